@@ -1,0 +1,43 @@
+// A folder imports only from the rows above its own.
+const rows = [
+  ['core'],
+  ['formats'],
+  ['water'],
+  ['climate', 'landform', 'sculpt', 'plants', 'learn', 'culture'],
+  ['scatter'],
+  ['world'],
+  ['export'],
+  ['node', 'browser', 'three'],
+  ['growhouse', 'cluster'],
+  ['entries'],
+  ['cli'],
+];
+const folders = (names) => `^src/(${names.join('|')})/`;
+const portable = folders(rows.slice(0, 7).flat());
+
+module.exports = {
+  forbidden: [
+    ...rows.flatMap((row, index) =>
+      row.map((name) => ({
+        name: `${name}-imports-upwards-only`,
+        severity: 'error',
+        from: { path: folders([name]) },
+        to: { path: '^src/', pathNot: folders([name, ...rows.slice(0, index).flat()]) },
+      })),
+    ),
+    { name: 'portable-has-no-node', severity: 'error', from: { path: portable }, to: { dependencyTypes: ['core'] } },
+    { name: 'portable-has-no-three', severity: 'error', from: { path: portable }, to: { path: 'node_modules/three/' } },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+    { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default', 'types'] },
+  },
+};

@@ -1,0 +1,32 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+import { digest, filesUnder, GENERATED, textOf, writeText } from './files.mjs';
+
+const RELEASE = `${GENERATED}/release.ts`;
+
+export async function compileSource({ declarations }) {
+  const { version } = JSON.parse(textOf('package.json'));
+  const sources = filesUnder('src', /(?<!\.d)\.ts$/).filter((path) => path !== RELEASE);
+  // Cache keys hold this digest, so results of other code are never reused.
+  const engine = digest([...sources, ...filesUnder('assets', /\.\w+$/)]);
+  writeText(RELEASE, `export const VERSION: string = '${version}';\nexport const ENGINE: string = '${engine}';\n`);
+
+  if (declarations || textOf('dist/.engine') !== version + engine) {
+    rmSync('dist', { recursive: true, force: true });
+    await build({
+      entryPoints: [...sources, RELEASE],
+      outdir: 'dist',
+      outbase: 'src',
+      target: 'es2022',
+      format: 'esm',
+    });
+    chmodSync('dist/cli/main.js', 0o755);
+    writeText('dist/.engine', version + engine);
+  }
+  if (declarations) {
+    execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], {
+      stdio: 'inherit',
+    });
+  }
+}

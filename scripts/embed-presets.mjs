@@ -1,0 +1,12 @@
+// Each presets/KIND folder becomes KIND-presets.ts, a table of its files' text, so that browsers have them too.
+import { basename, extname } from 'node:path';
+import { filesUnder, foldersIn, GENERATED, textOf, writeText } from './files.mjs';
+
+export function embedPresets() {
+  for (const kind of foldersIn('presets')) {
+    const paths = filesUnder(`presets/${kind}`, /\.(json|yaml)$/);
+    const texts = Object.fromEntries(paths.map((path) => [basename(path, extname(path)), textOf(path)]));
+    const table = `export const texts: Readonly<Record<string, string>> = ${JSON.stringify(texts, null, 1)};\n`;
+    writeText(`${GENERATED}/${kind}-presets.ts`, `// Generated from presets/${kind}.\n${table}`);
+  }
+}

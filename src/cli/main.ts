@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { InputError, messageOf } from '../core/errors.js';
+import { VERSION } from '../core/generated/release.js';
+import { addElevationCommands } from './elevation-commands.js';
+import { addLearnCommand } from './learn.js';
+import { addPlantCommand } from './plant.js';
+
+const program = new Command('verdure')
+  .description('Makes a whole game world from a short recipe.')
+  .version(VERSION)
+  .exitOverride();
+
+// Each command loads its engine code when it runs, so that --help answers at once.
+for (const add of [addElevationCommands, addPlantCommand, addLearnCommand]) add(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    const expected = error instanceof InputError || !process.env.VERDURE_DEBUG;
+    console.error(expected ? `error: ${messageOf(error)}` : error);
+    process.exitCode = error instanceof InputError ? 2 : 1;
+  }
+}

@@ -1,0 +1,24 @@
+import { distance } from 'fastest-levenshtein';
+
+/** A fault in what the user gave: a recipe, a file or an argument. Its message names the cause. */
+export class InputError extends Error {
+  override readonly name: string = 'InputError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** ` Did you mean "x"?` for the nearest of `known`, or nothing when none is near. */
+export function didYouMean(given: string, known: readonly string[]): string {
+  const wanted = given.slice(0, 64).toLowerCase();
+  let nearest = '';
+  let least = Math.max(2, wanted.length / 2) + 0.5;
+  for (const name of known) {
+    const candidate = name.toLowerCase();
+    const related = wanted.length > 2 && (candidate.includes(wanted) || wanted.startsWith(candidate));
+    const gap = Math.min(distance(wanted, candidate), related ? 2 : Infinity);
+    if (gap < least) [nearest, least] = [name, gap];
+  }
+  return nearest ? ` Did you mean "${nearest}"?` : '';
+}

@@ -1,0 +1,37 @@
+/** Samples row by row; row 0 is north and column 0 is west. */
+export interface Grid {
+  readonly columns: number;
+  readonly rows: number;
+  readonly data: Float32Array;
+}
+
+export function createGrid(columns: number, rows: number, value: number = 0): Grid {
+  const data = new Float32Array(columns * rows);
+  return { columns, rows, data: value === 0 ? data : data.fill(value) };
+}
+
+/** The least and greatest value, NaN aside. */
+export function rangeOf(values: ArrayLike<number>): [number, number] {
+  let least = Infinity;
+  let greatest = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (value < least) least = value;
+    if (value > greatest) greatest = value;
+  }
+  return [least, greatest];
+}
+
+/** The value between samples; positions beyond the grid take the nearest edge. */
+export function bilinear({ columns, rows, data }: Grid, column: number, row: number): number {
+  const x = column < 0 ? 0 : column > columns - 1 ? columns - 1 : column;
+  const y = row < 0 ? 0 : row > rows - 1 ? rows - 1 : row;
+  const left = x | 0;
+  const top = y | 0;
+  const at = top * columns + left;
+  const east = left < columns - 1 ? 1 : 0;
+  const below = top < rows - 1 ? at + columns : at;
+  const upper = data[at] + (data[at + east] - data[at]) * (x - left);
+  const lower = data[below] + (data[below + east] - data[below]) * (x - left);
+  return upper + (lower - upper) * (y - top);
+}

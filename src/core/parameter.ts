@@ -1,0 +1,18 @@
+import { z } from 'zod';
+
+/** A bounded number with its unit ('' for none) and description; add `.default()` or `.optional()`. */
+export function quantity(unit: string, least: number, greatest: number, description: string): z.ZodNumber {
+  return z.number().min(least).max(greatest).meta({ unit, description });
+}
+
+export function wholeNumber(least: number, greatest: number, description: string): z.ZodNumber {
+  return z.number().int().min(least).max(greatest).meta({ description });
+}
+
+export function share(description: string): z.ZodNumber {
+  return quantity('', 0, 1, description);
+}
+
+export function flag(description: string): z.ZodBoolean {
+  return z.boolean().meta({ description });
+}

@@ -1,0 +1,19 @@
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { threadId } from 'node:worker_threads';
+import { pathError } from './files.js';
+
+let writes = 0;
+
+/** Writes beside the target and renames, so that a reader or a crash never meets half a file. */
+export async function writeWhole(path: string, content: string | Uint8Array | readonly Uint8Array[]): Promise<void> {
+  const temporary = `${path}.${process.pid}-${threadId}-${writes++}.tmp`;
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(temporary, content);
+    await rename(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => undefined);
+    throw pathError(error, path);
+  }
+}
