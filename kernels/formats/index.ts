@@ -1,0 +1,4 @@
+export { decodeLzw } from './lzw';
+export { adler32, filterRows, unfilterRows } from './png';
+export { predictFloats, undoDifferences, undoFloatPrediction } from './predictors';
+export { swapBytes } from './samples';
