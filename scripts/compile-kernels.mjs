@@ -3,7 +3,20 @@
 import { existsSync } from 'node:fs';
 import { digest, filesUnder, foldersIn, GENERATED, textOf, writeText } from './files.mjs';
 
-const FLAGS = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd', '--use', 'abort=', '--bindings', 'raw'];
+const FLAGS = [
+  '-O3',
+  '--noAssert',
+  '--runtime',
+  'stub',
+  '--enable',
+  'simd',
+  '--use',
+  'abort=',
+  '--bindings',
+  'raw',
+  '--disableWarning',
+  '112',
+];
 
 export async function compileKernels() {
   for (const name of foldersIn('kernels').filter((folder) => existsSync(`kernels/${folder}/index.ts`))) {

@@ -35,3 +35,14 @@ export function bilinear({ columns, rows, data }: Grid, column: number, row: num
   const lower = data[below] + (data[below + east] - data[below]) * (x - left);
   return upper + (lower - upper) * (y - top);
 }
+
+export function mapGrid(grid: Grid, change: (value: number, index: number) => number): Grid {
+  const data = new Float32Array(grid.data.length);
+  for (let i = 0; i < data.length; i++) data[i] = change(grid.data[i], i);
+  return { columns: grid.columns, rows: grid.rows, data };
+}
+
+/** The value that `share` of `values` lie below. */
+export function quantile(values: Float32Array, share: number): number {
+  return values.slice().sort()[Math.round(share * (values.length - 1))];
+}

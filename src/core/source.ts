@@ -1,4 +1,6 @@
+import type { Grid } from './grid.js';
 import type { Host } from './host.js';
+import type { Pool } from './pool.js';
 import type { Size, Window } from './window.js';
 
 /** Heights for any window: noise, a file, a trained model. */
@@ -9,6 +11,8 @@ export interface Source {
   readonly credits?: readonly string[];
   /** Heights in metres, row by row. A place has the same bits in every window of one spacing. */
   sample(window: Window): Float32Array;
+  /** The same bits, from worker threads. */
+  sampleOn?(pool: Pool, window: Window): Promise<Float32Array>;
 }
 
 export interface SourceContext {
@@ -20,4 +24,9 @@ export interface SourceContext {
   readonly role: 'base' | 'mask' | 'example';
   readonly host: Host;
   warn(message: string): void;
+}
+
+export async function sampleSource(source: Source, window: Window, pool: Pool): Promise<Grid> {
+  const data = source.sampleOn && pool.threads > 1 ? await source.sampleOn(pool, window) : source.sample(window);
+  return { columns: window.columns, rows: window.rows, data };
 }

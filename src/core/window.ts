@@ -46,3 +46,13 @@ export function stripsOf(window: Window, rows: number): Window[] {
   }
   return strips;
 }
+
+/** The same extent at half the spacing. */
+export function doubled({ spacing, west, north, columns, rows }: Window): Window {
+  return { spacing: spacing / 2, west: 2 * west, north: 2 * north, columns: 2 * columns - 1, rows: 2 * rows - 1 };
+}
+
+/** The whole map with at most `resolution` samples a side, and no more than `finest` has. */
+export function coarser(finest: Window, resolution: number): Window {
+  return Math.max(finest.columns, finest.rows) <= resolution ? finest : windowOver(sizeOf(finest), resolution);
+}

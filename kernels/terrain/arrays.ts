@@ -1,0 +1,36 @@
+import { add, all, get4, getFloat, least, most, mul, set4, setFloat } from '../common/simd';
+
+/** out = a + b * scale */
+export function addScaled(out: usize, a: usize, b: usize, scale: f32, count: i32): void {
+  for (let i = 0; i < count; i += 4) set4(out, i, add(get4(a, i), mul(get4(b, i), all(scale))));
+}
+
+export function clampAll(values: usize, count: i32, low: f32, high: f32): void {
+  for (let i = 0; i < count; i += 4) set4(values, i, least(most(get4(values, i), all(low)), all(high)));
+}
+
+/** Copies a grid into one a sample larger all round, repeating its edges. */
+export function pad(out: usize, grid: usize, columns: i32, rows: i32): void {
+  for (let row = -1; row <= rows; row++) {
+    const from = min(max(row, 0), rows - 1) * columns;
+    const to = (row + 1) * (columns + 2);
+    memory.copy(out + ((to + 1) << 2), grid + (from << 2), columns << 2);
+    setFloat(out, to, getFloat(grid, from));
+    setFloat(out, to + columns + 1, getFloat(grid, from + columns - 1));
+  }
+}
+
+export function copyRectangle(out: usize, outStride: i32, from: usize, fromStride: i32, columns: i32, rows: i32): void {
+  for (let row = 0; row < rows; row++) {
+    memory.copy(out + ((row * outStride) << 2), from + ((row * fromStride) << 2), columns << 2);
+  }
+}
+
+/** 16-bit samples that span `low` to `high`. */
+export function quantise(out: usize, values: usize, count: i32, low: f32, high: f32): void {
+  const scale = all(65535 / (high - low));
+  for (let i = 0; i < count; i += 4) {
+    const steps = i32x4.trunc_sat_f32x4_s(f32x4.nearest(mul(add(get4(values, i), all(-low)), scale)));
+    v128.store64_lane(out + (i << 1), i16x8.narrow_i32x4_u(steps, steps), 0);
+  }
+}

@@ -1,0 +1,85 @@
+import type { Grid } from './grid.js';
+import { hash, random } from './hash.js';
+import { cos, RADIANS_PER_DEGREE, sin } from './maths.js';
+import { type TerrainKernels, takeGrid, withKernels } from './terrain-kernels.js';
+import type { Window } from './window.js';
+
+export const NOISE_STYLES = ['fbm', 'ridged', 'billow'] as const;
+
+export interface Noise {
+  readonly seed: number;
+  /** Metres from one crest of the first octave to the next. */
+  readonly wavelength: number;
+  readonly octaves: number;
+  readonly basis?: 'simplex' | 'perlin';
+  readonly style?: (typeof NOISE_STYLES)[number];
+  readonly lacunarity?: number;
+  readonly gain?: number;
+  /** How far the domain is pushed about, in wavelengths. */
+  readonly warp?: number;
+  /** How many times longer features are along `direction`, a compass bearing, than across it. */
+  readonly stretch?: number;
+  readonly direction?: number;
+}
+
+// Lattice cells from one crest of simplex noise to the next.
+const CELLS_PER_WAVE = 1.4;
+const WARP_OCTAVES = 3;
+
+/** Writes noise of about -1 to 1 at a new address in the kernels' memory. */
+export function noiseAt(kernels: TerrainKernels, window: Window, noise: Noise): number {
+  const { seed, octaves, lacunarity = 2, gain = 0.5, warp = 0, stretch = 1 } = noise;
+  const { columns, rows, west, north } = window;
+  const bearing = (noise.direction ?? 360 * random(seed, 1)) * RADIANS_PER_DEGREE;
+  const step = (window.spacing * CELLS_PER_WAVE) / noise.wavelength;
+  const [east, up] = [sin(bearing) * step, cos(bearing) * step];
+  const [shiftX, shiftY] = [random(seed, 2), random(seed, 3)];
+  let power = 0;
+  for (let octave = 0, amplitude = 1; octave < octaves; octave++, amplitude *= gain) power += amplitude * amplitude;
+  const style = NOISE_STYLES.indexOf(noise.style ?? 'fbm');
+  const isPerlin = noise.basis === 'perlin';
+
+  const out = kernels.floats(columns * rows);
+  kernels.scope(() => {
+    const { fractalNoise, linearRun, addScaled } = kernels.call;
+    const [xs, ys, pushX, pushY] = [0, 1, 2, 3].map(() => kernels.floats(columns));
+    const scratch = kernels.floats(2 * columns + 8);
+    const place = (row: number): void => {
+      linearRun(xs, columns, west, east / stretch, ((north - row) * up) / stretch + shiftX);
+      linearRun(ys, columns, west, -up, (north - row) * east + shiftY);
+    };
+    for (let row = 0; row < rows; row++) {
+      if (warp) {
+        for (const [salt, push] of [pushX, pushY].entries()) {
+          place(row);
+          fractalNoise(push, xs, ys, scratch, columns, hash(seed, 4 + salt), false, 0, WARP_OCTAVES, 2, 0.45, 1);
+        }
+      }
+      place(row);
+      if (warp) {
+        addScaled(xs, xs, pushX, warp * CELLS_PER_WAVE, columns);
+        addScaled(ys, ys, pushY, warp * CELLS_PER_WAVE, columns);
+      }
+      const line = out + row * columns * 4;
+      fractalNoise(
+        line,
+        xs,
+        ys,
+        scratch,
+        columns,
+        hash(seed, 0),
+        isPerlin,
+        style,
+        octaves,
+        lacunarity,
+        gain,
+        1 / Math.sqrt(power),
+      );
+    }
+  });
+  return out;
+}
+
+export function noiseGrid(window: Window, noise: Noise): Grid {
+  return withKernels((kernels) => takeGrid(kernels, noiseAt(kernels, window, noise), window));
+}

@@ -1,0 +1,135 @@
+import type { Codecs, Host, WorkerPort } from './host.js';
+
+/** Work that can run on any thread: a pure function of plain data. Large inputs should lie in shared memory. */
+export interface Job<Input, Output> {
+  readonly name: string;
+  run(input: Input, codecs: Codecs): Output;
+}
+
+interface Request {
+  readonly name: string;
+  readonly input: unknown;
+}
+
+type Reply = { readonly output: unknown } | { readonly error: unknown };
+
+interface Task extends Request {
+  resolve(output: never): void;
+  reject(error: unknown): void;
+}
+
+/** Lets timers, signals and progress bars run during long work. */
+export function breathe(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, 0));
+}
+
+/** Runs jobs on `threads` workers, or on the calling thread if that is one or the host has no workers. */
+export class Pool {
+  readonly threads: number;
+  private readonly ports: WorkerPort[] = [];
+  private readonly running: Map<WorkerPort, Task> = new Map();
+  private readonly waiting: Task[] = [];
+  private failure?: Error;
+
+  constructor(
+    private readonly host: Host,
+    threads: number,
+  ) {
+    this.threads = host.startWorker ? threads : 1;
+    for (let i = 0; this.threads > 1 && host.startWorker && i < threads; i++) {
+      const port = host.startWorker();
+      port.listen(
+        (reply) => this.finish(port, reply as Reply),
+        (error) => this.fail(error),
+      );
+      this.ports.push(port);
+    }
+  }
+
+  /** The array, moved to shared memory if workers will read it. */
+  share(values: Float32Array): Float32Array {
+    if (this.threads === 1 || values.buffer instanceof SharedArrayBuffer) return values;
+    const shared = new Float32Array(new SharedArrayBuffer(values.byteLength));
+    shared.set(values);
+    return shared;
+  }
+
+  async run<Input, Output>(job: Job<Input, Output>, input: Input): Promise<Output> {
+    if (this.threads === 1) await breathe();
+    if (this.failure) throw this.failure;
+    if (this.threads === 1) return job.run(input, this.host.codecs);
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ name: job.name, input, resolve, reject });
+      this.dispatch();
+    });
+  }
+
+  /** The job's results in the order of `inputs`. Only a few are held at once, however many there are. */
+  async *stream<Input, Output>(job: Job<Input, Output>, inputs: readonly Input[]): AsyncGenerator<Output> {
+    const ahead = this.threads === 1 ? 1 : this.threads + 2;
+    const results: Promise<Output>[] = [];
+    for (let next = 0; next < inputs.length || results.length > 0; ) {
+      while (next < inputs.length && results.length < ahead) {
+        const result = this.run(job, inputs[next++]);
+        // A failure is reported when its turn comes.
+        result.catch(() => undefined);
+        results.push(result);
+      }
+      yield await (results.shift() as Promise<Output>);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.fail(new Error('The workers were stopped.'));
+    await Promise.all(this.ports.map((port) => port.close()));
+  }
+
+  private dispatch(): void {
+    for (const port of this.ports) {
+      const task = this.running.has(port) ? undefined : this.waiting.shift();
+      if (!task) continue;
+      this.running.set(port, task);
+      port.post({ name: task.name, input: task.input });
+    }
+  }
+
+  private finish(port: WorkerPort, reply: Reply): void {
+    const task = this.running.get(port);
+    this.running.delete(port);
+    this.dispatch();
+    if ('error' in reply) task?.reject(reply.error);
+    else task?.resolve(reply.output as never);
+  }
+
+  private fail(error: Error): void {
+    this.failure ??= error;
+    for (const task of [...this.running.values(), ...this.waiting.splice(0)]) task.reject(error);
+    this.running.clear();
+  }
+}
+
+function movableBuffers(value: unknown): ArrayBuffer[] {
+  if (!ArrayBuffer.isView(value))
+    return typeof value === 'object' && value ? Object.values(value).flatMap(movableBuffers) : [];
+  const { buffer } = value;
+  // A view of part of a buffer may share it with others, so that is copied instead.
+  return buffer instanceof ArrayBuffer && value.byteLength === buffer.byteLength ? [buffer] : [];
+}
+
+/** The worker's side: answers one request from a pool. */
+export function answer(
+  request: unknown,
+  jobs: readonly Job<never, unknown>[],
+  codecs: Codecs,
+  post: WorkerPort['post'],
+): void {
+  const { name, input } = request as Request;
+  try {
+    const job = jobs.find((known) => known.name === name);
+    if (!job) throw new Error(`The worker has no job "${name}".`);
+    const output = job.run(input as never, codecs);
+    post({ output }, [...new Set(movableBuffers(output))]);
+  } catch (error) {
+    post({ error });
+  }
+}

@@ -1,0 +1,207 @@
+import type { Grid } from './grid.js';
+import { clamp, exp } from './maths.js';
+import { padded, type TerrainKernels, takeGrid, withKernels } from './terrain-kernels.js';
+import type { Size, Window } from './window.js';
+
+export type Shape = Omit<Grid, 'data'>;
+export type Interpolation = 'cubic' | 'linear';
+
+/** Where each output column or row lies in the source, counted in source samples. */
+export interface Axis {
+  readonly count: number;
+  readonly position: (index: number) => number;
+}
+
+interface Taps {
+  readonly indices: number;
+  readonly weights: number;
+  readonly pitch: number;
+  /** The part of the source that the indices count from. */
+  readonly first: number;
+  readonly count: number;
+}
+
+function tapsFor(kernels: TerrainKernels, axis: Axis, length: number, interpolation: Interpolation): Taps {
+  const pitch = axis.count + 4;
+  const [indices, weights] = [kernels.floats(4 * pitch, 0), kernels.floats(4 * pitch, 0)];
+  const [indexView, weightView] = [kernels.i32(indices, 4 * pitch), kernels.f32(weights, 4 * pitch)];
+  const first = clamp(Math.floor(axis.position(0)) - 1, 0, length - 1);
+  const last = clamp(Math.floor(axis.position(axis.count - 1)) + 3, 0, length - 1);
+  for (let i = 0; i < axis.count; i++) {
+    // Rounding keeps a position that should be whole from missing its sample by a hair.
+    const position = clamp(Math.round(axis.position(i) * 1048576) / 1048576, 0, length - 1);
+    const whole = Math.floor(position);
+    const t = position - whole;
+    for (let tap = 0; tap < 4; tap++) indexView[tap * pitch + i] = clamp(whole + tap - 1, first, last) - first;
+    if (interpolation === 'linear') {
+      weightView[2 * pitch + i] = t;
+    } else {
+      weightView[i] = t * (t * (1 - t / 2) - 0.5);
+      weightView[2 * pitch + i] = t * (0.5 + t * (2 - 1.5 * t));
+      weightView[3 * pitch + i] = (t * t * (t - 1)) / 2;
+    }
+  }
+  return { indices, weights, pitch, first, count: last - first + 1 };
+}
+
+/** Interpolates a grid, or one already in the kernels' memory, to a new address there. Positions must rise. */
+export function interpolateAt(
+  kernels: TerrainKernels,
+  source: Grid | (Shape & { address: number }),
+  across: Axis,
+  down: Axis,
+  interpolation: Interpolation,
+): number {
+  const out = kernels.floats(across.count * down.count);
+  kernels.scope(() => {
+    const x = tapsFor(kernels, across, source.columns, interpolation);
+    const y = tapsFor(kernels, down, source.rows, interpolation);
+    const corner = y.first * source.columns + x.first;
+    const widened = kernels.floats(across.count * y.count);
+    if ('address' in source) {
+      kernels.call.interpolateAcross(
+        widened,
+        across.count,
+        source.address + corner * 4,
+        source.columns,
+        y.count,
+        x.indices,
+        x.weights,
+        x.pitch,
+      );
+    } else {
+      const line = kernels.floats(x.count);
+      const view = kernels.f32(line, x.count);
+      for (let row = 0, from = corner; row < y.count; row++, from += source.columns) {
+        view.set(source.data.subarray(from, from + x.count));
+        kernels.call.interpolateAcross(
+          widened + row * across.count * 4,
+          across.count,
+          line,
+          0,
+          1,
+          x.indices,
+          x.weights,
+          x.pitch,
+        );
+      }
+    }
+    kernels.call.interpolateDown(out, across.count, down.count, widened, y.indices, y.weights, y.pitch);
+  });
+  return out;
+}
+
+/** A window of a grid that spans `size` from the origin, at a new address in the kernels' memory. */
+export function windowAt(
+  kernels: TerrainKernels,
+  grid: Grid,
+  size: Size,
+  window: Window,
+  interpolation: Interpolation,
+): number {
+  const scaleX = (window.spacing * (grid.columns - 1)) / size[0];
+  const scaleY = (window.spacing * (grid.rows - 1)) / size[1];
+  const across = { count: window.columns, position: (i: number): number => (window.west + i) * scaleX };
+  const down = { count: window.rows, position: (i: number): number => grid.rows - 1 - (window.north - i) * scaleY };
+  return interpolateAt(kernels, grid, across, down, interpolation);
+}
+
+export function windowOf(grid: Grid, size: Size, window: Window, interpolation: Interpolation = 'cubic'): Grid {
+  return withKernels((kernels) => takeGrid(kernels, windowAt(kernels, grid, size, window, interpolation), window));
+}
+
+function gaussianPass(
+  kernels: TerrainKernels,
+  source: number,
+  columns: number,
+  rows: number,
+  outRows: number,
+  sigma: number,
+): number {
+  const radius = Math.ceil(2.5 * sigma + 0.5);
+  const taps = 2 * radius + 1;
+  const firsts = new Int32Array(outRows);
+  const weights = new Float32Array(outRows * taps);
+  for (let row = 0; row < outRows; row++) {
+    const centre = (row * (rows - 1)) / (outRows - 1);
+    firsts[row] = Math.round(centre) - radius;
+    let sum = 0;
+    for (let tap = 0; tap < taps; tap++) {
+      const away = (firsts[row] + tap - centre) / sigma;
+      weights[row * taps + tap] = exp((-away * away) / 2);
+      sum += weights[row * taps + tap];
+    }
+    for (let tap = 0; tap < taps; tap++) weights[row * taps + tap] /= sum;
+  }
+  const out = kernels.floats(columns * outRows);
+  kernels.call.filterAndTranspose(
+    out,
+    outRows,
+    source,
+    columns,
+    rows,
+    kernels.put(firsts),
+    kernels.put(weights),
+    taps,
+    kernels.floats(columns + 4),
+  );
+  return out;
+}
+
+function gaussian(grid: Grid, shape: Shape, sigma: number): Grid {
+  return withKernels((kernels) => {
+    const turned = gaussianPass(kernels, kernels.put(grid.data), grid.columns, grid.rows, shape.rows, sigma);
+    return takeGrid(kernels, gaussianPass(kernels, turned, shape.rows, grid.columns, shape.columns, sigma), shape);
+  });
+}
+
+/** The same extent with other sample counts; shrinking averages. An unchanged shape gives the grid itself. */
+export function resize(grid: Grid, shape: Shape, interpolation: Interpolation = 'cubic'): Grid {
+  if (grid.columns === shape.columns && grid.rows === shape.rows) return grid;
+  const [scaleX, scaleY] = [(grid.columns - 1) / (shape.columns - 1), (grid.rows - 1) / (shape.rows - 1)];
+  if (Math.min(scaleX, scaleY) > 1.3) return gaussian(grid, shape, 0.35 * Math.min(scaleX, scaleY));
+  const across = { count: shape.columns, position: (i: number): number => i * scaleX };
+  const down = { count: shape.rows, position: (i: number): number => i * scaleY };
+  return withKernels((kernels) => takeGrid(kernels, interpolateAt(kernels, grid, across, down, interpolation), shape));
+}
+
+/** A Gaussian blur of `sigma` samples. Wide ones go by way of a smaller grid. */
+export function blur(grid: Grid, sigma: number): Grid {
+  if (sigma < 0.2) return grid;
+  const shrink = Math.max(1, Math.floor(sigma / 1.5));
+  const [columns, rows] = [grid.columns, grid.rows].map((count) => Math.ceil((count - 1) / shrink) + 1);
+  return resize(gaussian(grid, { columns, rows }, Math.min(sigma, Math.max(grid.columns, grid.rows))), grid);
+}
+
+/** Cubic samples of a grid at the given columns and rows. */
+export function samplePoints(grid: Grid, columns: Float32Array, rows: Float32Array): Float32Array {
+  return withKernels((kernels) => {
+    const source = padded(kernels, kernels.put(grid.data), grid);
+    const [xs, ys] = [kernels.put(columns), kernels.put(rows)];
+    kernels.call.sampleAt(xs, source, grid.columns, grid.rows, xs, ys, columns.length);
+    return kernels.f32(xs, columns.length).slice();
+  });
+}
+
+/** The grid, resized to the shape of `east`, with each sample taken from `east` and `south` times `reach` samples away. */
+export function displace(grid: Grid, east: Grid, south: Grid, reach: number): Grid {
+  const { columns, rows } = east;
+  const [scaleX, scaleY] = [(grid.columns - 1) / (columns - 1), (grid.rows - 1) / (rows - 1)];
+  const [xs, ys] = [new Float32Array(columns * rows), new Float32Array(columns * rows)];
+  for (let row = 0, i = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++, i++) {
+      xs[i] = (column + east.data[i] * reach) * scaleX;
+      ys[i] = (row + south.data[i] * reach) * scaleY;
+    }
+  }
+  return { columns, rows, data: samplePoints(grid, xs, ys) };
+}
+
+/** Rise over run at each sample. */
+export function slopeOf(grid: Grid, spacing: number): Grid {
+  return withKernels((kernels) => {
+    const address = kernels.put(grid.data);
+    kernels.call.slopes(address, padded(kernels, address, grid), grid.columns, grid.rows, 1 / spacing);
+    return takeGrid(kernels, address, grid);
+  });
+}

@@ -1,0 +1,25 @@
+import { type Kernels, wasm } from './generated/terrain-kernels.js';
+import type { Grid } from './grid.js';
+import { type KernelModule, lazyKernels } from './kernel.js';
+
+export type TerrainKernels = KernelModule<Kernels>;
+
+export const terrainKernels: () => TerrainKernels = lazyKernels<Kernels>(wasm);
+
+/** Runs `work` with this thread's terrain kernels, then frees what it allocated. */
+export function withKernels<Result>(work: (kernels: TerrainKernels) => Result): Result {
+  const kernels = terrainKernels();
+  return kernels.scope(() => work(kernels));
+}
+
+/** Copies a grid out of the kernels' memory. */
+export function takeGrid(kernels: TerrainKernels, address: number, { columns, rows }: Omit<Grid, 'data'>): Grid {
+  return { columns, rows, data: kernels.f32(address, columns * rows).slice() };
+}
+
+/** The address of a copy, a sample larger all round, of the grid at `address`. */
+export function padded(kernels: TerrainKernels, address: number, { columns, rows }: Omit<Grid, 'data'>): number {
+  const out = kernels.floats((columns + 2) * (rows + 2));
+  kernels.call.pad(out, address, columns, rows);
+  return out;
+}

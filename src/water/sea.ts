@@ -1,0 +1,41 @@
+import type { Grid } from '../core/grid.js';
+import type { Shape } from '../core/resample.js';
+import { edgeCells } from './drainage.js';
+
+/** Sets `marks` on all cells joined to `start`, corners included, that `belongs` accepts. Lists them in `queue`. */
+export function flood(
+  { columns, rows }: Shape,
+  marks: Uint8Array,
+  queue: Int32Array,
+  start: number,
+  belongs: (cell: number) => boolean,
+): Int32Array {
+  let count = 0;
+  marks[start] = 1;
+  queue[count++] = start;
+  for (let next = 0; next < count; next++) {
+    const cell = queue[next];
+    const column = cell % columns;
+    const west = column > 0 ? -1 : 0;
+    const east = column < columns - 1 ? 1 : 0;
+    const last = Math.min(cell + columns, (rows - 1) * columns + column);
+    for (let middle = cell >= columns ? cell - columns : cell; middle <= last; middle += columns) {
+      for (let other = middle + west; other <= middle + east; other++) {
+        if (marks[other] || !belongs(other)) continue;
+        marks[other] = 1;
+        queue[count++] = other;
+      }
+    }
+  }
+  return queue.subarray(0, count);
+}
+
+/** 1 where the sea reaches from the map's edge. Low ground that it cannot reach is left out. */
+export function findSea(heights: Grid, seaLevel: number): Uint8Array {
+  const { data } = heights;
+  const sea = new Uint8Array(data.length);
+  const queue = new Int32Array(data.length);
+  const isLow = (cell: number): boolean => data[cell] <= seaLevel;
+  for (const cell of edgeCells(heights)) if (!sea[cell] && isLow(cell)) flood(heights, sea, queue, cell, isLow);
+  return sea;
+}
