@@ -1,0 +1,157 @@
+import { Gunzip, Inflate } from 'fflate';
+import { InputError, messageOf } from '../core/errors.js';
+import type { ByteSource, Codecs } from '../core/host.js';
+import { decodeText } from '../core/text.js';
+import { lettersOf, readExactly, readWhole, viewOf } from './bytes.js';
+
+/** The most that one archive may unpack to. */
+export const UNPACK_LIMIT = 512 << 20;
+/** How much of a file is looked at to tell its format. */
+export const HEAD_BYTES = 4096;
+const PEEK_STEP = 1024;
+const ZIP_END_BYTES = 22;
+const STORED = 0;
+const DEFLATED = 8;
+
+function pastLimit(): InputError {
+  return new InputError(
+    `the archive unpacks to more than the limit of ${UNPACK_LIMIT >> 20} MB; unpack it yourself if that is meant`,
+  );
+}
+
+function damaged(cause: string): InputError {
+  return new InputError(`the archive is truncated or damaged (${cause})`);
+}
+
+function peek(packed: Uint8Array, framing: 'raw' | 'gzip'): Uint8Array {
+  const head = new Uint8Array(HEAD_BYTES);
+  let length = 0;
+  const stream = new (framing === 'gzip' ? Gunzip : Inflate)((part) => {
+    if (length < HEAD_BYTES) head.set(part.subarray(0, HEAD_BYTES - length), length);
+    length += part.length;
+  });
+  try {
+    for (let at = 0; at < packed.length && length < HEAD_BYTES; at += PEEK_STEP)
+      stream.push(packed.subarray(at, at + PEEK_STEP), at + PEEK_STEP >= packed.length);
+  } catch (error) {
+    throw damaged(messageOf(error));
+  }
+  return head.subarray(0, length);
+}
+
+function inflate(packed: Uint8Array, framing: 'raw' | 'gzip', limit: number, codecs: Codecs): Uint8Array {
+  try {
+    return codecs.inflate(packed, framing, limit);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw damaged(messageOf(error));
+    throw damaged(`it unpacks to more than the ${limit} bytes that it declares; the limit is ${UNPACK_LIMIT >> 20} MB`);
+  }
+}
+
+/** A packed file that is inflated only when more than its head is read, so that tiles outside a crop cost little. */
+function lazySource(
+  name: string,
+  length: number,
+  head: () => Promise<Uint8Array>,
+  whole: () => Promise<Uint8Array>,
+): ByteSource {
+  let content: Uint8Array | undefined;
+  return {
+    name,
+    length,
+    async read(offset: number, count: number): Promise<Uint8Array> {
+      if (!content && offset + count <= HEAD_BYTES && length > HEAD_BYTES)
+        return (await head()).subarray(offset, offset + count);
+      content ??= await whole();
+      if (content.length !== length)
+        throw damaged(`it unpacks to ${content.length} bytes, not the ${length} that it declares`);
+      return content.subarray(offset, offset + count);
+    },
+    async close(): Promise<void> {
+      content = undefined;
+    },
+  };
+}
+
+/** The one file in a gzip archive. */
+export async function openGzip(source: ByteSource, codecs: Codecs): Promise<ByteSource> {
+  const length = viewOf(await readExactly(source, Math.max(14, source.length - 4), 4, 'its end')).getUint32(0, true);
+  // The last four bytes of a truncated archive are any number at all, and most such numbers are past the limit.
+  if (length > source.length * 1032) throw damaged('its end is missing');
+  if (length > UNPACK_LIMIT) throw new InputError(`${pastLimit().message} (or it is truncated)`);
+  const head = async (): Promise<Uint8Array> => peek(await source.read(0, 1 << 17), 'gzip');
+  return lazySource(source.name.replace(/\.gz$/i, ''), length, head, async () =>
+    inflate(await readWhole(source), 'gzip', length, codecs),
+  );
+}
+
+async function zipDirectory(source: ByteSource): Promise<Uint8Array> {
+  const tail = await source.read(Math.max(0, source.length - 65557), 65557);
+  const view = viewOf(tail);
+  let end = tail.length - ZIP_END_BYTES;
+  while (end >= 0 && view.getUint32(end, true) !== 0x06054b50) end--;
+  if (end < 0) throw damaged('its list of files is missing');
+  if (view.getUint32(end + 16, true) === 0xffffffff) throw pastLimit();
+  return readExactly(source, view.getUint32(end + 16, true), view.getUint32(end + 12, true), 'its list of files');
+}
+
+/** A Zip64 entry gives the fields that are all ones again, in order, as 64-bit numbers. */
+function widened(fields: number[], extra: Uint8Array): number[] {
+  const view = viewOf(extra);
+  let at = 0;
+  while (at + 4 <= extra.length && view.getUint16(at, true) !== 1) at += 4 + view.getUint16(at + 2, true);
+  at -= 4;
+  return fields.map((value) => {
+    if (value !== 0xffffffff || at + 16 > extra.length) return value;
+    at += 8;
+    return Number(view.getBigUint64(at, true));
+  });
+}
+
+/** The files in a zip archive, each named by the archive's path and its own. */
+export async function openZip(source: ByteSource, codecs: Codecs): Promise<ByteSource[]> {
+  const directory = await zipDirectory(source);
+  const view = viewOf(directory);
+  const members: ByteSource[] = [];
+  let total = 0;
+  for (let at = 0; at < directory.length; ) {
+    if (at + 46 > directory.length || lettersOf(directory, at, 4) !== 'PK\x01\x02')
+      throw damaged('its list of files is unreadable');
+    const [flags, method, nameBytes, extraBytes, commentBytes] = [8, 10, 28, 30, 32].map((field) =>
+      view.getUint16(at + field, true),
+    );
+    const [checksum, ...sizes] = [16, 24, 20, 42].map((field) => view.getUint32(at + field, true));
+    const name = decodeText(directory.subarray(at + 46, at + 46 + nameBytes));
+    const [length, packedLength, offset] = widened(
+      sizes,
+      directory.subarray(at + 46 + nameBytes, at + 46 + nameBytes + extraBytes),
+    );
+    at += 46 + nameBytes + extraBytes + commentBytes;
+    total += length;
+    if (total > UNPACK_LIMIT) throw pastLimit();
+    if (name.endsWith('/') || name.startsWith('__MACOSX/')) continue;
+
+    const packed = async (most: number): Promise<Uint8Array> => {
+      if (flags & 1) throw new InputError('it is encrypted; unpack it first');
+      if (method !== STORED && method !== DEFLATED)
+        throw new InputError(`its zip compression (method ${method}) is not supported; unpack it first`);
+      const local = viewOf(await readExactly(source, offset, 30, 'its entry'));
+      return readExactly(
+        source,
+        offset + 30 + local.getUint16(26, true) + local.getUint16(28, true),
+        Math.min(most, packedLength),
+        'its content',
+      );
+    };
+    const head = async (): Promise<Uint8Array> =>
+      method === STORED ? packed(HEAD_BYTES) : peek(await packed(1 << 16), 'raw');
+    const whole = async (): Promise<Uint8Array> => {
+      const content =
+        method === STORED ? await packed(Infinity) : inflate(await packed(Infinity), 'raw', length, codecs);
+      if (codecs.crc32(content) !== checksum) throw damaged('a checksum is wrong');
+      return content;
+    };
+    members.push(lazySource(`${source.name}/${name}`, length, head, whole));
+  }
+  return members;
+}

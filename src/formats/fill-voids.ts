@@ -1,0 +1,59 @@
+import { bilinear, type Grid } from '../core/grid.js';
+
+const SWEEPS = 12;
+const OVER_RELAXATION = 1.4;
+
+function halved({ columns, rows, data }: Grid): Grid {
+  const [width, height] = [(columns + 1) >> 1, (rows + 1) >> 1];
+  const sums = new Float32Array(width * height);
+  for (let y = 0; y < height; y++) {
+    const upper = 2 * y * columns;
+    const lower = Math.min(2 * y + 1, rows - 1) * columns;
+    for (let x = 0; x < width; x++) {
+      const east = Math.min(2 * x + 1, columns - 1);
+      let sum = 0;
+      let count = 0;
+      for (let corner = 0; corner < 4; corner++) {
+        const value = data[(corner & 2 ? lower : upper) + (corner & 1 ? east : 2 * x)];
+        if (Number.isNaN(value)) continue;
+        sum += value;
+        count++;
+      }
+      sums[y * width + x] = sum / count;
+    }
+  }
+  return { columns: width, rows: height, data: sums };
+}
+
+function voidsOf(data: Float32Array): Int32Array {
+  let count = 0;
+  for (let i = 0; i < data.length; i++) if (Number.isNaN(data[i])) count++;
+  const voids = new Int32Array(count);
+  for (let i = 0, found = 0; found < count; i++) if (Number.isNaN(data[i])) voids[found++] = i;
+  return voids;
+}
+
+/**
+ * Stretches a membrane over each NaN hole, in place; at least one sample must be valid.
+ * Each level starts from the filled level of half its size, so a few sweeps settle holes of any width.
+ */
+export function fillVoids(grid: Grid): void {
+  const { columns, rows, data } = grid;
+  const voids = voidsOf(data);
+  if (voids.length === 0) return;
+  const coarse = halved(grid);
+  fillVoids(coarse);
+  for (const at of voids) data[at] = bilinear(coarse, ((at % columns) - 0.5) / 2, (Math.floor(at / columns) - 0.5) / 2);
+  const lastRow = (rows - 1) * columns;
+  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    // The last sweeps are plain means, which cannot overshoot.
+    const rate = sweep < SWEEPS - 3 ? OVER_RELAXATION : 1;
+    for (let i = 0; i < voids.length; i++) {
+      const at = voids[sweep & 1 ? voids.length - 1 - i : i];
+      const x = at % columns;
+      const sides = data[x > 0 ? at - 1 : at] + data[x < columns - 1 ? at + 1 : at];
+      const mean = (sides + data[at >= columns ? at - columns : at] + data[at < lastRow ? at + columns : at]) / 4;
+      data[at] += (mean - data[at]) * rate;
+    }
+  }
+}

@@ -1,0 +1,151 @@
+import { InputError } from '../core/errors.js';
+import { CHANNELS } from './choices.js';
+import type { Raster, ReadOptions, Region } from './raster.js';
+import { floatsOf, type Numbers } from './samples.js';
+
+/** Grey, grey and alpha, RGB or RGBA, interleaved. */
+export interface Picture {
+  readonly columns: number;
+  readonly rows: number;
+  readonly channels: number;
+  readonly white: number;
+  read(region: Region): Promise<Numbers>;
+}
+
+/** height = the channels' weighted sum / divisor + offset */
+interface Recipe {
+  readonly weights: readonly number[];
+  readonly divisor?: number;
+  readonly offset?: number;
+  readonly encoding?: Raster['encoding'];
+  readonly note?: string;
+}
+
+const ENCODED = {
+  terrarium: { weights: [65536, 256, 1], divisor: 256, offset: -32768, encoding: 'terrarium' },
+  'terrain-rgb': { weights: [65536, 256, 1], divisor: 10, offset: -10000, encoding: 'terrain-rgb' },
+} as const;
+const BRIGHTNESS: Recipe = { weights: [299, 587, 114], divisor: 1000 };
+const SURVEY_SIDE = 4096;
+const SURVEY_PIXELS = 200_000;
+
+/** What a spread of the picture's opaque pixels show. Shares run from 0 to 1. */
+interface Colours {
+  readonly varying: number[];
+  readonly greyShare: number;
+  readonly terrainRgbShare: number;
+  readonly terrariumShare: number;
+  /** Among steps in red, those at which green wraps round as the digits of one number would. */
+  readonly carryShare: number;
+  readonly anyOpaque: boolean;
+}
+
+function surveyColours(values: Numbers, { channels, white }: Picture): Colours {
+  const hasAlpha = channels % 2 === 0;
+  const step = (Math.floor(values.length / channels / SURVEY_PIXELS) | 1) * channels;
+  const varying = new Set<number>();
+  let anyOpaque = !hasAlpha;
+  for (let at = channels - 1; at < values.length && !anyOpaque; at += channels) anyOpaque = values[at] > 0;
+  let [count, grey, terrainRgb, terrarium, steps, carries] = [0, 0, 0, 0, 0, 0];
+  for (let at = 0; at < values.length; at += step) {
+    for (let channel = 0; channel < channels; channel++)
+      if (values[at + channel] !== values[channel]) varying.add(channel);
+    if (channels < 3 || (hasAlpha && anyOpaque && values[at + 3] === 0)) continue;
+    const [red, green, blue] = [values[at], values[at + 1], values[at + 2]];
+    if (red + green + blue === 0) continue;
+    count++;
+    if (Math.abs(red - green) + Math.abs(red - blue) <= white / 64) grey++;
+    if (red === 1 || red === 2) terrainRgb++;
+    if (red >= 85 && red <= 162) terrarium++;
+    const rise = values[at + channels] - red;
+    if (Math.abs(rise) === 1) steps++;
+    if (Math.abs(rise) === 1 && (green - values[at + channels + 1]) * rise > 64) carries++;
+  }
+  return {
+    varying: [...varying],
+    greyShare: count > 0 ? grey / count : 1,
+    terrainRgbShare: terrainRgb / count,
+    terrariumShare: terrarium / count,
+    carryShare: steps > 0 ? carries / steps : 1,
+    anyOpaque,
+  };
+}
+
+function onlyChannel(index: number, note?: string): Recipe {
+  return { weights: Array.from({ length: index + 1 }, (_, channel) => (channel === index ? 1 : 0)), note };
+}
+
+function recipeAskedFor({ channels, white }: Picture, { encoding, channel }: ReadOptions): Recipe | undefined {
+  if (encoding && encoding !== 'grey') {
+    if (channels < 3 || white !== 255)
+      throw new InputError(`${encoding} needs 8-bit colour, but this picture is ${channels < 3 ? 'grey' : 'deeper'}`);
+    return ENCODED[encoding];
+  }
+  if (channel !== 'alpha') return channel && onlyChannel(channels < 3 ? 0 : CHANNELS.indexOf(channel));
+  if (channels % 2 === 1) throw new InputError('the picture has no alpha channel');
+  return onlyChannel(channels - 1);
+}
+
+function recognise(colours: Colours, { channels, white }: Picture, mayBeEncoded: boolean): Recipe {
+  const { varying } = colours;
+  if (channels % 2 === 0 && varying.length === 1 && varying[0] === channels - 1) {
+    return onlyChannel(channels - 1, 'only its alpha channel varies, so that is read as height');
+  }
+  if (channels < 3 || colours.greyShare > 0.99) return onlyChannel(0);
+  if (mayBeEncoded && white === 255 && (colours.carryShare > 0.5 || !varying.includes(0))) {
+    const encoding =
+      colours.terrainRgbShare > 0.98 ? 'terrain-rgb' : colours.terrariumShare > 0.98 ? 'terrarium' : undefined;
+    if (encoding)
+      return { ...ENCODED[encoding], note: `its colours are read as ${encoding}; set the encoding if that is wrong` };
+  }
+  const coloured = varying.filter((channel) => channel < 3);
+  if (coloured.length === 1) return onlyChannel(coloured[0]);
+  return {
+    ...BRIGHTNESS,
+    note: 'it is in colour, so brightness is read as height; set the encoding or channel if it holds heights otherwise',
+  };
+}
+
+function decode(
+  values: Numbers,
+  channels: number,
+  { weights, divisor = 1, offset = 0 }: Recipe,
+  maskByAlpha: boolean,
+): Float32Array {
+  if (channels === 1) return floatsOf(values);
+  const heights = new Float32Array(values.length / channels);
+  if (divisor === 1) {
+    for (let i = 0, at = weights.length - 1; i < heights.length; i++, at += channels) heights[i] = values[at];
+  } else {
+    const [red, green, blue] = weights;
+    for (let i = 0, at = 0; i < heights.length; i++, at += channels) {
+      heights[i] = (values[at] * red + values[at + 1] * green + values[at + 2] * blue) / divisor + offset;
+    }
+  }
+  if (maskByAlpha) {
+    for (let i = 0, at = channels - 1; i < heights.length; i++, at += channels)
+      if (values[at] === 0) heights[i] = Number.NaN;
+  }
+  return heights;
+}
+
+/** Heights from a picture's colours. Transparent pixels are voids. */
+export async function rasterOfPicture(format: string, picture: Picture, options: ReadOptions): Promise<Raster> {
+  const { columns, rows, channels, white } = picture;
+  const [width, height] = [Math.min(columns, SURVEY_SIDE), Math.min(rows, SURVEY_SIDE)];
+  const middle = { column: (columns - width) >> 1, row: (rows - height) >> 1, columns: width, rows: height };
+  const colours = channels > 1 ? surveyColours(await picture.read(middle), picture) : undefined;
+  const recipe =
+    recipeAskedFor(picture, options) ?? (colours ? recognise(colours, picture, !options.encoding) : onlyChannel(0));
+  const maskByAlpha = channels % 2 === 0 && recipe.weights.length < channels && colours?.anyOpaque === true;
+  return {
+    format,
+    columns,
+    rows,
+    sampleType: white > 255 ? 'uint16' : 'uint8',
+    white: recipe.encoding ? undefined : white,
+    encoding: recipe.encoding,
+    notes: recipe.note ? [recipe.note] : [],
+    read: async (region) => decode(await picture.read(region), channels, recipe, maskByAlpha),
+  };
+}

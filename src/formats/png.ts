@@ -1,0 +1,175 @@
+import { InputError } from '../core/errors.js';
+import type { ByteSource, Codecs } from '../core/host.js';
+import { joinBytes } from '../core/portable-codecs.js';
+import { bytesOf, cutShort, GREATEST_DEFLATE_RATIO, inflateBlock, lettersOf, readWhole, viewOf } from './bytes.js';
+import { formatKernels } from './kernels.js';
+import { rasterOfPicture } from './picture.js';
+import { checkDimensions, cutOut, type Raster, type ReadContext } from './raster.js';
+import { markVoids, unpackBits } from './samples.js';
+
+export interface DecodedPng {
+  readonly columns: number;
+  readonly rows: number;
+  /** 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA; a palette is expanded. */
+  readonly channels: number;
+  readonly white: number;
+  readonly samples: Uint8Array | Uint16Array;
+  /** The level of grey that the file calls transparent. */
+  readonly transparent?: number;
+}
+
+const PALETTE = 3;
+const COLOUR_TYPES: Readonly<Record<number, { channels: number; depths: number[] }>> = {
+  0: { channels: 1, depths: [1, 2, 4, 8, 16] },
+  2: { channels: 3, depths: [8, 16] },
+  [PALETTE]: { channels: 1, depths: [1, 2, 4, 8] },
+  4: { channels: 2, depths: [8, 16] },
+  6: { channels: 4, depths: [8, 16] },
+};
+// The first column and row of each interlaced pass, and its steps.
+const ADAM7 = [
+  [0, 0, 8, 8],
+  [4, 0, 8, 8],
+  [0, 4, 4, 8],
+  [2, 0, 4, 4],
+  [0, 2, 2, 4],
+  [1, 0, 2, 2],
+  [0, 1, 1, 2],
+];
+const BAND_BYTES = 1 << 18;
+const BYTE_LIMIT = 0x7fffffff;
+
+function chunksOf(bytes: Uint8Array, codecs: Codecs): Map<string, Uint8Array[]> {
+  const view = viewOf(bytes);
+  const chunks = new Map<string, Uint8Array[]>();
+  for (let at = 8; !chunks.has('IEND'); ) {
+    if (at + 12 > bytes.length) throw cutShort('its next chunk', at + 12, bytes.length);
+    const end = at + 8 + view.getUint32(at);
+    const type = lettersOf(bytes, at + 4, 4);
+    if (!/^[A-Za-z]{4}$/.test(type)) throw new InputError(`the PNG is damaged at byte ${at}`);
+    if (end + 4 > bytes.length) throw cutShort(`its ${type} chunk`, end + 4, bytes.length);
+    if (type < 'a' && codecs.crc32(bytes.subarray(at + 4, end)) !== view.getUint32(end)) {
+      throw new InputError(`the PNG is damaged: the checksum of its ${type} chunk is wrong`);
+    }
+    if (!chunks.has(type)) chunks.set(type, []);
+    chunks.get(type)?.push(bytes.subarray(at + 8, end));
+    at = end + 4;
+  }
+  return chunks;
+}
+
+/** Restores filtered rows into `target`, little-endian. */
+function unfilter(filtered: Uint8Array, target: Uint8Array, rowBytes: number, pixelBytes: number, wide: boolean): void {
+  const kernels = formatKernels();
+  const rows = target.length / rowBytes;
+  const bandRows = Math.ceil(BAND_BYTES / rowBytes);
+  kernels.scope(() => {
+    const from = kernels.allocate(bandRows * (rowBytes + 1));
+    const above = kernels.allocate((bandRows + 1) * rowBytes);
+    const band = above + rowBytes;
+    const memory = kernels.u8(0, band + bandRows * rowBytes);
+    memory.fill(0, above, band);
+    for (let row = 0; row < rows; row += bandRows) {
+      const count = Math.min(bandRows, rows - row);
+      const end = band + count * rowBytes;
+      memory.set(filtered.subarray(row * (rowBytes + 1), (row + count) * (rowBytes + 1)), from);
+      if (!kernels.call.unfilterRows(from, band, rowBytes, count, pixelBytes))
+        throw new InputError('the PNG is damaged: a row has an unknown filter');
+      memory.copyWithin(above, end - rowBytes, end);
+      if (wide) kernels.call.swapBytes(band, count * rowBytes, 2);
+      target.set(memory.subarray(band, end), row * rowBytes);
+    }
+  });
+}
+
+function decodeSamples(
+  packed: Uint8Array,
+  header: Uint8Array,
+  channels: number,
+  codecs: Codecs,
+): Uint8Array | Uint16Array {
+  const [columns, rows, depth] = [viewOf(header).getUint32(0), viewOf(header).getUint32(4), header[8]];
+  const passes = (header[12] === 1 ? ADAM7 : [[0, 0, 1, 1]])
+    .map(([x, y, stepX, stepY]) => ({
+      x,
+      y,
+      stepX,
+      stepY,
+      width: Math.ceil((columns - x) / stepX),
+      height: Math.ceil((rows - y) / stepY),
+    }))
+    .filter(({ width, height }) => width > 0 && height > 0);
+  const rowBytesOf = (width: number): number => Math.ceil((width * channels * depth) / 8);
+  const length = passes.reduce((sum, { width, height }) => sum + height * (rowBytesOf(width) + 1), 0);
+  if (length > packed.length * GREATEST_DEFLATE_RATIO) {
+    throw new InputError(
+      `the header promises ${columns} x ${rows} pixels, which ${packed.length} bytes of data cannot hold`,
+    );
+  }
+  checkDimensions(columns, rows);
+  if (length > BYTE_LIMIT) throw new InputError('a PNG may unpack to at most 2 GB; save it as grey, or as GeoTIFF');
+  let filtered = inflateBlock(packed, length, length + BAND_BYTES, codecs);
+  const allocate = (count: number): Uint8Array | Uint16Array =>
+    depth === 16 ? new Uint16Array(count) : new Uint8Array(count);
+  const samples = allocate(columns * rows * channels);
+  for (const { x, y, stepX, stepY, width, height } of passes) {
+    const rowBytes = rowBytesOf(width);
+    const direct = stepY === 1 && depth >= 8;
+    const restored = direct ? samples : allocate(depth < 8 ? height * rowBytes : width * height * channels);
+    unfilter(filtered, bytesOf(restored), rowBytes, Math.ceil((channels * depth) / 8), depth === 16);
+    filtered = filtered.subarray(height * (rowBytes + 1));
+    if (direct) break;
+    const values = depth < 8 ? unpackBits(bytesOf(restored), depth, width, height) : restored;
+    for (let row = 0, from = 0; row < height; row++) {
+      for (let column = 0; column < width; column++) {
+        const to = ((y + row * stepY) * columns + x + column * stepX) * channels;
+        for (let channel = 0; channel < channels; channel++) samples[to + channel] = values[from++];
+      }
+    }
+  }
+  return samples;
+}
+
+function expandPalette(
+  indices: Uint8Array | Uint16Array,
+  palette?: Uint8Array,
+  alphas?: Uint8Array,
+): Pick<DecodedPng, 'samples' | 'channels'> {
+  if (!palette) throw new InputError('the PNG is damaged: its palette is missing');
+  const grey = !alphas && palette.every((value, at) => value === palette[at - (at % 3)]);
+  const channels = grey ? 1 : alphas ? 4 : 3;
+  const table = Uint8Array.from({ length: 1024 }, (_, at) =>
+    at % 4 === 3 ? (alphas?.[at >> 2] ?? 255) : palette[(at >> 2) * 3 + (at % 4)],
+  );
+  const samples = new Uint8Array(indices.length * channels);
+  for (let i = 0, at = 0; i < indices.length; i++) {
+    for (let channel = 0; channel < channels; channel++) samples[at++] = table[indices[i] * 4 + channel];
+  }
+  return { samples, channels };
+}
+
+/** Any PNG, as its stored levels: gamma and colour profiles do not apply to heights. */
+export function decodePng(bytes: Uint8Array, codecs: Codecs): DecodedPng {
+  if (lettersOf(bytes, 1, 3) !== 'PNG') throw new InputError('it is not a PNG');
+  const chunks = chunksOf(bytes, codecs);
+  const [header] = chunks.get('IHDR') ?? [];
+  const type = header?.length === 13 ? COLOUR_TYPES[header[9]] : undefined;
+  if (!type?.depths.includes(header[8])) throw new InputError('the PNG is damaged: its header is missing or invalid');
+  const [columns, rows] = [viewOf(header).getUint32(0), viewOf(header).getUint32(4)];
+  const samples = decodeSamples(joinBytes(chunks.get('IDAT') ?? []), header, type.channels, codecs);
+  const [clear] = chunks.get('tRNS') ?? [];
+  if (header[9] === PALETTE)
+    return { columns, rows, white: 255, ...expandPalette(samples, chunks.get('PLTE')?.[0], clear) };
+  const transparent = type.channels === 1 && clear?.length === 2 ? viewOf(clear).getUint16(0) : undefined;
+  return { columns, rows, channels: type.channels, white: (1 << header[8]) - 1, samples, transparent };
+}
+
+export async function readPng(source: ByteSource, { codecs, options }: ReadContext): Promise<Raster> {
+  const png = decodePng(await readWhole(source), codecs);
+  const raster = await rasterOfPicture(
+    'PNG',
+    { ...png, read: async (region) => cutOut(png.samples, png.columns, region, png.channels) },
+    options,
+  );
+  return { ...raster, read: async (region) => markVoids(await raster.read(region), png.transparent) };
+}

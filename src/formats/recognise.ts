@@ -1,0 +1,142 @@
+import { InputError } from '../core/errors.js';
+import type { ByteSource } from '../core/host.js';
+import { lettersOf } from './bytes.js';
+import { hgtShapeOf, readHgt } from './hgt.js';
+import { extensionOf } from './paths.js';
+import type { Reader, ReadOptions } from './raster.js';
+
+interface Format {
+  readonly name: string;
+  readonly extensions: readonly string[];
+  /** What its files begin with. */
+  readonly signatures?: readonly string[];
+  /** Readers are loaded on first use, so that a command starts quickly. */
+  load(): Promise<Reader>;
+}
+
+const HGT: Format = { name: 'SRTM tile', extensions: ['.hgt'], load: async () => readHgt };
+const RAW: Format = {
+  name: 'RAW heightmap',
+  extensions: ['.raw', '.r8', '.r16', '.r32', '.f32', '.bin', '.bil', '.flt'],
+  load: async () => (await import('./raw.js')).readRaw,
+};
+const TEXT: Format = {
+  name: 'text grid',
+  extensions: ['.asc', '.xyz', '.csv', '.tsv', '.txt', '.grd'],
+  load: async () => Promise.reject(new InputError('text grids are not read yet')),
+};
+const FORMATS: readonly Format[] = [
+  {
+    name: 'TIFF',
+    extensions: ['.tif', '.tiff', '.gtiff'],
+    signatures: ['II*\0', 'MM\0*', 'II+\0\x08\0', 'MM\0+\0\x08'],
+    load: async () => (await import('./tiff.js')).readTiff,
+  },
+  {
+    name: 'PNG',
+    extensions: ['.png', '.pngraw'],
+    signatures: ['\x89PNG'],
+    load: async () => (await import('./png.js')).readPng,
+  },
+  {
+    name: 'JPEG',
+    extensions: ['.jpg', '.jpeg'],
+    signatures: ['\xff\xd8\xff'],
+    load: async () => (await import('./jpeg.js')).readJpeg,
+  },
+  {
+    name: 'OpenEXR',
+    extensions: ['.exr'],
+    signatures: ['v/1\x01'],
+    load: async () => Promise.reject(new InputError('EXR is not read yet')),
+  },
+  {
+    name: 'Terragen terrain',
+    extensions: ['.ter'],
+    signatures: ['TERRAGENTERRAIN '],
+    load: async () => (await import('./terragen.js')).readTerragen,
+  },
+  {
+    name: 'Binary Terrain',
+    extensions: ['.bt'],
+    signatures: ['binterr'],
+    load: async () => (await import('./bt.js')).readBt,
+  },
+  HGT,
+  RAW,
+  TEXT,
+];
+const OTHER_THINGS: readonly (readonly [RegExp, string])[] = [
+  [/^version https:\/\/git-lfs/, 'a Git LFS pointer; run "git lfs pull" to get the file'],
+  [/^\W{0,8}<(!doctype|html|\?xml|head|body)/i, 'a web page or XML, as a failed download often is'],
+  [/^RIFF.{4}WEBP/s, 'a WebP picture; save it as PNG'],
+  [/^GIF8[79]a/, 'a GIF picture; save it as PNG'],
+  [/^%PDF-/, 'a PDF document'],
+  [/^8BPS/, 'a Photoshop document; save it as PNG or TIFF'],
+  [/^(CDF.\0\0\0|\x89HDF\r\n)/s, 'NetCDF or HDF; convert it to GeoTIFF'],
+  [/^EHFA_HEADER/, 'an ERDAS Imagine file; convert it to GeoTIFF'],
+  [/^LASF/, 'a point cloud; grid it first'],
+  [/^(7z\xbc\xaf|Rar!|.{257}ustar)/s, 'a kind of archive that is not read; unpack it first'],
+];
+const READABLE = 'GeoTIFF, SRTM .hgt, Esri ASCII, XYZ, PNG, JPEG, RAW, EXR, Terragen and BT';
+
+/** Whether a file in a folder or archive is one to read, rather than a companion or a note. */
+export function hasGroundName(path: string): boolean {
+  const extension = extensionOf(path.replace(/\.gz$/i, ''));
+  return extension === '.zip' || FORMATS.some(({ extensions }) => extensions.includes(extension));
+}
+
+function isText(head: Uint8Array): boolean {
+  const wide = head[0] + head[1] === 0xff + 0xfe;
+  const printable = head.every(
+    (byte) => byte >= 32 || (byte >= 9 && byte <= 13) || byte === 26 || (wide && byte === 0),
+  );
+  return printable || (wide && /(\d\0.*){8}/s.test(lettersOf(head, 0, 512)));
+}
+
+// Smooth samples can be all printable by chance, but they do not look like lines of words or numbers.
+function isPlainlyText(head: Uint8Array): boolean {
+  return (
+    head.every((byte) => (byte >= 32 && byte < 127) || byte === 9 || byte === 10 || byte === 13) &&
+    /[ ,;\t]/.test(lettersOf(head)) &&
+    /\n|[a-z]{3} [a-z]{2}/i.test(lettersOf(head))
+  );
+}
+
+/** The reader for a file: by its content where that tells, and else by its name. */
+export async function recognise(
+  source: ByteSource,
+  head: Uint8Array,
+  options: ReadOptions,
+): Promise<{ read: Reader; note?: string }> {
+  if (source.length === 0) throw new InputError('the file is empty');
+  const start = lettersOf(head, 0, 512);
+  const extension = extensionOf(source.name);
+  const named = FORMATS.find(({ extensions }) => extensions.includes(extension));
+  const signed = FORMATS.find(({ signatures }) => signatures?.some((signature) => start.startsWith(signature)));
+  // Three bytes of JPEG's signature are also a likely pair of samples.
+  const chance = signed?.name === 'JPEG' && (named === RAW || named === HGT) && !/JFIF|Exif|Adobe/.test(start);
+  if (signed && !chance) {
+    const note =
+      named && named !== signed
+        ? `it is named ${extension}, but it is a ${signed.name} file and is read as one`
+        : undefined;
+    return { read: await signed.load(), note };
+  }
+  const other = OTHER_THINGS.find(([pattern]) => pattern.test(start));
+  if (other) throw new InputError(`it is no elevation file that can be read, but ${other[1]}`);
+  if (/^\W{0,8}n(cols|rows)\b/i.test(start)) return { read: await TEXT.load() };
+  if (named?.signatures)
+    throw new InputError(
+      `it is named ${extension}, but it is not a ${named.name} file${isText(head) ? ': it holds text' : ''}`,
+    );
+  if (named === HGT || named === RAW) {
+    if (!options.raw && isPlainlyText(head)) throw new InputError(`it is named ${extension}, but it holds text`);
+    return { read: await named.load() };
+  }
+  if (options.raw) return { read: await RAW.load() };
+  if (isText(head)) return { read: await TEXT.load() };
+  if (named) throw new InputError(`it is named ${extension}, but it does not hold text`);
+  if (hgtShapeOf(source.length)) return { read: readHgt };
+  throw new InputError(`its format is not known. Those read are ${READABLE}`);
+}
