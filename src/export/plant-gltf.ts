@@ -1,0 +1,75 @@
+import { type Accessor, Document, type Material, type Mesh, TextureInfo, WebIO } from '@gltf-transform/core';
+import type { Codecs } from '../core/host.js';
+import { portableCodecs } from '../core/portable-codecs.js';
+import { encodePng } from '../formats/png-writer.js';
+import type { PlantGeometry } from '../plants/mesh/buffers.js';
+import type { PlantModel } from '../plants/model.js';
+import { ALPHA_CUTOFF, type PlantMaterial } from '../plants/textures.js';
+
+function addMaterial(document: Document, plant: string, source: PlantMaterial, codecs: Codecs): Material {
+  const { width, height, pixels } = source.texture;
+  const name = `${plant}-${source.name}`;
+  const png = encodePng(pixels, { columns: width, rows: height, channels: 4, depth: 8 }, codecs);
+  const material = document
+    .createMaterial(name)
+    .setBaseColorTexture(document.createTexture(name).setMimeType('image/png').setImage(png))
+    .setMetallicFactor(0)
+    .setRoughnessFactor(source.roughness);
+  const info = material.getBaseColorTextureInfo() as TextureInfo;
+  info.setMinFilter(TextureInfo.MinFilter.LINEAR_MIPMAP_LINEAR).setMagFilter(TextureInfo.MagFilter.LINEAR);
+  if (!source.cutout) return material;
+  info.setWrapS(TextureInfo.WrapMode.CLAMP_TO_EDGE).setWrapT(TextureInfo.WrapMode.CLAMP_TO_EDGE);
+  return material.setAlphaMode('MASK').setAlphaCutoff(ALPHA_CUTOFF).setDoubleSided(true);
+}
+
+/** Engines drop custom attributes on import but keep texture coordinates, so the wind weights travel as two more sets. */
+function attributesOf(
+  geometry: PlantGeometry,
+  first: number,
+  end: number,
+): [string, 'VEC2' | 'VEC3', Float32Array<ArrayBuffer>][] {
+  const slice = (values: Float32Array, size: number): Float32Array<ArrayBuffer> =>
+    values.slice(size * first, size * end);
+  const windPair = (offset: number): Float32Array<ArrayBuffer> =>
+    new Float32Array(2 * (end - first)).map((_, at) => geometry.wind[4 * (first + (at >> 1)) + offset + (at & 1)]);
+  return [
+    ['POSITION', 'VEC3', slice(geometry.positions, 3)],
+    ['NORMAL', 'VEC3', slice(geometry.normals, 3)],
+    ['COLOR_0', 'VEC3', slice(geometry.colours, 3)],
+    ['TEXCOORD_0', 'VEC2', slice(geometry.uvs, 2)],
+    ['TEXCOORD_1', 'VEC2', windPair(0)],
+    ['TEXCOORD_2', 'VEC2', windPair(2)],
+  ];
+}
+
+/** Adds a plant to a document as one mesh, which any number of nodes may share. */
+export function addPlantMesh(document: Document, model: PlantModel, codecs: Codecs = portableCodecs): Mesh {
+  const buffer = document.getRoot().listBuffers()[0] ?? document.createBuffer();
+  const accessor = (): Accessor => document.createAccessor().setBuffer(buffer);
+  const mesh = document.createMesh(model.name);
+  for (const [group, { start, count }] of model.geometry.groups.entries()) {
+    const used = model.geometry.indices.subarray(start, start + count);
+    let [first, end] = [Infinity, 0];
+    for (const index of used) [first, end] = [Math.min(first, index), Math.max(end, index + 1)];
+    const rebased = Uint32Array.from(used, (index) => index - first);
+    const indices = end - first < 0xffff ? Uint16Array.from(rebased) : rebased;
+    const primitive = document
+      .createPrimitive()
+      .setIndices(accessor().setArray(indices))
+      .setMaterial(addMaterial(document, model.name, model.materials[group], codecs));
+    for (const [semantic, type, values] of attributesOf(model.geometry, first, end)) {
+      primitive.setAttribute(semantic, accessor().setType(type).setArray(values));
+    }
+    mesh.addPrimitive(primitive);
+  }
+  return mesh;
+}
+
+/** A plant as a binary glTF file with its textures inside. */
+export function plantToGlb(model: PlantModel, codecs: Codecs = portableCodecs): Promise<Uint8Array> {
+  const document = new Document();
+  const node = document.createNode(model.name);
+  if (model.geometry.groups.length > 0) node.setMesh(addPlantMesh(document, model, codecs));
+  document.getRoot().setDefaultScene(document.createScene(model.name).addChild(node));
+  return new WebIO().writeBinary(document);
+}

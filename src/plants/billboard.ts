@@ -1,0 +1,143 @@
+import { cos, hypot, sin } from '../core/maths.js';
+import { LINEAR, srgbByte } from './colour.js';
+import { allocateGeometry, type PlantGeometry, writeSheet } from './mesh/buffers.js';
+import type { PlantTexture } from './paint/canvas.js';
+import { ALPHA_CUTOFF, type PlantMaterial } from './textures.js';
+
+interface Drawn {
+  readonly geometry: PlantGeometry;
+  /** One for each group. */
+  readonly materials: readonly PlantMaterial[];
+}
+
+/** A picture plane: its corner, and the two edges from there. */
+type Plane = readonly [corner: number[], right: number[], down: number[]];
+
+const VIEW = 128;
+const OVERSAMPLE = 2;
+const FINE = VIEW * OVERSAMPLE;
+
+function dot(a: ArrayLike<number>, at: number, b: readonly number[]): number {
+  return a[at] * b[0] + a[at + 1] * b[1] + a[at + 2] * b[2];
+}
+
+/** Draws the plant onto a plane with a depth buffer, as linear RGB and coverage. */
+function photograph({ geometry, materials }: Drawn, [corner, right, down]: Plane): Float32Array {
+  const { positions, normals, uvs, colours, indices } = geometry;
+  const forward = [0, 1, 2].map((i) => right[(i + 1) % 3] * down[(i + 2) % 3] - right[(i + 2) % 3] * down[(i + 1) % 3]);
+  const project = (edge: number[]): Float32Array =>
+    Float32Array.from(
+      { length: positions.length / 3 },
+      (_, i) => (FINE * (dot(positions, 3 * i, edge) - dot(corner, 0, edge))) / dot(edge, 0, edge),
+    );
+  const [xs, ys, zs] = [right, down, forward].map(project);
+  const image = new Float32Array(4 * FINE * FINE);
+  const depths = new Float32Array(FINE * FINE).fill(Infinity);
+  for (const [group, { start, count }] of geometry.groups.entries()) {
+    const { width, height, pixels } = materials[group].texture;
+    for (let at = start; at < start + count; at += 3) {
+      const a = indices[at],
+        b = indices[at + 1],
+        c = indices[at + 2];
+      const area = (xs[b] - xs[a]) * (ys[c] - ys[a]) - (xs[c] - xs[a]) * (ys[b] - ys[a]);
+      const [left, last] = [
+        Math.max(0, Math.ceil(Math.min(xs[a], xs[b], xs[c]))),
+        Math.min(FINE - 1, Math.max(xs[a], xs[b], xs[c])),
+      ];
+      const bottom = Math.min(FINE - 1, Math.max(ys[a], ys[b], ys[c]));
+      for (let y = Math.max(0, Math.ceil(Math.min(ys[a], ys[b], ys[c]))); y <= bottom; y++) {
+        for (let x = left; x <= last; x++) {
+          const wb = ((x - xs[a]) * (ys[c] - ys[a]) - (xs[c] - xs[a]) * (y - ys[a])) / area;
+          const wc = ((xs[b] - xs[a]) * (y - ys[a]) - (x - xs[a]) * (ys[b] - ys[a])) / area;
+          const wa = 1 - wb - wc;
+          const depth = wa * zs[a] + wb * zs[b] + wc * zs[c];
+          const pixel = y * FINE + x;
+          if (!(wa >= 0 && wb >= 0 && wc >= 0 && depth < depths[pixel])) continue;
+          const u = wa * uvs[2 * a] + wb * uvs[2 * b] + wc * uvs[2 * c];
+          const v = wa * uvs[2 * a + 1] + wb * uvs[2 * b + 1] + wc * uvs[2 * c + 1];
+          const texel = 4 * ((Math.floor(v * height) & (height - 1)) * width + (Math.floor(u * width) & (width - 1)));
+          if (pixels[texel + 3] < 255 * ALPHA_CUTOFF) continue;
+          depths[pixel] = depth;
+          // Only light from straight above is baked in, which suits a sun on any side.
+          const sky = 0.8 + 0.2 * (wa * normals[3 * a + 1] + wb * normals[3 * b + 1] + wc * normals[3 * c + 1]);
+          for (let i = 0; i < 3; i++) {
+            image[4 * pixel + i] =
+              sky *
+              LINEAR[pixels[texel + i]] *
+              (wa * colours[3 * a + i] + wb * colours[3 * b + i] + wc * colours[3 * c + i]);
+          }
+          image[4 * pixel + 3] = 1;
+        }
+      }
+    }
+  }
+  return image;
+}
+
+/** Shrinks four photographs into the quarters of one texture. Clear pixels take the mean colour. */
+function atlasOf(images: readonly Float32Array[]): PlantTexture {
+  const side = 2 * VIEW;
+  const sums = new Float32Array(4 * side * side);
+  const mean = [0, 0, 0, 1e-9];
+  for (const [view, image] of images.entries()) {
+    for (let at = 0; at < image.length; at++) {
+      const x = (view & 1) * VIEW + Math.floor(((at >> 2) % FINE) / OVERSAMPLE);
+      const y = (view >> 1) * VIEW + Math.floor((at >> 2) / FINE / OVERSAMPLE);
+      sums[4 * (y * side + x) + (at & 3)] += image[at];
+      mean[at & 3] += image[at];
+    }
+  }
+  const pixels = Uint8Array.from(sums, (sum, at) => {
+    const covered = sums[at | 3];
+    if ((at & 3) === 3) return Math.round(255 * Math.sqrt(covered / (OVERSAMPLE * OVERSAMPLE)));
+    return srgbByte(covered > 0 ? sum / covered : mean[at & 3] / mean[3]);
+  });
+  return { width: side, height: side, pixels };
+}
+
+/** The height at which foliage, seen from above, mostly lies. */
+function canopyHeight({ positions }: PlantGeometry): number {
+  let sum = 0;
+  let weights = 1e-12;
+  for (let at = 0; at < positions.length; at += 3) {
+    const weight = hypot(positions[at], positions[at + 2]);
+    sum += weight * positions[at + 1];
+    weights += weight;
+  }
+  return sum / weights;
+}
+
+/** Three upright pictures of a plant that cross at its stem, and one from above: eight triangles that need no turning. */
+export function billboardOf(plant: Drawn, height: number, radius: number): Drawn {
+  const [top, reach] = [1.03 * height + 1e-4, 1.03 * radius + 1e-4];
+  const planes = [0, 1, 2].map((view): Plane => {
+    const [x, z] = [reach * cos((view * Math.PI) / 3), -reach * sin((view * Math.PI) / 3)];
+    return [
+      [-x, top, -z],
+      [2 * x, 0, 2 * z],
+      [0, -1.02 * top, 0],
+    ];
+  });
+  planes.push([
+    [-reach, canopyHeight(plant.geometry), -reach],
+    [2 * reach, 0, 0],
+    [0, 0, 2 * reach],
+  ]);
+  const geometry = allocateGeometry(16, [{ material: 1, start: 0, count: 24 }]);
+  const sways = plant.geometry.wind.some((weight) => weight > 0);
+  for (const [view, [corner, right, down]] of planes.entries()) {
+    writeSheet(geometry.indices, 6 * view, 4 * view, 1, 1);
+    for (let i = 0; i < 4; i++) {
+      const [u, v, vertex] = [i & 1, 1 - (i >> 1), 4 * view + i];
+      const [x, y, z] = corner.map((start, axis) => start + u * right[axis] + v * down[axis]);
+      const size = hypot(x, 1.6 * reach, z);
+      geometry.positions.set([x, y, z], 3 * vertex);
+      geometry.normals.set([x / size, (1.6 * reach) / size, z / size], 3 * vertex);
+      geometry.uvs.set([((view & 1) + u) / 2, ((view >> 1) + v) / 2], 2 * vertex);
+      geometry.wind[4 * vertex] = sways ? Math.min(1, Math.max(0, y / top)) : 0;
+    }
+  }
+  geometry.colours.fill(1);
+  const texture = atlasOf(planes.map((plane) => photograph(plant, plane)));
+  return { geometry, materials: [{ name: 'billboard', texture, cutout: true, crownNormals: true, roughness: 1 }] };
+}

@@ -1,0 +1,95 @@
+import { didYouMean, InputError, messageOf } from '../core/errors.js';
+import {
+  DNA_VERSION,
+  describeGeneIssue,
+  genesSchema,
+  HABITATS,
+  type Habitat,
+  headerSchema,
+  shown,
+} from './dna-schema.js';
+import { genomeOf, KINDS, type PlantKind } from './genes/genome.js';
+import { defaultStart, genesFrom, strandOf, writtenValue } from './strand.js';
+
+/** A number, a colour or a pattern's name; a gene that changes with growth holds `[start, end]`. */
+export type GeneValue = number | string | readonly [number, number] | readonly [string, string];
+
+/** Stage 1: all that is inherited. Plain data, with every gene present. */
+export interface Dna {
+  readonly version: typeof DNA_VERSION;
+  readonly name: string;
+  readonly kind: PlantKind;
+  /** Where it grows wild: a hint for placement, which does not change the plant. */
+  readonly habitats: readonly Habitat[];
+  readonly genes: Readonly<Record<string, Readonly<Record<string, GeneValue>>>>;
+}
+
+export function refuseNewer(version: unknown, known: number, source: string): void {
+  if (typeof version === 'number' && version > known) {
+    throw new InputError(`${source}: version ${version} is newer than this Verdure reads (${known}). Update Verdure.`);
+  }
+}
+
+export function parseJson(text: string, source: string): unknown {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    throw new InputError(`${source}: it is not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+function readHeader(data: unknown, source: string): Omit<Dna, 'genes'> & { genes?: unknown } {
+  if (typeof data !== 'object' || data === null || Array.isArray(data)) {
+    throw new InputError(`${source}: DNA must be an object with "kind" and "genes", not ${shown(data)}`);
+  }
+  const fields = data as Record<string, unknown>;
+  refuseNewer(fields.version, DNA_VERSION, source);
+  const header = headerSchema.safeParse(data);
+  if (header.success) return header.data;
+  const [issue] = header.error.issues;
+  if (issue.code === 'unrecognized_keys') {
+    const hint = didYouMean(issue.keys[0], Object.keys(headerSchema.shape)) || ' Parts belong under "genes".';
+    throw new InputError(`${source}: unknown key ${shown(issue.keys[0])}.${hint}`);
+  }
+  const key = String(issue.path[0]);
+  const wanted: Record<string, string> = {
+    version: String(DNA_VERSION),
+    name: 'text of 1 to 80 characters',
+    kind: `one of ${KINDS.join(', ')}`,
+    habitats: `a list drawn from ${HABITATS.join(', ')}`,
+  };
+  throw new InputError(`${source}: "${key}" must be ${wanted[key]}, not ${shown(fields[key])}`);
+}
+
+/** Checks DNA given as JSON text or as an object, and fills in the genes left out. `source` names it in errors. */
+export function parseDna(input: unknown, source: string = 'DNA'): Dna {
+  const { genes, version, name, kind, habitats } = readHeader(
+    typeof input === 'string' ? parseJson(input, source) : input,
+    source,
+  );
+  const genome = genomeOf(kind);
+  const checked = genesSchema(genome).safeParse(genes);
+  if (!checked.success) throw new InputError(`${source}: ${describeGeneIssue(genome, genes, checked.error.issues[0])}`);
+  return {
+    version,
+    name,
+    kind,
+    habitats: HABITATS.filter((habitat) => habitats.includes(habitat)),
+    genes: genesFrom(kind, strandOf({ kind, genes: checked.data as Dna['genes'] })),
+  };
+}
+
+/** DNA as JSON for editing, one gene a line. Defaults are left out unless `everyGene` is set. */
+export function dnaToJson(dna: Dna, { everyGene = false }: { everyGene?: boolean } = {}): string {
+  const { start, end } = strandOf(dna);
+  const genes: Record<string, Record<string, unknown>> = {};
+  for (const [index, gene] of genomeOf(dna.kind).loci.entries()) {
+    const paired = gene.grows && (everyGene || start[index] !== defaultStart(gene, end[index]));
+    if (!everyGene && !paired && end[index] === gene.value) continue;
+    const last = writtenValue(gene, end[index]);
+    genes[gene.part] ??= {};
+    genes[gene.part][gene.name] = paired ? [writtenValue(gene, start[index]), last] : last;
+  }
+  const text = JSON.stringify({ ...dna, genes }, null, 2);
+  return `${text.replace(/\[\n\s*([^\]]*?)\n\s*\]/g, (_, items: string) => `[${items.replace(/\n\s*/g, ' ')}]`)}\n`;
+}

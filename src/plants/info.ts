@@ -1,0 +1,34 @@
+import { checkLod, checkNumber, checkSeason, type MeshDetail, type Season } from './options.js';
+import { branchingAnatomy } from './organs/branching.js';
+import { flowerAnatomy } from './organs/flower.js';
+import type { Anatomy } from './organs/organ.js';
+import { rockAnatomy } from './organs/rock.js';
+import type { Seed } from './seed.js';
+
+export interface InfoOptions {
+  /** From 0, a sprout, to 1, full grown (the default). */
+  readonly age?: number;
+  readonly season?: Season;
+  readonly lod?: MeshDetail;
+}
+
+/** A plant at one moment of its life: every organ's size and pose, with no ranges left. */
+export interface PlantInfo extends Anatomy {
+  readonly seed: Seed;
+  readonly age: number;
+  readonly season: Season;
+  readonly lod: MeshDetail;
+}
+
+/** Stage 3. Only sizes and poses follow age and season, so one mesh serves a plant for life. */
+export function currentInfo(seed: Seed, { age = 1, season = 'summer', lod = 0 }: InfoOptions = {}): PlantInfo {
+  const moment = [seed.number, checkNumber('age', age, 0, 1), checkSeason(season), checkLod(lod, 2)] as const;
+  const { body } = seed;
+  const { organs, sprays, rock } =
+    body.genome === 'flower'
+      ? flowerAnatomy(body.parts, ...moment)
+      : body.genome === 'branching'
+        ? branchingAnatomy(body.parts, ...moment)
+        : rockAnatomy(body.parts, ...moment);
+  return { organs, sprays, rock, seed, age, season, lod };
+}

@@ -1,0 +1,117 @@
+import type { PlantDescription } from '../description.js';
+import { CUTOUT, type Organ, ringsOf, SOLID, SPRAY, type Sprays } from '../organs/organ.js';
+import { allocateGeometry, type GeometryGroup, type PlantGeometry, writeSheet } from './buffers.js';
+import { cardColumns } from './cards.js';
+import { circleOf } from './sweep.js';
+
+/** Which vertices belong to what. It holds for a plant's whole life, as do its indices and texture coordinates. */
+export interface Layout {
+  readonly organs: readonly number[];
+  readonly firstVertices: readonly number[];
+  readonly cards: readonly number[];
+  readonly firstCardVertex: number;
+}
+
+const TOO_SMALL = 1e-6;
+
+function sheetsOf({ skin }: Organ): number {
+  return skin.shape === 'boulder' ? 6 : 1;
+}
+
+function rowsOf(organ: Organ): number {
+  return organ.skin.shape === 'boulder' ? organ.skin.sides : ringsOf(organ) - 1;
+}
+
+function mapOrgan({ info }: PlantDescription, organ: Organ, uvs: Float32Array, first: number): void {
+  const { along, width, polar } = organ.profile;
+  const { shape, tile, sides, stride } = organ.skin;
+  const rows = rowsOf(organ);
+  const circle = circleOf(sides);
+  const repeats = (1.5 * organ.width) / Math.max(0.01, info.rock?.surface.scale ?? 1);
+  let out = 2 * first;
+  for (let sheet = 0; sheet < sheetsOf(organ); sheet++) {
+    for (let row = 0; row <= rows; row++) {
+      const joint = Math.min(row * stride, along.length - 1);
+      for (let side = 0; side <= sides; side++, out += 2) {
+        let u = (side / sides) * organ.wrapsAround;
+        // A bell's rim can turn back on itself, so cut-out tubes count joints instead of distance.
+        let v = organ.skin.material === SOLID ? along[joint] * organ.wrapsAlong : joint / (along.length - 1);
+        if (shape === 'blade') {
+          u = 0.5 + (side / sides - 0.5) * width[joint];
+        } else if (shape === 'boulder') {
+          u = (side / sides) * repeats + 0.37 * sheet;
+          v = (row / rows) * repeats + 0.61 * sheet;
+        } else if (polar) {
+          u = 0.5 + 0.5 * polar[joint] * circle[2 * side];
+          v = 0.5 + 0.5 * polar[joint] * circle[2 * side + 1];
+        }
+        uvs[out] = tile.u + u * tile.width;
+        uvs[out + 1] = tile.v + v * tile.height;
+      }
+    }
+  }
+}
+
+function mapCards(sprays: Sprays, { cards, firstCardVertex }: Layout, uvs: Float32Array): void {
+  const { tile, rows } = sprays;
+  const columns = cardColumns(sprays);
+  let out = 2 * firstCardVertex;
+  for (const card of cards) {
+    const mirrored = rows[card * SPRAY.stride + SPRAY.mirror] > 0;
+    for (let end = 0; end < 2; end++) {
+      for (let column = 0; column <= columns; column++, out += 2) {
+        uvs[out] = tile.u + (tile.width * (mirrored ? columns - column : column)) / columns;
+        uvs[out + 1] = tile.v + tile.height * end;
+      }
+    }
+  }
+}
+
+/** Counts, allocates once, and writes all that never moves. With `trim`, parts of no size are left out. */
+export function layOut(description: PlantDescription, trim: boolean): { layout: Layout; geometry: PlantGeometry } {
+  const { organs: all, sprays } = description.info;
+  const organs: number[] = [];
+  const firstVertices: number[] = [];
+  const cards: number[] = [];
+  for (let card = 0; sprays && card < sprays.count; card++) {
+    if (!trim || sprays.rows[card * SPRAY.stride + SPRAY.length] > TOO_SMALL) cards.push(card);
+  }
+  const columns = sprays ? cardColumns(sprays) : 0;
+  const groups: GeometryGroup[] = [];
+  let vertices = 0;
+  for (const material of [SOLID, CUTOUT]) {
+    let count = material === CUTOUT ? 6 * columns * cards.length : 0;
+    for (const [index, organ] of all.entries()) {
+      const { skin } = organ;
+      if (skin.material !== material || skin.shape === 'none') continue;
+      if (trim && (organ.length < TOO_SMALL || organ.width < TOO_SMALL)) continue;
+      organs.push(index);
+      firstVertices.push(vertices);
+      vertices += sheetsOf(organ) * (skin.sides + 1) * (rowsOf(organ) + 1);
+      count += sheetsOf(organ) * 6 * skin.sides * rowsOf(organ);
+    }
+    groups.push({ material, start: groups[0]?.count ?? 0, count });
+  }
+  const layout = { organs, firstVertices, cards, firstCardVertex: vertices };
+  const geometry = allocateGeometry(vertices + 2 * (columns + 1) * cards.length, groups);
+  let written = 0;
+  for (const [place, index] of organs.entries()) {
+    const organ = all[index];
+    const [sides, rows] = [organ.skin.sides, rowsOf(organ)];
+    for (let sheet = 0; sheet < sheetsOf(organ); sheet++) {
+      written = writeSheet(
+        geometry.indices,
+        written,
+        firstVertices[place] + sheet * (sides + 1) * (rows + 1),
+        sides,
+        rows,
+      );
+    }
+    mapOrgan(description, organ, geometry.uvs, firstVertices[place]);
+  }
+  for (let place = 0; place < cards.length; place++) {
+    written = writeSheet(geometry.indices, written, vertices + 2 * (columns + 1) * place, columns, 1);
+  }
+  if (sprays) mapCards(sprays, layout, geometry.uvs);
+  return { layout, geometry };
+}

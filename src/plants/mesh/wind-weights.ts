@@ -1,0 +1,54 @@
+import type { PlantDescription } from '../description.js';
+import { ringsOf, SPRAY } from '../organs/organ.js';
+import type { PlantGeometry } from './buffers.js';
+import { cardColumns } from './cards.js';
+import type { Layout } from './layout.js';
+
+/** Writes the weights that a shader sways the plant by. A child starts with its parent's, so nothing tears. */
+export function writeWindWeights({ info }: PlantDescription, layout: Layout, { positions, wind }: PlantGeometry): void {
+  const { organs, sprays, rock } = info;
+  if (rock) return;
+  // For each organ: the distance out along its limb at its base, what it adds, and its limb's phase.
+  const starts = new Float32Array(organs.length);
+  const spans = new Float32Array(organs.length);
+  const phases = new Float32Array(organs.length);
+  let furthest = 1e-6;
+  for (const [index, { parent, at, length, seed, skin }] of organs.entries()) {
+    starts[index] = parent < 0 ? 0 : starts[parent] + spans[parent] * at;
+    spans[index] = parent < 0 && skin.shape !== 'blade' ? 0 : length;
+    phases[index] = parent < 0 || organs[parent].parent < 0 ? (seed & 255) / 255 : phases[parent];
+    furthest = Math.max(furthest, starts[index] + spans[index]);
+  }
+  for (const [place, index] of layout.organs.entries()) {
+    const { profile, skin } = organs[index];
+    let out = 4 * layout.firstVertices[place];
+    for (let ring = 0, rings = ringsOf(organs[index]); ring < rings; ring++) {
+      const along = Math.min(1, Math.max(0, profile.along[Math.min(ring * skin.stride, profile.along.length - 1)]));
+      const limb = (starts[index] + spans[index] * along) / furthest;
+      for (let side = 0; side <= skin.sides; side++, out += 4) {
+        wind[out + 1] = limb * limb;
+        wind[out + 2] = skin.shape === 'blade' ? along * along * Math.min(1, organs[index].length / furthest) : 0;
+        wind[out + 3] = phases[index];
+      }
+    }
+  }
+  if (sprays) {
+    const perEnd = cardColumns(sprays) + 1;
+    let out = 4 * layout.firstCardVertex;
+    for (const card of layout.cards) {
+      const parent = sprays.rows[card * SPRAY.stride + SPRAY.parent];
+      const limb = (starts[parent] + spans[parent] * sprays.rows[card * SPRAY.stride + SPRAY.at]) / furthest;
+      for (let corner = 0; corner < 2 * perEnd; corner++, out += 4) {
+        wind[out + 1] = limb * limb;
+        wind[out + 2] = corner < perEnd ? 0 : 1;
+        wind[out + 3] = phases[parent];
+      }
+    }
+  }
+  let top = 1e-6;
+  for (let at = 1; at < positions.length; at += 3) if (positions[at] > top) top = positions[at];
+  for (let at = 1, out = 0; at < positions.length; at += 3, out += 4) {
+    const height = positions[at] > 0 ? positions[at] / top : 0;
+    wind[out] = height * height;
+  }
+}

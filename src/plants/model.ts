@@ -1,0 +1,55 @@
+import { billboardOf } from './billboard.js';
+import { describePlant } from './description.js';
+import type { Dna } from './dna.js';
+import { buildStillGeometry } from './geometry.js';
+import { currentInfo } from './info.js';
+import type { PlantGeometry } from './mesh/buffers.js';
+import { checkLod, type Lod, type Season } from './options.js';
+import { makeSeed } from './seed.js';
+import { dnaOf } from './species.js';
+import { materialOf, type PlantMaterial, paintingOf } from './textures.js';
+
+export interface GrowOptions {
+  /** Which individual of the species; 1 by default. */
+  readonly seed?: number;
+  /** From 0, a sprout, to 1, full grown (the default). */
+  readonly age?: number;
+  /** Summer by default. */
+  readonly season?: Season;
+  /** 0 (the default) is the finest mesh, 2 the coarsest, and 3 a billboard. */
+  readonly lod?: Lod;
+}
+
+/** A plant ready to draw or export. */
+export interface PlantModel {
+  readonly name: string;
+  readonly geometry: PlantGeometry;
+  /** One for each of the geometry's groups. */
+  readonly materials: readonly PlantMaterial[];
+  /** In metres: the top above the ground, and the furthest reach from the stem. */
+  readonly height: number;
+  readonly radius: number;
+}
+
+export function extentOf({ positions }: PlantGeometry): Pick<PlantModel, 'height' | 'radius'> {
+  let height = 0;
+  let squared = 0;
+  for (let at = 0; at < positions.length; at += 3) {
+    height = Math.max(height, positions[at + 1]);
+    squared = Math.max(squared, positions[at] * positions[at] + positions[at + 2] * positions[at + 2]);
+  }
+  return { height, radius: Math.sqrt(squared) };
+}
+
+/** Runs all six stages for a plant at rest, and paints its textures. `plant` is a species' name, or DNA. */
+export function growPlant(
+  plant: string | Dna,
+  { seed = 1, age = 1, season = 'summer', lod = 0 }: GrowOptions = {},
+): PlantModel {
+  const dna = dnaOf(plant);
+  const detail = checkLod(lod, 3) === 3 ? 0 : (lod as 0 | 1 | 2);
+  const geometry = buildStillGeometry(describePlant(currentInfo(makeSeed(dna, seed), { age, season, lod: detail })));
+  const materials = geometry.groups.map(({ material }) => materialOf(paintingOf(dna, material, season, detail), age));
+  const model = { name: dna.name, geometry, materials, ...extentOf(geometry) };
+  return lod === 3 ? { ...model, ...billboardOf(model, model.height, model.radius) } : model;
+}

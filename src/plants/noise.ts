@@ -1,0 +1,73 @@
+import { random } from '../core/hash.js';
+
+const SIDE = 256;
+let lattice: Float32Array | undefined;
+
+/** A fixed number from 0 to 1 for each pair of whole numbers. */
+export function speck(x: number, y: number): number {
+  lattice ??= Float32Array.from({ length: SIDE * SIDE }, (_, index) => random(5, index));
+  return lattice[(x & 255) + SIDE * (y & 255)];
+}
+
+function wrapped(value: number, period: number): number {
+  return value - period * Math.floor(value / period);
+}
+
+/** Smooth noise from 0 to 1 with `across` by `along` cells in the unit square, over which it tiles. */
+export function noise(u: number, v: number, across: number, along: number, layer: number = 0): number {
+  const x = u * across,
+    y = v * along;
+  const column = Math.floor(x),
+    row = Math.floor(y);
+  const s = (x - column) * (x - column) * (3 - 2 * (x - column));
+  const t = (y - row) * (y - row) * (3 - 2 * (y - row));
+  const west = wrapped(column, across) + 37 * layer,
+    east = wrapped(column + 1, across) + 37 * layer;
+  const low = wrapped(row, along) + 91 * layer,
+    high = wrapped(row + 1, along) + 91 * layer;
+  const below = speck(west, low) + (speck(east, low) - speck(west, low)) * s;
+  return below + (speck(west, high) + (speck(east, high) - speck(west, high)) * s - below) * t;
+}
+
+/** Three octaves of `noise`. */
+export function cloud(u: number, v: number, across: number, along: number, layer: number = 0): number {
+  return (
+    0.54 * noise(u, v, across, along, layer) +
+    0.3 * noise(u, v, 2 * across, 2 * along, layer + 1) +
+    0.16 * noise(u, v, 5 * across, 5 * along, layer + 2)
+  );
+}
+
+export interface Cell {
+  /** The distance to the nearest site, and how much further the second nearest is, in cells. */
+  distance: number;
+  edge: number;
+  /** The nearest site's own number from 0 to 1. */
+  value: number;
+}
+
+const found: Cell = { distance: 0, edge: 0, value: 0 };
+
+/** Tiling cellular noise. The result is reused by the next call. */
+export function cells(u: number, v: number, across: number, along: number): Readonly<Cell> {
+  const x = u * across,
+    y = v * along;
+  let nearest = 9,
+    second = 9;
+  for (let row = Math.floor(y) - 1; row <= y + 1; row++) {
+    for (let column = Math.floor(x) - 1; column <= x + 1; column++) {
+      const i = wrapped(column, across),
+        j = wrapped(row, along);
+      const dx = column + speck(i, j) - x,
+        dy = row + speck(i + 101, j + 57) - y;
+      const squared = dx * dx + dy * dy;
+      second = Math.min(second, Math.max(nearest, squared));
+      if (squared >= nearest) continue;
+      nearest = squared;
+      found.value = speck(i + 53, j + 171);
+    }
+  }
+  found.distance = Math.sqrt(nearest);
+  found.edge = Math.sqrt(second) - found.distance;
+  return found;
+}

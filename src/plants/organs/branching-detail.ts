@@ -1,0 +1,88 @@
+import { clamp } from '../../core/maths.js';
+import type { MeshDetail } from '../options.js';
+import type { BranchingParts } from '../parts.js';
+import { type BladeDetail, bladeDetail, bladeTriangles } from './blades.js';
+
+export const ORDERS = ['trunk', 'boughs', 'branches', 'twigs'] as const;
+
+/** How one order of wood is drawn. Its joints are the same at every level, so all levels share one skeleton. */
+export interface WoodDetail {
+  readonly segments: number;
+  /** Only the longest this many are drawn. */
+  readonly drawn: number;
+  readonly sides: number;
+  readonly stride: number;
+}
+
+export interface BranchingDetail {
+  readonly wood: readonly WoodDetail[];
+  readonly sprays: number;
+  /** Fewer sprays are made larger, and painted with more leaves. */
+  readonly enlarge: number;
+  readonly creased: boolean;
+  readonly fronds: BladeDetail;
+  readonly tuft: BladeDetail;
+}
+
+// By level of detail, then by order: the triangles that the wood may take.
+const WOOD_BUDGETS = [
+  [700, 2000, 2200, 1500],
+  [170, 330, 200, 0],
+  [30, 42, 0, 0],
+];
+
+function woodDetail(parts: BranchingParts, order: number, lod: MeshDetail): WoodDetail {
+  const { count } = parts[ORDERS[order]].end;
+  const { ribs, blunt } = parts.bark.end;
+  const succulent = ribs > 0 || blunt > 0;
+  const segments = order === 0 || succulent ? 12 : order === 1 ? (count > 40 ? 4 : 8) : order === 2 ? 4 : 2;
+  const budget = succulent ? [2400, 360, 46][lod] : WOOD_BUDGETS[lod][order];
+  const fewest = succulent ? [6, 4, 3][lod] : order === 0 ? [4, 3, 2][lod] : [2, 2, 1][lod];
+  const drawn = lod === 0 ? count : Math.min(count, Math.floor(budget / (6 * fewest)));
+  const quads = budget / 2 / Math.max(1, drawn);
+  const most = order === 0 || succulent ? [14, 7, 4][lod] : [7, 4, 3][lod];
+  const plain = clamp(Math.floor(Math.sqrt(quads * 0.8)), 3, most);
+  const sides = lod === 0 && ribs > 1 ? 2 * ribs : succulent && lod < 2 ? Math.max(6, plain + (plain & 1)) : plain;
+  const rings =
+    lod === 0 && succulent
+      ? segments
+      : clamp(Math.floor(quads / sides), lod === 2 ? 1 : Math.min(fewest, segments), segments);
+  return { segments, drawn, sides, stride: Math.ceil(segments / rings) };
+}
+
+function woodTriangles({ segments, drawn, sides, stride }: WoodDetail): number {
+  return 2 * drawn * sides * Math.ceil(segments / stride);
+}
+
+export function branchingDetail(parts: BranchingParts, lod: MeshDetail): BranchingDetail {
+  const wood = ORDERS.map((_, order) => woodDetail(parts, order, lod));
+  const [wanted, fronds, tuft] = [parts.foliage.end.count, parts.fronds.end, parts.tuft.end];
+  const sharers = Math.max(1, [wanted, fronds.count, tuft.count].filter(Boolean).length);
+  // The coarsest level leaves its greenery whatever the wood spares of 198 triangles.
+  const spare = Math.max(6, 198 - wood.reduce((sum, order) => sum + woodTriangles(order), 0)) / sharers;
+  const sprays = Math.min(
+    wanted,
+    [Infinity, Math.max(40, Math.min(360, Math.round(wanted / 4))), Math.floor(spare / 2)][lod],
+  );
+  const blades = (blade: typeof fronds | typeof tuft): BladeDetail => {
+    const budget = [1600, 360, Math.min(spare, fronds.count > 0 ? 160 : 60)][lod];
+    return bladeDetail(blade, 1, budget, lod === 0 ? Infinity : Math.floor(budget / (lod === 1 ? 8 : 6)));
+  };
+  const thinning = wanted / Math.max(1, sprays);
+  return {
+    wood,
+    sprays,
+    creased: lod === 0,
+    enlarge: Math.sqrt(lod === 0 ? 1 : 0.62 + 0.38 * thinning) || 1,
+    fronds: blades(fronds),
+    tuft: blades(tuft),
+  };
+}
+
+export function branchingTriangles(parts: BranchingParts): number {
+  const { wood, sprays, fronds, tuft } = branchingDetail(parts, 0);
+  return wood.reduce(
+    (sum, order) => sum + woodTriangles(order),
+    4 * sprays + bladeTriangles(fronds) + bladeTriangles(tuft),
+  );
+}

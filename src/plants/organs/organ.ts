@@ -1,0 +1,180 @@
+import { cos, sin } from '../../core/maths.js';
+import type { Values } from '../genes/gene.js';
+import type { ROCK } from '../genes/rock.js';
+
+/** An organ's joints: how far along it each lies and how wide it is there, as shares of its length and width. */
+export interface Profile {
+  readonly along: readonly number[];
+  readonly width: readonly number[];
+  /** Depth of the ribs at each joint. */
+  readonly ribs?: readonly number[];
+  /** For a disc: each joint's distance from the middle of its texture. */
+  readonly polar?: readonly number[];
+}
+
+/** A rectangle of a texture, in shares of its size. */
+export interface Tile {
+  readonly u: number;
+  readonly v: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export const WHOLE_TEXTURE: Tile = { u: 0, v: 0, width: 1, height: 1 };
+
+/** The two materials: opaque bark or stone, and everything cut out by its texture. */
+export const SOLID = 0;
+export const CUTOUT = 1;
+
+/** How an organ is drawn. */
+export interface Skin {
+  readonly shape: 'tube' | 'blade' | 'boulder' | 'none';
+  readonly material: typeof SOLID | typeof CUTOUT;
+  readonly tile: Tile;
+  /** Faces around a tube, across a blade, or along the edge of a boulder's cube. */
+  readonly sides: number;
+  /** Every how many joints a ring of vertices stands. */
+  readonly stride: number;
+}
+
+export function skinOf(
+  shape: Skin['shape'],
+  material: Skin['material'],
+  tile: Tile,
+  sides: number,
+  stride: number = 1,
+): Skin {
+  return { shape: sides > 0 ? shape : 'none', material, tile, sides, stride };
+}
+
+export function ringsOf({ profile, skin }: Organ): number {
+  return Math.ceil((profile.along.length - 1) / skin.stride) + 1;
+}
+
+/** Springs come in three banks, so that stems, leaves and petals move at their own pace. */
+export const SPRINGS_PER_BANK = 6;
+export const STEM_SPRINGS = 0;
+export const LEAF_SPRINGS: number = SPRINGS_PER_BANK;
+export const PETAL_SPRINGS: number = 2 * SPRINGS_PER_BANK;
+
+/**
+ * A stem, leaf, petal or branch at one age, before wind and gravity act. Its own Y axis runs along it, and its
+ * Z axis is its upper face. Angles are radians over the whole length; a positive curl bends it outwards.
+ */
+export class Organ {
+  /** The index of what bears it, or -1 for the ground, and the place along that. */
+  parent = -1;
+  at = 0;
+  /** Where it starts and how it is turned, in its parent's frame. */
+  x = 0;
+  y = 0;
+  z = 0;
+  qx = 0;
+  qy = 0;
+  qz = 0;
+  qw = 1;
+  length = 0;
+  /** A tube's radius, or half of a blade's width. */
+  width = 0;
+  curlBase = 0;
+  curl = 0;
+  curlTip = 0;
+  twist = 0;
+  sweep = 0;
+  rise = 0;
+  level = 0;
+  wander = 0;
+  /** What full wilting adds: a pull to the ground, and a curl near the tip. */
+  sag = 0;
+  limp = 0;
+  spring = 0;
+  flex = 0;
+  cup = 0;
+  fold = 0;
+  ruffle = 0;
+  ruffleCount = 0;
+  flatten = 0;
+  /** How far a blade's normals lean to the sky, which lights a clump softly. */
+  upward = 0;
+  /** Darkening at the base. */
+  shade = 0;
+  /** sRGB colours that multiply the texture at each end. */
+  tint = 0xffffff;
+  tipTint = 0xffffff;
+  /** How often the tile repeats around and along it. */
+  wrapsAround = 1;
+  wrapsAlong = 1;
+  /** Whether it bears sprays, and so shades the crown. */
+  leafy = false;
+
+  constructor(
+    readonly profile: Profile,
+    public skin: Skin,
+    /** A signed 31-bit seed for its own irregularities. */
+    readonly seed: number,
+  ) {}
+
+  /** Sets it on its parent: turned by `azimuth` about the parent, tipped out by `pitch`, `radius` from the axis. */
+  attach(parent: number, at: number, azimuth: number, pitch: number, roll: number = 0, radius: number = 0): this {
+    const s = sin(pitch / 2);
+    const c = cos(pitch / 2);
+    this.parent = parent;
+    this.at = at < 0 ? 0 : at > 1 ? 1 : at;
+    this.x = radius === 0 ? 0 : -radius * sin(azimuth);
+    this.y = 0;
+    this.z = radius === 0 ? 0 : -radius * cos(azimuth);
+    this.qx = -s * cos((azimuth - roll) / 2);
+    this.qy = c * sin((azimuth + roll) / 2);
+    this.qz = s * sin((azimuth - roll) / 2);
+    this.qw = c * cos((azimuth + roll) / 2);
+    return this;
+  }
+}
+
+/** Leaf cards are too many for an object each: they are rows of this table. */
+export const SPRAY = {
+  parent: 0,
+  at: 1,
+  direction: 2,
+  jitter: 5,
+  length: 8,
+  tone: 9,
+  warmth: 10,
+  mirror: 11,
+  stride: 12,
+} as const;
+
+export interface Sprays {
+  readonly count: number;
+  readonly rows: Float32Array;
+  readonly tile: Tile;
+  /** Whether each card is creased along its middle, for four triangles instead of two. */
+  readonly creased: boolean;
+  readonly width: number;
+  readonly fold: number;
+  readonly droop: number;
+  readonly facing: number;
+  readonly shade: number;
+  /** The share of a card's length that lies behind its anchor. */
+  readonly setBack: number;
+}
+
+export interface Stone {
+  readonly stone: Values<typeof ROCK.stone>;
+  readonly surface: Values<typeof ROCK.surface>;
+  readonly snow: number;
+}
+
+/** What a plant is made of at one age. Its counts never change with age or season; only sizes do. */
+export interface Anatomy {
+  readonly organs: readonly Organ[];
+  readonly sprays?: Sprays;
+  readonly rock?: Stone;
+}
+
+export function evenProfile(segments: number, width: (along: number) => number): Profile {
+  const along = Array.from({ length: segments + 1 }, (_, joint) => joint / segments);
+  return { along, width: along.map(width) };
+}
+
+export const GOLDEN_ANGLE = 2.399963229728653;

@@ -1,0 +1,199 @@
+import { hash, random } from '../../core/hash.js';
+import { clamp, lerp, RADIANS_PER_DEGREE as RADIANS, smoothstep, TAU } from '../../core/maths.js';
+import { mixColours } from '../colour.js';
+import { type BranchingParts, emergence, genesAt, genesAtAge, progressOf, staggered } from '../parts.js';
+import { ORDERS, type WoodDetail } from './branching-detail.js';
+import {
+  GOLDEN_ANGLE,
+  Organ,
+  type Profile,
+  SOLID,
+  SPRINGS_PER_BANK,
+  STEM_SPRINGS,
+  skinOf,
+  WHOLE_TEXTURE,
+} from './organ.js';
+
+type Limb = BranchingParts['boughs']['end'];
+type Wood = BranchingParts['trunk' | 'boughs']['end'];
+
+/** A piece of wood with what its children need. Layout follows the full-grown sizes, so it never changes with age. */
+export interface Shoot {
+  readonly index: number;
+  readonly organ: Organ;
+  readonly fullLength: number;
+  readonly fullRadius: number;
+  /** From 0 before it appears to 1. */
+  readonly presence: number;
+}
+
+const HIDDEN = skinOf('none', SOLID, WHOLE_TEXTURE, 0);
+
+function woodProfile(parts: BranchingParts, order: number, segments: number): Profile {
+  const { taper, bulge } = parts[ORDERS[order]].end;
+  const { blunt, ribs, ribDepth } = parts.bark.end;
+  const { flare, buttress } = order === 0 ? parts.trunk.end : { flare: 0, buttress: 0 };
+  const along = Array.from({ length: segments + 1 }, (_, joint) => {
+    const t = joint / segments;
+    // Joints crowd where the shape changes fastest: at a rounded tip, or in the root flare.
+    return blunt > 0
+      ? lerp(t, 1 - (1 - t) * (1 - t) * (1 - t), 0.9 - 0.6 * Math.min(1, bulge))
+      : order === 0
+        ? t * (0.15 + 0.85 * Math.sqrt(t))
+        : t;
+  });
+  const foot = (t: number): number => 1 / ((1 + 22 * t) * (1 + 22 * t));
+  const width = along.map((t) => {
+    const tip = blunt > 0 ? Math.max(0, 1 - (1 - t) / (0.1 * blunt)) : 0;
+    const swell =
+      lerp(1, 0.12 + 1.8 * Math.sqrt(t * (1 - t)) * (0.75 + 0.5 * t), Math.min(1, bulge)) * Math.max(1, bulge);
+    return (1 - Math.min(0.99, taper) * t) * (1 + 1.6 * flare * foot(t)) * swell * Math.sqrt(1 - tip * tip);
+  });
+  return { along, width, ribs: along.map((t) => Math.min(0.9, (ribs > 1 ? ribDepth : 0) + 0.8 * buttress * foot(t))) };
+}
+
+function dress(organ: Organ, genes: Wood, parts: BranchingParts, fullLength: number, fullRadius: number): void {
+  const { scale, ribs, flatten } = parts.bark.end;
+  organ.curl = genes.curl * RADIANS;
+  organ.curlTip = genes.curlTip * RADIANS;
+  organ.rise = genes.rise;
+  organ.wander = genes.wander * 2;
+  organ.flatten = Math.min(0.95, flatten);
+  organ.tint = genes.tint;
+  organ.tipTint = genes.tint;
+  const girth = TAU * fullRadius * 0.8;
+  const tile = Math.max(0.01, scale);
+  organ.wrapsAround = ribs > 1 ? ribs / 4 : Math.max(1, Math.round(girth / tile));
+  organ.wrapsAlong = fullLength / (2 * (ribs > 1 ? tile : clamp(girth, tile / 3, tile)));
+}
+
+export function addTrunks(
+  organs: Organ[],
+  parts: BranchingParts,
+  detail: WoodDetail,
+  age: number,
+  seed: number,
+): Shoot[] {
+  const full = parts.trunk.end;
+  const genes = genesAtAge(parts.trunk, age);
+  const profile = woodProfile(parts, 0, detail.segments);
+  const skin = skinOf('tube', SOLID, WHOLE_TEXTURE, detail.sides, detail.stride);
+  const grown = genes.length / (full.length || 1);
+  return Array.from({ length: full.count }, (_, number) => {
+    const outer = Math.sqrt(number / Math.max(1, full.count - 1));
+    const size = Math.max(0.05, 1 - genes.unevenness * outer * (0.3 + 0.7 * random(seed, number, 1)));
+    const organ = new Organ(profile, number < detail.drawn ? skin : HIDDEN, hash(seed, number) >> 1);
+    const azimuth = TAU * random(seed, -1) + number * GOLDEN_ANGLE + 0.8 * random(seed, number, 2);
+    organ.attach(-1, 0, azimuth, lerp(genes.lean, genes.splay, outer) * RADIANS, 0, genes.spread * outer * grown);
+    organ.length = genes.length * size;
+    // Wood thickens later than it lengthens, so a sapling is slender.
+    organ.width = genes.radius * size * (parts.bark.end.blunt > 0 ? 1 : lerp(0.45, 1, Math.min(1, grown)));
+    // The foot goes under ground, so that it does not show on a slope.
+    organ.y = -Math.min(organ.width * 0.9, 0.1 * organ.length);
+    dress(organ, genes, parts, full.length * size, full.radius * size);
+    organ.tipTint = mixColours(genes.tint, parts.bark.end.topTint, 0.9);
+    organ.spring = STEM_SPRINGS + (number % SPRINGS_PER_BANK);
+    organ.flex = 1 / (1 + 30 * full.radius);
+    organ.limp = organ.flex * organ.flex;
+    organs.push(organ);
+    return {
+      index: organs.length - 1,
+      organ,
+      fullLength: full.length * size,
+      fullRadius: full.radius * size,
+      presence: 1,
+    };
+  });
+}
+
+/** Shares `total` between shoots by their full lengths. */
+export function shareOut(total: number, shoots: readonly Shoot[]): number[] {
+  const whole = shoots.reduce((sum, shoot) => sum + shoot.fullLength + 1e-9, 0);
+  let passed = 0;
+  let given = 0;
+  return shoots.map((shoot) => {
+    passed += shoot.fullLength + 1e-9;
+    const count = Math.round((total * passed) / whole) - given;
+    given += count;
+    return count;
+  });
+}
+
+/** The crown's outline: the length of a limb at `rank` along its parent, as a share of the longest. */
+function crownShape({ widest, firstLength, lastLength, dome }: Limb, rank: number): number {
+  const peak = clamp(widest, 0.001, 0.999);
+  const t = rank < peak ? 1 - rank / peak : (rank - peak) / (1 - peak);
+  return Math.max(0.02, lerp(1, rank < peak ? firstLength : lastLength, lerp(t, t * t * t, Math.min(1, dome))));
+}
+
+/** An azimuth drawn towards the parent's left or right. */
+export function inPlane(azimuth: number, side: number, plane: number): number {
+  const wanted = side & 1 ? Math.PI / 2 : -Math.PI / 2;
+  const gap = (azimuth - wanted) / TAU;
+  return wanted + TAU * (gap - Math.round(gap)) * (1 - Math.min(1, plane));
+}
+
+/** Adds one order of limbs to the order before it. */
+export function addLimbs(
+  organs: Organ[],
+  parts: BranchingParts,
+  order: 1 | 2 | 3,
+  detail: WoodDetail,
+  parents: readonly Shoot[],
+  age: number,
+): Shoot[] {
+  const part = parts[ORDERS[order]];
+  const full = part.end;
+  const progress = progressOf(full, age);
+  const genes = genesAt(part, progress);
+  const profile = woodProfile(parts, order, detail.segments);
+  const parentTaper = Math.min(0.95, parts[ORDERS[order - 1]].end.taper);
+  const perNode = Math.max(1, full.whorl);
+  const shoots: Shoot[] = [];
+  for (const [place, count] of shareOut(full.count, parents).entries()) {
+    const parent = parents[place];
+    const { seed } = parent.organ;
+    const nodes = Math.ceil(count / perNode);
+    for (let index = 0; index < count; index++) {
+      const node = Math.floor(index / perNode);
+      const noise = (draw: number): number => genes.jitter * (2 * random(seed, index, draw) - 1);
+      const rank = clamp((nodes > 1 ? node / (nodes - 1) : 0.5) + (0.6 * noise(0)) / nodes, 0, 1);
+      const at = clamp(lerp(genes.from, genes.to, rank), 0, 1);
+      const turn = TAU * (random(seed, -1) + (node * genes.divergence) / 360 + (index % perNode) / perNode);
+      const share = crownShape(genes, rank) * Math.max(0.1, 1 + 0.45 * noise(1));
+      const presence = parent.presence * emergence(staggered(progress, random(seed, index, 5), 0.55));
+      const slim = genes.thickness * (1 - parentTaper * at) * lerp(1, Math.min(1, share), parentTaper);
+
+      const organ = new Organ(profile, HIDDEN, hash(seed, index, order) >> 1);
+      const pitch = (lerp(genes.angle, genes.lastAngle, rank) + 22 * noise(2)) * RADIANS;
+      organ.attach(
+        parent.index,
+        at,
+        inPlane(turn, index + seed, genes.plane) + 0.7 * noise(3),
+        pitch,
+        2 * parts.bark.end.flatten * noise(4),
+      );
+      organ.length = parent.organ.length * genes.length * share * presence;
+      organ.width = parent.organ.width * slim * smoothstep(0, 1, presence);
+      const shoot = {
+        index: organs.length,
+        organ,
+        fullLength: parent.fullLength * full.length * share,
+        fullRadius: parent.fullRadius * slim,
+        presence,
+      };
+      dress(organ, genes, parts, shoot.fullLength, shoot.fullRadius);
+      organ.level = genes.level;
+      organ.sag = 0.25;
+      organ.spring = STEM_SPRINGS + ((organ.seed >>> 3) % SPRINGS_PER_BANK);
+      organ.flex = 0.6 / (1 + 40 * shoot.fullRadius);
+      organs.push(organ);
+      shoots.push(shoot);
+    }
+  }
+  const skin = skinOf('tube', SOLID, WHOLE_TEXTURE, detail.sides, detail.stride);
+  const attached = shoots.filter(({ organ }) => organs[organ.parent].skin !== HIDDEN);
+  if (detail.drawn < attached.length) attached.sort((a, b) => b.fullLength - a.fullLength).length = detail.drawn;
+  for (const { organ } of attached) organ.skin = skin;
+  return shoots;
+}

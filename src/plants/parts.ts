@@ -1,0 +1,83 @@
+import { clamp, lerp, smoothstep } from '../core/maths.js';
+import { mixColours } from './colour.js';
+import type { BRANCHING } from './genes/branching.js';
+import type { FLOWER } from './genes/flower.js';
+import type { Values } from './genes/gene.js';
+import type { Genome, Locus } from './genes/genome.js';
+import type { ROCK } from './genes/rock.js';
+import type { Strand } from './strand.js';
+
+/** One part's genes at both ends of its growth. */
+export interface Part<Genes> {
+  readonly end: Genes;
+  /** The genes whose start differs from their end. */
+  readonly moving: readonly { readonly gene: Locus; readonly start: number }[];
+}
+
+type PartsOf<Definition> = { readonly [Name in keyof Definition]: Part<Values<Definition[Name]>> };
+export type FlowerParts = PartsOf<typeof FLOWER>;
+export type BranchingParts = PartsOf<typeof BRANCHING>;
+export type RockParts = PartsOf<typeof ROCK>;
+
+/** A plant's genes as numbers, by part. */
+export type Body =
+  | { readonly genome: 'flower'; readonly parts: FlowerParts }
+  | { readonly genome: 'branching'; readonly parts: BranchingParts }
+  | { readonly genome: 'rock'; readonly parts: RockParts };
+
+interface Timed {
+  readonly begin: number;
+  readonly finish: number;
+}
+
+const templates = new WeakMap<object, Record<string, number>>();
+
+export function bodyOf(genome: Genome, strand: Strand): Body {
+  const parts: Record<string, { end: Record<string, number>; moving: { gene: Locus; start: number }[] }> = {};
+  for (const [name, genes] of Object.entries(genome.parts)) {
+    // Copies of one template share a layout, which keeps reading genes fast.
+    if (!templates.has(genes)) templates.set(genes, Object.fromEntries(Object.keys(genes).map((key) => [key, 0.5])));
+    parts[name] = { end: { ...templates.get(genes) }, moving: [] };
+  }
+  for (const [index, gene] of genome.loci.entries()) {
+    const { end, moving } = parts[gene.part];
+    end[gene.name] = strand.end[index];
+    if (gene.grows && strand.start[index] !== strand.end[index]) moving.push({ gene, start: strand.start[index] });
+  }
+  return { genome: genome.name, parts } as unknown as Body;
+}
+
+/** How far a part has come at an age, from 0 to 1. It takes at least a tenth of life, so that nothing pops. */
+export function progressOf({ begin, finish }: Timed, age: number): number {
+  // The earliest parts grew a little inside the seed, so age 0 is a sprout.
+  const first = begin - Math.max(0, 0.08 - begin);
+  return clamp((age - first) / Math.max(0.1, finish - first), 0, 1);
+}
+
+/** The progress of one of several, where the last (`rank` 1) starts `stagger` of the way through. */
+export function staggered(progress: number, rank: number, stagger: number): number {
+  const wait = Math.min(0.9, stagger);
+  return clamp((progress - rank * wait) / (1 - wait), 0, 1);
+}
+
+/** The scale that brings a new part out of nothing. */
+export function emergence(progress: number): number {
+  return smoothstep(0, 0.25, progress);
+}
+
+/** A part's genes at some progress. Poses wait for the part's `delay`, so a bud swells before it opens. */
+export function genesAt<Genes extends object>(part: Part<Genes>, progress: number): Genes {
+  if (progress >= 1) return part.end;
+  const genes = { ...part.end } as Record<string, number>;
+  const grown = progress * (1.5 - 0.5 * progress);
+  const opened = smoothstep(Math.min(0.9, genes.delay ?? 0), 1, progress);
+  for (const { gene, start } of part.moving) {
+    const share = gene.grows === 'pose' ? opened : grown;
+    genes[gene.name] = (gene.type === 'colour' ? mixColours : lerp)(start, genes[gene.name], share);
+  }
+  return genes as Genes;
+}
+
+export function genesAtAge<Genes extends Timed>(part: Part<Genes>, age: number): Genes {
+  return genesAt(part, progressOf(part.end, age));
+}

@@ -1,0 +1,35 @@
+import { didYouMean, InputError } from '../core/errors.js';
+import { texts } from '../core/generated/species-presets.js';
+import { type Dna, parseDna } from './dna.js';
+import { shown } from './dna-schema.js';
+
+export type SpeciesEntry = Pick<Dna, 'name' | 'kind' | 'habitats'>;
+
+/** The species that ship with Verdure, by name. */
+export function listSpecies(): SpeciesEntry[] {
+  return Object.entries(texts).map(([name, text]) => {
+    const { kind, habitats } = JSON.parse(text) as Dna;
+    return { name, kind, habitats };
+  });
+}
+
+/** The name as the list spells it, so that "Scots pine" finds `scots-pine`. */
+export function speciesName(given: string): string | undefined {
+  const name = given
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_]+/g, '-');
+  return Object.hasOwn(texts, name) ? name : undefined;
+}
+
+export function speciesDna(given: string): Dna {
+  const name = speciesName(given);
+  if (name) return parseDna(texts[name], name);
+  const hint = didYouMean(given, Object.keys(texts)) || ' "verdure plant list" shows them all.';
+  throw new InputError(`There is no species ${shown(given)}.${hint}`);
+}
+
+/** DNA from a species' name, or checked DNA from an object. */
+export function dnaOf(plant: string | Dna): Dna {
+  return typeof plant === 'string' ? speciesDna(plant) : parseDna(plant);
+}

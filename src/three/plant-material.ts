@@ -1,0 +1,102 @@
+import {
+  DataTexture,
+  DoubleSide,
+  FrontSide,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  MeshLambertMaterial,
+  MeshStandardMaterial,
+  RepeatWrapping,
+  ShaderChunk,
+  SRGBColorSpace,
+  Vector2,
+  type WebGLProgramParametersWithUniforms,
+} from 'three';
+import { ALPHA_CUTOFF, type PlantMaterial } from '../plants/textures.js';
+
+/** One wind for any number of plants, applied in the vertex shader. Set `time.value` to the seconds each frame. */
+export class PlantWind {
+  readonly time: { value: number } = { value: 0 };
+  /** Metres a second along the world's X and Z. */
+  readonly velocity: { value: Vector2 } = { value: new Vector2(3, 1) };
+}
+
+const SWAY_HEAD = /* glsl */ `
+attribute vec4 wind;
+uniform float windTime;
+uniform vec2 windVelocity;
+uniform float plantHeight;
+`;
+
+const SWAY = /* glsl */ `
+mat4 placement = modelMatrix;
+#ifdef USE_INSTANCING
+  placement *= instanceMatrix;
+#endif
+vec3 breeze = vec3(windVelocity.x, 0.0, windVelocity.y) / (9.0 + length(windVelocity));
+vec3 push = breeze * mat3(placement) / length(placement[0].xyz);
+// Tall plants swing slowly and less for their size; gusts roll across the ground downwind.
+float pace = 3.0 / sqrt(0.5 + 0.4 * plantHeight);
+float reach = 0.45 * plantHeight / sqrt(1.0 + plantHeight);
+float beat = windTime * pace - 0.25 * dot(placement[3].xz, breeze.xz) + 2.0 * sin(placement[3].x + 1.7 * placement[3].z);
+float limbBeat = 1.9 * beat + 6.283 * wind.w;
+transformed += push * reach * wind.x * (0.6 + 0.3 * sin(beat) + 0.15 * sin(0.37 * beat + 1.0));
+transformed += 0.2 * reach * wind.y * (push * sin(limbBeat) + vec3(0.0, length(push) * cos(0.8 * limbBeat), 0.0));
+transformed += 0.08 * reach * wind.z * length(push) * normal * sin(6.0 * windTime + 40.0 * wind.w + dot(position, vec3(3.0)));
+`;
+
+// Averaging thins a cut-out, so far foliage would melt away: raise alpha with the mip level.
+const KEEP_COVERAGE = /* glsl */ `
+vec2 texels = fwidth(vMapUv) * vec2(textureSize(map, 0));
+diffuseColor.a *= 1.0 + 0.14 * clamp(log2(max(texels.x, texels.y)), 0.0, 5.0);
+`;
+
+const DIRECT_LIGHT = 'saturate( dot( geometryNormal, directLight.direction ) )';
+
+function shadeAsLeaves(shader: WebGLProgramParametersWithUniforms, { crownNormals }: PlantMaterial): void {
+  // Thin leaves pass light, so the far side glows and there is no dark seam where they are edge-on to the sun.
+  const facing = 'dot( geometryNormal, directLight.direction )';
+  const through = `max(0.3 + 0.7 * ${facing}, 0.3 - ${crownNormals ? '0.0' : '0.25'} * ${facing})`;
+  let source = shader.fragmentShader.replace('#include <alphatest_fragment>', `${KEEP_COVERAGE}\n$&`);
+  for (const chunk of ['lights_lambert_pars_fragment', 'lights_physical_pars_fragment'] as const) {
+    source = source.replace(`#include <${chunk}>`, ShaderChunk[chunk].replaceAll(DIRECT_LIGHT, through));
+  }
+  if (crownNormals) {
+    const unflipped = ShaderChunk.normal_fragment_begin.replace('normal *= faceDirection;', '');
+    source = source.replace('#include <normal_fragment_begin>', unflipped);
+  }
+  shader.fragmentShader = source;
+}
+
+export type PlantSurface = MeshLambertMaterial | MeshStandardMaterial;
+
+export function createPlantMaterial(source: PlantMaterial, height: number, wind?: PlantWind): PlantSurface {
+  const { cutout, crownNormals, roughness, texture } = source;
+  const map = new DataTexture(texture.pixels, texture.width, texture.height);
+  Object.assign(map, { colorSpace: SRGBColorSpace, generateMipmaps: true, anisotropy: 4, needsUpdate: true });
+  map.minFilter = LinearMipmapLinearFilter;
+  map.magFilter = LinearFilter;
+  if (!cutout) map.wrapS = map.wrapT = RepeatWrapping;
+  const options = {
+    name: source.name,
+    map,
+    vertexColors: true,
+    side: cutout ? DoubleSide : FrontSide,
+    alphaTest: cutout ? ALPHA_CUTOFF : 0,
+  };
+  // Highlights need true normals, and matt surfaces are much cheaper without them.
+  const matt = crownNormals || roughness > 0.8;
+  const material = matt ? new MeshLambertMaterial(options) : new MeshStandardMaterial({ ...options, roughness });
+  material.customProgramCacheKey = (): string => `plant ${cutout} ${crownNormals} ${wind !== undefined}`;
+  material.onBeforeCompile = (shader): void => {
+    if (cutout) shadeAsLeaves(shader, source);
+    if (!wind) return;
+    Object.assign(shader.uniforms, {
+      windTime: wind.time,
+      windVelocity: wind.velocity,
+      plantHeight: { value: height },
+    });
+    shader.vertexShader = SWAY_HEAD + shader.vertexShader.replace('#include <begin_vertex>', `$&\n${SWAY}`);
+  };
+  return material;
+}

@@ -1,0 +1,92 @@
+import { BufferAttribute, BufferGeometry, DynamicDrawUsage, InstancedMesh, Mesh } from 'three';
+import type { LivingPlant } from '../plants/living-plant.js';
+import type { PlantGeometry } from '../plants/mesh/buffers.js';
+import type { PlantModel } from '../plants/model.js';
+import type { PlantMaterial } from '../plants/textures.js';
+import { createPlantMaterial, type PlantSurface, type PlantWind } from './plant-material.js';
+
+type PlantMesh = Mesh<BufferGeometry, PlantSurface[]>;
+
+const MOVING = ['position', 'normal', 'color'];
+
+/** Wraps the plant's own arrays; nothing is copied. */
+function wrapGeometry({ positions, normals, colours, uvs, wind, indices, groups }: PlantGeometry): BufferGeometry {
+  const geometry = new BufferGeometry()
+    .setIndex(new BufferAttribute(indices, 1))
+    .setAttribute('position', new BufferAttribute(positions, 3))
+    .setAttribute('normal', new BufferAttribute(normals, 3))
+    .setAttribute('color', new BufferAttribute(colours, 3))
+    .setAttribute('uv', new BufferAttribute(uvs, 2))
+    .setAttribute('wind', new BufferAttribute(wind, 4));
+  for (const [index, { start, count }] of groups.entries()) geometry.addGroup(start, count, index);
+  return geometry;
+}
+
+function surfacesOf({ materials, height }: PlantModel, wind?: PlantWind): PlantSurface[] {
+  return materials.map((material) => createPlantMaterial(material, height, wind));
+}
+
+function withShadows<Kind extends PlantMesh>(mesh: Kind, name: string): Kind {
+  return Object.assign(mesh, { name, castShadow: true, receiveShadow: true });
+}
+
+function disposeSurfaces(surfaces: readonly PlantSurface[]): void {
+  for (const surface of surfaces) {
+    surface.map?.dispose();
+    surface.dispose();
+  }
+}
+
+/** One plant, which sways if it is given a wind. */
+export function createPlantMesh(model: PlantModel, wind?: PlantWind): PlantMesh {
+  return withShadows(new Mesh(wrapGeometry(model.geometry), surfacesOf(model, wind)), model.name);
+}
+
+/** Room for `count` copies of a plant, drawn in one call for each material. Place them with `setMatrixAt`. */
+export function createPlantInstances(
+  model: PlantModel,
+  count: number,
+  wind?: PlantWind,
+): InstancedMesh<BufferGeometry, PlantSurface[]> {
+  return withShadows(new InstancedMesh(wrapGeometry(model.geometry), surfacesOf(model, wind), count), model.name);
+}
+
+/** Frees a plant mesh's geometry, materials and textures on the GPU. */
+export function disposePlant(mesh: PlantMesh): void {
+  mesh.geometry.dispose();
+  disposeSurfaces(mesh.material);
+  if (mesh instanceof InstancedMesh) mesh.dispose();
+}
+
+/** Shows a living plant. Call `sync` after the plant changes. */
+export class LivingPlantMesh extends Mesh<BufferGeometry, PlantSurface[]> {
+  private sources: readonly PlantMaterial[] | undefined;
+  private textureVersion = -1;
+
+  constructor(readonly plant: LivingPlant) {
+    super(wrapGeometry(plant.geometry), []);
+    withShadows(this, plant.seed.dna.name);
+    for (const name of MOVING) (this.geometry.getAttribute(name) as BufferAttribute).setUsage(DynamicDrawUsage);
+    // Its bounds change every frame, and cost more to find than culling would save.
+    this.frustumCulled = false;
+    this.sync();
+  }
+
+  sync(): void {
+    for (let index = 0; index < MOVING.length; index++) this.geometry.getAttribute(MOVING[index]).needsUpdate = true;
+    const { materials, textureVersion } = this.plant;
+    if (materials !== this.sources) {
+      disposeSurfaces(this.material);
+      this.material = materials.map((material) => createPlantMaterial(material, 1));
+    } else if (textureVersion !== this.textureVersion) {
+      for (const { map } of this.material) if (map) map.needsUpdate = true;
+    }
+    this.sources = materials;
+    this.textureVersion = textureVersion;
+  }
+
+  override raycast(...parameters: Parameters<Mesh['raycast']>): void {
+    this.geometry.computeBoundingSphere();
+    super.raycast(...parameters);
+  }
+}
