@@ -22,6 +22,8 @@ export async function compileSource({ declarations }) {
       format: 'esm',
     });
     chmodSync('dist/cli/main.js', 0o755);
+    const { editorSchema } = await import('../dist/world/recipe.js');
+    writeText('dist/recipe.schema.json', editorSchema());
     writeText('dist/.engine', version + engine);
   }
   if (declarations) {

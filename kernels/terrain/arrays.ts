@@ -1,12 +1,13 @@
-import { add, all, get4, getFloat, least, most, mul, set4, setFloat } from '../common/simd';
+import { add, all, get4, getFloat, mul, set4, setFloat } from '../common/simd';
 
 /** out = a + b * scale */
 export function addScaled(out: usize, a: usize, b: usize, scale: f32, count: i32): void {
   for (let i = 0; i < count; i += 4) set4(out, i, add(get4(a, i), mul(get4(b, i), all(scale))));
 }
 
-export function clampAll(values: usize, count: i32, low: f32, high: f32): void {
-  for (let i = 0; i < count; i += 4) set4(values, i, least(most(get4(values, i), all(low)), all(high)));
+/** sum += a * b * scale */
+export function addProduct(sum: usize, a: usize, b: usize, scale: f32, count: i32): void {
+  for (let i = 0; i < count; i += 4) set4(sum, i, add(get4(sum, i), mul(mul(get4(a, i), get4(b, i)), all(scale))));
 }
 
 /** Copies a grid into one a sample larger all round, repeating its edges. */
@@ -17,12 +18,6 @@ export function pad(out: usize, grid: usize, columns: i32, rows: i32): void {
     memory.copy(out + ((to + 1) << 2), grid + (from << 2), columns << 2);
     setFloat(out, to, getFloat(grid, from));
     setFloat(out, to + columns + 1, getFloat(grid, from + columns - 1));
-  }
-}
-
-export function copyRectangle(out: usize, outStride: i32, from: usize, fromStride: i32, columns: i32, rows: i32): void {
-  for (let row = 0; row < rows; row++) {
-    memory.copy(out + ((row * outStride) << 2), from + ((row * fromStride) << 2), columns << 2);
   }
 }
 

@@ -4,6 +4,7 @@ export * from './envelope';
 export * from './gullies';
 export * from './hillslope';
 export * from './noise';
+export * from './paint';
 export * from './receivers';
 export * from './resample';
 export * from './stream-power';

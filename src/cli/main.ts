@@ -2,7 +2,9 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../core/errors.js';
 import { VERSION } from '../core/generated/release.js';
+import { addBuildCommand } from './build.js';
 import { addElevationCommands } from './elevation-commands.js';
+import { addInitCommand } from './init.js';
 import { addLearnCommand } from './learn.js';
 import { addPlantCommand } from './plant.js';
 
@@ -12,7 +14,8 @@ const program = new Command('verdure')
   .exitOverride();
 
 // Each command loads its engine code when it runs, so that --help answers at once.
-for (const add of [addElevationCommands, addPlantCommand, addLearnCommand]) add(program);
+for (const add of [addInitCommand, addBuildCommand, addElevationCommands, addPlantCommand, addLearnCommand])
+  add(program);
 
 try {
   await program.parseAsync();

@@ -46,12 +46,16 @@ export class Pool {
     }
   }
 
-  /** The array, moved to shared memory if workers will read it. */
-  share(values: Float32Array): Float32Array {
-    if (this.threads === 1 || values.buffer instanceof SharedArrayBuffer) return values;
-    const shared = new Float32Array(new SharedArrayBuffer(values.byteLength));
-    shared.set(values);
-    return shared;
+  /** Plain data with its arrays moved to shared memory, if workers will read it. */
+  share<Data>(data: Data): Data {
+    if (this.threads === 1 || typeof data !== 'object' || data === null) return data;
+    if (Array.isArray(data)) return data.map((item) => this.share(item)) as Data;
+    if (!ArrayBuffer.isView(data))
+      return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, this.share(item)])) as Data;
+    if (data.buffer instanceof SharedArrayBuffer) return data;
+    const buffer = new SharedArrayBuffer(data.byteLength);
+    new Uint8Array(buffer).set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
+    return new (data.constructor as new (buffer: SharedArrayBuffer) => Data)(buffer);
   }
 
   async run<Input, Output>(job: Job<Input, Output>, input: Input): Promise<Output> {

@@ -20,8 +20,8 @@ export interface SourceContext {
   readonly seed: number;
   readonly size: Size;
   readonly seaLevel: number;
-  /** A base or mask covers the world; an example keeps its own scale and is extended as far as needed. */
-  readonly role: 'base' | 'mask' | 'example';
+  /** The base, a later layer or a mask covers the world; an example keeps its own scale and is extended as far as needed. */
+  readonly role: 'base' | 'layer' | 'mask' | 'example';
   readonly host: Host;
   warn(message: string): void;
 }

@@ -1,0 +1,252 @@
+import {
+  add,
+  all,
+  div,
+  get4,
+  getFloat,
+  ints,
+  least,
+  length,
+  most,
+  mul,
+  positive,
+  ramp,
+  root,
+  saturate,
+  set4,
+  sub,
+  toInts,
+} from '../common/simd';
+
+/** Counts the `edges` that each value has reached, times `scale`, onto `cells`. */
+export function addBands(cells: usize, values: usize, count: i32, edges: usize, edgeCount: i32, scale: i32): void {
+  for (let i = 0; i < count; i += 4) {
+    const value = get4(values, i);
+    let cell = get4(cells, i);
+    for (let edge = 0; edge < edgeCount; edge++)
+      cell = i32x4.add(cell, v128.and(f32x4.ge(value, all(getFloat(edges, edge))), ints(scale)));
+    set4(cells, i, cell);
+  }
+}
+
+/** Each sample's id from `table`, or 0 where `kinds` says sea. */
+export function lookUpBiomes(out: usize, cells: usize, kinds: usize, table: usize, count: i32): void {
+  for (let i = 0; i < count; i++)
+    store<u8>(out + i, load<u8>(kinds + i) === 1 ? 0 : load<u8>(table + load<i32>(cells + (i << 2))));
+}
+
+/** Lowers `warmth`, in place, to the temperature at each height above the sea. */
+export function coolWithHeight(warmth: usize, heights: usize, count: i32, seaLevel: f32, lapse: f32): void {
+  for (let i = 0; i < count; i += 4)
+    set4(warmth, i, sub(get4(warmth, i), mul(positive(sub(get4(heights, i), all(seaLevel))), all(lapse))));
+}
+
+/** The addresses of a run of samples' inputs. */
+@unmanaged
+class Ground {
+  heights: usize;
+  temperature: usize;
+  rain: usize;
+  soil: usize;
+  sand: usize;
+  gravel: usize;
+  wetness: usize;
+  patches: usize;
+  speckle: usize;
+  kinds: usize;
+}
+
+// The table of cover has eight weights for each step of temperature and of the root of precipitation.
+const COLDEST: f32 = -24;
+const STEPS_PER_DEGREE: f32 = 2;
+const STEPS_PER_ROOT: f32 = 0.8;
+const TABLE_COLUMNS: i32 = 64;
+const TABLE_ROWS: i32 = 128;
+
+function coverAt(entry: usize, across: f32, down: f32): v128 {
+  const upper = add(v128.load(entry), mul(sub(v128.load(entry, 32), v128.load(entry)), all(across)));
+  const below = entry + TABLE_COLUMNS * 32;
+  const lower = add(v128.load(below), mul(sub(v128.load(below, 32), v128.load(below)), all(across)));
+  return add(upper, mul(sub(lower, upper), all(down)));
+}
+
+/** Writes four lanes of each of the eight layers to `weights`. */
+function lookUpCover(weights: usize, table: usize, temperature: v128, rain: v128): void {
+  const row = least(positive(mul(sub(temperature, all(COLDEST)), all(STEPS_PER_DEGREE))), all(<f32>TABLE_ROWS - 1.001));
+  const column = least(mul(root(positive(rain)), all(STEPS_PER_ROOT)), all(<f32>TABLE_COLUMNS - 1.001));
+  const wholeRow = f32x4.floor(row);
+  const wholeColumn = f32x4.floor(column);
+  const entries = i32x4.shl(toInts(add(mul(wholeRow, all(<f32>TABLE_COLUMNS)), wholeColumn)), 5);
+  const across = sub(column, wholeColumn);
+  const down = sub(row, wholeRow);
+  for (let half: usize = 0; half < 2; half++) {
+    const from = table + half * 16;
+    const a = coverAt(
+      from + i32x4.extract_lane(entries, 0),
+      f32x4.extract_lane(across, 0),
+      f32x4.extract_lane(down, 0),
+    );
+    const b = coverAt(
+      from + i32x4.extract_lane(entries, 1),
+      f32x4.extract_lane(across, 1),
+      f32x4.extract_lane(down, 1),
+    );
+    const c = coverAt(
+      from + i32x4.extract_lane(entries, 2),
+      f32x4.extract_lane(across, 2),
+      f32x4.extract_lane(down, 2),
+    );
+    const d = coverAt(
+      from + i32x4.extract_lane(entries, 3),
+      f32x4.extract_lane(across, 3),
+      f32x4.extract_lane(down, 3),
+    );
+    const lowAB = f32x4.shuffle(a, b, 0, 4, 1, 5);
+    const lowCD = f32x4.shuffle(c, d, 0, 4, 1, 5);
+    const highAB = f32x4.shuffle(a, b, 2, 6, 3, 7);
+    const highCD = f32x4.shuffle(c, d, 2, 6, 3, 7);
+    v128.store(weights + half * 64, f32x4.shuffle(lowAB, lowCD, 0, 1, 4, 5));
+    v128.store(weights + half * 64, f32x4.shuffle(lowAB, lowCD, 2, 3, 6, 7), 16);
+    v128.store(weights + half * 64, f32x4.shuffle(highAB, highCD, 0, 1, 4, 5), 32);
+    v128.store(weights + half * 64, f32x4.shuffle(highAB, highCD, 2, 3, 6, 7), 48);
+  }
+}
+
+const SAND = 0;
+const DIRT = 1;
+const GRASS = 2;
+const SCRUB = 3;
+const FOREST = 4;
+const GRAVEL = 5;
+const ROCK = 6;
+const SNOW = 7;
+
+function weightOf(weights: usize, layer: i32): v128 {
+  return v128.load(weights + (layer << 4));
+}
+
+function setWeight(weights: usize, layer: i32, value: v128): void {
+  v128.store(weights + (layer << 4), value);
+}
+
+/** Turns the biome's shares of plants into patches: woods gather in hollows and on shaded slopes, and leave clearings. */
+function growPatches(weights: usize, favour: v128): void {
+  const forest = weightOf(weights, FOREST);
+  const green = add(weightOf(weights, GRASS), weightOf(weights, SCRUB));
+  const living = add(forest, green);
+  const woods = mul(
+    ramp(add(forest, mul(favour, least(mul(forest, all(2.5)), all(0.55)))), 0.32, 0.68),
+    least(mul(living, all(1.1)), all(1)),
+  );
+  const open = div(sub(all(1), woods), most(sub(all(1), forest), all(1e-4)));
+  const lush = saturate(add(div(weightOf(weights, GRASS), add(green, all(1e-6))), mul(favour, all(0.45))));
+  for (let layer = 0; layer < 8; layer++) setWeight(weights, layer, mul(weightOf(weights, layer), open));
+  setWeight(weights, GRASS, mul(mul(green, open), lush));
+  setWeight(weights, SCRUB, mul(mul(green, open), sub(all(1), lush)));
+  setWeight(weights, FOREST, add(woods, all(1e-6)));
+}
+
+/** Rounds running sums, so that the eight bytes of each sample add up to exactly 255. */
+function storeBytes(out: usize, pitch: i32, weights: usize): void {
+  let total = all(0);
+  for (let layer = 0; layer < 8; layer++) total = add(total, weightOf(weights, layer));
+  const scale = div(all(255), total);
+  let sum = all(0);
+  let before = ints(0);
+  for (let layer = 0; layer < 8; layer++) {
+    sum = add(sum, weightOf(weights, layer));
+    const upTo = toInts(mul(sum, scale));
+    const shorts = i16x8.narrow_i32x4_u(i32x4.sub(upTo, before), before);
+    v128.store32_lane(out + layer * pitch, i8x16.narrow_i16x8_u(shorts, shorts), 0);
+    before = upTo;
+  }
+}
+
+/** Paints a block `columns` wide, but for its outer ring. Layers are `pitch` bytes apart; `weights` is 128 bytes of scratch. */
+export function paint(
+  out: usize,
+  pitch: i32,
+  inputs: usize,
+  table: usize,
+  weights: usize,
+  columns: i32,
+  count: i32,
+  spacing: f32,
+  snowLine: f32,
+): void {
+  const ground = changetype<Ground>(inputs);
+  const heights = ground.heights;
+  const one = all(1);
+  for (let i = columns + 1; i < count - columns - 1; i += 4) {
+    const kind = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(ground.kinds + i)));
+    const underSea = i32x4.eq(kind, ints(1));
+    if (i32x4.all_true(underSea)) {
+      for (let layer = 0; layer < 8; layer++) store<i32>(out + layer * pitch + i, layer === SAND ? -1 : 0);
+      continue;
+    }
+    const eastward = sub(get4(heights, i + 1), get4(heights, i - 1));
+    const southward = sub(get4(heights, i + columns), get4(heights, i - columns));
+    const around = add(
+      add(get4(heights, i + 1), get4(heights, i - 1)),
+      add(get4(heights, i + columns), get4(heights, i - columns)),
+    );
+    const hollow = least(most(mul(sub(around, mul(get4(heights, i), all(4))), all(1 / spacing)), all(-0.6)), all(0.6));
+    const slope = mul(length(eastward, southward), all(0.5 / spacing));
+    const shaded = least(most(mul(southward, all(0.5 / spacing)), all(-0.8)), all(0.8));
+    const patch = get4(ground.patches, i);
+    const speck = get4(ground.speckle, i);
+    const damp = sub(get4(ground.wetness, i), all(0.42));
+    const soil = get4(ground.soil, i);
+    const temperature = add(get4(ground.temperature, i), sub(mul(add(patch, speck), all(0.55)), mul(shaded, all(1.1))));
+
+    lookUpCover(
+      weights,
+      table,
+      temperature,
+      mul(get4(ground.rain, i), add(one, add(mul(damp, all(0.7)), mul(speck, all(0.06))))),
+    );
+    const level = ramp(slope, 0.16, 0.02);
+    growPatches(
+      weights,
+      add(
+        add(add(mul(patch, all(0.62)), mul(speck, all(0.3))), add(mul(damp, all(0.9)), mul(hollow, all(0.5)))),
+        sub(add(mul(shaded, all(0.3)), all(0.14)), mul(level, all(0.42))),
+      ),
+    );
+
+    // Deep soil clings to steeper ground, and ribs of rock show before the hollows between them.
+    const exposure = sub(
+      add(slope, sub(mul(speck, all(0.1)), mul(hollow, all(0.4)))),
+      mul(least(soil, all(0.9)), all(0.75)),
+    );
+    const rock = ramp(exposure, 0.5, 0.72);
+    const wet = v128.and(i32x4.gt_u(kind, ints(1)), one);
+    const sand = most(ramp(add(get4(ground.sand, i), mul(speck, all(0.12))), 0.3, 0.62), v128.and(underSea, one));
+    const gravel = most(
+      most(
+        ramp(add(get4(ground.gravel, i), mul(speck, all(0.25))), 0.4, 0.9),
+        mul(ramp(exposure, 0.34, 0.6), all(0.6)),
+      ),
+      mul(wet, all(0.7)),
+    );
+    const chill = sub(sub(all(snowLine), temperature), sub(mul(slope, all(1.5)), mul(hollow, all(4))));
+    const snow = v128.and(i32x4.eq(kind, ints(0)), mul(ramp(chill, -0.9, 0.5), ramp(exposure, 1.25, 0.85)));
+
+    const bare = v128.andnot(mul(rock, sub(one, snow)), underSea);
+    const sandy = mul(sand, sub(sub(one, snow), bare));
+    const stony = mul(gravel, sub(sub(sub(one, snow), bare), sandy));
+    const rest = positive(sub(sub(sub(sub(one, snow), bare), sandy), stony));
+    const alive = mul(rest, sub(one, wet));
+    // Sand lies only on gentle ground; elsewhere the biome's share of it is bare earth.
+    const blownOff = mul(weightOf(weights, SAND), ramp(slope, 0.08, 0.3));
+    setWeight(weights, SAND, sub(weightOf(weights, SAND), blownOff));
+    setWeight(weights, DIRT, add(weightOf(weights, DIRT), blownOff));
+    for (let layer = 0; layer < 8; layer++) setWeight(weights, layer, mul(weightOf(weights, layer), alive));
+    setWeight(weights, SAND, add(weightOf(weights, SAND), sandy));
+    setWeight(weights, DIRT, add(weightOf(weights, DIRT), mul(rest, wet)));
+    setWeight(weights, GRAVEL, add(weightOf(weights, GRAVEL), stony));
+    setWeight(weights, ROCK, add(weightOf(weights, ROCK), bare));
+    setWeight(weights, SNOW, add(weightOf(weights, SNOW), snow));
+    storeBytes(out + i, pitch, weights);
+  }
+}

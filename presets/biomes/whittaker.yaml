@@ -1,0 +1,68 @@
+# The default biomes. A recipe's `biomes` takes the same keys and is laid over these.
+table:
+  temperature: [-5, 0, 6, 13, 20]
+  precipitation: [250, 450, 700, 1300, 2000]
+  cells:
+    - [ice, ice, ice, ice, ice, ice]
+    - [tundra, tundra, tundra, tundra, tundra, tundra]
+    - [tundra, steppe, taiga, taiga, taiga, taiga]
+    - [desert, steppe, steppe, temperate-forest, temperate-forest, temperate-rainforest]
+    - [desert, shrubland, shrubland, temperate-forest, temperate-forest, temperate-rainforest]
+    - [desert, desert, savanna, savanna, tropical-forest, rainforest]
+
+types:
+  ice:
+    color: "#9a9a8c"
+    cover: { gravel: 3, rock: 1 }
+    relief: { type: noise, style: ridged }
+    landform: { relief: 1.2, dissection: 0.5, glacial: 1, creep: 0.3 }
+  tundra:
+    color: "#8b8a58"
+    cover: { grass: 3, scrub: 3, gravel: 2 }
+    relief: { type: noise, gain: 0.55 }
+    landform: { relief: 1.1, dissection: 0.55, glacial: 1, creep: 0.6 }
+  taiga:
+    color: "#3f6247"
+    cover: { forest: 7, grass: 2 }
+    relief: { type: noise, style: billow, stretch: 2.5 }
+    landform: { relief: 0.9, dissection: 0.7, glacial: 0.7, creep: 1.3 }
+  steppe:
+    color: "#a5a065"
+    cover: { grass: 4, scrub: 5, dirt: 1 }
+    relief: { type: noise, octaves: 3, gain: 0.35 }
+    landform: { relief: 0.6, dissection: 0.5, creep: 2, strata: 0.35 }
+  temperate-forest:
+    color: "#5d8541"
+    cover: { forest: 6, grass: 4 }
+    relief: { type: noise, style: billow, gain: 0.4 }
+    landform: { relief: 0.9, dissection: 0.9, creep: 1.6, strata: 0.1 }
+  temperate-rainforest:
+    color: "#3c7345"
+    cover: { forest: 9, grass: 1 }
+    relief: { type: noise, style: ridged, stretch: 2 }
+    landform: { relief: 1, dissection: 1.3, glacial: 0.2, creep: 0.8 }
+  shrubland:
+    color: "#8d9153"
+    cover: { scrub: 5, grass: 2, dirt: 2, forest: 1 }
+    relief: { type: noise, style: ridged, stretch: 3 }
+    landform: { relief: 0.9, dissection: 1.2, creep: 0.6, strata: 0.6 }
+  desert:
+    color: "#b9a26e"
+    cover: { sand: 4, dirt: 5, scrub: 1 }
+    relief: { type: noise, gain: 0.45 }
+    landform: { relief: 1.1, dissection: 0.9, creep: 0.3, strata: 1, dunes: 1 }
+  savanna:
+    color: "#a9a352"
+    cover: { scrub: 5, grass: 3, dirt: 1, forest: 1 }
+    relief: { type: noise, style: billow, octaves: 4, gain: 0.35 }
+    landform: { relief: 0.8, dissection: 0.55, creep: 1.2, strata: 0.55 }
+  tropical-forest:
+    color: "#5a8d37"
+    cover: { forest: 7, grass: 3 }
+    relief: { type: noise, style: billow, gain: 0.65 }
+    landform: { relief: 1.1, dissection: 1.3, creep: 1 }
+  rainforest:
+    color: "#357a38"
+    cover: { forest: 12, grass: 1 }
+    relief: { type: noise, style: ridged, gain: 0.6 }
+    landform: { relief: 1.1, dissection: 1.7, creep: 0.6 }

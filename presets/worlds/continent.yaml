@@ -1,0 +1,13 @@
+# 1,600 km² with every climate: a cold north, a hot south, a wet west and deserts behind the ranges.
+version: 1
+seed: 1
+size: 40000
+base:
+  type: noise
+  land: 0.6
+  height: 2700
+  plains: 0.42
+climate:
+  temperature: { north: 3, south: 31 }
+  wind: { from: 270, northWest: { from: 295 }, southWest: { from: 245 } }
+  precipitation: { amount: 1150, shadow: 1.9 }

@@ -1,0 +1,14 @@
+# A temperate island 8 km across. These are the defaults: an empty recipe builds the same world.
+version: 1
+seed: 1
+# size: 8000            # metres; [east-west, north-south] for an oblong
+# resolution: 2049      # samples on the longer side
+base:
+  type: noise # or { type: file, path: my-heights.tif }
+  # shape: island       # island, coast or none
+  # height: 790         # of the highest summit
+  # plains: 0.4         # share of the land that is low and gentle
+# climate:
+#   wind: { from: 270 }
+#   temperature: { north: 12, south: 15 }
+#   precipitation: { amount: 1000 }

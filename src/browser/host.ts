@@ -1,0 +1,58 @@
+import { InputError } from '../core/errors.js';
+import type { ByteSource, Files, Host, WorkerPort } from '../core/host.js';
+import { portableCodecs } from '../core/portable-codecs.js';
+
+/** The files that a recipe names, by path. */
+export type FileTable = Readonly<Record<string, Blob | Uint8Array | ArrayBuffer>>;
+
+/** Reads only the files that it is given, so a recipe from elsewhere can reach nothing else. */
+function tableFiles(table: FileTable): Files {
+  return {
+    async open(path: string): Promise<ByteSource> {
+      if (!Object.hasOwn(table, path))
+        throw new InputError(`${path}: there is no such file among those given in the files option`);
+      const blob = new Blob([table[path] as BlobPart]);
+      const read = async (offset: number, length: number): Promise<Uint8Array> =>
+        new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer());
+      return { name: path, length: blob.size, read, close: () => Promise.resolve() };
+    },
+    async list(path: string): Promise<string[] | undefined> {
+      const prefix = `${path.replace(/\/$/, '')}/`;
+      const inside = Object.keys(table).filter((name) => name.startsWith(prefix) && !name.includes('/', prefix.length));
+      return inside.length > 0 ? inside.sort() : undefined;
+    },
+    async asset(name: string): Promise<Uint8Array> {
+      const url = new URL(`../../assets/${name}`, import.meta.url);
+      if (url.protocol === 'file:')
+        throw new InputError(`${name} ships as a file; in Node, import generate from "verdure/node" to use it`);
+      const response = await fetch(url);
+      if (!response.ok) throw new Error(`${url} could not be loaded: HTTP ${response.status}`);
+      return new Uint8Array(await response.arrayBuffer());
+    },
+  };
+}
+
+function startWorker(): WorkerPort {
+  // Bundlers recognise this exact form and bundle the worker too.
+  const worker = new Worker(new URL('../entries/browser-worker.js', import.meta.url), { type: 'module' });
+  return {
+    post: (message, transfer = []) => worker.postMessage(message, transfer),
+    listen(onMessage: (message: unknown) => void, onError: (error: Error) => void): void {
+      worker.onmessage = ({ data }: MessageEvent): void => onMessage(data);
+      worker.onerror = ({ message }: ErrorEvent): void =>
+        onError(new Error(message ?? 'A worker could not be loaded; threads: 1 needs none.'));
+    },
+    close: async () => worker.terminate(),
+  };
+}
+
+/** Workers need shared memory, which a page has only if it is cross-origin isolated. */
+export function browserHost(files: FileTable = {}): Host {
+  const cores = globalThis.navigator?.hardwareConcurrency ?? 1;
+  return {
+    files: tableFiles(files),
+    codecs: portableCodecs,
+    cores,
+    startWorker: globalThis.crossOriginIsolated ? startWorker : undefined,
+  };
+}

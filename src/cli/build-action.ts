@@ -1,0 +1,103 @@
+import { join, resolve } from 'node:path';
+import { InputError, messageOf } from '../core/errors.js';
+import { buildWatching } from '../node/build.js';
+import { startProgressBar } from './progress-bar.js';
+import { printJson, warn } from './terminal.js';
+
+export interface BuildFlags {
+  readonly out: string;
+  readonly seed?: number;
+  readonly resolution?: number;
+  readonly threads?: number;
+  readonly set?: readonly string[];
+  readonly watch?: boolean;
+  readonly cache: boolean;
+  readonly json?: boolean;
+}
+
+/** Editors save in several steps, so a rebuild waits for this much quiet. */
+const SETTLE_MS = 150;
+
+async function buildOnce(
+  recipe: string,
+  flags: BuildFlags,
+  signal: AbortSignal,
+  onUse?: (path: string) => void,
+): Promise<void> {
+  const { out, threads, cache } = flags;
+  const set = [
+    ...(flags.set ?? []),
+    ...(['seed', 'resolution'] as const).filter((key) => flags[key] !== undefined).map((key) => `${key}=${flags[key]}`),
+  ];
+  const warnings: string[] = [];
+  const started = performance.now();
+  let bar: ReturnType<typeof startProgressBar> | undefined;
+  const onProgress = ({ fraction, step }: { fraction: number; step: string }): void => {
+    bar ??= startProgressBar();
+    bar.update(fraction, step);
+  };
+  const options = {
+    out,
+    threads,
+    cache,
+    set,
+    signal,
+    onProgress,
+    onWarning: (message: string): void => void warnings.push(message),
+  };
+  const { world, files, stages } = await buildWatching(recipe, options, onUse).finally(() => {
+    bar?.stop();
+    for (const message of warnings) warn(message);
+  });
+  const seconds = Math.round((performance.now() - started) / 100) / 10;
+  const map = resolve(join(out, 'map.png'));
+  if (flags.json)
+    return printJson({
+      out: resolve(out),
+      map,
+      size: world.size,
+      heightRange: world.heightRange,
+      files,
+      stages,
+      warnings,
+      seconds,
+    });
+  const reused = stages.filter((stage) => stage.cached).length;
+  const size = world.size.map((side) => +(side / 1000).toPrecision(3)).join(' x ');
+  console.log(
+    `Built ${size} km in ${seconds} s${reused > 0 ? `, with ${reused} of ${stages.length} stages from the cache` : ''}. The map is ${map}`,
+  );
+}
+
+/** A change cancels the build under way. A fault is shown, and the last good build stays. */
+async function keepBuilding(recipe: string, flags: BuildFlags, stop: AbortSignal): Promise<void> {
+  const { watch } = await import('chokidar');
+  const watcher = watch(resolve(recipe), { ignoreInitial: true, depth: 0 });
+  await new Promise<void>((ready) => watcher.once('ready', ready));
+  let current = new AbortController();
+  const interrupt = (): void => current.abort();
+  watcher.on('all', interrupt).on('error', (error) => warn(messageOf(error)));
+  stop.addEventListener('abort', interrupt);
+  while (!stop.aborted) {
+    current = new AbortController();
+    const { signal } = current;
+    await buildOnce(recipe, flags, signal, (path) => void watcher.add(path)).catch(
+      (error) => signal.aborted || console.error(`error: ${messageOf(error)}`),
+    );
+    if (!signal.aborted) {
+      console.error('Watching for changes; press Ctrl+C to stop.');
+      await new Promise((changed) => signal.addEventListener('abort', changed));
+    }
+    await new Promise((settled) => setTimeout(settled, SETTLE_MS));
+  }
+  await watcher.close();
+}
+
+export async function runBuild(recipe: string, flags: BuildFlags): Promise<void> {
+  if (flags.watch && flags.json) throw new InputError('--json prints one result, so it cannot be used with --watch');
+  const stop = new AbortController();
+  // A second Ctrl+C finds no handler, and ends the process at once.
+  for (const name of ['SIGINT', 'SIGTERM'])
+    process.once(name, () => stop.abort(new Error(`the build was stopped; ${flags.out} is as it was`)));
+  await (flags.watch ? keepBuilding(recipe, flags, stop.signal) : buildOnce(recipe, flags, stop.signal));
+}

@@ -1,0 +1,40 @@
+import { writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Command } from 'commander';
+import { printJson } from './terminal.js';
+
+const SCHEMA_FILE = 'recipe.schema.json';
+
+async function init(preset: string, flags: { out?: string; json?: boolean }): Promise<void> {
+  const { InputError } = await import('../core/errors.js');
+  const { codeOf, pathError } = await import('../node/files.js');
+  const { presetText } = await import('../world/recipe-text.js');
+  const { editorSchema } = await import('../world/recipe.js');
+  const text = `# yaml-language-server: $schema=./${SCHEMA_FILE}\n${presetText(preset)}`;
+  const recipe = flags.out ?? `${preset.toLowerCase()}.yaml`;
+  await writeFile(recipe, text, { flag: 'wx' }).catch((error) => {
+    throw codeOf(error) === 'EEXIST'
+      ? new InputError(`${recipe} exists already; name another file with --out`)
+      : pathError(error, recipe);
+  });
+  const schema = join(dirname(recipe), SCHEMA_FILE);
+  await writeFile(schema, editorSchema(), { flag: 'wx' }).catch(
+    (error) => codeOf(error) === 'EEXIST' || Promise.reject(error),
+  );
+  if (flags.json) printJson({ recipe, schema });
+  else
+    console.log(
+      `Wrote ${recipe}. Build it with: verdure build ${/\s/.test(recipe) ? `"${recipe}"` : recipe} --out out`,
+    );
+}
+
+export function addInitCommand(program: Command): void {
+  program
+    .command('init')
+    .description('write a recipe to start from, with a schema that gives editors completion')
+    .argument('[preset]', 'island, continent, alpine, desert, tropics or valley', 'island')
+    .option('-o, --out <file>', 'the recipe file (default: PRESET.yaml)')
+    .option('--json', 'print the paths as JSON')
+    .addHelpText('after', '\nExample:\n  verdure init alpine')
+    .action(init);
+}

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { createGrid, type Grid } from '../core/grid.js';
+import { seedFor } from '../core/hash.js';
+import { noiseGrid } from '../core/noise.js';
+import { quantity } from '../core/parameter.js';
+import { blur, displace, resize } from '../core/resample.js';
+import type { Stage } from '../core/stage.js';
+import { coarser } from '../core/window.js';
+import type { Climate } from './climate.js';
+import { biomeAt, tableSchema } from './whittaker.js';
+
+export const biomesSchema = z.strictObject({
+  table: tableSchema.optional().describe('Replaces the table of biomes by temperature and precipitation.'),
+  distortion: quantity('m', 0, 100_000, 'How far noise pushes the borders about. Default: 1% of the world.').optional(),
+  blend: quantity('m', 0, 100_000, "Width over which neighbours' reliefs mix. Default: 2.5% of the world.").optional(),
+});
+
+const parametersSchema = biomesSchema.required({ table: true });
+
+export interface Biomes {
+  /** The climate as the biomes meet it, pushed about by noise. */
+  borderWarmth: Grid;
+  borderRain: Grid;
+  /** By name, for the biomes that are present; they sum to 1. */
+  biomeWeights: Record<string, Grid>;
+}
+
+type Reads = Pick<Climate, 'warmth' | 'lapse' | 'precipitation'> & { raised: Grid };
+
+const BORDER_RESOLUTION = 513;
+
+export const biomes: Stage<z.output<typeof parametersSchema>, Reads, Biomes> = {
+  name: 'biomes',
+  schema: parametersSchema,
+  reads: ['warmth', 'lapse', 'precipitation', 'raised'],
+  writes: ['borderWarmth', 'borderRain', 'biomeWeights'],
+  async run(
+    { table, distortion, blend },
+    { warmth, lapse, precipitation, raised },
+    { seed, window: simulation, size, seaLevel },
+  ): Promise<Biomes> {
+    const window = coarser(simulation, BORDER_RESOLUTION);
+    const span = Math.sqrt(size[0] * size[1]);
+    const push = (axis: string): Grid =>
+      noiseGrid(window, { seed: seedFor(seed, axis), wavelength: 0.08 * span, octaves: 5, gain: 0.65 });
+    const [east, south] = [push('east'), push('south')];
+    const reach = (distortion ?? 0.01 * span) / window.spacing;
+    const borderWarmth = displace(warmth, east, south, reach);
+    const borderRain = displace(precipitation, east, south, reach);
+
+    const [heights, celsius, rain] = [raised, borderWarmth, borderRain].map((layer) => resize(layer, warmth).data);
+    const present = new Map<string, Grid>();
+    for (let i = 0; i < heights.length; i++) {
+      const name = biomeAt(table, celsius[i] - lapse * Math.max(0, heights[i] - seaLevel), rain[i]);
+      const area = present.get(name) ?? createGrid(warmth.columns, warmth.rows);
+      present.set(name, area);
+      area.data[i] = 1;
+    }
+    const sigma = (((blend ?? 0.025 * span) / size[0]) * (warmth.columns - 1)) / 3;
+    const biomeWeights = Object.fromEntries([...present].map(([name, area]) => [name, blur(area, sigma)]));
+    return { borderWarmth, borderRain, biomeWeights };
+  },
+};

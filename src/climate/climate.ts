@@ -1,0 +1,45 @@
+import { type Grid, mapGrid } from '../core/grid.js';
+import { clamp, pow } from '../core/maths.js';
+import { resize } from '../core/resample.js';
+import type { Stage } from '../core/stage.js';
+import { coarser } from '../core/window.js';
+import { normalsAt } from './latitude.js';
+import { precipitate } from './precipitation.js';
+import { type ClimateParameters, climateSchema } from './schema.js';
+import { seaLevelTemperature } from './temperature.js';
+import { blowWind, type Wind } from './wind.js';
+
+export const CLIMATE_RESOLUTION: number = 257;
+
+export interface Climate {
+  /** °C at sea level, and its fall per metre, from which any height's temperature follows. */
+  warmth: Grid;
+  lapse: number;
+  temperature: Grid;
+  wind: Wind;
+  moisture: Grid;
+  precipitation: Grid;
+}
+
+export const climate: Stage<ClimateParameters, { raised: Grid }, Climate> = {
+  name: 'climate',
+  schema: climateSchema,
+  reads: ['raised'],
+  writes: ['warmth', 'lapse', 'temperature', 'wind', 'moisture', 'precipitation'],
+  async run(parameters, { raised }, { window: simulation, size, seaLevel }): Promise<Climate> {
+    const window = coarser(simulation, CLIMATE_RESOLUTION);
+    const normals = normalsAt(parameters.latitude, size[1]);
+    const span = Math.sqrt(size[0] * size[1]);
+    // A small world is a scale model, whose hills must do what mountains would.
+    const perKilometre = parameters.temperature.lapse ?? clamp(6.5 * pow(40000 / span, 0.6), 6.5, 18);
+    const lapse = perKilometre / 1000;
+    const altitude = mapGrid(resize(raised, window), (height) => Math.max(0, height - seaLevel));
+    const warmth = seaLevelTemperature(parameters.temperature, normals, window);
+    const temperature = mapGrid(warmth, (celsius, i) => celsius - lapse * altitude.data[i]);
+    const wind = blowWind(parameters.wind, normals.windFrom, window);
+    const scaleHeight = (2500 * 6.5) / Math.max(6.5, perKilometre);
+    const weather = { altitude, temperature, wind, spacing: window.spacing, fetch: 3 * Math.max(...size), scaleHeight };
+    const rain = precipitate(weather, parameters.precipitation.amount ?? normals.rain, parameters.precipitation);
+    return { warmth, lapse, temperature, wind, ...rain };
+  },
+};

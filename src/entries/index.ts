@@ -1,0 +1,22 @@
+import { browserHost, type FileTable } from '../browser/host.js';
+import type { Recipe } from '../world/recipe.js';
+import { parseRecipe as parse } from '../world/recipe-text.js';
+import { type GenerateOptions, generateOn, type World } from '../world/world.js';
+
+export { InputError } from '../core/errors.js';
+export type { Progress } from '../world/pipeline.js';
+export type { Recipe } from '../world/recipe.js';
+export type { Area, GenerateOptions, World, WorldPoint, WorldWindow } from '../world/world.js';
+
+/** Generates a world from a recipe or a preset's name. `files` holds any files that the recipe names, by path. */
+export function generate(
+  recipe: Recipe | string = {},
+  options: GenerateOptions & { readonly files?: FileTable } = {},
+): Promise<World> {
+  return generateOn(browserHost(options.files), recipe, options);
+}
+
+/** Reads a recipe's YAML or JSON. A fault throws an InputError that gives `name`, the line and the key. */
+export function parseRecipe(text: string | Uint8Array, name: string = 'recipe'): Recipe {
+  return parse(text, { name });
+}

@@ -1,0 +1,1 @@
+export { type BuildOptions, type BuildResult, build, generate } from '../node/build.js';

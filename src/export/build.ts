@@ -1,0 +1,104 @@
+import { VERSION } from '../core/generated/release.js';
+import { type Grid, mapGrid } from '../core/grid.js';
+import type { Codecs } from '../core/host.js';
+import type { Job } from '../core/pool.js';
+import { resize } from '../core/resample.js';
+import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
+import { encodeTiff } from '../formats/tiff-writer.js';
+import { noiseJob } from '../landform/noise-source.js';
+import { SOIL_TYPES } from '../landform/soil.js';
+import { PAINT_LAYERS } from '../world/biome-types.js';
+import type { Session } from '../world/pipeline.js';
+import type { Plan } from '../world/plan.js';
+import { biomeList } from '../world/world.js';
+import { runWorldPass, type WorldPass } from '../world/world-pass.js';
+import { lightScene, MAP_RESOLUTION, mapJob, writeMap } from './map.js';
+import { prepareMasks } from './masks.js';
+import { type Output, writeOutput } from './output.js';
+import { rasterJob, writeRasters } from './rasters.js';
+import { riversGeoJson } from './rivers-geojson.js';
+
+/** All that a worker thread can be asked to do. */
+export const JOBS: readonly Job<never, unknown>[] = [noiseJob, rasterJob, mapJob];
+
+const WORLD_JSON_VERSION = 1;
+
+/** A build is shared, so it says nothing of the machine that made it. */
+function withoutFolders(key: string, value: unknown): unknown {
+  if (key !== 'path' && key !== 'model') return value;
+  const shorten = (path: unknown): unknown =>
+    typeof path === 'string' && /^([A-Za-z]:)?[\\/]/.test(path) ? path.split(/[\\/]/).findLast(Boolean) : path;
+  return Array.isArray(value) ? value.map(shorten) : shorten(value);
+}
+
+function describeWorld(plan: Plan, { terrain }: WorldPass, window: Window): string {
+  const description = {
+    version: WORLD_JSON_VERSION,
+    generator: `verdure ${VERSION}`,
+    size: sizeOf(window),
+    samples: [window.columns, window.rows],
+    spacing: window.spacing,
+    seaLevel: terrain.seaLevel,
+    heightRange: terrain.heightRange,
+    biomes: biomeList(plan),
+    layers: PAINT_LAYERS,
+    soilTypes: plan.recipe.output.masks.includes('soil-type') ? SOIL_TYPES : undefined,
+    place: plan.ground?.place,
+    recipe: plan.recipe,
+    credits: plan.credits,
+  };
+  return `${JSON.stringify(description, withoutFolders, 2)}\n`;
+}
+
+function climateTiff(grid: Grid, size: Size, codecs: Codecs): Uint8Array {
+  const cellSize = [size[0] / (grid.columns - 1), size[1] / (grid.rows - 1)] as const;
+  return encodeTiff(
+    grid,
+    {
+      columns: grid.columns,
+      rows: grid.rows,
+      rowsPerStrip: grid.rows,
+      compression: 'none',
+      west: 0,
+      north: size[1],
+      cellSize,
+    },
+    codecs,
+  );
+}
+
+/** Generates a world and writes a build's files. */
+export async function buildWorld(plan: Plan, output: Output, session: Session): Promise<WorldPass> {
+  const { recipe } = plan;
+  const { pool, host, signal } = session;
+  const window = windowOver(recipe.size, recipe.resolution);
+  const mapWindow = windowOver(recipe.size, Math.min(recipe.resolution, MAP_RESOLUTION));
+  const samples = ({ columns, rows }: Window): number => columns * rows;
+  // Rough costs for the progress bar, in samples of the window pass.
+  const costs = [14 * samples(plan.window), samples(window) / pool.threads, (1.3 * samples(mapWindow)) / pool.threads];
+  const total = costs[0] + costs[1] + costs[2];
+  const report = (step: string, before: number, cost: number, share: number): void => {
+    signal?.throwIfAborted();
+    session.report({ step, fraction: Math.min(1, (before + cost * share) / total) });
+  };
+
+  const pass = await runWorldPass(plan, {
+    ...session,
+    report: ({ step, fraction }) => report(step, 0, costs[0], fraction),
+  });
+  const terrain = pool.share(pass.terrain);
+  const masks = pool.share(prepareMasks(recipe.output, pass));
+  await writeRasters(output, window, { terrain, masks }, pool, (share) => report('rasters', costs[0], costs[1], share));
+  await writeMap(output, mapWindow, terrain, pool.share(lightScene(pass)), pool, (share) =>
+    report('map', costs[0] + costs[1], costs[2], share),
+  );
+
+  const { warmth, lapse, precipitation, eroded } = pass.layers;
+  const finalHeights = resize(eroded, warmth).data;
+  const temperature = mapGrid(warmth, (celsius, i) => celsius - lapse * Math.max(0, finalHeights[i] - recipe.seaLevel));
+  await writeOutput(output, 'temperature.tif', climateTiff(temperature, sizeOf(window), host.codecs));
+  await writeOutput(output, 'precipitation.tif', climateTiff(precipitation, sizeOf(window), host.codecs));
+  await writeOutput(output, 'rivers.geojson', riversGeoJson(terrain.waters.rivers, sizeOf(window)));
+  await writeOutput(output, 'world.json', describeWorld(plan, pass, window));
+  return pass;
+}

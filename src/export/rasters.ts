@@ -1,0 +1,102 @@
+import type { Codecs } from '../core/host.js';
+import type { Job, Pool } from '../core/pool.js';
+import { withKernels } from '../core/terrain-kernels.js';
+import { stripsOf, type Window } from '../core/window.js';
+import { encodePngStrip, type PngStrip } from '../formats/png-writer.js';
+import { encodeTiffStrip, type TiffLayout } from '../formats/tiff-writer.js';
+import { PAINT_LAYERS } from '../world/biome-types.js';
+import { paintWindow, shapeWindow, withoutMargin } from '../world/window-pass.js';
+import type { Terrain } from '../world/world-pass.js';
+import { drawMask, type MaskInputs, maskFormat } from './masks.js';
+import type { Output } from './output.js';
+import { placeOf, startPng, startTiff } from './raster-files.js';
+
+interface StripRequest {
+  readonly terrain: Terrain;
+  readonly masks: MaskInputs;
+  readonly strip: Window;
+  readonly tiffs: readonly TiffLayout[];
+}
+
+/** In the order in which `writeRasters` opens the files. */
+interface EncodedStrip {
+  readonly tiffs: readonly Uint8Array[];
+  readonly pngs: readonly PngStrip[];
+}
+
+/** A strip holds about this many samples, so memory does not grow with the output. */
+const STRIP_SAMPLES = 1_100_000;
+const LEAST_ROWS = 96;
+
+export function stripsFor(window: Window): Window[] {
+  return stripsOf(
+    window,
+    Math.min(
+      Math.max(LEAST_ROWS, Math.floor(STRIP_SAMPLES / window.columns)),
+      Math.max(LEAST_ROWS, Math.ceil(window.rows / 8)),
+    ),
+  );
+}
+
+function toSixteenBits(heights: Float32Array, [low, high]: Terrain['heightRange']): Uint16Array {
+  return withKernels((kernels) => {
+    const address = kernels.put(heights);
+    kernels.call.quantise(address, address, heights.length, low, high);
+    return kernels.u16(address, heights.length).slice();
+  });
+}
+
+export const rasterJob: Job<StripRequest, EncodedStrip> = {
+  name: 'rasters',
+  run({ terrain, masks, strip, tiffs }: StripRequest, codecs: Codecs): EncodedStrip {
+    const shaped = shapeWindow(terrain, strip);
+    const { biomes, layers } = paintWindow(terrain, shaped);
+    const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
+    return {
+      tiffs: [heights, water].map((values, index) => encodeTiffStrip(values, tiffs[index], codecs)),
+      pngs: [
+        encodePngStrip(toSixteenBits(heights, terrain.heightRange), { ...strip, channels: 1, depth: 16 }, codecs),
+        ...[biomes, ...layers].map((bytes) => encodePngStrip(bytes, { ...strip, channels: 1, depth: 8 }, codecs)),
+        ...masks.names.map((name) =>
+          encodePngStrip(drawMask(name, terrain, masks, shaped), { ...strip, ...maskFormat(name) }, codecs),
+        ),
+      ],
+    };
+  },
+};
+
+/** Writes every full-size raster in one pass over the world. `progress` may throw to cancel. */
+export async function writeRasters(
+  output: Output,
+  window: Window,
+  inputs: Pick<StripRequest, 'terrain' | 'masks'>,
+  pool: Pool,
+  progress: (share: number) => void,
+): Promise<void> {
+  const strips = stripsFor(window);
+  const common = { columns: window.columns, rows: window.rows, rowsPerStrip: strips[0].rows, ...placeOf(window) };
+  // Heights hardly compress, and water is mostly the same value.
+  const tiffs: TiffLayout[] = [
+    { ...common, compression: 'none' },
+    { ...common, compression: 'deflate', nodata: Number.NaN },
+  ];
+  const tiffFiles = [await startTiff(output, 'height', tiffs[0]), await startTiff(output, 'water', tiffs[1])];
+  const pngFiles = [await startPng(output, 'height', window, { channels: 1, depth: 16 })];
+  for (const name of ['biome', ...PAINT_LAYERS.map((layer) => `layers/${layer}`)])
+    pngFiles.push(await startPng(output, name, window, { channels: 1, depth: 8 }));
+  for (const name of inputs.masks.names)
+    pngFiles.push(await startPng(output, `masks/${name}`, window, maskFormat(name)));
+
+  let done = 0;
+  for await (const encoded of pool.stream(
+    rasterJob,
+    strips.map((strip) => ({ ...inputs, strip, tiffs })),
+  )) {
+    await Promise.all([
+      ...tiffFiles.map((file, index) => file.add(encoded.tiffs[index])),
+      ...pngFiles.map((file, index) => file.add(encoded.pngs[index])),
+    ]);
+    progress(++done / strips.length);
+  }
+  for (const file of [...tiffFiles, ...pngFiles]) await file.finish();
+}

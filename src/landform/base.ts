@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
+import { clamp, lerp } from '../core/maths.js';
+import { flag, quantity, share } from '../core/parameter.js';
+import type { Pool } from '../core/pool.js';
+import { type Source, sampleSource } from '../core/source.js';
+import type { Stage } from '../core/stage.js';
+import type { Window } from '../core/window.js';
+
+/** Each takes the ground so far and the layer, and gives the result and how much of the ground's own detail is left in it. */
+const BLENDS = {
+  add: { mix: (under: number, over: number): number => under + over, kept: (): number => 1 },
+  subtract: { mix: (under: number, over: number): number => under - over, kept: (): number => 1 },
+  multiply: {
+    mix: (under: number, over: number): number => under * over,
+    kept: (_: number, over: number): number => over,
+  },
+  max: { mix: Math.max, kept: (under: number, over: number): number => Number(under >= over) },
+  min: { mix: Math.min, kept: (under: number, over: number): number => Number(under <= over) },
+  replace: { mix: (_: number, over: number): number => over, kept: (): number => 0 },
+};
+
+export const HEIGHT_LIMIT: number = 100_000;
+
+export const layerOptions = {
+  blend: z
+    .enum(['add', 'subtract', 'multiply', 'max', 'min', 'replace'])
+    .default('add')
+    .describe('How the layer joins those before it.'),
+  opacity: share('How much of the layer is used.').default(1),
+};
+
+export const maskOptions = {
+  between: z
+    .tuple([quantity('m', -1e6, 1e6, 'Gives 0.'), quantity('m', -1e6, 1e6, 'Gives 1.')])
+    .optional()
+    .describe("The values that give 0 and 1. Default: the source's least and greatest."),
+  invert: flag('Swaps 0 and 1.').default(false),
+};
+
+export interface Mask extends z.output<z.ZodObject<typeof maskOptions>> {
+  readonly source: Source;
+}
+
+export interface Layer extends z.output<z.ZodObject<typeof layerOptions>> {
+  readonly source: Source;
+  readonly mask?: Mask;
+}
+
+export async function sampleMask({ source, between, invert }: Mask, window: Window, pool: Pool): Promise<Grid> {
+  const values = await sampleSource(source, window, pool);
+  const [low, high] = between ?? rangeOf(values.data);
+  return mapGrid(values, (value) => {
+    // A level source has no range: it masks all or nothing.
+    const weight =
+      low === high ? Number(between ? value >= low : value > 0) : clamp((value - low) / (high - low), 0, 1);
+    return invert ? 1 - weight : weight;
+  });
+}
+
+export interface Base {
+  base: Grid;
+  /** How much of the first layer's detail the later ones leave; null for all. */
+  firstLayerShare: Grid | null;
+  firstLayer: Grid | null;
+  /** 1 where erosion must not act. */
+  shield: Grid | null;
+}
+
+export const base: Stage<unknown, { layers: readonly Layer[]; shieldMask: Mask | null }, Base> = {
+  name: 'base',
+  schema: z.unknown(),
+  reads: ['layers', 'shieldMask'],
+  writes: ['base', 'firstLayerShare', 'firstLayer', 'shield'],
+  async run(_, { layers, shieldMask }, { window, pool, progress, warn }): Promise<Base> {
+    let heights = createGrid(window.columns, window.rows);
+    let firstLayer: Grid | null = null;
+    let firstLayerShare: Grid | null = null;
+    for (const [index, layer] of layers.entries()) {
+      await progress(index / layers.length);
+      const over = await sampleSource(layer.source, window, pool);
+      const mask = layer.mask && (await sampleMask(layer.mask, window, pool));
+      const weight = (i: number): number => layer.opacity * (mask ? mask.data[i] : 1);
+      const under = heights.data;
+      if (index === 0 && !mask && layer.opacity === 1) {
+        heights = over;
+        continue;
+      }
+      // The first layer has nothing to blend with.
+      const { mix, kept } = BLENDS[index === 0 ? 'replace' : layer.blend];
+      firstLayer ??= index === 0 ? over : heights;
+      const before: Grid | null = firstLayerShare;
+      firstLayerShare = mapGrid(over, (value, i) =>
+        index === 0 ? weight(i) : (before?.data[i] ?? 1) * lerp(1, kept(under[i], value), weight(i)),
+      );
+      heights = mapGrid(over, (value, i) =>
+        clamp(lerp(under[i], mix(under[i], value), weight(i)), -HEIGHT_LIMIT, HEIGHT_LIMIT),
+      );
+    }
+    if (rangeOf(heights.data).some((height) => Math.abs(height) >= HEIGHT_LIMIT))
+      warn(`The base was clipped to ${HEIGHT_LIMIT} m above and below zero.`);
+    return {
+      base: heights,
+      firstLayer,
+      firstLayerShare,
+      shield: shieldMask && (await sampleMask(shieldMask, window, pool)),
+    };
+  },
+};

@@ -1,0 +1,171 @@
+import { z } from 'zod';
+import type { Grid } from '../core/grid.js';
+import { hash } from '../core/hash.js';
+import { powerOfTwo } from '../core/maths.js';
+import { noiseAt } from '../core/noise.js';
+import { quantity } from '../core/parameter.js';
+import { type Axis, interpolateAt, windowAt } from '../core/resample.js';
+import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
+import { grow, type Size, type Window } from '../core/window.js';
+import type { Original } from '../water/water.js';
+
+export const detailSchema = z.strictObject({
+  roughness: quantity('', 0, 3, 'Bumps finer than the simulation grid.').default(1),
+  gullies: quantity(
+    '',
+    0,
+    3,
+    'Gullies and spurs finer than the simulation grid. Default: 1, or 0 where erosion is switched off.',
+  ).optional(),
+});
+
+/** What the pyramid of detail is built on; plain data. */
+export interface Relief {
+  readonly seed: number;
+  readonly size: Size;
+  /** The spacing of level 0, the simulation grid. */
+  readonly spacing: number;
+  /** Level 0, less the file's part if there is an `original`. */
+  readonly heights: Grid;
+  readonly original: Pick<Original, 'grid' | 'share'> | null;
+  readonly flow: Grid;
+  readonly vigour: Grid;
+  readonly ledges: Grid;
+  readonly dips: Grid;
+  readonly roughness: number;
+  readonly gullies: number;
+  readonly strata: number;
+}
+
+/** A window of one level. `flow` counts the cells that drain through each, and is carried to the next level. */
+export interface Block {
+  readonly window: Window;
+  readonly heights: Float32Array;
+  readonly flow: Float32Array;
+}
+
+const ROUNDS = 4;
+const SWEEPS = 3;
+/** One ring for the noise; per round, one for the shares, one a sweep and one for the cut; four for the smoothing. */
+export const DETAIL_MARGIN: number = 1 + ROUNDS * (SWEEPS + 2) + 4;
+
+/** The finest spacing of the file under the relief; only levels well below it add anything. */
+export function originalSpacing({ original, size }: Pick<Relief, 'original' | 'size'>): number {
+  return original ? Math.min(size[0] / (original.grid.columns - 1), size[1] / (original.grid.rows - 1)) : Infinity;
+}
+
+/** Where a window's samples lie in a block whose spacing is 1 / `ratio` times its own. */
+export function axesIn(source: Window, window: Window, ratio: number): [Axis, Axis] {
+  return [
+    { count: window.columns, position: (i) => (window.west + i) * ratio - source.west },
+    { count: window.rows, position: (i) => source.north - (window.north - i) * ratio },
+  ];
+}
+
+/** Adds `sign` times the file's part of the ground to the heights at `address`. */
+export function addOriginal(
+  kernels: TerrainKernels,
+  address: number,
+  { original, size }: Relief,
+  window: Window,
+  sign: number,
+): void {
+  if (!original) return;
+  kernels.scope(() => {
+    const [file, share] = [
+      windowAt(kernels, original.grid, size, window, 'cubic'),
+      windowAt(kernels, original.share, size, window, 'linear'),
+    ];
+    kernels.call.addProduct(address, file, share, sign, window.columns * window.rows);
+  });
+}
+
+/** Roughens the ground at `heights`, lets water cut it, and keeps only the change that is finer than the level before. */
+function erodeBlock(
+  kernels: TerrainKernels,
+  heights: number,
+  flow: number,
+  relief: Relief,
+  level: number,
+  window: Window,
+): void {
+  const { call } = kernels;
+  const { columns, spacing } = window;
+  const count = columns * window.rows;
+  const field = (grid: Grid): number => windowAt(kernels, grid, relief.size, window, 'linear');
+  const vigour = field(relief.vigour);
+  const noise = noiseAt(kernels, window, {
+    seed: hash(relief.seed, level),
+    wavelength: 9 * spacing,
+    octaves: 2,
+    gain: 0.55,
+  });
+  const shares = kernels.floats(count, 0);
+  let [ground, spare, leaving, nextLeaving] = [0, 1, 2, 3].map(() => kernels.floats(count, 0));
+
+  call.roughen(
+    ground,
+    heights,
+    noise,
+    vigour,
+    columns,
+    count,
+    0.42 * relief.roughness,
+    0.008 * spacing * relief.roughness,
+  );
+  const tiny = 1e-14 * spacing * spacing * spacing * spacing;
+  for (let round = 0; round < ROUNDS && relief.gullies > 0; round++) {
+    call.weighOutflow(shares, leaving, ground, flow, columns, count, tiny);
+    for (let sweep = 0; sweep < SWEEPS; sweep++) {
+      call.passFlow(flow, nextLeaving, leaving, shares, ground, columns, count, 0.97);
+      [leaving, nextLeaving] = [nextLeaving, leaving];
+    }
+    call.cutGullies(spare, ground, flow, vigour, columns, count, 0.05, 0.085 * relief.gullies, 0.03);
+    [ground, spare] = [spare, ground];
+  }
+  if (relief.strata > 0)
+    call.terrace(
+      ground,
+      field(relief.dips),
+      field(relief.ledges),
+      count,
+      (4.2 * relief.spacing) / powerOfTwo(level),
+      Math.min(0.8, 0.55 * relief.strata),
+    );
+
+  const change = ground;
+  call.addScaled(change, ground, heights, -1, count);
+  call.smoothRun(spare, change, 1, count);
+  call.smoothRun(leaving, spare, 1, count);
+  call.smoothRun(spare, leaving, columns, count);
+  call.smoothRun(leaving, spare, columns, count);
+  call.keepFine(heights, heights, change, leaving, vigour, count);
+}
+
+/** Fills the part `part` of `into`, at `level`, from a block of the level before that covers it and its margin. */
+export function refineBlock(relief: Relief, level: number, parent: Block, part: Window, into: Block): void {
+  withKernels((kernels) => {
+    const window = grow(part, DETAIL_MARGIN);
+    const axes = axesIn(parent.window, window, 0.5);
+    const heights = interpolateAt(kernels, { ...parent.window, data: parent.heights }, ...axes, 'cubic');
+    const flow = interpolateAt(kernels, { ...parent.window, data: parent.flow }, ...axes, 'linear');
+    if (window.spacing < 0.75 * originalSpacing(relief)) {
+      addOriginal(kernels, heights, relief, window, 1);
+      erodeBlock(kernels, heights, flow, relief, level, window);
+      addOriginal(kernels, heights, relief, window, -1);
+    }
+    const count = window.columns * window.rows;
+    copyOverlap({ window, heights: kernels.f32(heights, count), flow: kernels.f32(flow, count) }, into, part);
+  });
+}
+
+/** Copies the samples of `part`, which both blocks cover. */
+export function copyOverlap(from: Block, to: Block, part: Window): void {
+  const offset = ({ window }: Block, row: number): number =>
+    (window.north - part.north + row) * window.columns + part.west - window.west;
+  for (let row = 0; row < part.rows; row++) {
+    const first = offset(from, row);
+    to.heights.set(from.heights.subarray(first, first + part.columns), offset(to, row));
+    to.flow.set(from.flow.subarray(first, first + part.columns), offset(to, row));
+  }
+}

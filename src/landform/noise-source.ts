@@ -1,0 +1,206 @@
+import { z } from 'zod';
+import { quantile, rangeOf } from '../core/grid.js';
+import { random, seedFor } from '../core/hash.js';
+import { clamp, cos, hypot, lerp, pow, RADIANS_PER_DEGREE, sin, smoothstep } from '../core/maths.js';
+import { NOISE_STYLES, type Noise, noiseGrid } from '../core/noise.js';
+import { quantity, share, wholeNumber } from '../core/parameter.js';
+import type { Job, Pool } from '../core/pool.js';
+import type { Source, SourceContext } from '../core/source.js';
+import { type Size, stripsOf, type Window, windowOver } from '../core/window.js';
+
+export const noiseOptions = {
+  basis: z.enum(['simplex', 'perlin']).default('simplex').describe('The lattice noise of each octave.'),
+  style: z
+    .enum(NOISE_STYLES)
+    .optional()
+    .describe('Rolling, with sharp crests, or with round tops. Default: ridged for the base, else fbm.'),
+  wavelength: quantity('m', 1, 1e7, 'Length of the largest features. Default: from the size of the world.').optional(),
+  octaves: wholeNumber(1, 14, 'Number of ever finer noises that are summed.').default(7),
+  lacunarity: quantity('', 1.2, 3, 'How many times finer each octave is than the last.').default(2),
+  gain: quantity('', 0.1, 0.9, 'How strong each octave is beside the last.').default(0.5),
+  warp: quantity('wavelengths', 0, 1, 'How far the pattern is pushed about.').default(0.025),
+  stretch: quantity(
+    '',
+    1,
+    10,
+    'How many times longer than wide features are. Default: 1.8 for the base, else 1.',
+  ).optional(),
+  direction: quantity('°', 0, 360, 'Compass bearing along which features stretch. Default: from the seed.').optional(),
+  height: quantity(
+    'm',
+    0,
+    20000,
+    'From the lowest land to the highest. Default: from the size of the world.',
+  ).optional(),
+  floor: quantity(
+    'm',
+    -12000,
+    12000,
+    'Lowest height, where the shape is none. Default: just above the sea for the base, else 0.',
+  ).optional(),
+  shape: z
+    .enum(['island', 'coast', 'none'])
+    .optional()
+    .describe('Where the sea lies. Default: island for the base, else none.'),
+  land: quantity('', 0.02, 0.95, 'Share of an island or coast map that is land.').default(0.46),
+  seaward: quantity('°', 0, 360, 'Compass bearing of the sea from a coast.').default(270),
+  plains: share('Share of the land that is low and gentle. Default: 0.4 for the base, else 0.').optional(),
+};
+
+export type NoiseOptions = z.output<z.ZodObject<typeof noiseOptions>>;
+
+/** Everything that the heights depend on, as plain data for workers. The last six are fitted to the map. */
+export interface ShapedNoise {
+  readonly relief: Noise;
+  readonly outline: Noise;
+  readonly regions: Noise;
+  readonly shape: 'island' | 'coast' | 'none';
+  readonly size: Size;
+  readonly seaward: number;
+  readonly floor: number;
+  readonly depth: number;
+  reliefRange: [number, number];
+  shore: number;
+  /** The value of `regions` below which land is plain; null for no plains. */
+  foothills: number | null;
+  scale: number;
+}
+
+const SURVEY_RESOLUTION = 193;
+
+/** Rises inland; the coast is one of its contours. */
+function inlandness({ shape, size, seaward, outline }: ShapedNoise, window: Window): Float32Array {
+  const { columns, rows, spacing, west, north } = window;
+  if (shape === 'none') return new Float32Array(columns * rows).fill(1);
+  const values = noiseGrid(window, outline).data;
+  const [seaEast, seaNorth] = [sin(seaward * RADIANS_PER_DEGREE), cos(seaward * RADIANS_PER_DEGREE)];
+  const shorter = Math.min(...size);
+  for (let row = 0, i = 0; row < rows; row++) {
+    const y = (2 * (north - row) * spacing) / size[1] - 1;
+    for (let column = 0; column < columns; column++, i++) {
+      const x = (2 * (west + column) * spacing) / size[0] - 1;
+      if (shape === 'coast') {
+        values[i] = 0.3 * values[i] - 0.9 * (x * seaEast + y * seaNorth);
+        continue;
+      }
+      // A long map gets a long island with round ends.
+      const across = Math.max(0, 1 - ((1 - Math.abs(x)) * size[0]) / shorter);
+      const along = Math.max(0, 1 - ((1 - Math.abs(y)) * size[1]) / shorter);
+      const out = hypot(across, along);
+      const rim = Math.max(0, lerp(out, Math.max(across, along), 0.7) - 0.78);
+      values[i] = 0.36 * values[i] - 0.8 * out * out - 16 * rim * rim;
+    }
+  }
+  return values;
+}
+
+function upland(noise: ShapedNoise, window: Window, inland: Float32Array): Float32Array {
+  const values = noiseGrid(window, noise.regions).data;
+  if (noise.shape === 'none') return values;
+  for (let i = 0; i < values.length; i++) values[i] += 1.3 * Math.min(inland[i] - noise.shore, 0.6);
+  return values;
+}
+
+function shapedHeights(noise: ShapedNoise, window: Window): Float32Array {
+  const { shape, floor, scale, shore, foothills, depth } = noise;
+  const heights = noiseGrid(window, noise.relief).data;
+  const low = noise.reliefRange[0];
+  const perUnit = 1 / (noise.reliefRange[1] - low || 1);
+  if (shape === 'none' && foothills === null) {
+    for (let i = 0; i < heights.length; i++) heights[i] = floor + (heights[i] - low) * perUnit * scale;
+    return heights;
+  }
+  const inland = inlandness(noise, window);
+  const regions = foothills === null ? undefined : upland(noise, window, inland);
+  for (let i = 0; i < heights.length; i++) {
+    const relief = Math.max(0, (heights[i] - low) * perUnit);
+    const mountain = regions && foothills !== null ? smoothstep(foothills - 0.1, foothills + 0.55, regions[i]) : 1;
+    const ashore = inland[i] - shore;
+    if (ashore <= 0) {
+      // A shelf, narrower under mountains, then the drop to deep water.
+      const out = -ashore * (1 + 1.5 * mountain);
+      heights[i] =
+        floor - depth * (0.85 + 0.3 * relief) * ((0.25 * out) / (0.5 + out) + (0.75 * out * out) / (0.25 + out * out));
+      continue;
+    }
+    const taper = shape === 'none' ? 1 : (ashore * 1.12) / (ashore + 0.12);
+    heights[i] =
+      floor + scale * taper * lerp(0.012 + 0.04 * relief, 0.14 + 0.86 * relief * Math.sqrt(relief), mountain);
+  }
+  return heights;
+}
+
+export const noiseJob: Job<{ noise: ShapedNoise; window: Window; out: Float32Array }, void> = {
+  name: 'noise',
+  run: ({ noise, window, out }) => out.set(shapedHeights(noise, window)),
+};
+
+/** Sets the coast, the plains and the scale from a coarse look at the map, so that shares and heights come out as asked. */
+function fit(noise: ShapedNoise, land: number, plains: number, height: number): void {
+  const survey = windowOver(noise.size, SURVEY_RESOLUTION);
+  noise.reliefRange = rangeOf(noiseGrid(survey, noise.relief).data);
+  const inland = inlandness(noise, survey);
+  if (noise.shape !== 'none') noise.shore = quantile(inland, 1 - land) - 1e-6;
+  if (plains > 0)
+    noise.foothills = quantile(
+      upland(noise, survey, inland).filter((_, i) => inland[i] > noise.shore),
+      plains,
+    );
+  noise.scale = height / (rangeOf(shapedHeights({ ...noise, floor: 0 }, survey))[1] || 1);
+}
+
+export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role }: SourceContext): Source {
+  const isBase = role === 'base';
+  const span = Math.sqrt(size[0] * size[1]);
+  const shape = options.shape ?? (isBase ? 'island' : 'none');
+  const fittingHeight = Math.min(2600 * pow(span / 40000, span < 40000 ? 0.74 : 0.25), 6000);
+  const height = options.height ?? (role === 'example' ? fittingHeight / 20 : fittingHeight);
+  // Ranges keep a real width on a vast map, so that it gets more of them.
+  const fittingWavelength = span * clamp(pow(span / 40000, -0.3), 0.3, 1.15) * (role === 'example' ? 0.08 : 0.75);
+  const wavelength = options.wavelength ?? fittingWavelength;
+  const direction = options.direction ?? 180 * random(seed, 0);
+  const noise: ShapedNoise = {
+    relief: {
+      ...options,
+      seed,
+      wavelength,
+      direction,
+      style: options.style ?? (isBase ? 'ridged' : 'fbm'),
+      stretch: options.stretch ?? (isBase ? 1.8 : 1),
+    },
+    outline: {
+      seed: seedFor(seed, 'outline'),
+      wavelength: 0.8 * Math.min(span, 1.3 * Math.min(...size)),
+      octaves: 8,
+      gain: 0.52,
+    },
+    regions: { seed: seedFor(seed, 'regions'), wavelength, octaves: 4, gain: 0.4, stretch: 1.6, direction },
+    shape,
+    size,
+    seaward: options.seaward,
+    floor: shape === 'none' ? (options.floor ?? (isBase ? seaLevel + 1 + 0.05 * height : 0)) : seaLevel,
+    depth: 0.16 * fittingHeight,
+    reliefRange: [-1, 1],
+    shore: 0,
+    foothills: null,
+    scale: 1,
+  };
+  fit(noise, options.land, options.plains ?? (isBase ? 0.4 : 0), height);
+  return {
+    fingerprint: '',
+    sample: (window) => shapedHeights(noise, window),
+    async sampleOn(pool: Pool, window: Window): Promise<Float32Array> {
+      const heights = new Float32Array(new SharedArrayBuffer(4 * window.columns * window.rows));
+      const fill = (strip: Window): Promise<void> => {
+        const first = (window.north - strip.north) * window.columns;
+        return pool.run(noiseJob, {
+          noise,
+          window: strip,
+          out: heights.subarray(first, first + strip.rows * strip.columns),
+        });
+      };
+      await Promise.all(stripsOf(window, Math.ceil(window.rows / (4 * pool.threads))).map(fill));
+      return heights;
+    },
+  };
+}

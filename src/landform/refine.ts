@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { createGrid, type Grid, mapGrid } from '../core/grid.js';
+import { flag, quantity } from '../core/parameter.js';
+import { blur, resize, windowOf } from '../core/resample.js';
+import { type Source, sampleSource } from '../core/source.js';
+import type { Stage } from '../core/stage.js';
+import type { Window } from '../core/window.js';
+
+export const refineSchema = z.strictObject({
+  enabled: flag('Whether each biome adds its example relief. Default: on, but off under a file base.').optional(),
+  baseWeight: quantity('', 0.05, 4, 'wb: the weight of the ground so far, counted from sea level.').default(1),
+  exampleWeight: quantity('', 0, 4, "wd: the weight of the biomes' examples.").default(1),
+  wavelength: quantity(
+    'm',
+    1,
+    1e6,
+    'Forms in the examples longer than about this are left out. Default: a fifth of the world, at most 10 km.',
+  ).optional(),
+});
+
+export interface Example {
+  readonly source: Source;
+  readonly strength: number;
+}
+
+interface Reads {
+  raised: Grid;
+  reliefRoom: Grid;
+  biomeWeights: Record<string, Grid>;
+  examples: ReadonlyMap<string, Example>;
+}
+
+const NEGLIGIBLE = 0.004;
+
+/** The part of the window in which a biome has any weight. */
+function extentOf(weights: Grid, window: Window): Window | undefined {
+  let [left, right, top, bottom] = [Infinity, -1, Infinity, -1];
+  for (let i = 0; i < weights.data.length; i++) {
+    if (weights.data[i] < NEGLIGIBLE) continue;
+    left = Math.min(left, i % weights.columns);
+    right = Math.max(right, i % weights.columns);
+    bottom = Math.floor(i / weights.columns);
+    top = Math.min(top, bottom);
+  }
+  if (right < 0) return undefined;
+  const [scaleX, scaleY] = [(window.columns - 1) / (weights.columns - 1), (window.rows - 1) / (weights.rows - 1)];
+  const [west, first] = [Math.max(0, Math.floor((left - 1) * scaleX)), Math.max(0, Math.floor((top - 1) * scaleY))];
+  const [east, last] = [
+    Math.min(window.columns - 1, Math.ceil((right + 1) * scaleX)),
+    Math.min(window.rows - 1, Math.ceil((bottom + 1) * scaleY)),
+  ];
+  return {
+    spacing: window.spacing,
+    west,
+    north: window.north - first,
+    columns: east - west + 1,
+    rows: last - first + 1,
+  };
+}
+
+/** h = wb·hb + wd·Σ wi·hdi (Fischer et al. 2020), where hdi is biome i's example less its broad shape. */
+export const refine: Stage<z.output<typeof refineSchema>, Reads, { refined: Grid }> = {
+  name: 'refine',
+  schema: refineSchema,
+  reads: ['raised', 'reliefRoom', 'biomeWeights', 'examples'],
+  writes: ['refined'],
+  async run(
+    parameters,
+    { raised, reliefRoom, biomeWeights, examples },
+    { window, size, seaLevel, pool, progress },
+  ): Promise<{ refined: Grid }> {
+    if (!parameters.enabled) return { refined: raised };
+    const wavelength = parameters.wavelength ?? Math.min(10_000, Math.sqrt(size[0] * size[1]) / 5);
+    const relief = createGrid(window.columns, window.rows).data;
+    const present = Object.entries(biomeWeights);
+    for (const [index, [name, coarseWeights]] of present.entries()) {
+      await progress(index / present.length);
+      const example = examples.get(name);
+      const extent = extentOf(coarseWeights, window);
+      if (!example || !extent) continue;
+      const heights = await sampleSource(example.source, extent, pool);
+      const broad = blur(heights, wavelength / 5 / window.spacing).data;
+      const weights = windowOf(coarseWeights, size, extent, 'linear').data;
+      for (let row = 0, i = 0; row < extent.rows; row++) {
+        const first = (window.north - extent.north + row) * window.columns + extent.west;
+        for (let column = 0; column < extent.columns; column++, i++) {
+          relief[first + column] += weights[i] * example.strength * (heights.data[i] - broad[i]);
+        }
+      }
+    }
+    const room = resize(reliefRoom, window, 'linear').data;
+    const refined = mapGrid(raised, (height, i) => {
+      if (height <= seaLevel) return height;
+      const ground = parameters.baseWeight * (height - seaLevel);
+      const added = parameters.exampleWeight * room[i] * relief[i];
+      // Relief saturates short of the height above the sea, so that no coast moves.
+      return (
+        seaLevel + Math.max(1e-3, ground + (added * ground) / Math.sqrt(ground * ground + 1.5 * added * added + 1e-12))
+      );
+    });
+    return { refined };
+  },
+};

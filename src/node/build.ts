@@ -1,0 +1,60 @@
+import { buildWorld } from '../export/build.js';
+import type { StageRecord } from '../world/pipeline.js';
+import { planWorld } from '../world/plan.js';
+import type { Recipe } from '../world/recipe.js';
+import { createWorld, type GenerateOptions, generateOn, type World, withSession } from '../world/world.js';
+import { BuildFolder } from './build-folder.js';
+import { nodeHost } from './host.js';
+import { loadRecipe } from './load-recipe.js';
+
+export interface NodeOptions extends GenerateOptions {
+  /** Changes to the recipe, as on the command line: `['seed=7', 'climate.wind.from=90']`. */
+  readonly set?: readonly string[];
+}
+
+export interface BuildOptions extends NodeOptions {
+  /** The folder to write. */
+  readonly out: string;
+}
+
+export interface BuildResult {
+  readonly world: World;
+  /** Relative to `out`, with forward slashes. */
+  readonly files: readonly string[];
+  readonly stages: readonly StageRecord[];
+}
+
+/** Checked before the work starts, so that the commonest clash is refused at once. */
+const MAIN_FILES = ['world.json', 'map.png', 'height.png'];
+
+/** Generates a world from a recipe, a preset's name, a recipe file or an elevation file. */
+export async function generate(recipe: Recipe | string = {}, options: NodeOptions = {}): Promise<World> {
+  const loaded = await loadRecipe(recipe, options.set);
+  return generateOn(nodeHost(loaded.folder), loaded.recipe, options);
+}
+
+/** `build`, telling `onUse` of each file that the recipe names. */
+export async function buildWatching(
+  recipe: Recipe | string,
+  options: BuildOptions,
+  onUse?: (path: string) => void,
+): Promise<BuildResult> {
+  const loaded = await loadRecipe(recipe, options.set);
+  return withSession(nodeHost(loaded.folder, onUse), options, async (session) => {
+    const plan = await planWorld(loaded.recipe, session);
+    const folder = await BuildFolder.open(options.out);
+    try {
+      await folder.claim(MAIN_FILES);
+      const pass = await buildWorld(plan, folder, session);
+      session.signal?.throwIfAborted();
+      return { files: await folder.commit(), world: createWorld(plan, pass), stages: pass.stages };
+    } finally {
+      await folder.close();
+    }
+  });
+}
+
+/** Generates a world and writes its files, as `verdure build` does. A failed or cancelled build changes nothing. */
+export function build(recipe: Recipe | string, options: BuildOptions): Promise<BuildResult> {
+  return buildWatching(recipe, options);
+}

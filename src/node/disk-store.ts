@@ -1,0 +1,49 @@
+import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Store } from '../core/host.js';
+import { writeWhole } from './write-whole.js';
+
+const DEFAULT_MEGABYTES = 1024;
+/** Only such files are ever removed, whatever else the folder holds. */
+const OWN_FILE = /^[0-9a-f]{32}\.stage(\.[\d-]+\.tmp)?$/;
+
+export function cacheFolder(): string {
+  const { VERDURE_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  const usual = process.platform === 'darwin' ? join(homedir(), 'Library', 'Caches') : join(homedir(), '.cache');
+  return VERDURE_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || usual, 'verdure');
+}
+
+async function trim(folder: string, limit: number): Promise<void> {
+  const paths = (await readdir(folder)).filter((name) => OWN_FILE.test(name)).map((name) => join(folder, name));
+  const files = await Promise.all(paths.map(async (path) => ({ path, status: await stat(path) })));
+  let total = 0;
+  for (const { path, status } of files.sort((a, b) => b.status.mtimeMs - a.status.mtimeMs)) {
+    total += status.size;
+    if (total > limit) await rm(path, { force: true });
+  }
+}
+
+function limitFromEnvironment(): number {
+  const megabytes = Number.parseFloat(process.env.VERDURE_CACHE_MB ?? '');
+  return (megabytes >= 0 ? megabytes : DEFAULT_MEGABYTES) * 1024 * 1024;
+}
+
+/** Keeps the entries used most recently, up to `limit` bytes. A build never fails for its cache's sake. */
+export function diskStore(
+  folder: string = join(cacheFolder(), 'stages'),
+  limit: number = limitFromEnvironment(),
+): Store {
+  return {
+    async get(key: string): Promise<Uint8Array | undefined> {
+      const path = join(folder, `${key}.stage`);
+      const now = new Date();
+      await utimes(path, now, now).catch(() => undefined);
+      return readFile(path).catch(() => undefined);
+    },
+    set: (key, parts) =>
+      writeWhole(join(folder, `${key}.stage`), parts)
+        .then(() => trim(folder, limit))
+        .catch(() => undefined),
+  };
+}

@@ -1,0 +1,38 @@
+import { stat } from 'node:fs/promises';
+import { basename, dirname, extname, resolve } from 'node:path';
+import { didYouMean, InputError } from '../core/errors.js';
+import type { CheckedRecipe, Recipe } from '../world/recipe.js';
+import { MAX_RECIPE_BYTES, PRESETS, parseRecipe, presetText } from '../world/recipe-text.js';
+import { nodeFiles } from './files.js';
+
+const GROUND_FILE = /^\.(tiff?|png|jpe?g|hgt|zip|gz|asc|xyz|csv|r16|r32|raw|bin|exr|ter|bt)$/i;
+
+export interface LoadedRecipe {
+  readonly recipe: CheckedRecipe;
+  /** What the recipe's paths are relative to. */
+  readonly folder: string;
+}
+
+/** Loads a recipe given as an object, a preset's name, a recipe file, or an elevation file to use as the base. */
+export async function loadRecipe(given: Recipe | string, set: readonly string[] = []): Promise<LoadedRecipe> {
+  if (typeof given !== 'string') return { recipe: parseRecipe(given, { set }), folder: '.' };
+  const status = await stat(given).catch(() => undefined);
+  // A build's folder is often named after its preset, so a folder does not hide one.
+  if (!status?.isFile() && PRESETS.includes(given.toLowerCase()))
+    return { recipe: parseRecipe(presetText(given), { name: given, set }), folder: '.' };
+  if (!status) {
+    const presets = /[./\\]/.test(given)
+      ? ''
+      : ` or preset.${didYouMean(given, PRESETS)} The presets are ${PRESETS.join(', ')}`;
+    throw new InputError(`${given}: there is no such file${presets}.`);
+  }
+  const folder = dirname(resolve(given));
+  if (GROUND_FILE.test(extname(given)))
+    return { recipe: parseRecipe({ base: { type: 'file', path: basename(given) } }, { set }), folder };
+  const file = await nodeFiles().open(given);
+  try {
+    return { recipe: parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: given, set }), folder };
+  } finally {
+    await file.close();
+  }
+}

@@ -1,0 +1,179 @@
+import { clamp, smoothstep } from '../core/maths.js';
+import type { Window } from '../core/window.js';
+import { bankReach, POINT, type Rivers } from './rivers.js';
+import { SEA, type Shores } from './shores.js';
+
+/** The samples round a window whose water `carve` cannot settle. */
+export const CARVE_MARGIN: number = 1;
+const BANK_SLOPE = 0.55;
+
+export interface Waters {
+  readonly rivers: Rivers;
+  readonly shores: Shores;
+  /** The spacing of the grid that `shores` lies on. */
+  readonly spacing: number;
+}
+
+export interface Flooded {
+  /** The height of the water's surface; NaN on dry land. */
+  readonly surface: Float32Array;
+  /** 1 under the sea, 2 under a lake, 3 under a river. */
+  readonly kinds: Uint8Array;
+}
+
+function floodStillWater(
+  heights: Float32Array,
+  window: Window,
+  { shores, spacing }: Waters,
+  { surface, kinds }: Flooded,
+): void {
+  const { bodies, levels, beds } = shores;
+  const ratio = window.spacing / spacing;
+  const nearest = Int32Array.from({ length: window.columns }, (_, column) =>
+    clamp(Math.round((window.west + column) * ratio), 0, shores.columns - 1),
+  );
+  for (let row = 0, i = 0; row < window.rows; row++) {
+    const first =
+      clamp(shores.rows - 1 - Math.round((window.north - row) * ratio), 0, shores.rows - 1) * shores.columns;
+    for (let column = 0; column < window.columns; column++, i++) {
+      const body = bodies[first + nearest[column]];
+      if (heights[i] > levels[body] || heights[i] < beds[body]) continue;
+      surface[i] = levels[body];
+      kinds[i] = body === SEA ? 1 : 2;
+    }
+  }
+}
+
+/** Calls `visit` for each sample within `reach(width)` of each stretch of river, with how far along the stretch it is. */
+export function forSamplesNearRivers(
+  rivers: Rivers,
+  window: Window,
+  reach: (width: number) => number,
+  visit: (sample: number, distance: number, point: number, along: number) => void,
+): void {
+  const { points, starts, bounds } = rivers;
+  const { spacing, west, north, columns, rows } = window;
+  const slack = reach(0);
+  const [left, right] = [west * spacing - slack, (west + columns - 1) * spacing + slack];
+  const [bottom, top] = [(north - rows + 1) * spacing - slack, north * spacing + slack];
+  for (let index = 0; index < starts.length - 1; index++) {
+    if (
+      bounds[4 * index] > right ||
+      bounds[4 * index + 1] > top ||
+      bounds[4 * index + 2] < left ||
+      bounds[4 * index + 3] < bottom
+    )
+      continue;
+    for (let point = POINT * starts[index]; point < POINT * (starts[index + 1] - 1); point += POINT) {
+      const radius = reach(Math.min(points[point + 3], points[point + POINT + 3]));
+      const ax = points[point];
+      const ay = points[point + 1];
+      const dx = points[point + POINT] - ax;
+      const dy = points[point + POINT + 1] - ay;
+      const inverse = 1 / (dx * dx + dy * dy || 1);
+      const firstColumn = Math.max(0, Math.ceil((ax + Math.min(0, dx) - radius) / spacing) - west);
+      const lastColumn = Math.min(columns - 1, Math.floor((ax + Math.max(0, dx) + radius) / spacing) - west);
+      const lastRow = Math.min(rows - 1, north - Math.ceil((ay + Math.min(0, dy) - radius) / spacing));
+      for (
+        let row = Math.max(0, north - Math.floor((ay + Math.max(0, dy) + radius) / spacing));
+        row <= lastRow;
+        row++
+      ) {
+        const y = (north - row) * spacing - ay;
+        for (let column = firstColumn; column <= lastColumn; column++) {
+          const x = (west + column) * spacing - ax;
+          const along = clamp((x * dx + y * dy) * inverse, 0, 1);
+          const squared = (x - along * dx) * (x - along * dx) + (y - along * dy) * (y - along * dy);
+          if (squared < radius * radius) visit(row * columns + column, Math.sqrt(squared), point, along);
+        }
+      }
+    }
+  }
+}
+
+function cutRivers(heights: Float32Array, window: Window, { rivers }: Waters, { surface, kinds }: Flooded): void {
+  const { points } = rivers;
+  const at = (point: number, along: number, field: number): number =>
+    points[point + field] + (points[point + POINT + field] - points[point + field]) * along;
+  // Each sample is shaped by the bank that it is nearest to. Per sample: distance beyond that bank, point, along.
+  const slots = new Int32Array(heights.length);
+  const samples: number[] = [];
+  const nearest: number[] = [];
+  const narrowest = window.spacing;
+  forSamplesNearRivers(
+    rivers,
+    window,
+    (width) => (width > narrowest ? bankReach(width) : 0),
+    (sample, distance, point, along) => {
+      const beyond = distance - at(point, along, 3) / 2;
+      if (slots[sample] === 0) {
+        samples.push(sample);
+        slots[sample] = nearest.push(Infinity, 0, 0);
+      }
+      const slot = slots[sample] - 3;
+      if (beyond >= nearest[slot]) return;
+      nearest[slot] = beyond;
+      nearest[slot + 1] = point;
+      nearest[slot + 2] = along;
+    },
+  );
+  for (const [index, sample] of samples.entries()) {
+    const [beyond, point, along] = [nearest[3 * index], nearest[3 * index + 1], nearest[3 * index + 2]];
+    const [level, width] = [at(point, along, 2), at(point, along, 3)];
+    const across = 1 + (2 * beyond) / width;
+    const profile = beyond < 0 ? level - at(point, along, 4) * (1 - across * across) : level + BANK_SLOPE * beyond;
+    const shows = width >= 2 * window.spacing;
+    // A bed too narrow for the samples would come out as a row of dots, so it fades.
+    const strength =
+      (shows ? 1 : smoothstep(narrowest, 2 * window.spacing, width)) *
+      smoothstep(bankReach(width) - width / 2, 0, beyond);
+    const own = heights[sample];
+    if (profile < own && (!kinds[sample] || beyond < 0)) heights[sample] = own + (profile - own) * strength;
+    if (!shows || kinds[sample]) continue;
+    if (beyond < 0) {
+      surface[sample] = level;
+      kinds[sample] = 3;
+      heights[sample] = Math.min(heights[sample], surface[sample]);
+    } else if (own < level) {
+      heights[sample] = own + (level - own) * strength;
+    }
+  }
+}
+
+/** Raises each dry sample to the surface of any water beside it, so that no water hangs in the air. */
+function holdWater(heights: Float32Array, { columns, rows }: Window, { surface, kinds }: Flooded): void {
+  for (let row = 1; row < rows - 1; row++) {
+    for (let i = row * columns + 1; i < (row + 1) * columns - 1; i++) {
+      if (kinds[i]) continue;
+      const [above, below] = [i - columns, i + columns];
+      if (
+        !(
+          kinds[above - 1] |
+          kinds[above] |
+          kinds[above + 1] |
+          kinds[i - 1] |
+          kinds[i + 1] |
+          kinds[below - 1] |
+          kinds[below] |
+          kinds[below + 1]
+        )
+      )
+        continue;
+      for (let middle = above; middle <= below; middle += columns) {
+        for (let other = middle - 1; other <= middle + 1; other++)
+          if (surface[other] > heights[i]) heights[i] = surface[other];
+      }
+    }
+  }
+}
+
+/** Floods the sea and lakes and cuts the rivers into `heights`, in place. */
+export function carve(heights: Float32Array, window: Window, waters: Waters): Flooded {
+  const flooded = { surface: new Float32Array(heights.length), kinds: new Uint8Array(heights.length) };
+  // Written as bits, since runtimes differ in the NaN that they store.
+  new Uint32Array(flooded.surface.buffer).fill(0x7fc00000);
+  floodStillWater(heights, window, waters, flooded);
+  cutRivers(heights, window, waters, flooded);
+  holdWater(heights, window, flooded);
+  return flooded;
+}

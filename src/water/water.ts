@@ -1,0 +1,188 @@
+import { z } from 'zod';
+import { createGrid, type Grid, mapGrid } from '../core/grid.js';
+import { clamp, pow } from '../core/maths.js';
+import { noiseGrid } from '../core/noise.js';
+import { flag, quantity } from '../core/parameter.js';
+import { blur, resize, samplePoints } from '../core/resample.js';
+import type { Stage } from '../core/stage.js';
+import { drain, openOutlets } from './drainage.js';
+import { drainToClosedLakes, fillLakes, findFlatLakes, type Lake } from './lakes.js';
+import { type Rivers, traceRivers } from './rivers.js';
+import { findSea } from './sea.js';
+import { mapShores, type Shores } from './shores.js';
+
+export const waterSchema = z.strictObject({
+  sea: flag('Whether the sea floods the low ground that it can reach from the edge.').default(true),
+  lakes: z
+    .enum(['auto', 'basins', 'flats', 'none'])
+    .default('auto')
+    .describe(
+      'Lakes fill the basins, or are the level surfaces of an elevation model; auto picks flats for one that is not eroded.',
+    ),
+  leastLake: quantity('m²', 1, 1e11, 'Area of the smallest lake. Default: from the size of the world.').optional(),
+  rivers: quantity('', 0, 20, 'How dense the rivers are; 0 for none.').default(1),
+  width: quantity('', 0.1, 10, 'Factor on the width of rivers.').default(1),
+  meanders: quantity('', 0, 1.5, 'How widely rivers swing on level ground.').default(1),
+});
+
+/** A file whose samples are finer than the simulation grid. The true ground is `rest` plus `share` times the file. */
+export interface Original {
+  readonly grid: Grid;
+  readonly share: Grid;
+  readonly rest: Grid;
+}
+
+interface Reads {
+  eroded: Grid;
+  temperature: Grid;
+  precipitation: Grid;
+  bedrock: { readonly scale: number };
+  original: Original | null;
+  /** Whether the ground is a real elevation model as it was measured. */
+  surveyed: boolean;
+}
+
+export interface Water {
+  rivers: Rivers;
+  shores: Shores;
+  /** In m³/s. */
+  discharge: Grid;
+}
+
+const SECONDS_A_YEAR = 31_557_600;
+
+function potentialEvaporation(celsius: number): number {
+  return clamp(330 + 48 * celsius, 60, 2000);
+}
+
+/** What the ground and its plants do not evaporate, in mm a year (Turc 1954, Pike 1964). */
+function runoffOf(rain: number, celsius: number): number {
+  const wetness = rain / potentialEvaporation(celsius);
+  return rain * Math.max(0.02, 1 - 1 / Math.sqrt(1 + wetness * wetness));
+}
+
+function groundReader(
+  heights: Grid,
+  original: Original | null,
+): (columns: Float32Array, rows: Float32Array) => Float32Array {
+  const read = (grid: Grid, columns: Float32Array, rows: Float32Array): Float32Array =>
+    samplePoints(
+      grid,
+      columns.map((x) => (x * (grid.columns - 1)) / (heights.columns - 1)),
+      rows.map((y) => (y * (grid.rows - 1)) / (heights.rows - 1)),
+    );
+  return (columns, rows): Float32Array => {
+    if (!original) return samplePoints(heights, columns, rows);
+    const [file, share, rest] = [original.grid, original.share, original.rest].map((grid) => read(grid, columns, rows));
+    return rest.map((height, i) => height + share[i] * file[i]);
+  };
+}
+
+/** Leaves out of the sea a basin, such as the Dead Sea's, whose own level water lies far below it. */
+function isInlandBasin(heights: Grid, sea: Uint8Array, seaLevel: number): boolean {
+  let [low, level] = [0, 0];
+  for (let i = heights.columns; i < sea.length; i++) {
+    const height = heights.data[i];
+    low += sea[i];
+    if (sea[i] && height === heights.data[i - 1] && height === heights.data[i - heights.columns])
+      level += height < seaLevel - 20 ? 1 : -1;
+  }
+  return level > 0.1 * low;
+}
+
+export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
+  name: 'water',
+  schema: waterSchema,
+  reads: ['eroded', 'temperature', 'precipitation', 'bedrock', 'original', 'surveyed'],
+  writes: ['rivers', 'shores', 'discharge'],
+  async run(parameters, layers, { window, seaLevel, seed, progress }): Promise<Water> {
+    const {
+      eroded: heights,
+      temperature,
+      precipitation,
+      surveyed,
+      bedrock: { scale },
+    } = layers;
+    const cellArea = window.spacing * window.spacing;
+    const perMillimetre = cellArea / 1000 / SECONDS_A_YEAR;
+    const runoff = mapGrid(precipitation, (rain, i) => runoffOf(rain, temperature.data[i]));
+    const netLoss = mapGrid(runoff, (own, i) =>
+      Math.max(0, 1.15 * potentialEvaporation(temperature.data[i]) - precipitation.data[i] + own),
+    );
+    const [rain, evaporation] = [runoff, netLoss].map(
+      (depth) =>
+        resize(
+          mapGrid(depth, (value) => value * perMillimetre),
+          window,
+          'linear',
+        ).data,
+    );
+
+    const sea = findSea(heights, parameters.sea ? seaLevel : -Infinity);
+    if (surveyed && isInlandBasin(heights, sea, seaLevel)) sea.fill(0);
+    const mode = parameters.lakes === 'auto' ? (surveyed ? 'flats' : 'basins') : parameters.lakes;
+    // A breath of noise, and on measured ground a hint of the wider slope, lead water over level stretches.
+    const ripples = noiseGrid(window, { seed, wavelength: 24 * window.spacing, octaves: 3 }).data;
+    const broad = mode === 'flats' ? blur(heights, 6).data : heights.data;
+    const routed = mapGrid(
+      heights,
+      (height, i) => height + 0.03 * (broad[i] - height) + 1e-4 * window.spacing * ripples[i],
+    );
+    const outlets = openOutlets(heights, sea);
+    const jitter = { seed, amount: 0.6 };
+    let drainage = drain(routed, outlets, rain, jitter);
+    await progress(0.4);
+
+    const leastDischarge =
+      parameters.rivers > 0
+        ? Math.max(2.2 * scale * scale, 150 * cellArea) * (0.45 / SECONDS_A_YEAR / parameters.rivers)
+        : Infinity;
+    const leastCells = Math.ceil(
+      parameters.leastLake === undefined
+        ? Math.max(30, (0.06 * scale * scale) / cellArea)
+        : parameters.leastLake / cellArea,
+    );
+    const basins = {
+      heights: routed,
+      drainage,
+      evaporation,
+      leastCells,
+      leastDepth: 0.003 * scale,
+      leastRiver: leastDischarge,
+    };
+    const flatCells = Math.ceil((parameters.leastLake ?? Math.max(150_000, 16 * cellArea)) / cellArea);
+    const lakes: Lake[] =
+      mode === 'basins'
+        ? fillLakes(basins)
+        : mode === 'flats'
+          ? findFlatLakes(heights, sea, flatCells, drainage.flow)
+          : [];
+    const closed = lakes.filter((lake) => lake.outlet < 0);
+    if (closed.length > 0) drainage = drainToClosedLakes(basins, closed, outlets, rain, jitter);
+    const still = createGrid(window.columns, window.rows, Number.NaN).data;
+    for (let i = 0; i < sea.length; i++) if (sea[i]) still[i] = seaLevel;
+    for (const lake of lakes) for (const cell of lake.cells) still[cell] = lake.level;
+    await progress(0.6);
+
+    // Small worlds are scale models, so their streams stand for larger ones.
+    const widthFactor = parameters.width * Math.max(1, pow(1000 / scale, 0.55));
+    const network = {
+      heights,
+      groundAt: groundReader(heights, layers.original),
+      drainage,
+      still,
+      sea,
+      lakes,
+      spacing: window.spacing,
+      seed,
+      leastDischarge,
+      widthFactor,
+      meanders: parameters.meanders,
+    };
+    return {
+      rivers: traceRivers(network),
+      shores: mapShores(heights, sea, lakes, seaLevel),
+      discharge: { ...heights, data: drainage.flow },
+    };
+  },
+};

@@ -1,0 +1,107 @@
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { biomesSchema } from '../climate/biomes.js';
+import { type BiomeTable, biomeName } from '../climate/whittaker.js';
+import { didYouMean } from '../core/errors.js';
+import { texts } from '../core/generated/biomes-presets.js';
+import { quantity } from '../core/parameter.js';
+import { type Character, characterSchema, PLAIN_CHARACTER } from '../landform/character.js';
+import { type SourceRecipe, sourceSchema } from './sources.js';
+
+/** In the order that the paint kernel writes them. */
+export const PAINT_LAYERS = ['sand', 'dirt', 'grass', 'scrub', 'forest', 'gravel', 'rock', 'snow'] as const;
+export type PaintLayer = (typeof PAINT_LAYERS)[number];
+
+const MAX_BIOMES = 64;
+const weight = quantity('', 0, 1000, 'Weight of this layer beside the others.').optional();
+const coverShape = Object.fromEntries(PAINT_LAYERS.map((layer) => [layer, weight])) as Record<
+  PaintLayer,
+  typeof weight
+>;
+
+const typeSchema = z.strictObject({
+  color: z
+    .string()
+    .regex(/^#[0-9a-fA-F]{6}$/, "expected a colour such as '#5d8541', in quotes")
+    .describe('Colour of its plants on the map.')
+    .optional(),
+  cover: z.strictObject(coverShape).describe('The paint layers of its gentle ground.').optional(),
+  relief: sourceSchema.describe('Its example relief: any source.').optional(),
+  landform: characterSchema.partial().describe('How its ground wears.').optional(),
+});
+
+const editsSchema = biomesSchema.extend({
+  types: z
+    .record(biomeName, typeSchema)
+    .describe('Biomes by name. Keys given here are laid over those of the default biome of that name.')
+    .default({}),
+});
+
+type Edits = z.output<typeof editsSchema>;
+
+export interface BiomeType {
+  /** From 1; 0 is the sea. */
+  readonly id: number;
+  readonly name: string;
+  readonly color: string;
+  readonly cover: Partial<Record<PaintLayer, number>>;
+  readonly relief?: SourceRecipe;
+  readonly landform: Character;
+}
+
+let parsedDefaults: Edits | undefined;
+
+function defaults(): Edits {
+  parsedDefaults ??= editsSchema.parse(parse(texts.whittaker));
+  return parsedDefaults;
+}
+
+/** The table, and the biomes that it names. A default biome keeps its id whatever the table. */
+export function resolveBiomes(edits: Edits): { table: BiomeTable; types: BiomeType[] } {
+  const used = edits.table ?? (defaults().table as BiomeTable);
+  const [own, standard] = [edits, defaults()].map(({ types }) => new Map(Object.entries(types)));
+  const names = [...new Set([...standard.keys(), ...own.keys()])];
+  const find = (name: string): string =>
+    names.find((known) => known === name) ?? names.find((known) => known.toLowerCase() === name.toLowerCase()) ?? name;
+  const table = { ...used, cells: used.cells.map((row) => row.map(find)) };
+  const types = names.map((name, index): BiomeType => {
+    const [base, edit] = [standard.get(name), own.get(name)];
+    const landform = { ...PLAIN_CHARACTER, ...base?.landform, ...edit?.landform };
+    return { color: '#7d8c52', cover: { grass: 1 }, ...base, ...edit, landform, id: index + 1, name };
+  });
+  return { table, types: types.filter(({ name }) => table.cells.some((row) => row.includes(name))) };
+}
+
+export function defaultBiomeNames(): string[] {
+  return Object.keys(defaults().types);
+}
+
+export const biomeEditsSchema = editsSchema.superRefine((edits, context) => {
+  const refuse = (path: (string | number)[], message: string): void =>
+    context.addIssue({ code: 'custom', path, message });
+  const names = Object.keys(edits.types);
+  if (names.length > MAX_BIOMES)
+    return refuse(['types'], `at most ${MAX_BIOMES} biomes are allowed, but there are ${names.length}`);
+  const { table, types } = resolveBiomes(edits);
+  const known = [...new Set([...defaultBiomeNames(), ...names])];
+  for (const [row, cells] of table.cells.entries()) {
+    for (const [column, name] of cells.entries()) {
+      if (!known.includes(name))
+        refuse(
+          ['table', 'cells', row, column],
+          `unknown biome "${name}".${didYouMean(name, known)} Describe a new one under biomes.types`,
+        );
+    }
+  }
+  for (const name of names) {
+    const isUsed = types.some((type) => type.name === name) || defaultBiomeNames().includes(name);
+    if (!isUsed)
+      refuse(
+        ['types', name],
+        `the table has no biome "${name}".${didYouMean(name, defaultBiomeNames())} A new biome needs a place in biomes.table`,
+      );
+    const cover = edits.types[name].cover;
+    if (cover && !Object.values(cover).some((value) => value > 0))
+      refuse(['types', name, 'cover'], 'at least one layer needs a weight above 0');
+  }
+});

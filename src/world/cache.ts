@@ -1,0 +1,88 @@
+import type { Host } from '../core/host.js';
+
+/** What a stage wrote, and what it warned of. */
+export interface Entry {
+  readonly layers: Record<string, unknown>;
+  readonly warnings: readonly string[];
+}
+
+const ARRAYS = { Float32Array, Int32Array, Uint16Array, Uint8Array };
+const MEMORY_LIMIT = 256 * 1024 * 1024;
+const ALIGNMENT = 8;
+
+type Slot = { $array: keyof typeof ARRAYS; index: number; length: number };
+
+function aligned(length: number): number {
+  return Math.ceil(length / ALIGNMENT) * ALIGNMENT;
+}
+
+/** The entry as JSON, with its arrays taken out. */
+function takeApart(entry: Entry): { json: string; arrays: Uint8Array[] } {
+  const arrays: Uint8Array[] = [];
+  const json = JSON.stringify(entry, (_, value) => {
+    if (!ArrayBuffer.isView(value)) return value;
+    const index = arrays.push(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) - 1;
+    return { $array: value.constructor.name, index, length: (value as Uint8Array).length };
+  });
+  return { json, arrays };
+}
+
+/** A count, a length and a checksum for each part, then the parts. Keys hold the engine's digest, so it needs no version. */
+function pack(parts: readonly Uint8Array[], { codecs }: Host): Uint8Array[] {
+  const head = Uint32Array.from([parts.length, 0, ...parts.flatMap((part) => [part.length, codecs.crc32(part)])]);
+  return [
+    new Uint8Array(head.buffer),
+    ...parts.flatMap((part) => [part, new Uint8Array(aligned(part.length) - part.length)]),
+  ];
+}
+
+function unpack(stored: Uint8Array, { codecs }: Host): Entry | undefined {
+  const bytes = stored.byteOffset % ALIGNMENT === 0 ? stored : new Uint8Array(stored);
+  const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+  const parts: Uint8Array[] = [];
+  if (!(words[0] > 0 && 8 + 8 * words[0] <= bytes.length)) return undefined;
+  for (let index = 0, at = 8 + 8 * words[0]; index < words[0]; at += aligned(parts[index++].length)) {
+    parts.push(bytes.subarray(at, at + words[2 + 2 * index]));
+    if (parts[index].length === 0 && index === 0) return undefined;
+    if (parts[index].length !== words[2 + 2 * index] || codecs.crc32(parts[index]) !== words[3 + 2 * index])
+      return undefined;
+  }
+  return JSON.parse(new TextDecoder().decode(parts[0]), (_, value) => {
+    if (typeof value?.$array !== 'string') return value;
+    const { $array, index, length } = value as Slot;
+    return new ARRAYS[$array](bytes.buffer as ArrayBuffer, parts[index + 1].byteOffset, length);
+  });
+}
+
+/** The entries used most recently come last. */
+const remembered = new Map<string, { entry: Entry; bytes: number }>();
+
+function remember(key: string, entry: Entry, bytes: number): void {
+  remembered.delete(key);
+  remembered.set(key, { entry, bytes });
+  let total = [...remembered.values()].reduce((sum, item) => sum + item.bytes, 0);
+  for (const [oldest, item] of remembered) {
+    if (total <= MEMORY_LIMIT) break;
+    remembered.delete(oldest);
+    total -= item.bytes;
+  }
+}
+
+/** Looks in memory, then in the host's store. A damaged entry counts as missing. */
+export async function recall(key: string, host: Host): Promise<Entry | undefined> {
+  const held = remembered.get(key);
+  const stored = held ? undefined : await host.store?.get(key);
+  const entry = held?.entry ?? (stored && unpack(stored, host));
+  if (entry) remember(key, entry, held?.bytes ?? stored?.length ?? 0);
+  return entry;
+}
+
+export async function keep(key: string, entry: Entry, host: Host): Promise<void> {
+  const { json, arrays } = takeApart(entry);
+  remember(
+    key,
+    entry,
+    arrays.reduce((sum, array) => sum + array.length, 0),
+  );
+  await host.store?.set(key, pack([new TextEncoder().encode(json), ...arrays], host));
+}

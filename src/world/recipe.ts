@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { climateSchema } from '../climate/schema.js';
+import { quantity, wholeNumber } from '../core/parameter.js';
+import { detailSchema } from '../landform/detail.js';
+import { erodeSchema } from '../landform/erosion-schema.js';
+import { refineSchema } from '../landform/refine.js';
+import { soilSchema } from '../landform/soil.js';
+import { waterSchema } from '../water/water.js';
+import { biomeEditsSchema } from './biome-types.js';
+import { layerSchema, maskSchema } from './sources.js';
+
+export const RECIPE_VERSION = 1;
+export const MAX_RESOLUTION: number = 32_769;
+export const SIDE_LIMITS = [16, 4_000_000] as const;
+export const MAX_ASPECT: number = 32;
+export const MASKS = [
+  'flow',
+  'wear',
+  'deposits',
+  'slope',
+  'curvature',
+  'wetness',
+  'occlusion',
+  'normals',
+  'walkable',
+  'soil-depth',
+  'soil-type',
+] as const;
+export type MaskName = (typeof MASKS)[number];
+
+const side = quantity('m', ...SIDE_LIMITS, 'Length of a side.');
+const height = quantity('m', -100_000, 100_000, 'A height.');
+
+export const recipeSchema = z.strictObject({
+  $schema: z.string().describe('For editors; Verdure ignores it.').optional(),
+  version: z.literal(RECIPE_VERSION).describe('Version of the recipe format.').default(RECIPE_VERSION),
+  seed: wholeNumber(0, 0xffffffff, 'Another seed gives another world of the same kind.').default(1),
+  size: z
+    .union([side, z.tuple([side, side])])
+    .refine(
+      (size) => typeof size === 'number' || Math.max(...size) <= MAX_ASPECT * Math.min(...size),
+      `the longer side may be at most ${MAX_ASPECT} times the shorter`,
+    )
+    .meta({
+      unit: 'm',
+      description: "East-west and north-south, or one number for a square. Default: a file base's own, else 8000.",
+    })
+    .optional(),
+  resolution: wholeNumber(
+    17,
+    MAX_RESOLUTION,
+    "Samples on the longer side of the output. Default: a file base's own, else 2049.",
+  ).optional(),
+  simulation: wholeNumber(65, 4097, 'Samples on the longer side of the grid that erosion and water run on.').default(
+    1025,
+  ),
+  seaLevel: quantity('m', -12_000, 12_000, 'Height of the sea.').default(0),
+  heightRange: z
+    .tuple([height, height])
+    .refine(([low, high]) => high - low >= 1, 'the second height must be at least 1 m above the first')
+    .meta({
+      unit: 'm',
+      description: 'Pins the heights that 16-bit files span; ground beyond is clipped. Default: fitted to the world.',
+    })
+    .optional(),
+  base: z
+    .union([layerSchema, z.array(layerSchema).min(1).max(32)])
+    .describe('A source, or a list of them blended in order.')
+    .prefault({ type: 'noise' }),
+  climate: climateSchema.prefault({}),
+  biomes: biomeEditsSchema.prefault({}),
+  refine: refineSchema.prefault({}),
+  erosion: erodeSchema
+    .extend({ shield: maskSchema.describe('A mask of ground that erosion leaves alone.').optional() })
+    .prefault({}),
+  water: waterSchema.prefault({}),
+  soil: soilSchema.prefault({}),
+  detail: detailSchema.prefault({}),
+  output: z
+    .strictObject({
+      masks: z.array(z.enum(MASKS)).max(MASKS.length).describe('Masks to write into masks/.').default([]),
+      walkableSlope: quantity('°', 1, 89, 'Steepest ground in the walkable mask.').default(35),
+    })
+    .prefault({}),
+});
+
+/** A recipe as a user writes it: every key is optional. */
+export type Recipe = z.input<typeof recipeSchema>;
+/** A checked recipe with its fixed defaults filled in. */
+export type CheckedRecipe = z.output<typeof recipeSchema>;
+
+export type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+let described: JsonSchema | undefined;
+
+/** The JSON Schema of a recipe, with each part written out in place. */
+export function recipeJsonSchema(): JsonSchema {
+  described ??= z.toJSONSchema(recipeSchema, { io: 'input' });
+  return described;
+}
+
+/** The same as the text of a file for editors, in the draft that they all read. */
+export function editorSchema(): string {
+  const schema = z.toJSONSchema(recipeSchema, { io: 'input', target: 'draft-7', reused: 'ref' });
+  return `${JSON.stringify({ ...schema, title: 'Verdure recipe' }, null, 1)}\n`;
+}

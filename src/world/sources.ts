@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { InputError } from '../core/errors.js';
+import type { Host } from '../core/host.js';
+import type { Source, SourceContext } from '../core/source.js';
+import { type Ground, type GroundOptions, groundOptions, loadGround } from '../formats/ground.js';
+import { layerOptions, maskOptions } from '../landform/base.js';
+import { fileSource } from '../landform/file-source.js';
+import { noiseOptions, openNoise } from '../landform/noise-source.js';
+import { flatOptions, openFlat, openPatch, patchOptions } from '../landform/shape-sources.js';
+
+const seed = z
+  .number()
+  .int()
+  .min(0)
+  .max(0xffffffff)
+  .describe("Default: from the recipe's seed and this source's place in it.")
+  .optional();
+
+function kind<Name extends string, Options extends z.ZodRawShape>(
+  name: Name,
+  description: string,
+  options: Options,
+): { type: z.ZodLiteral<Name>; seed: typeof seed } & Options {
+  return { type: z.literal(name).describe(description), seed, ...options };
+}
+
+const noise = kind('noise', 'Fractal noise, shaped as an island or a coast if asked.', noiseOptions);
+const file = kind('file', 'An elevation file or a heightmap.', groundOptions);
+const flat = kind('flat', 'One height everywhere.', flatOptions);
+const patch = kind('patch', 'A smooth disc, or a band along a line.', patchOptions);
+
+export const sourceSchema = z.discriminatedUnion('type', [
+  z.strictObject(noise),
+  z.strictObject(file),
+  z.strictObject(flat),
+  z.strictObject(patch),
+]);
+export type SourceRecipe = z.output<typeof sourceSchema>;
+
+/** Any source, with further keys beside its own. */
+function sourceWith<Extra extends z.ZodRawShape>(
+  extra: Extra,
+): z.ZodType<SourceRecipe & z.output<z.ZodObject<Extra>>, z.input<typeof sourceSchema> & z.input<z.ZodObject<Extra>>> {
+  return z.discriminatedUnion('type', sourceSchema.options.map((option) => option.extend(extra)) as never) as never;
+}
+
+export const maskSchema = sourceWith(maskOptions);
+export const layerSchema = sourceWith({
+  ...layerOptions,
+  mask: maskSchema.describe('Where the layer applies.').optional(),
+});
+
+/** Opens a recipe's sources, reading each file once. */
+export class Sources {
+  readonly credits: Set<string> = new Set();
+  private readonly grounds: Map<string, Promise<Ground>> = new Map();
+
+  constructor(private readonly host: Host) {}
+
+  ground(options: GroundOptions): Promise<Ground> {
+    const key = JSON.stringify(Object.keys(groundOptions).map((name) => options[name as keyof GroundOptions]));
+    const ground = this.grounds.get(key) ?? loadGround(options, this.host);
+    this.grounds.set(key, ground);
+    return ground;
+  }
+
+  /** `place` is the source's key in the recipe, for messages. */
+  async open(recipe: SourceRecipe, place: string, context: SourceContext): Promise<Source> {
+    try {
+      const source = await this.openKind(recipe, { ...context, seed: recipe.seed ?? context.seed });
+      for (const credit of source.credits ?? []) this.credits.add(credit);
+      return source;
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
+    }
+  }
+
+  private async openKind(recipe: SourceRecipe, context: SourceContext): Promise<Source> {
+    switch (recipe.type) {
+      case 'noise':
+        return openNoise(recipe, context);
+      case 'flat':
+        return openFlat(recipe);
+      case 'patch':
+        return openPatch(recipe, context);
+      case 'file': {
+        const ground = await this.ground(recipe);
+        // A mask needs no scale, so remarks on a picture's missing one would only mislead.
+        if (context.role !== 'mask' || !ground.assumedHeights)
+          for (const warning of ground.warnings) context.warn(warning);
+        return fileSource(ground, context);
+      }
+    }
+  }
+}

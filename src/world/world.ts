@@ -1,0 +1,179 @@
+import { InputError } from '../core/errors.js';
+import { bilinear } from '../core/grid.js';
+import type { Host } from '../core/host.js';
+import { Pool } from '../core/pool.js';
+import { sizeOf, type Window, windowOver } from '../core/window.js';
+import { Pyramid } from '../landform/pyramid.js';
+import { PAINT_LAYERS, type PaintLayer } from './biome-types.js';
+import type { Progress, Session } from './pipeline.js';
+import { type Plan, planWorld } from './plan.js';
+import type { Recipe } from './recipe.js';
+import { parseRecipe, presetText } from './recipe-text.js';
+import { paintWindow, shapeWindow, withoutMargin } from './window-pass.js';
+import { runWorldPass, type WorldPass } from './world-pass.js';
+
+export interface GenerateOptions {
+  /** Worker threads; 1 keeps all work on the calling thread. Default: one a core, at most 8. */
+  readonly threads?: number;
+  /** Whether stages may reuse earlier results. Default: true. */
+  readonly cache?: boolean;
+  /** Cancels the work, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+  readonly onWarning?: (message: string) => void;
+}
+
+/** A rectangle in metres from the south-west corner of the world. */
+export interface Area {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+  /** Metres between samples. Default: that of the recipe's resolution. */
+  readonly spacing?: number;
+}
+
+/** Samples row by row, from north to south. They lie at whole multiples of `spacing`, and cover the area asked for. */
+export interface WorldWindow {
+  /** The south-west sample. */
+  readonly x: number;
+  readonly y: number;
+  readonly spacing: number;
+  readonly columns: number;
+  readonly rows: number;
+  readonly heights: Float32Array;
+  /** The height of the water's surface; NaN on dry land. */
+  readonly water: Float32Array;
+  readonly biomes: Uint8Array;
+  /** Paint weights that sum to 255. */
+  readonly layers: Readonly<Record<PaintLayer, Uint8Array>>;
+}
+
+export interface WorldPoint {
+  readonly height: number;
+  /** The height of the water's surface; null on dry land. */
+  readonly water: number | null;
+  readonly biome: string;
+  /** Yearly means, in °C and mm. */
+  readonly temperature: number;
+  readonly precipitation: number;
+}
+
+/** A generated world. Its queries are pure: a place has the same bits in every window, and in the built files. */
+export interface World {
+  /** East-west and north-south, in metres. */
+  readonly size: readonly [number, number];
+  readonly seaLevel: number;
+  readonly heightRange: readonly [number, number];
+  readonly biomes: readonly { readonly id: number; readonly name: string }[];
+  window(area: Area): WorldWindow;
+  at(x: number, y: number): WorldPoint;
+}
+
+const MAX_THREADS = 256;
+const MAX_WINDOW_SAMPLES = 4097 * 4097;
+const MAX_WINDOW_SIDE = 16_385;
+const SNAP = 1e-6;
+
+export function biomeList({ types }: Plan): World['biomes'] {
+  return [{ id: 0, name: 'sea' }, ...types.map(({ id, name }) => ({ id, name }))];
+}
+
+function windowFor({ x, y, width, height }: Area, spacing: number, size: World['size']): Window {
+  const longer = Math.max(...size);
+  if (![x, y, width, height, spacing].every(Number.isFinite) || width < 0 || height < 0)
+    throw new InputError('x, y, width and height must be finite numbers, and the last two not negative');
+  if (spacing < 0.001 || spacing > longer)
+    throw new InputError(`spacing must be from 0.001 to ${longer} m, but is ${spacing}`);
+  if (Math.min(x, y) < -longer || Math.max(x + width, y + height) > 2 * longer)
+    throw new InputError(`the area lies far outside the world, which spans ${size.join(' x ')} m`);
+  const [west, north] = [Math.floor(x / spacing + SNAP), Math.ceil((y + height) / spacing - SNAP)];
+  const columns = Math.ceil((x + width) / spacing - SNAP) - west + 1;
+  const rows = north - Math.floor(y / spacing + SNAP) + 1;
+  if (columns * rows > MAX_WINDOW_SAMPLES || Math.max(columns, rows) > MAX_WINDOW_SIDE) {
+    throw new InputError(
+      `a window holds at most ${MAX_WINDOW_SAMPLES} samples, ${MAX_WINDOW_SIDE} to a side, but this one has ${columns} x ${rows}`,
+    );
+  }
+  return { spacing, west, north, columns, rows };
+}
+
+export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
+  const whole = windowOver(plan.recipe.size, plan.recipe.resolution);
+  const size = sizeOf(whole);
+  const pyramid = new Pyramid(terrain.relief);
+  const biomes = biomeList(plan);
+  const window = (area: Area): WorldWindow => {
+    const lattice = windowFor(area, area.spacing ?? whole.spacing, size);
+    const { spacing, columns, rows } = lattice;
+    const shaped = shapeWindow(terrain, lattice, pyramid);
+    const painted = paintWindow(terrain, shaped);
+    const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
+    const named = Object.fromEntries(
+      PAINT_LAYERS.map((name, index) => [name, painted.layers[index]]),
+    ) as WorldWindow['layers'];
+    return {
+      x: lattice.west * spacing,
+      y: (lattice.north - rows + 1) * spacing,
+      spacing,
+      columns,
+      rows,
+      heights,
+      water,
+      biomes: painted.biomes,
+      layers: named,
+    };
+  };
+  const at = (x: number, y: number): WorldPoint => {
+    const around = window({ x, y, width: 0, height: 0 });
+    const [column, row] = [(x - around.x) / around.spacing, around.rows - 1 - (y - around.y) / around.spacing];
+    const nearest = Math.round(row) * around.columns + Math.round(column);
+    const height = bilinear({ ...around, data: around.heights }, column, row);
+    const [warmth, precipitation] = [layers.warmth, layers.precipitation].map((grid) =>
+      bilinear(grid, (x / terrain.size[0]) * (grid.columns - 1), (1 - y / terrain.size[1]) * (grid.rows - 1)),
+    );
+    const water = Number.isNaN(around.water[nearest]) ? null : around.water[nearest];
+    const biome = biomes.find(({ id }) => id === around.biomes[nearest])?.name as string;
+    return {
+      height,
+      water,
+      biome,
+      temperature: warmth - layers.lapse * Math.max(0, height - terrain.seaLevel),
+      precipitation,
+    };
+  };
+  return { size, seaLevel: terrain.seaLevel, heightRange: terrain.heightRange, biomes, window, at };
+}
+
+/** Runs `work` with worker threads, and stops them afterwards. */
+export async function withSession<Result>(
+  host: Host,
+  options: GenerateOptions,
+  work: (session: Session) => Promise<Result>,
+): Promise<Result> {
+  const { threads = Math.min(host.cores, 8), cache = true, signal, onProgress, onWarning } = options;
+  if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS)
+    throw new InputError(`threads must be a whole number from 1 to ${MAX_THREADS}, but is ${threads}`);
+  signal?.throwIfAborted();
+  const pool = new Pool(host, threads);
+  const warned = new Set<string>();
+  const warn = (message: string): void => {
+    if (!warned.has(message)) onWarning?.(message);
+    warned.add(message);
+  };
+  try {
+    return await work({ host, pool, cache, signal, warn, report: (progress) => onProgress?.(progress) });
+  } finally {
+    await pool.close();
+  }
+}
+
+export async function generateOn(host: Host, recipe: Recipe | string, options: GenerateOptions): Promise<World> {
+  const checked = typeof recipe === 'string' ? parseRecipe(presetText(recipe), { name: recipe }) : parseRecipe(recipe);
+  return withSession(host, options, async (session) => {
+    const plan = await planWorld(checked, session);
+    const world = createWorld(plan, await runWorldPass(plan, session));
+    session.report({ step: 'done', fraction: 1 });
+    return world;
+  });
+}
