@@ -112,7 +112,7 @@ export function cutGullies(
     const axial = length(positive(sub(here, least(west, east))), positive(sub(here, least(north, south))));
     const oblique = mul(
       length(positive(sub(here, least(northWest, southEast))), positive(sub(here, least(northEast, southWest)))),
-      all(0.70710678),
+      all(<f32>Math.SQRT1_2),
     );
     const drop = most(axial, oblique);
     const strength = get4(vigour, i);

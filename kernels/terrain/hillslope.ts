@@ -42,12 +42,12 @@ export function slide(out: usize, heights: usize, rests: usize, columns: i32, ro
       );
       const corners = add(
         add(
-          slideFrom(heights, rests, at, at - stride - 1, 1.41421356),
-          slideFrom(heights, rests, at, at - stride + 1, 1.41421356),
+          slideFrom(heights, rests, at, at - stride - 1, <f32>Math.SQRT2),
+          slideFrom(heights, rests, at, at - stride + 1, <f32>Math.SQRT2),
         ),
         add(
-          slideFrom(heights, rests, at, at + stride - 1, 1.41421356),
-          slideFrom(heights, rests, at, at + stride + 1, 1.41421356),
+          slideFrom(heights, rests, at, at + stride - 1, <f32>Math.SQRT2),
+          slideFrom(heights, rests, at, at + stride + 1, <f32>Math.SQRT2),
         ),
       );
       set4(out, row * columns + x, add(get4(heights, at), add(mul(sides, all(0.15)), mul(corners, all(0.075)))));

@@ -18,7 +18,7 @@ import {
   sub,
 } from '../common/simd';
 
-const DIAGONAL: f32 = 0.70710678;
+const DIAGONAL: f32 = <f32>Math.SQRT1_2;
 
 /** A drop, weighed by four bits of the cell's hash: from 1 - 15 * step to 1. */
 function weigh(drop: v128, hash: v128, shift: i32, step: v128): v128 {

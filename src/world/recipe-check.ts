@@ -143,7 +143,7 @@ function checkMapping(value: unknown, schema: JsonSchema, path: Path): Record<st
 function checkSource(value: Record<string, unknown>, branches: readonly JsonSchema[], path: Path): unknown {
   const keyOf = (name: string): string | undefined => Object.keys(value).find((key) => fold(key) === name);
   const typeKey = keyOf('type') ?? 'type';
-  const types = branches.map((branch) => (branch.properties?.type as JsonSchema).const);
+  const types = branches.map((branch) => (branch.properties?.type as JsonSchema | undefined)?.const);
   const type = checkChoice(value[typeKey] ?? (keyOf('path') ? 'file' : 'noise'), types, [...path, typeKey]);
   return checkMapping({ ...value, [typeKey]: type }, branches[types.indexOf(type as string)], path);
 }
