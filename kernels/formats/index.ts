@@ -1,3 +1,4 @@
+export { deflateRuns } from './deflate';
 export { decodeLzw } from './lzw';
 export { adler32, filterRows, unfilterRows } from './png';
 export { predictFloats, undoDifferences, undoFloatPrediction } from './predictors';

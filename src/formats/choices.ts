@@ -15,3 +15,5 @@ export const RAW_TYPES = [
   'float32',
   'float64',
 ] as const;
+export const DECIMAL_MARKS = ['point', 'comma'] as const;
+export const MOST_FETCH_RESOLUTION = 8193;

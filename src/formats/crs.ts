@@ -62,6 +62,8 @@ function crsOfWkt(wkt: string): Crs {
   if (!start)
     throw new InputError(`the coordinate system "${wkt.slice(0, 60)}" is not an EPSG code, a PROJ string or WKT`);
   if (/pseudo.mercator|web.mercator|auxiliary.sphere/i.test(flat)) return WEB_MERCATOR;
+  const extension = /"custom_proj4".*"PROJ4"\s*,\s*"([^"]+)"/s.exec(flat)?.[1];
+  if (extension) return crsOfProjString(extension);
   const definition = flat.slice(start.index).trim();
   const kind = /^PROJ/i.test(start[1]) ? 'projected' : /^GEO/i.test(start[1]) ? 'geographic' : 'local';
   const unit = [...definition.matchAll(/UNIT\s*\[\s*"[^"]*"\s*,\s*([\d.e+-]+)/gi)].at(-1)?.[1];

@@ -1,7 +1,11 @@
-import { bilinear, type Grid } from '../core/grid.js';
+import { bilinear, type Grid, rangeOf } from '../core/grid.js';
+import { clamp } from '../core/maths.js';
 
-const SWEEPS = 12;
-const OVER_RELAXATION = 1.4;
+const LEAST_SWEEPS = 10;
+const MOST_SWEEPS = 60;
+/** Updates for each level: small holes are settled fully, and vast ones in bounded time. */
+const EFFORT = 8e6;
+const OVER_RELAXATION = 1.7;
 
 function halved({ columns, rows, data }: Grid): Grid {
   const [width, height] = [(columns + 1) >> 1, (rows + 1) >> 1];
@@ -41,19 +45,21 @@ export function fillVoids(grid: Grid): void {
   const { columns, rows, data } = grid;
   const voids = voidsOf(data);
   if (voids.length === 0) return;
+  const [low, high] = rangeOf(data);
   const coarse = halved(grid);
   fillVoids(coarse);
   for (const at of voids) data[at] = bilinear(coarse, ((at % columns) - 0.5) / 2, (Math.floor(at / columns) - 0.5) / 2);
   const lastRow = (rows - 1) * columns;
-  for (let sweep = 0; sweep < SWEEPS; sweep++) {
-    // The last sweeps are plain means, which cannot overshoot.
-    const rate = sweep < SWEEPS - 3 ? OVER_RELAXATION : 1;
+  const sweeps = clamp(Math.round(EFFORT / voids.length), LEAST_SWEEPS, MOST_SWEEPS);
+  for (let sweep = 0; sweep < sweeps; sweep++) {
+    // The last sweeps are plain means, which smooth what overshooting leaves.
+    const rate = sweep < sweeps * 0.7 ? OVER_RELAXATION : 1;
     for (let i = 0; i < voids.length; i++) {
       const at = voids[sweep & 1 ? voids.length - 1 - i : i];
       const x = at % columns;
       const sides = data[x > 0 ? at - 1 : at] + data[x < columns - 1 ? at + 1 : at];
       const mean = (sides + data[at >= columns ? at - columns : at] + data[at < lastRow ? at + columns : at]) / 4;
-      data[at] += (mean - data[at]) * rate;
+      data[at] = clamp(data[at] + (mean - data[at]) * rate, low, high);
     }
   }
 }

@@ -26,7 +26,7 @@ export interface Place {
 export const EQUATORIAL_RADIUS = 6378137;
 const ECCENTRICITY_SQUARED = 0.00669437999014;
 // National grids and UTM stay well within this, and their users expect a 50 m cell to be 50 m.
-const TOLERATED_DISTORTION = 0.005;
+const TOLERATED_DISTORTION = 0.008;
 
 export const mercator: Projection = {
   toDegrees: ([x, y]) => [
@@ -52,6 +52,18 @@ export function wrapLongitude(longitude: number): number {
   return longitude - 360 * Math.round(longitude / 360);
 }
 
+/** In some of Esri's projections, proj4 overlooks the parallel of true scale unless it has another name. */
+function withTrueScale(definition: string): string {
+  const parallel = /"Standard_Parallel_1",\s*([-\d.]+)/i;
+  if (/"(Mercator|Equidistant_Cylindrical)"/.test(definition)) {
+    return definition.replace(parallel, (_, degrees) => `"lat_ts",${degrees * RADIANS_PER_DEGREE}`);
+  }
+  if (!/"Stereographic_(North|South)_Pole"/.test(definition)) return definition;
+  return definition
+    .replace(/Stereographic_\w+_Pole/, 'Polar_Stereographic')
+    .replace(parallel, '"latitude_of_origin",$1');
+}
+
 export async function projectionOf(crs: Crs | undefined): Promise<Projection | undefined> {
   if (crs?.kind === 'geographic') return { toDegrees: (point) => point, fromDegrees: (point) => point };
   if (crs?.kind === 'web-mercator') return mercator;
@@ -66,7 +78,7 @@ export async function projectionOf(crs: Crs | undefined): Promise<Projection | u
     }
   };
   try {
-    const { forward, inverse } = proj4(crs.definition);
+    const { forward, inverse } = proj4(withTrueScale(crs.definition));
     return { toDegrees: (point) => attempt(inverse, point), fromDegrees: (point) => attempt(forward, point) };
   } catch {
     return undefined;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { flag, quantity, wholeNumber } from '../core/parameter.js';
-import { CHANNELS, CROP_UNITS, ENCODINGS, HEIGHT_UNITS, RAW_TYPES } from './choices.js';
+import { CHANNELS, CROP_UNITS, DECIMAL_MARKS, ENCODINGS, HEIGHT_UNITS, RAW_TYPES } from './choices.js';
 
 const file = z.string().min(1);
 const height = quantity('m', -100_000, 100_000, 'A height');
@@ -71,6 +71,10 @@ export const groundOptions = {
     .meta({ description: "How a picture's colours hold height; by default it is recognised" })
     .optional(),
   channel: z.enum(CHANNELS).meta({ description: 'The channel of a picture that holds height' }).optional(),
+  decimal: z
+    .enum(DECIMAL_MARKS)
+    .meta({ description: 'The decimal mark of a text grid; by default it is recognised' })
+    .optional(),
   nodata: z.number().meta({ description: "A stored value that marks a void, beside the file's own" }).optional(),
   southFirst: flag("The file's first row is the southern one, as in Unity's RAW files").optional(),
   raw: z

@@ -12,12 +12,13 @@ const OVERSHOOT = 0.05;
 
 /** The stored value that means "highest", where values are shares of a range and not heights. */
 function fullScaleOf(
-  { white, encoding, sampleType, frame }: Raster,
+  { white, encoding, sampleType, frame, heightRule }: Raster,
   [least, greatest]: readonly number[],
 ): number | undefined {
   if (white) return white;
   // A survey of a tidal flat may truly span less than a metre.
-  const surveyed = encoding || (frame?.crs && frame.crs.kind !== 'local' && !(least === 0 && greatest === 1));
+  const surveyed =
+    encoding || heightRule || (frame?.crs && frame.crs.kind !== 'local' && !(least === 0 && greatest === 1));
   const margin = frame ? 0 : OVERSHOOT;
   return !surveyed && sampleType.startsWith('float') && greatest > least && least >= -margin && greatest <= 1 + margin
     ? 1

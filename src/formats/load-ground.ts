@@ -25,6 +25,8 @@ export interface Ground {
   readonly repairs: { readonly voids: number; readonly spikes: number };
   /** Whether the scale of the heights is the default, because nothing gave one. */
   readonly assumedHeights: boolean;
+  /** The heights of black and white, if it is a picture. */
+  readonly levelRange?: readonly [number, number];
   readonly warnings: string[];
   readonly credits: string[];
 }
@@ -76,6 +78,7 @@ export function loadGround(options: GroundOptions, host: FormatHost): Promise<Gr
       frame: given ? { west: 0, north: (rows - 1) * given[1], stepX: given[0], stepY: given[1], crs: LOCAL } : own,
       voids: repairs.voids,
       repairs: { voids: repairs.voidCount, spikes: repairs.spikeCount },
+      levelRange: repairs.levelRange,
       assumedHeights: repairs.assumed,
       warnings: [...(raster.notes ?? []), ...notes, ...repairs.notes].map((note) => `${raster.name}: ${note}`),
       credits: [...(raster.credits ?? [])],

@@ -1,6 +1,7 @@
 import type { Codecs } from '../core/host.js';
 import { joinBytes, portableCodecs } from '../core/portable-codecs.js';
 import { utf8, viewOf } from './bytes.js';
+import { deflateRuns, ZLIB_HEADER, zlibEnd } from './deflate-runs.js';
 import { formatKernels } from './kernels.js';
 
 export interface PngLayout {
@@ -20,7 +21,6 @@ export interface PngStrip {
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const COLOUR_TYPES = { 1: 0, 3: 2, 4: 6 };
-const ZLIB_HEADER = Uint8Array.of(0x78, 0x01);
 const ADLER_MODULUS = 65521;
 const STRIP_BYTES = 1 << 20;
 
@@ -57,13 +57,13 @@ export function encodePngStrip(samples: Uint8Array | Uint16Array, layout: PngLay
     const filtered = kernels.allocate(length);
     kernels.call.filterRows(kernels.put(samples), filtered, rowBytes, rows, layout.channels * sampleBytes, sampleBytes);
     const adler = kernels.call.adler32(filtered, length) >>> 0;
-    const packed = codecs.deflate(kernels.u8(filtered, length), { effort: 'runs', framing: 'piece' });
+    const packed = deflateRuns(filtered, length, 'piece', codecs);
     return { bytes: chunk('IDAT', packed, codecs), adler, length };
   });
 }
 
 /** The Adler-32 of strips laid end to end, from their own. */
-export function joinAdler(strips: readonly Pick<PngStrip, 'adler' | 'length'>[]): number {
+function joinAdler(strips: readonly Pick<PngStrip, 'adler' | 'length'>[]): number {
   let a = 1;
   let b = 0;
   for (const { adler, length } of strips) {
@@ -75,9 +75,7 @@ export function joinAdler(strips: readonly Pick<PngStrip, 'adler' | 'length'>[])
 
 /** What comes after the strips, given in the order of the file. */
 export function pngTail(strips: readonly Pick<PngStrip, 'adler' | 'length'>[]): Uint8Array {
-  const finalEmptyBlock = Uint8Array.of(0x03, 0x00, 0, 0, 0, 0);
-  viewOf(finalEmptyBlock).setUint32(2, joinAdler(strips));
-  return joinBytes([chunk('IDAT', finalEmptyBlock), chunk('IEND', new Uint8Array(0))]);
+  return joinBytes([chunk('IDAT', zlibEnd(joinAdler(strips))), chunk('IEND', new Uint8Array(0))]);
 }
 
 export function encodePng(samples: Uint8Array | Uint16Array, layout: PngLayout, codecs: Codecs): Uint8Array {

@@ -52,7 +52,10 @@ export interface Raster {
   read(region: Region): Promise<Float32Array>;
 }
 
-export type ReadOptions = Pick<GroundOptions, 'encoding' | 'channel' | 'raw' | 'crs' | 'southFirst' | 'overview'>;
+export type ReadOptions = Pick<
+  GroundOptions,
+  'encoding' | 'channel' | 'decimal' | 'raw' | 'crs' | 'southFirst' | 'overview'
+>;
 
 export interface ReadContext {
   readonly options: ReadOptions;

@@ -13,6 +13,12 @@ interface Layout extends PackedRows {
   readonly rows: number;
 }
 
+/** The steps between neighbours in some rows: their sum, and that as a share of those between unrelated samples. */
+interface Roughness {
+  readonly steps: number;
+  readonly share: number;
+}
+
 const TYPES_BY_NAME: Readonly<Record<string, SampleType[]>> = {
   '.r8': ['uint8'],
   '.r16': ['uint16'],
@@ -26,6 +32,7 @@ const WHITE: Partial<Record<SampleType, number>> = { uint8: 255, uint16: 65535 }
 const FAR_SMOOTHER = 3;
 /** Noise scores 1 and real ground below 0.2. */
 const NOISE = 0.8;
+const LEAST_SIDE_OF_NOISE = 64;
 const GREATEST_HEIGHT = 1e6;
 
 function shapeOf(count: number, name: string, { columns, rows }: RawHeader): number[] | undefined {
@@ -36,8 +43,7 @@ function shapeOf(count: number, name: string, { columns, rows }: RawHeader): num
   return Number.isInteger(width) && Number.isInteger(count / width) && count > 0 ? [width, count / width] : undefined;
 }
 
-/** The mean step to the next sample and the one below, as a share of that between unrelated samples. */
-async function roughnessOf(source: ByteSource, layout: Layout): Promise<number> {
+async function roughnessOf(source: ByteSource, layout: Layout): Promise<Roughness> {
   const { columns } = layout;
   const rows = Math.min(2, layout.rows);
   const bands: Float32Array[] = [];
@@ -64,7 +70,7 @@ async function roughnessOf(source: ByteSource, layout: Layout): Promise<number> 
       else if (steps + gap < 4 * GREATEST_HEIGHT) [near, far] = [near + steps / 2, far + gap];
     }
   }
-  return odd > count / 20 ? 2 : far > 0 ? near / far : 0;
+  return { steps: near, share: odd > count / 20 ? 2 : far > 0 ? near / far : 0 };
 }
 
 function layoutsOf(source: ByteSource, given: RawHeader): Layout[] {
@@ -90,9 +96,28 @@ function layoutsOf(source: ByteSource, given: RawHeader): Layout[] {
   }
   const orders = given.byteOrder ? [given.byteOrder] : ['little', 'big'];
   return shaped.flatMap(({ type, columns, rows }) =>
-    (type === 'uint16' && !given.type ? (['uint16', 'int16'] as const) : [type]).flatMap((sampleType) =>
-      orders.map((order) => ({ offset, columns, rows, sampleType, bigEndian: order === 'big' })),
-    ),
+    orders.map((order) => ({ offset, columns, rows, sampleType: type, bigEndian: order === 'big' })),
+  );
+}
+
+/** The first layout, unless another is far smoother. */
+async function smoothest(source: ByteSource, layouts: readonly Layout[], given: RawHeader): Promise<Layout> {
+  let best: (Roughness & { layout: Layout }) | undefined;
+  for (const layout of layouts) {
+    let found = { layout, ...(await roughnessOf(source, layout)) };
+    if (layout.sampleType === 'uint16' && !given.type) {
+      // Ground that crosses zero leaps by the whole range when it is read as unsigned.
+      const signed: Layout = { ...layout, sampleType: 'int16' };
+      const other = { layout: signed, ...(await roughnessOf(source, signed)) };
+      if (other.steps * FAR_SMOOTHER < found.steps) found = other;
+    }
+    if (!best || found.share * FAR_SMOOTHER < best.share || (best.share > NOISE && found.share < NOISE / 2))
+      best = found;
+  }
+  const guessed = !given.columns && !given.type;
+  if (best && (best.share <= NOISE || best.layout.columns < LEAST_SIDE_OF_NOISE || !guessed)) return best.layout;
+  throw new InputError(
+    'read as headerless samples it is only noise, so it is mislabelled or needs its layout given (raw: columns, rows, type)',
   );
 }
 
@@ -104,24 +129,11 @@ export async function readRaw(source: ByteSource, context: ReadContext): Promise
     ...Object.fromEntries(stated),
   };
   const layouts = layoutsOf(source, given);
-  let [layout] = layouts;
-  checkDimensions(layout.columns, layout.rows, Infinity);
-  if (!(Number.isInteger(layout.offset) && layout.offset >= 0))
+  const [{ offset, ...shape }] = layouts;
+  checkDimensions(shape.columns, shape.rows, Infinity);
+  if (!(Number.isInteger(offset) && offset >= 0))
     throw new InputError('the .hdr file beside it gives an impossible header length');
-  if (layouts.length > 1) {
-    let least = await roughnessOf(source, layout);
-    for (const other of layouts.slice(1)) {
-      const roughness = await roughnessOf(source, other);
-      // Ground that crosses zero, read as unsigned, has few steps but huge ones.
-      const margin = other.bigEndian === layout.bigEndian && other.sampleType === 'int16' ? 1.5 : FAR_SMOOTHER;
-      if (roughness * margin < least || (least > NOISE && roughness < NOISE / 2)) [layout, least] = [other, roughness];
-    }
-    if (least > NOISE && layout.columns >= 64 && !given.columns && !given.type) {
-      throw new InputError(
-        'read as headerless samples it is only noise, so it is mislabelled or needs its layout given (raw: columns, rows, type)',
-      );
-    }
-  }
+  const layout = layouts.length > 1 ? await smoothest(source, layouts, given) : layouts[0];
   const { columns, rows, sampleType } = layout;
   const notes = [
     ...(layout.bigEndian && !given.byteOrder

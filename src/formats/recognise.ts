@@ -23,7 +23,7 @@ const RAW: Format = {
 const TEXT: Format = {
   name: 'text grid',
   extensions: ['.asc', '.xyz', '.csv', '.tsv', '.txt', '.grd'],
-  load: async () => Promise.reject(new InputError('text grids are not read yet')),
+  load: async () => (await import('./text-grid.js')).readTextGrid,
 };
 const FORMATS: readonly Format[] = [
   {
@@ -48,7 +48,7 @@ const FORMATS: readonly Format[] = [
     name: 'OpenEXR',
     extensions: ['.exr'],
     signatures: ['v/1\x01'],
-    load: async () => Promise.reject(new InputError('EXR is not read yet')),
+    load: async () => (await import('./exr.js')).readExr,
   },
   {
     name: 'Terragen terrain',
@@ -134,6 +134,8 @@ export async function recognise(
     if (!options.raw && isPlainlyText(head)) throw new InputError(`it is named ${extension}, but it holds text`);
     return { read: await named.load() };
   }
+  if (extension === '.zip' || extension === '.gz')
+    throw new InputError(`it is named ${extension}, but it is not a ${extension === '.zip' ? 'zip' : 'gzip'} archive`);
   if (options.raw) return { read: await RAW.load() };
   if (isText(head)) return { read: await TEXT.load() };
   if (named) throw new InputError(`it is named ${extension}, but it does not hold text`);

@@ -1,12 +1,11 @@
 import { InputError } from '../core/errors.js';
 import { type Grid, rangeOf } from '../core/grid.js';
-import { clamp } from '../core/maths.js';
 import { fillVoids } from './fill-voids.js';
 import type { GroundOptions } from './ground-options.js';
 import { chooseHeightRule, type HeightOptions } from './height-rule.js';
 import type { Raster } from './raster.js';
 import { markVoids } from './samples.js';
-import { findSpikes } from './spikes.js';
+import { findSpikes, leastSpikeOn } from './spikes.js';
 import { smoothTerraces } from './terraces.js';
 
 export type RepairOptions = HeightOptions &
@@ -19,6 +18,8 @@ export interface Repairs {
   readonly spikeCount: number;
   /** Whether the scale of the heights was assumed. */
   readonly assumed: boolean;
+  /** The heights of black and white, if the values were levels. */
+  readonly levelRange?: readonly [number, number];
   readonly notes: string[];
 }
 
@@ -56,7 +57,7 @@ function leastSpike(
   options: HeightOptions,
 ): number {
   const { scale, assumed } = chooseHeightRule(raster, range, options);
-  if (cellSize && !assumed) return clamp(2 * cellSize, 30, 1000) / Math.abs(scale);
+  if (cellSize && !assumed) return leastSpikeOn(cellSize) / Math.abs(scale);
   const step = Math.floor(grid.data.length / 20_000) | 1;
   const some = Float32Array.from(
     { length: Math.floor(grid.data.length / step) },
@@ -109,5 +110,6 @@ export function repair(grid: Grid, raster: Raster, cellSize: number | undefined,
   const { scale, offset, assumed, note } = chooseHeightRule(raster, range, options);
   if (note) notes.push(note);
   if (scale !== 1 || offset !== 0) for (let i = 0; i < data.length; i++) data[i] = data[i] * scale + offset;
-  return { voids, voidCount, spikeCount: spikes.length, assumed, notes };
+  const levelRange = raster.white ? ([offset, offset + raster.white * scale] as const) : undefined;
+  return { levelRange, voids, voidCount, spikeCount: spikes.length, assumed, notes };
 }

@@ -70,7 +70,7 @@ export async function withSidecars(opened: Raster, name: string, context: ReadCo
 
   const stated =
     context.options.crs ??
-    (frame.crs ? undefined : (await sidecarText(context, '.prj'))?.trim() || itemOf(auxiliary, 'SRS'));
+    (frame.crs ? undefined : itemOf(auxiliary, 'SRS') || (await sidecarText(context, '.prj'))?.trim());
   const crs = stated ? await parseCrs(stated) : frame.crs;
   const fits = fitsDegrees(frame, raster.columns, raster.rows);
   if (crs?.kind === 'geographic' && !fits) {

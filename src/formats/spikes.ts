@@ -1,8 +1,14 @@
 import type { Grid } from '../core/grid.js';
+import { clamp } from '../core/maths.js';
 
 /** A spike stands out by more than this many times the spread of its neighbours, which a cliff's edge never does. */
 const SPREADS = 2;
 const LEAST_NEIGHBOURS = 3;
+
+/** In metres: natural ground does not rise by twice a cell's width on every side at once. */
+export function leastSpikeOn(cellSize: number): number {
+  return clamp(2 * cellSize, 30, 1000);
+}
 
 function isSpike({ columns, rows, data }: Grid, column: number, row: number, leastHeight: number): boolean {
   const value = data[row * columns + column];

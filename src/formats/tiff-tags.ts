@@ -37,6 +37,7 @@ export const GEO_KEY = {
   citation: 1026,
   geographicCrs: 2048,
   semiMajorAxis: 2057,
+  semiMinorAxis: 2058,
   projectedCrs: 3072,
   projectedCitation: 3073,
   linearUnit: 3076,

@@ -2,6 +2,7 @@ import type { Grid } from '../core/grid.js';
 import type { Codecs } from '../core/host.js';
 import { joinBytes } from '../core/portable-codecs.js';
 import { bytesOf, utf8, viewOf } from './bytes.js';
+import { deflateRuns } from './deflate-runs.js';
 import { formatKernels } from './kernels.js';
 import { GEO_KEY, type GeoKeys, TAG, USER_DEFINED } from './tiff-tags.js';
 
@@ -14,11 +15,14 @@ export interface TiffLayout {
   /** The centre of the first sample. */
   readonly west: number;
   readonly north: number;
-  readonly cellSize: readonly [number, number];
+  /** Undefined leaves the file without a place or a scale. */
+  readonly cellSize: readonly [number, number] | undefined;
   readonly nodata?: number;
   /** The coordinate system; without one, coordinates are local metres. */
   readonly geoKeys?: GeoKeys;
   readonly credit?: string;
+  /** Marks the values as metres. */
+  readonly inMetres?: boolean;
 }
 
 const TYPES = {
@@ -33,6 +37,7 @@ const LOCAL_METRES: GeoKeys = {
   [GEO_KEY.citation]: 'Local metres',
   [GEO_KEY.linearUnit]: 9001,
 };
+const METRE_UNIT = '<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">m</Item></GDALMetadata>';
 // Below 4 GB by more than deflate can add to data that does not shrink.
 const CLASSIC_LIMIT = 4.2e9;
 
@@ -75,12 +80,22 @@ function geoFields(keys: GeoKeys): Field[] {
   ];
 }
 
+function placeFields({ west, north, cellSize, geoKeys = LOCAL_METRES }: TiffLayout): Field[] {
+  if (!cellSize) return [];
+  const corner = [0, 0, 0, west - cellSize[0] / 2, north + cellSize[1] / 2, 0];
+  return [
+    field(TAG.pixelScale, 'double', [...cellSize, 0]),
+    field(TAG.tiePoints, 'double', corner),
+    ...geoFields(geoKeys),
+  ];
+}
+
 function isBig({ columns, rows }: TiffLayout): boolean {
   return columns * rows * 4 > CLASSIC_LIMIT;
 }
 
 function fieldsOf(layout: TiffLayout, offsets: readonly number[], byteCounts: readonly number[]): Field[] {
-  const { west, north, cellSize, nodata, credit } = layout;
+  const { nodata, credit } = layout;
   const packed = layout.compression === 'deflate';
   const offsetType = isBig(layout) ? 'long8' : 'long';
   return [
@@ -97,9 +112,8 @@ function fieldsOf(layout: TiffLayout, offsets: readonly number[], byteCounts: re
     ...(packed ? [field(TAG.predictor, 'short', [3])] : []),
     field(TAG.sampleFormat, 'short', [3]),
     ...(credit ? [textField(TAG.copyright, credit)] : []),
-    field(TAG.pixelScale, 'double', [...cellSize, 0]),
-    field(TAG.tiePoints, 'double', [0, 0, 0, west - cellSize[0] / 2, north + cellSize[1] / 2, 0]),
-    ...geoFields(layout.geoKeys ?? LOCAL_METRES),
+    ...placeFields(layout),
+    ...(layout.inMetres ? [textField(TAG.gdalMetadata, METRE_UNIT)] : []),
     ...(nodata === undefined ? [] : [textField(TAG.gdalNodata, String(nodata).toLowerCase())]),
   ];
 }
@@ -165,7 +179,7 @@ export function encodeTiffStrip(samples: Float32Array, layout: TiffLayout, codec
       layout.columns,
       samples.length / layout.columns,
     );
-    return codecs.deflate(kernels.u8(predicted, samples.byteLength), { effort: 'runs', framing: 'zlib' });
+    return new Uint8Array(deflateRuns(predicted, samples.byteLength, 'zlib', codecs));
   });
 }
 

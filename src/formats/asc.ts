@@ -1,0 +1,175 @@
+import { InputError } from '../core/errors.js';
+import { type Affine, placed } from './affine.js';
+import { checkDimensions, cutOut, type Raster, type ReadOptions } from './raster.js';
+import { markVoids } from './samples.js';
+import { type Dialect, dialectOf, parseHeaderValue, parseLoosely, parseNumber, splitLine } from './text-dialect.js';
+import type { HeadLine } from './text-grid.js';
+import { EMPTY, TextScanner, WORD } from './text-scanner.js';
+
+const KEY =
+  /\b(n?[ _]?cols|n?[ _]?rows|[xy]ll[ _]?(?:corner|center|centre)|cell[ _]?size|d[xy]|no[ _]?data(?:[ _]?value)?|null|north|south|east|west)\b/gi;
+const ALIASES: Readonly<Record<string, string>> = {
+  cols: 'ncols',
+  rows: 'nrows',
+  nodatavalue: 'nodata',
+  null: 'nodata',
+  xllcentre: 'xllcenter',
+  yllcentre: 'yllcenter',
+};
+const DEFAULT_NODATA = -9999;
+
+type Header = ReadonlyMap<string, number>;
+
+interface Entry {
+  readonly key: string;
+  readonly text: string;
+  readonly line: number;
+}
+
+function isCount(key: string): boolean {
+  return key === 'ncols' || key === 'nrows';
+}
+
+/** The keys and values of a line that begins with a key. */
+function pairsOf({ text }: HeadLine): [string, string][] {
+  const [before, ...parts] = text.split(KEY);
+  if (/[^\s,;"|]/.test(before)) return [];
+  return parts.flatMap((part, index): [string, string][] => {
+    if (index % 2 === 1) return [];
+    const key = part.toLowerCase().replace(/[ _]/g, '');
+    return [
+      [
+        ALIASES[key] ?? key,
+        parts[index + 1]
+          .replace(/^[\s,;:="|]+/, '')
+          .split(/#|[;"|\t]|,[\s,]/)[0]
+          .trim()
+          .replace(/,$/, ''),
+      ],
+    ];
+  });
+}
+
+export function isAsciiGrid(head: readonly HeadLine[]): boolean {
+  return head.some((line) => pairsOf(line).some(([key, value]) => isCount(key) && /^\W?\d/.test(value)));
+}
+
+function splitHeader(head: readonly HeadLine[]): { entries: Entry[]; start?: HeadLine } {
+  const entries: Entry[] = [];
+  for (const line of head) {
+    const numeric = /^[\s,;"|]*([+-]?[.,]?\d|[+-]?nan\b|na\b|#n\/a|\*|null\b(?!\s*:))/i.test(line.text);
+    if (numeric && entries.some(({ key }) => isCount(key))) return { entries, start: line };
+    // A title may begin with a word such as "North".
+    const pairs = pairsOf(line).filter(([, text]) => entries.length > 0 || parseLoosely(text) !== undefined);
+    entries.push(...pairs.map(([key, text]) => ({ key, text, line: line.line })));
+  }
+  return { entries };
+}
+
+function parseHeader(entries: readonly Entry[], dialect: Dialect): Header {
+  const header = new Map<string, number>();
+  const words = entries.map(({ text }) => text);
+  for (const { key, text, line } of entries) {
+    const grouped = isCount(key) && /^\d+[.,](?!000)\d{3}$/.test(text);
+    const value = grouped ? Number(text.replace(/\D/, '')) : parseHeaderValue(text, words, dialect);
+    if (value === undefined || (Number.isNaN(value) && key !== 'nodata'))
+      throw new InputError(`line ${line}: ${key} is "${text.slice(0, 40)}", which is not a number`);
+    if (header.has(key) && !Object.is(header.get(key), value))
+      throw new InputError(`line ${line}: ${key} is given twice, as ${header.get(key)} and ${value}`);
+    header.set(key, value);
+  }
+  return header;
+}
+
+function required(header: Header, ...keys: string[]): number {
+  const value = keys.map((key) => header.get(key)).find((found) => found !== undefined);
+  if (value === undefined) throw new InputError(`its header gives no ${keys.at(-1)}`);
+  return value;
+}
+
+function affineOf(header: Header, columns: number, rows: number): Affine {
+  if (header.has('north') && !header.has('cellsize')) {
+    const [west, south, east, north] = ['west', 'south', 'east', 'north'].map((key) => required(header, key));
+    return [west, (east - west) / columns, 0, north, 0, (south - north) / rows];
+  }
+  const [stepX, stepY] = [required(header, 'dx', 'cellsize'), required(header, 'dy', 'cellsize')];
+  if (stepX <= 0 || stepY <= 0)
+    throw new InputError(`its cell size is ${Math.min(stepX, stepY)}, but must be above zero`);
+  const west = header.get('xllcorner') ?? required(header, 'xllcenter', 'xllcorner') - stepX / 2;
+  const south = header.get('yllcorner') ?? required(header, 'yllcenter', 'yllcorner') - stepY / 2;
+  return [west, stepX, 0, south + rows * stepY, 0, -stepY];
+}
+
+function readValues(
+  scanner: TextScanner,
+  dialect: Dialect,
+  columns: number,
+  rows: number,
+): { data: Float32Array; notes: string[] } {
+  const data = new Float32Array(columns * rows);
+  const promise = `the header promises ${columns} x ${rows} = ${data.length} values`;
+  const lengths = new Set<number>();
+  let filled = 0;
+  while (scanner.next()) {
+    const { fields } = scanner;
+    let [first, end] = [0, scanner.count];
+    // Spreadsheets pad lines with empty cells; within a row of the right length, they are voids.
+    while (end !== columns && fields[end - 1] === EMPTY) end--;
+    while (end - first !== columns && fields[first] === EMPTY) first++;
+    if (filled === data.length && fields[first] === WORD) continue;
+    lengths.add(end - first);
+    for (let i = first; i < end; i++) {
+      const value = fields[i];
+      if (value === WORD) {
+        const word =
+          splitLine(scanner.text, dialect.separator).find((text) => parseNumber(text, dialect.decimal) === undefined) ??
+          scanner.text;
+        throw new InputError(`line ${scanner.line}: "${word.slice(0, 40)}" is not a number`);
+      }
+      data[filled++] = value === EMPTY ? Number.NaN : value;
+    }
+    if (filled > data.length) {
+      const hint = dialect.separator === ',' ? '; commas cannot both separate values and mark decimals' : '';
+      throw new InputError(`${promise}, but by line ${scanner.line} there are more${hint}`);
+    }
+  }
+  if (filled < data.length)
+    throw new InputError(`the file is truncated or its header is wrong: ${promise}, but it holds ${filled}`);
+  const swapped = columns !== rows && lengths.size === 1 && lengths.has(rows) && columns % rows !== 0;
+  return {
+    data,
+    notes: swapped
+      ? [`each line holds ${rows} values, but ncols is ${columns}; if the ground looks sheared, swap ncols and nrows`]
+      : [],
+  };
+}
+
+export function readAsciiGrid(bytes: Uint8Array, head: readonly HeadLine[], options: ReadOptions): Raster {
+  const { entries, start } = splitHeader(head);
+  if (!start) throw new InputError('the file is truncated: it ends with its header');
+  const dialect = dialectOf(
+    bytes,
+    start.offset,
+    options,
+    entries.map(({ text }) => text),
+  );
+  const header = parseHeader(entries, dialect);
+  const [columns, rows] = [required(header, 'ncols'), required(header, 'nrows')];
+  checkDimensions(columns, rows, Infinity);
+  if (columns * rows > bytes.length - start.offset) {
+    throw new InputError(
+      `the file is truncated or its header is wrong: ${columns} x ${rows} values cannot fit in ${bytes.length} bytes`,
+    );
+  }
+  checkDimensions(columns, rows);
+  const affine = affineOf(header, columns, rows);
+
+  const { data, notes } = readValues(new TextScanner(bytes, start, dialect), dialect, columns, rows);
+  markVoids(data, header.get('nodata') ?? DEFAULT_NODATA);
+  const format = header.has('north') ? 'GRASS ASCII' : 'Esri ASCII';
+  return placed(
+    { format, columns, rows, sampleType: 'float32', notes, read: async (region) => cutOut(data, columns, region) },
+    affine,
+    undefined,
+  );
+}

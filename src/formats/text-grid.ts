@@ -1,0 +1,61 @@
+import { InputError } from '../core/errors.js';
+import type { ByteSource } from '../core/host.js';
+import { joinBytes } from '../core/portable-codecs.js';
+import { decodeText } from '../core/text.js';
+import { isAsciiGrid, readAsciiGrid } from './asc.js';
+import { lettersOf, readWhole, utf8 } from './bytes.js';
+import type { Raster, ReadContext } from './raster.js';
+import { readXyz } from './xyz.js';
+
+/** One of the first lines of a text file, and where it begins. */
+export interface HeadLine {
+  readonly text: string;
+  readonly offset: number;
+  readonly line: number;
+}
+
+const HEAD_BYTES = 1 << 16;
+const HEAD_LINES = 200;
+const MOST_DECODED = 500_000_000;
+
+function isAscii(bytes: Uint8Array): boolean {
+  const skipped = Math.min(bytes.length, -bytes.byteOffset & 3);
+  const words =
+    bytes.length - skipped < 4
+      ? new Int32Array(0)
+      : new Int32Array(bytes.buffer, bytes.byteOffset + skipped, (bytes.length - skipped) >> 2);
+  let bits = 0;
+  for (let i = 0; i < words.length; i++) bits |= words[i];
+  for (const byte of [...bytes.subarray(0, 4), ...bytes.subarray(-4)]) bits |= byte || 0x80;
+  return (bits & 0x80808080) === 0;
+}
+
+/** UTF-8 with plain spaces and minus signs, no byte-order mark and a final line feed. */
+function plainBytes(bytes: Uint8Array): Uint8Array {
+  if (isAscii(bytes)) return bytes.at(-1) === 10 ? bytes : joinBytes([bytes, utf8('\n')]);
+  if (bytes.length > MOST_DECODED) throw new InputError('a text grid of over 500 MB must be plain ASCII');
+  const text = decodeText(bytes)
+    .replace(/[\u00a0\u2009\u202f]/g, ' ')
+    .replace(/[\u2212\u2013]/g, '-')
+    .replace(/[\ufeff\u200b]/g, '')
+    .replaceAll('\u2019', "'");
+  return utf8(`${text}\n`);
+}
+
+function headLines(bytes: Uint8Array): HeadLine[] {
+  const lines: HeadLine[] = [];
+  let line = 0;
+  for (const match of lettersOf(bytes, 0, HEAD_BYTES).matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    line++;
+    if (/[^\s,;"|]/.test(match[1])) lines.push({ text: match[1].slice(0, 2000), offset: match.index, line });
+    if (lines.length === HEAD_LINES) break;
+  }
+  return lines;
+}
+
+/** An Esri or GRASS ASCII grid, or gridded XYZ. */
+export async function readTextGrid(source: ByteSource, { options }: ReadContext): Promise<Raster> {
+  const bytes = plainBytes(await readWhole(source));
+  const head = headLines(bytes);
+  return (isAsciiGrid(head) ? readAsciiGrid : readXyz)(bytes, head, options);
+}

@@ -1,0 +1,74 @@
+import { realpath } from 'node:fs/promises';
+import { InputError } from '../core/errors.js';
+import { rangeOf } from '../core/grid.js';
+import type { GroundOptions } from '../formats/ground-options.js';
+import { type Ground, loadGround } from '../formats/load-ground.js';
+import {
+  encodeGround,
+  holdsLevels,
+  type WritableGround,
+  type WriteOptions,
+  type Written,
+} from '../formats/write-ground.js';
+import { nodeCodecs } from './codecs.js';
+import { nodeFiles } from './files.js';
+import { writeWhole } from './write-whole.js';
+
+export interface ConvertOptions extends WriteOptions {
+  /** Write voids as nodata rather than filled. */
+  readonly keepVoids?: boolean;
+}
+
+export interface Conversion extends Pick<Ground, 'repairs' | 'warnings'> {
+  readonly files: string[];
+  readonly width: number;
+  readonly height: number;
+  readonly size: Ground['size'] | null;
+  /** The heights of 0 and 65535 in a 16-bit file, and else the lowest and highest. */
+  readonly heightRange: readonly [number, number];
+}
+
+export async function saveGround(ground: WritableGround, path: string, options: WriteOptions = {}): Promise<Written> {
+  const written = encodeGround(ground, path, options, nodeCodecs);
+  for (const file of written.files) await writeWhole(file.path, file.parts);
+  return written;
+}
+
+async function checkDistinct(inputs: readonly string[], output: string): Promise<void> {
+  const [target, ...sources] = await Promise.all(
+    [output, ...inputs].map((path) => realpath(path).catch(() => undefined)),
+  );
+  if (target && sources.includes(target))
+    throw new InputError(`${output}: it is also the input; give the result another name`);
+}
+
+/** Writes ground as a build would see it: in metres, cropped and repaired. */
+export async function convertGround(
+  source: GroundOptions,
+  output: string,
+  options: ConvertOptions = {},
+): Promise<Conversion> {
+  const levels = holdsLevels(output);
+  if (levels && options.keepVoids)
+    throw new InputError(`${output}: a 16-bit file cannot mark voids; write .tif, .asc, .exr or .r32 to keep them`);
+  if (options.range && !levels) throw new InputError(`${output}: it holds metres, so it takes no output range`);
+  if (options.range && options.range[0] >= options.range[1])
+    throw new InputError('the output range must run from low to high');
+  await checkDistinct([source.path].flat(), output);
+  const ground = await loadGround(source, { files: nodeFiles(), codecs: nodeCodecs });
+  const { grid, voids } = ground;
+  if (options.keepVoids && voids) for (let i = 0; i < voids.length; i++) if (voids[i]) grid.data[i] = Number.NaN;
+  const { files, range, warnings } = await saveGround(ground, output, options);
+  return {
+    files: files.map(({ path }) => path),
+    width: grid.columns,
+    height: grid.rows,
+    size: ground.size ?? null,
+    heightRange: range ?? rangeOf(grid.data),
+    repairs: options.keepVoids ? { ...ground.repairs, voids: 0 } : ground.repairs,
+    warnings: [
+      ...ground.warnings.filter((warning) => !(options.keepVoids && /: filled \d+ void/.test(warning))),
+      ...warnings,
+    ],
+  };
+}

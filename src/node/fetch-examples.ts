@@ -1,0 +1,100 @@
+import { readFile } from 'node:fs/promises';
+import { dirname, join, relative, resolve } from 'node:path';
+import { type Document, isMap, isScalar, parse, parseDocument, YAMLMap } from 'yaml';
+import { didYouMean, InputError } from '../core/errors.js';
+import { texts } from '../core/generated/places-presets.js';
+import { decodeText } from '../core/text.js';
+import type { Point } from '../formats/geodesy.js';
+import { type FetchOptions, fetchGround } from './fetch-ground.js';
+import { codeOf, pathError } from './files.js';
+import { writeWhole } from './write-whole.js';
+
+export interface ExampleOptions extends FetchOptions {
+  /** Where the files go; by default `examples` beside the recipe. */
+  readonly folder?: string;
+  /** By default, all. */
+  readonly biomes?: readonly string[];
+  /** Replace a relief that the recipe already gives. */
+  readonly force?: boolean;
+}
+
+export interface FetchedExamples {
+  readonly recipe: string;
+  readonly examples: { biome: string; place: string; path: string }[];
+  readonly credits: string[];
+  readonly warnings: string[];
+}
+
+const PLACES: Record<string, { place: string; centre: Point; size: number }> = parse(texts.examples);
+const RESOLUTION = 513;
+
+async function readRecipe(path: string): Promise<{ text: string; document: Document }> {
+  const bytes = await readFile(path).catch((error) =>
+    codeOf(error) === 'ENOENT' ? undefined : Promise.reject(pathError(error, path)),
+  );
+  const text = bytes ? decodeText(bytes) : '';
+  const document: Document = parseDocument(text || 'version: 1\n');
+  if (document.errors.length > 0)
+    throw new InputError(`${path}: ${document.errors[0].message.split('\n')[0].replace(/:$/, '')}`);
+  return { text, document };
+}
+
+/** The mapping at `keys`, made where it is absent or left empty. */
+function mapAt(document: Document, keys: readonly string[], path: string): YAMLMap {
+  const node = document.getIn(keys, true);
+  if (isMap(node)) return node;
+  if (node !== undefined && node !== null && !(isScalar(node) && node.value === null)) {
+    throw new InputError(
+      `${path}: ${keys.join('.') || 'the recipe'} must be a mapping of its own for an example to be added`,
+    );
+  }
+  const map = new YAMLMap();
+  if (isScalar(node)) map.commentBefore = node.comment ?? node.commentBefore;
+  if (keys.length === 0) document.contents = map;
+  else mapAt(document, keys.slice(0, -1), path).set(keys.at(-1), map);
+  return map;
+}
+
+function textOf(document: Document, original: string, path: string): string {
+  const indent = /^[ \t]+(?=[^\s#])/m.exec(original)?.[0] ?? '  ';
+  const text = /\.json$/i.test(path)
+    ? `${JSON.stringify(document.toJS(), null, indent)}\n`
+    : document.toString({ lineWidth: 0, indent: indent.length });
+  return original.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
+}
+
+/** Fetches a real landscape for each biome, and names them in a recipe, which is made if need be and keeps its comments. */
+export async function fetchExamples(recipe: string, options: ExampleOptions = {}): Promise<FetchedExamples> {
+  const { folder = join(dirname(recipe), 'examples'), biomes = Object.keys(PLACES) } = options;
+  const unknown = biomes.find((biome) => !Object.hasOwn(PLACES, biome));
+  if (unknown !== undefined)
+    throw new InputError(`there is no example for the biome "${unknown}".${didYouMean(unknown, Object.keys(PLACES))}`);
+  if (!/\.(ya?ml|json)$/i.test(recipe)) throw new InputError(`${recipe}: a recipe's name ends in .yaml or .json`);
+  const { text, document } = await readRecipe(recipe);
+  const result: FetchedExamples = { recipe, examples: [], credits: [], warnings: [] };
+
+  for (const biome of biomes) {
+    const path = join(folder, `${biome}.tif`);
+    const relief = { type: 'file', path: relative(resolve(dirname(recipe)), resolve(path)).replaceAll('\\', '/') };
+    const settings = mapAt(document, ['biomes', 'types', biome], recipe);
+    const ours = settings.getIn(['relief', 'path']) === relief.path;
+    if (settings.get('relief') && !ours && !options.force) {
+      result.warnings.push(`${biome} keeps the relief that the recipe gives it; --force replaces it`);
+      continue;
+    }
+    if (!ours) settings.set('relief', document.createNode(relief, { flow: true }));
+    result.examples.push({ biome, place: PLACES[biome].place, path });
+  }
+  for (const [index, { biome, path }] of result.examples.entries()) {
+    const { centre, size } = PLACES[biome];
+    const { credits, warnings } = await fetchGround({ centre, size: [size, size] }, path, {
+      ...options,
+      resolution: options.resolution ?? RESOLUTION,
+      onProgress: (done, total) => options.onProgress?.(index + done / total, result.examples.length),
+    });
+    result.credits.push(...credits.filter((credit) => !result.credits.includes(credit)));
+    result.warnings.push(...warnings.map((warning) => `${biome}: ${warning}`));
+  }
+  if (result.examples.length > 0) await writeWhole(recipe, textOf(document, text, recipe));
+  return result;
+}

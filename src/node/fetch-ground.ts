@@ -1,0 +1,65 @@
+import { parse } from 'yaml';
+import { InputError } from '../core/errors.js';
+import { texts } from '../core/generated/places-presets.js';
+import { rangeOf } from '../core/grid.js';
+import { type Place, type Point, survey } from '../formats/geodesy.js';
+import { type Area, type Detail, planArea } from '../formats/web-area.js';
+import { groundOfTiles } from '../formats/web-ground.js';
+import { holdsLevels } from '../formats/write-ground.js';
+import { saveGround } from './convert.js';
+import { type TileServer, tileClient } from './tile-client.js';
+
+export interface FetchOptions extends Detail, Partial<TileServer> {
+  /** Whom to credit for tiles from `url`. */
+  readonly credit?: string;
+  onProgress?(done: number, total: number): void;
+}
+
+export interface Fetched {
+  readonly files: string[];
+  readonly width: number;
+  readonly height: number;
+  readonly size: Point;
+  readonly heightRange: Point;
+  readonly place?: Place;
+  readonly zoom: number;
+  readonly tiles: number;
+  readonly credits: string[];
+  readonly warnings: string[];
+}
+
+const PUBLIC_SET: { url: string; credits: string[] } = parse(texts['terrain-tiles']);
+
+/** The public set's own credit holds for its mirrors too, which keep its folder name. */
+function creditsFor(url: string, credit: string | undefined): string[] {
+  if (credit) return [credit];
+  return /elevation-tiles-prod|\/terrarium\//.test(url)
+    ? PUBLIC_SET.credits
+    : [`Elevation tiles from ${/\/\/([^/?]+)/.exec(url)?.[1]}`];
+}
+
+/** Downloads the ground of an area and writes it, in the format that `path` names. */
+export async function fetchGround(area: Area, path: string, options: FetchOptions = {}): Promise<Fetched> {
+  holdsLevels(path);
+  if (!options.url && options.encoding === 'terrain-rgb')
+    throw new InputError('the public tile set is terrarium; terrain-rgb needs a URL of its own');
+  const { url = PUBLIC_SET.url } = options;
+  const plan = planArea(area, options);
+  const { frame, columns, rows, zoom } = plan;
+  const { grid, tiles, warnings } = await groundOfTiles(plan, tileClient({ ...options, url }), options.onProgress);
+  const credits = creditsFor(url, options.credit);
+  const written = await saveGround({ grid, frame, credits }, path);
+  const { cellSize, place } = await survey(frame, columns, rows);
+  return {
+    files: written.files.map((file) => file.path),
+    width: columns,
+    height: rows,
+    size: [cellSize[0] * (columns - 1), cellSize[1] * (rows - 1)],
+    heightRange: rangeOf(grid.data),
+    place,
+    zoom,
+    tiles,
+    credits,
+    warnings: [...warnings, ...written.warnings],
+  };
+}

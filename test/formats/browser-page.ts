@@ -1,0 +1,17 @@
+import { portableCodecs } from '../../src/core/portable-codecs.js';
+import { memorySource } from '../../src/formats/bytes.js';
+import { loadGround } from '../../src/formats/ground.js';
+
+async function open(path: string) {
+  const response = await fetch(path);
+  if (!response.ok) throw new Error(`${path} is missing`);
+  return memorySource(path, new Uint8Array(await response.arrayBuffer()));
+}
+
+globalThis.readGround = async (path: string) => {
+  const { grid, size, place } = await loadGround(
+    { path },
+    { files: { open, list: async () => undefined }, codecs: portableCodecs },
+  );
+  return { heights: [...grid.data], size, place };
+};

@@ -1,0 +1,57 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { rangeOf } from '../../src/core/grid.js';
+import { scratchFolder, verdure } from '../support/programs.js';
+import { gridOf, hillHeight, tiffOf } from './support.js';
+
+const folder = scratchFolder();
+const grid = gridOf(40, 30, (x, y) => (x === 2 && y === 1 ? Number.NaN : hillHeight(x, y)));
+const tiff = tiffOf(grid);
+writeFileSync(join(folder, 'in put.tif'), tiff);
+writeFileSync(join(folder, 'cut.tif'), tiff.subarray(0, 900));
+
+test('inspect gives stored values as JSON', () => {
+  const { stdout, status } = verdure(['inspect', 'in put.tif', '--at', '5,7', '--at', '2,1', '--json'], folder);
+  const [min, max] = rangeOf(grid.data);
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({
+    width: 40,
+    height: 30,
+    min,
+    max,
+    nodataCount: 1,
+    cellSize: [30, 30],
+    samples: [hillHeight(5, 7), null],
+  });
+});
+
+test('convert crops, repairs and reports, and inspect reads the result', () => {
+  const { stdout, stderr } = verdure(
+    ['convert', 'in put.tif', 'deep/out.png', '--window', '0,0,21,11', '--out-range', '-100,2000', '--json'],
+    folder,
+  );
+  expect(JSON.parse(stdout)).toMatchObject({
+    width: 21,
+    height: 11,
+    size: [600, 300],
+    heightRange: [-100, 2000],
+    repairs: { voids: 1 },
+  });
+  expect(stderr).toContain('warning: in put.tif: filled 1 void');
+  expect(verdure(['inspect', 'deep/out.png'], folder).stdout).toMatch(/ground +600 x 300 m\ncentre +latitude 46\.9/);
+});
+
+test.each([
+  [['inspect', 'cut.tif'], 'cut.tif: the file is truncated'],
+  [['inspect', 'absent.tif'], 'absent.tif: there is no such file'],
+  [['inspect', 'in put.tif', '--at', '40,0'], 'outside its 40 x 30'],
+  [['convert', 'in put.tif', 'out.gif'], 'must end in one of'],
+  [['convert', 'in put.tif', './in put.tif'], 'it is also the input'],
+  [['convert', 'in put.tif', 'out.tif', '--cell-size', '-3'], '--cell-size'],
+])('%j exits with 2 and one line', (args, message) => {
+  const { status, stdout, stderr } = verdure(args, folder);
+  expect([status, stdout, stderr.trim().split('\n').length]).toEqual([2, '', 1]);
+  expect(stderr).toContain(message);
+  expect(readFileSync(join(folder, 'in put.tif')).equals(tiff)).toBe(true);
+});

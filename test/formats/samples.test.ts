@@ -1,0 +1,46 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { loadGround } from '../../src/formats/ground.js';
+import { inspectGround } from '../../src/formats/inspect.js';
+import { sharedPath } from '../support/programs.js';
+import { diskHost, stored } from './support.js';
+
+const folder = sharedPath('data/formats') ?? '';
+const models = sharedPath('data/dem') ?? '';
+const expected = folder ? JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8')) : {};
+
+describe.skipIf(!folder)('real files of other programs', () => {
+  test.each(Object.keys(expected))('%s has its known values', async (name) => {
+    const { width, height, nodataCount, min, max, mean, samples, tolerance, pixelSize } = expected[name];
+    const path = join(folder, name);
+    const found = await inspectGround(
+      { path },
+      samples.map(({ x, y }) => [x, y]),
+      diskHost,
+    );
+    expect(found).toMatchObject({ width, height, nodataCount });
+    const values = [found.min, found.max, found.mean, ...found.samples];
+    for (const [index, value] of [min, max, mean, ...samples.map((sample) => sample.value)].entries()) {
+      expect(Math.abs(values[index] - value)).toBeLessThanOrEqual(tolerance ?? 1e-6 * Math.max(1, Math.abs(value)));
+    }
+    const { frame, grid } = await loadGround({ path }, diskHost);
+    expect(grid.data.every((value) => value > -500 && value < 9000)).toBe(true);
+    if (pixelSize) expect([frame.stepX, frame.stepY]).toEqual(pixelSize.map((step) => expect.closeTo(step, 8)));
+  });
+});
+
+describe.skipIf(!models)('real elevation models', () => {
+  test('repair leaves every valid sample as it is', async () => {
+    const names = readdirSync(models, { recursive: true }).filter((name) => name.endsWith('.tif'));
+    expect(names.length).toBeGreaterThan(20);
+    for (const name of names) {
+      const { data } = await stored(join(models, name));
+      const { grid, voids } = await loadGround({ path: join(models, name) }, diskHost);
+      expect(
+        data.findIndex((value, at) => (Number.isNaN(value) ? !voids[at] : value !== grid.data[at])),
+        name,
+      ).toBe(-1);
+    }
+  });
+});
