@@ -78,7 +78,7 @@ async function fetchForBiomes({ examples, out, biome, force }: Flags, options: F
 async function run(flags: Flags): Promise<void> {
   const [{ startProgressBar }, { cacheFolder }] = await Promise.all([
     import('./progress-bar.js'),
-    import('../node/cache-folder.js'),
+    import('../node/disk-store.js'),
   ]);
   const { resolution, zoom, url, encoding, credit } = flags;
   let bar: ReturnType<typeof startProgressBar> | undefined;

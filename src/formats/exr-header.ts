@@ -17,6 +17,8 @@ export interface ExrHeader {
   readonly compression: number;
   readonly tile?: readonly [number, number];
   readonly multipart: boolean;
+  /** How many blocks the other parts list, after those of this one. */
+  readonly otherBlocks: number;
   /** Where the table of blocks begins. */
   readonly end: number;
 }
@@ -71,7 +73,11 @@ export function parseExrHeader(bytes: Uint8Array): ExrHeader {
   if (flags & DEEP) throw new InputError('it holds deep data, which is no heightmap');
   const first = attributes();
   const multipart = (flags & MULTIPART) !== 0;
-  while (multipart && attributes().size > 0);
+  let otherBlocks = 0;
+  for (let part = multipart ? attributes() : undefined; part?.size; part = attributes()) {
+    const count = part.get('chunkCount');
+    if (count?.length === 4) otherBlocks += viewOf(count).getUint32(0, true);
+  }
 
   const attribute = (name: string, least: number): Uint8Array => {
     const value = first.get(name);
@@ -95,6 +101,7 @@ export function parseExrHeader(bytes: Uint8Array): ExrHeader {
     compression: attribute('compression', 1)[0],
     tile,
     multipart,
+    otherBlocks,
     end: at,
   };
 }

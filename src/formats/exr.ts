@@ -33,10 +33,12 @@ function blocksOf(bytes: Uint8Array, header: ExrHeader, blockRows: number, wante
   const count = across * Math.ceil(rows / blockRows);
   if (header.end + count * 8 > bytes.length)
     throw cutShort(`the table of its ${columns} x ${rows} samples`, header.end + count * 8, bytes.length);
+  let end = header.end + (count + header.otherBlocks) * 8;
   return Array.from({ length: count }, (_, index) => {
-    const at = Number(view.getBigUint64(header.end + index * 8, true)) + (header.multipart ? 4 : 0);
+    // Some writers leave the table blank, and then blocks follow one another.
+    const at = (Number(view.getBigUint64(header.end + index * 8, true)) || end) + (header.multipart ? 4 : 0);
     const start = at + (tile ? 20 : 8);
-    const end = start > bytes.length ? start : start + view.getUint32(start - 4, true);
+    end = start > bytes.length ? start : start + view.getUint32(start - 4, true);
     if (end > bytes.length) throw cutShort('its samples', end, bytes.length);
     const [column, row] = [(index % across) * blockColumns, Math.floor(index / across) * blockRows];
     const statedRow = tile ? view.getInt32(at + 4, true) * blockRows : view.getInt32(at, true) - header.firstRow;

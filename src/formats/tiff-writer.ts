@@ -15,8 +15,9 @@ export interface TiffLayout {
   /** The centre of the first sample. */
   readonly west: number;
   readonly north: number;
-  /** Undefined leaves the file without a place or a scale. */
-  readonly cellSize: readonly [number, number] | undefined;
+  readonly cellSize: readonly [number, number];
+  /** Leaves place and scale out of the file, for ground that has neither. */
+  readonly unplaced?: boolean;
   readonly nodata?: number;
   /** The coordinate system; without one, coordinates are local metres. */
   readonly geoKeys?: GeoKeys;
@@ -80,8 +81,8 @@ function geoFields(keys: GeoKeys): Field[] {
   ];
 }
 
-function placeFields({ west, north, cellSize, geoKeys = LOCAL_METRES }: TiffLayout): Field[] {
-  if (!cellSize) return [];
+function placeFields({ west, north, cellSize, unplaced, geoKeys = LOCAL_METRES }: TiffLayout): Field[] {
+  if (unplaced) return [];
   const corner = [0, 0, 0, west - cellSize[0] / 2, north + cellSize[1] / 2, 0];
   return [
     field(TAG.pixelScale, 'double', [...cellSize, 0]),

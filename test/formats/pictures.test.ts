@@ -142,7 +142,9 @@ describe('EXR as the reference library writes it', () => {
   test.each(['none-half', 'rle-float', 'zips-upwards', 'zip-tiles', 'pxr24-mixed', 'piz-float', 'piz-mixed', 'parts'])(
     '%s',
     async (name) => {
-      expect(await read('a.exr', file(name))).toEqual(gridOf(name.startsWith('piz') ? 315 : 45, 37, (x, y) => pattern(x % 45, y)).data);
+      expect(await read('a.exr', file(name))).toEqual(
+        gridOf(name.startsWith('piz') ? 315 : 45, 37, (x, y) => pattern(x % 45, y)).data,
+      );
     },
   );
 
