@@ -59,7 +59,7 @@ function photograph({ geometry, materials }: Drawn, [corner, right, down]: Plane
           if (pixels[texel + 3] < 255 * ALPHA_CUTOFF) continue;
           depths[pixel] = depth;
           // Only light from straight above is baked in, which suits a sun on any side.
-          const sky = 0.8 + 0.2 * (wa * normals[3 * a + 1] + wb * normals[3 * b + 1] + wc * normals[3 * c + 1]);
+          const sky = 0.58 + 0.42 * (wa * normals[3 * a + 1] + wb * normals[3 * b + 1] + wc * normals[3 * c + 1]);
           for (let i = 0; i < 3; i++) {
             image[4 * pixel + i] =
               sky *

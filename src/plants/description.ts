@@ -66,7 +66,7 @@ function walkOrgan(description: PlantDescription, index: number): void {
   const rise = organ.rise - wilt * organ.sag;
   const curlTip = organ.curlTip + wilt * organ.limp;
   const windX = organ.flex * state.springs[4 * organ.spring];
-  const windZ = organ.flex * state.springs[4 * organ.spring + 1];
+  const windZ = organ.flex * state.springs[4 * organ.spring + 1] + organ.sunward;
   let dx = 2 * (qx * qy - qw * qz),
     dy = 1 - 2 * (qx * qx + qz * qz),
     dz = 2 * (qy * qz + qw * qx);
@@ -107,7 +107,7 @@ function walkOrgan(description: PlantDescription, index: number): void {
       ax += kinkX;
       az += kinkZ;
     }
-    ax *= 1 + Math.min(1, (ax * ax) / 3);
+    ax *= ax * ax < 3 ? 1 + ax * ax * (1 / 3) : 2;
     // ...and half the turn in the world's, towards the sum of the forces.
     const up = rise - organ.level * dy;
     const half = 0.5 * span;

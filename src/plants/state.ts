@@ -63,8 +63,10 @@ function swing(state: PlantState, life: Values<typeof LIFE>, seconds: number, wi
     const pace = BANK_PACE[(spring / SPRINGS_PER_BANK) | 0] * (0.85 + 0.3 * tuning);
     const omega = TAU * Math.max(0.01, life.stiffness) * pace;
     // Gusts are two smooth waves of unrelated periods: one along the wind, one across it.
-    const slow = 2 * ((state.clock * 0.23 * pace + tuning) % 1) - 1;
-    const quick = 2 * ((state.clock * 0.61 * pace + 7 * tuning) % 1) - 1;
+    const slowTurns = state.clock * 0.23 * pace + tuning;
+    const quickTurns = state.clock * 0.61 * pace + 7 * tuning;
+    const slow = 2 * (slowTurns - Math.floor(slowTurns)) - 1;
+    const quick = 2 * (quickTurns - Math.floor(quickTurns)) - 1;
     const across = 4 * quick * (1 - Math.abs(quick));
     const along = 0.6 + 1.4 * slow * (1 - Math.abs(slow)) + 0.18 * across;
     // The trapezoidal rule keeps a short step lively; leaning to backward Euler settles a long one. Both are stable.

@@ -37,11 +37,12 @@ const SIZES = [512, 256, 128];
 function greenMasks(parts: BranchingParts, season: Season, lod: MeshDetail): Canvas {
   const tiles = greenTiles(parts);
   const size = SIZES[lod];
+  const detail = branchingDetail(parts, lod);
   const canvas = new Canvas(Object.keys(tiles).length > 1 ? 2 * size : size, tiles.fronds ? 2 * size : size);
-  if (tiles.foliage) paintSpray(canvas, tiles.foliage, parts, season, branchingDetail(parts, lod).enlarge);
+  if (tiles.foliage) paintSpray(canvas, tiles.foliage, parts, season, detail.enlarge);
   for (const name of ['fronds', 'tuft'] as const) {
     const tile = tiles[name];
-    if (tile) paintBlade(canvas, tile, INK[name], parts[name].end);
+    if (tile) paintBlade(canvas, tile, INK[name], parts[name].end, detail[name].strands);
   }
   return canvas;
 }
@@ -89,7 +90,7 @@ export function paintingOf(dna: Dna, material: number, season: Season, lod: Mesh
     return {
       ...leafy,
       crownNormals: false,
-      canvas: flowerMasks(parts, SIZES[lod]),
+      canvas: flowerMasks(parts, lod, SIZES[lod]),
       inks: (age) => flowerInks(parts, age, season),
     };
   }

@@ -48,16 +48,26 @@ transformed += 0.08 * reach * wind.z * length(push) * normal * sin(6.0 * windTim
 // Averaging thins a cut-out, so far foliage would melt away: raise alpha with the mip level.
 const KEEP_COVERAGE = /* glsl */ `
 vec2 texels = fwidth(vMapUv) * vec2(textureSize(map, 0));
-diffuseColor.a *= 1.0 + 0.14 * clamp(log2(max(texels.x, texels.y)), 0.0, 5.0);
+diffuseColor.a *= 1.0 + 0.1 * clamp(log2(max(texels.x, texels.y)), 0.0, 5.0);
+`;
+
+// Of a billboard's crossed pictures, show those that face the viewer; the rest would draw a second trunk.
+const HIDE_SLANTED = /* glsl */ `
+vec3 sheet = normalize(cross(dFdx(vViewPosition), dFdy(vViewPosition)));
+vec3 toEye = isOrthographic ? vec3(0.0, 0.0, 1.0) : normalize(vViewPosition);
+float steep = abs(dot(toEye, viewMatrix[1].xyz));
+float squareOn = abs(dot(toEye, sheet)) / sqrt(1.001 - steep * steep);
+diffuseColor.a *= abs(dot(sheet, viewMatrix[1].xyz)) > 0.7 ? smoothstep(0.3, 0.6, steep) : smoothstep(0.72, 0.86, squareOn);
 `;
 
 const DIRECT_LIGHT = 'saturate( dot( geometryNormal, directLight.direction ) )';
 
-function shadeAsLeaves(shader: WebGLProgramParametersWithUniforms, { crownNormals }: PlantMaterial): void {
+function shadeAsLeaves(shader: WebGLProgramParametersWithUniforms, { name, crownNormals }: PlantMaterial): void {
   // Thin leaves pass light, so the far side glows and there is no dark seam where they are edge-on to the sun.
   const facing = 'dot( geometryNormal, directLight.direction )';
   const through = `max(0.3 + 0.7 * ${facing}, 0.3 - ${crownNormals ? '0.0' : '0.25'} * ${facing})`;
-  let source = shader.fragmentShader.replace('#include <alphatest_fragment>', `${KEEP_COVERAGE}\n$&`);
+  const coverage = KEEP_COVERAGE + (name === 'billboard' ? HIDE_SLANTED : '');
+  let source = shader.fragmentShader.replace('#include <alphatest_fragment>', `${coverage}$&`);
   for (const chunk of ['lights_lambert_pars_fragment', 'lights_physical_pars_fragment'] as const) {
     source = source.replace(`#include <${chunk}>`, ShaderChunk[chunk].replaceAll(DIRECT_LIGHT, through));
   }
@@ -87,7 +97,7 @@ export function createPlantMaterial(source: PlantMaterial, height: number, wind?
   // Highlights need true normals, and matt surfaces are much cheaper without them.
   const matt = crownNormals || roughness > 0.8;
   const material = matt ? new MeshLambertMaterial(options) : new MeshStandardMaterial({ ...options, roughness });
-  material.customProgramCacheKey = (): string => `plant ${cutout} ${crownNormals} ${wind !== undefined}`;
+  material.customProgramCacheKey = (): string => `plant ${source.name} ${crownNormals} ${wind !== undefined}`;
   material.onBeforeCompile = (shader): void => {
     if (cutout) shadeAsLeaves(shader, source);
     if (!wind) return;

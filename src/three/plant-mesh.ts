@@ -27,7 +27,9 @@ function surfacesOf({ materials, height }: PlantModel, wind?: PlantWind): PlantS
 }
 
 function withShadows<Kind extends PlantMesh>(mesh: Kind, name: string): Kind {
-  return Object.assign(mesh, { name, castShadow: true, receiveShadow: true });
+  // A billboard's sheets would shade each other in straight lines.
+  const receiveShadow = mesh.material[0]?.name !== 'billboard';
+  return Object.assign(mesh, { name, castShadow: true, receiveShadow });
 }
 
 function disposeSurfaces(surfaces: readonly PlantSurface[]): void {

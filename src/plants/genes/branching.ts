@@ -72,6 +72,7 @@ const foliage = part({
   shade: fraction(0.6, 'Darkening inside the crown'),
   mottle: fraction(0.35, 'Difference in tone between sprays'),
   density: amount('', 0, 3, 1, 'How thickly leaves cover a spray'),
+  point: fraction(0.15, 'How far a spray narrows to its tip'),
   forks: count(0, 14, 7, 'Side shoots of a spray'),
   forkAngle: degrees(5, 80, 42, 'Angle of the side shoots'),
   twigWidth: amount('m', 0, 0.03, 0.012, 'Thickness of the wood in a spray'),

@@ -10,7 +10,7 @@ export const ROCK = {
     lastSize: amount('', 0.1, 1, 0.25, 'Size of the smallest, as a share of the largest'),
     scatter: amount('', 0.2, 2, 0.7, 'Radius of the group, as a share of the width'),
     tilt: degrees(0, 45, 10, 'How far the stones lean'),
-    sunk: amount('', 0.1, 0.6, 0.3, 'Share of the height that lies under ground'),
+    sunk: amount('', 0.1, 0.6, 0.38, 'Share of the height that lies under ground'),
     facets: count(0, 40, 18, 'Flat faces broken from each'),
     sharpness: fraction(0.7, 'Sharpness of the edges between faces'),
     roughness: fraction(0.3, 'Height of lumps'),

@@ -111,6 +111,12 @@ export function sweepBoulder(
       const size = hypot(...normal);
       const local = surfacePoint(direction, organ, rock, facets);
       const point = turned(joints, at, [local[0], local[1] + organ.length / 2, local[2]]);
+      // Each face of the cube takes the texture flat, so that a broken corner does not smear it.
+      const flat = [local[face === 1 || face === 3 ? 2 : 0], local[face < 4 ? 1 : 2]];
+      geometry.uvs.set(
+        flat.map((metres) => metres / Math.max(0.01, surface.scale) + 0.37 * face),
+        (2 * out) / 3,
+      );
       const patch = 2.5 * lumps([z * 1.3, x * 1.3, y * 1.3], organ.seed >> 4);
       const top = (0.5 * normal[1]) / size + 0.5 + 0.6 * patch;
       const stain = lerp(

@@ -22,32 +22,23 @@ function rowsOf(organ: Organ): number {
   return organ.skin.shape === 'boulder' ? organ.skin.sides : ringsOf(organ) - 1;
 }
 
-function mapOrgan({ info }: PlantDescription, organ: Organ, uvs: Float32Array, first: number): void {
+function mapOrgan(organ: Organ, uvs: Float32Array, first: number): void {
   const { along, width, polar } = organ.profile;
-  const { shape, tile, sides, stride } = organ.skin;
-  const rows = rowsOf(organ);
+  const { shape, tile, sides, stride, material } = organ.skin;
   const circle = circleOf(sides);
-  const repeats = (1.5 * organ.width) / Math.max(0.01, info.rock?.surface.scale ?? 1);
   let out = 2 * first;
-  for (let sheet = 0; sheet < sheetsOf(organ); sheet++) {
-    for (let row = 0; row <= rows; row++) {
-      const joint = Math.min(row * stride, along.length - 1);
-      for (let side = 0; side <= sides; side++, out += 2) {
-        let u = (side / sides) * organ.wrapsAround;
-        // A bell's rim can turn back on itself, so cut-out tubes count joints instead of distance.
-        let v = organ.skin.material === SOLID ? along[joint] * organ.wrapsAlong : joint / (along.length - 1);
-        if (shape === 'blade') {
-          u = 0.5 + (side / sides - 0.5) * width[joint];
-        } else if (shape === 'boulder') {
-          u = (side / sides) * repeats + 0.37 * sheet;
-          v = (row / rows) * repeats + 0.61 * sheet;
-        } else if (polar) {
-          u = 0.5 + 0.5 * polar[joint] * circle[2 * side];
-          v = 0.5 + 0.5 * polar[joint] * circle[2 * side + 1];
-        }
-        uvs[out] = tile.u + u * tile.width;
-        uvs[out + 1] = tile.v + v * tile.height;
+  for (let ring = 0, rings = ringsOf(organ); ring < rings; ring++) {
+    const joint = Math.min(ring * stride, along.length - 1);
+    for (let side = 0; side <= sides; side++, out += 2) {
+      let u = shape === 'blade' ? 0.5 + (side / sides - 0.5) * width[joint] : (side / sides) * organ.wrapsAround;
+      // A bell's rim can turn back on itself, so cut-out tubes count joints instead of distance.
+      let v = material === SOLID ? along[joint] * organ.wrapsAlong : joint / (along.length - 1);
+      if (polar) {
+        u = 0.5 + 0.5 * polar[joint] * circle[2 * side];
+        v = 0.5 + 0.5 * polar[joint] * circle[2 * side + 1];
       }
+      uvs[out] = tile.u + u * tile.width;
+      uvs[out + 1] = tile.v + v * tile.height;
     }
   }
 }
@@ -107,7 +98,7 @@ export function layOut(description: PlantDescription, trim: boolean): { layout: 
         rows,
       );
     }
-    mapOrgan(description, organ, geometry.uvs, firstVertices[place]);
+    if (organ.skin.shape !== 'boulder') mapOrgan(organ, geometry.uvs, firstVertices[place]);
   }
   for (let place = 0; place < cards.length; place++) {
     written = writeSheet(geometry.indices, written, vertices + 2 * (columns + 1) * place, columns, 1);

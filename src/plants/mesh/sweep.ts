@@ -1,6 +1,7 @@
 import { cos, sin, TAU } from '../../core/maths.js';
 import { LINEAR } from '../colour.js';
 import { JOINT, type PlantDescription } from '../description.js';
+import type { Organ } from '../organs/organ.js';
 import type { PlantGeometry } from './buffers.js';
 
 // These run for every vertex of every frame. They pass no fractions between functions, since that would allocate.
@@ -19,12 +20,22 @@ export function circleOf(sides: number): Float64Array {
   return circle;
 }
 
-/** One joint's axes X, Y and Z, then its colour. */
-const ring = new Float64Array(12);
+/** One joint's axes X, Y and Z, its colour, and its position. */
+const ring = new Float64Array(15);
+/** An organ's colour at its base, and what is added by its tip. */
+const tints = new Float64Array(6);
 
-function loadRing({ info, state, joints, firstJoints, crown }: PlantDescription, index: number, joint: number): void {
-  const organ = info.organs[index];
-  const at = firstJoints[index] + joint * JOINT;
+function loadTints({ state }: PlantDescription, organ: Organ): void {
+  // Wilting drains green and blue, which leaves a tired brown.
+  const wilt = organ.skin.material * state.wilt;
+  for (let channel = 0, shift = 16; channel < 3; channel++, shift -= 8) {
+    const health = 1 - wilt * (0.05 + 0.3 * channel);
+    tints[channel] = LINEAR[(organ.tint >> shift) & 255] * health;
+    tints[3 + channel] = LINEAR[(organ.tipTint >> shift) & 255] * health - tints[channel];
+  }
+}
+
+function loadRing({ info, joints, crown }: PlantDescription, organ: Organ, joint: number, at: number): void {
   const x = joints[at + 3],
     y = joints[at + 4],
     z = joints[at + 5],
@@ -38,113 +49,152 @@ function loadRing({ info, state, joints, firstJoints, crown }: PlantDescription,
   ring[6] = 2 * (x * z + w * y);
   ring[7] = 2 * (y * z - w * x);
   ring[8] = 1 - 2 * (x * x + y * y);
-  const along = Math.min(1, Math.max(0, organ.profile.along[joint]));
+  const place = organ.profile.along[joint];
+  const along = place < 0 ? 0 : place > 1 ? 1 : place;
   let light = 1 - organ.shade * (1 - along) * (1 - along);
   if (crown !== undefined && info.sprays !== undefined) {
     for (let axis = 0; axis < 3; axis++) crown.probe[axis] = joints[at + axis];
     crown.sample();
     light *= 1 - 0.7 * info.sprays.shade * (1 - crown.probe[3]);
   }
-  // Wilting drains green and blue, which leaves a tired brown.
-  const wilt = organ.skin.material * state.wilt;
-  const tipward = Math.min(1, 1.6 * along);
-  for (let channel = 0, shift = 16; channel < 3; channel++, shift -= 8) {
-    const base = LINEAR[(organ.tint >> shift) & 255];
-    ring[9 + channel] =
-      (base + (LINEAR[(organ.tipTint >> shift) & 255] - base) * tipward) * light * (1 - wilt * (0.05 + 0.3 * channel));
+  const tipward = along > 0.625 ? 1 : 1.6 * along;
+  ring[9] = (tints[0] + tints[3] * tipward) * light;
+  ring[10] = (tints[1] + tints[4] * tipward) * light;
+  ring[11] = (tints[2] + tints[5] * tipward) * light;
+  ring[12] = joints[at];
+  ring[13] = joints[at + 1];
+  ring[14] = joints[at + 2];
+}
+
+/** Each vertex of one ring in its joint's frame: x and z, the normal, and its share of light. */
+const SECTION = 6;
+let section = new Float64Array(64 * SECTION);
+
+function writeRing({ positions, normals, colours }: PlantGeometry, first: number, sides: number): void {
+  const xx = ring[0],
+    xy = ring[1],
+    xz = ring[2],
+    yx = ring[3],
+    yy = ring[4],
+    yz = ring[5],
+    zx = ring[6],
+    zy = ring[7],
+    zz = ring[8];
+  const red = ring[9],
+    green = ring[10],
+    blue = ring[11],
+    px = ring[12],
+    py = ring[13],
+    pz = ring[14];
+  const local = section;
+  for (let at = 0, out = 3 * first; at <= sides * SECTION; at += SECTION, out += 3) {
+    const x = local[at],
+      z = local[at + 1],
+      nx = local[at + 2],
+      ny = local[at + 3],
+      nz = local[at + 4],
+      light = local[at + 5];
+    const unit = 1 / Math.sqrt(nx * nx + ny * ny + nz * nz);
+    positions[out] = px + xx * x + zx * z;
+    positions[out + 1] = py + xy * x + zy * z;
+    positions[out + 2] = pz + xz * x + zz * z;
+    normals[out] = (xx * nx + yx * ny + zx * nz) * unit;
+    normals[out + 1] = (xy * nx + yy * ny + zy * nz) * unit;
+    normals[out + 2] = (xz * nx + yz * ny + zz * nz) * unit;
+    colours[out] = red * light;
+    colours[out + 1] = green * light;
+    colours[out + 2] = blue * light;
   }
 }
 
 export function sweepTube(description: PlantDescription, index: number, geometry: PlantGeometry, first: number): void {
-  const { positions, normals, colours } = geometry;
-  const { joints, state } = description;
   const organ = description.info.organs[index];
   const { along, width, ribs } = organ.profile;
   const { sides, stride } = organ.skin;
+  if (section.length <= sides * SECTION) section = new Float64Array((sides + 1) * SECTION);
+  const local = section;
   const circle = circleOf(sides);
   const last = along.length - 1;
   const thin = 1 - organ.flatten;
-  let out = 3 * first;
-  for (let step = 0; step < last + stride; step += stride) {
-    const joint = Math.min(step, last);
-    loadRing(description, index, joint);
-    const at = description.firstJoints[index] + joint * JOINT;
-    const before = Math.max(0, joint - 1),
-      after = Math.min(last, joint + 1);
+  const ribbed = ribs !== undefined && sides >= 8 && (sides & 1) === 0;
+  loadTints(description, organ);
+  for (let step = 0, vertex = first; step < last + stride; step += stride, vertex += sides + 1) {
+    const joint = step < last ? step : last;
+    const before = joint > 0 ? joint - 1 : 0,
+      after = joint < last ? joint + 1 : last;
     const run = (along[after] - along[before]) * organ.length + 1e-9;
-    const narrowing = (width[before] - width[after]) * organ.width;
-    const radius = width[joint] * organ.width * state.emerged;
-    const rib = ribs === undefined || sides < 8 || sides & 1 ? 0 : ribs[joint];
-    for (let side = 0; side <= sides; side++, out += 3) {
+    const narrowing = (width[before] - width[after]) * organ.width * thin;
+    const radius = width[joint] * organ.width * description.state.emerged;
+    const rib = ribbed ? ribs[joint] : 0;
+    const inner = radius * (1 - rib);
+    const innerLight = rib > 0.27 ? 0.4 : 1 - 2.2 * rib;
+    for (let side = 0, at = 0; side <= sides; side++, at += SECTION) {
       const s = circle[2 * side],
         c = circle[2 * side + 1];
-      const hollow = side & 1 ? rib : 0;
-      const x = s * radius * (1 - hollow),
-        z = c * radius * thin * (1 - hollow);
-      const nx = s * run * thin,
-        ny = narrowing * thin,
-        nz = c * run;
-      const unit = 1 / Math.sqrt(nx * nx + ny * ny + nz * nz);
-      const light = 1 - Math.min(0.6, 2.2 * hollow);
-      for (let axis = 0; axis < 3; axis++) {
-        positions[out + axis] = joints[at + axis] + ring[axis] * x + ring[6 + axis] * z;
-        normals[out + axis] = (ring[axis] * nx + ring[3 + axis] * ny + ring[6 + axis] * nz) * unit;
-        colours[out + axis] = ring[9 + axis] * light;
-      }
+      const reach = side & 1 ? inner : radius;
+      local[at] = s * reach;
+      local[at + 1] = c * reach * thin;
+      local[at + 2] = s * run * thin;
+      local[at + 3] = narrowing;
+      local[at + 4] = c * run;
+      local[at + 5] = side & 1 ? innerLight : 1;
     }
+    loadRing(description, organ, joint, description.firstJoints[index] + joint * JOINT);
+    writeRing(geometry, vertex, sides);
+  }
+}
+
+function leanToSky({ normals }: PlantGeometry, first: number, end: number): void {
+  for (let at = 3 * first; at < 3 * end; at += 3) {
+    const up = Math.abs(normals[at + 1]) + 0.9;
+    const unit = 1 / Math.sqrt(normals[at] * normals[at] + up * up + normals[at + 2] * normals[at + 2]);
+    normals[at] *= unit;
+    normals[at + 1] = up * unit;
+    normals[at + 2] *= unit;
   }
 }
 
 export function sweepBlade(description: PlantDescription, index: number, geometry: PlantGeometry, first: number): void {
-  const { positions, normals, colours } = geometry;
-  const { joints, state } = description;
+  const { state } = description;
   const organ = description.info.organs[index];
   const { along, width } = organ.profile;
   const { sides } = organ.skin;
+  const { fold, ruffle } = organ;
+  const local = section;
   const half = organ.width * state.emerged;
-  const cup = 0.5 * organ.cup * (1 + 0.25 * state.wilt);
-  const fold = Math.min(1.2, Math.max(-1.2, organ.fold));
-  const phase = (organ.seed & 255) / 256;
-  const waveSlope = (organ.ruffle * organ.ruffleCount * organ.width * 4) / (organ.length + 1e-9);
-  let out = 3 * first;
+  const cup = 0.25 * organ.cup * (1 + 0.25 * state.wilt);
+  const narrowed = 1 - 0.35 * fold * fold;
+  const waveSlope = (ruffle * organ.ruffleCount * organ.width * 4) / (organ.length + 1e-9);
+  loadTints(description, organ);
   for (let joint = 0; joint < along.length; joint++) {
-    loadRing(description, index, joint);
-    const at = description.firstJoints[index] + joint * JOINT;
-    for (let side = 0; side <= sides; side++, out += 3) {
-      const across = ((2 * side) / sides - 1) * width[joint];
+    const phase = along[joint] * organ.ruffleCount + (organ.seed & 255) / 256 + 1;
+    const tipward = 0.5 * along[joint] * along[joint];
+    const step = width[joint] / sides;
+    for (let side = 0, at = 0; side <= sides; side++, at += SECTION) {
+      const across = (2 * side - sides) * step;
       const reach = Math.abs(across);
       // The tangent of half an angle gives a true arc and a unit normal without trigonometry.
-      const arc = cup * across;
-      const stretch = 1 + (arc * arc) / 12;
-      const tangent = 0.5 * arc * stretch;
+      const halfArc = cup * across;
+      const stretch = 1 + halfArc * halfArc * (1 / 3);
+      const tangent = halfArc * stretch;
       const round = 1 / (1 + tangent * tangent);
-      const cycle = 2 * ((along[joint] * organ.ruffleCount + phase + 0.42 * across + 1) % 1) - 1;
-      const wave = 4 * cycle * (1 - Math.abs(cycle));
-      const lift = organ.ruffle * wave * (reach * reach + 0.5 * along[joint] * along[joint] * reach);
-      let nx = -2 * tangent * round,
-        nz = (1 - tangent * tangent) * round;
-      const x = half * (across * stretch * round * (1 - 0.35 * fold * fold) + lift * nx);
-      const z = half * (across * stretch * round * tangent + 0.9 * reach * fold + lift * nz);
-      const tilt = Math.sign(across) * (fold + organ.ruffle * wave * 2 * reach);
-      const leaned = nx - tilt * nz;
-      nz += tilt * nx;
-      nx = leaned;
-      const ny = -waveSlope * (1 - 2 * Math.abs(cycle)) * reach * reach;
-      let wx = ring[0] * nx + ring[3] * ny + ring[6] * nz;
-      let wy = ring[1] * nx + ring[4] * ny + ring[7] * nz;
-      let wz = ring[2] * nx + ring[5] * ny + ring[8] * nz;
-      if (organ.upward > 0) wy = Math.abs(wy) + organ.upward;
-      const unit = 1 / Math.sqrt(wx * wx + wy * wy + wz * wz);
-      wx *= unit;
-      wy *= unit;
-      wz *= unit;
-      normals[out] = wx;
-      normals[out + 1] = wy;
-      normals[out + 2] = wz;
-      for (let axis = 0; axis < 3; axis++) {
-        positions[out + axis] = joints[at + axis] + ring[axis] * x + ring[6 + axis] * z;
-        colours[out + axis] = ring[9 + axis];
-      }
+      const chord = across * stretch * round;
+      const nx = -2 * tangent * round,
+        nz = 2 * round - 1;
+      const turns = phase + 0.42 * across;
+      const cycle = 2 * (turns - (turns | 0)) - 1;
+      const wave = 4 * ruffle * cycle * (1 - Math.abs(cycle));
+      const lift = wave * reach * (reach + tipward);
+      const tilt = (2 * side < sides ? -fold : 2 * side > sides ? fold : 0) + 2 * wave * across;
+      local[at] = half * (chord * narrowed + lift * nx);
+      local[at + 1] = half * (chord * tangent + 0.9 * reach * fold + lift * nz);
+      local[at + 2] = nx - tilt * nz;
+      local[at + 3] = waveSlope * (2 * Math.abs(cycle) - 1) * reach * reach;
+      local[at + 4] = nz + tilt * nx;
+      local[at + 5] = 1;
     }
+    loadRing(description, organ, joint, description.firstJoints[index] + joint * JOINT);
+    writeRing(geometry, first + joint * (sides + 1), sides);
   }
+  if (organ.skyLit) leanToSky(geometry, first, first + along.length * (sides + 1));
 }

@@ -23,6 +23,8 @@ export interface BladeDetail {
   readonly across: number;
   /** Fewer blades are made wider, to cover as much. */
   readonly widen: number;
+  /** Thinned grass keeps its fine blades: this many are painted on each that is drawn. */
+  readonly strands: number;
 }
 
 /** Shares `budget` triangles between `copies` sets of a part's blades, drawing at most `most` in each. */
@@ -33,12 +35,10 @@ export function bladeDetail(blade: Blade, copies: number, budget: number, most: 
   const across = fine ? (quads >= 48 ? 6 : 4) : quads >= (blade.width < 0.08 ? 14 : 4) ? 2 : 1;
   const segments = clamp(Math.floor(quads / across), 1, fine ? 8 : 10);
   const thinning = blade.count / Math.max(1, count);
-  return {
-    count,
-    segments,
-    across,
-    widen: clamp(0.6 / (blade.width + 0.01), 1, Math.sqrt(thinning) * 0.6 + thinning * 0.4 || 1),
-  };
+  const strands = blade.width < 0.1 && thinning > 2 ? Math.min(6, Math.round(thinning * 0.8)) : 1;
+  const widen =
+    strands > 1 ? 2.2 * strands : clamp(0.6 / (blade.width + 0.01), 1, Math.sqrt(thinning) * 0.6 + thinning * 0.4 || 1);
+  return { count, segments, across, widen, strands };
 }
 
 export function bladeTriangles({ count, segments, across }: BladeDetail): number {
@@ -64,6 +64,7 @@ export function bladeSet(
   withered: number,
 ): BladeSet {
   const width = detail.count > 0 ? hullOf(part.end, detail.segments) : [0, 0];
+  if (detail.strands > 1) width.fill(1);
   const profile = { along: width.map((_, joint) => joint / (width.length - 1)), width };
   return { part, widen: detail.widen, profile, skin: skinOf('blade', CUTOUT, tile, detail.across), role, withered };
 }
@@ -118,11 +119,11 @@ export function addBlades(organs: Organ[], set: BladeSet, count: number, bearer:
     organ.sweep = (genes.sweep + 30 * jitter * open * noise(7)) * RADIANS;
     organ.rise = -genes.droop - 1.3 * withered;
     organ.cup = clamp(genes.cup + 60 * withered, -340, 340) * RADIANS;
-    organ.fold = genes.fold * RADIANS;
+    organ.fold = clamp(genes.fold * RADIANS, -1.2, 1.2);
     organ.ruffle = genes.ruffle;
     organ.ruffleCount = genes.ruffleCount;
     organ.shade = Math.min(1, genes.shade);
-    organ.upward = role === 'frond' ? 0.9 : 0;
+    organ.skyLit = role === 'frond';
     organ.sag = role === 'petal' ? 1.6 : 3.2;
     organ.spring = (role === 'petal' ? PETAL_SPRINGS : LEAF_SPRINGS) + (hash(bearer.seed, index) % SPRINGS_PER_BANK);
     organ.flex = role === 'petal' ? 0.3 : 0.6;

@@ -27,8 +27,8 @@ export interface BranchingDetail {
 // By level of detail, then by order: the triangles that the wood may take.
 const WOOD_BUDGETS = [
   [700, 2000, 2200, 1500],
-  [170, 330, 200, 0],
-  [30, 42, 0, 0],
+  [170, 300, 120, 0],
+  [24, 24, 0, 0],
 ];
 
 function woodDetail(parts: BranchingParts, order: number, lod: MeshDetail): WoodDetail {
@@ -42,7 +42,14 @@ function woodDetail(parts: BranchingParts, order: number, lod: MeshDetail): Wood
   const quads = budget / 2 / Math.max(1, drawn);
   const most = order === 0 || succulent ? [14, 7, 4][lod] : [7, 4, 3][lod];
   const plain = clamp(Math.floor(Math.sqrt(quads * 0.8)), 3, most);
-  const sides = lod === 0 && ribs > 1 ? 2 * ribs : succulent && lod < 2 ? Math.max(6, plain + (plain & 1)) : plain;
+  const sides =
+    lod === 0 && ribs > 1
+      ? 2 * ribs
+      : succulent && lod < 2
+        ? Math.max(6, plain + (plain & 1))
+        : plain > 8
+          ? plain & ~1
+          : plain;
   const rings =
     lod === 0 && succulent
       ? segments
@@ -62,18 +69,23 @@ export function branchingDetail(parts: BranchingParts, lod: MeshDetail): Branchi
   const spare = Math.max(6, 198 - wood.reduce((sum, order) => sum + woodTriangles(order), 0)) / sharers;
   const sprays = Math.min(
     wanted,
-    [Infinity, Math.max(40, Math.min(360, Math.round(wanted / 4))), Math.floor(spare / 2)][lod],
+    [Infinity, Math.max(40, Math.min(450, Math.round(wanted / 3.3))), Math.floor(spare / 2)][lod],
   );
   const blades = (blade: typeof fronds | typeof tuft): BladeDetail => {
-    const budget = [1600, 360, Math.min(spare, fronds.count > 0 ? 160 : 60)][lod];
-    return bladeDetail(blade, 1, budget, lod === 0 ? Infinity : Math.floor(budget / (lod === 1 ? 8 : 6)));
+    const budget = [1600, 360, Math.min(spare, fronds.count > 0 ? 160 : 96)][lod];
+    return bladeDetail(
+      blade,
+      1,
+      budget,
+      lod === 0 ? Infinity : Math.floor(budget / (lod === 1 ? 8 : blade.width < 0.1 ? 4 : 6)),
+    );
   };
   const thinning = wanted / Math.max(1, sprays);
   return {
     wood,
     sprays,
     creased: lod === 0,
-    enlarge: Math.sqrt(lod === 0 ? 1 : 0.62 + 0.38 * thinning) || 1,
+    enlarge: Math.sqrt(lod === 0 ? 1 : 0.45 + 0.55 * thinning) || 1,
     fronds: blades(fronds),
     tuft: blades(tuft),
   };

@@ -33,8 +33,7 @@ function addStem({ organs, parts, detail }: BloomKit, number: number, age: numbe
     skinOf('tube', CUTOUT, FLOWER_TILES.stem, sides, STEM_SEGMENTS / segments),
     seed >> 1,
   );
-  // The first stem leans towards +Z, the way that assets face.
-  const azimuth = Math.PI + number * GOLDEN_ANGLE + 0.6 * outer * (random(seed, 0) - 0.5);
+  const azimuth = Math.PI + genes.heading * RADIANS + number * GOLDEN_ANGLE + 0.6 * outer * (random(seed, 0) - 0.5);
   stem.attach(-1, 0, azimuth, lerp(genes.lean, genes.splay, outer) * RADIANS, 0, genes.spread * outer);
   stem.length = genes.length * Math.max(0.05, 1 - genes.unevenness * outer * (0.4 + 0.6 * random(seed, 1)));
   stem.width = genes.radius;
@@ -81,6 +80,7 @@ function addInflorescence(kit: BloomKit, stem: Stem, count: number): void {
     stalk.width = bearer.width * bearer.profile.width[STEM_SEGMENTS] * thickness;
     stalk.curl = (genes.nod + 40 * noise(6)) * RADIANS;
     stalk.rise = -genes.droop;
+    stalk.sunward = genes.sunward;
     stalk.sag = 1.5;
     stalk.spring = bearer.spring;
     stalk.flex = 0.3;

@@ -83,6 +83,8 @@ export class Organ {
   sweep = 0;
   rise = 0;
   level = 0;
+  /** Turn towards +Z, where the sun is taken to be. */
+  sunward = 0;
   wander = 0;
   /** What full wilting adds: a pull to the ground, and a curl near the tip. */
   sag = 0;
@@ -94,8 +96,8 @@ export class Organ {
   ruffle = 0;
   ruffleCount = 0;
   flatten = 0;
-  /** How far a blade's normals lean to the sky, which lights a clump softly. */
-  upward = 0;
+  /** Whether a blade's normals lean to the sky, which lights a clump softly. */
+  skyLit = false;
   /** Darkening at the base. */
   shade = 0;
   /** sRGB colours that multiply the texture at each end. */

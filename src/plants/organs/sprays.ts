@@ -24,6 +24,7 @@ export function spraysOn(
   const total = finest.length > 0 ? detail.sprays : 0;
   const rows = new Float32Array(total * SPRAY.stride);
   const { enlarge } = detail;
+  const far = 1 - 1 / enlarge;
   const highest = orders[0]?.[0]?.fullLength ?? 0;
   let row = 0;
 
@@ -41,7 +42,7 @@ export function spraysOn(
     rows[row + SPRAY.direction + 1] = cos(pitch);
     rows[row + SPRAY.direction + 2] = -out * cos(azimuth);
     // Large cards turn more freely, so that some face every viewer.
-    const turning = 1.2 * genes.jitter + 0.25 * (enlarge - 1);
+    const turning = 1.2 * genes.jitter + 0.1 * (enlarge - 1);
     for (let axis = 0; axis < 3; axis++) rows[row + SPRAY.jitter + axis] = turning * noiseOf(second, axis);
     rows[row + SPRAY.length] = genes.length * size * grown * shoot.presence * (1 + 0.22 * noiseOf(first, 2));
     // Half of a spray's tone is its shoot's, so that light and dark come in clumps.
@@ -56,7 +57,7 @@ export function spraysOn(
     .slice(0, -1)
     .flat()
     .slice(0, Math.floor(total / (enlarge > 1 ? 24 : 3)));
-  for (const shoot of tips) add(shoot, -1, 1, 0.15, Math.sqrt(enlarge) * 0.8);
+  for (const shoot of tips) add(shoot, -1, 1, 0.15, Math.sqrt(enlarge) * 0.7);
   const longest = finest.reduce((most, shoot) => Math.max(most, shoot.fullLength), 1e-9);
   const first = Math.min(1, genes.from);
   for (const [place, count] of shareOut(total - tips.length, finest).entries()) {
@@ -77,9 +78,10 @@ export function spraysOn(
     creased: detail.creased,
     width: genes.width,
     fold: genes.fold * RADIANS,
-    droop: genes.droop,
-    facing: Math.min(1, genes.facing),
+    // Far cards hang like tiles on the crown's surface, where they hide most.
+    droop: genes.droop + 0.9 * far * far * (genes.droop < 0 ? 0 : 1),
+    facing: Math.min(1, genes.facing) * (1 - 0.6 * far),
     shade: Math.min(1, genes.shade),
-    setBack: 0.62 * (1 - 1 / enlarge),
+    setBack: 0.7 * far,
   };
 }

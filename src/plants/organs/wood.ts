@@ -39,17 +39,22 @@ function woodProfile(parts: BranchingParts, order: number, segments: number): Pr
     return blunt > 0
       ? lerp(t, 1 - (1 - t) * (1 - t) * (1 - t), 0.9 - 0.6 * Math.min(1, bulge))
       : order === 0
-        ? t * (0.15 + 0.85 * Math.sqrt(t))
+        ? t * (0.3 + 0.7 * t)
         : t;
   });
-  const foot = (t: number): number => 1 / ((1 + 22 * t) * (1 + 22 * t));
+  const { length, radius } = parts.trunk.end;
+  // The flare fades over a few radii of height, and starts at the ground, a little way along the trunk.
+  const foot = (t: number): number => {
+    const fade = 1 + Math.max(-0.1, (t * length) / (radius + 1e-6) - 0.9) / (1 + flare);
+    return 1 / (fade * fade);
+  };
   const width = along.map((t) => {
     const tip = blunt > 0 ? Math.max(0, 1 - (1 - t) / (0.1 * blunt)) : 0;
     const swell =
       lerp(1, 0.12 + 1.8 * Math.sqrt(t * (1 - t)) * (0.75 + 0.5 * t), Math.min(1, bulge)) * Math.max(1, bulge);
-    return (1 - Math.min(0.99, taper) * t) * (1 + 1.6 * flare * foot(t)) * swell * Math.sqrt(1 - tip * tip);
+    return (1 - Math.min(0.99, taper) * t) * (1 + 1.2 * flare * foot(t)) * swell * Math.sqrt(1 - tip * tip);
   });
-  return { along, width, ribs: along.map((t) => Math.min(0.9, (ribs > 1 ? ribDepth : 0) + 0.8 * buttress * foot(t))) };
+  return { along, width, ribs: along.map((t) => Math.min(0.9, (ribs > 1 ? ribDepth : 0) + 0.7 * buttress * foot(t))) };
 }
 
 function dress(organ: Organ, genes: Wood, parts: BranchingParts, fullLength: number, fullRadius: number): void {

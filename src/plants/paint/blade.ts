@@ -1,6 +1,6 @@
 import { atan2, clamp, hypot, lerp, smoothstep } from '../../core/maths.js';
 import type { Markings, Outline } from '../genes/blade.js';
-import { cloud, noise } from '../noise.js';
+import { cloud, noise, speck } from '../noise.js';
 import type { Tile } from '../organs/organ.js';
 import { envelope, FAN_CENTRE, stalkOf } from '../outline.js';
 import type { Canvas, Texel } from './canvas.js';
@@ -93,14 +93,22 @@ class BladePainter {
 const QUARTERS = [-0.125, -0.375, 0.375, -0.125, -0.375, 0.125, 0.125, 0.375];
 
 /** Paints a leaf or petal into a tile, with its base at the top. */
-export function paintBlade(canvas: Canvas, tile: Tile, ink: number, look: BladeLook): void {
+export function paintBlade(canvas: Canvas, tile: Tile, ink: number, look: BladeLook, strands: number = 1): void {
   const [du, dv] = [2 / (tile.width * canvas.width), 1 / (tile.height * canvas.height)];
-  const painter = new BladePainter(look, 2 / du);
-  canvas.fill(tile, ink, (across, v, texel) => {
-    const u = 2 * across - 1;
+  const painter = new BladePainter(look, 2 / du / strands);
+  const magnify = strands > 1 ? 2.2 * strands : 1;
+  canvas.fill(tile, ink, (across, along, texel) => {
+    let [u, v] = [2 * across - 1, along];
+    if (strands > 1) {
+      // The strands fan out from the base, each to its own length.
+      const fan = 0.45 + 0.55 * along;
+      const strand = clamp(Math.floor(((u / fan + 1) * strands) / 2), 0, strands - 1);
+      u = (u - fan * ((2 * strand + 1) / strands - 1)) * magnify;
+      v /= 0.68 + 0.32 * speck(strand, 3);
+    }
     let covered = 0;
     for (let at = 0; at < 8; at += 2)
-      covered += Number(painter.covers(u + du * QUARTERS[at], v + dv * QUARTERS[at + 1]));
+      covered += Number(painter.covers(u + magnify * du * QUARTERS[at], v + dv * QUARTERS[at + 1]));
     painter.shade(u, v, texel);
     texel.alpha = covered / 4;
   });

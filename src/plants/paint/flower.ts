@@ -1,6 +1,7 @@
 import { cos, hypot, RADIANS_PER_DEGREE, sin, smoothstep } from '../../core/maths.js';
 import { noise, speck } from '../noise.js';
-import type { Season } from '../options.js';
+import type { MeshDetail, Season } from '../options.js';
+import { flowerDetail } from '../organs/flower-detail.js';
 import { type FlowerParts, genesAtAge } from '../parts.js';
 import { FLOWER_TILES } from './atlas.js';
 import { paintBlade } from './blade.js';
@@ -56,10 +57,12 @@ function paintCorona(canvas: Canvas, corona: FlowerParts['corona']['end']): void
   });
 }
 
-export function flowerMasks(parts: FlowerParts, size: number): Canvas {
+export function flowerMasks(parts: FlowerParts, lod: MeshDetail, size: number): Canvas {
+  const { blades } = flowerDetail(parts, lod);
   const canvas = new Canvas(size, size);
   for (const name of ['leaves', 'rosette', 'sepals', 'petals', 'innerPetals'] as const) {
-    if (parts[name].end.count > 0) paintBlade(canvas, FLOWER_TILES[name], inkOf(name), parts[name].end);
+    if (parts[name].end.count > 0)
+      paintBlade(canvas, FLOWER_TILES[name], inkOf(name), parts[name].end, blades[name].strands);
   }
   if (parts.head.end.height > 0) paintHead(canvas, parts.head.end);
   if (parts.corona.end.length > 0) paintCorona(canvas, parts.corona.end);

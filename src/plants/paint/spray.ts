@@ -34,37 +34,56 @@ interface Twig {
   readonly along: number;
 }
 
+/** Whether a point lies within the spray's outline, `margin` from its edge. */
+type Outline = (x: number, y: number, margin: number) => boolean;
+
+function outlineOf(aspect: number, point: number): Outline {
+  return (x, y, margin) => {
+    const along = (y - 0.5) / (0.5 - (y > 0.5 ? margin : 0));
+    const half = (aspect / 2) * (1 - 0.85 * Math.min(1, point) * Math.max(0, y - 0.25) * 1.33) - margin;
+    // A ragged edge keeps a dense spray from reading as one great leaf.
+    const across =
+      x / Math.max(0.02, half * (1 - 0.42 * zigzag(4.5 * y - (3 * Math.abs(x)) / aspect + (x < 0 ? 0.5 : 0))));
+    return Math.abs(across * across * across) + Math.abs(along * along * along) < 1;
+  };
+}
+
 /** Grows a flat branch to fill a card, leaving `margin` for the leaves. */
-function growTwigs(foliage: BranchingParts['foliage']['end'], aspect: number, margin: number, deepest: number): Twig[] {
+function growTwigs(foliage: BranchingParts['foliage']['end'], inside: Outline, margin: number): Twig[] {
   const twigs: Twig[] = [];
-  const inside = (x: number, y: number): boolean =>
-    y > 0 && hypot(x / Math.max(0.02, aspect / 2 - margin), (y - 0.48) / (y > 0.48 ? 0.54 - margin : 0.56)) < 1;
   const grow = (start: Omit<Twig, 'along'>, forks: number, seed: number): void => {
     let { x, y, angle } = start;
     const { depth } = start;
     const pieces = Math.max(3, forks + 1);
-    const length = start.length / pieces;
     for (let piece = 0; piece < pieces; piece++) {
-      angle += (depth === 0 ? 0.16 : 0.35) * (random(seed, piece) - 0.5) - 0.07 * angle - (depth === 0 ? 1.5 * x : 0);
+      const length = (start.length / pieces) * (depth === 0 ? 0.55 + (0.9 * piece) / (pieces - 1) : 1);
+      angle +=
+        (depth === 0 ? 0.2 : 0.4) * (random(seed, piece) - 0.5) - (depth === 0 ? 0.3 * angle + 1.5 * x : 0.02 * angle);
       const [nextX, nextY] = [x + length * sin(angle), y + length * cos(angle)];
-      if (depth > 0 && !inside(nextX, nextY)) return;
+      if (depth > 0 && !inside(0.85 * nextX, nextY, margin)) break;
       twigs.push({ x, y, angle, length, depth, along: (piece + 1) / pieces });
       [x, y] = [nextX, nextY];
-      if (depth >= deepest || piece >= forks) continue;
-      const turn = (piece & 1 ? 1 : -1) * foliage.forkAngle * RADIANS * (0.8 + 0.4 * random(seed, piece, 1));
+      if (depth === 3 || piece >= forks) continue;
+      const side = (piece + seed) & 1 ? 1 : -1;
+      const turn =
+        side *
+        foliage.forkAngle *
+        RADIANS *
+        (0.85 + 0.3 * random(seed, piece, 1)) *
+        (depth === 0 ? 1.25 - (0.5 * piece) / pieces : 0.9);
       const reach =
         start.length *
-        (depth === 0 ? 0.72 : 0.5) *
-        (1 - (0.72 * piece) / pieces) *
-        (0.75 + 0.4 * random(seed, piece, 2));
+        (depth === 0 ? 0.75 : 0.42) *
+        (1 - (0.7 * piece) / pieces) *
+        (0.8 + 0.35 * random(seed, piece, 2));
       grow(
         { x, y, angle: angle + turn, length: reach, depth: depth + 1 },
-        Math.min(5, Math.round(0.6 * forks)),
-        seed * 17 + piece + 1,
+        Math.min(6, Math.round(forks * (depth === 0 ? 0.7 : 0.35))),
+        (seed * 17 + piece + 1) | 0,
       );
     }
   };
-  grow({ x: 0, y: 0, angle: 0, length: 1 - 1.3 * margin, depth: 0 }, Math.min(30, foliage.forks), 3);
+  grow({ x: 0, y: 0, angle: 0, length: 1 - 1.4 * margin, depth: 0 }, Math.min(30, foliage.forks), 3);
   return twigs;
 }
 
@@ -104,8 +123,9 @@ export function paintSpray(canvas: Canvas, tile: Tile, parts: BranchingParts, se
   const columns = { left: Math.ceil(tile.u * canvas.width), right: Math.floor((tile.u + tile.width) * canvas.width) };
   // Things too small to paint are drawn larger and fewer.
   const sized = (size: number, leastPixels: number): number => clamp(size / metres, leastPixels / pixels, 0.7);
-  const leafLength = sized(leaf.length, 11);
-  const twigs = growTwigs(foliage, aspect, 0.7 * Math.min(leafLength, 0.4 * aspect), leafLength < 0.075 ? 3 : 2);
+  const leafLength = sized(leaf.length, 8);
+  const inside = outlineOf(aspect, foliage.point);
+  const twigs = growTwigs(foliage, inside, 0.6 * Math.min(leafLength, 0.4 * aspect));
   const lay = (sprite: Canvas, laid: Stamp): void => {
     const place = {
       x: (columns.left + columns.right) / 2 + laid.x * pixels * squeeze,
@@ -123,6 +143,8 @@ export function paintSpray(canvas: Canvas, tile: Tile, parts: BranchingParts, se
   wood.alpha.fill(255);
   wood.light.set([100, 150, 135, 90]);
   for (const twig of foliage.twigWidth > 0 ? twigs : []) {
+    // On a far card the finest twigs would be drawn too thick.
+    if (twig.depth > (pixels < 200 ? 1 : pixels < 400 ? 2 : 3)) continue;
     const width =
       Math.max(1.15 / pixels, ((foliage.twigWidth * Math.sqrt(enlarge)) / metres) * (1.25 - 0.7 * twig.along)) /
       (1 + 0.6 * twig.depth);
@@ -130,32 +152,47 @@ export function paintSpray(canvas: Canvas, tile: Tile, parts: BranchingParts, se
   }
 
   const seats = twigs.filter((twig) => twig.depth > 0 || twig.along > 0.2);
-  /** Lays sprites along the twigs, from the back of the spray to the front. */
-  const scatter = (
-    sprite: Canvas,
-    density: number,
-    length: number,
-    width: number,
-    stream: number,
-    ink: (draw: number) => number,
-  ): void => {
-    const count = Math.min(6000, Math.round((0.8 * density * aspect) / (length * width + 1e-5)));
+  const covered = (x: number, y: number, ink: number): number => {
+    const column = Math.floor((columns.left + columns.right) / 2 + x * pixels * squeeze);
+    const at = Math.floor(tile.v * canvas.height + y * pixels) * canvas.width + column;
+    return Number(canvas.alpha[at] > 128 && (ink < LEAF_INKS ? canvas.ink[at] < LEAF_INKS : canvas.ink[at] === ink));
+  };
+  /** Lays sprites along the twigs, back to front. Of a few places, each takes the least covered, as leaves do. */
+  const scatter = (sprite: Canvas, density: number, length: number, width: number, ink: number): void => {
+    const count = Math.min(6000, Math.round((0.85 * density * aspect) / (length * width + 1e-5)));
+    const isLeaf = ink === 0;
     for (let index = 0; index < count; index++) {
-      const draw = (which: number): number => random(stream, index, which);
-      const [first, second] = [0, 1].map((which) => seats[Math.floor(draw(which) * seats.length)]);
-      const twig = draw(2) < leaf.tuft && second.along > first.along ? second : first;
-      const along = twig.length * lerp(draw(3), 1, Math.min(1, leaf.tuft));
-      const spread = twig.along === 1 ? draw(4) : 1 + leaf.jitter * (2 * draw(4) - 1);
-      const size = 0.72 + 0.4 * draw(5);
-      lay(sprite, {
-        x: twig.x + along * sin(twig.angle),
-        y: twig.y + along * cos(twig.angle),
-        angle: twig.angle + (index & 1 ? 1 : -1) * leaf.angle * RADIANS * spread,
-        length: length * size,
-        width: width * size * (sprite.width === sprite.height ? 1 : 0.7 + 0.3 * draw(6)),
-        ink: ink(0.5 * draw(7) + cloud(twig.x, twig.y, 3, 3) - 0.25),
-        light: stream === 1 ? lerp(0.66, 1.12, index / count) + 0.24 * (draw(8) - 0.5) : 0.92 + 0.12 * draw(8),
-      });
+      let best: Stamp | undefined;
+      let least = Infinity;
+      for (let attempt = 0; attempt < 5 && least > 0; attempt++) {
+        const draw = (which: number): number => random(ink + 16 * attempt, index, which);
+        const twig = seats[Math.floor(draw(0) * seats.length)];
+        const along = twig.length * lerp(draw(3), 1, Math.min(1, leaf.tuft));
+        const spread = twig.along === 1 ? draw(4) : 1 + leaf.jitter * (2 * draw(4) - 1);
+        const size = 0.72 + 0.4 * draw(5);
+        const [x, y] = [twig.x + along * sin(twig.angle), twig.y + along * cos(twig.angle)];
+        const angle = twig.angle + (index & 1 ? 1 : -1) * leaf.angle * RADIANS * spread;
+        const [dx, dy] = [length * size * sin(angle), length * size * cos(angle)];
+        const cost =
+          9 * Number(!inside(x + dx, y + dy, 0.2 * width)) +
+          covered(x + 0.4 * dx, y + 0.4 * dy, ink) +
+          covered(x + 0.75 * dx, y + 0.75 * dy, ink) +
+          4 * leaf.tuft * (1 - twig.along);
+        if (cost >= least) continue;
+        least = cost;
+        best = {
+          x,
+          y,
+          angle,
+          length: length * size,
+          width: width * size * (isLeaf ? 0.7 + 0.3 * draw(6) : 1),
+          ink: isLeaf
+            ? clamp(Math.floor((0.5 * draw(7) + cloud(x, y, 3, 3) - 0.25) * LEAF_INKS), 0, LEAF_INKS - 1)
+            : ink,
+          light: isLeaf ? lerp(0.72, 1.14, index / count) + 0.24 * (draw(8) - 0.5) : 0.92 + 0.12 * draw(8),
+        };
+      }
+      if (best && (least < 9 || count < 12)) lay(sprite, best);
     }
   };
 
@@ -171,13 +208,11 @@ export function paintSpray(canvas: Canvas, tile: Tile, parts: BranchingParts, se
   const sprite = new Canvas(Math.max(8, Math.round(side * Math.min(0.99, leaf.width))), side + 1);
   paintBlade(sprite, WHOLE_TEXTURE, 0, leaf);
   const length = leafLength * (1 - 0.2 * young);
-  const density = foliage.density * Math.max(0, kept) * (enlarge > 1 ? 1.35 : 1);
-  scatter(sprite, density, length, length * leaf.width, 1, (draw) =>
-    clamp(Math.floor(draw * LEAF_INKS), 0, LEAF_INKS - 1),
-  );
+  const density = foliage.density * Math.max(0, kept) * Math.min(1.6, Math.sqrt(enlarge));
+  scatter(sprite, density, length, length * leaf.width, 0);
   const [bloom, fruit] = [sized(blossom.size, 5), sized(blossom.fruitSize, 3)];
-  scatter(roundSprite(blossom.petals), 0.5 * flowering, bloom, bloom, 2, () => INK.blossom);
-  scatter(roundSprite(0), season === 'autumn' ? 0.06 * blossom.fruit : 0, fruit, fruit, 3, () => INK.fruit);
+  scatter(roundSprite(blossom.petals), 0.5 * flowering, bloom, bloom, INK.blossom);
+  scatter(roundSprite(0), season === 'autumn' ? 0.06 * blossom.fruit : 0, fruit, fruit, INK.fruit);
   if (season === 'winter' && year.snow > 0)
     laySnow(canvas, columns.left, columns.right, year.snow, Math.round(3 + enlarge));
 }
