@@ -1,10 +1,10 @@
 import { InputError } from '../core/errors.js';
 import { type Affine, placed } from './affine.js';
 import { checkDimensions, cutOut, type Raster, type ReadOptions } from './raster.js';
-import { markVoids } from './samples.js';
 import { type Dialect, dialectOf, parseHeaderValue, parseLoosely, parseNumber, splitLine } from './text-dialect.js';
 import type { HeadLine } from './text-grid.js';
 import { EMPTY, TextScanner, WORD } from './text-scanner.js';
+import { markVoids } from './values.js';
 
 const KEY =
   /\b(n?[ _]?cols|n?[ _]?rows|[xy]ll[ _]?(?:corner|center|centre)|cell[ _]?size|d[xy]|no[ _]?data(?:[ _]?value)?|null|north|south|east|west)\b/gi;

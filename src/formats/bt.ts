@@ -5,7 +5,8 @@ import { cutShort, lettersOf, readExactly, viewOf } from './bytes.js';
 import { type Crs, crsOfEpsg, LOCAL, METRES_PER_UNIT, WGS84 } from './crs.js';
 import { readPackedRows } from './packed-rows.js';
 import { checkDimensions, type Raster, type ReadContext, type Region } from './raster.js';
-import { markVoids, type SampleType } from './samples.js';
+import type { SampleType } from './samples.js';
+import { markVoids } from './values.js';
 
 const HEADER_BYTES = 256;
 const VOID = -32768;
@@ -69,7 +70,7 @@ export async function readBt(source: ByteSource, context: ReadContext): Promise<
     columns,
     rows,
     sampleType,
-    blockRows: 4096,
+    blockRows: Math.min(rows, 8200),
     heightRule: scale === 1 ? undefined : { scale, offset: 0 },
     read,
   };

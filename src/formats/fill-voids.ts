@@ -1,5 +1,6 @@
-import { bilinear, type Grid, rangeOf } from '../core/grid.js';
+import { bilinear, type Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
+import { totalsOf } from './values.js';
 
 const LEAST_SWEEPS = 10;
 const MOST_SWEEPS = 60;
@@ -15,6 +16,9 @@ function halved({ columns, rows, data }: Grid): Grid {
     const lower = Math.min(2 * y + 1, rows - 1) * columns;
     for (let x = 0; x < width; x++) {
       const east = Math.min(2 * x + 1, columns - 1);
+      const whole = data[upper + 2 * x] + data[upper + east] + data[lower + 2 * x] + data[lower + east];
+      sums[y * width + x] = whole / 4;
+      if (!Number.isNaN(whole)) continue;
       let sum = 0;
       let count = 0;
       for (let corner = 0; corner < 4; corner++) {
@@ -29,9 +33,7 @@ function halved({ columns, rows, data }: Grid): Grid {
   return { columns: width, rows: height, data: sums };
 }
 
-function voidsOf(data: Float32Array): Int32Array {
-  let count = 0;
-  for (let i = 0; i < data.length; i++) if (Number.isNaN(data[i])) count++;
+function voidsOf(data: Float32Array, count: number): Int32Array {
   const voids = new Int32Array(count);
   for (let i = 0, found = 0; found < count; i++) if (Number.isNaN(data[i])) voids[found++] = i;
   return voids;
@@ -43,9 +45,9 @@ function voidsOf(data: Float32Array): Int32Array {
  */
 export function fillVoids(grid: Grid): void {
   const { columns, rows, data } = grid;
-  const voids = voidsOf(data);
-  if (voids.length === 0) return;
-  const [low, high] = rangeOf(data);
+  const { min: low, max: high, count } = totalsOf(data);
+  if (count === data.length) return;
+  const voids = voidsOf(data, data.length - count);
   const coarse = halved(grid);
   fillVoids(coarse);
   for (const at of voids) data[at] = bilinear(coarse, ((at % columns) - 0.5) / 2, (Math.floor(at / columns) - 0.5) / 2);

@@ -5,7 +5,7 @@ import { metresPerDegree } from './geodesy.js';
 import { readPackedRows } from './packed-rows.js';
 import { baseNameOf } from './paths.js';
 import type { Frame, Raster } from './raster.js';
-import { markVoids } from './samples.js';
+import { markVoids } from './values.js';
 
 const SHAPES = [
   [1201, 1201],

@@ -4,7 +4,7 @@ import { frameOfRegion, type Place, type Point, survey } from './geodesy.js';
 import type { GroundOptions } from './ground-options.js';
 import { type FormatHost, withRaster } from './open.js';
 import type { HeightRule, Raster, Region } from './raster.js';
-import { markVoids } from './samples.js';
+import { markVoids, totalsOf } from './values.js';
 
 /** A file's values as it stores them, before any repair or scaling; null stands for none. */
 export interface Inspection {
@@ -29,31 +29,10 @@ export interface Inspection {
   readonly warnings: string[];
 }
 
-interface Totals {
-  min: number;
-  max: number;
-  sum: number;
-  count: number;
-}
-
-const BAND_SAMPLES = 1 << 20;
+const GREATEST_FLOAT = 3.4028234663852886e38;
+const BAND_SAMPLES = 1 << 19;
 const MOST_SAMPLES = 100_000 * 100_000;
 const MOST_BAND_SAMPLES = 1 << 29;
-
-function addTo(totals: Totals, values: Float32Array): void {
-  let { min, max } = totals;
-  let sum = 0;
-  let count = 0;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (value - value !== 0) continue;
-    if (value < min) min = value;
-    if (value > max) max = value;
-    sum += value;
-    count++;
-  }
-  Object.assign(totals, { min, max, sum: totals.sum + sum, count: totals.count + count });
-}
 
 /** Bands of whole blocks, so that a file of any size is read once and in little memory. */
 function* bandsOf(region: Region, { blockRows = 1 }: Raster): Generator<Region> {
@@ -80,11 +59,12 @@ export function inspectGround(options: GroundOptions, points: readonly Point[], 
       throw new InputError(
         `sample ${outside.join(',')} is outside its ${columns} x ${rows} samples, which count from 0`,
       );
-    const totals = { min: Infinity, max: -Infinity, sum: 0, count: 0 };
+    let totals = totalsOf(new Float32Array(0));
     const samples = points.map((): number | null => null);
     for (const band of bandsOf(region, raster)) {
       const values = markVoids(await raster.read(band), options.nodata);
-      addTo(totals, values);
+      const next = totalsOf(values, totals);
+      totals = Number.isFinite(next.sum) ? next : totalsOf(markVoids(values, undefined, GREATEST_FLOAT), totals);
       for (const [index, [column, row]] of points.entries()) {
         const value = values[(region.row + row - band.row) * columns + column];
         if (Number.isFinite(value)) samples[index] = value;

@@ -5,7 +5,8 @@ import { bytesOf, cutShort, GREATEST_DEFLATE_RATIO, inflateBlock, lettersOf, rea
 import { formatKernels } from './kernels.js';
 import { rasterOfPicture } from './picture.js';
 import { checkDimensions, cutOut, type Raster, type ReadContext } from './raster.js';
-import { markVoids, unpackBits } from './samples.js';
+import { unpackBits } from './samples.js';
+import { markVoids } from './values.js';
 
 export interface DecodedPng {
   readonly columns: number;

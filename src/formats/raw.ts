@@ -7,7 +7,8 @@ import { type PackedRows, readPackedRows } from './packed-rows.js';
 import { baseNameOf, extensionOf } from './paths.js';
 import { checkDimensions, type Raster, type ReadContext } from './raster.js';
 import { type RawHeader, rawHeaderBeside } from './raw-header.js';
-import { bytesPerSample, markVoids, type SampleType } from './samples.js';
+import { bytesPerSample, type SampleType } from './samples.js';
+import { markVoids } from './values.js';
 
 interface Layout extends PackedRows {
   readonly rows: number;

@@ -1,12 +1,12 @@
 import { InputError } from '../core/errors.js';
-import { type Grid, rangeOf } from '../core/grid.js';
+import type { Grid } from '../core/grid.js';
 import { fillVoids } from './fill-voids.js';
 import type { GroundOptions } from './ground-options.js';
 import { chooseHeightRule, type HeightOptions } from './height-rule.js';
 import type { Raster } from './raster.js';
-import { markVoids } from './samples.js';
 import { findSpikes, leastSpikeOn } from './spikes.js';
 import { smoothTerraces } from './terraces.js';
+import { markVoids, rescale, type Totals, totalsOf } from './values.js';
 
 export type RepairOptions = HeightOptions &
   Pick<GroundOptions, 'nodata' | 'fillVoids' | 'removeSpikes' | 'smoothTerraces'>;
@@ -33,19 +33,25 @@ function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
-/** Turns infinities and customary marks into NaN, and gives the range of what is left. */
-function markUntaggedVoids(data: Float32Array, heights: boolean): [number, number] {
-  let range = rangeOf(data);
-  if (range[0] < -ABSURD || range[1] > ABSURD) {
-    for (let i = 0; i < data.length; i++) if (Math.abs(data[i]) > ABSURD) data[i] = Number.NaN;
-    range = rangeOf(data);
-  }
+/** Turns infinities and customary marks into NaN, and gives the totals of what is left. */
+function markUntaggedVoids(data: Float32Array, heights: boolean): Totals {
+  let totals = totalsOf(data);
+  if (totals.min < -ABSURD || totals.max > ABSURD) totals = totalsOf(markVoids(data, undefined, ABSURD));
   for (const mark of heights ? CUSTOMARY_VOIDS : []) {
-    if (!range.includes(mark)) continue;
-    const others = (value: number): boolean => Math.abs(value - mark) < NEAR && !CUSTOMARY_VOIDS.includes(value);
-    if (!data.some(others)) range = rangeOf(markVoids(data, mark));
+    if (mark !== totals.min && mark !== totals.max) continue;
+    const without = totalsOf(markVoids(data.slice(), mark));
+    const nearest = mark < 0 ? without.min : without.max;
+    if (Math.abs(nearest - mark) < NEAR && !CUSTOMARY_VOIDS.includes(nearest)) continue;
+    markVoids(data, mark);
+    totals = without;
   }
-  return range;
+  return totals;
+}
+
+function maskOfVoids(data: Float32Array): Uint8Array {
+  const voids = new Uint8Array(data.length);
+  for (let i = 0; i < data.length; i++) if (Number.isNaN(data[i])) voids[i] = 1;
+  return voids;
 }
 
 /** The least height of a spike, in stored units: more than a cell is wide, or a good share of a picture's range. */
@@ -75,21 +81,18 @@ export function repair(grid: Grid, raster: Raster, cellSize: number | undefined,
   markVoids(data, options.nodata);
   // A black pixel is how Terrain-RGB tiles say that they have no data.
   if (raster.encoding === 'terrain-rgb') markVoids(data, -10000);
-  let range = markUntaggedVoids(data, !raster.white);
-  if (range[0] > range[1]) throw new InputError('it holds no heights: every sample is a void');
-
-  let voids: Uint8Array | undefined;
-  let voidCount = 0;
-  for (let i = 0; i < data.length; i++) {
-    if (!Number.isNaN(data[i])) continue;
-    voids ??= new Uint8Array(data.length);
-    voids[i] = 1;
-    voidCount++;
-  }
+  const totals = markUntaggedVoids(data, !raster.white);
+  if (totals.count === 0) throw new InputError('it holds no heights: every sample is a void');
+  let range: [number, number] = [totals.min, totals.max];
+  const voidCount = data.length - totals.count;
+  const voids = voidCount > 0 ? maskOfVoids(data) : undefined;
   const spikes =
     options.removeSpikes === false ? [] : findSpikes(grid, leastSpike(grid, raster, range, cellSize, options));
   for (const at of spikes) data[at] = Number.NaN;
-  if (spikes.length > 0) range = rangeOf(data);
+  if (spikes.length > 0) {
+    const { min, max } = totalsOf(data);
+    range = [min, max];
+  }
 
   if (raster.sampleType.endsWith('int8') && !raster.encoding) {
     const smoothed = options.smoothTerraces !== false;
@@ -109,7 +112,7 @@ export function repair(grid: Grid, raster: Raster, cellSize: number | undefined,
 
   const { scale, offset, assumed, note } = chooseHeightRule(raster, range, options);
   if (note) notes.push(note);
-  if (scale !== 1 || offset !== 0) for (let i = 0; i < data.length; i++) data[i] = data[i] * scale + offset;
+  rescale(data, scale, offset);
   const levelRange = raster.white ? ([offset, offset + raster.white * scale] as const) : undefined;
   return { levelRange, voids, voidCount, spikeCount: spikes.length, assumed, notes };
 }

@@ -14,7 +14,7 @@ const ARRAYS = {
   float32: Float32Array,
   float64: Float64Array,
 };
-const SWAP_STEP = 1 << 18;
+const STEP = 1 << 18;
 
 export type SampleType = keyof typeof ARRAYS;
 export type Numbers =
@@ -46,8 +46,8 @@ export function halfFloats(): Float32Array {
 export function swapped(bytes: Uint8Array, sampleBytes: number): Uint8Array {
   const result = new Uint8Array(bytes.length);
   const kernels = formatKernels();
-  for (let at = 0; at < bytes.length; at += SWAP_STEP) {
-    const part = bytes.subarray(at, at + SWAP_STEP);
+  for (let at = 0; at < bytes.length; at += STEP) {
+    const part = bytes.subarray(at, at + STEP);
     kernels.scope(() => {
       const address = kernels.put(part);
       kernels.call.swapBytes(address, part.length, sampleBytes);
@@ -73,20 +73,27 @@ export function numbersOf(bytes: Uint8Array, type: SampleType, bigEndian: boolea
 }
 
 export function floatsOf(values: Numbers): Float32Array {
-  return values instanceof Float32Array ? values : new Float32Array(values);
+  if (values instanceof Float32Array) return values;
+  const floats = new Float32Array(values.length);
+  copyAsFloats(values, floats, 0);
+  return floats;
 }
 
-/** Turns `nodata` into NaN, in place. */
-export function markVoids(values: Float32Array, nodata: number | undefined): Float32Array {
-  if (nodata === undefined || Number.isNaN(nodata)) return values;
-  const mark = Math.fround(nodata);
-  // Tags often give the ends of the float range with too few digits to match exactly.
-  if (Math.abs(mark) > 1e38) {
-    for (let i = 0; i < values.length; i++) if (values[i] > 1e38 || values[i] < -1e38) values[i] = Number.NaN;
-  } else {
-    for (let i = 0; i < values.length; i++) if (values[i] === mark) values[i] = Number.NaN;
+/** `target.set(values, offset)`, but several times faster for 16-bit values. */
+export function copyAsFloats(values: Numbers, target: Float32Array, offset: number): void {
+  if (values.BYTES_PER_ELEMENT !== 2) {
+    target.set(values, offset);
+    return;
   }
-  return values;
+  const kernels = formatKernels();
+  for (let at = 0; at < values.length; at += STEP / 4) {
+    const part = values.subarray(at, at + STEP / 4);
+    kernels.scope(() => {
+      const floats = kernels.floats(part.length);
+      kernels.call.widen(kernels.put(part as Uint16Array), floats, part.length, values instanceof Int16Array);
+      target.set(kernels.f32(floats, part.length), offset + at);
+    });
+  }
 }
 
 /** Samples of any number of bits, high bit first, in rows that begin on a byte. */

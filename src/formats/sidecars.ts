@@ -5,7 +5,7 @@ import { parseCrs, WEB_MERCATOR, WGS84 } from './crs.js';
 import { heightRuleOf, itemOf } from './gdal-metadata.js';
 import { boundsOf } from './geodesy.js';
 import type { Frame, Raster, ReadContext } from './raster.js';
-import { markVoids } from './samples.js';
+import { markVoids } from './values.js';
 import { frameOfWebTile } from './web-tiles.js';
 
 const WORLD_FILES: Readonly<Record<string, string[]>> = {

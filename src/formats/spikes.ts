@@ -1,5 +1,6 @@
 import type { Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
+import { visitLeaps } from './values.js';
 
 /** A spike stands out by more than this many times the spread of its neighbours, which a cliff's edge never does. */
 const SPREADS = 2;
@@ -28,13 +29,15 @@ function isSpike({ columns, rows, data }: Grid, column: number, row: number, lea
 
 /** The samples that stand more than `leastHeight` above or below all their neighbours, and far more than those differ. */
 export function findSpikes(grid: Grid, leastHeight: number): number[] {
-  const { columns, rows, data } = grid;
-  const spikes: number[] = [];
+  const { columns, rows } = grid;
+  const spikes = new Set<number>();
+  visitLeaps(grid.data, leastHeight, (at) => {
+    if (isSpike(grid, at % columns, Math.floor(at / columns), leastHeight)) spikes.add(at);
+  });
+  // At the ends of a row, the sample before or after is no neighbour.
   for (let row = 0; row < rows; row++) {
-    for (let column = 0, at = row * columns; column < columns; column++, at++) {
-      if (Math.abs(data[at] - data[column > 0 ? at - 1 : at + 1]) <= leastHeight || Number.isNaN(data[at])) continue;
-      if (isSpike(grid, column, row, leastHeight)) spikes.push(at);
-    }
+    for (const column of [0, columns - 1])
+      if (isSpike(grid, column, row, leastHeight)) spikes.add(row * columns + column);
   }
-  return spikes;
+  return [...spikes];
 }

@@ -4,6 +4,7 @@ import { cutShort, lettersOf, readExactly, viewOf } from './bytes.js';
 import { LOCAL } from './crs.js';
 import { readPackedRows } from './packed-rows.js';
 import { checkDimensions, type Raster, type Region, upsideDown } from './raster.js';
+import { rescale } from './values.js';
 
 const CHUNK_BYTES: Readonly<Record<string, number>> = {
   SIZE: 4,
@@ -44,8 +45,7 @@ export async function readTerragen(source: ByteSource): Promise<Raster> {
     frame: { west: 0, north: (rows - 1) * stepY, stepX, stepY, crs: LOCAL },
     async read(region: Region): Promise<Float32Array> {
       const values = await readPackedRows(source, { offset, columns, sampleType: 'int16', bigEndian: false }, region);
-      for (let i = 0; i < values.length; i++) values[i] = (base + (values[i] * heightScale) / 65536) * metres;
-      return values;
+      return rescale(values, (heightScale / 65536) * metres, base * metres);
     },
   });
 }

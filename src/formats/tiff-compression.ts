@@ -81,13 +81,16 @@ async function prepareLerc(directory: Directory, codecs: Codecs): Promise<Unpack
 }
 
 async function prepareJpeg(directory: Directory): Promise<Unpack> {
-  const { decodeJpeg } = await import('./jpeg.js');
+  const [{ colourJpegDecoder }, { decodeGreyJpeg }] = await Promise.all([
+    import('./jpeg.js'),
+    import('./jpeg-luma.js'),
+  ]);
   const tables = await directory.numbers(TAG.jpegTables);
-  const channels = await directory.number(TAG.samplesPerPixel, 1);
+  const decodeColour = (await directory.number(TAG.samplesPerPixel, 1)) > 1 ? await colourJpegDecoder() : undefined;
   const storedAsRgb = (await directory.number(TAG.photometric, 1)) === 2;
   return (packed) => {
     const whole = tables ? joinBytes([bytesOf(tables).subarray(0, -2), packed.subarray(2)]) : packed;
-    return decodeJpeg(whole, channels === 1 ? 1 : 3, storedAsRgb).samples;
+    return (decodeColour?.(whole, storedAsRgb) ?? decodeGreyJpeg(whole))?.samples ?? new Uint8Array(0);
   };
 }
 

@@ -3,7 +3,7 @@ import type { ByteSource, Codecs } from '../core/host.js';
 import { cutShort, readExactly, tooLittleData } from './bytes.js';
 import { formatKernels } from './kernels.js';
 import { checkDimensions, overlapOf, type Region } from './raster.js';
-import { isSampleType, type Numbers, numbersOf, type SampleType, unpackBits } from './samples.js';
+import { copyAsFloats, isSampleType, type Numbers, numbersOf, type SampleType, unpackBits } from './samples.js';
 import { compressionOf } from './tiff-compression.js';
 import type { Directory } from './tiff-directory.js';
 import { TAG } from './tiff-tags.js';
@@ -69,7 +69,7 @@ function copyBlock(
     const from = ((row - block.row) * block.columns + shared.column - block.column) * stride;
     const to = ((row - region.row) * region.columns + shared.column - region.column) * bands + block.plane;
     if (stride === bands) {
-      target.set(values.subarray(from, from + shared.columns * stride), to);
+      copyAsFloats(values.subarray(from, from + shared.columns * stride), target, to);
       continue;
     }
     for (let band = 0; band < Math.min(stride, bands); band++) {

@@ -4,10 +4,10 @@ import { crsOfGeoKeys, unitOfCode } from './crs.js';
 import { heightRuleOf } from './gdal-metadata.js';
 import { rasterOfPicture } from './picture.js';
 import type { Raster, ReadContext, Region } from './raster.js';
-import { markVoids } from './samples.js';
 import { type Directory, readDirectories } from './tiff-directory.js';
 import { openImage, type TiffImage } from './tiff-image.js';
 import { GEO_KEY, type GeoKeys, TAG } from './tiff-tags.js';
+import { markVoids } from './values.js';
 
 const REDUCED = 1;
 const MASK = 4;

@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.js';
-import { type Grid, rangeOf } from '../core/grid.js';
+import type { Grid } from '../core/grid.js';
 import type { Codecs } from '../core/host.js';
 import { clamp } from '../core/maths.js';
 import { encodeAsciiGrid } from './asc-writer.js';
@@ -13,6 +13,7 @@ import { besidePath, extensionOf } from './paths.js';
 import { encodePng, worldFileText } from './png-writer.js';
 import type { Frame } from './raster.js';
 import { encodeTiffParts } from './tiff-writer.js';
+import { totalsOf } from './values.js';
 
 export type WritableGround = Pick<Ground, 'grid' | 'frame' | 'credits'> &
   Partial<Pick<Ground, 'levelRange' | 'assumedHeights'>>;
@@ -91,7 +92,8 @@ function levelsOf(
   { grid: { data }, levelRange }: WritableGround,
   options: WriteOptions,
 ): { levels: Uint16Array; range: readonly [number, number]; warning?: string } {
-  const [low, top] = options.range ?? levelRange ?? rangeOf(data);
+  const { min, max } = totalsOf(data);
+  const [low, top] = options.range ?? levelRange ?? [min, max];
   const high = top === low ? low + 1 : top;
   const levels = new Uint16Array(data.length);
   let clipped = 0;
@@ -118,7 +120,7 @@ const writeTiff: Writer = ({ grid, frame, credits, assumedHeights }, _, codecs) 
     north: frame?.north ?? 0,
     cellSize: [frame?.stepX ?? 1, frame?.stepY ?? 1],
     unplaced: !frame,
-    nodata: grid.data.includes(Number.NaN) ? Number.NaN : undefined,
+    nodata: totalsOf(grid.data).count < grid.data.length ? Number.NaN : undefined,
     geoKeys: geoKeysOf(frame?.crs),
     credit: credits.join('\n'),
     inMetres: !assumedHeights,

@@ -1,8 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import { InputError } from '../core/errors.js';
-import { rangeOf } from '../core/grid.js';
+
 import type { GroundOptions } from '../formats/ground-options.js';
 import { type Ground, loadGround } from '../formats/load-ground.js';
+import { totalsOf } from '../formats/values.js';
 import {
   encodeGround,
   holdsLevels,
@@ -59,12 +60,13 @@ export async function convertGround(
   const { grid, voids } = ground;
   if (options.keepVoids && voids) for (let i = 0; i < voids.length; i++) if (voids[i]) grid.data[i] = Number.NaN;
   const { files, range, warnings } = await saveGround(ground, output, options);
+  const { min, max } = totalsOf(grid.data);
   return {
     files: files.map(({ path }) => path),
     width: grid.columns,
     height: grid.rows,
     size: ground.size ?? null,
-    heightRange: range ?? rangeOf(grid.data),
+    heightRange: range ?? [min, max],
     repairs: options.keepVoids ? { ...ground.repairs, voids: 0 } : ground.repairs,
     warnings: [
       ...ground.warnings.filter((warning) => !(options.keepVoids && /: filled \d+ void/.test(warning))),
