@@ -9,7 +9,7 @@ function pull(from: v128, to: v128): v128 {
   return square(square(positive(sub(from, to))));
 }
 
-/** Adds `noise`, in proportion to the drop per cell plus `floor`, times `vigour`. */
+/** Adds `noise`, `gain` cells high on a slope of about 40°: less on gentle ground, more on crags, none without `vigour`. */
 export function roughen(
   out: usize,
   heights: usize,
@@ -18,14 +18,21 @@ export function roughen(
   columns: i32,
   count: i32,
   gain: f32,
-  floor: f32,
+  spacing: f32,
 ): void {
   for (let i = columns + 1; i < count - columns - 1; i += 4) {
-    const drop = length(
-      sub(get4(heights, i + 1), get4(heights, i - 1)),
-      sub(get4(heights, i + columns), get4(heights, i - columns)),
+    const here = get4(heights, i);
+    // Differences to either side, unlike a central one, see a crest as steep.
+    const across = add(f32x4.abs(sub(get4(heights, i + 1), here)), f32x4.abs(sub(get4(heights, i - 1), here)));
+    const down = add(
+      f32x4.abs(sub(get4(heights, i + columns), here)),
+      f32x4.abs(sub(get4(heights, i - columns), here)),
     );
-    const size = mul(add(mul(drop, all(gain / 2)), all(floor)), get4(vigour, i));
+    const slope = least(mul(length(across, down), all(0.5 / spacing)), all(1.2));
+    const size = mul(
+      add(mul(slope, add(all(0.5), mul(slope, all(0.8)))), all(0.02)),
+      mul(least(mul(get4(vigour, i), all(1.6)), all(1)), all(gain * spacing)),
+    );
     set4(out, i, add(get4(heights, i), mul(get4(noise, i), size)));
   }
 }
@@ -87,7 +94,7 @@ export function passFlow(
   }
 }
 
-/** Lowers each cell by a share of its drop that grows with its flow, and lets it creep. */
+/** Lowers each cell by a share of its drop that grows with its flow, and lets hollows silt up. */
 export function cutGullies(
   out: usize,
   heights: usize,
@@ -122,7 +129,8 @@ export function cutGullies(
     );
     const sides = sub(add(add(west, east), add(north, south)), mul(here, all(4)));
     const corners = sub(add(add(northWest, southEast), add(northEast, southWest)), mul(here, all(4)));
-    const settle = mul(add(sides, mul(corners, all(0.25))), mul(least(strength, all(1)), all((creep * 2) / 3)));
+    // Only hollows fill, so gullies get round beds while spurs stay sharp.
+    const settle = mul(positive(add(sides, mul(corners, all(0.25)))), all((creep * 2) / 3));
     set4(out, i, add(sub(here, mul(drop, share)), settle));
   }
 }

@@ -20,6 +20,9 @@ import {
 
 const DIAGONAL: f32 = <f32>Math.SQRT1_2;
 
+// Random weights favour the axes. At this weight on diagonal drops, eroded slopes face all ways equally.
+const DIAGONAL_APPEAL: f32 = 0.81;
+
 /** A drop, weighed by four bits of the cell's hash: from 1 - 15 * step to 1. */
 function weigh(drop: v128, hash: v128, shift: i32, step: v128): v128 {
   const bits = f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(hash, shift), ints(15)));
@@ -83,30 +86,33 @@ export function findReceivers(
     let offset = ints(0);
     let axial = all(0);
     let oblique = all(0);
+    let steepest = all(0);
     for (let pair = 0; pair < 4; pair++) {
       const away = pair === 0 ? 1 : pair === 1 ? columns : pair === 2 ? columns + 1 : columns - 1;
       const scale = pair < 2 ? all(1) : diagonal;
+      const appeal = pair < 2 || jitter === 0 ? scale : all(DIAGONAL_APPEAL);
       const back = sub(here, get4(heights, i - away));
       const ahead = sub(here, get4(heights, i + away));
-      const backScore = weigh(mul(back, scale), hash, pair * 8, step);
+      const backScore = weigh(mul(back, appeal), hash, pair * 8, step);
       // On level ground, draining to an earlier cell leaves a few basins instead of one per cell.
       let better = f32x4.ge(backScore, best);
       best = most(best, backScore);
       chosen = choose(better, back, chosen);
       offset = choose(better, ints(-away), offset);
-      const aheadScore = weigh(mul(ahead, scale), hash, pair * 8 + 4, step);
+      const aheadScore = weigh(mul(ahead, appeal), hash, pair * 8 + 4, step);
       better = f32x4.gt(aheadScore, best);
       best = most(best, aheadScore);
       chosen = choose(better, ahead, chosen);
       offset = choose(better, ints(away), offset);
       const fall = mul(positive(most(back, ahead)), scale);
+      steepest = most(steepest, fall);
       if (pair === 0) axial = fall;
       else if (pair === 1) axial = length(axial, fall);
       else if (pair === 2) oblique = fall;
       else oblique = length(oblique, fall);
     }
     const tiny = all(1e-9);
-    const gradient = jitter > 0 ? most(best, mul(add(axial, oblique), all(0.5))) : best;
+    const gradient = jitter > 0 ? most(steepest, mul(add(axial, oblique), all(0.5))) : best;
     set4(receivers, i, i32x4.add(cell, offset));
     set4(reach, i, least(most(div(add(chosen, tiny), add(gradient, tiny)), all(0.2)), all(1 / DIAGONAL)));
   }

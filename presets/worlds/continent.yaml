@@ -4,10 +4,13 @@ seed: 1
 size: 40000
 base:
   type: noise
-  land: 0.6
+  shape: coast
+  seaward: 270
+  headland: 1
+  land: 0.68
   height: 2700
-  plains: 0.42
+  plains: 0.55
 climate:
-  temperature: { north: 3, south: 31 }
+  temperature: { north: -1, south: 31 }
   wind: { from: 270, northWest: { from: 295 }, southWest: { from: 245 } }
   precipitation: { amount: 1150, shadow: 1.9 }

@@ -2,12 +2,13 @@ import { z } from 'zod';
 import type { Grid } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { powerOfTwo } from '../core/maths.js';
-import { noiseAt } from '../core/noise.js';
+
 import { quantity } from '../core/parameter.js';
 import { type Axis, interpolateAt, windowAt } from '../core/resample.js';
 import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 import { grow, type Size, type Window } from '../core/window.js';
 import type { Original } from '../water/water.js';
+import { cutGullies, GULLY_MARGIN } from './gullies.js';
 
 export const detailSchema = z.strictObject({
   roughness: quantity('', 0, 3, 'Bumps finer than the simulation grid.').default(1),
@@ -44,11 +45,6 @@ export interface Block {
   readonly flow: Float32Array;
 }
 
-const ROUNDS = 4;
-const SWEEPS = 3;
-/** One ring for the noise; per round, one for the shares, one a sweep and one for the cut; four for the smoothing. */
-export const DETAIL_MARGIN: number = 1 + ROUNDS * (SWEEPS + 2) + 4;
-
 /** The finest spacing of the file under the relief; only levels well below it add anything. */
 export function originalSpacing({ original, size }: Pick<Relief, 'original' | 'size'>): number {
   return original ? Math.min(size[0] / (original.grid.columns - 1), size[1] / (original.grid.rows - 1)) : Infinity;
@@ -80,7 +76,6 @@ export function addOriginal(
   });
 }
 
-/** Roughens the ground at `heights`, lets water cut it, and keeps only the change that is finer than the level before. */
 function erodeBlock(
   kernels: TerrainKernels,
   heights: number,
@@ -89,63 +84,31 @@ function erodeBlock(
   level: number,
   window: Window,
 ): void {
-  const { call } = kernels;
-  const { columns, spacing } = window;
-  const count = columns * window.rows;
   const field = (grid: Grid): number => windowAt(kernels, grid, relief.size, window, 'linear');
-  const vigour = field(relief.vigour);
-  const noise = noiseAt(kernels, window, {
+  // The eye reads the finest level first, so each cuts a little less than the one before.
+  const gullying = {
     seed: hash(relief.seed, level),
-    wavelength: 9 * spacing,
-    octaves: 2,
-    gain: 0.55,
-  });
-  const shares = kernels.floats(count, 0);
-  let [ground, spare, leaving, nextLeaving] = [0, 1, 2, 3].map(() => kernels.floats(count, 0));
-
-  call.roughen(
-    ground,
-    heights,
-    noise,
-    vigour,
-    columns,
-    count,
-    0.42 * relief.roughness,
-    0.008 * spacing * relief.roughness,
-  );
-  const tiny = 1e-14 * spacing * spacing * spacing * spacing;
-  for (let round = 0; round < ROUNDS && relief.gullies > 0; round++) {
-    call.weighOutflow(shares, leaving, ground, flow, columns, count, tiny);
-    for (let sweep = 0; sweep < SWEEPS; sweep++) {
-      call.passFlow(flow, nextLeaving, leaving, shares, ground, columns, count, 0.97);
-      [leaving, nextLeaving] = [nextLeaving, leaving];
-    }
-    call.cutGullies(spare, ground, flow, vigour, columns, count, 0.05, 0.085 * relief.gullies, 0.03);
-    [ground, spare] = [spare, ground];
-  }
-  if (relief.strata > 0)
-    call.terrace(
+    roughness: relief.roughness,
+    depth: relief.gullies * (0.4 + 0.7 / level),
+  };
+  cutGullies(kernels, window, { heights, flow, vigour: field(relief.vigour) }, gullying, (ground) => {
+    if (relief.strata === 0) return;
+    const thickness = (4.2 * relief.spacing) / powerOfTwo(level);
+    kernels.call.terrace(
       ground,
       field(relief.dips),
       field(relief.ledges),
-      count,
-      (4.2 * relief.spacing) / powerOfTwo(level),
+      window.columns * window.rows,
+      thickness,
       Math.min(0.8, 0.55 * relief.strata),
     );
-
-  const change = ground;
-  call.addScaled(change, ground, heights, -1, count);
-  call.smoothRun(spare, change, 1, count);
-  call.smoothRun(leaving, spare, 1, count);
-  call.smoothRun(spare, leaving, columns, count);
-  call.smoothRun(leaving, spare, columns, count);
-  call.keepFine(heights, heights, change, leaving, vigour, count);
+  });
 }
 
 /** Fills the part `part` of `into`, at `level`, from a block of the level before that covers it and its margin. */
 export function refineBlock(relief: Relief, level: number, parent: Block, part: Window, into: Block): void {
   withKernels((kernels) => {
-    const window = grow(part, DETAIL_MARGIN);
+    const window = grow(part, GULLY_MARGIN);
     const axes = axesIn(parent.window, window, 0.5);
     const heights = interpolateAt(kernels, { ...parent.window, data: parent.heights }, ...axes, 'cubic');
     const flow = interpolateAt(kernels, { ...parent.window, data: parent.flow }, ...axes, 'linear');

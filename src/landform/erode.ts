@@ -1,19 +1,20 @@
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { hash } from '../core/hash.js';
-import { clamp, RADIANS_PER_DEGREE, smoothstep, tan } from '../core/maths.js';
+import { lerp, RADIANS_PER_DEGREE, smoothstep, tan } from '../core/maths.js';
 import { noiseGrid } from '../core/noise.js';
 import { blur, displace, resize } from '../core/resample.js';
 import type { Stage, StageContext } from '../core/stage.js';
 import { coarser, type Window } from '../core/window.js';
 import { drain } from '../water/drainage.js';
-import { findSea } from '../water/sea.js';
+import { lowGround, nearSea } from '../water/sea.js';
 import { type CharacterLayers, traitOver } from './character.js';
 import { type DuneField, raiseDunes } from './dunes.js';
 import { type ErodeParameters, erodeSchema } from './erosion-schema.js';
 import { exposeStrata, hardnessOver } from './geology.js';
-import { slide } from './hillslope.js';
+import { gullyGrid } from './gullies.js';
+import { fillSlots, slide } from './hillslope.js';
 import { incise, valleyOutlets } from './incision.js';
-import { ALLUVIAL, hillsideSlope, type Landforms } from './landforms.js';
+import { ALLUVIAL, GULLYING, hillsideSlope, type Landforms } from './landforms.js';
 import { layDownSediment } from './sediment.js';
 import { type Catchment, lakeBasins, widenValleys } from './valleys.js';
 
@@ -52,7 +53,7 @@ class Level {
   ) {
     const side = window.spacing / layers.bedrock.scale;
     this.hardness = hardnessOver(window, layers.bedrock);
-    this.outlets = valleyOutlets(heights, findSea(heights, 0), Math.ceil(0.8 / side));
+    this.outlets = valleyOutlets(heights, lowGround(heights, 0), Math.ceil(0.8 / side));
     // Rare storms do most of the work in dry lands, so erosion falls off more slowly than rain.
     this.rain = this.spread(
       mapGrid(layers.precipitation, (rain) => side * side * (0.3 + 0.7 * Math.min(rain / 1000, 3))),
@@ -68,33 +69,70 @@ class Level {
     return noiseGrid(this.window, { seed: hash(this.seed, this.window.columns, salt), wavelength, octaves, gain: 0.6 });
   }
 
+  /** Resamples onto this level, pushed about by `reach` cells over `cells`, which bends what the grid made straight. */
+  warp(heights: Grid, salt: number, cells: number, reach: number): Grid {
+    const [east, south] = [salt, salt + 1].map((axis) => noiseGrid(this.window, { seed: hash(this.seed, this.window.columns, axis), wavelength: cells * this.window.spacing, octaves: 2, lacunarity: 3, gain: 0.3 }));
+    return displace(heights, east, south, reach);
+  }
+
+  gully(heights: Grid): Grid {
+    const dissection = this.spread(traitOver(this.layers, 'dissection', this.parameters.dissection));
+    const patches = this.noise(0, 2.5 * this.layers.bedrock.scale, 2).data;
+    const vigour = mapGrid(heights, (_, i) =>
+      this.outlets[i] ? 0 : Math.sqrt(dissection[i]) * Math.max(0.25, 0.95 + 0.75 * patches[i]),
+    );
+    return gullyGrid(heights, vigour, this.window, {
+      seed: hash(this.seed, this.window.columns),
+      roughness: 0.8,
+      depth: 1.15,
+    });
+  }
+
+  /** Breaks the crests into peaks, saddles and crags, which streams alone leave too even. */
+  breakCrests(heights: Grid): Grid {
+    const { scale } = this.layers.bedrock;
+    const broad = blur(heights, (0.3 * scale) / this.window.spacing).data;
+    const crags = noiseGrid(this.window, {
+      seed: this.seed,
+      wavelength: 2.2 * scale,
+      octaves: 3,
+      gain: 0.55,
+      style: 'ridged',
+    }).data;
+    return mapGrid(heights, (height, i) => {
+      const crest = Math.max(0, height - broad[i] + 0.02 * scale * Math.min(1, this.uplift[i]));
+      return height + 0.45 * crest * crags[i] * Math.min(1, 2.5 * this.uplift[i]);
+    });
+  }
+
   incise(heights: Grid, steps: number, steepness: number): Grid {
     const { window, uplift, layers, parameters, outlets } = this;
     const { spacing } = window;
     const hardness = this.hardness.data;
     const limit = tan(parameters.steepness * RADIANS_PER_DEGREE);
-    const dissection = this.spread(traitOver(layers, 'dissection', parameters.dissection));
+    const gullying = this.spread(traitOver(layers, 'dissection', parameters.dissection));
     const creepFactor = (0.0005 * parameters.creep * layers.bedrock.scale) / spacing;
     const creep = this.spread(traitOver(layers, 'creep', creepFactor));
-    const bumps = this.noise(0, 6 * spacing, 2).data;
+
     const [rise, rivers, hillside, ground] = [0, 1, 2, 3].map(() => new Float32Array(uplift.length));
     for (let i = 0; i < uplift.length; i++) {
       const slope = hillsideSlope(uplift[i], limit);
       hillside[i] = slope * hardness[i];
-      rise[i] = 0.17 * spacing * slope;
-      // Small streams cut by the biome's dissection, but no steeper than the hillsides can follow.
-      rivers[i] = (uplift[i] * steepness * hardness[i] * hardness[i]) / (0.15 + 0.85 * dissection[i]);
+      rise[i] = 0.2 * spacing * slope;
+      gullying[i] = (GULLYING * (0.35 + 0.9 * gullying[i])) / hardness[i];
+      rivers[i] = uplift[i] * steepness * hardness[i];
       creep[i] = Math.min(0.25, creep[i] * (0.6 + 0.012 / (uplift[i] + 0.003)));
-      const height = heights.data[i];
-      ground[i] = outlets[i] ? Math.max(0, height) : Math.max(0.5 * height, height + 0.16 * spacing * slope * bumps[i]);
+
+      ground[i] = Math.max(0, heights.data[i]);
     }
-    const jitter = { seed: hash(this.seed, window.columns), amount: 0.85 };
+    const jitter = { seed: hash(this.seed, window.columns), amount: 0.95 };
     const law = {
       spacing,
       steps,
       uplift: rise,
       steepness: rivers,
       hillside,
+      gullying,
       alluvial: ALLUVIAL,
       rain: this.rain,
       outlets,
@@ -102,6 +140,12 @@ class Level {
       jitter,
     };
     return incise({ ...heights, data: ground }, law);
+  }
+
+  /** How much hard beds stand out: only in the biomes that bare them, and in the belts of harder rock. */
+  strata(): Grid {
+    const amounts = this.spread(traitOver(this.layers, 'strata', this.parameters.strata));
+    return mapGrid(this.hardness, (hardness, i) => amounts[i] * smoothstep(0.6, 1.05, hardness));
   }
 
   catchment(heights: Grid): Catchment {
@@ -131,15 +175,19 @@ async function cutLevels(
   const { bedrock } = layers;
   let given = resize(start, first);
   let level = new Level(first, given, layers, parameters, seed);
-  let heights = level.incise(given, 10, 0.62);
+  let heights = level.incise(given, 10, 0.7);
   await progress(0.2);
   const glacial = resize(traitOver(layers, 'glacial', parameters.glaciers), first, 'linear');
   const catchment = level.catchment(heights);
   const basins = lakeBasins(catchment, glacial, level.noise(1, 9 * bedrock.scale, 2), parameters.basins);
-  heights = widenValleys(
-    catchment,
-    glacial,
-    mapGrid(level.hardness, (hardness) => 1 / hardness),
+  heights = level.gully(
+    level.breakCrests(
+      widenValleys(
+        catchment,
+        glacial,
+        mapGrid(level.hardness, (hardness) => 1 / hardness),
+      ),
+    ),
   );
 
   for (const [index, next] of finer.entries()) {
@@ -148,17 +196,14 @@ async function cutLevels(
     const lost = resize(given, next).data;
     given = resize(start, next);
     level = new Level(next, given, layers, parameters, seed);
-    const enlarged = displace(
-      heights,
-      level.noise(2, 10 * next.spacing, 1),
-      level.noise(3, 10 * next.spacing, 1),
-      0.8,
-    ).data;
+    const enlarged = level.warp(heights, 2, 44, 2.4).data;
     heights = mapGrid(given, (height, i) =>
       height <= 0 ? height : Math.max(0.1 * enlarged[i], enlarged[i] + 0.6 * (height - lost[i]), 1e-3),
     );
-    heights = level.incise(heights, 5, 0.5);
+    if (index === 0) heights = exposeStrata(heights, next, level.strata(), bedrock);
+    heights = level.incise(heights, 5, 0.6);
   }
+  heights = level.warp(fillSlots(level.gully(heights)), 4, 36, 1.9);
   return { level, heights, basins: resize(basins, window) };
 }
 
@@ -188,11 +233,8 @@ export const erode: Stage<ErodeParameters, Reads, Eroded> = {
     const { level } = cut;
     await progress(0.7);
 
-    const strata = mapGrid(
-      resize(traitOver(layers, 'strata', parameters.strata), window, 'linear'),
-      (amount, i) => amount * smoothstep(0.55, 1.1, level.hardness.data[i]),
-    );
-    const rock = exposeStrata(cut.heights, window, strata, bedrock);
+    const rock = cut.heights;
+    const strata = level.strata();
     const rest = tan(parameters.restAngle * RADIANS_PER_DEGREE) * window.spacing;
     const rests = level.hardness.data.map(
       (hardness, i) => rest * Math.max(1, 1.25 * hardness * hardness + 5 * strata.data[i]),
@@ -219,13 +261,19 @@ export const erode: Stage<ErodeParameters, Reads, Eroded> = {
     const { heights, sand } = raiseDunes(hollowed, field);
     const wantedPeak = parameters.peak ?? rangeOf(layers.base.data)[1];
     const toPeak = (wantedPeak - datum) / (rangeOf(heights.data)[1] || 1);
+    const sea = lowGround(start, 0);
+    const [shore, coast] = [1.5, (0.9 * bedrock.scale) / window.spacing].map(
+      (reach) => nearSea(sea, window, reach).data,
+    );
+    const drowning = level.spread(
+      mapGrid(layers.steepness, (uplift) => bedrock.scale * (0.004 + 0.03 * smoothstep(0, 0.5, uplift))),
+    );
     const eroded = mapGrid(refined, (own, i) => {
       const above = own - datum;
-      // Near the coast the given slope takes over, so the coast stays as it was drawn.
-      const wanted =
-        above > 0
-          ? datum + clamp(heights.data[i] * toPeak, 0.05 * above, 3 * above + 0.5 * Math.sqrt(above * window.spacing))
-          : own;
+      // At the shore the given slope takes over, so the coast keeps its line; then the sea enters the valleys' mouths.
+      const land =
+        above > 0 ? lerp(Math.max(heights.data[i] * toPeak, 0.02 * above), above, Math.min(1, 2.2 * shore[i])) : above;
+      const wanted = datum + land - drowning[i] * Math.min(1, 3 * Math.max(0, coast[i]));
       return own + (wanted - own) * parameters.strength * (1 - (shield?.data[i] ?? 0));
     });
     return {

@@ -17,13 +17,13 @@ export interface Bedrock {
 export function hardnessOver(window: Window, { seed, scale, contrast }: Bedrock): Grid {
   const wavelength = 7 * scale;
   let octaves = 1;
-  for (let length = wavelength; length > 10 * window.spacing && octaves < 9; length /= 2) octaves++;
+  for (let length = wavelength; length > 20 * window.spacing && octaves < 9; length /= 2) octaves++;
   const direction = 180 * random(seed, 7);
   const belts = noiseGrid(window, {
     seed: seedFor(seed, 'belts'),
     wavelength,
     octaves,
-    gain: 0.68,
+    gain: 0.6,
     warp: 0.2,
     stretch: 2,
     direction,
@@ -41,27 +41,29 @@ export function dipOver(window: Window, { seed, scale }: Bedrock): Grid {
   return mapGrid(folds, (value) => 0.07 * scale * value);
 }
 
+/** From 0 to 1 through one bed: a concave talus up to `foot`, the cliff, and the nearly level top. */
+function stepped(t: number, foot: number): number {
+  const brink = foot + 0.14;
+  if (t < foot) return ((0.25 + (0.3 * t) / foot) * t) / foot;
+  return t < brink ? 0.55 + (0.37 * (t - foot)) / (brink - foot) : 0.92 + (0.08 * (t - brink)) / (1 - brink);
+}
+
 /**
  * Steps the ground where `amount` says that hard and soft beds alternate. Slopes settle in proportion to
  * hardness, so each hard bed becomes a cliff with a bench or a mesa's top above it. Heights count from the sea.
  */
 export function exposeStrata(heights: Grid, window: Window, amount: Grid, bedrock: Bedrock): Grid {
-  const thickness = 0.17 * bedrock.scale;
+  const thickness = 0.22 * bedrock.scale;
   const dips = resize(dipOver(coarser(window, 257), bedrock), window).data;
   return mapGrid(heights, (height, i) => {
     const share = Math.min(amount.data[i], 0.97) * smoothstep(0, 0.4 * thickness, height);
     if (share < 0.01) return height;
     const level = (height + dips[i]) / thickness;
     const bed = Math.floor(level);
-    const foot = 0.25 + 0.4 * random(bedrock.seed, bed, 1);
-    const t = level - bed;
-    // A talus slope, the cliff, and the nearly level top of the hard bed.
-    const stepped =
-      t < foot
-        ? 0.5 * ((t * t) / (foot * foot)) * 0.6 + (0.2 * t) / foot
-        : t < foot + 0.12
-          ? 0.5 + (0.44 * (t - foot)) / 0.12
-          : 0.94 + (0.06 * (t - foot - 0.12)) / (0.88 - foot);
-    return height + share * thickness * (stepped - t);
+    const hardness = smoothstep(0.1, 0.7, random(bedrock.seed, bed, 2));
+    return (
+      height +
+      share * hardness * thickness * (stepped(level - bed, 0.3 + 0.35 * random(bedrock.seed, bed, 1)) - level + bed)
+    );
   });
 }

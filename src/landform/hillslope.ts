@@ -23,3 +23,10 @@ export function creep(heights: Grid, rates: Float32Array, steps: number): Grid {
 export function slide(heights: Grid, rests: Float32Array, steps: number): Grid {
   return relax('slide', heights, rests, steps);
 }
+
+/** Rounds the bottoms of channels one cell wide, which would enlarge into strings of beads. Crests stay sharp. */
+export function fillSlots(heights: Grid): Grid {
+  const smooth = creep(heights, new Float32Array(heights.data.length).fill(0.2), 1);
+  for (let i = 0; i < smooth.data.length; i++) smooth.data[i] = Math.max(smooth.data[i], heights.data[i]);
+  return smooth;
+}

@@ -4,7 +4,8 @@ import { edgeCells, type Jitter, Router } from '../water/drainage.js';
 
 /**
  * The ground tends to the slope S at which erosion matches uplift:
- * 1 / S² = A sqrt(1 + alluvial A) / steepness² + 1 / hillside², where A is the rain summed downstream.
+ * 1 / S² = A sqrt(1 + alluvial A) / steepness² + (1 + gullying sqrt(A)) / hillside²,
+ * where A is the rain summed downstream.
  */
 export interface Incision {
   readonly spacing: number;
@@ -13,6 +14,7 @@ export interface Incision {
   readonly uplift: Float32Array;
   readonly steepness: Float32Array;
   readonly hillside: Float32Array;
+  readonly gullying: Float32Array;
   readonly alluvial: number;
   readonly rain: Float32Array;
   /** Cells that stay as they are and take any water. */
@@ -27,7 +29,7 @@ export function incise(heights: Grid, law: Incision): Grid {
   const count = heights.data.length;
   return withKernels((kernels) => {
     const router = new Router(kernels, heights, law.outlets);
-    const [ground, uplift] = [kernels.put(heights.data), kernels.put(law.uplift)];
+    const [ground, uplift, gullying] = [heights.data, law.uplift, law.gullying].map((values) => kernels.put(values));
     const [area, erodibility, wear] = [0, 1, 2].map(() => kernels.floats(count));
     const [riverRates, hillRates, creepRates] = [erodibility, wear, area].map((address) => kernels.f32(address, count));
     for (let i = 0; i < count; i++) {
@@ -49,6 +51,7 @@ export function incise(heights: Grid, law: Incision): Grid {
         uplift,
         erodibility,
         wear,
+        gullying,
         law.alluvial,
         count,
       );

@@ -1,12 +1,12 @@
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { hash } from '../core/hash.js';
-import { clamp, pow, RADIANS_PER_DEGREE, smoothstep, tan } from '../core/maths.js';
+import { clamp, lerp, pow, RADIANS_PER_DEGREE, smoothstep, tan } from '../core/maths.js';
 import { noiseGrid } from '../core/noise.js';
 import { blur, displace, resize, windowOf } from '../core/resample.js';
 import type { Stage, StageContext } from '../core/stage.js';
 import { coarser, doubled, grow, sizeOf, type Window, windowOver } from '../core/window.js';
-import { drain, openOutlets } from '../water/drainage.js';
-import { findSea } from '../water/sea.js';
+import { drain, edgeCells, openOutlets } from '../water/drainage.js';
+import { lowGround, nearSea } from '../water/sea.js';
 import { type LandformsParameters, landformsSchema, valleyScale } from './erosion-schema.js';
 import { type Bedrock, hardnessOver } from './geology.js';
 import { incise, valleyOutlets } from './incision.js';
@@ -36,15 +36,16 @@ const FIRST_RESOLUTION = 65;
 const APRON = 6;
 const FITTING_ROUNDS = 10;
 const LEVELS: readonly Level[] = [
-  { steps: 16, uplift: 0.008, steepness: 1, creep: 0.004 },
-  { steps: 14, uplift: 0.005, steepness: 0.8, creep: 0.008 },
+  { steps: 16, uplift: 0.014, steepness: 0.9, creep: 0.004 },
+  { steps: 14, uplift: 0.008, steepness: 0.8, creep: 0.008 },
 ];
 export const ALLUVIAL: number = 1.2;
+export const GULLYING: number = 5;
 export const LANDFORM_RESOLUTION: number = 257;
 
 /** Hillsides are gentle where uplift is slow, and reach their limit in mountains. */
 export function hillsideSlope(steepness: number, limit: number): number {
-  return (limit * (steepness + 0.004)) / Math.sqrt(steepness * steepness + 0.045);
+  return (1.2 * limit * (steepness + 0.003)) / Math.sqrt(steepness * steepness + 0.06);
 }
 
 /** The landscape being raised. Heights count from the base level. */
@@ -70,7 +71,13 @@ class Orogen {
     const bumps = this.noise(0, 6);
     this.heights = mapGrid(this.target, (height, i) => Math.max(0, height) * (0.6 + 0.12 * bumps.data[i]));
     this.outlets = this.findOutlets();
-    this.steepness = mapGrid(this.target, (height) => (0.3 * Math.max(height, 0.002 * this.peak)) / bedrock.scale);
+    this.steepness = mapGrid(
+      this.target,
+      (height) =>
+        (0.5 * Math.max(height, 0.002 * this.peak)) /
+        Math.sqrt(1 + (3 * height * height) / (this.peak * this.peak)) /
+        bedrock.scale,
+    );
   }
 
   /** Runs to a steady state, adjusting the uplift until the ranges stand where the base has them, and as high. */
@@ -87,9 +94,9 @@ class Orogen {
       this.run({ steps: 6, uplift: 0.1, steepness: 1, creep: 0 });
       const reached = blur(this.heights, 2.5).data;
       const fullness = rangeOf(reached)[1] / rangeOf(wanted)[1] || 1;
-      gain = clamp(gain * pow((0.94 * this.peak) / (rangeOf(this.heights.data)[1] + slack), 0.8), 0.1, 3);
+      gain = clamp(gain * pow((0.86 * this.peak) / (rangeOf(this.heights.data)[1] + slack), 0.8), 0.1, 2.2);
       local = mapGrid(local, (factor, i) =>
-        clamp(factor * Math.sqrt((wanted[i] * fullness + slack) / (Math.max(0, reached[i]) + slack)), 0.4, 2.5),
+        clamp(factor * Math.sqrt((wanted[i] * fullness + slack) / (Math.max(0, reached[i]) + slack)), 0.55, 1.7),
       );
       this.steepness = mapGrid(first, (value, i) => value * gain * local.data[i]);
     }
@@ -102,11 +109,11 @@ class Orogen {
     this.target = this.sampleBase();
     this.hardness = hardnessOver(this.window, this.bedrock);
     this.steepness = resize(this.steepness, this.window, 'linear');
-    const warped = displace(this.heights, this.noise(1, 9), this.noise(2, 9), 1.3);
+    const warped = displace(this.heights, this.noise(1, 16), this.noise(2, 16), 1.5);
     const bumps = this.noise(3, 6).data;
     const { spacing } = this.window;
     this.heights = mapGrid(warped, (height, i) =>
-      Math.max(0, height + 0.28 * spacing * bumps[i] * hillsideSlope(this.steepness.data[i], this.limit)),
+      Math.max(0, height + 0.2 * spacing * bumps[i] * hillsideSlope(this.steepness.data[i], this.limit)),
     );
     this.outlets = this.findOutlets();
   }
@@ -121,11 +128,12 @@ class Orogen {
       uplift: steepness.data.map((value) => level.uplift * this.peak * Math.min(1, 0.05 + 2 * value)),
       steepness: steepness.data.map((value, i) => value * level.steepness * hardness.data[i]),
       hillside: steepness.data.map((value, i) => hillsideSlope(value, this.limit) * hardness.data[i]),
+      gullying: new Float32Array(count).fill(GULLYING),
       alluvial: ALLUVIAL,
       rain: new Float32Array(count).fill(side * side),
       outlets: this.outlets,
       creep: new Float32Array(count).fill(level.creep),
-      jitter: { seed: hash(this.context.seed, window.columns), amount: 0.85 },
+      jitter: { seed: hash(this.context.seed, window.columns), amount: 0.95 },
     });
   }
 
@@ -141,7 +149,7 @@ class Orogen {
   }
 
   private findOutlets(): Uint8Array {
-    const sea = findSea(this.target, 0);
+    const sea = lowGround(this.target, 0);
     for (let i = 0; i < sea.length; i++) if (sea[i]) this.heights.data[i] = 0;
     return valleyOutlets(this.heights, sea, Math.round((this.window.columns + this.window.rows) / 7));
   }
@@ -159,7 +167,7 @@ class Orogen {
 /** How far each place stands above the river that it drains to, eased to 0..1. */
 function uplandOf(heights: Grid, spacing: number, scale: number): Grid {
   const side = spacing / scale;
-  const { receivers, order, flow } = drain(heights, openOutlets(heights, findSea(heights, 0)), side * side);
+  const { receivers, order, flow } = drain(heights, openOutlets(heights, lowGround(heights, 0)), side * side);
   const distance = createGrid(heights.columns, heights.rows);
   for (let i = order.length - 1; i >= 0; i--) {
     const cell = order[i];
@@ -182,9 +190,11 @@ export const landforms: Stage<LandformsParameters, { base: Grid; shield: Grid | 
     const { window, size, seaLevel } = context;
     const bedrock = { seed: rockSeed, scale: valleyScale(parameters, size), contrast: parameters.hardness };
     const coarse = coarser(window, LANDFORM_RESOLUTION);
-    const sea = findSea(base, seaLevel);
+
     const [lowest, highest] = rangeOf(base.data);
-    const datum = sea.includes(1) ? seaLevel : lowest - 0.002 * (highest - lowest);
+    const datum = edgeCells(base).some((cell) => base.data[cell] <= seaLevel)
+      ? seaLevel
+      : lowest - 0.002 * (highest - lowest);
     const peak = (parameters.peak ?? highest) - datum;
     if (!parameters.enabled || highest - datum < 1e-3 || peak < 1e-3) {
       if (parameters.enabled && highest - datum >= 1e-3)
@@ -204,10 +214,15 @@ export const landforms: Stage<LandformsParameters, { base: Grid; shield: Grid | 
 
     const raised = orogen.crop(orogen.heights, window);
     const toPeak = peak / (rangeOf(raised.data)[1] || 1);
+    const shore = nearSea(lowGround(base, datum), window, 2).data;
     for (let i = 0; i < raised.data.length; i++) {
       const own = base.data[i];
       // Near the coast the base's own slope takes over, so the coast stays as it was drawn.
-      const land = clamp(raised.data[i] * toPeak, 0.1 * target.data[i], 6 * target.data[i]);
+      const land = lerp(
+        Math.max(raised.data[i] * toPeak, 0.03 * target.data[i]),
+        target.data[i],
+        Math.min(1, 2.5 * shore[i]),
+      );
       const wanted = own > datum ? datum + land : own;
       raised.data[i] = own + (wanted - own) * parameters.strength * (1 - (shield?.data[i] ?? 0));
     }

@@ -23,7 +23,7 @@ export const noiseOptions = {
     '',
     1,
     10,
-    'How many times longer than wide features are. Default: 1.8 for the base, else 1.',
+    'How many times longer than wide features are. Default: 1.6 for the base, else 1.',
   ).optional(),
   direction: quantity('°', 0, 360, 'Compass bearing along which features stretch. Default: from the seed.').optional(),
   height: quantity(
@@ -42,8 +42,9 @@ export const noiseOptions = {
     .enum(['island', 'coast', 'none'])
     .optional()
     .describe('Where the sea lies. Default: island for the base, else none.'),
-  land: quantity('', 0.02, 0.95, 'Share of an island or coast map that is land.').default(0.46),
+  land: quantity('', 0.02, 0.95, 'Share of an island or coast map that is land.').default(0.42),
   seaward: quantity('°', 0, 360, 'Compass bearing of the sea from a coast.').default(270),
+  headland: share('How far the sea wraps round the sides of a coast; 1 makes a peninsula.').default(0),
   plains: share('Share of the land that is low and gentle. Default: 0.4 for the base, else 0.').optional(),
 };
 
@@ -57,6 +58,7 @@ export interface ShapedNoise {
   readonly shape: 'island' | 'coast' | 'none';
   readonly size: Size;
   readonly seaward: number;
+  readonly headland: number;
   readonly floor: number;
   readonly depth: number;
   reliefRange: [number, number];
@@ -69,7 +71,7 @@ export interface ShapedNoise {
 const SURVEY_RESOLUTION = 193;
 
 /** Rises inland; the coast is one of its contours. */
-function inlandness({ shape, size, seaward, outline }: ShapedNoise, window: Window): Float32Array {
+function inlandness({ shape, size, seaward, headland, outline }: ShapedNoise, window: Window): Float32Array {
   const { columns, rows, spacing, west, north } = window;
   if (shape === 'none') return new Float32Array(columns * rows).fill(1);
   const values = noiseGrid(window, outline).data;
@@ -80,15 +82,17 @@ function inlandness({ shape, size, seaward, outline }: ShapedNoise, window: Wind
     for (let column = 0; column < columns; column++, i++) {
       const x = (2 * (west + column) * spacing) / size[0] - 1;
       if (shape === 'coast') {
-        values[i] = 0.3 * values[i] - 0.9 * (x * seaEast + y * seaNorth);
+        const aside = x * seaNorth - y * seaEast;
+        values[i] =
+          0.42 * values[i] - 0.8 * (x * seaEast + y * seaNorth) - 1.5 * headland * aside * aside * aside * aside;
         continue;
       }
       // A long map gets a long island with round ends.
       const across = Math.max(0, 1 - ((1 - Math.abs(x)) * size[0]) / shorter);
       const along = Math.max(0, 1 - ((1 - Math.abs(y)) * size[1]) / shorter);
       const out = hypot(across, along);
-      const rim = Math.max(0, lerp(out, Math.max(across, along), 0.7) - 0.78);
-      values[i] = 0.36 * values[i] - 0.8 * out * out - 16 * rim * rim;
+      const rim = Math.max(0, lerp(out, Math.max(across, along), 0.6) - 0.76);
+      values[i] = 0.5 * values[i] - 0.9 * out * out - 15 * rim * rim;
     }
   }
   return values;
@@ -124,8 +128,7 @@ function shapedHeights(noise: ShapedNoise, window: Window): Float32Array {
       continue;
     }
     const taper = shape === 'none' ? 1 : (ashore * 1.12) / (ashore + 0.12);
-    heights[i] =
-      floor + scale * taper * lerp(0.012 + 0.04 * relief, 0.14 + 0.86 * relief * Math.sqrt(relief), mountain);
+    heights[i] = floor + scale * taper * lerp(0.012 + 0.04 * relief, 0.2 + 0.8 * relief, mountain);
   }
   return heights;
 }
@@ -156,7 +159,7 @@ export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role }:
   const fittingHeight = Math.min(2600 * pow(span / 40000, span < 40000 ? 0.74 : 0.25), 6000);
   const height = options.height ?? (role === 'example' ? fittingHeight / 20 : fittingHeight);
   // Ranges keep a real width on a vast map, so that it gets more of them.
-  const fittingWavelength = span * clamp(pow(span / 40000, -0.3), 0.3, 1.15) * (role === 'example' ? 0.08 : 0.75);
+  const fittingWavelength = span * clamp(pow(span / 40000, -0.3), 0.3, 1.15) * (role === 'example' ? 0.08 : 0.62);
   const wavelength = options.wavelength ?? fittingWavelength;
   const direction = options.direction ?? 180 * random(seed, 0);
   const noise: ShapedNoise = {
@@ -166,18 +169,19 @@ export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role }:
       wavelength,
       direction,
       style: options.style ?? (isBase ? 'ridged' : 'fbm'),
-      stretch: options.stretch ?? (isBase ? 1.8 : 1),
+      stretch: options.stretch ?? (isBase ? 1.6 : 1),
     },
     outline: {
       seed: seedFor(seed, 'outline'),
-      wavelength: 0.8 * Math.min(span, 1.3 * Math.min(...size)),
+      wavelength: 0.62 * Math.min(span, 1.3 * Math.min(...size)),
       octaves: 8,
-      gain: 0.52,
+      gain: 0.5,
     },
-    regions: { seed: seedFor(seed, 'regions'), wavelength, octaves: 4, gain: 0.4, stretch: 1.6, direction },
+    regions: { seed: seedFor(seed, 'regions'), wavelength, octaves: 4, gain: 0.4, stretch: 1.4, direction },
     shape,
     size,
     seaward: options.seaward,
+    headland: options.headland,
     floor: shape === 'none' ? (options.floor ?? (isBase ? seaLevel + 1 + 0.05 * height : 0)) : seaLevel,
     depth: 0.16 * fittingHeight,
     reliefRange: [-1, 1],

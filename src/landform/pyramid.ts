@@ -2,16 +2,8 @@ import { powerOfTwo } from '../core/maths.js';
 import { interpolateAt, windowAt, windowOf } from '../core/resample.js';
 import { withKernels } from '../core/terrain-kernels.js';
 import { grow, type Window } from '../core/window.js';
-import {
-  addOriginal,
-  axesIn,
-  type Block,
-  copyOverlap,
-  DETAIL_MARGIN,
-  originalSpacing,
-  type Relief,
-  refineBlock,
-} from './detail.js';
+import { addOriginal, axesIn, type Block, copyOverlap, originalSpacing, type Relief, refineBlock } from './detail.js';
+import { GULLY_MARGIN } from './gullies.js';
 
 /** Beyond this, lattice coordinates outgrow 32-bit floats. */
 const LAST_LEVEL = 8;
@@ -98,7 +90,7 @@ export class Pyramid {
   }
 
   private compute(level: number, window: Window): Block {
-    const parent = this.block(level - 1, cover(grow(window, DETAIL_MARGIN), this.spacingOf(level - 1)));
+    const parent = this.block(level - 1, cover(grow(window, GULLY_MARGIN), this.spacingOf(level - 1)));
     const block = emptyBlock(window);
     const [across, down] = [cuts(window.columns), cuts(window.rows)];
     for (let y = 1; y < down.length; y++) {

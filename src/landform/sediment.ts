@@ -12,6 +12,7 @@ function gradedSurface(catchment: Catchment, amount: number): Float32Array {
   const { heights, spacing, scale } = catchment;
   const { receivers, order, flow } = catchment.drainage;
   const slopes = streamSlopes(catchment);
+  const onward = streamSlopes(catchment, Math.max(3, (0.6 * scale) / spacing));
   const ground = heights.data;
   const floor = new Float32Array(ground.length);
   const fans = new Bowls(heights.columns);
@@ -31,16 +32,19 @@ function gradedSurface(catchment: Catchment, amount: number): Float32Array {
       const reachable = floor[receiver] + Math.max(0, ground[cell] - ground[receiver]) + 0.006 * spacing;
       floor[cell] = Math.max(Math.min(ground[cell] + depth, reachable), floor[receiver] + 0.0004 * spacing);
       // Where a steep stream slackens, it drops a cone; small streams make steep ones.
-      const fanSlope = 0.125 / size;
-      const slackens = slopes[receiver] < 1.5 * fanSlope && slope >= 1.5 * fanSlope;
-      if (slackens)
+      const fanSlope = 0.11 / size;
+      const slackens = slopes[receiver] < 1.5 * fanSlope && slope >= 1.5 * fanSlope && onward[receiver] < fanSlope;
+      if (slackens) {
+        const thickness = amount * 0.012 * scale * size;
+        const radius = (0.3 * scale * size) / spacing;
         fans.add(
           cell,
-          -(floor[cell] + amount * 0.012 * scale * size),
+          -(floor[cell] + thickness),
           0,
-          fanSlope * spacing,
-          (0.03 * fanSlope * spacing * spacing) / scale,
+          Math.max(fanSlope, slopes[receiver]) * spacing,
+          thickness / (radius * radius),
         );
+      }
     }
   }
   const sunken = fans.pressInto(mapGrid(heights, (height, i) => -Math.max(height, floor[i])));

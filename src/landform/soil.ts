@@ -112,6 +112,8 @@ export const soil: Stage<z.output<typeof soilSchema>, Reads, Soil> = {
         : clamp(log((flow * 1.5e6) / (spacing * bedrock.scale * (slopes[i] + 0.01)) + 1e-9) / 7 + 0.75, 0, 1),
     );
     const wetness = blur(index, 1);
+    const patchSize = 1.7 * bedrock.scale;
+    const patches = noiseGrid(window, { seed: seed + 1, wavelength: patchSize, octaves: 4, gain: 0.62 });
 
     const [soilDepth, sand, gravel, vigour] = [0, 1, 2, 3].map(() => createGrid(window.columns, window.rows));
     const soilTypes = new Uint8Array(slopes.length);
@@ -135,7 +137,10 @@ export const soil: Stage<z.output<typeof soilSchema>, Reads, Soil> = {
           2 * sand.data[i]);
       wetness.data[i] = Math.max(wetness.data[i], 0.9 * banks[i]);
       const calm = Math.max(banks[i], Math.min(1, 3 * nearStill[i]), 0.85 * fresh, sand.data[i]);
-      vigour.data[i] = (1 - calm) * (0.45 + 0.55 * dissection[i]);
+      vigour.data[i] =
+        (1 - calm) *
+        (0.45 + 0.55 * dissection[i]) *
+        clamp(0.75 - 0.7 * patches.data[i] + 0.6 * (hardness[i] - 1), 0.2, 1.6);
       const sodden = wetness.data[i] > 0.7 && slope < 0.05;
       const fine = sodden && celsius[i] < 8 ? 5 : sodden || fresh > 0.5 ? 4 : 3;
       soilTypes[i] = sand.data[i] > 0.5 ? 2 : gravel.data[i] > 0.5 ? 1 : soilDepth.data[i] < 0.12 ? 0 : fine;
@@ -144,8 +149,7 @@ export const soil: Stage<z.output<typeof soilSchema>, Reads, Soil> = {
       resize(traitOver(layers, 'strata'), coarse),
       (amount, i) => clamp(0.15 + amount, 0, 1) * smoothstep(0.7, 1.3, coarseHardness.data[i]),
     );
-    const patchSize = 1.7 * bedrock.scale;
-    const patches = noiseGrid(window, { seed: seed + 1, wavelength: patchSize, octaves: 4, gain: 0.62 });
+
     return {
       patches,
       patchSize,

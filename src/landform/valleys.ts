@@ -1,5 +1,5 @@
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
-import { clamp, smoothstep } from '../core/maths.js';
+import { clamp, lerp, smoothstep } from '../core/maths.js';
 import { blur } from '../core/resample.js';
 import type { Drainage } from '../water/drainage.js';
 import { Bowls } from './bowls.js';
@@ -12,13 +12,16 @@ export interface Catchment {
   readonly scale: number;
 }
 
-/** Each cell's slope down its stream, averaged over the next few cells. */
-export function streamSlopes({ heights, drainage: { receivers, order }, spacing }: Catchment): Float32Array {
+/** Each cell's slope down its stream, averaged over about the next `cells` cells. */
+export function streamSlopes(
+  { heights, drainage: { receivers, order }, spacing }: Catchment,
+  cells: number = 3,
+): Float32Array {
   const slopes = new Float32Array(order.length);
   for (let i = order.length - 1; i >= 0; i--) {
     const cell = order[i];
     const drop = Math.max(0, heights.data[cell] - heights.data[receivers[cell]]);
-    slopes[cell] = (0.3 * drop) / (1.2 * spacing) + 0.7 * slopes[receivers[cell]];
+    slopes[cell] = lerp(slopes[receivers[cell]], drop / (1.2 * spacing), 1 / cells);
   }
   return slopes;
 }
@@ -36,8 +39,9 @@ export function widenValleys(catchment: Catchment, glacial: Grid, softness: Grid
     if (receiver === cell) continue;
     // A glacier melts as it leaves the cold.
     ice[receiver] += ice[cell] * (1 - Math.min(1, 0.35 * side * Math.max(0, 1 - 1.4 * glacial.data[cell])));
-    const bottom = heights.data[cell];
-    if (ice[cell] > 0.12) {
+    // A bowl spreads only from a cell that it lowers.
+    const bottom = heights.data[cell] - 0.002 * spacing;
+    if (ice[cell] > 0.35) {
       const size = Math.sqrt(Math.sqrt(ice[cell]));
       const halfWidth = (0.62 * size * Math.sqrt(softness.data[cell])) / side;
       const rim = 0.62 * halfWidth * spacing;
@@ -49,7 +53,7 @@ export function widenValleys(catchment: Catchment, glacial: Grid, softness: Grid
           softness.data[cell] *
           smoothstep(0.12, 0.02, slopes[cell])) /
         side;
-      bowls.add(cell, bottom + 0.002 * spacing, halfWidth, 0.12 * spacing, 2.2 * spacing * side);
+      bowls.add(cell, bottom, halfWidth, 0.12 * spacing, 2.2 * spacing * side);
     }
   }
   const pressed = bowls.pressInto(heights).data;

@@ -1,5 +1,5 @@
 import type { Grid } from '../core/grid.js';
-import type { Shape } from '../core/resample.js';
+import { blur, type Shape } from '../core/resample.js';
 import { edgeCells } from './drainage.js';
 
 /** Sets `marks` on all cells joined to `start`, corners included, that `belongs` accepts. Lists them in `queue`. */
@@ -38,4 +38,18 @@ export function findSea(heights: Grid, seaLevel: number): Uint8Array {
   const isLow = (cell: number): boolean => data[cell] <= seaLevel;
   for (const cell of edgeCells(heights)) if (!sea[cell] && isLow(cell)) flood(heights, sea, queue, cell, isLow);
   return sea;
+}
+
+/** 1 on the open sea, about 0.5 at the coast, and fading to 0 over about twice `reach` cells inland. */
+export function nearSea(sea: Uint8Array, { columns, rows }: Shape, reach: number): Grid {
+  const data = new Float32Array(sea.length);
+  data.set(sea);
+  return blur({ columns, rows, data }, reach);
+}
+
+/** 1 wherever the ground is at or below `level`. For erosion, an enclosed basin is as much a base level as the sea. */
+export function lowGround({ data }: Grid, level: number): Uint8Array {
+  const low = new Uint8Array(data.length);
+  for (let i = 0; i < data.length; i++) low[i] = data[i] <= level ? 1 : 0;
+  return low;
 }
