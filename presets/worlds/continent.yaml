@@ -8,7 +8,7 @@ base:
   seaward: 270
   headland: 1
   land: 0.68
-  height: 2700
+  height: 2400
   plains: 0.55
 climate:
   temperature: { north: -1, south: 31 }

@@ -7,9 +7,10 @@ base:
   shape: none
   style: fbm
   floor: 300
-  height: 750
-  plains: 0.5
+  height: 520
+  plains: 0.4
 climate:
   temperature: { north: 25, south: 27, lapse: 7 }
   wind: { from: 60 }
   precipitation: { amount: 130 }
+erosion: { hardness: 0.6, steepness: 26, strata: 1.3 }

@@ -6,9 +6,9 @@ seed: 1
 base:
   type: noise # or { type: file, path: my-heights.tif }
   # shape: island       # island, coast or none
-  # height: 790         # of the highest summit
+  # height: 630         # of the highest summit
   # plains: 0.4         # share of the land that is low and gentle
 # climate:
 #   wind: { from: 270 }
-#   temperature: { north: 12, south: 15 }
-#   precipitation: { amount: 1000 }
+#   temperature: { north: 10, south: 14 }
+#   precipitation: { amount: 1150 }

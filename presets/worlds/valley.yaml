@@ -7,7 +7,7 @@ base:
     shape: none
     style: fbm
     floor: 260
-    height: 90
+    height: 50
     plains: 0
   # The valley itself: a band pressed into the hills.
   - type: patch
@@ -15,15 +15,18 @@ base:
     points: [[-300, 1500], [600, 1300], [1250, 800], [2350, 560]]
     radius: 60
     falloff: 800
-    height: 130
+    height: 85
   # Its fall towards the east.
   - type: patch
     blend: subtract
     points: [[2400, 550]]
     falloff: 2800
-    height: 30
+    height: 20
 climate:
   temperature: { north: 12, south: 12.5, lapse: 10 }
   precipitation: { amount: 1000, shadow: 0.3, lift: 0.4 }
 erosion:
-  steepness: 24
+  steepness: 19
+  scale: 260
+  dissection: 0.4
+  creep: 3

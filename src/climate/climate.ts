@@ -37,7 +37,7 @@ export const climate: Stage<ClimateParameters, { raised: Grid }, Climate> = {
     const warmth = seaLevelTemperature(parameters.temperature, normals, window);
     const temperature = mapGrid(warmth, (celsius, i) => celsius - lapse * altitude.data[i]);
     const wind = blowWind(parameters.wind, normals.windFrom, window);
-    const scaleHeight = (2500 * 6.5) / Math.max(6.5, perKilometre);
+    const scaleHeight = 2500 * pow(6.5 / Math.max(6.5, perKilometre), 0.25);
     const weather = { altitude, temperature, wind, spacing: window.spacing, fetch: 3 * Math.max(...size), scaleHeight };
     const rain = precipitate(weather, parameters.precipitation.amount ?? normals.rain, parameters.precipitation);
     return { warmth, lapse, temperature, wind, ...rain };

@@ -19,7 +19,7 @@ function zonalTemperature(latitude: number): number {
 
 /** `span` is the map's north-south extent in metres. */
 export function normalsAt(latitude: number | undefined, span: number): Normals {
-  if (latitude === undefined) return { north: 12, south: 15, windFrom: 270, rain: 1000 };
+  if (latitude === undefined) return { north: 10, south: 14, windFrom: 270, rain: 1150 };
   const half = span / 2 / METRES_PER_DEGREE;
   const degrees = Math.abs(latitude);
   const band = clamp(Math.floor(degrees / 9), 0, ZONAL_RAIN.length - 2);

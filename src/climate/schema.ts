@@ -15,8 +15,8 @@ const temperature = z.strictObject({
     .enum(['bilinear', 'sine'])
     .default('bilinear')
     .describe('Even between the corners, or with a warm belt across the middle.'),
-  north: celsius('Yearly mean at sea level on the north edge. Default: from the latitude, else 12.'),
-  south: celsius('The same on the south edge. Default: from the latitude, else 15.'),
+  north: celsius('Yearly mean at sea level on the north edge. Default: from the latitude, else 10.'),
+  south: celsius('The same on the south edge. Default: from the latitude, else 14.'),
   ...corners(quantity('°C', -50, 50, 'The same at this corner. Default: that of its edge.')).shape,
   middle: celsius('The same across the middle, in sine mode. Default: 12 above the mean of the corners.'),
   lapse: quantity(
@@ -42,7 +42,7 @@ const precipitation = z.strictObject({
     'mm a year',
     0,
     12000,
-    'What moist air drops on level lowland. Default: from the latitude, else 1000.',
+    'What moist air drops on level lowland. Default: from the latitude, else 1150.',
   ).optional(),
   border: share("Humidity of the air that blows in over the map's edge.").default(1),
   evaporation: quantity('', 0, 10, 'How fast water and land moisten the air.').default(1),

@@ -18,25 +18,25 @@ export interface Scene {
 }
 
 /** The sun stands in the north-west, this many metres up for each metre away. */
-export const SUN_RISE: number = 0.62;
+export const SUN_RISE: number = 0.75;
 const SUN_UP = SUN_RISE / Math.sqrt(1 + SUN_RISE * SUN_RISE);
 const SUN_ASIDE = Math.SQRT1_2 / Math.sqrt(1 + SUN_RISE * SUN_RISE);
 
 // Red, green and blue, from 0 to 255.
-const SAND = [226, 204, 156];
-const DIRT = [168, 128, 88];
+const SAND = [220, 192, 140];
+const DIRT = [172, 136, 96];
 const GRAVEL = [158, 150, 136];
-const GREY_ROCK = [132, 126, 120];
-const RED_ROCK = [172, 112, 76];
+const GREY_ROCK = [128, 122, 110];
+const RED_ROCK = [168, 118, 84];
 const SNOW = [240, 243, 248];
 const STRAW = [186, 168, 108];
 const MEADOW = [150, 172, 84];
 const SUNLIGHT = [1.04, 0.98, 0.86];
-const SKYLIGHT = [0.3, 0.35, 0.46];
+const SKYLIGHT = [0.36, 0.42, 0.52];
 const SHALLOWS = [96, 184, 186];
 const SHELF = [40, 122, 160];
 const DEEP = [19, 56, 104];
-const FRESH = [58, 116, 150];
+const FRESH = [74, 146, 186];
 
 /** How much of each pixel rivers cover. One too narrow for the pixels is drawn as a faint line. */
 function riverCoverage({ waters }: Terrain, window: Window): Float32Array {
@@ -49,10 +49,10 @@ function riverCoverage({ waters }: Terrain, window: Window): Float32Array {
     (width) => width / 2 + 1.3 * spacing,
     (sample, distance, point) => {
       const pixels = rivers.points[point + 3] / spacing;
-      const opacity = Math.min(1, 0.3 + 0.9 * pixels);
+      const opacity = Math.min(1, 0.42 + 0.8 * pixels);
       coverage[sample] = Math.max(
         coverage[sample],
-        opacity * clamp(Math.max(pixels, 1.1) / 2 + 0.5 - distance / spacing, 0, 1),
+        opacity * clamp(Math.max(pixels, 1.3) / 2 + 0.5 - distance / spacing, 0, 1),
       );
     },
   );
@@ -108,11 +108,12 @@ export function drawMap(terrain: Terrain, scene: Scene, window: Window): Uint8Ar
       const entry = 3 * ((chartY | 0) * CHART_COLUMNS + (chartX | 0));
       const arid = smoothstep(650, 250, rain[i]) * smoothstep(2, 12, celsius);
       const bed = (top + dips[i]) / (0.028 * scene.scale);
-      const bedShade = 0.88 + (hash(terrain.seed, Math.floor(bed)) & 255) * (0.24 / 255);
-      const canopy = 0.56 + (hash(terrain.seed, window.west + column, window.north - row) & 255) * (0.2 / 255);
-      const sun = Math.max(0, facing + 0.06) * (0.12 + 0.88 * unshadowed);
+      const bedShade = 1 + ((hash(terrain.seed, Math.floor(bed)) & 255) / 255 - 0.5) * (0.08 + 0.2 * arid);
+      const canopy = 0.62 + (hash(terrain.seed, window.west + column, window.north - row) & 255) * (0.2 / 255);
+      // The curve keeps contrast among the sunlit slopes, and cast shadows stay light enough to see into.
+      const sun = Math.max(0, facing) * (0.55 + 0.75 * facing) * (0.3 + 0.7 * unshadowed);
       // Some light from the north keeps shadowed slopes readable.
-      const ambient = sky[i] * (0.55 + 0.45 * upright + 0.5 * (facing - SUN_UP * upright) * 0.8) * 1.25;
+      const ambient = (0.35 + 0.8 * sky[i]) * (0.62 + 0.38 * upright + 0.42 * (facing - SUN_UP * upright));
       for (let band = 0; band < 3; band++) {
         const upper = colours[entry + band] + (colours[entry + 3 + band] - colours[entry + band]) * across;
         const below = entry + 3 * CHART_COLUMNS + band;
@@ -129,7 +130,7 @@ export function drawMap(terrain: Terrain, scene: Scene, window: Window): Uint8Ar
           rock[i] * stone +
           snow[i] * SNOW[band];
         // Light adds up linearly, and a square root is close enough to the screen's curve.
-        const light = Math.sqrt(1.12 * sun * SUNLIGHT[band] + Math.max(0.05, ambient) * SKYLIGHT[band] * 0.82);
+        const light = Math.sqrt(sun * SUNLIGHT[band] + Math.max(0.05, ambient) * SKYLIGHT[band] * 0.82);
         const land = ((plants + ground) / 255) * light * 1.06;
         pixels[3 * i + band] = land + (FRESH[band] * (0.8 + 0.3 * unshadowed) - land) * rivers[i];
       }

@@ -39,25 +39,25 @@ export function raiseDunes(heights: Grid, { seed, window, scale, amount, desert,
   );
   const speed = hypot(east, north);
   const [towardsX, towardsY] = speed > 1e-6 ? [east / speed, north / speed] : [1, 0];
-  const wavelength = Math.max(0.42 * scale, 9 * window.spacing);
+  const wavelength = Math.max(0.55 * scale, 10 * window.spacing);
   const noise = (over: Window, salt: number, lengths: number, octaves: number): Float32Array =>
     noiseGrid(over, { seed: hash(seed, salt), wavelength: lengths * wavelength, octaves, gain: 0.42 }).data;
 
   const coarse = coarser(window, 257);
   const ground = resize(heights, coarse);
   const slopes = blur(slopeOf(ground, coarse.spacing), (0.35 * scale) / coarse.spacing).data;
-  const patches = noise(coarse, 0, 22, 3);
+  const patches = noise(coarse, 0, 22, 5);
   const cover = mapGrid(
     resize(desert, coarse, 'linear'),
-    (share, i) => smoothstep(0.35, 0.9, share) * smoothstep(0.1, 0.045, slopes[i] + 0.035 * patches[i]),
+    (share, i) => smoothstep(0.35, 0.9, share) * smoothstep(0.11, 0.02, slopes[i] + 0.05 * patches[i]),
   );
   const sand = resize(cover, window, 'linear');
   const buried = blur(heights, (0.3 * wavelength) / window.spacing).data;
   const [sway, otherSway, takeover, size] = [
-    noise(window, 1, 3.6, 3),
-    noise(window, 2, 3.6, 3),
-    noise(window, 3, 5, 1),
-    noise(window, 4, 2.2, 1),
+    noise(window, 1, 7, 3),
+    noise(window, 2, 7, 3),
+    noise(window, 3, 8, 1),
+    noise(window, 4, 3, 1),
   ];
   const raised = mapGrid(heights, (height, i) => {
     const share = sand.data[i] * smoothstep(0, 0.01 * scale, height);
@@ -70,7 +70,7 @@ export function raiseDunes(heights: Grid, { seed, window, scale, amount, desert,
     return (
       height +
       share *
-        (0.8 * (buried[i] - height) + amount * 0.085 * wavelength * Math.max(first, second) * (0.8 + 0.35 * size[i]))
+        (0.8 * (buried[i] - height) + amount * 0.11 * wavelength * Math.max(first, second) * (0.8 + 0.35 * size[i]))
     );
   });
   return { heights: raised, sand };

@@ -71,7 +71,15 @@ class Level {
 
   /** Resamples onto this level, pushed about by `reach` cells over `cells`, which bends what the grid made straight. */
   warp(heights: Grid, salt: number, cells: number, reach: number): Grid {
-    const [east, south] = [salt, salt + 1].map((axis) => noiseGrid(this.window, { seed: hash(this.seed, this.window.columns, axis), wavelength: cells * this.window.spacing, octaves: 2, lacunarity: 3, gain: 0.3 }));
+    const [east, south] = [salt, salt + 1].map((axis) =>
+      noiseGrid(this.window, {
+        seed: hash(this.seed, this.window.columns, axis),
+        wavelength: cells * this.window.spacing,
+        octaves: 2,
+        lacunarity: 3,
+        gain: 0.3,
+      }),
+    );
     return displace(heights, east, south, reach);
   }
 
@@ -200,7 +208,7 @@ async function cutLevels(
     heights = mapGrid(given, (height, i) =>
       height <= 0 ? height : Math.max(0.1 * enlarged[i], enlarged[i] + 0.6 * (height - lost[i]), 1e-3),
     );
-    if (index === 0) heights = exposeStrata(heights, next, level.strata(), bedrock);
+
     heights = level.incise(heights, 5, 0.6);
   }
   heights = level.warp(fillSlots(level.gully(heights)), 4, 36, 1.9);
@@ -233,8 +241,8 @@ export const erode: Stage<ErodeParameters, Reads, Eroded> = {
     const { level } = cut;
     await progress(0.7);
 
-    const rock = cut.heights;
     const strata = level.strata();
+    const rock = exposeStrata(cut.heights, window, strata, bedrock);
     const rest = tan(parameters.restAngle * RADIANS_PER_DEGREE) * window.spacing;
     const rests = level.hardness.data.map(
       (hardness, i) => rest * Math.max(1, 1.25 * hardness * hardness + 5 * strata.data[i]),

@@ -53,7 +53,7 @@ function stepped(t: number, foot: number): number {
  * hardness, so each hard bed becomes a cliff with a bench or a mesa's top above it. Heights count from the sea.
  */
 export function exposeStrata(heights: Grid, window: Window, amount: Grid, bedrock: Bedrock): Grid {
-  const thickness = 0.22 * bedrock.scale;
+  const thickness = 0.26 * bedrock.scale;
   const dips = resize(dipOver(coarser(window, 257), bedrock), window).data;
   return mapGrid(heights, (height, i) => {
     const share = Math.min(amount.data[i], 0.97) * smoothstep(0, 0.4 * thickness, height);

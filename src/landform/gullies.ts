@@ -1,4 +1,5 @@
 import type { Grid } from '../core/grid.js';
+import { smoothstep } from '../core/maths.js';
 import { noiseAt } from '../core/noise.js';
 import { windowAt } from '../core/resample.js';
 import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
@@ -42,6 +43,8 @@ export function cutGullies(
   let [ground, spare, leaving, nextLeaving] = [0, 1, 2, 3].map(() => kernels.floats(count, 0));
 
   call.roughen(ground, heights, noise, vigour, columns, count, 0.4 * roughness, spacing);
+  // Within a few metres, roots and creep heal a rill about as fast as it forms.
+  const soilless = 0.3 + 0.7 * smoothstep(0, 9, spacing);
   const tiny = 1e-14 * spacing * spacing * spacing * spacing;
   for (let round = 0; round < ROUNDS && depth > 0; round++) {
     call.weighOutflow(shares, leaving, ground, flow, columns, count, tiny);
@@ -49,7 +52,7 @@ export function cutGullies(
       call.passFlow(flow, nextLeaving, leaving, shares, ground, columns, count, 0.97);
       [leaving, nextLeaving] = [nextLeaving, leaving];
     }
-    call.cutGullies(spare, ground, flow, vigour, columns, count, 0.09, 0.1 * depth, 0.085);
+    call.cutGullies(spare, ground, flow, vigour, columns, count, 0.09, 0.1 * depth * soilless, 0.085);
     [ground, spare] = [spare, ground];
   }
   finish?.(ground);

@@ -1,12 +1,14 @@
 import { z } from 'zod';
-import { quantile, rangeOf } from '../core/grid.js';
+import { createGrid, type Grid, quantile, rangeOf } from '../core/grid.js';
 import { random, seedFor } from '../core/hash.js';
 import { clamp, cos, hypot, lerp, pow, RADIANS_PER_DEGREE, sin, smoothstep } from '../core/maths.js';
 import { NOISE_STYLES, type Noise, noiseGrid } from '../core/noise.js';
 import { quantity, share, wholeNumber } from '../core/parameter.js';
 import type { Job, Pool } from '../core/pool.js';
+import { blur, windowOf } from '../core/resample.js';
 import type { Source, SourceContext } from '../core/source.js';
 import { type Size, stripsOf, type Window, windowOver } from '../core/window.js';
+import { drain, openOutlets } from '../water/drainage.js';
 
 export const noiseOptions = {
   basis: z.enum(['simplex', 'perlin']).default('simplex').describe('The lattice noise of each octave.'),
@@ -50,7 +52,7 @@ export const noiseOptions = {
 
 export type NoiseOptions = z.output<z.ZodObject<typeof noiseOptions>>;
 
-/** Everything that the heights depend on, as plain data for workers. The last six are fitted to the map. */
+/** Everything that the heights depend on, as plain data for workers. The last five are fitted to the map. */
 export interface ShapedNoise {
   readonly relief: Noise;
   readonly outline: Noise;
@@ -63,6 +65,8 @@ export interface ShapedNoise {
   readonly depth: number;
   reliefRange: [number, number];
   shore: number;
+  /** Added inland, to keep the sea out of hollows that it could not reach. */
+  infill: Grid;
   /** The value of `regions` below which land is plain; null for no plains. */
   foothills: number | null;
   scale: number;
@@ -71,10 +75,11 @@ export interface ShapedNoise {
 const SURVEY_RESOLUTION = 193;
 
 /** Rises inland; the coast is one of its contours. */
-function inlandness({ shape, size, seaward, headland, outline }: ShapedNoise, window: Window): Float32Array {
+function inlandness({ shape, size, seaward, headland, outline, infill }: ShapedNoise, window: Window): Float32Array {
   const { columns, rows, spacing, west, north } = window;
   if (shape === 'none') return new Float32Array(columns * rows).fill(1);
   const values = noiseGrid(window, outline).data;
+  const raised = windowOf(infill, size, window).data;
   const [seaEast, seaNorth] = [sin(seaward * RADIANS_PER_DEGREE), cos(seaward * RADIANS_PER_DEGREE)];
   const shorter = Math.min(...size);
   for (let row = 0, i = 0; row < rows; row++) {
@@ -84,7 +89,10 @@ function inlandness({ shape, size, seaward, headland, outline }: ShapedNoise, wi
       if (shape === 'coast') {
         const aside = x * seaNorth - y * seaEast;
         values[i] =
-          0.42 * values[i] - 0.8 * (x * seaEast + y * seaNorth) - 1.5 * headland * aside * aside * aside * aside;
+          raised[i] +
+          0.42 * values[i] -
+          0.8 * (x * seaEast + y * seaNorth) -
+          1.5 * headland * aside * aside * aside * aside;
         continue;
       }
       // A long map gets a long island with round ends.
@@ -92,7 +100,7 @@ function inlandness({ shape, size, seaward, headland, outline }: ShapedNoise, wi
       const along = Math.max(0, 1 - ((1 - Math.abs(y)) * size[1]) / shorter);
       const out = hypot(across, along);
       const rim = Math.max(0, lerp(out, Math.max(across, along), 0.6) - 0.76);
-      values[i] = 0.5 * values[i] - 0.9 * out * out - 15 * rim * rim;
+      values[i] = raised[i] + 0.5 * values[i] - 0.9 * out * out - 15 * rim * rim;
     }
   }
   return values;
@@ -142,8 +150,16 @@ export const noiseJob: Job<{ noise: ShapedNoise; window: Window; out: Float32Arr
 function fit(noise: ShapedNoise, land: number, plains: number, height: number): void {
   const survey = windowOver(noise.size, SURVEY_RESOLUTION);
   noise.reliefRange = rangeOf(noiseGrid(survey, noise.relief).data);
-  const inland = inlandness(noise, survey);
-  if (noise.shape !== 'none') noise.shore = quantile(inland, 1 - land) - 1e-6;
+  let inland = inlandness(noise, survey);
+  if (noise.shape !== 'none') {
+    noise.shore = quantile(inland, 1 - land) - 1e-6;
+    const { filled } = drain({ ...survey, data: inland }, openOutlets(survey), 1);
+    const lift = inland.map((value, i) =>
+      filled[i] > noise.shore ? Math.max(0, Math.min(filled[i], noise.shore + 0.2) - value) : 0,
+    );
+    noise.infill = blur({ columns: survey.columns, rows: survey.rows, data: lift.map((value) => 1.15 * value) }, 1.5);
+    inland = inlandness(noise, survey);
+  }
   if (plains > 0)
     noise.foothills = quantile(
       upland(noise, survey, inland).filter((_, i) => inland[i] > noise.shore),
@@ -156,7 +172,7 @@ export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role }:
   const isBase = role === 'base';
   const span = Math.sqrt(size[0] * size[1]);
   const shape = options.shape ?? (isBase ? 'island' : 'none');
-  const fittingHeight = Math.min(2600 * pow(span / 40000, span < 40000 ? 0.74 : 0.25), 6000);
+  const fittingHeight = Math.min(2500 * pow(span / 40000, span < 40000 ? 0.86 : 0.25), 6000);
   const height = options.height ?? (role === 'example' ? fittingHeight / 20 : fittingHeight);
   // Ranges keep a real width on a vast map, so that it gets more of them.
   const fittingWavelength = span * clamp(pow(span / 40000, -0.3), 0.3, 1.15) * (role === 'example' ? 0.08 : 0.62);
@@ -186,6 +202,7 @@ export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role }:
     depth: 0.16 * fittingHeight,
     reliefRange: [-1, 1],
     shore: 0,
+    infill: createGrid(2, 2),
     foothills: null,
     scale: 1,
   };

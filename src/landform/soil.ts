@@ -132,7 +132,7 @@ export const soil: Stage<z.output<typeof soilSchema>, Reads, Soil> = {
       );
       soilDepth.data[i] =
         parameters.depth *
-        ((made[i] * (0.9 + wetness.data[i])) / (hardness[i] * (1 + 5 * slope * slope)) +
+        ((made[i] * (0.9 + wetness.data[i])) / (hardness[i] * (1 + 2.4 * slope * slope)) +
           1.5 * fresh +
           2 * sand.data[i]);
       wetness.data[i] = Math.max(wetness.data[i], 0.9 * banks[i]);

@@ -58,7 +58,7 @@ function potentialEvaporation(celsius: number): number {
 /** What the ground and its plants do not evaporate, in mm a year (Turc 1954, Pike 1964). */
 function runoffOf(rain: number, celsius: number): number {
   const wetness = rain / potentialEvaporation(celsius);
-  return rain * Math.max(0.02, 1 - 1 / Math.sqrt(1 + wetness * wetness));
+  return rain * Math.max(0.002, 1 - 1 / Math.sqrt(1 + wetness * wetness));
 }
 
 function groundReader(
