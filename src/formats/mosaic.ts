@@ -48,6 +48,12 @@ function placeByCoordinates(tiles: readonly NamedRaster[]): { pieces: Piece[]; f
   ];
   const finest = frames.find((frame) => frame.stepX === stepX) as Frame;
   const boxes = frames.map((frame, index) => boundsOf(frame, tiles[index].columns, tiles[index].rows));
+  const outlines = boxes.map(String);
+  const twin = outlines.findIndex((outline, index) => outlines.indexOf(outline) < index);
+  if (twin >= 0)
+    throw new InputError(
+      `${tiles[outlines.indexOf(outlines[twin])].name} and ${tiles[twin].name} cover the same ground; name only the one that holds the heights`,
+    );
   const west = finest.west - Math.round((finest.west - Math.min(...boxes.map((box) => box[0]))) / stepX) * stepX;
   const north = finest.north + Math.round((Math.max(...boxes.map((box) => box[3])) - finest.north) / stepY) * stepY;
   const pieces = frames.map((frame, index) => ({

@@ -16,6 +16,8 @@ export interface NamedRaster extends Raster {
 const SIDECAR_LIMIT = 1 << 20;
 const MOST_TILES = 4096;
 const NOTES = ['.txt', '.csv', '.tsv', '.bin'];
+/** Hidden files, and the quality layers that ASTER, ALOS and Copernicus ship beside their heights. */
+const NOT_HEIGHTS = /^\.|_(num|msk|stk|hem|edm|flm|wbm)\.tif$/i;
 const PICTURES = ['.png', '.jpg', '.jpeg'];
 
 /** Runs `work`, and puts the file's name before any complaint about it. */
@@ -31,7 +33,7 @@ export async function blaming<Result>(name: string, work: () => Promise<Result>)
 
 /** The tiles among a folder's files. Downloads come with notes and previews, which count only if there is nothing else. */
 function tilesAmong(paths: readonly string[]): string[] {
-  let tiles = paths.filter((path) => hasGroundName(path) && !baseNameOf(path).startsWith('.'));
+  let tiles = paths.filter((path) => hasGroundName(path) && !NOT_HEIGHTS.test(baseNameOf(path)));
   for (const lesser of [NOTES, PICTURES]) {
     const others = tiles.filter((path) => !lesser.includes(extensionOf(path)));
     if (others.length > 0) tiles = others;

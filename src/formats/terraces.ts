@@ -1,8 +1,8 @@
 import type { Grid } from '../core/grid.js';
 
 const FAR = 1e9;
-/** In samples: how far a summit or a floor, which has an edge on one side only, takes to level out. */
-const LEVELLING = 4;
+/** In samples: how far a summit or a floor, which has an edge on one side only, takes to level out by half. */
+const LEVELLING = 16;
 const SMOOTHING_PASSES = 3;
 
 /** The distance from each sample to the edge of its terrace that rises (1) or falls (-1), by a chamfer transform. */
@@ -45,7 +45,7 @@ export function smoothTerraces(grid: Grid): void {
     const between = toHigher < FAR && toLower < FAR;
     const share = between
       ? toLower / (toLower + toHigher) - 0.5
-      : (Math.max(0, 1 - toHigher / LEVELLING) - Math.max(0, 1 - toLower / LEVELLING)) / 2;
+      : (LEVELLING / (LEVELLING + toHigher) - LEVELLING / (LEVELLING + toLower)) / 2;
     smooth[at] = data[at] === 0 ? 0 : data[at] + share;
   }
   for (let pass = 0; pass < SMOOTHING_PASSES; pass++) {

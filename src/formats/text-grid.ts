@@ -30,12 +30,12 @@ function isAscii(bytes: Uint8Array): boolean {
   return (bits & 0x80808080) === 0;
 }
 
-/** UTF-8 with plain spaces and minus signs, no byte-order mark and a final line feed. */
+/** UTF-8 with plain digits, spaces and minus signs, no byte-order mark and a final line feed. */
 function plainBytes(bytes: Uint8Array): Uint8Array {
   if (isAscii(bytes)) return bytes.at(-1) === 10 ? bytes : joinBytes([bytes, utf8('\n')]);
   if (bytes.length > MOST_DECODED) throw new InputError('a text grid of over 500 MB must be plain ASCII');
   const text = decodeText(bytes)
-    .replace(/[\u00a0\u2009\u202f]/g, ' ')
+    .normalize('NFKC')
     .replace(/[\u2212\u2013]/g, '-')
     .replace(/[\ufeff\u200b]/g, '')
     .replaceAll('\u2019', "'");

@@ -1,14 +1,17 @@
 import { decodeText } from '../core/text.js';
+import { lettersOf } from './bytes.js';
 import { type Dialect, parseNumber } from './text-dialect.js';
 
-const [TAB, LINE_FEED, RETURN, END_OF_FILE, SPACE, QUOTE, HASH, MINUS, ZERO] = [9, 10, 13, 26, 32, 34, 35, 45, 48];
+const [TAB, LINE_FEED, RETURN, END_OF_FILE, SPACE, QUOTE, HASH, MINUS, ZERO, BACKTICK] = [
+  9, 10, 13, 26, 32, 34, 35, 45, 48, 96,
+];
 const POWERS_OF_TEN = Float64Array.from({ length: 41 }, (_, power) => Number(`1e${power}`));
 
 /** What a field holds when it is not a number. */
 export const WORD = Infinity;
 export const EMPTY = -Infinity;
 
-/** Reads lines of numbers straight from bytes. Blank lines and lines that begin with # are passed over. */
+/** Reads lines of numbers straight from bytes. Blank lines, # comments and Markdown fences are passed over. */
 export class TextScanner {
   /** The fields of the current line. */
   fields: Float64Array = new Float64Array(1024);
@@ -58,7 +61,8 @@ export class TextScanner {
     for (;;) {
       let byte = bytes[at];
       while (byte === SPACE || (byte === TAB && separator !== TAB) || byte === END_OF_FILE) byte = bytes[++at];
-      if (byte === HASH && count === 0) while (byte !== LINE_FEED && byte !== RETURN) byte = bytes[++at];
+      if (count === 0 && (byte === HASH || byte === BACKTICK) && this.isComment(at))
+        while (byte !== LINE_FEED && byte !== RETURN) byte = bytes[++at];
       const ended = byte === LINE_FEED || byte === RETURN;
       if (ended && (separator < 0 || count === 0)) break;
       if (count === fields.length) {
@@ -98,6 +102,11 @@ export class TextScanner {
     this.at = at;
     this.count = count;
     return filled;
+  }
+
+  /** A spreadsheet's errors, such as #REF!, begin as a comment does. */
+  private isComment(at: number): boolean {
+    return !/^#(N\/A|[A-Z/0]+[!?])/.test(lettersOf(this.bytes, at, 8));
   }
 
   private endOfField(start: number): number {

@@ -1,7 +1,7 @@
 import { InputError, messageOf } from '../core/errors.js';
 import type { Codecs } from '../core/host.js';
 import { joinBytes } from '../core/portable-codecs.js';
-import { bytesOf, GREATEST_DEFLATE_RATIO, inflateBlock } from './bytes.js';
+import { bytesOf, GREATEST_DEFLATE_RATIO, inflateBlock, viewOf } from './bytes.js';
 import { formatKernels } from './kernels.js';
 import type { Directory } from './tiff-directory.js';
 import { TAG } from './tiff-tags.js';
@@ -73,6 +73,8 @@ async function prepareLerc(directory: Directory, codecs: Codecs): Promise<Unpack
     wrapping === 0 ? undefined : await compressionOf(wrapping === 1 ? 8 : 50000).prepare(directory, codecs);
   return blamingData('LERC', (packed, capacity) => {
     const blob = unwrap ? unwrap(packed, 2 * capacity + 4096) : packed;
+    const [rows, columns] = [0, 4].map((at) => viewOf(blob).getUint32((blob[6] >= 3 ? 14 : 10) + at, true));
+    if (rows * columns > capacity) throw new Error(`a block claims ${columns} x ${rows} samples`);
     const { pixels, mask } = Lerc.decode(new Uint8Array(blob).buffer, { returnPixelInterleavedDims: true });
     const [values] = pixels;
     if (mask?.length === values.length) for (let i = 0; i < mask.length; i++) if (!mask[i]) values[i] = Number.NaN;

@@ -129,6 +129,15 @@ export function readXyz(bytes: Uint8Array, head: readonly HeadLine[], options: R
   const scanner = new TextScanner(bytes, head[first], dialect);
   if (!scanner.next()) throw new InputError('it holds no points');
   const titles = head.slice(0, first).reverse();
+  const [before] = titles;
+  if (
+    before &&
+    !/^\s*#\s/.test(before.text) &&
+    tally(before).numbers >= 2 &&
+    splitLine(before.text, dialect.separator).length === scanner.count
+  ) {
+    throw new InputError(`line ${before.line} does not hold numbers for x, y and z: "${before.text.slice(0, 60)}"`);
+  }
   const named = titles.map((line) => columnsNamedIn(line, dialect, scanner.count)).find(Boolean);
   const { indices, degrees, feet, note } = named ?? columnsUnnamed(scanner.fields.subarray(0, scanner.count), dialect);
   const points = readPoints(scanner, indices, new Set(titles.map(({ text }) => text.trim())), bytes.length);

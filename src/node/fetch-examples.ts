@@ -5,6 +5,7 @@ import { didYouMean, InputError } from '../core/errors.js';
 import { texts } from '../core/generated/places-presets.js';
 import { decodeText } from '../core/text.js';
 import type { Point } from '../formats/geodesy.js';
+import { fold } from '../world/recipe-check.js';
 import { type FetchOptions, fetchGround } from './fetch-ground.js';
 import { codeOf, pathError } from './files.js';
 import { writeWhole } from './write-whole.js';
@@ -39,19 +40,26 @@ async function readRecipe(path: string): Promise<{ text: string; document: Docum
   return { text, document };
 }
 
+/** A key as the recipe spells it, which may be in any case. */
+function keyIn(map: YAMLMap, key: string): unknown {
+  return map.items.find((pair) => isScalar(pair.key) && fold(String(pair.key.value)) === fold(key))?.key ?? key;
+}
+
 /** The mapping at `keys`, made where it is absent or left empty. */
 function mapAt(document: Document, keys: readonly string[], path: string): YAMLMap {
-  const node = document.getIn(keys, true);
+  const parent = keys.length > 0 ? mapAt(document, keys.slice(0, -1), path) : undefined;
+  const key = parent && keyIn(parent, keys[keys.length - 1]);
+  const node: unknown = parent ? parent.get(key, true) : document.contents;
   if (isMap(node)) return node;
-  if (node !== undefined && node !== null && !(isScalar(node) && node.value === null)) {
+  if (node && !(isScalar(node) && node.value === null)) {
     throw new InputError(
       `${path}: ${keys.join('.') || 'the recipe'} must be a mapping of its own for an example to be added`,
     );
   }
   const map = new YAMLMap();
   if (isScalar(node)) map.commentBefore = node.comment ?? node.commentBefore;
-  if (keys.length === 0) document.contents = map;
-  else mapAt(document, keys.slice(0, -1), path).set(keys.at(-1), map);
+  if (parent) parent.set(key, map);
+  else document.contents = map;
   return map;
 }
 
@@ -77,12 +85,13 @@ export async function fetchExamples(recipe: string, options: ExampleOptions = {}
     const path = join(folder, `${biome}.tif`);
     const relief = { type: 'file', path: relative(resolve(dirname(recipe)), resolve(path)).replaceAll('\\', '/') };
     const settings = mapAt(document, ['biomes', 'types', biome], recipe);
-    const ours = settings.getIn(['relief', 'path']) === relief.path;
-    if (settings.get('relief') && !ours && !options.force) {
+    const key = keyIn(settings, 'relief');
+    const ours = settings.getIn([key, 'path']) === relief.path;
+    if (settings.get(key) && !ours && !options.force) {
       result.warnings.push(`${biome} keeps the relief that the recipe gives it; --force replaces it`);
       continue;
     }
-    if (!ours) settings.set('relief', document.createNode(relief, { flow: true }));
+    if (!ours) settings.set(key, document.createNode(relief, { flow: true }));
     result.examples.push({ biome, place: PLACES[biome].place, path });
   }
   for (const [index, { biome, path }] of result.examples.entries()) {

@@ -11,7 +11,7 @@ import { encodePng } from '../../src/formats/png-writer.js';
 import { nodeCodecs } from '../../src/node/codecs.js';
 import { fetchExamples } from '../../src/node/fetch-examples.js';
 import { fetchGround } from '../../src/node/fetch-ground.js';
-import { CLI, scratchFolder } from '../support/programs.js';
+import { CLI, scratchFolder, verdure } from '../support/programs.js';
 import { diskHost, greatestGap, gridOf } from './support.js';
 
 const folder = scratchFolder();
@@ -220,6 +220,20 @@ describe('fetch --examples', () => {
       version: 1,
       biomes: { types: { desert: { relief: { type: 'file', path: 'examples/desert.tif' } } } },
     });
+  });
+
+  test('a recipe in other spellings gains an example for every biome, and builds', async () => {
+    writeFileSync(
+      join(folder, 'built.yaml'),
+      'Simulation: 129\nresolution: 65\nBiomes: { Types: { Temperate_Forest: {} } }\n',
+    );
+    const { examples } = await fetchExamples(join(folder, 'built.yaml'), options);
+    expect(examples.length).toBe(11);
+    const { status, stderr } = verdure(['build', 'built.yaml', '--out', 'built'], folder);
+    expect(status, stderr).toBe(0);
+    expect(JSON.parse(readFileSync(join(folder, 'built/world.json'), 'utf8')).credits.join()).toContain(
+      'Geological Survey',
+    );
   });
 
   test('a failure leaves the recipe as it was', async () => {

@@ -113,6 +113,7 @@ describe('crops and tiles', () => {
       'f/c.tif': tile(0, 25, 83, 36),
       'f/readme.txt': 'Hello',
       'f/preview.jpg': 'x',
+      'f/a_num.tif': tile(0, 0, 40, 30),
     };
     const { grid, size, warnings } = await load(files, { path: 'f' });
     expect(grid).toEqual(hills());
@@ -136,6 +137,12 @@ describe('crops and tiles', () => {
     const { grid, warnings } = await load({ a: plane(0, 10, 21), b: plane(200, 20, 11) }, { path: ['a', 'b'] });
     expect(greatestGap(grid.data, gridOf(41, 21, (x, y) => x + 2 * y).data)).toBeLessThan(1e-4);
     expect(warnings.join()).toContain('1 of its 2 tiles');
+  });
+
+  test('two layers of the same ground are refused', async () => {
+    await expect(
+      load({ 'f/dem.tif': tile(0, 0, 9, 9), 'f/slope.tif': tile(0, 0, 9, 9) }, { path: 'f' }),
+    ).rejects.toThrow('cover the same ground');
   });
 
   test('tiles in different systems are refused', async () => {

@@ -168,6 +168,8 @@ describe('XYZ', () => {
     [textOf([...XYZ, [...XYZ[3].slice(0, 2), 5]]), 'is given twice'],
     [textOf(XYZ.slice(0, -2)), 'truncated: its last row has 5 points'],
     [textOf(XYZ).slice(0, -12), 'line 35 is truncated'],
+    [textOf(XYZ.with(0, ['about 5', 2, 3]), ','), 'line 1 does not hold numbers'],
+    [textOf(XYZ.with(4, ['#REF!', 2, 3]), ','), 'line 5 does not hold numbers'],
     [textOf(XYZ.with(4, [1, 2, 'high'])), 'line 5 does not hold numbers'],
     [textOf(XYZ.with(0, [...XYZ[0].slice(0, 2), '12m'])), 'line 1 does not hold numbers'],
     [
