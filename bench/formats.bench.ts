@@ -19,6 +19,7 @@ const SIDE = 4097;
 const PLACE = { west: 600_000, north: 5_200_000, cellSize: [10, 10], geoKeys: { 1024: 1, 3072: 32632 } } as const;
 /** Each file, and how gdal_translate makes it. */
 const FILES = {
+  'small.tif': '-srcwin 0 0 257 257',
   'plain.tif': '',
   'deflate-float.tif': '-co COMPRESS=DEFLATE -co PREDICTOR=3 -co TILED=YES -a_nodata -9999',
   'deflate-int16.tif': '-ot Int16 -co COMPRESS=DEFLATE -co PREDICTOR=2 -a_nodata -32768',

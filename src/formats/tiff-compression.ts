@@ -38,7 +38,7 @@ function unpackLzw(packed: Uint8Array, capacity: number): Uint8Array {
       packed.length,
       target,
       capacity,
-      kernels.allocate(4096 * 8),
+      kernels.allocate(4096 * 8 + 256),
     );
     if (length < 0) throw new InputError('the LZW data is damaged');
     return kernels.u8(target, length).slice();

@@ -12,7 +12,7 @@ import { nodeCodecs } from '../../src/node/codecs.js';
 import { fetchExamples } from '../../src/node/fetch-examples.js';
 import { fetchGround } from '../../src/node/fetch-ground.js';
 import { CLI, scratchFolder, verdure } from '../support/programs.js';
-import { diskHost, greatestGap, gridOf } from './support.js';
+import { diskHost, greatestGap, gridOf, tiffOf } from './support.js';
 
 const folder = scratchFolder();
 const RADIANS = Math.PI / 180;
@@ -94,6 +94,11 @@ describe('fetch', () => {
       expect(ground.credits).toEqual(['The Survey']);
     },
   );
+
+  test('tiles may be GeoTIFFs', async () => {
+    mischief = (response) => response.end(tiffOf(gridOf(256, 256, () => 321.5)));
+    expect((await fetched()).result.heightRange).toEqual([321.5, 321.5]);
+  });
 
   test('the cache spares a second download, and a damaged entry is fetched again', async () => {
     const cacheFolder = join(folder, 'tiles');

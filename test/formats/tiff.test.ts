@@ -91,6 +91,11 @@ describe.skipIf(!findProgram('gdal_translate'))('GeoTIFF as GDAL writes it', () 
     expect(greatestGap(data, (await stored(join(folder, 'holed.tif'))).data)).toBe(0);
   });
 
+  test.each(['-ot Byte -scale 0 9000', '-ot Float32'])('LZW through many full tables, %s', async (flags) => {
+    const name = made(`${flags} -outsize 700 500 -r cubic -co COMPRESS=LZW -co BLOCKYSIZE=500`);
+    expect(greatestGap((await stored(join(folder, name))).data, readByGdal(folder, name))).toBe(0);
+  });
+
   test('overviews are passed over unless one is asked for', async () => {
     const name = made(TILES);
     gdal(folder, `gdaladdo -q ${name} 2 4`);
