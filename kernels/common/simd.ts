@@ -78,3 +78,8 @@ export function setInt(array: usize, index: i32, value: i32): void {
 export function clampInt(value: i32, low: i32, high: i32): i32 {
   return min(max(value, low), high);
 }
+
+/** Four bytes, as integers. */
+export function getBytes(array: usize, index: i32): v128 {
+  return i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(array + index)));
+}

@@ -29,3 +29,12 @@ export function quantise(out: usize, values: usize, count: i32, low: f32, high: 
     v128.store64_lane(out + (i << 1), i16x8.narrow_i32x4_u(steps, steps), 0);
   }
 }
+
+export function isAllZero(values: usize, count: i32): bool {
+  for (let i = 0; i < count; i++) if (getFloat(values, i) !== 0) return false;
+  return true;
+}
+
+export function clampAll(values: usize, count: i32, low: f32, high: f32): void {
+  for (let i = 0; i < count; i += 4) set4(values, i, f32x4.pmin(f32x4.pmax(get4(values, i), all(low)), all(high)));
+}

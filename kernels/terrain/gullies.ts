@@ -143,11 +143,14 @@ export function smoothRun(out: usize, values: usize, step: i32, count: i32): voi
   }
 }
 
-/** out = original + (change - its broad part), fading out where `vigour` is below a quarter. */
-export function keepFine(out: usize, original: usize, change: usize, broad: usize, vigour: usize, count: i32): void {
+/** Adds `change` less its `broad` part, fading out where `vigour` is below a quarter. Without vigour, no flow is kept. */
+export function keepFine(heights: usize, flow: usize, change: usize, broad: usize, vigour: usize, count: i32): void {
   for (let i = 0; i < count; i += 4) {
-    const fine = sub(get4(change, i), get4(broad, i));
-    set4(out, i, add(get4(original, i), mul(fine, least(mul(get4(vigour, i), all(4)), all(1)))));
+    const strength = get4(vigour, i);
+    const isActive = f32x4.ne(strength, all(0));
+    const fine = mul(sub(get4(change, i), get4(broad, i)), least(mul(strength, all(4)), all(1)));
+    set4(heights, i, sub(get4(heights, i), v128.and(f32x4.neg(fine), isActive)));
+    set4(flow, i, v128.and(get4(flow, i), isActive));
   }
 }
 

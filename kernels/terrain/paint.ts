@@ -3,7 +3,7 @@ import {
   all,
   div,
   get4,
-  getFloat,
+  getBytes,
   ints,
   least,
   length,
@@ -11,35 +11,11 @@ import {
   mul,
   positive,
   ramp,
-  root,
   saturate,
-  set4,
   sub,
   toInts,
 } from '../common/simd';
-
-/** Counts the `edges` that each value has reached, times `scale`, onto `cells`. */
-export function addBands(cells: usize, values: usize, count: i32, edges: usize, edgeCount: i32, scale: i32): void {
-  for (let i = 0; i < count; i += 4) {
-    const value = get4(values, i);
-    let cell = get4(cells, i);
-    for (let edge = 0; edge < edgeCount; edge++)
-      cell = i32x4.add(cell, v128.and(f32x4.ge(value, all(getFloat(edges, edge))), ints(scale)));
-    set4(cells, i, cell);
-  }
-}
-
-/** Each sample's id from `table`, or 0 where `kinds` says sea. */
-export function lookUpBiomes(out: usize, cells: usize, kinds: usize, table: usize, count: i32): void {
-  for (let i = 0; i < count; i++)
-    store<u8>(out + i, load<u8>(kinds + i) === 1 ? 0 : load<u8>(table + load<i32>(cells + (i << 2))));
-}
-
-/** Lowers `warmth`, in place, to the temperature at each height above the sea. */
-export function coolWithHeight(warmth: usize, heights: usize, count: i32, seaLevel: f32, lapse: f32): void {
-  for (let i = 0; i < count; i += 4)
-    set4(warmth, i, sub(get4(warmth, i), mul(positive(sub(get4(heights, i), all(seaLevel))), all(lapse))));
-}
+import { lookUpChart } from './chart';
 
 /** The addresses of a run of samples' inputs. */
 @unmanaged
@@ -54,62 +30,6 @@ class Ground {
   patches: usize;
   speckle: usize;
   kinds: usize;
-}
-
-// The table of cover has eight weights for each step of temperature and of the root of precipitation.
-const COLDEST: f32 = -24;
-const STEPS_PER_DEGREE: f32 = 2;
-const STEPS_PER_ROOT: f32 = 0.8;
-const TABLE_COLUMNS: i32 = 64;
-const TABLE_ROWS: i32 = 128;
-
-function coverAt(entry: usize, across: f32, down: f32): v128 {
-  const upper = add(v128.load(entry), mul(sub(v128.load(entry, 32), v128.load(entry)), all(across)));
-  const below = entry + TABLE_COLUMNS * 32;
-  const lower = add(v128.load(below), mul(sub(v128.load(below, 32), v128.load(below)), all(across)));
-  return add(upper, mul(sub(lower, upper), all(down)));
-}
-
-/** Writes four lanes of each of the eight layers to `weights`. */
-function lookUpCover(weights: usize, table: usize, temperature: v128, rain: v128): void {
-  const row = least(positive(mul(sub(temperature, all(COLDEST)), all(STEPS_PER_DEGREE))), all(<f32>TABLE_ROWS - 1.001));
-  const column = least(mul(root(positive(rain)), all(STEPS_PER_ROOT)), all(<f32>TABLE_COLUMNS - 1.001));
-  const wholeRow = f32x4.floor(row);
-  const wholeColumn = f32x4.floor(column);
-  const entries = i32x4.shl(toInts(add(mul(wholeRow, all(<f32>TABLE_COLUMNS)), wholeColumn)), 5);
-  const across = sub(column, wholeColumn);
-  const down = sub(row, wholeRow);
-  for (let half: usize = 0; half < 2; half++) {
-    const from = table + half * 16;
-    const a = coverAt(
-      from + i32x4.extract_lane(entries, 0),
-      f32x4.extract_lane(across, 0),
-      f32x4.extract_lane(down, 0),
-    );
-    const b = coverAt(
-      from + i32x4.extract_lane(entries, 1),
-      f32x4.extract_lane(across, 1),
-      f32x4.extract_lane(down, 1),
-    );
-    const c = coverAt(
-      from + i32x4.extract_lane(entries, 2),
-      f32x4.extract_lane(across, 2),
-      f32x4.extract_lane(down, 2),
-    );
-    const d = coverAt(
-      from + i32x4.extract_lane(entries, 3),
-      f32x4.extract_lane(across, 3),
-      f32x4.extract_lane(down, 3),
-    );
-    const lowAB = f32x4.shuffle(a, b, 0, 4, 1, 5);
-    const lowCD = f32x4.shuffle(c, d, 0, 4, 1, 5);
-    const highAB = f32x4.shuffle(a, b, 2, 6, 3, 7);
-    const highCD = f32x4.shuffle(c, d, 2, 6, 3, 7);
-    v128.store(weights + half * 64, f32x4.shuffle(lowAB, lowCD, 0, 1, 4, 5));
-    v128.store(weights + half * 64, f32x4.shuffle(lowAB, lowCD, 2, 3, 6, 7), 16);
-    v128.store(weights + half * 64, f32x4.shuffle(highAB, highCD, 0, 1, 4, 5), 32);
-    v128.store(weights + half * 64, f32x4.shuffle(highAB, highCD, 2, 3, 6, 7), 48);
-  }
 }
 
 const SAND = 0;
@@ -178,7 +98,7 @@ export function paint(
   const heights = ground.heights;
   const one = all(1);
   for (let i = columns + 1; i < count - columns - 1; i += 4) {
-    const kind = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(ground.kinds + i)));
+    const kind = getBytes(ground.kinds, i);
     const underSea = i32x4.eq(kind, ints(1));
     if (i32x4.all_true(underSea)) {
       for (let layer = 0; layer < 8; layer++) store<i32>(out + layer * pitch + i, layer === SAND ? -1 : 0);
@@ -199,7 +119,7 @@ export function paint(
     const soil = get4(ground.soil, i);
     const temperature = add(get4(ground.temperature, i), sub(mul(add(patch, speck), all(0.55)), mul(shaded, all(1.1))));
 
-    lookUpCover(
+    lookUpChart(
       weights,
       table,
       temperature,
@@ -216,21 +136,21 @@ export function paint(
 
     // Deep soil clings to steeper ground, and ribs of rock show before the hollows between them.
     const exposure = sub(
-      add(slope, sub(mul(speck, all(0.1)), mul(hollow, all(0.4)))),
+      add(slope, sub(mul(speck, all(0.1)), mul(hollow, all(0.7)))),
       mul(least(soil, all(0.9)), all(0.75)),
     );
-    const rock = ramp(exposure, 0.5, 0.72);
+    const rock = ramp(exposure, 0.62, 0.9);
     const wet = v128.and(i32x4.gt_u(kind, ints(1)), one);
     const sand = most(ramp(add(get4(ground.sand, i), mul(speck, all(0.12))), 0.3, 0.62), v128.and(underSea, one));
     const gravel = most(
       most(
         ramp(add(get4(ground.gravel, i), mul(speck, all(0.25))), 0.4, 0.9),
-        mul(ramp(exposure, 0.34, 0.6), all(0.6)),
+        mul(ramp(exposure, 0.45, 0.75), all(0.7)),
       ),
       mul(wet, all(0.7)),
     );
     const chill = sub(sub(all(snowLine), temperature), sub(mul(slope, all(1.5)), mul(hollow, all(4))));
-    const snow = v128.and(i32x4.eq(kind, ints(0)), mul(ramp(chill, -0.9, 0.5), ramp(exposure, 1.25, 0.85)));
+    const snow = v128.and(i32x4.eq(kind, ints(0)), mul(ramp(chill, -0.9, 0.5), ramp(exposure, 1.4, 1)));
 
     const bare = v128.andnot(mul(rock, sub(one, snow)), underSea);
     const sandy = mul(sand, sub(sub(one, snow), bare));

@@ -1,4 +1,18 @@
-import { add, all, choose, clampInt, get4, getFloat, getInt, mul, set4, setFloat, sub } from '../common/simd';
+import {
+  add,
+  all,
+  choose,
+  clampInt,
+  get4,
+  getFloat,
+  getInt,
+  mix,
+  mul,
+  set4,
+  setFloat,
+  setInt,
+  sub,
+} from '../common/simd';
 
 // A table of taps gives each output four source indices and four weights.
 // Sums are of differences from the second tap, so that level ground and whole positions come out exact,
@@ -16,31 +30,63 @@ function gather(row: usize, indices: usize): v128 {
   return v128.load32_lane(row + (getInt(indices, 3) << 2), lanes, 3);
 }
 
-/** The table is planar: four runs of `pitch` indices, and the same of weights. */
-export function interpolateAcross(
-  out: usize,
-  columns: i32,
-  source: usize,
-  stride: i32,
-  rows: i32,
+/**
+ * Fills a planar table, four runs of `pitch` indices and the same of weights, for outputs that lie at
+ * (start + i) * step + offset in a source of `length` samples. Indices count from `first` and stop at `last`.
+ */
+export function tabulateTaps(
   indices: usize,
   weights: usize,
   pitch: i32,
+  start: f64,
+  step: f64,
+  offset: f64,
+  length: i32,
+  first: i32,
+  last: i32,
+  isLinear: bool,
 ): void {
-  for (let row = 0; row < rows; row++) {
-    const from = source + ((row * stride) << 2);
-    for (let x = 0; x < columns; x += 4) {
-      const at = indices + (x << 2);
-      const a = gather(from, at);
-      const b = gather(from, at + (pitch << 2));
-      const c = gather(from, at + (pitch << 3));
-      const d = gather(from, at + pitch * 12);
+  for (let i = 0; i < pitch; i++) {
+    // Rounding keeps a position that should be whole from missing its sample by a hair.
+    const position = min(max(nearest((start + <f64>i) * step * 1048576) / 1048576 + offset, 0), <f64>(length - 1));
+    const whole = <i32>position;
+    const t = position - <f64>whole;
+    for (let tap = 0; tap < 4; tap++) setInt(indices, tap * pitch + i, clampInt(whole + tap - 1, first, last) - first);
+    setFloat(weights, i, <f32>(t * (t * (1 - t / 2) - 0.5)));
+    setFloat(weights, 2 * pitch + i, <f32>(isLinear ? t : t * (0.5 + t * (2 - 1.5 * t))));
+    setFloat(weights, 3 * pitch + i, <f32>((t * t * (t - 1)) / 2));
+  }
+}
+
+export function interpolateAcross(
+  out: usize,
+  columns: i32,
+  line: usize,
+  indices: usize,
+  weights: usize,
+  pitch: i32,
+  isLinear: bool,
+): void {
+  for (let x = 0; x < columns; x += 4) {
+    const at = indices + (x << 2);
+    const b = gather(line, at + (pitch << 2));
+    const c = gather(line, at + (pitch << 3));
+    const wc = get4(weights, 2 * pitch + x);
+    if (isLinear) set4(out, x, mix(b, c, wc));
+    else
       set4(
         out,
-        row * columns + x,
-        blend(a, b, c, d, get4(weights, x), get4(weights, 2 * pitch + x), get4(weights, 3 * pitch + x)),
+        x,
+        blend(
+          gather(line, at),
+          b,
+          c,
+          gather(line, at + pitch * 12),
+          get4(weights, x),
+          wc,
+          get4(weights, 3 * pitch + x),
+        ),
       );
-    }
   }
 }
 
@@ -52,6 +98,7 @@ export function interpolateDown(
   indices: usize,
   weights: usize,
   pitch: i32,
+  isLinear: bool,
 ): void {
   for (let row = 0; row < rows; row++) {
     const a = getInt(indices, row) * columns;
@@ -61,6 +108,11 @@ export function interpolateDown(
     const wa = all(getFloat(weights, row));
     const wc = all(getFloat(weights, 2 * pitch + row));
     const wd = all(getFloat(weights, 3 * pitch + row));
+    if (isLinear) {
+      for (let x = 0; x < columns; x += 4)
+        set4(out, row * columns + x, mix(get4(source, b + x), get4(source, c + x), wc));
+      continue;
+    }
     for (let x = 0; x < columns; x += 4) {
       set4(
         out,

@@ -22,7 +22,7 @@ types:
     relief: { type: noise, gain: 0.55 }
     landform: { relief: 1.1, dissection: 0.55, glacial: 1, creep: 0.6 }
   taiga:
-    color: "#3f6247"
+    color: "#456a49"
     cover: { forest: 7, grass: 2 }
     relief: { type: noise, style: billow, stretch: 2.5 }
     landform: { relief: 0.9, dissection: 0.7, glacial: 0.7, creep: 1.3 }
@@ -37,7 +37,7 @@ types:
     relief: { type: noise, style: billow, gain: 0.4 }
     landform: { relief: 0.9, dissection: 0.9, creep: 1.6, strata: 0.1 }
   temperate-rainforest:
-    color: "#3c7345"
+    color: "#467542"
     cover: { forest: 9, grass: 1 }
     relief: { type: noise, style: ridged, stretch: 2 }
     landform: { relief: 1, dissection: 1.3, glacial: 0.2, creep: 0.8 }
@@ -62,7 +62,7 @@ types:
     relief: { type: noise, style: billow, gain: 0.65 }
     landform: { relief: 1.1, dissection: 1.3, creep: 1 }
   rainforest:
-    color: "#357a38"
+    color: "#3d7839"
     cover: { forest: 12, grass: 1 }
     relief: { type: noise, style: ridged, gain: 0.6 }
     landform: { relief: 1.1, dissection: 1.7, creep: 0.6 }

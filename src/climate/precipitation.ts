@@ -118,7 +118,7 @@ export function precipitate(
     const forced = (parameters.lift * lift[i]) / (1.2 + Math.abs(lift[i]));
     const terrain = exp(forced * (forced > 0 ? 1.25 : 0.35)) * (1 + (0.45 * ground.data[i]) / weather.scaleHeight);
     const warmth = exp(0.012 * (weather.temperature.data[i] - 15));
-    return amount * warmth * terrain * (0.16 + 0.84 * pow(humidity, 2.2));
+    return amount * warmth * terrain * (0.2 + 0.8 * pow(humidity, 2.2));
   });
   return { moisture, precipitation: blur(fall, 1.5) };
 }

@@ -36,7 +36,8 @@ export class KernelModule<Functions> {
     const address = this.top;
     const top = address + Math.ceil(bytes / SLACK) * SLACK + SLACK;
     const missing = top - this.memory.buffer.byteLength;
-    if (missing > 0) this.memory.grow(Math.ceil(missing / PAGE) + 64);
+    // Each growth costs a garbage collection, and pages that are never touched cost nothing.
+    if (missing > 0) this.memory.grow(Math.ceil(missing / PAGE) + 1024);
     this.top = top;
     return address;
   }

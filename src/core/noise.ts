@@ -1,6 +1,7 @@
 import type { Grid } from './grid.js';
 import { hash, random } from './hash.js';
-import { cos, RADIANS_PER_DEGREE, sin } from './maths.js';
+import { cos, pow, RADIANS_PER_DEGREE, sin } from './maths.js';
+import { axesIn, interpolateAt } from './resample.js';
 import { type TerrainKernels, takeGrid, withKernels } from './terrain-kernels.js';
 import type { Window } from './window.js';
 
@@ -25,6 +26,7 @@ export interface Noise {
 // Lattice cells from one crest of simplex noise to the next.
 const CELLS_PER_WAVE = 1.4;
 const WARP_OCTAVES = 3;
+const SAMPLES_PER_WAVE = 5;
 
 /** Writes noise of about -1 to 1 at a new address in the kernels' memory. */
 export function noiseAt(kernels: TerrainKernels, window: Window, noise: Noise): number {
@@ -82,4 +84,24 @@ export function noiseAt(kernels: TerrainKernels, window: Window, noise: Noise): 
 
 export function noiseGrid(window: Window, noise: Noise): Grid {
   return withKernels((kernels) => takeGrid(kernels, noiseAt(kernels, window, noise), window));
+}
+
+/** Noise over a whole grid, worked out no more finely than its last octave needs. */
+export function smoothNoiseGrid(window: Window, noise: Noise): Grid {
+  const finest = noise.wavelength / pow(noise.lacunarity ?? 2, noise.octaves - 1);
+  const step = Math.floor(finest / (SAMPLES_PER_WAVE * window.spacing));
+  if (step < 2) return noiseGrid(window, noise);
+  const { spacing, west, north } = window;
+  const [columns, rows] = [window.columns, window.rows].map((count) => Math.ceil(count / step) + 5);
+  const coarse = {
+    spacing: spacing * step,
+    west: Math.floor(west / step) - 1,
+    north: Math.ceil(north / step) + 1,
+    columns,
+    rows,
+  };
+  const values = noiseGrid(coarse, noise);
+  return withKernels((kernels) =>
+    takeGrid(kernels, interpolateAt(kernels, values, ...axesIn(coarse, window), 'cubic'), window),
+  );
 }

@@ -6,10 +6,12 @@ import type { Size, Window } from './window.js';
 export type Shape = Omit<Grid, 'data'>;
 export type Interpolation = 'cubic' | 'linear';
 
-/** Where each output column or row lies in the source, counted in source samples. */
+/** Output column or row i lies at (start + i) * step + offset, counted in source samples. */
 export interface Axis {
   readonly count: number;
-  readonly position: (index: number) => number;
+  readonly start: number;
+  readonly step: number;
+  readonly offset: number;
 }
 
 interface Taps {
@@ -21,74 +23,59 @@ interface Taps {
   readonly count: number;
 }
 
-function tapsFor(kernels: TerrainKernels, axis: Axis, length: number, interpolation: Interpolation): Taps {
-  const pitch = axis.count + 4;
-  const [indices, weights] = [kernels.floats(4 * pitch, 0), kernels.floats(4 * pitch, 0)];
-  const [indexView, weightView] = [kernels.i32(indices, 4 * pitch), kernels.f32(weights, 4 * pitch)];
-  const first = clamp(Math.floor(axis.position(0)) - 1, 0, length - 1);
-  const last = clamp(Math.floor(axis.position(axis.count - 1)) + 3, 0, length - 1);
-  for (let i = 0; i < axis.count; i++) {
-    // Rounding keeps a position that should be whole from missing its sample by a hair.
-    const position = clamp(Math.round(axis.position(i) * 1048576) / 1048576, 0, length - 1);
-    const whole = Math.floor(position);
-    const t = position - whole;
-    for (let tap = 0; tap < 4; tap++) indexView[tap * pitch + i] = clamp(whole + tap - 1, first, last) - first;
-    if (interpolation === 'linear') {
-      weightView[2 * pitch + i] = t;
-    } else {
-      weightView[i] = t * (t * (1 - t / 2) - 0.5);
-      weightView[2 * pitch + i] = t * (0.5 + t * (2 - 1.5 * t));
-      weightView[3 * pitch + i] = (t * t * (t - 1)) / 2;
-    }
-  }
+function tapsFor(
+  kernels: TerrainKernels,
+  { count, start, step, offset }: Axis,
+  length: number,
+  isLinear: boolean,
+): Taps {
+  const pitch = count + 4;
+  const [indices, weights] = [kernels.floats(4 * pitch), kernels.floats(4 * pitch)];
+  const first = clamp(Math.floor(start * step + offset) - 1, 0, length - 1);
+  const last = clamp(Math.floor((start + count - 1) * step + offset) + 3, 0, length - 1);
+  kernels.call.tabulateTaps(indices, weights, pitch, start, step, offset, length, first, last, isLinear);
   return { indices, weights, pitch, first, count: last - first + 1 };
 }
 
-/** Interpolates a grid, or one already in the kernels' memory, to a new address there. Positions must rise. */
+/** Interpolates a grid to a new address in the kernels' memory. */
 export function interpolateAt(
   kernels: TerrainKernels,
-  source: Grid | (Shape & { address: number }),
+  source: Grid,
   across: Axis,
   down: Axis,
   interpolation: Interpolation,
 ): number {
   const out = kernels.floats(across.count * down.count);
+  const isLinear = interpolation === 'linear';
   kernels.scope(() => {
-    const x = tapsFor(kernels, across, source.columns, interpolation);
-    const y = tapsFor(kernels, down, source.rows, interpolation);
-    const corner = y.first * source.columns + x.first;
-    const widened = kernels.floats(across.count * y.count);
-    if ('address' in source) {
+    const x = tapsFor(kernels, across, source.columns, isLinear);
+    const y = tapsFor(kernels, down, source.rows, isLinear);
+    const [widened, line] = [kernels.floats(across.count * y.count), kernels.floats(x.count)];
+    const view = kernels.f32(line, x.count);
+    for (let row = 0, from = y.first * source.columns + x.first; row < y.count; row++, from += source.columns) {
+      view.set(source.data.subarray(from, from + x.count));
       kernels.call.interpolateAcross(
-        widened,
+        widened + row * across.count * 4,
         across.count,
-        source.address + corner * 4,
-        source.columns,
-        y.count,
+        line,
         x.indices,
         x.weights,
         x.pitch,
+        isLinear,
       );
-    } else {
-      const line = kernels.floats(x.count);
-      const view = kernels.f32(line, x.count);
-      for (let row = 0, from = corner; row < y.count; row++, from += source.columns) {
-        view.set(source.data.subarray(from, from + x.count));
-        kernels.call.interpolateAcross(
-          widened + row * across.count * 4,
-          across.count,
-          line,
-          0,
-          1,
-          x.indices,
-          x.weights,
-          x.pitch,
-        );
-      }
     }
-    kernels.call.interpolateDown(out, across.count, down.count, widened, y.indices, y.weights, y.pitch);
+    kernels.call.interpolateDown(out, across.count, down.count, widened, y.indices, y.weights, y.pitch, isLinear);
   });
   return out;
+}
+
+/** Where a window's samples lie among those of another window. */
+export function axesIn(source: Window, window: Window): [Axis, Axis] {
+  const step = window.spacing / source.spacing;
+  return [
+    { count: window.columns, start: window.west, step, offset: -source.west },
+    { count: window.rows, start: -window.north, step, offset: source.north },
+  ];
 }
 
 /** A window of a grid that spans `size` from the origin, at a new address in the kernels' memory. */
@@ -99,10 +86,18 @@ export function windowAt(
   window: Window,
   interpolation: Interpolation,
 ): number {
-  const scaleX = (window.spacing * (grid.columns - 1)) / size[0];
-  const scaleY = (window.spacing * (grid.rows - 1)) / size[1];
-  const across = { count: window.columns, position: (i: number): number => (window.west + i) * scaleX };
-  const down = { count: window.rows, position: (i: number): number => grid.rows - 1 - (window.north - i) * scaleY };
+  const across = {
+    count: window.columns,
+    start: window.west,
+    step: (window.spacing * (grid.columns - 1)) / size[0],
+    offset: 0,
+  };
+  const down = {
+    count: window.rows,
+    start: -window.north,
+    step: (window.spacing * (grid.rows - 1)) / size[1],
+    offset: grid.rows - 1,
+  };
   return interpolateAt(kernels, grid, across, down, interpolation);
 }
 
@@ -160,8 +155,8 @@ export function resize(grid: Grid, shape: Shape, interpolation: Interpolation = 
   if (grid.columns === shape.columns && grid.rows === shape.rows) return grid;
   const [scaleX, scaleY] = [(grid.columns - 1) / (shape.columns - 1), (grid.rows - 1) / (shape.rows - 1)];
   if (Math.min(scaleX, scaleY) > 1.3) return gaussian(grid, shape, 0.35 * Math.min(scaleX, scaleY));
-  const across = { count: shape.columns, position: (i: number): number => i * scaleX };
-  const down = { count: shape.rows, position: (i: number): number => i * scaleY };
+  const across = { count: shape.columns, start: 0, step: scaleX, offset: 0 };
+  const down = { count: shape.rows, start: 0, step: scaleY, offset: 0 };
   return withKernels((kernels) => takeGrid(kernels, interpolateAt(kernels, grid, across, down, interpolation), shape));
 }
 

@@ -73,9 +73,14 @@ export async function buildWorld(plan: Plan, output: Output, session: Session): 
   const { pool, host, signal } = session;
   const window = windowOver(recipe.size, recipe.resolution);
   const mapWindow = windowOver(recipe.size, Math.min(recipe.resolution, MAP_RESOLUTION));
+  const sharesPass = recipe.resolution <= MAP_RESOLUTION;
   const samples = ({ columns, rows }: Window): number => columns * rows;
   // Rough costs for the progress bar, in samples of the window pass.
-  const costs = [14 * samples(plan.window), samples(window) / pool.threads, (1.3 * samples(mapWindow)) / pool.threads];
+  const costs = [
+    14 * samples(plan.window),
+    samples(window) / pool.threads,
+    sharesPass ? 0 : samples(mapWindow) / pool.threads,
+  ];
   const total = costs[0] + costs[1] + costs[2];
   const report = (step: string, before: number, cost: number, share: number): void => {
     signal?.throwIfAborted();
@@ -88,10 +93,14 @@ export async function buildWorld(plan: Plan, output: Output, session: Session): 
   });
   const terrain = pool.share(pass.terrain);
   const masks = pool.share(prepareMasks(recipe.output, pass));
-  await writeRasters(output, window, { terrain, masks }, pool, (share) => report('rasters', costs[0], costs[1], share));
-  await writeMap(output, mapWindow, terrain, pool.share(lightScene(pass)), pool, (share) =>
-    report('map', costs[0] + costs[1], costs[2], share),
+  const scene = pool.share(lightScene(pass));
+  await writeRasters(output, window, { terrain, masks, scene: sharesPass ? scene : null }, pool, (share) =>
+    report('rasters', costs[0], costs[1], share),
   );
+  if (!sharesPass)
+    await writeMap(output, mapWindow, terrain, scene, pool, (share) =>
+      report('map', costs[0] + costs[1], costs[2], share),
+    );
 
   const { warmth, lapse, precipitation, eroded } = pass.layers;
   const finalHeights = resize(eroded, warmth).data;

@@ -1,12 +1,13 @@
-import { type Grid, mapGrid } from '../core/grid.js';
+import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import type { Codecs } from '../core/host.js';
 import type { Job, Pool } from '../core/pool.js';
-import { blur } from '../core/resample.js';
 import type { Window } from '../core/window.js';
 import { encodePngStrip, type PngStrip } from '../formats/png-writer.js';
+import { nearSea } from '../water/sea.js';
+import { paintWindow, shapeWindow } from '../world/window-pass.js';
 import type { Terrain, WorldPass } from '../world/world-pass.js';
 import { shadowHeights, skyOcclusion } from './lighting.js';
-import { drawMap, type Scene, SUN_RISE } from './map-drawing.js';
+import { drawMap, MAP_FORMAT, type Scene, SUN_RISE } from './map-drawing.js';
 import type { Output } from './output.js';
 import { startPng } from './raster-files.js';
 import { stripsFor } from './rasters.js';
@@ -15,18 +16,32 @@ export const MAP_RESOLUTION: number = 2049;
 
 export const mapJob: Job<{ terrain: Terrain; scene: Scene; strip: Window }, PngStrip> = {
   name: 'map',
-  run: ({ terrain, scene, strip }, codecs: Codecs) =>
-    encodePngStrip(drawMap(terrain, scene, strip), { ...strip, channels: 3, depth: 8 }, codecs),
+  run({ terrain, scene, strip }, codecs: Codecs): PngStrip {
+    const shaped = shapeWindow(terrain, strip);
+    return encodePngStrip(
+      drawMap(terrain, scene, shaped, paintWindow(terrain, shaped)),
+      { ...strip, ...MAP_FORMAT },
+      codecs,
+    );
+  },
 };
 
 /** What the picture needs of the whole world: shadows, the sky's light, and how far water is from its shore. */
 export function lightScene({ terrain, layers: { eroded, window, scale } }: WorldPass): Scene {
   const { wet, levels, bodies } = terrain.waters.shores;
-  const lit: Grid = mapGrid(eroded, (height, i) => (wet[i] ? levels[bodies[i]] : height));
-  const offshore = blur(
-    mapGrid(eroded, (_, i) => Number(wet[i] > 0)),
-    (0.35 * scale) / window.spacing,
-  );
+  const lit = createGrid(window.columns, window.rows);
+  let shallowLead = 0;
+  for (let i = 0; i < wet.length; i++) {
+    lit.data[i] = wet[i] ? levels[bodies[i]] : eroded.data[i];
+    if (wet[i]) shallowLead += lit.data[i] - eroded.data[i] < 0.1 ? 1 : -1;
+  }
+  const openWater = (): Grid =>
+    nearSea(
+      wet.map((kind) => Math.min(kind, 1)),
+      window,
+      (0.35 * scale) / window.spacing,
+    );
+  const offshore = shallowLead > 0 ? mapGrid(openWater(), (share) => Math.max(share, 0.01)) : createGrid(2, 2);
   return {
     shadow: shadowHeights(lit, window.spacing, SUN_RISE),
     sky: skyOcclusion(lit, window.spacing),
@@ -43,7 +58,7 @@ export async function writeMap(
   pool: Pool,
   progress: (share: number) => void,
 ): Promise<void> {
-  const file = await startPng(output, 'map', window, { channels: 3, depth: 8 });
+  const file = await startPng(output, 'map', window, MAP_FORMAT);
   const strips = stripsFor(window);
   let done = 0;
   for await (const encoded of pool.stream(

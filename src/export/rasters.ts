@@ -7,6 +7,7 @@ import { encodeTiffStrip, type TiffLayout } from '../formats/tiff-writer.js';
 import { PAINT_LAYERS } from '../world/biome-types.js';
 import { paintWindow, shapeWindow, withoutMargin } from '../world/window-pass.js';
 import type { Terrain } from '../world/world-pass.js';
+import { drawMap, MAP_FORMAT, type Scene } from './map-drawing.js';
 import { drawMask, type MaskInputs, maskFormat } from './masks.js';
 import type { Output } from './output.js';
 import { placeOf, startPng, startTiff } from './raster-files.js';
@@ -14,6 +15,8 @@ import { placeOf, startPng, startTiff } from './raster-files.js';
 interface StripRequest {
   readonly terrain: Terrain;
   readonly masks: MaskInputs;
+  /** Given if the map has these same samples, and so is drawn in this pass. */
+  readonly scene: Scene | null;
   readonly strip: Window;
   readonly tiffs: readonly TiffLayout[];
 }
@@ -48,7 +51,7 @@ function toSixteenBits(heights: Float32Array, [low, high]: Terrain['heightRange'
 
 export const rasterJob: Job<StripRequest, EncodedStrip> = {
   name: 'rasters',
-  run({ terrain, masks, strip, tiffs }: StripRequest, codecs: Codecs): EncodedStrip {
+  run({ terrain, masks, scene, strip, tiffs }: StripRequest, codecs: Codecs): EncodedStrip {
     const shaped = shapeWindow(terrain, strip);
     const { biomes, layers } = paintWindow(terrain, shaped);
     const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
@@ -57,6 +60,9 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
       pngs: [
         encodePngStrip(toSixteenBits(heights, terrain.heightRange), { ...strip, channels: 1, depth: 16 }, codecs),
         ...[biomes, ...layers].map((bytes) => encodePngStrip(bytes, { ...strip, channels: 1, depth: 8 }, codecs)),
+        ...(scene
+          ? [encodePngStrip(drawMap(terrain, scene, shaped, { biomes, layers }), { ...strip, ...MAP_FORMAT }, codecs)]
+          : []),
         ...masks.names.map((name) =>
           encodePngStrip(drawMask(name, terrain, masks, shaped), { ...strip, ...maskFormat(name) }, codecs),
         ),
@@ -69,7 +75,7 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
 export async function writeRasters(
   output: Output,
   window: Window,
-  inputs: Pick<StripRequest, 'terrain' | 'masks'>,
+  inputs: Pick<StripRequest, 'terrain' | 'masks' | 'scene'>,
   pool: Pool,
   progress: (share: number) => void,
 ): Promise<void> {
@@ -84,6 +90,7 @@ export async function writeRasters(
   const pngFiles = [await startPng(output, 'height', window, { channels: 1, depth: 16 })];
   for (const name of ['biome', ...PAINT_LAYERS.map((layer) => `layers/${layer}`)])
     pngFiles.push(await startPng(output, name, window, { channels: 1, depth: 8 }));
+  if (inputs.scene) pngFiles.push(await startPng(output, 'map', window, MAP_FORMAT));
   for (const name of inputs.masks.names)
     pngFiles.push(await startPng(output, `masks/${name}`, window, maskFormat(name)));
 

@@ -4,7 +4,7 @@ import { hash } from '../core/hash.js';
 import { powerOfTwo } from '../core/maths.js';
 
 import { quantity } from '../core/parameter.js';
-import { type Axis, interpolateAt, windowAt } from '../core/resample.js';
+import { axesIn, interpolateAt, windowAt } from '../core/resample.js';
 import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 import { grow, type Size, type Window } from '../core/window.js';
 import type { Original } from '../water/water.js';
@@ -48,14 +48,6 @@ export interface Block {
 /** The finest spacing of the file under the relief; only levels well below it add anything. */
 export function originalSpacing({ original, size }: Pick<Relief, 'original' | 'size'>): number {
   return original ? Math.min(size[0] / (original.grid.columns - 1), size[1] / (original.grid.rows - 1)) : Infinity;
-}
-
-/** Where a window's samples lie in a block whose spacing is 1 / `ratio` times its own. */
-export function axesIn(source: Window, window: Window, ratio: number): [Axis, Axis] {
-  return [
-    { count: window.columns, position: (i) => (window.west + i) * ratio - source.west },
-    { count: window.rows, position: (i) => source.north - (window.north - i) * ratio },
-  ];
 }
 
 /** Adds `sign` times the file's part of the ground to the heights at `address`. */
@@ -109,7 +101,7 @@ function erodeBlock(
 export function refineBlock(relief: Relief, level: number, parent: Block, part: Window, into: Block): void {
   withKernels((kernels) => {
     const window = grow(part, GULLY_MARGIN);
-    const axes = axesIn(parent.window, window, 0.5);
+    const axes = axesIn(parent.window, window);
     const heights = interpolateAt(kernels, { ...parent.window, data: parent.heights }, ...axes, 'cubic');
     const flow = interpolateAt(kernels, { ...parent.window, data: parent.flow }, ...axes, 'linear');
     if (window.spacing < 0.75 * originalSpacing(relief)) {

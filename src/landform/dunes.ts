@@ -1,7 +1,7 @@
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { hypot, smoothstep } from '../core/maths.js';
-import { noiseGrid } from '../core/noise.js';
+import { smoothNoiseGrid } from '../core/noise.js';
 import { blur, resize, slopeOf } from '../core/resample.js';
 import { coarser, type Window } from '../core/window.js';
 
@@ -41,7 +41,7 @@ export function raiseDunes(heights: Grid, { seed, window, scale, amount, desert,
   const [towardsX, towardsY] = speed > 1e-6 ? [east / speed, north / speed] : [1, 0];
   const wavelength = Math.max(0.55 * scale, 10 * window.spacing);
   const noise = (over: Window, salt: number, lengths: number, octaves: number): Float32Array =>
-    noiseGrid(over, { seed: hash(seed, salt), wavelength: lengths * wavelength, octaves, gain: 0.42 }).data;
+    smoothNoiseGrid(over, { seed: hash(seed, salt), wavelength: lengths * wavelength, octaves, gain: 0.42 }).data;
 
   const coarse = coarser(window, 257);
   const ground = resize(heights, coarse);

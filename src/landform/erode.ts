@@ -1,7 +1,7 @@
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { lerp, RADIANS_PER_DEGREE, smoothstep, tan } from '../core/maths.js';
-import { noiseGrid } from '../core/noise.js';
+import { noiseGrid, smoothNoiseGrid } from '../core/noise.js';
 import { blur, displace, resize } from '../core/resample.js';
 import type { Stage, StageContext } from '../core/stage.js';
 import { coarser, type Window } from '../core/window.js';
@@ -66,13 +66,18 @@ class Level {
   }
 
   noise(salt: number, wavelength: number, octaves: number): Grid {
-    return noiseGrid(this.window, { seed: hash(this.seed, this.window.columns, salt), wavelength, octaves, gain: 0.6 });
+    return smoothNoiseGrid(this.window, {
+      seed: hash(this.seed, this.window.columns, salt),
+      wavelength,
+      octaves,
+      gain: 0.6,
+    });
   }
 
   /** Resamples onto this level, pushed about by `reach` cells over `cells`, which bends what the grid made straight. */
   warp(heights: Grid, salt: number, cells: number, reach: number): Grid {
     const [east, south] = [salt, salt + 1].map((axis) =>
-      noiseGrid(this.window, {
+      smoothNoiseGrid(this.window, {
         seed: hash(this.seed, this.window.columns, axis),
         wavelength: cells * this.window.spacing,
         octaves: 2,

@@ -1,7 +1,7 @@
 import { type Grid, mapGrid } from '../core/grid.js';
 import { random, seedFor } from '../core/hash.js';
 import { smoothstep } from '../core/maths.js';
-import { noiseGrid } from '../core/noise.js';
+import { smoothNoiseGrid } from '../core/noise.js';
 import { resize } from '../core/resample.js';
 import { coarser, type Window } from '../core/window.js';
 
@@ -19,7 +19,7 @@ export function hardnessOver(window: Window, { seed, scale, contrast }: Bedrock)
   let octaves = 1;
   for (let length = wavelength; length > 20 * window.spacing && octaves < 9; length /= 2) octaves++;
   const direction = 180 * random(seed, 7);
-  const belts = noiseGrid(window, {
+  const belts = smoothNoiseGrid(window, {
     seed: seedFor(seed, 'belts'),
     wavelength,
     octaves,
@@ -37,7 +37,7 @@ export function hardnessOver(window: Window, { seed, scale, contrast }: Bedrock)
 
 /** How far the beds lie above or below level, in metres: they dip gently, and are cut by the valleys. */
 export function dipOver(window: Window, { seed, scale }: Bedrock): Grid {
-  const folds = noiseGrid(window, { seed: seedFor(seed, 'dip'), wavelength: 16 * scale, octaves: 4, gain: 0.35 });
+  const folds = smoothNoiseGrid(window, { seed: seedFor(seed, 'dip'), wavelength: 16 * scale, octaves: 4, gain: 0.35 });
   return mapGrid(folds, (value) => 0.07 * scale * value);
 }
 

@@ -19,7 +19,7 @@ export interface GullyLayers {
 }
 
 const ROUNDS = 4;
-const SWEEPS = 3;
+const SWEEPS = 2;
 /** One ring for the noise; per round, one for the shares, one a sweep and one for the cut; four for the smoothing. */
 export const GULLY_MARGIN: number = 1 + ROUNDS * (SWEEPS + 2) + 4;
 
@@ -38,13 +38,15 @@ export function cutGullies(
   const { call } = kernels;
   const { columns, spacing } = window;
   const count = columns * window.rows;
+  // Most sea and sand is skipped; the full work would give the same bits there.
+  if (call.isAllZero(vigour, count)) return void kernels.f32(flow, count).fill(0);
   const noise = noiseAt(kernels, window, { seed, wavelength: 9 * spacing, octaves: 1 });
   const shares = kernels.floats(count, 0);
   let [ground, spare, leaving, nextLeaving] = [0, 1, 2, 3].map(() => kernels.floats(count, 0));
 
   call.roughen(ground, heights, noise, vigour, columns, count, 0.4 * roughness, spacing);
   // Within a few metres, roots and creep heal a rill about as fast as it forms.
-  const soilless = 0.3 + 0.7 * smoothstep(0, 9, spacing);
+  const soilless = 0.3 + 0.7 * smoothstep(0, 5, spacing);
   const tiny = 1e-14 * spacing * spacing * spacing * spacing;
   for (let round = 0; round < ROUNDS && depth > 0; round++) {
     call.weighOutflow(shares, leaving, ground, flow, columns, count, tiny);
@@ -52,7 +54,7 @@ export function cutGullies(
       call.passFlow(flow, nextLeaving, leaving, shares, ground, columns, count, 0.97);
       [leaving, nextLeaving] = [nextLeaving, leaving];
     }
-    call.cutGullies(spare, ground, flow, vigour, columns, count, 0.09, 0.1 * depth * soilless, 0.085);
+    call.cutGullies(spare, ground, flow, vigour, columns, count, 0.09, 0.11 * depth * soilless, 0.085);
     [ground, spare] = [spare, ground];
   }
   finish?.(ground);
@@ -63,7 +65,7 @@ export function cutGullies(
   call.smoothRun(leaving, spare, 1, count);
   call.smoothRun(spare, leaving, columns, count);
   call.smoothRun(leaving, spare, columns, count);
-  call.keepFine(heights, heights, change, leaving, vigour, count);
+  call.keepFine(heights, flow, change, leaving, vigour, count);
 }
 
 /** The same over a whole grid. */

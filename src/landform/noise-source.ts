@@ -17,10 +17,19 @@ export const noiseOptions = {
     .optional()
     .describe('Rolling, with sharp crests, or with round tops. Default: ridged for the base, else fbm.'),
   wavelength: quantity('m', 1, 1e7, 'Length of the largest features. Default: from the size of the world.').optional(),
-  octaves: wholeNumber(1, 14, 'Number of ever finer noises that are summed.').default(7),
+  octaves: wholeNumber(
+    1,
+    14,
+    'Number of ever finer noises that are summed. Default: 7, or 5 for an example.',
+  ).optional(),
   lacunarity: quantity('', 1.2, 3, 'How many times finer each octave is than the last.').default(2),
   gain: quantity('', 0.1, 0.9, 'How strong each octave is beside the last.').default(0.5),
-  warp: quantity('wavelengths', 0, 1, 'How far the pattern is pushed about.').default(0.025),
+  warp: quantity(
+    'wavelengths',
+    0,
+    1,
+    'How far the pattern is pushed about. Default: 0.025 for the base, else 0.',
+  ).optional(),
   stretch: quantity(
     '',
     1,
@@ -181,6 +190,8 @@ export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role }:
   const noise: ShapedNoise = {
     relief: {
       ...options,
+      octaves: options.octaves ?? (role === 'example' ? 5 : 7),
+      warp: options.warp ?? (isBase ? 0.025 : 0),
       seed,
       wavelength,
       direction,

@@ -1,8 +1,8 @@
 import { powerOfTwo } from '../core/maths.js';
-import { interpolateAt, windowAt, windowOf } from '../core/resample.js';
+import { axesIn, interpolateAt, windowAt, windowOf } from '../core/resample.js';
 import { withKernels } from '../core/terrain-kernels.js';
 import { grow, type Window } from '../core/window.js';
-import { addOriginal, axesIn, type Block, copyOverlap, originalSpacing, type Relief, refineBlock } from './detail.js';
+import { addOriginal, type Block, copyOverlap, originalSpacing, type Relief, refineBlock } from './detail.js';
 import { GULLY_MARGIN } from './gullies.js';
 
 /** Beyond this, lattice coordinates outgrow 32-bit floats. */
@@ -59,12 +59,7 @@ export class Pyramid {
     const block = level > 0 ? this.block(level, cover(window, this.spacingOf(level))) : undefined;
     return withKernels((kernels) => {
       const address = block
-        ? interpolateAt(
-            kernels,
-            { ...block.window, data: block.heights },
-            ...axesIn(block.window, window, window.spacing / block.window.spacing),
-            'cubic',
-          )
+        ? interpolateAt(kernels, { ...block.window, data: block.heights }, ...axesIn(block.window, window), 'cubic')
         : windowAt(kernels, relief.heights, relief.size, window, 'cubic');
       addOriginal(kernels, address, relief, window, 1);
       return kernels.f32(address, window.columns * window.rows).slice();

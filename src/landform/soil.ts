@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { clamp, log, smoothstep } from '../core/maths.js';
-import { noiseGrid } from '../core/noise.js';
+import { smoothNoiseGrid } from '../core/noise.js';
 import { quantity } from '../core/parameter.js';
 import { blur, resize, slopeOf } from '../core/resample.js';
 import type { Stage } from '../core/stage.js';
@@ -84,8 +84,8 @@ export const soil: Stage<z.output<typeof soilSchema>, Reads, Soil> = {
       (rain, i) => smoothstep(-7, 9, temperature.data[i]) * (0.15 + Math.sqrt(Math.min(rain, 2500) / 1000)),
     );
     const shoreline = mapGrid(
-      noiseGrid(coarse, { seed, wavelength: 5 * bedrock.scale, octaves: 2 }),
-      (value) => parameters.beaches * (0.0035 * bedrock.scale + 0.6) * (0.65 + value),
+      smoothNoiseGrid(coarse, { seed, wavelength: 5 * bedrock.scale, octaves: 2 }),
+      (value) => parameters.beaches * (0.0035 * bedrock.scale + 0.6) * (0.3 + 1.3 * value),
     );
     const [hardness, made, beachTop, celsius] = [coarseHardness, weathering, shoreline, temperature].map(spread);
     const [deposits, scree, dunes, dissection] = [
@@ -113,7 +113,7 @@ export const soil: Stage<z.output<typeof soilSchema>, Reads, Soil> = {
     );
     const wetness = blur(index, 1);
     const patchSize = 1.7 * bedrock.scale;
-    const patches = noiseGrid(window, { seed: seed + 1, wavelength: patchSize, octaves: 4, gain: 0.62 });
+    const patches = smoothNoiseGrid(window, { seed: seed + 1, wavelength: patchSize, octaves: 4, gain: 0.62 });
 
     const [soilDepth, sand, gravel, vigour] = [0, 1, 2, 3].map(() => createGrid(window.columns, window.rows));
     const soilTypes = new Uint8Array(slopes.length);
@@ -132,9 +132,13 @@ export const soil: Stage<z.output<typeof soilSchema>, Reads, Soil> = {
       );
       soilDepth.data[i] =
         parameters.depth *
-        ((made[i] * (0.9 + wetness.data[i])) / (hardness[i] * (1 + 2.4 * slope * slope)) +
-          1.5 * fresh +
-          2 * sand.data[i]);
+        Math.max(
+          0,
+          (made[i] * (0.55 + 2.6 * wetness.data[i] + 0.5 * patches.data[i])) /
+            (Math.sqrt(hardness[i]) * (1 + 2 * slope * slope)) +
+            1.5 * fresh +
+            2 * sand.data[i],
+        );
       wetness.data[i] = Math.max(wetness.data[i], 0.9 * banks[i]);
       const calm = Math.max(banks[i], Math.min(1, 3 * nearStill[i]), 0.85 * fresh, sand.data[i]);
       vigour.data[i] =

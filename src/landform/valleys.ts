@@ -34,7 +34,8 @@ export function widenValleys(catchment: Catchment, glacial: Grid, softness: Grid
   const side = spacing / scale;
   const ice = glacial.data.map((share) => share * side * side);
   const bowls = new Bowls(heights.columns);
-  for (const cell of order) {
+  for (let i = 0; i < order.length; i++) {
+    const cell = order[i];
     const receiver = receivers[cell];
     if (receiver === cell) continue;
     // A glacier melts as it leaves the cold.
@@ -73,8 +74,9 @@ export function lakeBasins(catchment: Catchment, glacial: Grid, chance: Grid, am
   const slopes = streamSlopes(catchment);
   const bowls = new Bowls(heights.columns);
   const side = spacing / scale;
-  for (const [cell, flow] of catchment.drainage.flow.entries()) {
-    if (flow < 3 || slopes[cell] > 0.07) continue;
+  const { flow } = catchment.drainage;
+  for (let cell = 0; cell < flow.length; cell++) {
+    if (flow[cell] < 3 || slopes[cell] > 0.07) continue;
     const threshold = 0.72 - 0.2 * amount - 0.2 * glacial.data[cell];
     const depth =
       smoothstep(threshold, threshold + 0.3, chance.data[cell]) *

@@ -1,7 +1,8 @@
 import { clamp, smoothstep } from '../core/maths.js';
+import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 import type { Window } from '../core/window.js';
 import { bankReach, POINT, type Rivers } from './rivers.js';
-import { SEA, type Shores } from './shores.js';
+import type { Shores } from './shores.js';
 
 /** The samples round a window whose water `carve` cannot settle. */
 export const CARVE_MARGIN: number = 1;
@@ -21,26 +22,30 @@ export interface Flooded {
   readonly kinds: Uint8Array;
 }
 
-function floodStillWater(
-  heights: Float32Array,
-  window: Window,
-  { shores, spacing }: Waters,
-  { surface, kinds }: Flooded,
-): void {
-  const { bodies, levels, beds } = shores;
+type Addresses = Record<'heights' | keyof Flooded, number>;
+
+function floodStillWater(kernels: TerrainKernels, block: Addresses, window: Window, { shores, spacing }: Waters): void {
   const ratio = window.spacing / spacing;
-  const nearest = Int32Array.from({ length: window.columns }, (_, column) =>
-    clamp(Math.round((window.west + column) * ratio), 0, shores.columns - 1),
-  );
-  for (let row = 0, i = 0; row < window.rows; row++) {
-    const first =
-      clamp(shores.rows - 1 - Math.round((window.north - row) * ratio), 0, shores.rows - 1) * shores.columns;
-    for (let column = 0; column < window.columns; column++, i++) {
-      const body = bodies[first + nearest[column]];
-      if (heights[i] > levels[body] || heights[i] < beds[body]) continue;
-      surface[i] = levels[body];
-      kinds[i] = body === SEA ? 1 : 2;
-    }
+  const nearestColumn = (column: number): number =>
+    clamp(Math.round((window.west + column) * ratio), 0, shores.columns - 1);
+  const first = nearestColumn(0);
+  const count = nearestColumn(window.columns - 1) - first + 1;
+  const nearest = kernels.put(new Int32Array(window.columns).map((_, column) => nearestColumn(column) - first));
+  const [levels, beds, bodies] = [kernels.put(shores.levels), kernels.put(shores.beds), kernels.allocate(2 * count)];
+  for (let row = 0, i = 0; row < window.rows; row++, i += window.columns) {
+    const from =
+      clamp(shores.rows - 1 - Math.round((window.north - row) * ratio), 0, shores.rows - 1) * shores.columns + first;
+    kernels.u16(bodies, count).set(shores.bodies.subarray(from, from + count));
+    kernels.call.floodRow(
+      block.surface + 4 * i,
+      block.kinds + i,
+      block.heights + 4 * i,
+      window.columns,
+      nearest,
+      bodies,
+      levels,
+      beds,
+    );
   }
 }
 
@@ -91,12 +96,18 @@ export function forSamplesNearRivers(
   }
 }
 
-function cutRivers(heights: Float32Array, window: Window, { rivers }: Waters, { surface, kinds }: Flooded): void {
+function cutRivers(
+  heights: Float32Array,
+  window: Window,
+  { rivers }: Waters,
+  { surface, kinds }: Flooded,
+  slots: Int32Array,
+): void {
   const { points } = rivers;
   const at = (point: number, along: number, field: number): number =>
     points[point + field] + (points[point + POINT + field] - points[point + field]) * along;
   // Each sample is shaped by the bank that it is nearest to. Per sample: distance beyond that bank, point, along.
-  const slots = new Int32Array(heights.length);
+
   const samples: number[] = [];
   const nearest: number[] = [];
   const narrowest = window.spacing;
@@ -140,40 +151,23 @@ function cutRivers(heights: Float32Array, window: Window, { rivers }: Waters, { 
   }
 }
 
-/** Raises each dry sample to the surface of any water beside it, so that no water hangs in the air. */
-function holdWater(heights: Float32Array, { columns, rows }: Window, { surface, kinds }: Flooded): void {
-  for (let row = 1; row < rows - 1; row++) {
-    for (let i = row * columns + 1; i < (row + 1) * columns - 1; i++) {
-      if (kinds[i]) continue;
-      const [above, below] = [i - columns, i + columns];
-      if (
-        !(
-          kinds[above - 1] |
-          kinds[above] |
-          kinds[above + 1] |
-          kinds[i - 1] |
-          kinds[i + 1] |
-          kinds[below - 1] |
-          kinds[below] |
-          kinds[below + 1]
-        )
-      )
-        continue;
-      for (let middle = above; middle <= below; middle += columns) {
-        for (let other = middle - 1; other <= middle + 1; other++)
-          if (surface[other] > heights[i]) heights[i] = surface[other];
-      }
-    }
-  }
-}
-
-/** Floods the sea and lakes and cuts the rivers into `heights`, in place. */
-export function carve(heights: Float32Array, window: Window, waters: Waters): Flooded {
-  const flooded = { surface: new Float32Array(heights.length), kinds: new Uint8Array(heights.length) };
-  // Written as bits, since runtimes differ in the NaN that they store.
-  new Uint32Array(flooded.surface.buffer).fill(0x7fc00000);
-  floodStillWater(heights, window, waters, flooded);
-  cutRivers(heights, window, waters, flooded);
-  holdWater(heights, window, flooded);
-  return flooded;
+/** Floods the sea and lakes, cuts the rivers, and holds the ground within `range`. Changes `heights` in place. */
+export function carve(
+  heights: Float32Array,
+  window: Window,
+  waters: Waters,
+  range: readonly [number, number],
+): Flooded {
+  return withKernels((kernels) => {
+    const count = heights.length;
+    const block = { heights: kernels.put(heights), surface: kernels.floats(count), kinds: kernels.allocate(count) };
+    const slots = kernels.floats(count, 0);
+    floodStillWater(kernels, block, window, waters);
+    const flooded = { surface: kernels.f32(block.surface, count), kinds: kernels.u8(block.kinds, count) };
+    cutRivers(kernels.f32(block.heights, count), window, waters, flooded, kernels.i32(slots, count));
+    kernels.call.holdWater(block.heights, block.surface, block.kinds, window.columns, count);
+    kernels.call.clampAll(block.heights, count, ...range);
+    heights.set(kernels.f32(block.heights, count));
+    return { surface: flooded.surface.slice(), kinds: flooded.kinds.slice() };
+  });
 }

@@ -70,7 +70,8 @@ function traceReaches({ drainage: { receivers, order, flow }, still, lakes, leas
       inflows[path[i + 1]]++;
     }
   };
-  for (const cell of order) {
+  for (let i = 0; i < order.length; i++) {
+    const cell = order[i];
     if (
       Number.isNaN(still[cell])
         ? flow[cell] >= leastDischarge && !runs[cell]
@@ -80,7 +81,8 @@ function traceReaches({ drainage: { receivers, order, flow }, still, lakes, leas
   }
   const reaches: number[][] = [];
   const continues = (cell: number): boolean => runs[cell] === 1 && inflows[cell] === 1 && !isStill(cell);
-  for (const first of order) {
+  for (let i = 0; i < order.length; i++) {
+    const first = order[i];
     if (!runs[first] || continues(first)) continue;
     const cells = [first, receivers[first]];
     while (continues(cells[cells.length - 1])) cells.push(receivers[cells[cells.length - 1]]);

@@ -14,7 +14,8 @@ export interface Shores extends Shape {
   readonly wet: Uint8Array;
 }
 
-export const SEA: number = 0;
+// The kernel knows the sea by this number.
+const SEA = 0;
 const DRY = 1;
 const MAX_LAKES = 65_000;
 /** A level surface in an elevation model counts as water a little above its recorded height. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { clamp, pow } from '../core/maths.js';
-import { noiseGrid } from '../core/noise.js';
+import { smoothNoiseGrid } from '../core/noise.js';
 import { flag, quantity } from '../core/parameter.js';
 import { blur, resize, samplePoints } from '../core/resample.js';
 import type { Stage } from '../core/stage.js';
@@ -122,7 +122,7 @@ export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
     if (surveyed && isInlandBasin(heights, sea, seaLevel)) sea.fill(0);
     const mode = parameters.lakes === 'auto' ? (surveyed ? 'flats' : 'basins') : parameters.lakes;
     // A breath of noise, and on measured ground a hint of the wider slope, lead water over level stretches.
-    const ripples = noiseGrid(window, { seed, wavelength: 24 * window.spacing, octaves: 3 }).data;
+    const ripples = smoothNoiseGrid(window, { seed, wavelength: 24 * window.spacing, octaves: 3 }).data;
     const broad = mode === 'flats' ? blur(heights, 6).data : heights.data;
     const routed = mapGrid(
       heights,

@@ -1,7 +1,7 @@
 import type { Biomes } from '../climate/biomes.js';
 import { type BiomeTable, biomeAt } from '../climate/whittaker.js';
 import { createGrid, type Grid } from '../core/grid.js';
-import { clamp } from '../core/maths.js';
+
 import { blur } from '../core/resample.js';
 import type { Soil } from '../landform/soil.js';
 import { type BiomeType, PAINT_LAYERS } from './biome-types.js';
@@ -20,20 +20,13 @@ export interface Cover extends Pick<Soil, 'soilDepth' | 'sand' | 'gravel' | 'wet
   readonly colours: Float32Array;
 }
 
-// A climate chart holds values by temperature and the root of precipitation. The paint kernel has the same layout.
+// A climate chart holds values by temperature and the root of precipitation. kernels/terrain/chart.ts has the same layout.
 const COLDEST = -24;
 const STEPS_PER_DEGREE = 2;
 const STEPS_PER_ROOT = 0.8;
-export const CHART_COLUMNS: number = 64;
+const CHART_COLUMNS = 64;
 const CHART_ROWS = 128;
-
-export function chartRow(celsius: number): number {
-  return clamp((celsius - COLDEST) * STEPS_PER_DEGREE, 0, CHART_ROWS - 1.001);
-}
-
-export function chartColumn(rain: number): number {
-  return Math.min(Math.sqrt(Math.max(0, rain)) * STEPS_PER_ROOT, CHART_COLUMNS - 1.001);
-}
+const CHANNELS = 8;
 
 /** Interleaved values of each biome over the chart, blurred so that neighbours in the table blend. */
 function chart(table: BiomeTable, types: readonly BiomeType[], valuesOf: (type: BiomeType) => number[]): Float32Array {
@@ -46,10 +39,12 @@ function chart(table: BiomeTable, types: readonly BiomeType[], valuesOf: (type: 
     ) as number[];
     for (let channel = 0; channel < values.length; channel++) channels[channel].data[i] = values[channel];
   }
-  const blurred = channels.map((channel) => blur(channel, 1.4).data);
-  return new Float32Array(channels.length * CHART_COLUMNS * CHART_ROWS).map((_, i) =>
-    Math.max(0, blurred[i % channels.length][Math.floor(i / channels.length)]),
-  );
+  const interleaved = new Float32Array(CHANNELS * CHART_COLUMNS * CHART_ROWS);
+  for (const [index, channel] of channels.entries()) {
+    const { data } = blur(channel, 1.4);
+    for (let i = 0; i < data.length; i++) interleaved[CHANNELS * i + index] = Math.max(0, data[i]);
+  }
+  return interleaved;
 }
 
 function paintWeights({ cover }: BiomeType): number[] {

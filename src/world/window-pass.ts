@@ -37,12 +37,7 @@ const PAINT_SAMPLES = 70_000;
 export function shapeWindow(terrain: Terrain, window: Window, pyramid: Pyramid = new Pyramid(terrain.relief)): Shaped {
   const wider = grow(window, MARGIN);
   const heights = pyramid.heights(wider);
-  const [low, high] = terrain.heightRange;
-  const { surface, kinds } = carve(heights, wider, terrain.waters);
-  for (let i = 0; i < heights.length; i++) {
-    if (heights[i] < low) heights[i] = low;
-    else if (heights[i] > high) heights[i] = high;
-  }
+  const { surface, kinds } = carve(heights, wider, terrain.waters, terrain.heightRange);
   return { window: wider, heights, water: surface, kinds };
 }
 

@@ -1,0 +1,230 @@
+// Colours and light for map.png, four pixels at a time. Colours run from 0 to 255.
+import {
+  add,
+  all,
+  choose,
+  div,
+  get4,
+  getBytes,
+  ints,
+  least,
+  mix,
+  most,
+  mul,
+  positive,
+  ramp,
+  root,
+  square,
+  sub,
+  toInts,
+} from '../common/simd';
+import { lookUpChart } from './chart';
+
+/** Addresses. The first three have rows `stride` apart and start a row early; the rest are the size of the picture. */
+@unmanaged
+class Inputs {
+  heights: usize;
+  water: usize;
+  kinds: usize;
+  shadow: usize;
+  sky: usize;
+  offshore: usize;
+  warmth: usize;
+  rain: usize;
+  dips: usize;
+  rivers: usize;
+  sand: usize;
+  dirt: usize;
+  grass: usize;
+  scrub: usize;
+  forest: usize;
+  gravel: usize;
+  rock: usize;
+  snow: usize;
+  colours: usize;
+  scratch: usize;
+}
+
+@unmanaged
+class Settings {
+  spacing: f32;
+  scale: f32;
+  softness: f32;
+  seaLevel: f32;
+  lapse: f32;
+  sunRise: f32;
+}
+
+const SAND = memory.data<f32>([220, 192, 140]);
+const DIRT = memory.data<f32>([172, 136, 96]);
+const GRAVEL = memory.data<f32>([164, 156, 138]);
+const GREY_ROCK = memory.data<f32>([118, 113, 105]);
+const RED_ROCK = memory.data<f32>([168, 118, 84]);
+const SNOW = memory.data<f32>([240, 243, 248]);
+const STRAW = memory.data<f32>([186, 168, 108]);
+const MEADOW = memory.data<f32>([146, 168, 88]);
+const SHALLOWS = memory.data<f32>([92, 178, 182]);
+const SHELF = memory.data<f32>([40, 120, 158]);
+const DEEP = memory.data<f32>([19, 56, 104]);
+const RIVER = memory.data<f32>([70, 142, 182]);
+const SUNLIGHT = memory.data<f32>([1.06, 1, 0.88]);
+const SKYLIGHT = memory.data<f32>([0.3, 0.35, 0.44]);
+
+function band(colour: usize, index: i32): v128 {
+  return v128.load32_splat(colour + (index << 2));
+}
+
+function weight(layer: usize, i: i32): v128 {
+  return mul(f32x4.convert_i32x4_s(getBytes(layer, i)), all(1.0 / 255));
+}
+
+/** From -0.5 to 0.5. */
+function scatter(key: v128): v128 {
+  const hash = i32x4.mul(key, ints(0x7feb352d));
+  return mul(
+    f32x4.convert_i32x4_s(i32x4.mul(v128.xor(hash, i32x4.shr_u(hash, 15)), ints(0x846ca68b))),
+    all(1 / 4294967296.0),
+  );
+}
+
+function toByte(value: v128, index: i32): v128 {
+  return i32x4.shl(toInts(least(positive(value), all(255))), 8 * index);
+}
+
+/** `depth` is in units of the valley scale; `relief` is how much brighter than level the bed is lit. */
+function waterColour(depth: v128, isSea: v128, relief: v128, unshadowed: v128): v128 {
+  const deepening = choose(
+    isSea,
+    div(depth, add(depth, all(0.012))),
+    add(all(0.6), div(mul(depth, all(0.4)), add(depth, all(0.004)))),
+  );
+  const deep = div(square(depth), add(square(depth), choose(isSea, all(0.016), all(0.002))));
+  const light = add(add(all(0.86), mul(unshadowed, all(0.14))), mul(mul(relief, all(0.3)), sub(all(1), deep)));
+  const clear = mul(ramp(deepening, 0.3, 0), all(0.55));
+  let packed = ints(0);
+  for (let i = 0; i < 3; i++) {
+    const near = mix(band(SHALLOWS, i), band(SHELF, i), deepening);
+    packed = v128.or(packed, toByte(mul(mix(mix(near, band(DEEP, i), deep), band(SAND, i), clear), light), i));
+  }
+  return packed;
+}
+
+function landColour(
+  inputs: Inputs,
+  settings: Settings,
+  at: i32,
+  top: v128,
+  sun: v128,
+  ambient: v128,
+  grain: v128,
+): v128 {
+  const celsius = sub(get4(inputs.warmth, at), mul(positive(sub(top, all(settings.seaLevel))), all(settings.lapse)));
+  const rain = get4(inputs.rain, at);
+  lookUpChart(inputs.scratch, inputs.colours, celsius, rain);
+  const arid = mul(ramp(rain, 650, 250), ramp(celsius, 2, 12));
+  const bed = toInts(mul(add(top, get4(inputs.dips, at)), all(1 / (0.028 * settings.scale))));
+  const bedShade = add(all(1), mul(scatter(bed), add(all(0.08), mul(arid, all(0.2)))));
+  const forest = weight(inputs.forest, at);
+  const grass = weight(inputs.grass, at);
+  const scrub = weight(inputs.scrub, at);
+  const gravel = weight(inputs.gravel, at);
+  const tinted = add(
+    add(mul(forest, add(all(0.74), mul(grain, all(0.2)))), mul(grass, all(0.68))),
+    mul(scrub, all(0.6)),
+  );
+  const stony = mul(add(weight(inputs.rock, at), mul(gravel, all(0.4))), bedShade);
+  let packed = ints(0);
+  for (let i = 0; i < 3; i++) {
+    let colour = add(
+      mul(v128.load(inputs.scratch + (i << 4)), tinted),
+      mul(mix(band(GREY_ROCK, i), band(RED_ROCK, i), arid), stony),
+    );
+    colour = add(colour, add(mul(band(MEADOW, i), mul(grass, all(0.32))), mul(band(STRAW, i), mul(scrub, all(0.4)))));
+    colour = add(colour, add(mul(band(SAND, i), weight(inputs.sand, at)), mul(band(DIRT, i), weight(inputs.dirt, at))));
+    colour = add(colour, add(mul(band(GRAVEL, i), mul(gravel, all(0.6))), mul(band(SNOW, i), weight(inputs.snow, at))));
+    // Light adds up linearly, and a square root is close enough to the screen's curve.
+    const light = root(add(mul(sun, band(SUNLIGHT, i)), mul(ambient, band(SKYLIGHT, i))));
+    const river = mul(band(RIVER, i), mix(all(1), light, all(0.5)));
+    packed = v128.or(packed, toByte(mix(mul(colour, mul(light, all(1.06))), river, get4(inputs.rivers, at)), i));
+  }
+  return packed;
+}
+
+export function drawMap(
+  out: usize,
+  inputsAddress: usize,
+  settingsAddress: usize,
+  columns: i32,
+  rows: i32,
+  stride: i32,
+  west: i32,
+  north: i32,
+): void {
+  const inputs = changetype<Inputs>(inputsAddress);
+  const settings = changetype<Settings>(settingsAddress);
+  const heights = inputs.heights;
+  const level: f32 = 1 / sqrt<f32>(1 + settings.sunRise * settings.sunRise);
+  const sunUp = all(settings.sunRise * level);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column += 4) {
+      const at = row * columns + column;
+      const wide = (row + 1) * stride + column;
+      const kind = getBytes(inputs.kinds, wide);
+      const isSea = i32x4.eq(kind, ints(1));
+      const isStill = v128.or(isSea, i32x4.eq(kind, ints(2)));
+      const top = choose(isStill, get4(inputs.water, wide), get4(heights, wide));
+      const unshadowed = ramp(sub(get4(inputs.shadow, at), top), settings.softness, -0.4 * settings.softness);
+      const eastward = mul(sub(get4(heights, wide + 1), get4(heights, wide - 1)), all(0.5 / settings.spacing));
+      const northward = mul(
+        sub(get4(heights, wide - stride), get4(heights, wide + stride)),
+        all(0.5 / settings.spacing),
+      );
+      // Gentle slopes are lit as if steeper and steep ones as if gentler, so that both show their shape.
+      const steepness = add(square(eastward), square(northward));
+      const boost = add(all(0.62), div(all(0.1), add(steepness, all(0.06))));
+      const upright = div(all(1), root(add(all(1), mul(steepness, square(boost)))));
+      const aside = mul(mul(sub(eastward, northward), boost), mul(upright, all(<f32>Math.SQRT1_2 * level)));
+      const facing = add(aside, mul(sunUp, upright));
+
+      let packed = ints(0);
+      if (!i32x4.all_true(isStill)) {
+        // The curve keeps contrast among sunlit slopes, and some light from the sun's side keeps shadowed ones readable.
+        const sun = mul(
+          mul(positive(facing), add(all(0.55), mul(facing, all(0.75)))),
+          add(all(0.3), mul(unshadowed, all(0.7))),
+        );
+        const ambient = mul(
+          add(all(0.3), mul(get4(inputs.sky, at), all(0.85))),
+          most(add(add(all(0.62), mul(upright, all(0.38))), mul(aside, all(0.55))), all(0.1)),
+        );
+        const around = add(
+          add(get4(heights, wide + 1), get4(heights, wide - 1)),
+          add(get4(heights, wide - stride), get4(heights, wide + stride)),
+        );
+        const rib = mul(sub(mul(get4(heights, wide), all(4)), around), all(1 / settings.spacing));
+        // Ribs catch more light than hollows, and a glance from the north-east shows the slopes that face the sun squarely.
+        const modelling = most(
+          add(
+            add(all(1), least(mul(rib, all(0.55)), all(0.35))),
+            mul(mul(add(eastward, northward), upright), all(-0.2)),
+          ),
+          all(0.4),
+        );
+        const grain = scatter(i32x4.add(ints(west + column + (north - row) * 92821), i32x4(0, 1, 2, 3)));
+        packed = landColour(inputs, settings, at, top, mul(sun, modelling), mul(ambient, modelling), grain);
+      }
+      if (v128.any_true(isStill)) {
+        // An elevation model gives water no depth, so distance from the shore stands in for it.
+        const recorded = sub(top, get4(heights, wide));
+        const guessed = mul(ramp(get4(inputs.offshore, at), 0.42, 1.25), all(0.16));
+        const depth = choose(
+          f32x4.gt(get4(inputs.offshore, at), all(0)),
+          guessed,
+          mul(recorded, all(1 / settings.scale)),
+        );
+        packed = choose(isStill, waterColour(depth, isSea, sub(facing, sunUp), unshadowed), packed);
+      }
+      v128.store(out + 3 * at, i8x16.shuffle(packed, packed, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 3, 3, 3, 3));
+    }
+  }
+}
