@@ -45,13 +45,14 @@ export type Sheet = { width: number; height: number } & (
   | { stands: Stand[]; eye: number; look: [number, number]; ground: number }
 );
 
+const BACKDROP = '#b9c6cf';
 const OVERSAMPLE = 2;
 const renderer = new WebGLRenderer({ alpha: true });
 renderer.shadowMap.enabled = true;
 renderer.clippingPlanes = [new Plane(new Vector3(0, 1, 0), 0.001)];
 
 function litScene(centre: Vector3, reach: number, shadowSize: number): Scene {
-  const sun = new DirectionalLight(0xfff3e0, 2.4);
+  const sun = new DirectionalLight(0xfff3e0, 2.7);
   sun.position
     .set(-0.55, 0.9, 0.6)
     .normalize()
@@ -61,7 +62,7 @@ function litScene(centre: Vector3, reach: number, shadowSize: number): Scene {
   sun.castShadow = true;
   Object.assign(sun.shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, near: 0, far: 5 * reach });
   Object.assign(sun.shadow, { bias: -0.002, intensity: 0.8, radius: 2 }).mapSize.setScalar(shadowSize);
-  return new Scene().add(sun, sun.target, new HemisphereLight(0xdfeaff, 0x9a9678, 1.45));
+  return new Scene().add(sun, sun.target, new HemisphereLight(0xdfeaff, 0xa8a484, 1.7));
 }
 
 function modelOf(cell: Cell): PlantModel {
@@ -96,9 +97,9 @@ function drawCell(cell: Cell, aspect: number): PlantModel {
   camera.position
     .set(0.25, Math.tan(tilt), 1)
     .normalize()
-    .multiplyScalar(3.2 * span + 0.15 * size.z)
+    .multiplyScalar(3.35 * span + 0.15 * size.z)
     .add(centre);
-  camera.lookAt(centre.clone().setY(centre.y - 0.03 * span));
+  camera.lookAt(centre.clone().setY(centre.y - 0.05 * span));
   const reach = cell.frame === 'near' ? model.height : 0.8 * size.length();
   const ground = new Mesh(new CircleGeometry(4 * reach).rotateX(-Math.PI / 2), new ShadowMaterial({ opacity: 0.2 }));
   ground.receiveShadow = true;
@@ -153,7 +154,7 @@ function drawSheet(sheet: Sheet): string {
     font: '12px sans-serif',
     textAlign: 'center',
     imageSmoothingQuality: 'high',
-    fillStyle: '#b4c0c8',
+    fillStyle: BACKDROP,
   });
   context.fillRect(0, 0, canvas.width, canvas.height);
   renderer.setSize(OVERSAMPLE * width, OVERSAMPLE * height, false);
@@ -168,6 +169,8 @@ function drawSheet(sheet: Sheet): string {
         .replace('{triangles}', triangles);
     } else drawStands(sheet, width / height);
     context.drawImage(renderer.domElement, x, y, width, height);
+    context.fillStyle = BACKDROP;
+    if (label) context.fillRect(x, y + height - 16, width, 16);
     context.fillStyle = '#16202a';
     context.fillText(label, x + width / 2, y + height - 4);
   }

@@ -1,4 +1,5 @@
 import { type Accessor, Document, type Material, type Mesh, TextureInfo, WebIO } from '@gltf-transform/core';
+import { KHRMaterialsSpecular } from '@gltf-transform/extensions';
 import type { Codecs } from '../core/host.js';
 import { portableCodecs } from '../core/portable-codecs.js';
 import { encodePng } from '../formats/png-writer.js';
@@ -17,9 +18,14 @@ function addMaterial(document: Document, plant: string, source: PlantMaterial, c
     .setRoughnessFactor(source.roughness);
   const info = material.getBaseColorTextureInfo() as TextureInfo;
   info.setMinFilter(TextureInfo.MinFilter.LINEAR_MIPMAP_LINEAR).setMagFilter(TextureInfo.MagFilter.LINEAR);
+  if (source.crownNormals) {
+    // Highlights from borrowed normals would lie over the crown as a grey sheen.
+    const matt = document.createExtension(KHRMaterialsSpecular).createSpecular().setSpecularFactor(0);
+    material.setExtension(KHRMaterialsSpecular.EXTENSION_NAME, matt);
+  }
   if (!source.cutout) return material;
   info.setWrapS(TextureInfo.WrapMode.CLAMP_TO_EDGE).setWrapT(TextureInfo.WrapMode.CLAMP_TO_EDGE);
-  return material.setAlphaMode('MASK').setAlphaCutoff(ALPHA_CUTOFF).setDoubleSided(true);
+  return material.setAlphaMode('MASK').setAlphaCutoff(ALPHA_CUTOFF).setDoubleSided(source.twoSided);
 }
 
 /** Engines drop custom attributes on import but keep texture coordinates, so the wind weights travel as two more sets. */
@@ -42,7 +48,7 @@ function attributesOf(
   ];
 }
 
-/** Adds a plant to a document as one mesh, which any number of nodes may share. */
+/** Adds a plant to a document as one mesh, which any number of nodes may share. Register KHRMaterialsSpecular to write it. */
 export function addPlantMesh(document: Document, model: PlantModel, codecs: Codecs = portableCodecs): Mesh {
   const buffer = document.getRoot().listBuffers()[0] ?? document.createBuffer();
   const accessor = (): Accessor => document.createAccessor().setBuffer(buffer);
@@ -71,5 +77,5 @@ export function plantToGlb(model: PlantModel, codecs: Codecs = portableCodecs): 
   const node = document.createNode(model.name);
   if (model.geometry.groups.length > 0) node.setMesh(addPlantMesh(document, model, codecs));
   document.getRoot().setDefaultScene(document.createScene(model.name).addChild(node));
-  return new WebIO().writeBinary(document);
+  return new WebIO().registerExtensions([KHRMaterialsSpecular]).writeBinary(document);
 }

@@ -26,8 +26,7 @@ function photograph({ geometry, materials }: Drawn, [corner, right, down]: Plane
   const { positions, normals, uvs, colours, indices } = geometry;
   const forward = [0, 1, 2].map((i) => right[(i + 1) % 3] * down[(i + 2) % 3] - right[(i + 2) % 3] * down[(i + 1) % 3]);
   const project = (edge: number[]): Float32Array =>
-    Float32Array.from(
-      { length: positions.length / 3 },
+    new Float32Array(positions.length / 3).map(
       (_, i) => (FINE * (dot(positions, 3 * i, edge) - dot(corner, 0, edge))) / dot(edge, 0, edge),
     );
   const [xs, ys, zs] = [right, down, forward].map(project);
@@ -87,11 +86,13 @@ function atlasOf(images: readonly Float32Array[]): PlantTexture {
       mean[at & 3] += image[at];
     }
   }
-  const pixels = Uint8Array.from(sums, (sum, at) => {
-    const covered = sums[at | 3];
-    if ((at & 3) === 3) return Math.round(255 * Math.sqrt(covered / (OVERSAMPLE * OVERSAMPLE)));
-    return srgbByte(covered > 0 ? sum / covered : mean[at & 3] / mean[3]);
-  });
+  const pixels = new Uint8Array(sums.length);
+  const clear = mean.map((sum) => srgbByte(sum / mean[3]));
+  for (let at = 0; at < pixels.length; at += 4) {
+    const covered = sums[at + 3];
+    for (let i = 0; i < 3; i++) pixels[at + i] = covered > 0 ? srgbByte(sums[at + i] / covered) : clear[i];
+    pixels[at + 3] = Math.round(255 * Math.sqrt(covered / (OVERSAMPLE * OVERSAMPLE)));
+  }
   return { width: side, height: side, pixels };
 }
 
@@ -107,28 +108,38 @@ function canopyHeight({ positions }: PlantGeometry): number {
   return sum / weights;
 }
 
-/** Three upright pictures of a plant that cross at its stem, and one from above: eight triangles that need no turning. */
+/** Three upright pictures of a plant that cross at its stem, and one from above: a billboard that needs no turning. */
 export function billboardOf(plant: Drawn, height: number, radius: number): Drawn {
   const [top, reach] = [1.03 * height + 1e-4, 1.03 * radius + 1e-4];
   const planes = [0, 1, 2].map((view): Plane => {
     const [x, z] = [reach * cos((view * Math.PI) / 3), -reach * sin((view * Math.PI) / 3)];
-    return [
-      [-x, top, -z],
-      [2 * x, 0, 2 * z],
-      [0, -1.02 * top, 0],
-    ];
+    // The third picture is stored upside down, so that no trunk in the texture touches a crown.
+    return view < 2
+      ? [
+          [-x, top, -z],
+          [2 * x, 0, 2 * z],
+          [0, -1.02 * top, 0],
+        ]
+      : [
+          [-x, -0.02 * top, -z],
+          [2 * x, 0, 2 * z],
+          [0, 1.02 * top, 0],
+        ];
   });
   planes.push([
     [-reach, canopyHeight(plant.geometry), -reach],
     [2 * reach, 0, 0],
     [0, 0, 2 * reach],
   ]);
-  const geometry = allocateGeometry(16, [{ material: 1, start: 0, count: 24 }]);
+  // Each sheet has a face on both sides: renderers flip a two-sided face's normals, which would blacken half the plant.
+  const geometry = allocateGeometry(32, [{ material: 1, start: 0, count: 48 }]);
   const sways = plant.geometry.wind.some((weight) => weight > 0);
-  for (const [view, [corner, right, down]] of planes.entries()) {
-    writeSheet(geometry.indices, 6 * view, 4 * view, 1, 1);
+  for (let face = 0; face < 8; face++) {
+    const view = face >> 1;
+    const [corner, right, down] = planes[view];
+    writeSheet(geometry.indices, 6 * face, 4 * face, 1, 1);
     for (let i = 0; i < 4; i++) {
-      const [u, v, vertex] = [i & 1, 1 - (i >> 1), 4 * view + i];
+      const [u, v, vertex] = [(i ^ face) & 1, 1 - (i >> 1), 4 * face + i];
       const [x, y, z] = corner.map((start, axis) => start + u * right[axis] + v * down[axis]);
       const size = hypot(x, 1.6 * reach, z);
       geometry.positions.set([x, y, z], 3 * vertex);
@@ -139,5 +150,8 @@ export function billboardOf(plant: Drawn, height: number, radius: number): Drawn
   }
   geometry.colours.fill(1);
   const texture = atlasOf(planes.map((plane) => photograph(plant, plane)));
-  return { geometry, materials: [{ name: 'billboard', texture, cutout: true, crownNormals: true, roughness: 1 }] };
+  return {
+    geometry,
+    materials: [{ name: 'billboard', texture, cutout: true, twoSided: false, crownNormals: true, roughness: 1 }],
+  };
 }

@@ -5,7 +5,7 @@ import { mixColours } from './colour.js';
 import type { Dna } from './dna.js';
 import { DNA_VERSION, HABITATS, LONGEST_NAME } from './dna-schema.js';
 import type { Gene } from './genes/gene.js';
-import { genomeOf, type PlantKind } from './genes/genome.js';
+import { genomeOf, type Locus, type PlantKind } from './genes/genome.js';
 import { checkNumber, checkSeed } from './options.js';
 import { dnaOf, listSpecies, speciesDna } from './species.js';
 import { genesFrom, type Strand, strandOf } from './strand.js';
@@ -18,8 +18,29 @@ export interface MutationOptions {
   readonly strength?: number;
 }
 
-/** A gene is inherited with the rest of its part, but for this share, so that a petal stays a petal. */
+/** The share of the genes for shape that leave their part and come from the other parent. */
 const CROSSOVER = 0.2;
+
+const BLOOM = ['inflorescence', 'sepals', 'petals', 'innerPetals', 'corona', 'head', 'stamens', 'pistil'];
+const COROLLA = ['petals', 'innerPetals', 'corona'];
+
+function isMarking({ type, name }: Locus): boolean {
+  return type === 'colour' || name.startsWith('pattern');
+}
+
+/**
+ * Genes travel in linked groups, as on chromosomes. The sizes and counts of the bloom stay together, as do those
+ * of the body, or a tulip's three petals would ring a sunflower's disc. Colours and shapes go their own ways.
+ */
+function linkageOf(gene: Locus): { group: string; tight: boolean } {
+  const { part, name, unit } = gene;
+  const organ = COROLLA.includes(part) ? 'corolla' : part;
+  if (isMarking(gene)) return { group: `colour of ${organ}`, tight: true };
+  if (unit === 'm' || ['count', 'length', 'whorl', 'span'].includes(name) || part === 'head') {
+    return { group: BLOOM.includes(part) ? 'bloom' : 'body', tight: true };
+  }
+  return { group: organ, tight: false };
+}
 
 function parentsOf(first: string | Dna, second: string | Dna): [Dna, Dna] {
   const [a, b] = [dnaOf(first), dnaOf(second)];
@@ -51,10 +72,12 @@ export function crossDna(
   const strands = parents.map(strandOf);
   const { loci } = genomeOf(parents[0].kind);
   const stream = seedFor(checkSeed(seed), 'cross');
-  const partParent = (part: string): number => seedFor(stream, part) & 1;
-  const donors = loci.map(({ part }, index) => partParent(part) ^ Number(random(stream, index) < CROSSOVER));
+  const donorOf = (group: string): number => seedFor(stream, group) & 1;
+  const donors = loci
+    .map(linkageOf)
+    .map(({ group, tight }, index) => donorOf(group) ^ Number(!tight && random(stream, index) < CROSSOVER));
   const strand = mapStrand(parents[0].kind, (side, index) => strands[donors[index]][side][index]);
-  const child = childOf(...parents, parents[partParent('trunk')].kind, strand);
+  const child = childOf(...parents, parents[donorOf('body')].kind, strand);
   return mutateDna(child, { seed, rate: checkNumber('mutation', mutation, 0, 1) });
 }
 
@@ -98,6 +121,13 @@ export function mutateDna(plant: string | Dna, { seed = 1, rate = 0.1, strength 
   return { ...dna, genes: genesFrom(dna.kind, strand) };
 }
 
+const PETAL_COLOURS = [0x3c64e6, 0x7d46d2, 0xdc46b4, 0xf59bc3, 0xe1192d, 0xfa7814, 0xfad21e, 0xfcfaf0];
+
+function petalColour(draw: number): number {
+  const place = draw * (PETAL_COLOURS.length - 1);
+  return mixColours(PETAL_COLOURS[Math.floor(place)], PETAL_COLOURS[Math.floor(place) + 1], place % 1);
+}
+
 /**
  * A new plant of one kind. With `wildness` 1 every gene is drawn from its whole usual range, as in Flower Garden;
  * less keeps nearer to a chance hybrid of two known species, and so to something that could live.
@@ -119,11 +149,20 @@ export function randomDna(
     const [least, greatest] = gene.usual;
     const drawn = lerp(least, greatest, random(stream, index));
     const known = hybrid[side][index];
-    const floral = /etals|corona/.test(gene.part) && (gene.type === 'colour' || gene.type === 'pattern');
-    if (floral) return between(gene, known, Math.round(drawn), Math.min(1, 5 * wildness));
-    // A part that neither relative has, and every size, strays more slowly.
-    const cautious = known === 0 || gene.unit === 'm' || gene.type === 'count';
-    return between(gene, known, Math.round(drawn * 1e6) / 1e6, cautious ? wildness * wildness * wildness : wildness);
+    if (COROLLA.includes(gene.part) && gene.type !== 'number' && isMarking(gene)) {
+      // All the petals of a flower share their markings.
+      const draw = random(seedFor(stream, gene.name), 0);
+      return gene.type === 'colour' ? petalColour(draw) : Math.floor(draw * (greatest + 1));
+    }
+    // A part that neither relative has stays away until the plant is quite wild, and sizes stray slowly.
+    const cautious = gene.unit === 'm' || gene.type === 'count';
+    const share = known === 0 && (cautious || gene.name === 'lace') ? Math.max(0, 2 * wildness - 1) : wildness;
+    return between(
+      gene,
+      known,
+      gene.type === 'number' ? drawn : Math.round(drawn),
+      cautious ? share * share * share : share,
+    );
   });
   return { version: DNA_VERSION, name: `${kind}-${seed}`, kind, habitats: [], genes: genesFrom(kind, strand) };
 }

@@ -71,6 +71,8 @@ function walkOrgan(description: PlantDescription, index: number): void {
     dy = 1 - 2 * (qx * qx + qz * qz),
     dz = 2 * (qy * qz + qw * qx);
   let at = description.firstJoints[index];
+  // Leaves and boughs lie on the ground instead of sinking into it.
+  const floor = organ.parent < 0 && organ.skin.shape !== 'blade' ? -Infinity : 0.02 * organ.length * scale;
   let bits = organ.seed | 0;
   let strayX = 0,
     strayZ = 0;
@@ -134,15 +136,17 @@ function walkOrgan(description: PlantDescription, index: number): void {
     x += (dx + ex) * stride;
     y += (dy + ey) * stride;
     z += (dz + ez) * stride;
+    if (y < floor) y = floor;
     dx = ex;
     dy = ey;
     dz = ez;
   }
 }
 
-function placeCards(description: PlantDescription, sprays: Sprays): void {
+function placeCards(description: PlantDescription, sprays: Sprays, crown: CrownLight): void {
   const { cards, state } = description;
-  const { rows, facing } = sprays;
+  const { rows, facing, shell } = sprays;
+  const { probe } = crown;
   const droop = sprays.droop + 1.5 * state.wilt;
   for (let card = 0, row = 0; row < rows.length; card += CARD, row += SPRAY.stride) {
     seat[7] = rows[row + SPRAY.at];
@@ -160,15 +164,29 @@ function placeCards(description: PlantDescription, sprays: Sprays): void {
     let dx = lx + qw * tx + qy * tz - qz * ty;
     let dy = ly + qw * ty + qz * tx - qx * tz - droop + 1e-6;
     let dz = lz + qw * tz + qx * ty - qy * tx;
-    const unit = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz);
-    dx *= unit;
-    dy *= unit;
-    dz *= unit;
+    let unit = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz);
     // Leaves turn to the light: up, and out of the crown.
     const outward = (1 - facing) / Math.sqrt(seat[0] * seat[0] + seat[2] * seat[2] + 1e-6);
     let nx = seat[0] * outward + rows[row + SPRAY.jitter];
     let ny = 0.2 + facing + rows[row + SPRAY.jitter + 1];
     let nz = seat[2] * outward + rows[row + SPRAY.jitter + 2];
+    if (shell > 0) {
+      // A few large cards hide most when they lie in the crown's surface, like tiles.
+      for (let axis = 0; axis < 3; axis++) probe[axis] = seat[axis];
+      crown.sample();
+      const reach = shell / Math.sqrt(probe[0] * probe[0] + probe[1] * probe[1] + probe[2] * probe[2] + 1e-6);
+      nx = nx * (1 - shell) + probe[0] * reach;
+      ny = ny * (1 - shell) + probe[1] * reach;
+      nz = nz * (1 - shell) + probe[2] * reach;
+      const sticking = (shell * (dx * nx + dy * ny + dz * nz)) / (nx * nx + ny * ny + nz * nz + 1e-6);
+      dx -= sticking * nx;
+      dy -= sticking * ny;
+      dz -= sticking * nz;
+      unit = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz);
+    }
+    dx *= unit;
+    dy *= unit;
+    dz *= unit;
     const shared = nx * dx + ny * dy + nz * dz;
     nx -= shared * dx - 1e-6;
     ny -= shared * dy;
@@ -211,7 +229,9 @@ export function describePlant(info: PlantInfo, state: PlantState = AT_REST, into
   description.info = info;
   description.state = state;
   for (let index = 0; index < info.organs.length; index++) walkOrgan(description, index);
-  if (info.sprays) placeCards(description, info.sprays);
-  description.crown?.measure(description);
+  if (info.sprays && description.crown) {
+    description.crown.measure(description);
+    placeCards(description, info.sprays, description.crown);
+  }
   return description;
 }

@@ -69,7 +69,7 @@ export function shown(value: unknown): string {
 }
 
 function expectation({ type, limits, unit, grows }: Gene): string {
-  const [least, greatest] = limits.map((limit) => Number(limit.toPrecision(6)));
+  const [least, greatest] = limits;
   const one = {
     colour: 'a colour such as "#c83232"',
     pattern: `one of ${PATTERNS.join(', ')}`,

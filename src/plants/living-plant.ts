@@ -18,7 +18,9 @@ export interface PlantingOptions extends Omit<GrowOptions, 'lod' | 'age'> {
 }
 
 /** The growth, as a share of the whole, after which organs are sized anew: too little to see as a step. */
-const AGE_STEP = 1 / 2000;
+const AGE_STEP = 1 / 1000;
+/** Colouring a texture costs more, and shows less. */
+const COLOUR_STEP = 1 / 100;
 /** The share of germination that the sprout takes to come out of the ground. */
 const SPROUTING = 0.6;
 
@@ -92,7 +94,8 @@ export class LivingPlant {
       const materials = paintings.map((painting) => materialOf(painting, age));
       this.painted = { paintings, materials, inks: paintings.map((painting) => painting.inks(age).join()), age };
     }
-    if (this.painted.age !== age) this.recolour(this.painted);
+    if (Math.abs(this.painted.age - age) >= COLOUR_STEP || (age === 1 && this.painted.age < 1))
+      this.recolour(this.painted);
     return this.painted.materials;
   }
 

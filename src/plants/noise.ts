@@ -1,32 +1,33 @@
 import { random } from '../core/hash.js';
 
-const SIDE = 256;
-let lattice: Float32Array | undefined;
+const SIDE = 128;
+const LATTICE = new Float32Array(SIDE * SIDE).map((_, index) => random(5, index));
 
 /** A fixed number from 0 to 1 for each pair of whole numbers. */
 export function speck(x: number, y: number): number {
-  lattice ??= Float32Array.from({ length: SIDE * SIDE }, (_, index) => random(5, index));
-  return lattice[(x & 255) + SIDE * (y & 255)];
+  return LATTICE[(x & (SIDE - 1)) + SIDE * (y & (SIDE - 1))];
 }
 
 function wrapped(value: number, period: number): number {
-  return value - period * Math.floor(value / period);
+  return value >= 0 && value < period ? value : ((value % period) + period) % period;
 }
 
 /** Smooth noise from 0 to 1 with `across` by `along` cells in the unit square, over which it tiles. */
 export function noise(u: number, v: number, across: number, along: number, layer: number = 0): number {
   const x = u * across,
     y = v * along;
-  const column = Math.floor(x),
-    row = Math.floor(y);
+  const column = Math.floor(x) | 0,
+    row = Math.floor(y) | 0;
   const s = (x - column) * (x - column) * (3 - 2 * (x - column));
   const t = (y - row) * (y - row) * (3 - 2 * (y - row));
   const west = wrapped(column, across) + 37 * layer,
     east = wrapped(column + 1, across) + 37 * layer;
   const low = wrapped(row, along) + 91 * layer,
     high = wrapped(row + 1, along) + 91 * layer;
-  const below = speck(west, low) + (speck(east, low) - speck(west, low)) * s;
-  return below + (speck(west, high) + (speck(east, high) - speck(west, high)) * s - below) * t;
+  const first = speck(west, low),
+    third = speck(west, high);
+  const below = first + (speck(east, low) - first) * s;
+  return below + (third + (speck(east, high) - third) * s - below) * t;
 }
 
 /** Three octaves of `noise`. */
@@ -54,8 +55,8 @@ export function cells(u: number, v: number, across: number, along: number): Read
     y = v * along;
   let nearest = 9,
     second = 9;
-  for (let row = Math.floor(y) - 1; row <= y + 1; row++) {
-    for (let column = Math.floor(x) - 1; column <= x + 1; column++) {
+  for (let row = (Math.floor(y) - 1) | 0; row <= y + 1; row++) {
+    for (let column = (Math.floor(x) - 1) | 0; column <= x + 1; column++) {
       const i = wrapped(column, across),
         j = wrapped(row, along);
       const dx = column + speck(i, j) - x,

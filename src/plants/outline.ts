@@ -23,8 +23,7 @@ function reach(outline: Outline, along: number): number {
   return Math.max(0.12, envelope(outline, v), outline.fan > 0 && t * t < 1 ? Math.sqrt(1 - t * t) : 0);
 }
 
-/** Half widths at evenly spaced joints whose straight edges enclose the outline; the texture cuts the rest. */
-export function hullOf(outline: Outline, segments: number): number[] {
+function fitHull(outline: Outline, segments: number): number[] {
   const SAMPLES = 6;
   const needed = Array.from({ length: segments * SAMPLES + 1 }, (_, i) => reach(outline, i / (segments * SAMPLES)));
   const hull = needed.filter((_, i) => i % SAMPLES === 0);
@@ -40,4 +39,14 @@ export function hullOf(outline: Outline, segments: number): number[] {
     }
   }
   return hull;
+}
+
+const hulls = new WeakMap<Outline, number[][]>();
+
+/** Half widths at evenly spaced joints whose straight edges enclose the outline; the texture cuts the rest. */
+export function hullOf(outline: Outline, segments: number): readonly number[] {
+  const known = hulls.get(outline) ?? [];
+  hulls.set(outline, known);
+  known[segments] ??= fitHull(outline, segments);
+  return known[segments];
 }

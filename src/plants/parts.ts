@@ -12,6 +12,8 @@ export interface Part<Genes> {
   readonly end: Genes;
   /** The genes whose start differs from their end. */
   readonly moving: readonly { readonly gene: Locus; readonly start: number }[];
+  /** What `genesAt` last gave, and for what progress. */
+  readonly latest: { genes?: Genes; progress: number };
 }
 
 type PartsOf<Definition> = { readonly [Name in keyof Definition]: Part<Values<Definition[Name]>> };
@@ -33,11 +35,11 @@ interface Timed {
 const templates = new WeakMap<object, Record<string, number>>();
 
 export function bodyOf(genome: Genome, strand: Strand): Body {
-  const parts: Record<string, { end: Record<string, number>; moving: { gene: Locus; start: number }[] }> = {};
+  const parts: Record<string, Part<Record<string, number>> & { moving: { gene: Locus; start: number }[] }> = {};
   for (const [name, genes] of Object.entries(genome.parts)) {
     // Copies of one template share a layout, which keeps reading genes fast.
     if (!templates.has(genes)) templates.set(genes, Object.fromEntries(Object.keys(genes).map((key) => [key, 0.5])));
-    parts[name] = { end: { ...templates.get(genes) }, moving: [] };
+    parts[name] = { end: { ...templates.get(genes) }, moving: [], latest: { progress: -1 } };
   }
   for (const [index, gene] of genome.loci.entries()) {
     const { end, moving } = parts[gene.part];
@@ -50,7 +52,7 @@ export function bodyOf(genome: Genome, strand: Strand): Body {
 /** How far a part has come at an age, from 0 to 1. It takes at least a tenth of life, so that nothing pops. */
 export function progressOf({ begin, finish }: Timed, age: number): number {
   // The earliest parts grew a little inside the seed, so age 0 is a sprout.
-  const first = begin - Math.max(0, 0.08 - begin);
+  const first = begin - Math.max(0, 0.04 - begin);
   return clamp((age - first) / Math.max(0.1, finish - first), 0, 1);
 }
 
@@ -65,17 +67,24 @@ export function emergence(progress: number): number {
   return smoothstep(0, 0.25, progress);
 }
 
-/** A part's genes at some progress. Poses wait for the part's `delay`, so a bud swells before it opens. */
-export function genesAt<Genes extends object>(part: Part<Genes>, progress: number): Genes {
-  if (progress >= 1) return part.end;
-  const genes = { ...part.end } as Record<string, number>;
-  const grown = progress * (1.5 - 0.5 * progress);
-  const opened = smoothstep(Math.min(0.9, genes.delay ?? 0), 1, progress);
-  for (const { gene, start } of part.moving) {
+/**
+ * A part's genes at some progress. Poses wait for the part's `delay`, so a bud swells before it opens.
+ * The result holds only until the next call for that part: a copy for each petal would double the cost of growing.
+ */
+export function genesAt<Genes extends object>({ end, moving, latest }: Part<Genes>, progress: number): Genes {
+  if (progress >= 1) return end;
+  latest.genes ??= { ...end };
+  if (latest.progress === progress) return latest.genes;
+  latest.progress = progress;
+  const [genes, last] = [latest.genes, end] as Record<string, number>[];
+  const grown = lerp(progress, smoothstep(0, 1, progress), 0.6);
+  const opened = smoothstep(Math.min(0.9, last.delay ?? 0), 1, progress);
+  for (const { gene, start } of moving) {
     const share = gene.grows === 'pose' ? opened : grown;
-    genes[gene.name] = (gene.type === 'colour' ? mixColours : lerp)(start, genes[gene.name], share);
+    genes[gene.name] =
+      gene.type === 'colour' ? mixColours(start, last[gene.name], share) : lerp(start, last[gene.name], share);
   }
-  return genes as Genes;
+  return latest.genes;
 }
 
 export function genesAtAge<Genes extends Timed>(part: Part<Genes>, age: number): Genes {

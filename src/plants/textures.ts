@@ -7,18 +7,19 @@ import { greenTiles } from './paint/atlas.js';
 import { paintBlade } from './paint/blade.js';
 import { Canvas, type Ink, type PlantTexture } from './paint/canvas.js';
 import { flowerInks, flowerMasks } from './paint/flower.js';
-import { leafInk } from './paint/seasons.js';
+import { bladeInk, leafInk } from './paint/seasons.js';
 import { INK, LEAF_INKS, paintSpray } from './paint/spray.js';
 import { barkMasks, stoneMasks } from './paint/surfaces.js';
-import { type BranchingParts, bodyOf, genesAtAge } from './parts.js';
+import { type BranchingParts, bodyOf, genesAt, genesAtAge, progressOf } from './parts.js';
 import { strandOf } from './strand.js';
 
 export interface PlantMaterial {
   readonly name: 'bark' | 'stone' | 'foliage' | 'billboard';
   /** It repeats if the material is opaque. */
   readonly texture: PlantTexture;
-  /** Whether it is two-sided and cut out where the texture's alpha is under `ALPHA_CUTOFF`. */
+  /** Whether it is cut out where the texture's alpha is under `ALPHA_CUTOFF`. */
   readonly cutout: boolean;
+  readonly twoSided: boolean;
   /** Whether its normals describe the whole crown, and so are best not flipped on back faces. */
   readonly crownNormals: boolean;
   readonly roughness: number;
@@ -34,6 +35,18 @@ export interface Painting extends Omit<PlantMaterial, 'texture'> {
 
 const SIZES = [512, 256, 128];
 
+const surfaces = new Map<string, Canvas>();
+
+/** Bark and stone are slow to paint and the same in every season, so the last few are kept. */
+function surfaceMasks<Genes>(paint: (genes: Genes, size: number) => Canvas, genes: Genes, size: number): Canvas {
+  const key = JSON.stringify([genes, size]);
+  const canvas = surfaces.get(key) ?? paint(genes, size);
+  surfaces.delete(key);
+  surfaces.set(key, canvas);
+  if (surfaces.size > 8) surfaces.delete([...surfaces.keys()][0]);
+  return canvas;
+}
+
 function greenMasks(parts: BranchingParts, season: Season, lod: MeshDetail): Canvas {
   const tiles = greenTiles(parts);
   const size = SIZES[lod];
@@ -48,8 +61,8 @@ function greenMasks(parts: BranchingParts, season: Season, lod: MeshDetail): Can
 }
 
 function greenInks(parts: BranchingParts, age: number, season: Season): Ink[] {
-  const [leaf, blossom, year] = [parts.leaf.end, parts.blossom.end, parts.season.end];
-  const young = genesAtAge({ ...parts.leaf, end: { ...leaf, ...parts.foliage.end } }, age);
+  const [blossom, year] = [parts.blossom.end, parts.season.end];
+  const young = genesAt(parts.leaf, progressOf(parts.foliage.end, age));
   const inks = Array.from({ length: LEAF_INKS }, (_, index) => {
     const late = index / (LEAF_INKS - 1);
     const sunned = (colour: number): number => mixColours(colour, year.spring, 0.14 * late * year.turn);
@@ -61,9 +74,7 @@ function greenInks(parts: BranchingParts, age: number, season: Season): Ink[] {
   inks[INK.snow] = [0xc4d0de, 0xfafcff];
   for (const name of ['fronds', 'tuft'] as const) {
     const { colour, patternColour } = genesAtAge<BranchingParts[typeof name]['end']>(parts[name], age);
-    const [first, second] = leafInk([colour, patternColour], year, season);
-    const frost = season === 'winter' ? 0.7 * year.snow : 0;
-    inks[INK[name]] = [mixColours(first, 0xeef2f8, 0.6 * frost), mixColours(second, 0xeef2f8, frost)];
+    inks[INK[name]] = bladeInk([colour, patternColour], year, season);
   }
   return inks;
 }
@@ -71,18 +82,19 @@ function greenInks(parts: BranchingParts, age: number, season: Season): Ink[] {
 /** Draws the masks of one material. They come from DNA alone, so every seed of a species can share its textures. */
 export function paintingOf(dna: Dna, material: number, season: Season, lod: MeshDetail): Painting {
   const body = bodyOf(genomeOf(dna.kind), strandOf(dna));
-  const opaque = { cutout: false, crownNormals: false, roughness: 0.95 };
+  const opaque = { cutout: false, twoSided: false, crownNormals: false, roughness: 0.95 };
   if (body.genome === 'rock') {
     return {
       ...opaque,
       name: 'stone',
-      canvas: stoneMasks(body.parts.surface.end, SIZES[lod]),
+      canvas: surfaceMasks(stoneMasks, body.parts.surface.end, SIZES[lod]),
       inks: () => [[0xd4d4d4, 0]],
     };
   }
   const leafy = {
     name: 'foliage',
     cutout: true,
+    twoSided: true,
     roughness: Math.max(0.2, 1 - 0.7 * body.parts.life.end.gloss),
   } as const;
   if (body.genome === 'flower') {
@@ -104,12 +116,12 @@ export function paintingOf(dna: Dna, material: number, season: Season, lod: Mesh
     };
   }
   const inks = (age: number): Ink[] => {
-    const { colour, markColour } = genesAtAge({ ...parts.bark, end: { ...parts.trunk.end, ...parts.bark.end } }, age);
+    const { colour, markColour } = genesAt(parts.bark, progressOf(parts.trunk.end, age));
     // A herb's stems change with its leaves; wood does not.
     const herb = dna.kind === 'grass' || dna.kind === 'reed';
     return [herb ? leafInk([colour, markColour], parts.season.end, season) : [colour, markColour]];
   };
-  return { ...opaque, name: 'bark', canvas: barkMasks(parts.bark.end, SIZES[lod] / 2), inks };
+  return { ...opaque, name: 'bark', canvas: surfaceMasks(barkMasks, parts.bark.end, SIZES[lod] / 2), inks };
 }
 
 export function materialOf({ canvas, inks, ...material }: Painting, age: number): PlantMaterial {

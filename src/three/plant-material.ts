@@ -1,18 +1,17 @@
 import {
-  DataTexture,
   DoubleSide,
   FrontSide,
-  LinearFilter,
-  LinearMipmapLinearFilter,
+  MeshDepthMaterial,
   MeshLambertMaterial,
   MeshStandardMaterial,
-  RepeatWrapping,
+  RGBADepthPacking,
   ShaderChunk,
-  SRGBColorSpace,
   Vector2,
   type WebGLProgramParametersWithUniforms,
 } from 'three';
 import { ALPHA_CUTOFF, type PlantMaterial } from '../plants/textures.js';
+
+import { createPlantTexture } from './plant-texture.js';
 
 /** One wind for any number of plants, applied in the vertex shader. Set `time.value` to the seconds each frame. */
 export class PlantWind {
@@ -45,12 +44,6 @@ transformed += 0.2 * reach * wind.y * (push * sin(limbBeat) + vec3(0.0, length(p
 transformed += 0.08 * reach * wind.z * length(push) * normal * sin(6.0 * windTime + 40.0 * wind.w + dot(position, vec3(3.0)));
 `;
 
-// Averaging thins a cut-out, so far foliage would melt away: raise alpha with the mip level.
-const KEEP_COVERAGE = /* glsl */ `
-vec2 texels = fwidth(vMapUv) * vec2(textureSize(map, 0));
-diffuseColor.a *= 1.0 + 0.1 * clamp(log2(max(texels.x, texels.y)), 0.0, 5.0);
-`;
-
 // Of a billboard's crossed pictures, show those that face the viewer; the rest would draw a second trunk.
 const HIDE_SLANTED = /* glsl */ `
 vec3 sheet = normalize(cross(dFdx(vViewPosition), dFdy(vViewPosition)));
@@ -66,8 +59,8 @@ function shadeAsLeaves(shader: WebGLProgramParametersWithUniforms, { name, crown
   // Thin leaves pass light, so the far side glows and there is no dark seam where they are edge-on to the sun.
   const facing = 'dot( geometryNormal, directLight.direction )';
   const through = `max(0.3 + 0.7 * ${facing}, 0.3 - ${crownNormals ? '0.0' : '0.25'} * ${facing})`;
-  const coverage = KEEP_COVERAGE + (name === 'billboard' ? HIDE_SLANTED : '');
-  let source = shader.fragmentShader.replace('#include <alphatest_fragment>', `${coverage}$&`);
+  let source = shader.fragmentShader;
+  if (name === 'billboard') source = source.replace('#include <alphatest_fragment>', `${HIDE_SLANTED}$&`);
   for (const chunk of ['lights_lambert_pars_fragment', 'lights_physical_pars_fragment'] as const) {
     source = source.replace(`#include <${chunk}>`, ShaderChunk[chunk].replaceAll(DIRECT_LIGHT, through));
   }
@@ -78,20 +71,20 @@ function shadeAsLeaves(shader: WebGLProgramParametersWithUniforms, { name, crown
   shader.fragmentShader = source;
 }
 
+function sway(shader: WebGLProgramParametersWithUniforms, height: number, wind: PlantWind): void {
+  Object.assign(shader.uniforms, { windTime: wind.time, windVelocity: wind.velocity, plantHeight: { value: height } });
+  shader.vertexShader = SWAY_HEAD + shader.vertexShader.replace('#include <begin_vertex>', `$&\n${SWAY}`);
+}
+
 export type PlantSurface = MeshLambertMaterial | MeshStandardMaterial;
 
 export function createPlantMaterial(source: PlantMaterial, height: number, wind?: PlantWind): PlantSurface {
-  const { cutout, crownNormals, roughness, texture } = source;
-  const map = new DataTexture(texture.pixels, texture.width, texture.height);
-  Object.assign(map, { colorSpace: SRGBColorSpace, generateMipmaps: true, anisotropy: 4, needsUpdate: true });
-  map.minFilter = LinearMipmapLinearFilter;
-  map.magFilter = LinearFilter;
-  if (!cutout) map.wrapS = map.wrapT = RepeatWrapping;
+  const { cutout, twoSided, crownNormals, roughness } = source;
   const options = {
     name: source.name,
-    map,
+    map: createPlantTexture(source),
     vertexColors: true,
-    side: cutout ? DoubleSide : FrontSide,
+    side: twoSided ? DoubleSide : FrontSide,
     alphaTest: cutout ? ALPHA_CUTOFF : 0,
   };
   // Highlights need true normals, and matt surfaces are much cheaper without them.
@@ -100,13 +93,15 @@ export function createPlantMaterial(source: PlantMaterial, height: number, wind?
   material.customProgramCacheKey = (): string => `plant ${source.name} ${crownNormals} ${wind !== undefined}`;
   material.onBeforeCompile = (shader): void => {
     if (cutout) shadeAsLeaves(shader, source);
-    if (!wind) return;
-    Object.assign(shader.uniforms, {
-      windTime: wind.time,
-      windVelocity: wind.velocity,
-      plantHeight: { value: height },
-    });
-    shader.vertexShader = SWAY_HEAD + shader.vertexShader.replace('#include <begin_vertex>', `$&\n${SWAY}`);
+    if (wind) sway(shader, height, wind);
   };
+  return material;
+}
+
+/** Makes a plant's shadow sway with it. */
+export function createShadowMaterial(height: number, wind: PlantWind): MeshDepthMaterial {
+  const material = new MeshDepthMaterial({ depthPacking: RGBADepthPacking });
+  material.customProgramCacheKey = (): string => 'plant shadow';
+  material.onBeforeCompile = (shader): void => sway(shader, height, wind);
   return material;
 }

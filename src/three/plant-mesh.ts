@@ -3,7 +3,9 @@ import type { LivingPlant } from '../plants/living-plant.js';
 import type { PlantGeometry } from '../plants/mesh/buffers.js';
 import type { PlantModel } from '../plants/model.js';
 import type { PlantMaterial } from '../plants/textures.js';
-import { createPlantMaterial, type PlantSurface, type PlantWind } from './plant-material.js';
+import { createPlantMaterial, createShadowMaterial, type PlantSurface, type PlantWind } from './plant-material.js';
+
+import { refreshPlantTexture } from './plant-texture.js';
 
 type PlantMesh = Mesh<BufferGeometry, PlantSurface[]>;
 
@@ -26,10 +28,13 @@ function surfacesOf({ materials, height }: PlantModel, wind?: PlantWind): PlantS
   return materials.map((material) => createPlantMaterial(material, height, wind));
 }
 
-function withShadows<Kind extends PlantMesh>(mesh: Kind, name: string): Kind {
+function dressed<Kind extends PlantMesh>(mesh: Kind, model: PlantModel, wind?: PlantWind): Kind {
+  mesh.name = model.name;
+  mesh.castShadow = true;
   // A billboard's sheets would shade each other in straight lines.
-  const receiveShadow = mesh.material[0]?.name !== 'billboard';
-  return Object.assign(mesh, { name, castShadow: true, receiveShadow });
+  mesh.receiveShadow = model.materials[0]?.name !== 'billboard';
+  if (wind) mesh.customDepthMaterial = createShadowMaterial(model.height, wind);
+  return mesh;
 }
 
 function disposeSurfaces(surfaces: readonly PlantSurface[]): void {
@@ -41,7 +46,7 @@ function disposeSurfaces(surfaces: readonly PlantSurface[]): void {
 
 /** One plant, which sways if it is given a wind. */
 export function createPlantMesh(model: PlantModel, wind?: PlantWind): PlantMesh {
-  return withShadows(new Mesh(wrapGeometry(model.geometry), surfacesOf(model, wind)), model.name);
+  return dressed(new Mesh(wrapGeometry(model.geometry), surfacesOf(model, wind)), model, wind);
 }
 
 /** Room for `count` copies of a plant, drawn in one call for each material. Place them with `setMatrixAt`. */
@@ -50,12 +55,13 @@ export function createPlantInstances(
   count: number,
   wind?: PlantWind,
 ): InstancedMesh<BufferGeometry, PlantSurface[]> {
-  return withShadows(new InstancedMesh(wrapGeometry(model.geometry), surfacesOf(model, wind), count), model.name);
+  return dressed(new InstancedMesh(wrapGeometry(model.geometry), surfacesOf(model, wind), count), model, wind);
 }
 
 /** Frees a plant mesh's geometry, materials and textures on the GPU. */
 export function disposePlant(mesh: PlantMesh): void {
   mesh.geometry.dispose();
+  mesh.customDepthMaterial?.dispose();
   disposeSurfaces(mesh.material);
   if (mesh instanceof InstancedMesh) mesh.dispose();
 }
@@ -67,7 +73,7 @@ export class LivingPlantMesh extends Mesh<BufferGeometry, PlantSurface[]> {
 
   constructor(readonly plant: LivingPlant) {
     super(wrapGeometry(plant.geometry), []);
-    withShadows(this, plant.seed.dna.name);
+    Object.assign(this, { name: plant.seed.dna.name, castShadow: true, receiveShadow: true });
     for (const name of MOVING) (this.geometry.getAttribute(name) as BufferAttribute).setUsage(DynamicDrawUsage);
     // Its bounds change every frame, and cost more to find than culling would save.
     this.frustumCulled = false;
@@ -81,7 +87,7 @@ export class LivingPlantMesh extends Mesh<BufferGeometry, PlantSurface[]> {
       disposeSurfaces(this.material);
       this.material = materials.map((material) => createPlantMaterial(material, 1));
     } else if (textureVersion !== this.textureVersion) {
-      for (const { map } of this.material) if (map) map.needsUpdate = true;
+      for (const [index, { map }] of this.material.entries()) if (map) refreshPlantTexture(map, materials[index]);
     }
     this.sources = materials;
     this.textureVersion = textureVersion;

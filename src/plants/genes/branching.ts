@@ -14,7 +14,7 @@ const WOOD = part({
 const trunk = part({
   count: count(0, 24, 1, 'Trunks, stems or culms'),
   ...timing(0, 1),
-  length: size(amount('m', 0.2, 40, 12, 'Length'), 0.03, 0.15),
+  length: size(amount('m', 0.2, 40, 12, 'Length'), 0.02, 0.15),
   radius: size(amount('m', 0.002, 1.2, 0.3, 'Radius above the root flare'), 0.01, 0.12),
   flare: amount('', 0, 2, 0.5, 'Widening at the ground'),
   buttress: fraction(0.2, 'Depth of the hollows between the roots'),
@@ -27,7 +27,7 @@ const trunk = part({
 
 const boughs = part({
   count: count(0, 160, 0, 'How many there are on the whole plant'),
-  ...timing(0.02, 0.9),
+  ...timing(0, 0.35),
   length: size(amount('', 0.05, 2, 0.5, 'Length, as a share of what bears it'), 1, 0.1),
   thickness: amount('', 0.1, 1, 0.55, 'Radius, as a share of what bears it'),
   from: varied(fraction(0.25, 'Where along its parent the first stands'), 0.15),
@@ -49,18 +49,18 @@ const boughs = part({
 const branches = part({
   ...boughs,
   count: { ...boughs.count, usual: [0, 600] },
-  ...timing(0.08, 0.95),
+  ...timing(0, 0.45),
   length: { ...boughs.length, usual: [0.05, 1], value: 0.45 },
   angle: { ...boughs.angle, value: 55 },
   lastAngle: { ...boughs.lastAngle, value: 35 },
 });
 
-const twigs = part({ ...branches, count: { ...boughs.count, usual: [0, 900] }, ...timing(0.15, 1) });
+const twigs = part({ ...branches, count: { ...boughs.count, usual: [0, 900] }, ...timing(0, 0.55) });
 
 const foliage = part({
   count: count(0, 4000, 0, 'Sprays of leaves on the whole plant, each drawn as a card'),
-  ...timing(0, 0.8),
-  length: size(amount('m', 0.1, 3, 1.2, 'Length of a spray'), 0.25),
+  ...timing(0, 0.7),
+  length: size(amount('m', 0.1, 3, 1.2, 'Length of a spray'), 0.2),
   width: amount('', 0.15, 1.3, 0.9, 'Width of a spray, as a share of its length'),
   from: fraction(0.3, 'Where along each shoot the sprays start; 1 leaves only the tip'),
   angle: degrees(0, 90, 45, 'Angle from the shoot'),

@@ -4,8 +4,8 @@ import { amount, colour, count, degrees, fraction, LIFE, part, pose, SEASON, siz
 const stem = part({
   count: count(1, 8, 1, 'Stems in the clump'),
   ...timing(0, 0.8),
-  length: size(amount('m', 0.05, 2, 0.4, 'Length'), 0.1, 0.15),
-  radius: size(amount('m', 0.0005, 0.02, 0.0025, 'Radius at the ground'), 0.5, 0.1),
+  length: size(amount('m', 0.05, 2, 0.4, 'Length'), 0.04, 0.15),
+  radius: size(amount('m', 0.0005, 0.02, 0.0025, 'Radius at the ground'), 0.25, 0.1),
   taper: fraction(0.35, 'Share of the radius that is lost by the top'),
   heading: degrees(-180, 180, 0, 'Which way the first stem leans; 0 is towards +Z'),
   lean: varied(degrees(0, 30, 2, 'Lean of the first stem'), 0.8),

@@ -37,9 +37,15 @@ export interface Gene {
 export type PartGenes = Readonly<Record<string, Gene>>;
 export type Values<Part> = { readonly [Name in keyof Part]: number };
 
-export function amount(unit: string, least: number, greatest: number, value: number, description: string): Gene {
+/** A gene may be pushed three times its usual range past either end. */
+function widened(least: number, greatest: number): [number, number] {
   const beyond = 3 * (greatest - least);
-  const limits = [least < 0 ? least - beyond : 0, greatest + beyond] as const;
+  return [Number((least - beyond).toPrecision(5)), Number((greatest + beyond).toPrecision(5))];
+}
+
+export function amount(unit: string, least: number, greatest: number, value: number, description: string): Gene {
+  const [low, high] = widened(least, greatest);
+  const limits = [least < 0 ? low : 0, high] as const;
   return { type: 'number', unit, description, usual: [least, greatest], limits, value };
 }
 
@@ -52,8 +58,7 @@ export function balance(value: number, description: string): Gene {
 }
 
 export function degrees(least: number, greatest: number, value: number, description: string): Gene {
-  const gene = amount('°', least, greatest, value, description);
-  return { ...gene, limits: [least - 3 * (greatest - least), gene.limits[1]] };
+  return { ...amount('°', least, greatest, value, description), limits: widened(least, greatest) };
 }
 
 export function seconds(least: number, greatest: number, value: number, description: string): Gene {

@@ -130,7 +130,11 @@ export function sweepBoulder(
         surface.mossColour,
         Math.min(1, 8 * surface.moss) * smoothstep(1, 1.2, top + 0.6 * surface.moss),
       );
-      colour = mixColours(colour, SNOW, Math.min(1, 8 * rock.snow) * smoothstep(1.1, 1.2, top + 0.6 * rock.snow));
+      colour = mixColours(
+        colour,
+        SNOW,
+        Math.min(1, 8 * rock.snow) * smoothstep(1.1, 1.17, top - 0.45 * patch + 0.55 * rock.snow),
+      );
       const light = lerp(0.5, 1, smoothstep(-0.05, 0.35, (joints[at + 1] + point[1]) / (organ.length || 1)));
       for (let axis = 0; axis < 3; axis++) {
         geometry.positions[out + axis] = joints[at + axis] + point[axis];

@@ -40,7 +40,7 @@ export function sweepCards(
     const tone = rows[row + SPRAY.tone],
       warmth = rows[row + SPRAY.warmth];
     const red = Math.min(1, tone * (1 + warmth)) * (1 - 0.05 * state.wilt);
-    const green = tone * (1 - 0.35 * state.wilt);
+    const green = tone * (warmth > 0 ? 1 - 0.8 * warmth : 1) * (1 - 0.35 * state.wilt);
     const blue = Math.min(1, tone * (1 - warmth)) * (1 - 0.65 * state.wilt);
     for (let end = 0; end < 2; end++) {
       const forward = length * (end - sprays.setBack);
@@ -72,7 +72,7 @@ export function sweepCards(
         normals[out] = wx * unit;
         normals[out + 1] = wy * unit;
         normals[out + 2] = wz * unit;
-        const light = (1 - shade * (1 - probe[3])) * (end === 0 ? 1 - 0.3 * shade : 1);
+        const light = (1 - shade * (1 - probe[3])) * (end === 0 ? 1 - 0.2 * shade : 1);
         colours[out] = red * light;
         colours[out + 1] = green * light;
         colours[out + 2] = blue * light;

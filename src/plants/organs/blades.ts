@@ -6,6 +6,7 @@ import { hullOf } from '../outline.js';
 import { emergence, genesAt, type Part, staggered } from '../parts.js';
 import {
   CUTOUT,
+  evenProfile,
   LEAF_SPRINGS,
   Organ,
   PETAL_SPRINGS,
@@ -63,9 +64,8 @@ export function bladeSet(
   role: BladeSet['role'],
   withered: number,
 ): BladeSet {
-  const width = detail.count > 0 ? hullOf(part.end, detail.segments) : [0, 0];
-  if (detail.strands > 1) width.fill(1);
-  const profile = { along: width.map((_, joint) => joint / (width.length - 1)), width };
+  const hull = hullOf(part.end, detail.segments);
+  const profile = evenProfile(detail.segments, (_, joint) => (detail.strands > 1 ? 1 : hull[joint]));
   return { part, widen: detail.widen, profile, skin: skinOf('blade', CUTOUT, tile, detail.across), role, withered };
 }
 

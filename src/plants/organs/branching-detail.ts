@@ -35,25 +35,21 @@ function woodDetail(parts: BranchingParts, order: number, lod: MeshDetail): Wood
   const { count } = parts[ORDERS[order]].end;
   const { ribs, blunt } = parts.bark.end;
   const succulent = ribs > 0 || blunt > 0;
-  const segments = order === 0 || succulent ? 12 : order === 1 ? (count > 40 ? 4 : 8) : order === 2 ? 4 : 2;
-  const budget = succulent ? [2400, 360, 46][lod] : WOOD_BUDGETS[lod][order];
-  const fewest = succulent ? [6, 4, 3][lod] : order === 0 ? [4, 3, 2][lod] : [2, 2, 1][lod];
-  const drawn = lod === 0 ? count : Math.min(count, Math.floor(budget / (6 * fewest)));
+  const segments = succulent || order === 0 ? 12 : order === 1 && count <= 40 ? 8 : order < 3 ? 4 : 2;
+  // A succulent is all stem, so its orders share the level's triangles by their counts.
+  const stems = ORDERS.reduce((sum, name) => sum + parts[name].end.count, 0);
+  const budget = succulent ? ([7000, 1300, 196][lod] * count) / Math.max(1, stems) : WOOD_BUDGETS[lod][order];
+  const fewestRings = succulent ? [4, 4, 2][lod] : order === 0 ? [4, 3, 2][lod] : [2, 2, 1][lod];
+  const drawn = lod === 0 ? count : Math.min(count, Math.floor(budget / (6 * fewestRings)));
   const quads = budget / 2 / Math.max(1, drawn);
-  const most = order === 0 || succulent ? [14, 7, 4][lod] : [7, 4, 3][lod];
-  const plain = clamp(Math.floor(Math.sqrt(quads * 0.8)), 3, most);
-  const sides =
-    lod === 0 && ribs > 1
-      ? 2 * ribs
-      : succulent && lod < 2
-        ? Math.max(6, plain + (plain & 1))
-        : plain > 8
-          ? plain & ~1
-          : plain;
-  const rings =
-    lod === 0 && succulent
-      ? segments
-      : clamp(Math.floor(quads / sides), lod === 2 ? 1 : Math.min(fewest, segments), segments);
+  const plain = clamp(
+    Math.floor(Math.sqrt(quads * 0.8)),
+    3,
+    order === 0 || succulent ? [14, 8, 4][lod] : [7, 4, 3][lod],
+  );
+  // Ribs and buttresses need an even number of sides.
+  const sides = lod === 0 && ribs > 1 && quads >= 8 * ribs ? 2 * ribs : plain > 8 ? plain & ~1 : plain;
+  const rings = clamp(Math.floor(quads / sides), lod === 2 ? 1 : Math.min(fewestRings, segments), segments);
   return { segments, drawn, sides, stride: Math.ceil(segments / rings) };
 }
 

@@ -51,5 +51,5 @@ export function branchingAnatomy(
       seedFor(seed, 'tuft'),
     );
   }
-  return { organs, sprays: tiles.foliage && spraysOn(orders, parts, detail, tiles.foliage, age) };
+  return { organs, sprays: tiles.foliage && spraysOn(orders, parts, detail, tiles.foliage, age, season) };
 }

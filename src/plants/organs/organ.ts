@@ -156,6 +156,8 @@ export interface Sprays {
   readonly fold: number;
   readonly droop: number;
   readonly facing: number;
+  /** How far the cards give up their own pose to lie in the crown's surface. */
+  readonly shell: number;
   readonly shade: number;
   /** The share of a card's length that lies behind its anchor. */
   readonly setBack: number;
@@ -174,8 +176,9 @@ export interface Anatomy {
   readonly rock?: Stone;
 }
 
-export function evenProfile(segments: number, width: (along: number) => number): Profile {
-  const along = Array.from({ length: segments + 1 }, (_, joint) => joint / segments);
+export function evenProfile(segments: number, width: (along: number, joint: number) => number): Profile {
+  const along: number[] = [];
+  for (let joint = 0; joint <= segments; joint++) along.push(joint / segments);
   return { along, width: along.map(width) };
 }
 

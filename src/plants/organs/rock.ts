@@ -6,7 +6,7 @@ import { type Anatomy, evenProfile, GOLDEN_ANGLE, Organ, SOLID, skinOf, WHOLE_TE
 
 /** Quads along the edge of the cube that the stone of this number is blown up from. */
 function stoneDetail(number: number, count: number, lod: MeshDetail): number {
-  if (lod === 2) return number === 0 ? (count > 4 ? 2 : 3) : number < 3 && count <= 4 ? 2 : number < 12 ? 1 : 0;
+  if (lod === 2) return number === 0 ? (count > 4 ? 2 : 3) : number === 1 && count <= 4 ? 2 : Number(number < 12);
   return (number === 0 ? [16, 6] : number < 3 ? [9, 3] : [5, 2])[lod];
 }
 
@@ -17,7 +17,7 @@ export function rockTriangles(parts: RockParts): number {
 }
 
 export function rockAnatomy(parts: RockParts, seed: number, age: number, season: Season, lod: MeshDetail): Anatomy {
-  const stone = genesAtAge(parts.stone, age);
+  const stone = { ...genesAtAge(parts.stone, age) };
   const surface = parts.surface.end;
   const profile = evenProfile(1, () => 1);
   const organs = Array.from({ length: stone.count }, (_, number) => {

@@ -1,5 +1,6 @@
 import { hash } from '../../core/hash.js';
-import { cos, lerp, RADIANS_PER_DEGREE as RADIANS, sin } from '../../core/maths.js';
+import { cos, lerp, RADIANS_PER_DEGREE as RADIANS, sin, smoothstep } from '../../core/maths.js';
+import type { Season } from '../options.js';
 import { type BranchingParts, emergence, genesAtAge, progressOf } from '../parts.js';
 import type { BranchingDetail } from './branching-detail.js';
 import { GOLDEN_ANGLE, SPRAY, type Sprays, type Tile } from './organ.js';
@@ -10,17 +11,24 @@ function noiseOf(bits: number, byte: number): number {
   return ((bits >>> (8 * byte)) & 255) / 127.5 - 1;
 }
 
-/** Sets cards of leaves along the finest shoots, from the tip back, and on the tips of the wood that bears those. */
+/** Sets cards of leaves along the shoots that bear no others, from the tip back, and on the tips of the rest. */
 export function spraysOn(
   orders: readonly (readonly Shoot[])[],
   parts: BranchingParts,
   detail: BranchingDetail,
   tile: Tile,
   age: number,
+  season: Season,
 ): Sprays {
   const genes = genesAtAge(parts.foliage, age);
-  const grown = emergence(progressOf(genes, age));
-  const finest = orders.at(-1) ?? [];
+  const grown = emergence(4 * progressOf(genes, age));
+  const year = parts.season.end;
+  // Leaves turn clump by clump, and snow throws light back into the crown.
+  const turned = season === 'autumn' ? 1 + 1.6 * Math.min(1, year.turn) : 1;
+  const dimmed = season === 'winter' ? 1 - 0.8 * Math.min(1, year.snow) : 1;
+  const shoots = orders.flat();
+  const forked = new Set(shoots.map(({ organ }) => organ.parent));
+  const finest = shoots.filter(({ index }) => !forked.has(index));
   const total = finest.length > 0 ? detail.sprays : 0;
   const rows = new Float32Array(total * SPRAY.stride);
   const { enlarge } = detail;
@@ -48,24 +56,22 @@ export function spraysOn(
     // Half of a spray's tone is its shoot's, so that light and dark come in clumps.
     rows[row + SPRAY.tone] =
       1 - 0.2 * Math.min(2, genes.mottle) * (1 + 0.5 * noiseOf(first, 3) + 0.5 * noiseOf(seed, 1));
-    rows[row + SPRAY.warmth] = 0.15 * Math.min(2, genes.mottle) * (noiseOf(second, 3) + noiseOf(seed, 2));
+    rows[row + SPRAY.warmth] =
+      0.2 * turned * Math.min(1, genes.mottle) * (0.6 * noiseOf(second, 3) + 1.2 * noiseOf(seed, 2));
     rows[row + SPRAY.mirror] = second & 1;
     row += SPRAY.stride;
   };
 
-  const tips = orders
-    .slice(0, -1)
-    .flat()
-    .slice(0, Math.floor(total / (enlarge > 1 ? 24 : 3)));
-  for (const shoot of tips) add(shoot, -1, 1, 0.15, Math.sqrt(enlarge) * 0.7);
-  const longest = finest.reduce((most, shoot) => Math.max(most, shoot.fullLength), 1e-9);
+  const tips = shoots.filter(({ index }) => forked.has(index)).slice(0, Math.floor(total / (enlarge > 1 ? 24 : 3)));
+  for (const shoot of tips) add(shoot, -1, 1, 0.15, Math.sqrt(enlarge) * 0.8);
+  const usual = finest.reduce((sum, shoot) => sum + shoot.fullLength, 1e-9) / finest.length;
   const first = Math.min(1, genes.from);
-  for (const [place, count] of shareOut(total - tips.length, finest).entries()) {
+  for (const [place, count] of shareOut(total - tips.length, finest, usual * (0.15 + 0.6 * far)).entries()) {
     const shoot = finest[place];
     // Short shoots bear smaller cards, which keeps a spire sharp.
     const size =
       Math.min(enlarge, 1 + (0.3 * highest) / (genes.length || 1)) *
-      lerp(0.6, 1.1, Math.sqrt(shoot.fullLength / longest));
+      lerp(0.6, 0.95, Math.sqrt(Math.min(2, shoot.fullLength / usual)));
     for (let index = 0; index < count; index++) {
       add(shoot, index, lerp(1, first, (index + (enlarge > 1 ? 0.35 : 0)) / count), index === 0 ? 0.35 : 1, size);
     }
@@ -78,10 +84,10 @@ export function spraysOn(
     creased: detail.creased,
     width: genes.width,
     fold: genes.fold * RADIANS,
-    // Far cards hang like tiles on the crown's surface, where they hide most.
-    droop: genes.droop + 0.9 * far * far * (genes.droop < 0 ? 0 : 1),
+    droop: genes.droop + 0.5 * far * far * (genes.droop < 0 ? 0 : 1),
     facing: Math.min(1, genes.facing) * (1 - 0.6 * far),
-    shade: Math.min(1, genes.shade),
-    setBack: 0.7 * far,
+    shell: 0.75 * smoothstep(0.2, 0.7, far),
+    shade: Math.min(1, genes.shade) * dimmed,
+    setBack: 0.8 * far,
   };
 }

@@ -49,7 +49,7 @@ function woodProfile(parts: BranchingParts, order: number, segments: number): Pr
     return 1 / (fade * fade);
   };
   const width = along.map((t) => {
-    const tip = blunt > 0 ? Math.max(0, 1 - (1 - t) / (0.1 * blunt)) : 0;
+    const tip = blunt > 0 ? Math.max(0, 1 - (1 - t) / (0.3 * Math.min(3, blunt))) : 0;
     const swell =
       lerp(1, 0.12 + 1.8 * Math.sqrt(t * (1 - t)) * (0.75 + 0.5 * t), Math.min(1, bulge)) * Math.max(1, bulge);
     return (1 - Math.min(0.99, taper) * t) * (1 + 1.2 * flare * foot(t)) * swell * Math.sqrt(1 - tip * tip);
@@ -111,13 +111,13 @@ export function addTrunks(
   });
 }
 
-/** Shares `total` between shoots by their full lengths. */
-export function shareOut(total: number, shoots: readonly Shoot[]): number[] {
-  const whole = shoots.reduce((sum, shoot) => sum + shoot.fullLength + 1e-9, 0);
+/** Shares `total` between shoots by their full lengths, each counted `extra` metres longer. */
+export function shareOut(total: number, shoots: readonly Shoot[], extra: number = 1e-9): number[] {
+  const whole = shoots.reduce((sum, shoot) => sum + shoot.fullLength + extra, 0);
   let passed = 0;
   let given = 0;
   return shoots.map((shoot) => {
-    passed += shoot.fullLength + 1e-9;
+    passed += shoot.fullLength + extra;
     const count = Math.round((total * passed) / whole) - given;
     given += count;
     return count;

@@ -51,7 +51,16 @@ class BladePainter {
     const tooth = teeth > 0 ? toothDepth * (1 - ((teeth * (leaflets ? this.out : this.order + 2)) % 1)) : 0;
     if (lobes === 0) return this.out < 1 - tooth;
     const valley = (this.lobePhase() * (leaflets ? 1 + 2 * tooth : 1)) / Math.max(0.05, 1 - lobeGap);
-    return this.out < (1 - Math.min(1, lobeDepth) * Math.min(1, valley * valley)) * (leaflets ? 1 : 1 - tooth);
+    return (
+      this.out <
+      (1 - Math.min(1, lobeDepth) * Math.min(1, valley * (leaflets ? 0.4 + 0.6 * valley : valley))) *
+        (leaflets ? 1 : 1 - tooth)
+    );
+  }
+
+  /** Whether the point that `covers` last looked at is near enough to the blade to be filtered into it. */
+  isNear(): boolean {
+    return this.out < 1.25;
   }
 
   /** Shades the point that `covers` last looked at. */
@@ -62,12 +71,7 @@ class BladePainter {
     place.u = u;
     place.v = this.fan > 0.5 ? out : clamp((along - this.stalk) / (1 - this.stalk), 0, 1);
     place.across = u < 0 ? -out : out;
-    place.vein =
-      veins === 0
-        ? zigzag(4.5 * place.across)
-        : lobes > 0
-          ? this.lobePhase()
-          : zigzag(veins * (this.order - 0.06 * out * out));
+    place.vein = veins === 0 ? zigzag(4.5 * place.across) : this.veinPhase(out);
     texel.mask = patternAt(this.look, place);
     const rib =
       this.fan > 0.5 ? 0 : smoothstep(2.2 * this.midrib, 0.5 * this.midrib, Math.abs(u)) * (1 - 0.6 * place.v);
@@ -81,6 +85,14 @@ class BladePainter {
     const leaflet =
       lobes > 8 ? 0.22 * (noise(this.order, u < 0 ? 0 : 0.5, 2 * lobes, 2, 4) - 0.5) + 0.16 * (out - 0.5) : 0;
     texel.light = 1 + veinDepth * relief + mottle * (cloud(u / 2, along, 3, 5) - 0.5) + leaflet;
+  }
+
+  private veinPhase(out: number): number {
+    const { veins, lobes } = this.look;
+    if (lobes === 0) return zigzag(veins * (this.order - 0.06 * out * out));
+    // One vein runs up each lobe, and fainter ones branch from that.
+    const lobe = this.lobePhase();
+    return Math.min(lobe, 0.12 + zigzag(veins * (out - 0.15 * lobe)));
   }
 
   /** From 0 along the middle of a lobe to 1 between two. */
@@ -106,10 +118,11 @@ export function paintBlade(canvas: Canvas, tile: Tile, ink: number, look: BladeL
       u = (u - fan * ((2 * strand + 1) / strands - 1)) * magnify;
       v /= 0.68 + 0.32 * speck(strand, 3);
     }
-    let covered = 0;
-    for (let at = 0; at < 8; at += 2)
-      covered += Number(painter.covers(u + magnify * du * QUARTERS[at], v + dv * QUARTERS[at + 1]));
-    painter.shade(u, v, texel);
-    texel.alpha = covered / 4;
+    const covers = (at: number): number =>
+      Number(painter.covers(u + magnify * du * QUARTERS[at], v + dv * QUARTERS[at + 1]));
+    // Two opposite samples that agree settle a pixel; an edge takes all four.
+    const pair = covers(0) + covers(6);
+    texel.alpha = pair === 1 ? (1 + covers(2) + covers(4)) / 4 : pair / 2;
+    if (texel.alpha > 0 || painter.isNear()) painter.shade(u, v, texel);
   });
 }

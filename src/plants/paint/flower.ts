@@ -7,7 +7,7 @@ import { FLOWER_TILES } from './atlas.js';
 import { paintBlade } from './blade.js';
 import { Canvas, type Ink } from './canvas.js';
 import { patternAt, zigzag } from './patterns.js';
-import { leafInk, witheredColour } from './seasons.js';
+import { bladeInk, witheredColour } from './seasons.js';
 
 type TileName = keyof typeof FLOWER_TILES;
 
@@ -37,7 +37,7 @@ function paintHead(canvas: Canvas, head: FlowerParts['head']['end']): void {
   }
   canvas.fill(FLOWER_TILES.head, inkOf('head'), (u, v, texel) => {
     const at = place(2 * v - 1) * side + place(2 * u - 1);
-    const own = speck(owner[at], owner[at] >> 8) - 0.5;
+    const own = speck(owner[at], owner[at] >> 7) - 0.5;
     const distance = nearest[at];
     texel.mask = smoothstep(head.eye + 0.13, head.eye - 0.13, hypot(2 * u - 1, 2 * v - 1) + 0.15 * own);
     texel.light = 1 + head.relief * (0.28 + 0.3 * own - 0.95 * Math.min(1, distance * distance));
@@ -88,8 +88,8 @@ export function flowerInks(parts: FlowerParts, age: number, season: Season): Ink
   const [stem, head] = [genesAtAge(parts.stem, age), genesAtAge(parts.head, age)];
   const [stamens, pistil] = [genesAtAge(parts.stamens, age), genesAtAge(parts.pistil, age)];
   const inks: Record<TileName, Ink> = {
-    leaves: leafInk(marked('leaves'), year, season),
-    rosette: leafInk(marked('rosette'), year, season),
+    leaves: bladeInk(marked('leaves'), year, season),
+    rosette: bladeInk(marked('rosette'), year, season),
     sepals: dry(...marked('sepals')),
     petals: marked('petals'),
     innerPetals: marked('innerPetals'),

@@ -22,3 +22,10 @@ export function leafInk([first, second]: Ink, genes: SeasonGenes, season: Season
   };
   return [shift(first, late), shift(second, Math.min(1, late + 0.4))];
 }
+
+/** The same for blades, which hold snow only as a dusting. */
+export function bladeInk(colours: Ink, genes: SeasonGenes, season: Season): Ink {
+  const [first, second] = leafInk(colours, genes, season);
+  const frost = season === 'winter' ? 0.7 * genes.snow : 0;
+  return [mixColours(first, 0xeef2f8, 0.6 * frost), mixColours(second, 0xeef2f8, frost)];
+}

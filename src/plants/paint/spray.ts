@@ -17,7 +17,7 @@ import type { BranchingParts } from '../parts.js';
 import { paintBlade } from './blade.js';
 import { Canvas } from './canvas.js';
 import { zigzag } from './patterns.js';
-import { type Stamp, stamp } from './stamp.js';
+import { bleed, type Stamp, stamp } from './stamp.js';
 
 /** Leaves use the first inks, from the greenest to the furthest turned. */
 export const LEAF_INKS = 4;
@@ -104,7 +104,7 @@ function laySnow(canvas: Canvas, left: number, right: number, snow: number, scal
     for (let column = left; column < right; column++) {
       const at = row * canvas.width + column;
       const [u, v] = [(column - left) / (right - left), row / canvas.height];
-      const depth = cloud(u, v, scale, scale) - 0.35 * Math.abs(u - 0.5) - 0.66 + 0.5 * snow;
+      const depth = 0.7 * cloud(u, v, scale, scale) - 0.6 * Math.abs(u - 0.5) - 0.15 * v - 0.42 + 0.5 * snow;
       if (depth < 0 || canvas.alpha[at] === 0) continue;
       canvas.ink[at] = INK.snow;
       canvas.mask[at] = 255 * smoothstep(0, 0.12, depth);
@@ -139,6 +139,8 @@ export function paintSpray(canvas: Canvas, tile: Tile, parts: BranchingParts, se
     });
   };
 
+  // Bare twigs are all that is left of a crown in winter, so they are drawn bolder.
+  const bare = season === 'winter' ? 1 + 0.7 * Math.min(1, year.shed) : 1;
   const wood = new Canvas(4, 1);
   wood.alpha.fill(255);
   wood.light.set([100, 150, 135, 90]);
@@ -146,9 +148,16 @@ export function paintSpray(canvas: Canvas, tile: Tile, parts: BranchingParts, se
     // On a far card the finest twigs would be drawn too thick.
     if (twig.depth > (pixels < 200 ? 1 : pixels < 400 ? 2 : 3)) continue;
     const width =
-      Math.max(1.15 / pixels, ((foliage.twigWidth * Math.sqrt(enlarge)) / metres) * (1.25 - 0.7 * twig.along)) /
+      (bare *
+        Math.max(1.15 / pixels, ((foliage.twigWidth * Math.sqrt(enlarge)) / metres) * (1.25 - 0.7 * twig.along))) /
       (1 + 0.6 * twig.depth);
-    lay(wood, { ...twig, length: twig.length * 1.08, width: Math.max(1.15 / pixels, width), ink: INK.twig, light: 1 });
+    lay(wood, {
+      ...twig,
+      length: twig.length * 1.08,
+      width: Math.max((1.15 * bare) / pixels, width),
+      ink: INK.twig,
+      light: 1,
+    });
   }
 
   const seats = twigs.filter((twig) => twig.depth > 0 || twig.along > 0.2);
@@ -215,4 +224,5 @@ export function paintSpray(canvas: Canvas, tile: Tile, parts: BranchingParts, se
   scatter(roundSprite(0), season === 'autumn' ? 0.06 * blossom.fruit : 0, fruit, fruit, INK.fruit);
   if (season === 'winter' && year.snow > 0)
     laySnow(canvas, columns.left, columns.right, year.snow, Math.round(3 + enlarge));
+  bleed(canvas, columns);
 }

@@ -45,3 +45,19 @@ export function stamp(canvas: Canvas, columns: Columns, squeeze: number, sprite:
     }
   }
 }
+
+/** Gives clear pixels the look of a drawn neighbour, so that an engine's mipmaps keep the colour of what is drawn. */
+export function bleed({ width, height, ink, mask, light, alpha }: Canvas, { left, right }: Columns): void {
+  let source = Math.max(
+    0,
+    alpha.findIndex((value, at) => value > 0 && at % width >= left && at % width < right),
+  );
+  for (let row = 0; row < height; row++) {
+    for (let at = row * width + left; at < row * width + right; at++) {
+      if (alpha[at] > 0) source = at;
+      ink[at] = ink[source];
+      mask[at] = mask[source];
+      light[at] = light[source];
+    }
+  }
+}

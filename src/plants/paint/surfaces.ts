@@ -50,7 +50,7 @@ export function stoneMasks({ grain, cracks }: RockParts['surface']['end'], size:
     const relief = clamp(3.2 * (here - height(u + 0.002, v + 0.004)), -0.25, 0.25);
     const { edge, value } = cells(u + 0.1 * here, v + 0.1 * cloud(u, v, 5, 5), 3, 4);
     const crack = smoothstep(0.035, 0, edge) * smoothstep(0.4, 0.65, noise(u, v, 4, 4, 7));
-    const speckle = noise(u, v, 150, 150, 1) - 0.5;
+    const speckle = noise(u, v, 128, 128, 1) - 0.5;
     texel.light =
       0.82 +
       0.28 * here +
