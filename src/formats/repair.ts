@@ -111,6 +111,11 @@ export function repair(grid: Grid, raster: Raster, cellSize: number | undefined,
   if (spikes.length > 0) notes.push(`removed ${count(spikes.length, 'lone spike')}`);
 
   const { scale, offset, assumed, note } = chooseHeightRule(raster, range, options);
+  if (!range.every((value) => Math.abs(value * scale + offset) <= ABSURD)) {
+    throw new InputError(
+      `a scale of ${scale} and an offset of ${offset} give it impossible heights; set heightScale or heightRange`,
+    );
+  }
   if (note) notes.push(note);
   rescale(data, scale, offset);
   const levelRange = raster.white ? ([offset, offset + raster.white * scale] as const) : undefined;

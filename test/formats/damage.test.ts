@@ -176,6 +176,10 @@ describe('false promises and labels', () => {
     await expect(load({ [name]: content })).rejects.toThrow(new RegExp(`^${name}.*${message}`));
   });
 
+  test('an absurd scale is refused', async () => {
+    await expect(load({ 'a.tif': tiff, 'a.tif.aux.xml': '<Scale>1e38</Scale>' })).rejects.toThrow('impossible heights');
+  });
+
   test('a file with the wrong name is read by its content, with a warning', async () => {
     expect(await load({ 'a.png': tiff })).toMatchObject({ grid, warnings: [expect.stringContaining('it is a TIFF')] });
     expect((await load({ download: asc })).grid).toEqual(grid);
