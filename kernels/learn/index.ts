@@ -1,0 +1,4 @@
+export { gatherFlow } from './flow';
+export { activate, convolveRowPair, multiply, scratchBytes } from './network';
+export { applyTaps } from './taps';
+export { climb, erode, openDiagonals } from './valleys';

@@ -1,0 +1,76 @@
+import { availableParallelism } from 'node:os';
+import { resolveSettings } from '../learn/training/open-course.js';
+import type { Settings } from '../learn/training/settings.js';
+import { checkTarget, type RunPlan, type RunResult, runFolder, runTraining } from '../node/learn-run.js';
+import { loadSurveys } from '../node/learn-surveys.js';
+import { type Device, openRuntime } from '../node/onnx-runtime.js';
+import { startProgressBar } from './progress-bar.js';
+import { printJson, warn } from './terminal.js';
+
+export interface TrainingOptions extends Partial<Settings> {
+  readonly out: string;
+  readonly inputCell?: number;
+  readonly device: Device;
+  readonly threads?: number;
+  readonly resume?: boolean;
+  readonly json?: boolean;
+}
+
+export async function prepareTraining(
+  files: readonly string[],
+  options: TrainingOptions,
+): Promise<Pick<RunPlan, 'runtime' | 'surveys' | 'credits'>> {
+  const runtime = await openRuntime(options.device, options.threads ?? availableParallelism());
+  return { runtime, ...(await loadSurveys(files, { inputCell: options.inputCell, warn })) };
+}
+
+/** Trains under a progress bar. The first interrupt ends the run at a checkpoint; a second ends it at once. */
+export async function trainVisibly(plan: RunPlan, label: string = ''): Promise<RunResult> {
+  const stop = new AbortController();
+  const interrupt = (): void => stop.abort();
+  const bar = startProgressBar();
+  bar.update(0, `${label}measuring the ground`);
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  try {
+    return await runTraining({
+      ...plan,
+      signal: stop.signal,
+      onStep(step, { generator, discriminator }, speed): void {
+        const losses = `generator ${generator.toFixed(2)}, discriminator ${discriminator.toFixed(2)}`;
+        bar.update(step / plan.steps, `${label}step ${step} of ${plan.steps}, ${losses}, ${speed.toFixed(0)} images/s`);
+      },
+    });
+  } finally {
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    bar.stop();
+  }
+}
+
+export async function train(
+  files: readonly string[],
+  options: TrainingOptions & { steps: number; checkpointEvery: number; credit?: string[] },
+): Promise<void> {
+  const { out, checkpointEvery, resume = false } = options;
+  const settings = resolveSettings(options);
+  checkTarget(out, resume);
+  const prepared = await prepareTraining(files, options);
+  const credits = [...new Set([...(options.credit ?? []), ...prepared.credits])];
+  const { steps, images, losses } = await trainVisibly({
+    ...prepared,
+    credits,
+    settings,
+    out,
+    steps: options.steps,
+    checkpointEvery,
+    resume,
+  });
+  const finished = steps === options.steps;
+  if (options.json) printJson({ model: out, run: runFolder(out), settings, steps, images, finished, losses });
+  else
+    console.log(
+      `Wrote ${out} after ${steps} steps (${images} images). Loss curves and sample sheets are in ${runFolder(out)}.`,
+    );
+  if (finished) return;
+  console.error('Interrupted. Run the same command with --resume to continue.');
+  process.exitCode = 1;
+}

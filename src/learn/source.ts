@@ -1,0 +1,145 @@
+import { z } from 'zod';
+import { InputError } from '../core/errors.js';
+import { hash } from '../core/hash.js';
+import { quantity } from '../core/parameter.js';
+import type { Source, SourceContext } from '../core/source.js';
+import type { Window } from '../core/window.js';
+import { checksumOf } from './container.js';
+import { coverMapSchema, openCoverMap } from './cover-maps.js';
+import { generateMaps, latentOf } from './dcgan/generator.js';
+import { SIDE } from './dcgan/shape.js';
+import { applyTaps, cubic, series, type Taps, tapsAt } from './filters.js';
+import { type DcganModel, decodeModel, readModelBytes, type SeamlessModel } from './model.js';
+import { landformIndex } from './sampling.js';
+import { EndlessGround } from './seamless/endless-ground.js';
+
+const landform = z.string().min(1);
+const distance = quantity('m', -1e8, 1e8, 'A distance');
+
+/** The fields of a recipe's `learned` source. */
+export const learnedOptions = {
+  landform: landform
+    .meta({
+      description:
+        "One of the model's landforms, by default its first. The shipped ones are alps, hills, canyon, desert, tropical and glacial",
+    })
+    .optional(),
+  model: z
+    .string()
+    .min(1)
+    .meta({ description: 'A shipped model (landforms, alps-dcgan), or a file from `verdure learn train`' })
+    .default('landforms'),
+  regions: z
+    .array(
+      z.strictObject({ landform: landform.meta({ description: 'The landform of this region' }), map: coverMapSchema }),
+    )
+    .max(7)
+    .meta({ description: 'Other landforms, each laid over the earlier ones where its map directs' })
+    .default([]),
+  scale: quantity('', 0.01, 100, 'Shrinks or enlarges the land in all three directions, so slopes stay true').default(
+    1,
+  ),
+  relief: quantity('', 0, 10, "Stretches heights about the landform's mean").default(1),
+  meanHeight: quantity(
+    'm',
+    -10_000,
+    10_000,
+    "The height of the landform's mean; by default that of the real ground, times the scale",
+  ).optional(),
+  origin: z
+    .tuple([distance, distance])
+    .meta({ unit: 'm', description: 'Moves the world east and north over the endless ground' })
+    .default([0, 0]),
+  fineDetail: quantity(
+    '',
+    0,
+    2,
+    "The strength of relief that is finer than the model's cells, which repeats its finest level",
+  ).default(0.6),
+};
+
+export type LearnedOptions = z.output<z.ZodObject<typeof learnedOptions>>;
+
+/** In cells of the model. A wider world would take seconds to lay out even for a thumbnail. */
+const VAST_WORLD = 16_000;
+
+interface Heights {
+  readonly mean: number;
+  readonly fingerprints: readonly string[];
+  /** In the model's metres. */
+  sample(window: Window): Float32Array;
+}
+
+async function endlessHeights(model: SeamlessModel, options: LearnedOptions, context: SourceContext): Promise<Heights> {
+  const { seed } = context;
+  const first = landformIndex(model, options.landform);
+  const overlays = [];
+  for (const [i, region] of options.regions.entries())
+    overlays.push({
+      landform: landformIndex(model, region.landform),
+      ...(await openCoverMap(region.map, hash(seed, i, 1), context)),
+    });
+  const cell = model.cell * options.scale;
+  const { origin, fineDetail } = options;
+  const ground = new EndlessGround(model, {
+    seed,
+    landform: first,
+    overlays,
+    cell,
+    origin,
+    fineDetail,
+    vast: Math.max(...context.size) > VAST_WORLD * cell,
+  });
+  return {
+    mean: model.landforms[first].meanHeight,
+    fingerprints: overlays.map(({ fingerprint }) => fingerprint),
+    sample: (window) => ground.sample(window),
+  };
+}
+
+/** The paper's network makes one small map, which is stretched over the world and mirrored beyond it. */
+function singleMapHeights(model: DcganModel, options: LearnedOptions, { seed, size, role }: SourceContext): Heights {
+  if (options.landform !== undefined || options.regions.length > 0)
+    throw new InputError(
+      `${options.model} is the paper's network, which has no landforms. Leave out "landform" and "regions", or use a seamless model.`,
+    );
+  const [map] = generateMaps(model, [latentOf(seed)]);
+  const last = SIDE - 1;
+  const cell = role === 'example' ? model.cell * options.scale : Math.max(...size) / last;
+  const taps = (positions: number[]): Taps =>
+    tapsAt(
+      positions.map((at) => last - Math.abs((Math.abs(at) % (2 * last)) - last)),
+      SIDE,
+      2,
+      cubic,
+    );
+  const sample = ({ spacing, west, north, columns, rows }: Window): Float32Array => {
+    const across = taps(series(columns, west).map((i) => (options.origin[0] + i * spacing) / cell));
+    return applyTaps(
+      map,
+      across,
+      taps(series(rows, north, -1).map((i) => last - (options.origin[1] + i * spacing) / cell)),
+    ).data;
+  };
+  return { mean: model.meanHeight, fingerprints: [], sample };
+}
+
+export async function openLearned(options: LearnedOptions, context: SourceContext): Promise<Source> {
+  const bytes = await readModelBytes(options.model, context.host.files);
+  const model = decodeModel(bytes, options.model);
+  const heights =
+    model.network === 'seamless'
+      ? await endlessHeights(model, options, context)
+      : singleMapHeights(model, options, context);
+  const gain = options.scale * options.relief;
+  const shift = (options.meanHeight ?? heights.mean * options.scale) - heights.mean * gain;
+  return {
+    fingerprint: [checksumOf(bytes.subarray(0, -4)), ...heights.fingerprints].join(' '),
+    credits: model.credits,
+    sample(window: Window): Float32Array {
+      const data = heights.sample(window);
+      for (let i = 0; i < data.length; i++) data[i] = data[i] * gain + shift;
+      return data;
+    },
+  };
+}

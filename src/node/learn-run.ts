@@ -1,0 +1,146 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { InputError } from '../core/errors.js';
+import type { Runtime } from '../learn/graph/onnx.js';
+import { encodeModel, type Model, readBytes } from '../learn/model.js';
+import { decodeCheckpoint, encodeCheckpoint, groundDigests, type HistoryEntry } from '../learn/training/checkpoint.js';
+import { openCourse } from '../learn/training/open-course.js';
+import type { Survey } from '../learn/training/real-ground.js';
+import { lossChart, lossTable, sampleSheet } from '../learn/training/reports.js';
+import type { Settings } from '../learn/training/settings.js';
+import { type Losses, Trainer } from '../learn/training/trainer.js';
+import { nodeCodecs } from './codecs.js';
+import { nodeFiles } from './files.js';
+import { writeWhole } from './write-whole.js';
+
+export interface RunPlan {
+  readonly settings: Settings;
+  readonly surveys: readonly Survey[];
+  readonly credits: readonly string[];
+  /** The model file. Checkpoints, loss curves and sample sheets go in `runFolder(out)`. */
+  readonly out: string;
+  readonly steps: number;
+  readonly checkpointEvery: number;
+  readonly resume: boolean;
+  readonly runtime: Runtime;
+  /** Ends the run early, with a checkpoint. */
+  readonly signal?: AbortSignal;
+  onStep?(step: number, losses: Losses, imagesPerSecond: number): void;
+}
+
+export interface RunResult {
+  readonly model: Model;
+  readonly steps: number;
+  readonly images: number;
+  readonly losses: HistoryEntry | undefined;
+}
+
+const RECORD_EVERY = 25;
+
+export function runFolder(out: string): string {
+  return `${out}.run`;
+}
+
+function checkpointOf(out: string): string {
+  return join(runFolder(out), 'checkpoint');
+}
+
+export function hasCheckpoint(out: string): boolean {
+  return existsSync(checkpointOf(out));
+}
+
+/** Refuses to write over an earlier run, or to resume none. */
+export function checkTarget(out: string, resume: boolean): void {
+  if (resume && !hasCheckpoint(out))
+    throw new InputError(`There is no run to resume: ${checkpointOf(out)} is missing.`);
+  if (!resume && hasCheckpoint(out))
+    throw new InputError(
+      `${runFolder(out)} holds an earlier run. Add --resume to continue it, or choose another --out.`,
+    );
+  if (!resume && existsSync(out)) throw new InputError(`${out} exists already. Remove it or choose another --out.`);
+}
+
+export async function runTraining(plan: RunPlan): Promise<RunResult> {
+  const { settings, surveys, out, steps, signal } = plan;
+  const checkpoint = checkpointOf(out);
+  const course = openCourse(settings, surveys);
+  const ground = groundDigests(surveys);
+  const saved = plan.resume
+    ? decodeCheckpoint(await readBytes(checkpoint, nodeFiles()), checkpoint, course, ground)
+    : undefined;
+  const history = saved?.progress.history ?? [];
+  const trainer = new Trainer(course, plan.runtime, saved?.state, saved?.progress.step);
+  if (trainer.step > steps) throw new InputError(`The run is at step ${trainer.step} already. Raise --steps.`);
+  let savedStep = trainer.step;
+
+  const result = (): RunResult => {
+    const images = trainer.step * course.imagesPerStep;
+    const training = {
+      settings,
+      files: surveys.map(({ landform, name }) => `${landform}=${name}`),
+      steps: trainer.step,
+      images,
+    };
+    return {
+      model: { ...course.model(trainer.state), credits: [...plan.credits], training },
+      steps: trainer.step,
+      images,
+      losses: history.at(-1),
+    };
+  };
+  const writeCurves = async (): Promise<void> => {
+    await writeWhole(join(runFolder(out), 'losses.csv'), lossTable(history));
+    await writeWhole(join(runFolder(out), 'losses.svg'), lossChart(history));
+  };
+  const save = async (): Promise<void> => {
+    await writeWhole(checkpoint, encodeCheckpoint({ settings, ground, step: trainer.step, history }, trainer.state));
+    savedStep = trainer.step;
+    const { model } = result();
+    await writeWhole(out, encodeModel(model));
+    await writeWhole(
+      join(runFolder(out), `samples-${String(savedStep).padStart(6, '0')}.png`),
+      sampleSheet(course, model, nodeCodecs),
+    );
+    await writeCurves();
+  };
+
+  // A folder that cannot be written should fail now, not at the first checkpoint.
+  await writeCurves();
+  const [firstStep, startTime] = [trainer.step, performance.now()];
+  let recent: Losses[] = [];
+  try {
+    if (trainer.step === steps) await save();
+    while (trainer.step < steps) {
+      const losses = await trainer.advance();
+      recent.push(losses);
+      plan.onStep?.(
+        trainer.step,
+        losses,
+        ((trainer.step - firstStep) * course.imagesPerStep * 1000) / (performance.now() - startTime),
+      );
+      // Lets signals and the progress bar's timer through.
+      await setImmediate();
+      const saving = trainer.step === steps || trainer.step % plan.checkpointEvery === 0 || signal?.aborted;
+      if (!saving && trainer.step % RECORD_EVERY !== 0) continue;
+      const mean = (key: keyof Losses): number => recent.reduce((sum, entry) => sum + entry[key], 0) / recent.length;
+      const validation = saving ? await trainer.validate() : undefined;
+      history.push({
+        step: trainer.step,
+        generator: mean('generator'),
+        discriminator: mean('discriminator'),
+        validation,
+      });
+      recent = [];
+      if (saving) await save();
+      if (saving && signal?.aborted) break;
+    }
+    return result();
+  } catch (error) {
+    if (error instanceof InputError && savedStep > 0)
+      error.message += ` The checkpoint and model of step ${savedStep} are kept.`;
+    throw error;
+  } finally {
+    await trainer.release();
+  }
+}

@@ -1,0 +1,50 @@
+import { InputError, messageOf } from '../core/errors.js';
+import type { Arrays, Program, Runtime, Session } from '../learn/graph/onnx.js';
+import { codeOf } from './files.js';
+
+type Library = typeof import('onnxruntime-node');
+
+export type Device = 'cpu' | 'cuda' | 'dml' | 'coreml' | 'webgpu' | 'wasm';
+
+async function loadLibrary(device: Device): Promise<Library> {
+  // The native library reads this as it loads.
+  process.env.ORT_DISABLE_TELEMETRY = '1';
+  const name = device === 'wasm' ? 'onnxruntime-web' : 'onnxruntime-node';
+  try {
+    return await import(name);
+  } catch (error) {
+    const missing = codeOf(error) === 'ERR_MODULE_NOT_FOUND';
+    const cause = missing ? 'is not installed' : `did not load (${messageOf(error).split('\n')[0]})`;
+    const fallback = device === 'wasm' ? '' : '\nWhere it has no build, install onnxruntime-web and add --device wasm.';
+    throw new InputError(
+      `Training needs ONNX Runtime, which ${cause}. Run: npm install --ignore-scripts ${name}${fallback}`,
+    );
+  }
+}
+
+export async function openRuntime(device: Device, threads: number): Promise<Runtime> {
+  const { InferenceSession, Tensor, env } = await loadLibrary(device);
+  if (device === 'wasm') env.wasm.numThreads = threads;
+  const options = {
+    executionProviders: [device],
+    intraOpNumThreads: threads,
+    logSeverityLevel: 4 as const,
+    // Idle threads that spin starve the thread that cuts the next batch.
+    extra: { session: { intra_op: { allow_spinning: '0' } } },
+  };
+  return async ({ onnx, inputs }: Program): Promise<Session> => {
+    const session = await InferenceSession.create(onnx, options).catch((error) => {
+      if (device === 'cpu') throw error;
+      const cause = messageOf(error).split('\n')[0];
+      throw new InputError(`ONNX Runtime cannot use the device "${device}" here (${cause}). Try --device cpu.`);
+    });
+    return {
+      async run(arrays: Arrays): Promise<Arrays> {
+        const feeds = Object.entries(inputs).map(([name, shape]) => [name, new Tensor('float32', arrays[name], shape)]);
+        const results = await session.run(Object.fromEntries(feeds));
+        return Object.fromEntries(Object.entries(results).map(([name, { data }]) => [name, data as Float32Array]));
+      },
+      release: () => session.release(),
+    };
+  };
+}
