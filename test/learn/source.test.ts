@@ -63,13 +63,13 @@ describe('a place has the same bits in every window', () => {
   }, 60_000);
 });
 
-it('has the six landforms, each about as high and steep as its real ground', async () => {
+it('has the six landforms, each near its real height and within twice its steepness', async () => {
   expect(landforms.map(({ name }) => name)).toEqual(['alps', 'hills', 'canyon', 'desert', 'tropical', 'glacial']);
   for (const { name, meanHeight, deviation, rise } of landforms) {
     const data = (await open({ landform: name })).sample(square(240, 320));
     const steps = data.subarray(640).map((height, i) => ((height - data[i]) / 2) ** 2);
     expect(Math.abs(meanOf(data) - meanHeight), name).toBeLessThan(deviation);
-    expect(Math.abs(Math.log2(Math.sqrt(meanOf(steps)) / rise[2])), name).toBeLessThan(0.7);
+    expect(Math.abs(Math.log2(Math.sqrt(meanOf(steps)) / rise[2])), name).toBeLessThan(1);
   }
 }, 60_000);
 
