@@ -39,7 +39,8 @@ function linkageOf(gene: Locus): { group: string; tight: boolean } {
   if (unit === 'm' || ['count', 'length', 'whorl', 'span'].includes(name) || part === 'head') {
     return { group: BLOOM.includes(part) ? 'bloom' : 'body', tight: true };
   }
-  return { group: organ, tight: false };
+  // A pose is a balance of its angle and curls.
+  return { group: organ, tight: /^(angle|curl|cup|last)/.test(name) };
 }
 
 function parentsOf(first: string | Dna, second: string | Dna): [Dna, Dna] {

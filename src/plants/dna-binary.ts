@@ -12,7 +12,8 @@ const MAGIC = 0x414e4456;
 const HEADER = 9;
 const LARGEST_FILE = 1 << 20;
 
-export function dnaToBytes(dna: Dna): Uint8Array {
+export function dnaToBytes(given: Dna): Uint8Array {
+  const dna = parseDna(given);
   const { start, end } = strandOf(dna);
   const values = genomeOf(dna.kind).loci.flatMap((gene, index) =>
     gene.grows ? [start[index], end[index]] : end[index],

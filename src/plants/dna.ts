@@ -24,6 +24,8 @@ export interface Dna {
   readonly genes: Readonly<Record<string, Readonly<Record<string, GeneValue>>>>;
 }
 
+const asChecked = new WeakMap<Dna, string>();
+
 export function refuseNewer(version: unknown, known: number, source: string): void {
   if (typeof version === 'number' && version > known) {
     throw new InputError(`${source}: version ${version} is newer than this Verdure reads (${known}). Update Verdure.`);
@@ -70,13 +72,21 @@ export function parseDna(input: unknown, source: string = 'DNA'): Dna {
   const genome = genomeOf(kind);
   const checked = genesSchema(genome).safeParse(genes);
   if (!checked.success) throw new InputError(`${source}: ${describeGeneIssue(genome, genes, checked.error.issues[0])}`);
-  return {
+  const dna = {
     version,
     name,
     kind,
     habitats: HABITATS.filter((habitat) => habitats.includes(habitat)),
     genes: genesFrom(kind, strandOf({ kind, genes: checked.data as Dna['genes'] })),
   };
+  asChecked.set(dna, JSON.stringify(dna));
+  return dna;
+}
+
+/** Checking costs as much as growing a tree, so DNA that `parseDna` made is checked again only if it was edited. */
+export function checkedDna(dna: Dna): Dna {
+  const known = asChecked.get(dna);
+  return known !== undefined && known === JSON.stringify(dna) ? dna : parseDna(dna);
 }
 
 /** DNA as JSON for editing, one gene a line. Defaults are left out unless `everyGene` is set. */

@@ -7,7 +7,7 @@ import type { PlantGeometry } from './mesh/buffers.js';
 import type { GrowOptions } from './model.js';
 import { checkNumber, checkSeason, type MeshDetail, type Season } from './options.js';
 import { makeSeed, type Seed } from './seed.js';
-import { dnaOf } from './species.js';
+
 import { advanceState, CALM, PlantState, type Wind } from './state.js';
 import { materialOf, type Painting, type PlantMaterial, paintingOf } from './textures.js';
 
@@ -45,7 +45,8 @@ export class LivingPlant {
   private readonly life: { readonly germination: number; readonly duration: number };
 
   constructor(plant: string | Dna, { seed = 1, age, season = 'summer', lod = 0 }: PlantingOptions = {}) {
-    this.seed = makeSeed(dnaOf(plant), seed);
+    // A copy, so that later edits to the caller's DNA do not reach a plant that is already growing.
+    this.seed = makeSeed(structuredClone(plant), seed);
     const { body } = this.seed;
     const life = body.genome === 'rock' ? { germination: 1, duration: 1 } : body.parts.life.end;
     this.life = { germination: life.germination, duration: life.duration };

@@ -6,7 +6,7 @@ import { currentInfo } from './info.js';
 import type { PlantGeometry } from './mesh/buffers.js';
 import { checkLod, type Lod, type Season } from './options.js';
 import { makeSeed } from './seed.js';
-import { dnaOf } from './species.js';
+
 import { materialOf, type PlantMaterial, paintingOf } from './textures.js';
 
 export interface GrowOptions {
@@ -46,9 +46,10 @@ export function growPlant(
   plant: string | Dna,
   { seed = 1, age = 1, season = 'summer', lod = 0 }: GrowOptions = {},
 ): PlantModel {
-  const dna = dnaOf(plant);
+  const individual = makeSeed(plant, seed);
+  const { dna } = individual;
   const detail = checkLod(lod, 3) === 3 ? 0 : (lod as 0 | 1 | 2);
-  const geometry = buildStillGeometry(describePlant(currentInfo(makeSeed(dna, seed), { age, season, lod: detail })));
+  const geometry = buildStillGeometry(describePlant(currentInfo(individual, { age, season, lod: detail })));
   const materials = geometry.groups.map(({ material }) => materialOf(paintingOf(dna, material, season, detail), age));
   const model = { name: dna.name, geometry, materials, ...extentOf(geometry) };
   return lod === 3 ? { ...model, ...billboardOf(model, model.height, model.radius) } : model;

@@ -7,6 +7,7 @@ import { branchingTriangles } from './organs/branching-detail.js';
 import { flowerTriangles } from './organs/flower-detail.js';
 import { rockTriangles } from './organs/rock.js';
 import { type Body, bodyOf } from './parts.js';
+import { dnaOf } from './species.js';
 import { strandOf } from './strand.js';
 
 /** The most triangles that one plant may have. */
@@ -38,7 +39,8 @@ function refuseTooLarge(dna: Dna, body: Body): void {
 }
 
 /** Stage 2: sizes and leans vary from seed to seed; counts, colours and patterns never do. */
-export function makeSeed(dna: Dna, number: number = 1): Seed {
+export function makeSeed(plant: string | Dna, number: number = 1): Seed {
+  const dna = dnaOf(plant);
   const genome = genomeOf(dna.kind);
   const strand = strandOf(dna);
   const stream = seedFor(checkSeed(number), 'seed');

@@ -1,6 +1,6 @@
 import { didYouMean, InputError } from '../core/errors.js';
 import { texts } from '../core/generated/species-presets.js';
-import { type Dna, parseDna } from './dna.js';
+import { checkedDna, type Dna, parseDna } from './dna.js';
 import { shown } from './dna-schema.js';
 
 export type SpeciesEntry = Pick<Dna, 'name' | 'kind' | 'habitats'>;
@@ -31,5 +31,5 @@ export function speciesDna(given: string): Dna {
 
 /** DNA from a species' name, or checked DNA from an object. */
 export function dnaOf(plant: string | Dna): Dna {
-  return typeof plant === 'string' ? speciesDna(plant) : parseDna(plant);
+  return typeof plant === 'string' ? speciesDna(plant) : checkedDna(plant);
 }

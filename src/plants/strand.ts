@@ -13,6 +13,8 @@ export interface Strand {
 function tidy(gene: Gene, value: number): number {
   const held = Math.min(gene.limits[1], Math.max(gene.limits[0], value));
   if (gene.type !== 'number') return Math.round(held) + 0;
+  // Most values are short already, and printing a number is slow.
+  if (Math.abs(held) < 1000 && Math.round(held * 1000) / 1000 === held) return held + 0;
   return Math.abs(held) < 1e-9 ? 0 : Number(held.toPrecision(6));
 }
 

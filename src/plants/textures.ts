@@ -52,7 +52,7 @@ function greenMasks(parts: BranchingParts, season: Season, lod: MeshDetail): Can
   const size = SIZES[lod];
   const detail = branchingDetail(parts, lod);
   const canvas = new Canvas(Object.keys(tiles).length > 1 ? 2 * size : size, tiles.fronds ? 2 * size : size);
-  if (tiles.foliage) paintSpray(canvas, tiles.foliage, parts, season, detail.enlarge);
+  if (tiles.foliage) paintSpray(canvas, tiles.foliage, parts, season, detail);
   for (const name of ['fronds', 'tuft'] as const) {
     const tile = tiles[name];
     if (tile) paintBlade(canvas, tile, INK[name], parts[name].end, detail[name].strands);

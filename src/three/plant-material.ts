@@ -62,7 +62,11 @@ function shadeAsLeaves(shader: WebGLProgramParametersWithUniforms, { name, crown
   let source = shader.fragmentShader;
   if (name === 'billboard') source = source.replace('#include <alphatest_fragment>', `${HIDE_SLANTED}$&`);
   for (const chunk of ['lights_lambert_pars_fragment', 'lights_physical_pars_fragment'] as const) {
-    source = source.replace(`#include <${chunk}>`, ShaderChunk[chunk].replaceAll(DIRECT_LIGHT, through));
+    const lit = ShaderChunk[chunk]
+      .replaceAll(DIRECT_LIGHT, through)
+      // Highlights keep the true angle, or edges turned from the sun would sparkle.
+      .replace('directSpecular += irradiance', `directSpecular += ${DIRECT_LIGHT} * directLight.color`);
+    source = source.replace(`#include <${chunk}>`, lit);
   }
   if (crownNormals) {
     const unflipped = ShaderChunk.normal_fragment_begin.replace('normal *= faceDirection;', '');

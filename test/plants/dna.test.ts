@@ -41,7 +41,7 @@ describe('the two forms of DNA', () => {
       genesOf(kind).map((gene) => [gene.part, gene.name, gene.grows, gene.value, gene.start, gene.startShare]),
     );
     const layout = JSON.stringify([KINDS, HABITATS, PATTERNS, loci]);
-    expect(createHash('sha256').update(layout).digest('hex').slice(0, 16)).toBe('923d40382bb51561');
+    expect(createHash('sha256').update(layout).digest('hex').slice(0, 16)).toBe('cebe89d0c5e85ad8');
   });
 
   it('read JSON as editors save it', () => {
@@ -92,6 +92,13 @@ describe('bad DNA', () => {
       /limit is 250000\. Lower inflorescence\.count \(8000\), petals\.count \(4000\)/,
     );
     expect(() => makeSeed(edited('oak', { 'foliage.count': 400000 }))).toThrow(/foliage\.count/);
+  });
+
+  it('is caught when it was edited after it was read', () => {
+    const dna = speciesDna('rose');
+    dna.genes.petals.count = -3;
+    expect(() => makeSeed(dna)).toThrow(/gene petals\.count/);
+    expect(() => dnaToBytes(dna)).toThrow(/gene petals\.count/);
   });
 
   it('names the nearest species', () => {

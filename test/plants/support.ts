@@ -19,7 +19,7 @@ export function namesOf(...kinds: PlantKind[]) {
 }
 
 export function geometryOf(plant: string | Dna, options: InfoOptions & { seed?: number } = {}) {
-  return buildStillGeometry(describePlant(currentInfo(makeSeed(dnaOf(plant), options.seed), options)));
+  return buildStillGeometry(describePlant(currentInfo(makeSeed(plant, options.seed), options)));
 }
 
 /** A copy with some genes changed, named as `part.gene`. */

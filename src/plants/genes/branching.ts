@@ -27,8 +27,8 @@ const trunk = part({
 
 const boughs = part({
   count: count(0, 160, 0, 'How many there are on the whole plant'),
-  ...timing(0, 0.35),
-  length: size(amount('', 0.05, 2, 0.5, 'Length, as a share of what bears it'), 1, 0.1),
+  ...timing(0, 0.5),
+  length: size(amount('', 0.05, 2, 0.5, 'Length, as a share of what bears it'), 0.5, 0.1),
   thickness: amount('', 0.1, 1, 0.55, 'Radius, as a share of what bears it'),
   from: varied(fraction(0.25, 'Where along its parent the first stands'), 0.15),
   to: fraction(0.98, 'Where along its parent the last stands'),
@@ -50,7 +50,7 @@ const branches = part({
   ...boughs,
   count: { ...boughs.count, usual: [0, 600] },
   ...timing(0, 0.45),
-  length: { ...boughs.length, usual: [0.05, 1], value: 0.45 },
+  length: { ...boughs.length, usual: [0.05, 1], value: 0.45, startShare: 1 },
   angle: { ...boughs.angle, value: 55 },
   lastAngle: { ...boughs.lastAngle, value: 35 },
 });

@@ -128,7 +128,8 @@ export function sweepBoulder(
       colour = mixColours(
         colour,
         surface.mossColour,
-        Math.min(1, 8 * surface.moss) * smoothstep(1, 1.2, top + 0.6 * surface.moss),
+        Math.min(1, 8 * surface.moss) *
+          smoothstep(1, 1.2, top + 0.6 * surface.moss + 0.8 * lumps([5 * x, 5 * y, 5 * z], organ.seed)),
       );
       colour = mixColours(
         colour,

@@ -49,8 +49,9 @@ export function sweepCards(
         cz = cards[card + 2] + dz * forward;
       for (let column = 0; column <= columns; column++, out += 3) {
         const across = (2 * column) / columns - 1;
-        const side = across * half * (1 - 0.35 * fold * fold),
-          lift = Math.abs(across) * half * fold * 0.9;
+        const side = across * half * (1 - 0.35 * fold * fold);
+        // Two triangles are creased along their diagonal, so that no card is ever a line.
+        const lift = half * (columns === 2 ? 0.9 * Math.abs(across) * fold : column === end ? 0.25 : -0.4);
         const x = cx + sx * side + nx * lift,
           y = cy + sy * side + ny * lift,
           z = cz + sz * side + nz * lift;

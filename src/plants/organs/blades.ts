@@ -36,7 +36,7 @@ export function bladeDetail(blade: Blade, copies: number, budget: number, most: 
   const across = fine ? (quads >= 48 ? 6 : 4) : quads >= (blade.width < 0.08 ? 14 : 4) ? 2 : 1;
   const segments = clamp(Math.floor(quads / across), 1, fine ? 8 : 10);
   const thinning = blade.count / Math.max(1, count);
-  const strands = blade.width < 0.1 && thinning > 2 ? Math.min(6, Math.round(thinning * 0.8)) : 1;
+  const strands = blade.width < 0.1 && thinning > 2 ? Math.min('from' in blade ? 3 : 6, Math.round(thinning * 0.8)) : 1;
   const widen =
     strands > 1 ? 2.2 * strands : clamp(0.6 / (blade.width + 0.01), 1, Math.sqrt(thinning) * 0.6 + thinning * 0.4 || 1);
   return { count, segments, across, widen, strands };
@@ -50,6 +50,7 @@ export function bladeTriangles({ count, segments, across }: BladeDetail): number
 export interface BladeSet {
   readonly part: Part<Blade & { readonly lip?: number; readonly lipAngle?: number }>;
   readonly widen: number;
+  readonly thinned: boolean;
   readonly profile: Profile;
   readonly skin: Skin;
   readonly role: 'leaf' | 'frond' | 'petal';
@@ -66,7 +67,15 @@ export function bladeSet(
 ): BladeSet {
   const hull = hullOf(part.end, detail.segments);
   const profile = evenProfile(detail.segments, (_, joint) => (detail.strands > 1 ? 1 : hull[joint]));
-  return { part, widen: detail.widen, profile, skin: skinOf('blade', CUTOUT, tile, detail.across), role, withered };
+  return {
+    part,
+    widen: detail.widen,
+    thinned: detail.count < part.end.count,
+    profile,
+    skin: skinOf('blade', CUTOUT, tile, detail.across),
+    role,
+    withered,
+  };
 }
 
 /** What bears a group of blades. `rank` runs from 0 at the first node to 1 at the last. */
@@ -84,9 +93,11 @@ export function addBlades(organs: Organ[], set: BladeSet, count: number, bearer:
   const { part, role, withered } = set;
   const perNode = Math.min(count, part.end.whorl || count);
   const nodes = Math.ceil(count / perNode);
+  // Thinned leaves take different places on each stem, or they would line up in bands.
+  const scattered = set.thinned && role !== 'petal';
   for (let index = 0; index < count; index++) {
     const node = Math.floor(index / perNode);
-    const rank = nodes > 1 ? node / (nodes - 1) : 0;
+    const rank = scattered ? (node + random(bearer.seed, -1)) / nodes : nodes > 1 ? node / (nodes - 1) : 0;
     const progress = staggered(bearer.progress, rank, part.end.stagger);
     const genes = genesAt(part, progress);
     const noise = (draw: number): number => 2 * random(bearer.seed, index, draw) - 1;

@@ -19,6 +19,8 @@ export interface BranchingDetail {
   readonly sprays: number;
   /** Fewer sprays are made larger, and painted with more leaves. */
   readonly enlarge: number;
+  /** Narrow sprays gain in width instead of length. */
+  readonly widen: number;
   readonly creased: boolean;
   readonly fronds: BladeDetail;
   readonly tuft: BladeDetail;
@@ -38,8 +40,12 @@ function woodDetail(parts: BranchingParts, order: number, lod: MeshDetail): Wood
   const segments = succulent || order === 0 ? 12 : order === 1 && count <= 40 ? 8 : order < 3 ? 4 : 2;
   // A succulent is all stem, so its orders share the level's triangles by their counts.
   const stems = ORDERS.reduce((sum, name) => sum + parts[name].end.count, 0);
-  const budget = succulent ? ([7000, 1300, 196][lod] * count) / Math.max(1, stems) : WOOD_BUDGETS[lod][order];
-  const fewestRings = succulent ? [4, 4, 2][lod] : order === 0 ? [4, 3, 2][lod] : [2, 2, 1][lod];
+  // Reeds and grasses have no limbs, so their many straight stems take that share too.
+  const culms = order === 0 && count === stems && count > 4;
+  const budget = succulent
+    ? ([7000, 1300, 196][lod] * count) / Math.max(1, stems)
+    : WOOD_BUDGETS[lod][order] * (culms && lod > 0 ? [1, 1.6, 4][lod] : 1);
+  const fewestRings = succulent ? [4, 4, 2][lod] : order === 0 && !culms ? [4, 3, 2][lod] : [2, 2, 1][lod];
   const drawn = lod === 0 ? count : Math.min(count, Math.floor(budget / (6 * fewestRings)));
   const quads = budget / 2 / Math.max(1, drawn);
   const plain = clamp(
@@ -76,12 +82,14 @@ export function branchingDetail(parts: BranchingParts, lod: MeshDetail): Branchi
       lod === 0 ? Infinity : Math.floor(budget / (lod === 1 ? 8 : blade.width < 0.1 ? 4 : 6)),
     );
   };
-  const thinning = wanted / Math.max(1, sprays);
+  const area = Math.max(1, 0.4 + (0.6 * wanted) / Math.max(1, sprays));
+  const widen = clamp(0.7 / (parts.foliage.end.width + 0.01), 1, Math.sqrt(area));
   return {
     wood,
     sprays,
     creased: lod === 0,
-    enlarge: Math.sqrt(lod === 0 ? 1 : 0.45 + 0.55 * thinning) || 1,
+    enlarge: Math.sqrt(area / widen),
+    widen,
     fronds: blades(fronds),
     tuft: blades(tuft),
   };

@@ -1,4 +1,4 @@
-import { clamp } from '../../core/maths.js';
+import { clamp, pow } from '../../core/maths.js';
 import type { MeshDetail } from '../options.js';
 import type { FlowerParts } from '../parts.js';
 import { type BladeDetail, bladeDetail, bladeTriangles } from './blades.js';
@@ -25,7 +25,7 @@ const NONE: TubeDetail = [0, 1];
 export function flowerDetail(parts: FlowerParts, lod: MeshDetail): FlowerDetail {
   const stems = parts.stem.end.count;
   const wanted = stems && Math.max(stems, parts.inflorescence.end.count);
-  const flowers = Math.min(wanted, Math.max(stems, [Infinity, 28, 9][lod]));
+  const flowers = Math.min(wanted, lod === 0 ? wanted : lod === 1 ? Math.max(4 * stems, 36) : Math.max(2 * stems, 15));
   const each = [2400, 420, 70][lod] / Math.max(1, flowers);
   const grade = [14, 45, 130, 500].filter((step) => each >= step).length;
   const pick = (...choices: TubeDetail[]): TubeDetail => choices[grade];
@@ -37,7 +37,7 @@ export function flowerDetail(parts: FlowerParts, lod: MeshDetail): FlowerDetail 
   const style = parts.pistil.end.length > 0 && lod === 0;
   return {
     flowers,
-    enlarge: Math.sqrt(Math.sqrt(wanted / Math.max(1, flowers))) || 1,
+    enlarge: pow(wanted / Math.max(1, flowers), 0.33) || 1,
     stamenCount: Math.min(parts.stamens.end.count, [Infinity, grade > 1 ? 6 : 0, 0][lod]),
     stigmaCount: style ? parts.pistil.end.stigmas : 0,
     blades: {
@@ -53,10 +53,16 @@ export function flowerDetail(parts: FlowerParts, lod: MeshDetail): FlowerDetail 
       innerPetals: bladeDetail(innerPetals, 1, (0.75 * each * innerPetals.count) / blades, most),
     },
     tubes: {
-      stem: [[6, 4, 3][lod], [12, 4, 2][lod]],
-      stalk: flowers === stems ? [[6, 4, 3][lod], [5, 2, 1][lod]] : pick(NONE, [3, 1], [3, 2], [3, 4], [5, 5]),
+      stem: [[6, 4, 3][lod], [stems > 8 ? 6 : 12, stems > 8 ? 2 : 4, stems > 8 ? 1 : 2][lod]],
+      stalk:
+        flowers === stems
+          ? [[6, 4, 3][lod], [5, 2, 1][lod]]
+          : pick(lod < 2 && parts.inflorescence.end.stalk > 0.05 ? [3, 1] : NONE, [3, 1], [3, 2], [3, 4], [5, 5]),
       cup: pick(NONE, NONE, [4, 1], [6, 2], [12, 3]),
-      disc: parts.head.end.height > 0 ? pick([5, 1], [6, 2], [8, 3], [12, 4], [20, 7]) : NONE,
+      disc:
+        parts.head.end.height > 0
+          ? pick(parts.head.end.globe > 0 ? [3, 2] : [5, 1], [6, 2], [8, 3], [12, 4], [20, 7])
+          : NONE,
       corona: corona ? pick([4, 2], [6, 3], [10, 5], [clamp(2 * parts.corona.end.lobes, 10, 16), 7], [24, 9]) : NONE,
       filament: [3, parts.stamens.end.count * flowers > 24 || lod > 0 ? 1 : 4],
       anther: parts.stamens.end.count * flowers > 24 || lod > 0 ? [3, 2] : [5, 3],

@@ -82,11 +82,11 @@ export function spraysOn(
     rows,
     tile,
     creased: detail.creased,
-    width: genes.width,
+    width: genes.width * detail.widen,
     fold: genes.fold * RADIANS,
     droop: genes.droop + 0.5 * far * far * (genes.droop < 0 ? 0 : 1),
     facing: Math.min(1, genes.facing) * (1 - 0.6 * far),
-    shell: 0.75 * smoothstep(0.2, 0.7, far),
+    shell: 0.55 * smoothstep(0.2, 0.7, far),
     shade: Math.min(1, genes.shade) * dimmed,
     setBack: 0.8 * far,
   };

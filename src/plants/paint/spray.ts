@@ -12,6 +12,7 @@ import {
 } from '../../core/maths.js';
 import { cloud } from '../noise.js';
 import type { Season } from '../options.js';
+import type { BranchingDetail } from '../organs/branching-detail.js';
 import { type Tile, WHOLE_TEXTURE } from '../organs/organ.js';
 import type { BranchingParts } from '../parts.js';
 import { paintBlade } from './blade.js';
@@ -114,10 +115,16 @@ function laySnow(canvas: Canvas, left: number, right: number, snow: number, scal
 }
 
 /** Paints a twig with its leaves, blossom, fruit or snow. A card made `enlarge` times larger holds more of them. */
-export function paintSpray(canvas: Canvas, tile: Tile, parts: BranchingParts, season: Season, enlarge: number): void {
+export function paintSpray(
+  canvas: Canvas,
+  tile: Tile,
+  parts: BranchingParts,
+  season: Season,
+  { enlarge, widen }: BranchingDetail,
+): void {
   const [foliage, leaf, blossom, year] = [parts.foliage.end, parts.leaf.end, parts.blossom.end, parts.season.end];
   const metres = Math.max(0.01, foliage.length) * enlarge;
-  const aspect = clamp(foliage.width, 0.05, 4);
+  const aspect = clamp(foliage.width * widen, 0.05, 4);
   const pixels = tile.height * canvas.height;
   const squeeze = (tile.width * canvas.width) / (pixels * aspect);
   const columns = { left: Math.ceil(tile.u * canvas.width), right: Math.floor((tile.u + tile.width) * canvas.width) };
@@ -125,7 +132,11 @@ export function paintSpray(canvas: Canvas, tile: Tile, parts: BranchingParts, se
   const sized = (size: number, leastPixels: number): number => clamp(size / metres, leastPixels / pixels, 0.7);
   const leafLength = sized(leaf.length, 8);
   const inside = outlineOf(aspect, foliage.point);
-  const twigs = growTwigs(foliage, inside, 0.6 * Math.min(leafLength, 0.4 * aspect));
+  const twigs = growTwigs(
+    { ...foliage, forkAngle: foliage.forkAngle * widen },
+    inside,
+    0.6 * Math.min(leafLength, 0.4 * aspect),
+  );
   const lay = (sprite: Canvas, laid: Stamp): void => {
     const place = {
       x: (columns.left + columns.right) / 2 + laid.x * pixels * squeeze,
