@@ -1,4 +1,4 @@
-import { add, all, least, mul, positive, root, sub, toInts } from '../common/simd';
+import { add, all, least, most, mul, root, sub, toInts } from '../common/simd';
 
 // A climate chart has eight values for each step of temperature and of the root of precipitation.
 const COLDEST: f32 = -24;
@@ -16,8 +16,12 @@ function chartAt(entry: usize, across: f32, down: f32): v128 {
 
 /** Writes four lanes of each of the eight values to `weights`. */
 export function lookUpChart(weights: usize, table: usize, temperature: v128, rain: v128): void {
-  const row = least(positive(mul(sub(temperature, all(COLDEST)), all(STEPS_PER_DEGREE))), all(<f32>TABLE_ROWS - 1.001));
-  const column = least(mul(root(positive(rain)), all(STEPS_PER_ROOT)), all(<f32>TABLE_COLUMNS - 1.001));
+  // With zero first, a NaN in a lane past the end of a block becomes zero, not a wild address.
+  const row = least(
+    most(all(0), mul(sub(temperature, all(COLDEST)), all(STEPS_PER_DEGREE))),
+    all(<f32>TABLE_ROWS - 1.001),
+  );
+  const column = least(mul(root(most(all(0), rain)), all(STEPS_PER_ROOT)), all(<f32>TABLE_COLUMNS - 1.001));
   const wholeRow = f32x4.floor(row);
   const wholeColumn = f32x4.floor(column);
   const entries = i32x4.shl(toInts(add(mul(wholeRow, all(<f32>TABLE_COLUMNS)), wholeColumn)), 5);

@@ -20,9 +20,6 @@ import {
 
 const DIAGONAL: f32 = <f32>Math.SQRT1_2;
 
-// Random weights favour the axes. At this weight on diagonal drops, eroded slopes face all ways equally.
-const DIAGONAL_APPEAL: f32 = 0.81;
-
 /** A drop, weighed by four bits of the cell's hash: from 1 - 15 * step to 1. */
 function weigh(drop: v128, hash: v128, shift: i32, step: v128): v128 {
   const bits = f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(hash, shift), ints(15)));
@@ -72,6 +69,7 @@ export function findReceivers(
   rows: i32,
   seed: i32,
   jitter: f32,
+  diagonalAppeal: f32,
 ): void {
   const step = all(jitter / 15);
   const diagonal = all(DIAGONAL);
@@ -90,7 +88,7 @@ export function findReceivers(
     for (let pair = 0; pair < 4; pair++) {
       const away = pair === 0 ? 1 : pair === 1 ? columns : pair === 2 ? columns + 1 : columns - 1;
       const scale = pair < 2 ? all(1) : diagonal;
-      const appeal = pair < 2 || jitter === 0 ? scale : all(DIAGONAL_APPEAL);
+      const appeal = pair < 2 ? scale : all(diagonalAppeal);
       const back = sub(here, get4(heights, i - away));
       const ahead = sub(here, get4(heights, i + away));
       const backScore = weigh(mul(back, appeal), hash, pair * 8, step);

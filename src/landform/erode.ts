@@ -138,7 +138,7 @@ class Level {
 
       ground[i] = Math.max(0, heights.data[i]);
     }
-    const jitter = { seed: hash(this.seed, window.columns), amount: 0.95 };
+    const jitter = { seed: hash(this.seed, window.columns), amount: 0.95, diagonal: 0.7 };
     const law = {
       spacing,
       steps,

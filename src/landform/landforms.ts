@@ -133,7 +133,7 @@ class Orogen {
       rain: new Float32Array(count).fill(side * side),
       outlets: this.outlets,
       creep: new Float32Array(count).fill(level.creep),
-      jitter: { seed: hash(this.context.seed, window.columns), amount: 0.95 },
+      jitter: { seed: hash(this.context.seed, window.columns), amount: 0.95, diagonal: 0.55 },
     });
   }
 

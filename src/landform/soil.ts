@@ -21,6 +21,7 @@ export const soilSchema = z.strictObject({
 
 interface Reads extends CharacterLayers, Water, Omit<Eroded, 'wear'> {
   bedrock: Bedrock;
+  shield: Grid | null;
   temperature: Grid;
   precipitation: Grid;
 }
@@ -67,6 +68,7 @@ export const soil: Stage<z.output<typeof soilSchema>, Reads, Soil> = {
     'shores',
     'discharge',
     'bedrock',
+    'shield',
     'temperature',
     'precipitation',
     'biomeWeights',
@@ -140,7 +142,13 @@ export const soil: Stage<z.output<typeof soilSchema>, Reads, Soil> = {
             2 * sand.data[i],
         );
       wetness.data[i] = Math.max(wetness.data[i], 0.9 * banks[i]);
-      const calm = Math.max(banks[i], Math.min(1, 3 * nearStill[i]), 0.85 * fresh, sand.data[i]);
+      const calm = Math.max(
+        banks[i],
+        Math.min(1, 3 * nearStill[i]),
+        0.85 * fresh,
+        sand.data[i],
+        layers.shield?.data[i] ?? 0,
+      );
       vigour.data[i] =
         (1 - calm) *
         (0.45 + 0.55 * dissection[i]) *

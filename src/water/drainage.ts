@@ -6,6 +6,8 @@ import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 export interface Jitter {
   readonly seed: number;
   readonly amount: number;
+  /** The weight of a drop to a corner. Geometry gives 0.707, but random weights and deep channels each tilt the balance. */
+  readonly diagonal?: number;
 }
 
 export const NO_JITTER: Jitter = { seed: 0, amount: 0 };
@@ -34,7 +36,17 @@ export class Router {
   route(heights: number, flow: number, jitter: Jitter, filled?: number): void {
     const { kernels, receivers, labels, outlets, count } = this;
     const { columns, rows } = this.shape;
-    kernels.call.findReceivers(receivers, this.reach, heights, outlets, columns, rows, jitter.seed, jitter.amount);
+    kernels.call.findReceivers(
+      receivers,
+      this.reach,
+      heights,
+      outlets,
+      columns,
+      rows,
+      jitter.seed,
+      jitter.amount,
+      jitter.diagonal ?? Math.SQRT1_2,
+    );
     const basins = kernels.call.labelBasins(labels, receivers, outlets, this.order, count);
     let capacity = 64;
     while (capacity < 4 * basins) capacity *= 2;

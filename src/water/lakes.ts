@@ -100,9 +100,33 @@ export function drainToClosedLakes(
 
 const FLAT_TOLERANCE = 0.02;
 
+/** A metre, the step of most elevation models, and a half. */
+const BANK_HEIGHT = 1.5;
+const BANK_REACH = 3;
+
+/** The steps of a plain recorded in whole metres are level too, but they fall away on one side and have no banks. */
+function hasShores({ columns, rows, data }: Grid, cells: Int32Array, leastCells: number): boolean {
+  const level = data[cells[0]];
+  let [inner, higher, lower, banks] = [0, 0, 0, 0];
+  for (const cell of cells) {
+    const [column, row] = [cell % columns, Math.floor(cell / columns)];
+    if (Math.min(column, row, columns - 1 - column, rows - 1 - row) < BANK_REACH) continue;
+    const edges = higher + lower;
+    for (const away of [-1, 1, -columns, columns]) {
+      const rise = data[cell + away] - level;
+      if (rise < -FLAT_TOLERANCE) lower++;
+      if (rise <= FLAT_TOLERANCE) continue;
+      higher++;
+      if (data[cell + BANK_REACH * away] - level > BANK_HEIGHT) banks++;
+    }
+    if (higher + lower === edges) inner++;
+  }
+  return inner >= leastCells / 4 && higher > 2.5 * lower && banks > 0.4 * higher;
+}
+
 /** Elevation models record a lake as a level surface that the ground rises from on almost every side. */
 export function findFlatLakes(heights: Grid, sea: Uint8Array, leastCells: number, flow: Float32Array): Lake[] {
-  const { columns, rows, data } = heights;
+  const { columns, data } = heights;
   const seen = sea.slice();
   const queue = new Int32Array(data.length);
   const lakes: Lake[] = [];
@@ -117,17 +141,7 @@ export function findFlatLakes(heights: Grid, sea: Uint8Array, leastCells: number
       continue;
     const cells = flood(heights, seen, queue, start, (cell) => Math.abs(data[cell] - level) <= FLAT_TOLERANCE);
     if (cells.length < leastCells) continue;
-    let [inner, higher, lower] = [0, 0, 0];
-    for (const cell of cells) {
-      if (cell < columns || cell >= (rows - 1) * columns || cell % columns === 0 || cell % columns === columns - 1)
-        continue;
-      const rises = [cell - 1, cell + 1, cell - columns, cell + columns].map((other) => data[other] - level);
-      higher += rises.filter((rise) => rise > FLAT_TOLERANCE).length;
-      lower += rises.filter((rise) => rise < -FLAT_TOLERANCE).length;
-      inner += Number(rises.every((rise) => Math.abs(rise) <= FLAT_TOLERANCE));
-    }
-    // The steps of a plain recorded in whole metres are level too, but fall away on one side.
-    if (inner < leastCells / 4 || higher <= 2.5 * lower) continue;
+    if (!hasShores(heights, cells, leastCells)) continue;
     lakes.push({ level, cells: cells.slice(), outlet: exitOf(cells, flow), isFlat: true });
   }
   return lakes;

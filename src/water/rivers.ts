@@ -125,7 +125,7 @@ function shapeReach(cells: readonly number[], isSpring: boolean, network: Networ
     widths,
   };
   // A wide river cannot turn as tightly as the cells that it was traced through.
-  const passes = clamp(Math.round(2 * widths[widths.length - 1] * widths[widths.length - 1]), 2, 60);
+  const passes = clamp(Math.round(2 * widths[widths.length - 1] * widths[widths.length - 1]), 3, 60);
   for (const values of [curve.xs, curve.ys, curve.widths]) relax(values, passes);
   curve = roundCorners(curve);
   meander(curve, (x, y) => bilinear(heights, x, y), 0.06 * spacing, network.meanders, hash(network.seed, cells[0]));

@@ -129,7 +129,7 @@ export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
       (height, i) => height + 0.03 * (broad[i] - height) + 1e-4 * window.spacing * ripples[i],
     );
     const outlets = openOutlets(heights, sea);
-    const jitter = { seed, amount: 0.6 };
+    const jitter = { seed, amount: 0.6, diagonal: 0.58 };
     let drainage = drain(routed, outlets, rain, jitter);
     await progress(0.4);
 

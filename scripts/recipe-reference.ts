@@ -1,0 +1,64 @@
+import { type JsonSchema, recipeJsonSchema } from '../src/world/recipe.js';
+import { allowedBy } from '../src/world/recipe-check.js';
+
+const HEAD = '| key | allowed | default | meaning |\n| --- | --- | --- | --- |';
+
+function isSource(schema: JsonSchema): boolean {
+  return Boolean(schema.oneOf?.[0].properties?.type) || Boolean(schema.anyOf?.some(isSource));
+}
+
+function rowsOf(schema: JsonSchema, prefix: string, skipped: readonly string[] = []): string[] {
+  return (Object.entries(schema.properties ?? {}) as [string, JsonSchema][]).flatMap(([name, inner]) => {
+    if (skipped.includes(name)) return [];
+    const key = prefix + name;
+    if (inner.properties) return rowsOf(inner, `${key}.`);
+    if (typeof inner.additionalProperties === 'object') return rowsOf(inner.additionalProperties, `${key}.NAME.`);
+    const [meaning, stated] = (inner.description ?? '').split(/ ?Default: /);
+    const fixed =
+      inner.default === undefined || isSource(inner) ? '' : `\`${JSON.stringify(inner.default).replaceAll('"', '')}\``;
+    const items = inner.items as JsonSchema | undefined;
+    const allowed = isSource(inner)
+      ? '[a source](#sources)'
+      : items?.enum
+        ? `any of ${items.enum.join(', ')}`
+        : allowedBy(inner);
+    return [
+      `| \`${key}\` | ${allowed.replace(/^a number from /, '')} | ${stated?.replace(/\.$/, '') ?? fixed} | ${meaning} |`,
+    ];
+  });
+}
+
+/** docs/reference.md, from the recipe's schema. */
+export function recipeReference(): string {
+  const schema = recipeJsonSchema();
+  const properties = schema.properties as Record<string, JsonSchema>;
+  const sections = Object.keys(properties).filter((name) => properties[name].properties);
+  const layers = properties.base.anyOf?.[0].oneOf as JsonSchema[];
+  const masks = (layers[0].properties as Record<string, JsonSchema>).mask.oneOf as JsonSchema[];
+  const shared = ['type', 'seed', 'blend', 'opacity', 'mask'];
+  const only = (from: JsonSchema, names: string[]): string[] =>
+    rowsOf(
+      from,
+      '',
+      Object.keys(from.properties ?? {}).filter((name) => !names.includes(name)),
+    );
+  const table = (title: string, rows: string[], lead: string = ''): string =>
+    `${title}\n\n${lead && `${lead}\n\n`}${[HEAD, ...rows].join('\n')}\n`;
+  return [
+    table(
+      '# Recipe reference',
+      rowsOf(schema, '', ['$schema', ...sections]),
+      '`npm run docs` writes this page from the schemas. Every key is optional. [Recipes](recipes.md) has examples.',
+    ),
+    ...sections.map((name) => table(`## ${name}`, rowsOf(properties[name], ''))),
+    table(
+      '## Sources',
+      [...only(layers[0], shared.slice(1)), ...only(masks[0], ['between', 'invert'])],
+      'Every source takes `seed`. A layer of `base` also takes `blend`, `opacity` and `mask`; a mask takes `between` and `invert`.',
+    ),
+    ...layers.map((layer) => {
+      const type = (layer.properties as Record<string, JsonSchema>).type;
+      return table(`### type: ${type.const}`, rowsOf(layer, '', shared), type.description);
+    }),
+  ].join('\n');
+}

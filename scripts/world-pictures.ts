@@ -1,0 +1,73 @@
+// Draws the world pictures in docs/images. Run with: npx tsx scripts/world-pictures.ts
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { build } from '../src/entries/node.js';
+import type { WorldWindow } from '../src/world/world.js';
+
+const PRESETS = ['island', 'continent', 'alpine', 'desert', 'tropics', 'valley'];
+const folder = mkdtempSync(join(tmpdir(), 'verdure-pictures-'));
+
+function shaded({ columns, rows, spacing, heights, water }: WorldWindow): Promise<Buffer> {
+  const pixels = new Uint8ClampedArray(3 * columns * rows);
+  for (let i = 0; i < heights.length; i++) {
+    const east =
+      (heights[i + (i % columns < columns - 1 ? 1 : 0)] - heights[i - (i % columns > 0 ? 1 : 0)]) / (2 * spacing);
+    const north = ((heights[i - columns] ?? heights[i]) - (heights[i + columns] ?? heights[i])) / (2 * spacing);
+    const light = (255 * (0.5 * (east - north) + Math.SQRT1_2)) / Math.hypot(east, north, 1);
+    pixels.set(Number.isNaN(water[i]) ? [light, light, light] : [104, 140, 180], 3 * i);
+  }
+  return sharp(pixels, { raw: { width: columns, height: rows, channels: 3 } })
+    .png()
+    .toBuffer();
+}
+
+async function sheet(
+  name: string,
+  pictures: readonly (string | Buffer)[],
+  across: number,
+  side: number,
+): Promise<void> {
+  const pitch = side + 4;
+  const tiles = await Promise.all(
+    pictures.map(async (picture, i) => ({
+      input: await sharp(picture).resize(side, side).toBuffer(),
+      left: (i % across) * pitch,
+      top: Math.floor(i / across) * pitch,
+    })),
+  );
+  const create = {
+    width: across * pitch - 4,
+    height: Math.ceil(pictures.length / across) * pitch - 4,
+    channels: 3,
+    background: 'white',
+  } as const;
+  await sharp({ create }).composite(tiles).jpeg({ quality: 82, mozjpeg: true }).toFile(`docs/images/${name}.jpg`);
+}
+
+const [maps, beforeAndAfter, zooms]: (string | Buffer)[][] = [[], [], []];
+for (const preset of PRESETS) {
+  for (const enabled of [false, true]) {
+    const out = join(folder, `${preset}-${enabled}`);
+    const { world } = await build(preset, {
+      out,
+      set: [`erosion.enabled=${enabled}`, `resolution=${enabled ? 2049 : 17}`],
+    });
+    const [side] = world.size;
+    beforeAndAfter.push(await shaded(world.window({ x: 0, y: 0, width: side, height: side, spacing: side / 1024 })));
+    if (enabled) maps.push(join(out, 'map.png'));
+    for (const zoom of enabled && preset === 'alpine' ? [2, 8, 32] : []) {
+      const width = side / zoom;
+      zooms.push(
+        await shaded(
+          world.window({ x: (side - width) / 2, y: (side - width) / 2, width, height: width, spacing: width / 512 }),
+        ),
+      );
+    }
+  }
+}
+await sheet('presets', maps, 3, 640);
+await sheet('erosion', beforeAndAfter, 4, 480);
+await sheet('detail', zooms, 3, 513);
+rmSync(folder, { recursive: true });
