@@ -28,7 +28,7 @@ export interface Relief {
   readonly spacing: number;
   /** Level 0, less the file's part if there is an `original`. */
   readonly heights: Grid;
-  readonly original: Pick<Original, 'grid' | 'share'> | null;
+  readonly original: Omit<Original, 'rest'> | null;
   readonly flow: Grid;
   readonly vigour: Grid;
   readonly ledges: Grid;
@@ -46,8 +46,10 @@ export interface Block {
 }
 
 /** The finest spacing of the file under the relief; only levels well below it add anything. */
-export function originalSpacing({ original, size }: Pick<Relief, 'original' | 'size'>): number {
-  return original ? Math.min(size[0] / (original.grid.columns - 1), size[1] / (original.grid.rows - 1)) : Infinity;
+export function originalSpacing({ original }: Relief): number {
+  return original
+    ? Math.min(original.size[0] / (original.grid.columns - 1), original.size[1] / (original.grid.rows - 1))
+    : Infinity;
 }
 
 /** Adds `sign` times the file's part of the ground to the heights at `address`. */
@@ -61,7 +63,7 @@ export function addOriginal(
   if (!original) return;
   kernels.scope(() => {
     const [file, share] = [
-      windowAt(kernels, original.grid, size, window, 'cubic'),
+      windowAt(kernels, original.grid, original.size, window, 'cubic'),
       windowAt(kernels, original.share, size, window, 'linear'),
     ];
     kernels.call.addProduct(address, file, share, sign, window.columns * window.rows);

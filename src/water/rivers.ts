@@ -151,7 +151,7 @@ function baseLevels(reaches: readonly number[][], still: Float32Array): number[]
 
 export function traceRivers(network: Network): Rivers {
   const { heights, spacing, still, sea } = network;
-  const reaches = traceReaches(network);
+  const reaches = network.leastDischarge < Infinity ? traceReaches(network) : [];
   const [heads, feet] = [0, -1].map((end) => new Set(reaches.map((cells) => cells.at(end))));
   const curves = reaches.map((cells) =>
     shapeReach(cells, !feet.has(cells[0]) && Number.isNaN(still[cells[0]]), network),

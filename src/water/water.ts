@@ -5,9 +5,10 @@ import { smoothNoiseGrid } from '../core/noise.js';
 import { flag, quantity } from '../core/parameter.js';
 import { blur, resize, samplePoints } from '../core/resample.js';
 import type { Stage } from '../core/stage.js';
+import { type Size, sizeOf, type Window } from '../core/window.js';
 import { drain, openOutlets } from './drainage.js';
 import { drainToClosedLakes, fillLakes, findFlatLakes, type Lake } from './lakes.js';
-import { type Rivers, traceRivers } from './rivers.js';
+import { type Network, type Rivers, traceRivers } from './rivers.js';
 import { findSea } from './sea.js';
 import { mapShores, type Shores } from './shores.js';
 
@@ -28,6 +29,8 @@ export const waterSchema = z.strictObject({
 /** A file whose samples are finer than the simulation grid. The true ground is `rest` plus `share` times the file. */
 export interface Original {
   readonly grid: Grid;
+  /** What the file spans, which the simulation grid rounds to whole cells. */
+  readonly size: Size;
   readonly share: Grid;
   readonly rest: Grid;
 }
@@ -61,20 +64,22 @@ function runoffOf(rain: number, celsius: number): number {
   return rain * Math.max(0.002, 1 - 1 / Math.sqrt(1 + wetness * wetness));
 }
 
-function groundReader(
-  heights: Grid,
-  original: Original | null,
-): (columns: Float32Array, rows: Float32Array) => Float32Array {
-  const read = (grid: Grid, columns: Float32Array, rows: Float32Array): Float32Array =>
-    samplePoints(
-      grid,
-      columns.map((x) => (x * (grid.columns - 1)) / (heights.columns - 1)),
-      rows.map((y) => (y * (grid.rows - 1)) / (heights.rows - 1)),
-    );
+function groundReader(heights: Grid, window: Window, original: Original | null): Network['groundAt'] {
   return (columns, rows): Float32Array => {
     if (!original) return samplePoints(heights, columns, rows);
-    const [file, share, rest] = [original.grid, original.share, original.rest].map((grid) => read(grid, columns, rows));
-    return rest.map((height, i) => height + share[i] * file[i]);
+    const read = (grid: Grid, size: Size): Float32Array => {
+      const [east, up] = [
+        (window.spacing * (grid.columns - 1)) / size[0],
+        (window.spacing * (grid.rows - 1)) / size[1],
+      ];
+      return samplePoints(
+        grid,
+        columns.map((column) => column * east),
+        rows.map((row) => grid.rows - 1 - (window.north - row) * up),
+      );
+    };
+    const [file, share] = [read(original.grid, original.size), read(original.share, sizeOf(window))];
+    return samplePoints(original.rest, columns, rows).map((height, i) => height + share[i] * file[i]);
   };
 }
 
@@ -168,7 +173,7 @@ export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
     const widthFactor = parameters.width * Math.max(1, pow(1000 / scale, 0.55));
     const network = {
       heights,
-      groundAt: groundReader(heights, layers.original),
+      groundAt: groundReader(heights, window, layers.original),
       drainage,
       still,
       sea,

@@ -2,7 +2,7 @@ import { InputError } from '../core/errors.js';
 import { seedFor } from '../core/hash.js';
 import { clamp } from '../core/maths.js';
 import type { Source, SourceContext } from '../core/source.js';
-import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
+import { type Size, type Window, windowOver } from '../core/window.js';
 import type { Ground } from '../formats/ground.js';
 import type { Layer, Mask } from '../landform/base.js';
 import type { Example } from '../landform/refine.js';
@@ -32,11 +32,20 @@ export interface Plan {
   readonly credits: readonly string[];
 }
 
+/** Cells that are square but for a map projection's slight stretch are made so, which keeps each sample as it is. */
+function squared(size: Size, { grid }: Ground): Size {
+  const cells = [grid.columns - 1, grid.rows - 1];
+  const [across, down] = size.map((side, axis) => side / cells[axis]);
+  return Math.abs(across / down - 1) < 0.01
+    ? [(cells[0] * (across + down)) / 2, (cells[1] * (across + down)) / 2]
+    : size;
+}
+
 function sizeFor(recipe: CheckedRecipe, ground: Ground | undefined, warn: Session['warn']): Size {
   if (recipe.size !== undefined) return typeof recipe.size === 'number' ? [recipe.size, recipe.size] : recipe.size;
   if (!ground) return [DEFAULT_SIZE, DEFAULT_SIZE];
   const cell = DEFAULT_SIZE / (Math.max(ground.grid.columns, ground.grid.rows) - 1);
-  const size = ground.size ?? [cell * (ground.grid.columns - 1), cell * (ground.grid.rows - 1)];
+  const size = squared(ground.size ?? [cell * (ground.grid.columns - 1), cell * (ground.grid.rows - 1)], ground);
   if (!ground.size)
     warn(`The base gives no ground size, so its longer side is taken as ${DEFAULT_SIZE} m; set size to change that.`);
   const [shorter, longer] = [Math.min(...size), Math.max(...size)];
@@ -52,10 +61,7 @@ function sizeFor(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
 /** Enough samples for square cells as fine as the file's finer axis. */
 function resolutionFor({ grid }: Ground, size: Size): number {
   const spacing = Math.min(size[0] / (grid.columns - 1), size[1] / (grid.rows - 1));
-  // Cells that are square but for a map projection's slight stretch keep their number.
-  const own = Math.max(grid.columns, grid.rows);
-  const fine = Math.round(Math.max(...size) / spacing) + 1;
-  return clamp(fine < 1.01 * own ? own : fine, 17, MAX_RESOLUTION);
+  return clamp(Math.round(Math.max(...size) / spacing) + 1, 17, MAX_RESOLUTION);
 }
 
 function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Session['warn']): ResolvedRecipe {
@@ -87,7 +93,7 @@ export async function planWorld(checked: CheckedRecipe, { host, warn, signal }: 
     signal?.throwIfAborted();
     return sources.open(source, place, {
       seed: seedFor(recipe.seed, place),
-      size: sizeOf(window),
+      size: recipe.size,
       seaLevel: recipe.seaLevel,
       role,
       host,

@@ -49,7 +49,7 @@ export interface WorldPass {
 
 /** Splits the ground into the part that is still the base file and the rest, so that the file keeps all its samples. */
 function originalOf(
-  { ground, recipe: { erosion } }: Plan,
+  { ground, recipe: { erosion, size } }: Plan,
   { base: whole, firstLayer, firstLayerShare, shield }: Base,
   eroded: Grid,
 ): Original | null {
@@ -62,6 +62,7 @@ function originalOf(
   const file = (firstLayer ?? whole).data;
   return {
     grid: ground.grid,
+    size,
     share: least === most ? createGrid(2, 2, most) : share,
     rest: mapGrid(eroded, (height, i) => height - share.data[i] * file[i]),
   };
@@ -94,7 +95,7 @@ export async function runWorldPass(plan: Plan, session: Session): Promise<WorldP
   const size = sizeOf(window);
   const pipeline = new Pipeline({ seed, seaLevel, window, size }, session);
   const { shield: _, ...erosion } = recipe.erosion;
-  pipeline.provide('layers', plan.layers);
+  pipeline.provide('layers', plan.layers, [plan.layers, recipe.size]);
   pipeline.provide('shieldMask', plan.shield);
   pipeline.provide('rockSeed', seedFor(seed, 'rock'));
   pipeline.provide('examples', plan.examples);
@@ -121,7 +122,7 @@ export async function runWorldPass(plan: Plan, session: Session): Promise<WorldP
     size,
     spacing: window.spacing,
     heights: original?.rest ?? eroded,
-    original: original && { grid: original.grid, share: original.share },
+    original: original && { grid: original.grid, size: original.size, share: original.share },
     flow: startingFlow(earth.wetness),
     vigour: earth.vigour,
     ledges: earth.ledges,
