@@ -11,6 +11,6 @@ base:
   height: 2400
   plains: 0.55
 climate:
-  temperature: { north: -1, south: 31 }
+  temperature: { north: -2, south: 31 }
   wind: { from: 270, northWest: { from: 295 }, southWest: { from: 245 } }
-  precipitation: { amount: 1150, shadow: 1.9 }
+  precipitation: { amount: 1100, shadow: 2.2 }

@@ -7,10 +7,13 @@ base:
   shape: none
   style: fbm
   floor: 300
-  height: 520
+  height: 380
   plains: 0.4
 climate:
   temperature: { north: 25, south: 27, lapse: 7 }
-  wind: { from: 60 }
+  wind: { from: 105 }
   precipitation: { amount: 130 }
-erosion: { hardness: 0.6, steepness: 26, strata: 1.3 }
+erosion:
+  hardness: 0.6
+  steepness: 24
+  strata: 1.3

@@ -1,5 +1,5 @@
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
-import { clamp, exp, hypot, pow } from '../core/maths.js';
+import { clamp, exp, hypot, lerp, pow } from '../core/maths.js';
 import { blur } from '../core/resample.js';
 import type { ClimateParameters } from './schema.js';
 import type { Wind } from './wind.js';
@@ -114,11 +114,13 @@ export function precipitate(
     clamp(held / (capacity.data[i] + 1e-12), 0, 1),
   );
   const lift = ascent(weather).data;
+  // Local storms bring some rain even to the deepest shadow.
+  const driest = 0.2 / Math.max(1, parameters.shadow);
   const fall = mapGrid(moisture, (humidity, i) => {
     const forced = (parameters.lift * lift[i]) / (1.2 + Math.abs(lift[i]));
     const terrain = exp(forced * (forced > 0 ? 1.25 : 0.35)) * (1 + (0.45 * ground.data[i]) / weather.scaleHeight);
     const warmth = exp(0.012 * (weather.temperature.data[i] - 15));
-    return amount * warmth * terrain * (0.2 + 0.8 * pow(humidity, 2.2));
+    return amount * warmth * terrain * lerp(driest, 1, pow(humidity, 2.2));
   });
   return { moisture, precipitation: blur(fall, 1.5) };
 }

@@ -1,6 +1,6 @@
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { hash } from '../core/hash.js';
-import { hypot, smoothstep } from '../core/maths.js';
+import { atan2, cos, hypot, lerp, sin, smoothstep, TAU } from '../core/maths.js';
 import { smoothNoiseGrid } from '../core/noise.js';
 import { blur, resize, slopeOf } from '../core/resample.js';
 import { coarser, type Window } from '../core/window.js';
@@ -64,14 +64,12 @@ export function raiseDunes(heights: Grid, { seed, window, scale, amount, desert,
     if (share === 0) return height;
     const along =
       (((i % window.columns) * towardsX - Math.floor(i / window.columns) * towardsY) * window.spacing) / wavelength;
-    // Two trains of crests take over from each other, which makes them fork and end.
-    const first = profile(along + 0.55 * sway[i]) * smoothstep(-0.5, 0.15, takeover[i]);
-    const second = profile(1.17 * along + 0.55 * otherSway[i]) * smoothstep(0.5, -0.15, takeover[i]);
-    return (
-      height +
-      share *
-        (0.8 * (buried[i] - height) + amount * 0.11 * wavelength * Math.max(first, second) * (0.8 + 0.35 * size[i]))
-    );
+    // The sum of two trains of waves has one phase, whose crests fork and end wherever the trains cancel.
+    const [first, second] = [TAU * (along + 0.5 * sway[i]), TAU * (1.15 * along + 0.5 * otherSway[i])];
+    const lead = smoothstep(-0.7, 0.7, takeover[i]);
+    const [x, y] = [lerp(cos(first), cos(second), lead), lerp(sin(first), sin(second), lead)];
+    const dune = profile(atan2(y, x) / TAU) * smoothstep(0, 0.6, hypot(x, y)) * (0.85 + 0.3 * size[i]);
+    return height + share * (0.8 * (buried[i] - height) + amount * 0.12 * wavelength * dune);
   });
   return { heights: raised, sand };
 }

@@ -43,7 +43,7 @@ export function dipOver(window: Window, { seed, scale }: Bedrock): Grid {
 
 /** From 0 to 1 through one bed: a concave talus up to `foot`, the cliff, and the nearly level top. */
 function stepped(t: number, foot: number): number {
-  const brink = foot + 0.14;
+  const brink = foot + 0.08;
   if (t < foot) return ((0.25 + (0.3 * t) / foot) * t) / foot;
   return t < brink ? 0.55 + (0.37 * (t - foot)) / (brink - foot) : 0.92 + (0.08 * (t - brink)) / (1 - brink);
 }
@@ -53,17 +53,17 @@ function stepped(t: number, foot: number): number {
  * hardness, so each hard bed becomes a cliff with a bench or a mesa's top above it. Heights count from the sea.
  */
 export function exposeStrata(heights: Grid, window: Window, amount: Grid, bedrock: Bedrock): Grid {
-  const thickness = 0.26 * bedrock.scale;
+  const thickness = 0.2 * bedrock.scale;
   const dips = resize(dipOver(coarser(window, 257), bedrock), window).data;
   return mapGrid(heights, (height, i) => {
     const share = Math.min(amount.data[i], 0.97) * smoothstep(0, 0.4 * thickness, height);
     if (share < 0.01) return height;
     const level = (height + dips[i]) / thickness;
     const bed = Math.floor(level);
-    const hardness = smoothstep(0.1, 0.7, random(bedrock.seed, bed, 2));
+    const hardness = smoothstep(-0.25, 0.45, random(bedrock.seed, bed, 2));
     return (
       height +
-      share * hardness * thickness * (stepped(level - bed, 0.3 + 0.35 * random(bedrock.seed, bed, 1)) - level + bed)
+      share * hardness * thickness * (stepped(level - bed, 0.2 + 0.3 * random(bedrock.seed, bed, 1)) - level + bed)
     );
   });
 }

@@ -133,6 +133,7 @@ class Orogen {
       rain: new Float32Array(count).fill(side * side),
       outlets: this.outlets,
       creep: new Float32Array(count).fill(level.creep),
+      // A diagonal channel captures more of its neighbours; at this weight the main valleys favour no direction.
       jitter: { seed: hash(this.context.seed, window.columns), amount: 0.95, diagonal: 0.55 },
     });
   }
@@ -176,7 +177,7 @@ function uplandOf(heights: Grid, spacing: number, scale: number): Grid {
       flow[cell] > 6 ? 0 : isEdge ? 1 : receivers[cell] === cell ? 0 : distance.data[receivers[cell]] + side;
   }
   return blur(
-    mapGrid(distance, (value) => smoothstep(0.1, 1, value)),
+    mapGrid(distance, (value) => smoothstep(0.05, 0.7, value)),
     1,
   );
 }
@@ -230,7 +231,7 @@ export const landforms: Stage<LandformsParameters, { base: Grid; shield: Grid | 
     const above = mapGrid(resize(raised, coarse), (height) => height - datum);
     const reliefRoom = mapGrid(
       uplandOf(above, coarse.spacing, bedrock.scale),
-      (upland, i) => upland * (0.12 + 0.88 * smoothstep(0, 0.2, steepness.data[i])),
+      (upland, i) => upland * (0.4 + 0.6 * smoothstep(0, 0.2, steepness.data[i])),
     );
     return { raised, steepness, reliefRoom, bedrock, datum };
   },

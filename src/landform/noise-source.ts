@@ -17,6 +17,7 @@ export const noiseOptions = {
     .optional()
     .describe('Rolling, with sharp crests, or with round tops. Default: ridged for the base, else fbm.'),
   wavelength: quantity('m', 1, 1e7, 'Length of the largest features. Default: from the size of the world.').optional(),
+  scale: quantity('', 0.01, 100, 'Factor on the default wavelength and height, which keeps the slopes.').default(1),
   octaves: wholeNumber(
     1,
     14,
@@ -145,7 +146,7 @@ function shapedHeights(noise: ShapedNoise, window: Window): Float32Array {
       continue;
     }
     const taper = shape === 'none' ? 1 : (ashore * 1.12) / (ashore + 0.12);
-    heights[i] = floor + scale * taper * lerp(0.012 + 0.04 * relief, 0.2 + 0.8 * relief, mountain);
+    heights[i] = floor + scale * taper * lerp(0.008 + 0.024 * relief, 0.2 + 0.8 * relief, mountain);
   }
   return heights;
 }
@@ -164,7 +165,9 @@ function fit(noise: ShapedNoise, land: number, plains: number, height: number): 
     noise.shore = quantile(inland, 1 - land) - 1e-6;
     const { filled } = drain({ ...survey, data: inland }, openOutlets(survey), 1);
     const lift = inland.map((value, i) =>
-      filled[i] > noise.shore ? Math.max(0, Math.min(filled[i], noise.shore + 0.2) - value) : 0,
+      filled[i] > Math.max(value, noise.shore)
+        ? Math.max(0, clamp(filled[i], noise.shore + 0.07, noise.shore + 0.2) - value)
+        : 0,
     );
     noise.infill = blur({ columns: survey.columns, rows: survey.rows, data: lift.map((value) => 1.15 * value) }, 1.5);
     inland = inlandness(noise, survey);
@@ -182,10 +185,10 @@ export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role }:
   const span = Math.sqrt(size[0] * size[1]);
   const shape = options.shape ?? (isBase ? 'island' : 'none');
   const fittingHeight = Math.min(2500 * pow(span / 40000, span < 40000 ? 0.86 : 0.25), 6000);
-  const height = options.height ?? (role === 'example' ? fittingHeight / 20 : fittingHeight);
+  const height = options.height ?? options.scale * fittingHeight * (role === 'example' ? 0.05 : 1);
   // Ranges keep a real width on a vast map, so that it gets more of them.
   const fittingWavelength = span * clamp(pow(span / 40000, -0.3), 0.3, 1.15) * (role === 'example' ? 0.08 : 0.62);
-  const wavelength = options.wavelength ?? fittingWavelength;
+  const wavelength = options.wavelength ?? options.scale * fittingWavelength;
   const direction = options.direction ?? 180 * random(seed, 0);
   const noise: ShapedNoise = {
     relief: {

@@ -7,6 +7,7 @@ import { layerOptions, maskOptions } from '../landform/base.js';
 import { fileSource } from '../landform/file-source.js';
 import { noiseOptions, openNoise } from '../landform/noise-source.js';
 import { flatOptions, openFlat, openPatch, patchOptions } from '../landform/shape-sources.js';
+import { learnedOptions, openLearned } from '../learn/source.js';
 
 const seed = z
   .number()
@@ -26,12 +27,14 @@ function kind<Name extends string, Options extends z.ZodRawShape>(
 
 const noise = kind('noise', 'Fractal noise, shaped as an island or a coast if asked.', noiseOptions);
 const file = kind('file', 'An elevation file or a heightmap.', groundOptions);
+const learned = kind('learned', 'Endless ground from a model trained on real land.', learnedOptions);
 const flat = kind('flat', 'One height everywhere.', flatOptions);
 const patch = kind('patch', 'A smooth disc, or a band along a line.', patchOptions);
 
 export const sourceSchema = z.discriminatedUnion('type', [
   z.strictObject(noise),
   z.strictObject(file),
+  z.strictObject(learned),
   z.strictObject(flat),
   z.strictObject(patch),
 ]);
@@ -79,15 +82,17 @@ export class Sources {
     switch (recipe.type) {
       case 'noise':
         return openNoise(recipe, context);
+      case 'learned':
+        return openLearned(recipe, context);
       case 'flat':
         return openFlat(recipe);
       case 'patch':
         return openPatch(recipe, context);
       case 'file': {
         const ground = await this.ground(recipe);
-        // A mask needs no scale, so remarks on a picture's missing one would only mislead.
-        if (context.role !== 'mask' || !ground.assumedHeights)
-          for (const warning of ground.warnings) context.warn(warning);
+        // A mask needs no scale, so the hint to give a picture one would only mislead.
+        for (const warning of ground.warnings)
+          if (context.role !== 'mask' || !warning.includes('heightRange')) context.warn(warning);
         return fileSource(ground, context);
       }
     }
