@@ -110,12 +110,12 @@ export function paint(
       add(get4(heights, i + 1), get4(heights, i - 1)),
       add(get4(heights, i + columns), get4(heights, i - columns)),
     );
-    const hollow = least(most(mul(sub(around, mul(get4(heights, i), all(4))), all(1 / spacing)), all(-0.6)), all(0.6));
+    const hollow = least(most(mul(sub(around, mul(get4(heights, i), all(4))), all(1 / spacing)), all(-1.6)), all(0.6));
     const slope = mul(length(eastward, southward), all(0.5 / spacing));
     const shaded = least(most(mul(southward, all(0.5 / spacing)), all(-0.8)), all(0.8));
     const patch = get4(ground.patches, i);
     const speck = get4(ground.speckle, i);
-    const damp = sub(get4(ground.wetness, i), all(0.42));
+    const damp = sub(get4(ground.wetness, i), all(0.3));
     const soil = get4(ground.soil, i);
     const temperature = add(get4(ground.temperature, i), sub(mul(add(patch, speck), all(0.55)), mul(shaded, all(1.1))));
 

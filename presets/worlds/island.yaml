@@ -6,7 +6,7 @@ seed: 1
 base:
   type: noise # or { type: file, path: my-heights.tif }
   # shape: island       # island, coast or none
-  # height: 630         # of the highest summit
+  # height: 590         # of the highest summit
   # plains: 0.4         # share of the land that is low and gentle
 # climate:
 #   wind: { from: 270 }

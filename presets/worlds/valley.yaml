@@ -24,7 +24,8 @@ base:
     height: 20
 climate:
   temperature: { north: 12, south: 12.5, lapse: 10 }
-  precipitation: { amount: 1000, shadow: 0.3, lift: 0.4 }
+  precipitation: { amount: 1150, shadow: 0.3, lift: 0.1 }
+water: { width: 1.5 }
 erosion:
   steepness: 19
   scale: 260

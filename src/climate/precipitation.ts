@@ -108,7 +108,9 @@ export function precipitate(
   amount: number,
   parameters: Parameters,
 ): { moisture: Grid; precipitation: Grid } {
-  const ground = blur(weather.altitude, 1.2);
+  // Air rides over narrow valleys instead of sinking into each and drying it.
+  const broad = blur(weather.altitude, 0.04 * Math.max(weather.altitude.columns, weather.altitude.rows)).data;
+  const ground = mapGrid(blur(weather.altitude, 1.2), (height, i) => (height > 0 ? Math.max(height, broad[i]) : 0));
   const capacity = mapGrid(ground, (height) => exp((-height * parameters.shadow) / weather.scaleHeight));
   const moisture = mapGrid(carryMoisture(weather, capacity, parameters), (held, i) =>
     clamp(held / (capacity.data[i] + 1e-12), 0, 1),

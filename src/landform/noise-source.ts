@@ -158,7 +158,10 @@ export const noiseJob: Job<{ noise: ShapedNoise; window: Window; out: Float32Arr
 
 /** Sets the coast, the plains and the scale from a coarse look at the map, so that shares and heights come out as asked. */
 function fit(noise: ShapedNoise, land: number, plains: number, height: number): void {
-  const survey = windowOver(noise.size, SURVEY_RESOLUTION);
+  const survey = windowOver(
+    noise.size,
+    Math.round(SURVEY_RESOLUTION * Math.sqrt(Math.max(...noise.size) / Math.min(...noise.size))),
+  );
   noise.reliefRange = rangeOf(noiseGrid(survey, noise.relief).data);
   let inland = inlandness(noise, survey);
   if (noise.shape !== 'none') {
@@ -182,9 +185,10 @@ function fit(noise: ShapedNoise, land: number, plains: number, height: number): 
 
 export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role }: SourceContext): Source {
   const isBase = role === 'base';
-  const span = Math.sqrt(size[0] * size[1]);
+  // A strip has no room for the mountains of a square of its area.
+  const span = Math.min(Math.sqrt(size[0] * size[1]), 1.25 * Math.min(...size));
   const shape = options.shape ?? (isBase ? 'island' : 'none');
-  const fittingHeight = Math.min(2500 * pow(span / 40000, span < 40000 ? 0.86 : 0.25), 6000);
+  const fittingHeight = Math.min(2500 * pow(span / 40000, span < 40000 ? 0.9 : 0.25), 6000);
   const height = options.height ?? options.scale * fittingHeight * (role === 'example' ? 0.05 : 1);
   // Ranges keep a real width on a vast map, so that it gets more of them.
   const fittingWavelength = span * clamp(pow(span / 40000, -0.3), 0.3, 1.15) * (role === 'example' ? 0.08 : 0.62);
@@ -203,7 +207,7 @@ export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role }:
     },
     outline: {
       seed: seedFor(seed, 'outline'),
-      wavelength: 0.62 * Math.min(span, 1.3 * Math.min(...size)),
+      wavelength: 0.62 * span,
       octaves: 8,
       gain: 0.5,
     },

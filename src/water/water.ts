@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
-import { clamp, pow } from '../core/maths.js';
+import { clamp, pow, smoothstep } from '../core/maths.js';
 import { smoothNoiseGrid } from '../core/noise.js';
 import { flag, quantity } from '../core/parameter.js';
 import { blur, resize, samplePoints } from '../core/resample.js';
@@ -64,6 +64,11 @@ function runoffOf(rain: number, celsius: number): number {
   return rain * Math.max(0.002, 1 - 1 / Math.sqrt(1 + wetness * wetness));
 }
 
+/** What open water loses beyond the rain on it, in mm a year. In deserts most of that seeps away. */
+function lakeLoss(rain: number, celsius: number): number {
+  return 1.15 * potentialEvaporation(celsius) * (1 + 6 * smoothstep(500, 200, rain)) - rain;
+}
+
 function groundReader(heights: Grid, window: Window, original: Original | null): Network['groundAt'] {
   return (columns, rows): Float32Array => {
     if (!original) return samplePoints(heights, columns, rows);
@@ -112,7 +117,7 @@ export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
     const perMillimetre = cellArea / 1000 / SECONDS_A_YEAR;
     const runoff = mapGrid(precipitation, (rain, i) => runoffOf(rain, temperature.data[i]));
     const netLoss = mapGrid(runoff, (own, i) =>
-      Math.max(0, 1.15 * potentialEvaporation(temperature.data[i]) - precipitation.data[i] + own),
+      Math.max(0, own + lakeLoss(precipitation.data[i], temperature.data[i])),
     );
     const [rain, evaporation] = [runoff, netLoss].map(
       (depth) =>
