@@ -4,7 +4,8 @@ import { windowAt } from '../core/resample.js';
 import { withKernels } from '../core/terrain-kernels.js';
 import { grow, stripsOf, type Window } from '../core/window.js';
 import { forSamplesNearRivers } from '../water/carve.js';
-import { MARGIN, type Painted, type Shaped } from '../world/window-pass.js';
+import type { Painted } from '../world/paint.js';
+import { MARGIN, type Shaped } from '../world/window-pass.js';
 import type { Terrain } from '../world/world-pass.js';
 
 export interface Scene {

@@ -5,11 +5,12 @@ import { Pool } from '../core/pool.js';
 import { sizeOf, type Window, windowOver } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { PAINT_LAYERS, type PaintLayer } from './biome-types.js';
+import { paintWindow } from './paint.js';
 import type { Progress, Session } from './pipeline.js';
 import { type Plan, planWorld } from './plan.js';
 import type { Recipe } from './recipe.js';
 import { parseRecipe, presetText } from './recipe-text.js';
-import { paintWindow, shapeWindow, withoutMargin } from './window-pass.js';
+import { shapeWindow, withoutMargin } from './window-pass.js';
 import { runWorldPass, type WorldPass } from './world-pass.js';
 
 export interface GenerateOptions {
