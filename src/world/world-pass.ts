@@ -33,6 +33,8 @@ export interface Terrain {
 /** The world pass's layers that outputs draw on besides the terrain. */
 export interface Layers extends Climate, Pick<Soil, 'soilTypes'> {
   readonly window: Window;
+  readonly base: Grid;
+  readonly refined: Grid;
   readonly eroded: Grid;
   readonly wear: Grid;
   readonly deposits: Grid;
@@ -110,7 +112,7 @@ export async function runWorldPass(plan: Plan, session: Session): Promise<WorldP
     { table: plan.table, distortion: recipe.biomes.distortion, blend: recipe.biomes.blend },
     0.03,
   );
-  await pipeline.run(refine, recipe.refine, 0.08);
+  const { refined } = await pipeline.run(refine, recipe.refine, 0.08);
   const { eroded, wear, deposits } = await pipeline.run(erode, erosion, 0.5);
   const original = originalOf(plan, stacked, eroded);
   pipeline.provide('original', original, pipeline.keyOf('eroded'));
@@ -144,6 +146,8 @@ export async function runWorldPass(plan: Plan, session: Session): Promise<WorldP
   const layers = {
     ...weather,
     window,
+    base: stacked.base,
+    refined,
     eroded,
     wear,
     deposits,
