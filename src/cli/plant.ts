@@ -13,23 +13,30 @@ function subcommand(plant: Command, usage: string, description: string, ...examp
     .addHelpText('after', `\nExample:\n${examples.map((example) => `  verdure plant ${example}`).join('\n')}`);
 }
 
+/** A command that writes DNA. `seedMeaning` says what its seed picks. */
+function breeder(command: Command, seedMeaning: string): Command {
+  return command
+    .requiredOption('--out <file>', 'the DNA file to write: .json, or .dna for the binary form')
+    .option('--seed <number>', seedMeaning, seed, 1);
+}
+
 export function addPlantCommand(program: Command): void {
   const plant = program
     .command('plant')
     .description('grow flowers, trees and rocks from DNA, and breed new ones')
     .addHelpText('after', '\nExample:\n  verdure plant grow sunflower --out sunflower.glb');
-  const dnaFile = 'the DNA file to write: .json, or .dna for the binary form';
+  const mutation = ['--mutation <0..1>', 'share of the genes that mutate', share, 0] as const;
 
-  subcommand(plant, 'list', 'list the species that come with Verdure', 'list').action(async (options) =>
-    (await actions()).list(options),
-  );
+  const list = subcommand(plant, 'list', 'list the species that come with Verdure', 'list');
+  list.action(async (options) => (await actions()).list(options));
 
-  subcommand(
+  const grow = subcommand(
     plant,
     'grow <plant>',
     'grow a species or a DNA file into a GLB model',
     'grow oak --season autumn --out oak.glb',
-  )
+  );
+  grow
     .requiredOption('--out <file>', 'the .glb file to write')
     .option('--seed <number>', 'which individual of the species', seed, 1)
     .option('--age <0..1>', 'from a sprout to full growth', share, 1)
@@ -37,38 +44,30 @@ export function addPlantCommand(program: Command): void {
     .option('--lod <0..3>', 'level of detail: 0 is the finest mesh, 3 a billboard', numberFrom(0, 3, 'whole'), 0)
     .action(async (name, options) => (await actions()).grow(name, options));
 
-  subcommand(
+  const cross = subcommand(
     plant,
     'cross <first> <second>',
     'breed two species or DNA files',
     'cross rose tulip --seed 4 --out hybrid.json',
     'cross oak birch --blend 0.3 --out mixed.json',
-  )
-    .requiredOption('--out <file>', dnaFile)
-    .option('--seed <number>', 'which child of these parents', seed, 1)
-    .option('--mutation <0..1>', 'share of the genes that mutate', share, 0)
+  );
+  breeder(cross, 'which child of these parents')
+    .option(...mutation)
     .option('--blend <0..1>', 'mix each gene this far towards the second, instead of inheriting it whole', share)
     .action(async (first, second, options) => (await actions()).cross(first, second, options));
 
-  subcommand(
-    plant,
-    'dna <plant>',
-    'write out every gene of a species or DNA file, for editing',
-    'dna tulip --out my-tulip.json',
-  )
-    .requiredOption('--out <file>', dnaFile)
-    .option('--seed <number>', 'which mutant', seed, 1)
-    .option('--mutation <0..1>', 'share of the genes that mutate', share, 0)
+  const dna = subcommand(plant, 'dna <plant>', 'write out every gene, for editing', 'dna tulip --out my-tulip.json');
+  breeder(dna, 'which mutant')
+    .option(...mutation)
     .action(async (name, options) => (await actions()).copy(name, options));
 
-  subcommand(
+  const random = subcommand(
     plant,
     'random [kind]',
-    'make up DNA for a flower, or another kind of plant',
-    'random --seed 12 --out new.json',
-  )
-    .requiredOption('--out <file>', dnaFile)
-    .option('--seed <number>', 'which plant', seed, 1)
+    'make up new DNA, for a flower by default',
+    'random --out new.json',
+  );
+  breeder(random, 'which plant')
     .option('--wildness <0..1>', 'at 1, every gene is drawn from its whole range', share, 0.15)
     .action(async (kind, options) => (await actions()).invent(kind, options));
 }

@@ -3,9 +3,9 @@ import { random, seedFor } from '../core/hash.js';
 import { clamp, lerp } from '../core/maths.js';
 import { mixColours } from './colour.js';
 import type { Dna } from './dna.js';
-import { DNA_VERSION, HABITATS, LONGEST_NAME } from './dna-schema.js';
+import { DNA_VERSION, HABITATS, LONGEST_NAME, shown } from './dna-schema.js';
 import type { Gene } from './genes/gene.js';
-import { genomeOf, type Locus, type PlantKind } from './genes/genome.js';
+import { genomeOf, KINDS, type Locus, type PlantKind } from './genes/genome.js';
 import { checkNumber, checkSeed } from './options.js';
 import { dnaOf, listSpecies, speciesDna } from './species.js';
 import { genesFrom, type Strand, strandOf } from './strand.js';
@@ -139,7 +139,7 @@ export function randomDna(
 ): Dna {
   checkNumber('wildness', wildness, 0, 1);
   const relatives = listSpecies().filter((species) => species.kind === kind);
-  if (relatives.length === 0) throw new InputError(`There is no kind of plant called "${kind}".`);
+  if (relatives.length === 0) throw new InputError(`kind must be one of ${KINDS.join(', ')}, not ${shown(kind)}`);
   const stream = seedFor(checkSeed(seed), 'random');
   const pick = (turn: number): Dna =>
     speciesDna(relatives[Math.floor(random(stream, -1, turn) * relatives.length)].name);

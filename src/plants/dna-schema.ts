@@ -26,7 +26,7 @@ export const HABITATS = [
 ] as const;
 export type Habitat = (typeof HABITATS)[number];
 
-/** With this many UTF-8 bytes of name, the binary form stays under 3 KB. */
+/** At three bytes a character, a name's length still fits the one byte that the binary form gives it. */
 export const LONGEST_NAME = 80;
 
 export const headerSchema = z.strictObject({

@@ -36,7 +36,7 @@ export function parseJson(text: string, source: string): unknown {
   try {
     return JSON.parse(text.replace(/^\uFEFF/, ''));
   } catch (error) {
-    throw new InputError(`${source}: it is not valid JSON: ${messageOf(error)}`);
+    throw new InputError(`${source}: it is not valid JSON: ${messageOf(error).replace(/\s+/g, ' ')}`);
   }
 }
 
