@@ -30,6 +30,7 @@ const FILES = {
     '-of SRTMHGT -ot Int16 -srcwin 0 0 3601 3601 -a_srs EPSG:4326 -a_ullr 9.99986111 47.00013889 11.00013889 45.99986111',
   'grey16.png': '-of PNG -ot UInt16 -scale -co ZLEVEL=3',
   'grey.jpg': '-of JPEG -ot Byte -scale -co QUALITY=95',
+  'colour.jpg': '-of JPEG -ot Byte -b 1 -b 1 -b 1 -scale_1 -scale_2 0 3000 60 200 -scale_3 0 3000 255 0 -co QUALITY=95',
   'ground.r32': '-of ENVI',
   'ground.bt': '-of BT',
   'ground.ter': '-of Terragen -co MINUSERPIXELVALUE=0 -co MAXUSERPIXELVALUE=3000',
@@ -123,6 +124,18 @@ function cropping(folder: string, run: (program: string, args: string) => string
   });
 }
 
+function refusing(folder: string, report: Report): void {
+  const row = `${'1234.56 '.repeat(8000)}\n`;
+  writeFileSync(
+    join(folder, 'cut.asc'),
+    `ncols 8000\nnrows 8000\nxllcorner 0\nyllcorner 0\ncellsize 1\n${row.repeat(7000)}`,
+  );
+  const start = performance.now();
+  const { status } = spawnSync(process.execPath, [CLI, 'inspect', 'cut.asc'], { cwd: folder });
+  const value = status === 2 ? (performance.now() - start) / 1000 : Number.NaN;
+  report({ name: 'refuse an Esri ASCII file cut short at 448 MB', value, unit: 's', atMost: 1 });
+}
+
 export const run: Benchmark = async (report, skip) => {
   const grid = ground();
   await writing(grid, report);
@@ -139,6 +152,7 @@ export const run: Benchmark = async (report, skip) => {
     );
     await reading(folder, runHere, report);
     cropping(folder, runHere, report);
+    refusing(folder, report);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -1,15 +1,14 @@
 // The Huffman-coded scans of baseline and progressive JPEG (ITU T.81), and the inverse DCT.
 
-/** A component of a scan, as src/formats/jpeg-luma.ts lays it out. */
+/** A component of a scan, as src/formats/jpeg-segments.ts lays it out. */
 @unmanaged
 class Component {
   blocksAcross: i32;
   blocksDown: i32;
   dcTable: usize;
   acTable: usize;
-  /** Blocks of 64 16-bit coefficients in zigzag order. With no steps between them, all share one spare block. */
+  /** Blocks of 64 16-bit coefficients in zigzag order. */
   coefficients: usize;
-  blockStep: usize;
   rowStep: usize;
   prediction: i32;
   greatestPrediction: i32;
@@ -159,7 +158,7 @@ export function decodeJpegScan(
           const column = <usize>((unit % across) * component.blocksAcross + x);
           decodeBlock(
             component,
-            component.coefficients + row * component.rowStep + column * component.blockStep,
+            component.coefficients + row * component.rowStep + column * 128,
             first,
             last,
             refining,

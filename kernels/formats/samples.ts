@@ -79,3 +79,32 @@ export function nextLeap(at: usize, first: i32, count: i32, least: f32): i32 {
   }
   return count;
 }
+
+function weighChannel(pixels: v128, places: v128, channel: i32, weight: i32): v128 {
+  return i32x4.mul(i8x16.swizzle(pixels, i32x4.add(places, i32x4.splat(channel))), i32x4.splat(weight));
+}
+
+/** The weighted sum of each pixel's first three bytes / divisor + offset, worked out in double precision. */
+export function weighColours(
+  from: usize,
+  to: usize,
+  count: usize,
+  channels: i32,
+  red: i32,
+  green: i32,
+  blue: i32,
+  divisor: f64,
+  offset: f64,
+): void {
+  // A place beyond the vector gives zero, which widens the bytes.
+  const places = v128.or(i32x4.mul(i32x4(0, 1, 2, 3), i32x4.splat(channels)), i32x4.splat(-256));
+  for (const end = to + count * 4; to < end; to += 16, from += 4 * channels) {
+    const pixels = v128.load(from);
+    let sums = i32x4.add(weighChannel(pixels, places, 0, red), weighChannel(pixels, places, 1, green));
+    sums = i32x4.add(sums, weighChannel(pixels, places, 2, blue));
+    for (let half: usize = 0; half < 16; half += 8, sums = upperHalf(sums)) {
+      const values = f64x2.div(f64x2.convert_low_i32x4_s(sums), f64x2.splat(divisor));
+      v128.store64_lane(to + half, f32x4.demote_f64x2_zero(f64x2.add(values, f64x2.splat(offset))), 0);
+    }
+  }
+}

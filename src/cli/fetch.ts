@@ -26,12 +26,11 @@ interface Outcome {
   readonly lines: string[];
 }
 
-const DEFAULT_RECIPE = 'world.yaml';
 const EXAMPLES = `
 Examples:
   verdure fetch --centre 45.83,6.86 --size 20km --out mont-blanc.tif
   verdure fetch --box 179.7,-17.1,-179.7,-16.6 --out taveuni.tif
-  verdure fetch --examples ${DEFAULT_RECIPE}`;
+  verdure fetch --examples island.yaml`;
 
 function parseSize(text: string): number[] {
   const [first, second = first] = numberList(
@@ -59,8 +58,8 @@ async function fetchArea(flags: Flags, options: FetchOptions): Promise<Outcome> 
 }
 
 async function fetchForBiomes({ examples, out, biome, force }: Flags, options: FetchOptions): Promise<Outcome> {
-  const { fetchExamples } = await import('../node/fetch-examples.js');
-  const result = await fetchExamples(typeof examples === 'string' ? examples : DEFAULT_RECIPE, {
+  const { fetchExamples, onlyRecipeIn } = await import('../node/fetch-examples.js');
+  const result = await fetchExamples(typeof examples === 'string' ? examples : await onlyRecipeIn('.'), {
     ...options,
     folder: out,
     biomes: biome,
@@ -118,7 +117,7 @@ export function addFetchCommand(program: Command): void {
     .addOption(
       new Option(
         '--examples [recipe]',
-        `get a landscape for each biome, and set the recipe (${DEFAULT_RECIPE}) to use them`,
+        'get a landscape for each biome, and set the recipe (by default, the one in this folder) to use them',
       ).conflicts(['centre', 'center', 'size', 'box', 'bbox']),
     )
     .option('--biome <name>', 'with --examples: only this biome; may be repeated', collect)

@@ -3,7 +3,7 @@ import { type Affine, placed } from './affine.js';
 import { checkDimensions, cutOut, type Raster, type ReadOptions } from './raster.js';
 import { type Dialect, dialectOf, parseHeaderValue, parseLoosely, parseNumber, splitLine } from './text-dialect.js';
 import type { HeadLine } from './text-grid.js';
-import { EMPTY, TextScanner, WORD } from './text-scanner.js';
+import { EMPTY, mostFields, TextScanner, WORD } from './text-scanner.js';
 import { markVoids } from './values.js';
 
 const KEY =
@@ -100,6 +100,16 @@ function affineOf(header: Header, columns: number, rows: number): Affine {
   return [west, stepX, 0, south + rows * stepY, 0, -stepY];
 }
 
+function promiseOf(columns: number, rows: number): string {
+  return `the header promises ${columns} x ${rows} = ${columns * rows} values`;
+}
+
+function tooFewValues(columns: number, rows: number, held: string): InputError {
+  return new InputError(
+    `the file is truncated or its header is wrong: ${promiseOf(columns, rows)}, but it holds ${held}`,
+  );
+}
+
 function readValues(
   scanner: TextScanner,
   dialect: Dialect,
@@ -107,7 +117,6 @@ function readValues(
   rows: number,
 ): { data: Float32Array; notes: string[] } {
   const data = new Float32Array(columns * rows);
-  const promise = `the header promises ${columns} x ${rows} = ${data.length} values`;
   const lengths = new Set<number>();
   let filled = 0;
   while (scanner.next()) {
@@ -130,11 +139,10 @@ function readValues(
     }
     if (filled > data.length) {
       const hint = dialect.separator === ',' ? '; commas cannot both separate values and mark decimals' : '';
-      throw new InputError(`${promise}, but by line ${scanner.line} there are more${hint}`);
+      throw new InputError(`${promiseOf(columns, rows)}, but by line ${scanner.line} there are more${hint}`);
     }
   }
-  if (filled < data.length)
-    throw new InputError(`the file is truncated or its header is wrong: ${promise}, but it holds ${filled}`);
+  if (filled < data.length) throw tooFewValues(columns, rows, String(filled));
   const swapped = columns !== rows && lengths.size === 1 && lengths.has(rows) && columns % rows !== 0;
   return {
     data,
@@ -156,11 +164,9 @@ export function readAsciiGrid(bytes: Uint8Array, head: readonly HeadLine[], opti
   const header = parseHeader(entries, dialect);
   const [columns, rows] = [required(header, 'ncols'), required(header, 'nrows')];
   checkDimensions(columns, rows, Infinity);
-  if (columns * rows > bytes.length - start.offset) {
-    throw new InputError(
-      `the file is truncated or its header is wrong: ${columns} x ${rows} values cannot fit in ${bytes.length} bytes`,
-    );
-  }
+  // Counting is many times faster than parsing, so a large file that was cut short is refused at once.
+  const most = mostFields(bytes, start.offset, dialect);
+  if (most < columns * rows) throw tooFewValues(columns, rows, `${most} at most`);
   checkDimensions(columns, rows);
   const affine = affineOf(header, columns, rows);
 

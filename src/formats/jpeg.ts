@@ -1,37 +1,32 @@
 import { InputError, messageOf } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
 import { readWhole } from './bytes.js';
-import { decodeGreyJpeg, type JpegPixels } from './jpeg-luma.js';
+import type { JpegPixels } from './jpeg-pixels.js';
+import { decodeJpeg } from './jpeg-segments.js';
 import { rasterOfPicture } from './picture.js';
 import { cutOut, type Raster, type ReadContext } from './raster.js';
 
 const LIMITS = { maxResolutionInMP: 68, maxMemoryUsageInMB: 2048 };
 
-/** A decoder of any JPEG to RGB. `storedAsRgb` is for a file that does not say so itself. */
-export async function colourJpegDecoder(): Promise<(bytes: Uint8Array, storedAsRgb?: boolean) => JpegPixels> {
+/** CMYK and odd subsampling are too rare to need a fast path. */
+async function decodeRareJpeg(bytes: Uint8Array): Promise<JpegPixels> {
   const { default: jpeg } = await import('jpeg-js');
-  return (bytes, storedAsRgb) => {
-    try {
-      const colourRule = storedAsRgb ? { colorTransform: false } : {};
-      const { width, height, data } = jpeg.decode(bytes, {
-        ...LIMITS,
-        ...colourRule,
-        useTArray: true,
-        formatAsRGBA: false,
-        tolerantDecoding: false,
-      });
-      return { columns: width, rows: height, samples: data };
-    } catch (error) {
-      throw new InputError(`the JPEG is truncated, damaged or of an unsupported kind (${messageOf(error)})`);
-    }
-  };
+  try {
+    const { width, height, data } = jpeg.decode(bytes, {
+      ...LIMITS,
+      useTArray: true,
+      formatAsRGBA: false,
+      tolerantDecoding: false,
+    });
+    return { columns: width, rows: height, channels: 3, samples: data };
+  } catch (error) {
+    throw new InputError(`the JPEG is truncated, damaged or of an unsupported kind (${messageOf(error)})`);
+  }
 }
 
 export async function readJpeg(source: ByteSource, { options }: ReadContext): Promise<Raster> {
   const bytes = await readWhole(source);
-  const grey = decodeGreyJpeg(bytes);
-  const { columns, rows, samples } = grey ?? (await colourJpegDecoder())(bytes);
-  const channels = grey ? 1 : 3;
+  const { columns, rows, channels, samples } = decodeJpeg(bytes) ?? (await decodeRareJpeg(bytes));
   return rasterOfPicture(
     'JPEG',
     { columns, rows, channels, white: 255, read: async (region) => cutOut(samples, columns, region, channels) },

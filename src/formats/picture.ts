@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { CHANNELS } from './choices.js';
+import { formatKernels } from './kernels.js';
 import type { Raster, ReadOptions, Region } from './raster.js';
 import { floatsOf, type Numbers } from './samples.js';
 
@@ -28,6 +29,7 @@ const ENCODED = {
 const BRIGHTNESS: Recipe = { weights: [299, 587, 114], divisor: 1000 };
 const SURVEY_SIDE = 4096;
 const SURVEY_PIXELS = 200_000;
+const BAND_PIXELS = 1 << 15;
 
 /** What a spread of the picture's opaque pixels show. Shares run from 0 to 1. */
 interface Colours {
@@ -106,16 +108,34 @@ function recognise(colours: Colours, { channels, white }: Picture, mayBeEncoded:
   };
 }
 
-function decode(
-  values: Numbers,
-  channels: number,
-  { weights, divisor = 1, offset = 0 }: Recipe,
-  maskByAlpha: boolean,
-): Float32Array {
+function weighBytes(values: Uint8Array, channels: number, recipe: Recipe, heights: Float32Array): void {
+  const {
+    weights: [red, green, blue],
+    divisor = 1,
+    offset = 0,
+  } = recipe;
+  const kernels = formatKernels();
+  for (let first = 0; first < heights.length; first += BAND_PIXELS) {
+    const count = Math.min(BAND_PIXELS, heights.length - first);
+    kernels.scope(() => {
+      const [from, to] = [
+        kernels.put(values.subarray(first * channels, (first + count) * channels)),
+        kernels.floats(count),
+      ];
+      kernels.call.weighColours(from, to, count, channels, red, green, blue, divisor, offset);
+      heights.set(kernels.f32(to, count), first);
+    });
+  }
+}
+
+function decode(values: Numbers, channels: number, recipe: Recipe, maskByAlpha: boolean): Float32Array {
   if (channels === 1) return floatsOf(values);
+  const { weights, divisor = 1, offset = 0 } = recipe;
   const heights = new Float32Array(values.length / channels);
   if (divisor === 1) {
     for (let i = 0, at = weights.length - 1; i < heights.length; i++, at += channels) heights[i] = values[at];
+  } else if (values instanceof Uint8Array) {
+    weighBytes(values, channels, recipe, heights);
   } else {
     const [red, green, blue] = weights;
     for (let i = 0, at = 0; i < heights.length; i++, at += channels) {
@@ -132,7 +152,9 @@ function decode(
 /** Heights from a picture's colours. Transparent pixels are voids. */
 export async function rasterOfPicture(format: string, picture: Picture, options: ReadOptions): Promise<Raster> {
   const { columns, rows, channels, white } = picture;
-  const [width, height] = [Math.min(columns, SURVEY_SIDE), Math.min(rows, SURVEY_SIDE)];
+  // Whole rows need no copying.
+  const width = columns > 2 * SURVEY_SIDE + 1 ? SURVEY_SIDE : columns;
+  const height = Math.min(rows, Math.floor((SURVEY_SIDE * SURVEY_SIDE) / width));
   const middle = { column: (columns - width) >> 1, row: (rows - height) >> 1, columns: width, rows: height };
   const colours = channels > 1 ? surveyColours(await picture.read(middle), picture) : undefined;
   const recipe =

@@ -1,5 +1,6 @@
 import { decodeText } from '../core/text.js';
 import { lettersOf } from './bytes.js';
+import { formatKernels } from './kernels.js';
 import { type Dialect, parseNumber } from './text-dialect.js';
 
 const [TAB, LINE_FEED, RETURN, END_OF_FILE, SPACE, QUOTE, HASH, MINUS, ZERO, BACKTICK] = [
@@ -10,6 +11,24 @@ const POWERS_OF_TEN = Float64Array.from({ length: 41 }, (_, power) => Number(`1e
 /** What a field holds when it is not a number. */
 export const WORD = Infinity;
 export const EMPTY = -Infinity;
+
+const COUNTED_AT_ONCE = 1 << 17;
+
+/** No more values than this follow `offset`, which is the start of a line other than the first. */
+export function mostFields(bytes: Uint8Array, offset: number, { separator }: Dialect): number {
+  const kernels = formatKernels();
+  return kernels.scope(() => {
+    const address = kernels.allocate(COUNTED_AT_ONCE + 1);
+    const view = kernels.u8(address, COUNTED_AT_ONCE + 1);
+    let count = 0;
+    for (let at = offset; at < bytes.length; at += COUNTED_AT_ONCE) {
+      const piece = bytes.subarray(at - 1, at + COUNTED_AT_ONCE);
+      view.fill(SPACE, piece.length).set(piece);
+      count += kernels.call.countFields(address + 1, COUNTED_AT_ONCE, separator.charCodeAt(0));
+    }
+    return count;
+  });
+}
 
 /** Reads lines of numbers straight from bytes. Blank lines, # comments and Markdown fences are passed over. */
 export class TextScanner {

@@ -1,22 +1,25 @@
 import { InputError, messageOf } from '../core/errors.js';
 import type { Codecs } from '../core/host.js';
 import { joinBytes } from '../core/portable-codecs.js';
-import { bytesOf, GREATEST_DEFLATE_RATIO, inflateBlock, viewOf } from './bytes.js';
+import { bytesOf, GREATEST_DEFLATE_RATIO, inflateBlock } from './bytes.js';
 import { formatKernels } from './kernels.js';
 import type { Directory } from './tiff-directory.js';
 import { TAG } from './tiff-tags.js';
 
 /** Unpacks a block to at most `capacity` bytes. */
-export type Unpack = (packed: Uint8Array, capacity: number) => Uint8Array;
+export type Unpack = (packed: Uint8Array, capacity: number) => Uint8Array | Promise<Uint8Array>;
 
 export interface Compression {
   /** The most that it can shrink data by. */
   readonly ratio: number;
   /** Whether it gives finished samples, to which no predictor or byte order applies. */
   readonly finished?: boolean;
+  /** Whether they are float32, whatever type the file names. */
+  readonly floats?: boolean;
   prepare(directory: Directory, codecs: Codecs): Promise<Unpack>;
 }
 
+const YCBCR = 6;
 const UNSUPPORTED: Readonly<Record<number, string>> = {
   2: 'CCITT',
   3: 'CCITT',
@@ -67,39 +70,31 @@ async function prepareZstd(): Promise<Unpack> {
 }
 
 async function prepareLerc(directory: Directory, codecs: Codecs): Promise<Unpack> {
-  const { default: Lerc } = await import('lerc');
+  const { decodeLerc } = await import('./lerc.js');
   const wrapping = (await directory.numbers(TAG.lercParameters))?.[1] ?? 0;
   const unwrap =
     wrapping === 0 ? undefined : await compressionOf(wrapping === 1 ? 8 : 50000).prepare(directory, codecs);
-  return blamingData('LERC', (packed, capacity) => {
-    const blob = unwrap ? unwrap(packed, 2 * capacity + 4096) : packed;
-    const [rows, columns] = [0, 4].map((at) => viewOf(blob).getUint32((blob[6] >= 3 ? 14 : 10) + at, true));
-    if (rows * columns > capacity) throw new Error(`a block claims ${columns} x ${rows} samples`);
-    const { pixels, mask } = Lerc.decode(new Uint8Array(blob).buffer, { returnPixelInterleavedDims: true });
-    const [values] = pixels;
-    if (mask?.length === values.length) for (let i = 0; i < mask.length; i++) if (!mask[i]) values[i] = Number.NaN;
-    return bytesOf(values);
-  });
+  return blamingData('LERC', async (packed, capacity) =>
+    bytesOf(await decodeLerc(unwrap ? await unwrap(packed, 2 * capacity + 4096) : packed, capacity / 4)),
+  );
 }
 
 async function prepareJpeg(directory: Directory): Promise<Unpack> {
-  const [{ colourJpegDecoder }, { decodeGreyJpeg }] = await Promise.all([
-    import('./jpeg.js'),
-    import('./jpeg-luma.js'),
-  ]);
+  const { decodeJpeg } = await import('./jpeg-segments.js');
   const tables = await directory.numbers(TAG.jpegTables);
-  const decodeColour = (await directory.number(TAG.samplesPerPixel, 1)) > 1 ? await colourJpegDecoder() : undefined;
-  const storedAsRgb = (await directory.number(TAG.photometric, 1)) === 2;
+  const storedAsRgb = (await directory.number(TAG.photometric, 1)) !== YCBCR;
   return (packed) => {
     const whole = tables ? joinBytes([bytesOf(tables).subarray(0, -2), packed.subarray(2)]) : packed;
-    return (decodeColour?.(whole, storedAsRgb) ?? decodeGreyJpeg(whole))?.samples ?? new Uint8Array(0);
+    const pixels = decodeJpeg(whole, storedAsRgb);
+    if (!pixels) throw new InputError('JPEG inside a TIFF must have one band or three; save it with Deflate');
+    return pixels.samples;
   };
 }
 
 function blamingData(name: string, unpack: Unpack): Unpack {
-  return (packed, capacity) => {
+  return async (packed, capacity) => {
     try {
-      return unpack(packed, capacity);
+      return await unpack(packed, capacity);
     } catch (error) {
       throw new InputError(`the ${name} data is damaged (${messageOf(error)})`);
     }
@@ -117,7 +112,7 @@ const COMPRESSIONS: Readonly<Record<number, Compression>> = {
   8: DEFLATE,
   32773: { ratio: 64, prepare: async () => unpackBits },
   32946: DEFLATE,
-  34887: { ratio: Infinity, finished: true, prepare: prepareLerc },
+  34887: { ratio: Infinity, finished: true, floats: true, prepare: prepareLerc },
   50000: { ratio: 65536, prepare: prepareZstd },
 };
 

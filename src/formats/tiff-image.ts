@@ -174,9 +174,11 @@ export async function openImage(source: ByteSource, directory: Directory, codecs
   };
 
   const unpack = await compression.prepare(directory, codecs);
-  const decode = (packed: Uint8Array, block: Block): Numbers => {
-    const bytes = unpack(packed, rowBytes * blockRows).subarray(0, block.rows * rowBytes);
-    if (bytes.length < block.rows * rowBytes) throw tooLittleData(block.rows * rowBytes, bytes.length);
+  const unpackedRow = compression.floats ? blockColumns * stride * 4 : rowBytes;
+  const decode = async (packed: Uint8Array, block: Block): Promise<Numbers> => {
+    const bytes = (await unpack(packed, unpackedRow * blockRows)).subarray(0, block.rows * unpackedRow);
+    if (bytes.length < block.rows * unpackedRow) throw tooLittleData(block.rows * unpackedRow, bytes.length);
+    if (compression.floats) return numbersOf(bytes, 'float32');
     if (!wholeBytes) return unpackBits(bytes, bits, blockColumns * stride, block.rows);
     if (predictor !== 1) undoPrediction(bytes, predictor, rowBytes, bits / 8, stride, directory.bigEndian);
     return numbersOf(bytes, sampleType, directory.bigEndian && predictor === 1 && !compression.finished);
@@ -191,7 +193,14 @@ export async function openImage(source: ByteSource, directory: Directory, codecs
       const bytes = await readExactly(source, batch.offset, batch.end - batch.offset, 'its samples');
       for (const block of batch.blocks) {
         const at = block.offset - batch.offset;
-        copyBlock(decode(bytes.subarray(at, at + block.length), block), block, stride, target, region, bandsWanted);
+        copyBlock(
+          await decode(bytes.subarray(at, at + block.length), block),
+          block,
+          stride,
+          target,
+          region,
+          bandsWanted,
+        );
       }
     }
     return target;

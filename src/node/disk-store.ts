@@ -6,7 +6,7 @@ import { writeWhole } from './write-whole.js';
 
 const DEFAULT_MEGABYTES = 1024;
 /** Only such files are ever removed, whatever else the folder holds. */
-const OWN_FILE = /^[0-9a-f]{32}\.stage(\.[\d-]+\.tmp)?$/;
+const OWN_FILE = /^[0-9a-f]{32}\.(stage|tile)(\.[\d-]+\.tmp)?$/;
 
 export function cacheFolder(): string {
   const { VERDURE_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
@@ -29,21 +29,32 @@ function limitFromEnvironment(): number {
   return (megabytes >= 0 ? megabytes : DEFAULT_MEGABYTES) * 1024 * 1024;
 }
 
-/** Keeps the entries used most recently, up to `limit` bytes. A build never fails for its cache's sake. */
-export function diskStore(
-  folder: string = join(cacheFolder(), 'stages'),
+/** Entries on disk. No work ever fails for a cache's sake. */
+export interface FolderCache extends Store {
+  /** Keeps only the entries used most recently, up to the limit. */
+  trim(): Promise<void>;
+}
+
+/** Keys are 32 hexadecimal digits, and `limit` is in bytes. */
+export function folderCache(
+  folder: string,
+  kind: 'stage' | 'tile',
   limit: number = limitFromEnvironment(),
-): Store {
+): FolderCache {
   return {
     async get(key: string): Promise<Uint8Array | undefined> {
-      const path = join(folder, `${key}.stage`);
+      const path = join(folder, `${key}.${kind}`);
       const now = new Date();
       await utimes(path, now, now).catch(() => undefined);
       return readFile(path).catch(() => undefined);
     },
-    set: (key, parts) =>
-      writeWhole(join(folder, `${key}.stage`), parts)
-        .then(() => trim(folder, limit))
-        .catch(() => undefined),
+    set: (key, parts) => writeWhole(join(folder, `${key}.${kind}`), parts).catch(() => undefined),
+    trim: () => trim(folder, limit).catch(() => undefined),
   };
+}
+
+/** The stages of builds, trimmed after each is added. */
+export function diskStore(folder: string = join(cacheFolder(), 'stages'), limit?: number): Store {
+  const cache = folderCache(folder, 'stage', limit);
+  return { get: cache.get, set: (key, parts) => cache.set(key, parts).then(cache.trim) };
 }

@@ -1,11 +1,13 @@
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { type Document, isMap, isScalar, parse, parseDocument, YAMLMap } from 'yaml';
 import { didYouMean, InputError } from '../core/errors.js';
 import { texts } from '../core/generated/places-presets.js';
 import { decodeText } from '../core/text.js';
 import type { Point } from '../formats/geodesy.js';
+import { recipeSchema } from '../world/recipe.js';
 import { fold } from '../world/recipe-check.js';
+import { MAX_RECIPE_BYTES } from '../world/recipe-text.js';
 import { type FetchOptions, fetchGround } from './fetch-ground.js';
 import { codeOf, pathError } from './files.js';
 import { writeWhole } from './write-whole.js';
@@ -28,6 +30,9 @@ export interface FetchedExamples {
 
 const PLACES: Record<string, { place: string; centre: Point; size: number }> = parse(texts.examples);
 const RESOLUTION = 513;
+const RECIPE_NAME = /\.(ya?ml|json)$/i;
+const COMMENT_LINE = /^[ \t]*#.*$/gm;
+const RECIPE_KEYS = Object.keys(recipeSchema.shape).map(fold);
 
 async function readRecipe(path: string): Promise<{ text: string; document: Document }> {
   const bytes = await readFile(path).catch((error) =>
@@ -38,6 +43,28 @@ async function readRecipe(path: string): Promise<{ text: string; document: Docum
   if (document.errors.length > 0)
     throw new InputError(`${path}: ${document.errors[0].message.split('\n')[0].replace(/:$/, '')}`);
   return { text, document };
+}
+
+/** Other programs' settings may share a key or two with recipes, and must not be changed. */
+async function looksLikeRecipe(path: string): Promise<boolean> {
+  if (!RECIPE_NAME.test(path) || (await stat(path)).size > MAX_RECIPE_BYTES) return false;
+  const { text, document } = await readRecipe(path);
+  if (text.includes('$schema=./recipe.schema.json')) return true;
+  const keys = isMap(document.contents) ? document.contents.items.map(({ key }) => fold(String(key))) : [];
+  return keys.some((key) => key !== 'version') && keys.every((key) => RECIPE_KEYS.includes(key));
+}
+
+/** The one recipe in a folder, such as `verdure init` leaves. */
+export async function onlyRecipeIn(folder: string): Promise<string> {
+  const found: string[] = [];
+  for (const name of (await readdir(folder)).sort())
+    if (await looksLikeRecipe(join(folder, name)).catch(() => false)) found.push(name);
+  if (found.length === 1) return join(folder, found[0]);
+  throw new InputError(
+    found.length === 0
+      ? 'this folder holds no recipe; run "verdure init" first, or name one, as in --examples my-world.yaml'
+      : `this folder holds several recipes (${found.join(', ')}); name one, as in --examples ${found[0]}`,
+  );
 }
 
 /** A key as the recipe spells it, which may be in any case. */
@@ -63,11 +90,20 @@ function mapAt(document: Document, keys: readonly string[], path: string): YAMLM
   return map;
 }
 
+/** The YAML library indents comments as the key before them is, which would spoil commented-out settings. */
+function withCommentsAsIn(original: string, text: string): string {
+  const comments: string[] = original.match(COMMENT_LINE) ?? [];
+  return text.replace(COMMENT_LINE, (line) => {
+    const index = comments.findIndex((comment) => comment.trim() === line.trim());
+    return index < 0 ? line : comments.splice(0, index + 1)[index];
+  });
+}
+
 function textOf(document: Document, original: string, path: string): string {
   const indent = /^[ \t]+(?=[^\s#])/m.exec(original)?.[0] ?? '  ';
   const text = /\.json$/i.test(path)
     ? `${JSON.stringify(document.toJS(), null, indent)}\n`
-    : document.toString({ lineWidth: 0, indent: indent.length });
+    : withCommentsAsIn(original, document.toString({ lineWidth: 0, indent: indent.length }));
   return original.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
 }
 
@@ -77,7 +113,7 @@ export async function fetchExamples(recipe: string, options: ExampleOptions = {}
   const unknown = biomes.find((biome) => !Object.hasOwn(PLACES, biome));
   if (unknown !== undefined)
     throw new InputError(`there is no example for the biome "${unknown}".${didYouMean(unknown, Object.keys(PLACES))}`);
-  if (!/\.(ya?ml|json)$/i.test(recipe)) throw new InputError(`${recipe}: a recipe's name ends in .yaml or .json`);
+  if (!RECIPE_NAME.test(recipe)) throw new InputError(`${recipe}: a recipe's name ends in .yaml or .json`);
   const { text, document } = await readRecipe(recipe);
   const result: FetchedExamples = { recipe, examples: [], credits: [], warnings: [] };
 

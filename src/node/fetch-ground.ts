@@ -7,11 +7,14 @@ import { type Area, type Detail, planArea } from '../formats/web-area.js';
 import { groundOfTiles } from '../formats/web-ground.js';
 import { holdsLevels } from '../formats/write-ground.js';
 import { saveGround } from './convert.js';
+import { folderCache } from './disk-store.js';
 import { type TileServer, tileClient } from './tile-client.js';
 
 export interface FetchOptions extends Detail, Partial<TileServer> {
   /** Whom to credit for tiles from `url`. */
   readonly credit?: string;
+  /** Where tiles are kept between runs, if anywhere. */
+  readonly cacheFolder?: string;
   onProgress?(done: number, total: number): void;
 }
 
@@ -46,7 +49,9 @@ export async function fetchGround(area: Area, path: string, options: FetchOption
   const { url = PUBLIC_SET.url } = options;
   const plan = planArea(area, options);
   const { frame, columns, rows, zoom } = plan;
-  const { grid, tiles, warnings } = await groundOfTiles(plan, tileClient({ ...options, url }), options.onProgress);
+  const cache = options.cacheFolder ? folderCache(options.cacheFolder, 'tile') : undefined;
+  const loader = tileClient({ ...options, url }, cache);
+  const { grid, tiles, warnings } = await groundOfTiles(plan, loader, options.onProgress).finally(cache?.trim);
   const credits = creditsFor(url, options.credit);
   const written = await saveGround({ grid, frame, credits }, path);
   const { cellSize, place } = await survey(frame, columns, rows);

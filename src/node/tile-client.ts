@@ -1,23 +1,19 @@
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf } from '../core/errors.js';
 import { VERSION } from '../core/generated/release.js';
 import type { Grid } from '../core/grid.js';
+import type { Store } from '../core/host.js';
 import { joinBytes } from '../core/portable-codecs.js';
 import type { TileLoader } from '../formats/web-ground.js';
 import { decodeWebTile, type TileEncoding } from '../formats/web-tile-reader.js';
 import { nodeCodecs } from './codecs.js';
-import { writeWhole } from './write-whole.js';
 
 export interface TileServer {
   /** With {z}, {x} and {y}, or {-y} where rows count from the south. */
   readonly url: string;
   /** By default it is recognised. */
   readonly encoding?: TileEncoding;
-  /** Where tiles are kept between runs, if anywhere. */
-  readonly cacheFolder?: string;
   /** The wait before the first retry, in milliseconds; each further one doubles. */
   readonly retryDelay?: number;
 }
@@ -88,17 +84,17 @@ async function download(url: string, signal: AbortSignal): Promise<Uint8Array | 
 }
 
 /** Loads tiles from a server, a few at a time. The first lasting failure stops all the rest. */
-export function tileClient({ url: template, encoding, cacheFolder, retryDelay = RETRY_DELAY }: TileServer): TileLoader {
+export function tileClient(
+  { url: template, encoding, retryDelay = RETRY_DELAY }: TileServer,
+  cache?: Store,
+): TileLoader {
   checkTemplate(template);
   const failure = new AbortController();
 
   const attempt = async (url: string): Promise<Grid | undefined> => {
-    const kept = cacheFolder && join(cacheFolder, createHash('sha256').update(url).digest('hex'));
-    const cached =
-      kept &&
-      (await readFile(kept)
-        .then((bytes) => decodeWebTile(bytes, encoding, nodeCodecs))
-        .catch(() => undefined));
+    const key = createHash('sha256').update(url).digest('hex').slice(0, 32);
+    const kept = await cache?.get(key);
+    const cached = kept && (await decodeWebTile(kept, encoding, nodeCodecs).catch(() => undefined));
     if (cached) return cached;
     const bytes = await download(url, failure.signal);
     const tile =
@@ -106,8 +102,7 @@ export function tileClient({ url: template, encoding, cacheFolder, retryDelay = 
       (await decodeWebTile(bytes, encoding, nodeCodecs).catch((error) => {
         throw /truncated|damaged/.test(messageOf(error)) ? new Setback(messageOf(error)) : error;
       }));
-    // A cache that cannot be written only costs time.
-    if (kept && bytes && tile) await writeWhole(kept, bytes).catch(() => undefined);
+    if (bytes && tile) await cache?.set(key, [bytes]);
     return tile;
   };
 

@@ -157,7 +157,12 @@ describe('false promises and labels', () => {
       joinBytes([pngHead({ ...layout, columns: 16_000, rows: 16_000 }), FILES['a.png'].subarray(47)]),
       'the header promises 16000 x 16000',
     ],
-    ['vast.asc', 'ncols 100000\nnrows 100000\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3\n', 'cannot fit'],
+    [
+      'cut.asc',
+      `ncols 100\nnrows 100\nxllcorner 0\nyllcorner 0\ncellsize 1\n${'1 2 3\n'.repeat(3333)}`,
+      'holds 9999 at most',
+    ],
+    ['vast.asc', 'ncols 100000\nnrows 100000\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3\n', 'holds 3 at most'],
     ['bomb.zip', patched(zip, sizeField, 2e9), 'limit of 512 MB'],
     ['liar.zip', patched(zip, sizeField, 2 * 100 * 100), 'more than the 20000 bytes that it declares'],
     ['bomb.r16.gz', patched(gzipSync(zeros, { level: 0 }), -4, 1e9), 'limit of 512 MB'],

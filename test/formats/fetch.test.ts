@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { InputError } from '../../src/core/errors.js';
 import { loadGround } from '../../src/formats/ground.js';
@@ -107,6 +107,22 @@ describe('fetch', () => {
     writeFileSync(join(cacheFolder, readdirSync(cacheFolder)[0]), 'broken');
     expect((await fetched(ALPS, { cacheFolder })).error).toBeLessThan(0.1);
     expect(requests.length).toBe(result.tiles + 1);
+  });
+
+  test('the cache is trimmed to its limit, and other files are left', async () => {
+    const cacheFolder = join(folder, 'small');
+    const sizes = () => readdirSync(cacheFolder).map((name) => statSync(join(cacheFolder, name)).size);
+    const total = () => sizes().reduce((sum, size) => sum + size);
+    await fetched(ALPS, { cacheFolder });
+    writeFileSync(join(cacheFolder, 'notes.txt'), '');
+    const limit = total() * 1.01;
+    vi.stubEnv('VERDURE_CACHE_MB', String(limit / 2 ** 20));
+    await fetched({ centre: [10, 20], size: [2000, 2000] }, { cacheFolder, zoom: 12 }).finally(vi.unstubAllEnvs);
+    expect(total()).toBeLessThanOrEqual(limit);
+    expect(readdirSync(cacheFolder)).toContain('notes.txt');
+    requests = [];
+    await fetched({ centre: [10, 20], size: [2000, 2000] }, { cacheFolder, zoom: 12 });
+    expect(requests).toEqual([]);
   });
 
   test('passing failures are retried', async () => {
@@ -239,6 +255,22 @@ describe('fetch --examples', () => {
     expect(JSON.parse(readFileSync(join(folder, 'built/world.json'), 'utf8')).credits.join()).toContain(
       'Geological Survey',
     );
+  });
+
+  test('with no recipe named, it takes the one that init wrote', async () => {
+    const cwd = join(folder, 'newcomer');
+    mkdirSync(cwd);
+    writeFileSync(join(cwd, 'package.json'), '{ "name": "game", "version": "1.0.0" }');
+    const args = ['fetch', '--examples', '--biome', 'desert', '--url', url, '--resolution', '33', '--no-cache'];
+    const run = () => promisify(execFile)(process.execPath, [CLI, ...args], { cwd });
+    await expect(run()).rejects.toThrow('verdure init');
+    verdure(['init'], cwd);
+    await run();
+    const text = readFileSync(join(cwd, 'island.yaml'), 'utf8');
+    expect(parse(text).biomes.types.desert.relief.path).toBe('examples/desert.tif');
+    expect(text).toContain('\n# climate:');
+    writeFileSync(join(cwd, 'mine.yml'), 'Seed: 4\n');
+    await expect(run()).rejects.toThrow('(island.yaml, mine.yml)');
   });
 
   test('a failure leaves the recipe as it was', async () => {

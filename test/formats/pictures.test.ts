@@ -71,6 +71,19 @@ describe('JPEG', () => {
       greatestGap(await read('a.jpg', jpeg), await sharp(jpeg).extractChannel(0).raw().toBuffer()),
     ).toBeLessThanOrEqual(2);
   });
+
+  test.each([
+    ['subsampled', {}],
+    ['full', { chromaSubsampling: '4:4:4', quality: 100 }],
+    ['progressive', { progressive: true }],
+  ])('each channel of %s colour is within three levels of libjpeg', async (_, options) => {
+    const png = coloured((at) => [greys[at], (at * 7) % 256, 255 - greys[at]]);
+    const jpeg = await sharp(png).jpeg(options).toBuffer();
+    for (const channel of ['red', 'green', 'blue'] as const) {
+      const { data } = await stored('a.jpg', memoryHost({ 'a.jpg': jpeg }), { channel });
+      expect(greatestGap(data, await sharp(jpeg).extractChannel(channel).raw().toBuffer())).toBeLessThanOrEqual(3);
+    }
+  });
 });
 
 describe('colours', () => {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { generate } from '../../src/entries/node.js';
 import { loadGround } from '../../src/formats/ground.js';
 import { inspectGround } from '../../src/formats/inspect.js';
 import { sharedPath } from '../support/programs.js';
@@ -27,6 +28,15 @@ describe.skipIf(!folder)('real files of other programs', () => {
     const { frame, grid } = await loadGround({ path }, diskHost);
     expect(grid.data.every((value) => value > -500 && value < 9000)).toBe(true);
     if (pixelSize) expect([frame.stepX, frame.stepY]).toEqual(pixelSize.map((step) => expect.closeTo(step, 8)));
+  });
+
+  test.each(Object.keys(expected))('%s builds a world', async (name) => {
+    const world = await generate(join(folder, name), { set: ['simulation=65'], threads: 1, cache: false });
+    const [lowest, highest] = world.heightRange;
+    expect(highest).toBeGreaterThan(lowest);
+    const { height } = world.at(world.size[0] / 2, world.size[1] / 2);
+    expect(height).toBeGreaterThanOrEqual(lowest);
+    expect(height).toBeLessThanOrEqual(highest);
   });
 });
 

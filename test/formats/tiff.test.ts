@@ -91,6 +91,31 @@ describe.skipIf(!findProgram('gdal_translate'))('GeoTIFF as GDAL writes it', () 
     expect(greatestGap(data, (await stored(join(folder, 'holed.tif'))).data)).toBe(0);
   });
 
+  test.each([
+    '-co MAX_Z_ERROR=0.01',
+    '-co MAX_Z_ERROR=200',
+    '-ot Float64 -co MAX_Z_ERROR=0.01',
+    '-ot Int32 -scale 1000 1001 0 90',
+    '-ot UInt32 -scale 0 1 0 60',
+    '-ot Int16 -scale 1000 1001 0 1',
+    '-ot UInt16 -scale 1000 1001 0 60000',
+    '-ot Byte -scale',
+    '-ot Byte -scale -co MAX_Z_ERROR=2',
+    '-ot Int16 -b 1 -b 1 -scale_2 0 1 0 2',
+  ])('LERC on hills, terraces and voids, %s', async (flags) => {
+    const stepped = (x, y) => (x < 60 ? hillHeight(x, y) : y < 20 ? 0 : 900.5 + 211 * ((x * y) % 3));
+    const mixed = gridOf(183, 61, (x, y) => ((x - 50) ** 2 + (y - 30) ** 2 < 300 ? Number.NaN : stepped(x, y)));
+    writeFileSync(join(folder, 'mixed.tif'), tiffOf(mixed));
+    const name = made(`-co COMPRESS=LERC -co BLOCKYSIZE=27 ${flags}`, 'mixed.tif');
+    expect(greatestGap((await stored(join(folder, name))).data, readByGdal(folder, name))).toBe(0);
+  });
+
+  test('one wrong byte in LERC data is refused', async () => {
+    const bytes = readFileSync(join(folder, made('-co COMPRESS=LERC -co MAX_Z_ERROR=0.01')));
+    bytes[bytes.indexOf('Lerc2 ') + 300] ^= 4;
+    await expect(load({ 'a.tif': bytes })).rejects.toThrow('checksum');
+  });
+
   test.each(['-ot Byte -scale 0 9000', '-ot Float32'])('LZW through many full tables, %s', async (flags) => {
     const name = made(`${flags} -outsize 700 500 -r cubic -co COMPRESS=LZW -co BLOCKYSIZE=500`);
     expect(greatestGap((await stored(join(folder, name))).data, readByGdal(folder, name))).toBe(0);

@@ -1,24 +1,16 @@
-// A grey JPEG needs only its brightness decoded, which this does many times faster than a full decoder in JavaScript.
+// Baseline and progressive JPEG through kernels, which are many times faster than a decoder in JavaScript.
 import { InputError } from '../core/errors.js';
-import { cos } from '../core/maths.js';
 import { cutShort, lettersOf, viewOf } from './bytes.js';
+import { type JpegPixels, joinPlanes, type Plane, transform } from './jpeg-pixels.js';
 import { formatKernels } from './kernels.js';
 import { checkDimensions } from './raster.js';
-
-export interface JpegPixels {
-  readonly columns: number;
-  readonly rows: number;
-  readonly samples: Uint8Array;
-}
 
 interface JpegFrame {
   readonly columns: number;
   readonly rows: number;
-  readonly components: readonly { id: number; across: number; down: number; quantiser: number }[];
+  readonly planes: readonly Plane[];
   /** Coding units across and down. */
   readonly units: readonly number[];
-  /** The address of the brightness's coefficients. */
-  readonly coefficients: number;
 }
 
 /** What the segments so far have set. */
@@ -28,6 +20,7 @@ interface State {
   /** The greatest departure of a block's mean colour from grey, in levels. */
   tint: number;
   scans: number;
+  storedAsRgb?: boolean;
   readonly quantisers: Float32Array[];
   /** Addresses, by class and number. */
   readonly tables: Map<number, number>;
@@ -35,17 +28,9 @@ interface State {
 
 const [HUFFMAN, END, SCAN, QUANTISERS, RESTARTS, ADOBE] = [0xc4, 0xd9, 0xda, 0xdb, 0xdd, 0xee];
 const SHORT_ENTRIES = 1 << 10;
-const COMPONENT_WORDS = 9;
+const COMPONENT_WORDS = 8;
 const GREATEST_TINT = 3;
 const MOST_SCANS = 64;
-const COSINES = Float32Array.from(
-  { length: 64 },
-  (_, at) => (at < 8 ? Math.SQRT1_2 : cos(((2 * (at % 8) + 1) * (at >> 3) * Math.PI) / 16)) / 2,
-);
-const diagonalOf = (at: number): number => (at >> 3) + (at & 7);
-const ZIGZAG = Uint8Array.from({ length: 64 }, (_, at) => at).sort(
-  (a, b) => diagonalOf(a) - diagonalOf(b) || (diagonalOf(a) % 2 ? a - b : b - a),
-);
 
 function damaged(part: string): InputError {
   return new InputError(`the JPEG is truncated or damaged in ${part}`);
@@ -81,7 +66,7 @@ function readHuffmanTables(segment: Uint8Array, { tables }: State): void {
   }
 }
 
-/** Undefined for a kind of picture that is left to the full decoder. */
+/** Undefined for a kind of picture that is not read here. */
 function readFrame(segment: Uint8Array, fileBytes: number): JpegFrame | undefined {
   if (segment.length < 9 || segment.length < 6 + 3 * segment[5]) throw damaged('its header');
   const [rows, columns] = [viewOf(segment).getUint16(1), viewOf(segment).getUint16(3)];
@@ -96,32 +81,29 @@ function readFrame(segment: Uint8Array, fileBytes: number): JpegFrame | undefine
   });
   if (components.some(({ across, down }) => Math.min(across, down) < 1 || Math.max(across, down) > 4))
     throw damaged('its header');
-  const [luma] = components;
-  const usual = components.every(({ across, down }) => across <= luma.across && down <= luma.down);
-  if (
-    !usual ||
-    (components.length !== 1 && components.length !== 3) ||
-    lettersOf(Uint8Array.from(components, ({ id }) => id)) === 'RGB'
-  )
+  // A lone component has a block to each coding unit, whatever it says.
+  if (components.length === 1) Object.assign(components[0], { across: 1, down: 1 });
+  const wide = Math.max(...components.map(({ across }) => across));
+  const tall = Math.max(...components.map(({ down }) => down));
+  if (![1, 3].includes(components.length) || components.some(({ across, down }) => wide % across || tall % down))
     return undefined;
-  const units = [Math.ceil(columns / 8 / luma.across), Math.ceil(rows / 8 / luma.down)];
-  return {
-    columns,
-    rows,
-    components,
-    units,
-    coefficients: formatKernels().floats(units[0] * luma.across * units[1] * luma.down * 32, 0),
-  };
+  const units = [Math.ceil(columns / 8 / wide), Math.ceil(rows / 8 / tall)];
+  const planes = components.map((component) => {
+    const blocksAcross = units[0] * component.across;
+    const levels = formatKernels().floats(blocksAcross * (units[1] * component.down * 32 + 16), 0);
+    const spread = [wide / component.across, tall / component.down];
+    return { ...component, spread, blocksAcross, levels, coefficients: levels + blocksAcross * 64 };
+  });
+  return { columns, rows, planes, units };
 }
 
-/** Decodes the scan that `rest` begins with, and gives its length. Of colour, only the mean of each block is noted. */
+/** Decodes the scan that `rest` begins with, and gives its length. */
 function readScan(segment: Uint8Array, rest: Uint8Array, state: State): number {
   const { frame, tables } = state;
   const count = segment[0];
   const [first, last, shifts] = segment.subarray(1 + 2 * count);
   if (!frame || !(count > 0 && count <= 3 && first <= last && last < 64 && shifts >= 0) || ++state.scans > MOST_SCANS)
     throw damaged('the header of a scan');
-  const [luma] = frame.components;
   const kernels = formatKernels();
   return kernels.scope(() => {
     const data = kernels.allocate(rest.length + 1024);
@@ -129,9 +111,8 @@ function readScan(segment: Uint8Array, rest: Uint8Array, state: State): number {
     const length = kernels.call.unstuffJpeg(kernels.put(rest), rest.length, data, spare);
     const [end] = kernels.i32(spare, 1);
     const members = Array.from({ length: count }, (_, index) =>
-      frame.components.find(({ id }) => id === segment[1 + 2 * index]),
+      frame.planes.find(({ id }) => id === segment[1 + 2 * index]),
     );
-    if (first > 0 && !members.includes(luma)) return end;
     const records = members.flatMap((member, index) => {
       const choice = segment[2 + 2 * index];
       const [dc, ac] = [
@@ -139,14 +120,11 @@ function readScan(segment: Uint8Array, rest: Uint8Array, state: State): number {
         last === 0 ? spare : tables.get(0x10 | (choice & 3)),
       ];
       if (!member || !dc || !ac) throw damaged('the header of a scan');
-      const store = member === luma ? [frame.coefficients, 128, frame.units[0] * luma.across * 128] : [spare, 0, 0];
-      return [...(count > 1 ? [member.across, member.down] : [1, 1]), dc, ac, ...store, 0, 0];
+      const blocks = count > 1 ? [member.across, member.down] : [1, 1];
+      return [...blocks, dc, ac, member.coefficients, member.blocksAcross * 128, 0, 0];
     });
-    const { across = 1, down = 1 } = members[0] ?? {};
-    const units =
-      count > 1
-        ? frame.units
-        : [Math.ceil((frame.columns * across) / luma.across / 8), Math.ceil((frame.rows * down) / luma.down / 8)];
+    const [wide, tall] = (members[0] as Plane).spread;
+    const units = count > 1 ? frame.units : [Math.ceil(frame.columns / wide / 8), Math.ceil(frame.rows / tall / 8)];
     const address = kernels.put(Int32Array.from(records));
     if (
       !kernels.call.decodeJpegScan(
@@ -166,39 +144,33 @@ function readScan(segment: Uint8Array, rest: Uint8Array, state: State): number {
       throw damaged('its pixels');
     for (const [index, member] of members.entries()) {
       const greatest = kernels.i32(address, records.length)[(index + 1) * COMPONENT_WORDS - 1];
-      if (member && member !== luma)
+      if (member && member !== frame.planes[0])
         state.tint = Math.max(state.tint, (greatest * (state.quantisers[member.quantiser]?.[0] ?? 1)) / 8);
     }
     return end;
   });
 }
 
-function pixelsOf({ frame, quantisers, scans }: State): JpegPixels {
-  const steps = frame && quantisers[frame.components[0].quantiser];
-  if (!steps || scans === 0) throw damaged('its header');
-  const { columns, rows, coefficients } = frame;
-  const across = frame.units[0] * frame.components[0].across;
-  const kernels = formatKernels();
-  const [stepsAt, places, cosines] = [steps, ZIGZAG, COSINES].map((table) => kernels.put(table));
-  const [spare, band] = [kernels.floats(64), kernels.allocate(across * 64)];
-  const samples = new Uint8Array(columns * rows);
-  for (let row = 0; row < rows; row++) {
-    if (row % 8 === 0)
-      kernels.call.inverseDct(coefficients + row * across * 16, across, stepsAt, places, cosines, spare, band);
-    samples.set(kernels.u8(band + (row % 8) * across * 8, columns), row * columns);
-  }
-  return { columns, rows, samples };
+function pixelsOf({ frame, quantisers, scans, tint, storedAsRgb }: State, keepColour: boolean): JpegPixels {
+  if (!frame || scans === 0 || frame.planes.some(({ quantiser }) => !quantisers[quantiser]))
+    throw damaged('its header');
+  const isRgb = storedAsRgb ?? lettersOf(Uint8Array.from(frame.planes, ({ id }) => id)) === 'RGB';
+  const planes = keepColour || isRgb || tint > GREATEST_TINT ? frame.planes : frame.planes.slice(0, 1);
+  for (const plane of planes) transform(plane, frame.rows, quantisers[plane.quantiser]);
+  return joinPlanes(planes, frame.columns, frame.rows, isRgb);
 }
 
-/** The levels of a grey JPEG, baseline or progressive; undefined if it is in colour. */
-export function decodeGreyJpeg(bytes: Uint8Array): JpegPixels | undefined {
-  const state: State = { restartInterval: 0, tint: 0, scans: 0, quantisers: [], tables: new Map() };
+/**
+ * Grey or RGB; undefined for CMYK and other rare kinds. A grey picture saved in colour comes as grey, except from a
+ * container that says by `storedAsRgb` how its colours are held.
+ */
+export function decodeJpeg(bytes: Uint8Array, storedAsRgb?: boolean): JpegPixels | undefined {
+  const state: State = { restartInterval: 0, tint: 0, scans: 0, quantisers: [], tables: new Map(), storedAsRgb };
   return formatKernels().scope(() => {
-    let storedAsRgb = false;
-    for (let at = 2; state.tint <= GREATEST_TINT; ) {
+    for (let at = 2; ; ) {
       while (at < bytes.length && (bytes[at] !== 0xff || bytes[at + 1] === 0xff)) at++;
       const marker = bytes[at + 1];
-      if (marker === END) return storedAsRgb && state.frame?.components.length !== 1 ? undefined : pixelsOf(state);
+      if (marker === END) return pixelsOf(state, storedAsRgb !== undefined);
       const end = at + 4 > bytes.length ? at + 4 : at + 2 + Math.max(2, viewOf(bytes).getUint16(at + 2));
       if (end > bytes.length) throw cutShort('its next segment', end, bytes.length);
       const segment = bytes.subarray(at + 4, end);
@@ -206,7 +178,7 @@ export function decodeGreyJpeg(bytes: Uint8Array): JpegPixels | undefined {
       if (marker === QUANTISERS) readQuantisers(segment, state);
       else if (marker === HUFFMAN) readHuffmanTables(segment, state);
       else if (marker === RESTARTS) state.restartInterval = (segment[0] << 8) | segment[1];
-      else if (marker === ADOBE) storedAsRgb = segment[11] === 0;
+      else if (marker === ADOBE && lettersOf(segment, 0, 5) === 'Adobe') state.storedAsRgb ??= segment[11] === 0;
       else if (marker === SCAN) at += readScan(segment, bytes.subarray(at), state);
       else if (marker > 0xc2 && marker <= 0xcf)
         throw new InputError('lossless and arithmetic-coded JPEG are not supported');
@@ -216,6 +188,5 @@ export function decodeGreyJpeg(bytes: Uint8Array): JpegPixels | undefined {
         if (!state.frame) return undefined;
       }
     }
-    return undefined;
   });
 }
