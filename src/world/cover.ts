@@ -1,7 +1,7 @@
 import type { Biomes } from '../climate/biomes.js';
 import { type BiomeTable, biomeAt } from '../climate/whittaker.js';
 import { createGrid, type Grid } from '../core/grid.js';
-
+import { clamp, lerp } from '../core/maths.js';
 import { blur } from '../core/resample.js';
 import type { Soil } from '../landform/soil.js';
 import { type BiomeType, PAINT_LAYERS } from './biome-types.js';
@@ -45,6 +45,18 @@ function chart(table: BiomeTable, types: readonly BiomeType[], valuesOf: (type: 
     for (let i = 0; i < data.length; i++) interleaved[CHANNELS * i + index] = Math.max(0, data[i]);
   }
   return interleaved;
+}
+
+/** Fills `out` with the first of a chart's values for one climate. */
+export function chartAt(values: Float32Array, celsius: number, rain: number, out: Float32Array): void {
+  const row = clamp((celsius - COLDEST) * STEPS_PER_DEGREE, 0, CHART_ROWS - 1.001);
+  const column = Math.min(Math.sqrt(Math.max(0, rain)) * STEPS_PER_ROOT, CHART_COLUMNS - 1.001);
+  const [across, down] = [column - Math.floor(column), row - Math.floor(row)];
+  for (let i = 0, at = CHANNELS * (Math.floor(row) * CHART_COLUMNS + Math.floor(column)); i < out.length; i++, at++) {
+    const below = at + CHANNELS * CHART_COLUMNS;
+    const upper = lerp(values[at], values[at + CHANNELS], across);
+    out[i] = lerp(upper, lerp(values[below], values[below + CHANNELS], across), down);
+  }
 }
 
 function paintWeights({ cover }: BiomeType): number[] {

@@ -5,6 +5,7 @@ import { Pool } from '../core/pool.js';
 import { sizeOf, type Window, windowOver } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { PAINT_LAYERS, type PaintLayer } from './biome-types.js';
+import { type Looks, looksOf } from './looks.js';
 import { paintWindow } from './paint.js';
 import type { Progress, Session } from './pipeline.js';
 import { type Plan, planWorld } from './plan.js';
@@ -32,6 +33,8 @@ export interface Area {
   readonly height: number;
   /** Metres between samples. Default: that of the recipe's resolution. */
   readonly spacing?: number;
+  /** Whether a window also gets its `looks`. */
+  readonly looks?: boolean;
 }
 
 /** Samples row by row, from north to south. They lie at whole multiples of `spacing`, and cover the area asked for. */
@@ -48,6 +51,7 @@ export interface WorldWindow {
   readonly biomes: Uint8Array;
   /** Paint weights that sum to 255. */
   readonly layers: Readonly<Record<PaintLayer, Uint8Array>>;
+  readonly looks?: Looks;
 }
 
 export interface WorldPoint {
@@ -123,6 +127,7 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
       water,
       biomes: painted.biomes,
       layers: named,
+      ...(area.looks && { looks: looksOf(terrain, lattice, heights) }),
     };
   };
   const at = (x: number, y: number): WorldPoint => {
