@@ -39,7 +39,7 @@ export function gatherFlow(
           if (across === 0 && down === 0) continue;
           const other = at + down * columns + across;
           const liking = f32x4.convert_i32x4_s(i32x4.add(v128.and(bits, i32x4.splat(15)), i32x4.splat(3)));
-          const nearness = f32x4.splat(across * down === 0 ? 1 : 0.55);
+          const nearness = f32x4.splat(across * down === 0 ? 1 : Mathf.SQRT1_2);
           const drop = f32x4.mul(f32x4.mul(f32x4.sub(here, v128.load(heights + (other << 2))), liking), nearness);
           receiver = v128.bitselect(i32x4.add(i32x4.splat(other), lanes), receiver, f32x4.gt(drop, steepest));
           steepest = f32x4.pmax(steepest, drop);

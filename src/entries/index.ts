@@ -1,9 +1,11 @@
 import { browserHost, type FileTable } from '../browser/host.js';
+import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
 import type { Recipe } from '../world/recipe.js';
 import { parseRecipe as parse } from '../world/recipe-text.js';
 import { type GenerateOptions, generateOn, type World } from '../world/world.js';
 
 export { InputError } from '../core/errors.js';
+export type { LearnedGround, LearnedRecipe } from '../world/learned-ground.js';
 export type { Progress } from '../world/pipeline.js';
 export type { Recipe } from '../world/recipe.js';
 export type { Area, GenerateOptions, World, WorldPoint, WorldWindow } from '../world/world.js';
@@ -14,6 +16,14 @@ export function generate(
   options: GenerateOptions & { readonly files?: FileTable } = {},
 ): Promise<World> {
   return generateOn(browserHost(options.files), recipe, options);
+}
+
+/** Endless ground from a trained model, with no world pass. The paper's single map and painted regions span `size`. */
+export function learnedGround(
+  recipe: LearnedRecipe = {},
+  options: { readonly size?: number | readonly [number, number]; readonly files?: FileTable } = {},
+): Promise<LearnedGround> {
+  return learnedGroundOn(browserHost(options.files), recipe, options.size);
 }
 
 /** Reads a recipe's YAML or JSON. A fault throws an InputError that gives `name`, the line and the key. */

@@ -1,1 +1,1 @@
-export { type BuildOptions, type BuildResult, build, generate } from '../node/build.js';
+export { type BuildOptions, type BuildResult, build, generate, learnedGround } from '../node/build.js';

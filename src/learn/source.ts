@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
+import { rangeOf } from '../core/grid.js';
 import { hash } from '../core/hash.js';
-import { quantity } from '../core/parameter.js';
+import { hypot, lerp } from '../core/maths.js';
+import { quantity, share, wholeNumber } from '../core/parameter.js';
 import type { Source, SourceContext } from '../core/source.js';
 import type { Window } from '../core/window.js';
 import { checksumOf } from './container.js';
@@ -11,7 +13,7 @@ import { SIDE } from './dcgan/shape.js';
 import { applyTaps, cubic, series, type Taps, tapsAt } from './filters.js';
 import { type DcganModel, decodeModel, readModelBytes, type SeamlessModel } from './model.js';
 import { landformIndex } from './sampling.js';
-import { EndlessGround } from './seamless/endless-ground.js';
+import { EndlessGround, type Overlay } from './seamless/endless-ground.js';
 
 const landform = z.string().min(1);
 const distance = quantity('m', -1e8, 1e8, 'A distance');
@@ -36,6 +38,14 @@ export const learnedOptions = {
     .max(7)
     .meta({ description: 'Other landforms, each laid over the earlier ones where its map directs' })
     .default([]),
+  morph: z
+    .strictObject({
+      seed: wholeNumber(0, 0xffffffff, 'The seed of the other ground'),
+      landform: landform.meta({ description: 'Its landform, if that differs too' }).optional(),
+      amount: share('0 is this ground, and 1 the other').default(0.5),
+    })
+    .meta({ description: 'Makes ground that lies between this one and another' })
+    .optional(),
   scale: quantity('', 0.01, 100, 'Shrinks or enlarges the land in all three directions, so slopes stay true').default(
     1,
   ),
@@ -63,8 +73,17 @@ export type LearnedOptions = z.output<z.ZodObject<typeof learnedOptions>>;
 /** In cells of the model. A wider world would take seconds to lay out even for a thumbnail. */
 const VAST_WORLD = 16_000;
 
+export interface LearnedSource extends Source {
+  readonly landforms: readonly string[];
+  /** World metres between the model's samples. */
+  readonly cell: number;
+  /** Nearly all of the ground lies between these heights. */
+  readonly heightRange: readonly [number, number];
+}
+
 interface Heights {
   readonly mean: number;
+  readonly range: readonly [number, number];
   readonly fingerprints: readonly string[];
   /** In the model's metres. */
   sample(window: Window): Float32Array;
@@ -73,7 +92,10 @@ interface Heights {
 async function endlessHeights(model: SeamlessModel, options: LearnedOptions, context: SourceContext): Promise<Heights> {
   const { seed } = context;
   const first = landformIndex(model, options.landform);
-  const overlays = [];
+  const { morph } = options;
+  const second = landformIndex(model, morph?.landform ?? options.landform);
+  const overlays: (Overlay & { fingerprint: string })[] = [];
+  if (morph) overlays.push({ landform: second, seed: morph.seed, cover: () => morph.amount, fingerprint: '' });
   for (const [i, region] of options.regions.entries())
     overlays.push({
       landform: landformIndex(model, region.landform),
@@ -90,8 +112,12 @@ async function endlessHeights(model: SeamlessModel, options: LearnedOptions, con
     fineDetail,
     vast: Math.max(...context.size) > VAST_WORLD * cell,
   });
+  const used = [first, ...overlays.map(({ landform }) => landform)].map((index) => model.landforms[index]);
   return {
-    mean: model.landforms[first].meanHeight,
+    mean: lerp(model.landforms[first].meanHeight, model.landforms[second].meanHeight, morph?.amount ?? 0),
+    range: rangeOf(
+      used.flatMap(({ valleys, deviation }) => valleys.to.flatMap((to) => [to - deviation, to + deviation])),
+    ),
     fingerprints: overlays.map(({ fingerprint }) => fingerprint),
     sample: (window) => ground.sample(window),
   };
@@ -99,11 +125,16 @@ async function endlessHeights(model: SeamlessModel, options: LearnedOptions, con
 
 /** The paper's network makes one small map, which is stretched over the world and mirrored beyond it. */
 function singleMapHeights(model: DcganModel, options: LearnedOptions, { seed, size, role }: SourceContext): Heights {
-  if (options.landform !== undefined || options.regions.length > 0)
+  if ((options.landform ?? options.morph?.landform) !== undefined || options.regions.length > 0)
     throw new InputError(
       `${options.model} is the paper's network, which has no landforms. Leave out "landform" and "regions", or use a seamless model.`,
     );
-  const [map] = generateMaps(model, [latentOf(seed)]);
+  const { seed: other = seed, amount = 0 } = options.morph ?? {};
+  const to = latentOf(other);
+  // A plain mean of two latent vectors is shorter than any that the network was trained on.
+  const length = other === seed ? 1 : hypot(1 - amount, amount);
+  const latent = latentOf(seed).map((from, i) => ((1 - amount) * from + amount * to[i]) / length);
+  const [map] = generateMaps(model, [latent]);
   const last = SIDE - 1;
   const cell = role === 'example' ? model.cell * options.scale : Math.max(...size) / last;
   const taps = (positions: number[]): Taps =>
@@ -121,10 +152,10 @@ function singleMapHeights(model: DcganModel, options: LearnedOptions, { seed, si
       taps(series(rows, north, -1).map((i) => last - (options.origin[1] + i * spacing) / cell)),
     ).data;
   };
-  return { mean: model.meanHeight, fingerprints: [], sample };
+  return { mean: model.meanHeight, range: rangeOf(map.data), fingerprints: [], sample };
 }
 
-export async function openLearned(options: LearnedOptions, context: SourceContext): Promise<Source> {
+export async function openLearned(options: LearnedOptions, context: SourceContext): Promise<LearnedSource> {
   const bytes = await readModelBytes(options.model, context.host.files);
   const model = decodeModel(bytes, options.model);
   const heights =
@@ -136,6 +167,9 @@ export async function openLearned(options: LearnedOptions, context: SourceContex
   return {
     fingerprint: [checksumOf(bytes.subarray(0, -4)), ...heights.fingerprints].join(' '),
     credits: model.credits,
+    landforms: model.network === 'seamless' ? model.landforms.map(({ name }) => name) : [],
+    cell: model.cell * options.scale,
+    heightRange: [heights.range[0] * gain + shift, heights.range[1] * gain + shift],
     sample(window: Window): Float32Array {
       const data = heights.sample(window);
       for (let i = 0; i < data.length; i++) data[i] = data[i] * gain + shift;

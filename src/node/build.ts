@@ -1,4 +1,5 @@
 import { buildWorld } from '../export/build.js';
+import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
 import type { StageRecord } from '../world/pipeline.js';
 import { planWorld } from '../world/plan.js';
 import type { Recipe } from '../world/recipe.js';
@@ -31,6 +32,14 @@ const MAIN_FILES = ['world.json', 'map.png', 'height.png'];
 export async function generate(recipe: Recipe | string = {}, options: NodeOptions = {}): Promise<World> {
   const loaded = await loadRecipe(recipe, options.set);
   return generateOn(nodeHost(loaded.folder), loaded.recipe, options);
+}
+
+/** Endless ground from a trained model, with no world pass. The paper's single map and painted regions span `size`. */
+export function learnedGround(
+  recipe: LearnedRecipe = {},
+  options: { readonly size?: number | readonly [number, number] } = {},
+): Promise<LearnedGround> {
+  return learnedGroundOn(nodeHost(), recipe, options.size);
 }
 
 /** `build`, telling `onUse` of each file that the recipe names. */

@@ -84,7 +84,7 @@ export function biomeList({ types }: Plan): World['biomes'] {
   return [{ id: 0, name: 'sea' }, ...types.map(({ id, name }) => ({ id, name }))];
 }
 
-function windowFor({ x, y, width, height }: Area, spacing: number, size: World['size']): Window {
+export function windowFor({ x, y, width, height }: Area, spacing: number, size: World['size']): Window {
   const longer = Math.max(...size);
   if (![x, y, width, height, spacing].every(Number.isFinite) || width < 0 || height < 0)
     throw new InputError('x, y, width and height must be finite numbers, and the last two not negative');

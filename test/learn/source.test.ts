@@ -4,11 +4,13 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { rangeOf } from '../../src/core/grid.js';
+import { learnedGround } from '../../src/entries/node.js';
 import { encodePng } from '../../src/formats/png-writer.js';
 import { openCoverMap } from '../../src/learn/cover-maps.js';
 import { meanOf } from '../../src/learn/evaluation/statistics.js';
 import { cut } from '../../src/learn/filters.js';
 import { loadModel } from '../../src/learn/model.js';
+import { SILT_MARGIN, siltUp } from '../../src/learn/seamless/hollows.js';
 import { learnedOptions, openLearned } from '../../src/learn/source.js';
 import { scratchFolder } from '../support/programs.js';
 import { host, largestGap } from './support.js';
@@ -84,6 +86,15 @@ it('shows the same land at every spacing, and other land for another seed', asyn
   expect(gapTo((await open({}, { seed: 4 })).sample(square(960, 17)), 1)).toBeGreaterThan(300);
 });
 
+it('silts up a shallow hollow to its rim, and leaves a slope alone', () => {
+  const side = 2 * SILT_MARGIN + 5;
+  const slope = new Float32Array(side * side).map((_, i) => 10 * (i % side));
+  const middle = (side * side - 1) / 2;
+  const pitted = { columns: side, rows: side, data: slope.with(middle, slope[middle] - 13) };
+  const inner = cut({ ...pitted, data: slope }, SILT_MARGIN, SILT_MARGIN, 5, 5).data;
+  expect(largestGap(siltUp(pitted, Float32Array.of(10)).data, inner.with(12, inner[11] + 0.2))).toBeLessThan(1e-4);
+});
+
 it('has no chequer pattern', async () => {
   const data = (await open({ landform: 'desert' })).sample(square(60, 256));
   const bends = (phase) => {
@@ -140,6 +151,31 @@ it('blends landforms as a painted map directs, with north at its top', async () 
   expect(between).toBeLessThan(steep);
   paint([0, 0, 255, 255, 0, 0, 0, 0]);
   expect((await open(options)).fingerprint).not.toBe(mixed.fingerprint);
+});
+
+it.each([
+  [{ landform: 'alps' }, { landform: 'hills' }],
+  [{ model: 'alps-dcgan' }, {}],
+])('morphs from one seed to another: %j', async (own, other) => {
+  const area = { x: -900, y: 300, width: 4000, height: 4000, spacing: 120 };
+  const heightsOf = async (recipe) => (await learnedGround({ ...own, ...recipe })).window(area).heights;
+  const [first, second] = [await heightsOf({ seed: 5 }), await heightsOf({ ...other, seed: 9 })];
+  const at = (amount) => heightsOf({ seed: 5, morph: { ...other, seed: 9, amount } });
+  expect(largestGap(await at(0), first)).toBe(0);
+  expect(largestGap(await at(1), second)).toBe(0);
+  const [middle, whole] = [await at(0.5), largestGap(first, second)];
+  for (const end of [first, second]) expect(largestGap(middle, end)).toBeGreaterThan(0.2 * whole);
+  expect(largestGap(middle, await at(0.51))).toBeLessThan(0.15 * whole);
+});
+
+it('gives endless ground without a world, and refuses bad keys', async () => {
+  const ground = await learnedGround({ landform: 'canyon', seed: 3 });
+  const { heights, ...place } = ground.window({ x: -6e6, y: 30, width: 600, height: 60 });
+  expect(place).toEqual({ x: -6e6, y: 0, spacing: 60, columns: 11, rows: 3 });
+  const source = await open({ landform: 'canyon' });
+  expect(heights).toEqual(source.sample({ spacing: 60, west: -1e5, north: 2, columns: 11, rows: 3 }));
+  expect(heights.every((height) => height > ground.heightRange[0] && height < ground.heightRange[1])).toBe(true);
+  await expect(learnedGround({ scale: 0 })).rejects.toThrow(/scale/);
 });
 
 it('computes maps of circles, gradients and patches', async () => {

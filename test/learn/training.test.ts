@@ -52,7 +52,8 @@ describe("the paper's network", () => {
     const trainer = await train(new Trainer(course, runtime), 1);
     const gap = () => spectrumGap(spectrumOf(sampleMaps(course.model(trainer.state), 0, 16, 64, 1)), real);
     const before = gap();
-    await train(trainer, 120);
+    // Later the discriminator makes it trade some of that error for texture.
+    await train(trainer, 45);
     expect(gap()).toBeLessThan(0.6 * before);
   }, 120_000);
 
@@ -83,8 +84,9 @@ describe('the seamless network', () => {
 
   it('learns: its error on ground that it never saw falls', async () => {
     const before = await trainer.validate();
-    await train(trainer, 120);
-    expect(await trainer.validate()).toBeLessThan(0.97 * before);
+    // Later the discriminator makes it trade some of that error for texture.
+    await train(trainer, 45);
+    expect(await trainer.validate()).toBeLessThan(0.9 * before);
   }, 120_000);
 
   it('gives the same detail on the kernels as in ONNX Runtime', async () => {

@@ -19,7 +19,7 @@ import {
   PENALTY_EVERY,
   type SeamlessGraph,
   SIDE,
-  START_DEPTH,
+  START_DEPTHS,
   seamlessGraph,
   WIDE_SIDE,
   weightGain,
@@ -211,7 +211,9 @@ export class SeamlessCourse implements Course {
           offset,
         );
       });
-    const weights: Arrays = { depth: conditioned('depth', 1, START_DEPTH, DEPTH_GAIN) };
+    const weights: Arrays = {
+      depth: conditioned('depth', 1, 0, DEPTH_GAIN).map((change, i) => START_DEPTHS[Math.floor(i / count)] + change),
+    };
     for (const [layer, { inputs }] of layerShapes(width).entries()) {
       const gain = weightGain(9 * inputs, layer === HIDDEN_LAYERS);
       weights[`g${layer}.weights`] = state[`${AVERAGED}g${layer}.weights`].map((weight) => weight * gain);

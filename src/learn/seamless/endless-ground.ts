@@ -4,14 +4,19 @@ import { clamp, powerOfTwo } from '../../core/maths.js';
 import type { Window } from '../../core/window.js';
 import { applyTaps, cubic, cut, series, slide, type Taps, tapsAt } from '../filters.js';
 import type { SeamlessModel } from '../model.js';
+import { BEND_LEVEL, bend, pushesOver } from './bends.js';
 import { DetailNetwork } from './detail-network.js';
 import { enlarge, FLOW_MARGIN, featuresOf, innerPart } from './features.js';
+import { SILT_MARGIN, siltUp } from './hollows.js';
 import { FINISH, FINISH_REACH, type Landform, LEVELS, REACH } from './shape.js';
+import type { Area } from './smooth-noise.js';
 import { ValleyField } from './valley-field.js';
 
 /** A landform that is laid over the earlier ones; `cover` gives its opacity at a place in the world. */
 export interface Overlay {
   readonly landform: number;
+  /** Of its valleys, if they are not the layout's own. */
+  readonly seed?: number;
   cover(x: number, y: number): number;
 }
 
@@ -29,17 +34,10 @@ export interface Layout {
   readonly vast?: boolean;
 }
 
-/** Cells of one level, counted eastwards and southwards. */
-interface Area {
-  readonly left: number;
-  readonly top: number;
-  readonly columns: number;
-  readonly rows: number;
-}
-
 /** Coarse cells lost on each side in a doubling. */
 const MARGIN = REACH + FLOW_MARGIN;
 const FINEST = -4;
+const FINEST_SILTED = 1;
 /** At this level a sample spans half a tile of the valley network, so any world is treated as vast. */
 const ALWAYS_STRETCHED = LEVELS + 6;
 /** A level serves spacings down to this share of its own. */
@@ -61,7 +59,9 @@ export class EndlessGround {
     const indices = [layout.landform, ...layout.overlays.map(({ landform }) => landform)];
     this.network = new DetailNetwork(model, indices);
     this.landforms = indices.map((index) => model.landforms[index]);
-    this.fields = this.landforms.map(({ valleys }) => new ValleyField(layout.seed, valleys));
+    this.fields = this.landforms.map(
+      ({ valleys }, k) => new ValleyField(layout.overlays[k - 1]?.seed ?? layout.seed, valleys),
+    );
   }
 
   sample(window: Window): Float32Array {
@@ -89,20 +89,23 @@ export class EndlessGround {
     };
     const [left, columns, across] = axis(window.columns, (i) => origin[0] + (window.west + i) * window.spacing);
     const [top, rows, down] = axis(window.rows, (i) => -(origin[1] + (window.north - i) * window.spacing));
-    return applyTaps(this.heights(level, { left, top, columns, rows }), across, down).data;
+    return applyTaps(this.ground(level, { left, top, columns, rows }), across, down).data;
   }
 
   /** Each cell's mix of the landforms; undefined where there is only one. */
-  private shares(level: number, { left, top, columns, rows }: Area): Float32Array | undefined {
+  private shares(level: number, area: Area): Float32Array | undefined {
+    const { left, top, columns, rows } = area;
     const { overlays, cell, origin } = this.layout;
     if (overlays.length === 0) return undefined;
     const count = overlays.length + 1;
     const shares = new Float32Array(columns * rows * count);
     const span = powerOfTwo(level);
-    for (let row = 0, at = 0; row < rows; row++) {
-      const y = -((top + row + 0.5) * span - 0.5) * cell - origin[1];
-      for (let column = 0; column < columns; column++, at += count) {
-        const x = ((left + column + 0.5) * span - 0.5) * cell - origin[0];
+    // Ground that is still to be bent takes the mix of the place where it will lie.
+    const [east, south] = level > BEND_LEVEL && level <= LEVELS ? pushesOver(level, area) : [];
+    for (let row = 0, at = 0, i = 0; row < rows; row++) {
+      for (let column = 0; column < columns; column++, at += count, i++) {
+        const x = ((left + column + 0.5 - (east?.[i] ?? 0)) * span - 0.5) * cell - origin[0];
+        const y = -((top + row + 0.5 - (south?.[i] ?? 0)) * span - 0.5) * cell - origin[1];
         let bare = 1;
         for (let k = count - 1; k > 0; k--) {
           const share = bare * clamp(overlays[k - 1].cover(x, y), 0, 1);
@@ -137,15 +140,33 @@ export class EndlessGround {
     return grid;
   }
 
+  private ground(level: number, area: Area): Grid {
+    if (level < BEND_LEVEL || level > LEVELS) return this.heights(level, area);
+    return bend(level, area, (straight) => this.heights(level, straight));
+  }
+
+  /** From `BEND_LEVEL` up, these are the heights before the bending. */
   private heights(level: number, area: Area): Grid {
     if (level >= LEVELS) return this.valleys(level, area);
+    if (level < FINEST_SILTED) return this.refined(level, area);
+    const { left, top, columns, rows } = area;
+    const [margin, margins] = [SILT_MARGIN, 2 * SILT_MARGIN];
+    const wider = { left: left - margin, top: top - margin, columns: columns + margins, rows: rows + margins };
+    return siltUp(
+      this.refined(level, wider),
+      this.mixed(this.shares(level, wider), ({ rise }) => rise[level]),
+    );
+  }
+
+  private refined(level: number, area: Area): Grid {
     // The kernels work on pairs of cells, which must be the same pairs in every window.
     const span = (first: number, length: number): [number, number] => {
       const start = 2 * Math.floor((first - FINISH_REACH) / 4);
       return [start - MARGIN, 2 * Math.ceil((first + length + FINISH_REACH) / 4) - start + 2 * MARGIN];
     };
     const [[left, columns], [top, rows]] = [span(area.left, area.columns), span(area.top, area.rows)];
-    const coarse = this.heights(level + 1, { left, top, columns, rows });
+    const above = { left, top, columns, rows };
+    const coarse = level < BEND_LEVEL ? this.ground(level + 1, above) : this.heights(level + 1, above);
 
     const fine = createGrid(2 * (columns - 2 * MARGIN), 2 * (rows - 2 * MARGIN));
     const bandRows = 2 * Math.max(16, Math.floor(BAND_CELLS / columns / 2));
@@ -174,7 +195,8 @@ export class EndlessGround {
       meanHeight: this.mixed(shares, ({ meanHeight }) => meanHeight),
       deviation: this.mixed(shares, ({ deviation }) => deviation),
     };
-    const noise = { seed: hash(this.layout.seed, level), left, top };
+    // Only the valleys depend on the seed, so one seed's ground can morph into another's.
+    const noise = { seed: hash(0, level), left, top };
     const smooth = enlarge(coarse);
     const { features, gullies } = featuresOf(coarse, smooth, scales, noise, FLOW_MARGIN + 1);
     const detail = this.network.run(trained, features, coarse, FLOW_MARGIN + 1, shares);

@@ -20,7 +20,7 @@ import {
   times,
   transpose,
 } from '../graph/operations.js';
-import { input, type Tensor } from '../graph/tensor.js';
+import { constant, input, type Tensor } from '../graph/tensor.js';
 import { type Axis, cells, hidden, quantities, scalars } from '../training/symmetry.js';
 import { Variables } from '../training/variables.js';
 import { FEATURES, FINISH, FINISH_REACH, HIDDEN_LAYERS, LEAK, LEVELS, layerShapes, REACH } from './shape.js';
@@ -30,9 +30,9 @@ export const SIDE = 4 * REACH + 2 * FINISH_REACH;
 export const WIDE_SIDE = SIDE + 2 * FINISH_REACH;
 /** Conditions enter at this share of the weights' rate. */
 export const CONDITION_GAIN = 0.3;
-/** The gullies that water suggests are cut from the start, to a depth that is then learned. */
-export const START_DEPTH = 1.5;
-export const DEPTH_GAIN = 0.2;
+/** The gullies that water suggests are cut from the start, to these depths by level, which then change slowly. */
+export const START_DEPTHS: readonly number[] = [1.3, 1.2, 0.9, 0.4];
+export const DEPTH_GAIN = 0.05;
 export const PENALTY_EVERY = 8;
 
 const PLAIN: Stencil = { size: 3, stride: 1, padding: 0 };
@@ -190,7 +190,10 @@ export function seamlessGraph(landforms: number, width: number, group: number): 
   const features = input('features', [batch, SIDE - 2, SIDE - 2, FEATURES]);
 
   const learned = generate(generator, features, conditions, width);
-  const depth = plus(times(reshape(perCrop(generator, 'depth', conditions, 1), [-1, 1, 1]), DEPTH_GAIN), START_DEPTH);
+  const starts = new Float32Array(conditionCount(landforms));
+  starts.set(START_DEPTHS, landforms);
+  const start = reshape(matmul(conditions, constant(starts, [starts.length, 1])), [-1, 1, 1]);
+  const depth = add(start, times(reshape(perCrop(generator, 'depth', conditions, 1), [-1, 1, 1]), DEPTH_GAIN));
   const sharpened = add(smooth, learned);
   const fakes = filter(subtract(sharpened, multiply(input('gullies', smooth.shape), depth)), FINISH, FINISH);
   // The gullies are left out of the error. They cannot lie where the real ones do, so the layers would learn to fill them.

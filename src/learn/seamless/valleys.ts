@@ -1,12 +1,13 @@
 // The network sees a few kilometres at a time, so it cannot make one valley lead into the next. Its input, the coarsest
 // level, is therefore a random network of valleys that drains: trunk valleys follow the zero lines of smooth noise,
 // and all other ground climbs from them, less steeply the more land it drains.
-import { createGrid, type Grid } from '../../core/grid.js';
-import { hash, random } from '../../core/hash.js';
+import type { Grid } from '../../core/grid.js';
+import { hash } from '../../core/hash.js';
 import { exp, pow } from '../../core/maths.js';
-import { applyTaps, bell, cut, series, slide, type Taps, tapsAt } from '../filters.js';
+import { cut, slide } from '../filters.js';
 import { learnKernels } from '../kernels.js';
 import { FINISH } from './shape.js';
+import { type Octaves, smoothNoise } from './smooth-noise.js';
 
 /** A slope is `exp(contrast * noise) / (drained cells + hillside) ^ concavity`. */
 export interface ValleyShape {
@@ -15,8 +16,6 @@ export interface ValleyShape {
   readonly contrast: number;
 }
 
-/** Wavelengths in cells, and weights. */
-type Octaves = readonly (readonly [number, number])[];
 const TRUNKS: Octaves = [
   [36, 1],
   [11, 0.16],
@@ -34,23 +33,6 @@ const DIAGONAL = 2;
 const SOFTEN = [0.1, 0.8, 0.1];
 /** Cells lost on each side to the smoothing. */
 const RIM = 3;
-
-function smoothNoise(seed: number, octaves: Octaves, left: number, top: number, side: number): Float32Array {
-  const sum = new Float32Array(side * side);
-  for (const [octave, [spacing, weight]] of octaves.entries()) {
-    const [x, y] = [left, top].map((first) => Math.floor(first / spacing) - 2);
-    const length = Math.ceil(side / spacing) + 6;
-    const knots = createGrid(length, length);
-    const own = hash(seed, octave);
-    for (let i = 0; i < knots.data.length; i++)
-      knots.data[i] = 8 * (random(own, x + (i % length), y + Math.floor(i / length)) - 0.5);
-    const taps = (first: number, corner: number): Taps =>
-      tapsAt(series(side, first / spacing - corner, 1 / spacing), length, 2, bell(0.6));
-    const { data } = applyTaps(knots, taps(left, x), taps(top, y));
-    for (let i = 0; i < sum.length; i++) sum[i] += weight * data[i];
-  }
-  return sum;
-}
 
 /** A fixed random weight for each of a cell's eight ways down, which keeps streams off the grid's directions. */
 function likings(seed: number, left: number, top: number, side: number): Float32Array {
@@ -82,11 +64,12 @@ function trunkHeights(noise: Float32Array, side: number): Float32Array {
 export function carveValleys(seed: number, shape: ValleyShape, left: number, top: number, side: number): Grid {
   const [x, y, wide] = [left - RIM - 1, top - RIM - 1, side + 2 * RIM + 2];
   const count = wide * wide;
+  const area = { left: x, top: y, columns: wide, rows: wide };
   const kernels = learnKernels();
   const data = kernels.scope(() => {
-    const heights = kernels.put(trunkHeights(smoothNoise(hash(seed, 2), TRUNKS, x, y, wide), wide));
+    const heights = kernels.put(trunkHeights(smoothNoise(hash(seed, 2), TRUNKS, area), wide));
     const steepness = kernels.put(
-      smoothNoise(hash(seed, 0), STEEPNESS, x, y, wide).map((value) => exp(shape.contrast * value)),
+      smoothNoise(hash(seed, 0), STEEPNESS, area).map((value) => exp(shape.contrast * value)),
     );
     const liking = kernels.put(likings(hash(seed, 1), x, y, wide));
     const steps = kernels.put(Int32Array.of(-1, 1, -wide, wide, -wide - 1, -wide + 1, wide - 1, wide + 1));

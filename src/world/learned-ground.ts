@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { InputError } from '../core/errors.js';
+import type { Host } from '../core/host.js';
+import { learnedOptions, openLearned } from '../learn/source.js';
+import { type Area, type WorldWindow, windowFor } from './world.js';
+
+const schema = z.strictObject({ ...learnedOptions, seed: z.int().min(0).max(0xffffffff).default(1) });
+const DEFAULT_SIZE = 8000;
+/** Windows may lie this far from the origin, in metres. */
+const REACH = 1e8;
+
+/** The keys of a recipe's `learned` source, without `type`. */
+export type LearnedRecipe = z.input<typeof schema>;
+
+/** Ground straight from a model, with no world pass. Windows of one spacing join to the bit, wherever they lie. */
+export interface LearnedGround {
+  /** The model's landforms; none for the paper's network. */
+  readonly landforms: readonly string[];
+  /** Nearly all of the ground lies between these heights. */
+  readonly heightRange: readonly [number, number];
+  readonly credits: readonly string[];
+  window(area: Area): Pick<WorldWindow, 'x' | 'y' | 'spacing' | 'columns' | 'rows' | 'heights'>;
+}
+
+/** The paper's single map and any painted regions are stretched over `size`. */
+export async function learnedGroundOn(
+  host: Host,
+  recipe: LearnedRecipe,
+  size: number | readonly [number, number] = DEFAULT_SIZE,
+): Promise<LearnedGround> {
+  const parsed = schema.safeParse(recipe);
+  if (!parsed.success) throw new InputError(z.prettifyError(parsed.error));
+  const sides = typeof size === 'number' ? ([size, size] as const) : size;
+  if (!sides.every((side) => side > 0 && side <= REACH))
+    throw new InputError(`size must be from 0 to ${REACH} m, but is ${size}`);
+  const { seed, ...options } = parsed.data;
+  const source = await openLearned(options, { seed, size: sides, seaLevel: 0, role: 'base', host, warn(): void {} });
+  return {
+    landforms: source.landforms,
+    heightRange: source.heightRange,
+    credits: source.credits ?? [],
+    window(area: Area): ReturnType<LearnedGround['window']> {
+      const window = windowFor(area, area.spacing ?? source.cell, [REACH, REACH]);
+      const { spacing, west, north, columns, rows } = window;
+      return {
+        x: west * spacing,
+        y: (north - rows + 1) * spacing,
+        spacing,
+        columns,
+        rows,
+        heights: source.sample(window),
+      };
+    },
+  };
+}
