@@ -3,7 +3,9 @@ const rows = [
   ['core'],
   ['formats'],
   ['water'],
-  ['climate', 'landform', 'sculpt', 'plants', 'learn', 'culture'],
+  ['climate', 'landform', 'plants', 'learn', 'culture'],
+  ['sculpt'],
+  ['play'],
   ['scatter'],
   ['world'],
   ['export'],
@@ -13,7 +15,7 @@ const rows = [
   ['cli'],
 ];
 const folders = (names) => `^src/(${names.join('|')})/`;
-const portable = folders(rows.slice(0, 7).flat());
+const portable = folders(rows.slice(0, 9).flat());
 
 module.exports = {
   forbidden: [

@@ -51,6 +51,11 @@ export function recipeReference(): string {
       '`npm run docs` writes this page from the schemas. Every key is optional. [Recipes](recipes.md) has examples.',
     ),
     ...sections.map((name) => table(`## ${name}`, rowsOf(properties[name], ''))),
+    ...Object.entries(properties).flatMap(([name, { items }]) =>
+      (items as JsonSchema | undefined)?.properties
+        ? [table(`## Each of ${name}`, rowsOf(items as JsonSchema, ''))]
+        : [],
+    ),
     table(
       '## Sources',
       [...only(layers[0], shared.slice(1)), ...only(masks[0], ['between', 'invert'])],

@@ -5,9 +5,12 @@ import { parseRecipe as parse } from '../world/recipe-text.js';
 import { type GenerateOptions, generateOn, type World } from '../world/world.js';
 
 export { InputError } from '../core/errors.js';
+export type { Sketch } from '../sculpt/sketch.js';
+export type { Stroke } from '../sculpt/stroke.js';
 export type { LearnedGround, LearnedRecipe } from '../world/learned-ground.js';
 export type { Progress } from '../world/pipeline.js';
 export type { Recipe } from '../world/recipe.js';
+export type { LiveStroke } from '../world/sculptor.js';
 export type { Area, GenerateOptions, World, WorldPoint, WorldWindow } from '../world/world.js';
 
 /** Generates a world from a recipe or a preset's name. `files` holds any files that the recipe names, by path. */

@@ -43,6 +43,8 @@ interface Reads {
   original: Original | null;
   /** Whether the ground is a real elevation model as it was measured. */
   surveyed: boolean;
+  /** Reads the ground between the samples of `eroded`, where edits have made it finer than those. */
+  editedGround: Network['groundAt'] | null;
 }
 
 export interface Water {
@@ -69,7 +71,7 @@ function lakeLoss(rain: number, celsius: number): number {
   return 1.15 * potentialEvaporation(celsius) * (1 + 6 * smoothstep(500, 200, rain)) - rain;
 }
 
-function groundReader(heights: Grid, window: Window, original: Original | null): Network['groundAt'] {
+export function groundReader(heights: Grid, window: Window, original: Original | null): Network['groundAt'] {
   return (columns, rows): Float32Array => {
     if (!original) return samplePoints(heights, columns, rows);
     const read = (grid: Grid, size: Size): Float32Array => {
@@ -103,7 +105,7 @@ function isInlandBasin(heights: Grid, sea: Uint8Array, seaLevel: number): boolea
 export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
   name: 'water',
   schema: waterSchema,
-  reads: ['eroded', 'temperature', 'precipitation', 'bedrock', 'original', 'surveyed'],
+  reads: ['eroded', 'temperature', 'precipitation', 'bedrock', 'original', 'surveyed', 'editedGround'],
   writes: ['rivers', 'shores', 'discharge'],
   async run(parameters, layers, { window, seaLevel, seed, progress }): Promise<Water> {
     const {
@@ -178,7 +180,7 @@ export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
     const widthFactor = parameters.width * Math.max(1, pow(1000 / scale, 0.55));
     const network = {
       heights,
-      groundAt: groundReader(heights, window, layers.original),
+      groundAt: layers.editedGround ?? groundReader(heights, window, layers.original),
       drainage,
       still,
       sea,

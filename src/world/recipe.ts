@@ -5,6 +5,8 @@ import { detailSchema } from '../landform/detail.js';
 import { erodeSchema } from '../landform/erosion-schema.js';
 import { refineSchema } from '../landform/refine.js';
 import { soilSchema } from '../landform/soil.js';
+import { MAX_SKETCHES, sketchSchema } from '../sculpt/sketch.js';
+import { MAX_STROKES, strokeSchema } from '../sculpt/stroke.js';
 import { waterSchema } from '../water/water.js';
 import { biomeEditsSchema } from './biome-types.js';
 import { layerSchema, maskSchema } from './sources.js';
@@ -67,6 +69,11 @@ export const recipeSchema = z.strictObject({
     .union([layerSchema, z.array(layerSchema).min(1).max(32)])
     .describe('A source, or a list of them blended in order.')
     .prefault({ type: 'noise' }),
+  sketch: z
+    .array(sketchSchema)
+    .max(MAX_SKETCHES)
+    .describe('Land, sea, biomes and faults, drawn before climate and erosion run.')
+    .default([]),
   climate: climateSchema.prefault({}),
   biomes: biomeEditsSchema.prefault({}),
   refine: refineSchema.prefault({}),
@@ -76,6 +83,11 @@ export const recipeSchema = z.strictObject({
   water: waterSchema.prefault({}),
   soil: soilSchema.prefault({}),
   detail: detailSchema.prefault({}),
+  strokes: z
+    .array(strokeSchema)
+    .max(MAX_STROKES)
+    .describe('Swarm brushes, applied in order to the finished ground.')
+    .default([]),
   output: z
     .strictObject({
       masks: z.array(z.enum(MASKS)).max(MASKS.length).describe('Masks to write into masks/.').default([]),

@@ -1,6 +1,7 @@
 import { grow, type Window } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { CARVE_MARGIN, carve } from '../water/carve.js';
+import { groundIn } from './ground.js';
 import type { Terrain } from './world-pass.js';
 
 /** The ground and water of a window. */
@@ -17,10 +18,10 @@ export interface Shaped {
 const PAINT_MARGIN = 1;
 export const MARGIN: number = CARVE_MARGIN + PAINT_MARGIN;
 
-/** Detail and cuts for `window` and MARGIN samples round it. Pass a pyramid to reuse its tiles. */
+/** Detail, strokes and cuts for `window` and MARGIN samples round it. Pass a pyramid to reuse its tiles. */
 export function shapeWindow(terrain: Terrain, window: Window, pyramid: Pyramid = new Pyramid(terrain.relief)): Shaped {
   const wider = grow(window, MARGIN);
-  const heights = pyramid.heights(wider);
+  const heights = groundIn(terrain, wider, pyramid);
   const { surface, kinds } = carve(heights, wider, terrain.waters, terrain.heightRange);
   return { window: wider, heights, water: surface, kinds };
 }

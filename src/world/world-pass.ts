@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { biomes } from '../climate/biomes.js';
 import { type Climate, climate } from '../climate/climate.js';
+import { fingerprintOf } from '../core/fingerprint.js';
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
 import { resize } from '../core/resample.js';
@@ -12,19 +13,25 @@ import { landformsSchema } from '../landform/erosion-schema.js';
 import { landforms } from '../landform/landforms.js';
 import { refine } from '../landform/refine.js';
 import { type Soil, soil } from '../landform/soil.js';
+import { biomeMarks, paintClimate, pinBiomes } from '../sculpt/painted-biomes.js';
+import { boundPatches, type Patch, patchedAt } from '../sculpt/patch.js';
+import { sketch } from '../sculpt/sketch.js';
 import type { Waters } from '../water/carve.js';
 import { POINT } from '../water/rivers.js';
-import { type Original, water } from '../water/water.js';
+import { groundReader, type Original, water } from '../water/water.js';
 import { type Cover, coverOf } from './cover.js';
 import { Pipeline, type Session, type StageRecord } from './pipeline.js';
 import type { Plan } from './plan.js';
+import { replay } from './replay.js';
 
 /** All that the window pass needs, as plain data that threads can share. */
 export interface Terrain {
   readonly seed: number;
   readonly seaLevel: number;
   readonly size: Size;
-  readonly heightRange: readonly [number, number];
+  /** These two change when a stroke is made on a generated world. */
+  heightRange: readonly [number, number];
+  patches: readonly (Patch | null)[];
   readonly relief: Relief;
   readonly waters: Waters;
   readonly cover: Cover;
@@ -104,20 +111,28 @@ export async function runWorldPass(plan: Plan, session: Session): Promise<WorldP
   pipeline.provide('characters', new Map(types.map(({ name, landform }) => [name, landform])));
   pipeline.provide('surveyed', Boolean(ground?.surveyed) && !erosion.enabled);
 
+  pipeline.provide('editedGround', null);
+  const shapes = recipe.sketch.filter(({ paint }) => paint !== 'biome');
+  const painting = { marks: biomeMarks(recipe.sketch, plan.table), table: plan.table };
+  const isPainted = painting.marks.length > 0;
+
   const stacked = await pipeline.run(base, null, 0.06);
+  const sketched = shapes.length > 0 ? await pipeline.run(sketch, shapes, 0) : stacked;
   const { bedrock } = await pipeline.run(landforms, z.object(landformsSchema.shape).parse(erosion), 0.08);
-  const weather = await pipeline.run(climate, recipe.climate, 0.05);
-  const borders = await pipeline.run(
+  let weather = await pipeline.run(climate, recipe.climate, 0.05);
+  if (isPainted) weather = { ...weather, ...(await pipeline.run(paintClimate, painting, 0)) };
+  let borders = await pipeline.run(
     biomes,
     { table: plan.table, distortion: recipe.biomes.distortion, blend: recipe.biomes.blend },
     0.03,
   );
   const { refined } = await pipeline.run(refine, recipe.refine, 0.08);
-  const { eroded, wear, deposits } = await pipeline.run(erode, erosion, 0.5);
+  let { eroded, wear, deposits } = await pipeline.run(erode, erosion, 0.5);
+  if (isPainted) borders = { ...borders, ...(await pipeline.run(pinBiomes, painting, 0)) };
   const original = originalOf(plan, stacked, eroded);
   pipeline.provide('original', original, pipeline.keyOf('eroded'));
-  const { rivers, shores, discharge } = await pipeline.run(water, recipe.water, 0.12);
-  const earth = await pipeline.run(soil, recipe.soil, 0.08);
+  let { rivers, shores, discharge } = await pipeline.run(water, recipe.water, 0.12);
+  let earth = await pipeline.run(soil, recipe.soil, 0.08);
 
   const relief: Relief = {
     seed: seedFor(seed, 'detail'),
@@ -133,8 +148,25 @@ export async function runWorldPass(plan: Plan, session: Session): Promise<WorldP
     gullies: recipe.detail.gullies ?? 1,
     strata: erosion.enabled ? erosion.strata : 0,
   };
+  const uncut = eroded;
+  // Detail keeps to the water as it was before the strokes, so a stroke finds the same ground live and in a replay.
+  let patches: Terrain['patches'] = [];
+  if (recipe.strokes.length > 0) {
+    const key = fingerprintOf([pipeline.keyOf('vigour'), recipe.detail]);
+    pipeline.provide('unsculpted', { relief, key: session.cache ? key : null }, key);
+    const unedited = groundReader(eroded, window, original);
+    ({ patches, eroded } = await pipeline.run(replay, recipe.strokes, 0));
+    const editedGround = (columns: Float32Array, rows: Float32Array): Float32Array =>
+      unedited(columns, rows).map((ground, i) => {
+        const [x, y] = [columns[i] * window.spacing, (window.north - rows[i]) * window.spacing];
+        return patches.reduce((height, patch) => (patch ? patchedAt(patch, x, y, height) : height), ground);
+      });
+    pipeline.provide('editedGround', editedGround, pipeline.keyOf('patches'));
+    ({ rivers, shores, discharge } = await pipeline.run(water, recipe.water, 0));
+    earth = await pipeline.run(soil, recipe.soil, 0);
+  }
   const waters = { rivers, shores, spacing: window.spacing };
-  const needed = boundHeights(eroded, relief, waters, recipe.detail.roughness);
+  const needed = boundPatches(boundHeights(uncut, relief, waters, recipe.detail.roughness), patches);
   const heightRange = recipe.heightRange ?? needed;
   if (needed[0] + 1 < heightRange[0] || needed[1] - 1 > heightRange[1]) {
     session.warn(
@@ -142,11 +174,11 @@ export async function runWorldPass(plan: Plan, session: Session): Promise<WorldP
     );
   }
   const cover = coverOf(plan, { ...borders, ...earth, lapse: weather.lapse });
-  const terrain = { seed, seaLevel, size, heightRange, relief, waters, cover };
+  const terrain = { seed, seaLevel, size, heightRange, patches, relief, waters, cover };
   const layers = {
     ...weather,
     window,
-    base: stacked.base,
+    base: sketched.base,
     refined,
     eroded,
     wear,

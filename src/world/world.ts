@@ -4,6 +4,7 @@ import type { Host } from '../core/host.js';
 import { Pool } from '../core/pool.js';
 import { sizeOf, type Window, windowOver } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
+import type { Stroke } from '../sculpt/stroke.js';
 import { PAINT_LAYERS, type PaintLayer } from './biome-types.js';
 import { type Looks, looksOf } from './looks.js';
 import { paintWindow } from './paint.js';
@@ -11,6 +12,7 @@ import type { Progress, Session } from './pipeline.js';
 import { type Plan, planWorld } from './plan.js';
 import type { Recipe } from './recipe.js';
 import { parseRecipe, presetText } from './recipe-text.js';
+import { type LiveStroke, Sculptor } from './sculptor.js';
 import { shapeWindow, withoutMargin } from './window-pass.js';
 import { runWorldPass, type WorldPass } from './world-pass.js';
 
@@ -64,7 +66,7 @@ export interface WorldPoint {
   readonly precipitation: number;
 }
 
-/** A generated world. Its queries are pure: a place has the same bits in every window, and in the built files. */
+/** A generated world. Between strokes its queries are pure: a place has the same bits in every window, and in the built files. */
 export interface World {
   /** East-west and north-south, in metres. */
   readonly size: readonly [number, number];
@@ -73,6 +75,12 @@ export interface World {
   readonly biomes: readonly { readonly id: number; readonly name: string }[];
   window(area: Area): WorldWindow;
   at(x: number, y: number): WorldPoint;
+  /** Starts a stroke, after finishing any that is under way. With `held`, it lasts until its `release()`. */
+  sculpt(stroke: Stroke, options?: { readonly held?: boolean }): LiveStroke;
+  /** Takes back the stroke under way, or else the last one, and gives the area that changes. */
+  undoStroke(): Area | null;
+  /** The recipe's strokes, and those finished since. */
+  readonly strokes: Stroke[];
 }
 
 const MAX_THREADS = 256;
@@ -148,7 +156,22 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
       precipitation,
     };
   };
-  return { size, seaLevel: terrain.seaLevel, heightRange: terrain.heightRange, biomes, window, at };
+  const sculptor = new Sculptor(plan, terrain, pyramid);
+  return {
+    size,
+    seaLevel: terrain.seaLevel,
+    get heightRange(): World['heightRange'] {
+      return terrain.heightRange;
+    },
+    get strokes(): Stroke[] {
+      return sculptor.strokes;
+    },
+    sculpt: (stroke, options) => sculptor.begin(stroke, options?.held ?? false),
+    undoStroke: () => sculptor.undo(),
+    biomes,
+    window,
+    at,
+  };
 }
 
 /** Runs `work` with worker threads, and stops them afterwards. */

@@ -41,6 +41,7 @@ function flood(height, rain, surveyed = false, parameters = {}) {
     bedrock: { scale: 500 },
     original: null,
     surveyed,
+    editedGround: null,
   };
   return water.run(water.schema.parse(parameters), layers, context);
 }

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { InputError } from '../core/errors.js';
+import { fingerprintOf } from '../core/fingerprint.js';
+import type { Grid } from '../core/grid.js';
+import type { Stage } from '../core/stage.js';
+import type { Size } from '../core/window.js';
+import type { Relief } from '../landform/detail.js';
+import { Pyramid } from '../landform/pyramid.js';
+import { boxOf, shared } from '../sculpt/line.js';
+import { applyAveraged, type Patch } from '../sculpt/patch.js';
+import { type CheckedStroke, resolveStroke, strokeSchema } from '../sculpt/stroke.js';
+import { StrokeRun } from '../sculpt/stroke-run.js';
+import { groundIn } from './ground.js';
+
+interface Reads {
+  /** `key` changes whenever the relief does; without one, nothing is reused. */
+  unsculpted: { readonly relief: Relief; readonly key: string | null };
+  eroded: Grid;
+}
+
+export interface Replayed {
+  patches: (Patch | null)[];
+  /** The simulation grid with the strokes in it. */
+  eroded: Grid;
+}
+
+type Replay = { readonly key: string; readonly patch: Patch | null }[];
+
+/** The latest replay on each of a few grounds (a draft and the real one), so that a new stroke reruns none before it. */
+const latest = new Map<string, Replay>();
+/** Water sees levelled ground this many metres too low, so that a lake which spills over it does not film it. */
+const FREEBOARD = 0.2;
+const GROUNDS_KEPT = 3;
+const PROGRESS_MILLISECONDS = 100;
+
+export function liesOutside(stroke: CheckedStroke, size: Size): boolean {
+  const points = stroke.brush === 'path' ? stroke.points : [stroke.points[0]];
+  return !shared(boxOf(points, resolveStroke(stroke, size).radius), [0, 0, ...size]);
+}
+
+export const replay: Stage<readonly CheckedStroke[], Reads, Replayed> = {
+  name: 'strokes',
+  schema: z.array(strokeSchema),
+  reads: ['unsculpted', 'eroded'],
+  writes: ['patches', 'eroded'],
+  async run(strokes, { unsculpted, eroded }, { window, size, progress, warn }): Promise<Replayed> {
+    const pyramid = new Pyramid(unsculpted.relief);
+    const earlier = latest.get(unsculpted.key ?? '') ?? [];
+    const done: Replay = [];
+    const patches: Replayed['patches'] = [];
+    const heights = eroded.data.slice();
+    const run = (stroke: CheckedStroke, index: number): Patch | null => {
+      try {
+        const made = new StrokeRun(stroke, (part) => groundIn({ patches }, part, pyramid), size);
+        made.finish();
+        return made.patch.tiles.used > 0 ? made.patch : null;
+      } catch (error) {
+        throw error instanceof InputError ? new InputError(`strokes[${index}]: ${error.message}`) : error;
+      }
+    };
+    let reported = performance.now();
+    for (const [index, stroke] of strokes.entries()) {
+      const key = fingerprintOf([done.at(-1)?.key, stroke]);
+      const isOutside = liesOutside(stroke, size);
+      if (isOutside) warn(`strokes[${index}] lies outside the map, so it changes nothing.`);
+      const patch = earlier[index]?.key === key ? earlier[index].patch : isOutside ? null : run(stroke, index);
+      done.push({ key, patch });
+      patches.push(patch);
+      if (patch) applyAveraged({ ...patch, level: patch.level - FREEBOARD }, heights, window);
+      if (performance.now() - reported < PROGRESS_MILLISECONDS) continue;
+      await progress(index / strokes.length);
+      reported = performance.now();
+    }
+    if (unsculpted.key) {
+      latest.delete(unsculpted.key);
+      latest.set(unsculpted.key, done);
+      if (latest.size > GROUNDS_KEPT) latest.delete(latest.keys().next().value as string);
+    }
+    return { patches, eroded: { ...eroded, data: heights } };
+  },
+};

@@ -1,0 +1,125 @@
+import { InputError } from '../core/errors.js';
+import type { Pyramid } from '../landform/pyramid.js';
+import { type Box, joined, NOWHERE, pointSchema, widened } from '../sculpt/line.js';
+import { boundPatches, PATCH_REACH, type Patch } from '../sculpt/patch.js';
+import { type CheckedStroke, MAX_STROKES, type Stroke } from '../sculpt/stroke.js';
+import { StrokeRun } from '../sculpt/stroke-run.js';
+import { groundIn } from './ground.js';
+import type { Plan } from './plan.js';
+import { parseRecipe } from './recipe-text.js';
+import { liesOutside } from './replay.js';
+import type { Area } from './world.js';
+import type { Terrain } from './world-pass.js';
+
+/** A stroke under way. The world's windows show as much of it as has been made. */
+export interface LiveStroke {
+  /** Moves the swarm on, and gives the area whose heights changed, if any did. */
+  step(count?: number): Area | null;
+  /** Adds a point to a path that is held. Other brushes ignore it. */
+  extend(x: number, y: number): void;
+  /** Lets go: grow stops widening, and wander and path run on to their ends. */
+  release(): void;
+  /** Runs all the steps that are left, and gives the stroke as a recipe stores it. */
+  finish(): Stroke;
+  /** x, y and z of each agent. */
+  readonly agents: Float64Array;
+  /** All that it has changed so far. */
+  readonly area: Area | null;
+  readonly done: boolean;
+}
+
+function areaOf([west, south, east, north]: Box): Area | null {
+  return west <= east ? { x: west, y: south, width: east - west, height: north - south } : null;
+}
+
+function reachOf(patch: Patch | null | undefined): Box {
+  return patch ? widened(patch.box, PATCH_REACH * patch.spacing) : NOWHERE;
+}
+
+/** Adds strokes to a generated terrain, and takes them away. */
+export class Sculptor {
+  private readonly stored: CheckedStroke[];
+  private readonly firstRange: Terrain['heightRange'];
+  private readonly firstPatches: ReadonlySet<Patch | null>;
+  private live?: StrokeRun;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly terrain: Terrain,
+    private readonly pyramid: Pyramid,
+  ) {
+    this.stored = [...plan.recipe.strokes];
+    this.firstRange = terrain.heightRange;
+    this.firstPatches = new Set(terrain.patches);
+  }
+
+  get strokes(): Stroke[] {
+    return structuredClone(this.stored);
+  }
+
+  begin(given: Stroke, held: boolean): LiveStroke {
+    const { terrain, pyramid } = this;
+    const [stroke] = parseRecipe({ strokes: [given] }, { name: 'sculpt' }).strokes;
+    if (liesOutside(stroke, terrain.size))
+      throw new InputError(`the stroke lies outside the world, which spans ${terrain.size.join(' x ')} m`);
+    if (this.stored.length >= MAX_STROKES) throw new InputError(`a world holds at most ${MAX_STROKES} strokes`);
+    this.finishLive();
+    const beneath = { ...terrain };
+    const run = new StrokeRun(stroke, (window) => groundIn(beneath, window, pyramid), terrain.size, held);
+    this.live = run;
+    terrain.patches = [...terrain.patches, run.patch];
+    return {
+      step: (count = 1): Area | null => {
+        let changed = NOWHERE;
+        for (let step = 0; step < count && !run.done && !run.isWaiting; step++)
+          changed = joined(changed, run.step() ?? NOWHERE);
+        if (this.live === run) this.update();
+        return areaOf(changed);
+      },
+      extend(x, y): void {
+        if (!pointSchema.safeParse([x, y]).success) throw new InputError(`[${x}, ${y}] is not a place in metres`);
+        run.extend([x, y]);
+      },
+      release: (): void => run.release(),
+      finish: (): Stroke => {
+        if (this.live === run) this.finishLive();
+        return structuredClone(run.record);
+      },
+      get agents(): Float64Array {
+        return run.agents;
+      },
+      get area(): Area | null {
+        return areaOf(reachOf(run.patch));
+      },
+      get done(): boolean {
+        return run.done;
+      },
+    };
+  }
+
+  undo(): Area | null {
+    const { terrain } = this;
+    if (this.live) this.live.done = true;
+    else this.stored.pop();
+    this.live = undefined;
+    const patch = terrain.patches.at(-1);
+    terrain.patches = terrain.patches.slice(0, -1);
+    this.update();
+    return areaOf(reachOf(patch));
+  }
+
+  private finishLive(): void {
+    this.live?.finish();
+    this.update();
+  }
+
+  private update(): void {
+    const { terrain, live } = this;
+    if (live?.done) {
+      this.stored.push(live.record);
+      this.live = undefined;
+    }
+    const added = terrain.patches.filter((patch) => !this.firstPatches.has(patch));
+    if (!this.plan.recipe.heightRange) terrain.heightRange = boundPatches(this.firstRange, added);
+  }
+}
