@@ -16,6 +16,8 @@ if (!existsSync(installed) || statSync(installed).mtimeMs < statSync('package-lo
 const { compileKernels } = await import('./compile-kernels.mjs');
 const { embedPresets } = await import('./embed-presets.mjs');
 const { compileSource } = await import('./compile-source.mjs');
+const { bundleStudio } = await import('./bundle-studio.mjs');
 await compileKernels();
 embedPresets();
 await compileSource({ declarations: process.argv.includes('--package') });
+await bundleStudio();

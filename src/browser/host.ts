@@ -6,7 +6,7 @@ import { portableCodecs } from '../core/portable-codecs.js';
 export type FileTable = Readonly<Record<string, Blob | Uint8Array | ArrayBuffer>>;
 
 /** Reads only the files that it is given, so a recipe from elsewhere can reach nothing else. */
-function tableFiles(table: FileTable): Files {
+export function tableFiles(table: FileTable): Files {
   return {
     async open(path: string): Promise<ByteSource> {
       if (!Object.hasOwn(table, path))
@@ -32,9 +32,7 @@ function tableFiles(table: FileTable): Files {
   };
 }
 
-function startWorker(): WorkerPort {
-  // Bundlers recognise this exact form and bundle the worker too.
-  const worker = new Worker(new URL('../entries/browser-worker.js', import.meta.url), { type: 'module' });
+export function portOf(worker: Worker): WorkerPort {
   return {
     post: (message, transfer = []) => worker.postMessage(message, transfer),
     listen(onMessage: (message: unknown) => void, onError: (error: Error) => void): void {
@@ -44,6 +42,11 @@ function startWorker(): WorkerPort {
     },
     close: async () => worker.terminate(),
   };
+}
+
+function startWorker(): WorkerPort {
+  // Bundlers recognise this exact form and bundle the worker too.
+  return portOf(new Worker(new URL('../entries/browser-worker.js', import.meta.url), { type: 'module' }));
 }
 
 /** Workers need shared memory, which a page has only if it is cross-origin isolated. */

@@ -7,6 +7,7 @@ import { addElevationCommands } from './elevation-commands.js';
 import { addInitCommand } from './init.js';
 import { addLearnCommand } from './learn.js';
 import { addPlantCommand } from './plant.js';
+import { addStudioCommand } from './studio.js';
 
 const program = new Command('verdure')
   .description('Makes a whole game world from a short recipe.')
@@ -14,7 +15,14 @@ const program = new Command('verdure')
   .exitOverride();
 
 // Each command loads its engine code when it runs, so that --help answers at once.
-for (const add of [addInitCommand, addBuildCommand, addElevationCommands, addPlantCommand, addLearnCommand])
+for (const add of [
+  addInitCommand,
+  addBuildCommand,
+  addStudioCommand,
+  addElevationCommands,
+  addPlantCommand,
+  addLearnCommand,
+])
   add(program);
 
 try {

@@ -11,15 +11,16 @@ export interface LoadedRecipe {
   readonly recipe: CheckedRecipe;
   /** What the recipe's paths are relative to. */
   readonly folder: string;
+  readonly kind: 'recipe' | 'preset' | 'ground';
 }
 
 /** Loads a recipe given as an object, a preset's name, a recipe file, or an elevation file to use as the base. */
 export async function loadRecipe(given: Recipe | string, set: readonly string[] = []): Promise<LoadedRecipe> {
-  if (typeof given !== 'string') return { recipe: parseRecipe(given, { set }), folder: '.' };
+  if (typeof given !== 'string') return { recipe: parseRecipe(given, { set }), folder: '.', kind: 'recipe' };
   const status = await stat(given).catch(() => undefined);
   // A build's folder is often named after its preset, so a folder does not hide one.
   if (!status?.isFile() && PRESETS.includes(given.toLowerCase()))
-    return { recipe: parseRecipe(presetText(given), { name: given, set }), folder: '.' };
+    return { recipe: parseRecipe(presetText(given), { name: given, set }), folder: '.', kind: 'preset' };
   if (!status) {
     const presets = /[./\\]/.test(given)
       ? ''
@@ -28,10 +29,11 @@ export async function loadRecipe(given: Recipe | string, set: readonly string[] 
   }
   const folder = dirname(resolve(given));
   if (GROUND_FILE.test(extname(given)))
-    return { recipe: parseRecipe({ base: { type: 'file', path: basename(given) } }, { set }), folder };
+    return { recipe: parseRecipe({ base: { type: 'file', path: basename(given) } }, { set }), folder, kind: 'ground' };
   const file = await nodeFiles().open(given);
   try {
-    return { recipe: parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: given, set }), folder };
+    const recipe = parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: given, set });
+    return { recipe, folder, kind: 'recipe' };
   } finally {
     await file.close();
   }

@@ -1,0 +1,44 @@
+// Bundles studio/ into dist/studio, a folder that any static host can serve.
+import { cpSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+import { digest, filesUnder, textOf, writeText } from './files.mjs';
+
+const OUT = 'dist/studio';
+const STAMP = 'dist/.studio';
+
+/** The bundle holds others' code and a font, whose licences ask to travel with it. */
+function licencesOf({ inputs }) {
+  const packages = Object.keys(inputs).map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]);
+  return [...new Set(packages.filter(Boolean))].sort().map((folder) => {
+    const { name, license } = JSON.parse(textOf(`${folder}/package.json`));
+    const names = ['LICENSE', 'LICENSE.md', 'LICENSE.txt', 'license', 'license.md'];
+    return `${name} (${license})\n\n${names.map((file) => textOf(`${folder}/${file}`)).find(Boolean) ?? ''}`;
+  });
+}
+
+export async function bundleStudio() {
+  const stamp = textOf('dist/.engine') + digest([...filesUnder('studio', /\.\w+$/), 'scripts/bundle-studio.mjs']);
+  if (textOf(STAMP) === stamp) return;
+  rmSync(OUT, { recursive: true, force: true });
+  const { metafile } = await build({
+    entryPoints: {
+      main: 'studio/main.tsx',
+      style: 'studio/styles/index.css',
+      'engine-worker': 'studio/engine/worker.ts',
+      'pool-worker': 'src/entries/browser-worker.ts',
+    },
+    outdir: OUT,
+    bundle: true,
+    splitting: true,
+    minify: true,
+    metafile: true,
+    format: 'esm',
+    target: 'es2022',
+    loader: { '.woff2': 'file' },
+    logLevel: 'error',
+  });
+  for (const name of ['index.html', 'icon.svg']) cpSync(`studio/${name}`, `${OUT}/${name}`);
+  cpSync('assets', `${OUT}/assets`, { recursive: true });
+  writeText(`${OUT}/licences.txt`, licencesOf(metafile).join(`\n${'-'.repeat(80)}\n`));
+  writeText(STAMP, stamp);
+}

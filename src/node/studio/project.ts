@@ -1,0 +1,152 @@
+import { createHash } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { lstat, mkdir, rename, rm } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { type FSWatcher, watch } from 'chokidar';
+import { stringify } from 'yaml';
+import { InputError } from '../../core/errors.js';
+import type { ByteSource, Files } from '../../core/host.js';
+import { namedFiles } from '../../world/named-files.js';
+import { parseRecipe, presetText } from '../../world/recipe-text.js';
+import { nodeFiles, pathError } from '../files.js';
+import { loadRecipe } from '../load-recipe.js';
+import { Reach } from './reach.js';
+import { RecipeFile, type RecipeState } from './recipe-file.js';
+
+export interface ProjectState extends RecipeState {
+  readonly name: string;
+  /** Whether it is a recipe file, rather than a preset or an elevation file. */
+  readonly saves: boolean;
+}
+
+/** A file's length, or the paths in a folder. */
+export type FileStatus = { readonly length: number } | { readonly files: readonly string[] };
+
+async function digestOf(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+/** What the studio was started on. It emits `change` with 'recipe' or 'files'. */
+export class Project extends EventEmitter {
+  private readonly reach: Reach;
+  private readonly files: Files;
+  private readonly watcher: FSWatcher;
+
+  private constructor(
+    private readonly name: string,
+    private readonly content: RecipeFile | string,
+    /** A preset has no folder. */
+    private readonly folder: string | undefined,
+  ) {
+    super();
+    this.setMaxListeners(0);
+    this.reach = new Reach(folder ?? '.');
+    this.files = nodeFiles(folder);
+    const recipePath = typeof content === 'string' ? [] : [content.path];
+    // Editors save in several steps, so a change counts once the size has stood still.
+    const awaitWriteFinish = { stabilityThreshold: 80, pollInterval: 20 };
+    this.watcher = watch(recipePath, { ignoreInitial: true, depth: 0, awaitWriteFinish })
+      .on('all', (_, path) => this.emit('change', recipePath.includes(path) ? 'recipe' : 'files'))
+      .on('error', () => undefined);
+  }
+
+  /** `given` is a recipe file, a preset or an elevation file. */
+  static async open(given: string): Promise<Project> {
+    const { recipe, folder, kind } = await loadRecipe(given);
+    const name = basename(given);
+    const content = {
+      preset: (): string => presetText(given),
+      ground: (): string => stringify({ version: 1, base: { type: 'file', path: name } }),
+      recipe: (): RecipeFile => new RecipeFile(resolve(given)),
+    }[kind]();
+    const project = new Project(name, content, kind === 'preset' ? undefined : folder);
+    project.follow(namedFiles(recipe));
+    return project;
+  }
+
+  async state(): Promise<ProjectState> {
+    const { name, content } = this;
+    if (typeof content === 'string') return { name, text: content, revision: '', saves: false };
+    const state = await content.read();
+    try {
+      this.follow(namedFiles(parseRecipe(state.text)));
+    } catch (error) {
+      // The page reports the fault, and keeps its world.
+      if (!(error instanceof InputError)) throw error;
+    }
+    return { ...state, name, saves: true };
+  }
+
+  /** Gives the new revision, or undefined if the file has changed since `expected`. */
+  async save(text: string, expected: string | null): Promise<string | undefined> {
+    const file = this.recipeFile();
+    const paths = namedFiles(parseRecipe(text, { name: this.name }));
+    await this.reach.checkNaming(paths);
+    const revision = await file.write(text, expected);
+    if (revision) this.follow(paths);
+    return revision;
+  }
+
+  async status(path: string): Promise<FileStatus> {
+    await this.checkRead(path);
+    const files = await this.files.list(path);
+    return files ? { files } : { length: await this.withFile(path, async ({ length }) => length) };
+  }
+
+  async read(path: string, offset: number, length: number): Promise<Uint8Array> {
+    await this.checkRead(path);
+    return this.withFile(path, (file) => file.read(offset, length));
+  }
+
+  /** Stores a dropped file beside the recipe. It replaces nothing: false says that another file has the name. */
+  async add(path: string, content: AsyncIterable<Uint8Array>): Promise<boolean> {
+    this.recipeFile();
+    await this.reach.checkWrite(path);
+    const target = this.reach.locate(path);
+    const temporary = `${target}.${process.pid}-${performance.now()}.tmp`;
+    try {
+      await mkdir(dirname(target), { recursive: true });
+      await pipeline(content, createWriteStream(temporary, { flags: 'wx' }));
+      const there = await lstat(target).catch(() => undefined);
+      if (there) return there.isFile() && (await digestOf(target)) === (await digestOf(temporary));
+      await rename(temporary, target);
+      return true;
+    } catch (error) {
+      throw pathError(error, path);
+    } finally {
+      await rm(temporary, { force: true }).catch(() => undefined);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.watcher.close();
+  }
+
+  private recipeFile(): RecipeFile {
+    if (typeof this.content === 'string') throw new InputError('the studio was not started on a recipe file');
+    return this.content;
+  }
+
+  private follow(paths: readonly string[]): void {
+    this.reach.trust(paths);
+    this.watcher.add(paths.map((path) => this.reach.locate(path)));
+  }
+
+  private async checkRead(path: string): Promise<void> {
+    if (this.folder === undefined) throw new InputError(`${path}: there is no such file; drop it on the studio first`);
+    await this.reach.checkRead(path);
+  }
+
+  private async withFile<Result>(path: string, work: (file: ByteSource) => Promise<Result>): Promise<Result> {
+    const file = await this.files.open(path);
+    try {
+      return await work(file);
+    } finally {
+      await file.close();
+    }
+  }
+}

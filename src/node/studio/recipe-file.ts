@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { access, chmod, constants, realpath, stat } from 'node:fs/promises';
+import { decodeText } from '../../core/text.js';
+import { MAX_RECIPE_BYTES } from '../../world/recipe-text.js';
+import { nodeFiles, pathError } from '../files.js';
+import { writeWhole } from '../write-whole.js';
+
+export interface RecipeState {
+  /** With LF line ends and no byte-order mark. */
+  readonly text: string;
+  /** Changes whenever the file's bytes do. */
+  readonly revision: string;
+}
+
+function revisionOf(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('hex').slice(0, 24);
+}
+
+/** `text` in the encoding and line ends of `former`. Windows-1252, which cannot hold all text, becomes UTF-8. */
+function encodedLike(text: string, former: Uint8Array): Uint8Array {
+  const lines = decodeText(former).includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+  const [first, second] = former;
+  if (first === 0xff || (first > 0 && second === 0)) return Buffer.from(`\uFEFF${lines}`, 'utf16le');
+  if (first === 0xfe || (first === 0 && second > 0)) return Buffer.from(`\uFEFF${lines}`, 'utf16le').swap16();
+  return Buffer.from(first === 0xef && second === 0xbb ? `\uFEFF${lines}` : lines);
+}
+
+/** The recipe file that the studio was started on. */
+export class RecipeFile {
+  private writing: Promise<unknown> = Promise.resolve();
+
+  constructor(readonly path: string) {}
+
+  async read(): Promise<RecipeState> {
+    const bytes = await this.bytes();
+    return { text: decodeText(bytes).replace(/\r\n?/g, '\n'), revision: revisionOf(bytes) };
+  }
+
+  /** Gives the new revision, or undefined if the file is no longer at `expected`. Null overwrites whatever is there. */
+  write(text: string, expected: string | null): Promise<string | undefined> {
+    const done = this.writing.then(() => this.replace(text, expected));
+    this.writing = done.catch(() => undefined);
+    return done.catch((error) => Promise.reject(pathError(error, this.path)));
+  }
+
+  private async replace(text: string, expected: string | null): Promise<string | undefined> {
+    const status = await stat(this.path).catch(() => undefined);
+    const former = status ? await this.bytes() : new Uint8Array();
+    if (status && expected !== null && revisionOf(former) !== expected) return undefined;
+    // Renaming over the file would otherwise replace a link, and ignore that the file is read-only.
+    const target = status ? await realpath(this.path) : this.path;
+    if (status) await access(target, constants.W_OK);
+    const bytes = encodedLike(text, former);
+    await writeWhole(target, bytes);
+    if (status) await chmod(target, status.mode);
+    return revisionOf(bytes);
+  }
+
+  private async bytes(): Promise<Uint8Array> {
+    const file = await nodeFiles().open(this.path);
+    try {
+      return await file.read(0, 2 * MAX_RECIPE_BYTES + 4);
+    } finally {
+      await file.close();
+    }
+  }
+}

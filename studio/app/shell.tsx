@@ -1,0 +1,43 @@
+import type { VNode } from 'preact';
+import { useEffect, useErrorBoundary } from 'preact/hooks';
+import { messageOf } from '../../src/core/errors.js';
+import { attempt, notify } from '../state/notices.js';
+import { Button } from '../ui/button.js';
+import { dialog } from '../ui/dialog.js';
+import { Notices } from '../ui/notices.js';
+import { useShortcuts } from '../ui/use-event.js';
+import { DropZone } from './drop-zone.js';
+import { TopBar } from './top-bar.js';
+import { undoing } from './undoing.js';
+import { openView, VIEWS, view } from './views.js';
+
+/** A view that throws leaves the top bar, and with it undo and the download, working. */
+function OpenView(): VNode | null {
+  const [error, retry] = useErrorBoundary();
+  const View = view.value?.module.View;
+  if (!error) return View ? <View /> : null;
+  return (
+    <div class="empty" role="alert">
+      <p>This view stopped: {messageOf(error)}</p>
+      <Button label="Try again" onClick={retry} />
+    </div>
+  );
+}
+
+export function Shell(): VNode {
+  useEffect(() => void attempt(() => openView(VIEWS[0].name)), []);
+  useShortcuts({
+    'mod+z': () => undoing().undo(),
+    'mod+y': () => undoing().redo(),
+    'mod+shift+z': () => undoing().redo(),
+    'mod+s': () => notify('done', 'Every change is saved as you make it.'),
+  });
+  return (
+    <>
+      <TopBar />
+      <OpenView key={view.value?.name} />
+      {dialog.value ?? <Notices />}
+      <DropZone />
+    </>
+  );
+}

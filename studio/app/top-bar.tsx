@@ -1,0 +1,89 @@
+import { Check, Download, FolderOpen, LayoutGrid, Link, Redo2, TriangleAlert, Undo2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { DownloadDialog } from '../dialogs/download.js';
+import { Gallery } from '../dialogs/gallery.js';
+import { share } from '../dialogs/share.js';
+import { overwriteFile } from '../state/file-sync.js';
+import { attempt } from '../state/notices.js';
+import { project, saving } from '../state/project.js';
+import { Button, Segments } from '../ui/button.js';
+import { dialog } from '../ui/dialog.js';
+import { pickFiles } from '../ui/transfer.js';
+import { openInView } from './drop-zone.js';
+import { undoing } from './undoing.js';
+import { openView, VIEWS, view } from './views.js';
+
+function SaveState(): VNode {
+  const { state, reason } = saving.value;
+  const place = project.value?.saves ? `to ${project.value.name}` : 'in this browser';
+  return (
+    <output class={`save-state ${state}`} title={reason} data-hint={reason}>
+      {state === 'failed' ? <TriangleAlert size={14} /> : <Check size={14} />}
+      <span>{{ saved: `Saved ${place}`, saving: `Saving ${place}`, failed: `Not saved: ${reason}` }[state]}</span>
+      {state === 'failed' && project.value?.saves && <Button label="Overwrite the file" onClick={overwriteFile} />}
+    </output>
+  );
+}
+
+export function TopBar(): VNode {
+  const { labels, undo, redo } = undoing();
+  const [undone, redone] = labels();
+  const show = (content: VNode) => (): void => {
+    dialog.value = content;
+  };
+  return (
+    <header class="top-bar">
+      <h1>
+        <img src="icon.svg" alt="" width={22} height={22} />
+        Verdure
+      </h1>
+      <Segments
+        label="View"
+        look="tabs"
+        options={VIEWS.map(({ name, icon }) => ({ value: name, label: name, icon }))}
+        value={view.value?.name ?? ''}
+        onChange={(name) => void attempt(() => openView(name))}
+      />
+      <SaveState />
+      <Button
+        kind="icon"
+        icon={Undo2}
+        label="Undo"
+        hint={undone && `Undoes ${undone} (Ctrl+Z).`}
+        disabled={undone === undefined}
+        onClick={undo}
+      />
+      <Button
+        kind="icon"
+        icon={Redo2}
+        label="Redo"
+        hint={redone && `Redoes ${redone} (Ctrl+Y).`}
+        disabled={redone === undefined}
+        onClick={redo}
+      />
+      <hr />
+      <Button
+        kind="quiet"
+        icon={LayoutGrid}
+        label="Gallery"
+        hint="Presets, other seeds and learned ground to start from."
+        onClick={show(<Gallery />)}
+      />
+      <Button
+        kind="quiet"
+        icon={FolderOpen}
+        label="Open"
+        hint="Opens a file. You can also drop one anywhere."
+        onClick={async () => openInView(await pickFiles())}
+      />
+      <Button kind="quiet" icon={Link} label="Share" hint="Makes a link that holds the whole recipe." onClick={share} />
+      <Button
+        kind="primary"
+        icon={Download}
+        label="Download"
+        hint="Builds the world’s files as a zip."
+        onClick={show(<DownloadDialog />)}
+      />
+    </header>
+  );
+}

@@ -1,0 +1,40 @@
+import { type Signal, signal } from '@preact/signals';
+import { type LucideIcon, Mountain } from 'lucide-preact';
+import type { FunctionComponent } from 'preact';
+
+/** What a view's module exports. */
+export interface ViewModule {
+  readonly View: FunctionComponent;
+  /** Takes files that are dropped while the view is open. Without it they open as a recipe or a heightmap. */
+  readonly openDropped?: (files: readonly File[]) => Promise<void>;
+  /** What the view invites the user to drop. */
+  readonly dropHint?: string;
+  /** Without it, the undo buttons act on the recipe. */
+  readonly undoing?: Undoing;
+}
+
+export interface Undoing {
+  /** What each would undo and redo; undefined where there is nothing. */
+  labels(): readonly [undo: string | undefined, redo: string | undefined];
+  undo(): void;
+  redo(): void;
+}
+
+export interface ViewEntry {
+  readonly name: string;
+  readonly icon: LucideIcon;
+  /** Runs when the view is first opened. */
+  load(): Promise<ViewModule>;
+}
+
+/** The tabs of the top bar. To add a view, list it here. */
+export const VIEWS: readonly ViewEntry[] = [
+  { name: 'World', icon: Mountain, load: () => import('../world/world-view.js') },
+];
+
+export const view: Signal<{ readonly name: string; readonly module: ViewModule } | null> = signal(null);
+
+export async function openView(name: string): Promise<void> {
+  const entry = VIEWS.find((known) => known.name === name) as ViewEntry;
+  view.value = { name, module: await entry.load() };
+}

@@ -1,0 +1,188 @@
+// Controls made from a JSON Schema, so that a new parameter needs no code here.
+import { ArrowUp, Plus, Trash2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { JsonSchema } from '../../src/world/recipe.js';
+import { isMapping } from '../../src/world/recipe-check.js';
+import { groundPaths } from '../state/open-files.js';
+import { Actions, Button } from '../ui/button.js';
+import { titled } from '../ui/format.js';
+import { Section } from '../ui/section.js';
+import { pickFiles } from '../ui/transfer.js';
+import type { Field } from './field.js';
+import { Row, Select } from './inputs.js';
+import { blankOf, branchesOf, branchFor, hintOf, isNumeric, propertiesOf, tagOf, withStatedDefault } from './schema.js';
+import * as controls from './value-controls.js';
+import { inOrder, isRare, labelFor, suggestionsFor } from './wording.js';
+
+type ControlProps = controls.ControlProps;
+
+interface FieldsProps {
+  /** Of an object. */
+  readonly schema: JsonSchema;
+  readonly field: Field;
+  /** These keys in this order, in place of all. */
+  readonly only?: readonly string[];
+  readonly except?: readonly string[];
+}
+
+/** A control for each key of an object. Those that are seldom needed are folded away until they are set. */
+export function SchemaFields({ schema, field, only, except = [] }: FieldsProps): VNode {
+  const properties = propertiesOf(schema);
+  const keys = (only ?? inOrder(Object.keys(properties))).filter((key) => key in properties && !except.includes(key));
+  const rare = only ? [] : keys.filter(isRare);
+  const control = (key: string): VNode => (
+    <SchemaControl
+      key={key}
+      label={labelFor(key)}
+      schema={properties[key]}
+      field={field.at(key)}
+      isRequired={schema.required?.includes(key)}
+    />
+  );
+  return (
+    <>
+      {keys.filter((key) => !rare.includes(key)).map(control)}
+      {rare.length > 0 && (
+        <Section title="More" look="more" startsOpen={rare.some((key) => field.at(key).written !== undefined)}>
+          {rare.map(control)}
+        </Section>
+      )}
+    </>
+  );
+}
+
+/** Keys that say how a source is used, rather than what it is, survive a change of its type. */
+const KEPT_ACROSS_TYPES = ['blend', 'opacity', 'mask', 'between', 'invert'];
+
+/** One of several kinds of object, such as a source. */
+export function TaggedFields({
+  schema,
+  field,
+  except = [],
+  isOptional,
+}: FieldsProps & { isOptional?: boolean }): VNode {
+  const branches = branchesOf(schema).filter(({ type }) => type === 'object');
+  const tag = tagOf(branches) as string;
+  const names = branches.map((branch) => String(propertiesOf(branch)[tag].const));
+  const name = field.at(tag).value as string | undefined;
+  const branch = branches[names.indexOf(name ?? '')];
+  const choose = async (chosen: string | undefined): Promise<void> => {
+    const next = branches[names.indexOf(chosen ?? '')];
+    if (!next) return field.set(undefined);
+    const kept = Object.entries(isMapping(field.written) ? field.written : {}).filter(
+      ([key]) => KEPT_ACROSS_TYPES.includes(key) && key in propertiesOf(next),
+    );
+    const value = { ...(blankOf(next) as object), ...Object.fromEntries(kept) };
+    if (!next.required?.includes('path')) return field.set(value);
+    const list = await pickFiles();
+    if (list.length > 0) field.set({ ...value, path: groundPaths(list) }, 'done', list);
+  };
+  return (
+    <>
+      <Row label={labelFor(tag)} hint={branch && hintOf(propertiesOf(branch)[tag])}>
+        <Select
+          label={labelFor(tag)}
+          value={name}
+          options={names}
+          none={isOptional ? 'None' : undefined}
+          onChange={choose}
+        />
+      </Row>
+      {branch && <SchemaFields key={name} schema={branch} field={field} except={[tag, ...except]} />}
+    </>
+  );
+}
+
+function ObjectFields({ schema, field }: FieldsProps): VNode {
+  return tagOf(branchesOf(schema)) ? (
+    <TaggedFields schema={schema} field={field} />
+  ) : (
+    <SchemaFields schema={schema} field={field} />
+  );
+}
+
+interface ItemProps {
+  readonly title: string;
+  readonly items: readonly unknown[];
+  readonly index: number;
+  readonly onChange: (items: unknown[]) => void;
+}
+
+export function ItemActions({ title, items, index, onChange }: ItemProps): VNode {
+  const raise = (): void => onChange(items.toSpliced(index - 1, 2, items[index], items[index - 1]));
+  return (
+    <>
+      {index > 0 && <Button kind="icon" icon={ArrowUp} label={`Move ${title} up`} onClick={raise} />}
+      <Button kind="icon" icon={Trash2} label={`Remove ${title}`} onClick={() => onChange(items.toSpliced(index, 1))} />
+    </>
+  );
+}
+
+function ListControl({ label, schema, field }: ControlProps): VNode {
+  const items = (field.written ?? []) as unknown[];
+  const item = schema.items as JsonSchema;
+  const change = (next: unknown[]): void => field.set(next.length > 0 ? next : undefined);
+  return (
+    <Section title={label} hint={hintOf(schema)} startsOpen={items.length > 0}>
+      {items.map((_, index) => {
+        const title = `${index + 1}. ${titled(String(Object.values(items[index] as object)[0] ?? label))}`;
+        const actions = <ItemActions title={title} items={items} index={index} onChange={change} />;
+        return (
+          <Section key={String(index)} title={title} look="card" startsOpen={items.length < 3} actions={actions}>
+            <ObjectFields schema={item} field={field.at(index)} />
+          </Section>
+        );
+      })}
+      <Actions>
+        <Button icon={Plus} label="Add" onClick={() => change([...items, blankOf(item)])} />
+      </Actions>
+    </Section>
+  );
+}
+
+function GroupControl({ label, schema, field, isRequired }: ControlProps): VNode {
+  const isSet = field.written !== undefined;
+  const isUnion = tagOf(branchesOf(schema)) !== undefined;
+  // The keys of a group that needs several are written together.
+  const group = schema.required?.length ? field.inheriting(field.value ?? blankOf(schema)) : field;
+  const reset = isSet && !isRequired && schema.default === undefined && !isUnion && (
+    <Button kind="icon" icon={Trash2} label={`Remove ${label}`} onClick={() => field.set(undefined)} />
+  );
+  return (
+    <Section title={label} hint={hintOf(schema)} startsOpen={isSet || schema.default !== undefined} actions={reset}>
+      {isUnion ? (
+        <TaggedFields schema={schema} field={field} isOptional={!isRequired} />
+      ) : (
+        <SchemaFields schema={schema} field={group} />
+      )}
+    </Section>
+  );
+}
+
+function ArrayControl(props: ControlProps): VNode {
+  const { schema, field } = props;
+  const item = (schema.items || {}) as JsonSchema;
+  const options = (item.enum as string[] | undefined) ?? suggestionsFor(field.path)?.map(String);
+  if (schema.prefixItems?.every((part) => isNumeric(part as JsonSchema))) return <controls.TupleControl {...props} />;
+  if (options) return <controls.ChipsControl {...props} options={options} />;
+  const isOfObjects = branchesOf(item).every(({ type }) => type === 'object');
+  return isOfObjects ? <ListControl {...props} /> : <controls.YamlControl {...props} />;
+}
+
+/** The control that suits one schema. */
+export function SchemaControl(given: ControlProps): VNode {
+  const branches = branchesOf(given.schema);
+  if (tagOf(branches)) return <GroupControl {...given} />;
+  const { anyOf: _, oneOf: __, ...shared } = given.schema;
+  const isBase = /^base(,0)?,\w+$/.test(given.field.path.join());
+  const schema = withStatedDefault({ ...branchFor(branches, given.field.value), ...shared }, isBase);
+  const props = { ...given, schema };
+  const options = (schema.enum as string[] | undefined) ?? suggestionsFor(given.field.path);
+  if (given.field.path.at(-1) === 'path') return <controls.PathControl {...props} />;
+  if (schema.type === 'array') return <ArrayControl {...props} />;
+  if (options) return <controls.ChoiceControl {...props} options={options} />;
+  if (isNumeric(schema)) return <controls.NumberControl {...props} />;
+  if (schema.type === 'boolean') return <controls.FlagControl {...props} />;
+  if (schema.type === 'string') return <controls.TextControl {...props} />;
+  return schema.properties ? <GroupControl {...props} /> : <controls.YamlControl {...props} />;
+}

@@ -1,0 +1,49 @@
+// What the schemas leave unsaid: friendlier names, which keys are seldom needed, and the usual choices for open values.
+import { resolveBiomes } from '../../src/world/biome-types.js';
+import type { Path } from '../../src/world/recipe-check.js';
+import { recipe } from '../state/recipe.js';
+import { titled } from '../ui/format.js';
+
+const LABELS: ReadonlyMap<string, string> = new Map([
+  ['color', 'Plant colour'],
+  ['cover', 'Ground cover'],
+  ['crs', 'Coordinates'],
+  ['lapse', 'Fall with height'],
+  ['leastLake', 'Smallest lake'],
+  ['path', 'File'],
+]);
+
+const RARE = new Set([
+  ...['basis', 'octaves', 'lacunarity', 'gain', 'warp', 'direction', 'floor', 'headland', 'seed', 'origin', 'model'],
+  ...['northWest', 'northEast', 'southWest', 'southEast', 'middle', 'leastLake', 'restAngle', 'shield', 'regions'],
+  ...['crop', 'cropUnits', 'window', 'overview', 'cellSize', 'crs', 'heightScale', 'heightOffset', 'heightUnit'],
+  ...['encoding', 'channel', 'decimal', 'nodata', 'southFirst', 'raw', 'fillVoids', 'removeSpikes', 'smoothTerraces'],
+]);
+
+export const LANDFORMS: readonly string[] = ['alps', 'hills', 'canyon', 'desert', 'tropical', 'glacial'];
+
+export function labelFor(key: string): string {
+  return LABELS.get(key) ?? titled(key);
+}
+
+/** The keys that change the most come first. */
+export function inOrder(keys: readonly string[]): string[] {
+  const leading = keys.includes('shape') ? ['shape', 'land', 'height', 'plains'] : [];
+  return [...new Set([...leading, ...keys])];
+}
+
+export function isRare(key: string): boolean {
+  return RARE.has(key);
+}
+
+export function biomeNames(): string[] {
+  return resolveBiomes(recipe.value.checked.biomes).types.map(({ name }) => name);
+}
+
+export function suggestionsFor(path: Path): readonly (string | number)[] | undefined {
+  const key = path.at(-1);
+  if (key === 'resolution' && path.length === 1) return [129, 257, 513, 1025, 2049, 4097, 8193, 16385];
+  if (key === 'simulation') return [129, 257, 513, 1025, 2049];
+  if (key === 'biome' || key === 'biomes') return biomeNames();
+  return key === 'landform' && path.at(-3) !== 'types' ? LANDFORMS : undefined;
+}

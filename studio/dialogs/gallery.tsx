@@ -1,0 +1,92 @@
+import { Dices } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { CheckedRecipe } from '../../src/world/recipe.js';
+import { PRESETS, presetText } from '../../src/world/recipe-text.js';
+import { openView } from '../app/views.js';
+import { spareEngine } from '../engine/client.js';
+import { files } from '../state/files.js';
+import { commit, edit, recipe, versionOf } from '../state/recipe.js';
+import type { Pixels } from '../ui/bitmap.js';
+import { Actions, Button, Segments } from '../ui/button.js';
+import { closeDialog, Dialog } from '../ui/dialog.js';
+import { titled } from '../ui/format.js';
+import { Tile } from './tile.js';
+
+const SEEDS_A_PAGE = 10;
+const GLIMPSE_GRID = 193;
+const GLIMPSE_PIXELS = 321;
+
+function glimpse(checked: CheckedRecipe): { identity: string; make: () => Promise<Pixels> } {
+  const small = { ...checked, simulation: Math.min(checked.simulation, GLIMPSE_GRID) };
+  return {
+    identity: JSON.stringify([small, files.value.revision]),
+    make: () => spareEngine.call((engine) => engine.glimpse(small, files.peek(), GLIMPSE_PIXELS)),
+  };
+}
+
+export function showWorld(): Promise<void> {
+  closeDialog();
+  return openView('World');
+}
+
+function Presets(): VNode {
+  const presets = useMemo(() => PRESETS.map((name) => ({ name, version: versionOf(presetText(name)) })), []);
+  return (
+    <div class="tiles">
+      {presets.map(({ name, version }) => (
+        <Tile
+          key={name}
+          title={titled(name)}
+          note={/^# (.*?\.)( |$)/m.exec(version.text)?.[1]}
+          {...glimpse(version.checked)}
+          onClick={() => {
+            commit(version, `choosing the ${name} preset`);
+            return showWorld();
+          }}
+        />
+      ))}
+    </div>
+  );
+}
+
+function Seeds(): VNode {
+  const { checked } = recipe.value;
+  const [first, setFirst] = useState(checked.seed);
+  return (
+    <>
+      <div class="tiles">
+        {Array.from({ length: SEEDS_A_PAGE }, (_, index) => (first + index) >>> 0).map((seed) => (
+          <Tile
+            key={seed}
+            title={`Seed ${seed}`}
+            pressed={seed === checked.seed}
+            {...glimpse({ ...checked, seed })}
+            onClick={() => edit(['seed'], seed, 'the change of seed') && showWorld()}
+          />
+        ))}
+      </div>
+      <Actions>
+        <Button icon={Dices} label="More seeds" onClick={() => setFirst(first + SEEDS_A_PAGE)} />
+      </Actions>
+    </>
+  );
+}
+
+const PAGES = { Presets, Seeds };
+type Page = keyof typeof PAGES;
+
+export function Gallery({ first = 'Presets' }: { readonly first?: Page }): VNode {
+  const [page, setPage] = useState(first);
+  const options = (Object.keys(PAGES) as Page[]).map((name) => ({ value: name, label: name }));
+  const Content = PAGES[page];
+  return (
+    <Dialog
+      title="Gallery"
+      isWide
+      beside={<Segments label="Gallery" look="tabs" options={options} value={page} onChange={setPage} />}
+    >
+      <Content />
+    </Dialog>
+  );
+}

@@ -1,0 +1,168 @@
+// What a worker does for the page. Worlds stay here, and the page asks for windows and pictures of them by number.
+import { transfer } from 'comlink';
+import { rangeOf } from '../../src/core/grid.js';
+import { windowOf } from '../../src/core/resample.js';
+import { type Window, windowOver } from '../../src/core/window.js';
+import { buildWorld } from '../../src/export/build.js';
+import { writeOutput } from '../../src/export/output.js';
+import type { Dna } from '../../src/plants/dna.js';
+import { type GrowOptions, growPlant, type PlantModel } from '../../src/plants/model.js';
+import type { Progress } from '../../src/world/pipeline.js';
+import { planWorld } from '../../src/world/plan.js';
+import type { CheckedRecipe } from '../../src/world/recipe.js';
+import {
+  type Area,
+  createWorld,
+  type GenerateOptions,
+  type World,
+  type WorldWindow,
+  withSession,
+} from '../../src/world/world.js';
+import { runWorldPass } from '../../src/world/world-pass.js';
+import { type Generated, STEP_NAMES, type StepName } from './generated.js';
+import { type FileSet, studioHost } from './host.js';
+import { Painter, type Picture } from './pictures.js';
+import { landClimates, type Probe, probe } from './probe.js';
+import { ZipOutput } from './zip-output.js';
+
+/** What the page knows of a world. */
+export interface Facts extends Pick<World, 'size' | 'seaLevel' | 'heightRange'> {
+  readonly id: number;
+  /** With the defaults that depend on the base. */
+  readonly resolved: Generated['plan']['recipe'];
+  readonly ranges: Readonly<Record<'base' | 'refined', readonly [number, number]>>;
+  /** The temperature and precipitation of places spread over the land. */
+  readonly landClimates: readonly (readonly [number, number])[];
+  readonly warnings: readonly string[];
+}
+
+/** The world on show, and those that a view may still be drawing while it loads. */
+const WORLDS_KEPT = 3;
+
+function stale(): DOMException {
+  return new DOMException('Newer work took its place.', 'AbortError');
+}
+
+async function generated(recipe: CheckedRecipe, files: FileSet, options: GenerateOptions): Promise<Generated> {
+  // Starting workers costs more than the world pass gains from them.
+  return withSession(studioHost(files), { ...options, threads: 1 }, async (session) => {
+    const plan = await planWorld(recipe, session);
+    const pass = await runWorldPass(plan, session);
+    return { plan, pass, world: createWorld(plan, pass) };
+  });
+}
+
+export class Engine {
+  private readonly worlds: Map<number, Generated> = new Map();
+  private readonly jobs: Map<string, AbortController> = new Map();
+
+  /** Cancels the generation before it. */
+  async generate(
+    id: number,
+    recipe: CheckedRecipe,
+    files: FileSet,
+    onProgress?: (progress: Progress) => void,
+  ): Promise<Facts> {
+    const warnings: string[] = [];
+    const signal = this.restart('generate');
+    const onWarning = (message: string): void => void warnings.push(message);
+    const made = await generated(recipe, files, { signal, onProgress, onWarning });
+    signal.throwIfAborted();
+    this.worlds.set(id, made);
+    for (const old of [...this.worlds.keys()].slice(0, -WORLDS_KEPT)) this.worlds.delete(old);
+    const { size, seaLevel, heightRange } = made.world;
+    const ranges = { base: rangeOf(made.pass.layers.base.data), refined: rangeOf(made.pass.layers.refined.data) };
+    return {
+      id,
+      size,
+      seaLevel,
+      heightRange,
+      resolved: made.plan.recipe,
+      ranges,
+      landClimates: landClimates(made),
+      warnings,
+    };
+  }
+
+  cancel(job: 'generate' | 'zip'): void {
+    this.jobs.get(job)?.abort(stale());
+  }
+
+  /** Reads a recipe's files, and throws what a generation would throw about them. */
+  async check(recipe: CheckedRecipe, files: FileSet): Promise<void> {
+    await withSession(studioHost(files), { threads: 1 }, (session) => planWorld(recipe, session));
+  }
+
+  /** The ground as it stands after `step`. */
+  window(id: number, area: Area, step: StepName = 'assets'): WorldWindow {
+    const { world, pass } = this.held(id);
+    const window = world.window(area);
+    if (step !== 'base' && step !== 'refined') return window;
+    const { x, y, spacing, columns, rows } = window;
+    const lattice = {
+      spacing,
+      columns,
+      rows,
+      west: Math.round(x / spacing),
+      north: Math.round(y / spacing) + rows - 1,
+    };
+    const heights = windowOf(pass.layers[step], pass.terrain.size, lattice).data;
+    return { ...window, heights, water: heights.map(() => Number.NaN) };
+  }
+
+  /** A step's view of a window, or of the whole world at so many samples a side. */
+  picture(id: number, step: StepName, extent: Window | number, isLit: boolean): Picture {
+    const held = this.held(id);
+    const window = typeof extent === 'number' ? windowOver(held.world.size, extent) : extent;
+    const picture = new Painter(held, window).draw(step, isLit);
+    return transfer(picture, [picture.pixels.buffer]);
+  }
+
+  thumbnails(id: number, resolution: number): Picture[] {
+    const held = this.held(id);
+    const painter = new Painter(held, windowOver(held.world.size, resolution));
+    return STEP_NAMES.map((step) => painter.draw(step, true));
+  }
+
+  /** The map of a recipe that is not kept. */
+  async glimpse(recipe: CheckedRecipe, files: FileSet, resolution: number): Promise<Picture> {
+    const made = await generated(recipe, files, { cache: false });
+    return new Painter(made, windowOver(made.world.size, resolution)).draw('assets', true);
+  }
+
+  probe(id: number, x: number, y: number): Probe {
+    return probe(this.held(id), x, y);
+  }
+
+  grow(plant: string | Dna, options?: GrowOptions): PlantModel {
+    return growPlant(plant, options);
+  }
+
+  /** The files of `verdure build`, and the recipe. */
+  async zip(
+    recipe: CheckedRecipe,
+    text: string,
+    files: FileSet,
+    onProgress: (progress: Progress) => void,
+  ): Promise<Blob> {
+    const [signal, output] = [this.restart('zip'), new ZipOutput()];
+    await withSession(studioHost(files), { signal, onProgress }, async (session) =>
+      buildWorld(await planWorld(recipe, session), output, session),
+    );
+    await writeOutput(output, 'recipe.yaml', text);
+    return output.finish(signal);
+  }
+
+  private restart(job: 'generate' | 'zip'): AbortSignal {
+    this.cancel(job);
+    const controller = new AbortController();
+    this.jobs.set(job, controller);
+    return controller.signal;
+  }
+
+  private held(id: number): Generated {
+    const held = this.worlds.get(id);
+    if (!held) throw stale();
+    return held;
+  }
+}

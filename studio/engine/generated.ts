@@ -1,0 +1,27 @@
+import type { Scene } from '../../src/export/map-drawing.js';
+import type { Plan } from '../../src/world/plan.js';
+import type { World } from '../../src/world/world.js';
+import type { WorldPass } from '../../src/world/world-pass.js';
+
+/** A world with the layers behind it, as a worker holds it. */
+export interface Generated {
+  readonly plan: Plan;
+  readonly pass: WorldPass;
+  readonly world: World;
+  /** The map's light, once a picture has needed it. */
+  scene?: Scene;
+}
+
+export const STEP_NAMES = [
+  'base',
+  'temperature',
+  'wind',
+  'moisture',
+  'rain',
+  'biomes',
+  'refined',
+  'eroded',
+  'water',
+  'assets',
+] as const;
+export type StepName = (typeof STEP_NAMES)[number];

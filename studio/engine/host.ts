@@ -1,0 +1,71 @@
+import { portOf, tableFiles } from '../../src/browser/host.js';
+import { InputError } from '../../src/core/errors.js';
+import type { ByteSource, Files, Host, WorkerPort } from '../../src/core/host.js';
+import { joinBytes, portableCodecs } from '../../src/core/portable-codecs.js';
+import type { FileStatus } from '../../src/node/studio/project.js';
+import { apiUrl, ask, request } from '../state/server.js';
+
+/** Where a worker finds the files that a recipe names. */
+export interface FileSet {
+  readonly blobs: Readonly<Record<string, Blob>>;
+  readonly fromServer: boolean;
+  /** Rises whenever a file's content may have changed. */
+  readonly revision: number;
+}
+
+const BYTES_A_REQUEST = 32 << 20;
+const assets = new Map<string, Uint8Array>();
+
+async function bytesAt(url: URL): Promise<Uint8Array> {
+  return new Uint8Array(await (await request(url)).arrayBuffer());
+}
+
+async function asset(name: string): Promise<Uint8Array> {
+  const bytes = assets.get(name) ?? (await bytesAt(new URL(`assets/${name}`, import.meta.url)));
+  assets.set(name, bytes);
+  return bytes;
+}
+
+async function openOnServer(path: string): Promise<ByteSource> {
+  const status = await ask<FileStatus>(apiUrl('status', { path }));
+  if (!('length' in status)) throw new InputError(`${path}: it is a folder`);
+  const read = async (start: number, length: number): Promise<Uint8Array> => {
+    const parts: Uint8Array[] = [];
+    for (let offset = start, end = Math.min(start + length, status.length); offset < end; offset += BYTES_A_REQUEST)
+      parts.push(await bytesAt(apiUrl('file', { path, offset, length: Math.min(BYTES_A_REQUEST, end - offset) })));
+    return joinBytes(parts);
+  };
+  return { name: path, length: status.length, read, close: () => Promise.resolve() };
+}
+
+async function listOnServer(path: string): Promise<string[] | undefined> {
+  const status = await ask<FileStatus>(apiUrl('status', { path }));
+  return 'files' in status ? [...status.files] : undefined;
+}
+
+function filesOf({ blobs, fromServer }: FileSet): Files {
+  const dropped = tableFiles(blobs);
+  return {
+    asset,
+    async open(path: string): Promise<ByteSource> {
+      if (Object.hasOwn(blobs, path)) return dropped.open(path);
+      if (fromServer) return openOnServer(path);
+      throw new InputError(`${path}: the studio does not have this file. Drop it together with the recipe`);
+    },
+    list: async (path) =>
+      (await dropped.list(path)) ?? (fromServer && !Object.hasOwn(blobs, path) ? listOnServer(path) : undefined),
+  };
+}
+
+function startWorker(): WorkerPort {
+  return portOf(new Worker(new URL('pool-worker.js', import.meta.url), { type: 'module' }));
+}
+
+export function studioHost(files: FileSet): Host {
+  return {
+    files: filesOf(files),
+    codecs: portableCodecs,
+    cores: navigator.hardwareConcurrency,
+    startWorker: crossOriginIsolated ? startWorker : undefined,
+  };
+}

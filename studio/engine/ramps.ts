@@ -1,0 +1,139 @@
+export type Stop = readonly [value: number, colour: string];
+
+export interface Ramp {
+  readonly title: string;
+  readonly unit: string;
+  /** In rising order. The legend spaces them evenly. */
+  readonly stops: readonly Stop[];
+}
+
+export interface Swatch {
+  readonly label: string;
+  readonly colour: string;
+  /** Of the land. */
+  readonly share?: number;
+}
+
+export interface Legend {
+  readonly ramp?: Ramp;
+  readonly swatches?: readonly Swatch[];
+}
+
+export type Colour = readonly [number, number, number];
+
+export function channelsOf(colour: string): Colour {
+  const packed = Number.parseInt(colour.slice(1), 16);
+  return [packed >> 16, (packed >> 8) & 255, packed & 255];
+}
+
+/** Colours spread evenly from `least` to `greatest`. */
+export function spread(colours: readonly string[], least: number, greatest: number): Stop[] {
+  const span = Math.max(greatest - least, 1e-3);
+  return colours.map((colour, index) => [least + (span * index) / (colours.length - 1), colour]);
+}
+
+/** Opaque RGBA for each value. */
+export function colourise(values: Float32Array, { stops }: Ramp): Uint8Array {
+  const colours = stops.map(([, colour]) => channelsOf(colour));
+  const pixels = new Uint8Array(4 * values.length).fill(255);
+  for (let i = 0; i < values.length; i++) {
+    let upper = 1;
+    while (upper < stops.length - 1 && values[i] > stops[upper][0]) upper++;
+    const from = stops[upper - 1][0];
+    const share = Math.min(1, Math.max(0, (values[i] - from) / (stops[upper][0] - from || 1)));
+    for (let channel = 0; channel < 3; channel++) {
+      const low = colours[upper - 1][channel];
+      pixels[4 * i + channel] = low + (colours[upper][channel] - low) * share;
+    }
+  }
+  return pixels;
+}
+
+export function tint(pixels: Uint8Array, index: number, colour: Colour, opacity: number): void {
+  for (let channel = 0; channel < 3; channel++)
+    pixels[4 * index + channel] += (colour[channel] - pixels[4 * index + channel]) * opacity;
+}
+
+const SEA = ['#16334f', '#4f93b0'];
+const LAND = ['#5c8f5a', '#b9bd77', '#b08a5c', '#8b7466', '#f4f2ee'];
+
+export function heightRamp([least, greatest]: readonly [number, number], seaLevel: number): Ramp {
+  const hasSea = least < seaLevel && seaLevel < greatest;
+  const stops = hasSea
+    ? [...spread(SEA, least, seaLevel), ...spread(LAND, seaLevel, greatest)]
+    : spread(LAND, least, greatest);
+  return { title: 'Height', unit: 'm', stops };
+}
+
+/** One colour is one temperature in every world. */
+const TEMPERATURES: readonly Stop[] = [
+  [-25, '#3b2c85'],
+  [-15, '#3d5fb5'],
+  [-5, '#6aa8d8'],
+  [0, '#cfe8f0'],
+  [5, '#a3d6a8'],
+  [10, '#e4e58a'],
+  [15, '#f7c65c'],
+  [20, '#f2913f'],
+  [25, '#dc5331'],
+  [35, '#8f1d32'],
+];
+
+export function temperatureRamp([least, greatest]: readonly [number, number]): Ramp {
+  const first = Math.max(
+    0,
+    TEMPERATURES.findLastIndex(([celsius]) => celsius <= least),
+  );
+  const last = TEMPERATURES.findIndex(([celsius]) => celsius >= greatest);
+  const from = Math.min(first, TEMPERATURES.length - 2);
+  const stops = TEMPERATURES.slice(from, last < 0 ? undefined : Math.max(last + 1, from + 2));
+  return { title: 'Yearly mean', unit: '°C', stops };
+}
+
+export const RAIN: Ramp = {
+  title: 'Precipitation',
+  unit: 'mm a year',
+  stops: [
+    [0, '#c9975b'],
+    [250, '#e9d59b'],
+    [700, '#b5d99c'],
+    [1300, '#4fb0ae'],
+    [2000, '#2a6fb0'],
+    [4000, '#35317f'],
+  ],
+};
+
+export const MOISTURE: Ramp = {
+  title: 'Humidity of the air',
+  unit: '%',
+  stops: spread(['#b9814a', '#e6d3a3', '#e8f0e8', '#84c5c9', '#2b7a99'], 0, 100),
+};
+
+export function windRamp(fastest: number): Ramp {
+  const stops = spread(['#2c3358', '#35608d', '#3f9a9b'], 0, Math.max(2, 2 * Math.ceil(fastest / 2)));
+  return { title: 'Wind speed', unit: 'm/s', stops };
+}
+
+export function erosionRamp(deepest: number, thickest: number): Ramp {
+  const stops = [...spread(['#9c4a2f', '#d9a070', '#e4dfd3'], -deepest, 0), [thickest, '#4d9c8f'] as const];
+  return { title: 'Worn away (−) and laid down (+)', unit: 'm', stops };
+}
+
+/** The default biomes' own colours are their plants', which are too alike to tell apart in a key. */
+const BIOME_KEY: ReadonlyMap<string, string> = new Map([
+  ['ice', '#cfe3ee'],
+  ['tundra', '#9c94ad'],
+  ['taiga', '#3c7585'],
+  ['steppe', '#c9c273'],
+  ['temperate-forest', '#6aa84f'],
+  ['temperate-rainforest', '#2e9478'],
+  ['shrubland', '#b07c58'],
+  ['desert', '#ebcb94'],
+  ['savanna', '#dd9f3c'],
+  ['tropical-forest', '#9cc52f'],
+  ['rainforest', '#1f6e35'],
+]);
+
+export function keyColour({ name, color }: { readonly name: string; readonly color: string }): string {
+  return BIOME_KEY.get(name) ?? color;
+}

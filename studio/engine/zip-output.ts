@@ -1,0 +1,47 @@
+import { Zip, ZipDeflate, ZipPassThrough } from 'fflate';
+import { InputError } from '../../src/core/errors.js';
+import type { Output, OutputFile } from '../../src/export/output.js';
+
+/** A plain zip holds 4 GB, and browsers give up on a download well before that. */
+const LARGEST = 2e9;
+const COMPRESSIBLE = /\.(json|geojson|csv|txt|md|py|cs|gd|tscn|tres)$/;
+
+/** Collects a build's files in blobs, which the browser may keep on disk, and zips them. */
+export class ZipOutput implements Output {
+  private readonly files: Map<string, Blob> = new Map();
+  private bytes: number = 0;
+
+  async create(name: string): Promise<OutputFile> {
+    let content = new Blob();
+    return {
+      write: async (bytes: Uint8Array, position: number = content.size): Promise<void> => {
+        this.bytes += bytes.length;
+        if (this.bytes > LARGEST)
+          throw new InputError('This build is over 2 GB. Download the recipe, and build it with `verdure build`.');
+        // A blob takes no view of shared memory.
+        const part = (bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice()) as Uint8Array<ArrayBuffer>;
+        const gap = new Uint8Array(Math.max(0, position - content.size));
+        content = new Blob([content.slice(0, position), gap, part, content.slice(position + bytes.length)]);
+      },
+      close: async (): Promise<void> => void this.files.set(name, content),
+    };
+  }
+
+  async finish(signal?: AbortSignal): Promise<Blob> {
+    const parts: Blob[] = [];
+    const zip = new Zip((error, chunk) => {
+      if (error) throw error;
+      parts.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
+    });
+    for (const [name, content] of this.files) {
+      const entry = COMPRESSIBLE.test(name) ? new ZipDeflate(name, { level: 3 }) : new ZipPassThrough(name);
+      zip.add(entry);
+      const reader = content.stream().getReader();
+      for (let next = await reader.read(); !next.done; next = await reader.read()) entry.push(next.value);
+      entry.push(new Uint8Array(), true);
+      signal?.throwIfAborted();
+    }
+    zip.end();
+    return new Blob(parts, { type: 'application/zip' });
+  }
+}

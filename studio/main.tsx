@@ -1,0 +1,13 @@
+import './no-eval.js';
+import { render } from 'preact';
+import { exposeForScripts } from './app/scripting.js';
+import { Shell } from './app/shell.js';
+import { keepGenerating } from './state/generation.js';
+import { openFirstRecipe } from './state/start.js';
+
+await openFirstRecipe();
+keepGenerating();
+exposeForScripts();
+const root = document.getElementById('app') as HTMLElement;
+root.replaceChildren();
+render(<Shell />, root);

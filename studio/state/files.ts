@@ -1,0 +1,78 @@
+// The files that a recipe names. Dropped ones stay in the browser; with a recipe file, they are copied beside it.
+import { type Signal, signal } from '@preact/signals';
+import { createStore, get, set, type UseStore } from 'idb-keyval';
+import { InputError } from '../../src/core/errors.js';
+import { namedFiles } from '../../src/world/named-files.js';
+import type { FileSet } from '../engine/host.js';
+import { notify } from './notices.js';
+import { project } from './project.js';
+import { recipe } from './recipe.js';
+import { apiUrl, ask } from './server.js';
+
+export type Blobs = Readonly<Record<string, Blob>>;
+
+const KEY = 'files-1';
+const MOST_RENAMINGS = 100;
+
+export const files: Signal<FileSet> = signal({ blobs: {}, fromServer: false, revision: 0 });
+
+let opened: UseStore | undefined;
+
+function store(): UseStore {
+  opened ??= createStore('verdure', 'studio');
+  return opened;
+}
+
+/** The part of a path's first step before any dot. A file shares it with its sidecars, and a folder with its content. */
+function stemOf(path: string): string {
+  return /^[^./]*/.exec(path)?.[0] ?? '';
+}
+
+function numbered(path: string, copy: number): string {
+  return copy === 1 ? path : `${stemOf(path)}-${copy}${path.slice(stemOf(path).length)}`;
+}
+
+export function changeFiles(change: Partial<FileSet> = {}): void {
+  files.value = { ...files.peek(), ...change, revision: files.peek().revision + 1 };
+}
+
+/** Brings back the dropped files that the autosaved recipe names, and lets the others go. */
+export async function restoreFiles(): Promise<void> {
+  const stems = namedFiles(recipe.peek().checked).map(stemOf);
+  if (stems.length === 0) return;
+  const stored = (await get<Blobs>(KEY, store()).catch(() => undefined)) ?? {};
+  changeFiles({ blobs: Object.fromEntries(Object.entries(stored).filter(([path]) => stems.includes(stemOf(path)))) });
+}
+
+async function uploadAll(entries: readonly [string, Blob][]): Promise<boolean> {
+  for (const [path, body] of entries) {
+    const { stored } = await ask<{ stored: boolean }>(apiUrl('file', { path }), { method: 'POST', body });
+    if (!stored) return false;
+  }
+  return true;
+}
+
+/**
+ * Keeps files for the recipe to name, and gives a function from their given paths to their kept ones.
+ * Nothing is replaced, since undo may need it: a second `hills.png` becomes `hills-2.png`.
+ */
+export async function keepFiles(given: Blobs): Promise<(path: string) => string> {
+  // A copy outlives changes to the file on disk, which would make the original unreadable.
+  const copies: [string, Blob][] = [];
+  for (const [path, blob] of Object.entries(given)) copies.push([path, await new Response(blob.stream()).blob()]);
+  for (let copy = 1; copy <= MOST_RENAMINGS; copy++) {
+    const entries = copies.map(([path, blob]): [string, Blob] => [numbered(path, copy), blob]);
+    if (project.peek()?.saves) {
+      if (!(await uploadAll(entries))) continue;
+    } else {
+      if (entries.some(([path]) => Object.hasOwn(files.peek().blobs, path))) continue;
+      // No file that a world was made from has changed, so the revision stays.
+      files.value = { ...files.peek(), blobs: { ...files.peek().blobs, ...Object.fromEntries(entries) } };
+      await set(KEY, files.peek().blobs, store()).catch(() =>
+        notify('warning', 'The browser has no room for the file, so it must be dropped again after a reload.'),
+      );
+    }
+    return (path) => numbered(path, copy);
+  }
+  throw new InputError(`There are too many files named like ${copies[0][0]}. Rename it.`);
+}

@@ -1,0 +1,160 @@
+// Keeps the world on show in step with the recipe: a draft at once, then the true result. Newer work cancels older.
+import { effect, type Signal, signal, untracked } from '@preact/signals';
+import { proxy } from 'comlink';
+import { messageOf } from '../../src/core/errors.js';
+import { namedFiles } from '../../src/world/named-files.js';
+import type { Progress } from '../../src/world/pipeline.js';
+import type { CheckedRecipe } from '../../src/world/recipe.js';
+import { draftEngine, type EngineClient, finalEngine, WorkerLost } from '../engine/client.js';
+import type { Facts } from '../engine/engine.js';
+import { whenSaved } from './file-sync.js';
+import { files } from './files.js';
+import { isStale, notify, report } from './notices.js';
+import { history, preview, recipe, retract } from './recipe.js';
+
+export interface Shown extends Facts {
+  readonly engine: EngineClient;
+  readonly isDraft: boolean;
+}
+
+/** Simulation grids for drafts. A slow machine steps down them, and a quick one up. */
+const DRAFT_GRIDS = [65, 97, 129, 193];
+const DRAFT_MS = 130;
+/** Keys that act after erosion, whose true result comes soon enough that a draft would only flicker. */
+const LATE_KEYS = ['strokes', 'scatter', 'season', 'output', 'targets', 'resolution', 'heightRange', 'detail'];
+const MOST_CRASHES = 3;
+
+export const shown: Signal<Shown | null> = signal(null);
+/** Null unless the true world is being made. */
+export const progress: Signal<Progress | null> = signal(null);
+/** Why the world on show is not the recipe's. */
+export const failure: Signal<string | null> = signal(null);
+
+let lastId = 0;
+let draftGrid = 1;
+let nextDraft: { id: number; checked: CheckedRecipe } | undefined;
+let isDrafting = false;
+let finalId = 0;
+let crashes = 0;
+/** What the true world was last asked for, and what it was last made from. */
+let asked = { whole: '', early: '' };
+let good: { text: string; revision: number } | undefined;
+const isHeld = signal(false);
+const restarts = signal(0);
+
+function show(facts: Facts, engine: EngineClient): void {
+  if (facts.id > (shown.peek()?.id ?? 0) && !isHeld.peek())
+    shown.value = { ...facts, engine, isDraft: engine === draftEngine };
+}
+
+/** One draft runs at a time, and of those asked for meanwhile only the last follows it. */
+async function draft(checked: CheckedRecipe): Promise<void> {
+  nextDraft = { id: ++lastId, checked };
+  if (isDrafting) return;
+  isDrafting = true;
+  while (nextDraft) {
+    const { id, checked: wanted } = nextDraft;
+    nextDraft = undefined;
+    const small = { ...wanted, simulation: Math.min(wanted.simulation, DRAFT_GRIDS[draftGrid]) };
+    const started = performance.now();
+    // The true result reports any fault.
+    const facts = await draftEngine.call((engine) => engine.generate(id, small, files.peek())).catch(() => undefined);
+    const taken = performance.now() - started;
+    if (taken > DRAFT_MS) draftGrid = Math.max(0, draftGrid - 1);
+    else if (taken < DRAFT_MS / 3) draftGrid = Math.min(DRAFT_GRIDS.length - 1, draftGrid + 1);
+    if (facts && !failure.peek()) show(facts, draftEngine);
+  }
+  isDrafting = false;
+}
+
+function fail(error: unknown): void {
+  const { entries, at } = history.peek();
+  report(error);
+  asked = { whole: '', early: '' };
+  failure.value = messageOf(error);
+  // If the recipe before this edit worked with the same files, the edit is to blame.
+  if (good && entries[at - 1]?.text === good.text && good.revision === files.peek().revision) retract();
+}
+
+async function finish(text: string, checked: CheckedRecipe): Promise<void> {
+  const id = ++lastId;
+  const isWanted = (): boolean => id === finalId;
+  const onProgress = proxy((now: Progress): void => {
+    if (isWanted() && progress.peek()) progress.value = now;
+  });
+  finalId = id;
+  progress.value = { step: 'base', fraction: 0 };
+  try {
+    if (namedFiles(checked).length > 0) await whenSaved();
+    if (!isWanted()) return;
+    const { revision } = files.peek();
+    const facts = await finalEngine.call((engine) => engine.generate(id, checked, files.peek(), onProgress));
+    if (!isWanted()) return;
+    [good, crashes] = [{ text, revision }, 0];
+    show(facts, finalEngine);
+    progress.value = null;
+  } catch (error) {
+    if (!isWanted() || isStale(error) || error instanceof WorkerLost) return;
+    progress.value = null;
+    fail(error);
+  }
+}
+
+function cancelFinal(): void {
+  if (progress.peek()) finalEngine.call((engine) => engine.cancel('generate')).catch(() => undefined);
+  finalId = 0;
+  asked = { ...asked, whole: '' };
+  progress.value = null;
+}
+
+function update(): void {
+  const { text, checked } = recipe.peek();
+  const trial = preview.peek();
+  failure.value = null;
+  if (trial || isHeld.peek()) cancelFinal();
+  if (isHeld.peek()) return;
+  if (trial) return void draft(trial.checked);
+  const { revision } = files.peek();
+  const early = Object.entries(checked).filter(([key]) => !LATE_KEYS.includes(key));
+  const wanted = { whole: JSON.stringify([revision, checked]), early: JSON.stringify([revision, early]) };
+  if (wanted.whole === asked.whole) {
+    if (!progress.peek()) good = { text, revision };
+    return;
+  }
+  if (wanted.early !== asked.early && checked.simulation > 2 * DRAFT_GRIDS[draftGrid]) void draft(checked);
+  asked = wanted;
+  void finish(text, checked);
+}
+
+function recover(): void {
+  cancelFinal();
+  asked = { whole: '', early: '' };
+  if (++crashes >= MOST_CRASHES) {
+    failure.value =
+      'Making this world keeps stopping its worker, perhaps for want of memory. Lower the simulation grid.';
+    return;
+  }
+  notify('warning', 'A worker stopped, and was started again. Your edits are intact.');
+  restarts.value++;
+}
+
+/** Keeps the world on show as it is, while a brush works on it. Letting go makes it again from the recipe. */
+export function holdWorld(held: boolean): void {
+  isHeld.value = held;
+}
+
+/** Whether the world on show is the recipe's true one. */
+export function isCurrent(): boolean {
+  return !progress.value && !preview.value && !isHeld.value && shown.value?.isDraft === false;
+}
+
+export function keepGenerating(): void {
+  finalEngine.onCrash = recover;
+  draftEngine.onCrash = (): void => {
+    if (shown.peek()?.isDraft && !progress.peek()) recover();
+  };
+  effect(() => {
+    void [recipe.value, preview.value, files.value.revision, isHeld.value, restarts.value];
+    untracked(update);
+  });
+}

@@ -1,0 +1,31 @@
+import { useEffect, useRef } from 'preact/hooks';
+import { dialog } from './dialog.js';
+
+/** Listens on the window for as long as the component is shown. */
+export function useEvent<Name extends keyof WindowEventMap>(
+  name: Name,
+  listener: (event: WindowEventMap[Name]) => void,
+): void {
+  const latest = useRef(listener);
+  latest.current = listener;
+  useEffect(() => {
+    const call = (event: WindowEventMap[Name]): void => latest.current(event);
+    addEventListener(name, call);
+    return () => removeEventListener(name, call);
+  }, [name]);
+}
+
+/** Keys by name, such as `g`, `mod+z` or `mod+shift+z`. They are off while the user types, and under a dialog. */
+export function useShortcuts(actions: Readonly<Record<string, () => unknown>>): void {
+  useEvent('keydown', (event) => {
+    const { key, ctrlKey, metaKey, shiftKey, altKey } = event;
+    const isCommand = ctrlKey || metaKey;
+    const typing = isCommand
+      ? 'textarea, [type=text]:not([inputmode]), [type=search]'
+      : 'textarea, select, [type=text], [type=search]';
+    const name = `${isCommand ? `mod+${shiftKey ? 'shift+' : ''}` : ''}${key?.toLowerCase()}`;
+    if (altKey || dialog.peek() || (event.target as Element).matches?.(typing) || !Object.hasOwn(actions, name)) return;
+    event.preventDefault();
+    actions[name]();
+  });
+}

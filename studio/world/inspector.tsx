@@ -1,0 +1,47 @@
+import type { VNode } from 'preact';
+import { Segments } from '../ui/button.js';
+import { titled } from '../ui/format.js';
+import { HelpLine } from '../ui/help-line.js';
+import { RecipePanel } from './panels/recipe.js';
+import { WorldPanel } from './panels/world.js';
+import { STEPS } from './steps.js';
+import { toolInHand } from './tools/tools.js';
+import { panel, step } from './view-state.js';
+
+export function Inspector(): VNode {
+  const tool = toolInHand.value;
+  const tabs = [
+    { value: 'tool', label: tool.name, Panel: tool.Panel, about: tool.hint },
+    { value: 'step', label: titled(step.value), ...STEPS[step.value] },
+    {
+      value: 'world',
+      label: 'Setup',
+      Panel: WorldPanel,
+      about: 'Pick a step below the view to change how it is made, or a brush at the left to shape the ground.',
+    },
+    {
+      value: 'recipe',
+      label: 'Recipe',
+      Panel: RecipePanel,
+      about: 'The whole world as text. Ctrl+Enter applies your changes.',
+    },
+  ] as const;
+  const { Panel, about, label } = tabs.find(({ value }) => value === panel.value) ?? tabs[1];
+  return (
+    <aside class="inspector" aria-label="Settings">
+      <Segments
+        label="Panel"
+        look="tabs"
+        options={tabs.filter((tab) => tab.Panel).map(({ value, label: name }) => ({ value, label: name }))}
+        value={panel.value}
+        onChange={(value) => {
+          panel.value = value;
+        }}
+      />
+      <div class="panel" key={label}>
+        {Panel && <Panel />}
+      </div>
+      <HelpLine otherwise={about} />
+    </aside>
+  );
+}

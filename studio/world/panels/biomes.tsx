@@ -1,0 +1,84 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { BiomeTable } from '../../../src/climate/whittaker.js';
+import { defaultBiomeNames, resolveBiomes } from '../../../src/world/biome-types.js';
+import { recipeField } from '../../controls/field.js';
+import { Row, TextInput } from '../../controls/inputs.js';
+import { propertiesOf, schemaAt } from '../../controls/schema.js';
+import { SchemaControl, SchemaFields } from '../../controls/schema-controls.js';
+import { labelFor } from '../../controls/wording.js';
+import { keyColour } from '../../engine/ramps.js';
+import { values } from '../../state/recipe.js';
+import { withValue } from '../../state/values.js';
+import { Actions, Button } from '../../ui/button.js';
+import { titled } from '../../ui/format.js';
+import { Section, Swatch } from '../../ui/section.js';
+import { Whittaker } from './whittaker.js';
+
+const NEW_COLOUR = '#9a7fb0';
+
+/** Every biome that has a description, whether or not the table has a place for it. */
+function knownBiomes(): ReturnType<typeof resolveBiomes>['types'] {
+  const { biomes } = values.value.checked;
+  const names = [...new Set([...defaultBiomeNames(), ...Object.keys(biomes.types)])];
+  return resolveBiomes({ ...biomes, table: { temperature: [], precipitation: [], cells: [names] } }).types;
+}
+
+export function BiomesPanel(): VNode {
+  const field = recipeField('biomes');
+  const { table } = resolveBiomes(values.value.checked.biomes);
+  const types = knownBiomes();
+  const [brush, setBrush] = useState('temperate-forest');
+  const type = types.find(({ name }) => name === brush);
+  const names = [...new Set([...types.map(({ name }) => name), brush])];
+  const colours = new Map(types.map((known) => [known.name, keyColour(known)]));
+
+  // A biome of the user's own is described for just as long as the table has it.
+  const changeTable = (next: BiomeTable | undefined): void => {
+    const used = next?.cells.flat() ?? [];
+    let written = withValue(field.written, ['table'], next);
+    for (const name of names.filter((own) => !defaultBiomeNames().includes(own))) {
+      if (!used.includes(name)) written = withValue(written, ['types', name], undefined);
+      else if (!colours.has(name)) written = withValue(written, ['types', name], { color: NEW_COLOUR });
+    }
+    field.set(Object.keys(written as object).length > 0 ? written : undefined);
+  };
+  const invent = (text: string): void => {
+    const name = text.toLowerCase().replace(/\s+/g, '-');
+    if (name) setBrush(name);
+  };
+  return (
+    <>
+      <fieldset class="palette" aria-label="Biome to paint with">
+        {names.map((name) => (
+          <button key={name} type="button" aria-pressed={name === brush} onClick={() => setBrush(name)}>
+            <Swatch colour={colours.get(name) ?? NEW_COLOUR} />
+            {titled(name)}
+          </button>
+        ))}
+      </fieldset>
+      <Whittaker table={table} colours={colours} brush={brush} onChange={changeTable} />
+      {field.at('table').written !== undefined && (
+        <Actions>
+          <Button label="Back to the default table" onClick={() => changeTable(undefined)} />
+        </Actions>
+      )}
+      <Row label="New biome" hint="Name it, then click the cells where it should grow.">
+        <TextInput label="New biome" value="" placeholder="Its name" onChange={invent} />
+      </Row>
+      <SchemaFields schema={schemaAt('biomes')} field={field} except={['table', 'types']} />
+      {type && (
+        <Section key={brush} title={titled(brush)} look="card" badge={<Swatch colour={keyColour(type)} />}>
+          {Object.entries(propertiesOf(schemaAt('biomes', 'types', '*'))).map(([key, schema]) => (
+            <SchemaControl
+              key={key}
+              label={labelFor(key)}
+              schema={schema}
+              field={field.at('types', brush, key).inheriting(type[key as keyof typeof type])}
+            />
+          ))}
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import { effect, untracked } from '@preact/signals';
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { WorkerLost } from '../engine/client.js';
+import { shown } from '../state/generation.js';
+import { report } from '../state/notices.js';
+import { followPointer } from './pointer.js';
+import { toolInHand } from './tools/tools.js';
+import { drawn, markers, step, viewport } from './view-state.js';
+import type { Viewport } from './viewport/viewport.js';
+
+/** Shows the latest world and step. One is drawn at a time, and those that pass meanwhile are skipped. */
+function keepShowing(target: Viewport): () => void {
+  let [isShowing, isBehind] = [false, false];
+  const catchUp = async (): Promise<void> => {
+    isBehind = true;
+    if (isShowing) return;
+    isShowing = true;
+    while (isBehind && viewport.peek() === target) {
+      const [world, name] = [shown.peek(), step.peek()];
+      isBehind = false;
+      if (!world) break;
+      try {
+        await target.show(world, name);
+        if (viewport.peek() === target)
+          drawn.value = { id: world.id, step: name, isDraft: world.isDraft, time: performance.now() };
+      } catch (error) {
+        if (!(error instanceof WorkerLost)) report(error);
+      }
+    }
+    isShowing = false;
+  };
+  return effect(() => {
+    void [shown.value, step.value];
+    untracked(catchUp);
+  });
+}
+
+interface ScreenProps {
+  /** Undefined if this way of looking is not to be had. */
+  readonly open: (canvas: HTMLCanvasElement) => Viewport | undefined;
+}
+
+/** The canvas, for as long as one viewport draws on it. */
+export function Screen({ open }: ScreenProps): VNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => {
+    const opened = canvas.current && open(canvas.current);
+    if (!canvas.current || !opened) return;
+    viewport.value = opened;
+    const stops = [
+      keepShowing(opened),
+      followPointer(canvas.current, opened),
+      effect(() => opened.setMarkers(markers.value)),
+    ];
+    return () => {
+      for (const stop of stops) stop();
+      if (viewport.peek() === opened) [viewport.value, drawn.value] = [null, null];
+      opened.dispose();
+    };
+  }, [open]);
+  return (
+    <canvas
+      ref={canvas}
+      class={toolInHand.value.press ? 'screen painting' : 'screen'}
+      tabIndex={0}
+      aria-label="The world"
+    />
+  );
+}

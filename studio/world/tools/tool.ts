@@ -1,0 +1,28 @@
+import type { LucideIcon } from 'lucide-preact';
+import type { FunctionComponent } from 'preact';
+import type { Place } from '../viewport/viewport.js';
+
+/** One press of a tool, from the pointer going down. */
+export interface Press {
+  move(to: Place): void;
+  release(): void;
+  /** For Escape, and for a second finger, which turns the press into navigation. */
+  cancel(): void;
+}
+
+/** A button of the tool rail. Mouse, pen and touch all reach it as places on the ground, in metres. */
+export interface Tool {
+  readonly name: string;
+  readonly icon: LucideIcon;
+  /** Tools of one group stand together. */
+  readonly group: string;
+  readonly key?: string;
+  /** How to use it, in a line. */
+  readonly hint: string;
+  readonly Panel?: FunctionComponent;
+  /** The ring under the pointer. */
+  ring?(): { readonly radius: number; readonly color: string };
+  /** For the [ and ] keys. */
+  resize?(factor: number): void;
+  press?(at: Place): Press | undefined;
+}

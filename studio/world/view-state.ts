@@ -1,0 +1,18 @@
+// How the world is looked at. None of it is part of the recipe.
+import { type Signal, signal } from '@preact/signals';
+import type { StepName } from '../engine/generated.js';
+import type { Probe } from '../engine/probe.js';
+import type { Legend } from '../engine/ramps.js';
+import type { Viewport } from './viewport/viewport.js';
+
+export const step: Signal<StepName> = signal('assets');
+/** The name of the tool in hand. */
+export const tool: Signal<string> = signal('Look');
+export const panel: Signal<'tool' | 'step' | 'world' | 'recipe'> = signal('world');
+export const viewport: Signal<Viewport | null> = signal(null);
+export const legend: Signal<Legend> = signal({});
+/** The values under the pointer. */
+export const probed: Signal<Probe | null> = signal(null);
+/** Dots on the ground, as x and y in metres: the swarm, or a line being drawn. */
+export const markers: Signal<Float32Array | null> = signal(null);
+export const drawn: Signal<{ id: number; step: StepName; isDraft: boolean; time: number } | null> = signal(null);

@@ -1,0 +1,28 @@
+import type { Area } from '../../../src/world/world.js';
+import type { StepName } from '../../engine/generated.js';
+import type { Shown } from '../../state/generation.js';
+
+export interface Place {
+  readonly x: number;
+  readonly y: number;
+}
+
+export interface Ring extends Place {
+  readonly radius: number;
+  readonly color: string;
+}
+
+/** A way to look at the world: the map, or the 3D view. Places are in the world's metres. */
+export interface Viewport {
+  /** Resolves when the world is on the screen. The one before stays until then. */
+  show(world: Shown, step: StepName): Promise<void>;
+  /** Draws again where a brush has changed the ground. */
+  refresh(area: Area): void;
+  pick(clientX: number, clientY: number): Place | null;
+  setRing(ring: Ring | null): void;
+  setMarkers(xy: Float32Array | null): void;
+  /** Leaves the left button and one finger to a tool. */
+  setToolInHand(isInHand: boolean): void;
+  overview(): void;
+  dispose(): void;
+}
