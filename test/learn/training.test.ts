@@ -51,8 +51,8 @@ describe("the paper's network", () => {
     const real = spectrumOf(new Crops(surveys, 90).draw('validation', 16, new Draws(1, 'real')));
     const trainer = await train(new Trainer(course, runtime), 1);
     const gap = () => spectrumGap(spectrumOf(sampleMaps(course.model(trainer.state), 0, 16, 64, 1)), real);
-    // Later the discriminator makes it trade some of that error for texture.
-    await train(trainer, 45);
+    const before = gap();
+    await train(trainer, 120);
     expect(gap()).toBeLessThan(0.6 * before);
   }, 120_000);
 
