@@ -20,28 +20,38 @@ export class PlantWind {
   readonly velocity: { value: Vector2 } = { value: new Vector2(3, 1) };
 }
 
+/** `swayOf` moves a vertex. `turn` is the plant's rotation, and `foot` its place on the ground. */
+export const SWAY: string = /* glsl */ `
+vec3 swayOf(vec3 at, vec3 facing, vec4 weights, mat3 turn, vec2 foot, float height, vec2 velocity, float seconds) {
+  vec3 breeze = vec3(velocity.x, 0.0, velocity.y) / (9.0 + length(velocity));
+  vec3 push = breeze * turn;
+  // Tall plants swing slowly and less for their size; gusts roll across the ground downwind.
+  float pace = 3.0 / sqrt(0.5 + 0.4 * height);
+  float reach = 0.45 * height / sqrt(1.0 + height);
+  float beat = seconds * pace - 0.25 * dot(foot, breeze.xz) + 2.0 * sin(foot.x + 1.7 * foot.y);
+  float limbBeat = 1.9 * beat + 6.283 * weights.w;
+  vec3 moved = push * weights.x * (0.6 + 0.3 * sin(beat) + 0.15 * sin(0.37 * beat + 1.0));
+  moved += 0.2 * weights.y * (push * sin(limbBeat) + vec3(0.0, length(push) * cos(0.8 * limbBeat), 0.0));
+  moved += 0.08 * weights.z * length(push) * facing * sin(6.0 * seconds + 40.0 * weights.w + dot(at, vec3(3.0)));
+  return reach * moved;
+}
+`;
+
 const SWAY_HEAD = /* glsl */ `
 attribute vec4 wind;
 uniform float windTime;
 uniform vec2 windVelocity;
 uniform float plantHeight;
+${SWAY}
 `;
 
-const SWAY = /* glsl */ `
+const SWAY_VERTEX = /* glsl */ `
 mat4 placement = modelMatrix;
 #ifdef USE_INSTANCING
   placement *= instanceMatrix;
 #endif
-vec3 breeze = vec3(windVelocity.x, 0.0, windVelocity.y) / (9.0 + length(windVelocity));
-vec3 push = breeze * mat3(placement) / length(placement[0].xyz);
-// Tall plants swing slowly and less for their size; gusts roll across the ground downwind.
-float pace = 3.0 / sqrt(0.5 + 0.4 * plantHeight);
-float reach = 0.45 * plantHeight / sqrt(1.0 + plantHeight);
-float beat = windTime * pace - 0.25 * dot(placement[3].xz, breeze.xz) + 2.0 * sin(placement[3].x + 1.7 * placement[3].z);
-float limbBeat = 1.9 * beat + 6.283 * wind.w;
-transformed += push * reach * wind.x * (0.6 + 0.3 * sin(beat) + 0.15 * sin(0.37 * beat + 1.0));
-transformed += 0.2 * reach * wind.y * (push * sin(limbBeat) + vec3(0.0, length(push) * cos(0.8 * limbBeat), 0.0));
-transformed += 0.08 * reach * wind.z * length(push) * normal * sin(6.0 * windTime + 40.0 * wind.w + dot(position, vec3(3.0)));
+mat3 turn = mat3(placement) / length(placement[0].xyz);
+transformed += swayOf(position, normal, wind, turn, placement[3].xz, plantHeight, windVelocity, windTime);
 `;
 
 // Of a billboard's crossed pictures, show those that face the viewer; the rest would draw a second trunk.
@@ -77,7 +87,7 @@ function shadeAsLeaves(shader: WebGLProgramParametersWithUniforms, { name, crown
 
 function sway(shader: WebGLProgramParametersWithUniforms, height: number, wind: PlantWind): void {
   Object.assign(shader.uniforms, { windTime: wind.time, windVelocity: wind.velocity, plantHeight: { value: height } });
-  shader.vertexShader = SWAY_HEAD + shader.vertexShader.replace('#include <begin_vertex>', `$&\n${SWAY}`);
+  shader.vertexShader = SWAY_HEAD + shader.vertexShader.replace('#include <begin_vertex>', `$&\n${SWAY_VERTEX}`);
 }
 
 export type PlantSurface = MeshLambertMaterial | MeshStandardMaterial;

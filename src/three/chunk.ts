@@ -1,0 +1,129 @@
+import {
+  Box3,
+  BufferAttribute,
+  BufferGeometry,
+  DataArrayTexture,
+  DataTexture,
+  FloatType,
+  LinearFilter,
+  Mesh,
+  RGBAFormat,
+  RGFormat,
+  type ShaderMaterial,
+  Sphere,
+  type Texture,
+  Vector3,
+  Vector4,
+} from 'three';
+import { CELLS, type ChunkData, MESH_CELLS, MESH_SIDE, PAINT_PLANES, SIDE } from './chunk-data.js';
+import { Freshness } from './loader.js';
+import type { Rectangle } from './provider.js';
+import { groundMaterial } from './shaders/ground.js';
+import { PERIOD, type SharedUniforms } from './uniforms.js';
+
+/**
+ * Vertices are (column, skirt, row). A skirt hangs from each edge and closes the gap to a neighbour of another level.
+ * `step` skips vertices.
+ */
+export function chunkGeometry(step: number): BufferGeometry {
+  const side = MESH_CELLS / step + 3;
+  const positions = new Float32Array(3 * side * side);
+  const indices: number[] = [];
+  const place = (index: number): number => Math.min(MESH_CELLS, Math.max(0, (index - 1) * step));
+  for (let row = 0, at = 0; row < side; row++) {
+    for (let column = 0; column < side; column++, at++) {
+      const isSkirt = row === 0 || column === 0 || row === side - 1 || column === side - 1;
+      positions.set([place(column), Number(isSkirt), place(row)], 3 * at);
+      if (row < side - 1 && column < side - 1) indices.push(at, at + side + 1, at + 1, at, at + side, at + side + 1);
+    }
+  }
+  return new BufferGeometry().setIndex(indices).setAttribute('position', new BufferAttribute(positions, 3));
+}
+
+function ready<Kind extends Texture>(texture: Kind, smooth: boolean): Kind {
+  if (smooth) texture.minFilter = texture.magFilter = LinearFilter;
+  texture.needsUpdate = true;
+  return texture;
+}
+
+/** One square of the quadtree. */
+export class Chunk implements Rectangle {
+  readonly width: number;
+  readonly height: number;
+  /** In the scene's frame. */
+  readonly box = new Box3();
+  data: ChunkData | undefined;
+  children: Chunk[] | undefined;
+  /** Whether its children are drawn in its place. */
+  split = false;
+  readonly freshness = new Freshness();
+  /** The last selection that reached it. */
+  used = 0;
+  private drawn: Mesh<BufferGeometry, ShaderMaterial> | undefined;
+  private textures: Texture[] = [];
+  private uploaded: ChunkData | undefined;
+
+  constructor(
+    readonly x: number,
+    readonly y: number,
+    readonly size: number,
+    [lowest, highest]: readonly [number, number],
+  ) {
+    this.width = this.height = size;
+    this.box.set(new Vector3(x, lowest, -y - size), new Vector3(x + size, highest, -y));
+  }
+
+  get spacing(): number {
+    return this.size / CELLS;
+  }
+
+  holds(x: number, y: number): boolean {
+    return x >= this.x && y >= this.y && x < this.x + this.size && y < this.y + this.size;
+  }
+
+  fill(data: ChunkData): void {
+    this.data = data;
+    this.box.min.y = data.lowest;
+    this.box.max.y = data.highest;
+  }
+
+  /** Its mesh, brought up to date with `data`. `floor` is as low as its skirts can hang. */
+  mesh(shared: SharedUniforms, geometry: BufferGeometry, floor: number): Mesh {
+    const { x, y, size, spacing } = this;
+    const data = this.data as ChunkData;
+    if (!this.drawn) {
+      const frame = new Vector4(x % PERIOD, -(y + size) % PERIOD, spacing, 0);
+      this.drawn = new Mesh(geometry, groundMaterial(shared, frame));
+      this.drawn.position.set(x, 0, -y - size);
+      this.drawn.receiveShadow = true;
+    }
+    this.drawn.geometry = geometry;
+    if (this.uploaded !== data) {
+      this.uploaded = data;
+      for (const texture of this.textures) texture.dispose();
+      const shape = new DataTexture(data.shape, SIDE, SIDE, RGBAFormat, FloatType);
+      // Every device can filter half floats.
+      shape.internalFormat = 'RGBA16F';
+      const pairs = new Float32Array(2 * data.ground.length).map(
+        (_, i) => (i & 1 ? data.surface : data.ground)[i >> 1],
+      );
+      const heights = new DataTexture(pairs, MESH_SIDE, MESH_SIDE, RGFormat, FloatType);
+      const paint = new DataArrayTexture(data.paint, SIDE, SIDE, PAINT_PLANES);
+      const { heightMap, shapeMap, paintMap, chunkFrame } = this.drawn.material.uniforms;
+      this.textures = [ready(heights, false), ready(shape, true), ready(paint, true)];
+      [heightMap.value, shapeMap.value, paintMap.value] = this.textures;
+      chunkFrame.value.w = 4 * spacing + 0.25 * (data.highest - data.lowest);
+      const bounds = new Box3(new Vector3(0, Math.min(floor, data.lowest), 0), new Vector3(size, data.highest, size));
+      Object.assign(this.drawn, { boundingSphere: bounds.getBoundingSphere(new Sphere()) });
+    }
+    return this.drawn;
+  }
+
+  /** Frees it and all below it. */
+  dispose(): void {
+    for (const child of this.children ?? []) child.dispose();
+    for (const texture of this.textures) texture.dispose();
+    this.drawn?.removeFromParent().material.dispose();
+    this.children = this.drawn = this.uploaded = undefined;
+  }
+}

@@ -1,0 +1,104 @@
+import { Color, DirectionalLight, Group, HemisphereLight, Vector3 } from 'three';
+import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../core/maths.js';
+import type { WorldProvider } from './provider.js';
+import { BUDGETS, type LandscapeSettings } from './settings.js';
+import { createSky } from './shaders/sky.js';
+import type { SharedUniforms } from './uniforms.js';
+
+/** The sun's own shadow map holds this far from the eye, at `plantReach` 1. */
+const NEAR_SHADOWS = 52;
+const SHADOW_DEPTH = 400;
+
+/** Two axes across the sun's rays, as a camera that looks along them has. */
+export function axesAcross(sun: Vector3): [Vector3, Vector3] {
+  const right = new Vector3(sun.z, 0, -sun.x).normalize();
+  return [right, new Vector3().crossVectors(sun, right)];
+}
+
+/** Moves a point to whole texels across the sun's rays, so that shadows do not crawl as the eye moves. */
+export function snapAcross(point: Vector3, sun: Vector3, texel: number): Vector3 {
+  for (const axis of axesAcross(sun))
+    point.addScaledVector(axis, Math.round(point.dot(axis) / texel) * texel - point.dot(axis));
+  return point;
+}
+
+/** The sky, and the sun and skylight as ordinary lights, so that a game's own objects are lit to match. */
+export class Daylight extends Group {
+  readonly sun = new DirectionalLight();
+  private readonly ambient = new HemisphereLight();
+  private readonly sky: ReturnType<typeof createSky>;
+
+  constructor(private readonly shared: SharedUniforms) {
+    super();
+    this.sky = createSky(shared);
+    this.add(this.sun, this.sun.target, this.ambient, this.sky);
+  }
+
+  configure({ sun, season, wind, shadows, quality }: LandscapeSettings): void {
+    const { shared } = this;
+    const [azimuth, elevation] = [sun.azimuth, Math.min(89.5, sun.elevation)].map(
+      (angle) => angle * RADIANS_PER_DEGREE,
+    );
+    shared.sunDirection.value.setFromSphericalCoords(1, Math.PI / 2 - elevation, Math.PI - azimuth);
+    // A low sun shines through more air, which takes blue first.
+    const air = 1 / (Math.sin(elevation) + 0.06);
+    const [red, green, blue] = [0.035, 0.082, 0.175].map((loss) => 2.35 * Math.exp(-loss * air));
+    const day = smoothstep(-4, 24, sun.elevation);
+    const tone = (dusk: number[], noon: number[]): Color =>
+      new Color().fromArray(noon.map((part, i) => lerp(dusk[i], part, day)));
+    shared.sunColour.value.setRGB(red, green, blue);
+    shared.skyLight.value.copy(tone([0.26, 0.28, 0.42], [0.34, 0.44, 0.6]));
+    shared.zenithColour.value.copy(tone([0.04, 0.07, 0.2], [0.045, 0.15, 0.5]));
+    shared.horizonColour.value.copy(tone([0.62, 0.42, 0.36], [0.56, 0.7, 0.9]));
+    shared.season.value.set(Number(season === 'spring'), Number(season === 'autumn'), Number(season === 'winter'));
+    const from = wind.from * RADIANS_PER_DEGREE;
+    shared.windVelocity.value.set(-Math.sin(from), Math.cos(from)).multiplyScalar(wind.speed);
+
+    this.sun.color.copy(shared.sunColour.value);
+    this.ambient.color.copy(shared.skyLight.value);
+    this.ambient.groundColor.setRGB(0.14, 0.16, 0.08);
+    this.sun.intensity = this.ambient.intensity = Math.PI;
+    this.sun.castShadow = shadows;
+    const size = Math.min(2048, BUDGETS[quality].shadowMap);
+    if (this.sun.shadow.mapSize.x === size) return;
+    this.sun.shadow.mapSize.setScalar(size);
+    this.sun.shadow.dispose();
+    this.sun.shadow.map = null;
+  }
+
+  /** Fits the haze to the world, and the sun's shadow map to the eye, which is `altitude` above the ground. */
+  follow(
+    eye: Vector3,
+    forward: Vector3,
+    altitude: number,
+    provider: WorldProvider,
+    { haze, quality }: LandscapeSettings,
+  ): void {
+    const [lowest, highest] = provider.heightRange;
+    const base = Math.max(lowest, provider.seaLevel ?? lowest);
+    const span = provider.size ? Math.max(...provider.size) : 4000;
+    // From high up the air is made clearer, or a large world would be lost in it.
+    const sight = 9000 + 1.5 * span + 9 * Math.max(0, altitude);
+    const mist = 0.05 * haze * smoothstep(150, 10, altitude);
+    this.shared.haze.value.set(haze / sight, base, 1500 + (highest - base) + 0.1 * span, mist);
+
+    const reach = NEAR_SHADOWS * BUDGETS[quality].plantReach;
+    const { shadow, target, position } = this.sun;
+    const half = 0.85 * reach;
+    const middle = target.position.copy(eye).addScaledVector(forward, 0.45 * reach);
+    snapAcross(middle, this.shared.sunDirection.value, (2 * half) / shadow.mapSize.x);
+    position.copy(middle).addScaledVector(this.shared.sunDirection.value, SHADOW_DEPTH - 2 * reach);
+    Object.assign(shadow.camera, { left: -half, right: half, bottom: -half, top: half, near: 0, far: SHADOW_DEPTH });
+    shadow.camera.updateProjectionMatrix();
+    shadow.radius = 1.4;
+    shadow.normalBias = 0;
+    shadow.bias = -0.04 / SHADOW_DEPTH;
+    this.shared.nearShadowReach.value = this.sun.castShadow ? reach : 0;
+  }
+
+  override dispose(): void {
+    this.sun.dispose();
+    this.sky.geometry.dispose();
+    this.sky.material.dispose();
+  }
+}

@@ -1,0 +1,215 @@
+import { type Camera, Frustum, Group, Matrix4, type Ray, Vector3, type WebGLRenderer } from 'three';
+import { clamp } from '../core/maths.js';
+import { Daylight } from './daylight.js';
+import { FarShadows } from './far-shadows.js';
+import { Flora } from './flora.js';
+import { GroundTextures } from './ground-textures.js';
+import { type Job, Loader } from './loader.js';
+import { type Brush, Markers, type Overlay, showBrush, showOverlay } from './marks.js';
+import type { Place, Rectangle, WorldProvider } from './provider.js';
+import { BUDGETS, changedSettings, DEFAULT_SETTINGS, type LandscapeSettings } from './settings.js';
+import { Terrain } from './terrain.js';
+import { SharedUniforms } from './uniforms.js';
+
+export interface LandscapeOptions extends Partial<LandscapeSettings> {
+  /** Called when something has arrived, and another frame would show more. */
+  readonly onChange?: () => void;
+  /** Called when the provider fails. Default: the error goes to the console. */
+  readonly onError?: (error: unknown) => void;
+}
+
+/** Milliseconds after which a new world replaces the old even though finer chunks are still to come. */
+const PATIENCE = { draft: 60, full: 4000 };
+
+/** A world in a three.js scene: ground, water, plants, sky and sun. Leave it at the origin, and call `update` before each frame. */
+export class Landscape extends Group {
+  private readonly shared = new SharedUniforms();
+  private readonly daylight = new Daylight(this.shared);
+  private readonly textures = new GroundTextures(this.shared);
+  private readonly farShadows = new FarShadows(this.shared);
+  private readonly markers = new Markers();
+  private readonly loader: Loader;
+  private readonly outlook = { eye: new Vector3(), frustum: new Frustum() };
+  private readonly forward = new Vector3();
+  private readonly onChange: () => void;
+  private current: LandscapeSettings = DEFAULT_SETTINGS;
+  private camera: Camera | undefined;
+  private shown: Terrain | undefined;
+  private coming: { terrain: Terrain; since: number; done(): void } | undefined;
+  private flora: Flora | undefined;
+  private floraKey = '';
+  private shadowsOf = '';
+
+  constructor({ onChange = () => {}, onError = console.error, ...settings }: LandscapeOptions = {}) {
+    super();
+    this.onChange = onChange;
+    const arrived = (): void => {
+      if (this.camera) this.stream(this.camera);
+      onChange();
+    };
+    this.loader = new Loader(arrived, onError);
+    this.daylight.visible = false;
+    this.add(this.daylight, this.markers);
+    this.set(settings);
+  }
+
+  get settings(): LandscapeSettings {
+    return this.current;
+  }
+
+  /** The world on show. */
+  get provider(): WorldProvider | undefined {
+    return this.shown?.provider;
+  }
+
+  /** Chunks, tiles and models that are still to come. */
+  get pending(): number {
+    return this.loader.pending;
+  }
+
+  set(changes: Partial<LandscapeSettings>): void {
+    this.current = changedSettings(this.current, changes);
+    this.daylight.configure(this.current);
+  }
+
+  /** Resolves when the world has replaced the old one, has failed to load, or has been replaced by a newer. */
+  setWorld(provider: WorldProvider, { draft = false }: { draft?: boolean } = {}): Promise<void> {
+    const terrain = new Terrain(provider, draft, this.shared);
+    this.abandon();
+    this.loader.retry();
+    return new Promise((done) => {
+      this.coming = { terrain, since: performance.now(), done };
+      if (this.camera) this.stream(this.camera);
+    });
+  }
+
+  /** Asks again for the ground in `area`, or everywhere. With `plants`, they and the hills' shadows follow too. */
+  refresh(area?: Rectangle, { plants = !area }: { plants?: boolean } = {}): void {
+    for (const terrain of [this.shown, this.coming?.terrain]) {
+      terrain?.ground.invalidate(area);
+      if (plants) terrain?.surveyFreshness.spoil();
+    }
+    if (plants) this.flora?.mark('stale', area);
+    this.loader.retry();
+    if (this.camera) this.stream(this.camera);
+  }
+
+  setOverlay(overlay: Overlay | null): void {
+    showOverlay(this.shared, overlay);
+  }
+
+  setBrush(brush: Brush | null): void {
+    showBrush(this.shared, brush);
+  }
+
+  /** `places` holds x and y by turns. */
+  setMarkers(places: ArrayLike<number> | null): void {
+    this.markers.show(places, (x, y) => this.heightAt(x, y, 'surface'));
+  }
+
+  /** The ground as it is drawn, or with `surface` any water over it. NaN until it has loaded. */
+  heightAt(x: number, y: number, which: 'ground' | 'surface' = 'ground'): number {
+    return this.shown?.ground.heightAt(x, y, which) ?? Number.NaN;
+  }
+
+  /** Where a ray in the scene's frame meets the ground or the water. */
+  pick(ray: Ray): Place | null {
+    return this.shown?.ground.pick(ray) ?? null;
+  }
+
+  /** Chooses what to load and to show for a camera. It needs no GPU. */
+  stream(camera: Camera): void {
+    const { outlook, current } = this;
+    this.camera = camera;
+    camera.updateWorldMatrix(true, false);
+    camera.getWorldPosition(outlook.eye);
+    camera.getWorldDirection(this.forward);
+    outlook.frustum.setFromProjectionMatrix(
+      new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),
+    );
+    let jobs = this.coming ? this.advance(this.coming) : (this.shown?.update(outlook, current) ?? []);
+    const { shown, flora } = this;
+    if (shown) {
+      shown.present(current);
+      this.daylight.follow(outlook.eye, this.forward, this.altitude, shown.provider, current);
+      if (flora) flora.visible = current.plants && !shown.draft && this.shared.overlay.value.z === 0;
+      const more = flora?.visible ? flora.update(shown.ground, outlook, current) : [];
+      // A world on its way out is asked for nothing more, and a draft for nothing that takes long.
+      if (!this.coming && !shown.draft)
+        jobs = [...jobs, ...more, ...this.textures.jobs(BUDGETS[current.quality].textures)];
+    }
+    this.loader.want(jobs);
+    if (this.coming && this.loader.pending === 0) this.abandon();
+  }
+
+  /** Call it before each frame. `seconds` is the clock of the wind and the waves. */
+  update(renderer: WebGLRenderer, camera: Camera, seconds: number = 0): void {
+    this.stream(camera);
+    this.shared.time.value = seconds;
+    const { flora, current, outlook, altitude } = this;
+    const { shadowMap, plantReach } = BUDGETS[current.quality];
+    const casting = flora?.visible && current.shadows && altitude < 4000 ? flora : undefined;
+    const state = JSON.stringify([casting?.id, casting?.changes, current]);
+    if (state !== this.shadowsOf) this.farShadows.stale = true;
+    this.shadowsOf = state;
+    const radius = clamp(420 * plantReach + 1.3 * altitude, 200, 4000);
+    const middle = this.forward
+      .clone()
+      .setY(0)
+      .multiplyScalar(0.75 * radius)
+      .add(outlook.eye);
+    middle.y = this.heightAt(middle.x, -middle.z) || 0;
+    this.farShadows.draw(renderer, () => casting?.farCasters() ?? [], middle, radius, shadowMap);
+  }
+
+  override dispose(): void {
+    this.loader.stop();
+    this.abandon();
+    this.setOverlay(null);
+    for (const part of [this.shown, this.flora, this.daylight, this.textures, this.farShadows, this.markers])
+      part?.dispose();
+    this.removeFromParent();
+  }
+
+  private get altitude(): number {
+    const { eye } = this.outlook;
+    return Math.max(0, eye.y - (this.heightAt(eye.x, -eye.z, 'surface') || 0));
+  }
+
+  private abandon(): void {
+    this.coming?.terrain.dispose();
+    this.coming?.done();
+    this.coming = undefined;
+  }
+
+  /** Loads the coming world, and shows it once it is ready. */
+  private advance({ terrain, since, done }: NonNullable<Landscape['coming']>): Job[] {
+    const jobs = terrain.update(this.outlook, this.current);
+    const awaited = jobs.some(({ subject }) => !this.loader.hasFailed(subject));
+    const late = performance.now() - since > PATIENCE[terrain.draft ? 'draft' : 'full'];
+    if (!terrain.drawable || (awaited && this.shown && !late)) return jobs;
+    this.shown?.dispose();
+    this.shown = terrain;
+    this.coming = undefined;
+    this.daylight.visible = true;
+    this.add(terrain.ground);
+    if (!terrain.draft) this.plant(terrain.provider);
+    terrain.ground.onReshape = (area): void => this.flora?.mark('unseated', area);
+    done();
+    this.onChange();
+    return jobs;
+  }
+
+  /** With the same assets, the old plants stand until the new ones arrive. */
+  private plant({ assets = [], instances, size }: WorldProvider): void {
+    const key = instances && assets.length > 0 ? JSON.stringify([assets, size]) : '';
+    if (key !== this.floraKey) {
+      this.flora?.dispose();
+      this.flora = key ? new Flora(assets, this.shared) : undefined;
+      if (this.flora) this.add(this.flora);
+    }
+    this.floraKey = key;
+    this.flora?.mark('stale');
+    this.flora?.mark('unseated');
+  }
+}

@@ -1,0 +1,73 @@
+import { Vector3 } from 'three';
+import type { Dna } from '../plants/dna.js';
+import type { GrowOptions, PlantModel } from '../plants/model.js';
+import type { Area, WorldWindow } from '../world/world.js';
+
+type Eventually<Value> = Value | Promise<Value>;
+
+/** Only the heights are needed. Ground without `layers` is painted by its slope. */
+export type ProvidedWindow = Pick<WorldWindow, 'x' | 'y' | 'spacing' | 'columns' | 'rows' | 'heights'> &
+  Partial<Pick<WorldWindow, 'water' | 'layers' | 'looks'>>;
+
+/** One without `variants` is drawn as a stand-in of its class. */
+export interface ProvidedAsset {
+  readonly name: string;
+  readonly class: string;
+  readonly groundCover?: boolean;
+  /** Radii in metres: of its base, and of its shade. */
+  readonly footprint?: number;
+  readonly crown?: number;
+  /** What `growPlant` takes. */
+  readonly variants: readonly { readonly plant: Dna | string; readonly seed: number }[];
+}
+
+/** The view seats each instance on the ground that it draws, so it needs no heights. */
+export interface ProvidedInstances {
+  readonly count: number;
+  readonly asset: ArrayLike<number>;
+  readonly variant: ArrayLike<number>;
+  readonly x: ArrayLike<number>;
+  readonly y: ArrayLike<number>;
+  readonly yaw: ArrayLike<number>;
+  readonly scale: ArrayLike<number>;
+}
+
+/** What the view draws. A `World` is one; so is a stand-in for a world that lives in a worker. */
+export interface WorldProvider {
+  /** Left out for endless ground. */
+  readonly size?: readonly [number, number];
+  readonly seaLevel?: number;
+  readonly heightRange: readonly [number, number];
+  window(area: Area & { readonly spacing: number }): Eventually<ProvidedWindow>;
+  readonly assets?: readonly ProvidedAsset[];
+  instances?(area: Area, options: { classes: string[]; full: boolean }): Eventually<ProvidedInstances>;
+  /** `growPlant` on another thread. Without it, plants are grown on this one, one at a time. */
+  grow?(plant: string | Dna, options: GrowOptions): Promise<PlantModel>;
+}
+
+/** Metres east, north and up. */
+export interface Place {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+}
+
+export type Rectangle = Pick<Area, 'x' | 'y' | 'width' | 'height'>;
+
+/** A place in three.js's frame, where Y is up and north is -Z. */
+export function toScene(x: number, y: number, z: number, into: Vector3 = new Vector3()): Vector3 {
+  return into.set(x, z, -y);
+}
+
+export function fromScene({ x, y, z }: Vector3): Place {
+  return { x, y: -z, z: y };
+}
+
+export function overlaps(a: Rectangle, b: Rectangle, margin: number = 0): boolean {
+  return (
+    a.x - margin <= b.x + b.width &&
+    b.x - margin <= a.x + a.width &&
+    a.y - margin <= b.y + b.height &&
+    b.y - margin <= a.y + a.height
+  );
+}

@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { InputError } from '../core/errors.js';
+import { SEASONS, type Season } from '../plants/options.js';
+
+export type Quality = 'low' | 'medium' | 'high';
+
+export interface LandscapeSettings {
+  readonly quality: Quality;
+  readonly season: Season;
+  /** In degrees: by the compass, and above the horizon. */
+  readonly sun: { readonly azimuth: number; readonly elevation: number };
+  /** 1 is a clear day, and 0 no air at all. */
+  readonly haze: number;
+  /** Compass degrees, and metres a second. */
+  readonly wind: { readonly from: number; readonly speed: number };
+  readonly plants: boolean;
+  readonly water: boolean;
+  readonly shadows: boolean;
+}
+
+export const DEFAULT_SETTINGS: LandscapeSettings = {
+  quality: 'medium',
+  season: 'summer',
+  sun: { azimuth: 245, elevation: 32 },
+  haze: 1,
+  wind: { from: 270, speed: 3 },
+  plants: true,
+  water: true,
+  shadows: true,
+};
+
+const schema = z.object({
+  quality: z.enum(['low', 'medium', 'high']),
+  season: z.enum(SEASONS),
+  sun: z.object({ azimuth: z.number(), elevation: z.number().min(0).max(90) }),
+  haze: z.number().min(0).max(100),
+  wind: z.object({ from: z.number(), speed: z.number().min(0).max(100) }),
+  plants: z.boolean(),
+  water: z.boolean(),
+  shadows: z.boolean(),
+});
+
+export function changedSettings(settings: LandscapeSettings, changes: Partial<LandscapeSettings>): LandscapeSettings {
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const checked = schema.safeParse({ ...settings, ...Object.fromEntries(given) });
+  if (checked.success) return checked.data;
+  const [{ path, message }] = checked.error.issues;
+  throw new InputError(`${path.join('.')}: ${message}`);
+}
+
+/** What a quality may spend. */
+export interface Budget {
+  /** The most chunks of ground, and the size on the screen, in radians, below which one is not split. */
+  readonly chunks: number;
+  readonly chunkAngle: number;
+  /** Samples a side of the map of hills' shadows. */
+  readonly survey: number;
+  /** Pixels a side. */
+  readonly textures: number;
+  readonly shadowMap: number;
+  /** Factor on the distances at which plants lose detail. */
+  readonly plantReach: number;
+  /** Individuals of each species. */
+  readonly variants: number;
+  /** Square kilometres of single trees; woods further off are drawn as a canopy. */
+  readonly forestArea: number;
+  readonly pixelRatio: number;
+}
+
+export const BUDGETS: Readonly<Record<Quality, Budget>> = {
+  low: {
+    chunks: 40,
+    chunkAngle: 0.36,
+    survey: 256,
+    textures: 256,
+    shadowMap: 1024,
+    plantReach: 0.45,
+    variants: 1,
+    forestArea: 5,
+    pixelRatio: 1,
+  },
+  medium: {
+    chunks: 110,
+    chunkAngle: 0.2,
+    survey: 512,
+    textures: 512,
+    shadowMap: 2048,
+    plantReach: 0.85,
+    variants: 2,
+    forestArea: 48,
+    pixelRatio: 1.5,
+  },
+  high: {
+    chunks: 170,
+    chunkAngle: 0.13,
+    survey: 1024,
+    textures: 512,
+    shadowMap: 4096,
+    plantReach: 1.3,
+    variants: 3,
+    forestArea: 80,
+    pixelRatio: 2,
+  },
+};

@@ -1,0 +1,130 @@
+import { DataTexture, FloatType, LinearFilter, RGBAFormat } from 'three';
+import { smoothstep } from '../core/maths.js';
+import type { ProvidedWindow } from './provider.js';
+import type { SharedUniforms } from './uniforms.js';
+
+const CANOPY_HEIGHT = 16;
+const SKY_REACHES = [1, 3, 8, 22];
+const COMPASS = [
+  [1, 0],
+  [1, 1],
+  [0, 1],
+  [-1, 1],
+  [-1, 0],
+  [-1, -1],
+  [0, -1],
+  [1, -1],
+];
+
+type Lattice = Pick<ProvidedWindow, 'columns' | 'rows' | 'spacing'>;
+
+/** The share of the sun that reaches each sample, by one sweep away from it. Angles are in radians. */
+export function sunlight(
+  top: Float32Array,
+  { columns, rows, spacing }: Lattice,
+  azimuth: number,
+  elevation: number,
+): Float32Array {
+  const [east, south] = [Math.sin(azimuth), -Math.cos(azimuth)];
+  const byColumns = Math.abs(east) > Math.abs(south);
+  const [lines, length, lineStride, stride] = byColumns ? [columns, rows, 1, columns] : [rows, columns, columns, 1];
+  const [major, minor] = byColumns ? [east, south] : [south, east];
+  const drift = minor / Math.abs(major);
+  const run = spacing * Math.hypot(1, drift);
+  const fall = run * Math.tan(Math.min(elevation, 1.55));
+  const light = new Float32Array(top.length);
+  // For the line before: the top of the shadow, and how far it has come, which softens it.
+  let [shade, come] = [new Float32Array(length).fill(-1e9), new Float32Array(length)];
+  let [nextShade, nextCome] = [new Float32Array(length), new Float32Array(length)];
+  for (let step = 0; step < lines; step++) {
+    const first = (major > 0 ? lines - 1 - step : step) * lineStride;
+    for (let i = 0; i < length; i++) {
+      const from = Math.min(length - 1, Math.max(0, i + drift));
+      const low = Math.floor(from);
+      const shadow = shade[low] + (shade[Math.ceil(from)] - shade[low]) * (from - low) - fall;
+      const distance = come[Math.round(from)] + run;
+      const own = top[first + i * stride];
+      light[first + i * stride] = smoothstep(0.3 * run + 0.02 * distance, -0.1 * fall, shadow - own);
+      nextShade[i] = Math.max(own, shadow);
+      nextCome[i] = own > shadow ? 0 : distance;
+    }
+    [shade, come, nextShade, nextCome] = [nextShade, nextCome, shade, come];
+  }
+  return light;
+}
+
+function skylight(top: Float32Array, { columns, rows, spacing }: Lattice): Float32Array {
+  const [open, horizon] = [new Float32Array(top.length).fill(1), new Float32Array(top.length)];
+  for (const [east, south] of COMPASS) {
+    horizon.fill(0);
+    for (const reach of SKY_REACHES) {
+      const [perMetre, away] = [1 / (reach * spacing * Math.hypot(east, south)), reach * (south * columns + east)];
+      for (let row = Math.max(0, -reach * south); row < Math.min(rows, rows - reach * south); row++) {
+        const end = row * columns + Math.min(columns, columns - reach * east);
+        for (let i = row * columns + Math.max(0, -reach * east); i < end; i++)
+          horizon[i] = Math.max(horizon[i], (top[i + away] - top[i]) * perMetre);
+      }
+    }
+    for (let i = 0; i < top.length; i++) open[i] -= horizon[i] / (1 + horizon[i]) / COMPASS.length;
+  }
+  return open;
+}
+
+/** A coarse look at all the ground in sight, from which hills get their shadows without being drawn twice. */
+export class Survey {
+  private readonly top: Float32Array;
+  private readonly texels: Float32Array;
+  private readonly texture: DataTexture;
+  private litFrom = '';
+
+  constructor(
+    readonly window: ProvidedWindow,
+    private readonly seaLevel: number,
+  ) {
+    const { columns, rows, heights, water, layers } = window;
+    this.top = heights.map((height, i) => (water && water[i] > height ? water[i] : height));
+    this.texels = new Float32Array(4 * columns * rows);
+    const open = skylight(this.top, window);
+    for (let i = 0; i < open.length; i++) {
+      this.texels[4 * i + 1] = open[i];
+      this.texels[4 * i + 2] = this.top[i] - seaLevel + (layers ? (CANOPY_HEIGHT * layers.forest[i]) / 255 : 0);
+    }
+    this.texture = new DataTexture(this.texels, columns, rows, RGBAFormat, FloatType);
+    this.texture.internalFormat = 'RGBA16F';
+    this.texture.minFilter = this.texture.magFilter = LinearFilter;
+  }
+
+  /** The share of the world's edge that lies under the sea, and a depth that most of that has. */
+  get seaAtEdge(): { share: number; depth: number } {
+    const { columns, rows, heights, water } = this.window;
+    const edge = [
+      ...Array.from({ length: columns }, (_, i) => [i, (rows - 1) * columns + i]),
+      ...Array.from({ length: rows }, (_, i) => [i * columns, (i + 1) * columns - 1]),
+    ].flat();
+    const wet = edge.filter((at) => water && Math.abs(water[at] - this.seaLevel) < 0.01);
+    const depths = Float32Array.from(wet, (at) => this.seaLevel - heights[at]).sort();
+    return { share: wet.length / edge.length, depth: depths[Math.floor(0.25 * depths.length)] ?? 0 };
+  }
+
+  /** Lights it by a sun at these degrees, or evenly, and hands it to the shaders. */
+  shine(shared: SharedUniforms, sun: { azimuth: number; elevation: number } | null): void {
+    const { x, y, columns, rows, spacing } = this.window;
+    shared.surveyMap.value = this.texture;
+    shared.surveyFrame.value.set(
+      spacing / 2 - x,
+      y + (rows - 0.5) * spacing,
+      1 / (columns * spacing),
+      1 / (rows * spacing),
+    );
+    if (this.litFrom === JSON.stringify(sun)) return;
+    this.litFrom = JSON.stringify(sun);
+    const light =
+      sun && sunlight(this.top, this.window, (sun.azimuth * Math.PI) / 180, (sun.elevation * Math.PI) / 180);
+    for (let i = 0; i < this.top.length; i++) this.texels[4 * i] = light ? light[i] : 1;
+    this.texture.needsUpdate = true;
+  }
+
+  dispose(): void {
+    this.texture.dispose();
+  }
+}
