@@ -34,6 +34,8 @@ export async function bundleStudio() {
     metafile: true,
     format: 'esm',
     target: 'es2022',
+    // glTF-Transform's reader for Node imports these on use, which is never.
+    external: ['node:fs', 'node:path'],
     loader: { '.woff2': 'file' },
     logLevel: 'error',
   });

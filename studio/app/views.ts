@@ -1,6 +1,7 @@
 import { type Signal, signal } from '@preact/signals';
-import { type LucideIcon, Mountain } from 'lucide-preact';
+import { Flower2, type LucideIcon, Mountain } from 'lucide-preact';
 import type { FunctionComponent } from 'preact';
+import { closeDialog } from '../ui/dialog.js';
 
 /** What a view's module exports. */
 export interface ViewModule {
@@ -30,6 +31,7 @@ export interface ViewEntry {
 /** The tabs of the top bar. To add a view, list it here. */
 export const VIEWS: readonly ViewEntry[] = [
   { name: 'World', icon: Mountain, load: () => import('../world/world-view.js') },
+  { name: 'Garden', icon: Flower2, load: () => import('../garden/garden-view.js') },
 ];
 
 export const view: Signal<{ readonly name: string; readonly module: ViewModule } | null> = signal(null);
@@ -37,4 +39,9 @@ export const view: Signal<{ readonly name: string; readonly module: ViewModule }
 export async function openView(name: string): Promise<void> {
   const entry = VIEWS.find((known) => known.name === name) as ViewEntry;
   view.value = { name, module: await entry.load() };
+}
+
+export function showWorld(): Promise<void> {
+  closeDialog();
+  return openView('World');
 }

@@ -3,14 +3,15 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { CheckedRecipe } from '../../src/world/recipe.js';
 import { PRESETS, presetText } from '../../src/world/recipe-text.js';
-import { openView } from '../app/views.js';
+import { showWorld } from '../app/views.js';
 import { spareEngine } from '../engine/client.js';
 import { files } from '../state/files.js';
 import { commit, edit, recipe, versionOf } from '../state/recipe.js';
 import type { Pixels } from '../ui/bitmap.js';
 import { Actions, Button, Segments } from '../ui/button.js';
-import { closeDialog, Dialog } from '../ui/dialog.js';
+import { Dialog } from '../ui/dialog.js';
 import { titled } from '../ui/format.js';
+import { Learned } from './learned.js';
 import { Tile } from './tile.js';
 
 const SEEDS_A_PAGE = 10;
@@ -25,15 +26,10 @@ function glimpse(checked: CheckedRecipe): { identity: string; make: () => Promis
   };
 }
 
-export function showWorld(): Promise<void> {
-  closeDialog();
-  return openView('World');
-}
-
 function Presets(): VNode {
   const presets = useMemo(() => PRESETS.map((name) => ({ name, version: versionOf(presetText(name)) })), []);
   return (
-    <div class="tiles">
+    <div class="tiles presets">
       {presets.map(({ name, version }) => (
         <Tile
           key={name}
@@ -73,7 +69,7 @@ function Seeds(): VNode {
   );
 }
 
-const PAGES = { Presets, Seeds };
+const PAGES = { Presets, Seeds, 'Learned ground': Learned };
 type Page = keyof typeof PAGES;
 
 export function Gallery({ first = 'Presets' }: { readonly first?: Page }): VNode {

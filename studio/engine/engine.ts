@@ -1,4 +1,5 @@
 // What a worker does for the page. Worlds stay here, and the page asks for windows and pictures of them by number.
+
 import { transfer } from 'comlink';
 import { rangeOf } from '../../src/core/grid.js';
 import { windowOf } from '../../src/core/resample.js';
@@ -7,9 +8,12 @@ import { buildWorld } from '../../src/export/build.js';
 import { writeOutput } from '../../src/export/output.js';
 import type { Dna } from '../../src/plants/dna.js';
 import { type GrowOptions, growPlant, type PlantModel } from '../../src/plants/model.js';
+import type { Stroke } from '../../src/sculpt/stroke.js';
+import type { LearnedRecipe } from '../../src/world/learned-ground.js';
 import type { Progress } from '../../src/world/pipeline.js';
 import { planWorld } from '../../src/world/plan.js';
 import type { CheckedRecipe } from '../../src/world/recipe.js';
+import type { LiveStroke } from '../../src/world/sculptor.js';
 import {
   type Area,
   createWorld,
@@ -19,10 +23,13 @@ import {
   withSession,
 } from '../../src/world/world.js';
 import { runWorldPass } from '../../src/world/world-pass.js';
+import type { Pixels } from '../ui/bitmap.js';
+import { advance, type BrushFrame, type BrushInput } from './brushing.js';
 import { type Generated, STEP_NAMES, type StepName } from './generated.js';
 import { type FileSet, studioHost } from './host.js';
 import { Painter, type Picture } from './pictures.js';
 import { landClimates, type Probe, probe } from './probe.js';
+import { learnedPicture, portrait } from './samples.js';
 import { ZipOutput } from './zip-output.js';
 
 /** What the page knows of a world. */
@@ -55,6 +62,7 @@ async function generated(recipe: CheckedRecipe, files: FileSet, options: Generat
 export class Engine {
   private readonly worlds: Map<number, Generated> = new Map();
   private readonly jobs: Map<string, AbortController> = new Map();
+  private live?: LiveStroke;
 
   /** Cancels the generation before it. */
   async generate(
@@ -132,6 +140,27 @@ export class Engine {
 
   probe(id: number, x: number, y: number): Probe {
     return probe(this.held(id), x, y);
+  }
+
+  beginStroke(id: number, stroke: Stroke, held: boolean): void {
+    this.live = this.held(id).world.sculpt(stroke, { held });
+  }
+
+  advanceStroke(input: BrushInput): BrushFrame {
+    if (!this.live) throw stale();
+    return advance(this.live, input);
+  }
+
+  cancelStroke(id: number): Area | null {
+    return this.held(id).world.undoStroke();
+  }
+
+  learnedPicture(recipe: LearnedRecipe, side: number, samples: number): Promise<Pixels> {
+    return learnedPicture(studioHost({ blobs: {}, fromServer: false, revision: 0 }), recipe, side, samples);
+  }
+
+  portrait(plant: string | Dna): Pixels {
+    return portrait(plant);
   }
 
   grow(plant: string | Dna, options?: GrowOptions): PlantModel {

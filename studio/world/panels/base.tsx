@@ -1,10 +1,12 @@
-import { FileUp, Plus } from 'lucide-preact';
+import { FileUp, Plus, Sparkles } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { openInView } from '../../app/drop-zone.js';
 import { recipeField } from '../../controls/field.js';
 import { branchesOf, schemaAt } from '../../controls/schema.js';
 import { ItemActions, TaggedFields } from '../../controls/schema-controls.js';
+import { Gallery } from '../../dialogs/gallery.js';
 import { Actions, Button } from '../../ui/button.js';
+import { dialog } from '../../ui/dialog.js';
 import { titled } from '../../ui/format.js';
 import { Section } from '../../ui/section.js';
 import { pickFiles } from '../../ui/transfer.js';
@@ -31,6 +33,14 @@ export function BasePanel(): VNode {
           label="Heightmap"
           hint="Builds on a heightmap or an elevation file."
           onClick={async () => openInView(await pickFiles())}
+        />
+        <Button
+          icon={Sparkles}
+          label="Learned"
+          hint="Builds on ground from a model trained on real land."
+          onClick={() => {
+            dialog.value = <Gallery first="Learned ground" />;
+          }}
         />
         <Button
           icon={Plus}

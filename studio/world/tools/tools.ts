@@ -1,6 +1,8 @@
 import { computed, type ReadonlySignal } from '@preact/signals';
 import { Hand } from 'lucide-preact';
 import { panel, tool } from '../view-state.js';
+import { BRUSHES } from './brushes.js';
+import { SKETCHING } from './sketching.js';
 import type { Tool } from './tool.js';
 
 const LOOK: Tool = {
@@ -12,7 +14,7 @@ const LOOK: Tool = {
 };
 
 /** The tool rail, from top to bottom. To add a tool, list it here. */
-export const TOOLS: readonly Tool[] = [LOOK];
+export const TOOLS: readonly Tool[] = [LOOK, ...BRUSHES, ...SKETCHING];
 
 export const toolInHand: ReadonlySignal<Tool> = computed(() => TOOLS.find(({ name }) => name === tool.value) ?? LOOK);
 

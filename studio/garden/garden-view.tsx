@@ -1,0 +1,89 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { InputError } from '../../src/core/errors.js';
+import { decodeText } from '../../src/core/text.js';
+import { parseDna } from '../../src/plants/dna.js';
+import { dnaFromBytes } from '../../src/plants/dna-binary.js';
+import { graphics } from '../state/graphics.js';
+import { Button } from '../ui/button.js';
+import { titled } from '../ui/format.js';
+import { HelpLine } from '../ui/help-line.js';
+import { useEvent } from '../ui/use-event.js';
+import { GardenStage } from './garden-stage.js';
+import { chosen, isPlaying, plantings, saveGarden, sow } from './garden-state.js';
+import { Library } from './library.js';
+import { PlantPanel } from './plant-panel.js';
+import { Timeline } from './timeline.js';
+
+export { undoing } from './garden-state.js';
+
+const LARGEST_DNA = 1 << 20;
+
+export const dropHint: string = 'Drop a plant’s DNA to plant it';
+
+export async function openDropped(files: readonly File[]): Promise<void> {
+  for (const file of files) {
+    if (file.size > LARGEST_DNA || !/\.(json|dna)$/i.test(file.name))
+      throw new InputError(`${file.name}: the garden opens DNA, as .json or .dna. Open worlds in the World view.`);
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    sow(/\.dna$/i.test(file.name) ? dnaFromBytes(bytes, file.name) : parseDna(decodeText(bytes), file.name), {
+      age: 1,
+    });
+  }
+}
+
+function Bed(): VNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => {
+    const stage = new GardenStage(canvas.current as HTMLCanvasElement);
+    // Drawing every frame in software would leave no time for the panels.
+    isPlaying.value = graphics() === 'hardware';
+    return () => {
+      stage.dispose();
+      saveGarden();
+    };
+  }, []);
+  return <canvas ref={canvas} class="screen" tabIndex={0} aria-label="The garden" />;
+}
+
+export function View(): VNode {
+  useEvent('pagehide', saveGarden);
+  // A plant that is grown again moves to the end of the list, but keeps its place in the bed.
+  const inOrder = plantings.value.toSorted((a, b) => a.x - b.x || a.z - b.z);
+  return (
+    <main class="workspace garden">
+      <Library />
+      <div class="stage">
+        {graphics() === 'none' ? (
+          <p class="empty">This browser has no WebGL 2, so the bed cannot be drawn.</p>
+        ) : (
+          <Bed />
+        )}
+        {inOrder.length > 0 && (
+          <fieldset class="float bed-list" aria-label="Plants in the bed">
+            {inOrder.map((planting) => (
+              <Button
+                key={`${planting.x} ${planting.z}`}
+                kind="quiet"
+                label={titled(planting.plant.seed.dna.name)}
+                pressed={planting === chosen.value}
+                onClick={() => {
+                  chosen.value = planting;
+                }}
+              />
+            ))}
+          </fieldset>
+        )}
+      </div>
+      <Timeline />
+      <aside class="inspector" aria-label="The chosen plant">
+        {chosen.value ? (
+          <PlantPanel planting={chosen.value} />
+        ) : (
+          <p class="empty">Click a species at the left to sow it.</p>
+        )}
+        <HelpLine otherwise="Click a species to sow it, and a plant to change it. Drag to look round; double-click the lawn to sow the same again." />
+      </aside>
+    </main>
+  );
+}

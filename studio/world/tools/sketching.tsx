@@ -1,0 +1,107 @@
+import { MountainSnow, Paintbrush, TreePalm, Waves } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { Sketch } from '../../../src/sculpt/sketch.js';
+import { MAX_POINTS } from '../../../src/sculpt/stroke.js';
+import { schemaAt } from '../../controls/schema.js';
+import { SchemaFields } from '../../controls/schema-controls.js';
+import { biomeNames } from '../../controls/wording.js';
+import { keyColour } from '../../engine/ramps.js';
+import { titled } from '../../ui/format.js';
+import { Swatch } from '../../ui/section.js';
+import { markers } from '../view-state.js';
+import type { Place } from '../viewport/viewport.js';
+import { apart, dotted, pointAt } from './line.js';
+import { appendMark, Marks } from './marks.js';
+import { Settings } from './settings.js';
+import type { Press, Tool } from './tool.js';
+
+type Paint = Sketch['paint'];
+type Own = Settings<Omit<Sketch, 'paint' | 'points'>>;
+
+function biomeOf(settings: Own): string {
+  const [names, { biome = 'desert' }] = [biomeNames(), settings.values];
+  return names.includes(biome) ? biome : names[0];
+}
+
+function press(paint: Paint, settings: Own, at: Place): Press {
+  const { radius } = settings.values;
+  const points = [pointAt(at, radius)];
+  let last = points[0];
+  const cancel = (): void => {
+    markers.value = null;
+  };
+  markers.value = dotted(points, radius);
+  return {
+    move(to: Place): void {
+      last = pointAt(to, radius);
+      if (apart(points[points.length - 1], last) > radius / 3 && points.length < MAX_POINTS - 1) points.push(last);
+      markers.value = dotted([...points, last], radius / 2);
+    },
+    release(): void {
+      if (apart(points[points.length - 1], last) > 0) points.push(last);
+      cancel();
+      const biome = paint === 'biome' ? biomeOf(settings) : undefined;
+      appendMark('sketch', { paint, ...settings.values, biome, points }, `the sketch of ${biome ?? paint}`);
+    },
+    cancel,
+  };
+}
+
+function SketchPanel({ paint, settings }: { readonly paint: Paint; readonly settings: Own }): VNode {
+  const field = settings.field();
+  return (
+    <>
+      {paint === 'biome' && (
+        <fieldset class="palette" aria-label="Biome to paint with">
+          {biomeNames().map((name) => (
+            <button
+              key={name}
+              type="button"
+              aria-pressed={name === biomeOf(settings)}
+              onClick={() => field.at('biome').set(name)}
+            >
+              <Swatch colour={keyColour({ name, color: '#9a7fb0' })} />
+              {titled(name)}
+            </button>
+          ))}
+        </fieldset>
+      )}
+      {settings.length('radius', 'Radius')}
+      {paint !== 'biome' && settings.length('height', paint === 'sea' ? 'Depth' : 'Height')}
+      <SchemaFields schema={schemaAt('sketch', '*')} field={field} only={['ragged']} />
+      <Marks list="sketch" title="Sketches" />
+    </>
+  );
+}
+
+function sketchTool(paint: Paint, color: string, own: Pick<Tool, 'icon' | 'key' | 'hint'>): Tool {
+  const settings: Own = new Settings('sketch', {}, paint === 'fault' ? 0.09 : 0.06);
+  return {
+    ...own,
+    name: titled(paint),
+    group: 'Sketching',
+    Panel: () => <SketchPanel paint={paint} settings={settings} />,
+    ring: () => ({ radius: settings.values.radius, color }),
+    resize: (factor) => settings.resize(factor),
+    press: (at) => press(paint, settings, at),
+  };
+}
+
+export const SKETCHING: readonly Tool[] = [
+  sketchTool('land', '#a6e08c', {
+    icon: TreePalm,
+    key: 'l',
+    hint: 'Drag to paint land. Weather and erosion then shape it.',
+  }),
+  sketchTool('sea', '#6ec6ff', { icon: Waves, key: 'o', hint: 'Drag to paint sea, from the coast inwards.' }),
+  sketchTool('biome', '#ffb86b', {
+    icon: Paintbrush,
+    key: 'b',
+    hint: 'Drag to paint a biome, whatever the climate there.',
+  }),
+  sketchTool('fault', '#ff8a7a', {
+    icon: MountainSnow,
+    key: 'r',
+    hint: 'Drag a line, and a mountain range rises along it.',
+  }),
+];
