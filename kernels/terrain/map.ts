@@ -43,6 +43,8 @@ class Inputs {
   snow: usize;
   colours: usize;
   scratch: usize;
+  /** Written: a byte a pixel, 128 for level ground in the sun. */
+  brightness: usize;
 }
 
 @unmanaged
@@ -133,6 +135,12 @@ function landColour(
     mul(scrub, all(0.6)),
   );
   const stony = mul(add(weight(inputs.rock, at), mul(gravel, all(0.4))), bedShade);
+  const bright = toByte(mul(root(add(sun, mul(ambient, band(SKYLIGHT, 1)))), all(128)), 0);
+  v128.store32_lane(
+    inputs.brightness + at,
+    i8x16.shuffle(bright, bright, 0, 4, 8, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0),
+    0,
+  );
   let packed = ints(0);
   for (let i = 0; i < 3; i++) {
     let colour = add(

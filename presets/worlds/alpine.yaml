@@ -5,13 +5,13 @@ size: 30000
 base:
   type: noise
   shape: none
-  floor: 550
-  height: 3000
+  floor: 700
+  height: 2550
   plains: 0
 climate:
-  temperature: { north: 12, south: 14, lapse: 6.2 }
+  temperature: { north: 11, south: 13, lapse: 6.5 }
   wind: { from: 300 }
   precipitation: { amount: 1200, shadow: 0.4, lift: 0.6 }
 erosion:
   scale: 1100
-  steepness: 34
+  steepness: 32

@@ -14,3 +14,4 @@ climate:
   temperature: { north: -2, south: 31 }
   wind: { from: 270, northWest: { from: 295 }, southWest: { from: 245 } }
   precipitation: { amount: 1100, shadow: 2.2 }
+scatter: { budget: 200000 }

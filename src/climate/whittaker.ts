@@ -3,7 +3,7 @@ import { quantity } from '../core/parameter.js';
 
 const MAX_EDGES = 31;
 
-export const biomeName = z.string().min(1).max(60);
+export const biomeName = z.string().min(1).max(60).meta({ title: 'biome' });
 
 export const tableSchema = z
   .strictObject({

@@ -1,9 +1,10 @@
+import { InputError, messageOf } from './errors.js';
 import type { Codecs, Host, WorkerPort } from './host.js';
 
 /** Work that can run on any thread: a pure function of plain data. Large inputs should lie in shared memory. */
 export interface Job<Input, Output> {
   readonly name: string;
-  run(input: Input, codecs: Codecs): Output;
+  run(input: Input, codecs: Codecs): Output | Promise<Output>;
 }
 
 interface Request {
@@ -11,7 +12,7 @@ interface Request {
   readonly input: unknown;
 }
 
-type Reply = { readonly output: unknown } | { readonly error: unknown };
+type Reply = { readonly output: unknown } | { readonly error: unknown; readonly isBadInput: boolean };
 
 interface Task extends Request {
   resolve(output: never): void;
@@ -47,11 +48,16 @@ export class Pool {
   }
 
   /** Plain data with its arrays moved to shared memory, if workers will read it. */
-  share<Data>(data: Data): Data {
+  share<Data>(data: Data, done: Map<unknown, unknown> = new Map()): Data {
     if (this.threads === 1 || typeof data !== 'object' || data === null) return data;
-    if (Array.isArray(data)) return data.map((item) => this.share(item)) as Data;
+    if (!done.has(data)) done.set(data, this.shareParts(data, done));
+    return done.get(data) as Data;
+  }
+
+  private shareParts<Data extends object>(data: Data, done: Map<unknown, unknown>): Data {
+    if (Array.isArray(data)) return data.map((item) => this.share(item, done)) as Data;
     if (!ArrayBuffer.isView(data))
-      return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, this.share(item)])) as Data;
+      return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, this.share(item, done)])) as Data;
     if (data.buffer instanceof SharedArrayBuffer) return data;
     const buffer = new SharedArrayBuffer(data.byteLength);
     new Uint8Array(buffer).set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
@@ -101,7 +107,7 @@ export class Pool {
     const task = this.running.get(port);
     this.running.delete(port);
     this.dispatch();
-    if ('error' in reply) task?.reject(reply.error);
+    if ('error' in reply) task?.reject(reply.isBadInput ? new InputError(messageOf(reply.error)) : reply.error);
     else task?.resolve(reply.output as never);
   }
 
@@ -121,19 +127,19 @@ function movableBuffers(value: unknown): ArrayBuffer[] {
 }
 
 /** The worker's side: answers one request from a pool. */
-export function answer(
+export async function answer(
   request: unknown,
   jobs: readonly Job<never, unknown>[],
   codecs: Codecs,
   post: WorkerPort['post'],
-): void {
+): Promise<void> {
   const { name, input } = request as Request;
   try {
     const job = jobs.find((known) => known.name === name);
     if (!job) throw new Error(`The worker has no job "${name}".`);
-    const output = job.run(input as never, codecs);
+    const output = await job.run(input as never, codecs);
     post({ output }, [...new Set(movableBuffers(output))]);
   } catch (error) {
-    post({ error });
+    post({ error, isBadInput: error instanceof InputError });
   }
 }

@@ -1,6 +1,7 @@
 import { answer } from '../core/pool.js';
 import { portableCodecs } from '../core/portable-codecs.js';
-import { JOBS } from '../export/build.js';
+import { noiseJob } from '../landform/noise-source.js';
 
-self.onmessage = ({ data }: MessageEvent): void =>
-  answer(data, JOBS, portableCodecs, (reply, transfer) => self.postMessage(reply, { transfer }));
+// Only the world pass runs on a page's workers, so bundles need none of the file writers.
+self.onmessage = ({ data }: MessageEvent): Promise<void> =>
+  answer(data, [noiseJob], portableCodecs, (reply, transfer) => self.postMessage(reply, { transfer }));

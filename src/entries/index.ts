@@ -5,10 +5,12 @@ import { parseRecipe as parse } from '../world/recipe-text.js';
 import { type GenerateOptions, generateOn, type World } from '../world/world.js';
 
 export { InputError } from '../core/errors.js';
+export type { Instances } from '../scatter/instances.js';
 export type { Sketch } from '../sculpt/sketch.js';
 export type { Stroke } from '../sculpt/stroke.js';
 export type { LearnedGround, LearnedRecipe } from '../world/learned-ground.js';
 export type { Progress } from '../world/pipeline.js';
+export type { Asset, InstanceOptions } from '../world/population.js';
 export type { Recipe } from '../world/recipe.js';
 export type { LiveStroke } from '../world/sculptor.js';
 export type { Area, GenerateOptions, World, WorldPoint, WorldWindow } from '../world/world.js';

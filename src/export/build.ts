@@ -12,26 +12,30 @@ import type { Session } from '../world/pipeline.js';
 import type { Plan } from '../world/plan.js';
 import { biomeList } from '../world/world.js';
 import { runWorldPass, type WorldPass } from '../world/world-pass.js';
+import { describePlacement, placementWarnings, surveyJob } from './census.js';
+import { densityJob, writeDensityMaps } from './density-maps.js';
 import { lightScene, MAP_RESOLUTION, mapJob, writeMap } from './map.js';
+import { markersFor } from './map-plants.js';
 import { prepareMasks } from './masks.js';
+import { meshJob, Nursery } from './meshes.js';
 import { type Output, writeOutput } from './output.js';
 import { rasterJob, writeRasters } from './rasters.js';
 import { riversGeoJson } from './rivers-geojson.js';
 
 /** All that a worker thread can be asked to do. */
-export const JOBS: readonly Job<never, unknown>[] = [noiseJob, rasterJob, mapJob];
+export const JOBS: readonly Job<never, unknown>[] = [noiseJob, rasterJob, mapJob, surveyJob, densityJob, meshJob];
 
 const WORLD_JSON_VERSION = 1;
 
 /** A build is shared, so it says nothing of the machine that made it. */
 function withoutFolders(key: string, value: unknown): unknown {
-  if (key !== 'path' && key !== 'model') return value;
+  if (key !== 'path' && key !== 'model' && key !== 'species') return value;
   const shorten = (path: unknown): unknown =>
     typeof path === 'string' && /^([A-Za-z]:)?[\\/]/.test(path) ? path.split(/[\\/]/).findLast(Boolean) : path;
   return Array.isArray(value) ? value.map(shorten) : shorten(value);
 }
 
-function describeWorld(plan: Plan, { terrain }: WorldPass, window: Window): string {
+function describeWorld(plan: Plan, { terrain }: WorldPass, window: Window, scatter: object): string {
   const description = {
     version: WORLD_JSON_VERSION,
     generator: `verdure ${VERSION}`,
@@ -43,6 +47,7 @@ function describeWorld(plan: Plan, { terrain }: WorldPass, window: Window): stri
     biomes: biomeList(plan),
     layers: PAINT_LAYERS,
     soilTypes: plan.recipe.output.masks.includes('soil-type') ? SOIL_TYPES : undefined,
+    scatter,
     place: plan.ground?.place,
     recipe: plan.recipe,
     credits: plan.credits,
@@ -73,34 +78,50 @@ export async function buildWorld(plan: Plan, output: Output, session: Session): 
   const { pool, host, signal } = session;
   const window = windowOver(recipe.size, recipe.resolution);
   const mapWindow = windowOver(recipe.size, Math.min(recipe.resolution, MAP_RESOLUTION));
+  const densityWindow = windowOver(recipe.size, Math.min(recipe.resolution, recipe.simulation));
   const sharesPass = recipe.resolution <= MAP_RESOLUTION;
   const samples = ({ columns, rows }: Window): number => columns * rows;
   // Rough costs for the progress bar, in samples of the window pass.
   const costs = [
     14 * samples(plan.window),
-    samples(window) / pool.threads,
+    (2 * samples(densityWindow)) / pool.threads,
+    (samples(window) + 2 * samples(plan.window)) / pool.threads,
     sharesPass ? 0 : samples(mapWindow) / pool.threads,
+    (4 * samples(plan.window)) / pool.threads,
   ];
-  const total = costs[0] + costs[1] + costs[2];
-  const report = (step: string, before: number, cost: number, share: number): void => {
-    signal?.throwIfAborted();
-    session.report({ step, fraction: Math.min(1, (before + cost * share) / total) });
-  };
+  const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
+  const step =
+    (name: string, index: number) =>
+    (share: number): void => {
+      signal?.throwIfAborted();
+      const fraction = (sumOf(costs.slice(0, index)) + costs[index] * share) / sumOf(costs);
+      session.report({ step: name, fraction: Math.min(1, fraction) });
+    };
 
   const pass = await runWorldPass(plan, {
     ...session,
-    report: ({ step, fraction }) => report(step, 0, costs[0], fraction),
+    report: (progress) => step(progress.step, 0)(progress.fraction),
   });
   const terrain = pool.share(pass.terrain);
+  const { classes, groups, assets, budget } = recipe.scatter;
+  const surveying = pool.run(surveyJob, { terrain, recipe: { classes, groups, assets, budget } });
+  // A failure is reported when the result is awaited.
+  surveying.catch(() => undefined);
   const masks = pool.share(prepareMasks(recipe.output, pass));
-  const scene = pool.share(lightScene(pass));
-  await writeRasters(output, window, { terrain, masks, scene: sharesPass ? scene : null }, pool, (share) =>
-    report('rasters', costs[0], costs[1], share),
+  const scene = pool.share(lightScene(pass, markersFor(plan, mapWindow.spacing)));
+  await writeDensityMaps(output, densityWindow, terrain, pool, step('density', 1));
+  const survey = await surveying;
+  const { cuts } = survey;
+  const counts = await writeRasters(
+    output,
+    window,
+    { terrain, masks, cuts, scene: sharesPass ? scene : null },
+    pool,
+    step('rasters', 2),
   );
-  if (!sharesPass)
-    await writeMap(output, mapWindow, terrain, scene, pool, (share) =>
-      report('map', costs[0] + costs[1], costs[2], share),
-    );
+  if (!sharesPass) await writeMap(output, mapWindow, { terrain, scene, cuts }, pool, step('map', 3));
+  const meshes = await new Nursery(plan, session).write(output, counts, step('meshes', 4));
+  for (const message of placementWarnings(plan, survey, counts)) session.warn(message);
 
   const { warmth, lapse, precipitation, eroded } = pass.layers;
   const finalHeights = resize(eroded, warmth).data;
@@ -108,6 +129,10 @@ export async function buildWorld(plan: Plan, output: Output, session: Session): 
   await writeOutput(output, 'temperature.tif', climateTiff(temperature, sizeOf(window), host.codecs));
   await writeOutput(output, 'precipitation.tif', climateTiff(precipitation, sizeOf(window), host.codecs));
   await writeOutput(output, 'rivers.geojson', riversGeoJson(terrain.waters.rivers, sizeOf(window)));
-  await writeOutput(output, 'world.json', describeWorld(plan, pass, window));
+  await writeOutput(
+    output,
+    'world.json',
+    describeWorld(plan, pass, window, describePlacement(plan, survey, counts, meshes)),
+  );
   return pass;
 }

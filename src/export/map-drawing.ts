@@ -3,10 +3,12 @@ import { clamp } from '../core/maths.js';
 import { windowAt } from '../core/resample.js';
 import { withKernels } from '../core/terrain-kernels.js';
 import { grow, stripsOf, type Window } from '../core/window.js';
+import type { Instances } from '../scatter/instances.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import type { Painted } from '../world/paint.js';
 import { MARGIN, type Shaped } from '../world/window-pass.js';
 import type { Terrain } from '../world/world-pass.js';
+import { drawPlants, type Marker } from './map-plants.js';
 
 export interface Scene {
   readonly shadow: Grid;
@@ -15,6 +17,7 @@ export interface Scene {
   readonly offshore: Grid;
   /** Typical spacing of side valleys, in metres. */
   readonly scale: number;
+  readonly markers: readonly Marker[];
 }
 
 /** The sun stands in the north-west, this many metres up for each metre away. */
@@ -43,11 +46,18 @@ function riverCoverage({ waters }: Terrain, window: Window): Float32Array {
   return coverage;
 }
 
-/** The red, green and blue of a shaped window, without its margin. */
-export function drawMap(terrain: Terrain, scene: Scene, shaped: Shaped, { layers }: Painted): Uint8Array {
+/** The red, green and blue of a shaped window, without its margin. `instances` are all that can show in it. */
+export function drawMap(
+  terrain: Terrain,
+  scene: Scene,
+  shaped: Shaped,
+  { layers }: Painted,
+  instances: Instances,
+): Uint8Array {
   const { cover, seaLevel, size, relief } = terrain;
   const whole = grow(shaped.window, -MARGIN);
   const pixels = new Uint8Array(3 * whole.columns * whole.rows);
+  const light = new Uint8Array(whole.columns * whole.rows);
   const softness = 1.2 * Math.max(whole.spacing, relief.spacing);
   withKernels((kernels) => {
     const colours = kernels.put(cover.colours);
@@ -63,6 +73,7 @@ export function drawMap(terrain: Terrain, scene: Scene, shaped: Shaped, { layers
           windowAt(kernels, grid, size, window, 'linear'),
         );
         const paint = layers.map((layer) => kernels.put(layer.subarray(row * columns, (row + rows) * columns)));
+        const brightness = kernels.put(new Uint8Array(columns * rows).fill(128));
         const inputs = kernels.put(
           Uint32Array.from([
             ...wide,
@@ -71,14 +82,17 @@ export function drawMap(terrain: Terrain, scene: Scene, shaped: Shaped, { layers
             ...paint,
             colours,
             kernels.allocate(128),
+            brightness,
           ]),
         );
         const settings = kernels.put(Float32Array.of(spacing, scene.scale, softness, seaLevel, cover.lapse, SUN_RISE));
         const out = kernels.allocate(3 * columns * rows);
         kernels.call.drawMap(out, inputs, settings, columns, rows, stride, window.west, window.north);
         pixels.set(kernels.u8(out, 3 * columns * rows), 3 * row * columns);
+        light.set(kernels.u8(brightness, columns * rows), row * columns);
       });
     }
   });
+  drawPlants(pixels, light, whole, instances, scene.markers);
   return pixels;
 }

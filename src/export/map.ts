@@ -3,24 +3,32 @@ import type { Codecs } from '../core/host.js';
 import type { Job, Pool } from '../core/pool.js';
 import type { Window } from '../core/window.js';
 import { encodePngStrip, type PngStrip } from '../formats/png-writer.js';
+import type { Cuts } from '../scatter/placer.js';
 import { nearSea } from '../water/sea.js';
 import { paintWindow } from '../world/paint.js';
+import { placerOf } from '../world/placement.js';
 import { shapeWindow } from '../world/window-pass.js';
 import type { Terrain, WorldPass } from '../world/world-pass.js';
 import { shadowHeights, skyOcclusion } from './lighting.js';
 import { drawMap, MAP_FORMAT, type Scene, SUN_RISE } from './map-drawing.js';
+import { groundInView } from './map-plants.js';
 import type { Output } from './output.js';
 import { startPng } from './raster-files.js';
 import { stripsFor } from './rasters.js';
 
 export const MAP_RESOLUTION: number = 2049;
 
-export const mapJob: Job<{ terrain: Terrain; scene: Scene; strip: Window }, PngStrip> = {
+export const mapJob: Job<{ terrain: Terrain; scene: Scene; cuts: Cuts; strip: Window }, PngStrip> = {
   name: 'map',
-  run({ terrain, scene, strip }, codecs: Codecs): PngStrip {
+  run({ terrain, scene, cuts, strip }, codecs: Codecs): PngStrip {
+    const { rules } = terrain.scatter;
     const shaped = shapeWindow(terrain, strip);
+    const drawn = cuts.map((cut, kind) =>
+      rules.assets.some((asset, i) => asset.class === kind && scene.markers[i].radius > 0) ? cut : 0,
+    );
+    const instances = placerOf(terrain).place(groundInView(strip, scene.markers, rules), drawn);
     return encodePngStrip(
-      drawMap(terrain, scene, shaped, paintWindow(terrain, shaped)),
+      drawMap(terrain, scene, shaped, paintWindow(terrain, shaped), instances),
       { ...strip, ...MAP_FORMAT },
       codecs,
     );
@@ -28,7 +36,10 @@ export const mapJob: Job<{ terrain: Terrain; scene: Scene; strip: Window }, PngS
 };
 
 /** What the picture needs of the whole world: shadows, the sky's light, and how far water is from its shore. */
-export function lightScene({ terrain, layers: { eroded, window, scale } }: WorldPass): Scene {
+export function lightScene(
+  { terrain, layers: { eroded, window, scale } }: WorldPass,
+  markers: Scene['markers'],
+): Scene {
   const { wet, levels, bodies } = terrain.waters.shores;
   const lit = createGrid(window.columns, window.rows);
   let shallowLead = 0;
@@ -48,14 +59,14 @@ export function lightScene({ terrain, layers: { eroded, window, scale } }: World
     sky: skyOcclusion(lit, window.spacing),
     offshore,
     scale,
+    markers,
   };
 }
 
 export async function writeMap(
   output: Output,
   window: Window,
-  terrain: Terrain,
-  scene: Scene,
+  inputs: { terrain: Terrain; scene: Scene; cuts: Cuts },
   pool: Pool,
   progress: (share: number) => void,
 ): Promise<void> {
@@ -64,7 +75,7 @@ export async function writeMap(
   let done = 0;
   for await (const encoded of pool.stream(
     mapJob,
-    strips.map((strip) => ({ terrain, scene, strip })),
+    strips.map((strip) => ({ ...inputs, strip })),
   )) {
     await file.add(encoded);
     progress(++done / strips.length);

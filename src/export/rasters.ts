@@ -1,14 +1,20 @@
 import type { Codecs } from '../core/host.js';
 import type { Job, Pool } from '../core/pool.js';
 import { withKernels } from '../core/terrain-kernels.js';
-import { stripsOf, type Window } from '../core/window.js';
+import { type Size, sizeOf, stripsOf, type Window } from '../core/window.js';
+import { utf8 } from '../formats/bytes.js';
 import { encodePngStrip, type PngStrip } from '../formats/png-writer.js';
 import { encodeTiffStrip, type TiffLayout } from '../formats/tiff-writer.js';
+import { instancesWithin, seat } from '../scatter/instances.js';
+import type { Cuts } from '../scatter/placer.js';
 import { PAINT_LAYERS } from '../world/biome-types.js';
 import { paintWindow } from '../world/paint.js';
+import { boundsOfStrip, placerOf } from '../world/placement.js';
 import { shapeWindow, withoutMargin } from '../world/window-pass.js';
 import type { Terrain } from '../world/world-pass.js';
+import { INSTANCES_HEADER, instanceRows } from './instances-csv.js';
 import { drawMap, MAP_FORMAT, type Scene } from './map-drawing.js';
+import { groundInView } from './map-plants.js';
 import { drawMask, type MaskInputs, maskFormat } from './masks.js';
 import type { Output } from './output.js';
 import { placeOf, startPng, startTiff } from './raster-files.js';
@@ -18,6 +24,9 @@ interface StripRequest {
   readonly masks: MaskInputs;
   /** Given if the map has these same samples, and so is drawn in this pass. */
   readonly scene: Scene | null;
+  readonly cuts: Cuts;
+  /** The extent that is written. */
+  readonly size: Size;
   readonly strip: Window;
   readonly tiffs: readonly TiffLayout[];
 }
@@ -26,6 +35,9 @@ interface StripRequest {
 interface EncodedStrip {
   readonly tiffs: readonly Uint8Array[];
   readonly pngs: readonly PngStrip[];
+  readonly rows: Uint8Array;
+  /** The instances of each asset. */
+  readonly counts: Uint32Array;
 }
 
 /** A strip holds about this many samples, so memory does not grow with the output. */
@@ -52,17 +64,32 @@ function toSixteenBits(heights: Float32Array, [low, high]: Terrain['heightRange'
 
 export const rasterJob: Job<StripRequest, EncodedStrip> = {
   name: 'rasters',
-  run({ terrain, masks, scene, strip, tiffs }: StripRequest, codecs: Codecs): EncodedStrip {
+  run({ terrain, masks, scene, cuts, size, strip, tiffs }: StripRequest, codecs: Codecs): EncodedStrip {
     const shaped = shapeWindow(terrain, strip);
     const { biomes, layers } = paintWindow(terrain, shaped);
     const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
+    const { rules } = terrain.scatter;
+    const own = boundsOfStrip(strip, size);
+    const shown = placerOf(terrain).place(scene ? groundInView(strip, scene.markers, rules) : own, cuts);
+    const instances = instancesWithin(shown, own);
+    seat(instances, rules.assets, shaped.window, shaped.heights);
+    const counts = new Uint32Array(rules.assets.length);
+    for (let i = 0; i < instances.count; i++) counts[instances.asset[i]]++;
     return {
+      rows: instanceRows(instances, rules),
+      counts,
       tiffs: [heights, water].map((values, index) => encodeTiffStrip(values, tiffs[index], codecs)),
       pngs: [
         encodePngStrip(toSixteenBits(heights, terrain.heightRange), { ...strip, channels: 1, depth: 16 }, codecs),
         ...[biomes, ...layers].map((bytes) => encodePngStrip(bytes, { ...strip, channels: 1, depth: 8 }, codecs)),
         ...(scene
-          ? [encodePngStrip(drawMap(terrain, scene, shaped, { biomes, layers }), { ...strip, ...MAP_FORMAT }, codecs)]
+          ? [
+              encodePngStrip(
+                drawMap(terrain, scene, shaped, { biomes, layers }, shown),
+                { ...strip, ...MAP_FORMAT },
+                codecs,
+              ),
+            ]
           : []),
         ...masks.names.map((name) =>
           encodePngStrip(drawMask(name, terrain, masks, shaped), { ...strip, ...maskFormat(name) }, codecs),
@@ -72,14 +99,14 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
   },
 };
 
-/** Writes every full-size raster in one pass over the world. `progress` may throw to cancel. */
+/** Writes every full-size raster and the instances in one pass, and gives each asset's count. `progress` may throw to cancel. */
 export async function writeRasters(
   output: Output,
   window: Window,
-  inputs: Pick<StripRequest, 'terrain' | 'masks' | 'scene'>,
+  inputs: Pick<StripRequest, 'terrain' | 'masks' | 'scene' | 'cuts'>,
   pool: Pool,
   progress: (share: number) => void,
-): Promise<void> {
+): Promise<number[]> {
   const strips = stripsFor(window);
   const common = { columns: window.columns, rows: window.rows, rowsPerStrip: strips[0].rows, ...placeOf(window) };
   // Heights hardly compress, and water is mostly the same value.
@@ -95,16 +122,23 @@ export async function writeRasters(
   for (const name of inputs.masks.names)
     pngFiles.push(await startPng(output, `masks/${name}`, window, maskFormat(name)));
 
+  const table = await output.create('instances.csv');
+  await table.write(utf8(INSTANCES_HEADER));
+  let counts = inputs.terrain.scatter.rules.assets.map(() => 0);
   let done = 0;
   for await (const encoded of pool.stream(
     rasterJob,
-    strips.map((strip) => ({ ...inputs, strip, tiffs })),
+    strips.map((strip) => ({ ...inputs, size: sizeOf(window), strip, tiffs })),
   )) {
     await Promise.all([
       ...tiffFiles.map((file, index) => file.add(encoded.tiffs[index])),
       ...pngFiles.map((file, index) => file.add(encoded.pngs[index])),
+      table.write(encoded.rows),
     ]);
+    counts = counts.map((count, asset) => count + encoded.counts[asset]);
     progress(++done / strips.length);
   }
   for (const file of [...tiffFiles, ...pngFiles]) await file.finish();
+  await table.close();
+  return counts;
 }

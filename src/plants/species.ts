@@ -22,6 +22,11 @@ export function speciesName(given: string): string | undefined {
   return Object.hasOwn(texts, name) ? name : undefined;
 }
 
+/** A species as its file has it, unchecked and without its default genes; far quicker than `speciesDna`. */
+export function writtenSpecies(name: string): Dna {
+  return JSON.parse(texts[name]);
+}
+
 export function speciesDna(given: string): Dna {
   const name = speciesName(given);
   if (name) return parseDna(texts[name], name);

@@ -1,10 +1,10 @@
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { biomesSchema } from '../climate/biomes.js';
-import { type BiomeTable, biomeName } from '../climate/whittaker.js';
+import { type BiomeTable, biomeAt, biomeName } from '../climate/whittaker.js';
 import { didYouMean } from '../core/errors.js';
 import { texts } from '../core/generated/biomes-presets.js';
-import { quantity } from '../core/parameter.js';
+import { quantity, share } from '../core/parameter.js';
 import { type Character, characterSchema, PLAIN_CHARACTER } from '../landform/character.js';
 import { type SourceRecipe, sourceSchema } from './sources.js';
 
@@ -25,6 +25,7 @@ const typeSchema = z.strictObject({
     .regex(/^#[0-9a-fA-F]{6}$/, "expected a colour such as '#5d8541', in quotes")
     .describe('Colour of its plants on the map.')
     .optional(),
+  seasonal: share('How far that colour changes with the seasons; 0 is evergreen.').optional(),
   cover: z.strictObject(coverShape).describe('The paint layers of its gentle ground.').optional(),
   relief: sourceSchema.describe('Its example relief: any source.').optional(),
   landform: characterSchema.partial().describe('How its ground wears.').optional(),
@@ -44,6 +45,7 @@ export interface BiomeType {
   readonly id: number;
   readonly name: string;
   readonly color: string;
+  readonly seasonal: number;
   readonly cover: Partial<Record<PaintLayer, number>>;
   readonly relief?: SourceRecipe;
   readonly landform: Character;
@@ -67,9 +69,24 @@ export function resolveBiomes(edits: Edits): { table: BiomeTable; types: BiomeTy
   const types = names.map((name, index): BiomeType => {
     const [base, edit] = [standard.get(name), own.get(name)];
     const landform = { ...PLAIN_CHARACTER, ...base?.landform, ...edit?.landform };
-    return { color: '#7d8c52', cover: { grass: 1 }, ...base, ...edit, landform, id: index + 1, name };
+    return { color: '#7d8c52', seasonal: 0.5, cover: { grass: 1 }, ...base, ...edit, landform, id: index + 1, name };
   });
   return { table, types: types.filter(({ name }) => table.cells.some((row) => row.includes(name))) };
+}
+
+/** Each of a table's own biomes, beside the default biome of the climate in the middle of its cells. */
+export function standInsOf(table: BiomeTable): [string, string][] {
+  const middle = (edges: readonly number[], band: number, typical: number, step: number): number =>
+    edges.length === 0 ? typical : ((edges[band - 1] ?? edges[0] - step) + (edges[band] ?? edges[band - 1] + step)) / 2;
+  const likes = new Map<string, string[]>();
+  for (const [row, names] of table.cells.entries()) {
+    for (const [column, name] of names.entries()) {
+      const [celsius, rain] = [middle(table.temperature, row, 12, 6), middle(table.precipitation, column, 900, 400)];
+      if (!defaultBiomeNames().includes(name))
+        likes.set(name, [...(likes.get(name) ?? []), biomeAt(defaults().table as BiomeTable, celsius, rain)]);
+    }
+  }
+  return [...likes].map(([name, found]) => [name, found[found.length >> 1]]);
 }
 
 export function defaultBiomeNames(): string[] {

@@ -4,6 +4,8 @@ import { createGrid, type Grid } from '../core/grid.js';
 import { clamp, lerp } from '../core/maths.js';
 import { blur } from '../core/resample.js';
 import type { Soil } from '../landform/soil.js';
+import { colourOf, mixColours } from '../plants/colour.js';
+import type { Season } from '../plants/options.js';
 import { type BiomeType, PAINT_LAYERS } from './biome-types.js';
 
 /** What decides each sample's biome and paint; plain data. */
@@ -11,6 +13,8 @@ export interface Cover extends Pick<Soil, 'soilDepth' | 'sand' | 'gravel' | 'wet
   readonly warmth: Grid;
   readonly rain: Grid;
   readonly lapse: number;
+  /** Snow lies where the year's mean is below this many °C. */
+  readonly snowLine: number;
   readonly temperatureEdges: Float32Array;
   readonly rainEdges: Float32Array;
   /** The biome's id for each cell of the Whittaker table. */
@@ -19,6 +23,15 @@ export interface Cover extends Pick<Soil, 'soilDepth' | 'sand' | 'gravel' | 'wet
   readonly weights: Float32Array;
   readonly colours: Float32Array;
 }
+
+export const SNOW_LINES: Record<Season, number> = { spring: 0.5, summer: -3, autumn: -1.5, winter: 8.5 };
+/** The colour that a wholly seasonal biome leans to, and how far. */
+const SEASON_COLOURS: Record<Season, readonly [number, number]> = {
+  spring: [0x86b444, 0.45],
+  summer: [0, 0],
+  autumn: [0xb08538, 0.8],
+  winter: [0x877a62, 0.9],
+};
 
 // A climate chart holds values by temperature and the root of precipitation. kernels/terrain/chart.ts has the same layout.
 const COLDEST = -24;
@@ -65,8 +78,15 @@ function paintWeights({ cover }: BiomeType): number[] {
   return weights.map((weight) => weight / total);
 }
 
+function plantColour({ color, seasonal }: BiomeType, season: Season): number[] {
+  const [towards, share] = SEASON_COLOURS[season];
+  const colour = mixColours(colourOf(color), towards, share * seasonal);
+  return [16, 8, 0].map((shift) => (colour >> shift) & 255);
+}
+
 export function coverOf(
   { table, types }: { table: BiomeTable; types: readonly BiomeType[] },
+  season: Season,
   layers: Biomes & Soil & { lapse: number },
 ): Cover {
   const { soilDepth, sand, gravel, wetness, patches, patchSize, lapse } = layers;
@@ -76,6 +96,7 @@ export function coverOf(
     gravel,
     wetness,
     lapse,
+    snowLine: SNOW_LINES[season],
     warmth: layers.borderWarmth,
     rain: layers.borderRain,
     patches,
@@ -84,6 +105,6 @@ export function coverOf(
     rainEdges: Float32Array.from(table.precipitation),
     ids: Uint8Array.from(table.cells.flat(), (name) => types.find((type) => type.name === name)?.id ?? 0),
     weights: chart(table, types, paintWeights),
-    colours: chart(table, types, ({ color }) => [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16))),
+    colours: chart(table, types, (type) => plantColour(type, season)),
   };
 }

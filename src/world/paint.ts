@@ -14,8 +14,6 @@ export interface Painted {
   readonly layers: readonly Uint8Array[];
 }
 
-/** Snow lies where the year's mean is below this many °C. */
-const SNOW_LINE = -3;
 /** Painting this many samples at a time keeps its inputs in the processor's cache. */
 const PAINT_SAMPLES = 70_000;
 
@@ -71,7 +69,7 @@ function paintBlock(
     window.columns,
     count,
     window.spacing,
-    SNOW_LINE,
+    cover.snowLine,
   );
   return { biomes, layers, pitch };
 }

@@ -9,6 +9,7 @@ import type { Example } from '../landform/refine.js';
 import { type BiomeType, resolveBiomes } from './biome-types.js';
 import type { Session } from './pipeline.js';
 import { type CheckedRecipe, MAX_ASPECT, MAX_RESOLUTION, SIDE_LIMITS } from './recipe.js';
+import { planScatter, type ScatterPlan } from './scatter-plan.js';
 import { type SourceRecipe, Sources } from './sources.js';
 
 const DEFAULT_SIZE = 8000;
@@ -29,6 +30,7 @@ export interface Plan {
   readonly layers: readonly Layer[];
   readonly shield: Mask | null;
   readonly examples: ReadonlyMap<string, Example>;
+  readonly scatter: ScatterPlan;
   readonly credits: readonly string[];
 }
 
@@ -119,5 +121,6 @@ export async function planWorld(checked: CheckedRecipe, { host, warn, signal }: 
         strength: landform.relief,
       });
   }
-  return { recipe, window, ground, table, types, layers, shield, examples, credits: [...sources.credits] };
+  const scatter = await planScatter(recipe, host, (source, place) => open(source, place, 'mask'));
+  return { recipe, window, ground, scatter, table, types, layers, shield, examples, credits: [...sources.credits] };
 }

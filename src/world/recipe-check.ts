@@ -1,6 +1,8 @@
 import { didYouMean } from '../core/errors.js';
+import { ScatterFault } from '../scatter/schema.js';
 import { defaultBiomeNames } from './biome-types.js';
 import { type CheckedRecipe, type JsonSchema, RECIPE_VERSION, recipeJsonSchema, recipeSchema } from './recipe.js';
+import { compileScatter, knownKind } from './scatter-recipe.js';
 
 export type Path = readonly (string | number)[];
 
@@ -68,7 +70,8 @@ function mismatch(value: unknown, schema: JsonSchema, path: Path, hint: string =
 
 function checkChoice(value: unknown, choices: readonly unknown[], path: Path): unknown {
   const names = choices.map(String);
-  const index = typeof value === 'object' ? -1 : names.map(fold).indexOf(fold(String(value)));
+  const wanted = fold(String(value));
+  const index = typeof value === 'object' ? -1 : names.map(fold).indexOf(wanted === 'fall' ? 'autumn' : wanted);
   if (index < 0) throw mismatch(value, { enum: names }, path, didYouMean(String(value), names));
   return choices[index];
 }
@@ -122,8 +125,8 @@ function checkMapping(value: unknown, schema: JsonSchema, path: Path): Record<st
       typeof value === 'boolean' && schema.properties?.enabled ? ` Write { enabled: ${value} }.` : '',
     );
   const open = isMapping(schema.additionalProperties) ? (schema.additionalProperties as JsonSchema) : undefined;
-  // The only open set of keys is that of the biomes.
-  const names = open ? defaultBiomeNames() : Object.keys(schema.properties ?? {});
+  const isByBiome = isMapping(schema.propertyNames) && schema.propertyNames.title === 'biome';
+  const names = isByBiome ? defaultBiomeNames() : Object.keys(schema.properties ?? {});
   const entries = new Map<string, unknown>();
   for (const [given, item] of Object.entries(value)) {
     const name =
@@ -176,12 +179,33 @@ function check(value: unknown, schema: JsonSchema, path: Path): unknown {
   const branches = branchesOf(schema);
   if (branches) return checkEither(value, schema, branches, path);
   if (schema.enum || schema.const !== undefined) return checkChoice(value, schema.enum ?? [schema.const], path);
+  // DNA inside a recipe has its own checks.
+  if (schema.type === undefined) return value;
   if (schema.type === 'object') return checkMapping(value, schema, path);
   if (schema.type === 'array') return checkList(value, schema, path);
   if (schema.type === 'number' || schema.type === 'integer') return checkNumber(value, schema, path);
   const meant = schema.type === 'boolean' && typeof value === 'string' ? SWITCHES.get(value.toLowerCase()) : value;
   if (typeof meant !== schema.type) throw mismatch(value, schema, path);
   return meant;
+}
+
+/** Names and rules are checked here so that a fault has its line. With DNA in files, that waits until they are read. */
+function withScatterChecked(recipe: CheckedRecipe): CheckedRecipe {
+  const { enabled, classes, groups, assets, clear } = recipe.scatter;
+  const hasOwn = [classes, groups, assets, clear].some((nodes) => Object.keys(nodes).length > 0);
+  let isKnown = true;
+  try {
+    if (enabled && hasOwn) {
+      compileScatter(recipe, (_, species) => {
+        isKnown &&= knownKind(species) !== undefined;
+        return knownKind(species) ?? 'flower';
+      });
+    }
+  } catch (error) {
+    if (!(error instanceof ScatterFault)) throw error;
+    if (isKnown) throw new RecipeFault(['scatter', ...error.path], error.message);
+  }
+  return recipe;
 }
 
 /** Reads a recipe as people write it, against the schema. Throws a RecipeFault at the first fault. */
@@ -194,7 +218,7 @@ export function checkRecipe(value: unknown): CheckedRecipe {
     );
   }
   const result = recipeSchema.safeParse(check(value ?? {}, recipeJsonSchema(), []));
-  if (result.success) return result.data;
+  if (result.success) return withScatterChecked(result.data);
   const [issue] = result.error.issues;
   throw new RecipeFault(issue.path as Path, `${issue.message}.`);
 }

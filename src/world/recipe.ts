@@ -5,10 +5,12 @@ import { detailSchema } from '../landform/detail.js';
 import { erodeSchema } from '../landform/erosion-schema.js';
 import { refineSchema } from '../landform/refine.js';
 import { soilSchema } from '../landform/soil.js';
+import { SEASONS } from '../plants/options.js';
 import { MAX_SKETCHES, sketchSchema } from '../sculpt/sketch.js';
 import { MAX_STROKES, strokeSchema } from '../sculpt/stroke.js';
 import { waterSchema } from '../water/water.js';
 import { biomeEditsSchema } from './biome-types.js';
+import { scatterSchema } from './scatter-recipe.js';
 import { layerSchema, maskSchema } from './sources.js';
 
 export const RECIPE_VERSION = 1;
@@ -88,6 +90,11 @@ export const recipeSchema = z.strictObject({
     .max(MAX_STROKES)
     .describe('Swarm brushes, applied in order to the finished ground.')
     .default([]),
+  season: z
+    .enum(SEASONS)
+    .describe('Picks the meshes of plants, the snow line and the colours of the ground.')
+    .default('summer'),
+  scatter: scatterSchema.prefault({}),
   output: z
     .strictObject({
       masks: z.array(z.enum(MASKS)).max(MASKS.length).describe('Masks to write into masks/.').default([]),

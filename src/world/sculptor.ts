@@ -47,6 +47,7 @@ export class Sculptor {
     private readonly plan: Plan,
     private readonly terrain: Terrain,
     private readonly pyramid: Pyramid,
+    private readonly onChange: () => void,
   ) {
     this.stored = [...plan.recipe.strokes];
     this.firstRange = terrain.heightRange;
@@ -119,6 +120,7 @@ export class Sculptor {
       this.stored.push(live.record);
       this.live = undefined;
     }
+    this.onChange();
     const added = terrain.patches.filter((patch) => !this.firstPatches.has(patch));
     if (!this.plan.recipe.heightRange) terrain.heightRange = boundPatches(this.firstRange, added);
   }

@@ -6,13 +6,16 @@ import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
 import { resize } from '../core/resample.js';
 import { type Size, sizeOf, type Window } from '../core/window.js';
-import { type Base, base } from '../landform/base.js';
+import { type Base, base, sampleMask } from '../landform/base.js';
 import { originalSpacing, type Relief } from '../landform/detail.js';
 import { erode } from '../landform/erode.js';
 import { landformsSchema } from '../landform/erosion-schema.js';
 import { landforms } from '../landform/landforms.js';
 import { refine } from '../landform/refine.js';
 import { type Soil, soil } from '../landform/soil.js';
+import type { Land } from '../scatter/habitat.js';
+import type { Rules } from '../scatter/rules.js';
+import { NO_WATER, waterDistance } from '../scatter/water-distance.js';
 import { biomeMarks, paintClimate, pinBiomes } from '../sculpt/painted-biomes.js';
 import { boundPatches, type Patch, patchedAt } from '../sculpt/patch.js';
 import { sketch } from '../sculpt/sketch.js';
@@ -21,6 +24,7 @@ import { POINT } from '../water/rivers.js';
 import { groundReader, type Original, water } from '../water/water.js';
 import { type Cover, coverOf } from './cover.js';
 import { Pipeline, type Session, type StageRecord } from './pipeline.js';
+import { placementSpacing } from './placement.js';
 import type { Plan } from './plan.js';
 import { replay } from './replay.js';
 
@@ -35,6 +39,7 @@ export interface Terrain {
   readonly relief: Relief;
   readonly waters: Waters;
   readonly cover: Cover;
+  readonly scatter: { readonly rules: Rules; readonly land: Land };
 }
 
 /** The world pass's layers that outputs draw on besides the terrain. */
@@ -173,8 +178,34 @@ export async function runWorldPass(plan: Plan, session: Session): Promise<WorldP
       `The ground needs a heightRange of about [${needed.join(', ')}], so [${heightRange.join(', ')}] clips it.`,
     );
   }
-  const cover = coverOf(plan, { ...borders, ...earth, lapse: weather.lapse });
-  const terrain = { seed, seaLevel, size, heightRange, patches, relief, waters, cover };
+  const cover = coverOf(plan, recipe.season, { ...borders, ...earth, lapse: weather.lapse });
+  const masks: Grid[] = [];
+  for (const mask of plan.scatter.masks) masks.push(await sampleMask(mask, window, session.pool));
+  const land: Land = {
+    ...(plan.scatter.rules.layers.length > 0 ? await pipeline.run(waterDistance, null, 0) : NO_WATER),
+    size,
+    spacing: placementSpacing(relief, recipe.scatter.detail),
+    seaLevel,
+    waters,
+    warmth: weather.warmth,
+    lapse: weather.lapse,
+    rain: weather.precipitation,
+    wetness: earth.wetness,
+    soilDepth: earth.soilDepth,
+    soilTypes: earth.soilTypes,
+    masks,
+  };
+  const terrain = {
+    scatter: { rules: plan.scatter.rules, land },
+    seed,
+    seaLevel,
+    size,
+    heightRange,
+    patches,
+    relief,
+    waters,
+    cover,
+  };
   const layers = {
     ...weather,
     window,

@@ -4,12 +4,15 @@ import type { Host } from '../core/host.js';
 import { Pool } from '../core/pool.js';
 import { sizeOf, type Window, windowOver } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
+import type { Season } from '../plants/options.js';
+import type { Instances } from '../scatter/instances.js';
 import type { Stroke } from '../sculpt/stroke.js';
 import { PAINT_LAYERS, type PaintLayer } from './biome-types.js';
 import { type Looks, looksOf } from './looks.js';
 import { paintWindow } from './paint.js';
 import type { Progress, Session } from './pipeline.js';
 import { type Plan, planWorld } from './plan.js';
+import { type Asset, assetOf, type InstanceOptions, Population } from './population.js';
 import type { Recipe } from './recipe.js';
 import { parseRecipe, presetText } from './recipe-text.js';
 import { type LiveStroke, Sculptor } from './sculptor.js';
@@ -73,7 +76,12 @@ export interface World {
   readonly seaLevel: number;
   readonly heightRange: readonly [number, number];
   readonly biomes: readonly { readonly id: number; readonly name: string }[];
+  readonly season: Season;
+  /** All that the recipe may place. */
+  readonly assets: readonly Asset[];
   window(area: Area): WorldWindow;
+  /** What stands in an area, its north and east edges aside. They are seated on the ground as sampled at the area's spacing. */
+  instances(area: Area, options?: InstanceOptions): Instances;
   at(x: number, y: number): WorldPoint;
   /** Starts a stroke, after finishing any that is under way. With `held`, it lasts until its `release()`. */
   sculpt(stroke: Stroke, options?: { readonly held?: boolean }): LiveStroke;
@@ -92,7 +100,7 @@ export function biomeList({ types }: Plan): World['biomes'] {
   return [{ id: 0, name: 'sea' }, ...types.map(({ id, name }) => ({ id, name }))];
 }
 
-export function windowFor({ x, y, width, height }: Area, spacing: number, size: World['size']): Window {
+function checkArea({ x, y, width, height }: Area, spacing: number, size: World['size']): void {
   const longer = Math.max(...size);
   if (![x, y, width, height, spacing].every(Number.isFinite) || width < 0 || height < 0)
     throw new InputError('x, y, width and height must be finite numbers, and the last two not negative');
@@ -100,6 +108,11 @@ export function windowFor({ x, y, width, height }: Area, spacing: number, size: 
     throw new InputError(`spacing must be from 0.001 to ${longer} m, but is ${spacing}`);
   if (Math.min(x, y) < -longer || Math.max(x + width, y + height) > 2 * longer)
     throw new InputError(`the area lies far outside the world, which spans ${size.join(' x ')} m`);
+}
+
+export function windowFor(area: Area, spacing: number, size: World['size']): Window {
+  checkArea(area, spacing, size);
+  const { x, y, width, height } = area;
   const [west, north] = [Math.floor(x / spacing + SNAP), Math.ceil((y + height) / spacing - SNAP)];
   const columns = Math.ceil((x + width) / spacing - SNAP) - west + 1;
   const rows = north - Math.floor(y / spacing + SNAP) + 1;
@@ -156,8 +169,20 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
       precipitation,
     };
   };
-  const sculptor = new Sculptor(plan, terrain, pyramid);
+  const population = new Population(plan, terrain, pyramid);
+  const sculptor = new Sculptor(plan, terrain, pyramid, () => population.forget());
+  let assets: Asset[] | undefined;
   return {
+    season: plan.recipe.season,
+    get assets(): Asset[] {
+      assets ??= plan.scatter.assets.map((_, index) => assetOf(plan, index));
+      return assets;
+    },
+    instances(area, options = {}): Instances {
+      const spacing = area.spacing ?? whole.spacing;
+      checkArea(area, spacing, size);
+      return population.within(area, spacing, size, options);
+    },
     size,
     seaLevel: terrain.seaLevel,
     get heightRange(): World['heightRange'] {

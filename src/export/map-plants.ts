@@ -1,0 +1,110 @@
+import { clamp } from '../core/maths.js';
+import type { Window } from '../core/window.js';
+import { colourOf } from '../plants/colour.js';
+import type { Bounds } from '../scatter/clearings.js';
+import type { Instances } from '../scatter/instances.js';
+import type { Rules } from '../scatter/rules.js';
+import { lookFromAbove } from '../scatter/variants.js';
+import type { Plan } from '../world/plan.js';
+
+/** An asset as the map draws it. */
+export interface Marker {
+  /** 0xRRGGBB. */
+  readonly colour: number;
+  readonly opacity: number;
+  /** In metres at scale 1; 0 if it is too small to draw. */
+  readonly radius: number;
+}
+
+const BUILT = 0xb9a48c;
+/** A smaller share of a pixel would not change it. */
+const LEAST_RADIUS = 0.07;
+/** Shadows fall this many radii to the south-east. */
+const SHADOW_REACH = 0.62;
+const SHADOW_DEPTH = 0.42;
+
+export function markersFor({ scatter, recipe }: Plan, spacing: number): Marker[] {
+  return scatter.assets.map(({ entry, plant }, index) => {
+    const { crown, footprint, class: kind } = scatter.rules.assets[index];
+    const radius = crown || 1.5 * footprint || (entry.spacing ?? 0) / 2;
+    if (scatter.rules.classes[kind].groundCover || radius < LEAST_RADIUS * spacing)
+      return { colour: 0, opacity: 0, radius: 0 };
+    const look = plant ? lookFromAbove(plant, recipe.season) : { colour: BUILT, opacity: 1 };
+    return { ...look, ...(entry.color && { colour: colourOf(entry.color) }), radius };
+  });
+}
+
+/** The ground whose instances can show in a strip. */
+export function groundInView(
+  { spacing, west, north, columns, rows }: Window,
+  markers: readonly Marker[],
+  { assets }: Rules,
+): Bounds {
+  const widest = Math.max(0, ...markers.map(({ radius }, asset) => radius * assets[asset].scale[1]));
+  const reach = widest * (1.02 + SHADOW_REACH) + 2 * spacing;
+  return [
+    west * spacing - reach,
+    (north - rows) * spacing - reach,
+    (west + columns) * spacing + reach,
+    north * spacing + reach,
+  ];
+}
+
+/**
+ * Draws shadows and then lit crowns over a window's pixels. `light` is how bright the ground is lit at each, 128 for level
+ * ground in the sun. Instances come from the north, so each overlaps those behind it, and strips join without a seam.
+ */
+export function drawPlants(
+  pixels: Uint8Array,
+  light: Uint8Array,
+  window: Window,
+  instances: Instances,
+  markers: readonly Marker[],
+): void {
+  const { spacing, west, north, columns, rows } = window;
+  const { count, asset, x, y, scale, yaw } = instances;
+  const shadows = new Uint8Array(columns * rows);
+  for (const isCrown of [false, true]) {
+    for (let i = 0; i < count; i++) {
+      const { colour, opacity, radius: metres } = markers[asset[i]];
+      if (metres === 0) continue;
+      const radius = (metres * scale[i]) / spacing;
+      const offset = isCrown ? 0 : SHADOW_REACH * radius;
+      const centreX = x[i] / spacing - west + offset;
+      const centreY = north - y[i] / spacing + offset;
+      // A crown smaller than a pixel tints it by its share.
+      const drawn = Math.max(radius, 0.56);
+      const strength = (opacity * radius * radius) / (drawn * drawn);
+      const tone = 0.8 + (0.26 * ((yaw[i] * 7) % 23)) / 23;
+      const lastRow = Math.min(rows - 1, Math.floor(centreY + drawn + 0.5));
+      const lastColumn = Math.min(columns - 1, Math.floor(centreX + drawn + 0.5));
+      for (let row = Math.max(0, Math.ceil(centreY - drawn - 0.5)); row <= lastRow; row++) {
+        for (let column = Math.max(0, Math.ceil(centreX - drawn - 0.5)); column <= lastColumn; column++) {
+          const east = column - centreX;
+          const south = row - centreY;
+          const distance = Math.sqrt(east * east + south * south);
+          const cover = strength * Math.min(1, drawn + 0.5 - distance);
+          if (cover <= 0) continue;
+          const at = row * columns + column;
+          if (!isCrown) {
+            shadows[at] += (255 - shadows[at]) * cover;
+            continue;
+          }
+          const dome = 1 - (0.3 * Math.min(1, radius) * (east + south)) / (drawn + 0.3) - (0.12 * distance) / drawn;
+          const lit = (tone * dome * light[at]) / 128;
+          for (let channel = 0; channel < 3; channel++) {
+            const own = clamp(((colour >> (16 - 8 * channel)) & 255) * lit, 0, 255);
+            pixels[3 * at + channel] += (own - pixels[3 * at + channel]) * cover + 0.5;
+          }
+        }
+      }
+    }
+    for (let at = 0; at < shadows.length && !isCrown; at++) {
+      if (shadows[at] === 0) continue;
+      const kept = 1 - (SHADOW_DEPTH * shadows[at]) / 255;
+      pixels[3 * at] *= kept;
+      pixels[3 * at + 1] *= kept;
+      pixels[3 * at + 2] *= 0.2 + 0.8 * kept;
+    }
+  }
+}

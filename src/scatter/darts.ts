@@ -1,0 +1,142 @@
+import type { Size } from '../core/window.js';
+import { Lattice } from './lattice.js';
+import type { Layer } from './layers.js';
+import { cellHash, high, low } from './patterns.js';
+import type { Rules } from './rules.js';
+import type { Spot } from './spot.js';
+import { Thrower } from './throw.js';
+
+/** Positions are whole centimetres and scales whole hundredths, so that rules hold for the written numbers too. */
+export const HUNDREDTHS: number = 100;
+
+// A cell's record: its column and row, its dart's x, y, asset, scale and hash, and its state.
+const [COLUMN, ROW, STATE] = [0, 1, 7];
+export const [X, Y, ASSET, SCALE, BITS] = [2, 3, 4, 5, 6];
+const [UNKNOWN, EMPTY, LANDED, STANDING] = [0, 1, 2, 3];
+const RECORD_BITS = 3;
+/** Records lie on a torus of two to this power a side; one that is overwritten is worked out again. */
+const MEMORY_BITS = 8;
+const MEMORY_MASK = (1 << MEMORY_BITS) - 1;
+export const MEMORY_SIDE: number = 1 << MEMORY_BITS;
+
+/** Whether the layers placed before leave room for a dart, given as x, y, asset, scale and hash. */
+export type Admits = (x: number, y: number, asset: number, scale: number, bits: number) => boolean;
+
+/**
+ * One layer's darts. A dart stands unless it meets a standing one that was thrown before it. That is asked from dart to
+ * earlier dart, so any cell gives the answer of throwing the whole world in order, and reads only a few cells round it.
+ */
+export class Darts {
+  readonly lattice: Lattice;
+  readonly thrower: Thrower;
+  readonly records: Int32Array = new Int32Array(1 << (2 * MEMORY_BITS + RECORD_BITS));
+  /** For each asset, the widest gap that it keeps within this layer. */
+  private readonly reaches: Float64Array;
+  /** A stack of the earlier darts that those under way meet: column, row and rank. */
+  private readonly rivals: number[] = [];
+
+  constructor(
+    readonly layer: Layer,
+    private readonly rules: Rules,
+    private readonly size: Size,
+    spot: Spot,
+    readonly admits: Admits,
+  ) {
+    const count = rules.assets.length;
+    this.lattice = new Lattice(layer.seed, layer.cell, size);
+    this.thrower = new Thrower(layer, rules.assets, spot);
+    this.reaches = new Float64Array(count);
+    for (const a of layer.assets) this.reaches[a] = Math.max(...layer.assets.map((b) => rules.gaps[a * count + b]));
+  }
+
+  /** The place in `records` of a cell's standing dart, or -1. It is good until the next call. */
+  standing(column: number, row: number): number {
+    const { records } = this;
+    let at = this.load(column, row);
+    if (records[at + STATE] === LANDED) {
+      const stands = this.settle(column, row, at);
+      at = this.load(column, row);
+      records[at + STATE] = stands ? STANDING : EMPTY;
+    }
+    return records[at + STATE] === STANDING ? at : -1;
+  }
+
+  /** The place in `records` of a cell's dart if the ground suits it, or -1. The thrower then describes it. */
+  rethrow(column: number, row: number): number {
+    const at = this.load(column, row);
+    return this.write(column, row, at) ? at : -1;
+  }
+
+  private load(column: number, row: number): number {
+    const { records } = this;
+    const at = (((row & MEMORY_MASK) << MEMORY_BITS) | (column & MEMORY_MASK)) << RECORD_BITS;
+    if (records[at + COLUMN] !== column || records[at + ROW] !== row || records[at + STATE] === UNKNOWN)
+      this.write(column, row, at);
+    return at;
+  }
+
+  private write(column: number, row: number, at: number): boolean {
+    const { records, size, thrower } = this;
+    const bits = cellHash(this.layer.seed, column, row);
+    const x = ((column + high(bits)) * this.layer.cell * HUNDREDTHS) | 0;
+    const y = ((row + low(bits)) * this.layer.cell * HUNDREDTHS) | 0;
+    const isInside = x < size[0] * HUNDREDTHS && y < size[1] * HUNDREDTHS;
+    const asset = isInside ? thrower.land(x / HUNDREDTHS, y / HUNDREDTHS, bits) : -1;
+    records[at + COLUMN] = column;
+    records[at + ROW] = row;
+    records[at + STATE] = asset < 0 ? EMPTY : LANDED;
+    if (asset < 0) return false;
+    records[at + X] = x;
+    records[at + Y] = y;
+    records[at + ASSET] = asset;
+    records[at + SCALE] = Math.max(1, Math.round(thrower.scale * HUNDREDTHS));
+    records[at + BITS] = bits;
+    return true;
+  }
+
+  private settle(column: number, row: number, at: number): boolean {
+    const { records, rivals } = this;
+    const x = records[at + X];
+    const y = records[at + Y];
+    const asset = records[at + ASSET];
+    if (!this.admits(x, y, asset, records[at + SCALE], records[at + BITS])) return false;
+    const first = rivals.length;
+    this.gatherRivals(column, row, x, y, asset);
+    let stands = true;
+    for (let next = first; stands && next < rivals.length; next += 3) {
+      // The earliest rival is the likeliest to stand, and the quickest to settle.
+      let earliest = next;
+      for (let other = next + 3; other < rivals.length; other += 3)
+        if (rivals[other + 2] < rivals[earliest + 2]) earliest = other;
+      const rivalColumn = rivals[earliest];
+      const rivalRow = rivals[earliest + 1];
+      for (let field = 0; field < 3; field++) rivals[earliest + field] = rivals[next + field];
+      stands = this.standing(rivalColumn | 0, rivalRow | 0) < 0;
+    }
+    while (rivals.length > first) rivals.pop();
+    return stands;
+  }
+
+  private gatherRivals(column: number, row: number, x: number, y: number, asset: number): void {
+    const { lattice, records } = this;
+    const { gaps, assets } = this.rules;
+    const perUnit = 1 / (this.layer.cell * HUNDREDTHS);
+    const reach = this.reaches[asset] * HUNDREDTHS + 1;
+    const rank = lattice.rankOf(column, row);
+    const west = Math.max(0, Math.floor((x - reach) * perUnit));
+    const east = Math.min(lattice.columns - 1, Math.floor((x + reach) * perUnit));
+    const north = Math.min(lattice.rows - 1, Math.floor((y + reach) * perUnit));
+    for (let otherRow = Math.max(0, Math.floor((y - reach) * perUnit)); otherRow <= north; otherRow++) {
+      for (let otherColumn = west; otherColumn <= east; otherColumn++) {
+        const otherRank = lattice.rankOf(otherColumn, otherRow);
+        if (otherRank >= rank) continue;
+        const other = this.load(otherColumn, otherRow);
+        if (records[other + STATE] === EMPTY) continue;
+        const dx = records[other + X] - x;
+        const dy = records[other + Y] - y;
+        const gap = gaps[asset * assets.length + records[other + ASSET]] * HUNDREDTHS;
+        if (dx * dx + dy * dy < gap * gap) this.rivals.push(otherColumn, otherRow, otherRank);
+      }
+    }
+  }
+}

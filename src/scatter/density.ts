@@ -1,0 +1,70 @@
+import { clamp } from '../core/maths.js';
+import type { Window } from '../core/window.js';
+import { HECTARE, type Mix } from './layers.js';
+import { cellHash, high, low } from './patterns.js';
+import type { Placer } from './placer.js';
+import type { Rules } from './rules.js';
+import { coverShare, isOpen, patternShare, tolerates } from './suitability.js';
+
+/** For each asset, the map that it adds to, or -1. */
+export type MapOf = readonly number[];
+
+function mixesByBiome({ layers }: Rules, mapOf: MapOf): Mix[][] {
+  return (layers[0]?.mixes ?? []).map((_, biome) =>
+    layers.flatMap(({ mixes }) => mixes[biome].filter(({ members }) => members.some((asset) => mapOf[asset] >= 0))),
+  );
+}
+
+/** For each of `count` maps, the instances a hectare that it cannot exceed. */
+export function peakDensities(rules: Rules, mapOf: MapOf, count: number): number[] {
+  const biomes = mixesByBiome(rules, mapOf);
+  return Array.from({ length: count }, (_, map) => {
+    const densityIn = (mixes: readonly Mix[]): number =>
+      mixes.reduce(
+        (sum, { members, density }) => sum + (members.some((asset) => mapOf[asset] === map) ? density : 0),
+        0,
+      );
+    return Math.ceil(100 * HECTARE * Math.max(0, ...biomes.map(densityIn)) - 1e-6) / 100;
+  });
+}
+
+/** The instances a hectare that the ground asks for at each sample, before any budget, shade or rule between assets. */
+export function densityMaps(
+  { rules, spot, land }: Placer,
+  window: Window,
+  mapOf: MapOf,
+  count: number,
+): Float32Array[] {
+  const { assets } = rules;
+  const { spacing, west, north, columns, rows } = window;
+  const maps = Array.from({ length: count }, () => new Float32Array(columns * rows));
+  const biomes = mixesByBiome(rules, mapOf);
+  const shares = new Float64Array(assets.length);
+
+  const addMix = ({ members, weights, density, sharesCover }: Mix, sample: number): void => {
+    const common = sharesCover ? coverShare(assets[members[0]], spot) : 1;
+    if (common === 0) return;
+    let total = 0;
+    for (let i = 0; i < members.length; i++) {
+      shares[i] = tolerates(assets[members[i]], spot) ? weights[i] : 0;
+      total += shares[i];
+    }
+    for (let i = 0; i < members.length; i++) {
+      const asset = assets[members[i]];
+      if (shares[i] === 0 || mapOf[members[i]] < 0 || !isOpen(members[i], asset, spot)) continue;
+      const wanted = (sharesCover ? common : coverShare(asset, spot)) * patternShare(asset, spot);
+      maps[mapOf[members[i]]][sample] += (HECTARE * density * wanted * shares[i]) / total;
+    }
+  };
+
+  for (let row = 0, sample = 0; row < rows && biomes.length > 0; row++) {
+    const y = clamp((north - row) * spacing, 0, land.size[1] - 0.01);
+    for (let column = 0; column < columns; column++, sample++) {
+      spot.moveTo(clamp((west + column) * spacing, 0, land.size[0] - 0.01), y);
+      const bits = cellHash(0, west + column, north - row);
+      const mixes = biomes[spot.biome(high(bits), low(bits))];
+      for (let i = 0; i < mixes.length; i++) addMix(mixes[i], sample);
+    }
+  }
+  return maps;
+}

@@ -1,0 +1,132 @@
+import type { Grid } from '../core/grid.js';
+import { clamp } from '../core/maths.js';
+import type { Size, Window } from '../core/window.js';
+import type { Waters } from '../water/carve.js';
+import { type Bounds, type Clearing, overlaps } from './clearings.js';
+import { RiverIndex } from './river-index.js';
+import { COVERS } from './schema.js';
+import type { WaterDistance } from './water-distance.js';
+
+/** What rules read besides the ground itself; plain data. Each grid spans the world. */
+export interface Land extends Readonly<WaterDistance> {
+  readonly size: Size;
+  /** Of the lattice on which rules read the ground. */
+  readonly spacing: number;
+  readonly seaLevel: number;
+  readonly waters: Waters;
+  readonly warmth: Grid;
+  readonly lapse: number;
+  readonly rain: Grid;
+  readonly wetness: Grid;
+  readonly soilDepth: Grid;
+  readonly soilTypes: Uint8Array;
+  readonly masks: readonly Grid[];
+}
+
+/** The final heights, the biomes and the summer paint layers of a window. */
+export type GroundReader = (window: Window) => {
+  readonly heights: Float32Array;
+  readonly biomes: Uint8Array;
+  readonly layers: readonly Uint8Array[];
+  readonly finer?: Tile['finer'];
+};
+
+/** Cells along a tile's side, and the samples round it that finding a cliff's foot reads. */
+export const TILE: number = 64;
+export const BORDER: number = 3;
+export const STRIDE: number = TILE + 1 + 2 * BORDER;
+const CACHED_TILES = 400;
+const FOOT_REACH = 14;
+const [FOREST, ROCK] = [COVERS.indexOf('forest'), COVERS.indexOf('rock')];
+
+/** Arrays are STRIDE samples a side, from the north. */
+export interface Tile {
+  readonly heights: Float32Array;
+  /** The level of the still water that may cover each sample. */
+  readonly levels: Float32Array;
+  readonly biomes: Uint8Array;
+  /** In the order of COVERS. */
+  readonly covers: readonly Uint8Array[];
+  readonly rivers: RiverIndex;
+  readonly clearings: readonly Clearing[];
+  /** Where the ground has edits too small for the lattice: how many times to double it at a point. */
+  readonly finer: ((x: number, y: number) => number) | null;
+}
+
+function levelsOver({ shores, spacing }: Waters, window: Window): Float32Array {
+  const ratio = window.spacing / spacing;
+  const levels = new Float32Array(STRIDE * STRIDE);
+  for (let row = 0, i = 0; row < STRIDE; row++) {
+    const line = clamp(shores.rows - 1 - Math.round((window.north - row) * ratio), 0, shores.rows - 1) * shores.columns;
+    for (let column = 0; column < STRIDE; column++)
+      levels[i++] =
+        shores.levels[shores.bodies[line + clamp(Math.round((window.west + column) * ratio), 0, shores.columns - 1)]];
+  }
+  return levels;
+}
+
+/** Ground that has bare rock a little way uphill, and less of it itself. */
+function feetOfCliffs(heights: Float32Array, rock: Uint8Array, spacing: number): Uint8Array {
+  const feet = new Uint8Array(rock.length);
+  if (rock.every((weight) => weight === 0)) return feet;
+  const steps = clamp(Math.round(FOOT_REACH / spacing), 1, BORDER);
+  for (let row = BORDER; row < STRIDE - BORDER; row++) {
+    for (let i = row * STRIDE + BORDER; i < (row + 1) * STRIDE - BORDER; i++) {
+      const east = heights[i + 1] - heights[i - 1];
+      const south = heights[i + STRIDE] - heights[i - STRIDE];
+      const longer = Math.max(Math.abs(east), Math.abs(south)) || 1;
+      const uphill = Math.round(east / longer) + Math.round(south / longer) * STRIDE;
+      let above = 0;
+      for (let step = 1; step <= steps; step++) above = Math.max(above, rock[i + step * uphill]);
+      feet[i] = Math.max(0, above - rock[i]);
+    }
+  }
+  return feet;
+}
+
+/** The ground that rules read, made a tile at a time as darts land on it. */
+export class Habitat {
+  private readonly tiles: Map<number | string, Tile> = new Map();
+
+  constructor(
+    readonly land: Land,
+    private readonly clearings: readonly Clearing[],
+    private readonly read: GroundReader,
+  ) {}
+
+  /** Tiles count from the south-west, on the lattice doubled `level` times. */
+  tile(level: number, column: number, row: number): Tile {
+    const key = level === 0 ? row * 4096 + column : `${level} ${column} ${row}`;
+    let tile = this.tiles.get(key);
+    if (!tile) {
+      tile = this.make(this.land.spacing / (1 << level), column, row);
+      this.tiles.set(key, tile);
+      if (this.tiles.size > CACHED_TILES) this.tiles.delete(this.tiles.keys().next().value as string);
+    }
+    return tile;
+  }
+
+  private make(spacing: number, column: number, row: number): Tile {
+    const { waters } = this.land;
+    const window = {
+      spacing,
+      west: column * TILE - BORDER,
+      north: (row + 1) * TILE + BORDER,
+      columns: STRIDE,
+      rows: STRIDE,
+    };
+    const { heights, biomes, layers, finer = null } = this.read(window);
+    const side = TILE * spacing;
+    const bounds: Bounds = [column * side, row * side, (column + 1) * side, (row + 1) * side];
+    const edges = layers[FOREST].map((weight) => (weight * (255 - weight)) >> 6);
+    return {
+      heights,
+      levels: levelsOver(waters, window),
+      biomes,
+      finer,
+      covers: [...layers, edges, feetOfCliffs(heights, layers[ROCK], spacing)],
+      rivers: new RiverIndex(waters.rivers, bounds, this.land.spacing),
+      clearings: this.clearings.filter((clearing) => overlaps(clearing.bounds, bounds)),
+    };
+  }
+}

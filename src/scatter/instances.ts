@@ -1,0 +1,132 @@
+import type { Window } from '../core/window.js';
+import type { Bounds } from './clearings.js';
+import { ASSET, BITS, HUNDREDTHS, SCALE, X, Y } from './darts.js';
+import { high, low, redraw, smoothField } from './patterns.js';
+import type { AssetRules } from './rules.js';
+
+/** Placed assets, one entry of each array for each, from north to south and then from west to east. */
+export interface Instances {
+  readonly count: number;
+  /** An index into the world's assets, and into that asset's variants. */
+  readonly asset: Uint16Array;
+  readonly variant: Uint8Array;
+  readonly x: Float64Array;
+  readonly y: Float64Array;
+  /** The ground's height, less what the footprint needs so as not to hang over a slope. */
+  readonly z: Float32Array;
+  /** In degrees, anticlockwise from above. */
+  readonly yaw: Float32Array;
+  readonly scale: Float32Array;
+}
+
+const FIELDS = BITS - X + 1;
+/** Genes drift over this many patches. */
+const DRIFT_SPAN = 4;
+/** Sorting packs a y and an index into one number. */
+const INDEX_SPAN = 1 << 24;
+export const MAX_WINDOW_INSTANCES: number = 16_000_000;
+
+function variantOf({ variants, drifts, seed, patches }: AssetRules, x: number, y: number, draw: number): number {
+  if (!drifts) return (draw * variants) | 0;
+  const place = 0.5 + 2 * (smoothField(seed, DRIFT_SPAN * patches.size, x, y) - 0.5) + (draw - 0.5) / variants;
+  return Math.max(0, Math.min(variants - 1, Math.floor(place * variants)));
+}
+
+/** Gathers standing darts in any order. */
+export class InstanceList {
+  count: number = 0;
+  private fields: Int32Array = new Int32Array(256 * FIELDS);
+
+  add(records: Int32Array, at: number): void {
+    const end = this.count++ * FIELDS;
+    if (end === this.fields.length) {
+      const larger = new Int32Array(2 * end);
+      larger.set(this.fields);
+      this.fields = larger;
+    }
+    for (let field = 0; field < FIELDS; field++) this.fields[end + field] = records[at + X + field];
+  }
+
+  /** The instances in their fixed order, with z still 0. */
+  finish(assets: readonly AssetRules[]): Instances {
+    const { count, fields } = this;
+    const order = this.sorted();
+    const [x, y] = [0, 1].map(() => new Float64Array(count));
+    const [z, yaw, scale] = [0, 1, 2].map(() => new Float32Array(count));
+    const [asset, variant] = [new Uint16Array(count), new Uint8Array(count)];
+    for (let i = 0; i < count; i++) {
+      const at = order[i] * FIELDS - X;
+      const looks = redraw(fields[at + BITS] + 3);
+      x[i] = fields[at + X] / HUNDREDTHS;
+      y[i] = fields[at + Y] / HUNDREDTHS;
+      asset[i] = fields[at + ASSET];
+      scale[i] = fields[at + SCALE] / HUNDREDTHS;
+      yaw[i] = (high(looks) * 360) | 0;
+      variant[i] = variantOf(assets[asset[i]], x[i], y[i], low(looks));
+    }
+    return { count, asset, variant, x, y, z, yaw, scale };
+  }
+
+  private sorted(): Int32Array {
+    const { count, fields } = this;
+    const keys = new Float64Array(count);
+    for (let i = 0; i < count; i++) keys[i] = fields[i * FIELDS + Y - X] * INDEX_SPAN + i;
+    keys.sort();
+    const order = new Int32Array(count);
+    for (let i = 0; i < count; i++) {
+      const key = keys[count - 1 - i];
+      const index = key - Math.floor(key / INDEX_SPAN) * INDEX_SPAN;
+      const own = index * FIELDS;
+      let to = i;
+      for (; to > 0; to--) {
+        const other = order[to - 1] * FIELDS;
+        if (fields[other + Y - X] !== fields[own + Y - X]) break;
+        if ((fields[other] - fields[own] || fields[other + ASSET - X] - fields[own + ASSET - X]) <= 0) break;
+        order[to] = order[to - 1];
+      }
+      order[to] = index;
+    }
+    return order;
+  }
+}
+
+/** Those with west <= x < east and south <= y < north, in the same order. */
+export function instancesWithin(instances: Instances, [west, south, east, north]: Bounds): Instances {
+  const { count: all, ...arrays } = instances;
+  const { x, y } = instances;
+  const picked = new Int32Array(all);
+  let count = 0;
+  for (let i = 0; i < all; i++) if (x[i] >= west && y[i] >= south && x[i] < east && y[i] < north) picked[count++] = i;
+  const first = picked[0] ?? 0;
+  const isRun = count === 0 || picked[count - 1] === first + count - 1;
+  const take = (values: Float64Array): Float64Array =>
+    isRun ? values.subarray(first, first + count) : values.slice(0, count).map((_, i) => values[picked[i]]);
+  const taken = Object.entries(arrays).map(([name, values]) => [name, take(values as Float64Array)]);
+  return { count, ...Object.fromEntries(taken) };
+}
+
+/** Sets z of the instances `which` (default: all) on a raster that covers them, with a sample to spare on the north and east. */
+export function seat(
+  instances: Instances,
+  assets: readonly Pick<AssetRules, 'footprint'>[],
+  { spacing, west, north, columns }: Window,
+  heights: Float32Array,
+  which?: readonly number[],
+): void {
+  const { x, y, z, asset, scale } = instances;
+  for (let n = 0; n < (which?.length ?? instances.count); n++) {
+    const i = which ? which[n] : n;
+    const column = Math.floor(x[i] / spacing);
+    const row = Math.floor(y[i] / spacing);
+    const east = x[i] / spacing - column;
+    const up = y[i] / spacing - row;
+    const a = (north - row) * columns + column - west;
+    const b = a - columns;
+    const twist = heights[b + 1] - heights[b] - heights[a + 1] + heights[a];
+    const eastward = heights[a + 1] - heights[a] + twist * up;
+    const northward = heights[b] - heights[a] + twist * east;
+    const sink =
+      (Math.sqrt(eastward * eastward + northward * northward) / spacing) * assets[asset[i]].footprint * scale[i];
+    z[i] = heights[a] + (heights[b] - heights[a]) * up + eastward * east - sink;
+  }
+}

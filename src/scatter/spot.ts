@@ -1,0 +1,154 @@
+import { bilinear, type Grid } from '../core/grid.js';
+import { BORDER, type Habitat, type Land, STRIDE, TILE, type Tile } from './habitat.js';
+import { EXACT_REACH } from './river-index.js';
+
+/** A place on the ground. It is moved rather than made anew, and works out only what it is asked. */
+export class Spot {
+  x: number = 0;
+  y: number = 0;
+  /** Set by `moveTo`. */
+  tile!: Tile;
+  private readonly land: Land;
+  private tileColumn: number = 0;
+  private tileRow: number = 0;
+  private spacing: number = 0;
+  /** The cell's south-west sample, and how far east and north of it the spot lies, in cells. */
+  private corner: number = 0;
+  private east: number = 0;
+  private north: number = 0;
+  private bank: number = Number.NaN;
+
+  constructor(private readonly habitat: Habitat) {
+    this.land = habitat.land;
+  }
+
+  moveTo(x: number, y: number): void {
+    this.x = x;
+    this.y = y;
+    this.bank = Number.NaN;
+    this.locate(0);
+    const level = this.tile.finer === null ? 0 : this.tile.finer(x, y);
+    if (level > 0) this.locate(level);
+  }
+
+  /** The biome at one of the cell's corners. Two draws from 0 to 1 choose it, so that borders do not show the cells. */
+  biome(first: number, second: number): number {
+    return this.tile.biomes[this.corner + (first < this.east ? 1 : 0) - (second < this.north ? STRIDE : 0)];
+  }
+
+  /** From 0 to 1. */
+  cover(index: number): number {
+    const values = this.tile.covers[index];
+    const { corner, east } = this;
+    const lower = values[corner] + (values[corner + 1] - values[corner]) * east;
+    const upper = values[corner - STRIDE] + (values[corner - STRIDE + 1] - values[corner - STRIDE]) * east;
+    return (lower + (upper - lower) * this.north) / 255;
+  }
+
+  height(): number {
+    const { heights } = this.tile;
+    const { corner, east } = this;
+    const lower = heights[corner] + (heights[corner + 1] - heights[corner]) * east;
+    const upper = heights[corner - STRIDE] + (heights[corner - STRIDE + 1] - heights[corner - STRIDE]) * east;
+    return lower + (upper - lower) * this.north;
+  }
+
+  temperature(): number {
+    const { warmth, lapse, seaLevel } = this.land;
+    return this.read(warmth) - lapse * Math.max(0, this.height() - seaLevel);
+  }
+
+  /** Whether it is clear of rivers by `margin`, and far enough above still water that no finer raster floods it. */
+  isDry(margin: number): boolean {
+    const { heights, levels } = this.tile;
+    const a = this.corner;
+    const b = a - STRIDE;
+    const level = Math.max(levels[a], levels[a + 1], levels[b], levels[b + 1]);
+    const lowest = Math.min(heights[a], heights[a + 1], heights[b], heights[b + 1]);
+    const relief = Math.max(heights[a], heights[a + 1], heights[b], heights[b + 1]) - lowest;
+    if (lowest < level + 0.05 || this.height() < level + 0.1 + 0.15 * relief) return false;
+    return margin < EXACT_REACH ? this.riverDistance() >= margin : this.freshWater() >= margin;
+  }
+
+  soilType(): number {
+    const { soilTypes, waters } = this.land;
+    const { columns, rows } = waters.shores;
+    return soilTypes[(rows - 1 - Math.round(this.y / waters.spacing)) * columns + Math.round(this.x / waters.spacing)];
+  }
+
+  mask(index: number): number {
+    return this.read(this.land.masks[index]);
+  }
+
+  /** One of MEASURES. */
+  measure(index: number): number {
+    switch (index) {
+      case 0:
+        return this.slope();
+      case 1:
+        return this.height();
+      case 2:
+        return this.temperature();
+      case 3:
+        return this.read(this.land.rain);
+      case 4:
+        return this.read(this.land.wetness);
+      case 5:
+        return this.read(this.land.soilDepth);
+      case 6:
+        return Math.min(this.freshWater(), this.coast());
+      case 7:
+        return this.freshWater();
+      default:
+        return this.coast();
+    }
+  }
+
+  private locate(level: number): void {
+    const spacing = this.land.spacing / (1 << level);
+    const across = this.x / spacing;
+    const up = this.y / spacing;
+    const column = across | 0;
+    const row = up | 0;
+    const tileColumn = (column / TILE) | 0;
+    const tileRow = (row / TILE) | 0;
+    if (tileColumn !== this.tileColumn || tileRow !== this.tileRow || spacing !== this.spacing) {
+      this.tile = this.habitat.tile(level, tileColumn, tileRow);
+      this.tileColumn = tileColumn;
+      this.tileRow = tileRow;
+      this.spacing = spacing;
+    }
+    this.corner = (TILE + BORDER - (row % TILE)) * STRIDE + BORDER + (column % TILE);
+    this.east = across - column;
+    this.north = up - row;
+  }
+
+  private slope(): number {
+    const { heights } = this.tile;
+    const a = this.corner;
+    const b = a - STRIDE;
+    const twist = heights[b + 1] - heights[b] - heights[a + 1] + heights[a];
+    const eastward = heights[a + 1] - heights[a] + twist * this.north;
+    const northward = heights[b] - heights[a] + twist * this.east;
+    return Math.sqrt(eastward * eastward + northward * northward) / this.spacing;
+  }
+
+  private riverDistance(): number {
+    if (Number.isNaN(this.bank)) this.bank = this.tile.rivers.distance(this.x, this.y);
+    return this.bank;
+  }
+
+  private freshWater(): number {
+    const exact = this.riverDistance();
+    return Math.max(0, exact < EXACT_REACH ? exact : this.read(this.land.freshDistance));
+  }
+
+  private coast(): number {
+    return Math.max(0, this.read(this.land.coastDistance));
+  }
+
+  private read(grid: Grid): number {
+    const { size } = this.land;
+    return bilinear(grid, (this.x / size[0]) * (grid.columns - 1), (1 - this.y / size[1]) * (grid.rows - 1));
+  }
+}

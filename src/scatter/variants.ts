@@ -1,0 +1,78 @@
+import { random, seedFor } from '../core/hash.js';
+import { clamp, cos, sin } from '../core/maths.js';
+import { mixColours } from '../plants/colour.js';
+import type { Dna } from '../plants/dna.js';
+import { genomeOf } from '../plants/genes/genome.js';
+import type { Season } from '../plants/options.js';
+import { leafInk, type SeasonGenes } from '../plants/paint/seasons.js';
+import { writtenSpecies } from '../plants/species.js';
+import { genesFrom, strandOf } from '../plants/strand.js';
+
+/** One mesh of an asset: what `growPlant(plant, { seed })` takes. */
+export interface Variant {
+  readonly plant: string | Dna;
+  readonly seed: number;
+}
+
+const BLOOM_PARTS = ['petals', 'corona', 'blossom'];
+/** At a drift of 1, the first and last variants' blooms differ from the species' by this turn of hue, in radians. */
+const HUE_TURN = 1.1;
+const SNOW = 0xe8edf4;
+
+function turnHue(colour: number, angle: number): number {
+  const [red, green, blue] = [colour >> 16, (colour >> 8) & 255, colour & 255];
+  const grey = ((red + green + blue) / 3) * (1 - cos(angle));
+  const turned = (own: number, next: number, last: number): number =>
+    Math.round(clamp(grey + own * cos(angle) + ((last - next) * sin(angle)) / Math.sqrt(3), 0, 255));
+  return (turned(red, green, blue) << 16) | (turned(green, blue, red) << 8) | turned(blue, red, green);
+}
+
+/** The species moved along a line through its genes: sizes, and the hue and paleness of blooms. `amount` runs from -1 to 1. */
+function drifted(dna: Dna, seed: number, amount: number): Dna {
+  const { loci } = genomeOf(dna.kind);
+  const strand = strandOf(dna);
+  for (const side of [strand.start, strand.end]) {
+    for (const [index, { type, part, variation }] of loci.entries()) {
+      if (type === 'colour' && BLOOM_PARTS.includes(part))
+        side[index] = mixColours(turnHue(side[index], amount * HUE_TURN), 0xffffff, 0.4 * amount);
+      else if (variation) side[index] *= 1 + amount * Math.min(0.6, 3 * variation) * (2 * random(seed, index) - 1);
+    }
+  }
+  return { ...dna, genes: genesFrom(dna.kind, strand) };
+}
+
+/** With drift, they lie in order from one end of the species' range to the other. */
+export function variantsOf(plant: string | Dna, count: number, drift: number, worldSeed: number): Variant[] {
+  return Array.from({ length: count }, (_, index) => {
+    if (drift === 0 || count === 1) return { plant, seed: index + 1 };
+    const dna = typeof plant === 'string' ? writtenSpecies(plant) : plant;
+    return {
+      plant: drifted(dna, seedFor(worldSeed, dna.name), drift * ((2 * index) / (count - 1) - 1)),
+      seed: index + 1,
+    };
+  });
+}
+
+/** How a plant looks from far above: its colour as 0xRRGGBB, and how much of the ground it hides. */
+export function lookFromAbove(plant: string | Dna, season: Season): { colour: number; opacity: number } {
+  const dna = typeof plant === 'string' ? writtenSpecies(plant) : plant;
+  const { loci } = genomeOf(dna.kind);
+  const { end } = strandOf(dna);
+  const genesOf = (wanted: string): Record<string, number> =>
+    Object.fromEntries(loci.flatMap(({ part, name }, index) => (part === wanted ? [[name, end[index]]] : [])));
+  if (dna.kind === 'rock') return { colour: end[loci.findIndex(({ name }) => name === 'colour')], opacity: 1 };
+  const [leaf, blossom] =
+    dna.kind === 'flower' ? [genesOf('leaves'), genesOf('petals')] : [genesOf('leaf'), genesOf('blossom')];
+  const genes = genesOf('season') as SeasonGenes;
+  const [green] = leafInk([leaf.colour, 0], genes, season);
+  if (season === 'winter')
+    return {
+      colour: mixColours(mixColours(green, 0x54483c, 0.7 * genes.shed), SNOW, 0.4 * genes.snow),
+      opacity: 1 - 0.55 * genes.shed,
+    };
+  const bloom =
+    dna.kind === 'flower'
+      ? 0.6
+      : 0.5 * blossom.density * (season === 'spring' ? 1 : season === 'summer' ? blossom.summer : 0);
+  return { colour: mixColours(green, blossom.colour, bloom), opacity: 1 };
+}

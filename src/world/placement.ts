@@ -1,0 +1,95 @@
+import type { Size, Window } from '../core/window.js';
+import { originalSpacing } from '../landform/detail.js';
+import { Pyramid } from '../landform/pyramid.js';
+import type { Bounds } from '../scatter/clearings.js';
+import type { GroundReader, Tile } from '../scatter/habitat.js';
+import { type Instances, seat } from '../scatter/instances.js';
+import { Placer } from '../scatter/placer.js';
+import { partIn, widened } from '../sculpt/line.js';
+import { patchedAt } from '../sculpt/patch.js';
+import { SNOW_LINES } from './cover.js';
+import { paintWindow } from './paint.js';
+import { shapeWindow, withoutMargin } from './window-pass.js';
+import type { Terrain } from './world-pass.js';
+
+/** Instances are seated on windows of this many cells a side. */
+const SEAT_CELLS = 256;
+const FINEST_LEVEL = 8;
+const MAX_DEFAULT_SAMPLES = 4200;
+
+/** The spacing at which rules read the ground. A file finer than the simulation grid has inlets that the grid lacks. */
+export function placementSpacing(relief: Terrain['relief'], detail: number | undefined): number {
+  let spacing = relief.spacing;
+  const isWorthIt = (): boolean =>
+    spacing > 1.5 * originalSpacing(relief) && (2 * Math.max(...relief.size)) / spacing < MAX_DEFAULT_SAMPLES;
+  for (let level = 0; level < (detail ?? 2) && (detail !== undefined || isWorthIt()); level++) spacing /= 2;
+  return spacing;
+}
+
+/** Under a stroke too small for the lattice, rules read ground fine enough to show it. */
+function finerUnderStrokes({ patches }: Terrain, window: Window): Tile['finer'] {
+  const small = patches.flatMap((patch) =>
+    patch && window.spacing > 3 * patch.spacing && partIn(window, widened(patch.box, window.spacing)) ? [patch] : [],
+  );
+  if (small.length === 0) return null;
+  return (x, y): number => {
+    let level = 0;
+    for (const patch of small) {
+      if (Math.abs(patchedAt(patch, x, y, patch.level + 1) - patch.level - 1) < 0.01) continue;
+      while (level < FINEST_LEVEL && window.spacing / (1 << level) > 3 * patch.spacing) level++;
+    }
+    return level;
+  };
+}
+
+/** Rules read the summer's ground whatever the season, so that one placement serves all four. */
+export function placerOf(terrain: Terrain, pyramid: Pyramid = new Pyramid(terrain.relief)): Placer {
+  const summer = { ...terrain, cover: { ...terrain.cover, snowLine: SNOW_LINES.summer } };
+  const read: GroundReader = (window) => {
+    const shaped = shapeWindow(terrain, window, pyramid);
+    return {
+      heights: withoutMargin(shaped.heights, shaped.window),
+      ...paintWindow(summer, shaped),
+      finer: finerUnderStrokes(terrain, window),
+    };
+  };
+  return new Placer(terrain.scatter.rules, terrain.scatter.land, read);
+}
+
+/** The ground whose instances belong to a strip of the whole raster: the cells south of its rows. */
+export function boundsOfStrip({ spacing, west, north, columns, rows }: Window, size: Size): Bounds {
+  return [
+    west * spacing,
+    (north - rows) * spacing,
+    Math.min(size[0], (west + columns) * spacing),
+    Math.min(size[1], north * spacing),
+  ];
+}
+
+/** Seats instances, wherever they lie, on the ground as sampled at `spacing`. */
+export function seatAll(instances: Instances, terrain: Terrain, spacing: number, pyramid: Pyramid): Instances {
+  const { x, y } = instances;
+  const chunks = new Map<number, { box: number[]; which: number[] }>();
+  for (let i = 0; i < instances.count; i++) {
+    const column = Math.floor(x[i] / spacing);
+    const row = Math.floor(y[i] / spacing);
+    const key = Math.floor(row / SEAT_CELLS) * 0x1000000 + Math.floor(column / SEAT_CELLS);
+    let chunk = chunks.get(key);
+    if (!chunk) {
+      chunk = { box: [column, row, column, row], which: [] };
+      chunks.set(key, chunk);
+    }
+    chunk.which.push(i);
+    // Instances run from north to south.
+    chunk.box[0] = Math.min(chunk.box[0], column);
+    chunk.box[1] = row;
+    chunk.box[2] = Math.max(chunk.box[2], column);
+  }
+  for (const { box, which } of chunks.values()) {
+    const [west, south, east, north] = box;
+    const window = { spacing, west, north: north + 1, columns: east - west + 2, rows: north - south + 2 };
+    const shaped = shapeWindow(terrain, window, pyramid);
+    seat(instances, terrain.scatter.rules.assets, shaped.window, shaped.heights, which);
+  }
+  return instances;
+}

@@ -1,0 +1,88 @@
+import { didYouMean, InputError } from '../core/errors.js';
+import type { Size } from '../core/window.js';
+import type { Pyramid } from '../landform/pyramid.js';
+import { type Budget, spendBudget } from '../scatter/budget.js';
+import type { Instances } from '../scatter/instances.js';
+import type { Placer } from '../scatter/placer.js';
+import { type Variant, variantsOf } from '../scatter/variants.js';
+import { placerOf, seatAll } from './placement.js';
+import type { Plan } from './plan.js';
+import type { Area } from './world.js';
+import type { Terrain } from './world-pass.js';
+
+/** Something that a world places. */
+export interface Asset {
+  readonly name: string;
+  readonly class: string;
+  /** Whether its class is too dense to keep as instances, as grass is. */
+  readonly groundCover: boolean;
+  readonly kind: 'species' | 'model' | 'name';
+  /** Radii in metres at scale 1: of its base, and of its shade. */
+  readonly footprint: number;
+  readonly crown: number;
+  /** For a species: its individuals, which `Instances.variant` picks from. */
+  readonly variants: readonly Variant[];
+  /** For a model: its GLB file. */
+  readonly model?: Uint8Array;
+}
+
+export interface InstanceOptions {
+  /** Default: all. */
+  readonly classes?: readonly string[];
+  /** Ignores the recipe's budget. */
+  readonly full?: boolean;
+}
+
+export function assetOf({ scatter, recipe }: Plan, index: number): Asset {
+  const { entry, plant, model } = scatter.assets[index];
+  const { footprint, crown, variants, class: kind } = scatter.rules.assets[index];
+  return {
+    name: entry.name,
+    class: entry.class,
+    groundCover: scatter.rules.classes[kind].groundCover,
+    kind: plant ? 'species' : model ? 'model' : 'name',
+    footprint,
+    crown,
+    variants: plant ? variantsOf(plant, variants, entry.drift ?? 0, recipe.seed) : [],
+    ...(model && { model }),
+  };
+}
+
+/** A world's instances for any area. Nothing is worked out until it is asked for. */
+export class Population {
+  private placer?: Placer;
+  private budget?: Budget;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly terrain: Terrain,
+    private readonly pyramid: Pyramid,
+  ) {}
+
+  /** Drops what was read of the ground, after a stroke. The budget's cuts stay, so nothing moves elsewhere. */
+  forget(): void {
+    this.placer = undefined;
+  }
+
+  /** `size` is the world's written extent, beyond which there is no ground to stand on. */
+  within(
+    { x, y, width, height }: Area,
+    spacing: number,
+    size: Size,
+    { classes, full = false }: InstanceOptions,
+  ): Instances {
+    const { terrain, pyramid } = this;
+    const names = terrain.scatter.rules.classes.map(({ name }) => name);
+    const known = this.plan.scatter.classNames;
+    for (const name of classes ?? [])
+      if (!known.includes(name)) throw new InputError(`there is no class "${name}".${didYouMean(name, known)}`);
+    this.placer ??= placerOf(terrain, pyramid);
+    const { budget } = this.plan.recipe.scatter;
+    if (!full && budget !== 'none') this.budget ??= spendBudget(this.placer, budget);
+    const cuts = names.map((name, index) =>
+      classes && !classes.includes(name) ? 0 : full ? 1 : (this.budget?.cuts[index] ?? 1),
+    );
+    const placed = this.placer.place([x, y, Math.min(x + width, size[0]), Math.min(y + height, size[1])], cuts);
+    return seatAll(placed, terrain, spacing, pyramid);
+  }
+}

@@ -1,0 +1,103 @@
+import { InputError, messageOf } from '../core/errors.js';
+import type { Host } from '../core/host.js';
+import type { Source } from '../core/source.js';
+import { lettersOf, readWhole, viewOf } from '../formats/bytes.js';
+import type { Mask } from '../landform/base.js';
+import { type Dna, parseDna } from '../plants/dna.js';
+import { dnaFromBytes } from '../plants/dna-binary.js';
+import { makeSeed } from '../plants/seed.js';
+import { type Entry, findName, isDnaPath } from '../scatter/catalogue.js';
+import type { Rules } from '../scatter/rules.js';
+import { ScatterFault } from '../scatter/schema.js';
+import type { CheckedRecipe } from './recipe.js';
+import { compileScatter, knownKind } from './scatter-recipe.js';
+import type { SourceRecipe } from './sources.js';
+
+const MAX_DNA_BYTES = 1 << 20;
+const MAX_MODEL_BYTES = 256 << 20;
+
+/** An asset with its species or its model's bytes; a mere name has neither. */
+export interface LoadedAsset {
+  readonly entry: Entry;
+  readonly plant?: string | Dna;
+  readonly model?: Uint8Array;
+}
+
+export interface ScatterPlan {
+  readonly rules: Rules;
+  readonly assets: readonly LoadedAsset[];
+  readonly masks: readonly Mask[];
+  /** With those that have no assets. */
+  readonly classNames: readonly string[];
+}
+
+async function readFile(path: string, limit: number, { files }: Host): Promise<Uint8Array> {
+  const source = await files.open(path);
+  try {
+    if (source.length > limit) throw new InputError(`${path}: it may hold at most ${limit >> 20} MB`);
+    return await readWhole(source);
+  } finally {
+    await source.close();
+  }
+}
+
+async function loadModel(path: string, host: Host): Promise<Uint8Array> {
+  const bytes = await readFile(path, MAX_MODEL_BYTES, host);
+  if (bytes.length < 20 || lettersOf(bytes, 0, 4) !== 'glTF')
+    throw new InputError(`${path}: it is not a GLB file. Export the model as glTF Binary.`);
+  const promised = viewOf(bytes).getUint32(8, true);
+  if (promised > bytes.length)
+    throw new InputError(`${path}: it is cut short: it has ${bytes.length} of ${promised} bytes.`);
+  return bytes;
+}
+
+async function loadDna(species: string | object, host: Host): Promise<Dna> {
+  const dna =
+    typeof species === 'string'
+      ? dnaFromBytes(await readFile(species, MAX_DNA_BYTES, host), species)
+      : parseDna(species);
+  // DNA past the triangle limit is refused here, before the world is made.
+  return makeSeed(dna).dna;
+}
+
+async function at<Result>(place: string, work: Promise<Result>): Promise<Result> {
+  try {
+    return await work;
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`scatter.${place}: ${messageOf(error)}`) : error;
+  }
+}
+
+export async function planScatter(
+  recipe: CheckedRecipe,
+  host: Host,
+  openMask: (source: SourceRecipe, place: string) => Promise<Source>,
+): Promise<ScatterPlan> {
+  const off = { defaults: false, groups: {}, assets: {}, clear: [], masks: {} };
+  const scatter = recipe.scatter.enabled ? recipe.scatter : { ...recipe.scatter, ...off };
+  const files = new Map<string, { plant?: Dna; model?: Uint8Array }>();
+  for (const [name, { species, model }] of Object.entries(scatter.assets)) {
+    if (model !== undefined) files.set(name, { model: await at(`assets.${name}.model`, loadModel(model, host)) });
+    else if (typeof species === 'object' || (species !== undefined && isDnaPath(species)))
+      files.set(name, { plant: await at(`assets.${name}.species`, loadDna(species, host)) });
+  }
+  const filesOf = (name: string): { plant?: Dna; model?: Uint8Array } | undefined =>
+    files.get(name) ?? [...files].find(([given]) => findName(given, [name]) && !(name in scatter.assets))?.[1];
+  const masks: Mask[] = [];
+  for (const [name, mask] of Object.entries(scatter.masks))
+    masks.push({ ...mask, source: await openMask(mask, `scatter.masks.${name}`) });
+  try {
+    const { catalogue, rules } = compileScatter(
+      { ...recipe, scatter },
+      (name, species) => filesOf(name)?.plant?.kind ?? knownKind(species) ?? 'flower',
+    );
+    const assets = catalogue.entries.map((entry) => ({
+      entry,
+      plant: entry.species as string | undefined,
+      ...filesOf(entry.name),
+    }));
+    return { rules, assets, masks, classNames: catalogue.classNames };
+  } catch (error) {
+    throw error instanceof ScatterFault ? new InputError(`scatter.${error.path.join('.')}: ${error.message}`) : error;
+  }
+}
