@@ -11,14 +11,14 @@ groups:
   woods:
     class: trees
     density:
-      { taiga: 340, temperate-forest: 230, temperate-rainforest: 230, tropical-forest: 220, rainforest: 280, shrubland: 120, savanna: 45, steppe: 150, tundra: 150 }
+      { taiga: 420, temperate-forest: 260, temperate-rainforest: 260, tropical-forest: 260, rainforest: 300, shrubland: 120, savanna: 45, steppe: 150, tundra: 150 }
     cover: { forest: 1, scrub: 0.012, grass: 0.003 }
     temperature: [-0.8, 100]
     stands: 0.75
     patchSize: 110
   parkland:
     class: trees
-    density: { savanna: 0.6, shrubland: 6 }
+    density: { savanna: 8, shrubland: 6 }
     cover: { scrub: 1, grass: 1 }
     patchiness: 0.8
     patchSize: 160
@@ -89,19 +89,20 @@ groups:
     stands: 0.7
 
 assets:
-  spruce: { group: woods, weight: { taiga: 6, tundra: 3, temperate-forest: 1.5, temperate-rainforest: 3 }, temperature: [-0.8, 10.5], spacing: 3.1 }
+  spruce: { group: woods, weight: { taiga: 6, tundra: 3, temperate-forest: 1.5, temperate-rainforest: 3 }, temperature: [-0.8, 10.5], spacing: 2.8 }
   scots-pine: { group: woods, weight: { taiga: 2.5, tundra: 1, steppe: 2, temperate-forest: 0.5 }, moisture: [0, 0.55] }
   birch: { group: woods, weight: { taiga: 1.2, tundra: 2, steppe: 2, temperate-forest: 1.2 }, temperature: [-0.8, 14], spacing: 2.8, crown: 3.2 }
-  oak: { group: woods, weight: { temperate-forest: 3, steppe: 0.5 }, temperature: [5, 100], spacing: 5.5, crown: 7.5, footprint: 0.6, scale: [0.55, 1.1] }
-  beech: { group: woods, weight: { temperate-forest: 3.5, temperate-rainforest: 2.5 }, temperature: [4, 100], spacing: 4.6, crown: 6.5, footprint: 0.5, scale: [0.55, 1.1] }
+  oak: { group: woods, weight: { temperate-forest: 3, steppe: 0.5 }, temperature: [5, 100], spacing: 4.8, crown: 7.5, footprint: 0.6, scale: [0.55, 1.1] }
+  beech: { group: woods, weight: { temperate-forest: 3.5, temperate-rainforest: 2.5 }, temperature: [4, 100], spacing: 4.2, crown: 6.5, footprint: 0.5, scale: [0.55, 1.1] }
   maple: { group: woods, weight: { temperate-forest: 1.3, temperate-rainforest: 0.8 }, temperature: [4, 100], crown: 4.8 }
   redwood: { group: woods, weight: { temperate-rainforest: 2 }, temperature: [6, 100], spacing: 6, crown: 6.5, footprint: 1, scale: [0.5, 1.1] }
   mahogany: { group: woods, weight: { tropical-forest: 6, rainforest: 6 }, spacing: 4, crown: 6.8, footprint: 0.5 }
   kapok: { group: woods, weight: { tropical-forest: 0.25, rainforest: 0.7 }, spacing: 7, crown: 12, footprint: 1.4, scale: [0.6, 1.1] }
   olive: { group: woods, weight: { shrubland: 1 }, crown: 3, scale: [0.8, 1.5] }
-  acacia: { group: woods, weight: { savanna: 1, tropical-forest: 1 }, spacing: 6, crown: 5.5, scale: [0.7, 1.3], cover: { forest: 1, scrub: 0.18, grass: 0.12 } }
-  baobab: { group: parkland, biomes: [savanna], spacing: 12, crown: 5, footprint: 1.6, slope: [0, 20], variants: 1 }
-  cypress: { group: parkland, biomes: [shrubland], crown: 1.3, variants: 1 }
+  acacia: { group: woods, weight: { savanna: 1, tropical-forest: 1 }, spacing: 6, crown: 5.5, scale: [0.7, 1.3] }
+  umbrella-thorn: { group: parkland, species: acacia, weight: { savanna: 1 }, spacing: 8, crown: 5.5, scale: [0.7, 1.3] }
+  baobab: { group: parkland, weight: { savanna: 0.08 }, spacing: 12, crown: 5, footprint: 1.6, slope: [0, 20], variants: 1 }
+  cypress: { group: parkland, weight: { shrubland: 1 }, crown: 1.3, variants: 1 }
   cherry: { group: woods, density: { temperate-forest: 9 }, cover: { edge: 1 }, temperature: [6, 100], crown: 3.4, scale: [0.75, 1.3], variants: 1 }
   willow: { group: riverside, biomes: [temperate-forest, temperate-rainforest, steppe, shrubland], spacing: 6, crown: 5, variants: 1 }
   date-palm: { group: riverside, biomes: [desert, savanna], temperature: [12, 100], crown: 3.2, scale: [0.7, 1.25], variants: 1 }

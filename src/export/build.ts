@@ -21,6 +21,7 @@ import { meshJob, Nursery } from './meshes.js';
 import { type Output, writeOutput } from './output.js';
 import { rasterJob, writeRasters } from './rasters.js';
 import { riversGeoJson } from './rivers-geojson.js';
+import { releasePlacer, stamped } from './thread-placer.js';
 
 /** All that a worker thread can be asked to do. */
 export const JOBS: readonly Job<never, unknown>[] = [noiseJob, rasterJob, mapJob, surveyJob, densityJob, meshJob];
@@ -98,11 +99,14 @@ export async function buildWorld(plan: Plan, output: Output, session: Session): 
       session.report({ step: name, fraction: Math.min(1, fraction) });
     };
 
+  const nursery = new Nursery(plan, session);
+  const worldIsMade = new AbortController();
+  const ahead = nursery.growAhead(worldIsMade.signal);
   const pass = await runWorldPass(plan, {
     ...session,
     report: (progress) => step(progress.step, 0)(progress.fraction),
-  });
-  const terrain = pool.share(pass.terrain);
+  }).finally(() => worldIsMade.abort());
+  const terrain = stamped(pool.share(pass.terrain));
   const { classes, groups, assets, budget } = recipe.scatter;
   const surveying = pool.run(surveyJob, { terrain, recipe: { classes, groups, assets, budget } });
   // A failure is reported when the result is awaited.
@@ -120,8 +124,11 @@ export async function buildWorld(plan: Plan, output: Output, session: Session): 
     step('rasters', 2),
   );
   if (!sharesPass) await writeMap(output, mapWindow, { terrain, scene, cuts }, pool, step('map', 3));
-  const meshes = await new Nursery(plan, session).write(output, counts, step('meshes', 4));
+  await ahead;
+  const meshes = await nursery.write(output, counts, step('meshes', 4));
   for (const message of placementWarnings(plan, survey, counts)) session.warn(message);
+
+  releasePlacer();
 
   const { warmth, lapse, precipitation, eroded } = pass.layers;
   const finalHeights = resize(eroded, warmth).data;

@@ -2,10 +2,10 @@ import type { Job } from '../core/pool.js';
 import { type Budget, findShortfalls, type Shortfall, spendBudget } from '../scatter/budget.js';
 import { findName, type Place } from '../scatter/catalogue.js';
 import { DEFAULT_BUDGET, type PlacementRecipe } from '../scatter/schema.js';
-import { placerOf } from '../world/placement.js';
 import type { Plan } from '../world/plan.js';
 import type { Terrain } from '../world/world-pass.js';
 import { densityFiles } from './density-maps.js';
+import { threadPlacer } from './thread-placer.js';
 
 export interface Survey extends Budget {
   readonly shortfalls: readonly Shortfall[];
@@ -20,7 +20,7 @@ function isWritten(nodes: Nodes, [level, name]: Place): boolean {
 export const surveyJob: Job<{ terrain: Terrain; recipe: Nodes & Pick<PlacementRecipe, 'budget'> }, Survey> = {
   name: 'survey',
   run({ terrain, recipe }): Survey {
-    const placer = placerOf(terrain);
+    const placer = threadPlacer(terrain);
     const written = placer.rules.assets.map(({ name, class: kind }) =>
       [
         ['assets', name],

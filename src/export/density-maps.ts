@@ -5,10 +5,10 @@ import { stripsOf, type Window } from '../core/window.js';
 import { encodePngStrip, type PngStrip } from '../formats/png-writer.js';
 import { densityMaps, peakDensities } from '../scatter/density.js';
 import type { Rules } from '../scatter/rules.js';
-import { placerOf } from '../world/placement.js';
 import type { Terrain } from '../world/world-pass.js';
 import type { Output } from './output.js';
 import { startPng } from './raster-files.js';
+import { threadPlacer } from './thread-placer.js';
 
 const FORMAT = { channels: 1, depth: 8 } as const;
 const STRIP_ROWS = 130;
@@ -30,7 +30,7 @@ export const densityJob: Job<{ terrain: Terrain; strip: Window }, PngStrip[]> = 
   name: 'density',
   run({ terrain, strip }, codecs: Codecs): PngStrip[] {
     const { rules } = terrain.scatter;
-    const maps = densityMaps(placerOf(terrain), strip, classOfEach(rules), rules.classes.length);
+    const maps = densityMaps(threadPlacer(terrain), strip, classOfEach(rules), rules.classes.length);
     return densityFiles(rules).map(({ peak }, index) => {
       const [densities, bytes] = [maps[index], new Uint8Array(maps[index].length)];
       for (let i = 0; i < bytes.length; i++) bytes[i] = (255 * densities[i]) / peak + 0.5;

@@ -58,6 +58,7 @@ export function drawMap(
   const whole = grow(shaped.window, -MARGIN);
   const pixels = new Uint8Array(3 * whole.columns * whole.rows);
   const light = new Uint8Array(whole.columns * whole.rows);
+  const rivers = riverCoverage(terrain, whole);
   const softness = 1.2 * Math.max(whole.spacing, relief.spacing);
   withKernels((kernels) => {
     const colours = kernels.put(cover.colours);
@@ -78,7 +79,7 @@ export function drawMap(
           Uint32Array.from([
             ...wide,
             ...fields,
-            kernels.put(riverCoverage(terrain, window)),
+            kernels.put(rivers.subarray(row * columns, (row + rows) * columns)),
             ...paint,
             colours,
             kernels.allocate(128),
@@ -93,6 +94,6 @@ export function drawMap(
       });
     }
   });
-  drawPlants(pixels, light, whole, instances, scene.markers);
+  drawPlants({ pixels, light, rivers }, whole, instances, scene.markers);
   return pixels;
 }

@@ -1,6 +1,6 @@
 import { clamp } from '../core/maths.js';
 import type { Window } from '../core/window.js';
-import { colourOf } from '../plants/colour.js';
+import { colourOf, mixColours } from '../plants/colour.js';
 import type { Bounds } from '../scatter/clearings.js';
 import type { Instances } from '../scatter/instances.js';
 import type { Rules } from '../scatter/rules.js';
@@ -16,7 +16,18 @@ export interface Marker {
   readonly radius: number;
 }
 
-const BUILT = 0xb9a48c;
+/** A drawn window, sample by sample. */
+export interface Picture {
+  readonly pixels: Uint8Array;
+  /** 128 for level ground in the sun. */
+  readonly light: Uint8Array;
+  /** How much of it is river. Crowns leave that showing, as on any map. */
+  readonly rivers: Float32Array;
+}
+
+const BUILT = 0xc9ae90;
+/** A crown is duller than its leaves, for the shade between them. */
+const HAZE = 0x5a6a62;
 /** A smaller share of a pixel would not change it. */
 const LEAST_RADIUS = 0.07;
 /** Shadows fall this many radii to the south-east. */
@@ -30,7 +41,7 @@ export function markersFor({ scatter, recipe }: Plan, spacing: number): Marker[]
     if (scatter.rules.classes[kind].groundCover || radius < LEAST_RADIUS * spacing)
       return { colour: 0, opacity: 0, radius: 0 };
     const look = plant ? lookFromAbove(plant, recipe.season) : { colour: BUILT, opacity: 1 };
-    return { ...look, ...(entry.color && { colour: colourOf(entry.color) }), radius };
+    return { ...look, colour: entry.color ? colourOf(entry.color) : mixColours(look.colour, HAZE, 0.16), radius };
   });
 }
 
@@ -51,12 +62,11 @@ export function groundInView(
 }
 
 /**
- * Draws shadows and then lit crowns over a window's pixels. `light` is how bright the ground is lit at each, 128 for level
- * ground in the sun. Instances come from the north, so each overlaps those behind it, and strips join without a seam.
+ * Draws shadows and then lit crowns over a window's pixels. Instances
+ * come from the north, so each overlaps those behind it, and strips join without a seam.
  */
 export function drawPlants(
-  pixels: Uint8Array,
-  light: Uint8Array,
+  { pixels, light, rivers }: Picture,
   window: Window,
   instances: Instances,
   markers: readonly Marker[],
@@ -75,7 +85,7 @@ export function drawPlants(
       // A crown smaller than a pixel tints it by its share.
       const drawn = Math.max(radius, 0.56);
       const strength = (opacity * radius * radius) / (drawn * drawn);
-      const tone = 0.8 + (0.26 * ((yaw[i] * 7) % 23)) / 23;
+      const tone = 0.74 + (0.22 * ((yaw[i] * 7) % 23)) / 23;
       const lastRow = Math.min(rows - 1, Math.floor(centreY + drawn + 0.5));
       const lastColumn = Math.min(columns - 1, Math.floor(centreX + drawn + 0.5));
       for (let row = Math.max(0, Math.ceil(centreY - drawn - 0.5)); row <= lastRow; row++) {
@@ -83,9 +93,9 @@ export function drawPlants(
           const east = column - centreX;
           const south = row - centreY;
           const distance = Math.sqrt(east * east + south * south);
-          const cover = strength * Math.min(1, drawn + 0.5 - distance);
-          if (cover <= 0) continue;
           const at = row * columns + column;
+          const cover = strength * Math.min(1, drawn + 0.5 - distance) * Math.max(0, 1 - 1.6 * rivers[at]);
+          if (cover <= 0) continue;
           if (!isCrown) {
             shadows[at] += (255 - shadows[at]) * cover;
             continue;

@@ -6,7 +6,6 @@ import { encodePngStrip, type PngStrip } from '../formats/png-writer.js';
 import type { Cuts } from '../scatter/placer.js';
 import { nearSea } from '../water/sea.js';
 import { paintWindow } from '../world/paint.js';
-import { placerOf } from '../world/placement.js';
 import { shapeWindow } from '../world/window-pass.js';
 import type { Terrain, WorldPass } from '../world/world-pass.js';
 import { shadowHeights, skyOcclusion } from './lighting.js';
@@ -15,6 +14,7 @@ import { groundInView } from './map-plants.js';
 import type { Output } from './output.js';
 import { startPng } from './raster-files.js';
 import { stripsFor } from './rasters.js';
+import { threadPlacer } from './thread-placer.js';
 
 export const MAP_RESOLUTION: number = 2049;
 
@@ -26,7 +26,7 @@ export const mapJob: Job<{ terrain: Terrain; scene: Scene; cuts: Cuts; strip: Wi
     const drawn = cuts.map((cut, kind) =>
       rules.assets.some((asset, i) => asset.class === kind && scene.markers[i].radius > 0) ? cut : 0,
     );
-    const instances = placerOf(terrain).place(groundInView(strip, scene.markers, rules), drawn);
+    const instances = threadPlacer(terrain).place(groundInView(strip, scene.markers, rules), drawn);
     return encodePngStrip(
       drawMap(terrain, scene, shaped, paintWindow(terrain, shaped), instances),
       { ...strip, ...MAP_FORMAT },

@@ -3,8 +3,9 @@ import { fingerprintOf } from '../core/fingerprint.js';
 import { ENGINE } from '../core/generated/release.js';
 import type { Codecs } from '../core/host.js';
 import type { Job } from '../core/pool.js';
-import { growPlant } from '../plants/model.js';
+import { growWith } from '../plants/model.js';
 import type { Season } from '../plants/options.js';
+import type { PlantMaterial } from '../plants/textures.js';
 import type { Variant } from '../scatter/variants.js';
 import { keep, recall } from '../world/cache.js';
 import type { Session } from '../world/pipeline.js';
@@ -12,61 +13,83 @@ import type { Plan } from '../world/plan.js';
 import { assetOf } from '../world/population.js';
 import { type Output, writeOutput } from './output.js';
 
-type Order = Variant & { readonly season: Season };
+const AHEAD = 4;
 
-export const meshJob: Job<Order, Uint8Array> = {
-  name: 'mesh',
-  async run({ plant, seed, season }: Order, codecs: Codecs): Promise<Uint8Array> {
+interface Order {
+  readonly variants: readonly Variant[];
+  readonly season: Season;
+}
+
+/** One GLB file for each variant. */
+export const meshJob: Job<Order, Uint8Array[]> = {
+  name: 'meshes',
+  async run({ variants, season }: Order, codecs: Codecs): Promise<Uint8Array[]> {
     const { plantToGlb } = await import('./plant-gltf.js');
-    return plantToGlb(growPlant(plant, { seed, season }), codecs);
+    const painted: PlantMaterial[] = [];
+    const files: Uint8Array[] = [];
+    for (const { plant, seed } of variants)
+      files.push(
+        await plantToGlb(growWith(plant, { seed, season }, plant === variants[0].plant ? painted : []), codecs),
+      );
+    return files;
   },
 };
 
-async function glbOf(order: Order, { pool, host, cache }: Session): Promise<Uint8Array> {
+async function filesOf(order: Order, { pool, host, cache }: Session): Promise<Uint8Array[]> {
   const key = fingerprintOf([ENGINE, meshJob.name, order]);
   const kept = cache ? await recall(key, host) : undefined;
-  if (kept) return kept.layers.glb as Uint8Array;
-  const glb = await pool.run(meshJob, order);
-  if (cache) await keep(key, { layers: { glb }, warnings: [] }, host);
-  return glb;
+  if (kept) return kept.layers.files as Uint8Array[];
+  const files = await pool.run(meshJob, order);
+  if (cache) await keep(key, { layers: { files }, warnings: [] }, host);
+  return files;
 }
 
-/** Grows each mesh once, however many assets share it. */
+/** Grows each species' meshes once, however many assets share them. */
 export class Nursery {
-  private readonly grown: Map<string, Promise<Uint8Array>> = new Map();
+  private readonly grown: Map<string, Promise<Uint8Array[]>> = new Map();
 
   constructor(
     private readonly plan: Plan,
     private readonly session: Session,
   ) {}
 
-  /** Starts an asset's meshes, one for each variant. */
-  order(index: number): Promise<Uint8Array>[] {
-    const { variants, model } = assetOf(this.plan, index);
-    if (model) return [Promise.resolve(model)];
-    return variants.map((variant) => {
-      const key = JSON.stringify(variant);
-      const glb = this.grown.get(key) ?? glbOf({ ...variant, season: this.plan.recipe.season }, this.session);
-      // A failure is reported if the mesh is written.
-      glb.catch(() => undefined);
-      this.grown.set(key, glb);
-      return glb;
-    });
+  /** The world pass leaves workers idle, so until `stop` is aborted they grow what it is likely to need. */
+  async growAhead(stop: AbortSignal): Promise<void> {
+    const { assets, classes, layers } = this.plan.scatter.rules;
+    if (this.session.pool.threads === 1 || this.plan.recipe.scatter.budget === 0) return;
+    const biomesOf = (asset: number): number =>
+      layers.flatMap(({ mixes }) => mixes.flat()).filter(({ members }) => members.includes(asset)).length;
+    const likely = assets
+      .flatMap((asset, index) => (classes[asset.class].groundCover ? [] : [{ index, biomes: biomesOf(index) }]))
+      .filter(({ biomes }) => biomes > 0)
+      .sort((a, b) => b.biomes - a.biomes);
+    // The calling thread hands out work only between its own long steps, so several species go at once.
+    for (let next = 0; next < likely.length && !stop.aborted; next += AHEAD)
+      await Promise.allSettled(likely.slice(next, next + AHEAD).map(({ index }) => this.order(index)));
   }
 
   /** Writes the meshes of the assets that have instances, and gives each asset's files. */
   async write(output: Output, counts: readonly number[], progress: (share: number) => void): Promise<string[][]> {
     const stems = fileNames(this.plan.scatter.assets.map(({ entry }) => entry.name));
     const orders = counts.map((count, index) => (count > 0 ? this.order(index) : []));
-    const files = orders.map((glbs, index) =>
-      glbs.map((_, variant) => `meshes/${stems[index]}${variant > 0 ? `.${variant}` : ''}.glb`),
-    );
-    for (const [index, glbs] of orders.entries()) {
-      for (const [variant, glb] of glbs.entries()) {
-        await writeOutput(output, files[index][variant], await glb);
-      }
+    const files: string[][] = [];
+    for (const [index, order] of orders.entries()) {
+      const glbs = await order;
+      files.push(glbs.map((_, variant) => `meshes/${stems[index]}${variant > 0 ? `.${variant}` : ''}.glb`));
+      for (const [variant, glb] of glbs.entries()) await writeOutput(output, files[index][variant], glb);
       progress((index + 1) / orders.length);
     }
+    return files;
+  }
+
+  private order(index: number): Promise<Uint8Array[]> {
+    const { variants, model } = assetOf(this.plan, index);
+    if (variants.length === 0) return Promise.resolve(model ? [model] : []);
+    const key = JSON.stringify(variants);
+    const files = this.grown.get(key) ?? filesOf({ variants, season: this.plan.recipe.season }, this.session);
+    // A failure is reported if the meshes are written.
+    files.catch(() => undefined);
+    this.grown.set(key, files);
     return files;
   }
 }

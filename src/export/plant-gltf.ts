@@ -7,10 +7,14 @@ import type { PlantGeometry } from '../plants/mesh/buffers.js';
 import type { PlantModel } from '../plants/model.js';
 import { ALPHA_CUTOFF, type PlantMaterial } from '../plants/textures.js';
 
+/** A species' individuals share their materials. */
+const encoded = new WeakMap<PlantMaterial, Uint8Array>();
+
 function addMaterial(document: Document, plant: string, source: PlantMaterial, codecs: Codecs): Material {
   const { width, height, pixels } = source.texture;
   const name = `${plant}-${source.name}`;
-  const png = encodePng(pixels, { columns: width, rows: height, channels: 4, depth: 8 }, codecs);
+  const png = encoded.get(source) ?? encodePng(pixels, { columns: width, rows: height, channels: 4, depth: 8 }, codecs);
+  encoded.set(source, png);
   const material = document
     .createMaterial(name)
     .setBaseColorTexture(document.createTexture(name).setMimeType('image/png').setImage(png))
@@ -36,8 +40,11 @@ function attributesOf(
 ): [string, 'VEC2' | 'VEC3', Float32Array<ArrayBuffer>][] {
   const slice = (values: Float32Array, size: number): Float32Array<ArrayBuffer> =>
     values.slice(size * first, size * end);
-  const windPair = (offset: number): Float32Array<ArrayBuffer> =>
-    new Float32Array(2 * (end - first)).map((_, at) => geometry.wind[4 * (first + (at >> 1)) + offset + (at & 1)]);
+  const windPair = (offset: number): Float32Array<ArrayBuffer> => {
+    const pairs = new Float32Array(2 * (end - first));
+    for (let at = 0; at < pairs.length; at++) pairs[at] = geometry.wind[4 * (first + (at >> 1)) + offset + (at & 1)];
+    return pairs;
+  };
   return [
     ['POSITION', 'VEC3', slice(geometry.positions, 3)],
     ['NORMAL', 'VEC3', slice(geometry.normals, 3)],
@@ -56,9 +63,12 @@ export function addPlantMesh(document: Document, model: PlantModel, codecs: Code
   for (const [group, { start, count }] of model.geometry.groups.entries()) {
     const used = model.geometry.indices.subarray(start, start + count);
     let [first, end] = [Infinity, 0];
-    for (const index of used) [first, end] = [Math.min(first, index), Math.max(end, index + 1)];
-    const rebased = Uint32Array.from(used, (index) => index - first);
-    const indices = end - first < 0xffff ? Uint16Array.from(rebased) : rebased;
+    for (let at = 0; at < count; at++) {
+      first = Math.min(first, used[at]);
+      end = Math.max(end, used[at] + 1);
+    }
+    const indices = end - first < 0xffff ? new Uint16Array(count) : new Uint32Array(count);
+    for (let at = 0; at < count; at++) indices[at] = used[at] - first;
     const primitive = document
       .createPrimitive()
       .setIndices(accessor().setArray(indices))

@@ -9,7 +9,7 @@ import { instancesWithin, seat } from '../scatter/instances.js';
 import type { Cuts } from '../scatter/placer.js';
 import { PAINT_LAYERS } from '../world/biome-types.js';
 import { paintWindow } from '../world/paint.js';
-import { boundsOfStrip, placerOf } from '../world/placement.js';
+import { boundsOfStrip } from '../world/placement.js';
 import { shapeWindow, withoutMargin } from '../world/window-pass.js';
 import type { Terrain } from '../world/world-pass.js';
 import { INSTANCES_HEADER, instanceRows } from './instances-csv.js';
@@ -18,6 +18,7 @@ import { groundInView } from './map-plants.js';
 import { drawMask, type MaskInputs, maskFormat } from './masks.js';
 import type { Output } from './output.js';
 import { placeOf, startPng, startTiff } from './raster-files.js';
+import { threadPlacer } from './thread-placer.js';
 
 interface StripRequest {
   readonly terrain: Terrain;
@@ -70,7 +71,7 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
     const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
     const { rules } = terrain.scatter;
     const own = boundsOfStrip(strip, size);
-    const shown = placerOf(terrain).place(scene ? groundInView(strip, scene.markers, rules) : own, cuts);
+    const shown = threadPlacer(terrain).place(scene ? groundInView(strip, scene.markers, rules) : own, cuts);
     const instances = instancesWithin(shown, own);
     seat(instances, rules.assets, shaped.window, shaped.heights);
     const counts = new Uint32Array(rules.assets.length);

@@ -42,15 +42,24 @@ export function extentOf({ positions }: PlantGeometry): Pick<PlantModel, 'height
 }
 
 /** Runs all six stages for a plant at rest, and paints its textures. `plant` is a species' name, or DNA. */
-export function growPlant(
+export function growPlant(plant: string | Dna, options: GrowOptions = {}): PlantModel {
+  return growWith(plant, options, []);
+}
+
+/** The same, with the materials painted so far for this DNA, age, season and level. It adds those that it paints. */
+export function growWith(
   plant: string | Dna,
-  { seed = 1, age = 1, season = 'summer', lod = 0 }: GrowOptions = {},
+  { seed = 1, age = 1, season = 'summer', lod = 0 }: GrowOptions,
+  painted: PlantMaterial[],
 ): PlantModel {
   const individual = makeSeed(plant, seed);
   const { dna } = individual;
   const detail = checkLod(lod, 3) === 3 ? 0 : (lod as 0 | 1 | 2);
   const geometry = buildStillGeometry(describePlant(currentInfo(individual, { age, season, lod: detail })));
-  const materials = geometry.groups.map(({ material }) => materialOf(paintingOf(dna, material, season, detail), age));
+  const materials = geometry.groups.map(({ material }) => {
+    painted[material] ??= materialOf(paintingOf(dna, material, season, detail), age);
+    return painted[material];
+  });
   const model = { name: dna.name, geometry, materials, ...extentOf(geometry) };
   return lod === 3 ? { ...model, ...billboardOf(model, model.height, model.radius) } : model;
 }

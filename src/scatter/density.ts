@@ -40,20 +40,30 @@ export function densityMaps(
   const maps = Array.from({ length: count }, () => new Float32Array(columns * rows));
   const biomes = mixesByBiome(rules, mapOf);
   const shares = new Float64Array(assets.length);
-
-  const addMix = ({ members, weights, density, sharesCover }: Mix, sample: number): void => {
-    const common = sharesCover ? coverShare(assets[members[0]], spot) : 1;
-    if (common === 0) return;
+  const blur = 1.5 * spacing;
+  /** The mixes of which the first member that can live at a spot speaks for all. */
+  const plain = biomes.map((mixes) =>
+    mixes.map(({ isUniform, members }) => isUniform && members.every((asset) => mapOf[asset] === mapOf[members[0]])),
+  );
+  const add = (asset: number, density: number, sample: number): void => {
+    const wanted = density * patternShare(assets[asset], spot, blur);
+    if (wanted > 0 && isOpen(asset, assets[asset], spot)) maps[mapOf[asset]][sample] += HECTARE * wanted;
+  };
+  const addPlain = ({ members, density }: Mix, sample: number): void => {
+    const covered = coverShare(assets[members[0]], spot);
+    let first = covered > 0 ? 0 : members.length;
+    while (first < members.length && !tolerates(assets[members[first]], spot)) first++;
+    if (first < members.length) add(members[first], density * covered, sample);
+  };
+  const addEach = ({ members, weights, density }: Mix, sample: number): void => {
     let total = 0;
     for (let i = 0; i < members.length; i++) {
       shares[i] = tolerates(assets[members[i]], spot) ? weights[i] : 0;
       total += shares[i];
     }
     for (let i = 0; i < members.length; i++) {
-      const asset = assets[members[i]];
-      if (shares[i] === 0 || mapOf[members[i]] < 0 || !isOpen(members[i], asset, spot)) continue;
-      const wanted = (sharesCover ? common : coverShare(asset, spot)) * patternShare(asset, spot);
-      maps[mapOf[members[i]]][sample] += (HECTARE * density * wanted * shares[i]) / total;
+      const covered = shares[i] > 0 && mapOf[members[i]] >= 0 ? coverShare(assets[members[i]], spot) : 0;
+      if (covered > 0) add(members[i], (density * covered * shares[i]) / total, sample);
     }
   };
 
@@ -62,8 +72,12 @@ export function densityMaps(
     for (let column = 0; column < columns; column++, sample++) {
       spot.moveTo(clamp((west + column) * spacing, 0, land.size[0] - 0.01), y);
       const bits = cellHash(0, west + column, north - row);
-      const mixes = biomes[spot.biome(high(bits), low(bits))];
-      for (let i = 0; i < mixes.length; i++) addMix(mixes[i], sample);
+      const biome = spot.biome(high(bits), low(bits));
+      const mixes = biomes[biome];
+      for (let i = 0; i < mixes.length; i++) {
+        if (plain[biome][i]) addPlain(mixes[i], sample);
+        else addEach(mixes[i], sample);
+      }
     }
   }
   return maps;

@@ -17,7 +17,8 @@ export interface Mix {
   readonly density: number;
   /** The chance that a cell gets a dart, at evenly spaced shares of the density from none to all. */
   readonly chances: readonly number[];
-  readonly sharesCover: boolean;
+  /** Whether the members have the same cover, mask, patches and clusters. */
+  readonly isUniform: boolean;
   readonly stands: { readonly seed: number; readonly size: number; readonly strength: number };
 }
 
@@ -38,6 +39,8 @@ export const CHANCE_STEPS: number = 16;
 const TIER = 4;
 /** A dart looks this many cells of its own lattice away at most. */
 const FURTHEST = 48;
+
+const PATTERN_KEYS = ['cover', 'mask', 'patchiness', 'patchSize', 'cluster'] as const;
 
 type Draft = Omit<Mix, 'chances'> & { readonly spacing: number };
 
@@ -95,8 +98,8 @@ function draftOf(
     size: first.patchSize ?? 60,
     strength: first.stands ?? 0,
   };
-  const sharesCover = members.every((asset) => entries[asset].cover === first.cover);
-  return [{ giver, members, weights, sharesCover, asked, density: reachable(asked, spacing), spacing, stands }];
+  const isUniform = members.every((asset) => PATTERN_KEYS.every((key) => entries[asset][key] === first[key]));
+  return [{ giver, members, weights, isUniform, asked, density: reachable(asked, spacing), spacing, stands }];
 }
 
 /** The coarsest lattice that still holds the darts of the densest biome. */

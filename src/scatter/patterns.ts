@@ -1,3 +1,4 @@
+import { exp } from '../core/maths.js';
 import type { AssetRules } from './rules.js';
 
 /** A quick hash of a cell. Its halves serve as two draws. */
@@ -42,6 +43,12 @@ export function standDraw(seed: number, size: number, x: number, y: number, bits
   const u = (0.92 * x + 0.39 * y) / size + 0.8 * high(bits);
   const row = Math.floor((0.92 * y - 0.39 * x) / size + 0.8 * low(bits));
   return high(cellHash(seed, Math.floor(u + high(redraw(seed + row))), row));
+}
+
+/** About the share of the ground that clusters cover, by their radius over their spacing. */
+export function clusterCoverage(reach: number): number {
+  const discs = 0.653 * Math.PI * reach * reach;
+  return 1 - exp(-discs * (1 + 0.3 * discs));
 }
 
 export function isInCluster(

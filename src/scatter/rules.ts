@@ -5,6 +5,7 @@ import { SOIL_TYPES } from '../landform/soil.js';
 import { type AssetClass, BY_BIOME, type Catalogue, type Entry, findName, type Place } from './catalogue.js';
 import { type Clearing, clearingOf } from './clearings.js';
 import { type Layer, layersOf } from './layers.js';
+import { clusterCoverage } from './patterns.js';
 import { type Attraction, relate, shadeRange } from './relations.js';
 import { COVERS, type PlacementRecipe, ScatterFault } from './schema.js';
 
@@ -44,7 +45,12 @@ export interface AssetRules {
   /** An index into the masks, or -1. */
   readonly mask: number;
   readonly patches: { readonly seed: number; readonly size: number; readonly depth: number };
-  readonly cluster: { readonly seed: number; readonly radius: number; readonly spacing: number } | null;
+  readonly cluster: {
+    readonly seed: number;
+    readonly radius: number;
+    readonly spacing: number;
+    readonly coverage: number;
+  } | null;
   readonly footprint: number;
   readonly crown: number;
   readonly scale: readonly [number, number];
@@ -133,7 +139,11 @@ export function compileRules(recipe: PlacementRecipe, catalogue: Catalogue, cont
         depth: entry.patchiness ?? 0,
       },
       cluster: cluster
-        ? { seed: seedOf('cluster', givers.cluster), radius: cluster.radius, spacing: cluster.spacing }
+        ? {
+            seed: seedOf('cluster', givers.cluster),
+            ...cluster,
+            coverage: clusterCoverage(cluster.radius / cluster.spacing),
+          }
         : null,
       footprint: entry.footprint ?? 0,
       crown: entry.crown ?? 0,

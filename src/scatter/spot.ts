@@ -16,7 +16,11 @@ export class Spot {
   private corner: number = 0;
   private east: number = 0;
   private north: number = 0;
+  /** These are NaN until they are asked for. */
   private bank: number = Number.NaN;
+  private celsius: number = Number.NaN;
+  private rise: number = Number.NaN;
+  private freeboard: number = Number.NaN;
 
   constructor(private readonly habitat: Habitat) {
     this.land = habitat.land;
@@ -26,6 +30,9 @@ export class Spot {
     this.x = x;
     this.y = y;
     this.bank = Number.NaN;
+    this.celsius = Number.NaN;
+    this.rise = Number.NaN;
+    this.freeboard = Number.NaN;
     this.locate(0);
     const level = this.tile.finer === null ? 0 : this.tile.finer(x, y);
     if (level > 0) this.locate(level);
@@ -55,19 +62,14 @@ export class Spot {
 
   temperature(): number {
     const { warmth, lapse, seaLevel } = this.land;
-    return this.read(warmth) - lapse * Math.max(0, this.height() - seaLevel);
+    if (Number.isNaN(this.celsius)) this.celsius = this.read(warmth) - lapse * Math.max(0, this.height() - seaLevel);
+    return this.celsius;
   }
 
   /** Whether it is clear of rivers by `margin`, and far enough above still water that no finer raster floods it. */
   isDry(margin: number): boolean {
-    const { heights, levels } = this.tile;
-    const a = this.corner;
-    const b = a - STRIDE;
-    const level = Math.max(levels[a], levels[a + 1], levels[b], levels[b + 1]);
-    const lowest = Math.min(heights[a], heights[a + 1], heights[b], heights[b + 1]);
-    const relief = Math.max(heights[a], heights[a + 1], heights[b], heights[b + 1]) - lowest;
-    if (lowest < level + 0.05 || this.height() < level + 0.1 + 0.15 * relief) return false;
-    return margin < EXACT_REACH ? this.riverDistance() >= margin : this.freshWater() >= margin;
+    if (Number.isNaN(this.freeboard)) this.freeboard = this.aboveStillWater();
+    return this.freeboard >= 0 && (margin < EXACT_REACH ? this.riverDistance() : this.freshWater()) >= margin;
   }
 
   soilType(): number {
@@ -84,7 +86,8 @@ export class Spot {
   measure(index: number): number {
     switch (index) {
       case 0:
-        return this.slope();
+        if (Number.isNaN(this.rise)) this.rise = this.slope();
+        return this.rise;
       case 1:
         return this.height();
       case 2:
@@ -121,6 +124,16 @@ export class Spot {
     this.corner = (TILE + BORDER - (row % TILE)) * STRIDE + BORDER + (column % TILE);
     this.east = across - column;
     this.north = up - row;
+  }
+
+  private aboveStillWater(): number {
+    const { heights, levels } = this.tile;
+    const a = this.corner;
+    const b = a - STRIDE;
+    const level = Math.max(levels[a], levels[a + 1], levels[b], levels[b + 1]);
+    const lowest = Math.min(heights[a], heights[a + 1], heights[b], heights[b + 1]);
+    const relief = Math.max(heights[a], heights[a + 1], heights[b], heights[b + 1]) - lowest;
+    return Math.min(lowest - 0.05, this.height() - 0.1 - 0.15 * relief) - level;
   }
 
   private slope(): number {

@@ -73,14 +73,14 @@ export class Thrower {
     let asset = pickMember(mix, low(choice) < strength ? standDraw(seed, size, x, y, redraw(choice)) : high(choice));
     // Most darts that fail do so on the cover, which is the quickest to read.
     let share = coverShare(assets[asset], spot);
-    if (mix.sharesCover && luck >= chanceAt(mix, share)) return -1;
+    if (mix.isUniform && luck >= chanceAt(mix, share)) return -1;
     if (!tolerates(assets[asset], spot)) {
       asset = pickTolerant(mix, assets, spot, asset, choice);
       if (asset < 0) return -1;
       share = coverShare(assets[asset], spot);
     }
     const rules = assets[asset];
-    share *= patternShare(rules, spot);
+    share *= patternShare(rules, spot, 0);
     if (luck >= chanceAt(mix, share) || !isOpen(asset, rules, spot)) return -1;
 
     const growth = redraw(choice + 1);

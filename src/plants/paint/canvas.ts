@@ -1,3 +1,4 @@
+import { mixColours } from '../colour.js';
 import type { Tile } from '../organs/organ.js';
 
 /** 8-bit sRGB with alpha, top row first. */
@@ -37,7 +38,7 @@ export class Canvas {
   }
 
   /** Paints a tile and the margin round it. `paint` gets coordinates from 0 to 1 within the tile. */
-  fill(tile: Tile, ink: number, paint: (u: number, v: number, texel: Texel) => void): void {
+  fill(tile: Tile, ink: number, paint: (u: number, v: number, texel: Texel, at: number) => void): void {
     const { width, height } = this;
     const margin = tile.width < 1 ? 1 / 256 : 0;
     const [left, right] = [tile.u - margin, tile.u + tile.width + margin].map((u) => Math.round(u * width));
@@ -48,8 +49,8 @@ export class Canvas {
         texel.mask = 0;
         texel.light = 1;
         texel.alpha = 1;
-        paint(((x + 0.5) / width - tile.u) / tile.width, ((y + 0.5) / height - tile.v) / tile.height, texel);
         const at = y * width + x;
+        paint(((x + 0.5) / width - tile.u) / tile.width, ((y + 0.5) / height - tile.v) / tile.height, texel, at);
         this.ink[at] = ink;
         this.mask[at] = 255 * texel.mask;
         this.light[at] = 128 * texel.light;
@@ -61,14 +62,15 @@ export class Canvas {
   /** Clear pixels are coloured too, so that filtering draws no dark fringe. */
   colour(inks: readonly Ink[], into: Uint8Array = new Uint8Array(4 * this.ink.length)): PlantTexture {
     const { ink, mask, light, alpha } = this;
-    const table = Int32Array.from(
-      inks.flatMap(([from, to]) => [16, 8, 0].flatMap((shift) => [(from >> shift) & 255, (to >> shift) & 255])),
+    const blends = Int32Array.from({ length: 256 * inks.length }, (_, at) =>
+      mixColours(...inks[at >> 8], (at & 255) / 255),
     );
     for (let at = 0; at < ink.length; at++) {
-      for (let channel = 0, pair = 6 * ink[at]; channel < 3; channel++, pair += 2) {
-        const blended = table[pair] * (255 - mask[at]) + table[pair + 1] * mask[at];
-        into[4 * at + channel] = Math.min(255, (((blended * light[at]) / 255) | 0) >> 7);
-      }
+      const blend = blends[(ink[at] << 8) | mask[at]];
+      const lit = light[at];
+      into[4 * at] = Math.min(255, ((blend >> 16) * lit) >> 7);
+      into[4 * at + 1] = Math.min(255, (((blend >> 8) & 255) * lit) >> 7);
+      into[4 * at + 2] = Math.min(255, ((blend & 255) * lit) >> 7);
       into[4 * at + 3] = alpha[at];
     }
     return { width: this.width, height: this.height, pixels: into };
