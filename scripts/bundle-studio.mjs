@@ -37,6 +37,8 @@ export async function bundleStudio() {
     // glTF-Transform's reader for Node imports these on use, which is never.
     external: ['node:fs', 'node:path'],
     loader: { '.woff2': 'file' },
+    // glTF-Transform names these for its Node reader, which the studio never makes.
+    external: ['node:fs', 'node:path'],
     logLevel: 'error',
   });
   for (const name of ['index.html', 'icon.svg']) cpSync(`studio/${name}`, `${OUT}/${name}`);

@@ -52,7 +52,7 @@ export function drawMap(
   scene: Scene,
   shaped: Shaped,
   { layers }: Painted,
-  instances: Instances,
+  instances?: Instances,
 ): Uint8Array {
   const { cover, seaLevel, size, relief } = terrain;
   const whole = grow(shaped.window, -MARGIN);
@@ -94,6 +94,6 @@ export function drawMap(
       });
     }
   });
-  drawPlants({ pixels, light, rivers }, whole, instances, scene.markers);
+  if (instances) drawPlants({ pixels, light, rivers }, whole, instances, scene.markers);
   return pixels;
 }

@@ -38,7 +38,7 @@ export const mapJob: Job<{ terrain: Terrain; scene: Scene; cuts: Cuts; strip: Wi
 /** What the picture needs of the whole world: shadows, the sky's light, and how far water is from its shore. */
 export function lightScene(
   { terrain, layers: { eroded, window, scale } }: WorldPass,
-  markers: Scene['markers'],
+  markers: Scene['markers'] = [],
 ): Scene {
   const { wet, levels, bodies } = terrain.waters.shores;
   const lit = createGrid(window.columns, window.rows);

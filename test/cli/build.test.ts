@@ -9,7 +9,7 @@ import { CLI, findProgram, scratchFolder, verdure } from '../support/programs.js
 import { HILL } from '../world/window-digest.js';
 
 const folder = scratchFolder();
-const SMALL = ['--resolution', '129', '--set', 'simulation=65', '--threads', '1'];
+const SMALL = ['--resolution', '129', '--set', 'simulation=65', '--set', 'scatter.enabled=false', '--threads', '1'];
 const run = (...args) => verdure(args, folder);
 const text = (...path) => readFileSync(join(folder, ...path), 'utf8');
 const snapshot = (out) =>
@@ -160,7 +160,18 @@ test('--out replaces and removes only what Verdure wrote', () => {
 test.each(['SIGINT', 'SIGKILL'])('%s in mid-build leaves the last build whole', async (signal) => {
   run('build', 'island', '--out', signal, ...SMALL);
   const before = snapshot(signal);
-  const { child } = start('build', 'island', '--out', signal, '--resolution', '8193', '--set', 'simulation=65');
+  const { child } = start(
+    'build',
+    'island',
+    '--out',
+    signal,
+    '--resolution',
+    '8193',
+    '--set',
+    'simulation=65',
+    '--set',
+    'scatter.enabled=false',
+  );
   await until(() =>
     expect(readdirSync(join(folder, signal), { recursive: true }).some((name) => /staging.*snow/.test(name))).toBe(
       true,

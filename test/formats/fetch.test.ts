@@ -250,7 +250,10 @@ describe('fetch --examples', () => {
     );
     const { examples } = await fetchExamples(join(folder, 'built.yaml'), options);
     expect(examples.length).toBe(11);
-    const { status, stderr } = verdure(['build', 'built.yaml', '--out', 'built'], folder);
+    const { status, stderr } = verdure(
+      ['build', 'built.yaml', '--out', 'built', '--set', 'scatter.enabled=false'],
+      folder,
+    );
     expect(status, stderr).toBe(0);
     expect(JSON.parse(readFileSync(join(folder, 'built/world.json'), 'utf8')).credits.join()).toContain(
       'Geological Survey',

@@ -9,7 +9,20 @@ const folder = scratchFolder();
 function build(name: string, recipe: string | Uint8Array) {
   writeFileSync(join(folder, name), recipe);
   const { status, stderr } = verdure(
-    ['build', name, '--out', 'out', '--resolution', '65', '--set', 'simulation=129', '--threads', '1'],
+    [
+      'build',
+      name,
+      '--out',
+      'out',
+      '--resolution',
+      '65',
+      '--set',
+      'simulation=129',
+      '--set',
+      'scatter.enabled=false',
+      '--threads',
+      '1',
+    ],
     folder,
   );
   expect(status, stderr).toBe(0);

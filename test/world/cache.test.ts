@@ -23,6 +23,8 @@ function rerun(recipe, ...flags) {
       '129',
       '--set',
       'simulation=65',
+      '--set',
+      'scatter.enabled=false',
       ...flags,
     ],
     folder,

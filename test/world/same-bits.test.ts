@@ -17,7 +17,7 @@ const { world, whole } = await inspectWorld(recipe);
 const chromium = findProgram('chromium', 'chromium-browser', 'google-chrome');
 
 test('one thread and two write the same files, which hold the same bits as a query', async () => {
-  const set = ['resolution=900', 'output.masks=[flow, normals, occlusion]'];
+  const set = ['resolution=900', 'scatter.budget=3000', 'output.masks=[flow, normals, occlusion]'];
   const builds = [];
   for (const threads of [1, 2])
     builds.push(await build(recipe, { out: join(folder, `${threads}`), threads, cache: false, set }));
