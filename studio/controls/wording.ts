@@ -5,6 +5,8 @@ import { recipe } from '../state/recipe.js';
 import { titled } from '../ui/format.js';
 
 const LABELS: ReadonlyMap<string, string> = new Map([
+  ['azimuth', 'Sun bearing'],
+  ['elevation', 'Sun height'],
   ['color', 'Plant colour'],
   ['cover', 'Ground cover'],
   ['crs', 'Coordinates'],

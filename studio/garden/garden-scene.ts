@@ -120,7 +120,7 @@ export class GardenScene extends Scene {
       far: 2 * depth,
     });
     this.sun.shadow.camera.updateProjectionMatrix();
-    Object.assign(this.mist, { near: 1.6 * distance, far: Math.min(LAWN_RADIUS, 9 * distance + 6) });
+    Object.assign(this.mist, { near: 1.25 * distance, far: Math.min(LAWN_RADIUS, 5 * distance + 1) });
   }
 
   /** All that can be clicked: each plant, and its soil. */

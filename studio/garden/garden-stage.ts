@@ -29,7 +29,7 @@ export class GardenStage {
   constructor(private readonly canvas: HTMLCanvasElement) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
     this.renderer.shadowMap.enabled = true;
-    this.camera.position.set(0, 0.75, 2.2);
+    this.camera.position.set(0, 0.36, 2.2);
     this.controls = Object.assign(new OrbitControls(this.camera, canvas), {
       maxPolarAngle: 1.55,
       minDistance: 0.08,
@@ -99,7 +99,7 @@ export class GardenStage {
     if (!planting) return;
     const { x, z } = planting;
     const { height, radius } = fullExtent(planting);
-    const distance = 0.2 + 2.5 * Math.max(height, 1.5 * radius);
+    const distance = 0.35 + 2.5 * Math.max(height, 1.5 * radius);
     const before = this.framed;
     if (before?.x === x && before.z === z && Math.abs(Math.log(distance / before.distance)) < 0.4) return;
     this.framed = { x, z, distance };

@@ -84,6 +84,12 @@ function GeneRow({ gene, value: held, moment }: GeneProps): VNode {
   );
 }
 
+/** Colours come first, as they change the look most, and timing last. */
+function placeOf({ type, name }: Locus): number {
+  if (type === 'colour' || type === 'pattern') return 0;
+  return ['begin', 'finish', 'delay', 'stagger'].includes(name) ? 2 : 1;
+}
+
 function isAbsent(genes: Dna['genes'][string]): boolean {
   return [genes.count, genes.length].some((value) => [value].flat().at(-1) === 0);
 }
@@ -123,6 +129,7 @@ export function Genes({ dna }: { readonly dna: Dna }): VNode {
           >
             {loci
               .filter((gene) => gene.part === part)
+              .sort((a, b) => placeOf(a) - placeOf(b))
               .map((gene) => (
                 <GeneRow key={gene.name} gene={gene} value={dna.genes[part][gene.name]} moment={moment} />
               ))}

@@ -10,6 +10,7 @@ function probe(): 'none' | 'software' | 'hardware' {
   const name = String(
     gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER),
   );
+  gl.getExtension('WEBGL_lose_context')?.loseContext();
   return /swiftshader|llvmpipe|software|basic render/i.test(name) ? 'software' : 'hardware';
 }
 

@@ -1,18 +1,31 @@
-import { Maximize } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { isCurrent, shown } from '../state/generation.js';
-import { Button } from '../ui/button.js';
+import { notify } from '../state/notices.js';
 import { Inspector } from './inspector.js';
 import { LegendCard, Readout, Status } from './overlays.js';
 import { Screen } from './screen.js';
 import { StepRow } from './step-row.js';
 import { ToolRail } from './tool-rail.js';
-import { drawn, step, viewport } from './view-state.js';
+import { toolInHand } from './tools/tools.js';
+import { CAMERA_MODES, isInPerspective, ViewBar } from './view-bar.js';
+import { drawn, probed, step } from './view-state.js';
 import { MapViewport } from './viewport/map-viewport.js';
+import { SceneViewport } from './viewport/scene-viewport.js';
+import { cameraMode, projection } from './viewport/scenery.js';
 import type { Viewport } from './viewport/viewport.js';
 
 function openMap(canvas: HTMLCanvasElement): Viewport {
   return new MapViewport(canvas);
+}
+
+function openScene(canvas: HTMLCanvasElement): Viewport | undefined {
+  try {
+    return new SceneViewport(canvas);
+  } catch {
+    notify('warning', 'The browser would not start the 3D view, so this is the map.');
+    projection.value = 'map';
+    return undefined;
+  }
 }
 
 function Stage({ children }: { readonly children: ComponentChildren }): VNode {
@@ -24,21 +37,27 @@ function Stage({ children }: { readonly children: ComponentChildren }): VNode {
   );
 }
 
+/** How to move, where the readout will be once the pointer is on the ground. */
+function Directions(): VNode | null {
+  if (probed.value) return null;
+  const moving = isInPerspective()
+    ? CAMERA_MODES.find(({ value }) => value === cameraMode.value)?.hint
+    : 'Drag to pan, scroll to zoom.';
+  const { press, hint } = toolInHand.value;
+  return (
+    <p class="float readout directions">{press ? `${hint} The right button or two fingers move the view.` : moving}</p>
+  );
+}
+
 export function View(): VNode {
   return (
     <main class="workspace world">
       <ToolRail />
       <Stage>
-        <Screen open={openMap} />
-        <div class="float view-bar">
-          <Button
-            kind="icon"
-            icon={Maximize}
-            label="Show the whole world"
-            onClick={() => viewport.peek()?.overview()}
-          />
-        </div>
+        {isInPerspective() ? <Screen key="3d" open={openScene} /> : <Screen key="map" open={openMap} />}
+        <ViewBar />
         <Status />
+        <Directions />
         <Readout />
         <LegendCard />
       </Stage>

@@ -109,6 +109,10 @@ export class MapViewport implements Viewport {
     this.camera.fit(this.camera.size);
   }
 
+  snapshot(): Promise<Blob | null> {
+    return new Promise((resolve) => this.canvas.toBlob(resolve));
+  }
+
   dispose(): void {
     this.life.abort();
     this.observer.disconnect();

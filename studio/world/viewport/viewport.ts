@@ -24,5 +24,7 @@ export interface Viewport {
   /** Leaves the left button and one finger to a tool. */
   setToolInHand(isInHand: boolean): void;
   overview(): void;
+  /** A PNG of the view. */
+  snapshot(): Promise<Blob | null>;
   dispose(): void;
 }

@@ -1,0 +1,141 @@
+import { effect } from '@preact/signals';
+import type { Size } from '../../../src/core/window.js';
+import type { Pose } from '../../../src/three/navigator.js';
+import type { WorldProvider } from '../../../src/three/provider.js';
+import { WorldView } from '../../../src/three/world-view.js';
+import type { Area } from '../../../src/world/world.js';
+import { spareEngine, WorkerLost } from '../../engine/client.js';
+import type { StepName } from '../../engine/generated.js';
+import type { Shown } from '../../state/generation.js';
+import { quality } from '../../state/graphics.js';
+import { notify, report } from '../../state/notices.js';
+import { legend } from '../view-state.js';
+import { cameraMode, scenery } from './scenery.js';
+import type { Place, Ring, Viewport } from './viewport.js';
+
+const OVERLAY_PIXELS = { draft: 257, low: 513, medium: 1025, high: 1537 };
+
+/** The camera outlives a visit to the map or the garden. */
+let left: { readonly size: Size; readonly pose: Pose } | undefined;
+
+/** Steps that show the same ground share its chunks. */
+function groundOf(step: StepName): StepName {
+  return step === 'base' || step === 'refined' ? step : 'assets';
+}
+
+function providerOf(world: Shown, ground: StepName): WorldProvider {
+  const { engine, id, size, seaLevel, ranges } = world;
+  const window = (area: Area): ReturnType<WorldProvider['window']> =>
+    engine.call((remote) => remote.window(id, area, ground));
+  if (ground === 'base' || ground === 'refined') return { size, heightRange: ranges[ground], window };
+  return {
+    size,
+    seaLevel,
+    heightRange: world.heightRange,
+    window,
+    grow: (plant, options) => spareEngine.call((remote) => remote.grow(plant, options)),
+  };
+}
+
+/** The 3D view of `verdure/three`, fed from a worker. */
+export class SceneViewport implements Viewport {
+  readonly view: WorldView;
+  private readonly life: AbortController = new AbortController();
+  private readonly stops: (() => void)[];
+  private source?: { readonly world: Shown; readonly ground: StepName };
+  private hasRing: boolean = false;
+
+  constructor(canvas: HTMLCanvasElement) {
+    const onError = (error: unknown): void => void (error instanceof WorkerLost || report(error));
+    const view = new WorldView(canvas, { quality: quality.peek(), onError });
+    const options = { signal: this.life.signal };
+    this.view = view;
+    this.stops = [
+      effect(() => {
+        const { azimuth, elevation, ...rest } = scenery.value;
+        view.set({ ...rest, sun: { azimuth, elevation }, quality: quality.value });
+      }),
+      effect(() => {
+        const mode = cameraMode.value;
+        if (!this.source || mode === view.controls.mode) return;
+        view.controls.mode = mode;
+        canvas.focus();
+      }),
+    ];
+    canvas.addEventListener('dblclick', ({ clientX, clientY }) => this.walkAt(view.pick(clientX, clientY)), options);
+    canvas.addEventListener(
+      'webglcontextlost',
+      () => notify('warning', 'The browser took the 3D view away. Your edits are intact.'),
+      options,
+    );
+  }
+
+  async show(world: Shown, step: StepName): Promise<void> {
+    const { view, source: before } = this;
+    const ground = groundOf(step);
+    const pixels = OVERLAY_PIXELS[world.isDraft ? 'draft' : quality.peek()];
+    const picture =
+      step === 'assets' ? null : await world.engine.call((remote) => remote.picture(world.id, step, pixels, false));
+    if (this.life.signal.aborted) return;
+    this.source = { world, ground };
+    if (before?.world !== world || before.ground !== ground) {
+      const entered = view.setWorld(providerOf(world, ground), { draft: world.isDraft });
+      if (!before && left?.size.join() === world.size.join()) {
+        view.controls.mode = cameraMode.peek();
+        view.controls.pose = left.pose;
+      }
+      cameraMode.value = view.controls.mode;
+      await entered;
+    }
+    if (this.life.signal.aborted) return;
+    view.setOverlay(picture && { pixels: picture.pixels, width: picture.window.columns, height: picture.window.rows });
+    view.set({
+      wind: { from: world.resolved.climate.wind.from ?? 270, speed: (world.resolved.climate.wind.speed ?? 8) / 2.5 },
+    });
+    legend.value = picture?.legend ?? {};
+  }
+
+  refresh(area: Area): void {
+    this.view.refresh(area);
+  }
+
+  pick(clientX: number, clientY: number): Place | null {
+    return this.view.pick(clientX, clientY);
+  }
+
+  setRing(ring: Ring | null): void {
+    // Setting it draws a frame, which a pointer with no brush should not cost.
+    if (ring || this.hasRing) this.view.setBrush(ring);
+    this.hasRing = ring !== null;
+  }
+
+  setMarkers(xy: Float32Array | null): void {
+    this.view.setMarkers(xy);
+  }
+
+  setToolInHand(isInHand: boolean): void {
+    this.view.controls.primary = !isInHand;
+  }
+
+  overview(): void {
+    this.view.controls.overview();
+    cameraMode.value = this.view.controls.mode;
+  }
+
+  snapshot(): Promise<Blob> {
+    return this.view.snapshot();
+  }
+
+  dispose(): void {
+    left = this.source && { size: this.source.world.size, pose: this.view.controls.pose };
+    this.life.abort();
+    for (const stop of this.stops) stop();
+    this.view.dispose();
+  }
+
+  private walkAt(place: Place | null): void {
+    if (!place || !this.view.controls.primary) return;
+    this.view.controls.walkAt(place.x, place.y);
+    cameraMode.value = 'walk';
+  }
+}

@@ -1,0 +1,15 @@
+// The 3D view's settings. They redraw without generating again.
+import { type Signal, signal } from '@preact/signals';
+import type { ControlMode } from '../../../src/three/navigator.js';
+import { graphics, remembered } from '../../state/graphics.js';
+
+export const projection: Signal<'3d' | 'map'> = remembered('projection', ['3d', 'map'], () => '3d');
+export const cameraMode: Signal<ControlMode> = signal('orbit');
+export const scenery = signal({
+  azimuth: 245,
+  elevation: 32,
+  haze: 1,
+  plants: true,
+  shadows: true,
+  animate: graphics() === 'hardware' && !matchMedia('(prefers-reduced-motion: reduce)').matches,
+});
