@@ -10,6 +10,8 @@ export interface StageContext {
   readonly window: Window;
   readonly size: Size;
   readonly pool: Pool;
+  /** Whether likeness matters less than speed. */
+  readonly draft?: boolean;
   warn(message: string): void;
   /** Reports the share of the stage that is done; throws if the build was cancelled. */
   progress(share: number): Promise<void>;

@@ -208,6 +208,7 @@ export const landforms: Stage<LandformsParameters, { base: Grid; shield: Grid | 
     const orogen = new Orogen(target, bedrock, tan(parameters.steepness * RADIANS_PER_DEGREE), context);
     orogen.fit();
     for (const [index, level] of LEVELS.entries()) {
+      if (context.draft && orogen.window.spacing <= window.spacing) break;
       await context.progress((index + 1) / 4);
       orogen.enlarge();
       orogen.run(level);

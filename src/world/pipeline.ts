@@ -5,6 +5,7 @@ import type { Host } from '../core/host.js';
 import { breathe, type Pool } from '../core/pool.js';
 import type { Stage, StageContext } from '../core/stage.js';
 import { keep, recall } from './cache.js';
+import type { SourceMemory } from './source-memory.js';
 
 export interface Progress {
   /** The stage or step under way. */
@@ -19,6 +20,9 @@ export interface Session {
   readonly pool: Pool;
   readonly cache: boolean;
   readonly signal?: AbortSignal;
+  readonly memory?: SourceMemory;
+  /** For a preview that must come at once: it skips work finer than its grid, and runs without a pause. */
+  readonly draft?: boolean;
   report(progress: Progress): void;
   warn(message: string): void;
 }
@@ -55,10 +59,10 @@ export class Pipeline {
     parameters: Parameters,
     weight: number,
   ): Promise<Writes> {
-    const { host, pool, cache, signal, report, warn } = this.session;
+    const { host, pool, cache, signal, report, warn, draft } = this.session;
     const progress = async (share: number): Promise<void> => {
       report({ step: stage.name, fraction: this.done + share * weight });
-      await breathe();
+      if (!draft) await breathe();
       signal?.throwIfAborted();
     };
     await progress(0);
@@ -67,6 +71,7 @@ export class Pipeline {
       ENGINE,
       stage.name,
       this.frame,
+      draft ?? false,
       parameters,
       stage.reads.map((name) => this.keyOf(name)),
     ]);
@@ -79,6 +84,7 @@ export class Pipeline {
         ...this.frame,
         seed: seedFor(this.frame.seed, stage.name),
         pool,
+        draft,
         progress,
         warn: (message: string): void => void warnings.push(message),
       };

@@ -85,8 +85,8 @@ function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
   };
 }
 
-export async function planWorld(checked: CheckedRecipe, { host, warn, signal }: Session): Promise<Plan> {
-  const sources = new Sources(host);
+export async function planWorld(checked: CheckedRecipe, { host, warn, signal, memory }: Session): Promise<Plan> {
+  const sources = new Sources(host, memory);
   const stack = Array.isArray(checked.base) ? checked.base : [checked.base];
   const ground = stack[0].type === 'file' ? await sources.ground(stack[0]) : undefined;
   const recipe = resolve(checked, ground, warn);

@@ -8,6 +8,7 @@ import { fileSource } from '../landform/file-source.js';
 import { noiseOptions, openNoise } from '../landform/noise-source.js';
 import { flatOptions, openFlat, openPatch, patchOptions } from '../landform/shape-sources.js';
 import { learnedOptions, openLearned } from '../learn/source.js';
+import { SourceMemory } from './source-memory.js';
 
 const seed = z
   .number()
@@ -56,21 +57,29 @@ export const layerSchema = sourceWith({
 /** Opens a recipe's sources, reading each file once. */
 export class Sources {
   readonly credits: Set<string> = new Set();
-  private readonly grounds: Map<string, Promise<Ground>> = new Map();
 
-  constructor(private readonly host: Host) {}
+  constructor(
+    private readonly host: Host,
+    private readonly memory: SourceMemory = new SourceMemory(),
+  ) {
+    memory.turn();
+  }
 
   ground(options: GroundOptions): Promise<Ground> {
-    const key = JSON.stringify(Object.keys(groundOptions).map((name) => options[name as keyof GroundOptions]));
-    const ground = this.grounds.get(key) ?? loadGround(options, this.host);
-    this.grounds.set(key, ground);
-    return ground;
+    const identity = Object.keys(groundOptions).map((name) => options[name as keyof GroundOptions]);
+    return this.memory.recall(identity, () => loadGround(options, this.host));
   }
 
   /** `place` is the source's key in the recipe, for messages. */
   async open(recipe: SourceRecipe, place: string, context: SourceContext): Promise<Source> {
+    const { seed, size, seaLevel, role } = context;
     try {
-      const source = await this.openKind(recipe, { ...context, seed: recipe.seed ?? context.seed });
+      const { source, warnings } = await this.memory.recall({ recipe, seed, size, seaLevel, role }, async () => {
+        const said: string[] = [];
+        const warn = (message: string): void => void said.push(message);
+        return { source: await this.openKind(recipe, { ...context, seed: recipe.seed ?? seed, warn }), warnings: said };
+      });
+      for (const warning of warnings) context.warn(warning);
       for (const credit of source.credits ?? []) this.credits.add(credit);
       return source;
     } catch (error) {

@@ -1,7 +1,7 @@
 import type { Area, WorldWindow } from '../../src/world/world.js';
-import { type Shown, shown } from '../state/generation.js';
+import { drawn, type Shown, shown } from '../state/generation.js';
 import { recipe } from '../state/recipe.js';
-import { drawn, markers, viewport } from '../world/view-state.js';
+import { markers, viewport } from '../world/view-state.js';
 
 /** A read-only look into the page, for the tests and the benchmark. */
 export interface Scripting {

@@ -10,10 +10,11 @@ import type { Dna } from '../../src/plants/dna.js';
 import { type GrowOptions, growPlant, type PlantModel } from '../../src/plants/model.js';
 import type { Stroke } from '../../src/sculpt/stroke.js';
 import type { LearnedRecipe } from '../../src/world/learned-ground.js';
-import type { Progress } from '../../src/world/pipeline.js';
+import type { Progress, Session } from '../../src/world/pipeline.js';
 import { planWorld } from '../../src/world/plan.js';
 import type { CheckedRecipe } from '../../src/world/recipe.js';
 import type { LiveStroke } from '../../src/world/sculptor.js';
+import { SourceMemory } from '../../src/world/source-memory.js';
 import {
   type Area,
   createWorld,
@@ -50,9 +51,15 @@ function stale(): DOMException {
   return new DOMException('Newer work took its place.', 'AbortError');
 }
 
-async function generated(recipe: CheckedRecipe, files: FileSet, options: GenerateOptions): Promise<Generated> {
+async function generated(
+  recipe: CheckedRecipe,
+  files: FileSet,
+  options: GenerateOptions,
+  manner: Pick<Session, 'draft' | 'memory'> = {},
+): Promise<Generated> {
   // Starting workers costs more than the world pass gains from them.
-  return withSession(studioHost(files), { ...options, threads: 1 }, async (session) => {
+  return withSession(studioHost(files), { ...options, threads: 1 }, async (plain) => {
+    const session = { ...plain, ...manner };
     const plan = await planWorld(recipe, session);
     const pass = await runWorldPass(plan, session);
     return { plan, pass, world: createWorld(plan, pass) };
@@ -62,6 +69,7 @@ async function generated(recipe: CheckedRecipe, files: FileSet, options: Generat
 export class Engine {
   private readonly worlds: Map<number, Generated> = new Map();
   private readonly jobs: Map<string, AbortController> = new Map();
+  private sources = { revision: 0, memory: new SourceMemory() };
   private live?: LiveStroke;
 
   /** Cancels the generation before it. */
@@ -69,12 +77,20 @@ export class Engine {
     id: number,
     recipe: CheckedRecipe,
     files: FileSet,
+    draft: boolean,
     onProgress?: (progress: Progress) => void,
   ): Promise<Facts> {
     const warnings: string[] = [];
     const signal = this.restart('generate');
     const onWarning = (message: string): void => void warnings.push(message);
-    const made = await generated(recipe, files, { signal, onProgress, onWarning });
+    if (files.revision !== this.sources.revision)
+      this.sources = { revision: files.revision, memory: new SourceMemory() };
+    const made = await generated(
+      recipe,
+      files,
+      { signal, onProgress, onWarning },
+      { draft, memory: this.sources.memory },
+    );
     signal.throwIfAborted();
     this.worlds.set(id, made);
     for (const old of [...this.worlds.keys()].slice(0, -WORLDS_KEPT)) this.worlds.delete(old);

@@ -1,4 +1,5 @@
 // Keeps the world on show in step with the recipe: a draft at once, then the true result. Newer work cancels older.
+
 import { effect, type Signal, signal, untracked } from '@preact/signals';
 import { proxy } from 'comlink';
 import { messageOf } from '../../src/core/errors.js';
@@ -7,6 +8,7 @@ import type { Progress } from '../../src/world/pipeline.js';
 import type { CheckedRecipe } from '../../src/world/recipe.js';
 import { draftEngine, type EngineClient, finalEngine, WorkerLost } from '../engine/client.js';
 import type { Facts } from '../engine/engine.js';
+import type { StepName } from '../engine/generated.js';
 import { whenSaved } from './file-sync.js';
 import { files } from './files.js';
 import { isStale, notify, report } from './notices.js';
@@ -18,13 +20,16 @@ export interface Shown extends Facts {
 }
 
 /** Simulation grids for drafts. A slow machine steps down them, and a quick one up. */
-const DRAFT_GRIDS = [65, 97, 129, 193];
-const DRAFT_MS = 130;
+const DRAFT_GRIDS = [65, 97, 129];
+const DRAFT_MS = 110;
+const LONGEST_DRAWING_MS = 300;
 /** Keys that act after erosion, whose true result comes soon enough that a draft would only flicker. */
 const LATE_KEYS = ['strokes', 'scatter', 'season', 'output', 'targets', 'resolution', 'heightRange', 'detail'];
 const MOST_CRASHES = 3;
 
 export const shown: Signal<Shown | null> = signal(null);
+/** What the view last put on the screen, and when. */
+export const drawn: Signal<{ id: number; step: StepName; isDraft: boolean; time: number } | null> = signal(null);
 /** Null unless the true world is being made. */
 export const progress: Signal<Progress | null> = signal(null);
 /** Why the world on show is not the recipe's. */
@@ -47,6 +52,15 @@ function show(facts: Facts, engine: EngineClient): void {
     shown.value = { ...facts, engine, isDraft: engine === draftEngine };
 }
 
+/** The view draws a draft from the same worker, which the next draft would keep busy. */
+function untilDrawn(id: number): Promise<void> {
+  let stop: (() => void) | undefined;
+  return new Promise<void>((resolve) => {
+    stop = drawn.subscribe((now) => now && now.id >= id && resolve());
+    setTimeout(resolve, LONGEST_DRAWING_MS);
+  }).then(() => stop?.());
+}
+
 /** One draft runs at a time, and of those asked for meanwhile only the last follows it. */
 async function draft(checked: CheckedRecipe): Promise<void> {
   nextDraft = { id: ++lastId, checked };
@@ -58,11 +72,14 @@ async function draft(checked: CheckedRecipe): Promise<void> {
     const small = { ...wanted, simulation: Math.min(wanted.simulation, DRAFT_GRIDS[draftGrid]) };
     const started = performance.now();
     // The true result reports any fault.
-    const facts = await draftEngine.call((engine) => engine.generate(id, small, files.peek())).catch(() => undefined);
+    const facts = await draftEngine
+      .call((engine) => engine.generate(id, small, files.peek(), true))
+      .catch(() => undefined);
     const taken = performance.now() - started;
     if (taken > DRAFT_MS) draftGrid = Math.max(0, draftGrid - 1);
-    else if (taken < DRAFT_MS / 3) draftGrid = Math.min(DRAFT_GRIDS.length - 1, draftGrid + 1);
+    else if (taken < DRAFT_MS / 2) draftGrid = Math.min(DRAFT_GRIDS.length - 1, draftGrid + 1);
     if (facts && !failure.peek()) show(facts, draftEngine);
+    if (shown.peek()?.id === id) await untilDrawn(id);
   }
   isDrafting = false;
 }
@@ -88,7 +105,7 @@ async function finish(text: string, checked: CheckedRecipe): Promise<void> {
     if (namedFiles(checked).length > 0) await whenSaved();
     if (!isWanted()) return;
     const { revision } = files.peek();
-    const facts = await finalEngine.call((engine) => engine.generate(id, checked, files.peek(), onProgress));
+    const facts = await finalEngine.call((engine) => engine.generate(id, checked, files.peek(), false, onProgress));
     if (!isWanted()) return;
     [good, crashes] = [{ text, revision }, 0];
     show(facts, finalEngine);

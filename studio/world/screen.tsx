@@ -2,11 +2,11 @@ import { effect, untracked } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { WorkerLost } from '../engine/client.js';
-import { shown } from '../state/generation.js';
+import { drawn, shown } from '../state/generation.js';
 import { report } from '../state/notices.js';
 import { followPointer } from './pointer.js';
 import { toolInHand } from './tools/tools.js';
-import { drawn, markers, step, viewport } from './view-state.js';
+import { markers, step, viewport } from './view-state.js';
 import type { Viewport } from './viewport/viewport.js';
 
 /** Shows the latest world and step. One is drawn at a time, and those that pass meanwhile are skipped. */

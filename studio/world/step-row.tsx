@@ -2,12 +2,12 @@ import { useSignal, useSignalEffect } from '@preact/signals';
 import type { VNode } from 'preact';
 import { STEP_NAMES, type StepName } from '../engine/generated.js';
 import type { Picture } from '../engine/pictures.js';
-import { shown } from '../state/generation.js';
+import { drawn, shown } from '../state/generation.js';
 import { Bitmap } from '../ui/bitmap.js';
 import { titled } from '../ui/format.js';
 import { useShortcuts } from '../ui/use-event.js';
 import { STEPS } from './steps.js';
-import { drawn, panel, step } from './view-state.js';
+import { panel, step } from './view-state.js';
 
 const THUMBNAIL_PIXELS = 97;
 

@@ -15,4 +15,3 @@ export const legend: Signal<Legend> = signal({});
 export const probed: Signal<Probe | null> = signal(null);
 /** Dots on the ground, as x and y in metres: the swarm, or a line being drawn. */
 export const markers: Signal<Float32Array | null> = signal(null);
-export const drawn: Signal<{ id: number; step: StepName; isDraft: boolean; time: number } | null> = signal(null);

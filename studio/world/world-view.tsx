@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { isCurrent, shown } from '../state/generation.js';
+import { drawn, isCurrent, shown } from '../state/generation.js';
 import { notify } from '../state/notices.js';
 import { Inspector } from './inspector.js';
 import { LegendCard, Readout, Status } from './overlays.js';
@@ -8,7 +8,7 @@ import { StepRow } from './step-row.js';
 import { ToolRail } from './tool-rail.js';
 import { toolInHand } from './tools/tools.js';
 import { CAMERA_MODES, isInPerspective, ViewBar } from './view-bar.js';
-import { drawn, probed, step } from './view-state.js';
+import { probed, step } from './view-state.js';
 import { MapViewport } from './viewport/map-viewport.js';
 import { SceneViewport } from './viewport/scene-viewport.js';
 import { cameraMode, projection } from './viewport/scenery.js';
