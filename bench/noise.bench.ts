@@ -16,8 +16,10 @@ export const run: Benchmark = async (report): Promise<void> => {
   const source = openNoise(options, { seed: 1, size, seaLevel: 0, role: 'layer', host, warn: console.warn });
   const pools = [1, 2].map((threads) => new Pool(host, threads));
   const ours = pools.map((pool) => (): Promise<unknown> => sampleSource(source, windowOver(size, SIDE), pool));
-  await medianTimes(ours, 2);
-  const [peer, one, two] = await medianTimes([(): unknown => simplexHeightmap(SIDE), ...ours]);
+  await medianTimes(ours, 3);
+  // The threads race apart from the peer, whose garbage would be collected on the second core meanwhile.
+  const [alone, two] = await medianTimes(ours);
+  const [peer, one] = await medianTimes([(): unknown => simplexHeightmap(SIDE), ours[0]]);
   await Promise.all(pools.map((pool) => pool.close()));
   report({
     name: `${OCTAVES} octaves at ${SIDE}², one thread, against simplex-noise`,
@@ -28,9 +30,9 @@ export const run: Benchmark = async (report): Promise<void> => {
   });
   report({
     name: 'Two threads against one',
-    value: one / two,
+    value: alone / two,
     unit: 'x',
     atLeast: 1.7,
-    detail: `${two.toFixed(0)} ms`,
+    detail: `${two.toFixed(0)} ms, ${alone.toFixed(0)} ms`,
   });
 };

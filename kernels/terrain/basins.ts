@@ -1,5 +1,5 @@
 // Pits are resolved on the small graph of basins, not cell by cell (Cordonnier, Bovy and Braun 2019).
-import { get4, getFloat, getInt, setFloat, setInt } from '../common/simd';
+import { get4, getFloat, getInt, set4, setFloat, setInt } from '../common/simd';
 
 /** The lowest crossing between two basins, and its place in each one's list. */
 @unmanaged
@@ -13,6 +13,12 @@ class Pass {
   nextOfHigh: i32;
 }
 
+/** For each mask of four lanes: four times the numbers of those that are set. */
+const SET_LANES = memory.data<i32>([
+  0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 4, 0, 0, 8, 0, 0, 0, 0, 8, 0, 0, 4, 8, 0, 0, 0, 4, 8, 0, 12, 0, 0, 0, 0, 12, 0,
+  0, 4, 12, 0, 0, 0, 4, 12, 0, 8, 12, 0, 0, 0, 8, 12, 0, 4, 8, 12, 0, 0, 4, 8, 12,
+]);
+
 function passAt(passes: usize, index: i32): Pass {
   return changetype<Pass>(passes + (index << 5));
 }
@@ -22,6 +28,12 @@ export function labelBasins(labels: usize, receivers: usize, outlets: usize, pat
   memory.fill(labels, 255, count << 2);
   let basins = 1;
   for (let i = 0; i < count; i++) {
+    // Most cells drain to one that has its label already.
+    const known = getInt(labels, getInt(receivers, i));
+    if (known >= 0) {
+      setInt(labels, i, known);
+      continue;
+    }
     let cell = i;
     let depth = 0;
     let label = getInt(labels, cell);
@@ -39,12 +51,13 @@ export function labelBasins(labels: usize, receivers: usize, outlets: usize, pat
 
 /**
  * Finds the passes (32 bytes each, numbered from 1). `slots` is a hash table of twice `capacity`, a power of two.
- * Returns false if there are more than `capacity`.
+ * `list` is scratch for four numbers a column. Returns false if there are more than `capacity`.
  */
 export function findPasses(
   passes: usize,
   firstPass: usize,
   slots: usize,
+  list: usize,
   capacity: i32,
   labels: usize,
   basins: i32,
@@ -57,36 +70,41 @@ export function findPasses(
   const mask = 2 * capacity - 1;
   let found = 0;
   for (let row = 0; row < rows; row++) {
+    // Listing the crossings without branches first is quicker than meeting them one by one.
+    let crossings = 0;
     for (let direction = 0; direction < (row < rows - 1 ? 4 : 1); direction++) {
       const away = direction ? columns + direction - 2 : 1;
       const end = (row + 1) * columns - (direction === 0 || direction === 3 ? 1 : 0);
       for (let i = row * columns + (direction === 1 ? 1 : 0); i < end; i += 4) {
-        for (let lanes = i32x4.bitmask(i32x4.ne(get4(labels, i), get4(labels, i + away))); lanes; lanes &= lanes - 1) {
-          const cell = i + ctz(lanes);
-          if (cell >= end) break;
-          const low = min(getInt(labels, cell), getInt(labels, cell + away));
-          const high = max(getInt(labels, cell), getInt(labels, cell + away));
-          const height = f32x4.extract_lane(f32x4.pmax(get4(heights, cell), get4(heights, cell + away)), 0);
-          let slot = (high * 8 + ((low * 0x9e3779b1) >>> 27)) & mask;
-          let index = getInt(slots, slot);
-          while (index && (passAt(passes, index).lowBasin !== low || passAt(passes, index).highBasin !== high)) {
-            slot = (slot + 7919) & mask;
-            index = getInt(slots, slot);
-          }
-          if (!index) {
-            if (++found >= capacity) return false;
-            index = found;
-            setInt(slots, slot, index);
-            startPass(passes, firstPass, index, low, high);
-          }
-          const pass = passAt(passes, index);
-          if (height < pass.height) {
-            pass.height = height;
-            pass.cell = cell;
-            pass.otherCell = cell + away;
-          }
-        }
+        const lanes = i32x4.bitmask(i32x4.ne(get4(labels, i), get4(labels, i + away))) & ((1 << min(4, end - i)) - 1);
+        set4(list, crossings, i32x4.add(i32x4.splat(4 * i + direction), v128.load(SET_LANES + (lanes << 4))));
+        crossings += popcnt(lanes);
       }
+    }
+    for (let crossing = 0; crossing < crossings; crossing++) {
+      const cell = getInt(list, crossing) >> 2;
+      const direction = getInt(list, crossing) & 3;
+      const away = select(columns + direction - 2, 1, direction);
+      const low = min(getInt(labels, cell), getInt(labels, cell + away));
+      const high = max(getInt(labels, cell), getInt(labels, cell + away));
+      const height = f32x4.extract_lane(f32x4.pmax(get4(heights, cell), get4(heights, cell + away)), 0);
+      let slot = (high * 8 + ((low * 0x9e3779b1) >>> 27)) & mask;
+      let index = getInt(slots, slot);
+      while (index && (passAt(passes, index).lowBasin !== low || passAt(passes, index).highBasin !== high)) {
+        slot = (slot + 7919) & mask;
+        index = getInt(slots, slot);
+      }
+      if (!index) {
+        if (++found >= capacity) return false;
+        index = found;
+        setInt(slots, slot, index);
+        startPass(passes, firstPass, index, low, high);
+      }
+      const pass = passAt(passes, index);
+      const isLower = height < pass.height;
+      pass.height = f32x4.extract_lane(f32x4.pmin(f32x4.splat(pass.height), f32x4.splat(height)), 0);
+      pass.cell = select(cell, pass.cell, isLower);
+      pass.otherCell = select(cell + away, pass.otherCell, isLower);
     }
   }
   return true;

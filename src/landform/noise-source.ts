@@ -82,6 +82,7 @@ export interface ShapedNoise {
   scale: number;
 }
 
+const STRIP_SAMPLES = 16_384;
 const SURVEY_RESOLUTION = 193;
 
 /** Rises inland; the coast is one of its contours. */
@@ -151,10 +152,22 @@ function shapedHeights(noise: ShapedNoise, window: Window): Float32Array {
   return heights;
 }
 
-export const noiseJob: Job<{ noise: ShapedNoise; window: Window; out: Float32Array }, void> = {
-  name: 'noise',
-  run: ({ noise, window, out }) => out.set(shapedHeights(noise, window)),
-};
+interface NoiseWork {
+  readonly noise: ShapedNoise;
+  readonly window: Window;
+  readonly out: Float32Array;
+  /** The number of strips taken so far, by any thread. */
+  readonly taken: Int32Array;
+}
+
+/** Goes a few rows at a time, so that the working arrays stay in the processor's cache and threads end together. */
+function fillHeights({ noise, window, out, taken }: NoiseWork): void {
+  const strips = stripsOf(window, Math.ceil(STRIP_SAMPLES / window.columns));
+  for (let next = Atomics.add(taken, 0, 1); next < strips.length; next = Atomics.add(taken, 0, 1))
+    out.set(shapedHeights(noise, strips[next]), (window.north - strips[next].north) * window.columns);
+}
+
+export const noiseJob: Job<NoiseWork, void> = { name: 'noise', run: fillHeights };
 
 /** Sets the coast, the plains and the scale from a coarse look at the map, so that shares and heights come out as asked. */
 function fit(noise: ShapedNoise, land: number, plains: number, height: number): void {
@@ -227,19 +240,16 @@ export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role }:
   fit(noise, options.land, options.plains ?? (isBase ? 0.4 : 0), height);
   return {
     fingerprint: '',
-    sample: (window) => shapedHeights(noise, window),
+    sample(window: Window): Float32Array {
+      const out = new Float32Array(window.columns * window.rows);
+      fillHeights({ noise, window, out, taken: new Int32Array(1) });
+      return out;
+    },
     async sampleOn(pool: Pool, window: Window): Promise<Float32Array> {
-      const heights = new Float32Array(new SharedArrayBuffer(4 * window.columns * window.rows));
-      const fill = (strip: Window): Promise<void> => {
-        const first = (window.north - strip.north) * window.columns;
-        return pool.run(noiseJob, {
-          noise,
-          window: strip,
-          out: heights.subarray(first, first + strip.rows * strip.columns),
-        });
-      };
-      await Promise.all(stripsOf(window, Math.ceil(window.rows / (4 * pool.threads))).map(fill));
-      return heights;
+      const out = new Float32Array(new SharedArrayBuffer(4 * window.columns * window.rows));
+      const work = { noise, window, out, taken: new Int32Array(new SharedArrayBuffer(4)) };
+      await Promise.all(Array.from({ length: pool.threads }, () => pool.run(noiseJob, work)));
+      return out;
     },
   };
 }

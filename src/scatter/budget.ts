@@ -1,11 +1,14 @@
 import { InputError } from '../core/errors.js';
 import { random } from '../core/hash.js';
 import { pow } from '../core/maths.js';
-import { ASSET, BITS, type Darts, SCALE, X, Y } from './darts.js';
+import type { Darts } from './darts.js';
 import { HECTARE, type Mix } from './layers.js';
 import type { Cuts, Placer } from './placer.js';
+import { RECORD } from './record.js';
 import { MAX_INSTANCES } from './schema.js';
 import { chanceAt } from './throw.js';
+
+const { ASSET, BITS, SCALE, X, Y } = RECORD;
 
 export interface Budget {
   readonly cuts: Cuts;

@@ -2,17 +2,16 @@ import type { Size } from '../core/window.js';
 import { Lattice } from './lattice.js';
 import type { Layer } from './layers.js';
 import { cellHash, high, low } from './patterns.js';
+import { RECORD } from './record.js';
 import type { Rules } from './rules.js';
 import type { Spot } from './spot.js';
 import { Thrower } from './throw.js';
 
-/** Positions are whole centimetres and scales whole hundredths, so that rules hold for the written numbers too. */
-export const HUNDREDTHS: number = 100;
-
-// A cell's record: its column and row, its dart's x, y, asset, scale and hash, and its state.
-const [COLUMN, ROW, STATE] = [0, 1, 7];
-export const [X, Y, ASSET, SCALE, BITS] = [2, 3, 4, 5, 6];
+const { COLUMN, ROW, X, Y, ASSET, SCALE, BITS, STATE, HUNDREDTHS } = RECORD;
 const [UNKNOWN, EMPTY, LANDED, STANDING] = [0, 1, 2, 3];
+const EARLY = 0.1;
+/** An x that is near no dart. */
+const NOWHERE = -1_000_000_000;
 const RECORD_BITS = 3;
 /** Records lie on a torus of two to this power a side; one that is overwritten is worked out again. */
 const MEMORY_BITS = 8;
@@ -30,10 +29,13 @@ export class Darts {
   readonly lattice: Lattice;
   readonly thrower: Thrower;
   readonly records: Int32Array = new Int32Array(1 << (2 * MEMORY_BITS + RECORD_BITS));
-  /** For each asset, the widest gap that it keeps within this layer. */
+  /** For each asset, the widest gap that it keeps within this layer, in centimetres. */
   private readonly reaches: Float64Array;
   /** A stack of the earlier darts that those under way meet: column, row and rank. */
-  private readonly rivals: number[] = [];
+  private rivals: Float64Array = new Float64Array(3 * 256);
+  private rivalsEnd: number = 0;
+  /** Cells to a centimetre. */
+  private readonly perUnit: number;
 
   constructor(
     readonly layer: Layer,
@@ -45,8 +47,10 @@ export class Darts {
     const count = rules.assets.length;
     this.lattice = new Lattice(layer.seed, layer.cell, size);
     this.thrower = new Thrower(layer, rules.assets, spot);
+    this.perUnit = 1 / (layer.cell * HUNDREDTHS);
     this.reaches = new Float64Array(count);
-    for (const a of layer.assets) this.reaches[a] = Math.max(...layer.assets.map((b) => rules.gaps[a * count + b]));
+    for (const a of layer.assets)
+      this.reaches[a] = 1 + HUNDREDTHS * Math.max(...layer.assets.map((b) => rules.gaps[a * count + b]));
   }
 
   /** The place in `records` of a cell's standing dart, or -1. It is good until the next call. */
@@ -57,6 +61,7 @@ export class Darts {
       const stands = this.settle(column, row, at);
       at = this.load(column, row);
       records[at + STATE] = stands ? STANDING : EMPTY;
+      if (!stands) records[at + X] = NOWHERE;
     }
     return records[at + STATE] === STANDING ? at : -1;
   }
@@ -80,63 +85,81 @@ export class Darts {
     const bits = cellHash(this.layer.seed, column, row);
     const x = ((column + high(bits)) * this.layer.cell * HUNDREDTHS) | 0;
     const y = ((row + low(bits)) * this.layer.cell * HUNDREDTHS) | 0;
-    const isInside = x < size[0] * HUNDREDTHS && y < size[1] * HUNDREDTHS;
+    const isInside = x + 1 < size[0] * HUNDREDTHS && y + 1 < size[1] * HUNDREDTHS;
     const asset = isInside ? thrower.land(x / HUNDREDTHS, y / HUNDREDTHS, bits) : -1;
     records[at + COLUMN] = column;
     records[at + ROW] = row;
     records[at + STATE] = asset < 0 ? EMPTY : LANDED;
+    records[at + X] = asset < 0 ? NOWHERE : x;
     if (asset < 0) return false;
-    records[at + X] = x;
     records[at + Y] = y;
     records[at + ASSET] = asset;
-    records[at + SCALE] = Math.max(1, Math.round(thrower.scale * HUNDREDTHS));
+    records[at + SCALE] = (thrower.scale * HUNDREDTHS + 0.5) | 0 || 1;
     records[at + BITS] = bits;
     return true;
   }
 
   private settle(column: number, row: number, at: number): boolean {
-    const { records, rivals } = this;
+    const { records } = this;
     const x = records[at + X];
     const y = records[at + Y];
     const asset = records[at + ASSET];
     if (!this.admits(x, y, asset, records[at + SCALE], records[at + BITS])) return false;
-    const first = rivals.length;
-    this.gatherRivals(column, row, x, y, asset);
-    let stands = true;
-    for (let next = first; stands && next < rivals.length; next += 3) {
+    const first = this.rivalsEnd;
+    let stands = this.gatherRivals(column, row, x, y, asset);
+    const end = this.rivalsEnd;
+    for (let next = first; stands && next < end; next += 3) {
+      const { rivals } = this;
       // The earliest rival is the likeliest to stand, and the quickest to settle.
       let earliest = next;
-      for (let other = next + 3; other < rivals.length; other += 3)
+      for (let other = next + 3; other < end; other += 3)
         if (rivals[other + 2] < rivals[earliest + 2]) earliest = other;
       const rivalColumn = rivals[earliest];
       const rivalRow = rivals[earliest + 1];
       for (let field = 0; field < 3; field++) rivals[earliest + field] = rivals[next + field];
       stands = this.standing(rivalColumn | 0, rivalRow | 0) < 0;
     }
-    while (rivals.length > first) rivals.pop();
+    this.rivalsEnd = first;
     return stands;
   }
 
-  private gatherRivals(column: number, row: number, x: number, y: number, asset: number): void {
-    const { lattice, records } = this;
+  /** False as soon as it meets one that is known to stand. */
+  private gatherRivals(column: number, row: number, x: number, y: number, asset: number): boolean {
+    const { lattice, records, perUnit } = this;
     const { gaps, assets } = this.rules;
-    const perUnit = 1 / (this.layer.cell * HUNDREDTHS);
-    const reach = this.reaches[asset] * HUNDREDTHS + 1;
+    const reach = this.reaches[asset];
+    const west = Math.max(0, ((x - reach) * perUnit) | 0);
+    const east = Math.min(lattice.columns - 1, ((x + reach) * perUnit) | 0);
+    const north = Math.min(lattice.rows - 1, ((y + reach) * perUnit) | 0);
     const rank = lattice.rankOf(column, row);
-    const west = Math.max(0, Math.floor((x - reach) * perUnit));
-    const east = Math.min(lattice.columns - 1, Math.floor((x + reach) * perUnit));
-    const north = Math.min(lattice.rows - 1, Math.floor((y + reach) * perUnit));
-    for (let otherRow = Math.max(0, Math.floor((y - reach) * perUnit)); otherRow <= north; otherRow++) {
+    // Few darts are earlier than an early one, so it asks for a cell's rank before it has the cell worked out.
+    const isEarly = rank < EARLY * lattice.turns;
+    for (let otherRow = Math.max(0, ((y - reach) * perUnit) | 0); otherRow <= north; otherRow++) {
       for (let otherColumn = west; otherColumn <= east; otherColumn++) {
-        const otherRank = lattice.rankOf(otherColumn, otherRow);
-        if (otherRank >= rank) continue;
+        if (isEarly && lattice.rankOf(otherColumn, otherRow) >= rank) continue;
         const other = this.load(otherColumn, otherRow);
-        if (records[other + STATE] === EMPTY) continue;
         const dx = records[other + X] - x;
         const dy = records[other + Y] - y;
+        const squared = dx * dx + dy * dy;
+        if (squared >= reach * reach) continue;
         const gap = gaps[asset * assets.length + records[other + ASSET]] * HUNDREDTHS;
-        if (dx * dx + dy * dy < gap * gap) this.rivals.push(otherColumn, otherRow, otherRank);
+        if (squared >= gap * gap || (otherColumn === column && otherRow === row)) continue;
+        if (records[other + STATE] === STANDING) return false;
+        const otherRank = lattice.rankOf(otherColumn, otherRow);
+        if (otherRank < rank) this.meet(otherColumn, otherRow, otherRank);
       }
     }
+    return true;
+  }
+
+  private meet(column: number, row: number, rank: number): void {
+    if (this.rivalsEnd === this.rivals.length) {
+      const larger = new Float64Array(2 * this.rivalsEnd);
+      larger.set(this.rivals);
+      this.rivals = larger;
+    }
+    this.rivals[this.rivalsEnd++] = column;
+    this.rivals[this.rivalsEnd++] = row;
+    this.rivals[this.rivalsEnd++] = rank;
   }
 }

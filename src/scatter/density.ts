@@ -4,7 +4,7 @@ import { HECTARE, type Mix } from './layers.js';
 import { cellHash, high, low } from './patterns.js';
 import type { Placer } from './placer.js';
 import type { Rules } from './rules.js';
-import { coverShare, isOpen, patternShare, tolerates } from './suitability.js';
+import { coverShare, isOpen, patternShare, tolerates, vigourOf } from './suitability.js';
 
 /** For each asset, the map that it adds to, or -1. */
 export type MapOf = readonly number[];
@@ -46,7 +46,7 @@ export function densityMaps(
     mixes.map(({ isUniform, members }) => isUniform && members.every((asset) => mapOf[asset] === mapOf[members[0]])),
   );
   const add = (asset: number, density: number, sample: number): void => {
-    const wanted = density * patternShare(assets[asset], spot, blur);
+    const wanted = density * patternShare(assets[asset], spot, blur) * vigourOf(assets[asset], spot);
     if (wanted > 0 && isOpen(asset, assets[asset], spot)) maps[mapOf[asset]][sample] += HECTARE * wanted;
   };
   const addPlain = ({ members, density }: Mix, sample: number): void => {

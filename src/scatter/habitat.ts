@@ -1,4 +1,4 @@
-import type { Grid } from '../core/grid.js';
+import { type Grid, rangeOf } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import type { Size, Window } from '../core/window.js';
 import type { Waters } from '../water/carve.js';
@@ -32,9 +32,10 @@ export type GroundReader = (window: Window) => {
 };
 
 /** Cells along a tile's side, and the samples round it that finding a cliff's foot reads. */
-export const TILE: number = 64;
-export const BORDER: number = 3;
-export const STRIDE: number = TILE + 1 + 2 * BORDER;
+const TILE = 64;
+const BORDER = 3;
+const STRIDE = TILE + 1 + 2 * BORDER;
+export const TILE_SHAPE = { TILE, BORDER, STRIDE } as const;
 const CACHED_TILES = 400;
 const FOOT_REACH = 14;
 const [FOREST, ROCK] = [COVERS.indexOf('forest'), COVERS.indexOf('rock')];
@@ -44,6 +45,8 @@ export interface Tile {
   readonly heights: Float32Array;
   /** The level of the still water that may cover each sample. */
   readonly levels: Float32Array;
+  /** Whether all of it lies well above those levels. */
+  readonly isHighAndDry: boolean;
   readonly biomes: Uint8Array;
   /** In the order of COVERS. */
   readonly covers: readonly Uint8Array[];
@@ -118,10 +121,13 @@ export class Habitat {
     const { heights, biomes, layers, finer = null } = this.read(window);
     const side = TILE * spacing;
     const bounds: Bounds = [column * side, row * side, (column + 1) * side, (row + 1) * side];
+    const levels = levelsOver(waters, window);
+    const [lowest, highest] = rangeOf(heights);
     const edges = layers[FOREST].map((weight) => (weight * (255 - weight)) >> 6);
     return {
       heights,
-      levels: levelsOver(waters, window),
+      levels,
+      isHighAndDry: lowest > rangeOf(levels)[1] + 0.1 + 0.15 * (highest - lowest),
       biomes,
       finer,
       covers: [...layers, edges, feetOfCliffs(heights, layers[ROCK], spacing)],

@@ -1,8 +1,10 @@
 import type { Window } from '../core/window.js';
 import type { Bounds } from './clearings.js';
-import { ASSET, BITS, HUNDREDTHS, SCALE, X, Y } from './darts.js';
 import { high, low, redraw, smoothField } from './patterns.js';
+import { RECORD } from './record.js';
 import type { AssetRules } from './rules.js';
+
+const { ASSET, BITS, HUNDREDTHS, SCALE, X, Y } = RECORD;
 
 /** Placed assets, one entry of each array for each, from north to south and then from west to east. */
 export interface Instances {
@@ -22,8 +24,6 @@ export interface Instances {
 const FIELDS = BITS - X + 1;
 /** Genes drift over this many patches. */
 const DRIFT_SPAN = 4;
-/** Sorting packs a y and an index into one number. */
-const INDEX_SPAN = 1 << 24;
 export const MAX_WINDOW_INSTANCES: number = 16_000_000;
 
 function variantOf({ variants, drifts, seed, patches }: AssetRules, x: number, y: number, draw: number): number {
@@ -51,8 +51,8 @@ export class InstanceList {
   finish(assets: readonly AssetRules[]): Instances {
     const { count, fields } = this;
     const order = this.sorted();
-    const [x, y] = [0, 1].map(() => new Float64Array(count));
-    const [z, yaw, scale] = [0, 1, 2].map(() => new Float32Array(count));
+    const [x, y] = [new Float64Array(count), new Float64Array(count)];
+    const [z, yaw, scale] = [new Float32Array(count), new Float32Array(count), new Float32Array(count)];
     const [asset, variant] = [new Uint16Array(count), new Uint8Array(count)];
     for (let i = 0; i < count; i++) {
       const at = order[i] * FIELDS - X;
@@ -67,24 +67,35 @@ export class InstanceList {
     return { count, asset, variant, x, y, z, yaw, scale };
   }
 
+  /** A counting sort into about as many bands of y as there are instances, and then an insertion sort. */
   private sorted(): Int32Array {
     const { count, fields } = this;
-    const keys = new Float64Array(count);
-    for (let i = 0; i < count; i++) keys[i] = fields[i * FIELDS + Y - X] * INDEX_SPAN + i;
-    keys.sort();
+    let [south, north] = [Infinity, 0];
+    for (let at = Y - X; at < count * FIELDS; at += FIELDS) {
+      south = Math.min(south, fields[at]);
+      north = Math.max(north, fields[at]);
+    }
+    const bandsPerUnit = Math.min(1, (4 * count) / (north - south + 1));
+    const bandOf = (index: number): number => ((north - fields[index * FIELDS + Y - X]) * bandsPerUnit) | 0;
+    const ends = new Int32Array(count > 0 ? Math.ceil((north - south) * bandsPerUnit) + 2 : 0);
+    for (let i = 0; i < count; i++) ends[bandOf(i) + 1]++;
+    for (let band = 1; band < ends.length; band++) ends[band] += ends[band - 1];
     const order = new Int32Array(count);
+    const starts = ends.slice();
     for (let i = 0; i < count; i++) {
-      const key = keys[count - 1 - i];
-      const index = key - Math.floor(key / INDEX_SPAN) * INDEX_SPAN;
-      const own = index * FIELDS;
-      let to = i;
-      for (; to > 0; to--) {
+      const band = bandOf(i);
+      const own = i * FIELDS;
+      let to = ends[band]++;
+      for (; to > starts[band]; to--) {
         const other = order[to - 1] * FIELDS;
-        if (fields[other + Y - X] !== fields[own + Y - X]) break;
-        if ((fields[other] - fields[own] || fields[other + ASSET - X] - fields[own + ASSET - X]) <= 0) break;
+        const lead =
+          fields[own + Y - X] - fields[other + Y - X] ||
+          fields[other] - fields[own] ||
+          fields[other + ASSET - X] - fields[own + ASSET - X];
+        if (lead <= 0) break;
         order[to] = order[to - 1];
       }
-      order[to] = index;
+      order[to] = i;
     }
     return order;
   }

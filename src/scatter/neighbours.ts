@@ -1,7 +1,10 @@
-import { type Admits, ASSET, type Darts, HUNDREDTHS, SCALE, X, Y } from './darts.js';
+import type { Admits, Darts } from './darts.js';
 import type { Layer } from './layers.js';
 import { high, redraw } from './patterns.js';
+import { RECORD } from './record.js';
 import type { Rules } from './rules.js';
+
+const { ASSET, HUNDREDTHS, SCALE, X, Y } = RECORD;
 
 /** Beyond this many cells, lists of what stands in each chunk are quicker than asking cell by cell. */
 const NEAR_CELLS = 4;
@@ -97,6 +100,12 @@ export function admission(layer: Layer, earlier: readonly Neighbours[], { assets
       })),
     };
   });
+
+  if (
+    earlier.length === 0 &&
+    layer.assets.every((asset) => !assets[asset].shade && assets[asset].attractions.length === 0)
+  )
+    return (): boolean => true;
 
   // The dart under test. The visits are made once, since darts are many.
   const dart = { x: 0, y: 0, asset: 0, scale: 0, crowns: 0, enough: 0, reach: 0, isHost: new Uint8Array(0) };

@@ -1,11 +1,14 @@
 import { InputError } from '../core/errors.js';
 import type { Bounds } from './clearings.js';
-import { Darts, HUNDREDTHS, MEMORY_SIDE, X, Y } from './darts.js';
+import { Darts, MEMORY_SIDE } from './darts.js';
 import { type GroundReader, Habitat, type Land } from './habitat.js';
 import { InstanceList, type Instances, MAX_WINDOW_INSTANCES } from './instances.js';
 import { admission, Neighbours } from './neighbours.js';
+import { RECORD } from './record.js';
 import type { Rules } from './rules.js';
 import { Spot } from './spot.js';
+
+const { HUNDREDTHS, X, Y } = RECORD;
 
 /** For each class, the share of its darts that are kept, the earliest first: 1 for full density. */
 export type Cuts = readonly number[];

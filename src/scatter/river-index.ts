@@ -58,6 +58,7 @@ export class RiverIndex {
   /** Metres beyond the nearest bank, at most EXACT_REACH; negative in a river. */
   distance(x: number, y: number): number {
     const { links, bounds, perMetre } = this;
+    if (links.length === 2) return EXACT_REACH;
     const { points } = this.rivers;
     const column = Math.min(BUCKETS - 1, ((x - bounds[0]) * perMetre) | 0);
     const row = Math.min(BUCKETS - 1, ((y - bounds[1]) * perMetre) | 0);

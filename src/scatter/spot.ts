@@ -1,6 +1,8 @@
-import { bilinear, type Grid } from '../core/grid.js';
-import { BORDER, type Habitat, type Land, STRIDE, TILE, type Tile } from './habitat.js';
+import type { Grid } from '../core/grid.js';
+import { type Habitat, type Land, TILE_SHAPE, type Tile } from './habitat.js';
 import { EXACT_REACH } from './river-index.js';
+
+const { TILE, BORDER, STRIDE } = TILE_SHAPE;
 
 /** A place on the ground. It is moved rather than made anew, and works out only what it is asked. */
 export class Spot {
@@ -11,7 +13,10 @@ export class Spot {
   private readonly land: Land;
   private tileColumn: number = 0;
   private tileRow: number = 0;
-  private spacing: number = 0;
+  private level: number = -1;
+  private readonly perMetre: number;
+  private readonly perWidth: number;
+  private readonly perHeight: number;
   /** The cell's south-west sample, and how far east and north of it the spot lies, in cells. */
   private corner: number = 0;
   private east: number = 0;
@@ -24,6 +29,9 @@ export class Spot {
 
   constructor(private readonly habitat: Habitat) {
     this.land = habitat.land;
+    this.perWidth = 1 / habitat.land.size[0];
+    this.perHeight = 1 / habitat.land.size[1];
+    this.perMetre = 1 / habitat.land.spacing;
   }
 
   moveTo(x: number, y: number): void {
@@ -108,18 +116,18 @@ export class Spot {
   }
 
   private locate(level: number): void {
-    const spacing = this.land.spacing / (1 << level);
-    const across = this.x / spacing;
-    const up = this.y / spacing;
+    const perMetre = this.perMetre * (1 << level);
+    const across = this.x * perMetre;
+    const up = this.y * perMetre;
     const column = across | 0;
     const row = up | 0;
     const tileColumn = (column / TILE) | 0;
     const tileRow = (row / TILE) | 0;
-    if (tileColumn !== this.tileColumn || tileRow !== this.tileRow || spacing !== this.spacing) {
+    if (tileColumn !== this.tileColumn || tileRow !== this.tileRow || level !== this.level) {
       this.tile = this.habitat.tile(level, tileColumn, tileRow);
       this.tileColumn = tileColumn;
       this.tileRow = tileRow;
-      this.spacing = spacing;
+      this.level = level;
     }
     this.corner = (TILE + BORDER - (row % TILE)) * STRIDE + BORDER + (column % TILE);
     this.east = across - column;
@@ -130,6 +138,7 @@ export class Spot {
     const { heights, levels } = this.tile;
     const a = this.corner;
     const b = a - STRIDE;
+    if (this.tile.isHighAndDry) return 0;
     const level = Math.max(levels[a], levels[a + 1], levels[b], levels[b + 1]);
     const lowest = Math.min(heights[a], heights[a + 1], heights[b], heights[b + 1]);
     const relief = Math.max(heights[a], heights[a + 1], heights[b], heights[b + 1]) - lowest;
@@ -143,7 +152,7 @@ export class Spot {
     const twist = heights[b + 1] - heights[b] - heights[a + 1] + heights[a];
     const eastward = heights[a + 1] - heights[a] + twist * this.north;
     const northward = heights[b] - heights[a] + twist * this.east;
-    return Math.sqrt(eastward * eastward + northward * northward) / this.spacing;
+    return Math.sqrt(eastward * eastward + northward * northward) * this.perMetre * (1 << this.level);
   }
 
   private riverDistance(): number {
@@ -161,7 +170,14 @@ export class Spot {
   }
 
   private read(grid: Grid): number {
-    const { size } = this.land;
-    return bilinear(grid, (this.x / size[0]) * (grid.columns - 1), (1 - this.y / size[1]) * (grid.rows - 1));
+    const { columns, rows, data } = grid;
+    // A spot lies short of the east and north edges, so its cell is whole.
+    const across = this.x * this.perWidth * (columns - 1);
+    const up = this.y * this.perHeight * (rows - 1);
+    const east = across - (across | 0);
+    const a = (rows - 1 - (up | 0)) * columns + (across | 0);
+    const lower = data[a] + (data[a + 1] - data[a]) * east;
+    const upper = data[a - columns] + (data[a - columns + 1] - data[a - columns]) * east;
+    return lower + (upper - lower) * (up - (up | 0));
   }
 }

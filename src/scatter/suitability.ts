@@ -31,13 +31,13 @@ export function coverShare({ cover }: AssetRules, spot: Spot): number {
   return share < 1 ? share : 1;
 }
 
-/** The share that its mask, patches, clusters and the cold allow. Patterns narrower than `blur` metres count by their mean. */
+/** The share that its mask, patches and clusters allow. Patterns narrower than `blur` metres count by their mean. */
 export function patternShare(asset: AssetRules, spot: Spot, blur: number): number {
   const { cluster, mask, patches } = asset;
   let share = 1;
   if (cluster !== null && 2 * cluster.radius < blur) share = cluster.coverage;
   else if (cluster !== null && !isInCluster(cluster, spot.x, spot.y)) return 0;
-  share *= (mask < 0 ? 1 : spot.mask(mask)) * vigourOf(asset, spot);
+  if (mask >= 0) share *= spot.mask(mask);
   if (patches.depth === 0 || patches.size < blur) return share * (1 - patches.depth / 2);
   return share * (1 - patches.depth * smoothstep(0.58, 0.42, smoothField(patches.seed, patches.size, spot.x, spot.y)));
 }

@@ -4,12 +4,13 @@ import type { AssetRules } from './rules.js';
 import type { Spot } from './spot.js';
 import { coverShare, isOpen, patternShare, tolerates, vigourOf } from './suitability.js';
 
+const STEPS = CHANCE_STEPS;
 const STUNTED = 0.55;
 
 /** The chance that a cell gets a dart where `share` of the density is wanted. */
 export function chanceAt({ chances }: Mix, share: number): number {
-  const at = share * CHANCE_STEPS;
-  const step = Math.min(CHANCE_STEPS - 1, at | 0);
+  const at = share * STEPS;
+  const step = Math.min(STEPS - 1, at | 0);
   return chances[step] + (chances[step + 1] - chances[step]) * (at - step);
 }
 
@@ -60,34 +61,41 @@ export class Thrower {
     spot.moveTo(x, y);
     const border = redraw(bits);
     const mixes = this.layer.mixes[spot.biome(high(border), low(border))];
-    const lot = redraw(border);
-    let luck = (lot >>> 0) / 4294967296;
+    const lot = redraw(bits + 1);
+    let luck = (lot >>> 8) / 16777216;
     let index = 0;
-    for (; index < mixes.length && luck >= mixes[index].chances[CHANCE_STEPS]; index++)
-      luck -= mixes[index].chances[CHANCE_STEPS];
+    for (; index < mixes.length && luck >= mixes[index].chances[STEPS]; index++) luck -= mixes[index].chances[STEPS];
     if (index === mixes.length) return -1;
 
     const mix = mixes[index];
-    const choice = redraw(lot);
+    const choice = redraw(bits + 2);
     const { seed, size, strength } = mix.stands;
-    let asset = pickMember(mix, low(choice) < strength ? standDraw(seed, size, x, y, redraw(choice)) : high(choice));
+    let asset =
+      mix.members.length === 1
+        ? mix.members[0]
+        : pickMember(mix, low(choice) < strength ? standDraw(seed, size, x, y, redraw(choice)) : high(choice));
     // Most darts that fail do so on the cover, which is the quickest to read.
     let share = coverShare(assets[asset], spot);
-    if (mix.isUniform && luck >= chanceAt(mix, share)) return -1;
+    if (share < 1 && mix.isUniform && luck >= chanceAt(mix, share)) return -1;
+    share *= patternShare(assets[asset], spot, 0);
+    let chance = chanceAt(mix, share);
+    if (mix.isUniform && luck >= chance) return -1;
     if (!tolerates(assets[asset], spot)) {
       asset = pickTolerant(mix, assets, spot, asset, choice);
       if (asset < 0) return -1;
-      share = coverShare(assets[asset], spot);
+      share = coverShare(assets[asset], spot) * patternShare(assets[asset], spot, 0);
+      chance = chanceAt(mix, share);
     }
     const rules = assets[asset];
-    share *= patternShare(rules, spot, 0);
-    if (luck >= chanceAt(mix, share) || !isOpen(asset, rules, spot)) return -1;
+    const vigour = vigourOf(rules, spot);
+    if (vigour < 1) chance = chanceAt(mix, share * vigour);
+    if (luck >= chance || !isOpen(asset, rules, spot)) return -1;
 
-    const growth = redraw(choice + 1);
+    const growth = redraw(bits + 4);
     const drawn = rules.scale[0] + ((rules.scale[1] - rules.scale[0]) * (high(growth) + low(growth))) / 2;
     this.mix = mix;
-    this.wanted = share;
-    this.scale = drawn * (STUNTED + (1 - STUNTED) * vigourOf(rules, spot));
+    this.wanted = share * vigour;
+    this.scale = drawn * (STUNTED + (1 - STUNTED) * vigour);
     return asset;
   }
 }

@@ -60,7 +60,18 @@ export class Router {
       const [passes, slots] = [kernels.allocate(capacity * 32), kernels.allocate(capacity * 8 + 8)];
       const [firstPass, levels] = [kernels.floats(basins), kernels.floats(basins)];
       if (
-        !kernels.call.findPasses(passes, firstPass, slots, capacity, labels, basins, heights, shape.columns, shape.rows)
+        !kernels.call.findPasses(
+          passes,
+          firstPass,
+          slots,
+          kernels.floats(4 * shape.columns + 4),
+          capacity,
+          labels,
+          basins,
+          heights,
+          shape.columns,
+          shape.rows,
+        )
       )
         return false;
       kernels.call.floodBasins(levels, this.receivers, passes, firstPass, slots, labels, basins);

@@ -114,10 +114,12 @@ function hasShores({ columns, rows, data }: Grid, cells: Int32Array, leastCells:
     const edges = higher + lower;
     for (const away of [-1, 1, -columns, columns]) {
       const rise = data[cell + away] - level;
-      if (rise < -FLAT_TOLERANCE) lower++;
-      if (rise <= FLAT_TOLERANCE) continue;
-      higher++;
-      if (data[cell + BANK_REACH * away] - level > BANK_HEIGHT) banks++;
+      if (Math.abs(rise) <= FLAT_TOLERANCE) continue;
+      // Resampling leaves a dip at the foot of a bank, so a bank beyond outweighs a fall beside.
+      const isBank = data[cell + BANK_REACH * away] - level > BANK_HEIGHT;
+      if (isBank) banks++;
+      if (isBank || rise > 0) higher++;
+      else lower++;
     }
     if (higher + lower === edges) inner++;
   }

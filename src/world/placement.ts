@@ -69,11 +69,12 @@ export function boundsOfStrip({ spacing, west, north, columns, rows }: Window, s
 /** Seats instances, wherever they lie, on the ground as sampled at `spacing`. */
 export function seatAll(instances: Instances, terrain: Terrain, spacing: number, pyramid: Pyramid): Instances {
   const { x, y } = instances;
+  const across = Math.ceil(terrain.size[0] / spacing / SEAT_CELLS) + 1;
   const chunks = new Map<number, { box: number[]; which: number[] }>();
   for (let i = 0; i < instances.count; i++) {
-    const column = Math.floor(x[i] / spacing);
-    const row = Math.floor(y[i] / spacing);
-    const key = Math.floor(row / SEAT_CELLS) * 0x1000000 + Math.floor(column / SEAT_CELLS);
+    const column = (x[i] / spacing) | 0;
+    const row = (y[i] / spacing) | 0;
+    const key = ((row / SEAT_CELLS) | 0) * across + ((column / SEAT_CELLS) | 0);
     let chunk = chunks.get(key);
     if (!chunk) {
       chunk = { box: [column, row, column, row], which: [] };
