@@ -25,7 +25,7 @@ export async function bundleStudio() {
       main: 'studio/main.tsx',
       style: 'studio/styles/index.css',
       'engine-worker': 'studio/engine/worker.ts',
-      'pool-worker': 'src/entries/browser-worker.ts',
+      'pool-worker': 'studio/engine/pool-worker.ts',
     },
     outdir: OUT,
     bundle: true,
@@ -34,8 +34,6 @@ export async function bundleStudio() {
     metafile: true,
     format: 'esm',
     target: 'es2022',
-    // glTF-Transform's reader for Node imports these on use, which is never.
-    external: ['node:fs', 'node:path'],
     loader: { '.woff2': 'file' },
     // glTF-Transform names these for its Node reader, which the studio never makes.
     external: ['node:fs', 'node:path'],

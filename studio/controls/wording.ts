@@ -9,6 +9,8 @@ const LABELS: ReadonlyMap<string, string> = new Map([
   ['elevation', 'Sun height'],
   ['color', 'Plant colour'],
   ['cover', 'Ground cover'],
+  ['freshWater', 'To fresh water'],
+  ['coast', 'To the coast'],
   ['crs', 'Coordinates'],
   ['lapse', 'Fall with height'],
   ['leastLake', 'Smallest lake'],

@@ -8,10 +8,12 @@ import { buildWorld } from '../../src/export/build.js';
 import { writeOutput } from '../../src/export/output.js';
 import type { Dna } from '../../src/plants/dna.js';
 import { type GrowOptions, growPlant, type PlantModel } from '../../src/plants/model.js';
+import type { Instances } from '../../src/scatter/instances.js';
 import type { Stroke } from '../../src/sculpt/stroke.js';
 import type { LearnedRecipe } from '../../src/world/learned-ground.js';
 import type { Progress, Session } from '../../src/world/pipeline.js';
 import { planWorld } from '../../src/world/plan.js';
+import type { InstanceOptions } from '../../src/world/population.js';
 import type { CheckedRecipe } from '../../src/world/recipe.js';
 import type { LiveStroke } from '../../src/world/sculptor.js';
 import { SourceMemory } from '../../src/world/source-memory.js';
@@ -26,7 +28,7 @@ import {
 import { runWorldPass } from '../../src/world/world-pass.js';
 import type { Pixels } from '../ui/bitmap.js';
 import { advance, type BrushFrame, type BrushInput } from './brushing.js';
-import { type Generated, STEP_NAMES, type StepName } from './generated.js';
+import { type Generated, STEP_NAMES, type StepName, type Subject } from './generated.js';
 import { type FileSet, studioHost } from './host.js';
 import { Painter, type Picture } from './pictures.js';
 import { landClimates, type Probe, probe } from './probe.js';
@@ -34,7 +36,7 @@ import { learnedPicture, portrait } from './samples.js';
 import { ZipOutput } from './zip-output.js';
 
 /** What the page knows of a world. */
-export interface Facts extends Pick<World, 'size' | 'seaLevel' | 'heightRange'> {
+export interface Facts extends Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'assets'> {
   readonly id: number;
   /** With the defaults that depend on the base. */
   readonly resolved: Generated['plan']['recipe'];
@@ -62,7 +64,7 @@ async function generated(
     const session = { ...plain, ...manner };
     const plan = await planWorld(recipe, session);
     const pass = await runWorldPass(plan, session);
-    return { plan, pass, world: createWorld(plan, pass) };
+    return { plan, pass, world: createWorld(plan, pass), isDraft: manner.draft ?? false };
   });
 }
 
@@ -95,12 +97,14 @@ export class Engine {
     this.worlds.set(id, made);
     for (const old of [...this.worlds.keys()].slice(0, -WORLDS_KEPT)) this.worlds.delete(old);
     const { size, seaLevel, heightRange } = made.world;
+    const assets = draft ? [] : made.world.assets;
     const ranges = { base: rangeOf(made.pass.layers.base.data), refined: rangeOf(made.pass.layers.refined.data) };
     return {
       id,
       size,
       seaLevel,
       heightRange,
+      assets,
       resolved: made.plan.recipe,
       ranges,
       landClimates: landClimates(made),
@@ -134,8 +138,12 @@ export class Engine {
     return { ...window, heights, water: heights.map(() => Number.NaN) };
   }
 
+  instances(id: number, area: Area, options: InstanceOptions): Instances {
+    return this.held(id).world.instances(area, options);
+  }
+
   /** A step's view of a window, or of the whole world at so many samples a side. */
-  picture(id: number, step: StepName, extent: Window | number, isLit: boolean): Picture {
+  picture(id: number, step: Subject, extent: Window | number, isLit: boolean): Picture {
     const held = this.held(id);
     const window = typeof extent === 'number' ? windowOver(held.world.size, extent) : extent;
     const picture = new Painter(held, window).draw(step, isLit);
@@ -150,7 +158,7 @@ export class Engine {
 
   /** The map of a recipe that is not kept. */
   async glimpse(recipe: CheckedRecipe, files: FileSet, resolution: number): Promise<Picture> {
-    const made = await generated(recipe, files, { cache: false });
+    const made = await generated(recipe, files, { cache: false }, { draft: true });
     return new Painter(made, windowOver(made.world.size, resolution)).draw('assets', true);
   }
 

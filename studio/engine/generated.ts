@@ -8,6 +8,7 @@ export interface Generated {
   readonly plan: Plan;
   readonly pass: WorldPass;
   readonly world: World;
+  readonly isDraft: boolean;
   /** The map's light, once a picture has needed it. */
   scene?: Scene;
 }
@@ -25,3 +26,6 @@ export const STEP_NAMES = [
   'assets',
 ] as const;
 export type StepName = (typeof STEP_NAMES)[number];
+
+/** A step, or the density of some assets by name. */
+export type Subject = StepName | readonly string[];

@@ -1,15 +1,15 @@
 // Each step's direct view, for any part of the world.
+
 import { type Grid, mapGrid, quantile, rangeOf } from '../../src/core/grid.js';
 import { clamp } from '../../src/core/maths.js';
 import { resize, windowOf } from '../../src/core/resample.js';
 import { coarser, grow, type Window } from '../../src/core/window.js';
-import { lightScene } from '../../src/export/map.js';
-import { drawMap } from '../../src/export/map-drawing.js';
 import { forSamplesNearRivers } from '../../src/water/carve.js';
 import { paintWindow } from '../../src/world/paint.js';
 import { MARGIN, type Shaped, shapeWindow, withoutMargin } from '../../src/world/window-pass.js';
 import { drawArrows } from './arrows.js';
-import type { Generated, StepName } from './generated.js';
+import type { Generated, Subject } from './generated.js';
+import { densityOf, mapWithPlants } from './plant-pictures.js';
 import * as ramps from './ramps.js';
 
 export interface Picture {
@@ -38,9 +38,10 @@ export class Painter {
   ) {}
 
   /** `isLit` adds the shading of the relief, which a 3D view makes for itself. */
-  draw(step: StepName, isLit: boolean): Picture {
+  draw(step: Subject, isLit: boolean): Picture {
     const { layers, terrain } = this.generated.pass;
-    const { pixels, legend } = this[step]();
+    const { pixels, legend } =
+      typeof step === 'string' ? this[step]() : this.overCoast(...densityOf(this.generated, step, this.window));
     if (isLit && step !== 'assets') {
       const early = step === 'base' || step === 'refined';
       const ground = early ? windowOf(layers[step], terrain.size, grow(this.window, MARGIN)).data : this.surface();
@@ -188,9 +189,7 @@ export class Painter {
   }
 
   private assets(): Omit<Picture, 'window'> {
-    const { pass } = this.generated;
-    this.generated.scene ??= lightScene(pass);
-    const rgb = drawMap(pass.terrain, this.generated.scene, this.shaped, paintWindow(pass.terrain, this.shaped));
+    const rgb = mapWithPlants(this.generated, this.shaped);
     const pixels = new Uint8Array((4 * rgb.length) / 3).fill(255);
     for (let from = 0, to = 0; from < rgb.length; from++, to += from % 3 === 0 ? 2 : 1) pixels[to] = rgb[from];
     return { pixels, legend: {} };

@@ -37,8 +37,9 @@ export async function learnedPicture(
 
 /** A plant from the side, on a clear ground. A tall flower is cropped to its top, where its bloom is. */
 export function portrait(plant: string | Dna): Pixels {
-  const isFlower = dnaOf(plant).kind === 'flower';
-  const model = growPlant(plant, { lod: isFlower ? 0 : 1 });
+  const dna = dnaOf(plant);
+  const isFlower = dna.kind === 'flower';
+  const model = growPlant(dna, { lod: isFlower ? 0 : 1 });
   const { positions } = model.geometry;
   const whole = Math.max(model.height, 2 * model.radius);
   const side = isFlower ? Math.min(whole, 0.55 * model.height + 0.03) : whole;

@@ -1,15 +1,17 @@
-import { Bookmark, Box, FileDown, Shovel } from 'lucide-preact';
+import { Bookmark, Box, FileDown, Mountain, Shovel } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { dnaToJson, parseDna } from '../../src/plants/dna.js';
 import type { Planting } from '../../src/plants/garden.js';
 import { genomeOf } from '../../src/plants/genes/genome.js';
 import { growPlant } from '../../src/plants/model.js';
+import { showWorld } from '../app/views.js';
 import { TextInput } from '../controls/inputs.js';
 import { attempt, notify } from '../state/notices.js';
 import { Actions, Button, Segments } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import { download } from '../ui/transfer.js';
+import { addSpecies } from '../world/placement/add-asset.js';
 import { Breeding } from './breeding.js';
 import { digUp, regrow } from './garden-state.js';
 import { Genes } from './genes.js';
@@ -57,6 +59,13 @@ export function PlantPanel({ planting }: { readonly planting: Planting }): VNode
             label="Save species"
             hint="Keeps it in the list at the left, under this name."
             onClick={() => attempt(save)}
+          />
+          <Button
+            kind="primary"
+            icon={Mountain}
+            label="Use in the world"
+            hint="Scatters it over the world, and opens the rules that place it."
+            onClick={() => attempt(() => addSpecies(dna, false) && showWorld())}
           />
         </Actions>
       </header>

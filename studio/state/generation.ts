@@ -24,7 +24,7 @@ const DRAFT_GRIDS = [65, 97, 129];
 const DRAFT_MS = 110;
 const LONGEST_DRAWING_MS = 300;
 /** Keys that act after erosion, whose true result comes soon enough that a draft would only flicker. */
-const LATE_KEYS = ['strokes', 'scatter', 'season', 'output', 'targets', 'resolution', 'heightRange', 'detail'];
+const LATE_KEYS = ['strokes', 'scatter', 'season', 'output', 'targets', 'resolution', 'heightRange'];
 const MOST_CRASHES = 3;
 
 export const shown: Signal<Shown | null> = signal(null);
@@ -69,7 +69,12 @@ async function draft(checked: CheckedRecipe): Promise<void> {
   while (nextDraft) {
     const { id, checked: wanted } = nextDraft;
     nextDraft = undefined;
-    const small = { ...wanted, simulation: Math.min(wanted.simulation, DRAFT_GRIDS[draftGrid]) };
+    // A draft shows no plants.
+    const small = {
+      ...wanted,
+      scatter: { ...wanted.scatter, enabled: false },
+      simulation: Math.min(wanted.simulation, DRAFT_GRIDS[draftGrid]),
+    };
     const started = performance.now();
     // The true result reports any fault.
     const facts = await draftEngine
@@ -93,7 +98,8 @@ function fail(error: unknown): void {
   if (good && entries[at - 1]?.text === good.text && good.revision === files.peek().revision) retract();
 }
 
-async function finish(text: string, checked: CheckedRecipe): Promise<void> {
+/** There is no text while a slider is held. */
+async function finish(text: string | undefined, checked: CheckedRecipe): Promise<void> {
   const id = ++lastId;
   const isWanted = (): boolean => id === finalId;
   const onProgress = proxy((now: Progress): void => {
@@ -107,13 +113,13 @@ async function finish(text: string, checked: CheckedRecipe): Promise<void> {
     const { revision } = files.peek();
     const facts = await finalEngine.call((engine) => engine.generate(id, checked, files.peek(), false, onProgress));
     if (!isWanted()) return;
-    [good, crashes] = [{ text, revision }, 0];
+    [good, crashes] = [text === undefined ? good : { text, revision }, 0];
     show(facts, finalEngine);
     progress.value = null;
   } catch (error) {
     if (!isWanted() || isStale(error) || error instanceof WorkerLost) return;
     progress.value = null;
-    fail(error);
+    if (text !== undefined) fail(error);
   }
 }
 
@@ -125,15 +131,19 @@ function cancelFinal(): void {
 }
 
 function update(): void {
-  const { text, checked } = recipe.peek();
+  const { text } = recipe.peek();
   const trial = preview.peek();
+  const { checked } = trial ?? recipe.peek();
+  const early = Object.entries(checked).filter(([key]) => !LATE_KEYS.includes(key));
   failure.value = null;
   if (trial || isHeld.peek()) cancelFinal();
   if (isHeld.peek()) return;
-  if (trial) return void draft(trial.checked);
   const { revision } = files.peek();
-  const early = Object.entries(checked).filter(([key]) => !LATE_KEYS.includes(key));
   const wanted = { whole: JSON.stringify([revision, checked]), early: JSON.stringify([revision, early]) };
+  if (trial && (wanted.early !== asked.early || shown.peek()?.isDraft)) void draft(checked);
+  // Rules of placement change no ground, so the true world follows their sliders from its cache.
+  else if (trial) void finish(undefined, checked);
+  if (trial) return;
   if (wanted.whole === asked.whole) {
     if (!progress.peek()) good = { text, revision };
     return;

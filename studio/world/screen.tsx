@@ -6,7 +6,7 @@ import { drawn, shown } from '../state/generation.js';
 import { report } from '../state/notices.js';
 import { followPointer } from './pointer.js';
 import { toolInHand } from './tools/tools.js';
-import { markers, step, viewport } from './view-state.js';
+import { markers, spotlight, step, viewport } from './view-state.js';
 import type { Viewport } from './viewport/viewport.js';
 
 /** Shows the latest world and step. One is drawn at a time, and those that pass meanwhile are skipped. */
@@ -21,7 +21,7 @@ function keepShowing(target: Viewport): () => void {
       isBehind = false;
       if (!world) break;
       try {
-        await target.show(world, name);
+        await target.show(world, (name === 'assets' && !world.isDraft && spotlight.peek()) || name);
         if (viewport.peek() === target)
           drawn.value = { id: world.id, step: name, isDraft: world.isDraft, time: performance.now() };
       } catch (error) {
@@ -31,7 +31,7 @@ function keepShowing(target: Viewport): () => void {
     isShowing = false;
   };
   return effect(() => {
-    void [shown.value, step.value];
+    void [shown.value, step.value, spotlight.value];
     untracked(catchUp);
   });
 }

@@ -15,3 +15,5 @@ export const legend: Signal<Legend> = signal({});
 export const probed: Signal<Probe | null> = signal(null);
 /** Dots on the ground, as x and y in metres: the swarm, or a line being drawn. */
 export const markers: Signal<Float32Array | null> = signal(null);
+/** The assets whose density the last step shows, in place of the world. */
+export const spotlight: Signal<readonly string[] | null> = signal(null);

@@ -87,5 +87,5 @@ export async function serveStudio(recipe: string | undefined, port?: number): Pr
     await close();
     throw error;
   }
-  return { url: `http://${LOOPBACK}:${ownPort()}/`, close };
+  return { url: `http://${(server.address() as AddressInfo).address}:${ownPort()}/`, close };
 }

@@ -1,6 +1,6 @@
 import type { Window } from '../../../src/core/window.js';
 import type { Area } from '../../../src/world/world.js';
-import type { StepName } from '../../engine/generated.js';
+import type { Subject } from '../../engine/generated.js';
 import type { Picture } from '../../engine/pictures.js';
 import type { Shown } from '../../state/generation.js';
 import { paintCanvas } from '../../ui/bitmap.js';
@@ -41,7 +41,7 @@ export class MapViewport implements Viewport {
   private readonly camera: MapCamera;
   private readonly life: AbortController = new AbortController();
   private readonly observer: ResizeObserver = new ResizeObserver(() => this.moved());
-  private source?: { readonly world: Shown; readonly step: StepName };
+  private source?: { readonly world: Shown; readonly step: Subject };
   /** The whole world, and then the part in sight. */
   private sheets: Sheet[] = [];
   private ring: Ring | null = null;
@@ -54,7 +54,7 @@ export class MapViewport implements Viewport {
     this.observer.observe(canvas);
   }
 
-  async show(world: Shown, step: StepName): Promise<void> {
+  async show(world: Shown, step: Subject): Promise<void> {
     const source = { world, step };
     const isSameSize = world.size.every((side, axis) => Math.abs(side / this.camera.size[axis] - 1) < 0.03);
     const whole = await this.picture(source, world.isDraft ? DRAFT_PIXELS : WHOLE_PIXELS);
@@ -120,12 +120,12 @@ export class MapViewport implements Viewport {
     cancelAnimationFrame(this.frame);
   }
 
-  private picture({ world, step }: { world: Shown; step: StepName }, extent: Window | number): Promise<Picture> {
+  private picture({ world, step }: { world: Shown; step: Subject }, extent: Window | number): Promise<Picture> {
     return world.engine.call((engine) => engine.picture(world.id, step, extent, true));
   }
 
   /** A sheet of what is in sight, if the whole world's would look soft. */
-  private async detail(source: { world: Shown; step: StepName }): Promise<Sheet[]> {
+  private async detail(source: { world: Shown; step: Subject }): Promise<Sheet[]> {
     const { centre, scale, size } = this.camera;
     const [width, height] = [this.canvas.clientWidth / scale, this.canvas.clientHeight / scale];
     const spacing = Math.max(1 / (scale * devicePixelRatio), Math.max(width, height) / MOST_DETAIL_PIXELS);

@@ -5,7 +5,7 @@ import type { WorldProvider } from '../../../src/three/provider.js';
 import { WorldView } from '../../../src/three/world-view.js';
 import type { Area } from '../../../src/world/world.js';
 import { spareEngine, WorkerLost } from '../../engine/client.js';
-import type { StepName } from '../../engine/generated.js';
+import type { StepName, Subject } from '../../engine/generated.js';
 import type { Shown } from '../../state/generation.js';
 import { quality } from '../../state/graphics.js';
 import { notify, report } from '../../state/notices.js';
@@ -19,7 +19,7 @@ const OVERLAY_PIXELS = { draft: 257, low: 513, medium: 1025, high: 1537 };
 let left: { readonly size: Size; readonly pose: Pose } | undefined;
 
 /** Steps that show the same ground share its chunks. */
-function groundOf(step: StepName): StepName {
+function groundOf(step: Subject): StepName {
   return step === 'base' || step === 'refined' ? step : 'assets';
 }
 
@@ -33,6 +33,8 @@ function providerOf(world: Shown, ground: StepName): WorldProvider {
     seaLevel,
     heightRange: world.heightRange,
     window,
+    assets: world.assets,
+    instances: (area, options) => engine.call((remote) => remote.instances(id, area, options)),
     grow: (plant, options) => spareEngine.call((remote) => remote.grow(plant, options)),
   };
 }
@@ -70,7 +72,7 @@ export class SceneViewport implements Viewport {
     );
   }
 
-  async show(world: Shown, step: StepName): Promise<void> {
+  async show(world: Shown, step: Subject): Promise<void> {
     const { view, source: before } = this;
     const ground = groundOf(step);
     const pixels = OVERLAY_PIXELS[world.isDraft ? 'draft' : quality.peek()];
@@ -90,6 +92,7 @@ export class SceneViewport implements Viewport {
     if (this.life.signal.aborted) return;
     view.setOverlay(picture && { pixels: picture.pixels, width: picture.window.columns, height: picture.window.rows });
     view.set({
+      season: world.resolved.season,
       wind: { from: world.resolved.climate.wind.from ?? 270, speed: (world.resolved.climate.wind.speed ?? 8) / 2.5 },
     });
     legend.value = picture?.legend ?? {};

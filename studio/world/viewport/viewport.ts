@@ -1,5 +1,5 @@
 import type { Area } from '../../../src/world/world.js';
-import type { StepName } from '../../engine/generated.js';
+import type { Subject } from '../../engine/generated.js';
 import type { Shown } from '../../state/generation.js';
 
 export interface Place {
@@ -15,7 +15,7 @@ export interface Ring extends Place {
 /** A way to look at the world: the map, or the 3D view. Places are in the world's metres. */
 export interface Viewport {
   /** Resolves when the world is on the screen. The one before stays until then. */
-  show(world: Shown, step: StepName): Promise<void>;
+  show(world: Shown, step: Subject): Promise<void>;
   /** Draws again where a brush has changed the ground. */
   refresh(area: Area): void;
   pick(clientX: number, clientY: number): Place | null;

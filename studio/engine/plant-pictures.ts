@@ -1,0 +1,40 @@
+import { grow, type Window } from '../../src/core/window.js';
+import { lightScene } from '../../src/export/map.js';
+import { drawMap } from '../../src/export/map-drawing.js';
+import { groundInView, markersFor } from '../../src/export/map-plants.js';
+import { densityMaps, peakDensities } from '../../src/scatter/density.js';
+import { paintWindow } from '../../src/world/paint.js';
+import { placerOf } from '../../src/world/placement.js';
+import { MARGIN, type Shaped } from '../../src/world/window-pass.js';
+import type { Generated } from './generated.js';
+import { type Ramp, spread } from './ramps.js';
+
+/** Further out, single crowns are under a pixel, and the forest's paint stands for them. */
+const CROWN_SPACING = 3;
+
+/** The map's red, green and blue, with each tree and rock once they are large enough to see. */
+export function mapWithPlants(generated: Generated, shaped: Shaped): Uint8Array {
+  const { pass, plan, world } = generated;
+  const window = grow(shaped.window, -MARGIN);
+  generated.scene ??= lightScene(pass);
+  const painted = paintWindow(pass.terrain, shaped);
+  if (window.spacing > CROWN_SPACING || generated.isDraft)
+    return drawMap(pass.terrain, generated.scene, shaped, painted);
+  const markers = markersFor(plan, window.spacing);
+  const [x, y, east, north] = groundInView(window, markers, pass.terrain.scatter.rules);
+  const classes = [
+    ...new Set(plan.scatter.assets.filter((_, i) => markers[i].radius > 0).map(({ entry }) => entry.class)),
+  ];
+  const instances = world.instances({ x, y, width: east - x, height: north - y, spacing: 8 }, { classes });
+  return drawMap(pass.terrain, { ...generated.scene, markers }, shaped, painted, instances);
+}
+
+/** Where the named assets would grow, before any budget. */
+export function densityOf({ plan, pass }: Generated, names: readonly string[], window: Window): [Float32Array, Ramp] {
+  const mapOf = plan.scatter.assets.map(({ entry }) => (names.includes(entry.name) ? 0 : -1));
+  const [peak] = peakDensities(pass.terrain.scatter.rules, mapOf, 1);
+  const colours = ['#5d6166', '#3f8a6e', '#8fcf5c', '#f8ef7a'];
+  // A rare asset has a small part of a shared density, so the scale gives most of its length to low ones.
+  const stops = spread(colours, 0, 1).map(([share, colour]) => [share ** 3 * (peak || 1), colour] as const);
+  return [densityMaps(placerOf(pass.terrain), window, mapOf, 1)[0], { title: 'Density', unit: 'a hectare', stops }];
+}

@@ -1,0 +1,126 @@
+import { ArrowLeft, Radar, Trash2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { JsonSchema } from '../../../src/world/recipe.js';
+import { recipeField } from '../../controls/field.js';
+import { Row, Select } from '../../controls/inputs.js';
+import { propertiesOf, schemaAt } from '../../controls/schema.js';
+import { SchemaControl } from '../../controls/schema-controls.js';
+import { ChoiceControl } from '../../controls/value-controls.js';
+import { biomeNames, labelFor } from '../../controls/wording.js';
+import { recipe } from '../../state/recipe.js';
+import { Button } from '../../ui/button.js';
+import { titled } from '../../ui/format.js';
+import { Section } from '../../ui/section.js';
+import { spotlight } from '../view-state.js';
+import { AmountControl, RulesControl } from './rule-controls.js';
+import { assetsUnder, inherited, type Node, nodes, opened } from './tree.js';
+
+const AMOUNTS = ['density', 'weight'];
+const CONDITIONS = [
+  ...['biomes', 'slope', 'height', 'temperature', 'precipitation', 'moisture', 'soil', 'soilDepth', 'water'],
+  ...['freshWater', 'coast', 'shade', 'mask', 'cover', 'cluster'],
+];
+const PATTERN = ['spacing', 'patchiness', 'patchSize', 'stands'];
+/** The rest say what it is, which is settled when it is added. */
+const HIDDEN = ['enabled', 'rules', 'species', 'model', 'external'];
+
+/** A condition that excludes little or nothing, to narrow from. */
+function startOf(key: string, schema: JsonSchema): unknown {
+  const own: Record<string, unknown> = {
+    biomes: biomeNames(),
+    cluster: { radius: 20, spacing: 80 },
+    cover: { grass: 1, scrub: 1, forest: 1, dirt: 1 },
+    shade: 'any',
+    mask: Object.keys(recipe.peek().checked.scatter.masks)[0],
+    soil: (schema.items as JsonSchema | undefined)?.enum,
+  };
+  const [low, high] = (schema.prefixItems ?? []) as JsonSchema[];
+  return own[key] ?? [Math.max(low.minimum ?? 0, key === 'temperature' ? -40 : 0), Math.min(high.maximum ?? 0, 10_000)];
+}
+
+function Spotlight({ node }: { readonly node: Node }): VNode {
+  const [isOn, setOn] = useState(false);
+  const names = assetsUnder(node);
+  useEffect(() => {
+    spotlight.value = isOn ? names : null;
+    return () => {
+      spotlight.value = null;
+    };
+  }, [isOn, names.join()]);
+  return (
+    <Button
+      icon={Radar}
+      label="Where"
+      hint="Colours the ground by how densely this grows there."
+      pressed={isOn}
+      onClick={() => setOn(!isOn)}
+    />
+  );
+}
+
+/** The rules of one class, group or asset. What it inherits is shown, and becomes its own when changed. */
+export function NodeEditor({ node }: { readonly node: Node }): VNode {
+  const field = recipeField('scatter', node.level, node.name);
+  const properties = propertiesOf(schemaAt('scatter', node.level, '*'));
+  const fallback: Record<string, unknown> = inherited(node);
+  const masks = Object.keys(recipe.value.checked.scatter.masks);
+  const namesAt = (level: Node['level']): string[] =>
+    nodes.value.filter((other) => other.level === level).map(({ name }) => name);
+  const choices: Record<string, string[]> = { class: namesAt('classes'), group: namesAt('groups'), mask: masks };
+  const control = (key: string): VNode => {
+    const props = { label: labelFor(key), schema: properties[key], field: field.at(key).inheriting(fallback[key]) };
+    if (key === 'rules') return <RulesControl {...props} />;
+    if (AMOUNTS.includes(key)) return <AmountControl key={key} {...props} />;
+    return choices[key] ? (
+      <ChoiceControl key={key} {...props} options={choices[key]} />
+    ) : (
+      <SchemaControl key={key} {...props} />
+    );
+  };
+  const holds = (key: string): boolean => (field.at(key).value ?? fallback[key]) !== undefined;
+  const unused = CONDITIONS.filter((key) => !holds(key) && (key !== 'mask' || masks.length > 0));
+  const others = Object.keys(properties).filter(
+    (key) => ![...AMOUNTS, ...CONDITIONS, ...PATTERN, ...HIDDEN].includes(key),
+  );
+  const close = (): void => {
+    opened.value = null;
+  };
+  const place = node.parent
+    ? `in ${[node.parent.name, node.parent.parent?.name].filter(Boolean).join(', ')}`
+    : 'a class';
+  return (
+    <>
+      <header class="node-head">
+        <Button kind="icon" icon={ArrowLeft} label="Back to all assets" onClick={close} />
+        <h3>
+          {titled(node.name)} <small>{place}</small>
+        </h3>
+        <Spotlight node={node} />
+        {!node.standard && (
+          <Button kind="icon" icon={Trash2} label={`Remove ${node.name}`} onClick={() => field.set(undefined)} />
+        )}
+      </header>
+      {AMOUNTS.filter(
+        (key) => key === 'density' || holds(key) || (node.level === 'assets' && !node.traits.density),
+      ).map(control)}
+      <Section title="Where it grows">
+        {CONDITIONS.filter(holds).map(control)}
+        <Row label="Limit by" hint="Adds a condition on where it grows.">
+          <Select
+            label="Add a condition"
+            value={undefined}
+            none="Choose…"
+            options={unused}
+            onChange={(key) => key && field.at(key).set(startOf(key, properties[key]))}
+          />
+        </Row>
+      </Section>
+      {control('rules')}
+      <Section title="Pattern">{PATTERN.map(control)}</Section>
+      <Section title="Size and look" startsOpen={false}>
+        {others.map(control)}
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { Plus, Trash2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { Rule } from '../../../src/scatter/schema.js';
+import { Row, Select, Toggle } from '../../controls/inputs.js';
+import { branchesOf, hintOf, propertiesOf, schemaAt } from '../../controls/schema.js';
+import { SchemaFields } from '../../controls/schema-controls.js';
+import { type ControlProps, NumberControl } from '../../controls/value-controls.js';
+import { biomeNames } from '../../controls/wording.js';
+import { Actions, Button } from '../../ui/button.js';
+import { titled } from '../../ui/format.js';
+import { Section } from '../../ui/section.js';
+import { nodes } from './tree.js';
+
+const MANNERS = { 'keeps away from': 'repel', 'stands near': 'attract' } as const;
+
+/** One number, or one for each biome. */
+export function AmountControl({ label, schema, field }: ControlProps): VNode {
+  const amount = { ...branchesOf(schema)[0], description: schema.description };
+  const byBiome = typeof field.value === 'object' ? (field.value as Record<string, number>) : undefined;
+  const largest = byBiome ? Math.max(0, ...Object.values(byBiome)) : ((field.value as number | undefined) ?? 1);
+  const travel = { least: 0, greatest: label === 'Density' ? 20_000 : 20, usual: label === 'Density' ? 10 : 1 };
+  const toggle = (): void =>
+    field.set(byBiome ? largest : Object.fromEntries(biomeNames().map((name) => [name, largest])));
+  const isEach = (
+    <Row
+      label="By biome"
+      hint={`Gives each biome a ${label.toLowerCase()} of its own.`}
+      onReset={byBiome && field.written ? () => field.set(undefined) : undefined}
+    >
+      <Toggle label={`${label} by biome`} value={byBiome !== undefined} onChange={toggle} />
+    </Row>
+  );
+  if (!byBiome)
+    return (
+      <>
+        <NumberControl label={label} schema={{ default: 1, ...amount }} field={field} travel={travel} />
+        {isEach}
+      </>
+    );
+  return (
+    <Section
+      title={`${label} in each biome`}
+      look="more"
+      hint={hintOf(schema)}
+      startsOpen={field.written !== undefined || label === 'Weight'}
+    >
+      {biomeNames().map((name) => (
+        <NumberControl
+          key={name}
+          label={titled(name)}
+          schema={{ ...amount, default: 0 }}
+          field={field.at(name)}
+          travel={travel}
+          isRequired
+        />
+      ))}
+      {isEach}
+    </Section>
+  );
+}
+
+/** Rules towards other assets, as sentences. */
+export function RulesControl({ schema, field }: ControlProps): VNode {
+  const rules = (field.value ?? []) as Rule[];
+  const others = nodes.value.map(({ name }) => name);
+  const ruleSchema = schemaAt('scatter', 'assets', '*', 'rules', '*');
+  const card = ({ repel, attract, distance }: Rule, index: number): VNode => {
+    const [manner, other] =
+      repel === undefined ? (['stands near', attract] as const) : (['keeps away from', repel] as const);
+    const change = (how: string | undefined, whom: string | undefined): void =>
+      field.at(index).set({ [MANNERS[how as keyof typeof MANNERS]]: whom, distance });
+    const remove = (
+      <Button
+        kind="icon"
+        icon={Trash2}
+        label={`Remove rule ${index + 1}`}
+        onClick={() => field.set(rules.toSpliced(index, 1))}
+      />
+    );
+    return (
+      <Section key={index} title={`${titled(manner)} ${other}`} look="card" actions={remove}>
+        <div class="row" data-hint={hintOf(propertiesOf(ruleSchema)[MANNERS[manner]])}>
+          <Select
+            label={`Rule ${index + 1}`}
+            value={manner}
+            options={Object.keys(MANNERS)}
+            onChange={(how) => change(how, other)}
+          />
+          <Select
+            label={`Other of rule ${index + 1}`}
+            value={other}
+            options={others}
+            onChange={(whom) => change(manner, whom)}
+          />
+        </div>
+        <SchemaFields
+          schema={ruleSchema}
+          field={field.at(index)}
+          only={attract ? ['distance', 'strength'] : ['distance']}
+        />
+      </Section>
+    );
+  };
+  return (
+    <Section title="Neighbours" hint={hintOf(schema)}>
+      {rules.map(card)}
+      <Actions>
+        <Button
+          icon={Plus}
+          label="Add a rule"
+          onClick={() => field.set([...rules, { repel: 'rocks', distance: 10 }])}
+        />
+      </Actions>
+    </Section>
+  );
+}
