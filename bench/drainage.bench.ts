@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { mapGrid } from '../src/core/grid.js';
 import { noiseGrid } from '../src/core/noise.js';
 import { withKernels } from '../src/core/terrain-kernels.js';
-import { drain, NO_JITTER, openOutlets, Router } from '../src/water/drainage.js';
+import { NO_JITTER, openOutlets, Router } from '../src/water/drainage.js';
 import { type Benchmark, median } from './measure.js';
 
 const SIDE = 1024;
@@ -51,11 +51,18 @@ export const run: Benchmark = async (report, skip): Promise<void> => {
         );
       });
     });
+  // As the peer does, it takes heights and gives back two grids: the filled heights and the flow.
+  const fillAndAccumulate = (): Float32Array[] =>
+    withKernels((kernels) => {
+      const [ground, flow] = [kernels.put(heights.data), kernels.floats(count, 1)];
+      new Router(kernels, heights, outlets).route(ground, flow, NO_JITTER, ground);
+      return [ground, flow].map((address) => kernels.f32(address, count).slice());
+    });
   const contests = [
     {
       peer: 'richdem',
       name: 'Fill and accumulate 1024², against RichDEM',
-      ours: (): number => timed(() => drain(heights, outlets, 1)),
+      ours: (): number => timed(fillAndAccumulate),
     },
     { peer: 'fastscape', name: 'A stream-power step at 1024², against Fastscape', ours: streamPowerStep },
   ];

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { build } from '../src/entries/node.js';
 import type { WorldWindow } from '../src/world/world.js';
+import { writeSheet } from './picture-sheet.js';
 
 const PRESETS = ['island', 'continent', 'alpine', 'desert', 'tropics', 'valley'];
 const folder = mkdtempSync(join(tmpdir(), 'verdure-pictures-'));
@@ -23,36 +24,13 @@ function shaded({ columns, rows, spacing, heights, water }: WorldWindow): Promis
     .toBuffer();
 }
 
-async function sheet(
-  name: string,
-  pictures: readonly (string | Buffer)[],
-  across: number,
-  side: number,
-): Promise<void> {
-  const pitch = side + 4;
-  const tiles = await Promise.all(
-    pictures.map(async (picture, i) => ({
-      input: await sharp(picture).resize(side, side).toBuffer(),
-      left: (i % across) * pitch,
-      top: Math.floor(i / across) * pitch,
-    })),
-  );
-  const create = {
-    width: across * pitch - 4,
-    height: Math.ceil(pictures.length / across) * pitch - 4,
-    channels: 3,
-    background: 'white',
-  } as const;
-  await sharp({ create }).composite(tiles).jpeg({ quality: 82, mozjpeg: true }).toFile(`docs/images/${name}.jpg`);
-}
-
 const [maps, beforeAndAfter, zooms]: (string | Buffer)[][] = [[], [], []];
 for (const preset of PRESETS) {
   for (const enabled of [false, true]) {
     const out = join(folder, `${preset}-${enabled}`);
     const { world } = await build(preset, {
       out,
-      set: [`erosion.enabled=${enabled}`, `resolution=${enabled ? 2049 : 17}`],
+      set: [`erosion.enabled=${enabled}`, `resolution=${enabled ? 2049 : 17}`, `scatter.enabled=${enabled}`],
     });
     const [side] = world.size;
     beforeAndAfter.push(await shaded(world.window({ x: 0, y: 0, width: side, height: side, spacing: side / 1024 })));
@@ -67,7 +45,7 @@ for (const preset of PRESETS) {
     }
   }
 }
-await sheet('presets', maps, 3, 640);
-await sheet('erosion', beforeAndAfter, 4, 480);
-await sheet('detail', zooms, 3, 513);
+await writeSheet('presets', maps, 3, 640);
+await writeSheet('erosion', beforeAndAfter, 4, 480);
+await writeSheet('detail', zooms, 3, 513);
 rmSync(folder, { recursive: true });

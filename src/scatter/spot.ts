@@ -142,7 +142,8 @@ export class Spot {
     const level = Math.max(levels[a], levels[a + 1], levels[b], levels[b + 1]);
     const lowest = Math.min(heights[a], heights[a + 1], heights[b], heights[b + 1]);
     const relief = Math.max(heights[a], heights[a + 1], heights[b], heights[b + 1]) - lowest;
-    return Math.min(lowest - 0.05, this.height() - 0.1 - 0.15 * relief) - level;
+    // Finer samples curve between the corners, and may dip below the lowest.
+    return lowest - 0.1 - 0.15 * relief - level;
   }
 
   private slope(): number {

@@ -24,7 +24,7 @@ export interface Cover extends Pick<Soil, 'soilDepth' | 'sand' | 'gravel' | 'wet
   readonly colours: Float32Array;
 }
 
-export const SNOW_LINES: Record<Season, number> = { spring: 0.5, summer: -3, autumn: -1.5, winter: 8.5 };
+export const SNOW_LINES: Record<Season, number> = { spring: 1.5, summer: -3, autumn: -1.5, winter: 11 };
 /** The colour that a wholly seasonal biome leans to, and how far. */
 const SEASON_COLOURS: Record<Season, readonly [number, number]> = {
   spring: [0x86b444, 0.45],
