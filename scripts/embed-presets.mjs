@@ -1,4 +1,5 @@
 // Each presets/KIND folder becomes KIND-presets.ts, a table of its files' text, so that browsers have them too.
+// The engines' scripts become engine-files.ts likewise.
 import { basename, extname } from 'node:path';
 import { filesUnder, foldersIn, GENERATED, textOf, writeText } from './files.mjs';
 
@@ -9,4 +10,8 @@ export function embedPresets() {
     const table = `export const texts: Readonly<Record<string, string>> = ${JSON.stringify(texts, null, 1)};\n`;
     writeText(`${GENERATED}/${kind}-presets.ts`, `// Generated from presets/${kind}.\n${table}`);
   }
+  const files = filesUnder('engines', /\.(md|py|cs|gd|gdshader|godot|tscn)$/);
+  const texts = Object.fromEntries(files.map((path) => [path.slice('engines/'.length), textOf(path)]));
+  const table = `export const texts: Readonly<Record<string, string>> = ${JSON.stringify(texts, null, 1)};\n`;
+  writeText(`${GENERATED}/engine-files.ts`, `// Generated from engines/.\n${table}`);
 }

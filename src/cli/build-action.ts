@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import { InputError, messageOf } from '../core/errors.js';
 import { buildWatching } from '../node/build.js';
+import { parseTargets } from '../world/targets-schema.js';
 import { startProgressBar } from './progress-bar.js';
 import { printJson, warn } from './terminal.js';
 
@@ -10,6 +11,7 @@ export interface BuildFlags {
   readonly resolution?: number;
   readonly threads?: number;
   readonly set?: readonly string[];
+  readonly target?: readonly string[];
   readonly watch?: boolean;
   readonly cache: boolean;
   readonly json?: boolean;
@@ -41,6 +43,7 @@ async function buildOnce(
     threads,
     cache,
     set,
+    targets: parseTargets(flags.target?.flatMap((list) => list.split(',')) ?? []),
     signal,
     onProgress,
     onWarning: (message: string): void => void warnings.push(message),

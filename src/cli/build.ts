@@ -12,6 +12,7 @@ export function addBuildCommand(program: Command): void {
     .option('--resolution <n>', 'samples on the longer side', numberFrom(17, 32769, 'whole'))
     .option('--threads <n>', 'worker threads (default: one a core, at most 8)', numberFrom(1, 256, 'whole'))
     .option('--set <key=value>', 'change one key of the recipe; may be repeated', collect)
+    .option('--target <list>', 'also write unreal, unity, godot, gltf or tiles; separate several with commas', collect)
     .option('--watch', 'build again whenever the recipe or a file that it names changes')
     .option('--no-cache', 'neither use nor keep the results of stages')
     .option('--json', 'print the result as JSON')

@@ -10,6 +10,7 @@ import { SOIL_TYPES } from '../landform/soil.js';
 import { PAINT_LAYERS } from '../world/biome-types.js';
 import type { Session } from '../world/pipeline.js';
 import type { Plan } from '../world/plan.js';
+import type { Target } from '../world/targets-schema.js';
 import { biomeList } from '../world/world.js';
 import { runWorldPass, type WorldPass } from '../world/world-pass.js';
 import { describePlacement, placementWarnings, surveyJob } from './census.js';
@@ -21,10 +22,19 @@ import { meshJob, Nursery } from './meshes.js';
 import { type Output, writeOutput } from './output.js';
 import { rasterJob, writeRasters } from './rasters.js';
 import { riversGeoJson } from './rivers-geojson.js';
+import { checkTargets, TARGET_JOBS, writeTargets } from './targets/targets.js';
 import { releasePlacer, stamped } from './thread-placer.js';
 
 /** All that a worker thread can be asked to do. */
-export const JOBS: readonly Job<never, unknown>[] = [noiseJob, rasterJob, mapJob, surveyJob, densityJob, meshJob];
+export const JOBS: readonly Job<never, unknown>[] = [
+  noiseJob,
+  rasterJob,
+  mapJob,
+  surveyJob,
+  densityJob,
+  meshJob,
+  ...TARGET_JOBS,
+];
 
 const WORLD_JSON_VERSION = 1;
 
@@ -74,7 +84,13 @@ function climateTiff(grid: Grid, size: Size, codecs: Codecs): Uint8Array {
 }
 
 /** Generates a world and writes a build's files. */
-export async function buildWorld(plan: Plan, output: Output, session: Session): Promise<WorldPass> {
+export async function buildWorld(
+  plan: Plan,
+  output: Output,
+  session: Session,
+  targets: readonly Target[] = [],
+): Promise<WorldPass> {
+  if (targets.length > 0) checkTargets(plan);
   const { recipe } = plan;
   const { pool, host, signal } = session;
   const window = windowOver(recipe.size, recipe.resolution);
@@ -89,6 +105,7 @@ export async function buildWorld(plan: Plan, output: Output, session: Session): 
     (samples(window) + 2 * samples(plan.window)) / pool.threads,
     sharesPass ? 0 : samples(mapWindow) / pool.threads,
     (4 * samples(plan.window)) / pool.threads,
+    targets.length > 0 ? (12 * samples(plan.window) + targets.length * samples(window)) / pool.threads : 0,
   ];
   const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
   const step =
@@ -127,6 +144,10 @@ export async function buildWorld(plan: Plan, output: Output, session: Session): 
   await ahead;
   const meshes = await nursery.write(output, counts, step('meshes', 4));
   for (const message of placementWarnings(plan, survey, counts)) session.warn(message);
+  await writeTargets(targets, plan, { terrain, cuts }, output, {
+    ...session,
+    report: (progress) => step(progress.step, 5)(progress.fraction),
+  });
 
   releasePlacer();
 

@@ -56,7 +56,12 @@ function attributesOf(
 }
 
 /** Adds a plant to a document as one mesh, which any number of nodes may share. Register KHRMaterialsSpecular to write it. */
-export function addPlantMesh(document: Document, model: PlantModel, codecs: Codecs = portableCodecs): Mesh {
+export function addPlantMesh(
+  document: Document,
+  model: PlantModel,
+  codecs: Codecs = portableCodecs,
+  materials: Map<PlantMaterial, Material> = new Map(),
+): Mesh {
   const buffer = document.getRoot().listBuffers()[0] ?? document.createBuffer();
   const accessor = (): Accessor => document.createAccessor().setBuffer(buffer);
   const mesh = document.createMesh(model.name);
@@ -69,10 +74,12 @@ export function addPlantMesh(document: Document, model: PlantModel, codecs: Code
     }
     const indices = end - first < 0xffff ? new Uint16Array(count) : new Uint32Array(count);
     for (let at = 0; at < count; at++) indices[at] = used[at] - first;
+    const source = model.materials[group];
+    materials.set(source, materials.get(source) ?? addMaterial(document, model.name, source, codecs));
     const primitive = document
       .createPrimitive()
       .setIndices(accessor().setArray(indices))
-      .setMaterial(addMaterial(document, model.name, model.materials[group], codecs));
+      .setMaterial(materials.get(source) as Material);
     for (const [semantic, type, values] of attributesOf(model.geometry, first, end)) {
       primitive.setAttribute(semantic, accessor().setType(type).setArray(values));
     }

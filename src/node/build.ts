@@ -3,6 +3,7 @@ import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../worl
 import type { StageRecord } from '../world/pipeline.js';
 import { planWorld } from '../world/plan.js';
 import type { Recipe } from '../world/recipe.js';
+import { parseTargets, type Target } from '../world/targets-schema.js';
 import { createWorld, type GenerateOptions, generateOn, type World, withSession } from '../world/world.js';
 import { BuildFolder } from './build-folder.js';
 import { nodeHost } from './host.js';
@@ -16,6 +17,8 @@ export interface NodeOptions extends GenerateOptions {
 export interface BuildOptions extends NodeOptions {
   /** The folder to write. */
   readonly out: string;
+  /** Engines and formats to write a folder for, as with `--target`. */
+  readonly targets?: readonly Target[];
 }
 
 export interface BuildResult {
@@ -48,13 +51,14 @@ export async function buildWatching(
   options: BuildOptions,
   onUse?: (path: string) => void,
 ): Promise<BuildResult> {
+  const targets = parseTargets(options.targets ?? []);
   const loaded = await loadRecipe(recipe, options.set);
   return withSession(nodeHost(loaded.folder, onUse), options, async (session) => {
     const plan = await planWorld(loaded.recipe, session);
     const folder = await BuildFolder.open(options.out);
     try {
       await folder.claim(MAIN_FILES);
-      const pass = await buildWorld(plan, folder, session);
+      const pass = await buildWorld(plan, folder, session, targets);
       session.signal?.throwIfAborted();
       return { files: await folder.commit(), world: createWorld(plan, pass), stages: pass.stages };
     } finally {

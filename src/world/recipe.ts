@@ -12,6 +12,7 @@ import { waterSchema } from '../water/water.js';
 import { biomeEditsSchema } from './biome-types.js';
 import { scatterSchema } from './scatter-recipe.js';
 import { layerSchema, maskSchema } from './sources.js';
+import { targetsSchema } from './targets-schema.js';
 
 export const RECIPE_VERSION = 1;
 export const MAX_RESOLUTION: number = 32_769;
@@ -101,6 +102,7 @@ export const recipeSchema = z.strictObject({
       walkableSlope: quantity('°', 1, 89, 'Steepest ground in the walkable mask.').default(35),
     })
     .prefault({}),
+  targets: targetsSchema.describe('Options of the engine targets that a build is asked for.').prefault({}),
 });
 
 /** A recipe as a user writes it: every key is optional. */

@@ -1,0 +1,34 @@
+// The world's own colour and normals, with the grain of each paint layer laid over them.
+shader_type spatial;
+
+uniform sampler2D world_colour : source_color, filter_linear_mipmap_anisotropic, repeat_disable;
+uniform sampler2D world_normal : hint_normal, filter_linear_mipmap_anisotropic, repeat_disable;
+uniform sampler2DArray weights : filter_linear_mipmap, repeat_disable;
+uniform sampler2DArray colours : source_color, filter_linear_mipmap_anisotropic, repeat_enable;
+uniform sampler2DArray normals : filter_linear_mipmap_anisotropic, repeat_enable;
+uniform float metres[8];
+
+varying vec2 place;
+
+void vertex() {
+	place = VERTEX.xz;
+}
+
+void fragment() {
+	vec3 grain = vec3(0.0);
+	vec2 bumps = vec2(0.0);
+	float roughness = 0.0;
+	for (int layer = 0; layer < 8; layer++) {
+		float weight = texture(weights, vec3(UV, float(layer))).r;
+		vec3 tile = vec3(place / metres[layer], float(layer));
+		vec4 surface = texture(normals, tile);
+		// The last mipmap is the layer's mean colour.
+		grain += weight * texture(colours, tile).rgb / textureLod(colours, tile, 16.0).rgb;
+		bumps += weight * (surface.xy - 0.5);
+		roughness += weight * surface.a;
+	}
+	ALBEDO = texture(world_colour, UV).rgb * grain;
+	NORMAL_MAP = vec3(clamp(texture(world_normal, UV).xy + bumps, 0.0, 1.0), 1.0);
+	ROUGHNESS = roughness;
+	SPECULAR = 0.2;
+}

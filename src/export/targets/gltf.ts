@@ -1,0 +1,136 @@
+import type { Document, Mesh, Node } from '@gltf-transform/core';
+import { EXTMeshGPUInstancing } from '@gltf-transform/extensions';
+import { cos, RADIANS_PER_DEGREE, sin } from '../../core/maths.js';
+import { windowOver } from '../../core/window.js';
+import type { Lod } from '../../plants/options.js';
+import { writeOutput } from '../output.js';
+import { askedResolution, type Delivery, GLTF_FRAME, noteResize } from './delivery.js';
+import type { Flora, Group } from './flora.js';
+import { addAccessor, createDocument, encodeGlb } from './glb.js';
+import { addGround, MAX_MESH_SAMPLES } from './ground-mesh.js';
+import { Dressing, writeGroups, writeInstances, writeKit } from './kit.js';
+import { addPlantMeshes } from './plant-meshes.js';
+import { extentOf, type Sheet, wholeOf } from './sheet.js';
+import { writeSheet } from './sheet-files.js';
+import type { Spots } from './surface.js';
+import { addWater } from './water-mesh.js';
+
+function rotationOf(yaw: number): [number, number, number, number] {
+  return [0, sin((yaw * RADIANS_PER_DEGREE) / 2), 0, cos((yaw * RADIANS_PER_DEGREE) / 2)];
+}
+
+/** The share of each plant that fits. Rare classes stay whole, and the rest split what is left of `most` evenly. */
+export function sharesWithin(plants: readonly { class: string; count: number }[], most: number): number[] {
+  const totals = new Map<string, number>();
+  for (const plant of plants) totals.set(plant.class, (totals.get(plant.class) ?? 0) + plant.count);
+  const shares = new Map<string, number>();
+  // Trees make the picture, so they count as several classes.
+  const weightOf = (name: string): number => (name === 'trees' ? 8 : 1);
+  const classes = [...totals].sort(([a, first], [b, second]) => first / weightOf(a) - second / weightOf(b));
+  let [left, weights] = [most, classes.reduce((sum, [name]) => sum + weightOf(name), 0)];
+  for (const [name, total] of classes) {
+    const kept = Math.min(total, (left * weightOf(name)) / weights);
+    shares.set(name, total > 0 ? kept / total : 1);
+    [left, weights] = [left - kept, weights - weightOf(name)];
+  }
+  return plants.map((plant) => shares.get(plant.class) as number);
+}
+
+function instancedNode(document: Document, flora: Flora, { x, y, z }: Spots, { first, count }: Group): Node {
+  const [places, turns, scales] = [3, 4, 3].map((size) => new Float32Array(size * count));
+  for (let i = 0, from = first; i < count; i++, from++) {
+    places.set(GLTF_FRAME.place(x[from], y[from], z[from]), 3 * i);
+    turns.set(rotationOf(flora.yaw[from]), 4 * i);
+    scales.fill(flora.scale[from], 3 * i, 3 * i + 3);
+  }
+  const batch = document
+    .createExtension(EXTMeshGPUInstancing)
+    .createInstancedMesh()
+    .setAttribute('TRANSLATION', addAccessor(document, 'VEC3', places))
+    .setAttribute('ROTATION', addAccessor(document, 'VEC4', turns))
+    .setAttribute('SCALE', addAccessor(document, 'VEC3', scales));
+  return document.createNode().setExtension(EXTMeshGPUInstancing.EXTENSION_NAME, batch);
+}
+
+/** A node for each cell that holds its plants, and how many those are. A mere name becomes an empty node. */
+async function addPlants(
+  document: Document,
+  { stock, plan, session }: Delivery,
+  spots: Spots,
+): Promise<[Node[], number]> {
+  const { flora } = stock;
+  const { instancing, detail, plants: most } = plan.recipe.targets.gltf;
+  const shares = sharesWithin(flora.plants, instancing ? Infinity : most);
+  const owed = flora.plants.map(() => 0);
+  const meshes: Mesh[][][] = [];
+  const meshOf = async ({ plant, variant }: Group): Promise<Mesh | undefined> => {
+    const { id, model, variants } = flora.plants[plant];
+    const order = model ? { id, model } : { id, variants, season: plan.recipe.season };
+    meshes[plant] ??= await addPlantMeshes(document, order, [detail as Lod], session.host.codecs);
+    return meshes[plant][variant]?.[0];
+  };
+  const cells = new Map<string, Node>();
+  let placed = 0;
+  for (const group of flora.groups) {
+    const { id, name, kind } = flora.plants[group.plant];
+    const chosen = [];
+    for (let i = group.first; i < group.first + group.count; i++) {
+      owed[group.plant] += shares[group.plant];
+      if (owed[group.plant] < 1) continue;
+      owed[group.plant]--;
+      chosen.push(i);
+    }
+    const mesh = chosen.length > 0 ? await meshOf(group) : undefined;
+    if (chosen.length === 0 || (!mesh && kind !== 'name')) continue;
+    const key = `plants_${group.cell.join('_')}`;
+    const cell = cells.get(key) ?? document.createNode(key);
+    cells.set(key, cell);
+    placed += chosen.length;
+    if (instancing && mesh) {
+      cell.addChild(instancedNode(document, flora, spots, group).setName(`${id}_${group.first}`).setMesh(mesh));
+      continue;
+    }
+    for (const i of chosen) {
+      const node = document
+        .createNode(`${id}_${i}`)
+        .setTranslation(GLTF_FRAME.place(spots.x[i], spots.y[i], spots.z[i]))
+        .setRotation(rotationOf(flora.yaw[i]))
+        .setScale([flora.scale[i], flora.scale[i], flora.scale[i]]);
+      cell.addChild(mesh ? node.setMesh(mesh) : node.setExtras({ asset: name }));
+    }
+  }
+  if (shares.some((share) => share < 1)) {
+    session.warn(
+      `gltf: world.glb holds ${placed} of the ${spots.z.length} instances, so that editors can open it. Raise targets.gltf.plants, or set targets.gltf.instancing for all.`,
+    );
+  }
+  return [[...cells.values()], placed];
+}
+
+export async function writeGltf(delivery: Delivery): Promise<void> {
+  const { plan, session, output } = delivery;
+  const options = plan.recipe.targets.gltf;
+  const samples = Math.min(askedResolution(delivery), MAX_MESH_SAMPLES);
+  noteResize(delivery, samples, 'a larger mesh would not open in an editor');
+  const { columns, rows, spacing } = windowOver(delivery.size, samples);
+  const sheet: Sheet = { columns, rows, spacing: [spacing, spacing] };
+  const rasters = await writeSheet(delivery, sheet, wholeOf(sheet), { metres: true, colour: true });
+  const document = createDocument(plan.credits);
+  const ground = addGround(document, sheet, rasters, session.host.codecs, options.error);
+  const dressing = new Dressing(delivery, sheet, spacing).add(wholeOf(sheet), ground.surface, rasters.pools);
+  const [plants, placed] = await addPlants(document, delivery, dressing.instances);
+  const groups = Object.entries({ ground: ground.nodes, water: addWater(document, dressing), plants })
+    .filter(([, nodes]) => nodes.length > 0)
+    .map(([name, nodes]) => nodes.reduce((group, node) => group.addChild(node), document.createNode(name)));
+  await writeOutput(output, 'world.glb', await encodeGlb(document, groups, options.compression));
+  await writeGroups(delivery);
+  await writeInstances(delivery, GLTF_FRAME, dressing.instances);
+  const { error, triangles } = ground;
+  await writeKit(
+    { ...delivery, size: extentOf(sheet) },
+    GLTF_FRAME,
+    dressing,
+    { samples: [columns, rows], spacing, error, triangles, placed },
+    { error, triangles, placed, chunks: ground.nodes.length, farthest: Math.ceil(3 * Math.max(...delivery.size)) },
+  );
+}

@@ -1,0 +1,100 @@
+import { type Document, type Material, type Node, TextureInfo } from '@gltf-transform/core';
+import { KHRMaterialsSpecular } from '@gltf-transform/extensions';
+import type { Grid } from '../../core/grid.js';
+import type { Codecs } from '../../core/host.js';
+import { hypot } from '../../core/maths.js';
+import { joinBytes } from '../../core/portable-codecs.js';
+import { encodePng, pngHead, pngTail } from '../../formats/png-writer.js';
+import { AdaptiveMesh, type MeshChunk } from './adaptive-mesh.js';
+import { addPrimitive } from './glb.js';
+import { bakeNormals, type VertexSlopes, vertexSlopes } from './ground-normals.js';
+import type { Sheet } from './sheet.js';
+import { COLOUR, type Rasters } from './sheet-files.js';
+import type { Surface } from './surface.js';
+
+/** A larger mesh would not open in an editor. */
+export const MAX_MESH_SAMPLES: number = 4097;
+const CHUNK_CELLS = 256;
+
+export interface GroundMesh {
+  readonly nodes: Node[];
+  readonly surface: Surface;
+  readonly triangles: number;
+  /** In metres. */
+  readonly error: number;
+}
+
+function addMaterial(document: Document, colour: Uint8Array, normal: Uint8Array): Material {
+  const [base, bumps] = Object.entries({ colour, normal }).map(([name, png]) =>
+    document.createTexture(`ground_${name}`).setMimeType('image/png').setImage(png),
+  );
+  // Seen at a low angle, a whole landscape would otherwise have a grey sheen.
+  const matt = document.createExtension(KHRMaterialsSpecular).createSpecular().setSpecularFactor(0.1);
+  const material = document
+    .createMaterial('ground')
+    .setBaseColorTexture(base)
+    .setNormalTexture(bumps)
+    .setMetallicFactor(0)
+    .setRoughnessFactor(0.95)
+    .setExtension(KHRMaterialsSpecular.EXTENSION_NAME, matt);
+  for (const info of [material.getBaseColorTextureInfo(), material.getNormalTextureInfo()] as TextureInfo[]) {
+    info.setMinFilter(TextureInfo.MinFilter.LINEAR_MIPMAP_LINEAR).setMagFilter(TextureInfo.MagFilter.LINEAR);
+    info.setWrapS(TextureInfo.WrapMode.CLAMP_TO_EDGE).setWrapT(TextureInfo.WrapMode.CLAMP_TO_EDGE);
+  }
+  return material;
+}
+
+function attributesOf(
+  { columns, rows, data }: Grid,
+  spacing: number,
+  { samples }: MeshChunk,
+  [east, south]: VertexSlopes,
+): Parameters<typeof addPrimitive>[1] {
+  const [POSITION, NORMAL, TANGENT, TEXCOORD_0] = [3, 3, 4, 2].map((size) => new Float32Array(size * samples.length));
+  for (let i = 0; i < samples.length; i++) {
+    const sample = samples[i];
+    const column = sample % columns;
+    const row = (sample - column) / columns;
+    const length = hypot(east[sample], 1, south[sample]);
+    const level = hypot(east[sample], 1);
+    POSITION[3 * i] = column * spacing;
+    POSITION[3 * i + 1] = data[sample];
+    POSITION[3 * i + 2] = (row - rows + 1) * spacing;
+    NORMAL[3 * i] = -east[sample] / length;
+    NORMAL[3 * i + 1] = 1 / length;
+    NORMAL[3 * i + 2] = -south[sample] / length;
+    TANGENT[4 * i] = 1 / level;
+    TANGENT[4 * i + 1] = east[sample] / level;
+    TANGENT[4 * i + 3] = 1;
+    TEXCOORD_0[2 * i] = (column + 0.5) / columns;
+    TEXCOORD_0[2 * i + 1] = (row + 0.5) / rows;
+  }
+  return { POSITION, NORMAL, TANGENT, TEXCOORD_0 };
+}
+
+/** A node for each chunk of a sheet with square cells, all under one colour texture and one normal texture. */
+export function addGround(
+  document: Document,
+  { columns, rows, spacing: [spacing] }: Sheet,
+  { metres, colour }: Rasters,
+  codecs: Codecs,
+  error: number = Number((spacing / 6).toPrecision(2)),
+): GroundMesh {
+  const grid = { columns, rows, data: metres };
+  const mesh = new AdaptiveMesh(grid, error, CHUNK_CELLS);
+  const chunks = mesh.chunks();
+  const slopes = vertexSlopes(grid, spacing, chunks);
+  const layout = { columns, rows, ...COLOUR };
+  const material = addMaterial(
+    document,
+    joinBytes([pngHead(layout), ...colour.map(({ bytes }) => bytes), pngTail(colour)]),
+    encodePng(bakeNormals(grid, spacing, chunks, slopes), layout, codecs),
+  );
+  const nodes = chunks.map((chunk) => {
+    const name = `ground_x${chunk.column}_y${chunk.row}`;
+    const primitive = addPrimitive(document, attributesOf(grid, spacing, chunk, slopes), chunk.indices);
+    return document.createNode(name).setMesh(document.createMesh(name).addPrimitive(primitive.setMaterial(material)));
+  });
+  const triangles = chunks.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+  return { nodes, triangles, error, surface: (column, row) => mesh.heightAt(column, row) };
+}

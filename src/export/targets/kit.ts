@@ -1,0 +1,190 @@
+// The files that every target holds beside its ground, and the parts of import.json that list them.
+import { texts } from '../../core/generated/engine-files.js';
+import { VERSION } from '../../core/generated/release.js';
+import { bytesOf } from '../../formats/bytes.js';
+import { encodePng } from '../../formats/png-writer.js';
+import { findName } from '../../scatter/catalogue.js';
+import { PAINT_LAYERS } from '../../world/biome-types.js';
+import { featuresOf } from '../features.js';
+import { writeOutput } from '../output.js';
+import type { Delivery, Frame } from './delivery.js';
+import { safeNames } from './flora.js';
+import { createDocument, encodeGlb } from './glb.js';
+import type { Part, Sheet } from './sheet.js';
+import { type Spots, type Surface, seat } from './surface.js';
+import { addWater, riverSpots, type Water } from './water-mesh.js';
+
+const IMPORT_VERSION = 1;
+/** Values for each instance in instances.bin: its position, its yaw in degrees, and its scale. */
+const INSTANCE = 5;
+/** The height in metres that a mere name is taken to have, for the distances at which it is drawn. */
+const UNKNOWN_HEIGHT = 10;
+
+/** Collects a target's water, and seats its rivers and instances, as the parts of its ground are written. */
+export class Dressing implements Water {
+  readonly pools: Float32Array[] = [];
+  readonly rivers: Water['rivers'];
+  readonly beds: Spots;
+  readonly instances: Spots;
+
+  constructor(
+    { terrain, stock: { flora } }: Delivery,
+    private readonly sheet: Sheet,
+    readonly spacing: number,
+  ) {
+    this.rivers = terrain.waters.rivers;
+    this.beds = riverSpots(this.rivers);
+    this.instances = { ...flora, z: new Float32Array(flora.x.length) };
+  }
+
+  add(part: Part, surface: Surface, pools: readonly Float32Array[]): this {
+    for (const spots of [this.beds, this.instances]) seat(spots, this.sheet, part, surface);
+    this.pools.push(...pools);
+    return this;
+  }
+}
+
+export function rounded(value: number): number {
+  return Math.round(1000 * value) / 1000;
+}
+
+function withAlpha(pixels: Uint8Array, share: number): Uint8Array {
+  const changed = pixels.slice();
+  for (let i = 3; i < changed.length; i += 4) changed[i] = Math.round(255 * share);
+  return changed;
+}
+
+/** A normal map's alpha is its roughness. A colour's is its height, but Unity reads that as smoothness. */
+async function writeTextures({ output, stock, session, target }: Delivery): Promise<object[]> {
+  const layers = [];
+  for (const [index, { size, metres, roughness, colour, normal }] of stock.textures.entries()) {
+    const name = PAINT_LAYERS[index];
+    const files = { colour: `textures/${name}_colour.png`, normal: `textures/${name}_normal.png` };
+    const png = (pixels: Uint8Array): Uint8Array =>
+      encodePng(pixels, { columns: size, rows: size, channels: 4, depth: 8 }, session.host.codecs);
+    await writeOutput(output, files.colour, png(target === 'unity' ? withAlpha(colour, 1 - roughness) : colour));
+    await writeOutput(output, files.normal, png(withAlpha(normal, roughness)));
+    layers.push({ name, ...(target !== 'tiles' && { weights: `layers/${name}.png` }), ...files, metres, roughness });
+  }
+  return layers;
+}
+
+async function writePlants({ output, stock, plan, target }: Delivery): Promise<object[]> {
+  const entries = [];
+  for (const [index, { id, name, class: kind, count, cover }] of stock.flora.plants.entries()) {
+    const own = Object.entries(plan.recipe.targets.assets).find(([given]) => findName(given, [name]))?.[1];
+    const seasons = [];
+    for (const [turn, { glb, variants }] of stock.plantFiles[index].entries()) {
+      const file = `plants/${id}_${stock.seasons[turn]}.glb`;
+      await writeOutput(output, file, glb);
+      seasons.push({ season: stock.seasons[turn], file, variants: variants.map((levels) => ({ levels })) });
+    }
+    if (cover) await writeOutput(output, `cover/${id}.png`, cover.png);
+    entries.push({
+      id,
+      name,
+      class: kind,
+      height: Math.max(...stock.plantFiles[index].map(({ height }) => height), 0) || UNKNOWN_HEIGHT,
+      engineAsset: own?.[target as keyof typeof own] ?? '',
+      instances: count,
+      cover: cover ? `cover/${id}.png` : '',
+      perHectare: cover?.peak ?? 0,
+      seasons,
+    });
+  }
+  return entries;
+}
+
+function describeFeatures({ terrain }: Delivery, { place, unitsPerMetre }: Frame): string {
+  const { markers, splines } = featuresOf(terrain);
+  return JSON.stringify({
+    markers: markers.map(({ name, kind, x, y, z, radius }) => ({
+      name,
+      kind,
+      position: place(x, y, z).map(rounded),
+      radius: radius * unitsPerMetre,
+    })),
+    splines: splines.map(({ name, kind, points }) => ({
+      name,
+      kind,
+      points: points.flatMap(([x, y, z, width]) => [...place(x, y, z), width * unitsPerMetre].map(rounded)),
+    })),
+  });
+}
+
+/** Float32 values, little-endian, in the order of the groups that instances.json lists. */
+export async function writeInstances(
+  { output, stock: { flora } }: Delivery,
+  frame: Frame,
+  { x, y, z }: Spots,
+  name: string = 'instances',
+): Promise<void> {
+  const values = new Float32Array(INSTANCE * z.length);
+  for (let i = 0, to = 0; i < z.length; i++) {
+    const position = frame.place(x[i], y[i], z[i]);
+    for (let axis = 0; axis < 3; axis++) values[to++] = position[axis];
+    values[to++] = (360 + frame.turn * flora.yaw[i]) % 360;
+    values[to++] = flora.scale[i];
+  }
+  await writeOutput(output, `${name}.bin`, bytesOf(values));
+}
+
+export function writeGroups({ output, stock: { flora } }: Delivery): Promise<void> {
+  return writeOutput(output, 'instances.json', JSON.stringify({ cellSize: flora.cellSize, groups: flora.groups }));
+}
+
+/** Copies the target's scripts, and fills its README with `figures`, none of which may be a user's text. */
+async function writeEngineFiles({ output, target }: Delivery, figures: Record<string, string | number>): Promise<void> {
+  const fill = (text: string): string =>
+    text.replace(/\{\{(\w+)\}\}/g, (_, key: string) => {
+      if (!(key in figures)) throw new Error(`The ${target} README wants "${key}".`);
+      return String(figures[key]);
+    });
+  for (const [path, text] of Object.entries(texts)) {
+    if (path.startsWith(`${target}/`))
+      await writeOutput(output, path.slice(target.length + 1), path.endsWith('.md') ? fill(text) : text);
+  }
+}
+
+/** Writes all that targets have in common. `own` heads import.json, and `figures` fill the README. */
+export async function writeKit(
+  delivery: Delivery,
+  frame: Frame,
+  water: Water,
+  own: object,
+  figures: Record<string, string | number>,
+): Promise<void> {
+  const { output, plan, terrain, size, stock, target } = delivery;
+  const document = createDocument();
+  const nodes = addWater(document, water);
+  if (nodes.length > 0) await writeOutput(output, 'water.glb', await encodeGlb(document, nodes));
+  await writeOutput(output, 'features.json', describeFeatures(delivery, frame));
+  const [name] = safeNames([plan.recipe.targets.name]);
+  const manifest = {
+    version: IMPORT_VERSION,
+    generator: `verdure ${VERSION}`,
+    target,
+    name,
+    frame: frame.description,
+    extent: size,
+    seaLevel: terrain.seaLevel,
+    heightRange: terrain.heightRange,
+    ...own,
+    layers: await writeTextures(delivery),
+    water: { file: nodes.length > 0 ? 'water.glb' : '', position: frame.place(0, 0, 0) },
+    plants: await writePlants(delivery),
+    credits: plan.credits,
+  };
+  await writeOutput(output, 'import.json', `${JSON.stringify(manifest, null, 1)}\n`);
+  const [low, high] = terrain.heightRange;
+  await writeEngineFiles(delivery, {
+    name,
+    extent: size.map(rounded).join(' × '),
+    low,
+    high,
+    seaLevel: terrain.seaLevel,
+    instances: stock.flora.x.length,
+    seasons: stock.seasons.join(', '),
+    ...figures,
+  });
+}

@@ -1,0 +1,103 @@
+import type { Document, Mesh } from '@gltf-transform/core';
+import { fingerprintOf } from '../../core/fingerprint.js';
+import { ENGINE } from '../../core/generated/release.js';
+import type { Codecs } from '../../core/host.js';
+import type { Job } from '../../core/pool.js';
+import { billboardOf } from '../../plants/billboard.js';
+import { growWith, type PlantModel } from '../../plants/model.js';
+import type { Lod, Season } from '../../plants/options.js';
+import type { PlantMaterial } from '../../plants/textures.js';
+import type { Variant } from '../../scatter/variants.js';
+import { keep, recall } from '../../world/cache.js';
+import type { Session } from '../../world/pipeline.js';
+import type { Plant } from './flora.js';
+
+/** A plant's meshes for one season, in a GLB file with a node for each. */
+export interface PlantFile {
+  readonly glb: Uint8Array;
+  /** The tallest variant's, in metres. */
+  readonly height: number;
+  /** The meshes' names by variant, from the finest to the billboard. */
+  readonly variants: readonly (readonly string[])[];
+}
+
+type Order = { readonly id: string } & (
+  | { readonly variants: readonly Variant[]; readonly season: Season }
+  | { readonly model: Uint8Array }
+);
+
+/** Grows variants at these levels of detail. Those with the same genes share their textures. */
+export function growVariants(
+  id: string,
+  variants: readonly Variant[],
+  season: Season,
+  lods: readonly Lod[],
+): PlantModel[][] {
+  const painted = new Map<string, PlantMaterial[]>();
+  return variants.map(({ plant, seed }, index) => {
+    const models = new Map<Lod, PlantModel>();
+    return lods.map((lod) => {
+      // A billboard is a picture of the finest mesh.
+      const detail = lod === 3 ? 0 : lod;
+      const key = JSON.stringify([plant, detail]);
+      if (!painted.has(key)) painted.set(key, []);
+      const model = models.get(detail) ?? growWith(plant, { seed, season, lod: detail }, painted.get(key) ?? []);
+      models.set(detail, model);
+      const name = `${id}_v${index}_d${lod}`;
+      return { ...model, name, ...(lod === 3 && billboardOf(model, model.height, model.radius)) };
+    });
+  });
+}
+
+/** Adds meshes by variant and level. A variant that has nothing to show at some level, as in winter, gets none. */
+export async function addPlantMeshes(
+  document: Document,
+  order: Order,
+  lods: readonly Lod[],
+  codecs: Codecs,
+): Promise<Mesh[][]> {
+  if ('model' in order)
+    return [[await (await import('./own-model.js')).addOwnModel(document, order.model, `${order.id}_v0_d0`)]];
+  const { addPlantMesh } = await import('../plant-gltf.js');
+  const materials = new Map();
+  return growVariants(order.id, order.variants, order.season, lods).map((models) =>
+    models.some(({ geometry }) => geometry.groups.length === 0)
+      ? []
+      : models.map((model) => addPlantMesh(document, model, codecs, materials)),
+  );
+}
+
+export const plantFileJob: Job<Order, PlantFile> = {
+  name: 'plant file',
+  async run(order: Order, codecs: Codecs): Promise<PlantFile> {
+    const { createDocument, encodeGlb } = await import('./glb.js');
+    const document = createDocument();
+    const meshes = await addPlantMeshes(document, order, [0, 1, 2, 3], codecs);
+    const tops = meshes
+      .flat()
+      .flatMap((mesh) => mesh.listPrimitives().map((part) => part.getAttribute('POSITION')?.getMax([])[1] ?? 0));
+    const nodes = meshes.flat().map((mesh) => document.createNode(mesh.getName()).setMesh(mesh));
+    return {
+      glb: await encodeGlb(document, nodes),
+      height: Math.round(100 * Math.max(0.01, ...tops)) / 100,
+      variants: meshes.map((levels) => levels.map((mesh) => mesh.getName())),
+    };
+  },
+};
+
+/** Undefined for a mere name. */
+export async function plantFileOf(
+  { id, variants, model }: Plant,
+  season: Season,
+  { pool, host, cache }: Session,
+): Promise<PlantFile | undefined> {
+  if (model) return pool.run(plantFileJob, { id, model });
+  if (variants.length === 0) return undefined;
+  const order = { id, variants, season };
+  const key = fingerprintOf([ENGINE, plantFileJob.name, order]);
+  const kept = cache ? await recall(key, host) : undefined;
+  if (kept) return kept.layers as unknown as PlantFile;
+  const file = await pool.run(plantFileJob, order);
+  if (cache) await keep(key, { layers: { ...file }, warnings: [] }, host);
+  return file;
+}

@@ -1,0 +1,48 @@
+import { paintWindow } from '../../world/paint.js';
+import { shapeWindow, withoutMargin } from '../../world/window-pass.js';
+import type { Terrain } from '../../world/world-pass.js';
+import { groundColours } from './ground-colour.js';
+import { bytesAt, extentOf, footingOf, heightsAt, type Part, restoreSums, type Sheet } from './sheet.js';
+import { stillWaterOf } from './still-water.js';
+
+export interface PartSamples {
+  readonly heights: Float32Array;
+  /** In the order of PAINT_LAYERS; they sum to 255. */
+  readonly layers: readonly Uint8Array[];
+  /** The sea and lakes as rectangles: west, south, east, north and level. */
+  readonly pools: Float32Array;
+  /** 255 under water. */
+  wetness(): Uint8Array;
+  /** Red, green and blue, unlit. */
+  colours(): Uint8Array[];
+}
+
+/** The window pass on a part of a target's sheet. */
+export function samplePart(terrain: Terrain, sheet: Sheet, part: Part): PartSamples {
+  const footing = footingOf(sheet, part);
+  const shaped = shapeWindow(terrain, footing.window);
+  const painted = paintWindow(terrain, shaped).layers;
+  const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
+  const kinds = withoutMargin(shaped.kinds, shaped.window);
+  const layers = painted.map((layer) => bytesAt(layer, footing));
+  if (footing.places) restoreSums(layers);
+  return {
+    heights: heightsAt(heights, footing, terrain.heightRange),
+    layers,
+    pools: stillWaterOf({ window: footing.window, heights, water, kinds }, footing.cells, extentOf(sheet)),
+    wetness: () =>
+      bytesAt(
+        kinds.map((kind) => (kind ? 255 : 0)),
+        footing,
+      ),
+    colours: () =>
+      groundColours(terrain, footing.window, heights, water, painted).map((band) => bytesAt(band, footing)),
+  };
+}
+
+export function interleave(bands: readonly Uint8Array[], count: number = bands[0].length): Uint8Array {
+  const pixels = new Uint8Array(bands.length * count);
+  for (const [band, values] of bands.entries())
+    for (let i = 0, to = band; i < count; i++, to += bands.length) pixels[to] = values[i];
+  return pixels;
+}

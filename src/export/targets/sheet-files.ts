@@ -1,0 +1,129 @@
+// Writes a sheet's rasters strip by strip, on the worker threads.
+import type { Codecs } from '../../core/host.js';
+import type { Job } from '../../core/pool.js';
+import { encodePngStrip, type PngLayout, type PngStrip, pngHead, pngTail } from '../../formats/png-writer.js';
+import { PAINT_LAYERS } from '../../world/biome-types.js';
+import type { Terrain } from '../../world/world-pass.js';
+import type { Output } from '../output.js';
+import type { Delivery } from './delivery.js';
+import { interleave, samplePart } from './sample-part.js';
+import type { Part, Sheet } from './sheet.js';
+import { encodeHeights, sixteenBits } from './surface.js';
+import { controlWords } from './terrain3d-control.js';
+
+/** What a target wants beside its paint layers. */
+export interface Wanted {
+  /** Heights as 16-bit codes that span the height range, and as a PNG of those. */
+  readonly codes?: boolean;
+  readonly heightPng?: boolean;
+  readonly metres?: boolean;
+  readonly colour?: boolean;
+  readonly control?: boolean;
+}
+
+interface StripRequest {
+  readonly terrain: Terrain;
+  readonly sheet: Sheet;
+  readonly strip: Part;
+  /** All of the strip's rows but the last, which the next strip has too. */
+  readonly rows: number;
+  readonly wanted: Wanted;
+}
+
+interface Strip {
+  readonly pngs: readonly PngStrip[];
+  readonly pools: Float32Array;
+  readonly codes?: Uint16Array;
+  readonly metres?: Float32Array;
+  readonly colour?: PngStrip;
+  readonly control?: Uint32Array;
+}
+
+/** A part's rasters. Those that were not wanted are empty. */
+export interface Rasters {
+  readonly pools: Float32Array[];
+  readonly codes: Uint16Array;
+  readonly metres: Float32Array;
+  readonly colour: PngStrip[];
+  readonly control: Uint32Array;
+}
+
+const GREY = { channels: 1, depth: 8 } as const;
+const HEIGHT = { channels: 1, depth: 16 } as const;
+export const COLOUR = { channels: 3, depth: 8 } as const;
+const STRIP_SAMPLES = 600_000;
+const BLOCK_ROWS = 64;
+
+export const sheetJob: Job<StripRequest, Strip> = {
+  name: 'sheet',
+  run({ terrain, sheet, strip, rows, wanted }: StripRequest, codecs: Codecs): Strip {
+    const { heights, layers, pools, colours } = samplePart(terrain, sheet, strip);
+    const count = strip.columns * rows;
+    const png = (values: Uint8Array | Uint16Array, format: Omit<PngLayout, 'columns' | 'rows'>): PngStrip =>
+      encodePngStrip(values.subarray(0, format.channels * count), { ...strip, ...format }, codecs);
+    const codes = wanted.codes ? encodeHeights(heights, sixteenBits(terrain.heightRange)) : undefined;
+    return {
+      pngs: [...layers.map((layer) => png(layer, GREY)), ...(codes && wanted.heightPng ? [png(codes, HEIGHT)] : [])],
+      pools,
+      codes,
+      metres: wanted.metres ? heights : undefined,
+      colour: wanted.colour ? png(interleave(colours()), COLOUR) : undefined,
+      control: wanted.control ? controlWords(layers) : undefined,
+    };
+  },
+};
+
+async function openPng(
+  output: Output,
+  name: string,
+  layout: PngLayout,
+): Promise<{ add(strip: PngStrip): Promise<void>; finish(): Promise<void> }> {
+  const file = await output.create(name);
+  await file.write(pngHead(layout));
+  const sums: Pick<PngStrip, 'adler' | 'length'>[] = [];
+  return {
+    add({ bytes, ...sum }: PngStrip): Promise<void> {
+      sums.push(sum);
+      return file.write(bytes);
+    },
+    finish: () => file.write(pngTail(sums)).then(() => file.close()),
+  };
+}
+
+/** Writes `layers/*.png`, and `height.png` if wanted, under `folder`. `share` is this part's span of the progress. */
+export async function writeSheet(
+  { output, terrain, session, progress }: Delivery,
+  sheet: Sheet,
+  part: Part,
+  wanted: Wanted,
+  folder: string = '',
+  [from, to]: readonly [number, number] = [0, 1],
+): Promise<Rasters> {
+  const files = [];
+  for (const name of PAINT_LAYERS)
+    files.push(await openPng(output, `${folder}layers/${name}.png`, { ...part, ...GREY }));
+  if (wanted.heightPng) files.push(await openPng(output, `${folder}height.png`, { ...part, ...HEIGHT }));
+  const step = BLOCK_ROWS * Math.max(2, Math.floor(Math.min(STRIP_SAMPLES / part.columns, part.rows / 4) / BLOCK_ROWS));
+  const requests = Array.from({ length: Math.ceil((part.rows - 1) / step) }, (_, index): StripRequest => {
+    const left = part.rows - index * step;
+    const strip = { ...part, row: part.row + index * step, rows: Math.min(step + 1, left) };
+    return { terrain, sheet, strip, wanted, rows: strip.rows === left ? left : step };
+  });
+  const length = (isWanted: boolean | undefined): number => (isWanted ? part.columns * part.rows : 0);
+  const rasters: Rasters = {
+    pools: [],
+    colour: [],
+    codes: new Uint16Array(length(wanted.codes)),
+    metres: new Float32Array(length(wanted.metres)),
+    control: new Uint32Array(length(wanted.control)),
+  };
+  for await (const strip of session.pool.stream(sheetJob, requests)) {
+    await Promise.all(files.map((file, index) => file.add(strip.pngs[index])));
+    for (const name of ['codes', 'metres', 'control'] as const)
+      if (strip[name]) rasters[name].set(strip[name], rasters.pools.length * step * part.columns);
+    if (strip.colour) rasters.colour.push(strip.colour);
+    progress(from + ((to - from) * rasters.pools.push(strip.pools)) / requests.length);
+  }
+  for (const file of files) await file.finish();
+  return rasters;
+}

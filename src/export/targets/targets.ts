@@ -1,0 +1,73 @@
+import { didYouMean, InputError } from '../../core/errors.js';
+import type { Job } from '../../core/pool.js';
+import { sizeOf, windowOver } from '../../core/window.js';
+import { findName } from '../../scatter/catalogue.js';
+import type { Cuts } from '../../scatter/placer.js';
+import type { Session } from '../../world/pipeline.js';
+import type { Plan } from '../../world/plan.js';
+import type { Target } from '../../world/targets-schema.js';
+import type { Terrain } from '../../world/world-pass.js';
+import type { Output } from '../output.js';
+import type { Delivery } from './delivery.js';
+import { coverJob, placeJob } from './flora.js';
+import { plantFileJob } from './plant-meshes.js';
+import { sheetJob } from './sheet-files.js';
+import { gatherStock, textureJob } from './stock.js';
+import { parentTileJob, tileJob } from './tile-pyramid.js';
+
+export const TARGET_JOBS: readonly Job<never, unknown>[] = [
+  sheetJob,
+  coverJob,
+  placeJob,
+  plantFileJob,
+  textureJob,
+  tileJob,
+  parentTileJob,
+];
+
+/** Loaded on first use, so that a plain build does not pay for glTF's libraries. */
+const WRITERS: Record<Target, () => Promise<(delivery: Delivery) => Promise<void>>> = {
+  unreal: async () => (await import('./unreal.js')).writeUnreal,
+  unity: async () => (await import('./unity.js')).writeUnity,
+  godot: async () => (await import('./godot.js')).writeGodot,
+  gltf: async () => (await import('./gltf.js')).writeGltf,
+  tiles: async () => (await import('./tiles.js')).writeTiles,
+};
+
+/** Refuses, before any work, a table of the user's own assets that names one that the world lacks. */
+export function checkTargets({ recipe, scatter }: Plan): void {
+  const names = scatter.assets.map(({ entry }) => entry.name);
+  const unknown = Object.keys(recipe.targets.assets).find((given) => !findName(given, names));
+  if (unknown !== undefined && recipe.scatter.enabled)
+    throw new InputError(`targets.assets: nothing named "${unknown}" is scattered.${didYouMean(unknown, names)}`);
+}
+
+/** Writes a folder for each target. `terrain` is shared with the workers, and `cuts` are those of the budget. */
+export async function writeTargets(
+  targets: readonly Target[],
+  plan: Plan,
+  { terrain, cuts }: { terrain: Terrain; cuts: Cuts },
+  output: Output,
+  session: Session,
+): Promise<void> {
+  if (targets.length === 0) return;
+  const size = sizeOf(windowOver(plan.recipe.size, plan.recipe.resolution));
+  const report = (step: string, done: number): void => {
+    session.signal?.throwIfAborted();
+    session.report({ step, fraction: done / (targets.length + 1) });
+  };
+  const stock = await gatherStock(plan, terrain, size, cuts, session, (share) => report('engine assets', share));
+  for (const [index, target] of targets.entries()) {
+    const write = await WRITERS[target]();
+    await write({
+      target,
+      plan,
+      terrain,
+      size,
+      stock,
+      session,
+      output: { create: (name) => output.create(`${target}/${name}`) },
+      progress: (share) => report(target, 1 + index + share),
+    });
+  }
+}
