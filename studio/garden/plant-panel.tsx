@@ -71,7 +71,7 @@ export function PlantPanel({ planting }: { readonly planting: Planting }): VNode
       </header>
       <Segments label="Panel" look="tabs" options={PAGES} value={page} onChange={setPage} />
       <div class="panel" key={`${page} ${genomeOf(dna.kind).name}`}>
-        {page === 'Genes' ? <Genes dna={dna} /> : <Breeding dna={dna} />}
+        {page === 'Genes' ? <Genes key={`${planting.x} ${planting.z}`} dna={dna} /> : <Breeding dna={dna} />}
       </div>
     </>
   );

@@ -2,7 +2,7 @@ import { createServer } from 'node:http';
 import { build } from 'esbuild';
 import { chromium, type Page } from 'playwright-core';
 
-const FLAGS = [
+export const FLAGS = [
   '--disable-quic',
   '--disable-background-networking',
   '--disable-component-update',
