@@ -6,6 +6,7 @@ import { PRESETS, presetText } from '../../src/world/recipe-text.js';
 import { showWorld } from '../app/views.js';
 import { spareEngine } from '../engine/client.js';
 import { files } from '../state/files.js';
+import { mayReplaceRecipe } from '../state/open-files.js';
 import { commit, edit, recipe, versionOf } from '../state/recipe.js';
 import type { Pixels } from '../ui/bitmap.js';
 import { Actions, Button, Segments } from '../ui/button.js';
@@ -36,8 +37,8 @@ function Presets(): VNode {
           title={titled(name)}
           note={/^# (.*?\.)( |$)/m.exec(version.text)?.[1]}
           {...glimpse(version.checked)}
-          onClick={() => {
-            commit(version, `choosing the ${name} preset`);
+          onClick={async () => {
+            if (await mayReplaceRecipe(`The ${name} preset`)) commit(version, `choosing the ${name} preset`);
             return showWorld();
           }}
         />

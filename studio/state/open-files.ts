@@ -1,4 +1,5 @@
 // Dropped and picked files. Each is read in full before the recipe changes, so a bad one changes nothing.
+
 import { InputError } from '../../src/core/errors.js';
 import { decodeText } from '../../src/core/text.js';
 import { hasGroundName } from '../../src/formats/recognise.js';
@@ -6,7 +7,9 @@ import { namedFiles } from '../../src/world/named-files.js';
 import { isMapping, type Path } from '../../src/world/recipe-check.js';
 import { MAX_RECIPE_BYTES } from '../../src/world/recipe-text.js';
 import { spareEngine } from '../engine/client.js';
+import { confirm } from '../ui/confirm.js';
 import { type Blobs, files, keepFiles } from './files.js';
+import { project } from './project.js';
 import { commit, recipe, rewritten, type Version, versionOf } from './recipe.js';
 import { rewrite } from './rewrite.js';
 import { withValue } from './values.js';
@@ -55,6 +58,17 @@ export function editWithFiles(path: Path, value: unknown, list: readonly File[],
   return commitWithFiles(rewritten(withValue(recipe.peek().written, path, value)), blobsOf(list), label);
 }
 
+/** A recipe file is the user's work, and the studio saves every change to it at once. */
+export async function mayReplaceRecipe(other: string): Promise<boolean> {
+  const { saves, name } = project.peek() ?? {};
+  if (!saves) return true;
+  return confirm(
+    `Replace ${name}?`,
+    `${other} will take the place of all that is in the file. Undo brings it back for as long as this page stays open.`,
+    'Replace',
+  );
+}
+
 async function openRecipe(file: File, others: readonly File[]): Promise<void> {
   const bytes = new Uint8Array(await file.slice(0, 2 * MAX_RECIPE_BYTES + 4).arrayBuffer());
   const blobs = blobsOf(others);
@@ -63,7 +77,8 @@ async function openRecipe(file: File, others: readonly File[]): Promise<void> {
     const name = path.split(/[\\/]/).at(-1) ?? '';
     return Object.hasOwn(blobs, name) ? name : path;
   });
-  await commitWithFiles(flattened, namedFiles(flattened.checked).length > 0 ? blobs : {}, `opening ${file.name}`);
+  if (await mayReplaceRecipe(file.name))
+    await commitWithFiles(flattened, namedFiles(flattened.checked).length > 0 ? blobs : {}, `opening ${file.name}`);
 }
 
 /** A file brings its own size and ground, so what was fitted to the old base goes. */

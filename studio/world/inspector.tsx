@@ -6,7 +6,24 @@ import { RecipePanel } from './panels/recipe.js';
 import { WorldPanel } from './panels/world.js';
 import { STEPS } from './steps.js';
 import { toolInHand } from './tools/tools.js';
-import { panel, step } from './view-state.js';
+import { isPinned, panel, step } from './view-state.js';
+
+function Viewing(): VNode {
+  const options = [
+    { value: false, label: 'See this step', hint: 'Shows what this step makes.' },
+    { value: true, label: 'See the result', hint: 'Keeps the finished world in view while you change any step.' },
+  ];
+  return (
+    <Segments
+      label="What the view shows"
+      options={options}
+      value={isPinned.value}
+      onChange={(next) => {
+        isPinned.value = next;
+      }}
+    />
+  );
+}
 
 export function Inspector(): VNode {
   const tool = toolInHand.value;
@@ -39,6 +56,7 @@ export function Inspector(): VNode {
         }}
       />
       <div class="panel" key={label}>
+        {panel.value === 'step' && step.value !== 'assets' && <Viewing />}
         {Panel && <Panel />}
       </div>
       <HelpLine otherwise={about} />

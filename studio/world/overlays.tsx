@@ -6,7 +6,7 @@ import { failure, progress, shown } from '../state/generation.js';
 import { brief, distance, titled } from '../ui/format.js';
 import { Swatch } from '../ui/section.js';
 import { STEPS } from './steps.js';
-import { legend, probed, step } from './view-state.js';
+import { legend, probed, viewed } from './view-state.js';
 
 const STAGE_WORDS: ReadonlyMap<string, string> = new Map([
   ['base', 'Laying the base'],
@@ -63,7 +63,7 @@ export function Readout(): VNode | null {
   if (!probe) return null;
   return (
     <dl class="float readout" aria-label="Under the pointer">
-      {[...STEPS[step.value].readout(probe), ['East', distance(probe.x)], ['North', distance(probe.y)]].map(
+      {[...STEPS[viewed.value].readout(probe), ['East', distance(probe.x)], ['North', distance(probe.y)]].map(
         ([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>

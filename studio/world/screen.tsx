@@ -6,7 +6,7 @@ import { drawn, shown } from '../state/generation.js';
 import { report } from '../state/notices.js';
 import { followPointer } from './pointer.js';
 import { toolInHand } from './tools/tools.js';
-import { markers, spotlight, step, viewport } from './view-state.js';
+import { markers, spotlight, viewed, viewport } from './view-state.js';
 import type { Viewport } from './viewport/viewport.js';
 
 /** Shows the latest world and step. One is drawn at a time, and those that pass meanwhile are skipped. */
@@ -17,7 +17,7 @@ function keepShowing(target: Viewport): () => void {
     if (isShowing) return;
     isShowing = true;
     while (isBehind && viewport.peek() === target) {
-      const [world, name] = [shown.peek(), step.peek()];
+      const [world, name] = [shown.peek(), viewed.peek()];
       isBehind = false;
       if (!world) break;
       try {
@@ -31,7 +31,7 @@ function keepShowing(target: Viewport): () => void {
     isShowing = false;
   };
   return effect(() => {
-    void [shown.value, step.value, spotlight.value];
+    void [shown.value, viewed.value, spotlight.value];
     untracked(catchUp);
   });
 }

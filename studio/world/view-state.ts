@@ -1,11 +1,14 @@
 // How the world is looked at. None of it is part of the recipe.
-import { type Signal, signal } from '@preact/signals';
+import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import type { StepName } from '../engine/generated.js';
 import type { Probe } from '../engine/probe.js';
 import type { Legend } from '../engine/ramps.js';
 import type { Viewport } from './viewport/viewport.js';
 
 export const step: Signal<StepName> = signal('assets');
+/** Keeps the finished world in view, whichever step's controls are open. */
+export const isPinned: Signal<boolean> = signal(false);
+export const viewed: ReadonlySignal<StepName> = computed(() => (isPinned.value ? 'assets' : step.value));
 /** The name of the tool in hand. */
 export const tool: Signal<string> = signal('Look');
 export const panel: Signal<'tool' | 'step' | 'world' | 'recipe'> = signal('world');

@@ -8,7 +8,7 @@ import { StepRow } from './step-row.js';
 import { ToolRail } from './tool-rail.js';
 import { toolInHand } from './tools/tools.js';
 import { CAMERA_MODES, isInPerspective, ViewBar } from './view-bar.js';
-import { probed, step } from './view-state.js';
+import { probed, viewed } from './view-state.js';
 import { MapViewport } from './viewport/map-viewport.js';
 import { SceneViewport } from './viewport/scene-viewport.js';
 import { cameraMode, projection } from './viewport/scenery.js';
@@ -29,7 +29,7 @@ function openScene(canvas: HTMLCanvasElement): Viewport | undefined {
 }
 
 function Stage({ children }: { readonly children: ComponentChildren }): VNode {
-  const isReady = isCurrent() && drawn.value?.id === shown.value?.id && drawn.value?.step === step.value;
+  const isReady = isCurrent() && drawn.value?.id === shown.value?.id && drawn.value?.step === viewed.value;
   return (
     <div class="stage" aria-busy={!isReady}>
       {children}

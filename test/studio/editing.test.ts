@@ -81,7 +81,7 @@ describe.skipIf(!CHROMIUM)('the studio on a recipe file', () => {
     const { keyboard } = studio.page;
     await keyboard.press('3');
     await studio.button('Recipe').focus();
-    await keyboard.press('Tab');
+    for (let press = 0; press < 3; press++) await keyboard.press('Tab');
     await studio.change(() => keyboard.press('PageDown'));
     expect((await checked()).climate.wind.from).toBe(234);
     await keyboard.press('Tab');
@@ -134,6 +134,15 @@ describe.skipIf(!CHROMIUM)('the studio on a recipe file', () => {
     await studio.change(() => studio.click('Use as the base'));
     const morph = { landform: 'desert', seed: 4, amount: 0.7 };
     expect(await checked()).toMatchObject({ seed: 5, base: { type: 'learned', landform: 'canyon', seed: 3, morph } });
+    await reset();
+  });
+
+  it('asks before a preset replaces the file', async () => {
+    for (const name of ['Gallery', 'Valley', 'Cancel']) await studio.click(name);
+    expect(await studio.recipe()).toBe(TINY);
+    await studio.drop({ 'other.yaml': `${TINY}seaLevel: 2\n` });
+    await studio.change(() => studio.click('Replace'));
+    await onDisk().toContain('seaLevel: 2');
     await reset();
   });
 

@@ -7,7 +7,7 @@ import { SchemaFields } from '../../controls/schema-controls.js';
 import { type Option, Segments } from '../../ui/button.js';
 import { randomSeed } from '../../ui/format.js';
 import { Section } from '../../ui/section.js';
-import { markers, step } from '../view-state.js';
+import { markers, step, viewed } from '../view-state.js';
 import type { Place } from '../viewport/viewport.js';
 import { apart, dotted, pointAt } from './line.js';
 import { Marks } from './marks.js';
@@ -51,7 +51,7 @@ function strokeAt(brush: Brush, at: Place): Stroke & { radius: number } {
   const { strength = usualStrength(), level, steps, ...rest } = settings.values;
   const [ownLevel, ownSteps] = [action() === 'flatten' ? level : undefined, brush === 'wander' ? steps : undefined];
   // These two steps show the ground before any stroke.
-  if (step.peek() === 'base' || step.peek() === 'refined') step.value = 'assets';
+  if (viewed.peek() === 'base' || viewed.peek() === 'refined') step.value = 'assets';
   return {
     brush,
     points: [pointAt(at, rest.radius)],

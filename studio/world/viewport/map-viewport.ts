@@ -1,4 +1,5 @@
-import type { Window } from '../../../src/core/window.js';
+import { clamp } from '../../../src/core/maths.js';
+import type { Size, Window } from '../../../src/core/window.js';
 import type { Area } from '../../../src/world/world.js';
 import type { Subject } from '../../engine/generated.js';
 import type { Picture } from '../../engine/pictures.js';
@@ -14,8 +15,7 @@ interface Sheet {
   readonly canvas: HTMLCanvasElement;
 }
 
-const DRAFT_PIXELS = 257;
-const WHOLE_PIXELS = 513;
+const DRAFT_PIXELS = 193;
 const MOST_DETAIL_PIXELS = 1600;
 const SETTLE_MS = 140;
 
@@ -57,8 +57,8 @@ export class MapViewport implements Viewport {
   async show(world: Shown, step: Subject): Promise<void> {
     const source = { world, step };
     const isSameSize = world.size.every((side, axis) => Math.abs(side / this.camera.size[axis] - 1) < 0.03);
-    const whole = await this.picture(source, world.isDraft ? DRAFT_PIXELS : WHOLE_PIXELS);
-    const detail = isSameSize && !world.isDraft ? await this.detail(source) : [];
+    const whole = await this.picture(source, world.isDraft ? DRAFT_PIXELS : this.fittedPixels(world.size));
+    const detail = isSameSize && !world.isDraft ? await this.detail(source, whole.window) : [];
     if (this.life.signal.aborted) return;
     this.source = source;
     this.sheets = [sheetOf(whole), ...detail];
@@ -124,12 +124,20 @@ export class MapViewport implements Viewport {
     return world.engine.call((engine) => engine.picture(world.id, step, extent, true));
   }
 
+  /** About the screen's pixels across the whole world, before any zoom. */
+  private fittedPixels([width, height]: Size): number {
+    const scale = Math.min(this.canvas.clientWidth / width, this.canvas.clientHeight / height);
+    return Math.round(
+      clamp(0.94 * scale * devicePixelRatio * Math.max(width, height), DRAFT_PIXELS, MOST_DETAIL_PIXELS),
+    );
+  }
+
   /** A sheet of what is in sight, if the whole world's would look soft. */
-  private async detail(source: { world: Shown; step: Subject }): Promise<Sheet[]> {
+  private async detail(source: { world: Shown; step: Subject }, whole: Window): Promise<Sheet[]> {
     const { centre, scale, size } = this.camera;
     const [width, height] = [this.canvas.clientWidth / scale, this.canvas.clientHeight / scale];
     const spacing = Math.max(1 / (scale * devicePixelRatio), Math.max(width, height) / MOST_DETAIL_PIXELS);
-    if (!(spacing < Math.max(...size) / WHOLE_PIXELS / 1.2)) return [];
+    if (!(spacing < whole.spacing / 1.2)) return [];
     const [columns, rows] = size.map((side) => Math.floor(side / spacing) + 1);
     const sight = { x: centre.x - width / 2, y: centre.y - height / 2, width, height };
     const window = cropped({ spacing, west: 0, north: rows - 1, columns, rows }, sight);
@@ -141,7 +149,8 @@ export class MapViewport implements Viewport {
     clearTimeout(this.settling);
     this.settling = setTimeout(async () => {
       const { source } = this;
-      const detail = source && !source.world.isDraft && (await this.detail(source).catch(() => undefined));
+      const detail =
+        source && !source.world.isDraft && (await this.detail(source, this.sheets[0].window).catch(() => undefined));
       if (!detail || source !== this.source) return;
       this.sheets = [this.sheets[0], ...detail];
       this.redraw();
