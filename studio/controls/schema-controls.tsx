@@ -9,8 +9,18 @@ import { titled } from '../ui/format.js';
 import { Section } from '../ui/section.js';
 import { pickFiles } from '../ui/transfer.js';
 import type { Field } from './field.js';
-import { Row, Select } from './inputs.js';
-import { blankOf, branchesOf, branchFor, hintOf, isNumeric, propertiesOf, tagOf, withStatedDefault } from './schema.js';
+import { Row, Select, TextInput } from './inputs.js';
+import {
+  blankOf,
+  branchesOf,
+  branchFor,
+  hintOf,
+  holdsObjects,
+  isNumeric,
+  propertiesOf,
+  tagOf,
+  withStatedDefault,
+} from './schema.js';
 import * as controls from './value-controls.js';
 import { inOrder, isRare, labelFor, suggestionsFor } from './wording.js';
 
@@ -140,6 +150,36 @@ function ListControl({ label, schema, field }: ControlProps): VNode {
   );
 }
 
+/** Objects under names of the user's choosing. */
+function NamedSetControl({ label, schema, field }: ControlProps): VNode {
+  const item = schema.additionalProperties as JsonSchema;
+  const names = Object.keys(field.value ?? {});
+  return (
+    <Section title={label} hint={hintOf(schema)} startsOpen={names.length > 0}>
+      {names.map((name) => (
+        <Section
+          key={name}
+          title={name}
+          look="card"
+          actions={
+            <Button kind="icon" icon={Trash2} label={`Remove ${name}`} onClick={() => field.at(name).set(undefined)} />
+          }
+        >
+          <ObjectFields schema={item} field={field.at(name)} />
+        </Section>
+      ))}
+      <Row label="Add" hint={hintOf(schema)}>
+        <TextInput
+          label={`Add to ${label}`}
+          value=""
+          placeholder="Its name"
+          onChange={(name) => name && !names.includes(name) && field.at(name).set(blankOf(item))}
+        />
+      </Row>
+    </Section>
+  );
+}
+
 function GroupControl({ label, schema, field, isRequired }: ControlProps): VNode {
   const isSet = field.written !== undefined;
   const isUnion = tagOf(branchesOf(schema)) !== undefined;
@@ -165,8 +205,7 @@ function ArrayControl(props: ControlProps): VNode {
   const options = (item.enum as string[] | undefined) ?? suggestionsFor(field.path)?.map(String);
   if (schema.prefixItems?.every((part) => isNumeric(part as JsonSchema))) return <controls.TupleControl {...props} />;
   if (options) return <controls.ChipsControl {...props} options={options} />;
-  const isOfObjects = branchesOf(item).every(({ type }) => type === 'object');
-  return isOfObjects ? <ListControl {...props} /> : <controls.YamlControl {...props} />;
+  return holdsObjects(item) ? <ListControl {...props} /> : <controls.YamlControl {...props} />;
 }
 
 /** The control that suits one schema. */
@@ -184,5 +223,7 @@ export function SchemaControl(given: ControlProps): VNode {
   if (isNumeric(schema)) return <controls.NumberControl {...props} />;
   if (schema.type === 'boolean') return <controls.FlagControl {...props} />;
   if (schema.type === 'string') return <controls.TextControl {...props} />;
+  if (isMapping(schema.additionalProperties) && holdsObjects(schema.additionalProperties))
+    return <NamedSetControl {...props} />;
   return schema.properties ? <GroupControl {...props} /> : <controls.YamlControl {...props} />;
 }

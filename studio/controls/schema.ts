@@ -26,6 +26,10 @@ export function tagOf(branches: readonly JsonSchema[]): string | undefined {
   return branches.length > 1 ? Object.keys(propertiesOf(branches[0])).find(isTag) : undefined;
 }
 
+export function holdsObjects(schema: JsonSchema): boolean {
+  return branchesOf(schema).every(({ type }) => type === 'object');
+}
+
 export function isNumeric({ type }: JsonSchema): boolean {
   return type === 'number' || type === 'integer';
 }

@@ -46,7 +46,7 @@ export function biomeNames(): string[] {
 
 export function suggestionsFor(path: Path): readonly (string | number)[] | undefined {
   const key = path.at(-1);
-  if (key === 'resolution' && path.length === 1) return [129, 257, 513, 1025, 2049, 4097, 8193, 16385];
+  if (key === 'resolution') return [129, 257, 513, 1025, 2049, 4097, 8193, 16385];
   if (key === 'simulation') return [129, 257, 513, 1025, 2049];
   if (key === 'biome' || key === 'biomes') return biomeNames();
   return key === 'landform' && path.at(-3) !== 'types' ? LANDFORMS : undefined;

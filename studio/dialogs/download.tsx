@@ -1,54 +1,118 @@
+import { type Signal, signal } from '@preact/signals';
 import { proxy } from 'comlink';
-import { Download, FileText } from 'lucide-preact';
+import { Check, Download, FileText } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { windowOver } from '../../src/core/window.js';
 import type { Progress } from '../../src/world/pipeline.js';
+import { TARGETS, type Target } from '../../src/world/targets-schema.js';
 import { recipeField } from '../controls/field.js';
 import { schemaAt } from '../controls/schema.js';
 import { SchemaFields } from '../controls/schema-controls.js';
 import { finalEngine } from '../engine/client.js';
-import { files } from '../state/files.js';
+import { files, namedBlobs } from '../state/files.js';
 import { shown } from '../state/generation.js';
 import { attempt } from '../state/notices.js';
 import { worldName } from '../state/project.js';
 import { recipe } from '../state/recipe.js';
+import { readStored, writeStored } from '../state/storage.js';
 import { Button } from '../ui/button.js';
 import { closeDialog, Dialog } from '../ui/dialog.js';
 import { distance, titled } from '../ui/format.js';
+import { HelpLine } from '../ui/help-line.js';
 import { Section } from '../ui/section.js';
 import { download } from '../ui/transfer.js';
+
+const ENGINES: Readonly<Record<Target, readonly [name: string, content: string]>> = {
+  unreal: ['Unreal', 'A landscape and its foliage'],
+  unity: ['Unity', 'A terrain, trees and details'],
+  godot: ['Godot', 'A scene, and Terrain3D maps'],
+  gltf: ['glTF', 'One model, for Blender or the web'],
+  tiles: ['Map tiles', 'Heights for web maps'],
+};
+
+const chosen: Signal<readonly Target[]> = signal(
+  TARGETS.filter((name) => readStored('targets')?.split(' ').includes(name)),
+);
 
 function cancel(): void {
   finalEngine.call((engine) => engine.cancel('zip')).catch(() => undefined);
 }
 
-function Extent(): VNode | null {
-  const resolved = shown.value?.resolved;
-  if (!resolved) return null;
-  const { columns, rows, spacing } = windowOver(resolved.size, recipe.value.checked.resolution ?? resolved.resolution);
+function showWhole(element: Element | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
+function Targets(): VNode {
+  const toggle = (target: Target): void => {
+    chosen.value = TARGETS.filter((name) => chosen.peek().includes(name) !== (name === target));
+    writeStored('targets', chosen.peek().join(' '));
+  };
   return (
-    <p class="note">
-      {columns} × {rows} samples, {distance(spacing)} apart. The zip holds heights, water, biomes, paint layers, rivers
-      and a map.
-    </p>
+    <fieldset class="targets" aria-label="Engines">
+      {TARGETS.map((target) => (
+        <button
+          key={target}
+          type="button"
+          aria-label={ENGINES[target][0]}
+          aria-pressed={chosen.value.includes(target)}
+          onClick={() => toggle(target)}
+        >
+          <strong>
+            {ENGINES[target][0]} <Check size={14} />
+          </strong>
+          <small>{ENGINES[target][1]}</small>
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+function Choices(): VNode {
+  const resolved = shown.value?.resolved;
+  const window = resolved && windowOver(resolved.size, recipe.value.checked.resolution ?? resolved.resolution);
+  const targets = { schema: schemaAt('targets'), field: recipeField('targets') };
+  return (
+    <>
+      <Targets />
+      <SchemaFields schema={schemaAt()} field={recipeField()} only={['resolution']} />
+      {window && <p class="note">{`${window.columns} × ${window.rows} samples, ${distance(window.spacing)} apart.`}</p>}
+      {chosen.value.length > 0 && (
+        <Section title="For all engines" startsOpen={false}>
+          <SchemaFields {...targets} except={TARGETS} />
+        </Section>
+      )}
+      {chosen.value.map((target) => (
+        <Section key={target} title={`For ${ENGINES[target][0]}`} startsOpen={false}>
+          <SchemaFields schema={schemaAt('targets', target)} field={targets.field.at(target)} />
+        </Section>
+      ))}
+      <Section title="Masks for texturing" startsOpen={false}>
+        <SchemaFields schema={schemaAt('output')} field={recipeField('output')} />
+      </Section>
+    </>
   );
 }
 
 export function DownloadDialog(): VNode {
   const [progress, setProgress] = useState<Progress | null>(null);
+  const [warnings, setWarnings] = useState<readonly string[]>([]);
   useEffect(() => cancel, []);
   const build = async (): Promise<void> => {
     const { checked, text } = recipe.peek();
+    const order = {
+      recipe: checked,
+      targets: chosen.peek(),
+      sources: { ...namedBlobs(), 'recipe.yaml': new Blob([text]) },
+    };
     let isBuilding = true;
     const onProgress = proxy((now: Progress): void => void (isBuilding && setProgress(now)));
     setProgress({ step: 'base', fraction: 0 });
     await attempt(async () => {
-      download(
-        `${worldName()}.zip`,
-        await finalEngine.call((engine) => engine.zip(checked, text, files.peek(), onProgress)),
-      );
-      closeDialog();
+      const built = await finalEngine.call((engine) => engine.zip(order, files.peek(), onProgress));
+      download(`${worldName()}.zip`, built.zip);
+      setWarnings(built.warnings);
+      if (built.warnings.length === 0) closeDialog();
     });
     isBuilding = false;
     setProgress(null);
@@ -67,13 +131,18 @@ export function DownloadDialog(): VNode {
   );
   return (
     <Dialog title="Download" footer={footer}>
-      <fieldset class="plain" disabled={progress !== null}>
-        <SchemaFields schema={schemaAt()} field={recipeField()} only={['resolution']} />
-        <Extent />
-        <Section title="Masks for texturing" startsOpen={false}>
-          <SchemaFields schema={schemaAt('output')} field={recipeField('output')} />
-        </Section>
+      {warnings.length > 0 && (
+        <div class="problems" role="status" ref={showWhole}>
+          <strong>The zip is downloaded, with these notes</strong>
+          {warnings.map((text) => (
+            <p key={text}>{text}</p>
+          ))}
+        </div>
+      )}
+      <fieldset disabled={progress !== null}>
+        <Choices />
       </fieldset>
+      <HelpLine otherwise="The zip always holds heights, water, biomes, paint layers, rivers, plants and a map. Each engine that you pick adds a folder with its importer." />
     </Dialog>
   );
 }

@@ -4,8 +4,6 @@ import { transfer } from 'comlink';
 import { rangeOf } from '../../src/core/grid.js';
 import { windowOf } from '../../src/core/resample.js';
 import { type Window, windowOver } from '../../src/core/window.js';
-import { buildWorld } from '../../src/export/build.js';
-import { writeOutput } from '../../src/export/output.js';
 import type { Dna } from '../../src/plants/dna.js';
 import { type GrowOptions, growPlant, type PlantModel } from '../../src/plants/model.js';
 import type { Instances } from '../../src/scatter/instances.js';
@@ -33,7 +31,7 @@ import { type FileSet, studioHost } from './host.js';
 import { Painter, type Picture } from './pictures.js';
 import { landClimates, type Probe, probe } from './probe.js';
 import { learnedPicture, portrait } from './samples.js';
-import { ZipOutput } from './zip-output.js';
+import { buildZip, type Order, type Zipped } from './zip-build.js';
 
 /** What the page knows of a world. */
 export interface Facts extends Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'assets'> {
@@ -43,6 +41,8 @@ export interface Facts extends Pick<World, 'size' | 'seaLevel' | 'heightRange' |
   readonly ranges: Readonly<Record<'base' | 'refined', readonly [number, number]>>;
   /** The temperature and precipitation of places spread over the land. */
   readonly landClimates: readonly (readonly [number, number])[];
+  /** Whether every stage ran, with none from the cache. */
+  readonly isFresh: boolean;
   readonly warnings: readonly string[];
 }
 
@@ -108,6 +108,7 @@ export class Engine {
       resolved: made.plan.recipe,
       ranges,
       landClimates: landClimates(made),
+      isFresh: made.pass.stages.every(({ cached }) => !cached),
       warnings,
     };
   }
@@ -191,19 +192,8 @@ export class Engine {
     return growPlant(plant, options);
   }
 
-  /** The files of `verdure build`, and the recipe. */
-  async zip(
-    recipe: CheckedRecipe,
-    text: string,
-    files: FileSet,
-    onProgress: (progress: Progress) => void,
-  ): Promise<Blob> {
-    const [signal, output] = [this.restart('zip'), new ZipOutput()];
-    await withSession(studioHost(files), { signal, onProgress }, async (session) =>
-      buildWorld(await planWorld(recipe, session), output, session),
-    );
-    await writeOutput(output, 'recipe.yaml', text);
-    return output.finish(signal);
+  zip(order: Order, files: FileSet, onProgress: (progress: Progress) => void): Promise<Zipped> {
+    return buildZip(order, files, { signal: this.restart('zip'), onProgress });
   }
 
   private restart(job: 'generate' | 'zip'): AbortSignal {

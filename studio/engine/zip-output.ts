@@ -4,7 +4,7 @@ import type { Output, OutputFile } from '../../src/export/output.js';
 
 /** A plain zip holds 4 GB, and browsers give up on a download well before that. */
 const LARGEST = 2e9;
-const COMPRESSIBLE = /\.(json|geojson|csv|txt|md|py|cs|gd|tscn|tres)$/;
+const COMPRESSIBLE = /\.(json|geojson|csv|txt|md|py|cs|gd|tscn|tres|raw)$/;
 
 /** Collects a build's files in blobs, which the browser may keep on disk, and zips them. */
 export class ZipOutput implements Output {
@@ -12,18 +12,24 @@ export class ZipOutput implements Output {
   private bytes: number = 0;
 
   async create(name: string): Promise<OutputFile> {
-    let content = new Blob();
+    let [parts, size]: [Blob[], number] = [[], 0];
     return {
-      write: async (bytes: Uint8Array, position: number = content.size): Promise<void> => {
+      write: async (bytes: Uint8Array, position: number = size): Promise<void> => {
         this.bytes += bytes.length;
         if (this.bytes > LARGEST)
           throw new InputError('This build is over 2 GB. Download the recipe, and build it with `verdure build`.');
         // A blob takes no view of shared memory.
-        const part = (bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice()) as Uint8Array<ArrayBuffer>;
-        const gap = new Uint8Array(Math.max(0, position - content.size));
-        content = new Blob([content.slice(0, position), gap, part, content.slice(position + bytes.length)]);
+        const part = new Blob([
+          (bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice()) as Uint8Array<ArrayBuffer>,
+        ]);
+        if (position === size) parts.push(part);
+        else {
+          const whole = new Blob([...parts, new Uint8Array(Math.max(0, position - size))]);
+          parts = [whole.slice(0, position), part, whole.slice(position + bytes.length)];
+        }
+        size = Math.max(size, position + bytes.length);
       },
-      close: async (): Promise<void> => void this.files.set(name, content),
+      close: async (): Promise<void> => void this.files.set(name, new Blob(parts)),
     };
   }
 

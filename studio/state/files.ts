@@ -36,12 +36,16 @@ export function changeFiles(change: Partial<FileSet> = {}): void {
   files.value = { ...files.peek(), ...change, revision: files.peek().revision + 1 };
 }
 
+/** The dropped files that the recipe names, with their sidecars. */
+export function namedBlobs(blobs: Blobs = files.peek().blobs): Blobs {
+  const stems = namedFiles(recipe.peek().checked).map(stemOf);
+  return Object.fromEntries(Object.entries(blobs).filter(([path]) => stems.includes(stemOf(path))));
+}
+
 /** Brings back the dropped files that the autosaved recipe names, and lets the others go. */
 export async function restoreFiles(): Promise<void> {
-  const stems = namedFiles(recipe.peek().checked).map(stemOf);
-  if (stems.length === 0) return;
-  const stored = (await get<Blobs>(KEY, store()).catch(() => undefined)) ?? {};
-  changeFiles({ blobs: Object.fromEntries(Object.entries(stored).filter(([path]) => stems.includes(stemOf(path)))) });
+  if (namedFiles(recipe.peek().checked).length === 0) return;
+  changeFiles({ blobs: namedBlobs((await get<Blobs>(KEY, store()).catch(() => undefined)) ?? {}) });
 }
 
 async function uploadAll(entries: readonly [string, Blob][]): Promise<boolean> {

@@ -82,7 +82,7 @@ async function draft(checked: CheckedRecipe): Promise<void> {
       .catch(() => undefined);
     const taken = performance.now() - started;
     if (taken > DRAFT_MS) draftGrid = Math.max(0, draftGrid - 1);
-    else if (taken < DRAFT_MS / 2) draftGrid = Math.min(DRAFT_GRIDS.length - 1, draftGrid + 1);
+    else if (taken < DRAFT_MS / 2 && facts?.isFresh) draftGrid = Math.min(DRAFT_GRIDS.length - 1, draftGrid + 1);
     if (facts && !failure.peek()) show(facts, draftEngine);
     if (shown.peek()?.id === id) await untilDrawn(id);
   }

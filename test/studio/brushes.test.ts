@@ -10,6 +10,13 @@ import { CHROMIUM, fileHost, PATIENCE, type Point, SIZE, type Studio, studioBrow
 const folder = scratchFolder();
 const visit = studioBrowser();
 
+const TARGET_FILES = [
+  'unreal/import.json',
+  'unity/height.raw',
+  'godot/import.json',
+  'gltf/world.glb',
+  'tiles/import.json',
+];
 const metres = (bits: number[]) => new Float32Array(Uint32Array.from(bits).buffer);
 const markers = (studio: Studio): Promise<number[]> => studio.page.evaluate('studio.markers()');
 const placeAt = (studio: Studio, [x, y]: Point): Promise<{ x: number; y: number }> =>
@@ -134,13 +141,15 @@ describe.skipIf(!CHROMIUM)('brushes on the map', () => {
     const [heights] = await (await (await fromArrayBuffer(built.buffer)).getImage()).readRasters();
     expect(heights).toEqual(metres(await studio.heights()));
 
-    await studio.click('Download');
+    for (const button of ['Download', 'Unreal', 'Unity', 'Godot', 'glTF', 'Map tiles', 'For all engines'])
+      await studio.click(button);
+    await studio.change(() => studio.page.getByLabel('Texture size', { exact: true }).selectOption('64'));
     const { name, bytes } = await studio.download('Build the zip');
     const zip = unzipSync(bytes);
     expect(name).toBe('world.zip');
     expect(zip['height.tif']).toEqual(built);
     expect(Object.keys(zip)).toEqual(
-      expect.arrayContaining(['world.json', 'map.png', 'layers/rock.png', 'recipe.yaml']),
+      expect.arrayContaining(['world.json', 'map.png', 'layers/rock.png', 'source/recipe.yaml', ...TARGET_FILES]),
     );
     await studio.page.close();
   });
