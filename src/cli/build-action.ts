@@ -12,6 +12,8 @@ export interface BuildFlags {
   readonly threads?: number;
   readonly set?: readonly string[];
   readonly target?: readonly string[];
+  readonly view?: true;
+  readonly viewAt?: readonly [number, number, number?];
   readonly watch?: boolean;
   readonly cache: boolean;
   readonly json?: boolean;
@@ -44,6 +46,7 @@ async function buildOnce(
     cache,
     set,
     targets: parseTargets(flags.target?.flatMap((list) => list.split(',')) ?? []),
+    view: flags.viewAt ?? flags.view,
     signal,
     onProgress,
     onWarning: (message: string): void => void warnings.push(message),

@@ -1,6 +1,12 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { BuildFlags } from './build-action.js';
 import { collect, numberFrom } from './terminal.js';
+
+function viewPoint(text: string): number[] {
+  const numbers = text.split(',').map((part) => (part.trim() === '' ? Number.NaN : Number(part)));
+  if (numbers.length >= 2 && numbers.length <= 3 && numbers.every(Number.isFinite)) return numbers;
+  throw new InvalidArgumentError('Give metres east and north, and a compass heading if you like, as in 1200,800,90.');
+}
 
 export function addBuildCommand(program: Command): void {
   program
@@ -13,6 +19,8 @@ export function addBuildCommand(program: Command): void {
     .option('--threads <n>', 'worker threads (default: one a core, at most 8)', numberFrom(1, 256, 'whole'))
     .option('--set <key=value>', 'change one key of the recipe; may be repeated', collect)
     .option('--target <list>', 'also write unreal, unity, godot, gltf or tiles; separate several with commas', collect)
+    .option('--view', 'also write view.png, a perspective picture, through a Chromium on the PATH')
+    .option('--view-at <x,y[,heading]>', 'take that picture from eye level, at metres east and north', viewPoint)
     .option('--watch', 'build again whenever the recipe or a file that it names changes')
     .option('--no-cache', 'neither use nor keep the results of stages')
     .option('--json', 'print the result as JSON')

@@ -23,7 +23,13 @@ async function photograph(): Promise<void> {
     instances: (area, options) => call('instances', area, options),
   };
   const canvas = document.body.appendChild(document.createElement('canvas'));
-  const view = new WorldView(canvas, { quality: 'medium', ...shots[0].settings, animate: false, onError: fail });
+  const view = new WorldView(canvas, {
+    quality: 'medium',
+
+    ...shots[0].settings,
+    animate: false,
+    onError: fail,
+  });
   view.renderer.debug.onShaderError = (gl, program, ...shaders): void =>
     fail([gl.getProgramInfoLog(program), ...shaders.map((shader) => gl.getShaderInfoLog(shader))].join('\n'));
   for (const [index, { width, height, settings, pose, walk }] of shots.entries()) {

@@ -1,4 +1,5 @@
 import { buildWorld } from '../export/build.js';
+import { writeOutput } from '../export/output.js';
 import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
 import type { StageRecord } from '../world/pipeline.js';
 import { planWorld } from '../world/plan.js';
@@ -8,6 +9,7 @@ import { createWorld, type GenerateOptions, generateOn, type World, withSession 
 import { BuildFolder } from './build-folder.js';
 import { nodeHost } from './host.js';
 import { loadRecipe } from './load-recipe.js';
+import type { ViewPoint } from './view/view-file.js';
 
 export interface NodeOptions extends GenerateOptions {
   /** Changes to the recipe, as on the command line: `['seed=7', 'climate.wind.from=90']`. */
@@ -19,6 +21,8 @@ export interface BuildOptions extends NodeOptions {
   readonly out: string;
   /** Engines and formats to write a folder for, as with `--target`. */
   readonly targets?: readonly Target[];
+  /** Also writes view.png, through Chromium: the whole world, or from eye level at `[x, y, heading]`. */
+  readonly view?: ViewPoint;
 }
 
 export interface BuildResult {
@@ -55,12 +59,19 @@ export async function buildWatching(
   const loaded = await loadRecipe(recipe, options.set);
   return withSession(nodeHost(loaded.folder, onUse), options, async (session) => {
     const plan = await planWorld(loaded.recipe, session);
+    const view = options.view && { point: options.view, ...(await import('./view/view-file.js')) };
+    if (view) view.checkView(view.point, plan.recipe.size);
     const folder = await BuildFolder.open(options.out);
     try {
       await folder.claim(MAIN_FILES);
       const pass = await buildWorld(plan, folder, session, targets);
+      const world = createWorld(plan, pass);
+      if (view) {
+        session.report({ step: 'view', fraction: 0.99 });
+        await writeOutput(folder, 'view.png', await view.viewPng(world, view.point, session.signal));
+      }
       session.signal?.throwIfAborted();
-      return { files: await folder.commit(), world: createWorld(plan, pass), stages: pass.stages };
+      return { files: await folder.commit(), world, stages: pass.stages };
     } finally {
       await folder.close();
     }

@@ -13,6 +13,9 @@ export const MESH_SIDE: number = MESH_CELLS + 1;
 /** The layers of `paint`: two of weights, then tint and streams, then temperature and dryness. */
 export const PAINT_PLANES = 4;
 
+/** Channels of `paint`, four to a plane. Scrub lies between grass and forest. */
+export const CHANNEL = { grass: 2, forest: 4, tint: 8 } as const;
+
 const [GRASS, GRAVEL, ROCK] = (['grass', 'gravel', 'rock'] as const).map((name) => PAINT_LAYERS.indexOf(name));
 const PLAIN_TINT = [0x6a, 0x88, 0x48];
 const PLANE = 4 * SIDE * SIDE;
@@ -27,6 +30,9 @@ export interface ChunkData {
   readonly paint: Uint8Array;
   readonly lowest: number;
   readonly highest: number;
+  /** Whether it has any water or streams, and any rock. */
+  readonly wet: boolean;
+  readonly rocky: boolean;
   /** Whether it is all one sheet of still water. */
   readonly flat: boolean;
   /** The depth of its shallowest place; 0 if any is dry. */
@@ -72,6 +78,7 @@ export function packChunk(window: ProvidedWindow): ChunkData {
   const [ground, surface] = [0, 1].map(() => new Float32Array(MESH_SIDE * MESH_SIDE));
   const [shape, paint] = [new Float32Array(PLANE), new Uint8Array(PAINT_PLANES * PLANE)];
   let [lowest, highest, shallowest] = [Infinity, -Infinity, Infinity];
+  let [wet, rocky] = [false, false];
   for (let row = 0, out = 0, vertex = 0; row < SIDE; row++) {
     for (let column = 0, at = (row + 1) * WINDOW_SIDE + 1; column < SIDE; column++, at++, out += 4) {
       const west = heights[at - 1];
@@ -89,6 +96,8 @@ export function packChunk(window: ProvidedWindow): ChunkData {
       paint[2 * PLANE + out + 3] = looks ? looks.streams[at] : 0;
       paint[3 * PLANE + out] = 128 + (looks ? looks.temperature[at] : 10);
       paint[3 * PLANE + out + 1] = looks ? looks.dryness[at] : 0;
+      wet ||= depth > -0.3 || paint[2 * PLANE + out + 3] > 0;
+      rocky ||= paint[out + (ROCK >> 2) * PLANE + (ROCK & 3)] > 40;
       shallowest = Math.min(shallowest, Math.max(0, depth));
       if ((row | column) & 1) continue;
       ground[vertex] = heights[at];
@@ -98,7 +107,7 @@ export function packChunk(window: ProvidedWindow): ChunkData {
     }
   }
   const flat = shallowest > 0 && surface.every((level) => highest - level < 0.001);
-  return { ground, surface, shape, paint, lowest, highest, flat, shallowest };
+  return { ground, surface, shape, paint, lowest, highest, wet, rocky, flat, shallowest };
 }
 
 /** The height of the mesh's own triangles. `east` and `south` run from 0 to 1 across the chunk. */
@@ -113,9 +122,8 @@ export function meshHeight(vertices: Float32Array, east: number, south: number):
   return vertices[at] + (corner - vertices[at]) * Math.max(across, down) + (far - corner) * Math.min(across, down);
 }
 
-/** The weight of the forest layer, from 0 to 1. */
-export function forestShare({ paint }: ChunkData, east: number, south: number): number {
-  return (
-    paint[PLANE + 4 * (Math.round(clamp(south, 0, 1) * CELLS) * SIDE + Math.round(clamp(east, 0, 1) * CELLS))] / 255
-  );
+/** The byte of one of the paint's channels, at the nearest sample. */
+export function paintByte({ paint }: ChunkData, east: number, south: number, channel: number): number {
+  const sample = Math.round(clamp(south, 0, 1) * CELLS) * SIDE + Math.round(clamp(east, 0, 1) * CELLS);
+  return paint[(channel >> 2) * PLANE + 4 * sample + (channel & 3)];
 }

@@ -18,7 +18,7 @@ import {
 import { CELLS, type ChunkData, MESH_CELLS, MESH_SIDE, PAINT_PLANES, SIDE } from './chunk-data.js';
 import { Freshness } from './loader.js';
 import type { Rectangle } from './provider.js';
-import { groundMaterial } from './shaders/ground.js';
+import { type GroundParts, groundMaterial } from './shaders/ground.js';
 import { PERIOD, type SharedUniforms } from './uniforms.js';
 
 /**
@@ -88,7 +88,7 @@ export class Chunk implements Rectangle {
   }
 
   /** Its mesh, brought up to date with `data`. `floor` is as low as its skirts can hang. */
-  mesh(shared: SharedUniforms, geometry: BufferGeometry, floor: number): Mesh {
+  mesh(shared: SharedUniforms, geometry: BufferGeometry, parts: GroundParts, floor: number): Mesh {
     const { x, y, size, spacing } = this;
     const data = this.data as ChunkData;
     if (!this.drawn) {
@@ -98,6 +98,9 @@ export class Chunk implements Rectangle {
       this.drawn.receiveShadow = true;
     }
     this.drawn.geometry = geometry;
+    const { material } = this.drawn;
+    if (Object.entries(parts).some(([name, wanted]) => material.defines[name] !== wanted))
+      Object.assign(material, { defines: { ...parts }, needsUpdate: true });
     if (this.uploaded !== data) {
       this.uploaded = data;
       for (const texture of this.textures) texture.dispose();

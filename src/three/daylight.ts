@@ -2,7 +2,7 @@ import { Color, DirectionalLight, Group, HemisphereLight, Vector3 } from 'three'
 import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../core/maths.js';
 import type { WorldProvider } from './provider.js';
 import { BUDGETS, type LandscapeSettings } from './settings.js';
-import { createSky } from './shaders/sky.js';
+import { createSkyPart } from './shaders/sky.js';
 import type { SharedUniforms } from './uniforms.js';
 
 /** The sun's own shadow map holds this far from the eye, at `plantReach` 1. */
@@ -26,12 +26,12 @@ export function snapAcross(point: Vector3, sun: Vector3, texel: number): Vector3
 export class Daylight extends Group {
   readonly sun = new DirectionalLight();
   private readonly ambient = new HemisphereLight();
-  private readonly sky: ReturnType<typeof createSky>;
+  private readonly sky: ReturnType<typeof createSkyPart>[];
 
   constructor(private readonly shared: SharedUniforms) {
     super();
-    this.sky = createSky(shared);
-    this.add(this.sun, this.sun.target, this.ambient, this.sky);
+    this.sky = (['heavens', 'sea', 'backdrop'] as const).map((name) => createSkyPart(shared, name));
+    this.add(this.sun, this.sun.target, this.ambient, ...this.sky);
   }
 
   configure({ sun, season, wind, shadows, quality }: LandscapeSettings): void {
@@ -48,9 +48,9 @@ export class Daylight extends Group {
       new Color().fromArray(noon.map((part, i) => lerp(dusk[i], part, day)));
     shared.sunColour.value.setRGB(red, green, blue);
     shared.skyLight.value.copy(tone([0.26, 0.28, 0.42], [0.34, 0.44, 0.6]));
-    shared.zenithColour.value.copy(tone([0.04, 0.07, 0.2], [0.045, 0.15, 0.5]));
-    shared.horizonColour.value.copy(tone([0.62, 0.42, 0.36], [0.56, 0.7, 0.9]));
-    shared.season.value.set(Number(season === 'spring'), Number(season === 'autumn'), Number(season === 'winter'));
+    shared.zenithColour.value.copy(tone([0.04, 0.07, 0.2], [0.035, 0.15, 0.46]));
+    shared.horizonColour.value.copy(tone([0.62, 0.42, 0.36], [0.52, 0.7, 0.88]));
+    shared.season.value.set(Number(season === 'autumn'), Number(season === 'winter'));
     const from = wind.from * RADIANS_PER_DEGREE;
     shared.windVelocity.value.set(-Math.sin(from), Math.cos(from)).multiplyScalar(wind.speed);
 
@@ -74,11 +74,14 @@ export class Daylight extends Group {
     provider: WorldProvider,
     { haze, quality }: LandscapeSettings,
   ): void {
+    const [, sea, backdrop] = this.sky;
+    sea.visible = this.shared.edge.value.w * this.shared.sea.value.y > 0;
+    backdrop.visible = !sea.visible;
     const [lowest, highest] = provider.heightRange;
     const base = Math.max(lowest, provider.seaLevel ?? lowest);
     const span = provider.size ? Math.max(...provider.size) : 4000;
     // From high up the air is made clearer, or a large world would be lost in it.
-    const sight = 9000 + 1.5 * span + 9 * Math.max(0, altitude);
+    const sight = 9000 + 1.5 * span + 15 * Math.max(0, altitude);
     const mist = 0.05 * haze * smoothstep(150, 10, altitude);
     this.shared.haze.value.set(haze / sight, base, 1500 + (highest - base) + 0.1 * span, mist);
 
@@ -90,15 +93,12 @@ export class Daylight extends Group {
     position.copy(middle).addScaledVector(this.shared.sunDirection.value, SHADOW_DEPTH - 2 * reach);
     Object.assign(shadow.camera, { left: -half, right: half, bottom: -half, top: half, near: 0, far: SHADOW_DEPTH });
     shadow.camera.updateProjectionMatrix();
-    shadow.radius = 1.4;
-    shadow.normalBias = 0;
     shadow.bias = -0.04 / SHADOW_DEPTH;
     this.shared.nearShadowReach.value = this.sun.castShadow ? reach : 0;
   }
 
   override dispose(): void {
     this.sun.dispose();
-    this.sky.geometry.dispose();
-    this.sky.material.dispose();
+    for (const { geometry, material } of this.sky) for (const part of [geometry, material]) part.dispose();
   }
 }

@@ -54,7 +54,7 @@ export class FarShadows {
 
     const scene = new Scene();
     for (const caster of casters()) scene.add(caster);
-    shared.farShadowTexel.value = scene.children.length > 0 ? 1 / size : 0;
+    shared.farShadows.value = Number(scene.children.length > 0);
     const before = renderer.getRenderTarget();
     renderer.setRenderTarget(this.target as WebGLRenderTarget);
     renderer.clear();

@@ -19,6 +19,8 @@ const CASTER: Lod = 1;
 /** Meshes are placed from a corner on this grid, so their coordinates stay small. */
 const ORIGIN_GRID = 256;
 
+const OBSTACLE_REACH = 16;
+
 const bounds = new Sphere();
 
 /** A world's plants and rocks: meshes near the eye, pictures beyond. */
@@ -28,6 +30,8 @@ export class Flora extends Group {
   private readonly origin = new Vector3();
   private wanted: ReturnType<Nursery['commit']> = [];
   private chosenFor = '';
+  /** The bases of what stands round the eye: x, y and radius. */
+  private obstacles: [number, number, number][] = [];
 
   constructor(
     assets: readonly ProvidedAsset[],
@@ -55,6 +59,19 @@ export class Flora extends Group {
 
   mark(state: 'stale' | 'unseated', area?: Rectangle): void {
     for (const tier of this.tiers) tier.mark(state, area);
+  }
+
+  clearOf(x: number, y: number, radius: number): [number, number] {
+    return this.obstacles.reduce<[number, number]>(
+      ([east, north], [baseX, baseY, base]) => {
+        const [angle, distance] = [Math.atan2(north - baseY, east - baseX), Math.hypot(east - baseX, north - baseY)];
+        const least = base + radius;
+        return distance > least - 1e-3
+          ? [east, north]
+          : [baseX + least * Math.cos(angle), baseY + least * Math.sin(angle)];
+      },
+      [x, y],
+    );
   }
 
   update(ground: Ground, outlook: Outlook, settings: LandscapeSettings): Job[] {
@@ -87,6 +104,7 @@ export class Flora extends Group {
       return height && Math.max(0.4, height) ** BY_HEIGHT * budget.plantReach;
     });
     this.origin.set(eye.x, 0, eye.z).divideScalar(ORIGIN_GRID).round().multiplyScalar(ORIGIN_GRID);
+    this.obstacles = [];
     nursery.uniforms.meshEye.value.copy(eye);
     for (const [asset, unit] of units.entries()) nursery.table[4 * asset + 3] = REACHES[2] * unit;
     for (const { tiles } of this.tiers) {
@@ -111,9 +129,11 @@ export class Flora extends Group {
       const dz = records[at + 2] - y - eye.z;
       const range = Math.sqrt(dx * dx + dy * dy + dz * dz) / units[asset];
       if (!(range < REACHES[2])) continue;
-      const { variants } = nursery.assets[asset];
+      const { variants, footprint = 0 } = nursery.assets[asset];
       const height = nursery.table[4 * asset + 1];
       const tall = height * records[at + 3];
+      if (footprint > 0 && height > 1 && Math.abs(dx) + Math.abs(dz) < OBSTACLE_REACH)
+        this.obstacles.push([eye.x + dx, -eye.z - dz, footprint * records[at + 3]]);
       const lod = range < REACHES[0] ? 0 : range < REACHES[1] ? 1 : 2;
       const variant =
         lod < 2 ? Math.floor((records[at + 6] * budget.variants) / Math.max(budget.variants, variants.length)) : 0;

@@ -1,6 +1,15 @@
 import { type Frustum, Group, type Ray, Vector3 } from 'three';
 import { Chunk, chunkGeometry } from './chunk.js';
-import { CELLS, forestShare, MESH_CELLS, MESH_SIDE, meshHeight, packChunk } from './chunk-data.js';
+import {
+  CELLS,
+  CHANNEL,
+  type ChunkData,
+  MESH_CELLS,
+  MESH_SIDE,
+  meshHeight,
+  packChunk,
+  paintByte,
+} from './chunk-data.js';
 import type { Job } from './loader.js';
 import { fromScene, overlaps, type Place, type Rectangle, type WorldProvider } from './provider.js';
 import type { Budget } from './settings.js';
@@ -11,6 +20,8 @@ export interface Outlook {
   readonly eye: Vector3;
   readonly frustum: Frustum;
 }
+
+type GroundBudget = Pick<Budget, 'chunks' | 'chunkAngle' | 'grainReach'>;
 
 /** Endless ground is drawn this far, in squares of this size. */
 export const ENDLESS_REACH = 8192;
@@ -45,7 +56,8 @@ export class Ground extends Group {
   }
 
   /** Chooses the chunks to draw, and returns the jobs for those that are missing or stale. */
-  select(outlook: Outlook, { chunks, chunkAngle }: Pick<Budget, 'chunks' | 'chunkAngle'>, water: boolean): Job[] {
+  select(outlook: Outlook, budget: GroundBudget, water: boolean): Job[] {
+    const { chunks, chunkAngle } = budget;
     const jobs: Job[] = [];
     const open: { chunk: Chunk; need: number }[] = [];
     const leaves: Chunk[] = [];
@@ -74,7 +86,7 @@ export class Ground extends Group {
       else leaves.push(chunk);
       if (!split && chunk.freshness.stale) jobs.push(this.load(chunk, 100 + Math.min(need, 10)));
     }
-    this.show(leaves, outlook, chunkAngle, water);
+    this.show(leaves, outlook, budget, water);
     return jobs;
   }
 
@@ -95,9 +107,21 @@ export class Ground extends Group {
     return meshHeight(chunk.data[which], (x - chunk.x) / chunk.size, 1 - (y - chunk.y) / chunk.size);
   }
 
-  forestAt(x: number, y: number): number {
+  paintAt(x: number, y: number, channel: number): number {
     const chunk = this.leafAt(x, y);
-    return chunk?.data ? forestShare(chunk.data, (x - chunk.x) / chunk.size, 1 - (y - chunk.y) / chunk.size) : 0;
+    return chunk?.data ? paintByte(chunk.data, (x - chunk.x) / chunk.size, 1 - (y - chunk.y) / chunk.size, channel) : 0;
+  }
+
+  /** The forest's share of the ground within a few trees of the eye. It changes smoothly as the eye moves. */
+  woodsAround({ x, z }: Vector3): number {
+    let sum = 0;
+    for (let i = 0; i < 64; i++)
+      sum += this.paintAt(
+        x + 3 * Math.sqrt(i) * Math.cos(2.4 * i),
+        3 * Math.sqrt(i) * Math.sin(2.4 * i) - z,
+        CHANNEL.forest,
+      );
+    return sum / 64 / 255;
   }
 
   /** Where a ray in the scene's frame first meets the ground or the water. */
@@ -223,15 +247,20 @@ export class Ground extends Group {
     return { subject: chunk, urgency, run };
   }
 
-  private show(leaves: Chunk[], { eye }: Outlook, chunkAngle: number, water: boolean): void {
+  private show(leaves: Chunk[], { eye }: Outlook, { chunkAngle, grainReach }: GroundBudget, water: boolean): void {
     this.leaves = leaves;
     this.lastFound = undefined;
     const meshes = leaves.map((chunk) => {
-      const { size, box, data } = chunk;
-      const flat = water && data?.flat;
-      const small = size < 0.6 * chunkAngle * box.distanceToPoint(eye);
+      const { size, box } = chunk;
+      const data = chunk.data as ChunkData;
+      const range = box.distanceToPoint(eye);
+      const LAND = !water || data.shallowest < 14;
+      const NEAR = range < grainReach;
+      const parts = { LAND, NEAR, WATER: water && data.wet, ROCKY: LAND && data.rocky && range < 40 * grainReach };
+      const flat = water && data.flat;
+      const small = size < 0.6 * chunkAngle * range;
       const atEdge = !this.contains(chunk.x - 1, chunk.y - 1) || !this.contains(chunk.x + size + 1, chunk.y + size + 1);
-      return chunk.mesh(this.shared, this.geometries[flat ? 2 : small ? 1 : 0], atEdge ? this.floor : Infinity);
+      return chunk.mesh(this.shared, this.geometries[flat ? 2 : small ? 1 : 0], parts, atEdge ? this.floor : Infinity);
     });
     for (const mesh of this.children.filter((child) => !meshes.includes(child as never))) this.remove(mesh);
     for (const mesh of meshes) if (!mesh.parent) this.add(mesh);

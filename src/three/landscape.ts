@@ -1,5 +1,5 @@
 import { type Camera, Frustum, Group, Matrix4, type Ray, Vector3, type WebGLRenderer } from 'three';
-import { clamp } from '../core/maths.js';
+import { clamp, smoothstep } from '../core/maths.js';
 import { Daylight } from './daylight.js';
 import { FarShadows } from './far-shadows.js';
 import { Flora } from './flora.js';
@@ -9,6 +9,7 @@ import { type Brush, Markers, type Overlay, showBrush, showOverlay } from './mar
 import type { Place, Rectangle, WorldProvider } from './provider.js';
 import { BUDGETS, changedSettings, DEFAULT_SETTINGS, type LandscapeSettings } from './settings.js';
 import { Terrain } from './terrain.js';
+import { Turf } from './turf.js';
 import { SharedUniforms } from './uniforms.js';
 
 export interface LandscapeOptions extends Partial<LandscapeSettings> {
@@ -27,6 +28,7 @@ export class Landscape extends Group {
   private readonly daylight = new Daylight(this.shared);
   private readonly textures = new GroundTextures(this.shared);
   private readonly farShadows = new FarShadows(this.shared);
+  private readonly turf = new Turf(this.shared);
   private readonly markers = new Markers();
   private readonly loader: Loader;
   private readonly outlook = { eye: new Vector3(), frustum: new Frustum() };
@@ -49,7 +51,7 @@ export class Landscape extends Group {
     };
     this.loader = new Loader(arrived, onError);
     this.daylight.visible = false;
-    this.add(this.daylight, this.markers);
+    this.add(this.daylight, this.turf, this.markers);
     this.set(settings);
   }
 
@@ -112,6 +114,11 @@ export class Landscape extends Group {
     return this.shown?.ground.heightAt(x, y, which) ?? Number.NaN;
   }
 
+  /** The nearest place where a walker of this radius is clear of the trunks and rocks round the camera. */
+  clearOf(x: number, y: number, radius: number): [number, number] {
+    return this.flora?.visible ? this.flora.clearOf(x, y, radius) : [x, y];
+  }
+
   /** Where a ray in the scene's frame meets the ground or the water. */
   pick(ray: Ray): Place | null {
     return this.shown?.ground.pick(ray) ?? null;
@@ -119,7 +126,7 @@ export class Landscape extends Group {
 
   /** Chooses what to load and to show for a camera. It needs no GPU. */
   stream(camera: Camera): void {
-    const { outlook, current } = this;
+    const { outlook } = this;
     this.camera = camera;
     camera.updateWorldMatrix(true, false);
     camera.getWorldPosition(outlook.eye);
@@ -127,12 +134,17 @@ export class Landscape extends Group {
     outlook.frustum.setFromProjectionMatrix(
       new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),
     );
-    let jobs = this.coming ? this.advance(this.coming) : (this.shown?.update(outlook, current) ?? []);
-    const { shown, flora } = this;
+    let jobs = this.coming ? this.advance(this.coming) : (this.shown?.update(outlook, this.current) ?? []);
+    const { shown, flora, current } = this;
     if (shown) {
       shown.present(current);
       this.daylight.follow(outlook.eye, this.forward, this.altitude, shown.provider, current);
-      if (flora) flora.visible = current.plants && !shown.draft && this.shared.overlay.value.z === 0;
+      const planted = current.plants && !shown.draft && this.shared.overlay.value.z === 0;
+      if (flora) flora.visible = planted;
+      this.turf.follow(shown.ground, outlook.eye, planted ? this.altitude : Infinity, BUDGETS[current.quality]);
+      this.shared.woodland.value = flora?.visible
+        ? shown.ground.woodsAround(outlook.eye) * smoothstep(22, 6, this.altitude)
+        : 0;
       const more = flora?.visible ? flora.update(shown.ground, outlook, current) : [];
       // A world on its way out is asked for nothing more, and a draft for nothing that takes long.
       if (!this.coming && !shown.draft)
@@ -166,7 +178,7 @@ export class Landscape extends Group {
     this.loader.stop();
     this.abandon();
     this.setOverlay(null);
-    for (const part of [this.shown, this.flora, this.daylight, this.textures, this.farShadows, this.markers])
+    for (const part of [this.shown, this.flora, this.daylight, this.textures, this.farShadows, this.turf, this.markers])
       part?.dispose();
     this.removeFromParent();
   }
@@ -192,9 +204,13 @@ export class Landscape extends Group {
     this.shown = terrain;
     this.coming = undefined;
     this.daylight.visible = true;
+    this.set({ season: terrain.provider.season });
     this.add(terrain.ground);
     if (!terrain.draft) this.plant(terrain.provider);
-    terrain.ground.onReshape = (area): void => this.flora?.mark('unseated', area);
+    terrain.ground.onReshape = (area): void => {
+      this.flora?.mark('unseated', area);
+      this.turf.mark(area);
+    };
     done();
     this.onChange();
     return jobs;

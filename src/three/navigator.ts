@@ -14,6 +14,7 @@ export interface Pose extends Place {
 
 export const EYE_HEIGHT = 1.7;
 const MODES: readonly ControlMode[] = ['orbit', 'fly', 'walk'];
+const ELBOW_ROOM = 0.8;
 const WALKING_SPEED = 5;
 const UP = new Vector3(0, 1, 0);
 
@@ -34,7 +35,7 @@ export class Navigator {
 
   constructor(
     protected readonly camera: PerspectiveCamera,
-    private readonly landscape: Pick<Landscape, 'heightAt' | 'pick'>,
+    private readonly landscape: Pick<Landscape, 'heightAt' | 'pick' | 'clearOf'>,
     protected readonly onChange: () => void,
   ) {}
 
@@ -80,11 +81,11 @@ export class Navigator {
     const look = { heading: width > 2 * depth ? 10 : 20, pitch: -33 };
     const tangent = Math.tan((this.camera.fov * RADIANS_PER_DEGREE) / 2);
     // An island's shores lie well inside its map; other worlds fill theirs to the corners.
-    const fill = heightRange[0] < seaLevel ? 0.62 : 1.05;
+    const fill = heightRange[0] < seaLevel ? 0.62 : 0.98;
     const across = (0.56 * width + 0.12 * depth) / (tangent * this.camera.aspect) + 0.2 * depth;
     const along = (0.33 * depth + 0.06 * width + 0.3 * (heightRange[1] - low)) / tangent + 0.3 * depth;
     const middle = size
-      ? toScene(0.47 * width, 0.41 * depth, low + 0.15 * (heightRange[1] - low))
+      ? toScene(0.47 * width, 0.39 * depth, low + 0.15 * (heightRange[1] - low))
       : toScene(0, 0, heightRange[1]);
     this.lookAt(middle, fill * Math.max(across, along), look);
   }
@@ -98,6 +99,7 @@ export class Navigator {
   apply(): void {
     const { camera, style } = this;
     let { x, y, z } = this.current;
+    if (style === 'walk') [x, y] = this.landscape.clearOf(x, y, ELBOW_ROOM);
     if (style === 'walk' && this.world?.size)
       [x, y] = [x, y].map((at, axis) => clamp(at, 0, this.world?.size?.[axis] ?? at));
     const ground = this.landscape.heightAt(x, y, 'surface');

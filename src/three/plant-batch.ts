@@ -9,6 +9,7 @@ import {
   type Texture,
   Vector3,
 } from 'three';
+import type { PlantGeometry } from '../plants/mesh/buffers.js';
 import type { PlantModel } from '../plants/model.js';
 import { createPlantTexture } from './plant-texture.js';
 import { plantMaterials } from './shaders/plants.js';
@@ -17,11 +18,26 @@ import type { SharedUniforms } from './uniforms.js';
 /** An instance: X, Y and Z in the scene's axes, scale, yaw in radians, asset, variant, and how wooded its ground is. */
 export const RECORD = 8;
 
-export function attachRecords(geometry: InstancedBufferGeometry, records: Float32Array): InstancedInterleavedBuffer {
+function attachRecords(geometry: InstancedBufferGeometry, records: Float32Array): InstancedInterleavedBuffer {
   const buffer = new InstancedInterleavedBuffer(records, RECORD);
   geometry.setAttribute('seat', new InterleavedBufferAttribute(buffer, 4, 0));
   geometry.setAttribute('traits', new InterleavedBufferAttribute(buffer, 4, 4));
   return buffer;
+}
+
+/** For each vertex of a leaf, 1 plus the lowest share of the plant's height that the leaf reaches; 0 for bark. */
+function leafLevels({ positions, indices, groups }: PlantGeometry, height: number): Float32Array {
+  const levels = new Float32Array(positions.length / 3);
+  const { start = 0, count = 0 } = groups.find(({ material }) => material === 1) ?? {};
+  for (let at = start; at < start + count; at++)
+    levels[indices[at]] = 1 + Math.max(0, positions[3 * indices[at] + 1] / height);
+  // Each triangle passes its lowest level on, up the leaf and then back down it.
+  for (let turn = 0; turn < 2 * count; turn += 3) {
+    const at = start + (turn < count ? turn : 2 * count - 3 - turn);
+    const lowest = Math.min(levels[indices[at]], levels[indices[at + 1]], levels[indices[at + 2]]);
+    for (let corner = at; corner < at + 3; corner++) levels[indices[corner]] = lowest;
+  }
+  return levels;
 }
 
 /** Copies of one mesh, bark and leaves together in one draw call. */
@@ -30,11 +46,8 @@ export class Copies extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
   private buffer: InstancedInterleavedBuffer | undefined;
   private filled = 0;
 
-  constructor({ geometry: source, name }: PlantModel, material: ShaderMaterial) {
+  constructor({ geometry: source, name, height }: PlantModel, material: ShaderMaterial) {
     super(new InstancedBufferGeometry(), material);
-    const leafy = new Float32Array(source.positions.length / 3);
-    for (const { material, start, count } of source.groups)
-      for (let at = start; at < start + count; at++) leafy[source.indices[at]] = material;
     this.geometry
       .setIndex(new BufferAttribute(source.indices, 1))
       .setAttribute('position', new BufferAttribute(source.positions, 3))
@@ -42,7 +55,7 @@ export class Copies extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
       .setAttribute('colour', new BufferAttribute(source.colours, 3))
       .setAttribute('uv', new BufferAttribute(source.uvs, 2))
       .setAttribute('wind', new BufferAttribute(source.wind, 4))
-      .setAttribute('leafy', new BufferAttribute(leafy, 1));
+      .setAttribute('level', new BufferAttribute(leafLevels(source, height), 1));
     Object.assign(this, { name, frustumCulled: false, receiveShadow: true, visible: false });
   }
 

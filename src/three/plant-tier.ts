@@ -11,7 +11,7 @@ export type TierName = 'tall' | 'middling' | 'low';
 
 /** In metres, at `plantReach` 1: the side of a tile, where thinning starts, where the last are gone, and the room for a plant's top. */
 const TIERS: Readonly<Record<TierName, { side: number; full: number; reach: number; room: number }>> = {
-  tall: { side: 1024, full: 2400, reach: 16_000, room: 60 },
+  tall: { side: 1024, full: 3200, reach: 16_000, room: 60 },
   middling: { side: 128, full: 140, reach: 300, room: 12 },
   low: { side: 32, full: 36, reach: 75, room: 4 },
 };

@@ -1,30 +1,34 @@
 import {
   Box3,
-  Float32BufferAttribute,
-  InstancedBufferGeometry,
-  type InstancedInterleavedBuffer,
+  BufferAttribute,
+  BufferGeometry,
+  DataTexture,
+  FloatType,
   type IUniform,
   Mesh,
+  RGBAFormat,
   type ShaderMaterial,
   Sphere,
   Vector3,
 } from 'three';
 import { RADIANS_PER_DEGREE } from '../core/maths.js';
+import { CHANNEL } from './chunk-data.js';
 import type { Ground } from './ground.js';
 import { Freshness } from './loader.js';
-import { attachRecords, RECORD } from './plant-batch.js';
+import { RECORD } from './plant-batch.js';
 import type { ProvidedAsset, ProvidedInstances, Rectangle } from './provider.js';
-import { pictureMaterials } from './shaders/pictures.js';
+import { pictureMaterials, RECORDS_A_ROW } from './shaders/pictures.js';
 import type { SharedUniforms } from './uniforms.js';
 
 /** A prime above any tile's count. Stepping by it shuffles the instances, so that any first few are spread evenly. */
 const SHUFFLE = 32_452_843;
+const CORNERS = [0, 1, 3, 0, 3, 2];
 
 /** The instances of some classes on one square of ground, drawn as pictures in one call. */
 export class PlantTile implements Rectangle {
   readonly height: number;
-  readonly pictures: Mesh<InstancedBufferGeometry, ShaderMaterial>;
-  readonly shadows: Mesh<InstancedBufferGeometry, ShaderMaterial>;
+  readonly pictures: Mesh<BufferGeometry, ShaderMaterial>;
+  readonly shadows: Mesh<BufferGeometry, ShaderMaterial>;
   /** In the scene's frame. */
   readonly box = new Box3();
   records = new Float32Array(0);
@@ -32,7 +36,7 @@ export class PlantTile implements Rectangle {
   readonly freshness = new Freshness();
   /** Whether the ground under it has changed. */
   unseated = false;
-  private buffer: InstancedInterleavedBuffer | undefined;
+  private readonly recordMap: { value: DataTexture | null } = { value: null };
   private readonly count = { value: 1 };
 
   constructor(
@@ -43,20 +47,19 @@ export class PlantTile implements Rectangle {
     uniforms: Record<string, IUniform>,
   ) {
     this.height = width;
-    const geometry = new InstancedBufferGeometry();
-    geometry.setIndex([0, 1, 2, 0, 2, 3]);
-    geometry.setAttribute('position', new Float32BufferAttribute([-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0], 3));
-    const materials = pictureMaterials(shared, { ...uniforms, count: this.count });
+    const geometry = new BufferGeometry();
+    const materials = pictureMaterials(shared, { ...uniforms, count: this.count, recordMap: this.recordMap });
     [this.pictures, this.shadows] = materials.map((material) => {
       const mesh = new Mesh(geometry, material);
       mesh.position.set(x, 0, -y);
       return Object.assign(mesh, { boundingSphere: new Sphere(), visible: false, raycast: (): void => {} });
     });
-    this.pictures.receiveShadow = true;
   }
 
   fill({ count, asset, variant, x, y, yaw, scale }: ProvidedInstances, known: number): void {
-    const records = new Float32Array(count * RECORD);
+    const rows = Math.max(1, Math.ceil(count / RECORDS_A_ROW));
+    const texels = new Float32Array(rows * RECORDS_A_ROW * RECORD);
+    const records = texels.subarray(0, count * RECORD);
     const assets = new Set<number>();
     for (let at = 0, i = 0; at < records.length; at += RECORD, i = (i + SHUFFLE) % count) {
       if (!(asset[i] < known)) throw new RangeError(`instances() named asset ${asset[i]}, but there are ${known}`);
@@ -69,7 +72,14 @@ export class PlantTile implements Rectangle {
       assets.add(asset[i]);
     }
     this.pictures.geometry.dispose();
-    this.buffer = attachRecords(this.pictures.geometry, records);
+    this.pictures.geometry.setIndex(
+      new BufferAttribute(
+        new Uint32Array(6 * count).map((_, i) => 4 * Math.floor(i / 6) + CORNERS[i % 6]),
+        1,
+      ),
+    );
+    this.recordMap.value?.dispose();
+    this.recordMap.value = new DataTexture(texels, 2 * RECORDS_A_ROW, rows, RGBAFormat, FloatType);
     Object.assign(this, { records, assets: [...assets], unseated: true });
     this.count.value = count;
   }
@@ -87,13 +97,13 @@ export class PlantTile implements Rectangle {
       const sink =
         base > 0.6 ? Math.hypot(ground.heightAt(x + base, y) - height, ground.heightAt(x, y + base) - height) : 0;
       records[at + 1] = height - (sink || 0);
-      records[at + 7] = ground.forestAt(x, y);
+      records[at + 7] = ground.paintAt(x, y, CHANNEL.forest) / 255;
       lowest = Math.min(lowest, records[at + 1]);
       highest = Math.max(highest, records[at + 1]);
     }
     this.unseated = false;
-    if (!this.buffer || records.length === 0) return;
-    this.buffer.needsUpdate = true;
+    if (!this.recordMap.value || records.length === 0) return;
+    this.recordMap.value.needsUpdate = true;
     this.box.set(new Vector3(0, lowest, -this.width), new Vector3(this.width, highest, 0)).expandByScalar(room);
     for (const mesh of [this.pictures, this.shadows])
       Object.assign(mesh, { boundingSphere: this.box.getBoundingSphere(new Sphere()) });
@@ -103,12 +113,13 @@ export class PlantTile implements Rectangle {
   /** Draws the first `share` of the instances. */
   show(share: number, seen: boolean): void {
     const count = Math.ceil(Math.min(1, share) * (this.records.length / RECORD));
-    this.pictures.geometry.instanceCount = count;
+    this.pictures.geometry.setDrawRange(0, 6 * count);
     this.shadows.visible = count > 0;
     this.pictures.visible = count > 0 && seen;
   }
 
   dispose(): void {
+    this.recordMap.value?.dispose();
     this.pictures.geometry.dispose();
     for (const mesh of [this.pictures, this.shadows]) mesh.removeFromParent().material.dispose();
   }

@@ -1,6 +1,7 @@
 import { Vector3 } from 'three';
 import type { Dna } from '../plants/dna.js';
 import type { GrowOptions, PlantModel } from '../plants/model.js';
+import type { Season } from '../plants/options.js';
 import type { Area, WorldWindow } from '../world/world.js';
 
 type Eventually<Value> = Value | Promise<Value>;
@@ -37,6 +38,8 @@ export interface WorldProvider {
   /** Left out for endless ground. */
   readonly size?: readonly [number, number];
   readonly seaLevel?: number;
+  /** The plants take it on when the world is shown. */
+  readonly season?: Season;
   readonly heightRange: readonly [number, number];
   window(area: Area & { readonly spacing: number }): Eventually<ProvidedWindow>;
   readonly assets?: readonly ProvidedAsset[];

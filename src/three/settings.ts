@@ -53,6 +53,8 @@ export interface Budget {
   /** The most chunks of ground, and the size on the screen, in radians, below which one is not split. */
   readonly chunks: number;
   readonly chunkAngle: number;
+  /** Metres within which the ground's materials show. */
+  readonly grainReach: number;
   /** Samples a side of the map of hills' shadows. */
   readonly survey: number;
   /** Pixels a side. */
@@ -60,6 +62,8 @@ export interface Budget {
   readonly shadowMap: number;
   /** Factor on the distances at which plants lose detail. */
   readonly plantReach: number;
+  /** Of grass round the eye. */
+  readonly blades: number;
   /** Individuals of each species. */
   readonly variants: number;
   /** Square kilometres of single trees; woods further off are drawn as a canopy. */
@@ -71,10 +75,12 @@ export const BUDGETS: Readonly<Record<Quality, Budget>> = {
   low: {
     chunks: 40,
     chunkAngle: 0.36,
+    grainReach: 60,
     survey: 256,
     textures: 256,
     shadowMap: 1024,
     plantReach: 0.45,
+    blades: 40_000,
     variants: 1,
     forestArea: 5,
     pixelRatio: 1,
@@ -82,10 +88,12 @@ export const BUDGETS: Readonly<Record<Quality, Budget>> = {
   medium: {
     chunks: 110,
     chunkAngle: 0.2,
+    grainReach: 200,
     survey: 512,
     textures: 512,
     shadowMap: 2048,
     plantReach: 0.85,
+    blades: 200_000,
     variants: 2,
     forestArea: 48,
     pixelRatio: 1.5,
@@ -93,10 +101,12 @@ export const BUDGETS: Readonly<Record<Quality, Budget>> = {
   high: {
     chunks: 170,
     chunkAngle: 0.13,
+    grainReach: 400,
     survey: 1024,
     textures: 512,
     shadowMap: 4096,
     plantReach: 1.3,
+    blades: 450_000,
     variants: 3,
     forestArea: 80,
     pixelRatio: 2,

@@ -1,6 +1,7 @@
 import { DataTexture, FloatType, LinearFilter, RGBAFormat } from 'three';
-import { smoothstep } from '../core/maths.js';
+import { clamp, smoothstep } from '../core/maths.js';
 import type { ProvidedWindow } from './provider.js';
+import type { LandscapeSettings } from './settings.js';
 import type { SharedUniforms } from './uniforms.js';
 
 const CANOPY_HEIGHT = 16;
@@ -106,8 +107,8 @@ export class Survey {
     return { share: wet.length / edge.length, depth: depths[Math.floor(0.25 * depths.length)] ?? 0 };
   }
 
-  /** Lights it by a sun at these degrees, or evenly, and hands it to the shaders. */
-  shine(shared: SharedUniforms, sun: { azimuth: number; elevation: number } | null): void {
+  /** Lights it, and hands it to the shaders. */
+  shine(shared: SharedUniforms, { sun, shadows }: Pick<LandscapeSettings, 'sun' | 'shadows'>): void {
     const { x, y, columns, rows, spacing } = this.window;
     shared.surveyMap.value = this.texture;
     shared.surveyFrame.value.set(
@@ -116,11 +117,19 @@ export class Survey {
       1 / (columns * spacing),
       1 / (rows * spacing),
     );
-    if (this.litFrom === JSON.stringify(sun)) return;
-    this.litFrom = JSON.stringify(sun);
+    if (this.litFrom === JSON.stringify([sun, shadows])) return;
+    this.litFrom = JSON.stringify([sun, shadows]);
     const light =
-      sun && sunlight(this.top, this.window, (sun.azimuth * Math.PI) / 180, (sun.elevation * Math.PI) / 180);
-    for (let i = 0; i < this.top.length; i++) this.texels[4 * i] = light ? light[i] : 1;
+      shadows && sunlight(this.top, this.window, (sun.azimuth * Math.PI) / 180, (sun.elevation * Math.PI) / 180);
+    const { top, texels } = this;
+    const towards = shared.sunDirection.value
+      .clone()
+      .divideScalar(2 * spacing * Math.max(0.3, shared.sunDirection.value.y));
+    for (let i = 0; i < top.length; i++) {
+      const [eastward, southward] = [top[i + 1] - top[i - 1], top[i + columns] - top[i - columns]];
+      texels[4 * i] = light ? light[i] : 1;
+      texels[4 * i + 3] = clamp(1 - (eastward * towards.x + southward * towards.z || 0), 0.1, 1.6);
+    }
     this.texture.needsUpdate = true;
   }
 

@@ -8,7 +8,7 @@ import { BUDGETS, type LandscapeSettings } from './settings.js';
 import { Survey } from './survey.js';
 import type { SharedUniforms } from './uniforms.js';
 
-const DRAFT = { chunks: 16, chunkAngle: 0.5, survey: 128 };
+const DRAFT = { chunks: 16, chunkAngle: 0.5, grainReach: 0, survey: 128 };
 /** The sea goes on to the horizon if it covers this much of the world's edge. */
 const OPEN_SEA = 0.25;
 
@@ -55,7 +55,7 @@ export class Terrain {
     this.shared.edge.value.set(width, depth, this.ground.floor, Number(this.seaAtEdge.share > OPEN_SEA));
     this.shared.openDepth.value = clamp(this.seaAtEdge.depth, 10, 200);
     this.shared.sea.value.set(seaLevel ?? heightRange[0], Number(water), size ? 0 : ENDLESS_REACH);
-    this.survey?.shine(this.shared, shadows ? sun : null);
+    this.survey?.shine(this.shared, { sun, shadows });
   }
 
   dispose(): void {

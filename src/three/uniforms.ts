@@ -18,8 +18,10 @@ export class SharedUniforms {
   readonly horizonColour: Uniform<Color> = { value: new Color() };
   /** Density a metre at the base; the base; the rise over which it thins by e; and the share of mist near the ground. */
   readonly haze: Uniform<Vector4> = { value: new Vector4(0, 0, 1, 0) };
-  /** 1 for spring, autumn or winter. */
-  readonly season: Uniform<Vector3> = { value: new Vector3() };
+  /** From 0 to 1: how deep in woods the eye is. It then adapts to the shade, and the air turns green. */
+  readonly woodland: Uniform<number> = { value: 0 };
+  /** 1 for autumn, or for winter. The ground's snow and greens come with the world's windows. */
+  readonly season: Uniform<Vector2> = { value: new Vector2() };
   /** The world's east and north edges; the foot of its cut sides; and 1 if the sea goes on beyond it. */
   readonly edge: Uniform<Vector4> = { value: new Vector4() };
   /** The sea's level; 1 if water shows; the distance at which endless ground has faded away, or 0. */
@@ -34,8 +36,8 @@ export class SharedUniforms {
   readonly nearShadowReach: Uniform<number> = { value: 0 };
   readonly farShadowMap: Uniform<Texture | null> = { value: null };
   readonly farShadowMatrix: Uniform<Matrix4> = { value: new Matrix4() };
-  /** A texel of the far map; 0 while there is none. */
-  readonly farShadowTexel: Uniform<number> = { value: 0 };
+  /** 0 while the far map is empty. */
+  readonly farShadows: Uniform<number> = { value: 0 };
   readonly layerColourMap: Uniform<Texture | null> = { value: null };
   readonly layerNormalMap: Uniform<Texture | null> = { value: null };
   /** Each layer's mean colour, and its tile's side; 0 until it is painted. */

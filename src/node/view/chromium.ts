@@ -21,6 +21,8 @@ const APPLICATIONS = ['Chromium', 'Google Chrome', 'Microsoft Edge'].map(
 const PROGRAM_FILES = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
 const FLAGS = [
   '--headless',
+  // It quits when this pipe closes, so it cannot outlive a command that is killed.
+  '--remote-debugging-pipe',
   '--enable-unsafe-swiftshader',
   // In software a frame can take longer than the watchdog allows.
   '--disable-gpu-watchdog',
@@ -64,9 +66,9 @@ export async function whileOpen<Result>(program: string, url: string, work: Prom
   const profile = await mkdtemp(join(tmpdir(), 'verdure-view-'));
   // Chromium will not start its sandbox as root.
   const flags = [...FLAGS, `--user-data-dir=${profile}`, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
-  const browser = spawn(program, [...flags, url], { stdio: ['ignore', 'ignore', 'pipe'] });
+  const browser = spawn(program, [...flags, url], { stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'] });
   let said = '';
-  browser.stderr.on('data', (text) => {
+  browser.stderr?.on('data', (text) => {
     said = (said + text).slice(-600);
   });
   const ended = new Promise<string>((resolve) => {
@@ -83,7 +85,7 @@ export async function whileOpen<Result>(program: string, url: string, work: Prom
     const impatient = setTimeout(() => browser.kill('SIGKILL'), 3000);
     await ended;
     clearTimeout(impatient);
-    browser.stderr.destroy();
+    for (const pipe of browser.stdio) pipe?.destroy();
     await rm(profile, { recursive: true, force: true, maxRetries: 8 }).catch(() => {});
   }
 }

@@ -27,7 +27,7 @@ export interface Picture {
 }
 
 export interface Commission {
-  readonly facts: Pick<World, 'size' | 'seaLevel' | 'heightRange'>;
+  readonly facts: Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'assets' | 'season'>;
   readonly shots: readonly Shot[];
 }
 
@@ -40,7 +40,7 @@ const PAGE =
 export async function drawPictures(world: World, shots: readonly Shot[], signal?: AbortSignal): Promise<Picture[]> {
   const program = findChromium();
   const script = await readFile(new URL('../../../dist/view-page.js', import.meta.url), 'utf8');
-  const { size, seaLevel, heightRange, assets, instances } = world as World & { assets?: unknown; instances?: unknown };
+  const { size, seaLevel, heightRange, assets, season } = world;
   const pictures: Picture[] = [];
   const base = `/${randomUUID()}/`;
   const app = new Hono().basePath(base);
@@ -48,9 +48,9 @@ export async function drawPictures(world: World, shots: readonly Shot[], signal?
   const done = new Promise<Picture[]>((resolve, reject) => {
     const fail = (cause: string): void => reject(new Error(`the view could not be drawn: ${cause}`));
     const calls = {
-      commission: () => ({ facts: { size, seaLevel, heightRange, assets }, shots }),
+      commission: () => ({ facts: { size, seaLevel, heightRange, assets, season }, shots }),
       window: world.window,
-      instances,
+      instances: world.instances,
       failed: fail,
     };
     watchdog = setTimeout(() => fail(`${program} stopped answering`), SILENCE);

@@ -9,19 +9,25 @@ vec2 ripples(vec2 place, float metres, vec2 drift) {
 
 // Whether a ray from the water meets land or woods before the sky.
 float banksAlong(vec3 from, vec3 ray) {
-  vec2 way = normalize(ray.xz);
-  float skyline = -1.0;
-  for (float range = 14.0; range < 1500.0; range *= 3.0)
-    skyline = max(skyline, (surveyAt(from.xz + way * range).b + sea.x - from.y - 1.0) / range);
-  return smoothstep(0.025, -0.025, ray.y / length(ray.xz) - skyline) * smoothstep(0.0, 0.02, skyline);
+  #ifdef LAND
+    vec2 way = normalize(ray.xz);
+    float eye = from.y + 1.0 - sea.x;
+    float skyline = max((surveyAt(from.xz + 24.0 * way).b - eye) / 24.0, (surveyAt(from.xz + 110.0 * way).b - eye) / 110.0);
+    skyline = max(skyline, (surveyAt(from.xz + 500.0 * way).b - eye) / 500.0);
+    return fade(0.03, -0.03, ray.y / length(ray.xz) - skyline) * fade(0.0, 0.02, skyline);
+  #else
+    return 0.0;
+  #endif
 }
 
 // marine is 1 for the sea, and 0 for lakes and rivers, which are calmer and darker.
 vec3 waterOver(vec3 bed, float depth, vec2 place, vec3 offset, float sun, float marine, float fall) {
   vec3 ray = normalize(offset);
   vec2 gusts = texture(noiseMap, place / 4096.0).rg;
-  vec2 slope = 0.3 * ripples(place, 8.0, vec2(0.16, 0.1)) + 0.3 * ripples(place.yx, 32.0, vec2(-0.25, 0.4)).yx;
-  slope += marine * (0.36 * ripples(place * vec2(2.0, 1.0), 256.0, vec2(2.6, 0.4)) + 0.13 * ripples(place, 1024.0, vec2(1.4, 1.0)));
+  vec2 slope = 0.3 * ripples(place.yx, 32.0, vec2(-0.25, 0.4)).yx + marine * 0.36 * ripples(mat2(2.0, 1.0, -1.0, 1.0) * place, 512.0, vec2(2.6, 0.4));
+  #ifdef NEAR
+    slope += 0.3 * ripples(place, 8.0, vec2(0.16, 0.1));
+  #endif
   slope *= (0.3 + 0.7 * marine + 6.0 * fall) * (0.4 + 1.2 * gusts.x);
   vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
   vec3 light = sunColour * sunDirection.y * (0.35 + 0.65 * sun) + skyLight;
@@ -36,18 +42,22 @@ vec3 waterOver(vec3 bed, float depth, vec2 place, vec3 offset, float sun, float 
   vec3 mirrored = reflect(ray, normal);
   mirrored.y = abs(mirrored.y) + 0.05 * marine;
   vec3 seen = skyColour(mirrored);
-  float banks = depth < OPEN_DEPTH ? banksAlong(cameraPosition + offset, mirrored) : 0.0;
-  seen = mix(seen, vec3(0.035, 0.055, 0.025) * (1.0 + 5.0 * season.z) * light, 0.9 * banks);
+  float banks = banksAlong(cameraPosition + offset, mirrored);
+  seen = mix(seen, vec3(0.035, 0.055, 0.025) * (1.0 + season.y) * light, 0.9 * banks);
   float grazing = 1.0 - saturate(dot(normal, -ray));
   colour = mix(colour, seen, 0.04 + mix(0.8, 0.55, marine) * grazing * grazing * grazing * grazing);
   // Waves too small to see spread the sun's glint.
-  float gloss = mix(900.0, 60.0, smoothstep(20.0, 4000.0, length(offset)));
+  float gloss = mix(900.0, 60.0, fade(20.0, 4000.0, length(offset)));
   float glint = pow(saturate(dot(normal, normalize(sunDirection - ray))), gloss);
   colour += sunColour * sun * (1.0 - banks) * glint * (0.03 + 0.0016 * gloss) * (1.0 + 3.0 * grazing * grazing);
 
+  #ifndef LAND
+    return colour;
+  #else
   vec2 froth = texture(noiseMap, (place + 0.3 * time) / 16.0).rg;
   float surge = 0.5 + 0.5 * sin(7.0 * depth + 1.1 * time + 30.0 * gusts.y);
-  float surf = marine * smoothstep(0.9, 0.0, depth) * (0.35 + 0.45 * surge) + smoothstep(0.04, 0.3, fall) * 0.6;
-  return mix(colour, 0.62 * light, 0.8 * smoothstep(0.85, 1.2, surf + froth.x));
+  float surf = marine * fade(0.9, 0.0, depth) * (0.35 + 0.45 * surge) + fade(0.04, 0.3, fall) * 0.6;
+  return mix(colour, 0.62 * light, 0.8 * fade(0.85, 1.2, surf + froth.x));
+  #endif
 }
 `;

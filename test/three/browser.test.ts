@@ -1,0 +1,74 @@
+import { expect, it } from 'vitest';
+import { inBrowser } from '../support/browser.js';
+import { findProgram, ROOT } from '../support/programs.js';
+
+const chromium = findProgram('chromium', 'google-chrome');
+const NAMES = ['red', 'green', 'blue'];
+
+function strongest(pixels: number[], [x, y]: number[]) {
+  const colour = pixels.slice(4 * (200 * Math.floor(y) + Math.floor(x))).slice(0, 3);
+  return NAMES[colour.indexOf(Math.max(...colour))];
+}
+
+const differing = (a: number[], b: number[]) =>
+  a.filter((value, i) => i % 4 === 1 && Math.abs(value - b[i]) > 8).length;
+
+it.skipIf(!chromium)('in Chromium, the view draws, marks, moves and recovers', async () => {
+  await inBrowser(chromium, { scripts: { '/main.js': `${ROOT}test/three/page.ts` } }, async (page) => {
+    const complaints = [];
+    page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
+    await page.waitForFunction('window.view');
+    const run = (code: string) => page.evaluate(`(async () => { ${code} })()`);
+    const drawn = (code: string) => run(`${code}; return pixels()`);
+    const place = (x: number, y: number) => run(`return onScreen(${x}, ${y})`);
+
+    const plain = await drawn('view.setWorld(lake())');
+    expect(strongest(plain, await place(200, 300)), 'the sea').toBe('blue');
+    expect(strongest(plain, await place(800, 300)), 'the grass').toBe('green');
+    const [x, y] = await place(700, 400);
+    const picked = await run(`return view.pick(${x}, ${y})`);
+    expect([picked.x, picked.y, picked.z].map(Math.round)).toEqual([700, 400, 20]);
+
+    const frames = await run('return view.stats.frames');
+    await page.waitForTimeout(200);
+    expect(await run('return view.stats.frames'), 'nothing changed, so nothing is drawn').toBe(frames);
+
+    const ringed = await drawn("view.setBrush({ x: 750, y: 300, radius: 150, color: '#f00' })");
+    expect(strongest(ringed, await place(900, 300)), 'the ring').toBe('red');
+    const northRed = 'new Uint8Array([255, 0, 0, 255, 0, 0, 255, 255])';
+    const covered = await drawn(
+      `view.setBrush(null); view.setOverlay({ pixels: ${northRed}, width: 1, height: 2, smooth: false })`,
+    );
+    expect([strongest(covered, await place(800, 500)), strongest(covered, await place(800, 100))]).toEqual([
+      'red',
+      'blue',
+    ]);
+
+    const pose = () => run('return view.controls.pose');
+    const drag = async () => {
+      await page.mouse.move(100, 60);
+      await page.mouse.down();
+      await page.mouse.move(130, 60);
+      await page.mouse.up();
+    };
+    await drag();
+    expect((await pose()).heading).toBeCloseTo(55, 3);
+    await run('view.controls.primary = false');
+    await drag();
+    expect((await pose()).heading, 'the left button is left to a brush').toBeCloseTo(55, 3);
+
+    const bare = await drawn('view.setOverlay(null); view.set({ plants: false }); view.controls.walkAt(650, 300, 270)');
+    const wooded = await drawn('view.set({ plants: true })');
+    expect(differing(bare.slice(0, 4 * 200 * 50), wooded), 'a tree against the sky').toBeGreaterThan(300);
+    expect(await drawn('await loseContext()'), 'after a lost context').toEqual(wooded);
+    const blown = await drawn('view.set({ wind: { from: 0, speed: 40 } })');
+    expect(differing(blown.slice(0, 4 * 200 * 50), wooded), 'the tree bends').toBeGreaterThan(100);
+
+    const red = '{ pixels: new Uint8Array([255, 0, 0, 255]), width: 1, height: 1 }';
+    await run(`view.setOverlay(${red}); await view.setWorld(stepped()); view.controls.mode = 'fly'`);
+    const steps = await drawn('view.controls.pose = { x: 300, y: 60, z: 110, heading: 15, pitch: -42 }');
+    const holes = steps.filter((green, i) => i % 4 === 1 && i > 4 * 200 * 10 && green > 0);
+    expect(holes, 'nothing shows between chunks').toEqual([]);
+    expect(complaints).toEqual([]);
+  });
+});

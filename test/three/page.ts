@@ -1,0 +1,46 @@
+import { toScene, WorldView } from '../../src/entries/three.js';
+import { planted, providerOf } from './support.js';
+
+const canvas = document.body.appendChild(document.createElement('canvas'));
+canvas.style.cssText = 'width: 200px; height: 120px';
+const view = new WorldView(canvas, { quality: 'low', animate: false, onError: reportError });
+
+/** Each level of detail has a height of its own, so that all borders between levels have gaps to close. */
+function stepped() {
+  const at = (spacing: number) => providerOf((x, y) => 20 * Math.sin(x / 90) * Math.cos(y / 70) - 2 * spacing);
+  return { ...at(1), window: (area) => at(-area.spacing).window(area) };
+}
+
+function lake() {
+  const land = providerOf((x) => (x - 500) / 10, planted([[620, 300]]));
+  const window = (area) => {
+    const dry = land.window(area);
+    return { ...dry, water: dry.heights.map((height) => (height < 0 ? 0 : Number.NaN)) };
+  };
+  return { ...land, seaLevel: 0, window };
+}
+
+async function pixels() {
+  const picture = await createImageBitmap(await view.snapshot());
+  const context = new OffscreenCanvas(picture.width, picture.height).getContext('2d');
+  context.drawImage(picture, 0, 0);
+  return [...context.getImageData(0, 0, picture.width, picture.height).data];
+}
+
+function onScreen(x: number, y: number) {
+  const point = toScene(x, y, view.landscape.heightAt(x, y, 'surface')).project(view.camera);
+  return [100 + 100 * point.x, 60 - 60 * point.y];
+}
+
+async function loseContext() {
+  const control = view.renderer.getContext().getExtension('WEBGL_lose_context');
+  const event = (name: string) =>
+    new Promise((heard) => canvas.addEventListener(name, () => setTimeout(heard), { once: true }));
+  control.loseContext();
+  await event('webglcontextlost');
+  view.requestRender();
+  control.restoreContext();
+  await event('webglcontextrestored');
+}
+
+Object.assign(window, { view, stepped, lake, pixels, onScreen, loseContext });
