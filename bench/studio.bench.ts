@@ -11,7 +11,9 @@ const FLAGS = [
   '--enable-unsafe-swiftshader',
 ];
 const WARMING_MOVES = 4;
-const MOVES = 11;
+const MOVES = 9;
+/** Milliseconds between moves. WebGL in software takes every core for each frame, so the last one must be over. */
+const PAUSES = { map: 50, '3d': 1200 };
 /** The first reruns every stage, and the others those from the climate and from erosion on. */
 const SLIDERS = [
   ['Base', 'Land'],
@@ -32,6 +34,7 @@ const DRAG = `async (label, moves) => {
     times.push(studio.drawn().time - start);
     await pause(PAUSE);
   }
+  slider.dispatchEvent(new Event('change', { bubbles: true }));
   return times;
 }`;
 
@@ -57,12 +60,12 @@ export const run: Benchmark = async (report, skip) => {
   }
   const [studio, browser] = [await serveStudio(undefined, 0), await chromium.launch({ executablePath, args: FLAGS })];
   try {
-    for (const projection of ['map', '3d']) {
+    for (const [projection, pause] of Object.entries(PAUSES)) {
       const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
       await page.addInitScript(`localStorage.setItem('verdure.projection', '${projection}')`);
       await page.goto(studio.url);
       for (const [step, slider] of SLIDERS) {
-        const times = await draftTimes(page, step, slider, 50);
+        const times = await draftTimes(page, step, slider, pause);
         const name = `${projection}: a draft after moving ${step.toLowerCase()} ${slider.toLowerCase()}`;
         report({
           name,

@@ -26,7 +26,7 @@ export const climate: Stage<ClimateParameters, { raised: Grid }, Climate> = {
   schema: climateSchema,
   reads: ['raised'],
   writes: ['warmth', 'lapse', 'temperature', 'wind', 'moisture', 'precipitation'],
-  async run(parameters, { raised }, { window: simulation, size, seaLevel }): Promise<Climate> {
+  async run(parameters, { raised }, { window: simulation, size, seaLevel, draft }): Promise<Climate> {
     const window = coarser(simulation, CLIMATE_RESOLUTION);
     const normals = normalsAt(parameters.latitude, size[1]);
     const span = Math.sqrt(size[0] * size[1]);
@@ -36,7 +36,7 @@ export const climate: Stage<ClimateParameters, { raised: Grid }, Climate> = {
     const altitude = mapGrid(resize(raised, window), (height) => Math.max(0, height - seaLevel));
     const warmth = seaLevelTemperature(parameters.temperature, normals, window);
     const temperature = mapGrid(warmth, (celsius, i) => celsius - lapse * altitude.data[i]);
-    const wind = blowWind(parameters.wind, normals.windFrom, window);
+    const wind = blowWind(parameters.wind, normals.windFrom, window, draft);
     const scaleHeight = 2500 * pow(6.5 / Math.max(6.5, perKilometre), 0.25);
     const weather = { altitude, temperature, wind, spacing: window.spacing, fetch: 3 * Math.max(...size), scaleHeight };
     const rain = precipitate(weather, parameters.precipitation.amount ?? normals.rain, parameters.precipitation);

@@ -17,7 +17,12 @@ const ITERATIONS = 64;
 const FORCING = 0.06;
 
 /** Spreads persistent forces at the corners by semi-Lagrangian self-advection. */
-export function blowWind(parameters: ClimateParameters['wind'], defaultFrom: number, window: Window): Wind {
+export function blowWind(
+  parameters: ClimateParameters['wind'],
+  defaultFrom: number,
+  window: Window,
+  draft: boolean = false,
+): Wind {
   const shape = coarser(window, RESOLUTION);
   const forces = CORNERS.map((corner) => {
     const bearing = (parameters[corner]?.from ?? parameters.from ?? defaultFrom) * RADIANS_PER_DEGREE;
@@ -32,7 +37,9 @@ export function blowWind(parameters: ClimateParameters['wind'], defaultFrom: num
   );
   const fastest = Math.max(1e-6, ...forces.map(([x, y]) => hypot(x, y)));
   let field = forced;
-  for (let iteration = 0; iteration < ITERATIONS; iteration++) {
+  // One force everywhere is already settled.
+  const isEven = forces.every((force) => force.join() === forces[0].join());
+  for (let iteration = 0; iteration < (isEven && draft ? 0 : ITERATIONS); iteration++) {
     const [east, north] = field;
     field = field.map((component, axis) => {
       const carried = mapGrid(component, (_, i) => {

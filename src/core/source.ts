@@ -23,6 +23,8 @@ export interface SourceContext {
   /** The base, a later layer or a mask covers the world; an example keeps its own scale and is extended as far as needed. */
   readonly role: 'base' | 'layer' | 'mask' | 'example';
   readonly host: Host;
+  /** Whether likeness matters less than speed. */
+  readonly draft?: boolean;
   warn(message: string): void;
 }
 

@@ -83,7 +83,7 @@ export interface ShapedNoise {
 }
 
 const STRIP_SAMPLES = 16_384;
-const SURVEY_RESOLUTION = 193;
+const SURVEY_RESOLUTION = { full: 193, draft: 97 };
 
 /** Rises inland; the coast is one of its contours. */
 function inlandness({ shape, size, seaward, headland, outline, infill }: ShapedNoise, window: Window): Float32Array {
@@ -170,10 +170,10 @@ function fillHeights({ noise, window, out, taken }: NoiseWork): void {
 export const noiseJob: Job<NoiseWork, void> = { name: 'noise', run: fillHeights };
 
 /** Sets the coast, the plains and the scale from a coarse look at the map, so that shares and heights come out as asked. */
-function fit(noise: ShapedNoise, land: number, plains: number, height: number): void {
+function fit(noise: ShapedNoise, land: number, plains: number, height: number, resolution: number): void {
   const survey = windowOver(
     noise.size,
-    Math.round(SURVEY_RESOLUTION * Math.sqrt(Math.max(...noise.size) / Math.min(...noise.size))),
+    Math.round(resolution * Math.sqrt(Math.max(...noise.size) / Math.min(...noise.size))),
   );
   noise.reliefRange = rangeOf(noiseGrid(survey, noise.relief).data);
   let inland = inlandness(noise, survey);
@@ -196,7 +196,7 @@ function fit(noise: ShapedNoise, land: number, plains: number, height: number): 
   noise.scale = height / (rangeOf(shapedHeights({ ...noise, floor: 0 }, survey))[1] || 1);
 }
 
-export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role }: SourceContext): Source {
+export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role, draft }: SourceContext): Source {
   const isBase = role === 'base';
   // A strip has no room for the mountains of a square of its area.
   const span = Math.min(Math.sqrt(size[0] * size[1]), 1.25 * Math.min(...size));
@@ -237,7 +237,7 @@ export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role }:
     foothills: null,
     scale: 1,
   };
-  fit(noise, options.land, options.plains ?? (isBase ? 0.4 : 0), height);
+  fit(noise, options.land, options.plains ?? (isBase ? 0.4 : 0), height, SURVEY_RESOLUTION[draft ? 'draft' : 'full']);
   return {
     fingerprint: '',
     sample(window: Window): Float32Array {

@@ -85,7 +85,7 @@ function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
   };
 }
 
-export async function planWorld(checked: CheckedRecipe, { host, warn, signal, memory }: Session): Promise<Plan> {
+export async function planWorld(checked: CheckedRecipe, { host, warn, signal, memory, draft }: Session): Promise<Plan> {
   const sources = new Sources(host, memory);
   const stack = Array.isArray(checked.base) ? checked.base : [checked.base];
   const ground = stack[0].type === 'file' ? await sources.ground(stack[0]) : undefined;
@@ -99,6 +99,7 @@ export async function planWorld(checked: CheckedRecipe, { host, warn, signal, me
       seaLevel: recipe.seaLevel,
       role,
       host,
+      draft,
       warn,
     });
   };

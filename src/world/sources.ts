@@ -72,9 +72,9 @@ export class Sources {
 
   /** `place` is the source's key in the recipe, for messages. */
   async open(recipe: SourceRecipe, place: string, context: SourceContext): Promise<Source> {
-    const { seed, size, seaLevel, role } = context;
+    const { seed, size, seaLevel, role, draft } = context;
     try {
-      const { source, warnings } = await this.memory.recall({ recipe, seed, size, seaLevel, role }, async () => {
+      const { source, warnings } = await this.memory.recall({ recipe, seed, size, seaLevel, role, draft }, async () => {
         const said: string[] = [];
         const warn = (message: string): void => void said.push(message);
         return { source: await this.openKind(recipe, { ...context, seed: recipe.seed ?? seed, warn }), warnings: said };

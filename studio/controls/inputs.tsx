@@ -1,6 +1,6 @@
 import { RotateCcw } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { notify } from '../state/notices.js';
 import { Button } from '../ui/button.js';
 import { titled } from '../ui/format.js';
@@ -107,14 +107,15 @@ const KEY_TRAVEL: Readonly<Record<string, number>> = {
 
 export function Slider({ label, value, range, onChange }: SliderProps): VNode {
   const scale = scaleFor(range);
-  const held = useRef<number>(undefined);
+  const held = useRef<() => void>(undefined);
   const position = value === undefined ? 0.5 : scale.position(value);
   // A thumb that is let go where it started sends no change event, so every way of letting go ends the drag.
   const release = (): void => {
     const last = held.current;
     held.current = undefined;
-    if (last !== undefined) onChange(last, 'done');
+    last?.();
   };
+  useEffect(() => release, []);
   return (
     <input
       type="range"
@@ -126,8 +127,9 @@ export function Slider({ label, value, range, onChange }: SliderProps): VNode {
       value={Math.round(STEPS * position)}
       style={{ '--filled': position }}
       onInput={({ currentTarget }) => {
-        held.current = scale.value(Number(currentTarget.value) / STEPS);
-        if (held.current !== value) onChange(held.current, 'drag');
+        const next = scale.value(Number(currentTarget.value) / STEPS);
+        held.current = () => onChange(next, 'done');
+        if (next !== value) onChange(next, 'drag');
       }}
       onChange={release}
       onPointerUp={release}
