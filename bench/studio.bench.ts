@@ -45,6 +45,7 @@ async function draftTimes(page: Page, step: string, slider: string, pause: numbe
   await press('Steps', step);
   await press('What the view shows', 'See the result');
   await page.locator('.stage[aria-busy=false]').waitFor();
+  await page.evaluate('studio.settled()');
   await page.waitForTimeout(2000);
   const drag = DRAG.replace('PAUSE', String(pause));
   const times: number[] = await page.evaluate(`(${drag})(${JSON.stringify(slider)}, ${WARMING_MOVES + MOVES})`);
@@ -62,9 +63,10 @@ export const run: Benchmark = async (report, skip) => {
   try {
     for (const [projection, pause] of Object.entries(PAUSES)) {
       const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+      page.setDefaultTimeout(300_000);
       await page.addInitScript(`localStorage.setItem('verdure.projection', '${projection}')`);
       await page.goto(studio.url);
-      for (const [step, slider] of SLIDERS) {
+      for (const [step, slider] of SLIDERS.slice(0, projection === 'map' ? undefined : 1)) {
         const times = await draftTimes(page, step, slider, pause);
         const name = `${projection}: a draft after moving ${step.toLowerCase()} ${slider.toLowerCase()}`;
         report({

@@ -20,7 +20,7 @@ export interface LandscapeOptions extends Partial<LandscapeSettings> {
 }
 
 /** Milliseconds after which a new world replaces the old even though finer chunks are still to come. */
-const PATIENCE = { draft: 60, full: 4000 };
+const PATIENCE = { draft: 25, full: 4000 };
 
 /** A world in a three.js scene: ground, water, plants, sky and sun. Leave it at the origin, and call `update` before each frame. */
 export class Landscape extends Group {

@@ -1,3 +1,4 @@
+import type { ViewStats } from '../../src/three/world-view.js';
 import type { Area, WorldWindow } from '../../src/world/world.js';
 import { drawn, type Shown, shown } from '../state/generation.js';
 import { recipe } from '../state/recipe.js';
@@ -12,6 +13,8 @@ export interface Scripting {
   drawn(): { readonly id: number; readonly isDraft: boolean; readonly time: number } | null;
   /** The swarm's places, as x and y. */
   markers(): number[];
+  /** Resolves when the 3D view has all that it needs, with what its last frame cost. */
+  settled(): Promise<ViewStats | undefined>;
   pick(clientX: number, clientY: number): { x: number; y: number } | null;
 }
 
@@ -24,6 +27,7 @@ export function exposeForScripts(): void {
     },
     drawn: () => drawn.peek(),
     markers: () => [...(markers.peek() ?? [])],
+    settled: async () => viewport.peek()?.settled?.(),
     pick: (clientX, clientY) => viewport.peek()?.pick(clientX, clientY) ?? null,
   };
   Object.assign(globalThis, { studio });

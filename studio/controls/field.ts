@@ -58,12 +58,15 @@ const RESOLVED: readonly Path[] = [
   ['detail', 'gullies'],
 ];
 
-const inEffect = computed(() =>
-  RESOLVED.reduce(
-    (all: unknown, path) => withValue(all, path, valueAt(all, path) ?? valueAt(shown.value?.resolved, path)),
-    values.value.checked,
-  ),
-);
+/** As text, so that a new world with the same defaults does not render every control again. */
+const resolved = computed(() => JSON.stringify(RESOLVED.map((path) => valueAt(shown.value?.resolved, path))));
+
+const inEffect = computed(() => {
+  const defaults: unknown[] = JSON.parse(resolved.value);
+  const filled = (all: unknown, path: Path, index: number): unknown =>
+    withValue(all, path, valueAt(all, path) ?? defaults[index] ?? undefined);
+  return RESOLVED.reduce(filled, values.value.checked);
+});
 
 /** A place in the recipe. A component that calls this renders again when the recipe changes. */
 export function recipeField(...path: Path): Field {

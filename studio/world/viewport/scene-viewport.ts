@@ -2,7 +2,7 @@ import { effect } from '@preact/signals';
 import type { Size } from '../../../src/core/window.js';
 import type { Pose } from '../../../src/three/navigator.js';
 import type { WorldProvider } from '../../../src/three/provider.js';
-import { WorldView } from '../../../src/three/world-view.js';
+import { type ViewStats, WorldView } from '../../../src/three/world-view.js';
 import type { Area } from '../../../src/world/world.js';
 import { spareEngine, WorkerLost } from '../../engine/client.js';
 import type { StepName, Subject } from '../../engine/generated.js';
@@ -33,6 +33,7 @@ function providerOf(world: Shown, ground: StepName): WorldProvider {
     seaLevel,
     heightRange: world.heightRange,
     window,
+    season: world.resolved.season,
     assets: world.assets,
     instances: (area, options) => engine.call((remote) => remote.instances(id, area, options)),
     grow: (plant, options) => spareEngine.call((remote) => remote.grow(plant, options)),
@@ -41,7 +42,7 @@ function providerOf(world: Shown, ground: StepName): WorldProvider {
 
 /** The 3D view of `verdure/three`, fed from a worker. */
 export class SceneViewport implements Viewport {
-  readonly view: WorldView;
+  private readonly view: WorldView;
   private readonly life: AbortController = new AbortController();
   private readonly stops: (() => void)[];
   private source?: { readonly world: Shown; readonly ground: StepName };
@@ -92,7 +93,6 @@ export class SceneViewport implements Viewport {
     if (this.life.signal.aborted) return;
     view.setOverlay(picture && { pixels: picture.pixels, width: picture.window.columns, height: picture.window.rows });
     view.set({
-      season: world.resolved.season,
       wind: { from: world.resolved.climate.wind.from ?? 270, speed: (world.resolved.climate.wind.speed ?? 8) / 2.5 },
     });
     legend.value = picture?.legend ?? {};
@@ -123,6 +123,11 @@ export class SceneViewport implements Viewport {
   overview(): void {
     this.view.controls.overview();
     cameraMode.value = this.view.controls.mode;
+  }
+
+  async settled(): Promise<ViewStats> {
+    await this.view.settled();
+    return this.view.stats;
   }
 
   snapshot(): Promise<Blob> {

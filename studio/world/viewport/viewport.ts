@@ -1,3 +1,4 @@
+import type { ViewStats } from '../../../src/three/world-view.js';
 import type { Area } from '../../../src/world/world.js';
 import type { Subject } from '../../engine/generated.js';
 import type { Shown } from '../../state/generation.js';
@@ -26,5 +27,7 @@ export interface Viewport {
   overview(): void;
   /** A PNG of the view. */
   snapshot(): Promise<Blob | null>;
+  /** For a view that goes on loading after `show`. */
+  settled?(): Promise<ViewStats>;
   dispose(): void;
 }
