@@ -3,11 +3,13 @@ version: 1
 size: 240
 resolution: 961
 simulation: 129
-base: { type: noise, shape: none, style: fbm, floor: 40, height: 5, plains: 0 }
+base: { type: flat, height: 40 }
+refine: { enabled: false }
+detail: { roughness: 0 }
 erosion: { enabled: false }
 water: { rivers: 0, lakes: none }
 climate: { temperature: { north: 11, south: 11, lapse: 0 }, precipitation: { amount: 1000, shadow: 0, lift: 0 } }
-biomes: { types: { temperate-forest: { color: "#9aab62", cover: { grass: 1 } } } }
+biomes: { types: { temperate-forest: { color: "#8a9c5c", cover: { grass: 1 } } } }
 scatter:
   defaults: false
   assets:

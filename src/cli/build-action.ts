@@ -1,7 +1,11 @@
 import { join, resolve } from 'node:path';
+import { buildWatching } from '../cluster/build.js';
 import { InputError, messageOf } from '../core/errors.js';
-import { buildWatching } from '../node/build.js';
+import type { Estimate } from '../node/estimate.js';
+import type { Progress } from '../world/pipeline.js';
 import { parseTargets } from '../world/targets-schema.js';
+import { estimateText, progressText } from './build-time.js';
+
 import { startProgressBar } from './progress-bar.js';
 import { printJson, warn } from './terminal.js';
 
@@ -14,6 +18,9 @@ export interface BuildFlags {
   readonly target?: readonly string[];
   readonly view?: true;
   readonly viewAt?: readonly [number, number, number?];
+  readonly tile?: number;
+  readonly redis?: string;
+  readonly wait?: number;
   readonly watch?: boolean;
   readonly cache: boolean;
   readonly json?: boolean;
@@ -21,6 +28,7 @@ export interface BuildFlags {
 
 /** Editors save in several steps, so a rebuild waits for this much quiet. */
 const SETTLE_MS = 150;
+const LONG_SECONDS = 30;
 
 async function buildOnce(
   recipe: string,
@@ -28,7 +36,7 @@ async function buildOnce(
   signal: AbortSignal,
   onUse?: (path: string) => void,
 ): Promise<void> {
-  const { out, threads, cache } = flags;
+  const { out, threads, cache, tile, redis, wait } = flags;
   const set = [
     ...(flags.set ?? []),
     ...(['seed', 'resolution'] as const).filter((key) => flags[key] !== undefined).map((key) => `${key}=${flags[key]}`),
@@ -36,9 +44,13 @@ async function buildOnce(
   const warnings: string[] = [];
   const started = performance.now();
   let bar: ReturnType<typeof startProgressBar> | undefined;
-  const onProgress = ({ fraction, step }: { fraction: number; step: string }): void => {
+  const describe = progressText();
+  const onProgress = (progress: Progress): void => {
     bar ??= startProgressBar();
-    bar.update(fraction, step);
+    bar.update(progress.fraction, describe(progress));
+  };
+  const onEstimate = (estimate: Estimate): void => {
+    if (tile || estimate.seconds > LONG_SECONDS) console.error(estimateText(estimate, redis !== undefined));
   };
   const options = {
     out,
@@ -48,10 +60,14 @@ async function buildOnce(
     targets: parseTargets(flags.target?.flatMap((list) => list.split(',')) ?? []),
     view: flags.viewAt ?? flags.view,
     signal,
+    tile,
+    redis,
+    wait,
     onProgress,
+    onEstimate,
     onWarning: (message: string): void => void warnings.push(message),
   };
-  const { world, files, stages } = await buildWatching(recipe, options, onUse).finally(() => {
+  const { world, files, stages, tiles } = await buildWatching(recipe, options, onUse).finally(() => {
     bar?.stop();
     for (const message of warnings) warn(message);
   });
@@ -65,10 +81,12 @@ async function buildOnce(
       heightRange: world.heightRange,
       files,
       stages,
+      tiles,
       warnings,
       seconds,
     });
   const reused = stages.filter((stage) => stage.cached).length;
+  if (tiles) console.log(`Made ${tiles.made} tiles, and kept ${tiles.kept} that were up to date.`);
   const size = world.size.map((side) => +(side / 1000).toPrecision(3)).join(' x ');
   console.log(
     `Built ${size} km in ${seconds} s${reused > 0 ? `, with ${reused} of ${stages.length} stages from the cache` : ''}. The map is ${map}`,
@@ -104,6 +122,10 @@ export async function runBuild(recipe: string, flags: BuildFlags): Promise<void>
   const stop = new AbortController();
   // A second Ctrl+C finds no handler, and ends the process at once.
   for (const name of ['SIGINT', 'SIGTERM'])
-    process.once(name, () => stop.abort(new Error(`the build was stopped; ${flags.out} is as it was`)));
+    process.once(name, () =>
+      stop.abort(
+        new Error(`the build was stopped; ${flags.tile ? 'its finished tiles stay' : `${flags.out} is as it was`}`),
+      ),
+    );
   await (flags.watch ? keepBuilding(recipe, flags, stop.signal) : buildOnce(recipe, flags, stop.signal));
 }

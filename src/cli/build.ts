@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { BuildFlags } from './build-action.js';
-import { collect, numberFrom } from './terminal.js';
+import { collect, numberFrom, redisOption } from './terminal.js';
 
 function viewPoint(text: string): number[] {
   const numbers = text.split(',').map((part) => (part.trim() === '' ? Number.NaN : Number(part)));
@@ -15,12 +15,23 @@ export function addBuildCommand(program: Command): void {
     .argument('[recipe]', 'a recipe file, a preset, or an elevation file to build on', 'island')
     .requiredOption('-o, --out <dir>', 'the folder to write; files there that Verdure did not write are never touched')
     .option('--seed <n>', "replace the recipe's seed", numberFrom(0, 0xffffffff, 'whole'))
-    .option('--resolution <n>', 'samples on the longer side', numberFrom(17, 32769, 'whole'))
+    .option('--resolution <n>', 'samples on the longer side', numberFrom(17, 131073, 'whole'))
     .option('--threads <n>', 'worker threads (default: one a core, at most 8)', numberFrom(1, 256, 'whole'))
     .option('--set <key=value>', 'change one key of the recipe; may be repeated', collect)
     .option('--target <list>', 'also write unreal, unity, godot, gltf or tiles; separate several with commas', collect)
     .option('--view', 'also write view.png, a perspective picture, through a Chromium on the PATH')
     .option('--view-at <x,y[,heading]>', 'take that picture from eye level, at metres east and north', viewPoint)
+    .option(
+      '--tile <cells>',
+      'write tiles of this many cells a side; such a build resumes',
+      numberFrom(16, 8192, 'whole'),
+    )
+    .addOption(redisOption('have "verdure worker" processes make the tiles'))
+    .option(
+      '--wait <seconds>',
+      'how long to wait for a worker, or for Redis to come back (default: 30)',
+      numberFrom(1, 604800),
+    )
     .option('--watch', 'build again whenever the recipe or a file that it names changes')
     .option('--no-cache', 'neither use nor keep the results of stages')
     .option('--json', 'print the result as JSON')

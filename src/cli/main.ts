@@ -8,10 +8,13 @@ import { addInitCommand } from './init.js';
 import { addLearnCommand } from './learn.js';
 import { addPlantCommand } from './plant.js';
 import { addStudioCommand } from './studio.js';
+import { withoutPasswords } from './terminal.js';
+import { addWorkerCommand } from './worker.js';
 
 const program = new Command('verdure')
   .description('Makes a whole game world from a short recipe.')
   .version(VERSION)
+  .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
   .exitOverride();
 
 // Each command loads its engine code when it runs, so that --help answers at once.
@@ -19,6 +22,7 @@ for (const add of [
   addInitCommand,
   addBuildCommand,
   addStudioCommand,
+  addWorkerCommand,
   addElevationCommands,
   addPlantCommand,
   addLearnCommand,
@@ -32,7 +36,7 @@ try {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
     const expected = error instanceof InputError || !process.env.VERDURE_DEBUG;
-    console.error(expected ? `error: ${messageOf(error)}` : error);
+    console.error(expected ? `error: ${withoutPasswords(messageOf(error))}` : error);
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
 }

@@ -1,7 +1,16 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 
 export function warn(message: string): void {
   console.error(`warning: ${message}`);
+}
+
+/** Text with the password taken out of any URL in it. */
+export function withoutPasswords(text: string): string {
+  return text.replace(/(:\/\/[^\s:/@]*:)\S*@/g, '$1***@');
+}
+
+export function redisOption(description: string): Option {
+  return new Option('--redis <url>', `${description}; a password may be in the URL or in VERDURE_REDIS_PASSWORD`);
 }
 
 export function printJson(value: unknown): void {

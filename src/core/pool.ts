@@ -35,9 +35,11 @@ export class Pool {
   constructor(
     private readonly host: Host,
     threads: number,
+    /** Keeps the calling thread free even with one thread. */
+    isAside: boolean = false,
   ) {
     this.threads = host.startWorker ? threads : 1;
-    for (let i = 0; this.threads > 1 && host.startWorker && i < threads; i++) {
+    for (let i = 0; (this.threads > 1 || isAside) && host.startWorker && i < threads; i++) {
       const port = host.startWorker();
       port.listen(
         (reply) => this.finish(port, reply as Reply),
@@ -47,9 +49,14 @@ export class Pool {
     }
   }
 
+  /** Whether a worker has died, after which it runs nothing. */
+  get isBroken(): boolean {
+    return this.failure !== undefined;
+  }
+
   /** Plain data with its arrays moved to shared memory, if workers will read it. */
   share<Data>(data: Data, done: Map<unknown, unknown> = new Map()): Data {
-    if (this.threads === 1 || typeof data !== 'object' || data === null) return data;
+    if (this.ports.length === 0 || typeof data !== 'object' || data === null) return data;
     if (!done.has(data)) done.set(data, this.shareParts(data, done));
     return done.get(data) as Data;
   }
@@ -65,9 +72,9 @@ export class Pool {
   }
 
   async run<Input, Output>(job: Job<Input, Output>, input: Input): Promise<Output> {
-    if (this.threads === 1) await breathe();
+    if (this.ports.length === 0) await breathe();
     if (this.failure) throw this.failure;
-    if (this.threads === 1) return job.run(input, this.host.codecs);
+    if (this.ports.length === 0) return job.run(input, this.host.codecs);
     return new Promise((resolve, reject) => {
       this.waiting.push({ name: job.name, input, resolve, reject });
       this.dispatch();

@@ -1,1 +1,2 @@
-export { type BuildOptions, type BuildResult, build, generate, learnedGround } from '../node/build.js';
+export { type BuildOptions, build } from '../cluster/build.js';
+export { type BuildResult, generate, learnedGround } from '../node/build.js';

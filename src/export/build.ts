@@ -20,10 +20,13 @@ import { markersFor } from './map-plants.js';
 import { prepareMasks } from './masks.js';
 import { meshJob, Nursery } from './meshes.js';
 import { type Output, writeOutput } from './output.js';
-import { rasterJob, writeRasters } from './rasters.js';
+import { writeRasterTiles } from './raster-tiles.js';
+import { rasterJob, stripsFor, writeRasters } from './rasters.js';
 import { riversGeoJson } from './rivers-geojson.js';
 import { checkTargets, TARGET_JOBS, writeTargets } from './targets/targets.js';
 import { releasePlacer, stamped } from './thread-placer.js';
+import { anyTileJob } from './tile-jobs.js';
+import type { TileContext, Tiler } from './tiling.js';
 
 /** All that a worker thread can be asked to do. */
 export const JOBS: readonly Job<never, unknown>[] = [
@@ -33,6 +36,7 @@ export const JOBS: readonly Job<never, unknown>[] = [
   surveyJob,
   densityJob,
   meshJob,
+  anyTileJob,
   ...TARGET_JOBS,
 ];
 
@@ -46,13 +50,14 @@ function withoutFolders(key: string, value: unknown): unknown {
   return Array.isArray(value) ? value.map(shorten) : shorten(value);
 }
 
-function describeWorld(plan: Plan, { terrain }: WorldPass, window: Window, scatter: object): string {
+function describeWorld(plan: Plan, { terrain }: WorldPass, window: Window, scatter: object, tile?: number): string {
   const description = {
     version: WORLD_JSON_VERSION,
     generator: `verdure ${VERSION}`,
     size: sizeOf(window),
     samples: [window.columns, window.rows],
     spacing: window.spacing,
+    tiles: tile && { cells: tile, count: [window.columns, window.rows].map((side) => Math.ceil((side - 1) / tile)) },
     seaLevel: terrain.seaLevel,
     heightRange: terrain.heightRange,
     biomes: biomeList(plan),
@@ -83,20 +88,21 @@ function climateTiff(grid: Grid, size: Size, codecs: Codecs): Uint8Array {
   );
 }
 
-/** Generates a world and writes a build's files. */
+/** Generates a world and writes a build's files. With `tilerFor`, those of full size are tiles, which its tiler writes. */
 export async function buildWorld(
   plan: Plan,
   output: Output,
   session: Session,
   targets: readonly Target[] = [],
+  tilerFor?: (context: TileContext) => Tiler,
 ): Promise<WorldPass> {
   if (targets.length > 0) checkTargets(plan);
   const { recipe } = plan;
   const { pool, host, signal } = session;
   const window = windowOver(recipe.size, recipe.resolution);
   const mapWindow = windowOver(recipe.size, Math.min(recipe.resolution, MAP_RESOLUTION));
-  const densityWindow = windowOver(recipe.size, Math.min(recipe.resolution, recipe.simulation));
-  const sharesPass = recipe.resolution <= MAP_RESOLUTION;
+  const densityWindow = windowOver(recipe.size, Math.min(recipe.resolution, recipe.simulation, MAP_RESOLUTION));
+  const sharesPass = recipe.resolution <= MAP_RESOLUTION && !tilerFor;
   const samples = ({ columns, rows }: Window): number => columns * rows;
   // Rough costs for the progress bar, in samples of the window pass.
   const costs = [
@@ -133,18 +139,28 @@ export async function buildWorld(
   await writeDensityMaps(output, densityWindow, terrain, pool, step('density', 1));
   const survey = await surveying;
   const { cuts } = survey;
-  const counts = await writeRasters(
-    output,
-    window,
-    { terrain, masks, cuts, scene: sharesPass ? scene : null },
-    pool,
-    step('rasters', 2),
-  );
+  const tiler = tilerFor?.({ terrain, masks, cuts, size: sizeOf(window) });
+  const counts = tiler
+    ? await writeRasterTiles(
+        output,
+        window,
+        { masks: masks.names, assets: plan.scatter.assets.length },
+        tiler,
+        step('tiles', 2),
+      )
+    : await writeRasters(
+        output,
+        window,
+        stripsFor(window),
+        { terrain, masks, cuts, scene: sharesPass ? scene : null },
+        pool,
+        step('rasters', 2),
+      );
   if (!sharesPass) await writeMap(output, mapWindow, { terrain, scene, cuts }, pool, step('map', 3));
   await ahead;
   const meshes = await nursery.write(output, counts, step('meshes', 4));
   for (const message of placementWarnings(plan, survey, counts)) session.warn(message);
-  await writeTargets(targets, plan, { terrain, cuts }, output, {
+  await writeTargets(targets, plan, { terrain, cuts, tiler }, output, {
     ...session,
     report: (progress) => step(progress.step, 5)(progress.fraction),
   });
@@ -160,7 +176,7 @@ export async function buildWorld(
   await writeOutput(
     output,
     'world.json',
-    describeWorld(plan, pass, window, describePlacement(plan, survey, counts, meshes)),
+    describeWorld(plan, pass, window, describePlacement(plan, survey, counts, meshes), tiler?.cells),
   );
   return pass;
 }

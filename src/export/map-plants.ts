@@ -14,6 +14,8 @@ export interface Marker {
   readonly opacity: number;
   /** In metres at scale 1; 0 if it is too small to draw. */
   readonly radius: number;
+  /** One that the recipe gives a colour is meant to be seen, so no crown hides it. */
+  readonly isOnTop?: boolean;
 }
 
 /** A drawn window, sample by sample. */
@@ -41,7 +43,12 @@ export function markersFor({ scatter, recipe }: Plan, spacing: number): Marker[]
     if (scatter.rules.classes[kind].groundCover || radius < LEAST_RADIUS * spacing)
       return { colour: 0, opacity: 0, radius: 0 };
     const look = plant ? lookFromAbove(plant, recipe.season) : { colour: BUILT, opacity: 1 };
-    return { ...look, colour: entry.color ? colourOf(entry.color) : mixColours(look.colour, HAZE, 0.16), radius };
+    return {
+      ...look,
+      colour: entry.color ? colourOf(entry.color) : mixColours(look.colour, HAZE, 0.16),
+      radius,
+      isOnTop: entry.color !== undefined,
+    };
   });
 }
 
@@ -74,10 +81,11 @@ export function drawPlants(
   const { spacing, west, north, columns, rows } = window;
   const { count, asset, x, y, scale, yaw } = instances;
   const shadows = new Uint8Array(columns * rows);
-  for (const isCrown of [false, true]) {
+  for (const pass of markers.some(({ isOnTop }) => isOnTop) ? ['shadows', 'crowns', 'top'] : ['shadows', 'crowns']) {
+    const isCrown = pass !== 'shadows';
     for (let i = 0; i < count; i++) {
-      const { colour, opacity, radius: metres } = markers[asset[i]];
-      if (metres === 0) continue;
+      const { colour, opacity, radius: metres, isOnTop = false } = markers[asset[i]];
+      if (metres === 0 || (isCrown && isOnTop !== (pass === 'top'))) continue;
       const radius = (metres * scale[i]) / spacing;
       const offset = isCrown ? 0 : SHADOW_REACH * radius;
       const centreX = x[i] / spacing - west + offset;

@@ -1,10 +1,11 @@
 import type { Codecs } from '../core/host.js';
 import type { Job, Pool } from '../core/pool.js';
 import { withKernels } from '../core/terrain-kernels.js';
-import { type Size, sizeOf, stripsOf, type Window } from '../core/window.js';
+import { stripsOf, type Window } from '../core/window.js';
 import { utf8 } from '../formats/bytes.js';
 import { encodePngStrip, type PngStrip } from '../formats/png-writer.js';
 import { encodeTiffStrip, type TiffLayout } from '../formats/tiff-writer.js';
+import type { Bounds } from '../scatter/clearings.js';
 import { instancesWithin, seat } from '../scatter/instances.js';
 import type { Cuts } from '../scatter/placer.js';
 import { PAINT_LAYERS } from '../world/biome-types.js';
@@ -19,6 +20,7 @@ import { drawMask, type MaskInputs, maskFormat } from './masks.js';
 import type { Output } from './output.js';
 import { placeOf, startPng, startTiff } from './raster-files.js';
 import { threadPlacer } from './thread-placer.js';
+import { boundsOf } from './tiling.js';
 
 interface StripRequest {
   readonly terrain: Terrain;
@@ -26,8 +28,8 @@ interface StripRequest {
   /** Given if the map has these same samples, and so is drawn in this pass. */
   readonly scene: Scene | null;
   readonly cuts: Cuts;
-  /** The extent that is written. */
-  readonly size: Size;
+  /** The ground whose instances the strips share out. */
+  readonly limits: Bounds;
   readonly strip: Window;
   readonly tiffs: readonly TiffLayout[];
 }
@@ -45,12 +47,13 @@ interface EncodedStrip {
 const STRIP_SAMPLES = 1_100_000;
 const LEAST_ROWS = 96;
 
-export function stripsFor(window: Window): Window[] {
+/** There are `wanted` or more, to share among threads, unless they would be very thin. */
+export function stripsFor(window: Window, wanted: number = 8): Window[] {
   return stripsOf(
     window,
     Math.min(
       Math.max(LEAST_ROWS, Math.floor(STRIP_SAMPLES / window.columns)),
-      Math.max(LEAST_ROWS, Math.ceil(window.rows / 8)),
+      Math.max(LEAST_ROWS, Math.ceil(window.rows / wanted)),
     ),
   );
 }
@@ -65,12 +68,12 @@ function toSixteenBits(heights: Float32Array, [low, high]: Terrain['heightRange'
 
 export const rasterJob: Job<StripRequest, EncodedStrip> = {
   name: 'rasters',
-  run({ terrain, masks, scene, cuts, size, strip, tiffs }: StripRequest, codecs: Codecs): EncodedStrip {
+  run({ terrain, masks, scene, cuts, limits, strip, tiffs }: StripRequest, codecs: Codecs): EncodedStrip {
     const shaped = shapeWindow(terrain, strip);
     const { biomes, layers } = paintWindow(terrain, shaped);
     const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
     const { rules } = terrain.scatter;
-    const own = boundsOfStrip(strip, size);
+    const own = boundsOfStrip(strip, limits);
     const shown = threadPlacer(terrain).place(scene ? groundInView(strip, scene.markers, rules) : own, cuts);
     const instances = instancesWithin(shown, own);
     seat(instances, rules.assets, shaped.window, shaped.heights);
@@ -104,11 +107,11 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
 export async function writeRasters(
   output: Output,
   window: Window,
+  strips: readonly Window[],
   inputs: Pick<StripRequest, 'terrain' | 'masks' | 'scene' | 'cuts'>,
-  pool: Pool,
+  pool: Pick<Pool, 'stream'>,
   progress: (share: number) => void,
 ): Promise<number[]> {
-  const strips = stripsFor(window);
   const common = { columns: window.columns, rows: window.rows, rowsPerStrip: strips[0].rows, ...placeOf(window) };
   // Heights hardly compress, and water is mostly the same value.
   const tiffs: TiffLayout[] = [
@@ -129,7 +132,7 @@ export async function writeRasters(
   let done = 0;
   for await (const encoded of pool.stream(
     rasterJob,
-    strips.map((strip) => ({ ...inputs, size: sizeOf(window), strip, tiffs })),
+    strips.map((strip) => ({ ...inputs, limits: boundsOf(window), strip, tiffs })),
   )) {
     await Promise.all([
       ...tiffFiles.map((file, index) => file.add(encoded.tiffs[index])),

@@ -1,17 +1,15 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { type FileHandle, lstat, mkdir, open, readdir, readFile, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
 import type { Output, OutputFile } from '../export/output.js';
-import { codeOf, pathError } from './files.js';
+import { codeOf, pathError, SAFE_NAME } from './files.js';
 
 const MANIFEST = '.verdure-files.json';
 const MANIFEST_VERSION = 1;
 const STAGING = /^\.verdure-staging-(\d+)-\d+$/;
-/** Names that stay inside the folder. */
-const SAFE_NAME = /^(?:\w[\w.-]*\/)*\w[\w.-]*$/;
 
 /** The digests of what Verdure wrote under each name: two while a new build is replacing an old one. */
 const manifestSchema = z.object({
@@ -22,9 +20,9 @@ type Digests = Record<string, string[]>;
 
 let builds = 0;
 
-async function digestOf(path: string): Promise<string> {
+export async function digestOf(path: string): Promise<string> {
   const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 22 })) hash.update(chunk);
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk);
   return hash.digest('hex');
 }
 
@@ -64,8 +62,8 @@ export class BuildFolder implements Output {
   private readonly handles: Set<FileHandle> = new Set();
 
   private constructor(
-    private readonly folder: string,
-    private readonly staging: string,
+    readonly folder: string,
+    readonly staging: string,
     private readonly before: Digests,
     private readonly wasCreated: boolean,
   ) {}
@@ -84,6 +82,16 @@ export class BuildFolder implements Output {
     } catch (error) {
       throw pathError(error, folder);
     }
+  }
+
+  /** Takes these files for the last build's too, so that this one replaces or removes them. */
+  adopt(digests: ReadonlyMap<string, readonly string[]>): void {
+    for (const [name, own] of digests)
+      this.before[name] = [...(Object.hasOwn(this.before, name) ? this.before[name] : []), ...own];
+  }
+
+  holds(name: string): boolean {
+    return Object.hasOwn(this.written, name);
   }
 
   /** Refuses if any of these names is taken by something that is not Verdure's. */
@@ -147,7 +155,7 @@ export class BuildFolder implements Output {
       throw error;
     }
     this.writeManifest(Object.fromEntries(names.map((name) => [name, this.written[name]])));
-    for (const name of old) if (name.includes('/')) removeIfEmpty(dirname(join(this.folder, name)));
+    removeEmptyFolders(this.folder, old);
     return names;
   }
 
@@ -175,6 +183,13 @@ export class BuildFolder implements Output {
     writeFileSync(temporary, `${JSON.stringify({ version: MANIFEST_VERSION, files }, null, 1)}\n`);
     renameSync(temporary, join(this.folder, MANIFEST));
   }
+}
+
+/** Removes the folders of these files, and those above them, as far as they are empty. */
+export function removeEmptyFolders(root: string, names: readonly string[]): void {
+  const above = (name: string): string[] =>
+    name.includes('/') ? [posix.dirname(name), ...above(posix.dirname(name))] : [];
+  for (const name of [...new Set(names.flatMap(above))].sort().reverse()) removeIfEmpty(join(root, name));
 }
 
 function removeIfEmpty(folder: string): void {

@@ -1,15 +1,20 @@
 import { buildWorld } from '../export/build.js';
 import { writeOutput } from '../export/output.js';
 import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
-import type { StageRecord } from '../world/pipeline.js';
+import type { Session, StageRecord } from '../world/pipeline.js';
 import { planWorld } from '../world/plan.js';
 import type { Recipe } from '../world/recipe.js';
 import { parseTargets, type Target } from '../world/targets-schema.js';
 import { createWorld, type GenerateOptions, generateOn, type World, withSession } from '../world/world.js';
 import { BuildFolder } from './build-folder.js';
+import { type Estimate, estimateBuild } from './estimate.js';
+import { isDiskFull } from './files.js';
 import { nodeHost } from './host.js';
 import { loadRecipe } from './load-recipe.js';
 import type { ViewPoint } from './view/view-file.js';
+import { TileJournal } from './tile-journal.js';
+import { checkRoom, checkTiling, TiledBuild } from './tiled-build.js';
+import { type TileCounts, type TileMaker, threadMaker } from './tiler.js';
 
 export interface NodeOptions extends GenerateOptions {
   /** Changes to the recipe, as on the command line: `['seed=7', 'climate.wind.from=90']`. */
@@ -23,6 +28,10 @@ export interface BuildOptions extends NodeOptions {
   readonly targets?: readonly Target[];
   /** Also writes view.png, through Chromium: the whole world, or from eye level at `[x, y, heading]`. */
   readonly view?: ViewPoint;
+  /** Writes tiles of this many cells a side. Such a build resumes, and redoes only what changed. */
+  readonly tile?: number;
+  /** Called once, before the work starts. */
+  readonly onEstimate?: (estimate: Estimate) => void;
 }
 
 export interface BuildResult {
@@ -30,6 +39,8 @@ export interface BuildResult {
   /** Relative to `out`, with forward slashes. */
   readonly files: readonly string[];
   readonly stages: readonly StageRecord[];
+  /** In a tiled build. */
+  readonly tiles?: Readonly<TileCounts>;
 }
 
 /** Checked before the work starts, so that the commonest clash is refused at once. */
@@ -49,36 +60,64 @@ export function learnedGround(
   return learnedGroundOn(nodeHost(), recipe, options.size);
 }
 
-/** `build`, telling `onUse` of each file that the recipe names. */
-export async function buildWatching(
+/** What the layers above add to a build. */
+export interface BuildHooks {
+  /** Hears of each file that the recipe names. */
+  readonly onUse?: (path: string) => void;
+  /** Opens a farm to make the tiles, in place of this machine's threads. */
+  readonly openFarm?: (session: Session) => Promise<TileMaker>;
+}
+
+export async function buildWith(
   recipe: Recipe | string,
   options: BuildOptions,
-  onUse?: (path: string) => void,
+  { onUse, openFarm }: BuildHooks = {},
 ): Promise<BuildResult> {
+  const { out, tile } = options;
   const targets = parseTargets(options.targets ?? []);
   const loaded = await loadRecipe(recipe, options.set);
   return withSession(nodeHost(loaded.folder, onUse), options, async (session) => {
     const plan = await planWorld(loaded.recipe, session);
     const view = options.view && { point: options.view, ...(await import('./view/view-file.js')) };
     if (view) view.checkView(view.point, plan.recipe.size);
-    const folder = await BuildFolder.open(options.out);
+    checkTiling(plan, tile);
+    const folder = await BuildFolder.open(out);
+    let maker: TileMaker | undefined;
     try {
-      await folder.claim(MAIN_FILES);
-      const pass = await buildWorld(plan, folder, session, targets);
+      const journal = await TileJournal.read(out);
+      if (!tile) folder.adopt(journal.digests());
+      await folder.claim(tile ? MAIN_FILES.slice(0, 2) : MAIN_FILES);
+      maker = (await openFarm?.(session)) ?? threadMaker(session.pool);
+      const estimate = estimateBuild(plan, { threads: session.pool.threads, tile, targets: targets.length });
+      await checkRoom(out, estimate, journal.entries.length === 0, session.warn);
+      options.onEstimate?.(estimate);
+
+      const tiled = tile ? new TiledBuild(plan, tile, folder, journal, maker, session) : undefined;
+      const report: Session['report'] = (progress) =>
+        session.report(tiled?.progress ? { ...progress, tiles: tiled.progress } : progress);
+      const pass = await buildWorld(
+        plan,
+        folder,
+        { ...session, report },
+        targets,
+        tiled && ((context) => tiled.tilerFor(context)),
+      );
       const world = createWorld(plan, pass);
       if (view) {
         session.report({ step: 'view', fraction: 0.99 });
         await writeOutput(folder, 'view.png', await view.viewPng(world, view.point, session.signal));
       }
       session.signal?.throwIfAborted();
-      return { files: await folder.commit(), world, stages: pass.stages };
+      const files = [...(await folder.commit()), ...((await tiled?.commit()) ?? [])].sort();
+      if (!tiled) await journal.remove();
+      return { files, world, stages: pass.stages, ...(tiled && { tiles: tiled.counts }) };
+    } catch (error) {
+      throw isDiskFull(error)
+        ? new Error(`the disk of ${out} is full. Make room, and run the same command again.`)
+        : error;
     } finally {
+      await maker?.close();
       await folder.close();
     }
   });
-}
-
-/** Generates a world and writes its files, as `verdure build` does. A failed or cancelled build changes nothing. */
-export function build(recipe: Recipe | string, options: BuildOptions): Promise<BuildResult> {
-  return buildWatching(recipe, options);
 }

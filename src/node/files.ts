@@ -15,6 +15,13 @@ const REASONS: Record<string, string> = {
   ERR_INVALID_ARG_VALUE: 'it is not a valid path',
 };
 
+/** Names that stay inside a folder. */
+export const SAFE_NAME: RegExp = /^(?:\w[\w.-]*\/)*\w[\w.-]*$/;
+
+export function isDiskFull(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error));
+}
+
 export function codeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException | undefined)?.code ?? '';
 }

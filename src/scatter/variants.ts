@@ -68,7 +68,7 @@ export function lookFromAbove(plant: string | Dna, season: Season): { colour: nu
   if (season === 'winter')
     return {
       colour: mixColours(mixColours(green, 0x54483c, 0.7 * genes.shed), SNOW, 0.4 * genes.snow),
-      opacity: 1 - 0.55 * genes.shed,
+      opacity: 1 - 0.72 * genes.shed,
     };
   const bloom =
     dna.kind === 'flower'

@@ -3,7 +3,8 @@ import { createGrid, type Grid } from '../core/grid.js';
 import type { Stage } from '../core/stage.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import type { Water } from '../water/water.js';
-import { bankOf } from './river-index.js';
+import { bankOf, EXACT_REACH } from './river-index.js';
+import { MEASURES, type Rules } from './rules.js';
 
 /** In metres, on the simulation grid. */
 export interface WaterDistance {
@@ -35,13 +36,27 @@ function spread({ columns, data }: Grid, spacing: number): void {
   }
 }
 
-/** Still water is taken to reach the first dry sample, since nothing is placed nearer to it. */
-export const waterDistance: Stage<unknown, Pick<Water, 'rivers' | 'shores'>, WaterDistance> = {
+/** The greatest distance to water that any rule tells from a greater one. */
+export function furthestAsked({ assets }: Rules): number {
+  const bounds = assets.flatMap(({ limits, footprint, scale }) => [
+    footprint * scale[1],
+    ...limits
+      .filter(({ measure }) => measure >= MEASURES.indexOf('water'))
+      .flatMap(({ least, greatest }) => [least, greatest]),
+  ]);
+  return Math.max(EXACT_REACH, ...bounds.filter((bound) => bound < FAR));
+}
+
+/**
+ * Still water is taken to reach the first dry sample, since nothing is placed nearer to it. Distances stop a little beyond
+ * the parameter, so that a change to the water changes them only near it.
+ */
+export const waterDistance: Stage<number, Pick<Water, 'rivers' | 'shores'>, WaterDistance> = {
   name: 'banks',
-  schema: z.unknown(),
+  schema: z.number(),
   reads: ['rivers', 'shores'],
   writes: ['freshDistance', 'coastDistance'],
-  async run(_, { rivers, shores }, { window }): Promise<WaterDistance> {
+  async run(furthest, { rivers, shores }, { window }): Promise<WaterDistance> {
     const { columns, rows, spacing } = window;
     const [coastDistance, freshDistance] = [0, 1].map(() => createGrid(columns, rows, FAR));
     for (let i = 0; i < shores.wet.length; i++)
@@ -57,6 +72,9 @@ export const waterDistance: Stage<unknown, Pick<Water, 'rivers' | 'shores'>, Wat
     );
     spread(coastDistance, spacing);
     spread(freshDistance, spacing);
+    const cap = furthest + 2 * spacing;
+    for (const { data } of [coastDistance, freshDistance])
+      for (let i = 0; i < data.length; i++) if (data[i] > cap) data[i] = cap;
     return { freshDistance, coastDistance };
   },
 };

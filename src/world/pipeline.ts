@@ -12,6 +12,8 @@ export interface Progress {
   readonly step: string;
   /** Of the whole job, from 0 to 1. */
   readonly fraction: number;
+  /** In a tiled build: the tiles of this step that are finished, and all of them. */
+  readonly tiles?: readonly [number, number];
 }
 
 /** What a generation runs with. */

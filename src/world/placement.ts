@@ -1,4 +1,4 @@
-import type { Size, Window } from '../core/window.js';
+import type { Window } from '../core/window.js';
 import { originalSpacing } from '../landform/detail.js';
 import { Pyramid } from '../landform/pyramid.js';
 import type { Bounds } from '../scatter/clearings.js';
@@ -56,14 +56,9 @@ export function placerOf(terrain: Terrain, pyramid: Pyramid = new Pyramid(terrai
   return new Placer(terrain.scatter.rules, terrain.scatter.land, read);
 }
 
-/** The ground whose instances belong to a strip of the whole raster: the cells south of its rows. */
-export function boundsOfStrip({ spacing, west, north, columns, rows }: Window, size: Size): Bounds {
-  return [
-    west * spacing,
-    (north - rows) * spacing,
-    Math.min(size[0], (west + columns) * spacing),
-    Math.min(size[1], north * spacing),
-  ];
+/** The ground whose instances belong to a strip of a raster: the cells south of its rows, within the raster's `limits`. */
+export function boundsOfStrip({ spacing, north, rows }: Window, [west, south, east]: Bounds): Bounds {
+  return [west, Math.max(south, (north - rows) * spacing), east, north * spacing];
 }
 
 /** Seats instances, wherever they lie, on the ground as sampled at `spacing`. */

@@ -8,11 +8,12 @@ import type { Layer, Mask } from '../landform/base.js';
 import type { Example } from '../landform/refine.js';
 import { type BiomeType, resolveBiomes } from './biome-types.js';
 import type { Session } from './pipeline.js';
-import { type CheckedRecipe, MAX_ASPECT, MAX_RESOLUTION, SIDE_LIMITS } from './recipe.js';
+import { type CheckedRecipe, MAX_ASPECT, SIDE_LIMITS } from './recipe.js';
 import { planScatter, type ScatterPlan } from './scatter-plan.js';
 import { type SourceRecipe, Sources } from './sources.js';
 
 const DEFAULT_SIZE = 8000;
+const MOST_FROM_A_FILE = 32_769;
 const DEFAULT_RESOLUTION = 2049;
 
 /** A checked recipe with the defaults that depend on its base filled in. */
@@ -63,7 +64,7 @@ function sizeFor(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
 /** Enough samples for square cells as fine as the file's finer axis. */
 function resolutionFor({ grid }: Ground, size: Size): number {
   const spacing = Math.min(size[0] / (grid.columns - 1), size[1] / (grid.rows - 1));
-  return clamp(Math.round(Math.max(...size) / spacing) + 1, 17, MAX_RESOLUTION);
+  return clamp(Math.round(Math.max(...size) / spacing) + 1, 17, MOST_FROM_A_FILE);
 }
 
 function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Session['warn']): ResolvedRecipe {

@@ -15,7 +15,7 @@ import { layerSchema, maskSchema } from './sources.js';
 import { targetsSchema } from './targets-schema.js';
 
 export const RECIPE_VERSION = 1;
-export const MAX_RESOLUTION: number = 32_769;
+export const MAX_RESOLUTION: number = 131_073;
 export const SIDE_LIMITS = [16, 4_000_000] as const;
 export const MAX_ASPECT: number = 32;
 export const MASKS = [

@@ -15,7 +15,7 @@ import { refine } from '../landform/refine.js';
 import { type Soil, soil } from '../landform/soil.js';
 import type { Land } from '../scatter/habitat.js';
 import type { Rules } from '../scatter/rules.js';
-import { NO_WATER, waterDistance } from '../scatter/water-distance.js';
+import { furthestAsked, NO_WATER, waterDistance } from '../scatter/water-distance.js';
 import { biomeMarks, paintClimate, pinBiomes } from '../sculpt/painted-biomes.js';
 import { boundPatches, type Patch, patchedAt } from '../sculpt/patch.js';
 import { sketch } from '../sculpt/sketch.js';
@@ -182,7 +182,9 @@ export async function runWorldPass(plan: Plan, session: Session): Promise<WorldP
   const masks: Grid[] = [];
   for (const mask of plan.scatter.masks) masks.push(await sampleMask(mask, window, session.pool));
   const land: Land = {
-    ...(plan.scatter.rules.layers.length > 0 ? await pipeline.run(waterDistance, null, 0) : NO_WATER),
+    ...(plan.scatter.rules.layers.length > 0
+      ? await pipeline.run(waterDistance, furthestAsked(plan.scatter.rules), 0)
+      : NO_WATER),
     size,
     spacing: placementSpacing(relief, recipe.scatter.detail),
     seaLevel,

@@ -4,6 +4,7 @@ import type { Plan } from '../../world/plan.js';
 import type { Target } from '../../world/targets-schema.js';
 import type { Terrain } from '../../world/world-pass.js';
 import type { Output } from '../output.js';
+import type { Tiler } from '../tiling.js';
 import type { Stock } from './stock.js';
 
 /** All that one target is written from. */
@@ -15,6 +16,8 @@ export interface Delivery {
   readonly size: Size;
   readonly stock: Stock;
   readonly session: Session;
+  /** In a tiled build. */
+  readonly tiler?: Tiler;
   /** The target's own folder. */
   readonly output: Output;
   /** Takes the share of the ground that is written. It throws if the build is cancelled. */

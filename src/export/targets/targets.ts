@@ -8,6 +8,7 @@ import type { Plan } from '../../world/plan.js';
 import type { Target } from '../../world/targets-schema.js';
 import type { Terrain } from '../../world/world-pass.js';
 import type { Output } from '../output.js';
+import type { Tiler } from '../tiling.js';
 import type { Delivery } from './delivery.js';
 import { coverJob, placeJob } from './flora.js';
 import { plantFileJob } from './plant-meshes.js';
@@ -46,7 +47,7 @@ export function checkTargets({ recipe, scatter }: Plan): void {
 export async function writeTargets(
   targets: readonly Target[],
   plan: Plan,
-  { terrain, cuts }: { terrain: Terrain; cuts: Cuts },
+  { terrain, cuts, tiler }: { terrain: Terrain; cuts: Cuts; tiler?: Tiler },
   output: Output,
   session: Session,
 ): Promise<void> {
@@ -65,6 +66,7 @@ export async function writeTargets(
       terrain,
       size,
       stock,
+      tiler,
       session,
       output: { create: (name) => output.create(`${target}/${name}`) },
       progress: (share) => report(target, 1 + index + share),

@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { numberFrom, redisOption } from './terminal.js';
+
+export function addWorkerCommand(program: Command): void {
+  program
+    .command('worker')
+    .description('make tiles for builds that use --redis')
+    .addOption(redisOption("the farm's Redis").makeOptionMandatory())
+    .option('--threads <n>', 'tiles at a time (default: one a core)', numberFrom(1, 256, 'whole'))
+    .addHelpText('after', '\nExample:\n  verdure worker --redis redis://farm.local:6379 --threads 8')
+    .action(async ({ redis, threads }: { redis: string; threads?: number }) => {
+      const [{ runWorker }, { availableParallelism }] = await Promise.all([
+        import('../cluster/worker.js'),
+        import('node:os'),
+      ]);
+      const stop = new AbortController();
+      for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
+      await runWorker(redis, {
+        threads: threads ?? Math.min(availableParallelism(), 256),
+        signal: stop.signal,
+        log: console.error,
+      });
+    });
+}

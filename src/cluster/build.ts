@@ -1,0 +1,31 @@
+import { InputError } from '../core/errors.js';
+import { type BuildHooks, type BuildResult, buildWith, type BuildOptions as LocalOptions } from '../node/build.js';
+import type { Recipe } from '../world/recipe.js';
+
+export interface BuildOptions extends LocalOptions {
+  /** The URL of a Redis through which `verdure worker` processes make the tiles. */
+  readonly redis?: string;
+  /** Seconds to wait for a worker, or for a Redis that has gone away. Default: 30. */
+  readonly wait?: number;
+}
+
+/** `build`, telling `onUse` of each file that the recipe names. */
+export async function buildWatching(
+  recipe: Recipe | string,
+  options: BuildOptions,
+  onUse?: BuildHooks['onUse'],
+): Promise<BuildResult> {
+  const { redis, tile, wait = 30 } = options;
+  if (redis === undefined) return buildWith(recipe, options, { onUse });
+  if (tile === undefined) throw new InputError('a farm makes tiles, so --redis needs --tile, such as --tile 1024');
+  const { Farm } = await import('./farm.js');
+  return buildWith(recipe, options, {
+    onUse,
+    openFarm: ({ signal, warn }) => Farm.open(redis, { wait, signal, warn }),
+  });
+}
+
+/** Generates a world and writes its files, as `verdure build` does. A failed or cancelled build leaves the last one whole. */
+export function build(recipe: Recipe | string, options: BuildOptions): Promise<BuildResult> {
+  return buildWatching(recipe, options);
+}

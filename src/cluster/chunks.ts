@@ -1,0 +1,91 @@
+// Plain data as chunks that are named by their content, so that a worker fetches only those that it lacks.
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { bytesOf } from '../formats/bytes.js';
+import { CHUNK_BYTES, hashSchema } from './protocol.js';
+
+const ARRAYS = { Float64Array, Float32Array, Int32Array, Uint32Array, Int16Array, Uint16Array, Int8Array, Uint8Array };
+/** Smaller arrays travel inside the document. */
+const INLINE_BYTES = 16_384;
+const MOST_BYTES = 16 * 2 ** 30;
+
+const documentSchema = z.strictObject({
+  arrays: z.array(
+    z.strictObject({
+      type: z.enum(Object.keys(ARRAYS) as (keyof typeof ARRAYS)[]),
+      bytes: z
+        .int()
+        .min(0)
+        .max(2 ** 32),
+      content: z.union([z.string(), z.array(hashSchema)]),
+    }),
+  ),
+  data: z.string(),
+});
+type Document = z.output<typeof documentSchema>;
+
+export function hashOf(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('hex').slice(0, 32);
+}
+
+export function inChunks(bytes: Uint8Array): Buffer[] {
+  return Array.from({ length: Math.ceil(bytes.length / CHUNK_BYTES) }, (_, index) =>
+    Buffer.from(
+      bytes.buffer,
+      bytes.byteOffset + index * CHUNK_BYTES,
+      Math.min(CHUNK_BYTES, bytes.length - index * CHUNK_BYTES),
+    ),
+  );
+}
+
+/** Adds the data's chunks to `chunks`, as views and not copies, and gives the names of its document's. */
+export function pack(data: unknown, chunks: Map<string, Buffer>): string[] {
+  const add = (bytes: Uint8Array): string[] =>
+    inChunks(bytes).map((chunk) => {
+      const hash = hashOf(chunk);
+      chunks.set(hash, chunk);
+      return hash;
+    });
+  const arrays: Document['arrays'] = [];
+  const seen = new Map<ArrayBufferView, number>();
+  const text = JSON.stringify(data, (key, value) => {
+    if (key === 'stamp') return undefined;
+    if (typeof value === 'number' && (!Number.isFinite(value) || Object.is(value, -0)))
+      return { $number: value === 0 ? '-0' : `${value}` };
+    if (!ArrayBuffer.isView(value)) return value;
+    if (!seen.has(value)) {
+      const bytes = bytesOf(value);
+      const content = bytes.length < INLINE_BYTES ? Buffer.from(bytes).toString('base64') : add(bytes);
+      seen.set(
+        value,
+        arrays.push({ type: value.constructor.name as keyof typeof ARRAYS, bytes: bytes.length, content }) - 1,
+      );
+    }
+    return { $array: seen.get(value) };
+  });
+  return add(Buffer.from(JSON.stringify({ arrays, data: text })));
+}
+
+/** The data again, with its arrays in memory that threads can share. */
+export async function unpack(names: readonly string[], fetch: (hash: string) => Promise<Uint8Array>): Promise<unknown> {
+  const parts: Uint8Array[] = [];
+  for (const hash of names) parts.push(await fetch(hash));
+  const document = documentSchema.parse(JSON.parse(Buffer.concat(parts).toString()));
+  if (document.arrays.reduce((sum, { bytes }) => sum + bytes, 0) > MOST_BYTES)
+    throw new Error('the world is larger than a worker takes');
+  const arrays: ArrayBufferView[] = [];
+  for (const { type, bytes, content } of document.arrays) {
+    const buffer = new SharedArrayBuffer(bytes);
+    const into = new Uint8Array(buffer);
+    if (typeof content === 'string') into.set(Buffer.from(content, 'base64'));
+    else for (const [index, hash] of content.entries()) into.set(await fetch(hash), index * CHUNK_BYTES);
+    arrays.push(new (ARRAYS[type] as new (buffer: SharedArrayBuffer) => ArrayBufferView)(buffer));
+  }
+  return JSON.parse(document.data, (_, value) =>
+    typeof value?.$array === 'number'
+      ? arrays[value.$array]
+      : typeof value?.$number === 'string'
+        ? Number(value.$number)
+        : value,
+  );
+}

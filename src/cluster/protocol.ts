@@ -1,0 +1,76 @@
+// What a build and its workers put in Redis. Each side checks all that it reads.
+import { z } from 'zod';
+import { ENGINE, VERSION } from '../core/generated/release.js';
+
+/** Two installs give the same bits only if their code is the same, so its digest counts as well as its version. */
+export const RELEASE: string = `${VERSION}-${ENGINE.slice(0, 12)}`;
+/** Each release has its own queue, so a worker of another never takes a job. */
+export const QUEUE: string = `tiles-${RELEASE}`;
+export const PREFIX: string = 'verdure';
+
+export const CHUNK_BYTES: number = 4 << 20;
+export const BEAT_MS: number = 1000;
+/** A build or a worker that has been silent for this many seconds is taken to be gone. */
+export const SILENCE_SECONDS: number = 15;
+/** What a killed build or worker leaves behind expires after this long. */
+export const LEFTOVER_SECONDS: number = 300;
+
+export const KEYS = {
+  /** A sorted set of workers, by the time of their last beat. */
+  workers: `${PREFIX}:workers`,
+  alive: (build: string): string => `${PREFIX}:${build}:alive`,
+  /** A list of notes to a build. */
+  inbox: (build: string): string => `${PREFIX}:${build}:inbox`,
+  /** A list that carries one chunk to a worker, or one tile's files to a build. */
+  parcel: (build: string, id: string): string => `${PREFIX}:${build}:parcel:${id}`,
+};
+
+const id = z.string().regex(/^[0-9a-f-]{8,48}$/);
+export const hashSchema = z.string().regex(/^[0-9a-f]{32}$/);
+
+export const jobSchema = z.strictObject({
+  build: id,
+  /** The chunks of the document that describes the tiles' context. */
+  context: z.array(hashSchema).min(1).max(64),
+  job: z.string().max(80),
+  params: z.unknown(),
+});
+export type JobData = z.output<typeof jobSchema>;
+
+export const noteSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('want'), hash: hashSchema, parcel: id }),
+  z.strictObject({
+    kind: z.literal('done'),
+    job: id,
+    parcel: id,
+    files: z
+      .array(
+        z.strictObject({
+          name: z.string().max(300),
+          length: z
+            .int()
+            .min(0)
+            .max(2 ** 31),
+        }),
+      )
+      .max(100_000),
+    facts: z.unknown(),
+  }),
+]);
+export type Note = z.output<typeof noteSchema>;
+
+export const workerSchema = z.object({
+  id,
+  release: z.string().regex(/^[\w.+-]{1,60}$/),
+  threads: z.int().min(1).max(256),
+});
+export type WorkerCard = z.output<typeof workerSchema>;
+
+/** Text that does not fit the schema gives undefined. */
+export function parsed<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {
+  try {
+    return schema.safeParse(JSON.parse(text)).data;
+  } catch {
+    return undefined;
+  }
+}

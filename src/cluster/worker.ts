@@ -1,0 +1,193 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Job } from 'bullmq';
+import type { Redis } from 'ioredis';
+import { messageOf } from '../core/errors.js';
+import { Pool } from '../core/pool.js';
+import { stamped } from '../export/thread-placer.js';
+import { anyTileJob } from '../export/tile-jobs.js';
+import type { TileContext, TileResult } from '../export/tiling.js';
+import { cacheFolder, type FolderCache, folderCache } from '../node/disk-store.js';
+import { nodeHost } from '../node/host.js';
+import { hashOf, inChunks, unpack } from './chunks.js';
+import {
+  BEAT_MS,
+  type JobData,
+  jobSchema,
+  KEYS,
+  LEFTOVER_SECONDS,
+  type Note,
+  PREFIX,
+  QUEUE,
+  RELEASE,
+  SILENCE_SECONDS,
+  type WorkerCard,
+} from './protocol.js';
+import { connect, type Link } from './redis.js';
+
+export interface WorkerOptions {
+  readonly threads: number;
+  /** Ends it, once the tiles under way are sent. */
+  readonly signal: AbortSignal;
+  log(message: string): void;
+}
+
+/** The worlds of this many builds stay in memory. */
+const WORLDS_KEPT = 2;
+/** A killed worker's job goes to another once its lock has lapsed. */
+const LOCK_MS = 8000;
+/** Seconds to wait for a chunk before asking again. */
+const CHUNK_WAIT = 3;
+
+class BuildGone extends Error {}
+
+/** Makes tiles for any build of this release. It reads and writes no file but the chunks in its cache. */
+class TileWorker {
+  private readonly cache: FolderCache = folderCache(join(cacheFolder(), 'farm'), 'tile');
+  private readonly worlds: Map<string, Promise<TileContext>> = new Map();
+  /** A wait for a chunk blocks its connection, so each build's world is fetched in turn on this one. */
+  private readonly mail: Redis;
+  private fetching: Promise<unknown> = Promise.resolve();
+  private pool: Pool;
+
+  constructor(
+    private readonly link: Link,
+    private readonly redis: Redis,
+    private readonly options: WorkerOptions,
+  ) {
+    this.mail = link.another(true);
+    this.pool = new Pool(nodeHost(), options.threads, true);
+  }
+
+  async process({ id, data }: Job): Promise<void> {
+    const checked = jobSchema.safeParse(data);
+    if (!checked.success || !id) throw new Error('the job is not one that Verdure makes');
+    const { build, job, params } = checked.data;
+    try {
+      await this.checkAlive(build);
+      const result = await this.run({ job, params, context: await this.contextOf(checked.data) });
+      await this.checkAlive(build);
+      await this.deliver(build, id, result);
+    } catch (error) {
+      if (!(error instanceof BuildGone)) throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    return this.pool.close();
+  }
+
+  private async run(input: Parameters<typeof anyTileJob.run>[0]): Promise<TileResult> {
+    // A thread that dies, as for want of memory, takes its pool with it.
+    if (this.pool.isBroken) {
+      void this.pool.close();
+      this.pool = new Pool(nodeHost(), this.options.threads, true);
+    }
+    return this.pool.run(anyTileJob, input);
+  }
+
+  private async checkAlive(build: string): Promise<void> {
+    if (!(await this.redis.exists(KEYS.alive(build)))) throw new BuildGone();
+  }
+
+  private contextOf({ build, context: names }: JobData): Promise<TileContext> {
+    const key = names.join();
+    const load = async (): Promise<TileContext> => {
+      const context = (await unpack(names, (hash) => this.chunk(build, hash))) as TileContext;
+      await this.cache.trim();
+      return { ...context, terrain: stamped(context.terrain) };
+    };
+    const world = this.worlds.get(key) ?? this.fetching.then(load);
+    if (!this.worlds.has(key)) this.fetching = world.catch(() => this.worlds.delete(key));
+    this.worlds.delete(key);
+    this.worlds.set(key, world);
+    if (this.worlds.size > WORLDS_KEPT) this.worlds.delete(this.worlds.keys().next().value as string);
+    return world;
+  }
+
+  private async chunk(build: string, hash: string): Promise<Uint8Array> {
+    const kept = await this.cache.get(hash);
+    if (kept && hashOf(kept) === hash) return kept;
+    const parcel = randomUUID();
+    for (;;) {
+      await this.checkAlive(build);
+      await this.post(build, { kind: 'want', hash, parcel });
+      const [, bytes] = (await this.mail.blpopBuffer(KEYS.parcel(build, parcel), CHUNK_WAIT)) ?? [];
+      if (!bytes) continue;
+      if (hashOf(bytes) !== hash) throw new Error('a chunk of the world arrived damaged');
+      await this.cache.set(hash, [bytes]);
+      return bytes;
+    }
+  }
+
+  private async deliver(build: string, job: string, { files, facts }: TileResult): Promise<void> {
+    const parcel = randomUUID();
+    const key = KEYS.parcel(build, parcel);
+    const chunks = files.flatMap(({ bytes }) => inChunks(bytes));
+    await Promise.all(
+      chunks.flatMap((chunk) => [this.redis.rpush(key, chunk), this.redis.expire(key, LEFTOVER_SECONDS)]),
+    );
+    await this.post(build, {
+      kind: 'done',
+      job,
+      parcel,
+      files: files.map(({ name, bytes }) => ({ name, length: bytes.length })),
+      facts,
+    });
+  }
+
+  private async post(build: string, note: Note): Promise<void> {
+    await Promise.all([
+      this.redis.rpush(KEYS.inbox(build), JSON.stringify(note)),
+      this.redis.expire(KEYS.inbox(build), LEFTOVER_SECONDS),
+    ]);
+  }
+}
+
+/** Tells builds that this worker is there. Times are Redis's own, so machines' clocks need not agree. */
+async function announce(redis: Redis, card: string): Promise<void> {
+  const now = Number((await redis.time())[0]);
+  await redis
+    .multi()
+    .zadd(KEYS.workers, now, card)
+    .zremrangebyscore(KEYS.workers, 0, now - SILENCE_SECONDS)
+    .expire(KEYS.workers, LEFTOVER_SECONDS)
+    .exec();
+}
+
+export async function runWorker(url: string, options: WorkerOptions): Promise<void> {
+  const { threads, signal, log } = options;
+  const link = await connect(url);
+  const maker = new TileWorker(link, link.another(true), options);
+  const worker = new link.bull.Worker(QUEUE, (job) => maker.process(job), {
+    connection: link.another(true),
+    prefix: PREFIX,
+    // One more than its threads, so that none rests while a tile is sent.
+    concurrency: threads + 1,
+    lockDuration: LOCK_MS,
+    stalledInterval: LOCK_MS / 2,
+    maxStalledCount: 1,
+  });
+  worker.on('error', () => undefined).on('failed', (_, error) => log(`A tile failed: ${messageOf(error)}`));
+  const card = JSON.stringify({ id: randomUUID(), release: RELEASE, threads } satisfies WorkerCard);
+  let wasThere: boolean | undefined;
+  while (!signal.aborted) {
+    const isThere = await announce(link.redis, card).then(
+      () => true,
+      () => false,
+    );
+    if (isThere !== wasThere)
+      log(
+        isThere
+          ? `Release ${RELEASE} is working for the farm at ${link.address} with ${threads} ${threads > 1 ? 'threads' : 'thread'}.`
+          : `The Redis at ${link.address} is away; waiting for it.`,
+      );
+    wasThere = isThere;
+    await sleep(BEAT_MS, undefined, { signal }).catch(() => undefined);
+  }
+  await link.redis.zrem(KEYS.workers, card).catch(() => undefined);
+  await worker.close(!wasThere);
+  await maker.close();
+  link.close();
+}

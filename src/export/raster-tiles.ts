@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import type { Codecs } from '../core/host.js';
+import type { Job } from '../core/pool.js';
+import type { Window } from '../core/window.js';
+import { PAINT_LAYERS } from '../world/biome-types.js';
+import { MAX_RESOLUTION, type MaskName } from '../world/recipe.js';
+import { maskFormat } from './masks.js';
+import { MemoryOutput } from './memory-output.js';
+import { type Output, writeOutput } from './output.js';
+import { stripsFor, writeRasters } from './rasters.js';
+import { boundsOf, type GridTile, TILE_LIMITS, type TileJob, type TileResult, type Tiler, tilesOf } from './tiling.js';
+import { type VrtLayer, vrtText } from './vrt.js';
+
+const place = z.int().min(0).max(MAX_RESOLUTION);
+const side = z
+  .int()
+  .min(2)
+  .max(TILE_LIMITS[1] + 1);
+
+/** Every full-size raster and the instances of one tile. Its facts are pairs of an asset and its count. */
+export const rasterTileJob: TileJob<GridTile, [number, number][]> = {
+  name: 'rasters',
+  params: z.strictObject({
+    name: z.string().regex(/^x\d{1,5}_y\d{1,5}$/),
+    window: z.strictObject({ spacing: z.number().positive(), west: place, north: place, columns: side, rows: side }),
+  }),
+  async run({ terrain, masks, cuts }, { name, window }, codecs: Codecs): Promise<TileResult<[number, number][]>> {
+    async function* stream<Input, Result>(job: Job<Input, Result>, inputs: readonly Input[]): AsyncGenerator<Result> {
+      for (const input of inputs) yield await job.run(input, codecs);
+    }
+    const output = new MemoryOutput();
+    const counts = await writeRasters(
+      output,
+      window,
+      stripsFor(window, 1),
+      { terrain, masks, cuts, scene: null },
+      { stream },
+      () => undefined,
+    );
+    return {
+      // The VRT files place the tiles, so these need no world files.
+      files: [...output.files]
+        .filter(([file]) => !file.endsWith('.pgw'))
+        .map(([file, bytes]) => ({ name: file.replace(/\.(?=\w+$)/, `/${name}.`), bytes })),
+      facts: counts.flatMap((count, asset): [number, number][] => (count > 0 ? [[asset, count]] : [])),
+    };
+  },
+};
+
+/** By the name of the VRT file. */
+function layersOf(masks: readonly MaskName[]): [string, VrtLayer][] {
+  const png = (path: string, bands: number = 1, depth: number = 8): [string, VrtLayer] => [
+    path,
+    { folder: path.replace(/.*\//, ''), extension: 'png', type: depth === 16 ? 'UInt16' : 'Byte', bands },
+  ];
+  return [
+    ['height', { folder: 'height', extension: 'tif', type: 'Float32', bands: 1 }],
+    ['height16', png('height', 1, 16)[1]],
+    ['water', { folder: 'water', extension: 'tif', type: 'Float32', bands: 1, nodata: 'nan' }],
+    png('biome'),
+    ...PAINT_LAYERS.map((layer) => png(`layers/${layer}`)),
+    ...masks.map((mask) => png(`masks/${mask}`, maskFormat(mask).channels, maskFormat(mask).depth)),
+  ];
+}
+
+/** Writes the tiles and a VRT for each layer, and gives the count of each of `assets` assets. */
+export async function writeRasterTiles(
+  output: Output,
+  whole: Window,
+  { masks, assets }: { masks: readonly MaskName[]; assets: number },
+  tiler: Tiler,
+  progress: (share: number) => void,
+): Promise<number[]> {
+  const tiles = tilesOf(whole, tiler.cells);
+  const tasks = tiles.map((tile) => ({ id: tile.name, bounds: boundsOf(tile.window), params: tile }));
+  const counts = Array.from({ length: assets }, () => 0);
+  for (const facts of await tiler.make(rasterTileJob, tasks, progress))
+    for (const [asset, count] of facts) counts[asset] += count;
+  for (const [name, layer] of layersOf(masks)) await writeOutput(output, `${name}.vrt`, vrtText(whole, tiles, layer));
+  return counts;
+}

@@ -1,0 +1,85 @@
+import type { z } from 'zod';
+import type { Codecs } from '../core/host.js';
+import type { Size, Window } from '../core/window.js';
+import type { Bounds } from '../scatter/clearings.js';
+import type { Cuts } from '../scatter/placer.js';
+import type { Terrain } from '../world/world-pass.js';
+import type { MaskInputs } from './masks.js';
+
+export const TILE_LIMITS = [16, 8192] as const;
+export const MAX_TILES: number = 66_000;
+export const MAX_UNTILED_RESOLUTION: number = 32_769;
+
+/** All that any tile is made from; plain data. */
+export interface TileContext {
+  readonly terrain: Terrain;
+  readonly masks: MaskInputs;
+  readonly cuts: Cuts;
+  /** The extent that is written. */
+  readonly size: Size;
+}
+
+export interface TileFile {
+  /** From the build's folder, with forward slashes. */
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+export interface TileResult<Facts = unknown> {
+  readonly files: readonly TileFile[];
+  /** Small JSON, which is kept beside the files so that a resumed build has it too. */
+  readonly facts: Facts;
+}
+
+/** A pure function, which any thread or machine can run. `params` checks what arrives from another. */
+export interface TileJob<Params = never, Facts = unknown> {
+  readonly name: string;
+  readonly params: z.ZodType;
+  run(context: TileContext, params: Params, codecs: Codecs): TileResult<Facts> | Promise<TileResult<Facts>>;
+}
+
+export interface TileTask<Params = unknown> {
+  /** Such as `unity/x0_y0`. */
+  readonly id: string;
+  /** The ground that it samples or places on. It is made again when anything that this depends on has changed. */
+  readonly bounds: Bounds;
+  /** Small JSON. */
+  readonly params: Params;
+}
+
+export interface Tiler {
+  /** Along a tile's side. */
+  readonly cells: number;
+  /** Makes the tiles that are missing or out of date, and gives every task's facts in order. */
+  make<Params, Facts>(
+    job: TileJob<Params, Facts>,
+    tasks: readonly TileTask<Params>[],
+    progress: (share: number) => void,
+  ): Promise<Facts[]>;
+}
+
+export interface GridTile {
+  /** `x0_y0`, counting from the west and from the north. */
+  readonly name: string;
+  readonly window: Window;
+}
+
+/** A window as tiles that share their edge samples, row by row. Those on the east and south may be smaller. */
+export function tilesOf({ spacing, west, north, columns, rows }: Window, cells: number): GridTile[] {
+  const tiles: GridTile[] = [];
+  for (let y = 0; y * cells < rows - 1; y++) {
+    for (let x = 0; x * cells < columns - 1; x++) {
+      const shape = { columns: Math.min(cells + 1, columns - x * cells), rows: Math.min(cells + 1, rows - y * cells) };
+      tiles.push({
+        name: `x${x}_y${y}`,
+        window: { spacing, west: west + x * cells, north: north - y * cells, ...shape },
+      });
+    }
+  }
+  return tiles;
+}
+
+/** From a window's first samples to its last. */
+export function boundsOf({ spacing, west, north, columns, rows }: Window): Bounds {
+  return [west * spacing, (north - rows + 1) * spacing, (west + columns - 1) * spacing, north * spacing];
+}
