@@ -174,14 +174,18 @@ export class Farm implements TileMaker {
 
   private async keepAuditing(): Promise<void> {
     const { wait } = this.options;
-    let audit: Promise<void> | undefined;
+    let isAuditing = false;
     while (!this.closing.signal.aborted) {
       this.beatsWithoutRedis++;
-      audit ??= this.audit()
-        .catch(() => undefined)
-        .finally(() => {
-          audit = undefined;
-        });
+      // An audit that hangs on a lost connection must not stop the beats from being counted.
+      if (!isAuditing) {
+        isAuditing = true;
+        void this.audit()
+          .catch(() => undefined)
+          .then(() => {
+            isAuditing = false;
+          });
+      }
       await sleep(BEAT_MS, undefined, { signal: this.closing.signal }).catch(() => undefined);
       if (this.errands.size > 0 && this.beatsWithoutRedis * BEAT_MS > 1000 * wait)
         this.fail(new Error(`the Redis at ${this.link.address} has not answered for ${wait} s`));

@@ -52,7 +52,7 @@ class TileWorker {
   private pool: Pool;
 
   constructor(
-    private readonly link: Link,
+    link: Link,
     private readonly redis: Redis,
     private readonly options: WorkerOptions,
   ) {

@@ -182,7 +182,7 @@ describe.skipIf(!redisServer)('a farm', () => {
     await client.del(KEYS.workers);
   });
 
-  let worker;
+  let worker = null;
   test('outlasts a worker that is killed in mid-tile', async () => {
     const doomed = await startWorker('doomed');
     const run = startBuild('killed-worker');
