@@ -11,10 +11,10 @@ import { type Estimate, estimateBuild } from './estimate.js';
 import { isDiskFull } from './files.js';
 import { nodeHost } from './host.js';
 import { loadRecipe } from './load-recipe.js';
-import type { ViewPoint } from './view/view-file.js';
 import { TileJournal } from './tile-journal.js';
 import { checkRoom, checkTiling, TiledBuild } from './tiled-build.js';
 import { type TileCounts, type TileMaker, threadMaker } from './tiler.js';
+import type { ViewPoint } from './view/view-file.js';
 
 export interface NodeOptions extends GenerateOptions {
   /** Changes to the recipe, as on the command line: `['seed=7', 'climate.wind.from=90']`. */
