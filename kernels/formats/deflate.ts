@@ -5,7 +5,8 @@ const SYMBOLS = 286;
 const END_OF_BLOCK = 256;
 // Four codes and the seven bits left from before fit one 64-bit word.
 const LONGEST_CODE = 14;
-const BLOCK: usize = 1 << 17;
+// A block may be twice this. Past 128 kB, some inflaters (fflate, as a stream) lose bytes.
+const BLOCK: usize = 1 << 16;
 const LONGEST_RUN: usize = 258;
 
 // Offsets into the scratch memory. Counts are kept four times over, so that equal bytes do not wait on each other.

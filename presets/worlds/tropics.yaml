@@ -1,4 +1,4 @@
-# A rainforest coast under steep, finely cut ranges.
+# A rainforest coast under steep ranges.
 version: 1
 seed: 1
 size: 32000
@@ -7,9 +7,21 @@ base:
   shape: coast
   seaward: 120
   land: 0.8
-  height: 1700
-  plains: 0.22
+  height: 1900
+  plains: 0.14
 climate:
-  temperature: { north: 28, south: 29, lapse: 4.8 }
+  temperature: { north: 28, south: 29, lapse: 4.4 }
   wind: { from: 110 }
   precipitation: { amount: 2100, shadow: 0.7 }
+biomes:
+  types:
+    # The default low, knobbly hills suit plains; on ranges they would hide the spurs.
+    rainforest: { landform: { relief: 0.9, dissection: 0.8 } }
+    tropical-forest: { landform: { relief: 1.5, dissection: 0.8 } }
+erosion:
+  scale: 1050
+  steepness: 30
+  sediment: 0.6
+  # Deep soil under closed forest softens the smallest gullies.
+  dissection: 0.4
+  creep: 3

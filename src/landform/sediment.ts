@@ -22,7 +22,7 @@ function gradedSurface(catchment: Catchment, amount: number): Float32Array {
     if (receiver === cell) {
       floor[cell] = ground[cell];
     } else if (flow[cell] < CHANNEL_AREA) {
-      floor[cell] = floor[receiver] + 0.008 * spacing;
+      floor[cell] = floor[receiver] + 0.018 * spacing;
     } else {
       const size = Math.sqrt(Math.sqrt(flow[cell]));
       const slope = slopes[cell];
@@ -30,7 +30,7 @@ function gradedSurface(catchment: Catchment, amount: number): Float32Array {
         amount * scale * (size - 0.6) * Math.min(0.0015 + 0.35 * slope, 0.011) * smoothstep(0.14, 0.04, slope);
       // The fill thickens only gradually upstream, from nothing at the sea.
       const reachable = floor[receiver] + Math.max(0, ground[cell] - ground[receiver]) + 0.006 * spacing;
-      floor[cell] = Math.max(Math.min(ground[cell] + depth, reachable), floor[receiver] + 0.0004 * spacing);
+      floor[cell] = Math.max(Math.min(ground[cell] + depth, reachable), floor[receiver] + 0.0012 * spacing);
       // Where a steep stream slackens, it drops a cone; small streams make steep ones.
       const fanSlope = 0.11 / size;
       const slackens = slopes[receiver] < 1.5 * fanSlope && slope >= 1.5 * fanSlope && onward[receiver] < fanSlope;
