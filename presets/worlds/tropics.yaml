@@ -21,7 +21,10 @@ biomes:
 erosion:
   scale: 1050
   steepness: 30
-  sediment: 0.6
+  hardness: 1.5
+  restAngle: 42
+  sediment: 0.3
+  basins: 0.3
   # Deep soil under closed forest softens the smallest gullies.
   dissection: 0.4
   creep: 3

@@ -1,0 +1,13 @@
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+export const CLI: string = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
+
+/** Runs the command line from its start to its exit, and gives its peak memory in MB. */
+export function buildContinent(out: string, resolution: number, flags: readonly string[]): number {
+  const args = ['build', 'continent', '--out', out, '--resolution', `${resolution}`, '--threads', '2', '--no-cache', ...flags];
+  const { status, stdout, stderr } = spawnSync(process.execPath, ['--import', PRINT_PEAK, CLI, ...args], { encoding: 'utf8' });
+  if (status !== 0) throw new Error(stderr);
+  return Number(stdout.trim().split('\n').at(-1)) / 1024;
+}
