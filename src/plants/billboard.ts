@@ -79,11 +79,14 @@ function atlasOf(images: readonly Float32Array[]): PlantTexture {
   const sums = new Float32Array(4 * side * side);
   const mean = [0, 0, 0, 1e-9];
   for (const [view, image] of images.entries()) {
-    for (let at = 0; at < image.length; at++) {
+    for (let at = 0; at < image.length; at += 4) {
+      if (image[at + 3] === 0) continue;
       const x = (view & 1) * VIEW + Math.floor(((at >> 2) % FINE) / OVERSAMPLE);
       const y = (view >> 1) * VIEW + Math.floor((at >> 2) / FINE / OVERSAMPLE);
-      sums[4 * (y * side + x) + (at & 3)] += image[at];
-      mean[at & 3] += image[at];
+      for (let i = 0; i < 4; i++) {
+        sums[4 * (y * side + x) + i] += image[at + i];
+        mean[i] += image[at + i];
+      }
     }
   }
   const pixels = new Uint8Array(sums.length);

@@ -27,7 +27,7 @@ func _ready() -> void:
 		if not levels.is_empty():
 			var map := _files.read_image(plant["cover"], Image.FORMAT_R8)
 			var most: float = plant["perHectare"] * TILE * TILE / SQUARE_METRES_A_HECTARE
-			_kinds.append({"map": map, "mesh": levels[mini(1, levels.size() - 1)], "most": most})
+			_kinds.append({"map": map, "mesh": levels[0], "most": most})
 
 
 func _physics_process(_delta: float) -> void:

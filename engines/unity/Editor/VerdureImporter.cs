@@ -117,8 +117,7 @@ namespace Verdure
             var entry = plant.seasons.FirstOrDefault(own => own.season == season) ?? plant.seasons[0];
             var stem = output + "/" + plant.id + "_" + entry.season;
             var glb = new GlbFile(folder + "/" + entry.file, stem);
-            var variants = plant.cover == "" ? entry.variants : entry.variants.Take(1);
-            return variants.Select((variant, index) =>
+            return entry.variants.Select((variant, index) =>
             {
                 if (variant.levels.Length == 0) return null;
                 var made = plant.cover == "" ? WithLevels(glb, variant.levels) : AsDetail(glb, variant.levels);
@@ -147,10 +146,7 @@ namespace Verdure
         }
 
         // A detail is one mesh with one material, which the billboard always is.
-        static GameObject AsDetail(GlbFile glb, string[] levels)
-        {
-            var middle = levels[Math.Min(1, levels.Length - 1)];
-            return glb.Instantiate(glb.MaterialCount(middle) == 1 ? middle : levels[levels.Length - 1]);
-        }
+        static GameObject AsDetail(GlbFile glb, string[] levels) =>
+            glb.Instantiate(glb.MaterialCount(levels[0]) == 1 ? levels[0] : levels[levels.Length - 1]);
     }
 }

@@ -65,8 +65,8 @@ async function addPlants(
   const meshes: Mesh[][][] = [];
   const meshOf = async ({ plant, variant }: Group): Promise<Mesh | undefined> => {
     const { id, model, variants } = flora.plants[plant];
-    const order = model ? { id, model } : { id, variants, season: plan.recipe.season };
-    meshes[plant] ??= await addPlantMeshes(document, order, [detail as Lod], session.host.codecs);
+    const order = model ? { id, model } : { id, variants, season: plan.recipe.season, lods: [detail as Lod] };
+    meshes[plant] ??= await addPlantMeshes(document, order, session.host.codecs);
     return meshes[plant][variant]?.[0];
   };
   const cells = new Map<string, Node>();

@@ -46,22 +46,22 @@ export function groundColours(
 ): Uint8Array[] {
   const { tint, dryness, streams } = looksOf(terrain, window, heights);
   const shades = rockShades(terrain, window, heights, rock);
-  return [0, 1, 2].map((band) => {
-    const [ofSand, ofDirt, ofMeadow, ofStraw, ofGravel, ofRock, ofRedRock, ofSnow, shallows, deep] = [
-      ...[SAND, DIRT, MEADOW, STRAW, GRAVEL, GREY_ROCK, RED_ROCK, SNOW, SHALLOWS, DEEP_WATER],
-    ].map((colour) => colour[band]);
-    const values = new Uint8Array(heights.length);
-    for (let i = 0; i < values.length; i++) {
-      const green = tint[3 * i + band] * (0.66 * forest[i] + 0.64 * grass[i] + 0.56 * scrub[i]);
-      const stone = rock[i] * shades[i] * (ofRock + ((ofRedRock - ofRock) * dryness[i]) / 255);
-      const loose = ofSand * sand[i] + ofDirt * dirt[i] + ofGravel * gravel[i] + ofSnow * snow[i];
-      const dry = (green + stone + loose + 0.32 * ofMeadow * grass[i] + 0.4 * ofStraw * scrub[i]) / 255;
-      const depth = water[i] - heights[i];
-      if (depth >= 0) {
-        const near = 0.35 * dry + 0.65 * shallows;
-        values[i] = near + ((deep - near) * depth) / (depth + MURK);
-      } else values[i] = dry + ((shallows - dry) * streams[i]) / 320;
+  const bands = [0, 1, 2].map(() => new Uint8Array(heights.length));
+  for (let i = 0; i < heights.length; i++) {
+    const green = (0.66 * forest[i] + 0.64 * grass[i] + 0.56 * scrub[i]) / 255;
+    const stone = rock[i] * shades[i];
+    const red = (stone * dryness[i]) / 255;
+    const depth = water[i] - heights[i];
+    const wet = depth >= 0 ? 0.65 : streams[i] / 320;
+    const deep = depth >= 0 ? depth / (depth + MURK) : 0;
+    for (let band = 0; band < 3; band++) {
+      const loose = SAND[band] * sand[i] + DIRT[band] * dirt[i] + GRAVEL[band] * gravel[i] + SNOW[band] * snow[i];
+      const bare = loose + GREY_ROCK[band] * (stone - red) + RED_ROCK[band] * red;
+      const dry =
+        green * tint[3 * i + band] + (bare + 0.32 * MEADOW[band] * grass[i] + 0.4 * STRAW[band] * scrub[i]) / 255;
+      const near = dry + (SHALLOWS[band] - dry) * wet;
+      bands[band][i] = near + (DEEP_WATER[band] - near) * deep;
     }
-    return values;
-  });
+  }
+  return bands;
 }

@@ -22,7 +22,7 @@ export interface PlantFile {
 }
 
 type Order = { readonly id: string } & (
-  | { readonly variants: readonly Variant[]; readonly season: Season }
+  | { readonly variants: readonly Variant[]; readonly season: Season; readonly lods: readonly Lod[] }
   | { readonly model: Uint8Array }
 );
 
@@ -37,8 +37,8 @@ export function growVariants(
   return variants.map(({ plant, seed }, index) => {
     const models = new Map<Lod, PlantModel>();
     return lods.map((lod) => {
-      // A billboard is a picture of the finest mesh.
-      const detail = lod === 3 ? 0 : lod;
+      // A billboard is too small a picture to need the finest mesh.
+      const detail = lod === 3 ? 1 : lod;
       const key = JSON.stringify([plant, detail]);
       if (!painted.has(key)) painted.set(key, []);
       const model = models.get(detail) ?? growWith(plant, { seed, season, lod: detail }, painted.get(key) ?? []);
@@ -50,17 +50,12 @@ export function growVariants(
 }
 
 /** Adds meshes by variant and level. A variant that has nothing to show at some level, as in winter, gets none. */
-export async function addPlantMeshes(
-  document: Document,
-  order: Order,
-  lods: readonly Lod[],
-  codecs: Codecs,
-): Promise<Mesh[][]> {
+export async function addPlantMeshes(document: Document, order: Order, codecs: Codecs): Promise<Mesh[][]> {
   if ('model' in order)
     return [[await (await import('./own-model.js')).addOwnModel(document, order.model, `${order.id}_v0_d0`)]];
   const { addPlantMesh } = await import('../plant-gltf.js');
   const materials = new Map();
-  return growVariants(order.id, order.variants, order.season, lods).map((models) =>
+  return growVariants(order.id, order.variants, order.season, order.lods).map((models) =>
     models.some(({ geometry }) => geometry.groups.length === 0)
       ? []
       : models.map((model) => addPlantMesh(document, model, codecs, materials)),
@@ -72,7 +67,7 @@ export const plantFileJob: Job<Order, PlantFile> = {
   async run(order: Order, codecs: Codecs): Promise<PlantFile> {
     const { createDocument, encodeGlb } = await import('./glb.js');
     const document = createDocument();
-    const meshes = await addPlantMeshes(document, order, [0, 1, 2, 3], codecs);
+    const meshes = await addPlantMeshes(document, order, codecs);
     const tops = meshes
       .flat()
       .flatMap((mesh) => mesh.listPrimitives().map((part) => part.getAttribute('POSITION')?.getMax([])[1] ?? 0));
@@ -87,13 +82,16 @@ export const plantFileJob: Job<Order, PlantFile> = {
 
 /** Undefined for a mere name. */
 export async function plantFileOf(
-  { id, variants, model }: Plant,
+  { id, variants, model, groundCover }: Plant,
   season: Season,
   { pool, host, cache }: Session,
 ): Promise<PlantFile | undefined> {
   if (model) return pool.run(plantFileJob, { id, model });
   if (variants.length === 0) return undefined;
-  const order = { id, variants, season };
+  // Engines draw ground cover by the thousand, from one light mesh.
+  const order: Order = groundCover
+    ? { id, season, variants: variants.slice(0, 1), lods: [1, 2, 3] }
+    : { id, season, variants, lods: [0, 1, 2, 3] };
   const key = fingerprintOf([ENGINE, plantFileJob.name, order]);
   const kept = cache ? await recall(key, host) : undefined;
   if (kept) return kept.layers as unknown as PlantFile;

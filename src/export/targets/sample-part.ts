@@ -40,9 +40,12 @@ export function samplePart(terrain: Terrain, sheet: Sheet, part: Part): PartSamp
   };
 }
 
-export function interleave(bands: readonly Uint8Array[], count: number = bands[0].length): Uint8Array {
-  const pixels = new Uint8Array(bands.length * count);
-  for (const [band, values] of bands.entries())
-    for (let i = 0, to = band; i < count; i++, to += bands.length) pixels[to] = values[i];
+export function interleave([red, green, blue]: readonly Uint8Array[]): Uint8Array {
+  const pixels = new Uint8Array(3 * red.length);
+  for (let i = 0, to = 0; i < red.length; i++) {
+    pixels[to++] = red[i];
+    pixels[to++] = green[i];
+    pixels[to++] = blue[i];
+  }
   return pixels;
 }
