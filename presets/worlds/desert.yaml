@@ -13,6 +13,9 @@ climate:
   temperature: { north: 25, south: 27, lapse: 7 }
   wind: { from: 105 }
   precipitation: { amount: 130 }
+biomes:
+  types:
+    desert: { relief: { type: learned, landform: desert, scale: 0.4, relief: 1.2, fineDetail: 0 } }
 erosion:
   hardness: 0.6
   steepness: 24

@@ -89,8 +89,12 @@ export async function readBytes(path: string, files: Files): Promise<Uint8Array>
   }
 }
 
-/** `name` is one of `SHIPPED_MODELS`, or a path. */
-export function readModelBytes(name: string, files: Files): Promise<Uint8Array> {
+/** `name` is one of `SHIPPED_MODELS`, or a path. Presets use the default model, so it travels with the code. */
+export async function readModelBytes(name: string, files: Files): Promise<Uint8Array> {
+  if (name === 'landforms') {
+    const text = atob((await import('../core/generated/default-model.js')).base64);
+    return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+  }
   return SHIPPED_MODELS.some((shipped) => shipped === name)
     ? files.asset(`models/${name}.model`)
     : readBytes(name, files);

@@ -4,6 +4,7 @@ import { rangeOf } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { hypot, lerp } from '../core/maths.js';
 import { quantity, share, wholeNumber } from '../core/parameter.js';
+import { blur } from '../core/resample.js';
 import type { Source, SourceContext } from '../core/source.js';
 import type { Window } from '../core/window.js';
 import { checksumOf } from './container.js';
@@ -134,7 +135,8 @@ function singleMapHeights(model: DcganModel, options: LearnedOptions, { seed, si
   // A plain mean of two latent vectors is shorter than any that the network was trained on.
   const length = other === seed ? 1 : hypot(1 - amount, amount);
   const latent = latentOf(seed).map((from, i) => ((1 - amount) * from + amount * to[i]) / length);
-  const [map] = generateMaps(model, [latent]);
+  // Transposed convolutions leave a chequer pattern, which would become ripples on the ground.
+  const map = blur(generateMaps(model, [latent])[0], 1);
   const last = SIDE - 1;
   const cell = role === 'example' ? model.cell * options.scale : Math.max(...size) / last;
   const taps = (positions: number[]): Taps =>

@@ -86,13 +86,15 @@ it('shows the same land at every spacing, and other land for another seed', asyn
   expect(gapTo((await open({}, { seed: 4 })).sample(square(960, 17)), 1)).toBeGreaterThan(300);
 });
 
-it('silts up a shallow hollow to its rim, and leaves a slope alone', () => {
+it('silts up most of a shallow hollow, and leaves a slope alone', () => {
   const side = 2 * SILT_MARGIN + 5;
   const slope = new Float32Array(side * side).map((_, i) => 10 * (i % side));
   const middle = (side * side - 1) / 2;
   const pitted = { columns: side, rows: side, data: slope.with(middle, slope[middle] - 13) };
   const inner = cut({ ...pitted, data: slope }, SILT_MARGIN, SILT_MARGIN, 5, 5).data;
-  expect(largestGap(siltUp(pitted, Float32Array.of(10)).data, inner.with(12, inner[11] + 0.2))).toBeLessThan(1e-4);
+  expect(
+    largestGap(siltUp(pitted, Float32Array.of(10)).data, inner.with(12, inner[11] + 0.2 - 0.3 * 3.2)),
+  ).toBeLessThan(1e-4);
 });
 
 it('has no chequer pattern', async () => {

@@ -66,7 +66,7 @@ export class EndlessGround {
 
   sample(window: Window): Float32Array {
     const { cell, origin } = this.layout;
-    let level = FINEST;
+    let level = this.layout.fineDetail > 0 ? FINEST : 0;
     while (cell * powerOfTwo(level + 1) * COARSEST_USE <= window.spacing) level++;
     if (!this.layout.vast && level < ALWAYS_STRETCHED) level = Math.min(level, LEVELS);
     const axis = (count: number, metresAt: (index: number) => number): [number, number, Taps] => {

@@ -6,7 +6,9 @@ import { learnKernels } from '../kernels.js';
 /** Cells lost on each side. Water that falls by less than the flood's depth within them is taken to stand. */
 export const SILT_MARGIN = 8;
 /** The flood's depth and the silt's fall, in typical rises over one cell. */
-const [DEPTH, FALL] = [0.5, 0.02];
+const [DEPTH, FALL] = [0.4, 0.02];
+/** The share of the old floor's form that shows through. The network draws a grid on ground that is dead level. */
+const KEPT = 0.3;
 
 /** `rises` holds a value for each cell, or one for all. */
 export function siltUp(grid: Grid, rises: Float32Array): Grid {
@@ -19,7 +21,7 @@ export function siltUp(grid: Grid, rises: Float32Array): Grid {
       (values) => kernels.put(values),
     );
     kernels.call.drainFlood(heights, falls, levels, spare, columns, rows, SILT_MARGIN);
-    return kernels.f32(levels, data.length).slice();
+    return kernels.f32(levels, data.length).map((level, i) => level + KEPT * (data[i] - level));
   });
   return cut(
     { columns, rows, data: silted },

@@ -29,7 +29,7 @@ const STEEPNESS: Octaves = [
 const CLIMB_SWEEPS = 6;
 const ROUNDS = 12;
 /** How much a diagonal way is disliked. It is more than its length, as chance favours the longer drops. */
-const DIAGONAL = 2;
+const DIAGONAL = 1.8;
 const SOFTEN = [0.1, 0.8, 0.1];
 /** Cells lost on each side to the smoothing. */
 const RIM = 3;
