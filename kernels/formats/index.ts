@@ -6,4 +6,4 @@ export { decodeLzw } from './lzw';
 export { adler32, filterRows, unfilterRows } from './png';
 export { predictFloats, undoDifferences, undoFloatPrediction } from './predictors';
 export { markVoids, nextLeap, rescale, swapBytes, tally, weighColours, widen } from './samples';
-export { countFields } from './text';
+export { countFields, hasHighBytes } from './text';

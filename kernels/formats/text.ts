@@ -17,3 +17,10 @@ export function countFields(at: usize, length: usize, separator: u8): i32 {
   }
   return count;
 }
+
+/** Whether any byte is beyond ASCII; `length` is a multiple of 16. */
+export function hasHighBytes(at: usize, length: usize): bool {
+  let bits = i8x16.splat(0);
+  for (const end = at + length; at < end; at += 16) bits = v128.or(bits, v128.load(at));
+  return i8x16.bitmask(bits) !== 0;
+}

@@ -5,6 +5,7 @@ import { decodeText } from '../core/text.js';
 import { isAsciiGrid, readAsciiGrid } from './asc.js';
 import { lettersOf, readWhole, utf8 } from './bytes.js';
 import type { Raster, ReadContext } from './raster.js';
+import { isAscii } from './text-scanner.js';
 import { readXyz } from './xyz.js';
 
 /** One of the first lines of a text file, and where it begins. */
@@ -17,18 +18,6 @@ export interface HeadLine {
 const HEAD_BYTES = 1 << 16;
 const HEAD_LINES = 200;
 const MOST_DECODED = 500_000_000;
-
-function isAscii(bytes: Uint8Array): boolean {
-  const skipped = Math.min(bytes.length, -bytes.byteOffset & 3);
-  const words =
-    bytes.length - skipped < 4
-      ? new Int32Array(0)
-      : new Int32Array(bytes.buffer, bytes.byteOffset + skipped, (bytes.length - skipped) >> 2);
-  let bits = 0;
-  for (let i = 0; i < words.length; i++) bits |= words[i];
-  for (const byte of [...bytes.subarray(0, 4), ...bytes.subarray(-4)]) bits |= byte || 0x80;
-  return (bits & 0x80808080) === 0;
-}
 
 /** UTF-8 with plain digits, spaces and minus signs, no byte-order mark and a final line feed. */
 function plainBytes(bytes: Uint8Array): Uint8Array {

@@ -12,22 +12,35 @@ const POWERS_OF_TEN = Float64Array.from({ length: 41 }, (_, power) => Number(`1e
 export const WORD = Infinity;
 export const EMPTY = -Infinity;
 
-const COUNTED_AT_ONCE = 1 << 17;
+const PIECE = 1 << 17;
 
-/** No more values than this follow `offset`, which is the start of a line other than the first. */
-export function mostFields(bytes: Uint8Array, offset: number, { separator }: Dialect): number {
+/** Sums a kernel's results over pieces of text. Each is filled up with spaces, and has the byte before it in place. */
+function sumOverPieces(bytes: Uint8Array, offset: number, measure: (address: number) => number): number {
   const kernels = formatKernels();
   return kernels.scope(() => {
-    const address = kernels.allocate(COUNTED_AT_ONCE + 1);
-    const view = kernels.u8(address, COUNTED_AT_ONCE + 1);
-    let count = 0;
-    for (let at = offset; at < bytes.length; at += COUNTED_AT_ONCE) {
-      const piece = bytes.subarray(at - 1, at + COUNTED_AT_ONCE);
-      view.fill(SPACE, piece.length).set(piece);
-      count += kernels.call.countFields(address + 1, COUNTED_AT_ONCE, separator.charCodeAt(0));
+    const address = kernels.allocate(PIECE + 1);
+    const view = kernels.u8(address, PIECE + 1);
+    let sum = 0;
+    for (let at = offset; at < bytes.length; at += PIECE) {
+      const piece = bytes.subarray(at, at + PIECE);
+      view.fill(SPACE, piece.length).set(piece, 1);
+      view[0] = bytes[at - 1];
+      sum += measure(address + 1);
     }
-    return count;
+    return sum;
   });
+}
+
+/** UTF-16 with no byte-order mark shows by the zeros at its ends. */
+export function isAscii(bytes: Uint8Array): boolean {
+  if ([...bytes.subarray(0, 4), ...bytes.subarray(-4)].includes(0)) return false;
+  return sumOverPieces(bytes, 0, (address) => Number(formatKernels().call.hasHighBytes(address, PIECE))) === 0;
+}
+
+/** No more values than this follow `offset`, which is the start of a line. */
+export function mostFields(bytes: Uint8Array, offset: number, { separator }: Dialect): number {
+  const mark = separator.charCodeAt(0);
+  return sumOverPieces(bytes, offset, (address) => formatKernels().call.countFields(address, PIECE, mark));
 }
 
 /** Reads lines of numbers straight from bytes. Blank lines, # comments and Markdown fences are passed over. */
