@@ -26,6 +26,7 @@ export async function bundleStudio() {
       style: 'studio/styles/index.css',
       'engine-worker': 'studio/engine/worker.ts',
       'pool-worker': 'studio/engine/pool-worker.ts',
+      'culture-worker': 'studio/culture/worker.ts',
     },
     outdir: OUT,
     bundle: true,

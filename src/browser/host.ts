@@ -14,7 +14,13 @@ export function tableFiles(table: FileTable): Files {
       const blob = new Blob([table[path] as BlobPart]);
       const read = async (offset: number, length: number): Promise<Uint8Array> =>
         new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer());
-      return { name: path, length: blob.size, read, close: () => Promise.resolve() };
+      return {
+        name: path,
+        length: blob.size,
+        modified: (table[path] as Partial<File>).lastModified,
+        read,
+        close: () => Promise.resolve(),
+      };
     },
     async list(path: string): Promise<string[] | undefined> {
       const prefix = `${path.replace(/\/$/, '')}/`;

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../core/errors.js';
 import { VERSION } from '../core/generated/release.js';
 import { addBuildCommand } from './build.js';
+import { addCultureCommand } from './culture.js';
 import { addElevationCommands } from './elevation-commands.js';
 import { addInitCommand } from './init.js';
 import { addLearnCommand } from './learn.js';
@@ -26,6 +27,7 @@ for (const add of [
   addElevationCommands,
   addPlantCommand,
   addLearnCommand,
+  addCultureCommand,
 ])
   add(program);
 

@@ -3,6 +3,8 @@ export interface ByteSource {
   /** The name that messages give; its extension hints at the format. */
   readonly name: string;
   readonly length: number;
+  /** When the file was last changed, in milliseconds, where that is known. */
+  readonly modified?: number;
   /** Fewer bytes come back where the file ends. */
   read(offset: number, length: number): Promise<Uint8Array>;
   close(): Promise<void>;
@@ -44,6 +46,13 @@ export interface WorkerPort {
   close(): Promise<void>;
 }
 
+/** Red, green and blue, interleaved, from the top left. */
+export interface Picture {
+  readonly columns: number;
+  readonly rows: number;
+  readonly samples: Uint8Array | Uint16Array;
+}
+
 /** All that the engine needs from Node or a browser. */
 export interface Host {
   readonly files: Files;
@@ -52,4 +61,6 @@ export interface Host {
   readonly cores: number;
   /** Absent where workers cannot share memory; all work then runs on the calling thread. */
   readonly startWorker?: () => WorkerPort;
+  /** Decodes a JPEG, PNG or TIFF and turns it upright, in less time and memory than the portable decoders. */
+  readonly decodePicture?: (source: ByteSource) => Promise<Picture>;
 }

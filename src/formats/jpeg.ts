@@ -24,9 +24,12 @@ async function decodeRareJpeg(bytes: Uint8Array): Promise<JpegPixels> {
   }
 }
 
+export async function decodeAnyJpeg(bytes: Uint8Array): Promise<JpegPixels> {
+  return decodeJpeg(bytes) ?? decodeRareJpeg(bytes);
+}
+
 export async function readJpeg(source: ByteSource, { options }: ReadContext): Promise<Raster> {
-  const bytes = await readWhole(source);
-  const { columns, rows, channels, samples } = decodeJpeg(bytes) ?? (await decodeRareJpeg(bytes));
+  const { columns, rows, channels, samples } = await decodeAnyJpeg(await readWhole(source));
   return rasterOfPicture(
     'JPEG',
     { columns, rows, channels, white: 255, read: async (region) => cutOut(samples, columns, region, channels) },

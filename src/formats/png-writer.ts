@@ -9,6 +9,8 @@ export interface PngLayout {
   readonly rows: number;
   readonly channels: 1 | 3 | 4;
   readonly depth: 8 | 16;
+  /** The content of a text chunk: a keyword, a zero and the text. */
+  readonly text?: Uint8Array;
 }
 
 export interface PngStrip {
@@ -35,12 +37,17 @@ function chunk(type: string, content: Uint8Array, codecs: Codecs = portableCodec
 }
 
 /** What comes before the strips. */
-export function pngHead({ columns, rows, channels, depth }: PngLayout): Uint8Array {
+export function pngHead({ columns, rows, channels, depth, text }: PngLayout): Uint8Array {
   const header = new Uint8Array(13);
   viewOf(header).setUint32(0, columns);
   viewOf(header).setUint32(4, rows);
   header.set([depth, COLOUR_TYPES[channels]], 8);
-  return joinBytes([SIGNATURE, chunk('IHDR', header), chunk('IDAT', ZLIB_HEADER)]);
+  return joinBytes([
+    SIGNATURE,
+    chunk('IHDR', header),
+    ...(text ? [chunk('tEXt', text)] : []),
+    chunk('IDAT', ZLIB_HEADER),
+  ]);
 }
 
 /** Any whole number of rows. Strips do not depend on each other, so threads may make them in any order. */

@@ -9,7 +9,10 @@ import { quilt } from './quilt.js';
 const UNSCALED_EXAMPLE = 0.25;
 
 /** As a base or mask the file is stretched over the world; as an example it keeps its own scale. */
-export function fileSource({ grid, size: ownSize, credits }: Ground, { role, size, seed }: SourceContext): Source {
+export function fileSource(
+  { grid, size: ownSize, credits }: Pick<Ground, 'grid' | 'credits'> & Partial<Ground>,
+  { role, size, seed }: SourceContext,
+): Source {
   const cell = (UNSCALED_EXAMPLE * Math.max(...size)) / Math.max(grid.columns, grid.rows);
   const exampleSize: Size = ownSize ?? [cell * grid.columns, cell * grid.rows];
   const covering = (window: Window): Float32Array => {

@@ -40,6 +40,7 @@ async function openSource(path: string, name: string): Promise<ByteSource> {
   return {
     name,
     length: status.size,
+    modified: status.mtimeMs,
     async read(offset: number, length: number): Promise<Uint8Array> {
       const bytes = new Uint8Array(Math.max(0, Math.min(length, status.size - offset)));
       let filled = 0;

@@ -5,9 +5,9 @@ import { nodeCodecs } from './codecs.js';
 import { diskStore } from './disk-store.js';
 import { nodeFiles } from './files.js';
 
-function startWorker(): WorkerPort {
+export function portOf(script: URL): WorkerPort {
   // The parent's own flags, such as --input-type or a loader, may not suit a worker.
-  const worker = new Worker(new URL('../../dist/entries/node-worker.js', import.meta.url), { execArgv: [] });
+  const worker = new Worker(script, { execArgv: [] });
   return {
     post: (message, transfer) => worker.postMessage(message, transfer),
     listen(onMessage: (message: unknown) => void, onError: (error: Error) => void): void {
@@ -25,6 +25,7 @@ export function nodeHost(folder: string = '.', onUse?: (path: string) => void): 
     codecs: nodeCodecs,
     store: diskStore(),
     cores: availableParallelism(),
-    startWorker,
+    startWorker: () => portOf(new URL('../../dist/entries/node-worker.js', import.meta.url)),
+    decodePicture: async (source) => (await import('./decode-picture.js')).decodeWithSharp(source, folder),
   };
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import type { Source, SourceContext } from '../core/source.js';
+import { cultureGround, cultureSourceOptions } from '../culture/source.js';
 import { type Ground, type GroundOptions, groundOptions, loadGround } from '../formats/ground.js';
 import { layerOptions, maskOptions } from '../landform/base.js';
 import { fileSource } from '../landform/file-source.js';
@@ -29,6 +30,7 @@ function kind<Name extends string, Options extends z.ZodRawShape>(
 const noise = kind('noise', 'Fractal noise, shaped as an island or a coast if asked.', noiseOptions);
 const file = kind('file', 'An elevation file or a heightmap.', groundOptions);
 const learned = kind('learned', 'Endless ground from a model trained on real land.', learnedOptions);
+const culture = kind('culture', 'What grows in a Petri dish, from its scans or photos.', cultureSourceOptions);
 const flat = kind('flat', 'One height everywhere.', flatOptions);
 const patch = kind('patch', 'A smooth disc, or a band along a line.', patchOptions);
 
@@ -36,6 +38,7 @@ export const sourceSchema = z.discriminatedUnion('type', [
   z.strictObject(noise),
   z.strictObject(file),
   z.strictObject(learned),
+  z.strictObject(culture),
   z.strictObject(flat),
   z.strictObject(patch),
 ]);
@@ -93,6 +96,8 @@ export class Sources {
         return openNoise(recipe, context);
       case 'learned':
         return openLearned(recipe, context);
+      case 'culture':
+        return fileSource(await cultureGround(recipe, context), context);
       case 'flat':
         return openFlat(recipe);
       case 'patch':

@@ -1,5 +1,5 @@
 import { type Signal, signal } from '@preact/signals';
-import { Flower2, type LucideIcon, Mountain } from 'lucide-preact';
+import { Flower2, type LucideIcon, Microscope, Mountain } from 'lucide-preact';
 import type { FunctionComponent } from 'preact';
 import { closeDialog } from '../ui/dialog.js';
 
@@ -32,6 +32,7 @@ export interface ViewEntry {
 export const VIEWS: readonly ViewEntry[] = [
   { name: 'World', icon: Mountain, load: () => import('../world/world-view.js') },
   { name: 'Garden', icon: Flower2, load: () => import('../garden/garden-view.js') },
+  { name: 'Culture', icon: Microscope, load: () => import('../culture/culture-view.js') },
 ];
 
 export const view: Signal<{ readonly name: string; readonly module: ViewModule } | null> = signal(null);

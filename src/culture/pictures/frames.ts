@@ -1,0 +1,136 @@
+import { InputError } from '../../core/errors.js';
+import type { ByteSource, Host, Picture } from '../../core/host.js';
+import { readWhole } from '../../formats/bytes.js';
+import { baseNameOf } from '../../formats/paths.js';
+import { decodePicture } from './decode.js';
+import { openGif } from './gif.js';
+import { type PictureHeader, readHeader, timeIn } from './header.js';
+
+export interface Frame extends PictureHeader {
+  readonly name: string;
+  /** When its file was last changed, in milliseconds. */
+  readonly modified?: number;
+  /** How many frames come before it in a listing, those passed over included. */
+  readonly place?: number;
+  load(): Promise<Picture>;
+}
+
+export interface FrameChoice {
+  readonly order: 'name' | 'time';
+  readonly every: number;
+}
+
+/** Hears of a frame that is left out, with the cause. */
+export type OnSkip = (name: string, cause: string) => void;
+
+/** Hidden files, and the locks and leavings of other programs, are no frames whatever their extension. */
+export function isFrameName(name: string): boolean {
+  return /^[^.~].*\.(jpe?g|png|tiff?)$/i.test(name);
+}
+
+/** Puts image2 before image10, whatever the case and the locale. */
+export function naturally(first: string, second: string): number {
+  const keyOf = (name: string): string =>
+    name
+      .replace(/\.\w+$/, '')
+      .toLowerCase()
+      .replace(/\d+/g, (digits) => digits.padStart(24, '0'));
+  const [a, b] = keyOf(first) === keyOf(second) ? [first, second] : [keyOf(first), keyOf(second)];
+  return a < b ? -1 : Number(a > b);
+}
+
+async function withFile<Result>(
+  path: string,
+  host: Host,
+  work: (source: ByteSource) => Promise<Result>,
+): Promise<Result> {
+  const source = await host.files.open(path);
+  return work(source).finally(() => source.close());
+}
+
+/** Reads the header now, and the pixels when asked. Errors do not name the file. */
+export function openFrame(path: string, host: Host): Promise<Frame> {
+  return withFile(path, host, async (source) => {
+    const [name, header] = [baseNameOf(path), await readHeader(source)];
+    const load = (): Promise<Picture> =>
+      withFile(path, host, async (again) => decodePicture(again, await readHeader(again), host));
+    return { ...header, name, taken: timeIn(name) ?? header.taken, modified: source.modified, load };
+  });
+}
+
+/** Runs `work`; a fault in its input goes to `onSkip`, and gives undefined. */
+export function unlessFaulty<Result>(name: string, work: Promise<Result>, onSkip: OnSkip): Promise<Result | undefined> {
+  return work.catch((error) =>
+    error instanceof InputError ? void onSkip(name, error.message) : Promise.reject(error),
+  );
+}
+
+/** Adds the path to an error's message, unless it is there already. */
+export function naming<Result>(path: string, work: Promise<Result>): Promise<Result> {
+  return work.catch((error) => {
+    const bare = error instanceof InputError && !error.message.startsWith(path);
+    throw bare ? new InputError(`${path}: ${error.message}`) : error;
+  });
+}
+
+export function sizeText({ columns, rows }: Pick<Picture, 'columns' | 'rows'>): string {
+  return `${columns} x ${rows}`;
+}
+
+/** The size that most frames have; of equals, the earliest. */
+export function usualSize(frames: readonly Frame[]): string | undefined {
+  const counts = new Map<string, number>();
+  for (const size of frames.map(sizeText)) counts.set(size, (counts.get(size) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+/** By time, it goes by the files' own dates unless every frame says when it was taken. */
+export function inOrder(frames: readonly Frame[], order: FrameChoice['order']): Frame[] {
+  const named = frames.toSorted((a, b) => naturally(a.name, b.name));
+  if (order === 'name') return named;
+  const dated = named.every(({ taken }) => taken !== undefined);
+  return named
+    .map((frame) => (dated ? frame : { ...frame, taken: frame.modified }))
+    .sort((a, b) => (a.taken ?? 0) - (b.taken ?? 0));
+}
+
+async function framesOfFile(path: string, host: Host, onSkip: OnSkip): Promise<Frame[]> {
+  const whole = await openFrame(path, host);
+  if (whole.kind !== 'gif') return [whole];
+  const { count, truncated, frame } = openGif(await withFile(path, host, readWhole));
+  if (truncated) onSkip(`${whole.name} #${count + 1}`, 'the file ends within it');
+  return Array.from({ length: count }, (_, index) => ({
+    ...whole,
+    name: `${whole.name} #${index + 1}`,
+    taken: undefined,
+    modified: undefined,
+    load: async () => frame(index),
+  }));
+}
+
+/** The frames of a folder, an animated GIF or one picture. */
+export async function listFrames(
+  path: string,
+  { order, every }: FrameChoice,
+  host: Host,
+  onSkip: OnSkip,
+): Promise<Frame[]> {
+  const inside = await host.files.list(path);
+  const stills = inside?.filter((file) => isFrameName(baseNameOf(file))) ?? [];
+  const gifs = inside?.filter((file) => /^[^.].*\.gif$/i.test(baseNameOf(file))) ?? [];
+  const single = !inside ? path : stills.length === 0 && gifs.length === 1 ? gifs[0] : undefined;
+  const found = single === undefined ? [] : await naming(single, framesOfFile(single, host, onSkip));
+  for (const file of stills) {
+    const frame = await unlessFaulty(baseNameOf(file), openFrame(file, host), onSkip);
+    if (frame) found.push(frame);
+  }
+  const size = usualSize(found);
+  if (!size) throw new InputError(`${path}: the folder holds no sound JPEG, PNG or TIFF picture, nor a lone GIF`);
+  const fitting = found.filter((frame) => {
+    if (sizeText(frame) !== size) onSkip(frame.name, `it has ${sizeText(frame)} pixels, and the others ${size}`);
+    return sizeText(frame) === size;
+  });
+  return inOrder(fitting, order)
+    .map((frame, place) => ({ ...frame, place }))
+    .filter((_, index) => index % every === 0);
+}

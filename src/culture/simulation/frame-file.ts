@@ -1,0 +1,24 @@
+import type { Codecs } from '../../core/host.js';
+import { utf8 } from '../../formats/bytes.js';
+import { encodePng } from '../../formats/png-writer.js';
+import { SIMULATED_NOTE } from '../pictures/header.js';
+import type { SimulatedDish } from './dish.js';
+
+/** Simulated time starts here, so that names tell the hours as a scanner's do. */
+const START = Date.UTC(2000, 0, 1);
+
+/** A time as a file name may hold it on any system. */
+export function stampOf(time: number): string {
+  return new Date(time).toISOString().slice(0, 19).replaceAll(':', '-');
+}
+
+export function simulatedName(hours: number): string {
+  return `simulated-${stampOf(START + hours * 3_600_000)}.png`;
+}
+
+/** The dish as a PNG that says it is simulated in its name, its pixels and its text. */
+export function frameFileOf(dish: SimulatedDish, codecs: Codecs): { name: string; bytes: Uint8Array } {
+  const { columns, rows, samples } = dish.picture();
+  const bytes = encodePng(samples, { columns, rows, channels: 3, depth: 8, text: utf8(SIMULATED_NOTE) }, codecs);
+  return { name: simulatedName(dish.hours), bytes };
+}

@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { didYouMean, InputError } from '../core/errors.js';
+import { createGrid, type Grid, mapGrid } from '../core/grid.js';
+import { lerp, smoothstep } from '../core/maths.js';
+import { quantity, share } from '../core/parameter.js';
+import { blur } from '../core/resample.js';
+import type { SourceContext } from '../core/source.js';
+import { BARE, type ColourClass, classesSchema, classify, DEFAULT_CLASSES } from './classes.js';
+
+import { cultureOptions } from './options.js';
+import { type Plot, plotNamed } from './plots.js';
+import type { Scan } from './scan.js';
+import type { Sequence } from './sequence.js';
+
+export const cultureSourceOptions = {
+  path: z.string().min(1).describe('A folder of scans or photos, an animated GIF, or one picture.'),
+  time: share('From the first frame to the last; between frames, the two are blended.').default(1),
+  plot: z
+    .string()
+    .optional()
+    .describe('d2 is all of the second dish, and d2p19 its nineteenth square. Default: the crop, or else d1.'),
+  height: quantity(
+    'm',
+    0,
+    20_000,
+    'Of the densest growth above the medium. Default: from the size of the world.',
+  ).optional(),
+  floor: quantity(
+    'm',
+    -12_000,
+    12_000,
+    'Height of the bare medium. Default: under the sea for a base, and otherwise 0.',
+  ).optional(),
+  class: z
+    .string()
+    .optional()
+    .describe('Gives the full height where colonies are of this colour class, and none elsewhere, as a mask needs.'),
+  classes: classesSchema.optional().describe('Replaces the colour classes.'),
+  ...cultureOptions,
+};
+
+export type CultureSourceOptions = z.output<z.ZodObject<typeof cultureSourceOptions>>;
+
+export const SIMULATED_CREDIT: string = 'The culture is simulated, not a real one.';
+
+/** The height at which growth leaves the sea, and how much faster the ground falls below it. */
+const [SHORE, SEA_STEEPNESS] = [0.025, 5];
+
+function classMask(scan: Scan, plot: Plot, name: string, classes: readonly ColourClass[]): Grid {
+  const names = [BARE, ...classes].map((known) => known.name);
+  const id = names.findIndex((known) => known.toLowerCase() === name.toLowerCase());
+  if (id < 0)
+    throw new InputError(`there is no class "${name}".${didYouMean(name, names)} The classes are ${names.join(', ')}.`);
+  const heights = scan.heights(plot);
+  const ids = classify({ heights, colours: scan.colours(plot) }, classes);
+  return mapGrid(
+    blur(
+      mapGrid(heights, (_, i) => Number(ids[i] === id)),
+      1.5,
+    ),
+    (value) => smoothstep(0.3, 0.7, value),
+  );
+}
+
+/** The nearest sound frames before and after `time`, blended. */
+async function atTime(sequence: Sequence, time: number, gridOf: (scan: Scan) => Grid): Promise<Grid> {
+  const place = time * (sequence.frames.length - 1);
+  const nearest = async (start: number, step: number): Promise<{ index: number; grid: Grid } | undefined> => {
+    for (let index = start; index >= 0 && index < sequence.frames.length; index += step) {
+      const scan = await sequence.scan(index);
+      if (scan) return { index, grid: gridOf(scan) };
+    }
+    return undefined;
+  };
+  const before = await nearest(Math.floor(place), -1);
+  const after = before?.index === place ? undefined : await nearest(Math.floor(place) + 1, 1);
+  if (!before || !after) return (before ?? after)?.grid ?? createGrid(2, 2);
+  const weight = (place - before.index) / (after.index - before.index);
+  return mapGrid(before.grid, (value, i) => lerp(value, after.grid.data[i], weight));
+}
+
+/** A plot's ground in metres. As a base, bare medium is sea, so that the coast follows the colonies. */
+export async function cultureGround(
+  options: CultureSourceOptions,
+  context: SourceContext,
+): Promise<{ grid: Grid; credits: string[] }> {
+  const { role, size, seaLevel, host } = context;
+  const { openSequence } = await import('./sequence.js');
+  const sequence = await openSequence(options.path, options, host, context);
+  const plot = options.plot === undefined ? sequence.plots[0] : plotNamed(sequence.plots, options.plot);
+  const { class: wanted, classes = DEFAULT_CLASSES } = options;
+  const shares = await atTime(sequence, options.time, (scan) =>
+    wanted ? classMask(scan, plot, wanted, classes) : scan.heights(plot),
+  );
+  const height = options.height ?? (role === 'mask' ? 1 : 7.5 * Math.sqrt(Math.sqrt(size[0] * size[1])));
+  const credits = sequence.simulated ? [SIMULATED_CREDIT] : [];
+  if (options.floor !== undefined || role !== 'base' || options.mapping === 'paper') {
+    const floor = options.floor ?? (role === 'base' ? seaLevel : 0);
+    return { grid: mapGrid(shares, (value) => floor + height * value), credits };
+  }
+  const grid = mapGrid(shares, (value) => seaLevel + height * (value - SHORE) * (value < SHORE ? SEA_STEEPNESS : 1));
+  return { grid, credits };
+}

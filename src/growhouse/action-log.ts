@@ -1,0 +1,85 @@
+import { truncate } from 'node:fs/promises';
+import type { z } from 'zod';
+import { InputError } from '../core/errors.js';
+import { cos, hypot, sin } from '../core/maths.js';
+import { plotNamed } from '../culture/plots.js';
+import type { actionSchema } from '../culture/simulation/agar.js';
+import { appendDurably, readIfThere } from './durable.js';
+import type { House } from './house.js';
+import type { LoggedAction } from './protocol.js';
+
+const VERSION = 1;
+
+/** What players have asked for, one line of JSON each, so that a device can also follow the file. */
+export class ActionLog {
+  private queue: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    private readonly path: string,
+    readonly actions: LoggedAction[],
+  ) {}
+
+  static async open(path: string): Promise<ActionLog> {
+    const bytes = (await readIfThere(path)) ?? Buffer.alloc(0);
+    // A line that a crash cut short was never acknowledged.
+    const whole = bytes.lastIndexOf('\n') + 1;
+    if (whole < bytes.length) await truncate(path, whole);
+    const actions = bytes
+      .toString('utf8', 0, whole)
+      .split('\n')
+      .filter((line) => line.trim())
+      .map((line, index) => {
+        let parsed: LoggedAction & { version: number };
+        try {
+          parsed = JSON.parse(line);
+        } catch {
+          throw new InputError(`${path}: line ${index + 1} is damaged`);
+        }
+        const { version, ...action } = parsed;
+        if (version > VERSION)
+          throw new InputError(
+            `${path} is of version ${version}, but this Verdure reads up to version ${VERSION}. Upgrade Verdure.`,
+          );
+        return action;
+      });
+    return new ActionLog(path, actions);
+  }
+
+  /** Runs `work` when no action is being written, and writes none until it ends. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  /** `hourNow` gives the simulation's hour, if there is one. */
+  add(asked: z.output<typeof actionSchema>, house: House, hourNow?: () => number): Promise<LoggedAction> {
+    if (house.plots.length === 0) throw new InputError('there is no dish yet');
+    const { id, dish, view } = plotNamed(house.plots, asked.plot);
+    const [x, y] = [
+      view.x + (asked.x * view.columns - 0.5) * view.step,
+      view.y + (asked.y * view.rows - 0.5) * view.step,
+    ];
+    const { floor } = house.dishes[dish];
+    if (floor && hypot(x - floor.x, y - floor.y) > floor.radius) throw new InputError('the spot lies outside the dish');
+    const pose = house.poseOf(dish) ?? { x, y, angle: 0, east: 0, south: 0 };
+    const [dx, dy, along, aside] = [x - pose.x, y - pose.y, cos(pose.angle), sin(pose.angle)];
+    const pixel = [
+      pose.x + pose.east + dx * along - dy * aside,
+      pose.y + pose.south + dx * aside + dy * along,
+      asked.radius * view.columns * view.step,
+    ].map((value) => +value.toFixed(1));
+    return this.inTurn(async () => {
+      const when = {
+        index: this.actions.length,
+        time: new Date().toISOString(),
+        frame: house.frames.length,
+        hour: hourNow?.(),
+      };
+      const action = { ...asked, ...when, plot: id, dish: dish + 1, pixel };
+      await appendDurably(this.path, `${JSON.stringify({ version: VERSION, ...action })}\n`);
+      this.actions.push(action);
+      return action;
+    });
+  }
+}

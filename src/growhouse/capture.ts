@@ -1,0 +1,210 @@
+// Takes pictures at an interval, from SANE's scanimage or any other program.
+import { spawn } from 'node:child_process';
+import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InputError, messageOf } from '../core/errors.js';
+import { isFrameName, naturally, openFrame, sizeText } from '../culture/pictures/frames.js';
+import { stampOf } from '../culture/simulation/frame-file.js';
+import { openWithSharp, pictureFault } from '../node/decode-picture.js';
+import { codeOf, pathError } from '../node/files.js';
+import { nodeHost } from '../node/host.js';
+
+export interface CaptureOptions {
+  readonly folder: string;
+  /** From the start of one scan to the start of the next. All times are in milliseconds. */
+  readonly interval: number;
+  readonly duration: number;
+  /** Stops after this many good scans. */
+  readonly count?: number;
+  /** How long one try may take. */
+  readonly timeout: number;
+  /** The wait before the first retry; each further one doubles. */
+  readonly retryDelay: number;
+  readonly format: 'jpeg' | 'png' | 'tiff';
+  readonly resolution: number;
+  readonly device?: string;
+  /** Further arguments for the program. */
+  readonly extra: readonly string[];
+  /** Another program and its arguments. It writes a picture to the path that replaces {}, or else to standard output. */
+  readonly command?: string;
+  readonly signal?: AbortSignal;
+  report(message: string): void;
+  warn(message: string): void;
+}
+
+export interface Captured {
+  readonly scans: string[];
+  /** Intervals in which no try gave a sound scan. */
+  missed: number;
+}
+
+const TRIES = 4;
+/** With no good scan yet, the fault is more likely in the set-up than in a passing state of the scanner. */
+const MOST_MISSED_AT_FIRST = 3;
+const EXTENSIONS = { jpeg: 'jpg', png: 'png', tiff: 'tif', gif: 'gif' };
+const PENDING = '.scan-pending';
+
+/** Splits a command as a user would expect on any system: at spaces, except within quotes. Backslashes are plain. */
+export function wordsOf(command: string): string[] {
+  const pattern = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
+  if (/\S/.test(command.replace(pattern, ''))) throw new InputError('--command has a quote that is not closed');
+  const words = (command.match(pattern) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+  if (words.length === 0) throw new InputError('--command names no program');
+  return words;
+}
+
+function commandOf({ command, device, resolution, extra }: CaptureOptions): string[] {
+  if (command !== undefined) return [...wordsOf(command), ...extra];
+  const mode = extra.some((word) => word.startsWith('--mode')) ? [] : ['--mode', 'Color'];
+  return [
+    'scanimage',
+    ...(device ? ['--device-name', device] : []),
+    '--format=tiff',
+    ...mode,
+    '--resolution',
+    String(resolution),
+    ...extra,
+  ];
+}
+
+/** Runs the program without a shell, and gives what it said on standard error. */
+async function run(
+  [program, ...words]: readonly string[],
+  path: string,
+  { timeout, signal }: CaptureOptions,
+): Promise<string> {
+  const file = words.some((word) => word.includes('{}')) ? undefined : await open(path, 'w');
+  const args = words.map((word) => word.replaceAll('{}', () => path));
+  let said = '';
+  return new Promise<string>((succeed, fail) => {
+    const child = spawn(program, args, {
+      stdio: ['ignore', file?.fd ?? 'ignore', 'pipe'],
+      timeout,
+      signal,
+      killSignal: 'SIGKILL',
+    });
+    child.stderr?.on('data', (text) => {
+      said = (said + text).slice(-400);
+    });
+    const end = (status: number | null): void => {
+      const cause = child.killed
+        ? `it did not finish within ${timeout / 1000} s`
+        : said.trim().split('\n').at(-1) || `it ended with status ${status}`;
+      if (status === 0) succeed(said.trim());
+      else fail(new Error(cause));
+    };
+    child.on('error', (error) => {
+      const hint = program === 'scanimage' ? '; install SANE (sane-utils), or name another program with --command' : '';
+      fail(
+        ['ENOENT', 'EACCES'].includes(codeOf(error)) ? new InputError(`${program} could not be started${hint}`) : error,
+      );
+    });
+    // A killed program's own children may hold its pipe open for good.
+    child.on('close', end).on('exit', (status) => child.killed && end(status));
+  }).finally(() => file?.close());
+}
+
+/** Checks the scan in `pending` and moves it into the folder. Gives its name and size. */
+async function keep(
+  pending: string,
+  taken: number,
+  expected: string | undefined,
+  options: CaptureOptions,
+): Promise<{ name: string; size: string }> {
+  const [written] = await readdir(pending);
+  if (!written) throw new Error('it wrote no picture');
+  let path = join(pending, written);
+  const frame = await openFrame(path, nodeHost());
+  const size = sizeText(frame);
+  if (expected && size !== expected) throw new Error(`it has ${size} pixels, and the earlier scans ${expected}`);
+  const kind = options.command !== undefined && frame.kind !== 'gif' ? frame.kind : options.format;
+  const refuse = (error: unknown): never => {
+    throw pictureFault(error);
+  };
+  const failOn = frame.kind === 'jpeg' ? 'warning' : 'error';
+  if (kind !== frame.kind) {
+    const quality = kind === 'jpeg' ? { quality: 92, optimiseCoding: false } : {};
+    await openWithSharp(path, failOn).toFormat(kind, quality).toFile(join(pending, 'converted')).catch(refuse);
+    path = join(pending, 'converted');
+  }
+  const levels = await openWithSharp(path, failOn)
+    .resize(64, 64, { fit: 'fill' })
+    .greyscale()
+    .raw()
+    .toBuffer()
+    .catch(refuse);
+  let name = `scan-${stampOf(taken)}.${EXTENSIONS[kind]}`;
+  for (let again = 2; await stat(join(options.folder, name)).catch(() => undefined); again++)
+    name = `scan-${stampOf(taken)}_${again}.${EXTENSIONS[kind]}`;
+  const file = await open(path, 'r+');
+  await file.sync().finally(() => file.close());
+  await rename(path, join(options.folder, name));
+  if (Math.max(...levels) - Math.min(...levels) < 3)
+    options.warn(`${name} is all one shade; is the lamp on, and are the dishes in place?`);
+  return { name, size };
+}
+
+async function sizeOfEarlier(folder: string): Promise<string | undefined> {
+  const last = (await readdir(folder))
+    .filter((name) => name.startsWith('scan-') && isFrameName(name))
+    .sort(naturally)
+    .at(-1);
+  return last && openFrame(join(folder, last), nodeHost()).then(sizeText, () => undefined);
+}
+
+/** Scans until the time is up or the signal comes. A fault costs that scan at most. */
+export async function capture(options: CaptureOptions): Promise<Captured> {
+  const { folder, interval, count = Infinity, signal, warn } = options;
+  const command = commandOf(options);
+  await mkdir(folder, { recursive: true }).catch((error) => Promise.reject(pathError(error, folder)));
+  const pending = resolve(folder, PENDING);
+  const wait = (time: number): Promise<void> => sleep(Math.max(0, time), undefined, { signal }).catch(() => undefined);
+  let size = await sizeOfEarlier(folder);
+  const result: Captured = { scans: [], missed: 0 };
+  let lastFault = '';
+
+  const attempt = async (): Promise<void> => {
+    await rm(pending, { recursive: true, force: true });
+    await mkdir(pending);
+    const taken = Date.now();
+    const said = await run(command, join(pending, `scan.${EXTENSIONS[options.format]}`), options);
+    const kept = await keep(pending, taken, size, options).catch((error) =>
+      Promise.reject(new Error(`${messageOf(error)}${said && ` (${said})`}`)),
+    );
+    if (said && result.scans.length === 0) warn(said);
+    size = kept.size;
+    result.scans.push(kept.name);
+    options.report(`${kept.name}: ${size} pixels`);
+  };
+  const tryAndRetry = async (): Promise<boolean> => {
+    for (let tries = 1; tries <= TRIES && !signal?.aborted; tries++) {
+      try {
+        await attempt();
+        return true;
+      } catch (error) {
+        if (error instanceof InputError) throw error;
+        if (signal?.aborted) break;
+        lastFault = messageOf(error);
+        warn(`the scan failed (try ${tries} of ${TRIES}): ${lastFault}`);
+        if (tries < TRIES) await wait(options.retryDelay * (1 << (tries - 1)));
+      }
+    }
+    return false;
+  };
+
+  const start = Date.now();
+  try {
+    for (let due = 0; due <= options.duration && result.scans.length < count && !signal?.aborted; ) {
+      await wait(start + due - Date.now());
+      if (!(await tryAndRetry()) && !signal?.aborted) result.missed++;
+      if (result.scans.length === 0 && result.missed >= MOST_MISSED_AT_FIRST) break;
+      // Times that have gone by, in a slow scan or a sleeping computer, are not made up for.
+      due = Math.max(due + interval, Math.floor((Date.now() - start) / interval) * interval);
+    }
+  } finally {
+    await rm(pending, { recursive: true, force: true });
+  }
+  if (result.scans.length === 0 && result.missed > 0) throw new Error(`no scan succeeded: ${lastFault}`);
+  return result;
+}

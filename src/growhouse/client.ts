@@ -1,0 +1,168 @@
+// A client of the grow house, for browsers and Node alike.
+import { createParser } from 'eventsource-parser';
+import { InputError } from '../core/errors.js';
+import type { Grid } from '../core/grid.js';
+import { portableCodecs } from '../core/portable-codecs.js';
+import { heightsOfPng } from '../culture/plot-frame.js';
+import type { Action } from '../culture/simulation/agar.js';
+import { decodeJpeg } from '../formats/jpeg-segments.js';
+import type { FrameFacts, HouseFacts, LoggedAction } from './protocol.js';
+
+export interface Listener {
+  /** Called for each frame in order, missed ones included. If it fails, the frame comes again. */
+  onFrame?(frame: FrameFacts, latest: number): void | Promise<void>;
+  onAction?(action: LoggedAction): void;
+  /** The server has begun another history, whose frames follow from 0. */
+  onReset?(): void;
+  onStatus?(status: 'connected' | 'away', error?: unknown): void;
+  /** How many frames and actions are known already. Default: all but the latest frame. */
+  readonly frames?: number;
+  readonly actions?: number;
+  /** The first wait before reconnecting, in milliseconds. Default: 500; it doubles, up to 15 s. */
+  readonly retryDelay?: number;
+}
+
+export const API_VERSION: number = 1;
+const LONGEST_RETRY = 15_000;
+/** The server speaks every 15 s, so a longer silence means a dead connection. */
+const LONGEST_SILENCE = 40_000;
+
+export class GrowHouse {
+  private readonly base: URL;
+
+  /** `token` is needed only to upload and to act. */
+  constructor(
+    url: string,
+    private readonly token?: string,
+  ) {
+    const full = /^\w+:\/\//.test(url.trim()) ? url.trim() : `http://${url.trim()}`;
+    try {
+      this.base = new URL('api/', full.replace(/[?#].*/, '').replace(/\/*$/, '/'));
+    } catch {
+      throw new InputError(`"${url}" is no address; one looks like http://127.0.0.1:8642`);
+    }
+  }
+
+  async house(): Promise<HouseFacts> {
+    const facts = await (await this.request('house')).json().catch(() => ({}));
+    if (!Array.isArray(facts.plots)) throw new InputError(`${this.base.origin} is not a grow house`);
+    if (facts.version > API_VERSION)
+      throw new InputError(
+        `the grow house speaks version ${facts.version}, and this client ${API_VERSION}. Upgrade Verdure.`,
+      );
+    return facts;
+  }
+
+  /** From 0 to 1, row by row from the top. */
+  async heights(plot: string, frame: number | 'latest' = 'latest'): Promise<Grid> {
+    return heightsOfPng(await this.file(plot, frame, 'height.png'), portableCodecs);
+  }
+
+  /** The plot as it was scanned: red, green and blue for each sample. */
+  async colours(plot: string, frame: number | 'latest' = 'latest'): Promise<Uint8Array> {
+    return decodeJpeg(await this.file(plot, frame, 'raw.jpg'), false)?.samples ?? new Uint8Array(0);
+  }
+
+  async act(action: Action): Promise<LoggedAction> {
+    return (await this.post('actions', JSON.stringify(action), 'application/json')).json();
+  }
+
+  /** With a `name`, it is safe to send again after a failure. */
+  async upload(picture: Uint8Array | Blob, name?: string): Promise<FrameFacts> {
+    const path = name === undefined ? 'frames' : `frames?name=${encodeURIComponent(name)}`;
+    return (await this.post(path, picture as BodyInit, 'application/octet-stream')).json();
+  }
+
+  /** Follows the house through any outage, until the function that it gives is called. */
+  listen(listener: Listener): () => void {
+    const place = { id: '', frames: listener.frames, actions: listener.actions };
+    let [stopped, failures] = [false, 0];
+    let connection = new AbortController();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const connect = async (): Promise<void> => {
+      connection = new AbortController();
+      const heard = (): void => {
+        clearTimeout(timer);
+        timer = setTimeout(() => connection.abort(), LONGEST_SILENCE);
+      };
+      const error = await this.follow(listener, place, connection.signal, heard, () => {
+        failures = 0;
+      }).catch((fault) => fault);
+      clearTimeout(timer);
+      connection.abort();
+      if (stopped) return;
+      listener.onStatus?.('away', error);
+      // Chance spreads a classroom's clients out, so that they do not all come back at once.
+      const delay = Math.min(LONGEST_RETRY, (listener.retryDelay ?? 500) * 2 ** failures++);
+      timer = setTimeout(connect, delay * (0.5 + Math.random() / 2));
+    };
+    void connect();
+    return () => {
+      stopped = true;
+      clearTimeout(timer);
+      connection.abort();
+    };
+  }
+
+  private async follow(
+    listener: Listener,
+    place: { id: string; frames?: number; actions?: number },
+    signal: AbortSignal,
+    heard: () => void,
+    worked: () => void,
+  ): Promise<void> {
+    heard();
+    const { id, frames, actions } = await this.house();
+    if ((place.id && place.id !== id) || (place.frames ?? 0) > frames) {
+      [place.frames, place.actions] = [0, Math.min(place.actions ?? 0, actions)];
+      listener.onReset?.();
+    }
+    Object.assign(place, { id, frames: place.frames ?? Math.max(0, frames - 1), actions: place.actions ?? actions });
+    const response = await this.request(`events?frames=${place.frames}&actions=${place.actions}`, { signal });
+    const events: { event?: string; data: string }[] = [];
+    const [parser, decoder] = [createParser({ onEvent: (event) => events.push(event) }), new TextDecoder()];
+    const reader = (response.body as ReadableStream<Uint8Array>).getReader();
+    listener.onStatus?.('connected');
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      parser.feed(decoder.decode(part.value, { stream: true }));
+      for (const { event, data } of events.splice(0)) {
+        signal.throwIfAborted();
+        const facts = JSON.parse(data);
+        if (event === 'frame') {
+          place.id ||= (await this.house()).id;
+          await listener.onFrame?.(facts, Math.max(facts.index, frames - 1));
+          place.frames = facts.index + 1;
+        } else if (event === 'action') {
+          listener.onAction?.(facts);
+          place.actions = facts.index + 1;
+        }
+        heard();
+      }
+      if ((place.frames ?? 0) >= frames) worked();
+      heard();
+    }
+  }
+
+  private async file(plot: string, frame: number | 'latest', name: string): Promise<Uint8Array> {
+    return new Uint8Array(
+      await (await this.request(`plots/${encodeURIComponent(plot)}/${frame}/${name}`)).arrayBuffer(),
+    );
+  }
+
+  private post(path: string, body: BodyInit, type: string): Promise<Response> {
+    const headers = { 'Content-Type': type, ...(this.token ? { Authorization: `Bearer ${this.token}` } : {}) };
+    return this.request(path, { method: 'POST', body, headers });
+  }
+
+  private async request(
+    path: string,
+    init: RequestInit = { signal: AbortSignal.timeout(LONGEST_SILENCE) },
+  ): Promise<Response> {
+    const response = await fetch(new URL(path, this.base), init);
+    if (response.ok) return response;
+    const { error = `${this.base.origin} answered with status ${response.status}` } = await response
+      .json()
+      .catch(() => ({}));
+    throw response.status < 500 ? new InputError(error) : new Error(error);
+  }
+}

@@ -1,0 +1,88 @@
+// The simulator as the server's scanner. Its seed and the log of actions are all its state, so a restart replays them.
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { z } from 'zod';
+import { InputError } from '../core/errors.js';
+import { isFrameName } from '../culture/pictures/frames.js';
+import { SimulatedDish, type simulationSchema } from '../culture/simulation/dish.js';
+import { frameFileOf, simulatedName } from '../culture/simulation/frame-file.js';
+import { nodeCodecs } from '../node/codecs.js';
+import type { ActionLog } from './action-log.js';
+import { readIfThere, writeDurably } from './durable.js';
+
+export interface IncubatorSettings extends z.output<typeof simulationSchema> {
+  /** Simulated hours from one frame to the next. */
+  readonly step: number;
+}
+
+const [RECORD, VERSION] = ['simulation.json', 1];
+
+export class Incubator {
+  private readonly dish: SimulatedDish;
+  private started: boolean = false;
+
+  private constructor(
+    private readonly folder: string,
+    private readonly settings: IncubatorSettings,
+    private readonly log?: ActionLog,
+  ) {
+    this.dish = new SimulatedDish(settings);
+  }
+
+  /** Carries on where the folder's frames end. It refuses a folder with real frames, or another simulation's. */
+  static async open(folder: string, settings: IncubatorSettings, log?: ActionLog): Promise<Incubator> {
+    const names = new Set((await readdir(folder)).filter(isFrameName));
+    const { seed, size, spores, step } = settings;
+    const record = `${JSON.stringify({ version: VERSION, simulated: true, seed, size, spores, step })}\n`;
+    const earlier = (await readIfThere(join(folder, RECORD)))?.toString();
+    if (earlier === undefined && names.size > 0)
+      throw new InputError(`${folder} holds pictures that are not this simulation's; give it a folder of its own`);
+    if (earlier !== undefined && earlier.trim() !== record.trim())
+      throw new InputError(
+        `${folder} holds another simulation (${earlier.trim().slice(0, 120)}); give the same settings, or another folder`,
+      );
+    if (earlier === undefined) await writeDurably(join(folder, RECORD), [Buffer.from(record)]);
+    const incubator = new Incubator(folder, settings, log);
+    const last = [...names]
+      .filter((name) => name.startsWith('simulated-'))
+      .sort()
+      .at(-1);
+    incubator.started = last !== undefined;
+    while (last !== undefined && simulatedName(incubator.hours + step) <= last) await incubator.grow();
+    return incubator;
+  }
+
+  get frames(): number {
+    return this.started ? this.hours / this.settings.step + 1 : 0;
+  }
+
+  get hours(): number {
+    return this.dish.hours;
+  }
+
+  /** Grows the dish and writes its picture. Gives the file's name. */
+  next(): Promise<string> {
+    const work = async (): Promise<string> => {
+      if (this.started) await this.grow();
+      this.started = true;
+      const { name, bytes } = frameFileOf(this.dish, nodeCodecs);
+      await writeDurably(join(this.folder, name), [bytes]);
+      return name;
+    };
+    // An action gets its hour between two frames, never during one, so that a replay meets it at the same point.
+    return this.log ? this.log.inTurn(work) : work();
+  }
+
+  private async grow(): Promise<void> {
+    const { size, step } = this.settings;
+    for (const { action, pixel, strain, hour } of this.log?.actions ?? []) {
+      const [x, y, radius] = pixel.map((value) => value / size);
+      if (hour === this.hours) this.dish.act(action, { x, y, radius }, strain);
+    }
+    for (let hour = 0; hour < step; hour++) {
+      this.dish.grow(1);
+      await nextTurn();
+    }
+  }
+}

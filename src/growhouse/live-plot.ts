@@ -1,0 +1,81 @@
+import type { Grid } from '../core/grid.js';
+import { smoothstep } from '../core/maths.js';
+import type { GrowHouse, Listener } from './client.js';
+
+export interface LivePlotOptions extends Pick<Listener, 'onStatus' | 'retryDelay'> {
+  /** How long the ground takes to reach a new frame, in milliseconds. Default: 2000. */
+  readonly ease?: number;
+  /** The last frame that the player saw, as `frame` gave it; what has grown since is played. Default: start at the latest. */
+  readonly since?: number;
+  onFrame?(index: number): void;
+}
+
+/** After an absence, the growth is played in about this many steps. */
+const CATCH_UP_STEPS = 8;
+
+/** A plot whose ground eases from frame to frame as the culture grows. */
+export class LivePlot {
+  /** The newest frame that has arrived; -1 before the first. */
+  frame: number = -1;
+  readonly close: () => void;
+  private from?: Grid;
+  private shown?: Grid;
+  /** Frames on their way in, each with the time when the ground reaches it. */
+  private readonly ahead: { grid: Grid; start: number; end: number }[] = [];
+
+  constructor(house: GrowHouse, plot: string, { ease = 2000, since, onFrame, ...rest }: LivePlotOptions = {}) {
+    let stride = 0;
+    this.close = house.listen({
+      ...rest,
+      frames: since,
+      onReset: () => {
+        this.frame = -1;
+      },
+      onFrame: async ({ index }, latest) => {
+        stride = index === latest ? 0 : stride || Math.ceil((latest - index) / CATCH_UP_STEPS);
+        if (stride > 0 && this.frame >= 0 && (latest - index) % stride !== 0) return;
+        this.arrive(await house.heights(plot, index), stride > 0 ? ease / 2 : ease);
+        this.frame = index;
+        onFrame?.(index);
+      },
+    });
+  }
+
+  /** Whether the ground is on its way to a frame, so that a mesh needs updating. */
+  get moving(): boolean {
+    return this.ahead.length > 0;
+  }
+
+  /** The ground at this moment, from 0 to 1; undefined before the first frame. The same grid is filled at each call. */
+  heights(now: number = performance.now()): Grid | undefined {
+    this.dropReached(now);
+    const {
+      from,
+      ahead: [next],
+    } = this;
+    if (!from) return undefined;
+    if (this.shown?.data.length !== from.data.length) this.shown = { ...from, data: from.data.slice() };
+    const { data } = this.shown;
+    const share = next ? smoothstep(next.start, next.end, now) : 0;
+    const to = next?.grid.data ?? from.data;
+    for (let i = 0; i < data.length; i++) data[i] = from.data[i] + (to[i] - from.data[i]) * share;
+    return this.shown;
+  }
+
+  private dropReached(now: number): void {
+    while (this.ahead.length > 0 && this.ahead[0].end <= now) this.from = this.ahead.shift()?.grid;
+  }
+
+  private arrive(grid: Grid, ease: number): void {
+    const now = performance.now();
+    this.dropReached(now);
+    if (this.from?.columns !== grid.columns || this.from.rows !== grid.rows) {
+      [this.from, this.shown, this.ahead.length] = [grid, undefined, 0];
+      return;
+    }
+    const last = this.ahead.at(-1);
+    // Where frames come faster than they are eased, the newest takes the place of one that has not begun.
+    if (last && this.ahead.length > CATCH_UP_STEPS) last.grid = grid;
+    else this.ahead.push({ grid, start: last?.end ?? now, end: (last?.end ?? now) + Math.max(1, ease) });
+  }
+}

@@ -1,0 +1,180 @@
+// Shows a plot's scan and ground side by side, at any time between frames. The viewer and the studio share it.
+import type { Colouring, PlotFrame } from '../../culture/colouring.js';
+import { drawGround, type Ground } from '../../culture/drawing.js';
+import { colouredGround } from '../../culture/plot-frame.js';
+import type { PlotFacts } from '../../culture/plots.js';
+import type { GrowHouse } from '../client.js';
+
+/** Frames of plots, from a server or from dropped pictures. */
+export interface Reel {
+  readonly plots: readonly PlotFacts[];
+  readonly simulated: boolean;
+  frame(plot: string, index: number): Promise<PlotFrame>;
+}
+
+export interface Showing {
+  readonly reel: Reel;
+  readonly plot: string;
+  /** In frames; a fraction blends two. */
+  readonly time: number;
+  readonly colouring: Colouring;
+}
+
+const HELD_BYTES = 250e6;
+/** Pixels of the ground's picture while anything moves, and at rest. */
+const [MOVING_PIXELS, RESTING_PIXELS] = [250_000, 1_800_000];
+const REST = 200;
+/** Playing takes about this long, at no more than so many frames a second. */
+const [PLAY_SECONDS, FASTEST_PLAY] = [12, 8];
+
+export async function reelOf(house: GrowHouse): Promise<Reel> {
+  const { plots, simulated } = await house.house();
+  const frame = async (plot: string, index: number): Promise<PlotFrame> => {
+    const [heights, colours] = await Promise.all([house.heights(plot, index), house.colours(plot, index)]);
+    return { heights, colours };
+  };
+  return { plots, simulated, frame };
+}
+
+export function plotLabel({ id, dish }: PlotFacts): string {
+  const [, number] = id.split(/(?<=\d)p/);
+  return id === 'crop' ? 'Crop' : `Dish ${dish}${number ? `, plot ${number}` : ''}`;
+}
+
+function mixed<Values extends Float32Array | Uint8Array>(from: Values, to: Values, share: number): Values {
+  const values = from.slice() as Values;
+  for (let i = 0; i < values.length; i++) values[i] += (to[i] - from[i]) * share;
+  return values;
+}
+
+function paint(canvas: HTMLCanvasElement, pixels: Uint8ClampedArray<ArrayBuffer>, width: number, height: number): void {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.getContext('2d')?.putImageData(new ImageData(pixels, width, height), 0, 0);
+}
+
+function nextPaint(): Promise<number> {
+  return new Promise((resolve) => requestAnimationFrame(resolve));
+}
+
+export class Projector {
+  private readonly camera = { heading: 20, pitch: 42, zoom: 1 };
+  private readonly held: Map<string, Promise<PlotFrame>> = new Map();
+  private readonly sizeWatch: ResizeObserver = new ResizeObserver(() => this.redraw());
+  private wanted?: Showing;
+  private shown?: Showing;
+  private ground?: Ground;
+  private work?: Promise<void>;
+  private stale: boolean = false;
+  private sharpening?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    private readonly scan: HTMLCanvasElement,
+    private readonly land: HTMLCanvasElement,
+    private readonly onError: (error: unknown) => void,
+  ) {
+    this.sizeWatch.observe(land);
+    land.onpointerdown = ({ pointerId }): void => land.setPointerCapture(pointerId);
+    land.onpointermove = ({ pointerId, movementX, movementY }): void => {
+      if (land.hasPointerCapture(pointerId)) this.turn(0.4 * movementX, 0.25 * movementY, 1);
+    };
+    land.onwheel = (event): void => {
+      event.preventDefault();
+      this.turn(0, 0, event.deltaY < 0 ? 1.12 : 1 / 1.12);
+    };
+    land.onkeydown = ({ key }): void => {
+      const along = (less: string, more: string): number => Number(key === more) - Number(key === less);
+      this.turn(10 * along('ArrowLeft', 'ArrowRight'), 5 * along('ArrowUp', 'ArrowDown'), 1.12 ** along('-', '+'));
+    };
+  }
+
+  /** Resolves once it, or something asked for since, is on the screen. */
+  show(showing: Showing): Promise<void> {
+    if (showing.reel !== this.wanted?.reel) this.held.clear();
+    this.wanted = showing;
+    return this.redraw();
+  }
+
+  /** Moves time towards `goal` at a pace that can be watched, while `onTime` gives true. `frames` is the reel's length. */
+  async play(from: number, goal: () => number, frames: number, onTime: (time: number) => boolean): Promise<void> {
+    const pace = Math.max(1, Math.min(FASTEST_PLAY, frames / PLAY_SECONDS)) / 1000;
+    for (let [time, before] = [from, await nextPaint()]; time < goal(); ) {
+      await this.work;
+      const now = await nextPaint();
+      // Frames that are slow to come are waited for, not skipped.
+      [time, before] = [Math.min(goal(), time + Math.min(1, pace * (now - before))), now];
+      if (!onTime(time)) return;
+    }
+  }
+
+  dispose(): void {
+    this.sizeWatch.disconnect();
+    clearTimeout(this.sharpening);
+    this.wanted = undefined;
+  }
+
+  private turn(right: number, down: number, closer: number): void {
+    const { camera } = this;
+    camera.heading += right;
+    camera.pitch = Math.max(12, Math.min(90, camera.pitch + down));
+    camera.zoom = Math.max(0.7, Math.min(5, camera.zoom * closer));
+    void this.redraw();
+  }
+
+  /** Requests that come while one is in hand collapse into one more. */
+  private redraw(): Promise<void> {
+    this.stale = true;
+    const work = async (): Promise<void> => {
+      clearTimeout(this.sharpening);
+      this.land.ariaBusy = 'true';
+      while (this.stale) {
+        await nextPaint();
+        this.stale = false;
+        if (this.wanted && this.wanted !== this.shown) await this.load(this.wanted).catch(this.onError);
+        this.draw(MOVING_PIXELS);
+      }
+      this.work = undefined;
+      this.sharpening = setTimeout(() => {
+        this.draw(RESTING_PIXELS);
+        this.land.ariaBusy = String(!this.ground);
+      }, REST);
+    };
+    this.work ??= work();
+    return this.work;
+  }
+
+  private frameOf({ reel, plot }: Showing, index: number): Promise<PlotFrame> {
+    const key = `${plot} ${index}`;
+    const frame = this.held.get(key) ?? reel.frame(plot, index);
+    frame.catch(() => this.held.delete(key));
+    this.held.delete(key);
+    this.held.set(key, frame);
+    const { columns = 1024, rows = 1024 } = reel.plots.find(({ id }) => id === plot) ?? {};
+    for (const old of [...this.held.keys()].slice(0, -2 - HELD_BYTES / (7 * columns * rows))) this.held.delete(old);
+    return frame;
+  }
+
+  private async load(showing: Showing): Promise<void> {
+    const { time, colouring } = showing;
+    const [before, after] = await Promise.all(
+      [Math.floor(time), Math.ceil(time)].map((index) => this.frameOf(showing, index)),
+    );
+    const heights = { ...before.heights, data: mixed(before.heights.data, after.heights.data, time % 1) };
+    const colours = mixed(before.colours, after.colours, time % 1);
+    const pixels = new Uint8ClampedArray(4 * heights.data.length).fill(255);
+    for (let from = 0, to = 0; from < colours.length; to++) {
+      pixels[to++] = colours[from++];
+      pixels[to++] = colours[from++];
+      pixels[to++] = colours[from++];
+    }
+    paint(this.scan, pixels, heights.columns, heights.rows);
+    [this.ground, this.shown] = [colouredGround({ heights, colours }, colouring), showing];
+  }
+
+  private draw(mostPixels: number): void {
+    const { clientWidth, clientHeight } = this.land;
+    if (!this.ground || clientWidth * clientHeight === 0) return;
+    const scale = Math.min(Math.max(1.5, devicePixelRatio), Math.sqrt(mostPixels / (clientWidth * clientHeight)));
+    const [width, height] = [Math.ceil(clientWidth * scale), Math.ceil(clientHeight * scale)];
+    paint(this.land, drawGround(this.ground, { ...this.camera, width, height }), width, height);
+  }
+}

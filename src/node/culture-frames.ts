@@ -1,0 +1,225 @@
+// `verdure culture frames`: a sequence as files.
+import { writeFileSync } from 'node:fs';
+import { appendFile, mkdir, readdir, readFile, realpath, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { InputError } from '../core/errors.js';
+import type { Pool } from '../core/pool.js';
+import { BARE, type ColourClass, classColours, classify, DEFAULT_CLASSES, markersOf } from '../culture/classes.js';
+import { ColonyCounter } from '../culture/colonies.js';
+import type { Colouring } from '../culture/colouring.js';
+import { dishFacts } from '../culture/dishes.js';
+import {
+  type Census,
+  censusOf,
+  colonyHead,
+  colonyLines,
+  gaugeOf,
+  growthChart,
+  growthTable,
+} from '../culture/growth-report.js';
+import type { CultureSettings } from '../culture/options.js';
+import { colouredGround } from '../culture/plot-frame.js';
+import { dishView, isSquarePlot, isWholeDish, type Plot, plotFacts, plotNamed } from '../culture/plots.js';
+import { Preview } from '../culture/preview.js';
+
+import type { Scan } from '../culture/scan.js';
+import { openSequence, type Sequence } from '../culture/sequence.js';
+import { encodePng } from '../formats/png-writer.js';
+import { nodeCodecs } from './codecs.js';
+import { nodeHost } from './host.js';
+import { plotPool } from './plot-pool.js';
+import { writeWhole } from './write-whole.js';
+
+export interface FramesOptions {
+  /** Their ids, or `all` for every square plot. Default: the crop, or else each whole dish. */
+  readonly plots?: readonly string[];
+  readonly colour?: Colouring;
+  readonly classes?: readonly ColourClass[];
+  /** Minutes from one file to the next, where the pictures do not say. */
+  readonly interval?: number;
+  /** Of a dish, in millimetres. */
+  readonly diameter: number;
+  readonly count: boolean;
+  readonly preview: boolean;
+  readonly threads?: number;
+  warn(message: string): void;
+  onProgress?(done: number, total: number): void;
+}
+
+export interface FramesManifest {
+  readonly kind: typeof KIND;
+  readonly version: number;
+  readonly simulated: boolean;
+  readonly settings: CultureSettings;
+  readonly dishes: readonly object[];
+  readonly plots: readonly object[];
+  readonly classes?: readonly object[];
+  readonly frames: { index: number; source: string; hours?: number; heights: string[] }[];
+  readonly warnings: readonly string[];
+}
+
+const [KIND, VERSION] = ['verdure culture frames', 1] as const;
+const MOST_PREVIEW_FRAMES = 60;
+const OWN_NAME = /^((d\d+(p\d+)?|crop)_\d{4,}\.(png|json)|preview\.gif|growth\.(csv|svg)|colonies\.csv)$/;
+
+/** An earlier run's files go, so that no stale frame is left at the end of a shorter sequence. Others' are refused. */
+async function prepare(out: string, input: string): Promise<void> {
+  const [target, source] = await Promise.all([out, input].map((path) => realpath(path).catch(() => path)));
+  if (target === source)
+    throw new InputError(`${out}: the heightmaps would be taken for scans; write them to another folder`);
+  const text = await readFile(join(out, 'manifest.json'), 'utf8').catch(() => undefined);
+  const own = await Promise.all(
+    ['.', 'colour', 'classes'].map(async (folder) =>
+      (await readdir(join(out, folder)).catch(() => []))
+        .filter((name) => OWN_NAME.test(name))
+        .map((name) => join(out, folder, name)),
+    ),
+  );
+  if (text === undefined ? own.flat().length > 0 : !text.includes(`"${KIND}"`))
+    throw new InputError(
+      `${own.flat()[0] ?? join(out, 'manifest.json')} would be replaced, but is not from this command; write to another folder`,
+    );
+  await writeWhole(join(out, 'manifest.json'), JSON.stringify({ kind: KIND, version: VERSION, unfinished: true }));
+  for (const path of own.flat()) await rm(path);
+}
+
+function chosenPlots({ plots }: Sequence, ids: readonly string[] = []): Plot[] {
+  if (ids.length === 0) return plots[0].id === 'crop' ? [plots[0]] : plots.filter(isWholeDish);
+  if (ids.includes('all') && !plots.some(isSquarePlot))
+    throw new InputError('no square plot fits in these dishes; give a smaller --plot-size');
+  return [...new Set(ids.flatMap((id) => (id === 'all' ? plots.filter(isSquarePlot) : plotNamed(plots, id))))];
+}
+
+function hoursOf({ frames }: Sequence, interval?: number): (number | undefined)[] {
+  if (interval !== undefined) return frames.map(({ place = 0 }) => (place * interval) / 60);
+  const rising = frames.every(
+    ({ taken }, index) => taken !== undefined && !(taken <= (frames[index - 1]?.taken ?? -Infinity)),
+  );
+  return frames.map(({ taken = 0 }) => (rising ? (taken - (frames[0].taken ?? 0)) / 3_600_000 : undefined));
+}
+
+/** The colour files of one plot in one frame, by their paths. */
+function colourFiles(
+  scan: Scan,
+  plot: Plot,
+  name: string,
+  { colour, classes = DEFAULT_CLASSES }: FramesOptions,
+): [string, Uint8Array | string][] {
+  const png = (samples: Uint8Array, channels: 1 | 3): Uint8Array =>
+    encodePng(samples, { ...plot.view, channels, depth: 8 }, nodeCodecs);
+  const files: [string, Uint8Array | string][] = [];
+  if (!colour) return files;
+  const frame = { heights: scan.heights(plot), colours: scan.colours(plot) };
+  const ids = colour === 'classes' ? classify(frame, classes) : undefined;
+  files.push([`colour/${name}.png`, png(ids ? classColours(ids, classes) : colouredGround(frame, colour).colours, 3)]);
+  if (ids)
+    files.push(
+      [`classes/${name}.png`, png(ids, 1)],
+      [`classes/${name}.json`, `${JSON.stringify({ markers: markersOf(ids, frame.heights, classes) })}\n`],
+    );
+  return files;
+}
+
+/** Counts each dish's colonies frame by frame. The table of every colony is written as it grows. */
+async function startCounting(
+  sequence: Sequence,
+  out: string,
+  diameter: number,
+): Promise<{
+  add(scan: Scan, when: Pick<Census, 'frame' | 'name' | 'hours'>): Promise<void>;
+  finish(): Promise<void>;
+}> {
+  const { dishes, frames, simulated } = sequence;
+  const unit = dishes[0].floor ? 'mm' : 'px';
+  const gauges = dishes.map((dish) => gaugeOf(dish, dishView(dish, frames[0], 512, 1024), diameter));
+  const counters = dishes.map(() => new ColonyCounter());
+  const censuses: Census[] = [];
+  await writeWhole(join(out, 'colonies.csv'), colonyHead(unit));
+  return {
+    async add(scan: Scan, when: Pick<Census, 'frame' | 'name' | 'hours'>): Promise<void> {
+      for (const [dish, gauge] of gauges.entries()) {
+        const colonies = counters[dish].count(scan.cover({ id: '', dish, view: gauge.view }));
+        const census = censusOf({ ...when, dish }, colonies, gauge);
+        censuses.push(census);
+        await appendFile(join(out, 'colonies.csv'), colonyLines(census, colonies, gauge));
+      }
+    },
+    async finish(): Promise<void> {
+      await writeWhole(join(out, 'growth.csv'), `\ufeff${growthTable(censuses, unit, simulated)}`);
+      await writeWhole(join(out, 'growth.svg'), growthChart(censuses, simulated));
+    },
+  };
+}
+
+export async function writeFrames(
+  input: string,
+  out: string,
+  settings: CultureSettings,
+  options: FramesOptions,
+): Promise<FramesManifest> {
+  // Workers start while the first picture is decoded.
+  const pool = plotPool(options.plots?.includes('all') ? Infinity : (options.plots?.length ?? 1), options.threads);
+  return writeWith(pool, input, out, settings, options).finally(() => pool.close());
+}
+
+async function writeWith(
+  pool: Pool,
+  input: string,
+  out: string,
+  settings: CultureSettings,
+  options: FramesOptions,
+): Promise<FramesManifest> {
+  const warnings: string[] = [];
+  const warn = (message: string): void => void (warnings.push(message) && options.warn(message));
+  const sequence = await openSequence(input, settings, nodeHost(), { warn });
+  const { colour, classes = DEFAULT_CLASSES } = options;
+  const plots = chosenPlots(sequence, options.plots);
+  await prepare(out, input);
+  for (const folder of colour === 'classes' ? ['colour', 'classes'] : colour ? ['colour'] : [])
+    await mkdir(join(out, folder), { recursive: true });
+  const hours = hoursOf(sequence, options.interval);
+  const counting = options.count ? await startCounting(sequence, out, options.diameter) : undefined;
+  const preview = options.preview ? new Preview() : undefined;
+  const [frames, total]: [FramesManifest['frames'], number] = [[], sequence.frames.length];
+
+  // A function of its own, so that a frame's picture is free before the next is decoded.
+  const writeFrame = async (position: number): Promise<void> => {
+    const scan = await sequence.scan(position);
+    if (!scan) return;
+    const [index, { name: source }] = [frames.length, sequence.frames[position]];
+    const names = plots.map(({ id }) => `${id}_${String(index).padStart(4, '0')}`);
+    await scan.eachPng(plots, pool, nodeCodecs, (plot, png) => {
+      const name = names[plots.indexOf(plot)];
+      writeFileSync(join(out, `${name}.png`), png);
+      for (const [path, content] of colourFiles(scan, plot, name, options)) writeFileSync(join(out, path), content);
+    });
+    await counting?.add(scan, { frame: index, name: source, hours: hours[position] });
+    if (preview && (total - 1 - position) % Math.ceil(total / MOST_PREVIEW_FRAMES) === 0) {
+      const shown =
+        plots.length > 1 && isSquarePlot(plots[0]) ? plotNamed(sequence.plots, `d${plots[0].dish + 1}`) : plots[0];
+      const frame = { heights: scan.heights(shown), colours: scan.colours(shown) };
+      preview.add(frame.colours, colouredGround(frame, colour ?? 'bands', classes), position === total - 1);
+    }
+    frames.push({ index, source, hours: hours[position], heights: names.map((name) => `${name}.png`) });
+  };
+  for (let position = 0; position < total; position++) {
+    await writeFrame(position);
+    options.onProgress?.(position + 1, total);
+  }
+  await counting?.finish();
+  if (preview) await writeWhole(join(out, 'preview.gif'), preview.finish());
+
+  const manifest: FramesManifest = {
+    kind: KIND,
+    version: VERSION,
+    simulated: sequence.simulated,
+    settings,
+    dishes: sequence.dishes.map((dish, index) => ({ ...dishFacts(dish), colonies: sequence.scales[index].polarity })),
+    plots: plots.map(plotFacts),
+    classes: colour === 'classes' ? [BARE, ...classes].map((known, id) => ({ id, ...known })) : undefined,
+    frames,
+    warnings,
+  };
+  await writeWhole(join(out, 'manifest.json'), `${JSON.stringify(manifest, null, 2)}\n`);
+  return manifest;
+}

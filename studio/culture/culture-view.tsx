@@ -1,0 +1,140 @@
+import { effect } from '@preact/signals';
+import { FlaskConical, Pause, Play } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { Projector } from '../../src/growhouse/viewer/projector.js';
+import { Slider } from '../controls/inputs.js';
+import { attempt, report } from '../state/notices.js';
+import { Button } from '../ui/button.js';
+import { HelpLine } from '../ui/help-line.js';
+import { useShortcuts } from '../ui/use-event.js';
+import { CulturePanel } from './culture-panel.js';
+import { act, colouring, culture, frameNames, isPlaying, plot, simulate, status, time } from './culture-state.js';
+
+export { openPictures as openDropped } from './culture-state.js';
+
+export const dropHint: string = 'Drop scans or photos of a Petri dish, a folder of them, or an animated GIF';
+
+function lastFrame(): number {
+  return Math.max(0, frameNames.peek().length - 1);
+}
+
+function togglePlaying(): void {
+  if (!isPlaying.peek() && time.peek() >= lastFrame()) time.value = 0;
+  isPlaying.value = !isPlaying.peek();
+}
+
+/** Keeps a projector in step with the state, until the function that it gives is called. */
+function project(scan: HTMLCanvasElement, land: HTMLCanvasElement): () => void {
+  const projector = new Projector(scan, land, report);
+  const stopShowing = effect(() => {
+    const { reel } = culture.value ?? {};
+    if (reel) void projector.show({ reel, plot: plot.value, time: time.value, colouring: colouring.value });
+  });
+  const stopPlaying = effect(() => {
+    let isCurrent = isPlaying.value;
+    const onTime = (next: number): boolean => {
+      if (isCurrent) time.value = next;
+      return isCurrent;
+    };
+    if (isCurrent) {
+      void projector.play(time.peek(), lastFrame, lastFrame() + 1, onTime).then(() => {
+        if (isCurrent) isPlaying.value = false;
+      });
+    }
+    return () => {
+      isCurrent = false;
+    };
+  });
+  return () => {
+    stopShowing();
+    stopPlaying();
+    projector.dispose();
+  };
+}
+
+/** The scan keeps its shape within its box, so a click may fall beside it. */
+function onScanClick({ currentTarget, offsetX, offsetY }: MouseEvent): void {
+  const { width, height, clientWidth, clientHeight } = currentTarget as HTMLCanvasElement;
+  const scale = Math.min(clientWidth / width, clientHeight / height);
+  const [x, y] = [
+    0.5 + (offsetX - clientWidth / 2) / (scale * width),
+    0.5 + (offsetY - clientHeight / 2) / (scale * height),
+  ];
+  if (Math.min(x, y) >= 0 && Math.max(x, y) <= 1) void attempt(() => act(x, y));
+}
+
+function Screens(): VNode {
+  const [scan, land] = [useRef<HTMLCanvasElement>(null), useRef<HTMLCanvasElement>(null)];
+  useEffect(() => project(scan.current as HTMLCanvasElement, land.current as HTMLCanvasElement), []);
+  return (
+    <div class="culture-screens">
+      <canvas ref={scan} class={culture.value?.address ? 'aiming' : ''} aria-label="The scan" onClick={onScanClick} />
+      <canvas ref={land} tabIndex={0} aria-label="Its ground" />
+    </div>
+  );
+}
+
+function Timeline(): VNode {
+  useShortcuts({ k: togglePlaying });
+  const [names, playing] = [frameNames.value, isPlaying.value];
+  const scrub = (share: number): void => {
+    isPlaying.value = false;
+    time.value = share * lastFrame();
+  };
+  return (
+    <section class="culture-time" aria-label="Time">
+      <Button
+        kind="icon"
+        icon={playing ? Pause : Play}
+        label={playing ? 'Pause' : 'Play'}
+        hint="Plays the growth, or stops it. Key: K."
+        onClick={togglePlaying}
+      />
+      <Slider
+        label="Time"
+        value={time.value / Math.max(1, names.length - 1)}
+        range={{ least: 0, greatest: 1 }}
+        onChange={scrub}
+      />
+      <output aria-label="Frame" aria-live="off">
+        {Math.round(time.value) + 1} of {names.length}
+      </output>
+      <span>{names[Math.round(time.value)]}</span>
+    </section>
+  );
+}
+
+export function View(): VNode {
+  const shown = culture.value;
+  return (
+    <main class="workspace culture">
+      <div class="stage">
+        {shown ? (
+          <Screens />
+        ) : (
+          <div class="culture-welcome">
+            <h2>Terrain that grows in a Petri dish</h2>
+            <p>{dropHint}. With no scanner, try a virtual dish.</p>
+            <Button
+              kind="primary"
+              icon={FlaskConical}
+              label="Grow a simulated dish"
+              disabled={status.value.endsWith('…')}
+              onClick={() => attempt(simulate)}
+            />
+          </div>
+        )}
+        <div class="culture-tags" role="status">
+          {shown?.reel.simulated && <b>Simulated</b>}
+          {status.value && <span>{status.value}</span>}
+        </div>
+      </div>
+      {shown && frameNames.value.length > 1 && <Timeline />}
+      <aside class="inspector" aria-label="The culture">
+        <CulturePanel />
+        <HelpLine otherwise="The scan is at the left and its ground at the right. Drag the ground to turn it, and scroll to come closer." />
+      </aside>
+    </main>
+  );
+}

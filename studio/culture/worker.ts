@@ -1,0 +1,69 @@
+// Reads dropped pictures off the page's thread.
+import '../no-eval.js';
+import { expose } from 'comlink';
+import { browserHost } from '../../src/browser/host.js';
+import { InputError } from '../../src/core/errors.js';
+import { portableCodecs } from '../../src/core/portable-codecs.js';
+import type { PlotFrame } from '../../src/culture/colouring.js';
+import { type CultureOptions, checked, cultureSchema } from '../../src/culture/options.js';
+import { type PlotFacts, plotFacts, plotNamed } from '../../src/culture/plots.js';
+import { openSequence, type Sequence } from '../../src/culture/sequence.js';
+import { SimulatedDish, simulationSchema } from '../../src/culture/simulation/dish.js';
+import { frameFileOf } from '../../src/culture/simulation/frame-file.js';
+
+export interface Opened {
+  readonly id: number;
+  readonly names: readonly string[];
+  readonly plots: readonly PlotFacts[];
+  readonly simulated: boolean;
+}
+
+const [SIMULATED_FRAMES, SIMULATED_STEP] = [25, 8];
+let current: { id: number; sequence: Sequence } | undefined;
+let warnings: string[] = [];
+
+const reader = {
+  /** The sequence before stays open if this one fails. */
+  async open(path: string, blobs: Record<string, Blob>, options: CultureOptions): Promise<Opened> {
+    const sequence = await openSequence(path, checked(cultureSchema, options), browserHost(blobs), {
+      warn: (message) => warnings.push(message),
+    });
+    current = { id: (current?.id ?? 0) + 1, sequence };
+    return {
+      id: current.id,
+      names: sequence.frames.map(({ name }) => name),
+      plots: sequence.plots.map(plotFacts),
+      simulated: sequence.simulated,
+    };
+  },
+
+  /** A damaged frame gives the last sound one before it. */
+  async frame(id: number, name: string, index: number): Promise<PlotFrame> {
+    if (current?.id !== id) throw new DOMException('Other pictures have been opened.', 'AbortError');
+    const { sequence } = current;
+    const plot = plotNamed(sequence.plots, name);
+    for (let earlier = index; earlier >= 0; earlier--) {
+      const scan = await sequence.scan(earlier);
+      if (scan) return { heights: scan.heights(plot), colours: scan.colours(plot) };
+    }
+    throw new InputError('No frame up to this one is sound.');
+  },
+
+  takeWarnings(): string[] {
+    const taken = warnings;
+    warnings = [];
+    return taken;
+  },
+
+  simulate(seed: number): File[] {
+    const dish = new SimulatedDish(checked(simulationSchema, { seed, size: 560 }));
+    return Array.from({ length: SIMULATED_FRAMES }, (_, index) => {
+      dish.grow(index === 0 ? 0 : SIMULATED_STEP);
+      const { name, bytes } = frameFileOf(dish, portableCodecs);
+      return new File([bytes as BlobPart], name);
+    });
+  },
+};
+
+export type Reader = typeof reader;
+expose(reader);
