@@ -5,6 +5,8 @@ import { parseRecipe as parse } from '../world/recipe-text.js';
 import { type GenerateOptions, generateOn, type World } from '../world/world.js';
 
 export { InputError } from '../core/errors.js';
+export type { PlayReport } from '../play/report.js';
+export type { Road, Site } from '../play/works.js';
 export type { Instances } from '../scatter/instances.js';
 export type { Sketch } from '../sculpt/sketch.js';
 export type { Stroke } from '../sculpt/stroke.js';

@@ -8,6 +8,7 @@ import { encodeTiff } from '../formats/tiff-writer.js';
 import { noiseJob } from '../landform/noise-source.js';
 import { SOIL_TYPES } from '../landform/soil.js';
 import { PAINT_LAYERS } from '../world/biome-types.js';
+import { lockedRecipe } from '../world/named-files.js';
 import type { Session } from '../world/pipeline.js';
 import type { Plan } from '../world/plan.js';
 import type { Target } from '../world/targets-schema.js';
@@ -20,6 +21,7 @@ import { markersFor } from './map-plants.js';
 import { prepareMasks } from './masks.js';
 import { meshJob, Nursery } from './meshes.js';
 import { type Output, writeOutput } from './output.js';
+import { playRasters, writePlayFiles } from './play-files.js';
 import { writeRasterTiles } from './raster-tiles.js';
 import { rasterJob, stripsFor, writeRasters } from './rasters.js';
 import { riversGeoJson } from './rivers-geojson.js';
@@ -44,6 +46,7 @@ const WORLD_JSON_VERSION = 1;
 
 /** A build is shared, so it says nothing of the machine that made it. */
 function withoutFolders(key: string, value: unknown): unknown {
+  if (key === 'recipe' && typeof value === 'string') return JSON.stringify(lockedRecipe(value), withoutFolders);
   if (key !== 'path' && key !== 'model' && key !== 'species') return value;
   const shorten = (path: unknown): unknown =>
     typeof path === 'string' && /^([A-Za-z]:)?[\\/]/.test(path) ? path.split(/[\\/]/).findLast(Boolean) : path;
@@ -144,7 +147,7 @@ export async function buildWorld(
     ? await writeRasterTiles(
         output,
         window,
-        { masks: masks.names, assets: plan.scatter.assets.length },
+        { masks: masks.names, extras: playRasters(terrain), assets: plan.scatter.assets.length },
         tiler,
         step('tiles', 2),
       )
@@ -173,6 +176,7 @@ export async function buildWorld(
   await writeOutput(output, 'temperature.tif', climateTiff(temperature, sizeOf(window), host.codecs));
   await writeOutput(output, 'precipitation.tif', climateTiff(precipitation, sizeOf(window), host.codecs));
   await writeOutput(output, 'rivers.geojson', riversGeoJson(terrain.waters.rivers, sizeOf(window)));
+  await writePlayFiles(output, plan, terrain, window, session.warn);
   await writeOutput(
     output,
     'world.json',

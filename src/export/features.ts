@@ -1,3 +1,4 @@
+import { roadsOf, type Works } from '../play/works.js';
 import { POINT, type Rivers } from '../water/rivers.js';
 import type { Terrain } from '../world/world-pass.js';
 
@@ -12,7 +13,7 @@ export interface Marker {
 
 export interface Spline {
   readonly name: string;
-  readonly kind: 'road' | 'river' | 'bridge';
+  readonly kind: 'road' | 'river' | 'bridge' | 'ford';
   readonly points: readonly (readonly [x: number, y: number, z: number, width: number])[];
 }
 
@@ -33,6 +34,26 @@ function riverSplines({ points, starts }: Rivers): Spline[] {
   }));
 }
 
-export function featuresOf(terrain: Terrain): Features {
-  return { markers: [], splines: riverSplines(terrain.waters.rivers) };
+/** Each road whole, with its bridges and fords again by themselves, for whatever is to be built on them. */
+function roadSplines(works: Works): Spline[] {
+  return works.ways.flatMap((way) => {
+    const stretches = roadsOf({ sites: [], ways: [way] });
+    const splineOf = (kind: Spline['kind'], points: (typeof stretches)[number]['points']): Spline => ({
+      name: kind === 'road' ? way.name : `${way.name} ${kind}`,
+      kind,
+      points: points.map((point) => [...point, way.width] as const),
+    });
+    const whole = stretches.flatMap(({ points }, index) => points.slice(index > 0 ? 1 : 0));
+    const crossings = stretches.flatMap(({ kind, points }) =>
+      kind === 'bridge' || kind === 'ford' ? [splineOf(kind, points)] : [],
+    );
+    return way.isRamp ? crossings : [splineOf('road', whole), ...crossings];
+  });
+}
+
+export function featuresOf({ works, waters }: Terrain): Features {
+  return {
+    markers: works?.sites.map(({ name, x, y, z, radius }) => ({ name, kind: 'site', x, y, z, radius })) ?? [],
+    splines: [...(works ? roadSplines(works) : []), ...riverSplines(waters.rivers)],
+  };
 }

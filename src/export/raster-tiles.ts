@@ -48,7 +48,7 @@ export const rasterTileJob: TileJob<GridTile, [number, number][]> = {
 };
 
 /** By the name of the VRT file. */
-function layersOf(masks: readonly MaskName[]): [string, VrtLayer][] {
+function layersOf(masks: readonly MaskName[], extras: readonly string[]): [string, VrtLayer][] {
   const png = (path: string, bands: number = 1, depth: number = 8): [string, VrtLayer] => [
     path,
     { folder: path.replace(/.*\//, ''), extension: 'png', type: depth === 16 ? 'UInt16' : 'Byte', bands },
@@ -57,7 +57,7 @@ function layersOf(masks: readonly MaskName[]): [string, VrtLayer][] {
     ['height', { folder: 'height', extension: 'tif', type: 'Float32', bands: 1 }],
     ['height16', png('height', 1, 16)[1]],
     ['water', { folder: 'water', extension: 'tif', type: 'Float32', bands: 1, nodata: 'nan' }],
-    png('biome'),
+    ...['biome', ...extras].map((name) => png(name)),
     ...PAINT_LAYERS.map((layer) => png(`layers/${layer}`)),
     ...masks.map((mask) => png(`masks/${mask}`, maskFormat(mask).channels, maskFormat(mask).depth)),
   ];
@@ -67,7 +67,7 @@ function layersOf(masks: readonly MaskName[]): [string, VrtLayer][] {
 export async function writeRasterTiles(
   output: Output,
   whole: Window,
-  { masks, assets }: { masks: readonly MaskName[]; assets: number },
+  { masks, extras, assets }: { masks: readonly MaskName[]; extras: readonly string[]; assets: number },
   tiler: Tiler,
   progress: (share: number) => void,
 ): Promise<number[]> {
@@ -76,6 +76,7 @@ export async function writeRasterTiles(
   const counts = Array.from({ length: assets }, () => 0);
   for (const facts of await tiler.make(rasterTileJob, tasks, progress))
     for (const [asset, count] of facts) counts[asset] += count;
-  for (const [name, layer] of layersOf(masks)) await writeOutput(output, `${name}.vrt`, vrtText(whole, tiles, layer));
+  for (const [name, layer] of layersOf(masks, extras))
+    await writeOutput(output, `${name}.vrt`, vrtText(whole, tiles, layer));
   return counts;
 }

@@ -18,6 +18,7 @@ import { drawMap, MAP_FORMAT, type Scene } from './map-drawing.js';
 import { groundInView } from './map-plants.js';
 import { drawMask, type MaskInputs, maskFormat } from './masks.js';
 import type { Output } from './output.js';
+import { drawPlayRaster, playRasters } from './play-files.js';
 import { placeOf, startPng, startTiff } from './raster-files.js';
 import { threadPlacer } from './thread-placer.js';
 import { boundsOf } from './tiling.js';
@@ -95,6 +96,9 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
               ),
             ]
           : []),
+        ...playRasters(terrain).map((name) =>
+          encodePngStrip(drawPlayRaster(name, terrain, shaped), { ...strip, channels: 1, depth: 8 }, codecs),
+        ),
         ...masks.names.map((name) =>
           encodePngStrip(drawMask(name, terrain, masks, shaped), { ...strip, ...maskFormat(name) }, codecs),
         ),
@@ -123,6 +127,8 @@ export async function writeRasters(
   for (const name of ['biome', ...PAINT_LAYERS.map((layer) => `layers/${layer}`)])
     pngFiles.push(await startPng(output, name, window, { channels: 1, depth: 8 }));
   if (inputs.scene) pngFiles.push(await startPng(output, 'map', window, MAP_FORMAT));
+  for (const name of playRasters(inputs.terrain))
+    pngFiles.push(await startPng(output, name, window, { channels: 1, depth: 8 }));
   for (const name of inputs.masks.names)
     pngFiles.push(await startPng(output, `masks/${name}`, window, maskFormat(name)));
 

@@ -117,8 +117,27 @@ function findCut(
   }
 }
 
-/** Gives the budget to the classes from large to small. */
+/** Locked areas keep what they had. Darts land only in the first player's part, so they share what is left. */
 export function spendBudget(placer: Placer, budget: number | 'none'): Budget {
+  const { land, rules } = placer;
+  const players = land.arrangement?.symmetry?.turns.length ?? 1;
+  const kept =
+    budget === 'none'
+      ? 0
+      : (placer.kept?.(
+          [0, 0, ...land.size],
+          rules.classes.map(() => 1),
+          false,
+        ).length ?? 0);
+  const { cuts, full } = shareOut(
+    placer,
+    budget === 'none' ? budget : Math.floor(Math.max(0, budget - kept) / players),
+  );
+  return { cuts, full: full.map((count) => players * count) };
+}
+
+/** Gives the budget to the classes from large to small. */
+function shareOut(placer: Placer, budget: number | 'none'): Budget {
   const { classes } = placer.rules;
   const [cuts, full] = [classes.map(() => 0), classes.map(() => 0)];
   let [left, share] = [budget === 'none' ? Infinity : budget, 1];

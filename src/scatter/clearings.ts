@@ -8,6 +8,8 @@ export interface Clearing extends Omit<ClearingRecipe, 'only'> {
   readonly bounds: Bounds;
   /** The assets kept out; null for all. */
   readonly assets: readonly number[] | null;
+  /** For each asset, how much further it keeps off. */
+  readonly margins?: readonly number[];
 }
 
 export function clearingOf({ points, radius, filled }: ClearingRecipe, assets?: readonly number[]): Clearing {
@@ -26,13 +28,14 @@ export function overlaps(a: Bounds, b: Bounds): boolean {
 }
 
 export function isCleared(
-  { points, radius, filled, bounds, assets }: Clearing,
+  { points, radius, filled, bounds, assets, margins }: Clearing,
   asset: number,
   x: number,
   y: number,
 ): boolean {
   if (x < bounds[0] || y < bounds[1] || x > bounds[2] || y > bounds[3] || (assets && !assets.includes(asset)))
     return false;
+  const reach = radius + (margins?.[asset] ?? 0);
   let inside = false;
   for (let i = 0; i < points.length; i++) {
     const from = points[i];
@@ -42,7 +45,7 @@ export function isCleared(
     const along = clamp(((x - from[0]) * dx + (y - from[1]) * dy) / (dx * dx + dy * dy || 1), 0, 1);
     const east = x - from[0] - along * dx;
     const north = y - from[1] - along * dy;
-    if (east * east + north * north < radius * radius) return true;
+    if (east * east + north * north < reach * reach) return true;
     if (from[1] > y !== to[1] > y && x < from[0] + ((y - from[1]) * dx) / dy) inside = !inside;
   }
   return filled && inside;

@@ -1,5 +1,6 @@
 import { clamp } from '../core/maths.js';
 import type { Window } from '../core/window.js';
+import { firstImage } from './arrangement.js';
 import { HECTARE, type Mix } from './layers.js';
 import { cellHash, high, low } from './patterns.js';
 import type { Placer } from './placer.js';
@@ -36,6 +37,7 @@ export function densityMaps(
   count: number,
 ): Float32Array[] {
   const { assets } = rules;
+  const symmetry = land.arrangement?.symmetry;
   const { spacing, west, north, columns, rows } = window;
   const maps = Array.from({ length: count }, () => new Float32Array(columns * rows));
   const biomes = mixesByBiome(rules, mapOf);
@@ -70,7 +72,9 @@ export function densityMaps(
   for (let row = 0, sample = 0; row < rows && biomes.length > 0; row++) {
     const y = clamp((north - row) * spacing, 0, land.size[1] - 0.01);
     for (let column = 0; column < columns; column++, sample++) {
-      spot.moveTo(clamp((west + column) * spacing, 0, land.size[0] - 0.01), y);
+      const x = clamp((west + column) * spacing, 0, land.size[0] - 0.01);
+      if (symmetry) spot.moveTo(...firstImage(symmetry, [x, y]));
+      else spot.moveTo(x, y);
       const bits = cellHash(0, west + column, north - row);
       const biome = spot.biome(high(bits), low(bits));
       const mixes = biomes[biome];

@@ -2,6 +2,7 @@ import { type Grid, rangeOf } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import type { Size, Window } from '../core/window.js';
 import type { Waters } from '../water/carve.js';
+import type { Arrangement } from './arrangement.js';
 import { type Bounds, type Clearing, overlaps } from './clearings.js';
 import { RiverIndex } from './river-index.js';
 import { COVERS } from './schema.js';
@@ -21,6 +22,7 @@ export interface Land extends Readonly<WaterDistance> {
   readonly soilDepth: Grid;
   readonly soilTypes: Uint8Array;
   readonly masks: readonly Grid[];
+  readonly arrangement?: Arrangement;
 }
 
 /** The final heights, the biomes and the summer paint layers of a window. */

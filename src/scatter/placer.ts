@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import { faceRoads, instancesOf, type Placed, placedIn, repeated } from './arrangement.js';
 import type { Bounds } from './clearings.js';
 import { Darts, MEMORY_SIDE } from './darts.js';
 import { type GroundReader, Habitat, type Land } from './habitat.js';
@@ -12,6 +13,9 @@ const { HUNDREDTHS, X, Y } = RECORD;
 
 /** For each class, the share of its darts that are kept, the earliest first: 1 for full density. */
 export type Cuts = readonly number[];
+
+/** The instances of locked areas, of the classes with a cut above 0. With `isFull`, no budget thins them. */
+export type Kept = (bounds: Bounds, cuts: Cuts, isFull: boolean) => Placed[];
 
 /** A window that would throw more is refused before any work. */
 const MAX_WINDOW_DARTS = 250_000_000;
@@ -29,6 +33,7 @@ export class Placer {
     readonly rules: Rules,
     readonly land: Land,
     read: GroundReader,
+    readonly kept?: Kept,
   ) {
     const spot = new Spot(new Habitat(land, rules.clearings, read));
     const placed: Neighbours[] = [];
@@ -39,7 +44,17 @@ export class Placer {
   }
 
   /** The instances with west <= x < east and south <= y < north. Their z is 0 until they are seated. */
-  place(bounds: Bounds, cuts: Cuts): Instances {
+  place(bounds: Bounds, cuts: Cuts, isFull: boolean = false): Instances {
+    const { arrangement } = this.land;
+    if (!arrangement) return this.throwIn(bounds, cuts);
+    const own = (part: Bounds): Instances => faceRoads(this.throwIn(part, cuts), arrangement, this.rules.assets);
+    const { symmetry } = arrangement;
+    if (!symmetry && !this.kept) return own(bounds);
+    const placed = symmetry ? repeated(symmetry, bounds, own) : placedIn(own(bounds));
+    return instancesOf(placed.concat(this.kept?.(bounds, cuts, isFull) ?? []));
+  }
+
+  private throwIn(bounds: Bounds, cuts: Cuts): Instances {
     const [width, height] = this.land.size.map(
       (side, axis) => Math.min(bounds[axis + 2], side) - Math.max(bounds[axis], 0),
     );

@@ -20,6 +20,8 @@ export const MEASURES = [
   'water',
   'freshWater',
   'coast',
+  'road',
+  'site',
 ] as const;
 
 export interface Limit {
@@ -58,6 +60,8 @@ export interface AssetRules {
   readonly attractions: readonly Attraction[];
   readonly variants: number;
   readonly drifts: boolean;
+  readonly levels: boolean;
+  readonly facesRoad: boolean;
 }
 
 /** All of a recipe's placement, as plain data that threads can share. */
@@ -152,6 +156,8 @@ export function compileRules(recipe: PlacementRecipe, catalogue: Catalogue, cont
       attractions: relations.attractions[index],
       variants: entry.species === undefined ? 1 : (entry.variants ?? (drifts ? 4 : 1)),
       drifts,
+      levels: entry.levels ?? false,
+      facesRoad: entry.facesRoad ?? false,
     };
   });
   const clearings = recipe.clear.map((clearing, index) =>

@@ -83,6 +83,10 @@ const traitsSchema = z
     water: range('m', 0, 10_000_000, 'Distance to the nearest river, lake or sea.'),
     freshWater: range('m', 0, 10_000_000, 'Distance to the nearest river or lake.'),
     coast: range('m', 0, 10_000_000, 'Distance to the sea.'),
+    road: range('m', 0, 10_000_000, 'Distance to the edge of the nearest road.'),
+    site: range('m', 0, 10_000_000, 'Distance to the centre of the nearest site. With this rule it may stand on pads.'),
+    levels: flag('Whether the ground under its footprint is levelled. Default: false.'),
+    facesRoad: flag("Whether its front, a model's +z, turns to the nearest road. Default: false."),
     cover: z
       .strictObject(coverShape)
       .describe('Scales the density by the summer paint layers, the edge of woods and the foot of cliffs.'),

@@ -1,4 +1,6 @@
 import type { Grid } from '../core/grid.js';
+import { hypot } from '../core/maths.js';
+import { nearestRoad } from '../play/nearest.js';
 import { type Habitat, type Land, TILE_SHAPE, type Tile } from './habitat.js';
 import { EXACT_REACH } from './river-index.js';
 
@@ -10,7 +12,7 @@ export class Spot {
   y: number = 0;
   /** Set by `moveTo`. */
   tile!: Tile;
-  private readonly land: Land;
+  readonly land: Land;
   private tileColumn: number = 0;
   private tileRow: number = 0;
   private level: number = -1;
@@ -110,8 +112,15 @@ export class Spot {
         return Math.min(this.freshWater(), this.coast());
       case 7:
         return this.freshWater();
-      default:
+      case 8:
         return this.coast();
+      case 9:
+        return nearestRoad(this.land.arrangement?.roads ?? [], this.x, this.y).away;
+      default:
+        return (this.land.arrangement?.sites ?? []).reduce(
+          (least, { x, y }) => Math.min(least, hypot(x - this.x, y - this.y)),
+          Infinity,
+        );
     }
   }
 

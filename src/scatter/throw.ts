@@ -1,3 +1,4 @@
+import { isOwnGround } from './arrangement.js';
 import { CHANCE_STEPS, type Layer, type Mix } from './layers.js';
 import { high, low, redraw, standDraw } from './patterns.js';
 import type { AssetRules } from './rules.js';
@@ -90,6 +91,9 @@ export class Thrower {
     const vigour = vigourOf(rules, spot);
     if (vigour < 1) chance = chanceAt(mix, share * vigour);
     if (luck >= chance || !isOpen(asset, rules, spot)) return -1;
+
+    const { arrangement } = spot.land;
+    if (arrangement && !isOwnGround(arrangement, asset, x, y)) return -1;
 
     const growth = redraw(bits + 4);
     const drawn = rules.scale[0] + ((rules.scale[1] - rules.scale[0]) * (high(growth) + low(growth))) / 2;

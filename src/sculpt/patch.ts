@@ -92,10 +92,14 @@ function changeIn(patch: Patch, window: Window): Change {
   });
 }
 
+/** All that a patch may change, in a window whose samples average over `cell` metres. */
+export function patchReach({ box, spacing }: Patch, cell: number = 0): Box {
+  return widened(box, PATCH_REACH * spacing + cell);
+}
+
 /** Calls `visit` for each block of `window` in which the patch changes anything. */
 export function forChanges(patch: Patch, window: Window, visit: (block: Window, change: Change) => void): void {
-  const reach = PATCH_REACH * patch.spacing;
-  const part = partIn(window, widened(patch.box, reach));
+  const part = partIn(window, patchReach(patch));
   if (!part) return;
   const side = Math.max(1, Math.floor(BLOCK_SIDE * Math.min(1, patch.spacing / window.spacing)));
   for (let row = 0; row < part.rows; row += side) {
@@ -121,17 +125,22 @@ export function applyChange(patch: Patch, heights: Float32Array, window: Window,
   }
 }
 
-export function applyPatch(patch: Patch, heights: Float32Array, window: Window): void {
-  forChanges(patch, window, (block, change) => applyChange(patch, heights, window, block, change));
+export function applyPatch(
+  patch: Patch,
+  heights: Float32Array,
+  window: Window,
+  changesIn: typeof forChanges = forChanges,
+): void {
+  changesIn(patch, window, (block, change) => applyChange(patch, heights, window, block, change));
 }
 
-/** The same, but a patch much finer than the window counts by its mean over each cell. */
-export function applyAveraged(patch: Patch, heights: Float32Array, window: Window): void {
+/** As `forChanges`, but a patch much finer than the window counts by its mean over each cell. */
+export function forMeanChanges(patch: Patch, window: Window, visit: (block: Window, change: Change) => void): void {
   const ratio = patch.spacing / window.spacing;
   const block = partIn(window, widened(patch.box, window.spacing));
   if (!block) return;
   if (ratio > 0.25) {
-    applyPatch(patch, heights, window);
+    forChanges(patch, window, visit);
     return;
   }
   const sums = Array.from({ length: patch.tiles.layers }, (_, layer) => {
@@ -149,7 +158,7 @@ export function applyAveraged(patch: Patch, heights: Float32Array, window: Windo
   // A cell holds a whole number of lattice points, so its weights may sum to a little over one.
   const pulls = sums[PULL]?.map((pull) => Math.min(1, pull)) ?? null;
   const offsets = pulls ? sums[OFFSET].map((offset, i) => offset / Math.max(1, sums[PULL][i])) : sums[OFFSET];
-  applyChange(patch, heights, window, block, { offsets, pulls });
+  visit(block, { offsets, pulls });
 }
 
 /** The height that a patch leaves at one place, gullies aside. */

@@ -22,6 +22,12 @@ export interface Rivers {
   readonly ends: Uint8Array;
 }
 
+/** A cell where a river starts whatever the rain, with its flow in m³/s. */
+export interface Spring {
+  readonly cell: number;
+  readonly discharge: number;
+}
+
 export interface Network {
   readonly heights: Grid;
   /** The heights at columns and rows, with any detail finer than the grid. */
@@ -32,6 +38,7 @@ export interface Network {
   readonly still: Float32Array;
   readonly sea: Uint8Array;
   readonly lakes: readonly Lake[];
+  readonly springs: readonly Spring[];
   readonly spacing: number;
   readonly seed: number;
   readonly leastDischarge: number;
@@ -46,12 +53,22 @@ function widthOf(discharge: number): number {
   return 13 * Math.sqrt(discharge);
 }
 
-function depthOf(width: number): number {
+export function dischargeOf(width: number): number {
+  return (width / 13) * (width / 13);
+}
+
+export function depthOf(width: number): number {
   return 0.27 * pow(width, 0.62);
 }
 
 /** The reaches as runs of cells, upstream ones first. */
-function traceReaches({ drainage: { receivers, order, flow }, still, lakes, leastDischarge }: Network): number[][] {
+function traceReaches({
+  drainage: { receivers, order, flow },
+  still,
+  lakes,
+  springs,
+  leastDischarge,
+}: Network): number[][] {
   const isStill = (cell: number): boolean => !Number.isNaN(still[cell]);
   const inflows = new Uint8Array(flow.length);
   const runs = new Uint8Array(flow.length);
@@ -70,6 +87,7 @@ function traceReaches({ drainage: { receivers, order, flow }, still, lakes, leas
       inflows[path[i + 1]]++;
     }
   };
+  for (const { cell } of springs) if (!isStill(cell)) startRiver(cell);
   for (let i = 0; i < order.length; i++) {
     const cell = order[i];
     if (
@@ -115,7 +133,10 @@ function shapeReach(cells: readonly number[], isSpring: boolean, network: Networ
   const path = Number.isNaN(still[last]) ? cells : intoWater(cells, network);
   // The last cell's flow belongs to what the reach joins.
   const discharge = (index: number): number =>
-    Math.max(drainage.flow[cells[Math.min(index, cells.length - 2)]], 0.2 * network.leastDischarge);
+    Math.max(
+      drainage.flow[cells[Math.min(index, cells.length - 2)]],
+      network.leastDischarge < Infinity ? 0.2 * network.leastDischarge : 1e-4,
+    );
   const widths = path.map(
     (_, i) => ((network.widthFactor * widthOf(discharge(i))) / spacing) * (isSpring ? Math.min(1, 0.25 + i / 12) : 1),
   );
@@ -151,7 +172,7 @@ function baseLevels(reaches: readonly number[][], still: Float32Array): number[]
 
 export function traceRivers(network: Network): Rivers {
   const { heights, spacing, still, sea } = network;
-  const reaches = network.leastDischarge < Infinity ? traceReaches(network) : [];
+  const reaches = network.leastDischarge < Infinity || network.springs.length > 0 ? traceReaches(network) : [];
   const [heads, feet] = [0, -1].map((end) => new Set(reaches.map((cells) => cells.at(end))));
   const curves = reaches.map((cells) =>
     shapeReach(cells, !feet.has(cells[0]) && Number.isNaN(still[cells[0]]), network),

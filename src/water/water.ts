@@ -8,7 +8,7 @@ import type { Stage } from '../core/stage.js';
 import { type Size, sizeOf, type Window } from '../core/window.js';
 import { drain, openOutlets } from './drainage.js';
 import { drainToClosedLakes, fillLakes, findFlatLakes, type Lake } from './lakes.js';
-import { type Network, type Rivers, traceRivers } from './rivers.js';
+import { type Network, type Rivers, type Spring, traceRivers } from './rivers.js';
 import { findSea } from './sea.js';
 import { mapShores, type Shores } from './shores.js';
 
@@ -45,6 +45,7 @@ interface Reads {
   surveyed: boolean;
   /** Reads the ground between the samples of `eroded`, where edits have made it finer than those. */
   editedGround: Network['groundAt'] | null;
+  springs: readonly Spring[];
 }
 
 export interface Water {
@@ -105,7 +106,7 @@ function isInlandBasin(heights: Grid, sea: Uint8Array, seaLevel: number): boolea
 export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
   name: 'water',
   schema: waterSchema,
-  reads: ['eroded', 'temperature', 'precipitation', 'bedrock', 'original', 'surveyed', 'editedGround'],
+  reads: ['eroded', 'temperature', 'precipitation', 'bedrock', 'original', 'surveyed', 'editedGround', 'springs'],
   writes: ['rivers', 'shores', 'discharge'],
   async run(parameters, layers, { window, seaLevel, seed, progress }): Promise<Water> {
     const {
@@ -129,6 +130,8 @@ export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
           'linear',
         ).data,
     );
+
+    for (const { cell, discharge } of layers.springs) rain[cell] += discharge;
 
     const sea = findSea(heights, parameters.sea ? seaLevel : -Infinity);
     if (surveyed && isInlandBasin(heights, sea, seaLevel)) sea.fill(0);
@@ -185,6 +188,7 @@ export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
       still,
       sea,
       lakes,
+      springs: layers.springs,
       spacing: window.spacing,
       seed,
       leastDischarge,

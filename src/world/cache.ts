@@ -6,7 +6,7 @@ export interface Entry {
   readonly warnings: readonly string[];
 }
 
-const ARRAYS = { Float32Array, Int32Array, Uint16Array, Uint8Array };
+const ARRAYS = { Float32Array, Float64Array, Int32Array, Uint16Array, Uint8Array };
 const MEMORY_LIMIT = 256 * 1024 * 1024;
 const ALIGNMENT = 8;
 

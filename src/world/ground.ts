@@ -1,16 +1,91 @@
+import { lerp, powerOfTwo, smoothstep } from '../core/maths.js';
+import { axesIn, interpolateAt } from '../core/resample.js';
+import { takeGrid, withKernels } from '../core/terrain-kernels.js';
 import type { Window } from '../core/window.js';
-import type { Pyramid } from '../landform/pyramid.js';
+import type { Relief } from '../landform/detail.js';
+import { Pyramid } from '../landform/pyramid.js';
+import { applyForAll, folded, type Symmetry } from '../play/symmetry.js';
+import { type Box, coverAt, partIn, rowStart, widened } from '../sculpt/line.js';
 import { applyPatch, type Patch } from '../sculpt/patch.js';
+import type { Terrain } from './world-pass.js';
 
-/** What was done to the ground after erosion. */
-export interface Edits {
-  /** One for each stroke; null where it changed nothing. */
-  readonly patches: readonly (Patch | null)[];
+/** An area that keeps to another world. */
+export interface Lock {
+  readonly box: Box;
+  readonly blend: number;
+  /** An index into `lockedWorlds`. */
+  readonly world: number;
 }
 
-/** Detail and strokes: the heights before water cuts into them. Strokes read these, so no river ever alters one. */
-export function groundIn({ patches }: Edits, window: Window, pyramid: Pyramid): Float32Array {
-  const heights = pyramid.heights(window);
-  for (const patch of patches) if (patch) applyPatch(patch, heights, window);
+/** The ground, and what was done to it after erosion. */
+export interface Edits {
+  readonly relief: Relief;
+  readonly symmetry: Symmetry | null;
+  /** One for each stroke; null where it changed nothing. */
+  readonly patches: readonly (Patch | null)[];
+  readonly locks: readonly Lock[];
+  readonly lockedWorlds: readonly Terrain[];
+}
+
+/** Detail is mixed over this many cells of the simulation grid to each side of a seam. */
+const SEAM_CELLS = 3;
+
+const pyramids = new WeakMap<Relief, Pyramid>();
+
+/** A pyramid that lasts as long as the relief does. */
+export function pyramidOf({ relief }: Pick<Edits, 'relief'>): Pyramid {
+  const pyramid = pyramids.get(relief) ?? new Pyramid(relief);
+  pyramids.set(relief, pyramid);
+  return pyramid;
+}
+
+/** Mixes `read`'s values into a window: wholly within the box, and less and less over `blend` metres round it. */
+export function mixIn(
+  values: Float32Array,
+  window: Window,
+  box: Box,
+  blend: number,
+  read: (part: Window) => Float32Array,
+): void {
+  const part = partIn(window, widened(box, blend));
+  if (!part) return;
+  const kept = read(part);
+  const beyond = (axis: number, index: number): number =>
+    Math.max(0, box[axis] - index * window.spacing, index * window.spacing - box[axis + 2]);
+  for (let row = 0, i = 0; row < part.rows; row++) {
+    const north = beyond(1, part.north - row);
+    for (let column = 0, at = rowStart(window, part, row); column < part.columns; column++, at++, i++) {
+      const east = beyond(0, part.west + column);
+      values[at] = lerp(values[at], kept[i], smoothstep(blend, 0, Math.sqrt(east * east + north * north)));
+    }
+  }
+}
+
+function symmetricGround(
+  { relief, patches }: Edits,
+  symmetry: Symmetry,
+  window: Window,
+  pyramid: Pyramid,
+): Float32Array {
+  // Only the simulation grid and its doublings have a sample at every sample's image.
+  let level = 0;
+  while (relief.spacing / powerOfTwo(level) > 1.0001 * window.spacing) level++;
+  const spacing = relief.spacing / powerOfTwo(level);
+  const lattice = spacing === window.spacing ? window : coverAt(window, spacing);
+  const data = folded(symmetry, SEAM_CELLS * relief.spacing, lattice, (part) => pyramid.heights(part));
+  for (const patch of patches) if (patch) applyForAll(symmetry, patch, data, lattice);
+  if (lattice === window) return data;
+  return withKernels((kernels) =>
+    takeGrid(kernels, interpolateAt(kernels, { ...lattice, data }, ...axesIn(lattice, window), 'cubic'), window),
+  ).data;
+}
+
+/** Detail and strokes: the heights before water and roads cut in. Strokes read these, so neither ever alters one. */
+export function groundIn(edits: Edits, window: Window, pyramid: Pyramid): Float32Array {
+  const { symmetry, patches, locks, lockedWorlds } = edits;
+  const heights = symmetry ? symmetricGround(edits, symmetry, window, pyramid) : pyramid.heights(window);
+  for (const patch of symmetry ? [] : patches) if (patch) applyPatch(patch, heights, window);
+  for (const { box, blend, world } of locks)
+    mixIn(heights, window, box, blend, (part) => groundIn(lockedWorlds[world], part, pyramidOf(lockedWorlds[world])));
   return heights;
 }

@@ -4,9 +4,10 @@ import { noiseAt } from '../core/noise.js';
 import { windowAt } from '../core/resample.js';
 import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 import { grow, stripsOf, type Window } from '../core/window.js';
+import { paintWorks } from '../play/road-cover.js';
 import { PAINT_LAYERS } from './biome-types.js';
 import { copyInner, MARGIN, type Shaped } from './window-pass.js';
-import type { Terrain } from './world-pass.js';
+import type { ShapedTerrain } from './world-pass.js';
 
 export interface Painted {
   readonly biomes: Uint8Array;
@@ -20,7 +21,7 @@ const PAINT_SAMPLES = 70_000;
 /** Addresses of the biome ids and the planar layers of a block. */
 function paintBlock(
   kernels: TerrainKernels,
-  { cover, size, seed, seaLevel }: Terrain,
+  { cover, size, seed, seaLevel }: ShapedTerrain,
   window: Window,
   heights: number,
   kinds: number,
@@ -75,7 +76,7 @@ function paintBlock(
 }
 
 /** The biomes and paint layers of a shaped window, without its margin. */
-export function paintWindow(terrain: Terrain, shaped: Shaped): Painted {
+export function paintWindow(terrain: ShapedTerrain, shaped: Shaped): Painted {
   const inner = grow(shaped.window, -MARGIN);
   const [biomes, ...layers] = Array.from(
     { length: 1 + PAINT_LAYERS.length },
@@ -98,5 +99,6 @@ export function paintWindow(terrain: Terrain, shaped: Shaped): Painted {
       });
     }
   });
+  if (terrain.works) paintWorks(terrain.works, layers, inner);
   return { biomes, layers };
 }

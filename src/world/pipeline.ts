@@ -51,6 +51,11 @@ export class Pipeline {
     this.layers.set(name, { value, key: fingerprintOf(identity) });
   }
 
+  /** The named layers as the latest stages left them. */
+  read<Layers>(...names: (keyof Layers & string)[]): Layers {
+    return Object.fromEntries(names.map((name) => [name, this.layer(name).value])) as Layers;
+  }
+
   keyOf(name: string): string {
     return this.layer(name).key;
   }

@@ -7,6 +7,7 @@ import type { Ground } from '../formats/ground.js';
 import type { Layer, Mask } from '../landform/base.js';
 import type { Example } from '../landform/refine.js';
 import { type BiomeType, resolveBiomes } from './biome-types.js';
+import { type LevelPlan, planLevel } from './level-plan.js';
 import type { Session } from './pipeline.js';
 import { type CheckedRecipe, MAX_ASPECT, SIDE_LIMITS } from './recipe.js';
 import { planScatter, type ScatterPlan } from './scatter-plan.js';
@@ -32,6 +33,7 @@ export interface Plan {
   readonly shield: Mask | null;
   readonly examples: ReadonlyMap<string, Example>;
   readonly scatter: ScatterPlan;
+  readonly level: LevelPlan;
   readonly credits: readonly string[];
 }
 
@@ -86,7 +88,8 @@ function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
   };
 }
 
-export async function planWorld(checked: CheckedRecipe, { host, warn, signal, memory, draft }: Session): Promise<Plan> {
+export async function planWorld(checked: CheckedRecipe, session: Session): Promise<Plan> {
+  const { host, warn, signal, memory, draft } = session;
   const sources = new Sources(host, memory);
   const stack = Array.isArray(checked.base) ? checked.base : [checked.base];
   const ground = stack[0].type === 'file' ? await sources.ground(stack[0]) : undefined;
@@ -123,6 +126,25 @@ export async function planWorld(checked: CheckedRecipe, { host, warn, signal, me
         strength: landform.relief,
       });
   }
+  const level = await planLevel(
+    recipe,
+    window,
+    ground,
+    types.map(({ name }) => name),
+    session,
+  );
   const scatter = await planScatter(recipe, host, (source, place) => open(source, place, 'mask'));
-  return { recipe, window, ground, scatter, table, types, layers, shield, examples, credits: [...sources.credits] };
+  return {
+    recipe,
+    window,
+    ground,
+    scatter,
+    level,
+    table,
+    types,
+    layers,
+    shield,
+    examples,
+    credits: [...sources.credits],
+  };
 }

@@ -82,7 +82,7 @@ export class Population {
     const cuts = names.map((name, index) =>
       classes && !classes.includes(name) ? 0 : full ? 1 : (this.budget?.cuts[index] ?? 1),
     );
-    const placed = this.placer.place([x, y, Math.min(x + width, size[0]), Math.min(y + height, size[1])], cuts);
+    const placed = this.placer.place([x, y, Math.min(x + width, size[0]), Math.min(y + height, size[1])], cuts, full);
     return seatAll(placed, terrain, spacing, pyramid);
   }
 }

@@ -6,6 +6,7 @@ import { erodeSchema } from '../landform/erosion-schema.js';
 import { refineSchema } from '../landform/refine.js';
 import { soilSchema } from '../landform/soil.js';
 import { SEASONS } from '../plants/options.js';
+import { levelShape } from '../play/schema.js';
 import { MAX_SKETCHES, sketchSchema } from '../sculpt/sketch.js';
 import { MAX_STROKES, strokeSchema } from '../sculpt/stroke.js';
 import { waterSchema } from '../water/water.js';
@@ -96,6 +97,7 @@ export const recipeSchema = z.strictObject({
     .describe('Picks the meshes of plants, the snow line and the colours of the ground.')
     .default('summer'),
   scatter: scatterSchema.prefault({}),
+  ...levelShape,
   output: z
     .strictObject({
       masks: z.array(z.enum(MASKS)).max(MASKS.length).describe('Masks to write into masks/.').default([]),

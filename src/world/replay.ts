@@ -3,18 +3,19 @@ import { InputError } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import type { Grid } from '../core/grid.js';
 import type { Stage } from '../core/stage.js';
-import type { Size } from '../core/window.js';
-import type { Relief } from '../landform/detail.js';
+import type { Size, Window } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
-import { boxOf, shared } from '../sculpt/line.js';
-import { applyAveraged, type Patch } from '../sculpt/patch.js';
+import { applyForAll, imagesOf } from '../play/symmetry.js';
+import { boxOf, type Point, shared } from '../sculpt/line.js';
+import { applyPatch, forMeanChanges, type Patch, patchedAt } from '../sculpt/patch.js';
 import { type CheckedStroke, resolveStroke, strokeSchema } from '../sculpt/stroke.js';
 import { StrokeRun } from '../sculpt/stroke-run.js';
-import { groundIn } from './ground.js';
+import type { Network } from '../water/rivers.js';
+import { type Edits, groundIn } from './ground.js';
 
 interface Reads {
-  /** `key` changes whenever the relief does; without one, nothing is reused. */
-  unsculpted: { readonly relief: Relief; readonly key: string | null };
+  /** `key` changes whenever that ground does; without one, nothing is reused. */
+  unsculpted: Edits & { readonly key: string | null };
   eroded: Grid;
 }
 
@@ -44,6 +45,7 @@ export const replay: Stage<readonly CheckedStroke[], Reads, Replayed> = {
   reads: ['unsculpted', 'eroded'],
   writes: ['patches', 'eroded'],
   async run(strokes, { unsculpted, eroded }, { window, size, progress, warn }): Promise<Replayed> {
+    const { symmetry } = unsculpted;
     const pyramid = new Pyramid(unsculpted.relief);
     const earlier = latest.get(unsculpted.key ?? '') ?? [];
     const done: Replay = [];
@@ -51,7 +53,7 @@ export const replay: Stage<readonly CheckedStroke[], Reads, Replayed> = {
     const heights = eroded.data.slice();
     const run = (stroke: CheckedStroke, index: number): Patch | null => {
       try {
-        const made = new StrokeRun(stroke, (part) => groundIn({ patches }, part, pyramid), size);
+        const made = new StrokeRun(stroke, (part) => groundIn({ ...unsculpted, patches }, part, pyramid), size);
         made.finish();
         return made.patch.tiles.used > 0 ? made.patch : null;
       } catch (error) {
@@ -66,7 +68,9 @@ export const replay: Stage<readonly CheckedStroke[], Reads, Replayed> = {
       const patch = earlier[index]?.key === key ? earlier[index].patch : isOutside ? null : run(stroke, index);
       done.push({ key, patch });
       patches.push(patch);
-      if (patch) applyAveraged({ ...patch, level: patch.level - FREEBOARD }, heights, window);
+      const asWaterSees = patch && { ...patch, level: patch.level - FREEBOARD };
+      if (asWaterSees && symmetry) applyForAll(symmetry, asWaterSees, heights, window, forMeanChanges);
+      else if (asWaterSees) applyPatch(asWaterSees, heights, window, forMeanChanges);
       if (performance.now() - reported < PROGRESS_MILLISECONDS) continue;
       await progress(index / strokes.length);
       reported = performance.now();
@@ -79,3 +83,27 @@ export const replay: Stage<readonly CheckedStroke[], Reads, Replayed> = {
     return { patches, eroded: { ...eroded, data: heights } };
   },
 };
+
+/** Reads the ground between the simulation grid's samples, with the strokes as sharp as they are. */
+export function editedGround(
+  { patches, symmetry, locks }: Edits,
+  window: Window,
+  unedited: Network['groundAt'],
+): Network['groundAt'] {
+  return (columns, rows): Float32Array =>
+    unedited(columns, rows).map((ground, i) => {
+      const at: Point = [columns[i] * window.spacing, (window.north - rows[i]) * window.spacing];
+      if (locks.some(({ box }) => shared(box, boxOf([at])))) return ground;
+      const images = imagesOf(symmetry, [at]);
+      let height = ground;
+      for (const patch of patches) {
+        let most = 0;
+        for (const [[x, y]] of patch ? images : []) {
+          const change = patchedAt(patch as Patch, x, y, height) - height;
+          if (Math.abs(change) > Math.abs(most)) most = change;
+        }
+        height += most;
+      }
+      return height;
+    });
+}

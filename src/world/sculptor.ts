@@ -1,7 +1,8 @@
 import { InputError } from '../core/errors.js';
 import type { Pyramid } from '../landform/pyramid.js';
+import { boxImages } from '../play/symmetry.js';
 import { type Box, joined, NOWHERE, pointSchema, widened } from '../sculpt/line.js';
-import { boundPatches, PATCH_REACH, type Patch } from '../sculpt/patch.js';
+import { boundPatches, type Patch, patchReach } from '../sculpt/patch.js';
 import { type CheckedStroke, MAX_STROKES, type Stroke } from '../sculpt/stroke.js';
 import { StrokeRun } from '../sculpt/stroke-run.js';
 import { groundIn } from './ground.js';
@@ -28,12 +29,13 @@ export interface LiveStroke {
   readonly done: boolean;
 }
 
-function areaOf([west, south, east, north]: Box): Area | null {
-  return west <= east ? { x: west, y: south, width: east - west, height: north - south } : null;
-}
-
-function reachOf(patch: Patch | null | undefined): Box {
-  return patch ? widened(patch.box, PATCH_REACH * patch.spacing) : NOWHERE;
+/** The area that holds a box for every player. Their ground is sampled from a lattice, which carries a change further. */
+function areaOf(box: Box | undefined, { symmetry, relief }: Terrain): Area | null {
+  if (!box || box[0] > box[2]) return null;
+  const [west, south, east, north] = boxImages(symmetry, widened(box, symmetry ? 2 * relief.spacing : 0)).reduce(
+    joined,
+  );
+  return { x: west, y: south, width: east - west, height: north - south };
 }
 
 /** Adds strokes to a generated terrain, and takes them away. */
@@ -75,7 +77,7 @@ export class Sculptor {
         for (let step = 0; step < count && !run.done && !run.isWaiting; step++)
           changed = joined(changed, run.step() ?? NOWHERE);
         if (this.live === run) this.update();
-        return areaOf(changed);
+        return areaOf(changed, terrain);
       },
       extend(x, y): void {
         if (!pointSchema.safeParse([x, y]).success) throw new InputError(`[${x}, ${y}] is not a place in metres`);
@@ -90,7 +92,7 @@ export class Sculptor {
         return run.agents;
       },
       get area(): Area | null {
-        return areaOf(reachOf(run.patch));
+        return areaOf(patchReach(run.patch), terrain);
       },
       get done(): boolean {
         return run.done;
@@ -106,7 +108,7 @@ export class Sculptor {
     const patch = terrain.patches.at(-1);
     terrain.patches = terrain.patches.slice(0, -1);
     this.update();
-    return areaOf(reachOf(patch));
+    return areaOf(patch ? patchReach(patch) : undefined, terrain);
   }
 
   private finishLive(): void {

@@ -1,8 +1,11 @@
 import { grow, type Window } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
+import { cutWorks } from '../play/earthworks.js';
+import { blendPads } from '../play/pads.js';
+import { partIn, rowStart } from '../sculpt/line.js';
 import { CARVE_MARGIN, carve } from '../water/carve.js';
-import { groundIn } from './ground.js';
-import type { Terrain } from './world-pass.js';
+import { groundIn, pyramidOf } from './ground.js';
+import type { ShapedTerrain } from './world-pass.js';
 
 /** The ground and water of a window. */
 export interface Shaped {
@@ -18,11 +21,38 @@ export interface Shaped {
 const PAINT_MARGIN = 1;
 export const MARGIN: number = CARVE_MARGIN + PAINT_MARGIN;
 
-/** Detail, strokes and cuts for `window` and MARGIN samples round it. Pass a pyramid to reuse its tiles. */
-export function shapeWindow(terrain: Terrain, window: Window, pyramid: Pyramid = new Pyramid(terrain.relief)): Shaped {
+/** Detail, strokes, water and roads for `window` and MARGIN samples round it. Pass a pyramid to reuse its tiles. */
+export function shapeWindow(
+  terrain: ShapedTerrain,
+  window: Window,
+  pyramid: Pyramid = new Pyramid(terrain.relief),
+): Shaped {
   const wider = grow(window, MARGIN);
   const heights = groundIn(terrain, wider, pyramid);
-  const { surface, kinds } = carve(heights, wider, terrain.waters, terrain.heightRange);
+  const { works, locks, lockedWorlds } = terrain;
+  const spacing = Math.min(window.spacing, terrain.widestBeds);
+  if (works) blendPads(works.sites, heights, wider, spacing, terrain.waters.rivers);
+  const kept = locks.flatMap(({ box, world }) => {
+    const part = partIn(wider, box);
+    return part ? [{ part, old: shapeWindow(lockedWorlds[world], part, pyramidOf(lockedWorlds[world])) }] : [];
+  });
+  const keepLocked = <Values extends Float32Array | Uint8Array>(
+    values: Values,
+    pick: (old: Shaped) => Values,
+  ): void => {
+    for (const { part, old } of kept) {
+      for (let row = 0; row < part.rows; row++) {
+        const first = rowStart(old.window, part, row);
+        values.set(pick(old).subarray(first, first + part.columns), rowStart(wider, part, row));
+      }
+    }
+  };
+  const { surface, kinds } = carve(heights, wider, terrain.waters, terrain.heightRange, (ground, flooded) => {
+    if (works) cutWorks(works, ground, flooded, wider, spacing);
+    keepLocked(flooded.surface, (old) => old.water);
+    keepLocked(flooded.kinds, (old) => old.kinds);
+  });
+  keepLocked(heights, (old) => old.heights);
   return { window: wider, heights, water: surface, kinds };
 }
 

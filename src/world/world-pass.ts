@@ -1,52 +1,62 @@
-import { z } from 'zod';
-import { biomes } from '../climate/biomes.js';
-import { type Climate, climate } from '../climate/climate.js';
+import type { Climate } from '../climate/climate.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
 import { resize } from '../core/resample.js';
-import { type Size, sizeOf, type Window } from '../core/window.js';
-import { type Base, base, sampleMask } from '../landform/base.js';
+import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
+import { type Base, sampleMask } from '../landform/base.js';
 import { originalSpacing, type Relief } from '../landform/detail.js';
-import { erode } from '../landform/erode.js';
-import { landformsSchema } from '../landform/erosion-schema.js';
-import { landforms } from '../landform/landforms.js';
-import { refine } from '../landform/refine.js';
-import { type Soil, soil } from '../landform/soil.js';
+import type { Eroded } from '../landform/erode.js';
+import type { Landforms } from '../landform/landforms.js';
+import type { Soil } from '../landform/soil.js';
+import type { Gait } from '../play/passable.js';
+import type { Works } from '../play/works.js';
 import type { Land } from '../scatter/habitat.js';
 import type { Rules } from '../scatter/rules.js';
 import { furthestAsked, NO_WATER, waterDistance } from '../scatter/water-distance.js';
-import { biomeMarks, paintClimate, pinBiomes } from '../sculpt/painted-biomes.js';
-import { boundPatches, type Patch, patchedAt } from '../sculpt/patch.js';
-import { sketch } from '../sculpt/sketch.js';
+import { boundPatches, type Patch } from '../sculpt/patch.js';
 import type { Waters } from '../water/carve.js';
 import { POINT } from '../water/rivers.js';
-import { groundReader, type Original, water } from '../water/water.js';
-import { type Cover, coverOf } from './cover.js';
+import { groundReader, type Original, type Water } from '../water/water.js';
+import { arranged, lostAssets, plinthsOf } from './arranging.js';
+import type { Cover } from './cover.js';
+import { Fitting } from './fitting.js';
+import type { Edits } from './ground.js';
+import { fittedCover, runWater, shapeLand } from './land-pass.js';
+import { type Generated, runLocked } from './locked-worlds.js';
 import { Pipeline, type Session, type StageRecord } from './pipeline.js';
 import { placementSpacing } from './placement.js';
 import type { Plan } from './plan.js';
-import { replay } from './replay.js';
+import { editedGround, replay } from './replay.js';
+import { boundWorks, buildWorks } from './works-stage.js';
 
 /** All that the window pass needs, as plain data that threads can share. */
-export interface Terrain {
+export interface Terrain extends Edits {
   readonly seed: number;
   readonly seaLevel: number;
   readonly size: Size;
   /** These two change when a stroke is made on a generated world. */
   heightRange: readonly [number, number];
   patches: readonly (Patch | null)[];
-  readonly relief: Relief;
   readonly waters: Waters;
   readonly cover: Cover;
-  readonly scatter: { readonly rules: Rules; readonly land: Land };
+  readonly scatter: { readonly rules: Rules; readonly land: Land; readonly budget: number | 'none' };
+  readonly works: Works | null;
+  /** Beds and pads widen to keep their form on samples up to this far apart. */
+  readonly widestBeds: number;
+  readonly gait: Gait;
 }
+
+/** All that shaping and painting a window needs. */
+export type ShapedTerrain = Omit<Terrain, 'scatter'>;
 
 /** The world pass's layers that outputs draw on besides the terrain. */
 export interface Layers extends Climate, Pick<Soil, 'soilTypes'> {
   readonly window: Window;
   readonly base: Grid;
   readonly refined: Grid;
+  /** The eroded ground before any stroke, and with them. */
+  readonly unsculpted: Grid;
   readonly eroded: Grid;
   readonly wear: Grid;
   readonly deposits: Grid;
@@ -59,6 +69,10 @@ export interface WorldPass {
   readonly terrain: Terrain;
   readonly layers: Layers;
   readonly stages: readonly StageRecord[];
+  /** Changes whenever the terrain does. */
+  readonly key: string;
+  /** The worlds that locked areas keep to. */
+  readonly locked: readonly { readonly plan: Plan; readonly pass: WorldPass }[];
 }
 
 /** Splits the ground into the part that is still the base file and the rest, so that the file keeps all its samples. */
@@ -103,47 +117,61 @@ function startingFlow(wetness: Grid): Grid {
   return mapGrid(wetness, (value) => 1 + 30 * value * value * value);
 }
 
-export async function runWorldPass(plan: Plan, session: Session): Promise<WorldPass> {
-  const { recipe, window, ground, types } = plan;
+async function landFor(
+  { recipe, scatter, window }: Plan,
+  pipeline: Pipeline,
+  relief: Relief,
+  waters: Waters,
+  { pool }: Session,
+): Promise<Land> {
+  const masks: Grid[] = [];
+  for (const mask of scatter.masks) masks.push(await sampleMask(mask, window, pool));
+  return {
+    ...(scatter.rules.layers.length > 0
+      ? await pipeline.run(waterDistance, furthestAsked(scatter.rules), 0)
+      : NO_WATER),
+    ...pipeline.read<Pick<Land, 'warmth' | 'lapse' | 'wetness' | 'soilDepth' | 'soilTypes'>>(
+      'warmth',
+      'lapse',
+      'wetness',
+      'soilDepth',
+      'soilTypes',
+    ),
+    size: relief.size,
+    spacing: placementSpacing(relief, recipe.scatter.detail),
+    seaLevel: recipe.seaLevel,
+    waters,
+    rain: pipeline.read<Climate>('precipitation').precipitation,
+    masks,
+  };
+}
+
+export async function runWorldPass(
+  plan: Plan,
+  session: Session,
+  depth: number = 0,
+  known: Map<string, Generated> = new Map(),
+): Promise<WorldPass> {
+  const { recipe, window, level } = plan;
   const { seed, seaLevel } = recipe;
   const size = sizeOf(window);
-  const pipeline = new Pipeline({ seed, seaLevel, window, size }, session);
-  const { shield: _, ...erosion } = recipe.erosion;
-  pipeline.provide('layers', plan.layers, [plan.layers, recipe.size]);
-  pipeline.provide('shieldMask', plan.shield);
-  pipeline.provide('rockSeed', seedFor(seed, 'rock'));
-  pipeline.provide('examples', plan.examples);
-  pipeline.provide('characters', new Map(types.map(({ name, landform }) => [name, landform])));
-  pipeline.provide('surveyed', Boolean(ground?.surveyed) && !erosion.enabled);
-
-  pipeline.provide('editedGround', null);
-  const shapes = recipe.sketch.filter(({ paint }) => paint !== 'biome');
-  const painting = { marks: biomeMarks(recipe.sketch, plan.table), table: plan.table };
-  const isPainted = painting.marks.length > 0;
-
-  const stacked = await pipeline.run(base, null, 0.06);
-  const sketched = shapes.length > 0 ? await pipeline.run(sketch, shapes, 0) : stacked;
-  const { bedrock } = await pipeline.run(landforms, z.object(landformsSchema.shape).parse(erosion), 0.08);
-  let weather = await pipeline.run(climate, recipe.climate, 0.05);
-  if (isPainted) weather = { ...weather, ...(await pipeline.run(paintClimate, painting, 0)) };
-  let borders = await pipeline.run(
-    biomes,
-    { table: plan.table, distortion: recipe.biomes.distortion, blend: recipe.biomes.blend },
-    0.03,
+  const locked = await runLocked(plan, session, depth, known, (old, quiet) =>
+    runWorldPass(old, quiet, depth + 1, known),
   );
-  const { refined } = await pipeline.run(refine, recipe.refine, 0.08);
-  let { eroded, wear, deposits } = await pipeline.run(erode, erosion, 0.5);
-  if (isPainted) borders = { ...borders, ...(await pipeline.run(pinBiomes, painting, 0)) };
-  const original = originalOf(plan, stacked, eroded);
+  const pipeline = new Pipeline({ seed, seaLevel, window, size }, session);
+  const fitting = new Fitting(pipeline, level, locked);
+  const stacked = await shapeLand(plan, pipeline, fitting);
+  const { eroded: unsculpted } = pipeline.read<Eroded>('eroded');
+  const original = originalOf(plan, stacked, unsculpted);
   pipeline.provide('original', original, pipeline.keyOf('eroded'));
-  let { rivers, shores, discharge } = await pipeline.run(water, recipe.water, 0.12);
-  let earth = await pipeline.run(soil, recipe.soil, 0.08);
+  pipeline.provide('editedGround', null);
+  let earth = await runWater(plan, pipeline, fitting, 0.2);
 
   const relief: Relief = {
     seed: seedFor(seed, 'detail'),
     size,
     spacing: window.spacing,
-    heights: original?.rest ?? eroded,
+    heights: original?.rest ?? unsculpted,
     original: original && { grid: original.grid, size: original.size, share: original.share },
     flow: startingFlow(earth.wetness),
     vigour: earth.vigour,
@@ -151,74 +179,92 @@ export async function runWorldPass(plan: Plan, session: Session): Promise<WorldP
     dips: earth.dips,
     roughness: recipe.detail.roughness,
     gullies: recipe.detail.gullies ?? 1,
-    strata: erosion.enabled ? erosion.strata : 0,
+    strata: recipe.erosion.enabled ? recipe.erosion.strata : 0,
   };
-  const uncut = eroded;
+  let edits: Edits = {
+    relief,
+    symmetry: level.symmetry,
+    patches: [],
+    locks: locked.locks,
+    lockedWorlds: locked.passes.map(({ terrain }) => terrain),
+  };
   // Detail keeps to the water as it was before the strokes, so a stroke finds the same ground live and in a replay.
-  let patches: Terrain['patches'] = [];
   if (recipe.strokes.length > 0) {
-    const key = fingerprintOf([pipeline.keyOf('vigour'), recipe.detail]);
-    pipeline.provide('unsculpted', { relief, key: session.cache ? key : null }, key);
-    const unedited = groundReader(eroded, window, original);
-    ({ patches, eroded } = await pipeline.run(replay, recipe.strokes, 0));
-    const editedGround = (columns: Float32Array, rows: Float32Array): Float32Array =>
-      unedited(columns, rows).map((ground, i) => {
-        const [x, y] = [columns[i] * window.spacing, (window.north - rows[i]) * window.spacing];
-        return patches.reduce((height, patch) => (patch ? patchedAt(patch, x, y, height) : height), ground);
-      });
-    pipeline.provide('editedGround', editedGround, pipeline.keyOf('patches'));
-    ({ rivers, shores, discharge } = await pipeline.run(water, recipe.water, 0));
-    earth = await pipeline.run(soil, recipe.soil, 0);
+    const key = fingerprintOf([pipeline.keyOf('vigour'), recipe.detail, locked.key]);
+    pipeline.provide('unsculpted', { ...edits, key: session.cache ? key : null }, key);
+    edits = { ...edits, patches: (await pipeline.run(replay, recipe.strokes, 0)).patches };
+    await fitting.lock(1, { eroded: ({ layers }) => layers.eroded });
+    const between = editedGround(edits, window, groundReader(unsculpted, window, original));
+    pipeline.provide('editedGround', between, pipeline.keyOf('patches'));
+    earth = await runWater(plan, pipeline, fitting, 0);
   }
-  const waters = { rivers, shores, spacing: window.spacing };
-  const needed = boundPatches(boundHeights(uncut, relief, waters, recipe.detail.roughness), patches);
-  const heightRange = recipe.heightRange ?? needed;
-  if (needed[0] + 1 < heightRange[0] || needed[1] - 1 > heightRange[1]) {
-    session.warn(
-      `The ground needs a heightRange of about [${needed.join(', ')}], so [${heightRange.join(', ')}] clips it.`,
-    );
-  }
-  const cover = coverOf(plan, recipe.season, { ...borders, ...earth, lapse: weather.lapse });
-  const masks: Grid[] = [];
-  for (const mask of plan.scatter.masks) masks.push(await sampleMask(mask, window, session.pool));
-  const land: Land = {
-    ...(plan.scatter.rules.layers.length > 0
-      ? await pipeline.run(waterDistance, furthestAsked(plan.scatter.rules), 0)
-      : NO_WATER),
-    size,
-    spacing: placementSpacing(relief, recipe.scatter.detail),
-    seaLevel,
-    waters,
-    warmth: weather.warmth,
-    lapse: weather.lapse,
-    rain: weather.precipitation,
-    wetness: earth.wetness,
-    soilDepth: earth.soilDepth,
-    soilTypes: earth.soilTypes,
-    masks,
-  };
-  const terrain = {
-    scatter: { rules: plan.scatter.rules, land },
+  const cover = await fittedCover(plan, pipeline, fitting, earth);
+  const waters = { ...pipeline.read<Pick<Water, 'rivers' | 'shores'>>('rivers', 'shores'), spacing: window.spacing };
+  let needed = edits.lockedWorlds.reduce<[number, number]>(
+    ([low, high], { heightRange }) => [Math.min(low, heightRange[0]), Math.max(high, heightRange[1])],
+    boundPatches(boundHeights(unsculpted, relief, waters, recipe.detail.roughness), edits.patches),
+  );
+  const widestBeds = Math.max(window.spacing, windowOver(recipe.size, recipe.resolution).spacing);
+  let shaped: ShapedTerrain = {
+    ...edits,
     seed,
     seaLevel,
     size,
-    heightRange,
-    patches,
-    relief,
+    heightRange: needed,
     waters,
     cover,
+    works: null,
+    widestBeds,
+    gait: level.gait,
   };
+  let key = fingerprintOf([
+    ['soilDepth', 'borderWarmth'].map((name) => pipeline.keyOf(name)),
+    recipe.detail,
+    locked.key,
+  ]);
+  if (level.sites.length + level.roads.length > 0 || edits.lockedWorlds.some(({ works }) => works)) {
+    const names = new Map(plan.types.map(({ id, name }) => [id, name]));
+    pipeline.provide('unbuilt', { terrain: { ...shaped, heightRange: [-1e6, 1e6] }, biomes: names }, [key, names]);
+    const { works, rivers } = await pipeline.run(
+      buildWorks,
+      { sites: level.sites, roads: level.roads, gait: level.gait },
+      0,
+    );
+    shaped = { ...shaped, works, waters: { ...waters, rivers } };
+    [needed, key] = [boundWorks(needed, works), pipeline.keyOf('works')];
+  }
+  const land = await landFor(plan, pipeline, relief, shaped.waters, session);
+  const scatter = arranged({ rules: plan.scatter.rules, land, budget: recipe.scatter.budget }, shaped);
+  let terrain: Terrain = { ...shaped, scatter, heightRange: recipe.heightRange ?? needed };
+  const plinths = session.draft ? null : plinthsOf(terrain);
+  if (plinths) terrain = { ...terrain, works: { sites: [], ways: [], ...terrain.works, plinths } };
+  for (const name of lostAssets(terrain))
+    session.warn(`Locked areas lose their "${name}", since this recipe has no such asset.`);
+  if (needed[0] + 1 < terrain.heightRange[0] || needed[1] - 1 > terrain.heightRange[1]) {
+    session.warn(
+      `The ground needs a heightRange of about [${needed.join(', ')}], so [${terrain.heightRange.join(', ')}] clips it.`,
+    );
+  }
   const layers = {
-    ...weather,
+    ...pipeline.read<Climate>('warmth', 'lapse', 'temperature', 'wind', 'moisture', 'precipitation'),
+    ...pipeline.read<Omit<Layers, keyof Climate>>(
+      'base',
+      'refined',
+      'eroded',
+      'wear',
+      'deposits',
+      'discharge',
+      'soilTypes',
+    ),
     window,
-    base: sketched.base,
-    refined,
-    eroded,
-    wear,
-    deposits,
-    discharge,
-    soilTypes: earth.soilTypes,
-    scale: bedrock.scale,
+    unsculpted,
+    scale: pipeline.read<Landforms>('bedrock').bedrock.scale,
   };
-  return { terrain, layers, stages: pipeline.records };
+  return {
+    terrain,
+    layers,
+    stages: pipeline.records,
+    key: fingerprintOf([key, recipe.heightRange]),
+    locked: locked.worlds,
+  };
 }

@@ -5,6 +5,9 @@ import { Pool } from '../core/pool.js';
 import { sizeOf, type Window, windowOver } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
 import type { Season } from '../plants/options.js';
+import { passableIn } from '../play/passable.js';
+import type { PlayReport } from '../play/report.js';
+import { type Road, roadsOf, type Site } from '../play/works.js';
 import type { Instances } from '../scatter/instances.js';
 import type { Stroke } from '../sculpt/stroke.js';
 import { PAINT_LAYERS, type PaintLayer } from './biome-types.js';
@@ -12,6 +15,7 @@ import { type Looks, looksOf } from './looks.js';
 import { paintWindow } from './paint.js';
 import type { Progress, Session } from './pipeline.js';
 import { type Plan, planWorld } from './plan.js';
+import { playOn } from './play.js';
 import { type Asset, assetOf, type InstanceOptions, Population } from './population.js';
 import type { Recipe } from './recipe.js';
 import { parseRecipe, presetText } from './recipe-text.js';
@@ -89,6 +93,13 @@ export interface World {
   undoStroke(): Area | null;
   /** The recipe's strokes, and those finished since. */
   readonly strokes: Stroke[];
+  readonly sites: readonly Site[];
+  /** Roads, and the ramps that `connect` cut, in stretches that end at each ford and bridge. */
+  readonly roads: readonly Road[];
+  /** 1 where a unit can walk, for the samples of `window(area)`. */
+  passable(area: Area): Uint8Array;
+  /** The report on play, measured on at most `resolution` samples a side. Default: 2049. */
+  play(resolution?: number): PlayReport;
 }
 
 const MAX_THREADS = 256;
@@ -192,6 +203,17 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
       return sculptor.strokes;
     },
     sculpt: (stroke, options) => sculptor.begin(stroke, options?.held ?? false),
+    sites: terrain.works?.sites.map(({ name, x, y, z, radius }) => ({ name, x, y, z, radius })) ?? [],
+    roads: terrain.works ? roadsOf(terrain.works) : [],
+    passable(area): Uint8Array {
+      const shaped = shapeWindow(terrain, windowFor(area, area.spacing ?? whole.spacing, size), pyramid);
+      return withoutMargin(passableIn(shaped, terrain.works, terrain.gait), shaped.window);
+    },
+    play(resolution): PlayReport {
+      if (resolution !== undefined && !(Number.isInteger(resolution) && resolution >= 17 && resolution <= 4097))
+        throw new InputError(`resolution must be a whole number from 17 to 4097, but is ${resolution}`);
+      return playOn(plan, terrain, resolution);
+    },
     undoStroke: () => sculptor.undo(),
     biomes,
     window,

@@ -6,6 +6,7 @@ import { windowOf } from '../../src/core/resample.js';
 import { type Window, windowOver } from '../../src/core/window.js';
 import type { Dna } from '../../src/plants/dna.js';
 import { type GrowOptions, growPlant, type PlantModel } from '../../src/plants/model.js';
+import type { PlayReport } from '../../src/play/report.js';
 import type { Instances } from '../../src/scatter/instances.js';
 import type { Stroke } from '../../src/sculpt/stroke.js';
 import type { LearnedRecipe } from '../../src/world/learned-ground.js';
@@ -34,7 +35,7 @@ import { learnedPicture, portrait } from './samples.js';
 import { buildZip, type Order, type Zipped } from './zip-build.js';
 
 /** What the page knows of a world. */
-export interface Facts extends Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'assets'> {
+export interface Facts extends Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'assets' | 'sites' | 'roads'> {
   readonly id: number;
   /** With the defaults that depend on the base. */
   readonly resolved: Generated['plan']['recipe'];
@@ -105,6 +106,8 @@ export class Engine {
       seaLevel,
       heightRange,
       assets,
+      sites: made.world.sites,
+      roads: made.world.roads,
       resolved: made.plan.recipe,
       ranges,
       landClimates: landClimates(made),
@@ -161,6 +164,10 @@ export class Engine {
   async glimpse(recipe: CheckedRecipe, files: FileSet, resolution: number): Promise<Picture> {
     const made = await generated(recipe, files, { cache: false }, { draft: true });
     return new Painter(made, windowOver(made.world.size, resolution)).draw('assets', true);
+  }
+
+  play(id: number): PlayReport {
+    return this.held(id).world.play(1025);
   }
 
   probe(id: number, x: number, y: number): Probe {

@@ -27,5 +27,5 @@ export const STEP_NAMES = [
 ] as const;
 export type StepName = (typeof STEP_NAMES)[number];
 
-/** A step, or the density of some assets by name. */
-export type Subject = StepName | readonly string[];
+/** A step, where units can walk, or the density of some assets by name. */
+export type Subject = StepName | 'passable' | readonly string[];

@@ -9,6 +9,7 @@ import { paintWindow } from '../../src/world/paint.js';
 import { MARGIN, type Shaped, shapeWindow, withoutMargin } from '../../src/world/window-pass.js';
 import { drawArrows } from './arrows.js';
 import type { Generated, Subject } from './generated.js';
+import { passability } from './passability.js';
 import { densityOf, mapWithPlants } from './plant-pictures.js';
 import * as ramps from './ramps.js';
 
@@ -186,6 +187,10 @@ export class Painter {
     );
     for (let i = 0; i < kinds.length; i++) if (kinds[i]) pixels.set(WATER_COLOURS[kinds[i] - 1], 4 * i);
     return { pixels, legend: { ...legend, swatches: WATERS } };
+  }
+
+  private passable(): Omit<Picture, 'window'> {
+    return passability(this.generated, this.shaped);
   }
 
   private assets(): Omit<Picture, 'window'> {

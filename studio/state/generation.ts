@@ -24,7 +24,19 @@ const DRAFT_GRIDS = [65, 97, 129];
 const DRAFT_MS = 110;
 const LONGEST_DRAWING_MS = 300;
 /** Keys that act after erosion, whose true result comes soon enough that a draft would only flicker. */
-const LATE_KEYS = ['strokes', 'scatter', 'season', 'output', 'targets', 'resolution', 'heightRange'];
+const LATE_KEYS = [
+  'strokes',
+  'sites',
+  'roads',
+  'connect',
+  'play',
+  'scatter',
+  'season',
+  'output',
+  'targets',
+  'resolution',
+  'heightRange',
+];
 const MOST_CRASHES = 3;
 
 export const shown: Signal<Shown | null> = signal(null);

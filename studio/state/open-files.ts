@@ -82,7 +82,18 @@ async function openRecipe(file: File, others: readonly File[]): Promise<void> {
 }
 
 /** A file brings its own size and ground, so what was fitted to the old base goes. */
-const FITTED_TO_BASE = ['size', 'resolution', 'heightRange', 'strokes', 'sketch'];
+const FITTED_TO_BASE = [
+  'size',
+  'resolution',
+  'heightRange',
+  'strokes',
+  'sketch',
+  'sites',
+  'roads',
+  'rivers',
+  'locks',
+  'symmetry',
+];
 
 async function openGround(list: readonly File[]): Promise<void> {
   const path = groundPaths(list);

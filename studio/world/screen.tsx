@@ -6,7 +6,7 @@ import { drawn, shown } from '../state/generation.js';
 import { report } from '../state/notices.js';
 import { followPointer } from './pointer.js';
 import { toolInHand } from './tools/tools.js';
-import { markers, spotlight, viewed, viewport } from './view-state.js';
+import { markers, showsPassability, spotlight, viewed, viewport } from './view-state.js';
 import type { Viewport } from './viewport/viewport.js';
 
 /** Shows the latest world and step. One is drawn at a time, and those that pass meanwhile are skipped. */
@@ -21,7 +21,8 @@ function keepShowing(target: Viewport): () => void {
       isBehind = false;
       if (!world) break;
       try {
-        await target.show(world, (name === 'assets' && !world.isDraft && spotlight.peek()) || name);
+        const overlay = showsPassability.peek() ? 'passable' : !world.isDraft && spotlight.peek();
+        await target.show(world, (name === 'assets' && overlay) || name);
         if (viewport.peek() === target)
           drawn.value = { id: world.id, step: name, isDraft: world.isDraft, time: performance.now() };
       } catch (error) {
@@ -31,7 +32,7 @@ function keepShowing(target: Viewport): () => void {
     isShowing = false;
   };
   return effect(() => {
-    void [shown.value, viewed.value, spotlight.value];
+    void [shown.value, viewed.value, spotlight.value, showsPassability.value];
     untracked(catchUp);
   });
 }

@@ -20,3 +20,5 @@ export const probed: Signal<Probe | null> = signal(null);
 export const markers: Signal<Float32Array | null> = signal(null);
 /** The assets whose density the last step shows, in place of the world. */
 export const spotlight: Signal<readonly string[] | null> = signal(null);
+/** Whether the last step shows where units can walk, in place of the world. */
+export const showsPassability: Signal<boolean> = signal(false);

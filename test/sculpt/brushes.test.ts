@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { geodesic } from '../../src/sculpt/geodesic.js';
 import { lengthOf } from '../../src/sculpt/line.js';
-import { applyAveraged, applyPatch } from '../../src/sculpt/patch.js';
+import { applyPatch, forMeanChanges } from '../../src/sculpt/patch.js';
 import { strokeSchema } from '../../src/sculpt/stroke.js';
 import { StrokeRun } from '../../src/sculpt/stroke-run.js';
 import { mean } from '../support/worlds.js';
@@ -155,7 +155,7 @@ describe.each(['grow', 'wander', 'path'])('%s', (brush) => {
 test('a grid far coarser than a stroke gets its volume', () => {
   const { run, change } = sculpted({ brush: 'path', points: LINE });
   const heights = new Float32Array(17 * 17);
-  applyAveraged(run.patch, heights, { spacing: 64, west: 0, north: 16, columns: 17, rows: 17 });
+  applyPatch(run.patch, heights, { spacing: 64, west: 0, north: 16, columns: 17, rows: 17 }, forMeanChanges);
   const volume = (values, spacing) => mean(values) * values.length * spacing * spacing;
   expect(volume(heights, 64) / volume(change, 4)).toBeCloseTo(1, 3);
 });

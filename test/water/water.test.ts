@@ -42,6 +42,7 @@ function flood(height, rain, surveyed = false, parameters = {}) {
     original: null,
     surveyed,
     editedGround: null,
+    springs: [],
   };
   return water.run(water.schema.parse(parameters), layers, context);
 }

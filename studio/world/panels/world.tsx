@@ -15,6 +15,7 @@ const GRIDS = ['resolution', 'simulation', 'heightRange'];
 const ELSEWHERE = [
   ...['$schema', 'version', 'seed', 'size', 'seaLevel', ...GRIDS, 'base', 'climate', 'biomes', 'refine', 'erosion'],
   ...['water', 'soil', 'detail', 'output', 'targets', 'strokes', 'sketch', 'scatter', 'season'],
+  ...['sites', 'roads', 'rivers', 'symmetry', 'connect', 'play', 'locks'],
 ];
 
 function Size(): VNode {

@@ -1,5 +1,6 @@
 import { computed, type ReadonlySignal } from '@preact/signals';
 import { Hand } from 'lucide-preact';
+import { LEVEL } from '../level/level-tool.js';
 import { panel, tool } from '../view-state.js';
 import { BRUSHES } from './brushes.js';
 import { SKETCHING } from './sketching.js';
@@ -14,7 +15,7 @@ const LOOK: Tool = {
 };
 
 /** The tool rail, from top to bottom. To add a tool, list it here. */
-export const TOOLS: readonly Tool[] = [LOOK, ...BRUSHES, ...SKETCHING];
+export const TOOLS: readonly Tool[] = [LOOK, ...BRUSHES, ...SKETCHING, LEVEL];
 
 export const toolInHand: ReadonlySignal<Tool> = computed(() => TOOLS.find(({ name }) => name === tool.value) ?? LOOK);
 

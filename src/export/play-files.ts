@@ -1,0 +1,76 @@
+import { grow, type Window } from '../core/window.js';
+import { passableIn } from '../play/passable.js';
+import { forRoadCover } from '../play/road-cover.js';
+import { roadsOf } from '../play/works.js';
+import type { Plan } from '../world/plan.js';
+import { playOn, steepRoads } from '../world/play.js';
+import { MARGIN, type Shaped, withoutMargin } from '../world/window-pass.js';
+import type { Terrain } from '../world/world-pass.js';
+import { type Output, writeOutput } from './output.js';
+
+const PLAY_JSON_VERSION = 1;
+
+const round = (value: number): number => Math.round(value * 1000) / 1000;
+
+/** The 8-bit rasters that a world's sites and roads add to a build. */
+export function playRasters({ works }: Terrain): ('passable' | 'roads')[] {
+  if (!works) return [];
+  return [
+    ...(works.sites.length > 0 ? ['passable' as const] : []),
+    ...(works.ways.some(({ isRamp }) => !isRamp) ? ['roads' as const] : []),
+  ];
+}
+
+export function drawPlayRaster(name: 'passable' | 'roads', { works, gait }: Terrain, shaped: Shaped): Uint8Array {
+  if (name === 'passable')
+    return withoutMargin(passableIn(shaped, works, gait), shaped.window).map((value) => 255 * value);
+  const window = grow(shaped.window, -MARGIN);
+  const covers = new Uint8Array(window.columns * window.rows);
+  for (const way of works?.ways.filter(({ isRamp }) => !isRamp) ?? []) {
+    forRoadCover(way, window, 'bed', (sample, cover) => {
+      covers[sample] = Math.max(covers[sample], Math.round(255 * cover));
+    });
+  }
+  return covers;
+}
+
+function collection(features: readonly { properties: object; geometry: object }[]): string {
+  const lines = features.map((feature) => JSON.stringify({ type: 'Feature', ...feature }));
+  return `{"type":"FeatureCollection","features":[\n${lines.join(',\n')}\n]}\n`;
+}
+
+/** Writes sites.geojson, roads.geojson and play.json where they apply, and warns of what the output's samples lose. */
+export async function writePlayFiles(
+  output: Output,
+  plan: Plan,
+  terrain: Terrain,
+  window: Window,
+  warn: (message: string) => void,
+): Promise<void> {
+  const { works, gait } = terrain;
+  if (!works) return;
+  const roads = roadsOf(works).map(({ points, ...properties }) => ({
+    properties,
+    geometry: { type: 'LineString', coordinates: points.map((point) => point.map(round)) },
+  }));
+  if (roads.length > 0) await writeOutput(output, 'roads.geojson', collection(roads));
+  for (const message of steepRoads(terrain, window)) warn(message);
+  if (works.sites.length === 0) return;
+
+  const report = playOn(plan, terrain);
+  const sites = works.sites.map(({ name, x, y, z, radius }, index) => ({
+    properties: { name, radius, buildableArea: report.sites[index].buildableArea },
+    geometry: { type: 'Point', coordinates: [x, y, z].map(round) },
+  }));
+  await writeOutput(output, 'sites.geojson', collection(sites));
+  await writeOutput(output, 'play.json', `${JSON.stringify({ version: PLAY_JSON_VERSION, ...report }, null, 2)}\n`);
+  const broken = report.paths.find(({ length }) => length === null);
+  if (broken) {
+    const remedy = gait.connects
+      ? 'The ways that connect cut need a higher resolution to show.'
+      : 'connect: true cuts ramps and fords.';
+    warn(
+      `On samples ${+report.spacing.toPrecision(3)} m apart, no unit can walk from "${broken.from}" to "${broken.to}". ${remedy}`,
+    );
+  }
+}

@@ -1,0 +1,74 @@
+import { slopeOf } from '../core/resample.js';
+import type { Window } from '../core/window.js';
+import { type Box, boxOf, distance, forSamplesNear, type Point, partIn, rowStart, shared } from '../sculpt/line.js';
+import { clearance, type Standard } from './alignment.js';
+import type { Country } from './router.js';
+import { type Land, placeOf, sampleAt, withRivers } from './survey.js';
+import { placesOf, STATION, type Works, Z } from './works.js';
+
+const LOCKED_TOLL = 25;
+
+/** How far round two places to look, in their distances, and on at most how many cells a side. */
+export interface Outlook {
+  readonly around: number;
+  readonly cells: number;
+}
+
+/** The ground between two places as the router reads it. `served` are the ways that it may follow. */
+export function countryBetween(
+  land: Land,
+  { sites, ways: served }: Works,
+  [from, to]: readonly Point[],
+  standard: Standard,
+  outlook: Outlook,
+  toll?: (at: Point) => number,
+): Country {
+  // A ramp is steep enough to need few hairpins, and has narrow gaps to find.
+  const finest = (standard.isRamp ? 0.35 : 1.3) * clearance(land, standard.width);
+  const around = Math.max(outlook.around * distance(from, to), 40 * clearance(land, standard.width));
+  const box = shared(boxOf([from, to], around), [0, 0, ...land.size]) as Box;
+  const spacing = Math.min(
+    Math.max(finest, Math.max(box[2] - box[0], box[3] - box[1]) / outlook.cells),
+    Math.min(...land.size) / 8,
+  );
+  const window = partIn({ spacing, west: 0, north: 1e9, columns: 1e9, rows: 1e9 + 1 }, box) as Window;
+  const { heights, water } = withRivers(
+    land.survey(window, { sites, ways: [] }),
+    land.rivers,
+    0.8 * spacing + standard.width / 2,
+  );
+  const [wet, fixed] = [0, 1].map(() => new Uint8Array(heights.length));
+  // A shelf in a steep hillside moves much earth, whatever its grade.
+  const tolls = slopeOf({ ...window, data: heights }, spacing).data;
+  for (let i = 0; i < wet.length; i++) {
+    wet[i] = Number.isNaN(water[i]) ? 0 : 1;
+    if (water[i] > heights[i]) heights[i] = water[i];
+    tolls[i] = (1 + 1.5 * tolls[i] * tolls[i]) * (toll ? toll(placeOf(window, i)) : 1);
+  }
+  for (const lock of land.locks) {
+    const part = partIn(window, lock.box);
+    for (let row = 0; part && row < part.rows; row++)
+      tolls.fill(LOCKED_TOLL, rowStart(window, part, row), rowStart(window, part, row) + part.columns);
+  }
+  const roads = new Map<number, number[]>();
+  for (const way of served) {
+    const cells = placesOf(way).map((at) => (shared(box, boxOf([at])) ? sampleAt(window, at) : -1));
+    for (const [i, cell] of cells.entries()) {
+      const last = cells[i - 1] ?? -1;
+      if (cell < 0 || cell === last) continue;
+      heights[cell] = way.stations[STATION * i + Z];
+      if (last >= 0)
+        for (const [a, b] of [
+          [cell, last],
+          [last, cell],
+        ])
+          roads.set(a, [...(roads.get(a) ?? []), b]);
+    }
+  }
+  for (const { x, y, radius } of sites)
+    forSamplesNear(window, [x, y], [x, y], radius + spacing, (sample) => {
+      wet[sample] = 0;
+      fixed[sample] = 1;
+    });
+  return { window, heights, wet, fixed, tolls, roads };
+}

@@ -1,0 +1,187 @@
+import { clamp, hypot, lerp, smoothstep } from '../core/maths.js';
+import type { Window } from '../core/window.js';
+import { extentOf, forSamplesNear, type Point, shared, widened } from '../sculpt/line.js';
+import type { Flooded } from '../water/carve.js';
+import { BANK_SLOPE, levelPlinths } from './pads.js';
+import {
+  BRIDGE,
+  bedOf,
+  FORD,
+  footingAfter,
+  LEVEL,
+  RIVER_WIDTH,
+  SLACK,
+  STATION,
+  type Way,
+  type Works,
+  Z,
+} from './works.js';
+
+const RIVER = 3;
+/** Water on a ford is at least this deep, so that the river runs on unbroken. */
+const FILM = 0.03;
+
+/** Calls `visit` for each stretch of a way that comes within `reach` of a window. */
+export function forStretches(
+  way: Way,
+  window: Window,
+  reach: number,
+  visit: (station: number, from: Point, to: Point) => void,
+): void {
+  const [west, south, east, north] = widened(extentOf(window), reach);
+  if (!shared(way.box, [west, south, east, north])) return;
+  const { stations } = way;
+  for (let at = 0; at < stations.length - STATION; at += STATION) {
+    const [ax, ay, bx, by] = [stations[at], stations[at + 1], stations[at + STATION], stations[at + STATION + 1]];
+    if (Math.max(ax, bx) < west || Math.min(ax, bx) > east || Math.max(ay, by) < south || Math.min(ay, by) > north)
+      continue;
+    visit(at / STATION, [ax, ay], [bx, by]);
+  }
+}
+
+/** Over a brook the bed runs on up to the water itself, so a raster too coarse for the brook has no gap in the road. */
+export function isBrook({ width }: Way, riverWidth: number): boolean {
+  return riverWidth < width;
+}
+
+// What the ways ask of one sample. The last five are sums by the weight of each stretch.
+const [CEILING, FLOOR, ON_BED, WADE, WEIGHT, BED, LOOSE, FORDING, SURFACE, ASKED] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+
+/** Gathers what every stretch asks of the samples near it, in no order that matters. */
+class Demands {
+  readonly samples: number[] = [];
+  values: Float64Array = new Float64Array(64 * ASKED);
+  private readonly slots: Int32Array;
+
+  constructor(
+    private readonly heights: Float32Array,
+    private readonly window: Window,
+    private readonly spacing: number,
+  ) {
+    this.slots = new Int32Array(heights.length);
+  }
+
+  add(way: Way, station: number, from: Point, to: Point): void {
+    const { heights, window } = this;
+    const { stations, reach } = way;
+    const { half, verge } = bedOf(way.width, this.spacing);
+    const [at, next, footing] = [STATION * station, STATION * (station + 1), footingAfter(way, station)];
+    const [dx, dy, z, rise] = [
+      to[0] - from[0],
+      to[1] - from[1],
+      stations[at + Z],
+      stations[next + Z] - stations[at + Z],
+    ];
+    const length = hypot(dx, dy);
+    const wet = way.footings[station] === footing ? at : next;
+    const isAloft = footing === BRIDGE && !isBrook(way, stations[wet + RIVER_WIDTH]);
+    const shows = footing === FORD && stations[wet + RIVER_WIDTH] >= 2 * window.spacing;
+    const [edge, steepening] = [half + verge, 2 / reach];
+    forSamplesNear(window, from, to, edge + reach, (sample, away, along) => {
+      const own = heights[sample];
+      const slack = lerp(stations[at + SLACK], stations[next + SLACK], along);
+      const beyond = Math.max(0, away - half);
+      // Banks steepen away from the bed, so that they meet even a steep hillside.
+      const room = slack + beyond * (BANK_SLOPE + steepening * beyond);
+      const excess = own - z - rise * along;
+      const isOnBed = away < edge && !isAloft;
+      if (!isOnBed && excess <= room && (excess >= -room || isAloft)) return;
+      const slot = this.slotOf(sample);
+      const { values } = this;
+      const hold = smoothstep(edge + reach, edge + 0.6 * reach, away);
+      if (excess > room) values[slot + CEILING] = Math.min(values[slot + CEILING], own - hold * (excess - room));
+      if (-excess > room) values[slot + FLOOR] = Math.max(values[slot + FLOOR], own - hold * (excess + room));
+      if (!isOnBed) return;
+      const near = 1 - (away * away) / (edge * edge);
+      const weight = near * near * near * length * (way.isRamp ? 1e-4 : 1);
+      // Each stretch carries its own grade on past its ends, so an even grade comes out even.
+      const x = (window.west + (sample % window.columns)) * window.spacing - from[0];
+      const y = (window.north - Math.floor(sample / window.columns)) * window.spacing - from[1];
+      values[slot + ON_BED] = Math.max(values[slot + ON_BED], smoothstep(edge, half, away));
+      values[slot + WEIGHT] += weight;
+      values[slot + BED] += weight * (z + (rise * (x * dx + y * dy)) / (length * length || 1));
+      values[slot + LOOSE] += weight * slack;
+      if (!shows) return;
+      values[slot + WADE] = Math.max(values[slot + WADE], way.wade);
+      values[slot + FORDING] += weight;
+      values[slot + SURFACE] += weight * stations[wet + LEVEL];
+    });
+  }
+
+  /** How much of a sample lies on a bed. */
+  onBed(sample: number): number {
+    return this.slots[sample] > 0 ? this.values[(this.slots[sample] - 1) * ASKED + ON_BED] : 0;
+  }
+
+  private slotOf(sample: number): number {
+    if (this.slots[sample] > 0) return (this.slots[sample] - 1) * ASKED;
+    const slot = this.samples.length * ASKED;
+    if (slot === this.values.length) {
+      const larger = new Float64Array(2 * slot);
+      larger.set(this.values);
+      this.values = larger;
+    }
+    this.slots[sample] = this.samples.push(sample);
+    this.values[slot + CEILING] = this.heights[sample];
+    this.values[slot + FLOOR] = this.heights[sample];
+    return slot;
+  }
+}
+
+function cutWays(
+  ways: readonly Way[],
+  heights: Float32Array,
+  { surface, kinds }: Flooded,
+  window: Window,
+  spacing: number,
+): Demands | undefined {
+  let demands: Demands | undefined;
+  for (const way of ways) {
+    const { half, verge } = bedOf(way.width, spacing);
+    forStretches(way, window, half + verge + way.reach, (station, from, to) => {
+      demands ??= new Demands(heights, window, spacing);
+      demands.add(way, station, from, to);
+    });
+  }
+  if (!demands) return undefined;
+  const { samples, values } = demands;
+  for (const [index, sample] of samples.entries()) {
+    const [slot, own] = [index * ASKED, heights[sample]];
+    const [onBed, weight, fording] = [values[slot + ON_BED], values[slot + WEIGHT], values[slot + FORDING]];
+    const [bed, slack] = weight > 0 ? [values[slot + BED] / weight, values[slot + LOOSE] / weight] : [own, 0];
+    const banked = values[slot + CEILING] + values[slot + FLOOR] - own;
+    const height = lerp(banked, clamp(own, bed - slack, bed + slack), onBed);
+    if (kinds[sample] && fording > 0) {
+      const shallow = clamp(bed, surface[sample] - values[slot + WADE], surface[sample] - FILM);
+      heights[sample] = lerp(own, shallow, onBed);
+    } else if (kinds[sample] !== RIVER) {
+      heights[sample] = height;
+      const level = fording > 0 && onBed > 0.5 ? values[slot + SURFACE] / fording : -Infinity;
+      if (height > surface[sample]) [surface[sample], kinds[sample]] = [Number.NaN, 0];
+      else if (!kinds[sample] && height < level) [surface[sample], kinds[sample]] = [level, RIVER];
+    }
+  }
+  return demands;
+}
+
+/** Cuts the ways and levels the pads, once the water is in. Beds are widened for samples up to `spacing` apart. */
+export function cutWorks(
+  { sites, ways, plinths }: Works,
+  heights: Float32Array,
+  flooded: Flooded,
+  window: Window,
+  spacing: number,
+): void {
+  const beds = cutWays(ways, heights, flooded, window, spacing);
+  if (plinths)
+    levelPlinths(plinths, heights, window, spacing, (sample) =>
+      flooded.kinds[sample] ? 0 : 1 - (beds?.onBed(sample) ?? 0),
+    );
+  for (const { x, y, z, radius } of sites) {
+    forSamplesNear(window, [x, y], [x, y], radius + spacing, (sample) => {
+      heights[sample] = z;
+      flooded.surface[sample] = Number.NaN;
+      flooded.kinds[sample] = 0;
+    });
+  }
+}

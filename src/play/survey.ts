@@ -1,0 +1,131 @@
+import { clamp, hypot, lerp } from '../core/maths.js';
+import type { Size, Window } from '../core/window.js';
+import type { Point } from '../sculpt/line.js';
+import { forSamplesNearRivers } from '../water/carve.js';
+import { POINT, type Rivers } from '../water/rivers.js';
+import type { Symmetry } from './symmetry.js';
+import type { Works } from './works.js';
+
+/** The finished ground and water of a window. */
+export interface Survey {
+  readonly window: Window;
+  readonly heights: Float32Array;
+  /** NaN on dry land. */
+  readonly water: Float32Array;
+}
+
+/** What sites and roads are planned on. */
+export interface Land {
+  readonly size: Size;
+  /** Of the simulation grid. */
+  readonly spacing: number;
+  readonly seed: number;
+  readonly symmetry: Symmetry | null;
+  readonly rivers: Rivers;
+  /** Locked areas, which routes and found sites keep out of. */
+  readonly locks: readonly { readonly box: readonly [number, number, number, number]; readonly works: Works | null }[];
+  /** The window as it would be with `works` built. */
+  survey(window: Window, works: Works | null): Survey;
+  /** The name of the biome at each sample. */
+  biomes(window: Window): (sample: number) => string | undefined;
+}
+
+export interface WetSurvey extends Survey {
+  /** The width and fall of the river on each sample; 0 where there is none. */
+  readonly riverWidths: Float32Array;
+  readonly riverFalls: Float32Array;
+}
+
+/** Over a few points to each side, since a river's surface falls in small steps. */
+function fallAt({ points, starts }: Rivers, at: number): number {
+  let [reach, beyond] = [0, starts.length - 1];
+  while (beyond - reach > 1) {
+    const middle = (reach + beyond) >> 1;
+    if (POINT * starts[middle] <= at) reach = middle;
+    else beyond = middle;
+  }
+  const [from, to] = [
+    Math.max(POINT * starts[reach], at - 4 * POINT),
+    Math.min(POINT * (starts[beyond] - 1), at + 5 * POINT),
+  ];
+  return (
+    (points[from + 2] - points[to + 2]) / (hypot(points[to] - points[from], points[to + 1] - points[from + 1]) || 1)
+  );
+}
+
+/** Adds every river to a survey's water, however narrow it is, and `margin` wider on each side. */
+export function withRivers(survey: Survey, rivers: Rivers, margin: number): WetSurvey {
+  const { points } = rivers;
+  const water = survey.water.slice();
+  const [riverWidths, riverFalls, gaps] = [0, 0, Infinity].map((value) => new Float32Array(water.length).fill(value));
+  forSamplesNearRivers(
+    rivers,
+    survey.window,
+    (width) => width / 2 + margin,
+    (sample, away, at, along) => {
+      if (away >= gaps[sample]) return;
+      gaps[sample] = away;
+      water[sample] = lerp(points[at + 2], points[at + POINT + 2], along);
+      riverWidths[sample] = points[at + 3];
+      riverFalls[sample] = fallAt(rivers, at);
+    },
+  );
+  return { ...survey, water, riverWidths, riverFalls };
+}
+
+export function sampleAt({ spacing, west, north, columns, rows }: Window, [x, y]: Point): number {
+  return (
+    clamp(north - Math.round(y / spacing), 0, rows - 1) * columns +
+    clamp(Math.round(x / spacing) - west, 0, columns - 1)
+  );
+}
+
+export function placeOf({ spacing, west, north, columns }: Window, sample: number): Point {
+  return [(west + (sample % columns)) * spacing, (north - Math.floor(sample / columns)) * spacing];
+}
+
+/** Metres from each sample to the nearest that `isSource` accepts; up to 8% over. */
+export function distancesTo({ columns, rows, spacing }: Window, isSource: (sample: number) => boolean): Float32Array {
+  const distances = new Float32Array(columns * rows);
+  for (let i = 0; i < distances.length; i++) distances[i] = isSource(i) ? 0 : Infinity;
+  const diagonal = Math.SQRT2 * spacing;
+  for (const step of [1, -1]) {
+    for (let row = 0, i = step > 0 ? 0 : distances.length - 1; row < rows; row++) {
+      for (let column = 0; column < columns; column++, i += step) {
+        let least = distances[i];
+        if (least === 0) continue;
+        const above = i - step * columns;
+        if (column > 0) least = Math.min(least, distances[i - step] + spacing);
+        if (row > 0) least = Math.min(least, distances[above] + spacing);
+        if (row > 0 && column > 0) least = Math.min(least, distances[above - step] + diagonal);
+        if (row > 0 && column < columns - 1) least = Math.min(least, distances[above + step] + diagonal);
+        distances[i] = least;
+      }
+    }
+  }
+  return distances;
+}
+
+/** Numbers the regions of `open` that hold each start, from 1, going by sides alone; 0 elsewhere. */
+export function regionsOf({ columns }: Window, open: Uint8Array, starts: Iterable<number>): Int32Array {
+  const regions = new Int32Array(open.length);
+  const queue = new Int32Array(open.length);
+  let region = 0;
+  for (const start of starts) {
+    if (regions[start] || !open[start]) continue;
+    regions[start] = ++region;
+    queue[0] = start;
+    for (let next = 0, count = 1; next < count; next++) {
+      const cell = queue[next];
+      const column = cell % columns;
+      for (let side = 0; side < 4; side++) {
+        const other = side < 2 ? cell + 2 * side - 1 : cell + (2 * side - 5) * columns;
+        const isOff = side < 2 ? column === side * (columns - 1) : other < 0 || other >= open.length;
+        if (isOff || !open[other] || regions[other]) continue;
+        regions[other] = region;
+        queue[count++] = other;
+      }
+    }
+  }
+  return regions;
+}

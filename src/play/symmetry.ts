@@ -1,0 +1,217 @@
+import { InputError } from '../core/errors.js';
+import type { Grid } from '../core/grid.js';
+import { smoothstep } from '../core/maths.js';
+import type { Size, Window } from '../core/window.js';
+import { type Box, boxOf, extentOf, type Point, partIn, rowStart, shared } from '../sculpt/line.js';
+import { applyChange, type Change, forChanges, type Patch, patchReach } from '../sculpt/patch.js';
+import type { SymmetryRecipe } from './schema.js';
+
+/** A turn or a reflection about the map's centre: x' = a x + b y, y' = c x + d y. */
+export type Turn = readonly [number, number, number, number];
+
+/** Plain data. The first player's part lies to the west, the south or both, and the others are its images. */
+export interface Symmetry {
+  /** The identity first. Each even one is followed by its opposite, if the symmetry has that. */
+  readonly turns: readonly Turn[];
+  /** Whether the first part ends half-way east, and half-way north. */
+  readonly cuts: readonly [boolean, boolean];
+  readonly size: Size;
+}
+
+const SAME: Turn = [1, 0, 0, 1];
+const OPPOSITE: Turn = [-1, 0, 0, -1];
+const WEST_EAST: Turn = [-1, 0, 0, 1];
+const SOUTH_NORTH: Turn = [1, 0, 0, -1];
+const QUARTER: Turn = [0, -1, 1, 0];
+
+export function inverseOf([a, b, c, d]: Turn): Turn {
+  return [a, c, b, d];
+}
+
+export function isReflection([a, b, c, d]: Turn): boolean {
+  return a * d - b * c < 0;
+}
+
+export function symmetryOf(recipe: SymmetryRecipe | undefined, size: Size): Symmetry | null {
+  if (!recipe) return null;
+  const isTurned = recipe.kind === 'turned';
+  if (recipe.players === 2) {
+    const isAcross = recipe.halves === 'west-east';
+    return {
+      turns: [SAME, isTurned ? OPPOSITE : isAcross ? WEST_EAST : SOUTH_NORTH],
+      cuts: [isAcross, !isAcross],
+      size,
+    };
+  }
+  if (isTurned && size[0] !== size[1])
+    throw new InputError(
+      `symmetry: a map turned for four players must be square, but this one is ${size.map(Math.round).join(' x ')} m. Make it square, or mirrored.`,
+    );
+  const others = isTurned ? [QUARTER, inverseOf(QUARTER)] : [WEST_EAST, SOUTH_NORTH];
+  return { turns: [SAME, OPPOSITE, ...others], cuts: [true, true], size };
+}
+
+export function turned([a, b, c, d]: Turn, [width, height]: Size, [x, y]: Point): Point {
+  const flipped = (sign: number, value: number, side: number): number => (sign > 0 ? value : side - value);
+  return a ? [flipped(a, x, width), flipped(d, y, height)] : [flipped(b, y, width), flipped(c, x, height)];
+}
+
+export function turnedBox(turn: Turn, size: Size, [west, south, east, north]: Box): Box {
+  return boxOf([turned(turn, size, [west, south]), turned(turn, size, [east, north])]);
+}
+
+/** The points themselves, and then each image of them. */
+export function imagesOf(symmetry: Symmetry | null, points: readonly Point[]): Point[][] {
+  return symmetry?.turns.map((turn) => points.map((point) => turned(turn, symmetry.size, point))) ?? [[...points]];
+}
+
+export function boxImages(symmetry: Symmetry | null, box: Box): Box[] {
+  return symmetry?.turns.map((turn) => turnedBox(turn, symmetry.size, box)) ?? [box];
+}
+
+/** The first player's part, and `margin` beyond its seams. */
+export function firstPart({ cuts, size }: Symmetry, margin: number = 0): Box {
+  const [east, north] = size.map((side, axis) => (cuts[axis] ? side / 2 + margin : Infinity));
+  return [-Infinity, -Infinity, east, north];
+}
+
+// All that follows works on lattices that have samples on each edge of the map, so that every image is a sample too.
+
+function turnedWindow(turn: Turn, size: Size, window: Window): Window {
+  const [west, south, east, north] = turnedBox(turn, size, extentOf(window)).map((at) =>
+    Math.round(at / window.spacing),
+  );
+  return { spacing: window.spacing, west, north, columns: east - west + 1, rows: north - south + 1 };
+}
+
+/** The values of a window as they lie in its image. */
+export function turnedValues<Values extends Float32Array | Uint16Array | Uint8Array>(
+  [a, b, c, d]: Turn,
+  { columns, rows }: Omit<Grid, 'data'>,
+  values: Values,
+): Values {
+  const result = values.slice() as Values;
+  const pitch = a ? columns : rows;
+  const [perColumn, perRow] = [a - c * pitch, d * pitch - b];
+  const first = (perColumn < 0 ? -perColumn * (columns - 1) : 0) + (perRow < 0 ? -perRow * (rows - 1) : 0);
+  for (let row = 0, i = 0; row < rows; row++) {
+    for (let column = 0, to = first + row * perRow; column < columns; column++, to += perColumn)
+      result[to] = values[i++];
+  }
+  return result;
+}
+
+/**
+ * The first player's part of a field, repeated for the others. Within `band` of a seam the two sides mix, so that no
+ * step or crease is left. Terms are summed in pairs that every image shares, which gives each the same bits.
+ */
+export function folded(
+  symmetry: Symmetry,
+  band: number,
+  window: Window,
+  read: (part: Window) => Float32Array,
+): Float32Array {
+  const { turns, cuts, size } = symmetry;
+  const sums = [0, 1].map((pair) => new Float64Array(2 * pair < turns.length ? window.columns * window.rows : 0));
+  // Weights in whole 4096ths sum to exactly one, so level ground stays level.
+  const weightAt = (axis: number, index: number): number => {
+    const beyond = (index - Math.round(size[axis] / window.spacing) / 2) * window.spacing;
+    const past = Math.round(4096 * smoothstep(band, -band, Math.abs(beyond))) / 4096;
+    return !cuts[axis] ? 1 : beyond > 0 ? past : 1 - past;
+  };
+  for (const [index, turn] of turns.entries()) {
+    const source = partIn(turnedWindow(turn, size, window), firstPart(symmetry, band));
+    if (!source) continue;
+    const across = Float64Array.from({ length: source.columns }, (_, column) => weightAt(0, source.west + column));
+    const terms = read(source);
+    const block = turnedWindow(inverseOf(turn), size, source);
+    const weights = new Float32Array(terms.length);
+    for (let row = 0, i = 0; row < source.rows; row++) {
+      const down = weightAt(1, source.north - row);
+      for (let column = 0; column < source.columns; column++) weights[i++] = down * across[column];
+    }
+    const [values, shares] = [terms, weights].map((layer) => turnedValues(inverseOf(turn), source, layer));
+    const sum = sums[index >> 1];
+    for (let row = 0, i = 0; row < block.rows; row++) {
+      for (let at = rowStart(window, block, row), end = at + block.columns; at < end; at++, i++)
+        sum[at] += values[i] * shares[i];
+    }
+  }
+  const result = new Float32Array(sums[0].length);
+  for (let i = 0; i < result.length; i++) result[i] = sums[0][i] + (turns.length > 2 ? sums[1][i] : 0);
+  return result;
+}
+
+/** The same for a grid that spans the map; `band` is a share of its shorter side. */
+export function foldedGrid(symmetry: Symmetry, band: number, grid: Grid): Grid {
+  const { columns, rows } = grid;
+  const whole = { spacing: 1, west: 0, north: rows - 1, columns, rows };
+  const read = (part: Window): Float32Array => {
+    const values = new Float32Array(part.columns * part.rows);
+    for (let row = 0; row < part.rows; row++) {
+      const first = rowStart(whole, part, row);
+      values.set(grid.data.subarray(first, first + part.columns), row * part.columns);
+    }
+    return values;
+  };
+  const cells = Math.max(1, band * (Math.min(columns, rows) - 1));
+  return { columns, rows, data: folded({ ...symmetry, size: [columns - 1, rows - 1] }, cells, whole, read) };
+}
+
+/** Takes the crease out of each mirror line, by the parabola through the two samples beside it. Wider rounding shows as a smear. */
+export function roundedAtSeams({ cuts }: Symmetry, grid: Grid): Grid {
+  const { columns, rows } = grid;
+  const data = grid.data.slice();
+  for (const [axis, [count, stride, lines, pitch]] of [
+    [columns, 1, rows, columns],
+    [rows, columns, columns, 1],
+  ].entries()) {
+    if (!cuts[axis] || count % 2 === 0 || count < 9) continue;
+    for (let line = 0, at = ((count - 1) / 2) * stride; line < lines; line++, at += pitch) {
+      const [second, third] = [data[at - 2 * stride], data[at - 3 * stride]];
+      data[at] = second - 0.8 * (third - second);
+      data[at - stride] = second - 0.6 * (third - second);
+      data[at + stride] = data[at - stride];
+    }
+  }
+  return { columns, rows, data };
+}
+
+/** Applies a stroke for every player. Where its images overlap, the one that does most counts. */
+export function applyForAll(
+  symmetry: Symmetry,
+  patch: Patch,
+  heights: Float32Array,
+  window: Window,
+  changesIn: typeof forChanges = forChanges,
+): void {
+  const { turns, size } = symmetry;
+  const [own, ...others] = boxImages(symmetry, patchReach(patch, window.spacing));
+  const overlaps = others.some((box) => shared(box, own));
+  if (![own, ...others].some((box) => partIn(window, box))) return;
+  const count = overlaps ? heights.length : 0;
+  const merged = { offsets: new Float32Array(count), pulls: patch.sign ? null : new Float32Array(count) };
+  const merge = (block: Window, { offsets, pulls }: Change): void => {
+    for (let row = 0, i = 0; row < block.rows; row++) {
+      for (let at = rowStart(window, block, row), end = at + block.columns; at < end; at++, i++) {
+        const lead =
+          pulls && merged.pulls ? pulls[i] - merged.pulls[at] : patch.sign * (offsets[i] - merged.offsets[at]);
+        if (lead < 0 || (lead === 0 && Math.abs(offsets[i]) <= Math.abs(merged.offsets[at]))) continue;
+        merged.offsets[at] = offsets[i];
+        if (pulls && merged.pulls) merged.pulls[at] = pulls[i];
+      }
+    }
+  };
+  for (const turn of turns) {
+    changesIn(patch, turnedWindow(inverseOf(turn), size, window), (source, { offsets, pulls }) => {
+      const block = turnedWindow(turn, size, source);
+      const change = {
+        offsets: turnedValues(turn, source, offsets),
+        pulls: pulls && turnedValues(turn, source, pulls),
+      };
+      if (overlaps) merge(block, change);
+      else applyChange(patch, heights, window, block, change);
+    });
+  }
+  if (overlaps) applyChange(patch, heights, window, window, merged);
+}

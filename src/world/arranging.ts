@@ -1,0 +1,58 @@
+import { InputError } from '../core/errors.js';
+import { Pyramid } from '../landform/pyramid.js';
+import { PLINTH } from '../play/works.js';
+import { arrangementOf, clearingsOf, placedIn } from '../scatter/arrangement.js';
+import { spendBudget } from '../scatter/budget.js';
+import { boxOf, forSamplesNear, windowOn } from '../sculpt/line.js';
+import { placerOf } from './placement.js';
+import { surveyOf } from './works-stage.js';
+import type { ShapedTerrain, Terrain } from './world-pass.js';
+
+const MAX_PLINTHS = 20_000;
+
+/** The rules and land of placement, with the terrain's sites, roads, symmetry and locks in them. */
+export function arranged(scatter: Terrain['scatter'], { works, symmetry, locks }: ShapedTerrain): Terrain['scatter'] {
+  const { rules, land } = scatter;
+  if (!works && !symmetry && locks.length === 0) return scatter;
+  const arrangement = arrangementOf(
+    rules,
+    works,
+    symmetry,
+    locks.map(({ box }) => box),
+  );
+  const clearings = [...rules.clearings, ...(works ? clearingsOf(rules, works) : [])];
+  return { ...scatter, rules: { ...rules, clearings }, land: { ...land, arrangement } };
+}
+
+/** The level ground under each instance of the assets that ask for it. */
+export function plinthsOf(terrain: Terrain): Float64Array | null {
+  const { rules, budget } = terrain.scatter;
+  const levels = rules.classes.map((_, kind) => rules.assets.some((asset) => asset.class === kind && asset.levels));
+  if (!levels.includes(true)) return null;
+  const placer = placerOf(terrain, new Pyramid(terrain.relief));
+  const cuts = spendBudget(placer, budget).cuts.map((cut, kind) => (levels[kind] ? cut : 0));
+  const standing = placedIn(placer.place([0, 0, ...terrain.size], cuts)).filter(
+    ({ asset }) => rules.assets[asset].levels,
+  );
+  if (standing.length > MAX_PLINTHS)
+    throw new InputError(
+      `scatter: at most ${MAX_PLINTHS} instances may level the ground, but ${standing.length} do. Lower their density.`,
+    );
+  const plinths = new Float64Array(PLINTH * standing.length);
+  for (const [index, { x, y, asset, scale }] of standing.entries()) {
+    const radius = Math.max(0.5, rules.assets[asset].footprint * scale);
+    const { window, heights } = surveyOf(terrain, windowOn(boxOf([[x, y]], radius), radius / 3));
+    const under: number[] = [];
+    forSamplesNear(window, [x, y], [x, y], radius, (sample) => under.push(heights[sample]));
+    const z = Math.fround(under.reduce((sum, height) => sum + height) / under.length);
+    plinths.set([x, y, z, radius, Math.max(radius / 2, 2 * (Math.max(...under) - Math.min(...under)))], PLINTH * index);
+  }
+  return plinths;
+}
+
+/** The assets of locked worlds that this one lacks, unless it places nothing at all. */
+export function lostAssets({ lockedWorlds, scatter: { rules } }: Terrain): string[] {
+  const names = rules.assets.map(({ name }) => name);
+  const olds = lockedWorlds.flatMap(({ scatter }) => scatter.rules.assets.map(({ name }) => name));
+  return names.length > 0 ? [...new Set(olds)].filter((name) => !names.includes(name)) : [];
+}

@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import type { Grid } from '../core/grid.js';
+import { windowOf } from '../core/resample.js';
+import type { StageContext } from '../core/stage.js';
+import { windowOver } from '../core/window.js';
+import { cutValleys, followCurves } from '../play/drawn-rivers.js';
+import { symmetricRivers, symmetricShores } from '../play/symmetric-water.js';
+import { foldedGrid, isReflection, roundedAtSeams } from '../play/symmetry.js';
+import type { Water } from '../water/water.js';
+import { type Lock, mixIn } from './ground.js';
+import type { LevelPlan } from './level-plan.js';
+import type { Pipeline } from './pipeline.js';
+import type { WorldPass } from './world-pass.js';
+
+export interface Locked {
+  readonly locks: readonly Lock[];
+  readonly passes: readonly WorldPass[];
+  /** Changes whenever a lock or its world does. */
+  readonly key: string;
+}
+
+type Layers = Record<string, unknown>;
+
+/** The small stages between the large ones, which fit their layers to a level's symmetry, drawn rivers and locks. */
+export class Fitting {
+  constructor(
+    private readonly pipeline: Pipeline,
+    private readonly level: LevelPlan,
+    private readonly locked: Locked,
+  ) {
+    pipeline.provide('springs', []);
+  }
+
+  /** `band` is how far to each side of a seam the layers are mixed, as a share of the map. */
+  async fold(band: number, ...names: string[]): Promise<void> {
+    const { symmetry } = this.level;
+    if (!symmetry) return;
+    const fold = (layer: unknown): unknown =>
+      'data' in (layer as Grid) && (layer as Grid).data instanceof Float32Array
+        ? foldedGrid(symmetry, band, layer as Grid)
+        : Object.fromEntries(Object.entries(layer as Layers).map(([name, part]) => [name, fold(part)]));
+    await this.rework('symmetry', [symmetry, band, names], names, names, (layers) => fold(layers) as Layers);
+  }
+
+  /** Gives each layer the old world's values in locked areas. `widening` is a factor on the locks' blends. */
+  async lock(widening: number, olds: Record<string, (pass: WorldPass) => Grid>): Promise<void> {
+    const { locks, passes, key } = this.locked;
+    const names = Object.keys(olds);
+    if (locks.length === 0) return;
+    await this.rework('locks', [key, widening, names], names, names, (layers, { size }) => {
+      const entries = names.map((name) => {
+        const grid = layers[name] as Grid;
+        const [data, window] = [grid.data.slice(), windowOver(size, Math.max(grid.columns, grid.rows))];
+        const own = { ...window, columns: grid.columns, rows: grid.rows, north: grid.rows - 1 };
+        for (const { box, blend, world } of locks) {
+          const old = passes[world];
+          mixIn(
+            data,
+            own,
+            box,
+            widening * blend,
+            (part) => windowOf(olds[name](old), old.terrain.size, part, 'linear').data,
+          );
+        }
+        return [name, { ...grid, data }];
+      });
+      return Object.fromEntries(entries);
+    });
+  }
+
+  /** Once before erosion, which then dissects the valleys' sides, and once after, so that nothing dams them. */
+  async cutValleys(name: 'refined' | 'eroded'): Promise<void> {
+    const { rivers } = this.level;
+    if (rivers.length === 0) return;
+    await this.rework('drawn rivers', [rivers, name], [name], [name, 'springs'], (layers, { window, seaLevel }) => {
+      const { eroded, springs } = cutValleys(layers[name] as Grid, window, rivers, seaLevel);
+      return { [name]: eroded, springs };
+    });
+  }
+
+  /** A crest or a gully that lies in a mirror would be dead straight, so there the ground is rounded off. */
+  async roundMirrors(): Promise<void> {
+    const { symmetry } = this.level;
+    if (!symmetry?.turns.some(isReflection)) return;
+    await this.rework('symmetry', [symmetry, 'round'], ['eroded'], ['eroded'], ({ eroded }) => ({
+      eroded: roundedAtSeams(symmetry, eroded as Grid),
+    }));
+  }
+
+  async water(): Promise<void> {
+    const { symmetry, rivers: drawn } = this.level;
+    if (!symmetry && drawn.length === 0) return;
+    await this.rework(
+      'fitted water',
+      [symmetry, drawn],
+      ['rivers', 'shores'],
+      ['rivers', 'shores'],
+      (layers, { window }) => {
+        const { shores, rivers: traced } = layers as unknown as Water;
+        const rivers = drawn.length > 0 ? followCurves(traced, drawn, window) : traced;
+        return symmetry
+          ? { rivers: symmetricRivers(symmetry, rivers, window), shores: symmetricShores(symmetry, shores) }
+          : { rivers, shores };
+      },
+    );
+  }
+
+  private async rework(
+    name: string,
+    parameters: unknown,
+    reads: readonly string[],
+    writes: readonly string[],
+    change: (layers: Layers, context: StageContext) => Layers,
+  ): Promise<void> {
+    const run = async (_: unknown, layers: Layers, context: StageContext): Promise<Layers> => change(layers, context);
+    await this.pipeline.run({ name, schema: z.unknown(), reads, writes, run }, parameters, 0);
+  }
+}

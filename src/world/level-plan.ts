@@ -1,0 +1,176 @@
+import { didYouMean, InputError } from '../core/errors.js';
+import { type Size, sizeOf, type Window } from '../core/window.js';
+import type { Ground } from '../formats/ground.js';
+import { clipped } from '../play/curve.js';
+import type { DrawnRiver } from '../play/drawn-rivers.js';
+import { type GeoLine, readLines } from '../play/geojson.js';
+import { type Gait, gaitOf } from '../play/passable.js';
+import type { PlannedRoad } from '../play/roads.js';
+import {
+  type LockRecipe,
+  MAX_LINES,
+  type RiverRecipe,
+  riverSchema,
+  roadSchema,
+  type SiteRecipe,
+} from '../play/schema.js';
+import { checkSites } from '../play/sites.js';
+import { boxImages, imagesOf, type Symmetry, symmetryOf } from '../play/symmetry.js';
+import { type Box, lengthOf, shared } from '../sculpt/line.js';
+import type { Session } from './pipeline.js';
+import type { ResolvedRecipe } from './plan.js';
+import type { CheckedRecipe } from './recipe.js';
+import { fold } from './recipe-check.js';
+import { MAX_RECIPE_BYTES, parseRecipe } from './recipe-text.js';
+
+export interface PlannedLock {
+  readonly label: string;
+  readonly box: Box;
+  readonly blend: number;
+  readonly recipe: CheckedRecipe;
+}
+
+/** A recipe's sites, roads, rivers and locks, checked, with their files read. */
+export interface LevelPlan {
+  readonly symmetry: Symmetry | null;
+  readonly gait: Gait;
+  readonly sites: readonly SiteRecipe[];
+  readonly roads: readonly PlannedRoad[];
+  /** These two hold every player's. */
+  readonly rivers: readonly DrawnRiver[];
+  readonly locks: readonly PlannedLock[];
+}
+
+/** All drawn lines together may be this many times as long as the map. */
+const MAX_LENGTH = 200;
+
+export async function labelled<Result>(label: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${label}: ${error.message}`) : error;
+  }
+}
+
+type Line = GeoLine & { readonly label: string };
+
+/** The lines of one entry, within the map. */
+async function linesOf(
+  entry: RiverRecipe,
+  place: string,
+  size: Size,
+  ground: Ground | undefined,
+  { host }: Session,
+): Promise<Line[]> {
+  const { name, path, points } = entry;
+  const labelOf = (own: string | undefined): string => (own ? `${place} (${own})` : place);
+  const given: GeoLine[] = path
+    ? await labelled(labelOf(name), () => readLines(path, host.files, size, ground))
+    : [{ points: points ?? [] }];
+  const lines = given.flatMap((line) =>
+    clipped(line.points, [0, 0, ...size]).map((part) => ({ ...line, points: part, label: labelOf(line.name ?? name) })),
+  );
+  if (lines.length > 0) return lines;
+  const extent = `the map, which runs from [0, 0] to [${size.map(Math.round).join(', ')}]`;
+  throw new InputError(
+    `${labelOf(name)}: ${path ? `no line of ${path} runs` : 'its points make no line'} within ${extent}.`,
+  );
+}
+
+async function lockedRecipe(
+  { recipe, path, seed }: LockRecipe,
+  own: CheckedRecipe,
+  { host }: Session,
+): Promise<CheckedRecipe> {
+  if (seed !== undefined) return { ...own, seed, locks: [] };
+  if (path === undefined) return parseRecipe(recipe ?? '');
+  const file = await host.files.open(path);
+  try {
+    return parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: path });
+  } finally {
+    await file.close();
+  }
+}
+
+function withKnownBiomes(site: SiteRecipe, index: number, names: readonly string[]): SiteRecipe {
+  const biomes = site.biomes?.map((given) => {
+    const name = names.find((known) => fold(known) === fold(given));
+    if (name) return name;
+    throw new InputError(`sites[${index}].biomes: the table has no biome "${given}".${didYouMean(given, names)}`);
+  });
+  return { ...site, biomes };
+}
+
+/** A draft leaves out what must be searched for or generated apart, which is slow and may fail on its coarse ground. */
+function drafted(recipe: ResolvedRecipe): ResolvedRecipe {
+  return { ...recipe, sites: recipe.sites.filter(({ at }) => at), roads: [], connect: false, locks: [] };
+}
+
+export async function planLevel(
+  given: ResolvedRecipe,
+  window: Window,
+  ground: Ground | undefined,
+  biomes: readonly string[],
+  session: Session,
+): Promise<LevelPlan> {
+  const recipe = session.draft ? drafted(given) : given;
+  const size = sizeOf(window);
+  const symmetry = symmetryOf(recipe.symmetry, size);
+  checkSites(recipe.sites, recipe.size);
+  const gait = gaitOf(recipe, recipe.output.walkableSlope, size);
+  if (gait.connects && recipe.sites.length === 0)
+    session.warn('connect has nothing to join, since the recipe has no sites.');
+
+  const roads: PlannedRoad[] = [];
+  for (const [index, { path, points, ...road }] of recipe.roads.entries()) {
+    const [place, name] = [`roads[${index}]`, road.name ?? `road-${index + 1}`];
+    if (road.between) roads.push({ ...road, name, label: road.name ? `${place} (${name})` : place });
+    for (const line of road.between
+      ? []
+      : await linesOf({ name: road.name, path, points }, place, size, ground, session)) {
+      const [width, grade] = (['width', 'grade'] as const).map((key) =>
+        line[key] !== undefined && roadSchema.shape[key].safeParse(line[key]).success ? line[key] : road[key],
+      );
+      roads.push({
+        ...road,
+        name: line.name ?? name,
+        label: line.label,
+        points: line.points,
+        width,
+        grade: grade as number,
+      });
+    }
+  }
+  const rivers: DrawnRiver[] = [];
+  for (const [index, river] of recipe.rivers.entries()) {
+    for (const { label, points, width: own } of await linesOf(river, `rivers[${index}]`, size, ground, session)) {
+      const width = riverSchema.shape.width.safeParse(own).data ?? river.width ?? Math.max(...size) / 400;
+      rivers.push(...imagesOf(symmetry, points).map((image) => ({ label, points: image, width })));
+    }
+  }
+  for (const [key, lines] of Object.entries({ roads, rivers })) {
+    const length = lines.reduce((sum, { points = [] }) => sum + lengthOf(points), 0);
+    if (lines.length > 4 * MAX_LINES || length > MAX_LENGTH * Math.max(...size))
+      throw new InputError(
+        `${key}: at most ${4 * MAX_LINES} lines can be drawn, together ${MAX_LENGTH} times as long as the map, but there are ${lines.length}, ${Math.round(length / 1000)} km long.`,
+      );
+  }
+
+  const locks: PlannedLock[] = [];
+  for (const [index, lock] of recipe.locks.entries()) {
+    const [label, { at }] = [`locks[${index}]`, lock];
+    const box: Box = [...at, at[0] + lock.size[0], at[1] + lock.size[1]];
+    if (!shared(box, [0, 0, ...size])) throw new InputError(`${label}: the area lies outside the map.`);
+    const kept = await labelled(label, () => lockedRecipe(lock, recipe, session));
+    const blend = lock.blend ?? 0.04 * Math.min(...size);
+    locks.push(...boxImages(symmetry, box).map((image) => ({ label, box: image, blend, recipe: kept })));
+  }
+  return {
+    symmetry,
+    gait,
+    sites: recipe.sites.map((site, index) => withKnownBiomes(site, index, biomes)),
+    roads,
+    rivers,
+    locks,
+  };
+}

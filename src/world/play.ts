@@ -1,0 +1,39 @@
+import { type Window, windowOver } from '../core/window.js';
+import { placeText } from '../play/curve.js';
+import { gradesOn } from '../play/grades.js';
+import { type PlayReport, reportOn } from '../play/report.js';
+import type { Plan } from './plan.js';
+import { surveyOf } from './works-stage.js';
+import type { Terrain } from './world-pass.js';
+
+const FINEST = 2049;
+/** Walks are measured from every site, over about this many samples in all. */
+const WALKED_SAMPLES = 40_000_000;
+
+/** Measured on the output's own samples, or on a coarser grid where those are too many. */
+export function playOn({ recipe }: Plan, terrain: Terrain, finest: number = FINEST): PlayReport {
+  let resolution = Math.min(recipe.resolution, finest);
+  while (resolution * resolution * (terrain.works?.sites.length ?? 0) > WALKED_SAMPLES)
+    resolution = (resolution + 1) >> 1;
+  return reportOn(
+    surveyOf(terrain, windowOver(recipe.size, resolution)),
+    terrain.works,
+    terrain.gait,
+    recipe.play.reach,
+  );
+}
+
+/** Names each road that is steeper than its grade on the samples of an output. */
+export function steepRoads(terrain: Terrain, { spacing }: Window): string[] {
+  const ways = terrain.works?.ways.filter(({ isRamp }) => !isRamp) ?? [];
+  const faults = ways.flatMap((way) =>
+    gradesOn(way, spacing, (window) => surveyOf(terrain, window))
+      .filter(({ grade }) => grade > way.grade)
+      .map((place) => ({ ...place, way })),
+  );
+  const worst = new Map(faults.sort((a, b) => a.grade - b.grade).map((fault) => [fault.way.name, fault]));
+  return [...worst.values()].map(
+    ({ way, grade, at }) =>
+      `On samples ${+spacing.toPrecision(3)} m apart, "${way.name}" reaches a grade of ${(100 * grade).toFixed(1)}% near ${placeText(at)}, above its ${+(100 * way.grade).toFixed(2)}%. A higher resolution or a wider road keeps closer to its bed.`,
+  );
+}

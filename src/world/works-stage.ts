@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import type { Stage } from '../core/stage.js';
+import type { Window } from '../core/window.js';
+import { connectSites } from '../play/connect.js';
+import { divertRivers } from '../play/diversions.js';
+import { Network } from '../play/network.js';
+import { buildRoads } from '../play/roads.js';
+import { planSites } from '../play/sites.js';
+import type { Land, Survey } from '../play/survey.js';
+import { STATION, type Works, Z } from '../play/works.js';
+import type { Rivers } from '../water/rivers.js';
+import { pyramidOf } from './ground.js';
+import type { LevelPlan } from './level-plan.js';
+import { paintWindow } from './paint.js';
+import { shapeWindow, withoutMargin } from './window-pass.js';
+import type { ShapedTerrain } from './world-pass.js';
+
+type Parameters = Pick<LevelPlan, 'sites' | 'roads' | 'gait'>;
+
+interface Reads {
+  /** The terrain with nothing built on it, and each biome's name by its id. */
+  unbuilt: { readonly terrain: ShapedTerrain; readonly biomes: ReadonlyMap<number, string> };
+}
+
+export function surveyOf(terrain: ShapedTerrain, window: Window): Survey {
+  const shaped = shapeWindow(terrain, window, pyramidOf(terrain));
+  const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
+  return { window, heights, water };
+}
+
+export function landOf({ terrain: given, biomes }: Reads['unbuilt'], rivers: Rivers, seed: number): Land {
+  // A plan must not depend on the resolution of the output.
+  const terrain = { ...given, waters: { ...given.waters, rivers }, widestBeds: given.relief.spacing };
+  return {
+    ...{ size: terrain.size, spacing: terrain.relief.spacing, symmetry: terrain.symmetry, seed, rivers },
+    locks: terrain.locks.map(({ box, world }) => ({ box, works: terrain.lockedWorlds[world].works })),
+    survey: (window, works) => surveyOf({ ...terrain, works }, window),
+    biomes(window): (sample: number) => string | undefined {
+      const ids = paintWindow(terrain, shapeWindow(terrain, window)).biomes;
+      return (sample) => biomes.get(ids[sample]);
+    },
+  };
+}
+
+/** Places the sites, leads rivers round them, builds the roads, and cuts ramps to whatever is still out of reach. */
+export const buildWorks: Stage<Parameters, Reads, { works: Works; rivers: Rivers }> = {
+  name: 'sites and roads',
+  schema: z.custom<Parameters>(),
+  reads: ['unbuilt'],
+  writes: ['works', 'rivers'],
+  async run(
+    { sites, roads, gait },
+    { unbuilt },
+    { seed, size, window, progress, warn },
+  ): Promise<{ works: Works; rivers: Rivers }> {
+    const natural = unbuilt.terrain.waters.rivers;
+    const pads = planSites(landOf(unbuilt, natural, seed), sites);
+    const rivers = divertRivers(natural, pads, window.spacing, size);
+    const network = new Network(landOf(unbuilt, rivers, seed), pads);
+    const pause = (): Promise<void> => progress(0);
+    await buildRoads(network, roads, pause);
+    network.ease();
+    if (gait.connects && pads.length > 1) await connectSites(network, gait, pause);
+    for (const message of network.trespasses()) warn(message);
+    return { works: network.works, rivers };
+  },
+};
+
+/** Widens a range to whole metres that hold all pads and beds. */
+export function boundWorks([low, high]: readonly [number, number], { sites, ways }: Works): [number, number] {
+  const heights = [
+    ...sites.map(({ z }) => z),
+    ...ways.flatMap(({ stations }) => [...stations.filter((_, i) => i % STATION === Z)]),
+  ];
+  return heights.reduce<[number, number]>(
+    ([least, most], z) => [Math.min(least, Math.floor(z - 0.5)), Math.max(most, Math.ceil(z + 0.5))],
+    [low, high],
+  );
+}

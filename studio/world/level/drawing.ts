@@ -1,0 +1,184 @@
+// What a press does in each mode of the Level tool.
+import { type Signal, signal } from '@preact/signals';
+import { isMapping } from '../../../src/world/recipe-check.js';
+import { shown } from '../../state/generation.js';
+import { notify } from '../../state/notices.js';
+import { edit, recipe } from '../../state/recipe.js';
+import { valueAt, withValue } from '../../state/values.js';
+import { apart, dotted, type Point, pointAt } from '../tools/line.js';
+import { rounded } from '../tools/settings.js';
+import type { Press } from '../tools/tool.js';
+import { markers } from '../view-state.js';
+import type { Place } from '../viewport/viewport.js';
+
+export type List = 'sites' | 'roads' | 'rivers' | 'locks';
+
+/** The keys of the next item of each list, beside those that a press gives. */
+export const drafts: Signal<Partial<Record<List, Record<string, unknown>>>> = signal({});
+export const isRouted: Signal<boolean> = signal(true);
+
+export function worldSide(): number {
+  return Math.min(...(shown.value?.size ?? [8000]));
+}
+
+export function siteRadius(): number {
+  return (drafts.value.sites?.radius as number | undefined) ?? rounded(Math.max(4, worldSide() / 50));
+}
+
+export function append(list: List, item: object, label: string): void {
+  edit([list], [...((valueAt(recipe.peek().written, [list]) as unknown[] | undefined) ?? []), item], label);
+}
+
+export function freshSiteName(stem: string): string {
+  const taken = recipe.peek().checked.sites.map(({ name }) => name);
+  let number = 1;
+  while (taken.includes(`${stem} ${number}`)) number++;
+  return `${stem} ${number}`;
+}
+
+export function circle([x, y]: readonly number[], radius: number): Point[] {
+  return Array.from({ length: 25 }, (_, i) => [
+    x + radius * Math.cos((i * Math.PI) / 12),
+    y + radius * Math.sin((i * Math.PI) / 12),
+  ]);
+}
+
+export function rectangle([x, y]: readonly number[], [width, height]: readonly number[]): Point[] {
+  return [
+    [x, y],
+    [x + width, y],
+    [x + width, y + height],
+    [x, y + height],
+    [x, y],
+  ];
+}
+
+function onMap({ x, y }: Place): Point {
+  const [width, height] = shown.peek()?.size ?? [Infinity, Infinity];
+  const [east, north] = pointAt({ x, y }, worldSide() / 100);
+  return [Math.max(0, Math.min(Math.floor(width), east)), Math.max(0, Math.min(Math.floor(height), north))];
+}
+
+/** Follows the pointer, showing `outline` of the points so far, which lie `gap` apart but for the last. */
+function drag(at: Place, gap: number, outline: (points: Point[]) => Point[], finish: (points: Point[]) => void): Press {
+  const points = [onMap(at)];
+  let last = points[0];
+  const cancel = (): void => {
+    markers.value = null;
+  };
+  const show = (): void => {
+    markers.value = dotted(outline([...points, last]), worldSide() / 40);
+  };
+  show();
+  return {
+    move(to: Place): void {
+      last = onMap(to);
+      if (apart(points[points.length - 1], last) > gap) points.push(last);
+      show();
+    },
+    release(): void {
+      cancel();
+      if (points.length > 1 && apart(points[points.length - 1], last) < gap / 2) points.pop();
+      finish([...points, last]);
+    },
+    cancel,
+  };
+}
+
+function isTooShort([from, ...rest]: Point[], what: string): boolean {
+  const isShort = rest.every((point) => apart(from, point) < worldSide() / 200);
+  if (isShort) notify('warning', `Drag to make ${what}.`);
+  return isShort;
+}
+
+function pressSite(at: Place): Press {
+  const { sites } = recipe.peek().checked;
+  const held = sites.findLastIndex((site) => site.at && apart(site.at, [at.x, at.y]) < site.radius);
+  const radius = sites[held]?.radius ?? siteRadius();
+  const placeOf = ([from, to]: Point[]): Point =>
+    held < 0
+      ? to
+      : ([0, 1].map((axis) => Number(((sites[held].at as Point)[axis] + to[axis] - from[axis]).toFixed(2))) as Point);
+  return drag(
+    at,
+    Infinity,
+    (points) => circle(placeOf(points), radius),
+    (points) => {
+      if (held >= 0) edit(['sites', held, 'at'], placeOf(points), 'moving the site');
+      else
+        append(
+          'sites',
+          { name: freshSiteName('Site'), at: placeOf(points), ...drafts.peek().sites, radius },
+          'the site',
+        );
+    },
+  );
+}
+
+function pressRoad(at: Place): Press {
+  const own = drafts.peek().roads;
+  if (!isRouted.peek())
+    return drag(
+      at,
+      worldSide() / 40,
+      (points) => points,
+      (points) => isTooShort(points, 'a road') || append('roads', { points, ...own }, 'the road'),
+    );
+  // An end on a site names it, so that the road follows when the site moves.
+  const stopAt = (point: Point): string | Point =>
+    shown.peek()?.sites.find(({ x, y, radius }) => apart([x, y], point) < 1.2 * radius)?.name ?? point;
+  return drag(
+    at,
+    Infinity,
+    (points) => points,
+    (points) => isTooShort(points, 'a road') || append('roads', { between: points.map(stopAt), ...own }, 'the road'),
+  );
+}
+
+function pressRiver(at: Place): Press {
+  return drag(
+    at,
+    worldSide() / 40,
+    (points) => points,
+    (points) => isTooShort(points, 'a river') || append('rivers', { points, ...drafts.peek().rivers }, 'the river'),
+  );
+}
+
+/** The recipe as it stands. Locks that keep to this very recipe are left out, so that locks do not nest for nothing. */
+function snapshot(): string {
+  const { written, checked } = recipe.peek();
+  const unlocked = JSON.stringify(withValue(isMapping(written) ? written : {}, ['locks'], undefined));
+  return checked.locks.every((lock) => lock.recipe === unlocked) ? unlocked : JSON.stringify(written);
+}
+
+function pressLock(at: Place): Press {
+  const areaOf = ([from, to]: Point[]): [Point, Point] => [
+    [Math.min(from[0], to[0]), Math.min(from[1], to[1])],
+    [0, 1].map((axis) => Number(Math.abs(to[axis] - from[axis]).toFixed(2))) as Point,
+  ];
+  return drag(
+    at,
+    Infinity,
+    (points) => rectangle(...areaOf(points)),
+    (points) => {
+      const [corner, size] = areaOf(points);
+      if (
+        !isTooShort(
+          [
+            [0, 0],
+            [Math.min(...size), 0],
+          ],
+          'a rectangle',
+        )
+      )
+        append('locks', { at: corner, size, ...drafts.peek().locks, recipe: snapshot() }, 'the lock');
+    },
+  );
+}
+
+export const PRESSES: Readonly<Record<List, (at: Place) => Press>> = {
+  sites: pressSite,
+  roads: pressRoad,
+  rivers: pressRiver,
+  locks: pressLock,
+};
