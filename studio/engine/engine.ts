@@ -32,6 +32,7 @@ import { type FileSet, studioHost } from './host.js';
 import { Painter, type Picture } from './pictures.js';
 import { landClimates, type Probe, probe } from './probe.js';
 import { learnedPicture, portrait } from './samples.js';
+import { clearStance, type Stance } from './standing.js';
 import { buildZip, type Order, type Zipped } from './zip-build.js';
 
 /** What the page knows of a world. */
@@ -168,6 +169,10 @@ export class Engine {
 
   play(id: number): PlayReport {
     return this.held(id).world.play(1025);
+  }
+
+  clearStance(id: number, wanted: Stance): Stance {
+    return clearStance(this.held(id).world, wanted);
   }
 
   probe(id: number, x: number, y: number): Probe {

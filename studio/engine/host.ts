@@ -50,7 +50,9 @@ function filesOf({ blobs, fromServer }: FileSet): Files {
     async open(path: string): Promise<ByteSource> {
       if (Object.hasOwn(blobs, path)) return dropped.open(path);
       if (fromServer) return openOnServer(path);
-      throw new InputError(`${path}: the studio does not have this file. Drop it together with the recipe`);
+      throw new InputError(
+        `${path}: the studio does not have this file. Drop it on the studio, together with any recipe that names it`,
+      );
     },
     list: async (path) =>
       (await dropped.list(path)) ?? (fromServer && !Object.hasOwn(blobs, path) ? listOnServer(path) : undefined),

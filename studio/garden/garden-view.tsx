@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
 import { InputError } from '../../src/core/errors.js';
 import { decodeText } from '../../src/core/text.js';
 import { parseDna } from '../../src/plants/dna.js';
@@ -8,6 +7,7 @@ import { graphics } from '../state/graphics.js';
 import { Button } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import { HelpLine } from '../ui/help-line.js';
+import { useCanvas } from '../ui/use-canvas.js';
 import { useEvent } from '../ui/use-event.js';
 import { GardenStage } from './garden-stage.js';
 import { chosen, isPlaying, plantings, saveGarden, sow } from './garden-state.js';
@@ -33,17 +33,16 @@ export async function openDropped(files: readonly File[]): Promise<void> {
 }
 
 function Bed(): VNode {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useEffect(() => {
-    const stage = new GardenStage(canvas.current as HTMLCanvasElement);
+  const { key, ref } = useCanvas((canvas) => {
+    const stage = new GardenStage(canvas);
     // Drawing every frame in software would leave no time for the panels.
     isPlaying.value = graphics() === 'hardware';
     return () => {
       stage.dispose();
       saveGarden();
     };
-  }, []);
-  return <canvas ref={canvas} class="screen" tabIndex={0} aria-label="The garden" />;
+  });
+  return <canvas key={key} ref={ref} class="screen" tabIndex={0} aria-label="The garden" />;
 }
 
 export function View(): VNode {

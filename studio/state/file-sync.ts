@@ -26,7 +26,8 @@ async function follow(): Promise<void> {
   onDisk = state;
   try {
     commit(versionOf(state.text, state.name), `the edit to ${state.name}`, { isOutside: true });
-    fault = undefined;
+    // Reading tidies odd spaces, which is no reason to write the file.
+    [onDisk, fault] = [{ ...state, text: recipe.peek().text }, undefined];
   } catch (error) {
     fault = messageOf(error);
     notify('error', fault);
@@ -56,7 +57,7 @@ export function whenSaved(): Promise<void> {
 }
 
 export function syncWithFile(first: ProjectState, firstFault?: string): void {
-  [onDisk, fault] = [first, firstFault];
+  [onDisk, fault] = [{ ...first, text: recipe.peek().text }, firstFault];
   effect(() => {
     if (recipe.value.text !== onDisk.text) saving.value = { state: 'saving' };
     void inTurn(save);

@@ -8,7 +8,7 @@ import { isMapping, type Path } from '../../src/world/recipe-check.js';
 import { MAX_RECIPE_BYTES } from '../../src/world/recipe-text.js';
 import { spareEngine } from '../engine/client.js';
 import { confirm } from '../ui/confirm.js';
-import { type Blobs, files, keepFiles } from './files.js';
+import { type Blobs, changeFiles, files, keepFiles } from './files.js';
 import { project } from './project.js';
 import { commit, recipe, rewritten, type Version, versionOf } from './recipe.js';
 import { rewrite } from './rewrite.js';
@@ -25,6 +25,16 @@ function renamed(version: Version, change: (path: string) => string): Version {
   const named = namedFiles(version.checked);
   const written = withPaths(version.written, (text) => (named.includes(text) ? change(text) : text));
   return named.some((path) => change(path) !== path) ? versionOf(rewrite(version.text, written)) : version;
+}
+
+/** The dropped file that a path stands for. Dropped files have lost their folders, and a kept one may have a number. */
+function droppedAs(path: string, blobs: Blobs): string | undefined {
+  const name = path.split(/[\\/]/).at(-1) ?? '';
+  return [name, name.replace(/^([^.]*)-\d+\./, '$1.')].find((candidate) => Object.hasOwn(blobs, candidate));
+}
+
+function naming(version: Version, blobs: Blobs): Version {
+  return renamed(version, (path) => droppedAs(path, blobs) ?? path);
 }
 
 function isAmong(blobs: Blobs, path: string): boolean {
@@ -72,11 +82,7 @@ export async function mayReplaceRecipe(other: string): Promise<boolean> {
 async function openRecipe(file: File, others: readonly File[]): Promise<void> {
   const bytes = new Uint8Array(await file.slice(0, 2 * MAX_RECIPE_BYTES + 4).arrayBuffer());
   const blobs = blobsOf(others);
-  // Files that were dropped together have lost their folders.
-  const flattened = renamed(versionOf(decodeText(bytes), file.name), (path) => {
-    const name = path.split(/[\\/]/).at(-1) ?? '';
-    return Object.hasOwn(blobs, name) ? name : path;
-  });
+  const flattened = naming(versionOf(decodeText(bytes), file.name), blobs);
   if (await mayReplaceRecipe(file.name))
     await commitWithFiles(flattened, namedFiles(flattened.checked).length > 0 ? blobs : {}, `opening ${file.name}`);
 }
@@ -102,6 +108,13 @@ async function openGround(list: readonly File[]): Promise<void> {
   await commitWithFiles(next, blobsOf(list), `opening ${[path].flat()[0]}`);
 }
 
+/** A file that the recipe names already is missing or newer, so every setting stays. */
+async function replaceFiles(blobs: Blobs): Promise<void> {
+  const before = recipe.peek();
+  await commitWithFiles(naming(before, blobs), blobs, `opening ${Object.keys(blobs)[0]}`);
+  if (recipe.peek() === before) changeFiles();
+}
+
 /** Opens a recipe with any files that it names, or else elevation files as the base. */
 export async function openFiles(list: readonly File[]): Promise<void> {
   const recipes = list.filter(({ name }) => /\.ya?ml$/i.test(name));
@@ -114,5 +127,7 @@ export async function openFiles(list: readonly File[]): Promise<void> {
       main,
       list.filter((file) => file !== main),
     );
+  else if (namedFiles(recipe.peek().checked).some((path) => droppedAs(path, blobsOf(list))))
+    await replaceFiles(blobsOf(list));
   else if (list.length > 0) await openGround(list);
 }

@@ -1,9 +1,9 @@
 import { effect, untracked } from '@preact/signals';
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
 import { WorkerLost } from '../engine/client.js';
 import { drawn, shown } from '../state/generation.js';
 import { report } from '../state/notices.js';
+import { useCanvas } from '../ui/use-canvas.js';
 import { followPointer } from './pointer.js';
 import { toolInHand } from './tools/tools.js';
 import { markers, showsPassability, spotlight, viewed, viewport } from './view-state.js';
@@ -44,25 +44,21 @@ interface ScreenProps {
 
 /** The canvas, for as long as one viewport draws on it. */
 export function Screen({ open }: ScreenProps): VNode {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  useEffect(() => {
-    const opened = canvas.current && open(canvas.current);
-    if (!canvas.current || !opened) return;
+  const { key, ref } = useCanvas((canvas) => {
+    const opened = open(canvas);
+    if (!opened) return undefined;
     viewport.value = opened;
-    const stops = [
-      keepShowing(opened),
-      followPointer(canvas.current, opened),
-      effect(() => opened.setMarkers(markers.value)),
-    ];
+    const stops = [keepShowing(opened), followPointer(canvas, opened), effect(() => opened.setMarkers(markers.value))];
     return () => {
       for (const stop of stops) stop();
       if (viewport.peek() === opened) [viewport.value, drawn.value] = [null, null];
       opened.dispose();
     };
-  }, [open]);
+  });
   return (
     <canvas
-      ref={canvas}
+      key={key}
+      ref={ref}
       class={toolInHand.value.press ? 'screen painting' : 'screen'}
       tabIndex={0}
       aria-label="The world"

@@ -17,19 +17,23 @@ describe.skipIf(!CHROMIUM)('the studio on a static host', () => {
   beforeAll(async () => {
     const host = await staticHost();
     url = host.url;
-    studio = await visit(host, { stored: { recipe: TINY }, deviceScaleFactor: 0.5 });
+    studio = await visit(host, { stored: { recipe: TINY } });
   });
 
-  it('shares a link that gives the same bits, even where reading a canvas is noisy', async () => {
+  it('shares a link that gives the same bits, even where there is no WebGL and a canvas cannot be read', async () => {
     await studio.change(() => studio.type('Seed', '8'));
     await studio.click('Share');
     const link = await studio.page.getByLabel('Link', { exact: true }).inputValue();
     await studio.page.keyboard.press('Escape');
     const noisy = () => {
+      const { getContext } = HTMLCanvasElement.prototype;
+      HTMLCanvasElement.prototype.getContext = function (kind) {
+        return kind === '2d' ? getContext.call(this, kind) : null;
+      };
       for (const pen of [globalThis.CanvasRenderingContext2D, OffscreenCanvasRenderingContext2D])
         pen.prototype.getImageData = (_, __, width, height) => new ImageData(width, height);
     };
-    const friend = await visit({ url: link, close: async () => {} }, { script: noisy });
+    const friend = await visit({ url: link, close: async () => {} }, { script: noisy, stored: { projection: '3d' } });
     expect([await friend.recipe(), await friend.heights()]).toEqual([await studio.recipe(), await studio.heights()]);
     await friend.page.close();
   });
@@ -67,6 +71,12 @@ describe.skipIf(!CHROMIUM)('the studio on a static host', () => {
     const text = `# Mine.\n${TINY.replace(/size.*\n/, '')}base: { type: file, path: maps/knoll.asc }\n`;
     await studio.change(() => studio.drop({ 'mine.yaml': text.replaceAll('\n', '\r\n'), 'knoll.asc': hillFile(55) }));
     expect([await studio.recipe(), await studio.summit()]).toEqual([text.replace('maps/', ''), 55]);
+  });
+
+  it('keeps the settings when a newer copy of a file is dropped', async () => {
+    const before = await studio.recipe();
+    await studio.change(() => studio.drop({ 'knoll.asc': hillFile(66) }));
+    expect([await studio.recipe(), await studio.summit()]).toEqual([before.replace('knoll', 'knoll-2'), 66]);
   });
 
   describe('its garden', () => {

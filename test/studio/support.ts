@@ -16,7 +16,7 @@ simulation: 65
 resolution: 65
 scatter: { enabled: false }
 `;
-export const PATIENCE = { timeout: Number(process.env.PATIENCE ?? 120_000), interval: 30 };
+export const PATIENCE = { timeout: 120_000, interval: 30 };
 
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 
@@ -179,6 +179,8 @@ export function studioBrowser() {
     const context = await (await browser).newContext({
       viewport: { width: 1280, height: 720 },
       storageState,
+      // Chromium paints in software here, so fewer pixels make every test quicker.
+      deviceScaleFactor: 0.3,
       ...options,
     });
     context.setDefaultTimeout(PATIENCE.timeout);

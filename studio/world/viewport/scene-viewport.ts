@@ -63,12 +63,13 @@ export class SceneViewport implements Viewport {
         if (!this.source || mode === view.controls.mode) return;
         view.controls.mode = mode;
         canvas.focus();
+        if (mode === 'walk') void this.stepAside();
       }),
     ];
-    canvas.addEventListener('dblclick', ({ clientX, clientY }) => this.walkAt(view.pick(clientX, clientY)), options);
+    canvas.addEventListener('dblclick', (event) => this.standAt(event), options);
     canvas.addEventListener(
       'webglcontextlost',
-      () => notify('warning', 'The browser took the 3D view away. Your edits are intact.'),
+      () => notify('warning', 'The browser reset the 3D view. Your edits are intact.'),
       options,
     );
   }
@@ -141,9 +142,21 @@ export class SceneViewport implements Viewport {
     this.view.dispose();
   }
 
-  private walkAt(place: Place | null): void {
+  private async stepAside(): Promise<void> {
+    const { controls } = this.view;
+    const wanted = controls.pose;
+    const world = this.source?.world;
+    const stance =
+      (await world?.engine.call((remote) => remote.clearStance(world.id, wanted)).catch(() => wanted)) ?? wanted;
+    if (this.life.signal.aborted || cameraMode.peek() !== 'walk') return;
+    controls.walkAt(stance.x, stance.y);
+  }
+
+  private standAt({ clientX, clientY }: MouseEvent): void {
+    const place = this.view.pick(clientX, clientY);
     if (!place || !this.view.controls.primary) return;
     this.view.controls.walkAt(place.x, place.y);
     cameraMode.value = 'walk';
+    void this.stepAside();
   }
 }
