@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -130,6 +130,9 @@ async function serving(folder: string, report: Report): Promise<void> {
     atMost: 5,
     detail,
   });
+  const pack =
+    readdirSync(watched, { recursive: true, encoding: 'utf8' }).find((name) => name.endsWith('1.pack')) ?? '';
+  report({ name: "the server's store for that frame", value: statSync(join(watched, pack)).size / 1e6, unit: 'MB' });
   for (const stop of stops) stop();
   for (const socket of stalled) socket.destroy();
   await server.close();

@@ -22,7 +22,7 @@ const USUAL_SIDE = 512;
 /** The least distance over which ground rises from the medium to a summit. */
 const SHORTEST_RISE = 11;
 /** Features narrower than this are glare if they stand more than the allowance above their surroundings. */
-const [GLARE_RADIUS, GLARE_ALLOWANCE] = [2, 0.16];
+const [GLARE_RADIUS, GLARE_ALLOWANCE] = [2, 0.11];
 const SWELL_SHARE = 0.45;
 const RIM_FADE = 10;
 /** How much halving a grid and doubling it again blur it, in samples squared. */

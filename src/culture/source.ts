@@ -44,7 +44,7 @@ export type CultureSourceOptions = z.output<z.ZodObject<typeof cultureSourceOpti
 export const SIMULATED_CREDIT: string = 'The culture is simulated, not a real one.';
 
 /** The height at which growth leaves the sea, and how much faster the ground falls below it. */
-const [SHORE, SEA_STEEPNESS] = [0.025, 5];
+const [SHORE, SEA_STEEPNESS] = [0.04, 4];
 
 function classMask(scan: Scan, plot: Plot, name: string, classes: readonly ColourClass[]): Grid {
   const names = [BARE, ...classes].map((known) => known.name);

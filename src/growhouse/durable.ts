@@ -1,7 +1,6 @@
 // Files that outlast a crash or a power cut: each is whole, or absent.
-import { open, readFile, rename, rm } from 'node:fs/promises';
+import { open, readFile, rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { InputError } from '../core/errors.js';
 import { codeOf } from '../node/files.js';
 
 export const UNFINISHED: string = '.part';
@@ -38,26 +37,4 @@ export async function appendDurably(path: string, text: string): Promise<void> {
 
 export function readIfThere(path: string): Promise<Buffer | undefined> {
   return readFile(path).catch((error) => (codeOf(error) === 'ENOENT' ? undefined : Promise.reject(error)));
-}
-
-const held = new Set<string>();
-
-/** Takes a lock that dies with this process, and gives the function that frees it. */
-export async function lock(path: string): Promise<() => Promise<void>> {
-  const owner = Number.parseInt(String(await readIfThere(path)), 10);
-  let alive = held.has(path);
-  try {
-    // After a restart of the machine or a container, this process may have the old one's number.
-    alive ||= owner > 0 && owner !== process.pid && process.kill(owner, 0);
-  } catch {
-    // No such process, or one of another user's, which is no server of this folder.
-  }
-  if (alive)
-    throw new InputError(`another server (process ${owner}) is using this folder; if there is none, delete ${path}`);
-  await writeDurably(path, [Buffer.from(`${process.pid}\n`)]);
-  held.add(path);
-  return async () => {
-    held.delete(path);
-    await rm(path, { force: true });
-  };
 }

@@ -15,11 +15,12 @@ import { type SimulationOptions, simulationSchema } from '../culture/simulation/
 import { codeOf, pathError } from '../node/files.js';
 import { ActionLog } from './action-log.js';
 import { frameFacts, type Grounds } from './context.js';
-import { lock, readIfThere, UNFINISHED, writeDurably } from './durable.js';
+import { readIfThere, UNFINISHED, writeDurably } from './durable.js';
 import { HOUSE_FOLDER, House } from './house.js';
 import { Incubator } from './incubator.js';
 import { Intake } from './intake.js';
 import { DEFAULT_UPLOAD_MEGABYTES, RATES } from './limits.js';
+import { lock } from './lock.js';
 import type { FrameFacts } from './protocol.js';
 import { addReadingRoutes } from './reading-routes.js';
 import { VIEWER_PAGE, VIEWER_POLICY } from './viewer/markup.js';
@@ -163,7 +164,7 @@ export async function serveGrowHouse(given: string, options: ServeOptions): Prom
   await mkdir(join(folder, HOUSE_FOLDER), { recursive: true }).catch((error) =>
     Promise.reject(pathError(error, join(given, HOUSE_FOLDER))),
   );
-  const unlock = await lock(join(folder, HOUSE_FOLDER, 'lock'));
+  const unlock = await lock(folder);
   try {
     const grounds = await openGrounds(folder, options);
     const server = await listen(grounds, host, port);

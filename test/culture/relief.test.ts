@@ -233,3 +233,18 @@ describe('counting colonies', () => {
     expect(found.length).toBe(4);
   });
 });
+
+test.each([
+  ['all black', [32, 32], 0],
+  ['all white', [33, 47], 255],
+  ['a long strip', [2000, 32], 90],
+  ['a tall one', [32, 700], 90],
+])('pictures that are %s give flat ground in every plot', async (_, size, level) => {
+  const picture = { columns: size[0], rows: size[1], samples: new Uint8Array(3 * size[0] * size[1]).fill(level) };
+  const sequence = await sequenceFrom([picture, picture], { plotSize: 32, crop: [1, 1, 9, 8], stack: 4 });
+  const scan = await sequence.scan(1);
+  for (const plot of sequence.plots.slice(0, 3)) {
+    expect(scan.heights(plot).data.every((height) => height === 0)).toBe(true);
+    expect(scan.colours(plot).every((own) => own === level)).toBe(true);
+  }
+});

@@ -89,7 +89,7 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
     await land().toBeGreaterThan(0.02);
     await studio.click('Make it a world');
     await studio.ready();
-    expect(await studio.recipe()).toMatch(/type: culture\s+path: scans\s+plot: d1\s+time: 1/);
+    expect(await studio.recipe()).toContain('{ type: culture, path: scans, plot: d1, time: 1 }');
     expect(faults).toEqual([]);
     await page.close();
     await host.close();
