@@ -25,10 +25,14 @@ function dot(a: ArrayLike<number>, at: number, b: readonly number[]): number {
 function photograph({ geometry, materials }: Drawn, [corner, right, down]: Plane): Float32Array {
   const { positions, normals, uvs, colours, indices } = geometry;
   const forward = [0, 1, 2].map((i) => right[(i + 1) % 3] * down[(i + 2) % 3] - right[(i + 2) % 3] * down[(i + 1) % 3]);
-  const project = (edge: number[]): Float32Array =>
-    new Float32Array(positions.length / 3).map(
-      (_, i) => (FINE * (dot(positions, 3 * i, edge) - dot(corner, 0, edge))) / dot(edge, 0, edge),
-    );
+  const project = (edge: number[]): Float32Array => {
+    const [start, scale] = [dot(corner, 0, edge), FINE / dot(edge, 0, edge)];
+    const along = new Float32Array(positions.length / 3);
+    const [x, y, z] = edge;
+    for (let i = 0; i < along.length; i++)
+      along[i] = (positions[3 * i] * x + positions[3 * i + 1] * y + positions[3 * i + 2] * z - start) * scale;
+    return along;
+  };
   const [xs, ys, zs] = [right, down, forward].map(project);
   const image = new Float32Array(4 * FINE * FINE);
   const depths = new Float32Array(FINE * FINE).fill(Infinity);
@@ -38,20 +42,25 @@ function photograph({ geometry, materials }: Drawn, [corner, right, down]: Plane
       const a = indices[at],
         b = indices[at + 1],
         c = indices[at + 2];
-      const area = (xs[b] - xs[a]) * (ys[c] - ys[a]) - (xs[c] - xs[a]) * (ys[b] - ys[a]);
-      const [left, last] = [
-        Math.max(0, Math.ceil(Math.min(xs[a], xs[b], xs[c]))),
-        Math.min(FINE - 1, Math.max(xs[a], xs[b], xs[c])),
-      ];
-      const bottom = Math.min(FINE - 1, Math.max(ys[a], ys[b], ys[c]));
-      for (let y = Math.max(0, Math.ceil(Math.min(ys[a], ys[b], ys[c]))); y <= bottom; y++) {
+      const ax = xs[a],
+        ay = ys[a];
+      const perArea = 1 / ((xs[b] - ax) * (ys[c] - ay) - (xs[c] - ax) * (ys[b] - ay));
+      const bByX = (ys[c] - ay) * perArea,
+        bByY = (ax - xs[c]) * perArea,
+        cByX = (ay - ys[b]) * perArea,
+        cByY = (xs[b] - ax) * perArea;
+      const left = Math.max(0, Math.ceil(Math.min(ax, xs[b], xs[c]))) | 0;
+      const last = Math.min(FINE - 1, Math.floor(Math.max(ax, xs[b], xs[c]))) | 0;
+      const bottom = Math.min(FINE - 1, Math.floor(Math.max(ay, ys[b], ys[c]))) | 0;
+      for (let y = Math.max(0, Math.ceil(Math.min(ay, ys[b], ys[c]))) | 0; y <= bottom; y++) {
         for (let x = left; x <= last; x++) {
-          const wb = ((x - xs[a]) * (ys[c] - ys[a]) - (xs[c] - xs[a]) * (y - ys[a])) / area;
-          const wc = ((xs[b] - xs[a]) * (y - ys[a]) - (x - xs[a]) * (ys[b] - ys[a])) / area;
+          const wb = (x - ax) * bByX + (y - ay) * bByY;
+          const wc = (x - ax) * cByX + (y - ay) * cByY;
+          if (!(wb >= 0 && wc >= 0 && wb + wc <= 1)) continue;
           const wa = 1 - wb - wc;
           const depth = wa * zs[a] + wb * zs[b] + wc * zs[c];
           const pixel = y * FINE + x;
-          if (!(wa >= 0 && wb >= 0 && wc >= 0 && depth < depths[pixel])) continue;
+          if (depth >= depths[pixel]) continue;
           const u = wa * uvs[2 * a] + wb * uvs[2 * b] + wc * uvs[2 * c];
           const v = wa * uvs[2 * a + 1] + wb * uvs[2 * b + 1] + wc * uvs[2 * c + 1];
           const texel = 4 * ((Math.floor(v * height) & (height - 1)) * width + (Math.floor(u * width) & (width - 1)));

@@ -42,14 +42,14 @@ export class Daylight extends Group {
     shared.sunDirection.value.setFromSphericalCoords(1, Math.PI / 2 - elevation, Math.PI - azimuth);
     // A low sun shines through more air, which takes blue first.
     const air = 1 / (Math.sin(elevation) + 0.06);
-    const [red, green, blue] = [0.035, 0.082, 0.175].map((loss) => 2.35 * Math.exp(-loss * air));
-    const day = smoothstep(-4, 24, sun.elevation);
+    const [red, green, blue] = [0.03, 0.125, 0.29].map((loss) => 2.2 * Math.exp(-loss * (air - 1.15)));
+    const day = smoothstep(0, 22, sun.elevation);
     const tone = (dusk: number[], noon: number[]): Color =>
       new Color().fromArray(noon.map((part, i) => lerp(dusk[i], part, day)));
     shared.sunColour.value.setRGB(red, green, blue);
-    shared.skyLight.value.copy(tone([0.26, 0.28, 0.42], [0.34, 0.44, 0.6]));
-    shared.zenithColour.value.copy(tone([0.04, 0.07, 0.2], [0.035, 0.15, 0.46]));
-    shared.horizonColour.value.copy(tone([0.62, 0.42, 0.36], [0.52, 0.7, 0.88]));
+    shared.skyLight.value.copy(tone([0.27, 0.3, 0.4], [0.34, 0.44, 0.6]));
+    shared.zenithColour.value.copy(tone([0.03, 0.075, 0.19], [0.035, 0.15, 0.46]));
+    shared.horizonColour.value.copy(tone([0.55, 0.3, 0.19], [0.52, 0.7, 0.88]));
     shared.season.value.set(Number(season === 'autumn'), Number(season === 'winter'));
     const from = wind.from * RADIANS_PER_DEGREE;
     shared.windVelocity.value.set(-Math.sin(from), Math.cos(from)).multiplyScalar(wind.speed);

@@ -101,7 +101,7 @@ export class Flora extends Group {
     const units = nursery.assets.map((_, asset) => {
       // An asset's size is known once its picture is grown.
       const height = nursery.table[4 * asset + 1];
-      return height && Math.max(0.4, height) ** BY_HEIGHT * budget.plantReach;
+      return height && Math.max(0.4, height) ** BY_HEIGHT * budget.plantReach * nursery.lightness[asset];
     });
     this.origin.set(eye.x, 0, eye.z).divideScalar(ORIGIN_GRID).round().multiplyScalar(ORIGIN_GRID);
     this.obstacles = [];
@@ -142,8 +142,8 @@ export class Flora extends Group {
       if (frustum.intersectsSphere(bounds)) {
         const batch = nursery.want(asset, variant, lod) ?? nursery.want(asset, 0, 2);
         // Until an asset has a mesh, its pictures come right up to the eye.
-        if (batch) batch.seen.push(records, at, x - origin.x, -y - origin.z);
-        else nursery.table[4 * asset + 3] = 0;
+        if (!batch) nursery.table[4 * asset + 3] = 0;
+        for (const copies of batch?.seen ?? []) copies.push(records, at, x - origin.x, -y - origin.z);
       }
       if (shadowReach === 0 || (lod === 2 && height < 2)) continue;
       // The shadow falls between the foot and its tip. It is wanted if any of that is near and in view.
@@ -151,7 +151,8 @@ export class Flora extends Group {
       bounds.center.addScaledVector(sun, -length / 4);
       bounds.radius += length / 4;
       if (bounds.distanceToPoint(eye) > shadowReach || !frustum.intersectsSphere(bounds)) continue;
-      nursery.want(asset, variant, CASTER)?.casters.push(records, at, x - origin.x, -y - origin.z);
+      for (const copies of nursery.want(asset, variant, CASTER)?.casters ?? [])
+        copies.push(records, at, x - origin.x, -y - origin.z);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { type Camera, Frustum, Group, Matrix4, type Ray, Vector3, type WebGLRenderer } from 'three';
+import { type Camera, Frustum, Group, Matrix4, PerspectiveCamera, type Ray, Vector3, type WebGLRenderer } from 'three';
 import { clamp, smoothstep } from '../core/maths.js';
 import { Daylight } from './daylight.js';
 import { FarShadows } from './far-shadows.js';
@@ -21,6 +21,7 @@ export interface LandscapeOptions extends Partial<LandscapeSettings> {
 
 /** Milliseconds after which a new world replaces the old even though finer chunks are still to come. */
 const PATIENCE = { draft: 25, full: 4000 };
+const RESTREAM = 100;
 
 /** A world in a three.js scene: ground, water, plants, sky and sun. Leave it at the origin, and call `update` before each frame. */
 export class Landscape extends Group {
@@ -35,7 +36,8 @@ export class Landscape extends Group {
   private readonly forward = new Vector3();
   private readonly onChange: () => void;
   private current: LandscapeSettings = DEFAULT_SETTINGS;
-  private camera: Camera | undefined;
+  private camera: Camera = new PerspectiveCamera();
+  private streamed = 0;
   private shown: Terrain | undefined;
   private coming: { terrain: Terrain; since: number; done(): void } | undefined;
   private flora: Flora | undefined;
@@ -46,7 +48,8 @@ export class Landscape extends Group {
     super();
     this.onChange = onChange;
     const arrived = (): void => {
-      if (this.camera) this.stream(this.camera);
+      // Choosing again after every arrival would cost more than the arrivals do.
+      if (this.coming || !this.loader.hasQueue || performance.now() - this.streamed > RESTREAM) this.stream(this.camera);
       onChange();
     };
     this.loader = new Loader(arrived, onError);
@@ -81,7 +84,7 @@ export class Landscape extends Group {
     this.loader.retry();
     return new Promise((done) => {
       this.coming = { terrain, since: performance.now(), done };
-      if (this.camera) this.stream(this.camera);
+      this.stream(this.camera);
     });
   }
 
@@ -93,7 +96,7 @@ export class Landscape extends Group {
     }
     if (plants) this.flora?.mark('stale', area);
     this.loader.retry();
-    if (this.camera) this.stream(this.camera);
+    this.stream(this.camera);
   }
 
   setOverlay(overlay: Overlay | null): void {
@@ -128,6 +131,7 @@ export class Landscape extends Group {
   stream(camera: Camera): void {
     const { outlook } = this;
     this.camera = camera;
+    this.streamed = performance.now();
     camera.updateWorldMatrix(true, false);
     camera.getWorldPosition(outlook.eye);
     camera.getWorldDirection(this.forward);
@@ -218,7 +222,13 @@ export class Landscape extends Group {
 
   /** With the same assets, the old plants stand until the new ones arrive. */
   private plant({ assets = [], instances, size }: WorldProvider): void {
-    const key = instances && assets.length > 0 ? JSON.stringify([assets, size]) : '';
+    const key =
+      instances && assets.length > 0
+        ? JSON.stringify([
+            assets.map(({ model, ...rest }) => [rest, model?.reduce((sum, byte) => (31 * sum + byte) | 0, 0)]),
+            size,
+          ])
+        : '';
     if (key !== this.floraKey) {
       this.flora?.dispose();
       this.flora = key ? new Flora(assets, this.shared) : undefined;

@@ -49,6 +49,10 @@ export class Loader {
     return this.waiting.length + this.running.size;
   }
 
+  get hasQueue(): boolean {
+    return this.waiting.length > 0;
+  }
+
   hasFailed(subject: object): boolean {
     return this.failed.has(subject);
   }

@@ -81,7 +81,7 @@ export class Navigator {
     const look = { heading: width > 2 * depth ? 10 : 20, pitch: -33 };
     const tangent = Math.tan((this.camera.fov * RADIANS_PER_DEGREE) / 2);
     // An island's shores lie well inside its map; other worlds fill theirs to the corners.
-    const fill = heightRange[0] < seaLevel ? 0.62 : 0.98;
+    const fill = heightRange[0] < seaLevel ? 0.57 : 0.98;
     const across = (0.56 * width + 0.12 * depth) / (tangent * this.camera.aspect) + 0.2 * depth;
     const along = (0.33 * depth + 0.06 * width + 0.3 * (heightRange[1] - low)) / tangent + 0.3 * depth;
     const middle = size

@@ -10,6 +10,8 @@ import {
   type Texture,
   Vector3,
 } from 'three';
+import { InputError, messageOf } from '../core/errors.js';
+import { clamp } from '../core/maths.js';
 import { growPlant, type PlantModel } from '../plants/model.js';
 import type { Lod, Season } from '../plants/options.js';
 import type { Job } from './loader.js';
@@ -19,12 +21,9 @@ import type { SharedUniforms } from './uniforms.js';
 
 const PICTURE_SIDE = 256;
 const PICTURE_BYTES = 4 * PICTURE_SIDE * PICTURE_SIDE;
-const STAND_INS: Readonly<Record<string, string>> = {
-  trees: 'oak',
-  shrubs: 'hazel',
-  flowers: 'daisy',
-  grass: 'meadow-grass',
-};
+const STAND_INS = new Map(Object.entries({ trees: 'oak', shrubs: 'hazel', flowers: 'daisy', grass: 'meadow-grass' }));
+/** The triangles of a mesh that can be drawn as far as a plant's are. */
+const LIGHT_MESH = 1500;
 
 /** One model of an asset, which is grown when it is first wanted and again in each new season. */
 interface Stock {
@@ -45,6 +44,8 @@ export class Nursery extends Group {
     pictureMap: { value: Texture | null };
     meshEye: { value: Vector3 };
   };
+  /** For each asset, a factor on how far its mesh is drawn: a user's model has one level, however heavy. */
+  readonly lightness: number[];
   /** Rises with each model that is grown. */
   growths = 0;
   private readonly stocks = new Map<number, Stock>();
@@ -58,13 +59,15 @@ export class Nursery extends Group {
     private readonly shared: SharedUniforms,
   ) {
     super();
+    this.lightness = assets.map(() => 1);
     this.table = new Float32Array(4 * assets.length);
     const assetMap = new DataTexture(this.table, assets.length, 1, RGBAFormat, FloatType);
     this.uniforms = { assetMap: { value: assetMap }, pictureMap: { value: null }, meshEye: { value: new Vector3() } };
   }
 
   /** Notes that a model is needed, and returns its meshes if they are there. Level 3 is the picture. */
-  want(asset: number, variant: number, lod: Lod): PlantBatch | undefined {
+  want(asset: number, variant: number, level: Lod): PlantBatch | undefined {
+    const lod = this.assets[asset].model && level < 3 ? 0 : level;
     const key = 4 * (256 * asset + variant) + lod;
     let stock = this.stocks.get(key);
     if (!stock) {
@@ -77,10 +80,8 @@ export class Nursery extends Group {
 
   /** Shows the copies that were pushed, and forgets the wishes of the round before. */
   commit(origin: Vector3): Stock[] {
-    for (const { batch } of this.stocks.values()) {
-      batch?.seen.commit(origin);
-      batch?.casters.commit(origin);
-    }
+    for (const { batch } of this.stocks.values())
+      for (const copies of batch ? [...batch.seen, ...batch.casters] : []) copies.commit(origin);
     this.uniforms.assetMap.value.needsUpdate = true;
     const wanted = [...this.wanted];
     this.wanted.clear();
@@ -101,22 +102,38 @@ export class Nursery extends Group {
   }
 
   private async grow(stock: Stock, season: Season, provider: WorldProvider): Promise<void> {
-    const asset = this.assets[stock.asset];
-    const own = asset.variants[stock.variant];
-    const { plant, seed } = own ?? { plant: STAND_INS[asset.class] ?? 'boulder', seed: 1 };
-    const options = { seed, season, lod: stock.lod };
-    const grown = await (provider.grow ? provider.grow(plant, options) : growPlant(plant, options));
+    const model = await this.modelOf(stock, season, provider);
     if (this.disposed) return;
-    const model = own || asset.class in STAND_INS ? grown : widened(grown, asset.footprint || 1);
     if (stock.lod === 3) {
       this.hang(stock, model);
     } else {
       stock.batch?.dispose();
       stock.batch = new PlantBatch(model, this.shared);
-      this.add(stock.batch.seen, stock.batch.casters);
+      this.add(stock.batch);
     }
     stock.season = season;
     this.growths++;
+  }
+
+  private async modelOf(
+    { asset: index, variant, lod }: Stock,
+    season: Season,
+    provider: WorldProvider,
+  ): Promise<PlantModel> {
+    const asset = this.assets[index];
+    if (asset.model) {
+      const { modelOfGlb } = await import('./glb-model.js');
+      const model = await modelOfGlb(asset.name, asset.model, lod === 3).catch((error) => {
+        throw new InputError(`the model of ${asset.name} cannot be shown: ${messageOf(error)}`);
+      });
+      if (lod < 3) this.lightness[index] = clamp(Math.sqrt((3 * LIGHT_MESH) / model.geometry.indices.length), 0.15, 1);
+      return model;
+    }
+    const own = asset.variants[variant];
+    const { plant, seed } = own ?? { plant: STAND_INS.get(asset.class) ?? 'boulder', seed: 1 };
+    const options = { seed, season, lod };
+    const grown = await (provider.grow ? provider.grow(plant, options) : growPlant(plant, options));
+    return own || STAND_INS.has(asset.class) ? grown : widened(grown, asset.footprint || 1);
   }
 
   private hang(stock: Stock, { materials, height, radius }: PlantModel): void {

@@ -1,12 +1,12 @@
 import {
   BufferAttribute,
   DynamicDrawUsage,
+  Group,
   InstancedBufferGeometry,
   InstancedInterleavedBuffer,
   InterleavedBufferAttribute,
   Mesh,
   type ShaderMaterial,
-  type Texture,
   Vector3,
 } from 'three';
 import type { PlantGeometry } from '../plants/mesh/buffers.js';
@@ -97,27 +97,48 @@ export class Copies extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
   override raycast(): void {}
 }
 
+/** A plant's bark and leaves are drawn in one call. A model with other materials takes a call for each. */
+function partsOf(model: PlantModel): PlantModel[] {
+  const { geometry, materials } = model;
+  if (geometry.groups.every(({ material }, index) => material === index) || materials.length === 1) return [model];
+  return geometry.groups.map(({ material, start, count }, index) => ({
+    ...model,
+    geometry: {
+      ...geometry,
+      indices: geometry.indices.subarray(start, start + count),
+      groups: [{ material, start: 0, count }],
+    },
+    materials: [materials[index]],
+  }));
+}
+
 /** One individual at one level of detail: the copies that are seen, and those that only cast shadows. */
-export class PlantBatch {
-  readonly seen: Copies;
-  readonly casters: Copies;
-  private readonly maps: Texture[];
+export class PlantBatch extends Group {
+  readonly seen: Copies[] = [];
+  readonly casters: Copies[] = [];
+  private readonly owned: { dispose(): void }[] = [];
 
   constructor(model: PlantModel, shared: SharedUniforms) {
-    this.maps = model.materials.map(createPlantTexture);
-    const leaves = model.materials.findIndex(({ cutout }) => cutout);
-    const trueNormals = leaves >= 0 && !model.materials[leaves].crownNormals;
-    const [material, shadow] = plantMaterials(shared, {
-      barkMap: { value: this.maps[0] ?? null },
-      leafMap: { value: this.maps[leaves] ?? null },
-      plant: { value: new Vector3(model.height, model.radius, Number(trueNormals)) },
-    });
-    this.seen = new Copies(model, material);
-    this.casters = Object.assign(new Copies(model, material), { castShadow: true, customDepthMaterial: shadow });
+    super();
+    for (const part of partsOf(model)) {
+      const maps = part.materials.map(createPlantTexture);
+      const leaves = part.materials.findIndex(({ cutout }) => cutout);
+      const trueNormals = leaves >= 0 && !part.materials[leaves].crownNormals;
+      const [material, shadow] = plantMaterials(shared, {
+        barkMap: { value: maps[0] ?? null },
+        leafMap: { value: maps[leaves] ?? null },
+        plant: { value: new Vector3(model.height, model.radius, Number(trueNormals)) },
+      });
+      const [seen, casters] = [new Copies(part, material), new Copies(part, material)];
+      this.seen.push(seen);
+      this.casters.push(Object.assign(casters, { castShadow: true, customDepthMaterial: shadow }));
+      this.owned.push(...maps, material, shadow, seen.geometry, casters.geometry);
+      this.add(seen, casters);
+    }
   }
 
-  dispose(): void {
-    for (const copies of [this.seen, this.casters]) copies.removeFromParent().geometry.dispose();
-    for (const part of [...this.maps, this.seen.material, this.casters.customDepthMaterial]) part?.dispose();
+  override dispose(): void {
+    for (const part of this.owned) part.dispose();
+    this.removeFromParent();
   }
 }

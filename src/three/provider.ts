@@ -10,7 +10,7 @@ type Eventually<Value> = Value | Promise<Value>;
 export type ProvidedWindow = Pick<WorldWindow, 'x' | 'y' | 'spacing' | 'columns' | 'rows' | 'heights'> &
   Partial<Pick<WorldWindow, 'water' | 'layers' | 'looks'>>;
 
-/** One without `variants` is drawn as a stand-in of its class. */
+/** One with neither `variants` nor a `model` is drawn as a stand-in of its class. */
 export interface ProvidedAsset {
   readonly name: string;
   readonly class: string;
@@ -18,6 +18,8 @@ export interface ProvidedAsset {
   /** Radii in metres: of its base, and of its shade. */
   readonly footprint?: number;
   readonly crown?: number;
+  /** A GLB file. */
+  readonly model?: Uint8Array;
   /** What `growPlant` takes. */
   readonly variants: readonly { readonly plant: Dna | string; readonly seed: number }[];
 }

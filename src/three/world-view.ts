@@ -184,8 +184,19 @@ export class WorldView {
     this.requestRender();
   }
 
+  /** Resizing clears the canvas, so it is done just before a frame. */
+  private resize(): void {
+    const { canvas } = this;
+    const [width, height, ratio] = this.size;
+    if (canvas.width === Math.floor(width * ratio) && canvas.height === Math.floor(height * ratio)) return;
+    const before = canvas.clientWidth;
+    this.renderer.setDrawingBufferSize(width, height, ratio);
+    // A canvas that no style sizes would grow with its own pixels, for ever.
+    if (canvas.clientWidth !== before) Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+  }
+
   private tick(now: number): void {
-    const { renderer, landscape, camera, controls, canvas } = this;
+    const { renderer, landscape, camera, controls } = this;
     const seconds = this.lastTick ? Math.min(0.25, (now - this.lastTick) / 1000) : 0;
     const running = this.animate || controls.moving;
     this.lastTick = running ? now : 0;
@@ -203,10 +214,7 @@ export class WorldView {
       this.changed = this.urgent = false;
       if (this.animate) this.clock += seconds;
       this.onFrame?.(seconds);
-      // Resizing clears the canvas, so it waits for a frame.
-      const [width, height, ratio] = this.size;
-      if (canvas.width !== Math.floor(width * ratio) || canvas.height !== Math.floor(height * ratio))
-        renderer.setDrawingBufferSize(width, height, ratio);
+      this.resize();
       renderer.info.reset();
       landscape.update(renderer, camera, this.clock);
       renderer.render(this.scene, camera);

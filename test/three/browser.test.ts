@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { plantToGlb } from '../../src/export/plant-gltf.js';
+import { growPlant } from '../../src/plants/model.js';
 import { inBrowser } from '../support/browser.js';
 import { findProgram, ROOT } from '../support/programs.js';
 
@@ -14,7 +16,8 @@ const differing = (a: number[], b: number[]) =>
   a.filter((value, i) => i % 4 === 1 && Math.abs(value - b[i]) > 8).length;
 
 it.skipIf(!chromium)('in Chromium, the view draws, marks, moves and recovers', async () => {
-  await inBrowser(chromium, { scripts: { '/main.js': `${ROOT}test/three/page.ts` } }, async (page) => {
+  const files = { '/model.glb': await plantToGlb(growPlant('maple', { season: 'autumn', lod: 2 })) };
+  await inBrowser(chromium, { scripts: { '/main.js': `${ROOT}test/three/page.ts` }, files }, async (page) => {
     const complaints = [];
     page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
     await page.waitForFunction('window.view');
@@ -63,6 +66,11 @@ it.skipIf(!chromium)('in Chromium, the view draws, marks, moves and recovers', a
     expect(await drawn('await loseContext()'), 'after a lost context').toEqual(wooded);
     const blown = await drawn('view.set({ wind: { from: 0, speed: 40 } })');
     expect(differing(blown.slice(0, 4 * 200 * 50), wooded), 'the tree bends').toBeGreaterThan(100);
+
+    const reds = (pixels: number[]) => pixels.filter((red, i) => i % 4 === 0 && red > pixels[i + 1] + 15).length;
+    expect(reds(await drawn('await view.setWorld(await furnished())')), "a model's own texture").toBeGreaterThan(
+      reds(wooded) + 200,
+    );
 
     const red = '{ pixels: new Uint8Array([255, 0, 0, 255]), width: 1, height: 1 }';
     await run(`view.setOverlay(${red}); await view.setWorld(stepped()); view.controls.mode = 'fly'`);

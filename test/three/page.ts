@@ -20,6 +20,12 @@ function lake() {
   return { ...land, seaLevel: 0, window };
 }
 
+/** The same, with a model in the tree's place. */
+async function furnished() {
+  const model = new Uint8Array(await (await fetch('/model.glb')).arrayBuffer());
+  return { ...lake(), assets: [{ name: 'statue', class: 'landmarks', variants: [], model }] };
+}
+
 async function pixels() {
   const picture = await createImageBitmap(await view.snapshot());
   const context = new OffscreenCanvas(picture.width, picture.height).getContext('2d');
@@ -43,4 +49,4 @@ async function loseContext() {
   await event('webglcontextrestored');
 }
 
-Object.assign(window, { view, stepped, lake, pixels, onScreen, loseContext });
+Object.assign(window, { view, stepped, lake, furnished, pixels, onScreen, loseContext });

@@ -111,7 +111,7 @@ vec3 landColour(Spot spot, vec4 shape, vec4 tint, vec3 survey, out float sun) {
   float open = survey.g * clamp(1.0 + 0.55 * shape.w, 0.55, 1.15);
   float damp = sea.y * fade(-0.3, 0.0, shape.z) * fade(4.0, 1.0, chunkFrame.z);
   light += sunColour * sun * saturate(dot(normal, sunDirection)) + ambientOn(normal) * open * underCanopy(high.x * (1.0 - canopy));
-  return soil.colour * (1.0 - 0.3 * damp) * light;
+  return soil.colour * (1.0 - 0.45 * damp) * light;
 }
 
 void main() {

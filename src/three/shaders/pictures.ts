@@ -55,8 +55,10 @@ void main() {
     float above = (0.55 + 0.35 * corner.y) * height, under = canopyOver(traits, above);
     // The foot of a crown lies in the gloom between its neighbours.
     float depth = 1.0 + corner.y * (fromAbove ? 0.0 : 0.12 + 0.45 * traits.w * step(6.0, height) * (1.0 - woodland));
+    // A picture of thin blades is more solid than they are, so it is dimmed, most at its foot.
+    depth *= asset.y < 1.3 ? 0.68 + 0.22 * corner.y : 1.0;
     vec3 normal = normalize(0.9 * corner.x * right + 0.6 * corner.y * up + 0.5 * toEye + vec3(0.0, 0.3, 0.0));
-    lightPlant(mix(1.0, 0.66, fade(80.0, 700.0, range)) * depth * ownTint(seat, traits), normal, 0.9, under);
+    lightPlant(mix(1.0, 0.66, fade(80.0, 700.0, range)) * depth * ownTint(seat, traits), normal, 0.9, under, 0.45);
     vec3 crown = foot - cameraPosition + vec3(0.0, above, 0.0) + 0.5 * radius * corner.x * right;
     vShade += vSun * farSunlight(crown, 0.55 * radius, 0.9 - 0.6 * under);
   #endif

@@ -38,21 +38,21 @@ vec3 ownTint(vec4 seat, vec4 traits) {
   return (1.0 + 0.36 * chance.x) * vec3(1.0 + 0.3 * chance.y, 1.0, 1.0 - 0.2 * chance.y);
 }
 
-// under is how much canopy is overhead.
-void lightPlant(vec3 colour, vec3 normal, float leafy, float under) {
+// under is how much canopy is overhead, and glow how thin the foliage is against the sun.
+void lightPlant(vec3 colour, vec3 normal, float leafy, float under, float glow) {
   vec4 survey = surveyAt(cameraPosition.xz + vOffset.xz);
   vec3 ray = normalize(vOffset), clear = clearness(vOffset);
   float facing = dot(normal, sunDirection), against = 0.5 + 0.5 * dot(ray, sunDirection);
   // Thin leaves pass light: their far side is lit, and against the sun they glow yellow.
   vec3 direct = vec3(mix(max(facing, 0.0), max(0.36 + 0.64 * facing, 0.3), leafy));
-  direct += leafy * against * against * against * vec3(0.95, 0.9, 0.3);
+  direct += glow * against * against * against * vec3(0.95, 0.9, 0.3);
   // Light that has passed through other leaves keeps a crown's shade from going black.
   vec3 scattered = leafy * survey.r * vec3(0.07, 0.065, 0.02) * (1.0 + 1.2 * woodland) * (1.0 - 0.7 * under) * sunColour;
   // Bark is darker than leaves, and gets more of the light that they scatter, so that trunks stay readable.
   vec3 ambient = ambientOn(normal) * (1.0 + (1.0 - leafy) * woodland * (0.15 + 0.55 * facing));
   vShade = colour * clear * (ambient * survey.g * underCanopy(under) + scattered);
   // From afar, woods show the lie of the land under them.
-  float relief = mix(1.0, survey.a, fade(150.0, 900.0, length(vOffset)));
+  float relief = mix(1.0, 0.85 * survey.a, fade(150.0, 900.0, length(vOffset)));
   vSun = colour * clear * sunColour * direct * survey.r * relief;
   vAir = veilColour(vOffset) * (1.0 - clear);
 }
@@ -109,7 +109,7 @@ void main() {
   #else
     if (plant.z > 0.0 && dot(vNormal, vOffset) > 0.0) vNormal = -vNormal;
     float under = canopyOver(traits, bent.y * seat.w);
-    lightPlant(colour * mix(vec3(1.0), ownTint(seat, traits), 0.3 + 0.7 * leafy), vNormal, leafy, under);
+    lightPlant(colour * mix(vec3(1.0), ownTint(seat, traits), 0.3 + 0.7 * leafy), vNormal, leafy, under, leafy * (0.55 + 0.45 * woodland));
     vLit = vec2(farSunlight(vOffset, 0.7 * plant.y * seat.w, 1.0 - 0.65 * under), nearShare(vOffset));
   #endif
 }

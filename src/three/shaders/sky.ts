@@ -15,16 +15,17 @@ void main() {
 
 const HEAVENS = /* glsl */ `
 float cloudAt(vec2 place) {
-  return 0.68 * texture(noiseMap, 0.04 * place + 0.31).r + 0.32 * texture(noiseMap, 0.19 * place).g;
+  return 0.72 * texture(noiseMap, 0.075 * place + 0.31).r + 0.28 * texture(noiseMap, 0.33 * place).g;
 }
 
 vec3 colourAlong(vec3 ray) {
   vec3 colour = skyColour(ray) + sunColour * 12.0 * fade(0.99985, 0.99995, dot(ray, sunDirection));
   vec2 place = ray.xz / (ray.y + 0.16) - 0.0012 * time * windVelocity;
   float density = cloudAt(place);
-  float lit = saturate(0.62 + 5.0 * (density - cloudAt(place + 0.12 * sunDirection.xz)));
+  float lit = saturate(0.62 + 5.0 * (density - cloudAt(place + 0.07 * sunDirection.xz)));
+  density += 0.11 * (texture(noiseMap, 1.3 * place).r - 0.5);
   vec3 cloud = 0.8 * horizonColour + sunColour * (0.5 * lit - 0.2 * fade(0.58, 0.74, density));
-  return mix(colour, cloud, 0.92 * fade(0.52, 0.68, density) * fade(0.0, 0.14, ray.y));
+  return mix(colour, cloud, 0.92 * fade(0.55, 0.68, density) * fade(0.0, 0.14, ray.y));
 }
 `;
 

@@ -54,7 +54,7 @@ void addRockFace(inout Soil rock, Spot spot, float metres, float strength) {
   strength *= fade(0.05, 0.012, spot.pixel / metres) * step(0.5, layerMeans[6].a);
   rock.colour *= mix(vec3(1.0), textureGrad(layerColourMap, at, spot.across * plane, spot.down * plane).rgb / layerMeans[6].rgb, strength);
   vec2 tilt = textureGrad(layerNormalMap, at, spot.across * plane, spot.down * plane).xy * 2.0 - 1.0;
-  rock.bump += 1.5 * strength * (tilt.x * right + tilt.y * up);
+  rock.bump += 2.0 * strength * (tilt.x * right + tilt.y * up);
 }
 
 // Woods too far off for single trees.
@@ -72,7 +72,9 @@ Soil soilAt(Spot spot, vec4 low, vec4 high, vec3 tint, float celsius, float dryn
   vec3 litter = mix(vec3(0.105, 0.085, 0.036), vec3(0.19, 0.09, 0.026), season.x * fade(21.0, 16.0, celsius));
   litter = mix(litter, 0.75 * grass, 0.7 * fade(0.44, 0.6, 0.5 * (spot.fine.r + spot.middling.g)));
   float beds = textureLod(noiseMap, vec2(0.37, (spot.place.y + 40.0 * spot.broad.g) / 600.0), log2(1.0 + spot.pixel / 2.0)).r - 0.5;
-  vec3 rock = mix(vec3(0.14, 0.13, 0.112), vec3(0.33, 0.17, 0.09), dryness) * (1.0 + beds * (0.7 + 1.3 * dryness));
+  vec3 rock = mix(mix(vec3(0.085, 0.085, 0.083), vec3(0.145, 0.122, 0.09), fade(0.3, 0.7, spot.broad.r + 0.4 * beds)), vec3(0.33, 0.17, 0.09), dryness) * (1.0 + beds * (0.9 + 1.1 * dryness));
+  // Ribs are bleached, and water stains the hollows and the steepest walls.
+  rock *= clamp(1.0 + 1.1 * convexity, 0.5, 1.3) * (0.72 + 0.42 * spot.normal.y) * (0.7 + 0.6 * spot.middling.g);
   vec3 gravel = mix(vec3(0.235, 0.215, 0.18), vec3(0.33, 0.235, 0.15), dryness);
 
   mat4x3 lows = mat4x3(mix(vec3(0.42, 0.35, 0.23), vec3(0.5, 0.33, 0.16), dryness), mix(vec3(0.15, 0.1, 0.058), vec3(0.3, 0.185, 0.1), dryness), grass, scrub);

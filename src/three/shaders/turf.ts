@@ -54,9 +54,9 @@ void main() {
   ${PLACE_VERTEX}
 
   vec3 tint = fromSrgb(turfTint);
-  vec3 colour = mix(grassColour(tint, broad, middling, 0.0), scrubColour(tint), step(own.z, 0.07 + 0.8 * ground.b));
+  vec3 colour = mix(grassColour(tint, broad, middling, 0.0), scrubColour(tint), step(own.z, 0.04 + 0.8 * ground.b));
   vNormal = normalize(vec3(0.7 * across.y, length(across), -0.7 * across.x) + 1e-6);
-  lightPlant(colour * mix(0.42, 1.5, tip) * (0.8 + 0.4 * tuft.w), vNormal, 0.7, ground.a);
+  lightPlant(colour * mix(vec3(0.36, 0.42, 0.36), vec3(1.3, 1.5, 1.15), tip) * (0.8 + 0.4 * tuft.w), vNormal, 0.7, ground.a, 0.45);
   vLit = vec2(farSunlight(vOffset, 0.5, 1.0), nearShare(vOffset));
 }
 `;

@@ -1,0 +1,20 @@
+// Draws the pictures of docs/view.md: `npx tsx scripts/view-pictures.ts [NAME...]`, after a build.
+import sharp from 'sharp';
+import { generate } from '../src/node/build.js';
+import { drawPictures, type Shot } from '../src/node/view/pictures.js';
+
+const SHOTS: Record<string, Shot> = {
+  above: {
+    width: 1440,
+    height: 720,
+    pose: { x: 3500, y: -350, z: 1750, heading: 8, pitch: -21 },
+    settings: { quality: 'high', sun: { azimuth: 255, elevation: 24 } },
+  },
+  forest: { width: 1280, height: 640, walk: true, pose: { x: 2742, y: 4886, z: 0, heading: 215, pitch: 5 } },
+};
+
+const world = await generate('island');
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SHOTS)) {
+  const [{ png }] = await drawPictures(world, [SHOTS[name]]);
+  await sharp(png).jpeg({ quality: 86, mozjpeg: true }).toFile(`docs/images/view-${name}.jpg`);
+}
