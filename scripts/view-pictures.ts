@@ -7,7 +7,7 @@ const SHOTS: Record<string, Shot> = {
   above: {
     width: 1440,
     height: 720,
-    pose: { x: 3500, y: -350, z: 1750, heading: 8, pitch: -21 },
+    pose: { x: 3600, y: -1000, z: 2250, heading: 7, pitch: -22.5 },
     settings: { quality: 'high', sun: { azimuth: 255, elevation: 24 } },
   },
   forest: { width: 1280, height: 640, walk: true, pose: { x: 2742, y: 4886, z: 0, heading: 215, pitch: 5 } },

@@ -22,7 +22,7 @@ const quality = (options.get('quality') ?? 'medium') as Quality;
 const renderer = new WebGLRenderer({ canvas, antialias: quality !== 'low' });
 renderer.toneMapping = ACESFilmicToneMapping;
 renderer.shadowMap.enabled = true;
-const camera = new PerspectiveCamera(55, 1, 0.2, 20_000);
+const camera = new PerspectiveCamera(55, innerWidth / innerHeight, 0.2, 20_000);
 const landscape = new Landscape({ quality, plants: options.get('plants') !== 'none' });
 const player = new Player(landscape);
 const wisp = new Mesh(
@@ -72,10 +72,18 @@ async function nextWisp(): Promise<void> {
   wisp.visible = true;
 }
 
-let before = 0;
+// The first frame waits for the ground round the player.
+while (!landscape.provider || landscape.pending > 0) {
+  player.walk(0, 0, 0);
+  player.lead(camera);
+  landscape.stream(camera);
+  await new Promise((turn) => setTimeout(turn, 100));
+}
 await nextWisp();
+
+let before = performance.now();
 renderer.setAnimationLoop((now) => {
-  const seconds = Math.min(0.25, (now - before) / 1000);
+  const seconds = Math.min(0.25, Math.max(0, now - before) / 1000);
   before = now;
   player.walk(
     pressing('KeyW', 'ArrowUp') - pressing('KeyS', 'ArrowDown'),
@@ -86,13 +94,11 @@ renderer.setAnimationLoop((now) => {
   void sculptor.update(held.has('Space') ? 'raise' : held.has('KeyC') ? 'lower' : undefined, player.place, seconds);
   const distance = wisp.position.distanceTo(player.position);
   if (wisp.visible && distance < 2.5) void nextWisp();
-  if (landscape.provider)
-    status.value = `${caught} caught. The next is ${distance.toFixed(0)} m away. You stand at ${player.place.z.toFixed(1)} m.`;
+  status.value = `${caught} caught. The next is ${distance.toFixed(0)} m away. You stand at ${player.place.z.toFixed(1)} m.`;
 
   if (canvas.width !== innerWidth || canvas.height !== innerHeight) renderer.setSize(innerWidth, innerHeight, false);
   camera.aspect = innerWidth / innerHeight;
   camera.updateProjectionMatrix();
   landscape.update(renderer, camera, now / 1000);
-  document.body.ariaBusy = String(landscape.pending > 0);
   renderer.render(scene, camera);
 });

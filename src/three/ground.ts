@@ -1,4 +1,4 @@
-import { type Frustum, Group, type Ray, Vector3 } from 'three';
+import { type Frustum, Group, type Vector3 } from 'three';
 import { Chunk, chunkGeometry } from './chunk.js';
 import {
   CELLS,
@@ -11,7 +11,7 @@ import {
   paintByte,
 } from './chunk-data.js';
 import type { Job } from './loader.js';
-import { fromScene, overlaps, type Place, type Rectangle, type WorldProvider } from './provider.js';
+import { overlaps, type Rectangle, type WorldProvider } from './provider.js';
 import type { Budget } from './settings.js';
 import type { SharedUniforms } from './uniforms.js';
 
@@ -122,38 +122,6 @@ export class Ground extends Group {
         CHANNEL.forest,
       );
     return sum / 64 / 255;
-  }
-
-  /** Where a ray in the scene's frame first meets the ground or the water. */
-  pick(ray: Ray): Place | null {
-    const point = new Vector3();
-    const clearance = (distance: number): number => {
-      ray.at(distance, point);
-      return this.contains(point.x, -point.z) ? point.y - this.heightAt(point.x, -point.z, 'surface') : Number.NaN;
-    };
-    const entries = this.leaves.flatMap((chunk) => {
-      const box = chunk.box.clone().expandByScalar(chunk.spacing);
-      if (box.containsPoint(ray.origin)) return { chunk, from: 0 };
-      return ray.intersectBox(box, point) ? { chunk, from: point.distanceTo(ray.origin) } : [];
-    });
-    let nearest = Infinity;
-    for (const { chunk, from } of entries.sort((a, b) => a.from - b.from)) {
-      const end = Math.min(nearest, from + chunk.box.min.distanceTo(chunk.box.max) + 4 * chunk.spacing);
-      const step = Math.max(chunk.spacing, (end - from) / 2000);
-      for (let above = from; above < end; above += step) {
-        let below = above + step;
-        if (!(clearance(below) <= 0)) continue;
-        for (let halving = 0; halving < 24; halving++) {
-          if (clearance((above + below) / 2) <= 0) below = (above + below) / 2;
-          else above = (above + below) / 2;
-        }
-        nearest = Math.min(nearest, below);
-        break;
-      }
-    }
-    if (nearest === Infinity) return null;
-    const { x, y } = fromScene(ray.at(nearest, point));
-    return { x, y, z: this.heightAt(x, y, 'surface') };
   }
 
   /** False for a square that is all under deep water. */

@@ -6,6 +6,7 @@ import { Flora } from './flora.js';
 import { GroundTextures } from './ground-textures.js';
 import { type Job, Loader } from './loader.js';
 import { type Brush, Markers, type Overlay, showBrush, showOverlay } from './marks.js';
+import { pickGround } from './pick.js';
 import type { Place, Rectangle, WorldProvider } from './provider.js';
 import { BUDGETS, changedSettings, DEFAULT_SETTINGS, type LandscapeSettings } from './settings.js';
 import { Terrain } from './terrain.js';
@@ -49,7 +50,8 @@ export class Landscape extends Group {
     this.onChange = onChange;
     const arrived = (): void => {
       // Choosing again after every arrival would cost more than the arrivals do.
-      if (this.coming || !this.loader.hasQueue || performance.now() - this.streamed > RESTREAM) this.stream(this.camera);
+      if (this.coming || !this.loader.hasQueue || performance.now() - this.streamed > RESTREAM)
+        this.stream(this.camera);
       onChange();
     };
     this.loader = new Loader(arrived, onError);
@@ -124,7 +126,7 @@ export class Landscape extends Group {
 
   /** Where a ray in the scene's frame meets the ground or the water. */
   pick(ray: Ray): Place | null {
-    return this.shown?.ground.pick(ray) ?? null;
+    return this.shown ? pickGround(this.shown.ground, ray) : null;
   }
 
   /** Chooses what to load and to show for a camera. It needs no GPU. */

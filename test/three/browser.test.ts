@@ -22,7 +22,7 @@ it.skipIf(!chromium)('in Chromium, the view draws, marks, moves and recovers', a
     page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
     await page.waitForFunction('window.view');
     const run = (code: string) => page.evaluate(`(async () => { ${code} })()`);
-    const drawn = (code: string) => run(`${code}; return pixels()`);
+    const drawn = async (code: string) => JSON.parse(`[${await run(`${code}; return pixels()`)}]`);
     const place = (x: number, y: number) => run(`return onScreen(${x}, ${y})`);
 
     const plain = await drawn('view.setWorld(lake())');
@@ -63,7 +63,7 @@ it.skipIf(!chromium)('in Chromium, the view draws, marks, moves and recovers', a
     const bare = await drawn('view.setOverlay(null); view.set({ plants: false }); view.controls.walkAt(650, 300, 270)');
     const wooded = await drawn('view.set({ plants: true })');
     expect(differing(bare.slice(0, 4 * 200 * 50), wooded), 'a tree against the sky').toBeGreaterThan(300);
-    expect(await drawn('await loseContext()'), 'after a lost context').toEqual(wooded);
+    expect(differing(await drawn('await loseContext()'), wooded), 'after a lost context').toBe(0);
     const blown = await drawn('view.set({ wind: { from: 0, speed: 40 } })');
     expect(differing(blown.slice(0, 4 * 200 * 50), wooded), 'the tree bends').toBeGreaterThan(100);
 

@@ -33,7 +33,7 @@ describe.skipIf(!chromium)('the examples', () => {
   it('let a player raise the ground underfoot, and take that back', () =>
     play('sculpting/?seed=1', async (page, reading) => {
       const height = () => reading(/stand at ([\d.]+)/);
-      await page.waitForSelector('body[aria-busy=false]', PATIENT);
+      await expect.poll(height, PATIENT).toBeGreaterThan(0);
       const before = await height();
       await page.keyboard.down('Space');
       await expect.poll(height, PATIENT).toBeGreaterThan(before + 2);

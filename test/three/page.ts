@@ -30,7 +30,8 @@ async function pixels() {
   const picture = await createImageBitmap(await view.snapshot());
   const context = new OffscreenCanvas(picture.width, picture.height).getContext('2d');
   context.drawImage(picture, 0, 0);
-  return [...context.getImageData(0, 0, picture.width, picture.height).data];
+  // Text crosses to Node far faster than numbers do.
+  return context.getImageData(0, 0, picture.width, picture.height).data.join();
 }
 
 function onScreen(x: number, y: number) {
