@@ -1,16 +1,7 @@
-import { createGrid, type Grid, mapGrid } from '../core/grid.js';
+import { createGrid, type Grid } from '../core/grid.js';
+import { openSky } from '../core/horizon.js';
 import { blur, resize } from '../core/resample.js';
 
-const DIRECTIONS = [
-  [1, 0],
-  [1, 1],
-  [0, 1],
-  [-1, 1],
-  [-1, 0],
-  [-1, -1],
-  [0, -1],
-  [1, -1],
-];
 const REACHES = [1, 2, 4, 7, 12, 20, 34];
 
 /** The height below which each place is hidden from a sun in the north-west that rises `rise` metres a metre. */
@@ -32,23 +23,5 @@ export function skyOcclusion(heights: Grid, spacing: number): Grid {
   const [columns, rows] = [heights.columns, heights.rows].map((count) =>
     Math.max(2, Math.round((count - 1) / shrink) + 1),
   );
-  const { data } = resize(heights, { columns, rows });
-  const open = createGrid(columns, rows);
-  const horizon = new Float32Array(data.length);
-  for (const [east, south] of DIRECTIONS) {
-    horizon.fill(0);
-    for (const reach of REACHES) {
-      const perMetre = 1 / (reach * shrink * spacing * (east && south ? Math.SQRT2 : 1));
-      const away = reach * (south * columns + east);
-      for (let row = Math.max(0, -reach * south); row < Math.min(rows, rows - reach * south); row++) {
-        const end = row * columns + Math.min(columns, columns - reach * east);
-        for (let i = row * columns + Math.max(0, -reach * east); i < end; i++) {
-          const rise = (data[i + away] - data[i]) * perMetre;
-          if (rise > horizon[i]) horizon[i] = rise;
-        }
-      }
-    }
-    for (let i = 0; i < data.length; i++) open.data[i] += 1 - horizon[i] / Math.sqrt(1 + horizon[i] * horizon[i]);
-  }
-  return mapGrid(open, (sum) => sum / DIRECTIONS.length);
+  return openSky(resize(heights, { columns, rows }), shrink * spacing, REACHES);
 }

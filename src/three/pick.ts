@@ -2,35 +2,34 @@ import { type Ray, Vector3 } from 'three';
 import type { Ground } from './ground.js';
 import { fromScene, type Place } from './provider.js';
 
-  /** Where a ray in the scene's frame first meets the ground or the water. */
+/** Where a ray in the scene's frame first meets the ground or the water. */
 export function pickGround(ground: Ground, ray: Ray): Place | null {
-    const point = new Vector3();
-    const clearance = (distance: number): number => {
-      ray.at(distance, point);
-      return ground.contains(point.x, -point.z) ? point.y - ground.heightAt(point.x, -point.z, 'surface') : Number.NaN;
-    };
-    const entries = ground.leaves.flatMap((chunk) => {
-      const box = chunk.box.clone().expandByScalar(chunk.spacing);
-      if (box.containsPoint(ray.origin)) return { chunk, from: 0 };
-      return ray.intersectBox(box, point) ? { chunk, from: point.distanceTo(ray.origin) } : [];
-    });
-    let nearest = Infinity;
-    for (const { chunk, from } of entries.sort((a, b) => a.from - b.from)) {
-      const end = Math.min(nearest, from + chunk.box.min.distanceTo(chunk.box.max) + 4 * chunk.spacing);
-      const step = Math.max(chunk.spacing, (end - from) / 2000);
-      for (let above = from; above < end; above += step) {
-        let below = above + step;
-        if (!(clearance(below) <= 0)) continue;
-        for (let halving = 0; halving < 24; halving++) {
-          if (clearance((above + below) / 2) <= 0) below = (above + below) / 2;
-          else above = (above + below) / 2;
-        }
-        nearest = Math.min(nearest, below);
-        break;
+  const point = new Vector3();
+  const clearance = (distance: number): number => {
+    ray.at(distance, point);
+    return ground.contains(point.x, -point.z) ? point.y - ground.heightAt(point.x, -point.z, 'surface') : Number.NaN;
+  };
+  const entries = ground.leaves.flatMap((chunk) => {
+    const box = chunk.box.clone().expandByScalar(chunk.spacing);
+    if (box.containsPoint(ray.origin)) return { chunk, from: 0 };
+    return ray.intersectBox(box, point) ? { chunk, from: point.distanceTo(ray.origin) } : [];
+  });
+  let nearest = Infinity;
+  for (const { chunk, from } of entries.sort((a, b) => a.from - b.from)) {
+    const end = Math.min(nearest, from + chunk.box.min.distanceTo(chunk.box.max) + 4 * chunk.spacing);
+    const step = Math.max(chunk.spacing, (end - from) / 2000);
+    for (let above = from; above < end; above += step) {
+      let below = above + step;
+      if (!(clearance(below) <= 0)) continue;
+      for (let halving = 0; halving < 24; halving++) {
+        if (clearance((above + below) / 2) <= 0) below = (above + below) / 2;
+        else above = (above + below) / 2;
       }
+      nearest = Math.min(nearest, below);
+      break;
     }
-    if (nearest === Infinity) return null;
-    const { x, y } = fromScene(ray.at(nearest, point));
-    return { x, y, z: ground.heightAt(x, y, 'surface') };
   }
-
+  if (nearest === Infinity) return null;
+  const { x, y } = fromScene(ray.at(nearest, point));
+  return { x, y, z: ground.heightAt(x, y, 'surface') };
+}

@@ -1,4 +1,5 @@
 import { DataTexture, FloatType, LinearFilter, RGBAFormat } from 'three';
+import { openSky } from '../core/horizon.js';
 import { clamp, smoothstep } from '../core/maths.js';
 import type { ProvidedWindow } from './provider.js';
 import type { LandscapeSettings } from './settings.js';
@@ -6,16 +7,6 @@ import type { SharedUniforms } from './uniforms.js';
 
 const CANOPY_HEIGHT = 16;
 const SKY_REACHES = [1, 3, 8, 22];
-const COMPASS = [
-  [1, 0],
-  [1, 1],
-  [0, 1],
-  [-1, 1],
-  [-1, 0],
-  [-1, -1],
-  [0, -1],
-  [1, -1],
-];
 
 type Lattice = Pick<ProvidedWindow, 'columns' | 'rows' | 'spacing'>;
 
@@ -54,23 +45,6 @@ export function sunlight(
   return light;
 }
 
-function skylight(top: Float32Array, { columns, rows, spacing }: Lattice): Float32Array {
-  const [open, horizon] = [new Float32Array(top.length).fill(1), new Float32Array(top.length)];
-  for (const [east, south] of COMPASS) {
-    horizon.fill(0);
-    for (const reach of SKY_REACHES) {
-      const [perMetre, away] = [1 / (reach * spacing * Math.hypot(east, south)), reach * (south * columns + east)];
-      for (let row = Math.max(0, -reach * south); row < Math.min(rows, rows - reach * south); row++) {
-        const end = row * columns + Math.min(columns, columns - reach * east);
-        for (let i = row * columns + Math.max(0, -reach * east); i < end; i++)
-          horizon[i] = Math.max(horizon[i], (top[i + away] - top[i]) * perMetre);
-      }
-    }
-    for (let i = 0; i < top.length; i++) open[i] -= horizon[i] / (1 + horizon[i]) / COMPASS.length;
-  }
-  return open;
-}
-
 /** A coarse look at all the ground in sight, from which hills get their shadows without being drawn twice. */
 export class Survey {
   private readonly top: Float32Array;
@@ -85,7 +59,7 @@ export class Survey {
     const { columns, rows, heights, water, layers } = window;
     this.top = heights.map((height, i) => (water && water[i] > height ? water[i] : height));
     this.texels = new Float32Array(4 * columns * rows);
-    const open = skylight(this.top, window);
+    const open = openSky({ columns, rows, data: this.top }, window.spacing, SKY_REACHES).data;
     for (let i = 0; i < open.length; i++) {
       this.texels[4 * i + 1] = open[i];
       this.texels[4 * i + 2] = this.top[i] - seaLevel + (layers ? (CANOPY_HEIGHT * layers.forest[i]) / 255 : 0);
