@@ -73,7 +73,7 @@ async function generated(
 export class Engine {
   private readonly worlds: Map<number, Generated> = new Map();
   private readonly jobs: Map<string, AbortController> = new Map();
-  private sources = { revision: 0, memory: new SourceMemory() };
+  private sources: { revision: number; memory: SourceMemory } = { revision: 0, memory: new SourceMemory() };
   private live?: LiveStroke;
 
   /** Cancels the generation before it. */

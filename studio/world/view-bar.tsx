@@ -1,13 +1,15 @@
 import { Box, Camera, Footprints, Map as MapIcon, Maximize, Orbit, Plane, Sun } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { ControlMode } from '../../src/three/navigator.js';
+import type { JsonSchema } from '../../src/world/recipe.js';
 import { ownField } from '../controls/field.js';
 import { Row, Select } from '../controls/inputs.js';
 import { SchemaFields } from '../controls/schema-controls.js';
 import { graphics, QUALITIES, type Quality, quality } from '../state/graphics.js';
 import { attempt } from '../state/notices.js';
 import { worldName } from '../state/project.js';
-import { Button, Segments } from '../ui/button.js';
+import { Button, type Option, Segments } from '../ui/button.js';
 import { download } from '../ui/transfer.js';
 import { useShortcuts } from '../ui/use-event.js';
 import { viewport } from './view-state.js';
@@ -18,7 +20,7 @@ const PROJECTIONS = [
   { value: 'map', label: 'Map', icon: MapIcon, hint: 'Shows the world from straight above. Key: M.' },
 ] as const;
 
-export const CAMERA_MODES = [
+export const CAMERA_MODES: readonly Option<ControlMode>[] = [
   {
     value: 'orbit',
     label: 'Orbit',
@@ -27,9 +29,9 @@ export const CAMERA_MODES = [
   },
   { value: 'fly', label: 'Fly', icon: Plane, hint: 'Drag to look round. W, A, S and D fly; Shift is faster.' },
   { value: 'walk', label: 'Walk', icon: Footprints, hint: 'Drag to look round. W, A, S and D walk; Shift runs.' },
-] as const;
+];
 
-const SCENERY = {
+const SCENERY: JsonSchema = {
   properties: {
     azimuth: { type: 'number', minimum: 0, maximum: 360, unit: '°', description: 'The compass bearing of the sun.' },
     elevation: {
@@ -48,7 +50,7 @@ const SCENERY = {
     },
   },
   required: ['azimuth', 'elevation', 'haze', 'plants', 'shadows', 'animate'],
-} satisfies Parameters<typeof SchemaFields>[0]['schema'];
+};
 
 /** Whether the 3D view is both wanted and to be had. */
 export function isInPerspective(): boolean {
@@ -83,7 +85,7 @@ export function ViewBar(): VNode {
   const project = (next: '3d' | 'map'): void => {
     projection.value = next;
   };
-  const steer = (next: typeof cameraMode.value): void => {
+  const steer = (next: ControlMode): void => {
     cameraMode.value = next;
   };
   useShortcuts({ m: () => project(projection.peek() === '3d' ? 'map' : '3d'), h: overview });

@@ -28,7 +28,7 @@ export function BiomesPanel(): VNode {
   const field = recipeField('biomes');
   const { table } = resolveBiomes(values.value.checked.biomes);
   const types = knownBiomes();
-  const [brush, setBrush] = useState('temperate-forest');
+  const [{ name: brush, isPainting }, setChoice] = useState({ name: 'temperate-forest', isPainting: false });
   const type = types.find(({ name }) => name === brush);
   const names = [...new Set([...types.map(({ name }) => name), brush])];
   const colours = new Map(types.map((known) => [known.name, keyColour(known)]));
@@ -45,19 +45,31 @@ export function BiomesPanel(): VNode {
   };
   const invent = (text: string): void => {
     const name = text.toLowerCase().replace(/\s+/g, '-');
-    if (name) setBrush(name);
+    if (name) setChoice({ name, isPainting: true });
   };
   return (
     <>
       <fieldset class="palette" aria-label="Biome to paint with">
         {names.map((name) => (
-          <button key={name} type="button" aria-pressed={name === brush} onClick={() => setBrush(name)}>
+          <button
+            key={name}
+            type="button"
+            aria-pressed={name === brush && isPainting}
+            data-hint="Pick it, then click the cells that it should have. Click it again to stop painting."
+            onClick={() => setChoice({ name, isPainting: name !== brush || !isPainting })}
+          >
             <Swatch colour={colours.get(name) ?? NEW_COLOUR} />
             {titled(name)}
           </button>
         ))}
       </fieldset>
-      <Whittaker table={table} colours={colours} brush={brush} onChange={changeTable} />
+      <Whittaker
+        table={table}
+        colours={colours}
+        brush={isPainting ? brush : undefined}
+        onPick={(name) => setChoice({ name, isPainting: false })}
+        onChange={changeTable}
+      />
       {field.at('table').written !== undefined && (
         <Actions>
           <Button label="Back to the default table" onClick={() => changeTable(undefined)} />

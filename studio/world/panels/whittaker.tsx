@@ -12,8 +12,9 @@ import { type Axis, bandOf, painted, removed, split } from './table-edits.js';
 interface WhittakerProps {
   readonly table: BiomeTable;
   readonly colours: ReadonlyMap<string, string>;
-  /** The biome that a click puts in a cell. */
-  readonly brush: string;
+  /** The biome that a click puts in a cell. Without one, a click picks the cell's. */
+  readonly brush: string | undefined;
+  readonly onPick: (name: string) => void;
   readonly onChange: (table: BiomeTable) => void;
 }
 
@@ -40,7 +41,7 @@ function initials(name: string): string {
 }
 
 /** The table of biomes: hot at the top and wet at the right, with its borders on the axes. */
-export function Whittaker({ table, colours, brush, onChange }: WhittakerProps): VNode {
+export function Whittaker({ table, colours, brush, onPick, onChange }: WhittakerProps): VNode {
   const [focus, setFocus] = useState([0, 0]);
   const [rows, columns] = [table.temperature.length + 1, table.precipitation.length + 1];
   const [row, column] = [Math.min(focus[0], rows - 1), Math.min(focus[1], columns - 1)];
@@ -90,10 +91,14 @@ export function Whittaker({ table, colours, brush, onChange }: WhittakerProps): 
               tabIndex={r === row && c === column ? 0 : -1}
               aria-label={`Row ${r + 1}, column ${c + 1}: ${titled(name)}`}
               data-cell={`${r},${c}`}
-              data-hint={`${titled(name)}, with ${Math.round(100 * shares[r][c])}% of this world’s land. Click to make it ${titled(brush).toLowerCase()}.`}
+              data-hint={`${titled(name)}, with ${Math.round(100 * shares[r][c])}% of this world’s land. Click to ${brush ? `make it ${titled(brush).toLowerCase()}` : 'open it below'}.`}
               onFocus={() => setFocus([r, c])}
               onKeyDown={move}
-              onClick={() => onChange(painted(table, r, c, brush))}
+              onClick={() => {
+                setFocus([r, c]);
+                if (brush) onChange(painted(table, r, c, brush));
+                else onPick(name);
+              }}
             >
               {initials(name)}
               {shares[r][c] > 0 && <b>{Math.max(1, Math.round(100 * shares[r][c]))}%</b>}

@@ -3,9 +3,18 @@ import { type Signal, signal } from '@preact/signals';
 import type { ControlMode } from '../../../src/three/navigator.js';
 import { graphics, remembered } from '../../state/graphics.js';
 
+interface Scenery {
+  readonly azimuth: number;
+  readonly elevation: number;
+  readonly haze: number;
+  readonly plants: boolean;
+  readonly shadows: boolean;
+  readonly animate: boolean;
+}
+
 export const projection: Signal<'3d' | 'map'> = remembered('projection', ['3d', 'map'], () => '3d');
 export const cameraMode: Signal<ControlMode> = signal('orbit');
-export const scenery = signal({
+export const scenery: Signal<Scenery> = signal({
   azimuth: 245,
   elevation: 32,
   haze: 1,
