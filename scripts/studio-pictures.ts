@@ -67,7 +67,7 @@ const PICTURES: Record<string, (page: Page) => Promise<void>> = {
       [500, 550],
     ])
       await page.mouse.move(x, y);
-    for (let [now, before] = ['', '?']; now !== before || now === '[]'; await page.waitForTimeout(8000))
+    for (let [now, before] = ['', '?']; now !== before || now === '[]'; await page.waitForTimeout(4000))
       [before, now] = [now, JSON.stringify(await page.evaluate('studio.markers()'))];
     await page.evaluate('studio.settled()');
   },

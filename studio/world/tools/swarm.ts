@@ -82,7 +82,8 @@ export class Swarm {
       const input = { points: this.points.slice(this.sent), isReleased: !this.isHeld, steps };
       [then, owed, this.sent] = [now, owed % 1, this.points.length];
       const { changed, agents, finished } = await engine.call((remote) => remote.advanceStroke(input));
-      markers.value = agents;
+      // A swarm that waits for the pointer should cost no frames.
+      if (agents.join() !== markers.peek()?.join()) markers.value = agents;
       if (changed) viewport.peek()?.refresh(changed);
       if (finished) return this.isCancelled ? undefined : finished;
     }
