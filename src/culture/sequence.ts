@@ -54,18 +54,20 @@ export async function sequenceOf(
   const keys = new Map<number, Reading[]>();
   // The last picture is kept until another is asked for, as it is the one most often wanted.
   let last: Picture | undefined;
-  for (let key = 0; key < KEY_FRAMES; key++) {
-    const index = Math.round((key * (frames.length - 1)) / (KEY_FRAMES - 1));
-    if (frames.length === 0 || keys.has(index)) continue;
+  // A function of its own, so that a frame's picture is free before the next is decoded.
+  const readKey = async (index: number): Promise<boolean> => {
     const picture = await load(frames[index]);
-    if (picture) {
-      references ??= referenceOf(picture, { asOne: settings.dishes === 'none', lone: frames.length === 1 });
-      keys.set(index, readFrame(picture, references, [...keys.values()].at(-1)));
-      last = index === frames.length - 1 ? picture : undefined;
-    } else {
-      frames.splice(index, 1);
-      key--;
-    }
+    if (!picture) return false;
+    references ??= referenceOf(picture, { asOne: settings.dishes === 'none', lone: frames.length === 1 });
+    keys.set(index, readFrame(picture, references, [...keys.values()].at(-1)));
+    last = index === frames.length - 1 ? picture : undefined;
+    return true;
+  };
+  for (let key = 0; key < KEY_FRAMES && frames.length > 0; key++) {
+    const index = Math.round((key * (frames.length - 1)) / (KEY_FRAMES - 1));
+    if (keys.has(index) || (await readKey(index))) continue;
+    frames.splice(index, 1);
+    key--;
   }
   if (!references) throw new InputError(faults.length === 1 ? faults[0] : 'every frame is damaged');
   const scales = fittedScales(
