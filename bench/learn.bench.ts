@@ -5,28 +5,33 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
+import { Pool } from '../src/core/pool.js';
+import { sampleSource } from '../src/core/source.js';
 import { windowOver } from '../src/core/window.js';
 import { perlinMap } from '../src/learn/evaluation/perlin.js';
 import { learnedOptions, openLearned } from '../src/learn/source.js';
 import { openCourse, resolveSettings } from '../src/learn/training/open-course.js';
 import { Trainer } from '../src/learn/training/trainer.js';
-import { nodeCodecs } from '../src/node/codecs.js';
-import { nodeFiles } from '../src/node/files.js';
 import { openRuntime } from '../src/node/onnx-runtime.js';
 import { type Benchmark, type Figure, medianTimes } from './measure.js';
 
 const BATCH = 16;
 const THREADS = Math.min(2, availableParallelism());
 
-async function samplingSeconds(side: number): Promise<number> {
-  const host = { files: nodeFiles(), codecs: nodeCodecs, cores: 1 };
+/** The threads are the built package's, so it runs that. */
+async function samplingSeconds(side: number, threads: number): Promise<number> {
+  const { nodeHost }: typeof import('../src/node/host.js') = await import(new URL('../dist/node/host.js', import.meta.url).href);
+  const host = nodeHost();
+  const pool = new Pool(host, threads);
   const size = [side, side] as const;
   let seed = 0;
   const sample = async (): Promise<unknown> => {
     const context = { seed: seed++, size, seaLevel: 0, role: 'base', host, warn: console.warn } as const;
-    return (await openLearned(z.object(learnedOptions).parse({}), context)).sample(windowOver(size, 1025));
+    return sampleSource(await openLearned(z.object(learnedOptions).parse({}), context), windowOver(size, 1025), pool);
   };
-  return (await medianTimes([sample], 3))[0] / 1000;
+  const [time] = await medianTimes([sample]);
+  await pool.close();
+  return time / 1000;
 }
 
 async function openTrainer(width: number): Promise<Trainer> {
@@ -81,13 +86,13 @@ async function memoryGrowth(): Promise<Figure> {
 
 export const run: Benchmark = async (report, skip) => {
   report({
-    name: 'sampling 1025² of alps at 60 m, one thread',
-    value: await samplingSeconds(1024 * 60),
+    name: 'sampling 1025² of alps at 60 m, two threads',
+    value: await samplingSeconds(1024 * 60, THREADS),
     unit: 's',
     atMost: 1,
   });
-  report({ name: 'sampling 1025² of an 8 km world', value: await samplingSeconds(8000), unit: 's' });
-  report({ name: 'sampling 1025² of a 400 km world', value: await samplingSeconds(400_000), unit: 's' });
+  report({ name: 'the same on one thread', value: await samplingSeconds(1024 * 60, 1), unit: 's' });
+  report({ name: 'sampling 1025² of a 400 km world', value: await samplingSeconds(400_000, THREADS), unit: 's' });
   report(await memoryGrowth());
   const python = join(process.env.VERDURE_PEERS ?? '', 'pytorch/bin/python');
   if (!existsSync(python)) return skip('PyTorch is not at $VERDURE_PEERS/pytorch (conda-forge: pytorch-cpu)');

@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
 import { rangeOf } from '../core/grid.js';
+import { Pool } from '../core/pool.js';
+import { sampleSource } from '../core/source.js';
 import { encodeTiffParts } from '../formats/tiff-writer.js';
 import { SIDE } from '../learn/dcgan/shape.js';
 import { loadModel } from '../learn/model.js';
 import { encodeSheet, shade } from '../learn/pictures.js';
 import { learnedOptions, openLearned } from '../learn/source.js';
 import { nodeCodecs } from '../node/codecs.js';
-import { nodeFiles } from '../node/files.js';
+import { nodeHost } from '../node/host.js';
 import { writeWhole } from '../node/write-whole.js';
 import { printJson, warn } from './terminal.js';
 
@@ -22,13 +24,16 @@ interface SampleOptions {
   readonly json?: boolean;
 }
 
+/** Fewer samples a side are done before threads could start. */
+const THREADED_FROM = 800;
+
 export async function sample(options: SampleOptions): Promise<void> {
   const { out, preview, seed } = options;
   if (!/\.tiff?$/i.test(out))
     throw new InputError(`${out}: the name must end in .tif. "verdure convert" makes other formats from it.`);
   if (preview !== undefined && !/\.png$/i.test(preview)) throw new InputError(`${preview}: the name must end in .png.`);
   if (options.model === '' || options.landform === '') throw new InputError('--model and --landform need a name.');
-  const host = { files: nodeFiles(), codecs: nodeCodecs, cores: 1 };
+  const host = nodeHost();
   const model = await loadModel(options.model, host.files);
   const resolution = options.resolution ?? (model.network === 'dcgan' ? SIDE : 1025);
   const size = options.size ?? model.cell * ((model.network === 'dcgan' ? SIDE : resolution) - 1);
@@ -36,7 +41,8 @@ export async function sample(options: SampleOptions): Promise<void> {
   const chosen = z.object(learnedOptions).parse({ model: options.model, landform: options.landform });
   const source = await openLearned(chosen, { seed, size: [size, size], seaLevel: 0, role: 'base', host, warn });
   const sides = { columns: resolution, rows: resolution };
-  const grid = { ...sides, data: source.sample({ ...sides, spacing, west: 0, north: resolution - 1 }) };
+  const pool = new Pool(host, source.sampleOn && resolution > THREADED_FROM ? Math.min(host.cores, 8) : 1);
+  const grid = await sampleSource(source, { ...sides, spacing, west: 0, north: resolution - 1 }, pool).finally(() => pool.close());
 
   const layout = {
     ...sides,

@@ -7,6 +7,7 @@ import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
 import { encodeTiff } from '../formats/tiff-writer.js';
 import { noiseJob } from '../landform/noise-source.js';
 import { SOIL_TYPES } from '../landform/soil.js';
+import { learnedJob } from '../learn/seamless/on-threads.js';
 import { PAINT_LAYERS } from '../world/biome-types.js';
 import { lockedRecipe } from '../world/named-files.js';
 import type { Session } from '../world/pipeline.js';
@@ -33,6 +34,7 @@ import type { TileContext, Tiler } from './tiling.js';
 /** All that a worker thread can be asked to do. */
 export const JOBS: readonly Job<never, unknown>[] = [
   noiseJob,
+  learnedJob,
   rasterJob,
   mapJob,
   surveyJob,

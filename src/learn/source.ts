@@ -15,6 +15,7 @@ import { applyTaps, cubic, series, type Taps, tapsAt } from './filters.js';
 import { type DcganModel, decodeModel, readModelBytes, type SeamlessModel } from './model.js';
 import { landformIndex } from './sampling.js';
 import { EndlessGround, type Overlay } from './seamless/endless-ground.js';
+import { sampleOnThreads } from './seamless/on-threads.js';
 
 const landform = z.string().min(1);
 const distance = quantity('m', -1e8, 1e8, 'A distance');
@@ -88,6 +89,7 @@ interface Heights {
   readonly fingerprints: readonly string[];
   /** In the model's metres. */
   sample(window: Window): Float32Array;
+  sampleOn?: Source['sampleOn'];
 }
 
 async function endlessHeights(model: SeamlessModel, options: LearnedOptions, context: SourceContext): Promise<Heights> {
@@ -104,15 +106,8 @@ async function endlessHeights(model: SeamlessModel, options: LearnedOptions, con
     });
   const cell = model.cell * options.scale;
   const { origin, fineDetail } = options;
-  const ground = new EndlessGround(model, {
-    seed,
-    landform: first,
-    overlays,
-    cell,
-    origin,
-    fineDetail,
-    vast: Math.max(...context.size) > VAST_WORLD * cell,
-  });
+  const layout = { seed, landform: first, cell, origin, fineDetail, vast: Math.max(...context.size) > VAST_WORLD * cell };
+  const ground = new EndlessGround(model, { ...layout, overlays });
   const used = [first, ...overlays.map(({ landform }) => landform)].map((index) => model.landforms[index]);
   return {
     mean: lerp(model.landforms[first].meanHeight, model.landforms[second].meanHeight, morph?.amount ?? 0),
@@ -121,6 +116,7 @@ async function endlessHeights(model: SeamlessModel, options: LearnedOptions, con
     ),
     fingerprints: overlays.map(({ fingerprint }) => fingerprint),
     sample: (window) => ground.sample(window),
+    sampleOn: overlays.length > 0 ? undefined : (pool, window) => sampleOnThreads(pool, model, layout, window),
   };
 }
 
@@ -166,16 +162,18 @@ export async function openLearned(options: LearnedOptions, context: SourceContex
       : singleMapHeights(model, options, context);
   const gain = options.scale * options.relief;
   const shift = (options.meanHeight ?? heights.mean * options.scale) - heights.mean * gain;
+  const inWorld = (data: Float32Array): Float32Array => {
+    for (let i = 0; i < data.length; i++) data[i] = data[i] * gain + shift;
+    return data;
+  };
+  const { sampleOn } = heights;
   return {
     fingerprint: [checksumOf(bytes.subarray(0, -4)), ...heights.fingerprints].join(' '),
     credits: model.credits,
     landforms: model.network === 'seamless' ? model.landforms.map(({ name }) => name) : [],
     cell: model.cell * options.scale,
     heightRange: [heights.range[0] * gain + shift, heights.range[1] * gain + shift],
-    sample(window: Window): Float32Array {
-      const data = heights.sample(window);
-      for (let i = 0; i < data.length; i++) data[i] = data[i] * gain + shift;
-      return data;
-    },
+    sample: (window) => inWorld(heights.sample(window)),
+    sampleOn: sampleOn && (async (pool, window) => inWorld(await sampleOn(pool, window))),
   };
 }

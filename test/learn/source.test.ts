@@ -52,6 +52,13 @@ describe('a place has the same bits in every window', () => {
     60_000,
   );
 
+  it('across the strips of several threads', async () => {
+    const source = await open({ scale: 0.5, relief: 2 });
+    const window = { spacing: 45, west: -7, north: 300, columns: 20, rows: 600 };
+    const pool = { threads: 3, run: async (job, input) => job.run(structuredClone(input)) };
+    expect(largestGap(await source.sampleOn(pool, window), source.sample(window))).toBe(0);
+  });
+
   it('across the bands of a wide window', async () => {
     const source = await open();
     const [columns, rows] = [2400, 260];

@@ -17,13 +17,16 @@ const CHOICES: Record<keyof ValleyShape, number[]> = {
   hillside: [0, 1, 3, 8],
   contrast: [0.2, 0.35, 0.5, 0.7],
 };
-const TILE = 128;
+const TILE = 160;
+const FITTED_SIDE = 128;
 /** Neighbouring tiles fade into each other within this many cells of their border. */
 const FADE = 8;
 /** Ground beyond that which is simulated and dropped, as it lacks the streams from outside. */
 export const MARGIN = 24;
-/** Puts the land just north-east of the origin, where worlds lie, inside one tile. */
-const SHIFT = [24, TILE - 24];
+/** Puts the 60 km north-east of the origin, where worlds lie, inside one tile, with the margins that the doublings need. */
+const SHIFT = [44, 108];
+/** Where the first tile lies on the valleys' noise. */
+const CORNER = [-20, -4];
 const KEPT_TILES = 256;
 
 /** Heights keep their order, so the ground still drains. */
@@ -60,7 +63,7 @@ export class ValleyField {
   private tile(x: number, y: number): Grid {
     const key = `${x},${y}`;
     const tile =
-      this.tiles.get(key) ?? valleySquare(this.seed, this.valleys, x * TILE - FADE, y * TILE - FADE, TILE + 2 * FADE);
+      this.tiles.get(key) ?? valleySquare(this.seed, this.valleys, CORNER[0] + x * TILE - FADE, CORNER[1] + y * TILE - FADE, TILE + 2 * FADE);
     this.tiles.delete(key);
     this.tiles.set(key, tile);
     if (this.tiles.size > KEPT_TILES) this.tiles.delete(this.tiles.keys().next().value as string);
@@ -112,7 +115,7 @@ export function fitValleys(crops: readonly Grid[], seed: number): Valleys {
   const wanted = textureOf(crops);
   const fit = (shape: ValleyShape, squares: number): { valleys: Valleys; error: number } => {
     const grids = series(squares).map((i) =>
-      cut(carveValleys(seed + i, shape, 0, 0, TILE + MARGIN), MARGIN / 2, MARGIN / 2, TILE, TILE),
+      cut(carveValleys(seed + i, shape, 0, 0, FITTED_SIDE + MARGIN), MARGIN / 2, MARGIN / 2, FITTED_SIDE, FITTED_SIDE),
     );
     const valleys = {
       ...shape,
