@@ -20,7 +20,9 @@ const THREADS = Math.min(2, availableParallelism());
 
 /** The threads are the built package's, so it runs that. */
 async function samplingSeconds(side: number, threads: number): Promise<number> {
-  const { nodeHost }: typeof import('../src/node/host.js') = await import(new URL('../dist/node/host.js', import.meta.url).href);
+  const { nodeHost }: typeof import('../src/node/host.js') = await import(
+    new URL('../dist/node/host.js', import.meta.url).href
+  );
   const host = nodeHost();
   const pool = new Pool(host, threads);
   const size = [side, side] as const;

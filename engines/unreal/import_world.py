@@ -197,23 +197,28 @@ def make_material(root, world, meshes):
     return graph.material
 
 
+def instance_rows(world):
+    for folder in world["folders"]:
+        with open(os.path.join(FOLDER, folder, "instances.csv"), encoding="utf-8", newline="") as file:
+            yield from csv.DictReader(file)
+
+
 def place_foliage(root, world, meshes):
     level = unreal.get_editor_subsystem(unreal.UnrealEditorSubsystem).get_editor_world()
     folder = root + "/Foliage"
     for old in assets_in(folder, unreal.FoliageType_InstancedStaticMesh):
         unreal.InstancedFoliageActor.remove_all_instances(level, old)
     batches = {}
-    with open(os.path.join(FOLDER, "instances.csv"), encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            x, y, z, yaw, scale = (float(row[key]) for key in ("X", "Y", "Z", "Yaw", "Scale"))
-            key = (row["Plant"], int(row["Variant"]) % len(meshes[row["Plant"]]))
-            batches.setdefault(key, []).append(
-                unreal.Transform(
-                    location=unreal.Vector(x, y, z),
-                    rotation=unreal.Rotator(roll=0, pitch=0, yaw=yaw),
-                    scale=unreal.Vector(scale, scale, scale),
-                )
+    for row in instance_rows(world):
+        x, y, z, yaw, scale = (float(row[key]) for key in ("X", "Y", "Z", "Yaw", "Scale"))
+        key = (row["Plant"], int(row["Variant"]) % len(meshes[row["Plant"]]))
+        batches.setdefault(key, []).append(
+            unreal.Transform(
+                location=unreal.Vector(x, y, z),
+                rotation=unreal.Rotator(roll=0, pitch=0, yaw=yaw),
+                scale=unreal.Vector(scale, scale, scale),
             )
+        )
     heights = {plant["id"]: plant["height"] for plant in world["plants"]}
     for (plant, variant), transforms in batches.items():
         if meshes[plant][variant] is None:
@@ -254,7 +259,7 @@ def check_landscape(world, material):
     actors = unreal.get_editor_subsystem(unreal.EditorActorSubsystem).get_all_level_actors()
     own = [a for a in actors if isinstance(a, unreal.Landscape) and a.get_editor_property("landscape_material") == material]
     if not own:
-        unreal.log("Verdure: now import height.png in Landscape mode, as README.md says.")
+        unreal.log("Verdure: now import the heights in Landscape mode, as README.md says.")
     for landscape in own:
         for key, found in (("location", landscape.get_actor_location()), ("scale", landscape.get_actor_scale3d())):
             if any(abs(a - b) > 0.01 for a, b in zip((found.x, found.y, found.z), world[key])):

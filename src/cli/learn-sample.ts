@@ -42,7 +42,9 @@ export async function sample(options: SampleOptions): Promise<void> {
   const source = await openLearned(chosen, { seed, size: [size, size], seaLevel: 0, role: 'base', host, warn });
   const sides = { columns: resolution, rows: resolution };
   const pool = new Pool(host, source.sampleOn && resolution > THREADED_FROM ? Math.min(host.cores, 8) : 1);
-  const grid = await sampleSource(source, { ...sides, spacing, west: 0, north: resolution - 1 }, pool).finally(() => pool.close());
+  const grid = await sampleSource(source, { ...sides, spacing, west: 0, north: resolution - 1 }, pool).finally(() =>
+    pool.close(),
+  );
 
   const layout = {
     ...sides,

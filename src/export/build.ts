@@ -165,7 +165,7 @@ export async function buildWorld(
   await ahead;
   const meshes = await nursery.write(output, counts, step('meshes', 4));
   for (const message of placementWarnings(plan, survey, counts)) session.warn(message);
-  await writeTargets(targets, plan, { terrain, cuts, tiler }, output, {
+  await writeTargets(targets, plan, { terrain, cuts, counts, tiler }, output, {
     ...session,
     report: (progress) => step(progress.step, 5)(progress.fraction),
   });

@@ -1,9 +1,10 @@
 import type { Codecs } from '../core/host.js';
 import type { Job } from '../core/pool.js';
 import { rasterTileJob } from './raster-tiles.js';
+import { targetTileJob } from './targets/target-tile.js';
 import type { TileContext, TileJob, TileResult } from './tiling.js';
 
-export const TILE_JOBS: readonly TileJob[] = [rasterTileJob];
+export const TILE_JOBS: readonly TileJob[] = [rasterTileJob, targetTileJob];
 
 export interface TileOrder {
   readonly job: string;

@@ -106,7 +106,14 @@ async function endlessHeights(model: SeamlessModel, options: LearnedOptions, con
     });
   const cell = model.cell * options.scale;
   const { origin, fineDetail } = options;
-  const layout = { seed, landform: first, cell, origin, fineDetail, vast: Math.max(...context.size) > VAST_WORLD * cell };
+  const layout = {
+    seed,
+    landform: first,
+    cell,
+    origin,
+    fineDetail,
+    vast: Math.max(...context.size) > VAST_WORLD * cell,
+  };
   const ground = new EndlessGround(model, { ...layout, overlays });
   const used = [first, ...overlays.map(({ landform }) => landform)].map((index) => model.landforms[index]);
   return {

@@ -42,7 +42,7 @@ function arrowModel() {
 /** Builds a small world whose four corners differ, 1200 m wide, with a tree, a model, a mere name and ground cover. */
 export async function buildCorners(
   folder: string,
-  { rows = 49, targets = TARGETS, set = [], threads = 1, out = 'out' } = {},
+  { rows = 49, targets = TARGETS, set = [], threads = 1, out = 'out', tile } = {},
 ) {
   writeFileSync(join(folder, 'corners.asc'), cornersFile(49, rows));
   writeFileSync(join(folder, 'arrow.glb'), await arrowModel());
@@ -73,6 +73,7 @@ export async function buildCorners(
     targets,
     set,
     threads,
+    tile,
     cache: false,
     onWarning: (text) => warnings.push(text),
   };

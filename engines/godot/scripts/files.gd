@@ -25,8 +25,19 @@ func read_json(file: String) -> Dictionary:
 	return JSON.parse_string(FileAccess.get_file_as_string(path_of(file)))
 
 
-func read_floats(file: String) -> PackedFloat32Array:
-	return FileAccess.get_file_as_bytes(path_of(file)).to_float32_array()
+## All the folders' instances: their `values` from the file of this name, their `groups`, and the `cellSize`.
+func read_instances(file: String) -> Dictionary:
+	var values := PackedFloat32Array()
+	var groups := []
+	var cell_size := 0.0
+	for part in world["folders"]:
+		var index := read_json(part + "instances.json")
+		cell_size = index["cellSize"]
+		for group in index["groups"]:
+			group["first"] += values.size() / float(FLOATS_PER_INSTANCE)
+			groups.append(group)
+		values.append_array(FileAccess.get_file_as_bytes(path_of(part + file)).to_float32_array())
+	return {"values": values, "groups": groups, "cellSize": cell_size}
 
 
 ## A picture in one format, whatever its import settings.

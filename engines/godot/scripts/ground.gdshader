@@ -11,7 +11,7 @@ uniform float metres[8];
 varying vec2 place;
 
 void vertex() {
-	place = VERTEX.xz;
+	place = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xz;
 }
 
 void fragment() {

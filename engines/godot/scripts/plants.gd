@@ -21,8 +21,8 @@ var _next := 0
 
 func _ready() -> void:
 	_files = Files.new()
-	_values = _files.read_floats("instances.bin")
-	var index := _files.read_json("instances.json")
+	var index := _files.read_instances("instances.bin")
+	_values = index["values"]
 	_groups = index["groups"]
 	_cell_size = index["cellSize"]
 

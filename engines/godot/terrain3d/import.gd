@@ -33,7 +33,11 @@ func _run() -> void:
 	terrain.material.world_background = 0
 	_add_textures(terrain, files, folder)
 	terrain.material.show_checkered = false
-	terrain.data.import_images(_maps(files), Vector3.ZERO, 0.0, 1.0)
+	for index in world["folders"].size():
+		var corner: Array = world["terrain3d"]["corners"][index]
+		# Rounding must not put a tile into the region before its own.
+		var place: Vector3 = Vector3(corner[0], 0.0, corner[1]) * world["spacing"] * 1.000001
+		terrain.data.import_images(_maps(files, world["folders"][index]), place, 0.0, 1.0)
 	_add_plants(terrain, files, folder)
 	terrain.data.save_directory(folder)
 
@@ -66,14 +70,14 @@ func _remove_earlier(scene: Node, world_name: String, folder: String) -> void:
 
 
 ## Heights, control words and no colours.
-func _maps(files: Files) -> Array[Image]:
+func _maps(files: Files, part: String) -> Array[Image]:
 	var samples: Array = files.world["terrain3d"]["samples"]
 	var size := Vector2i(int(samples[0]), int(samples[1]))
 	var span := Vector2(files.world["heightRange"][0], files.world["heightRange"][1])
 	var tools = ClassDB.instantiate("Terrain3DUtil")
-	var heights: Image = tools.load_image(files.path_of("terrain3d/height.r16"), ResourceLoader.CACHE_MODE_IGNORE, span, size)
+	var heights: Image = tools.load_image(files.path_of(part + "terrain3d/height.r16"), ResourceLoader.CACHE_MODE_IGNORE, span, size)
 	tools.free()
-	var words := FileAccess.get_file_as_bytes(files.path_of("terrain3d/control.u32"))
+	var words := FileAccess.get_file_as_bytes(files.path_of(part + "terrain3d/control.u32"))
 	return [heights, Image.create_from_data(size.x, size.y, false, Image.FORMAT_RF, words), null]
 
 
@@ -103,8 +107,9 @@ func _add_textures(terrain, files: Files, folder: String) -> void:
 ## Terrain3D takes few meshes, so each plant has one variant, and the commonest come first.
 func _add_plants(terrain, files: Files, folder: String) -> void:
 	var plants: Array = files.world["plants"]
-	var values := files.read_floats("terrain3d/instances.bin")
-	var groups: Array = files.read_json("instances.json")["groups"]
+	var instances := files.read_instances("terrain3d/instances.bin")
+	var values: PackedFloat32Array = instances["values"]
+	var groups: Array = instances["groups"]
 	var order := range(plants.size())
 	order.sort_custom(func(a: int, b: int) -> bool: return plants[a]["instances"] > plants[b]["instances"])
 	var id := 0

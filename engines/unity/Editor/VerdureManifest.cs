@@ -14,6 +14,7 @@ namespace Verdure
         public string generator;
         public string target;
         public string name;
+        public string[] folders;
         public float[] extent;
         public int resolution;
         public float[] size;

@@ -98,12 +98,14 @@ namespace Verdure
 
         void PlantTrees(TerrainData data, TerrainEntry entry)
         {
-            var bytes = File.ReadAllBytes(folder + "/instances.bin");
+            var isShared = world.folders[0] == "";
+            var stem = folder + "/" + (isShared ? "" : entry.folder) + "instances";
+            var bytes = File.ReadAllBytes(stem + ".bin");
             var values = new float[bytes.Length / 4];
             Buffer.BlockCopy(bytes, 0, values, 0, bytes.Length);
             var used = new List<GameObject>();
             var trees = new List<TreeInstance>();
-            foreach (var group in Manifest.Read<InstanceIndex>(folder + "/instances.json").groups)
+            foreach (var group in Manifest.Read<InstanceIndex>(stem + ".json").groups)
             {
                 var prefab = prefabs[group.plant][group.variant % prefabs[group.plant].Length];
                 if (prefab == null) continue;
@@ -112,7 +114,7 @@ namespace Verdure
                 for (var i = group.first; i < group.first + group.count; i++)
                 {
                     var at = FloatsPerInstance * i;
-                    if (!Holds(entry, 0, values[at], world.extent[0]) || !Holds(entry, 2, values[at + 2], world.extent[1])) continue;
+                    if (isShared && !(Holds(entry, 0, values[at], world.extent[0]) && Holds(entry, 2, values[at + 2], world.extent[1]))) continue;
                     Func<int, float> share = axis => (values[at + axis] - entry.position[axis]) / world.size[axis];
                     trees.Add(new TreeInstance
                     {

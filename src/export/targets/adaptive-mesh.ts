@@ -1,6 +1,7 @@
 // A network of right triangles that split along their long sides. The two triangles that share a long side form a
 // diamond and split together, so the mesh has no cracks, within a chunk or between two.
 import type { Grid } from '../../core/grid.js';
+import { clamp } from '../../core/maths.js';
 
 /** A chunk's vertices as indices of the grid's samples, and its triangles, anticlockwise from above. */
 export interface MeshChunk {
@@ -19,11 +20,12 @@ export class AdaptiveMesh {
   private readonly width: number;
   private readonly height: number;
 
-  /** `side` is the cells on a chunk's side, a power of two. */
+  /** `side` is the cells on a chunk's side, a power of two. A mesh that keeps every sample of its rim meets any other. */
   constructor(
     private readonly grid: Grid,
     private readonly tolerance: number,
     private readonly side: number = 256,
+    private readonly keepsRim: boolean = false,
   ) {
     const [width, height] = [grid.columns, grid.rows].map((count) => Math.ceil((count - 1) / side) * side + 1);
     this.width = width;
@@ -60,7 +62,8 @@ export class AdaptiveMesh {
     // A triangle that crosses the grid's edge splits until its parts lie on one side.
     const crosses =
       (x + half >= columns && (dx !== 0 || x !== columns - 1)) || (y + half >= rows && (dy !== 0 || y !== rows - 1));
-    if (crosses) {
+    const isOnRim = (dx === 0 && (x === 0 || x === columns - 1)) || (dy === 0 && (y === 0 || y === rows - 1));
+    if (crosses || (isOnRim && this.keepsRim)) {
       errors[at] = SPLIT;
       return;
     }
@@ -156,7 +159,7 @@ export class AdaptiveMesh {
   /** The mesh's height at a column and row, which may be fractions. */
   heightAt(column: number, row: number): number {
     const { columns, rows, data } = this.grid;
-    const [x, y] = [Math.min(column, columns - 1 - 1e-9), Math.min(row, rows - 1 - 1e-9)];
+    const [x, y] = [clamp(column, 0, columns - 1 - 1e-9), clamp(row, 0, rows - 1 - 1e-9)];
     let [ax, ay, bx, by, cx, cy] = this.roots(Math.floor(x / this.side), Math.floor(y / this.side))[0];
     if ((bx - ax) * (y - ay) - (by - ay) * (x - ax) > 0)
       [ax, ay, bx, by, cx, cy] = [bx, by, ax, ay, ax + bx - cx, ay + by - cy];

@@ -24,24 +24,6 @@ export interface Delivery {
   progress(share: number): void;
 }
 
-export type Vector = [number, number, number];
-
-/** An engine's axes and units. */
-export interface Frame {
-  readonly description: string;
-  readonly unitsPerMetre: number;
-  /** -1 where a positive yaw turns clockwise, seen from above. */
-  readonly turn: 1 | -1;
-  place(x: number, y: number, z: number): Vector;
-}
-
-export const GLTF_FRAME: Frame = {
-  description: 'metres; X east, Y up, Z south; the origin is the south-west corner',
-  unitsPerMetre: 1,
-  turn: 1,
-  place: (x, y, z) => [x, z, 0 - y],
-};
-
 /** Terraces show on gentle ground once a step is over this many metres, or this share of the spacing. */
 const [COARSE_STEP, COARSE_SLOPE] = [0.1, 0.05];
 

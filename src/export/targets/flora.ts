@@ -1,5 +1,4 @@
 // The instances and ground cover that every target shares.
-import { fileNames } from '../../core/file-names.js';
 import type { Codecs } from '../../core/host.js';
 import type { Job, Pool } from '../../core/pool.js';
 import { joinBytes } from '../../core/portable-codecs.js';
@@ -13,7 +12,7 @@ import type { Plan } from '../../world/plan.js';
 import { type Asset, assetOf } from '../../world/population.js';
 import type { Terrain } from '../../world/world-pass.js';
 import { threadPlacer } from '../thread-placer.js';
-import type { Spots } from './surface.js';
+import { type Grouped, groupInstances, type Roster, withoutCover } from './grouping.js';
 
 /** An asset that the world holds, as instances or as ground cover. */
 export interface Plant extends Asset {
@@ -24,29 +23,16 @@ export interface Plant extends Asset {
   readonly cover?: { readonly png: Uint8Array; readonly peak: number };
 }
 
-/** A run of instances with one mesh in one cell, counted from the world's south-west corner. */
-export interface Group {
-  readonly cell: readonly [number, number];
-  readonly plant: number;
-  readonly variant: number;
-  readonly first: number;
-  readonly count: number;
-}
-
-/** Instances in the order of their groups. Each target seats them on its own ground. */
-export interface Flora extends Required<Omit<Spots, 'z'>> {
+/** In a tiled build it holds no instances: each tile places its own. */
+export interface Flora extends Grouped {
   readonly plants: readonly Plant[];
-  readonly cellSize: number;
-  readonly groups: readonly Group[];
-  readonly yaw: Float32Array;
-  readonly scale: Float32Array;
+  readonly roster: Roster;
 }
 
 const GREY = { channels: 1, depth: 8 } as const;
 const COVER_SAMPLES = 1024;
 const COVER_ROWS = 128;
 const BANDS = 8;
-const [CELLS_A_SIDE, LEAST_CELL] = [32, 64];
 
 /** For each asset, its map among those of the ground cover, or -1; and the most that each map may hold. */
 function coverMaps({ scatter: { rules } }: Terrain): { mapOf: number[]; peaks: number[] } {
@@ -93,9 +79,8 @@ export const placeJob: Job<{ terrain: Terrain; bounds: Bounds; cuts: Cuts }, Ins
   run: ({ terrain, bounds, cuts }) => threadPlacer(terrain).place(bounds, cuts),
 };
 
-/** Ground cover is left out, as its maps stand for it. */
 function placeAll(terrain: Terrain, [width, height]: Size, budgeted: Cuts, pool: Pool): Promise<Instances[]> {
-  const cuts = terrain.scatter.rules.classes.map(({ groundCover }, kind) => (groundCover ? 0 : budgeted[kind]));
+  const cuts = withoutCover(terrain.scatter.rules, budgeted);
   const edge = (band: number): number => (height * (BANDS - band)) / BANDS;
   return Promise.all(
     Array.from({ length: BANDS }, (_, band) =>
@@ -104,66 +89,30 @@ function placeAll(terrain: Terrain, [width, height]: Size, budgeted: Cuts, pool:
   );
 }
 
-export async function gatherFlora(plan: Plan, terrain: Terrain, size: Size, cuts: Cuts, pool: Pool): Promise<Flora> {
-  const assets = plan.scatter.assets.map((_, index) => assetOf(plan, index));
-  const [batches, covers] = await Promise.all([
-    placeAll(terrain, size, cuts, pool),
-    coverOf(plan, terrain, size, pool),
-  ]);
-  const cellSize = Math.max(LEAST_CELL, Math.max(...size) / CELLS_A_SIDE);
-  const variants = Math.max(1, ...assets.map((asset) => asset.variants.length));
-  const meshes = assets.length * variants;
-  const cellOf = (metres: number): number => Math.min(CELLS_A_SIDE - 1, Math.floor(metres / cellSize));
-  const visitAll = (visit: (batch: Instances, i: number, key: number) => void): void => {
-    for (const batch of batches) {
-      for (let i = 0; i < batch.count; i++) {
-        const { kind } = assets[batch.asset[i]];
-        const mesh = batch.asset[i] * variants + (kind === 'species' ? batch.variant[i] : 0);
-        visit(batch, i, (cellOf(batch.y[i]) * CELLS_A_SIDE + cellOf(batch.x[i])) * meshes + mesh);
-      }
-    }
-  };
-
-  const next = new Int32Array(CELLS_A_SIDE * CELLS_A_SIDE * meshes);
-  const counts = assets.map(() => 0);
-  visitAll((batch, i, key) => {
-    next[key]++;
-    counts[batch.asset[i]]++;
-  });
-  const present = assets.flatMap((_, index) => (counts[index] > 0 || covers[index] ? [index] : []));
-  const groups: Group[] = [];
-  let total = 0;
-  for (let key = 0; key < next.length; key++) {
-    const count = next[key];
-    if (count === 0) continue;
-    const cell = Math.floor(key / meshes);
-    const plant = present.indexOf(Math.floor((key % meshes) / variants));
-    const place = [cell % CELLS_A_SIDE, Math.floor(cell / CELLS_A_SIDE)] as const;
-    groups.push({ cell: place, plant, variant: key % variants, first: total, count });
-    next[key] = total;
-    total += count;
-  }
-  const [x, y] = [0, 1].map(() => new Float64Array(total));
-  const [yaw, scale, footprints] = [0, 1, 2].map(() => new Float32Array(total));
-  visitAll((batch, i, key) => {
-    const to = next[key]++;
-    x[to] = batch.x[i];
-    y[to] = batch.y[i];
-    yaw[to] = batch.yaw[i];
-    scale[to] = batch.scale[i];
-    footprints[to] = assets[batch.asset[i]].footprint * batch.scale[i];
-  });
-  const ids = safeNames(assets.map(({ name }) => name));
-  const plants = present.map((index) => ({
-    ...assets[index],
-    id: ids[index],
-    count: counts[index],
-    cover: covers[index],
-  }));
-  return { plants, cellSize, groups, x, y, yaw, scale, footprints };
+export interface Census {
+  readonly cuts: Cuts;
+  /** The instances of each asset. */
+  readonly counts: readonly number[];
+  readonly isTiled: boolean;
 }
 
-/** Distinct names of lower-case letters, digits and `_` only. */
-export function safeNames(names: readonly string[]): string[] {
-  return fileNames(fileNames(names).map((name) => name.replaceAll('-', '_')));
+export async function gatherFlora(
+  plan: Plan,
+  terrain: Terrain,
+  size: Size,
+  { cuts, counts, isTiled }: Census,
+  pool: Pool,
+): Promise<Flora> {
+  const [batches, covers] = await Promise.all([
+    isTiled ? [] : placeAll(terrain, size, cuts, pool),
+    coverOf(plan, terrain, size, pool),
+  ]);
+  const present = covers.flatMap((cover, index) => {
+    const asset = assetOf(plan, index);
+    const count = asset.groundCover ? 0 : counts[index];
+    return count > 0 || cover ? [{ ...asset, index, count, cover }] : [];
+  });
+  const roster = present.map(({ index, variants }) => [index, Math.max(1, variants.length)] as const);
+  const grouped = groupInstances(batches, terrain.scatter.rules, roster, size);
+  return { ...grouped, roster, plants: present.map((plant, i) => ({ ...plant, id: grouped.ids[i] })) };
 }

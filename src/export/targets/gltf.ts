@@ -4,16 +4,22 @@ import { cos, RADIANS_PER_DEGREE, sin } from '../../core/maths.js';
 import { windowOver } from '../../core/window.js';
 import type { Lod } from '../../plants/options.js';
 import { writeOutput } from '../output.js';
-import { askedResolution, type Delivery, GLTF_FRAME, noteResize } from './delivery.js';
-import type { Flora, Group } from './flora.js';
+import { askedResolution, type Delivery, noteResize } from './delivery.js';
+import type { Flora } from './flora.js';
+import { frameOf } from './frames.js';
 import { addAccessor, createDocument, encodeGlb } from './glb.js';
-import { addGround, MAX_MESH_SAMPLES } from './ground-mesh.js';
-import { Dressing, writeGroups, writeInstances, writeKit } from './kit.js';
+import { addGround, defaultError, MAX_MESH_SAMPLES } from './ground-mesh.js';
+import type { Group } from './grouping.js';
+import { writeInstances } from './instance-files.js';
+import { Dressing, writeKit } from './kit.js';
 import { addPlantMeshes } from './plant-meshes.js';
 import { extentOf, type Sheet, wholeOf } from './sheet.js';
 import { writeSheet } from './sheet-files.js';
 import type { Spots } from './surface.js';
+import { MOST_TILE_CELLS, noteTileSize, type Tiled, writeTiled } from './tiled.js';
 import { addWater } from './water-mesh.js';
+
+const FRAME = frameOf('gltf', [0, 0]);
 
 function rotationOf(yaw: number): [number, number, number, number] {
   return [0, sin((yaw * RADIANS_PER_DEGREE) / 2), 0, cos((yaw * RADIANS_PER_DEGREE) / 2)];
@@ -39,7 +45,7 @@ export function sharesWithin(plants: readonly { class: string; count: number }[]
 function instancedNode(document: Document, flora: Flora, { x, y, z }: Spots, { first, count }: Group): Node {
   const [places, turns, scales] = [3, 4, 3].map((size) => new Float32Array(size * count));
   for (let i = 0, from = first; i < count; i++, from++) {
-    places.set(GLTF_FRAME.place(x[from], y[from], z[from]), 3 * i);
+    places.set(FRAME.place(x[from], y[from], z[from]), 3 * i);
     turns.set(rotationOf(flora.yaw[from]), 4 * i);
     scales.fill(flora.scale[from], 3 * i, 3 * i + 3);
   }
@@ -93,7 +99,7 @@ async function addPlants(
     for (const i of chosen) {
       const node = document
         .createNode(`${id}_${i}`)
-        .setTranslation(GLTF_FRAME.place(spots.x[i], spots.y[i], spots.z[i]))
+        .setTranslation(FRAME.place(spots.x[i], spots.y[i], spots.z[i]))
         .setRotation(rotationOf(flora.yaw[i]))
         .setScale([flora.scale[i], flora.scale[i], flora.scale[i]]);
       cell.addChild(mesh ? node.setMesh(mesh) : node.setExtras({ asset: name }));
@@ -107,30 +113,43 @@ async function addPlants(
   return [[...cells.values()], placed];
 }
 
-export async function writeGltf(delivery: Delivery): Promise<void> {
+async function writeWhole(
+  delivery: Delivery,
+  sheet: Sheet,
+  error: number,
+): Promise<Omit<Tiled, 'parts'> & { placed?: number }> {
   const { plan, session, output } = delivery;
-  const options = plan.recipe.targets.gltf;
-  const samples = Math.min(askedResolution(delivery), MAX_MESH_SAMPLES);
-  noteResize(delivery, samples, 'a larger mesh would not open in an editor');
-  const { columns, rows, spacing } = windowOver(delivery.size, samples);
-  const sheet: Sheet = { columns, rows, spacing: [spacing, spacing] };
   const rasters = await writeSheet(delivery, sheet, wholeOf(sheet), { metres: true, colour: true });
   const document = createDocument(plan.credits);
-  const ground = addGround(document, sheet, rasters, session.host.codecs, options.error);
-  const dressing = new Dressing(delivery, sheet, spacing).add(wholeOf(sheet), ground.surface, rasters.pools);
+  const ground = addGround(document, sheet, rasters, session.host.codecs, error);
+  const dressing = new Dressing(delivery, sheet, sheet.spacing[0]).add(wholeOf(sheet), ground.surface, rasters.pools);
   const [plants, placed] = await addPlants(document, delivery, dressing.instances);
   const groups = Object.entries({ ground: ground.nodes, water: addWater(document, dressing), plants })
     .filter(([, nodes]) => nodes.length > 0)
     .map(([name, nodes]) => nodes.reduce((group, node) => group.addChild(node), document.createNode(name)));
-  await writeOutput(output, 'world.glb', await encodeGlb(document, groups, options.compression));
-  await writeGroups(delivery);
-  await writeInstances(delivery, GLTF_FRAME, dressing.instances);
-  const { error, triangles } = ground;
+  await writeOutput(output, 'world.glb', await encodeGlb(document, groups, plan.recipe.targets.gltf.compression));
+  await writeInstances(output, dressing.instances, FRAME);
+  return { folders: [''], triangles: ground.triangles, water: dressing, placed };
+}
+
+export async function writeGltf(delivery: Delivery): Promise<void> {
+  const { plan, tiler } = delivery;
+  const samples = Math.min(askedResolution(delivery), tiler ? Infinity : MAX_MESH_SAMPLES);
+  noteResize(delivery, samples, 'a larger mesh would not open in an editor');
+  const { columns, rows, spacing } = windowOver(delivery.size, samples);
+  const sheet: Sheet = { columns, rows, spacing: [spacing, spacing] };
+  const error = plan.recipe.targets.gltf.error ?? defaultError(spacing);
+  const cells = Math.min(tiler?.cells ?? 0, MOST_TILE_CELLS);
+  if (tiler) noteTileSize(delivery, tiler, cells, 'a larger mesh would not open in an editor');
+  const written: Awaited<ReturnType<typeof writeWhole>> = await (tiler
+    ? writeTiled(delivery, tiler, sheet, [cells, cells], error)
+    : writeWhole(delivery, sheet, error));
+  const { folders, triangles, water, placed = 0 } = written;
   await writeKit(
     { ...delivery, size: extentOf(sheet) },
-    GLTF_FRAME,
-    dressing,
-    { samples: [columns, rows], spacing, error, triangles, placed },
-    { error, triangles, placed, chunks: ground.nodes.length, farthest: Math.ceil(3 * Math.max(...delivery.size)) },
+    FRAME,
+    water,
+    { folders, samples: [columns, rows], spacing, error, triangles, placed },
+    { error, triangles, placed, farthest: Math.ceil(3 * Math.max(...delivery.size)) },
   );
 }

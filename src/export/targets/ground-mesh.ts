@@ -20,8 +20,10 @@ export interface GroundMesh {
   readonly nodes: Node[];
   readonly surface: Surface;
   readonly triangles: number;
-  /** In metres. */
-  readonly error: number;
+}
+
+export function defaultError(spacing: number): number {
+  return Number((spacing / 6).toPrecision(2));
 }
 
 function addMaterial(document: Document, colour: Uint8Array, normal: Uint8Array): Material {
@@ -76,12 +78,13 @@ function attributesOf(
 export function addGround(
   document: Document,
   { columns, rows, spacing: [spacing] }: Sheet,
-  { metres, colour }: Rasters,
+  { metres, colour }: Pick<Rasters, 'metres' | 'colour'>,
   codecs: Codecs,
-  error: number = Number((spacing / 6).toPrecision(2)),
+  error: number,
+  isTile: boolean = false,
 ): GroundMesh {
   const grid = { columns, rows, data: metres };
-  const mesh = new AdaptiveMesh(grid, error, CHUNK_CELLS);
+  const mesh = new AdaptiveMesh(grid, error, CHUNK_CELLS, isTile);
   const chunks = mesh.chunks();
   const slopes = vertexSlopes(grid, spacing, chunks);
   const layout = { columns, rows, ...COLOUR };
@@ -96,5 +99,5 @@ export function addGround(
     return document.createNode(name).setMesh(document.createMesh(name).addPrimitive(primitive.setMaterial(material)));
   });
   const triangles = chunks.reduce((sum, { indices }) => sum + indices.length / 3, 0);
-  return { nodes, triangles, error, surface: (column, row) => mesh.heightAt(column, row) };
+  return { nodes, triangles, surface: (column, row) => mesh.heightAt(column, row) };
 }

@@ -1,22 +1,21 @@
 // The files that every target holds beside its ground, and the parts of import.json that list them.
 import { texts } from '../../core/generated/engine-files.js';
 import { VERSION } from '../../core/generated/release.js';
-import { bytesOf } from '../../formats/bytes.js';
 import { encodePng } from '../../formats/png-writer.js';
 import { findName } from '../../scatter/catalogue.js';
 import { PAINT_LAYERS } from '../../world/biome-types.js';
 import { featuresOf } from '../features.js';
 import { writeOutput } from '../output.js';
-import type { Delivery, Frame } from './delivery.js';
-import { safeNames } from './flora.js';
+import type { Delivery } from './delivery.js';
+import type { Frame } from './frames.js';
 import { createDocument, encodeGlb } from './glb.js';
+import { safeNames } from './grouping.js';
+import type { Seated } from './instance-files.js';
 import type { Part, Sheet } from './sheet.js';
 import { type Spots, type Surface, seat } from './surface.js';
 import { addWater, riverSpots, type Water } from './water-mesh.js';
 
 const IMPORT_VERSION = 1;
-/** Values for each instance in instances.bin: its position, its yaw in degrees, and its scale. */
-const INSTANCE = 5;
 /** The height in metres that a mere name is taken to have, for the distances at which it is drawn. */
 const UNKNOWN_HEIGHT = 10;
 
@@ -25,7 +24,7 @@ export class Dressing implements Water {
   readonly pools: Float32Array[] = [];
   readonly rivers: Water['rivers'];
   readonly beds: Spots;
-  readonly instances: Spots;
+  readonly instances: Seated;
 
   constructor(
     { terrain, stock: { flora } }: Delivery,
@@ -112,38 +111,23 @@ function describeFeatures({ terrain }: Delivery, { place, unitsPerMetre }: Frame
   });
 }
 
-/** Float32 values, little-endian, in the order of the groups that instances.json lists. */
-export async function writeInstances(
-  { output, stock: { flora } }: Delivery,
-  frame: Frame,
-  { x, y, z }: Spots,
-  name: string = 'instances',
-): Promise<void> {
-  const values = new Float32Array(INSTANCE * z.length);
-  for (let i = 0, to = 0; i < z.length; i++) {
-    const position = frame.place(x[i], y[i], z[i]);
-    for (let axis = 0; axis < 3; axis++) values[to++] = position[axis];
-    values[to++] = (360 + frame.turn * flora.yaw[i]) % 360;
-    values[to++] = flora.scale[i];
-  }
-  await writeOutput(output, `${name}.bin`, bytesOf(values));
-}
-
-export function writeGroups({ output, stock: { flora } }: Delivery): Promise<void> {
-  return writeOutput(output, 'instances.json', JSON.stringify({ cellSize: flora.cellSize, groups: flora.groups }));
-}
-
 /** Copies the target's scripts, and fills its README with `figures`, none of which may be a user's text. */
-async function writeEngineFiles({ output, target }: Delivery, figures: Record<string, string | number>): Promise<void> {
+async function writeEngineFiles(
+  { output, target, tiler }: Delivery,
+  figures: Record<string, string | number>,
+): Promise<void> {
   const fill = (text: string): string =>
     text.replace(/\{\{(\w+)\}\}/g, (_, key: string) => {
       if (!(key in figures)) throw new Error(`The ${target} README wants "${key}".`);
       return String(figures[key]);
     });
-  for (const [path, text] of Object.entries(texts)) {
-    if (path.startsWith(`${target}/`))
-      await writeOutput(output, path.slice(target.length + 1), path.endsWith('.md') ? fill(text) : text);
-  }
+  // A tiled build's own files come later, and so replace those of the same name.
+  const files = (tiler ? [`${target}/`, `${target}-tiled/`] : [`${target}/`]).flatMap((folder) =>
+    Object.keys(texts).flatMap((path) =>
+      path.startsWith(folder) ? [[path.slice(folder.length), texts[path]] as const] : [],
+    ),
+  );
+  for (const [name, text] of new Map(files)) await writeOutput(output, name, name.endsWith('.md') ? fill(text) : text);
 }
 
 /** Writes all that targets have in common. `own` heads import.json, and `figures` fill the README. */
@@ -169,6 +153,8 @@ export async function writeKit(
     extent: size,
     seaLevel: terrain.seaLevel,
     heightRange: terrain.heightRange,
+    // Those that hold the ground and the instances: one for each tile of a tiled build.
+    folders: [''],
     ...own,
     layers: await writeTextures(delivery),
     water: { file: nodes.length > 0 ? 'water.glb' : '', position: frame.place(0, 0, 0) },
@@ -183,7 +169,8 @@ export async function writeKit(
     low,
     high,
     seaLevel: terrain.seaLevel,
-    instances: stock.flora.x.length,
+    instances: stock.flora.plants.reduce((sum, { count }) => sum + count, 0),
+    tiled: delivery.tiler ? '**This build is in tiles.** `TILES.md` says what that changes.\n\n' : '',
     seasons: stock.seasons.join(', '),
     ...figures,
   });

@@ -2,13 +2,12 @@ import { InputError, messageOf } from '../../core/errors.js';
 import type { Job } from '../../core/pool.js';
 import type { Size } from '../../core/window.js';
 import type { Season } from '../../plants/options.js';
-import type { Cuts } from '../../scatter/placer.js';
 import { PAINT_LAYERS, type PaintLayer } from '../../world/biome-types.js';
 import { type LayerTexture, layerTexture } from '../../world/layer-textures.js';
 import type { Session } from '../../world/pipeline.js';
 import type { Plan } from '../../world/plan.js';
 import type { Terrain } from '../../world/world-pass.js';
-import { type Flora, gatherFlora } from './flora.js';
+import { type Census, type Flora, gatherFlora } from './flora.js';
 import { type PlantFile, plantFileOf } from './plant-meshes.js';
 
 export const textureJob: Job<{ layer: PaintLayer; size: number }, LayerTexture> = {
@@ -31,12 +30,12 @@ export async function gatherStock(
   plan: Plan,
   terrain: Terrain,
   size: Size,
-  cuts: Cuts,
+  census: Census,
   session: Session,
   progress: (share: number) => void,
 ): Promise<Stock> {
   const { recipe } = plan;
-  const flora = await gatherFlora(plan, terrain, size, cuts, session.pool);
+  const flora = await gatherFlora(plan, terrain, size, census, session.pool);
   const seasons = [...new Set([recipe.season, ...recipe.targets.seasons])];
   const total = 1 + PAINT_LAYERS.length + flora.plants.length;
   let done = 0;

@@ -1,5 +1,9 @@
 import { bilinear } from '../../core/grid.js';
+import { clamp } from '../../core/maths.js';
 import type { Part, Sheet } from './sheet.js';
+
+/** In cells: rounding may put a place on a part's edge just outside it. */
+const SLACK = 1e-6;
 
 /** Places in the world whose z is set from the ground that a target writes. */
 export interface Spots {
@@ -29,6 +33,28 @@ export function encodeHeights(heights: Float32Array, { low, step }: Coding): Uin
   return codes;
 }
 
+/** A raster of `width` by `height`, cut from the north-west of one, or extended with its edge values and `flag`. */
+export function fitted<Values extends Uint8Array | Uint16Array | Uint32Array>(
+  values: Values,
+  { columns, rows }: Pick<Part, 'columns' | 'rows'>,
+  [width, height]: readonly number[],
+  flag: number = 0,
+): Values {
+  const result = new (values.constructor as new (length: number) => Values)(width * height);
+  for (let row = 0; row < height; row++) {
+    const line = values.subarray(Math.min(row, rows - 1) * columns).subarray(0, Math.min(columns, width));
+    result.set(row < rows ? line : line.map((value) => value | flag), row * width);
+    result.fill(line[line.length - 1] | flag, row * width + line.length, (row + 1) * width);
+  }
+  return result;
+}
+
+export function southFirst(codes: Uint16Array, side: number): Uint16Array {
+  const flipped = new Uint16Array(codes.length);
+  for (let at = 0; at < codes.length; at += side) flipped.set(codes.subarray(at, at + side), codes.length - side - at);
+  return flipped;
+}
+
 export function decodedSurface({ columns, rows }: Part, codes: Uint16Array | Uint32Array, coding: Coding): Surface {
   const grid = { columns, rows, data: codes as unknown as Float32Array };
   return (column, row) => coding.low + coding.step * bilinear(grid, column, row);
@@ -41,11 +67,11 @@ export function seat({ x, y, z, footprints }: Spots, sheet: Sheet, part: Part, s
   for (let i = 0; i < z.length; i++) {
     const column = Math.max(0, Math.min(x[i] / east, sheet.columns - 1)) - part.column;
     const row = Math.max(0, sheet.rows - 1 - Math.max(0, y[i] / north)) - part.row;
-    if (column < 0 || row < 0 || column > lastColumn || row > lastRow) continue;
+    if (Math.min(column, row, lastColumn - column, lastRow - row) < -SLACK) continue;
     z[i] = surface(column, row);
     if (!footprints?.[i]) continue;
-    const left = Math.min(Math.floor(column), lastColumn - 1);
-    const top = Math.min(Math.floor(row), lastRow - 1);
+    const left = clamp(Math.floor(column), 0, lastColumn - 1);
+    const top = clamp(Math.floor(row), 0, lastRow - 1);
     const eastward = (surface(left + 1, row) - surface(left, row)) / east;
     const southward = (surface(column, top + 1) - surface(column, top)) / north;
     z[i] -= footprints[i] * Math.sqrt(eastward * eastward + southward * southward);

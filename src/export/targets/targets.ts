@@ -43,11 +43,11 @@ export function checkTargets({ recipe, scatter }: Plan): void {
     throw new InputError(`targets.assets: nothing named "${unknown}" is scattered.${didYouMean(unknown, names)}`);
 }
 
-/** Writes a folder for each target. `terrain` is shared with the workers, and `cuts` are those of the budget. */
+/** Writes a folder for each target. `terrain` is shared with the workers, `cuts` are the budget's, and `counts` each asset's. */
 export async function writeTargets(
   targets: readonly Target[],
   plan: Plan,
-  { terrain, cuts, tiler }: { terrain: Terrain; cuts: Cuts; tiler?: Tiler },
+  { terrain, cuts, counts, tiler }: { terrain: Terrain; cuts: Cuts; counts: readonly number[]; tiler?: Tiler },
   output: Output,
   session: Session,
 ): Promise<void> {
@@ -57,7 +57,14 @@ export async function writeTargets(
     session.signal?.throwIfAborted();
     session.report({ step, fraction: done / (targets.length + 1) });
   };
-  const stock = await gatherStock(plan, terrain, size, cuts, session, (share) => report('engine assets', share));
+  const stock = await gatherStock(
+    plan,
+    terrain,
+    size,
+    { cuts, counts, isTiled: !!tiler && !targets.includes('tiles') },
+    session,
+    (share) => report('engine assets', share),
+  );
   for (const [index, target] of targets.entries()) {
     const write = await WRITERS[target]();
     await write({

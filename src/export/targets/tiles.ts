@@ -3,8 +3,10 @@ import { clamp, cos, log, powerOfTwo, RADIANS_PER_DEGREE } from '../../core/math
 import { mercator } from '../../formats/geodesy.js';
 import { MERCATOR_SIDE } from '../../formats/web-tiles.js';
 import { writeOutput } from '../output.js';
-import { askedResolution, type Delivery, type Frame, noteResize } from './delivery.js';
-import { Dressing, writeGroups, writeInstances, writeKit } from './kit.js';
+import { askedResolution, type Delivery, noteResize } from './delivery.js';
+import { frameOf } from './frames.js';
+import { writeInstances } from './instance-files.js';
+import { Dressing, writeKit } from './kit.js';
 import type { Sheet } from './sheet.js';
 import { type Coding, decodedSurface } from './surface.js';
 import {
@@ -28,13 +30,6 @@ const CODINGS: Record<'terrain-rgb' | 'terrarium', Coding> = {
 const MAX_ZOOM = 24;
 /** A pyramid ends where the world would be fewer pixels wide. */
 const LEAST_PIXELS = 24;
-
-const FRAME: Frame = {
-  description: 'metres; X east, Y north, Z up; the origin is the south-west corner, at `origin` on the globe',
-  unitsPerMetre: 1,
-  turn: 1,
-  place: (x, y, z) => [x, y, z],
-};
 
 /** The world on the deepest zoom: each sample is the centre of a pixel, and `left` and `top` are the first one's. */
 interface Placing {
@@ -149,8 +144,8 @@ export async function writeTiles(delivery: Delivery): Promise<void> {
     );
   const dressing = new Dressing(delivery, sheet, spacing);
   const count = await writePyramids(delivery, placing, coding, dressing);
-  await writeGroups(delivery);
-  await writeInstances(delivery, FRAME, dressing.instances);
+  const frame = frameOf('tiles', delivery.size);
+  await writeInstances(output, dressing.instances, frame);
 
   const degreesAt = (column: number, row: number): readonly [number, number] => {
     const [east, south] = [left + column + 0.5, top + row + 0.5].map(
@@ -182,7 +177,7 @@ export async function writeTiles(delivery: Delivery): Promise<void> {
   const degrees = (values: number[]): string => values.map((value) => value.toFixed(6)).join(', ');
   await writeKit(
     delivery,
-    FRAME,
+    frame,
     dressing,
     { encoding, zoom, spacing, origin: bounds.slice(0, 2), originPixel: [left, top + sheet.rows - 1] },
     {

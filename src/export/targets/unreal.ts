@@ -1,11 +1,16 @@
+import { InputError } from '../../core/errors.js';
 import type { Size } from '../../core/window.js';
-import { bytesOf, utf8 } from '../../formats/bytes.js';
+import { bytesOf } from '../../formats/bytes.js';
 import { writeOutput } from '../output.js';
-import { askedResolution, type Delivery, type Frame, nearest, noteResize, noteStep } from './delivery.js';
+import { askedResolution, type Delivery, nearest, noteResize, noteStep } from './delivery.js';
+import { frameOf } from './frames.js';
+import { writeInstanceTable } from './instance-files.js';
 import { Dressing, writeKit } from './kit.js';
-import { passSpacing, sheetOver, wholeOf } from './sheet.js';
+import { passSpacing, type Sheet, sheetOver, wholeOf } from './sheet.js';
 import { writeSheet } from './sheet-files.js';
-import { decodedSurface, type Spots, sixteenBits } from './surface.js';
+import { decodedSurface, sixteenBits } from './surface.js';
+import { MOST_TILE_CELLS, noteTileSize, writeTiled } from './tiled.js';
+import type { Water } from './water-mesh.js';
 
 export interface Landscape {
   readonly sectionQuads: number;
@@ -18,7 +23,6 @@ export interface Landscape {
 /** Epic advises at most 32 x 32 components. */
 const MOST_COMPONENTS = 32;
 const SECTION_QUADS = [63, 127, 255, 31, 15, 7];
-const ROWS_AT_A_TIME = 50_000;
 
 /** The sizes in Epic's table, and those between them with the same sections. */
 function advisedSizes(): number[] {
@@ -53,45 +57,59 @@ export function landscapeFor(size: Size, resolution: number): Landscape {
   return best;
 }
 
-async function writeTable({ output, stock: { flora } }: Delivery, frame: Frame, { x, y, z }: Spots): Promise<void> {
-  const file = await output.create('instances.csv');
-  let rows = ['Name,Plant,Variant,CellX,CellY,X,Y,Z,Yaw,Scale\n'];
-  for (const { plant, variant, cell, first, count } of flora.groups) {
-    const common = `${flora.plants[plant].id},${variant},${cell[0]},${cell[1]}`;
-    for (let i = first; i < first + count; i++) {
-      const [east, south, up] = frame.place(x[i], y[i], z[i]);
-      const pose = `${(360 - flora.yaw[i]) % 360},${Math.round(100 * flora.scale[i]) / 100}`;
-      rows.push(`${i + 1},${common},${Math.round(east)},${Math.round(south)},${Math.round(up)},${pose}\n`);
-    }
-    if (rows.length < ROWS_AT_A_TIME) continue;
-    await file.write(utf8(rows.join('')));
-    rows = [];
-  }
-  await file.write(utf8(rows.join('')));
-  await file.close();
+/** Tiles are equal and share no edge, yet together they must make whole components. Gives each tile's samples too. */
+export function tiledLandscapeFor(
+  size: Size,
+  resolution: number,
+  cells: number,
+): Landscape & { tile: readonly [number, number] } {
+  const wanted = size.map((side) => Math.max(8, ((resolution - 1) * side) / Math.max(...size)));
+  const counts = wanted.map((samples) => Math.ceil(samples / Math.min(cells, MOST_TILE_CELLS)));
+  const options = [255, 127, 63, 31, 15, 7].flatMap((sectionQuads) => {
+    const sides = wanted.map((samples, axis) => {
+      const first = Math.max(3, Math.round(samples / counts[axis] - sectionQuads / 2));
+      const near = Array.from({ length: sectionQuads }, (_, i) => first + i);
+      return near.find((side) => (side * counts[axis] - 1) % sectionQuads === 0) ?? Number.NaN;
+    });
+    const [across, down] = sides.map((side, axis) => (side * counts[axis] - 1) / sectionQuads);
+    const miss = Math.max(...sides.map((side, axis) => Math.abs((side * counts[axis]) / wanted[axis] - 1)));
+    const landscape = { sectionQuads, sections: 1, components: [across, down], tile: [sides[0], sides[1]] } as const;
+    return Number.isNaN(miss) ? [] : [{ landscape, miss }];
+  });
+  if (options.length === 0)
+    throw new InputError(`unreal: ${counts.join(' x ')} equal tiles make no valid landscape. Change --tile a little.`);
+  // Large sections keep the components few.
+  return (options.find(({ miss }) => miss < 0.07) ?? options.reduce((a, b) => (b.miss < a.miss ? b : a))).landscape;
+}
+
+async function writeWhole(delivery: Delivery, sheet: Sheet): Promise<{ water: Water; folders: string[] }> {
+  const { terrain, output, size } = delivery;
+  const { codes, pools } = await writeSheet(delivery, sheet, wholeOf(sheet), { codes: true, heightPng: true });
+  await writeOutput(output, 'height.r16', bytesOf(codes));
+  const dressing = new Dressing(delivery, sheet, passSpacing(sheet));
+  dressing.add(wholeOf(sheet), decodedSurface(wholeOf(sheet), codes, sixteenBits(terrain.heightRange)), pools);
+  await writeInstanceTable(output, dressing.instances, frameOf('unreal', size));
+  return { water: dressing, folders: [''] };
 }
 
 export async function writeUnreal(delivery: Delivery): Promise<void> {
-  const { size, terrain, output } = delivery;
-  const landscape = landscapeFor(size, askedResolution(delivery));
+  const { size, terrain, tiler } = delivery;
+  const tiled = tiler && tiledLandscapeFor(size, askedResolution(delivery), tiler.cells);
+  const landscape = tiled ?? landscapeFor(size, askedResolution(delivery));
   const { sectionQuads, sections, components } = landscape;
   const [columns, rows] = components.map((count) => count * sections * sectionQuads + 1);
   const sheet = sheetOver(size, columns, rows);
-  noteResize(delivery, size[0] >= size[1] ? columns : rows, 'a landscape has whole components, at most 32 to a side');
+  noteResize(
+    delivery,
+    size[0] >= size[1] ? columns : rows,
+    `a landscape has whole components${tiler ? '' : ', at most 32 to a side'}`,
+  );
   noteStep(delivery, passSpacing(sheet));
-  const frame: Frame = {
-    description: 'centimetres; X east, Y south, Z up; the origin is the north-west corner',
-    unitsPerMetre: 100,
-    turn: -1,
-    place: (x, y, z) => [100 * x, 100 * (size[1] - y), 100 * z],
-  };
-
-  const { codes, pools } = await writeSheet(delivery, sheet, wholeOf(sheet), { codes: true, heightPng: true });
-  await writeOutput(output, 'height.r16', bytesOf(codes));
+  if (tiled) noteTileSize(delivery, tiler, Math.max(...tiled.tile), 'equal tiles must add up to whole components');
+  const { water, folders } = await (tiled
+    ? writeTiled(delivery, tiler, sheet, tiled.tile)
+    : writeWhole(delivery, sheet));
   const coding = sixteenBits(terrain.heightRange);
-  const dressing = new Dressing(delivery, sheet, passSpacing(sheet));
-  dressing.add(wholeOf(sheet), decodedSurface(wholeOf(sheet), codes, coding), pools);
-  await writeTable(delivery, frame, dressing.instances);
 
   // A code is (code - 32768) / 128 times the Z scale above the actor. Six decimals are all that the editor shows.
   const typed = (value: number): number => Number(value.toFixed(6));
@@ -101,9 +119,9 @@ export async function writeUnreal(delivery: Delivery): Promise<void> {
   const listed = (values: number[]): string => values.map((value, axis) => `${'XYZ'[axis]} ${value}`).join(', ');
   await writeKit(
     delivery,
-    frame,
-    dressing,
-    { samples: [columns, rows], location, scale, centre, ...landscape },
+    frameOf('unreal', size),
+    water,
+    { folders, samples: [columns, rows], location, scale, centre, ...landscape },
     {
       samples: `${columns} × ${rows}`,
       location: listed(location),

@@ -14,10 +14,18 @@ export const learnedJob: Job<{ model: SeamlessModel; layout: PlainLayout; window
   run: ({ model, layout, window }) => new EndlessGround(model, { ...layout, overlays: [] }).sample(window),
 };
 
-export async function sampleOnThreads(pool: Pool, model: SeamlessModel, layout: PlainLayout, window: Window): Promise<Float32Array> {
+export async function sampleOnThreads(
+  pool: Pool,
+  model: SeamlessModel,
+  layout: PlainLayout,
+  window: Window,
+): Promise<Float32Array> {
   const heights = new Float32Array(window.columns * window.rows);
   const fill = async (strip: Window): Promise<void> =>
-    heights.set(await pool.run(learnedJob, { model, layout, window: strip }), (window.north - strip.north) * window.columns);
+    heights.set(
+      await pool.run(learnedJob, { model, layout, window: strip }),
+      (window.north - strip.north) * window.columns,
+    );
   await Promise.all(stripsOf(window, Math.max(LEAST_ROWS, Math.ceil(window.rows / pool.threads))).map(fill));
   return heights;
 }

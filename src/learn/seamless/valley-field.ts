@@ -63,7 +63,8 @@ export class ValleyField {
   private tile(x: number, y: number): Grid {
     const key = `${x},${y}`;
     const tile =
-      this.tiles.get(key) ?? valleySquare(this.seed, this.valleys, CORNER[0] + x * TILE - FADE, CORNER[1] + y * TILE - FADE, TILE + 2 * FADE);
+      this.tiles.get(key) ??
+      valleySquare(this.seed, this.valleys, CORNER[0] + x * TILE - FADE, CORNER[1] + y * TILE - FADE, TILE + 2 * FADE);
     this.tiles.delete(key);
     this.tiles.set(key, tile);
     if (this.tiles.size > KEPT_TILES) this.tiles.delete(this.tiles.keys().next().value as string);

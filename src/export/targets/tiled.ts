@@ -1,0 +1,70 @@
+import { InputError } from '../../core/errors.js';
+import { bilinear } from '../../core/grid.js';
+import { windowOver } from '../../core/window.js';
+import type { Output } from '../output.js';
+import { MAX_TILES, type Tiler } from '../tiling.js';
+import type { Delivery } from './delivery.js';
+import { Dressing } from './kit.js';
+import { type Part, passSpacing, type Sheet, wholeOf } from './sheet.js';
+import { writeSheet } from './sheet-files.js';
+import { boundsOfPart, type TargetTile, targetTileJob } from './target-tile.js';
+import type { Water } from './water-mesh.js';
+
+/** A tile is sampled and meshed whole. */
+export const MOST_TILE_CELLS: number = 4096;
+const WATER_SHARE = 0.1;
+const NOWHERE: Output = { create: async () => ({ write: async () => undefined, close: async () => undefined }) };
+
+export interface Tiled {
+  readonly parts: readonly Part[];
+  readonly folders: readonly string[];
+  readonly triangles: number;
+  readonly water: Water;
+}
+
+export function noteTileSize({ target, session }: Delivery, { cells }: Tiler, used: number, rule: string): void {
+  if (used !== cells) session.warn(`${target}: its tiles are ${used} a side in place of ${cells}, as ${rule}.`);
+}
+
+/** Shores are settled on the simulation grid, so one water mesh from there serves all the tiles. */
+async function waterOf(delivery: Delivery, finest: number): Promise<Water> {
+  const { columns, rows, spacing } = windowOver(delivery.size, delivery.plan.recipe.simulation);
+  const sheet: Sheet = { columns, rows, spacing: [spacing, spacing] };
+  const quiet = { ...delivery, output: NOWHERE };
+  const { metres, pools } = await writeSheet(quiet, sheet, wholeOf(sheet), { metres: true }, '', [1 - WATER_SHARE, 1]);
+  const grid = { columns, rows, data: metres };
+  return new Dressing(delivery, sheet, finest).add(wholeOf(sheet), (column, row) => bilinear(grid, column, row), pools);
+}
+
+/** Writes a sheet as tiles that lie `step` samples apart, row by row from the north-west. */
+export async function writeTiled(
+  delivery: Delivery,
+  tiler: Tiler,
+  sheet: Sheet,
+  step: readonly [number, number],
+  error: number = 0,
+): Promise<Tiled> {
+  const target = delivery.target as TargetTile['target'];
+  const [across, down] = [sheet.columns, sheet.rows].map((count, axis) => Math.ceil((count - 1) / step[axis]));
+  if (across * down > MAX_TILES)
+    throw new InputError(`${target}: that makes ${across * down} tiles, and the limit is ${MAX_TILES}. Raise --tile.`);
+  const tasks = Array.from({ length: across * down }, (_, index) => {
+    const [x, y] = [index % across, Math.floor(index / across)];
+    const [name, column, row] = [`x${x}_y${y}`, x * step[0], y * step[1]];
+    const part = {
+      column,
+      row,
+      columns: Math.min(step[0] + 1, sheet.columns - column),
+      rows: Math.min(step[1] + 1, sheet.rows - row),
+    };
+    const params: TargetTile = { target, name, sheet, part, step, error, roster: delivery.stock.flora.roster };
+    return { id: `${target}/${name}`, bounds: boundsOfPart(sheet, part, delivery.size), params };
+  });
+  const triangles = await tiler.make(targetTileJob, tasks, (share) => delivery.progress((1 - WATER_SHARE) * share));
+  return {
+    parts: tasks.map(({ params }) => params.part),
+    folders: tasks.map(({ params }) => `${params.name}/`),
+    triangles: triangles.reduce((sum, count) => sum + count, 0),
+    water: await waterOf(delivery, passSpacing(sheet)),
+  };
+}
