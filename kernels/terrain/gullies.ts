@@ -121,7 +121,7 @@ export function cutGullies(
       length(positive(sub(here, least(northWest, southEast))), positive(sub(here, least(northEast, southWest)))),
       all(<f32>Math.SQRT1_2),
     );
-    const drop = most(axial, oblique);
+    const drop = mul(add(axial, oblique), all(0.52));
     const strength = get4(vigour, i);
     const share = least(
       add(mul(least(strength, all(1)), all(wear)), mul(mul(strength, all(cut)), root(get4(flow, i)))),

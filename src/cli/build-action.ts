@@ -41,7 +41,7 @@ async function buildOnce(
     ...(flags.set ?? []),
     ...(['seed', 'resolution'] as const).filter((key) => flags[key] !== undefined).map((key) => `${key}=${flags[key]}`),
   ];
-  const warnings: string[] = [];
+  const [early, late]: string[][] = [[], []];
   const started = performance.now();
   let bar: ReturnType<typeof startProgressBar> | undefined;
   const describe = progressText();
@@ -65,11 +65,15 @@ async function buildOnce(
     wait,
     onProgress,
     onEstimate,
-    onWarning: (message: string): void => void warnings.push(message),
+    onWarning(message: string): void {
+      // What is known before the work starts is said at once; later warnings would tear the bar.
+      if (!bar) warn(message);
+      (bar ? late : early).push(message);
+    },
   };
   const { world, files, stages, tiles } = await buildWatching(recipe, options, onUse).finally(() => {
     bar?.stop();
-    for (const message of warnings) warn(message);
+    for (const message of late) warn(message);
   });
   const seconds = Math.round((performance.now() - started) / 100) / 10;
   const map = resolve(join(out, 'map.png'));
@@ -82,7 +86,7 @@ async function buildOnce(
       files,
       stages,
       tiles,
-      warnings,
+      warnings: [...early, ...late],
       seconds,
     });
   const reused = stages.filter((stage) => stage.cached).length;

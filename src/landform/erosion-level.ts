@@ -118,7 +118,7 @@ export class ErosionLevel {
       creep[i] = Math.min(0.25, creep[i] * (0.6 + 0.012 / (uplift[i] + 0.003)));
       ground[i] = Math.max(0, heights.data[i]);
     }
-    const jitter = { seed: hash(this.seed, window.columns), amount: 0.95, diagonal: 0.7 };
+    const jitter = { seed: hash(this.seed, window.columns), amount: 0.95, diagonal: 0.6 };
     const law = {
       spacing,
       steps,

@@ -36,7 +36,7 @@ test.each([
   ['size: 8,000', /could be 8000 or 8.000/],
   ['size: 8 km', /no quotes, separators or unit/],
   ['size: [100, 90000]', /at most 32 times the shorter/],
-  ['resolution: 1e9', /whole number from 17 to 32769/],
+  ['resolution: 1e9', /whole number from 17 to 131073/],
   ['seed: .nan', /but got NaN/],
   ['seed: 1\nseed: 2', /^r.yaml:2: seed: this key is given twice/],
   ['seed: 1\nSeed: 2', /^r.yaml:2: Seed: this key is given twice/],
