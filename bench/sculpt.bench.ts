@@ -1,11 +1,11 @@
 import { generate, type Stroke, type World } from '../src/entries/index.js';
 import { type Benchmark, median } from './measure.js';
 
-const ROUNDS = 9;
+const ROUNDS = 21;
 
 /** Mean milliseconds a step, with the reading of new ground and of the agents. Each round works on fresh ground. */
 function timeStroke(world: World, brush: Stroke['brush'], round: number): number {
-  const [x, y] = [world.size[0] / 2 - 1500, world.size[1] / 2 - 1600 + 400 * round];
+  const [x, y] = [world.size[0] / 2 - 1500, world.size[1] / 2 - 1600 + 160 * round];
   const points: [number, number][] =
     brush === 'path'
       ? [

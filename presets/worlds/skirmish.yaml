@@ -7,17 +7,19 @@ simulation: 513
 symmetry: { kind: turned, players: 4 }
 base:
   - { type: noise, shape: none, style: fbm, floor: 60, height: 150, plains: 0.55, scale: 0.45 }
-  # The upland that all four contest. It sheds the rivers outwards, so there is a dry way round them.
+  # An upland between the four. It sheds the rivers outwards, so there is a dry way round them.
   - { type: patch, radius: 60, falloff: 1000, height: 60 }
-  # Low ground round each start. Symmetry repeats the south-west quarter.
-  - { type: flat, height: 64, blend: replace, opacity: 0.85, mask: { type: patch, points: [[360, 360]], radius: 180, falloff: 300 } }
+  # A gentle rise round each start. Symmetry repeats the south-west quarter.
+  - { type: flat, height: 88, blend: replace, opacity: 0.85, mask: { type: patch, points: [[360, 360]], radius: 180, falloff: 300 } }
 climate:
   temperature: { north: 12, south: 12, lapse: 10 }
   precipitation: { amount: 900, shadow: 0.1, lift: 0.1 }
 erosion: { steepness: 40, scale: 210, strata: 1.5 }
-water: { width: 3, rivers: 1.2 }
+water: { width: 3, meanders: 0.6, lakes: none }
+# A mesa keeps the middle high and dry, so that no two rivers meet there.
 strokes:
-  - { brush: grow, action: flatten, points: [[1024, 1024]], radius: 250, level: 135 }
+  - { brush: grow, points: [[1024, 1024]], radius: 380, strength: 30 }
+  - { brush: grow, points: [[1024, 1024]], radius: 130, action: flatten }
 sites:
   - { name: south-west, at: [360, 360], radius: 90, layer: grass }
   - { name: south-east, at: [1688, 360], radius: 90, layer: grass }

@@ -42,7 +42,7 @@ export interface Alignment {
 
 /** The width that a lake or the sea counts as. */
 const STILL_WATER = 1e6;
-const CHUNK = 40;
+const CHUNK = 72;
 const CLEARANCE = 1;
 const FREEBOARD = 0.15;
 const DEEPEST_FORD = 1.3;

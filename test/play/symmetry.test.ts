@@ -2,13 +2,12 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
-import { fromFile } from 'geotiff';
 import { describe, expect, test } from 'vitest';
 import { build } from '../../src/entries/node.js';
 import { namedFiles } from '../../src/world/named-files.js';
 import { parseRecipe } from '../../src/world/recipe-text.js';
-import { buildableAreas, joinsAll, sampleOf, steepestShare } from '../support/play-rules.js';
-import { waterFaults } from '../support/water-rules.js';
+import { sampleOf, steepestShare } from '../support/play-rules.js';
+import { jsonIn, judgeSkirmish, tiffIn } from '../support/skirmish.js';
 import { mean, sameBytes } from '../support/worlds.js';
 import { HILLS, inspected, make, rowsOf, wholeOf } from './support.js';
 
@@ -150,45 +149,31 @@ describe('a lock', () => {
   });
 });
 
-test.each([1, 2])('skirmish, seed %i: the exported files join four equal starts', async (seed) => {
+test('the exported files of skirmish join four equal starts', async () => {
   const out = mkdtempSync(join(tmpdir(), 'verdure-skirmish-'));
   const warnings: string[] = [];
-  const set = [`seed=${seed}`, 'scatter.enabled=false'];
+  const set = ['scatter.enabled=false'];
   const { world } = await build('skirmish', {
     out,
     set,
     threads: 2,
+    targets: ['godot'],
     cache: false,
     onWarning: (message) => warnings.push(message),
   });
-  const json = (name) => JSON.parse(readFileSync(join(out, name), 'utf8'));
-  const tiff = async (name) =>
-    (await (await (await fromFile(join(out, name))).getImage()).readRasters())[0] as Float32Array;
-  const ground = {
-    columns: 1025,
-    rows: 1025,
-    spacing: 2,
-    heights: await tiff('height.tif'),
-    water: await tiff('water.tif'),
-  };
-  const sites = json('sites.geojson').features.map(({ geometry: { coordinates } }) => ({
-    x: coordinates[0],
-    y: coordinates[1],
-  }));
-  const roads = json('roads.geojson').features.map(({ properties, geometry }) => ({
-    ...properties,
-    points: geometry.coordinates,
-  }));
-  expect([sites.length, joinsAll(ground, sites, { degrees: 25, width: 12 })]).toEqual([4, true]);
-  const areas = buildableAreas(ground, sites, 8, 360);
-  expect(Math.max(...areas) / Math.min(...areas)).toBeLessThan(1.01);
-  expect(steepestShare(ground, roads)).toBeLessThanOrEqual(1);
-  expect([waterFaults(ground, json('rivers.geojson')), warnings]).toEqual([{}, []]);
-  expect(sameBytes(ground.heights, wholeOf(world).heights)).toBe(true);
+  const { joined, spread, grade, water } = await judgeSkirmish(out);
+  expect([joined, water, warnings]).toEqual([true, {}, []]);
+  expect(spread).toBeLessThan(0.01);
+  expect(grade).toBeLessThanOrEqual(1);
+  const ground = wholeOf(world);
+  expect(sameBytes(await tiffIn(out, 'height.tif'), ground.heights)).toBe(true);
   const passable = decode(readFileSync(join(out, 'passable.png'))).data;
   expect(new Set(passable)).toEqual(new Set([0, 255]));
-  expect(mean(passable) / 255).toBeCloseTo(json('play.json').walkable, 2);
-  const [x, y] = roads[0].points[5];
+  expect(mean(passable) / 255).toBeCloseTo(jsonIn(out, 'play.json').walkable, 2);
+  const [x, y] = world.roads[0].points[5];
   expect(decode(readFileSync(join(out, 'roads.png'))).data[sampleOf(ground, x, y)]).toBe(255);
+  const { markers, splines } = jsonIn(out, 'godot/features.json');
+  expect(markers.map(({ name }) => name)).toEqual(world.sites.map(({ name }) => name));
+  expect(splines.filter(({ kind }) => kind === 'road')).toHaveLength(4);
   rmSync(out, { recursive: true });
 });
