@@ -3,14 +3,17 @@ import { ENGINE } from '../core/generated/release.js';
 import type { Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import type { Size } from '../core/window.js';
+import { playRasters } from '../export/play-files.js';
 import type { TileContext } from '../export/tiling.js';
 import { bytesOf } from '../formats/bytes.js';
 import { GULLY_MARGIN } from '../landform/gullies.js';
 import { type Bounds, overlaps } from '../scatter/clearings.js';
-import { widened } from '../sculpt/line.js';
+import { MEASURES } from '../scatter/rules.js';
+import { boxOf, widened } from '../sculpt/line.js';
 import { GULLY_REACH } from '../sculpt/patch.js';
 import { bankReach, POINT, type Rivers } from '../water/rivers.js';
 import type { Shores } from '../water/shores.js';
+import type { Terrain } from '../world/world-pass.js';
 
 /** Adds to a hash the part of one input that lies within some bounds. */
 type Slicer = (hash: Hash, bounds: Bounds) => void;
@@ -101,6 +104,20 @@ function listSlicer<Item>(items: readonly Item[], boxOf: (item: Item) => Bounds)
     void hash.update(known.map(({ box, digest }) => (overlaps(box, bounds) ? digest : '')).join(''));
 }
 
+/** Sites and roads count where they reach, unless an asset is placed or turned by the nearest one, however far. */
+function worksSlicers({ works, widestBeds, scatter: { rules, land } }: Terrain): [object, Slicer][] {
+  const isSought = rules.assets.some(
+    ({ facesRoad, limits }) => facesRoad || limits.some(({ measure }) => measure >= MEASURES.indexOf('road')),
+  );
+  if (!works || isSought) return [];
+  const slack = RING * widestBeds;
+  const slicers: [object, Slicer][] = [
+    [works.sites, listSlicer(works.sites, ({ x, y, radius, blend }) => boxOf([[x, y]], radius + blend + slack))],
+    [works.ways, listSlicer(works.ways, ({ box, width, reach }) => widened(box, width + reach + slack))],
+  ];
+  return land.arrangement ? [...slicers, [land.arrangement.roads, (): void => undefined]] : slicers;
+}
+
 /** How far beyond an area, in metres, the ground can decide what is placed in it. */
 function placementReach({ terrain, cuts }: TileContext): number {
   const { layers, assets, gaps } = terrain.scatter.rules;
@@ -134,12 +151,13 @@ export function tileKeys(context: TileContext, spacing: number): (bounds: Bounds
       if (typeof part === 'object' && part && isGrid(part)) slicers.set(part, gridSlicer(part, part.data, size));
   };
   // Symmetry reads the ground at a tile's images too.
-  if (!('symmetry' in terrain && terrain.symmetry)) {
+  if (!terrain.symmetry) {
     for (const holder of [relief, terrain.cover, scatter.land, masks.fields, original ?? {}]) addGrids(holder);
     if (original) slicers.set(original.grid, gridSlicer(original.grid, original.grid.data, original.size));
     for (const types of [scatter.land.soilTypes, masks.soilTypes])
       if (types) slicers.set(types, gridSlicer(waters.shores, types, size));
     slicers.set(waters.shores, shoreSlicer(waters.shores, size));
+    for (const [part, slicer] of worksSlicers(terrain)) slicers.set(part, slicer);
     slicers.set(waters.rivers, riverSlicer(waters.rivers));
     slicers.set(
       patches,
@@ -153,7 +171,7 @@ export function tileKeys(context: TileContext, spacing: number): (bounds: Bounds
       listSlicer(scatter.rules.clearings, ({ bounds }) => bounds),
     );
   }
-  const common = digestOf([ENGINE, context], (part) => slicers.has(part));
+  const common = digestOf([ENGINE, context, playRasters(terrain)], (part) => slicers.has(part));
   const margin =
     DETAIL_CELLS * relief.spacing + (RING + 2) * Math.max(spacing, scatter.land.spacing) + placementReach(context);
   return (bounds, order): string => {

@@ -41,7 +41,7 @@ export function furthestAsked({ assets }: Rules): number {
   const bounds = assets.flatMap(({ limits, footprint, scale }) => [
     footprint * scale[1],
     ...limits
-      .filter(({ measure }) => measure >= MEASURES.indexOf('water'))
+      .filter(({ measure }) => ['water', 'freshWater', 'coast'].includes(MEASURES[measure]))
       .flatMap(({ least, greatest }) => [least, greatest]),
   ]);
   return Math.max(EXACT_REACH, ...bounds.filter((bound) => bound < FAR));

@@ -133,6 +133,7 @@ test('after an edit only the tiles near it are made again, and none is stale', a
     heightRange: [0, 400],
     base: { type: 'noise', shape: 'none', floor: 100, height: 90 },
     output: {},
+    sites: [{ name: 'camp', at: [5500, 400], radius: 30 }],
   };
   const edits = [
     {
@@ -148,7 +149,10 @@ test('after an edit only the tiles near it are made again, and none is stale', a
         },
       ],
     },
-    { scatter: { ...MARKERS, clear: [{ points: [[4900, 300]], radius: 80 }] } },
+    {
+      scatter: { ...MARKERS, clear: [{ points: [[4900, 300]], radius: 80 }] },
+      sites: [{ name: 'camp', at: [5600, 350], radius: 40 }],
+    },
   ];
   await make('edited', {}, hills);
   for (const [index, edit] of edits.entries()) {
