@@ -60,7 +60,7 @@ void addRockFace(inout Soil rock, Spot spot, float metres, float strength) {
 // Woods too far off for single trees.
 vec3 canopyColour(Spot spot, vec3 tint, float celsius) {
   float sheds = fade(3.0, 9.0, celsius + 14.0 * (spot.middling.g - 0.5)) * fade(20.0, 16.0, celsius);
-  vec3 colour = tint * vec3(0.27, 0.24, 0.19) * mix(vec3(0.7, 0.8, 1.0), vec3(1.3, 1.2, 0.9), saturate(3.0 * spot.broad.g - 1.0));
+  vec3 colour = (tint * vec3(0.22, 0.19, 0.13) + vec3(0.008, 0.012, 0.002)) * mix(vec3(0.7, 0.8, 1.0), vec3(1.3, 1.2, 0.9), saturate(3.0 * spot.broad.g - 1.0));
   vec3 turned = mix(vec3(0.17, 0.045, 0.012), vec3(0.2, 0.13, 0.015), saturate(4.0 * spot.middling.r - 1.5));
   colour = mix(colour, turned, 0.55 * season.x * sheds);
   return mix(colour, vec3(0.1, 0.085, 0.075), 0.7 * season.y * sheds);
@@ -72,12 +72,12 @@ Soil soilAt(Spot spot, vec4 low, vec4 high, vec3 tint, float celsius, float dryn
   vec3 litter = mix(vec3(0.105, 0.085, 0.036), vec3(0.19, 0.09, 0.026), season.x * fade(21.0, 16.0, celsius));
   litter = mix(litter, 0.75 * grass, 0.7 * fade(0.44, 0.6, 0.5 * (spot.fine.r + spot.middling.g)));
   float beds = textureLod(noiseMap, vec2(0.37, (spot.place.y + 40.0 * spot.broad.g) / 600.0), log2(1.0 + spot.pixel / 2.0)).r - 0.5;
-  vec3 rock = mix(mix(vec3(0.085, 0.085, 0.083), vec3(0.145, 0.122, 0.09), fade(0.3, 0.7, spot.broad.r + 0.4 * beds)), vec3(0.33, 0.17, 0.09), dryness) * (1.0 + beds * (0.9 + 1.1 * dryness));
+  vec3 rock = mix(mix(vec3(0.085, 0.085, 0.083), vec3(0.145, 0.122, 0.09), fade(0.3, 0.7, spot.broad.r + 0.4 * beds)), vec3(0.24, 0.105, 0.05), dryness) * (1.0 + beds * (0.9 + 1.1 * dryness));
   // Ribs are bleached, and water stains the hollows and the steepest walls.
   rock *= clamp(1.0 + 1.1 * convexity, 0.5, 1.3) * (0.72 + 0.42 * spot.normal.y) * (0.7 + 0.6 * spot.middling.g);
-  vec3 gravel = mix(vec3(0.235, 0.215, 0.18), vec3(0.33, 0.235, 0.15), dryness);
+  vec3 gravel = mix(vec3(0.235, 0.215, 0.18), vec3(0.23, 0.155, 0.09), dryness);
 
-  mat4x3 lows = mat4x3(mix(vec3(0.42, 0.35, 0.23), vec3(0.5, 0.33, 0.16), dryness), mix(vec3(0.15, 0.1, 0.058), vec3(0.3, 0.185, 0.1), dryness), grass, scrub);
+  mat4x3 lows = mat4x3(mix(vec3(0.42, 0.35, 0.23), vec3(0.38, 0.225, 0.085), dryness), mix(vec3(0.15, 0.1, 0.058), vec3(0.205, 0.112, 0.052), dryness), grass, scrub);
   mat4x3 highs = mat4x3(mix(litter, canopyColour(spot, tint, celsius), canopy), gravel, vec3(0.0), vec3(0.72, 0.74, 0.78));
   // Cubed weights, shaken a little, give layers ragged borders instead of a smear.
   vec4 shake = 1.0 + 1.3 * (spot.fine.rgrg - 0.5) * vec4(1.0, 1.0, -1.0, -1.0);
