@@ -55,8 +55,10 @@ function evenSurface(colours: Planes, floor: Floor): Planes {
   }));
   const fitted = (values: Float32Array, chosen: typeof samples): number[] => {
     const fit = new LeastSquares(6);
-    for (const { at, terms } of chosen) fit.add(terms, values[at]);
-    return fit.solve();
+    // Measured from a chosen sample, whatever the samples leave open stays level.
+    const level = values[chosen[0].at];
+    for (const { at, terms } of chosen) fit.add(terms, values[at] - level);
+    return fit.solve().map((weight, term) => (term === 0 ? weight + level : weight));
   };
   samples.sort((a, b) => grey[a.at] - grey[b.at]);
   const third = Math.floor(samples.length / 3);
