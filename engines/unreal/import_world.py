@@ -62,6 +62,15 @@ def own_asset(folder, name, kind, factory):
     return unreal.AssetToolsHelpers.get_asset_tools().create_asset(name, folder, kind, factory)
 
 
+def without_nanite(mesh):
+    """Newer editors turn Nanite on at import. It ignores levels of detail, and cannot draw translucent water."""
+    editor = unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem)
+    settings = editor.get_nanite_settings(mesh)
+    if settings.get_editor_property("enabled"):
+        editor.set_nanite_settings(mesh, configured(settings, enabled=False), True)
+    return mesh
+
+
 def plant_meshes(root, plant, season):
     """A static mesh for each variant, or None where there is nothing to draw."""
     if plant["engineAsset"]:
@@ -75,7 +84,7 @@ def plant_meshes(root, plant, season):
     entry = next((own for own in plant["seasons"] if own["season"] == season), plant["seasons"][0])
     folder = "%s/Plants/%s_%s" % (root, plant["id"], entry["season"])
     import_file(entry["file"], folder)
-    found = assets_in(folder, unreal.StaticMesh)
+    found = [without_nanite(mesh) for mesh in assets_in(folder, unreal.StaticMesh)]
     editor = unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem)
     meshes = []
     for variant in entry["variants"]:
@@ -241,13 +250,14 @@ def place_actors(root, world):
         actor = actors.spawn_actor_from_class(kind, unreal.Vector(*position))
         actor.set_actor_label(label)
         actor.set_folder_path("Verdure/" + world["name"])
-        return configured(actor, tags=[tag])
+        # World Partition would otherwise unload it, and a second run could not find it.
+        return configured(actor, tags=[tag], is_spatially_loaded=False)
 
     if world["water"]["file"]:
         for mesh in import_file(world["water"]["file"], root + "/Water"):
             if isinstance(mesh, unreal.StaticMesh):
                 component = spawn(unreal.StaticMeshActor, world["water"]["position"], mesh.get_name()).static_mesh_component
-                component.set_static_mesh(mesh)
+                component.set_static_mesh(without_nanite(mesh))
                 component.set_collision_profile_name("NoCollision")
                 component.set_cast_shadow(False)
     for marker in read_json("features.json")["markers"]:

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { decode } from 'fast-png';
 import { validateBytes } from 'gltf-validator';
-import { describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { findProgram, ROOT, scratchFolder } from '../support/programs.js';
 import { READERS } from './readers.js';
 import { buildCorners, io, largest, trianglesOf } from './support.js';
@@ -21,6 +21,23 @@ const run = (program, args, options = {}) =>
   execFileSync(program, args.map(String), { encoding: 'utf8', stdio: 'pipe', maxBuffer: 1 << 26, ...options });
 const complaints = async (bytes) => (await validateBytes(bytes)).issues.messages.filter(({ severity }) => severity < 2);
 const byPlace = (a, b) => Math.round(a[0] - b[0]) || a[1] - b[1];
+
+const runUnreal = (own) => JSON.parse(run(python, ['-B', here('fakes/unreal.py'), own.path('unreal/import_world.py')]));
+
+/** Gives the numbers of the stand-in's lines that start with a word. */
+function runUnity(own, name) {
+  const cwd = join(folder, name);
+  cpSync(own.path('unity'), join(cwd, 'Assets/world'), { recursive: true });
+  const scripts = readdirSync(own.path('unity/Editor'))
+    .filter((file) => file.endsWith('.cs'))
+    .map((file) => `Assets/world/Editor/${file}`);
+  run(mcs, ['-warnaserror', '-out:import.exe', here('fakes/Unity.cs'), ...scripts], { cwd });
+  const lines = run(mono, ['import.exe'], { cwd })
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.split(' '));
+  return (word) => lines.filter(([first]) => first.startsWith(word)).map((line) => line.slice(1).map(Number));
+}
 
 describe('glTF', () => {
   it('passes gltf-validator in every file', async () => {
@@ -118,7 +135,7 @@ it.skipIf(!gdal)("GDAL reads Unreal's heights, and finds a place in the tiles by
 });
 
 it.skipIf(!python)("Unreal's script, run twice on a stand-in editor, leaves one world and the user's own actor", () => {
-  const level = JSON.parse(run(python, ['-B', here('fakes/unreal.py'), built.path('unreal/import_world.py')]));
+  const level = runUnreal(built);
   const { layers, scale, name } = built.json('unreal/import.json');
   const water = [0, 100 * height, 0];
   expect(level.actors).toEqual([
@@ -147,6 +164,8 @@ it.skipIf(!python)("Unreal's script, run twice on a stand-in editor, leaves one 
   expect(level.colours).toEqual(
     layers.map((layer) => [layer.name, `${layer.name}_colour`, scale[0] / 100 / layer.metres]),
   );
+  expect(level.nanite).toEqual([]);
+  expect(level.streamed).toEqual(['mine']);
   expect(level.cover).toEqual([['tuft', 'tuft']]);
   expect(level.assets.filter((path) => !path.startsWith(`/Game/Verdure/${name}/`))).toEqual(['/Game/Own/Bush']);
 });
@@ -154,24 +173,7 @@ it.skipIf(!python)("Unreal's script, run twice on a stand-in editor, leaves one 
 it.skipIf(!mcs || !mono)(
   "Unity's scripts compile, and run twice on a stand-in editor they make one world, north up",
   () => {
-    const project = join(folder, 'project');
-    cpSync(built.path('unity'), join(project, 'Assets/world'), { recursive: true });
-    const scripts = readdirSync(built.path('unity/Editor')).filter((name) => name.endsWith('.cs'));
-    run(
-      mcs,
-      [
-        '-warnaserror',
-        '-out:import.exe',
-        here('fakes/Unity.cs'),
-        ...scripts.map((name) => `Assets/world/Editor/${name}`),
-      ],
-      { cwd: project },
-    );
-    const lines = run(mono, ['import.exe'], { cwd: project })
-      .trim()
-      .split(/\r?\n/)
-      .map((line) => line.split(' '));
-    const said = (word) => lines.filter(([own]) => own.startsWith(word)).map((line) => line.slice(1).map(Number));
+    const said = runUnity(built, 'project');
     const { ground, layers, instances } = READERS.unity(built);
 
     expect(said('ground')).toHaveLength(25);
@@ -198,6 +200,50 @@ it.skipIf(!mcs || !mono)(
     expect((bx - ax) * (cz - az) - (cx - ax) * (bz - az)).toBeLessThan(0);
   },
 );
+
+describe.skipIf(!python || !mcs || !mono)('a tiled build', () => {
+  let tiled: typeof built;
+  beforeAll(async () => {
+    const set = ['resolution=65', 'scatter.assets.spruce.variants=1'];
+    tiled = await buildCorners(folder, { targets: ['unreal', 'unity'], set, tile: 32, out: 'tiled' });
+  });
+
+  it("has every tile's instances placed once by Unreal's script", () => {
+    const { folders } = tiled.json('unreal/import.json');
+    expect(folders.length).toBeGreaterThan(3);
+    const rows = folders
+      .flatMap((own) => tiled.text(`unreal/${own}instances.csv`).trim().split('\n').slice(1))
+      .map((row) => row.split(',').slice(5).map(Number));
+    expect(rows.length).toBeGreaterThan(100);
+    const placed = runUnreal(tiled).foliage.flatMap(({ instances }) => instances);
+    expect(placed.map(String).sort()).toEqual(rows.map(String).sort());
+  });
+
+  it('becomes four terrains in Unity, each with its own ground, paint, trees and grass', () => {
+    const said = runUnity(tiled, 'tiled-project');
+    const { terrains, size, extent, layers } = tiled.json('unity/import.json');
+    expect(terrains).toHaveLength(4);
+    const spacing = extent[0] / 64;
+    const truth = tiled.world.window({ x: 0, y: 0, width: extent[0], height: extent[1], spacing });
+    expect(said('ground')).toHaveLength(100);
+    for (const [x, y, z, ...paint] of said('ground')) {
+      const at = (64 - Math.round(y / spacing)) * 65 + Math.round(x / spacing);
+      expect(Math.abs(z - truth.heights[at])).toBeLessThan(size[1] / 65536);
+      if (x % size[0] === 0 && y % size[2] === 0)
+        expect(largest(layers.map(({ name }, i) => paint[i] - truth.layers[name][at]))).toBeLessThan(0.1);
+    }
+    const values = terrains.flatMap((own) => [
+      ...new Float32Array(tiled.bytes(`unity/${own.folder}instances.bin`).buffer),
+    ]);
+    expect(values.length).toBeGreaterThan(500);
+    const trees = said('tree:').flatMap(([x, y, z]) => [x, z, y]);
+    const places = values.filter((_, i) => i % 5 < 3);
+    expect(trees).toHaveLength(places.length);
+    expect(largest(trees.map((value, i) => value - places[i]))).toBeLessThan(0.01);
+    const [northWest, , , southEast] = said('details').map(([south, north]) => south + north);
+    expect(southEast).toBeGreaterThan(10 * northWest);
+  });
+});
 
 describe('the Godot project', () => {
   it('refers only to files that it holds', () => {

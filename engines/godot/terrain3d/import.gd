@@ -14,7 +14,7 @@ const SEASON := ""
 
 
 func _run() -> void:
-	var scene := get_scene()
+	var scene := EditorInterface.get_edited_scene_root()
 	if scene == null or not ClassDB.class_exists("Terrain3D"):
 		push_error("Verdure: install and enable the Terrain3D plugin, and open a 3D scene.")
 		return
@@ -28,17 +28,19 @@ func _run() -> void:
 	_adopt(scene, terrain, world["name"])
 	terrain.data_directory = folder
 	terrain.region_size = int(world["terrain3d"]["regionSize"])
-	terrain.vertex_spacing = world["spacing"]
 	terrain.assets = ClassDB.instantiate("Terrain3DAssets")
 	terrain.material.world_background = 0
 	_add_textures(terrain, files, folder)
 	terrain.material.show_checkered = false
+	# The spacing is still 1, so a corner is exact. In metres, rounding could put a tile into the wrong region.
 	for index in world["folders"].size():
 		var corner: Array = world["terrain3d"]["corners"][index]
-		# Rounding must not put a tile into the region before its own.
-		var place: Vector3 = Vector3(corner[0], 0.0, corner[1]) * world["spacing"] * 1.000001
+		var place := Vector3(corner[0], 0.0, corner[1])
 		terrain.data.import_images(_maps(files, world["folders"][index]), place, 0.0, 1.0)
+	terrain.vertex_spacing = world["spacing"]
 	_add_plants(terrain, files, folder)
+	# A game warns unless the assets have a file.
+	_stored(terrain.assets, folder.path_join("assets.tres"))
 	terrain.data.save_directory(folder)
 
 	var features := files.make_features()
@@ -100,7 +102,8 @@ func _add_textures(terrain, files: Files, folder: String) -> void:
 		asset.name = layer["name"]
 		asset.albedo_texture = textures["colour"]
 		asset.normal_texture = textures["normal"]
-		asset.uv_scale = 1.0 / layer["metres"]
+		# Terrain3D's shader halves this at the control map's usual scale.
+		asset.uv_scale = 2.0 / layer["metres"]
 		terrain.assets.set_texture(index, asset)
 
 

@@ -22,12 +22,13 @@ def editable(name, *properties, base=object):
             self.set_editor_property(key, value)
 
     methods = dict(set_editor_property=set_editor_property, __init__=create, get_name=lambda self: self.name)
-    globals()[name] = type(name, (base,), dict(methods, get_outer=lambda self: self.outer))
+    globals()[name] = type(name, (base,), dict(methods, get_outer=lambda self: self.outer, get_editor_property=lambda self, key: getattr(self, key)))
 
 
 for kind, *names in map(str.split, """
     AssetImportTask filename destination_path automated replace_existing
     StaticMesh
+    MeshNaniteSettings enabled
     Texture2D srgb flip_green_channel compression_settings
     Material
     MaterialFactoryNew
@@ -49,8 +50,8 @@ for kind, *names in map(str.split, """
     Int32Interval min max
     Rotator roll pitch yaw
     Transform location rotation scale
-    StaticMeshActor tags
-    TargetPoint tags
+    StaticMeshActor tags is_spatially_loaded
+    TargetPoint tags is_spatially_loaded
     Landscape""".strip().splitlines()):
     editable(kind, *names)
 unreal = sys.modules["unreal"] = sys.modules[__name__]
@@ -79,6 +80,8 @@ def import_asset_tasks(tasks):
         meshes = json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])["meshes"] if extension == ".glb" else []
         names = [mesh["name"] for mesh in meshes] if len(meshes) > 1 else [stem]
         made = [create_asset(name, task.destination_path, unreal.StaticMesh if meshes else unreal.Texture2D) for name in names]
+        for mesh in made if meshes else []:
+            mesh.nanite = True
         task.get_objects = lambda: made
 
 
@@ -143,6 +146,8 @@ InstancedFoliageActor = SimpleNamespace(
 )
 StaticMeshEditorSubsystem = SimpleNamespace(
     set_lod_from_static_mesh=lambda mesh, index, source, source_index, reuse: vars(mesh).setdefault("levels", {}).update({index: source.name}),
+    get_nanite_settings=lambda mesh: unreal.MeshNaniteSettings(enabled=mesh.nanite),
+    set_nanite_settings=lambda mesh, settings, apply_changes: setattr(mesh, "nanite", settings.enabled),
     set_lod_screen_sizes=lambda mesh, sizes: True,
 )
 UnrealEditorSubsystem = SimpleNamespace(get_editor_world=lambda: "level")
@@ -174,5 +179,7 @@ print(json.dumps(dict(
     colours=layers_under(material.MP_BASE_COLOR),
     cover=[[pin, sample.texture.name] for own in ObjectIterator(unreal.MaterialExpressionLandscapeGrassOutput) for pin, sample in own.inputs.items()],
     assets=list(assets),
+    nanite=[path for path, own in assets.items() if getattr(own, "nanite", False)],
+    streamed=[own.label for own in actors if getattr(own, "is_spatially_loaded", True)],
     messages=messages,
 )))
