@@ -10,7 +10,11 @@ export const run: Benchmark = async (report): Promise<void> => {
   const peaks: number[] = [];
   let builds = 0;
   const build = (resolution: number, ...changes: string[]): number =>
-    buildContinent(join(folder, `${builds++}`), resolution, changes.flatMap((change) => ['--set', change]));
+    buildContinent(
+      join(folder, `${builds++}`),
+      resolution,
+      changes.flatMap((change) => ['--set', change]),
+    );
   const [peer, plain, whole, quarter] = await medianTimes([
     (): unknown => simplexHeightmap(4097),
     (): unknown => build(4097, 'erosion.enabled=false', 'water.rivers=0', 'water.lakes=none', 'scatter.enabled=false'),

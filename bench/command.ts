@@ -6,8 +6,21 @@ const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.log(proce
 
 /** Runs the command line from its start to its exit, and gives its peak memory in MB. */
 export function buildContinent(out: string, resolution: number, flags: readonly string[]): number {
-  const args = ['build', 'continent', '--out', out, '--resolution', `${resolution}`, '--threads', '2', '--no-cache', ...flags];
-  const { status, stdout, stderr } = spawnSync(process.execPath, ['--import', PRINT_PEAK, CLI, ...args], { encoding: 'utf8' });
+  const args = [
+    'build',
+    'continent',
+    '--out',
+    out,
+    '--resolution',
+    `${resolution}`,
+    '--threads',
+    '2',
+    '--no-cache',
+    ...flags,
+  ];
+  const { status, stdout, stderr } = spawnSync(process.execPath, ['--import', PRINT_PEAK, CLI, ...args], {
+    encoding: 'utf8',
+  });
   if (status !== 0) throw new Error(stderr);
   return Number(stdout.trim().split('\n').at(-1)) / 1024;
 }

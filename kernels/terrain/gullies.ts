@@ -1,6 +1,6 @@
 // Local erosion for the pyramid of detail. Each pass reads one sample away and treats the block as one long run,
 // so each spoils one more ring of the block's edge, which the caller's margin allows for.
-import { add, all, div, get4, least, length, most, mul, positive, root, set4, square, sub } from '../common/simd';
+import { add, all, div, get4, least, length, mul, positive, root, set4, square, sub } from '../common/simd';
 
 // Flow divides by the fourth power of the slope; a diagonal's run is the square root of two.
 const DIAGONAL_SHARE: f32 = 0.25;

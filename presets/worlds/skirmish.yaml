@@ -10,7 +10,13 @@ base:
   # An upland between the four. It sheds the rivers outwards, so there is a dry way round them.
   - { type: patch, radius: 60, falloff: 1000, height: 60 }
   # A gentle rise round each start. Symmetry repeats the south-west quarter.
-  - { type: flat, height: 88, blend: replace, opacity: 0.85, mask: { type: patch, points: [[360, 360]], radius: 180, falloff: 300 } }
+  - {
+      type: flat,
+      height: 88,
+      blend: replace,
+      opacity: 0.85,
+      mask: { type: patch, points: [[360, 360]], radius: 180, falloff: 300 },
+    }
 climate:
   temperature: { north: 12, south: 12, lapse: 10 }
   precipitation: { amount: 900, shadow: 0.1, lift: 0.1 }
