@@ -2,15 +2,20 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../core/errors.js';
 import { VERSION } from '../core/generated/release.js';
-import { addBuildCommand } from './build.js';
-import { addCultureCommand } from './culture.js';
-import { addElevationCommands } from './elevation-commands.js';
-import { addInitCommand } from './init.js';
-import { addLearnCommand } from './learn.js';
-import { addPlantCommand } from './plant.js';
-import { addStudioCommand } from './studio.js';
 import { withoutPasswords } from './terminal.js';
-import { addWorkerCommand } from './worker.js';
+
+const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
+  init: async () => (await import('./init.js')).addInitCommand,
+  build: async () => (await import('./build.js')).addBuildCommand,
+  studio: async () => (await import('./studio.js')).addStudioCommand,
+  worker: async () => (await import('./worker.js')).addWorkerCommand,
+  inspect: async () => (await import('./inspect.js')).addInspectCommand,
+  convert: async () => (await import('./convert.js')).addConvertCommand,
+  fetch: async () => (await import('./fetch.js')).addFetchCommand,
+  plant: async () => (await import('./plant.js')).addPlantCommand,
+  learn: async () => (await import('./learn.js')).addLearnCommand,
+  culture: async () => (await import('./culture.js')).addCultureCommand,
+};
 
 const program = new Command('verdure')
   .description('Makes a whole game world from a short recipe.')
@@ -18,18 +23,9 @@ const program = new Command('verdure')
   .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
   .exitOverride();
 
-// Each command loads its engine code when it runs, so that --help answers at once.
-for (const add of [
-  addInitCommand,
-  addBuildCommand,
-  addStudioCommand,
-  addWorkerCommand,
-  addElevationCommands,
-  addPlantCommand,
-  addLearnCommand,
-  addCultureCommand,
-])
-  add(program);
+// Start-up is most of a small job, so only the named command is loaded, and it loads its engine code when it runs.
+const named = Object.hasOwn(COMMANDS, process.argv[2]) ? [COMMANDS[process.argv[2]]] : Object.values(COMMANDS);
+for (const add of await Promise.all(named.map((load) => load()))) add(program);
 
 try {
   await program.parseAsync();
