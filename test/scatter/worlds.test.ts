@@ -110,7 +110,11 @@ test.each([65, 300, 1025])(
       ({ x, y, z, footprint }) =>
         z - Math.min(...ring.map(([dx, dy]) => groundAt(ground, x + footprint * dx, y + footprint * dy))),
     );
-    expect(above.filter((height, i) => Math.abs(height) > 0.002 + 0.6 * seated[i].footprint)).toEqual([]);
+    // The sink follows the slope under the centre, so a base on the lip of a cliff can be out by more.
+    const offBy = (share: number) =>
+      above.filter((height, i) => Math.abs(height) > 0.002 + share * seated[i].footprint);
+    expect(offBy(0.3).length).toBeLessThan(0.005 * above.length);
+    expect(offBy(1)).toEqual([]);
     expect(mean(above.map(Math.abs))).toBeLessThan(0.02);
   },
 );

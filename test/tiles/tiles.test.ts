@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
-import * as files from 'node:fs/promises';
+import files from 'node:fs/promises';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { fromArrayBuffer } from 'geotiff';
@@ -10,8 +11,6 @@ import { build } from '../../src/entries/node.js';
 import { findProgram, scratchFolder } from '../support/programs.js';
 import { sameBytes } from '../support/worlds.js';
 import { digestsOf, MARKERS } from './support.js';
-
-vi.mock('node:fs/promises', { spy: true });
 
 const folder = scratchFolder();
 const gdal = findProgram('gdal_translate');
@@ -166,13 +165,14 @@ test('after an edit only the tiles near it are made again, and none is stale', a
 
 test('a full disk is named, finished tiles stay, and the last build stays whole until the new one is', async () => {
   copyOfFirst('full');
-  const { writeFile } = await vi.importActual('node:fs/promises');
+  const { writeFile } = files;
   let room = 40;
-  vi.mocked(files.writeFile).mockImplementation((path, ...rest) =>
+  vi.spyOn(files, 'writeFile').mockImplementation((path, ...rest) =>
     String(path).includes('tile-') && room-- <= 0
       ? Promise.reject(Object.assign(new Error('ENOSPC'), { code: 'ENOSPC' }))
       : writeFile(path, ...rest),
   );
+  syncBuiltinESMExports();
   await expect(make('full', {}, { seed: 5 })).rejects.toThrow(/the disk is full. The \d finished tiles stay/);
   room = Infinity;
   const shown = (digests) => Object.entries(digests).filter(([name]) => !name.startsWith('.'));
