@@ -231,7 +231,7 @@ describe.skipIf(!redisServer)('a farm', () => {
     await client.set(KEYS.alive('abcdef01'), 1);
     const job = await queue.add('tile', { build: 'abcdef01', context: ['../../escape'], job: 'rasters', params: {} });
     await until(async () => expect(await job.getState()).toBe('failed'));
-    expect(worker.text).toContain('the job is not one that Verdure makes');
+    await until(() => expect(worker.text).toContain('the job is not one that Verdure makes'));
     const written = readdirSync(join(folder, 'steady'), { recursive: true }).map((name) =>
       String(name).replaceAll('\\', '/'),
     );
