@@ -15,20 +15,28 @@ export const run: Benchmark = async (report): Promise<void> => {
       resolution,
       changes.flatMap((change) => ['--set', change]),
     );
-  const [peer, plain, whole, quarter] = await medianTimes([
+  const [peer, plain, whole, quarter, planted] = await medianTimes([
     (): unknown => simplexHeightmap(4097),
     (): unknown => build(4097, 'erosion.enabled=false', 'water.rivers=0', 'water.lakes=none', 'scatter.enabled=false'),
+    (): unknown => build(4097, 'scatter.enabled=false'),
+    (): unknown => build(2049, 'simulation=513', 'scatter.enabled=false'),
     (): unknown => peaks.push(build(4097)),
-    (): unknown => build(2049, 'simulation=513'),
   ]);
   rmSync(folder, { recursive: true });
   const seconds = (...times: number[]): string => times.map((time) => `${(time / 1000).toFixed(2)} s`).join(', ');
   report({
     name: 'continent at 4097², in bare simplex-noise heightmaps',
+    value: planted / peer,
+    unit: 'x',
+    atMost: 2.5,
+    detail: seconds(planted, peer),
+  });
+  report({
+    name: 'The same without plants',
     value: whole / peer,
     unit: 'x',
     atMost: 2.5,
-    detail: seconds(whole, peer),
+    detail: seconds(whole),
   });
   report({
     name: 'The same without erosion, rivers, lakes and plants',

@@ -55,6 +55,30 @@ function edgeReceiver(
   setFloat(reach, cell, run);
 }
 
+/** The inner cells' receivers by plain steepest descent, which needs no hash and no gradient. */
+function findSteepest(receivers: usize, reach: usize, heights: usize, columns: i32, rows: i32, appeal: f32): void {
+  for (let i = columns + 1; i < (rows - 1) * columns - 1; i += 4) {
+    const here = get4(heights, i);
+    let best = all(0);
+    let offset = ints(0);
+    let run = all(1);
+    for (let pair = 0; pair < 4; pair++) {
+      const away = pair === 0 ? 1 : pair === 1 ? columns : pair === 2 ? columns + 1 : columns - 1;
+      const weight: f32 = pair < 2 ? 1 : appeal;
+      const back = sub(here, get4(heights, i - away));
+      const ahead = sub(here, get4(heights, i + away));
+      const goesAhead = f32x4.gt(ahead, back);
+      const score = mul(most(back, ahead), all(weight));
+      const better = choose(goesAhead, f32x4.gt(score, best), f32x4.ge(score, best));
+      best = most(best, score);
+      offset = choose(better, choose(goesAhead, ints(away), ints(-away)), offset);
+      run = choose(better, all(1 / weight), run);
+    }
+    set4(receivers, i, i32x4.add(i32x4.add(ints(i), i32x4(0, 1, 2, 3)), offset));
+    set4(reach, i, run);
+  }
+}
+
 /**
  * Gives each cell the neighbour that it drains to (itself for a pit or outlet) and the run to it, in cells.
  * With `jitter`, slopes are weighed at random and the run is the drop over the true gradient,
@@ -73,7 +97,8 @@ export function findReceivers(
 ): void {
   const step = all(jitter / 15);
   const diagonal = all(DIAGONAL);
-  for (let i = columns + 1; i < (rows - 1) * columns - 1; i += 4) {
+  if (jitter === 0) findSteepest(receivers, reach, heights, columns, rows, diagonalAppeal);
+  for (let i = columns + 1; jitter > 0 && i < (rows - 1) * columns - 1; i += 4) {
     const cell = i32x4.add(ints(i), i32x4(0, 1, 2, 3));
     let hash = i32x4.mul(i32x4.add(cell, ints(seed)), ints(0x7feb352d));
     hash = i32x4.mul(v128.xor(hash, i32x4.shr_u(hash, 15)), ints(0x846ca68b));
@@ -110,7 +135,7 @@ export function findReceivers(
       else oblique = length(oblique, fall);
     }
     const tiny = all(1e-9);
-    const gradient = jitter > 0 ? most(steepest, mul(add(axial, oblique), all(0.5))) : best;
+    const gradient = most(steepest, mul(add(axial, oblique), all(0.5)));
     set4(receivers, i, i32x4.add(cell, offset));
     set4(reach, i, least(most(div(add(chosen, tiny), add(gradient, tiny)), all(0.2)), all(1 / DIAGONAL)));
   }

@@ -9,7 +9,7 @@ import { useShortcuts } from '../ui/use-event.js';
 import { DropZone } from './drop-zone.js';
 import { TopBar } from './top-bar.js';
 import { undoing } from './undoing.js';
-import { openView, VIEWS, view } from './views.js';
+import { openFirstView, view } from './views.js';
 
 /** A view that throws leaves the top bar, and with it undo and the download, working. */
 function OpenView(): VNode | null {
@@ -25,7 +25,7 @@ function OpenView(): VNode | null {
 }
 
 export function Shell(): VNode {
-  useEffect(() => void attempt(() => openView(VIEWS[0].name)), []);
+  useEffect(() => void attempt(openFirstView), []);
   useShortcuts({
     'mod+z': () => undoing().undo(),
     'mod+y': () => undoing().redo(),

@@ -37,9 +37,19 @@ export const VIEWS: readonly ViewEntry[] = [
 
 export const view: Signal<{ readonly name: string; readonly module: ViewModule } | null> = signal(null);
 
+let wanted: string | undefined;
+
 export async function openView(name: string): Promise<void> {
   const entry = VIEWS.find((known) => known.name === name) as ViewEntry;
-  view.value = { name, module: await entry.load() };
+  wanted = name;
+  const module = await entry.load();
+  // Views load at different speeds, and the last one asked for must win.
+  if (wanted === name) view.value = { name, module };
+}
+
+/** Unless a quick click has chosen one already. */
+export function openFirstView(): Promise<void> {
+  return openView(wanted ?? VIEWS[0].name);
 }
 
 export function showWorld(): Promise<void> {
