@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
-export const CLI: string = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+export const CLI: string = fileURLToPath(new URL('../bin/verdure.cjs', import.meta.url));
 const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
 
 /** Runs the command line from its start to its exit, and gives its peak memory in MB. */

@@ -14,7 +14,7 @@ import { type Benchmark, medianTimes } from './measure.js';
 
 type Report = Parameters<Benchmark>[0];
 
-const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const CLI = fileURLToPath(new URL('../bin/verdure.cjs', import.meta.url));
 const SIDE = 4097;
 const PLACE = { west: 600_000, north: 5_200_000, cellSize: [10, 10], geoKeys: { 1024: 1, 3072: 32632 } } as const;
 /** Each file, and how gdal_translate makes it. */

@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Pool } from '../src/core/pool.js';
 import { sampleSource } from '../src/core/source.js';
 import { windowOver } from '../src/core/window.js';

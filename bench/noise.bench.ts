@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Pool } from '../src/core/pool.js';
 import { sampleSource } from '../src/core/source.js';
 import { windowOver } from '../src/core/window.js';

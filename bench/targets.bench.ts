@@ -9,7 +9,7 @@ import { AdaptiveMesh } from '../src/export/targets/adaptive-mesh.js';
 import { TARGETS } from '../src/world/targets-schema.js';
 import { type Benchmark, type Figure, medianTimes } from './measure.js';
 
-const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const CLI = fileURLToPath(new URL('../bin/verdure.cjs', import.meta.url));
 const SIDE = 1025;
 const ERROR = 1;
 

@@ -2,19 +2,10 @@
 import { cpSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { digest, filesUnder, textOf, writeText } from './files.mjs';
+import { licencesOf } from './licences.mjs';
 
 const OUT = 'dist/studio';
 const STAMP = 'dist/.studio';
-
-/** The bundle holds others' code and a font, whose licences ask to travel with it. */
-function licencesOf({ inputs }) {
-  const packages = Object.keys(inputs).map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]);
-  return [...new Set(packages.filter(Boolean))].sort().map((folder) => {
-    const { name, license } = JSON.parse(textOf(`${folder}/package.json`));
-    const names = ['LICENSE', 'LICENSE.md', 'LICENSE.txt', 'license', 'license.md'];
-    return `${name} (${license})\n\n${names.map((file) => textOf(`${folder}/${file}`)).find(Boolean) ?? ''}`;
-  });
-}
 
 export async function bundleStudio() {
   const stamp = textOf('dist/.engine') + digest([...filesUnder('studio', /\.\w+$/), 'scripts/bundle-studio.mjs']);
@@ -42,6 +33,6 @@ export async function bundleStudio() {
   });
   for (const name of ['index.html', 'icon.svg']) cpSync(`studio/${name}`, `${OUT}/${name}`);
   cpSync('assets', `${OUT}/assets`, { recursive: true });
-  writeText(`${OUT}/licences.txt`, licencesOf(metafile).join(`\n${'-'.repeat(80)}\n`));
+  writeText(`${OUT}/licences.txt`, licencesOf(metafile));
   writeText(STAMP, stamp);
 }

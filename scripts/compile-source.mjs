@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { bundleCommand } from './bundle-command.mjs';
 import { digest, filesUnder, GENERATED, textOf, writeText } from './files.mjs';
 
 const RELEASE = `${GENERATED}/release.ts`;
@@ -9,7 +10,7 @@ export async function compileSource({ declarations }) {
   const { version } = JSON.parse(textOf('package.json'));
   const sources = filesUnder('src', /(?<!\.d)\.ts$/).filter((path) => path !== RELEASE);
   // Cache keys hold this digest, so results of other code are never reused.
-  const engine = digest([...sources, ...filesUnder('assets', /\.\w+$/)]);
+  const engine = digest([...sources, 'scripts/bundle-command.mjs', ...filesUnder('assets', /\.\w+$/)]);
   writeText(RELEASE, `export const VERSION: string = '${version}';\nexport const ENGINE: string = '${engine}';\n`);
 
   if (declarations || textOf('dist/.engine') !== version + engine) {
@@ -21,7 +22,7 @@ export async function compileSource({ declarations }) {
       target: 'es2022',
       format: 'esm',
     });
-    chmodSync('dist/cli/main.js', 0o755);
+    await bundleCommand();
     const { editorSchema } = await import('../dist/world/recipe.js');
     writeText('dist/recipe.schema.json', editorSchema());
     writeText('dist/.engine', version + engine);

@@ -4,5 +4,5 @@ WORKDIR /verdure
 COPY . .
 RUN node scripts/setup.mjs
 USER node
-ENTRYPOINT ["node", "dist/cli/main.js"]
+ENTRYPOINT ["node", "bin/verdure.cjs"]
 CMD ["worker", "--redis", "redis://redis:6379"]

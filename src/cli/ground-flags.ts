@@ -81,8 +81,8 @@ export async function groundOptionsOf(
   };
   // Loading the schema takes longer than reading most files, and switches need no checking.
   if (Object.values(flags).every((value) => typeof value === 'boolean')) return options as GroundOptions;
-  const [{ z }, { groundOptions }] = await Promise.all([import('zod'), import('../formats/ground-options.js')]);
-  const { data, error } = z.strictObject(groundOptions).safeParse(options);
+  const { groundOptionsSchema } = await import('../formats/ground-options.js');
+  const { data, error } = groundOptionsSchema.safeParse(options);
   if (data) return data;
   const [{ path, message }] = error.issues;
   throw new InputError(`--${String(path[0]).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}: ${message}`);

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../core/errors.js';
 import { VERSION } from '../core/generated/release.js';
@@ -23,13 +22,14 @@ const program = new Command('verdure')
   .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
   .exitOverride();
 
-// Start-up is most of a small job, so only the named command is loaded, and it loads its engine code when it runs.
-const named = Object.hasOwn(COMMANDS, process.argv[2]) ? [COMMANDS[process.argv[2]]] : Object.values(COMMANDS);
-for (const add of await Promise.all(named.map((load) => load()))) add(program);
-
-try {
+async function run(): Promise<void> {
+  // Start-up is most of a small job, so only the named command is loaded, and it loads its engine code when it runs.
+  const named = Object.hasOwn(COMMANDS, process.argv[2]) ? [COMMANDS[process.argv[2]]] : Object.values(COMMANDS);
+  for (const add of await Promise.all(named.map((load) => load()))) add(program);
   await program.parseAsync();
-} catch (error) {
+}
+
+run().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
@@ -37,4 +37,4 @@ try {
     console.error(expected ? `error: ${withoutPasswords(messageOf(error))}` : error);
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
-}
+});

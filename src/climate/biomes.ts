@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { createGrid, type Grid } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
 import { noiseGrid } from '../core/noise.js';

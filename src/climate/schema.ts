@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { quantity, share } from '../core/parameter.js';
 
 function corners<Value extends z.ZodType>(

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { quantity } from '../core/parameter.js';
 
 const MAX_EDGES = 31;

@@ -1,6 +1,6 @@
 // Plain data as chunks that are named by their content, so that a worker fetches only those that it lacks.
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { bytesOf } from '../formats/bytes.js';
 import { CHUNK_BYTES, hashSchema } from './protocol.js';
 

@@ -1,5 +1,5 @@
 // What a build and its workers put in Redis. Each side checks all that it reads.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ENGINE, VERSION } from '../core/generated/release.js';
 
 /** Two installs give the same bits only if their code is the same, so its digest counts as well as its version. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A bounded number with its unit ('' for none) and description; add `.default()` or `.optional()`. */
 export function quantity(unit: string, least: number, greatest: number, description: string): z.ZodNumber {

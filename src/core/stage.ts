@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Pool } from './pool.js';
 import type { Size, Window } from './window.js';
 

@@ -1,5 +1,5 @@
 // Colour classes: a colony's colour picks the soil, the vegetation and any game marker of the ground that it makes.
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Grid, mapGrid, quantile } from '../core/grid.js';
 import { random } from '../core/hash.js';
 import { clamp, hypot } from '../core/maths.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import { quantity, share, wholeNumber } from '../core/parameter.js';
 import { MAX_SAMPLES } from './plots.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { didYouMean, InputError } from '../core/errors.js';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { lerp, smoothstep } from '../core/maths.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Codecs } from '../core/host.js';
 import type { Job } from '../core/pool.js';
 import type { Window } from '../core/window.js';

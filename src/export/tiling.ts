@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Codecs } from '../core/host.js';
 import type { Size, Window } from '../core/window.js';
 import type { Bounds } from '../scatter/clearings.js';

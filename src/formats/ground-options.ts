@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { flag, quantity, wholeNumber } from '../core/parameter.js';
 import { CHANNELS, CROP_UNITS, DECIMAL_MARKS, ENCODINGS, HEIGHT_UNITS, RAW_TYPES } from './choices.js';
 
@@ -100,3 +100,5 @@ export const groundOptions = {
 };
 
 export type GroundOptions = z.output<z.ZodObject<typeof groundOptions>>;
+
+export const groundOptionsSchema: z.ZodObject<typeof groundOptions, z.core.$strict> = z.strictObject(groundOptions);

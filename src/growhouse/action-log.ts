@@ -1,5 +1,5 @@
 import { truncate } from 'node:fs/promises';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import { cos, hypot, sin } from '../core/maths.js';
 import { plotNamed } from '../culture/plots.js';

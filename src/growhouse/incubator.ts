@@ -2,7 +2,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import { isFrameName } from '../culture/pictures/frames.js';
 import { SimulatedDish, type simulationSchema } from '../culture/simulation/dish.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_PIXELS } from '../culture/pictures/header.js';
 import { actionSchema } from '../culture/simulation/agar.js';
 import { API_VERSION } from './client.js';

@@ -1,5 +1,5 @@
 // What the server and its clients say to each other. The OpenAPI document is made from these schemas.
-import { z } from 'zod';
+import * as z from 'zod';
 import { actionSchema } from '../culture/simulation/agar.js';
 
 const count = z.number().int();

@@ -13,6 +13,7 @@ import { InputError, messageOf } from '../core/errors.js';
 import { type CultureOptions, checked, cultureSchema } from '../culture/options.js';
 import { type SimulationOptions, simulationSchema } from '../culture/simulation/dish.js';
 import { codeOf, pathError } from '../node/files.js';
+import { packageUrl } from '../node/package-url.js';
 import { ActionLog } from './action-log.js';
 import { frameFacts, type Grounds } from './context.js';
 import { readIfThere, UNFINISHED, writeDurably } from './durable.js';
@@ -80,7 +81,7 @@ export function createApp(grounds: Grounds): Hono {
   });
   app.get('/', (c) => c.html(VIEWER_PAGE, 200, { 'Content-Security-Policy': VIEWER_POLICY }));
   app.get('/viewer.js', etag(), async (c) =>
-    c.body(await readFile(new URL('../../dist/growhouse/viewer.js', import.meta.url), 'utf8'), 200, {
+    c.body(await readFile(packageUrl('dist/growhouse/viewer.js'), 'utf8'), 200, {
       'Content-Type': 'text/javascript; charset=utf-8',
     }),
   );

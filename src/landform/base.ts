@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { clamp, lerp } from '../core/maths.js';
 import { flag, quantity, share } from '../core/parameter.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { pow } from '../core/maths.js';
 import { flag, quantity, share } from '../core/parameter.js';
 import type { Size } from '../core/window.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { createGrid, type Grid, quantile, rangeOf } from '../core/grid.js';
 import { random, seedFor } from '../core/hash.js';
 import { clamp, cos, hypot, lerp, pow, RADIANS_PER_DEGREE, sin, smoothstep } from '../core/maths.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { flag, quantity } from '../core/parameter.js';
 import { blur, resize, windowOf } from '../core/resample.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clamp, hypot, smoothstep } from '../core/maths.js';
 import { quantity } from '../core/parameter.js';
 import type { Source, SourceContext } from '../core/source.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { clamp, log, smoothstep } from '../core/maths.js';
 import { smoothNoiseGrid } from '../core/noise.js';

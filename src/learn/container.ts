@@ -1,6 +1,6 @@
 // Model files and checkpoints: a signature, the length of a JSON header, the header, float32 arrays, and a CRC-32
 // of all that. Numbers are little-endian.
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import { joinBytes, portableCodecs } from '../core/portable-codecs.js';
 import type { Arrays } from './graph/onnx.js';

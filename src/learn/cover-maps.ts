@@ -1,5 +1,5 @@
 // Maps that say where a landform lies: 0 is none of it and 1 is nothing else.
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import { bilinear, rangeOf } from '../core/grid.js';
 import { hash, random } from '../core/hash.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import type { Files } from '../core/host.js';
 import { CONTAINER_LIMIT, damaged, pack, unpack } from './container.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import { rangeOf } from '../core/grid.js';
 import { hash } from '../core/hash.js';

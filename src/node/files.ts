@@ -2,6 +2,7 @@ import { open, readdir, readFile, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { InputError } from '../core/errors.js';
 import type { ByteSource, Files } from '../core/host.js';
+import { packageUrl } from './package-url.js';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -77,6 +78,6 @@ export function nodeFiles(folder: string = '.', onUse?: (path: string) => void):
         .map((entry) => join(path, entry.name))
         .sort();
     },
-    asset: (name) => readFile(new URL(`../../assets/${name}`, import.meta.url)),
+    asset: (name) => readFile(packageUrl(`assets/${name}`)),
   };
 }

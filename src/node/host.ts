@@ -4,6 +4,7 @@ import type { Host, WorkerPort } from '../core/host.js';
 import { nodeCodecs } from './codecs.js';
 import { diskStore } from './disk-store.js';
 import { nodeFiles } from './files.js';
+import { packageUrl } from './package-url.js';
 
 export function portOf(script: URL): WorkerPort {
   // The parent's own flags, such as --input-type or a loader, may not suit a worker.
@@ -25,7 +26,7 @@ export function nodeHost(folder: string = '.', onUse?: (path: string) => void): 
     codecs: nodeCodecs,
     store: diskStore(),
     cores: availableParallelism(),
-    startWorker: () => portOf(new URL('../../dist/entries/node-worker.js', import.meta.url)),
+    startWorker: () => portOf(packageUrl('dist/bundles/node-worker.cjs')),
     decodePicture: async (source) => (await import('./decode-picture.js')).decodeWithSharp(source, folder),
   };
 }

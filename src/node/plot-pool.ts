@@ -1,5 +1,6 @@
 import { Pool } from '../core/pool.js';
 import { nodeHost, portOf } from './host.js';
+import { packageUrl } from './package-url.js';
 
 /** Fewer plots are made sooner than workers start. */
 const FEWEST_PLOTS = 16;
@@ -9,7 +10,7 @@ const MOST_THREADS = 4;
 /** Workers that load only what a culture's plots need. */
 export function plotPool(plots: number, threads?: number): Pool {
   const host = nodeHost();
-  const script = new URL('../../dist/entries/culture-worker.js', import.meta.url);
+  const script = packageUrl('dist/bundles/culture-worker.cjs');
   const count = threads ?? (plots < FEWEST_PLOTS ? 1 : Math.min(host.cores, MOST_THREADS));
   return new Pool({ ...host, startWorker: () => portOf(script) }, count);
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { didYouMean } from '../core/errors.js';
 import { quantity, wholeNumber } from '../core/parameter.js';
 import { type Gene, PATTERNS } from './genes/gene.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { biomeName } from '../climate/whittaker.js';
 import { flag, quantity, wholeNumber } from '../core/parameter.js';
 import { pointSchema } from '../sculpt/line.js';

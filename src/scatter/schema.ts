@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { biomeName } from '../climate/whittaker.js';
 import { flag, quantity, share, wholeNumber } from '../core/parameter.js';
 import { SOIL_TYPES } from '../landform/soil.js';

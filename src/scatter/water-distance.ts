@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { createGrid, type Grid } from '../core/grid.js';
 import type { Stage } from '../core/stage.js';
 import { forSamplesNearRivers } from '../water/carve.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clamp, hypot, lerp } from '../core/maths.js';
 import { quantity } from '../core/parameter.js';
 import type { Window } from '../core/window.js';

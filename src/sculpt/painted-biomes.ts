@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type BiomeTable, tableSchema } from '../climate/whittaker.js';
 import { didYouMean, InputError } from '../core/errors.js';
 import { type Grid, mapGrid } from '../core/grid.js';

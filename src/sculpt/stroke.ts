@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { seedFor } from '../core/hash.js';
 import { quantity, share, wholeNumber } from '../core/parameter.js';
 import type { Size } from '../core/window.js';

@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { biomesSchema } from '../climate/biomes.js';
 import { type BiomeTable, biomeAt, biomeName } from '../climate/whittaker.js';
 import { didYouMean } from '../core/errors.js';

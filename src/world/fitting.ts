@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Grid } from '../core/grid.js';
 import { windowOf } from '../core/resample.js';
 import type { StageContext } from '../core/stage.js';

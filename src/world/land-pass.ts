@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Biomes, biomes } from '../climate/biomes.js';
 import { climate } from '../climate/climate.js';
 import { seedFor } from '../core/hash.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { climateSchema } from '../climate/schema.js';
 import { quantity, wholeNumber } from '../core/parameter.js';
 import { detailSchema } from '../landform/detail.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PlantKind } from '../plants/genes/genome.js';
 import { KINDS } from '../plants/genes/genome.js';
 import { writtenSpecies } from '../plants/species.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import type { Source, SourceContext } from '../core/source.js';

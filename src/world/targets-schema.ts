@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { didYouMean, InputError } from '../core/errors.js';
 import { flag, quantity, wholeNumber } from '../core/parameter.js';
 import { SEASONS } from '../plants/options.js';

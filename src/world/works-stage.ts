@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Stage } from '../core/stage.js';
 import type { Window } from '../core/window.js';
 import { connectSites } from '../play/connect.js';

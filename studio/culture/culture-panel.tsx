@@ -1,7 +1,7 @@
 import { FlaskConical, FolderOpen, Images, Mountain, Plug } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type CultureOptions, cultureSchema } from '../../src/culture/options.js';
 import { ACTIONS } from '../../src/culture/simulation/agar.js';
 import { plotLabel } from '../../src/growhouse/viewer/projector.js';

@@ -133,12 +133,12 @@ describe('verdure learn', { timeout: 120_000 }, () => {
   it('samples without ONNX Runtime, and says how to get it for training', () => {
     const bare = join(folder, 'bare');
     mkdirSync(join(bare, 'node_modules'), { recursive: true });
-    for (const name of ['dist', 'assets', 'package.json'])
+    for (const name of ['bin', 'dist', 'assets', 'package.json'])
       cpSync(join(ROOT, name), join(bare, name), { recursive: true });
     for (const name of readdirSync(join(ROOT, 'node_modules')).filter((name) => !/^(onnx|\.)/.test(name)))
       symlinkSync(join(ROOT, 'node_modules', name), join(bare, 'node_modules', name), 'junction');
     const run = (...args) =>
-      spawnSync(process.execPath, [join(bare, 'dist/cli/main.js'), 'learn', ...args], {
+      spawnSync(process.execPath, [join(bare, 'bin/verdure.cjs'), 'learn', ...args], {
         cwd: folder,
         encoding: 'utf8',
       });

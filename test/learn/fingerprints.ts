@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { portableCodecs } from '../../src/core/portable-codecs.js';
 import { checksumOf } from '../../src/learn/container.js';
 import { learnedOptions, openLearned } from '../../src/learn/source.js';

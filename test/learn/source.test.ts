@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { rangeOf } from '../../src/core/grid.js';
 import { learnedGround } from '../../src/entries/node.js';
 import { encodePng } from '../../src/formats/png-writer.js';

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll } from 'vitest';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const CLI = join(ROOT, 'dist/cli/main.js');
+export const CLI = join(ROOT, 'bin/verdure.cjs');
 
 /** The path of the first of these programs on the PATH. Without one, suites skip, or fail under `.ci/run`. */
 export function findProgram(...names: string[]): string | undefined {

@@ -153,11 +153,12 @@ describe.skipIf(!redisServer)('a farm', () => {
       recursive: true,
       filter: (path) => path !== join(ROOT, 'dist', 'studio'),
     });
+    cpSync(join(ROOT, 'bin'), join(other, 'bin'), { recursive: true });
     writeFileSync(join(other, 'package.json'), '{ "type": "module" }');
     symlinkSync(join(ROOT, 'node_modules'), join(other, 'node_modules'), 'junction');
-    const release = join(other, 'dist/core/generated/release.js');
-    writeFileSync(release, readFileSync(release, 'utf8').replace(ENGINE, 'a'.repeat(32)));
-    const stranger = await startWorker('stranger', join(other, 'dist/cli/main.js'));
+    const release = join(other, 'dist/bundles/commands.cjs');
+    writeFileSync(release, readFileSync(release, 'utf8').replaceAll(ENGINE, 'a'.repeat(32)));
+    const stranger = await startWorker('stranger', join(other, 'bin/verdure.cjs'));
     const unmatched = startBuild('never', '--wait', '1');
     expect([await unmatched.ended, unmatched.text]).toEqual([
       1,

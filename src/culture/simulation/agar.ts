@@ -1,5 +1,5 @@
 // The medium of a simulated dish: what it holds, and what players do to it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { bilinear, createGrid, type Grid } from '../../core/grid.js';
 import { hypot, smoothstep } from '../../core/maths.js';
 import { quantity, share } from '../../core/parameter.js';

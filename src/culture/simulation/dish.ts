@@ -1,5 +1,5 @@
 // Bacteria and fungi on a virtual dish, hour by hour. It is made to look right, and predicts nothing of real organisms.
-import { z } from 'zod';
+import * as z from 'zod';
 import { hash, random, seedFor } from '../../core/hash.js';
 import type { Picture } from '../../core/host.js';
 import { cos, hypot, sin, TAU } from '../../core/maths.js';

@@ -1,5 +1,5 @@
 // One tile of a target in a tiled build: its ground, paint and instances, by that engine's rule for edges.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Codecs } from '../../core/host.js';
 import type { Size } from '../../core/window.js';
 import { bytesOf } from '../../formats/bytes.js';

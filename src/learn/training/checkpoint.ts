@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors.js';
 import { checksumOf, damaged, pack, unpack } from '../container.js';
 import type { Arrays } from '../graph/onnx.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { quantity, wholeNumber } from '../../core/parameter.js';
 
 export const NETWORKS = ['dcgan', 'seamless'] as const;

@@ -9,10 +9,11 @@ import { secureHeaders } from 'hono/secure-headers';
 import { getMimeType } from 'hono/utils/mime';
 import { InputError } from '../../core/errors.js';
 import { codeOf } from '../files.js';
+import { packageUrl } from '../package-url.js';
 import { projectApi } from './api.js';
 import { Project } from './project.js';
 
-export const STUDIO_FOLDER: string = fileURLToPath(new URL('../../../dist/studio', import.meta.url));
+export const STUDIO_FOLDER: string = fileURLToPath(packageUrl('dist/studio'));
 const LOOPBACK = '127.0.0.1';
 /** Browsers keep autosaves by port, so the studio keeps to one where it can. */
 const USUAL_PORT = 4747;

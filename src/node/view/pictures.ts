@@ -7,6 +7,7 @@ import { serve } from '@hono/node-server';
 import { Hono } from 'hono';
 import { wrapParcel } from '../../core/parcel.js';
 import type { World } from '../../world/world.js';
+import { packageUrl } from '../package-url.js';
 import { findChromium, whileOpen } from './chromium.js';
 
 export interface Shot {
@@ -39,7 +40,7 @@ const PAGE =
 /** Draws a world with the 3D view, in Chromium. The page is served on loopback, under a path that only it is told. */
 export async function drawPictures(world: World, shots: readonly Shot[], signal?: AbortSignal): Promise<Picture[]> {
   const program = findChromium();
-  const script = await readFile(new URL('../../../dist/view-page.js', import.meta.url), 'utf8');
+  const script = await readFile(packageUrl('dist/view-page.js'), 'utf8');
   const { size, seaLevel, heightRange, assets, season } = world;
   const pictures: Picture[] = [];
   const base = `/${randomUUID()}/`;

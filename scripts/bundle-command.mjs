@@ -1,0 +1,56 @@
+// Node takes over a second to load the engine module by module, in each thread. So the command line and
+// the worker threads run from bundles, in CommonJS, which starts sooner. The library stays in modules.
+import { build } from 'esbuild';
+import { writeText } from './files.mjs';
+import { licencesOf } from './licences.mjs';
+
+const MAIN = 'src/cli/main.ts';
+/** Native, or so large that parsing it would slow every command. */
+const ALWAYS_OUTSIDE = /^(sharp|geotiff-geokeys-to-proj4|protobufjs|hono|@hono)(\/|$)/;
+const isFromMain = ({ importer }) => importer.replaceAll('\\', '/').endsWith(MAIN);
+
+/** Each bundle's entry, and which of the project's own lazy imports it never reaches. */
+const BUNDLES = {
+  help: [MAIN, (request) => !isFromMain(request)],
+  inspect: [MAIN, (request) => isFromMain(request) && request.path !== './inspect.js'],
+  commands: [MAIN],
+  'node-worker': ['src/entries/node-worker.ts'],
+  'culture-worker': ['src/entries/culture-worker.ts'],
+};
+
+/** A package that is loaded only on first use stays outside. */
+function choosing(isUnreached = () => false) {
+  const choose = (request) => {
+    const { path, kind } = request;
+    const isLazy = kind === 'dynamic-import';
+    const isOutside = path.startsWith('.') ? isLazy && isUnreached(request) : isLazy || ALWAYS_OUTSIDE.test(path);
+    return isOutside && kind !== 'entry-point' ? { path, external: true } : undefined;
+  };
+  return { name: 'choosing', setup: (bundler) => bundler.onResolve({ filter: /./ }, choose) };
+}
+
+export async function bundleCommand() {
+  const results = await Promise.all(
+    Object.entries(BUNDLES).map(([name, [entry, isUnreached]]) =>
+      build({
+        entryPoints: [entry],
+        outfile: `dist/bundles/${name}.cjs`,
+        bundle: true,
+        metafile: true,
+        minifyWhitespace: true,
+        minifySyntax: true,
+        lineLimit: 200,
+        platform: 'node',
+        mainFields: ['module', 'main'],
+        format: 'cjs',
+        target: 'node20',
+        define: { 'import.meta.url': 'bundleUrl' },
+        banner: { js: `'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;` },
+        plugins: [choosing(isUnreached)],
+        logLevel: 'error',
+      }),
+    ),
+  );
+  const inputs = Object.assign({}, ...results.map(({ metafile }) => metafile.inputs));
+  writeText('dist/bundles/licences.txt', licencesOf({ inputs }));
+}
