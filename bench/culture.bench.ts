@@ -98,7 +98,7 @@ async function serving(folder: string, report: Report): Promise<void> {
   const server = await serveGrowHouse(watched, { port: 0, poll: 50, onFrame: () => onReady(), warn: console.error });
   await add('early.jpg', '1.jpg');
   const house = new GrowHouse(server.url);
-  const plots = (await house.house()).plots.filter(isSquarePlot);
+  const plots = (await house.facts()).plots.filter(isSquarePlot);
   // These ask for events and for the whole scan, and never read a byte.
   const stalled = ['events?frames=0', 'frames/0/original'].map((path) => {
     const socket = connect(Number(new URL(server.url).port), '127.0.0.1').on('error', () => undefined);

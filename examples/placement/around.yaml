@@ -9,7 +9,7 @@ detail: { roughness: 0 }
 erosion: { enabled: false }
 water: { rivers: 0, lakes: none }
 climate: { temperature: { north: 11, south: 11, lapse: 0 }, precipitation: { amount: 1000, shadow: 0, lift: 0 } }
-biomes: { types: { temperate-forest: { color: "#8a9c5c", cover: { grass: 1 } } } }
+biomes: { types: { temperate-forest: { colour: "#8a9c5c", cover: { grass: 1 } } } }
 scatter:
   defaults: false
   assets:
@@ -18,4 +18,4 @@ scatter:
       spacing: 9
       cluster: { radius: 36, spacing: 80 }
       rules: [{ attract: shrubs, distance: 9 }]
-    rhododendron: { density: 2400, spacing: 1.2, cluster: { radius: 5, spacing: 11 }, color: "#e0508c" }
+    rhododendron: { density: 2400, spacing: 1.2, cluster: { radius: 5, spacing: 11 }, colour: "#e0508c" }

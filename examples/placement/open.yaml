@@ -9,7 +9,7 @@ detail: { roughness: 0 }
 erosion: { enabled: false }
 water: { rivers: 0, lakes: none }
 climate: { temperature: { north: 11, south: 11, lapse: 0 }, precipitation: { amount: 1000, shadow: 0, lift: 0 } }
-biomes: { types: { temperate-forest: { color: "#8a9c5c", cover: { grass: 1 } } } }
+biomes: { types: { temperate-forest: { colour: "#8a9c5c", cover: { grass: 1 } } } }
 scatter:
   defaults: false
   assets:
@@ -17,4 +17,4 @@ scatter:
       density: 14
       spacing: 16
       rules: [{ repel: shrubs, distance: 11 }]
-    rhododendron: { density: 2600, spacing: 1.1, shade: avoids, cluster: { radius: 5, spacing: 24 }, color: "#e0508c" }
+    rhododendron: { density: 2600, spacing: 1.1, shade: avoids, cluster: { radius: 5, spacing: 24 }, colour: "#e0508c" }

@@ -1,13 +1,6 @@
 import { InputError } from '../core/errors.js';
-import { type BuildHooks, type BuildResult, buildWith, type BuildOptions as LocalOptions } from '../node/build.js';
+import { type BuildHooks, type BuildOptions, type BuildResult, buildWith } from '../node/build.js';
 import type { Recipe } from '../world/recipe.js';
-
-export interface BuildOptions extends LocalOptions {
-  /** The URL of a Redis through which `verdure worker` processes make the tiles. */
-  readonly redis?: string;
-  /** Seconds to wait for a worker, or for a Redis that has gone away. Default: 30. */
-  readonly wait?: number;
-}
 
 /** `build`, telling `onUse` of each file that the recipe names. */
 export async function buildWatching(

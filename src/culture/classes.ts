@@ -12,7 +12,7 @@ const word = z.string().min(1).max(64);
 
 export const classSchema = z.strictObject({
   name: word.describe('What the class is called.'),
-  color: hex.describe('Each part of a colony joins the class whose colour is nearest its own.'),
+  colour: hex.describe('Each part of a colony joins the class whose colour is nearest its own.'),
   paint: hex.optional().describe('The colour of its ground in pictures. Default: its own.'),
   soil: word.optional().describe('Passed on to your game.'),
   vegetation: word.optional().describe('Passed on to your game.'),
@@ -34,19 +34,19 @@ export interface Marker {
 /** Class 0, where nothing grows. */
 export const BARE: ColourClass = {
   name: 'bare',
-  color: '#000000',
+  colour: '#000000',
   paint: '#8fa060',
   soil: 'loam',
   vegetation: 'meadow',
 };
 export const DEFAULT_CLASSES: readonly ColourClass[] = [
-  { name: 'white', color: '#c8c8c8', paint: '#d8d4c4', soil: 'chalk', vegetation: 'alpine turf' },
-  { name: 'cream', color: '#b0a080', paint: '#a89c68', soil: 'sand', vegetation: 'scrub' },
-  { name: 'yellow', color: '#c0a830', paint: '#d0b050', soil: 'loess', vegetation: 'savanna', marker: 'treasure' },
-  { name: 'red', color: '#b84c30', paint: '#a85838', soil: 'laterite', vegetation: 'none', marker: 'portal' },
-  { name: 'green', color: '#589868', paint: '#2f6238', soil: 'humus', vegetation: 'forest' },
-  { name: 'blue', color: '#5868b8', paint: '#587888', soil: 'peat', vegetation: 'marsh', marker: 'spring' },
-  { name: 'dark', color: '#383430', paint: '#48423e', soil: 'basalt', vegetation: 'none', marker: 'lair' },
+  { name: 'white', colour: '#c8c8c8', paint: '#d8d4c4', soil: 'chalk', vegetation: 'alpine turf' },
+  { name: 'cream', colour: '#b0a080', paint: '#a89c68', soil: 'sand', vegetation: 'scrub' },
+  { name: 'yellow', colour: '#c0a830', paint: '#d0b050', soil: 'loess', vegetation: 'savanna', marker: 'treasure' },
+  { name: 'red', colour: '#b84c30', paint: '#a85838', soil: 'laterite', vegetation: 'none', marker: 'portal' },
+  { name: 'green', colour: '#589868', paint: '#2f6238', soil: 'humus', vegetation: 'forest' },
+  { name: 'blue', colour: '#5868b8', paint: '#587888', soil: 'peat', vegetation: 'marsh', marker: 'spring' },
+  { name: 'dark', colour: '#383430', paint: '#48423e', soil: 'basalt', vegetation: 'none', marker: 'lair' },
 ];
 
 /** A colony is at least this high, and this many levels from the medium's colour. */
@@ -93,7 +93,7 @@ export function classify(frame: PlotFrame, classes: readonly ColourClass[]): Uin
       gaps.filter((gap, i) => i % 13 === 0 && gap > LEAST_GAP),
       0.8,
     ) || LEAST_GAP;
-  const traits = classes.map(({ color }) => traitsOf(...(channelsOf(color) as [number, number, number])));
+  const traits = classes.map(({ colour }) => traitsOf(...(channelsOf(colour) as [number, number, number])));
   // Colours are looked up by their top five bits.
   const known = new Uint8Array(1 << 15);
   const nearest = (key: number): number => {
@@ -115,7 +115,7 @@ export function classify(frame: PlotFrame, classes: readonly ColourClass[]): Uin
 }
 
 export function classColours(ids: Uint8Array, classes: readonly ColourClass[]): Uint8Array {
-  const paints = Uint8Array.from([BARE, ...classes].flatMap(({ color, paint = color }) => channelsOf(paint)));
+  const paints = Uint8Array.from([BARE, ...classes].flatMap(({ colour, paint = colour }) => channelsOf(paint)));
   const colours = new Uint8Array(3 * ids.length);
   for (let i = 0; i < colours.length; i++) colours[i] = paints[3 * ids[(i / 3) | 0] + (i % 3)];
   return colours;

@@ -44,8 +44,8 @@ const BAND_TABLE = Uint8Array.from({ length: 3 * (STEPS + 1) }, (_, at) => {
   return low[channel] + ((high[channel] - low[channel]) * (height - low[0])) / (high[0] - low[0]);
 });
 
-export function channelsOf(color: string): number[] {
-  return [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16));
+export function channelsOf(colour: string): number[] {
+  return [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
 }
 
 /** Water, sand, grass, forest and rock by height. Snow lies on high ground where it is not steep. */

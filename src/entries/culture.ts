@@ -1,3 +1,4 @@
+export type { Grid } from '../core/grid.js';
 export type { Action } from '../culture/simulation/agar.js';
 export { GrowHouse, type Listener } from '../growhouse/client.js';
 export { LivePlot, type LivePlotOptions } from '../growhouse/live-plot.js';

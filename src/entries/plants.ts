@@ -1,17 +1,27 @@
-export { plantToGlb } from '../export/plant-gltf.js';
+import { plantToGlb as encode } from '../export/plant-gltf.js';
+import type { PlantModel } from '../plants/model.js';
+
 export { blendDna, crossDna, type MutationOptions, mutateDna, randomDna } from '../plants/breeding.js';
 export { describePlant, type PlantDescription } from '../plants/description.js';
 export { type Dna, dnaToJson, type GeneValue, parseDna } from '../plants/dna.js';
 export { dnaFromBytes, dnaToBytes } from '../plants/dna-binary.js';
+export type { Habitat } from '../plants/dna-schema.js';
 export { Garden, type Planting } from '../plants/garden.js';
+export type { Gene } from '../plants/genes/gene.js';
 export { genesOf, type Locus, type PlantKind } from '../plants/genes/genome.js';
 export { buildGeometry } from '../plants/geometry.js';
-export { currentInfo, type PlantInfo } from '../plants/info.js';
+export { currentInfo, type InfoOptions, type PlantInfo } from '../plants/info.js';
 export { LivingPlant, type PlantingOptions } from '../plants/living-plant.js';
-export type { PlantGeometry } from '../plants/mesh/buffers.js';
+export type { GeometryGroup, PlantGeometry } from '../plants/mesh/buffers.js';
 export { type GrowOptions, growPlant, type PlantModel } from '../plants/model.js';
-export type { Season } from '../plants/options.js';
+export type { Lod, MeshDetail, Season } from '../plants/options.js';
+export type { PlantTexture } from '../plants/paint/canvas.js';
 export { makeSeed, type Seed } from '../plants/seed.js';
 export { listSpecies, speciesDna } from '../plants/species.js';
 export { advanceState, PlantState, type Wind } from '../plants/state.js';
 export type { PlantMaterial } from '../plants/textures.js';
+
+/** A plant as a binary glTF file with its textures inside. */
+export function plantToGlb(model: PlantModel): Promise<Uint8Array> {
+  return encode(model);
+}

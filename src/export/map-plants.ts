@@ -45,9 +45,9 @@ export function markersFor({ scatter, recipe }: Plan, spacing: number): Marker[]
     const look = plant ? lookFromAbove(plant, recipe.season) : { colour: BUILT, opacity: 1 };
     return {
       ...look,
-      colour: entry.color ? colourOf(entry.color) : mixColours(look.colour, HAZE, 0.16),
+      colour: entry.colour ? colourOf(entry.colour) : mixColours(look.colour, HAZE, 0.16),
       radius,
-      isOnTop: entry.color !== undefined,
+      isOnTop: entry.colour !== undefined,
     };
   });
 }

@@ -8,6 +8,7 @@ import type { Action } from '../culture/simulation/agar.js';
 import { decodeJpeg } from '../formats/jpeg-segments.js';
 import type { FrameFacts, HouseFacts, LoggedAction } from './protocol.js';
 
+/** What `GrowHouse.listen` calls, and where in the history it starts. */
 export interface Listener {
   /** Called for each frame in order, missed ones included. If it fails, the frame comes again. */
   onFrame?(frame: FrameFacts, latest: number): void | Promise<void>;
@@ -27,6 +28,7 @@ const LONGEST_RETRY = 15_000;
 /** The server speaks every 15 s, so a longer silence means a dead connection. */
 const LONGEST_SILENCE = 40_000;
 
+/** A client of `verdure culture serve`. A request that the server refuses throws an InputError. */
 export class GrowHouse {
   private readonly base: URL;
 
@@ -43,7 +45,8 @@ export class GrowHouse {
     }
   }
 
-  async house(): Promise<HouseFacts> {
+  /** The dishes, their plots, and the counts of frames and actions. */
+  async facts(): Promise<HouseFacts> {
     const facts = await (await this.request('house')).json().catch(() => ({}));
     if (!Array.isArray(facts.plots)) throw new InputError(`${this.base.origin} is not a grow house`);
     if (facts.version > API_VERSION)
@@ -63,11 +66,12 @@ export class GrowHouse {
     return decodeJpeg(await this.file(plot, frame, 'raw.jpg'), false)?.samples ?? new Uint8Array(0);
   }
 
+  /** Acts on a spot. A simulated dish responds; for a real one, the action is logged and announced. */
   async act(action: Action): Promise<LoggedAction> {
     return (await this.post('actions', JSON.stringify(action), 'application/json')).json();
   }
 
-  /** With a `name`, it is safe to send again after a failure. */
+  /** Adds a frame. With a `name`, it is safe to send again after a failure. */
   async upload(picture: Uint8Array | Blob, name?: string): Promise<FrameFacts> {
     const path = name === undefined ? 'frames' : `frames?name=${encodeURIComponent(name)}`;
     return (await this.post(path, picture as BodyInit, 'application/octet-stream')).json();
@@ -112,7 +116,7 @@ export class GrowHouse {
     worked: () => void,
   ): Promise<void> {
     heard();
-    const { id, frames, actions } = await this.house();
+    const { id, frames, actions } = await this.facts();
     if ((place.id && place.id !== id) || (place.frames ?? 0) > frames) {
       [place.frames, place.actions] = [0, Math.min(place.actions ?? 0, actions)];
       listener.onReset?.();
@@ -129,7 +133,7 @@ export class GrowHouse {
         signal.throwIfAborted();
         const facts = JSON.parse(data);
         if (event === 'frame') {
-          place.id ||= (await this.house()).id;
+          place.id ||= (await this.facts()).id;
           await listener.onFrame?.(facts, Math.max(facts.index, frames - 1));
           place.frames = facts.index + 1;
         } else if (event === 'action') {

@@ -2,6 +2,7 @@ import type { Grid } from '../core/grid.js';
 import { smoothstep } from '../core/maths.js';
 import type { GrowHouse, Listener } from './client.js';
 
+/** How a live plot starts and moves. */
 export interface LivePlotOptions extends Pick<Listener, 'onStatus' | 'retryDelay'> {
   /** How long the ground takes to reach a new frame, in milliseconds. Default: 2000. */
   readonly ease?: number;
@@ -15,9 +16,9 @@ const CATCH_UP_STEPS = 8;
 
 /** A plot whose ground eases from frame to frame as the culture grows. */
 export class LivePlot {
-  /** The newest frame that has arrived; -1 before the first. */
-  frame: number = -1;
+  /** Stops listening. */
   readonly close: () => void;
+  private newest: number = -1;
   private from?: Grid;
   private shown?: Grid;
   /** Frames on their way in, each with the time when the ground reaches it. */
@@ -29,16 +30,21 @@ export class LivePlot {
       ...rest,
       frames: since,
       onReset: () => {
-        this.frame = -1;
+        this.newest = -1;
       },
       onFrame: async ({ index }, latest) => {
         stride = index === latest ? 0 : stride || Math.ceil((latest - index) / CATCH_UP_STEPS);
-        if (stride > 0 && this.frame >= 0 && (latest - index) % stride !== 0) return;
+        if (stride > 0 && this.newest >= 0 && (latest - index) % stride !== 0) return;
         this.arrive(await house.heights(plot, index), stride > 0 ? ease / 2 : ease);
-        this.frame = index;
+        this.newest = index;
         onFrame?.(index);
       },
     });
+  }
+
+  /** The newest frame that has arrived; -1 before the first. */
+  get frame(): number {
+    return this.newest;
   }
 
   /** Whether the ground is on its way to a frame, so that a mesh needs updating. */

@@ -40,6 +40,9 @@ export const loggedActionSchema = actionSchema.extend({
   hour: count.optional().describe('The simulated hour from which it acts. Absent for a real dish.'),
 });
 
+/** One picture of the dishes: its index, its name and its time. */
 export type FrameFacts = z.output<typeof frameSchema>;
+/** The dishes and plots of a grow house, and how long its history is. */
 export type HouseFacts = z.output<typeof houseSchema>;
+/** An action as the server took it, with its index, its time and its place in the scan. */
 export type LoggedAction = z.output<typeof loggedActionSchema>;

@@ -13,14 +13,16 @@ import { nodeHost } from './host.js';
 import { loadRecipe } from './load-recipe.js';
 import { TileJournal } from './tile-journal.js';
 import { checkRoom, checkTiling, TiledBuild } from './tiled-build.js';
-import { type TileCounts, type TileMaker, threadMaker } from './tiler.js';
+import { type TileMaker, threadMaker } from './tiler.js';
 import type { ViewPoint } from './view/view-file.js';
 
+/** The options of `generate` in Node. */
 export interface NodeOptions extends GenerateOptions {
   /** Changes to the recipe, as on the command line: `['seed=7', 'climate.wind.from=90']`. */
   readonly set?: readonly string[];
 }
 
+/** The options of `build`. Each is as the flag of `verdure build` with its name. */
 export interface BuildOptions extends NodeOptions {
   /** The folder to write. */
   readonly out: string;
@@ -30,17 +32,23 @@ export interface BuildOptions extends NodeOptions {
   readonly view?: ViewPoint;
   /** Writes tiles of this many cells a side. Such a build resumes, and redoes only what changed. */
   readonly tile?: number;
+  /** With `tile`: the URL of a Redis through which `verdure worker` processes make the tiles. */
+  readonly redis?: string;
+  /** Seconds to wait for a worker, or for a Redis that has gone away. Default: 30. */
+  readonly wait?: number;
   /** Called once, before the work starts. */
   readonly onEstimate?: (estimate: Estimate) => void;
 }
 
+/** What a build made. */
 export interface BuildResult {
   readonly world: World;
   /** Relative to `out`, with forward slashes. */
   readonly files: readonly string[];
+  /** @internal */
   readonly stages: readonly StageRecord[];
-  /** In a tiled build. */
-  readonly tiles?: Readonly<TileCounts>;
+  /** In a tiled build: the tiles that were made, and those that were whole and up to date. */
+  readonly tiles?: { readonly made: number; readonly kept: number };
 }
 
 /** Checked before the work starts, so that the commonest clash is refused at once. */

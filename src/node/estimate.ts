@@ -7,7 +7,7 @@ export interface Estimate {
   readonly seconds: number;
   readonly memoryBytes: number;
   readonly diskBytes: number;
-  /** The disk that it cannot do without: the heights alone. */
+  /** The disk that it cannot do without: the heights alone. @internal */
   readonly leastDiskBytes: number;
 }
 

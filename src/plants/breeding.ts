@@ -10,6 +10,7 @@ import { checkNumber, checkSeed } from './options.js';
 import { dnaOf, listSpecies, speciesDna } from './species.js';
 import { genesFrom, type Strand, strandOf } from './strand.js';
 
+/** How much `mutateDna` changes. */
 export interface MutationOptions {
   readonly seed?: number;
   /** The share of genes that change, from 0 to 1. */

@@ -12,10 +12,13 @@ export const CARD = 9;
 export interface PlantDescription {
   info: PlantInfo;
   state: PlantState;
+  /** @internal */
   readonly joints: Float32Array;
-  /** For each organ, the offset of its first joint. */
+  /** For each organ, the offset of its first joint. @internal */
   readonly firstJoints: Int32Array;
+  /** @internal */
   readonly cards: Float32Array;
+  /** @internal */
   readonly crown: CrownLight | undefined;
 }
 

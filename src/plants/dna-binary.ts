@@ -12,6 +12,7 @@ const MAGIC = 0x414e4456;
 const HEADER = 9;
 const LARGEST_FILE = 1 << 20;
 
+/** DNA in its binary form, of under 3 kB. */
 export function dnaToBytes(given: Dna): Uint8Array {
   const dna = parseDna(given);
   const { start, end } = strandOf(dna);

@@ -24,6 +24,7 @@ export const HABITATS = [
   'meadow',
   'garden',
 ] as const;
+/** A biome or a kind of place where a plant grows wild. */
 export type Habitat = (typeof HABITATS)[number];
 
 /** At three bytes a character, a name's length still fits the one byte that the binary form gives it. */

@@ -30,6 +30,7 @@ const gardenSchema = z.strictObject({
     .max(MOST_PLANTS),
 });
 
+/** A plant in a garden. */
 export interface Planting {
   readonly plant: LivingPlant;
   /** Its place on the ground, in metres. */
@@ -64,6 +65,7 @@ export class Garden {
     return this.beds;
   }
 
+  /** Sows a species or DNA at a place in metres. A garden holds at most 1,000 plants. */
   plant(plant: string | Dna, x: number, z: number, options: PlantingOptions = {}): Planting {
     if (this.beds.length >= MOST_PLANTS) throw new InputError(`A garden holds at most ${MOST_PLANTS} plants.`);
     const place = { x: checkNumber('x', x, -FURTHEST, FURTHEST), z: checkNumber('z', z, -FURTHEST, FURTHEST) };

@@ -5,6 +5,7 @@ import type { Anatomy } from './organs/organ.js';
 import { rockAnatomy } from './organs/rock.js';
 import type { Seed } from './seed.js';
 
+/** The moment of life that `currentInfo` describes. */
 export interface InfoOptions {
   /** From 0, a sprout, to 1, full grown (the default). */
   readonly age?: number;
@@ -13,7 +14,13 @@ export interface InfoOptions {
 }
 
 /** A plant at one moment of its life: every organ's size and pose, with no ranges left. */
-export interface PlantInfo extends Anatomy {
+export interface PlantInfo {
+  /** @internal */
+  readonly organs: Anatomy['organs'];
+  /** @internal */
+  readonly sprays?: Anatomy['sprays'];
+  /** @internal */
+  readonly rock?: Anatomy['rock'];
   readonly seed: Seed;
   readonly age: number;
   readonly season: Season;

@@ -11,6 +11,7 @@ import { makeSeed, type Seed } from './seed.js';
 import { advanceState, CALM, PlantState, type Wind } from './state.js';
 import { materialOf, type Painting, type PlantMaterial, paintingOf } from './textures.js';
 
+/** How a living plant starts. */
 export interface PlantingOptions extends Omit<GrowOptions, 'lod' | 'age'> {
   /** Left out, the plant starts as a seed under the ground. */
   readonly age?: number;
@@ -100,6 +101,7 @@ export class LivingPlant {
     return this.painted.materials;
   }
 
+  /** Fills it with water, so that it grows on and stands up again. */
   water(): void {
     this.state.water = 1;
   }

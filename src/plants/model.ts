@@ -9,6 +9,7 @@ import { makeSeed } from './seed.js';
 
 import { materialOf, type PlantMaterial, paintingOf } from './textures.js';
 
+/** Which plant of a species `growPlant` makes, and at what moment. */
 export interface GrowOptions {
   /** Which individual of the species; 1 by default. */
   readonly seed?: number;

@@ -2,6 +2,7 @@ import { didYouMean, InputError } from '../core/errors.js';
 import { shown } from './dna-schema.js';
 
 export const SEASONS = ['spring', 'summer', 'autumn', 'winter'] as const;
+/** A time of year. */
 export type Season = (typeof SEASONS)[number];
 
 /** 0 is the finest mesh, 2 the coarsest. */

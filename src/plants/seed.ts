@@ -17,6 +17,7 @@ export const TRIANGLE_LIMIT = 250_000;
 export interface Seed {
   readonly dna: Dna;
   readonly number: number;
+  /** @internal */
   readonly body: Body;
 }
 

@@ -3,10 +3,8 @@ import { texts } from '../core/generated/species-presets.js';
 import { checkedDna, type Dna, parseDna } from './dna.js';
 import { shown } from './dna-schema.js';
 
-export type SpeciesEntry = Pick<Dna, 'name' | 'kind' | 'habitats'>;
-
 /** The species that ship with Verdure, by name. */
-export function listSpecies(): SpeciesEntry[] {
+export function listSpecies(): Pick<Dna, 'name' | 'kind' | 'habitats'>[] {
   return Object.entries(texts).map(([name, text]) => {
     const { kind, habitats } = JSON.parse(text) as Dna;
     return { name, kind, habitats };
@@ -27,6 +25,7 @@ export function writtenSpecies(name: string): Dna {
   return JSON.parse(texts[name]);
 }
 
+/** The DNA of a species that ships with Verdure, with every gene present. */
 export function speciesDna(given: string): Dna {
   const name = speciesName(given);
   if (name) return parseDna(texts[name], name);

@@ -30,13 +30,13 @@ export class PlantState {
   water = 1;
   /** From 0, upright, to 1. */
   wilt = 0;
-  /** The plant's scale as it comes out of the ground. */
+  /** The plant's scale as it comes out of the ground. @internal */
   emerged = 1;
-  /** Seconds, for the gusts. */
+  /** Seconds, for the gusts. @internal */
   clock = 0;
-  /** For each spring: its bend along x and z, and the speed of each. */
+  /** For each spring: its bend along x and z, and the speed of each. @internal */
   readonly springs: Float64Array = new Float64Array(4 * SPRINGS);
-  /** Each spring's own number from 0 to 1, which keeps them out of step. */
+  /** Each spring's own number from 0 to 1, which keeps them out of step. @internal */
   readonly tunings: Float64Array;
 
   constructor(seed: number = 1) {

@@ -13,11 +13,12 @@ import { barkMasks, stoneMasks } from './paint/surfaces.js';
 import { type BranchingParts, bodyOf, genesAt, genesAtAge, progressOf } from './parts.js';
 import { strandOf } from './strand.js';
 
+/** How one group of a plant's triangles is drawn. */
 export interface PlantMaterial {
   readonly name: 'bark' | 'stone' | 'foliage' | 'billboard';
   /** It repeats if the material is opaque. */
   readonly texture: PlantTexture;
-  /** Whether it is cut out where the texture's alpha is under `ALPHA_CUTOFF`. */
+  /** Whether it is cut out where the texture's alpha is under 0.4. */
   readonly cutout: boolean;
   readonly twoSided: boolean;
   /** Whether its normals describe the whole crown, and so are best not flipped on back faces. */

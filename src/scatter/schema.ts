@@ -125,7 +125,7 @@ const assetSchema = traitsSchema.extend({
     .optional(),
   model: z.string().describe('A GLB file, in metres with y up.').optional(),
   external: flag('It is only a name, which the engine resolves. Default: false.').optional(),
-  color: z
+  colour: z
     .string()
     .regex(/^#[0-9a-fA-F]{6}$/, "expected a colour such as '#5d8541', in quotes")
     .describe("Its colour on the map. Default: its species' own.")

@@ -1,6 +1,6 @@
 import { type PerspectiveCamera, Raycaster, Vector2 } from 'three';
 import type { Landscape } from './landscape.js';
-import { Navigator } from './navigator.js';
+import { Navigator, type ViewControls } from './navigator.js';
 import type { Place } from './provider.js';
 
 /** Ahead, right, up, and turning, by the key's place on the keyboard. */
@@ -23,8 +23,7 @@ const KEY_TURN = 80;
 const HURRY = 4;
 
 /** Orbit, fly and walk by mouse, touch and keyboard. Call `update` each frame. */
-export class Controls extends Navigator {
-  /** False leaves the left button and a single finger to a brush. */
+export class Controls extends Navigator implements ViewControls {
   primary = true;
   enabled = true;
   private readonly pointers = new Map<number, Vector2>();

@@ -1,18 +1,20 @@
 import { type Camera, Frustum, Group, Matrix4, PerspectiveCamera, type Ray, Vector3, type WebGLRenderer } from 'three';
 import { clamp, smoothstep } from '../core/maths.js';
+import type { Area } from '../world/world.js';
 import { Daylight } from './daylight.js';
 import { FarShadows } from './far-shadows.js';
 import { Flora } from './flora.js';
 import { GroundTextures } from './ground-textures.js';
 import { type Job, Loader } from './loader.js';
-import { type Brush, Markers, type Overlay, showBrush, showOverlay } from './marks.js';
+import { type BrushRing, Markers, type Overlay, showBrush, showOverlay } from './marks.js';
 import { pickGround } from './pick.js';
-import type { Place, Rectangle, WorldProvider } from './provider.js';
+import type { Place, WorldProvider } from './provider.js';
 import { BUDGETS, changedSettings, DEFAULT_SETTINGS, type LandscapeSettings } from './settings.js';
 import { Terrain } from './terrain.js';
 import { Turf } from './turf.js';
 import { SharedUniforms } from './uniforms.js';
 
+/** A landscape's first settings, and its callbacks. */
 export interface LandscapeOptions extends Partial<LandscapeSettings> {
   /** Called when something has arrived, and another frame would show more. */
   readonly onChange?: () => void;
@@ -91,7 +93,7 @@ export class Landscape extends Group {
   }
 
   /** Asks again for the ground in `area`, or everywhere. With `plants`, they and the hills' shadows follow too. */
-  refresh(area?: Rectangle, { plants = !area }: { plants?: boolean } = {}): void {
+  refresh(area?: Area, { plants = !area }: { plants?: boolean } = {}): void {
     for (const terrain of [this.shown, this.coming?.terrain]) {
       terrain?.ground.invalidate(area);
       if (plants) terrain?.surveyFreshness.spoil();
@@ -101,11 +103,12 @@ export class Landscape extends Group {
     this.stream(this.camera);
   }
 
+  /** Lays a picture over the world, and hides the plants. */
   setOverlay(overlay: Overlay | null): void {
     showOverlay(this.shared, overlay);
   }
 
-  setBrush(brush: Brush | null): void {
+  setBrush(brush: BrushRing | null): void {
     showBrush(this.shared, brush);
   }
 

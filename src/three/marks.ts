@@ -17,16 +17,18 @@ export interface Overlay {
   readonly pixels: Uint8Array | Uint8ClampedArray;
   readonly width: number;
   readonly height: number;
+  /** From 0 to 1, the default. */
   readonly opacity?: number;
   /** Whether colours blend between pixels. Default: true. */
   readonly smooth?: boolean;
 }
 
-export interface Brush {
+/** A ring on the ground that shows where a brush would act, in metres. */
+export interface BrushRing {
   readonly x: number;
   readonly y: number;
   readonly radius: number;
-  readonly color?: ColorRepresentation;
+  readonly colour?: ColorRepresentation;
 }
 
 export function showOverlay({ overlayMap, overlay }: SharedUniforms, picture: Overlay | null): void {
@@ -43,9 +45,9 @@ export function showOverlay({ overlayMap, overlay }: SharedUniforms, picture: Ov
   overlayMap.value = Object.assign(texture, { colorSpace: SRGBColorSpace, needsUpdate: true });
 }
 
-export function showBrush({ brush, brushColour }: SharedUniforms, ring: Brush | null): void {
+export function showBrush({ brush, brushColour }: SharedUniforms, ring: BrushRing | null): void {
   brush.value.set(ring?.x ?? 0, -(ring?.y ?? 0), ring?.radius ?? 0);
-  brushColour.value.set(ring?.color ?? 0xffffff);
+  brushColour.value.set(ring?.colour ?? 0xffffff);
 }
 
 const VERTEX = /* glsl */ `

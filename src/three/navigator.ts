@@ -4,12 +4,29 @@ import { clamp, RADIANS_PER_DEGREE } from '../core/maths.js';
 import type { Landscape } from './landscape.js';
 import { fromScene, type Place, toScene, type WorldProvider } from './provider.js';
 
+/** How the camera moves: round a point, freely, or on foot. */
 export type ControlMode = 'orbit' | 'fly' | 'walk';
 
 /** The eye's place, its compass heading, and its degrees above the horizon. */
 export interface Pose extends Place {
   readonly heading: number;
   readonly pitch: number;
+}
+
+/** The camera of a `WorldView`, which mouse, touch and keyboard also move. It never goes under the ground. */
+export interface ViewControls {
+  mode: ControlMode;
+  pose: Pose;
+  /** False leaves the left button and a single finger to a brush. */
+  primary: boolean;
+  /** False ignores mouse, touch and keyboard. */
+  enabled: boolean;
+  /** Shows the whole world from the south. */
+  overview(): void;
+  /** Stands at a place, on foot, facing a compass heading. */
+  walkAt(x: number, y: number, heading?: number): void;
+  /** Moves for `seconds` at these shares of the usual speed, which in the air grows with height. */
+  travel(ahead: number, right: number, up: number, seconds: number): void;
 }
 
 export const EYE_HEIGHT = 1.7;
@@ -72,7 +89,6 @@ export class Navigator {
     if (!keepPose) this.overview();
   }
 
-  /** Shows the whole world from the south. */
   overview(): void {
     if (this.style === 'walk') this.style = 'orbit';
     const { size, heightRange = [0, 0], seaLevel = -Infinity } = this.world ?? {};
@@ -146,7 +162,6 @@ export class Navigator {
     this.shift(this.eye.sub(target).multiplyScalar(wanted / (distance || 1) - 1));
   }
 
-  /** Moves for `seconds` at these shares of the usual speed, which in the air grows with height. */
   travel(ahead: number, right: number, up: number, seconds: number): void {
     const { x, y, z } = this.current;
     const altitude = Math.max(0, z - this.landscape.heightAt(x, y, 'surface') || 0);

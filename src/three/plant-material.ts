@@ -13,11 +13,21 @@ import { ALPHA_CUTOFF, type PlantMaterial } from '../plants/textures.js';
 
 import { createPlantTexture } from './plant-texture.js';
 
-/** One wind for any number of plants, applied in the vertex shader. Set `time.value` to the seconds each frame. */
+/** One wind for any number of plants, applied in the vertex shader. */
 export class PlantWind {
-  readonly time: { value: number } = { value: 0 };
-  /** Metres a second along the world's X and Z. */
-  readonly velocity: { value: Vector2 } = { value: new Vector2(3, 1) };
+  /** Metres a second along the scene's X and Z. */
+  readonly velocity: Vector2 = new Vector2(3, 1);
+  /** @internal */
+  readonly uniforms = { windTime: { value: 0 }, windVelocity: { value: this.velocity } };
+
+  /** In seconds. Set it each frame. */
+  get time(): number {
+    return this.uniforms.windTime.value;
+  }
+
+  set time(seconds: number) {
+    this.uniforms.windTime.value = seconds;
+  }
 }
 
 /** `swayOf` moves a vertex. `turn` is the plant's rotation, and `foot` its place on the ground. */
@@ -86,10 +96,11 @@ function shadeAsLeaves(shader: WebGLProgramParametersWithUniforms, { name, crown
 }
 
 function sway(shader: WebGLProgramParametersWithUniforms, height: number, wind: PlantWind): void {
-  Object.assign(shader.uniforms, { windTime: wind.time, windVelocity: wind.velocity, plantHeight: { value: height } });
+  Object.assign(shader.uniforms, wind.uniforms, { plantHeight: { value: height } });
   shader.vertexShader = SWAY_HEAD + shader.vertexShader.replace('#include <begin_vertex>', `$&\n${SWAY_VERTEX}`);
 }
 
+/** A material of a plant: matt ones are Lambert, and glossy ones standard. */
 export type PlantSurface = MeshLambertMaterial | MeshStandardMaterial;
 
 export function createPlantMaterial(source: PlantMaterial, height: number, wind?: PlantWind): PlantSurface {

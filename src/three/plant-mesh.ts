@@ -7,7 +7,8 @@ import { createPlantMaterial, createShadowMaterial, type PlantSurface, type Plan
 
 import { refreshPlantTexture } from './plant-texture.js';
 
-type PlantMesh = Mesh<BufferGeometry, PlantSurface[]>;
+/** A plant's mesh, with a material for each of its groups. */
+export type PlantMesh = Mesh<BufferGeometry, PlantSurface[]>;
 
 const MOVING = ['position', 'normal', 'color'];
 
@@ -80,6 +81,7 @@ export class LivingPlantMesh extends Mesh<BufferGeometry, PlantSurface[]> {
     this.sync();
   }
 
+  /** Sends the plant's new shape and colours to the GPU. */
   sync(): void {
     for (let index = 0; index < MOVING.length; index++) this.geometry.getAttribute(MOVING[index]).needsUpdate = true;
     const { materials, textureVersion } = this.plant;

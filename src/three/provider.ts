@@ -2,13 +2,11 @@ import { Vector3 } from 'three';
 import type { Dna } from '../plants/dna.js';
 import type { GrowOptions, PlantModel } from '../plants/model.js';
 import type { Season } from '../plants/options.js';
-import type { Area, WorldWindow } from '../world/world.js';
-
-type Eventually<Value> = Value | Promise<Value>;
+import type { Variant } from '../scatter/variants.js';
+import type { Area, HeightWindow, WorldWindow } from '../world/world.js';
 
 /** Only the heights are needed. Ground without `layers` is painted by its slope. */
-export type ProvidedWindow = Pick<WorldWindow, 'x' | 'y' | 'spacing' | 'columns' | 'rows' | 'heights'> &
-  Partial<Pick<WorldWindow, 'water' | 'layers' | 'looks'>>;
+export type ProvidedWindow = HeightWindow & Partial<WorldWindow>;
 
 /** One with neither `variants` nor a `model` is drawn as a stand-in of its class. */
 export interface ProvidedAsset {
@@ -21,7 +19,7 @@ export interface ProvidedAsset {
   /** A GLB file. */
   readonly model?: Uint8Array;
   /** What `growPlant` takes. */
-  readonly variants: readonly { readonly plant: Dna | string; readonly seed: number }[];
+  readonly variants: readonly Variant[];
 }
 
 /** The view seats each instance on the ground that it draws, so it needs no heights. */
@@ -43,9 +41,9 @@ export interface WorldProvider {
   /** The plants take it on when the world is shown. */
   readonly season?: Season;
   readonly heightRange: readonly [number, number];
-  window(area: Area & { readonly spacing: number }): Eventually<ProvidedWindow>;
+  window(area: Area & { readonly spacing: number }): ProvidedWindow | Promise<ProvidedWindow>;
   readonly assets?: readonly ProvidedAsset[];
-  instances?(area: Area, options: { classes: string[]; full: boolean }): Eventually<ProvidedInstances>;
+  instances?(area: Area, options: { classes: string[]; full: boolean }): ProvidedInstances | Promise<ProvidedInstances>;
   /** `growPlant` on another thread. Without it, plants are grown on this one, one at a time. */
   grow?(plant: string | Dna, options: GrowOptions): Promise<PlantModel>;
 }
@@ -64,6 +62,7 @@ export function toScene(x: number, y: number, z: number, into: Vector3 = new Vec
   return into.set(x, z, -y);
 }
 
+/** The place of a point in three.js's frame. */
 export function fromScene({ x, y, z }: Vector3): Place {
   return { x, y: -z, z: y };
 }

@@ -2,8 +2,10 @@ import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import { SEASONS, type Season } from '../plants/options.js';
 
+/** How much a frame may cost. */
 export type Quality = 'low' | 'medium' | 'high';
 
+/** All that `Landscape.set` can change. */
 export interface LandscapeSettings {
   readonly quality: Quality;
   readonly season: Season;

@@ -1,15 +1,19 @@
 import { ACESFilmicToneMapping, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import type { Area } from '../world/world.js';
 import { Controls } from './controls.js';
 import { Landscape } from './landscape.js';
-import type { Brush, Overlay } from './marks.js';
-import type { Place, Rectangle, WorldProvider } from './provider.js';
+import type { BrushRing, Overlay } from './marks.js';
+import type { ViewControls } from './navigator.js';
+import type { Place, WorldProvider } from './provider.js';
 import { BUDGETS, type LandscapeSettings } from './settings.js';
 
+/** All that `WorldView.set` can change. */
 export interface ViewSettings extends LandscapeSettings {
   /** Whether wind and waves move. If not, a frame is drawn only when something has changed. */
   readonly animate: boolean;
 }
 
+/** A view's first settings, and its callbacks. */
 export interface ViewOptions extends Partial<ViewSettings> {
   /** Called when the provider fails. Default: the error goes to the console. */
   readonly onError?: (error: unknown) => void;
@@ -17,6 +21,7 @@ export interface ViewOptions extends Partial<ViewSettings> {
   readonly onFrame?: (seconds: number) => void;
 }
 
+/** What a view has drawn, and still awaits. */
 export interface ViewStats {
   /** In the last frame, shadows included. */
   readonly triangles: number;
@@ -43,7 +48,8 @@ export class WorldView {
   readonly camera = new PerspectiveCamera(50);
   readonly renderer: WebGLRenderer;
   readonly landscape: Landscape;
-  readonly controls: Controls;
+  readonly controls: ViewControls;
+  private readonly steering: Controls;
   private readonly software = isSoftware();
   private readonly listening = new AbortController();
   private readonly resizing = new ResizeObserver(() => this.fit());
@@ -74,7 +80,8 @@ export class WorldView {
     this.renderer.toneMapping = ACESFilmicToneMapping;
     this.renderer.shadowMap.enabled = true;
     this.renderer.info.autoReset = false;
-    this.controls = new Controls(this.camera, canvas, this.landscape, () => this.requestRender());
+    this.steering = new Controls(this.camera, canvas, this.landscape, () => this.requestRender());
+    this.controls = this.steering;
     this.scene.add(this.landscape);
     // three.js keeps every texture's and buffer's source, and sends them again by itself.
     canvas.addEventListener('webglcontextrestored', () => this.requestRender(), { signal: this.listening.signal });
@@ -106,12 +113,13 @@ export class WorldView {
     const [before, after] = [this.entered, provider].map((world) => world && (world.size ?? [1, 1]));
     const alike = before?.every((side, axis) => Math.abs(side / (after as number[])[axis] - 1) < 0.02) ?? false;
     this.entered = provider;
-    this.controls.enter(provider, keepCamera ?? alike);
+    this.steering.enter(provider, keepCamera ?? alike);
     this.landscape.stream(this.camera);
     await shown;
   }
 
-  refresh(area?: Rectangle, options?: { plants?: boolean }): void {
+  /** As `Landscape.refresh`. */
+  refresh(area?: Area, options?: { plants?: boolean }): void {
     this.landscape.refresh(area, options);
   }
 
@@ -120,7 +128,7 @@ export class WorldView {
     this.requestRender();
   }
 
-  setBrush(brush: Brush | null): void {
+  setBrush(brush: BrushRing | null): void {
     this.landscape.setBrush(brush);
     this.requestRender();
   }
@@ -130,14 +138,17 @@ export class WorldView {
     this.requestRender();
   }
 
+  /** The ground or water under a pointer. */
   pick(clientX: number, clientY: number): Place | null {
-    return this.controls.pick(clientX, clientY);
+    return this.steering.pick(clientX, clientY);
   }
 
+  /** The ground as it is drawn; NaN until it has loaded. */
   heightAt(x: number, y: number): number {
     return this.landscape.heightAt(x, y);
   }
 
+  /** Draws another frame, as after a change to objects of your own. */
   requestRender(): void {
     this.urgent = true;
     this.schedule();
@@ -167,7 +178,7 @@ export class WorldView {
     cancelAnimationFrame(this.request);
     this.listening.abort();
     this.resizing.disconnect();
-    for (const part of [this.controls, this.landscape, this.renderer]) part.dispose();
+    for (const part of [this.steering, this.landscape, this.renderer]) part.dispose();
     for (const resolve of this.waiting.splice(0)) resolve();
   }
 
@@ -196,14 +207,14 @@ export class WorldView {
   }
 
   private tick(now: number): void {
-    const { renderer, landscape, camera, controls } = this;
+    const { renderer, landscape, camera, steering } = this;
     const seconds = this.lastTick ? Math.min(0.25, (now - this.lastTick) / 1000) : 0;
-    const running = this.animate || controls.moving;
+    const running = this.animate || steering.moving;
     this.lastTick = running ? now : 0;
-    controls.update(seconds);
+    steering.update(seconds);
     landscape.stream(camera);
     // The ground under the eye may just have changed its level of detail.
-    controls.apply();
+    steering.apply();
     this.request = 0;
     if (running) this.schedule();
     if (renderer.getContext().isContextLost()) return;

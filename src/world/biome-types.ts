@@ -10,6 +10,7 @@ import { type SourceRecipe, sourceSchema } from './sources.js';
 
 /** In the order that the paint kernel writes them. */
 export const PAINT_LAYERS = ['sand', 'dirt', 'grass', 'scrub', 'forest', 'gravel', 'rock', 'snow'] as const;
+/** A material of the ground. */
 export type PaintLayer = (typeof PAINT_LAYERS)[number];
 
 const MAX_BIOMES = 64;
@@ -20,7 +21,7 @@ const coverShape = Object.fromEntries(PAINT_LAYERS.map((layer) => [layer, weight
 >;
 
 const typeSchema = z.strictObject({
-  color: z
+  colour: z
     .string()
     .regex(/^#[0-9a-fA-F]{6}$/, "expected a colour such as '#5d8541', in quotes")
     .describe('Colour of its plants on the map.')
@@ -44,7 +45,7 @@ export interface BiomeType {
   /** From 1; 0 is the sea. */
   readonly id: number;
   readonly name: string;
-  readonly color: string;
+  readonly colour: string;
   readonly seasonal: number;
   readonly cover: Partial<Record<PaintLayer, number>>;
   readonly relief?: SourceRecipe;
@@ -69,7 +70,7 @@ export function resolveBiomes(edits: Edits): { table: BiomeTable; types: BiomeTy
   const types = names.map((name, index): BiomeType => {
     const [base, edit] = [standard.get(name), own.get(name)];
     const landform = { ...PLAIN_CHARACTER, ...base?.landform, ...edit?.landform };
-    return { color: '#7d8c52', seasonal: 0.5, cover: { grass: 1 }, ...base, ...edit, landform, id: index + 1, name };
+    return { colour: '#7d8c52', seasonal: 0.5, cover: { grass: 1 }, ...base, ...edit, landform, id: index + 1, name };
   });
   return { table, types: types.filter(({ name }) => table.cells.some((row) => row.includes(name))) };
 }

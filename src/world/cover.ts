@@ -78,9 +78,9 @@ function paintWeights({ cover }: BiomeType): number[] {
   return weights.map((weight) => weight / total);
 }
 
-function plantColour({ color, seasonal }: BiomeType, season: Season): number[] {
+function plantColour({ colour: own, seasonal }: BiomeType, season: Season): number[] {
   const [towards, share] = SEASON_COLOURS[season];
-  const colour = mixColours(colourOf(color), towards, share * seasonal);
+  const colour = mixColours(colourOf(own), towards, share * seasonal);
   return [16, 8, 0].map((shift) => (colour >> shift) & 255);
 }
 

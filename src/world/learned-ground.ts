@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import { learnedOptions, openLearned } from '../learn/source.js';
-import { type Area, type WorldWindow, windowFor } from './world.js';
+import { type Area, type HeightWindow, windowFor } from './world.js';
 
 const schema = z.strictObject({ ...learnedOptions, seed: z.int().min(0).max(0xffffffff).default(1) });
 const DEFAULT_SIZE = 8000;
@@ -19,7 +19,7 @@ export interface LearnedGround {
   /** Nearly all of the ground lies between these heights. */
   readonly heightRange: readonly [number, number];
   readonly credits: readonly string[];
-  window(area: Area): Pick<WorldWindow, 'x' | 'y' | 'spacing' | 'columns' | 'rows' | 'heights'>;
+  window(area: Area): HeightWindow;
 }
 
 /** The paper's single map and any painted regions are stretched over `size`. */
@@ -39,7 +39,7 @@ export async function learnedGroundOn(
     landforms: source.landforms,
     heightRange: source.heightRange,
     credits: source.credits ?? [],
-    window(area: Area): ReturnType<LearnedGround['window']> {
+    window(area: Area): HeightWindow {
       const window = windowFor(area, area.spacing ?? source.cell, [REACH, REACH]);
       const { spacing, west, north, columns, rows } = window;
       return {

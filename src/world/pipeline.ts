@@ -7,8 +7,9 @@ import type { Stage, StageContext } from '../core/stage.js';
 import { keep, recall } from './cache.js';
 import type { SourceMemory } from './source-memory.js';
 
+/** How far a job has come. */
 export interface Progress {
-  /** The stage or step under way. */
+  /** The stage or step under way, to show to a person. Its names may change between releases. */
   readonly step: string;
   /** Of the whole job, from 0 to 1. */
   readonly fraction: number;

@@ -16,7 +16,8 @@ export interface Asset {
   readonly class: string;
   /** Whether its class is too dense to keep as instances, as grass is. */
   readonly groundCover: boolean;
-  readonly kind: 'species' | 'model' | 'name';
+  /** The recipe's key for it: a plant or rock, a GLB file, or only a name that the engine resolves. */
+  readonly kind: 'species' | 'model' | 'external';
   /** Radii in metres at scale 1: of its base, and of its shade. */
   readonly footprint: number;
   readonly crown: number;
@@ -26,6 +27,7 @@ export interface Asset {
   readonly model?: Uint8Array;
 }
 
+/** Which instances `World.instances` gives. */
 export interface InstanceOptions {
   /** Default: all. */
   readonly classes?: readonly string[];
@@ -40,7 +42,7 @@ export function assetOf({ scatter, recipe }: Plan, index: number): Asset {
     name: entry.name,
     class: entry.class,
     groundCover: scatter.rules.classes[kind].groundCover,
-    kind: plant ? 'species' : model ? 'model' : 'name',
+    kind: plant ? 'species' : model ? 'model' : 'external',
     footprint,
     crown,
     variants: plant ? variantsOf(plant, variants, entry.drift ?? 0, recipe.seed) : [],

@@ -5,6 +5,7 @@ import { SEASONS } from '../plants/options.js';
 import { nameSchema } from '../scatter/schema.js';
 
 export const TARGETS = ['unreal', 'unity', 'godot', 'gltf', 'tiles'] as const;
+/** An engine or format that a build can write a folder for. */
 export type Target = (typeof TARGETS)[number];
 
 const resolution = wholeNumber(

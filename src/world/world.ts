@@ -23,6 +23,7 @@ import { type LiveStroke, Sculptor } from './sculptor.js';
 import { shapeWindow, withoutMargin } from './window-pass.js';
 import { runWorldPass, type WorldPass } from './world-pass.js';
 
+/** How a world is generated. No option changes its samples. */
 export interface GenerateOptions {
   /** Worker threads; 1 keeps all work on the calling thread. Default: one a core, at most 8. */
   readonly threads?: number;
@@ -30,7 +31,9 @@ export interface GenerateOptions {
   readonly cache?: boolean;
   /** Cancels the work, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
+  /** Called often, on the calling thread. */
   readonly onProgress?: (progress: Progress) => void;
+  /** Called once for each distinct warning. */
   readonly onWarning?: (message: string) => void;
 }
 
@@ -42,12 +45,12 @@ export interface Area {
   readonly height: number;
   /** Metres between samples. Default: that of the recipe's resolution. */
   readonly spacing?: number;
-  /** Whether a window also gets its `looks`. */
+  /** Whether a window also gets its `looks`, which only the 3D view reads. @internal */
   readonly looks?: boolean;
 }
 
 /** Samples row by row, from north to south. They lie at whole multiples of `spacing`, and cover the area asked for. */
-export interface WorldWindow {
+export interface HeightWindow {
   /** The south-west sample. */
   readonly x: number;
   readonly y: number;
@@ -55,14 +58,21 @@ export interface WorldWindow {
   readonly columns: number;
   readonly rows: number;
   readonly heights: Float32Array;
+}
+
+/** Heights, with all else that is known at the same samples. */
+export interface WorldWindow extends HeightWindow {
   /** The height of the water's surface; NaN on dry land. */
   readonly water: Float32Array;
+  /** The ids of the world's `biomes`. */
   readonly biomes: Uint8Array;
   /** Paint weights that sum to 255. */
   readonly layers: Readonly<Record<PaintLayer, Uint8Array>>;
+  /** @internal */
   readonly looks?: Looks;
 }
 
+/** The ground and its climate at one place. */
 export interface WorldPoint {
   readonly height: number;
   /** The height of the water's surface; null on dry land. */
@@ -78,14 +88,17 @@ export interface World {
   /** East-west and north-south, in metres. */
   readonly size: readonly [number, number];
   readonly seaLevel: number;
+  /** No height lies outside it. */
   readonly heightRange: readonly [number, number];
   readonly biomes: readonly { readonly id: number; readonly name: string }[];
   readonly season: Season;
   /** All that the recipe may place. */
   readonly assets: readonly Asset[];
+  /** Samples an area, at most 4097 x 4097 of them at once. */
   window(area: Area): WorldWindow;
   /** What stands in an area, its north and east edges aside. They are seated on the ground as sampled at the area's spacing. */
   instances(area: Area, options?: InstanceOptions): Instances;
+  /** One place, between the samples of the recipe's resolution. */
   at(x: number, y: number): WorldPoint;
   /** Starts a stroke, after finishing any that is under way. With `held`, it lasts until its `release()`. */
   sculpt(stroke: Stroke, options?: { readonly held?: boolean }): LiveStroke;
@@ -99,7 +112,7 @@ export interface World {
   /** 1 where a unit can walk, for the samples of `window(area)`. */
   passable(area: Area): Uint8Array;
   /** The report on play, measured on at most `resolution` samples a side. Default: 2049. */
-  play(resolution?: number): PlayReport;
+  playReport(options?: { readonly resolution?: number }): PlayReport;
 }
 
 const MAX_THREADS = 256;
@@ -209,7 +222,7 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
       const shaped = shapeWindow(terrain, windowFor(area, area.spacing ?? whole.spacing, size), pyramid);
       return withoutMargin(passableIn(shaped, terrain.works, terrain.gait), shaped.window);
     },
-    play(resolution): PlayReport {
+    playReport({ resolution } = {}): PlayReport {
       if (resolution !== undefined && !(Number.isInteger(resolution) && resolution >= 17 && resolution <= 4097))
         throw new InputError(`resolution must be a whole number from 17 to 4097, but is ${resolution}`);
       return playOn(plan, terrain, resolution);

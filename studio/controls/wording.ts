@@ -7,7 +7,7 @@ import { titled } from '../ui/format.js';
 const LABELS: ReadonlyMap<string, string> = new Map([
   ['azimuth', 'Sun bearing'],
   ['elevation', 'Sun height'],
-  ['color', 'Plant colour'],
+  ['colour', 'Plant colour'],
   ['cover', 'Ground cover'],
   ['freshWater', 'To fresh water'],
   ['coast', 'To the coast'],

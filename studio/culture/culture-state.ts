@@ -101,7 +101,7 @@ export async function simulate(): Promise<void> {
 
 export async function connect(address: string): Promise<void> {
   const house = new GrowHouse(address);
-  await waiting('Connecting…', house.house()).catch((error) => {
+  await waiting('Connecting…', house.facts()).catch((error) => {
     throw error instanceof TypeError
       ? new InputError(`No grow house answers at ${address}. Start one with "verdure culture serve".`)
       : error;

@@ -168,7 +168,7 @@ export class Engine {
   }
 
   play(id: number): PlayReport {
-    return this.held(id).world.play(1025);
+    return this.held(id).world.playReport({ resolution: 1025 });
   }
 
   clearStance(id: number, wanted: Stance): Stance {

@@ -134,6 +134,6 @@ const BIOME_KEY: ReadonlyMap<string, string> = new Map([
   ['rainforest', '#1f6e35'],
 ]);
 
-export function keyColour({ name, color }: { readonly name: string; readonly color: string }): string {
-  return BIOME_KEY.get(name) ?? color;
+export function keyColour({ name, colour }: { readonly name: string; readonly colour: string }): string {
+  return BIOME_KEY.get(name) ?? colour;
 }

@@ -27,7 +27,7 @@ test('it serves each plot raw and processed, with its history and ETags, on loop
   const { house, get } = server;
   await server.holds(3);
   expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
-  const facts = houseSchema.parse(await house.house());
+  const facts = houseSchema.parse(await house.facts());
   expect([facts.simulated, facts.plots.map(({ id }) => id)]).toEqual([false, ['d1', 'd1p1']]);
   const { history, files } = await (await get('/api/plots/d1')).json();
   expect(history.map(({ name }) => name)).toEqual(['scan0.png', 'scan2.png', 'scan10.png']);
@@ -72,21 +72,21 @@ test('unsound files are skipped and named, and a half-written one is taken once 
   writeFileSync(join(folder, 'scan2.png'), frame(2).subarray(0, 2000));
   const server = await serve(folder);
   await until(() => server.warnings.length === 2);
-  expect((await server.house.house()).skipped).toEqual([
+  expect((await server.house.facts()).skipped).toEqual([
     { name: 'a-thumbnail.png', cause: expect.stringContaining('40 x 40') },
     { name: 'scan2.png', cause: expect.stringMatching(/truncated|damaged/) },
   ]);
   appendFileSync(join(folder, 'scan2.png'), frame(2).subarray(2000));
   await server.holds(3);
   expect(await namesIn(server)).toEqual(['scan0.png', 'scan1.png', 'scan2.png']);
-  expect((await server.house.house()).skipped.length).toBe(1);
+  expect((await server.house.facts()).skipped.length).toBe(1);
 });
 
 test('a restart keeps the history when files are touched or gone, and a newer format is refused', async () => {
   const folder = folderWith(0, 1, 2);
   const first = await serve(folder);
   await first.holds(3);
-  const { id } = await first.house.house();
+  const { id } = await first.house.facts();
   await expect(serve(folder)).rejects.toThrow('another server');
   await first.close();
   rmSync(join(folder, 'scan0.png'));
@@ -94,7 +94,7 @@ test('a restart keeps the history when files are touched or gone, and a newer fo
   addFrames(folder, 3);
   const second = await serve(folder);
   await second.holds(4);
-  expect([await namesIn(second), (await second.house.house()).id, second.tokens]).toEqual([
+  expect([await namesIn(second), (await second.house.facts()).id, second.tokens]).toEqual([
     [0, 1, 2, 3].map((n) => `scan${n}.png`),
     id,
     first.tokens,
@@ -260,7 +260,7 @@ test('a simulated dish responds to players, and grows on the same after a restar
   ]).toEqual([true, true, true]);
   expect(gapBetween(ground, await often.house.heights('d1'))).toBe(0);
   expect([
-    (await once.house.house()).simulated,
+    (await once.house.facts()).simulated,
     (await once.get('/api/plots/d1/0/raw.jpg')).headers.get('X-Simulated'),
   ]).toEqual([true, 'true']);
 });

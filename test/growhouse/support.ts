@@ -51,6 +51,6 @@ export async function serve(folder: string, options = {}) {
     get: (path: string, headers = {}) => fetch(server.url + path, { headers }),
     post: (path: string, body, token = server.tokens.keeper, more = {}) =>
       fetch(server.url + path, { method: 'POST', body, headers: { Authorization: `Bearer ${token}` }, ...more }),
-    holds: (count: number) => until(async () => (await house.house()).frames >= count),
+    holds: (count: number) => until(async () => (await house.facts()).frames >= count),
   };
 }

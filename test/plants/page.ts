@@ -56,7 +56,7 @@ function swayed() {
   // A turned copy must still lean the way the wind blows.
   mesh.setMatrixAt(0, new Matrix4().makeRotationY(2.5));
   return [-25, 0, 25].map((speed) => {
-    wind.velocity.value.set(speed, 0);
+    wind.velocity.set(speed, 0);
     return look(mesh, 18).middle;
   });
 }

@@ -101,11 +101,11 @@ describe('connect', () => {
     ['a river', withRiver({}, 24), 'ford'],
   ])('cuts a way over %s, which holds at other resolutions', async (_, recipe, kind) => {
     const apart = await make({ ...recipe, sites, connect: { ...connect, enabled: false } });
-    expect([joinsAll(wholeOf(apart), apart.sites, limits), apart.play().joined]).toEqual([false, false]);
+    expect([joinsAll(wholeOf(apart), apart.sites, limits), apart.playReport().joined]).toEqual([false, false]);
     const { world, faults } = await inspected({ ...recipe, sites, connect });
     expect(world.roads.map((road) => road.kind)).toContain(kind);
     for (const spacing of [1, 4]) expect(joinsAll(wholeOf(world, spacing), world.sites, limits)).toBe(true);
-    expect([world.play().joined, faults()]).toEqual([true, {}]);
+    expect([world.playReport().joined, faults()]).toEqual([true, {}]);
   });
 
   test('cuts nothing where there is a way round, and the report gives its length', async () => {
@@ -119,7 +119,7 @@ describe('connect', () => {
       height: 60,
     };
     const world = await make(shaped([wall], { sites, connect, play: { reach: 100 } }));
-    const report = world.play();
+    const report = world.playReport();
     expect(world.roads).toEqual([]);
     const round = Math.hypot(362, 330) + Math.hypot(368, 310);
     expect((report.paths[0].length as number) / round).toBeGreaterThan(0.99);

@@ -36,7 +36,7 @@ it.skipIf(!chromium)('in Chromium, the view draws, marks, moves and recovers', a
     await page.waitForTimeout(200);
     expect(await run('return view.stats.frames'), 'nothing changed, so nothing is drawn').toBe(frames);
 
-    const ringed = await drawn("view.setBrush({ x: 750, y: 300, radius: 150, color: '#f00' })");
+    const ringed = await drawn("view.setBrush({ x: 750, y: 300, radius: 150, colour: '#f00' })");
     expect(strongest(ringed, await place(900, 300)), 'the ring').toBe('red');
     const northRed = 'new Uint8Array([255, 0, 0, 255, 0, 0, 255, 255])';
     const covered = await drawn(

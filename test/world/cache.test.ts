@@ -50,7 +50,7 @@ test('a second build reruns only what follows the change, and gives the same fil
     'water',
     'soil',
   ]);
-  expect(rerun('island', '--set', 'biomes.types.taiga.color=#112233')).toEqual([]);
+  expect(rerun('island', '--set', 'biomes.types.taiga.colour=#112233')).toEqual([]);
   expect(rerun('island', '--no-cache')).toHaveLength(8);
 
   const stages = join(folder, '.cache/stages');

@@ -65,7 +65,7 @@ test('--set changes keys, lists and sources, and takes the blame for its own fau
       'size[1]=3000',
       'base.path=a b.tif',
       'base.type=file',
-      'biomes.types.ice.color=#aabbcc',
+      'biomes.types.ice.colour=#aabbcc',
     ],
   });
   expect(changed).toMatchObject({
@@ -74,7 +74,7 @@ test('--set changes keys, lists and sources, and takes the blame for its own fau
     climate: { wind: { from: 90 } },
     base: { type: 'file', path: 'a b.tif' },
   });
-  expect(changed.biomes.types.ice.color).toBe('#aabbcc');
+  expect(changed.biomes.types.ice.colour).toBe('#aabbcc');
   expect(() => parseRecipe(CLEAN, { set: ['erosion.peek=3'] })).toThrow(/^--set erosion.peek=3: .*Did you mean "peak"/);
   expect(() => parseRecipe(CLEAN, { set: ['seed'] })).toThrow(/expected KEY=VALUE/);
 });

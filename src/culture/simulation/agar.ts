@@ -18,6 +18,7 @@ export const actionSchema = z.strictObject({
   radius: quantity('', 0.001, 1, "As a share of the plot's width.").default(0.06),
   strain: z.enum(STRAIN_NAMES).optional().describe('What to seed. Default: one by chance.'),
 });
+/** What a player does to a spot. `x`, `y` and `radius` are shares of the plot, from its top left. */
 export type Action = z.input<typeof actionSchema>;
 
 /** A disc, in shares of the picture's side. */

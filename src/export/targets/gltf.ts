@@ -87,7 +87,7 @@ async function addPlants(
       chosen.push(i);
     }
     const mesh = chosen.length > 0 ? await meshOf(group) : undefined;
-    if (chosen.length === 0 || (!mesh && kind !== 'name')) continue;
+    if (chosen.length === 0 || (!mesh && kind !== 'external')) continue;
     const key = `plants_${group.cell.join('_')}`;
     const cell = cells.get(key) ?? document.createNode(key);
     cells.set(key, cell);

@@ -28,7 +28,7 @@ const REST = 200;
 const [PLAY_SECONDS, FASTEST_PLAY] = [12, 8];
 
 export async function reelOf(house: GrowHouse): Promise<Reel> {
-  const { plots, simulated } = await house.house();
+  const { plots, simulated } = await house.facts();
   const frame = async (plot: string, index: number): Promise<PlotFrame> => {
     const [heights, colours] = await Promise.all([house.heights(plot, index), house.colours(plot, index)]);
     return { heights, colours };

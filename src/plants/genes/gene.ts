@@ -26,9 +26,9 @@ export interface Gene {
   readonly value: number;
   /** Whether it has a start and an end value: a size moves while its part grows, a pose while the part opens. */
   readonly grows?: 'size' | 'pose';
-  /** Where DNA gives one value, the start is this value... */
+  /** Where DNA gives one value, the start is this value... @internal */
   readonly start?: number;
-  /** ...or this share of the end, or else the end itself. */
+  /** ...or this share of the end, or else the end itself. @internal */
   readonly startShare?: number;
   /** The most that one seed differs from the next, as a share of the value. */
   readonly variation?: number;

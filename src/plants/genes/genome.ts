@@ -15,6 +15,7 @@ export const KINDS = [
   'fern',
   'rock',
 ] as const;
+/** A form of growth. A flower breeds only with flowers and a rock with rocks; all the others breed with each other. */
 export type PlantKind = (typeof KINDS)[number];
 
 /** A gene with its place in DNA. */

@@ -118,7 +118,7 @@ export const LEVEL: Tool = {
     return mode.value === 'play' ? undefined : PRESSES[mode.value];
   },
   get ring(): Tool['ring'] {
-    return mode.value === 'sites' ? () => ({ radius: siteRadius(), color: '#ffe28a' }) : undefined;
+    return mode.value === 'sites' ? () => ({ radius: siteRadius(), colour: '#ffe28a' }) : undefined;
   },
   resize: (factor) =>
     setDraft(['sites', 'radius'], rounded(Math.max(1, Math.min(worldSide() / 4, 10_000, factor * siteRadius())))),

@@ -39,7 +39,7 @@ export function BiomesPanel(): VNode {
     let written = withValue(field.written, ['table'], next);
     for (const name of names.filter((own) => !defaultBiomeNames().includes(own))) {
       if (!used.includes(name)) written = withValue(written, ['types', name], undefined);
-      else if (!colours.has(name)) written = withValue(written, ['types', name], { color: NEW_COLOUR });
+      else if (!colours.has(name)) written = withValue(written, ['types', name], { colour: NEW_COLOUR });
     }
     field.set(Object.keys(written as object).length > 0 ? written : undefined);
   };

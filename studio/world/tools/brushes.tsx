@@ -141,7 +141,7 @@ function brushTool(brush: Brush, own: Pick<Tool, 'name' | 'icon' | 'key' | 'hint
     ...own,
     group: 'Swarm brushes',
     Panel: () => <BrushPanel brush={brush} />,
-    ring: () => ({ radius: settings.values.radius, color: COLOURS[action()] }),
+    ring: () => ({ radius: settings.values.radius, colour: COLOURS[action()] }),
     resize: (factor) => settings.resize(factor),
     press(at: Place): Press {
       const way = route.peek();

@@ -60,7 +60,7 @@ function SketchPanel({ paint, settings }: { readonly paint: Paint; readonly sett
               aria-pressed={name === biomeOf(settings)}
               onClick={() => field.at('biome').set(name)}
             >
-              <Swatch colour={keyColour({ name, color: '#9a7fb0' })} />
+              <Swatch colour={keyColour({ name, colour: '#9a7fb0' })} />
               {titled(name)}
             </button>
           ))}
@@ -74,14 +74,14 @@ function SketchPanel({ paint, settings }: { readonly paint: Paint; readonly sett
   );
 }
 
-function sketchTool(paint: Paint, color: string, own: Pick<Tool, 'icon' | 'key' | 'hint'>): Tool {
+function sketchTool(paint: Paint, colour: string, own: Pick<Tool, 'icon' | 'key' | 'hint'>): Tool {
   const settings: Own = new Settings('sketch', {}, paint === 'fault' ? 0.09 : 0.06);
   return {
     ...own,
     name: titled(paint),
     group: 'Sketching',
     Panel: () => <SketchPanel paint={paint} settings={settings} />,
-    ring: () => ({ radius: settings.values.radius, color }),
+    ring: () => ({ radius: settings.values.radius, colour }),
     resize: (factor) => settings.resize(factor),
     press: (at) => press(paint, settings, at),
   };

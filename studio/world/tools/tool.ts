@@ -21,7 +21,7 @@ export interface Tool {
   readonly hint: string;
   readonly Panel?: FunctionComponent;
   /** The ring under the pointer. */
-  ring?(): { readonly radius: number; readonly color: string };
+  ring?(): { readonly radius: number; readonly colour: string };
   /** For the [ and ] keys. */
   resize?(factor: number): void;
   press?(at: Place): Press | undefined;

@@ -194,7 +194,7 @@ export class MapViewport implements Viewport {
       pen.beginPath();
       pen.arc(...onScreen(ring.x, ring.y), ring.radius * scale, 0, 2 * Math.PI);
       Object.assign(pen, { lineWidth: 3.5 }).stroke();
-      Object.assign(pen, { strokeStyle: ring.color, lineWidth: 1.5 }).stroke();
+      Object.assign(pen, { strokeStyle: ring.colour, lineWidth: 1.5 }).stroke();
     }
     this.drawScaleBar(pen, height);
   }

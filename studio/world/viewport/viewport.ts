@@ -10,7 +10,7 @@ export interface Place {
 
 export interface Ring extends Place {
   readonly radius: number;
-  readonly color: string;
+  readonly colour: string;
 }
 
 /** A way to look at the world: the map, or the 3D view. Places are in the world's metres. */

@@ -1,0 +1,24 @@
+// What `verdure` and `verdure/node` both export.
+import type { Recipe } from '../world/recipe.js';
+import { parseRecipe as parse } from '../world/recipe-text.js';
+
+export { InputError } from '../core/errors.js';
+export type { Season } from '../plants/options.js';
+export type { PlayReport } from '../play/report.js';
+export type { Road, Site } from '../play/works.js';
+export type { Instances } from '../scatter/instances.js';
+export type { Variant } from '../scatter/variants.js';
+export type { Sketch } from '../sculpt/sketch.js';
+export type { Stroke } from '../sculpt/stroke.js';
+export type { PaintLayer } from '../world/biome-types.js';
+export type { LearnedGround, LearnedRecipe } from '../world/learned-ground.js';
+export type { Progress } from '../world/pipeline.js';
+export type { Asset, InstanceOptions } from '../world/population.js';
+export type { Recipe } from '../world/recipe.js';
+export type { LiveStroke } from '../world/sculptor.js';
+export type { Area, GenerateOptions, HeightWindow, World, WorldPoint, WorldWindow } from '../world/world.js';
+
+/** Reads a recipe's YAML or JSON. A fault throws an InputError that gives `name`, the line and the key. */
+export function parseRecipe(text: string | Uint8Array, name: string = 'recipe'): Recipe {
+  return parse(text, { name });
+}
