@@ -13,7 +13,7 @@ export async function compileSource({ declarations }) {
   const engine = digest([...sources, 'scripts/bundle-command.mjs', ...filesUnder('assets', /\.\w+$/)]);
   writeText(RELEASE, `export const VERSION: string = '${version}';\nexport const ENGINE: string = '${engine}';\n`);
 
-  if (declarations || textOf('dist/.engine') !== version + engine) {
+  if (textOf('dist/.engine') !== version + engine) {
     rmSync('dist', { recursive: true, force: true });
     await build({
       entryPoints: [...sources, RELEASE],
@@ -28,7 +28,7 @@ export async function compileSource({ declarations }) {
     writeText('dist/.engine', version + engine);
   }
   if (declarations) {
-    execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], {
+    execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json', '--noCheck'], {
       stdio: 'inherit',
     });
   }

@@ -6,7 +6,9 @@ import { fileURLToPath } from 'node:url';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const installed = 'node_modules/.package-lock.json';
-if (!existsSync(installed) || statSync(installed).mtimeMs < statSync('package-lock.json').mtimeMs) {
+// An install runs this script too, and may write the lock file last.
+const isInstalling = ['install', 'ci'].includes(process.env.npm_command);
+if (!existsSync(installed) || (!isInstalling && statSync(installed).mtimeMs < statSync('package-lock.json').mtimeMs)) {
   console.error('Installing packages...');
   const command = 'npm install --include=dev --global=false --ignore-scripts';
   const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] });

@@ -5,7 +5,6 @@ import type { Estimate } from '../node/estimate.js';
 import type { Progress } from '../world/pipeline.js';
 import { parseTargets } from '../world/targets-schema.js';
 import { estimateText, progressText } from './build-time.js';
-
 import { startProgressBar } from './progress-bar.js';
 import { printJson, warn } from './terminal.js';
 
@@ -41,6 +40,9 @@ async function buildOnce(
     ...(flags.set ?? []),
     ...(['seed', 'resolution'] as const).filter((key) => flags[key] !== undefined).map((key) => `${key}=${flags[key]}`),
   ];
+  // Blender's format is glTF, which its users should not need to know.
+  const named = flags.target?.flatMap((list) => list.split(',')) ?? [];
+  const targets = parseTargets(named.map((name) => name.replace(/^\s*blender\s*$/i, 'gltf')));
   const [early, late]: string[][] = [[], []];
   const started = performance.now();
   let bar: ReturnType<typeof startProgressBar> | undefined;
@@ -57,7 +59,7 @@ async function buildOnce(
     threads,
     cache,
     set,
-    targets: parseTargets(flags.target?.flatMap((list) => list.split(',')) ?? []),
+    targets,
     view: flags.viewAt ?? flags.view,
     signal,
     tile,
@@ -95,6 +97,8 @@ async function buildOnce(
   console.log(
     `Built ${size} km in ${seconds} s${reused > 0 ? `, with ${reused} of ${stages.length} stages from the cache` : ''}. The map is ${map}`,
   );
+  if (options.view) console.log(`The view is ${resolve(out, 'view.png')}`);
+  for (const target of targets) console.log(`For ${target}, follow ${resolve(out, target, 'README.md')}`);
 }
 
 /** A change cancels the build under way. A fault is shown, and the last good build stays. */

@@ -18,7 +18,11 @@ export function addBuildCommand(program: Command): void {
     .option('--resolution <n>', 'samples on the longer side', numberFrom(17, 131073, 'whole'))
     .option('--threads <n>', 'worker threads (default: one a core, at most 8)', numberFrom(1, 256, 'whole'))
     .option('--set <key=value>', 'change one key of the recipe; may be repeated', collect)
-    .option('--target <list>', 'also write unreal, unity, godot, gltf or tiles; separate several with commas', collect)
+    .option(
+      '--target <list>',
+      'also write unreal, unity, godot, gltf (or blender) or tiles; separate several with commas',
+      collect,
+    )
     .option('--view', 'also write view.png, a perspective picture, through a Chromium on the PATH')
     .option('--view-at <x,y[,heading]>', 'take that picture from eye level, at metres east and north', viewPoint)
     .option(
@@ -37,7 +41,8 @@ export function addBuildCommand(program: Command): void {
     .option('--json', 'print the result as JSON')
     .addHelpText(
       'after',
-      '\nExample:\n  verdure build continent --out out/continent --seed 7 --set climate.wind.from=90',
+      '\nExample:\n  verdure build continent --out out/continent --seed 7 --set climate.wind.from=90' +
+        '\n  verdure build alps.tif --out out/alps --set season=winter --target unreal',
     )
     .action(async (recipe: string, flags: BuildFlags) => (await import('./build-action.js')).runBuild(recipe, flags));
 }

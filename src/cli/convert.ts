@@ -21,7 +21,7 @@ Examples:
 export function addConvertCommand(program: Command): void {
   const command = program
     .command('convert')
-    .description('Write an elevation file or heightmap in another format: joined, cropped and repaired.')
+    .description('join, crop and repair elevation files, in any format')
     .usage('[options] <in...> <out>')
     .argument('<files...>', 'what to read (files, a folder or a zip), then the file to write');
   addScaleFlags(addReadFlags(command))

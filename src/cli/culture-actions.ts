@@ -191,7 +191,7 @@ export async function serve(folder: string, flags: ServeFlags): Promise<void> {
     console.log(JSON.stringify({ url, token: tokens.keeper, playerToken: tokens.player, simulated: flags.simulate }));
   else {
     console.log(
-      `The grow house${flags.simulate ? ', with a simulated dish,' : ''} is at ${addressesFor(url).join(' and ')}`,
+      `The grow house${flags.simulate ? ', with a simulated dish,' : ''} is at ${addressesFor(url).join(' and ')} (press Ctrl+C to stop)`,
     );
     console.log(`Keeper's token (upload and act): ${tokens.keeper}\nPlayers' token (act):            ${tokens.player}`);
   }

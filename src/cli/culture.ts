@@ -1,24 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { numberList } from './ground-flags.js';
-import { collect, numberFrom } from './terminal.js';
+import { collect, DAY, lengthOfTime, numberFrom } from './terminal.js';
 
-const UNITS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-const LONGEST = 2 ** 31 - 1;
 const whole = (least: number, greatest: number): ((text: string) => number) => numberFrom(least, greatest, 'whole');
 const actions = (): Promise<typeof import('./culture-actions.js')> => import('./culture-actions.js');
-
-/** An option parser that gives milliseconds. A bare number could be minutes or seconds, and is refused. */
-function lengthOfTime(least: number, greatest: number = LONGEST): (text: string) => number {
-  return (text: string): number => {
-    const [, amount, unit] =
-      /^\s*(\d+(?:[.,]\d+)?)\s*(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)\s*$/i.exec(text) ?? [];
-    const time = amount ? Number(amount.replace(',', '.')) * UNITS[unit[0].toLowerCase()] : Number.NaN;
-    if (time >= least && time <= greatest) return time;
-    throw new InvalidArgumentError(
-      `Give a time with its unit, such as 30s, 5m, 2h or 8d, from ${least / 1000}s to ${Math.floor(greatest / UNITS.d)}d.`,
-    );
-  };
-}
 
 function timeOption(flags: string, description: string, fallback: string, least: number, greatest?: number): Option {
   const parse = lengthOfTime(least, greatest);
@@ -123,7 +108,7 @@ export function addCultureCommand(program: Command): void {
   )
     .option('-o, --out <folder>', 'where the scans go (default: scans)')
     .addOption(timeOption('--interval <time>', 'from one scan to the next', '5m', 10))
-    .addOption(timeOption('--duration <time>', 'how long to go on', '8d', 0, 365 * UNITS.d))
+    .addOption(timeOption('--duration <time>', 'how long to go on', '8d', 0, 365 * DAY))
     .option('--count <n>', 'stop after this many scans', whole(1, 1e6))
     .option('--device <name>', 'as "scanimage -L" lists it (default: the first)')
     .option('--resolution <dpi>', 'dots per inch', whole(1, 9600), 1200)
@@ -135,7 +120,7 @@ export function addCultureCommand(program: Command): void {
       ),
     )
     .addOption(timeOption('--timeout <time>', 'for one try', '15m', 10))
-    .addOption(timeOption('--retry <time>', 'the wait before the first of three retries', '5s', 0, UNITS.d))
+    .addOption(timeOption('--retry <time>', 'the wait before the first of three retries', '5s', 0, DAY))
     .action(async (folder, flags) => (await actions()).capture(folder, flags));
 
   const serve = subcommand(

@@ -108,7 +108,7 @@ async function run(flags: Flags): Promise<void> {
 export function addFetchCommand(program: Command): void {
   program
     .command('fetch')
-    .description('Download the ground of a real place as a GeoTIFF.')
+    .description('download the ground of a real place as a GeoTIFF')
     .option('--centre <latitude,longitude>', 'the middle of the place, in degrees', numberList(2))
     .addOption(new Option('--center <latitude,longitude>').argParser(numberList(2)).hideHelp())
     .option('--size <metres>', 'its side, or east-west,north-south; 20km also works', parseSize)

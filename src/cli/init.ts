@@ -32,7 +32,7 @@ export function addInitCommand(program: Command): void {
   program
     .command('init')
     .description('write a recipe to start from, with a schema that gives editors completion')
-    .argument('[preset]', 'island, continent, alpine, desert, tropics or valley', 'island')
+    .argument('[preset]', 'island, continent, alpine, desert, tropics, valley, skirmish or showcase', 'island')
     .option('-o, --out <file>', 'the recipe file (default: PRESET.yaml)')
     .option('--json', 'print the paths as JSON')
     .addHelpText('after', '\nExample:\n  verdure init alpine')

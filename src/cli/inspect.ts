@@ -54,7 +54,7 @@ function printTable(found: Inspection, points: readonly Point[]): void {
 export function addInspectCommand(program: Command): void {
   const command = program
     .command('inspect')
-    .description('Describe an elevation file or heightmap.')
+    .description('describe an elevation file or heightmap')
     .argument('<file...>', 'a file, or tiles to join: files, a folder or a zip')
     .option(
       '--at <column,row>',

@@ -16,6 +16,8 @@ export interface TrainingOptions extends Partial<Settings> {
   readonly json?: boolean;
 }
 
+const DEFAULT_STEPS = 10_000;
+
 export async function prepareTraining(
   files: readonly string[],
   options: TrainingOptions,
@@ -35,9 +37,10 @@ export async function trainVisibly(plan: RunPlan, label: string = ''): Promise<R
     return await runTraining({
       ...plan,
       signal: stop.signal,
-      onStep(step, { generator, discriminator }, speed): void {
+      onStep(step, { generator, discriminator }, speed, done): void {
         const losses = `generator ${generator.toFixed(2)}, discriminator ${discriminator.toFixed(2)}`;
-        bar.update(step / plan.steps, `${label}step ${step} of ${plan.steps}, ${losses}, ${speed.toFixed(0)} images/s`);
+        const end = Number.isFinite(plan.steps) ? ` of ${plan.steps}` : '';
+        bar.update(done, `${label}step ${step}${end}, ${losses}, ${speed.toFixed(0)} images/s`);
       },
     });
   } finally {
@@ -48,27 +51,28 @@ export async function trainVisibly(plan: RunPlan, label: string = ''): Promise<R
 
 export async function train(
   files: readonly string[],
-  options: TrainingOptions & { steps: number; checkpointEvery: number; credit?: string[] },
+  options: TrainingOptions & { steps?: number; duration?: number; checkpointEvery: number; credit?: string[] },
 ): Promise<void> {
-  const { out, checkpointEvery, resume = false } = options;
+  const { out, checkpointEvery, duration, resume = false } = options;
   const settings = resolveSettings(options);
   checkTarget(out, resume);
   const prepared = await prepareTraining(files, options);
   const credits = [...new Set([...(options.credit ?? []), ...prepared.credits])];
-  const { steps, images, losses } = await trainVisibly({
+  const { steps, images, losses, finished } = await trainVisibly({
     ...prepared,
     credits,
     settings,
     out,
-    steps: options.steps,
+    steps: options.steps ?? (duration ? Number.POSITIVE_INFINITY : DEFAULT_STEPS),
+    duration,
     checkpointEvery,
     resume,
   });
-  const finished = steps === options.steps;
   if (options.json) printJson({ model: out, run: runFolder(out), settings, steps, images, finished, losses });
   else
     console.log(
-      `Wrote ${out} after ${steps} steps (${images} images). Loss curves and sample sheets are in ${runFolder(out)}.`,
+      `Wrote ${out} after ${steps} steps (${images} images). Loss curves and sample sheets are in ${runFolder(out)}.\n` +
+        `A recipe builds on it with base: { type: learned, model: ${JSON.stringify(out)} }`,
     );
   if (finished) return;
   console.error('Interrupted. Run the same command with --resume to continue.');

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { collect, numberFrom } from './terminal.js';
+import { collect, lengthOfTime, numberFrom } from './terminal.js';
 
 const whole = (least: number, greatest: number): ((text: string) => number) => numberFrom(least, greatest, 'whole');
 const seed = whole(0, 0xffffffff);
@@ -26,7 +26,7 @@ function trainingCommand(learn: Command, name: string): Command {
     .command(name)
     .argument(
       '<dem...>',
-      'elevation files; LANDFORM=FILE names the landform, which is otherwise the name of the folder',
+      "elevation files, or folders of them; a file's landform is its folder's name, or give LANDFORM=PATH",
     )
     .option('--cell <metres>', 'ground between samples (dcgan: 90, seamless: 60)', numberFrom(0.1, 5000))
     .option('--width <n>', 'channels of the narrowest layer, a multiple of 8 (dcgan: 64, seamless: 32)', whole(8, 128))
@@ -42,18 +42,19 @@ function trainingCommand(learn: Command, name: string): Command {
 export function addLearnCommand(program: Command): void {
   const learn = program
     .command('learn')
-    .description('Train, sample and evaluate networks that make ground like real mountains')
+    .description('train and sample networks that make ground like real mountains')
     .addHelpText('after', example('sample --landform alps --out alps.tif'));
 
   trainingCommand(learn, 'train')
-    .description('Train a model on elevation files')
-    .requiredOption('--out <model>', 'the model file; checkpoints, loss curves and sample sheets go in MODEL.run/')
+    .description('train a model on elevation files')
+    .requiredOption('-o, --out <model>', 'the model file; checkpoints, loss curves and sample sheets go in MODEL.run/')
     .addOption(
-      new Option('--network <name>', "the paper's 64 x 64 network, or the unbounded one")
+      new Option('--network <name>', 'dcgan makes maps of 64 x 64 samples, and seamless whole worlds')
         .choices(['dcgan', 'seamless'])
         .default('dcgan'),
     )
-    .option('--steps <n>', 'stop at this step', whole(1, 1e8), 10_000)
+    .option('--duration <time>', 'stop after this long, such as 5m or 2h', lengthOfTime(1000))
+    .option('--steps <n>', 'stop at this step (default: 10000, unless there is a --duration)', whole(1, 1e8))
     .option('--batch <n>', 'generated crops in a step (dcgan: 16, seamless: 8)', batch)
     .option('--rate <n>', 'learning rate (dcgan: 0.0002, seamless: 0.01)', rate)
     .option('--checkpoint-every <steps>', 'steps between checkpoints and sample sheets', whole(1, 1e8), 500)
@@ -65,25 +66,25 @@ export function addLearnCommand(program: Command): void {
     .addHelpText(
       'after',
       example(
-        'train alps/*.tif --out alps.model',
+        'train alps --network seamless --duration 5m --out alps.model',
         'train alps=tyrol.tif hills=jura.tif --network seamless --out mine.model',
       ),
     )
     .action(async (files, options) => (await import('./learn-train.js')).train(files, options));
 
   trainingCommand(learn, 'sweep')
-    .description("Train the paper's network at several batch sizes and rates, and compare the results")
-    .requiredOption('--out <folder>', 'where the runs, sweep.csv and sweep.png go')
+    .description("train the paper's network at several batch sizes and rates, and compare the results")
+    .requiredOption('-o, --out <folder>', 'where the runs, sweep.csv and sweep.png go')
     .option('--batches <list>', 'batch sizes', listOf(batch), [16, 64, 256])
     .option('--rates <list>', 'learning rates', listOf(rate), [0.002, 0.0002, 0.00002])
     .option('--images <n>', 'real crops that each run sees', whole(1, 1e9), 16_384)
-    .addHelpText('after', example('sweep alps/*.tif --width 16 --images 8192 --out sweep'))
+    .addHelpText('after', example('sweep alps --width 16 --images 8192 --out sweep'))
     .action(async (files, options) => (await import('./learn-sweep.js')).sweep(files, options));
 
   learn
     .command('sample')
-    .description('Write ground from a model as a float32 GeoTIFF in metres')
-    .requiredOption('--out <file.tif>', 'the file to write')
+    .description('write ground from a model as a float32 GeoTIFF in metres')
+    .requiredOption('-o, --out <file.tif>', 'the file to write')
     .option('--model <name|file>', 'landforms, alps-dcgan, or a model file', 'landforms')
     .option('--landform <name>', 'alps, hills, canyon, desert, tropical or glacial, or one of your own model')
     .option('--seed <n>', 'which ground', seed, 1)
@@ -97,7 +98,7 @@ export function addLearnCommand(program: Command): void {
   learn
     .command('evaluate')
     .description(
-      "Compare a model's maps with Perlin noise and real ground: diversity, spectrum, walkability and copying",
+      "compare a model's maps with Perlin noise and real ground: diversity, spectrum, walkability and copying",
     )
     .argument('[dem...]', 'the files that it was trained on; without them, only Perlin noise is compared')
     .option('--model <name|file>', 'alps-dcgan, landforms, or a model file', 'alps-dcgan')
@@ -108,6 +109,6 @@ export function addLearnCommand(program: Command): void {
     .option('--seed <n>', 'which maps and pairs', seed, 1)
     .option('--input-cell <metres>', INPUT_CELL_HELP, numberFrom(0.001, 100_000))
     .option('--json', JSON_HELP)
-    .addHelpText('after', example('evaluate alps/*.tif --model alps.model'))
+    .addHelpText('after', example('evaluate alps --model alps.model'))
     .action(async (files, options) => (await import('./learn-evaluate.js')).evaluateModel(files, options));
 }

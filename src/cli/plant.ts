@@ -16,7 +16,7 @@ function subcommand(plant: Command, usage: string, description: string, ...examp
 /** A command that writes DNA. `seedMeaning` says what its seed picks. */
 function breeder(command: Command, seedMeaning: string): Command {
   return command
-    .requiredOption('--out <file>', 'the DNA file to write: .json, or .dna for the binary form')
+    .requiredOption('-o, --out <file>', 'the DNA file to write: .json, or .dna for the binary form')
     .option('--seed <number>', seedMeaning, seed, 1);
 }
 
@@ -37,7 +37,7 @@ export function addPlantCommand(program: Command): void {
     'grow oak --season autumn --out oak.glb',
   );
   grow
-    .requiredOption('--out <file>', 'the .glb file to write')
+    .requiredOption('-o, --out <file>', 'the .glb file to write')
     .option('--seed <number>', 'which individual of the species', seed, 1)
     .option('--age <0..1>', 'from a sprout to full growth', share, 1)
     .option('--season <season>', 'spring, summer, autumn or winter', 'summer')

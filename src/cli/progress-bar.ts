@@ -6,13 +6,27 @@ export interface ProgressBar {
   stop(): void;
 }
 
-/** A bar on standard error; where that is no terminal, a line every two seconds. */
+const LINE_EVERY_MS = 2000;
+
+/** For a log: plain lines, and none for a short job. */
+function startProgressLines(): ProgressBar {
+  let last = performance.now();
+  return {
+    update(fraction: number, step: string): void {
+      if (performance.now() - last < LINE_EVERY_MS) return;
+      last = performance.now();
+      console.error(`${Math.floor(fraction * 100)}% ${step}`);
+    },
+    stop: () => undefined,
+  };
+}
+
+/** A bar on standard error; where that is no terminal, a line at most every two seconds. */
 export function startProgressBar(): ProgressBar {
+  if (!process.stderr.isTTY) return startProgressLines();
   const options = {
     format: '{bar} {percentage}% {step}',
     stream: process.stderr,
-    noTTYOutput: true,
-    notTTYSchedule: 2000,
     clearOnComplete: true,
     linewrap: true,
     barsize: 30,

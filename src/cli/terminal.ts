@@ -30,3 +30,21 @@ export function numberFrom(least: number, greatest: number, kind: 'whole' | 'any
 export function collect(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, text];
 }
+
+export const DAY: number = 86_400_000;
+const UNITS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: DAY };
+/** The longest that a timer can wait. */
+const LONGEST = 2 ** 31 - 1;
+
+/** An option parser that gives milliseconds. A bare number could be minutes or seconds, and is refused. */
+export function lengthOfTime(least: number, greatest: number = LONGEST): (text: string) => number {
+  return (text: string): number => {
+    const [, amount, unit] =
+      /^\s*(\d+(?:[.,]\d+)?)\s*(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)\s*$/i.exec(text) ?? [];
+    const time = amount ? Number(amount.replace(',', '.')) * UNITS[unit[0].toLowerCase()] : Number.NaN;
+    if (time >= least && time <= greatest) return time;
+    throw new InvalidArgumentError(
+      `Give a time with its unit, such as 30s, 5m, 2h or 8d, from ${least / 1000}s to ${Math.floor(greatest / DAY)}d.`,
+    );
+  };
+}

@@ -2,18 +2,25 @@ import * as z from 'zod';
 import { didYouMean, InputError } from '../core/errors.js';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { lerp, smoothstep } from '../core/maths.js';
-import { quantity, share } from '../core/parameter.js';
+import { quantity, share, wholeNumber } from '../core/parameter.js';
 import { blur } from '../core/resample.js';
 import type { SourceContext } from '../core/source.js';
 import { BARE, type ColourClass, classesSchema, classify, DEFAULT_CLASSES } from './classes.js';
-
 import { cultureOptions } from './options.js';
 import { type Plot, plotNamed } from './plots.js';
 import type { Scan } from './scan.js';
 import type { Sequence } from './sequence.js';
 
 export const cultureSourceOptions = {
-  path: z.string().min(1).describe('A folder of scans or photos, an animated GIF, or one picture.'),
+  path: z.string().min(1).describe('A folder of scans or photos, an animated GIF, or one picture.').optional(),
+  simulate: z
+    .strictObject({
+      spores: wholeNumber(1, 200, 'How many land on the dish by chance.').default(12),
+      hours: wholeNumber(24, 1000, 'How long it grows.').default(192),
+      size: wholeNumber(128, 2048, 'Pixels on a side of its pictures.').default(384),
+    })
+    .describe('In place of a path: a simulated dish, grown from the seed.')
+    .optional(),
   time: share('From the first frame to the last; between frames, the two are blended.').default(1),
   plot: z
     .string()
@@ -79,17 +86,31 @@ async function atTime(sequence: Sequence, time: number, gridOf: (scan: Scan) => 
   return mapGrid(before.grid, (value, i) => lerp(value, after.grid.data[i], weight));
 }
 
+/** The frames that the options name, and where `time` falls among them. */
+async function openFrames(options: CultureSourceOptions, context: SourceContext): Promise<[Sequence, number]> {
+  const { path, simulate, time } = options;
+  const { openSequence, sequenceOf } = await import('./sequence.js');
+  if (path !== undefined && !simulate) return [await openSequence(path, options, context.host, context), time];
+  if (path !== undefined || !simulate)
+    throw new InputError('give either a path to pictures, or simulate: {} for a simulated dish.');
+  const { simulatedFrames } = await import('./simulation/frames.js');
+  // The blank dish shows the medium, and the last frame sets the scale; only the frame asked for is needed between.
+  const wanted = Math.round(time * simulate.hours);
+  const hours = [...new Set([0, wanted, simulate.hours])];
+  const frames = simulatedFrames({ ...simulate, seed: context.seed }, hours);
+  return [await sequenceOf(frames, options, context), hours.indexOf(wanted) / (hours.length - 1)];
+}
+
 /** A plot's ground in metres. As a base, bare medium is sea, so that the coast follows the colonies. */
 export async function cultureGround(
   options: CultureSourceOptions,
   context: SourceContext,
 ): Promise<{ grid: Grid; credits: string[] }> {
-  const { role, size, seaLevel, host } = context;
-  const { openSequence } = await import('./sequence.js');
-  const sequence = await openSequence(options.path, options, host, context);
+  const { role, size, seaLevel } = context;
+  const [sequence, time] = await openFrames(options, context);
   const plot = options.plot === undefined ? sequence.plots[0] : plotNamed(sequence.plots, options.plot);
   const { class: wanted, classes = DEFAULT_CLASSES } = options;
-  const shares = await atTime(sequence, options.time, (scan) =>
+  const shares = await atTime(sequence, time, (scan) =>
     wanted ? classMask(scan, plot, wanted, classes) : scan.heights(plot),
   );
   const height = options.height ?? (role === 'mask' ? 1 : 7.5 * Math.sqrt(Math.sqrt(size[0] * size[1])));

@@ -32,7 +32,7 @@ export async function blaming<Result>(name: string, work: () => Promise<Result>)
 }
 
 /** The tiles among a folder's files. Downloads come with notes and previews, which count only if there is nothing else. */
-function tilesAmong(paths: readonly string[]): string[] {
+export function tilesAmong(paths: readonly string[]): string[] {
   let tiles = paths.filter((path) => hasGroundName(path) && !NOT_HEIGHTS.test(baseNameOf(path)));
   for (const lesser of [NOTES, PICTURES]) {
     const others = tiles.filter((path) => !lesser.includes(extensionOf(path)));

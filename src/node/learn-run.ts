@@ -21,12 +21,15 @@ export interface RunPlan {
   /** The model file. Checkpoints, loss curves and sample sheets go in `runFolder(out)`. */
   readonly out: string;
   readonly steps: number;
+  /** Milliseconds of training after which the run ends, at whatever step. */
+  readonly duration?: number;
   readonly checkpointEvery: number;
   readonly resume: boolean;
   readonly runtime: Runtime;
   /** Ends the run early, with a checkpoint. */
   readonly signal?: AbortSignal;
-  onStep?(step: number, losses: Losses, imagesPerSecond: number): void;
+  /** `done` is the share of the run, by steps or by time. */
+  onStep?(step: number, losses: Losses, imagesPerSecond: number, done: number): void;
 }
 
 export interface RunResult {
@@ -34,6 +37,8 @@ export interface RunResult {
   readonly steps: number;
   readonly images: number;
   readonly losses: HistoryEntry | undefined;
+  /** Whether it reached its last step or its duration. */
+  readonly finished: boolean;
 }
 
 const RECORD_EVERY = 25;
@@ -62,7 +67,7 @@ export function checkTarget(out: string, resume: boolean): void {
 }
 
 export async function runTraining(plan: RunPlan): Promise<RunResult> {
-  const { settings, surveys, out, steps, signal } = plan;
+  const { settings, surveys, out, steps, signal, duration = Number.POSITIVE_INFINITY } = plan;
   const checkpoint = checkpointOf(out);
   const course = openCourse(settings, surveys);
   const ground = groundDigests(surveys);
@@ -73,6 +78,7 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
   const trainer = new Trainer(course, plan.runtime, saved?.state, saved?.progress.step);
   if (trainer.step > steps) throw new InputError(`The run is at step ${trainer.step} already. Raise --steps.`);
   let savedStep = trainer.step;
+  let done = trainer.step / steps;
 
   const result = (): RunResult => {
     const images = trainer.step * course.imagesPerStep;
@@ -87,6 +93,7 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
       steps: trainer.step,
       images,
       losses: history.at(-1),
+      finished: done === 1,
     };
   };
   const writeCurves = async (): Promise<void> => {
@@ -110,18 +117,16 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
   const [firstStep, startTime] = [trainer.step, performance.now()];
   let recent: Losses[] = [];
   try {
-    if (trainer.step === steps) await save();
-    while (trainer.step < steps) {
+    if (done === 1) await save();
+    while (done < 1) {
       const losses = await trainer.advance();
       recent.push(losses);
-      plan.onStep?.(
-        trainer.step,
-        losses,
-        ((trainer.step - firstStep) * course.imagesPerStep * 1000) / (performance.now() - startTime),
-      );
+      const elapsed = performance.now() - startTime;
+      done = Math.min(1, Math.max(trainer.step / steps, elapsed / duration));
+      plan.onStep?.(trainer.step, losses, ((trainer.step - firstStep) * course.imagesPerStep * 1000) / elapsed, done);
       // Lets signals and the progress bar's timer through.
       await setImmediate();
-      const saving = trainer.step === steps || trainer.step % plan.checkpointEvery === 0 || signal?.aborted;
+      const saving = done === 1 || trainer.step % plan.checkpointEvery === 0 || signal?.aborted;
       if (!saving && trainer.step % RECORD_EVERY !== 0) continue;
       const mean = (key: keyof Losses): number => recent.reduce((sum, entry) => sum + entry[key], 0) / recent.length;
       const validation = saving ? await trainer.validate() : undefined;

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { loadGround } from '../formats/ground.js';
+import { blaming, tilesAmong } from '../formats/open.js';
 import type { Survey } from '../learn/training/real-ground.js';
 import { nodeCodecs } from './codecs.js';
 import { nodeFiles } from './files.js';
@@ -12,12 +14,18 @@ export interface SurveyOptions {
   warn(message: string): void;
 }
 
-/** `LANDFORM=PATH`, or a path whose folder names the landform. */
-function parseArgument(argument: string): { landform: string; path: string } {
+/** The elevation files in a folder and its subfolders. They need not be neighbours, so they are not joined as tiles. */
+async function filesAt(path: string): Promise<string[]> {
+  if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
+  const inside = (await readdir(path, { recursive: true })).filter((name) => !/(^|[\\/])\.|\.run[\\/]/.test(name));
+  return blaming(path, async () => tilesAmong(inside.sort().map((name) => join(path, name))));
+}
+
+/** `LANDFORM=PATH`, or a path whose files take their landforms from their folders. */
+async function parseArgument(argument: string): Promise<{ landform: string; path: string }[]> {
   const named = existsSync(argument) ? null : /^([\p{L}\p{N}_-]+)=(.+)$/u.exec(argument);
-  return named
-    ? { landform: named[1], path: named[2] }
-    : { landform: basename(dirname(resolve(argument))) || 'ground', path: argument };
+  const paths = await filesAt(named?.[2] ?? argument);
+  return paths.map((path) => ({ landform: named?.[1] ?? (basename(dirname(resolve(path))) || 'ground'), path }));
 }
 
 export async function loadSurveys(
@@ -27,7 +35,7 @@ export async function loadSurveys(
   const host = { files: nodeFiles(), codecs: nodeCodecs };
   const surveys: Survey[] = [];
   const credits = new Set<string>();
-  for (const { landform, path } of names.map(parseArgument)) {
+  for (const { landform, path } of (await Promise.all(names.map(parseArgument))).flat()) {
     const { grid, voids, ...ground } = await loadGround({ path }, host);
     const size =
       ground.size ?? (inputCell ? ([inputCell * (grid.columns - 1), inputCell * (grid.rows - 1)] as const) : undefined);

@@ -27,6 +27,11 @@ export async function loadRecipe(given: Recipe | string, set: readonly string[] 
       : ` or preset.${didYouMean(given, PRESETS)} The presets are ${PRESETS.join(', ')}`;
     throw new InputError(`${given}: there is no such file${presets}.`);
   }
+  if (status.isDirectory() || /\.gif$/i.test(given)) {
+    const base = (type: string): string => `base: { type: ${type}, path: ${JSON.stringify(given)} }`;
+    const tiles = status.isDirectory() ? `, or ${base('file')} for tiles of elevation` : '';
+    throw new InputError(`${given}: it is not a recipe. Write one with ${base('culture')} for a time-lapse${tiles}.`);
+  }
   const folder = dirname(resolve(given));
   if (GROUND_FILE.test(extname(given)))
     return { recipe: parseRecipe({ base: { type: 'file', path: basename(given) } }, { set }), folder, kind: 'ground' };

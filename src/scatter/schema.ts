@@ -121,7 +121,9 @@ const assetSchema = traitsSchema.extend({
   group: nameSchema.describe('Its group.').optional(),
   species: z
     .union([z.string(), z.record(z.string(), z.unknown())])
-    .describe("A species' name, a DNA file, or DNA. Default: the species of the asset's name.")
+    .describe(
+      "A species' name, a DNA file, DNA, or { cross: [rose, lily], seed: 4 }. Default: the species of the asset's name.",
+    )
     .optional(),
   model: z.string().describe('A GLB file, in metres with y up.').optional(),
   external: flag('It is only a name, which the engine resolves. Default: false.').optional(),

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import type { Source } from '../core/source.js';
@@ -51,11 +52,27 @@ async function loadModel(path: string, host: Host): Promise<Uint8Array> {
   return bytes;
 }
 
+const crossSchema = z.strictObject({
+  cross: z.tuple([z.string(), z.string()]),
+  seed: z.int().min(0).max(0xffffffff).optional(),
+  mutation: z.number().min(0).max(1).optional(),
+});
+
+/** The child that `verdure plant cross` gives for the same parents and seed. */
+async function breed(given: object): Promise<Dna> {
+  const { data } = crossSchema.safeParse(given);
+  if (!data)
+    throw new InputError('a cross is two species, as in { cross: [rose, lily], seed: 4, mutation: 0.1 }, and no more.');
+  return (await import('../plants/breeding.js')).crossDna(...data.cross, data);
+}
+
 async function loadDna(species: string | object, host: Host): Promise<Dna> {
   const dna =
     typeof species === 'string'
       ? dnaFromBytes(await readFile(species, MAX_DNA_BYTES, host), species)
-      : parseDna(species);
+      : 'cross' in species
+        ? await breed(species)
+        : parseDna(species);
   // DNA past the triangle limit is refused here, before the world is made.
   return makeSeed(dna).dna;
 }

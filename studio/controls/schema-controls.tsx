@@ -83,7 +83,7 @@ export function TaggedFields({
       ([key]) => KEPT_ACROSS_TYPES.includes(key) && key in propertiesOf(next),
     );
     const value = { ...(blankOf(next) as object), ...Object.fromEntries(kept) };
-    if (!next.required?.includes('path')) return field.set(value);
+    if (!('path' in propertiesOf(next))) return field.set(value);
     const list = await pickFiles();
     if (list.length > 0) field.set({ ...value, path: groundPaths(list) }, 'done', list);
   };
