@@ -7,24 +7,33 @@ export type FileTable = Readonly<Record<string, Blob | Uint8Array | ArrayBuffer>
 
 /** Reads only the files that it is given, so a recipe from elsewhere can reach nothing else. */
 export function tableFiles(table: FileTable): Files {
+  // Recipes from Windows have backslashes, and files from macOS may spell "é" as two characters.
+  const plain = (path: string): string =>
+    path
+      .normalize()
+      .replaceAll('\\', '/')
+      .replace(/^(\.\/)+/, '');
   return {
     async open(path: string): Promise<ByteSource> {
-      if (!Object.hasOwn(table, path))
+      const key = Object.hasOwn(table, path) ? path : Object.keys(table).find((name) => plain(name) === plain(path));
+      if (key === undefined)
         throw new InputError(`${path}: there is no such file among those given in the files option`);
-      const blob = new Blob([table[path] as BlobPart]);
+      const blob = new Blob([table[key] as BlobPart]);
       const read = async (offset: number, length: number): Promise<Uint8Array> =>
         new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer());
       return {
         name: path,
         length: blob.size,
-        modified: (table[path] as Partial<File>).lastModified,
+        modified: (table[key] as Partial<File>).lastModified,
         read,
         close: () => Promise.resolve(),
       };
     },
     async list(path: string): Promise<string[] | undefined> {
-      const prefix = `${path.replace(/\/$/, '')}/`;
-      const inside = Object.keys(table).filter((name) => name.startsWith(prefix) && !name.includes('/', prefix.length));
+      const prefix = `${plain(path).replace(/\/$/, '')}/`;
+      const inside = Object.keys(table)
+        .map(plain)
+        .filter((name) => name.startsWith(prefix) && !name.includes('/', prefix.length));
       return inside.length > 0 ? inside.sort() : undefined;
     },
     async asset(name: string): Promise<Uint8Array> {

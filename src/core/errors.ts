@@ -9,6 +9,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Refuses a stored file that a later release wrote, before anything else in it is read or changed. */
+export function refuseNewer(version: unknown, known: number, source: string): void {
+  if (typeof version === 'number' && version > known)
+    throw new InputError(`${source}: version ${version} is newer than this Verdure reads (${known}). Upgrade Verdure.`);
+}
+
 /** ` Did you mean "x"?` for the nearest of `known`, or nothing when none is near. */
 export function didYouMean(given: string, known: readonly string[]): string {
   const wanted = given.slice(0, 64).toLowerCase();

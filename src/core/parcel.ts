@@ -1,6 +1,6 @@
 // Plain data with typed arrays in it, as one run of bytes: the length of a JSON header, that header, then the arrays.
 
-const KINDS = { Int8Array, Uint8Array, Uint16Array, Float32Array, Float64Array };
+const KINDS = { Int8Array, Uint8Array, Uint16Array, Int32Array, Float32Array, Float64Array };
 
 interface Slot {
   readonly $array: keyof typeof KINDS;

@@ -1,6 +1,6 @@
 import { truncate } from 'node:fs/promises';
 import type * as z from 'zod';
-import { InputError } from '../core/errors.js';
+import { InputError, refuseNewer } from '../core/errors.js';
 import { cos, hypot, sin } from '../core/maths.js';
 import { plotNamed } from '../culture/plots.js';
 import type { actionSchema } from '../culture/simulation/agar.js';
@@ -23,7 +23,6 @@ export class ActionLog {
     const bytes = (await readIfThere(path)) ?? Buffer.alloc(0);
     // A line that a crash cut short was never acknowledged.
     const whole = bytes.lastIndexOf('\n') + 1;
-    if (whole < bytes.length) await truncate(path, whole);
     const actions = bytes
       .toString('utf8', 0, whole)
       .split('\n')
@@ -36,12 +35,10 @@ export class ActionLog {
           throw new InputError(`${path}: line ${index + 1} is damaged`);
         }
         const { version, ...action } = parsed;
-        if (version > VERSION)
-          throw new InputError(
-            `${path} is of version ${version}, but this Verdure reads up to version ${VERSION}. Upgrade Verdure.`,
-          );
+        refuseNewer(version, VERSION, path);
         return action;
       });
+    if (whole < bytes.length) await truncate(path, whole);
     return new ActionLog(path, actions);
   }
 

@@ -1,6 +1,6 @@
 // Takes pictures at an interval, from SANE's scanimage or any other program.
 import { spawn } from 'node:child_process';
-import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, open, readdir, rm, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf } from '../core/errors.js';
@@ -9,6 +9,7 @@ import { stampOf } from '../culture/simulation/frame-file.js';
 import { openWithSharp, pictureFault } from '../node/decode-picture.js';
 import { codeOf, pathError } from '../node/files.js';
 import { nodeHost } from '../node/host.js';
+import { renamePatiently } from '../node/rename.js';
 
 export interface CaptureOptions {
   readonly folder: string;
@@ -139,7 +140,7 @@ async function keep(
     name = `scan-${stampOf(taken)}_${again}.${EXTENSIONS[kind]}`;
   const file = await open(path, 'r+');
   await file.sync().finally(() => file.close());
-  await rename(path, join(options.folder, name));
+  await renamePatiently(path, join(options.folder, name));
   if (Math.max(...levels) - Math.min(...levels) < 3)
     options.warn(`${name} is all one shade; is the lamp on, and are the dishes in place?`);
   return { name, size };

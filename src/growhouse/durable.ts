@@ -1,7 +1,8 @@
 // Files that outlast a crash or a power cut: each is whole, or absent.
-import { open, readFile, rename } from 'node:fs/promises';
+import { open, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { codeOf } from '../node/files.js';
+import { renamePatiently } from '../node/rename.js';
 
 export const UNFINISHED: string = '.part';
 
@@ -12,7 +13,7 @@ async function flush(path: string, flags: string): Promise<void> {
 
 export async function settle(written: string, path: string): Promise<void> {
   await flush(written, 'r+');
-  await rename(written, path);
+  await renamePatiently(written, path);
   // Windows cannot open a folder, and does not need to.
   await flush(dirname(path), 'r').catch(() => undefined);
 }

@@ -2,15 +2,14 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-
-import { deserialize, serialize } from 'node:v8';
 import sharp from 'sharp';
 import { InputError } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import type { Picture } from '../core/host.js';
+import { openParcel, wrapParcel } from '../core/parcel.js';
 import type { Polarity } from '../culture/contrast.js';
 import type { Dish } from '../culture/dishes.js';
-import type { CultureSettings } from '../culture/options.js';
+import { type CultureSettings, cultureSchema } from '../culture/options.js';
 import { type Frame, sizeText } from '../culture/pictures/frames.js';
 import { type Plot, plotsOf } from '../culture/plots.js';
 
@@ -48,7 +47,7 @@ interface Founding {
 /** What each frame passes on. A polarity is kept from when it first shows. */
 interface Carry {
   readonly traces: Trace[];
-  readonly polarities: (Polarity | undefined)[];
+  readonly polarities: (Polarity | null)[];
 }
 
 export type PlotPart = 'height.png' | 'raw.jpg';
@@ -58,6 +57,17 @@ const HEADERS_HELD = 16;
 /** A dish's polarity is settled once this share of it has grown; dust and drops stay well below. */
 const SURE_EVIDENCE = 0.004;
 const RAW_QUALITY = 92;
+
+/** Made of the settings that are not at their defaults, so that a new option leaves every history its name. */
+function historyName(settings: CultureSettings): string {
+  const usual: Record<string, unknown> = cultureSchema.parse({});
+  const chosen = Object.entries(settings).filter(([key, value]) => value !== usual[key]);
+  return fingerprintOf(chosen.sort(([a], [b]) => (a < b ? -1 : 1))).slice(0, 12);
+}
+
+async function bytesOf(state: Founding | Carry): Promise<Uint8Array> {
+  return new Uint8Array(await wrapParcel(state).arrayBuffer());
+}
 
 async function partsOf(scan: Scan, plots: readonly Plot[]): Promise<Map<string, Uint8Array>> {
   const parts = new Map<string, Uint8Array>();
@@ -84,14 +94,14 @@ export class House {
 
   /** Other settings give other heights, so each set of them has a history of its own. */
   static async open(folder: string, settings: CultureSettings): Promise<House> {
-    const house = new House(join(folder, HOUSE_FOLDER, fingerprintOf(settings).slice(0, 12)), settings);
+    const house = new House(join(folder, HOUSE_FOLDER, historyName(settings)), settings);
     await mkdir(house.store, { recursive: true });
     const names = new Set(await readdir(house.store));
     while (names.has(`${house.frames.length}.pack`))
       house.frames.push((await house.headerOf(house.frames.length)).facts);
     if (house.frames.length > 0) {
-      house.founding = deserialize(await house.part(0, 'founding'));
-      house.carry = deserialize(await house.part(house.frames.length - 1, 'carry'));
+      house.founding = openParcel((await house.part(0, 'founding')).buffer);
+      house.carry = openParcel((await house.part(house.frames.length - 1, 'carry')).buffer);
     }
     return house;
   }
@@ -140,15 +150,15 @@ export class House {
     const given = settings.colonies === 'auto' ? undefined : settings.colonies;
     const polarities = references.map(
       (reference, dish) =>
-        given ?? this.carry?.polarities[dish] ?? polarityShown(reference, [readings[dish]], SURE_EVIDENCE),
+        given ?? this.carry?.polarities[dish] ?? polarityShown(reference, [readings[dish]], SURE_EVIDENCE) ?? null,
     );
     const scales = references.map((reference, dish) =>
       liveScale(reference, polarities[dish] ?? likelyPolarity(reference)),
     );
     const parts = await partsOf(scanOf(picture, readings, { references, scales, settings, seed: 1 }), plots);
     const carry = { traces: readings.map(({ pose, pattern }) => ({ pose, pattern })), polarities };
-    parts.set('carry', serialize(carry));
-    if (!this.founding) parts.set('founding', serialize(founding));
+    parts.set('carry', await bytesOf(carry));
+    if (!this.founding) parts.set('founding', await bytesOf(founding));
     const index = this.frames.length;
     const stored = {
       index,

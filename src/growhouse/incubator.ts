@@ -3,7 +3,8 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as z from 'zod';
-import { InputError } from '../core/errors.js';
+import { InputError, refuseNewer } from '../core/errors.js';
+import { jsonFields } from '../core/text.js';
 import { isFrameName } from '../culture/pictures/frames.js';
 import { SimulatedDish, type simulationSchema } from '../culture/simulation/dish.js';
 import { frameFileOf, simulatedName } from '../culture/simulation/frame-file.js';
@@ -38,7 +39,9 @@ export class Incubator {
     const earlier = (await readIfThere(join(folder, RECORD)))?.toString();
     if (earlier === undefined && names.size > 0)
       throw new InputError(`${folder} holds pictures that are not this simulation's; give it a folder of its own`);
-    if (earlier !== undefined && earlier.trim() !== record.trim())
+    const stored = jsonFields(earlier ?? record);
+    refuseNewer(stored.version, VERSION, join(folder, RECORD));
+    if (earlier !== undefined && Object.entries({ seed, size, spores, step }).some(([key, own]) => stored[key] !== own))
       throw new InputError(
         `${folder} holds another simulation (${earlier.trim().slice(0, 120)}); give the same settings, or another folder`,
       );

@@ -1,6 +1,6 @@
 // A pack is one file that holds all that was made of a frame: a header in JSON, and then named parts.
 import { open } from 'node:fs/promises';
-import { InputError } from '../core/errors.js';
+import { InputError, refuseNewer } from '../core/errors.js';
 import { writeDurably } from './durable.js';
 
 export const PACK_VERSION: number = 1;
@@ -41,10 +41,7 @@ export async function readPack<Facts>(path: string): Promise<Pack<Facts>> {
   const lead = await readSpan(path, [0, LEAD]);
   const [version, length] = [lead.readUInt32LE(4), lead.readUInt32LE(8)];
   if (lead.toString('latin1', 0, 4) !== MAGIC || length > MOST_HEADER_BYTES) throw new InputError(`${path} is damaged`);
-  if (version > PACK_VERSION)
-    throw new InputError(
-      `${path} is of version ${version}, but this Verdure reads up to version ${PACK_VERSION}. Upgrade Verdure.`,
-    );
+  refuseNewer(version, PACK_VERSION, path);
   const { facts, lengths } = JSON.parse(String(await readSpan(path, [LEAD, length]))) as {
     facts: Facts;
     lengths: [string, number][];

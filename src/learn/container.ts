@@ -1,7 +1,7 @@
 // Model files and checkpoints: a signature, the length of a JSON header, the header, float32 arrays, and a CRC-32
 // of all that. Numbers are little-endian.
 import * as z from 'zod';
-import { InputError } from '../core/errors.js';
+import { InputError, refuseNewer } from '../core/errors.js';
 import { joinBytes, portableCodecs } from '../core/portable-codecs.js';
 import type { Arrays } from './graph/onnx.js';
 
@@ -59,10 +59,7 @@ export function unpack<Content>(
   } catch {
     throw damaged(name, kind, 'its header cannot be read');
   }
-  if (typeof json?.version === 'number' && json.version > VERSION)
-    throw new InputError(
-      `${name}: its format is version ${json.version}, and this Verdure reads version ${VERSION}. Update Verdure.`,
-    );
+  refuseNewer(json?.version, VERSION, name);
   if (portableCodecs.crc32(bytes.subarray(0, -4)) !== view.getUint32(bytes.length - 4, true))
     throw damaged(name, kind, 'it is cut short or altered, as its checksum does not match');
   const header = headerSchema.safeParse(json).data;

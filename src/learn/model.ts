@@ -17,8 +17,9 @@ const common = {
   cell: settingsSchema.shape.cell,
   width: settingsSchema.shape.width,
   credits: z.array(z.string()).optional(),
+  // Only a record, so a later release may add settings to it.
   training: z
-    .object({ settings: settingsSchema, files: z.array(z.string()), steps: z.int(), images: z.int() })
+    .object({ settings: z.object(settingsSchema.shape), files: z.array(z.string()), steps: z.int(), images: z.int() })
     .optional(),
 };
 const landform = z.object({

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createReadStream, lstatSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { type FileHandle, lstat, mkdir, open, readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import type { Output, OutputFile } from '../export/output.js';
 import { codeOf, pathError, SAFE_NAME } from './files.js';
+import { renamePatientlySync } from './rename.js';
 
 const MANIFEST = '.verdure-files.json';
 const MANIFEST_VERSION = 1;
@@ -147,11 +148,12 @@ export class BuildFolder implements Output {
     let moved = 0;
     try {
       for (; moved < moves.length; moved++) {
-        mkdirSync(dirname(moves[moved][1]), { recursive: true });
-        renameSync(moves[moved][0], moves[moved][1]);
+        const [from, to] = moves[moved];
+        mkdirSync(dirname(to), { recursive: true });
+        renamePatientlySync(from, to, from.startsWith(this.staging) ? to : from);
       }
     } catch (error) {
-      for (const [from, to] of moves.slice(0, moved).reverse()) renameSync(to, from);
+      for (const [from, to] of moves.slice(0, moved).reverse()) renamePatientlySync(to, from);
       throw error;
     }
     this.writeManifest(Object.fromEntries(names.map((name) => [name, this.written[name]])));
@@ -162,7 +164,7 @@ export class BuildFolder implements Output {
   /** Removes the staging folder, and the build's folder too if this made it and nothing came of it. */
   async close(): Promise<void> {
     await Promise.allSettled([...this.handles].map((handle) => handle.close()));
-    rmSync(this.staging, { recursive: true, force: true });
+    rmSync(this.staging, { recursive: true, force: true, maxRetries: 5 });
     if (this.wasCreated) removeIfEmpty(this.folder);
   }
 
@@ -181,7 +183,7 @@ export class BuildFolder implements Output {
   private writeManifest(files: Digests): void {
     const temporary = join(this.staging, MANIFEST);
     writeFileSync(temporary, `${JSON.stringify({ version: MANIFEST_VERSION, files }, null, 1)}\n`);
-    renameSync(temporary, join(this.folder, MANIFEST));
+    renamePatientlySync(temporary, join(this.folder, MANIFEST));
   }
 }
 

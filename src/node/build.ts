@@ -1,5 +1,6 @@
 import { buildWorld } from '../export/build.js';
 import { writeOutput } from '../export/output.js';
+import { releasePlacer } from '../export/thread-placer.js';
 import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
 import type { Session, StageRecord } from '../world/pipeline.js';
 import { planWorld } from '../world/plan.js';
@@ -124,6 +125,7 @@ export async function buildWith(
         ? new Error(`the disk of ${out} is full. Make room, and run the same command again.`)
         : error;
     } finally {
+      releasePlacer();
       await maker?.close();
       await folder.close();
     }

@@ -12,7 +12,7 @@ import {
   type Written,
 } from '../formats/write-ground.js';
 import { nodeCodecs } from './codecs.js';
-import { nodeFiles } from './files.js';
+import { locateFile, nodeFiles } from './files.js';
 import { writeWhole } from './write-whole.js';
 
 export interface ConvertOptions extends WriteOptions {
@@ -37,7 +37,7 @@ export async function saveGround(ground: WritableGround, path: string, options: 
 
 async function checkDistinct(inputs: readonly string[], output: string): Promise<void> {
   const [target, ...sources] = await Promise.all(
-    [output, ...inputs].map((path) => realpath(path).catch(() => undefined)),
+    [output, ...inputs].map((path) => realpath(locateFile('.', path)).catch(() => undefined)),
   );
   if (target && sources.includes(target))
     throw new InputError(`${output}: it is also the input; give the result another name`);

@@ -2,8 +2,9 @@
 import { writeFileSync } from 'node:fs';
 import { appendFile, mkdir, readdir, readFile, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError } from '../core/errors.js';
+import { InputError, refuseNewer } from '../core/errors.js';
 import type { Pool } from '../core/pool.js';
+import { jsonFields } from '../core/text.js';
 import { BARE, type ColourClass, classColours, classify, DEFAULT_CLASSES, markersOf } from '../culture/classes.js';
 import { ColonyCounter } from '../culture/colonies.js';
 import type { Colouring } from '../culture/colouring.js';
@@ -75,7 +76,9 @@ async function prepare(out: string, input: string): Promise<void> {
         .map((name) => join(out, folder, name)),
     ),
   );
-  if (text === undefined ? own.flat().length > 0 : !text.includes(`"${KIND}"`))
+  const { kind, version } = jsonFields(text ?? '');
+  if (kind === KIND) refuseNewer(version, VERSION, join(out, 'manifest.json'));
+  else if (text !== undefined || own.flat().length > 0)
     throw new InputError(
       `${own.flat()[0] ?? join(out, 'manifest.json')} would be replaced, but is not from this command; write to another folder`,
     );

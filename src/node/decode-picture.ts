@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
@@ -7,6 +6,7 @@ import { InputError, messageOf } from '../core/errors.js';
 import type { ByteSource, Picture } from '../core/host.js';
 import { MAX_PIXELS } from '../culture/pictures/header.js';
 import { readWhole } from '../formats/bytes.js';
+import { locateFile } from './files.js';
 
 /** Larger pictures of 16 bits are held in 8, so that the largest fits in a gigabyte. */
 const MOST_DEEP_PIXELS = 60_000_000;
@@ -35,8 +35,7 @@ async function freeEarlierPictures(): Promise<void> {
 }
 
 export async function decodeWithSharp(source: ByteSource, folder: string): Promise<Picture> {
-  const input =
-    source.length > MOST_BYTES_HELD ? resolve(folder, source.name.replaceAll('\\', '/')) : await readWhole(source);
+  const input = source.length > MOST_BYTES_HELD ? locateFile(folder, source.name) : await readWhole(source);
   try {
     const { depth, width, height, format } = await openWithSharp(input, 'error').metadata();
     if (width * height > MOST_DEEP_PIXELS / 2) await freeEarlierPictures();

@@ -16,8 +16,10 @@ const WORK = { simulated: 85, sample: 7.5, mask: 3, target: 8, planting: 130_000
 const DISK = { sample: 6.6, mask: 1, target: 3.5, planting: 70_000_000 };
 const MEMORY = { fixed: 170e6, simulated: 190, thread: 90e6, strip: 45, tile: 16 };
 
+let pace: number | undefined;
+
 /** This machine's seconds for one sample of noise. */
-function pace(): number {
+function measurePace(): number {
   const window = windowOver([1000, 1000], 400);
   const times = [0, 1, 2, 3].map(() => {
     const start = performance.now();
@@ -38,8 +40,9 @@ export function estimateBuild(
     samples * (WORK.sample + masks * WORK.mask + targets * WORK.target) + planting * (1 + targets) * WORK.planting;
   const strip = tile ? Math.min(tile * tile, 1.1e6) : Math.max(1.1e6, 96 * columns);
   const tiles = tile ? (2 * threads + 1) * Math.min(tile * tile, samples) * MEMORY.tile : 0;
+  pace ??= measurePace();
   return {
-    seconds: pace() * (simulated * WORK.simulated + parallel / threads),
+    seconds: pace * (simulated * WORK.simulated + parallel / threads),
     memoryBytes: MEMORY.fixed + simulated * MEMORY.simulated + threads * (MEMORY.thread + strip * MEMORY.strip) + tiles,
     diskBytes:
       samples * (DISK.sample + masks * DISK.mask + targets * DISK.target) + planting * (1 + targets) * DISK.planting,

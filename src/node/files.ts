@@ -1,5 +1,6 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { open, readdir, readFile, stat } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.js';
 import type { ByteSource, Files } from '../core/host.js';
 import { packageUrl } from './package-url.js';
@@ -12,6 +13,8 @@ const REASONS: Record<string, string> = {
   EACCES: 'permission is denied',
   EPERM: 'permission is denied',
   EROFS: 'the disk is read-only',
+  EBUSY: 'it is open in another program',
+  ELOOP: 'its links lead in a circle',
   ENAMETOOLONG: 'the name is too long',
   ERR_INVALID_ARG_VALUE: 'it is not a valid path',
 };
@@ -61,16 +64,42 @@ async function openSource(path: string, name: string): Promise<ByteSource> {
   };
 }
 
+/** macOS may store "é" as two characters where an editor types one, and other systems then see two names. */
+function asSpelledOnDisk(path: string): string {
+  const parent = dirname(path);
+  if (parent === path || path.normalize('NFC') === path.normalize('NFD') || existsSync(path)) return path;
+  const [folder, name] = [asSpelledOnDisk(parent), basename(path)];
+  try {
+    return join(folder, readdirSync(folder).find((other) => other.normalize() === name.normalize()) ?? name);
+  } catch {
+    return path;
+  }
+}
+
+/** Where a recipe's path leads from `folder`, whichever system the recipe was written on. */
+export function locateFile(folder: string, path: string): string {
+  return asSpelledOnDisk(resolve(folder, path.replaceAll('\\', '/')));
+}
+
+/** A recipe from Windows or macOS may have a name in the wrong case, which only other systems mind. */
+async function openingFault(error: unknown, full: string, path: string): Promise<unknown> {
+  const beside = codeOf(error) === 'ENOENT' ? await readdir(dirname(full)).catch(() => []) : [];
+  const meant = beside.find((name) => name !== basename(full) && name.toLowerCase() === basename(full).toLowerCase());
+  return meant ? new InputError(`${path}: ${REASONS.ENOENT}. Did you mean "${meant}"?`) : pathError(error, path);
+}
+
 /** Files with paths relative to `folder`. `onUse` hears of each path that is asked for. */
 export function nodeFiles(folder: string = '.', onUse?: (path: string) => void): Files {
   const locate = (path: string): string => {
-    // Recipes written on Windows travel to other systems.
-    const full = resolve(folder, path.replaceAll('\\', '/'));
+    const full = locateFile(folder, path);
     onUse?.(full);
     return full;
   };
   return {
-    open: (path) => openSource(locate(path), path).catch((error) => Promise.reject(pathError(error, path))),
+    open(path: string): Promise<ByteSource> {
+      const full = locate(path);
+      return openSource(full, path).catch(async (error) => Promise.reject(await openingFault(error, full, path)));
+    },
     async list(path: string): Promise<string[] | undefined> {
       const entries = await readdir(locate(path), { withFileTypes: true }).catch(() => undefined);
       return entries

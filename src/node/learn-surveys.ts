@@ -23,7 +23,7 @@ async function filesAt(path: string): Promise<string[]> {
 
 /** `LANDFORM=PATH`, or a path whose files take their landforms from their folders. */
 async function parseArgument(argument: string): Promise<{ landform: string; path: string }[]> {
-  const named = existsSync(argument) ? null : /^([\p{L}\p{N}_-]+)=(.+)$/u.exec(argument);
+  const named = existsSync(argument) ? null : /^([\p{L}\p{M}\p{N}_-]+)=(.+)$/u.exec(argument);
   const paths = await filesAt(named?.[2] ?? argument);
   return paths.map((path) => ({ landform: named?.[1] ?? (basename(dirname(resolve(path))) || 'ground'), path }));
 }
@@ -43,7 +43,7 @@ export async function loadSurveys(
       throw new InputError(`${path}: it does not say how far apart its samples are. Give --input-cell METRES.`);
     for (const warning of ground.warnings) warn(warning);
     for (const credit of ground.credits) credits.add(credit);
-    surveys.push({ name: basename(path), landform, grid, size, voids });
+    surveys.push({ name: basename(path), landform: landform.normalize(), grid, size, voids });
   }
   return { surveys, credits: [...credits] };
 }

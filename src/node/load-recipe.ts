@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
-import { basename, dirname, extname, resolve } from 'node:path';
+import { basename, dirname, extname } from 'node:path';
 import { didYouMean, InputError } from '../core/errors.js';
 import type { CheckedRecipe, Recipe } from '../world/recipe.js';
 import { MAX_RECIPE_BYTES, PRESETS, parseRecipe, presetText } from '../world/recipe-text.js';
-import { nodeFiles } from './files.js';
+import { locateFile, nodeFiles } from './files.js';
 
 const GROUND_FILE = /^\.(tiff?|png|jpe?g|hgt|zip|gz|asc|xyz|csv|r16|r32|raw|bin|exr|ter|bt)$/i;
 
@@ -17,7 +17,7 @@ export interface LoadedRecipe {
 /** Loads a recipe given as an object, a preset's name, a recipe file, or an elevation file to use as the base. */
 export async function loadRecipe(given: Recipe | string, set: readonly string[] = []): Promise<LoadedRecipe> {
   if (typeof given !== 'string') return { recipe: parseRecipe(given, { set }), folder: '.', kind: 'recipe' };
-  const status = await stat(given).catch(() => undefined);
+  const status = await stat(locateFile('.', given)).catch(() => undefined);
   // A build's folder is often named after its preset, so a folder does not hide one.
   if (!status?.isFile() && PRESETS.includes(given.toLowerCase()))
     return { recipe: parseRecipe(presetText(given), { name: given, set }), folder: '.', kind: 'preset' };
@@ -32,7 +32,7 @@ export async function loadRecipe(given: Recipe | string, set: readonly string[] 
     const tiles = status.isDirectory() ? `, or ${base('file')} for tiles of elevation` : '';
     throw new InputError(`${given}: it is not a recipe. Write one with ${base('culture')} for a time-lapse${tiles}.`);
   }
-  const folder = dirname(resolve(given));
+  const folder = dirname(locateFile('.', given));
   if (GROUND_FILE.test(extname(given)))
     return { recipe: parseRecipe({ base: { type: 'file', path: basename(given) } }, { set }), folder, kind: 'ground' };
   const file = await nodeFiles().open(given);

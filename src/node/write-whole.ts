@@ -1,7 +1,8 @@
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { pathError } from './files.js';
+import { renamePatiently } from './rename.js';
 
 let writes = 0;
 
@@ -11,7 +12,7 @@ export async function writeWhole(path: string, content: string | Uint8Array | re
   try {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(temporary, content);
-    await rename(temporary, path);
+    await renamePatiently(temporary, path);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => undefined);
     throw pathError(error, path);

@@ -1,7 +1,7 @@
-import { InputError } from '../core/errors.js';
+import { InputError, refuseNewer } from '../core/errors.js';
 import { portableCodecs } from '../core/portable-codecs.js';
 import { decodeText } from '../core/text.js';
-import { type Dna, parseDna, refuseNewer } from './dna.js';
+import { type Dna, parseDna } from './dna.js';
 import { DNA_VERSION, HABITATS } from './dna-schema.js';
 import { genomeOf, KINDS } from './genes/genome.js';
 import { genesFrom, type Strand, strandOf } from './strand.js';

@@ -1,4 +1,4 @@
-import { didYouMean, InputError, messageOf } from '../core/errors.js';
+import { didYouMean, InputError, messageOf, refuseNewer } from '../core/errors.js';
 import {
   DNA_VERSION,
   describeGeneIssue,
@@ -25,12 +25,6 @@ export interface Dna {
 }
 
 const asChecked = new WeakMap<Dna, string>();
-
-export function refuseNewer(version: unknown, known: number, source: string): void {
-  if (typeof version === 'number' && version > known) {
-    throw new InputError(`${source}: version ${version} is newer than this Verdure reads (${known}). Update Verdure.`);
-  }
-}
 
 export function parseJson(text: string, source: string): unknown {
   try {

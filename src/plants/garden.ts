@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { InputError } from '../core/errors.js';
+import { InputError, refuseNewer } from '../core/errors.js';
 import { quantity, share, wholeNumber } from '../core/parameter.js';
-import { type Dna, dnaToJson, parseDna, parseJson, refuseNewer } from './dna.js';
+import { type Dna, dnaToJson, parseDna, parseJson } from './dna.js';
 import { LivingPlant, type PlantingOptions } from './living-plant.js';
 import { checkNumber, SEASONS } from './options.js';
 import { CALM, type Wind } from './state.js';

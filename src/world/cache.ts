@@ -82,7 +82,7 @@ export async function keep(key: string, entry: Entry, host: Host): Promise<void>
   remember(
     key,
     entry,
-    arrays.reduce((sum, array) => sum + array.length, 0),
+    arrays.reduce((sum, array) => sum + array.length, json.length),
   );
   await host.store?.set(key, pack([new TextEncoder().encode(json), ...arrays], host));
 }

@@ -210,8 +210,8 @@ function withScatterChecked(recipe: CheckedRecipe): CheckedRecipe {
 
 /** Reads a recipe as people write it, against the schema. Throws a RecipeFault at the first fault. */
 export function checkRecipe(value: unknown): CheckedRecipe {
-  const version = isMapping(value) ? value.version : undefined;
-  if (typeof version === 'number' && version > RECIPE_VERSION) {
+  const version = isMapping(value) ? Number(Object.entries(value).find(([key]) => fold(key) === 'version')?.[1]) : 0;
+  if (version > RECIPE_VERSION) {
     throw new RecipeFault(
       ['version'],
       `this recipe is of version ${version}, but this Verdure reads up to version ${RECIPE_VERSION}. Upgrade Verdure.`,

@@ -34,7 +34,7 @@ it('refuses a file with any byte changed, or cut anywhere', () => {
 it('says what is wrong with a foreign, newer or unsound file', () => {
   const refusal = (given) => expect(() => decodeModel(given, 'm'));
   refusal(new TextEncoder().encode('PK\x03\x04 a zip of some other weights')).toThrow(/m: it is not a Verdure model/);
-  refusal(bytes.with(Buffer.from(bytes).indexOf('"version":1') + 10, 50)).toThrow(/version 2.*Update Verdure/);
+  refusal(bytes.with(Buffer.from(bytes).indexOf('"version":1') + 10, 50)).toThrow(/version 2.*Upgrade Verdure/);
   refusal(pack('checkpoint', {}, {})).toThrow(/a checkpoint, not a model/);
   refusal(encodeModel({ ...model, width: 64 })).toThrow(/damaged; g0.weights should hold/);
   refusal(encodeModel({ ...model, landforms: [] })).toThrow(/header is incomplete/);

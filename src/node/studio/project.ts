@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { lstat, mkdir, rename, rm } from 'node:fs/promises';
-import { basename, dirname, resolve } from 'node:path';
+import { lstat, mkdir, rm } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type FSWatcher, watch } from 'chokidar';
 import { stringify } from 'yaml';
@@ -10,8 +10,9 @@ import { InputError } from '../../core/errors.js';
 import type { ByteSource, Files } from '../../core/host.js';
 import { namedFiles } from '../../world/named-files.js';
 import { parseRecipe, presetText } from '../../world/recipe-text.js';
-import { nodeFiles, pathError } from '../files.js';
+import { locateFile, nodeFiles, pathError } from '../files.js';
 import { loadRecipe } from '../load-recipe.js';
+import { renamePatiently } from '../rename.js';
 import { Reach } from './reach.js';
 import { RecipeFile, type RecipeState } from './recipe-file.js';
 
@@ -61,7 +62,7 @@ export class Project extends EventEmitter {
     const content = {
       preset: (): string => presetText(given),
       ground: (): string => stringify({ version: 1, base: { type: 'file', path: name } }),
-      recipe: (): RecipeFile => new RecipeFile(resolve(given)),
+      recipe: (): RecipeFile => new RecipeFile(locateFile('.', given)),
     }[kind]();
     const project = new Project(name, content, kind === 'preset' ? undefined : folder);
     project.follow(namedFiles(recipe));
@@ -113,7 +114,7 @@ export class Project extends EventEmitter {
       await pipeline(content, createWriteStream(temporary, { flags: 'wx' }));
       const there = await lstat(target).catch(() => undefined);
       if (there) return there.isFile() && (await digestOf(target)) === (await digestOf(temporary));
-      await rename(temporary, target);
+      await renamePatiently(temporary, target);
       return true;
     } catch (error) {
       throw pathError(error, path);

@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, parse, relative, sep } from 'node:path';
 import { InputError } from '../../core/errors.js';
+import { locateFile } from '../files.js';
 
 /** The steps from a folder down to a path; undefined if the path is elsewhere. */
 function stepsDown(folder: string, path: string): string[] | undefined {
@@ -27,7 +28,7 @@ export class Reach {
   constructor(private readonly folder: string) {}
 
   locate(path: string): string {
-    return resolve(this.folder, path.replaceAll('\\', '/'));
+    return locateFile(this.folder, path);
   }
 
   /** For paths that the user wrote in the file itself, which may lead anywhere. */
