@@ -1,5 +1,5 @@
 import { PerspectiveCamera } from 'three';
-import { generate } from '../src/node/build.js';
+import { generate } from '../src/entries/node.js';
 import { findChromium } from '../src/node/view/chromium.js';
 import { drawPictures } from '../src/node/view/pictures.js';
 import { Landscape } from '../src/three/landscape.js';

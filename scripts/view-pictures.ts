@@ -1,6 +1,6 @@
 // Draws the pictures of docs/view.md: `npx tsx scripts/view-pictures.ts [NAME...]`, after a build.
 import sharp from 'sharp';
-import { generate } from '../src/node/build.js';
+import { generate } from '../src/entries/node.js';
 import { drawPictures, type Shot } from '../src/node/view/pictures.js';
 
 const SHOTS: Record<string, Shot> = {

@@ -17,8 +17,3 @@ export async function buildWatching(
     openFarm: ({ signal, warn }) => Farm.open(redis, { wait, signal, warn }),
   });
 }
-
-/** Generates a world and writes its files, as `verdure build` does. A failed or cancelled build leaves the last one whole. */
-export function build(recipe: Recipe | string, options: BuildOptions): Promise<BuildResult> {
-  return buildWatching(recipe, options);
-}

@@ -2,22 +2,25 @@ import { browserHost, type FileTable } from '../browser/host.js';
 import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
 import type { Recipe } from '../world/recipe.js';
 import { type GenerateOptions, generateOn, type World } from '../world/world.js';
+import { GENERATE_KEYS, refuseUnknown } from './options.js';
 
 export type { FileTable } from '../browser/host.js';
 export * from './common.js';
 
 /** Generates a world from a recipe or a preset's name. `files` holds any files that the recipe names, by path. */
-export function generate(
+export async function generate(
   recipe: Recipe | string = {},
   options: GenerateOptions & { readonly files?: FileTable } = {},
 ): Promise<World> {
+  refuseUnknown('generate', options, { ...GENERATE_KEYS, files: true });
   return generateOn(browserHost(options.files), recipe, options);
 }
 
 /** Endless ground from a trained model, with no world pass. The paper's single map and painted regions span `size`. */
-export function learnedGround(
+export async function learnedGround(
   recipe: LearnedRecipe = {},
   options: { readonly size?: number | readonly [number, number]; readonly files?: FileTable } = {},
 ): Promise<LearnedGround> {
+  refuseUnknown('learnedGround', options, { size: true, files: true });
   return learnedGroundOn(browserHost(options.files), recipe, options.size);
 }

@@ -1,12 +1,11 @@
 import { buildWorld } from '../export/build.js';
 import { writeOutput } from '../export/output.js';
 import { releasePlacer } from '../export/thread-placer.js';
-import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
 import type { Session, StageRecord } from '../world/pipeline.js';
 import { planWorld } from '../world/plan.js';
 import type { Recipe } from '../world/recipe.js';
 import { parseTargets, type Target } from '../world/targets-schema.js';
-import { createWorld, type GenerateOptions, generateOn, type World, withSession } from '../world/world.js';
+import { createWorld, type GenerateOptions, type World, withSession } from '../world/world.js';
 import { BuildFolder } from './build-folder.js';
 import { type Estimate, estimateBuild } from './estimate.js';
 import { isDiskFull } from './files.js';
@@ -54,20 +53,6 @@ export interface BuildResult {
 
 /** Checked before the work starts, so that the commonest clash is refused at once. */
 const MAIN_FILES = ['world.json', 'map.png', 'height.png'];
-
-/** Generates a world from a recipe, a preset's name, a recipe file or an elevation file. */
-export async function generate(recipe: Recipe | string = {}, options: NodeOptions = {}): Promise<World> {
-  const loaded = await loadRecipe(recipe, options.set);
-  return generateOn(nodeHost(loaded.folder), loaded.recipe, options);
-}
-
-/** Endless ground from a trained model, with no world pass. The paper's single map and painted regions span `size`. */
-export function learnedGround(
-  recipe: LearnedRecipe = {},
-  options: { readonly size?: number | readonly [number, number] } = {},
-): Promise<LearnedGround> {
-  return learnedGroundOn(nodeHost(), recipe, options.size);
-}
 
 /** What the layers above add to a build. */
 export interface BuildHooks {

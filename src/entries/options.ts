@@ -1,0 +1,42 @@
+// A caller without types who misspells an option would otherwise get a world that ignores it.
+import { didYouMean, InputError } from '../core/errors.js';
+import type { BuildOptions, NodeOptions } from '../node/build.js';
+import { recipeSchema } from '../world/recipe.js';
+import type { GenerateOptions } from '../world/world.js';
+
+/** Every key of `Options`, so that the compiler keeps a list complete. */
+type Keys<Options> = Readonly<Record<keyof Options, true>>;
+
+export const GENERATE_KEYS: Keys<GenerateOptions> = {
+  threads: true,
+  cache: true,
+  signal: true,
+  onProgress: true,
+  onWarning: true,
+};
+export const NODE_KEYS: Keys<NodeOptions> = { ...GENERATE_KEYS, set: true };
+export const BUILD_KEYS: Keys<BuildOptions> = {
+  ...NODE_KEYS,
+  out: true,
+  targets: true,
+  view: true,
+  tile: true,
+  redis: true,
+  wait: true,
+  onEstimate: true,
+};
+
+function hintFor(key: string, known: readonly string[]): string {
+  if (key === 'targets') return ' Only build writes targets.';
+  if (Object.hasOwn(recipeSchema.shape, key)) return ' It is a key of the recipe, which is the first argument.';
+  if (key === 'files') return ' In Node, files are read from the disk.';
+  if (key === 'set') return ' Change the recipe itself, or import from "verdure/node".';
+  return didYouMean(key, known);
+}
+
+export function refuseUnknown(name: string, options: object, keys: Readonly<Record<string, true>>): void {
+  const known = Object.keys(keys);
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown !== undefined)
+    throw new InputError(`${name} has no option "${unknown}".${hintFor(unknown, known)} It has: ${known.join(', ')}.`);
+}
