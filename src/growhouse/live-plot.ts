@@ -18,31 +18,32 @@ const CATCH_UP_STEPS = 8;
 export class LivePlot {
   /** Stops listening. */
   readonly close: () => void;
-  private newest: number = -1;
+  private newest: number;
   private from?: Grid;
   private shown?: Grid;
   /** Frames on their way in, each with the time when the ground reaches it. */
   private readonly ahead: { grid: Grid; start: number; end: number }[] = [];
 
   constructor(house: GrowHouse, plot: string, { ease = 2000, since, onFrame, ...rest }: LivePlotOptions = {}) {
-    let stride = 0;
+    let [stride, isFirst] = [0, true];
+    this.newest = since ?? -1;
     this.close = house.listen({
       ...rest,
-      frames: since,
+      frames: since && Math.max(0, since),
       onReset: () => {
-        this.newest = -1;
+        [this.newest, isFirst] = [-1, true];
       },
       onFrame: async ({ index }, latest) => {
         stride = index === latest ? 0 : stride || Math.ceil((latest - index) / CATCH_UP_STEPS);
-        if (stride > 0 && this.newest >= 0 && (latest - index) % stride !== 0) return;
+        if (stride > 0 && !isFirst && (latest - index) % stride !== 0) return;
         this.arrive(await house.heights(plot, index), stride > 0 ? ease / 2 : ease);
-        this.newest = index;
+        [this.newest, isFirst] = [index, false];
         onFrame?.(index);
       },
     });
   }
 
-  /** The newest frame that has arrived; -1 before the first. */
+  /** The newest frame that has arrived; before the first, `since` or else -1. It can be saved at any time, as the next `since`. */
   get frame(): number {
     return this.newest;
   }

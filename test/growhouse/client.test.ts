@@ -72,6 +72,18 @@ test('a live plot plays what grew since it was last seen, and eases from frame t
   expect([gapBetween(plot.heights(now + HOUR), after), plot.moving]).toEqual([0, false]);
 });
 
+test("a live plot's frame can be saved before any has arrived, and resumed from", async () => {
+  addFrames(join(root, 'early'), 0, 6);
+  const { house, holds } = await serve(join(root, 'early'));
+  await holds(2);
+  const [resumed, fresh] = [new LivePlot(house, 'd1', { since: 1 }), new LivePlot(house, 'd1')];
+  for (const plot of [resumed, fresh]) plot.close();
+  expect([resumed.frame, fresh.frame]).toEqual([1, -1]);
+  const seen = [];
+  onTestFinished(new LivePlot(house, 'd1', { since: fresh.frame, onFrame: (index) => seen.push(index) }).close);
+  await expect.poll(() => seen, { timeout: 30_000 }).toEqual([0, 1]);
+});
+
 test('clients that have stalled hold up no other', async () => {
   const folder = join(root, 'stalled');
   addFrames(folder, 0);
