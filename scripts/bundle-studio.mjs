@@ -18,6 +18,7 @@ export async function bundleStudio() {
       'engine-worker': 'studio/engine/worker.ts',
       'pool-worker': 'studio/engine/pool-worker.ts',
       'culture-worker': 'studio/culture/worker.ts',
+      'house-worker': 'studio/culture/house-worker.ts',
     },
     outdir: OUT,
     bundle: true,

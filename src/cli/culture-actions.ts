@@ -1,10 +1,11 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { networkInterfaces } from 'node:os';
+import { checked } from '../core/checked.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { decodeText } from '../core/text.js';
 import type { ColourClass } from '../culture/classes.js';
 import type { Colouring } from '../culture/colouring.js';
-import { type CultureSettings, checked, cultureOptions, cultureSchema } from '../culture/options.js';
+import { type CultureSettings, cultureOptions, cultureSchema } from '../culture/options.js';
 import type { CaptureOptions } from '../growhouse/capture.js';
 import { pathError } from '../node/files.js';
 import { startProgressBar } from './progress-bar.js';

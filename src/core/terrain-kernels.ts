@@ -4,7 +4,7 @@ import { type KernelModule, lazyKernels } from './kernel.js';
 
 export type TerrainKernels = KernelModule<Kernels>;
 
-export const terrainKernels: () => TerrainKernels = lazyKernels<Kernels>(wasm);
+const terrainKernels: () => TerrainKernels = lazyKernels<Kernels>(wasm);
 
 /** Runs `work` with this thread's terrain kernels, then frees what it allocated. */
 export function withKernels<Result>(work: (kernels: TerrainKernels) => Result): Result {

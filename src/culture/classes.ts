@@ -1,16 +1,17 @@
 // Colour classes: a colony's colour picks the soil, the vegetation and any game marker of the ground that it makes.
 import * as z from 'zod';
+import { channelsOf } from '../core/colour.js';
 import { type Grid, mapGrid, quantile } from '../core/grid.js';
 import { random } from '../core/hash.js';
 import { clamp, hypot } from '../core/maths.js';
 import { blur } from '../core/resample.js';
-import { channelsOf, type PlotFrame } from './colouring.js';
+import type { PlotFrame } from './colouring.js';
 import { labelPatches } from './patches.js';
 
 const hex = z.string().regex(/^#[0-9a-f]{6}$/i, 'must be a colour such as "#e0c040", in quotes');
 const word = z.string().min(1).max(64);
 
-export const classSchema = z.strictObject({
+const classSchema = z.strictObject({
   name: word.describe('What the class is called.'),
   colour: hex.describe('Each part of a colony joins the class whose colour is nearest its own.'),
   paint: hex.optional().describe('The colour of its ground in pictures. Default: its own.'),
@@ -93,7 +94,7 @@ export function classify(frame: PlotFrame, classes: readonly ColourClass[]): Uin
       gaps.filter((gap, i) => i % 13 === 0 && gap > LEAST_GAP),
       0.8,
     ) || LEAST_GAP;
-  const traits = classes.map(({ colour }) => traitsOf(...(channelsOf(colour) as [number, number, number])));
+  const traits = classes.map(({ colour }) => traitsOf(...channelsOf(colour)));
   // Colours are looked up by their top five bits.
   const known = new Uint8Array(1 << 15);
   const nearest = (key: number): number => {

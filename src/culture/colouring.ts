@@ -1,6 +1,6 @@
 // The colours of a plot's ground, three bytes a sample.
 import type { Grid } from '../core/grid.js';
-import { smoothstep } from '../core/maths.js';
+import { clamp, smoothstep } from '../core/maths.js';
 
 /** One plot in one frame. */
 export interface PlotFrame {
@@ -44,10 +44,6 @@ const BAND_TABLE = Uint8Array.from({ length: 3 * (STEPS + 1) }, (_, at) => {
   return low[channel] + ((high[channel] - low[channel]) * (height - low[0])) / (high[0] - low[0]);
 });
 
-export function channelsOf(colour: string): number[] {
-  return [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
-}
-
 /** Water, sand, grass, forest and rock by height. Snow lies on high ground where it is not steep. */
 export function bandColours({ columns, rows, data }: Grid): Uint8Array {
   const colours = new Uint8Array(3 * data.length);
@@ -60,7 +56,7 @@ export function bandColours({ columns, rows, data }: Grid): Uint8Array {
       const slope = gradient * Math.sqrt(east * east + south * south);
       const rock = 0.8 * smoothstep(0.9, 2, slope) * smoothstep(0.12, 0.3, data[i]);
       const snow = smoothstep(0.69, 0.77, data[i]) * (1 - smoothstep(0.7, 1.5, slope));
-      const band = 3 * Math.round(Math.min(1, Math.max(0, data[i])) * STEPS);
+      const band = 3 * Math.round(clamp(data[i], 0, 1) * STEPS);
       for (let channel = 0; channel < 3; channel++) {
         const bare = BAND_TABLE[band + channel] + (ROCK[channel] - BAND_TABLE[band + channel]) * rock;
         colours[3 * i + channel] = bare + (SNOW[channel] - bare) * snow;

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { InputError } from '../core/errors.js';
 import { quantity, share, wholeNumber } from '../core/parameter.js';
 import { MAX_SAMPLES } from './plots.js';
 
@@ -42,11 +41,3 @@ export const cultureOptions = {
 export const cultureSchema = z.strictObject(cultureOptions);
 export type CultureOptions = z.input<typeof cultureSchema>;
 export type CultureSettings = z.output<typeof cultureSchema>;
-
-/** Checks options against a schema, and fills in the defaults. */
-export function checked<Schema extends z.ZodType>(schema: Schema, options: unknown): z.output<Schema> {
-  const result = schema.safeParse(options);
-  if (result.success) return result.data;
-  const [{ path, message }] = result.error.issues;
-  throw new InputError(path.length > 0 ? `${path.join('.')}: ${message}` : message);
-}

@@ -109,9 +109,9 @@ export function isSquarePlot({ id }: Pick<Plot, 'id'>): boolean {
 export function plotNamed<Named extends Pick<Plot, 'id'>>(plots: readonly Named[], id: string): Named {
   const plot = plots.find((known) => known.id === id.toLowerCase());
   if (plot) return plot;
-  const lasts = plots.filter((known, index) => !/p\d/.test(known.id) || !/p\d/.test(plots[index + 1]?.id ?? ''));
+  const lasts = plots.filter((known, index) => !isSquarePlot(known) || !isSquarePlot(plots[index + 1] ?? { id: '' }));
   const names = lasts.map((last) =>
-    /p\d/.test(last.id) && !last.id.endsWith('p1') ? `${last.id.replace(/\d+$/, '1')} to ${last.id}` : last.id,
+    isSquarePlot(last) && !last.id.endsWith('p1') ? `${last.id.replace(/\d+$/, '1')} to ${last.id}` : last.id,
   );
   throw new InputError(`there is no plot "${id.slice(0, 40)}"; these pictures have ${names.join(', ')}`);
 }

@@ -2,10 +2,10 @@ import { Gunzip, Inflate } from 'fflate';
 import { InputError, messageOf } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
 import { decodeText } from '../core/text.js';
-import { lettersOf, readExactly, readWhole, viewOf } from './bytes.js';
+import { GREATEST_DEFLATE_RATIO, lettersOf, readExactly, readWhole, viewOf } from './bytes.js';
 
 /** The most that one archive may unpack to. */
-export const UNPACK_LIMIT = 512 << 20;
+const UNPACK_LIMIT = 512 << 20;
 /** How much of a file is looked at to tell its format. */
 export const HEAD_BYTES = 4096;
 const PEEK_STEP = 1024;
@@ -77,7 +77,7 @@ function lazySource(
 export async function openGzip(source: ByteSource, codecs: Codecs): Promise<ByteSource> {
   const length = viewOf(await readExactly(source, Math.max(14, source.length - 4), 4, 'its end')).getUint32(0, true);
   // The last four bytes of a truncated archive are any number at all, and most such numbers are past the limit.
-  if (length > source.length * 1032) throw damaged('its end is missing');
+  if (length > source.length * GREATEST_DEFLATE_RATIO) throw damaged('its end is missing');
   if (length > UNPACK_LIMIT) throw new InputError(`${pastLimit().message} (or it is truncated)`);
   const head = async (): Promise<Uint8Array> => peek(await source.read(0, 1 << 17), 'gzip');
   return lazySource(source.name.replace(/\.gz$/i, ''), length, head, async () =>

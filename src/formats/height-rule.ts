@@ -6,7 +6,7 @@ import type { HeightRule, Raster } from './raster.js';
 export type HeightOptions = Pick<GroundOptions, 'heightRange' | 'heightScale' | 'heightOffset' | 'heightUnit'>;
 
 /** The metres from black to white, or from 0 to 1, in a file that gives no scale. */
-export const DEFAULT_RELIEF = 1000;
+const DEFAULT_RELIEF = 1000;
 // Resampling makes normalised heights overshoot a little.
 const OVERSHOOT = 0.05;
 

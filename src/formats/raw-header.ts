@@ -13,7 +13,7 @@ export interface RawHeader extends Omit<NonNullable<ReadOptions['raw']>, 'type'>
   readonly crs?: string;
 }
 
-export const ENVI_TYPES: Readonly<Record<number, SampleType>> = {
+const ENVI_TYPES: Readonly<Record<number, SampleType>> = {
   1: 'uint8',
   2: 'int16',
   3: 'int32',

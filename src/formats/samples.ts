@@ -31,7 +31,7 @@ export function bytesPerSample(type: SampleType): number {
 let halves: Float32Array | undefined;
 
 /** The value of each half-precision float, by its bits. */
-export function halfFloats(): Float32Array {
+function halfFloats(): Float32Array {
   halves ??= Float32Array.from({ length: 65536 }, (_, bits) => {
     const exponent = (bits >> 10) & 31;
     const fraction = bits & 1023;

@@ -47,7 +47,7 @@ function webTileFrame(name: string, { columns, rows, encoding }: Raster): Frame 
 }
 
 /** Whether coordinates could be longitude and latitude. */
-export function fitsDegrees(frame: Frame, columns: number, rows: number): boolean {
+function fitsDegrees(frame: Frame, columns: number, rows: number): boolean {
   const [west, south, east, north] = boundsOf(frame, columns, rows);
   return west >= -360 && east <= 361 && south >= -90.01 && north <= 90.01;
 }

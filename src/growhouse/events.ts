@@ -3,7 +3,7 @@ import { streamSSE } from 'hono/streaming';
 import { countIn, frameFacts, type Grounds, refusal } from './context.js';
 import { MOST_LISTENERS } from './limits.js';
 
-export const HEARTBEAT: number = 15_000;
+const HEARTBEAT: number = 15_000;
 
 /**
  * Each listener is only a place in the history, and is sent the next event when it has taken the last. So one that stalls

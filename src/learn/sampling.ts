@@ -8,7 +8,7 @@ import { EndlessGround } from './seamless/endless-ground.js';
 /** By default, the model's first landform. */
 export function landformIndex(model: SeamlessModel, name: string | undefined): number {
   const names = model.landforms.map((landform) => landform.name);
-  const index = name === undefined ? 0 : names.indexOf(name);
+  const index = name === undefined ? 0 : names.indexOf(names.includes(name) ? name : name.toLowerCase());
   if (index >= 0) return index;
   throw new InputError(
     `The model has no landform "${name}".${didYouMean(name ?? '', names)} It has: ${names.join(', ')}.`,

@@ -9,15 +9,8 @@ import { BARE, type ColourClass, classColours, classify, DEFAULT_CLASSES, marker
 import { ColonyCounter } from '../culture/colonies.js';
 import type { Colouring } from '../culture/colouring.js';
 import { dishFacts } from '../culture/dishes.js';
-import {
-  type Census,
-  censusOf,
-  colonyHead,
-  colonyLines,
-  gaugeOf,
-  growthChart,
-  growthTable,
-} from '../culture/growth-report.js';
+import { growthChart } from '../culture/growth-chart.js';
+import { type Census, censusOf, colonyHead, colonyLines, gaugeOf, growthTable } from '../culture/growth-report.js';
 import type { CultureSettings } from '../culture/options.js';
 import { colouredGround } from '../culture/plot-frame.js';
 import { dishView, isSquarePlot, isWholeDish, type Plot, plotFacts, plotNamed } from '../culture/plots.js';

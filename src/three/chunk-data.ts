@@ -8,7 +8,7 @@ export const CELLS = 128;
 export const MESH_CELLS: number = CELLS / 2;
 /** Samples a side of the maps, and of the window behind them, which has one more all round. */
 export const SIDE: number = CELLS + 1;
-export const WINDOW_SIDE: number = SIDE + 2;
+const WINDOW_SIDE: number = SIDE + 2;
 export const MESH_SIDE: number = MESH_CELLS + 1;
 /** The layers of `paint`: two of weights, then tint and streams, then temperature and dryness. */
 export const PAINT_PLANES = 4;
@@ -39,11 +39,7 @@ export interface ChunkData {
   readonly shallowest: number;
 }
 
-export function checkWindow(
-  { columns, rows, heights }: ProvidedWindow,
-  wantedColumns: number,
-  wantedRows: number,
-): void {
+function checkWindow({ columns, rows, heights }: ProvidedWindow, wantedColumns: number, wantedRows: number): void {
   if (columns !== wantedColumns || rows !== wantedRows || heights.length !== columns * rows)
     throw new InputError(
       `window() must give ${wantedColumns} x ${wantedRows} samples here, but gave ${columns} x ${rows} with ${heights.length} heights`,

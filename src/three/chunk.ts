@@ -15,6 +15,7 @@ import {
   Vector3,
   Vector4,
 } from 'three';
+import { clamp } from '../core/maths.js';
 import { CELLS, type ChunkData, MESH_CELLS, MESH_SIDE, PAINT_PLANES, SIDE } from './chunk-data.js';
 import { Freshness } from './loader.js';
 import type { Rectangle } from './provider.js';
@@ -29,7 +30,7 @@ export function chunkGeometry(step: number): BufferGeometry {
   const side = MESH_CELLS / step + 3;
   const positions = new Float32Array(3 * side * side);
   const indices: number[] = [];
-  const place = (index: number): number => Math.min(MESH_CELLS, Math.max(0, (index - 1) * step));
+  const place = (index: number): number => clamp((index - 1) * step, 0, MESH_CELLS);
   for (let row = 0, at = 0; row < side; row++) {
     for (let column = 0; column < side; column++, at++) {
       const isSkirt = row === 0 || column === 0 || row === side - 1 || column === side - 1;

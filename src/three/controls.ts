@@ -1,4 +1,5 @@
 import { type PerspectiveCamera, Raycaster, Vector2 } from 'three';
+import { clamp, RADIANS_PER_DEGREE } from '../core/maths.js';
 import type { Landscape } from './landscape.js';
 import { Navigator, type ViewControls } from './navigator.js';
 import type { Place } from './provider.js';
@@ -116,14 +117,14 @@ export class Controls extends Navigator implements ViewControls {
       return;
     }
     this.pan(right, down);
-    this.turn((Math.atan2(after.cross(before), after.dot(before)) * 180) / Math.PI, 0);
+    this.turn(Math.atan2(after.cross(before), after.dot(before)) / RADIANS_PER_DEGREE, 0);
     if (before.length() > 0 && after.length() > 0) this.zoom(before.length() / after.length());
   }
 
   private wheel(event: WheelEvent): void {
     if (!this.enabled) return;
     event.preventDefault();
-    const notches = Math.max(-4, Math.min(4, event.deltaY / (event.deltaMode === 0 ? 100 : 3)));
+    const notches = clamp(event.deltaY / (event.deltaMode === 0 ? 100 : 3), -4, 4);
     if (this.mode === 'orbit') this.zoom(1.18 ** notches, this.pick(event.clientX, event.clientY));
     else this.travel(-notches, 0, 0, 0.3);
   }

@@ -10,7 +10,7 @@ const NEAR_SHADOWS = 52;
 const SHADOW_DEPTH = 400;
 
 /** Two axes across the sun's rays, as a camera that looks along them has. */
-export function axesAcross(sun: Vector3): [Vector3, Vector3] {
+function axesAcross(sun: Vector3): [Vector3, Vector3] {
   const right = new Vector3(sun.z, 0, -sun.x).normalize();
   return [right, new Vector3().crossVectors(sun, right)];
 }

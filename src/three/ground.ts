@@ -1,4 +1,5 @@
 import { type Frustum, Group, type Vector3 } from 'three';
+import { clamp } from '../core/maths.js';
 import { Chunk, chunkGeometry } from './chunk.js';
 import {
   CELLS,
@@ -155,8 +156,8 @@ export class Ground extends Group {
 
   private leafAt(east: number, north: number): Chunk | undefined {
     const { size } = this.provider;
-    const x = size ? Math.max(0, Math.min(east, size[0] * (1 - 1e-12))) : east;
-    const y = size ? Math.max(0, Math.min(north, size[1] * (1 - 1e-12))) : north;
+    const x = size ? clamp(east, 0, size[0] * (1 - 1e-12)) : east;
+    const y = size ? clamp(north, 0, size[1] * (1 - 1e-12)) : north;
     if (this.lastFound?.holds(x, y)) return this.lastFound;
     let chunk = this.rootAt(x, y);
     while (chunk?.split) chunk = chunk.children?.find((child) => child.holds(x, y));

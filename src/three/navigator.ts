@@ -29,7 +29,7 @@ export interface ViewControls {
   travel(ahead: number, right: number, up: number, seconds: number): void;
 }
 
-export const EYE_HEIGHT = 1.7;
+const EYE_HEIGHT = 1.7;
 const MODES: readonly ControlMode[] = ['orbit', 'fly', 'walk'];
 const ELBOW_ROOM = 0.8;
 const WALKING_SPEED = 5;

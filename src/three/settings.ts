@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { InputError } from '../core/errors.js';
+import { checked } from '../core/checked.js';
 import { SEASONS, type Season } from '../plants/options.js';
 
+export const QUALITIES = ['low', 'medium', 'high'] as const;
 /** How much a frame may cost. */
-export type Quality = 'low' | 'medium' | 'high';
+export type Quality = (typeof QUALITIES)[number];
 
 /** All that `Landscape.set` can change. */
 export interface LandscapeSettings {
@@ -31,12 +32,12 @@ export const DEFAULT_SETTINGS: LandscapeSettings = {
   shadows: true,
 };
 
-const schema = z.object({
-  quality: z.enum(['low', 'medium', 'high']),
+const schema = z.strictObject({
+  quality: z.enum(QUALITIES),
   season: z.enum(SEASONS),
-  sun: z.object({ azimuth: z.number(), elevation: z.number().min(0).max(90) }),
+  sun: z.strictObject({ azimuth: z.number(), elevation: z.number().min(0).max(90) }),
   haze: z.number().min(0).max(100),
-  wind: z.object({ from: z.number(), speed: z.number().min(0).max(100) }),
+  wind: z.strictObject({ from: z.number(), speed: z.number().min(0).max(100) }),
   plants: z.boolean(),
   water: z.boolean(),
   shadows: z.boolean(),
@@ -44,10 +45,7 @@ const schema = z.object({
 
 export function changedSettings(settings: LandscapeSettings, changes: Partial<LandscapeSettings>): LandscapeSettings {
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-  const checked = schema.safeParse({ ...settings, ...Object.fromEntries(given) });
-  if (checked.success) return checked.data;
-  const [{ path, message }] = checked.error.issues;
-  throw new InputError(`${path.join('.')}: ${message}`);
+  return checked(schema, { ...settings, ...Object.fromEntries(given) });
 }
 
 /** What a quality may spend. */

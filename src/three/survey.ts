@@ -1,6 +1,6 @@
 import { DataTexture, FloatType, LinearFilter, RGBAFormat } from 'three';
 import { openSky } from '../core/horizon.js';
-import { clamp, smoothstep } from '../core/maths.js';
+import { clamp, RADIANS_PER_DEGREE, smoothstep } from '../core/maths.js';
 import type { ProvidedWindow } from './provider.js';
 import type { LandscapeSettings } from './settings.js';
 import type { SharedUniforms } from './uniforms.js';
@@ -31,7 +31,7 @@ export function sunlight(
   for (let step = 0; step < lines; step++) {
     const first = (major > 0 ? lines - 1 - step : step) * lineStride;
     for (let i = 0; i < length; i++) {
-      const from = Math.min(length - 1, Math.max(0, i + drift));
+      const from = clamp(i + drift, 0, length - 1);
       const low = Math.floor(from);
       const shadow = shade[low] + (shade[Math.ceil(from)] - shade[low]) * (from - low) - fall;
       const distance = come[Math.round(from)] + run;
@@ -94,7 +94,7 @@ export class Survey {
     if (this.litFrom === JSON.stringify([sun, shadows])) return;
     this.litFrom = JSON.stringify([sun, shadows]);
     const light =
-      shadows && sunlight(this.top, this.window, (sun.azimuth * Math.PI) / 180, (sun.elevation * Math.PI) / 180);
+      shadows && sunlight(this.top, this.window, sun.azimuth * RADIANS_PER_DEGREE, sun.elevation * RADIANS_PER_DEGREE);
     const { top, texels } = this;
     const towards = shared.sunDirection.value
       .clone()

@@ -1,6 +1,7 @@
 import { ACESFilmicToneMapping, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import type { Area } from '../world/world.js';
 import { Controls } from './controls.js';
+import { graphics } from './graphics.js';
 import { Landscape } from './landscape.js';
 import type { BrushRing, Overlay } from './marks.js';
 import type { ViewControls } from './navigator.js';
@@ -34,14 +35,6 @@ export interface ViewStats {
 /** Without a GPU, a world that is still streaming in is drawn only this often, in milliseconds. */
 const SOFTWARE_PAUSE = 4000;
 
-function isSoftware(): boolean {
-  const context = document.createElement('canvas').getContext('webgl2');
-  const names = context?.getExtension('WEBGL_debug_renderer_info');
-  const name = String(context?.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? context.RENDERER));
-  context?.getExtension('WEBGL_lose_context')?.loseContext();
-  return /swiftshader|llvmpipe|software|basic render/i.test(name);
-}
-
 /** A landscape on a canvas, with a camera and controls. It follows the canvas's size on the page. */
 export class WorldView {
   readonly scene = new Scene();
@@ -50,7 +43,7 @@ export class WorldView {
   readonly landscape: Landscape;
   readonly controls: ViewControls;
   private readonly steering: Controls;
-  private readonly software = isSoftware();
+  private readonly software = graphics() === 'software';
   private readonly listening = new AbortController();
   private readonly resizing = new ResizeObserver(() => this.fit());
   private readonly onFrame: ViewOptions['onFrame'];

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { checked } from '../core/checked.js';
 import { InputError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import { learnedOptions, openLearned } from '../learn/source.js';
@@ -28,12 +29,10 @@ export async function learnedGroundOn(
   recipe: LearnedRecipe,
   size: number | readonly [number, number] = DEFAULT_SIZE,
 ): Promise<LearnedGround> {
-  const parsed = schema.safeParse(recipe);
-  if (!parsed.success) throw new InputError(z.prettifyError(parsed.error));
+  const { seed, ...options } = checked(schema, recipe);
   const sides = typeof size === 'number' ? ([size, size] as const) : size;
   if (!sides.every((side) => side > 0 && side <= REACH))
     throw new InputError(`size must be from 0 to ${REACH} m, but is ${size}`);
-  const { seed, ...options } = parsed.data;
   const source = await openLearned(options, { seed, size: sides, seaLevel: 0, role: 'base', host, warn(): void {} });
   return {
     landforms: source.landforms,

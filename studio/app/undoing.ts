@@ -1,7 +1,7 @@
 import { history, redo, undo } from '../state/recipe.js';
 import { type Undoing, view } from './views.js';
 
-export const recipeUndoing: Undoing = {
+const recipeUndoing: Undoing = {
   labels(): readonly [string | undefined, string | undefined] {
     const { entries, at } = history.value;
     return [at > 0 ? entries[at].label : undefined, entries[at + 1]?.label];

@@ -1,3 +1,4 @@
+import { clamp } from '../../src/core/maths.js';
 /** Maps values to a slider's travel, from 0 to 1, and back. */
 export interface Scale {
   position(value: number): number;
@@ -33,14 +34,14 @@ export function scaleFor(range: Range): Scale {
   const unbend = (bent: number): number => (knee === Infinity ? bent : knee * Math.sinh(bent));
   const [from, span] = [bend(least), bend(greatest) - bend(least) || 1];
   return {
-    position: (value) => Math.min(1, Math.max(0, (bend(value) - from) / span)),
+    position: (value) => clamp((bend(value) - from) / span, 0, 1),
     value(position: number): number {
       if (position <= 0 || position >= 1) return position <= 0 ? least : greatest;
       const exact = unbend(from + span * position);
       // As many digits as one pixel of travel can tell apart.
       const decimals = -Math.floor(Math.log10(unbend(from + span * (position + 0.01)) - exact));
       const unit = 10 ** -(isWhole ? Math.min(0, decimals) : decimals);
-      return Math.min(greatest, Math.max(least, Number((Math.round(exact / unit) * unit).toPrecision(12)) + 0));
+      return clamp(Number((Math.round(exact / unit) * unit).toPrecision(12)) + 0, least, greatest);
     },
   };
 }

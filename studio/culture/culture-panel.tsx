@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import * as z from 'zod';
 import { type CultureOptions, cultureSchema } from '../../src/culture/options.js';
 import { ACTIONS } from '../../src/culture/simulation/agar.js';
-import { plotLabel } from '../../src/growhouse/viewer/projector.js';
+import { plotLabel } from '../../src/growhouse/viewer/reel.js';
 import { Field } from '../controls/field.js';
 import { Row, Select, TextInput } from '../controls/inputs.js';
 import { SchemaFields } from '../controls/schema-controls.js';

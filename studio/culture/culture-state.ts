@@ -1,17 +1,18 @@
 import { batch, type Signal, signal } from '@preact/signals';
-import { type Remote, wrap } from 'comlink';
+import { proxy, type Remote, wrap } from 'comlink';
 import { InputError } from '../../src/core/errors.js';
 import type { Colouring } from '../../src/culture/colouring.js';
 import type { CultureOptions } from '../../src/culture/options.js';
 import type { Action } from '../../src/culture/simulation/agar.js';
-import { GrowHouse } from '../../src/growhouse/client.js';
-import { type Reel, reelOf } from '../../src/growhouse/viewer/projector.js';
+import type { FrameFacts } from '../../src/growhouse/protocol.js';
+import type { Reel } from '../../src/growhouse/viewer/reel.js';
 import { showWorld } from '../app/views.js';
 import type { Blobs } from '../state/files.js';
 import { notify } from '../state/notices.js';
 import { commitWithFiles } from '../state/open-files.js';
 import { recipe, rewritten } from '../state/recipe.js';
 import { withValue } from '../state/values.js';
+import type { HouseLink } from './house-worker.js';
 import type { Reader } from './worker.js';
 
 interface Pictures {
@@ -43,11 +44,18 @@ export const token: Signal<string> = signal('');
 export const tool: Signal<Action['action']> = signal('seed');
 
 let reader: Remote<Reader> | undefined;
-let disconnect: (() => void) | undefined;
+let link: Remote<HouseLink> | undefined;
+/** Names the connection that is open. Events of an earlier one may still be on their way. */
+let connection: object | undefined;
 
 function worker(): Remote<Reader> {
   reader ??= wrap<Reader>(new Worker(new URL('culture-worker.js', import.meta.url), { type: 'module' }));
   return reader;
+}
+
+function house(): Remote<HouseLink> {
+  link ??= wrap<HouseLink>(new Worker(new URL('house-worker.js', import.meta.url), { type: 'module' }));
+  return link;
 }
 
 async function passOnWarnings(): Promise<void> {
@@ -78,7 +86,8 @@ function present(next: Culture, names: readonly string[]): void {
 export async function readPictures(pictures: Pictures, wanted: CultureOptions): Promise<void> {
   const opening = worker().open(pictures.path, pictures.blobs, wanted);
   const { id, names, plots, simulated } = await waiting('Reading the pictures…', opening).finally(passOnWarnings);
-  disconnect?.();
+  connection = undefined;
+  void link?.stop();
   const frame: Reel['frame'] = (name, index) => worker().frame(id, name, index).finally(passOnWarnings);
   [options.value, status.value] = [wanted, ''];
   present({ reel: { plots, simulated, frame }, pictures }, names);
@@ -100,39 +109,33 @@ export async function simulate(): Promise<void> {
 }
 
 export async function connect(address: string): Promise<void> {
-  const house = new GrowHouse(address);
-  await waiting('Connecting…', house.facts()).catch((error) => {
-    throw error instanceof TypeError
-      ? new InputError(`No grow house answers at ${address}. Start one with "verdure culture serve".`)
-      : error;
-  });
-  disconnect?.();
+  await waiting('Connecting…', house().facts(address));
+  const own = {};
   let names: string[] = [];
   let reel: Reel | undefined;
-  culture.value = null;
-  disconnect = house.listen({
-    frames: 0,
-    onReset(): void {
-      [names, reel] = [[], undefined];
-    },
-    onStatus(state: string): void {
-      status.value =
-        state === 'away' ? 'The server is away; trying again…' : reel ? 'Live' : 'Waiting for the first scan…';
-    },
-    async onFrame({ index, name }, latest): Promise<void> {
-      names[index] = name;
-      if (index < latest) return;
-      if (reel) {
-        const wasAtEnd = time.peek() >= frameNames.peek().length - 1;
-        frameNames.value = [...names];
-        isPlaying.value ||= wasAtEnd;
-        return;
-      }
-      reel = await reelOf(house);
-      status.value = 'Live';
-      present({ reel, address }, [...names]);
-    },
-  });
+  [connection, culture.value] = [own, null];
+  const onReset = (): void => {
+    [names, reel] = [[], undefined];
+  };
+  const onAway = (isAway: boolean): void => {
+    if (connection === own)
+      status.value = isAway ? 'The server is away; trying again…' : reel ? 'Live' : 'Waiting for the first scan…';
+  };
+  const onFrame = async ({ index, name }: FrameFacts, latest: number): Promise<void> => {
+    names[index] = name;
+    if (index < latest || connection !== own) return;
+    if (reel) {
+      const wasAtEnd = time.peek() >= frameNames.peek().length - 1;
+      frameNames.value = [...names];
+      isPlaying.value ||= wasAtEnd;
+      return;
+    }
+    reel = { ...(await house().facts(address)), frame: (id, at) => house().frame(address, id, at) };
+    if (connection !== own) return;
+    status.value = 'Live';
+    present({ reel, address }, [...names]);
+  };
+  await house().follow(address, proxy(onFrame), proxy(onReset), proxy(onAway));
 }
 
 /** `x` and `y` run from 0 to 1 over the plot. */
@@ -140,7 +143,7 @@ export async function act(x: number, y: number): Promise<void> {
   const { address, reel } = culture.peek() ?? {};
   if (!address) return;
   if (!token.peek()) throw new InputError('To act on the dish, give a token that the server printed.');
-  await new GrowHouse(address, token.peek()).act({ action: tool.peek(), plot: plot.peek(), x, y });
+  await house().act(address, token.peek(), { action: tool.peek(), plot: plot.peek(), x, y });
   notify(
     'done',
     reel?.simulated

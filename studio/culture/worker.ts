@@ -2,10 +2,11 @@
 import '../no-eval.js';
 import { expose } from 'comlink';
 import { browserHost } from '../../src/browser/host.js';
+import { checked } from '../../src/core/checked.js';
 import { InputError } from '../../src/core/errors.js';
 import { portableCodecs } from '../../src/core/portable-codecs.js';
 import type { PlotFrame } from '../../src/culture/colouring.js';
-import { type CultureOptions, checked, cultureSchema } from '../../src/culture/options.js';
+import { type CultureOptions, cultureSchema } from '../../src/culture/options.js';
 import { type PlotFacts, plotFacts, plotNamed } from '../../src/culture/plots.js';
 import { openSequence, type Sequence } from '../../src/culture/sequence.js';
 import { SimulatedDish, simulationSchema } from '../../src/culture/simulation/dish.js';

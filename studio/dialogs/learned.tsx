@@ -2,6 +2,7 @@ import { useSignal, useSignalEffect } from '@preact/signals';
 import { Dices, Mountain } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import { clamp } from '../../src/core/maths.js';
 import type { LearnedRecipe } from '../../src/world/learned-ground.js';
 import { showWorld } from '../app/views.js';
 import { Slider } from '../controls/inputs.js';
@@ -56,7 +57,7 @@ function nameOf({ seed, landform }: Sample): string {
 
 function takeAsBase(source: LearnedRecipe): Promise<void> {
   const side = Math.max(...(shown.peek()?.size ?? [SIDE]));
-  const scale = Math.min(100, Math.max(0.01, Number((side / SIDE).toPrecision(3))));
+  const scale = clamp(Number((side / SIDE).toPrecision(3)), 0.01, 100);
   const base = { type: 'learned', ...source, scale };
   commit(rewritten(withValue(recipe.peek().written, ['base'], base)), 'choosing learned ground');
   return showWorld();

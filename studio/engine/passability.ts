@@ -1,3 +1,4 @@
+import { channelsOf } from '../../src/core/colour.js';
 import { grow } from '../../src/core/window.js';
 import { gentleIn, passableIn } from '../../src/play/passable.js';
 import { forRoadCover } from '../../src/play/road-cover.js';
@@ -25,7 +26,7 @@ export function passability(
     passable.map((isOpen, i) => (isOpen ? 1 - buildable[i] : shaped.kinds[i] ? 3 : 2)),
     shaped.window,
   );
-  const colours = KINDS.map(({ colour }) => ramps.channelsOf(colour));
+  const colours = KINDS.map(({ colour }) => channelsOf(colour));
   const [pixels, counts] = [new Uint8Array(4 * kinds.length).fill(255), KINDS.map(() => 0)];
   for (const [i, kind] of kinds.entries()) {
     pixels.set(colours[kind], 4 * i);
@@ -33,7 +34,7 @@ export function passability(
   }
   const inner = grow(shaped.window, -MARGIN);
   for (const way of works?.ways ?? []) {
-    const colour = ramps.channelsOf((way.isRamp ? RAMP : ROAD).colour);
+    const colour = channelsOf((way.isRamp ? RAMP : ROAD).colour);
     for (const part of ['bed', 'decks'] as const)
       forRoadCover({ ...way, width: way.isRamp ? way.width / 3 : way.width }, inner, part, (sample, cover) =>
         ramps.tint(pixels, sample, colour, 0.5 * cover),

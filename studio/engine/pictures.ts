@@ -1,5 +1,6 @@
 // Each step's direct view, for any part of the world.
 
+import { channelsOf } from '../../src/core/colour.js';
 import { type Grid, mapGrid, quantile, rangeOf } from '../../src/core/grid.js';
 import { clamp } from '../../src/core/maths.js';
 import { resize, windowOf } from '../../src/core/resample.js';
@@ -25,7 +26,7 @@ const WATERS = [
   { label: 'Lake', colour: '#3f9fc4' },
   { label: 'River', colour: '#1f6fe0' },
 ];
-const WATER_COLOURS = WATERS.map(({ colour }) => ramps.channelsOf(colour));
+const WATER_COLOURS = WATERS.map(({ colour }) => channelsOf(colour));
 /** Legends take their ranges from this many samples a side. */
 const SURVEY = 65;
 
@@ -143,7 +144,7 @@ export class Painter {
     const { types } = this.generated.plan;
     const { biomes } = paintWindow(this.generated.pass.terrain, this.shaped);
     const colours = [WATER_COLOURS[0]];
-    for (const type of types) colours[type.id] = ramps.channelsOf(ramps.keyColour(type));
+    for (const type of types) colours[type.id] = channelsOf(ramps.keyColour(type));
     const [pixels, counts] = [new Uint8Array(4 * biomes.length).fill(255), new Uint32Array(256)];
     for (let i = 0; i < biomes.length; i++) {
       pixels.set(colours[biomes[i]], 4 * i);

@@ -1,4 +1,5 @@
 import { bilinear, type Grid } from '../../src/core/grid.js';
+import { RADIANS_PER_DEGREE } from '../../src/core/maths.js';
 import { windowOf } from '../../src/core/resample.js';
 import { windowOver } from '../../src/core/window.js';
 import type { WorldPoint } from '../../src/world/world.js';
@@ -32,7 +33,7 @@ export function probe({ world, pass: { layers, terrain } }: Generated, x: number
     y,
     base: at(layers.base),
     refined: at(layers.refined),
-    windFrom: ((Math.atan2(east, north) * 180) / Math.PI + 180) % 360,
+    windFrom: (Math.atan2(east, north) / RADIANS_PER_DEGREE + 180) % 360,
     windSpeed: Math.hypot(east, north),
     moisture: at(layers.moisture),
     wetness: at(terrain.cover.wetness),

@@ -1,3 +1,6 @@
+import { type Channels, channelsOf } from '../../src/core/colour.js';
+import { clamp } from '../../src/core/maths.js';
+
 export type Stop = readonly [value: number, colour: string];
 
 export interface Ramp {
@@ -19,13 +22,6 @@ export interface Legend {
   readonly swatches?: readonly Swatch[];
 }
 
-export type Colour = readonly [number, number, number];
-
-export function channelsOf(colour: string): Colour {
-  const packed = Number.parseInt(colour.slice(1), 16);
-  return [packed >> 16, (packed >> 8) & 255, packed & 255];
-}
-
 /** Colours spread evenly from `least` to `greatest`. */
 export function spread(colours: readonly string[], least: number, greatest: number): Stop[] {
   const span = Math.max(greatest - least, 1e-3);
@@ -40,7 +36,7 @@ export function colourise(values: Float32Array, { stops }: Ramp): Uint8Array {
     let upper = 1;
     while (upper < stops.length - 1 && values[i] > stops[upper][0]) upper++;
     const from = stops[upper - 1][0];
-    const share = Math.min(1, Math.max(0, (values[i] - from) / (stops[upper][0] - from || 1)));
+    const share = clamp((values[i] - from) / (stops[upper][0] - from || 1), 0, 1);
     for (let channel = 0; channel < 3; channel++) {
       const low = colours[upper - 1][channel];
       pixels[4 * i + channel] = low + (colours[upper][channel] - low) * share;
@@ -49,7 +45,7 @@ export function colourise(values: Float32Array, { stops }: Ramp): Uint8Array {
   return pixels;
 }
 
-export function tint(pixels: Uint8Array, index: number, colour: Colour, opacity: number): void {
+export function tint(pixels: Uint8Array, index: number, colour: Channels, opacity: number): void {
   for (let channel = 0; channel < 3; channel++)
     pixels[4 * index + channel] += (colour[channel] - pixels[4 * index + channel]) * opacity;
 }

@@ -1,3 +1,4 @@
+import { RADIANS_PER_DEGREE } from '../../src/core/maths.js';
 import type { World } from '../../src/world/world.js';
 
 export interface Stance {
@@ -17,7 +18,7 @@ export function clearStance(world: World, wanted: Stance): Stance {
   const classes = [...new Set(world.assets.filter(({ groundCover }) => !groundCover).map((asset) => asset.class))];
   const area = { x: wanted.x - reach, y: wanted.y - reach, width: 2 * reach, height: 2 * reach };
   const { count, x, y, asset, scale } = world.instances(area, { classes });
-  const [east, north] = [Math.sin, Math.cos].map((part) => part((wanted.heading * Math.PI) / 180));
+  const [east, north] = [Math.sin, Math.cos].map((part) => part(wanted.heading * RADIANS_PER_DEGREE));
   let [best, most] = [wanted, -Infinity];
   for (let turn = 0; turn < TRIES; turn++) {
     const away = STEP_ASIDE * Math.sqrt(turn / TRIES);

@@ -2,7 +2,7 @@ import { effect } from '@preact/signals';
 import { PerspectiveCamera, Plane, Raycaster, Vector2, Vector3, WebGLRenderer } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Planting } from '../../src/plants/garden.js';
-import { quality } from '../state/graphics.js';
+import { quality } from '../state/choices.js';
 import { attempt } from '../state/notices.js';
 import { GardenScene } from './garden-scene.js';
 import { chosen, fullExtent, isPlaying, live, plantings, season, sow, ticks } from './garden-state.js';

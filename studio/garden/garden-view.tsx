@@ -3,7 +3,7 @@ import { InputError } from '../../src/core/errors.js';
 import { decodeText } from '../../src/core/text.js';
 import { parseDna } from '../../src/plants/dna.js';
 import { dnaFromBytes } from '../../src/plants/dna-binary.js';
-import { graphics } from '../state/graphics.js';
+import { graphics } from '../../src/three/graphics.js';
 import { Button } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import { HelpLine } from '../ui/help-line.js';

@@ -182,6 +182,11 @@ export function holdWorld(held: boolean): void {
   isHeld.value = held;
 }
 
+/** The shorter side of the world on show, in metres. */
+export function worldSide(): number {
+  return Math.min(...(shown.value?.size ?? [8000]));
+}
+
 /** Whether the world on show is the recipe's true one. */
 export function isCurrent(): boolean {
   return !progress.value && !preview.value && !isHeld.value && shown.value?.isDraft === false;

@@ -52,7 +52,7 @@ export async function commitWithFiles(next: Version, blobs: Blobs, label: string
   );
 }
 
-export function blobsOf(list: readonly File[]): Blobs {
+function blobsOf(list: readonly File[]): Blobs {
   return Object.fromEntries(list.map((file) => [file.name, file]));
 }
 

@@ -5,7 +5,7 @@ import { fold, isMapping, type Path } from '../../src/world/recipe-check.js';
 const NAMED_SETS = ['types', 'assets'];
 
 /** The key as the user spelled it. */
-export function spelling(mapping: Record<string, unknown>, key: string | number): string {
+function spelling(mapping: Record<string, unknown>, key: string | number): string {
   if (Object.hasOwn(mapping, key)) return String(key);
   return Object.keys(mapping).find((name) => fold(name) === fold(key)) ?? String(key);
 }

@@ -1,12 +1,14 @@
 import { Box, Camera, Footprints, Map as MapIcon, Maximize, Orbit, Plane, Sun } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { graphics } from '../../src/three/graphics.js';
 import type { ControlMode } from '../../src/three/navigator.js';
+import { QUALITIES, type Quality } from '../../src/three/settings.js';
 import type { JsonSchema } from '../../src/world/recipe.js';
 import { ownField } from '../controls/field.js';
 import { Row, Select } from '../controls/inputs.js';
 import { SchemaFields } from '../controls/schema-controls.js';
-import { graphics, QUALITIES, type Quality, quality } from '../state/graphics.js';
+import { quality } from '../state/choices.js';
 import { attempt } from '../state/notices.js';
 import { worldName } from '../state/project.js';
 import { Button, type Option, Segments } from '../ui/button.js';

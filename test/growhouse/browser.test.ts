@@ -91,6 +91,15 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
     await studio.ready();
     expect(await studio.recipe()).toContain('{ type: culture, path: scans, plot: d1, time: 1 }');
     expect(faults).toEqual([]);
+    const reaches = (url) =>
+      fetch(url).then(
+        ({ ok }) => ok,
+        () => false,
+      );
+    const reaching = [];
+    for (const scope of [page, ...page.workers()])
+      if (await scope.evaluate(reaches, `${server.url}/api/house`)) reaching.push(scope.url().split('/').at(-1));
+    expect([reaching, page.workers().length > 2]).toEqual([['house-worker.js'], true]);
     await page.close();
     await host.close();
   });

@@ -111,6 +111,7 @@ describe('a new world', () => {
     const { landscape } = stage();
     expect(() => landscape.setWorld(providerOf(ramp, { size: [0, 5] }))).toThrow('size');
     expect(() => landscape.set({ quality: 'best' })).toThrow('quality');
+    expect(() => landscape.set({ shadow: false })).toThrow('"shadow"');
     expect(() => landscape.setOverlay({ pixels: new Uint8Array(3), width: 1, height: 1 })).toThrow('4 bytes');
   });
 });

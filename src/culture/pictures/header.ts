@@ -21,7 +21,7 @@ type Notes = Partial<Pick<PictureHeader, 'orientation' | 'taken' | 'simulated'>>
 type Stored = Notes & Pick<PictureHeader, 'kind' | 'columns' | 'rows'>;
 
 export const MAX_PIXELS: number = 150_000_000;
-export const MAX_FILE_BYTES: number = 1_000_000_000;
+const MAX_FILE_BYTES: number = 1_000_000_000;
 /** The simulator's PNG files hold this text chunk. */
 export const SIMULATED_NOTE: string = 'Source\0Simulated by Verdure';
 const LEAST_SIDE = 32;

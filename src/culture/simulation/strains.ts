@@ -19,7 +19,7 @@ export interface Strain {
   readonly shyness?: number;
 }
 
-export const STRAINS = {
+const STRAINS = {
   cream: {
     habit: 'front',
     speed: 0.00075,

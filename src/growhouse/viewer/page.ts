@@ -3,7 +3,8 @@ import { messageOf } from '../../core/errors.js';
 import type { Colouring } from '../../culture/colouring.js';
 import { GrowHouse } from '../client.js';
 import type { FrameFacts } from '../protocol.js';
-import { Projector, plotLabel, type Reel, reelOf } from './projector.js';
+import { Projector } from './projector.js';
+import { plotFrameOf, plotLabel, type Reel } from './reel.js';
 
 function element<Kind extends HTMLElement>(id: string): Kind {
   return document.getElementById(id) as Kind;
@@ -70,7 +71,7 @@ async function onFrame(frame: FrameFacts, latest: number): Promise<void> {
     if (following && !playing) void play();
     return;
   }
-  reel = await reelOf(house);
+  reel = { ...(await house.facts()), frame: (plot, index) => plotFrameOf(house, plot, index) };
   element('simulated').hidden = !reel.simulated;
   plots.replaceChildren(...reel.plots.map((plot) => new Option(plotLabel(plot), plot.id)));
   time = latest;

@@ -1,16 +1,9 @@
 // Shows a plot's scan and ground side by side, at any time between frames. The viewer and the studio share it.
+import { clamp } from '../../core/maths.js';
 import type { Colouring, PlotFrame } from '../../culture/colouring.js';
 import { drawGround, type Ground } from '../../culture/drawing.js';
 import { colouredGround } from '../../culture/plot-frame.js';
-import type { PlotFacts } from '../../culture/plots.js';
-import type { GrowHouse } from '../client.js';
-
-/** Frames of plots, from a server or from dropped pictures. */
-export interface Reel {
-  readonly plots: readonly PlotFacts[];
-  readonly simulated: boolean;
-  frame(plot: string, index: number): Promise<PlotFrame>;
-}
+import type { Reel } from './reel.js';
 
 export interface Showing {
   readonly reel: Reel;
@@ -26,20 +19,6 @@ const [MOVING_PIXELS, RESTING_PIXELS] = [250_000, 1_800_000];
 const REST = 200;
 /** Playing takes about this long, at no more than so many frames a second. */
 const [PLAY_SECONDS, FASTEST_PLAY] = [12, 8];
-
-export async function reelOf(house: GrowHouse): Promise<Reel> {
-  const { plots, simulated } = await house.facts();
-  const frame = async (plot: string, index: number): Promise<PlotFrame> => {
-    const [heights, colours] = await Promise.all([house.heights(plot, index), house.colours(plot, index)]);
-    return { heights, colours };
-  };
-  return { plots, simulated, frame };
-}
-
-export function plotLabel({ id, dish }: PlotFacts): string {
-  const [, number] = id.split(/(?<=\d)p/);
-  return id === 'crop' ? 'Crop' : `Dish ${dish}${number ? `, plot ${number}` : ''}`;
-}
 
 function mixed<Values extends Float32Array | Uint8Array>(from: Values, to: Values, share: number): Values {
   const values = from.slice() as Values;
@@ -96,7 +75,7 @@ export class Projector {
 
   /** Moves time towards `goal` at a pace that can be watched, while `onTime` gives true. `frames` is the reel's length. */
   async play(from: number, goal: () => number, frames: number, onTime: (time: number) => boolean): Promise<void> {
-    const pace = Math.max(1, Math.min(FASTEST_PLAY, frames / PLAY_SECONDS)) / 1000;
+    const pace = clamp(frames / PLAY_SECONDS, 1, FASTEST_PLAY) / 1000;
     for (let [time, before] = [from, await nextPaint()]; time < goal(); ) {
       await this.work;
       const now = await nextPaint();
@@ -115,8 +94,8 @@ export class Projector {
   private turn(right: number, down: number, closer: number): void {
     const { camera } = this;
     camera.heading += right;
-    camera.pitch = Math.max(12, Math.min(90, camera.pitch + down));
-    camera.zoom = Math.max(0.7, Math.min(5, camera.zoom * closer));
+    camera.pitch = clamp(camera.pitch + down, 12, 90);
+    camera.zoom = clamp(camera.zoom * closer, 0.7, 5);
     void this.redraw();
   }
 

@@ -14,7 +14,7 @@ export function transpose(x: Tensor, order: Shape): Tensor {
   return causedBy(node('Transpose', shape, [x], { perm: { ints: order } }), [x, (dy) => transpose(dy, back)]);
 }
 
-export function expand(x: Tensor, shape: Shape): Tensor {
+function expand(x: Tensor, shape: Shape): Tensor {
   return causedBy(node('Expand', shape, [x, integers(shape)]), [x, (dy) => sumTo(dy, x.shape)]);
 }
 

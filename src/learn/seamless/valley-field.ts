@@ -22,7 +22,7 @@ const FITTED_SIDE = 128;
 /** Neighbouring tiles fade into each other within this many cells of their border. */
 const FADE = 8;
 /** Ground beyond that which is simulated and dropped, as it lacks the streams from outside. */
-export const MARGIN = 24;
+const MARGIN = 24;
 /** Puts the 60 km north-east of the origin, where worlds lie, inside one tile, with the margins that the doublings need. */
 const SHIFT = [44, 108];
 /** Where the first tile lies on the valleys' noise. */

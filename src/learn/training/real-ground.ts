@@ -41,7 +41,7 @@ export interface CropRule {
 }
 
 /** The southern part of each file that training never sees. */
-export const VALIDATION_SHARE = 0.15;
+const VALIDATION_SHARE = 0.15;
 const SAMPLE_LIMIT = 1 << 26;
 const SHORE_HEIGHT = 3;
 
@@ -160,7 +160,7 @@ export function cropAt(place: Placement, level: number, side: number): Grid {
 }
 
 /** One try at a random place, turn and mirroring; undefined if that breaks the rule. */
-export function tryPlacement(sheets: readonly Sheet[], rule: CropRule, draws: Draws): Placement | undefined {
+function tryPlacement(sheets: readonly Sheet[], rule: CropRule, draws: Draws): Placement | undefined {
   const areas = sheets.map(({ size }) => size[0] * size[1]);
   let pick = draws.uniform() * areas.reduce((sum, area) => sum + area, 0);
   const sheet =

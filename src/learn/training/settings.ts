@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { quantity, wholeNumber } from '../../core/parameter.js';
 
-export const NETWORKS = ['dcgan', 'seamless'] as const;
+const NETWORKS = ['dcgan', 'seamless'] as const;
 
 /** All that decides a run's weights, beside its ground and its length. */
 export const settingsSchema = z.strictObject({

@@ -2,6 +2,7 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
+import { checked } from '../../core/checked.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { MAX_RECIPE_BYTES } from '../../world/recipe-text.js';
 import type { Project } from './project.js';
@@ -15,12 +16,6 @@ const readSchema = pathSchema.extend({
   offset: z.coerce.number().int().min(0),
   length: z.coerce.number().int().min(0).max(MOST_BYTES_A_READ),
 });
-
-function checked<Shape>(schema: z.ZodType<Shape>, given: unknown): Shape {
-  const result = schema.safeParse(given);
-  if (!result.success) throw new InputError(`the request is malformed: ${z.prettifyError(result.error)}`);
-  return result.data;
-}
 
 function limitedTo(maxSize: number): ReturnType<typeof bodyLimit> {
   return bodyLimit({ maxSize, onError: (c: Context) => c.json({ error: `it is over ${maxSize} bytes` }, 413) });

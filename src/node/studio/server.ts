@@ -18,6 +18,12 @@ const LOOPBACK = '127.0.0.1';
 /** Browsers keep autosaves by port, so the studio keeps to one where it can. */
 const USUAL_PORT = 4747;
 
+/** A worker takes its policy from its own script's headers, not from the page. Only one may reach a grow house. */
+function policyOf(name: string): string {
+  const hosts = name === 'house-worker.js' ? 'http: https:' : "'self' blob: data:";
+  return `default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src ${hosts}`;
+}
+
 export interface Studio {
   readonly url: string;
   close(): Promise<void>;
@@ -47,6 +53,7 @@ async function pages(hasProject: boolean): Promise<Hono> {
       const name = byUrl.get(c.req.path);
       if (!name) return c.notFound();
       const type = getMimeType(name) ?? 'application/octet-stream';
+      if (name.endsWith('.js')) c.header('Content-Security-Policy', policyOf(name));
       return c.body(await readFile(join(STUDIO_FOLDER, name)), 200, { 'Content-Type': type });
     });
 }

@@ -1,11 +1,13 @@
 // What a press does in each mode of the Level tool.
 import { type Signal, signal } from '@preact/signals';
+import { clamp } from '../../../src/core/maths.js';
+import { distance } from '../../../src/sculpt/line.js';
 import { isMapping } from '../../../src/world/recipe-check.js';
-import { shown } from '../../state/generation.js';
+import { shown, worldSide } from '../../state/generation.js';
 import { notify } from '../../state/notices.js';
 import { edit, recipe } from '../../state/recipe.js';
 import { valueAt, withValue } from '../../state/values.js';
-import { apart, dotted, type Point, pointAt } from '../tools/line.js';
+import { dotted, type Point, pointAt } from '../tools/line.js';
 import { rounded } from '../tools/settings.js';
 import type { Press } from '../tools/tool.js';
 import { markers } from '../view-state.js';
@@ -16,10 +18,6 @@ export type List = 'sites' | 'roads' | 'rivers' | 'locks';
 /** The keys of the next item of each list, beside those that a press gives. */
 export const drafts: Signal<Partial<Record<List, Record<string, unknown>>>> = signal({});
 export const isRouted: Signal<boolean> = signal(true);
-
-export function worldSide(): number {
-  return Math.min(...(shown.value?.size ?? [8000]));
-}
 
 export function siteRadius(): number {
   return (drafts.value.sites?.radius as number | undefined) ?? rounded(Math.max(4, worldSide() / 50));
@@ -56,7 +54,7 @@ export function rectangle([x, y]: readonly number[], [width, height]: readonly n
 function onMap({ x, y }: Place): Point {
   const [width, height] = shown.peek()?.size ?? [Infinity, Infinity];
   const [east, north] = pointAt({ x, y }, worldSide() / 100);
-  return [Math.max(0, Math.min(Math.floor(width), east)), Math.max(0, Math.min(Math.floor(height), north))];
+  return [clamp(east, 0, Math.floor(width)), clamp(north, 0, Math.floor(height))];
 }
 
 /** Follows the pointer, showing `outline` of the points so far, which lie `gap` apart but for the last. */
@@ -73,12 +71,12 @@ function drag(at: Place, gap: number, outline: (points: Point[]) => Point[], fin
   return {
     move(to: Place): void {
       last = onMap(to);
-      if (apart(points[points.length - 1], last) > gap) points.push(last);
+      if (distance(points[points.length - 1], last) > gap) points.push(last);
       show();
     },
     release(): void {
       cancel();
-      if (points.length > 1 && apart(points[points.length - 1], last) < gap / 2) points.pop();
+      if (points.length > 1 && distance(points[points.length - 1], last) < gap / 2) points.pop();
       finish([...points, last]);
     },
     cancel,
@@ -86,14 +84,14 @@ function drag(at: Place, gap: number, outline: (points: Point[]) => Point[], fin
 }
 
 function isTooShort([from, ...rest]: Point[], what: string): boolean {
-  const isShort = rest.every((point) => apart(from, point) < worldSide() / 200);
+  const isShort = rest.every((point) => distance(from, point) < worldSide() / 200);
   if (isShort) notify('warning', `Drag to make ${what}.`);
   return isShort;
 }
 
 function pressSite(at: Place): Press {
   const { sites } = recipe.peek().checked;
-  const held = sites.findLastIndex((site) => site.at && apart(site.at, [at.x, at.y]) < site.radius);
+  const held = sites.findLastIndex((site) => site.at && distance(site.at, [at.x, at.y]) < site.radius);
   const radius = sites[held]?.radius ?? siteRadius();
   const placeOf = ([from, to]: Point[]): Point =>
     held < 0
@@ -126,7 +124,7 @@ function pressRoad(at: Place): Press {
     );
   // An end on a site names it, so that the road follows when the site moves.
   const stopAt = (point: Point): string | Point =>
-    shown.peek()?.sites.find(({ x, y, radius }) => apart([x, y], point) < 1.2 * radius)?.name ?? point;
+    shown.peek()?.sites.find(({ x, y, radius }) => distance([x, y], point) < 1.2 * radius)?.name ?? point;
   return drag(
     at,
     Infinity,

@@ -3,14 +3,14 @@ import type { VNode } from 'preact';
 import { recipeField } from '../../controls/field.js';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
-import { shown } from '../../state/generation.js';
+import { shown, worldSide } from '../../state/generation.js';
 import { recipe } from '../../state/recipe.js';
 import { Button } from '../../ui/button.js';
 import { distance, titled } from '../../ui/format.js';
 import { Section } from '../../ui/section.js';
 import { dotted } from '../tools/line.js';
 import { markers } from '../view-state.js';
-import { circle, type List, rectangle, worldSide } from './drawing.js';
+import { circle, type List, rectangle } from './drawing.js';
 
 interface Item {
   readonly title: string;

@@ -5,6 +5,7 @@ import { Field } from '../../controls/field.js';
 import { Row, Toggle } from '../../controls/inputs.js';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
+import { worldSide } from '../../state/generation.js';
 import { attempt } from '../../state/notices.js';
 import { editWithFiles } from '../../state/open-files.js';
 import { recipe } from '../../state/recipe.js';
@@ -15,7 +16,7 @@ import { pickFiles } from '../../ui/transfer.js';
 import { rounded } from '../tools/settings.js';
 import type { Tool } from '../tools/tool.js';
 import { showsPassability } from '../view-state.js';
-import { append, drafts, freshSiteName, isRouted, type List, PRESSES, siteRadius, worldSide } from './drawing.js';
+import { append, drafts, freshSiteName, isRouted, type List, PRESSES, siteRadius } from './drawing.js';
 import { Items } from './items.js';
 import { PlayPanel } from './play-panel.js';
 

@@ -1,6 +1,7 @@
 import { type Signal, signal } from '@preact/signals';
 import { CircleDot, Spline, Tornado } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { distance } from '../../../src/sculpt/line.js';
 import { lengthFault, MAX_POINTS, type Stroke } from '../../../src/sculpt/stroke.js';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
@@ -9,7 +10,7 @@ import { randomSeed } from '../../ui/format.js';
 import { Section } from '../../ui/section.js';
 import { markers, step, viewed } from '../view-state.js';
 import type { Place } from '../viewport/viewport.js';
-import { apart, dotted, pointAt } from './line.js';
+import { dotted, pointAt } from './line.js';
 import { Marks } from './marks.js';
 import { rounded, Settings } from './settings.js';
 import { Swarm } from './swarm.js';
@@ -74,7 +75,7 @@ function pressFreehand(at: Place): Press {
   let last = points[0];
   const extend = (leastGap: number): void => {
     const isFull = points.length >= MAX_POINTS || lengthFault([...points, last], radius);
-    if (isFull || apart(points[points.length - 1], last) <= leastGap) return;
+    if (isFull || distance(points[points.length - 1], last) <= leastGap) return;
     points.push(last);
     swarm.extend(last);
   };

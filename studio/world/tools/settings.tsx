@@ -4,17 +4,13 @@ import { clamp } from '../../../src/core/maths.js';
 import { Field, type Sink } from '../../controls/field.js';
 import { schemaAt } from '../../controls/schema.js';
 import { NumberControl } from '../../controls/value-controls.js';
-import { shown } from '../../state/generation.js';
+import { worldSide } from '../../state/generation.js';
 import { withValue } from '../../state/values.js';
 
 interface Lengths {
   readonly radius?: number;
   readonly strength?: number;
   readonly height?: number;
-}
-
-function worldSide(): number {
-  return Math.min(...(shown.value?.size ?? [8000]));
 }
 
 export function rounded(metres: number): number {

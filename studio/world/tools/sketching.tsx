@@ -1,5 +1,6 @@
 import { MountainSnow, Paintbrush, TreePalm, Waves } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { distance } from '../../../src/sculpt/line.js';
 import type { Sketch } from '../../../src/sculpt/sketch.js';
 import { MAX_POINTS } from '../../../src/sculpt/stroke.js';
 import { schemaAt } from '../../controls/schema.js';
@@ -10,7 +11,7 @@ import { titled } from '../../ui/format.js';
 import { Swatch } from '../../ui/section.js';
 import { markers } from '../view-state.js';
 import type { Place } from '../viewport/viewport.js';
-import { apart, dotted, pointAt } from './line.js';
+import { dotted, pointAt } from './line.js';
 import { appendMark, Marks } from './marks.js';
 import { Settings } from './settings.js';
 import type { Press, Tool } from './tool.js';
@@ -34,11 +35,11 @@ function press(paint: Paint, settings: Own, at: Place): Press {
   return {
     move(to: Place): void {
       last = pointAt(to, radius);
-      if (apart(points[points.length - 1], last) > radius / 3 && points.length < MAX_POINTS - 1) points.push(last);
+      if (distance(points[points.length - 1], last) > radius / 3 && points.length < MAX_POINTS - 1) points.push(last);
       markers.value = dotted([...points, last], radius / 2);
     },
     release(): void {
-      if (apart(points[points.length - 1], last) > 0) points.push(last);
+      if (distance(points[points.length - 1], last) > 0) points.push(last);
       cancel();
       const biome = paint === 'biome' ? biomeOf(settings) : undefined;
       appendMark('sketch', { paint, ...settings.values, biome, points }, `the sketch of ${biome ?? paint}`);

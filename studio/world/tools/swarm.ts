@@ -1,10 +1,11 @@
 // Runs a swarm on the world on show, a few steps a frame, and stores the stroke when it has ended.
 import { batch } from '@preact/signals';
+import { lengthOf } from '../../../src/sculpt/line.js';
 import { CELLS, MAX_STEPS, type Stroke, strokeSchema } from '../../../src/sculpt/stroke.js';
 import { holdWorld, type Shown, shown } from '../../state/generation.js';
 import { report } from '../../state/notices.js';
 import { markers, viewport } from '../view-state.js';
-import { lengthOf, type Point } from './line.js';
+import type { Point } from './line.js';
 import { appendMark } from './marks.js';
 
 const STEPS_A_SECOND = { grow: 30, wander: 45, path: 60 };

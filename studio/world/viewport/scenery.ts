@@ -1,7 +1,9 @@
 // The 3D view's settings. They redraw without generating again.
 import { type Signal, signal } from '@preact/signals';
+import { graphics } from '../../../src/three/graphics.js';
 import type { ControlMode } from '../../../src/three/navigator.js';
-import { graphics, remembered } from '../../state/graphics.js';
+import { DEFAULT_SETTINGS } from '../../../src/three/settings.js';
+import { remembered } from '../../state/choices.js';
 
 interface Scenery {
   readonly azimuth: number;
@@ -15,8 +17,7 @@ interface Scenery {
 export const projection: Signal<'3d' | 'map'> = remembered('projection', ['3d', 'map'], () => '3d');
 export const cameraMode: Signal<ControlMode> = signal('orbit');
 export const scenery: Signal<Scenery> = signal({
-  azimuth: 245,
-  elevation: 32,
+  ...DEFAULT_SETTINGS.sun,
   haze: 1,
   plants: true,
   shadows: true,
