@@ -2,6 +2,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { networkInterfaces } from 'node:os';
 import { checked } from '../core/checked.js';
 import { InputError, messageOf } from '../core/errors.js';
+import { blaming } from '../core/files.js';
 import { decodeText } from '../core/text.js';
 import type { ColourClass } from '../culture/classes.js';
 import type { Colouring } from '../culture/colouring.js';
@@ -63,18 +64,13 @@ function interruption(): AbortSignal {
 }
 
 export async function dishes(path: string, { json, plotSize }: Flags & { plotSize: number }): Promise<void> {
-  const [{ nodeHost }, { naming, openFrame }, { dishFacts, findDishes }, { isSquarePlot, plotsOf }] = await Promise.all(
-    [
-      import('../node/host.js'),
-      import('../culture/pictures/frames.js'),
-      import('../culture/dishes.js'),
-      import('../culture/plots.js'),
-    ],
-  );
-  const picture = await naming(
-    path,
-    openFrame(path, nodeHost()).then((frame) => frame.load()),
-  );
+  const [{ nodeHost }, { openFrame }, { dishFacts, findDishes }, { isSquarePlot, plotsOf }] = await Promise.all([
+    import('../node/host.js'),
+    import('../culture/pictures/frames.js'),
+    import('../culture/dishes.js'),
+    import('../culture/plots.js'),
+  ]);
+  const picture = await blaming(path, () => openFrame(path, nodeHost()).then((frame) => frame.load()));
   const found = findDishes(picture);
   const squares = plotsOf(found, picture, { plotSize }).filter(isSquarePlot);
   const facts = found.map((dish, index) => ({

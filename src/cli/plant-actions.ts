@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import { InputError } from '../core/errors.js';
+import { withFile } from '../core/files.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { nodeFiles } from '../node/files.js';
 import { writeWhole } from '../node/write-whole.js';
@@ -21,13 +22,10 @@ interface Options {
 /** A species' name wins over a file or folder that happens to have it; `./name` means the file. */
 async function readPlant(name: string): Promise<Dna> {
   if (speciesName(name) || !(/[./\\]/.test(name) || existsSync(name))) return speciesDna(name);
-  const file = await nodeFiles().open(name);
-  try {
+  return withFile(nodeFiles(), name, async (file) => {
     refuseLargeFile(file.length, name);
     return dnaFromBytes(await file.read(0, file.length), name);
-  } finally {
-    await file.close();
-  }
+  });
 }
 
 function checkExtension(path: string, ...allowed: string[]): string {

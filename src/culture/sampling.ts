@@ -46,7 +46,7 @@ export function widened({ x, y, step, columns, rows }: View, margin: number): Vi
 }
 
 /** Where the view's first sample lies in a frame, and the move from one column to the next. */
-function placementOf(view: View, { x, y, angle, east, south }: Pose): [number, number, number, number] {
+export function placementOf(view: View, { x, y, angle, east, south }: Pose): [number, number, number, number] {
   const [along, aside] = angle === 0 ? [1, 0] : [cos(angle), sin(angle)];
   const [dx, dy] = [view.x - x, view.y - y];
   return [

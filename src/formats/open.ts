@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import { blaming } from '../core/files.js';
 import type { ByteSource, Files, Host } from '../core/host.js';
 import { HEAD_BYTES, openGzip, openZip } from './archive.js';
 import { lettersOf } from './bytes.js';
@@ -19,17 +20,6 @@ const NOTES = ['.txt', '.csv', '.tsv', '.bin'];
 /** Hidden files, and the quality layers that ASTER, ALOS and Copernicus ship beside their heights. */
 const NOT_HEIGHTS = /^\.|_(num|msk|stk|hem|edm|flm|wbm)\.tif$/i;
 const PICTURES = ['.png', '.jpg', '.jpeg'];
-
-/** Runs `work`, and puts the file's name before any complaint about it. */
-export async function blaming<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
-  try {
-    return await work();
-  } catch (error) {
-    throw error instanceof InputError && !error.message.startsWith(name)
-      ? new InputError(`${name}: ${error.message}`)
-      : error;
-  }
-}
 
 /** The tiles among a folder's files. Downloads come with notes and previews, which count only if there is nothing else. */
 export function tilesAmong(paths: readonly string[]): string[] {

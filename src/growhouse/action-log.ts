@@ -1,8 +1,10 @@
 import { truncate } from 'node:fs/promises';
 import type * as z from 'zod';
 import { InputError, refuseNewer } from '../core/errors.js';
-import { cos, hypot, sin } from '../core/maths.js';
+import { hypot } from '../core/maths.js';
+import { Turns } from '../core/turns.js';
 import { plotNamed } from '../culture/plots.js';
+import { placementOf, UNMOVED } from '../culture/sampling.js';
 import type { actionSchema } from '../culture/simulation/agar.js';
 import { appendDurably, readIfThere } from './durable.js';
 import type { House } from './house.js';
@@ -12,7 +14,8 @@ const VERSION = 1;
 
 /** What players have asked for, one line of JSON each, so that a device can also follow the file. */
 export class ActionLog {
-  private queue: Promise<unknown> = Promise.resolve();
+  /** No action is written during another's turn. */
+  readonly turns: Turns = new Turns();
 
   private constructor(
     private readonly path: string,
@@ -42,13 +45,6 @@ export class ActionLog {
     return new ActionLog(path, actions);
   }
 
-  /** Runs `work` when no action is being written, and writes none until it ends. */
-  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => undefined);
-    return result;
-  }
-
   /** `hourNow` gives the simulation's hour, if there is one. */
   add(asked: z.output<typeof actionSchema>, house: House, hourNow?: () => number): Promise<LoggedAction> {
     if (house.plots.length === 0) throw new InputError('there is no dish yet');
@@ -59,14 +55,9 @@ export class ActionLog {
     ];
     const { floor } = house.dishes[dish];
     if (floor && hypot(x - floor.x, y - floor.y) > floor.radius) throw new InputError('the spot lies outside the dish');
-    const pose = house.poseOf(dish) ?? { x, y, angle: 0, east: 0, south: 0 };
-    const [dx, dy, along, aside] = [x - pose.x, y - pose.y, cos(pose.angle), sin(pose.angle)];
-    const pixel = [
-      pose.x + pose.east + dx * along - dy * aside,
-      pose.y + pose.south + dx * aside + dy * along,
-      asked.radius * view.columns * view.step,
-    ].map((value) => +value.toFixed(1));
-    return this.inTurn(async () => {
+    const [east, south] = placementOf({ ...view, x, y }, house.poseOf(dish) ?? UNMOVED);
+    const pixel = [east, south, asked.radius * view.columns * view.step].map((value) => +value.toFixed(1));
+    return this.turns.take(async () => {
       const when = {
         index: this.actions.length,
         time: new Date().toISOString(),

@@ -1,5 +1,4 @@
 // Takes pictures at an interval, from SANE's scanimage or any other program.
-import { spawn } from 'node:child_process';
 import { mkdir, open, readdir, rm, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -7,29 +6,21 @@ import { InputError, messageOf } from '../core/errors.js';
 import { isFrameName, naturally, openFrame, sizeText } from '../culture/pictures/frames.js';
 import { stampOf } from '../culture/simulation/frame-file.js';
 import { openWithSharp, pictureFault } from '../node/decode-picture.js';
-import { codeOf, pathError } from '../node/files.js';
+import { pathError } from '../node/files.js';
 import { nodeHost } from '../node/host.js';
 import { renamePatiently } from '../node/rename.js';
+import { commandOf, type ProgramOptions, runProgram } from './capture-program.js';
 
-export interface CaptureOptions {
+export interface CaptureOptions extends ProgramOptions {
   readonly folder: string;
   /** From the start of one scan to the start of the next. All times are in milliseconds. */
   readonly interval: number;
   readonly duration: number;
   /** Stops after this many good scans. */
   readonly count?: number;
-  /** How long one try may take. */
-  readonly timeout: number;
   /** The wait before the first retry; each further one doubles. */
   readonly retryDelay: number;
   readonly format: 'jpeg' | 'png' | 'tiff';
-  readonly resolution: number;
-  readonly device?: string;
-  /** Further arguments for the program. */
-  readonly extra: readonly string[];
-  /** Another program and its arguments. It writes a picture to the path that replaces {}, or else to standard output. */
-  readonly command?: string;
-  readonly signal?: AbortSignal;
   report(message: string): void;
   warn(message: string): void;
 }
@@ -45,66 +36,6 @@ const TRIES = 4;
 const MOST_MISSED_AT_FIRST = 3;
 const EXTENSIONS = { jpeg: 'jpg', png: 'png', tiff: 'tif', gif: 'gif' };
 const PENDING = '.scan-pending';
-
-/** Splits a command as a user would expect on any system: at spaces, except within quotes. Backslashes are plain. */
-export function wordsOf(command: string): string[] {
-  const pattern = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
-  if (/\S/.test(command.replace(pattern, ''))) throw new InputError('--command has a quote that is not closed');
-  const words = (command.match(pattern) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
-  if (words.length === 0) throw new InputError('--command names no program');
-  return words;
-}
-
-function commandOf({ command, device, resolution, extra }: CaptureOptions): string[] {
-  if (command !== undefined) return [...wordsOf(command), ...extra];
-  const mode = extra.some((word) => word.startsWith('--mode')) ? [] : ['--mode', 'Color'];
-  return [
-    'scanimage',
-    ...(device ? ['--device-name', device] : []),
-    '--format=tiff',
-    ...mode,
-    '--resolution',
-    String(resolution),
-    ...extra,
-  ];
-}
-
-/** Runs the program without a shell, and gives what it said on standard error. */
-async function run(
-  [program, ...words]: readonly string[],
-  path: string,
-  { timeout, signal }: CaptureOptions,
-): Promise<string> {
-  const file = words.some((word) => word.includes('{}')) ? undefined : await open(path, 'w');
-  const args = words.map((word) => word.replaceAll('{}', () => path));
-  let said = '';
-  return new Promise<string>((succeed, fail) => {
-    const child = spawn(program, args, {
-      stdio: ['ignore', file?.fd ?? 'ignore', 'pipe'],
-      timeout,
-      signal,
-      killSignal: 'SIGKILL',
-    });
-    child.stderr?.on('data', (text) => {
-      said = (said + text).slice(-400);
-    });
-    const end = (status: number | null): void => {
-      const cause = child.killed
-        ? `it did not finish within ${timeout / 1000} s`
-        : said.trim().split('\n').at(-1) || `it ended with status ${status}`;
-      if (status === 0) succeed(said.trim());
-      else fail(new Error(cause));
-    };
-    child.on('error', (error) => {
-      const hint = program === 'scanimage' ? '; install SANE (sane-utils), or name another program with --command' : '';
-      fail(
-        ['ENOENT', 'EACCES'].includes(codeOf(error)) ? new InputError(`${program} could not be started${hint}`) : error,
-      );
-    });
-    // A killed program's own children may hold its pipe open for good.
-    child.on('close', end).on('exit', (status) => child.killed && end(status));
-  }).finally(() => file?.close());
-}
 
 /** Checks the scan in `pending` and moves it into the folder. Gives its name and size. */
 async function keep(
@@ -169,7 +100,7 @@ export async function capture(options: CaptureOptions): Promise<Captured> {
     await rm(pending, { recursive: true, force: true });
     await mkdir(pending);
     const taken = Date.now();
-    const said = await run(command, join(pending, `scan.${EXTENSIONS[options.format]}`), options);
+    const said = await runProgram(command, join(pending, `scan.${EXTENSIONS[options.format]}`), options);
     const kept = await keep(pending, taken, size, options).catch((error) =>
       Promise.reject(new Error(`${messageOf(error)}${said && ` (${said})`}`)),
     );

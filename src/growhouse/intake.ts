@@ -1,13 +1,13 @@
 // Brings the folder's pictures into the house, one at a time. The folder is the queue: a file that has no pack yet is
 // found again after any crash. It is polled, as shared and synced folders send no events.
-import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
 import { lstat, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Host } from '../core/host.js';
-
+import { Turns } from '../core/turns.js';
 import {
   type Frame,
   type FrameChoice,
@@ -19,6 +19,7 @@ import {
   usualSize,
 } from '../culture/pictures/frames.js';
 import { stampOf } from '../culture/simulation/frame-file.js';
+import { digestOfFile } from '../node/file-digest.js';
 import { nodeHost } from '../node/host.js';
 import { settle, UNFINISHED } from './durable.js';
 import { type FileMark, HOUSE_FOLDER, type House, type StoredFrame } from './house.js';
@@ -37,10 +38,8 @@ const EXTENSIONS = { jpeg: 'jpg', png: 'png', tiff: 'tif' };
 /** A file younger than this may still be growing, and waits for a second look. */
 const SETTLING = 2000;
 
-async function digestOfFile(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  await pipeline(createReadStream(path), hash);
-  return hash.digest('hex').slice(0, 32);
+async function digestOf(path: string): Promise<string> {
+  return (await digestOfFile(path)).slice(0, 32);
 }
 
 /** Links are not followed, so nothing outside the folder is ever read. */
@@ -60,7 +59,7 @@ export class Intake {
   private readonly done: Map<string, Status> = new Map();
   private seen: Map<string, Status> = new Map();
   private readonly host: Host;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns: Turns = new Turns();
   private place: number;
   private stopped: boolean = false;
 
@@ -77,7 +76,7 @@ export class Intake {
 
   /** Takes in what has arrived. `ready` names a file that is known to be whole. */
   sweep(ready?: string): Promise<void> {
-    return this.inTurn(() => this.takeNew(ready));
+    return this.turns.take(() => this.takeNew(ready));
   }
 
   /** Stores an upload in the folder and takes it in. Sent again under the same name, it gives the same frame. */
@@ -88,15 +87,15 @@ export class Intake {
       await pipeline(body, createWriteStream(path));
       const frame = await openFrame(part, this.host);
       if (frame.kind === 'gif') throw new InputError('a frame is a JPEG, PNG or TIFF picture');
-      const [extension, digest] = [EXTENSIONS[frame.kind], await digestOfFile(path)];
-      return await this.inTurn(async () => {
+      const [extension, digest] = [EXTENSIONS[frame.kind], await digestOf(path)];
+      return await this.turns.take(async () => {
         await this.takeNew();
         const name = given ?? `upload-${stampOf(Date.now())}_${this.house.frames.length}.${extension}`;
         const earlier = this.house.frames.findLast((known) => known.name === name);
         if (earlier?.digest === digest) return { frame: earlier, isNew: false };
         const target = join(this.folder, name);
         const there = await lstat(target).catch(() => undefined);
-        if (earlier || (there && !(there.isFile() && (await digestOfFile(target)) === digest)))
+        if (earlier || (there && !(there.isFile() && (await digestOf(target)) === digest)))
           throw new NameTaken(`another picture is called ${name}`);
         this.house.checkFit(frame);
         const picture = await frame.load();
@@ -119,13 +118,7 @@ export class Intake {
   /** Ends after the frame in hand. */
   async stop(): Promise<void> {
     this.stopped = true;
-    await this.queue;
-  }
-
-  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => undefined);
-    return result;
+    await this.turns.idle();
   }
 
   private accepted(frame: StoredFrame): void {
@@ -184,7 +177,7 @@ export class Intake {
       this.done.set(frame.name, status);
       return;
     }
-    const digest = await digestOfFile(join(this.folder, frame.name));
+    const digest = await digestOf(join(this.folder, frame.name));
     // A copied folder has new dates, and the same frames.
     if (this.house.frames.some((known) => known.name === frame.name && known.digest === digest)) {
       this.done.set(frame.name, status);

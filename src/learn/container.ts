@@ -3,6 +3,7 @@
 import * as z from 'zod';
 import { InputError, refuseNewer } from '../core/errors.js';
 import { joinBytes, portableCodecs } from '../core/portable-codecs.js';
+import { bytesOf, viewOf } from '../formats/bytes.js';
 import type { Arrays } from './graph/onnx.js';
 
 export type Kind = 'model' | 'checkpoint';
@@ -22,15 +23,15 @@ function word(value: number): Uint8Array {
   return new Uint8Array(Uint32Array.of(value).buffer);
 }
 
-export function checksumOf({ buffer, byteOffset, byteLength }: ArrayBufferView): string {
-  return portableCodecs.crc32(new Uint8Array(buffer, byteOffset, byteLength)).toString(16);
+export function checksumOf(values: ArrayBufferView): string {
+  return portableCodecs.crc32(bytesOf(values)).toString(16);
 }
 
 export function pack(kind: Kind, content: unknown, arrays: Arrays): Uint8Array {
   const entries = Object.entries(arrays).sort(([a], [b]) => (a < b ? -1 : 1));
   const lengths = entries.map(([name, { length }]) => [name, length]);
   const header = new TextEncoder().encode(JSON.stringify({ version: VERSION, kind, content, arrays: lengths }));
-  const parts = entries.map(([, array]) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+  const parts = entries.map(([, array]) => bytesOf(array));
   const bytes = joinBytes([SIGNATURE, word(header.length), header, ...parts, word(0)]);
   bytes.set(word(portableCodecs.crc32(bytes.subarray(0, -4))), bytes.length - 4);
   return bytes;
@@ -50,7 +51,7 @@ export function unpack<Content>(
     throw new InputError(
       `${name}: it is not a Verdure ${kind}. Only files written by "verdure learn train" can be used.`,
     );
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = viewOf(bytes);
   if (bytes.length < HEADER_START + 4) throw damaged(name, kind, 'it is cut short');
   let at = HEADER_START + view.getUint32(SIGNATURE.length, true);
   let json: { version?: unknown } | null;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { InputError } from '../core/errors.js';
+import { withFile } from '../core/files.js';
 import type { Files } from '../core/host.js';
 import { CONTAINER_LIMIT, damaged, pack, unpack } from './container.js';
 import { channelsOf, LATENT, LAYERS, SEED_SIDE, TAPS } from './dcgan/shape.js';
@@ -80,14 +81,11 @@ export function decodeModel(bytes: Uint8Array, name: string): Model {
 }
 
 export async function readBytes(path: string, files: Files): Promise<Uint8Array> {
-  const source = await files.open(path);
-  try {
+  return withFile(files, path, async (source) => {
     if (source.length > CONTAINER_LIMIT)
       throw new InputError(`${path}: it is over 1 GB, which no Verdure model or checkpoint is.`);
-    return await source.read(0, source.length);
-  } finally {
-    await source.close();
-  }
+    return source.read(0, source.length);
+  });
 }
 
 /** `name` is one of `SHIPPED_MODELS`, or a path. Presets use the default model, so it travels with the code. */

@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, extname } from 'node:path';
 import { didYouMean, InputError } from '../core/errors.js';
+import { withFile } from '../core/files.js';
 import type { CheckedRecipe, Recipe } from '../world/recipe.js';
 import { MAX_RECIPE_BYTES, PRESETS, parseRecipe, presetText } from '../world/recipe-text.js';
 import { locateFile, nodeFiles } from './files.js';
@@ -35,11 +36,8 @@ export async function loadRecipe(given: Recipe | string, set: readonly string[] 
   const folder = dirname(locateFile('.', given));
   if (GROUND_FILE.test(extname(given)))
     return { recipe: parseRecipe({ base: { type: 'file', path: basename(given) } }, { set }), folder, kind: 'ground' };
-  const file = await nodeFiles().open(given);
-  try {
+  return withFile(nodeFiles(), given, async (file) => {
     const recipe = parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: given, set });
     return { recipe, folder, kind: 'recipe' };
-  } finally {
-    await file.close();
-  }
+  });
 }

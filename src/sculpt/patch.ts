@@ -2,7 +2,7 @@ import { bilinear, type Grid } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { powerOfTwo } from '../core/maths.js';
 import { axesIn, interpolateAt } from '../core/resample.js';
-import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
+import { type TerrainKernels, takeGrid, withKernels } from '../core/terrain-kernels.js';
 import { grow, type Window } from '../core/window.js';
 import { cutGullies, GULLY_MARGIN } from '../landform/gullies.js';
 import { type Box, coverAt, extentOf, partIn, rowStart, widened } from './line.js';
@@ -71,7 +71,7 @@ function gullied(kernels: TerrainKernels, patch: Patch, level: number, wanted: W
     const local = { ...window, west: window.west - east, north: window.north - north };
     const gullying = { seed: hash(patch.seed, level), roughness: 1, depth: 0.4 + 0.7 / level };
     cutGullies(kernels, local, { heights, flow, vigour }, gullying);
-    const take = (at: number): Grid => ({ ...window, data: kernels.f32(at, window.columns * window.rows).slice() });
+    const take = (at: number): Grid => takeGrid(kernels, at, window);
     return { window, offsets: take(heights), flow: take(flow), vigour: take(vigour) };
   });
 }
@@ -83,7 +83,7 @@ function changeIn(patch: Patch, window: Window): Change {
   return withKernels((kernels) => {
     const sample = (from: Window, data: Float32Array): Float32Array => {
       const address = interpolateAt(kernels, { ...from, data }, ...axesIn(from, window), 'cubic');
-      return kernels.f32(address, window.columns * window.rows).slice();
+      return takeGrid(kernels, address, window).data;
     };
     const pulls = patch.sign ? null : sample(cover, readTiles(patch.tiles, PULL, cover));
     if (level === 0) return { offsets: sample(cover, readTiles(patch.tiles, OFFSET, cover)), pulls };

@@ -1,4 +1,5 @@
 import { didYouMean, InputError } from '../core/errors.js';
+import { withFile } from '../core/files.js';
 import { type Size, sizeOf, type Window } from '../core/window.js';
 import type { Ground } from '../formats/ground.js';
 import { clipped } from '../play/curve.js';
@@ -84,12 +85,9 @@ async function lockedRecipe(
 ): Promise<CheckedRecipe> {
   if (seed !== undefined) return { ...own, seed, locks: [] };
   if (path === undefined) return parseRecipe(recipe ?? '');
-  const file = await host.files.open(path);
-  try {
-    return parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: path });
-  } finally {
-    await file.close();
-  }
+  return withFile(host.files, path, async (file) =>
+    parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: path }),
+  );
 }
 
 function withKnownBiomes(site: SiteRecipe, index: number, names: readonly string[]): SiteRecipe {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { InputError, messageOf } from '../core/errors.js';
+import { withFile } from '../core/files.js';
 import type { Host } from '../core/host.js';
 import type { Source } from '../core/source.js';
 import { lettersOf, readWhole, viewOf } from '../formats/bytes.js';
@@ -33,13 +34,10 @@ export interface ScatterPlan {
 }
 
 async function readFile(path: string, limit: number, { files }: Host): Promise<Uint8Array> {
-  const source = await files.open(path);
-  try {
+  return withFile(files, path, async (source) => {
     if (source.length > limit) throw new InputError(`${path}: it may hold at most ${limit >> 20} MB`);
-    return await readWhole(source);
-  } finally {
-    await source.close();
-  }
+    return readWhole(source);
+  });
 }
 
 async function loadModel(path: string, host: Host): Promise<Uint8Array> {

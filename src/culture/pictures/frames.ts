@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.js';
-import type { ByteSource, Host, Picture } from '../../core/host.js';
+import { blaming, withFile } from '../../core/files.js';
+import type { Host, Picture } from '../../core/host.js';
 import { readWhole } from '../../formats/bytes.js';
 import { baseNameOf } from '../../formats/paths.js';
 import { decodePicture } from './decode.js';
@@ -39,21 +40,12 @@ export function naturally(first: string, second: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
-async function withFile<Result>(
-  path: string,
-  host: Host,
-  work: (source: ByteSource) => Promise<Result>,
-): Promise<Result> {
-  const source = await host.files.open(path);
-  return work(source).finally(() => source.close());
-}
-
 /** Reads the header now, and the pixels when asked. Errors do not name the file. */
 export function openFrame(path: string, host: Host): Promise<Frame> {
-  return withFile(path, host, async (source) => {
+  return withFile(host.files, path, async (source) => {
     const [name, header] = [baseNameOf(path), await readHeader(source)];
     const load = (): Promise<Picture> =>
-      withFile(path, host, async (again) => decodePicture(again, await readHeader(again), host));
+      withFile(host.files, path, async (again) => decodePicture(again, await readHeader(again), host));
     return { ...header, name, taken: timeIn(name) ?? header.taken, modified: source.modified, load };
   });
 }
@@ -63,14 +55,6 @@ export function unlessFaulty<Result>(name: string, work: Promise<Result>, onSkip
   return work.catch((error) =>
     error instanceof InputError ? void onSkip(name, error.message) : Promise.reject(error),
   );
-}
-
-/** Adds the path to an error's message, unless it is there already. */
-export function naming<Result>(path: string, work: Promise<Result>): Promise<Result> {
-  return work.catch((error) => {
-    const bare = error instanceof InputError && !error.message.startsWith(path);
-    throw bare ? new InputError(`${path}: ${error.message}`) : error;
-  });
 }
 
 export function sizeText({ columns, rows }: Pick<Picture, 'columns' | 'rows'>): string {
@@ -97,7 +81,7 @@ export function inOrder(frames: readonly Frame[], order: FrameChoice['order']): 
 async function framesOfFile(path: string, host: Host, onSkip: OnSkip): Promise<Frame[]> {
   const whole = await openFrame(path, host);
   if (whole.kind !== 'gif') return [whole];
-  const { count, truncated, frame } = openGif(await withFile(path, host, readWhole));
+  const { count, truncated, frame } = openGif(await withFile(host.files, path, readWhole));
   if (truncated) onSkip(`${whole.name} #${count + 1}`, 'the file ends within it');
   return Array.from({ length: count }, (_, index) => ({
     ...whole,
@@ -119,7 +103,7 @@ export async function listFrames(
   const stills = inside?.filter((file) => isFrameName(baseNameOf(file))) ?? [];
   const gifs = inside?.filter((file) => /^[^.].*\.gif$/i.test(baseNameOf(file))) ?? [];
   const single = !inside ? path : stills.length === 0 && gifs.length === 1 ? gifs[0] : undefined;
-  const found = single === undefined ? [] : await naming(single, framesOfFile(single, host, onSkip));
+  const found = single === undefined ? [] : await blaming(single, () => framesOfFile(single, host, onSkip));
   for (const file of stills) {
     const frame = await unlessFaulty(baseNameOf(file), openFrame(file, host), onSkip);
     if (frame) found.push(frame);

@@ -1,15 +1,16 @@
-import { createHash } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { lstat, mkdir, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type FSWatcher, watch } from 'chokidar';
 import { stringify } from 'yaml';
 import { InputError } from '../../core/errors.js';
-import type { ByteSource, Files } from '../../core/host.js';
+import { withFile } from '../../core/files.js';
+import type { Files } from '../../core/host.js';
 import { namedFiles } from '../../world/named-files.js';
 import { parseRecipe, presetText } from '../../world/recipe-text.js';
+import { digestOfFile } from '../file-digest.js';
 import { locateFile, nodeFiles, pathError } from '../files.js';
 import { loadRecipe } from '../load-recipe.js';
 import { renamePatiently } from '../rename.js';
@@ -24,12 +25,6 @@ export interface ProjectState extends RecipeState {
 
 /** A file's length, or the paths in a folder. */
 export type FileStatus = { readonly length: number } | { readonly files: readonly string[] };
-
-async function digestOf(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  return hash.digest('hex');
-}
 
 /** What the studio was started on. It emits `change` with 'recipe' or 'files'. */
 export class Project extends EventEmitter {
@@ -95,12 +90,12 @@ export class Project extends EventEmitter {
   async status(path: string): Promise<FileStatus> {
     await this.checkRead(path);
     const files = await this.files.list(path);
-    return files ? { files } : { length: await this.withFile(path, async ({ length }) => length) };
+    return files ? { files } : { length: await withFile(this.files, path, async ({ length }) => length) };
   }
 
   async read(path: string, offset: number, length: number): Promise<Uint8Array> {
     await this.checkRead(path);
-    return this.withFile(path, (file) => file.read(offset, length));
+    return withFile(this.files, path, (file) => file.read(offset, length));
   }
 
   /** Stores a dropped file beside the recipe. It replaces nothing: false says that another file has the name. */
@@ -113,7 +108,7 @@ export class Project extends EventEmitter {
       await mkdir(dirname(target), { recursive: true });
       await pipeline(content, createWriteStream(temporary, { flags: 'wx' }));
       const there = await lstat(target).catch(() => undefined);
-      if (there) return there.isFile() && (await digestOf(target)) === (await digestOf(temporary));
+      if (there) return there.isFile() && (await digestOfFile(target)) === (await digestOfFile(temporary));
       await renamePatiently(temporary, target);
       return true;
     } catch (error) {
@@ -140,14 +135,5 @@ export class Project extends EventEmitter {
   private async checkRead(path: string): Promise<void> {
     if (this.folder === undefined) throw new InputError(`${path}: there is no such file; drop it on the studio first`);
     await this.reach.checkRead(path);
-  }
-
-  private async withFile<Result>(path: string, work: (file: ByteSource) => Promise<Result>): Promise<Result> {
-    const file = await this.files.open(path);
-    try {
-      return await work(file);
-    } finally {
-      await file.close();
-    }
   }
 }

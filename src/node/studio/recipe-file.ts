@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { access, chmod, constants, realpath, stat } from 'node:fs/promises';
+import { withFile } from '../../core/files.js';
 import { decodeText } from '../../core/text.js';
+import { Turns } from '../../core/turns.js';
 import { MAX_RECIPE_BYTES } from '../../world/recipe-text.js';
 import { nodeFiles, pathError } from '../files.js';
 import { writeWhole } from '../write-whole.js';
@@ -27,7 +29,7 @@ function encodedLike(text: string, former: Uint8Array): Uint8Array {
 
 /** The recipe file that the studio was started on. */
 export class RecipeFile {
-  private writing: Promise<unknown> = Promise.resolve();
+  private readonly writing: Turns = new Turns();
 
   constructor(readonly path: string) {}
 
@@ -38,8 +40,7 @@ export class RecipeFile {
 
   /** Gives the new revision, or undefined if the file is no longer at `expected`. Null overwrites whatever is there. */
   write(text: string, expected: string | null): Promise<string | undefined> {
-    const done = this.writing.then(() => this.replace(text, expected));
-    this.writing = done.catch(() => undefined);
+    const done = this.writing.take(() => this.replace(text, expected));
     return done.catch((error) => Promise.reject(pathError(error, this.path)));
   }
 
@@ -57,11 +58,6 @@ export class RecipeFile {
   }
 
   private async bytes(): Promise<Uint8Array> {
-    const file = await nodeFiles().open(this.path);
-    try {
-      return await file.read(0, 2 * MAX_RECIPE_BYTES + 4);
-    } finally {
-      await file.close();
-    }
+    return withFile(nodeFiles(), this.path, async (file) => file.read(0, 2 * MAX_RECIPE_BYTES + 4));
   }
 }

@@ -1,0 +1,27 @@
+import { InputError } from './errors.js';
+import type { ByteSource, Files } from './host.js';
+
+/** Keeps a file open for as long as `work` runs. */
+export async function withFile<Result>(
+  files: Pick<Files, 'open'>,
+  path: string,
+  work: (file: ByteSource) => Promise<Result>,
+): Promise<Result> {
+  const file = await files.open(path);
+  try {
+    return await work(file);
+  } finally {
+    await file.close();
+  }
+}
+
+/** Runs `work`, and puts the file's name before any complaint about it. */
+export async function blaming<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof InputError && !error.message.startsWith(name)
+      ? new InputError(`${name}: ${error.message}`)
+      : error;
+  }
+}
