@@ -11,6 +11,7 @@ export async function buildWatching(
   const { redis, tile, wait = 30 } = options;
   if (redis === undefined) return buildWith(recipe, options, { onUse });
   if (tile === undefined) throw new InputError('a farm makes tiles, so --redis needs --tile, such as --tile 1024');
+  if (!(wait > 0)) throw new InputError(`wait must be a number of seconds above 0, but is ${wait}`);
   const { Farm } = await import('./farm.js');
   return buildWith(recipe, options, {
     onUse,

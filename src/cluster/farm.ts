@@ -2,12 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
+import { messageOf } from '../core/errors.js';
 import type { TileOrder } from '../export/tile-jobs.js';
-import type { TileContext, TileResult } from '../export/tiling.js';
+import type { TileContext } from '../export/tiling.js';
+import type { SealedTile } from '../node/tile-seal.js';
 import type { TileMaker } from '../node/tiler.js';
 import { pack } from './chunks.js';
+import { discardTile, receiveTile } from './parcels.js';
 import {
   BEAT_MS,
+  type DoneNote,
   type JobData,
   KEYS,
   LEFTOVER_SECONDS,
@@ -34,16 +38,26 @@ interface Errand {
   /** Its job in the queue; undefined until it has one. */
   job?: string;
   failures: number;
+  /** The times that its job or its tile went missing, and the last cause, if one is known. */
+  losses: number;
+  cause?: unknown;
   /** Audits in a row that found neither its job nor its tile. */
   misses: number;
   isArriving: boolean;
-  resolve(result: TileResult): void;
+  resolve(result: SealedTile): void;
   reject(error: unknown): void;
 }
 
 const ATTEMPTS = 3;
+/** A restart loses a tile once. A Redis that is short of memory would lose it for ever. */
+const MOST_LOSSES = 10;
 /** Each thread has a job waiting behind the one that it runs. */
 const JOBS_A_THREAD = 2;
+
+/** Text from another machine, made fit for a terminal. */
+function tidy(reason: string): string {
+  return reason.replace(/\p{Cc}/gu, ' ').slice(0, 300);
+}
 
 /**
  * A build's side of the farm. It alone knows which tiles are wanted, so whatever Redis loses is simply asked for again.
@@ -51,14 +65,19 @@ const JOBS_A_THREAD = 2;
  */
 export class Farm implements TileMaker {
   capacity: number = JOBS_A_THREAD;
+  failure?: unknown;
   private readonly id: string = randomUUID();
   private readonly queue: Queue<JobData>;
+  /** Tiles and chunks have their own connection, so that a large one never holds up a beat. */
+  private readonly freight: Redis;
+  private readonly supplying: Set<string> = new Set();
   private readonly errands: Set<Errand> = new Set();
   private readonly chunks: Map<string, Buffer> = new Map();
   private readonly closing: AbortController = new AbortController();
   private context?: TileContext;
   private contextChunks?: string[];
-  private failure?: unknown;
+  /** Why the last audit failed, if Redis said. */
+  private refusal?: string;
   private serial: number = 0;
   /** Beats in a row without Redis, and without a worker. Counting them, not seconds, forgives a busy spell of this thread. */
   private beatsWithoutRedis: number = 0;
@@ -73,6 +92,7 @@ export class Farm implements TileMaker {
       prefix: PREFIX,
       streams: { events: { maxLen: 100 } },
     });
+    this.freight = link.another();
     this.queue.on('error', () => undefined);
     options.signal?.addEventListener('abort', () => this.fail(options.signal?.reason), { signal: this.closing.signal });
     void this.listen(link.another());
@@ -80,7 +100,11 @@ export class Farm implements TileMaker {
   }
 
   static async open(url: string, options: FarmOptions): Promise<Farm> {
-    return new Farm(await connect(url), options);
+    const farm = new Farm(await connect(url), options);
+    // The world pass may take minutes, in which workers can still be started.
+    if ((await farm.countWorkers().catch(() => undefined)) === 0)
+      options.warn(`No worker of release ${RELEASE} is on the farm at ${farm.link.address} yet.`);
+    return farm;
   }
 
   use(context: TileContext): void {
@@ -88,11 +112,11 @@ export class Farm implements TileMaker {
     this.contextChunks = undefined;
   }
 
-  make(order: TileOrder): Promise<TileResult> {
+  make(order: TileOrder): Promise<SealedTile> {
     return new Promise((resolve, reject) => {
       if (this.failure) throw this.failure;
       this.contextChunks ??= pack(this.context, this.chunks);
-      const errand = { order, failures: 0, misses: 0, isArriving: false, resolve, reject };
+      const errand = { order, failures: 0, losses: 0, misses: 0, isArriving: false, resolve, reject };
       this.errands.add(errand);
       void this.send(errand);
     });
@@ -127,8 +151,8 @@ export class Farm implements TileMaker {
         removeOnComplete: true,
         removeOnFail: { age: LEFTOVER_SECONDS },
       });
-    } catch {
-      errand.job = undefined;
+    } catch (cause) {
+      Object.assign(errand, { job: undefined, cause });
     }
   }
 
@@ -144,31 +168,27 @@ export class Farm implements TileMaker {
     }
   }
 
+  /** A worker that tires of waiting asks again, which on a slow link must not send the chunk again. */
   private async supply({ hash, parcel }: Note & { kind: 'want' }): Promise<void> {
     const [key, chunk] = [KEYS.parcel(this.id, parcel), this.chunks.get(hash)];
-    if (chunk) await this.link.redis.multi().rpush(key, chunk).expire(key, SILENCE_SECONDS).exec();
+    if (!chunk || this.supplying.has(key)) return;
+    this.supplying.add(key);
+    try {
+      await this.freight.multi().del(key).rpush(key, chunk).expire(key, SILENCE_SECONDS).exec();
+    } finally {
+      this.supplying.delete(key);
+    }
   }
 
-  private async collect({ job, parcel, files, facts }: Note & { kind: 'done' }): Promise<void> {
-    const key = KEYS.parcel(this.id, parcel);
-    const errand = [...this.errands].find((each) => each.job === job && !each.isArriving);
-    if (!errand) return void (await this.link.redis.del(key));
+  private async collect(note: DoneNote): Promise<void> {
+    const errand = [...this.errands].find(({ job, isArriving }) => job === note.job && !isArriving);
+    if (!errand) return discardTile(this.freight, this.id, note);
     errand.isArriving = true;
     try {
-      const received = [];
-      for (const { name, length } of files) {
-        const parts: Buffer[] = [];
-        for (let left = length; left !== 0; left -= parts[parts.length - 1].length) {
-          const part = left > 0 ? await this.link.redis.lpopBuffer(key) : null;
-          if (!part) throw new Error('a part of the tile was lost');
-          parts.push(part);
-        }
-        received.push({ name, bytes: parts.length === 1 ? parts[0] : Buffer.concat(parts) });
-      }
+      errand.resolve(await receiveTile(this.freight, this.id, note));
       this.errands.delete(errand);
-      errand.resolve({ files: received, facts });
-    } finally {
-      errand.isArriving = false;
+    } catch (cause) {
+      Object.assign(errand, { isArriving: false, cause });
     }
   }
 
@@ -181,25 +201,30 @@ export class Farm implements TileMaker {
       if (!isAuditing) {
         isAuditing = true;
         void this.audit()
-          .catch(() => undefined)
+          .catch((error) => {
+            this.refusal = error?.name === 'ReplyError' ? tidy(messageOf(error)) : undefined;
+          })
           .then(() => {
             isAuditing = false;
           });
       }
       await sleep(BEAT_MS, undefined, { signal: this.closing.signal }).catch(() => undefined);
+      const trouble = this.refusal ? `refused all work for ${wait} s (${this.refusal})` : `not answered for ${wait} s`;
       if (this.errands.size > 0 && this.beatsWithoutRedis * BEAT_MS > 1000 * wait)
-        this.fail(new Error(`the Redis at ${this.link.address} has not answered for ${wait} s`));
+        this.fail(new Error(`the Redis at ${this.link.address} has ${trouble}`));
     }
   }
 
   private async audit(): Promise<void> {
     await this.link.redis.set(KEYS.alive(this.id), 1, 'EX', SILENCE_SECONDS);
-    this.beatsWithoutRedis = 0;
     await this.countWorkers();
+    this.beatsWithoutRedis = 0;
+    this.refusal = undefined;
     await Promise.all([...this.errands].map((errand) => this.check(errand)));
   }
 
-  private async countWorkers(): Promise<void> {
+  /** Gives the threads of this release. */
+  private async countWorkers(): Promise<number> {
     const { redis, address } = this.link;
     const [now] = await redis.time();
     const cards = await redis.zrangebyscore(KEYS.workers, Number(now) - SILENCE_SECONDS, '+inf');
@@ -219,6 +244,7 @@ export class Farm implements TileMaker {
         ),
       );
     }
+    return threads;
   }
 
   private async check(errand: Errand): Promise<void> {
@@ -230,12 +256,18 @@ export class Farm implements TileMaker {
     if (state === 'failed') {
       const failed = await this.queue.getJob(job as string);
       await failed?.remove();
-      if (++errand.failures === ATTEMPTS) {
-        this.errands.delete(errand);
-        const reason = (failed?.failedReason ?? '').replace(/\p{Cc}/gu, ' ').slice(0, 300);
-        return errand.reject(new Error(`it failed ${ATTEMPTS} times on the farm (${reason})`));
-      }
+      if (++errand.failures === ATTEMPTS)
+        return this.giveUp(errand, `it failed ${ATTEMPTS} times on the farm`, failed?.failedReason ?? '');
+    } else if (state !== 'lost' && errand.misses < 2) return;
+    else if (++errand.losses === MOST_LOSSES) {
+      const cause = errand.cause ? messageOf(errand.cause) : 'Redis may be short of memory';
+      return this.giveUp(errand, `it went missing ${MOST_LOSSES} times on the farm`, cause);
     }
-    if (state === 'failed' || state === 'lost' || errand.misses > 1) await this.send(errand);
+    await this.send(errand);
+  }
+
+  private giveUp(errand: Errand, what: string, reason: string): void {
+    this.errands.delete(errand);
+    errand.reject(new Error(`${what} (${tidy(reason)})`));
   }
 }

@@ -1,4 +1,5 @@
 // What a build and its workers put in Redis. Each side checks all that it reads.
+// Only the workers' cards pass between releases, so their key and fields must never change; all else is a release's own.
 import * as z from 'zod';
 import { ENGINE, VERSION } from '../core/generated/release.js';
 
@@ -21,7 +22,7 @@ export const KEYS = {
   alive: (build: string): string => `${PREFIX}:${build}:alive`,
   /** A list of notes to a build. */
   inbox: (build: string): string => `${PREFIX}:${build}:inbox`,
-  /** A list that carries one chunk to a worker, or one tile's files to a build. */
+  /** A list that carries one chunk to a worker, or a string that carries one to a build. */
   parcel: (build: string, id: string): string => `${PREFIX}:${build}:parcel:${id}`,
 };
 
@@ -47,22 +48,24 @@ export const noteSchema = z.discriminatedUnion('kind', [
       .array(
         z.strictObject({
           name: z.string().max(300),
+          digest: z.string().regex(/^[0-9a-f]{64}$/),
           length: z
             .int()
             .min(0)
             .max(2 ** 31),
         }),
       )
-      .max(100_000),
+      .max(1000),
     facts: z.unknown(),
   }),
 ]);
 export type Note = z.output<typeof noteSchema>;
+export type DoneNote = Extract<Note, { kind: 'done' }>;
 
 export const workerSchema = z.object({
   id,
   release: z.string().regex(/^[\w.+-]{1,60}$/),
-  threads: z.int().min(1).max(256),
+  threads: z.int().min(1),
 });
 export type WorkerCard = z.output<typeof workerSchema>;
 

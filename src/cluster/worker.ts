@@ -6,11 +6,12 @@ import type { Redis } from 'ioredis';
 import { messageOf } from '../core/errors.js';
 import { Pool } from '../core/pool.js';
 import { stamped } from '../export/thread-placer.js';
-import { anyTileJob } from '../export/tile-jobs.js';
-import type { TileContext, TileResult } from '../export/tiling.js';
+import type { TileContext } from '../export/tiling.js';
 import { cacheFolder, type FolderCache, folderCache } from '../node/disk-store.js';
 import { nodeHost } from '../node/host.js';
-import { hashOf, inChunks, unpack } from './chunks.js';
+import { type SealedTile, sealedTileJob } from '../node/tile-seal.js';
+import { hashOf, unpack } from './chunks.js';
+import { sendTile } from './parcels.js';
 import {
   BEAT_MS,
   type JobData,
@@ -33,8 +34,9 @@ export interface WorkerOptions {
   log(message: string): void;
 }
 
-/** The worlds of this many builds stay in memory. */
-const WORLDS_KEPT = 2;
+/** The worlds of this many builds stay in memory, each until it has had no job for a while. */
+const WORLDS_KEPT = 4;
+const IDLE_WORLD_MS = 60_000;
 /** A killed worker's job goes to another once its lock has lapsed. */
 const LOCK_MS = 8000;
 /** Seconds to wait for a chunk before asking again. */
@@ -45,7 +47,7 @@ class BuildGone extends Error {}
 /** Makes tiles for any build of this release. It reads and writes no file but the chunks in its cache. */
 class TileWorker {
   private readonly cache: FolderCache = folderCache(join(cacheFolder(), 'farm'), 'tile');
-  private readonly worlds: Map<string, Promise<TileContext>> = new Map();
+  private readonly worlds: Map<string, { context: Promise<TileContext>; usedAt: number }> = new Map();
   /** A wait for a chunk blocks its connection, so each build's world is fetched in turn on this one. */
   private readonly mail: Redis;
   private fetching: Promise<unknown> = Promise.resolve();
@@ -68,23 +70,28 @@ class TileWorker {
       await this.checkAlive(build);
       const result = await this.run({ job, params, context: await this.contextOf(checked.data) });
       await this.checkAlive(build);
-      await this.deliver(build, id, result);
+      await this.post(build, await sendTile(this.redis, build, id, result));
     } catch (error) {
       if (!(error instanceof BuildGone)) throw error;
     }
+  }
+
+  forgetIdleWorlds(): void {
+    for (const [key, { usedAt }] of this.worlds)
+      if (performance.now() - usedAt > IDLE_WORLD_MS) this.worlds.delete(key);
   }
 
   close(): Promise<void> {
     return this.pool.close();
   }
 
-  private async run(input: Parameters<typeof anyTileJob.run>[0]): Promise<TileResult> {
+  private async run(input: Parameters<typeof sealedTileJob.run>[0]): Promise<SealedTile> {
     // A thread that dies, as for want of memory, takes its pool with it.
     if (this.pool.isBroken) {
       void this.pool.close();
       this.pool = new Pool(nodeHost(), this.options.threads, true);
     }
-    return this.pool.run(anyTileJob, input);
+    return this.pool.run(sealedTileJob, input);
   }
 
   private async checkAlive(build: string): Promise<void> {
@@ -98,10 +105,10 @@ class TileWorker {
       await this.cache.trim();
       return { ...context, terrain: stamped(context.terrain) };
     };
-    const world = this.worlds.get(key) ?? this.fetching.then(load);
+    const world = this.worlds.get(key)?.context ?? this.fetching.then(load);
     if (!this.worlds.has(key)) this.fetching = world.catch(() => this.worlds.delete(key));
     this.worlds.delete(key);
-    this.worlds.set(key, world);
+    this.worlds.set(key, { context: world, usedAt: performance.now() });
     if (this.worlds.size > WORLDS_KEPT) this.worlds.delete(this.worlds.keys().next().value as string);
     return world;
   }
@@ -119,22 +126,6 @@ class TileWorker {
       await this.cache.set(hash, [bytes]);
       return bytes;
     }
-  }
-
-  private async deliver(build: string, job: string, { files, facts }: TileResult): Promise<void> {
-    const parcel = randomUUID();
-    const key = KEYS.parcel(build, parcel);
-    const chunks = files.flatMap(({ bytes }) => inChunks(bytes));
-    await Promise.all(
-      chunks.flatMap((chunk) => [this.redis.rpush(key, chunk), this.redis.expire(key, LEFTOVER_SECONDS)]),
-    );
-    await this.post(build, {
-      kind: 'done',
-      job,
-      parcel,
-      files: files.map(({ name, bytes }) => ({ name, length: bytes.length })),
-      facts,
-    });
   }
 
   private async post(build: string, note: Note): Promise<void> {
@@ -163,8 +154,8 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<vo
   const worker = new link.bull.Worker(QUEUE, (job) => maker.process(job), {
     connection: link.another(true),
     prefix: PREFIX,
-    // One more than its threads, so that none rests while a tile is sent.
-    concurrency: threads + 1,
+    // More than its threads, so that none rests while a tile is sent.
+    concurrency: Math.ceil(1.5 * threads),
     lockDuration: LOCK_MS,
     stalledInterval: LOCK_MS / 2,
     maxStalledCount: 1,
@@ -184,6 +175,7 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<vo
           : `The Redis at ${link.address} is away; waiting for it.`,
       );
     wasThere = isThere;
+    maker.forgetIdleWorlds();
     await sleep(BEAT_MS, undefined, { signal }).catch(() => undefined);
   }
   await link.redis.zrem(KEYS.workers, card).catch(() => undefined);

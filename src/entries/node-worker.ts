@@ -2,7 +2,8 @@ import { parentPort } from 'node:worker_threads';
 import { answer } from '../core/pool.js';
 import { JOBS } from '../export/build.js';
 import { nodeCodecs } from '../node/codecs.js';
+import { sealedTileJob } from '../node/tile-seal.js';
 
 parentPort?.on('message', (request) =>
-  answer(request, JOBS, nodeCodecs, (reply, transfer) => parentPort?.postMessage(reply, transfer)),
+  answer(request, [...JOBS, sealedTileJob], nodeCodecs, (reply, transfer) => parentPort?.postMessage(reply, transfer)),
 );

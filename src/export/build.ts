@@ -28,7 +28,6 @@ import { rasterJob, stripsFor, writeRasters } from './rasters.js';
 import { riversGeoJson } from './rivers-geojson.js';
 import { checkTargets, TARGET_JOBS, writeTargets } from './targets/targets.js';
 import { releasePlacer, stamped } from './thread-placer.js';
-import { anyTileJob } from './tile-jobs.js';
 import type { TileContext, Tiler } from './tiling.js';
 
 /** All that a worker thread can be asked to do. */
@@ -40,7 +39,6 @@ export const JOBS: readonly Job<never, unknown>[] = [
   surveyJob,
   densityJob,
   meshJob,
-  anyTileJob,
   ...TARGET_JOBS,
 ];
 

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Codecs } from '../core/host.js';
 import type { Job } from '../core/pool.js';
 import type { Window } from '../core/window.js';
+import { MAX_ASSETS } from '../scatter/catalogue.js';
 import { PAINT_LAYERS } from '../world/biome-types.js';
 import { MAX_RESOLUTION, type MaskName } from '../world/recipe.js';
 import { maskFormat } from './masks.js';
@@ -24,6 +25,7 @@ export const rasterTileJob: TileJob<GridTile, [number, number][]> = {
     name: z.string().regex(/^x\d{1,5}_y\d{1,5}$/),
     window: z.strictObject({ spacing: z.number().positive(), west: place, north: place, columns: side, rows: side }),
   }),
+  facts: z.array(z.tuple([z.int().min(0).max(MAX_ASSETS), z.int().min(1)])),
   async run({ terrain, masks, cuts }, { name, window }, codecs: Codecs): Promise<TileResult<[number, number][]>> {
     async function* stream<Input, Result>(job: Job<Input, Result>, inputs: readonly Input[]): AsyncGenerator<Result> {
       for (const input of inputs) yield await job.run(input, codecs);
@@ -72,7 +74,12 @@ export async function writeRasterTiles(
   progress: (share: number) => void,
 ): Promise<number[]> {
   const tiles = tilesOf(whole, tiler.cells);
-  const tasks = tiles.map((tile) => ({ id: tile.name, bounds: boundsOf(tile.window), params: tile }));
+  const tasks = tiles.map((tile) => ({
+    id: tile.name,
+    bounds: boundsOf(tile.window),
+    spacing: whole.spacing,
+    params: tile,
+  }));
   const counts = Array.from({ length: assets }, () => 0);
   for (const facts of await tiler.make(rasterTileJob, tasks, progress))
     for (const [asset, count] of facts) counts[asset] += count;

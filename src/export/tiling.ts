@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { Codecs } from '../core/host.js';
+import type { Job } from '../core/pool.js';
 import type { Size, Window } from '../core/window.js';
 import type { Bounds } from '../scatter/clearings.js';
 import type { Cuts } from '../scatter/placer.js';
@@ -31,10 +32,11 @@ export interface TileResult<Facts = unknown> {
   readonly facts: Facts;
 }
 
-/** A pure function, which any thread or machine can run. `params` checks what arrives from another. */
+/** A pure function, which any thread or machine can run. The schemas check what arrives from another, or from disk. */
 export interface TileJob<Params = never, Facts = unknown> {
   readonly name: string;
   readonly params: z.ZodType;
+  readonly facts: z.ZodType;
   run(context: TileContext, params: Params, codecs: Codecs): TileResult<Facts> | Promise<TileResult<Facts>>;
 }
 
@@ -43,9 +45,21 @@ export interface TileTask<Params = unknown> {
   readonly id: string;
   /** The ground that it samples or places on. It is made again when anything that this depends on has changed. */
   readonly bounds: Bounds;
+  /** Of its samples, in metres. */
+  readonly spacing: number;
   /** Small JSON. */
   readonly params: Params;
 }
+
+/** A tile that is made from other tiles' files alone, and again when any of them has changed. */
+export interface DerivedTask<Params> {
+  readonly id: string;
+  readonly sources: readonly string[];
+  /** Small JSON. */
+  readonly params: Params;
+}
+
+export type DerivedJob<Params> = Job<{ params: Params; sources: readonly Uint8Array[] }, TileFile[]>;
 
 export interface Tiler {
   /** Along a tile's side. */
@@ -56,6 +70,12 @@ export interface Tiler {
     tasks: readonly TileTask<Params>[],
     progress: (share: number) => void,
   ): Promise<Facts[]>;
+  /** The same for tiles whose sources are all made. Their files are here, so this machine makes them. */
+  derive<Params>(
+    job: DerivedJob<Params>,
+    tasks: readonly DerivedTask<Params>[],
+    progress: (share: number) => void,
+  ): Promise<void>;
 }
 
 export interface GridTile {

@@ -91,6 +91,19 @@ export class BuildFolder implements Output {
       this.before[name] = [...(Object.hasOwn(this.before, name) ? this.before[name] : []), ...own];
   }
 
+  /** Leaves these files of the last build alone, since this one has them as tiles. */
+  disown(isTile: (name: string) => boolean): void {
+    for (const name of Object.keys(this.before)) if (isTile(name)) delete this.before[name];
+  }
+
+  /** The staging folders of other builds that are running in this folder. */
+  async rivals(): Promise<string[]> {
+    const paths = (await readdir(this.folder))
+      .filter((name) => STAGING.test(name))
+      .map((name) => join(this.folder, name));
+    return paths.filter((path) => path !== this.staging);
+  }
+
   holds(name: string): boolean {
     return Object.hasOwn(this.written, name);
   }

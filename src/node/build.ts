@@ -12,7 +12,7 @@ import { isDiskFull } from './files.js';
 import { nodeHost } from './host.js';
 import { loadRecipe } from './load-recipe.js';
 import { TileJournal } from './tile-journal.js';
-import { checkRoom, checkTiling, TiledBuild } from './tiled-build.js';
+import { checkAlone, checkRoom, checkTiling, TiledBuild } from './tiled-build.js';
 import { type TileMaker, threadMaker } from './tiler.js';
 import type { ViewPoint } from './view/view-file.js';
 
@@ -79,6 +79,7 @@ export async function buildWith(
     let maker: TileMaker | undefined;
     try {
       const journal = await TileJournal.read(out);
+      if (tile || journal.entries.length > 0) await checkAlone(folder);
       if (!tile) folder.adopt(journal.digests());
       await folder.claim(tile ? MAIN_FILES.slice(0, 2) : MAIN_FILES);
       maker = (await openFarm?.(session)) ?? threadMaker(session.pool);
@@ -86,7 +87,7 @@ export async function buildWith(
       await checkRoom(out, estimate, journal.entries.length === 0, session.warn);
       options.onEstimate?.(estimate);
 
-      const tiled = tile ? new TiledBuild(plan, tile, folder, journal, maker, session) : undefined;
+      const tiled = tile ? new TiledBuild(tile, folder, journal, maker, session) : undefined;
       const report: Session['report'] = (progress) =>
         session.report(tiled?.progress ? { ...progress, tiles: tiled.progress } : progress);
       const pass = await buildWorld(
@@ -102,7 +103,7 @@ export async function buildWith(
         await writeOutput(folder, 'view.png', await view.viewPng(world, view.point, session.signal));
       }
       session.signal?.throwIfAborted();
-      const files = [...(await folder.commit()), ...((await tiled?.commit()) ?? [])].sort();
+      const files = await (tiled ?? folder).commit();
       if (!tiled) await journal.remove();
       return { files, world, stages: pass.stages, ...(tiled && { tiles: tiled.counts }) };
     } catch (error) {

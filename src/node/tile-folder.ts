@@ -1,13 +1,16 @@
-import { createHash } from 'node:crypto';
-import { lstat, mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../core/errors.js';
-import type { TileResult } from '../export/tiling.js';
 import { type BuildFolder, digestOf, removeEmptyFolders } from './build-folder.js';
 import { SAFE_NAME } from './files.js';
 import { PENDING, type TileEntry, type TileJournal } from './tile-journal.js';
+import type { SealedTile } from './tile-seal.js';
 
 const SET_ASIDE = '.verdure-replaced';
+
+function exists(path: string): Promise<boolean> {
+  return lstat(path).then(Boolean, () => false);
+}
 
 /**
  * The tiles in a build's folder. Each appears as soon as it is finished, and stays if the build stops. One that replaces
@@ -17,6 +20,8 @@ export class TileFolder {
   private readonly earlier: Map<string, TileEntry> = new Map();
   private readonly known: Map<string, string[]>;
   private readonly current: Map<string, TileEntry> = new Map();
+  /** The files of the current tiles, with their digests. */
+  private readonly files: Map<string, string> = new Map();
   private readonly waiting: Set<string> = new Set();
   private readonly folders: Map<string, Promise<unknown>> = new Map();
   private writes: number = 0;
@@ -34,67 +39,93 @@ export class TileFolder {
   }
 
   /** The tile that was made from these inputs, if all its files are still whole. */
-  async find(id: string, key: string): Promise<TileEntry | undefined> {
+  async find(id: string, key: string, accepts: (facts: unknown) => boolean): Promise<TileEntry | undefined> {
     const entry = this.earlier.get(`${id} ${key}`);
-    if (!entry) return undefined;
+    if (!entry || !accepts(entry.facts)) return undefined;
     const waiting: string[] = [];
     for (const [name, digest] of Object.entries(entry.files)) {
       if ((await this.digestAt(name)) === digest) continue;
       if ((await this.digestAt(PENDING, name)) !== digest) return undefined;
       waiting.push(name);
     }
-    for (const name of waiting) this.waiting.add(name);
-    this.current.set(id, entry);
+    this.hold(entry, waiting);
     return entry;
   }
 
-  async add(id: string, key: string, { files, facts }: TileResult): Promise<TileEntry> {
-    const stray = files.find(({ name }) => !SAFE_NAME.test(name));
-    if (stray) throw new Error(`tile ${id} came with a file that does not belong in a build`);
-    const digests = files.map(({ name, bytes }) => [name, createHash('sha256').update(bytes).digest('hex')]);
-    const entry: TileEntry = { id, key, files: Object.fromEntries(digests), facts };
-    const isTaken = await Promise.all(
-      files.map(({ name }) => lstat(join(this.build.folder, name)).then(Boolean, () => false)),
+  async add(id: string, key: string, { files, facts }: SealedTile): Promise<void> {
+    if (!files.every(({ name }) => SAFE_NAME.test(name)))
+      throw new Error('it came with a file that does not belong in a build');
+    const entry: TileEntry = {
+      id,
+      key,
+      files: Object.fromEntries(files.map((file) => [file.name, file.digest])),
+      facts,
+    };
+    const isTaken = await Promise.all(files.map(({ name }) => exists(join(this.build.folder, name))));
+    // A file that already has these bytes keeps its date, so an engine does not import it again.
+    const isSame = await Promise.all(
+      files.map(async ({ name, digest }, index) => isTaken[index] && (await this.digestAt(name)) === digest),
     );
-    await this.build.claim(
-      files.filter(({ name }, index) => isTaken[index] && !this.known.has(name)).map(({ name }) => name),
-    );
+    const waiting = files.filter((_, index) => isTaken[index] && !isSame[index]).map(({ name }) => name);
+    await this.build.claim(waiting.filter((name) => !this.known.has(name)));
     // The journal comes first, so that no file of Verdure's is ever there without it.
     await this.journal.add(entry);
-    for (const [index, { name, bytes }] of files.entries()) {
-      if (isTaken[index] && (await this.digestAt(name)) === entry.files[name]) continue;
+    for (const [index, { name, parts }] of files.entries()) {
+      if (isSame[index]) continue;
       const temporary = join(this.build.staging, `tile-${this.writes++}`);
-      await writeFile(temporary, bytes);
+      await writeFile(temporary, parts);
       await this.move(temporary, isTaken[index] ? `${PENDING}/${name}` : name);
-      if (isTaken[index]) this.waiting.add(name);
     }
-    this.current.set(id, entry);
-    return entry;
+    this.hold(entry, waiting);
   }
 
-  /** Moves the waiting tiles in and the last build's others out. Returns the files of this one, and those set aside. */
+  /** Of files of the current tiles. */
+  digestsOf(names: readonly string[]): string[] {
+    return names.map((name) => this.files.get(name) ?? '');
+  }
+
+  /** A file of a current tile, wherever it is. */
+  read(name: string): Promise<Uint8Array> {
+    return readFile(join(this.build.folder, this.waiting.has(name) ? PENDING : '', name));
+  }
+
+  /** Commits the whole build: its other files, then the waiting tiles. Returns all its files, and those set aside. */
   async commit(): Promise<{ files: string[]; setAside: string[] }> {
     const { folder } = this.build;
+    // An untiled build may have left a file that is now a tile's, with the same bytes.
+    this.build.disown((name) => this.files.has(name) && !this.waiting.has(name));
+    const others = await this.build.commit();
     const entries = [...this.current.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
-    const files = new Set(entries.flatMap((entry) => Object.keys(entry.files)));
     const setAside: string[] = [];
     for (const name of this.waiting) {
-      const found = await this.digestAt(name);
-      if (found && !this.known.get(name)?.includes(found)) {
-        await this.move(join(folder, name), `${SET_ASIDE}/${name}`);
-        setAside.push(name);
-      }
+      const path = join(folder, name);
+      if ((await exists(path)) && !this.known.get(name)?.includes((await this.digestAt(name)) ?? ''))
+        setAside.push(await this.setAside(name));
       // Clearing the last build's untiled files may have removed the folder.
-      await mkdir(dirname(join(folder, name)), { recursive: true });
-      await rename(join(folder, PENDING, name), join(folder, name));
+      await mkdir(dirname(path), { recursive: true });
+      await rename(join(folder, PENDING, name), path);
     }
-    const stale = [...this.known.keys()].filter((name) => !files.has(name) && !this.build.holds(name));
+    const stale = [...this.known.keys()].filter((name) => !this.files.has(name) && !this.build.holds(name));
     for (const name of stale)
       if (this.known.get(name)?.includes((await this.digestAt(name)) ?? '')) await rm(join(folder, name));
     removeEmptyFolders(folder, stale);
     await this.journal.replace(entries);
     await rm(join(folder, PENDING), { recursive: true, force: true });
-    return { files: [...files], setAside: setAside.map((name) => `${SET_ASIDE}/${name}`) };
+    return { files: [...others, ...this.files.keys()].sort(), setAside };
+  }
+
+  private hold(entry: TileEntry, waiting: readonly string[]): void {
+    this.current.set(entry.id, entry);
+    for (const [name, digest] of Object.entries(entry.files)) this.files.set(name, digest);
+    for (const name of waiting) this.waiting.add(name);
+  }
+
+  /** Gives its new name, which no file that was set aside earlier has. */
+  private async setAside(name: string): Promise<string> {
+    let place = `${SET_ASIDE}/${name}`;
+    for (let turn = 2; await exists(join(this.build.folder, place)); turn++) place = `${SET_ASIDE}/${turn}/${name}`;
+    await this.move(join(this.build.folder, name), place);
+    return place;
   }
 
   private digestAt(...names: string[]): Promise<string | undefined> {

@@ -4,7 +4,7 @@ import type { Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import type { Size } from '../core/window.js';
 import { playRasters } from '../export/play-files.js';
-import type { TileContext } from '../export/tiling.js';
+import type { TileContext, TileTask } from '../export/tiling.js';
 import { bytesOf } from '../formats/bytes.js';
 import { GULLY_MARGIN } from '../landform/gullies.js';
 import { type Bounds, overlaps } from '../scatter/clearings.js';
@@ -141,7 +141,7 @@ function placementReach({ terrain, cuts }: TileContext): number {
  * Gives a key for what a tile within some bounds is made from. Inputs that are known to be read only near a tile count by
  * that part; any other counts whole, so an input that this does not know costs rebuilds and never leaves a tile stale.
  */
-export function tileKeys(context: TileContext, spacing: number): (bounds: Bounds, order: unknown) => string {
+export function tileKeys(context: TileContext): (task: TileTask, job: string) => string {
   const { terrain, masks } = context;
   const { relief, waters, patches, scatter, size } = terrain;
   const { original } = relief;
@@ -172,14 +172,21 @@ export function tileKeys(context: TileContext, spacing: number): (bounds: Bounds
     );
   }
   const common = digestOf([ENGINE, context, playRasters(terrain)], (part) => slicers.has(part));
-  const margin =
-    DETAIL_CELLS * relief.spacing + (RING + 2) * Math.max(spacing, scatter.land.spacing) + placementReach(context);
-  return (bounds, order): string => {
-    const hash = createHash('sha256').update(common).update(JSON.stringify(order));
+  const reach = DETAIL_CELLS * relief.spacing + placementReach(context);
+  return ({ bounds, spacing, params }, job): string => {
+    const margin = reach + (RING + 2) * Math.max(spacing, scatter.land.spacing);
+    const hash = createHash('sha256')
+      .update(common)
+      .update(JSON.stringify([job, params]));
     for (const slice of slicers.values()) {
       slice(hash, widened(bounds, margin));
       hash.update('/');
     }
     return hash.digest('hex').slice(0, 32);
   };
+}
+
+/** The key of a tile that is made from files with these digests. */
+export function derivedKey(job: string, params: unknown, digests: readonly string[]): string {
+  return digestOf([ENGINE, job, params, digests]).slice(0, 32);
 }

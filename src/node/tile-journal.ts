@@ -1,8 +1,8 @@
-import { appendFile, readFile, rm } from 'node:fs/promises';
+import { appendFile, open, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../core/errors.js';
-import { codeOf, SAFE_NAME } from './files.js';
+import { codeOf, pathError, SAFE_NAME } from './files.js';
 import { writeWhole } from './write-whole.js';
 
 /** New tiles whose place the last build still holds. */
@@ -10,6 +10,7 @@ export const PENDING: string = '.verdure-pending';
 const JOURNAL = '.verdure-tiles.jsonl';
 const JOURNAL_VERSION = 1;
 
+const newerSchema = z.object({ version: z.number().gt(JOURNAL_VERSION) });
 const entrySchema = z.object({
   id: z.string(),
   /** Of its inputs. */
@@ -45,16 +46,20 @@ export class TileJournal {
 
   static async read(folder: string): Promise<TileJournal> {
     const path = join(folder, JOURNAL);
-    const text = await readFile(path, 'utf8').catch((error) =>
-      codeOf(error) === 'ENOENT' ? '' : Promise.reject(error),
-    );
-    const values = text.split('\n').map(parseLine);
-    if (z.object({ version: z.number().gt(JOURNAL_VERSION) }).safeParse(values[0]).success)
-      throw new InputError(`${folder} holds tiles from a newer Verdure. Upgrade, or choose another folder.`);
-    return new TileJournal(
-      path,
-      values.flatMap((value) => entrySchema.safeParse(value).data ?? []),
-    );
+    const entries: TileEntry[] = [];
+    try {
+      // A vast build's journal is longer than a string can be.
+      for await (const line of (await open(path)).readLines()) {
+        const value = parseLine(line);
+        if (newerSchema.safeParse(value).success)
+          throw new InputError(`${folder} holds tiles from a newer Verdure. Upgrade, or choose another folder.`);
+        const entry = entrySchema.safeParse(value).data;
+        if (entry) entries.push(entry);
+      }
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT') throw pathError(error, path);
+    }
+    return new TileJournal(path, entries);
   }
 
   /** Every content that each file has had from Verdure. */

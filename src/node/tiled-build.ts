@@ -23,6 +23,12 @@ export function checkTiling({ recipe }: Plan, tile: number | undefined): void {
     throw new InputError(`tiles of ${tile} cells would be ${count}, and the limit is ${MAX_TILES}; make them larger`);
 }
 
+/** Tiles go straight into the folder and its journal, so two builds there would spoil each other's. */
+export async function checkAlone(build: BuildFolder): Promise<void> {
+  const [rival] = await build.rivals();
+  if (rival) throw new InputError(`another build is running in ${build.folder}. If none is, delete ${rival}.`);
+}
+
 /** Refuses a first build that cannot fit, and warns of one that may not. */
 export async function checkRoom(
   folder: string,
@@ -49,7 +55,6 @@ export class TiledBuild {
   private readonly folder: TileFolder;
 
   constructor(
-    private readonly plan: Plan,
     private readonly cells: number,
     build: BuildFolder,
     journal: TileJournal,
@@ -60,14 +65,14 @@ export class TiledBuild {
   }
 
   tilerFor(context: TileContext): Tiler {
-    const { cells, folder, maker, counts, plan, session } = this;
-    const { spacing } = windowOver(plan.recipe.size, plan.recipe.resolution);
+    const { cells, folder, maker, counts, session } = this;
     const onTiles = (progress?: readonly [number, number]): void => {
       this.progress = progress;
     };
-    return openTiler(context, { cells, spacing, folder, maker, counts, signal: session.signal, onTiles });
+    return openTiler(context, { cells, folder, maker, pool: session.pool, counts, signal: session.signal, onTiles });
   }
 
+  /** Commits the build's other files too, and gives the names of all. */
   async commit(): Promise<string[]> {
     const { files, setAside } = await this.folder.commit();
     if (setAside.length > 0) {

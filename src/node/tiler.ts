@@ -1,18 +1,21 @@
 import { InputError, messageOf } from '../core/errors.js';
 import type { Pool } from '../core/pool.js';
-import { anyTileJob, type TileOrder } from '../export/tile-jobs.js';
-import type { TileContext, TileJob, TileResult, Tiler, TileTask } from '../export/tiling.js';
+import type { TileOrder } from '../export/tile-jobs.js';
+import type { TileContext, Tiler } from '../export/tiling.js';
 import { isDiskFull } from './files.js';
 import type { TileFolder } from './tile-folder.js';
-import { tileKeys } from './tile-inputs.js';
+import { derivedKey, tileKeys } from './tile-inputs.js';
+import { type SealedTile, seal, sealedTileJob } from './tile-seal.js';
 
 /** Where tiles are made: on this machine's threads, or on a farm. */
 export interface TileMaker {
   /** The tiles that it can usefully have under way now. */
   readonly capacity: number;
+  /** What stopped it as a whole, through no one tile's fault. */
+  readonly failure?: unknown;
   /** Gives it what the next tiles are made from. */
   use(context: TileContext): void;
-  make(order: TileOrder): Promise<TileResult>;
+  make(order: TileOrder): Promise<SealedTile>;
   close(): Promise<void>;
 }
 
@@ -29,7 +32,7 @@ export function threadMaker(pool: Pool): TileMaker {
     use(next: TileContext): void {
       context = next;
     },
-    make: (order) => pool.run(anyTileJob, { ...order, context }),
+    make: (order) => pool.run(sealedTileJob, { ...order, context }),
     close: async (): Promise<void> => undefined,
   };
 }
@@ -63,71 +66,110 @@ async function runLimited<Item>(
 
 export interface TilerParts {
   readonly cells: number;
-  /** Of the build's own rasters. */
-  readonly spacing: number;
   readonly folder: TileFolder;
   readonly maker: TileMaker;
+  readonly pool: Pool;
   readonly counts: TileCounts;
   readonly signal?: AbortSignal;
   onTiles(progress?: readonly [number, number]): void;
 }
 
+/** A tile that the build wants. */
+interface Wish {
+  readonly id: string;
+  key(): string;
+  accepts(facts: unknown): boolean;
+  make(): Promise<SealedTile>;
+}
+
 const FILE_READS = 4;
 
-export function openTiler(
-  context: TileContext,
-  { cells, spacing, folder, maker, counts, signal, onTiles }: TilerParts,
-): Tiler {
-  const keyOf = tileKeys(context, spacing);
+function explain(error: unknown, id: string, { folder, maker, signal }: TilerParts): unknown {
+  if (signal?.aborted || error instanceof InputError) return error;
+  const isFull = isDiskFull(error);
+  const cause = `${isFull || error === maker.failure ? '' : `tile ${id}: `}${isFull ? 'the disk is full' : messageOf(error)}`;
+  const kept = folder.finished === 1 ? 'The finished tile stays' : `The ${folder.finished} finished tiles stay`;
+  return new Error(folder.finished > 0 ? `${cause}. ${kept}; run the same command to go on.` : cause);
+}
+
+/** Makes those that are missing or out of date, and gives the facts of all. */
+async function grant(
+  wishes: readonly Wish[],
+  capacity: () => number,
+  progress: (share: number) => void,
+  parts: TilerParts,
+): Promise<unknown[]> {
+  const { folder, counts, onTiles } = parts;
+  const facts: unknown[] = [];
+  const stale: { index: number; key: string }[] = [];
+  await runLimited(
+    [...wishes.entries()],
+    () => FILE_READS,
+    async ([index, wish]) => {
+      progress(0);
+      const key = wish.key();
+      const entry = await folder.find(wish.id, key, wish.accepts);
+      if (entry) facts[index] = entry.facts;
+      else stale.push({ index, key });
+    },
+  );
+  const kept = wishes.length - stale.length;
+  let made = 0;
+  counts.kept += kept;
+  onTiles([kept, wishes.length]);
+  progress(0);
+  await runLimited(
+    stale.sort((a, b) => a.index - b.index),
+    capacity,
+    async ({ index, key }) => {
+      const { id, make, accepts } = wishes[index];
+      try {
+        const tile = await make();
+        if (!accepts(tile.facts)) throw new Error('what came back is not a tile that Verdure makes');
+        await folder.add(id, key, tile);
+        facts[index] = tile.facts;
+      } catch (error) {
+        throw explain(error, id, parts);
+      }
+      counts.made++;
+      onTiles([kept + ++made, wishes.length]);
+      progress(made / stale.length);
+    },
+  );
+  onTiles();
+  return facts;
+}
+
+export function openTiler(context: TileContext, parts: TilerParts): Tiler {
+  const { cells, folder, maker, pool } = parts;
+  const keyOf = tileKeys(context);
   maker.use(context);
-  const explain = (id: string, error: unknown): unknown => {
-    if (signal?.aborted || error instanceof InputError) return error;
-    const cause = isDiskFull(error) ? 'the disk is full' : messageOf(error);
-    return new Error(
-      `tile ${id}: ${cause}. The ${folder.finished} finished tiles stay; run the same command to go on.`,
-    );
-  };
   return {
     cells,
-    async make<Params, Facts>(
-      job: TileJob<Params, Facts>,
-      tasks: readonly TileTask<Params>[],
-      progress: (share: number) => void,
-    ): Promise<Facts[]> {
-      const facts: unknown[] = [];
-      const stale: { index: number; id: string; key: string; order: TileOrder }[] = [];
-      await runLimited(
-        [...tasks.entries()],
-        () => FILE_READS,
-        async ([index, { id, bounds, params }]) => {
-          progress(0);
-          const order = { job: job.name, params };
-          const key = keyOf(bounds, order);
-          const entry = await folder.find(id, key);
-          if (entry) facts[index] = entry.facts;
-          else stale.push({ index, id, key, order });
-        },
+    make: (job, tasks, progress) => {
+      const wishes = tasks.map(
+        (task): Wish => ({
+          id: task.id,
+          key: () => keyOf(task, job.name),
+          accepts: (facts) => job.facts.safeParse(facts).success,
+          make: () => maker.make({ job: job.name, params: task.params }),
+        }),
       );
-      counts.kept += tasks.length - stale.length;
-      let done = 0;
-      onTiles([tasks.length - stale.length, tasks.length]);
-      progress(0);
-      await runLimited(
-        stale.sort((a, b) => a.index - b.index),
-        () => maker.capacity,
-        async ({ index, id, key, order }) => {
-          try {
-            facts[index] = (await folder.add(id, key, await maker.make(order))).facts;
-          } catch (error) {
-            throw explain(id, error);
-          }
-          counts.made++;
-          onTiles([tasks.length - stale.length + ++done, tasks.length]);
-          progress(done / stale.length);
-        },
+      return grant(wishes, () => maker.capacity, progress, parts) as Promise<never>;
+    },
+    derive: async (job, tasks, progress) => {
+      const wishes = tasks.map(
+        ({ id, sources: names, params }): Wish => ({
+          id,
+          key: () => derivedKey(job.name, params, folder.digestsOf(names)),
+          accepts: () => true,
+          make: async () => {
+            const sources = await Promise.all(names.map((name) => folder.read(name)));
+            return seal({ files: await pool.run(job, { params, sources }), facts: null });
+          },
+        }),
       );
-      onTiles();
-      return facts as Facts[];
+      await grant(wishes, () => pool.threads + 1, progress, parts);
     },
   };
 }

@@ -43,8 +43,8 @@ test.each([
   [128, 1],
   [329, 1],
 ])('tiles of %d cells join into the untiled build, bit for bit', async (tile, threads) => {
-  const out = `joined-${tile}`;
-  await make(out, { tile, threads });
+  const out = tile === 128 ? 'first' : `joined-${tile}`;
+  if (out !== 'first') await make(out, { tile, threads });
   const rasters = whole.files.filter((name) => /^(height|water|biome|layers\/\w+|masks\/\w+)\.(png|tif)$/.test(name));
   expect(rasters).toHaveLength(14);
   for (const name of rasters) {
@@ -120,6 +120,10 @@ test('only missing and damaged tiles are made again, and what a damaged one held
   });
   expect(warnings).toEqual([expect.stringContaining('.verdure-replaced/height/x2_y1.tif')]);
   expect(readFileSync(at('damaged/.verdure-replaced/height/x2_y1.tif'))).toHaveLength(900);
+  truncateSync(at('damaged/height/x2_y1.tif'), 800);
+  await make('damaged');
+  const setAside = ['', '2'].map((turn) => readFileSync(at('damaged/.verdure-replaced', turn, 'height/x2_y1.tif')));
+  expect(setAside.map(({ length }) => length)).toEqual([900, 800]);
   rmSync(at('damaged/.verdure-replaced'), { recursive: true });
   expect(digestsOf(at('damaged'))).toEqual(first);
 });
@@ -127,8 +131,10 @@ test('only missing and damaged tiles are made again, and what a damaged one held
 test('after an edit only the tiles near it are made again, and none is stale', async () => {
   const hills = {
     size: [6000, 750],
-    simulation: 513,
-    resolution: 1025,
+    simulation: 385,
+    resolution: 769,
+    scatter: { ...MARKERS, budget: 'none' },
+    targets: { textureSize: 64, unity: { resolution: 513 } },
     heightRange: [0, 400],
     base: { type: 'noise', shape: 'none', floor: 100, height: 90 },
     output: {},
@@ -149,18 +155,22 @@ test('after an edit only the tiles near it are made again, and none is stale', a
       ],
     },
     {
-      scatter: { ...MARKERS, clear: [{ points: [[4900, 300]], radius: 80 }] },
+      scatter: { ...MARKERS, budget: 'none', clear: [{ points: [[4900, 300]], radius: 80 }] },
       sites: [{ name: 'camp', at: [5600, 350], radius: 40 }],
     },
   ];
-  await make('edited', {}, hills);
-  for (const [index, edit] of edits.entries()) {
+  const options = { tile: 64, targets: ['unity'] };
+  await make('edited', options, hills);
+  for (const edit of edits) {
     Object.assign(hills, edit);
-    const { tiles } = await make('edited', {}, hills);
-    expect([tiles.made > 0, tiles.kept >= 4]).toEqual([true, true]);
-    await make(`fresh-${index}`, {}, hills);
-    expect(digestsOf(at('edited'))).toEqual(digestsOf(at(`fresh-${index}`)));
+    const before = digestsOf(at('edited/unity'));
+    const { tiles } = await make('edited', options, hills);
+    // Of its 32 tiles, 24 are the build's own.
+    expect([tiles.made > 0, tiles.kept > 16, tiles.made + tiles.kept]).toEqual([true, true, 32]);
+    expect(digestsOf(at('edited/unity'))).not.toEqual(before);
   }
+  await make('fresh', options, hills);
+  expect(digestsOf(at('edited'))).toEqual(digestsOf(at('fresh')));
 });
 
 test('a full disk is named, finished tiles stay, and the last build stays whole until the new one is', async () => {
@@ -202,11 +212,17 @@ test.each([
   [{ tile: undefined }, { resolution: 32770 }, /above 32769 needs tiles/],
   [{}, { resolution: 131074 }, /resolution: expected a whole number from 17 to 131073/],
   [{ tile: 16 }, { resolution: 131073 }, /the limit is 66000/],
+  [{ redis: 'redis://127.0.0.1:1', wait: 0 }, {}, /wait must be/],
   [{ tile: 8193 }, {}, /from 16 to 8192/],
   [{ tile: undefined, redis: 'redis://127.0.0.1:1' }, {}, /--redis needs --tile/],
 ])('%j with %j is refused', async (options, recipe, message) => {
   await expect(make('never', options, recipe)).rejects.toThrow(message);
   expect(existsSync(at('never'))).toBe(false);
+});
+
+test('a second build in the same folder is refused', async () => {
+  mkdirSync(at(`busy/.verdure-staging-${process.ppid}-0`), { recursive: true });
+  await expect(make('busy')).rejects.toThrow(/another build is running/);
 });
 
 test('tiles of a newer Verdure are refused', async () => {

@@ -71,7 +71,8 @@ export function seat({ x, y, z, footprints }: Spots, sheet: Sheet, part: Part, s
     z[i] = surface(column, row);
     if (!footprints?.[i]) continue;
     const left = clamp(Math.floor(column), 0, lastColumn - 1);
-    const top = clamp(Math.floor(row), 0, lastRow - 1);
+    // A spot on a row takes the cell to its north, as tiles give such a spot to the northern one.
+    const top = clamp(Math.ceil(row) - 1, 0, lastRow - 1);
     const eastward = (surface(left + 1, row) - surface(left, row)) / east;
     const southward = (surface(column, top + 1) - surface(column, top)) / north;
     z[i] -= footprints[i] * Math.sqrt(eastward * eastward + southward * southward);

@@ -10,10 +10,10 @@ import { PAINT_LAYERS } from '../../world/biome-types.js';
 import { MemoryOutput } from '../memory-output.js';
 import { type Output, writeOutput } from '../output.js';
 import { threadPlacer } from '../thread-placer.js';
-import type { TileJob, TileResult } from '../tiling.js';
+import type { TileContext, TileJob, TileResult } from '../tiling.js';
 import { frameOf } from './frames.js';
-import { groupInstances, withoutCover } from './grouping.js';
-import { instanceBytes, writeInstances, writeInstanceTable } from './instance-files.js';
+import { groupInstances, type Roster, withoutCover } from './grouping.js';
+import { instanceBytes, type Seated, writeInstances, writeInstanceTable } from './instance-files.js';
 import { interleave, samplePart } from './sample-part.js';
 import { extentOf, type Part, type Sheet } from './sheet.js';
 import { COLOUR } from './sheet-files.js';
@@ -23,17 +23,21 @@ import { controlWords, HOLE } from './terrain3d-control.js';
 const index = z.int().min(0).max(200_000);
 const side = z.int().min(2).max(4400);
 const spacing = z.number().positive();
-const paramsSchema = z.strictObject({
-  target: z.enum(['unreal', 'unity', 'godot', 'gltf']),
+/** What the tiles of every target are given. */
+export const TILE_PARAMS = {
   name: z.string().regex(/^x\d{1,5}_y\d{1,5}$/),
   sheet: z.strictObject({ columns: index, rows: index, spacing: z.tuple([spacing, spacing]).readonly() }),
-  part: z.strictObject({ column: index, row: index, columns: side, rows: side }),
-  /** From one tile to the next. */
-  step: z.tuple([side, side]).readonly(),
   roster: z
     .array(z.tuple([index, z.int().min(1).max(255)]).readonly())
     .max(MAX_ASSETS)
     .readonly(),
+};
+const paramsSchema = z.strictObject({
+  ...TILE_PARAMS,
+  target: z.enum(['unreal', 'unity', 'godot', 'gltf']),
+  part: z.strictObject({ column: index, row: index, columns: side, rows: side }),
+  /** From one tile to the next. */
+  step: z.tuple([side, side]).readonly(),
   error: z.number().min(0),
 });
 
@@ -48,25 +52,33 @@ export function boundsOfPart(sheet: Sheet, { column, row, columns, rows }: Part,
   return [column * across, (sheet.rows - row - rows) * down, east, north];
 }
 
+/** A part's instances, not yet seated. */
+export function instancesOn({ terrain, cuts, size }: TileContext, sheet: Sheet, part: Part, roster: Roster): Seated {
+  const { rules } = terrain.scatter;
+  const [west, south, east, north] = boundsOfPart(sheet, part, size);
+  const placed = threadPlacer(terrain).place(
+    [west, south, Math.min(east, size[0]), Math.min(north, size[1])],
+    withoutCover(rules, cuts),
+  );
+  return { ...groupInstances([placed], rules, roster, size), z: new Float32Array(placed.count) };
+}
+
 /** Its facts are the triangles of its mesh. */
 export const targetTileJob: TileJob<TargetTile, number> = {
   name: 'target',
   params: paramsSchema,
-  async run({ terrain, cuts, size }, params, codecs: Codecs): Promise<TileResult<number>> {
+  facts: z.int().min(0),
+  async run(context, params, codecs: Codecs): Promise<TileResult<number>> {
+    const { terrain, size } = context;
     const { target, name, sheet, part, step, roster, error } = params;
     const root = new MemoryOutput();
     const output: Output = { create: (file) => root.create(`${name}/${file}`) };
-    const { rules } = terrain.scatter;
     const { heights, layers, colours } = samplePart(terrain, sheet, part);
     const coding = sixteenBits(terrain.heightRange);
     const codes = encodeHeights(heights, coding);
     const frame = frameOf(target, target === 'godot' ? extentOf(sheet) : size);
-    const [west, south, east, north] = boundsOfPart(sheet, part, size);
-    const placed = threadPlacer(terrain).place(
-      [west, south, Math.min(east, size[0]), Math.min(north, size[1])],
-      withoutCover(rules, cuts),
-    );
-    const seated = { ...groupInstances([placed], rules, roster, size), z: new Float32Array(placed.count) };
+    const [west, south] = boundsOfPart(sheet, part, size);
+    const seated = instancesOn(context, sheet, part, roster);
     seat(seated, sheet, part, decodedSurface(part, codes, coding));
     let triangles = 0;
 

@@ -14,7 +14,7 @@ import { coverJob, placeJob } from './flora.js';
 import { plantFileJob } from './plant-meshes.js';
 import { sheetJob } from './sheet-files.js';
 import { gatherStock, textureJob } from './stock.js';
-import { parentTileJob, tileJob } from './tile-pyramid.js';
+import { joinedTileJob, parentTileJob, tileJob } from './tile-pyramid.js';
 
 export const TARGET_JOBS: readonly Job<never, unknown>[] = [
   sheetJob,
@@ -24,6 +24,7 @@ export const TARGET_JOBS: readonly Job<never, unknown>[] = [
   textureJob,
   tileJob,
   parentTileJob,
+  joinedTileJob,
 ];
 
 /** Loaded on first use, so that a plain build does not pay for glTF's libraries. */
@@ -57,13 +58,8 @@ export async function writeTargets(
     session.signal?.throwIfAborted();
     session.report({ step, fraction: done / (targets.length + 1) });
   };
-  const stock = await gatherStock(
-    plan,
-    terrain,
-    size,
-    { cuts, counts, isTiled: !!tiler && !targets.includes('tiles') },
-    session,
-    (share) => report('engine assets', share),
+  const stock = await gatherStock(plan, terrain, size, { cuts, counts, isTiled: !!tiler }, session, (share) =>
+    report('engine assets', share),
   );
   for (const [index, target] of targets.entries()) {
     const write = await WRITERS[target]();

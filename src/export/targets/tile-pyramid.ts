@@ -1,9 +1,11 @@
 // One tile's pictures, and how four tiles become the one above them.
 import type { Codecs } from '../../core/host.js';
 import type { Job } from '../../core/pool.js';
+import { decodePng } from '../../formats/png.js';
 import { encodePng } from '../../formats/png-writer.js';
 import { PAINT_LAYERS } from '../../world/biome-types.js';
 import type { Terrain } from '../../world/world-pass.js';
+import type { DerivedJob, TileFile } from '../tiling.js';
 import { DEEP_WATER } from './ground-colour.js';
 import { interleave, samplePart } from './sample-part.js';
 import { type Part, restoreSums, type Sheet } from './sheet.js';
@@ -15,9 +17,11 @@ export const PYRAMIDS = ['height', 'colour', 'layers0', 'layers1', 'layers2'] as
 export const BANDS: readonly string[] = ['red', 'green', 'blue', ...PAINT_LAYERS, 'water'];
 const FIRST_LAYER = 3;
 
+export type Address = readonly [zoom: number, x: number, y: number];
+
+/** Just what a tile's pictures hold, so that a parent is the same whether it is made from these or from those. */
 export interface Pixels {
-  readonly side: number;
-  readonly heights: Float32Array;
+  readonly codes: Uint32Array;
   /** In the order of BANDS. */
   readonly bands: readonly Uint8Array[];
 }
@@ -28,36 +32,52 @@ export interface EncodedTile {
   readonly halved: Pixels;
 }
 
-/** What lies outside the world: deep water over sand at its lowest height. */
+export function filesOf(address: Address): string[] {
+  return PYRAMIDS.map((name) => `${name}/${address.join('/')}.png`);
+}
+
+/** What lies outside the world: deep water over sand, at the code of its lowest height. */
 export function emptyPixels(floor: number): Pixels {
   const fills = [...DEEP_WATER, ...PAINT_LAYERS.map((_, layer) => (layer === 0 ? 255 : 0)), 255];
   return {
-    side: TILE,
-    heights: new Float32Array(TILE * TILE).fill(floor),
+    codes: new Uint32Array(TILE * TILE).fill(floor),
     bands: fills.map((fill) => new Uint8Array(TILE * TILE).fill(fill)),
   };
 }
 
+export function floorOf({ heightRange }: Terrain, coding: Coding): number {
+  return codesOf(Float32Array.of(heightRange[0]), coding)[0];
+}
+
 /** Copies rows of `columns` values into a tile, as far as they fit. */
-export function paste(
-  tile: Pixels,
-  { heights, bands }: Omit<Pixels, 'side'>,
-  columns: number,
-  left: number,
-  top: number,
-): void {
-  const [width, height] = [Math.min(columns, TILE - left), Math.min(heights.length / columns, TILE - top)];
-  const targets = [tile.heights, ...tile.bands];
-  for (const [index, values] of [heights, ...bands].entries())
+function paste(tile: Pixels, { codes, bands }: Pixels, columns: number, left: number, top: number): void {
+  const [width, height] = [Math.min(columns, TILE - left), Math.min(codes.length / columns, TILE - top)];
+  const targets = [tile.codes, ...tile.bands];
+  for (const [index, values] of [codes, ...bands].entries())
     for (let row = 0; row < height; row++)
       targets[index].set(values.subarray(row * columns, row * columns + width), (top + row) * TILE + left);
 }
 
-function halve<Values extends Float32Array | Uint8Array>(values: Values, half: Values, rounding: number): Values {
-  for (let row = 0, to = 0; row < TILE; row += 2)
-    for (let i = row * TILE; i < (row + 1) * TILE; i += 2)
-      half[to++] = (values[i] + values[i + 1] + values[i + TILE] + values[i + TILE + 1]) / 4 + rounding;
+export function pasteChild(parent: Pixels, halved: Pixels, [, x, y]: Address): void {
+  paste(parent, halved, TILE / 2, ((x & 1) * TILE) / 2, ((y & 1) * TILE) / 2);
+}
+
+/** Halves round to the even, or each zoom would lie a little higher than the last. */
+function halve<Values extends Uint32Array | Uint8Array>(values: Values, half: Values): Values {
+  for (let row = 0, to = 0; row < TILE; row += 2) {
+    for (let i = row * TILE; i < (row + 1) * TILE; i += 2) {
+      const sum = values[i] + values[i + 1] + values[i + TILE] + values[i + TILE + 1];
+      half[to++] = (sum + 1 + ((sum >> 2) & 1)) >> 2;
+    }
+  }
   return half;
+}
+
+function halved({ codes, bands }: Pixels): Pixels {
+  const count = (TILE * TILE) / 4;
+  const halves = bands.map((band) => halve(band, new Uint8Array(count)));
+  restoreSums(halves.slice(FIRST_LAYER, FIRST_LAYER + PAINT_LAYERS.length));
+  return { codes: halve(codes, new Uint32Array(count)), bands: halves };
 }
 
 function codesOf(heights: Float32Array, { low, step }: Coding): Uint32Array {
@@ -66,8 +86,7 @@ function codesOf(heights: Float32Array, { low, step }: Coding): Uint32Array {
   return codes;
 }
 
-function encodeTile({ heights, bands }: Pixels, coding: Coding, codecs: Codecs): EncodedTile {
-  const codes = codesOf(heights, coding);
+function encodePixels({ codes, bands }: Pixels, codecs: Codecs): Uint8Array[] {
   const packed = new Uint8Array(3 * codes.length);
   for (let i = 0; i < codes.length; i++) {
     packed[3 * i] = codes[i] >> 16;
@@ -75,15 +94,24 @@ function encodeTile({ heights, bands }: Pixels, coding: Coding, codecs: Codecs):
     packed[3 * i + 2] = codes[i];
   }
   const pictures = [packed, ...PYRAMIDS.slice(1).map((_, index) => interleave(bands.slice(3 * index, 3 * index + 3)))];
-  const count = (TILE * TILE) / 4;
-  const halved = {
-    side: TILE / 2,
-    heights: halve(heights, new Float32Array(count), 0),
-    bands: bands.map((band) => halve(band, new Uint8Array(count), 0.5)),
-  };
-  restoreSums(halved.bands.slice(FIRST_LAYER, FIRST_LAYER + PAINT_LAYERS.length));
-  const layout = { columns: TILE, rows: TILE, channels: 3, depth: 8 } as const;
-  return { pngs: pictures.map((pixels) => encodePng(pixels, layout, codecs)), halved };
+  return pictures.map((pixels) => encodePng(pixels, { columns: TILE, rows: TILE, channels: 3, depth: 8 }, codecs));
+}
+
+function decodePixels(pngs: readonly Uint8Array[], codecs: Codecs): Pixels {
+  const [packed, ...pictures] = pngs.map((png) => decodePng(png, codecs).samples);
+  const codes = new Uint32Array(TILE * TILE);
+  for (let i = 0; i < codes.length; i++)
+    codes[i] = (packed[3 * i] << 16) | (packed[3 * i + 1] << 8) | packed[3 * i + 2];
+  const bands = BANDS.map((_, index) => {
+    const [band, picture] = [new Uint8Array(TILE * TILE), pictures[Math.floor(index / 3)]];
+    for (let i = 0, from = index % 3; i < band.length; i++, from += 3) band[i] = picture[from];
+    return band;
+  });
+  return { codes, bands };
+}
+
+export function encodeTile(pixels: Pixels, codecs: Codecs): EncodedTile {
+  return { pngs: encodePixels(pixels, codecs), halved: halved(pixels) };
 }
 
 export interface TileRequest {
@@ -104,17 +132,27 @@ export interface DeepestTile extends EncodedTile {
 }
 
 /** A tile of the deepest zoom, straight from the window pass. */
-export const tileJob: Job<TileRequest, DeepestTile> = {
-  name: 'tile',
-  run({ terrain, sheet, part, left, top, coding }: TileRequest, codecs: Codecs): DeepestTile {
-    const { heights, layers, pools, colours, wetness } = samplePart(terrain, sheet, part);
-    const tile = emptyPixels(terrain.heightRange[0]);
-    paste(tile, { heights, bands: [...colours(), ...layers, wetness()] }, part.columns, left, top);
-    return { ...encodeTile(tile, coding, codecs), codes: codesOf(heights, coding), pools };
-  },
-};
+export function deepestTile({ terrain, sheet, part, left, top, coding }: TileRequest, codecs: Codecs): DeepestTile {
+  const { heights, layers, pools, colours, wetness } = samplePart(terrain, sheet, part);
+  const [tile, codes] = [emptyPixels(floorOf(terrain, coding)), codesOf(heights, coding)];
+  paste(tile, { codes, bands: [...colours(), ...layers, wetness()] }, part.columns, left, top);
+  return { ...encodeTile(tile, codecs), codes, pools };
+}
 
-export const parentTileJob: Job<{ pixels: Pixels; coding: Coding }, EncodedTile> = {
-  name: 'parent tile',
-  run: ({ pixels, coding }, codecs) => encodeTile(pixels, coding, codecs),
+export const tileJob: Job<TileRequest, DeepestTile> = { name: 'tile', run: deepestTile };
+
+export const parentTileJob: Job<Pixels, EncodedTile> = { name: 'parent tile', run: encodeTile };
+
+/** A parent from its children's files. */
+export const joinedTileJob: DerivedJob<{ address: Address; children: readonly Address[]; floor: number }> = {
+  name: 'joined tile',
+  run({ params: { address, children, floor }, sources }, codecs: Codecs): TileFile[] {
+    const pixels = emptyPixels(floor);
+    for (const [index, child] of children.entries()) {
+      const pngs = sources.slice(index * PYRAMIDS.length, (index + 1) * PYRAMIDS.length);
+      pasteChild(pixels, halved(decodePixels(pngs, codecs)), child);
+    }
+    const names = filesOf(address);
+    return encodePixels(pixels, codecs).map((bytes, index) => ({ name: `tiles/${names[index]}`, bytes }));
+  },
 };

@@ -12,7 +12,7 @@ import type { Water } from './water-mesh.js';
 
 /** A tile is sampled and meshed whole. */
 export const MOST_TILE_CELLS: number = 4096;
-const WATER_SHARE = 0.1;
+export const WATER_SHARE: number = 0.1;
 const NOWHERE: Output = { create: async () => ({ write: async () => undefined, close: async () => undefined }) };
 
 export interface Tiled {
@@ -26,8 +26,17 @@ export function noteTileSize({ target, session }: Delivery, { cells }: Tiler, us
   if (used !== cells) session.warn(`${target}: its tiles are ${used} a side in place of ${cells}, as ${rule}.`);
 }
 
+/** An engine's rule may halve the tile that was asked for, which must not end a build whose own tiles are made. */
+export function checkTileCount({ target }: Delivery, count: number): void {
+  const most = 4 * MAX_TILES;
+  if (count > most)
+    throw new InputError(
+      `${target}: that makes ${count} tiles, and the limit is ${most}. Lower targets.${target}.resolution, or raise --tile.`,
+    );
+}
+
 /** Shores are settled on the simulation grid, so one water mesh from there serves all the tiles. */
-async function waterOf(delivery: Delivery, finest: number): Promise<Water> {
+export async function waterOf(delivery: Delivery, finest: number): Promise<Water> {
   const { columns, rows, spacing } = windowOver(delivery.size, delivery.plan.recipe.simulation);
   const sheet: Sheet = { columns, rows, spacing: [spacing, spacing] };
   const quiet = { ...delivery, output: NOWHERE };
@@ -46,8 +55,7 @@ export async function writeTiled(
 ): Promise<Tiled> {
   const target = delivery.target as TargetTile['target'];
   const [across, down] = [sheet.columns, sheet.rows].map((count, axis) => Math.ceil((count - 1) / step[axis]));
-  if (across * down > MAX_TILES)
-    throw new InputError(`${target}: that makes ${across * down} tiles, and the limit is ${MAX_TILES}. Raise --tile.`);
+  checkTileCount(delivery, across * down);
   const tasks = Array.from({ length: across * down }, (_, index) => {
     const [x, y] = [index % across, Math.floor(index / across)];
     const [name, column, row] = [`x${x}_y${y}`, x * step[0], y * step[1]];
@@ -58,7 +66,12 @@ export async function writeTiled(
       rows: Math.min(step[1] + 1, sheet.rows - row),
     };
     const params: TargetTile = { target, name, sheet, part, step, error, roster: delivery.stock.flora.roster };
-    return { id: `${target}/${name}`, bounds: boundsOfPart(sheet, part, delivery.size), params };
+    return {
+      id: `${target}/${name}`,
+      bounds: boundsOfPart(sheet, part, delivery.size),
+      spacing: Math.max(...sheet.spacing),
+      params,
+    };
   });
   const triangles = await tiler.make(targetTileJob, tasks, (share) => delivery.progress((1 - WATER_SHARE) * share));
   return {

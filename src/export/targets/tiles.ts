@@ -7,21 +7,11 @@ import { askedResolution, type Delivery, noteResize } from './delivery.js';
 import { frameOf } from './frames.js';
 import { writeInstances } from './instance-files.js';
 import { Dressing, writeKit } from './kit.js';
-import type { Sheet } from './sheet.js';
+import { addressesUnder, type Placing, walkPyramid } from './pyramid-walk.js';
 import { type Coding, decodedSurface } from './surface.js';
-import {
-  BANDS,
-  type DeepestTile,
-  type EncodedTile,
-  emptyPixels,
-  type Pixels,
-  PYRAMIDS,
-  parentTileJob,
-  paste,
-  TILE,
-  type TileRequest,
-  tileJob,
-} from './tile-pyramid.js';
+import { BANDS, filesOf, PYRAMIDS, parentTileJob, TILE, tileJob } from './tile-pyramid.js';
+import { writeTiledPyramids } from './tiled-pyramids.js';
+import type { Water } from './water-mesh.js';
 
 const CODINGS: Record<'terrain-rgb' | 'terrarium', Coding> = {
   'terrain-rgb': { low: -10_000, step: 0.1 },
@@ -30,17 +20,6 @@ const CODINGS: Record<'terrain-rgb' | 'terrarium', Coding> = {
 const MAX_ZOOM = 24;
 /** A pyramid ends where the world would be fewer pixels wide. */
 const LEAST_PIXELS = 24;
-
-/** The world on the deepest zoom: each sample is the centre of a pixel, and `left` and `top` are the first one's. */
-interface Placing {
-  readonly zoom: number;
-  readonly minZoom: number;
-  readonly sheet: Sheet;
-  readonly left: number;
-  readonly top: number;
-}
-
-type Address = readonly [zoom: number, x: number, y: number];
 
 function placeOnGlobe(delivery: Delivery): Placing {
   const { plan, size } = delivery;
@@ -61,67 +40,28 @@ function placeOnGlobe(delivery: Delivery): Placing {
   return { zoom, minZoom, left, top, sheet: { columns, rows, spacing: [spacing, spacing] } };
 }
 
-/** The tiles that hold any of the world, each after the four below it. */
-function* addressesUnder(placing: Placing, [zoom, x, y]: Address): Generator<Address> {
-  const { left, top, sheet } = placing;
-  const side = TILE * powerOfTwo(placing.zoom - zoom);
-  if (
-    x * side >= left + sheet.columns ||
-    (x + 1) * side <= left ||
-    y * side >= top + sheet.rows ||
-    (y + 1) * side <= top
-  )
-    return;
-  for (let child = 0; child < 4 && zoom < placing.zoom; child++)
-    yield* addressesUnder(placing, [zoom + 1, 2 * x + (child & 1), 2 * y + (child >> 1)]);
-  if (zoom >= placing.minZoom) yield [zoom, x, y];
-}
-
-async function writePyramids(
+async function writeWhole(
   delivery: Delivery,
   placing: Placing,
   coding: Coding,
-  dressing: Dressing,
-): Promise<number> {
-  const { terrain, session, output } = delivery;
-  const { sheet } = placing;
-  const addresses = [...addressesUnder(placing, [0, 0, 0])];
-  const requests = addresses
-    .filter(([zoom]) => zoom === placing.zoom)
-    .map(([, x, y]): TileRequest => {
-      const [west, north] = [x * TILE - placing.left, y * TILE - placing.top];
-      const [column, row] = [Math.max(0, west), Math.max(0, north)];
-      const [columns, rows] = [
-        Math.min(sheet.columns, west + TILE + 1) - column,
-        Math.min(sheet.rows, north + TILE + 1) - row,
-      ];
-      return { terrain, sheet, coding, part: { column, row, columns, rows }, left: column - west, top: row - north };
-    });
-  const deepest = session.pool.stream(tileJob, requests);
-  // Only one unfinished tile of each zoom is held at a time.
-  const unfinished: (Pixels | undefined)[] = [];
-  let done = 0;
-  for (const [index, [zoom, x, y]] of addresses.entries()) {
-    let tile: EncodedTile;
-    if (zoom === placing.zoom) {
-      const { part } = requests[done++];
-      const { codes, pools, ...made } = (await deepest.next()).value as DeepestTile;
-      if (part.columns > 1 && part.rows > 1) dressing.add(part, decodedSurface(part, codes, coding), [pools]);
-      tile = made;
-    } else tile = await session.pool.run(parentTileJob, { pixels: unfinished[zoom] as Pixels, coding });
-    unfinished[zoom] = undefined;
-    await Promise.all(PYRAMIDS.map((name, i) => writeOutput(output, `${name}/${zoom}/${x}/${y}.png`, tile.pngs[i])));
-    delivery.progress((index + 1) / addresses.length);
-    if (zoom === placing.minZoom) continue;
-    const parent = unfinished[zoom - 1] ?? emptyPixels(terrain.heightRange[0]);
-    paste(parent, tile.halved, TILE / 2, ((x & 1) * TILE) / 2, ((y & 1) * TILE) / 2);
-    unfinished[zoom - 1] = parent;
+): Promise<{ water: Water; folders: string[] }> {
+  const { terrain, session, output, size } = delivery;
+  const dressing = new Dressing(delivery, placing.sheet, placing.sheet.spacing[0]);
+  const tiles = walkPyramid(terrain, placing, coding, [0, 0, 0], {
+    deepest: (requests) => session.pool.stream(tileJob, requests),
+    parent: (pixels) => session.pool.run(parentTileJob, pixels),
+  });
+  for await (const { address, pngs, ground, share } of tiles) {
+    if (ground) dressing.add(ground.part, decodedSurface(ground.part, ground.codes, coding), [ground.pools]);
+    await Promise.all(filesOf(address).map((name, index) => writeOutput(output, name, pngs[index])));
+    delivery.progress(share);
   }
-  return addresses.length;
+  await writeInstances(output, dressing.instances, frameOf('tiles', size));
+  return { water: dressing, folders: [''] };
 }
 
 export async function writeTiles(delivery: Delivery): Promise<void> {
-  const { plan, terrain, output } = delivery;
+  const { plan, terrain, output, tiler } = delivery;
   const { encoding } = plan.recipe.targets.tiles;
   const coding = CODINGS[encoding];
   const [low, high] = terrain.heightRange;
@@ -142,10 +82,9 @@ export async function writeTiles(delivery: Delivery): Promise<void> {
     delivery.session.warn(
       `tiles: ${encoding} has steps of ${coding.step.toPrecision(2)} m, which show as terraces on pixels this small. Terrarium's are 0.004 m.`,
     );
-  const dressing = new Dressing(delivery, sheet, spacing);
-  const count = await writePyramids(delivery, placing, coding, dressing);
-  const frame = frameOf('tiles', delivery.size);
-  await writeInstances(output, dressing.instances, frame);
+  const { water, folders } = await (tiler
+    ? writeTiledPyramids(delivery, tiler, placing, coding)
+    : writeWhole(delivery, placing, coding));
 
   const degreesAt = (column: number, row: number): readonly [number, number] => {
     const [east, south] = [left + column + 0.5, top + row + 0.5].map(
@@ -177,15 +116,15 @@ export async function writeTiles(delivery: Delivery): Promise<void> {
   const degrees = (values: number[]): string => values.map((value) => value.toFixed(6)).join(', ');
   await writeKit(
     delivery,
-    frame,
-    dressing,
-    { encoding, zoom, spacing, origin: bounds.slice(0, 2), originPixel: [left, top + sheet.rows - 1] },
+    frameOf('tiles', delivery.size),
+    water,
+    { folders, encoding, zoom, spacing, origin: bounds.slice(0, 2), originPixel: [left, top + sheet.rows - 1] },
     {
       encoding,
       library: encoding === 'terrarium' ? encoding : 'mapbox',
       zoom,
       minZoom,
-      count,
+      count: [...addressesUnder(placing, [0, 0, 0])].length,
       spacing: spacing.toPrecision(4),
       bounds: degrees(bounds),
       centre: degrees(center.slice(0, 2)),

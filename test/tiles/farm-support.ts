@@ -1,0 +1,78 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { Queue } from 'bullmq';
+import { Redis } from 'ioredis';
+import { afterAll, expect, vi } from 'vitest';
+import { PREFIX, QUEUE } from '../../src/cluster/protocol.js';
+import { CLI, findProgram } from '../support/programs.js';
+
+export const redisServer = findProgram('redis-server');
+export const PASSWORD = 'hunter2-secret';
+/** All that the commands have written. */
+export const printed: string[] = [];
+export const until = (check) => vi.waitFor(check, { timeout: 120_000, interval: 20 });
+
+const [children, clients] = [new Set(), new Set()];
+afterAll(() => {
+  for (const client of clients) client.disconnect();
+  for (const child of children) child.kill('SIGKILL');
+});
+
+function start(program: string, args: string[], cwd: string) {
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...process.env, VERDURE_CACHE: join(cwd, '.cache'), VERDURE_DEBUG: '1' },
+  });
+  const ended = once(child, 'close').then(([status]) => status);
+  const run = { child, ended, text: '', kill: () => child.kill('SIGKILL') && ended };
+  const hear = (bytes) => {
+    run.text += bytes;
+    if (program !== redisServer) printed.push(String(bytes));
+  };
+  child.stdout.on('data', hear);
+  child.stderr.on('data', hear);
+  children.add(child);
+  return run;
+}
+
+export function command(args: string[], cwd: string, cli = CLI) {
+  return start(process.execPath, [cli, ...args], cwd);
+}
+
+/** A Redis of its own on loopback. */
+export async function startFarm(folder: string) {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await new Promise((closed) => probe.close(closed));
+  const urlWith = (password: string) => `redis://:${password}@127.0.0.1:${port}`;
+  const url = urlWith(PASSWORD);
+  let server = null;
+  async function startRedis() {
+    const flags = ['--port', `${port}`, '--bind', '127.0.0.1', '--save', '', '--requirepass', PASSWORD];
+    server = start(redisServer, flags, folder);
+    await until(() => expect(server.text).toContain('Ready to accept'));
+  }
+  await startRedis();
+  const client = new Redis(url, { maxRetriesPerRequest: null }).on('error', () => {});
+  clients.add(client);
+  return {
+    port,
+    url,
+    urlWith,
+    client,
+    queue: new Queue(QUEUE, { connection: client, prefix: PREFIX }).on('error', () => {}),
+    startRedis,
+    killRedis: () => server.kill(),
+    /** Each has an empty folder of its own, and so none of the recipe's files. */
+    async startWorker(name: string, cli = CLI) {
+      mkdirSync(join(folder, name));
+      const worker = command(['worker', '--redis', url, '--threads', '1'], join(folder, name), cli);
+      await until(() => expect(worker.text).toContain('is working for the farm'));
+      return worker;
+    },
+  };
+}
