@@ -1,8 +1,9 @@
-import { lstat, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { type BuildFolder, digestOf, removeEmptyFolders } from './build-folder.js';
 import { SAFE_NAME } from './files.js';
+import { renamePatiently } from './rename.js';
 import { PENDING, type TileEntry, type TileJournal } from './tile-journal.js';
 import type { SealedTile } from './tile-seal.js';
 
@@ -103,7 +104,7 @@ export class TileFolder {
         setAside.push(await this.setAside(name));
       // Clearing the last build's untiled files may have removed the folder.
       await mkdir(dirname(path), { recursive: true });
-      await rename(join(folder, PENDING, name), path);
+      await renamePatiently(join(folder, PENDING, name), path);
     }
     const stale = [...this.known.keys()].filter((name) => !this.files.has(name) && !this.build.holds(name));
     for (const name of stale)
@@ -134,7 +135,7 @@ export class TileFolder {
 
   private async move(from: string, name: string): Promise<void> {
     await this.prepare(name.split('/').slice(0, -1));
-    await rename(from, join(this.build.folder, name));
+    await renamePatiently(from, join(this.build.folder, name));
   }
 
   /** Makes a folder once. A link in its path would lead the writes elsewhere, so it is refused. */
