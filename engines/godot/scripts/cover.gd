@@ -4,9 +4,14 @@ extends Node3D
 const Files := preload("files.gd")
 const TILE := 8.0
 const SQUARE_METRES_A_HECTARE := 10000.0
+## The distances at which the finer levels of detail end, in tiles.
+const RANGES: Array[float] = [1.5, 3.0]
 
-## Empty for the recipe's own season.
-@export var season := ""
+@export_enum("default", "spring", "summer", "autumn", "winter") var season := "default":
+	set(value):
+		season = value
+		if is_node_ready():
+			_sow()
 ## In metres.
 @export var reach := 40.0
 ## Scales the number of plants.
@@ -20,6 +25,14 @@ var _tiles := {}
 
 func _ready() -> void:
 	_files = Files.new()
+	_sow()
+
+
+func _sow() -> void:
+	for tile in _tiles.values():
+		tile.queue_free()
+	_tiles.clear()
+	_kinds.clear()
 	for plant in _files.world["plants"]:
 		if plant["cover"] == "":
 			continue
@@ -27,7 +40,7 @@ func _ready() -> void:
 		if not levels.is_empty():
 			var map := _files.read_image(plant["cover"], Image.FORMAT_R8)
 			var most: float = plant["perHectare"] * TILE * TILE / SQUARE_METRES_A_HECTARE
-			_kinds.append({"map": map, "mesh": levels[0], "most": most})
+			_kinds.append({"map": map, "levels": levels, "most": most})
 
 
 func _physics_process(_delta: float) -> void:
@@ -35,9 +48,12 @@ func _physics_process(_delta: float) -> void:
 	var here := Vector2i((Vector2(eye.x, eye.z) / TILE).floor())
 	var span := ceili(reach / TILE)
 	for key in _tiles.keys():
-		if Vector2(key - here).length() > span + 2:
+		var away := Vector2(key - here).length()
+		if away > span + 2:
 			_tiles[key].queue_free()
 			_tiles.erase(key)
+		else:
+			_show_level(_tiles[key], RANGES.bsearch(away))
 	var below := _ground_at(eye.x, eye.z)
 	if below.is_empty() or eye.y - to_local(below["position"]).y > reach:
 		return
@@ -50,6 +66,15 @@ func _physics_process(_delta: float) -> void:
 				nearest = step
 	if nearest.length() <= span:
 		_tiles[here + nearest] = _make_tile(here + nearest)
+
+
+func _show_level(tile: Node3D, level: int) -> void:
+	if tile.get_meta("level", -1) == level:
+		return
+	tile.set_meta("level", level)
+	for node in tile.get_children():
+		var levels: Array = node.get_meta("levels")
+		node.multimesh.mesh = levels[mini(level, levels.size() - 1)]
 
 
 func _ground_at(x: float, z: float) -> Dictionary:
@@ -82,19 +107,14 @@ func _make_tile(key: Vector2i) -> Node3D:
 				var turned := Basis(Vector3.UP, TAU * dice.randf()).scaled(Vector3.ONE * dice.randf_range(0.8, 1.2))
 				transforms.append(Transform3D(turned, to_local(hit["position"])))
 		if not transforms.is_empty():
-			tile.add_child(_make_node(kind["mesh"], transforms))
+			tile.add_child(_make_node(kind["levels"], transforms))
 	add_child(tile)
 	return tile
 
 
-func _make_node(mesh: Mesh, transforms: Array[Transform3D]) -> MultiMeshInstance3D:
-	var batch := MultiMesh.new()
-	batch.transform_format = MultiMesh.TRANSFORM_3D
-	batch.mesh = mesh
-	batch.instance_count = transforms.size()
-	for i in transforms.size():
-		batch.set_instance_transform(i, transforms[i])
+func _make_node(levels: Array, transforms: Array[Transform3D]) -> MultiMeshInstance3D:
 	var node := MultiMeshInstance3D.new()
-	node.multimesh = batch
+	node.multimesh = _files.batch_of(levels[-1], transforms)
+	node.set_meta("levels", levels)
 	node.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	return node

@@ -5,6 +5,10 @@ extends RefCounted
 const VERSION := 1
 ## In instances.bin: X, Y, Z, yaw in degrees, and scale.
 const FLOATS_PER_INSTANCE := 5
+## The distances at which the levels of detail end, in heights of the plant.
+const RANGES: Array[float] = [1.2, 4.0, 12.0, 150.0]
+## Added to a height, in metres, so that small plants keep their detail for longer.
+const HEAD_START := 3.0
 
 var folder: String
 var world: Dictionary
@@ -25,19 +29,16 @@ func read_json(file: String) -> Dictionary:
 	return JSON.parse_string(FileAccess.get_file_as_string(path_of(file)))
 
 
-## All the folders' instances: their `values` from the file of this name, their `groups`, and the `cellSize`.
+## All the folders' instances: their `values` from the file of this name, and their `groups`.
 func read_instances(file: String) -> Dictionary:
 	var values := PackedFloat32Array()
 	var groups := []
-	var cell_size := 0.0
 	for part in world["folders"]:
-		var index := read_json(part + "instances.json")
-		cell_size = index["cellSize"]
-		for group in index["groups"]:
+		for group in read_json(part + "instances.json")["groups"]:
 			group["first"] += values.size() / float(FLOATS_PER_INSTANCE)
 			groups.append(group)
 		values.append_array(FileAccess.get_file_as_bytes(path_of(part + file)).to_float32_array())
-	return {"values": values, "groups": groups, "cellSize": cell_size}
+	return {"values": values, "groups": groups}
 
 
 ## A picture in one format, whatever its import settings.
@@ -59,6 +60,33 @@ func transform_at(values: PackedFloat32Array, index: int) -> Transform3D:
 	var at := FLOATS_PER_INSTANCE * index
 	var turned := Basis(Vector3.UP, deg_to_rad(values[at + 3])).scaled(Vector3.ONE * values[at + 4])
 	return Transform3D(turned, Vector3(values[at], values[at + 1], values[at + 2]))
+
+
+func batch_of(mesh: Mesh, transforms: Array[Transform3D]) -> MultiMesh:
+	var batch := MultiMesh.new()
+	batch.transform_format = MultiMesh.TRANSFORM_3D
+	batch.mesh = mesh
+	batch.instance_count = transforms.size()
+	for i in transforms.size():
+		batch.set_instance_transform(i, transforms[i])
+	return batch
+
+
+## The metres at which each of a plant's levels of detail ends.
+func ranges_of(plant: Dictionary) -> PackedFloat32Array:
+	var ranges := PackedFloat32Array()
+	for heights in RANGES:
+		ranges.append(minf(heights * (plant["height"] + HEAD_START), RANGES[-1] * plant["height"]))
+	return ranges
+
+
+func warn_unless_held(season: String) -> void:
+	for plant in world["plants"]:
+		for entry in plant["seasons"]:
+			if entry["season"] == season:
+				return
+	if season != "default":
+		push_warning("Verdure: this folder has no meshes for %s. List it under targets.seasons in the recipe." % season)
 
 
 ## For each of a plant's variants, its meshes from the finest to the coarsest. A variant may have none.
@@ -110,6 +138,8 @@ func make_features() -> Node3D:
 		var packed: PackedScene = load(path_of(world["water"]["file"]))
 		var water: Node3D = packed.instantiate()
 		water.position = vector_at(world["water"]["position"])
+		for sheet in water.find_children("*", "MeshInstance3D", true, false):
+			sheet.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 		root.add_child(water)
 	var features := read_json("features.json")
 	for entry in features["markers"]:

@@ -15,7 +15,8 @@ func _ready() -> void:
 	near = 0.2
 	far = 3.0 * side + top - world["heightRange"][0]
 	_speed = side / 20.0
-	look_at_from_position(Vector3(width / 2.0, top + side / 10.0, 0.85 * depth), Vector3(width / 2.0, top / 2.0, depth / 2.0))
+	fov = 55.0
+	look_at_from_position(Vector3(width / 2.0, top + side / 8.0, 0.95 * depth), Vector3(width / 2.0, top / 2.0, 0.55 * depth))
 
 
 func _unhandled_input(event: InputEvent) -> void:

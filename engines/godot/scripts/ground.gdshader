@@ -1,4 +1,4 @@
-// The world's own colour and normals, with the grain of each paint layer laid over them.
+// The paint layers underfoot, fading with distance to the world's own colour, which includes its woods and streams.
 shader_type spatial;
 
 uniform sampler2D world_colour : source_color, filter_linear_mipmap_anisotropic, repeat_disable;
@@ -8,6 +8,8 @@ uniform sampler2DArray colours : source_color, filter_linear_mipmap_anisotropic,
 uniform sampler2DArray normals : filter_linear_mipmap_anisotropic, repeat_enable;
 uniform float metres[8];
 
+const vec3 LUMINANCE = vec3(0.21, 0.72, 0.07);
+
 varying vec2 place;
 
 void vertex() {
@@ -15,19 +17,23 @@ void vertex() {
 }
 
 void fragment() {
-	vec3 grain = vec3(0.0);
+	vec3 paint = vec3(0.0);
+	float grain = 0.0;
 	vec2 bumps = vec2(0.0);
 	float roughness = 0.0;
 	for (int layer = 0; layer < 8; layer++) {
 		float weight = texture(weights, vec3(UV, float(layer))).r;
 		vec3 tile = vec3(place / metres[layer], float(layer));
 		vec4 surface = texture(normals, tile);
+		vec3 colour = texture(colours, tile).rgb;
+		paint += weight * colour;
 		// The last mipmap is the layer's mean colour.
-		grain += weight * texture(colours, tile).rgb / textureLod(colours, tile, 16.0).rgb;
+		grain += weight * dot(colour, LUMINANCE) / dot(textureLod(colours, tile, 16.0).rgb, LUMINANCE);
 		bumps += weight * (surface.xy - 0.5);
 		roughness += weight * surface.a;
 	}
-	ALBEDO = texture(world_colour, UV).rgb * grain;
+	float far = mix(0.25, 1.0, smoothstep(30.0, 300.0, length(VERTEX)));
+	ALBEDO = mix(paint, texture(world_colour, UV).rgb * grain, far);
 	NORMAL_MAP = vec3(clamp(texture(world_normal, UV).xy + bumps, 0.0, 1.0), 1.0);
 	ROUGHNESS = roughness;
 	SPECULAR = 0.2;

@@ -1,21 +1,24 @@
 @tool
 extends Node3D
-## Draws trees, shrubs and rocks with a MultiMesh for each mesh in each cell, made when it first comes into sight.
+## Draws trees, shrubs and rocks with a MultiMesh for each level of detail of each mesh in each cell.
 
 const Files := preload("files.gd")
-## The distances at which the levels of detail end, in heights of the plant.
-const RANGES: Array[float] = [4.0, 10.0, 25.0, 150.0]
-const GROUPS_A_FRAME := 400
+const MICROSECONDS_A_FRAME := 2000
+## A group is sorted into levels again when the eye has moved by this share of its distance.
+const STALE := 0.15
 
-## Empty for the recipe's own season. It takes effect when the scene is next loaded.
-@export var season := ""
+var season := "default":
+	set(value):
+		season = value
+		_meshes.clear()
+		for group in _groups:
+			group["eye"] = Vector3.INF
+			group["slack"] = 0.0
 
 var _files: Files
 var _values: PackedFloat32Array
-var _groups: Array
-var _cell_size: float
+var _groups := []
 var _meshes := {}
-var _nodes := {}
 var _next := 0
 
 
@@ -24,55 +27,89 @@ func _ready() -> void:
 	var index := _files.read_instances("instances.bin")
 	_values = index["values"]
 	_groups = index["groups"]
-	_cell_size = index["cellSize"]
+	for group in _groups:
+		group["bounds"] = _bounds_of(group)
+		group["nodes"] = {}
+		group["eye"] = Vector3.INF
+		group["slack"] = 0.0
 
 
 func _process(_delta: float) -> void:
 	if _files == null:
 		return
 	var eye := _files.eye_of(self)
-	for _step in mini(GROUPS_A_FRAME, _groups.size()):
+	var end := Time.get_ticks_usec() + MICROSECONDS_A_FRAME
+	for _step in _groups.size():
 		_next = (_next + 1) % _groups.size()
-		_update(_next, eye)
+		_update(_groups[_next], eye)
+		if Time.get_ticks_usec() > end:
+			break
 
 
-func _update(index: int, eye: Vector3) -> void:
-	var group: Dictionary = _groups[index]
-	var plant: Dictionary = _files.world["plants"][int(group["plant"])]
-	# Cells are counted from the south-west corner.
-	var centre := Vector3(
-		(group["cell"][0] + 0.5) * _cell_size,
-		_values[Files.FLOATS_PER_INSTANCE * int(group["first"]) + 1],
-		_files.world["extent"][1] - (group["cell"][1] + 0.5) * _cell_size
-	)
-	var heights_away: float = (eye.distance_to(centre) - 0.7 * _cell_size) / plant["height"]
-	var level := RANGES.bsearch(heights_away)
-	var node: MultiMeshInstance3D = _nodes.get(index)
-	if node != null:
-		node.visible = level < RANGES.size()
-	if level == RANGES.size():
+## Fills in the whole view at once, as is wanted after the camera has jumped.
+func refresh() -> void:
+	var eye := _files.eye_of(self)
+	for group in _groups:
+		_update(group, eye)
+
+
+func _place_of(instance: int) -> Vector3:
+	var at := Files.FLOATS_PER_INSTANCE * instance
+	return Vector3(_values[at], _values[at + 1], _values[at + 2])
+
+
+func _instances_of(group: Dictionary) -> Array:
+	return range(int(group["first"]), int(group["first"] + group["count"]))
+
+
+func _bounds_of(group: Dictionary) -> AABB:
+	var bounds := AABB(_place_of(int(group["first"])), Vector3.ZERO)
+	for instance in _instances_of(group):
+		bounds = bounds.expand(_place_of(instance))
+	return bounds
+
+
+func _update(group: Dictionary, eye: Vector3) -> void:
+	if eye.distance_to(group["eye"]) < group["slack"]:
 		return
+	var plant: Dictionary = _files.world["plants"][int(group["plant"])]
+	var ranges := _files.ranges_of(plant)
+	var bounds: AABB = group["bounds"]
+	var nearest := eye.distance_to(eye.clamp(bounds.position, bounds.end))
+	group["eye"] = eye
+	group["slack"] = STALE * maxf(nearest, ranges[0])
+	var levels := _levels_of(plant, int(group["variant"])) if nearest < ranges[-1] else []
+	var members := {}
+	if not levels.is_empty():
+		for instance in _instances_of(group):
+			var level := mini(ranges.bsearch(eye.distance_to(_place_of(instance))), levels.size() - 1)
+			if not members.has(level):
+				members[level] = []
+			members[level].append(instance)
+	var nodes: Dictionary = group["nodes"]
+	for level in nodes.keys():
+		if not members.has(level):
+			nodes[level].queue_free()
+			nodes.erase(level)
+	for level in members:
+		if not nodes.has(level):
+			nodes[level] = MultiMeshInstance3D.new()
+			add_child(nodes[level])
+		_fill(nodes[level], levels[level], members[level])
+
+
+func _levels_of(plant: Dictionary, variant: int) -> Array:
 	if not _meshes.has(plant["id"]):
 		_meshes[plant["id"]] = _files.meshes_of(plant, season)
 	var variants: Array = _meshes[plant["id"]]
-	var levels: Array = variants[int(group["variant"]) % variants.size()]
-	if levels.is_empty():
+	return variants[variant % variants.size()]
+
+
+func _fill(node: MultiMeshInstance3D, mesh: Mesh, instances: Array) -> void:
+	if node.get_meta("content", 0) == hash([mesh, instances]):
 		return
-	if node == null:
-		node = _make_node(int(group["first"]), int(group["count"]))
-		_nodes[index] = node
-	var mesh: Mesh = levels[mini(level, levels.size() - 1)]
-	if node.multimesh.mesh != mesh:
-		node.multimesh.mesh = mesh
-
-
-func _make_node(first: int, count: int) -> MultiMeshInstance3D:
-	var batch := MultiMesh.new()
-	batch.transform_format = MultiMesh.TRANSFORM_3D
-	batch.instance_count = count
-	for i in count:
-		batch.set_instance_transform(i, _files.transform_at(_values, first + i))
-	var node := MultiMeshInstance3D.new()
-	node.multimesh = batch
-	add_child(node)
-	return node
+	node.set_meta("content", hash([mesh, instances]))
+	var transforms: Array[Transform3D] = []
+	for instance in instances:
+		transforms.append(_files.transform_at(_values, instance))
+	node.multimesh = _files.batch_of(mesh, transforms)

@@ -5,8 +5,16 @@ extends Node3D
 const Files := preload("files.gd")
 const GROUND_SHADER := preload("ground.gdshader")
 
+## Of the plants. Any but the recipe's own must be listed under targets.seasons in the recipe.
+@export_enum("default", "spring", "summer", "autumn", "winter") var season := "default":
+	set(value):
+		season = value
+		if is_node_ready():
+			_share_season()
+
 
 func _ready() -> void:
+	_share_season()
 	var files := Files.new()
 	add_child(files.make_features())
 	var common := ShaderMaterial.new()
@@ -19,6 +27,13 @@ func _ready() -> void:
 	common.set_shader_parameter("metres", metres)
 	for folder in files.world["folders"]:
 		_dress(files, folder, common.duplicate() as ShaderMaterial)
+
+
+func _share_season() -> void:
+	Files.new().warn_unless_held(season)
+	for child in get_children():
+		if child.get("season") not in [null, season]:
+			child.set("season", season)
 
 
 ## An untiled world's ground is in the scene already.

@@ -7,10 +7,12 @@ const Files := preload("../scripts/files.gd")
 const Cover := preload("../scripts/cover.gd")
 const MARK := "verdure_world"
 const MOST_MESHES := 32
-## The distances at which the levels of detail end, in heights of the plant.
-const RANGES: Array[float] = [4.0, 10.0, 25.0, 150.0]
-## Empty for the recipe's own season.
-const SEASON := ""
+## Terrain3D gives one level of detail to all the plants in a cell of this many samples a side.
+const CELL := 32
+## In metres. A wider cell would hold too many of the finest mesh.
+const WIDEST_FINE_CELL := 64.0
+## Or "spring", "summer", "autumn" or "winter", if it is listed under targets.seasons in the recipe.
+const SEASON := "default"
 
 
 func _run() -> void:
@@ -20,6 +22,7 @@ func _run() -> void:
 		return
 	var files := Files.new()
 	var world := files.world
+	files.warn_unless_held(SEASON)
 	var folder := files.path_of("terrain3d/imported")
 	_remove_earlier(scene, world["name"], folder)
 
@@ -50,6 +53,7 @@ func _run() -> void:
 	var cover := Node3D.new()
 	cover.name = "Cover"
 	cover.set_script(Cover)
+	cover.set("season", SEASON)
 	_adopt(scene, cover, world["name"])
 	EditorInterface.mark_scene_as_unsaved()
 
@@ -115,6 +119,7 @@ func _add_plants(terrain, files: Files, folder: String) -> void:
 	var groups: Array = instances["groups"]
 	var order := range(plants.size())
 	order.sort_custom(func(a: int, b: int) -> bool: return plants[a]["instances"] > plants[b]["instances"])
+	var cell: float = CELL * files.world["spacing"]
 	var id := 0
 	for index in order:
 		var plant: Dictionary = plants[index]
@@ -125,11 +130,14 @@ func _add_plants(terrain, files: Files, folder: String) -> void:
 			push_warning("Verdure: Terrain3D has no room for " + plant["name"])
 			continue
 		var asset = ClassDB.instantiate("Terrain3DMeshAsset")
-		asset.scene_file = _stored(_scene_of(levels), folder.path_join("plant_%s.scn" % plant["id"]))
+		var first := 1 if cell > WIDEST_FINE_CELL and levels.size() > 1 else 0
+		asset.scene_file = _stored(_scene_of(levels.slice(first)), folder.path_join("plant_%s.scn" % plant["id"]))
 		asset.name = plant["name"]
 		asset.height_offset = 0.0
-		for level in levels.size():
-			asset.set_lod_range(level, plant["height"] * RANGES[level if level < levels.size() - 1 else -1])
+		var ranges := files.ranges_of(plant)
+		for level in range(first, levels.size()):
+			# Distances are taken to a cell's centre.
+			asset.set_lod_range(level - first, 0.7 * cell + ranges[level if level < levels.size() - 1 else -1])
 		terrain.assets.set_mesh_asset(id, asset)
 		var transforms: Array[Transform3D] = []
 		for group in groups:
