@@ -16,6 +16,7 @@ LOD_SCREEN_SIZES = [1.0, 0.4, 0.15, 0.05]
 # A plant is drawn until it is this many of its heights away.
 SIGHT = 250
 COVER_SIGHT_CM = 6000
+MOST_GRASS_TYPES = 32
 
 library = unreal.EditorAssetLibrary
 editing = unreal.MaterialEditingLibrary
@@ -71,6 +72,31 @@ def without_nanite(mesh):
     return mesh
 
 
+def instanceable(root, material):
+    """The importer's materials descend from the engine's, which a packaged game draws grey on foliage. So those are copied."""
+    if not material.get_path_name().startswith(root + "/"):
+        folder, name = root + "/Materials", material.get_name()
+        if library.does_asset_exist(folder + "/" + name):
+            return library.load_asset(folder + "/" + name)
+        material = unreal.AssetToolsHelpers.get_asset_tools().duplicate_asset(name, folder, material)
+    if isinstance(material, unreal.Material):
+        editing.recompile_material(configured(material, used_with_instanced_static_meshes=True))
+        return material
+    parent = material.get_editor_property("parent")
+    if not parent.get_path_name().startswith(root + "/"):
+        editing.set_material_instance_parent(material, instanceable(root, parent))
+        editing.update_material_instance(material)
+    return material
+
+
+def mesh_named(found, name):
+    """The importer keeps a mesh's name, but names a file's only mesh after the file."""
+    for mesh in found:
+        if len(found) == 1 or mesh.get_name().endswith(name):
+            return mesh
+    raise RuntimeError("Unreal imported no mesh called %s. Turn off Combine Static Meshes for glTF files." % name)
+
+
 def plant_meshes(root, plant, season):
     """A static mesh for each variant, or None where there is nothing to draw."""
     if plant["engineAsset"]:
@@ -84,14 +110,15 @@ def plant_meshes(root, plant, season):
     entry = next((own for own in plant["seasons"] if own["season"] == season), plant["seasons"][0])
     folder = "%s/Plants/%s_%s" % (root, plant["id"], entry["season"])
     import_file(entry["file"], folder)
+    for material in assets_in(folder, unreal.MaterialInterface):
+        instanceable(root, material)
     found = [without_nanite(mesh) for mesh in assets_in(folder, unreal.StaticMesh)]
     editor = unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem)
     meshes = []
     for variant in entry["variants"]:
-        # A file's only mesh is named after the file.
-        levels = [next(m for m in found if len(found) == 1 or m.get_name().endswith(name)) for name in variant["levels"]]
+        levels = [mesh_named(found, name) for name in variant["levels"]]
         for index, level in enumerate(levels[1:], 1):
-            editor.set_lod_from_static_mesh(levels[0], index, level, 0, False)
+            editor.set_lod_from_static_mesh(levels[0], index, level, 0, True)
         if len(levels) > 1:
             editor.set_lod_screen_sizes(levels[0], LOD_SCREEN_SIZES[: len(levels)])
         meshes.append(levels[0] if levels else None)
@@ -120,7 +147,8 @@ class Graph:
             raise RuntimeError("Unreal could not connect the material's pin " + pin)
 
     def sample(self, file, per_quad, settings, **sampling):
-        texture = configured(import_file(file, self.root + "/Textures")[0], **settings)
+        # A project may import textures as virtual ones, which these samplers do not take.
+        texture = configured(import_file(file, self.root + "/Textures")[0], virtual_texture_streaming=False, **settings)
         self.y += 300
         factor = self.node(unreal.MaterialExpressionConstant2Vector, -1250, r=per_quad[0], g=per_quad[1])
         place = self.node(unreal.MaterialExpressionMultiply, -1050)
@@ -200,8 +228,11 @@ def make_material(root, world, meshes):
         visible = [mesh for mesh in meshes[plant["id"]] if mesh is not None]
         if plant["cover"] and visible:
             covers.append((plant, grass_type(root, plant, visible)))
+    covers.sort(key=lambda cover: -cover[0]["perHectare"])
+    for plant, _ in covers[MOST_GRASS_TYPES:]:
+        unreal.log_warning("Verdure: a landscape has no room for the ground cover %s." % plant["name"])
     if covers:
-        graph.grow_cover(world, covers)
+        graph.grow_cover(world, covers[:MOST_GRASS_TYPES])
     editing.recompile_material(graph.material)
     return graph.material
 

@@ -22,17 +22,18 @@ const run = (program, args, options = {}) =>
 const complaints = async (bytes) => (await validateBytes(bytes)).issues.messages.filter(({ severity }) => severity < 2);
 const byPlace = (a, b) => Math.round(a[0] - b[0]) || a[1] - b[1];
 
-const runUnreal = (own) => JSON.parse(run(python, ['-B', here('fakes/unreal.py'), own.path('unreal/import_world.py')]));
+const runUnreal = (own, ...season) =>
+  JSON.parse(run(python, ['-B', here('fakes/unreal.py'), own.path('unreal/import_world.py'), ...season]));
 
 /** Gives the numbers of the stand-in's lines that start with a word. */
-function runUnity(own, name) {
+function runUnity(own, name, ...season) {
   const cwd = join(folder, name);
   cpSync(own.path('unity'), join(cwd, 'Assets/world'), { recursive: true });
   const scripts = readdirSync(own.path('unity/Editor'))
     .filter((file) => file.endsWith('.cs'))
     .map((file) => `Assets/world/Editor/${file}`);
   run(mcs, ['-warnaserror', '-out:import.exe', here('fakes/Unity.cs'), ...scripts], { cwd });
-  const lines = run(mono, ['import.exe'], { cwd })
+  const lines = run(mono, ['import.exe', ...season], { cwd })
     .trim()
     .split(/\r?\n/)
     .map((line) => line.split(' '));
@@ -164,6 +165,9 @@ it.skipIf(!python)("Unreal's script, run twice on a stand-in editor, leaves one 
   expect(level.colours).toEqual(
     layers.map((layer) => [layer.name, `${layer.name}_colour`, scale[0] / 100 / layer.metres]),
   );
+  const copies = ['MI_Default_Mask', 'M_Default'].map((own) => `/Game/Verdure/${name}/Materials/${own}`);
+  expect(level.materials.map((ancestry) => ancestry.slice(1))).toEqual([copies, copies, copies]);
+  expect(level.instanceable).toEqual([copies[1]]);
   expect(level.nanite).toEqual([]);
   expect(level.streamed).toEqual(['mine']);
   expect(level.cover).toEqual([['tuft', 'tuft']]);
@@ -198,13 +202,27 @@ it.skipIf(!mcs || !mono)(
     const [[ax, az, bx, bz, cx, cz]] = said('water_still');
     expect(Math.min(az, bz, cz)).toBeGreaterThanOrEqual(0);
     expect((bx - ax) * (cz - az) - (cx - ax) * (bz - az)).toBeLessThan(0);
+
+    // The sea and the rivers are see-through and cast no shadow, by each pipeline's own switch.
+    expect(said('sheet')).toEqual(Array(2).fill([expect.closeTo(0.7), 3000, 0]));
+    const settings = {
+      'Standard:BLEND': { _Mode: 3, _SrcBlend: 1, _DstBlend: 10, _ZWrite: 0, _Glossiness: 0.75 },
+      'URP:BLEND': { _Surface: 1, _Smoothness: 0.75 },
+      'HDRP:BLEND': { _SurfaceType: 1, _Smoothness: 0.75 },
+      'Standard:MASK': { _Mode: 1, _Cutoff: 0.5 },
+      'URP:MASK': { _AlphaClip: 1, _Cutoff: 0.5 },
+      'HDRP:MASK': { _AlphaCutoffEnable: 1, _AlphaCutoff: 0.5 },
+    };
+    for (const [use, values] of Object.entries(settings))
+      for (const [key, value] of Object.entries(values))
+        expect(said(`${use}:${key}:`), `${use} ${key}`).toEqual([[value]]);
   },
 );
 
 describe.skipIf(!python || !mcs || !mono)('a tiled build', () => {
   let tiled: typeof built;
   beforeAll(async () => {
-    const set = ['resolution=65', 'scatter.assets.spruce.variants=1'];
+    const set = ['resolution=65', 'scatter.assets.spruce.variants=1', 'targets.seasons=[autumn]'];
     tiled = await buildCorners(folder, { targets: ['unreal', 'unity'], set, tile: 32, out: 'tiled' });
   });
 
@@ -219,8 +237,19 @@ describe.skipIf(!python || !mcs || !mono)('a tiled build', () => {
     expect(placed.map(String).sort()).toEqual(rows.map(String).sort());
   });
 
-  it('becomes four terrains in Unity, each with its own ground, paint, trees and grass', () => {
-    const said = runUnity(tiled, 'tiled-project');
+  it("takes another season's meshes in Unreal, and refuses one that it lacks", () => {
+    const folders = runUnreal(tiled, 'autumn').drawn.map((path) => path.split('/').at(-2));
+    // A model of the user's has no seasons.
+    expect(folders.sort()).toEqual(['Own', 'arrow_summer', 'spruce_autumn', 'tuft_autumn']);
+    expect(() => runUnreal(tiled, 'winter')).toThrow('no meshes for winter. List it under targets.seasons');
+  });
+
+  it('becomes four terrains in Unity, each with its own ground, paint, trees and grass, in the chosen season', () => {
+    const said = runUnity(tiled, 'tiled-project', 'autumn');
+    for (const plant of ['spruce', 'tuft']) {
+      expect(said(`prefab:${plant}_autumn`).length).toBeGreaterThan(0);
+      expect(said(`prefab:${plant}_summer`)).toEqual([]);
+    }
     const { terrains, size, extent, layers } = tiled.json('unity/import.json');
     expect(terrains).toHaveLength(4);
     const spacing = extent[0] / 64;

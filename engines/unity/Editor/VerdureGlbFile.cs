@@ -110,9 +110,9 @@ namespace Verdure
         {
             var factor = EntryOf(part).pbrMetallicRoughness.baseColorFactor;
             var colours = part.attributes.COLOR_0;
-            Func<int, float> band = i =>
-                (factor != null && factor.Length == 4 ? factor[i] : 1) * (colours < 0 ? 1 : Offsets(colours, 12).Average(at => Float(at + 4 * i)));
-            return new Color(band(0), band(1), band(2)).gamma;
+            if (factor == null || factor.Length != 4) factor = new float[] { 1, 1, 1, 1 };
+            Func<int, float> band = i => factor[i] * (colours < 0 ? 1 : Offsets(colours, 12).Average(at => Float(at + 4 * i)));
+            return new Color(band(0), band(1), band(2), factor[3]).gamma;
         }
 
         Material MaterialOf(Primitive part)
@@ -120,23 +120,8 @@ namespace Verdure
             if (materials.ContainsKey(part.material)) return materials[part.material];
             var entry = EntryOf(part);
             var surface = entry.pbrMetallicRoughness;
-            var pipeline = GraphicsSettings.currentRenderPipeline;
-            var material = new Material(pipeline != null ? pipeline.defaultShader : Shader.Find("Standard"))
-            {
-                color = TintOf(part),
-                enableInstancing = true,
-            };
-            if (surface.baseColorTexture.index >= 0) material.mainTexture = TextureOf(surface.baseColorTexture.index, entry);
-            // The built-in pipeline, URP and HDRP each have their own names for these.
-            foreach (var name in new[] { "_Glossiness", "_Smoothness" }) material.SetFloat(name, 1 - surface.roughnessFactor);
-            if (entry.alphaMode == "MASK")
-            {
-                foreach (var name in new[] { "_Mode", "_AlphaClip", "_AlphaCutoffEnable" }) material.SetFloat(name, 1);
-                foreach (var name in new[] { "_Cutoff", "_AlphaCutoff" }) material.SetFloat(name, entry.alphaCutoff);
-                material.EnableKeyword("_ALPHATEST_ON");
-                material.SetOverrideTag("RenderType", "TransparentCutout");
-                material.renderQueue = (int)RenderQueue.AlphaTest;
-            }
+            var texture = surface.baseColorTexture.index < 0 ? null : TextureOf(surface.baseColorTexture.index, entry);
+            var material = LitMaterial.Make(TintOf(part), texture, surface.roughnessFactor, entry.alphaMode, entry.alphaCutoff);
             AssetDatabase.CreateAsset(material, stem + "_material" + (part.material + 1) + ".mat");
             return materials[part.material] = material;
         }

@@ -4,6 +4,7 @@ using System.IO;
 using System.Linq;
 using UnityEditor;
 using UnityEngine;
+using UnityEngine.Rendering;
 
 namespace Verdure
 {
@@ -77,7 +78,12 @@ namespace Verdure
                 if (world.water.file != "")
                 {
                     var water = new GlbFile(folder + "/" + world.water.file, output + "/water");
-                    foreach (var name in water.MeshNames) Adopt(root, water.Instantiate(name), world.water.position);
+                    foreach (var name in water.MeshNames)
+                    {
+                        var sheet = water.Instantiate(name);
+                        sheet.GetComponent<MeshRenderer>().shadowCastingMode = ShadowCastingMode.Off;
+                        Adopt(root, sheet, world.water.position);
+                    }
                 }
                 foreach (var marker in Manifest.Read<Features>(folder + "/features.json").markers)
                     Adopt(root, new GameObject(marker.name), marker.position);
@@ -145,8 +151,11 @@ namespace Verdure
             return root;
         }
 
-        // A detail is one mesh with one material, which the billboard always is.
-        static GameObject AsDetail(GlbFile glb, string[] levels) =>
-            glb.Instantiate(glb.MaterialCount(levels[0]) == 1 ? levels[0] : levels[levels.Length - 1]);
+        // A detail is one mesh at every distance, so a light one. It has one material, as the billboard always does.
+        static GameObject AsDetail(GlbFile glb, string[] levels)
+        {
+            var middle = levels[levels.Length / 2];
+            return glb.Instantiate(glb.MaterialCount(middle) == 1 ? middle : levels[levels.Length - 1]);
+        }
     }
 }

@@ -12,16 +12,18 @@ using UnityEngine;
 namespace UnityEngine.Rendering
 {
     public enum IndexFormat { UInt16, UInt32 }
-    public enum RenderQueue { AlphaTest = 2450 }
-    public class RenderPipelineAsset { public Shader defaultShader => null; public Material defaultTerrainMaterial => null; }
-    public static class GraphicsSettings { public static RenderPipelineAsset currentRenderPipeline => null; }
+    public enum RenderQueue { AlphaTest = 2450, Transparent = 3000 }
+    public enum BlendMode { One = 1, OneMinusSrcAlpha = 10 }
+    public enum ShadowCastingMode { Off, On }
+    public class RenderPipelineAsset { public Shader defaultShader { get; internal set; } public Material defaultTerrainMaterial => null; }
+    public static class GraphicsSettings { public static RenderPipelineAsset currentRenderPipeline { get; internal set; } }
 }
 
 namespace UnityEngine
 {
     public struct Vector2 { public float x, y; public Vector2(float x, float y) { this.x = x; this.y = y; } }
     public struct Vector3 { public float x, y, z; public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; } public static Vector3 up => new Vector3(0, 1, 0); }
-    public struct Color { public Color(float r, float g, float b) { } public static Color white => new Color(); public Color gamma => this; }
+    public struct Color { public float a; public Color(float r, float g, float b, float a) { this.a = a; } public static Color white => new Color(); public Color gamma => this; }
     public struct Color32 { public byte r; public static implicit operator Color32(Color colour) => new Color32(); }
     public static class Mathf { public const float Deg2Rad = (float)Math.PI / 180; public static float Lerp(float a, float b, float t) => a + (b - a) * t; }
     public static class Debug { public static void LogWarning(object message) => Console.Error.WriteLine(message); }
@@ -36,14 +38,28 @@ namespace UnityEngine
         public T AddComponent<T>() where T : Component { components.Add(Activator.CreateInstance<T>()); return GetComponent<T>(); }
         public T GetComponent<T>() => components.OfType<T>().FirstOrDefault();
     }
-    public class Shader : Object { public static Shader Find(string name) => new Shader(); }
+    public class Shader : Object
+    {
+        static readonly Dictionary<string, string> Properties = new Dictionary<string, string>
+        {
+            ["Standard"] = "_Glossiness _Mode _Cutoff _SrcBlend _DstBlend _ZWrite",
+            ["URP"] = "_Glossiness _Smoothness _Surface _AlphaClip _Cutoff _SrcBlend _DstBlend _ZWrite",
+            ["HDRP"] = "_Smoothness _SurfaceType _AlphaCutoffEnable _AlphaCutoff _Cutoff _SrcBlend _DstBlend _ZWrite",
+        };
+        internal string[] properties;
+        public static Shader Find(string name) => new Shader { properties = Properties[name].Split(' ') };
+    }
     public class Texture : Object { public int width, height; }
     public class Texture2D : Texture { internal Color32[] pixels; public Texture2D(int width, int height) { } public Color32[] GetPixels32() => pixels; }
     public class Material : Object
     {
-        public Material(Shader shader) { }
+        readonly Shader shader;
+        internal readonly Dictionary<string, float> floats = new Dictionary<string, float>();
+        internal Dictionary<string, float> validated;
+        public Material(Shader shader) { this.shader = shader; }
         public Color color; public bool enableInstancing; public Texture mainTexture; public int renderQueue;
-        public void SetFloat(string name, float value) { }
+        public bool HasProperty(string name) => shader.properties.Contains(name);
+        public void SetFloat(string name, float value) => floats[name] = value;
         public void EnableKeyword(string keyword) { }
         public void SetOverrideTag(string tag, string val) { }
     }
@@ -58,7 +74,7 @@ namespace UnityEngine
         public void RecalculateNormals() { }
     }
     public class MeshFilter : Component { public Mesh sharedMesh; }
-    public class Renderer : Component { public Material[] sharedMaterials; }
+    public class Renderer : Component { public Material[] sharedMaterials; public Rendering.ShadowCastingMode shadowCastingMode = Rendering.ShadowCastingMode.On; }
     public class MeshRenderer : Renderer { }
     public struct LOD { public LOD(float screenRelativeTransitionHeight, Renderer[] renderers) { } }
     public class LODGroup : Component { public void SetLODs(LOD[] lods) { } public void RecalculateBounds() { } }
@@ -146,6 +162,9 @@ namespace UnityEditor
     using Object = UnityEngine.Object;
 
     public class MenuItem : Attribute { public MenuItem(string itemName) { } }
+    public class Editor : Object { public static Editor CreateEditor(Object targetObject) => new MaterialEditor(); }
+    public class MaterialEditor : Editor { public ShaderGUI customShaderGUI => new ShaderGUI(); }
+    public class ShaderGUI { public void ValidateMaterial(Material material) => material.validated = new Dictionary<string, float>(material.floats); }
     public static class Selection { public static Object activeObject => null; }
     public static class Undo { public static void RegisterCreatedObjectUndo(Object objectToUndo, string name) { } }
     public enum TextureImporterType { NormalMap }
@@ -172,27 +191,36 @@ namespace UnityEditor
     public static class PrefabUtility
     {
         internal static readonly List<GameObject> Scene = new List<GameObject>();
-        public static GameObject SaveAsPrefabAsset(GameObject instanceRoot, string assetPath) { AssetDatabase.CreateAsset(instanceRoot, assetPath); return instanceRoot; }
+        public static GameObject SaveAsPrefabAsset(GameObject instanceRoot, string assetPath)
+        {
+            AssetDatabase.CreateAsset(instanceRoot, assetPath);
+            // A scene's instance follows its prefab.
+            for (var i = 0; i < Scene.Count; i++) if (Scene[i].name == instanceRoot.name) Scene[i] = instanceRoot;
+            return instanceRoot;
+        }
         public static GameObject[] FindAllInstancesOfPrefab(GameObject prefabRoot) => Scene.Where(own => own.name == prefabRoot.name).ToArray();
         public static Object InstantiatePrefab(Object assetComponentOrGameObject) { Scene.Add((GameObject)assetComponentOrGameObject); return assetComponentOrGameObject; }
     }
 
-    // Imports twice, and prints the scene as lines of a word and numbers.
+    // Imports twice, the second time in autumn if there is an argument, and prints the scene as lines of a word and numbers.
     static class Program
     {
         static void Say(string word, params float[] numbers) =>
             Console.WriteLine(word + " " + string.Join(" ", numbers.Select(number => number.ToString("R", CultureInfo.InvariantCulture))));
 
-        static void Main()
+        static void Main(string[] arguments)
         {
             AssetDatabase.CreateAsset(new GameObject("Bush"), "Assets/Own/Bush.prefab");
             Verdure.Importer.ImportWorld();
-            Verdure.Importer.ImportSummer();
+            if (arguments.Length == 0) Verdure.Importer.ImportSummer();
+            else Verdure.Importer.ImportAutumn();
             foreach (var child in PrefabUtility.Scene.SelectMany(root => root.transform.children))
             {
                 var at = child.localPosition;
                 var mesh = child.owner.GetComponent<MeshFilter>()?.sharedMesh;
                 if (mesh != null) Say(child.owner.name, mesh.corners.Take(3).SelectMany(i => new[] { mesh.points[i].x, mesh.points[i].z }).ToArray());
+                var renderer = child.owner.GetComponent<MeshRenderer>();
+                if (renderer != null) Say("sheet", renderer.sharedMaterials[0].color.a, renderer.sharedMaterials[0].renderQueue, (int)renderer.shadowCastingMode);
                 var data = child.owner.GetComponent<Terrain>()?.terrainData;
                 if (data == null) continue;
                 foreach (var z in new[] { 0, 1, 2, 3, 4 })
@@ -205,8 +233,18 @@ namespace UnityEditor
                     }
                 foreach (var tree in data.trees)
                     Say("tree:" + data.treePrototypes[tree.prototypeIndex].prefab.name, at.x + tree.position.x * data.size.x, at.z + tree.position.z * data.size.z, at.y + tree.position.y * data.size.y, tree.rotation);
+                foreach (var prefab in data.treePrototypes.Select(own => own.prefab).Concat(data.detailPrototypes.Select(own => own.prototype)))
+                    Say("prefab:" + Path.GetFileName(AssetDatabase.Assets.First(own => own.Value == prefab).Key));
                 var amounts = data.details.Cast<int>().ToArray();
                 Say("details", amounts.Take(amounts.Length / 2).Sum(), amounts.Skip(amounts.Length / 2).Sum());
+            }
+            foreach (var shader in new[] { "Standard", "URP", "HDRP" })
+            {
+                var pipeline = new UnityEngine.Rendering.RenderPipelineAsset { defaultShader = Shader.Find(shader) };
+                UnityEngine.Rendering.GraphicsSettings.currentRenderPipeline = shader == "Standard" ? null : pipeline;
+                foreach (var mode in new[] { "BLEND", "MASK" })
+                    foreach (var setting in Verdure.LitMaterial.Make(Color.white, null, 0.25f, mode, 0.5f).validated)
+                        Say(shader + ":" + mode + ":" + setting.Key + ":", setting.Value);
             }
         }
     }

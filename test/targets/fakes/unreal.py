@@ -1,6 +1,7 @@
 """A stand-in for the editor's `unreal` module, with only the documented names that the import script may use.
 
-python unreal.py SCRIPT runs the script twice in a level that holds an actor of the user's, and prints the level as JSON.
+python unreal.py SCRIPT [SEASON] runs the script twice, the second time for that season, in a level that holds an actor of the user's.
+It prints the level as JSON.
 """
 import json
 import os
@@ -21,7 +22,7 @@ def editable(name, *properties, base=object):
         for key, value in values.items():
             self.set_editor_property(key, value)
 
-    methods = dict(set_editor_property=set_editor_property, __init__=create, get_name=lambda self: self.name)
+    methods = dict(set_editor_property=set_editor_property, __init__=create, get_name=lambda self: self.name, get_path_name=lambda self: self.path)
     globals()[name] = type(name, (base,), dict(methods, get_outer=lambda self: self.outer, get_editor_property=lambda self, key: getattr(self, key)))
 
 
@@ -29,8 +30,8 @@ for kind, *names in map(str.split, """
     AssetImportTask filename destination_path automated replace_existing
     StaticMesh
     MeshNaniteSettings enabled
-    Texture2D srgb flip_green_channel compression_settings
-    Material
+    Texture2D srgb flip_green_channel compression_settings virtual_texture_streaming
+    MaterialInterface
     MaterialFactoryNew
     MaterialExpressionLandscapeLayerCoords mapping_scale
     MaterialExpressionLandscapeLayerWeight parameter_name preview_weight
@@ -55,6 +56,8 @@ for kind, *names in map(str.split, """
     Landscape""".strip().splitlines()):
     editable(kind, *names)
 unreal = sys.modules["unreal"] = sys.modules[__name__]
+editable("Material", "used_with_instanced_static_meshes", base=unreal.MaterialInterface)
+editable("MaterialInstanceConstant", "parent", base=unreal.MaterialInterface)
 names_of = lambda *names: SimpleNamespace(**{name: name for name in names})
 SamplerSourceMode = names_of("SSM_WRAP_WORLD_GROUP_SETTINGS", "SSM_CLAMP_WORLD_GROUP_SETTINGS")
 TextureCompressionSettings = names_of("TC_GRAYSCALE", "TC_NORMALMAP")
@@ -68,8 +71,19 @@ ObjectIterator = lambda kind: [own for own in expressions if isinstance(own, kin
 
 def create_asset(name, folder, kind, factory=None):
     asset = assets.setdefault(folder + "/" + name, kind())
-    asset.name = name
+    asset.name, asset.path = name, folder + "/" + name
     return asset
+
+
+def duplicate_asset(name, folder, original):
+    assert folder + "/" + name not in assets
+    copy = create_asset(name, folder, type(original))
+    vars(copy).update(vars(original), path=copy.path)
+    return copy
+
+
+def ancestry(material):
+    return [material] + (ancestry(material.parent) if hasattr(material, "parent") else [])
 
 
 def import_asset_tasks(tasks):
@@ -82,6 +96,8 @@ def import_asset_tasks(tasks):
         made = [create_asset(name, task.destination_path, unreal.StaticMesh if meshes else unreal.Texture2D) for name in names]
         for mesh in made if meshes else []:
             mesh.nanite = True
+            mesh.material = create_asset(stem + "_material", task.destination_path, unreal.MaterialInstanceConstant)
+            mesh.material.parent = masked
         task.get_objects = lambda: made
 
 
@@ -124,7 +140,9 @@ def below(folder):
     return [path for path in assets if path.startswith(folder + "/")]
 
 
-AssetToolsHelpers = SimpleNamespace(get_asset_tools=lambda: SimpleNamespace(create_asset=create_asset, import_asset_tasks=import_asset_tasks))
+AssetToolsHelpers = SimpleNamespace(
+    get_asset_tools=lambda: SimpleNamespace(create_asset=create_asset, duplicate_asset=duplicate_asset, import_asset_tasks=import_asset_tasks)
+)
 EditorAssetLibrary = SimpleNamespace(
     does_directory_exist=lambda folder: bool(below(folder)),
     does_asset_exist=assets.__contains__,
@@ -139,6 +157,8 @@ MaterialEditingLibrary = SimpleNamespace(
     connect_material_expressions=connect_material_expressions,
     connect_material_property=lambda source, output, name: setattr(source.outer, name, source),
     recompile_material=lambda material: None,
+    set_material_instance_parent=lambda instance, parent: setattr(instance, "parent", parent),
+    update_material_instance=lambda instance: None,
 )
 InstancedFoliageActor = SimpleNamespace(
     add_instances=lambda world, kind, transforms: foliage.setdefault(kind, []).extend(transforms),
@@ -166,19 +186,24 @@ def layers_under(node):
 
 create_asset("Bush", "/Game/Own", unreal.StaticMesh)
 spawn_actor_from_class(unreal.TargetPoint, [1, 2, 3]).label = "mine"
-script = sys.argv.pop()
-for _ in range(2):
+masked = create_asset("MI_Default_Mask", "/InterchangeAssets", unreal.MaterialInstanceConstant)
+masked.parent = create_asset("M_Default", "/InterchangeAssets", unreal.Material)
+script, *season = sys.argv[1:]
+for sys.argv in ([script], [script, *season]):
     runpy.run_path(script, run_name="__main__")
-material = next(own for own in assets.values() if isinstance(own, unreal.Material))
+material = next(own for own in assets.values() if own.name == "M_Landscape")
 print(json.dumps(dict(
     actors=[[own.label, own.location] for own in actors],
     foliage=[
         dict(mesh=kind.mesh.name, levels=getattr(kind.mesh, "levels", {}), instances=[[*t.location, t.rotation.yaw, t.scale[0]] for t in own])
         for kind, own in foliage.items()
     ],
+    drawn=[kind.mesh.path for kind in foliage] + [own.grass_varieties[0].grass_mesh.path for own in assets.values() if hasattr(own, "grass_varieties")],
+    materials=[[own.path for own in ancestry(kind.mesh.material)] for kind in foliage if hasattr(kind.mesh, "material")],
+    instanceable=[path for path, own in assets.items() if getattr(own, "used_with_instanced_static_meshes", False)],
     colours=layers_under(material.MP_BASE_COLOR),
     cover=[[pin, sample.texture.name] for own in ObjectIterator(unreal.MaterialExpressionLandscapeGrassOutput) for pin, sample in own.inputs.items()],
-    assets=list(assets),
+    assets=[path for path in assets if path.startswith("/Game/")],
     nanite=[path for path, own in assets.items() if getattr(own, "nanite", False)],
     streamed=[own.label for own in actors if getattr(own, "is_spatially_loaded", True)],
     messages=messages,
