@@ -81,8 +81,9 @@ it('makes names distinct and plain', () => {
 
 it('warns of coarse steps, and refuses heights that tiles cannot hold', async () => {
   const set = ['heightRange=[-11000, 9000]', 'scatter.enabled=false', 'resolution=65'];
-  const { warnings } = await buildCorners(folder, { set, targets: ['unreal'] });
+  const { warnings } = await buildCorners(folder, { set, targets: ['unreal', 'unity'] });
   expect(warnings.join('\n')).toMatch(/unreal: 16 bits hold a height range of 20000 m in steps of 0.31 m/);
+  expect(warnings.join('\n')).toMatch(/unity: 15 bits hold a height range of 20000 m in steps of 0.61 m/);
   await expect(buildCorners(folder, { set, targets: ['tiles'] })).rejects.toThrow(
     /terrain-rgb holds heights from -10000/,
   );

@@ -41,11 +41,11 @@ export function noteResize(delivery: Delivery, samples: number, rule: string): v
     delivery.session.warn(`${delivery.target}: the resolution is ${samples} in place of ${asked}, as ${rule}.`);
 }
 
-export function noteStep({ target, terrain, session }: Delivery, spacing: number): void {
+export function noteStep({ target, terrain, session }: Delivery, spacing: number, bits: number = 16): void {
   const range = terrain.heightRange[1] - terrain.heightRange[0];
-  const step = range / 65535;
+  const step = range / ((1 << bits) - 1);
   if (step <= Math.min(COARSE_STEP, COARSE_SLOPE * spacing)) return;
   session.warn(
-    `${target}: 16 bits hold a height range of ${range} m in steps of ${step.toPrecision(2)} m, so gentle ground may show terraces. A narrower heightRange makes them finer.`,
+    `${target}: ${bits} bits hold a height range of ${range} m in steps of ${step.toPrecision(2)} m, so gentle ground may show terraces. A narrower heightRange makes them finer.`,
   );
 }

@@ -13,6 +13,8 @@ import { noteTileSize, writeTiled } from './tiled.js';
 import type { Water } from './water-mesh.js';
 
 const RESOLUTIONS = [33, 65, 129, 257, 513, 1025, 2049, 4097];
+/** A terrain drops the lowest bit of the file's 16. */
+const HEIGHT_BITS = 15;
 
 /** Each terrain's samples on a side, and the terrains from west to east and from north to south. */
 export function terrainsFor(
@@ -61,7 +63,7 @@ export async function writeUnity(delivery: Delivery): Promise<void> {
   const sheet = sheetOver(size, across * cells + 1, down * cells + 1);
   const rule = 'a terrain has 2^n + 1 samples a side, from 33 to 4097';
   noteResize(delivery, Math.max(sheet.columns, sheet.rows), rule);
-  noteStep(delivery, passSpacing(sheet));
+  noteStep(delivery, passSpacing(sheet), HEIGHT_BITS);
   if (tiler) noteTileSize(delivery, tiler, cells, rule);
   const coding = sixteenBits(terrain.heightRange);
   // Unity divides a code by 65536.
