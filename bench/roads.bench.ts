@@ -5,8 +5,8 @@ import { type Builder, Network } from '../src/play/network.js';
 import { openOutlets } from '../src/water/drainage.js';
 import { planWorld } from '../src/world/plan.js';
 import { parseRecipe } from '../src/world/recipe-text.js';
+import { withSession } from '../src/world/session.js';
 import { landOf } from '../src/world/works-stage.js';
-import { withSession } from '../src/world/world.js';
 import { runWorldPass } from '../src/world/world-pass.js';
 import { type Benchmark, medianTimes } from './measure.js';
 

@@ -16,7 +16,8 @@ export type { Progress } from '../world/pipeline.js';
 export type { Asset, InstanceOptions } from '../world/population.js';
 export type { Recipe } from '../world/recipe.js';
 export type { LiveStroke } from '../world/sculptor.js';
-export type { Area, GenerateOptions, HeightWindow, World, WorldPoint, WorldWindow } from '../world/world.js';
+export type { GenerateOptions } from '../world/session.js';
+export type { Area, HeightWindow, World, WorldPoint, WorldWindow } from '../world/world.js';
 
 /** Reads a recipe's YAML or JSON. A fault throws an InputError that gives `name`, the line and the key. */
 export function parseRecipe(text: string | Uint8Array, name: string = 'recipe'): Recipe {

@@ -1,7 +1,9 @@
 import { browserHost, type FileTable } from '../browser/host.js';
+import { InputError } from '../core/errors.js';
 import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
 import type { Recipe } from '../world/recipe.js';
-import { type GenerateOptions, generateOn, type World } from '../world/world.js';
+import type { GenerateOptions } from '../world/session.js';
+import { generateOn, type World } from '../world/world.js';
 import { GENERATE_KEYS, refuseUnknown } from './options.js';
 
 export type { FileTable } from '../browser/host.js';
@@ -13,6 +15,10 @@ export async function generate(
   options: GenerateOptions & { readonly files?: FileTable } = {},
 ): Promise<World> {
   refuseUnknown('generate', options, { ...GENERATE_KEYS, files: true });
+  if (typeof recipe === 'string' && /[:{./\\]/.test(recipe))
+    throw new InputError(
+      'generate takes a recipe object or a preset\'s name. Read text with parseRecipe; to open a path, import from "verdure/node".',
+    );
   return generateOn(browserHost(options.files), recipe, options);
 }
 

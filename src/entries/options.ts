@@ -2,7 +2,7 @@
 import { didYouMean, InputError } from '../core/errors.js';
 import type { BuildOptions, NodeOptions } from '../node/build.js';
 import { recipeSchema } from '../world/recipe.js';
-import type { GenerateOptions } from '../world/world.js';
+import type { GenerateOptions } from '../world/session.js';
 
 /** Every key of `Options`, so that the compiler keeps a list complete. */
 type Keys<Options> = Readonly<Record<keyof Options, true>>;

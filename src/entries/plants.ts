@@ -1,10 +1,13 @@
 import { plantToGlb as encode } from '../export/plant-gltf.js';
+import { type Dna, dnaToJson as toJson } from '../plants/dna.js';
+import { dnaToBytes as toBytes } from '../plants/dna-binary.js';
 import type { PlantModel } from '../plants/model.js';
+import { dnaOf } from '../plants/species.js';
 
 export { blendDna, crossDna, type MutationOptions, mutateDna, randomDna } from '../plants/breeding.js';
 export { describePlant, type PlantDescription } from '../plants/description.js';
-export { type Dna, dnaToJson, type GeneValue, parseDna } from '../plants/dna.js';
-export { dnaFromBytes, dnaToBytes } from '../plants/dna-binary.js';
+export { type Dna, type GeneValue, parseDna } from '../plants/dna.js';
+export { dnaFromBytes } from '../plants/dna-binary.js';
 export type { Habitat } from '../plants/dna-schema.js';
 export { Garden, type Planting } from '../plants/garden.js';
 export type { Gene } from '../plants/genes/gene.js';
@@ -24,4 +27,14 @@ export type { PlantMaterial } from '../plants/textures.js';
 /** A plant as a binary glTF file with its textures inside. */
 export function plantToGlb(model: PlantModel): Promise<Uint8Array> {
   return encode(model);
+}
+
+/** A species or DNA as JSON for editing, one gene a line. Defaults are left out unless `everyGene` is set. */
+export function dnaToJson(plant: string | Dna, options?: { readonly everyGene?: boolean }): string {
+  return toJson(dnaOf(plant), options);
+}
+
+/** A species or DNA in the binary form, of under 3 kB. */
+export function dnaToBytes(plant: string | Dna): Uint8Array {
+  return toBytes(dnaOf(plant));
 }

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, lstatSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { type FileHandle, lstat, mkdir, open, readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import type { Output, OutputFile } from '../export/output.js';
+import { digestOfFile } from './file-digest.js';
 import { codeOf, pathError, SAFE_NAME } from './files.js';
 import { renamePatientlySync } from './rename.js';
 
@@ -20,12 +20,6 @@ const manifestSchema = z.object({
 type Digests = Record<string, string[]>;
 
 let builds = 0;
-
-export async function digestOf(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk);
-  return hash.digest('hex');
-}
 
 function isRunning(pid: number): boolean {
   try {
@@ -134,7 +128,7 @@ export class BuildFolder implements Output {
       close: async (): Promise<void> => {
         this.handles.delete(handle);
         await handle.close();
-        this.written[name] = [await digestOf(path)];
+        this.written[name] = [await digestOfFile(path)];
       },
     };
   }
@@ -188,7 +182,7 @@ export class BuildFolder implements Output {
     if (parent && !parent.isDirectory()) return 'user';
     const status = await lstat(path).catch(() => undefined);
     if (!status) return 'nobody';
-    return status.isFile() && Object.hasOwn(this.before, name) && this.before[name].includes(await digestOf(path))
+    return status.isFile() && Object.hasOwn(this.before, name) && this.before[name].includes(await digestOfFile(path))
       ? 'verdure'
       : 'user';
   }

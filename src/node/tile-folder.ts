@@ -1,7 +1,8 @@
 import { lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../core/errors.js';
-import { type BuildFolder, digestOf, removeEmptyFolders } from './build-folder.js';
+import { type BuildFolder, removeEmptyFolders } from './build-folder.js';
+import { digestOfFile } from './file-digest.js';
 import { SAFE_NAME } from './files.js';
 import { renamePatiently } from './rename.js';
 import { PENDING, type TileEntry, type TileJournal } from './tile-journal.js';
@@ -130,7 +131,7 @@ export class TileFolder {
   }
 
   private digestAt(...names: string[]): Promise<string | undefined> {
-    return digestOf(join(this.build.folder, ...names)).catch(() => undefined);
+    return digestOfFile(join(this.build.folder, ...names)).catch(() => undefined);
   }
 
   private async move(from: string, name: string): Promise<void> {

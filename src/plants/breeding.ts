@@ -3,9 +3,9 @@ import { random, seedFor } from '../core/hash.js';
 import { clamp, lerp } from '../core/maths.js';
 import { mixColours } from './colour.js';
 import type { Dna } from './dna.js';
-import { DNA_VERSION, HABITATS, LONGEST_NAME, shown } from './dna-schema.js';
+import { DNA_VERSION, HABITATS, LONGEST_NAME } from './dna-schema.js';
 import type { Gene } from './genes/gene.js';
-import { genomeOf, KINDS, type Locus, type PlantKind } from './genes/genome.js';
+import { checkKind, genomeOf, type Locus, type PlantKind } from './genes/genome.js';
 import { checkNumber, checkSeed } from './options.js';
 import { dnaOf, listSpecies, speciesDna } from './species.js';
 import { genesFrom, type Strand, strandOf } from './strand.js';
@@ -139,8 +139,8 @@ export function randomDna(
   { seed = 1, wildness = 0.15 }: { readonly seed?: number; readonly wildness?: number } = {},
 ): Dna {
   checkNumber('wildness', wildness, 0, 1);
+  checkKind(kind);
   const relatives = listSpecies().filter((species) => species.kind === kind);
-  if (relatives.length === 0) throw new InputError(`kind must be one of ${KINDS.join(', ')}, not ${shown(kind)}`);
   const stream = seedFor(checkSeed(seed), 'random');
   const pick = (turn: number): Dna =>
     speciesDna(relatives[Math.floor(random(stream, -1, turn) * relatives.length)].name);

@@ -3,7 +3,8 @@ import { checked } from '../core/checked.js';
 import { InputError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import { learnedOptions, openLearned } from '../learn/source.js';
-import { type Area, type HeightWindow, windowFor } from './world.js';
+import { windowFor } from './area.js';
+import type { Area, HeightWindow } from './world.js';
 
 const schema = z.strictObject({ ...learnedOptions, seed: z.int().min(0).max(0xffffffff).default(1) });
 const DEFAULT_SIZE = 8000;
@@ -31,7 +32,7 @@ export async function learnedGroundOn(
 ): Promise<LearnedGround> {
   const { seed, ...options } = checked(schema, recipe);
   const sides = typeof size === 'number' ? ([size, size] as const) : size;
-  if (!sides.every((side) => side > 0 && side <= REACH))
+  if (sides.length !== 2 || !sides.every((side) => side > 0 && side <= REACH))
     throw new InputError(`size must be from 0 to ${REACH} m, but is ${size}`);
   const source = await openLearned(options, { seed, size: sides, seaLevel: 0, role: 'base', host, warn(): void {} });
   return {

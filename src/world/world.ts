@@ -1,8 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { bilinear } from '../core/grid.js';
 import type { Host } from '../core/host.js';
-import { Pool } from '../core/pool.js';
-import { sizeOf, type Window, windowOver } from '../core/window.js';
+import { sizeOf, windowOver } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
 import type { Season } from '../plants/options.js';
 import { passableIn } from '../play/passable.js';
@@ -10,32 +9,19 @@ import type { PlayReport } from '../play/report.js';
 import { type Road, roadsOf, type Site } from '../play/works.js';
 import type { Instances } from '../scatter/instances.js';
 import type { Stroke } from '../sculpt/stroke.js';
+import { checkArea, windowFor } from './area.js';
 import { PAINT_LAYERS, type PaintLayer } from './biome-types.js';
 import { type Looks, looksOf } from './looks.js';
 import { paintWindow } from './paint.js';
-import type { Progress, Session } from './pipeline.js';
 import { type Plan, planWorld } from './plan.js';
 import { playOn } from './play.js';
 import { type Asset, assetOf, type InstanceOptions, Population } from './population.js';
 import type { Recipe } from './recipe.js';
 import { parseRecipe, presetText } from './recipe-text.js';
 import { type LiveStroke, Sculptor } from './sculptor.js';
+import { type GenerateOptions, withSession } from './session.js';
 import { shapeWindow, withoutMargin } from './window-pass.js';
 import { runWorldPass, type WorldPass } from './world-pass.js';
-
-/** How a world is generated. No option changes its samples. */
-export interface GenerateOptions {
-  /** Worker threads; 1 keeps all work on the calling thread. Default: one a core, at most 8. */
-  readonly threads?: number;
-  /** Whether stages may reuse earlier results. Default: true. */
-  readonly cache?: boolean;
-  /** Cancels the work, which then rejects with the signal's reason. */
-  readonly signal?: AbortSignal;
-  /** Called often, on the calling thread. */
-  readonly onProgress?: (progress: Progress) => void;
-  /** Called once for each distinct warning. */
-  readonly onWarning?: (message: string) => void;
-}
 
 /** A rectangle in metres from the south-west corner of the world. */
 export interface Area {
@@ -115,37 +101,8 @@ export interface World {
   playReport(options?: { readonly resolution?: number }): PlayReport;
 }
 
-const MAX_THREADS = 256;
-const MAX_WINDOW_SAMPLES = 4097 * 4097;
-const MAX_WINDOW_SIDE = 16_385;
-const SNAP = 1e-6;
-
 export function biomeList({ types }: Plan): World['biomes'] {
   return [{ id: 0, name: 'sea' }, ...types.map(({ id, name }) => ({ id, name }))];
-}
-
-function checkArea({ x, y, width, height }: Area, spacing: number, size: World['size']): void {
-  const longer = Math.max(...size);
-  if (![x, y, width, height, spacing].every(Number.isFinite) || width < 0 || height < 0)
-    throw new InputError('x, y, width and height must be finite numbers, and the last two not negative');
-  if (spacing < 0.001 || spacing > longer)
-    throw new InputError(`spacing must be from 0.001 to ${longer} m, but is ${spacing}`);
-  if (Math.min(x, y) < -longer || Math.max(x + width, y + height) > 2 * longer)
-    throw new InputError(`the area lies far outside the world, which spans ${size.join(' x ')} m`);
-}
-
-export function windowFor(area: Area, spacing: number, size: World['size']): Window {
-  checkArea(area, spacing, size);
-  const { x, y, width, height } = area;
-  const [west, north] = [Math.floor(x / spacing + SNAP), Math.ceil((y + height) / spacing - SNAP)];
-  const columns = Math.ceil((x + width) / spacing - SNAP) - west + 1;
-  const rows = north - Math.floor(y / spacing + SNAP) + 1;
-  if (columns * rows > MAX_WINDOW_SAMPLES || Math.max(columns, rows) > MAX_WINDOW_SIDE) {
-    throw new InputError(
-      `a window holds at most ${MAX_WINDOW_SAMPLES} samples, ${MAX_WINDOW_SIDE} to a side, but this one has ${columns} x ${rows}`,
-    );
-  }
-  return { spacing, west, north, columns, rows };
 }
 
 export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
@@ -232,29 +189,6 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
     window,
     at,
   };
-}
-
-/** Runs `work` with worker threads, and stops them afterwards. */
-export async function withSession<Result>(
-  host: Host,
-  options: GenerateOptions,
-  work: (session: Session) => Promise<Result>,
-): Promise<Result> {
-  const { threads = Math.min(host.cores, 8), cache = true, signal, onProgress, onWarning } = options;
-  if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS)
-    throw new InputError(`threads must be a whole number from 1 to ${MAX_THREADS}, but is ${threads}`);
-  signal?.throwIfAborted();
-  const pool = new Pool(host, threads);
-  const warned = new Set<string>();
-  const warn = (message: string): void => {
-    if (!warned.has(message)) onWarning?.(message);
-    warned.add(message);
-  };
-  try {
-    return await work({ host, pool, cache, signal, warn, report: (progress) => onProgress?.(progress) });
-  } finally {
-    await pool.close();
-  }
 }
 
 export async function generateOn(host: Host, recipe: Recipe | string, options: GenerateOptions): Promise<World> {

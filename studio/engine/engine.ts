@@ -15,15 +15,9 @@ import { planWorld } from '../../src/world/plan.js';
 import type { InstanceOptions } from '../../src/world/population.js';
 import type { CheckedRecipe } from '../../src/world/recipe.js';
 import type { LiveStroke } from '../../src/world/sculptor.js';
+import { type GenerateOptions, withSession } from '../../src/world/session.js';
 import { SourceMemory } from '../../src/world/source-memory.js';
-import {
-  type Area,
-  createWorld,
-  type GenerateOptions,
-  type World,
-  type WorldWindow,
-  withSession,
-} from '../../src/world/world.js';
+import { type Area, createWorld, type World, type WorldWindow } from '../../src/world/world.js';
 import { runWorldPass } from '../../src/world/world-pass.js';
 import type { Pixels } from '../ui/bitmap.js';
 import { advance, type BrushFrame, type BrushInput } from './brushing.js';

@@ -2,8 +2,8 @@ import { buildWorld } from '../../src/export/build.js';
 import { writeOutput } from '../../src/export/output.js';
 import { planWorld } from '../../src/world/plan.js';
 import type { CheckedRecipe } from '../../src/world/recipe.js';
+import { type GenerateOptions, withSession } from '../../src/world/session.js';
 import type { Target } from '../../src/world/targets-schema.js';
-import { type GenerateOptions, withSession } from '../../src/world/world.js';
 import { type FileSet, studioHost } from './host.js';
 import { ZipOutput } from './zip-output.js';
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import * as page from '../../src/entries/index.js';
 import * as node from '../../src/entries/node.js';
+import * as plants from '../../src/entries/plants.js';
 
 test.each([
   [() => page.generate('island', { seed: 3 }), /generate has no option "seed". It is a key of the recipe/],
@@ -10,6 +11,10 @@ test.each([
   [() => node.generate('island', { targets: ['unity'] }), /Only build writes targets/],
   [() => node.build('island', { out: 'world', target: ['unity'] }), /Did you mean "targets"/],
   [() => node.build('island', {}), /build needs the folder to write/],
+  [() => page.generate('seed: 3'), /Read text with parseRecipe/],
+  [() => page.generate('worlds/mine.yaml'), /to open a path, import from "verdure\/node"/],
+  [() => page.learnedGround({}, { size: [100] }), /^size must be/],
+  [async () => plants.genesOf('tree'), /kind must be one of flower, broadleaf/],
   [() => node.build('island'), /build needs the folder to write/],
   [() => node.learnedGround({ seed: -1 }), /^seed: /],
 ])('a wrong option is refused by name: %s', async (call, message) => {
@@ -26,4 +31,10 @@ test('a landform may be named in any letter case', async () => {
   const [plain, capital] = await Promise.all(['hills', 'Hills'].map((landform) => node.learnedGround({ landform })));
   expect(capital.heightRange).toEqual(plain.heightRange);
   expect(capital.heightRange).not.toEqual((await node.learnedGround()).heightRange);
+});
+
+test("DNA is written from a species' name as from its DNA", () => {
+  const rose = plants.speciesDna('rose');
+  expect(plants.parseDna(plants.dnaToJson('rose'))).toEqual(rose);
+  expect(plants.dnaToBytes('rose')).toEqual(plants.dnaToBytes(rose));
 });

@@ -3,7 +3,8 @@ import { sizeOf, windowOver } from '../../src/core/window.js';
 import { nodeHost } from '../../src/node/host.js';
 import { loadRecipe } from '../../src/node/load-recipe.js';
 import { planWorld } from '../../src/world/plan.js';
-import { createWorld, withSession } from '../../src/world/world.js';
+import { withSession } from '../../src/world/session.js';
+import { createWorld } from '../../src/world/world.js';
 import { runWorldPass } from '../../src/world/world-pass.js';
 
 /** A world with its inner layers, on one thread and with no cache. */

@@ -1,3 +1,4 @@
+import { InputError } from '../../core/errors.js';
 import { BRANCHING } from './branching.js';
 import { FLOWER } from './flower.js';
 import type { Gene, PartGenes } from './gene.js';
@@ -44,11 +45,16 @@ const GENOMES = {
   rock: genome('rock', ROCK),
 };
 
+export function checkKind(kind: PlantKind): PlantKind {
+  if (KINDS.includes(kind)) return kind;
+  throw new InputError(`kind must be one of ${KINDS.join(', ')}, not ${JSON.stringify(kind)}`);
+}
+
 export function genomeOf(kind: PlantKind): Genome {
   return kind === 'flower' || kind === 'rock' ? GENOMES[kind] : GENOMES.branching;
 }
 
 /** Every gene of a kind of plant, with its unit, ranges, default and description: enough to build sliders. */
 export function genesOf(kind: PlantKind): readonly Locus[] {
-  return genomeOf(kind).loci;
+  return genomeOf(checkKind(kind)).loci;
 }

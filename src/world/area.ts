@@ -1,0 +1,33 @@
+import { InputError } from '../core/errors.js';
+import type { Size, Window } from '../core/window.js';
+import type { Area } from './world.js';
+
+const MAX_WINDOW_SAMPLES = 4097 * 4097;
+const MAX_WINDOW_SIDE = 16_385;
+const SNAP = 1e-6;
+
+export function checkArea({ x, y, width, height }: Area, spacing: number, size: Size): void {
+  const longer = Math.max(...size);
+  if (![x, y, width, height].every(Number.isFinite) || width < 0 || height < 0)
+    throw new InputError('x, y, width and height must be finite numbers, and the last two not negative');
+  if (!(Number.isFinite(spacing) && spacing >= 0.001 && spacing <= longer))
+    throw new InputError(
+      `spacing must be from 0.001 to ${longer} m, but is ${typeof spacing === 'number' ? spacing : 'no number'}`,
+    );
+  if (Math.min(x, y) < -longer || Math.max(x + width, y + height) > 2 * longer)
+    throw new InputError(`the area lies far outside the world, which spans ${size.join(' x ')} m`);
+}
+
+export function windowFor(area: Area, spacing: number, size: Size): Window {
+  checkArea(area, spacing, size);
+  const { x, y, width, height } = area;
+  const [west, north] = [Math.floor(x / spacing + SNAP), Math.ceil((y + height) / spacing - SNAP)];
+  const columns = Math.ceil((x + width) / spacing - SNAP) - west + 1;
+  const rows = north - Math.floor(y / spacing + SNAP) + 1;
+  if (columns * rows > MAX_WINDOW_SAMPLES || Math.max(columns, rows) > MAX_WINDOW_SIDE) {
+    throw new InputError(
+      `a window holds at most ${MAX_WINDOW_SAMPLES} samples, ${MAX_WINDOW_SIDE} to a side, but this one has ${columns} x ${rows}`,
+    );
+  }
+  return { spacing, west, north, columns, rows };
+}

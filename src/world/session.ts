@@ -1,0 +1,43 @@
+import { InputError } from '../core/errors.js';
+import type { Host } from '../core/host.js';
+import { Pool } from '../core/pool.js';
+import type { Progress, Session } from './pipeline.js';
+
+/** How a world is generated. No option changes its samples. */
+export interface GenerateOptions {
+  /** Worker threads; 1 keeps all work on the calling thread. Default: one a core, at most 8. */
+  readonly threads?: number;
+  /** Whether stages may reuse earlier results. Default: true. */
+  readonly cache?: boolean;
+  /** Cancels the work, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  /** Called often, on the calling thread. */
+  readonly onProgress?: (progress: Progress) => void;
+  /** Called once for each distinct warning. */
+  readonly onWarning?: (message: string) => void;
+}
+
+const MAX_THREADS = 256;
+
+/** Runs `work` with worker threads, and stops them afterwards. */
+export async function withSession<Result>(
+  host: Host,
+  options: GenerateOptions,
+  work: (session: Session) => Promise<Result>,
+): Promise<Result> {
+  const { threads = Math.min(host.cores, 8), cache = true, signal, onProgress, onWarning } = options;
+  if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS)
+    throw new InputError(`threads must be a whole number from 1 to ${MAX_THREADS}, but is ${threads}`);
+  signal?.throwIfAborted();
+  const pool = new Pool(host, threads);
+  const warned = new Set<string>();
+  const warn = (message: string): void => {
+    if (!warned.has(message)) onWarning?.(message);
+    warned.add(message);
+  };
+  try {
+    return await work({ host, pool, cache, signal, warn, report: (progress) => onProgress?.(progress) });
+  } finally {
+    await pool.close();
+  }
+}
