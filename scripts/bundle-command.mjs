@@ -1,7 +1,8 @@
 // Node takes over a second to load the engine module by module, in each thread. So the command line and
 // the worker threads run from bundles, in CommonJS, which starts sooner. The library stays in modules.
+import { join } from 'node:path';
 import { build } from 'esbuild';
-import { writeText } from './files.mjs';
+import { textOf, writeText } from './files.mjs';
 import { licencesOf } from './licences.mjs';
 
 const MAIN = 'src/cli/main.ts';
@@ -24,10 +25,29 @@ function choosing(isUnreached = () => false) {
     const { path, kind } = request;
     const isLazy = kind === 'dynamic-import';
     const isOutside = path.startsWith('.') ? isLazy && isUnreached(request) : isLazy || ALWAYS_OUTSIDE.test(path);
-    return isOutside && kind !== 'entry-point' ? { path, external: true } : undefined;
+    return isOutside && kind !== 'entry-point' ? { path, external: true, sideEffects: false } : undefined;
   };
   return { name: 'choosing', setup: (bundler) => bundler.onResolve({ filter: /./ }, choose) };
 }
+
+/** A bundled module that waits for its first use loses its constants, which slows hot loops. Workers load all at once. */
+const eager = {
+  name: 'eager',
+  setup(bundler) {
+    // No module of the engine is imported for its effects, so one of which nothing is used can go.
+    bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path, importer, resolveDir }) =>
+      importer.endsWith('.ts') ? { path: join(resolveDir, path.replace(/js$/, 'ts')), sideEffects: false } : undefined,
+    );
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      const imports = [];
+      const body = textOf(path).replace(/\bimport\(('\.[^']+')\)/g, (_, target) => {
+        imports.push(`import * as eager${imports.length} from ${target};`);
+        return `Promise.resolve(eager${imports.length - 1})`;
+      });
+      return { contents: `${body}\n${imports.join('\n')}`, loader: 'ts' };
+    });
+  },
+};
 
 export async function bundleCommand() {
   const results = await Promise.all(
@@ -46,7 +66,7 @@ export async function bundleCommand() {
         target: 'node20',
         define: { 'import.meta.url': 'bundleUrl' },
         banner: { js: `'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;` },
-        plugins: [choosing(isUnreached)],
+        plugins: [choosing(isUnreached), ...(name === 'node-worker' ? [eager] : [])],
         logLevel: 'error',
       }),
     ),

@@ -15,9 +15,13 @@ interface Request {
 type Reply = { readonly output: unknown } | { readonly error: unknown; readonly isBadInput: boolean };
 
 interface Task extends Request {
+  readonly isBackground: boolean;
   resolve(output: never): void;
   reject(error: unknown): void;
 }
+
+/** The calling thread hands out work only between its own long steps, so a worker holds this many background jobs. */
+const BACKGROUND_DEPTH = 4;
 
 /** Lets timers, signals and progress bars run during long work. */
 export function breathe(): Promise<void> {
@@ -28,7 +32,8 @@ export function breathe(): Promise<void> {
 export class Pool {
   readonly threads: number;
   private readonly ports: WorkerPort[] = [];
-  private readonly running: Map<WorkerPort, Task> = new Map();
+  /** What each worker has been given, in the order in which it answers. */
+  private readonly running: Map<WorkerPort, Task[]> = new Map();
   private readonly waiting: Task[] = [];
   private failure?: Error;
 
@@ -46,6 +51,7 @@ export class Pool {
         (error) => this.fail(error),
       );
       this.ports.push(port);
+      this.running.set(port, []);
     }
   }
 
@@ -71,12 +77,13 @@ export class Pool {
     return new (data.constructor as new (buffer: SharedArrayBuffer) => Data)(buffer);
   }
 
-  async run<Input, Output>(job: Job<Input, Output>, input: Input): Promise<Output> {
+  /** A background job keeps to half of the workers. The rest stay free, and need not compile its code. */
+  async run<Input, Output>(job: Job<Input, Output>, input: Input, isBackground: boolean = false): Promise<Output> {
     if (this.ports.length === 0) await breathe();
     if (this.failure) throw this.failure;
     if (this.ports.length === 0) return job.run(input, this.host.codecs);
     return new Promise((resolve, reject) => {
-      this.waiting.push({ name: job.name, input, resolve, reject });
+      this.waiting.push({ name: job.name, input, isBackground, resolve, reject });
       this.dispatch();
     });
   }
@@ -102,17 +109,22 @@ export class Pool {
   }
 
   private dispatch(): void {
-    for (const port of this.ports) {
-      const task = this.running.has(port) ? undefined : this.waiting.shift();
-      if (!task) continue;
-      this.running.set(port, task);
-      port.post({ name: task.name, input: task.input });
+    const workers = [...this.running];
+    for (let depth = 0; depth < BACKGROUND_DEPTH; depth++) {
+      for (const [index, [port, tasks]] of workers.entries()) {
+        if (tasks.length !== depth) continue;
+        const takesBackground = 2 * index + 1 >= workers.length;
+        const next = this.waiting.findIndex(({ isBackground }) => (isBackground ? takesBackground : depth === 0));
+        if (next < 0) continue;
+        const [task] = this.waiting.splice(next, 1);
+        tasks.push(task);
+        port.post({ name: task.name, input: task.input });
+      }
     }
   }
 
   private finish(port: WorkerPort, reply: Reply): void {
-    const task = this.running.get(port);
-    this.running.delete(port);
+    const task = this.running.get(port)?.shift();
     this.dispatch();
     if ('error' in reply) task?.reject(reply.isBadInput ? new InputError(messageOf(reply.error)) : reply.error);
     else task?.resolve(reply.output as never);
@@ -120,8 +132,7 @@ export class Pool {
 
   private fail(error: Error): void {
     this.failure ??= error;
-    for (const task of [...this.running.values(), ...this.waiting.splice(0)]) task.reject(error);
-    this.running.clear();
+    for (const task of [...this.running.values(), this.waiting].flatMap((tasks) => tasks.splice(0))) task.reject(error);
   }
 }
 
@@ -133,8 +144,15 @@ function movableBuffers(value: unknown): ArrayBuffer[] {
   return buffer instanceof ArrayBuffer && value.byteLength === buffer.byteLength ? [buffer] : [];
 }
 
-/** The worker's side: answers one request from a pool. */
-export async function answer(
+let answered: Promise<void> = Promise.resolve();
+
+/** The worker's side: answers a pool's request, after those that came before it. */
+export function answer(...call: Parameters<typeof answerNow>): Promise<void> {
+  answered = answered.then(() => answerNow(...call));
+  return answered;
+}
+
+async function answerNow(
   request: unknown,
   jobs: readonly Job<never, unknown>[],
   codecs: Codecs,

@@ -105,14 +105,13 @@ export async function buildWorld(
   const window = windowOver(recipe.size, recipe.resolution);
   const mapWindow = windowOver(recipe.size, Math.min(recipe.resolution, MAP_RESOLUTION));
   const densityWindow = windowOver(recipe.size, Math.min(recipe.resolution, recipe.simulation, MAP_RESOLUTION));
-  const sharesPass = recipe.resolution <= MAP_RESOLUTION && !tilerFor;
   const samples = ({ columns, rows }: Window): number => columns * rows;
   // Rough costs for the progress bar, in samples of the window pass.
   const costs = [
     14 * samples(plan.window),
     (2 * samples(densityWindow)) / pool.threads,
     (samples(window) + 2 * samples(plan.window)) / pool.threads,
-    sharesPass ? 0 : samples(mapWindow) / pool.threads,
+    tilerFor ? samples(mapWindow) / pool.threads : 0,
     (4 * samples(plan.window)) / pool.threads,
     targets.length > 0 ? (12 * samples(plan.window) + targets.length * samples(window)) / pool.threads : 0,
   ];
@@ -127,7 +126,7 @@ export async function buildWorld(
 
   const nursery = new Nursery(plan, session);
   const worldIsMade = new AbortController();
-  const ahead = nursery.growAhead(worldIsMade.signal);
+  nursery.growAhead(worldIsMade.signal);
   const pass = await runWorldPass(plan, {
     ...session,
     report: (progress) => step(progress.step, 0)(progress.fraction),
@@ -155,12 +154,11 @@ export async function buildWorld(
         output,
         window,
         stripsFor(window),
-        { terrain, masks, cuts, scene: sharesPass ? scene : null },
+        { terrain, masks, cuts, map: { scene, window: mapWindow } },
         pool,
         step('rasters', 2),
       );
-  if (!sharesPass) await writeMap(output, mapWindow, { terrain, scene, cuts }, pool, step('map', 3));
-  await ahead;
+  if (tiler) await writeMap(output, mapWindow, { terrain, scene, cuts }, pool, step('map', 3));
   const meshes = await nursery.write(output, counts, step('meshes', 4));
   for (const message of placementWarnings(plan, survey, counts)) session.warn(message);
   await writeTargets(targets, plan, { terrain, cuts, counts, tiler }, output, {

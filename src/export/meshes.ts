@@ -13,7 +13,8 @@ import type { Plan } from '../world/plan.js';
 import { assetOf } from '../world/population.js';
 import { type Output, writeOutput } from './output.js';
 
-const AHEAD = 4;
+/** Species under way at once, for each thread. */
+const AHEAD = 2;
 
 interface Order {
   readonly variants: readonly Variant[];
@@ -35,11 +36,11 @@ export const meshJob: Job<Order, Uint8Array[]> = {
   },
 };
 
-async function filesOf(order: Order, { pool, host, cache }: Session): Promise<Uint8Array[]> {
+async function filesOf(order: Order, { pool, host, cache }: Session, isAhead: boolean): Promise<Uint8Array[]> {
   const key = fingerprintOf([ENGINE, meshJob.name, order]);
   const kept = cache ? await recall(key, host) : undefined;
   if (kept) return kept.layers.files as Uint8Array[];
-  const files = await pool.run(meshJob, order);
+  const files = await pool.run(meshJob, order, isAhead);
   if (cache) await keep(key, { layers: { files }, warnings: [] }, host);
   return files;
 }
@@ -54,7 +55,7 @@ export class Nursery {
   ) {}
 
   /** The world pass leaves workers idle, so until `stop` is aborted they grow what it is likely to need. */
-  async growAhead(stop: AbortSignal): Promise<void> {
+  growAhead(stop: AbortSignal): void {
     const { assets, classes, layers } = this.plan.scatter.rules;
     if (this.session.pool.threads === 1 || this.plan.recipe.scatter.budget === 0) return;
     const biomesOf = (asset: number): number =>
@@ -63,9 +64,11 @@ export class Nursery {
       .flatMap((asset, index) => (classes[asset.class].groundCover ? [] : [{ index, biomes: biomesOf(index) }]))
       .filter(({ biomes }) => biomes > 0)
       .sort((a, b) => b.biomes - a.biomes);
-    // The calling thread hands out work only between its own long steps, so several species go at once.
-    for (let next = 0; next < likely.length && !stop.aborted; next += AHEAD)
-      await Promise.allSettled(likely.slice(next, next + AHEAD).map(({ index }) => this.order(index)));
+    const growNext = (): void => {
+      const next = stop.aborted ? undefined : likely.shift();
+      if (next) this.order(next.index, true).then(growNext, () => undefined);
+    };
+    for (let lane = 0; lane < AHEAD * this.session.pool.threads; lane++) growNext();
   }
 
   /** Writes the meshes of the assets that have instances, and gives each asset's files. */
@@ -82,11 +85,11 @@ export class Nursery {
     return files;
   }
 
-  private order(index: number): Promise<Uint8Array[]> {
+  private order(index: number, isAhead: boolean = false): Promise<Uint8Array[]> {
     const { variants, model } = assetOf(this.plan, index);
     if (variants.length === 0) return Promise.resolve(model ? [model] : []);
     const key = JSON.stringify(variants);
-    const files = this.grown.get(key) ?? filesOf({ variants, season: this.plan.recipe.season }, this.session);
+    const files = this.grown.get(key) ?? filesOf({ variants, season: this.plan.recipe.season }, this.session, isAhead);
     // A failure is reported if the meshes are written.
     files.catch(() => undefined);
     this.grown.set(key, files);

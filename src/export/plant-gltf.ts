@@ -1,4 +1,12 @@
-import { type Accessor, Document, type Material, type Mesh, TextureInfo, WebIO } from '@gltf-transform/core';
+import {
+  type Accessor,
+  Document,
+  type Material,
+  type Mesh,
+  TextureInfo,
+  VertexLayout,
+  WebIO,
+} from '@gltf-transform/core';
 import { KHRMaterialsSpecular } from '@gltf-transform/extensions';
 import type { Codecs } from '../core/host.js';
 import { portableCodecs } from '../core/portable-codecs.js';
@@ -32,6 +40,28 @@ function addMaterial(document: Document, plant: string, source: PlantMaterial, c
   return material.setAlphaMode('MASK').setAlphaCutoff(ALPHA_CUTOFF).setDoubleSided(source.twoSided);
 }
 
+function pairsOf(fours: Float32Array, offset: number): Float32Array<ArrayBuffer> {
+  const pairs = new Float32Array(fours.length / 2);
+  for (let at = 0; at < pairs.length; at++) pairs[at] = fours[4 * (at >> 1) + offset + (at & 1)];
+  return pairs;
+}
+
+/** The run of vertices that some triangles use, and their indices counted from its start. */
+function ownIndices(used: PlantGeometry['indices']): {
+  first: number;
+  end: number;
+  indices: Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
+} {
+  let [first, end] = [used[0], 0];
+  for (let at = 0; at < used.length; at++) {
+    first = Math.min(first, used[at]);
+    end = Math.max(end, used[at] + 1);
+  }
+  const indices = end - first < 0xffff ? new Uint16Array(used.length) : new Uint32Array(used.length);
+  for (let at = 0; at < used.length; at++) indices[at] = used[at] - first;
+  return { first, end, indices };
+}
+
 /** Engines drop custom attributes on import but keep texture coordinates, so the wind weights travel as two more sets. */
 function attributesOf(
   geometry: PlantGeometry,
@@ -40,18 +70,14 @@ function attributesOf(
 ): [string, 'VEC2' | 'VEC3', Float32Array<ArrayBuffer>][] {
   const slice = (values: Float32Array, size: number): Float32Array<ArrayBuffer> =>
     values.slice(size * first, size * end);
-  const windPair = (offset: number): Float32Array<ArrayBuffer> => {
-    const pairs = new Float32Array(2 * (end - first));
-    for (let at = 0; at < pairs.length; at++) pairs[at] = geometry.wind[4 * (first + (at >> 1)) + offset + (at & 1)];
-    return pairs;
-  };
+  const wind = geometry.wind.subarray(4 * first, 4 * end);
   return [
     ['POSITION', 'VEC3', slice(geometry.positions, 3)],
     ['NORMAL', 'VEC3', slice(geometry.normals, 3)],
     ['COLOR_0', 'VEC3', slice(geometry.colours, 3)],
     ['TEXCOORD_0', 'VEC2', slice(geometry.uvs, 2)],
-    ['TEXCOORD_1', 'VEC2', windPair(0)],
-    ['TEXCOORD_2', 'VEC2', windPair(2)],
+    ['TEXCOORD_1', 'VEC2', pairsOf(wind, 0)],
+    ['TEXCOORD_2', 'VEC2', pairsOf(wind, 2)],
   ];
 }
 
@@ -66,14 +92,7 @@ export function addPlantMesh(
   const accessor = (): Accessor => document.createAccessor().setBuffer(buffer);
   const mesh = document.createMesh(model.name);
   for (const [group, { start, count }] of model.geometry.groups.entries()) {
-    const used = model.geometry.indices.subarray(start, start + count);
-    let [first, end] = [Infinity, 0];
-    for (let at = 0; at < count; at++) {
-      first = Math.min(first, used[at]);
-      end = Math.max(end, used[at] + 1);
-    }
-    const indices = end - first < 0xffff ? new Uint16Array(count) : new Uint32Array(count);
-    for (let at = 0; at < count; at++) indices[at] = used[at] - first;
+    const { first, end, indices } = ownIndices(model.geometry.indices.subarray(start, start + count));
     const source = model.materials[group];
     materials.set(source, materials.get(source) ?? addMaterial(document, model.name, source, codecs));
     const primitive = document
@@ -94,5 +113,9 @@ export function plantToGlb(model: PlantModel, codecs: Codecs = portableCodecs): 
   const node = document.createNode(model.name);
   if (model.geometry.groups.length > 0) node.setMesh(addPlantMesh(document, model, codecs));
   document.getRoot().setDefaultScene(document.createScene(model.name).addChild(node));
-  return new WebIO().registerExtensions([KHRMaterialsSpecular]).writeBinary(document);
+  // Separate arrays are copied whole, where interleaved ones are written number by number.
+  return new WebIO()
+    .setVertexLayout(VertexLayout.SEPARATE)
+    .registerExtensions([KHRMaterialsSpecular])
+    .writeBinary(document);
 }

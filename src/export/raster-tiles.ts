@@ -35,7 +35,7 @@ export const rasterTileJob: TileJob<GridTile, [number, number][]> = {
       output,
       window,
       stripsFor(window, 1),
-      { terrain, masks, cuts, scene: null },
+      { terrain, masks, cuts, map: null },
       { stream },
       () => undefined,
     );

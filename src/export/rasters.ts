@@ -23,11 +23,16 @@ import { placeOf, startPng, startTiff } from './raster-files.js';
 import { threadPlacer } from './thread-placer.js';
 import { boundsOf } from './tiling.js';
 
+interface MapPart {
+  readonly scene: Scene;
+  readonly window: Window;
+}
+
 interface StripRequest {
   readonly terrain: Terrain;
   readonly masks: MaskInputs;
-  /** Given if the map has these same samples, and so is drawn in this pass. */
-  readonly scene: Scene | null;
+  /** The part of the map that lies over this strip, and so shows the same instances. */
+  readonly map: MapPart | null;
   readonly cuts: Cuts;
   /** The ground whose instances the strips share out. */
   readonly limits: Bounds;
@@ -39,6 +44,7 @@ interface StripRequest {
 interface EncodedStrip {
   readonly tiffs: readonly Uint8Array[];
   readonly pngs: readonly PngStrip[];
+  readonly map?: PngStrip;
   readonly rows: Uint8Array;
   /** The instances of each asset. */
   readonly counts: Uint32Array;
@@ -67,35 +73,44 @@ function toSixteenBits(heights: Float32Array, [low, high]: Terrain['heightRange'
   });
 }
 
+function holdingBoth(a: Bounds, b: Bounds): Bounds {
+  return [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])];
+}
+
+/** The rows of a map that fall to a strip of `window`, if any do. */
+function partOver(map: MapPart, window: Window, strip: Window): MapPart | null {
+  const above = window.north - strip.north;
+  const [first, end] = [above, above + strip.rows].map((row) => Math.round((row * map.window.rows) / window.rows));
+  return end > first ? { ...map, window: { ...map.window, north: map.window.north - first, rows: end - first } } : null;
+}
+
 export const rasterJob: Job<StripRequest, EncodedStrip> = {
   name: 'rasters',
-  run({ terrain, masks, scene, cuts, limits, strip, tiffs }: StripRequest, codecs: Codecs): EncodedStrip {
+  run({ terrain, masks, map, cuts, limits, strip, tiffs }: StripRequest, codecs: Codecs): EncodedStrip {
     const shaped = shapeWindow(terrain, strip);
     const { biomes, layers } = paintWindow(terrain, shaped);
     const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
     const { rules } = terrain.scatter;
     const own = boundsOfStrip(strip, limits);
-    const shown = threadPlacer(terrain).place(scene ? groundInView(strip, scene.markers, rules) : own, cuts);
+    const inView = map ? groundInView(map.window, map.scene.markers, rules) : own;
+    const shown = threadPlacer(terrain).place(holdingBoth(own, inView), cuts);
     const instances = instancesWithin(shown, own);
     seat(instances, rules.assets, shaped.window, shaped.heights);
     const counts = new Uint32Array(rules.assets.length);
     for (let i = 0; i < instances.count; i++) counts[instances.asset[i]]++;
+    const drawPart = ({ scene, window }: MapPart): PngStrip => {
+      const ground = window.spacing === strip.spacing ? shaped : shapeWindow(terrain, window);
+      const painted = ground === shaped ? { biomes, layers } : paintWindow(terrain, ground);
+      return encodePngStrip(drawMap(terrain, scene, ground, painted, shown), { ...window, ...MAP_FORMAT }, codecs);
+    };
     return {
+      map: map ? drawPart(map) : undefined,
       rows: instanceRows(instances, rules),
       counts,
       tiffs: [heights, water].map((values, index) => encodeTiffStrip(values, tiffs[index], codecs)),
       pngs: [
         encodePngStrip(toSixteenBits(heights, terrain.heightRange), { ...strip, channels: 1, depth: 16 }, codecs),
         ...[biomes, ...layers].map((bytes) => encodePngStrip(bytes, { ...strip, channels: 1, depth: 8 }, codecs)),
-        ...(scene
-          ? [
-              encodePngStrip(
-                drawMap(terrain, scene, shaped, { biomes, layers }, shown),
-                { ...strip, ...MAP_FORMAT },
-                codecs,
-              ),
-            ]
-          : []),
         ...playRasters(terrain).map((name) =>
           encodePngStrip(drawPlayRaster(name, terrain, shaped), { ...strip, channels: 1, depth: 8 }, codecs),
         ),
@@ -107,12 +122,12 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
   },
 };
 
-/** Writes every full-size raster and the instances in one pass, and gives each asset's count. `progress` may throw to cancel. */
+/** Writes every full-size raster, the instances and any map in one pass, and gives each asset's count. `progress` may throw to cancel. */
 export async function writeRasters(
   output: Output,
   window: Window,
   strips: readonly Window[],
-  inputs: Pick<StripRequest, 'terrain' | 'masks' | 'scene' | 'cuts'>,
+  inputs: Pick<StripRequest, 'terrain' | 'masks' | 'map' | 'cuts'>,
   pool: Pick<Pool, 'stream'>,
   progress: (share: number) => void,
 ): Promise<number[]> {
@@ -126,11 +141,12 @@ export async function writeRasters(
   const pngFiles = [await startPng(output, 'height', window, { channels: 1, depth: 16 })];
   for (const name of ['biome', ...PAINT_LAYERS.map((layer) => `layers/${layer}`)])
     pngFiles.push(await startPng(output, name, window, { channels: 1, depth: 8 }));
-  if (inputs.scene) pngFiles.push(await startPng(output, 'map', window, MAP_FORMAT));
   for (const name of playRasters(inputs.terrain))
     pngFiles.push(await startPng(output, name, window, { channels: 1, depth: 8 }));
   for (const name of inputs.masks.names)
     pngFiles.push(await startPng(output, `masks/${name}`, window, maskFormat(name)));
+  const { map } = inputs;
+  const mapFile = map && (await startPng(output, 'map', map.window, MAP_FORMAT));
 
   const table = await output.create('instances.csv');
   await table.write(utf8(INSTANCES_HEADER));
@@ -138,17 +154,25 @@ export async function writeRasters(
   let done = 0;
   for await (const encoded of pool.stream(
     rasterJob,
-    strips.map((strip) => ({ ...inputs, limits: boundsOf(window), strip, tiffs })),
+    strips.map((strip) => ({
+      ...inputs,
+      map: map && partOver(map, window, strip),
+      limits: boundsOf(window),
+      strip,
+      tiffs,
+    })),
   )) {
     await Promise.all([
       ...tiffFiles.map((file, index) => file.add(encoded.tiffs[index])),
       ...pngFiles.map((file, index) => file.add(encoded.pngs[index])),
+      encoded.map && mapFile?.add(encoded.map),
       table.write(encoded.rows),
     ]);
     counts = counts.map((count, asset) => count + encoded.counts[asset]);
     progress(++done / strips.length);
   }
   for (const file of [...tiffFiles, ...pngFiles]) await file.finish();
+  await mapFile?.finish();
   await table.close();
   return counts;
 }

@@ -30,13 +30,17 @@ export function noise(u: number, v: number, across: number, along: number, layer
   return below + (third + (speck(east, high) - third) * s - below) * t;
 }
 
+const OCTAVE_WEIGHTS = [0.54, 0.3, 0.16];
+
 /** Three octaves of `noise`. */
 export function cloud(u: number, v: number, across: number, along: number, layer: number = 0): number {
-  return (
-    0.54 * noise(u, v, across, along, layer) +
-    0.3 * noise(u, v, 2 * across, 2 * along, layer + 1) +
-    0.16 * noise(u, v, 5 * across, 5 * along, layer + 2)
-  );
+  let sum = 0;
+  // A loop, since compilers copy each call into every caller.
+  for (let octave = 0; octave < 3; octave++) {
+    const scale = 1 + octave * octave;
+    sum += OCTAVE_WEIGHTS[octave] * noise(u, v, scale * across, scale * along, layer + octave);
+  }
+  return sum;
 }
 
 export interface Cell {
