@@ -1,12 +1,4 @@
-import {
-  type Accessor,
-  Document,
-  type Material,
-  type Mesh,
-  TextureInfo,
-  VertexLayout,
-  WebIO,
-} from '@gltf-transform/core';
+import { type Accessor, Document, type Material, type Mesh, TextureInfo, WebIO } from '@gltf-transform/core';
 import { KHRMaterialsSpecular } from '@gltf-transform/extensions';
 import type { Codecs } from '../core/host.js';
 import { portableCodecs } from '../core/portable-codecs.js';
@@ -113,9 +105,5 @@ export function plantToGlb(model: PlantModel, codecs: Codecs = portableCodecs): 
   const node = document.createNode(model.name);
   if (model.geometry.groups.length > 0) node.setMesh(addPlantMesh(document, model, codecs));
   document.getRoot().setDefaultScene(document.createScene(model.name).addChild(node));
-  // Separate arrays are copied whole, where interleaved ones are written number by number.
-  return new WebIO()
-    .setVertexLayout(VertexLayout.SEPARATE)
-    .registerExtensions([KHRMaterialsSpecular])
-    .writeBinary(document);
+  return new WebIO().registerExtensions([KHRMaterialsSpecular]).writeBinary(document);
 }

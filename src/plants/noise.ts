@@ -43,6 +43,37 @@ export function cloud(u: number, v: number, across: number, along: number, layer
   return sum;
 }
 
+/** Adds `weight` times `noise` at each pixel's middle to a picture. It works each row of cells out once, so it is far quicker. */
+export function addNoise(
+  values: Float32Array,
+  width: number,
+  weight: number,
+  across: number,
+  along: number,
+  layer: number,
+): void {
+  const height = values.length / width;
+  const lines = Array.from({ length: along }, (_, row) =>
+    new Float32Array(width).map((_, x) => weight * noise((x + 0.5) / width, row / along, across, along, layer)),
+  );
+  for (let y = 0, at = 0; y < height; y++) {
+    const place = ((y + 0.5) / height) * along;
+    const row = Math.floor(place);
+    const t = (place - row) * (place - row) * (3 - 2 * (place - row));
+    const low = lines[row],
+      high = lines[(row + 1) % along];
+    for (let x = 0; x < width; x++) values[at++] += low[x] + (high[x] - low[x]) * t;
+  }
+}
+
+/** The same for `cloud`. */
+export function addCloud(...[values, width, weight, across, along, layer]: Parameters<typeof addNoise>): void {
+  for (const [octave, share] of OCTAVE_WEIGHTS.entries()) {
+    const scale = 1 + octave * octave;
+    addNoise(values, width, weight * share, scale * across, scale * along, layer + octave);
+  }
+}
+
 export interface Cell {
   /** The distance to the nearest site, and how much further the second nearest is, in cells. */
   distance: number;
@@ -51,27 +82,48 @@ export interface Cell {
   value: number;
 }
 
-const found: Cell = { distance: 0, edge: 0, value: 0 };
+const found: Cell = { distance: 0.5, edge: 0.5, value: 0.5 };
+
+/** The sites of nine cells, as x, y and value, then the middle cell and the counts that they belong to. */
+const sites = new Float64Array(27);
+const gathered = new Float64Array(4).fill(Number.NaN);
+
+function gatherSites(middleColumn: number, middleRow: number, across: number, along: number): void {
+  gathered.set([middleColumn, middleRow, across, along]);
+  for (let site = 0; site < 9; site++) {
+    const column = middleColumn - 1 + (site % 3);
+    const row = middleRow - 1 + Math.floor(site / 3);
+    const i = wrapped(column, across);
+    const j = wrapped(row, along);
+    sites[3 * site] = column + speck(i, j);
+    sites[3 * site + 1] = row + speck(i + 101, j + 57);
+    sites[3 * site + 2] = speck(i + 53, j + 171);
+  }
+}
 
 /** Tiling cellular noise. The result is reused by the next call. */
 export function cells(u: number, v: number, across: number, along: number): Readonly<Cell> {
   const x = u * across,
     y = v * along;
+  const column = Math.floor(x),
+    row = Math.floor(y);
+  // A painter stays in one cell for many pixels.
+  if (gathered[0] !== column || gathered[1] !== row || gathered[2] !== across || gathered[3] !== along)
+    gatherSites(column, row, across, along);
   let nearest = 9,
-    second = 9;
-  for (let row = (Math.floor(y) - 1) | 0; row <= y + 1; row++) {
-    for (let column = (Math.floor(x) - 1) | 0; column <= x + 1; column++) {
-      const i = wrapped(column, across),
-        j = wrapped(row, along);
-      const dx = column + speck(i, j) - x,
-        dy = row + speck(i + 101, j + 57) - y;
-      const squared = dx * dx + dy * dy;
-      second = Math.min(second, Math.max(nearest, squared));
-      if (squared >= nearest) continue;
-      nearest = squared;
-      found.value = speck(i + 53, j + 171);
-    }
+    second = 9,
+    closest = 0;
+  for (let at = 0; at < 27; at += 3) {
+    const dx = sites[at] - x,
+      dy = sites[at + 1] - y;
+    const squared = dx * dx + dy * dy;
+    if (squared >= second) continue;
+    second = squared < nearest ? nearest : squared;
+    if (squared >= nearest) continue;
+    nearest = squared;
+    closest = at;
   }
+  found.value = sites[closest + 2];
   found.distance = Math.sqrt(nearest);
   found.edge = Math.sqrt(second) - found.distance;
   return found;

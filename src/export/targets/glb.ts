@@ -1,4 +1,4 @@
-import { type Accessor, Document, type Node, type Primitive, VertexLayout, WebIO } from '@gltf-transform/core';
+import { type Accessor, Document, type Node, type Primitive, WebIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS, EXTMeshoptCompression } from '@gltf-transform/extensions';
 import { VERSION } from '../../core/generated/release.js';
 
@@ -46,7 +46,7 @@ export async function encodeGlb(
   const scene = document.createScene('world');
   for (const node of nodes) scene.addChild(node);
   document.getRoot().setDefaultScene(scene);
-  const io = new WebIO().setVertexLayout(VertexLayout.SEPARATE).registerExtensions(ALL_EXTENSIONS);
+  const io = new WebIO().registerExtensions(ALL_EXTENSIONS);
   if (compressed) {
     const { MeshoptEncoder } = await import('meshoptimizer/encoder');
     await MeshoptEncoder.ready;

@@ -1,7 +1,7 @@
 import { random } from '../../core/hash.js';
 import { clamp, cos, hypot, lerp, sin, smoothstep, TAU } from '../../core/maths.js';
 import { LINEAR, mixColours } from '../colour.js';
-import { JOINT, type PlantDescription } from '../description.js';
+import type { PlantDescription } from '../description.js';
 import { cloud, noise } from '../noise.js';
 import type { Organ, Stone } from '../organs/organ.js';
 import type { PlantGeometry } from './buffers.js';
@@ -20,43 +20,49 @@ function facetsOf(seed: number, count: number): number[][] {
   });
 }
 
-function lumps([x, y, z]: Point, seed: number): number {
+/** Noise on each of the three planes through a point. */
+function lumps(x: number, y: number, z: number, seed: number): number {
   const shift = (seed & 1023) / 97;
-  return (
-    (cloud(x / 8 + shift, y / 8, 12, 12) +
-      cloud(y / 8, z / 8 + shift, 12, 12, 3) +
-      cloud(z / 8 + shift, x / 8, 12, 12, 6)) /
-      3 -
-    0.5
-  );
+  let sum = 0;
+  for (let plane = 0; plane < 3; plane++) {
+    const u = plane === 0 ? x / 8 + shift : plane === 1 ? y / 8 : z / 8 + shift;
+    const v = plane === 0 ? y / 8 : plane === 1 ? z / 8 + shift : x / 8;
+    sum += cloud(u, v, 12, 12, 3 * plane);
+  }
+  return sum / 3 - 0.5;
 }
 
 function bedAt(y: number, seed: number): number {
   return smoothstep(0.35, 0.65, noise((seed & 255) / 256, y / 8 + 0.5, 1, 40));
 }
 
-/** The point of the stone's surface in a direction, in its own frame, about its middle. */
-function surfacePoint(direction: Point, organ: Organ, { stone }: Stone, facets: readonly number[][]): Point {
-  const size = hypot(...direction);
-  const [x, y, z] = direction.map((value) => value / size);
+/** Replaces each direction with the point of the stone's surface that lies that way, in its own frame, about its middle. */
+function projectOnStone(points: Float64Array, organ: Organ, { stone }: Stone): void {
+  const facets = Float64Array.from(facetsOf(organ.seed, stone.facets).flat());
+  const { seed, width, length } = organ;
+  const { roughness, strata, depth } = stone;
   const rounding = 0.3 * (1 - Math.min(0.97, stone.sharpness));
-  let radius = 1;
-  for (const [nx, ny, nz, distance] of facets) {
-    const cut = distance / Math.max(0.05, nx * x + ny * y + nz * z);
-    const overlap = Math.max(0, rounding - Math.abs(cut - radius)) / rounding;
-    radius = Math.min(radius, cut) - (overlap * overlap * rounding) / 4;
+  for (let at = 0; at < points.length; at += 3) {
+    const size = hypot(points[at], points[at + 1], points[at + 2]);
+    const x = points[at] / size,
+      y = points[at + 1] / size,
+      z = points[at + 2] / size;
+    let radius = 1;
+    for (let i = 0; i < facets.length; i += 4) {
+      const cut = facets[i + 3] / Math.max(0.05, facets[i] * x + facets[i + 1] * y + facets[i + 2] * z);
+      const overlap = Math.max(0, rounding - Math.abs(cut - radius)) / rounding;
+      radius = Math.min(radius, cut) - (overlap * overlap * rounding) / 4;
+    }
+    radius *= (facets.length > 0 ? 1.22 : 1) * Math.max(0.2, 1 + 1.1 * roughness * lumps(x, y, z, seed));
+    const ledge = 1 + 0.16 * strata * (bedAt(y * radius, seed) - 0.5);
+    points[at] = x * radius * ledge * width;
+    points[at + 1] = (y * radius * length) / 2;
+    points[at + 2] = z * radius * ledge * width * depth;
   }
-  radius *= (facets.length > 0 ? 1.22 : 1) * Math.max(0.2, 1 + 1.1 * stone.roughness * lumps([x, y, z], organ.seed));
-  const ledge = 1 + 0.16 * stone.strata * (bedAt(y * radius, organ.seed) - 0.5);
-  return [
-    x * radius * ledge * organ.width,
-    (y * radius * organ.length) / 2,
-    z * radius * ledge * organ.width * stone.depth,
-  ];
 }
 
 /** A point of the cube's face: (a, b) run from -1 to 1, turning anticlockwise as seen from outside. */
-export function cubePoint(face: number, a: number, b: number): Point {
+function cubePoint(face: number, a: number, b: number): Point {
   const faces: Point[] = [
     [a, b, 1],
     [1, b, -a],
@@ -68,81 +74,98 @@ export function cubePoint(face: number, a: number, b: number): Point {
   return faces[face];
 }
 
-function turned(joints: Float32Array, at: number, [x, y, z]: Point): Point {
-  const [qx, qy, qz, qw] = joints.subarray(at + 3, at + JOINT);
-  const [tx, ty, tz] = [2 * (qy * z - qz * y), 2 * (qz * x - qx * z), 2 * (qx * y - qy * x)];
+function turned(joints: Float32Array, at: number, x: number, y: number, z: number): Point {
+  const qx = joints[at + 3],
+    qy = joints[at + 4],
+    qz = joints[at + 5],
+    qw = joints[at + 6];
+  const tx = 2 * (qy * z - qz * y),
+    ty = 2 * (qz * x - qx * z),
+    tz = 2 * (qx * y - qy * x);
   return [x + qw * tx + qy * tz - qz * ty, y + qw * ty + qz * tx - qx * tz, z + qw * tz + qx * ty - qy * tx];
+}
+
+/** A vertex's direction, then a little east and north of it: x, y and z each. */
+const PROBES = 9;
+const cubes: Float64Array[] = [];
+
+/** Tangents come from the direction alone, so faces that share an edge agree on its normals. */
+function probesOf(sides: number): Float64Array {
+  const probes = new Float64Array(PROBES * 6 * (sides + 1) * (sides + 1));
+  const step = 0.5 / sides;
+  for (let vertex = 0; PROBES * vertex < probes.length; vertex++) {
+    const row = Math.floor(vertex / (sides + 1));
+    const [a, b] = [(2 * (vertex % (sides + 1))) / sides - 1, (2 * (row % (sides + 1))) / sides - 1];
+    const [x, y, z] = cubePoint(Math.floor(row / (sides + 1)), a, b);
+    const [eastX, eastZ] = x === 0 && z === 0 ? [step, 0] : [(step * z) / hypot(x, z), (-step * x) / hypot(x, z)];
+    const size = hypot(x, y, z);
+    const north = [x + (y * eastZ) / size, y + (z * eastX - x * eastZ) / size, z - (y * eastX) / size];
+    probes.set([x, y, z, x + eastX, y, z + eastZ, ...north], PROBES * vertex);
+  }
+  return probes;
+}
+
+/** The colour in a direction. `upward` is the height of the surface's normal, and `level` that of the point, from -1 to 1. */
+function colourAt(rock: Stone, seed: number, x: number, y: number, z: number, upward: number, level: number): number {
+  const { surface, snow } = rock;
+  const patch = 2.5 * lumps(z * 1.3, x * 1.3, y * 1.3, seed >> 4);
+  const top = 0.5 * upward + 0.5 + 0.6 * patch;
+  const stain = lerp(smoothstep(-0.25, 0.3, patch), 1 - bedAt(level, seed), Math.min(0.85, rock.stone.strata));
+  const moss =
+    surface.moss > 0 ? smoothstep(1, 1.2, top + 0.6 * surface.moss + 0.8 * lumps(5 * x, 5 * y, 5 * z, seed)) : 0;
+  const stained = mixColours(surface.colour, surface.stainColour, stain);
+  const mossy = mixColours(stained, surface.mossColour, Math.min(1, 8 * surface.moss) * moss);
+  return mixColours(mossy, SNOW, Math.min(1, 8 * snow) * smoothstep(1.1, 1.17, top - 0.45 * patch + 0.55 * snow));
 }
 
 /** A cube blown up to a ball, broken by planes and roughened. Its texture is grey; its colours are in its vertices. */
 export function sweepBoulder(
-  description: PlantDescription,
+  { info, joints, firstJoints }: PlantDescription,
   index: number,
-  geometry: PlantGeometry,
+  { positions, normals, colours, uvs }: PlantGeometry,
   first: number,
 ): void {
-  const { info, joints, firstJoints } = description;
   const organ = info.organs[index];
   const rock = info.rock as Stone;
-  const { surface } = rock;
   const { sides } = organ.skin;
-  const facets = facetsOf(organ.seed, rock.stone.facets);
-  const at = firstJoints[index];
-  const step = 0.5 / sides;
-  let out = 3 * first;
-  for (let face = 0; face < 6; face++) {
-    for (let corner = 0; corner < (sides + 1) * (sides + 1); corner++, out += 3) {
-      const [a, b] = [corner % (sides + 1), Math.floor(corner / (sides + 1))].map((i) => (2 * i) / sides - 1);
-      const direction = cubePoint(face, a, b);
-      const [x, y, z] = direction;
-      // Tangents come from the direction alone, so faces that share an edge agree on its normals.
-      const east: Point = x === 0 && z === 0 ? [1, 0, 0] : [z / hypot(x, z), 0, -x / hypot(x, z)];
-      const north = [y * east[2], z * east[0] - x * east[2], -y * east[0]].map((value) => value / hypot(x, y, z));
-      const [u, v] = [east, north].map(([tx, ty, tz]) => {
-        const ahead = surfacePoint([x + step * tx, y + step * ty, z + step * tz], organ, rock, facets);
-        const behind = surfacePoint([x - step * tx, y - step * ty, z - step * tz], organ, rock, facets);
-        return ahead.map((value, axis) => value - behind[axis]);
-      });
-      const normal = turned(joints, at, [
-        u[1] * v[2] - u[2] * v[1],
-        u[2] * v[0] - u[0] * v[2] + 1e-20,
-        u[0] * v[1] - u[1] * v[0],
-      ]);
-      const size = hypot(...normal);
-      const local = surfacePoint(direction, organ, rock, facets);
-      const point = turned(joints, at, [local[0], local[1] + organ.length / 2, local[2]]);
-      // Each face of the cube takes the texture flat, so that a broken corner does not smear it.
-      const flat = [local[face === 1 || face === 3 ? 2 : 0], local[face < 4 ? 1 : 2]];
-      geometry.uvs.set(
-        flat.map((metres) => metres / Math.max(0.01, surface.scale) + 0.37 * face),
-        (2 * out) / 3,
-      );
-      const patch = 2.5 * lumps([z * 1.3, x * 1.3, y * 1.3], organ.seed >> 4);
-      const top = (0.5 * normal[1]) / size + 0.5 + 0.6 * patch;
-      const stain = lerp(
-        smoothstep(-0.25, 0.3, patch),
-        1 - bedAt((2 * local[1]) / (organ.length || 1), organ.seed),
-        Math.min(0.85, rock.stone.strata),
-      );
-      let colour = mixColours(surface.colour, surface.stainColour, stain);
-      colour = mixColours(
-        colour,
-        surface.mossColour,
-        Math.min(1, 8 * surface.moss) *
-          smoothstep(1, 1.2, top + 0.6 * surface.moss + 0.8 * lumps([5 * x, 5 * y, 5 * z], organ.seed)),
-      );
-      colour = mixColours(
-        colour,
-        SNOW,
-        Math.min(1, 8 * rock.snow) * smoothstep(1.1, 1.17, top - 0.45 * patch + 0.55 * rock.snow),
-      );
-      const light = lerp(0.5, 1, smoothstep(-0.05, 0.35, (joints[at + 1] + point[1]) / (organ.length || 1)));
-      for (let axis = 0; axis < 3; axis++) {
-        geometry.positions[out + axis] = joints[at + axis] + point[axis];
-        geometry.normals[out + axis] = normal[axis] / size;
-        // The texture darkens by about a third.
-        geometry.colours[out + axis] = clamp(1.45 * LINEAR[(colour >> (16 - 8 * axis)) & 255], 0, 1) * light;
-      }
+  cubes[sides] ??= probesOf(sides);
+  const directions = cubes[sides];
+  const points = directions.slice();
+  projectOnStone(points, organ, rock);
+  const joint = firstJoints[index];
+  const perMetre = 1 / Math.max(0.01, rock.surface.scale);
+  for (let at = 0, vertex = first; at < points.length; at += PROBES, vertex++) {
+    const x = points[at],
+      y = points[at + 1],
+      z = points[at + 2];
+    const ux = points[at + 3] - x,
+      uy = points[at + 4] - y,
+      uz = points[at + 5] - z;
+    const vx = points[at + 6] - x,
+      vy = points[at + 7] - y,
+      vz = points[at + 8] - z;
+    const normal = turned(joints, joint, uy * vz - uz * vy, uz * vx - ux * vz + 1e-20, ux * vy - uy * vx);
+    const size = hypot(normal[0], normal[1], normal[2]);
+    const point = turned(joints, joint, x, y + organ.length / 2, z);
+    // Each face of the cube takes the texture flat, so that a broken corner does not smear it.
+    const face = Math.floor((6 * at) / points.length);
+    uvs[2 * vertex] = (face === 1 || face === 3 ? z : x) * perMetre + 0.37 * face;
+    uvs[2 * vertex + 1] = (face < 4 ? y : z) * perMetre + 0.37 * face;
+    const colour = colourAt(
+      rock,
+      organ.seed,
+      directions[at],
+      directions[at + 1],
+      directions[at + 2],
+      normal[1] / size,
+      (2 * y) / (organ.length || 1),
+    );
+    const light = lerp(0.5, 1, smoothstep(-0.05, 0.35, (joints[joint + 1] + point[1]) / (organ.length || 1)));
+    for (let axis = 0; axis < 3; axis++) {
+      positions[3 * vertex + axis] = joints[joint + axis] + point[axis];
+      normals[3 * vertex + axis] = normal[axis] / size;
+      // The texture darkens by about a third.
+      colours[3 * vertex + axis] = clamp(1.45 * LINEAR[(colour >> (16 - 8 * axis)) & 255], 0, 1) * light;
     }
   }
 }

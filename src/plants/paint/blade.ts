@@ -63,6 +63,11 @@ class BladePainter {
     return this.out < 1.25;
   }
 
+  /** Whether that point, which lies at `u`, is well clear of both the blade and its stalk. */
+  isFar(u: number): boolean {
+    return this.out > 1.5 && Math.abs(u) > 4 * this.midrib;
+  }
+
   /** Shades the point that `covers` last looked at. */
   shade(u: number, along: number, texel: Texel): void {
     const { veins, veinDepth, lobes } = this.look;
@@ -102,7 +107,7 @@ class BladePainter {
   }
 }
 
-const QUARTERS = [-0.125, -0.375, 0.375, -0.125, -0.375, 0.125, 0.125, 0.375];
+const QUARTERS = [-0.125, -0.375, 0.125, 0.375, 0.375, -0.125, -0.375, 0.125];
 
 /** Paints a leaf or petal into a tile, with its base at the top. */
 export function paintBlade(canvas: Canvas, tile: Tile, ink: number, look: BladeLook, strands: number = 1): void {
@@ -110,7 +115,8 @@ export function paintBlade(canvas: Canvas, tile: Tile, ink: number, look: BladeL
   const painter = new BladePainter(look, 2 / du / strands);
   const magnify = strands > 1 ? 2.2 * strands : 1;
   canvas.fill(tile, ink, (across, along, texel) => {
-    let [u, v] = [2 * across - 1, along];
+    let u = 2 * across - 1;
+    let v = along;
     if (strands > 1) {
       // The strands fan out from the base, each to its own length.
       const fan = 0.45 + 0.55 * along;
@@ -118,11 +124,14 @@ export function paintBlade(canvas: Canvas, tile: Tile, ink: number, look: BladeL
       u = (u - fan * ((2 * strand + 1) / strands - 1)) * magnify;
       v /= 0.68 + 0.32 * speck(strand, 3);
     }
-    const covers = (at: number): number =>
-      Number(painter.covers(u + magnify * du * QUARTERS[at], v + dv * QUARTERS[at + 1]));
-    // Two opposite samples that agree settle a pixel; an edge takes all four.
-    const pair = covers(0) + covers(6);
-    texel.alpha = pair === 1 ? (1 + covers(2) + covers(4)) / 4 : pair / 2;
+    let hits = 0;
+    let samples = 0;
+    // Two opposite samples that agree settle a pixel; an edge takes all four, and a point far outside only one.
+    do {
+      if (painter.covers(u + magnify * du * QUARTERS[2 * samples], v + dv * QUARTERS[2 * samples + 1])) hits++;
+      samples++;
+    } while (samples === 1 ? hits > 0 || !painter.isFar(u) : samples === 2 ? hits === 1 : samples === 3);
+    texel.alpha = hits / samples;
     if (texel.alpha > 0 || painter.isNear()) painter.shade(u, v, texel);
   });
 }

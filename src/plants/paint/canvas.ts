@@ -20,6 +20,18 @@ export interface Texel {
   alpha: number;
 }
 
+/** `blends` has a colour for each ink and mask. A pixel is written as one little-endian word. */
+function lightPixels({ ink, mask, light, alpha }: Canvas, blends: Int32Array, pixels: Uint32Array): void {
+  for (let at = 0; at < pixels.length; at++) {
+    const blend = blends[(ink[at] << 8) | mask[at]];
+    const lit = light[at];
+    const red = Math.min(255, ((blend >> 16) * lit) >> 7);
+    const green = Math.min(255, (((blend >> 8) & 255) * lit) >> 7);
+    const blue = Math.min(255, ((blend & 255) * lit) >> 7);
+    pixels[at] = red | (green << 8) | (blue << 16) | (alpha[at] << 24);
+  }
+}
+
 /** A picture as masks. Colouring it is quick, so a plant's colours can change as it grows. */
 export class Canvas {
   readonly ink: Uint8Array;
@@ -38,7 +50,7 @@ export class Canvas {
   }
 
   /** Paints a tile and the margin round it. `paint` gets coordinates from 0 to 1 within the tile. */
-  fill(tile: Tile, ink: number, paint: (u: number, v: number, texel: Texel, at: number) => void): void {
+  fill(tile: Tile, ink: number, paint: (u: number, v: number, texel: Texel) => void): void {
     const { width, height } = this;
     const margin = tile.width < 1 ? 1 / 256 : 0;
     const [left, right] = [tile.u - margin, tile.u + tile.width + margin].map((u) => Math.round(u * width));
@@ -50,7 +62,7 @@ export class Canvas {
         texel.light = 1;
         texel.alpha = 1;
         const at = y * width + x;
-        paint(((x + 0.5) / width - tile.u) / tile.width, ((y + 0.5) / height - tile.v) / tile.height, texel, at);
+        paint(((x + 0.5) / width - tile.u) / tile.width, ((y + 0.5) / height - tile.v) / tile.height, texel);
         this.ink[at] = ink;
         this.mask[at] = 255 * texel.mask;
         this.light[at] = 128 * texel.light;
@@ -61,18 +73,10 @@ export class Canvas {
 
   /** Clear pixels are coloured too, so that filtering draws no dark fringe. */
   colour(inks: readonly Ink[], into: Uint8Array = new Uint8Array(4 * this.ink.length)): PlantTexture {
-    const { ink, mask, light, alpha } = this;
-    const blends = Int32Array.from({ length: 256 * inks.length }, (_, at) =>
-      mixColours(...inks[at >> 8], (at & 255) / 255),
-    );
-    for (let at = 0; at < ink.length; at++) {
-      const blend = blends[(ink[at] << 8) | mask[at]];
-      const lit = light[at];
-      into[4 * at] = Math.min(255, ((blend >> 16) * lit) >> 7);
-      into[4 * at + 1] = Math.min(255, (((blend >> 8) & 255) * lit) >> 7);
-      into[4 * at + 2] = Math.min(255, ((blend & 255) * lit) >> 7);
-      into[4 * at + 3] = alpha[at];
-    }
+    const blends = new Int32Array(256 * inks.length);
+    for (const [index, [first, second]] of inks.entries())
+      for (let share = 0; share < 256; share++) blends[256 * index + share] = mixColours(first, second, share / 255);
+    lightPixels(this, blends, new Uint32Array(into.buffer, into.byteOffset, this.ink.length));
     return { width: this.width, height: this.height, pixels: into };
   }
 }

@@ -21,18 +21,23 @@ export interface Columns {
 /** Lays a sprite over what is there. `squeeze` is a pixel's height over its width, for tiles that are not square. */
 export function stamp(canvas: Canvas, columns: Columns, squeeze: number, sprite: Canvas, laid: Stamp): void {
   const { x, y, angle, length, width, ink, light } = laid;
-  const [dx, dy] = [sin(angle), cos(angle)];
+  const dx = sin(angle),
+    dy = cos(angle);
+  const stepU = dy / (squeeze * width),
+    stepV = dx / (squeeze * length);
   const spanX = (0.5 * (Math.abs(dx) * length + Math.abs(dy) * width) + 1) * squeeze;
   const spanY = 0.5 * (Math.abs(dy) * length + Math.abs(dx) * width) + 1;
-  const [middleX, middleY] = [x + 0.5 * dx * length * squeeze, y + 0.5 * dy * length];
-  const [left, right] = [Math.max(columns.left, Math.floor(middleX - spanX)), Math.min(columns.right, middleX + spanX)];
-  const bottom = Math.min(canvas.height - 1, middleY + spanY);
-  for (let row = Math.max(1, Math.floor(middleY - spanY)); row < bottom; row++) {
-    for (let column = left; column < right; column++) {
-      const px = (column + 0.5 - x) / squeeze,
-        py = row + 0.5 - y;
-      const v = (px * dx + py * dy) / length;
-      const u = (px * dy - py * dx) / width + 0.5;
+  const middleX = x + 0.5 * dx * length * squeeze,
+    middleY = y + 0.5 * dy * length;
+  const left = Math.max(columns.left, Math.floor(middleX - spanX)) | 0;
+  const right = Math.min(columns.right, Math.ceil(middleX + spanX)) | 0;
+  const bottom = Math.min(canvas.height - 1, Math.ceil(middleY + spanY)) | 0;
+  for (let row = Math.max(1, Math.floor(middleY - spanY)) | 0; row < bottom; row++) {
+    const px = (left + 0.5 - x) / squeeze,
+      py = row + 0.5 - y;
+    let v = (px * dx + py * dy) / length;
+    let u = (px * dy - py * dx) / width + 0.5;
+    for (let column = left; column < right; column++, u += stepU, v += stepV) {
       if (!(u >= 0 && u < 1 && v >= 0 && v < 1)) continue;
       const from = ((v * sprite.height) | 0) * sprite.width + ((u * sprite.width) | 0);
       const alpha = sprite.alpha[from];
@@ -48,13 +53,15 @@ export function stamp(canvas: Canvas, columns: Columns, squeeze: number, sprite:
 
 /** Gives clear pixels the look of a drawn neighbour, so that an engine's mipmaps keep the colour of what is drawn. */
 export function bleed({ width, height, ink, mask, light, alpha }: Canvas, { left, right }: Columns): void {
-  let source = Math.max(
-    0,
-    alpha.findIndex((value, at) => value > 0 && at % width >= left && at % width < right),
-  );
+  let source = 0;
+  while (source < alpha.length - 1 && (alpha[source] === 0 || source % width < left || source % width >= right))
+    source++;
   for (let row = 0; row < height; row++) {
     for (let at = row * width + left; at < row * width + right; at++) {
-      if (alpha[at] > 0) source = at;
+      if (alpha[at] > 0) {
+        source = at;
+        continue;
+      }
       ink[at] = ink[source];
       mask[at] = mask[source];
       light[at] = light[source];

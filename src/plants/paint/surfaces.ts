@@ -1,73 +1,113 @@
 import { clamp, hypot, smoothstep } from '../../core/maths.js';
-import { cells, cloud, noise } from '../noise.js';
-import { WHOLE_TEXTURE } from '../organs/organ.js';
+import { addCloud, addNoise, cells } from '../noise.js';
 import type { BranchingParts, RockParts } from '../parts.js';
 import { Canvas } from './canvas.js';
 import { zigzag } from './patterns.js';
 
-/** A picture's worth of one noise, made on first use. Every species draws on the same few, so they are kept. */
-function sheet(valueAt: (u: number, v: number) => number): (canvas: Canvas) => Float32Array {
+type Bark = BranchingParts['bark']['end'];
+type Sheet = (canvas: Canvas) => Float32Array;
+/** A noise, its weight, its cells across and along, and its layer. */
+type Term = readonly [typeof addNoise, number, number, number, number];
+
+/** Every species draws on the same few pictures of noise, so they are made on first use and kept. */
+function kept(make: Sheet): Sheet {
   const sizes = new Map<number, Float32Array>();
-  return ({ width, height }): Float32Array => {
-    let values = sizes.get(width);
-    if (!values) {
-      values = new Float32Array(width * height);
-      for (let y = 0, at = 0; y < height; y++)
-        for (let x = 0; x < width; x++) values[at++] = valueAt((x + 0.5) / width, (y + 0.5) / height);
-      sizes.set(width, values);
-    }
+  return (canvas): Float32Array => {
+    const values = sizes.get(canvas.width) ?? make(canvas);
+    sizes.set(canvas.width, values);
     return values;
   };
 }
 
+function sumOver({ width, height }: Canvas, start: number, ...terms: Term[]): Float32Array {
+  const values = new Float32Array(width * height).fill(start);
+  for (const [add, ...shape] of terms) add(values, width, ...shape);
+  return values;
+}
+
+function sheet(start: number, ...terms: Term[]): Sheet {
+  return kept((canvas) => sumOver(canvas, start, ...terms));
+}
+
+function cracksOver(canvas: Canvas): Float32Array {
+  const { width, height } = canvas;
+  const east = sumOver(canvas, 0, [addCloud, 0.13, 7, 7, 2]);
+  const south = sumOver(canvas, 0, [addCloud, 0.1, 5, 5, 0]);
+  const values = sumOver(canvas, 0, [addNoise, 1, 4, 4, 7]);
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at++) {
+      const { edge, value } = cells((x + 0.5) / width + east[at], (y + 0.5) / height + south[at], 3, 4);
+      const crack = edge < 0.035 ? smoothstep(0.035, 0, edge) * smoothstep(0.4, 0.65, values[at]) : 0;
+      values[at] = 0.16 * (value - 0.5) - 0.8 * crack;
+    }
+  }
+  return values;
+}
+
 const BARK = {
-  warp: sheet((u, v) => cloud(u, v, 5, 14, 3) - 0.5),
-  grain: sheet((u, v) => cloud(u, v, 26, 14, 1) - 0.5),
-  patches: sheet((u, v) => cloud(u, v, 3, 4, 5)),
-  dashes: sheet((u, v) => 0.7 * noise(u, v, 7, 90, 2) + 0.45 * cloud(u, v, 3, 9, 6)),
+  warp: sheet(-0.5, [addCloud, 1, 5, 14, 3]),
+  grain: sheet(-0.5, [addCloud, 1, 26, 14, 1]),
+  patches: sheet(0, [addCloud, 1, 3, 4, 5]),
+  dashes: sheet(0, [addNoise, 0.7, 7, 90, 2], [addCloud, 0.45, 3, 9, 6]),
+  fuzz: sheet(-0.5, [addNoise, 1, 90, 180, 0]),
 };
 
 const STONE = {
-  height: sheet((u, v) => cloud(u, v, 7, 7, 2) + 0.3 * cloud(u, v, 24, 24, 5)),
-  speckle: sheet((u, v) => noise(u, v, 128, 128, 1) - 0.5),
-  cracks: sheet((u, v) => {
-    const { edge, value } = cells(u + 0.13 * cloud(u, v, 7, 7, 2), v + 0.1 * cloud(u, v, 5, 5), 3, 4);
-    const crack = edge < 0.035 ? smoothstep(0.035, 0, edge) * smoothstep(0.4, 0.65, noise(u, v, 4, 4, 7)) : 0;
-    return 0.16 * (value - 0.5) - 0.8 * crack;
-  }),
+  height: sheet(0, [addCloud, 1, 7, 7, 2], [addCloud, 0.3, 24, 24, 5]),
+  speckle: sheet(-0.5, [addNoise, 1, 128, 128, 1]),
+  cracks: kept(cracksOver),
 };
 
+function paintPlates(canvas: Canvas, { furrows, stretch, furrowDepth, rings, patches }: Bark): void {
+  const { width, height, light, mask } = canvas;
+  const across = Math.max(1, furrows);
+  const along = Math.max(1, Math.round((2 * across) / Math.max(0.1, stretch)));
+  const warps = BARK.warp(canvas);
+  const grains = BARK.grain(canvas);
+  const stains = BARK.patches(canvas);
+  for (let y = 0, at = 0; y < height; y++) {
+    const v = (y + 0.5) / height;
+    for (let x = 0; x < width; x++, at++) {
+      const warp = warps[at];
+      const grain = grains[at];
+      const plate = cells((x + 0.5) / width + (0.7 * warp) / across, v + (0.5 * grain) / along, across, along);
+      const raised = smoothstep(0, 0.42, plate.edge + 0.25 * grain);
+      const relief = 0.62 * raised - 0.5 + 0.22 * (plate.value - 0.5) + 0.4 * grain;
+      const ring = rings > 0 ? 1.06 - 0.42 * smoothstep(0.4, 0, zigzag(v * rings + 0.35 * warp)) : 1;
+      light[at] = 128 * (1 + furrowDepth * relief + 0.16 * grain + 0.14 * warp) * ring;
+      const stain = stains[at] + 0.25 * grain - 0.78 + 0.5 * patches;
+      if (patches > 0 && stain > -0.06) mask[at] = 204 * smoothstep(-0.06, 0.1, stain) * (0.4 + 0.6 * raised);
+    }
+  }
+}
+
+function paintDashes(canvas: Canvas, dashes: number): void {
+  const { mask } = canvas;
+  const marks = BARK.dashes(canvas);
+  for (let at = 0; at < mask.length; at++)
+    mask[at] = Math.max(mask[at], 255 * smoothstep(0, 0.08, marks[at] - 0.95 + 0.3 * dashes));
+}
+
+/** Four ribs cross the texture, with tufts along their crests; without ribs the tufts alternate. */
+function paintSpines(canvas: Canvas, { spines, ribs }: Bark): void {
+  const { width, height, mask } = canvas;
+  const fuzz = BARK.fuzz(canvas);
+  for (let at = 0; at < mask.length; at++) {
+    const u = ((at % width) + 0.5) / width;
+    const v = (Math.floor(at / width) + 0.5) / height;
+    const shift = ribs > 1 ? 0 : 0.5 * Math.round(4 * u);
+    const tuft = hypot(zigzag(4 * u), (8 * zigzag(v * spines + shift)) / spines);
+    mask[at] = Math.max(mask[at], 255 * smoothstep(0.24, 0.08, tuft + 0.25 * fuzz[at]));
+  }
+}
+
 /** Bark that tiles both ways, twice as tall as it is wide. */
-export function barkMasks(bark: BranchingParts['bark']['end'], width: number): Canvas {
+export function barkMasks(bark: Bark, width: number): Canvas {
   const canvas = new Canvas(width, 2 * width);
-  const across = Math.max(1, bark.furrows);
-  const along = Math.max(1, Math.round((2 * across) / Math.max(0.1, bark.stretch)));
-  const [warps, grains] = [BARK.warp(canvas), BARK.grain(canvas)];
-  const patches = bark.patches > 0 ? BARK.patches(canvas) : null;
-  const dashes = bark.dashes > 0 ? BARK.dashes(canvas) : null;
-  canvas.fill(WHOLE_TEXTURE, 0, (u, v, texel, at) => {
-    const warp = warps[at];
-    const grain = grains[at];
-    const plate = cells(u + (0.7 * warp) / across, v + (0.5 * grain) / along, across, along);
-    const raised = smoothstep(0, 0.42, plate.edge + 0.25 * grain);
-    texel.light =
-      1 +
-      bark.furrowDepth * (0.62 * raised - 0.5 + 0.22 * (plate.value - 0.5) + 0.4 * grain) +
-      0.16 * grain +
-      0.14 * warp;
-    if (bark.rings > 0) texel.light *= 1.06 - 0.42 * smoothstep(0.4, 0, zigzag(v * bark.rings + 0.35 * warp));
-    if (patches) {
-      texel.mask =
-        0.8 * smoothstep(-0.06, 0.1, patches[at] + 0.25 * grain - 0.78 + 0.5 * bark.patches) * (0.4 + 0.6 * raised);
-    }
-    if (dashes) texel.mask = Math.max(texel.mask, smoothstep(0, 0.08, dashes[at] - 0.95 + 0.3 * bark.dashes));
-    if (bark.spines > 0) {
-      // Four ribs cross the texture, with tufts along their crests; without ribs the tufts alternate.
-      const shift = bark.ribs > 1 ? 0 : 0.5 * Math.round(4 * u);
-      const tuft = hypot(zigzag(4 * u), (8 * zigzag(v * bark.spines + shift)) / bark.spines);
-      texel.mask = Math.max(texel.mask, smoothstep(0.24, 0.08, tuft + 0.25 * (noise(u, v, 90, 180) - 0.5)));
-    }
-  });
+  paintPlates(canvas, bark);
+  if (bark.dashes > 0) paintDashes(canvas, bark.dashes);
+  if (bark.spines > 0) paintSpines(canvas, bark);
+  canvas.alpha.fill(255);
   return canvas;
 }
 
