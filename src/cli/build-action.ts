@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { buildWatching } from '../cluster/build.js';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Estimate } from '../node/estimate.js';
-import { loosenHeap } from '../node/heap.js';
+import { tuneV8 } from '../node/tune-v8.js';
 import type { Progress } from '../world/pipeline.js';
 import { parseTargets } from '../world/targets-schema.js';
 import { estimateText, progressText } from './build-time.js';
@@ -128,7 +128,7 @@ async function keepBuilding(recipe: string, flags: BuildFlags, stop: AbortSignal
 
 export async function runBuild(recipe: string, flags: BuildFlags): Promise<void> {
   if (flags.watch && flags.json) throw new InputError('--json prints one result, so it cannot be used with --watch');
-  if (flags.tile) loosenHeap();
+  tuneV8();
   const stop = new AbortController();
   // A second Ctrl+C finds no handler, and ends the process at once.
   for (const name of ['SIGINT', 'SIGTERM'])

@@ -52,8 +52,8 @@ export function list({ json }: Pick<Options, 'json'>): void {
 export async function grow(name: string, options: Options & GrowOptions): Promise<void> {
   checkExtension(options.out, '.glb');
   const model = growPlant(await readPlant(name), options);
-  const { plantToGlb } = await import('../export/plant-gltf.js');
-  await writeWhole(options.out, await plantToGlb(model, nodeCodecs));
+  const { plantsToGlb } = await import('../export/plant-gltf.js');
+  await writeWhole(options.out, plantsToGlb([model], nodeCodecs));
   const { height, radius } = model;
   const triangles = model.geometry.indices.length / 3;
   if (triangles === 0) warn(`${model.name} has no part with any size at this age, so the model is empty`);

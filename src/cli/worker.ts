@@ -9,12 +9,12 @@ export function addWorkerCommand(program: Command): void {
     .option('--threads <n>', 'tiles at a time (default: one a core)', numberFrom(1, 256, 'whole'))
     .addHelpText('after', '\nExample:\n  verdure worker --redis redis://farm.local:6379 --threads 8')
     .action(async ({ redis, threads }: { redis: string; threads?: number }) => {
-      const [{ runWorker }, { loosenHeap }, { availableParallelism }] = await Promise.all([
+      const [{ runWorker }, { tuneV8 }, { availableParallelism }] = await Promise.all([
         import('../cluster/worker.js'),
-        import('../node/heap.js'),
+        import('../node/tune-v8.js'),
         import('node:os'),
       ]);
-      loosenHeap();
+      tuneV8();
       const stop = new AbortController();
       for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
       await runWorker(redis, {

@@ -1,4 +1,4 @@
-import { plantToGlb as encode } from '../export/plant-gltf.js';
+import { plantsToGlb } from '../export/plant-gltf.js';
 import { type Dna, dnaToJson as toJson } from '../plants/dna.js';
 import { dnaToBytes as toBytes } from '../plants/dna-binary.js';
 import type { PlantModel } from '../plants/model.js';
@@ -25,8 +25,8 @@ export { advanceState, PlantState, type Wind } from '../plants/state.js';
 export type { PlantMaterial } from '../plants/textures.js';
 
 /** A plant as a binary glTF file with its textures inside. */
-export function plantToGlb(model: PlantModel): Promise<Uint8Array> {
-  return encode(model);
+export async function plantToGlb(model: PlantModel): Promise<Uint8Array> {
+  return plantsToGlb([model]);
 }
 
 /** A species or DNA as JSON for editing, one gene a line. Defaults are left out unless `everyGene` is set. */

@@ -12,6 +12,7 @@ import type { Session } from '../world/pipeline.js';
 import type { Plan } from '../world/plan.js';
 import { assetOf } from '../world/population.js';
 import { type Output, writeOutput } from './output.js';
+import { plantsToGlb } from './plant-gltf.js';
 
 /** Species under way at once, for each thread. */
 const AHEAD = 2;
@@ -24,15 +25,11 @@ interface Order {
 /** One GLB file for each variant. */
 export const meshJob: Job<Order, Uint8Array[]> = {
   name: 'meshes',
-  async run({ variants, season }: Order, codecs: Codecs): Promise<Uint8Array[]> {
-    const { plantToGlb } = await import('./plant-gltf.js');
+  run({ variants, season }: Order, codecs: Codecs): Uint8Array[] {
     const painted: PlantMaterial[] = [];
-    const files: Uint8Array[] = [];
-    for (const { plant, seed } of variants)
-      files.push(
-        await plantToGlb(growWith(plant, { seed, season }, plant === variants[0].plant ? painted : []), codecs),
-      );
-    return files;
+    return variants.map(({ plant, seed }) =>
+      plantsToGlb([growWith(plant, { seed, season }, plant === variants[0].plant ? painted : [])], codecs),
+    );
   },
 };
 

@@ -1,109 +1,141 @@
-import { type Accessor, Document, type Material, type Mesh, TextureInfo, WebIO } from '@gltf-transform/core';
-import { KHRMaterialsSpecular } from '@gltf-transform/extensions';
+// glTF-Transform writes vertices number by number, which takes longer than growing them. This copies whole arrays.
+import type { GLTF } from '@gltf-transform/core';
 import type { Codecs } from '../core/host.js';
 import { portableCodecs } from '../core/portable-codecs.js';
-import { encodePng } from '../formats/png-writer.js';
-import type { PlantGeometry } from '../plants/mesh/buffers.js';
+import { bytesOf, utf8, viewOf } from '../formats/bytes.js';
 import type { PlantModel } from '../plants/model.js';
 import { ALPHA_CUTOFF, type PlantMaterial } from '../plants/textures.js';
+import { type PlantPrimitive, pngOf, primitivesOf } from './plant-primitives.js';
 
-/** A species' individuals share their materials. */
-const encoded = new WeakMap<PlantMaterial, Uint8Array>();
+const GL = {
+  UNSIGNED_SHORT: 5123,
+  UNSIGNED_INT: 5125,
+  FLOAT: 5126,
+  LINEAR: 9729,
+  LINEAR_MIPMAP_LINEAR: 9987,
+  REPEAT: 10497,
+  CLAMP_TO_EDGE: 33071,
+  ARRAY_BUFFER: 34962,
+  ELEMENT_ARRAY_BUFFER: 34963,
+} as const;
+const SPECULAR = 'KHR_materials_specular';
+const [MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
 
-function addMaterial(document: Document, plant: string, source: PlantMaterial, codecs: Codecs): Material {
-  const { width, height, pixels } = source.texture;
-  const name = `${plant}-${source.name}`;
-  const png = encoded.get(source) ?? encodePng(pixels, { columns: width, rows: height, channels: 4, depth: 8 }, codecs);
-  encoded.set(source, png);
-  const material = document
-    .createMaterial(name)
-    .setBaseColorTexture(document.createTexture(name).setMimeType('image/png').setImage(png))
-    .setMetallicFactor(0)
-    .setRoughnessFactor(source.roughness);
-  const info = material.getBaseColorTextureInfo() as TextureInfo;
-  info.setMinFilter(TextureInfo.MinFilter.LINEAR_MIPMAP_LINEAR).setMagFilter(TextureInfo.MagFilter.LINEAR);
-  if (source.crownNormals) {
-    // Highlights from borrowed normals would lie over the crown as a grey sheen.
-    const matt = document.createExtension(KHRMaterialsSpecular).createSpecular().setSpecularFactor(0);
-    material.setExtension(KHRMaterialsSpecular.EXTENSION_NAME, matt);
+function toWords(bytes: number): number {
+  return 4 * Math.ceil(bytes / 4);
+}
+
+function boxOf(positions: Float32Array): { min: number[]; max: number[] } {
+  const box = Float32Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
+  for (let at = 0; at < positions.length; at++) {
+    if (positions[at] < box[at % 3]) box[at % 3] = positions[at];
+    if (positions[at] > box[3 + (at % 3)]) box[3 + (at % 3)] = positions[at];
   }
-  if (!source.cutout) return material;
-  info.setWrapS(TextureInfo.WrapMode.CLAMP_TO_EDGE).setWrapT(TextureInfo.WrapMode.CLAMP_TO_EDGE);
-  return material.setAlphaMode('MASK').setAlphaCutoff(ALPHA_CUTOFF).setDoubleSided(source.twoSided);
+  return { min: [...box.subarray(0, 3)], max: [...box.subarray(3)] };
 }
 
-function pairsOf(fours: Float32Array, offset: number): Float32Array<ArrayBuffer> {
-  const pairs = new Float32Array(fours.length / 2);
-  for (let at = 0; at < pairs.length; at++) pairs[at] = fours[4 * (at >> 1) + offset + (at & 1)];
-  return pairs;
-}
+class PlantsFile {
+  private readonly lists = {
+    nodes: [] as GLTF.INode[],
+    meshes: [] as GLTF.IMesh[],
+    materials: [] as GLTF.IMaterial[],
+    textures: [] as GLTF.ITexture[],
+    samplers: [] as GLTF.ISampler[],
+    images: [] as GLTF.IImage[],
+    accessors: [] as GLTF.IAccessor[],
+    bufferViews: [] as GLTF.IBufferView[],
+  };
+  private readonly materials: PlantMaterial[] = [];
+  private readonly blocks: Uint8Array[] = [];
+  private byteLength: number = 0;
 
-/** The run of vertices that some triangles use, and their indices counted from its start. */
-function ownIndices(used: PlantGeometry['indices']): {
-  first: number;
-  end: number;
-  indices: Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
-} {
-  let [first, end] = [used[0], 0];
-  for (let at = 0; at < used.length; at++) {
-    first = Math.min(first, used[at]);
-    end = Math.max(end, used[at] + 1);
+  constructor(private readonly codecs: Codecs) {}
+
+  add(model: PlantModel): void {
+    const { name } = model;
+    const primitives = primitivesOf(model).map((primitive) => this.primitive(name, primitive));
+    const mesh = primitives.length > 0 ? this.lists.meshes.push({ name, primitives }) - 1 : undefined;
+    this.lists.nodes.push({ name, mesh });
   }
-  const indices = end - first < 0xffff ? new Uint16Array(used.length) : new Uint32Array(used.length);
-  for (let at = 0; at < used.length; at++) indices[at] = used[at] - first;
-  return { first, end, indices };
-}
 
-/** Engines drop custom attributes on import but keep texture coordinates, so the wind weights travel as two more sets. */
-function attributesOf(
-  geometry: PlantGeometry,
-  first: number,
-  end: number,
-): [string, 'VEC2' | 'VEC3', Float32Array<ArrayBuffer>][] {
-  const slice = (values: Float32Array, size: number): Float32Array<ArrayBuffer> =>
-    values.slice(size * first, size * end);
-  const wind = geometry.wind.subarray(4 * first, 4 * end);
-  return [
-    ['POSITION', 'VEC3', slice(geometry.positions, 3)],
-    ['NORMAL', 'VEC3', slice(geometry.normals, 3)],
-    ['COLOR_0', 'VEC3', slice(geometry.colours, 3)],
-    ['TEXCOORD_0', 'VEC2', slice(geometry.uvs, 2)],
-    ['TEXCOORD_1', 'VEC2', pairsOf(wind, 0)],
-    ['TEXCOORD_2', 'VEC2', pairsOf(wind, 2)],
-  ];
-}
-
-/** Adds a plant to a document as one mesh, which any number of nodes may share. Register KHRMaterialsSpecular to write it. */
-export function addPlantMesh(
-  document: Document,
-  model: PlantModel,
-  codecs: Codecs = portableCodecs,
-  materials: Map<PlantMaterial, Material> = new Map(),
-): Mesh {
-  const buffer = document.getRoot().listBuffers()[0] ?? document.createBuffer();
-  const accessor = (): Accessor => document.createAccessor().setBuffer(buffer);
-  const mesh = document.createMesh(model.name);
-  for (const [group, { start, count }] of model.geometry.groups.entries()) {
-    const { first, end, indices } = ownIndices(model.geometry.indices.subarray(start, start + count));
-    const source = model.materials[group];
-    materials.set(source, materials.get(source) ?? addMaterial(document, model.name, source, codecs));
-    const primitive = document
-      .createPrimitive()
-      .setIndices(accessor().setArray(indices))
-      .setMaterial(materials.get(source) as Material);
-    for (const [semantic, type, values] of attributesOf(model.geometry, first, end)) {
-      primitive.setAttribute(semantic, accessor().setType(type).setArray(values));
-    }
-    mesh.addPrimitive(primitive);
+  encode(): Uint8Array {
+    const { lists, byteLength } = this;
+    const all = {
+      ...lists,
+      scenes: [{ name: lists.nodes[0]?.name, nodes: lists.nodes.length > 0 ? [...lists.nodes.keys()] : undefined }],
+      buffers: byteLength > 0 ? [{ byteLength }] : [],
+      extensionsUsed: lists.materials.some(({ extensions }) => extensions) ? [SPECULAR] : [],
+    };
+    // glTF forbids empty lists.
+    const used = Object.fromEntries(Object.entries(all).filter(([, list]) => list.length > 0));
+    const json = utf8(JSON.stringify({ asset: { version: '2.0', generator: 'Verdure' }, scene: 0, ...used }));
+    const jsonEnd = 20 + toWords(json.length);
+    const file = new Uint8Array(jsonEnd + (byteLength > 0 ? 8 + byteLength : 0));
+    const putWords = (at: number, ...words: number[]): void => {
+      for (const [index, word] of words.entries()) viewOf(file).setUint32(at + 4 * index, word, true);
+    };
+    putWords(0, MAGIC, 2, file.length, jsonEnd - 20, JSON_CHUNK);
+    file.fill(32, 20, jsonEnd).set(json, 20);
+    if (byteLength > 0) putWords(jsonEnd, byteLength, BINARY_CHUNK);
+    for (const [index, block] of this.blocks.entries())
+      file.set(block, jsonEnd + 8 + (lists.bufferViews[index].byteOffset ?? 0));
+    return file;
   }
-  return mesh;
+
+  private view(values: ArrayBufferView, target?: number): number {
+    const view = { buffer: 0, byteOffset: this.byteLength, byteLength: values.byteLength, target };
+    this.blocks.push(bytesOf(values));
+    this.byteLength += toWords(values.byteLength);
+    return this.lists.bufferViews.push(view) - 1;
+  }
+
+  private primitive(plant: string, { material, indices, attributes }: PlantPrimitive): GLTF.IMeshPrimitive {
+    const accessor = (definition: GLTF.IAccessor): number => this.lists.accessors.push(definition) - 1;
+    const named = attributes.map(([semantic, type, values]) => [
+      semantic,
+      accessor({
+        bufferView: this.view(values, GL.ARRAY_BUFFER),
+        componentType: GL.FLOAT,
+        type,
+        count: values.length / (type === 'VEC2' ? 2 : 3),
+        ...(semantic === 'POSITION' && boxOf(values)),
+      }),
+    ]);
+    return {
+      attributes: Object.fromEntries(named),
+      indices: accessor({
+        bufferView: this.view(indices, GL.ELEMENT_ARRAY_BUFFER),
+        componentType: indices instanceof Uint16Array ? GL.UNSIGNED_SHORT : GL.UNSIGNED_INT,
+        type: 'SCALAR',
+        count: indices.length,
+      }),
+      material: this.material(plant, material),
+    };
+  }
+
+  /** Each material has the texture, sampler and image of its own index. */
+  private material(plant: string, source: PlantMaterial): number {
+    if (this.materials.includes(source)) return this.materials.indexOf(source);
+    const index = this.materials.push(source) - 1;
+    const name = `${plant}-${source.name}`;
+    const wrap = source.cutout ? GL.CLAMP_TO_EDGE : GL.REPEAT;
+    this.lists.images.push({ name, mimeType: 'image/png', bufferView: this.view(pngOf(source, this.codecs)) });
+    this.lists.samplers.push({ magFilter: GL.LINEAR, minFilter: GL.LINEAR_MIPMAP_LINEAR, wrapS: wrap, wrapT: wrap });
+    this.lists.textures.push({ source: index, sampler: index });
+    this.lists.materials.push({
+      name,
+      pbrMetallicRoughness: { baseColorTexture: { index }, metallicFactor: 0, roughnessFactor: source.roughness },
+      ...(source.cutout && { alphaMode: 'MASK', alphaCutoff: ALPHA_CUTOFF, doubleSided: source.twoSided }),
+      // Highlights from borrowed normals would lie over the crown as a grey sheen.
+      ...(source.crownNormals && { extensions: { [SPECULAR]: { specularFactor: 0 } } }),
+    });
+    return index;
+  }
 }
 
-/** A plant as a binary glTF file with its textures inside. */
-export function plantToGlb(model: PlantModel, codecs: Codecs = portableCodecs): Promise<Uint8Array> {
-  const document = new Document();
-  const node = document.createNode(model.name);
-  if (model.geometry.groups.length > 0) node.setMesh(addPlantMesh(document, model, codecs));
-  document.getRoot().setDefaultScene(document.createScene(model.name).addChild(node));
-  return new WebIO().registerExtensions([KHRMaterialsSpecular]).writeBinary(document);
+/** A binary glTF file with a node for each plant, and their textures inside. */
+export function plantsToGlb(models: readonly PlantModel[], codecs: Codecs = portableCodecs): Uint8Array {
+  const file = new PlantsFile(codecs);
+  for (const model of models) file.add(model);
+  return file.encode();
 }

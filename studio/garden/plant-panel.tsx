@@ -20,8 +20,8 @@ import { shelve } from './shelf.js';
 const PAGES = ['Genes', 'Breed'].map((name) => ({ value: name, label: name }));
 
 async function downloadModel({ plant: { seed, age, season } }: Planting): Promise<void> {
-  const { plantToGlb } = await import('../../src/export/plant-gltf.js');
-  const glb = await plantToGlb(growPlant(seed.dna, { seed: seed.number, age, season }));
+  const { plantsToGlb } = await import('../../src/export/plant-gltf.js');
+  const glb = plantsToGlb([growPlant(seed.dna, { seed: seed.number, age, season })]);
   download(`${seed.dna.name}.glb`, new Blob([glb as Uint8Array<ArrayBuffer>]));
 }
 

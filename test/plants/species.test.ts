@@ -1,8 +1,9 @@
-import { WebIO } from '@gltf-transform/core';
+import { Document, WebIO } from '@gltf-transform/core';
 import { KHRMaterialsSpecular } from '@gltf-transform/extensions';
 import { validateBytes } from 'gltf-validator';
 import { describe, expect, it } from 'vitest';
-import { plantToGlb } from '../../src/export/plant-gltf.js';
+import { plantsToGlb } from '../../src/export/plant-gltf.js';
+import { addPlantMesh } from '../../src/export/targets/plant-in-document.js';
 import { nodeCodecs } from '../../src/node/codecs.js';
 import { HABITATS } from '../../src/plants/dna-schema.js';
 import { KINDS } from '../../src/plants/genes/genome.js';
@@ -12,7 +13,7 @@ import { listSpecies, speciesDna } from '../../src/plants/species.js';
 import { expectSound, geometryOf, NAMES, namesOf } from './support.js';
 
 async function complaints(...parameters: Parameters<typeof growPlant>) {
-  const { issues } = await validateBytes(await plantToGlb(growPlant(...parameters), nodeCodecs));
+  const { issues } = await validateBytes(plantsToGlb([growPlant(...parameters)], nodeCodecs));
   return issues.messages.filter(({ severity }) => severity < 2);
 }
 
@@ -121,13 +122,36 @@ describe('seasons', () => {
 it('a GLB holds wind weights that are still at the foot and greatest at the top', async () => {
   const document = await new WebIO()
     .registerExtensions([KHRMaterialsSpecular])
-    .readBinary(await plantToGlb(growPlant('birch', { lod: 1 })));
+    .readBinary(plantsToGlb([growPlant('birch', { lod: 1 })]));
   const [bark, foliage] = document.getRoot().listMeshes()[0].listPrimitives();
   expect(bark.getAttribute('TEXCOORD_1')?.getElement(0, [])).toEqual([0, 0]);
   expect(bark.getAttribute('TEXCOORD_2')?.getMax([])[0]).toBe(0);
   expect(foliage.getAttribute('TEXCOORD_1')?.getMax([])[0]).toBe(1);
   expect(foliage.getAttribute('TEXCOORD_2')?.getMax([])[0]).toBe(1);
   expect(foliage.getMaterial()?.getAlphaMode()).toBe('MASK');
+});
+
+it.each(['birch', 'boulder', 'tulip'])('%s is the same in a file of its own and in a larger one', async (name) => {
+  const model = growPlant(name, { lod: 2 });
+  const read = await new WebIO()
+    .registerExtensions([KHRMaterialsSpecular])
+    .readBinary(plantsToGlb([model], nodeCodecs));
+  const [own, added] = [read.getRoot().listMeshes()[0], addPlantMesh(new Document(), model, nodeCodecs, new Map())].map(
+    (mesh) =>
+      mesh.listPrimitives().map((part) => {
+        const material = part.getMaterial();
+        const info = material.getBaseColorTextureInfo();
+        return [
+          part.listSemantics(),
+          [part.getIndices(), ...part.listAttributes()].map((values) => values.getArray().join()),
+          Buffer.from(material.getBaseColorTexture().getImage()).toString('hex'),
+          [material.getName(), material.getAlphaMode(), material.getAlphaCutoff(), material.getDoubleSided()],
+          [material.getRoughnessFactor(), material.getMetallicFactor(), material.listExtensions().length],
+          [info.getWrapS(), info.getWrapT(), info.getMinFilter(), info.getMagFilter()],
+        ];
+      }),
+  );
+  expect(own).toEqual(added);
 });
 
 it.each(['oak', 'saguaro', 'boulder', 'tulip'])('the faces of %s wind the way its normals point', (name) => {

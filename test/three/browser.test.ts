@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { plantToGlb } from '../../src/export/plant-gltf.js';
+import { plantToGlb } from '../../src/entries/plants.js';
 import { growPlant } from '../../src/plants/model.js';
 import { inBrowser } from '../support/browser.js';
 import { findProgram, ROOT } from '../support/programs.js';

@@ -4,12 +4,13 @@ import { ENGINE } from '../../core/generated/release.js';
 import type { Codecs } from '../../core/host.js';
 import type { Job } from '../../core/pool.js';
 import { billboardOf } from '../../plants/billboard.js';
-import { growWith, type PlantModel } from '../../plants/model.js';
+import { extentOf, growWith, type PlantModel } from '../../plants/model.js';
 import type { Lod, Season } from '../../plants/options.js';
 import type { PlantMaterial } from '../../plants/textures.js';
 import type { Variant } from '../../scatter/variants.js';
 import { keep, recall } from '../../world/cache.js';
 import type { Session } from '../../world/pipeline.js';
+import { plantsToGlb } from '../plant-gltf.js';
 import type { Plant } from './flora.js';
 
 /** A plant's meshes for one season, in a GLB file with a node for each. */
@@ -49,22 +50,37 @@ export function growVariants(
   });
 }
 
-/** Adds meshes by variant and level. A variant that has nothing to show at some level, as in winter, gets none. */
+/** A variant that has nothing to show at some level, as in winter, gets no models. */
+function shownModels({ id, variants, season, lods }: Exclude<Order, { model: unknown }>): PlantModel[][] {
+  return growVariants(id, variants, season, lods).map((models) =>
+    models.some(({ geometry }) => geometry.groups.length === 0) ? [] : models,
+  );
+}
+
+function heightOver(tops: readonly number[]): number {
+  return Math.round(100 * Math.max(0.01, ...tops)) / 100;
+}
+
+/** Adds meshes by variant and level. */
 export async function addPlantMeshes(document: Document, order: Order, codecs: Codecs): Promise<Mesh[][]> {
   if ('model' in order)
     return [[await (await import('./own-model.js')).addOwnModel(document, order.model, `${order.id}_v0_d0`)]];
-  const { addPlantMesh } = await import('../plant-gltf.js');
+  const { addPlantMesh } = await import('./plant-in-document.js');
   const materials = new Map();
-  return growVariants(order.id, order.variants, order.season, order.lods).map((models) =>
-    models.some(({ geometry }) => geometry.groups.length === 0)
-      ? []
-      : models.map((model) => addPlantMesh(document, model, codecs, materials)),
-  );
+  return shownModels(order).map((models) => models.map((model) => addPlantMesh(document, model, codecs, materials)));
 }
 
 export const plantFileJob: Job<Order, PlantFile> = {
   name: 'plant file',
   async run(order: Order, codecs: Codecs): Promise<PlantFile> {
+    if (!('model' in order)) {
+      const models = shownModels(order);
+      return {
+        glb: plantsToGlb(models.flat(), codecs),
+        height: heightOver(models.flat().map(({ geometry }) => extentOf(geometry).height)),
+        variants: models.map((levels) => levels.map(({ name }) => name)),
+      };
+    }
     const { createDocument, encodeGlb } = await import('./glb.js');
     const document = createDocument();
     const meshes = await addPlantMeshes(document, order, codecs);
@@ -74,7 +90,7 @@ export const plantFileJob: Job<Order, PlantFile> = {
     const nodes = meshes.flat().map((mesh) => document.createNode(mesh.getName()).setMesh(mesh));
     return {
       glb: await encodeGlb(document, nodes),
-      height: Math.round(100 * Math.max(0.01, ...tops)) / 100,
+      height: heightOver(tops),
       variants: meshes.map((levels) => levels.map((mesh) => mesh.getName())),
     };
   },
