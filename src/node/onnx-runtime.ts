@@ -22,6 +22,16 @@ async function loadLibrary(device: Device): Promise<Library> {
   }
 }
 
+/** The two usual failures come with C++ signatures and no remedy. */
+function whyUnusable(device: Device, error: unknown): string {
+  const [message] = messageOf(error).split('\n');
+  if (message.includes('Failed to get a WebGPU adapter'))
+    return 'it found no GPU. On Linux it needs the Vulkan loader and a driver';
+  if (device === 'cuda' && /Failed to load (shared )?library/.test(message))
+    return 'its CUDA provider did not load. That needs CUDA, cuDNN, and onnxruntime-node installed without --ignore-scripts';
+  return message;
+}
+
 export async function openRuntime(device: Device, threads: number): Promise<Runtime> {
   const { InferenceSession, Tensor, env } = await loadLibrary(device);
   if (device === 'wasm') env.wasm.numThreads = threads;
@@ -35,7 +45,7 @@ export async function openRuntime(device: Device, threads: number): Promise<Runt
   return async ({ onnx, inputs }: Program): Promise<Session> => {
     const session = await InferenceSession.create(onnx, options).catch((error) => {
       if (device === 'cpu') throw error;
-      const cause = messageOf(error).split('\n')[0];
+      const cause = whyUnusable(device, error);
       throw new InputError(`ONNX Runtime cannot use the device "${device}" here (${cause}). Try --device cpu.`);
     });
     return {
