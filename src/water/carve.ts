@@ -151,6 +151,23 @@ function cutRivers(
   }
 }
 
+/** Ground that a pinned range clips takes its water along: it rises out of it, or sinks with it, or under the sea. */
+function clipWater({ surface, kinds }: Flooded, { levels, wet }: Shores, [low, high]: readonly [number, number]): void {
+  if (levels[0] > high && wet.includes(1)) {
+    surface.fill(levels[0]);
+    kinds.fill(1);
+    return;
+  }
+  const least = Math.fround(low);
+  for (let i = 0; i < kinds.length; i++) {
+    if (kinds[i] === 0) continue;
+    if (surface[i] > high) surface[i] = high;
+    if (surface[i] >= least) continue;
+    surface[i] = Number.NaN;
+    kinds[i] = 0;
+  }
+}
+
 /**
  * Floods the sea and lakes, cuts the rivers, and holds the ground within `range`. Changes `heights` in place.
  * `build` may change ground and water before the banks are raised; it must not use the kernels.
@@ -169,6 +186,7 @@ export function carve(
     floodStillWater(kernels, block, window, waters);
     const flooded = { surface: kernels.f32(block.surface, count), kinds: kernels.u8(block.kinds, count) };
     cutRivers(kernels.f32(block.heights, count), window, waters, flooded, kernels.i32(slots, count));
+    clipWater(flooded, waters.shores, range);
     build?.(kernels.f32(block.heights, count), flooded);
     kernels.call.holdWater(block.heights, block.surface, block.kinds, window.columns, count);
     kernels.call.clampAll(block.heights, count, ...range);

@@ -3,7 +3,7 @@ import { Pyramid } from '../landform/pyramid.js';
 import { cutWorks } from '../play/earthworks.js';
 import { blendPads } from '../play/pads.js';
 import { partIn, rowStart } from '../sculpt/line.js';
-import { CARVE_MARGIN, carve } from '../water/carve.js';
+import { CARVE_MARGIN, carve, type Flooded } from '../water/carve.js';
 import { groundIn, pyramidOf } from './ground.js';
 import type { ShapedTerrain } from './world-pass.js';
 
@@ -21,6 +21,24 @@ export interface Shaped {
 const PAINT_MARGIN = 1;
 export const MARGIN: number = CARVE_MARGIN + PAINT_MARGIN;
 
+/** Locked ground is never raised to hold new water, so that water ends a sample short of it, where a bank can stand. */
+function keepOff({ surface, kinds }: Flooded, window: Window, locked: Window, old: Shaped): void {
+  for (let row = 0; row < locked.rows; row++) {
+    const step = row === 0 || row === locked.rows - 1 ? 1 : Math.max(1, locked.columns - 1);
+    for (let column = 0; column < locked.columns; column += step) {
+      const at = rowStart(old.window, locked, row) + column;
+      if (old.kinds[at] !== 0) continue;
+      const [across, down] = [locked.west + column - window.west, window.north - locked.north + row];
+      for (let y = Math.max(0, down - 1); y <= Math.min(window.rows - 1, down + 1); y++) {
+        for (let x = Math.max(0, across - 1); x <= Math.min(window.columns - 1, across + 1); x++) {
+          const beside = y * window.columns + x;
+          if (surface[beside] > old.heights[at]) [surface[beside], kinds[beside]] = [Number.NaN, 0];
+        }
+      }
+    }
+  }
+}
+
 /** Detail, strokes, water and roads for `window` and MARGIN samples round it. Pass a pyramid to reuse its tiles. */
 export function shapeWindow(
   terrain: ShapedTerrain,
@@ -33,15 +51,16 @@ export function shapeWindow(
   const spacing = Math.min(window.spacing, terrain.widestBeds);
   if (works) blendPads(works.sites, heights, wider, spacing, terrain.waters.rivers);
   const kept = locks.flatMap(({ box, world }) => {
-    const part = partIn(wider, box);
-    return part ? [{ part, old: shapeWindow(lockedWorlds[world], part, pyramidOf(lockedWorlds[world])) }] : [];
+    const near = partIn(grow(wider, 1), box);
+    const [part, old] = [partIn(wider, box), lockedWorlds[world]];
+    return near ? [{ near, part, old: shapeWindow(old, near, pyramidOf(old)) }] : [];
   });
   const keepLocked = <Values extends Float32Array | Uint8Array>(
     values: Values,
     pick: (old: Shaped) => Values,
   ): void => {
     for (const { part, old } of kept) {
-      for (let row = 0; row < part.rows; row++) {
+      for (let row = 0; part && row < part.rows; row++) {
         const first = rowStart(old.window, part, row);
         values.set(pick(old).subarray(first, first + part.columns), rowStart(wider, part, row));
       }
@@ -49,6 +68,7 @@ export function shapeWindow(
   };
   const { surface, kinds } = carve(heights, wider, terrain.waters, terrain.heightRange, (ground, flooded) => {
     if (works) cutWorks(works, ground, flooded, wider, spacing);
+    for (const { near, old } of kept) keepOff(flooded, wider, near, old);
     keepLocked(flooded.surface, (old) => old.water);
     keepLocked(flooded.kinds, (old) => old.kinds);
   });

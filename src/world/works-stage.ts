@@ -3,7 +3,9 @@ import type { Stage } from '../core/stage.js';
 import type { Window } from '../core/window.js';
 import { connectSites } from '../play/connect.js';
 import { divertRivers } from '../play/diversions.js';
+import { reopenMouths } from '../play/mouths.js';
 import { Network } from '../play/network.js';
+import { riversOf } from '../play/reaches.js';
 import { buildRoads } from '../play/roads.js';
 import { planSites } from '../play/sites.js';
 import type { Land, Survey } from '../play/survey.js';
@@ -55,7 +57,8 @@ export const buildWorks: Stage<Parameters, Reads, { works: Works; rivers: Rivers
   ): Promise<{ works: Works; rivers: Rivers }> {
     const natural = unbuilt.terrain.waters.rivers;
     const pads = planSites(landOf(unbuilt, natural, seed), sites);
-    const rivers = divertRivers(natural, pads, window.spacing, size);
+    const diverted = divertRivers(natural, pads, window.spacing, size);
+    const rivers = reopenMouths(diverted, pads, landOf(unbuilt, riversOf([]), seed));
     const network = new Network(landOf(unbuilt, rivers, seed), pads);
     const pause = (): Promise<void> => progress(0);
     await buildRoads(network, roads, pause);

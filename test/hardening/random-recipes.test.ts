@@ -1,0 +1,66 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../support/programs.js';
+import { randomRecipes, writeSourceFiles } from './random-recipes.js';
+import { faultsOf } from './world-faults.js';
+
+const RUNS = Number(process.env.VERDURE_RANDOM_RECIPES ?? 3);
+const SEED = Number(process.env.VERDURE_RANDOM_SEED ?? 4);
+const folder = scratchFolder();
+writeSourceFiles(folder);
+
+test('a random recipe gives finite files, water that runs downhill, and the same bits twice', {
+  timeout: 120_000 * RUNS,
+}, async () => {
+  let [runs, refused] = [0, 0];
+  const isSound = fc.asyncProperty(fc.noBias(randomRecipes()), async (recipe) => {
+    const { faults, refusal } = await faultsOf(recipe, folder, ++runs % 10 === 0 ? 2 : 1);
+    refused += Number(refusal !== undefined);
+    expect(faults).toEqual([]);
+  });
+  // Shrinking builds hundreds of worlds, so only a long search does it.
+  await fc.assert(isSound, { seed: SEED, numRuns: RUNS, endOnFailure: RUNS < 10 });
+  // A valid recipe may still ask for a road or a site that its ground cannot have.
+  expect(refused).toBeLessThan(Math.max(3, runs / 3));
+});
+
+const off = { enabled: false };
+const SMALL = { size: [2000, 1000], simulation: 65, resolution: 65, refine: off, erosion: off, scatter: off };
+const slope = {
+  type: 'patch',
+  points: [
+    [0, 0],
+    [0, 1000],
+  ],
+  falloff: 2000,
+  height: 100,
+};
+const COAST = {
+  ...SMALL,
+  seaLevel: 30,
+  base: slope,
+  rivers: [
+    {
+      points: [
+        [200, 500],
+        [1400, 500],
+      ],
+      width: 70,
+    },
+  ],
+};
+const dry = JSON.stringify({ ...SMALL, base: { type: 'flat', height: 5 } });
+
+test.each([
+  ['a pinned range that lifts the sea floor out of the water', { ...COAST, heightRange: [40, 200] }],
+  ['one that cuts off the hills with their rivers', { ...COAST, heightRange: [0, 50] }],
+  ['one that lies wholly under the sea', { ...COAST, heightRange: [0, 20] }],
+  [
+    'a sea that meets lower, dry, locked ground',
+    { ...COAST, locks: [{ at: [1600, 700], size: [200, 200], recipe: dry }] },
+  ],
+  [
+    'a pad whose bank fills the sea at a mouth',
+    { ...COAST, rivers: [{ ...COAST.rivers[0], width: 10 }], sites: [{ at: [1400, 700], height: 150, blend: 400 }] },
+  ],
+])('water is sound with %s', async (_, recipe) => expect(await faultsOf(recipe, folder)).toEqual({ faults: [] }));
