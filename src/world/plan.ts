@@ -2,10 +2,11 @@ import { InputError } from '../core/errors.js';
 import { seedFor } from '../core/hash.js';
 import { clamp } from '../core/maths.js';
 import type { Source, SourceContext } from '../core/source.js';
-import { type Size, type Window, windowOver } from '../core/window.js';
+import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
 import type { Ground } from '../formats/ground.js';
 import type { Layer, Mask } from '../landform/base.js';
 import type { Example } from '../landform/refine.js';
+import { lengthFault, resolveStroke } from '../sculpt/stroke.js';
 import { type BiomeType, resolveBiomes } from './biome-types.js';
 import { type LevelPlan, planLevel } from './level-plan.js';
 import type { Session } from './pipeline.js';
@@ -57,7 +58,7 @@ function sizeFor(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
   if (shorter < SIDE_LIMITS[0] || longer > SIDE_LIMITS[1] || longer > MAX_ASPECT * shorter) {
     const limits = `sides run from ${SIDE_LIMITS.join(' to ')} m, the longer at most ${MAX_ASPECT} times the shorter`;
     throw new InputError(
-      `base: the file covers ${size.map((side) => +side.toPrecision(4)).join(' x ')} m, but a world's ${limits}. Crop it, or set size.`,
+      `base: the file covers ${size.map((side) => +side.toPrecision(7)).join(' x ')} m, but a world's ${limits}. Crop it, or set size.`,
     );
   }
   return size;
@@ -88,6 +89,14 @@ function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
   };
 }
 
+/** The recipe's own check cannot know a radius that comes from the size of the world. */
+function refuseLongStrokes(strokes: CheckedRecipe['strokes'], size: Size): void {
+  for (const [index, stroke] of strokes.entries()) {
+    const fault = stroke.brush === 'path' && lengthFault(stroke.points, resolveStroke(stroke, size).radius);
+    if (fault) throw new InputError(`strokes[${index}]: ${fault}.`);
+  }
+}
+
 export async function planWorld(checked: CheckedRecipe, session: Session): Promise<Plan> {
   const { host, warn, signal, memory, draft } = session;
   const sources = new Sources(host, memory);
@@ -95,6 +104,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
   const ground = stack[0].type === 'file' ? await sources.ground(stack[0]) : undefined;
   const recipe = resolve(checked, ground, warn);
   const window = windowOver(recipe.size, recipe.simulation);
+  refuseLongStrokes(recipe.strokes, sizeOf(window));
   const open = (source: SourceRecipe, place: string, role: SourceContext['role']): Promise<Source> => {
     signal?.throwIfAborted();
     return sources.open(source, place, {

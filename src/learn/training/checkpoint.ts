@@ -23,9 +23,12 @@ const progressSchema = z.object({
 export type HistoryEntry = z.output<typeof entrySchema>;
 export type Progress = z.output<typeof progressSchema>;
 
-/** Tells whether two runs see the same ground, wherever its files now lie. */
+/** Tells whether two runs see the same ground, wherever its files now lie and however a release fills their voids. */
 export function groundDigests(surveys: readonly Survey[]): string[] {
-  return surveys.map(({ landform, grid }) => `${landform}:${checksumOf(grid.data)}`);
+  return surveys.map(
+    ({ landform, grid, voids }) =>
+      `${landform}:${checksumOf(voids ? grid.data.map((height, i) => (voids[i] ? 0 : height)) : grid.data)}`,
+  );
 }
 
 export function encodeCheckpoint(progress: Progress, state: Arrays): Uint8Array {
