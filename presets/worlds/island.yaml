@@ -12,3 +12,8 @@ base:
 #   wind: { from: 270 }
 #   temperature: { north: 10, south: 14 }
 #   precipitation: { amount: 1150 }
+# season: autumn
+# sites: [{ name: village, count: 3 }]
+# roads: [{ between: [village] }]
+# strokes: # places are metres east and north of the south-west corner; "verdure studio" draws them
+#   - { brush: path, points: [[5400, 6100], [6200, 6900]], radius: 300, strength: 120 }

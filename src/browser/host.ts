@@ -5,6 +5,11 @@ import { portableCodecs } from '../core/portable-codecs.js';
 /** The files that a recipe names, by path. */
 export type FileTable = Readonly<Record<string, Blob | Uint8Array | ArrayBuffer>>;
 
+/** Bundlers copy a file along only if its whole path is written out like this. */
+const ASSETS: Readonly<Record<string, () => URL>> = {
+  'models/alps-dcgan.model': () => new URL('../../assets/models/alps-dcgan.model', import.meta.url),
+};
+
 /** Reads only the files that it is given, so a recipe from elsewhere can reach nothing else. */
 export function tableFiles(table: FileTable): Files {
   // Recipes from Windows have backslashes, and files from macOS may spell "é" as two characters.
@@ -37,7 +42,7 @@ export function tableFiles(table: FileTable): Files {
       return inside.length > 0 ? inside.sort() : undefined;
     },
     async asset(name: string): Promise<Uint8Array> {
-      const url = new URL(`../../assets/${name}`, import.meta.url);
+      const url = ASSETS[name]();
       if (url.protocol === 'file:')
         throw new InputError(`${name} ships as a file; in Node, import generate from "verdure/node" to use it`);
       const response = await fetch(url);

@@ -1,8 +1,7 @@
 import { type Command, Option } from 'commander';
 import { numberList } from './ground-flags.js';
-import { collect, DAY, lengthOfTime, numberFrom } from './terminal.js';
+import { choice, collect, DAY, lengthOfTime, numberFrom, seed, subcommand, whole } from './terminal.js';
 
-const whole = (least: number, greatest: number): ((text: string) => number) => numberFrom(least, greatest, 'whole');
 const actions = (): Promise<typeof import('./culture-actions.js')> => import('./culture-actions.js');
 
 function timeOption(flags: string, description: string, fallback: string, least: number, greatest?: number): Option {
@@ -10,31 +9,19 @@ function timeOption(flags: string, description: string, fallback: string, least:
   return new Option(flags, description).argParser(parse).default(parse(fallback), fallback);
 }
 
-function choice(flags: string, description: string, ...choices: string[]): Option {
-  return new Option(flags, description).choices(choices);
-}
-
-function subcommand(culture: Command, usage: string, description: string, ...examples: string[]): Command {
-  return culture
-    .command(usage)
-    .description(description)
-    .option('--json', 'print the result as JSON')
-    .addHelpText('after', `\nExample:\n${examples.map((example) => `  verdure culture ${example}`).join('\n')}`);
-}
-
 /** The keys of the `culture` source that say how pictures become heights. */
 function withMappingFlags(command: Command): Command {
   return command
-    .addOption(choice('--order <by>', 'frames go by name (the default), or by when they were taken', 'name', 'time'))
+    .addOption(choice('--order <by>', 'frames go by name (the default), or by when they were taken', ['name', 'time']))
     .option('--every <n>', 'use every nth frame', whole(1, 10_000))
-    .addOption(choice('--dishes <how>', '"none" takes the whole picture as one culture', 'find', 'none'))
+    .addOption(choice('--dishes <how>', '"none" takes the whole picture as one culture', ['find', 'none']))
     .option('--plot-size <pixels>', "the side of a dish's square plots (default: 512)", whole(32, 4096))
     .option('--crop <left,top,width,height>', 'a plot of your own, in pixels', numberList(4))
     .option('--samples <n>', 'scale each plot to this many on its longer side', whole(16, 4096))
     .addOption(
-      choice('--mapping <kind>', 'height is what has grown (the default), or plain luminance', 'growth', 'paper'),
+      choice('--mapping <kind>', 'height is what has grown (the default), or plain luminance', ['growth', 'paper']),
     )
-    .addOption(choice('--colonies <kind>', 'how colonies differ from the medium', 'auto', 'paler', 'darker', 'both'))
+    .addOption(choice('--colonies <kind>', 'how colonies differ from the medium', ['auto', 'paler', 'darker', 'both']))
     .option('--blur <samples>', 'in 512ths of the plot (default: 1.5)', numberFrom(0, 16))
     .option('--stack <0..4>', 'add ever smaller and lower copies of the plot', whole(0, 4))
     .option('--noise <0..1>', 'the share of the height that is fine Perlin noise', numberFrom(0, 1));
@@ -42,7 +29,7 @@ function withMappingFlags(command: Command): Command {
 
 function withSimulationFlags(command: Command): Command {
   return command
-    .option('--seed <number>', 'which simulated dish (default: 1)', whole(0, 0xffffffff))
+    .option('--seed <number>', 'which simulated dish (default: 1)', seed)
     .option('--size <pixels>', 'the side of its pictures (default: 768)', whole(128, 2048))
     .option('--spores <n>', 'how many land on it by chance (default: 12)', whole(0, 200))
     .option('--hours <n>', 'how long it grows (default: 192, or on a server 2000)', whole(0, 10_000))
@@ -75,8 +62,8 @@ export function addCultureCommand(program: Command): void {
       'd2 is the second dish, d2p19 a square of it, "all" every square; may be repeated (default: each dish)',
       collect,
     )
-    .addOption(choice('--colour <kind>', "also write the ground's colours", 'own', 'bands', 'classes'))
-    .addOption(choice('--color <kind>', '', 'own', 'bands', 'classes').hideHelp())
+    .addOption(choice('--colour <kind>', "also write the ground's colours", ['own', 'bands', 'classes']))
+    .addOption(choice('--color <kind>', '', ['own', 'bands', 'classes']).hideHelp())
     .option('--classes <file>', 'a YAML or JSON list of colour classes')
     .option('--interval <time>', 'from one picture to the next, where they do not say', lengthOfTime(1))
     .option('--diameter <mm>', 'of a dish, for the tables', numberFrom(1, 1000), 90)
@@ -113,7 +100,7 @@ export function addCultureCommand(program: Command): void {
     .option('--device <name>', 'as "scanimage -L" lists it (default: the first)')
     .option('--resolution <dpi>', 'dots per inch', whole(1, 9600), 1200)
     .option('--arg <argument>', 'passed on to the program, as in --arg=--brightness=-10; may be repeated', collect)
-    .addOption(choice('--format <kind>', 'how scans are kept', 'jpeg', 'png', 'tiff').default('jpeg'))
+    .addOption(choice('--format <kind>', 'how scans are kept', ['jpeg', 'png', 'tiff']).default('jpeg'))
     .addOption(
       new Option('--command <line>', 'another program, which writes a picture to {} or to standard output').conflicts(
         'device',

@@ -1,7 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../core/errors.js';
 import { CHANNELS, CROP_UNITS, DECIMAL_MARKS, ENCODINGS, HEIGHT_UNITS, RAW_TYPES } from '../formats/choices.js';
 import type { GroundOptions } from '../formats/ground-options.js';
+import { choice } from './terminal.js';
 
 /** An option parser for numbers between commas; `counts` are how many there may be. */
 export function numberList(...counts: number[]): (text: string) => number[] {
@@ -21,10 +22,6 @@ function oneOrTwo(text: string): number | number[] {
 
 function one(text: string): number {
   return numberList(1)(text)[0];
-}
-
-function choice(flags: string, description: string, choices: readonly string[]): Option {
-  return new Option(flags, description).choices(choices);
 }
 
 /** Flags that say how a file is read and which part. */

@@ -1,8 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { collect, lengthOfTime, numberFrom } from './terminal.js';
+import { collect, lengthOfTime, numberFrom, seed, whole } from './terminal.js';
 
-const whole = (least: number, greatest: number): ((text: string) => number) => numberFrom(least, greatest, 'whole');
-const seed = whole(0, 0xffffffff);
 const batch = whole(2, 1024);
 const rate = numberFrom(1e-8, 1e6);
 const JSON_HELP = 'print the result as JSON';

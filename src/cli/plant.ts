@@ -1,17 +1,8 @@
 import type { Command } from 'commander';
-import { numberFrom } from './terminal.js';
+import { numberFrom, seed, subcommand, whole } from './terminal.js';
 
-const seed = numberFrom(0, 0xffffffff, 'whole');
 const share = numberFrom(0, 1);
 const actions = (): Promise<typeof import('./plant-actions.js')> => import('./plant-actions.js');
-
-function subcommand(plant: Command, usage: string, description: string, ...examples: string[]): Command {
-  return plant
-    .command(usage)
-    .description(description)
-    .option('--json', 'print the result as JSON')
-    .addHelpText('after', `\nExample:\n${examples.map((example) => `  verdure plant ${example}`).join('\n')}`);
-}
 
 /** A command that writes DNA. `seedMeaning` says what its seed picks. */
 function breeder(command: Command, seedMeaning: string): Command {
@@ -41,7 +32,7 @@ export function addPlantCommand(program: Command): void {
     .option('--seed <number>', 'which individual of the species', seed, 1)
     .option('--age <0..1>', 'from a sprout to full growth', share, 1)
     .option('--season <season>', 'spring, summer, autumn or winter', 'summer')
-    .option('--lod <0..3>', 'level of detail: 0 is the finest mesh, 3 a billboard', numberFrom(0, 3, 'whole'), 0)
+    .option('--lod <0..3>', 'level of detail: 0 is the finest mesh, 3 a billboard', whole(0, 3), 0)
     .action(async (name, options) => (await actions()).grow(name, options));
 
   const cross = subcommand(

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export function warn(message: string): void {
   console.error(`warning: ${message}`);
@@ -47,4 +47,24 @@ export function lengthOfTime(least: number, greatest: number = LONGEST): (text: 
       `Give a time with its unit, such as 30s, 5m, 2h or 8d, from ${least / 1000}s to ${Math.floor(greatest / DAY)}d.`,
     );
   };
+}
+
+export function whole(least: number, greatest: number): (text: string) => number {
+  return numberFrom(least, greatest, 'whole');
+}
+
+export const seed: (text: string) => number = whole(0, 0xffffffff);
+
+export function choice(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, description).choices(choices);
+}
+
+/** A command under `parent`, with `--json`. Each example starts at the command's own name. */
+export function subcommand(parent: Command, usage: string, description: string, ...examples: string[]): Command {
+  const lines = examples.map((example) => `  verdure ${parent.name()} ${example}`);
+  return parent
+    .command(usage)
+    .description(description)
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', `\nExample:\n${lines.join('\n')}`);
 }

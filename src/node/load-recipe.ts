@@ -30,8 +30,12 @@ export async function loadRecipe(given: Recipe | string, set: readonly string[] 
   }
   if (status.isDirectory() || /\.gif$/i.test(given)) {
     const base = (type: string): string => `base: { type: ${type}, path: ${JSON.stringify(given)} }`;
-    const tiles = status.isDirectory() ? `, or ${base('file')} for tiles of elevation` : '';
-    throw new InputError(`${given}: it is not a recipe. Write one with ${base('culture')} for a time-lapse${tiles}.`);
+    const [kind, tiles] = status.isDirectory()
+      ? ['a folder', `, or ${base('file')} for tiles of elevation`]
+      : ['a GIF', ''];
+    throw new InputError(
+      `${given}: it is ${kind}, not a recipe. Write one with ${base('culture')} for a time-lapse${tiles}.`,
+    );
   }
   const folder = dirname(locateFile('.', given));
   if (GROUND_FILE.test(extname(given)))

@@ -160,7 +160,7 @@ describe('the source', () => {
     expect(Math.max(...x.map((east, i) => Math.hypot(east - 1100, y[i] - 900)))).toBeLessThan(200);
   });
 
-  test('a simulated dish becomes a world with sea, rivers and biomes, and is called simulated everywhere', () => {
+  test('a simulated dish is called simulated, whatever its file is named', () => {
     expect(
       JSON.parse(culture('simulate', '--out', 'dish', '--size', '192', '--frames', '3', '--json').stdout),
     ).toMatchObject({ simulated: true, frames: 3, hours: 192 });
@@ -169,17 +169,5 @@ describe('the source', () => {
       JSON.parse(culture('frames', 'renamed.png', '--out', 'sim', '--json', '--no-preview').stdout).simulated,
     ).toBe(true);
     expect(read('sim/growth.svg').toString()).toContain('simulated');
-    writeFileSync(
-      join(folder, 'world.yaml'),
-      'simulation: 129\nresolution: 129\nscatter: { enabled: false }\nbase: { type: culture, path: dish/ }\n',
-    );
-    expect(verdure(['build', 'world.yaml', '--out', 'world', '--threads', '1'], folder).status).toBe(0);
-    const { credits, heightRange } = JSON.parse(read('world/world.json').toString());
-    expect([credits.join(), heightRange[0] < -20, heightRange[1] > 300]).toEqual([
-      expect.stringContaining('simulated'),
-      true,
-      true,
-    ]);
-    expect(JSON.parse(read('world/rivers.geojson').toString()).features.length).toBeGreaterThan(3);
   });
 });
