@@ -2,6 +2,7 @@ import { fromArrayBuffer } from 'geotiff';
 import { buildWorld } from '../../src/export/build.js';
 import { MemoryOutput } from '../../src/export/memory-output.js';
 import { nodeHost } from '../../src/node/host.js';
+import { shared, widened } from '../../src/sculpt/line.js';
 import { planWorld } from '../../src/world/plan.js';
 import { parseRecipe } from '../../src/world/recipe-text.js';
 import { withSession } from '../../src/world/session.js';
@@ -10,6 +11,7 @@ import { waterFaults } from '../support/water-rules.js';
 import { sameBytes } from '../support/worlds.js';
 
 const textOf = (bytes) => new TextDecoder().decode(bytes);
+const broken = (rules: Record<string, boolean>) => Object.keys(rules).filter((fault) => rules[fault]);
 
 async function samplesOf(tiff: Uint8Array) {
   const image = await (await fromArrayBuffer(tiff.slice().buffer)).getImage();
@@ -22,14 +24,84 @@ function built(recipe, folder: string, threads: number) {
   const onWarning = (message) => warnings.push(message);
   return withSession(nodeHost(folder), { threads, cache: false, onWarning }, async (session) => {
     const output = new MemoryOutput();
-    const planned = await planWorld(parseRecipe(recipe), session);
+    const whole = await planWorld(parseRecipe(recipe), session);
     const plan = {
-      ...planned,
-      scatter: { ...planned.scatter, assets: planned.scatter.assets.map(({ entry }) => ({ entry })) },
+      ...whole,
+      scatter: { ...whole.scatter, assets: whole.scatter.assets.map(({ entry }) => ({ entry })) },
     };
-    const world = createWorld(plan, await buildWorld(plan, output, session));
-    return { files: output.files, grid: plan.window, world, isClipped: warnings.some((text) => /clips it/.test(text)) };
+    const pass = await buildWorld(plan, output, session);
+    const { files } = output;
+    const {
+      samples: [columns, rows],
+      spacing,
+    } = JSON.parse(textOf(files.get('world.json')));
+    const [heights, water] = [await samplesOf(files.get('height.tif')), await samplesOf(files.get('water.tif'))];
+    const written = { columns, rows, spacing, heights, water };
+    return { files, written, plan, warnings, locks: pass.terrain.locks, world: createWorld(plan, pass) };
   }).catch((error) => (error.name === 'InputError' ? (error.message as string) : Promise.reject(error)));
+}
+
+async function isSound(name: string, bytes: Uint8Array) {
+  if (name === 'water.tif') return (await samplesOf(bytes)).every((level) => Math.abs(level) !== Infinity);
+  if (name.endsWith('.tif')) return (await samplesOf(bytes)).every(Number.isFinite);
+  // JSON holds a number that is not finite as null, which the report on play also gives for a walk that there is not.
+  const unsound = name === 'play.json' ? /"(?!length|walk)\w+": null/ : /\b(NaN|Infinity|undefined|null)\b/;
+  return !(/\.(csv|json|geojson|pgw)$/.test(name) && unsound.test(textOf(bytes)));
+}
+
+async function fileFaults(files: Map<string, Uint8Array>, again: Map<string, Uint8Array>) {
+  const faults = broken({ 'the files differ between runs': files.size !== again.size });
+  for (const [name, bytes] of files) {
+    if (!again.has(name) || !sameBytes(bytes, again.get(name))) faults.push(`${name} differs between runs`);
+    if (!(await isSound(name, bytes))) faults.push(`${name} is not finite`);
+  }
+  return faults;
+}
+
+function flowFaults({ files, written, plan, warnings, locks, world }) {
+  // A pond may lie between the samples of the files, so mouths are looked for on the grid that the water ran on.
+  const { spacing } = plan.window;
+  const simulated = world.window({ x: 0, y: 0, width: world.size[0], height: world.size[1], spacing });
+  // Clipped ground takes its water along, and locked water is the old world's. The docs say both.
+  const isClipped = warnings.some((text) => text.includes('clips it'));
+  const isExempt = (x, y) =>
+    isClipped || locks.some(({ box }) => shared(widened(box, 2 * spacing), [x, y, x + spacing, y + spacing]));
+  const faults = Object.keys({
+    ...waterFaults(written, { features: [] }),
+    ...waterFaults(simulated, JSON.parse(textOf(files.get('rivers.geojson'))), isExempt),
+  });
+  // Where the locks of two worlds meet, neither side may be raised to hold the other's water.
+  const margin = Math.max(spacing, written.spacing);
+  const locksMeet = locks.some((one) =>
+    locks.some((other) => one.world !== other.world && shared(widened(one.box, margin), other.box)),
+  );
+  return faults.filter((fault) => !(locksMeet && fault === 'water hangs'));
+}
+
+function groundFaults({ written: { columns, rows, spacing, heights, water }, world }) {
+  const [low, high] = world.heightRange.map(Math.fround);
+  const [x, y] = [columns >> 1, rows >> 1].map((cells) => cells * spacing);
+  const part = world.window({ x, y, width: world.size[0] - x, height: world.size[1] - y });
+  const inFile = (i) => Math.floor(i / part.columns) * columns + (columns >> 1) + (i % part.columns);
+  const paintAt = (i) => Object.values(part.layers).reduce((sum, layer) => sum + layer[i], 0);
+  return broken({
+    'ground lies beyond heightRange': heights.some((height) => height < low || height > high),
+    'paint does not sum to 255': part.heights.some((_, i) => paintAt(i) !== 255),
+    'a window differs from the files': part.heights.some(
+      (height, i) => height !== heights[inFile(i)] || !Object.is(part.water[i], water[inFile(i)]),
+    ),
+  });
+}
+
+function placementFaults({ files, plan, world }) {
+  const lines = textOf(files.get('instances.csv')).trim().split('\n').slice(1);
+  const places = lines.map((line) => line.split(',').slice(1, 3).map(Number));
+  return broken({
+    'the budget is passed': places.length > plan.recipe.scatter.budget,
+    'an instance is off the map': places.some((place) =>
+      place.some((metres, axis) => metres < 0 || metres > world.size[axis] + 0.01),
+    ),
+  });
 }
 
 /** Builds a recipe, and names each rule that its files break. Given `threads`, it builds again on that many. */
@@ -40,72 +112,13 @@ export async function faultsOf(
 ): Promise<{ faults: string[]; refusal?: string }> {
   const first = await built(recipe, folder, 1);
   const second = threads ? await built(recipe, folder, threads) : first;
-  if (typeof first === 'string' || typeof second === 'string')
+  if (typeof first === 'string' || typeof second === 'string') {
+    const refusal = String(first);
     return {
-      faults: first === second && !/NaN|undefined|Infinity/.test(String(first)) ? [] : ['an unsound refusal'],
-      refusal: String(first),
+      faults: broken({ 'an unsound refusal': first !== second || /NaN|undefined|Infinity/.test(refusal) }),
+      refusal,
     };
-  const { files, world, grid, isClipped } = first;
-  let faults: string[] = [];
-  for (const name of new Set([...files.keys(), ...second.files.keys()])) {
-    const [bytes, again] = [files.get(name), second.files.get(name)];
-    if (!bytes || !again || !sameBytes(bytes, again)) faults.push(`${name} differs between runs`);
-    // JSON holds a number that is not finite as null.
-    const unsound = name === 'play.json' ? /"(?!length|walk)\w+": null/ : /\b(NaN|Infinity|undefined|null)\b/;
-    if (/\.(csv|json|geojson|pgw)$/.test(name) && unsound.test(textOf(bytes))) faults.push(`${name} is not finite`);
-    if (/\.tif$/.test(name) && name !== 'water.tif' && !(await samplesOf(bytes)).every(Number.isFinite))
-      faults.push(`${name} is not finite`);
   }
-
-  const [heights, water] = [await samplesOf(files.get('height.tif')), await samplesOf(files.get('water.tif'))];
-  const {
-    samples: [columns, rows],
-    spacing,
-    size,
-    heightRange,
-  } = JSON.parse(textOf(files.get('world.json')));
-  const rivers = JSON.parse(textOf(files.get('rivers.geojson')));
-  // A pond may lie between the samples of the files, so mouths are looked for on the grid that the water ran on.
-  const simulated = world.window({ x: 0, y: 0, width: size[0], height: size[1], spacing: grid.spacing });
-  faults.push(
-    ...Object.keys({
-      ...waterFaults({ columns, rows, spacing, heights, water }, { features: [] }),
-      ...waterFaults(simulated, rivers),
-    }),
-  );
-  // Ground that is clipped takes its water along, and the build warns of it.
-  if (isClipped) faults = faults.filter((fault) => fault !== 'a river ends nowhere');
-  if (water.some((level) => Math.abs(level) === Infinity)) faults.push('water.tif is not finite');
-  if (heights.some((height) => height < Math.fround(heightRange[0]) || height > Math.fround(heightRange[1])))
-    faults.push('ground lies beyond heightRange');
-
-  const { layers } = world.window({ x: 0, y: 0, width: size[0], height: size[1] });
-  if (!heights.every((_, i) => Object.values(layers).reduce((sum, layer) => sum + layer[i], 0) === 255))
-    faults.push('paint does not sum to 255');
-  const [west, south] = [columns >> 1, rows >> 1];
-  const part = world.window({
-    x: west * spacing,
-    y: south * spacing,
-    width: size[0] - west * spacing,
-    height: size[1] - south * spacing,
-  });
-  const inFile = (values) =>
-    part.heights.map((_, i) => values[Math.floor(i / part.columns) * columns + west + (i % part.columns)]);
-  if (
-    !sameBytes(part.heights, inFile(heights)) ||
-    !part.water.every((level, i) =>
-      Object.is(level, water[Math.floor(i / part.columns) * columns + west + (i % part.columns)]),
-    )
-  )
-    faults.push('a window differs from the files');
-
-  const places = textOf(files.get('instances.csv') ?? new Uint8Array())
-    .trim()
-    .split('\n')
-    .slice(1)
-    .map((line) => line.split(',').slice(1, 3).map(Number));
-  if (places.length > recipe.scatter?.budget) faults.push('the budget is passed');
-  if (places.some((place) => place.some((metres, axis) => metres < 0 || metres > size[axis] + 0.01)))
-    faults.push('an instance is off the map');
-  return { faults };
+  const inFiles = await fileFaults(first.files, second.files);
+  return { faults: [...inFiles, ...flowFaults(first), ...groundFaults(first), ...placementFaults(first)] };
 }
