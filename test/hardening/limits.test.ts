@@ -1,12 +1,17 @@
-import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { encode } from 'fast-png';
 import { zipSync } from 'fflate';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { portableCodecs } from '../../src/core/portable-codecs.js';
+import { generate } from '../../src/entries/index.js';
+import { Garden } from '../../src/entries/plants.js';
+import { streamEvents } from '../../src/growhouse/events.js';
 import { recipeJsonSchema } from '../../src/world/recipe.js';
 import { checkRecipe } from '../../src/world/recipe-check.js';
+import { addFrames, serve, until } from '../growhouse/support.js';
 import { gridText } from '../support/grid-text.js';
 import { scratchFolder } from '../support/programs.js';
 import { contentsOf, expectDone, expectRefusal, type Outcome, runCommands, TINY_WORLD, tileServer } from './support.js';
@@ -310,4 +315,62 @@ test('every number and list of a recipe has bounds, and a value just past one is
     }
   });
   expect([...new Set(faults.map(([path]) => path))]).toEqual([]);
+});
+
+describe('the library, just past a limit', () => {
+  const dust = { external: true, density: 1e6, spacing: 0, footprint: 0 };
+  const dusty = () =>
+    generate({ ...TINY_WORLD, size: [4000, 1000], ...planted({ assets: { dust } }) }, { threads: 1, cache: false });
+
+  test('refuses a window or an area', async () => {
+    const world = await dusty();
+    const area = (width, height, spacing?) => ({ x: 0, y: 0, width, height, spacing });
+    expect(() => world.window(area(409.7, 409.6, 0.1))).toThrow(/at most 16785409 samples.*4098 x 4097/);
+    expect(() => world.window(area(1638.5, 0, 0.1))).toThrow(/16385 to a side.*16386 x 1/);
+    expect(() => world.window(area(1, 1, 0.0009))).toThrow(/from 0.001/);
+    expect(() => world.instances(area(4000, 1000), { full: true })).toThrow(/at most 16000000 instances/);
+  });
+
+  test('refuses a garden', () => {
+    const plant = {
+      x: 0,
+      z: 0,
+      seed: 1,
+      season: 'summer',
+      lod: 2,
+      grown: 0,
+      water: 1,
+      wilt: 0,
+      dna: { kind: 'flower' },
+    };
+    expect(() => Garden.load(JSON.stringify({ version: 1, savedAt: 0, plants: many(1001, () => plant) }))).toThrow(
+      /plants.*1000/,
+    );
+  });
+});
+
+test('the grow house, just past a limit, answers with the cause and goes on serving', async () => {
+  const house = join(folder, 'served');
+  addFrames(house, 0);
+  mkdirSync(join(house, '.growhouse'));
+  writeFileSync(join(house, '.growhouse/actions.jsonl'), '{"version":1}\n'.repeat(100_000));
+  const { post, get, holds, tokens, port } = await serve(house);
+  await holds(1);
+  const answerOf = async (asked) => `${(await asked).status} ${(await (await asked).json()).error}`;
+  const action = JSON.stringify({ action: 'feed', x: 0.5, y: 0.5 });
+  expect(await answerOf(post('/api/actions', action.padEnd(4097)))).toMatch(/413 .*4096 bytes/);
+  expect(await answerOf(post('/api/actions', action))).toMatch(/409 .*100000 actions/);
+
+  const head = `POST /api/frames HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ${tokens.keeper}\r\nContent-Length: 9\r\n\r\n`;
+  for (const socket of many(2, () => connect(port, '127.0.0.1').on('error', () => {}))) {
+    socket.write(head);
+    onTestFinished(() => void socket.destroy());
+  }
+  await until(() => readdirSync(join(house, '.growhouse')).filter((name) => name.endsWith('.part')).length === 2);
+  expect(await answerOf(post('/api/frames', 'x'))).toMatch(/429 .*2 uploads/);
+  expect(() => streamEvents({}, { listeners: new Set(many(2000, Number)) })).toThrow('at most 2000 clients');
+
+  const guesses = await Promise.all(many(40, () => answerOf(post('/api/actions', action, 'wrong-token'))));
+  expect(guesses).toContainEqual(expect.stringMatching(/429 .* 30 /));
+  expect((await get('/api/plots/d1/0/height.png')).status).toBe(200);
 });
