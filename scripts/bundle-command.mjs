@@ -49,6 +49,19 @@ const eager = {
   },
 };
 
+/** Commander asks for this module at once, though it needs it only for commands that are programs of their own. */
+const lateSpawn = {
+  name: 'late spawn',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /commander/.test(importer) ? { path: 'spawn', namespace: 'late' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'late' }, () => ({
+      contents: `exports.spawn = (...call) => require('node:child_process').spawn(...call);`,
+    }));
+  },
+};
+
 export async function bundleCommand() {
   const results = await Promise.all(
     Object.entries(BUNDLES).map(([name, [entry, isUnreached]]) =>
@@ -66,7 +79,7 @@ export async function bundleCommand() {
         target: 'node20',
         define: { 'import.meta.url': 'bundleUrl' },
         banner: { js: `'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;` },
-        plugins: [choosing(isUnreached), ...(name === 'node-worker' ? [eager] : [])],
+        plugins: [lateSpawn, choosing(isUnreached), ...(name === 'node-worker' ? [eager] : [])],
         logLevel: 'error',
       }),
     ),

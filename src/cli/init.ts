@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { printJson } from './terminal.js';
@@ -6,6 +5,7 @@ import { printJson } from './terminal.js';
 const SCHEMA_FILE = 'recipe.schema.json';
 
 async function init(preset: string, flags: { out?: string; json?: boolean }): Promise<void> {
+  const { writeFile } = await import('node:fs/promises');
   const { InputError } = await import('../core/errors.js');
   const { codeOf, pathError } = await import('../node/files.js');
   const { presetText } = await import('../world/recipe-text.js');

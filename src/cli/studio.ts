@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import type { Command } from 'commander';
 import { numberFrom } from './terminal.js';
 
@@ -8,7 +7,8 @@ interface StudioFlags {
   readonly json?: boolean;
 }
 
-function openBrowser(url: string): void {
+async function openBrowser(url: string): Promise<void> {
+  const { spawn } = await import('node:child_process');
   const opener = { win32: 'explorer.exe', darwin: 'open' }[process.platform as string] ?? 'xdg-open';
   // Without a desktop there is no opener, and the printed address serves.
   spawn(opener, [url], { stdio: 'ignore', detached: true })
@@ -20,7 +20,7 @@ async function runStudio(recipe: string | undefined, flags: StudioFlags): Promis
   const { serveStudio } = await import('../node/studio/server.js');
   const { url, close } = await serveStudio(recipe, flags.port);
   console.log(flags.json ? JSON.stringify({ url }) : `The studio is at ${url} (press Ctrl+C to stop).`);
-  if (flags.open && !flags.json && process.stdout.isTTY) openBrowser(url);
+  if (flags.open && !flags.json && process.stdout.isTTY) await openBrowser(url);
   await new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop));
   await close();
 }

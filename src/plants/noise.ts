@@ -84,17 +84,17 @@ export interface Cell {
 
 const found: Cell = { distance: 0.5, edge: 0.5, value: 0.5 };
 
-/** The sites of nine cells, as x, y and value, then the middle cell and the counts that they belong to. */
-const sites = new Float64Array(27);
-const gathered = new Float64Array(4).fill(Number.NaN);
+/** The sites of nine cells, as x, y and value; then the middle cell, and the counts that they belong to. */
+const [COLUMN, ROW, ACROSS, ALONG] = [27, 28, 29, 30];
+/** A painter stays in one cell for many pixels, of each of its few grids. */
+const neighbourhoods = [0, 1, 2, 3].map(() => new Float64Array(31).fill(Number.NaN));
 
-function gatherSites(middleColumn: number, middleRow: number, across: number, along: number): void {
-  gathered.set([middleColumn, middleRow, across, along]);
+function gatherSites(sites: Float64Array): void {
   for (let site = 0; site < 9; site++) {
-    const column = middleColumn - 1 + (site % 3);
-    const row = middleRow - 1 + Math.floor(site / 3);
-    const i = wrapped(column, across);
-    const j = wrapped(row, along);
+    const column = sites[COLUMN] - 1 + (site % 3);
+    const row = sites[ROW] - 1 + Math.floor(site / 3);
+    const i = wrapped(column, sites[ACROSS]);
+    const j = wrapped(row, sites[ALONG]);
     sites[3 * site] = column + speck(i, j);
     sites[3 * site + 1] = row + speck(i + 101, j + 57);
     sites[3 * site + 2] = speck(i + 53, j + 171);
@@ -107,13 +107,18 @@ export function cells(u: number, v: number, across: number, along: number): Read
     y = v * along;
   const column = Math.floor(x),
     row = Math.floor(y);
-  // A painter stays in one cell for many pixels.
-  if (gathered[0] !== column || gathered[1] !== row || gathered[2] !== across || gathered[3] !== along)
-    gatherSites(column, row, across, along);
+  const sites = neighbourhoods[across & 3];
+  if (sites[COLUMN] !== column || sites[ROW] !== row || sites[ACROSS] !== across || sites[ALONG] !== along) {
+    sites[COLUMN] = column;
+    sites[ROW] = row;
+    sites[ACROSS] = across;
+    sites[ALONG] = along;
+    gatherSites(sites);
+  }
   let nearest = 9,
     second = 9,
     closest = 0;
-  for (let at = 0; at < 27; at += 3) {
+  for (let at = 0; at < COLUMN; at += 3) {
     const dx = sites[at] - x,
       dy = sites[at + 1] - y;
     const squared = dx * dx + dy * dy;
