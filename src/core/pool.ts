@@ -15,13 +15,9 @@ interface Request {
 type Reply = { readonly output: unknown } | { readonly error: unknown; readonly isBadInput: boolean };
 
 interface Task extends Request {
-  readonly isBackground: boolean;
   resolve(output: never): void;
   reject(error: unknown): void;
 }
-
-/** The calling thread hands out work only between its own long steps, so a worker holds this many background jobs. */
-const BACKGROUND_DEPTH = 4;
 
 /** Lets timers, signals and progress bars run during long work. */
 export function breathe(): Promise<void> {
@@ -77,13 +73,18 @@ export class Pool {
     return new (data.constructor as new (buffer: SharedArrayBuffer) => Data)(buffer);
   }
 
-  /** A background job keeps to half of the workers. The rest stay free, and need not compile its code. */
+  /**
+   * A background job is for when the calling thread is too busy to hand out work. It joins a worker's queue at once,
+   * and keeps to half of the workers, so that the rest stay free and need not compile its code.
+   */
   async run<Input, Output>(job: Job<Input, Output>, input: Input, isBackground: boolean = false): Promise<Output> {
     if (this.ports.length === 0) await breathe();
     if (this.failure) throw this.failure;
     if (this.ports.length === 0) return job.run(input, this.host.codecs);
     return new Promise((resolve, reject) => {
-      this.waiting.push({ name: job.name, input, isBackground, resolve, reject });
+      const task = { name: job.name, input, resolve, reject };
+      if (isBackground) return this.give(this.leastBusy(), task);
+      this.waiting.push(task);
       this.dispatch();
     });
   }
@@ -109,18 +110,21 @@ export class Pool {
   }
 
   private dispatch(): void {
-    const workers = [...this.running];
-    for (let depth = 0; depth < BACKGROUND_DEPTH; depth++) {
-      for (const [index, [port, tasks]] of workers.entries()) {
-        if (tasks.length !== depth) continue;
-        const takesBackground = 2 * index + 1 >= workers.length;
-        const next = this.waiting.findIndex(({ isBackground }) => (isBackground ? takesBackground : depth === 0));
-        if (next < 0) continue;
-        const [task] = this.waiting.splice(next, 1);
-        tasks.push(task);
-        port.post({ name: task.name, input: task.input });
-      }
+    for (const [port, tasks] of this.running) {
+      const task = tasks.length === 0 ? this.waiting.shift() : undefined;
+      if (task) this.give(port, task);
     }
+  }
+
+  private give(port: WorkerPort, task: Task): void {
+    this.running.get(port)?.push(task);
+    port.post({ name: task.name, input: task.input });
+  }
+
+  /** Of the workers that take background jobs. */
+  private leastBusy(): WorkerPort {
+    const load = (port: WorkerPort): number => this.running.get(port)?.length ?? 0;
+    return this.ports.slice(this.ports.length >> 1).reduce((best, port) => (load(port) < load(best) ? port : best));
   }
 
   private finish(port: WorkerPort, reply: Reply): void {

@@ -1,6 +1,6 @@
 import { parentPort } from 'node:worker_threads';
 import { answer } from '../core/pool.js';
-import { JOBS } from '../export/build.js';
+import { JOBS } from '../export/jobs.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { sealedTileJob } from '../node/tile-seal.js';
 

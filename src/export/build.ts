@@ -1,95 +1,25 @@
-import { VERSION } from '../core/generated/release.js';
-import { type Grid, mapGrid } from '../core/grid.js';
-import type { Codecs } from '../core/host.js';
-import type { Job } from '../core/pool.js';
-import { resize } from '../core/resample.js';
-import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
-import { encodeTiff } from '../formats/tiff-writer.js';
-import { noiseJob } from '../landform/noise-source.js';
-import { SOIL_TYPES } from '../landform/soil.js';
-import { learnedJob } from '../learn/seamless/on-threads.js';
-import { PAINT_LAYERS } from '../world/biome-types.js';
-import { lockedRecipe } from '../world/named-files.js';
+import { sizeOf, type Window, windowOver } from '../core/window.js';
+import type { Instances } from '../scatter/instances.js';
 import type { Session } from '../world/pipeline.js';
 import type { Plan } from '../world/plan.js';
 import type { Target } from '../world/targets-schema.js';
-import { biomeList } from '../world/world.js';
 import { runWorldPass, type WorldPass } from '../world/world-pass.js';
 import { describePlacement, placementWarnings, surveyJob } from './census.js';
-import { densityJob, writeDensityMaps } from './density-maps.js';
-import { lightScene, MAP_RESOLUTION, mapJob, writeMap } from './map.js';
+import { writeClimate } from './climate-files.js';
+import { writeDensityMaps } from './density-maps.js';
+import { lightScene, MAP_RESOLUTION, writeMap } from './map.js';
 import { markersFor } from './map-plants.js';
 import { prepareMasks } from './masks.js';
-import { meshJob, Nursery } from './meshes.js';
+import { Nursery } from './meshes.js';
 import { type Output, writeOutput } from './output.js';
 import { playRasters, writePlayFiles } from './play-files.js';
 import { writeRasterTiles } from './raster-tiles.js';
-import { rasterJob, stripsFor, writeRasters } from './rasters.js';
+import { stripsFor, writeRasters } from './rasters.js';
 import { riversGeoJson } from './rivers-geojson.js';
-import { checkTargets, TARGET_JOBS, writeTargets } from './targets/targets.js';
+import { checkTargets, writeTargets } from './targets/targets.js';
 import { releasePlacer, stamped } from './thread-placer.js';
 import type { TileContext, Tiler } from './tiling.js';
-
-/** All that a worker thread can be asked to do. */
-export const JOBS: readonly Job<never, unknown>[] = [
-  noiseJob,
-  learnedJob,
-  rasterJob,
-  mapJob,
-  surveyJob,
-  densityJob,
-  meshJob,
-  ...TARGET_JOBS,
-];
-
-const WORLD_JSON_VERSION = 1;
-
-/** A build is shared, so it says nothing of the machine that made it. */
-function withoutFolders(key: string, value: unknown): unknown {
-  if (key === 'recipe' && typeof value === 'string') return JSON.stringify(lockedRecipe(value), withoutFolders);
-  if (key !== 'path' && key !== 'model' && key !== 'species') return value;
-  const shorten = (path: unknown): unknown =>
-    typeof path === 'string' && /^([A-Za-z]:)?[\\/]/.test(path) ? path.split(/[\\/]/).findLast(Boolean) : path;
-  return Array.isArray(value) ? value.map(shorten) : shorten(value);
-}
-
-function describeWorld(plan: Plan, { terrain }: WorldPass, window: Window, scatter: object, tile?: number): string {
-  const description = {
-    version: WORLD_JSON_VERSION,
-    generator: `verdure ${VERSION}`,
-    size: sizeOf(window),
-    samples: [window.columns, window.rows],
-    spacing: window.spacing,
-    tiles: tile && { cells: tile, count: [window.columns, window.rows].map((side) => Math.ceil((side - 1) / tile)) },
-    seaLevel: terrain.seaLevel,
-    heightRange: terrain.heightRange,
-    biomes: biomeList(plan),
-    layers: PAINT_LAYERS,
-    soilTypes: plan.recipe.output.masks.includes('soil-type') ? SOIL_TYPES : undefined,
-    scatter,
-    place: plan.ground?.place,
-    recipe: plan.recipe,
-    credits: plan.credits,
-  };
-  return `${JSON.stringify(description, withoutFolders, 2)}\n`;
-}
-
-function climateTiff(grid: Grid, size: Size, codecs: Codecs): Uint8Array {
-  const cellSize = [size[0] / (grid.columns - 1), size[1] / (grid.rows - 1)] as const;
-  return encodeTiff(
-    grid,
-    {
-      columns: grid.columns,
-      rows: grid.rows,
-      rowsPerStrip: grid.rows,
-      compression: 'none',
-      west: 0,
-      north: size[1],
-      cellSize,
-    },
-    codecs,
-  );
-}
+import { describeWorld } from './world-json.js';
 
 /** Generates a world and writes a build's files. With `tilerFor`, those of full size are tiles, which its tiler writes. */
 export async function buildWorld(
@@ -142,6 +72,7 @@ export async function buildWorld(
   const survey = await surveying;
   const { cuts } = survey;
   const tiler = tilerFor?.({ terrain, masks, cuts, size: sizeOf(window) });
+  const batches: Instances[] = [];
   const counts = tiler
     ? await writeRasterTiles(
         output,
@@ -157,22 +88,19 @@ export async function buildWorld(
         { terrain, masks, cuts, map: { scene, window: mapWindow } },
         pool,
         step('rasters', 2),
+        targets.length > 0 ? batches : undefined,
       );
   if (tiler) await writeMap(output, mapWindow, { terrain, scene, cuts }, pool, step('map', 3));
   const meshes = await nursery.write(output, counts, step('meshes', 4));
   for (const message of placementWarnings(plan, survey, counts)) session.warn(message);
-  await writeTargets(targets, plan, { terrain, cuts, counts, tiler }, output, {
+  await writeTargets(targets, plan, { terrain, counts, batches, tiler }, output, {
     ...session,
     report: (progress) => step(progress.step, 5)(progress.fraction),
   });
 
   releasePlacer();
 
-  const { warmth, lapse, precipitation, eroded } = pass.layers;
-  const finalHeights = resize(eroded, warmth).data;
-  const temperature = mapGrid(warmth, (celsius, i) => celsius - lapse * Math.max(0, finalHeights[i] - recipe.seaLevel));
-  await writeOutput(output, 'temperature.tif', climateTiff(temperature, sizeOf(window), host.codecs));
-  await writeOutput(output, 'precipitation.tif', climateTiff(precipitation, sizeOf(window), host.codecs));
+  await writeClimate(output, pass, sizeOf(window), host.codecs);
   await writeOutput(output, 'rivers.geojson', riversGeoJson(terrain.waters.rivers, sizeOf(window)));
   await writePlayFiles(output, plan, terrain, window, session.warn);
   await writeOutput(

@@ -6,7 +6,7 @@ import { utf8 } from '../formats/bytes.js';
 import { encodePngStrip, type PngStrip } from '../formats/png-writer.js';
 import { encodeTiffStrip, type TiffLayout } from '../formats/tiff-writer.js';
 import type { Bounds } from '../scatter/clearings.js';
-import { instancesWithin, seat } from '../scatter/instances.js';
+import { type Instances, instancesWithin, seat } from '../scatter/instances.js';
 import type { Cuts } from '../scatter/placer.js';
 import { PAINT_LAYERS } from '../world/biome-types.js';
 import { paintWindow } from '../world/paint.js';
@@ -34,6 +34,7 @@ interface StripRequest {
   /** The part of the map that lies over this strip, and so shows the same instances. */
   readonly map: MapPart | null;
   readonly cuts: Cuts;
+  readonly keepsInstances: boolean;
   /** The ground whose instances the strips share out. */
   readonly limits: Bounds;
   readonly strip: Window;
@@ -48,6 +49,7 @@ interface EncodedStrip {
   readonly rows: Uint8Array;
   /** The instances of each asset. */
   readonly counts: Uint32Array;
+  readonly instances?: Instances;
 }
 
 /** A strip holds about this many samples, so memory does not grow with the output. */
@@ -86,7 +88,7 @@ function partOver(map: MapPart, window: Window, strip: Window): MapPart | null {
 
 export const rasterJob: Job<StripRequest, EncodedStrip> = {
   name: 'rasters',
-  run({ terrain, masks, map, cuts, limits, strip, tiffs }: StripRequest, codecs: Codecs): EncodedStrip {
+  run({ terrain, masks, map, cuts, keepsInstances, limits, strip, tiffs }: StripRequest, codecs: Codecs): EncodedStrip {
     const shaped = shapeWindow(terrain, strip);
     const { biomes, layers } = paintWindow(terrain, shaped);
     const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
@@ -107,6 +109,7 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
       map: map ? drawPart(map) : undefined,
       rows: instanceRows(instances, rules),
       counts,
+      instances: keepsInstances ? instances : undefined,
       tiffs: [heights, water].map((values, index) => encodeTiffStrip(values, tiffs[index], codecs)),
       pngs: [
         encodePngStrip(toSixteenBits(heights, terrain.heightRange), { ...strip, channels: 1, depth: 16 }, codecs),
@@ -122,7 +125,10 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
   },
 };
 
-/** Writes every full-size raster, the instances and any map in one pass, and gives each asset's count. `progress` may throw to cancel. */
+/**
+ * Writes every full-size raster, the instances and any map in one pass, and gives each asset's count.
+ * It adds each strip's instances to `kept`. `progress` may throw to cancel.
+ */
 export async function writeRasters(
   output: Output,
   window: Window,
@@ -130,6 +136,7 @@ export async function writeRasters(
   inputs: Pick<StripRequest, 'terrain' | 'masks' | 'map' | 'cuts'>,
   pool: Pick<Pool, 'stream'>,
   progress: (share: number) => void,
+  kept?: Instances[],
 ): Promise<number[]> {
   const common = { columns: window.columns, rows: window.rows, rowsPerStrip: strips[0].rows, ...placeOf(window) };
   // Heights hardly compress, and water is mostly the same value.
@@ -157,6 +164,7 @@ export async function writeRasters(
     strips.map((strip) => ({
       ...inputs,
       map: map && partOver(map, window, strip),
+      keepsInstances: kept !== undefined,
       limits: boundsOf(window),
       strip,
       tiffs,
@@ -169,6 +177,7 @@ export async function writeRasters(
       table.write(encoded.rows),
     ]);
     counts = counts.map((count, asset) => count + encoded.counts[asset]);
+    if (encoded.instances) kept?.push(encoded.instances);
     progress(++done / strips.length);
   }
   for (const file of [...tiffFiles, ...pngFiles]) await file.finish();

@@ -4,15 +4,13 @@ import type { Job, Pool } from '../../core/pool.js';
 import { joinBytes } from '../../core/portable-codecs.js';
 import { type Size, stripsOf, type Window, windowOver } from '../../core/window.js';
 import { encodePngStrip, type PngStrip, pngHead, pngTail } from '../../formats/png-writer.js';
-import type { Bounds } from '../../scatter/clearings.js';
 import { densityMaps, peakDensities } from '../../scatter/density.js';
 import type { Instances } from '../../scatter/instances.js';
-import type { Cuts } from '../../scatter/placer.js';
 import type { Plan } from '../../world/plan.js';
 import { type Asset, assetOf } from '../../world/population.js';
 import type { Terrain } from '../../world/world-pass.js';
 import { threadPlacer } from '../thread-placer.js';
-import { type Grouped, groupInstances, type Roster, withoutCover } from './grouping.js';
+import { type Grouped, groupInstances, type Roster } from './grouping.js';
 
 /** An asset that the world holds, as instances or as ground cover. */
 export interface Plant extends Asset {
@@ -32,7 +30,6 @@ export interface Flora extends Grouped {
 const GREY = { channels: 1, depth: 8 } as const;
 const COVER_SAMPLES = 1024;
 const COVER_ROWS = 128;
-const BANDS = 8;
 
 /** For each asset, its map among those of the ground cover, or -1; and the most that each map may hold. */
 function coverMaps({ scatter: { rules } }: Terrain): { mapOf: number[]; peaks: number[] } {
@@ -74,39 +71,21 @@ async function coverOf(plan: Plan, terrain: Terrain, size: Size, pool: Pool): Pr
   });
 }
 
-export const placeJob: Job<{ terrain: Terrain; bounds: Bounds; cuts: Cuts }, Instances> = {
-  name: 'place',
-  run: ({ terrain, bounds, cuts }) => threadPlacer(terrain).place(bounds, cuts),
-};
-
-function placeAll(terrain: Terrain, [width, height]: Size, budgeted: Cuts, pool: Pool): Promise<Instances[]> {
-  const cuts = withoutCover(terrain.scatter.rules, budgeted);
-  const edge = (band: number): number => (height * (BANDS - band)) / BANDS;
-  return Promise.all(
-    Array.from({ length: BANDS }, (_, band) =>
-      pool.run(placeJob, { terrain, cuts, bounds: [0, edge(band + 1), width, edge(band)] }),
-    ),
-  );
-}
-
 export interface Census {
-  readonly cuts: Cuts;
   /** The instances of each asset. */
   readonly counts: readonly number[];
-  readonly isTiled: boolean;
+  /** All that stand, from the north; none in a tiled build. */
+  readonly batches: readonly Instances[];
 }
 
 export async function gatherFlora(
   plan: Plan,
   terrain: Terrain,
   size: Size,
-  { cuts, counts, isTiled }: Census,
+  { counts, batches }: Census,
   pool: Pool,
 ): Promise<Flora> {
-  const [batches, covers] = await Promise.all([
-    isTiled ? [] : placeAll(terrain, size, cuts, pool),
-    coverOf(plan, terrain, size, pool),
-  ]);
+  const covers = await coverOf(plan, terrain, size, pool);
   const present = covers.flatMap((cover, index) => {
     const asset = assetOf(plan, index);
     const count = asset.groundCover ? 0 : counts[index];

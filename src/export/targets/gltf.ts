@@ -120,6 +120,7 @@ async function writeWhole(
 ): Promise<Omit<Tiled, 'parts'> & { placed?: number }> {
   const { plan, session, output } = delivery;
   const rasters = await writeSheet(delivery, sheet, wholeOf(sheet), { metres: true, colour: true });
+  await delivery.stock.start();
   const document = createDocument(plan.credits);
   const ground = addGround(document, sheet, rasters, session.host.codecs, error);
   const dressing = new Dressing(delivery, sheet, sheet.spacing[0]).add(wholeOf(sheet), ground.surface, rasters.pools);

@@ -39,16 +39,24 @@ export function withoutCover({ classes }: Rules, cuts: Cuts): Cuts {
   return classes.map(({ groundCover }, kind) => (groundCover ? 0 : cuts[kind]));
 }
 
-export function groupInstances(batches: readonly Instances[], { assets }: Rules, roster: Roster, size: Size): Grouped {
+export function groupInstances(
+  batches: readonly Instances[],
+  { assets, classes }: Rules,
+  roster: Roster,
+  size: Size,
+): Grouped {
   const cellSize = Math.max(LEAST_CELL, Math.max(...size) / CELLS_A_SIDE);
   const variants = Math.max(1, ...roster.map(([, count]) => count));
   const meshes = roster.length * variants;
-  const plantOf = assets.map((_, index) => roster.findIndex(([asset]) => asset === index));
+  const plantOf = assets.map(({ class: kind }, index) =>
+    classes[kind].groundCover ? -1 : roster.findIndex(([asset]) => asset === index),
+  );
   const cellOf = (metres: number): number => Math.min(CELLS_A_SIDE - 1, Math.floor(metres / cellSize));
   const visitAll = (visit: (batch: Instances, i: number, key: number) => void): void => {
     for (const batch of batches) {
       for (let i = 0; i < batch.count; i++) {
         const plant = plantOf[batch.asset[i]];
+        if (plant < 0) continue;
         const mesh = plant * variants + (batch.variant[i] % roster[plant][1]);
         visit(batch, i, (cellOf(batch.y[i]) * CELLS_A_SIDE + cellOf(batch.x[i])) * meshes + mesh);
       }

@@ -56,7 +56,7 @@ function withAlpha(pixels: Uint8Array, share: number): Uint8Array {
 /** A normal map's alpha is its roughness. A colour's is its height, but Unity reads that as smoothness. */
 async function writeTextures({ output, stock, session, target }: Delivery): Promise<object[]> {
   const layers = [];
-  for (const [index, { size, metres, roughness, colour, normal }] of stock.textures.entries()) {
+  for (const [index, { size, metres, roughness, colour, normal }] of (await stock.assets()).textures.entries()) {
     const name = PAINT_LAYERS[index];
     const files = { colour: `textures/${name}_colour.png`, normal: `textures/${name}_normal.png` };
     const png = (pixels: Uint8Array): Uint8Array =>
@@ -69,11 +69,12 @@ async function writeTextures({ output, stock, session, target }: Delivery): Prom
 }
 
 async function writePlants({ output, stock, plan, target }: Delivery): Promise<object[]> {
+  const { plantFiles } = await stock.assets();
   const entries = [];
   for (const [index, { id, name, class: kind, count, cover }] of stock.flora.plants.entries()) {
     const own = Object.entries(plan.recipe.targets.assets).find(([given]) => findName(given, [name]))?.[1];
     const seasons = [];
-    for (const [turn, { glb, variants }] of stock.plantFiles[index].entries()) {
+    for (const [turn, { glb, variants }] of plantFiles[index].entries()) {
       const file = `plants/${id}_${stock.seasons[turn]}.glb`;
       await writeOutput(output, file, glb);
       seasons.push({ season: stock.seasons[turn], file, variants: variants.map((levels) => ({ levels })) });
@@ -83,7 +84,7 @@ async function writePlants({ output, stock, plan, target }: Delivery): Promise<o
       id,
       name,
       class: kind,
-      height: Math.max(...stock.plantFiles[index].map(({ height }) => height), 0) || UNKNOWN_HEIGHT,
+      height: Math.max(...plantFiles[index].map(({ height }) => height), 0) || UNKNOWN_HEIGHT,
       engineAsset: own?.[target as keyof typeof own] ?? '',
       instances: count,
       cover: cover ? `cover/${id}.png` : '',

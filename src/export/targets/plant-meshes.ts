@@ -101,6 +101,7 @@ export async function plantFileOf(
   { id, variants, model, groundCover }: Plant,
   season: Season,
   { pool, host, cache }: Session,
+  isBackground: boolean,
 ): Promise<PlantFile | undefined> {
   if (model) return pool.run(plantFileJob, { id, model });
   if (variants.length === 0) return undefined;
@@ -111,7 +112,7 @@ export async function plantFileOf(
   const key = fingerprintOf([ENGINE, plantFileJob.name, order]);
   const kept = cache ? await recall(key, host) : undefined;
   if (kept) return kept.layers as unknown as PlantFile;
-  const file = await pool.run(plantFileJob, order);
+  const file = await pool.run(plantFileJob, order, isBackground);
   if (cache) await keep(key, { layers: { ...file }, warnings: [] }, host);
   return file;
 }

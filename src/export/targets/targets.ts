@@ -2,7 +2,6 @@ import { didYouMean, InputError } from '../../core/errors.js';
 import type { Job } from '../../core/pool.js';
 import { sizeOf, windowOver } from '../../core/window.js';
 import { findName } from '../../scatter/catalogue.js';
-import type { Cuts } from '../../scatter/placer.js';
 import type { Session } from '../../world/pipeline.js';
 import type { Plan } from '../../world/plan.js';
 import type { Target } from '../../world/targets-schema.js';
@@ -10,16 +9,15 @@ import type { Terrain } from '../../world/world-pass.js';
 import type { Output } from '../output.js';
 import type { Tiler } from '../tiling.js';
 import type { Delivery } from './delivery.js';
-import { coverJob, placeJob } from './flora.js';
+import { type Census, coverJob, gatherFlora } from './flora.js';
 import { plantFileJob } from './plant-meshes.js';
 import { sheetJob } from './sheet-files.js';
-import { gatherStock, textureJob } from './stock.js';
+import { Stock, textureJob } from './stock.js';
 import { joinedTileJob, parentTileJob, tileJob } from './tile-pyramid.js';
 
 export const TARGET_JOBS: readonly Job<never, unknown>[] = [
   sheetJob,
   coverJob,
-  placeJob,
   plantFileJob,
   textureJob,
   tileJob,
@@ -44,11 +42,11 @@ export function checkTargets({ recipe, scatter }: Plan): void {
     throw new InputError(`targets.assets: nothing named "${unknown}" is scattered.${didYouMean(unknown, names)}`);
 }
 
-/** Writes a folder for each target. `terrain` is shared with the workers, `cuts` are the budget's, and `counts` each asset's. */
+/** Writes a folder for each target. `terrain` is shared with the workers. */
 export async function writeTargets(
   targets: readonly Target[],
   plan: Plan,
-  { terrain, cuts, counts, tiler }: { terrain: Terrain; cuts: Cuts; counts: readonly number[]; tiler?: Tiler },
+  { terrain, tiler, ...census }: Census & { terrain: Terrain; tiler?: Tiler },
   output: Output,
   session: Session,
 ): Promise<void> {
@@ -58,9 +56,12 @@ export async function writeTargets(
     session.signal?.throwIfAborted();
     session.report({ step, fraction: done / (targets.length + 1) });
   };
-  const stock = await gatherStock(plan, terrain, size, { cuts, counts, isTiled: !!tiler }, session, (share) =>
-    report('engine assets', share),
-  );
+  report('engine assets', 0);
+  const flora = await gatherFlora(plan, terrain, size, census, session.pool);
+  const stock = new Stock(flora, plan, session);
+  report('engine assets', 0.4);
+  // Only a lone world.glb has work for this thread to do meanwhile. Users' own models are checked before it, though.
+  if (tiler || targets.join() !== 'gltf' || flora.plants.some(({ model }) => model)) await stock.assets();
   for (const [index, target] of targets.entries()) {
     const write = await WRITERS[target]();
     await write({

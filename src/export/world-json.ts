@@ -1,0 +1,46 @@
+import { VERSION } from '../core/generated/release.js';
+import { sizeOf, type Window } from '../core/window.js';
+import { SOIL_TYPES } from '../landform/soil.js';
+import { PAINT_LAYERS } from '../world/biome-types.js';
+import { lockedRecipe } from '../world/named-files.js';
+import type { Plan } from '../world/plan.js';
+import { biomeList } from '../world/world.js';
+import type { WorldPass } from '../world/world-pass.js';
+
+const WORLD_JSON_VERSION = 1;
+
+/** A build is shared, so it says nothing of the machine that made it. */
+function withoutFolders(key: string, value: unknown): unknown {
+  if (key === 'recipe' && typeof value === 'string') return JSON.stringify(lockedRecipe(value), withoutFolders);
+  if (key !== 'path' && key !== 'model' && key !== 'species') return value;
+  const shorten = (path: unknown): unknown =>
+    typeof path === 'string' && /^([A-Za-z]:)?[\\/]/.test(path) ? path.split(/[\\/]/).findLast(Boolean) : path;
+  return Array.isArray(value) ? value.map(shorten) : shorten(value);
+}
+
+export function describeWorld(
+  plan: Plan,
+  { terrain }: WorldPass,
+  window: Window,
+  scatter: object,
+  tile?: number,
+): string {
+  const description = {
+    version: WORLD_JSON_VERSION,
+    generator: `verdure ${VERSION}`,
+    size: sizeOf(window),
+    samples: [window.columns, window.rows],
+    spacing: window.spacing,
+    tiles: tile && { cells: tile, count: [window.columns, window.rows].map((side) => Math.ceil((side - 1) / tile)) },
+    seaLevel: terrain.seaLevel,
+    heightRange: terrain.heightRange,
+    biomes: biomeList(plan),
+    layers: PAINT_LAYERS,
+    soilTypes: plan.recipe.output.masks.includes('soil-type') ? SOIL_TYPES : undefined,
+    scatter,
+    place: plan.ground?.place,
+    recipe: plan.recipe,
+    credits: plan.credits,
+  };
+  return `${JSON.stringify(description, withoutFolders, 2)}\n`;
+}
