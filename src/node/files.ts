@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { open, readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.js';
@@ -69,11 +69,8 @@ function asSpelledOnDisk(path: string): string {
   const parent = dirname(path);
   if (parent === path || path.normalize('NFC') === path.normalize('NFD') || existsSync(path)) return path;
   const [folder, name] = [asSpelledOnDisk(parent), basename(path)];
-  try {
-    return join(folder, readdirSync(folder).find((other) => other.normalize() === name.normalize()) ?? name);
-  } catch {
-    return path;
-  }
+  const spellings = [name, name.normalize('NFC'), name.normalize('NFD')].map((spelling) => join(folder, spelling));
+  return spellings.find(existsSync) ?? spellings[0];
 }
 
 /** Where a recipe's path leads from `folder`, whichever system the recipe was written on. */
@@ -81,11 +78,9 @@ export function locateFile(folder: string, path: string): string {
   return asSpelledOnDisk(resolve(folder, path.replaceAll('\\', '/')));
 }
 
-/** A recipe from Windows or macOS may have a name in the wrong case, which only other systems mind. */
-async function openingFault(error: unknown, full: string, path: string): Promise<unknown> {
-  const beside = codeOf(error) === 'ENOENT' ? await readdir(dirname(full)).catch(() => []) : [];
-  const meant = beside.find((name) => name !== basename(full) && name.toLowerCase() === basename(full).toLowerCase());
-  return meant ? new InputError(`${path}: ${REASONS.ENOENT}. Did you mean "${meant}"?`) : pathError(error, path);
+/** A folder's names by their lower case. */
+async function namesIn(folder: string): Promise<Map<string, string>> {
+  return new Map((await readdir(folder).catch(() => [])).map((name) => [name.toLowerCase(), name]));
 }
 
 /** Files with paths relative to `folder`. `onUse` hears of each path that is asked for. */
@@ -95,10 +90,20 @@ export function nodeFiles(folder: string = '.', onUse?: (path: string) => void):
     onUse?.(full);
     return full;
   };
+  // Readers look for several sidecars of each of thousands of tiles, so a folder is listed only once.
+  const listings = new Map<string, ReturnType<typeof namesIn>>();
+  /** A recipe from Windows or macOS may have a name in the wrong case, which only other systems mind. */
+  const faultOf = async (error: unknown, full: string, path: string): Promise<unknown> => {
+    const [parent, name] = [dirname(full), basename(full)];
+    if (codeOf(error) !== 'ENOENT') return pathError(error, path);
+    if (!listings.has(parent)) listings.set(parent, namesIn(parent));
+    const meant = (await listings.get(parent))?.get(name.toLowerCase()) ?? name;
+    return new InputError(`${path}: ${REASONS.ENOENT}${meant === name ? '' : `. Did you mean "${meant}"?`}`);
+  };
   return {
     open(path: string): Promise<ByteSource> {
       const full = locate(path);
-      return openSource(full, path).catch(async (error) => Promise.reject(await openingFault(error, full, path)));
+      return openSource(full, path).catch(async (error) => Promise.reject(await faultOf(error, full, path)));
     },
     async list(path: string): Promise<string[] | undefined> {
       const entries = await readdir(locate(path), { withFileTypes: true }).catch(() => undefined);
