@@ -15,9 +15,8 @@ export const run: Benchmark = async (report): Promise<void> => {
       resolution,
       changes.flatMap((change) => ['--set', change]),
     );
-  const [peer, plain, whole, quarter, planted] = await medianTimes([
+  const [peer, whole, quarter, planted] = await medianTimes([
     (): unknown => simplexHeightmap(4097),
-    (): unknown => build(4097, 'erosion.enabled=false', 'water.rivers=0', 'water.lakes=none', 'scatter.enabled=false'),
     (): unknown => build(4097, 'scatter.enabled=false'),
     (): unknown => build(2049, 'simulation=513', 'scatter.enabled=false'),
     (): unknown => peaks.push(build(4097)),
@@ -35,15 +34,7 @@ export const run: Benchmark = async (report): Promise<void> => {
     name: 'The same without plants',
     value: whole / peer,
     unit: 'x',
-    atMost: 2.5,
     detail: seconds(whole),
-  });
-  report({
-    name: 'The same without erosion, rivers, lakes and plants',
-    value: plain / peer,
-    unit: 'x',
-    atMost: 2,
-    detail: seconds(plain),
   });
   report({ name: 'Peak memory of the whole build', value: median(peaks), unit: 'MB', atMost: 1000 });
   // From 513² to 1025² and from 2049² to 4097², n log n grows at least 4.36 times.

@@ -10,11 +10,11 @@ import { isSquarePlot } from '../src/culture/plots.js';
 import { SimulatedDish } from '../src/culture/simulation/dish.js';
 import { GrowHouse } from '../src/growhouse/client.js';
 import { serveGrowHouse } from '../src/growhouse/server.js';
+import { CLI } from './command.js';
 import { type Benchmark, medianTimes } from './measure.js';
 
 type Report = Parameters<Benchmark>[0];
 
-const CLI = fileURLToPath(new URL('../bin/verdure.cjs', import.meta.url));
 const SHARP = JSON.stringify(fileURLToPath(new URL('../package.json', import.meta.url)));
 const [WIDTH, HEIGHT] = [9000, 13_000];
 /** The simulator's picture at this size has a dish of 4,200 pixels; the margin that is cut off holds its label. */

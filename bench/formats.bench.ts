@@ -2,7 +2,6 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import sharp from 'sharp';
 import { createGrid, type Grid } from '../src/core/grid.js';
@@ -10,11 +9,11 @@ import { random } from '../src/core/hash.js';
 import { encodePng } from '../src/formats/png-writer.js';
 import { encodeTiff } from '../src/formats/tiff-writer.js';
 import { nodeCodecs } from '../src/node/codecs.js';
+import { CLI } from './command.js';
 import { type Benchmark, medianTimes } from './measure.js';
 
 type Report = Parameters<Benchmark>[0];
 
-const CLI = fileURLToPath(new URL('../bin/verdure.cjs', import.meta.url));
 const SIDE = 4097;
 const PLACE = { west: 600_000, north: 5_200_000, cellSize: [10, 10], geoKeys: { 1024: 1, 3072: 32632 } } as const;
 /** Each file, and how gdal_translate makes it. */

@@ -10,6 +10,9 @@ function print({ name, value, unit, atLeast, atMost, detail }: Figure): void {
   console.log(`  ${name.padEnd(58)} ${`${value.toFixed(2)} ${unit}`.padEnd(12)} ${verdict.padEnd(22)} ${detail ?? ''}`);
 }
 
+// Node reads these certificates at every start, which would distort the short commands.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const files = readdirSync(new URL('.', import.meta.url)).filter((file) => file.endsWith('.bench.ts'));
 const known = files.map((file) => file.replace('.bench.ts', ''));
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : known;

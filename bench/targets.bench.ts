@@ -3,13 +3,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { generate } from '../src/entries/node.js';
 import { AdaptiveMesh } from '../src/export/targets/adaptive-mesh.js';
 import { TARGETS } from '../src/world/targets-schema.js';
+import { CLI } from './command.js';
 import { type Benchmark, type Figure, medianTimes } from './measure.js';
 
-const CLI = fileURLToPath(new URL('../bin/verdure.cjs', import.meta.url));
 const SIDE = 1025;
 const ERROR = 1;
 
@@ -47,9 +46,13 @@ function buildIsland(...flags: string[]): void {
 
 export const run: Benchmark = async (report): Promise<void> => {
   report(await meshing());
-  const [plain] = await medianTimes([(): void => buildIsland()], 1);
-  for (const target of TARGETS) {
-    const [whole] = await medianTimes([(): void => buildIsland('--target', target)], 1);
+  const flags = [[], ...TARGETS.map((target) => ['--target', target])];
+  const [plain, ...times] = await medianTimes(
+    flags.map((own) => (): void => buildIsland(...own)),
+    3,
+  );
+  for (const [index, target] of TARGETS.entries()) {
+    const whole = times[index];
     const detail = `${((whole - plain) / 1000).toFixed(1)} s on top of ${(plain / 1000).toFixed(1)} s`;
     report({
       name: `what ${target} adds to island, in plain builds`,
