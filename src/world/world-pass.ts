@@ -2,10 +2,9 @@ import type { Climate } from '../climate/climate.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
-import { resize } from '../core/resample.js';
 import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
 import { type Base, sampleMask } from '../landform/base.js';
-import { originalSpacing, type Relief } from '../landform/detail.js';
+import type { Relief } from '../landform/detail.js';
 import type { Eroded } from '../landform/erode.js';
 import type { Landforms } from '../landform/landforms.js';
 import type { Soil } from '../landform/soil.js';
@@ -16,12 +15,12 @@ import type { Rules } from '../scatter/rules.js';
 import { furthestAsked, NO_WATER, waterDistance } from '../scatter/water-distance.js';
 import { boundPatches, type Patch } from '../sculpt/patch.js';
 import type { Waters } from '../water/carve.js';
-import { POINT } from '../water/rivers.js';
 import { groundReader, type Original, type Water } from '../water/water.js';
 import { arranged, lostAssets, plinthsOf } from './arranging.js';
 import type { Cover } from './cover.js';
 import { Fitting } from './fitting.js';
 import type { Edits } from './ground.js';
+import { boundHeights } from './height-bound.js';
 import { fittedCover, runWater, shapeLand } from './land-pass.js';
 import { type Generated, runLocked } from './locked-worlds.js';
 import { Pipeline, type Session, type StageRecord } from './pipeline.js';
@@ -94,22 +93,6 @@ function originalOf(
     share: least === most ? createGrid(2, 2, most) : share,
     rest: mapGrid(eroded, (height, i) => height - share.data[i] * file[i]),
   };
-}
-
-/** A close bound on every window's heights, in whole metres. Windows are held within it. */
-function boundHeights(eroded: Grid, relief: Relief, { rivers }: Waters, roughness: number): [number, number] {
-  let [low, high] = rangeOf(eroded.data);
-  if (relief.original) {
-    const { grid, share } = relief.original;
-    const [rests, shares] = [relief.heights, share].map((layer) => resize(layer, grid, 'linear').data);
-    const [least, most] = rangeOf(grid.data.map((height, i) => rests[i] + shares[i] * height));
-    [low, high] = [Math.min(low, least), Math.max(high, most)];
-  }
-  const headroom =
-    Math.min(0.3 * Math.min(relief.spacing, originalSpacing(relief)), 0.01 * (high - low)) * (1 + roughness);
-  for (let point = 0; point < rivers.points.length; point += POINT)
-    low = Math.min(low, rivers.points[point + 2] - rivers.points[point + 4]);
-  return [Math.floor(low - 0.1 * headroom), Math.floor(high + headroom) + 1];
 }
 
 /** The pyramid of detail starts from how much of the neighbourhood drains through each cell. */

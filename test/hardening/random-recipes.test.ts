@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../support/programs.js';
+import { inspectWorld } from '../support/worlds.js';
 import { randomRecipes, writeSourceFiles } from './random-recipes.js';
 import { faultsOf } from './world-faults.js';
 
@@ -64,3 +65,15 @@ test.each([
     { ...COAST, rivers: [{ ...COAST.rivers[0], width: 10 }], sites: [{ at: [1400, 700], height: 150, blend: 400 }] },
   ],
 ])('water is sound with %s', async (_, recipe) => expect(await faultsOf(recipe, folder)).toEqual({ faults: [] }));
+
+test('no summit of a coarse simulation is cut flat by the bound on heights', async () => {
+  const { world, layers } = await inspectWorld({ simulation: 65, scatter: off });
+  const { columns, rows, data } = layers.eroded;
+  const [top, { spacing }] = [data.indexOf(Math.max(...data)), layers.window];
+  const [x, y] = [(top % columns) - 1, rows - 2 - Math.floor(top / columns)].map((cells) => cells * spacing);
+  const summit = Math.max(
+    ...world.window({ x, y, width: 2 * spacing, height: 2 * spacing, spacing: spacing / 32 }).heights,
+  );
+  expect(summit).toBeLessThan(world.heightRange[1]);
+  expect(summit).toBeGreaterThan(0.95 * world.heightRange[1]);
+});

@@ -37,7 +37,7 @@ function built(recipe, folder: string, threads: number) {
     } = JSON.parse(textOf(files.get('world.json')));
     const [heights, water] = [await samplesOf(files.get('height.tif')), await samplesOf(files.get('water.tif'))];
     const written = { columns, rows, spacing, heights, water };
-    return { files, written, plan, warnings, locks: pass.terrain.locks, world: createWorld(plan, pass) };
+    return { files, written, plan, warnings, pass, world: createWorld(plan, pass) };
   }).catch((error) => (error.name === 'InputError' ? (error.message as string) : Promise.reject(error)));
 }
 
@@ -58,7 +58,10 @@ async function fileFaults(files: Map<string, Uint8Array>, again: Map<string, Uin
   return faults;
 }
 
-function flowFaults({ files, written, plan, warnings, locks, world }) {
+function flowFaults({ files, written, plan, warnings, pass }) {
+  const { locks, works } = pass.terrain;
+  // A mouth is drawn a little way out into the water, where the bank of a road may cover it.
+  const world = createWorld(plan, { ...pass, terrain: { ...pass.terrain, works: works && { ...works, ways: [] } } });
   // A pond may lie between the samples of the files, so mouths are looked for on the grid that the water ran on.
   const { spacing } = plan.window;
   const simulated = world.window({ x: 0, y: 0, width: world.size[0], height: world.size[1], spacing });

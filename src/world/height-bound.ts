@@ -1,0 +1,42 @@
+import { type Grid, rangeOf } from '../core/grid.js';
+import { resize } from '../core/resample.js';
+import { originalSpacing, type Relief } from '../landform/detail.js';
+import type { Waters } from '../water/carve.js';
+import { POINT } from '../water/rivers.js';
+
+/** Detail lifts a summit by up to about a third of its drop to the next cell, which is much on a coarse grid. */
+const SUMMIT_RISE = 0.4;
+
+/** The highest of the cells above `floor`, each lifted by a share of its drop. */
+function highestSummit({ columns, data }: Grid, floor: number, share: number): number {
+  let highest = floor;
+  for (let i = 0; i < data.length; i++) {
+    const height = data[i];
+    if (height <= floor) continue;
+    const column = i % columns;
+    const across = Math.min(column > 0 ? data[i - 1] : height, column < columns - 1 ? data[i + 1] : height);
+    const along = Math.min(
+      i >= columns ? data[i - columns] : height,
+      i + columns < data.length ? data[i + columns] : height,
+    );
+    highest = Math.max(highest, height + share * (height - Math.min(across, along)));
+  }
+  return highest;
+}
+
+/** A close bound on every window's heights, in whole metres. Windows are held within it. */
+export function boundHeights(eroded: Grid, relief: Relief, { rivers }: Waters, roughness: number): [number, number] {
+  let [low, high] = rangeOf(eroded.data);
+  if (relief.original) {
+    const { grid, share } = relief.original;
+    const [rests, shares] = [relief.heights, share].map((layer) => resize(layer, grid, 'linear').data);
+    const [least, most] = rangeOf(grid.data.map((height, i) => rests[i] + shares[i] * height));
+    [low, high] = [Math.min(low, least), Math.max(high, most)];
+  }
+  const finest = Math.min(relief.spacing, originalSpacing(relief));
+  const headroom = Math.min(0.3 * finest, 0.01 * (high - low)) * (1 + roughness);
+  const summit = highestSummit(eroded, (low + high) / 2, (SUMMIT_RISE * finest * (7 + roughness)) / 8 / relief.spacing);
+  for (let point = 0; point < rivers.points.length; point += POINT)
+    low = Math.min(low, rivers.points[point + 2] - rivers.points[point + 4]);
+  return [Math.floor(low - 0.1 * headroom), Math.floor(Math.max(high + headroom, summit)) + 1];
+}
