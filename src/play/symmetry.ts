@@ -84,6 +84,11 @@ function turnedWindow(turn: Turn, size: Size, window: Window): Window {
   return { spacing: window.spacing, west, north, columns: east - west + 1, rows: north - south + 1 };
 }
 
+/** A window that is its own image, as the whole map is, has one source for all players, which is read only once. */
+function keyOf({ west, north, columns, rows }: Window): string {
+  return [west, north, columns, rows].join();
+}
+
 /** The values of a window as they lie in its image. */
 export function turnedValues<Values extends Float32Array | Uint16Array | Uint8Array>(
   [a, b, c, d]: Turn,
@@ -119,17 +124,22 @@ export function folded(
     const past = Math.round(4096 * smoothstep(band, -band, Math.abs(beyond))) / 4096;
     return !cuts[axis] ? 1 : beyond > 0 ? past : 1 - past;
   };
+  const weightsIn = ({ west, north, columns, rows }: Window): Float32Array => {
+    const across = Float64Array.from({ length: columns }, (_, column) => weightAt(0, west + column));
+    const weights = new Float32Array(columns * rows);
+    for (let row = 0, i = 0; row < rows; row++) {
+      const down = weightAt(1, north - row);
+      for (let column = 0; column < columns; column++) weights[i++] = down * across[column];
+    }
+    return weights;
+  };
+  let last: { key: string; terms: Float32Array; weights: Float32Array } | undefined;
   for (const [index, turn] of turns.entries()) {
     const source = partIn(turnedWindow(turn, size, window), firstPart(symmetry, band));
     if (!source) continue;
-    const across = Float64Array.from({ length: source.columns }, (_, column) => weightAt(0, source.west + column));
-    const terms = read(source);
+    if (last?.key !== keyOf(source)) last = { key: keyOf(source), terms: read(source), weights: weightsIn(source) };
+    const { terms, weights } = last;
     const block = turnedWindow(inverseOf(turn), size, source);
-    const weights = new Float32Array(terms.length);
-    for (let row = 0, i = 0; row < source.rows; row++) {
-      const down = weightAt(1, source.north - row);
-      for (let column = 0; column < source.columns; column++) weights[i++] = down * across[column];
-    }
     const [values, shares] = [terms, weights].map((layer) => turnedValues(inverseOf(turn), source, layer));
     const sum = sums[index >> 1];
     for (let row = 0, i = 0; row < block.rows; row++) {
@@ -202,15 +212,20 @@ export function applyForAll(
       }
     }
   };
-  for (const turn of turns) {
-    changesIn(patch, turnedWindow(inverseOf(turn), size, window), (source, { offsets, pulls }) => {
-      const block = turnedWindow(turn, size, source);
-      const change = {
-        offsets: turnedValues(turn, source, offsets),
-        pulls: pulls && turnedValues(turn, source, pulls),
-      };
-      if (overlaps) merge(block, change);
-      else applyChange(patch, heights, window, block, change);
+  const sources = turns.map((turn) => turnedWindow(inverseOf(turn), size, window));
+  const keys = sources.map(keyOf);
+  for (const [index, wanted] of sources.entries()) {
+    if (keys.indexOf(keys[index]) < index) continue;
+    changesIn(patch, wanted, (source, { offsets, pulls }) => {
+      for (const turn of turns.filter((_, other) => keys[other] === keys[index])) {
+        const block = turnedWindow(turn, size, source);
+        const change = {
+          offsets: turnedValues(turn, source, offsets),
+          pulls: pulls && turnedValues(turn, source, pulls),
+        };
+        if (overlaps) merge(block, change);
+        else applyChange(patch, heights, window, block, change);
+      }
     });
   }
   if (overlaps) applyChange(patch, heights, window, window, merged);
