@@ -61,7 +61,7 @@ export const run: Benchmark = async (report): Promise<void> => {
   };
   const [eroding, routing, building] = await medianTimes([
     () => incise(eroded, law),
-    () => route(() => []),
+    () => route(() => [[]]),
     () => route(),
   ]);
   const detail = (time: number): string => `${time.toFixed(0)} ms, ${(eroding / STEPS).toFixed(0)} ms`;

@@ -1,10 +1,13 @@
-// Builds seeds of `skirmish` and checks the exported files. Run with: npx tsx scripts/skirmish-seeds.ts [FIRST LAST]
+// Builds seeds of `skirmish` and checks the exported files. Run with:
+// npm run build && npx tsx scripts/skirmish-seeds.ts [FIRST LAST]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { build } from '../src/entries/node.js';
 import { judgeSkirmish } from '../test/support/skirmish.js';
 
+// The compiled library is quicker than its source under tsx.
+const library = new URL('../dist/entries/node.js', import.meta.url).href;
+const { build }: typeof import('../src/entries/node.js') = await import(library);
 const [first = 1, last = 50] = process.argv.slice(2).map(Number);
 const out = mkdtempSync(join(tmpdir(), 'verdure-skirmish-'));
 let failures = 0;

@@ -70,7 +70,7 @@ export async function writePlayFiles(
       ? 'The ways that connect cut need a higher resolution to show.'
       : 'connect: true cuts ramps and fords.';
     warn(
-      `On samples ${+report.spacing.toPrecision(3)} m apart, no unit can walk from "${broken.from}" to "${broken.to}". ${remedy}`,
+      `On samples ${+report.spacing.toPrecision(3)} m apart, no unit ${gait.room > 0 ? `${gait.room} m wide ` : ''}can walk from "${broken.from}" to "${broken.to}". ${remedy}`,
     );
   }
 }

@@ -30,7 +30,7 @@ export interface Station {
   footing: number;
   level: number;
   riverWidth: number;
-  slack: number;
+  fade: number;
   /** The share of the grade that it may use. */
   ease: number;
 }
@@ -42,6 +42,8 @@ export interface Alignment {
 
 /** The width that a lake or the sea counts as. */
 const STILL_WATER = 1e6;
+/** The share of its grade that a bend gives up, where its radius is the road's width. */
+export const BEND_EASE: number = 0.55;
 const CHUNK = 72;
 const CLEARANCE = 1;
 const FREEBOARD = 0.15;
@@ -157,7 +159,7 @@ function easeAt(points: readonly Point[], i: number, width: number): number {
   const [before, own, after] = points.slice(i - 1, i + 2);
   const step = distance(before, own) || 1;
   const curvature = hypot(before[0] + after[0] - 2 * own[0], before[1] + after[1] - 2 * own[1]) / (step * step);
-  return Math.max(0.4, 1 - 0.55 * curvature * width);
+  return Math.max(0.4, 1 - BEND_EASE * curvature * width);
 }
 
 /** Reads the ground along a line, and sets the heights that the bed may have at each station. */
@@ -168,7 +170,7 @@ export function align(land: Land, works: Works, points: readonly Point[], standa
     const surface = level > ground ? level : ground;
     const [low, high] = [Math.max(ground - standard.cut, flood + FREEBOARD), Math.max(surface, flood) + standard.cut];
     const ease = easeAt(points, i, 2 * half);
-    return { at: points[i], ground: surface, low, high, footing: LAND, level: 0, riverWidth: 0, slack: 0, ease };
+    return { at: points[i], ground: surface, low, high, footing: LAND, level: 0, riverWidth: 0, fade: 0, ease };
   });
   const padAt = (at: Point, margin: number): Pad | undefined =>
     works.sites.find(({ x, y, radius }) => distance(at, [x, y]) < radius + margin);

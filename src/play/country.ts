@@ -1,30 +1,44 @@
 import { slopeOf } from '../core/resample.js';
 import type { Window } from '../core/window.js';
-import { type Box, boxOf, distance, forSamplesNear, type Point, partIn, rowStart, shared } from '../sculpt/line.js';
-import { clearance, type Standard } from './alignment.js';
+import {
+  type Box,
+  boxOf,
+  distance,
+  forSamplesNear,
+  type Point,
+  partIn,
+  rowStart,
+  shared,
+  widened,
+} from '../sculpt/line.js';
+import { clearance, planningSpacing, type Standard } from './alignment.js';
 import type { Country } from './router.js';
 import { type Land, placeOf, sampleAt, withRivers } from './survey.js';
-import { placesOf, STATION, type Works, Z } from './works.js';
+import { bedOf, placesOf, STATION, type Way, type Works, Z } from './works.js';
 
 const LOCKED_TOLL = 25;
+const EDGE_TOLL = 60;
 
 /** How far round two places to look, in their distances, and on at most how many cells a side. */
 export interface Outlook {
   readonly around: number;
   readonly cells: number;
+  /** The least side of a cell, in the road's clearances. */
+  readonly cell: number;
 }
 
 /** The ground between two places as the router reads it. `served` are the ways that it may follow. */
 export function countryBetween(
   land: Land,
-  { sites, ways: served }: Works,
+  built: Works,
+  served: readonly Way[],
   [from, to]: readonly Point[],
   standard: Standard,
   outlook: Outlook,
   toll?: (at: Point) => number,
 ): Country {
   // A ramp is steep enough to need few hairpins, and has narrow gaps to find.
-  const finest = (standard.isRamp ? 0.35 : 1.3) * clearance(land, standard.width);
+  const finest = (standard.isRamp ? 0.35 : outlook.cell) * clearance(land, standard.width);
   const around = Math.max(outlook.around * distance(from, to), 40 * clearance(land, standard.width));
   const box = shared(boxOf([from, to], around), [0, 0, ...land.size]) as Box;
   const spacing = Math.min(
@@ -32,11 +46,7 @@ export function countryBetween(
     Math.min(...land.size) / 8,
   );
   const window = partIn({ spacing, west: 0, north: 1e9, columns: 1e9, rows: 1e9 + 1 }, box) as Window;
-  const { heights, water } = withRivers(
-    land.survey(window, { sites, ways: [] }),
-    land.rivers,
-    0.8 * spacing + standard.width / 2,
-  );
+  const { heights, water } = withRivers(land.survey(window, built), land.rivers, 0.8 * spacing + standard.width / 2);
   const [wet, fixed] = [0, 1].map(() => new Uint8Array(heights.length));
   // A shelf in a steep hillside moves much earth, whatever its grade.
   const tolls = slopeOf({ ...window, data: heights }, spacing).data;
@@ -44,6 +54,13 @@ export function countryBetween(
     wet[i] = Number.isNaN(water[i]) ? 0 : 1;
     if (water[i] > heights[i]) heights[i] = water[i];
     tolls[i] = (1 + 1.5 * tolls[i] * tolls[i]) * (toll ? toll(placeOf(window, i)) : 1);
+  }
+  // A bed that hung over the edge of the map would be too narrow.
+  const inner = partIn(window, widened([0, 0, ...land.size], -0.55 * standard.width));
+  const [west, north] = inner ? [inner.west - window.west, window.north - inner.north] : [0, 0];
+  for (let row = 0, i = 0; inner && row < window.rows; row++) {
+    for (let column = 0; column < window.columns; column++, i++)
+      if ((column - west) >>> 0 >= inner.columns || (row - north) >>> 0 >= inner.rows) tolls[i] *= EDGE_TOLL;
   }
   for (const lock of land.locks) {
     const part = partIn(window, lock.box);
@@ -65,8 +82,12 @@ export function countryBetween(
           roads.set(a, [...(roads.get(a) ?? []), b]);
     }
   }
-  for (const { x, y, radius } of sites)
-    forSamplesNear(window, [x, y], [x, y], radius + spacing, (sample) => {
+  // A bed is level with a pad wherever the two touch.
+  const { half, verge } = bedOf(standard.width, planningSpacing(land, standard.width));
+  for (const { x, y, z, radius } of built.sites)
+    forSamplesNear(window, [x, y], [x, y], radius + Math.max(spacing, half + verge), (sample, away) => {
+      if (away >= radius + spacing && wet[sample]) return;
+      if (away < radius + half + verge) heights[sample] = z;
       wet[sample] = 0;
       fixed[sample] = 1;
     });

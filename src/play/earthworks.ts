@@ -6,11 +6,11 @@ import { BANK_SLOPE, levelPlinths } from './pads.js';
 import {
   BRIDGE,
   bedOf,
+  FADE,
   FORD,
   footingAfter,
   LEVEL,
   RIVER_WIDTH,
-  SLACK,
   STATION,
   type Way,
   type Works,
@@ -45,7 +45,15 @@ export function isBrook({ width }: Way, riverWidth: number): boolean {
 }
 
 // What the ways ask of one sample. The last five are sums by the weight of each stretch.
-const [CEILING, FLOOR, ON_BED, WADE, WEIGHT, BED, LOOSE, FORDING, SURFACE, ASKED] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+const [CEILING, FLOOR, ON_BED, WADE, SLACK, WEIGHT, BED, FADED, FORDING, SURFACE, ASKED] = [
+  0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+];
+
+interface Ramps {
+  readonly demands: Demands;
+  readonly width: number;
+  readonly grade: number;
+}
 
 /** Gathers what every stretch asks of the samples near it, in no order that matters. */
 class Demands {
@@ -57,12 +65,14 @@ class Demands {
     private readonly heights: Float32Array,
     private readonly window: Window,
     private readonly spacing: number,
+    /** What was cut before. */
+    private readonly ramps?: Ramps,
   ) {
     this.slots = new Int32Array(heights.length);
   }
 
   add(way: Way, station: number, from: Point, to: Point): void {
-    const { heights, window } = this;
+    const { heights, window, ramps } = this;
     const { stations, reach } = way;
     const { half, verge } = bedOf(way.width, this.spacing);
     const [at, next, footing] = [STATION * station, STATION * (station + 1), footingAfter(way, station)];
@@ -79,28 +89,33 @@ class Demands {
     const [edge, steepening] = [half + verge, 2 / reach];
     forSamplesNear(window, from, to, edge + reach, (sample, away, along) => {
       const own = heights[sample];
-      const slack = lerp(stations[at + SLACK], stations[next + SLACK], along);
+      const fade = lerp(stations[at + FADE], stations[next + FADE], along);
       const beyond = Math.max(0, away - half);
       // Banks steepen away from the bed, so that they meet even a steep hillside.
-      const room = slack + beyond * (BANK_SLOPE + steepening * beyond);
+      let room = fade * way.width * way.grade + beyond * (BANK_SLOPE + steepening * beyond);
+      // On a ramp a road's bank is as gentle as the ramp, or it would bar the way.
+      const onRamp = ramps?.demands.firmness(sample) ?? 0;
+      if (ramps && onRamp > 0) room = lerp(room, beyond * ramps.grade, onRamp);
       const excess = own - z - rise * along;
       const isOnBed = away < edge && !isAloft;
       if (!isOnBed && excess <= room && (excess >= -room || isAloft)) return;
       const slot = this.slotOf(sample);
       const { values } = this;
-      const hold = smoothstep(edge + reach, edge + 0.6 * reach, away);
+      let hold = smoothstep(edge + reach, edge + 0.6 * reach, away);
+      if (ramps && onRamp > 0) hold *= 1 - onRamp * smoothstep(0.5 * ramps.width, 0.7 * ramps.width, beyond);
       if (excess > room) values[slot + CEILING] = Math.min(values[slot + CEILING], own - hold * (excess - room));
       if (-excess > room) values[slot + FLOOR] = Math.max(values[slot + FLOOR], own - hold * (excess + room));
       if (!isOnBed) return;
       const near = 1 - (away * away) / (edge * edge);
-      const weight = near * near * near * length * (way.isRamp ? 1e-4 : 1);
+      const weight = near * near * near * length * ((1 - fade) * (1 - fade) + 0.01);
       // Each stretch carries its own grade on past its ends, so an even grade comes out even.
       const x = (window.west + (sample % window.columns)) * window.spacing - from[0];
       const y = (window.north - Math.floor(sample / window.columns)) * window.spacing - from[1];
       values[slot + ON_BED] = Math.max(values[slot + ON_BED], smoothstep(edge, half, away));
       values[slot + WEIGHT] += weight;
       values[slot + BED] += weight * (z + (rise * (x * dx + y * dy)) / (length * length || 1));
-      values[slot + LOOSE] += weight * slack;
+      values[slot + FADED] += weight * fade;
+      values[slot + SLACK] = Math.min(values[slot + SLACK], onRamp * room);
       if (!shows) return;
       values[slot + WADE] = Math.max(values[slot + WADE], way.wade);
       values[slot + FORDING] += weight;
@@ -111,6 +126,12 @@ class Demands {
   /** How much of a sample lies on a bed. */
   onBed(sample: number): number {
     return this.slots[sample] > 0 ? this.values[(this.slots[sample] - 1) * ASKED + ON_BED] : 0;
+  }
+
+  /** The same, less what has faded. */
+  firmness(sample: number): number {
+    const [onBed, slot] = [this.onBed(sample), (this.slots[sample] - 1) * ASKED];
+    return onBed > 0 ? onBed * (1 - this.values[slot + FADED] / (this.values[slot + WEIGHT] || 1)) : 0;
   }
 
   private slotOf(sample: number): number {
@@ -124,6 +145,7 @@ class Demands {
     this.slots[sample] = this.samples.push(sample);
     this.values[slot + CEILING] = this.heights[sample];
     this.values[slot + FLOOR] = this.heights[sample];
+    this.values[slot + SLACK] = Infinity;
     return slot;
   }
 }
@@ -134,12 +156,13 @@ function cutWays(
   { surface, kinds }: Flooded,
   window: Window,
   spacing: number,
+  ramps?: Ramps,
 ): Demands | undefined {
   let demands: Demands | undefined;
   for (const way of ways) {
     const { half, verge } = bedOf(way.width, spacing);
     forStretches(way, window, half + verge + way.reach, (station, from, to) => {
-      demands ??= new Demands(heights, window, spacing);
+      demands ??= new Demands(heights, window, spacing, ramps);
       demands.add(way, station, from, to);
     });
   }
@@ -148,9 +171,10 @@ function cutWays(
   for (const [index, sample] of samples.entries()) {
     const [slot, own] = [index * ASKED, heights[sample]];
     const [onBed, weight, fording] = [values[slot + ON_BED], values[slot + WEIGHT], values[slot + FORDING]];
-    const [bed, slack] = weight > 0 ? [values[slot + BED] / weight, values[slot + LOOSE] / weight] : [own, 0];
+    const [bed, fade] = weight > 0 ? [values[slot + BED] / weight, values[slot + FADED] / weight] : [own, 0];
+    const slack = values[slot + SLACK];
     const banked = values[slot + CEILING] + values[slot + FLOOR] - own;
-    const height = lerp(banked, clamp(own, bed - slack, bed + slack), onBed);
+    const height = lerp(banked, lerp(clamp(own, bed - slack, bed + slack), own, fade), onBed);
     if (kinds[sample] && fording > 0) {
       const shallow = clamp(bed, surface[sample] - values[slot + WADE], surface[sample] - FILM);
       heights[sample] = lerp(own, shallow, onBed);
@@ -172,10 +196,12 @@ export function cutWorks(
   window: Window,
   spacing: number,
 ): void {
-  const beds = cutWays(ways, heights, flooded, window, spacing);
+  const [ramps, roads] = [true, false].map((wanted) => ways.filter(({ isRamp }) => isRamp === wanted));
+  const demands = cutWays(ramps, heights, flooded, window, spacing);
+  const beds = cutWays(roads, heights, flooded, window, spacing, demands && { ...ramps[ramps.length - 1], demands });
   if (plinths)
     levelPlinths(plinths, heights, window, spacing, (sample) =>
-      flooded.kinds[sample] ? 0 : 1 - (beds?.onBed(sample) ?? 0),
+      flooded.kinds[sample] ? 0 : 1 - Math.max(beds?.onBed(sample) ?? 0, demands?.onBed(sample) ?? 0),
     );
   for (const { x, y, z, radius } of sites) {
     forSamplesNear(window, [x, y], [x, y], radius + spacing, (sample) => {

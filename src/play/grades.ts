@@ -32,8 +32,8 @@ export function gradesOn(
     .filter((_, i) => footingAfter(way, i) !== BRIDGE);
 }
 
-export function steepPlaces(land: Land, works: Works, way: Way): Point[] {
-  return gradesOn(way, planningSpacing(land, way.width), (window) => land.survey(window, works))
-    .filter(({ grade }) => grade > WATCHED_SHARE * way.grade)
-    .map(({ at }) => at);
+export function steepPlaces(land: Land, works: Works, way: Way): { at: Point; grade: number }[] {
+  return gradesOn(way, planningSpacing(land, way.width), (window) => land.survey(window, works)).filter(
+    ({ grade }) => grade > WATCHED_SHARE * way.grade,
+  );
 }

@@ -27,8 +27,8 @@ function lockedParts(land: Land, { name, isRamp, width, grade, layer, wade, stat
     crossing: 'auto',
   } as const;
   const all = Array.from(footings, (footing, i): Station => {
-    const [x, y, z, slack, level, riverWidth] = stations.subarray(STATION * i);
-    return { at: [x, y], ground: z, low: z - LEEWAY, high: z + LEEWAY, footing, level, riverWidth, slack, ease: 1 };
+    const [x, y, z, fade, level, riverWidth] = stations.subarray(STATION * i);
+    return { at: [x, y], ground: z, low: z - LEEWAY, high: z + LEEWAY, footing, level, riverWidth, fade, ease: 1 };
   });
   return runsOf(all.map(({ at }) => isLocked(land, at)))
     .filter(([first, last]) => last > first)

@@ -3,11 +3,12 @@ import { clamp } from '../core/maths.js';
 import type { Window } from '../core/window.js';
 import { distance, evenly, type Point, relaxed } from '../sculpt/line.js';
 import { type Alignment, align, clearance, type Standard, stationSpacing } from './alignment.js';
+import { ATTEMPTS, LEG_GAP, limitsOf } from './attempts.js';
 import { countryBetween } from './country.js';
 import { placeText, rounded, runsOf } from './curve.js';
 import { steepPlaces } from './grades.js';
 import { lockedAlignments, trespassesOf } from './locked-ways.js';
-import { type Clash, GRADE_SHARE, settleWays } from './profile.js';
+import { type Clash, settleWays } from './profile.js';
 import { route } from './router.js';
 import { StationIndex } from './station-index.js';
 import type { Stop } from './stops.js';
@@ -15,19 +16,11 @@ import { type Land, placeOf, sampleAt } from './survey.js';
 import { imagesOf, isReflection, turned } from './symmetry.js';
 import { FORD, type Pad, placesOf, type Way, type Works } from './works.js';
 
-/** Turns a routed line into what is to be built of it. */
-export type Builder = (line: readonly Point[]) => Alignment[];
+/** The ways in which a routed line might be built, best first. */
+export type Builder = (line: readonly Point[]) => Iterable<Alignment[]>;
 
-/** Shares of the grade and of the deepest cut to route with, and how far round the stops to look, in their distances. */
-const ATTEMPTS = [
-  { grade: 0.86, cut: 0.8, reluctance: 2.2, headings: 1, around: 0.6, cells: 360, backwards: false },
-  { grade: 0.78, cut: 0.7, reluctance: 4, headings: 4, around: 1.5, cells: 400, backwards: true },
-  { grade: 0.65, cut: 0.9, reluctance: 8, headings: 8, around: Infinity, cells: 480, backwards: false },
-  { grade: 0.5, cut: 1.2, reluctance: 8, headings: 8, around: Infinity, cells: 640, backwards: true },
-];
-/** A route should fit this share of its grade, since junctions with later roads will level stretches of it. */
-const RESERVE = 0.94;
-const EASING_ROUNDS = 4;
+const EASING_ROUNDS = 6;
+const CLASH_TOLL = 20;
 
 /** The roads and ramps of a world, as they are added one by one. */
 export class Network {
@@ -35,6 +28,8 @@ export class Network {
   private alignments: Alignment[];
   /** How many of them came with locked areas. */
   private readonly kept: number;
+  /** Where roads were near their grade or over it, when they were last measured. */
+  private steep: { at: Point; grade: number; standard: Standard }[] = [];
 
   constructor(
     readonly land: Land,
@@ -47,9 +42,16 @@ export class Network {
     this.kept = this.alignments.length;
   }
 
-  /** A warning for each way that a lock keeps from being cut. */
-  trespasses(): string[] {
-    return trespassesOf(this.land, this.alignments.slice(0, this.kept), this.alignments.slice(this.kept));
+  /** A warning for each way that a lock keeps from being cut, and each road that could not be eased to its grade. */
+  warnings(): string[] {
+    const over = this.steep.filter(({ grade, standard }) => grade > standard.grade).sort((a, b) => a.grade - b.grade);
+    return [
+      ...trespassesOf(this.land, this.alignments.slice(0, this.kept), this.alignments.slice(this.kept)),
+      ...[...new Map(over.map((place) => [place.standard.label, place])).values()].map(
+        ({ at, grade, standard }) =>
+          `${standard.label} reaches a grade of ${percent(grade)} near ${placeText(at)}, above its ${percent(standard.grade)}, and there is no room to ease it. Raise grade or cut, or move the road.`,
+      ),
+    ];
   }
 
   get works(): Works {
@@ -74,22 +76,38 @@ export class Network {
     );
   }
 
-  /** Routes and adds a way. `build` defaults to all of it that no earlier road serves. */
-  join(from: Stop, to: Stop, standard: Standard, toll?: (at: Point) => number, build?: Builder): void {
-    const served = { sites: this.pads, ways: this.serving(standard) };
+  /** Routes a way, and gives what it added. `build` defaults to all of it that no earlier road serves. */
+  join(from: Stop, to: Stop, standard: Standard, toll?: (at: Point) => number, build?: Builder): Alignment[] {
+    const [served, gap] = [this.serving(standard), clearance(this.land, standard.width)];
+    // A ramp is cut from the ground as it stands, and a road from the ground with no other road on it.
+    const built = standard.isRamp ? this.works : this.unpaved;
+    // Each later attempt keeps away from where no heights fitted, and leaves more of the grade to spare.
+    const clashes: Point[] = [];
     let clash: Clash | null = null;
+    let caution = 1;
     for (const attempt of ATTEMPTS) {
-      const country = countryBetween(this.land, served, [from.at, to.at], standard, attempt, toll);
-      const limits = {
-        ...attempt,
-        grade: attempt.grade * GRADE_SHARE * standard.grade,
-        cut: attempt.cut * standard.cut,
-        span: standard.span,
-      };
+      const tollAt = (at: Point): number =>
+        clashes.reduce((sum, other) => (distance(at, other) < 1.5 * gap ? sum * CLASH_TOLL : sum), toll?.(at) ?? 1);
+      const country = countryBetween(
+        this.land,
+        built,
+        served,
+        [from.at, to.at],
+        standard,
+        attempt,
+        toll || clash ? tollAt : undefined,
+      );
+      const limits = limitsOf(
+        { ...attempt, grade: caution * attempt.grade },
+        this.land,
+        standard,
+        country.window.spacing,
+      );
       const [start, goal] = [from, to].map(({ at }) => sampleAt(country.window, at));
-      const cells = attempt.backwards
-        ? route(country, goal, start, limits)?.reverse()
-        : route(country, start, goal, limits);
+      const cells =
+        attempt.downhill === country.heights[goal] > country.heights[start]
+          ? route(country, goal, start, limits)?.reverse()
+          : route(country, start, goal, limits);
       if (
         !cells &&
         attempt.around === Infinity &&
@@ -107,13 +125,13 @@ export class Network {
         country.window,
         standard,
       );
-      for (const mayFord of standard.crossing === 'auto' ? [true, false] : [true]) {
-        const made = build?.(line) ?? this.unserved(line, mayFord ? standard : unforded(standard));
-        const spare = settleWays(this.land, made, attempt === ATTEMPTS.at(-1) ? 1 : RESERVE);
+      for (const made of build?.(line) ?? this.roadsAlong(line, standard)) {
+        const spare = settleWays(this.land, made, attempt.reserve);
         clash = Array.isArray(spare) ? this.add(made) : spare;
-        if (!clash) return;
-        if (!made.some(({ stations }) => stations.some(({ footing }) => footing === FORD))) break;
+        if (!clash) return made;
       }
+      if (clash) clashes.push(...imagesOf(this.land.symmetry, [clash.at]).flat());
+      caution *= 0.88;
     }
     const limit = standard.isRamp ? 'its slope' : `a grade of ${percent(standard.grade)}`;
     const where = clash ? `; the best route fails near ${placeText(clash.at)}` : '';
@@ -122,39 +140,62 @@ export class Network {
     );
   }
 
+  /** Takes out ramps that `join` added, with their images. */
+  withdraw(ramps: readonly Alignment[]): void {
+    this.alignments = this.alignments.filter(({ standard }) => !ramps.some((ramp) => ramp.standard === standard));
+    this.ways = settleWays(this.land, this.alignments) as Way[];
+  }
+
   /** Measures the roads as they are cut, and builds them gentler wherever bends and junctions add to the grade. */
   ease(): void {
     const players = this.land.symmetry;
-    for (let round = 0; round < EASING_ROUNDS; round++) {
-      const steep = this.ways
-        .slice(this.kept)
-        .flatMap((way) => (way.isRamp ? [] : steepPlaces(this.land, this.works, way)));
-      if (steep.length === 0) return;
+    for (let round = 0; ; round++) {
+      this.steep = this.ways.flatMap((way, own) =>
+        way.isRamp || own < this.kept
+          ? []
+          : steepPlaces(this.land, this.works, way).map((place) => ({
+              ...place,
+              standard: this.alignments[own].standard,
+            })),
+      );
+      if (this.steep.length === 0 || round === EASING_ROUNDS) return;
+      const steep = this.steep.map(({ at }) => at);
       const reach = this.ways.reduce((most, { width }) => Math.max(most, 1.5 * clearance(this.land, width)), 0);
       const index = new StationIndex<Point>(reach);
       for (const at of imagesOf(players, steep).flat()) index.add(at, at);
-      const eased = this.alignments.map(({ standard, stations }, own) => ({
-        standard,
-        stations: stations.map((station) =>
-          own >= this.kept && index.near(station.at).some((at) => distance(at, station.at) < reach)
-            ? { ...station, ease: 0.7 * station.ease }
-            : station,
-        ),
-      }));
-      const settled = settleWays(this.land, eased);
-      if (!Array.isArray(settled)) return;
-      [this.alignments, this.ways] = [eased, settled];
+      const isSteep = (place: Point): boolean => index.near(place).some((at) => distance(at, place) < reach);
+      const easedBy = (factor: number): Alignment[] =>
+        this.alignments.map(({ standard, stations }, own) => ({
+          standard,
+          stations: stations.map((station) =>
+            own >= this.kept && !standard.isRamp && isSteep(station.at)
+              ? { ...station, ease: factor * station.ease }
+              : station,
+          ),
+        }));
+      if (this.adopt(easedBy(0.7)) && this.adopt(easedBy(0.9))) return;
     }
+  }
+
+  /** Makes these the network, unless no heights fit them. */
+  private adopt(alignments: Alignment[]): Clash | null {
+    const settled = settleWays(this.land, alignments);
+    if (!Array.isArray(settled)) return settled;
+    [this.alignments, this.ways] = [alignments, settled];
+    return null;
   }
 
   /** Adds alignments for every player, unless that leaves no heights that fit. */
   private add(made: readonly Alignment[]): Clash | null {
     const all = [...this.alignments];
-    for (const { standard, stations } of made) {
+    for (const { standard, stations: given } of made) {
       const images = imagesOf(
         this.land.symmetry,
-        stations.map(({ at }) => at),
+        given.map(({ at }) => at),
       );
+      // A line that is its own image, backwards, must cross water in the same way in both its halves.
+      const isTwofold = images.some((image) => image.toReversed().every((at, i) => distance(at, given[i].at) < 0.05));
+      const stations = given.map((station, i) => (isTwofold ? given[Math.min(i, given.length - 1 - i)] : station));
       for (const image of images) {
         const isThere = (other: Alignment): boolean =>
           other.stations.length === image.length &&
@@ -163,10 +204,7 @@ export class Network {
           all.push({ standard, stations: stations.map((station, i) => ({ ...station, at: image[i] })) });
       }
     }
-    const settled = settleWays(this.land, all);
-    if (!Array.isArray(settled)) return settled;
-    [this.alignments, this.ways] = [all, settled];
-    return null;
+    return this.adopt(all);
   }
 
   /** The roads that are at least as good as a new one would be. */
@@ -192,8 +230,16 @@ export class Network {
       );
       line = evenly([...half, ...half.map((at) => turned(mirror, size, at)).reverse()], step);
     }
-    const smooth = rounded(line, step, 0.6 * spacing, 1.15 * clearance(this.land, standard.width));
+    const smooth = rounded(line, step, 0.6 * spacing, LEG_GAP * clearance(this.land, standard.width));
     return smooth.map(([x, y]) => [clamp(x, 0, size[0]), clamp(y, 0, size[1])]);
+  }
+
+  /** With its fords, and then with bridges for them. */
+  private *roadsAlong(line: readonly Point[], standard: Standard): Iterable<Alignment[]> {
+    const made = this.unserved(line, standard);
+    yield made;
+    if (standard.crossing === 'auto' && made.some(({ stations }) => stations.some(({ footing }) => footing === FORD)))
+      yield this.unserved(line, unforded(standard));
   }
 
   /** The parts of a line that no earlier road runs beside, each led onto that road at its ends. */

@@ -2,7 +2,7 @@ import { clamp } from '../core/maths.js';
 import { Heap } from '../sculpt/heap.js';
 import { boxOf, distance, type Point } from '../sculpt/line.js';
 import { relax } from '../water/river-curves.js';
-import { type Alignment, clearance, type Station } from './alignment.js';
+import { type Alignment, clearance, type Station, stationSpacing } from './alignment.js';
 import { StationIndex } from './station-index.js';
 import type { Land } from './survey.js';
 import { BRIDGE, type Way } from './works.js';
@@ -25,7 +25,8 @@ function linksOf(land: Land, stations: readonly Station[], owners: readonly Alig
     links[a].push(b, rise);
     links[b].push(a, rise);
   };
-  const edges = owners.map(({ standard }) => clearance(land, standard.width));
+  // A ramp must be even from side to side, so beds further off bear on it than on a road.
+  const edges = owners.map(({ standard }) => (standard.isRamp ? 1.25 : 1) * clearance(land, standard.width));
   const index = new StationIndex<number>(edges.reduce((most, edge) => Math.max(most, edge), 1));
   const along = [0];
   for (const [i, { at, ease }] of stations.entries()) {
@@ -49,7 +50,10 @@ function linksOf(land: Land, stations: readonly Station[], owners: readonly Alig
       const [own, theirs] = [owners[i].standard, owners[other].standard];
       // A road keeps its own grade through a ramp, which has only to meet it.
       if (!isNearest || (theirs.isRamp && !own.isRamp)) continue;
-      link(i, other, own.isRamp ? 0.5 * own.grade * Math.max(0, gap - theirs.width / 2) : 0);
+      // Stations that run side by side fall out of step, and where a ramp has faded its height no longer shows.
+      const leeway = Math.max(0, gap - theirs.width / 2) + stationSpacing(land, own.width) / 2;
+      const faded = Math.max(stations[i].fade, stations[other].fade);
+      link(i, other, own.isRamp ? own.grade * (0.5 * leeway + 2 * faded * own.width) : 0);
     }
   }
   return links;
@@ -75,7 +79,7 @@ function envelope(values: readonly number[], links: readonly number[][]): { heig
   return { heights, causes };
 }
 
-function wayOf({ standard, stations }: Alignment, heights: readonly number[]): Way {
+function wayOf({ standard, stations }: Alignment, heights: readonly number[], widestRamp: number): Way {
   const { name, isRamp, width, grade, layer, wade } = standard;
   const deepest = stations.reduce(
     (most, { ground, footing }, i) => (footing === BRIDGE ? most : Math.max(most, Math.abs(ground - heights[i]))),
@@ -84,10 +88,10 @@ function wayOf({ standard, stations }: Alignment, heights: readonly number[]): W
   return {
     ...{ name, isRamp, width, grade, layer, wade },
     // In whole metres, so that each player's copy has the same.
-    reach: Math.ceil(2 * width + 1.8 * deepest + 0.01),
+    reach: Math.ceil(Math.max(2 * width, 0.75 * widestRamp) + 1.8 * deepest + 0.01),
     box: boxOf(stations.map(({ at }) => at)),
     stations: Float64Array.from(
-      stations.flatMap(({ at, slack, level, riverWidth }, i) => [...at, heights[i], slack, level, riverWidth]),
+      stations.flatMap(({ at, fade, level, riverWidth }, i) => [...at, heights[i], fade, level, riverWidth]),
     ),
     footings: Uint8Array.from(stations, ({ footing }) => footing),
   };
@@ -124,5 +128,6 @@ export function settleWays(land: Land, alignments: readonly Alignment[], share: 
   });
   const [cut, filled] = [under(wanted), over(wanted)];
   const heights = stations.map((_, i) => clamp((cut[i] + filled[i]) / 2, lowest[i], highest[i]));
-  return alignments.map((alignment) => wayOf(alignment, heights.splice(0, alignment.stations.length)));
+  const widestRamp = alignments.reduce((most, { standard }) => Math.max(most, standard.isRamp ? standard.width : 0), 0);
+  return alignments.map((alignment) => wayOf(alignment, heights.splice(0, alignment.stations.length), widestRamp));
 }

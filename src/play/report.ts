@@ -1,6 +1,6 @@
-import type { Window } from '../core/window.js';
+import { sizeOf, type Window } from '../core/window.js';
 import { forSamplesNear } from '../sculpt/line.js';
-import { type Gait, gentleIn, passableIn } from './passable.js';
+import { entranceOf, type Gait, gentleIn, passableIn, withRoomFor } from './passable.js';
 import { regionsOf, type Survey, sampleAt } from './survey.js';
 import type { Works } from './works.js';
 
@@ -10,7 +10,7 @@ export interface PlayReport {
   readonly spacing: number;
   readonly walkable: number;
   readonly buildable: number;
-  /** Whether every site reaches every other. */
+  /** Whether every site reaches every other, by ways as wide as `connect` asks. */
   readonly joined: boolean;
   /** The buildable ground within each site's reach that a unit can walk to. */
   readonly sites: readonly { readonly name: string; readonly buildableArea: number }[];
@@ -77,14 +77,17 @@ export function reportOn(survey: Survey, works: Works | null, gait: Gait, reach:
     });
     return { name, buildableArea: Math.round(count * spacing * spacing) };
   });
-  const open = withBorder(window, passable);
+  const roomy = withRoomFor(window, passable, gait.room);
+  const entrances = pads.map((pad) => sampleAt(window, entranceOf(pad, sizeOf(window), gait.room)));
+  const ways = roomy === passable ? regions : regionsOf(window, roomy, entrances);
+  const open = withBorder(window, roomy);
   const bordered = (sample: number): number =>
     sample + BORDER * (columns + 2 * BORDER + 1 + 2 * Math.floor(sample / columns));
   const paths = pads.flatMap(({ name }, a) => {
     const later = [...pads.keys()].slice(a + 1);
-    const reached = later.filter((b) => regions[centres[a]] > 0 && regions[centres[b]] === regions[centres[a]]);
-    const goals = reached.map((b) => bordered(centres[b]));
-    const walks = goals.length > 0 ? walksFrom(open, columns + 2 * BORDER, bordered(centres[a]), goals) : [];
+    const reached = later.filter((b) => ways[entrances[a]] > 0 && ways[entrances[b]] === ways[entrances[a]]);
+    const goals = reached.map((b) => bordered(entrances[b]));
+    const walks = goals.length > 0 ? walksFrom(open, columns + 2 * BORDER, bordered(entrances[a]), goals) : [];
     return later.map((b) => ({
       from: name,
       to: pads[b].name,

@@ -1,6 +1,7 @@
-import { atan2, hypot, TAU } from '../core/maths.js';
+import { atan2, clamp, hypot, TAU } from '../core/maths.js';
 import type { Window } from '../core/window.js';
 import { Heap } from '../sculpt/heap.js';
+import { type Berth, Trail } from './trail.js';
 
 /** The ground that a route crosses. */
 export interface Country {
@@ -22,10 +23,17 @@ export interface Limits {
   /** The deepest cutting, and the longest way over water, in metres. */
   readonly cut: number;
   readonly span: number;
+  /** Whether it must come down to any water that it crosses, since it may have no bridge. */
+  readonly fords: boolean;
+  /** How far the bed would rather be above or below the ground, towards the goal's height. It gains room on a summit. */
+  readonly lead: number;
   /** What digging in costs, in the lengths of road that it saves; above 1. */
   readonly reluctance: number;
   /** How many ways of reaching a sample are kept, by heading. One is quickest; more get further on steep ground. */
   readonly headings: number;
+  readonly berth: Berth;
+  /** The length of road, in cells, that does not climb for each radian that it turns. */
+  readonly bending: number;
 }
 
 /** Thirty-two directions, in order. Fewer could not hold a gentle grade across a steep slope without zigzagging. */
@@ -41,6 +49,10 @@ const LONGEST = 3;
 const SHARPEST = 1.65;
 /** In cells, for a turn of one radian. */
 const TURN_COST = 2.2;
+/** Rounding a corner shortens it by this many cells for a turn of one radian, and with the square of the turn. */
+const CUT_CORNER = 0.1;
+/** What it adds to the cost of digging if the bed must leave the ground before the slope makes it. */
+const FORESIGHT = 1;
 const WATER_TOLL = 9;
 const ROAD_TOLL = 0.6;
 
@@ -52,13 +64,16 @@ const TURNS = [...MOVES, null].map((from) => {
   }).filter(({ turn }) => turn < SHARPEST);
   return {
     moves: Uint8Array.from(turns, ({ move }) => move),
+    turns: Float64Array.from(turns, ({ turn }) => turn),
     costs: Float64Array.from(turns, ({ turn }) => TURN_COST * turn * (0.35 + turn)),
   };
 });
 
 /**
  * The cheapest route (A*), as samples from `start` to `goal`; null if the limits allow none. Each sample remembers how
- * it was best reached: the heading, the height of the bed, which keeps to the grade, and how far it is from land.
+ * it was best reached: the heading, how far it is from land, and the height of the bed, which follows the ground as the
+ * grade allows. It also remembers the range of heights that the bed could have, by digging in or banking up earlier.
+ * A route neither crosses nor crowds itself, since beds that touch must be level with each other.
  */
 export function route(
   { window, heights, wet, fixed, tolls, roads }: Country,
@@ -67,7 +82,7 @@ export function route(
   limits: Limits,
 ): number[] | null {
   const { columns, rows, spacing } = window;
-  const { cut, span } = limits;
+  const { cut, span, bending, lead, fords } = limits;
   const count = columns * rows;
   const strideTo = (share: number): Int32Array =>
     Int32Array.from(MOVES, ({ across, down }) => Math.round(share * down) * columns + Math.round(share * across));
@@ -77,23 +92,39 @@ export function route(
   // All costs are in cells.
   const climb = limits.grade * spacing;
   const [digging, carrying] = [limits.reluctance / climb, 2.5 / cut];
-  const leeway = Math.min(1.5 * climb, cut / 6);
+  const leeway = Math.min(0.2 * climb, cut / 6);
   // A state is a sample and a sector of headings.
   const sectors = limits.headings;
   const sectorOf = Uint8Array.from({ length: COUNT + 1 }, (_, move) => ((move * sectors) / COUNT) % sectors);
   const costs = new Float32Array(count * sectors).fill(Infinity);
-  const [beds, afloat] = [0, 1].map(() => new Float32Array(costs.length));
+  const [beds, lows, highs, afloat] = [0, 1, 2, 3].map(() => new Float32Array(costs.length));
   const [headings, settled] = [0, 1].map(() => new Uint8Array(costs.length));
-  const [before, isRoad] = [new Int32Array(costs.length), new Uint8Array(count)];
+  const trail = new Trail(beds, limits.berth);
+  const [{ before }, isRoad] = [trail, new Uint8Array(count)];
   for (const cell of roads.keys()) isRoad[cell] = 1;
   const [goalColumn, goalRow, goalHeight] = [goal % columns, Math.floor(goal / columns), heights[goal]];
+  const aims =
+    lead > 0
+      ? heights.map((own, cell) => own + (fixed[cell] || wet[cell] ? 0 : clamp(goalHeight - own, -lead, lead)))
+      : heights;
+  const isLevel = fords ? fixed.map((own, cell) => own | wet[cell]) : fixed;
   const heap = new Heap();
-  const reach = (from: number, cell: number, cost: number, bed: number, heading: number): void => {
+  const reach = (
+    from: number,
+    cell: number,
+    cost: number,
+    bed: number,
+    heading: number,
+    low: number = bed,
+    high: number = bed,
+  ): void => {
     const state = cell * sectors + sectorOf[heading];
     const east = (cell % columns) - goalColumn;
     const south = ((cell / columns) | 0) - goalRow;
     costs[state] = cost;
     beds[state] = bed;
+    lows[state] = low;
+    highs[state] = high;
     headings[state] = heading;
     before[state] = from;
     heap.push(state, cost + Math.max(Math.sqrt(east * east + south * south), Math.abs(goalHeight - bed) / climb));
@@ -111,11 +142,14 @@ export function route(
     }
     const row = (cell / columns) | 0;
     const column = cell - row * columns;
+    trail.arrive(state, column, row);
     const isInner = column >= LONGEST && row >= LONGEST && column < columns - LONGEST && row < rows - LONGEST;
-    const { moves, costs: turnCosts } = TURNS[headings[state]];
+    const { moves, turns, costs: turnCosts } = TURNS[headings[state]];
     const bed = beds[state];
+    const low = lows[state];
+    const high = highs[state];
     const spent = costs[state];
-    const dug = Math.abs(bed - heights[cell]);
+    const dug = Math.abs(bed - aims[cell]);
     if (isRoad[cell] && dug < climb) {
       for (const next of roads.get(cell) ?? []) {
         const cost = spent + ROAD_TOLL + digging * dug;
@@ -133,24 +167,35 @@ export function route(
       const second = cell + twoThirds[move];
       let cost = spent + turnCosts[option] + (run / 3) * (tolls[first] + tolls[second] + tolls[next]);
       if (cost >= costs[target]) continue;
-      const most = run * climb;
-      const wanted = heights[next] - bed;
-      const rise = wanted > most ? most : wanted < -most ? -most : wanted;
-      const depth = Math.abs(wanted - rise);
-      const between = run < 2 ? 0 : Math.abs(heights[first] + heights[second] - 2 * bed - rise) / 2;
+      const level = (run / 6) * (isLevel[cell] + 2 * isLevel[first] + 2 * isLevel[second] + isLevel[next]);
+      const most = Math.max(0.15 * run, run - level - turns[option] * (bending + CUT_CORNER * turns[option])) * climb;
+      const ground = heights[next];
+      const middle = run < 2 ? (heights[cell] + ground) / 2 : (heights[first] + heights[second]) / 2;
       const wetness = wet[next] + wet[first] + wet[second];
       const fromLand = wet[next] ? afloat[state] + run * spacing : 0;
-      if (depth > cut || between > cut || fromLand > span || (wetness > 0 && span === 0)) continue;
+      if (fromLand > span || (wetness > 0 && span === 0)) continue;
+      const lowHalfway = Math.max(low - most / 2, middle - cut);
+      const highHalfway = Math.min(
+        high + most / 2,
+        middle + (run >= 2 && isLevel[first] | isLevel[second] ? climb : cut),
+      );
       // A bed can neither pass under water nor miss a pad.
-      if (depth > leeway && (fixed[next] || (wetness > 0 && wanted > 0))) continue;
+      const lowest = Math.max(lowHalfway - most / 2, ground - (fixed[next] || wetness > 0 ? leeway : cut));
+      const highest = Math.min(highHalfway + most / 2, ground + (isLevel[next] ? leeway : cut));
+      if (lowHalfway > highHalfway || lowest > highest) continue;
+      const rise = clamp(aims[next] - bed, -most, most);
+      const nextBed = clamp(bed + rise, lowest, highest);
+      const depth = Math.abs(aims[next] - bed - rise);
+      const between = run < 2 ? 0 : Math.abs(middle + aims[next] - ground - bed - rise / 2);
       cost +=
-        (0.5 * rise * rise) / (climb * most) +
-        (depth > dug ? digging * (depth - dug) : 0) +
+        (0.5 * rise * rise) / (climb * climb * run) +
+        (depth > dug || lead > 0 ? digging * (depth - dug) : 0) +
+        FORESIGHT * digging * Math.abs(nextBed - bed - rise) +
         carrying * run * (depth + between) +
         (WATER_TOLL / 3) * run * wetness;
-      if (cost >= costs[target]) continue;
+      if (cost >= costs[target] || !trail.allows(across[move], down[move], run, nextBed)) continue;
       afloat[target] = fromLand;
-      reach(state, next, cost, bed + rise, move);
+      reach(state, next, cost, nextBed, move, lowest, highest);
     }
   }
   return null;

@@ -20,8 +20,8 @@ export interface Pad extends Site {
 // Values per station of a way.
 export const STATION: number = 6;
 export const Z: number = 2;
-/** How far the ground may stay from the bed: 0, but for the ends of a ramp, which fade into it. */
-export const SLACK: number = 3;
+/** How much of the ground is left as it was: 0, but towards 1 at the ends of a ramp. */
+export const FADE: number = 3;
 /** At a ford, the water's surface; at any crossing, the width of the river. */
 export const LEVEL: number = 4;
 export const RIVER_WIDTH: number = 5;

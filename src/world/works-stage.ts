@@ -64,7 +64,7 @@ export const buildWorks: Stage<Parameters, Reads, { works: Works; rivers: Rivers
     await buildRoads(network, roads, pause);
     network.ease();
     if (gait.connects && pads.length > 1) await connectSites(network, gait, pause);
-    for (const message of network.trespasses()) warn(message);
+    for (const message of network.warnings()) warn(message);
     return { works: network.works, rivers };
   },
 };
