@@ -77,18 +77,23 @@ export function cutValleys(
     ];
     const [heights, floors] = [course.map(heightAt), floorsAlong(course)];
     const half = Math.max(0.9 * river.width, 0.8 * spacing);
+    const [crest, foot] = [half + 2.5 * spacing, half + 3 * spacing];
     for (let i = 1; i < course.length; i++) {
-      const reach = half + 4 * spacing + (3 * (heights[i] - floors[i])) / SIDE_SLOPE;
+      const reach = crest + foot + (3 * (heights[i] - floors[i])) / SIDE_SLOPE;
       // Its far end stays open.
       const isBanked = floors[i] > seaLevel && (drawn.length - i) * (spacing / 2) > half + 4 * spacing;
       forSamplesNear(window, course[i - 1], course[i], reach, (sample, away, along) => {
         const [floor, own] = [lerp(floors[i - 1], floors[i], along), ground.data[sample]];
         const beyond = Math.max(0, away - half);
         const side = floor + 0.02 * away + SIDE_SLOPE * (Math.sqrt(beyond * beyond + half * half) - half);
-        ceilings[sample] = Math.min(ceilings[sample], lerp(own, side, smoothstep(reach, 0.5 * reach, away)));
-        const isAbreast = (along > 0 && along < 1) || away < half + 2.5 * spacing;
-        const bank = floor + sink - SIDE_SLOPE * Math.max(0, beyond - 2 * spacing);
-        if (isBanked && isAbreast && own > seaLevel) banks[sample] = Math.max(banks[sample], bank);
+        ceilings[sample] = Math.min(
+          ceilings[sample],
+          lerp(Math.max(own, side), side, smoothstep(reach, 0.5 * reach, away)),
+        );
+        // A bank gives way to the ground, or on a hillside steeper than itself it would end in a wall.
+        const hold = smoothstep(crest + foot, crest, away);
+        const bank = lerp(own, floor + sink - SIDE_SLOPE * Math.max(0, beyond - 2 * spacing), hold);
+        if (isBanked && hold > 0 && own > seaLevel) banks[sample] = Math.max(banks[sample], bank);
       });
     }
     // From the very first cell, water could as well run off the edge of the map behind it.
@@ -96,8 +101,7 @@ export function cutValleys(
     springs.push({ cell, discharge: 0.05 * dischargeOf(river.width) });
   }
   for (let i = 0; i < ceilings.length; i++) {
-    const ceiling = ceilings[i] < ground.data[i] || banks[i] < ground.data[i] ? ceilings[i] : Infinity;
-    eroded.data[i] = Math.min(ceiling, Math.max(ground.data[i], banks[i]));
+    eroded.data[i] = Math.min(Math.max(ground.data[i], banks[i]), ceilings[i]);
   }
   return { eroded, springs };
 }

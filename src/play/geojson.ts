@@ -9,6 +9,7 @@ import { type Box, boxOf, type Point, shared } from '../sculpt/line.js';
 export interface GeoLine {
   readonly points: Point[];
   readonly name?: string;
+  /** NaN where the feature gives one that is no number. */
   readonly width?: number;
   readonly grade?: number;
 }
@@ -20,16 +21,22 @@ type Node = Record<string, unknown>;
 
 /** Map data often holds numbers as text, such as "4,5 m". */
 function numberIn(value: unknown): number | undefined {
+  if (value === undefined || value === null || value === '') return undefined;
   const number =
     typeof value === 'string' ? Number(/^\s*(\d+(?:[.,]\d+)?)\s*[m%]?\s*$/.exec(value)?.[1].replace(',', '.')) : value;
-  return typeof number === 'number' && number > 0 && number < Infinity ? number : undefined;
+  return typeof number === 'number' && number > 0 && number < Infinity ? number : Number.NaN;
+}
+
+function coordinateIn(value: unknown): unknown {
+  return typeof value === 'string' && /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i.test(value.trim()) ? Number(value) : value;
 }
 
 function pointsIn(coordinates: unknown, label: string): Point[] {
-  const isPoint = (point: unknown): boolean => Array.isArray(point) && [point[0], point[1]].every(Number.isFinite);
+  const isPoint = (point: unknown): boolean =>
+    Array.isArray(point) && [point[0], point[1]].map(coordinateIn).every(Number.isFinite);
   if (!Array.isArray(coordinates) || !coordinates.every(isPoint))
     throw new InputError(`the coordinates of ${label} must be a list of [x, y] numbers`);
-  return coordinates.map(([x, y]) => [x, y]);
+  return coordinates.map(([x, y]) => [Number(x), Number(y)]);
 }
 
 function linesIn(value: unknown, properties: Node, depth: number): GeoLine[] {
@@ -51,6 +58,20 @@ function linesIn(value: unknown, properties: Node, depth: number): GeoLine[] {
     .map((line) => pointsIn(line, name ? `"${name}"` : 'a line'))
     .filter((points) => points.length > 1)
     .map((points) => ({ points, name, width: numberIn(own('width')), grade: numberIn(own('grade')) }));
+}
+
+function parsed(text: string): unknown {
+  if (text.trim() === '') throw new InputError('the file is empty');
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const lineAt = (_: string, position: string): string =>
+      `on line ${text.slice(0, Number(position)).split('\n').length}`;
+    const reason = messageOf(error)
+      .replace(/(?:in JSON )?at position (\d+).*/, lineAt)
+      .replace(/ is not valid JSON$/, '');
+    throw new InputError(`this is not valid JSON: ${reason.replace(/[\s\p{Cc}]+/gu, ' ')}`);
+  }
 }
 
 /** How to reach the world's metres from degrees or the base file's own coordinates, if the lines are in either. */
@@ -87,7 +108,7 @@ export async function readLines(
   try {
     if (file.length > MAX_BYTES) throw new InputError(`a file of lines may hold at most ${MAX_BYTES} bytes`);
     const text = decodeText(await file.read(0, file.length));
-    const lines = linesIn(JSON.parse(text), {}, 0);
+    const lines = linesIn(parsed(text), {}, 0);
     if (lines.length === 0) throw new InputError('it holds no LineString or MultiLineString of two points or more');
     const place = await placing(boxOf(lines.flatMap(({ points }) => points)), size, ground);
     return lines.map((line) => ({
@@ -95,7 +116,6 @@ export async function readLines(
       points: line.points.map(place).filter((point) => point.every(Number.isFinite)),
     }));
   } catch (error) {
-    if (error instanceof SyntaxError) throw new InputError(`${path}: this is not valid JSON: ${messageOf(error)}.`);
     throw error instanceof InputError ? new InputError(`${path}: ${error.message}.`) : error;
   } finally {
     await file.close();

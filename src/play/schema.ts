@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { biomeName } from '../climate/whittaker.js';
 import { flag, quantity, wholeNumber } from '../core/parameter.js';
-import { pointSchema } from '../sculpt/line.js';
+import { type Box, type Point, pointSchema } from '../sculpt/line.js';
 
 export const MAX_SITES: number = 256;
 export const MAX_LINES: number = 2000;
@@ -105,6 +105,12 @@ export const riverSchema = z
     points: curve.optional(),
     path: path.optional(),
     width: quantity('m', 0.2, 5000, 'Its least width. Default: a 400th of the world.').optional(),
+    meanders: quantity(
+      '',
+      0,
+      2,
+      'How much it winds between points that lie far apart. Default: 1, but 0 for a file.',
+    ).optional(),
   })
   .refine((river) => countGiven(river.points, river.path) === 1, 'a river has either points or path');
 
@@ -147,8 +153,17 @@ export const lockSchema = z
     recipe: z.string().describe('The text of the recipe that the area keeps to.').optional(),
     path: z.string().min(1).describe('A file with that recipe instead.').optional(),
     seed: wholeNumber(0, 0xffffffff, 'Or the area keeps to this very recipe, but with this seed.').optional(),
+    stamp: z
+      .string()
+      .regex(/^[\w.+-]{1,40}\/[0-9a-f]{12}$/, 'a stamp is a release and 12 hexadecimal digits, as a build gives it')
+      .describe('The release that made the locked ground, and its fingerprint. A build warns if the ground differs.')
+      .optional(),
   })
   .refine((lock) => countGiven(lock.recipe, lock.path, lock.seed) === 1, 'a lock has one of recipe, path and seed');
+
+export function boxOfLock({ at, size }: Record<'at' | 'size', Point>): Box {
+  return [...at, at[0] + size[0], at[1] + size[1]];
+}
 
 /** The keys of a recipe that make a level of a landscape. */
 export const levelShape = {

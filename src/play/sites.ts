@@ -33,8 +33,15 @@ function labelOf(recipe: SiteRecipe, index: number): string {
   return `sites[${index}] (${entryName(recipe)})`;
 }
 
+function checkCount(total: number): void {
+  if (total > MAX_SITES)
+    throw new InputError(`sites: a world has at most ${MAX_SITES} sites, but these make ${total}.`);
+}
+
 /** Refuses what can be seen to be wrong before any ground is made. */
-export function checkSites(sites: readonly SiteRecipe[], size: readonly number[]): void {
+export function checkSites(sites: readonly SiteRecipe[], size: readonly number[], players: number): void {
+  // The images of a placed site may be listed, or be the site itself, so they are counted once they are known.
+  checkCount(sites.reduce((sum, { at, count = 1 }) => sum + (at ? 1 : players * count), 0));
   for (const [index, site] of sites.entries()) {
     if (site.at?.some((value, axis) => value < 0 || value > size[axis]))
       throw new InputError(
@@ -229,8 +236,7 @@ export function planSites(land: Land, recipes: readonly SiteRecipe[]): Pad[] {
   }
   const players = land.symmetry?.turns.length ?? 1;
   const total = recipes.reduce((sum, { at, count = 1 }) => sum + (at ? 0 : players * count), plots.length);
-  if (total > MAX_SITES)
-    throw new InputError(`sites: a world has at most ${MAX_SITES} sites, but these make ${total}.`);
+  checkCount(total);
   for (const [own, plot] of plots.entries()) plots[own] = withLockedHeight(land, plot);
   for (const [index, recipe] of recipes.entries()) {
     if (recipe.at) continue;

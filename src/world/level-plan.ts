@@ -1,3 +1,4 @@
+import type { ZodType } from 'zod';
 import { didYouMean, InputError } from '../core/errors.js';
 import { withFile } from '../core/files.js';
 import { type Size, sizeOf, type Window } from '../core/window.js';
@@ -5,9 +6,11 @@ import type { Ground } from '../formats/ground.js';
 import { clipped } from '../play/curve.js';
 import type { DrawnRiver } from '../play/drawn-rivers.js';
 import { type GeoLine, readLines } from '../play/geojson.js';
+import { meandering } from '../play/meanders.js';
 import { type Gait, gaitOf } from '../play/passable.js';
 import type { PlannedRoad } from '../play/roads.js';
 import {
+  boxOfLock,
   type LockRecipe,
   MAX_LINES,
   type RiverRecipe,
@@ -29,6 +32,8 @@ export interface PlannedLock {
   readonly box: Box;
   readonly blend: number;
   readonly recipe: CheckedRecipe;
+  /** The lock as the recipe gives it; null for its images. */
+  readonly given: LockRecipe | null;
 }
 
 /** A recipe's sites, roads, rivers and locks, checked, with their files read. */
@@ -53,7 +58,7 @@ export async function labelled<Result>(label: string, work: () => Promise<Result
   }
 }
 
-type Line = GeoLine & { readonly label: string };
+type Line = GeoLine & { readonly place: string; readonly label: string };
 
 /** The lines of one entry, within the map. */
 async function linesOf(
@@ -69,7 +74,12 @@ async function linesOf(
     ? await labelled(labelOf(name), () => readLines(path, host.files, size, ground))
     : [{ points: points ?? [] }];
   const lines = given.flatMap((line) =>
-    clipped(line.points, [0, 0, ...size]).map((part) => ({ ...line, points: part, label: labelOf(line.name ?? name) })),
+    clipped(line.points, [0, 0, ...size]).map((part) => ({
+      ...line,
+      points: part,
+      place,
+      label: labelOf(line.name ?? name),
+    })),
   );
   if (lines.length > 0) return lines;
   const extent = `the map, which runs from [0, 0] to [${size.map(Math.round).join(', ')}]`;
@@ -114,11 +124,23 @@ export async function planLevel(
   const recipe = session.draft ? drafted(given) : given;
   const size = sizeOf(window);
   const symmetry = symmetryOf(recipe.symmetry, size);
-  checkSites(recipe.sites, recipe.size);
+  checkSites(recipe.sites, recipe.size, symmetry?.turns.length ?? 1);
   const gait = gaitOf(recipe, recipe.output.walkableSlope, size);
   if (gait.connects && recipe.sites.length === 0)
     session.warn('connect has nothing to join, since the recipe has no sites.');
 
+  const unusable = new Set<string>();
+  const own = (line: Line, key: 'width' | 'grade', schema: ZodType): number | undefined => {
+    if (line[key] === undefined || schema.safeParse(line[key]).success) return line[key];
+    const what = Number.isNaN(line[key])
+      ? `is not a number of ${key === 'width' ? 'metres' : 'per cent'}`
+      : `of ${line[key]} is out of range`;
+    // Once for each file, which may have thousands of them.
+    if (!unusable.has(line.place + key))
+      session.warn(`${line.label}: its ${key} ${what}, so this line and any like it take the recipe's ${key}.`);
+    unusable.add(line.place + key);
+    return undefined;
+  };
   const roads: PlannedRoad[] = [];
   for (const [index, { path, points, ...road }] of recipe.roads.entries()) {
     const [place, name] = [`roads[${index}]`, road.name ?? `road-${index + 1}`];
@@ -126,8 +148,8 @@ export async function planLevel(
     for (const line of road.between
       ? []
       : await linesOf({ name: road.name, path, points }, place, size, ground, session)) {
-      const [width, grade] = (['width', 'grade'] as const).map((key) =>
-        line[key] !== undefined && roadSchema.shape[key].safeParse(line[key]).success ? line[key] : road[key],
+      const [width, grade] = (['width', 'grade'] as const).map(
+        (key) => own(line, key, roadSchema.shape[key]) ?? road[key],
       );
       roads.push({
         ...road,
@@ -139,11 +161,12 @@ export async function planLevel(
       });
     }
   }
-  const rivers: DrawnRiver[] = [];
+  const rivers: (DrawnRiver & { meanders: number })[] = [];
   for (const [index, river] of recipe.rivers.entries()) {
-    for (const { label, points, width: own } of await linesOf(river, `rivers[${index}]`, size, ground, session)) {
-      const width = riverSchema.shape.width.safeParse(own).data ?? river.width ?? Math.max(...size) / 400;
-      rivers.push(...imagesOf(symmetry, points).map((image) => ({ label, points: image, width })));
+    for (const line of await linesOf(river, `rivers[${index}]`, size, ground, session)) {
+      const { label, points } = line;
+      const width = own(line, 'width', riverSchema.shape.width) ?? river.width ?? Math.max(...size) / 400;
+      rivers.push({ label, points, width, meanders: river.meanders ?? (river.path ? 0 : 1) });
     }
   }
   for (const [key, lines] of Object.entries({ roads, rivers })) {
@@ -156,19 +179,28 @@ export async function planLevel(
 
   const locks: PlannedLock[] = [];
   for (const [index, lock] of recipe.locks.entries()) {
-    const [label, { at }] = [`locks[${index}]`, lock];
-    const box: Box = [...at, at[0] + lock.size[0], at[1] + lock.size[1]];
+    const [label, box] = [`locks[${index}]`, boxOfLock(lock)];
     if (!shared(box, [0, 0, ...size])) throw new InputError(`${label}: the area lies outside the map.`);
     const kept = await labelled(label, () => lockedRecipe(lock, recipe, session));
     const blend = lock.blend ?? 0.04 * Math.min(...size);
-    locks.push(...boxImages(symmetry, box).map((image) => ({ label, box: image, blend, recipe: kept })));
+    locks.push(
+      ...boxImages(symmetry, box).map((image, turn) => ({
+        label,
+        box: image,
+        blend,
+        recipe: kept,
+        given: turn === 0 ? lock : null,
+      })),
+    );
   }
   return {
     symmetry,
     gait,
     sites: recipe.sites.map((site, index) => withKnownBiomes(site, index, biomes)),
     roads,
-    rivers,
+    rivers: rivers.flatMap(({ label, points, width, meanders }) =>
+      imagesOf(symmetry, meandering(points, width, meanders, window)).map((image) => ({ label, points: image, width })),
+    ),
     locks,
   };
 }

@@ -1,7 +1,9 @@
 import { InputError } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
+import { boxOfLock } from '../play/schema.js';
 import type { Locked } from './fitting.js';
 import { labelled } from './level-plan.js';
+import { stampOf, stampWarning } from './lock-stamp.js';
 import type { Session } from './pipeline.js';
 import { type Plan, planWorld } from './plan.js';
 import type { WorldPass } from './world-pass.js';
@@ -26,7 +28,7 @@ export async function runLocked(
     warn: (): void => {},
     report: (): void => session.report({ step: 'locks', fraction: 0 }),
   };
-  for (const { label, box, blend, recipe } of level.locks) {
+  for (const { label, box, blend, recipe, given } of level.locks) {
     if (depth === DEEPEST_LOCKS)
       throw new InputError(`${label}: locks may keep to recipes with locks only ${DEEPEST_LOCKS} deep.`);
     const key = fingerprintOf(recipe);
@@ -37,6 +39,9 @@ export async function runLocked(
         return { plan, pass: await run(plan, quiet) };
       }));
     known.set(key, world);
+    const warning =
+      given && depth === 0 && stampWarning(label, given.stamp, stampOf(world.pass.terrain, boxOfLock(given)));
+    if (warning) session.warn(warning);
     if (!worlds.includes(world)) worlds.push(world);
     locks.push({ box, blend, world: worlds.indexOf(world) });
   }

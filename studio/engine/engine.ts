@@ -8,8 +8,10 @@ import type { Dna } from '../../src/plants/dna.js';
 import { type GrowOptions, growPlant, type PlantModel } from '../../src/plants/model.js';
 import type { PlayReport } from '../../src/play/report.js';
 import type { Instances } from '../../src/scatter/instances.js';
+import type { Box } from '../../src/sculpt/line.js';
 import type { Stroke } from '../../src/sculpt/stroke.js';
 import type { LearnedRecipe } from '../../src/world/learned-ground.js';
+import { stampOf } from '../../src/world/lock-stamp.js';
 import type { Progress, Session } from '../../src/world/pipeline.js';
 import { planWorld } from '../../src/world/plan.js';
 import type { InstanceOptions } from '../../src/world/population.js';
@@ -159,6 +161,11 @@ export class Engine {
   async glimpse(recipe: CheckedRecipe, files: FileSet, resolution: number): Promise<Picture> {
     const made = await generated(recipe, files, { cache: false }, { draft: true });
     return new Painter(made, windowOver(made.world.size, resolution)).draw('assets', true);
+  }
+
+  /** What vouches for the ground that a recipe makes in an area. */
+  async stamp(recipe: CheckedRecipe, files: FileSet, area: Box): Promise<string> {
+    return stampOf((await generated(recipe, files, {})).pass.terrain, area);
   }
 
   play(id: number): PlayReport {

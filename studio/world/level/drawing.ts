@@ -1,10 +1,14 @@
 // What a press does in each mode of the Level tool.
 import { type Signal, signal } from '@preact/signals';
 import { clamp } from '../../../src/core/maths.js';
+import { boxOfLock } from '../../../src/play/schema.js';
 import { distance } from '../../../src/sculpt/line.js';
 import { isMapping } from '../../../src/world/recipe-check.js';
+import { parseRecipe } from '../../../src/world/recipe-text.js';
+import { finalEngine } from '../../engine/client.js';
+import { files } from '../../state/files.js';
 import { shown, worldSide } from '../../state/generation.js';
-import { notify } from '../../state/notices.js';
+import { notify, report } from '../../state/notices.js';
 import { edit, recipe } from '../../state/recipe.js';
 import { valueAt, withValue } from '../../state/values.js';
 import { dotted, type Point, pointAt } from '../tools/line.js';
@@ -149,6 +153,14 @@ function snapshot(): string {
   return checked.locks.every((lock) => lock.recipe === unlocked) ? unlocked : JSON.stringify(written);
 }
 
+async function lock(at: Point, size: Point): Promise<void> {
+  const [text, own] = [snapshot(), drafts.peek().locks];
+  const stamp = await finalEngine.call((engine) =>
+    engine.stamp(parseRecipe(text), files.peek(), boxOfLock({ at, size })),
+  );
+  append('locks', { at, size, ...own, stamp, recipe: text }, 'the lock');
+}
+
 function pressLock(at: Place): Press {
   const areaOf = ([from, to]: Point[]): [Point, Point] => [
     [Math.min(from[0], to[0]), Math.min(from[1], to[1])],
@@ -169,7 +181,7 @@ function pressLock(at: Place): Press {
           'a rectangle',
         )
       )
-        append('locks', { at: corner, size, ...drafts.peek().locks, recipe: snapshot() }, 'the lock');
+        lock(corner, size).catch(report);
     },
   );
 }

@@ -1,0 +1,41 @@
+import { fingerprintOf, fingerprintOfSamples } from '../core/fingerprint.js';
+import { VERSION } from '../core/generated/release.js';
+import { powerOfTwo } from '../core/maths.js';
+import { type Box, boxOf, partIn, shared, windowOn } from '../sculpt/line.js';
+import { surveyOf } from './works-stage.js';
+import type { ShapedTerrain } from './world-pass.js';
+
+// Stored recipes hold stamps, so which samples are read, and how they are hashed, must never change.
+const MOST_CELLS = 128;
+const FINE_CELLS = 32;
+const FINE_LEVEL = 3;
+
+/** The release, and a fingerprint of an area's ground and water: all of it coarsely, and its middle in detail. */
+export function stampOf(terrain: ShapedTerrain, area: Box): string {
+  const { size, relief, works } = terrain;
+  const box = shared(area, [0, 0, ...size]) ?? area;
+  // The output's resolution and the plinths of buildings have no say.
+  const bare = { ...terrain, widestBeds: relief.spacing, works: works && { sites: works.sites, ways: works.ways } };
+  const fine = relief.spacing / powerOfTwo(FINE_LEVEL);
+  let coarse = fine;
+  while (Math.max(box[2] - box[0], box[3] - box[1]) > MOST_CELLS * coarse) coarse *= 2;
+  const middle = boxOf([[(box[0] + box[2]) / 2, (box[1] + box[3]) / 2]], (FINE_CELLS * fine) / 2);
+  const prints = [windowOn(box, coarse), windowOn(middle, fine)].flatMap((window) => {
+    const { heights, water } = surveyOf(bare, partIn(window, box) ?? window);
+    return [heights, water].map(fingerprintOfSamples);
+  });
+  return `${VERSION}/${fingerprintOf(prints).slice(0, 12)}`;
+}
+
+/** What to tell the user, unless a lock's stamp vouches for the ground that it has now. */
+export function stampWarning(label: string, stored: string | undefined, now: string): string | null {
+  if (stored === undefined)
+    return `${label} has no stamp, so a change in its ground would go unnoticed. Add stamp: "${now}" to it.`;
+  const [release, print] = stored.split('/');
+  if (print === now.split('/')[1]) return null;
+  const remedy =
+    release === VERSION
+      ? 'Its area, its recipe or a file that the recipe reads has changed.'
+      : `Verdure ${release} made it, and this is ${VERSION}; build with that release to get it back.`;
+  return `${label}: the locked ground is not what it was. ${remedy} To accept the new ground, set stamp: "${now}".`;
+}
