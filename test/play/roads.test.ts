@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { generate } from '../../src/entries/index.js';
 import { heightAt, steepestShare } from '../support/play-rules.js';
 import { sameBytes } from '../support/worlds.js';
 import {
@@ -71,6 +72,26 @@ describe('a routed road', () => {
     expect(
       new Set(layers.gravel.map((_, i) => Object.values<Uint8Array>(layers).reduce((sum, layer) => sum + layer[i], 0))),
     ).toEqual(new Set([255]));
+  });
+
+  test.each([
+    [512, 512],
+    [990, 512],
+  ])('reaches a sharp summit at %i, %i without crossing or crowding itself', async (x, y) => {
+    const peak = { points: [[x, y]], radius: 0, falloff: 150, height: 95 };
+    const sites = [
+      { name: 'foot', at: [x - 300, y] },
+      { name: 'top', at: [x, y], radius: 10 },
+    ];
+    const world = await make(shaped([peak], { sites, roads: [{ between: ['foot', 'top'], grade: 8, cut: 8 }] }));
+    const points = pointsOf(world);
+    // The stations lie 3 m apart, so these have 30 m of road between them.
+    const gaps = points.slice(10).map(([east, north], i) => distanceToLine(points.slice(0, i + 1), east, north));
+    expect(Math.min(...gaps)).toBeGreaterThan(9);
+    expect(lengthOf(points)).toBeLessThan((1.8 * 95) / 0.08);
+    expect(
+      steepestShare(world.window({ x: x - 320, y: y - 320, width: 640, height: 640 }), world.roads),
+    ).toBeLessThanOrEqual(1);
   });
 
   test.each([1, 2])('network keeps its grade and the water sound in eroded hills, seed %i', async (seed) => {
@@ -187,6 +208,37 @@ test('a drawn river keeps to its curve and width, downhill, across ridges and wh
   }
 });
 
+test('a drawn river winds between distant points unless told not to, and its banks end in no wall', async () => {
+  const line = [
+    [560, 950],
+    [560, 50],
+  ];
+  const hillside = [
+    band(200, 0, 700, 420),
+    {
+      points: [
+        [-2000, 1500],
+        [3000, 1500],
+      ],
+      falloff: 2000,
+      height: 12,
+    },
+  ];
+  const straying = async (river) => {
+    const { rivers } = await inspected(withRiver({ rivers: [{ points: line, width: 8, ...river }] }));
+    const points = rivers.features
+      .flatMap(({ geometry }) => geometry.coordinates)
+      .filter(([, y]) => y > 100 && y < 900);
+    return Math.max(...points.map(([x]) => Math.abs(x - 560)));
+  };
+  expect(await straying({ meanders: 0 })).toBeLessThan(0.1);
+  expect(await straying({})).toSatisfy((metres) => metres > 16 && metres < 50);
+  const world = await make(shaped(hillside, { rivers: [{ points: line, width: 8, meanders: 0 }] }));
+  const { heights } = world.window({ x: 560, y: 500, width: 300, height: 0, spacing: 8 });
+  // The hillside itself falls by 0.9.
+  expect(Math.max(...heights.slice(1).map((height, i) => (heights[i] - height) / 8))).toBeLessThan(2.2);
+});
+
 describe('GeoJSON', () => {
   const feature = (coordinates, properties = {}, type = 'LineString') => ({
     type: 'Feature',
@@ -244,6 +296,31 @@ describe('GeoJSON', () => {
     expect(watered.at(500, 500).water).not.toBeNull();
   });
 
+  test('may give coordinates as text, and a width that is no number is named', async () => {
+    const line = [
+      ['100', '500.0'],
+      ['9e2', ' 500'],
+    ];
+    const files = file(
+      feature(line, { name: 'Lane', width: '12 ft', grade: null }),
+      feature(
+        [
+          [9, 9],
+          [99, 9],
+        ],
+        { width: 'n/a' },
+      ),
+    );
+    const warnings: string[] = [];
+    const world = await generate(shaped([], { roads }), {
+      threads: 1,
+      files,
+      onWarning: (text) => warnings.push(text),
+    });
+    expect([world.roads[0].width, Math.round(lengthOf(world.roads[0].points))]).toEqual([6, 800]);
+    expect(warnings).toEqual([expect.stringMatching(/roads\[0\] \(Lane\): its width is not a number of metres/)]);
+  });
+
   test('in degrees or in the coordinates of a base file is put in its place', async () => {
     const grid = `ncols 33\nnrows 33\nxllcenter 500000\nyllcenter 0\ncellsize 32\n${`${'50 '.repeat(33)}\n`.repeat(33)}`;
     const base = { type: 'file', path: 'flat.asc' };
@@ -276,6 +353,8 @@ describe('GeoJSON', () => {
       { 'lines.geojson': new TextEncoder().encode('{"type": "Feat') },
       /roads\[0\]: lines.geojson: this is not valid JSON/,
     ],
+    [{ 'lines.geojson': new TextEncoder().encode('{\n"type": 1,\n}') }, /not valid JSON: .* on line 3\.$/],
+    [{ 'lines.geojson': new TextEncoder().encode('\n') }, /lines.geojson: the file is empty/],
     [file(feature([5, 5], {}, 'Point')), /holds no LineString/],
     [
       file(

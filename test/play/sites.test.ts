@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { heightAt, joinsAll } from '../support/play-rules.js';
+import { heightAt, joinsAll, steepestShare } from '../support/play-rules.js';
+import { inspectWorld } from '../support/worlds.js';
 import { band, HILLS, inspected, make, samplesNear, shaped, wholeOf, withRiver } from './support.js';
 
 function expectLevelAndDry(world, { x, y, z, radius }, spacing) {
@@ -39,16 +40,15 @@ describe('a site', () => {
 
   test('found by rules meets them', async () => {
     const rules = { name: 'farm', count: 4, radius: 20, spacing: 300, slope: 9, nearWater: 60, altitude: [200, 270] };
-    const [bare, world] = [await make(HILLS), await make({ ...HILLS, sites: [rules] })];
-    const before = wholeOf(bare, 1);
+    const [{ world: bare, terrain }, world] = [await inspectWorld(HILLS), await make({ ...HILLS, sites: [rules] })];
     expect(world.sites.map(({ name }) => name)).toEqual(['farm-1', 'farm-2', 'farm-3', 'farm-4']);
-    const { terrain } = await inspected(HILLS);
     for (const site of world.sites) {
       const { x, y, z } = site;
       expectLevelAndDry(world, site, 2);
       expect(z).toBeLessThan(272);
       for (const other of world.sites)
         if (other !== site) expect(Math.hypot(other.x - x, other.y - y)).toBeGreaterThanOrEqual(300);
+      const before = bare.window({ x: x - 22, y: y - 22, width: 44, height: 44, spacing: 1 });
       const [east, north] = [
         heightAt(before, x + 20, y) - heightAt(before, x - 20, y),
         heightAt(before, x, y + 20) - heightAt(before, x, y - 20),
@@ -74,6 +74,7 @@ describe('a site', () => {
     [[{ name: 'port', nearWater: 50 }], /sites\[0\] \(port\): only 0 of 1.*within 50 m of water/],
     [[{ name: 'town', count: 9, spacing: 800 }], /\(town\): only \d of 9.*spacing of 800 m/],
     [[{ at: [5, 5], count: 2 }], /sites\[0\]\.count.*cannot go with "at"/],
+    [[{ count: 200 }, { count: 100 }], /at most 256 sites, but these make 300/],
     [[{ biomes: ['tiaga'] }], /no biome "tiaga".*"taiga"/],
     [
       [
@@ -106,6 +107,55 @@ describe('connect', () => {
     expect(world.roads.map((road) => road.kind)).toContain(kind);
     for (const spacing of [1, 4]) expect(joinsAll(wholeOf(world, spacing), world.sites, limits)).toBe(true);
     expect([world.playReport().joined, faults()]).toEqual([true, {}]);
+  });
+
+  test('leads a ramp across a road without a step, and leaves the road its grade', async () => {
+    // The road runs along the cliff, so every ramp must cross it.
+    const roads = [
+      {
+        points: [
+          [524, 0],
+          [524, 1024],
+        ],
+        grade: 10,
+      },
+    ];
+    const tilt = {
+      points: [
+        [-2000, 1024],
+        [3000, 1024],
+      ],
+      falloff: 1024,
+      height: 55,
+    };
+    const world = await make(shaped([band(1024, 480, 40, 40), tilt], { sites, roads, connect }));
+    const ground = wholeOf(world);
+    expect(world.roads.filter(({ kind }) => kind === 'ramp')).toHaveLength(1);
+    expect(joinsAll(ground, world.sites, limits)).toBe(true);
+    expect(steepestShare(ground, world.roads)).toBeLessThanOrEqual(1);
+  });
+
+  test('counts a gap only if it is as wide as a unit', async () => {
+    const wall = (from, to) => ({
+      points: [
+        [512, from],
+        [512, to],
+      ],
+      radius: 10,
+      falloff: 10,
+      height: 60,
+    });
+    const recipe = shaped([wall(-100, 460), wall(540, 1100)], { sites });
+    for (const [width, joined] of [
+      [10, true],
+      [60, false],
+    ] as const) {
+      const world = await make({ ...recipe, connect: { slope: 20, width, enabled: false } });
+      expect([world.playReport().joined, joinsAll(wholeOf(world), world.sites, { ...limits, width })]).toEqual([
+        joined,
+        joined,
+      ]);
+    }
   });
 
   test('cuts nothing where there is a way round, and the report gives its length', async () => {

@@ -44,6 +44,7 @@ export function withRiver(rest = {}, width = 10) {
           [512, 0],
         ],
         width,
+        meanders: 0,
       },
     ],
     ...rest,
@@ -58,6 +59,12 @@ export const HILLS = {
   base: { type: 'noise', shape: 'none', floor: 200, height: 150, plains: 0.3 },
   water: { width: 3, rivers: 2 },
   ...BARE,
+};
+
+export const TREES = {
+  defaults: false,
+  budget: 3000,
+  assets: { tree: { external: true, class: 'trees', density: 40, spacing: 6 } },
 };
 
 export const make = (recipe, files?) => generate(recipe, { threads: 1, files });
@@ -76,7 +83,9 @@ export async function inspected(recipe, set: string[] = []) {
 export function samplesNear({ columns, rows, spacing, x: west, y: south }, x, y, radius) {
   const away = (i) =>
     Math.hypot(west + (i % columns) * spacing - x, south + (rows - 1 - Math.floor(i / columns)) * spacing - y);
-  return [...Array(columns * rows).keys()].filter((i) => away(i) <= radius);
+  const near: number[] = [];
+  for (let i = 0; i < columns * rows; i++) if (away(i) <= radius) near.push(i);
+  return near;
 }
 
 export function distanceToLine(points, x, y) {

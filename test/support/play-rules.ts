@@ -3,10 +3,11 @@
 /** Rise over run to the steepest of a sample's four neighbours, and by central differences, whichever is more. */
 function slopeAt({ columns, rows, spacing, heights }, i) {
   const [column, row] = [i % columns, Math.floor(i / columns)];
-  const at = (east, south) =>
-    heights[Math.min(rows - 1, Math.max(0, row + south)) * columns + Math.min(columns - 1, Math.max(0, column + east))];
-  const [west, east, north, south] = [at(-1, 0), at(1, 0), at(0, -1), at(0, 1)];
-  const central = Math.hypot(east - west, south - north) / 2;
+  const west = heights[column > 0 ? i - 1 : i];
+  const east = heights[column < columns - 1 ? i + 1 : i];
+  const north = heights[row > 0 ? i - columns : i];
+  const south = heights[row < rows - 1 ? i + columns : i];
+  const central = Math.sqrt((east - west) ** 2 + (south - north) ** 2) / 2;
   const own = heights[i];
   return (
     Math.max(central, Math.abs(west - own), Math.abs(east - own), Math.abs(north - own), Math.abs(south - own)) /
@@ -22,9 +23,9 @@ export function sampleOf({ columns, rows, spacing }, x, y) {
 export function floodFill(ground, [start], { degrees, wade = 0, width = 0 }) {
   const { columns, spacing, heights, water } = ground;
   const limit = Math.tan((degrees * Math.PI) / 180);
-  const free = Uint8Array.from(heights, (height: number, i) =>
-    Number(slopeAt(ground, i) <= limit && !(water[i] - height >= wade)),
-  );
+  const free = new Uint8Array(heights.length);
+  for (let i = 0; i < free.length; i++)
+    free[i] = Number(slopeAt(ground, i) <= limit && !(water[i] - heights[i] >= wade));
   const reach = Math.floor(width / 2 / spacing);
   const body: number[] = [];
   for (let down = -reach; down <= reach; down++)
@@ -56,7 +57,8 @@ export function buildableAreas(ground, sites, degrees, reach) {
   return sites.map(({ x, y }) => {
     let count = 0;
     for (let i = 0; i < water.length; i++) {
-      const [east, north] = [(i % columns) * spacing - x, (rows - 1 - Math.floor(i / columns)) * spacing - y];
+      const east = (i % columns) * spacing - x;
+      const north = (rows - 1 - Math.floor(i / columns)) * spacing - y;
       if (east * east + north * north <= reach * reach && Number.isNaN(water[i]) && slopeAt(ground, i) <= limit)
         count++;
     }
