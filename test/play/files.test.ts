@@ -18,7 +18,7 @@ const LEVEL = {
   size: 1024,
   simulation: 129,
   resolution: 257,
-  base: { type: 'noise', shape: 'none', floor: 200, height: 110, plains: 0.3 },
+  base: { type: 'noise', shape: 'none', floor: 200, height: 40, plains: 0.3 },
   water: { width: 3, rivers: 2 },
   symmetry: { kind: 'turned' },
   rivers: [
@@ -35,7 +35,7 @@ const LEVEL = {
     { name: 'mine', radius: 15, slope: 25 },
   ],
   roads: [{ name: 'way', between: ['start "A"'], grade: 15, width: 12 }],
-  connect: { slope: 28, width: 8 },
+  connect: { slope: 25, width: 20 },
   scatter: { enabled: false },
   targets: { textureSize: 64 },
 };
