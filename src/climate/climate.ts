@@ -9,7 +9,7 @@ import { type ClimateParameters, climateSchema } from './schema.js';
 import { seaLevelTemperature } from './temperature.js';
 import { blowWind, type Wind } from './wind.js';
 
-export const CLIMATE_RESOLUTION: number = 257;
+const CLIMATE_RESOLUTION: number = 257;
 
 export interface Climate {
   /** °C at sea level, and its fall per metre, from which any height's temperature follows. */

@@ -12,7 +12,7 @@ export interface Move {
   readonly south: number;
 }
 
-export const STILL: Move = { angle: 0, east: 0, south: 0 };
+const STILL: Move = { angle: 0, east: 0, south: 0 };
 const [RINGS, SPOKES] = [28, 240];
 const SPOKE_EAST = Float32Array.from({ length: SPOKES }, (_, spoke) => cos((spoke * TAU) / SPOKES));
 const SPOKE_SOUTH = Float32Array.from({ length: SPOKES }, (_, spoke) => sin((spoke * TAU) / SPOKES));
@@ -51,7 +51,7 @@ function eachPair(
 }
 
 /** The correlation of two patterns under a move; 0 if either is blank. */
-export function likeness(before: Grid, now: Grid, move: Move): number {
+function likeness(before: Grid, now: Grid, move: Move): number {
   const sums = new Float64Array(4);
   eachPair(before, move, (value, x, y) => {
     const other = bilinear(now, x, y);

@@ -48,7 +48,7 @@ export const cultureSourceOptions = {
 
 export type CultureSourceOptions = z.output<z.ZodObject<typeof cultureSourceOptions>>;
 
-export const SIMULATED_CREDIT: string = 'The culture is simulated, not a real one.';
+const SIMULATED_CREDIT: string = 'The culture is simulated, not a real one.';
 
 /** The height at which growth leaves the sea, and how much faster the ground falls below it. */
 const [SHORE, SEA_STEEPNESS] = [0.04, 4];

@@ -3,7 +3,7 @@ import { open } from 'node:fs/promises';
 import { InputError, refuseNewer } from '../core/errors.js';
 import { writeDurably } from './durable.js';
 
-export const PACK_VERSION: number = 1;
+const PACK_VERSION: number = 1;
 const MAGIC = 'VGHP';
 const LEAD = 12;
 const MOST_HEADER_BYTES = 1 << 24;

@@ -20,7 +20,7 @@ const BLENDS = {
   replace: { mix: (_: number, over: number): number => over, kept: (): number => 0 },
 };
 
-export const HEIGHT_LIMIT: number = 100_000;
+const HEIGHT_LIMIT: number = 100_000;
 
 export const layerOptions = {
   blend: z

@@ -41,7 +41,7 @@ const LEVELS: readonly Level[] = [
 ];
 export const ALLUVIAL: number = 1.2;
 export const GULLYING: number = 5;
-export const LANDFORM_RESOLUTION: number = 257;
+const LANDFORM_RESOLUTION: number = 257;
 
 /** Hillsides are gentle where uplift is slow, and reach their limit in mountains. */
 export function hillsideSlope(steepness: number, limit: number): number {

@@ -7,7 +7,7 @@ const FULLEST = 0.42;
 const STEPS = 32;
 
 /** The share of the plane that `density` discs a square metre cover, if they touch at `spacing`. */
-export function coverageOf(density: number, spacing: number): number {
+function coverageOf(density: number, spacing: number): number {
   return (density * Math.PI * spacing * spacing) / 4;
 }
 

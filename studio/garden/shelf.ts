@@ -27,7 +27,7 @@ function stored(): Dna[] {
 export const shelf: Signal<readonly Dna[]> = signal(stored());
 
 /** DNA without its default genes. */
-export function compact(dna: Dna): object {
+function compact(dna: Dna): object {
   return JSON.parse(dnaToJson(dna));
 }
 

@@ -61,7 +61,7 @@ export function degrees(least: number, greatest: number, value: number, descript
   return { ...amount('°', least, greatest, value, description), limits: widened(least, greatest) };
 }
 
-export function seconds(least: number, greatest: number, value: number, description: string): Gene {
+function seconds(least: number, greatest: number, value: number, description: string): Gene {
   return { ...amount('s', least, greatest, value, description), limits: [0.1, 1e9] };
 }
 
