@@ -16,7 +16,8 @@ const TILES = ACROSS * ACROSS;
 const WARM_TILES = 4;
 const ROUNDS = 3;
 const POLL_MS = 100;
-const TELL_CPU = 'data:text/javascript,process.on("message",()=>process.send(process.cpuUsage()))';
+const TELL_CPU =
+  'data:text/javascript,process.on("message",()=>process.send(process.cpuUsage()));process.channel.unref()';
 
 /** The processor times are milliseconds a tile. */
 type Round = Record<'tilesASecond' | 'megabytes' | 'build' | 'workers' | 'redis', number>;
@@ -52,8 +53,13 @@ function saying(child: ChildProcess, sign: string): Promise<void> {
 }
 
 async function cpuOf(children: readonly ChildProcess[]): Promise<number> {
-  const usages = await Promise.all(children.map((child) => child.send('cpu') && once(child, 'message')));
-  return (usages.flat() as NodeJS.CpuUsage[]).reduce((sum, { user, system }) => sum + (user + system) / 1000, 0);
+  let total = 0;
+  for (const child of children) {
+    child.send('cpu');
+    const [{ user, system }] = await once(child, 'message');
+    total += (user + system) / 1000;
+  }
+  return total;
 }
 
 async function cpuOfRedis(client: Redis): Promise<number> {
@@ -113,6 +119,8 @@ export async function measureFarm(folder: string, report: Parameters<Benchmark>[
       for (let index = 0; index < count; index++)
         workers.push(command(['worker', '--redis', url, '--threads', '1'], join(folder, `worker-${count}-${index}`)));
     await Promise.all(farms.flatMap(({ workers }) => workers.map((worker) => saying(worker, 'is working'))));
+    // The first round, in which the workers' code is still being compiled, does not count.
+    for (const { url, workers } of farms) await farmRound(url, workers, client, folder);
     for (let round = 0; round < ROUNDS; round++)
       for (const { url, workers, rounds } of farms) rounds.push(await farmRound(url, workers, client, folder));
   } finally {

@@ -1,7 +1,7 @@
 import { appendFile, open, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { InputError } from '../core/errors.js';
+import { refuseNewer } from '../core/errors.js';
 import { codeOf, pathError, SAFE_NAME } from './files.js';
 import { writeWhole } from './write-whole.js';
 
@@ -10,7 +10,6 @@ export const PENDING: string = '.verdure-pending';
 const JOURNAL = '.verdure-tiles.jsonl';
 const JOURNAL_VERSION = 1;
 
-const newerSchema = z.object({ version: z.number().gt(JOURNAL_VERSION) });
 const entrySchema = z.object({
   id: z.string(),
   /** Of its inputs. */
@@ -51,8 +50,7 @@ export class TileJournal {
       // A vast build's journal is longer than a string can be.
       for await (const line of (await open(path)).readLines()) {
         const value = parseLine(line);
-        if (newerSchema.safeParse(value).success)
-          throw new InputError(`${folder} holds tiles from a newer Verdure. Upgrade, or choose another folder.`);
+        refuseNewer((value as { version?: unknown } | null)?.version, JOURNAL_VERSION, path);
         const entry = entrySchema.safeParse(value).data;
         if (entry) entries.push(entry);
       }

@@ -1,6 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
-import files from 'node:fs/promises';
+import files, {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
@@ -179,7 +187,7 @@ test('a full disk is named, finished tiles stay, and the last build stays whole 
   let room = 40;
   vi.spyOn(files, 'writeFile').mockImplementation((path, ...rest) =>
     String(path).includes('tile-') && room-- <= 0
-      ? Promise.reject(Object.assign(new Error('ENOSPC'), { code: 'ENOSPC' }))
+      ? rest.at(-1)(Object.assign(new Error('ENOSPC'), { code: 'ENOSPC' }))
       : writeFile(path, ...rest),
   );
   syncBuiltinESMExports();
@@ -228,7 +236,7 @@ test('a second build in the same folder is refused', async () => {
 test('tiles of a newer Verdure are refused', async () => {
   mkdirSync(at('newer'));
   writeFileSync(at('newer/.verdure-tiles.jsonl'), '{"version":2}\n');
-  await expect(make('newer')).rejects.toThrow(/newer Verdure/);
+  await expect(make('newer')).rejects.toThrow(/tiles.jsonl: version 2 is newer/);
 });
 
 test('the time left follows the pace of the tiles', () => {
