@@ -8,6 +8,7 @@ import type { TileContext, TileTask } from '../export/tiling.js';
 import { bytesOf } from '../formats/bytes.js';
 import { GULLY_MARGIN } from '../landform/gullies.js';
 import { type Bounds, overlaps } from '../scatter/clearings.js';
+import { EXACT_REACH } from '../scatter/river-index.js';
 import { MEASURES } from '../scatter/rules.js';
 import { boxOf, widened } from '../sculpt/line.js';
 import { GULLY_REACH } from '../sculpt/patch.js';
@@ -172,7 +173,7 @@ export function tileKeys(context: TileContext): (task: TileTask, job: string) =>
     );
   }
   const common = digestOf([ENGINE, context, playRasters(terrain)], (part) => slicers.has(part));
-  const reach = DETAIL_CELLS * relief.spacing + placementReach(context);
+  const reach = DETAIL_CELLS * relief.spacing + EXACT_REACH + placementReach(context);
   return ({ bounds, spacing, params }, job): string => {
     const margin = reach + (RING + 2) * Math.max(spacing, scatter.land.spacing);
     const hash = createHash('sha256')

@@ -25,6 +25,9 @@ export const TARGET_JOBS: readonly Job<never, unknown>[] = [
   joinedTileJob,
 ];
 
+/** Gathering the stock takes about as long as a target's ground at this resolution. */
+const STOCK_RESOLUTION = 4097;
+
 /** Loaded on first use, so that a plain build does not pay for glTF's libraries. */
 const WRITERS: Record<Target, () => Promise<(delivery: Delivery) => Promise<void>>> = {
   unreal: async () => (await import('./unreal.js')).writeUnreal,
@@ -52,14 +55,16 @@ export async function writeTargets(
 ): Promise<void> {
   if (targets.length === 0) return;
   const size = sizeOf(windowOver(plan.recipe.size, plan.recipe.resolution));
+  // In a vast build, what the targets share is small beside the ground of each.
+  const stockShare = Math.min(1, (STOCK_RESOLUTION / plan.recipe.resolution) * (STOCK_RESOLUTION / plan.recipe.resolution));
   const report = (step: string, done: number): void => {
     session.signal?.throwIfAborted();
-    session.report({ step, fraction: done / (targets.length + 1) });
+    session.report({ step, fraction: done / (targets.length + stockShare) });
   };
   report('engine assets', 0);
   const flora = await gatherFlora(plan, terrain, size, census, session.pool);
   const stock = new Stock(flora, plan, session);
-  report('engine assets', 0.4);
+  report('engine assets', 0.4 * stockShare);
   // Only a lone world.glb has work for this thread to do meanwhile. Users' own models are checked before it, though.
   if (tiler || targets.join() !== 'gltf' || flora.plants.some(({ model }) => model)) await stock.assets();
   for (const [index, target] of targets.entries()) {
@@ -73,7 +78,7 @@ export async function writeTargets(
       tiler,
       session,
       output: { create: (name) => output.create(`${target}/${name}`) },
-      progress: (share) => report(target, 1 + index + share),
+      progress: (share) => report(target, stockShare + index + share),
     });
   }
 }
