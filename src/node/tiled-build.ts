@@ -1,4 +1,5 @@
 import { statfs } from 'node:fs/promises';
+import { totalmem } from 'node:os';
 import { InputError } from '../core/errors.js';
 import { windowOver } from '../core/window.js';
 import { MAX_TILES, MAX_UNTILED_RESOLUTION, TILE_LIMITS, type TileContext, type Tiler } from '../export/tiling.js';
@@ -45,6 +46,11 @@ export async function checkRoom(
   if (isFirst && estimate.leastDiskBytes > free)
     throw new InputError(`${message}. Make room, or lower the resolution.`);
   if (estimate.diskBytes > free) warn(`The disk may fill: ${message}.`);
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  if (estimate.memoryBytes > memory)
+    warn(
+      `This build needs about ${gigabytes(estimate.memoryBytes)} of memory, and there is ${gigabytes(memory)}. Lower --threads, --tile or simulation.`,
+    );
 }
 
 /** The tiles of one build. */

@@ -86,10 +86,12 @@ const FILE_READS = 4;
 
 function explain(error: unknown, id: string, { folder, maker, signal }: TilerParts): unknown {
   if (signal?.aborted || error instanceof InputError) return error;
-  const isFull = isDiskFull(error);
-  const cause = `${isFull || error === maker.failure ? '' : `tile ${id}: `}${isFull ? 'the disk is full' : messageOf(error)}`;
-  const kept = folder.finished === 1 ? 'The finished tile stays' : `The ${folder.finished} finished tiles stay`;
-  return new Error(folder.finished > 0 ? `${cause}. ${kept}; run the same command to go on.` : cause);
+  const { finished } = folder;
+  const kept = finished === 1 ? 'The finished tile stays' : `The ${finished} finished tiles stay`;
+  if (isDiskFull(error))
+    return new Error(`the disk is full. ${finished > 0 ? `${kept}. ` : ''}Make room, and run the same command again.`);
+  const cause = `${error === maker.failure ? '' : `tile ${id}: `}${messageOf(error)}`;
+  return new Error(finished > 0 ? `${cause}. ${kept}; run the same command to go on.` : cause);
 }
 
 /** Makes those that are missing or out of date, and gives the facts of all. */
