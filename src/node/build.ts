@@ -84,7 +84,7 @@ export async function buildWith(
       if (!tile) folder.adopt(journal.digests());
       await folder.claim(tile ? MAIN_FILES.slice(0, 2) : MAIN_FILES);
       maker = (await openFarm?.(session)) ?? threadMaker(session.pool);
-      const estimate = estimateBuild(plan, { threads: session.pool.threads, tile, targets: targets.length });
+      const estimate = estimateBuild(plan, { threads: session.pool.threads, tile, targets });
       await checkRoom(out, estimate, journal.entries.length === 0, session.warn);
       options.onEstimate?.(estimate);
 

@@ -1,6 +1,9 @@
+import { availableParallelism } from 'node:os';
 import { noiseGrid } from '../core/noise.js';
 import { windowOver } from '../core/window.js';
+import { MAP_RESOLUTION } from '../export/map.js';
 import type { Plan } from '../world/plan.js';
+import type { Target } from '../world/targets-schema.js';
 
 /** Rough figures for a build with nothing cached. */
 export interface Estimate {
@@ -11,41 +14,125 @@ export interface Estimate {
   readonly leastDiskBytes: number;
 }
 
-// Work is counted in samples of eight-octave noise. The figures are fitted to builds of the presets.
-const WORK = { simulated: 85, sample: 7.5, mask: 3, target: 8, planting: 130_000_000 };
-const DISK = { sample: 6.6, mask: 1, target: 3.5, planting: 70_000_000 };
-const MEMORY = { fixed: 170e6, simulated: 190, thread: 90e6, strip: 45, tile: 16 };
+export interface BuildShape {
+  readonly threads: number;
+  readonly tile?: number;
+  readonly targets: readonly Target[];
+}
+
+/** Of one thing: its processor microseconds where a sample of noise takes FITTED_PACE, and its bytes on disk. */
+type Cost = readonly [time: number, disk: number];
+
+// Fitted to the steps of builds of the presets. `npm run bench -- estimate` checks them on others.
+const FITTED_PACE = 0.0465;
+const WORLD_TIME = { fixed: 2.3e6, eroded: 3.3, uneroded: 1.6 };
+const COSTS = {
+  sample: [0.27, 6.2],
+  mask: [0.13, 1.2],
+  mapSample: [0.26, 1.6],
+  /** A sample of the simulation grid, as rules and density maps read it. */
+  habitat: [2.6, 1],
+  instance: [6, 49],
+  /** Where tiles cannot share one placement, each pass makes its own. */
+  placedAgain: [4, 0],
+  meshes: [3.5e6, 42e6],
+  sharedMeshes: [5e6, 0],
+  kit: [1e6, 4e6],
+  kitMeshes: [0, 42e6],
+  targetInstance: [1, 25],
+} as const satisfies Record<string, Cost>;
+const TARGET_COSTS: Record<Target, { readonly sample: Cost; readonly mostUntiled: number }> = {
+  unreal: { sample: [0.8, 2.7], mostUntiled: 8129 },
+  unity: { sample: [0.45, 3.3], mostUntiled: Infinity },
+  godot: { sample: [1.2, 13], mostUntiled: 4096 },
+  gltf: { sample: [1.5, 7], mostUntiled: 4097 },
+  tiles: { sample: [2, 3], mostUntiled: Infinity },
+};
+const MEMORY = {
+  fixed: 150e6,
+  simulated: 150,
+  /** Workers read a copy of the world. */
+  shared: 60,
+  worker: 60e6,
+  plants: 70e6,
+  targets: 150e6,
+  strip: 60,
+  heldTile: 8,
+  targetSample: 30,
+};
+const STRIP_SAMPLES = 1.1e6;
+/** Typical instances a hectare, without ground cover and with it. A budget takes cover only if it holds much of it. */
+const [SPARSE, DENSE] = [80, 1500];
 
 let pace: number | undefined;
 
-/** This machine's seconds for one sample of noise. */
+/** This machine's microseconds for one sample of noise. Of many short runs, one escapes a busy machine's other work. */
 function measurePace(): number {
-  const window = windowOver([1000, 1000], 400);
-  const times = [0, 1, 2, 3].map(() => {
+  const window = windowOver([1000, 1000], 150);
+  const times = Array.from({ length: 16 }, () => {
     const start = performance.now();
     noiseGrid(window, { seed: 1, wavelength: 300, octaves: 8 });
     return performance.now() - start;
   });
-  return Math.min(...times) / 1000 / (window.columns * window.rows);
+  return (1000 * Math.min(...times)) / (window.columns * window.rows);
 }
 
-export function estimateBuild(
-  { recipe, window, scatter }: Plan,
-  { threads, tile, targets }: { threads: number; tile?: number; targets: number },
-): Estimate {
-  const { columns, rows } = windowOver(recipe.size, recipe.resolution);
-  const [samples, simulated] = [columns * rows, window.columns * window.rows];
-  const [masks, planting] = [recipe.output.masks.length, Number(scatter.rules.layers.length > 0)];
-  const parallel =
-    samples * (WORK.sample + masks * WORK.mask + targets * WORK.target) + planting * (1 + targets) * WORK.planting;
-  const strip = tile ? Math.min(tile * tile, 1.1e6) : Math.max(1.1e6, 96 * columns);
-  const tiles = tile ? (2 * threads + 1) * Math.min(tile * tile, samples) * MEMORY.tile : 0;
+function likelyInstances({ recipe: { size, scatter } }: Plan): number {
+  const hectares = (size[0] * size[1]) / 1e4;
+  const budget = scatter.budget === 'none' ? Infinity : scatter.budget;
+  return Math.min(budget, hectares * (budget > (hectares * DENSE) / 3 ? DENSE : SPARSE));
+}
+
+export function estimateBuild(plan: Plan, { threads, tile, targets }: BuildShape): Estimate {
+  const { recipe, window, scatter } = plan;
+  const samplesAt = (resolution: number): number => {
+    const { columns, rows } = windowOver(recipe.size, resolution);
+    return columns * rows;
+  };
+  const [samples, simulated] = [samplesAt(recipe.resolution), window.columns * window.rows];
+  const planted = Number(scatter.rules.layers.length > 0);
+  const grown = planted * Number(scatter.assets.some(({ plant }) => plant));
+  const instances = planted * likelyInstances(plan);
+  const targetSamples = targets.map((target) =>
+    samplesAt(
+      Math.min(
+        recipe.targets[target].resolution ?? recipe.resolution,
+        tile ? Infinity : TARGET_COSTS[target].mostUntiled,
+      ),
+    ),
+  );
+  const items: [count: number, Cost][] = [
+    [samples, COSTS.sample],
+    [samples * recipe.output.masks.length, COSTS.mask],
+    [samplesAt(Math.min(recipe.resolution, MAP_RESOLUTION)), COSTS.mapSample],
+    [planted * simulated, COSTS.habitat],
+    [instances, COSTS.instance],
+    [tile ? instances * (1 + targets.length) : 0, COSTS.placedAgain],
+    [grown, COSTS.meshes],
+    [grown * Math.min(1, targets.length), COSTS.sharedMeshes],
+    [targets.length, COSTS.kit],
+    [grown * targets.length, COSTS.kitMeshes],
+    [instances * targets.length, COSTS.targetInstance],
+    ...targets.map((target, index): [number, Cost] => [targetSamples[index], TARGET_COSTS[target].sample]),
+  ];
+  const [time, diskBytes] = [0, 1].map((kind) => items.reduce((sum, [count, cost]) => sum + count * cost[kind], 0));
+  const worldTime = WORLD_TIME.fixed + simulated * WORLD_TIME[recipe.erosion.enabled ? 'eroded' : 'uneroded'];
+
+  const tileSamples = Math.min((tile ?? 0) * (tile ?? 0), samples);
+  const strip = Math.min(samples, tile ? Math.min(tileSamples, STRIP_SAMPLES) : STRIP_SAMPLES);
+  // A target samples a tile whole, and an untiled one up to 4097 a side.
+  const wholeSamples = Math.min(Math.max(0, ...targetSamples), tile ? threads * tileSamples : samplesAt(4097));
   pace ??= measurePace();
   return {
-    seconds: pace * (simulated * WORK.simulated + parallel / threads),
-    memoryBytes: MEMORY.fixed + simulated * MEMORY.simulated + threads * (MEMORY.thread + strip * MEMORY.strip) + tiles,
-    diskBytes:
-      samples * (DISK.sample + masks * DISK.mask + targets * DISK.target) + planting * (1 + targets) * DISK.planting,
+    seconds: ((pace / FITTED_PACE) * (worldTime + time / Math.min(threads, availableParallelism()))) / 1e6,
+    memoryBytes:
+      MEMORY.fixed +
+      simulated * MEMORY.simulated +
+      (threads > 1 ? simulated * MEMORY.shared + threads * MEMORY.worker : 0) +
+      threads * (planted * MEMORY.plants + strip * MEMORY.strip) +
+      (threads + 1) * tileSamples * MEMORY.heldTile +
+      (targets.length > 0 ? MEMORY.targets + wholeSamples * MEMORY.targetSample : 0),
+    diskBytes,
     leastDiskBytes: 4 * samples,
   };
 }

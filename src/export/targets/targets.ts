@@ -56,7 +56,10 @@ export async function writeTargets(
   if (targets.length === 0) return;
   const size = sizeOf(windowOver(plan.recipe.size, plan.recipe.resolution));
   // In a vast build, what the targets share is small beside the ground of each.
-  const stockShare = Math.min(1, (STOCK_RESOLUTION / plan.recipe.resolution) * (STOCK_RESOLUTION / plan.recipe.resolution));
+  const stockShare = Math.min(
+    1,
+    (STOCK_RESOLUTION / plan.recipe.resolution) * (STOCK_RESOLUTION / plan.recipe.resolution),
+  );
   const report = (step: string, done: number): void => {
     session.signal?.throwIfAborted();
     session.report({ step, fraction: done / (targets.length + stockShare) });
