@@ -182,7 +182,11 @@ function cutWays(
       heights[sample] = height;
       const level = fording > 0 && onBed > 0.5 ? values[slot + SURFACE] / fording : -Infinity;
       if (height > surface[sample]) [surface[sample], kinds[sample]] = [Number.NaN, 0];
-      else if (!kinds[sample] && height < level) [surface[sample], kinds[sample]] = [level, RIVER];
+      else if (!kinds[sample] && height < level) {
+        [surface[sample], kinds[sample]] = [level, RIVER];
+        // Each stretch carries its grade on, so a wide bed would dip too deep where it levels out.
+        heights[sample] = Math.max(height, level - values[slot + WADE]);
+      }
     }
   }
   return demands;
