@@ -70,17 +70,17 @@ const TURNS = [...MOVES, null].map((from) => {
 });
 
 /**
- * The cheapest route (A*), as samples from `start` to `goal`; null if the limits allow none. Each sample remembers how
- * it was best reached: the heading, how far it is from land, and the height of the bed, which follows the ground as the
+ * A*. Each sample remembers how it was best reached: the heading, how far it is from land, and the height of the bed, which follows the ground as the
  * grade allows. It also remembers the range of heights that the bed could have, by digging in or banking up earlier.
- * A route neither crosses nor crowds itself, since beds that touch must be level with each other.
+ * Unless it `isWary` of its own trail at every step, it may find a route that is knotted.
  */
-export function route(
+function search(
   { window, heights, wet, fixed, tolls, roads }: Country,
   start: number,
   goal: number,
   limits: Limits,
-): number[] | null {
+  isWary: boolean,
+): number[] | 'knotted' | null {
   const { columns, rows, spacing } = window;
   const { cut, span, bending, lead, fords } = limits;
   const count = columns * rows;
@@ -136,13 +136,20 @@ export function route(
     settled[state] = 1;
     const cell = (state / sectors) | 0;
     if (cell === goal) {
-      const cells: number[] = [];
-      for (let at = state; at >= 0; at = before[at]) cells.push((at / sectors) | 0);
-      return cells.reverse();
+      const states: number[] = [];
+      for (let at = state; at >= 0; at = before[at]) states.unshift(at);
+      const cells = states.map((at) => (at / sectors) | 0);
+      const isClear = (at: number, i: number): boolean => {
+        const move = headings[at];
+        const isAllowed = move === COUNT || trail.allows(across[move], down[move], runs[move], beds[at]);
+        trail.arrive(at, cells[i] % columns, (cells[i] / columns) | 0);
+        return isAllowed;
+      };
+      return isWary || states.every(isClear) ? cells : 'knotted';
     }
     const row = (cell / columns) | 0;
     const column = cell - row * columns;
-    trail.arrive(state, column, row);
+    if (isWary) trail.arrive(state, column, row);
     const isInner = column >= LONGEST && row >= LONGEST && column < columns - LONGEST && row < rows - LONGEST;
     const { moves, turns, costs: turnCosts } = TURNS[headings[state]];
     const bed = beds[state];
@@ -193,10 +200,20 @@ export function route(
         FORESIGHT * digging * Math.abs(nextBed - bed - rise) +
         carrying * run * (depth + between) +
         (WATER_TOLL / 3) * run * wetness;
-      if (cost >= costs[target] || !trail.allows(across[move], down[move], run, nextBed)) continue;
+      if (cost >= costs[target] || (isWary && !trail.allows(across[move], down[move], run, nextBed))) continue;
       afloat[target] = fromLand;
       reach(state, next, cost, nextBed, move, lowest, highest);
     }
   }
   return null;
+}
+
+/**
+ * The cheapest route, as samples from `start` to `goal`; null if the limits allow none. It neither crosses nor crowds
+ * itself, since beds that touch must be level with each other.
+ */
+export function route(country: Country, start: number, goal: number, limits: Limits): number[] | null {
+  // Wariness nearly doubles the work, and on easy ground it is seldom needed.
+  const hasty = limits.headings === 1 ? search(country, start, goal, limits, false) : 'knotted';
+  return hasty === 'knotted' ? (search(country, start, goal, limits, true) as number[] | null) : hasty;
 }

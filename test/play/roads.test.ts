@@ -125,6 +125,16 @@ describe('at a river', () => {
     expect(faults()).toEqual({});
   });
 
+  test('a wide ford between steep banks is as shallow', async () => {
+    const recipe = withRiver({ roads: [{ points: ACROSS, width: 40, grade: 30, crossing: 'ford' }] });
+    const banks = [200, 830].map((x) => ({ type: 'patch', ...band(x, 230, 40, 14) }));
+    const world = await make({ ...recipe, base: [...recipe.base, ...banks] });
+    const { heights, water } = world.window({ x: 400, y: 500, width: 220, height: 0 });
+    expect(Math.max(...water.map((level, i) => level - heights[i] || 0))).toSatisfy(
+      (depth) => depth > 0 && depth < 0.301,
+    );
+  });
+
   test('a bridge is marked above the water, leaves the bed alone, and can be walked', async () => {
     const [bare, world] = [await make(withRiver({}, 24)), await make(withRiver({ roads: [{ between: ACROSS }] }, 24))];
     expect(world.roads.map(({ kind }) => kind)).toEqual(['road', 'bridge', 'road']);

@@ -47,7 +47,8 @@ describe.skipIf(!CHROMIUM)('the Level tool', () => {
 
     await studio.click('Locks');
     await drag(await studio.at(-0.2, -0.35), await studio.at(-0.05, -0.2));
-    const [{ at, size }] = (await written()).locks;
+    const [{ at, size, stamp }] = (await written()).locks;
+    expect(stamp).toMatch(/\/[0-9a-f]{12}$/);
     const [x, y] = at.map((value, axis) => value + size[axis] / 2);
     const heightAt = (place: object) =>
       page.evaluate(
