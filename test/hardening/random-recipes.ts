@@ -90,7 +90,6 @@ const SPECIAL: [RegExp, (schema, path) => fc.Arbitrary<unknown>][] = [
   [/\.at$/, () => inside],
   [/.\.biomes$/, () => list(biome, 2, 8)],
   [/\.colour$/, () => fc.constantFrom('#000000', '#5d8541', '#ffffff')],
-  [/\.name$/, () => fc.constant(undefined)],
   [/^\.strokes\.\*\.(steps|swarm)$/, () => fc.integer({ min: 1, max: 80 })],
   [
     /^\.sketch\.\*$/,
@@ -203,6 +202,8 @@ function valueFor(schema, path): fc.Arbitrary<unknown> {
     );
   if (schema.anyOf) return fc.oneof(...schema.anyOf.map((branch) => valueFor(branch, path)));
   if (schema.enum || schema.const !== undefined) return fc.constantFrom(...(schema.enum ?? [schema.const]));
+  // Text is a name, a path or a digest, none of which can be made up.
+  if (schema.type === 'string') return fc.constant(undefined);
   if (schema.type === 'boolean') return fc.boolean();
   if (schema.type === 'number' || schema.type === 'integer') return numberFor(schema);
   if (schema.prefixItems) {
