@@ -120,10 +120,12 @@ export class PlantTier extends Group {
   }
 
   private async load(tile: PlantTile, { provider }: Ground): Promise<void> {
-    const { x, y, width, height } = tile;
+    const { x, y } = tile;
+    // A tile may be many times the size of a small world.
+    const width = Math.min(tile.width, Math.max(...(provider.size ?? [Infinity])));
     await tile.freshness.renew(async () => {
       // The view seats them itself, so the provider may do that coarsely.
-      const area = { x, y, width, height, spacing: width / 8 };
+      const area = { x, y, width, height: width, spacing: width / 8 };
       const instances = await provider.instances?.(area, { classes: this.classes, full: true });
       if (instances) tile.fill(instances, this.nursery.assets.length);
     });

@@ -14,7 +14,8 @@ export function checkArea({ x, y, width, height }: Area, spacing: number, size: 
     throw new InputError(
       `spacing must be from 0.001 to ${longer} m, but is ${typeof spacing === 'number' ? spacing : 'no number'}`,
     );
-  if (Math.min(x, y) < -longer || Math.max(x + width, y + height) > 2 * longer)
+  // A quadtree over the world may be twice its size, and has a margin besides.
+  if (Math.min(x, y) < -longer || Math.max(x + width, y + height) > 3 * longer)
     throw new InputError(`the area lies far outside the world, which spans ${size.join(' x ')} m`);
 }
 

@@ -110,9 +110,9 @@ test('a bred flower fills a meadow', () => {
   follow('A meadow of your own flower', folder.path, {
     build: sets('size=50', 'simulation=65', 'resolution=65', 'scatter.assets.birch.enabled=false'),
   });
-  expect(parseDna(folder.text('scarlet.json'))).toEqual(crossDna('lupin', 'poppy', { seed: 1 }));
-  // The recipe asks for 20,000 a hectare, and this is a quarter of one.
-  expect(folder.placed('meadow').scarlet).toBeGreaterThan(3000);
-  expect(folder.placed('meadow').scarlet).toBeLessThan(7000);
+  expect(parseDna(folder.text('scarlet.json'))).toEqual(crossDna('tulip', 'sunflower', { seed: 4 }));
+  // The recipe asks for 4,000 a hectare, and this is a quarter of one.
+  expect(folder.placed('meadow').scarlet).toBeGreaterThan(600);
+  expect(folder.placed('meadow').scarlet).toBeLessThan(1400);
   expect(existsSync(join(folder.path, 'meadow/meshes/scarlet.glb'))).toBe(true);
 });

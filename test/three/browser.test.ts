@@ -60,7 +60,9 @@ it.skipIf(!chromium)('in Chromium, the view draws, marks, moves and recovers', a
     await drag();
     expect((await pose()).heading, 'the left button is left to a brush').toBeCloseTo(55, 3);
 
-    const bare = await drawn('view.setOverlay(null); view.set({ plants: false }); view.controls.walkAt(650, 300, 270)');
+    const north = await drawn('view.setOverlay(null); view.set({ plants: false }); view.controls.walkAt(650, 300, 0)');
+    expect(new Set(north.slice(0, 4 * 200 * 40)).size, 'the sky has its shades, facing due north').toBeGreaterThan(40);
+    const bare = await drawn('view.controls.walkAt(650, 300, 270)');
     const wooded = await drawn('view.set({ plants: true })');
     expect(differing(bare.slice(0, 4 * 200 * 50), wooded), 'a tree against the sky').toBeGreaterThan(300);
     expect(differing(await drawn('await loseContext()'), wooded), 'after a lost context').toBe(0);

@@ -50,6 +50,17 @@ describe('chunks', () => {
     expect(widest).toBeLessThan(1);
   });
 
+  // Chunks and tiles of plants have sides that are powers of two, so they reach far beyond such worlds.
+  it.each([16, 513])('and plants of a world of %d m are asked for only where it answers', async (size) => {
+    const base = { type: 'flat', height: 20 };
+    const scatter = { defaults: false, assets: { hut: { external: true, class: 'trees', density: 0 } } };
+    const { world } = await inspectWorld({ size, simulation: 65, base, scatter });
+    const { show, landscape, errors } = stage();
+    await show(world, { x: size / 2, y: size / 2, z: 25, heading: 0, pitch: 0 });
+    expect(errors).toEqual([]);
+    expect(landscape.heightAt(size / 2, size / 2)).toBeCloseTo(world.at(size / 2, size / 2).height, 0);
+  });
+
   it('are asked for again only where the ground has changed', async () => {
     let lift = 0;
     const provider = providerOf((x, y) => (Math.hypot(x - 330, y - 220) < 10 ? lift : 0));

@@ -9,6 +9,8 @@ varying vec3 vRay;
 void main() {
   vRay = position;
   gl_Position = projectionMatrix * vec4(mat3(viewMatrix) * position, 0.0);
+  // Facing due north puts two corners at w = 0, where a software rasteriser stops interpolating.
+  if (abs(gl_Position.w) < 1e-4) gl_Position.w = 1e-4;
   gl_Position.z = 0.5 * gl_Position.w - 0.05;
 }
 `;
