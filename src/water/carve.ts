@@ -170,14 +170,15 @@ function clipWater({ surface, kinds }: Flooded, { levels, wet }: Shores, [low, h
 
 /**
  * Floods the sea and lakes, cuts the rivers, and holds the ground within `range`. Changes `heights` in place.
- * `build` may change ground and water before the banks are raised; it must not use the kernels.
+ * `build` may change ground and water, and `keep` may then set water that no range clips. Neither may use the kernels.
  */
 export function carve(
   heights: Float32Array,
   window: Window,
   waters: Waters,
   range: readonly [number, number],
-  build?: (heights: Float32Array, flooded: Flooded) => void,
+  build: (heights: Float32Array, flooded: Flooded) => void,
+  keep: (flooded: Flooded) => void,
 ): Flooded {
   return withKernels((kernels) => {
     const count = heights.length;
@@ -186,8 +187,9 @@ export function carve(
     floodStillWater(kernels, block, window, waters);
     const flooded = { surface: kernels.f32(block.surface, count), kinds: kernels.u8(block.kinds, count) };
     cutRivers(kernels.f32(block.heights, count), window, waters, flooded, kernels.i32(slots, count));
+    build(kernels.f32(block.heights, count), flooded);
     clipWater(flooded, waters.shores, range);
-    build?.(kernels.f32(block.heights, count), flooded);
+    keep(flooded);
     kernels.call.holdWater(block.heights, block.surface, block.kinds, window.columns, count);
     kernels.call.clampAll(block.heights, count, ...range);
     heights.set(kernels.f32(block.heights, count));

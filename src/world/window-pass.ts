@@ -66,8 +66,10 @@ export function shapeWindow(
       }
     }
   };
-  const { surface, kinds } = carve(heights, wider, terrain.waters, terrain.heightRange, (ground, flooded) => {
+  const build = (ground: Float32Array, flooded: Flooded): void => {
     if (works) cutWorks(works, ground, flooded, wider, spacing);
+  };
+  const { surface, kinds } = carve(heights, wider, terrain.waters, terrain.heightRange, build, (flooded) => {
     for (const { near, old } of kept) keepOff(flooded, wider, near, old);
     keepLocked(flooded.surface, (old) => old.water);
     keepLocked(flooded.kinds, (old) => old.kinds);

@@ -6,7 +6,7 @@ import { randomRecipes, writeSourceFiles } from './random-recipes.js';
 import { faultsOf } from './world-faults.js';
 
 const RUNS = Number(process.env.VERDURE_RANDOM_RECIPES ?? 3);
-const SEED = Number(process.env.VERDURE_RANDOM_SEED ?? 4);
+const SEED = Number(process.env.VERDURE_RANDOM_SEED ?? 8);
 const folder = scratchFolder();
 writeSourceFiles(folder);
 

@@ -135,7 +135,9 @@ describe('a sample of version 1', () => {
     expect(parseRecipe('')).toMatchObject(json('old/recipe/defaults.json'));
   });
 
-  test('a locked area has the ground of the recipe that it names', async () => {
+  test('a locked area has the ground of the recipe that it names, and its stamp still vouches for it', async () => {
+    expect(json('old/recipe/resolved.json').locks[0].stamp).toBeDefined();
+    expect(resultOf('level').warnings.join()).not.toContain('locks[0]');
     const { samples, spacing } = json('level/world.json');
     const heights = await heightsOf('level/height.tif');
     expect(heights[(samples[1] - 1 - Math.round(450 / spacing)) * samples[0] + Math.round(1650 / spacing)]).toBeCloseTo(
