@@ -16,8 +16,8 @@ function crosses({ x, y, radius }: Pad, [ax, ay]: Point, [bx, by]: Point, width:
   return hypot(ax + along * dx - x, ay + along * dy - y) < radius + width;
 }
 
-/** The way from a mouth to the nearest water of its level; none if it is there already, or if none is left. */
-function wayOut([x, y, level, width]: RiverPoint, pads: readonly Pad[], land: Land): Point[] {
+/** The way from a mouth to the nearest water of its level; empty if it is there already, and null if none is left. */
+function wayOut([x, y, level, width]: RiverPoint, pads: readonly Pad[], land: Land): Point[] | null {
   const { spacing, size } = land;
   const mouth: Point = [x, y];
   const reaches = pads.map(({ radius, blend }) => radius + blend + 2 * spacing);
@@ -34,17 +34,28 @@ function wayOut([x, y, level, width]: RiverPoint, pads: readonly Pad[], land: La
     if (away <= NEAR_CELLS * spacing) return [];
     if (away < least && !pads.some((pad) => crosses(pad, mouth, place, width))) [nearest, least] = [place, away];
   }
-  return least < Infinity ? evenly([mouth, nearest], spacing / 4).slice(1) : [];
+  return least < Infinity ? evenly([mouth, nearest], spacing / 4).slice(1) : null;
 }
 
 /** The bank of a pad may fill the water that a river ran into, so the river runs on. `land` has no rivers. */
-export function reopenMouths(rivers: Rivers, pads: readonly Pad[], land: Land): Rivers {
+export function reopenMouths(
+  rivers: Rivers,
+  pads: readonly Pad[],
+  land: Land,
+  warn: (message: string) => void,
+): Rivers {
+  let dry: Point | undefined;
   const reaches = reachesOf(rivers).map((reach): Reach => {
     const mouth = reach.points[reach.points.length - 1];
     const way = ['sea', 'lake'].includes(RIVER_ENDS[reach.end]) ? wayOut(mouth, pads, land) : [];
-    const [, , ...rest] = mouth;
-    return { ...reach, points: [...reach.points, ...way.map((place): RiverPoint => [...place, ...rest])] };
+    const [x, y, ...rest] = mouth;
+    if (!way) dry ??= [x, y];
+    return { ...reach, points: [...reach.points, ...(way ?? []).map((place): RiverPoint => [...place, ...rest])] };
   });
+  if (dry)
+    warn(
+      `A site fills the water that a river ran into near [${dry.map(Math.round).join(', ')}]. Move the site, or give it less blend.`,
+    );
   const count = reaches.reduce((sum, { points }) => sum + points.length, 0);
   return count > rivers.starts[reaches.length] ? riversOf(reaches) : rivers;
 }

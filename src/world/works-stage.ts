@@ -58,7 +58,7 @@ export const buildWorks: Stage<Parameters, Reads, { works: Works; rivers: Rivers
     const natural = unbuilt.terrain.waters.rivers;
     const pads = planSites(landOf(unbuilt, natural, seed), sites);
     const diverted = divertRivers(natural, pads, window.spacing, size);
-    const rivers = reopenMouths(diverted, pads, landOf(unbuilt, riversOf([]), seed));
+    const rivers = reopenMouths(diverted, pads, landOf(unbuilt, riversOf([]), seed), warn);
     const network = new Network(landOf(unbuilt, rivers, seed), pads);
     const pause = (): Promise<void> => progress(0);
     await buildRoads(network, roads, pause);

@@ -21,6 +21,9 @@ const HEADER = 'ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 500\n';
 writeFileSync('whole.asc', `${HEADER}1 2 3\n4 50 6\n7 8 9\n`);
 writeFileSync('short.asc', `${HEADER}1 2 3\n`);
 
+// Node opens these two on first use, which would be by the first worker.
+for (const stream of [process.stdout, process.stderr]) stream.write('');
+
 let threads = 0;
 let warnings = 0;
 process.on('worker', (worker) => {

@@ -65,10 +65,10 @@ function flowFaults({ files, written, plan, warnings, pass }) {
   // A pond may lie between the samples of the files, so mouths are looked for on the grid that the water ran on.
   const { spacing } = plan.window;
   const simulated = world.window({ x: 0, y: 0, width: world.size[0], height: world.size[1], spacing });
-  // Clipped ground takes its water along, and locked water is the old world's. The docs say both.
-  const isClipped = warnings.some((text) => text.includes('clips it'));
+  // A build warns where clipping or a site leaves a river no water to end in. Locked water is the old world's.
+  const isWarnedOf = warnings.some((text) => /clips it|fills the water/.test(text));
   const isExempt = (x, y) =>
-    isClipped || locks.some(({ box }) => shared(widened(box, 2 * spacing), [x, y, x + spacing, y + spacing]));
+    isWarnedOf || locks.some(({ box }) => shared(widened(box, 2 * spacing), [x, y, x + spacing, y + spacing]));
   const faults = Object.keys({
     ...waterFaults(written, { features: [] }),
     ...waterFaults(simulated, JSON.parse(textOf(files.get('rivers.geojson'))), isExempt),
