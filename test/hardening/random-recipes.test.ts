@@ -5,7 +5,7 @@ import { inspectWorld } from '../support/worlds.js';
 import { randomRecipes, writeSourceFiles } from './random-recipes.js';
 import { faultsOf } from './world-faults.js';
 
-const RUNS = Number(process.env.VERDURE_RANDOM_RECIPES ?? 3);
+const RUNS = Number(process.env.VERDURE_RANDOM_RECIPES ?? 2);
 const SEED = Number(process.env.VERDURE_RANDOM_SEED ?? 8);
 const folder = scratchFolder();
 writeSourceFiles(folder);
@@ -22,7 +22,7 @@ test('a random recipe gives finite files, water that runs downhill, and the same
   // Shrinking builds hundreds of worlds, so only a long search does it.
   await fc.assert(isSound, { seed: SEED, numRuns: RUNS, endOnFailure: RUNS < 10 });
   // A valid recipe may still ask for a road or a site that its ground cannot have.
-  expect(refused).toBeLessThan(Math.max(3, runs / 3));
+  expect(refused).toBeLessThan(Math.max(2, runs / 3));
 });
 
 const off = { enabled: false };

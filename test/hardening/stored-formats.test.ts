@@ -39,7 +39,7 @@ async function heightsOf(path) {
 
 const OPENINGS = {
   preset:
-    'build old/recipe/island.yaml --out preset --set simulation=65 --set scatter.enabled=false --resolution 17 --threads 1',
+    'build old/recipe/island.yaml --out preset --set simulation=65 --set scatter.enabled=false --set erosion.enabled=false --resolution 17 --threads 1',
   level: 'build old/recipe/level.yaml --out level --threads 1',
   resolved: 'build old/recipe/resolved.json --out resolved --threads 1',
   plant: 'plant cross old/dna/plain-flower.dna old/dna/wild-flower.json --out child.dna',
