@@ -14,7 +14,7 @@ const CASES: readonly Case[] = [
   ['tropics', { set: ['resolution=6145'], tile: 2048 }],
   ['valley', { set: ['resolution=2049'], targets: ['unity', 'gltf'] }],
   ['alpine', { set: ['simulation=2049', 'scatter.enabled=false', 'output.masks=[wetness]'] }],
-  ['desert', { set: ['resolution=3073', 'simulation=513'], tile: 1024, targets: ['unreal', 'tiles'] }],
+  ['tropics', { set: ['resolution=3073', 'simulation=513'], tile: 1024, targets: ['unreal', 'tiles'] }],
 ];
 const PRINT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))';
 
