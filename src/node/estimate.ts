@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { noiseGrid } from '../core/noise.js';
 import { windowOver } from '../core/window.js';
 import { MAP_RESOLUTION } from '../export/map.js';
+import { peakDensities } from '../scatter/density.js';
 import type { Plan } from '../world/plan.js';
 import type { Target } from '../world/targets-schema.js';
 
@@ -63,6 +64,8 @@ const MEMORY = {
 const STRIP_SAMPLES = 1.1e6;
 /** Typical instances a hectare, without ground cover and with it. A budget takes cover only if it holds much of it. */
 const [SPARSE, DENSE] = [80, 1500];
+/** A world's mean density over that of its best ground. */
+const PEAK_SHARE = 0.3;
 
 let pace: number | undefined;
 
@@ -77,10 +80,16 @@ function measurePace(): number {
   return (1000 * Math.min(...times)) / (window.columns * window.rows);
 }
 
-function likelyInstances({ recipe: { size, scatter } }: Plan): number {
+function likelyInstances({ recipe: { size, scatter }, scatter: { rules } }: Plan): number {
   const hectares = (size[0] * size[1]) / 1e4;
   const budget = scatter.budget === 'none' ? Infinity : scatter.budget;
-  return Math.min(budget, hectares * (budget > (hectares * DENSE) / 3 ? DENSE : SPARSE));
+  const [peak] = peakDensities(
+    rules,
+    rules.assets.map(() => 0),
+    1,
+  );
+  const typical = budget > (hectares * DENSE) / 3 ? DENSE : SPARSE;
+  return Math.min(budget, hectares * Math.min(typical, PEAK_SHARE * peak));
 }
 
 export function estimateBuild(plan: Plan, { threads, tile, targets }: BuildShape): Estimate {

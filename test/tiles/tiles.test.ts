@@ -6,6 +6,7 @@ import files, {
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   truncateSync,
   writeFileSync,
 } from 'node:fs';
@@ -16,6 +17,8 @@ import { fromArrayBuffer } from 'geotiff';
 import { expect, test, vi } from 'vitest';
 import { progressText } from '../../src/cli/build-time.js';
 import { build } from '../../src/entries/node.js';
+import { buildWith } from '../../src/node/build.js';
+import { tileKeys } from '../../src/node/tile-inputs.js';
 import { findProgram, scratchFolder } from '../support/programs.js';
 import { sameBytes } from '../support/worlds.js';
 import { digestsOf, MARKERS } from './support.js';
@@ -42,7 +45,12 @@ async function read(path: string) {
 }
 
 const whole = await make('whole', { tile: undefined });
-await make('first');
+let estimate = null;
+await make('first', {
+  onEstimate: (given) => {
+    estimate = given;
+  },
+});
 const first = digestsOf(at('first'));
 const copyOfFirst = (name: string) => cpSync(at('first'), at(name), { recursive: true });
 
@@ -179,6 +187,28 @@ test('after an edit only the tiles near it are made again, and none is stale', a
   }
   await make('fresh', options, hills);
   expect(digestsOf(at('edited'))).toEqual(digestsOf(at('fresh')));
+});
+
+test("a coarse tile's key covers the wider ground that its samples read", async () => {
+  let context = null;
+  const use = (given) => {
+    context = given;
+    throw new Error('enough');
+  };
+  const openFarm = async () => ({ use, close: async () => {} });
+  const recipe = { ...RECIPE, scatter: { enabled: false } };
+  await expect(buildWith(recipe, { out: at('keys'), threads: 1, tile: 128 }, { openFarm })).rejects.toThrow('enough');
+  const keys = () => [5, 300].map((spacing) => tileKeys(context)({ bounds: [0, 1000, 300, 1300], spacing }, 'job'));
+  const before = keys();
+  // On the north edge, 900 m east of the tile.
+  context.terrain.relief.heights.data[77] += 1;
+  expect(keys().map((key, index) => key === before[index])).toEqual([true, false]);
+});
+
+test('the estimate of disk is near what a build writes, and its floor below it', () => {
+  const written = Object.keys(first).reduce((sum, name) => sum + statSync(at('first', name)).size, 0);
+  expect(Math.abs(Math.log2(estimate.diskBytes / written))).toBeLessThan(1);
+  expect(estimate.leastDiskBytes).toBeLessThan(written);
 });
 
 test('a full disk is named, finished tiles stay, and the last build stays whole until the new one is', async () => {
