@@ -197,7 +197,9 @@ test("a coarse tile's key covers the wider ground that its samples read", async 
   };
   const openFarm = async () => ({ use, close: async () => {} });
   const recipe = { ...RECIPE, scatter: { enabled: false } };
-  await expect(buildWith(recipe, { out: at('keys'), threads: 1, tile: 128 }, { openFarm })).rejects.toThrow('enough');
+  await expect(
+    buildWith(recipe, { out: at('keys'), threads: 1, tile: 128, cache: false }, { openFarm }),
+  ).rejects.toThrow('enough');
   const keys = () => [5, 300].map((spacing) => tileKeys(context)({ bounds: [0, 1000, 300, 1300], spacing }, 'job'));
   const before = keys();
   // On the north edge, 900 m east of the tile.
