@@ -5,9 +5,11 @@ import { Darts, MEMORY_SIDE } from './darts.js';
 import { type GroundReader, Habitat, type Land } from './habitat.js';
 import { InstanceList, type Instances, MAX_WINDOW_INSTANCES } from './instances.js';
 import { admission, Neighbours } from './neighbours.js';
+import { cellHash } from './patterns.js';
 import { RECORD } from './record.js';
 import type { Rules } from './rules.js';
 import { Spot } from './spot.js';
+import { luckOf } from './throw.js';
 
 const { HUNDREDTHS, X, Y } = RECORD;
 
@@ -23,6 +25,30 @@ const MAX_WINDOW_DARTS = 250_000_000;
 const SPARSE = 0.1;
 /** Cells are visited in bands this wide, so that their neighbours stay in memory. */
 const BAND = MEMORY_SIDE / 2;
+const PATCH = 16;
+
+/** Visits the cells of a patch whose darts can land. On barren ground those are few, and are found without reading it. */
+function visitPatch(
+  { lattice, layer: { cell, seed }, thrower }: Darts,
+  cells: Bounds,
+  lastRank: number,
+  visit: (column: number, row: number) => void,
+): void {
+  const [left, bottom, right, top] = cells;
+  const slack = 2 / HUNDREDTHS;
+  const ceiling = thrower.ceilingWithin([
+    left * cell - slack,
+    bottom * cell - slack,
+    (right + 1) * cell,
+    (top + 1) * cell,
+  ]);
+  for (let row = bottom; row <= top && ceiling > 0; row++) {
+    for (let column = left; column <= right; column++) {
+      if (luckOf(cellHash(seed, column, row)) >= ceiling) continue;
+      if (lastRank >= lattice.turns || lattice.rankOf(column, row) < lastRank) visit(column, row);
+    }
+  }
+}
 
 /** Places a world's assets, for any area and in any order. */
 export class Placer {
@@ -84,12 +110,8 @@ export class Placer {
     return list.finish(this.rules.assets);
   }
 
-  private forEachDart(
-    { lattice, layer }: Darts,
-    bounds: Bounds,
-    cut: number,
-    visit: (column: number, row: number) => void,
-  ): void {
+  private forEachDart(darts: Darts, bounds: Bounds, cut: number, visit: (column: number, row: number) => void): void {
+    const { lattice, layer } = darts;
     const { bits } = lattice;
     const lastRank = cut * lattice.turns;
     const [west, south] = [bounds[0], bounds[1]].map((edge) => Math.max(0, Math.floor(edge / layer.cell)));
@@ -112,9 +134,14 @@ export class Placer {
           continue;
         }
         for (let band = left; band <= right; band += BAND) {
-          for (let row = bottom; row <= top; row++) {
-            for (let column = band; column <= Math.min(right, band + BAND - 1); column++)
-              if (cut === 1 || lattice.rankOf(column, row) < lastRank) visit(column, row);
+          for (let row = bottom; row <= top; row += PATCH) {
+            for (let column = band; column <= Math.min(right, band + BAND - 1); column += PATCH)
+              visitPatch(
+                darts,
+                [column, row, Math.min(right, column + PATCH - 1), Math.min(top, row + PATCH - 1)],
+                lastRank,
+                visit,
+              );
           }
         }
       }

@@ -29,7 +29,7 @@ export class Spot {
   private rise: number = Number.NaN;
   private freeboard: number = Number.NaN;
 
-  constructor(private readonly habitat: Habitat) {
+  constructor(readonly habitat: Habitat) {
     this.land = habitat.land;
     this.perWidth = 1 / habitat.land.size[0];
     this.perHeight = 1 / habitat.land.size[1];

@@ -1,9 +1,10 @@
 import { isOwnGround } from './arrangement.js';
+import type { Bounds } from './clearings.js';
 import { CHANCE_STEPS, type Layer, type Mix } from './layers.js';
 import { high, low, redraw, standDraw } from './patterns.js';
 import type { AssetRules } from './rules.js';
 import type { Spot } from './spot.js';
-import { coverShare, isOpen, patternShare, tolerates, vigourOf } from './suitability.js';
+import { coverShare, isOpen, mostCoverShare, patternShare, tolerates, vigourOf } from './suitability.js';
 
 const STEPS = CHANCE_STEPS;
 const STUNTED = 0.55;
@@ -13,6 +14,11 @@ export function chanceAt({ chances }: Mix, share: number): number {
   const at = share * STEPS;
   const step = Math.min(STEPS - 1, at | 0);
   return chances[step] + (chances[step + 1] - chances[step]) * (at - step);
+}
+
+/** From 0 up to 1. A dart lands only where its chance is greater. */
+export function luckOf(bits: number): number {
+  return (redraw(bits + 1) >>> 8) / 16777216;
 }
 
 function pickMember({ members, weights }: Mix, draw: number): number {
@@ -56,14 +62,31 @@ export class Thrower {
     private readonly spot: Spot,
   ) {}
 
+  /** No dart within `bounds` lands unless its luck is below this. */
+  ceilingWithin(bounds: Bounds): number {
+    const extremes = this.spot.habitat.extremesWithin(bounds);
+    if (!extremes) return 1;
+    let ceiling = 0;
+    for (const biome of extremes.biomes) {
+      let before = 0;
+      for (const mix of this.layer.mixes[biome]) {
+        let share = 0;
+        for (const member of mix.members) share = Math.max(share, mostCoverShare(this.assets[member], extremes.covers));
+        // The slack is for rounding.
+        if (share > 0) ceiling = Math.max(ceiling, before + chanceAt(mix, share) + 1e-9);
+        before += mix.chances[STEPS];
+      }
+    }
+    return ceiling;
+  }
+
   /** The asset of a dart with the hash `bits`, or -1. */
   land(x: number, y: number, bits: number): number {
     const { spot, assets } = this;
     spot.moveTo(x, y);
     const border = redraw(bits);
     const mixes = this.layer.mixes[spot.biome(high(border), low(border))];
-    const lot = redraw(bits + 1);
-    let luck = (lot >>> 8) / 16777216;
+    let luck = luckOf(bits);
     let index = 0;
     for (; index < mixes.length && luck >= mixes[index].chances[STEPS]; index++) luck -= mixes[index].chances[STEPS];
     if (index === mixes.length) return -1;
