@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { numberFrom, redisOption } from './terminal.js';
+import { numberFrom, printJson, redisOption } from './terminal.js';
 
 export function addWorkerCommand(program: Command): void {
   program
@@ -7,8 +7,9 @@ export function addWorkerCommand(program: Command): void {
     .description('make tiles for builds that use --redis')
     .addOption(redisOption("the farm's Redis").makeOptionMandatory())
     .option('--threads <n>', 'tiles at a time (default: one a core)', numberFrom(1, 256, 'whole'))
+    .option('--json', 'print its release and threads as JSON, once it has joined')
     .addHelpText('after', '\nExample:\n  verdure worker --redis redis://farm.local:6379 --threads 8')
-    .action(async ({ redis, threads }: { redis: string; threads?: number }) => {
+    .action(async ({ redis, threads, json }: { redis: string; threads?: number; json?: boolean }) => {
       const [{ runWorker }, { tuneV8 }, { availableParallelism }] = await Promise.all([
         import('../cluster/worker.js'),
         import('../node/tune-v8.js'),
@@ -21,6 +22,7 @@ export function addWorkerCommand(program: Command): void {
         threads: threads ?? Math.min(availableParallelism(), 256),
         signal: stop.signal,
         log: console.error,
+        onJoin: json ? printJson : undefined,
       });
     });
 }

@@ -32,6 +32,8 @@ export interface WorkerOptions {
   /** Ends it, once the tiles under way are sent. */
   readonly signal: AbortSignal;
   log(message: string): void;
+  /** Called once, when the farm first knows of it. */
+  onJoin?(facts: { release: string; threads: number }): void;
 }
 
 /** The worlds of this many builds stay in memory, each until it has had no job for a while. */
@@ -163,6 +165,7 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<vo
   worker.on('error', () => undefined).on('failed', (_, error) => log(`A tile failed: ${messageOf(error)}`));
   const card = JSON.stringify({ id: randomUUID(), release: RELEASE, threads } satisfies WorkerCard);
   let wasThere: boolean | undefined;
+  let hasJoined = false;
   while (!signal.aborted) {
     const isThere = await announce(link.redis, card).then(
       () => true,
@@ -174,6 +177,8 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<vo
           ? `Release ${RELEASE} is working for the farm at ${link.address} with ${threads} ${threads > 1 ? 'threads' : 'thread'}.`
           : `The Redis at ${link.address} is away; waiting for it.`,
       );
+    if (isThere && !hasJoined) options.onJoin?.({ release: RELEASE, threads });
+    hasJoined ||= isThere;
     wasThere = isThere;
     maker.forgetIdleWorlds();
     await sleep(BEAT_MS, undefined, { signal }).catch(() => undefined);

@@ -70,8 +70,8 @@ export async function startFarm(folder: string) {
     /** Each has an empty folder of its own, and so none of the recipe's files. */
     async startWorker(name: string, cli = CLI) {
       mkdirSync(join(folder, name));
-      const worker = command(['worker', '--redis', url, '--threads', '1'], join(folder, name), cli);
-      await until(() => expect(worker.text).toContain('is working for the farm'));
+      const worker = command(['worker', '--redis', url, '--threads', '1', '--json'], join(folder, name), cli);
+      await until(() => expect(worker.text).toMatch(/is working for the farm[^}]*"threads": ?1\s*}/));
       return worker;
     },
   };
