@@ -14,8 +14,9 @@ const ACROSS = 6;
 const TILES = ACROSS * ACROSS;
 /** By then each worker has fetched the world. */
 const WARM_TILES = 4;
-const ROUNDS = 3;
-const POLL_MS = 100;
+const ROUNDS = 9;
+/** Looking takes time from the workers, and the files hold their own times. */
+const POLL_MS = 500;
 const TELL_CPU =
   'data:text/javascript,process.on("message",()=>process.send(process.cpuUsage()));process.channel.unref()';
 
