@@ -113,3 +113,5 @@ export function rowsOf(world, area = { x: 0, y: 0, width: world.size[0], height:
     scale: scale[i],
   }));
 }
+
+export const pointsOf = (world) => world.roads.flatMap(({ points }) => points);
