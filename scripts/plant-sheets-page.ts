@@ -65,8 +65,12 @@ function litScene(centre: Vector3, reach: number, shadowSize: number): Scene {
   return new Scene().add(sun, sun.target, new HemisphereLight(0xdfeaff, 0xa8a484, 1.7));
 }
 
+function grown({ plant, seed, age, season, lod }: Cell | Stand): PlantModel {
+  return growPlant(plant, { seed, age, season, lod });
+}
+
 function modelOf(cell: Cell): PlantModel {
-  if (cell.dry === undefined) return growPlant(cell.plant, cell);
+  if (cell.dry === undefined) return grown(cell);
   const plant = new LivingPlant(cell.plant, { seed: cell.seed, age: 1 });
   plant.state.water = 0;
   plant.update(cell.dry);
@@ -122,11 +126,7 @@ function drawStands({ stands, eye, look, ground }: Extract<Sheet, { stands: Stan
   scene.add(floor).background = new Color(0xcfe0ee);
   scene.fog = new Fog(0xcfe0ee, 0.1 * depth, 2.2 * depth);
   for (const [index, stand] of stands.entries()) {
-    const mesh = createPlantInstances(
-      growPlant(stand.plant, { seed: index + 1, ...stand }),
-      stand.count,
-      new PlantWind(),
-    );
+    const mesh = createPlantInstances(grown({ seed: index + 1, ...stand }), stand.count, new PlantWind());
     for (let copy = 0; copy < stand.count; copy++) {
       const draw = (which: number): number => random(index, copy, which);
       const distance = Math.sqrt(stand.from ** 2 + draw(0) * (stand.to ** 2 - stand.from ** 2));

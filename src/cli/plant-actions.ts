@@ -51,7 +51,8 @@ export function list({ json }: Pick<Options, 'json'>): void {
 
 export async function grow(name: string, options: Options & GrowOptions): Promise<void> {
   checkExtension(options.out, '.glb');
-  const model = growPlant(await readPlant(name), options);
+  const { seed, age, season, lod } = options;
+  const model = growPlant(await readPlant(name), { seed, age, season, lod });
   const { plantsToGlb } = await import('../export/plant-gltf.js');
   await writeWhole(options.out, plantsToGlb([model], nodeCodecs));
   const { height, radius } = model;
@@ -69,7 +70,9 @@ export async function cross(
   const [a, b] = [await readPlant(first), await readPlant(second)];
   const { seed, mutation, blend } = options;
   const child =
-    blend === undefined ? crossDna(a, b, options) : mutateDna(blendDna(a, b, blend), { seed, rate: mutation });
+    blend === undefined
+      ? crossDna(a, b, { seed, mutation })
+      : mutateDna(blendDna(a, b, blend), { seed, rate: mutation });
   await writeDna(child, options);
 }
 
@@ -78,5 +81,5 @@ export async function copy(name: string, options: Options & { mutation: number }
 }
 
 export async function invent(kind: PlantKind | undefined, options: Options & { wildness: number }): Promise<void> {
-  await writeDna(randomDna(kind, options), options);
+  await writeDna(randomDna(kind, { seed: options.seed, wildness: options.wildness }), options);
 }

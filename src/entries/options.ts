@@ -1,11 +1,8 @@
-// A caller without types who misspells an option would otherwise get a world that ignores it.
-import { didYouMean, InputError } from '../core/errors.js';
+import { didYouMean } from '../core/errors.js';
+import { type Keys, refuseUnknown as refuseWithHint } from '../core/options.js';
 import type { BuildOptions, NodeOptions } from '../node/build.js';
 import { recipeSchema } from '../world/recipe.js';
 import type { GenerateOptions } from '../world/session.js';
-
-/** Every key of `Options`, so that the compiler keeps a list complete. */
-type Keys<Options> = Readonly<Record<keyof Options, true>>;
 
 export const GENERATE_KEYS: Keys<GenerateOptions> = {
   threads: true,
@@ -35,8 +32,5 @@ function hintFor(key: string, known: readonly string[]): string {
 }
 
 export function refuseUnknown(name: string, options: object, keys: Readonly<Record<string, true>>): void {
-  const known = Object.keys(keys);
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown !== undefined)
-    throw new InputError(`${name} has no option "${unknown}".${hintFor(unknown, known)} It has: ${known.join(', ')}.`);
+  refuseWithHint(name, options, keys, hintFor);
 }

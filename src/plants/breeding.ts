@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { random, seedFor } from '../core/hash.js';
 import { clamp, lerp } from '../core/maths.js';
+import { refuseUnknown } from '../core/options.js';
 import { mixColours } from './colour.js';
 import type { Dna } from './dna.js';
 import { DNA_VERSION, HABITATS, LONGEST_NAME } from './dna-schema.js';
@@ -68,8 +69,10 @@ function mapStrand(kind: PlantKind, value: (side: keyof Strand, index: number) =
 export function crossDna(
   first: string | Dna,
   second: string | Dna,
-  { seed = 1, mutation = 0 }: { readonly seed?: number; readonly mutation?: number } = {},
+  options: { readonly seed?: number; readonly mutation?: number } = {},
 ): Dna {
+  refuseUnknown('crossDna', options, { seed: true, mutation: true });
+  const { seed = 1, mutation = 0 } = options;
   const parents = parentsOf(first, second);
   const strands = parents.map(strandOf);
   const { loci } = genomeOf(parents[0].kind);
@@ -109,7 +112,9 @@ function mutated(gene: Gene, value: number, draw: number, strength: number): num
 }
 
 /** Changes a few genes a little. No gene leaves its usual range, or moves further outside it. */
-export function mutateDna(plant: string | Dna, { seed = 1, rate = 0.1, strength = 0.3 }: MutationOptions = {}): Dna {
+export function mutateDna(plant: string | Dna, options: MutationOptions = {}): Dna {
+  refuseUnknown('mutateDna', options, { seed: true, rate: true, strength: true });
+  const { seed = 1, rate = 0.1, strength = 0.3 } = options;
   checkNumber('rate', rate, 0, 1);
   checkNumber('strength', strength, 0, 1);
   const dna = dnaOf(plant);
@@ -136,8 +141,10 @@ function petalColour(draw: number): number {
  */
 export function randomDna(
   kind: PlantKind = 'flower',
-  { seed = 1, wildness = 0.15 }: { readonly seed?: number; readonly wildness?: number } = {},
+  options: { readonly seed?: number; readonly wildness?: number } = {},
 ): Dna {
+  refuseUnknown('randomDna', options, { seed: true, wildness: true });
+  const { seed = 1, wildness = 0.15 } = options;
   checkNumber('wildness', wildness, 0, 1);
   checkKind(kind);
   const relatives = listSpecies().filter((species) => species.kind === kind);

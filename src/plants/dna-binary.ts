@@ -10,7 +10,7 @@ import { genesFrom, type Strand, strandOf } from './strand.js';
 // a 32-bit float for each gene's end (after one for its start, if it grows), and a CRC-32 of all that.
 const MAGIC = 0x414e4456;
 const HEADER = 9;
-const LARGEST_FILE = 1 << 20;
+export const MAX_DNA_BYTES: number = 1 << 20;
 
 /** DNA in its binary form, of under 3 kB. */
 export function dnaToBytes(given: Dna): Uint8Array {
@@ -38,7 +38,7 @@ export function dnaToBytes(given: Dna): Uint8Array {
 }
 
 export function refuseLargeFile(length: number, source: string): void {
-  if (length > LARGEST_FILE)
+  if (length > MAX_DNA_BYTES)
     throw new InputError(`${source}: at ${length} bytes it is too large to be DNA (limit 1 MiB)`);
 }
 

@@ -1,4 +1,5 @@
 import { didYouMean, InputError, messageOf, refuseNewer } from '../core/errors.js';
+import { refuseUnknown } from '../core/options.js';
 import {
   DNA_VERSION,
   describeGeneIssue,
@@ -6,6 +7,7 @@ import {
   HABITATS,
   type Habitat,
   headerSchema,
+  LONGEST_NAME,
   shown,
 } from './dna-schema.js';
 import { genomeOf, KINDS, type PlantKind } from './genes/genome.js';
@@ -50,7 +52,7 @@ function readHeader(data: unknown, source: string): Omit<Dna, 'genes'> & { genes
   const key = String(issue.path[0]);
   const wanted: Record<string, string> = {
     version: String(DNA_VERSION),
-    name: 'text of 1 to 80 characters',
+    name: `text of 1 to ${LONGEST_NAME} characters`,
     kind: `one of ${KINDS.join(', ')}`,
     habitats: `a list drawn from ${HABITATS.join(', ')}`,
   };
@@ -84,7 +86,9 @@ export function checkedDna(dna: Dna): Dna {
 }
 
 /** DNA as JSON for editing, one gene a line. Defaults are left out unless `everyGene` is set. */
-export function dnaToJson(dna: Dna, { everyGene = false }: { everyGene?: boolean } = {}): string {
+export function dnaToJson(dna: Dna, options: { readonly everyGene?: boolean } = {}): string {
+  refuseUnknown('dnaToJson', options, { everyGene: true });
+  const { everyGene = false } = options;
   const { start, end } = strandOf(dna);
   const genes: Record<string, Record<string, unknown>> = {};
   for (const [index, gene] of genomeOf(dna.kind).loci.entries()) {

@@ -9,10 +9,11 @@ import { CALM, type Wind } from './state.js';
 const GARDEN_VERSION = 1;
 const MOST_PLANTS = 1000;
 const FURTHEST = 1e6;
+const LATEST = 1e15;
 
 const gardenSchema = z.strictObject({
   version: z.literal(GARDEN_VERSION),
-  savedAt: quantity('ms', 0, 1e15, 'When it was saved, counted from 1970'),
+  savedAt: quantity('ms', 0, LATEST, 'When it was saved, counted from 1970'),
   plants: z
     .array(
       z.strictObject({
@@ -44,6 +45,7 @@ export class Garden {
 
   /** Opens a saved garden, and lets it catch up with `now`: plants grow while their water lasts, then wilt. */
   static load(text: string, now: number = Date.now()): Garden {
+    checkNumber('now', now, 0, LATEST);
     const data = parseJson(text, 'garden');
     refuseNewer((data as { version?: unknown } | null)?.version, GARDEN_VERSION, 'garden');
     const saved = gardenSchema.safeParse(data);
@@ -94,6 +96,6 @@ export class Garden {
       const { grown, water, wilt } = state;
       return { x, z, seed: seed.number, season, lod, grown, water, wilt, dna: JSON.parse(dnaToJson(seed.dna)) };
     });
-    return JSON.stringify({ version: GARDEN_VERSION, savedAt: now, plants });
+    return JSON.stringify({ version: GARDEN_VERSION, savedAt: checkNumber('now', now, 0, LATEST), plants });
   }
 }

@@ -1,3 +1,4 @@
+import { type Keys, refuseUnknown } from '../core/options.js';
 import { checkLod, checkNumber, checkSeason, type MeshDetail, type Season } from './options.js';
 import { branchingAnatomy } from './organs/branching.js';
 import { flowerAnatomy } from './organs/flower.js';
@@ -12,6 +13,8 @@ export interface InfoOptions {
   readonly season?: Season;
   readonly lod?: MeshDetail;
 }
+
+const INFO_KEYS: Keys<InfoOptions> = { age: true, season: true, lod: true };
 
 /** A plant at one moment of its life: every organ's size and pose, with no ranges left. */
 export interface PlantInfo {
@@ -28,7 +31,9 @@ export interface PlantInfo {
 }
 
 /** Stage 3. Only sizes and poses follow age and season, so one mesh serves a plant for life. */
-export function currentInfo(seed: Seed, { age = 1, season = 'summer', lod = 0 }: InfoOptions = {}): PlantInfo {
+export function currentInfo(seed: Seed, options: InfoOptions = {}): PlantInfo {
+  refuseUnknown('currentInfo', options, INFO_KEYS);
+  const { age = 1, season = 'summer', lod = 0 } = options;
   const moment = [seed.number, checkNumber('age', age, 0, 1), checkSeason(season), checkLod(lod, 2)] as const;
   const { body } = seed;
   const { organs, sprays, rock } =

@@ -1,13 +1,13 @@
 import { smoothstep } from '../core/maths.js';
+import { refuseUnknown } from '../core/options.js';
 import { describePlant, type PlantDescription } from './description.js';
 import type { Dna } from './dna.js';
 import { buildGeometry } from './geometry.js';
 import { currentInfo, type PlantInfo } from './info.js';
 import type { PlantGeometry } from './mesh/buffers.js';
-import type { GrowOptions } from './model.js';
+import { GROW_KEYS, type GrowOptions } from './model.js';
 import { checkNumber, checkSeason, type MeshDetail, type Season } from './options.js';
 import { makeSeed, type Seed } from './seed.js';
-
 import { advanceState, CALM, PlantState, type Wind } from './state.js';
 import { materialOf, type Painting, type PlantMaterial, paintingOf } from './textures.js';
 
@@ -45,7 +45,9 @@ export class LivingPlant {
   private readonly description: PlantDescription;
   private readonly life: { readonly germination: number; readonly duration: number };
 
-  constructor(plant: string | Dna, { seed = 1, age, season = 'summer', lod = 0 }: PlantingOptions = {}) {
+  constructor(plant: string | Dna, options: PlantingOptions = {}) {
+    refuseUnknown('a living plant', options, GROW_KEYS);
+    const { seed = 1, age, season = 'summer', lod = 0 } = options;
     // A copy, so that later edits to the caller's DNA do not reach a plant that is already growing.
     this.seed = makeSeed(structuredClone(plant), seed);
     const { body } = this.seed;

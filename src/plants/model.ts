@@ -1,3 +1,4 @@
+import { type Keys, refuseUnknown } from '../core/options.js';
 import { billboardOf } from './billboard.js';
 import { describePlant } from './description.js';
 import type { Dna } from './dna.js';
@@ -6,7 +7,6 @@ import { currentInfo } from './info.js';
 import type { PlantGeometry } from './mesh/buffers.js';
 import { checkLod, type Lod, type Season } from './options.js';
 import { makeSeed } from './seed.js';
-
 import { materialOf, type PlantMaterial, paintingOf } from './textures.js';
 
 /** Which plant of a species `growPlant` makes, and at what moment. */
@@ -20,6 +20,8 @@ export interface GrowOptions {
   /** 0 (the default) is the finest mesh, 2 the coarsest, and 3 a billboard. */
   readonly lod?: Lod;
 }
+
+export const GROW_KEYS: Keys<GrowOptions> = { seed: true, age: true, season: true, lod: true };
 
 /** A plant ready to draw or export. */
 export interface PlantModel {
@@ -44,6 +46,7 @@ export function extentOf({ positions }: PlantGeometry): Pick<PlantModel, 'height
 
 /** Runs all six stages for a plant at rest, and paints its textures. `plant` is a species' name, or DNA. */
 export function growPlant(plant: string | Dna, options: GrowOptions = {}): PlantModel {
+  refuseUnknown('growPlant', options, GROW_KEYS);
   return growWith(plant, options, []);
 }
 

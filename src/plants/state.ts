@@ -3,6 +3,7 @@ import { random } from '../core/hash.js';
 import { TAU } from '../core/maths.js';
 import type { LIFE, Values } from './genes/gene.js';
 import type { PlantInfo } from './info.js';
+import { checkSeed } from './options.js';
 import { SPRINGS_PER_BANK } from './organs/organ.js';
 
 /** The wind along the ground in metres a second, in the plant's frame. */
@@ -40,6 +41,7 @@ export class PlantState {
   readonly tunings: Float64Array;
 
   constructor(seed: number = 1) {
+    checkSeed(seed);
     this.tunings = Float64Array.from({ length: SPRINGS }, (_, index) => random(seed, index, 11));
   }
 }

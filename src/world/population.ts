@@ -1,4 +1,5 @@
 import { didYouMean, InputError } from '../core/errors.js';
+import { type Keys, refuseUnknown } from '../core/options.js';
 import type { Size } from '../core/window.js';
 import type { Pyramid } from '../landform/pyramid.js';
 import { type Budget, spendBudget } from '../scatter/budget.js';
@@ -35,6 +36,8 @@ export interface InstanceOptions {
   readonly full?: boolean;
 }
 
+const INSTANCE_KEYS: Keys<InstanceOptions> = { classes: true, full: true };
+
 export function assetOf({ scatter, recipe }: Plan, index: number): Asset {
   const { entry, plant, model } = scatter.assets[index];
   const { footprint, crown, variants, class: kind } = scatter.rules.assets[index];
@@ -67,12 +70,11 @@ export class Population {
   }
 
   /** `size` is the world's written extent, beyond which there is no ground to stand on. */
-  within(
-    { x, y, width, height }: Area,
-    spacing: number,
-    size: Size,
-    { classes, full = false }: InstanceOptions,
-  ): Instances {
+  within({ x, y, width, height }: Area, spacing: number, size: Size, options: InstanceOptions): Instances {
+    refuseUnknown('instances', options, INSTANCE_KEYS);
+    const { classes, full = false } = options;
+    if (classes !== undefined && !Array.isArray(classes))
+      throw new InputError('classes must be a list of names, as in ["trees"]');
     const { terrain, pyramid } = this;
     const names = terrain.scatter.rules.classes.map(({ name }) => name);
     const known = this.plan.scatter.classNames;

@@ -6,7 +6,7 @@ import type { Source } from '../core/source.js';
 import { lettersOf, readWhole, viewOf } from '../formats/bytes.js';
 import type { Mask } from '../landform/base.js';
 import { type Dna, parseDna } from '../plants/dna.js';
-import { dnaFromBytes } from '../plants/dna-binary.js';
+import { dnaFromBytes, MAX_DNA_BYTES } from '../plants/dna-binary.js';
 import { makeSeed } from '../plants/seed.js';
 import { type Entry, findName, isDnaPath } from '../scatter/catalogue.js';
 import type { Rules } from '../scatter/rules.js';
@@ -15,7 +15,6 @@ import type { CheckedRecipe } from './recipe.js';
 import { compileScatter, knownKind } from './scatter-recipe.js';
 import type { SourceRecipe } from './sources.js';
 
-const MAX_DNA_BYTES = 1 << 20;
 const MAX_MODEL_BYTES = 256 << 20;
 
 /** An asset with its species or its model's bytes; a mere name has neither. */
@@ -61,7 +60,8 @@ async function breed(given: object): Promise<Dna> {
   const { data } = crossSchema.safeParse(given);
   if (!data)
     throw new InputError('a cross is two species, as in { cross: [rose, lily], seed: 4, mutation: 0.1 }, and no more.');
-  return (await import('../plants/breeding.js')).crossDna(...data.cross, data);
+  const { cross, ...options } = data;
+  return (await import('../plants/breeding.js')).crossDna(...cross, options);
 }
 
 async function loadDna(species: string | object, host: Host): Promise<Dna> {

@@ -18,8 +18,8 @@ export function namesOf(...kinds: PlantKind[]) {
     .map(({ name }) => name);
 }
 
-export function geometryOf(plant: string | Dna, options: InfoOptions & { seed?: number } = {}) {
-  return buildStillGeometry(describePlant(currentInfo(makeSeed(plant, options.seed), options)));
+export function geometryOf(plant: string | Dna, { seed, ...options }: InfoOptions & { seed?: number } = {}) {
+  return buildStillGeometry(describePlant(currentInfo(makeSeed(plant, seed), options)));
 }
 
 /** A copy with some genes changed, named as `part.gene`. */

@@ -183,4 +183,6 @@ test('more instances than can be held are refused before they are placed', async
   expect(() => listed(world, { x: 0, y: 0, width: 1, height: 1 }, { classes: ['gras'] })).toThrow(
     /Did you mean "grass"/,
   );
+  expect(() => listed(world, undefined, { class: ['grass'] })).toThrow(/no option "class". Did you mean "classes"/);
+  expect(() => listed(world, undefined, { classes: 'grass' })).toThrow(/classes must be a list/);
 });
