@@ -1,16 +1,14 @@
 import { fileNames } from '../core/file-names.js';
-import { fingerprintOf } from '../core/fingerprint.js';
-import { ENGINE } from '../core/generated/release.js';
 import type { Codecs } from '../core/host.js';
 import type { Job } from '../core/pool.js';
 import { growWith } from '../plants/model.js';
 import type { Season } from '../plants/options.js';
 import type { PlantMaterial } from '../plants/textures.js';
 import type { Variant } from '../scatter/variants.js';
-import { keep, recall } from '../world/cache.js';
 import type { Session } from '../world/pipeline.js';
 import type { Plan } from '../world/plan.js';
 import { assetOf } from '../world/population.js';
+import { runCached } from './cached-job.js';
 import { type Output, writeOutput } from './output.js';
 import { plantsToGlb } from './plant-gltf.js';
 
@@ -32,15 +30,6 @@ export const meshJob: Job<Order, Uint8Array[]> = {
     );
   },
 };
-
-async function filesOf(order: Order, { pool, host, cache }: Session, isAhead: boolean): Promise<Uint8Array[]> {
-  const key = fingerprintOf([ENGINE, meshJob.name, order]);
-  const kept = cache ? await recall(key, host) : undefined;
-  if (kept) return kept.layers.files as Uint8Array[];
-  const files = await pool.run(meshJob, order, isAhead);
-  if (cache) await keep(key, { layers: { files }, warnings: [] }, host);
-  return files;
-}
 
 /** Grows each species' meshes once, however many assets share them. */
 export class Nursery {
@@ -86,7 +75,8 @@ export class Nursery {
     const { variants, model } = assetOf(this.plan, index);
     if (variants.length === 0) return Promise.resolve(model ? [model] : []);
     const key = JSON.stringify(variants);
-    const files = this.grown.get(key) ?? filesOf({ variants, season: this.plan.recipe.season }, this.session, isAhead);
+    const files =
+      this.grown.get(key) ?? runCached(meshJob, { variants, season: this.plan.recipe.season }, this.session, isAhead);
     // A failure is reported if the meshes are written.
     files.catch(() => undefined);
     this.grown.set(key, files);

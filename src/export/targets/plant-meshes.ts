@@ -1,6 +1,4 @@
 import type { Document, Mesh } from '@gltf-transform/core';
-import { fingerprintOf } from '../../core/fingerprint.js';
-import { ENGINE } from '../../core/generated/release.js';
 import type { Codecs } from '../../core/host.js';
 import type { Job } from '../../core/pool.js';
 import { billboardOf } from '../../plants/billboard.js';
@@ -8,8 +6,8 @@ import { extentOf, growWith, type PlantModel } from '../../plants/model.js';
 import type { Lod, Season } from '../../plants/options.js';
 import type { PlantMaterial } from '../../plants/textures.js';
 import type { Variant } from '../../scatter/variants.js';
-import { keep, recall } from '../../world/cache.js';
 import type { Session } from '../../world/pipeline.js';
+import { runCached } from '../cached-job.js';
 import { plantsToGlb } from '../plant-gltf.js';
 import type { Plant } from './flora.js';
 
@@ -100,19 +98,14 @@ export const plantFileJob: Job<Order, PlantFile> = {
 export async function plantFileOf(
   { id, variants, model, groundCover }: Plant,
   season: Season,
-  { pool, host, cache }: Session,
+  session: Session,
   isBackground: boolean,
 ): Promise<PlantFile | undefined> {
-  if (model) return pool.run(plantFileJob, { id, model });
+  if (model) return session.pool.run(plantFileJob, { id, model });
   if (variants.length === 0) return undefined;
   // Engines draw ground cover by the thousand, from one light mesh.
   const order: Order = groundCover
     ? { id, season, variants: variants.slice(0, 1), lods: [1, 2, 3] }
     : { id, season, variants, lods: [0, 1, 2, 3] };
-  const key = fingerprintOf([ENGINE, plantFileJob.name, order]);
-  const kept = cache ? await recall(key, host) : undefined;
-  if (kept) return kept.layers as unknown as PlantFile;
-  const file = await pool.run(plantFileJob, order, isBackground);
-  if (cache) await keep(key, { layers: { ...file }, warnings: [] }, host);
-  return file;
+  return runCached(plantFileJob, order, session, isBackground);
 }
