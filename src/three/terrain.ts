@@ -49,11 +49,12 @@ export class Terrain {
   }
 
   /** Tells the shaders about this world. */
-  present({ sun, shadows, water }: LandscapeSettings): void {
+  present({ sun, shadows, water, quality }: LandscapeSettings): void {
     const { size, seaLevel, heightRange } = this.provider;
     const [width, depth] = size ?? [1, 1];
     this.shared.edge.value.set(width, depth, this.ground.floor, Number(this.seaAtEdge.share > OPEN_SEA));
     this.shared.openDepth.value = clamp(this.seaAtEdge.depth, 10, 200);
+    this.shared.grainReach.value = BUDGETS[quality].grainReach;
     this.shared.sea.value.set(seaLevel ?? heightRange[0], Number(water), size ? 0 : ENDLESS_REACH);
     this.survey?.shine(this.shared, { sun, shadows });
   }

@@ -28,6 +28,8 @@ export class SharedUniforms {
   readonly sea: Uniform<Vector3> = { value: new Vector3() };
   /** The depth at which the sea looks as it does beyond the world. */
   readonly openDepth: Uniform<number> = { value: 40 };
+  /** The distance within which chunks are drawn with their finest patterns. */
+  readonly grainReach: Uniform<number> = { value: 1 };
   readonly noiseMap: Uniform<Texture | null> = { value: null };
   /** Sunlight, skylight and height. The frame turns X and Z into its coordinates, by offset and factor. */
   readonly surveyMap: Uniform<Texture | null> = { value: null };

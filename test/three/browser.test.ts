@@ -74,6 +74,11 @@ it.skipIf(!chromium)('in Chromium, the view draws, marks, moves and recovers', a
       reds(wooded) + 200,
     );
 
+    // Chunks of water over 14 m deep have a shader of their own, and the bed is out of sight well before that.
+    const afloat = async (depth: number) =>
+      (await drawn(`await view.setWorld(fjord(${depth})); view.controls.walkAt(520, 300, 60)`)).slice(4 * 200 * 62);
+    expect(differing(await afloat(13), await afloat(15)), 'deep water looks the same in every chunk').toBe(0);
+
     const red = '{ pixels: new Uint8Array([255, 0, 0, 255]), width: 1, height: 1 }';
     await run(`view.setOverlay(${red}); await view.setWorld(stepped()); view.controls.mode = 'fly'`);
     const steps = await drawn('view.controls.pose = { x: 300, y: 60, z: 110, heading: 15, pitch: -42 }');

@@ -20,7 +20,17 @@ function lake() {
   return { ...land, seaLevel: 0, window };
 }
 
-/** The same, with a model in the tree's place. */
+/** A lake of one depth between two hills. */
+function fjord(depth: number) {
+  const land = providerOf((x) => (Math.abs(x - 500) < 300 ? 100 - depth : 100 + Math.abs(x - 500) - 300));
+  const window = (area) => {
+    const dry = land.window(area);
+    return { ...dry, water: dry.heights.map((height) => (height < 100 ? 100 : Number.NaN)) };
+  };
+  return { ...land, seaLevel: 0, window };
+}
+
+/** The first lake, with a model in the tree's place. */
 async function furnished() {
   const model = new Uint8Array(await (await fetch('/model.glb')).arrayBuffer());
   return { ...lake(), assets: [{ name: 'statue', class: 'landmarks', variants: [], model }] };
@@ -50,4 +60,4 @@ async function loseContext() {
   await event('webglcontextrestored');
 }
 
-Object.assign(window, { view, stepped, lake, furnished, pixels, onScreen, loseContext });
+Object.assign(window, { view, stepped, lake, fjord, furnished, pixels, onScreen, loseContext });

@@ -139,6 +139,8 @@ void main() {
     float inland = min(min(world.x, edge.x - world.x), min(-world.y, edge.y + world.y)) / min(edge.x, edge.y);
     float open = edge.w * marine * fade(0.07, 0.0, inland) * fade(0.0, 12.0, depth);
     float tilt = length(normalize(cross(spot.across, spot.down)).xz);
+    // A skirt, which is upright, is no waterfall.
+    tilt *= step(tilt, 0.999);
     float fall = (1.0 - marine) * fade(3.0, 1.0, chunkFrame.z) * fade(0.15, 0.5, depth) * min(0.4, tilt);
     float deep = mix(1.5, max(depth, 0.0) + open * open * openDepth, wet);
     if (wet + stream > 0.0) colour = mix(colour, waterOver(colour, deep, vPlace.xz, vOffset, sun, marine, fall), max(wet, stream));
