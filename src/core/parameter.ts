@@ -16,3 +16,7 @@ export function share(description: string): z.ZodNumber {
 export function flag(description: string): z.ZodBoolean {
   return z.boolean().meta({ description });
 }
+
+const coordinate = quantity('m', -1e7, 1e7, 'From the south-west corner.');
+
+export const pointSchema = z.tuple([coordinate, coordinate]);

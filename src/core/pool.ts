@@ -7,7 +7,7 @@ export interface Job<Input, Output> {
   run(input: Input, codecs: Codecs): Output | Promise<Output>;
 }
 
-interface Request {
+export interface Request {
   readonly name: string;
   readonly input: unknown;
 }
@@ -137,38 +137,5 @@ export class Pool {
   private fail(error: Error): void {
     this.failure ??= error;
     for (const task of [...this.running.values(), this.waiting].flatMap((tasks) => tasks.splice(0))) task.reject(error);
-  }
-}
-
-function movableBuffers(value: unknown): ArrayBuffer[] {
-  if (!ArrayBuffer.isView(value))
-    return typeof value === 'object' && value ? Object.values(value).flatMap(movableBuffers) : [];
-  const { buffer } = value;
-  // A view of part of a buffer may share it with others, so that is copied instead.
-  return buffer instanceof ArrayBuffer && value.byteLength === buffer.byteLength ? [buffer] : [];
-}
-
-let answered: Promise<void> = Promise.resolve();
-
-/** The worker's side: answers a pool's request, after those that came before it. */
-export function answer(...call: Parameters<typeof answerNow>): Promise<void> {
-  answered = answered.then(() => answerNow(...call));
-  return answered;
-}
-
-async function answerNow(
-  request: unknown,
-  jobs: readonly Job<never, unknown>[],
-  codecs: Codecs,
-  post: WorkerPort['post'],
-): Promise<void> {
-  const { name, input } = request as Request;
-  try {
-    const job = jobs.find((known) => known.name === name);
-    if (!job) throw new Error(`The worker has no job "${name}".`);
-    const output = await job.run(input as never, codecs);
-    post({ output }, [...new Set(movableBuffers(output))]);
-  } catch (error) {
-    post({ error, isBadInput: error instanceof InputError });
   }
 }

@@ -1,3 +1,6 @@
+import { type Box, boxOf, type Point } from './geometry.js';
+import { clamp } from './maths.js';
+
 /**
  * A rectangle of the lattice of one spacing, which passes through the origin.
  * Sample (column, row) lies at x = (west + column) * spacing, y = (north - row) * spacing.
@@ -55,4 +58,76 @@ export function doubled({ spacing, west, north, columns, rows }: Window): Window
 /** The whole map with at most `resolution` samples a side, and no more than `finest` has. */
 export function coarser(finest: Window, resolution: number): Window {
   return Math.max(finest.columns, finest.rows) <= resolution ? finest : windowOver(sizeOf(finest), resolution);
+}
+
+/** The least window of a lattice that covers a box in metres. */
+export function windowOn([left, bottom, right, top]: Box, spacing: number): Window {
+  const [west, north] = [Math.floor(left / spacing), Math.ceil(top / spacing)];
+  return {
+    spacing,
+    west,
+    north,
+    columns: Math.ceil(right / spacing) - west + 1,
+    rows: north - Math.floor(bottom / spacing) + 1,
+  };
+}
+
+/** The samples of `window` that lie in a box in metres, if any do. */
+export function partIn(window: Window, [left, bottom, right, top]: Box): Window | null {
+  const { spacing } = window;
+  const west = Math.max(window.west, Math.ceil(left / spacing));
+  const north = Math.min(window.north, Math.floor(top / spacing));
+  const columns = Math.min(window.west + window.columns - 1, Math.floor(right / spacing)) - west + 1;
+  const rows = north - Math.max(window.north - window.rows + 1, Math.ceil(bottom / spacing)) + 1;
+  return columns > 0 && rows > 0 ? { spacing, west, north, columns, rows } : null;
+}
+
+export function extentOf({ spacing, west, north, columns, rows }: Window): Box {
+  return [west * spacing, (north - rows + 1) * spacing, (west + columns - 1) * spacing, north * spacing];
+}
+
+/** The index in `window` of the first sample of a row of `part`. */
+export function rowStart(window: Window, part: Window, row: number): number {
+  return (window.north - part.north + row) * window.columns + part.west - window.west;
+}
+
+/** The window at `spacing` that cubic interpolation of `window` reads. */
+export function coverAt(window: Window, spacing: number): Window {
+  const { west, north, columns, rows } = windowOn(extentOf(window), spacing);
+  return { spacing, west: west - 2, north: north + 2, columns: columns + 4, rows: rows + 4 };
+}
+
+/** Calls `visit` for each sample within `reach` of the stretch from `a` to `b`, with its distance and its share along. */
+export function forSamplesNear(
+  window: Window,
+  a: Point,
+  b: Point,
+  reach: number,
+  visit: (sample: number, away: number, along: number) => void,
+): void {
+  const part = partIn(window, boxOf([a, b], reach));
+  if (!part) return;
+  const [dx, dy] = [b[0] - a[0], b[1] - a[1]];
+  const inverse = 1 / (dx * dx + dy * dy || 1);
+  for (let row = 0; row < part.rows; row++) {
+    const y = (part.north - row) * window.spacing - a[1];
+    const first = rowStart(window, part, row);
+    for (let column = 0; column < part.columns; column++) {
+      const x = (part.west + column) * window.spacing - a[0];
+      const along = clamp((x * dx + y * dy) * inverse, 0, 1);
+      const squared = (x - along * dx) * (x - along * dx) + (y - along * dy) * (y - along * dy);
+      if (squared < reach * reach) visit(first + column, Math.sqrt(squared), along);
+    }
+  }
+}
+
+export function sampleAt({ spacing, west, north, columns, rows }: Window, [x, y]: Point): number {
+  return (
+    clamp(north - Math.round(y / spacing), 0, rows - 1) * columns +
+    clamp(Math.round(x / spacing) - west, 0, columns - 1)
+  );
+}
+
+export function placeOf({ spacing, west, north, columns }: Window, sample: number): Point {
+  return [(west + (sample % columns)) * spacing, (north - Math.floor(sample / columns)) * spacing];
 }

@@ -1,4 +1,4 @@
-import { answer } from '../core/pool.js';
+import { answer } from '../core/pool-worker.js';
 import { portableCodecs } from '../core/portable-codecs.js';
 import { noiseJob } from '../landform/noise-source.js';
 import { learnedJob } from '../learn/seamless/on-threads.js';

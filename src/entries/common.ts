@@ -3,6 +3,7 @@ import type { Recipe } from '../world/recipe.js';
 import { parseRecipe as parse } from '../world/recipe-text.js';
 
 export { InputError } from '../core/errors.js';
+export type { PaintLayer } from '../core/paint-layers.js';
 export type { Season } from '../plants/options.js';
 export type { PlayReport } from '../play/report.js';
 export type { Road, Site } from '../play/works.js';
@@ -10,7 +11,6 @@ export type { Instances } from '../scatter/instances.js';
 export type { Variant } from '../scatter/variants.js';
 export type { Sketch } from '../sculpt/sketch.js';
 export type { Stroke } from '../sculpt/stroke.js';
-export type { PaintLayer } from '../world/biome-types.js';
 export type { LearnedGround, LearnedRecipe } from '../world/learned-ground.js';
 export type { Progress } from '../world/pipeline.js';
 export type { Asset, InstanceOptions } from '../world/population.js';

@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { answer } from '../core/pool.js';
+import { answer } from '../core/pool-worker.js';
 import { plotJob } from '../culture/plot-job.js';
 import { nodeCodecs } from '../node/codecs.js';
 

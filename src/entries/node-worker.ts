@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { answer } from '../core/pool.js';
+import { answer } from '../core/pool-worker.js';
 import { JOBS } from '../export/jobs.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { sealedTileJob } from '../node/tile-seal.js';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { Codecs } from '../core/host.js';
+import { PAINT_LAYERS } from '../core/paint-layers.js';
 import type { Job } from '../core/pool.js';
 import type { Window } from '../core/window.js';
 import { MAX_ASSETS } from '../scatter/catalogue.js';
-import { PAINT_LAYERS } from '../world/biome-types.js';
 import { MAX_RESOLUTION, type MaskName } from '../world/recipe.js';
 import { maskFormat } from './masks.js';
 import { MemoryOutput } from './memory-output.js';

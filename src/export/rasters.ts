@@ -1,4 +1,5 @@
 import type { Codecs } from '../core/host.js';
+import { PAINT_LAYERS } from '../core/paint-layers.js';
 import type { Job, Pool } from '../core/pool.js';
 import { withKernels } from '../core/terrain-kernels.js';
 import { stripsOf, type Window } from '../core/window.js';
@@ -8,7 +9,6 @@ import { encodeTiffStrip, type TiffLayout } from '../formats/tiff-writer.js';
 import type { Bounds } from '../scatter/clearings.js';
 import { type Instances, instancesWithin, seat } from '../scatter/instances.js';
 import type { Cuts } from '../scatter/placer.js';
-import { PAINT_LAYERS } from '../world/biome-types.js';
 import { paintWindow } from '../world/paint.js';
 import { boundsOfStrip } from '../world/placement.js';
 import { shapeWindow, withoutMargin } from '../world/window-pass.js';

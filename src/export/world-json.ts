@@ -1,7 +1,7 @@
 import { VERSION } from '../core/generated/release.js';
+import { PAINT_LAYERS } from '../core/paint-layers.js';
 import { sizeOf, type Window } from '../core/window.js';
 import { SOIL_TYPES } from '../landform/soil.js';
-import { PAINT_LAYERS } from '../world/biome-types.js';
 import { lockedRecipe } from '../world/named-files.js';
 import type { Plan } from '../world/plan.js';
 import { biomeList } from '../world/world.js';

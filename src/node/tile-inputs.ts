@@ -1,5 +1,6 @@
 import { createHash, type Hash } from 'node:crypto';
 import { ENGINE } from '../core/generated/release.js';
+import { boxOf, widened } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import type { Size } from '../core/window.js';
@@ -10,7 +11,6 @@ import { GULLY_MARGIN } from '../landform/gullies.js';
 import { type Bounds, overlaps } from '../scatter/clearings.js';
 import { EXACT_REACH } from '../scatter/river-index.js';
 import { MEASURES } from '../scatter/rules.js';
-import { boxOf, widened } from '../sculpt/line.js';
 import { GULLY_REACH } from '../sculpt/patch.js';
 import { bankReach, POINT, type Rivers } from '../water/rivers.js';
 import type { Shores } from '../water/shores.js';

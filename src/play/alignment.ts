@@ -1,8 +1,9 @@
+import { boxOf, distance, type Point } from '../core/geometry.js';
 import { bilinear } from '../core/grid.js';
 import { clamp, hypot } from '../core/maths.js';
-import { boxOf, distance, forSamplesNear, type Point, windowOn } from '../sculpt/line.js';
+import { forSamplesNear, sampleAt, windowOn } from '../core/window.js';
 import { depthOf } from '../water/rivers.js';
-import { type Land, sampleAt, withRivers } from './survey.js';
+import { type Land, withRivers } from './survey.js';
 import { BRIDGE, bedOf, FORD, LAND, type Pad, type Works } from './works.js';
 
 /** What a road or ramp is built to. Lengths are in metres. */

@@ -1,14 +1,13 @@
 import { InputError } from '../core/errors.js';
-import { type Window, windowOver } from '../core/window.js';
-import { distance, type Point } from '../sculpt/line.js';
+import { distance, type Point, placeText } from '../core/geometry.js';
+import { sampleAt, type Window, windowOver } from '../core/window.js';
 import type { Alignment, Standard } from './alignment.js';
-import { placeText } from './curve.js';
 import type { Network } from './network.js';
 import { entranceOf, type Gait, gentleIn, withRoomFor } from './passable.js';
 import { rampsAlong } from './ramps.js';
 import { SURFACES } from './schema.js';
 import { type Stop, spanningPairs, stopAt } from './stops.js';
-import { type Land, regionsOf, type Survey, sampleAt, withRivers } from './survey.js';
+import { type Land, regionsOf, type Survey, withRivers } from './survey.js';
 import { imagesOf } from './symmetry.js';
 import { BRIDGE, placesOf } from './works.js';
 

@@ -1,19 +1,10 @@
+import { type Box, boxOf, distance, type Point, shared, widened } from '../core/geometry.js';
 import { slopeOf } from '../core/resample.js';
 import type { Window } from '../core/window.js';
-import {
-  type Box,
-  boxOf,
-  distance,
-  forSamplesNear,
-  type Point,
-  partIn,
-  rowStart,
-  shared,
-  widened,
-} from '../sculpt/line.js';
+import { forSamplesNear, partIn, placeOf, rowStart, sampleAt } from '../core/window.js';
 import { clearance, planningSpacing, type Standard } from './alignment.js';
 import type { Country } from './router.js';
-import { type Land, placeOf, sampleAt, withRivers } from './survey.js';
+import { type Land, withRivers } from './survey.js';
 import { bedOf, placesOf, STATION, type Way, type Works, Z } from './works.js';
 
 const LOCKED_TOLL = 25;

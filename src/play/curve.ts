@@ -1,4 +1,4 @@
-import { type Box, distance, evenly, type Point, relaxed } from '../sculpt/line.js';
+import { type Box, distance, evenly, type Point, relaxed } from '../core/geometry.js';
 import { StationIndex } from './station-index.js';
 
 /** A smooth curve through the points, at steps of about `step`. Uneven gaps between them make it no wilder. */
@@ -96,10 +96,6 @@ export function clipped(points: readonly Point[], box: Box): Point[][] {
     isOpen = enters < leaves && leaves === 1;
   }
   return parts.filter((part) => part.some((point) => distance(point, part[0]) > 0));
-}
-
-export function placeText([x, y]: Point): string {
-  return `[${Math.round(x)}, ${Math.round(y)}]`;
 }
 
 /** The first and last index of each run of set flags. */

@@ -1,8 +1,8 @@
+import { distance } from '../core/geometry.js';
 import { atan2, clamp, cos, lerp, sin, TAU } from '../core/maths.js';
 import type { Size } from '../core/window.js';
-import { distance } from '../sculpt/line.js';
+import { type RiverPoint, reachesOf, riversOf } from '../water/reaches.js';
 import type { Rivers } from '../water/rivers.js';
-import { type RiverPoint, reachesOf, riversOf } from './reaches.js';
 import type { Pad } from './works.js';
 
 /** Leads each river that would cross a pad round its rim instead, with the same fall. */

@@ -1,13 +1,13 @@
+import { distance, evenly, type Point, relaxed } from '../core/geometry.js';
 import { bilinear, type Grid } from '../core/grid.js';
 import { clamp, lerp, smoothstep } from '../core/maths.js';
 import type { Window } from '../core/window.js';
-import { distance, evenly, forSamplesNear, type Point, relaxed } from '../sculpt/line.js';
+import { forSamplesNear, placeOf, sampleAt } from '../core/window.js';
 import { type Drainage, drain, openOutlets } from '../water/drainage.js';
+import { type RiverPoint, reachesOf, riversOf } from '../water/reaches.js';
 import { depthOf, dischargeOf, type Rivers, type Spring } from '../water/rivers.js';
 import { findSea } from '../water/sea.js';
 import { curveThrough } from './curve.js';
-import { type RiverPoint, reachesOf, riversOf } from './reaches.js';
-import { placeOf, sampleAt } from './survey.js';
 
 export interface DrawnRiver {
   readonly label: string;

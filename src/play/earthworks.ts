@@ -1,6 +1,7 @@
+import { type Point, shared, widened } from '../core/geometry.js';
 import { clamp, hypot, lerp, smoothstep } from '../core/maths.js';
 import type { Window } from '../core/window.js';
-import { extentOf, forSamplesNear, type Point, shared, widened } from '../sculpt/line.js';
+import { extentOf, forSamplesNear } from '../core/window.js';
 import type { Flooded } from '../water/carve.js';
 import { BANK_SLOPE, levelPlinths } from './pads.js';
 import {

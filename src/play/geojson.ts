@@ -1,10 +1,10 @@
 import { InputError, messageOf } from '../core/errors.js';
+import { type Box, boxOf, type Point, shared } from '../core/geometry.js';
 import type { Files } from '../core/host.js';
 import { decodeText } from '../core/text.js';
 import type { Size } from '../core/window.js';
 import { boundsOf, projectionOf } from '../formats/geodesy.js';
 import type { Ground } from '../formats/ground.js';
-import { type Box, boxOf, type Point, shared } from '../sculpt/line.js';
 
 export interface GeoLine {
   readonly points: Point[];

@@ -1,6 +1,7 @@
+import { boxOf, distance, type Point } from '../core/geometry.js';
 import { bilinear } from '../core/grid.js';
 import type { Window } from '../core/window.js';
-import { boxOf, distance, type Point, windowOn } from '../sculpt/line.js';
+import { windowOn } from '../core/window.js';
 import { planningSpacing } from './alignment.js';
 import type { Land, Survey } from './survey.js';
 import { BRIDGE, footingAfter, placesOf, type Way, type Works } from './works.js';

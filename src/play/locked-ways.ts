@@ -1,6 +1,6 @@
-import { boxOf, distance, type Point, shared } from '../sculpt/line.js';
+import { boxOf, distance, type Point, placeText, shared } from '../core/geometry.js';
 import type { Alignment, Station } from './alignment.js';
-import { placeText, runsOf } from './curve.js';
+import { runsOf } from './curve.js';
 import { StationIndex } from './station-index.js';
 import type { Land } from './survey.js';
 import { STATION, type Way } from './works.js';

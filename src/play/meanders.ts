@@ -1,7 +1,7 @@
+import { distance, type Point } from '../core/geometry.js';
 import { random } from '../core/hash.js';
 import { clamp, sin, smoothstep, TAU } from '../core/maths.js';
 import { sizeOf, type Window } from '../core/window.js';
-import { distance, type Point } from '../sculpt/line.js';
 import { curveThrough } from './curve.js';
 import { StationIndex } from './station-index.js';
 

@@ -1,8 +1,9 @@
+import { boxOf, distance, evenly, type Point, shared } from '../core/geometry.js';
 import { clamp, hypot } from '../core/maths.js';
-import { boxOf, distance, evenly, type Point, shared, windowOn } from '../sculpt/line.js';
+import { placeOf, windowOn } from '../core/window.js';
+import { type Reach, type RiverPoint, reachesOf, riversOf } from '../water/reaches.js';
 import { RIVER_ENDS, type Rivers } from '../water/rivers.js';
-import { type Reach, type RiverPoint, reachesOf, riversOf } from './reaches.js';
-import { type Land, placeOf } from './survey.js';
+import type { Land } from './survey.js';
 import type { Pad } from './works.js';
 
 /** A mouth this many cells from its water has reached it. */

@@ -1,5 +1,5 @@
+import { type Box, boxOf, type Point } from '../core/geometry.js';
 import { clamp, hypot } from '../core/maths.js';
-import { type Box, boxOf, type Point } from '../sculpt/line.js';
 import { placesOf, type Works } from './works.js';
 
 /** A short run of a way, so that its box is a good first test; plain data. */

@@ -1,18 +1,19 @@
 import { InputError } from '../core/errors.js';
+import { distance, evenly, type Point, placeText, relaxed } from '../core/geometry.js';
 import { clamp } from '../core/maths.js';
 import type { Window } from '../core/window.js';
-import { distance, evenly, type Point, relaxed } from '../sculpt/line.js';
+import { placeOf, sampleAt } from '../core/window.js';
 import { type Alignment, align, clearance, type Standard, stationSpacing } from './alignment.js';
 import { ATTEMPTS, LEG_GAP, limitsOf } from './attempts.js';
 import { countryBetween } from './country.js';
-import { placeText, rounded, runsOf } from './curve.js';
+import { rounded, runsOf } from './curve.js';
 import { steepPlaces } from './grades.js';
 import { lockedAlignments, trespassesOf } from './locked-ways.js';
 import { type Clash, settleWays } from './profile.js';
 import { route } from './router.js';
 import { StationIndex } from './station-index.js';
 import type { Stop } from './stops.js';
-import { type Land, placeOf, sampleAt } from './survey.js';
+import type { Land } from './survey.js';
 import { imagesOf, isReflection, turned } from './symmetry.js';
 import { FORD, type Pad, placesOf, type Way, type Works } from './works.js';
 

@@ -1,6 +1,7 @@
+import { type Box, boxOf, joined, NOWHERE } from '../core/geometry.js';
 import { lerp, smoothstep } from '../core/maths.js';
 import type { Window } from '../core/window.js';
-import { type Box, boxOf, extentOf, forSamplesNear, joined, NOWHERE, partIn, rowStart } from '../sculpt/line.js';
+import { extentOf, forSamplesNear, partIn, rowStart } from '../core/window.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import { POINT, type Rivers } from '../water/rivers.js';
 import { type Pad, PLINTH } from './works.js';

@@ -1,6 +1,6 @@
+import type { Point } from '../core/geometry.js';
 import { clamp, RADIANS_PER_DEGREE, tan } from '../core/maths.js';
 import type { Size, Window } from '../core/window.js';
-import type { Point } from '../sculpt/line.js';
 import { forRoadCover } from './road-cover.js';
 import { connectSchema, type LevelRecipe } from './schema.js';
 import type { Survey } from './survey.js';

@@ -1,6 +1,6 @@
+import { boxOf, distance, type Point } from '../core/geometry.js';
+import { Heap } from '../core/heap.js';
 import { clamp } from '../core/maths.js';
-import { Heap } from '../sculpt/heap.js';
-import { boxOf, distance, type Point } from '../sculpt/line.js';
 import { relax } from '../water/river-curves.js';
 import { type Alignment, clearance, type Station, stationSpacing } from './alignment.js';
 import { StationIndex } from './station-index.js';

@@ -1,4 +1,4 @@
-import { distance, type Point } from '../sculpt/line.js';
+import { distance, type Point } from '../core/geometry.js';
 import { type Alignment, align, type Standard, type Station } from './alignment.js';
 import { runsOf } from './curve.js';
 import type { Network } from './network.js';

@@ -1,6 +1,6 @@
 import { smoothstep } from '../core/maths.js';
 import type { Window } from '../core/window.js';
-import { forSamplesNear } from '../sculpt/line.js';
+import { forSamplesNear } from '../core/window.js';
 import { forStretches, isBrook } from './earthworks.js';
 import { BRIDGE, footingAfter, RIVER_WIDTH, STATION, type Way, type Works } from './works.js';
 

@@ -1,8 +1,8 @@
 import { didYouMean, InputError } from '../core/errors.js';
+import { distance, type Point, placeText } from '../core/geometry.js';
 import { clamp } from '../core/maths.js';
-import { distance, type Point } from '../sculpt/line.js';
 import { type Standard, stationSpacing } from './alignment.js';
-import { curveThrough, placeText } from './curve.js';
+import { curveThrough } from './curve.js';
 import type { Network } from './network.js';
 import { type RoadRecipe, SURFACES } from './schema.js';
 import { type Stop, spanningPairs, stopAt } from './stops.js';

@@ -1,6 +1,6 @@
+import { Heap } from '../core/heap.js';
 import { atan2, clamp, hypot, TAU } from '../core/maths.js';
 import type { Window } from '../core/window.js';
-import { Heap } from '../sculpt/heap.js';
 import { type Berth, Trail } from './trail.js';
 
 /** The ground that a route crosses. */

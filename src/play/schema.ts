@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { biomeName } from '../climate/whittaker.js';
-import { flag, quantity, wholeNumber } from '../core/parameter.js';
-import { type Box, type Point, pointSchema } from '../sculpt/line.js';
+import type { Box, Point } from '../core/geometry.js';
+import { PAINT_LAYERS } from '../core/paint-layers.js';
+import { flag, pointSchema, quantity, wholeNumber } from '../core/parameter.js';
 
 export const MAX_SITES: number = 256;
 export const MAX_LINES: number = 2000;
 export const MAX_LINE_POINTS: number = 20_000;
-/** The paint layers in their order. */
-export const SURFACES = ['sand', 'dirt', 'grass', 'scrub', 'forest', 'gravel', 'rock', 'snow', 'none'] as const;
+export const SURFACES = [...PAINT_LAYERS, 'none'] as const;
 
 const name = z.string().regex(/^[^\p{Cc}]{1,80}$/u, 'a name has 1 to 80 characters, with no line break or tab');
 const height = (description: string): z.ZodNumber => quantity('m', -100_000, 100_000, description);

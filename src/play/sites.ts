@@ -1,12 +1,11 @@
 import { InputError } from '../core/errors.js';
+import { boxOf, distance, type Point, placeText, shared } from '../core/geometry.js';
 import { random } from '../core/hash.js';
 import { RADIANS_PER_DEGREE, tan } from '../core/maths.js';
 import { blur, slopeOf } from '../core/resample.js';
-import { windowOver } from '../core/window.js';
-import { boxOf, distance, forSamplesNear, type Point, shared, windowOn } from '../sculpt/line.js';
-import { placeText } from './curve.js';
+import { forSamplesNear, placeOf, windowOn, windowOver } from '../core/window.js';
 import { MAX_SITES, type SiteRecipe, SURFACES } from './schema.js';
-import { distancesTo, type Land, placeOf, regionsOf, withRivers } from './survey.js';
+import { distancesTo, type Land, regionsOf, withRivers } from './survey.js';
 import { imagesOf } from './symmetry.js';
 import type { Pad } from './works.js';
 

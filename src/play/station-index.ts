@@ -1,4 +1,4 @@
-import type { Point } from '../sculpt/line.js';
+import type { Point } from '../core/geometry.js';
 
 /** Stations by their place, for finding those near one. */
 export class StationIndex<Item> {

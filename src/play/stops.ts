@@ -1,4 +1,4 @@
-import { distance, type Point } from '../sculpt/line.js';
+import { distance, type Point } from '../core/geometry.js';
 import type { Land } from './survey.js';
 import { imagesOf } from './symmetry.js';
 import type { Pad } from './works.js';

@@ -1,6 +1,5 @@
-import { clamp, hypot, lerp } from '../core/maths.js';
+import { hypot, lerp } from '../core/maths.js';
 import type { Size, Window } from '../core/window.js';
-import type { Point } from '../sculpt/line.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import { POINT, type Rivers } from '../water/rivers.js';
 import type { Symmetry } from './symmetry.js';
@@ -71,17 +70,6 @@ export function withRivers(survey: Survey, rivers: Rivers, margin: number): WetS
     },
   );
   return { ...survey, water, riverWidths, riverFalls };
-}
-
-export function sampleAt({ spacing, west, north, columns, rows }: Window, [x, y]: Point): number {
-  return (
-    clamp(north - Math.round(y / spacing), 0, rows - 1) * columns +
-    clamp(Math.round(x / spacing) - west, 0, columns - 1)
-  );
-}
-
-export function placeOf({ spacing, west, north, columns }: Window, sample: number): Point {
-  return [(west + (sample % columns)) * spacing, (north - Math.floor(sample / columns)) * spacing];
 }
 
 /** Metres from each sample to the nearest that `isSource` accepts; up to 8% over. */

@@ -1,9 +1,9 @@
 import { clamp } from '../core/maths.js';
 import type { Window } from '../core/window.js';
-import { forSamplesNear } from '../sculpt/line.js';
+import { forSamplesNear } from '../core/window.js';
+import { type Reach, type RiverPoint, reachesOf, riversOf } from '../water/reaches.js';
 import { RIVER_ENDS, type Rivers } from '../water/rivers.js';
 import type { Shores } from '../water/shores.js';
-import { type Reach, type RiverPoint, reachesOf, riversOf } from './reaches.js';
 import { type Symmetry, turned, turnedValues } from './symmetry.js';
 
 // Water that runs over symmetric ground is only nearly symmetric, since it breaks ties and meanders at random.

@@ -1,8 +1,9 @@
 import { InputError } from '../core/errors.js';
+import { type Box, boxOf, type Point, shared } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { smoothstep } from '../core/maths.js';
 import type { Size, Window } from '../core/window.js';
-import { type Box, boxOf, extentOf, type Point, partIn, rowStart, shared } from '../sculpt/line.js';
+import { extentOf, partIn, rowStart } from '../core/window.js';
 import { applyChange, type Change, forChanges, type Patch, patchReach } from '../sculpt/patch.js';
 import type { SymmetryRecipe } from './schema.js';
 

@@ -1,4 +1,4 @@
-import type { Box, Point } from '../sculpt/line.js';
+import type { Box, Point } from '../core/geometry.js';
 
 /** A level, dry pad. */
 export interface Site {

@@ -1,7 +1,7 @@
+import { distance, type Point } from '../core/geometry.js';
 import { random } from '../core/hash.js';
 import { atan2, clamp, cos, hypot, lerp, sin, smoothstep, TAU } from '../core/maths.js';
 import type { Size } from '../core/window.js';
-import { distance, type Point } from './line.js';
 import { CELLS, isShaping, MAX_STEPS, type ResolvedStroke } from './stroke.js';
 
 // A course counts in cells of its stroke's lattice.

@@ -1,7 +1,8 @@
+import { boxOf, distance, joined, type Point, relaxed, shared } from '../core/geometry.js';
+import { Heap } from '../core/heap.js';
 import { clamp, hypot } from '../core/maths.js';
 import type { Size, Window } from '../core/window.js';
-import { Heap } from './heap.js';
-import { boxOf, distance, joined, type Point, relaxed, shared, windowOn } from './line.js';
+import { windowOn } from '../core/window.js';
 
 /** The heights of any window. */
 export type Ground = (window: Window) => Float32Array;

@@ -1,11 +1,11 @@
+import { type Box, widened } from '../core/geometry.js';
 import { bilinear, type Grid } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { powerOfTwo } from '../core/maths.js';
 import { axesIn, interpolateAt } from '../core/resample.js';
 import { type TerrainKernels, takeGrid, withKernels } from '../core/terrain-kernels.js';
-import { grow, type Window } from '../core/window.js';
+import { coverAt, extentOf, grow, partIn, rowStart, type Window } from '../core/window.js';
 import { cutGullies, GULLY_MARGIN } from '../landform/gullies.js';
-import { type Box, coverAt, extentOf, partIn, rowStart, widened } from './line.js';
 import { readTiles, type Tiles, tileWindows, touches } from './tiles.js';
 
 /**

@@ -1,12 +1,12 @@
 import * as z from 'zod';
+import { boxOf, distance, type Point } from '../core/geometry.js';
 import { type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
 import { clamp, lerp, smoothstep } from '../core/maths.js';
 import { noiseGrid } from '../core/noise.js';
-import { quantity, share } from '../core/parameter.js';
+import { pointSchema, quantity, share } from '../core/parameter.js';
 import type { Stage } from '../core/stage.js';
-import { sizeOf, type Window } from '../core/window.js';
-import { boxOf, distance, forSamplesNear, type Point, partIn, pointSchema, rowStart } from './line.js';
+import { forSamplesNear, partIn, rowStart, sizeOf, type Window } from '../core/window.js';
 import { MAX_POINTS } from './stroke.js';
 
 export const MAX_SKETCHES: number = 2000;

@@ -1,10 +1,10 @@
 import { InputError } from '../core/errors.js';
+import { type Box, boxOf, joined, NOWHERE, type Point, shared, widened } from '../core/geometry.js';
 import { bilinear } from '../core/grid.js';
 import { clamp, lerp, smoothstep } from '../core/maths.js';
-import { grow, type Size, type Window } from '../core/window.js';
+import { grow, type Size, type Window, windowOn } from '../core/window.js';
 import { type Course, GrowCourse, PathCourse, USUAL_STEPS, WanderCourse } from './course.js';
 import { type Ground, geodesic } from './geodesic.js';
-import { type Box, boxOf, joined, NOWHERE, type Point, shared, widened, windowOn } from './line.js';
 import { applyPatch, GULLY_REACH, OFFSET, PATCH_REACH, type Patch, PULL } from './patch.js';
 import { dropAt, spread, spreadMargin } from './spread.js';
 import {

@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import { lengthOf, type Point } from '../core/geometry.js';
 import { seedFor } from '../core/hash.js';
-import { quantity, share, wholeNumber } from '../core/parameter.js';
+import { pointSchema, quantity, share, wholeNumber } from '../core/parameter.js';
 import type { Size } from '../core/window.js';
-import { lengthOf, type Point, pointSchema } from './line.js';
 
 /** Cells of a stroke's own lattice to its radius. */
 export const CELLS: number = 16;

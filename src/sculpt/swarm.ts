@@ -1,7 +1,7 @@
+import type { Point } from '../core/geometry.js';
 import { hash, random } from '../core/hash.js';
 import { cos, hypot, lerp, sin, TAU } from '../core/maths.js';
 import { type Lead, SPEED, USUAL_STEPS, wave } from './course.js';
-import type { Point } from './line.js';
 import { CELLS, isShaping, type ResolvedStroke } from './stroke.js';
 
 /** Agents that keep together behind one of their number. */

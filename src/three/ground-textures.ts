@@ -8,8 +8,8 @@ import {
   type Texture,
 } from 'three';
 import { random } from '../core/hash.js';
+import { PAINT_LAYERS } from '../core/paint-layers.js';
 import { LINEAR } from '../plants/colour.js';
-import { PAINT_LAYERS } from '../world/biome-types.js';
 import { type LayerTexture, layerTexture } from '../world/layer-textures.js';
 import type { Job } from './loader.js';
 import type { SharedUniforms } from './uniforms.js';

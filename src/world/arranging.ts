@@ -1,11 +1,12 @@
 import { InputError } from '../core/errors.js';
+import { boxOf } from '../core/geometry.js';
+import { forSamplesNear, windowOn } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { PLINTH } from '../play/works.js';
 import { arrangementOf, clearingsOf, placedIn } from '../scatter/arrangement.js';
 import { spendBudget } from '../scatter/budget.js';
-import { boxOf, forSamplesNear, windowOn } from '../sculpt/line.js';
 import { placerOf } from './placement.js';
-import { surveyOf } from './works-stage.js';
+import { surveyOf } from './window-pass.js';
 import type { ShapedTerrain, Terrain } from './world-pass.js';
 
 const MAX_PLINTHS = 20_000;

@@ -4,14 +4,10 @@ import { biomesSchema } from '../climate/biomes.js';
 import { type BiomeTable, biomeAt, biomeName } from '../climate/whittaker.js';
 import { didYouMean } from '../core/errors.js';
 import { texts } from '../core/generated/biomes-presets.js';
+import { PAINT_LAYERS, type PaintLayer } from '../core/paint-layers.js';
 import { quantity, share } from '../core/parameter.js';
 import { type Character, characterSchema, PLAIN_CHARACTER } from '../landform/character.js';
 import { type SourceRecipe, sourceSchema } from './sources.js';
-
-/** In the order that the paint kernel writes them. */
-export const PAINT_LAYERS = ['sand', 'dirt', 'grass', 'scrub', 'forest', 'gravel', 'rock', 'snow'] as const;
-/** A material of the ground. */
-export type PaintLayer = (typeof PAINT_LAYERS)[number];
 
 const MAX_BIOMES = 64;
 const weight = quantity('', 0, 1000, 'Weight of this layer beside the others.').optional();

@@ -2,11 +2,12 @@ import type { Biomes } from '../climate/biomes.js';
 import { type BiomeTable, biomeAt } from '../climate/whittaker.js';
 import { createGrid, type Grid } from '../core/grid.js';
 import { clamp, lerp } from '../core/maths.js';
+import { PAINT_LAYERS } from '../core/paint-layers.js';
 import { blur } from '../core/resample.js';
 import type { Soil } from '../landform/soil.js';
 import { colourOf, mixColours } from '../plants/colour.js';
 import type { Season } from '../plants/options.js';
-import { type BiomeType, PAINT_LAYERS } from './biome-types.js';
+import type { BiomeType } from './biome-types.js';
 
 /** What decides each sample's biome and paint; plain data. */
 export interface Cover extends Pick<Soil, 'soilDepth' | 'sand' | 'gravel' | 'wetness' | 'patches' | 'patchSize'> {

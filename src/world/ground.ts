@@ -1,11 +1,12 @@
+import { type Box, widened } from '../core/geometry.js';
 import { lerp, powerOfTwo, smoothstep } from '../core/maths.js';
 import { axesIn, interpolateAt } from '../core/resample.js';
 import { takeGrid, withKernels } from '../core/terrain-kernels.js';
 import type { Window } from '../core/window.js';
+import { coverAt, partIn, rowStart } from '../core/window.js';
 import type { Relief } from '../landform/detail.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { applyForAll, folded, type Symmetry } from '../play/symmetry.js';
-import { type Box, coverAt, partIn, rowStart, widened } from '../sculpt/line.js';
 import { applyPatch, type Patch } from '../sculpt/patch.js';
 import type { Terrain } from './world-pass.js';
 

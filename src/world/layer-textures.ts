@@ -1,9 +1,9 @@
 import { InputError } from '../core/errors.js';
 import { random } from '../core/hash.js';
 import { cos, sin, smoothstep, TAU } from '../core/maths.js';
+import type { PaintLayer } from '../core/paint-layers.js';
 import { mixColours } from '../plants/colour.js';
 import { cells, cloud, noise } from '../plants/noise.js';
-import type { PaintLayer } from './biome-types.js';
 import { Plate, type Shape } from './texture-plate.js';
 
 /** A paint layer's material. Both pictures are RGBA, row by row from the top, and tile without a seam. */

@@ -1,6 +1,7 @@
 import type { ZodType } from 'zod';
 import { didYouMean, InputError } from '../core/errors.js';
 import { withFile } from '../core/files.js';
+import { type Box, lengthOf, shared } from '../core/geometry.js';
 import { type Size, sizeOf, type Window } from '../core/window.js';
 import type { Ground } from '../formats/ground.js';
 import { clipped } from '../play/curve.js';
@@ -20,7 +21,6 @@ import {
 } from '../play/schema.js';
 import { checkSites } from '../play/sites.js';
 import { boxImages, imagesOf, type Symmetry, symmetryOf } from '../play/symmetry.js';
-import { type Box, lengthOf, shared } from '../sculpt/line.js';
 import type { Session } from './pipeline.js';
 import type { ResolvedRecipe } from './plan.js';
 import type { CheckedRecipe } from './recipe.js';

@@ -1,8 +1,9 @@
 import { fingerprintOf, fingerprintOfSamples } from '../core/fingerprint.js';
 import { VERSION } from '../core/generated/release.js';
+import { type Box, boxOf, shared } from '../core/geometry.js';
 import { powerOfTwo } from '../core/maths.js';
-import { type Box, boxOf, partIn, shared, windowOn } from '../sculpt/line.js';
-import { surveyOf } from './works-stage.js';
+import { partIn, windowOn } from '../core/window.js';
+import { surveyOf } from './window-pass.js';
 import type { ShapedTerrain } from './world-pass.js';
 
 // Stored recipes hold stamps, so which samples are read, and how they are hashed, must never change.

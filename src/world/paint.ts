@@ -1,11 +1,11 @@
 import type { Grid } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
 import { noiseAt } from '../core/noise.js';
+import { PAINT_LAYERS } from '../core/paint-layers.js';
 import { windowAt } from '../core/resample.js';
 import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 import { grow, stripsOf, type Window } from '../core/window.js';
 import { paintWorks } from '../play/road-cover.js';
-import { PAINT_LAYERS } from './biome-types.js';
 import { copyInner, MARGIN, type Shaped } from './window-pass.js';
 import type { ShapedTerrain } from './world-pass.js';
 

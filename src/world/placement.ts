@@ -1,4 +1,6 @@
+import { boxOf, shared, widened } from '../core/geometry.js';
 import type { Window } from '../core/window.js';
+import { partIn } from '../core/window.js';
 import { originalSpacing } from '../landform/detail.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { type Placed, placedIn } from '../scatter/arrangement.js';
@@ -7,7 +9,6 @@ import type { Bounds } from '../scatter/clearings.js';
 import type { GroundReader, Tile } from '../scatter/habitat.js';
 import { type Instances, seat } from '../scatter/instances.js';
 import { type Cuts, type Kept, Placer } from '../scatter/placer.js';
-import { boxOf, partIn, shared, widened } from '../sculpt/line.js';
 import { patchedAt } from '../sculpt/patch.js';
 import { SNOW_LINES } from './cover.js';
 import { paintWindow } from './paint.js';

@@ -1,9 +1,9 @@
+import { placeText } from '../core/geometry.js';
 import { type Window, windowOver } from '../core/window.js';
-import { placeText } from '../play/curve.js';
 import { gradesOn } from '../play/grades.js';
 import { type PlayReport, reportOn } from '../play/report.js';
 import type { Plan } from './plan.js';
-import { surveyOf } from './works-stage.js';
+import { surveyOf } from './window-pass.js';
 import type { Terrain } from './world-pass.js';
 
 const FINEST = 2049;

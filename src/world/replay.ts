@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
+import { boxOf, type Point, shared } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import type { Stage } from '../core/stage.js';
 import type { Size, Window } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { applyForAll, imagesOf } from '../play/symmetry.js';
-import { boxOf, type Point, shared } from '../sculpt/line.js';
 import { applyPatch, forMeanChanges, type Patch, patchedAt } from '../sculpt/patch.js';
 import { type CheckedStroke, resolveStroke, strokeSchema } from '../sculpt/stroke.js';
 import { StrokeRun } from '../sculpt/stroke-run.js';

@@ -1,7 +1,8 @@
 import { InputError } from '../core/errors.js';
+import { type Box, joined, NOWHERE, widened } from '../core/geometry.js';
+import { pointSchema } from '../core/parameter.js';
 import type { Pyramid } from '../landform/pyramid.js';
 import { boxImages } from '../play/symmetry.js';
-import { type Box, joined, NOWHERE, pointSchema, widened } from '../sculpt/line.js';
 import { boundPatches, type Patch, patchReach } from '../sculpt/patch.js';
 import { type CheckedStroke, MAX_STROKES, type Stroke } from '../sculpt/stroke.js';
 import { StrokeRun } from '../sculpt/stroke-run.js';

@@ -1,8 +1,8 @@
-import { grow, type Window } from '../core/window.js';
+import { grow, partIn, rowStart, type Window } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { cutWorks } from '../play/earthworks.js';
 import { blendPads } from '../play/pads.js';
-import { partIn, rowStart } from '../sculpt/line.js';
+import type { Survey } from '../play/survey.js';
 import { CARVE_MARGIN, carve, type Flooded } from '../water/carve.js';
 import { groundIn, pyramidOf } from './ground.js';
 import type { ShapedTerrain } from './world-pass.js';
@@ -101,4 +101,10 @@ export function withoutMargin<Values extends Float32Array | Uint8Array>(
   );
   copyInner(values, columns, MARGIN, inner, 0);
   return inner;
+}
+
+export function surveyOf(terrain: ShapedTerrain, window: Window): Survey {
+  const shaped = shapeWindow(terrain, window, pyramidOf(terrain));
+  const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
+  return { window, heights, water };
 }

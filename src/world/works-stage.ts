@@ -1,20 +1,18 @@
 import * as z from 'zod';
 import type { Stage } from '../core/stage.js';
-import type { Window } from '../core/window.js';
 import { connectSites } from '../play/connect.js';
 import { divertRivers } from '../play/diversions.js';
 import { reopenMouths } from '../play/mouths.js';
 import { Network } from '../play/network.js';
-import { riversOf } from '../play/reaches.js';
 import { buildRoads } from '../play/roads.js';
 import { planSites } from '../play/sites.js';
-import type { Land, Survey } from '../play/survey.js';
+import type { Land } from '../play/survey.js';
 import { STATION, type Works, Z } from '../play/works.js';
+import { riversOf } from '../water/reaches.js';
 import type { Rivers } from '../water/rivers.js';
-import { pyramidOf } from './ground.js';
 import type { LevelPlan } from './level-plan.js';
 import { paintWindow } from './paint.js';
-import { shapeWindow, withoutMargin } from './window-pass.js';
+import { shapeWindow, surveyOf } from './window-pass.js';
 import type { ShapedTerrain } from './world-pass.js';
 
 type Parameters = Pick<LevelPlan, 'sites' | 'roads' | 'gait'>;
@@ -22,12 +20,6 @@ type Parameters = Pick<LevelPlan, 'sites' | 'roads' | 'gait'>;
 interface Reads {
   /** The terrain with nothing built on it, and each biome's name by its id. */
   unbuilt: { readonly terrain: ShapedTerrain; readonly biomes: ReadonlyMap<number, string> };
-}
-
-export function surveyOf(terrain: ShapedTerrain, window: Window): Survey {
-  const shaped = shapeWindow(terrain, window, pyramidOf(terrain));
-  const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
-  return { window, heights, water };
 }
 
 export function landOf({ terrain: given, biomes }: Reads['unbuilt'], rivers: Rivers, seed: number): Land {

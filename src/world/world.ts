@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { bilinear } from '../core/grid.js';
 import type { Host } from '../core/host.js';
+import { PAINT_LAYERS, type PaintLayer } from '../core/paint-layers.js';
 import { sizeOf, windowOver } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
 import type { Season } from '../plants/options.js';
@@ -10,7 +11,6 @@ import { type Road, roadsOf, type Site } from '../play/works.js';
 import type { Instances } from '../scatter/instances.js';
 import type { Stroke } from '../sculpt/stroke.js';
 import { checkArea, windowFor } from './area.js';
-import { PAINT_LAYERS, type PaintLayer } from './biome-types.js';
 import { type Looks, looksOf } from './looks.js';
 import { paintWindow } from './paint.js';
 import { type Plan, planWorld } from './plan.js';

@@ -1,6 +1,7 @@
 // What a worker does for the page. Worlds stay here, and the page asks for windows and pictures of them by number.
 
 import { transfer } from 'comlink';
+import type { Box } from '../../src/core/geometry.js';
 import { rangeOf } from '../../src/core/grid.js';
 import { windowOf } from '../../src/core/resample.js';
 import { type Window, windowOver } from '../../src/core/window.js';
@@ -8,7 +9,6 @@ import type { Dna } from '../../src/plants/dna.js';
 import { type GrowOptions, growPlant, type PlantModel } from '../../src/plants/model.js';
 import type { PlayReport } from '../../src/play/report.js';
 import type { Instances } from '../../src/scatter/instances.js';
-import type { Box } from '../../src/sculpt/line.js';
 import type { Stroke } from '../../src/sculpt/stroke.js';
 import type { LearnedRecipe } from '../../src/world/learned-ground.js';
 import { stampOf } from '../../src/world/lock-stamp.js';

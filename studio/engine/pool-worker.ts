@@ -1,5 +1,5 @@
 import '../no-eval.js';
-import { answer } from '../../src/core/pool.js';
+import { answer } from '../../src/core/pool-worker.js';
 import { portableCodecs } from '../../src/core/portable-codecs.js';
 import { JOBS } from '../../src/export/jobs.js';
 

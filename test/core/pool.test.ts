@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { answer, Pool } from '../../src/core/pool.js';
+import { Pool } from '../../src/core/pool.js';
+import { answer } from '../../src/core/pool-worker.js';
 
 const wait = { name: 'wait', run: (ms) => new Promise((resolve) => setTimeout(resolve, ms, ms)) };
 

@@ -1,8 +1,8 @@
 import { fromArrayBuffer } from 'geotiff';
+import { shared, widened } from '../../src/core/geometry.js';
 import { buildWorld } from '../../src/export/build.js';
 import { MemoryOutput } from '../../src/export/memory-output.js';
 import { nodeHost } from '../../src/node/host.js';
-import { shared, widened } from '../../src/sculpt/line.js';
 import { planWorld } from '../../src/world/plan.js';
 import { parseRecipe } from '../../src/world/recipe-text.js';
 import { withSession } from '../../src/world/session.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { lengthOf } from '../../src/core/geometry.js';
 import { geodesic } from '../../src/sculpt/geodesic.js';
-import { lengthOf } from '../../src/sculpt/line.js';
 import { applyPatch, forMeanChanges } from '../../src/sculpt/patch.js';
 import { strokeSchema } from '../../src/sculpt/stroke.js';
 import { StrokeRun } from '../../src/sculpt/stroke-run.js';

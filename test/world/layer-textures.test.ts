@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PAINT_LAYERS } from '../../src/world/biome-types.js';
+import { PAINT_LAYERS } from '../../src/core/paint-layers.js';
 import { layerTexture } from '../../src/world/layer-textures.js';
 import { Plate } from '../../src/world/texture-plate.js';
 

@@ -1,7 +1,7 @@
 import { InputError, messageOf } from '../../core/errors.js';
+import { PAINT_LAYERS, type PaintLayer } from '../../core/paint-layers.js';
 import type { Job } from '../../core/pool.js';
 import type { Season } from '../../plants/options.js';
-import { PAINT_LAYERS, type PaintLayer } from '../../world/biome-types.js';
 import { type LayerTexture, layerTexture } from '../../world/layer-textures.js';
 import type { Session } from '../../world/pipeline.js';
 import type { Plan } from '../../world/plan.js';

@@ -1,9 +1,9 @@
 // One tile's pictures, and how four tiles become the one above them.
 import type { Codecs } from '../../core/host.js';
+import { PAINT_LAYERS } from '../../core/paint-layers.js';
 import type { Job } from '../../core/pool.js';
 import { decodePng } from '../../formats/png.js';
 import { encodePng } from '../../formats/png-writer.js';
-import { PAINT_LAYERS } from '../../world/biome-types.js';
 import type { Terrain } from '../../world/world-pass.js';
 import type { DerivedJob, TileFile } from '../tiling.js';
 import { DEEP_WATER } from './ground-colour.js';

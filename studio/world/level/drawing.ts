@@ -1,8 +1,8 @@
 // What a press does in each mode of the Level tool.
 import { type Signal, signal } from '@preact/signals';
+import { distance } from '../../../src/core/geometry.js';
 import { clamp } from '../../../src/core/maths.js';
 import { boxOfLock } from '../../../src/play/schema.js';
-import { distance } from '../../../src/sculpt/line.js';
 import { isMapping } from '../../../src/world/recipe-check.js';
 import { parseRecipe } from '../../../src/world/recipe-text.js';
 import { finalEngine } from '../../engine/client.js';

@@ -1,7 +1,7 @@
 import { type Signal, signal } from '@preact/signals';
 import { CircleDot, Spline, Tornado } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { distance } from '../../../src/sculpt/line.js';
+import { distance } from '../../../src/core/geometry.js';
 import { lengthFault, MAX_POINTS, type Stroke } from '../../../src/sculpt/stroke.js';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';

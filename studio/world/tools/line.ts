@@ -1,4 +1,4 @@
-import { distance, lengthOf } from '../../../src/sculpt/line.js';
+import { distance, lengthOf } from '../../../src/core/geometry.js';
 import type { Place } from '../viewport/viewport.js';
 
 export type Point = [number, number];

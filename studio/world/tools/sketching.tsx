@@ -1,6 +1,6 @@
 import { MountainSnow, Paintbrush, TreePalm, Waves } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { distance } from '../../../src/sculpt/line.js';
+import { distance } from '../../../src/core/geometry.js';
 import type { Sketch } from '../../../src/sculpt/sketch.js';
 import { MAX_POINTS } from '../../../src/sculpt/stroke.js';
 import { schemaAt } from '../../controls/schema.js';

@@ -1,6 +1,6 @@
 // Runs a swarm on the world on show, a few steps a frame, and stores the stroke when it has ended.
 import { batch } from '@preact/signals';
-import { lengthOf } from '../../../src/sculpt/line.js';
+import { lengthOf } from '../../../src/core/geometry.js';
 import { CELLS, MAX_STEPS, type Stroke, strokeSchema } from '../../../src/sculpt/stroke.js';
 import { holdWorld, type Shown, shown } from '../../state/generation.js';
 import { report } from '../../state/notices.js';

@@ -1,5 +1,5 @@
-import { boxOf, joined, NOWHERE } from '../sculpt/line.js';
-import { bankReach, POINT, type Rivers } from '../water/rivers.js';
+import { boxOf, joined, NOWHERE } from '../core/geometry.js';
+import { bankReach, POINT, type Rivers } from './rivers.js';
 
 /** x, y, the surface's height, width and depth. */
 export type RiverPoint = [number, number, number, number, number];
