@@ -1,7 +1,8 @@
 import type { Job } from '../core/pool.js';
-import { type Budget, findShortfalls, type Shortfall, spendBudget } from '../scatter/budget.js';
+import { type Budget, spendBudget } from '../scatter/budget.js';
 import { findName, type Place } from '../scatter/catalogue.js';
 import { DEFAULT_BUDGET, type PlacementRecipe } from '../scatter/schema.js';
+import { findShortfalls, type Shortfall } from '../scatter/shortfalls.js';
 import type { Plan } from '../world/plan.js';
 import type { Terrain } from '../world/world-pass.js';
 import { densityFiles } from './density-maps.js';

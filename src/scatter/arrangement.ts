@@ -117,11 +117,18 @@ export function faceRoads(instances: Instances, { roads }: Arrangement, assets: 
   return instances;
 }
 
+/** For each player, the ground of the first player's part that is repeated within `bounds`, if any is. */
+export function sourcesOf(symmetry: Symmetry, bounds: Bounds): (Bounds | null)[] {
+  return symmetry.turns.map((turn) =>
+    shared(widened(turnedBox(inverseOf(turn), symmetry.size, bounds), 0.02), firstPart(symmetry)),
+  );
+}
+
 /** Every player's instances within `bounds`, from those that `place` gives in the first player's part. */
 export function repeated(symmetry: Symmetry, bounds: Bounds, place: (bounds: Bounds) => Instances): Placed[] {
   const { size, turns } = symmetry;
-  return turns.flatMap((turn) => {
-    const source = shared(widened(turnedBox(inverseOf(turn), size, bounds), 0.02), firstPart(symmetry));
+  return sourcesOf(symmetry, bounds).flatMap((source, player) => {
+    const turn = turns[player];
     const [a, b, c, d] = turn;
     const yaws = Array.from({ length: 360 }, (_, yaw) => {
       const [east, north] = [sin(yaw * RADIANS_PER_DEGREE), -cos(yaw * RADIANS_PER_DEGREE)];

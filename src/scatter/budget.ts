@@ -1,25 +1,14 @@
 import { InputError } from '../core/errors.js';
-import { random } from '../core/hash.js';
 import { pow } from '../core/maths.js';
 import type { Darts } from './darts.js';
-import { HECTARE, type Mix } from './layers.js';
 import type { Cuts, Placer } from './placer.js';
-import { RECORD } from './record.js';
+import { estimate, type Sample, sampleOf, strideFor } from './sample.js';
 import { MAX_INSTANCES } from './schema.js';
-import { chanceAt } from './throw.js';
-
-const { ASSET, BITS, SCALE, X, Y } = RECORD;
 
 export interface Budget {
   readonly cuts: Cuts;
   /** For each class, an estimate of its instances at full density. */
   readonly full: readonly number[];
-}
-
-/** Standing darts from a sample in which each stands for `stride`; ranks run from 0 to 1. */
-interface Sample {
-  readonly stride: number;
-  readonly ranks: readonly number[];
 }
 
 /** Cuts fall by a half in this many steps, and spending is rounded up to this share, so that a small edit moves neither. */
@@ -31,51 +20,6 @@ const LEAST_COVER = 0.5;
 /** Standard errors by which an estimate is raised before it is held against the budget. */
 const CAUTION = 3.5;
 const [PILOT_DARTS, MOST_DARTS, MOST_STANDING] = [2048, 262_144, 12_000];
-
-/** Visits about `count` of the darts below `cut`, evenly; all of them if there are no more. Returns how many each stands for. */
-function visitSample(
-  { lattice, layer }: Darts,
-  cut: number,
-  count: number,
-  visit: (column: number, row: number, rank: number) => void,
-): number {
-  const { bits, turns, columns, rows } = lattice;
-  const stride = Math.max(1, Math.floor((cut * columns * rows) / count));
-  for (let blockRow = 0; blockRow << bits < rows; blockRow++) {
-    for (let blockColumn = 0; blockColumn << bits < columns; blockColumn++) {
-      const delay = lattice.delayOf(blockColumn, blockRow);
-      for (
-        let turn = Math.floor(stride * random(layer.seed + 1, blockColumn, blockRow));
-        turn + delay < cut * turns;
-        turn += stride
-      ) {
-        lattice.find(blockColumn, blockRow, turn);
-        if (lattice.column < columns && lattice.row < rows) visit(lattice.column, lattice.row, (turn + delay) / turns);
-      }
-    }
-  }
-  return stride;
-}
-
-function sampleOf(darts: Darts, cut: number, count: number): Sample {
-  const ranks: number[] = [];
-  const stride = visitSample(darts, cut, count, (column, row, rank) => {
-    if (darts.standing(column, row) >= 0) ranks.push(rank);
-  });
-  return { stride, ranks };
-}
-
-/** The instances below a cut, moved by `errors` standard errors. A sample of every dart has no error. */
-function estimate(samples: readonly Sample[], cut: number, errors: number): number {
-  let [total, variance] = [0, 0];
-  for (const { stride, ranks } of samples) {
-    let found = 0;
-    for (let i = 0; i < ranks.length; i++) if (ranks[i] < cut) found++;
-    total += stride * found;
-    variance += stride * (stride - 1) * (found + CAUTION);
-  }
-  return total + errors * Math.sqrt(variance);
-}
 
 /** The highest step, up to `most`, at which `fits`; 0 if there is none. */
 function highestStep(most: number, fits: (cut: number) => boolean): number {
@@ -95,25 +39,24 @@ function findCut(
   layers: readonly Darts[],
   pilot: readonly Sample[],
   allowance: number,
-  most: number,
   wanted: number,
 ): [number, number] {
   let [samples, ceiling, count] = [pilot, 1, PILOT_DARTS];
   for (let round = 0; ; round++) {
-    const cut = highestStep(Math.min(ceiling, most), (tried) => estimate(samples, tried, CAUTION) <= allowance);
+    const cut = highestStep(ceiling, (tried) => estimate(samples, tried, CAUTION) <= allowance);
     const found = samples.reduce((sum, { ranks }) => sum + ranks.length, 0);
     const isExact = samples.every(({ stride }) => stride === 1);
-    if (cut === most || isExact || round === 5 || found >= wanted)
+    if (cut === 1 || isExact || round === 5 || found >= wanted)
       return [cut, cut > 0 ? estimate(samples, cut, CAUTION) : 0];
     const surely = highestStep(ceiling, (tried) => estimate(samples, tried, -2) <= allowance);
     // Powers of two keep the sample the same after a small edit.
     const before = ceiling;
-    while (ceiling / 2 > 1.06 * Math.min(surely, most) && ceiling > 1e-15) ceiling /= 2;
+    while (ceiling / 2 > 1.06 * surely && ceiling > 1e-15) ceiling /= 2;
     if (ceiling > before / 4) {
       if (count === MOST_DARTS && ceiling === before) round = 4;
       for (let expected = found + 1; expected < 1.3 * wanted && count < MOST_DARTS; expected *= 2) count *= 2;
     }
-    samples = layers.map((darts) => sampleOf(darts, ceiling, count));
+    samples = layers.map((darts) => sampleOf(darts, ceiling, strideFor(darts, ceiling, count)));
   }
 }
 
@@ -143,18 +86,18 @@ function shareOut(placer: Placer, budget: number | 'none'): Budget {
   let [left, share] = [budget === 'none' ? Infinity : budget, 1];
   for (const [index, { groundCover }] of classes.entries()) {
     const layers = placer.layers.filter(({ layer }) => layer.class === index);
-    const pilot = layers.map((darts) => sampleOf(darts, 1, PILOT_DARTS));
+    const pilot = layers.map((darts) => sampleOf(darts, 1, strideFor(darts, 1, PILOT_DARTS)));
     full[index] = estimate(pilot, 1, 0);
     cuts[index] = budget === 0 ? 0 : 1;
     if (budget === 'none' || budget === 0 || layers.length === 0) continue;
     const mightFit = estimate(pilot, 1, -2) <= left && share === 1;
     const wantedFor = (allowance: number): number => Math.max(600, (MOST_STANDING * allowance) / budget);
-    let [cut, spent] = mightFit ? findCut(layers, pilot, left, 1, wantedFor(left)) : [0, 0];
+    let [cut, spent] = mightFit ? findCut(layers, pilot, left, wantedFor(left)) : [0, 0];
     if (cut < 1) {
       const later = classes.slice(index + 1).filter((other) => !other.groundCover).length;
       const allowance = Math.min(Math.max(left - later * RESERVE * budget, left / (later + 1)), share * full[index]);
       const isWorthIt = allowance >= (groundCover ? LEAST_COVER * full[index] : 1);
-      [cut, spent] = isWorthIt ? findCut(layers, pilot, allowance, 1, wantedFor(allowance)) : [0, 0];
+      [cut, spent] = isWorthIt ? findCut(layers, pilot, allowance, wantedFor(allowance)) : [0, 0];
       // A smaller class keeps no greater share than this one, rounded down to a power of two.
       if (full[index] > 0) while (share > allowance / full[index] && share > 1e-12) share /= 2;
     }
@@ -168,45 +111,4 @@ function shareOut(placer: Placer, budget: number | 'none'): Budget {
     );
   }
   return { cuts, full };
-}
-
-export interface Shortfall {
-  readonly giver: Mix['giver'];
-  /** Both a hectare of suitable ground. */
-  readonly asked: number;
-  readonly reached: number;
-}
-
-/** Measures the densities that `isOwn` picks, and gives those of which the spacing leaves under 85%. */
-export function findShortfalls(placer: Placer, isOwn: (mix: Mix) => boolean): Shortfall[] {
-  const tallies = new Map<string, { giver: Mix['giver']; asked: number; area: number; standing: number }>();
-  for (const darts of placer.layers.filter(({ layer }) => layer.mixes.flat().some(isOwn))) {
-    const { records, thrower, layer } = darts;
-    visitSample(darts, 1, 16 * PILOT_DARTS, (column, row) => {
-      const at = darts.rethrow(column, row);
-      const { mix, wanted } = thrower;
-      if (at < 0 || !mix || !isOwn(mix)) return;
-      const tally = tallies.get(mix.giver.join('/')) ?? { giver: mix.giver, asked: 0, area: 0, standing: 0 };
-      tallies.set(mix.giver.join('/'), tally);
-      // Ground that shade or an attraction rules out is not suitable ground.
-      const { shade, attractions } = placer.rules.assets[records[at + ASSET]];
-      const isChoosy = shade !== null || attractions.length > 0;
-      if (
-        isChoosy &&
-        !darts.admits(records[at + X], records[at + Y], records[at + ASSET], records[at + SCALE], records[at + BITS])
-      )
-        return;
-      const area = (wanted * layer.cell * layer.cell) / chanceAt(mix, wanted);
-      tally.area += area;
-      tally.asked += area * mix.asked;
-      if (darts.standing(column, row) >= 0) tally.standing++;
-    });
-  }
-  return [...tallies.values()]
-    .filter(({ asked, standing }) => standing + 3 * Math.sqrt(standing + 1) < 0.85 * asked)
-    .map(({ giver, asked, area, standing }) => ({
-      giver,
-      asked: (HECTARE * asked) / area,
-      reached: (HECTARE * standing) / area,
-    }));
 }

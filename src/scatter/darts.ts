@@ -1,5 +1,7 @@
 import type { Size } from '../core/window.js';
-import { Lattice } from './lattice.js';
+import { ceilingWithin } from './ceiling.js';
+import type { Bounds } from './clearings.js';
+import { type Cells, Lattice } from './lattice.js';
 import type { Layer } from './layers.js';
 import { cellHash, high, low } from './patterns.js';
 import { RECORD } from './record.js';
@@ -41,7 +43,7 @@ export class Darts {
     readonly layer: Layer,
     private readonly rules: Rules,
     private readonly size: Size,
-    spot: Spot,
+    private readonly spot: Spot,
     readonly admits: Admits,
   ) {
     const count = rules.assets.length;
@@ -70,6 +72,15 @@ export class Darts {
   rethrow(column: number, row: number): number {
     const at = this.load(column, row);
     return this.write(column, row, at) ? at : -1;
+  }
+
+  /** No dart of these cells lands unless its luck is below this. */
+  ceilingOver([left, bottom, right, top]: Cells): number {
+    const { cell } = this.layer;
+    // A position is rounded down to a centimetre, so it may lie just outside its cell.
+    const slack = 2 / HUNDREDTHS;
+    const bounds: Bounds = [left * cell - slack, bottom * cell - slack, (right + 1) * cell, (top + 1) * cell];
+    return ceilingWithin(this.layer, this.rules.assets, this.spot.habitat, bounds);
   }
 
   private load(column: number, row: number): number {

@@ -89,21 +89,6 @@ function feetOfCliffs(heights: Float32Array, rock: Uint8Array, spacing: number):
   return feet;
 }
 
-/** The biomes of a patch of ground, and the greatest weight of each cover on it. */
-export interface Extremes {
-  readonly biomes: Set<number>;
-  readonly covers: Uint8Array;
-}
-
-function addExtremes(found: Extremes, { biomes, covers }: Tile, first: number, last: number): void {
-  for (let at = first; at <= last; at++)
-    if (at === first || biomes[at] !== biomes[at - 1]) found.biomes.add(biomes[at]);
-  for (let cover = 0; cover < covers.length; cover++) {
-    const weights = covers[cover];
-    for (let at = first; at <= last; at++) if (weights[at] > found.covers[cover]) found.covers[cover] = weights[at];
-  }
-}
-
 /** The ground that rules read, made a tile at a time as darts land on it. */
 export class Habitat {
   private readonly tiles: Map<number | string, Tile> = new Map();
@@ -124,27 +109,6 @@ export class Habitat {
       if (this.tiles.size > CACHED_TILES) this.tiles.delete(this.tiles.keys().next().value as string);
     }
     return tile;
-  }
-
-  /** What any spot within `bounds` can read at most; null where strokes make spots read finer ground. */
-  extremesWithin([west, south, east, north]: Bounds): Extremes | null {
-    const cellOf = (metres: number, axis: number): number =>
-      (clamp(metres, 0, this.land.size[axis] - 0.01) * (1 / this.land.spacing)) | 0;
-    const [left, bottom, right, top] = [cellOf(west, 0), cellOf(south, 1), cellOf(east, 0), cellOf(north, 1)];
-    const found = { biomes: new Set<number>(), covers: new Uint8Array(COVERS.length) };
-    for (let tileRow = (bottom / TILE) | 0; tileRow * TILE <= top; tileRow++) {
-      for (let tileColumn = (left / TILE) | 0; tileColumn * TILE <= right; tileColumn++) {
-        const tile = this.tile(0, tileColumn, tileRow);
-        if (tile.finer) return null;
-        const first = Math.max(0, left - tileColumn * TILE);
-        const last = Math.min(TILE, right + 1 - tileColumn * TILE);
-        for (let row = Math.max(0, bottom - tileRow * TILE); row <= Math.min(TILE, top + 1 - tileRow * TILE); row++) {
-          const line = (TILE + BORDER - row) * STRIDE + BORDER;
-          addExtremes(found, tile, line + first, line + last);
-        }
-      }
-    }
-    return found;
   }
 
   private make(spacing: number, column: number, row: number): Tile {

@@ -24,7 +24,6 @@ export interface Instances {
 const FIELDS = BITS - X + 1;
 /** Genes drift over this many patches. */
 const DRIFT_SPAN = 4;
-export const MAX_WINDOW_INSTANCES: number = 16_000_000;
 
 function variantOf({ variants, drifts, seed, patches }: AssetRules, x: number, y: number, draw: number): number {
   if (!drifts) return (draw * variants) | 0;

@@ -1,6 +1,9 @@
 import { hash } from '../core/hash.js';
 import type { Size } from '../core/window.js';
 
+/** The first column and row of a rectangle of cells, and the last. */
+export type Cells = readonly [number, number, number, number];
+
 const BLOCKS_A_SIDE = 24;
 const ROUNDS = 4;
 

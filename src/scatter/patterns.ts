@@ -3,7 +3,16 @@ import type { AssetRules } from './rules.js';
 
 /** A quick hash of a cell. Its halves serve as two draws. */
 export function cellHash(seed: number, column: number, row: number): number {
-  return redraw(Math.imul(column, 0x9e3779b1) ^ redraw(seed + Math.imul(row, 0x85ebca6b)));
+  return hashInRow(rowHash(seed, row), column);
+}
+
+/** The two steps of `cellHash`, for loops that share the first along a row. */
+export function rowHash(seed: number, row: number): number {
+  return redraw((seed + Math.imul(row, 0x85ebca6b)) | 0);
+}
+
+export function hashInRow(row: number, column: number): number {
+  return redraw(Math.imul(column, 0x9e3779b1) ^ row);
 }
 
 /** An unrelated hash from another. */

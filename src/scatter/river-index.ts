@@ -55,6 +55,17 @@ export class RiverIndex {
     }
   }
 
+  /** False only if `distance` is EXACT_REACH all over the part of the square that lies within `area`. */
+  mayReach(area: Bounds): boolean {
+    if (this.links.length === 2) return false;
+    const bucket = (side: number): number =>
+      clamp(Math.floor((area[side] - this.bounds[side & 1]) * this.perMetre), 0, BUCKETS - 1);
+    const [left, right, top] = [bucket(0), bucket(2), bucket(3)];
+    for (let row = bucket(1); row <= top; row++)
+      for (let at = row * BUCKETS + left; at <= row * BUCKETS + right; at++) if (this.firsts[at] > 0) return true;
+    return false;
+  }
+
   /** Metres beyond the nearest bank, at most EXACT_REACH; negative in a river. */
   distance(x: number, y: number): number {
     const { links, bounds, perMetre } = this;

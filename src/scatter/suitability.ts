@@ -31,14 +31,6 @@ export function coverShare({ cover }: AssetRules, spot: Spot): number {
   return share < 1 ? share : 1;
 }
 
-/** The most that `coverShare` can be where no cover outweighs `covers`. */
-export function mostCoverShare({ cover }: AssetRules, covers: Uint8Array): number {
-  if (cover === null) return 1;
-  let share = 0;
-  for (let i = 0; i < cover.length; i += 2) share += (covers[cover[i]] / 255) * cover[i + 1];
-  return share < 1 ? share : 1;
-}
-
 /** The share that its mask, patches and clusters allow. Patterns narrower than `blur` metres count by their mean. */
 export function patternShare(asset: AssetRules, spot: Spot, blur: number): number {
   const { cluster, mask, patches } = asset;

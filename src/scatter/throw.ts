@@ -1,10 +1,9 @@
 import { isOwnGround } from './arrangement.js';
-import type { Bounds } from './clearings.js';
 import { CHANCE_STEPS, type Layer, type Mix } from './layers.js';
 import { high, low, redraw, standDraw } from './patterns.js';
 import type { AssetRules } from './rules.js';
 import type { Spot } from './spot.js';
-import { coverShare, isOpen, mostCoverShare, patternShare, tolerates, vigourOf } from './suitability.js';
+import { coverShare, isOpen, patternShare, tolerates, vigourOf } from './suitability.js';
 
 const STEPS = CHANCE_STEPS;
 const STUNTED = 0.55;
@@ -61,24 +60,6 @@ export class Thrower {
     private readonly assets: readonly AssetRules[],
     private readonly spot: Spot,
   ) {}
-
-  /** No dart within `bounds` lands unless its luck is below this. */
-  ceilingWithin(bounds: Bounds): number {
-    const extremes = this.spot.habitat.extremesWithin(bounds);
-    if (!extremes) return 1;
-    let ceiling = 0;
-    for (const biome of extremes.biomes) {
-      let before = 0;
-      for (const mix of this.layer.mixes[biome]) {
-        let share = 0;
-        for (const member of mix.members) share = Math.max(share, mostCoverShare(this.assets[member], extremes.covers));
-        // The slack is for rounding.
-        if (share > 0) ceiling = Math.max(ceiling, before + chanceAt(mix, share) + 1e-9);
-        before += mix.chances[STEPS];
-      }
-    }
-    return ceiling;
-  }
 
   /** The asset of a dart with the hash `bits`, or -1. */
   land(x: number, y: number, bits: number): number {

@@ -1,23 +1,50 @@
 import { expect, it } from 'vitest';
-import { nodeHost } from '../../src/node/host.js';
 import { placerOf } from '../../src/world/placement.js';
-import { planWorld } from '../../src/world/plan.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
-import { withSession } from '../../src/world/session.js';
-import { runWorldPass } from '../../src/world/world-pass.js';
+import { plain, terrainOf } from './support.js';
 
-it.each([130, 900])('skips no dart that would stand, with %i mm of rain', async (amount) => {
-  const recipe = parseRecipe({ size: 400, simulation: 65, climate: { precipitation: { amount } } });
-  const { terrain } = await withSession(nodeHost(), { threads: 1, cache: false }, async (session) =>
-    runWorldPass(await planWorld(recipe, session), session),
-  );
+const near = (rule) => ({ external: true, class: 'flowers', density: 3000, ...rule });
+const choosy = {
+  defaults: false,
+  masks: { spot: { type: 'patch', points: [[200, 200]], radius: 20, falloff: 60 } },
+  assets: {
+    bank: near({ freshWater: [0, 3] }),
+    valley: near({ freshWater: [12, 30] }),
+    beach: near({ coast: [0, 15], class: 'grass' }),
+    shore: near({ water: [5, 11], class: 'shrubs' }),
+    masked: near({ mask: 'spot', class: 'rocks', density: 300 }),
+  },
+};
+const river = {
+  points: [
+    [200, 200],
+    [200, 20],
+  ],
+};
+
+it.each([
+  ['a desert', { climate: { precipitation: { amount: 130 } } }],
+  ['woods', { climate: { precipitation: { amount: 900 } } }],
+  ['assets bound to water or a mask', { scatter: choosy, rivers: [river] }],
+])('skips no dart that would stand, in %s', async (_, recipe) => {
+  const terrain = await terrainOf({ size: 400, simulation: 65, ...recipe });
   const placer = placerOf(terrain);
-  let standing = 0;
-  for (const darts of placer.layers) {
+  const standing = placer.layers.map((darts) => {
+    let count = 0;
     for (let row = 0; row < darts.lattice.rows; row++)
-      for (let column = 0; column < darts.lattice.columns; column++) if (darts.standing(column, row) >= 0) standing++;
-  }
+      for (let column = 0; column < darts.lattice.columns; column++) if (darts.standing(column, row) >= 0) count++;
+    return count;
+  });
   const everyClass = placer.rules.classes.map(() => 1);
-  expect(standing).toBeGreaterThan(50);
-  expect(placerOf(terrain).place([0, 0, 400, 400], everyClass).count).toBe(standing);
+  const { count, asset } = placerOf(terrain).place([0, 0, 400, 400], everyClass);
+  expect(count).toBeGreaterThan(50);
+  expect(new Set(asset).size).toBeGreaterThanOrEqual(5);
+  expect(count).toBe(standing.reduce((sum, own) => sum + own));
 });
+
+it.each([{ freshWater: [0, 5] }, { coast: [0, 50] }, { water: [0, 5] }])(
+  'tries no dart of an asset with %j where there is no water',
+  async (rule) => {
+    const placer = placerOf(await terrainOf(plain(2000, { assets: { reed: rule } }, { seaLevel: -100 })));
+    expect(placer.layers[0].ceilingOver([16, 16, 31, 31])).toBe(0);
+  },
+);

@@ -1,4 +1,9 @@
 import { generate } from '../../src/entries/node.js';
+import { nodeHost } from '../../src/node/host.js';
+import { planWorld } from '../../src/world/plan.js';
+import { parseRecipe } from '../../src/world/recipe-text.js';
+import { withSession } from '../../src/world/session.js';
+import { runWorldPass } from '../../src/world/world-pass.js';
 
 /** Level, dry ground of one biome. */
 export function plain(size: number, scatter, rest = {}) {
@@ -19,6 +24,13 @@ export function plain(size: number, scatter, rest = {}) {
 
 export function grow(recipe, set: string[] = []) {
   return generate(recipe, { threads: 1, set });
+}
+
+export async function terrainOf(recipe) {
+  const { terrain } = await withSession(nodeHost(), { threads: 1, cache: false }, async (session) =>
+    runWorldPass(await planWorld(parseRecipe(recipe), session), session),
+  );
+  return terrain;
 }
 
 /** The instances of an area, or of the whole world, as objects. */
