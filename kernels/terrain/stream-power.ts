@@ -2,7 +2,7 @@ import { add, all, div, get4, getFloat, getInt, mul, root, set4, setFloat, squar
 
 /**
  * One implicit step of dz/dt = U - K sqrt(A) S (Braun and Willett 2013), from the outlets upwards.
- * `erodibility` and `creep` are per step and per cell of run. `creep` wears hillsides, where A is too small to,
+ * `erodibility` and `wear` are per step and per cell of run. `wear` wears hillsides, where A is too small to,
  * `gullying` deepens its hollows, and `alluvial` flattens the largest rivers; with all at zero this is the plain law. Overwrites `reach`.
  */
 export function incise(
@@ -13,7 +13,7 @@ export function incise(
   area: usize,
   uplift: usize,
   erodibility: usize,
-  creep: usize,
+  wear: usize,
   gullying: usize,
   alluvial: f32,
   count: i32,
@@ -21,7 +21,7 @@ export function incise(
   for (let i = 0; i < count; i += 4) {
     const drained = get4(area, i);
     const river = mul(mul(square(get4(erodibility, i)), drained), root(add(all(1), mul(drained, all(alluvial)))));
-    const hillside = mul(square(get4(creep, i)), add(all(1), mul(get4(gullying, i), root(drained))));
+    const hillside = mul(square(get4(wear, i)), add(all(1), mul(get4(gullying, i), root(drained))));
     const rate = div(root(add(river, hillside)), get4(reach, i));
     set4(reach, i, div(all(1), add(all(1), rate)));
   }

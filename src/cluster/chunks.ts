@@ -1,10 +1,9 @@
 // Plain data as chunks that are named by their content, so that a worker fetches only those that it lacks.
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { bytesOf } from '../formats/bytes.js';
+import { fromJson, toJson } from '../core/plain-data.js';
 import { CHUNK_BYTES, hashSchema } from './protocol.js';
 
-const ARRAYS = { Float64Array, Float32Array, Int32Array, Uint32Array, Int16Array, Uint16Array, Int8Array, Uint8Array };
 /** Smaller arrays travel inside the document. */
 const INLINE_BYTES = 16_384;
 const MOST_BYTES = 16 * 2 ** 30;
@@ -12,7 +11,6 @@ const MOST_BYTES = 16 * 2 ** 30;
 const documentSchema = z.strictObject({
   arrays: z.array(
     z.strictObject({
-      type: z.enum(Object.keys(ARRAYS) as (keyof typeof ARRAYS)[]),
       bytes: z
         .int()
         .min(0)
@@ -48,20 +46,12 @@ export function pack(data: unknown, chunks: Map<string, Buffer>): string[] {
     });
   const arrays: Document['arrays'] = [];
   const seen = new Map<ArrayBufferView, number>();
-  const text = JSON.stringify(data, (key, value) => {
-    if (key === 'stamp') return undefined;
-    if (typeof value === 'number' && (!Number.isFinite(value) || Object.is(value, -0)))
-      return { $number: value === 0 ? '-0' : `${value}` };
-    if (!ArrayBuffer.isView(value)) return value;
-    if (!seen.has(value)) {
-      const bytes = bytesOf(value);
+  const text = toJson(data, (bytes, array) => {
+    if (!seen.has(array)) {
       const content = bytes.length < INLINE_BYTES ? Buffer.from(bytes).toString('base64') : add(bytes);
-      seen.set(
-        value,
-        arrays.push({ type: value.constructor.name as keyof typeof ARRAYS, bytes: bytes.length, content }) - 1,
-      );
+      seen.set(array, arrays.push({ bytes: bytes.length, content }) - 1);
     }
-    return { $array: seen.get(value) };
+    return { index: seen.get(array) };
   });
   return add(Buffer.from(JSON.stringify({ arrays, data: text })));
 }
@@ -73,19 +63,12 @@ export async function unpack(names: readonly string[], fetch: (hash: string) => 
   const document = documentSchema.parse(JSON.parse(Buffer.concat(parts).toString()));
   if (document.arrays.reduce((sum, { bytes }) => sum + bytes, 0) > MOST_BYTES)
     throw new Error('the world is larger than a worker takes');
-  const arrays: ArrayBufferView[] = [];
-  for (const { type, bytes, content } of document.arrays) {
-    const buffer = new SharedArrayBuffer(bytes);
-    const into = new Uint8Array(buffer);
+  const arrays: Uint8Array[] = [];
+  for (const { bytes, content } of document.arrays) {
+    const into = new Uint8Array(new SharedArrayBuffer(bytes));
     if (typeof content === 'string') into.set(Buffer.from(content, 'base64'));
     else for (const [index, hash] of content.entries()) into.set(await fetch(hash), index * CHUNK_BYTES);
-    arrays.push(new (ARRAYS[type] as new (buffer: SharedArrayBuffer) => ArrayBufferView)(buffer));
+    arrays.push(into);
   }
-  return JSON.parse(document.data, (_, value) =>
-    typeof value?.$array === 'number'
-      ? arrays[value.$array]
-      : typeof value?.$number === 'string'
-        ? Number(value.$number)
-        : value,
-  );
+  return fromJson<unknown, { index: number }>(document.data, ({ index }) => arrays[index]);
 }

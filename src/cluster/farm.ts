@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { messageOf } from '../core/errors.js';
+import type { StampedTerrain } from '../export/thread-placer.js';
 import type { TileOrder } from '../export/tile-jobs.js';
 import type { TileContext } from '../export/tiling.js';
 import type { SealedTile } from '../node/tile-seal.js';
@@ -108,7 +109,9 @@ export class Farm implements TileMaker {
   }
 
   use(context: TileContext): void {
-    this.context = context;
+    // A stamp differs from build to build, so workers would fetch the same world again.
+    const terrain: StampedTerrain = { ...context.terrain, stamp: undefined };
+    this.context = { ...context, terrain };
     this.contextChunks = undefined;
   }
 

@@ -28,3 +28,16 @@ export function didYouMean(given: string, known: readonly string[]): string {
   }
   return nearest ? ` Did you mean "${nearest}"?` : '';
 }
+
+/** The error with `label` before its message, if the user is at fault. Any other stays as it is. */
+export function labelledError(label: string, error: unknown): unknown {
+  return error instanceof InputError ? new InputError(`${label}: ${error.message}`) : error;
+}
+
+export async function labelled<Result>(label: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw labelledError(label, error);
+  }
+}

@@ -1,4 +1,4 @@
-import { hypot, lerp } from './maths.js';
+import { clamp, hypot, lerp } from './maths.js';
 
 /** East and north. */
 export type Point = readonly [number, number];
@@ -64,4 +64,15 @@ export function relaxed(points: readonly Point[], passes: number): Point[] {
 
 export function placeText([x, y]: Point): string {
   return `[${Math.round(x)}, ${Math.round(y)}]`;
+}
+
+/** The nearest point to `at` of the stretch from `from` to `to`. */
+export function footOn([ax, ay]: Point, [bx, by]: Point, [x, y]: Point): Point {
+  const [dx, dy] = [bx - ax, by - ay];
+  const along = clamp(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy || 1), 0, 1);
+  return [ax + along * dx, ay + along * dy];
+}
+
+export function holds([west, south, east, north]: Box, [x, y]: Point): boolean {
+  return x >= west && x <= east && y >= south && y <= north;
 }

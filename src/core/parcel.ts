@@ -1,21 +1,13 @@
-// Plain data with typed arrays in it, as one run of bytes: the length of a JSON header, that header, then the arrays.
-
-const KINDS = { Int8Array, Uint8Array, Uint16Array, Int32Array, Float32Array, Float64Array };
-
-interface Slot {
-  readonly $array: keyof typeof KINDS;
-  readonly from: number;
-  readonly to: number;
-}
+// Plain data as one run of bytes: the length of a JSON header, that header, then the arrays. Grow houses store these.
+import { fromJson, toJson } from './plain-data.js';
 
 export function wrapParcel(value: unknown): Blob {
   const arrays: BlobPart[] = [];
   let end = 0;
-  const json = JSON.stringify(value, (_, part) => {
-    if (!ArrayBuffer.isView(part)) return part;
-    arrays.push(new Uint8Array(part.buffer, part.byteOffset, part.byteLength).slice());
-    end += part.byteLength;
-    return { $array: part.constructor.name, from: end - part.byteLength, to: end };
+  const json = toJson(value, (bytes) => {
+    arrays.push(bytes.slice());
+    end += bytes.length;
+    return { from: end - bytes.length, to: end };
   });
   const header = new TextEncoder().encode(json);
   return new Blob([Uint32Array.of(header.length), header, ...arrays]);
@@ -23,7 +15,8 @@ export function wrapParcel(value: unknown): Blob {
 
 export function openParcel<Value>(bytes: ArrayBuffer): Value {
   const start = 4 + new Uint32Array(bytes, 0, 1)[0];
-  return JSON.parse(new TextDecoder().decode(bytes.slice(4, start)), (_, part: Slot | null) =>
-    part?.$array ? new KINDS[part.$array](bytes.slice(start + part.from, start + part.to)) : part,
+  return fromJson<Value, { from: number; to: number }>(
+    new TextDecoder().decode(bytes.slice(4, start)),
+    ({ from, to }) => new Uint8Array(bytes.slice(start + from, start + to)),
   );
 }

@@ -20,3 +20,10 @@ export function jsonFields(text: string): Record<string, unknown> {
     return {};
   }
 }
+
+/** Keys, choices and names match whatever their letter case, spaces, hyphens and underscores. */
+export function fold(name: string | number): string {
+  return String(name)
+    .toLowerCase()
+    .replace(/[\s_-]/g, '');
+}

@@ -1,4 +1,5 @@
 import { type Box, boxOf, type Point } from './geometry.js';
+import { bilinear } from './grid.js';
 import { clamp } from './maths.js';
 
 /**
@@ -130,4 +131,30 @@ export function sampleAt({ spacing, west, north, columns, rows }: Window, [x, y]
 
 export function placeOf({ spacing, west, north, columns }: Window, sample: number): Point {
   return [(west + (sample % columns)) * spacing, (north - Math.floor(sample / columns)) * spacing];
+}
+
+/** The value at a place, between the samples of a window. */
+export function valueAt(window: Window, data: Float32Array, [x, y]: Point): number {
+  return bilinear({ ...window, data }, x / window.spacing - window.west, window.north - y / window.spacing);
+}
+
+/** The samples of `part`, out of those of a window that holds it. */
+export function cropped(values: Float32Array, window: Window, part: Window): Float32Array {
+  const result = new Float32Array(part.columns * part.rows);
+  copyPart(values, window, result, part, part);
+  return result;
+}
+
+/** Copies the samples of `part`, which both windows hold. */
+export function copyPart<Values extends Float32Array | Uint8Array>(
+  from: Values,
+  source: Window,
+  to: Values,
+  target: Window,
+  part: Window,
+): void {
+  for (let row = 0; row < part.rows; row++) {
+    const first = rowStart(source, part, row);
+    to.set(from.subarray(first, first + part.columns), rowStart(target, part, row));
+  }
 }

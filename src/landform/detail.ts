@@ -2,11 +2,10 @@ import * as z from 'zod';
 import type { Grid } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { powerOfTwo } from '../core/maths.js';
-
 import { quantity } from '../core/parameter.js';
 import { axesIn, interpolateAt, windowAt } from '../core/resample.js';
 import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
-import { grow, type Size, type Window } from '../core/window.js';
+import { copyPart, grow, type Size, type Window } from '../core/window.js';
 import type { Original } from '../water/water.js';
 import { cutGullies, GULLY_MARGIN } from './gullies.js';
 
@@ -118,11 +117,6 @@ export function refineBlock(relief: Relief, level: number, parent: Block, part: 
 
 /** Copies the samples of `part`, which both blocks cover. */
 export function copyOverlap(from: Block, to: Block, part: Window): void {
-  const offset = ({ window }: Block, row: number): number =>
-    (window.north - part.north + row) * window.columns + part.west - window.west;
-  for (let row = 0; row < part.rows; row++) {
-    const first = offset(from, row);
-    to.heights.set(from.heights.subarray(first, first + part.columns), offset(to, row));
-    to.flow.set(from.flow.subarray(first, first + part.columns), offset(to, row));
-  }
+  copyPart(from.heights, from.window, to.heights, to.window, part);
+  copyPart(from.flow, from.window, to.flow, to.window, part);
 }

@@ -3,7 +3,7 @@ import { smoothstep } from '../core/maths.js';
 import { noiseAt } from '../core/noise.js';
 import { windowAt } from '../core/resample.js';
 import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
-import { grow, sizeOf, type Window } from '../core/window.js';
+import { cropped, grow, sizeOf, type Window } from '../core/window.js';
 
 export interface Gullying {
   readonly seed: number;
@@ -77,12 +77,6 @@ export function gullyGrid(heights: Grid, vigour: Grid, window: Window, gullying:
     );
     const count = wider.columns * wider.rows;
     cutGullies(kernels, wider, { heights: ground, flow: kernels.floats(count, 6), vigour: strength }, gullying);
-    const cut = kernels.f32(ground, count);
-    const data = new Float32Array(heights.data.length);
-    for (let row = 0; row < window.rows; row++) {
-      const first = (row + GULLY_MARGIN) * wider.columns + GULLY_MARGIN;
-      data.set(cut.subarray(first, first + window.columns), row * window.columns);
-    }
-    return { ...heights, data };
+    return { ...heights, data: cropped(kernels.f32(ground, count), wider, window) };
   });
 }

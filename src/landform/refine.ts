@@ -5,6 +5,7 @@ import { blur, resize, windowOf } from '../core/resample.js';
 import { type Source, sampleSource } from '../core/source.js';
 import type { Stage } from '../core/stage.js';
 import type { Window } from '../core/window.js';
+import { rowStart } from '../core/window.js';
 
 export const refineSchema = z.strictObject({
   enabled: flag('Whether each biome adds its example relief. Default: on, but off under a file base.').optional(),
@@ -82,7 +83,7 @@ export const refine: Stage<z.output<typeof refineSchema>, Reads, { refined: Grid
       const broad = blur(heights, wavelength / 5 / window.spacing).data;
       const weights = windowOf(coarseWeights, size, extent, 'linear').data;
       for (let row = 0, i = 0; row < extent.rows; row++) {
-        const first = (window.north - extent.north + row) * window.columns + extent.west;
+        const first = rowStart(window, extent, row);
         for (let column = 0; column < extent.columns; column++, i++) {
           relief[first + column] += weights[i] * example.strength * (heights.data[i] - broad[i]);
         }

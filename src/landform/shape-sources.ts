@@ -1,18 +1,16 @@
 import * as z from 'zod';
 import { clamp, hypot, smoothstep } from '../core/maths.js';
-import { quantity } from '../core/parameter.js';
+import { pointSchema, quantity } from '../core/parameter.js';
 import type { Source, SourceContext } from '../core/source.js';
 import type { Window } from '../core/window.js';
 
-const coordinate = quantity('m', -1e7, 1e7, 'From the south-west corner.');
-const point = z.tuple([coordinate, coordinate]);
 const height = quantity('m', -20000, 20000, 'Height of the shape.');
 
 export const flatOptions = { height: height.default(0) };
 
 export const patchOptions = {
   points: z
-    .array(point)
+    .array(pointSchema)
     .min(1)
     .max(200)
     .optional()

@@ -1,7 +1,6 @@
 import { boxOf, distance, type Point } from '../core/geometry.js';
-import { bilinear } from '../core/grid.js';
 import { clamp, hypot } from '../core/maths.js';
-import { forSamplesNear, sampleAt, windowOn } from '../core/window.js';
+import { forSamplesNear, sampleAt, valueAt, windowOn } from '../core/window.js';
 import { depthOf } from '../water/rivers.js';
 import { type Land, withRivers } from './survey.js';
 import { BRIDGE, bedOf, FORD, LAND, type Pad, type Works } from './works.js';
@@ -98,13 +97,8 @@ function readGround(land: Land, works: Works, points: readonly Point[], width: n
         // A stream that tumbles past keeps to its own bed.
         if (water[sample] > flood && riverFalls[sample] < STEEPEST_FORD) flood = water[sample];
       });
-      const ground = bilinear(
-        { ...window, data: heights },
-        at[0] / spacing - window.west,
-        window.north - at[1] / spacing,
-      );
       readings.push({
-        ground,
+        ground: valueAt(window, heights, at),
         level: water[own],
         flood,
         riverWidth: riverWidths[own] || STILL_WATER,

@@ -5,9 +5,10 @@ import type { Alignment, Standard } from './alignment.js';
 import type { Network } from './network.js';
 import { entranceOf, type Gait, gentleIn, withRoomFor } from './passable.js';
 import { rampsAlong } from './ramps.js';
+import { regionsOf } from './regions.js';
 import { SURFACES } from './schema.js';
 import { type Stop, spanningPairs, stopAt } from './stops.js';
-import { type Land, regionsOf, type Survey, withRivers } from './survey.js';
+import { type Land, type Survey, withRivers } from './survey.js';
 import { imagesOf } from './symmetry.js';
 import { BRIDGE, placesOf } from './works.js';
 

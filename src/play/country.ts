@@ -1,4 +1,4 @@
-import { type Box, boxOf, distance, type Point, shared, widened } from '../core/geometry.js';
+import { type Box, boxOf, distance, holds, type Point, shared, widened } from '../core/geometry.js';
 import { slopeOf } from '../core/resample.js';
 import type { Window } from '../core/window.js';
 import { forSamplesNear, partIn, placeOf, rowStart, sampleAt } from '../core/window.js';
@@ -60,7 +60,7 @@ export function countryBetween(
   }
   const roads = new Map<number, number[]>();
   for (const way of served) {
-    const cells = placesOf(way).map((at) => (shared(box, boxOf([at])) ? sampleAt(window, at) : -1));
+    const cells = placesOf(way).map((at) => (holds(box, at) ? sampleAt(window, at) : -1));
     for (const [i, cell] of cells.entries()) {
       const last = cells[i - 1] ?? -1;
       if (cell < 0 || cell === last) continue;

@@ -1,11 +1,10 @@
 import { distance, evenly, type Point, relaxed } from '../core/geometry.js';
-import { bilinear, type Grid } from '../core/grid.js';
-import { clamp, lerp, smoothstep } from '../core/maths.js';
+import type { Grid } from '../core/grid.js';
+import { lerp, smoothstep } from '../core/maths.js';
 import type { Window } from '../core/window.js';
-import { forSamplesNear, placeOf, sampleAt } from '../core/window.js';
+import { forSamplesNear, placeOf, sampleAt, valueAt } from '../core/window.js';
 import { type Drainage, drain, openOutlets } from '../water/drainage.js';
-import { type RiverPoint, reachesOf, riversOf } from '../water/reaches.js';
-import { depthOf, dischargeOf, type Rivers, type Spring } from '../water/rivers.js';
+import { depthOf, dischargeOf, type Spring } from '../water/rivers.js';
 import { findSea } from '../water/sea.js';
 import { curveThrough } from './curve.js';
 
@@ -18,7 +17,7 @@ export interface DrawnRiver {
 const LEAST_FALL = 0.002;
 const SIDE_SLOPE = 0.45;
 
-function courseOf({ points }: DrawnRiver, { spacing }: Window): Point[] {
+export function courseOf({ points }: DrawnRiver, { spacing }: Window): Point[] {
   return curveThrough(points, spacing / 2);
 }
 
@@ -61,7 +60,7 @@ export function cutValleys(
   const eroded = { ...ground, data: ground.data.slice() };
   const springs: Spring[] = [];
   const drainage = drain(ground, openOutlets(ground, findSea(ground, seaLevel)), 1);
-  const heightAt = ([x, y]: Point): number => bilinear(ground, x / spacing, window.north - y / spacing);
+  const heightAt = (at: Point): number => valueAt(window, ground.data, at);
   // Per sample, for all rivers at once, so that their order does not matter.
   const [ceilings, banks] = [Infinity, -Infinity].map((value) => new Float32Array(ground.data.length).fill(value));
   for (const river of rivers) {
@@ -104,63 +103,4 @@ export function cutValleys(
     eroded.data[i] = Math.min(Math.max(ground.data[i], banks[i]), ceilings[i]);
   }
   return { eroded, springs };
-}
-
-/** Brings what was traced on the grid onto the drawn curves, and gives it their widths. */
-export function followCurves(traced: Rivers, drawn: readonly DrawnRiver[], window: Window): Rivers {
-  const count = window.columns * window.rows;
-  const [gaps, owners] = [new Float32Array(count).fill(Infinity), new Int32Array(count).fill(-1)];
-  const stretches = drawn.flatMap((river) =>
-    courseOf(river, window).map((to, i, course) => ({ river, from: course[Math.max(0, i - 1)], to })),
-  );
-  const holdOf = ({ width }: DrawnRiver): number => 1.2 * window.spacing + 0.9 * width;
-  for (const [index, { river, from, to }] of stretches.entries()) {
-    forSamplesNear(window, from, to, 2 * holdOf(river) + window.spacing, (sample, away) => {
-      if (away < gaps[sample]) [gaps[sample], owners[sample]] = [away, index];
-    });
-  }
-  // A point moves by its place alone, so reaches that met still meet.
-  const follow = (point: RiverPoint): { moved: RiverPoint; river?: DrawnRiver } => {
-    const [x, y, z, width, depth] = point;
-    const owner =
-      owners[(window.north - Math.round(y / window.spacing)) * window.columns + Math.round(x / window.spacing)];
-    if (!(owner >= 0)) return { moved: point };
-    const { river } = stretches[owner];
-    const feet = stretches.slice(Math.max(0, owner - 4), owner + 5).map(({ from, to }): Point => {
-      const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
-      const along = clamp(((x - from[0]) * dx + (y - from[1]) * dy) / (dx * dx + dy * dy || 1), 0, 1);
-      return [from[0] + along * dx, from[1] + along * dy];
-    });
-    const foot = feet.reduce((best, own) => (distance(own, [x, y]) < distance(best, [x, y]) ? own : best));
-    const pull = smoothstep(2 * holdOf(river), holdOf(river), distance(foot, [x, y]));
-    return {
-      moved: [lerp(x, foot[0], pull), lerp(y, foot[1], pull), z, width, depth],
-      river: pull === 1 ? river : undefined,
-    };
-  };
-  // Reaches come upstream first, so a width is handed on to all that the drawn river feeds.
-  const handedOn = new Map<string, number>();
-  const traces = reachesOf(traced);
-  const feet = new Set(traces.map(({ points }) => points[points.length - 1].slice(0, 2).join()));
-  const ends = drawn.flatMap(({ points }) => [points[0], points[points.length - 1]]);
-  const reaches = traces.map((reach) => {
-    const followed = reach.points.map(follow);
-    let least = handedOn.get(reach.points[0].slice(0, 2).join()) ?? 0;
-    const held = followed.slice(0, 24).map(({ river }) => river?.width ?? 0);
-    if (held.length === 24 || reach.end !== 0) least = Math.max(least, Math.min(...held));
-    const foot = reach.points[reach.points.length - 1].slice(0, 2).join();
-    handedOn.set(foot, Math.max(least, handedOn.get(foot) ?? 0));
-    const points = followed.map(
-      ({ moved: [x, y, z, width, depth] }): RiverPoint =>
-        width < least ? [x, y, z, least, depthOf(least)] : [x, y, z, width, depth],
-    );
-    // A spring lies a little way along from where the curve begins.
-    const [x, y, ...rest] = points[0];
-    const source =
-      least === 0 || feet.has(reach.points[0].slice(0, 2).join())
-        ? undefined
-        : ends.find((end) => distance(end, [x, y]) < 4 * window.spacing + 1.2 * least);
-    return { ...reach, points: source ? [[...source, ...rest] as RiverPoint, ...points] : points };
-  });
-  return riversOf(reaches);
 }

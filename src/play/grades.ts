@@ -1,7 +1,6 @@
 import { boxOf, distance, type Point } from '../core/geometry.js';
-import { bilinear } from '../core/grid.js';
 import type { Window } from '../core/window.js';
-import { windowOn } from '../core/window.js';
+import { valueAt, windowOn } from '../core/window.js';
 import { planningSpacing } from './alignment.js';
 import type { Land, Survey } from './survey.js';
 import { BRIDGE, footingAfter, placesOf, type Way, type Works } from './works.js';
@@ -21,11 +20,7 @@ export function gradesOn(
   for (let first = 0; first < places.length; first += CHUNK) {
     const chunk = places.slice(first, first + CHUNK);
     const { window, heights } = survey(windowOn(boxOf(chunk), spacing));
-    levels.push(
-      ...chunk.map(([x, y]) =>
-        bilinear({ ...window, data: heights }, x / spacing - window.west, window.north - y / spacing),
-      ),
-    );
+    levels.push(...chunk.map((at) => valueAt(window, heights, at)));
   }
   return places
     .slice(1)

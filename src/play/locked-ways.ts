@@ -1,4 +1,4 @@
-import { boxOf, distance, type Point, placeText, shared } from '../core/geometry.js';
+import { distance, holds, type Point, placeText } from '../core/geometry.js';
 import type { Alignment, Station } from './alignment.js';
 import { runsOf } from './curve.js';
 import { StationIndex } from './station-index.js';
@@ -10,7 +10,7 @@ const LEEWAY = 3;
 const LEEWAY_AT_EDGE = 0.05;
 
 function isLocked({ locks }: Land, at: Point): boolean {
-  return locks.some(({ box }) => shared(box, boxOf([at])));
+  return locks.some(({ box }) => holds(box, at));
 }
 
 function lockedParts(land: Land, { name, isRamp, width, grade, layer, wade, stations, footings }: Way): Alignment[] {

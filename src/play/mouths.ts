@@ -1,5 +1,4 @@
-import { boxOf, distance, evenly, type Point, shared } from '../core/geometry.js';
-import { clamp, hypot } from '../core/maths.js';
+import { boxOf, distance, evenly, footOn, type Point, placeText, shared } from '../core/geometry.js';
 import { placeOf, windowOn } from '../core/window.js';
 import { type Reach, type RiverPoint, reachesOf, riversOf } from '../water/reaches.js';
 import { RIVER_ENDS, type Rivers } from '../water/rivers.js';
@@ -10,12 +9,6 @@ import type { Pad } from './works.js';
 const NEAR_CELLS = 1;
 const SEARCH_CELLS = 8;
 const LEVEL_SLACK = 0.06;
-
-function crosses({ x, y, radius }: Pad, [ax, ay]: Point, [bx, by]: Point, width: number): boolean {
-  const [dx, dy] = [bx - ax, by - ay];
-  const along = clamp(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy), 0, 1);
-  return hypot(ax + along * dx - x, ay + along * dy - y) < radius + width;
-}
 
 /** The way from a mouth to the nearest water of its level; empty if it is there already, and null if none is left. */
 function wayOut([x, y, level, width]: RiverPoint, pads: readonly Pad[], land: Land): Point[] | null {
@@ -33,7 +26,11 @@ function wayOut([x, y, level, width]: RiverPoint, pads: readonly Pad[], land: La
     const place = placeOf(window, sample);
     const away = distance(mouth, place);
     if (away <= NEAR_CELLS * spacing) return [];
-    if (away < least && !pads.some((pad) => crosses(pad, mouth, place, width))) [nearest, least] = [place, away];
+    if (
+      away < least &&
+      !pads.some(({ x, y, radius }) => distance(footOn(mouth, place, [x, y]), [x, y]) < radius + width)
+    )
+      [nearest, least] = [place, away];
   }
   return least < Infinity ? evenly([mouth, nearest], spacing / 4).slice(1) : null;
 }
@@ -54,9 +51,7 @@ export function reopenMouths(
     return { ...reach, points: [...reach.points, ...(way ?? []).map((place): RiverPoint => [...place, ...rest])] };
   });
   if (dry)
-    warn(
-      `A site fills the water that a river ran into near [${dry.map(Math.round).join(', ')}]. Move the site, or give it less blend.`,
-    );
+    warn(`A site fills the water that a river ran into near ${placeText(dry)}. Move the site, or give it less blend.`);
   const count = reaches.reduce((sum, { points }) => sum + points.length, 0);
   return count > rivers.starts[reaches.length] ? riversOf(reaches) : rivers;
 }

@@ -1,5 +1,5 @@
-import { type Box, boxOf, type Point } from '../core/geometry.js';
-import { clamp, hypot } from '../core/maths.js';
+import { type Box, boxOf, footOn, type Point } from '../core/geometry.js';
+import { hypot } from '../core/maths.js';
 import { placesOf, type Works } from './works.js';
 
 /** A short run of a way, so that its box is a good first test; plain data. */
@@ -29,10 +29,8 @@ export function nearestRoad(roads: readonly Piece[], x: number, y: number): { aw
   const nearest = { away: Infinity, towards: [0, 0] as Point };
   const measure = ({ points, half }: Piece): void => {
     for (let i = 1; i < points.length; i++) {
-      const [fromX, fromY] = points[i - 1];
-      const [dx, dy] = [points[i][0] - fromX, points[i][1] - fromY];
-      const along = clamp(((x - fromX) * dx + (y - fromY) * dy) / (dx * dx + dy * dy || 1), 0, 1);
-      const [east, north] = [fromX + along * dx - x, fromY + along * dy - y];
+      const foot = footOn(points[i - 1], points[i], [x, y]);
+      const [east, north] = [foot[0] - x, foot[1] - y];
       const away = hypot(east, north) - half;
       if (away < nearest.away) [nearest.away, nearest.towards] = [away, [east, north]];
     }

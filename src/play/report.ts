@@ -1,6 +1,7 @@
 import { forSamplesNear, sampleAt, sizeOf, type Window } from '../core/window.js';
 import { entranceOf, type Gait, gentleIn, passableIn, withRoomFor } from './passable.js';
-import { regionsOf, type Survey } from './survey.js';
+import { regionsOf } from './regions.js';
+import type { Survey } from './survey.js';
 import type { Works } from './works.js';
 
 /** How a world plays. Shares are of the whole map; lengths are in metres and areas in square metres. */

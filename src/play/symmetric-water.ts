@@ -1,10 +1,10 @@
-import { clamp } from '../core/maths.js';
 import type { Window } from '../core/window.js';
-import { forSamplesNear } from '../core/window.js';
+import { forSamplesNear, sampleAt } from '../core/window.js';
 import { type Reach, type RiverPoint, reachesOf, riversOf } from '../water/reaches.js';
 import { RIVER_ENDS, type Rivers } from '../water/rivers.js';
 import type { Shores } from '../water/shores.js';
-import { type Symmetry, turned, turnedValues } from './symmetry.js';
+import { turnedValues } from './folding.js';
+import { type Symmetry, turned } from './symmetry.js';
 
 // Water that runs over symmetric ground is only nearly symmetric, since it breaks ties and meanders at random.
 
@@ -33,11 +33,7 @@ const SHORTEST_STUB = 30;
  */
 export function symmetricRivers({ turns, size }: Symmetry, rivers: Rivers, window: Window): Rivers {
   const claimed = new Uint8Array(window.columns * window.rows);
-  const isClaimed = ([x, y]: RiverPoint): boolean =>
-    claimed[
-      clamp(window.north - Math.round(y / window.spacing), 0, window.rows - 1) * window.columns +
-        clamp(Math.round(x / window.spacing), 0, window.columns - 1)
-    ] === 1;
+  const isClaimed = ([x, y]: RiverPoint): boolean => claimed[sampleAt(window, [x, y])] === 1;
   const placeOf = ([x, y]: RiverPoint): string => `${x} ${y}`;
   const feeders = new Map<string, Reach[]>();
   const waiting: Reach[] = [];

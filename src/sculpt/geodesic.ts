@@ -1,8 +1,8 @@
 import { boxOf, distance, joined, type Point, relaxed, shared } from '../core/geometry.js';
 import { Heap } from '../core/heap.js';
-import { clamp, hypot } from '../core/maths.js';
+import { hypot } from '../core/maths.js';
 import type { Size, Window } from '../core/window.js';
-import { windowOn } from '../core/window.js';
+import { placeOf, sampleAt, windowOn } from '../core/window.js';
 
 /** The heights of any window. */
 export type Ground = (window: Window) => Float32Array;
@@ -21,12 +21,9 @@ export function geodesic(ground: Ground, size: Size, from: Point, to: Point, cli
   if (apart < 4 * spacing) return [from, to];
   const ends = boxOf([from, to]);
   const window = windowOn(joined(ends, shared(boxOf([from, to], 0.6 * apart), [0, 0, ...size]) ?? ends), spacing);
-  const { columns, rows, west, north } = window;
+  const { columns, rows } = window;
   const heights = ground(window);
-  const cellOf = ([x, y]: Point): number =>
-    clamp(north - Math.round(y / spacing), 0, rows - 1) * columns +
-    clamp(Math.round(x / spacing) - west, 0, columns - 1);
-  const [start, goal] = [cellOf(from), cellOf(to)];
+  const [start, goal] = [sampleAt(window, from), sampleAt(window, to)];
   const lengths = new Float64Array(heights.length).fill(Infinity);
   const [before, settled] = [new Int32Array(heights.length), new Uint8Array(heights.length)];
   const heap = new Heap();
@@ -46,7 +43,6 @@ export function geodesic(ground: Ground, size: Size, from: Point, to: Point, cli
     }
   }
   const way: Point[] = [to];
-  for (let cell = before[goal]; cell !== start; cell = before[cell])
-    way.push([(west + (cell % columns)) * spacing, (north - Math.floor(cell / columns)) * spacing]);
+  for (let cell = before[goal]; cell !== start; cell = before[cell]) way.push(placeOf(window, cell));
   return relaxed([from, ...way.reverse()], 2);
 }

@@ -5,6 +5,7 @@ import { type Grid, mapGrid } from '../core/grid.js';
 import { clamp, lerp, smoothstep } from '../core/maths.js';
 import { resize } from '../core/resample.js';
 import type { Stage, StageContext } from '../core/stage.js';
+import { fold } from '../core/text.js';
 import { windowOver } from '../core/window.js';
 import { type CheckedSketch, forOutline, outlineOf, sketchSchema } from './sketch.js';
 
@@ -41,11 +42,10 @@ function climateFor(table: BiomeTable, biome: string, celsius: number, rain: num
 /** The marks that paint biomes, with each name as the table has it. */
 export function biomeMarks(sketches: readonly CheckedSketch[], table: BiomeTable): CheckedSketch[] {
   const names = [...new Set(table.cells.flat())];
-  const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
   return sketches.flatMap((mark, index) => {
     const given = mark.biome;
     if (given === undefined) return [];
-    const biome = names.find((name) => name === given) ?? names.find((name) => plain(name) === plain(given));
+    const biome = names.find((name) => name === given) ?? names.find((name) => fold(name) === fold(given));
     if (biome) return [{ ...mark, biome }];
     throw new InputError(
       `sketch[${index}].biome: the table has no biome "${given}".${didYouMean(given, names)} It has ${names.join(', ')}.`,

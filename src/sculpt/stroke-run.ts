@@ -2,7 +2,7 @@ import { InputError } from '../core/errors.js';
 import { type Box, boxOf, joined, NOWHERE, type Point, shared, widened } from '../core/geometry.js';
 import { bilinear } from '../core/grid.js';
 import { clamp, lerp, smoothstep } from '../core/maths.js';
-import { grow, type Size, type Window, windowOn } from '../core/window.js';
+import { cropped, grow, type Size, type Window, windowOn } from '../core/window.js';
 import { type Course, GrowCourse, PathCourse, USUAL_STEPS, WanderCourse } from './course.js';
 import { type Ground, geodesic } from './geodesic.js';
 import { applyPatch, GULLY_REACH, OFFSET, PATCH_REACH, type Patch, PULL } from './patch.js';
@@ -201,10 +201,7 @@ export class StrokeRun {
       const wider = grow(tile, 2 * NEIGHBOURS);
       const heights = this.ground(wider);
       const between = TILE + 2 * NEIGHBOURS;
-      const inner = new Float32Array(TILE * TILE).map(
-        (_, i) => heights[(Math.floor(i / TILE) + 2 * NEIGHBOURS) * wider.columns + (i % TILE) + 2 * NEIGHBOURS],
-      );
-      writeTiles(this.work, GROUND, tile, inner);
+      writeTiles(this.work, GROUND, tile, cropped(heights, wider, tile));
       writeTiles(this.work, MEAN, tile, [wider.columns, wider.rows, between, between].reduce(boxAcross, heights));
     });
   }

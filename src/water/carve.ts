@@ -107,7 +107,6 @@ function cutRivers(
   const at = (point: number, along: number, field: number): number =>
     points[point + field] + (points[point + POINT + field] - points[point + field]) * along;
   // Each sample is shaped by the bank that it is nearest to. Per sample: distance beyond that bank, point, along.
-
   const samples: number[] = [];
   const nearest: number[] = [];
   const narrowest = window.spacing;

@@ -1,14 +1,16 @@
 import * as z from 'zod';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
-import { clamp, pow, smoothstep } from '../core/maths.js';
+import { pow } from '../core/maths.js';
 import { smoothNoiseGrid } from '../core/noise.js';
 import { flag, quantity } from '../core/parameter.js';
 import { blur, resize, samplePoints } from '../core/resample.js';
 import type { Stage } from '../core/stage.js';
 import { type Size, sizeOf, type Window } from '../core/window.js';
 import { drain, openOutlets } from './drainage.js';
-import { drainToClosedLakes, fillLakes, findFlatLakes, type Lake } from './lakes.js';
+import { findFlatLakes } from './flat-lakes.js';
+import { drainToClosedLakes, fillLakes, type Lake } from './lakes.js';
 import { type Network, type Rivers, type Spring, traceRivers } from './rivers.js';
+import { lakeLoss, runoffOf } from './runoff.js';
 import { findSea } from './sea.js';
 import { mapShores, type Shores } from './shores.js';
 
@@ -56,21 +58,6 @@ export interface Water {
 }
 
 const SECONDS_A_YEAR = 31_557_600;
-
-function potentialEvaporation(celsius: number): number {
-  return clamp(330 + 48 * celsius, 60, 2000);
-}
-
-/** What the ground and its plants do not evaporate, in mm a year (Turc 1954, Pike 1964). */
-function runoffOf(rain: number, celsius: number): number {
-  const wetness = rain / potentialEvaporation(celsius);
-  return rain * Math.max(0.002, 1 - 1 / Math.sqrt(1 + wetness * wetness));
-}
-
-/** What open water loses beyond the rain on it, in mm a year. In deserts most of that seeps away. */
-function lakeLoss(rain: number, celsius: number): number {
-  return 1.15 * potentialEvaporation(celsius) * (1 + 6 * smoothstep(500, 200, rain)) - rain;
-}
 
 export function groundReader(heights: Grid, window: Window, original: Original | null): Network['groundAt'] {
   return (columns, rows): Float32Array => {

@@ -1,4 +1,5 @@
 import type { Host } from '../core/host.js';
+import { fromJson, toJson } from '../core/plain-data.js';
 
 /** What a stage wrote, and what it warned of. */
 export interface Entry {
@@ -6,25 +7,11 @@ export interface Entry {
   readonly warnings: readonly string[];
 }
 
-const ARRAYS = { Float32Array, Float64Array, Int32Array, Uint16Array, Uint8Array };
 const MEMORY_LIMIT = 256 * 1024 * 1024;
 const ALIGNMENT = 8;
 
-type Slot = { $array: keyof typeof ARRAYS; index: number; length: number };
-
 function aligned(length: number): number {
   return Math.ceil(length / ALIGNMENT) * ALIGNMENT;
-}
-
-/** The entry as JSON, with its arrays taken out. */
-function takeApart(entry: Entry): { json: string; arrays: Uint8Array[] } {
-  const arrays: Uint8Array[] = [];
-  const json = JSON.stringify(entry, (_, value) => {
-    if (!ArrayBuffer.isView(value)) return value;
-    const index = arrays.push(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) - 1;
-    return { $array: value.constructor.name, index, length: (value as Uint8Array).length };
-  });
-  return { json, arrays };
 }
 
 /** A count, a length and a checksum for each part, then the parts. Keys hold the engine's digest, so it needs no version. */
@@ -47,11 +34,7 @@ function unpack(stored: Uint8Array, { codecs }: Host): Entry | undefined {
     if (parts[index].length !== words[2 + 2 * index] || codecs.crc32(parts[index]) !== words[3 + 2 * index])
       return undefined;
   }
-  return JSON.parse(new TextDecoder().decode(parts[0]), (_, value) => {
-    if (typeof value?.$array !== 'string') return value;
-    const { $array, index, length } = value as Slot;
-    return new ARRAYS[$array](bytes.buffer as ArrayBuffer, parts[index + 1].byteOffset, length);
-  });
+  return fromJson<Entry, { part: number }>(new TextDecoder().decode(parts[0]), ({ part }) => parts[part]);
 }
 
 /** The entries used most recently come last. */
@@ -78,7 +61,9 @@ export async function recall(key: string, host: Host): Promise<Entry | undefined
 }
 
 export async function keep(key: string, entry: Entry, host: Host): Promise<void> {
-  const { json, arrays } = takeApart(entry);
+  const arrays: Uint8Array[] = [];
+  // The JSON is part 0.
+  const json = toJson(entry, (bytes) => ({ part: arrays.push(bytes) }));
   remember(
     key,
     entry,

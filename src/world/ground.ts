@@ -6,7 +6,8 @@ import type { Window } from '../core/window.js';
 import { coverAt, partIn, rowStart } from '../core/window.js';
 import type { Relief } from '../landform/detail.js';
 import { Pyramid } from '../landform/pyramid.js';
-import { applyForAll, folded, type Symmetry } from '../play/symmetry.js';
+import { applyForAll, folded } from '../play/folding.js';
+import type { Symmetry } from '../play/symmetry.js';
 import { applyPatch, type Patch } from '../sculpt/patch.js';
 import type { Terrain } from './world-pass.js';
 

@@ -1,6 +1,7 @@
 import { type Grid, rangeOf } from '../core/grid.js';
 import { resize } from '../core/resample.js';
 import { originalSpacing, type Relief } from '../landform/detail.js';
+import { STATION, type Works, Z } from '../play/works.js';
 import type { Waters } from '../water/carve.js';
 import { POINT } from '../water/rivers.js';
 
@@ -39,4 +40,16 @@ export function boundHeights(eroded: Grid, relief: Relief, { rivers }: Waters, r
   for (let point = 0; point < rivers.points.length; point += POINT)
     low = Math.min(low, rivers.points[point + 2] - rivers.points[point + 4]);
   return [Math.floor(low - 0.1 * headroom), Math.floor(Math.max(high + headroom, summit)) + 1];
+}
+
+/** Widens a range to whole metres that hold all pads and beds. */
+export function boundWorks([low, high]: readonly [number, number], { sites, ways }: Works): [number, number] {
+  const heights = [
+    ...sites.map(({ z }) => z),
+    ...ways.flatMap(({ stations }) => [...stations.filter((_, i) => i % STATION === Z)]),
+  ];
+  return heights.reduce<[number, number]>(
+    ([least, most], z) => [Math.min(least, Math.floor(z - 0.5)), Math.max(most, Math.ceil(z + 0.5))],
+    [low, high],
+  );
 }

@@ -1,7 +1,8 @@
 import type { ZodType } from 'zod';
-import { didYouMean, InputError } from '../core/errors.js';
+import { didYouMean, InputError, labelled } from '../core/errors.js';
 import { withFile } from '../core/files.js';
 import { type Box, lengthOf, shared } from '../core/geometry.js';
+import { fold } from '../core/text.js';
 import { type Size, sizeOf, type Window } from '../core/window.js';
 import type { Ground } from '../formats/ground.js';
 import { clipped } from '../play/curve.js';
@@ -24,7 +25,6 @@ import { boxImages, imagesOf, type Symmetry, symmetryOf } from '../play/symmetry
 import type { Session } from './pipeline.js';
 import type { ResolvedRecipe } from './plan.js';
 import type { CheckedRecipe } from './recipe.js';
-import { fold } from './recipe-check.js';
 import { MAX_RECIPE_BYTES, parseRecipe } from './recipe-text.js';
 
 export interface PlannedLock {
@@ -49,14 +49,6 @@ export interface LevelPlan {
 
 /** All drawn lines together may be this many times as long as the map. */
 const MAX_LENGTH = 200;
-
-export async function labelled<Result>(label: string, work: () => Promise<Result>): Promise<Result> {
-  try {
-    return await work();
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${label}: ${error.message}`) : error;
-  }
-}
 
 type Line = GeoLine & { readonly place: string; readonly label: string };
 
@@ -88,7 +80,7 @@ async function linesOf(
   );
 }
 
-async function lockedRecipe(
+async function recipeOfLock(
   { recipe, path, seed }: LockRecipe,
   own: CheckedRecipe,
   { host }: Session,
@@ -181,7 +173,7 @@ export async function planLevel(
   for (const [index, lock] of recipe.locks.entries()) {
     const [label, box] = [`locks[${index}]`, boxOfLock(lock)];
     if (!shared(box, [0, 0, ...size])) throw new InputError(`${label}: the area lies outside the map.`);
-    const kept = await labelled(label, () => lockedRecipe(lock, recipe, session));
+    const kept = await labelled(label, () => recipeOfLock(lock, recipe, session));
     const blend = lock.blend ?? 0.04 * Math.min(...size);
     locks.push(
       ...boxImages(symmetry, box).map((image, turn) => ({

@@ -1,8 +1,7 @@
-import { InputError } from '../core/errors.js';
+import { InputError, labelled } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import { boxOfLock } from '../play/schema.js';
 import type { Locked } from './fitting.js';
-import { labelled } from './level-plan.js';
 import { stampOf, stampWarning } from './lock-stamp.js';
 import type { Session } from './pipeline.js';
 import { type Plan, planWorld } from './plan.js';

@@ -1,4 +1,5 @@
 import { didYouMean } from '../core/errors.js';
+import { fold } from '../core/text.js';
 import { ScatterFault } from '../scatter/schema.js';
 import { defaultBiomeNames } from './biome-types.js';
 import { type CheckedRecipe, type JsonSchema, RECIPE_VERSION, recipeJsonSchema, recipeSchema } from './recipe.js';
@@ -24,13 +25,6 @@ const SWITCHES = new Map([
   ['no', false],
   ['off', false],
 ]);
-
-/** Keys and choices match whatever their letter case, spaces, hyphens and underscores. */
-export function fold(name: string | number): string {
-  return String(name)
-    .toLowerCase()
-    .replace(/[\s_-]/g, '');
-}
 
 export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,9 +1,9 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { didYouMean, InputError, messageOf } from '../core/errors.js';
 import { texts } from '../core/generated/worlds-presets.js';
-import { decodeText } from '../core/text.js';
+import { decodeText, fold } from '../core/text.js';
 import type { CheckedRecipe } from './recipe.js';
-import { checkRecipe, fold, isMapping, type Path, RecipeFault } from './recipe-check.js';
+import { checkRecipe, isMapping, type Path, RecipeFault } from './recipe-check.js';
 
 export const MAX_RECIPE_BYTES: number = 500_000;
 const MAX_NESTING = 40;

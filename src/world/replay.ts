@@ -1,12 +1,13 @@
 import * as z from 'zod';
-import { InputError } from '../core/errors.js';
+import { labelledError } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
-import { boxOf, type Point, shared } from '../core/geometry.js';
+import { boxOf, holds, type Point, shared } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import type { Stage } from '../core/stage.js';
 import type { Size, Window } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
-import { applyForAll, imagesOf } from '../play/symmetry.js';
+import { applyForAll } from '../play/folding.js';
+import { imagesOf } from '../play/symmetry.js';
 import { applyPatch, forMeanChanges, type Patch, patchedAt } from '../sculpt/patch.js';
 import { type CheckedStroke, resolveStroke, strokeSchema } from '../sculpt/stroke.js';
 import { StrokeRun } from '../sculpt/stroke-run.js';
@@ -57,7 +58,7 @@ export const replay: Stage<readonly CheckedStroke[], Reads, Replayed> = {
         made.finish();
         return made.patch.tiles.used > 0 ? made.patch : null;
       } catch (error) {
-        throw error instanceof InputError ? new InputError(`strokes[${index}]: ${error.message}`) : error;
+        throw labelledError(`strokes[${index}]`, error);
       }
     };
     let reported = performance.now();
@@ -93,7 +94,7 @@ export function editedGround(
   return (columns, rows): Float32Array =>
     unedited(columns, rows).map((ground, i) => {
       const at: Point = [columns[i] * window.spacing, (window.north - rows[i]) * window.spacing];
-      if (locks.some(({ box }) => shared(box, boxOf([at])))) return ground;
+      if (locks.some(({ box }) => holds(box, at))) return ground;
       const images = imagesOf(symmetry, [at]);
       let height = ground;
       for (const patch of patches) {

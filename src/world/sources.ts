@@ -1,12 +1,13 @@
 import * as z from 'zod';
-import { InputError } from '../core/errors.js';
+import { labelledError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import type { Source, SourceContext } from '../core/source.js';
 import { cultureGround, cultureSourceOptions } from '../culture/source.js';
 import { type Ground, type GroundOptions, groundOptions, loadGround } from '../formats/ground.js';
 import { layerOptions, maskOptions } from '../landform/base.js';
 import { fileSource } from '../landform/file-source.js';
-import { noiseOptions, openNoise } from '../landform/noise-source.js';
+import { noiseOptions } from '../landform/noise-options.js';
+import { openNoise } from '../landform/noise-source.js';
 import { flatOptions, openFlat, openPatch, patchOptions } from '../landform/shape-sources.js';
 import { learnedOptions, openLearned } from '../learn/source.js';
 import { SourceMemory } from './source-memory.js';
@@ -86,7 +87,7 @@ export class Sources {
       for (const credit of source.credits ?? []) this.credits.add(credit);
       return source;
     } catch (error) {
-      throw error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
+      throw labelledError(place, error);
     }
   }
 

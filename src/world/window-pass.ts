@@ -1,4 +1,4 @@
-import { grow, partIn, rowStart, type Window } from '../core/window.js';
+import { copyPart, grow, partIn, rowStart, type Window } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { cutWorks } from '../play/earthworks.js';
 import { blendPads } from '../play/pads.js';
@@ -59,12 +59,7 @@ export function shapeWindow(
     values: Values,
     pick: (old: Shaped) => Values,
   ): void => {
-    for (const { part, old } of kept) {
-      for (let row = 0; part && row < part.rows; row++) {
-        const first = rowStart(old.window, part, row);
-        values.set(pick(old).subarray(first, first + part.columns), rowStart(wider, part, row));
-      }
-    }
+    for (const { part, old } of kept) if (part) copyPart(pick(old), old.window, values, wider, part);
   };
   const build = (ground: Float32Array, flooded: Flooded): void => {
     if (works) cutWorks(works, ground, flooded, wider, spacing);

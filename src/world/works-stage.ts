@@ -7,7 +7,7 @@ import { Network } from '../play/network.js';
 import { buildRoads } from '../play/roads.js';
 import { planSites } from '../play/sites.js';
 import type { Land } from '../play/survey.js';
-import { STATION, type Works, Z } from '../play/works.js';
+import type { Works } from '../play/works.js';
 import { riversOf } from '../water/reaches.js';
 import type { Rivers } from '../water/rivers.js';
 import type { LevelPlan } from './level-plan.js';
@@ -60,15 +60,3 @@ export const buildWorks: Stage<Parameters, Reads, { works: Works; rivers: Rivers
     return { works: network.works, rivers };
   },
 };
-
-/** Widens a range to whole metres that hold all pads and beds. */
-export function boundWorks([low, high]: readonly [number, number], { sites, ways }: Works): [number, number] {
-  const heights = [
-    ...sites.map(({ z }) => z),
-    ...ways.flatMap(({ stations }) => [...stations.filter((_, i) => i % STATION === Z)]),
-  ];
-  return heights.reduce<[number, number]>(
-    ([least, most], z) => [Math.min(least, Math.floor(z - 0.5)), Math.max(most, Math.ceil(z + 0.5))],
-    [low, high],
-  );
-}

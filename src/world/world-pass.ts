@@ -1,9 +1,8 @@
 import type { Climate } from '../climate/climate.js';
 import { fingerprintOf } from '../core/fingerprint.js';
-import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
-import { seedFor } from '../core/hash.js';
+import type { Grid } from '../core/grid.js';
 import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
-import { type Base, sampleMask } from '../landform/base.js';
+import { sampleMask } from '../landform/base.js';
 import type { Relief } from '../landform/detail.js';
 import type { Eroded } from '../landform/erode.js';
 import type { Landforms } from '../landform/landforms.js';
@@ -15,19 +14,20 @@ import type { Rules } from '../scatter/rules.js';
 import { furthestAsked, NO_WATER, waterDistance } from '../scatter/water-distance.js';
 import { boundPatches, type Patch } from '../sculpt/patch.js';
 import type { Waters } from '../water/carve.js';
-import { groundReader, type Original, type Water } from '../water/water.js';
+import { groundReader, type Water } from '../water/water.js';
 import { arranged, lostAssets, plinthsOf } from './arranging.js';
 import type { Cover } from './cover.js';
 import { Fitting } from './fitting.js';
 import type { Edits } from './ground.js';
-import { boundHeights } from './height-bound.js';
+import { boundHeights, boundWorks } from './height-bound.js';
 import { fittedCover, runWater, shapeLand } from './land-pass.js';
 import { type Generated, runLocked } from './locked-worlds.js';
 import { Pipeline, type Session, type StageRecord } from './pipeline.js';
 import { placementSpacing } from './placement.js';
 import type { Plan } from './plan.js';
+import { originalOf, reliefOf } from './relief.js';
 import { editedGround, replay } from './replay.js';
-import { boundWorks, buildWorks } from './works-stage.js';
+import { buildWorks } from './works-stage.js';
 
 /** All that the window pass needs, as plain data that threads can share. */
 export interface Terrain extends Edits {
@@ -74,32 +74,6 @@ export interface WorldPass {
   readonly locked: readonly { readonly plan: Plan; readonly pass: WorldPass }[];
 }
 
-/** Splits the ground into the part that is still the base file and the rest, so that the file keeps all its samples. */
-function originalOf(
-  { ground, recipe: { erosion, size } }: Plan,
-  { base: whole, firstLayer, firstLayerShare, shield }: Base,
-  eroded: Grid,
-): Original | null {
-  if (!ground) return null;
-  const left = (i: number): number =>
-    (firstLayerShare?.data[i] ?? 1) * (erosion.enabled ? 1 - erosion.strength * (1 - (shield?.data[i] ?? 0)) : 1);
-  const share = mapGrid(whole, (_, i) => left(i));
-  const [least, most] = rangeOf(share.data);
-  if (least === 0 && most === 0) return null;
-  const file = (firstLayer ?? whole).data;
-  return {
-    grid: ground.grid,
-    size,
-    share: least === most ? createGrid(2, 2, most) : share,
-    rest: mapGrid(eroded, (height, i) => height - share.data[i] * file[i]),
-  };
-}
-
-/** The pyramid of detail starts from how much of the neighbourhood drains through each cell. */
-function startingFlow(wetness: Grid): Grid {
-  return mapGrid(wetness, (value) => 1 + 30 * value * value * value);
-}
-
 async function landFor(
   { recipe, scatter, window }: Plan,
   pipeline: Pipeline,
@@ -129,6 +103,34 @@ async function landFor(
   };
 }
 
+function layersOf(pipeline: Pipeline, window: Window, unsculpted: Grid): Layers {
+  return {
+    ...pipeline.read<Climate>('warmth', 'lapse', 'temperature', 'wind', 'moisture', 'precipitation'),
+    ...pipeline.read<Omit<Layers, keyof Climate>>(
+      'base',
+      'refined',
+      'eroded',
+      'wear',
+      'deposits',
+      'discharge',
+      'soilTypes',
+    ),
+    window,
+    unsculpted,
+    scale: pipeline.read<Landforms>('bedrock').bedrock.scale,
+  };
+}
+
+function warnOfLosses(terrain: Terrain, needed: readonly [number, number], { warn }: Session): void {
+  for (const name of lostAssets(terrain))
+    warn(`Locked areas lose their "${name}", since this recipe has no such asset.`);
+  if (needed[0] + 1 < terrain.heightRange[0] || needed[1] - 1 > terrain.heightRange[1]) {
+    warn(
+      `The ground needs a heightRange of about [${needed.join(', ')}], so [${terrain.heightRange.join(', ')}] clips it.`,
+    );
+  }
+}
+
 export async function runWorldPass(
   plan: Plan,
   session: Session,
@@ -150,20 +152,7 @@ export async function runWorldPass(
   pipeline.provide('editedGround', null);
   let earth = await runWater(plan, pipeline, fitting, 0.2);
 
-  const relief: Relief = {
-    seed: seedFor(seed, 'detail'),
-    size,
-    spacing: window.spacing,
-    heights: original?.rest ?? unsculpted,
-    original: original && { grid: original.grid, size: original.size, share: original.share },
-    flow: startingFlow(earth.wetness),
-    vigour: earth.vigour,
-    ledges: earth.ledges,
-    dips: earth.dips,
-    roughness: recipe.detail.roughness,
-    gullies: recipe.detail.gullies ?? 1,
-    strata: recipe.erosion.enabled ? recipe.erosion.strata : 0,
-  };
+  const relief = reliefOf(plan, unsculpted, original, earth);
   let edits: Edits = {
     relief,
     symmetry: level.symmetry,
@@ -221,31 +210,10 @@ export async function runWorldPass(
   let terrain: Terrain = { ...shaped, scatter, heightRange: recipe.heightRange ?? needed };
   const plinths = session.draft ? null : plinthsOf(terrain);
   if (plinths) terrain = { ...terrain, works: { sites: [], ways: [], ...terrain.works, plinths } };
-  for (const name of lostAssets(terrain))
-    session.warn(`Locked areas lose their "${name}", since this recipe has no such asset.`);
-  if (needed[0] + 1 < terrain.heightRange[0] || needed[1] - 1 > terrain.heightRange[1]) {
-    session.warn(
-      `The ground needs a heightRange of about [${needed.join(', ')}], so [${terrain.heightRange.join(', ')}] clips it.`,
-    );
-  }
-  const layers = {
-    ...pipeline.read<Climate>('warmth', 'lapse', 'temperature', 'wind', 'moisture', 'precipitation'),
-    ...pipeline.read<Omit<Layers, keyof Climate>>(
-      'base',
-      'refined',
-      'eroded',
-      'wear',
-      'deposits',
-      'discharge',
-      'soilTypes',
-    ),
-    window,
-    unsculpted,
-    scale: pipeline.read<Landforms>('bedrock').bedrock.scale,
-  };
+  warnOfLosses(terrain, needed, session);
   return {
     terrain,
-    layers,
+    layers: layersOf(pipeline, window, unsculpted),
     stages: pipeline.records,
     key: fingerprintOf([key, recipe.heightRange]),
     locked: locked.worlds,

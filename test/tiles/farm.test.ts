@@ -21,6 +21,7 @@ test('data comes back from its chunks, and an edit changes few of them', async (
     small: Uint8Array.of(1, 2),
     odd: [Infinity, -Infinity, Number.NaN, -0],
     none: null,
+    stamp: 'a name that a user chose',
   };
   const [before, after] = [new Map(), new Map()];
   const back = await unpack(pack(data, before), async (hash) => before.get(hash));
@@ -30,6 +31,7 @@ test('data comes back from its chunks, and an edit changes few of them', async (
     back.again === back.grid,
     Buffer.from(back.grid.buffer).equals(Buffer.from(grid.buffer)),
   ]).toEqual([data.odd, [1, 2], true, true]);
+  expect(back.stamp).toBe(data.stamp);
   grid[5] = 0.5;
   pack(data, after);
   expect([after.size, [...after.keys()].filter((hash) => !before.has(hash)).length]).toEqual([4, 2]);

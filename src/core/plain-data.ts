@@ -1,0 +1,37 @@
+// Plain data as JSON, with the two things that JSON lacks: typed arrays, and numbers that are not finite.
+
+const ARRAY_TYPES = {
+  Int8Array,
+  Uint8Array,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float32Array,
+  Float64Array,
+};
+
+/** `put` stores an array's bytes elsewhere, and gives the keys by which to find them. */
+export function toJson(data: unknown, put: (bytes: Uint8Array, array: ArrayBufferView) => object): string {
+  return JSON.stringify(data, (_, value) => {
+    if (typeof value === 'number' && (!Number.isFinite(value) || Object.is(value, -0)))
+      return { $number: value === 0 ? '-0' : `${value}` };
+    if (!ArrayBuffer.isView(value)) return value;
+    const bytes = new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+    return { $array: value.constructor.name, ...put(bytes, value) };
+  });
+}
+
+/** `find` gives the bytes that `toJson` put away, aligned for their type. The arrays are views of them. */
+export function fromJson<Data, Keys>(json: string, find: (keys: Keys) => Uint8Array): Data {
+  // An array that was given twice comes back as one.
+  const made = new Map<Uint8Array, ArrayBufferView>();
+  return JSON.parse(json, (_, value) => {
+    if (typeof value?.$number === 'string') return Number(value.$number);
+    if (typeof value?.$array !== 'string' || !Object.hasOwn(ARRAY_TYPES, value.$array)) return value;
+    const [Type, bytes] = [ARRAY_TYPES[value.$array as keyof typeof ARRAY_TYPES], find(value)];
+    if (!made.has(bytes))
+      made.set(bytes, new Type(bytes.buffer as ArrayBuffer, bytes.byteOffset, bytes.length / Type.BYTES_PER_ELEMENT));
+    return made.get(bytes);
+  });
+}
