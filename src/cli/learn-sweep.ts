@@ -11,7 +11,7 @@ import { sampleMaps } from '../learn/sampling.js';
 import { resolveSettings } from '../learn/training/open-course.js';
 import { DivergenceError } from '../learn/training/trainer.js';
 import { nodeCodecs } from '../node/codecs.js';
-import { checkTarget, hasCheckpoint } from '../node/learn-run.js';
+import { checkTarget, hasCheckpoint } from '../node/learn-target.js';
 import { writeWhole } from '../node/write-whole.js';
 import { formatTable } from './learn-table.js';
 import { prepareTraining, type TrainingOptions, trainVisibly } from './learn-train.js';
@@ -60,14 +60,15 @@ export async function sweep(
   const prepared = await prepareTraining(files, options);
   const { cell, seaLevel, seed } = runs[0].settings;
   const draws = new Draws(seed, 'sweep');
-  const real = new Crops(prepared.surveys, cell, seaLevel).draw('validation', MAPS, draws);
+  const crops = new Crops(prepared.surveys, cell, seaLevel);
+  const real = crops.draw('validation', MAPS, draws);
   const [realSpectrum, pairs] = [spectrumOf(real), distinctPairs(MAPS, PAIRS, draws)];
   const rows: Row[] = [];
   const pictures: Grid[][] = [];
   for (const run of runs) {
     const { batch, rate } = run.settings;
     const label = `batch ${batch}, rate ${rate}: `;
-    const result = await trainVisibly({ ...prepared, ...run }, label).catch((error) => {
+    const result = await trainVisibly({ ...prepared, crops, ...run }, label).catch((error) => {
       if (!(error instanceof DivergenceError)) throw error;
       warn(label + error.message);
     });

@@ -1,8 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { resolveSettings } from '../learn/training/open-course.js';
 import type { Settings } from '../learn/training/settings.js';
-import { checkTarget, type RunPlan, type RunResult, runFolder, runTraining } from '../node/learn-run.js';
+import { type RunPlan, type RunResult, runTraining } from '../node/learn-run.js';
 import { loadSurveys } from '../node/learn-surveys.js';
+import { checkTarget, runFolder } from '../node/learn-target.js';
 import { type Device, openRuntime } from '../node/onnx-runtime.js';
 import { startProgressBar } from './progress-bar.js';
 import { printJson, warn } from './terminal.js';

@@ -8,11 +8,12 @@ import { EndlessGround } from './seamless/endless-ground.js';
 /** By default, the model's first landform. */
 export function landformIndex(model: SeamlessModel, name: string | undefined): number {
   const names = model.landforms.map((landform) => landform.name);
-  const index = name === undefined ? 0 : names.indexOf(names.includes(name) ? name : name.toLowerCase());
+  const wanted = name?.normalize() ?? names[0];
+  const index = names.includes(wanted)
+    ? names.indexOf(wanted)
+    : names.findIndex((own) => own.toLowerCase() === wanted.toLowerCase());
   if (index >= 0) return index;
-  throw new InputError(
-    `The model has no landform "${name}".${didYouMean(name ?? '', names)} It has: ${names.join(', ')}.`,
-  );
+  throw new InputError(`The model has no landform "${name}".${didYouMean(wanted, names)} It has: ${names.join(', ')}.`);
 }
 
 /** Separate square maps at the model's own cell size. The paper's network ignores `landform` and `side`. */

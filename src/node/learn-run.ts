@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../core/errors.js';
+import type { Crops } from '../learn/dcgan/crops.js';
 import type { Runtime } from '../learn/graph/onnx.js';
 import { encodeModel, type Model, readBytes } from '../learn/model.js';
-import { decodeCheckpoint, encodeCheckpoint, groundDigests, type HistoryEntry } from '../learn/training/checkpoint.js';
+import { decodeCheckpoint, encodeCheckpoint, groundOf, type HistoryEntry } from '../learn/training/checkpoint.js';
 import { openCourse } from '../learn/training/open-course.js';
 import type { Survey } from '../learn/training/real-ground.js';
 import { lossChart, lossTable, sampleSheet } from '../learn/training/reports.js';
@@ -12,11 +12,14 @@ import type { Settings } from '../learn/training/settings.js';
 import { type Losses, Trainer } from '../learn/training/trainer.js';
 import { nodeCodecs } from './codecs.js';
 import { nodeFiles } from './files.js';
+import { checkpointOf, runFolder } from './learn-target.js';
 import { writeWhole } from './write-whole.js';
 
 export interface RunPlan {
   readonly settings: Settings;
   readonly surveys: readonly Survey[];
+  /** Of those surveys, if they are prepared already. */
+  readonly crops?: Crops;
   readonly credits: readonly string[];
   /** The model file. Checkpoints, loss curves and sample sheets go in `runFolder(out)`. */
   readonly out: string;
@@ -43,34 +46,11 @@ export interface RunResult {
 
 const RECORD_EVERY = 25;
 
-export function runFolder(out: string): string {
-  return `${out}.run`;
-}
-
-function checkpointOf(out: string): string {
-  return join(runFolder(out), 'checkpoint');
-}
-
-export function hasCheckpoint(out: string): boolean {
-  return existsSync(checkpointOf(out));
-}
-
-/** Refuses to write over an earlier run, or to resume none. */
-export function checkTarget(out: string, resume: boolean): void {
-  if (resume && !hasCheckpoint(out))
-    throw new InputError(`There is no run to resume: ${checkpointOf(out)} is missing.`);
-  if (!resume && hasCheckpoint(out))
-    throw new InputError(
-      `${runFolder(out)} holds an earlier run. Add --resume to continue it, or choose another --out.`,
-    );
-  if (!resume && existsSync(out)) throw new InputError(`${out} exists already. Remove it or choose another --out.`);
-}
-
 export async function runTraining(plan: RunPlan): Promise<RunResult> {
   const { settings, surveys, out, steps, signal, duration = Number.POSITIVE_INFINITY } = plan;
   const checkpoint = checkpointOf(out);
-  const course = openCourse(settings, surveys);
-  const ground = groundDigests(surveys);
+  const course = openCourse(settings, surveys, plan.crops);
+  const ground = groundOf(surveys);
   const saved = plan.resume
     ? decodeCheckpoint(await readBytes(checkpoint, nodeFiles()), checkpoint, course, ground)
     : undefined;
@@ -96,12 +76,8 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
       finished: done === 1,
     };
   };
-  const writeCurves = async (): Promise<void> => {
-    await writeWhole(join(runFolder(out), 'losses.csv'), lossTable(history));
-    await writeWhole(join(runFolder(out), 'losses.svg'), lossChart(history));
-  };
   const save = async (): Promise<void> => {
-    await writeWhole(checkpoint, encodeCheckpoint({ settings, ground, step: trainer.step, history }, trainer.state));
+    await writeWhole(checkpoint, encodeCheckpoint({ settings, ...ground, step: trainer.step, history }, trainer.state));
     savedStep = trainer.step;
     const { model } = result();
     await writeWhole(out, encodeModel(model));
@@ -109,11 +85,10 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
       join(runFolder(out), `samples-${String(savedStep).padStart(6, '0')}.png`),
       sampleSheet(course, model, nodeCodecs),
     );
-    await writeCurves();
+    await writeWhole(join(runFolder(out), 'losses.csv'), lossTable(history));
+    await writeWhole(join(runFolder(out), 'losses.svg'), lossChart(history));
   };
 
-  // A folder that cannot be written should fail now, not at the first checkpoint.
-  await writeCurves();
   const [firstStep, startTime] = [trainer.step, performance.now()];
   let recent: Losses[] = [];
   try {

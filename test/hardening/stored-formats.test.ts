@@ -1,13 +1,15 @@
 // Every release must open the samples in test/fixtures/v1. If one of these tests fails, users' files would too: keep the
 // sample, raise the format's version, and go on reading the old one.
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { fromFile } from 'geotiff';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ENGINE } from '../../src/core/generated/release.js';
 import { GrowHouse } from '../../src/entries/culture.js';
 import { parseRecipe } from '../../src/entries/index.js';
 import { dnaFromBytes, Garden, growPlant } from '../../src/entries/plants.js';
+import { decodeModel } from '../../src/learn/model.js';
 import { ROOT, scratchFolder } from '../support/programs.js';
 import {
   contentsOf,
@@ -46,6 +48,8 @@ const OPENINGS = {
   seamless: 'learn sample --model old/learned/seamless.model --resolution 17 --out seamless.tif',
   dcgan: 'learn sample --model old/learned/dcgan.model --resolution 17 --out dcgan.tif',
   resumed: `learn train ${TRAINING.replace('=', '=old/')} --out old/learned/seamless.model --resume`,
+  resumedDcgan:
+    'learn train ridges=old/learned/ground.asc --cell 60 --width 8 --batch 2 --threads 1 --steps 3 --out resumed.model --resume',
   simulated: `culture simulate --out old/culture/dish ${DISH} --hours 72`,
   frames: 'culture frames old/culture/dish --out old/culture/frames --every 2 --samples 16 --no-preview --threads 1',
   picture: 'convert old/converted/picture.png picture.tif',
@@ -105,6 +109,8 @@ function resultOf(name: keyof typeof OPENINGS) {
 
 beforeAll(async () => {
   cpSync(SAMPLES, at('old'), { recursive: true });
+  mkdirSync(at('resumed.model.run'));
+  writeFileSync(at('resumed.model.run/checkpoint'), gunzipSync(read('old/dcgan-checkpoint/checkpoint.gz')));
   for (const [index, [path, change]] of NEWER.entries()) {
     const [sample, ...rest] = path.split('/');
     cpSync(join(SAMPLES, sample), at(`newer/${index}`), { recursive: true });
@@ -182,6 +188,15 @@ describe('a sample of version 1', () => {
   test('a checkpoint resumes at its step', () => {
     expect(resultOf('resumed')).toMatchObject({ steps: 3, finished: true });
     expect(String(read('old/learned/seamless.model.run/losses.csv')).match(/^\d+/gm)).toEqual(['2', '3']);
+  });
+
+  test("a checkpoint of the paper's network resumes at its step, from its weights", () => {
+    expect(resultOf('resumedDcgan')).toMatchObject({ steps: 3, finished: true });
+    expect(String(read('resumed.model.run/losses.csv')).match(/^\d+/gm)).toEqual(['2', '3']);
+    // The sample's weights repeat after 61, and a step moves each by about the rate; fresh ones differ by 0.03.
+    const weights = decodeModel(read('resumed.model'), 'resumed').weights['g2.weights'];
+    const widest = Math.max(...weights.map((weight, i) => Math.abs(weight - weights[i % 61])));
+    expect([widest > 0, widest < 0.001]).toEqual([true, true]);
   });
 
   test('a grow house serves its history to its tokens, and grows on', async () => {

@@ -80,6 +80,21 @@ describe('verdure learn', { timeout: 120_000 }, () => {
     expect(json(learn('sample', '--model', 'wild.model', '--out', 'wild.tif', '--json')).resolution).toBe(64);
   });
 
+  it('leaves nothing when it fails before its first checkpoint', () => {
+    expectRefusal(learn(...TRAIN, '--out', 'never/a.model', '--rate', '10000'), /loss diverged/);
+    // Windows alone has the one, and macOS the other.
+    const device = process.platform === 'darwin' ? 'dml' : 'coreml';
+    expectRefusal(learn(...TRAIN, '--out', 'never/a.model', '--device', device), /cannot use the device/);
+    expect(readdirSync(folder).filter((name) => /^(never|\.verdure-)/.test(name))).toEqual([]);
+  });
+
+  it('refuses to resume on the same heights at another spacing', () => {
+    writeFileSync(join(folder, 'bare_200x640.r32'), ridges().grid.data);
+    const train = ['train', 'bare_200x640.r32', ...TRAIN.slice(2), '--out', 'bare.model'];
+    json(learn(...train, '--input-cell', '90', '--steps', '1', '--json'));
+    expectRefusal(learn(...train, '--input-cell', '100', '--steps', '2', '--resume'), /another spacing/);
+  });
+
   it('samples a GeoTIFF in metres', async () => {
     const result = json(
       learn('sample', '--landform', 'hills', '--resolution', '65', '--out', 'h.tif', '--preview', 'h.png', '--json'),
@@ -128,6 +143,9 @@ describe('verdure learn', { timeout: 120_000 }, () => {
     expectRefusal(learn('sample', '--model', 'ridges.tif', '--out', 'x.tif'), /not a Verdure model/);
     expectRefusal(learn('evaluate', '--maps', '5', '--pairs', '11'), /only 10 distinct pairs/);
     expectRefusal(learn(...TRAIN, '--out', 'ridges.tif'), /exists already/);
+    expectRefusal(learn(...TRAIN, '--out', 'ridges.tif/a.model'), /a part of the path is a file/);
+    expectRefusal(learn(...TRAIN, '--out', 'models/'), /as in models\/mine.model/);
+    expectRefusal(learn(...TRAIN, '--out', 'landforms'), /ships with Verdure/);
   });
 
   it('samples without ONNX Runtime, and says how to get it for training', () => {

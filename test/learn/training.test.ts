@@ -36,11 +36,11 @@ describe.each(Object.entries(courses))('%s', (_, course) => {
     const unbroken = await train(new Trainer(course, runtime), 10);
     const first = await train(new Trainer(course, runtime), 5);
     const bytes = encodeCheckpoint({ settings: course.settings, ground: ['a'], step: 5, history: [] }, first.state);
-    const { state, progress } = decodeCheckpoint(bytes, 'c', course, ['a']);
+    const { state, progress } = decodeCheckpoint(bytes, 'c', course, { ground: ['a'] });
     const resumed = await train(new Trainer(course, runtime, state, progress.step), 10);
     for (const name of Object.keys(unbroken.state))
       expect(largestGap(resumed.state[name], unbroken.state[name]), name).toBe(0);
-    expect(() => decodeCheckpoint(bytes, 'c', course, ['b'])).toThrow(/other ground/);
+    expect(() => decodeCheckpoint(bytes, 'c', course, { ground: ['b'] })).toThrow(/other ground/);
   }, 60_000);
 });
 

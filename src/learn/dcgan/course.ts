@@ -5,9 +5,8 @@ import { EPSILON } from '../graph/batch-norm.js';
 import { type Arrays, compile, type Program } from '../graph/onnx.js';
 import type { DcganModel } from '../model.js';
 import type { Course, Run } from '../training/course.js';
-import type { Survey } from '../training/real-ground.js';
 import type { Settings } from '../training/settings.js';
-import { Crops, centred, measureCrops, type Part } from './crops.js';
+import { type Crops, centred, measureCrops, type Part } from './crops.js';
 import { type DcganGraph, dcganGraph } from './networks.js';
 import { LATENT, LAYERS, SIDE } from './shape.js';
 
@@ -18,17 +17,15 @@ const VALIDATION_CROPS = 64;
 export class DcganCourse implements Course {
   readonly imagesPerStep: number;
   readonly decay = [0.5, 0.999] as const;
-  private readonly crops: Crops;
   private readonly scale: Pick<DcganModel, 'meanHeight' | 'halfRange'>;
   private readonly graph: DcganGraph;
   private readonly programs: Record<Part, Program>;
 
   constructor(
     readonly settings: Settings,
-    surveys: readonly Survey[],
+    private readonly crops: Crops,
   ) {
     this.imagesPerStep = settings.batch;
-    this.crops = new Crops(surveys, settings.cell, settings.seaLevel);
     this.scale = measureCrops(this.crops.draw('training', MEASURED_CROPS, new Draws(settings.seed, 'measure')));
     this.graph = dcganGraph(settings.width, settings.batch);
     const { generator, discriminator, statistics, realLoss, generatorLoss, discriminatorLoss } = this.graph;

@@ -15,6 +15,8 @@ const entrySchema = z.object({
 const progressSchema = z.object({
   settings: settingsSchema,
   ground: z.array(z.string()),
+  /** The metres that each file spans from west to east. */
+  spans: z.array(z.number()).optional(),
   step: z.int().min(0),
   history: z.array(entrySchema),
 });
@@ -22,13 +24,15 @@ const progressSchema = z.object({
 /** Mean losses over the steps up to `step`. */
 export type HistoryEntry = z.output<typeof entrySchema>;
 export type Progress = z.output<typeof progressSchema>;
+type Ground = Pick<Progress, 'ground' | 'spans'>;
 
 /** Tells whether two runs see the same ground, wherever its files now lie and however a release fills their voids. */
-export function groundDigests(surveys: readonly Survey[]): string[] {
-  return surveys.map(
+export function groundOf(surveys: readonly Survey[]): Ground {
+  const ground = surveys.map(
     ({ landform, grid, voids }) =>
       `${landform}:${checksumOf(voids ? grid.data.map((height, i) => (voids[i] ? 0 : height)) : grid.data)}`,
   );
+  return { ground, spans: surveys.map(({ size }) => size[0]) };
 }
 
 export function encodeCheckpoint(progress: Progress, state: Arrays): Uint8Array {
@@ -40,7 +44,7 @@ export function decodeCheckpoint(
   bytes: Uint8Array,
   name: string,
   course: Course,
-  ground: readonly string[],
+  { ground, spans = [] }: Ground,
 ): { progress: Progress; state: Arrays } {
   const { content: progress, arrays: state } = unpack(bytes, name, 'checkpoint', progressSchema);
   for (const key of Object.keys(settingsSchema.shape) as (keyof Settings)[]) {
@@ -52,6 +56,9 @@ export function decodeCheckpoint(
   }
   if (String(progress.ground) !== String(ground))
     throw new InputError(`${name}: it was trained on other ground. Give the same files in the same order.`);
+  // Another release may measure a file in degrees a little differently.
+  if (progress.spans?.some((span, i) => Math.abs(span / spans[i] - 1) > 0.01))
+    throw new InputError(`${name}: it was trained on these heights at another spacing. Give the same --input-cell.`);
   for (const [key, { length }] of Object.entries(course.start()))
     if (state[key]?.length !== length) throw damaged(name, 'checkpoint', `it lacks ${key}`);
   return { progress, state };

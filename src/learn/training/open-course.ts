@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { DcganCourse } from '../dcgan/course.js';
+import { Crops } from '../dcgan/crops.js';
 import { SeamlessCourse } from '../seamless/course.js';
 import type { Course } from './course.js';
 import type { Survey } from './real-ground.js';
@@ -22,6 +23,8 @@ export function resolveSettings(given: Partial<Settings>): Settings {
   return data;
 }
 
-export function openCourse(settings: Settings, surveys: readonly Survey[]): Course {
-  return settings.network === 'dcgan' ? new DcganCourse(settings, surveys) : new SeamlessCourse(settings, surveys);
+/** Runs of the paper's network with one cell and sea level can share their `crops`. */
+export function openCourse(settings: Settings, surveys: readonly Survey[], crops?: Crops): Course {
+  if (settings.network === 'seamless') return new SeamlessCourse(settings, surveys);
+  return new DcganCourse(settings, crops ?? new Crops(surveys, settings.cell, settings.seaLevel));
 }
