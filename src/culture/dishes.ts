@@ -1,7 +1,7 @@
 import type { Grid } from '../core/grid.js';
 import type { Picture } from '../core/host.js';
 import { hypot } from '../core/maths.js';
-import { type Circle, type Edge, edgesOf, fitRim, type Rim, rimsIn } from './rims.js';
+import { type Circle, type Edge, edgesOf, fitRim, type Rim, rimsIn, type Search } from './rims.js';
 import { brightnessOf, planesOf, type View, viewOver } from './sampling.js';
 
 /** In pixels from the centre of the top left one. */
@@ -21,6 +21,10 @@ const OVERVIEW_SAMPLES = 420;
 /** Circles that cover less of the picture than this between them are colonies. */
 const LEAST_COVER = 0.08;
 const INNER_RIM = 0.8;
+/** Of the picture's shorter side. Dishes of a smaller radius may be too many for the first search. */
+const SMALL_DISH = 0.14;
+/** Small circles are dishes only as a crowd: this many, alike in radius to this share, that cover this much. */
+const CROWD = { count: 12, likeness: 0.1, cover: 0.3 };
 
 export function overviewOf(picture: Picture): Overview {
   const { columns, rows } = picture;
@@ -69,16 +73,40 @@ function dishAround(clearest: Rim, rims: readonly Rim[], view: View): Dish {
   return { ...inPixels(nested[nested.length - 1], view), floor: inPixels(floor, view) };
 }
 
-/** None where no rim is in view. */
-export function dishesIn({ view, grey, edges }: Overview): Dish[] {
-  const rims = rimsIn(grey, edges).filter((rim) => isRim(rim, grey));
+/** All the rims that a search finds, and the clearest of each dish. */
+function rimsFound({ grey, edges }: Overview, search: Search): { rims: Rim[]; clearest: Rim[] } {
+  const rims = rimsIn(grey, edges, search).filter((rim) => isRim(rim, grey));
   const overlap = (a: Circle, b: Circle): boolean => apart(a, b) < 0.85 * (a.radius + b.radius);
   const isColony = (rim: Rim): boolean => rims.some((other) => clarity(other) > 0.4 && rim.radius < 0.6 * other.radius);
   const clearest: Rim[] = [];
   for (const rim of rims.toSorted((a, b) => clarity(b) - clarity(a)))
     if (!isColony(rim) && !clearest.some((other) => overlap(other, rim))) clearest.push(rim);
-  const cover = clearest.reduce((sum, { radius }) => sum + Math.PI * radius * radius, 0) / grey.data.length;
-  return cover < LEAST_COVER ? [] : inReadingOrder(clearest.map((rim) => dishAround(rim, rims, view)));
+  return { rims, clearest };
+}
+
+function coverOf(circles: readonly Circle[], { data }: Grid): number {
+  return circles.reduce((sum, { radius }) => sum + Math.PI * radius * radius, 0) / data.length;
+}
+
+function crowdIn(overview: Overview, most: number): { rims: Rim[]; clearest: Rim[] } | undefined {
+  const { rims, clearest } = rimsFound(overview, { least: 11, most, centres: 400 });
+  const usual = clearest.map(({ radius }) => radius).sort((a, b) => a - b)[clearest.length >> 1];
+  const alike = clearest.filter(({ radius }) => Math.abs(radius / usual - 1) < CROWD.likeness);
+  const isCrowd = alike.length >= Math.max(CROWD.count, 0.9 * clearest.length);
+  return isCrowd && coverOf(alike, overview.grey) >= CROWD.cover ? { rims, clearest } : undefined;
+}
+
+/** None where no rim is in view. */
+export function dishesIn(overview: Overview): Dish[] {
+  const { view, grey } = overview;
+  const shorter = Math.min(grey.columns, grey.rows);
+  const few = rimsFound(overview, { least: Math.max(12, 0.09 * shorter), most: 0.85 * shorter, centres: 30 });
+  const small = SMALL_DISH * shorter;
+  const crowd = few.clearest.every(({ radius }) => radius < small) ? crowdIn(overview, small + 2) : undefined;
+  const { rims, clearest } = crowd && crowd.clearest.length > few.clearest.length ? crowd : few;
+  return coverOf(clearest, grey) < LEAST_COVER
+    ? []
+    : inReadingOrder(clearest.map((rim) => dishAround(rim, rims, view)));
 }
 
 /** A dish as manifests and the server give it. */

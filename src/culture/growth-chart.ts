@@ -40,7 +40,8 @@ function panel(censuses: readonly Census[], top: number, title: string, measure:
       const style = `fill="none" stroke="${colour}" stroke-width="${points.length > 1 ? 2 : 8}" stroke-linecap="round"`;
       const dashes = index >= LINE_COLOURS.length && points.length > 1 ? ' stroke-dasharray="5 5"' : '';
       const key = label(WIDTH - RIGHT + 24, top + 10 + 16 * index, `dish ${dish + 1}`, 'start', ` fill="${colour}"`);
-      return `<polyline points="${points[0]} ${points.join(' ')}" ${style}${dashes}/>${key}`;
+      // Beyond the plain and the dashed lines, a key could not tell them apart.
+      return `<polyline points="${points[0]} ${points.join(' ')}" ${style}${dashes}/>${dishes.length <= 2 * LINE_COLOURS.length ? key : ''}`;
     }),
   ];
 }

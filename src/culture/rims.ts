@@ -26,9 +26,15 @@ export interface Edge {
   readonly south: number;
 }
 
+/** The radii to look for, in samples, and how many centres to try. */
+export interface Search {
+  readonly least: number;
+  readonly most: number;
+  readonly centres: number;
+}
+
 const FAINTEST_EDGE = 0.005;
 const SECTORS = 90;
-const MOST_CENTRES = 30;
 const RADII_PER_CENTRE = 5;
 
 export function edgesOf(grey: Grid): Edge[] {
@@ -66,7 +72,7 @@ export function edgesOf(grey: Grid): Edge[] {
 }
 
 /** The places that most edges face, from within these distances. */
-function likelyCentres(edges: readonly Edge[], { columns, rows }: Grid, least: number, most: number): number[][] {
+function likelyCentres(edges: readonly Edge[], { columns, rows }: Grid, { least, most, centres }: Search): number[][] {
   const votes = createGrid(columns, rows);
   for (const { x, y, east, south } of edges) {
     for (let side = -1; side <= 1; side += 2) {
@@ -85,7 +91,7 @@ function likelyCentres(edges: readonly Edge[], { columns, rows }: Grid, least: n
     if (data[i] > data[i - 1] && around.every((step) => data[i] >= data[i + step])) peaks.push(i);
   return peaks
     .sort((a, b) => data[b] - data[a])
-    .slice(0, MOST_CENTRES)
+    .slice(0, centres)
     .map((i) => [i % columns, Math.floor(i / columns)]);
 }
 
@@ -161,11 +167,11 @@ export function fitRim(
 }
 
 /** Every circle that might be a rim; the same one may come more than once. */
-export function rimsIn(grey: Grid, edges: readonly Edge[]): Rim[] {
+export function rimsIn(grey: Grid, edges: readonly Edge[], search: Search): Rim[] {
   const shorter = Math.min(grey.columns, grey.rows);
-  const [least, most] = [Math.max(12, 0.09 * shorter), 0.85 * shorter];
+  const { least, most } = search;
   const found: Rim[] = [];
-  for (const [rank, [x, y]] of likelyCentres(edges, grey, least, most).entries()) {
+  for (const [rank, [x, y]] of likelyCentres(edges, grey, search).entries()) {
     // No other dish lies within a clear one.
     const clear = found.filter(({ visible, support }) => visible * support > 0.9);
     if (

@@ -5,6 +5,13 @@ import { coloniesOf, DARK, PALE, scanOf } from './support.js';
 
 const SIX = [0, 1, 2, 3, 4, 5].map((index) => [78 + 146 * (index % 2), 76 + 140 * (index >> 1) + (index % 2) * 3, 64]);
 
+const gridOf = (across: number, down: number, side: number) =>
+  Array.from({ length: across * down }, (_, i) => [
+    side * (0.5 + (i % across)),
+    side * (0.5 + Math.floor(i / across)),
+    0.44 * side,
+  ]);
+
 describe.each([
   ['dark', DARK],
   ['pale', PALE],
@@ -12,6 +19,8 @@ describe.each([
   test.each([
     ['one', [260, 220], [[141, 108, 97]]],
     ['six', [300, 434], SIX],
+    ['35, as of 35 mm on A4', [300, 420], gridOf(5, 7, 60)],
+    ['sixty', [252, 420], gridOf(6, 10, 42)],
     ['one on a whole flatbed', [300, 434], [[90, 320, 70]]],
     ['one that the picture cuts', [240, 200], [[120, 100, 112]]],
   ])('%s: found to a pixel, in reading order', (_, size, dishes) => {
