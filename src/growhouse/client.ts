@@ -2,6 +2,7 @@
 import { createParser } from 'eventsource-parser';
 import { InputError } from '../core/errors.js';
 import type { Grid } from '../core/grid.js';
+import { type Keys, refuseUnknown } from '../core/options.js';
 import { portableCodecs } from '../core/portable-codecs.js';
 import { heightsOfPng } from '../culture/plot-frame.js';
 import type { Action } from '../culture/simulation/agar.js';
@@ -28,6 +29,24 @@ const LONGEST_RETRY = 15_000;
 /** The server speaks every 15 s, so a longer silence means a dead connection. */
 const LONGEST_SILENCE = 40_000;
 
+const LISTENER_KEYS: Keys<Listener> = {
+  onFrame: true,
+  onAction: true,
+  onReset: true,
+  onStatus: true,
+  frames: true,
+  actions: true,
+  retryDelay: true,
+};
+
+/** A count that the server refuses would have a listener try again for ever, and in silence. */
+export function checkWhole(name: string, value: number | undefined, least: number): void {
+  if (value !== undefined && !(Number.isInteger(value) && value >= least && value < 1e9))
+    throw new InputError(
+      `${name} must be a whole number from ${least}, but is ${typeof value === 'number' ? value : JSON.stringify(value)}.`,
+    );
+}
+
 /** A client of `verdure culture serve`. A request that the server refuses throws an InputError. */
 export class GrowHouse {
   private readonly base: URL;
@@ -37,6 +56,8 @@ export class GrowHouse {
     url: string,
     private readonly token?: string,
   ) {
+    if (typeof url !== 'string' || typeof (token ?? '') !== 'string')
+      throw new InputError('GrowHouse takes an address and a token, each as a string.');
     const full = /^\w+:\/\//.test(url.trim()) ? url.trim() : `http://${url.trim()}`;
     try {
       this.base = new URL('api/', full.replace(/[?#].*/, '').replace(/\/*$/, '/'));
@@ -79,6 +100,8 @@ export class GrowHouse {
 
   /** Follows the house through any outage, until the function that it gives is called. */
   listen(listener: Listener): () => void {
+    refuseUnknown('listen', listener, LISTENER_KEYS);
+    for (const key of ['frames', 'actions'] as const) checkWhole(key, listener[key], 0);
     const place = { id: '', frames: listener.frames, actions: listener.actions };
     let [stopped, failures] = [false, 0];
     let connection = new AbortController();

@@ -1,6 +1,8 @@
+import { InputError } from '../core/errors.js';
 import type { Grid } from '../core/grid.js';
 import { smoothstep } from '../core/maths.js';
-import type { GrowHouse, Listener } from './client.js';
+import { type Keys, refuseUnknown } from '../core/options.js';
+import { checkWhole, type GrowHouse, type Listener } from './client.js';
 
 /** How a live plot starts and moves. */
 export interface LivePlotOptions extends Pick<Listener, 'onStatus' | 'retryDelay'> {
@@ -13,6 +15,7 @@ export interface LivePlotOptions extends Pick<Listener, 'onStatus' | 'retryDelay
 
 /** After an absence, the growth is played in about this many steps. */
 const CATCH_UP_STEPS = 8;
+const KEYS: Keys<LivePlotOptions> = { ease: true, since: true, onFrame: true, onStatus: true, retryDelay: true };
 
 /** A plot whose ground eases from frame to frame as the culture grows. */
 export class LivePlot {
@@ -24,7 +27,13 @@ export class LivePlot {
   /** Frames on their way in, each with the time when the ground reaches it. */
   private readonly ahead: { grid: Grid; start: number; end: number }[] = [];
 
-  constructor(house: GrowHouse, plot: string, { ease = 2000, since, onFrame, ...rest }: LivePlotOptions = {}) {
+  constructor(house: GrowHouse, plot: string, options: LivePlotOptions = {}) {
+    refuseUnknown('LivePlot', options, KEYS);
+    const { ease = 2000, since: saved, onFrame, ...rest } = options;
+    // A game's storage gives null before its first save.
+    const since = saved ?? undefined;
+    checkWhole('since', since, -1);
+    if (!(ease >= 0)) throw new InputError(`ease must be a number of milliseconds, but is ${ease}.`);
     let [stride, isFirst] = [0, true];
     this.newest = since ?? -1;
     this.close = house.listen({

@@ -4,7 +4,7 @@ import { truncateSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { GrowHouse, LivePlot } from '../../src/entries/culture.js';
 import { gapBetween, mean } from '../culture/support.js';
 import { CLI, scratchFolder } from '../support/programs.js';
@@ -82,6 +82,23 @@ test("a live plot's frame can be saved before any has arrived, and resumed from"
   const seen = [];
   onTestFinished(new LivePlot(house, 'd1', { since: fresh.frame, onFrame: (index) => seen.push(index) }).close);
   await expect.poll(() => seen, { timeout: 30_000 }).toEqual([0, 1]);
+});
+
+test('unknown options and impossible values are refused before any request', () => {
+  const fetched = vi.spyOn(globalThis, 'fetch').mockRejectedValue(new Error('no server'));
+  onTestFinished(() => fetched.mockRestore());
+  const house = new GrowHouse('house.invalid');
+  expect(() => house.listen({ onframe() {} })).toThrow('listen has no option "onframe". Did you mean "onFrame"?');
+  expect(() => house.listen(() => undefined)).toThrow('as an object');
+  expect(() => house.listen({ frames: -1 })).toThrow('frames must be a whole number from 0, but is -1');
+  expect(() => new LivePlot(house, 'd1', { easing: 5 })).toThrow('LivePlot has no option "easing"');
+  expect(() => new LivePlot(house, 'd1', { since: Number.NaN })).toThrow('since must be a whole number');
+  expect(() => new LivePlot(house, 'd1', { ease: '2s' })).toThrow('ease must be a number');
+  expect(() => new GrowHouse('house.invalid', { token: 'abcdefgh' })).toThrow('each as a string');
+  expect(fetched).not.toHaveBeenCalled();
+  const unsaved = new LivePlot(house, 'd1', { since: null });
+  unsaved.close();
+  expect(unsaved.frame).toBe(-1);
 });
 
 test('clients that have stalled hold up no other', async () => {
