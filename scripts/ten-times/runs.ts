@@ -73,8 +73,8 @@ export const RUNS: readonly Run[] = [
     },
   ],
   // The test device now and then hangs as it closes, which the timeout and the next try get over.
-  ['culture capture, 23,050 scans', () => capture(23_050, 50, '--resolution 50 --timeout 2s'), 'scanimage'],
-  ['culture capture, 150 million pixels', () => capture(2, 259, '--resolution 1200 --timeout 3m'), 'scanimage'],
+  ['culture capture, 23,050 scans', () => capture(23_050, 50, '--dpi 50 --timeout 2s'), 'scanimage'],
+  ['culture capture, 150 million pixels', () => capture(2, 259, '--dpi 1200 --timeout 3m'), 'scanimage'],
   ['culture simulate, 481 frames', () => run('culture simulate --out dish --size 256 --hours 1920')],
   ['culture frames, the same', () => run('culture frames dish --out frames --samples 128 --threads 1')],
   [

@@ -45,11 +45,18 @@ interface ServeFlags extends SimulationFlags {
   readonly playerToken?: string;
   readonly maxUpload?: number;
   readonly simulate?: boolean;
-  readonly pace: number;
+  readonly pace?: number;
 }
 
 function settingsIn(flags: object): CultureSettings {
   return checked(cultureSchema, Object.fromEntries(Object.entries(flags).filter(([key]) => key in cultureOptions)));
+}
+
+/** The folder may be given as the argument or as `--out`. */
+function folderIn(given: string | undefined, { out }: Flags, fallback: string): string {
+  if (given !== undefined && out !== undefined)
+    throw new InputError(`there are two folders, ${given} and --out ${out}; give one`);
+  return out ?? given ?? fallback;
 }
 
 function plural(count: number, noun: string, many: string = `${noun}s`): string {
@@ -97,11 +104,14 @@ async function readClasses(path: string): Promise<ColourClass[]> {
 export async function frames(path: string, flags: FramesFlags): Promise<void> {
   const { writeFrames } = await import('../node/culture-frames.js');
   const classes = flags.classes === undefined ? undefined : await readClasses(flags.classes);
+  const colour = flags.colour ?? flags.color ?? (classes && 'classes');
+  if (classes && colour !== 'classes')
+    throw new InputError(`--colour ${colour} uses no classes; leave out one of the two flags`);
   let bar: ReturnType<typeof startProgressBar> | undefined;
   const manifest = await writeFrames(path, flags.out, settingsIn(flags), {
     ...flags,
     plots: flags.plot?.flatMap((ids) => ids.split(',')),
-    colour: flags.colour ?? flags.color ?? (classes && 'classes'),
+    colour,
     classes,
     interval: flags.interval && flags.interval / 60_000,
     warn,
@@ -120,7 +130,8 @@ export async function simulate(given: string | undefined, flags: SimulationFlags
     import('../growhouse/incubator.js'),
     import('../culture/simulation/dish.js'),
   ]);
-  const { seed, size, spores, hours = 192, frames: wanted, out: folder = given ?? 'simulated-dish' } = flags;
+  const { seed, size, spores, hours = 192, frames: wanted } = flags;
+  const folder = folderIn(given, flags, 'simulated-dish');
   const step = flags.step ?? (wanted ? Math.max(1, Math.floor(hours / Math.max(1, wanted - 1))) : 4);
   const count = wanted ?? Math.floor(hours / step) + 1;
   await mkdir(folder, { recursive: true }).catch((error) => Promise.reject(pathError(error, folder)));
@@ -143,7 +154,8 @@ type CaptureFlags = Flags &
 
 export async function capture(given: string | undefined, flags: CaptureFlags): Promise<void> {
   const { capture: run } = await import('../growhouse/capture.js');
-  const { out: folder = given ?? 'scans', arg: extra = [], retry: retryDelay } = flags;
+  const { arg: extra = [], retry: retryDelay } = flags;
+  const folder = folderIn(given, flags, 'scans');
   const result = await run({
     ...flags,
     folder,
@@ -172,8 +184,8 @@ function addressesFor(url: string): string[] {
 
 export async function serve(folder: string, flags: ServeFlags): Promise<void> {
   const { serveGrowHouse } = await import('../growhouse/server.js');
-  const { seed, size, spores, hours = 2000, step = 1, pace } = flags;
-  const stray = (['seed', 'size', 'spores', 'hours', 'step'] as const).find((key) => flags[key] !== undefined);
+  const { seed, size, spores, hours = 2000, step = 1, pace = 3000 } = flags;
+  const stray = (['seed', 'size', 'spores', 'hours', 'step', 'pace'] as const).find((key) => flags[key] !== undefined);
   if (stray && !flags.simulate) throw new InputError(`--${stray} is for a simulated dish; add --simulate`);
   const stop = interruption();
   const { url, tokens, close } = await serveGrowHouse(folder, {

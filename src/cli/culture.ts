@@ -29,7 +29,7 @@ function withMappingFlags(command: Command): Command {
 
 function withSimulationFlags(command: Command): Command {
   return command
-    .option('--seed <number>', 'which simulated dish (default: 1)', seed)
+    .option('--seed <n>', 'which simulated dish (default: 1)', seed)
     .option('--size <pixels>', 'the side of its pictures (default: 768)', whole(128, 2048))
     .option('--spores <n>', 'how many land on it by chance (default: 12)', whole(0, 200))
     .option('--hours <n>', 'how long it grows (default: 192, or on a server 2000)', whole(0, 10_000))
@@ -98,13 +98,20 @@ export function addCultureCommand(program: Command): void {
     .addOption(timeOption('--duration <time>', 'how long to go on', '8d', 0, 365 * DAY))
     .option('--count <n>', 'stop after this many scans', whole(1, 1e6))
     .option('--device <name>', 'as "scanimage -L" lists it (default: the first)')
-    .option('--resolution <dpi>', 'dots per inch', whole(1, 9600), 1200)
+    .option('--dpi <n>', 'dots per inch', whole(1, 9600), 1200)
     .option('--arg <argument>', 'passed on to the program, as in --arg=--brightness=-10; may be repeated', collect)
-    .addOption(choice('--format <kind>', 'how scans are kept', ['jpeg', 'png', 'tiff']).default('jpeg'))
     .addOption(
-      new Option('--command <line>', 'another program, which writes a picture to {} or to standard output').conflicts(
+      choice('--format <kind>', 'how scans are kept (default: jpeg, or as --command writes them)', [
+        'jpeg',
+        'png',
+        'tiff',
+      ]),
+    )
+    .addOption(
+      new Option('--command <line>', 'another program, which writes a picture to {} or to standard output').conflicts([
         'device',
-      ),
+        'dpi',
+      ]),
     )
     .addOption(timeOption('--timeout <time>', 'for one try', '15m', 10))
     .addOption(timeOption('--retry <time>', 'the wait before the first of three retries', '5s', 0, DAY))
@@ -117,7 +124,7 @@ export function addCultureCommand(program: Command): void {
     'serve scans --host 0.0.0.0',
     'serve dish --simulate',
   )
-    .option('--port <number>', 'where to listen; 0 takes any that is free', whole(0, 65535), 8642)
+    .option('--port <n>', 'where to listen; 0 takes any that is free', whole(0, 65535), 8642)
     .option('--host <address>', '0.0.0.0 lets other computers in', '127.0.0.1')
     .addOption(
       new Option('--token <text>', 'needed to upload and act (default: one kept in the folder)').env('VERDURE_TOKEN'),
@@ -125,6 +132,6 @@ export function addCultureCommand(program: Command): void {
     .addOption(new Option('--player-token <text>', 'enough to act').env('VERDURE_PLAYER_TOKEN'))
     .option('--max-upload <MB>', 'the largest upload (default: 400)', numberFrom(0.001, 1000))
     .option('--simulate', 'grow a simulated dish in the folder, which responds to players')
-    .addOption(timeOption('--pace <time>', 'from one simulated frame to the next', '3s', 0));
+    .option('--pace <time>', 'from one simulated frame to the next (default: 3s)', lengthOfTime(0));
   withSimulationFlags(withMappingFlags(serve)).action(async (folder, flags) => (await actions()).serve(folder, flags));
 }

@@ -1,7 +1,6 @@
 // Counts and measures colonies. Each keeps its number from frame to frame, so those that grow together stay two.
 import type { Grid } from '../core/grid.js';
 import { hypot } from '../core/maths.js';
-
 import { flood, labelPatches, type Patch, patchesOf } from './patches.js';
 
 export interface Colony extends Patch {

@@ -20,7 +20,7 @@ export interface Backdrop {
 const STRAY_LIGHT = 0.08;
 
 /** The first and the count of a survey's rows that lie under a view, with two to spare on each side. */
-function rowsUnder(view: View, survey: View): [number, number] {
+export function rowsUnder(view: View, survey: View): [number, number] {
   const [top, bottom] = [0, view.rows - 1].map((row) =>
     Math.floor((view.y + row * view.step - survey.y) / survey.step),
   );

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
-import type { Picture } from '../core/host.js';
 import { clamp, hypot } from '../core/maths.js';
+import type { Shape } from '../core/resample.js';
 import type { Dish } from './dishes.js';
 import { type View, viewOver } from './sampling.js';
 
@@ -19,14 +19,12 @@ export interface PlotChoice {
   readonly samples?: number;
 }
 
-type Frame = Pick<Picture, 'columns' | 'rows'>;
-
 export const MAX_SAMPLES: number = 4096;
 const WHOLE_SAMPLES = [512, 1024] as const;
 const MOST_PLOTS = 4096;
 
 /** The part of the picture that a dish fills, with a sample for each pixel as far as the limits allow. */
-export function dishView({ x, y, radius, floor }: Dish, { columns, rows }: Frame, least: number, most: number): View {
+export function dishView({ x, y, radius, floor }: Dish, { columns, rows }: Shape, least: number, most: number): View {
   const reach = floor ? radius : Infinity;
   const [left, top] = [x, y].map((middle) => Math.max(0, Math.round(middle + 0.5 - reach)));
   const width = Math.min(columns, Math.round(x + 0.5 + reach)) - left;
@@ -38,7 +36,7 @@ export function dishView({ x, y, radius, floor }: Dish, { columns, rows }: Frame
 }
 
 /** The top left pixels of the squares that fit, row by row. A dish has a square in its middle. */
-function cornersIn({ x, y, radius, floor }: Dish, { columns, rows }: Frame, size: number): number[][] {
+function cornersIn({ x, y, radius, floor }: Dish, { columns, rows }: Shape, size: number): number[][] {
   const [across, down] = [columns, rows].map((side) =>
     floor ? 2 * Math.ceil(radius / size) + 1 : Math.floor(side / size),
   );
@@ -52,7 +50,7 @@ function cornersIn({ x, y, radius, floor }: Dish, { columns, rows }: Frame, size
   ]).filter(fits);
 }
 
-function cropPlot(dishes: readonly Dish[], { columns, rows }: Frame, crop: readonly number[], samples?: number): Plot {
+function cropPlot(dishes: readonly Dish[], { columns, rows }: Shape, crop: readonly number[], samples?: number): Plot {
   const [left, top, width, height] = crop;
   if (left + width > columns || top + height > rows)
     throw new InputError(
@@ -64,7 +62,7 @@ function cropPlot(dishes: readonly Dish[], { columns, rows }: Frame, crop: reado
 }
 
 /** The crop, if there is one; then for each dish the whole of it, and its square plots. */
-export function plotsOf(dishes: readonly Dish[], frame: Frame, { plotSize, crop, samples }: PlotChoice): Plot[] {
+export function plotsOf(dishes: readonly Dish[], frame: Shape, { plotSize, crop, samples }: PlotChoice): Plot[] {
   const plots = dishes.flatMap((dish, index) => [
     {
       id: `d${index + 1}`,

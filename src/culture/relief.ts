@@ -1,7 +1,5 @@
 // A plot's heights from 0 to 1. Lengths are given for a plot of 512 samples, and scale with it.
-
 import { exp } from '../core/maths.js';
-
 import { type Backdrop, writeContrast } from './contrast.js';
 import type { Dish } from './dishes.js';
 import type { CultureKernels } from './kernels.js';

@@ -6,7 +6,7 @@ import { type Frame, listFrames, type OnSkip, sizeText, unlessFaulty } from './p
 import { type Plot, plotsOf } from './plots.js';
 import { fittedScales, type Scale } from './scale.js';
 import { liftFor, type Scan, scanOf } from './scan.js';
-import { type DishReference, type Reading, readFrame, referenceOf, type Trace } from './tracking.js';
+import { type DishReference, type Reading, readFrame, referenceOf, type Trace, tracesOf } from './tracking.js';
 
 /** A finished time-lapse, or one picture. */
 export interface Sequence {
@@ -26,10 +26,6 @@ export interface SequenceContext {
 
 /** This many frames, spread over the sequence, set its scale, and lead to any other frame without all between. */
 const KEY_FRAMES = 7;
-
-function tracesOf(readings: readonly Reading[]): Trace[] {
-  return readings.map(({ pose, pattern }) => ({ pose, pattern }));
-}
 
 export async function sequenceOf(
   listed: readonly Frame[],
@@ -70,6 +66,8 @@ export async function sequenceOf(
     key--;
   }
   if (!references) throw new InputError(faults.length === 1 ? faults[0] : 'every frame is damaged');
+  // The last sound frame may have been read before those after it proved damaged.
+  last ??= await load(frames[frames.length - 1]);
   const scales = fittedScales(
     references,
     [...keys.values()],

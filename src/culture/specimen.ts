@@ -1,7 +1,6 @@
 import { type Grid, mapGrid } from '../core/grid.js';
-import { clamp } from '../core/maths.js';
 import { blur } from '../core/resample.js';
-import type { Backdrop } from './contrast.js';
+import { type Backdrop, rowsUnder } from './contrast.js';
 import type { Dish } from './dishes.js';
 import { withCultureKernels } from './kernels.js';
 import { compress, reachOf, type Specimen, unitOf } from './relief.js';
@@ -36,13 +35,11 @@ function swellOf(reading: Reading, floor: Dish['floor'], scale: Scale, sigma: nu
 export function specimenOf(reading: Reading, { floor }: Dish, scale: Scale, view: View, blurring: number): Specimen {
   const { view: survey, colours } = reading.backdrop;
   const { columns, step } = survey;
-  const reach = reachOf(view, blurring);
-  const [top, bottom] = [0, reach.rows - 1].map((row) => Math.floor((reach.y + row * reach.step - survey.y) / step));
-  const first = clamp(top - 1, 0, survey.rows - 1);
-  const end = clamp(bottom + 3, first + 1, survey.rows);
+  const [first, rows] = rowsUnder(reachOf(view, blurring), survey);
+  const end = first + rows;
   const backdrop: Backdrop = {
     ...reading.backdrop,
-    view: { ...survey, y: survey.y + first * step, rows: end - first },
+    view: { ...survey, y: survey.y + first * step, rows },
     colours: colours.slice(4 * first * columns, 4 * end * columns),
   };
   const { data } = swellOf(reading, floor, scale, Math.max(1, (SWELL_WIDTH * unitOf(view) * view.step) / step));

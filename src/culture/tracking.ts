@@ -44,6 +44,10 @@ const SURVEY_SAMPLES = [256, 176];
 /** Contrast beyond this in the first frame is a culture, not a blemish. */
 const STRONGEST_BLEMISH = 0.07;
 
+export function tracesOf(readings: readonly Reading[]): Trace[] {
+  return readings.map(({ pose, pattern }) => ({ pose, pattern }));
+}
+
 function floorOf({ floor }: Dish, { x, y, step, columns, rows }: View): Floor {
   const samples = new Int32Array(columns * rows);
   let count = 0;

@@ -7,7 +7,7 @@ import { codeOf } from '../node/files.js';
 export interface ProgramOptions {
   /** How long one try may take, in milliseconds. */
   readonly timeout: number;
-  readonly resolution: number;
+  readonly dpi: number;
   readonly device?: string;
   /** Further arguments for the program. */
   readonly extra: readonly string[];
@@ -25,7 +25,7 @@ export function wordsOf(command: string): string[] {
   return words;
 }
 
-export function commandOf({ command, device, resolution, extra }: ProgramOptions): string[] {
+export function commandOf({ command, device, dpi, extra }: ProgramOptions): string[] {
   if (command !== undefined) return [...wordsOf(command), ...extra];
   const mode = extra.some((word) => word.startsWith('--mode')) ? [] : ['--mode', 'Color'];
   return [
@@ -34,7 +34,7 @@ export function commandOf({ command, device, resolution, extra }: ProgramOptions
     '--format=tiff',
     ...mode,
     '--resolution',
-    String(resolution),
+    String(dpi),
     ...extra,
   ];
 }
@@ -51,7 +51,7 @@ export async function runProgram(
   return new Promise<string>((succeed, fail) => {
     const child = spawn(program, args, {
       stdio: ['ignore', file?.fd ?? 'ignore', 'pipe'],
-      timeout,
+      timeout: Math.round(timeout),
       signal,
       killSignal: 'SIGKILL',
     });

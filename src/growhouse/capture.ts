@@ -1,15 +1,16 @@
 // Takes pictures at an interval, from SANE's scanimage or any other program.
-import { mkdir, open, readdir, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Sharp } from 'sharp';
 import { InputError, messageOf } from '../core/errors.js';
 import { isFrameName, naturally, openFrame, sizeText } from '../culture/pictures/frames.js';
-import { stampOf } from '../culture/simulation/frame-file.js';
+import { EXTENSIONS, stampOf } from '../culture/pictures/header.js';
 import { openWithSharp, pictureFault } from '../node/decode-picture.js';
 import { pathError } from '../node/files.js';
 import { nodeHost } from '../node/host.js';
-import { renamePatiently } from '../node/rename.js';
 import { commandOf, type ProgramOptions, runProgram } from './capture-program.js';
+import { settle } from './durable.js';
 
 export interface CaptureOptions extends ProgramOptions {
   readonly folder: string;
@@ -20,7 +21,8 @@ export interface CaptureOptions extends ProgramOptions {
   readonly count?: number;
   /** The wait before the first retry; each further one doubles. */
   readonly retryDelay: number;
-  readonly format: 'jpeg' | 'png' | 'tiff';
+  /** Default: JPEG from SANE, and whatever another program writes. */
+  readonly format?: keyof typeof EXTENSIONS;
   report(message: string): void;
   warn(message: string): void;
 }
@@ -34,8 +36,15 @@ export interface Captured {
 const TRIES = 4;
 /** With no good scan yet, the fault is more likely in the set-up than in a passing state of the scanner. */
 const MOST_MISSED_AT_FIRST = 3;
-const EXTENSIONS = { jpeg: 'jpg', png: 'png', tiff: 'tif', gif: 'gif' };
 const PENDING = '.scan-pending';
+/** Left to itself, sharp would put JPEG inside a TIFF. */
+const ENCODINGS = { jpeg: { quality: 92, optimiseCoding: false }, png: {}, tiff: { compression: 'deflate' } } as const;
+
+async function convert(from: Sharp, to: string, kind: keyof typeof ENCODINGS): Promise<void> {
+  const { depth, channels } = await from.metadata();
+  if (depth === 'ushort' && kind !== 'jpeg') from.toColourspace(channels < 3 ? 'grey16' : 'rgb16');
+  await from.toFormat(kind, ENCODINGS[kind]).toFile(to);
+}
 
 /** Checks the scan in `pending` and moves it into the folder. Gives its name and size. */
 async function keep(
@@ -50,14 +59,13 @@ async function keep(
   const frame = await openFrame(path, nodeHost());
   const size = sizeText(frame);
   if (expected && size !== expected) throw new Error(`it has ${size} pixels, and the earlier scans ${expected}`);
-  const kind = options.command !== undefined && frame.kind !== 'gif' ? frame.kind : options.format;
+  const kind = options.format ?? (options.command !== undefined && frame.kind !== 'gif' ? frame.kind : 'jpeg');
   const refuse = (error: unknown): never => {
     throw pictureFault(error);
   };
   const failOn = frame.kind === 'jpeg' ? 'warning' : 'error';
   if (kind !== frame.kind) {
-    const quality = kind === 'jpeg' ? { quality: 92, optimiseCoding: false } : {};
-    await openWithSharp(path, failOn).toFormat(kind, quality).toFile(join(pending, 'converted')).catch(refuse);
+    await convert(openWithSharp(path, failOn), join(pending, 'converted'), kind).catch(refuse);
     path = join(pending, 'converted');
   }
   const levels = await openWithSharp(path, failOn)
@@ -69,9 +77,7 @@ async function keep(
   let name = `scan-${stampOf(taken)}.${EXTENSIONS[kind]}`;
   for (let again = 2; await stat(join(options.folder, name)).catch(() => undefined); again++)
     name = `scan-${stampOf(taken)}_${again}.${EXTENSIONS[kind]}`;
-  const file = await open(path, 'r+');
-  await file.sync().finally(() => file.close());
-  await renamePatiently(path, join(options.folder, name));
+  await settle(path, join(options.folder, name));
   if (Math.max(...levels) - Math.min(...levels) < 3)
     options.warn(`${name} is all one shade; is the lamp on, and are the dishes in place?`);
   return { name, size };
@@ -100,7 +106,7 @@ export async function capture(options: CaptureOptions): Promise<Captured> {
     await rm(pending, { recursive: true, force: true });
     await mkdir(pending);
     const taken = Date.now();
-    const said = await runProgram(command, join(pending, `scan.${EXTENSIONS[options.format]}`), options);
+    const said = await runProgram(command, join(pending, `scan.${EXTENSIONS[options.format ?? 'jpeg']}`), options);
     const kept = await keep(pending, taken, size, options).catch((error) =>
       Promise.reject(new Error(`${messageOf(error)}${said && ` (${said})`}`)),
     );

@@ -1,5 +1,5 @@
 // Files that outlast a crash or a power cut: each is whole, or absent.
-import { open, readFile } from 'node:fs/promises';
+import { open, readFile, truncate } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { codeOf } from '../node/files.js';
 import { renamePatiently } from '../node/rename.js';
@@ -28,12 +28,19 @@ export async function writeDurably(path: string, parts: readonly Uint8Array[], m
   await settle(path + UNFINISHED, path);
 }
 
+/** What a full disk cuts short is taken back, or the next text would run on from it. */
 export async function appendDurably(path: string, text: string): Promise<void> {
   const handle = await open(path, 'a');
-  await handle
-    .appendFile(text)
-    .then(() => handle.sync())
-    .finally(() => handle.close());
+  const { size } = await handle.stat();
+  try {
+    await handle.appendFile(text);
+    await handle.sync();
+  } catch (error) {
+    await truncate(path, size);
+    throw error;
+  } finally {
+    await handle.close();
+  }
 }
 
 export function readIfThere(path: string): Promise<Buffer | undefined> {

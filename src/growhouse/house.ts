@@ -12,12 +12,10 @@ import type { Dish } from '../culture/dishes.js';
 import { type CultureSettings, cultureSchema } from '../culture/options.js';
 import { type Frame, sizeText } from '../culture/pictures/frames.js';
 import { type Plot, plotsOf } from '../culture/plots.js';
-
 import type { Pose } from '../culture/sampling.js';
 import { likelyPolarity, liveScale, polarityShown } from '../culture/scale.js';
 import { type Scan, scanOf } from '../culture/scan.js';
-import { type DishReference, readFrame, referenceOf, type Trace } from '../culture/tracking.js';
-
+import { type DishReference, readFrame, referenceOf, type Trace, tracesOf } from '../culture/tracking.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { plotPool } from '../node/plot-pool.js';
 import { type Pack, readPack, readSpan, writePack } from './packs.js';
@@ -156,7 +154,7 @@ export class House {
       liveScale(reference, polarities[dish] ?? likelyPolarity(reference)),
     );
     const parts = await partsOf(scanOf(picture, readings, { references, scales, settings, seed: 1 }), plots);
-    const carry = { traces: readings.map(({ pose, pattern }) => ({ pose, pattern })), polarities };
+    const carry = { traces: tracesOf(readings), polarities };
     parts.set('carry', await bytesOf(carry));
     if (!this.founding) parts.set('founding', await bytesOf(founding));
     const index = this.frames.length;

@@ -31,13 +31,21 @@ export class Incubator {
     this.dish = new SimulatedDish(settings);
   }
 
-  /** Carries on where the folder's frames end. It refuses a folder with real frames, or another simulation's. */
-  static async open(folder: string, settings: IncubatorSettings, log?: ActionLog): Promise<Incubator> {
-    const names = new Set((await readdir(folder)).filter(isFrameName));
+  /**
+   * Carries on where the folder's frames end, or those that a server has `taken`, whose pictures may be gone. It refuses a
+   * folder with real frames, or another simulation's.
+   */
+  static async open(
+    folder: string,
+    settings: IncubatorSettings,
+    log?: ActionLog,
+    taken: readonly string[] = [],
+  ): Promise<Incubator> {
+    const names = [...(await readdir(folder)).filter(isFrameName), ...taken];
     const { seed, size, spores, step } = settings;
     const record = `${JSON.stringify({ version: VERSION, simulated: true, seed, size, spores, step })}\n`;
     const earlier = (await readIfThere(join(folder, RECORD)))?.toString();
-    if (earlier === undefined && names.size > 0)
+    if (earlier === undefined && names.length > 0)
       throw new InputError(`${folder} holds pictures that are not this simulation's; give it a folder of its own`);
     const stored = jsonFields(earlier ?? record);
     refuseNewer(stored.version, VERSION, join(folder, RECORD));
@@ -47,7 +55,7 @@ export class Incubator {
       );
     if (earlier === undefined) await writeDurably(join(folder, RECORD), [Buffer.from(record)]);
     const incubator = new Incubator(folder, settings, log);
-    const last = [...names]
+    const last = names
       .filter((name) => name.startsWith('simulated-'))
       .sort()
       .at(-1);

@@ -18,7 +18,7 @@ import {
   unlessFaulty,
   usualSize,
 } from '../culture/pictures/frames.js';
-import { stampOf } from '../culture/simulation/frame-file.js';
+import { EXTENSIONS, stampOf } from '../culture/pictures/header.js';
 import { digestOfFile } from '../node/file-digest.js';
 import { nodeHost } from '../node/host.js';
 import { settle, UNFINISHED } from './durable.js';
@@ -34,7 +34,6 @@ type Status = Omit<FileMark, 'digest'>;
 /** An upload whose name is taken by another picture. */
 export class NameTaken extends InputError {}
 
-const EXTENSIONS = { jpeg: 'jpg', png: 'png', tiff: 'tif' };
 /** A file younger than this may still be growing, and waits for a second look. */
 const SETTLING = 2000;
 
@@ -157,16 +156,32 @@ export class Intake {
       : inOrder(frames, this.choice.order);
   }
 
+  /** A copied folder has new dates, and the same frames. */
+  private async heldAmong(frames: readonly Frame[]): Promise<Set<Frame>> {
+    const held = new Set<Frame>();
+    for (const frame of frames) {
+      const namesakes = this.house.frames.filter(({ name }) => name === frame.name);
+      if (namesakes.length === 0 || this.stopped) continue;
+      const digest = await digestOf(join(this.folder, frame.name)).catch(() => undefined);
+      if (namesakes.some((known) => known.digest === digest)) held.add(frame);
+    }
+    return held;
+  }
+
   private async takeNew(ready?: string): Promise<void> {
     const frames = await this.arrivals(ready);
     const size = this.house.size ?? usualSize(frames);
     const last = this.house.frames.at(-1);
-    for (const frame of frames) {
+    const held = await this.heldAmong(frames);
+    const lastHeld = frames.findLastIndex((frame) => held.has(frame));
+    for (const [index, frame] of frames.entries()) {
       if (this.stopped) return;
       const status = this.seen.get(frame.name) as Status;
+      // Files that `every` passed over before a restart have no pack, and are known by their place or their age.
+      const passedOver =
+        this.choice.every > 1 && (index < lastHeld || status.modified <= (last?.modified ?? -Infinity));
       if (sizeText(frame) !== size) this.skip(frame.name, `it has ${sizeText(frame)} pixels, and the others ${size}`);
-      // Files that `every` passed over before a restart have no pack, and are known by their age.
-      else if (this.choice.every > 1 && last && status.modified <= last.modified) this.done.set(frame.name, status);
+      else if (held.has(frame) || passedOver) this.done.set(frame.name, status);
       else await this.take(frame, status).catch((error) => this.failed(frame.name, error));
     }
   }
@@ -178,11 +193,6 @@ export class Intake {
       return;
     }
     const digest = await digestOf(join(this.folder, frame.name));
-    // A copied folder has new dates, and the same frames.
-    if (this.house.frames.some((known) => known.name === frame.name && known.digest === digest)) {
-      this.done.set(frame.name, status);
-      return;
-    }
     this.house.checkFit(frame);
     const picture = await frame.load();
     if (!isSame(status, await statusOf(join(this.folder, frame.name)))) return;

@@ -62,6 +62,7 @@ export function openApiDocument(uploadBytes: number): object {
     type: 'string',
     enum: Object.keys(PLOT_FILES),
   });
+  const miscounted = { 400: 'A count is not a whole number.' };
   const writing = { 401: 'The token is missing or wrong.' };
   const upload = {
     operationId: 'uploadFrame',
@@ -116,7 +117,7 @@ export function openApiDocument(uploadBytes: number): object {
     ],
     responses: {
       200: bytes('The stream.', ['text/event-stream']),
-      ...errors({ 503: `${MOST_LISTENERS} are listening already.` }),
+      ...errors({ ...miscounted, 503: `${MOST_LISTENERS} are listening already.` }),
     },
   };
   const missing = { 404: 'There is no such plot, frame or file.' };
@@ -130,7 +131,7 @@ export function openApiDocument(uploadBytes: number): object {
     paths: {
       '/api/house': reading('getHouse', 'The dishes and their plots.', [], json('The house.', 'House')),
       '/api/frames': {
-        ...reading('listFrames', 'Every frame so far.', [from], json('In order.', 'Frame', true)),
+        ...reading('listFrames', 'Every frame so far.', [from], json('In order.', 'Frame', true), miscounted),
         post: upload,
       },
       '/api/frames/{frame}/original': reading(
@@ -140,13 +141,10 @@ export function openApiDocument(uploadBytes: number): object {
         bytes('Its file.', PICTURES),
         { ...missing, 410: 'The file is gone.' },
       ),
-      '/api/plots/{plot}': reading(
-        'getPlot',
-        'A plot and its history.',
-        [plot, from],
-        json('The plot.', 'Plot'),
-        missing,
-      ),
+      '/api/plots/{plot}': reading('getPlot', 'A plot and its history.', [plot, from], json('The plot.', 'Plot'), {
+        ...miscounted,
+        ...missing,
+      }),
       '/api/plots/{plot}/{frame}/{file}': reading(
         'getPlotFile',
         'A plot in one frame, raw or processed. X-Frame gives the index, and X-Simulated the origin.',
@@ -155,7 +153,7 @@ export function openApiDocument(uploadBytes: number): object {
         missing,
       ),
       '/api/actions': {
-        ...reading('listActions', 'Every action so far.', [from], json('In order.', 'LoggedAction', true)),
+        ...reading('listActions', 'Every action so far.', [from], json('In order.', 'LoggedAction', true), miscounted),
         post: act,
       },
       '/api/events': { get: events },

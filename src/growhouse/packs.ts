@@ -1,6 +1,7 @@
 // A pack is one file that holds all that was made of a frame: a header in JSON, and then named parts.
 import { open } from 'node:fs/promises';
 import { InputError, refuseNewer } from '../core/errors.js';
+import { jsonFields } from '../core/text.js';
 import { writeDurably } from './durable.js';
 
 const PACK_VERSION: number = 1;
@@ -42,10 +43,9 @@ export async function readPack<Facts>(path: string): Promise<Pack<Facts>> {
   const [version, length] = [lead.readUInt32LE(4), lead.readUInt32LE(8)];
   if (lead.toString('latin1', 0, 4) !== MAGIC || length > MOST_HEADER_BYTES) throw new InputError(`${path} is damaged`);
   refuseNewer(version, PACK_VERSION, path);
-  const { facts, lengths } = JSON.parse(String(await readSpan(path, [LEAD, length]))) as {
-    facts: Facts;
-    lengths: [string, number][];
-  };
+  const header = jsonFields(String(await readSpan(path, [LEAD, length])));
+  const { facts, lengths } = header as { facts: Facts; lengths?: [string, number][] };
+  if (!lengths) throw new InputError(`${path} is damaged`);
   const parts = new Map<string, [number, number]>();
   let offset = LEAD + length;
   for (const [name, size] of lengths) {

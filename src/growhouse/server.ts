@@ -118,7 +118,9 @@ async function openGrounds(folder: string, options: ServeOptions): Promise<Groun
   const dish =
     simulation &&
     checked(simulationSchema, { seed: simulation.seed, size: simulation.size, spores: simulation.spores });
-  const incubator = simulation && dish && (await Incubator.open(folder, { ...dish, step: simulation.step }, log));
+  const taken = house.frames.map(({ name }) => name);
+  const incubator =
+    simulation && dish && (await Incubator.open(folder, { ...dish, step: simulation.step }, log, taken));
   const intake = new Intake(folder, house, settings, { onFrame, warn });
   return { folder, house, intake, log, incubator, tokens, listeners, warn, uploadBytes: uploadMegabytes * 1e6 };
 }

@@ -1,25 +1,22 @@
 // `verdure culture frames`: a sequence as files.
 import { writeFileSync } from 'node:fs';
-import { appendFile, mkdir, readdir, readFile, realpath, rm } from 'node:fs/promises';
+import { mkdir, readdir, readFile, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, refuseNewer } from '../core/errors.js';
 import type { Pool } from '../core/pool.js';
 import { jsonFields } from '../core/text.js';
 import { BARE, type ColourClass, classColours, classify, DEFAULT_CLASSES, markersOf } from '../culture/classes.js';
-import { ColonyCounter } from '../culture/colonies.js';
 import type { Colouring } from '../culture/colouring.js';
 import { dishFacts } from '../culture/dishes.js';
-import { growthChart } from '../culture/growth-chart.js';
-import { type Census, censusOf, colonyHead, colonyLines, gaugeOf, growthTable } from '../culture/growth-report.js';
 import type { CultureSettings } from '../culture/options.js';
 import { colouredGround } from '../culture/plot-frame.js';
-import { dishView, isSquarePlot, isWholeDish, type Plot, plotFacts, plotNamed } from '../culture/plots.js';
+import { isSquarePlot, isWholeDish, type Plot, plotFacts, plotNamed } from '../culture/plots.js';
 import { Preview } from '../culture/preview.js';
-
 import type { Scan } from '../culture/scan.js';
 import { openSequence, type Sequence } from '../culture/sequence.js';
 import { encodePng } from '../formats/png-writer.js';
 import { nodeCodecs } from './codecs.js';
+import { startCounting } from './culture-tables.js';
 import { nodeHost } from './host.js';
 import { plotPool } from './plot-pool.js';
 import { writeWhole } from './write-whole.js';
@@ -116,37 +113,6 @@ function colourFiles(
   return files;
 }
 
-/** Counts each dish's colonies frame by frame. The table of every colony is written as it grows. */
-async function startCounting(
-  sequence: Sequence,
-  out: string,
-  diameter: number,
-): Promise<{
-  add(scan: Scan, when: Pick<Census, 'frame' | 'name' | 'hours'>): Promise<void>;
-  finish(): Promise<void>;
-}> {
-  const { dishes, frames, simulated } = sequence;
-  const unit = dishes[0].floor ? 'mm' : 'px';
-  const gauges = dishes.map((dish) => gaugeOf(dish, dishView(dish, frames[0], 512, 1024), diameter));
-  const counters = dishes.map(() => new ColonyCounter());
-  const censuses: Census[] = [];
-  await writeWhole(join(out, 'colonies.csv'), colonyHead(unit));
-  return {
-    async add(scan: Scan, when: Pick<Census, 'frame' | 'name' | 'hours'>): Promise<void> {
-      for (const [dish, gauge] of gauges.entries()) {
-        const colonies = counters[dish].count(scan.cover({ id: '', dish, view: gauge.view }));
-        const census = censusOf({ ...when, dish }, colonies, gauge);
-        censuses.push(census);
-        await appendFile(join(out, 'colonies.csv'), colonyLines(census, colonies, gauge));
-      }
-    },
-    async finish(): Promise<void> {
-      await writeWhole(join(out, 'growth.csv'), `\ufeff${growthTable(censuses, unit, simulated)}`);
-      await writeWhole(join(out, 'growth.svg'), growthChart(censuses, simulated));
-    },
-  };
-}
-
 export async function writeFrames(
   input: string,
   out: string,
@@ -166,7 +132,10 @@ async function writeWith(
   options: FramesOptions,
 ): Promise<FramesManifest> {
   const warnings: string[] = [];
-  const warn = (message: string): void => void (warnings.push(message) && options.warn(message));
+  const warn = (message: string): void => {
+    warnings.push(message);
+    options.warn(message);
+  };
   const sequence = await openSequence(input, settings, nodeHost(), { warn });
   const { colour, classes = DEFAULT_CLASSES } = options;
   const plots = chosenPlots(sequence, options.plots);

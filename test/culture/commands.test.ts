@@ -96,6 +96,9 @@ describe('frames', () => {
     [['frames', 'absent', '--out', 'x'], 'absent: there is no such file'],
     [['frames', 'scans', '--out', 'x', '--plot', 'd2'], 'these pictures have d1'],
     [['capture', '--interval', '5'], 'with its unit'],
+    [['capture', '--command', 'absent', '--dpi', '300'], 'cannot be used with'],
+    [['simulate', 'one', '--out', 'other'], 'two folders'],
+    [['serve', 'scans', '--pace', '1s'], 'add --simulate'],
     [['simulate', 'scans'], 'a folder of its own'],
   ])('%j is refused', (args, cause) => {
     expect(culture(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });

@@ -21,6 +21,13 @@ const grown = (radius: number) => coloniesOf(12, radius);
 const lapse = (more = {}) =>
   [0, 0.04, 0.07, 0.1].map((radius, seed) => scanOf({ colonies: radius ? grown(radius) : [], seed, ...more }));
 
+test('a damaged last frame leaves the others as they are without it', async () => {
+  const sound = lapse().slice(0, 3);
+  const [whole, cut] = [await sequenceFrom(sound), await sequenceFrom([...sound, sound[2]], {}, 3)];
+  const [expected, found] = [await whole.scan(2), await cut.scan(2)].map((scan) => scan.heights(whole.plots[0]));
+  expect([cut.frames.length, gapBetween(expected, found)]).toEqual([3, 0]);
+});
+
 describe("the paper's mapping", () => {
   const picture = scanOf({ colonies: grown(0.1) });
   const options = { mapping: 'paper', crop: [30, 40, 128, 128], samples: undefined };

@@ -1,4 +1,5 @@
 import { browserHost } from '../../src/browser/host.js';
+import { InputError } from '../../src/core/errors.js';
 import { random } from '../../src/core/hash.js';
 import { portableCodecs } from '../../src/core/portable-codecs.js';
 import { cultureSchema } from '../../src/culture/options.js';
@@ -66,13 +67,13 @@ export function pngOf({ columns, rows, samples }) {
   return encodePng(samples, { columns, rows, channels: 3, depth: samples.BYTES_PER_ELEMENT * 8 }, portableCodecs);
 }
 
-/** A sequence straight from pictures. */
-export function sequenceFrom(pictures, options = {}) {
+/** A sequence straight from pictures, of which one may fail to load. */
+export function sequenceFrom(pictures, options = {}, damaged = -1) {
   const frames = pictures.map((picture, index) => ({
     ...picture,
     name: `${index}.png`,
     simulated: false,
-    load: async () => picture,
+    load: async () => (index === damaged ? Promise.reject(new InputError('it is damaged')) : picture),
   }));
   return sequenceOf(frames, cultureSchema.parse(options), { warn: () => undefined });
 }

@@ -17,8 +17,7 @@ function run(name: string, options) {
     duration: 1e6,
     timeout: 60_000,
     retryDelay: 1,
-    format: 'png',
-    resolution: 50,
+    dpi: 50,
     extra: [],
     report: () => undefined,
   };
@@ -82,6 +81,18 @@ describe('another program', () => {
     expect(Date.now() - start).toBeGreaterThanOrEqual(690);
   });
 
+  test.each(['png', 'tiff'])('gives scans of 16 bits that are kept as %s without loss', async (format) => {
+    const samples = Uint16Array.from(scanOf().samples, (level, i) => 256 * level + (i % 251));
+    const deep = sharp(pngOf({ columns: 240, rows: 240, samples })).toColourspace('rgb16');
+    await (format === 'png' ? deep.tiff({ compression: 'none' }) : deep.png()).toFile(join(root, 'deep'));
+    // 64.1 s is no whole number of milliseconds in floating point.
+    const { scans } = await run(format, { command: camera('deep', '{}'), count: 1, format, timeout: 64.1 * 1000 }).done;
+    const kept = sharp(readFileSync(join(root, format, scans[0])));
+    expect((await kept.metadata()).format).toBe(format);
+    const levels = await kept.toColourspace('rgb16').raw({ depth: 'ushort' }).toBuffer();
+    expect(levels.equals(Buffer.from(samples.buffer))).toBe(true);
+  });
+
   test('is stopped if it hangs, and refused if it is missing', async () => {
     await expect(
       run('hung', { command: `"${process.execPath}" -e "setInterval(Date, 999)"`, timeout: 20 }).done,
@@ -110,7 +121,7 @@ describe.skipIf(!findProgram('scanimage'))("SANE's test device", () => {
         'scans',
         '--device',
         'test',
-        '--resolution',
+        '--dpi',
         '100',
         '--interval',
         '0.1s',

@@ -1,8 +1,9 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { get as rawGet } from 'node:http';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { GrowHouse } from '../../src/growhouse/client.js';
 import { RateLimit } from '../../src/growhouse/limits.js';
 import { houseSchema, loggedActionSchema } from '../../src/growhouse/protocol.js';
@@ -109,9 +110,11 @@ test('a restart keeps the history when files are touched or gone, and a newer fo
   );
   writeFileSync(pack, readFileSync(pack).fill(2, 4, 5));
   await expect(serve(folder)).rejects.toThrow('Upgrade Verdure');
+  writeFileSync(pack, readFileSync(pack).fill(1, 4, 5).fill(0, 20, 30));
+  await expect(serve(folder)).rejects.toThrow('1.pack is damaged');
 });
 
-test('every nth frame is taken, across a restart', async () => {
+test('every nth frame is taken, across a restart and a copy that renews the dates', async () => {
   const [folder, options] = [folderWith(0, 1, 2, 3), { culture: { ...CULTURE, every: 3 } }];
   const first = await serve(folder, options);
   await first.holds(2);
@@ -120,6 +123,11 @@ test('every nth frame is taken, across a restart', async () => {
   const second = await serve(folder, options);
   await second.holds(3);
   expect(await namesIn(second)).toEqual(['scan0.png', 'scan3.png', 'scan6.png']);
+  await second.close();
+  addFrames(folder, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+  const third = await serve(folder, options);
+  await third.holds(4);
+  expect(await namesIn(third)).toEqual(['scan0.png', 'scan3.png', 'scan6.png', 'scan9.png']);
 });
 
 describe('writing', () => {
@@ -185,6 +193,23 @@ describe('writing', () => {
     expect((await (await again.get('/api/actions')).json())[0]).toEqual(action);
   });
 
+  test('an action that a full disk cuts short leaves the log readable', async () => {
+    const folder = folderWith(0);
+    const server = await serve(folder);
+    await server.holds(1);
+    const handle = await open(join(folder, 'scan0.png'));
+    await handle.close();
+    vi.spyOn(Object.getPrototypeOf(handle), 'appendFile').mockImplementationOnce(async function (text) {
+      await this.write(text.slice(0, 20));
+      throw new Error('the disk is full');
+    });
+    const feed = { action: 'feed', x: 0.5, y: 0.5 };
+    await expect(server.house.act(feed)).rejects.toThrow('the server failed');
+    const action = await server.house.act(feed);
+    await server.close();
+    expect(await (await (await serve(folder)).get('/api/actions')).json()).toEqual([action]);
+  });
+
   test('too many actions are refused with a time to wait, which then passes', async () => {
     const { post } = await serve(folderWith());
     const answer = await until(async () =>
@@ -239,14 +264,16 @@ test('the OpenAPI document has every route, and its references resolve', async (
     expect(document.components.schemas[name].type).toBe('object');
 });
 
-test('a simulated dish responds to players, and grows on the same after a restart', async () => {
+test('a simulated dish responds to players, and grows on the same after a restart without its pictures', async () => {
   const simulation = { size: 128, spores: 0, step: 20, pace: 0 };
   const grow = async (folder, ...stages) => {
     let server: Awaited<ReturnType<typeof serve>>;
     for (const hours of stages) {
       await server?.close();
+      for (const name of readdirSync(folder)) if (name.endsWith('.png')) rmSync(join(folder, name));
       server = await serve(folder, { simulation: { ...simulation, hours } });
       await server.holds(hours / 20 + 1);
+      if (hours === 100) expect(readdirSync(folder)).not.toContain('simulated-2000-01-01T00-00-00.png');
       if (hours === 20) await server.house.act({ action: 'seed', x: 0.3, y: 0.5, strain: 'cream' });
     }
     return server;

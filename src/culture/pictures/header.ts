@@ -20,6 +20,7 @@ export interface PictureHeader {
 type Notes = Partial<Pick<PictureHeader, 'orientation' | 'taken' | 'simulated'>>;
 type Stored = Notes & Pick<PictureHeader, 'kind' | 'columns' | 'rows'>;
 
+export const EXTENSIONS = { jpeg: 'jpg', png: 'png', tiff: 'tif' } as const;
 export const MAX_PIXELS: number = 150_000_000;
 const MAX_FILE_BYTES: number = 1_000_000_000;
 /** The simulator's PNG files hold this text chunk. */
@@ -33,6 +34,11 @@ export function timeIn(text: string): number | undefined {
   const parts = /(?<!\d)((?:19|20)\d\d)\D?([01]\d)\D?([0-3]\d)\D{0,4}([0-2]\d)\D?([0-5]\d)(?:\D?([0-5]\d))?/.exec(text);
   const time = parts && Date.parse(`${parts[1]}-${parts[2]}-${parts[3]}T${parts[4]}:${parts[5]}:${parts[6] ?? '00'}Z`);
   return time || undefined;
+}
+
+/** A time as a file name may hold it on any system. */
+export function stampOf(time: number): string {
+  return new Date(time).toISOString().slice(0, 19).replaceAll(':', '-');
 }
 
 async function notesOf(directory: Directory): Promise<Notes> {

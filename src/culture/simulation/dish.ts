@@ -6,7 +6,7 @@ import { cos, hypot, sin, TAU } from '../../core/maths.js';
 import { noiseGrid } from '../../core/noise.js';
 import { wholeNumber } from '../../core/parameter.js';
 import { type Action, Agar, FLOOR, type Spot } from './agar.js';
-import { type Growth, spreadFronts, thicken } from './fronts.js';
+import { type Growth, isOnFloor, spreadFronts, thicken } from './fronts.js';
 import { paintDish } from './paint.js';
 import { STRAIN_LIST, STRAIN_NAMES, type StrainName } from './strains.js';
 import { advanceTips, sprout, type Tip } from './tips.js';
@@ -95,7 +95,7 @@ export class SimulatedDish {
   private germinate({ x, y, strain }: Spore): void {
     const { size, strains, mass, born, front } = this.growth;
     const cell = Math.floor(y * size) * size + Math.floor(x * size);
-    if (hypot(x - 0.5, y - 0.5) >= FLOOR || strains[cell] !== 0) return;
+    if (!isOnFloor(x, y) || strains[cell] !== 0) return;
     [strains[cell], mass[cell], born[cell]] = [strain + 1, 0.1, this.hours];
     if (STRAIN_LIST[strain].habit === 'front') front.push(cell);
     else this.tips.push(...sprout(x, y, strain, hash(this.growth.seed, cell)));

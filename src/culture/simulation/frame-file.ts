@@ -1,16 +1,11 @@
 import type { Codecs } from '../../core/host.js';
 import { utf8 } from '../../formats/bytes.js';
 import { encodePng } from '../../formats/png-writer.js';
-import { SIMULATED_NOTE } from '../pictures/header.js';
+import { SIMULATED_NOTE, stampOf } from '../pictures/header.js';
 import type { SimulatedDish } from './dish.js';
 
 /** Simulated time starts here, so that names tell the hours as a scanner's do. */
 const START = Date.UTC(2000, 0, 1);
-
-/** A time as a file name may hold it on any system. */
-export function stampOf(time: number): string {
-  return new Date(time).toISOString().slice(0, 19).replaceAll(':', '-');
-}
 
 export function simulatedName(hours: number): string {
   return `simulated-${stampOf(START + hours * 3_600_000)}.png`;
