@@ -39,6 +39,11 @@ paths:
                 items:
                   $ref: "#/components/schemas/Frame"
         "304": {}
+        "400":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
         "429":
           content:
             application/json:
@@ -164,6 +169,11 @@ paths:
               schema:
                 $ref: "#/components/schemas/Plot"
         "304": {}
+        "400":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
         "404":
           content:
             application/json:
@@ -237,6 +247,11 @@ paths:
                 items:
                   $ref: "#/components/schemas/LoggedAction"
         "304": {}
+        "400":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
         "429":
           content:
             application/json:
@@ -313,6 +328,11 @@ paths:
         "200":
           content:
             text/event-stream: {}
+        "400":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
         "429":
           content:
             application/json:
