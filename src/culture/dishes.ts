@@ -24,7 +24,7 @@ const INNER_RIM = 0.8;
 /** Of the picture's shorter side. Dishes of a smaller radius may be too many for the first search. */
 const SMALL_DISH = 0.14;
 /** Small circles are dishes only as a crowd: this many, alike in radius to this share, that cover this much. */
-const CROWD = { count: 12, likeness: 0.1, cover: 0.3 };
+const CROWD = { count: 12, likeness: 0.15, cover: 0.3 };
 
 export function overviewOf(picture: Picture): Overview {
   const { columns, rows } = picture;

@@ -191,6 +191,11 @@ export function rimsIn(grey: Grid, edges: readonly Edge[], search: Search): Rim[
       }
       const slanted = large && rank < 5 && round.support < 0.8 && round.visible > 0.7;
       found.push(round);
+      // A thin rim has two edges, and a fit that starts between them follows neither all round.
+      if (!large && round.support < 0.9) {
+        const sides = [-1, 1].map((side) => fitRim(facing, grey, { x, y, radius: radius + side }, [2, 1.5, 1], false));
+        found.push(...sides.filter(({ support }) => support > 0.9));
+      }
       if (slanted) found.push(fitRim(facing, grey, { x, y, radius }, [12, 8, 5, 3, 2, 1.5, 1], true));
     }
   }

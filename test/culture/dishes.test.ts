@@ -38,6 +38,22 @@ describe.each([
   });
 });
 
+test.each([
+  [3, 4, 105, 2],
+  [6, 10, 42, 1],
+])('%i by %i dishes of %i pixels are found by thin rims of %i', (across, down, side, width) => {
+  const columns = across * side;
+  const samples = new Uint8Array(3 * columns * down * side).map((_, at) => {
+    const [x, y] = [Math.floor(at / 3) % columns, Math.floor(at / 3 / columns)].map(
+      (place) => (place % side) - side / 2,
+    );
+    const away = Math.hypot(x, y) - 0.45 * side;
+    const ground = away < 0 ? 200 : 220;
+    return ground + (120 - ground) * Math.max(0, Math.min(1, width / 2 - Math.abs(away) + 0.5));
+  });
+  expect(findDishes({ columns, rows: down * side, samples }).length).toBe(across * down);
+});
+
 test('a dish photographed at a slant is found, and its floor stays within the rim', () => {
   const { columns, samples } = scanOf({ size: [300, 300], dishes: [[150, 150, 130]] });
   const squashed = samples.map((_, at) => {
