@@ -5,7 +5,7 @@ import { drawGround } from '../src/culture/drawing.js';
 import { cultureSchema } from '../src/culture/options.js';
 import { colouredGround } from '../src/culture/plot-frame.js';
 import { sequenceOf } from '../src/culture/sequence.js';
-import { SimulatedDish } from '../src/culture/simulation/dish.js';
+import { simulatedFrames } from '../src/culture/simulation/frames.js';
 
 const [WIDTH, GROUND_HEIGHT] = [440, 310];
 const HOURS = [0, 72, 120, 192];
@@ -38,19 +38,7 @@ async function writeSheet(name: string, height: number, pictures: readonly Promi
     .toFile(`docs/images/culture-${name}.jpg`);
 }
 
-const dish = new SimulatedDish({ seed: 1, size: 900, spores: 12 });
-const frames = HOURS.map((hours) => {
-  dish.grow(hours - dish.hours);
-  const picture = dish.picture();
-  return {
-    ...picture,
-    name: `${hours} h`,
-    kind: 'png',
-    orientation: 1,
-    simulated: true,
-    load: async () => picture,
-  } as const;
-});
+const frames = simulatedFrames({ seed: 1, size: 900, spores: 12 }, HOURS);
 const { scan, plots } = await sequenceOf(frames, cultureSchema.parse({}), { warn: console.warn });
 const stages: PlotFrame[] = [];
 for (const index of [1, 2, 3]) {

@@ -10,6 +10,7 @@ import { openCoverMap } from '../../src/learn/cover-maps.js';
 import { meanOf } from '../../src/learn/evaluation/statistics.js';
 import { cut } from '../../src/learn/filters.js';
 import { loadModel } from '../../src/learn/model.js';
+import { landformIndex } from '../../src/learn/sampling.js';
 import { SILT_MARGIN, siltUp } from '../../src/learn/seamless/hollows.js';
 import { learnedOptions, openLearned } from '../../src/learn/source.js';
 import { scratchFolder } from '../support/programs.js';
@@ -197,6 +198,11 @@ it('computes maps of circles, gradients and patches', async () => {
     const covered = meanOf(Array.from({ length: 10_000 }, (_, i) => patches.cover(3.1 * (i % 100), 0.031 * i)));
     expect(Math.abs(covered - cover)).toBeLessThan(cover % 1 ? 0.07 : 1e-9);
   }
+});
+
+it('finds a landform whatever its case and its Unicode form, and prefers the exact name', () => {
+  const model = { landforms: ['Ötztal', 'Alps', 'alps'].map((name) => ({ name })) };
+  expect(['ötztal'.normalize('NFD'), 'ALPS', 'alps'].map((name) => landformIndex(model, name))).toEqual([0, 1, 2]);
 });
 
 it('names what is wrong with its options', async () => {
