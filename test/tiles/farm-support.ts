@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
@@ -40,6 +40,28 @@ function start(program: string, args: string[], cwd: string) {
 
 export function command(args: string[], cwd: string, cli = CLI) {
   return start(process.execPath, [cli, ...args], cwd);
+}
+
+/** A relay on loopback to a port there. `meddle` is awaited for all that a client sends; if it gives true, Redis gets that but its answer is lost with the connection. */
+export async function startRelay(port: number, meddle: (text: string) => boolean | Promise<boolean>) {
+  const relay = createServer(async (client) => {
+    const server = connect(port, '127.0.0.1').on('error', () => {});
+    server.pipe(client.on('error', () => {}));
+    try {
+      for await (const bytes of client) {
+        const isCut = await meddle(bytes.toString('latin1'));
+        if (isCut) server.unpipe(client).resume();
+        server.write(bytes);
+        if (isCut) break;
+      }
+    } catch {
+      // The client was killed.
+    }
+    server.end();
+  }).listen(0, '127.0.0.1');
+  await once(relay, 'listening');
+  clients.add({ disconnect: () => relay.close() });
+  return `redis://:${PASSWORD}@127.0.0.1:${relay.address().port}`;
 }
 
 /** A Redis of its own on loopback. */

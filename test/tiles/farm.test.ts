@@ -8,7 +8,7 @@ import { ENGINE } from '../../src/core/generated/release.js';
 import { build } from '../../src/entries/node.js';
 import { TARGETS } from '../../src/world/targets-schema.js';
 import { ROOT, scratchFolder } from '../support/programs.js';
-import { command, PASSWORD, printed, redisServer, startFarm, until } from './farm-support.js';
+import { command, PASSWORD, printed, redisServer, startFarm, startRelay, until } from './farm-support.js';
 import { digestsOf, MARKERS } from './support.js';
 
 const folder = scratchFolder();
@@ -69,6 +69,22 @@ describe.skipIf(!redisServer)('a farm', () => {
     const faulty = new Worker(QUEUE, (job) => work(job, client), { connection: client, prefix: PREFIX });
     await expect(make(out, { redis: url })).rejects.toThrow(message);
     await faulty.close();
+  }
+  /** A build whose one worker reaches Redis through a relay. Gives the job of each note of a finished tile. */
+  async function makeThroughRelay(out: string, meddle) {
+    const { port, url, client } = await startFarm(folder);
+    const notes = [];
+    const relay = await startRelay(port, (text) => {
+      const [, job, parcel] = /"done","job":"(.+?)","parcel":"(.+?)"/.exec(text) ?? [];
+      if (job) notes.push(job);
+      return meddle(text, job && notes.length === 1 ? parcel : undefined, client);
+    });
+    const relayed = command(['worker', '--redis', relay, '--threads', '1'], folder);
+    await make(out, { redis: url });
+    await relayed.kill();
+    expectAsLocally(out);
+    expect(await client.keys('verdure:*:parcel:*:*')).toEqual([]);
+    return notes;
   }
   let [farm, worker] = [];
 
@@ -140,6 +156,34 @@ describe.skipIf(!redisServer)('a farm', () => {
       const { url, client } = await startFarm(folder);
       await client.config('SET', 'maxmemory', '1');
       await expect(make('full', { redis: url, wait: 1 })).rejects.toThrow(/has refused all work for 1 s \(OOM /);
+    });
+
+    test('takes no harm from commands that a worker sends again after a lost connection', async () => {
+      let isFileCut = false;
+      const notes = await makeThroughRelay('resent', (text, firstParcel) => {
+        if (isFileCut || !/:parcel:[\w-]+:0:0/.test(text)) return firstParcel !== undefined;
+        isFileCut = true;
+        return true;
+      });
+      expect([isFileCut, notes.filter((job) => job === notes[0]).length, new Set(notes).size]).toEqual([
+        true,
+        2,
+        TILES,
+      ]);
+    });
+
+    test('has a tile made again when Redis loses a part of it', async () => {
+      const notes = await makeThroughRelay('lost', async (_, firstParcel, client) => {
+        if (firstParcel) await client.del(await client.keys(`verdure:*:parcel:${firstParcel}:0:0`));
+        return false;
+      });
+      expect(new Set(notes).size).toBe(TILES + 1);
+    });
+
+    test('gives up on a tile that never reaches the queue, with the reason', async () => {
+      const { url, client } = await startFarm(folder);
+      await client.acl('SETUSER', 'default', '-@scripting');
+      await expect(make('unqueued', { redis: url })).rejects.toThrow(/went missing 10 times on the farm \(NOPERM/);
     });
 
     test('gives up on a tile that keeps failing', () =>

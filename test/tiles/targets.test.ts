@@ -68,3 +68,20 @@ test('a stroke redoes its own block and the zooms above it', async () => {
   expect(pyramidsOf('first')).toEqual(pyramidsOf('whole'));
   expect(instancesOf('first')).toEqual(instancesOf('whole'));
 });
+
+test("the engines' targets go on from the tile at which each was stopped", async () => {
+  const targets = ['unreal', 'unity', 'godot', 'gltf'];
+  const small = { size: [1000, 330], simulation: 65, resolution: 193 };
+  const run = (out, options = {}) => make(out, { tile: 64, targets, ...options }, small);
+  const { tiles: total } = await run('engines');
+  for (const target of targets) {
+    const stop = new AbortController();
+    const onProgress = ({ step, tiles }) => step === target && tiles && stop.abort(new Error('stopped'));
+    await expect(run('engines-stopped', { signal: stop.signal, onProgress })).rejects.toThrow('stopped');
+  }
+  const lost = ['unreal/height/height_x1_y0.png', 'unity/x0_y0/height.raw', 'godot/x2_y0/ground.glb'];
+  for (const name of lost) rmSync(at('engines-stopped', name));
+  // The last target has three tiles, of which two were under way.
+  expect((await run('engines-stopped')).tiles).toEqual({ made: 4, kept: total.made - 4 });
+  expect(digestsOf(at('engines-stopped'))).toEqual(digestsOf(at('engines')));
+});
