@@ -8,7 +8,7 @@ import { groundOfTiles } from '../formats/web-ground.js';
 import { holdsLevels } from '../formats/write-ground.js';
 import { saveGround } from './convert.js';
 import { folderCache } from './disk-store.js';
-import { type TileServer, tileClient } from './tile-client.js';
+import { type TileServer, tileClient } from './web-tile-client.js';
 
 export interface FetchOptions extends Detail, Partial<TileServer> {
   /** Whom to credit for tiles from `url`. */

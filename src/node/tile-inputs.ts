@@ -86,8 +86,7 @@ function riverSlicer({ points, starts, bounds: boxes }: Rivers): Slicer {
 /** A digest of plain data. `skips` may claim any part of it. */
 function digestOf(data: unknown, skips: (part: object) => boolean = (): boolean => false): string {
   const hash = createHash('sha256');
-  const text = JSON.stringify(data, (key, value) => {
-    if (key === 'stamp') return undefined;
+  const text = JSON.stringify(data, (_, value) => {
     if (typeof value === 'number') return `${value}`;
     if (typeof value !== 'object' || value === null) return value;
     if (skips(value)) return 'local';
@@ -172,7 +171,9 @@ export function tileKeys(context: TileContext): (task: TileTask, job: string) =>
       listSlicer(scatter.rules.clearings, ({ bounds }) => bounds),
     );
   }
-  const common = digestOf([ENGINE, context, playRasters(terrain)], (part) => slicers.has(part));
+  // A terrain's stamp differs from build to build.
+  const unstamped = { ...context, terrain: { ...terrain, stamp: undefined } };
+  const common = digestOf([ENGINE, unstamped, playRasters(terrain)], (part) => slicers.has(part));
   const reach = DETAIL_CELLS * relief.spacing + EXACT_REACH + placementReach(context);
   return ({ bounds, spacing, params }, job): string => {
     const margin = reach + (RING + 2) * Math.max(spacing, scatter.land.spacing);

@@ -1,4 +1,4 @@
-import { appendFile, open, rm } from 'node:fs/promises';
+import { appendFile, type FileHandle, open, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { refuseNewer } from '../core/errors.js';
@@ -46,9 +46,11 @@ export class TileJournal {
   static async read(folder: string): Promise<TileJournal> {
     const path = join(folder, JOURNAL);
     const entries: TileEntry[] = [];
+    let file: FileHandle | undefined;
     try {
+      file = await open(path);
       // A vast build's journal is longer than a string can be.
-      for await (const line of (await open(path)).readLines()) {
+      for await (const line of file.readLines()) {
         const value = parseLine(line);
         refuseNewer((value as { version?: unknown } | null)?.version, JOURNAL_VERSION, path);
         const entry = entrySchema.safeParse(value).data;
@@ -56,6 +58,8 @@ export class TileJournal {
       }
     } catch (error) {
       if (codeOf(error) !== 'ENOENT') throw pathError(error, path);
+    } finally {
+      await file?.close();
     }
     return new TileJournal(path, entries);
   }
