@@ -1,5 +1,6 @@
 import { sizeOf, type Window, windowOver } from '../core/window.js';
 import type { Instances } from '../scatter/instances.js';
+import { refuseOvercrowding } from '../world/foresight.js';
 import type { Session } from '../world/pipeline.js';
 import type { Plan } from '../world/plan.js';
 import type { Target } from '../world/targets-schema.js';
@@ -30,6 +31,7 @@ export async function buildWorld(
   tilerFor?: (context: TileContext) => Tiler,
 ): Promise<WorldPass> {
   if (targets.length > 0) checkTargets(plan);
+  await refuseOvercrowding(plan, session);
   const { recipe } = plan;
   const { pool, host, signal } = session;
   const window = windowOver(recipe.size, recipe.resolution);
@@ -66,6 +68,8 @@ export async function buildWorld(
   const surveying = pool.run(surveyJob, { terrain, recipe: { classes, groups, assets, budget } });
   // A failure is reported when the result is awaited.
   surveying.catch(() => undefined);
+  // Without a budget it may refuse the build, which must come before any file.
+  if (budget === 'none') await surveying;
   const masks = pool.share(prepareMasks(recipe.output, pass));
   const scene = pool.share(lightScene(pass, markersFor(plan, mapWindow.spacing)));
   await writeDensityMaps(output, densityWindow, terrain, pool, step('density', 1));

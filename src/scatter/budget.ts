@@ -60,6 +60,12 @@ function findCut(
   }
 }
 
+export function tooManyInstances(total: number): InputError {
+  return new InputError(
+    `scatter.budget: without one, this world has about ${Number(total.toPrecision(2))} instances, and the limit is ${MAX_INSTANCES}. Set a budget, or switch small classes off, as with scatter.classes.grass.enabled: false.`,
+  );
+}
+
 /** Locked areas keep what they had. Darts land only in the first player's part, so they share what is left. */
 export function spendBudget(placer: Placer, budget: number | 'none'): Budget {
   const { land, rules } = placer;
@@ -76,6 +82,8 @@ export function spendBudget(placer: Placer, budget: number | 'none'): Budget {
     placer,
     budget === 'none' ? budget : Math.floor(Math.max(0, budget - kept) / players),
   );
+  const total = players * full.reduce((sum, count) => sum + count, 0);
+  if (budget === 'none' && total > MAX_INSTANCES) throw tooManyInstances(total);
   return { cuts, full: full.map((count) => players * count) };
 }
 
@@ -103,12 +111,6 @@ function shareOut(placer: Placer, budget: number | 'none'): Budget {
     }
     cuts[index] = cut;
     left = Math.max(0, left - Math.ceil(spent / (SPENDING_STEP * budget)) * SPENDING_STEP * budget);
-  }
-  const total = full.reduce((sum, count) => sum + count, 0);
-  if (budget === 'none' && total > MAX_INSTANCES) {
-    throw new InputError(
-      `scatter.budget: without one, this world has about ${Number(total.toPrecision(2))} instances, and the limit is ${MAX_INSTANCES}. Set a budget, or switch small classes off, as with scatter.classes.grass.enabled: false.`,
-    );
   }
   return { cuts, full };
 }

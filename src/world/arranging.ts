@@ -9,7 +9,13 @@ import { placerOf } from './placement.js';
 import { surveyOf } from './window-pass.js';
 import type { ShapedTerrain, Terrain } from './world-pass.js';
 
-const MAX_PLINTHS = 20_000;
+export const MAX_PLINTHS: number = 20_000;
+
+export function tooManyPlinths(count: string): InputError {
+  return new InputError(
+    `scatter: at most ${MAX_PLINTHS} instances may level the ground, but ${count} do. Lower their density.`,
+  );
+}
 
 /** The rules and land of placement, with the terrain's sites, roads, symmetry and locks in them. */
 export function arranged(scatter: Terrain['scatter'], { works, symmetry, locks }: ShapedTerrain): Terrain['scatter'] {
@@ -35,10 +41,7 @@ export function plinthsOf(terrain: Terrain): Float64Array | null {
   const standing = placedIn(placer.place([0, 0, ...terrain.size], cuts)).filter(
     ({ asset }) => rules.assets[asset].levels,
   );
-  if (standing.length > MAX_PLINTHS)
-    throw new InputError(
-      `scatter: at most ${MAX_PLINTHS} instances may level the ground, but ${standing.length} do. Lower their density.`,
-    );
+  if (standing.length > MAX_PLINTHS) throw tooManyPlinths(`${standing.length}`);
   const plinths = new Float64Array(PLINTH * standing.length);
   for (const [index, { x, y, asset, scale }] of standing.entries()) {
     const radius = Math.max(0.5, rules.assets[asset].footprint * scale);
