@@ -30,7 +30,7 @@ export async function buildWorld(
   targets: readonly Target[] = [],
   tilerFor?: (context: TileContext) => Tiler,
 ): Promise<WorldPass> {
-  if (targets.length > 0) checkTargets(plan);
+  if (targets.length > 0) checkTargets(plan, targets);
   await refuseOvercrowding(plan, session);
   const { recipe } = plan;
   const { pool, host, signal } = session;

@@ -9,7 +9,16 @@ import { maskFormat } from './masks.js';
 import { MemoryOutput } from './memory-output.js';
 import { type Output, writeOutput } from './output.js';
 import { stripsFor, writeRasters } from './rasters.js';
-import { boundsOf, type GridTile, TILE_LIMITS, type TileJob, type TileResult, type Tiler, tilesOf } from './tiling.js';
+import {
+  boundsOf,
+  type GridTile,
+  TILE_LIMITS,
+  TILE_NAME,
+  type TileJob,
+  type TileResult,
+  type Tiler,
+  tilesOf,
+} from './tiling.js';
 import { type VrtLayer, vrtText } from './vrt.js';
 
 const place = z.int().min(0).max(MAX_RESOLUTION);
@@ -22,7 +31,7 @@ const side = z
 export const rasterTileJob: TileJob<GridTile, [number, number][]> = {
   name: 'rasters',
   params: z.strictObject({
-    name: z.string().regex(/^x\d{1,5}_y\d{1,5}$/),
+    name: z.string().regex(TILE_NAME),
     window: z.strictObject({ spacing: z.number().positive(), west: place, north: place, columns: side, rows: side }),
   }),
   facts: z.array(z.tuple([z.int().min(0).max(MAX_ASSETS), z.int().min(1)])),

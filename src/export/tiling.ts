@@ -10,6 +10,8 @@ import type { MaskInputs } from './masks.js';
 export const TILE_LIMITS = [16, 8192] as const;
 export const MAX_TILES: number = 66_000;
 export const MAX_UNTILED_RESOLUTION: number = 32_769;
+/** As `x0_y0`. */
+export const TILE_NAME: RegExp = /^x\d{1,5}_y\d{1,5}$/;
 
 /** All that any tile is made from; plain data. */
 export interface TileContext {

@@ -204,7 +204,8 @@ it.skipIf(!mcs || !mono)(
     expect((bx - ax) * (cz - az) - (cx - ax) * (bz - az)).toBeLessThan(0);
 
     // The sea and the rivers are see-through and cast no shadow, by each pipeline's own switch.
-    expect(said('sheet')).toEqual(Array(2).fill([expect.closeTo(0.7), 3000, 0]));
+    // The sea's opacity is in its texture.
+    expect(said('sheet')).toEqual([1, 0.7].map((opacity) => [expect.closeTo(opacity), 3000, 0]));
     const settings = {
       'Standard:BLEND': { _Mode: 3, _SrcBlend: 1, _DstBlend: 10, _ZWrite: 0, _Glossiness: 0.75 },
       'URP:BLEND': { _Surface: 1, _Smoothness: 0.75 },
@@ -295,7 +296,7 @@ describe('the Godot project', () => {
     parser.setLanguage(language);
     expect(parser.parse('func broken(:\n\tpass\n').rootNode.hasError).toBe(true);
     const names = built.files.filter((name) => name.endsWith('.gd'));
-    expect(names).toHaveLength(6);
+    expect(names).toHaveLength(7);
     for (const name of names) {
       expect(built.text(name)).toBe(readFileSync(join(ROOT, 'engines', name), 'utf8'));
       expect(parser.parse(built.text(name)).rootNode.hasError, name).toBe(false);

@@ -113,10 +113,11 @@ describe.each([
 
   it("packs the two strongest layers into Terrain3D's control words, and pads with holes", () => {
     const { samples, terrain3d } = built.json('godot/import.json');
+    const [{ samples: padded }] = terrain3d.maps;
     const words = new Uint32Array(built.bytes('godot/terrain3d/control.u32').buffer);
     const { weights } = READERS.terrain3d(built);
-    expect(terrain3d.samples.map((count) => count % terrain3d.regionSize)).toEqual([0, 0]);
-    expect(words.length).toBe(terrain3d.samples[0] * terrain3d.samples[1]);
+    expect(padded.map((count) => count % terrain3d.regionSize)).toEqual([0, 0]);
+    expect(words.length).toBe(padded[0] * padded[1]);
     const faults = words.filter((word, i) => {
       if (i >= samples[0] * samples[1]) return (word & 4) === 0;
       const [most, next] = weights.map((own) => own[i]).sort((a, b) => b - a);

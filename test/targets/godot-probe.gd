@@ -36,6 +36,8 @@ func _initialize() -> void:
 	var meadow := Vector3(0.9 * extent[0], 0.0, 0.9 * extent[1])
 	camera.position = meadow + Vector3.UP * (_height_at(world, meadow.x, meadow.z) + 2.0)
 	await _wait(90)
+	var water = world.get_node("Cover")._water
+	var wet := ground.map(func(spot): return water.covers(Vector3(spot[0], spot[2], spot[1])))
 	var dressed := []
 	for chunk in world.find_children("ground_*", "MeshInstance3D", true, false):
 		dressed.append(chunk.material_override is ShaderMaterial)
@@ -43,6 +45,7 @@ func _initialize() -> void:
 	print("RESULT ", JSON.stringify({
 		"ground": ground,
 		"dressed": dressed,
+		"wet": wet,
 		"summer": summer,
 		"autumn": autumn,
 		"cover": _drawn(world.get_node("Cover")),

@@ -37,9 +37,11 @@ it.skipIf(!godot).each([
   copyFileSync(new URL('godot-probe.gd', import.meta.url), join(project, 'probe.gd'));
   run(project, '--import');
   const printed = run(project, '--fixed-fps', '60', '-s', 'probe.gd', '--', `res://${place}world.tscn`);
-  const { ground, dressed, summer, autumn, cover, water, editorScript } = JSON.parse(printed.match(/^RESULT (.*)/m)[1]);
+  const { ground, dressed, summer, autumn, cover, water, wet, editorScript } = JSON.parse(
+    printed.match(/^RESULT (.*)/m)[1],
+  );
 
-  const { folders, plants } = built.json('godot/import.json');
+  const { folders, plants, extent } = built.json('godot/import.json');
   expect(folders).toHaveLength(tile ? 4 : 1);
   const meshes = await Promise.all(folders.map((own) => io.readBinary(built.bytes(`godot/${own}ground.glb`))));
   const surface = surfaceOf(
@@ -50,6 +52,10 @@ it.skipIf(!godot).each([
   expect(ground[0][2]).toBeCloseTo(built.world.at(0, built.world.size[1]).height, -1);
   expect(dressed).toEqual(folders.map(() => true));
   expect(water).toEqual(['water_still', 'water_rivers']);
+  const sheets = await io.readBinary(built.bytes('godot/water.glb'));
+  const levels = water.map((own) => surfaceOf(trianglesOf(sheets, own), 40));
+  expect(wet).toContain(true);
+  expect(wet).toEqual(ground.map(([x, z, height]) => levels.some((level) => level(x, extent[1] - z) > height)));
   expect(editorScript).toBe('EditorScript');
 
   const total = (counts, file) =>

@@ -76,7 +76,9 @@ function terrain3d(built) {
     samples,
     spacing: step,
     heightRange,
-    terrain3d: { samples: padded },
+    terrain3d: {
+      maps: [{ samples: padded }],
+    },
   } = built.json('godot/import.json');
   const [low, high] = heightRange;
   const codes = new Uint16Array(built.bytes('godot/terrain3d/height.r16').buffer);

@@ -1,8 +1,10 @@
 """Imports a GLB file into Blender, renders it, and prints what it holds.
 
 blender -b -P render.py -- WORLD.glb PICTURE.png WIDTH [X Y Z of the eye, X Y Z of its aim]; the default view is a map.
+Any other takes in the horizon.glb beside it.
 """
 import json
+import os
 import sys
 
 import bpy
@@ -22,9 +24,12 @@ corners = numpy.array([own.matrix_world @ Vector(corner) for own in ground for c
 low, high = corners.min(axis=0), corners.max(axis=0)
 
 camera = bpy.data.objects.new("camera", bpy.data.cameras.new("camera"))
-camera.data.clip_end = 10 * (high - low).max()
+camera.data.clip_end = 20 * (high - low).max()
 scene.render.resolution_x = int(width)
 if view:
+    horizon = os.path.join(os.path.dirname(glb), "horizon.glb")
+    if os.path.exists(horizon):
+        bpy.ops.import_scene.gltf(filepath=horizon)
     camera.location = [float(value) for value in view[:3]]
     aim = Vector([float(value) for value in view[3:]])
     camera.rotation_euler = (aim - camera.location).to_track_quat("-Z", "Y").to_euler()

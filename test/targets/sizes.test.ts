@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { sharesWithin } from '../../src/export/targets/gltf.js';
+import { build } from '../../src/entries/node.js';
 import { regionsFor } from '../../src/export/targets/godot.js';
 import { safeNames } from '../../src/export/targets/grouping.js';
 import { samplePart } from '../../src/export/targets/sample-part.js';
 import { sheetOver, wholeOf } from '../../src/export/targets/sheet.js';
 import { terrainsFor } from '../../src/export/targets/unity.js';
 import { landscapeFor } from '../../src/export/targets/unreal.js';
+import { sharesWithin } from '../../src/export/targets/world-glb.js';
 import { scratchFolder, verdure } from '../support/programs.js';
 import { inspectWorld } from '../support/worlds.js';
 import { buildCorners } from './support.js';
@@ -90,6 +91,20 @@ it('warns of coarse steps, and refuses heights that tiles cannot hold', async ()
   await expect(buildCorners(folder, { set: ['targets.assets.sprce={}'] })).rejects.toThrow(
     /"sprce".*Did you mean "spruce"/,
   );
+});
+
+it('refuses a world that crosses the edge of the map before any work', async () => {
+  const steps = [];
+  const options = {
+    out: join(folder, 'edge'),
+    targets: ['tiles'],
+    threads: 1,
+    onProgress: ({ step }) => steps.push(step),
+  };
+  await expect(build({ targets: { tiles: { centre: [180, 0] } } }, options)).rejects.toThrow(
+    'crosses the edge of the map',
+  );
+  expect(steps).toEqual([]);
 });
 
 it('takes targets on the command line, and names a wrong one', () => {

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { bilinear } from '../../src/core/grid.js';
+import { mapSamples } from '../../src/export/targets/terrain3d.js';
 import { tiledLandscapeFor } from '../../src/export/targets/unreal.js';
 import { scratchFolder } from '../support/programs.js';
 import { areaOf, buildCorners, io, largest, surfaceOf, trianglesOf } from './support.js';
@@ -31,6 +32,16 @@ it('finds equal tiles that add up to a valid landscape', () => {
     expect(Math.abs(samples[0] / resolution - 1)).toBeLessThan(0.1);
     expect(tile[0]).toBeLessThan(1.1 * cells);
   }
+});
+
+it("gives a tile's last samples to the next Terrain3D region, unless the sheet ends there", () => {
+  const sheet = { columns: 192, rows: 129, spacing: [1, 1] };
+  const samplesAt = (column, row, columns) => mapSamples(sheet, { column, row, columns, rows: 65 }, 64);
+  expect([samplesAt(0, 0, 65), samplesAt(128, 0, 64), samplesAt(64, 64, 65)]).toEqual([
+    [64, 64],
+    [64, 64],
+    [64, 128],
+  ]);
 });
 
 it("lays Unreal's tiles side by side, with no shared edge", () => {
@@ -95,18 +106,20 @@ it("gives Unity's neighbours the window pass's own samples, so they share their 
   expect(count).toBe(wanted.count);
 });
 
-it("cuts Terrain3D's maps and instances into regions that join to the untiled ones", () => {
-  const { folders, terrain3d } = tiled.json('godot/import.json');
-  const [columns] = whole.json('godot/import.json').terrain3d.samples;
+it("cuts Terrain3D's maps and instances into regions that join to the untiled ones, with the last row", () => {
+  const { folders, terrain3d, samples } = tiled.json('godot/import.json');
+  // The southern row lies one past whole regions, so it needs regions of its own.
+  expect(samples).toEqual([128, 65]);
+  expect(whole.json('godot/import.json').terrain3d.maps).toEqual([{ corner: [0, 0], samples: [128, 128] }]);
+  expect(terrain3d.maps).toEqual([0, 64].map((left) => ({ corner: [left, 0], samples: [64, 128] })));
   for (const [file, Values] of [
     ['height.r16', Uint16Array],
     ['control.u32', Uint32Array],
   ]) {
     const all = new Values(whole.bytes(`godot/terrain3d/${file}`).buffer);
     for (const [index, own] of folders.entries()) {
-      const [left, top] = terrain3d.corners[index];
-      const region = new Values(tiled.bytes(`godot/${own}terrain3d/${file}`).buffer);
-      expect(region).toEqual(new Values(64 * 64).map((_, i) => all[(top + (i >> 6)) * columns + left + (i & 63)]));
+      const map = new Values(tiled.bytes(`godot/${own}terrain3d/${file}`).buffer);
+      expect(map).toEqual(new Values(64 * 128).map((_, i) => all[(i >> 6) * 128 + 64 * index + (i & 63)]));
     }
   }
   const joined = folders.flatMap((own) => rowsOf(floats(tiled, `godot/${own}terrain3d/instances.bin`))).sort();

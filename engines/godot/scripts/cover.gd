@@ -1,7 +1,8 @@
 extends Node3D
-## Grows grass and flowers round the camera from their density maps, on whatever ground has collision.
+## Grows grass and flowers round the camera from their density maps, on whatever dry ground has collision.
 
 const Files := preload("files.gd")
+const Water := preload("water.gd")
 const TILE := 8.0
 const SQUARE_METRES_A_HECTARE := 10000.0
 ## The distances at which the finer levels of detail end, in tiles.
@@ -19,12 +20,14 @@ const RANGES: Array[float] = [1.5, 3.0]
 @export_flags_3d_physics var ground_layers := 1
 
 var _files: Files
+var _water: Water
 var _kinds := []
 var _tiles := {}
 
 
 func _ready() -> void:
 	_files = Files.new()
+	_water = Water.new(_files)
 	_sow()
 
 
@@ -103,7 +106,8 @@ func _make_tile(key: Vector2i) -> Node3D:
 			if dice.randf() >= _share_at(kind["map"], x, z):
 				continue
 			var hit := _ground_at(x, z)
-			if not hit.is_empty():
+			# A map's pixel is wider than a stream.
+			if not hit.is_empty() and not _water.covers(to_local(hit["position"])):
 				var turned := Basis(Vector3.UP, TAU * dice.randf()).scaled(Vector3.ONE * dice.randf_range(0.8, 1.2))
 				transforms.append(Transform3D(turned, to_local(hit["position"])))
 		if not transforms.is_empty():

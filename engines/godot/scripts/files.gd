@@ -130,16 +130,24 @@ func _own_mesh(path: String) -> Mesh:
 	return mesh
 
 
+## Null if the world has none.
+func make_water() -> Node3D:
+	if world["water"]["file"] == "":
+		return null
+	var packed: PackedScene = load(path_of(world["water"]["file"]))
+	var water: Node3D = packed.instantiate()
+	water.position = vector_at(world["water"]["position"])
+	for sheet in water.find_children("*", "MeshInstance3D", true, false):
+		sheet.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+	return water
+
+
 ## The water, the markers and a path for each river and road, under one new node.
 func make_features() -> Node3D:
 	var root := Node3D.new()
 	root.name = "Features"
-	if world["water"]["file"] != "":
-		var packed: PackedScene = load(path_of(world["water"]["file"]))
-		var water: Node3D = packed.instantiate()
-		water.position = vector_at(world["water"]["position"])
-		for sheet in water.find_children("*", "MeshInstance3D", true, false):
-			sheet.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+	var water := make_water()
+	if water != null:
 		root.add_child(water)
 	var features := read_json("features.json")
 	for entry in features["markers"]:

@@ -13,7 +13,7 @@ func _ready() -> void:
 	var side := maxf(width, depth)
 	var top: float = world["heightRange"][1]
 	near = 0.2
-	far = 3.0 * side + top - world["heightRange"][0]
+	far = 14.0 * side + top - world["heightRange"][0]
 	_speed = side / 20.0
 	fov = 55.0
 	look_at_from_position(Vector3(width / 2.0, top + side / 8.0, 0.95 * depth), Vector3(width / 2.0, top / 2.0, 0.55 * depth))

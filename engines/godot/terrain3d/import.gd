@@ -37,9 +37,9 @@ func _run() -> void:
 	terrain.material.show_checkered = false
 	# The spacing is still 1, so a corner is exact. In metres, rounding could put a tile into the wrong region.
 	for index in world["folders"].size():
-		var corner: Array = world["terrain3d"]["corners"][index]
-		var place := Vector3(corner[0], 0.0, corner[1])
-		terrain.data.import_images(_maps(files, world["folders"][index]), place, 0.0, 1.0)
+		var map: Dictionary = world["terrain3d"]["maps"][index]
+		var place := Vector3(map["corner"][0], 0.0, map["corner"][1])
+		terrain.data.import_images(_maps(files, world["folders"][index], map["samples"]), place, 0.0, 1.0)
 	terrain.vertex_spacing = world["spacing"]
 	_add_plants(terrain, files, folder)
 	# A game warns unless the assets have a file.
@@ -76,8 +76,7 @@ func _remove_earlier(scene: Node, world_name: String, folder: String) -> void:
 
 
 ## Heights, control words and no colours.
-func _maps(files: Files, part: String) -> Array[Image]:
-	var samples: Array = files.world["terrain3d"]["samples"]
+func _maps(files: Files, part: String, samples: Array) -> Array[Image]:
 	var size := Vector2i(int(samples[0]), int(samples[1]))
 	var span := Vector2(files.world["heightRange"][0], files.world["heightRange"][1])
 	var tools = ClassDB.instantiate("Terrain3DUtil")

@@ -27,7 +27,7 @@ export interface Delivery {
 /** Terraces show on gentle ground once a step is over this many metres, or this share of the spacing. */
 const [COARSE_STEP, COARSE_SLOPE] = [0.1, 0.05];
 
-export function askedResolution({ plan: { recipe }, target }: Delivery): number {
+export function askedResolution({ plan: { recipe }, target }: Pick<Delivery, 'plan' | 'target'>): number {
   return recipe.targets[target].resolution ?? recipe.resolution;
 }
 

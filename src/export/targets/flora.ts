@@ -11,6 +11,7 @@ import { type Asset, assetOf } from '../../world/population.js';
 import type { Terrain } from '../../world/world-pass.js';
 import { threadPlacer } from '../thread-placer.js';
 import { type Grouped, groupInstances, type Roster } from './grouping.js';
+import { GREY } from './sheet-files.js';
 
 /** An asset that the world holds, as instances or as ground cover. */
 export interface Plant extends Asset {
@@ -27,7 +28,6 @@ export interface Flora extends Grouped {
   readonly roster: Roster;
 }
 
-const GREY = { channels: 1, depth: 8 } as const;
 const COVER_SAMPLES = 1024;
 const COVER_ROWS = 128;
 
@@ -88,10 +88,13 @@ export async function gatherFlora(
   const covers = await coverOf(plan, terrain, size, pool);
   const present = covers.flatMap((cover, index) => {
     const asset = assetOf(plan, index);
+    // Its map stands for ground cover, so none of that is placed.
     const count = asset.groundCover ? 0 : counts[index];
     return count > 0 || cover ? [{ ...asset, index, count, cover }] : [];
   });
-  const roster = present.map(({ index, variants }) => [index, Math.max(1, variants.length)] as const);
+  const roster = present.map(
+    ({ index, count, variants }) => [index, count > 0 ? Math.max(1, variants.length) : 0] as const,
+  );
   const grouped = groupInstances(batches, terrain.scatter.rules, roster, size);
   return { ...grouped, roster, plants: present.map((plant, i) => ({ ...plant, id: grouped.ids[i] })) };
 }

@@ -1,4 +1,4 @@
-import { type Accessor, Document, type Node, type Primitive, WebIO } from '@gltf-transform/core';
+import { type Accessor, Document, type Node, type Primitive, TextureInfo, WebIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS, EXTMeshoptCompression } from '@gltf-transform/extensions';
 import { VERSION } from '../../core/generated/release.js';
 
@@ -35,6 +35,12 @@ export function addPrimitive(
   for (const [semantic, values] of Object.entries(attributes))
     primitive.setAttribute(semantic, addAccessor(document, TYPES[semantic as keyof typeof TYPES], values));
   return primitive;
+}
+
+/** For a picture that lies once over a mesh. */
+export function smoothAndClamp(info: TextureInfo | null): void {
+  info?.setMinFilter(TextureInfo.MinFilter.LINEAR_MIPMAP_LINEAR).setMagFilter(TextureInfo.MagFilter.LINEAR);
+  info?.setWrapS(TextureInfo.WrapMode.CLAMP_TO_EDGE).setWrapT(TextureInfo.WrapMode.CLAMP_TO_EDGE);
 }
 
 /** A binary glTF file whose scene holds `nodes`. Compression loses nothing. */

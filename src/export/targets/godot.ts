@@ -1,16 +1,15 @@
 import { windowOver } from '../../core/window.js';
-import { bytesOf } from '../../formats/bytes.js';
 import { writeOutput } from '../output.js';
 import { askedResolution, type Delivery, nearest, noteResize, noteStep } from './delivery.js';
 import { frameOf } from './frames.js';
-import { createDocument, encodeGlb } from './glb.js';
-import { addGround, defaultError, MAX_MESH_SAMPLES } from './ground-mesh.js';
-import { instanceBytes, writeInstances } from './instance-files.js';
-import { Dressing, writeKit } from './kit.js';
+import { defaultError, MAX_MESH_SAMPLES } from './ground-mesh.js';
+import { writeInstances } from './instance-files.js';
+import { writeKit } from './kit.js';
+import { groundGlbJob } from './mesh-jobs.js';
 import { extentOf, type Sheet, wholeOf } from './sheet.js';
 import { writeSheet } from './sheet-files.js';
-import { decodedSurface, fitted, seat, sixteenBits } from './surface.js';
-import { HOLE } from './terrain3d-control.js';
+import { decodedSurface, seat, sixteenBits } from './surface.js';
+import { mapSamples, writeTerrain3d } from './terrain3d.js';
 import { noteTileSize, type Tiled, writeTiled } from './tiled.js';
 
 /** Terrain3D holds its vertex spacing between these, and has this many regions east or south of its origin. */
@@ -25,23 +24,21 @@ export function regionsFor(asked: number, tileCells?: number): { samples: number
   return { samples: regionSize * Math.max(1, Math.round(wanted / regionSize)), regionSize };
 }
 
-async function writeWhole(delivery: Delivery, sheet: Sheet, sides: readonly number[], error: number): Promise<Tiled> {
-  const { terrain, output, plan, session } = delivery;
+async function writeWhole(delivery: Delivery, sheet: Sheet, regionSize: number, error: number): Promise<Tiled> {
+  const { terrain, output, plan, stock, session } = delivery;
   const [whole, frame] = [wholeOf(sheet), frameOf('godot', extentOf(sheet))];
-  const rasters = await writeSheet(delivery, sheet, whole, { codes: true, metres: true, colour: true, control: true });
-  const document = createDocument(plan.credits);
-  const ground = addGround(document, sheet, rasters, session.host.codecs, error);
-  // Godot gives a node with this suffix a collision shape.
-  const chunks = ground.nodes.map((node) => node.setName(`${node.getName()}-col`).setTranslation(frame.place(0, 0, 0)));
-  await writeOutput(output, 'ground.glb', await encodeGlb(document, chunks));
-  const dressing = new Dressing(delivery, sheet, sheet.spacing[0]).add(whole, ground.surface, rasters.pools);
-  await writeInstances(output, dressing.instances, frame);
+  const wanted = { codes: true, metres: true, colour: true, control: true };
+  const { codes, control, metres, colour, pools } = await writeSheet(delivery, sheet, whole, wanted);
+  const file = { position: frame.place(0, 0, 0), hasCollision: true, credits: plan.credits };
+  const order = { sheet, metres, colour, error, pools, rivers: terrain.waters.rivers, flora: stock.flora, ...file };
+  const [{ glb, triangles, water, z }] = await Promise.all([session.pool.run(groundGlbJob, order), stock.assets()]);
+  const instances = { ...stock.flora, z };
+  await writeOutput(output, 'ground.glb', glb);
+  await writeInstances(output, instances, frame);
 
-  await writeOutput(output, 'terrain3d/height.r16', bytesOf(fitted(rasters.codes, sheet, sides)));
-  await writeOutput(output, 'terrain3d/control.u32', bytesOf(fitted(rasters.control, sheet, sides, HOLE)));
-  seat(dressing.instances, sheet, whole, decodedSurface(whole, rasters.codes, sixteenBits(terrain.heightRange)));
-  await writeOutput(output, 'terrain3d/instances.bin', instanceBytes(dressing.instances, frame));
-  return { parts: [whole], folders: [''], triangles: ground.triangles, water: dressing };
+  seat(instances, sheet, whole, decodedSurface(whole, codes, sixteenBits(terrain.heightRange)));
+  await writeTerrain3d(output, sheet, whole, regionSize, { codes, control, instances });
+  return { parts: [whole], folders: [''], triangles, water };
 }
 
 export async function writeGodot(delivery: Delivery): Promise<void> {
@@ -67,16 +64,15 @@ export async function writeGodot(delivery: Delivery): Promise<void> {
     );
 
   const error = plan.recipe.targets.godot.error ?? defaultError(spacing);
-  const sides = [columns, rows].map((count) => (tiler ? regionSize : Math.ceil(count / regionSize) * regionSize));
   const { parts, folders, triangles, water } = await (tiler
     ? writeTiled(delivery, tiler, sheet, [regionSize, regionSize], error)
-    : writeWhole(delivery, sheet, sides, error));
-  const terrain3d = { samples: sides, regionSize, corners: parts.map(({ column, row }) => [column, row]) };
+    : writeWhole(delivery, sheet, regionSize, error));
+  const maps = parts.map((part) => ({ corner: [part.column, part.row], samples: mapSamples(sheet, part, regionSize) }));
   await writeKit(
     { ...delivery, size: extentOf(sheet) },
     frameOf('godot', extentOf(sheet)),
     water,
-    { folders, samples: [columns, rows], spacing, error, triangles, terrain3d },
-    { error, triangles, spacing, regionSize, samples: sides.join(' × ') },
+    { folders, samples: [columns, rows], spacing, error, triangles, terrain3d: { regionSize, maps } },
+    { error, triangles, spacing, regionSize, samples: maps[0].samples.join(' × ') },
   );
 }

@@ -1,4 +1,4 @@
-import { type Document, type Material, type Node, TextureInfo } from '@gltf-transform/core';
+import type { Document, Material, Node } from '@gltf-transform/core';
 import { KHRMaterialsSpecular } from '@gltf-transform/extensions';
 import type { Grid } from '../../core/grid.js';
 import type { Codecs } from '../../core/host.js';
@@ -6,7 +6,7 @@ import { hypot } from '../../core/maths.js';
 import { joinBytes } from '../../core/portable-codecs.js';
 import { encodePng, pngHead, pngTail } from '../../formats/png-writer.js';
 import { AdaptiveMesh, type MeshChunk } from './adaptive-mesh.js';
-import { addPrimitive } from './glb.js';
+import { addPrimitive, smoothAndClamp } from './glb.js';
 import { bakeNormals, type VertexSlopes, vertexSlopes } from './ground-normals.js';
 import type { Sheet } from './sheet.js';
 import { COLOUR, type Rasters } from './sheet-files.js';
@@ -15,6 +15,14 @@ import type { Surface } from './surface.js';
 /** A larger mesh would not open in an editor. */
 export const MAX_MESH_SAMPLES: number = 4097;
 const CHUNK_CELLS = 256;
+
+export interface MeshOrder extends Pick<Rasters, 'metres' | 'colour'> {
+  readonly sheet: Sheet;
+  /** The most that the mesh may miss a sample by, in metres. */
+  readonly error: number;
+  /** A tile keeps every sample of its rim, so that it meets its neighbours. */
+  readonly isTile?: boolean;
+}
 
 export interface GroundMesh {
   readonly nodes: Node[];
@@ -39,10 +47,8 @@ function addMaterial(document: Document, colour: Uint8Array, normal: Uint8Array)
     .setMetallicFactor(0)
     .setRoughnessFactor(0.95)
     .setExtension(KHRMaterialsSpecular.EXTENSION_NAME, matt);
-  for (const info of [material.getBaseColorTextureInfo(), material.getNormalTextureInfo()] as TextureInfo[]) {
-    info.setMinFilter(TextureInfo.MinFilter.LINEAR_MIPMAP_LINEAR).setMagFilter(TextureInfo.MagFilter.LINEAR);
-    info.setWrapS(TextureInfo.WrapMode.CLAMP_TO_EDGE).setWrapT(TextureInfo.WrapMode.CLAMP_TO_EDGE);
-  }
+  smoothAndClamp(material.getBaseColorTextureInfo());
+  smoothAndClamp(material.getNormalTextureInfo());
   return material;
 }
 
@@ -77,12 +83,11 @@ function attributesOf(
 /** A node for each chunk of a sheet with square cells, all under one colour texture and one normal texture. */
 export function addGround(
   document: Document,
-  { columns, rows, spacing: [spacing] }: Sheet,
-  { metres, colour }: Pick<Rasters, 'metres' | 'colour'>,
+  { sheet, metres, colour, error, isTile }: MeshOrder,
   codecs: Codecs,
-  error: number,
-  isTile: boolean = false,
 ): GroundMesh {
+  const { columns, rows } = sheet;
+  const [spacing] = sheet.spacing;
   const grid = { columns, rows, data: metres };
   const mesh = new AdaptiveMesh(grid, error, CHUNK_CELLS, isTile);
   const chunks = mesh.chunks();

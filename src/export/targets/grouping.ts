@@ -1,7 +1,6 @@
 import { fileNames } from '../../core/file-names.js';
 import type { Size } from '../../core/window.js';
 import type { Instances } from '../../scatter/instances.js';
-import type { Cuts } from '../../scatter/placer.js';
 import type { Rules } from '../../scatter/rules.js';
 import type { Spots } from './surface.js';
 
@@ -24,8 +23,8 @@ export interface Grouped extends Required<Omit<Spots, 'z'>> {
   readonly scale: Float32Array;
 }
 
-/** For each plant that a target lists: its asset's index, and how many meshes it has. */
-export type Roster = readonly (readonly [asset: number, variants: number])[];
+/** For each plant that a target lists: its asset's index, and how many meshes its instances have; 0 if it gets none. */
+export type Roster = readonly (readonly [asset: number, meshes: number])[];
 
 const [CELLS_A_SIDE, LEAST_CELL] = [32, 64];
 
@@ -34,23 +33,11 @@ export function safeNames(names: readonly string[]): string[] {
   return fileNames(fileNames(names).map((name) => name.replaceAll('-', '_')));
 }
 
-/** Ground cover is not placed, as its maps stand for it. */
-export function withoutCover({ classes }: Rules, cuts: Cuts): Cuts {
-  return classes.map(({ groundCover }, kind) => (groundCover ? 0 : cuts[kind]));
-}
-
-export function groupInstances(
-  batches: readonly Instances[],
-  { assets, classes }: Rules,
-  roster: Roster,
-  size: Size,
-): Grouped {
+export function groupInstances(batches: readonly Instances[], { assets }: Rules, roster: Roster, size: Size): Grouped {
   const cellSize = Math.max(LEAST_CELL, Math.max(...size) / CELLS_A_SIDE);
   const variants = Math.max(1, ...roster.map(([, count]) => count));
   const meshes = roster.length * variants;
-  const plantOf = assets.map(({ class: kind }, index) =>
-    classes[kind].groundCover ? -1 : roster.findIndex(([asset]) => asset === index),
-  );
+  const plantOf = assets.map((_, index) => roster.findIndex(([asset, count]) => asset === index && count > 0));
   const cellOf = (metres: number): number => Math.min(CELLS_A_SIDE - 1, Math.floor(metres / cellSize));
   const visitAll = (visit: (batch: Instances, i: number, key: number) => void): void => {
     for (const batch of batches) {

@@ -10,38 +10,11 @@ import type { Delivery } from './delivery.js';
 import type { Frame } from './frames.js';
 import { createDocument, encodeGlb } from './glb.js';
 import { safeNames } from './grouping.js';
-import type { Seated } from './instance-files.js';
-import type { Part, Sheet } from './sheet.js';
-import { type Spots, type Surface, seat } from './surface.js';
-import { addWater, riverSpots, type Water } from './water-mesh.js';
+import { addHorizon, addWater, type Water } from './water-mesh.js';
 
 const IMPORT_VERSION = 1;
 /** The height in metres that a mere name is taken to have, for the distances at which it is drawn. */
 const UNKNOWN_HEIGHT = 10;
-
-/** Collects a target's water, and seats its rivers and instances, as the parts of its ground are written. */
-export class Dressing implements Water {
-  readonly pools: Float32Array[] = [];
-  readonly rivers: Water['rivers'];
-  readonly beds: Spots;
-  readonly instances: Seated;
-
-  constructor(
-    { terrain, stock: { flora } }: Delivery,
-    private readonly sheet: Sheet,
-    readonly spacing: number,
-  ) {
-    this.rivers = terrain.waters.rivers;
-    this.beds = riverSpots(this.rivers);
-    this.instances = { ...flora, z: new Float32Array(flora.x.length) };
-  }
-
-  add(part: Part, surface: Surface, pools: readonly Float32Array[]): this {
-    for (const spots of [this.beds, this.instances]) seat(spots, this.sheet, part, surface);
-    this.pools.push(...pools);
-    return this;
-  }
-}
 
 export function rounded(value: number): number {
   return Math.round(1000 * value) / 1000;
@@ -141,7 +114,7 @@ export async function writeKit(
 ): Promise<void> {
   const { output, plan, terrain, size, stock, target } = delivery;
   const document = createDocument();
-  const nodes = addWater(document, water);
+  const nodes = [...addWater(document, water, stock.waterLook), ...addHorizon(document, stock.waterLook)];
   if (nodes.length > 0) await writeOutput(output, 'water.glb', await encodeGlb(document, nodes));
   await writeOutput(output, 'features.json', describeFeatures(delivery, frame));
   const [name] = safeNames([plan.recipe.targets.name]);

@@ -8,9 +8,9 @@ import {
   type Texture,
   WebIO,
 } from '@gltf-transform/core';
-import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { ALL_EXTENSIONS, KHRTextureTransform, type Transform } from '@gltf-transform/extensions';
 import { InputError, messageOf } from '../../core/errors.js';
-import { hypot } from '../../core/maths.js';
+import { cos, hypot, sin } from '../../core/maths.js';
 import { addAccessor, addPrimitive } from './glb.js';
 
 type Triple = readonly number[];
@@ -34,13 +34,26 @@ function floatsOf(
   return floats;
 }
 
+/** The coordinates that its colour texture is read at. Compressed models rescale theirs with a texture transform. */
+function uvsOf(source: Primitive): Float32Array | null {
+  const info = source.getMaterial()?.getBaseColorTextureInfo();
+  const transform = info?.getExtension<Transform>(KHRTextureTransform.EXTENSION_NAME);
+  const uvs = source.getAttribute(`TEXCOORD_${transform?.getTexCoord() ?? info?.getTexCoord() ?? 0}`);
+  if (!uvs || !transform) return uvs && floatsOf(uvs, 2);
+  const [offset, scale] = [transform.getOffset(), transform.getScale()];
+  const [sine, cosine] = [sin(transform.getRotation()), cos(transform.getRotation())];
+  return floatsOf(uvs, 2, ([u, v]) => [
+    offset[0] + cosine * scale[0] * u + sine * scale[1] * v,
+    offset[1] - sine * scale[0] * u + cosine * scale[1] * v,
+  ]);
+}
+
 function bake(document: Document, source: Primitive, matrix: readonly number[]): Primitive {
   const axes = [0, 4, 8].map((at) => matrix.slice(at, at + 3));
   const duals = [0, 1, 2].map((i) => cross(axes[(i + 1) % 3], axes[(i + 2) % 3]));
   const handedness = Math.sign(duals[0].reduce((sum, value, i) => sum + value * axes[0][i], 0));
-  const [positions, normals, uvs, colours] = ['POSITION', 'NORMAL', 'TEXCOORD_0', 'COLOR_0'].map((name) =>
-    source.getAttribute(name),
-  );
+  const [positions, normals, colours] = ['POSITION', 'NORMAL', 'COLOR_0'].map((name) => source.getAttribute(name));
+  const uvs = uvsOf(source);
   const count = positions?.getCount() ?? 0;
   const indices = Array.from<number>(source.getIndices()?.getArray() ?? new Uint32Array(count).map((_, i) => i));
   const turnNormal = (normal: number[]): number[] => {
@@ -50,7 +63,7 @@ function bake(document: Document, source: Primitive, matrix: readonly number[]):
   const attributes = {
     POSITION: floatsOf(positions as Accessor, 3, (at) => combine(axes, at).map((value, i) => value + matrix[12 + i])),
     ...(normals && { NORMAL: floatsOf(normals, 3, turnNormal) }),
-    ...(uvs && { TEXCOORD_0: floatsOf(uvs, 2) }),
+    ...(uvs && { TEXCOORD_0: uvs }),
   };
   const primitive = addPrimitive(document, attributes, handedness < 0 ? indices.reverse() : indices);
   return primitive.setAttribute('COLOR_0', colours && addAccessor(document, 'VEC3', floatsOf(colours, 3)));

@@ -35,8 +35,7 @@ export function samplePart(terrain: Terrain, sheet: Sheet, part: Part): PartSamp
         kinds.map((kind) => (kind ? 255 : 0)),
         footing,
       ),
-    colours: () =>
-      groundColours(terrain, footing.window, heights, water, painted).map((band) => bytesAt(band, footing)),
+    colours: () => groundColours(terrain, shaped, heights, water, painted).map((band) => bytesAt(band, footing)),
   };
 }
 

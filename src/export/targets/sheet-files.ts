@@ -9,7 +9,7 @@ import type { Delivery } from './delivery.js';
 import { interleave, samplePart } from './sample-part.js';
 import type { Part, Sheet } from './sheet.js';
 import { encodeHeights, sixteenBits } from './surface.js';
-import { controlWords } from './terrain3d-control.js';
+import { controlWords } from './terrain3d.js';
 
 /** What a target wants beside its paint layers. */
 export interface Wanted {
@@ -48,7 +48,7 @@ export interface Rasters {
   readonly control: Uint32Array;
 }
 
-const GREY = { channels: 1, depth: 8 } as const;
+export const GREY = { channels: 1, depth: 8 } as const;
 const HEIGHT = { channels: 1, depth: 16 } as const;
 export const COLOUR = { channels: 3, depth: 8 } as const;
 const STRIP_SAMPLES = 600_000;

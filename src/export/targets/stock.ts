@@ -1,14 +1,13 @@
-import { InputError, messageOf } from '../../core/errors.js';
+import { InputError } from '../../core/errors.js';
 import { PAINT_LAYERS, type PaintLayer } from '../../core/paint-layers.js';
 import type { Job } from '../../core/pool.js';
 import type { Season } from '../../plants/options.js';
 import { type LayerTexture, layerTexture } from '../../world/layer-textures.js';
 import type { Session } from '../../world/pipeline.js';
 import type { Plan } from '../../world/plan.js';
-import type { Flora } from './flora.js';
+import type { Flora, Plant } from './flora.js';
 import { type PlantFile, plantFileOf } from './plant-meshes.js';
-
-const LOOK_UP_MS = 30;
+import type { WaterLook } from './water-look.js';
 
 export const textureJob: Job<{ layer: PaintLayer; size: number }, LayerTexture> = {
   name: 'texture',
@@ -26,50 +25,55 @@ export interface Assets {
 export class Stock {
   /** The recipe's own first. */
   readonly seasons: readonly Season[];
+  private readonly files: Map<Plant, Promise<PlantFile[]>> = new Map();
   private made?: Promise<Assets>;
+  private plantsDone: number = 0;
 
   constructor(
     readonly flora: Flora,
+    readonly waterLook: WaterLook,
     private readonly plan: Plan,
     private readonly session: Session,
+    /** Takes the share of the plants that are made. It throws if the build is cancelled. */
+    private readonly progress: (share: number) => void,
   ) {
     this.seasons = [...new Set([plan.recipe.season, ...plan.recipe.targets.seasons])];
   }
 
-  /** Has the assets made while the calling thread does long work of its own. */
-  async start(): Promise<void> {
-    if (this.session.pool.threads === 1) return;
-    // A failure is reported when they are asked for.
-    this.made ??= this.make(true);
-    this.made.catch(() => undefined);
-    // Lets the look-ups in the cache end, so that the jobs go out first.
-    await new Promise((resolve) => setTimeout(resolve, LOOK_UP_MS));
+  /** Refuses a user's model that cannot be read. */
+  async checkModels(): Promise<void> {
+    await Promise.all(this.flora.plants.filter(({ model }) => model).map((plant) => this.filesOf(plant)));
   }
 
+  /** The first call queues the work, so a target with one long job of its own queues that first, and the two overlap. */
   assets(): Promise<Assets> {
-    this.made ??= this.make(false);
+    this.made ??= this.make();
     return this.made;
   }
 
-  private async make(isBackground: boolean): Promise<Assets> {
-    const { seasons, session } = this;
+  private async make(): Promise<Assets> {
     const size = this.plan.recipe.targets.textureSize;
-    const painting = PAINT_LAYERS.map((layer) => session.pool.run(textureJob, { layer, size }, isBackground));
-    const growing = this.flora.plants.map((plant) =>
-      Promise.all(
-        (plant.model ? seasons.slice(0, 1) : seasons).map((season) =>
-          plantFileOf(plant, season, session, isBackground),
-        ),
-      ).then(
-        (files) => {
-          session.signal?.throwIfAborted();
-          return files.filter((file) => file !== undefined);
-        },
-        (error) =>
-          Promise.reject(plant.model ? new InputError(`scatter.assets.${plant.name}: ${messageOf(error)}`) : error),
-      ),
-    );
-    const [textures, plantFiles] = await Promise.all([Promise.all(painting), Promise.all(growing)]);
+    const [textures, plantFiles] = await Promise.all([
+      Promise.all(PAINT_LAYERS.map((layer) => this.session.pool.run(textureJob, { layer, size }))),
+      Promise.all(this.flora.plants.map((plant) => this.filesOf(plant))),
+    ]);
     return { textures, plantFiles };
+  }
+
+  private filesOf(plant: Plant): Promise<PlantFile[]> {
+    const files = this.files.get(plant) ?? this.grow(plant);
+    this.files.set(plant, files);
+    return files;
+  }
+
+  private async grow(plant: Plant): Promise<PlantFile[]> {
+    const seasons = plant.model ? this.seasons.slice(0, 1) : this.seasons;
+    const files = await Promise.all(seasons.map((season) => plantFileOf(plant, season, this.session, false))).catch(
+      (error) => {
+        throw error instanceof InputError ? new InputError(`scatter.assets.${plant.name}: ${error.message}`) : error;
+      },
+    );
+    this.progress(++this.plantsDone / this.flora.plants.length);
+    return files.filter((file) => file !== undefined);
   }
 }

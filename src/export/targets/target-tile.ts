@@ -10,25 +10,25 @@ import type { Bounds } from '../../scatter/clearings.js';
 import { MemoryOutput } from '../memory-output.js';
 import { type Output, writeOutput } from '../output.js';
 import { threadPlacer } from '../thread-placer.js';
-import type { TileContext, TileJob, TileResult } from '../tiling.js';
+import { TILE_NAME, type TileContext, type TileJob, type TileResult } from '../tiling.js';
 import { frameOf } from './frames.js';
-import { groupInstances, type Roster, withoutCover } from './grouping.js';
-import { instanceBytes, type Seated, writeInstances, writeInstanceTable } from './instance-files.js';
+import { groupInstances, type Roster } from './grouping.js';
+import { type Seated, writeInstances, writeInstanceTable } from './instance-files.js';
 import { interleave, samplePart } from './sample-part.js';
 import { extentOf, type Part, type Sheet } from './sheet.js';
-import { COLOUR } from './sheet-files.js';
+import { COLOUR, GREY } from './sheet-files.js';
 import { decodedSurface, encodeHeights, fitted, seat, sixteenBits, southFirst } from './surface.js';
-import { controlWords, HOLE } from './terrain3d-control.js';
+import { controlWords, writeTerrain3d } from './terrain3d.js';
 
 const index = z.int().min(0).max(200_000);
 const side = z.int().min(2).max(4400);
 const spacing = z.number().positive();
 /** What the tiles of every target are given. */
 export const TILE_PARAMS = {
-  name: z.string().regex(/^x\d{1,5}_y\d{1,5}$/),
+  name: z.string().regex(TILE_NAME),
   sheet: z.strictObject({ columns: index, rows: index, spacing: z.tuple([spacing, spacing]).readonly() }),
   roster: z
-    .array(z.tuple([index, z.int().min(1).max(255)]).readonly())
+    .array(z.tuple([index, z.int().min(0).max(255)]).readonly())
     .max(MAX_ASSETS)
     .readonly(),
 };
@@ -56,11 +56,13 @@ export function boundsOfPart(sheet: Sheet, { column, row, columns, rows }: Part,
 export function instancesOn({ terrain, cuts, size }: TileContext, sheet: Sheet, part: Part, roster: Roster): Seated {
   const { rules } = terrain.scatter;
   const [west, south, east, north] = boundsOfPart(sheet, part, size);
+  const classes = new Set(roster.flatMap(([asset, meshes]) => (meshes > 0 ? [rules.assets[asset].class] : [])));
   const placed = threadPlacer(terrain).place(
     [west, south, Math.min(east, size[0]), Math.min(north, size[1])],
-    withoutCover(rules, cuts),
+    cuts.map((cut, kind) => (classes.has(kind) ? cut : 0)),
   );
-  return { ...groupInstances([placed], rules, roster, size), z: new Float32Array(placed.count) };
+  const grouped = groupInstances([placed], rules, roster, size);
+  return { ...grouped, z: new Float32Array(grouped.x.length) };
 }
 
 /** Its facts are the triangles of its mesh. */
@@ -92,30 +94,17 @@ export const targetTileJob: TileJob<TargetTile, number> = {
       await writeInstanceTable(output, seated, frame);
     } else {
       for (const [i, layer] of PAINT_LAYERS.entries())
-        await writeOutput(
-          output,
-          `layers/${layer}.png`,
-          encodePng(layers[i], { ...part, channels: 1, depth: 8 }, codecs),
-        );
+        await writeOutput(output, `layers/${layer}.png`, encodePng(layers[i], { ...part, ...GREY }, codecs));
       if (target === 'unity') await writeOutput(output, 'height.raw', bytesOf(southFirst(codes, part.columns)));
-      if (target === 'godot') {
-        await writeOutput(output, 'terrain3d/height.r16', bytesOf(fitted(codes, part, step)));
-        await writeOutput(output, 'terrain3d/control.u32', bytesOf(fitted(controlWords(layers), part, step, HOLE)));
-        await writeOutput(output, 'terrain3d/instances.bin', instanceBytes(seated, frame));
-      }
+      if (target === 'godot')
+        await writeTerrain3d(output, sheet, part, step[0], { codes, control: controlWords(layers), instances: seated });
       if (target !== 'unity') {
-        const [{ createDocument, encodeGlb }, { addGround }] = await Promise.all([
-          import('./glb.js'),
-          import('./ground-mesh.js'),
-        ]);
-        const document = createDocument();
+        const { groundGlb } = await import('./ground-glb.js');
         const colour = [encodePngStrip(interleave(colours()), { ...part, ...COLOUR }, codecs)];
-        const ground = addGround(document, { ...sheet, ...part }, { metres: heights, colour }, codecs, error, true);
-        for (const node of ground.nodes)
-          node
-            .setTranslation(frame.place(west, south, 0))
-            .setName(`${node.getName()}${target === 'godot' ? '-col' : ''}`);
-        await writeOutput(output, 'ground.glb', await encodeGlb(document, ground.nodes));
+        const mesh = { sheet: { ...sheet, ...part }, metres: heights, colour, error, isTile: true };
+        const file = { position: frame.place(west, south, 0), hasCollision: target === 'godot' };
+        const ground = await groundGlb({ ...mesh, ...file }, codecs);
+        await writeOutput(output, 'ground.glb', ground.glb);
         seat(seated, sheet, part, ground.surface);
         triangles = ground.triangles;
       }

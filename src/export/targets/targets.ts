@@ -1,6 +1,7 @@
 import { didYouMean, InputError } from '../../core/errors.js';
+import { lerp } from '../../core/maths.js';
 import type { Job } from '../../core/pool.js';
-import { sizeOf, windowOver } from '../../core/window.js';
+import { type Size, sizeOf, windowOver } from '../../core/window.js';
 import { findName } from '../../scatter/catalogue.js';
 import type { Session } from '../../world/pipeline.js';
 import type { Plan } from '../../world/plan.js';
@@ -10,16 +11,22 @@ import type { Output } from '../output.js';
 import type { Tiler } from '../tiling.js';
 import type { Delivery } from './delivery.js';
 import { type Census, coverJob, gatherFlora } from './flora.js';
+import { placeOnGlobe } from './globe.js';
+import { groundGlbJob, worldGlbJob } from './mesh-jobs.js';
 import { plantFileJob } from './plant-meshes.js';
 import { sheetJob } from './sheet-files.js';
 import { Stock, textureJob } from './stock.js';
 import { joinedTileJob, parentTileJob, tileJob } from './tile-pyramid.js';
+import { waterLookJob } from './water-look.js';
 
 export const TARGET_JOBS: readonly Job<never, unknown>[] = [
   sheetJob,
   coverJob,
   plantFileJob,
   textureJob,
+  waterLookJob,
+  groundGlbJob,
+  worldGlbJob,
   tileJob,
   parentTileJob,
   joinedTileJob,
@@ -27,6 +34,8 @@ export const TARGET_JOBS: readonly Job<never, unknown>[] = [
 
 /** Gathering the stock takes about as long as a target's ground at this resolution. */
 const STOCK_RESOLUTION = 4097;
+/** Of the stock's time, what comes before the plants are grown. */
+const FLORA_SHARE = 0.3;
 
 /** Loaded on first use, so that a plain build does not pay for glTF's libraries. */
 const WRITERS: Record<Target, () => Promise<(delivery: Delivery) => Promise<void>>> = {
@@ -37,12 +46,18 @@ const WRITERS: Record<Target, () => Promise<(delivery: Delivery) => Promise<void
   tiles: async () => (await import('./tiles.js')).writeTiles,
 };
 
-/** Refuses, before any work, a table of the user's own assets that names one that the world lacks. */
-export function checkTargets({ recipe, scatter }: Plan): void {
+function extentWritten({ recipe }: Plan): Size {
+  return sizeOf(windowOver(recipe.size, recipe.resolution));
+}
+
+/** Refuses, before any work, what the recipe alone shows that these targets cannot hold. */
+export function checkTargets(plan: Plan, targets: readonly Target[]): void {
+  const { recipe, scatter } = plan;
   const names = scatter.assets.map(({ entry }) => entry.name);
   const unknown = Object.keys(recipe.targets.assets).find((given) => !findName(given, names));
   if (unknown !== undefined && recipe.scatter.enabled)
     throw new InputError(`targets.assets: nothing named "${unknown}" is scattered.${didYouMean(unknown, names)}`);
+  if (targets.includes('tiles')) placeOnGlobe(plan, extentWritten(plan));
 }
 
 /** Writes a folder for each target. `terrain` is shared with the workers. */
@@ -54,22 +69,25 @@ export async function writeTargets(
   session: Session,
 ): Promise<void> {
   if (targets.length === 0) return;
-  const size = sizeOf(windowOver(plan.recipe.size, plan.recipe.resolution));
+  const size = extentWritten(plan);
+  const ratio = STOCK_RESOLUTION / plan.recipe.resolution;
   // In a vast build, what the targets share is small beside the ground of each.
-  const stockShare = Math.min(
-    1,
-    (STOCK_RESOLUTION / plan.recipe.resolution) * (STOCK_RESOLUTION / plan.recipe.resolution),
-  );
-  const report = (step: string, done: number): void => {
+  const stockWeight = Math.min(1, ratio * ratio);
+  const done = { stock: 0, targets: 0 };
+  const report = (step: string, part: keyof typeof done, amount: number): void => {
     session.signal?.throwIfAborted();
-    session.report({ step, fraction: done / (targets.length + stockShare) });
+    done[part] = amount;
+    session.report({ step, fraction: (stockWeight * done.stock + done.targets) / (stockWeight + targets.length) });
   };
-  report('engine assets', 0);
-  const flora = await gatherFlora(plan, terrain, size, census, session.pool);
-  const stock = new Stock(flora, plan, session);
-  report('engine assets', 0.4 * stockShare);
-  // Only a lone world.glb has work for this thread to do meanwhile. Users' own models are checked before it, though.
-  if (tiler || targets.join() !== 'gltf' || flora.plants.some(({ model }) => model)) await stock.assets();
+  const reportStock = (share: number): void => report('engine assets', 'stock', share);
+  reportStock(0);
+  const [flora, waterLook] = await Promise.all([
+    gatherFlora(plan, terrain, size, census, session.pool),
+    session.pool.run(waterLookJob, { terrain, size }),
+  ]);
+  reportStock(FLORA_SHARE);
+  const stock = new Stock(flora, waterLook, plan, session, (share) => reportStock(lerp(FLORA_SHARE, 1, share)));
+  await stock.checkModels();
   for (const [index, target] of targets.entries()) {
     const write = await WRITERS[target]();
     await write({
@@ -81,7 +99,7 @@ export async function writeTargets(
       tiler,
       session,
       output: { create: (name) => output.create(`${target}/${name}`) },
-      progress: (share) => report(target, stockShare + index + share),
+      progress: (share) => report(target, 'targets', index + share),
     });
   }
 }

@@ -6,10 +6,10 @@ import { decodePng } from '../../formats/png.js';
 import { encodePng } from '../../formats/png-writer.js';
 import type { Terrain } from '../../world/world-pass.js';
 import type { DerivedJob, TileFile } from '../tiling.js';
-import { DEEP_WATER } from './ground-colour.js';
 import { interleave, samplePart } from './sample-part.js';
 import { type Part, restoreSums, type Sheet } from './sheet.js';
 import type { Coding } from './surface.js';
+import { DEEP_WATER } from './water-look.js';
 
 export const TILE: number = 512;
 /** The pyramids, and what the red, green and blue of all but the first hold. */

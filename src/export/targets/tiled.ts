@@ -4,7 +4,7 @@ import { windowOver } from '../../core/window.js';
 import type { Output } from '../output.js';
 import { MAX_TILES, type Tiler } from '../tiling.js';
 import type { Delivery } from './delivery.js';
-import { Dressing } from './kit.js';
+import { Dressing } from './dressing.js';
 import { type Part, passSpacing, type Sheet, wholeOf } from './sheet.js';
 import { writeSheet } from './sheet-files.js';
 import { boundsOfPart, type TargetTile, targetTileJob } from './target-tile.js';
@@ -42,7 +42,8 @@ export async function waterOf(delivery: Delivery, finest: number): Promise<Water
   const quiet = { ...delivery, output: NOWHERE };
   const { metres, pools } = await writeSheet(quiet, sheet, wholeOf(sheet), { metres: true }, '', [1 - WATER_SHARE, 1]);
   const grid = { columns, rows, data: metres };
-  return new Dressing(delivery, sheet, finest).add(wholeOf(sheet), (column, row) => bilinear(grid, column, row), pools);
+  const dressing = new Dressing(delivery.terrain.waters.rivers, delivery.stock.flora, sheet, finest);
+  return dressing.add(wholeOf(sheet), (column, row) => bilinear(grid, column, row), pools);
 }
 
 /** Writes a sheet as tiles that lie `step` samples apart, row by row from the north-west. */

@@ -2,10 +2,11 @@ import type { Size } from '../../core/window.js';
 import { bytesOf } from '../../formats/bytes.js';
 import { writeOutput } from '../output.js';
 import { askedResolution, type Delivery, nearest, noteResize, noteStep } from './delivery.js';
+import { Dressing } from './dressing.js';
 import { frameOf } from './frames.js';
 import { safeNames } from './grouping.js';
 import { writeInstances } from './instance-files.js';
-import { Dressing, rounded, writeKit } from './kit.js';
+import { rounded, writeKit } from './kit.js';
 import { passSpacing, type Sheet, sheetOver } from './sheet.js';
 import { writeSheet } from './sheet-files.js';
 import { decodedSurface, sixteenBits, southFirst } from './surface.js';
@@ -36,7 +37,7 @@ async function writeWhole(
   folders: readonly string[],
 ): Promise<{ water: Water; folders: string[] }> {
   const { terrain, output, size } = delivery;
-  const dressing = new Dressing(delivery, sheet, passSpacing(sheet));
+  const dressing = new Dressing(terrain.waters.rivers, delivery.stock.flora, sheet);
   const cells = resolution - 1;
   const across = (sheet.columns - 1) / cells;
   for (const [index, folder] of folders.entries()) {

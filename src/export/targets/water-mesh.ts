@@ -1,16 +1,25 @@
-import type { Document, Node } from '@gltf-transform/core';
+import type { Document, Material, Node } from '@gltf-transform/core';
 import { clamp, hypot } from '../../core/maths.js';
+import { sizeOf, type Window } from '../../core/window.js';
+import { LINEAR } from '../../plants/colour.js';
 import { POINT, type Rivers } from '../../water/rivers.js';
-import { addPrimitive } from './glb.js';
+import { addPrimitive, smoothAndClamp } from './glb.js';
 import { POOL } from './still-water.js';
 import type { Spots } from './surface.js';
+import { DEEP_WATER, type WaterLook } from './water-look.js';
 
-/** Metres to a unit of texture coordinates. */
+/** Metres of river to a unit of texture coordinates. */
 const TILE = 10;
-/** Ribbons reach this share of their width under the banks. */
+/** A river with a bed reaches this share of its width under the banks. On one without, that would flood the trees. */
 const OVERLAP = 0.15;
 /** A stream too narrow to have a bed lies this far above the ground, in metres. */
 const LIFT = 0.1;
+/** The open sea reaches this many of the world's longer sides beyond it, and at most this many metres. */
+export const HORIZON_REACH: number = 12;
+const FARTHEST_HORIZON = 400_000;
+/** It starts this share of the shorter side inside the world, and lies this share of the longer under the sea there. */
+const [TUCK, DIP] = [0.02, 1e-5];
+const ROUGHNESS = 0.12;
 
 interface Triangles {
   readonly positions: number[];
@@ -25,7 +34,8 @@ export function riverSpots({ points }: Rivers): Spots {
   return { x: field(0), y: field(1), z: new Float32Array(points.length / POINT) };
 }
 
-function poolTriangles(parts: readonly Float32Array[]): Triangles {
+/** Their texture coordinates are those of a picture of `window`. */
+function poolTriangles(parts: readonly Float32Array[], { columns, rows, spacing }: Window): Triangles {
   const mesh: Triangles = { positions: [], uvs: [], indices: [] };
   for (const pools of parts) {
     for (let at = 0; at < pools.length; at += POOL) {
@@ -33,7 +43,7 @@ function poolTriangles(parts: readonly Float32Array[]): Triangles {
       for (let corner = 0; corner < 4; corner++) {
         const [x, y] = [pools[at + 2 * (corner & 1)], pools[at + 1 + 2 * (corner >> 1)]];
         mesh.positions.push(x, pools[at + 4], -y);
-        mesh.uvs.push(x / TILE, -y / TILE);
+        mesh.uvs.push((x / spacing + 0.5) / columns, 1 - (y / spacing + 0.5) / rows);
       }
       mesh.indices.push(first, first + 1, first + 3, first, first + 3, first + 2);
     }
@@ -51,8 +61,9 @@ function riverTriangles({ points, starts }: Rivers, { x, y, z }: Spots, spacing:
       travelled += hypot(x[point] - x[before], y[point] - y[before]);
       const [level, width] = [points[POINT * point + 2], points[POINT * point + 3]];
       const [east, north] = [x[after] - x[before], y[after] - y[before]];
-      const reachOut = ((0.5 + OVERLAP) * width) / (hypot(east, north) || 1);
-      const surface = width < 2 * spacing ? Math.max(level, z[point] + LIFT) : level;
+      const hasBed = width >= 2 * spacing;
+      const reachOut = ((0.5 + (hasBed ? OVERLAP : 0)) * width) / (hypot(east, north) || 1);
+      const surface = hasBed ? level : Math.max(level, z[point] + LIFT);
       const vertex = mesh.uvs.length / 2;
       for (const side of [-1, 1]) {
         mesh.positions.push(x[point] + side * reachOut * north, surface, -(y[point] - side * reachOut * east));
@@ -72,26 +83,60 @@ export interface Water {
   readonly spacing: number;
 }
 
+function addMaterial(document: Document, name: string): Material {
+  return document.createMaterial(name).setMetallicFactor(0).setRoughnessFactor(ROUGHNESS);
+}
+
+function addSheet(document: Document, material: Material, { positions, uvs, indices }: Triangles): Node {
+  const attributes = {
+    POSITION: Float32Array.from(positions),
+    NORMAL: new Float32Array(positions.length).map((_, i) => Number(i % 3 === 1)),
+    TEXCOORD_0: Float32Array.from(uvs),
+  };
+  const name = material.getName();
+  const primitive = addPrimitive(document, attributes, indices).setMaterial(material);
+  return document.createNode(name).setMesh(document.createMesh(name).addPrimitive(primitive));
+}
+
 /** A node for the sea and lakes and one for the rivers, where the world has them. */
-export function addWater(document: Document, { pools, rivers, beds, spacing }: Water): Node[] {
-  const meshes = Object.entries({ still: poolTriangles(pools), rivers: riverTriangles(rivers, beds, spacing) }).filter(
-    ([, { indices }]) => indices.length > 0,
-  );
-  if (meshes.length === 0) return [];
-  const material = document
-    .createMaterial('water')
-    .setBaseColorFactor([0.015, 0.085, 0.13, 0.7])
-    .setAlphaMode('BLEND')
-    .setMetallicFactor(0)
-    .setRoughnessFactor(0.12);
-  return meshes.map(([kind, { positions, uvs, indices }]) => {
-    const attributes = {
-      POSITION: Float32Array.from(positions),
-      NORMAL: new Float32Array(positions.length).map((_, i) => Number(i % 3 === 1)),
-      TEXCOORD_0: Float32Array.from(uvs),
-    };
-    const name = `water_${kind}`;
-    const primitive = addPrimitive(document, attributes, indices).setMaterial(material);
-    return document.createNode(name).setMesh(document.createMesh(name).addPrimitive(primitive));
-  });
+export function addWater(document: Document, { pools, rivers, beds, spacing }: Water, look: WaterLook): Node[] {
+  const [still, ribbons] = [poolTriangles(pools, look.window), riverTriangles(rivers, beds, spacing)];
+  const nodes: Node[] = [];
+  if (still.indices.length > 0) {
+    const texture = document.createTexture('water_colour').setMimeType('image/png').setImage(look.png);
+    const material = addMaterial(document, 'water_still').setAlphaMode('BLEND').setBaseColorTexture(texture);
+    smoothAndClamp(material.getBaseColorTextureInfo());
+    nodes.push(addSheet(document, material, still));
+  }
+  if (ribbons.indices.length > 0) {
+    const material = addMaterial(document, 'water_rivers').setAlphaMode('BLEND');
+    nodes.push(addSheet(document, material.setBaseColorFactor([0.015, 0.085, 0.13, 0.7]), ribbons));
+  }
+  return nodes;
+}
+
+/** A node for the open sea round an island, so that the world's edge does not show; none for any other world. */
+export function addHorizon(document: Document, { window, openSea }: WaterLook): Node[] {
+  if (openSea === undefined) return [];
+  const [east, north] = sizeOf(window);
+  const [shorter, longer] = [Math.min(east, north), Math.max(east, north)];
+  const mesh: Triangles = { positions: [], uvs: [], indices: [] };
+  for (const out of [-TUCK * shorter, Math.min(HORIZON_REACH * longer, FARTHEST_HORIZON)]) {
+    const corners = [
+      [-out, -out],
+      [east + out, -out],
+      [east + out, north + out],
+      [-out, north + out],
+    ];
+    for (const [x, y] of corners) {
+      mesh.positions.push(x, openSea - DIP * longer, -y);
+      mesh.uvs.push(x / east, 1 - y / north);
+    }
+  }
+  for (let corner = 0; corner < 4; corner++) {
+    const next = (corner + 1) % 4;
+    mesh.indices.push(corner, corner + 4, next + 4, corner, next + 4, next);
+  }
+  const [red, green, blue] = DEEP_WATER.map((value) => LINEAR[value]);
+  return [addSheet(document, addMaterial(document, 'water_horizon').setBaseColorFactor([red, green, blue, 1]), mesh)];
 }

@@ -1,0 +1,32 @@
+import { InputError } from '../../core/errors.js';
+import { clamp, cos, log, powerOfTwo, RADIANS_PER_DEGREE } from '../../core/maths.js';
+import type { Size } from '../../core/window.js';
+import { mercator } from '../../formats/geodesy.js';
+import { MERCATOR_SIDE } from '../../formats/web-tiles.js';
+import type { Plan } from '../../world/plan.js';
+import { askedResolution } from './delivery.js';
+import type { Placing } from './pyramid-walk.js';
+import { TILE } from './tile-pyramid.js';
+
+const MAX_ZOOM = 24;
+/** A pyramid ends where the world would be fewer pixels wide. */
+const LEAST_PIXELS = 24;
+
+/** Lays the world on the Web Mercator map, at the zoom nearest to its resolution. */
+export function placeOnGlobe(plan: Plan, size: Size): Placing {
+  const { longitude = 0, latitude = 0 } = plan.ground?.place ?? {};
+  const centre = plan.recipe.targets.tiles.centre ?? [longitude, clamp(latitude, -85, 85)];
+  const coarsest = (MERCATOR_SIDE * cos(centre[1] * RADIANS_PER_DEGREE)) / TILE;
+  const wanted = Math.max(...size) / (askedResolution({ plan, target: 'tiles' }) - 1);
+  const zoom = clamp(Math.round(log(coarsest / wanted) / Math.LN2), 0, MAX_ZOOM);
+  const [spacing, pixels] = [coarsest / powerOfTwo(zoom), TILE * powerOfTwo(zoom)];
+  const [columns, rows] = size.map((side) => Math.ceil(side / spacing) + 1);
+  const [east, north] = mercator.fromDegrees(centre).map((metres) => metres / MERCATOR_SIDE);
+  const [left, top] = [(0.5 + east) * pixels - columns / 2, (0.5 - north) * pixels - rows / 2].map(Math.round);
+  if (Math.min(left, top) < 0 || Math.max(left + columns, top + rows) > pixels)
+    throw new InputError(
+      `tiles: centred on ${centre.join(', ')}, the world crosses the edge of the map. Set targets.tiles.centre.`,
+    );
+  const minZoom = Math.max(0, zoom - Math.max(0, Math.floor(log(Math.max(columns, rows) / LEAST_PIXELS) / Math.LN2)));
+  return { zoom, minZoom, left, top, sheet: { columns, rows, spacing: [spacing, spacing] } };
+}

@@ -1,0 +1,51 @@
+// The files that Godot's Terrain3D plugin is filled from.
+import { bytesOf } from '../../formats/bytes.js';
+import { type Output, writeOutput } from '../output.js';
+import { frameOf } from './frames.js';
+import { instanceBytes, type Seated } from './instance-files.js';
+import { extentOf, type Part, type Sheet } from './sheet.js';
+import { fitted } from './surface.js';
+
+/** Terrain3D draws nothing, and has no collision, at a sample with this bit. */
+const HOLE = 1 << 2;
+
+/** Terrain3D blends two textures at a sample: the strongest layer is its base, and the next its overlay. */
+export function controlWords(layers: readonly Uint8Array[]): Uint32Array {
+  const words = new Uint32Array(layers[0].length);
+  for (let i = 0; i < words.length; i++) {
+    let base = 0;
+    let overlay = 0;
+    let most = layers[0][i];
+    let next = 0;
+    for (let layer = 1; layer < layers.length; layer++) {
+      const weight = layers[layer][i];
+      if (weight <= next) continue;
+      overlay = weight > most ? base : layer;
+      next = Math.min(weight, most);
+      if (weight > most) base = layer;
+      most = Math.max(weight, most);
+    }
+    words[i] = (base << 27) | ((next > 0 ? overlay : base) << 22) | (((255 * next) / (most + next) + 0.5) << 14);
+  }
+  return words;
+}
+
+/** A part's maps are whole regions. Regions share no edge, so a part leaves its last samples to a neighbour, if it has one. */
+export function mapSamples(sheet: Sheet, { column, row, columns, rows }: Part, regionSize: number): [number, number] {
+  const side = (count: number, isLast: boolean): number =>
+    regionSize * Math.ceil((isLast ? count : count - 1) / regionSize);
+  return [side(columns, column + columns === sheet.columns), side(rows, row + rows === sheet.rows)];
+}
+
+export async function writeTerrain3d(
+  output: Output,
+  sheet: Sheet,
+  part: Part,
+  regionSize: number,
+  { codes, control, instances }: { codes: Uint16Array; control: Uint32Array; instances: Seated },
+): Promise<void> {
+  const samples = mapSamples(sheet, part, regionSize);
+  await writeOutput(output, 'terrain3d/height.r16', bytesOf(fitted(codes, part, samples)));
+  await writeOutput(output, 'terrain3d/control.u32', bytesOf(fitted(control, part, samples, HOLE)));
+  await writeOutput(output, 'terrain3d/instances.bin', instanceBytes(instances, frameOf('godot', extentOf(sheet))));
+}
