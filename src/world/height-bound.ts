@@ -1,5 +1,6 @@
 import { type Grid, rangeOf } from '../core/grid.js';
-import { resize } from '../core/resample.js';
+import { interpolateAt, resize, type Shape } from '../core/resample.js';
+import { takeGrid, withKernels } from '../core/terrain-kernels.js';
 import { originalSpacing, type Relief } from '../landform/detail.js';
 import { STATION, type Works, Z } from '../play/works.js';
 import type { Waters } from '../water/carve.js';
@@ -7,6 +8,8 @@ import { POINT } from '../water/rivers.js';
 
 /** Detail lifts a summit by up to about a third of its drop to the next cell, which is much on a coarse grid. */
 const SUMMIT_RISE = 0.4;
+/** A file is gone through in bands of this many samples, as a large one leaves no room for copies of itself. */
+const BAND_SAMPLES = 1 << 22;
 
 /** The highest of the cells above `floor`, each lifted by a share of its drop. */
 function highestSummit({ columns, data }: Grid, floor: number, share: number): number {
@@ -25,14 +28,31 @@ function highestSummit({ columns, data }: Grid, floor: number, share: number): n
   return highest;
 }
 
+/** Some rows of `resize(layer, shape, 'linear')`. */
+function resizedRows(layer: Grid, shape: Shape, first: number, count: number): Float32Array {
+  const { columns, rows } = shape;
+  if (count === rows || layer.columns >= columns || layer.rows >= rows)
+    return resize(layer, shape, 'linear').data.subarray(first * columns, (first + count) * columns);
+  const across = { count: columns, start: 0, step: (layer.columns - 1) / (columns - 1), offset: 0 };
+  const down = { count, start: first, step: (layer.rows - 1) / (rows - 1), offset: 0 };
+  return withKernels((kernels) =>
+    takeGrid(kernels, interpolateAt(kernels, layer, across, down, 'linear'), { columns, rows: count }),
+  ).data;
+}
+
 /** A close bound on every window's heights, in whole metres. Windows are held within it. */
 export function boundHeights(eroded: Grid, relief: Relief, { rivers }: Waters, roughness: number): [number, number] {
   let [low, high] = rangeOf(eroded.data);
   if (relief.original) {
     const { grid, share } = relief.original;
-    const [rests, shares] = [relief.heights, share].map((layer) => resize(layer, grid, 'linear').data);
-    const [least, most] = rangeOf(grid.data.map((height, i) => rests[i] + shares[i] * height));
-    [low, high] = [Math.min(low, least), Math.max(high, most)];
+    const band = Math.ceil(BAND_SAMPLES / grid.columns);
+    for (let first = 0; first < grid.rows; first += band) {
+      const count = Math.min(band, grid.rows - first);
+      const [rests, shares] = [relief.heights, share].map((layer) => resizedRows(layer, grid, first, count));
+      const heights = grid.data.subarray(first * grid.columns);
+      const [least, most] = rangeOf(rests.map((rest, i) => rest + shares[i] * heights[i]));
+      [low, high] = [Math.min(low, least), Math.max(high, most)];
+    }
   }
   const finest = Math.min(relief.spacing, originalSpacing(relief));
   const headroom = Math.min(0.3 * finest, 0.01 * (high - low)) * (1 + roughness);
