@@ -15,6 +15,7 @@ export interface Cost {
 export interface Running {
   /** Rejects if the command fails. */
   readonly ended: Promise<Cost>;
+  readonly stdout: Readable;
   /** Waits for these words on standard error. */
   says(words: string): Promise<void>;
   stop(): Promise<Cost>;
@@ -59,6 +60,7 @@ export function start(line: string, ...words: string[]): Running {
   ended.catch(() => undefined);
   return {
     ended,
+    stdout: child.stdout,
     says: (words) => heardOn(child.stderr, words),
     stop(): Promise<Cost> {
       child.kill();

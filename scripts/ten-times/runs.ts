@@ -1,6 +1,7 @@
 import { strictEqual } from 'node:assert';
 import { type Cost, run, start } from './command.js';
 import { dishes, json, many, ridges } from './inputs.js';
+import { dropInStudio, editInStudio } from './studio.js';
 import { testScanner, withRedis, withTileServer } from './surroundings.js';
 
 /** A name, the work, and any program that it needs. */
@@ -120,4 +121,18 @@ export const RUNS: readonly Run[] = [
       }),
     'redis-server',
   ],
+  [
+    'studio, 200 strokes on 20 km',
+    () => {
+      const points = (index: number): number[][] =>
+        many(40, (step) =>
+          place(index).map((at, axis) => Math.round(2.5 * at + (axis ? 400 * Math.sin(step / 5 + index) : 60 * step))),
+        );
+      const strokes = many(200, (index) => ({ brush: 'path', radius: 150, points: points(index) }));
+      return editInStudio(json('sculpted', { size: 20_000, strokes }));
+    },
+    'chromium',
+  ],
+  ['studio, 130 million samples in the browser', () => dropInStudio('fine.tif'), 'chromium'],
+  ['studio, the same beside a recipe', () => dropInStudio('fine.tif', json(fresh('dropped'), {})), 'chromium'],
 ];
