@@ -24,6 +24,8 @@ export function useShortcuts(actions: Readonly<Record<string, () => unknown>>): 
       ? 'textarea, [type=text]:not([inputmode]), [type=search]'
       : 'textarea, select, [type=text], [type=search]';
     const name = `${isCommand ? `mod+${shiftKey ? 'shift+' : ''}` : ''}${key?.toLowerCase()}`;
+    // The 3D view takes its keys by their place, and on another layout those have the tools' letters.
+    if (event.defaultPrevented) return;
     if (altKey || dialog.peek() || (event.target as Element).matches?.(typing) || !Object.hasOwn(actions, name)) return;
     event.preventDefault();
     actions[name]();

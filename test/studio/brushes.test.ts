@@ -173,6 +173,15 @@ describe.skipIf(!CHROMIUM)('the 3D view', () => {
     expect(await studio.heights()).not.toEqual(before);
   });
 
+  it('leaves the keys that move the camera to the camera, on any layout', async () => {
+    await studio.click('Look');
+    await studio.page.locator('canvas.screen').press('e');
+    // On a Dvorak keyboard, the key that moves back has the Sea tool's letter.
+    for (const type of ['keydown', 'keyup'])
+      await studio.page.locator('canvas.screen').dispatchEvent(type, { code: 'KeyS', key: 'o' });
+    expect(await studio.button('Look').getAttribute('aria-pressed')).toBe('true');
+  });
+
   it.each([true, false])('draws the same again after losing its context (given back: %s)', async (isGivenBack) => {
     await studio.click('Look');
     const [recipe, { bytes: before }] = [await studio.recipe(), await studio.download('Save a picture')];

@@ -110,7 +110,7 @@ export const LEVEL: Tool = {
   name: 'Level',
   icon: Flag,
   group: 'Level',
-  key: 'e',
+  key: 't',
   Panel: LevelPanel,
   get hint(): string {
     return HINTS[mode.value];
