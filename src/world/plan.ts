@@ -14,7 +14,7 @@ import { type CheckedRecipe, MAX_ASPECT, SIDE_LIMITS } from './recipe.js';
 import { planScatter, type ScatterPlan } from './scatter-plan.js';
 import { type SourceRecipe, Sources } from './sources.js';
 
-const DEFAULT_SIZE = 8000;
+export const DEFAULT_SIZE: number = 8000;
 const MOST_FROM_A_FILE = 32_769;
 const DEFAULT_RESOLUTION = 2049;
 

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
 import { messageOf } from '../../src/core/errors.js';
 import { attempt, notify } from '../state/notices.js';
+import { saving } from '../state/project.js';
 import { Button } from '../ui/button.js';
 import { dialog } from '../ui/dialog.js';
 import { Notices } from '../ui/notices.js';
@@ -24,13 +25,19 @@ function OpenView(): VNode | null {
   );
 }
 
+function tellOfSaving(): void {
+  const { state, reason } = saving.peek();
+  if (state === 'failed') notify('error', `Not saved: ${reason}`);
+  else notify('done', 'Every change is saved as you make it.');
+}
+
 export function Shell(): VNode {
   useEffect(() => void attempt(openFirstView), []);
   useShortcuts({
     'mod+z': () => undoing().undo(),
     'mod+y': () => undoing().redo(),
     'mod+shift+z': () => undoing().redo(),
-    'mod+s': () => notify('done', 'Every change is saved as you make it.'),
+    'mod+s': tellOfSaving,
   });
   return (
     <>

@@ -81,7 +81,7 @@ export function NumberInput({ label, value, range, unit = '', placeholder = 'Aut
   };
   const text = value === undefined ? '' : String(Number(value.toPrecision(10)));
   return (
-    <span class="number">
+    <span class="number" style={{ '--digits': text.length }}>
       <TextInput label={label} value={text} placeholder={placeholder} inputMode="decimal" onChange={read} />
       {unit.length <= 3 && value !== undefined && <small>{unit}</small>}
     </span>

@@ -150,7 +150,7 @@ export function PathControl(props: ControlProps): VNode {
       <TextInput
         label={label}
         value={[field.value ?? []].flat().join(', ')}
-        onChange={(text) => field.set(text || undefined)}
+        onChange={(text) => field.set(Array.isArray(field.value) && text ? text.split(/, */) : text || undefined)}
       />
       <Button kind="icon" icon={FolderOpen} label="Choose a file" onClick={choose} />
     </Frame>

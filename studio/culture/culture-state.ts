@@ -7,7 +7,7 @@ import type { Action } from '../../src/culture/simulation/agar.js';
 import type { FrameFacts } from '../../src/growhouse/protocol.js';
 import type { Reel } from '../../src/growhouse/viewer/reel.js';
 import { showWorld } from '../app/views.js';
-import type { Blobs } from '../state/files.js';
+import type { Blobs } from '../state/file-store.js';
 import { notify } from '../state/notices.js';
 import { commitWithFiles } from '../state/open-files.js';
 import { recipe, rewritten } from '../state/recipe.js';

@@ -4,11 +4,11 @@ import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { clamp } from '../../src/core/maths.js';
 import type { LearnedRecipe } from '../../src/world/learned-ground.js';
+import { DEFAULT_SIZE } from '../../src/world/plan.js';
 import { showWorld } from '../app/views.js';
 import { Slider } from '../controls/inputs.js';
 import { LANDFORMS } from '../controls/wording.js';
 import { spareEngine } from '../engine/client.js';
-import { shown } from '../state/generation.js';
 import { attempt } from '../state/notices.js';
 import { commit, recipe, rewritten } from '../state/recipe.js';
 import { withValue } from '../state/values.js';
@@ -56,7 +56,8 @@ function nameOf({ seed, landform }: Sample): string {
 }
 
 function takeAsBase(source: LearnedRecipe): Promise<void> {
-  const side = Math.max(...(shown.peek()?.size ?? [SIDE]));
+  // The world on show may have its size from a file, which goes with the old base.
+  const side = Math.max(...[recipe.peek().checked.size ?? DEFAULT_SIZE].flat());
   const scale = clamp(Number((side / SIDE).toPrecision(3)), 0.01, 100);
   const base = { type: 'learned', ...source, scale };
   commit(rewritten(withValue(recipe.peek().written, ['base'], base)), 'choosing learned ground');

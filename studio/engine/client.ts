@@ -32,6 +32,12 @@ export class EngineClient {
     });
   }
 
+  /** Ends the worker, which alone frees all its memory. No call may be under way. */
+  close(): void {
+    this.running?.worker.terminate();
+    this.running = undefined;
+  }
+
   private start(): Running {
     const name = `verdure-${this.role}-${Math.random()}`;
     const worker = new Worker(new URL('engine-worker.js', import.meta.url), { type: 'module', name });
@@ -59,5 +65,5 @@ export class EngineClient {
 export const finalEngine: EngineClient = new EngineClient('final');
 /** Makes drafts, which must never wait behind the true world. */
 export const draftEngine: EngineClient = new EngineClient('draft');
-/** Does what may wait: galleries, plants and checking dropped files. */
+/** Does what may wait: galleries and plants. */
 export const spareEngine: EngineClient = new EngineClient('spare');

@@ -1,6 +1,7 @@
 // What a worker does for the page. Worlds stay here, and the page asks for windows and pictures of them by number.
 
 import { transfer } from 'comlink';
+import { withFile } from '../../src/core/files.js';
 import type { Box } from '../../src/core/geometry.js';
 import { rangeOf } from '../../src/core/grid.js';
 import { windowOf } from '../../src/core/resample.js';
@@ -46,9 +47,20 @@ export interface Facts extends Pick<World, 'size' | 'seaLevel' | 'heightRange' |
 
 /** The world on show, and those that a view may still be drawing while it loads. */
 const WORLDS_KEPT = 3;
+/** In bytes. A draft of larger files would come no sooner than the true world, and would hold a second copy of them. */
+const LARGEST_DRAFTED_BASE = 100e6;
 
 function stale(): DOMException {
   return new DOMException('Newer work took its place.', 'AbortError');
+}
+
+async function baseBytesOf({ base }: CheckedRecipe, set: FileSet): Promise<number> {
+  const { files } = studioHost(set);
+  let bytes = 0;
+  for (const named of [base].flat().flatMap((layer) => (layer.type === 'file' ? layer.path : [])))
+    for (const path of (await files.list(named)) ?? [named])
+      bytes += await withFile(files, path, async ({ length }) => length);
+  return bytes;
 }
 
 async function generated(
@@ -83,6 +95,7 @@ export class Engine {
     const warnings: string[] = [];
     const signal = this.restart('generate');
     const onWarning = (message: string): void => void warnings.push(message);
+    if (draft && (await baseBytesOf(recipe, files)) > LARGEST_DRAFTED_BASE) throw stale();
     if (files.revision !== this.sources.revision)
       this.sources = { revision: files.revision, memory: new SourceMemory() };
     const made = await generated(

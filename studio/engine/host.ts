@@ -2,18 +2,20 @@ import { portOf, tableFiles } from '../../src/browser/host.js';
 import { InputError } from '../../src/core/errors.js';
 import type { ByteSource, Files, Host, WorkerPort } from '../../src/core/host.js';
 import { joinBytes, portableCodecs } from '../../src/core/portable-codecs.js';
+import { LARGEST_READ } from '../../src/node/studio/limits.js';
 import type { FileStatus } from '../../src/node/studio/project.js';
+import type { Blobs } from '../state/file-store.js';
 import { apiUrl, ask, request } from '../state/server.js';
 
 /** Where a worker finds the files that a recipe names. */
 export interface FileSet {
-  readonly blobs: Readonly<Record<string, Blob>>;
+  readonly blobs: Blobs;
   readonly fromServer: boolean;
   /** Rises whenever a file's content may have changed. */
   readonly revision: number;
 }
 
-const BYTES_A_REQUEST = 32 << 20;
+const BYTES_A_REQUEST = LARGEST_READ / 2;
 const assets = new Map<string, Uint8Array>();
 
 async function bytesAt(url: URL): Promise<Uint8Array> {

@@ -1,35 +1,31 @@
 // The files that a recipe names. Dropped ones stay in the browser; with a recipe file, they are copied beside it.
 import { type Signal, signal } from '@preact/signals';
-import { createStore, get, set, type UseStore } from 'idb-keyval';
 import { InputError } from '../../src/core/errors.js';
+import { LARGEST_UPLOAD } from '../../src/node/studio/limits.js';
 import { namedFiles } from '../../src/world/named-files.js';
 import type { FileSet } from '../engine/host.js';
+import { type Blobs, readStoredFiles, refuseNewerFiles, writeStoredFiles } from './file-store.js';
 import { notify } from './notices.js';
 import { project } from './project.js';
 import { recipe } from './recipe.js';
 import { apiUrl, ask } from './server.js';
 
-export type Blobs = Readonly<Record<string, Blob>>;
-
-const KEY = 'files-1';
 const MOST_RENAMINGS = 100;
 
 export const files: Signal<FileSet> = signal({ blobs: {}, fromServer: false, revision: 0 });
 
-let opened: UseStore | undefined;
-
-function store(): UseStore {
-  opened ??= createStore('verdure', 'studio');
-  return opened;
-}
-
 /** The part of a path's first step before any dot. A file shares it with its sidecars, and a folder with its content. */
-function stemOf(path: string): string {
+export function stemOf(path: string): string {
   return /^[^./]*/.exec(path)?.[0] ?? '';
 }
 
 function numbered(path: string, copy: number): string {
   return copy === 1 ? path : `${stemOf(path)}-${copy}${path.slice(stemOf(path).length)}`;
+}
+
+/** Whether a path is that of one of the files, or of their folder. */
+export function isAmong(blobs: Blobs, path: string): boolean {
+  return Object.keys(blobs).some((name) => name === path || name.startsWith(`${path.replace(/\/$/, '')}/`));
 }
 
 export function changeFiles(change: Partial<FileSet> = {}): void {
@@ -44,12 +40,24 @@ export function namedBlobs(blobs: Blobs = files.peek().blobs): Blobs {
 
 /** Brings back the dropped files that the autosaved recipe names, and lets the others go. */
 export async function restoreFiles(): Promise<void> {
-  if (namedFiles(recipe.peek().checked).length === 0) return;
-  changeFiles({ blobs: namedBlobs((await get<Blobs>(KEY, store()).catch(() => undefined)) ?? {}) });
+  const named = namedFiles(recipe.peek().checked);
+  if (named.length === 0) return;
+  const blobs = namedBlobs(await readStoredFiles());
+  changeFiles({ blobs });
+  if (!named.every((path) => isAmong(blobs, path))) await refuseNewerFiles();
+}
+
+/** Keeps the dropped files for the next visit. */
+export async function storeFiles(): Promise<void> {
+  if (!(await writeStoredFiles(files.peek().blobs)))
+    notify('warning', 'The browser would not keep the dropped files, so they must be dropped again after a reload.');
 }
 
 async function uploadAll(entries: readonly [string, Blob][]): Promise<boolean> {
   for (const [path, body] of entries) {
+    // A browser that is refused half way through an upload reports a broken connection, and not the reason.
+    if (body.size > LARGEST_UPLOAD)
+      throw new InputError(`${path}: it is over 1 GB. Put it beside the recipe yourself, and name it in the recipe.`);
     const { stored } = await ask<{ stored: boolean }>(apiUrl('file', { path }), { method: 'POST', body });
     if (!stored) return false;
   }
@@ -72,9 +80,7 @@ export async function keepFiles(given: Blobs): Promise<(path: string) => string>
       if (entries.some(([path]) => Object.hasOwn(files.peek().blobs, path))) continue;
       // No file that a world was made from has changed, so the revision stays.
       files.value = { ...files.peek(), blobs: { ...files.peek().blobs, ...Object.fromEntries(entries) } };
-      await set(KEY, files.peek().blobs, store()).catch(() =>
-        notify('warning', 'The browser has no room for the file, so it must be dropped again after a reload.'),
-      );
+      await storeFiles();
     }
     return (path) => numbered(path, copy);
   }

@@ -5,6 +5,7 @@ import { proxy } from 'comlink';
 import { messageOf } from '../../src/core/errors.js';
 import { namedFiles } from '../../src/world/named-files.js';
 import type { Progress } from '../../src/world/pipeline.js';
+import { DEFAULT_SIZE } from '../../src/world/plan.js';
 import type { CheckedRecipe } from '../../src/world/recipe.js';
 import { draftEngine, type EngineClient, finalEngine, WorkerLost } from '../engine/client.js';
 import type { Facts } from '../engine/engine.js';
@@ -22,6 +23,8 @@ export interface Shown extends Facts {
 /** Simulation grids for drafts. A slow machine steps down them, and a quick one up. */
 const DRAFT_GRIDS = [65, 97, 129];
 const DRAFT_MS = 110;
+/** A stroke takes as long on a draft as on the true ground, so a draft with more than these shows none. */
+const MOST_DRAFT_STROKES = 20;
 const LONGEST_DRAWING_MS = 300;
 /** Keys that act after erosion, whose true result comes soon enough that a draft would only flicker. */
 const LATE_KEYS = [
@@ -85,6 +88,7 @@ async function draft(checked: CheckedRecipe): Promise<void> {
     const small = {
       ...wanted,
       scatter: { ...wanted.scatter, enabled: false },
+      strokes: wanted.strokes.length > MOST_DRAFT_STROKES ? [] : wanted.strokes,
       simulation: Math.min(wanted.simulation, DRAFT_GRIDS[draftGrid]),
     };
     const started = performance.now();
@@ -184,7 +188,7 @@ export function holdWorld(held: boolean): void {
 
 /** The shorter side of the world on show, in metres. */
 export function worldSide(): number {
-  return Math.min(...(shown.value?.size ?? [8000]));
+  return Math.min(...(shown.value?.size ?? [DEFAULT_SIZE]));
 }
 
 /** Whether the world on show is the recipe's true one. */

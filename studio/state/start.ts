@@ -2,14 +2,15 @@
 import { effect } from '@preact/signals';
 import { messageOf } from '../../src/core/errors.js';
 import type { ProjectState } from '../../src/node/studio/project.js';
+import { namedFiles } from '../../src/world/named-files.js';
 import { syncWithFile } from './file-sync.js';
-import { changeFiles, restoreFiles } from './files.js';
+import { changeFiles, restoreFiles, storeFiles } from './files.js';
 import { attempt, notify } from './notices.js';
 import { project, saving } from './project.js';
 import { begin, commit, recipe, type Version, versionOf } from './recipe.js';
 import { apiUrl, ask } from './server.js';
 import { recipeInFragment } from './share-link.js';
-import { readStored, writeStored } from './storage.js';
+import { onStoredElsewhere, readStored, writeStored } from './storage.js';
 
 /** The autosave is the recipe's text, which carries its own version. */
 const AUTOSAVE = 'recipe';
@@ -18,18 +19,27 @@ async function restoreAutosave(): Promise<void> {
   const text = readStored(AUTOSAVE);
   if (text === null) return;
   // One that cannot be read may be from a newer release, so it is set aside before the next edit replaces it.
-  if (await attempt(() => begin(versionOf(text, 'the autosave')))) await restoreFiles();
+  if (await attempt(() => begin(versionOf(text, 'the autosave')))) await attempt(restoreFiles);
   else writeStored(`${AUTOSAVE}.unread`, text);
 }
 
 /** Only an edit replaces the autosave: looking at a link or a preset does not. */
 function autosave(): void {
   const first = recipe.peek();
+  let isOverwritten = false;
+  onStoredElsewhere(AUTOSAVE, () => {
+    isOverwritten = true;
+  });
   effect(() => {
     if (recipe.value === first) return;
     saving.value = writeStored(AUTOSAVE, recipe.value.text)
       ? { state: 'saved' }
       : { state: 'failed', reason: 'The browser refuses to keep the recipe. Download it, so as not to lose it.' };
+    // The tab that saved last may have put its own files in the place of these.
+    if (isOverwritten && namedFiles(recipe.value.checked).length > 0) {
+      isOverwritten = false;
+      void storeFiles();
+    }
     if (location.hash) history.replaceState(null, '', location.pathname + location.search);
   });
 }

@@ -19,3 +19,8 @@ export function writeStored(key: string, text: string): boolean {
     return false;
   }
 }
+
+/** Listens for another tab's writes. */
+export function onStoredElsewhere(key: string, listener: () => void): void {
+  addEventListener('storage', (event) => event.key === PREFIX + key && listener());
+}

@@ -3,6 +3,7 @@ import { TriangleAlert } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Ramp } from '../engine/ramps.js';
 import { failure, progress, shown } from '../state/generation.js';
+import { opening } from '../state/open-files.js';
 import { brief, distance, titled } from '../ui/format.js';
 import { Swatch } from '../ui/section.js';
 import { STEPS } from './steps.js';
@@ -17,6 +18,7 @@ const STAGE_WORDS: ReadonlyMap<string, string> = new Map([
   ['erode', 'Eroding'],
   ['water', 'Filling rivers'],
   ['soil', 'Laying soil'],
+  ['strokes', 'Replaying strokes'],
 ]);
 
 function RampLegend({ title, unit, stops }: Ramp): VNode {
@@ -81,6 +83,11 @@ export function Status(): VNode {
   const problems = failure.value ? [failure.value] : world && !world.isDraft ? world.warnings : [];
   return (
     <div class="status">
+      {opening.value && (
+        <div class="float pill" role="status">
+          {`${opening.value[0].toUpperCase()}${opening.value.slice(1)}…`}
+        </div>
+      )}
       {(now || world?.isDraft) && (
         <div class="float pill" role="status">
           {world?.isDraft && <b class="badge">Draft</b>}

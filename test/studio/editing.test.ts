@@ -146,6 +146,24 @@ describe.skipIf(!CHROMIUM)('the studio on a recipe file', () => {
     await reset();
   });
 
+  it('asks before a heightmap takes the strokes out of the file', async () => {
+    const sculpted = `${TINY}strokes: [{ brush: grow, points: [[900, 900]] }]\n`;
+    await studio.change(async () => writeFileSync(path, sculpted));
+    await studio.drop({ 'knoll.asc': hillFile(80) });
+    await studio.page.getByText('the strokes will go').waitFor();
+    await studio.click('Cancel');
+    expect(await studio.recipe()).toBe(sculpted);
+    await reset();
+  });
+
+  it('shows every digit of a long number', async () => {
+    await studio.click('Setup');
+    await studio.change(() => studio.type('Sea level', '-1234.567'));
+    const box = studio.page.getByRole('textbox', { name: 'Sea level' });
+    expect(await box.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+    await reset();
+  });
+
   it('shows a message for a bad value or file, and keeps the world', async () => {
     const before = await studio.heights();
     await studio.click('Setup');

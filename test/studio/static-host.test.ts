@@ -79,6 +79,17 @@ describe.skipIf(!CHROMIUM)('the studio on a static host', () => {
     expect([await studio.recipe(), await studio.summit()]).toEqual([before.replace('knoll', 'knoll-2'), 66]);
   });
 
+  it('opens a dropped recipe together with the folder and the DNA that it names, and takes newer DNA', async () => {
+    const scatter = 'scatter: { assets: { rose: { species: rose.json } }, defaults: false }';
+    const text = `simulation: 65\nbase: { type: file, path: maps/tiles/ }\n${scatter}\n`;
+    const dna = (count: number) => JSON.stringify({ kind: 'flower', genes: { petals: { count } } });
+    await studio.change(() => studio.drop({ 'mine.yaml': text, 'a.asc': hillFile(44), 'rose.json': dna(5) }));
+    expect([await studio.recipe(), await studio.summit()]).toEqual([text.replace('maps/tiles/', 'tiles'), 44]);
+    await studio.change(() => studio.drop({ 'rose.json': dna(7) }));
+    expect(await studio.recipe()).toContain('species: rose-2.json');
+    await studio.change(() => studio.drop({ 'tiny.yaml': TINY }));
+  });
+
   describe('its garden', () => {
     const dna = async () => parseDna(String((await studio.download('Download its DNA')).bytes));
     const picture = () => studio.page.getByLabel('The garden').screenshot();

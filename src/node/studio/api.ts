@@ -5,16 +5,14 @@ import * as z from 'zod';
 import { checked } from '../../core/checked.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { MAX_RECIPE_BYTES } from '../../world/recipe-text.js';
+import { LARGEST_READ, LARGEST_UPLOAD } from './limits.js';
 import type { Project } from './project.js';
-
-const MOST_BYTES_A_READ = 64 << 20;
-const LARGEST_UPLOAD = 2 << 29;
 
 const saveSchema = z.object({ text: z.string(), revision: z.string().nullable() });
 const pathSchema = z.object({ path: z.string().min(1).max(4096) });
 const readSchema = pathSchema.extend({
   offset: z.coerce.number().int().min(0),
-  length: z.coerce.number().int().min(0).max(MOST_BYTES_A_READ),
+  length: z.coerce.number().int().min(0).max(LARGEST_READ),
 });
 
 function limitedTo(maxSize: number): ReturnType<typeof bodyLimit> {

@@ -74,6 +74,8 @@ export async function drawPictures(world: World, shots: readonly Shot[], signal?
       });
     }
   });
+  // It may be aborted before anything waits for it.
+  done.catch(() => undefined);
   const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0, overrideGlobalObjects: false }) as Server;
   try {
     await once(server, 'listening');

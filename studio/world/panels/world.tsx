@@ -1,5 +1,6 @@
 import { LayoutGrid, Shuffle } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { DEFAULT_SIZE } from '../../../src/world/plan.js';
 import { Field, recipeField } from '../../controls/field.js';
 import { Row, Toggle } from '../../controls/inputs.js';
 import { branchesOf, propertiesOf, schemaAt } from '../../controls/schema.js';
@@ -20,7 +21,7 @@ const ELSEWHERE = [
 
 function Size(): VNode {
   const field = recipeField('size');
-  const sides = [field.value ?? 8000].flat() as number[];
+  const sides = [field.value ?? DEFAULT_SIZE].flat() as number[];
   const isSquare = sides.length === 1 || (sides[0] === sides[1] && !Array.isArray(field.written));
   const schema = { ...branchesOf(schemaAt('size'))[0], description: 'The length of the world.' };
   const side = (label: string, axis: number): VNode => {
@@ -55,12 +56,7 @@ export function WorldPanel(): VNode {
     <>
       <Actions>
         <Button icon={LayoutGrid} label="Presets" hint="Start from another kind of world." onClick={open('Presets')} />
-        <Button
-          icon={Shuffle}
-          label="Compare seeds"
-          hint="See this recipe with ten other seeds."
-          onClick={open('Seeds')}
-        />
+        <Button icon={Shuffle} label="Compare seeds" hint="See this recipe with other seeds." onClick={open('Seeds')} />
       </Actions>
       <SchemaFields {...shared} only={['seed']} />
       <Size />
