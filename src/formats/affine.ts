@@ -1,23 +1,10 @@
 import { InputError } from '../core/errors.js';
 import { hypot } from '../core/maths.js';
 import type { Crs } from './crs.js';
-import { type Raster, upsideDown } from './raster.js';
+import { mirrored, type Raster, upsideDown } from './raster.js';
 
 /** GDAL's geotransform: x = a + b * column + c * row and y = d + e * column + f * row, from the outer corner. */
 export type Affine = readonly [a: number, b: number, c: number, d: number, e: number, f: number];
-
-function mirrored(raster: Raster): Raster {
-  return {
-    ...raster,
-    async read(region): Promise<Float32Array> {
-      const values = (
-        await raster.read({ ...region, column: raster.columns - region.column - region.columns })
-      ).slice();
-      for (let at = 0; at < values.length; at += region.columns) values.subarray(at, at + region.columns).reverse();
-      return values;
-    },
-  };
-}
 
 /** Gives a raster its frame, turning it so that row 0 is north and column 0 is west. */
 export function placed(raster: Raster, [a, b, c, d, e, f]: Affine, crs: Crs | undefined): Raster {

@@ -29,6 +29,7 @@ const PROJ_UNITS: Readonly<Record<string, number>> = {
   km: 1000,
 };
 const WEB_MERCATOR_CODES = [3857, 3785, 900913, 102100, 102113];
+const VERTICAL_PART = /,\s*VERT(?:_?CS|CRS)\s*\[/i;
 
 export const LOCAL: Crs = { name: 'local', kind: 'local', metresPerUnit: 1 };
 export const WGS84: Crs = { name: 'EPSG:4326', kind: 'geographic', metresPerUnit: 1, epsg: 4326 };
@@ -56,8 +57,18 @@ function crsOfProjString(definition: string): Crs {
   return { name: definition, kind, metresPerUnit, definition, radius: foreignRadius(Number(value('a') ?? value('R'))) };
 }
 
+function unitsIn(wkt: string): number[] {
+  return [...wkt.matchAll(/UNIT\s*\[\s*"[^"]*"\s*,\s*([\d.e+-]+)/gi)].map((match) => Number(match[1]));
+}
+
+/** The metres in a unit of height, where WKT or ArcInfo's keywords give one. */
+export function heightUnitOf(text: string): number | undefined {
+  if (/^zunits\s+feet/im.test(text)) return METRES_PER_UNIT['us-feet'];
+  return unitsIn(text.split(VERTICAL_PART)[1] ?? '')[0] || undefined;
+}
+
 function crsOfWkt(wkt: string): Crs {
-  const flat = wkt.split(/,\s*VERT(?:_?CS|CRS)\s*\[/i)[0];
+  const [flat] = wkt.split(VERTICAL_PART);
   const start = /\b(PROJ(?:CS|CRS)|GEO[GD](?:CS|CRS)|LOCAL_CS|ENGCRS)\s*\[\s*"([^"]*)"/i.exec(flat);
   if (!start)
     throw new InputError(`the coordinate system "${wkt.slice(0, 60)}" is not an EPSG code, a PROJ string or WKT`);
@@ -66,7 +77,6 @@ function crsOfWkt(wkt: string): Crs {
   if (extension) return crsOfProjString(extension);
   const definition = flat.slice(start.index).trim();
   const kind = /^PROJ/i.test(start[1]) ? 'projected' : /^GEO/i.test(start[1]) ? 'geographic' : 'local';
-  const unit = [...definition.matchAll(/UNIT\s*\[\s*"[^"]*"\s*,\s*([\d.e+-]+)/gi)].at(-1)?.[1];
   const radius = foreignRadius(Number(/(?:SPHEROID|ELLIPSOID)\s*\[\s*"[^"]*"\s*,\s*([\d.]+)/i.exec(definition)?.[1]));
   const zone = /^WGS[ _]?(?:19)?84\W*_?UTM[ _]zone[ _](\d+)([NS])$/i.exec(start[2]);
   const code = /(?:AUTHORITY|ID)\s*\[\s*"EPSG"\s*,\s*"?(\d+)"?\s*\]\s*\]$/i.exec(definition)?.[1];
@@ -76,7 +86,7 @@ function crsOfWkt(wkt: string): Crs {
       ? 4326
       : undefined;
   const epsg = code ? Number(code) : named;
-  const metresPerUnit = kind === 'geographic' ? 1 : Number(unit) || 1;
+  const metresPerUnit = kind === 'geographic' ? 1 : unitsIn(definition).at(-1) || 1;
   return { name: epsg ? `EPSG:${epsg}` : start[2], kind, metresPerUnit, radius, epsg, definition };
 }
 

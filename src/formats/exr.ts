@@ -7,6 +7,8 @@ import { checkDimensions, overlapOf, type Raster, type ReadContext, type Region 
 import { numbersOf } from './samples.js';
 
 const HEIGHT_NAMES = [/^(height|elevation)$/i, /^(y|v)$/i, /^(r|red)$/i, /^z$/i];
+/** PXR24 drops one byte of each float's four before it deflates them. */
+const GREATEST_RATIO = (GREATEST_DEFLATE_RATIO * 4) / 3;
 
 interface StoredBlock extends ExrBlock, Region {
   readonly packed: Uint8Array;
@@ -53,7 +55,7 @@ function blocksOf(bytes: Uint8Array, header: ExrHeader, blockRows: number, wante
       wanted,
       packed: bytes.subarray(start, end),
     };
-    if (plainLength(block) > block.packed.length * GREATEST_DEFLATE_RATIO) {
+    if (plainLength(block) > block.packed.length * GREATEST_RATIO) {
       throw new InputError(`the header promises ${columns} x ${rows} samples, which its data cannot hold`);
     }
     return block;

@@ -66,9 +66,16 @@ function placeByCoordinates(tiles: readonly NamedRaster[]): { pieces: Piece[]; f
   return { pieces, frame: { west, north, stepX, stepY, crs: finest.crs } };
 }
 
-/** Terrain tools number their tiles `_x0_y0`; some repeat the samples of shared edges, and some count y from the south. */
+/** The x and y in a name such as `height_x0_y1`, or Gaea's `height_y1_x0`. */
+function placeInName(path: string): number[] | undefined {
+  const name = baseNameOf(path);
+  const numbers = (pattern: RegExp): number[] | undefined => pattern.exec(name)?.slice(1).map(Number);
+  return numbers(/x(\d+)[_-]?y(\d+)/i) ?? numbers(/y(\d+)[_-]?x(\d+)/i)?.reverse();
+}
+
+/** Some terrain tools repeat the samples of shared edges, and some count y from the south. */
 async function placeByNames(tiles: readonly NamedRaster[]): Promise<Piece[]> {
-  const places = tiles.map(({ name }) => /x(\d+)[_-]?y(\d+)/i.exec(baseNameOf(name))?.slice(1).map(Number));
+  const places = tiles.map(({ name }) => placeInName(name));
   const lost = tiles[places.indexOf(undefined)];
   if (lost)
     throw new InputError(

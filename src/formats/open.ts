@@ -56,6 +56,19 @@ async function levelOf(raster: Raster, overview: number = 0): Promise<Raster> {
   return open();
 }
 
+/** Notes on the options that mean nothing for a raster. An encoding that it cannot have is refused. */
+function unusedOptions({ format, frame, encoding }: Raster, options: ReadOptions): string[] {
+  if (options.encoding && options.encoding !== 'grey' && !encoding)
+    throw new InputError(`${options.encoding} needs 8-bit colour, but this file holds plain values`);
+  const causes: [keyof ReadOptions, boolean, string][] = [
+    ['raw', format !== 'RAW', 'it has a header of its own'],
+    ['decimal', !/ASCII|XYZ/.test(format), 'it is not text'],
+    ['channel', !/PNG|JPEG|TIFF|EXR/.test(format), 'it has no colours'],
+    ['crs', !frame, 'it has no coordinates'],
+  ];
+  return causes.flatMap(([key, unused, cause]) => (options[key] && unused ? [`${key} is ignored, as ${cause}`] : []));
+}
+
 async function rastersIn(
   source: ByteSource,
   files: Pick<Files, 'open'>,
@@ -70,6 +83,7 @@ async function rastersIn(
     if (depth > 0) throw new InputError('archives within archives are not read; unpack the outer one first');
     if (gzip) return rastersIn(await openGzip(source, context.codecs), files, context, 1);
     const members = new Map((await openZip(source, context.codecs)).map((member) => [member.name, member]));
+    if (members.has(`${name}/xl/workbook.xml`)) throw new InputError('it is an Excel workbook; save it as CSV');
     const inside = {
       open: async (path: string) =>
         members.get(path) ?? Promise.reject(new InputError(`${path}: there is no such file`)),
@@ -80,15 +94,15 @@ async function rastersIn(
     }
     return rasters;
   }
-  const { read, note } = await recognise(source, head, context.options);
   const full = { ...context, sidecar: sidecarsOf(name, files) };
+  const { read, note } = await recognise(source, head, full);
   const stored = await levelOf(await read(source, full), context.options.overview);
   const raster = await withSidecars(context.options.southFirst ? upsideDown(stored) : stored, name, full);
   return [
     {
       ...raster,
       name,
-      notes: [...(note ? [note] : []), ...(raster.notes ?? [])],
+      notes: [...(note ? [note] : []), ...(raster.notes ?? []), ...unusedOptions(raster, context.options)],
       read: (region) => blaming(name, () => raster.read(region)),
     },
   ];

@@ -14,7 +14,7 @@ export interface Picture {
 }
 
 /** height = the channels' weighted sum / divisor + offset */
-interface Recipe {
+interface Weighting {
   readonly weights: readonly number[];
   readonly divisor?: number;
   readonly offset?: number;
@@ -26,7 +26,7 @@ const ENCODED = {
   terrarium: { weights: [65536, 256, 1], divisor: 256, offset: -32768, encoding: 'terrarium' },
   'terrain-rgb': { weights: [65536, 256, 1], divisor: 10, offset: -10000, encoding: 'terrain-rgb' },
 } as const;
-const BRIGHTNESS: Recipe = { weights: [299, 587, 114], divisor: 1000 };
+const BRIGHTNESS: Weighting = { weights: [299, 587, 114], divisor: 1000 };
 const SURVEY_SIDE = 4096;
 const SURVEY_PIXELS = 200_000;
 const BAND_PIXELS = 1 << 15;
@@ -73,11 +73,11 @@ function surveyColours(values: Numbers, { channels, white }: Picture): Colours {
   };
 }
 
-function onlyChannel(index: number, note?: string): Recipe {
+function onlyChannel(index: number, note?: string): Weighting {
   return { weights: Array.from({ length: index + 1 }, (_, channel) => (channel === index ? 1 : 0)), note };
 }
 
-function recipeAskedFor({ channels, white }: Picture, { encoding, channel }: ReadOptions): Recipe | undefined {
+function weightingAskedFor({ channels, white }: Picture, { encoding, channel }: ReadOptions): Weighting | undefined {
   if (encoding && encoding !== 'grey') {
     if (channels < 3 || white !== 255)
       throw new InputError(`${encoding} needs 8-bit colour, but this picture is ${channels < 3 ? 'grey' : 'deeper'}`);
@@ -88,7 +88,7 @@ function recipeAskedFor({ channels, white }: Picture, { encoding, channel }: Rea
   return onlyChannel(channels - 1);
 }
 
-function recognise(colours: Colours, { channels, white }: Picture, mayBeEncoded: boolean): Recipe {
+function likelyWeighting(colours: Colours, { channels, white }: Picture, mayBeEncoded: boolean): Weighting {
   const { varying } = colours;
   if (channels % 2 === 0 && varying.length === 1 && varying[0] === channels - 1) {
     return onlyChannel(channels - 1, 'only its alpha channel varies, so that is read as height');
@@ -108,12 +108,12 @@ function recognise(colours: Colours, { channels, white }: Picture, mayBeEncoded:
   };
 }
 
-function weighBytes(values: Uint8Array, channels: number, recipe: Recipe, heights: Float32Array): void {
+function weighBytes(values: Uint8Array, channels: number, weighting: Weighting, heights: Float32Array): void {
   const {
     weights: [red, green, blue],
     divisor = 1,
     offset = 0,
-  } = recipe;
+  } = weighting;
   const kernels = formatKernels();
   for (let first = 0; first < heights.length; first += BAND_PIXELS) {
     const count = Math.min(BAND_PIXELS, heights.length - first);
@@ -128,14 +128,14 @@ function weighBytes(values: Uint8Array, channels: number, recipe: Recipe, height
   }
 }
 
-function decode(values: Numbers, channels: number, recipe: Recipe, maskByAlpha: boolean): Float32Array {
+function decode(values: Numbers, channels: number, weighting: Weighting, maskByAlpha: boolean): Float32Array {
   if (channels === 1) return floatsOf(values);
-  const { weights, divisor = 1, offset = 0 } = recipe;
+  const { weights, divisor = 1, offset = 0 } = weighting;
   const heights = new Float32Array(values.length / channels);
   if (divisor === 1) {
     for (let i = 0, at = weights.length - 1; i < heights.length; i++, at += channels) heights[i] = values[at];
   } else if (values instanceof Uint8Array) {
-    weighBytes(values, channels, recipe, heights);
+    weighBytes(values, channels, weighting, heights);
   } else {
     const [red, green, blue] = weights;
     for (let i = 0, at = 0; i < heights.length; i++, at += channels) {
@@ -157,17 +157,18 @@ export async function rasterOfPicture(format: string, picture: Picture, options:
   const height = Math.min(rows, Math.floor((SURVEY_SIDE * SURVEY_SIDE) / width));
   const middle = { column: (columns - width) >> 1, row: (rows - height) >> 1, columns: width, rows: height };
   const colours = channels > 1 ? surveyColours(await picture.read(middle), picture) : undefined;
-  const recipe =
-    recipeAskedFor(picture, options) ?? (colours ? recognise(colours, picture, !options.encoding) : onlyChannel(0));
-  const maskByAlpha = channels % 2 === 0 && recipe.weights.length < channels && colours?.anyOpaque === true;
+  const weighting =
+    weightingAskedFor(picture, options) ??
+    (colours ? likelyWeighting(colours, picture, !options.encoding) : onlyChannel(0));
+  const maskByAlpha = channels % 2 === 0 && weighting.weights.length < channels && colours?.anyOpaque === true;
   return {
     format,
     columns,
     rows,
-    sampleType: white > 255 ? 'uint16' : 'uint8',
-    white: recipe.encoding ? undefined : white,
-    encoding: recipe.encoding,
-    notes: recipe.note ? [recipe.note] : [],
-    read: async (region) => decode(await picture.read(region), channels, recipe, maskByAlpha),
+    sampleType: white > 65535 ? 'uint32' : white > 255 ? 'uint16' : 'uint8',
+    white: weighting.encoding ? undefined : white,
+    encoding: weighting.encoding,
+    notes: weighting.note ? [weighting.note] : [],
+    read: async (region) => decode(await picture.read(region), channels, weighting, maskByAlpha),
   };
 }

@@ -149,6 +149,17 @@ function expandPalette(
   return { samples, channels };
 }
 
+/** RGB as RGBA, clear where it has the colour that a tRNS chunk gives. */
+function withClearColour(rgb: Uint8Array | Uint16Array, clear: Uint8Array, white: number): Uint8Array | Uint16Array {
+  const [red, green, blue] = [0, 2, 4].map((at) => viewOf(clear).getUint16(at));
+  const rgba = new (white > 255 ? Uint16Array : Uint8Array)((rgb.length / 3) * 4);
+  for (let from = 0, to = 0; from < rgb.length; from += 3, to += 4) {
+    for (let channel = 0; channel < 3; channel++) rgba[to + channel] = rgb[from + channel];
+    rgba[to + 3] = rgb[from] === red && rgb[from + 1] === green && rgb[from + 2] === blue ? 0 : white;
+  }
+  return rgba;
+}
+
 /** Any PNG, as its stored levels: gamma and colour profiles do not apply to heights. */
 export function decodePng(bytes: Uint8Array, codecs: Codecs): DecodedPng {
   if (lettersOf(bytes, 1, 3) !== 'PNG') throw new InputError('it is not a PNG');
@@ -161,8 +172,11 @@ export function decodePng(bytes: Uint8Array, codecs: Codecs): DecodedPng {
   const [clear] = chunks.get('tRNS') ?? [];
   if (header[9] === PALETTE)
     return { columns, rows, white: 255, ...expandPalette(samples, chunks.get('PLTE')?.[0], clear) };
+  const white = (1 << header[8]) - 1;
+  if (type.channels === 3 && clear?.length === 6)
+    return { columns, rows, channels: 4, white, samples: withClearColour(samples, clear, white) };
   const transparent = type.channels === 1 && clear?.length === 2 ? viewOf(clear).getUint16(0) : undefined;
-  return { columns, rows, channels: type.channels, white: (1 << header[8]) - 1, samples, transparent };
+  return { columns, rows, channels: type.channels, white, samples, transparent };
 }
 
 export async function readPng(source: ByteSource, { codecs, options }: ReadContext): Promise<Raster> {

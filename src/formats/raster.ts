@@ -126,3 +126,16 @@ export function upsideDown(raster: Raster): Raster {
       reverseRows(await raster.read({ ...region, row: raster.rows - region.row - region.rows }), region.columns),
   };
 }
+
+export function mirrored(raster: Raster): Raster {
+  return {
+    ...raster,
+    async read(region): Promise<Float32Array> {
+      const values = (
+        await raster.read({ ...region, column: raster.columns - region.column - region.columns })
+      ).slice();
+      for (let at = 0; at < values.length; at += region.columns) values.subarray(at, at + region.columns).reverse();
+      return values;
+    },
+  };
+}

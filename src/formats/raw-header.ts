@@ -9,6 +9,8 @@ export interface RawHeader extends Omit<NonNullable<ReadOptions['raw']>, 'type'>
   readonly type?: SampleType;
   readonly nodata?: number;
   readonly affine?: Affine;
+  /** Set where a GIS placed it, so that whole numbers are metres and not levels. */
+  readonly mapped?: boolean;
   /** An EPSG code or WKT. */
   readonly crs?: string;
 }
@@ -52,6 +54,7 @@ function enviHeader(text: string): RawHeader {
     byteOrder: fields.get('byte order') === '1' ? 'big' : 'little',
     nodata: optional(fields.get('data ignore value')),
     affine: map && [x - (column - 1) * stepX, stepX, 0, y + (row - 1) * stepY, 0, -stepY],
+    mapped: map && !/^arbitrary/i.test(map[0]),
     crs: fields.get('coordinate system string'),
   };
 }
@@ -86,6 +89,7 @@ function esriHeader(text: string, floats: boolean): RawHeader | undefined {
     headerBytes: number('skipbytes'),
     nodata: number('nodata', 'nodata_value'),
     affine,
+    mapped: affine !== undefined,
   };
 }
 

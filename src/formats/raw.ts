@@ -152,7 +152,7 @@ export async function readRaw(source: ByteSource, context: ReadContext): Promise
     columns,
     rows,
     sampleType,
-    white: WHITE[sampleType],
+    white: given.mapped ? undefined : WHITE[sampleType],
     notes,
     read: async (region) => markVoids(await readPackedRows(source, layout, region), given.nodata),
   };

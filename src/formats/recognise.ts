@@ -3,7 +3,7 @@ import type { ByteSource } from '../core/host.js';
 import { lettersOf } from './bytes.js';
 import { hgtShapeOf, readHgt } from './hgt.js';
 import { extensionOf } from './paths.js';
-import type { Reader, ReadOptions } from './raster.js';
+import type { ReadContext, Reader } from './raster.js';
 
 interface Format {
   readonly name: string;
@@ -17,7 +17,7 @@ interface Format {
 const HGT: Format = { name: 'SRTM tile', extensions: ['.hgt'], load: async () => readHgt };
 const RAW: Format = {
   name: 'RAW heightmap',
-  extensions: ['.raw', '.r8', '.r16', '.r32', '.f32', '.bin', '.bil', '.flt'],
+  extensions: ['.raw', '.r8', '.r16', '.r32', '.f32', '.bin', '.bil', '.bsq', '.bip', '.flt'],
   load: async () => (await import('./raw.js')).readRaw,
 };
 const TEXT: Format = {
@@ -71,10 +71,18 @@ const OTHER_THINGS: readonly (readonly [RegExp, string])[] = [
   [/^\W{0,8}<(!doctype|html|\?xml|head|body)/i, 'a web page or XML, as a failed download often is'],
   [/^RIFF.{4}WEBP/s, 'a WebP picture; save it as PNG'],
   [/^GIF8[79]a/, 'a GIF picture; save it as PNG'],
+  [/^BM.{4}\0{4}/s, 'a BMP picture; save it as 16-bit PNG'],
+  [/^P[2356]\n[#\d]/, 'a Netpbm picture; save it as PNG'],
   [/^%PDF-/, 'a PDF document'],
   [/^8BPS/, 'a Photoshop document; save it as PNG or TIFF'],
   [/^(CDF.\0\0\0|\x89HDF\r\n)/s, 'NetCDF or HDF; convert it to GeoTIFF'],
   [/^EHFA_HEADER/, 'an ERDAS Imagine file; convert it to GeoTIFF'],
+  [/^(DSAA\s|DSBB|DSRB)/, 'a Surfer grid; convert it to GeoTIFF'],
+  [/^SQLite format 3/, 'a GeoPackage or another database; convert it to GeoTIFF'],
+  [/^\0\0\0\fjP {2}/, 'JPEG 2000; convert it to GeoTIFF'],
+  [/^UHL1\d{7}[EW]/, 'DTED; convert it to GeoTIFF'],
+  [/^<VRTDataset/, "GDAL's list of other files; name those, or convert it to GeoTIFF"],
+  [/^ENVI\r?\n/, 'the header of another file; name that one'],
   [/^LASF/, 'a point cloud; grid it first'],
   [/^(7z\xbc\xaf|Rar!|.{257}ustar)/s, 'a kind of archive that is not read; unpack it first'],
 ];
@@ -86,7 +94,7 @@ export function hasGroundName(path: string): boolean {
   return extension === '.zip' || FORMATS.some(({ extensions }) => extensions.includes(extension));
 }
 
-function isText(head: Uint8Array): boolean {
+export function isText(head: Uint8Array): boolean {
   const wide = head[0] + head[1] === 0xff + 0xfe;
   const printable = head.every(
     (byte) => byte >= 32 || (byte >= 9 && byte <= 13) || byte === 26 || (wide && byte === 0),
@@ -107,7 +115,7 @@ function isPlainlyText(head: Uint8Array): boolean {
 export async function recognise(
   source: ByteSource,
   head: Uint8Array,
-  options: ReadOptions,
+  { options, sidecar }: ReadContext,
 ): Promise<{ read: Reader; note?: string }> {
   if (source.length === 0) throw new InputError('the file is empty');
   const start = lettersOf(head, 0, 512);
@@ -139,6 +147,7 @@ export async function recognise(
   if (options.raw) return { read: await RAW.load() };
   if (isText(head)) return { read: await TEXT.load() };
   if (named) throw new InputError(`it is named ${extension}, but it does not hold text`);
+  if (await sidecar('+.hdr', '.hdr')) return { read: await RAW.load() };
   if (hgtShapeOf(source.length)) return { read: readHgt };
   throw new InputError(`its format is not known. Those read are ${READABLE}`);
 }

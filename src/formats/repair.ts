@@ -33,11 +33,11 @@ function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
-/** Turns infinities and customary marks into NaN, and gives the totals of what is left. */
-function markUntaggedVoids(data: Float32Array, heights: boolean): Totals {
+/** Turns infinities and customary marks among heights into NaN, and gives the totals of what is left. */
+function markUntaggedVoids(data: Float32Array): Totals {
   let totals = totalsOf(data);
   if (totals.min < -ABSURD || totals.max > ABSURD) totals = totalsOf(markVoids(data, undefined, ABSURD));
-  for (const mark of heights ? CUSTOMARY_VOIDS : []) {
+  for (const mark of CUSTOMARY_VOIDS) {
     if (mark !== totals.min && mark !== totals.max) continue;
     const without = totalsOf(markVoids(data.slice(), mark));
     const nearest = mark < 0 ? without.min : without.max;
@@ -81,7 +81,7 @@ export function repair(grid: Grid, raster: Raster, cellSize: number | undefined,
   markVoids(data, options.nodata);
   // A black pixel is how Terrain-RGB tiles say that they have no data.
   if (raster.encoding === 'terrain-rgb') markVoids(data, -10000);
-  const totals = markUntaggedVoids(data, !raster.white);
+  const totals = raster.white ? totalsOf(data) : markUntaggedVoids(data);
   if (totals.count === 0) throw new InputError('it holds no heights: every sample is a void');
   let range: [number, number] = [totals.min, totals.max];
   const voidCount = data.length - totals.count;

@@ -1,7 +1,8 @@
 import { InputError } from '../core/errors.js';
+import { blaming } from '../core/files.js';
 import { decodeText } from '../core/text.js';
 import { type Affine, placed } from './affine.js';
-import { parseCrs, WEB_MERCATOR, WGS84 } from './crs.js';
+import { type Crs, heightUnitOf, parseCrs, WEB_MERCATOR, WGS84 } from './crs.js';
 import { heightRuleOf, itemOf } from './gdal-metadata.js';
 import { boundsOf } from './geodesy.js';
 import type { Frame, Raster, ReadContext } from './raster.js';
@@ -28,8 +29,8 @@ function sixNumbers(words: string[], holder: string): Affine {
   return numbers as unknown as Affine;
 }
 
-async function affineBeside(format: string, auxiliary: string, context: ReadContext): Promise<Affine | undefined> {
-  const stated = itemOf(auxiliary, 'GeoTransform');
+export async function affineBeside(format: string, context: ReadContext): Promise<Affine | undefined> {
+  const stated = itemOf((await sidecarText(context, '+.aux.xml')) ?? '', 'GeoTransform');
   if (stated) return sixNumbers(stated.split(','), 'the GeoTransform in the .aux.xml file');
   const text = await sidecarText(context, ...(WORLD_FILES[format] ?? []), '.wld');
   if (text === undefined) return undefined;
@@ -52,34 +53,56 @@ function fitsDegrees(frame: Frame, columns: number, rows: number): boolean {
   return west >= -360 && east <= 361 && south >= -90.01 && north <= 90.01;
 }
 
+/** Gives a frame its coordinate system: the one stated, unless that cannot be, or else degrees where they are likely. */
+function withSystem(raster: Raster, frame: Frame, crs: Crs | undefined): Raster {
+  const fits = fitsDegrees(frame, raster.columns, raster.rows);
+  const assuming = (assumed: Crs | undefined, note: string): Raster => ({
+    ...raster,
+    frame: { ...frame, crs: assumed },
+    notes: [...(raster.notes ?? []), note],
+  });
+  if (crs?.kind === 'geographic' && !fits)
+    return assuming(undefined, 'it claims to be in degrees, but its coordinates cannot be; they are taken as metres');
+  if (crs || !fits || Math.max(frame.stepX, frame.stepY) > GREATEST_DEGREE_STEP)
+    return { ...raster, frame: { ...frame, crs } };
+  return assuming(
+    WGS84,
+    'it names no coordinate system; its coordinates are taken as degrees (set crs to "local" if they are metres)',
+  );
+}
+
+/** The text that states a coordinate system, and what a complaint about it should name. */
+async function statedSystem(
+  frame: Frame,
+  auxiliary: string,
+  context: ReadContext,
+): Promise<[text: string | undefined, holder: string]> {
+  if (context.options.crs || frame.crs) return [context.options.crs, 'crs'];
+  const text = itemOf(auxiliary, 'SRS');
+  if (text) return [text, 'the .aux.xml file beside it'];
+  return [(await sidecarText(context, '.prj'))?.trim(), 'the .prj file beside it'];
+}
+
 /** Adds what the files beside a raster, its name and the options say about its place and scale. */
 export async function withSidecars(opened: Raster, name: string, context: ReadContext): Promise<Raster> {
   const auxiliary = (await sidecarText(context, '+.aux.xml')) ?? '';
-  const nodata = Number(itemOf(auxiliary, 'NoDataValue') || Number.NaN);
+  // Where colours encode height, a band's nodata is a level of that band, and no height.
+  const nodata = Number((!opened.encoding && itemOf(auxiliary, 'NoDataValue')) || Number.NaN);
   const credit = itemOf(auxiliary, 'Description');
   const described: Raster = {
     ...opened,
     heightRule: opened.heightRule ?? heightRuleOf(auxiliary),
-    credits: credit?.startsWith('Credit: ') ? credit.slice(8).split('\n') : opened.credits,
+    credits: credit?.startsWith('Credit: ') ? credit.slice(8).split(/\r?\n/) : opened.credits,
     read: async (region) => markVoids(await opened.read(region), nodata),
   };
-  const affine = opened.frame ? undefined : await affineBeside(opened.format, auxiliary, context);
+  const affine = opened.frame ? undefined : await affineBeside(opened.format, context);
   const raster = affine ? placed(described, affine, undefined) : described;
   const frame = raster.frame ?? webTileFrame(name, raster);
   if (!frame) return raster;
 
-  const stated =
-    context.options.crs ??
-    (frame.crs ? undefined : itemOf(auxiliary, 'SRS') || (await sidecarText(context, '.prj'))?.trim());
-  const crs = stated ? await parseCrs(stated) : frame.crs;
-  const fits = fitsDegrees(frame, raster.columns, raster.rows);
-  if (crs?.kind === 'geographic' && !fits) {
-    const note = 'it claims to be in degrees, but its coordinates cannot be; they are taken as metres';
-    return { ...raster, frame: { ...frame, crs: undefined }, notes: [...(raster.notes ?? []), note] };
-  }
-  if (crs || !fits || Math.max(frame.stepX, frame.stepY) > GREATEST_DEGREE_STEP)
-    return { ...raster, frame: { ...frame, crs } };
-  const note =
-    'it names no coordinate system; its coordinates are taken as degrees (set crs to "local" if they are metres)';
-  return { ...raster, frame: { ...frame, crs: WGS84 }, notes: [...(raster.notes ?? []), note] };
+  const [stated, holder] = await statedSystem(frame, auxiliary, context);
+  if (!stated) return withSystem(raster, frame, frame.crs);
+  const unit = raster.white || raster.encoding ? undefined : heightUnitOf(stated);
+  const heightRule = opened.heightRule ?? heightRuleOf(auxiliary, unit);
+  return withSystem({ ...raster, heightRule }, frame, await blaming(holder, () => parseCrs(stated)));
 }

@@ -4,7 +4,7 @@ import { joinBytes } from '../core/portable-codecs.js';
 import { bytesOf, GREATEST_DEFLATE_RATIO, inflateBlock } from './bytes.js';
 import { formatKernels } from './kernels.js';
 import type { Directory } from './tiff-directory.js';
-import { TAG } from './tiff-tags.js';
+import { PHOTOMETRIC, TAG } from './tiff-tags.js';
 
 /** Unpacks a block to at most `capacity` bytes. */
 export type Unpack = (packed: Uint8Array, capacity: number) => Uint8Array | Promise<Uint8Array>;
@@ -19,7 +19,6 @@ export interface Compression {
   prepare(directory: Directory, codecs: Codecs): Promise<Unpack>;
 }
 
-const YCBCR = 6;
 const UNSUPPORTED: Readonly<Record<number, string>> = {
   2: 'CCITT',
   3: 'CCITT',
@@ -48,7 +47,7 @@ function unpackLzw(packed: Uint8Array, capacity: number): Uint8Array {
   });
 }
 
-function unpackBits(packed: Uint8Array, capacity: number): Uint8Array {
+function unpackRuns(packed: Uint8Array, capacity: number): Uint8Array {
   const bytes = new Uint8Array(capacity);
   let length = 0;
   for (let at = 0; at < packed.length && length < capacity; ) {
@@ -82,7 +81,7 @@ async function prepareLerc(directory: Directory, codecs: Codecs): Promise<Unpack
 async function prepareJpeg(directory: Directory): Promise<Unpack> {
   const { decodeJpeg } = await import('./jpeg-segments.js');
   const tables = await directory.numbers(TAG.jpegTables);
-  const storedAsRgb = (await directory.number(TAG.photometric, 1)) !== YCBCR;
+  const storedAsRgb = (await directory.number(TAG.photometric, PHOTOMETRIC.grey)) !== PHOTOMETRIC.ycbcr;
   return (packed) => {
     const whole = tables ? joinBytes([bytesOf(tables).subarray(0, -2), packed.subarray(2)]) : packed;
     const pixels = decodeJpeg(whole, storedAsRgb);
@@ -110,7 +109,7 @@ const COMPRESSIONS: Readonly<Record<number, Compression>> = {
   5: { ratio: 4096, prepare: async () => unpackLzw },
   7: { ratio: 4096, finished: true, prepare: prepareJpeg },
   8: DEFLATE,
-  32773: { ratio: 64, prepare: async () => unpackBits },
+  32773: { ratio: 64, prepare: async () => unpackRuns },
   32946: DEFLATE,
   34887: { ratio: Infinity, finished: true, floats: true, prepare: prepareLerc },
   50000: { ratio: 65536, prepare: prepareZstd },

@@ -6,10 +6,12 @@ export const TAG = {
   compression: 259,
   photometric: 262,
   stripOffsets: 273,
+  orientation: 274,
   samplesPerPixel: 277,
   rowsPerStrip: 278,
   stripByteCounts: 279,
   planarConfiguration: 284,
+  software: 305,
   predictor: 317,
   colourMap: 320,
   tileColumns: 322,
@@ -30,6 +32,8 @@ export const TAG = {
   gdalNodata: 42113,
   lercParameters: 50674,
 } as const;
+
+export const PHOTOMETRIC = { whiteIsZero: 0, grey: 1, rgb: 2, palette: 3, ycbcr: 6 } as const;
 
 export const GEO_KEY = {
   modelType: 1024,

@@ -1,18 +1,28 @@
 import { stat } from 'node:fs/promises';
-import { basename, dirname, extname } from 'node:path';
+import { dirname } from 'node:path';
 import { didYouMean, InputError } from '../core/errors.js';
 import { withFile } from '../core/files.js';
+import type { ByteSource } from '../core/host.js';
+import { baseNameOf } from '../formats/paths.js';
+import { hasGroundName, isText } from '../formats/recognise.js';
 import type { CheckedRecipe, Recipe } from '../world/recipe.js';
 import { MAX_RECIPE_BYTES, PRESETS, parseRecipe, presetText } from '../world/recipe-text.js';
 import { locateFile, nodeFiles } from './files.js';
 
-const GROUND_FILE = /^\.(tiff?|png|jpe?g|hgt|zip|gz|asc|xyz|csv|r16|r32|raw|bin|exr|ter|bt)$/i;
+const RECIPE_NAME = /\.(ya?ml|json)$/i;
+const HEAD_BYTES = 512;
 
 export interface LoadedRecipe {
   readonly recipe: CheckedRecipe;
   /** What the recipe's paths are relative to. */
   readonly folder: string;
   readonly kind: 'recipe' | 'preset' | 'ground';
+}
+
+/** By its name, or because it is not text. A .txt file is a recipe, since Notepad names them so. */
+async function isGround(file: ByteSource): Promise<boolean> {
+  if (RECIPE_NAME.test(file.name)) return false;
+  return (hasGroundName(file.name) && !/\.txt$/i.test(file.name)) || !isText(await file.read(0, HEAD_BYTES));
 }
 
 /** Loads a recipe given as an object, a preset's name, a recipe file, or an elevation file to use as the base. */
@@ -38,9 +48,13 @@ export async function loadRecipe(given: Recipe | string, set: readonly string[] 
     );
   }
   const folder = dirname(locateFile('.', given));
-  if (GROUND_FILE.test(extname(given)))
-    return { recipe: parseRecipe({ base: { type: 'file', path: basename(given) } }, { set }), folder, kind: 'ground' };
   return withFile(nodeFiles(), given, async (file) => {
+    if (await isGround(file))
+      return {
+        recipe: parseRecipe({ base: { type: 'file', path: baseNameOf(given) } }, { set }),
+        folder,
+        kind: 'ground',
+      };
     const recipe = parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: given, set });
     return { recipe, folder, kind: 'recipe' };
   });
