@@ -7,7 +7,7 @@ import type { Progress } from '../world/pipeline.js';
 import { parseTargets } from '../world/targets-schema.js';
 import { estimateText, progressText } from './build-time.js';
 import { startProgressBar } from './progress-bar.js';
-import { printJson, warn } from './terminal.js';
+import { listItems, printJson, warn } from './terminal.js';
 
 export interface BuildFlags {
   readonly out: string;
@@ -42,8 +42,8 @@ async function buildOnce(
     ...(['seed', 'resolution'] as const).filter((key) => flags[key] !== undefined).map((key) => `${key}=${flags[key]}`),
   ];
   // Blender's format is glTF, which its users should not need to know.
-  const named = flags.target?.flatMap((list) => list.split(',')) ?? [];
-  const targets = parseTargets(named.map((name) => name.replace(/^\s*blender\s*$/i, 'gltf')));
+  const named = flags.target?.flatMap(listItems) ?? [];
+  const targets = parseTargets(named.map((name) => name.replace(/^blender$/i, 'gltf')));
   const [early, late]: string[][] = [[], []];
   const started = performance.now();
   let bar: ReturnType<typeof startProgressBar> | undefined;
@@ -128,6 +128,7 @@ async function keepBuilding(recipe: string, flags: BuildFlags, stop: AbortSignal
 
 export async function runBuild(recipe: string, flags: BuildFlags): Promise<void> {
   if (flags.watch && flags.json) throw new InputError('--json prints one result, so it cannot be used with --watch');
+  if (flags.wait && !flags.redis) throw new InputError('--wait is for a farm, so give --redis too');
   tuneV8();
   const stop = new AbortController();
   // A second Ctrl+C finds no handler, and ends the process at once.

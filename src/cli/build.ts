@@ -1,11 +1,18 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { BuildFlags } from './build-action.js';
-import { collect, numberFrom, redisOption } from './terminal.js';
+import { collect, jsonOption, lengthOfTime, listItems, numberFrom, redisOption, seed, whole } from './terminal.js';
 
 function viewPoint(text: string): number[] {
-  const numbers = text.split(',').map((part) => (part.trim() === '' ? Number.NaN : Number(part)));
+  const numbers = listItems(text).map((part) => (part === '' ? Number.NaN : Number(part)));
   if (numbers.length >= 2 && numbers.length <= 3 && numbers.every(Number.isFinite)) return numbers;
   throw new InvalidArgumentError('Give metres east and north, and a compass heading if you like, as in 1200,800,90.');
+}
+
+const LONGEST_WAIT_SECONDS = 7 * 86_400;
+
+function waitInSeconds(text: string): number {
+  if (/[a-z]\s*$/i.test(text)) return lengthOfTime(1000, 1000 * LONGEST_WAIT_SECONDS)(text) / 1000;
+  return numberFrom(1, LONGEST_WAIT_SECONDS)(text);
 }
 
 export function addBuildCommand(program: Command): void {
@@ -13,10 +20,13 @@ export function addBuildCommand(program: Command): void {
     .command('build')
     .description('build a world into a folder')
     .argument('[recipe]', 'a recipe file, a preset, or an elevation file to build on', 'island')
-    .requiredOption('-o, --out <dir>', 'the folder to write; files there that Verdure did not write are never touched')
-    .option('--seed <n>', "replace the recipe's seed", numberFrom(0, 0xffffffff, 'whole'))
-    .option('--resolution <n>', 'samples on the longer side', numberFrom(17, 131073, 'whole'))
-    .option('--threads <n>', 'worker threads (default: one a core, at most 8)', numberFrom(1, 256, 'whole'))
+    .requiredOption(
+      '-o, --out <folder>',
+      'the folder to write; files there that Verdure did not write are never touched',
+    )
+    .option('--seed <n>', "replace the recipe's seed", seed)
+    .option('--resolution <n>', 'samples on the longer side', whole(17, 131073))
+    .option('--threads <n>', 'worker threads (default: one a core, at most 8)', whole(1, 256))
     .option('--set <key=value>', 'change one key of the recipe; may be repeated', collect)
     .option(
       '--target <list>',
@@ -25,20 +35,12 @@ export function addBuildCommand(program: Command): void {
     )
     .option('--view', 'also write view.png, a perspective picture, through a Chromium on the PATH')
     .option('--view-at <x,y[,heading]>', 'take that picture from eye level, at metres east and north', viewPoint)
-    .option(
-      '--tile <cells>',
-      'write tiles of this many cells a side; such a build resumes',
-      numberFrom(16, 8192, 'whole'),
-    )
+    .option('--tile <cells>', 'write tiles of this many cells a side; such a build resumes', whole(16, 8192))
     .addOption(redisOption('have "verdure worker" processes make the tiles'))
-    .option(
-      '--wait <seconds>',
-      'how long to wait for a worker, or for Redis to come back (default: 30)',
-      numberFrom(1, 604800),
-    )
+    .option('--wait <time>', 'how long to wait for a worker, or for Redis to come back (default: 30s)', waitInSeconds)
     .option('--watch', 'build again whenever the recipe or a file that it names changes')
     .option('--no-cache', 'neither use nor keep the results of stages')
-    .option('--json', 'print the result as JSON')
+    .addOption(jsonOption())
     .addHelpText(
       'after',
       '\nExample:\n  verdure build continent --out out/continent --seed 7 --set climate.wind.from=90' +

@@ -1,12 +1,14 @@
 import type { Command } from 'commander';
 import { InputError } from '../core/errors.js';
 import { addReadFlags, addScaleFlags, groundOptionsOf, lengthsText, numberList, numberText } from './ground-flags.js';
-import { printJson, warn } from './terminal.js';
+import { jsonOption, printJson, warn } from './terminal.js';
 
 interface Flags {
+  readonly out?: string;
   readonly outRange?: [number, number];
   readonly rgb?: boolean;
   readonly keepVoids?: boolean;
+  readonly force?: boolean;
   readonly json?: boolean;
 }
 
@@ -25,12 +27,15 @@ export function addConvertCommand(program: Command): void {
     .usage('[options] <in...> <out>')
     .argument('<files...>', 'what to read (files, a folder or a zip), then the file to write');
   addScaleFlags(addReadFlags(command))
+    .option('-o, --out <file>', 'the file to write, if it is not named last')
     .option('--keep-voids', 'write voids as nodata')
     .option('--out-range <low,high>', 'the heights of 0 and 65535 in a 16-bit output', numberList(2))
     .option('--rgb', "give an EXR three equal channels, as Godot's Terrain3D wants")
-    .option('--json', 'print one JSON value')
+    .option('--force', 'replace a file that Verdure did not save')
+    .addOption(jsonOption())
     .addHelpText('after', EXAMPLES)
-    .action(async (files: string[], { outRange, rgb, keepVoids, json, ...flags }: Flags) => {
+    .action(async (named: string[], { out, outRange, rgb, keepVoids, force, json, ...flags }: Flags) => {
+      const files = out === undefined ? named : [...named, out];
       if (files.length < 2)
         throw new InputError('name the file to read and then the file to write, as in: verdure convert in.hgt out.tif');
       const { convertGround } = await import('../node/convert.js');
@@ -38,6 +43,7 @@ export function addConvertCommand(program: Command): void {
         range: outRange,
         rgb,
         keepVoids,
+        force,
       });
       for (const warning of result.warnings) warn(warning);
       if (json) return printJson(result);

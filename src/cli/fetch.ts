@@ -1,21 +1,20 @@
 import { join } from 'node:path';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { InputError } from '../core/errors.js';
 import { MOST_FETCH_RESOLUTION } from '../formats/choices.js';
 import type { Area } from '../formats/web-area.js';
 import type { FetchOptions } from '../node/fetch-ground.js';
-import { lengthsText, numberList } from './ground-flags.js';
-import { collect, numberFrom, printJson, warn } from './terminal.js';
+import { lengthsText, numberList, oneOrTwoLengths } from './ground-flags.js';
+import { choice, collect, jsonOption, printJson, warn, whole } from './terminal.js';
 
-interface Flags extends Pick<FetchOptions, 'resolution' | 'zoom' | 'url' | 'encoding' | 'credit'> {
+interface Flags extends Pick<FetchOptions, 'resolution' | 'zoom' | 'url' | 'encoding' | 'credit' | 'force'> {
   readonly centre?: [number, number];
   readonly center?: [number, number];
-  readonly size?: [number, number];
+  readonly size?: number | [number, number];
   readonly box?: [number, number, number, number];
   readonly bbox?: [number, number, number, number];
   readonly examples?: string | true;
   readonly biome?: string[];
-  readonly force?: boolean;
   readonly out?: string;
   readonly cache: boolean;
   readonly json?: boolean;
@@ -32,24 +31,15 @@ Examples:
   verdure fetch --box 179.7,-17.1,-179.7,-16.6 --out taveuni.tif
   verdure fetch --examples island.yaml`;
 
-function parseSize(text: string): number[] {
-  const [first, second = first] = numberList(
-    1,
-    2,
-  )(text.replace(/\s*k?m\b|\s*k?m(?=x)/gi, '')).map((length) => length * (/km/i.test(text) ? 1000 : 1));
-  if (Math.min(first, second) < 100)
-    throw new InvalidArgumentError('Give at least 100 metres, or kilometres as in 20km.');
-  return [first, second];
-}
-
 function areaOf({ centre, center, size, box, bbox }: Flags): Area {
   const [middle, limits] = [centre ?? center, box ?? bbox];
   if (limits && !middle && !size) return { box: limits };
-  if (middle && size && !limits) return { centre: middle, size };
+  if (middle && size && !limits) return { centre: middle, size: typeof size === 'number' ? [size, size] : size };
   throw new InputError('give --centre with --size, or --box, or --examples');
 }
 
 async function fetchArea(flags: Flags, options: FetchOptions): Promise<Outcome> {
+  if (flags.biome) throw new InputError('--biome picks among --examples, so give that too');
   const { fetchGround } = await import('../node/fetch-ground.js');
   const result = await fetchGround(areaOf(flags), flags.out ?? 'ground.tif', options);
   const heights = result.heightRange.map(Math.round).join(' to ');
@@ -57,13 +47,12 @@ async function fetchArea(flags: Flags, options: FetchOptions): Promise<Outcome> 
   return { result, lines: [`Wrote ${result.files.join(', ')}`, summary] };
 }
 
-async function fetchForBiomes({ examples, out, biome, force }: Flags, options: FetchOptions): Promise<Outcome> {
+async function fetchForBiomes({ examples, out, biome }: Flags, options: FetchOptions): Promise<Outcome> {
   const { fetchExamples, onlyRecipeIn } = await import('../node/fetch-examples.js');
   const result = await fetchExamples(typeof examples === 'string' ? examples : await onlyRecipeIn('.'), {
     ...options,
     folder: out,
     biomes: biome,
-    force,
   });
   return {
     result,
@@ -79,7 +68,7 @@ async function run(flags: Flags): Promise<void> {
     import('./progress-bar.js'),
     import('../node/disk-store.js'),
   ]);
-  const { resolution, zoom, url, encoding, credit } = flags;
+  const { resolution, zoom, url, encoding, credit, force } = flags;
   let bar: ReturnType<typeof startProgressBar> | undefined;
   const onProgress = (done: number, total: number): void => {
     bar ??= startProgressBar();
@@ -91,6 +80,7 @@ async function run(flags: Flags): Promise<void> {
     url,
     encoding,
     credit,
+    force,
     onProgress,
     cacheFolder: flags.cache ? join(cacheFolder(), 'tiles') : undefined,
   };
@@ -111,7 +101,7 @@ export function addFetchCommand(program: Command): void {
     .description('download the ground of a real place as a GeoTIFF')
     .option('--centre <latitude,longitude>', 'the middle of the place, in degrees', numberList(2))
     .addOption(new Option('--center <latitude,longitude>').argParser(numberList(2)).hideHelp())
-    .option('--size <metres>', 'its side, or east-west,north-south; 20km also works', parseSize)
+    .option('--size <metres>', 'its side, or east-west,north-south; 20km also works', oneOrTwoLengths(100, 50_000_000))
     .option('--box <west,south,east,north>', 'its limits in degrees; it may cross the antimeridian', numberList(4))
     .addOption(new Option('--bbox <west,south,east,north>').argParser(numberList(4)).hideHelp())
     .addOption(
@@ -121,27 +111,20 @@ export function addFetchCommand(program: Command): void {
       ).conflicts(['centre', 'center', 'size', 'box', 'bbox']),
     )
     .option('--biome <name>', 'with --examples: only this biome; may be repeated', collect)
-    .option('--force', 'with --examples: replace reliefs that the recipe already gives')
+    .option('--force', 'replace a file that Verdure did not save, and with --examples, reliefs that the recipe gives')
     .option('-o, --out <path>', 'the file to write (ground.tif), or the folder for --examples')
-    .option(
-      '--resolution <n>',
-      'samples on the longer side (up to 1025 by default)',
-      numberFrom(2, MOST_FETCH_RESOLUTION, 'whole'),
-    )
-    .option('--zoom <n>', 'the zoom of the tiles (by default, enough for the resolution)', numberFrom(0, 22, 'whole'))
+    .option('--resolution <n>', 'samples on the longer side (up to 1025 by default)', whole(2, MOST_FETCH_RESOLUTION))
+    .option('--zoom <n>', 'the zoom of the tiles (by default, enough for the resolution)', whole(0, 22))
     .option(
       '--url <template>',
       'another tile set, with {z}, {x} and {y} or {-y} (by default, the public Terrain Tiles)',
     )
     .addOption(
-      new Option('--encoding <name>', 'how its colours hold height (by default, recognised)').choices([
-        'terrarium',
-        'terrain-rgb',
-      ]),
+      choice('--encoding <name>', 'how its colours hold height (by default, recognised)', ['terrarium', 'terrain-rgb']),
     )
     .option('--credit <text>', 'whom to credit for it')
     .option('--no-cache', 'neither use nor keep earlier tiles')
-    .option('--json', 'print one JSON value')
+    .addOption(jsonOption())
     .addHelpText('after', EXAMPLES)
     .action(run);
 }

@@ -2,12 +2,16 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../core/errors.js';
 import { CHANNELS, CROP_UNITS, DECIMAL_MARKS, ENCODINGS, HEIGHT_UNITS, RAW_TYPES } from '../formats/choices.js';
 import type { GroundOptions } from '../formats/ground-options.js';
-import { choice } from './terminal.js';
+import { choice, listItems, metres } from './terminal.js';
+
+function itemsOf(text: string): string[] {
+  return listItems(text.replace(/[x×]/gi, ','));
+}
 
 /** An option parser for numbers between commas; `counts` are how many there may be. */
 export function numberList(...counts: number[]): (text: string) => number[] {
   return (text: string): number[] => {
-    const numbers = text.split(/[,x]/).map((part) => (part.trim() === '' ? Number.NaN : Number(part)));
+    const numbers = itemsOf(text).map((part) => (part === '' ? Number.NaN : Number(part)));
     if (counts.includes(numbers.length) && numbers.every(Number.isFinite)) return numbers;
     throw new InvalidArgumentError(
       counts.at(-1) === 1 ? 'Give a number.' : `Give ${counts.join(' or ')} numbers, with commas between them.`,
@@ -15,9 +19,15 @@ export function numberList(...counts: number[]): (text: string) => number[] {
   };
 }
 
-function oneOrTwo(text: string): number | number[] {
-  const numbers = numberList(1, 2)(text);
-  return numbers.length === 1 ? numbers[0] : numbers;
+/** An option parser for one length, or for east-west and north-south. In `30x20km` the unit is that of both. */
+export function oneOrTwoLengths(least: number, greatest: number): (text: string) => number | number[] {
+  return (text: string): number | number[] => {
+    const items = itemsOf(text.replace(/\s+(?=k?m)/gi, ''));
+    if (items.length > 2) throw new InvalidArgumentError('Give one length, or two with a comma between them.');
+    const lastUnit = /k?m$/i.exec(items[items.length - 1])?.[0] ?? '';
+    const lengths = items.map((item) => metres(least, greatest)(/m$/i.test(item) ? item : item + lastUnit));
+    return lengths.length === 1 ? lengths[0] : lengths;
+  };
 }
 
 function one(text: string): number {
@@ -46,8 +56,12 @@ export function addReadFlags(command: Command): Command {
 /** Flags that say how a file's values become sound ground. */
 export function addScaleFlags(command: Command): Command {
   return command
-    .option('--size <metres>', 'the longer side of the ground, or east-west,north-south', oneOrTwo)
-    .option('--cell-size <metres>', 'the ground between samples', oneOrTwo)
+    .option(
+      '--size <metres>',
+      'the longer side of the ground, or east-west,north-south; 20km also works',
+      oneOrTwoLengths(0.01, 50_000_000),
+    )
+    .option('--cell-size <metres>', 'the ground between samples', oneOrTwoLengths(0.0001, 1_000_000))
     .option(
       '--height-range <low,high>',
       'the heights of black and white, or of the lowest and highest sample',
@@ -67,6 +81,7 @@ export async function groundOptionsOf(
   flags: Record<string, unknown>,
 ): Promise<GroundOptions> {
   const { crop, rawSize, rawType, rawOrder, rawSkip, ...rest } = flags;
+  if (rest.cropUnits && !crop) throw new InputError('--crop-units says what --crop is in, so give that too');
   const [west, south, east, north] = (crop ?? []) as number[];
   const [columns, rows] = (rawSize ?? []) as number[];
   const raw = { columns, rows, type: rawType, byteOrder: rawOrder, headerBytes: rawSkip };
@@ -82,13 +97,14 @@ export async function groundOptionsOf(
   const { data, error } = groundOptionsSchema.safeParse(options);
   if (data) return data;
   const [{ path, message }] = error.issues;
-  throw new InputError(`--${String(path[0]).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}: ${message}`);
+  const key = path[0] === 'raw' ? (path[1] === 'headerBytes' ? 'rawSkip' : 'rawSize') : String(path[0]);
+  throw new InputError(`--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}: ${message}`);
 }
 
 /** A length for people: metres, or kilometres from 10 km. */
-export function lengthsText(metres: readonly number[]): string {
-  const [divisor, unit] = Math.max(...metres) >= 10_000 ? [1000, 'km'] : [1, 'm'];
-  return `${metres.map((length) => Number((length / divisor).toPrecision(4))).join(' x ')} ${unit}`;
+export function lengthsText(lengths: readonly number[]): string {
+  const [divisor, unit] = Math.max(...lengths) >= 10_000 ? [1000, 'km'] : [1, 'm'];
+  return `${lengths.map((length) => Number((length / divisor).toPrecision(4))).join(' x ')} ${unit}`;
 }
 
 export function numberText(value: number | null): string {

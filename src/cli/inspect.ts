@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Point } from '../formats/geodesy.js';
 import type { Inspection } from '../formats/inspect.js';
 import { addReadFlags, groundOptionsOf, lengthsText, numberList, numberText } from './ground-flags.js';
-import { printJson, warn } from './terminal.js';
+import { jsonOption, printJson, warn } from './terminal.js';
 
 const EXAMPLES = `
 Values are shown as the file stores them, before any repair or scaling.
@@ -62,7 +62,7 @@ export function addInspectCommand(program: Command): void {
       collectPoint,
     );
   addReadFlags(command)
-    .option('--json', 'print one JSON value')
+    .addOption(jsonOption())
     .addHelpText('after', EXAMPLES)
     .action(async (paths: string[], { at = [], json, ...flags }: { at?: Point[]; json?: boolean }) => {
       const [{ inspectGround }, { nodeFiles }, { nodeCodecs }] = await Promise.all([

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { numberFrom } from './terminal.js';
+import { whole } from './terminal.js';
 
 interface StudioFlags {
   readonly port?: number;
@@ -30,7 +30,7 @@ export function addStudioCommand(program: Command): void {
     .command('studio')
     .description('make a world in the browser')
     .argument('[recipe]', 'a recipe file to edit and save to, or a preset or an elevation file to start from')
-    .option('--port <n>', 'the port on this machine; 0 takes any (default: 4747)', numberFrom(0, 65535, 'whole'))
+    .option('--port <n>', 'the port on this machine; 0 takes any (default: 4747)', whole(0, 65535))
     .option('--no-open', 'only print the address')
     .option('--json', 'print the address as JSON, and open no browser')
     .addHelpText('after', '\nExample:\n  verdure init alpine\n  verdure studio alpine.yaml')

@@ -13,6 +13,10 @@ export function redisOption(description: string): Option {
   return new Option('--redis <url>', `${description}; a password may be in the URL or in VERDURE_REDIS_PASSWORD`);
 }
 
+export function jsonOption(): Option {
+  return new Option('--json', 'print the result as JSON');
+}
+
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, 2));
 }
@@ -23,6 +27,21 @@ export function numberFrom(least: number, greatest: number, kind: 'whole' | 'any
     const value = text.trim() === '' ? Number.NaN : Number(text);
     if (value >= least && value <= greatest && (kind === 'any' || Number.isInteger(value))) return value;
     throw new InvalidArgumentError(`Give a ${kind === 'whole' ? 'whole ' : ''}number from ${least} to ${greatest}.`);
+  };
+}
+
+/** The items of a list. Spaces part them too, since PowerShell hands `a,b` to an npm command as "a b". */
+export function listItems(text: string): string[] {
+  return text.trim().split(/\s*,\s*|\s+/);
+}
+
+/** An option parser for a length in metres, which may be given as 8000, 8000m or 8km. */
+export function metres(least: number, greatest: number): (text: string) => number {
+  return (text: string): number => {
+    const [, amount, kilo] = /^\s*([\d.e+-]+)\s*(?:(k)?m)?\s*$/i.exec(text) ?? [];
+    const length = Number(amount) * (kilo ? 1000 : 1);
+    if (length >= least && length <= greatest) return length;
+    throw new InvalidArgumentError(`Give metres from ${least} to ${greatest}, or kilometres as in 20km.`);
   };
 }
 
@@ -65,6 +84,6 @@ export function subcommand(parent: Command, usage: string, description: string, 
   return parent
     .command(usage)
     .description(description)
-    .option('--json', 'print the result as JSON')
+    .addOption(jsonOption())
     .addHelpText('after', `\nExample:\n${lines.join('\n')}`);
 }

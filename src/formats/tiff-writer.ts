@@ -22,6 +22,7 @@ export interface TiffLayout {
   /** The coordinate system; without one, coordinates are local metres. */
   readonly geoKeys?: GeoKeys;
   readonly credit?: string;
+  readonly software?: string;
   /** Marks the values as metres. */
   readonly inMetres?: boolean;
 }
@@ -96,7 +97,7 @@ function isBig({ columns, rows }: TiffLayout): boolean {
 }
 
 function fieldsOf(layout: TiffLayout, offsets: readonly number[], byteCounts: readonly number[]): Field[] {
-  const { nodata, credit } = layout;
+  const { nodata, credit, software } = layout;
   const packed = layout.compression === 'deflate';
   const offsetType = isBig(layout) ? 'long8' : 'long';
   return [
@@ -110,6 +111,7 @@ function fieldsOf(layout: TiffLayout, offsets: readonly number[], byteCounts: re
     field(TAG.rowsPerStrip, 'long', [Math.min(layout.rowsPerStrip, layout.rows)]),
     field(TAG.stripByteCounts, offsetType, byteCounts),
     field(TAG.planarConfiguration, 'short', [1]),
+    ...(software ? [textField(TAG.software, software)] : []),
     ...(packed ? [field(TAG.predictor, 'short', [3])] : []),
     field(TAG.sampleFormat, 'short', [3]),
     ...(credit ? [textField(TAG.copyright, credit)] : []),

@@ -42,6 +42,10 @@ interface Encoded {
 
 type Writer = (ground: WritableGround, options: WriteOptions, codecs: Codecs) => Encoded;
 
+/** Each file names its writer, in a tag or in its .aux.xml, so that a later run may replace it. */
+export const SOFTWARE: string = 'Verdure';
+export const SOFTWARE_ITEM: string = `<MDI key="SOFTWARE">${SOFTWARE}</MDI>`;
+
 const WHITE = 65535;
 const STRIP_SAMPLES = 1 << 16;
 
@@ -63,7 +67,13 @@ function auxiliaryText({ frame, credits, assumedHeights }: WritableGround, range
     ...(credits.length > 0 ? [element('Description', `Credit: ${credits.join('\n')}`)] : []),
     ...(assumedHeights ? [] : [element('UnitType', 'm'), ...scale]),
   ];
-  const lines = [...place, '<PAMRasterBand band="1">', ...band.map((line) => `  ${line}`), '</PAMRasterBand>'];
+  const lines = [
+    ...place,
+    `<Metadata>${SOFTWARE_ITEM}</Metadata>`,
+    '<PAMRasterBand band="1">',
+    ...band.map((line) => `  ${line}`),
+    '</PAMRasterBand>',
+  ];
   return `<PAMDataset>\n${lines.map((line) => `  ${line}\n`).join('')}</PAMDataset>\n`;
 }
 
@@ -123,6 +133,7 @@ const writeTiff: Writer = ({ grid, frame, credits, assumedHeights }, _, codecs) 
     nodata: totalsOf(grid.data).count < grid.data.length ? Number.NaN : undefined,
     geoKeys: geoKeysOf(frame?.crs),
     credit: credits.join('\n'),
+    software: SOFTWARE,
     inMetres: !assumedHeights,
   } as const;
   return { parts: encodeTiffParts(grid, layout, codecs) };

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import type { Output, OutputFile } from '../export/output.js';
 import { digestOfFile } from './file-digest.js';
-import { codeOf, pathError, SAFE_NAME } from './files.js';
+import { codeOf, makeFolder, pathError, SAFE_NAME } from './files.js';
 import { renamePatientlySync } from './rename.js';
 
 const MANIFEST = '.verdure-files.json';
@@ -65,7 +65,7 @@ export class BuildFolder implements Output {
 
   static async open(folder: string): Promise<BuildFolder> {
     try {
-      const created = await mkdir(folder, { recursive: true });
+      const created = await makeFolder(folder);
       const before = await readManifest(folder);
       for (const name of await readdir(folder)) {
         const pid = STAGING.exec(name)?.[1];
@@ -73,7 +73,7 @@ export class BuildFolder implements Output {
       }
       const staging = join(folder, `.verdure-staging-${process.pid}-${builds++}`);
       await mkdir(staging, { recursive: true });
-      return new BuildFolder(folder, staging, before, created !== undefined);
+      return new BuildFolder(folder, staging, before, created);
     } catch (error) {
       throw pathError(error, folder);
     }

@@ -1,23 +1,20 @@
 import { realpath } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { InputError } from '../core/errors.js';
-
 import type { GroundOptions } from '../formats/ground-options.js';
 import { type Ground, loadGround } from '../formats/load-ground.js';
+import { extensionOf } from '../formats/paths.js';
 import { totalsOf } from '../formats/values.js';
-import {
-  encodeGround,
-  holdsLevels,
-  type WritableGround,
-  type WriteOptions,
-  type Written,
-} from '../formats/write-ground.js';
+import { holdsLevels, type WriteOptions } from '../formats/write-ground.js';
 import { nodeCodecs } from './codecs.js';
 import { locateFile, nodeFiles } from './files.js';
-import { writeWhole } from './write-whole.js';
+import { checkReplaceable, saveGround } from './save-ground.js';
 
 export interface ConvertOptions extends WriteOptions {
   /** Write voids as nodata rather than filled. */
   readonly keepVoids?: boolean;
+  /** Replace a file that Verdure did not save. */
+  readonly force?: boolean;
 }
 
 export interface Conversion extends Pick<Ground, 'repairs' | 'warnings'> {
@@ -29,18 +26,14 @@ export interface Conversion extends Pick<Ground, 'repairs' | 'warnings'> {
   readonly heightRange: readonly [number, number];
 }
 
-export async function saveGround(ground: WritableGround, path: string, options: WriteOptions = {}): Promise<Written> {
-  const written = encodeGround(ground, path, options, nodeCodecs);
-  for (const file of written.files) await writeWhole(file.path, file.parts);
-  return written;
-}
-
 async function checkDistinct(inputs: readonly string[], output: string): Promise<void> {
-  const [target, ...sources] = await Promise.all(
-    [output, ...inputs].map((path) => realpath(locateFile('.', path)).catch(() => undefined)),
+  const [target, folder, ...sources] = await Promise.all(
+    [output, dirname(output), ...inputs].map((path) => realpath(locateFile('.', path)).catch(() => undefined)),
   );
   if (target && sources.includes(target))
     throw new InputError(`${output}: it is also the input; give the result another name`);
+  if (target && sources.includes(folder))
+    throw new InputError(`${output}: it is one of the tiles to be read; write the result to another folder`);
 }
 
 /** Writes ground as a build would see it: in metres, cropped and repaired. */
@@ -55,7 +48,9 @@ export async function convertGround(
   if (options.range && !levels) throw new InputError(`${output}: it holds metres, so it takes no output range`);
   if (options.range && options.range[0] >= options.range[1])
     throw new InputError('the output range must run from low to high');
+  if (options.rgb && extensionOf(output) !== '.exr') throw new InputError(`${output}: --rgb is only for an EXR`);
   await checkDistinct([source.path].flat(), output);
+  await checkReplaceable(output, options.force);
   const ground = await loadGround(source, { files: nodeFiles(), codecs: nodeCodecs });
   const { grid, voids } = ground;
   if (options.keepVoids && voids) for (let i = 0; i < voids.length; i++) if (voids[i]) grid.data[i] = Number.NaN;

@@ -16,7 +16,7 @@ export interface ExampleOptions extends FetchOptions {
   readonly folder?: string;
   /** By default, all. */
   readonly biomes?: readonly string[];
-  /** Replace a relief that the recipe already gives. */
+  /** Also replaces a relief that the recipe already gives. */
   readonly force?: boolean;
 }
 

@@ -6,8 +6,8 @@ import { type Place, type Point, survey } from '../formats/geodesy.js';
 import { type Area, type Detail, planArea } from '../formats/web-area.js';
 import { groundOfTiles } from '../formats/web-ground.js';
 import { holdsLevels } from '../formats/write-ground.js';
-import { saveGround } from './convert.js';
 import { folderCache } from './disk-store.js';
+import { checkReplaceable, saveGround } from './save-ground.js';
 import { type TileServer, tileClient } from './web-tile-client.js';
 
 export interface FetchOptions extends Detail, Partial<TileServer> {
@@ -15,6 +15,8 @@ export interface FetchOptions extends Detail, Partial<TileServer> {
   readonly credit?: string;
   /** Where tiles are kept between runs, if anywhere. */
   readonly cacheFolder?: string;
+  /** Replace a file that Verdure did not save. */
+  readonly force?: boolean;
   onProgress?(done: number, total: number): void;
 }
 
@@ -44,6 +46,7 @@ function creditsFor(url: string, credit: string | undefined): string[] {
 /** Downloads the ground of an area and writes it, in the format that `path` names. */
 export async function fetchGround(area: Area, path: string, options: FetchOptions = {}): Promise<Fetched> {
   holdsLevels(path);
+  await checkReplaceable(path, options.force);
   if (!options.url && options.encoding === 'terrain-rgb')
     throw new InputError('the public tile set is terrarium; terrain-rgb needs a URL of its own');
   const { url = PUBLIC_SET.url } = options;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { open, readdir, readFile, stat } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.js';
 import type { ByteSource, Files } from '../core/host.js';
@@ -34,6 +34,15 @@ export function codeOf(error: unknown): string {
 export function pathError(error: unknown, path: string): unknown {
   const reason = REASONS[codeOf(error)];
   return reason ? new InputError(`${path}: ${reason}`) : error;
+}
+
+/** Makes a folder and those above it, and says whether it was missing. */
+export async function makeFolder(path: string): Promise<boolean> {
+  // Windows refuses to make the root of a drive, even though it is there.
+  if ((await stat(path).catch(() => undefined))?.isDirectory()) return false;
+  if (path === '') throw new InputError('the name of the folder to write is empty');
+  await mkdir(path, { recursive: true }).catch((error) => Promise.reject(pathError(error, path)));
+  return true;
 }
 
 async function openSource(path: string, name: string): Promise<ByteSource> {
@@ -96,6 +105,8 @@ export function nodeFiles(folder: string = '.', onUse?: (path: string) => void):
   const faultOf = async (error: unknown, full: string, path: string): Promise<unknown> => {
     const [parent, name] = [dirname(full), basename(full)];
     if (codeOf(error) !== 'ENOENT') return pathError(error, path);
+    // The shells of Windows pass a pattern on as it is.
+    if (name.includes('*')) return new InputError(`${path}: ${REASONS.ENOENT}. To join tiles, name their folder.`);
     if (!listings.has(parent)) listings.set(parent, namesIn(parent));
     const meant = (await listings.get(parent))?.get(name.toLowerCase()) ?? name;
     return new InputError(`${path}: ${REASONS.ENOENT}${meant === name ? '' : `. Did you mean "${meant}"?`}`);

@@ -1,7 +1,7 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { threadId } from 'node:worker_threads';
-import { pathError } from './files.js';
+import { makeFolder, pathError } from './files.js';
 import { renamePatiently } from './rename.js';
 
 let writes = 0;
@@ -10,7 +10,7 @@ let writes = 0;
 export async function writeWhole(path: string, content: string | Uint8Array | readonly Uint8Array[]): Promise<void> {
   const temporary = `${path}.${process.pid}-${threadId}-${writes++}.tmp`;
   try {
-    await mkdir(dirname(path), { recursive: true });
+    await makeFolder(dirname(path));
     await writeFile(temporary, content);
     await renamePatiently(temporary, path);
   } catch (error) {

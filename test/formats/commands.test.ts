@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { numberList, oneOrTwoLengths } from '../../src/cli/ground-flags.js';
 import { rangeOf } from '../../src/core/grid.js';
 import { scratchFolder, verdure } from '../support/programs.js';
 import { gridOf, hillHeight, tiffOf } from './support.js';
@@ -28,7 +29,7 @@ test('inspect gives stored values as JSON', () => {
 
 test('convert crops, repairs and reports, and inspect reads the result', () => {
   const { stdout, stderr } = verdure(
-    ['convert', 'in put.tif', 'deep/out.png', '--window', '0,0,21,11', '--out-range', '-100,2000', '--json'],
+    ['convert', 'in put.tif', '-o', 'deep/out.png', '--window', '0,0,21,11', '--out-range', '-100,2000', '--json'],
     folder,
   );
   expect(JSON.parse(stdout)).toMatchObject({
@@ -43,11 +44,30 @@ test('convert crops, repairs and reports, and inspect reads the result', () => {
 });
 
 test.each([
+  ['8000', 8000],
+  ['8 km', 8000],
+  ['30x20km', [30_000, 20_000]],
+  ['20km,500m', [20_000, 500]],
+  ['500m x 2km', [500, 2000]],
+])('a size of %s', (text, lengths) => expect(oneOrTwoLengths(1, 1e6)(text)).toEqual(lengths));
+
+test('a list may have spaces for its commas, as PowerShell passes it on', () => {
+  for (const text of ['6.7,-45.75', '6.7 -45.75', '6.7, -45.75']) expect(numberList(2)(text)).toEqual([6.7, -45.75]);
+  expect(() => numberList(2)('6.7,,2')).toThrow('Give 2 numbers');
+});
+
+test.each([
   [['inspect', 'cut.tif'], 'cut.tif: the file is truncated'],
   [['inspect', 'absent.tif'], 'absent.tif: there is no such file'],
   [['inspect', 'in put.tif', '--at', '40,0'], 'outside its 40 x 30'],
   [['convert', 'in put.tif', 'out.gif'], 'must end in one of'],
   [['convert', 'in put.tif', './in put.tif'], 'it is also the input'],
+  [['convert', 'cut.tif', 'in put.tif'], 'in put.tif exists already'],
+  [['convert', '.', 'in put.tif', '--force'], 'it is one of the tiles'],
+  [['convert', 'in put.tif', 'out.tif', '--rgb'], 'only for an EXR'],
+  [['inspect', 'in put.tif', '--encoding', 'terrarium'], 'holds plain values'],
+  [['inspect', '*.tif'], 'name their folder'],
+  [['init', '--out', 'a.json'], 'must end in .yaml'],
   [['convert', 'in put.tif', 'out.tif', '--cell-size', '-3'], '--cell-size'],
 ])('%j exits with 2 and one line', (args, message) => {
   const { status, stdout, stderr } = verdure(args, folder);

@@ -33,7 +33,7 @@ const buildOf = (recipe: string, ...flags: string[]) => ['build', recipe, '--out
 const build = (keys, ...flags) =>
   buildOf(file(`${files++}.json`, JSON.stringify({ ...TINY_WORLD, ...keys })), ...flags);
 const planted = (keys) => ({ scatter: { defaults: false, ...keys } });
-const fetchOf = (...flags) => ['fetch', '--url', url, '--out', 'kept.tif', ...flags];
+const fetchOf = (...flags) => ['fetch', '--url', url, '--out', 'kept.tif', '--force', ...flags];
 const train = (...flags) => ['learn', 'train', ...flags, '--out', 'new.model', '--threads', '1'];
 const grey = (side) => encode({ width: side, height: side, channels: 1, data: new Uint8Array(side * side).fill(90) });
 
@@ -199,13 +199,13 @@ const PAST_LIMITS: [string, string[], RegExp][] = [
   ['the samples of a picture', ['inspect', file('vast.png', pngOf(16_386, 16_385))], /16385 x 16385/],
   [
     'those of a RAW file',
-    ['convert', file('vast_16386x16385.r16', '', 2 * 16_386 * 16_385), 'kept.tif'],
+    ['convert', file('vast_16386x16385.r16', '', 2 * 16_386 * 16_385), 'kept.tif', '--force'],
     /16385 x 16385; crop/,
   ],
   ['those that inspect goes through', ['inspect', file('vast_100001x100000.r8', '', 100_001 * 100_000)], /too many/],
-  ['the bytes of a picture', ['convert', file('big.png', grey(32), 2 ** 31), 'kept.tif'], /at most 2 GB/],
+  ['the bytes of a picture', ['convert', file('big.png', grey(32), 2 ** 31), 'kept.tif', '--force'], /at most 2 GB/],
   ['an unpacked archive', ['inspect', file('big.asc.gz', bomb())], /512 MB/],
-  ['tiles in a folder', ['convert', tiles(4097), 'kept.tif'], /limit is 4096/],
+  ['tiles in a folder', ['convert', tiles(4097), 'kept.tif', '--force'], /limit is 4096/],
   [
     'tiles in a zip',
     [
