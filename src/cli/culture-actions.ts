@@ -1,4 +1,4 @@
-import { mkdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { networkInterfaces } from 'node:os';
 import { checked } from '../core/checked.js';
 import { InputError, messageOf } from '../core/errors.js';
@@ -8,9 +8,9 @@ import type { ColourClass } from '../culture/classes.js';
 import type { Colouring } from '../culture/colouring.js';
 import { type CultureSettings, cultureOptions, cultureSchema } from '../culture/options.js';
 import type { CaptureOptions } from '../growhouse/capture.js';
-import { pathError } from '../node/files.js';
+import { makeFolder, pathError } from '../node/files.js';
 import { startProgressBar } from './progress-bar.js';
-import { printJson, warn } from './terminal.js';
+import { listItems, printJson, warn } from './terminal.js';
 
 interface Flags {
   readonly json?: boolean;
@@ -110,7 +110,7 @@ export async function frames(path: string, flags: FramesFlags): Promise<void> {
   let bar: ReturnType<typeof startProgressBar> | undefined;
   const manifest = await writeFrames(path, flags.out, settingsIn(flags), {
     ...flags,
-    plots: flags.plot?.flatMap((ids) => ids.split(',')),
+    plots: flags.plot?.flatMap(listItems),
     colour,
     classes,
     interval: flags.interval && flags.interval / 60_000,
@@ -134,7 +134,7 @@ export async function simulate(given: string | undefined, flags: SimulationFlags
   const folder = folderIn(given, flags, 'simulated-dish');
   const step = flags.step ?? (wanted ? Math.max(1, Math.floor(hours / Math.max(1, wanted - 1))) : 4);
   const count = wanted ?? Math.floor(hours / step) + 1;
-  await mkdir(folder, { recursive: true }).catch((error) => Promise.reject(pathError(error, folder)));
+  await makeFolder(folder);
   const incubator = await Incubator.open(folder, { ...checked(simulationSchema, { seed, size, spores }), step });
   const bar = startProgressBar();
   try {

@@ -4,12 +4,14 @@ import { rangeOf } from '../core/grid.js';
 import { Pool } from '../core/pool.js';
 import { sampleSource } from '../core/source.js';
 import { encodeTiffParts } from '../formats/tiff-writer.js';
+import { SOFTWARE } from '../formats/write-ground.js';
 import { SIDE } from '../learn/dcgan/shape.js';
 import { loadModel } from '../learn/model.js';
 import { encodeSheet, shade } from '../learn/pictures.js';
 import { learnedOptions, openLearned } from '../learn/source.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { nodeHost } from '../node/host.js';
+import { checkReplaceable } from '../node/save-ground.js';
 import { writeWhole } from '../node/write-whole.js';
 import { printJson, warn } from './terminal.js';
 
@@ -21,6 +23,7 @@ interface SampleOptions {
   readonly resolution?: number;
   readonly size?: number;
   readonly preview?: string;
+  readonly force?: boolean;
   readonly json?: boolean;
 }
 
@@ -33,6 +36,7 @@ export async function sample(options: SampleOptions): Promise<void> {
     throw new InputError(`${out}: the name must end in .tif. "verdure convert" makes other formats from it.`);
   if (preview !== undefined && !/\.png$/i.test(preview)) throw new InputError(`${preview}: the name must end in .png.`);
   if (options.model === '' || options.landform === '') throw new InputError('--model and --landform need a name.');
+  await checkReplaceable(out, options.force);
   const host = nodeHost();
   const model = await loadModel(options.model, host.files);
   const resolution = options.resolution ?? (model.network === 'dcgan' ? SIDE : 1025);
@@ -54,6 +58,7 @@ export async function sample(options: SampleOptions): Promise<void> {
     north: size,
     cellSize: [spacing, spacing],
     credit: source.credits?.join('; ') || undefined,
+    software: SOFTWARE,
   } as const;
   await writeWhole(out, encodeTiffParts(grid, layout, nodeCodecs));
   if (preview) await writeWhole(preview, encodeSheet([[shade(grid, spacing)]], nodeCodecs));

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { choice, collect, lengthOfTime, numberFrom, seed, subcommand, whole } from './terminal.js';
+import { choice, collect, lengthOfTime, listItems, metres, numberFrom, seed, subcommand, whole } from './terminal.js';
 
 const batch = whole(2, 1024);
 const rate = numberFrom(1e-8, 1e6);
@@ -7,7 +7,7 @@ const INPUT_CELL_HELP = 'distance between samples, for files that do not say';
 
 function listOf(parse: (text: string) => number): (text: string) => number[] {
   return (text: string): number[] => {
-    const values = [...new Set(text.split(',').map(parse))];
+    const values = [...new Set(listItems(text).map(parse))];
     if (values.length > 16) throw new InvalidArgumentError('Give at most 16 values.');
     return values;
   };
@@ -87,7 +87,8 @@ export function addLearnCommand(program: Command): void {
     .option('--landform <name>', 'alps, hills, canyon, desert, tropical or glacial, or one of your own model')
     .option('--seed <n>', 'which ground', seed, 1)
     .option('--resolution <n>', 'samples on each side (seamless: 1025, dcgan: 64)', whole(2, 8193))
-    .option('--size <metres>', "ground on each side (default: that of the model's own cells)", numberFrom(1, 1e8))
+    .option('--size <metres>', "ground on each side (default: that of the model's own cells)", metres(1, 1e8))
+    .option('--force', 'replace a file that Verdure did not save')
     .option('--preview <file.png>', 'also write a shaded picture')
     .action(async (options) => (await import('./learn-sample.js')).sample(options));
 

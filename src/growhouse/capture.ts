@@ -7,7 +7,7 @@ import { InputError, messageOf } from '../core/errors.js';
 import { isFrameName, naturally, openFrame, sizeText } from '../culture/pictures/frames.js';
 import { EXTENSIONS, stampOf } from '../culture/pictures/header.js';
 import { openWithSharp, pictureFault } from '../node/decode-picture.js';
-import { pathError } from '../node/files.js';
+import { makeFolder } from '../node/files.js';
 import { nodeHost } from '../node/host.js';
 import { commandOf, type ProgramOptions, runProgram } from './capture-program.js';
 import { settle } from './durable.js';
@@ -95,7 +95,7 @@ async function sizeOfEarlier(folder: string): Promise<string | undefined> {
 export async function capture(options: CaptureOptions): Promise<Captured> {
   const { folder, interval, count = Infinity, signal, warn } = options;
   const command = commandOf(options);
-  await mkdir(folder, { recursive: true }).catch((error) => Promise.reject(pathError(error, folder)));
+  await makeFolder(folder);
   const pending = resolve(folder, PENDING);
   const wait = (time: number): Promise<void> => sleep(Math.max(0, time), undefined, { signal }).catch(() => undefined);
   let size = await sizeOfEarlier(folder);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join, resolve } from 'node:path';
@@ -13,7 +13,7 @@ import { checked } from '../core/checked.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { type CultureOptions, cultureSchema } from '../culture/options.js';
 import { type SimulationOptions, simulationSchema } from '../culture/simulation/dish.js';
-import { codeOf, pathError } from '../node/files.js';
+import { codeOf, makeFolder } from '../node/files.js';
 import { packageUrl } from '../node/package-url.js';
 import { ActionLog } from './action-log.js';
 import { frameFacts, type Grounds } from './context.js';
@@ -165,9 +165,7 @@ export async function serveGrowHouse(given: string, options: ServeOptions): Prom
   const folder = resolve(given);
   if ((await stat(folder).catch(() => undefined))?.isFile())
     throw new InputError(`${given}: it is a file; the server needs a folder`);
-  await mkdir(join(folder, HOUSE_FOLDER), { recursive: true }).catch((error) =>
-    Promise.reject(pathError(error, join(given, HOUSE_FOLDER))),
-  );
+  await makeFolder(join(given, HOUSE_FOLDER));
   const unlock = await lock(folder);
   try {
     const grounds = await openGrounds(folder, options);

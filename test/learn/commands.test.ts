@@ -104,6 +104,13 @@ describe('verdure learn', { timeout: 120_000 }, () => {
     expect(read('h.png').readUInt32BE(16)).toBe(65);
   });
 
+  it("replaces its own samples, and another's file only by force", () => {
+    writeGround('mine.tif', ridges(1, 20, 20).grid);
+    const sample = ['sample', '--model', 'alps-dcgan', '--size', '6.3km', '--out', 'mine.tif', '--json'];
+    expectRefusal(learn(...sample), /exists already.*--force/);
+    for (const more of [['--force'], []]) expect(json(learn(...sample, ...more)).cellSize).toBe(100);
+  });
+
   it('evaluates against noise and real ground', () => {
     const { pairs, sets, nearest } = json(learn('evaluate', 'ridges.tif', '--maps', '12', '--json'));
     expect(pairs).toBe(66);
@@ -118,7 +125,7 @@ describe('verdure learn', { timeout: 120_000 }, () => {
         'sweep',
         ...SMALL,
         '--batches',
-        '2,4',
+        '2 4',
         '--rates',
         '10000,0.0002',
         '--images',
