@@ -13,7 +13,7 @@ const STRAW = [170, 152, 98];
 const GRAVEL = [146, 139, 124];
 const GREY_ROCK = [98, 97, 94];
 const BUFF_ROCK = [131, 117, 93];
-const RED_ROCK = [160, 112, 80];
+const RED_ROCK = [140, 100, 72];
 const SNOW = [234, 238, 244];
 const SHALLOWS = [70, 140, 146];
 /** Water hides half of its bed at this depth, in metres. */

@@ -8,7 +8,7 @@ import { MARGIN, type Shaped } from '../../world/window-pass.js';
 import type { Terrain } from '../../world/world-pass.js';
 
 export interface RockLooks {
-  /** About 1. */
+  /** About 1, and under 1.65. */
   readonly brightness: Float32Array;
   /** From 0, grey, to 1, buff. */
   readonly warmth: Float32Array;
