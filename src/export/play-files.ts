@@ -6,11 +6,10 @@ import type { Plan } from '../world/plan.js';
 import { playOn, steepRoads } from '../world/play.js';
 import { MARGIN, type Shaped, withoutMargin } from '../world/window-pass.js';
 import type { Terrain } from '../world/world-pass.js';
+import { geoJsonText, toMillimetres } from './geojson-text.js';
 import { type Output, writeOutput } from './output.js';
 
 const PLAY_JSON_VERSION = 1;
-
-const round = (value: number): number => Math.round(value * 1000) / 1000;
 
 /** The 8-bit rasters that a world's sites and roads add to a build. */
 export function playRasters({ works }: Terrain): ('passable' | 'roads')[] {
@@ -34,11 +33,6 @@ export function drawPlayRaster(name: 'passable' | 'roads', { works, gait }: Terr
   return covers;
 }
 
-function collection(features: readonly { properties: object; geometry: object }[]): string {
-  const lines = features.map((feature) => JSON.stringify({ type: 'Feature', ...feature }));
-  return `{"type":"FeatureCollection","features":[\n${lines.join(',\n')}\n]}\n`;
-}
-
 /** Writes sites.geojson, roads.geojson and play.json where they apply, and warns of what the output's samples lose. */
 export async function writePlayFiles(
   output: Output,
@@ -51,18 +45,18 @@ export async function writePlayFiles(
   if (!works) return;
   const roads = roadsOf(works).map(({ points, ...properties }) => ({
     properties,
-    geometry: { type: 'LineString', coordinates: points.map((point) => point.map(round)) },
+    geometry: { type: 'LineString', coordinates: points.map((point) => point.map(toMillimetres)) },
   }));
-  if (roads.length > 0) await writeOutput(output, 'roads.geojson', collection(roads));
+  if (roads.length > 0) await writeOutput(output, 'roads.geojson', geoJsonText(roads));
   for (const message of steepRoads(terrain, window)) warn(message);
   if (works.sites.length === 0) return;
 
   const report = playOn(plan, terrain);
   const sites = works.sites.map(({ name, x, y, z, radius }, index) => ({
     properties: { name, radius, buildableArea: report.sites[index].buildableArea },
-    geometry: { type: 'Point', coordinates: [x, y, z].map(round) },
+    geometry: { type: 'Point', coordinates: [x, y, z].map(toMillimetres) },
   }));
-  await writeOutput(output, 'sites.geojson', collection(sites));
+  await writeOutput(output, 'sites.geojson', geoJsonText(sites));
   await writeOutput(output, 'play.json', `${JSON.stringify({ version: PLAY_JSON_VERSION, ...report }, null, 2)}\n`);
   const broken = report.paths.find(({ length }) => length === null);
   if (broken) {
