@@ -61,7 +61,8 @@ async function tryStudio(command: string, cwd: string): Promise<void> {
   } finally {
     await browser.close();
     // The whole group, as npm starts the server through a shell.
-    process.kill(-(server.pid as number));
+    if (process.platform === 'win32') run(`taskkill /t /f /pid ${server.pid}`, cwd);
+    else process.kill(-(server.pid as number));
   }
 }
 

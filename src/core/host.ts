@@ -27,7 +27,7 @@ export interface Codecs {
 export interface Files {
   /** Opens a path as a recipe or a command gives it; a missing file is an InputError. */
   open(path: string): Promise<ByteSource>;
-  /** The paths of the files in a folder, sorted; undefined if the path is no folder. */
+  /** The paths of the files in a folder, sorted and with forward slashes; undefined if the path is no folder. */
   list(path: string): Promise<string[] | undefined>;
   /** Reads a file that ships in the package's `assets` folder. */
   asset(name: string): Promise<Uint8Array>;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, stat } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { InputError } from '../core/errors.js';
 import type { ByteSource, Files } from '../core/host.js';
 import { packageUrl } from './package-url.js';
@@ -120,7 +120,7 @@ export function nodeFiles(folder: string = '.', onUse?: (path: string) => void):
       const entries = await readdir(locate(path), { withFileTypes: true }).catch(() => undefined);
       return entries
         ?.filter((entry) => !entry.isDirectory())
-        .map((entry) => join(path, entry.name))
+        .map((entry) => join(path, entry.name).replaceAll(sep, '/'))
         .sort();
     },
     asset: (name) => readFile(packageUrl(`assets/${name}`)),
