@@ -1,3 +1,5 @@
+import { InputError, messageOf } from './errors.js';
+
 /** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252. */
 export function decodeText(bytes: Uint8Array): string {
   const [first, second] = bytes;
@@ -9,6 +11,22 @@ export function decodeText(bytes: Uint8Array): string {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     return new TextDecoder('windows-1252').decode(bytes);
+  }
+}
+
+/** JSON that a person may have edited. A fault gives its line where the runtime tells it, after `source` if there is one. */
+export function parseJson(text: string, source?: string): unknown {
+  const label = source ? `${source}: ` : '';
+  if (text.trim() === '') throw new InputError(`${label}the file is empty`);
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    const lineAt = (_: string, position: string): string =>
+      `on line ${text.slice(0, Number(position)).split('\n').length}`;
+    const reason = messageOf(error)
+      .replace(/(?:in JSON )?at position (\d+).*/, lineAt)
+      .replace(/ is not valid JSON$/, '');
+    throw new InputError(`${label}this is not valid JSON: ${reason.replace(/[\s\p{Cc}]+/gu, ' ')}`);
   }
 }
 

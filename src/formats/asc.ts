@@ -133,7 +133,11 @@ function readValues(
         const word =
           splitLine(scanner.text, dialect.separator).find((text) => parseNumber(text, dialect.decimal) === undefined) ??
           scanner.text;
-        throw new InputError(`line ${scanner.line}: "${word.slice(0, 40)}" is not a number`);
+        const cause =
+          parseLoosely(word) === undefined
+            ? 'is not a number'
+            : `has another decimal mark than the "${dialect.decimal}" of the rest`;
+        throw new InputError(`line ${scanner.line}: "${word.slice(0, 40)}" ${cause}`);
       }
       data[filled++] = value === EMPTY ? Number.NaN : value;
     }

@@ -1,5 +1,6 @@
-import { didYouMean, InputError, messageOf, refuseNewer } from '../core/errors.js';
+import { didYouMean, InputError, refuseNewer } from '../core/errors.js';
 import { refuseUnknown } from '../core/options.js';
+import { parseJson } from '../core/text.js';
 import {
   DNA_VERSION,
   describeGeneIssue,
@@ -27,14 +28,6 @@ export interface Dna {
 }
 
 const asChecked = new WeakMap<Dna, string>();
-
-export function parseJson(text: string, source: string): unknown {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch (error) {
-    throw new InputError(`${source}: it is not valid JSON: ${messageOf(error).replace(/\s+/g, ' ')}`);
-  }
-}
 
 function readHeader(data: unknown, source: string): Omit<Dna, 'genes'> & { genes?: unknown } {
   if (typeof data !== 'object' || data === null || Array.isArray(data)) {

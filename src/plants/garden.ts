@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { InputError, refuseNewer } from '../core/errors.js';
 import { quantity, share, wholeNumber } from '../core/parameter.js';
-import { type Dna, dnaToJson, parseDna, parseJson } from './dna.js';
+import { parseJson } from '../core/text.js';
+import { type Dna, dnaToJson, parseDna } from './dna.js';
 import { LivingPlant, type PlantingOptions } from './living-plant.js';
 import { checkNumber, SEASONS } from './options.js';
 import { CALM, type Wind } from './state.js';

@@ -1,7 +1,7 @@
-import { InputError, messageOf } from '../core/errors.js';
+import { InputError } from '../core/errors.js';
 import { type Box, boxOf, type Point, shared } from '../core/geometry.js';
 import type { Files } from '../core/host.js';
-import { decodeText } from '../core/text.js';
+import { decodeText, parseJson } from '../core/text.js';
 import type { Size } from '../core/window.js';
 import { boundsOf, projectionOf } from '../formats/geodesy.js';
 import type { Ground } from '../formats/ground.js';
@@ -60,20 +60,6 @@ function linesIn(value: unknown, properties: Node, depth: number): GeoLine[] {
     .map((points) => ({ points, name, width: numberIn(own('width')), grade: numberIn(own('grade')) }));
 }
 
-function parsed(text: string): unknown {
-  if (text.trim() === '') throw new InputError('the file is empty');
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const lineAt = (_: string, position: string): string =>
-      `on line ${text.slice(0, Number(position)).split('\n').length}`;
-    const reason = messageOf(error)
-      .replace(/(?:in JSON )?at position (\d+).*/, lineAt)
-      .replace(/ is not valid JSON$/, '');
-    throw new InputError(`this is not valid JSON: ${reason.replace(/[\s\p{Cc}]+/gu, ' ')}`);
-  }
-}
-
 /** How to reach the world's metres from degrees or the base file's own coordinates, if the lines are in either. */
 async function placing(box: Box, size: Size, ground: Ground | undefined): Promise<(point: Point) => Point> {
   const mayBeDegrees = Math.max(-box[0], box[2]) <= 360 && Math.max(-box[1], box[3]) <= 90;
@@ -108,7 +94,7 @@ export async function readLines(
   try {
     if (file.length > MAX_BYTES) throw new InputError(`a file of lines may hold at most ${MAX_BYTES} bytes`);
     const text = decodeText(await file.read(0, file.length));
-    const lines = linesIn(parsed(text), {}, 0);
+    const lines = linesIn(parseJson(text), {}, 0);
     if (lines.length === 0) throw new InputError('it holds no LineString or MultiLineString of two points or more');
     const place = await placing(boxOf(lines.flatMap(({ points }) => points)), size, ground);
     return lines.map((line) => ({

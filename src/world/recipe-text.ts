@@ -43,6 +43,13 @@ function refuseDeepNesting(text: string, name: string): void {
   }
 }
 
+/** The parser names only the symptoms of the commonest slips. */
+function syntaxHint(message: string, text: string): string {
+  if (/escape/i.test(message)) return ' Write paths with forward slashes, or in single quotes.';
+  if (/^[ \t]*```/m.test(text)) return ' Remove the lines that begin with ```.';
+  return /(^|\s)\/[/*]/.test(text) ? ' A comment begins with #, not with // or /*.' : '';
+}
+
 class RecipeDocument {
   private readonly lines: LineCounter = new LineCounter();
   private readonly document: Document;
@@ -62,7 +69,7 @@ class RecipeDocument {
     });
     const [error] = this.document.errors;
     if (error) {
-      const hint = /escape/i.test(error.message) ? ' Write paths with forward slashes, or in single quotes.' : '';
+      const hint = syntaxHint(error.message, text);
       throw new InputError(`${this.at(error.pos[0])}: this is not valid YAML or JSON: ${error.message}.${hint}`);
     }
     visit(this.document, {

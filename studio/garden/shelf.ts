@@ -1,7 +1,8 @@
 // The species that the user has saved, in the browser's storage.
 import { type Signal, signal } from '@preact/signals';
 import { InputError, refuseNewer } from '../../src/core/errors.js';
-import { type Dna, dnaToJson, parseDna, parseJson } from '../../src/plants/dna.js';
+import { parseJson } from '../../src/core/text.js';
+import { type Dna, dnaToJson, parseDna } from '../../src/plants/dna.js';
 import { report } from '../state/notices.js';
 import { readStored, writeStored } from '../state/storage.js';
 

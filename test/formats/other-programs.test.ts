@@ -12,6 +12,7 @@ import { encodeExr } from '../../src/formats/exr-writer.js';
 import { encodePng } from '../../src/formats/png-writer.js';
 import { nodeCodecs } from '../../src/node/codecs.js';
 import { loadRecipe } from '../../src/node/load-recipe.js';
+import { parseRecipe } from '../../src/world/recipe-text.js';
 import { scratchFolder } from '../support/programs.js';
 import { gridOf, hills, inspect, load, tiffOf } from './support.js';
 
@@ -163,3 +164,8 @@ test.each([
   writeFileSync(path, content);
   expect((await loadRecipe(path)).kind).toBe(kind);
 });
+
+test.each([
+  ['// my world\n{\n  "seed": 7\n}\n', 'A comment begins with #'],
+  ['```yaml\nseed: 7\n```\n', 'Remove the lines that begin with ```'],
+])('a recipe pasted as %j is told what to change', (text, hint) => expect(() => parseRecipe(text)).toThrow(hint));

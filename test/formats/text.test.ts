@@ -101,7 +101,7 @@ describe('Esri ASCII', () => {
   test.each([
     [small('1,668 1,669 1,671\n1,674 1,675 1,676'), '"1,668" could mean 1.668 or 1668'],
     [small('1,5,2,5,3,5\n4,5,5,5,6,5'), 'commas cannot both'],
-    [small('1.5 2,5 3\n4 5 6'), 'line 6: "2,5" is not a number'],
+    [small('1.5 2,5 3\n4 5 6'), 'line 6: "2,5" has another decimal mark'],
     [small('1 2 3\n4 5O 6'), 'line 7: "5O" is not a number'],
     [small('1 2 3\n4 5'), 'but it holds 5'],
     [small('1 2 3\n4 5 6\n7 8 9'), 'there are more'],

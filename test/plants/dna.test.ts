@@ -72,6 +72,7 @@ describe('bad DNA', () => {
     [{ kind: 'tree' }, /"kind" must be one of flower, broadleaf/],
     [{ version: 2, novelty: true }, /version 2 is newer/],
     ['{"genes": ', /not valid JSON/],
+    ['{\n"kind": "rock",\n}', /not valid JSON: .* on line 3/],
     ['[]', /must be an object/],
   ])('%j is refused with its cause', (input, message) => {
     expect(() => parseDna(input)).toThrow(InputError);
