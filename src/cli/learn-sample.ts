@@ -36,9 +36,9 @@ export async function sample(options: SampleOptions): Promise<void> {
     throw new InputError(`${out}: the name must end in .tif. "verdure convert" makes other formats from it.`);
   if (preview !== undefined && !/\.png$/i.test(preview)) throw new InputError(`${preview}: the name must end in .png.`);
   if (options.model === '' || options.landform === '') throw new InputError('--model and --landform need a name.');
-  await checkReplaceable(out, options.force);
   const host = nodeHost();
   const model = await loadModel(options.model, host.files);
+  await checkReplaceable(out, options.force);
   const resolution = options.resolution ?? (model.network === 'dcgan' ? SIDE : 1025);
   const size = options.size ?? model.cell * ((model.network === 'dcgan' ? SIDE : resolution) - 1);
   const spacing = size / (resolution - 1);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as z from 'zod';
 import { InputError, refuseNewer } from '../core/errors.js';
-import { jsonFields } from '../core/text.js';
+import { decodeText, jsonFields } from '../core/text.js';
 import { isFrameName } from '../culture/pictures/frames.js';
 import { SimulatedDish, type simulationSchema } from '../culture/simulation/dish.js';
 import { frameFileOf, simulatedName } from '../culture/simulation/frame-file.js';
@@ -44,7 +44,7 @@ export class Incubator {
     const names = [...(await readdir(folder)).filter(isFrameName), ...taken];
     const { seed, size, spores, step } = settings;
     const record = `${JSON.stringify({ version: VERSION, simulated: true, seed, size, spores, step })}\n`;
-    const earlier = (await readIfThere(join(folder, RECORD)))?.toString();
+    const earlier = await readIfThere(join(folder, RECORD)).then((bytes) => bytes && decodeText(bytes));
     if (earlier === undefined && names.length > 0)
       throw new InputError(`${folder} holds pictures that are not this simulation's; give it a folder of its own`);
     const stored = jsonFields(earlier ?? record);

@@ -4,7 +4,7 @@ import { mkdir, readdir, readFile, realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, refuseNewer } from '../core/errors.js';
 import type { Pool } from '../core/pool.js';
-import { jsonFields } from '../core/text.js';
+import { decodeText, jsonFields } from '../core/text.js';
 import { BARE, type ColourClass, classColours, classify, DEFAULT_CLASSES, markersOf } from '../culture/classes.js';
 import type { Colouring } from '../culture/colouring.js';
 import { dishFacts } from '../culture/dishes.js';
@@ -58,7 +58,7 @@ async function prepare(out: string, input: string): Promise<void> {
   const [target, source] = await Promise.all([out, input].map((path) => realpath(path).catch(() => path)));
   if (target === source)
     throw new InputError(`${out}: the heightmaps would be taken for scans; write them to another folder`);
-  const text = await readFile(join(out, 'manifest.json'), 'utf8').catch(() => undefined);
+  const text = await readFile(join(out, 'manifest.json')).then(decodeText, () => undefined);
   const own = await Promise.all(
     ['.', 'colour', 'classes'].map(async (folder) =>
       (await readdir(join(out, folder)).catch(() => []))

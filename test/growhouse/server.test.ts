@@ -274,6 +274,8 @@ test('a simulated dish responds to players, and grows on the same after a restar
       server = await serve(folder, { simulation: { ...simulation, hours } });
       await server.holds(hours / 20 + 1);
       if (hours === 100) expect(readdirSync(folder)).not.toContain('simulated-2000-01-01T00-00-00.png');
+      const record = join(folder, 'simulation.json');
+      if (hours === 60) writeFileSync(record, `\ufeff${readFileSync(record)}`);
       if (hours === 20) await server.house.act({ action: 'seed', x: 0.3, y: 0.5, strain: 'cream' });
     }
     return server;
