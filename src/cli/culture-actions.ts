@@ -3,7 +3,7 @@ import { networkInterfaces } from 'node:os';
 import { checked } from '../core/checked.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { blaming } from '../core/files.js';
-import { decodeText } from '../core/text.js';
+import { decodeText, tidyYaml } from '../core/text.js';
 import type { ColourClass } from '../culture/classes.js';
 import type { Colouring } from '../culture/colouring.js';
 import { type CultureSettings, cultureOptions, cultureSchema } from '../culture/options.js';
@@ -95,9 +95,9 @@ async function readClasses(path: string): Promise<ColourClass[]> {
   const [{ parse }, { classesSchema }] = await Promise.all([import('yaml'), import('../culture/classes.js')]);
   const bytes = await readFile(path).catch((error) => Promise.reject(pathError(error, path)));
   try {
-    return checked(classesSchema, parse(decodeText(bytes)));
+    return checked(classesSchema, parse(tidyYaml(decodeText(bytes))));
   } catch (error) {
-    throw new InputError(`${path}: ${messageOf(error).split('\n')[0]}`);
+    throw new InputError(`${path}: ${messageOf(error).split(/:?\n/)[0]}`);
   }
 }
 

@@ -14,6 +14,14 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
+/** YAML without what editors and web pages add and the parser refuses: a mark, bare returns and no-break spaces. */
+export function tidyYaml(text: string): string {
+  return text
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00a0', ' ');
+}
+
 /** JSON that a person may have edited. A fault gives its line where the runtime tells it, after `source` if there is one. */
 export function parseJson(text: string, source?: string): unknown {
   const label = source ? `${source}: ` : '';

@@ -1,7 +1,7 @@
 // Files that outlast a crash or a power cut: each is whole, or absent.
 import { open, readFile, truncate } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { codeOf } from '../node/files.js';
+import { codeOf, pathError } from '../node/files.js';
 import { renamePatiently } from '../node/rename.js';
 
 export const UNFINISHED: string = '.part';
@@ -19,7 +19,7 @@ export async function settle(written: string, path: string): Promise<void> {
 }
 
 export async function writeDurably(path: string, parts: readonly Uint8Array[], mode?: number): Promise<void> {
-  const handle = await open(path + UNFINISHED, 'w', mode);
+  const handle = await open(path + UNFINISHED, 'w', mode).catch((error) => Promise.reject(pathError(error, path)));
   try {
     for (const part of parts) await handle.writeFile(part);
   } finally {

@@ -1,7 +1,7 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { didYouMean, InputError, messageOf } from '../core/errors.js';
 import { texts } from '../core/generated/worlds-presets.js';
-import { decodeText, fold } from '../core/text.js';
+import { decodeText, fold, tidyYaml } from '../core/text.js';
 import type { CheckedRecipe } from './recipe.js';
 import { checkRecipe, isMapping, type Path, RecipeFault } from './recipe-check.js';
 
@@ -155,11 +155,7 @@ export function parseRecipe(
     throw new InputError(`${name}: a recipe may hold at most ${MAX_RECIPE_BYTES} bytes.`);
   const text = typeof input === 'string' ? input : input instanceof Uint8Array ? decodeText(input) : undefined;
   if (text?.includes('\0')) throw new InputError(`${name}: this is not a recipe, which is YAML or JSON text.`);
-  const tidy = text
-    ?.replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n')
-    .replaceAll('\u00a0', ' ');
-  const document = tidy === undefined ? undefined : new RecipeDocument(tidy, name);
+  const document = text === undefined ? undefined : new RecipeDocument(tidyYaml(text), name);
   const changes = set.map(parseChange);
   const typesFirst = changes.toSorted((a, b) => Number(b.path.at(-1) === 'type') - Number(a.path.at(-1) === 'type'));
   try {

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { numberList, oneOrTwoLengths } from '../../src/cli/ground-flags.js';
@@ -50,6 +50,12 @@ test.each([
   ['20km,500m', [20_000, 500]],
   ['500m x 2km', [500, 2000]],
 ])('a size of %s', (text, lengths) => expect(oneOrTwoLengths(1, 1e6)(text)).toEqual(lengths));
+
+test('a command names the file that it cannot write', () => {
+  mkdirSync(join(folder, 'dish/simulation.json.part'), { recursive: true });
+  const { status, stderr } = verdure(['culture', 'simulate', '--out', 'dish'], folder);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('simulation.json: it is a folder')]);
+});
 
 test('a list may have spaces for its commas, as PowerShell passes it on', () => {
   for (const text of ['6.7,-45.75', '6.7 -45.75', '6.7, -45.75']) expect(numberList(2)(text)).toEqual([6.7, -45.75]);

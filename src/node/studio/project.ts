@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { createWriteStream } from 'node:fs';
-import { lstat, mkdir, rm } from 'node:fs/promises';
+import { lstat, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type FSWatcher, watch } from 'chokidar';
@@ -11,7 +11,7 @@ import type { Files } from '../../core/host.js';
 import { namedFiles } from '../../world/named-files.js';
 import { parseRecipe, presetText } from '../../world/recipe-text.js';
 import { digestOfFile } from '../file-digest.js';
-import { locateFile, nodeFiles, pathError } from '../files.js';
+import { locateFile, makeFolder, nodeFiles, pathError } from '../files.js';
 import { loadRecipe } from '../load-recipe.js';
 import { renamePatiently } from '../rename.js';
 import { Reach } from './reach.js';
@@ -105,7 +105,7 @@ export class Project extends EventEmitter {
     const target = this.reach.locate(path);
     const temporary = `${target}.${process.pid}-${performance.now()}.tmp`;
     try {
-      await mkdir(dirname(target), { recursive: true });
+      await makeFolder(dirname(target));
       await pipeline(content, createWriteStream(temporary, { flags: 'wx' }));
       const there = await lstat(target).catch(() => undefined);
       if (there) return there.isFile() && (await digestOfFile(target)) === (await digestOfFile(temporary));
