@@ -7,15 +7,13 @@ import { type Drainage, drain, openOutlets } from '../water/drainage.js';
 import { depthOf, dischargeOf, type Spring } from '../water/rivers.js';
 import { findSea } from '../water/sea.js';
 import { curveThrough } from './curve.js';
+import { banksOf, cutValley, LEAST_FALL, SIDE_SLOPE } from './valley-cut.js';
 
 export interface DrawnRiver {
   readonly label: string;
   readonly points: readonly Point[];
   readonly width: number;
 }
-
-const LEAST_FALL = 0.002;
-const SIDE_SLOPE = 0.45;
 
 export function courseOf({ points }: DrawnRiver, { spacing }: Window): Point[] {
   return curveThrough(points, spacing / 2);
@@ -74,25 +72,18 @@ export function cutValleys(
       ...drawn,
       ...outflowFrom(drawn[drawn.length - 1], floorsAlong(drawn)[drawn.length - 1], ground, drainage, window),
     ];
-    const [heights, floors] = [course.map(heightAt), floorsAlong(course)];
-    const half = Math.max(0.9 * river.width, 0.8 * spacing);
-    const [crest, foot] = [half + 2.5 * spacing, half + 3 * spacing];
-    for (let i = 1; i < course.length; i++) {
-      const reach = crest + foot + (3 * (heights[i] - floors[i])) / SIDE_SLOPE;
-      // Its far end stays open.
-      const isBanked = floors[i] > seaLevel && (drawn.length - i) * (spacing / 2) > half + 4 * spacing;
-      forSamplesNear(window, course[i - 1], course[i], reach, (sample, away, along) => {
+    const [floors, half] = [floorsAlong(course), Math.max(0.9 * river.width, 0.8 * spacing)];
+    cutValley(ceilings, ground.data, window, { course, floors, half });
+    const [crest, foot] = banksOf(half, window);
+    // Its far end stays open.
+    for (let i = 1; (drawn.length - i) * (spacing / 2) > half + 4 * spacing && floors[i] > seaLevel; i++) {
+      forSamplesNear(window, course[i - 1], course[i], crest + foot, (sample, away, along) => {
         const [floor, own] = [lerp(floors[i - 1], floors[i], along), ground.data[sample]];
         const beyond = Math.max(0, away - half);
-        const side = floor + 0.02 * away + SIDE_SLOPE * (Math.sqrt(beyond * beyond + half * half) - half);
-        ceilings[sample] = Math.min(
-          ceilings[sample],
-          lerp(Math.max(own, side), side, smoothstep(reach, 0.5 * reach, away)),
-        );
         // A bank gives way to the ground, or on a hillside steeper than itself it would end in a wall.
         const hold = smoothstep(crest + foot, crest, away);
         const bank = lerp(own, floor + sink - SIDE_SLOPE * Math.max(0, beyond - 2 * spacing), hold);
-        if (isBanked && hold > 0 && own > seaLevel) banks[sample] = Math.max(banks[sample], bank);
+        if (hold > 0 && own > seaLevel) banks[sample] = Math.max(banks[sample], bank);
       });
     }
     // From the very first cell, water could as well run off the edge of the map behind it.

@@ -2,7 +2,7 @@ import { type Point, shared, widened } from '../core/geometry.js';
 import { clamp, hypot, lerp, smoothstep } from '../core/maths.js';
 import type { Window } from '../core/window.js';
 import { extentOf, forSamplesNear } from '../core/window.js';
-import type { Flooded } from '../water/carve.js';
+import type { Carved } from '../water/carve.js';
 import { BANK_SLOPE, levelPlinths } from './pads.js';
 import {
   BRIDGE,
@@ -154,7 +154,7 @@ class Demands {
 function cutWays(
   ways: readonly Way[],
   heights: Float32Array,
-  { surface, kinds }: Flooded,
+  { surface, kinds, mouths }: Carved,
   window: Window,
   spacing: number,
   ramps?: Ramps,
@@ -179,7 +179,7 @@ function cutWays(
     if (kinds[sample] && fording > 0) {
       const shallow = clamp(bed, surface[sample] - values[slot + WADE], surface[sample] - FILM);
       heights[sample] = lerp(own, shallow, onBed);
-    } else if (kinds[sample] !== RIVER) {
+    } else if (kinds[sample] !== RIVER && !(height > own && mouths.has(sample))) {
       heights[sample] = height;
       const level = fording > 0 && onBed > 0.5 ? values[slot + SURFACE] / fording : -Infinity;
       if (height > surface[sample]) [surface[sample], kinds[sample]] = [Number.NaN, 0];
@@ -197,7 +197,7 @@ function cutWays(
 export function cutWorks(
   { sites, ways, plinths }: Works,
   heights: Float32Array,
-  flooded: Flooded,
+  flooded: Carved,
   window: Window,
   spacing: number,
 ): void {

@@ -22,6 +22,12 @@ export interface Flooded {
   readonly kinds: Uint8Array;
 }
 
+/** While a window is being built on. */
+export interface Carved extends Flooded {
+  /** The samples where a river's channel runs on into the sea or a lake. */
+  readonly mouths: Set<number>;
+}
+
 type Addresses = Record<'heights' | keyof Flooded, number>;
 
 function floodStillWater(kernels: TerrainKernels, block: Addresses, window: Window, { shores, spacing }: Waters): void {
@@ -100,7 +106,7 @@ function cutRivers(
   heights: Float32Array,
   window: Window,
   { rivers }: Waters,
-  { surface, kinds }: Flooded,
+  { surface, kinds, mouths }: Carved,
   slots: Int32Array,
 ): void {
   const { points } = rivers;
@@ -139,6 +145,7 @@ function cutRivers(
       smoothstep(bankReach(width) - width / 2, 0, beyond);
     const own = heights[sample];
     if (profile < own && (!kinds[sample] || beyond < 0)) heights[sample] = own + (profile - own) * strength;
+    if (shows && kinds[sample] && beyond < 0) mouths.add(sample);
     if (!shows || kinds[sample]) continue;
     if (beyond < 0) {
       surface[sample] = level;
@@ -176,7 +183,7 @@ export function carve(
   window: Window,
   waters: Waters,
   range: readonly [number, number],
-  build: (heights: Float32Array, flooded: Flooded) => void,
+  build: (heights: Float32Array, flooded: Carved) => void,
   keep: (flooded: Flooded) => void,
 ): Flooded {
   return withKernels((kernels) => {
@@ -184,7 +191,11 @@ export function carve(
     const block = { heights: kernels.put(heights), surface: kernels.floats(count), kinds: kernels.allocate(count) };
     const slots = kernels.floats(count, 0);
     floodStillWater(kernels, block, window, waters);
-    const flooded = { surface: kernels.f32(block.surface, count), kinds: kernels.u8(block.kinds, count) };
+    const flooded = {
+      surface: kernels.f32(block.surface, count),
+      kinds: kernels.u8(block.kinds, count),
+      mouths: new Set<number>(),
+    };
     cutRivers(kernels.f32(block.heights, count), window, waters, flooded, kernels.i32(slots, count));
     build(kernels.f32(block.heights, count), flooded);
     clipWater(flooded, waters.shores, range);

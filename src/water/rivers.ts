@@ -5,11 +5,11 @@ import type { Drainage } from './drainage.js';
 import type { Lake } from './lakes.js';
 import { type Curve, meander, relax, roundCorners } from './river-curves.js';
 
-export const RIVER_ENDS = ['river', 'sea', 'lake', 'edge'] as const;
+export const RIVER_ENDS = ['river', 'sea', 'lake', 'edge', 'lock'] as const;
 /** Values per point: x, y, the surface's height, width and depth, all in metres. */
 export const POINT: number = 5;
 
-/** Reaches, each running downstream between a spring, junctions and its end. Each comes before the one that it feeds. */
+/** Reaches, each running downstream between a spring, junctions and its end. As traced, each comes before the one that it feeds. */
 export interface Rivers {
   readonly points: Float32Array;
   /** The first point of each reach, and then the number of points. */

@@ -48,6 +48,8 @@ interface Reads {
   /** Reads the ground between the samples of `eroded`, where edits have made it finer than those. */
   editedGround: Network['groundAt'] | null;
   springs: readonly Spring[];
+  /** Cells that are the sea if they lie low enough, even where it cannot reach them. */
+  inlets: Int32Array;
 }
 
 export interface Water {
@@ -93,7 +95,17 @@ function isInlandBasin(heights: Grid, sea: Uint8Array, seaLevel: number): boolea
 export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
   name: 'water',
   schema: waterSchema,
-  reads: ['eroded', 'temperature', 'precipitation', 'bedrock', 'original', 'surveyed', 'editedGround', 'springs'],
+  reads: [
+    'eroded',
+    'temperature',
+    'precipitation',
+    'bedrock',
+    'original',
+    'surveyed',
+    'editedGround',
+    'springs',
+    'inlets',
+  ],
   writes: ['rivers', 'shores', 'discharge'],
   async run(parameters, layers, { window, seaLevel, seed, progress }): Promise<Water> {
     const {
@@ -120,7 +132,7 @@ export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
 
     for (const { cell, discharge } of layers.springs) rain[cell] += discharge;
 
-    const sea = findSea(heights, parameters.sea ? seaLevel : -Infinity);
+    const sea = findSea(heights, parameters.sea ? seaLevel : -Infinity, layers.inlets);
     if (surveyed && isInlandBasin(heights, sea, seaLevel)) sea.fill(0);
     const mode = parameters.lakes === 'auto' ? (surveyed ? 'flats' : 'basins') : parameters.lakes;
     // A breath of noise, and on measured ground a hint of the wider slope, lead water over level stretches.

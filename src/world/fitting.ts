@@ -2,24 +2,21 @@ import * as z from 'zod';
 import type { Grid } from '../core/grid.js';
 import { windowOf } from '../core/resample.js';
 import type { StageContext } from '../core/stage.js';
-import { windowOver } from '../core/window.js';
+import { sampleAt, windowOver } from '../core/window.js';
 import { cutValleys } from '../play/drawn-rivers.js';
 import { foldedGrid, roundedAtSeams } from '../play/folding.js';
+import { drainedForLocks, inletsOf } from '../play/lock-drainage.js';
+import { exitsOf, splicedRivers } from '../play/lock-rivers.js';
 import { followCurves } from '../play/river-fitting.js';
 import { symmetricRivers, symmetricShores } from '../play/symmetric-water.js';
 import { isReflection } from '../play/symmetry.js';
+import type { Spring } from '../water/rivers.js';
 import type { Water } from '../water/water.js';
-import { type Lock, mixIn } from './ground.js';
 import type { LevelPlan } from './level-plan.js';
+import { mixIn } from './lock-blend.js';
+import { type Locked, oldWorldOf } from './locked-worlds.js';
 import type { Pipeline } from './pipeline.js';
 import type { WorldPass } from './world-pass.js';
-
-export interface Locked {
-  readonly locks: readonly Lock[];
-  readonly passes: readonly WorldPass[];
-  /** Changes whenever a lock or its world does. */
-  readonly key: string;
-}
 
 type Layers = Record<string, unknown>;
 
@@ -31,6 +28,7 @@ export class Fitting {
     private readonly locked: Locked,
   ) {
     pipeline.provide('springs', []);
+    pipeline.provide('inlets', new Int32Array(0));
   }
 
   /** `band` is how far to each side of a seam the layers are mixed, as a share of the map. */
@@ -54,19 +52,37 @@ export class Fitting {
         const grid = layers[name] as Grid;
         const [data, window] = [grid.data.slice(), windowOver(size, Math.max(grid.columns, grid.rows))];
         const own = { ...window, columns: grid.columns, rows: grid.rows, north: grid.rows - 1 };
-        for (const { box, blend, world } of locks) {
-          const old = passes[world];
-          mixIn(
-            data,
-            own,
-            box,
-            widening * blend,
-            (part) => windowOf(olds[name](old), old.terrain.size, part, 'linear').data,
-          );
+        for (const lock of locks) {
+          const old = passes[lock.world];
+          mixIn(data, own, lock, widening, (part) => windowOf(olds[name](old), old.terrain.size, part, 'linear').data);
         }
         return [name, { ...grid, data }];
       });
       return Object.fromEntries(entries);
+    });
+  }
+
+  /** Opens the new ground to the water of locked areas. It goes before `lock`, with the same `widening`. */
+  async drainLocks(name: 'refined' | 'eroded', widening: number): Promise<void> {
+    const { locked, level } = this;
+    if (locked.locks.length === 0) return;
+    const [parameters, writes] = [
+      [locked.key, level.symmetry, name, widening],
+      [name, 'inlets', 'springs'],
+    ];
+    await this.rework('locks', parameters, [name, 'springs'], writes, (layers, { window, seaLevel }) => {
+      const olds = locked.passes.map((_, world) => oldWorldOf(locked, world, name, widening, window));
+      const setting = { window, seaLevel, symmetry: level.symmetry };
+      // A spring of no flow keeps a river running that the new rain alone would not.
+      const exits = locked.locks.flatMap(({ box, world }) => exitsOf(locked.passes[world].terrain.waters.rivers, box));
+      return {
+        [name]: olds.reduce((ground, old) => drainedForLocks(ground, old, setting), layers[name] as Grid),
+        inlets: Int32Array.from(olds.flatMap(inletsOf)),
+        springs: [
+          ...(layers.springs as Spring[]),
+          ...(name === 'eroded' ? exits.map((at) => ({ cell: sampleAt(window, at), discharge: 0 })) : []),
+        ],
+      };
     });
   }
 
@@ -91,18 +107,20 @@ export class Fitting {
 
   async water(): Promise<void> {
     const { symmetry, rivers: drawn } = this.level;
-    if (!symmetry && drawn.length === 0) return;
+    const { locks, passes, key } = this.locked;
+    if (!symmetry && drawn.length + locks.length === 0) return;
     await this.rework(
       'fitted water',
-      [symmetry, drawn],
+      [symmetry, drawn, key],
       ['rivers', 'shores'],
       ['rivers', 'shores'],
       (layers, { window }) => {
         const { shores, rivers: traced } = layers as unknown as Water;
-        const rivers = drawn.length > 0 ? followCurves(traced, drawn, window) : traced;
-        return symmetry
-          ? { rivers: symmetricRivers(symmetry, rivers, window), shores: symmetricShores(symmetry, shores) }
-          : { rivers, shores };
+        let rivers = drawn.length > 0 ? followCurves(traced, drawn, window) : traced;
+        if (symmetry) rivers = symmetricRivers(symmetry, rivers, window);
+        for (const { box, world } of locks)
+          rivers = splicedRivers(rivers, passes[world].terrain.waters.rivers, box, window.spacing);
+        return { rivers, shores: symmetry ? symmetricShores(symmetry, shores) : shores };
       },
     );
   }

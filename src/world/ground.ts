@@ -1,23 +1,15 @@
-import { type Box, widened } from '../core/geometry.js';
-import { lerp, powerOfTwo, smoothstep } from '../core/maths.js';
+import { powerOfTwo } from '../core/maths.js';
 import { axesIn, interpolateAt } from '../core/resample.js';
 import { takeGrid, withKernels } from '../core/terrain-kernels.js';
 import type { Window } from '../core/window.js';
-import { coverAt, partIn, rowStart } from '../core/window.js';
+import { coverAt } from '../core/window.js';
 import type { Relief } from '../landform/detail.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { applyForAll, folded } from '../play/folding.js';
 import type { Symmetry } from '../play/symmetry.js';
 import { applyPatch, type Patch } from '../sculpt/patch.js';
+import { type Lock, mixIn } from './lock-blend.js';
 import type { Terrain } from './world-pass.js';
-
-/** An area that keeps to another world. */
-export interface Lock {
-  readonly box: Box;
-  readonly blend: number;
-  /** An index into `lockedWorlds`. */
-  readonly world: number;
-}
 
 /** The ground, and what was done to it after erosion. */
 export interface Edits {
@@ -39,28 +31,6 @@ export function pyramidOf({ relief }: Pick<Edits, 'relief'>): Pyramid {
   const pyramid = pyramids.get(relief) ?? new Pyramid(relief);
   pyramids.set(relief, pyramid);
   return pyramid;
-}
-
-/** Mixes `read`'s values into a window: wholly within the box, and less and less over `blend` metres round it. */
-export function mixIn(
-  values: Float32Array,
-  window: Window,
-  box: Box,
-  blend: number,
-  read: (part: Window) => Float32Array,
-): void {
-  const part = partIn(window, widened(box, blend));
-  if (!part) return;
-  const kept = read(part);
-  const beyond = (axis: number, index: number): number =>
-    Math.max(0, box[axis] - index * window.spacing, index * window.spacing - box[axis + 2]);
-  for (let row = 0, i = 0; row < part.rows; row++) {
-    const north = beyond(1, part.north - row);
-    for (let column = 0, at = rowStart(window, part, row); column < part.columns; column++, at++, i++) {
-      const east = beyond(0, part.west + column);
-      values[at] = lerp(values[at], kept[i], smoothstep(blend, 0, Math.sqrt(east * east + north * north)));
-    }
-  }
 }
 
 function symmetricGround(
@@ -87,7 +57,9 @@ export function groundIn(edits: Edits, window: Window, pyramid: Pyramid): Float3
   const { symmetry, patches, locks, lockedWorlds } = edits;
   const heights = symmetry ? symmetricGround(edits, symmetry, window, pyramid) : pyramid.heights(window);
   for (const patch of symmetry ? [] : patches) if (patch) applyPatch(patch, heights, window);
-  for (const { box, blend, world } of locks)
-    mixIn(heights, window, box, blend, (part) => groundIn(lockedWorlds[world], part, pyramidOf(lockedWorlds[world])));
+  for (const lock of locks) {
+    const old = lockedWorlds[lock.world];
+    mixIn(heights, window, lock, 1, (part) => groundIn(old, part, pyramidOf(old)));
+  }
   return heights;
 }

@@ -39,8 +39,11 @@ export async function shapeLand(plan: Plan, pipeline: Pipeline, fitting: Fitting
     await pipeline.run(sketch, shapes, 0);
     await fitting.fold(0.02, 'base');
   }
-  await fitting.lock(3, { base: ({ layers }) => layers.base });
+  await fitting.lock(4, { base: ({ layers }) => layers.base });
   await pipeline.run(landforms, z.object(landformsSchema.shape).parse(erosion), 0.08);
+  // Erosion works towards these, so it would otherwise undo what is blended later.
+  if (erosion.enabled)
+    await fitting.lock(4, { raised: ({ layers }) => layers.raised, steepness: ({ layers }) => layers.steepness });
   await fitting.fold(0.06, 'raised', 'steepness', 'reliefRoom');
   await pipeline.run(climate, recipe.climate, 0.05);
   if (painting.marks.length > 0) await pipeline.run(paintClimate, painting, 0);
@@ -49,13 +52,15 @@ export async function shapeLand(plan: Plan, pipeline: Pipeline, fitting: Fitting
   await pipeline.run(refine, recipe.refine, 0.08);
   await fitting.fold(0.03, 'refined', 'biomeWeights');
   if (erosion.enabled) await fitting.cutValleys('refined');
-  await fitting.lock(1.5, { refined: ({ layers }) => layers.refined });
+  if (erosion.enabled) await fitting.drainLocks('refined', 3);
+  await fitting.lock(3, { refined: ({ layers }) => layers.refined });
   await pipeline.run(erode, erosion, 0.5);
   await fitting.fold(0.02, 'eroded', 'wear', 'deposits', 'scree', 'duneSand');
   await fitting.roundMirrors();
   await fitting.cutValleys('eroded');
+  await fitting.drainLocks('eroded', 2.5);
+  await fitting.lock(2.5, { eroded: ({ layers }) => layers.unsculpted });
   await fitting.fold(0.002, 'eroded');
-  await fitting.lock(1, { eroded: ({ layers }) => layers.unsculpted });
   if (painting.marks.length > 0) await pipeline.run(pinBiomes, painting, 0);
   await fitting.fold(0.02, 'borderWarmth', 'borderRain');
   return stacked;

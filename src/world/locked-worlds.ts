@@ -1,13 +1,23 @@
 import { InputError, labelled } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
+import { windowOf } from '../core/resample.js';
+import { placeOf, sampleAt, type Window } from '../core/window.js';
+import type { OldWorld } from '../play/lock-drainage.js';
 import { boxOfLock } from '../play/schema.js';
-import type { Locked } from './fitting.js';
+import { type Lock, mixIn } from './lock-blend.js';
 import { stampOf, stampWarning } from './lock-stamp.js';
 import type { Session } from './pipeline.js';
 import { type Plan, planWorld } from './plan.js';
 import type { WorldPass } from './world-pass.js';
 
 const DEEPEST_LOCKS = 8;
+
+export interface Locked {
+  readonly locks: readonly Lock[];
+  readonly passes: readonly WorldPass[];
+  /** Changes whenever a lock or its world does. */
+  readonly key: string;
+}
 
 export type Generated = WorldPass['locked'][number];
 
@@ -20,7 +30,7 @@ export async function runLocked(
   run: (plan: Plan, session: Session) => Promise<WorldPass>,
 ): Promise<Locked & { worlds: Generated[] }> {
   const worlds: Generated[] = [];
-  const locks: Locked['locks'][number][] = [];
+  const locks: Lock[] = [];
   // Its warnings were for the time when it was the world on show.
   const quiet = {
     ...session,
@@ -46,4 +56,26 @@ export async function runLocked(
   }
   const passes = worlds.map(({ pass }) => pass);
   return { locks, worlds, passes, key: fingerprintOf([locks, passes.map(({ key }) => key)]) };
+}
+
+/** One of the locked worlds on the new one's simulation grid, as it was at one stage. */
+export function oldWorldOf(
+  { locks, passes }: Locked,
+  world: number,
+  stage: 'refined' | 'eroded',
+  widening: number,
+  window: Window,
+): OldWorld {
+  const { layers, terrain } = passes[world];
+  const own = locks.filter((lock) => lock.world === world);
+  const kept = new Float32Array(window.columns * window.rows);
+  for (const lock of own)
+    mixIn(kept, window, lock, widening, ({ columns, rows }) => new Float32Array(columns * rows).fill(1));
+  const { wet } = terrain.waters.shores;
+  return {
+    ground: windowOf(stage === 'refined' ? layers.refined : layers.unsculpted, terrain.size, window, 'linear'),
+    wet: new Uint8Array(kept.length).map((_, cell) => wet[sampleAt(layers.window, placeOf(window, cell))]),
+    kept,
+    blend: Math.max(...own.map(({ blend }) => blend)),
+  };
 }

@@ -3,7 +3,7 @@ import { Pyramid } from '../landform/pyramid.js';
 import { cutWorks } from '../play/earthworks.js';
 import { blendPads } from '../play/pads.js';
 import type { Survey } from '../play/survey.js';
-import { CARVE_MARGIN, carve, type Flooded } from '../water/carve.js';
+import { CARVE_MARGIN, type Carved, carve, type Flooded } from '../water/carve.js';
 import { groundIn, pyramidOf } from './ground.js';
 import type { ShapedTerrain } from './world-pass.js';
 
@@ -61,7 +61,7 @@ export function shapeWindow(
   ): void => {
     for (const { part, old } of kept) if (part) copyPart(pick(old), old.window, values, wider, part);
   };
-  const build = (ground: Float32Array, flooded: Flooded): void => {
+  const build = (ground: Float32Array, flooded: Carved): void => {
     if (works) cutWorks(works, ground, flooded, wider, spacing);
   };
   const { surface, kinds } = carve(heights, wider, terrain.waters, terrain.heightRange, build, (flooded) => {

@@ -50,13 +50,15 @@ export const buildWorks: Stage<Parameters, Reads, { works: Works; rivers: Rivers
     const natural = unbuilt.terrain.waters.rivers;
     const pads = planSites(landOf(unbuilt, natural, seed), sites);
     const diverted = divertRivers(natural, pads, window.spacing, size);
-    const rivers = reopenMouths(diverted, pads, landOf(unbuilt, riversOf([]), seed), warn);
+    const riverless = landOf(unbuilt, riversOf([]), seed);
+    const rivers = reopenMouths(diverted, { sites: pads, ways: [] }, riverless, warn);
     const network = new Network(landOf(unbuilt, rivers, seed), pads);
     const pause = (): Promise<void> => progress(0);
     await buildRoads(network, roads, pause);
     network.ease();
     if (gait.connects && pads.length > 1) await connectSites(network, gait, pause);
     for (const message of network.warnings()) warn(message);
-    return { works: network.works, rivers };
+    const { works } = network;
+    return { works, rivers: works.ways.length > 0 ? reopenMouths(rivers, works, riverless, warn) : rivers };
   },
 };

@@ -21,6 +21,7 @@ import { Fitting } from './fitting.js';
 import type { Edits } from './ground.js';
 import { boundHeights, boundWorks } from './height-bound.js';
 import { fittedCover, runWater, shapeLand } from './land-pass.js';
+import { checkMeetings, wallWarnings } from './lock-checks.js';
 import { type Generated, runLocked } from './locked-worlds.js';
 import { Pipeline, type Session, type StageRecord } from './pipeline.js';
 import { placementSpacing } from './placement.js';
@@ -50,7 +51,7 @@ export interface Terrain extends Edits {
 export type ShapedTerrain = Omit<Terrain, 'scatter'>;
 
 /** The world pass's layers that outputs draw on besides the terrain. */
-export interface Layers extends Climate, Pick<Soil, 'soilTypes'> {
+export interface Layers extends Climate, Pick<Soil, 'soilTypes'>, Pick<Landforms, 'raised' | 'steepness'> {
   readonly window: Window;
   readonly base: Grid;
   readonly refined: Grid;
@@ -108,6 +109,9 @@ function layersOf(pipeline: Pipeline, window: Window, unsculpted: Grid): Layers 
     ...pipeline.read<Climate>('warmth', 'lapse', 'temperature', 'wind', 'moisture', 'precipitation'),
     ...pipeline.read<Omit<Layers, keyof Climate>>(
       'base',
+      'raised',
+      'steepness',
+
       'refined',
       'eroded',
       'wear',
@@ -143,6 +147,8 @@ export async function runWorldPass(
   const locked = await runLocked(plan, session, depth, known, (old, quiet) =>
     runWorldPass(old, quiet, depth + 1, known),
   );
+  const widestBeds = Math.max(window.spacing, windowOver(recipe.size, recipe.resolution).spacing);
+  for (const message of checkMeetings(locked, level.locks, widestBeds)) session.warn(message);
   const pipeline = new Pipeline({ seed, seaLevel, window, size }, session);
   const fitting = new Fitting(pipeline, level, locked);
   const stacked = await shapeLand(plan, pipeline, fitting);
@@ -161,10 +167,11 @@ export async function runWorldPass(
     lockedWorlds: locked.passes.map(({ terrain }) => terrain),
   };
   // Detail keeps to the water as it was before the strokes, so a stroke finds the same ground live and in a replay.
-  if (recipe.strokes.length > 0) {
+  if (recipe.strokes.length > 0 || edits.locks.length > 0) {
     const key = fingerprintOf([pipeline.keyOf('vigour'), recipe.detail, locked.key]);
     pipeline.provide('unsculpted', { ...edits, key: session.cache ? key : null }, key);
     edits = { ...edits, patches: (await pipeline.run(replay, recipe.strokes, 0)).patches };
+    // Windows mix locked ground in once more, with its strokes, and the water must run on the same.
     await fitting.lock(1, { eroded: ({ layers }) => layers.eroded });
     const between = editedGround(edits, window, groundReader(unsculpted, window, original));
     pipeline.provide('editedGround', between, pipeline.keyOf('patches'));
@@ -176,7 +183,6 @@ export async function runWorldPass(
     ([low, high], { heightRange }) => [Math.min(low, heightRange[0]), Math.max(high, heightRange[1])],
     boundPatches(boundHeights(unsculpted, relief, waters, recipe.detail.roughness), edits.patches),
   );
-  const widestBeds = Math.max(window.spacing, windowOver(recipe.size, recipe.resolution).spacing);
   let shaped: ShapedTerrain = {
     ...edits,
     seed,
@@ -211,6 +217,7 @@ export async function runWorldPass(
   const plinths = session.draft ? null : plinthsOf(terrain);
   if (plinths) terrain = { ...terrain, works: { sites: [], ways: [], ...terrain.works, plinths } };
   warnOfLosses(terrain, needed, session);
+  for (const message of wallWarnings(terrain, level.locks)) session.warn(message);
   return {
     terrain,
     layers: layersOf(pipeline, window, unsculpted),

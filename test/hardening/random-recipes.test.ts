@@ -64,6 +64,26 @@ test.each([
     'a pad whose bank fills the sea at a mouth',
     { ...COAST, rivers: [{ ...COAST.rivers[0], width: 10 }], sites: [{ at: [1400, 700], height: 150, blend: 400 }] },
   ],
+  [
+    'a road whose bank fills the sea at a mouth',
+    {
+      ...COAST,
+      seaLevel: 270,
+      resolution: 513,
+      base: { ...slope, height: 900 },
+      rivers: [{ ...COAST.rivers[0], width: 20 }],
+      roads: [
+        {
+          points: [
+            [900, 620],
+            [1262, 525],
+          ],
+          grade: 1,
+          cut: 500,
+        },
+      ],
+    },
+  ],
 ])('water is sound with %s', async (_, recipe) => expect(await faultsOf(recipe, folder)).toEqual({ faults: [] }));
 
 test('no summit of a coarse simulation is cut flat by the bound on heights', async () => {

@@ -1,5 +1,5 @@
 import { fromArrayBuffer } from 'geotiff';
-import { shared, widened } from '../../src/core/geometry.js';
+import { holds, widened } from '../../src/core/geometry.js';
 import { buildWorld } from '../../src/export/build.js';
 import { MemoryOutput } from '../../src/export/memory-output.js';
 import { nodeHost } from '../../src/node/host.js';
@@ -37,7 +37,7 @@ function built(recipe, folder: string, threads: number) {
     } = JSON.parse(textOf(files.get('world.json')));
     const [heights, water] = [await samplesOf(files.get('height.tif')), await samplesOf(files.get('water.tif'))];
     const written = { columns, rows, spacing, heights, water };
-    return { files, written, plan, warnings, pass, world: createWorld(plan, pass) };
+    return { files, written, plan, warnings, world: createWorld(plan, pass) };
   }).catch((error) => (error.name === 'InputError' ? (error.message as string) : Promise.reject(error)));
 }
 
@@ -58,27 +58,18 @@ async function fileFaults(files: Map<string, Uint8Array>, again: Map<string, Uin
   return faults;
 }
 
-function flowFaults({ files, written, plan, warnings, pass }) {
-  const { locks, works } = pass.terrain;
-  // A mouth is drawn a little way out into the water, where the bank of a road may cover it.
-  const world = createWorld(plan, { ...pass, terrain: { ...pass.terrain, works: works && { ...works, ways: [] } } });
+function flowFaults({ files, written, plan, warnings, world }) {
   // A pond may lie between the samples of the files, so mouths are looked for on the grid that the water ran on.
   const { spacing } = plan.window;
   const simulated = world.window({ x: 0, y: 0, width: world.size[0], height: world.size[1], spacing });
-  // A build warns where clipping or a site leaves a river no water to end in. Locked water is the old world's.
-  const isWarnedOf = warnings.some((text) => /clips it|fills the water/.test(text));
-  const isExempt = (x, y) =>
-    isWarnedOf || locks.some(({ box }) => shared(widened(box, 2 * spacing), [x, y, x + spacing, y + spacing]));
-  const faults = Object.keys({
-    ...waterFaults(written, { features: [] }),
-    ...waterFaults(simulated, JSON.parse(textOf(files.get('rivers.geojson'))), isExempt),
-  });
-  // Where the locks of two worlds meet, neither side may be raised to hold the other's water.
-  const margin = Math.max(spacing, written.spacing);
-  const locksMeet = locks.some((one) =>
-    locks.some((other) => one.world !== other.world && shared(widened(one.box, margin), other.box)),
-  );
-  return faults.filter((fault) => !(locksMeet && fault === 'water hangs'));
+  const rivers = JSON.parse(textOf(files.get('rivers.geojson')));
+  // What a recipe asks for may leave a river no water to end in, or water no bank. The build must then say so.
+  const warnsOf = (pattern) => warnings.some((text) => pattern.test(text));
+  const isLockEdge = (x, y) =>
+    plan.level.locks.some(({ box }) => holds(widened(box, 0.5), [x, y]) && !holds(widened(box, -0.5), [x, y]));
+  const mayEnd = (x, y, end) => warnsOf(/clips it|fills the water/) || (end === 'lock' && isLockEdge(x, y));
+  const faults = { ...waterFaults(written, { features: [] }), ...waterFaults(simulated, rivers, mayEnd) };
+  return Object.keys(faults).filter((fault) => !(fault === 'water hangs' && warnsOf(/where water may hang/)));
 }
 
 function groundFaults({ written: { columns, rows, spacing, heights, water }, world }) {

@@ -23,8 +23,6 @@ describe('a lock', () => {
     const before = await make(old);
     const changes = {
       seed: 5,
-      // A new lake would lie against the lock, and its bank would hide how the ground blends.
-      water: { ...old.water, lakes: 'none' },
       base: { ...old.base, height: 110 },
       strokes: [{ brush: 'grow', points: [[880, 880]], radius: 200 }],
     };

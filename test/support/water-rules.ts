@@ -1,5 +1,5 @@
 /** Counts the ways in which a window's water and the rivers' GeoJSON break the rules that every export keeps. */
-export function waterFaults({ columns, rows, spacing, heights, water }, rivers, mayEndAt = (_x, _y) => false) {
+export function waterFaults({ columns, rows, spacing, heights, water }, rivers, mayEndAt = (_x, _y, _end) => false) {
   const faults: Record<string, number> = {};
   const count = (name) => {
     faults[name] = (faults[name] ?? 0) + 1;
@@ -27,13 +27,19 @@ export function waterFaults({ columns, rows, spacing, heights, water }, rivers, 
 
   const lines = rivers.features.map((feature) => feature.geometry.coordinates);
   const heads = new Set(lines.map((line) => line[0].join()));
-  for (const line of lines) {
+  for (const [index, line] of lines.entries()) {
     if (line.some((point, i) => i > 0 && point[2] > line[i - 1][2])) count('a river rises');
     const [x, y, z] = line.at(-1);
     const [column, row] = [Math.round(x / spacing), rows - 1 - Math.round(y / spacing)];
     const atEdge = Math.min(column, row, columns - 1 - column, rows - 1 - row) <= 1;
     const inStillWater = around(column, row).some((cell) => Math.abs(water[cell] - z) < 0.06);
-    if (!atEdge && !inStillWater && !heads.has(line.at(-1).join()) && !mayEndAt(x, y)) count('a river ends nowhere');
+    if (
+      !atEdge &&
+      !inStillWater &&
+      !heads.has(line.at(-1).join()) &&
+      !mayEndAt(x, y, rivers.features[index].properties.end)
+    )
+      count('a river ends nowhere');
   }
   return faults;
 }
