@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { withFile } from '../core/files.js';
+import { utf8 } from '../formats/bytes.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { nodeFiles } from '../node/files.js';
 import { writeWhole } from '../node/write-whole.js';
@@ -34,9 +36,13 @@ function checkExtension(path: string, ...allowed: string[]): string {
   return extension;
 }
 
+function encode(dna: Dna, path: string): Uint8Array {
+  const binary = checkExtension(path, '.json', '.dna') === '.dna';
+  return binary ? dnaToBytes(dna) : utf8(dnaToJson(dna, { everyGene: true }));
+}
+
 async function writeDna(dna: Dna, { out, json }: Options): Promise<void> {
-  const binary = checkExtension(out, '.json', '.dna') === '.dna';
-  await writeWhole(out, binary ? dnaToBytes(dna) : dnaToJson(dna, { everyGene: true }));
+  await writeWhole(out, encode(dna, out));
   if (json) printJson({ path: out, name: dna.name, kind: dna.kind });
   else console.log(`${out}: ${dna.name} (${dna.kind})`);
 }
@@ -76,8 +82,14 @@ export async function cross(
   await writeDna(child, options);
 }
 
-export async function copy(name: string, options: Options & { mutation: number }): Promise<void> {
-  await writeDna(mutateDna(await readPlant(name), { seed: options.seed, rate: options.mutation }), options);
+export async function copy(name: string, options: Options & { mutation: number; force?: boolean }): Promise<void> {
+  const { out, seed, mutation, force } = options;
+  const dna = mutateDna(await readPlant(name), { seed, rate: mutation });
+  // This file is written to be edited, so running the command again must not undo the edits.
+  const before = force ? undefined : await readFile(out).catch(() => undefined);
+  if (before && !before.equals(encode(dna, out)))
+    throw new InputError(`${out} exists already and differs; name another file with --out, or replace it with --force`);
+  await writeDna(dna, options);
 }
 
 export async function invent(kind: PlantKind | undefined, options: Options & { wildness: number }): Promise<void> {

@@ -33,7 +33,10 @@ it('writes out DNA to edit, and makes up new DNA', () => {
   const dna = JSON.parse(read('tall.json').toString());
   dna.genes.stem.length = 3;
   writeFileSync(join(folder, 'tall.json'), JSON.stringify(dna));
+  expect(plant('dna tulip --out tall.json')).toMatchObject({ status: 2, stderr: expect.stringContaining('--force') });
   expect(JSON.parse(plant('grow tall.json --lod 2 --out tall.glb --json').stdout).height).toBeGreaterThan(2.5);
+  expect(plant('dna tulip --out tall.json --force').status).toBe(0);
+  expect(JSON.parse(read('tall.json').toString()).genes.stem.length).not.toBe(3);
   expect(JSON.parse(plant('random conifer --out new.json --json').stdout).kind).toBe('conifer');
 });
 
