@@ -1,10 +1,10 @@
 import { clamp } from '../core/maths.js';
 import type { Window } from '../core/window.js';
 import { colourOf, mixColours } from '../plants/colour.js';
+import { lookFromAbove } from '../plants/look.js';
 import type { Bounds } from '../scatter/clearings.js';
 import type { Instances } from '../scatter/instances.js';
 import type { Rules } from '../scatter/rules.js';
-import { lookFromAbove } from '../scatter/variants.js';
 import type { Plan } from '../world/plan.js';
 
 /** An asset as the map draws it. */

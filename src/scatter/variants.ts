@@ -3,8 +3,6 @@ import { clamp, cos, sin } from '../core/maths.js';
 import { mixColours } from '../plants/colour.js';
 import type { Dna } from '../plants/dna.js';
 import { genomeOf } from '../plants/genes/genome.js';
-import type { Season } from '../plants/options.js';
-import { leafInk, type SeasonGenes } from '../plants/paint/seasons.js';
 import { writtenSpecies } from '../plants/species.js';
 import { genesFrom, strandOf } from '../plants/strand.js';
 
@@ -17,7 +15,6 @@ export interface Variant {
 const BLOOM_PARTS = ['petals', 'corona', 'blossom'];
 /** At a drift of 1, the first and last variants' blooms differ from the species' by this turn of hue, in radians. */
 const HUE_TURN = 1.1;
-const SNOW = 0xe8edf4;
 
 function turnHue(colour: number, angle: number): number {
   const [red, green, blue] = [colour >> 16, (colour >> 8) & 255, colour & 255];
@@ -51,28 +48,4 @@ export function variantsOf(plant: string | Dna, count: number, drift: number, wo
       seed: index + 1,
     };
   });
-}
-
-/** How a plant looks from far above: its colour as 0xRRGGBB, and how much of the ground it hides. */
-export function lookFromAbove(plant: string | Dna, season: Season): { colour: number; opacity: number } {
-  const dna = typeof plant === 'string' ? writtenSpecies(plant) : plant;
-  const { loci } = genomeOf(dna.kind);
-  const { end } = strandOf(dna);
-  const genesOf = (wanted: string): Record<string, number> =>
-    Object.fromEntries(loci.flatMap(({ part, name }, index) => (part === wanted ? [[name, end[index]]] : [])));
-  if (dna.kind === 'rock') return { colour: end[loci.findIndex(({ name }) => name === 'colour')], opacity: 1 };
-  const [leaf, blossom] =
-    dna.kind === 'flower' ? [genesOf('leaves'), genesOf('petals')] : [genesOf('leaf'), genesOf('blossom')];
-  const genes = genesOf('season') as SeasonGenes;
-  const [green] = leafInk([leaf.colour, 0], genes, season);
-  if (season === 'winter')
-    return {
-      colour: mixColours(mixColours(green, 0x54483c, 0.7 * genes.shed), SNOW, 0.4 * genes.snow),
-      opacity: 1 - 0.72 * genes.shed,
-    };
-  const bloom =
-    dna.kind === 'flower'
-      ? 0.6
-      : 0.5 * blossom.density * (season === 'spring' ? 1 : season === 'summer' ? blossom.summer : 0);
-  return { colour: mixColours(green, blossom.colour, bloom), opacity: 1 };
 }
