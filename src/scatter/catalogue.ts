@@ -170,7 +170,8 @@ export function buildCatalogue(
   };
   const resolve = ([name, asset]: [string, AssetRecipe]): Entry => {
     const species = speciesOf(name, asset);
-    const own = Object.entries(recipe.assets).find(([given]) => findName(given, [name]))?.[1];
+    const given = findName(name, Object.keys(recipe.assets));
+    const own = given === undefined ? undefined : recipe.assets[given];
     // A default asset that the recipe moves to another class leaves its default group.
     const wanted = own?.class !== undefined ? own.group : asset.group;
     const group =

@@ -180,3 +180,12 @@ test("a meadow's genes drift from place to place", async () => {
   expect(unlike(0, 10)).toBeLessThan(0.55 * unlike(200, 220));
   expect(new Set(world.assets[0].variants.map(({ plant }) => plant.genes.petals.colour[1])).size).toBe(4);
 });
+
+test('an asset keeps its group beside one whose name differs only in spelling', async () => {
+  const assets = { old_hut: { external: true, class: 'rocks' }, 'old-hut': { external: true, group: 'camp' } };
+  const world = await grow(plain(100, { groups: { camp: { class: 'shrubs' } }, assets }));
+  expect(world.assets.map((asset) => [asset.name, asset.class])).toEqual([
+    ['old_hut', 'rocks'],
+    ['old-hut', 'shrubs'],
+  ]);
+});
