@@ -5,7 +5,7 @@ import type { Session } from '../world/pipeline.js';
 import type { Plan } from '../world/plan.js';
 import type { Target } from '../world/targets-schema.js';
 import { runWorldPass, type WorldPass } from '../world/world-pass.js';
-import { describePlacement, placementWarnings, surveyJob } from './census.js';
+import { describePlacement, heldAssets, placementWarnings, surveyJob } from './census.js';
 import { writeClimate } from './climate-files.js';
 import { writeDensityMaps } from './density-maps.js';
 import { lightScene, MAP_RESOLUTION, writeMap } from './map.js';
@@ -95,7 +95,7 @@ export async function buildWorld(
         targets.length > 0 ? batches : undefined,
       );
   if (tiler) await writeMap(output, mapWindow, { terrain, scene, cuts }, pool, step('map', 3));
-  const meshes = await nursery.write(output, counts, step('meshes', 4));
+  const meshes = await nursery.write(output, heldAssets(plan, survey, counts), step('meshes', 4));
   for (const message of placementWarnings(plan, survey, counts)) session.warn(message);
   await writeTargets(targets, plan, { terrain, counts, batches, tiler }, output, {
     ...session,

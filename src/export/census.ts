@@ -2,15 +2,13 @@ import type { Job } from '../core/pool.js';
 import { type Budget, spendBudget } from '../scatter/budget.js';
 import { findName, type Place } from '../scatter/catalogue.js';
 import { DEFAULT_BUDGET, type PlacementRecipe } from '../scatter/schema.js';
-import { findShortfalls, type Shortfall } from '../scatter/shortfalls.js';
+import { type Trial, tryDensities } from '../scatter/trial.js';
 import type { Plan } from '../world/plan.js';
 import type { Terrain } from '../world/world-pass.js';
 import { densityFiles } from './density-maps.js';
 import { threadPlacer } from './thread-placer.js';
 
-export interface Survey extends Budget {
-  readonly shortfalls: readonly Shortfall[];
-}
+export type Survey = Budget & Trial;
 
 type Nodes = Pick<PlacementRecipe, 'classes' | 'groups' | 'assets'>;
 
@@ -28,11 +26,11 @@ export const surveyJob: Job<{ terrain: Terrain; recipe: Nodes & Pick<PlacementRe
         ['classes', placer.rules.classes[kind].name],
       ].some((place) => isWritten(recipe, place)),
     );
-    const shortfalls = findShortfalls(
+    const trial = tryDensities(
       placer,
       ({ giver, members }) => isWritten(recipe, giver) || members.some((asset) => written[asset]),
     );
-    return { ...spendBudget(placer, recipe.budget), shortfalls };
+    return { ...spendBudget(placer, recipe.budget), ...trial };
   },
 };
 
@@ -46,8 +44,24 @@ function countsByClass({ scatter: { rules } }: Plan, counts: readonly number[]):
   );
 }
 
+/** Whether an asset is ground cover that the budget leaves to the density maps. */
+function isLeftToMaps({ scatter: { rules } }: Plan, { cuts }: Survey, asset: number): boolean {
+  const kind = rules.assets[asset].class;
+  return rules.classes[kind].groundCover && cuts[kind] === 0;
+}
+
+/** For each asset, whether the build holds it: as instances, or as the recipe's own ground cover in the density maps. */
+export function heldAssets(plan: Plan, survey: Survey, counts: readonly number[]): boolean[] {
+  const recipe = plan.recipe.scatter;
+  return plan.scatter.assets.map(({ entry }, asset) => {
+    const isOwn = recipe.budget !== 0 && isWritten(recipe, ['assets', entry.name]);
+    return counts[asset] > 0 || (isOwn && isLeftToMaps(plan, survey, asset) && survey.seen.includes(asset));
+  });
+}
+
 /** What a user should hear of a placement, given the instances of each asset. */
-export function placementWarnings(plan: Plan, { cuts, full, shortfalls }: Survey, counts: readonly number[]): string[] {
+export function placementWarnings(plan: Plan, survey: Survey, counts: readonly number[]): string[] {
+  const { cuts, full, shortfalls } = survey;
   const { rules, assets } = plan.scatter;
   const recipe = plan.recipe.scatter;
   const warnings = shortfalls.map(
@@ -64,10 +78,12 @@ export function placementWarnings(plan: Plan, { cuts, full, shortfalls }: Survey
     warnings.push(
       `scatter.budget (${recipe.budget}) thinned ${thinned.join(', ')}. The maps in density/ show them all; raise the budget for more instances.`,
     );
+  const held = heldAssets(plan, survey, counts);
   for (const [index, { entry }] of assets.entries()) {
-    if (counts[index] > 0 || !isWritten(recipe, ['assets', entry.name]) || recipe.budget === 0) continue;
-    const cause =
-      cuts[rules.assets[index].class] < 1
+    if (held[index] || !isWritten(recipe, ['assets', entry.name]) || recipe.budget === 0) continue;
+    const cause = isLeftToMaps(plan, survey, index)
+      ? 'scatter.budget leaves its class to the density maps, and no ground in a sample of them meets its rules'
+      : cuts[rules.assets[index].class] < 1
         ? 'scatter.budget thins its class'
         : 'no ground meets its rules, or its density is too low for this world';
     warnings.push(`scatter.assets.${entry.name}: none was placed, so the density reached is 0: ${cause}.`);
@@ -78,10 +94,12 @@ export function placementWarnings(plan: Plan, { cuts, full, shortfalls }: Survey
 /** The part of world.json that tells of placement. */
 export function describePlacement(
   plan: Plan,
-  { cuts, full }: Survey,
+  survey: Survey,
   counts: readonly number[],
   meshes: readonly string[][],
 ): object {
+  const { cuts, full } = survey;
+  const held = heldAssets(plan, survey, counts);
   const { rules, assets } = plan.scatter;
   const [totals, densities] = [countsByClass(plan, counts), densityFiles(rules)];
   return {
@@ -96,9 +114,7 @@ export function describePlacement(
       peakDensity: densities[kind].peak,
     })),
     assets: assets.flatMap(({ entry }, index) =>
-      counts[index] > 0
-        ? [{ name: entry.name, class: entry.class, instances: counts[index], meshes: meshes[index] }]
-        : [],
+      held[index] ? [{ name: entry.name, class: entry.class, instances: counts[index], meshes: meshes[index] }] : [],
     ),
   };
 }

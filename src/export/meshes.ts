@@ -57,10 +57,10 @@ export class Nursery {
     for (let lane = 0; lane < AHEAD * this.session.pool.threads; lane++) growNext();
   }
 
-  /** Writes the meshes of the assets that have instances, and gives each asset's files. */
-  async write(output: Output, counts: readonly number[], progress: (share: number) => void): Promise<string[][]> {
+  /** Writes the meshes of the assets that are `held`, and gives each asset's files. */
+  async write(output: Output, held: readonly boolean[], progress: (share: number) => void): Promise<string[][]> {
     const stems = fileNames(this.plan.scatter.assets.map(({ entry }) => entry.name));
-    const orders = counts.map((count, index) => (count > 0 ? this.order(index) : []));
+    const orders = held.map((isHeld, index) => (isHeld ? this.order(index) : []));
     const files: string[][] = [];
     for (const [index, order] of orders.entries()) {
       const glbs = await order;

@@ -164,6 +164,18 @@ test.each([
   expect(() => parseRecipe(`seed: 1\nscatter:\n  ${text}\n`, 'r')).toThrow(message);
 });
 
+test("the recipe's own ground cover that is left to the density maps gets its mesh, and a warning only if it has no ground", async () => {
+  const assets = {
+    daisy: { density: 20_000, variants: 1 },
+    edelweiss: { density: 20_000, height: [5000, 6000] },
+  };
+  const { warnings, scatter, read } = await built('meadow', plain(2000, { assets }));
+  expect(warnings).toEqual([expect.stringMatching(/^scatter.assets.edelweiss: none was placed.*no ground/)]);
+  expect(scatter.assets).toEqual([{ name: 'daisy', class: 'flowers', instances: 0, meshes: ['meshes/daisy.glb'] }]);
+  expect(read('meshes/daisy.glb').toString('latin1', 0, 4)).toBe('glTF');
+  expect(Math.max(...new Set(decode(read('density/flowers.png')).data))).toBeGreaterThan(100);
+});
+
 test.each([
   [{ model: 'gone.glb' }, /^scatter.assets.hut.model: gone.glb: there is no such file/],
   [{ model: 'bred.json' }, /^scatter.assets.hut.model: bred.json: it is not a GLB file/],

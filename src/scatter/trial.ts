@@ -14,8 +14,17 @@ export interface Shortfall {
   readonly reached: number;
 }
 
-/** Measures the densities that `isOwn` picks, and gives those of which the spacing leaves under 85%. */
-export function findShortfalls(placer: Placer, isOwn: (mix: Mix) => boolean): Shortfall[] {
+/** What a sample of the map shows of some densities, before any budget. */
+export interface Trial {
+  /** Those of which the spacing leaves under 85%. */
+  readonly shortfalls: readonly Shortfall[];
+  /** Their assets that stand somewhere in the sample. */
+  readonly seen: readonly number[];
+}
+
+/** Tries the densities that `isOwn` picks. */
+export function tryDensities(placer: Placer, isOwn: (mix: Mix) => boolean): Trial {
+  const seen = new Set<number>();
   const tallies = new Map<string, { giver: Mix['giver']; asked: number; area: number; standing: number }>();
   for (const darts of placer.layers.filter(({ layer }) => layer.mixes.flat().some(isOwn))) {
     const { records, thrower, layer } = darts;
@@ -36,14 +45,17 @@ export function findShortfalls(placer: Placer, isOwn: (mix: Mix) => boolean): Sh
       const area = (wanted * layer.cell * layer.cell) / chanceAt(mix, wanted);
       tally.area += area;
       tally.asked += area * mix.asked;
-      if (darts.standing(column, row) >= 0) tally.standing++;
+      if (darts.standing(column, row) < 0) return;
+      tally.standing++;
+      seen.add(records[at + ASSET]);
     });
   }
-  return [...tallies.values()]
+  const shortfalls = [...tallies.values()]
     .filter(({ asked, standing }) => standing + 3 * Math.sqrt(standing + 1) < 0.85 * asked)
     .map(({ giver, asked, area, standing }) => ({
       giver,
       asked: (HECTARE * asked) / area,
       reached: (HECTARE * standing) / area,
     }));
+  return { shortfalls, seen: [...seen] };
 }
