@@ -27,12 +27,19 @@ export const HABITATS = [
 /** A biome or a kind of place where a plant grows wild. */
 export type Habitat = (typeof HABITATS)[number];
 
-/** At three bytes a character, a name's length still fits the one byte that the binary form gives it. */
 export const LONGEST_NAME = 80;
+/** The binary form gives a name's length one byte. */
+export const LONGEST_NAME_BYTES = 255;
+
+const nameSchema = z
+  .string()
+  .max(LONGEST_NAME)
+  .regex(/^\P{Cc}+$/u)
+  .refine((name) => new TextEncoder().encode(name).length <= LONGEST_NAME_BYTES);
 
 export const headerSchema = z.strictObject({
   version: z.literal(DNA_VERSION).default(DNA_VERSION),
-  name: z.string().min(1).max(LONGEST_NAME).default('plant'),
+  name: nameSchema.default('plant'),
   kind: z.enum(KINDS).default('flower'),
   habitats: z.array(z.enum(HABITATS)).default([]),
   genes: z.unknown().optional(),

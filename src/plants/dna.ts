@@ -9,6 +9,7 @@ import {
   type Habitat,
   headerSchema,
   LONGEST_NAME,
+  LONGEST_NAME_BYTES,
   shown,
 } from './dna-schema.js';
 import { genomeOf, KINDS, type PlantKind } from './genes/genome.js';
@@ -45,7 +46,7 @@ function readHeader(data: unknown, source: string): Omit<Dna, 'genes'> & { genes
   const key = String(issue.path[0]);
   const wanted: Record<string, string> = {
     version: String(DNA_VERSION),
-    name: `text of 1 to ${LONGEST_NAME} characters`,
+    name: `text of 1 to ${LONGEST_NAME} characters and at most ${LONGEST_NAME_BYTES} bytes, with no line break or other control character`,
     kind: `one of ${KINDS.join(', ')}`,
     habitats: `a list drawn from ${HABITATS.join(', ')}`,
   };

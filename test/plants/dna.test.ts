@@ -13,7 +13,9 @@ import { anyDna, edited, NAMES } from './support.js';
 
 describe('the two forms of DNA', () => {
   it.each(['flower', 'conifer', 'rock'] as const)('keep any %s exactly', (kind) => {
-    const name = fc.string({ unit: 'grapheme', minLength: 1, maxLength: 8 }).filter((text) => text.length <= 80);
+    const name = fc
+      .string({ unit: 'grapheme', minLength: 1, maxLength: 8 })
+      .filter((text) => text.length <= 80 && !/\p{Cc}/u.test(text));
     const survives = fc.property(fc.oneof(anyDna(kind, 'usual'), anyDna(kind, 'limits')), name, (unnamed, name) => {
       const dna = { ...unnamed, name };
       expect(parseDna(dnaToJson(dna))).toEqual(dna);
@@ -21,6 +23,11 @@ describe('the two forms of DNA', () => {
       expect(dnaFromBytes(dnaToBytes(dna))).toEqual(dna);
     });
     fc.assert(survives, { numRuns: 25, seed: 1 });
+  });
+
+  it('keep a name of the most bytes', () => {
+    const dna = parseDna({ name: `${'🌸'.repeat(63)}abc` });
+    expect(dnaFromBytes(dnaToBytes(dna))).toEqual(dna);
   });
 
   it('keep every species', () => {
@@ -69,6 +76,9 @@ describe('bad DNA', () => {
     [{ genes: { petal: {} } }, /no part "petal".*Did you mean "petals"/],
     [{ genes: { stem: 3 } }, /stem must be an object/],
     [{ stem: {} }, /unknown key "stem"/],
+    [{ name: '🌸'.repeat(64) }, /"name" must be text.* at most 255 bytes/],
+    [{ name: 'rose\u001b[2J' }, /"name" must be text.* control character/],
+    [{ name: '' }, /"name" must be text of 1 to 80/],
     [{ kind: 'tree' }, /"kind" must be one of flower, broadleaf/],
     [{ version: 2, novelty: true }, /version 2 is newer/],
     ['{"genes": ', /not valid JSON/],
