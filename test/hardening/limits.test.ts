@@ -319,8 +319,9 @@ test('every number and list of a recipe has bounds, and a value just past one is
 
 describe('the library, just past a limit', () => {
   const dust = { external: true, density: 1e6, spacing: 0, footprint: 0 };
+  const level = { size: [4000, 1000], base: { type: 'flat', height: 90 } };
   const dusty = () =>
-    generate({ ...TINY_WORLD, size: [4000, 1000], ...planted({ assets: { dust } }) }, { threads: 1, cache: false });
+    generate({ ...TINY_WORLD, ...level, ...planted({ assets: { dust } }) }, { threads: 1, cache: false });
 
   test('refuses a window or an area', async () => {
     const world = await dusty();
@@ -328,7 +329,7 @@ describe('the library, just past a limit', () => {
     expect(() => world.window(area(409.7, 409.6, 0.1))).toThrow(/at most 16785409 samples.*4098 x 4097/);
     expect(() => world.window(area(1638.5, 0, 0.1))).toThrow(/16385 to a side.*16386 x 1/);
     expect(() => world.window(area(1, 1, 0.0009))).toThrow(/from 0.001/);
-    expect(() => world.instances(area(4000, 1000), { full: true })).toThrow(/at most 16000000 instances/);
+    expect(() => world.instances(area(170, 1000), { full: true })).toThrow(/at most 16000000 instances/);
   });
 
   test('refuses a garden', () => {
