@@ -9,7 +9,7 @@ export async function runCached<Request, Result>(
   job: Job<Request, Result>,
   request: Request,
   { pool, host, cache }: Session,
-  isBackground: boolean,
+  isBackground: boolean = false,
 ): Promise<Result> {
   const key = fingerprintOf([ENGINE, job.name, request]);
   const kept = cache ? await recall(key, host) : undefined;

@@ -1,6 +1,7 @@
 import { parse } from 'yaml';
 import { didYouMean } from '../core/errors.js';
 import { texts } from '../core/generated/scatter-presets.js';
+import { fold } from '../core/text.js';
 import type { PlantKind } from '../plants/genes/genome.js';
 import { listSpecies, speciesName } from '../plants/species.js';
 import {
@@ -72,7 +73,6 @@ export function defaultPlacement(): PlacementRecipe {
 }
 
 export function findName(given: string, names: readonly string[]): string | undefined {
-  const fold = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
   return names.find((name) => name === given) ?? names.find((name) => fold(name) === fold(given));
 }
 

@@ -1,8 +1,9 @@
+import { type Box, boxOf } from '../core/geometry.js';
 import { clamp } from '../core/maths.js';
 import type { ClearingRecipe } from './schema.js';
 
 /** West, south, east and north, in metres. */
-export type Bounds = readonly [number, number, number, number];
+export type Bounds = Box;
 
 export interface Clearing extends Omit<ClearingRecipe, 'only'> {
   readonly bounds: Bounds;
@@ -13,14 +14,7 @@ export interface Clearing extends Omit<ClearingRecipe, 'only'> {
 }
 
 export function clearingOf({ points, radius, filled }: ClearingRecipe, assets?: readonly number[]): Clearing {
-  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
-  const bounds = [
-    Math.min(...xs) - radius,
-    Math.min(...ys) - radius,
-    Math.max(...xs) + radius,
-    Math.max(...ys) + radius,
-  ] as const;
-  return { points, radius, filled, bounds, assets: assets ?? null };
+  return { points, radius, filled, bounds: boxOf(points, radius), assets: assets ?? null };
 }
 
 export function overlaps(a: Bounds, b: Bounds): boolean {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { InputError, messageOf } from '../core/errors.js';
+import { InputError, labelled } from '../core/errors.js';
 import { withFile } from '../core/files.js';
 import type { Host } from '../core/host.js';
 import type { Source } from '../core/source.js';
@@ -75,14 +75,6 @@ async function loadDna(species: string | object, host: Host): Promise<Dna> {
   return makeSeed(dna).dna;
 }
 
-async function at<Result>(place: string, work: Promise<Result>): Promise<Result> {
-  try {
-    return await work;
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`scatter.${place}: ${messageOf(error)}`) : error;
-  }
-}
-
 export async function planScatter(
   recipe: CheckedRecipe,
   host: Host,
@@ -92,9 +84,10 @@ export async function planScatter(
   const scatter = recipe.scatter.enabled ? recipe.scatter : { ...recipe.scatter, ...off };
   const files = new Map<string, { plant?: Dna; model?: Uint8Array }>();
   for (const [name, { species, model }] of Object.entries(scatter.assets)) {
-    if (model !== undefined) files.set(name, { model: await at(`assets.${name}.model`, loadModel(model, host)) });
+    if (model !== undefined)
+      files.set(name, { model: await labelled(`scatter.assets.${name}.model`, () => loadModel(model, host)) });
     else if (typeof species === 'object' || (species !== undefined && isDnaPath(species)))
-      files.set(name, { plant: await at(`assets.${name}.species`, loadDna(species, host)) });
+      files.set(name, { plant: await labelled(`scatter.assets.${name}.species`, () => loadDna(species, host)) });
   }
   const filesOf = (name: string): { plant?: Dna; model?: Uint8Array } | undefined =>
     files.get(name) ?? [...files].find(([given]) => findName(given, [name]) && !(name in scatter.assets))?.[1];

@@ -99,7 +99,6 @@ export async function plantFileOf(
   { id, variants, model, groundCover }: Plant,
   season: Season,
   session: Session,
-  isBackground: boolean,
 ): Promise<PlantFile | undefined> {
   if (model) return session.pool.run(plantFileJob, { id, model });
   if (variants.length === 0) return undefined;
@@ -107,5 +106,5 @@ export async function plantFileOf(
   const order: Order = groundCover
     ? { id, season, variants: variants.slice(0, 1), lods: [1, 2, 3] }
     : { id, season, variants, lods: [0, 1, 2, 3] };
-  return runCached(plantFileJob, order, session, isBackground);
+  return runCached(plantFileJob, order, session);
 }

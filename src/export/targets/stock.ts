@@ -68,7 +68,7 @@ export class Stock {
 
   private async grow(plant: Plant): Promise<PlantFile[]> {
     const seasons = plant.model ? this.seasons.slice(0, 1) : this.seasons;
-    const files = await Promise.all(seasons.map((season) => plantFileOf(plant, season, this.session, false))).catch(
+    const files = await Promise.all(seasons.map((season) => plantFileOf(plant, season, this.session))).catch(
       (error) => {
         throw error instanceof InputError ? new InputError(`scatter.assets.${plant.name}: ${error.message}`) : error;
       },
