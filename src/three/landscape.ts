@@ -1,5 +1,6 @@
 import { type Camera, Frustum, Group, Matrix4, PerspectiveCamera, type Ray, Vector3, type WebGLRenderer } from 'three';
 import { clamp, smoothstep } from '../core/maths.js';
+import { refuseUnknown } from '../core/options.js';
 import type { Area } from '../world/world.js';
 import { Daylight } from './daylight.js';
 import { FarShadows } from './far-shadows.js';
@@ -82,8 +83,9 @@ export class Landscape extends Group {
   }
 
   /** Resolves when the world has replaced the old one, has failed to load, or has been replaced by a newer. */
-  setWorld(provider: WorldProvider, { draft = false }: { draft?: boolean } = {}): Promise<void> {
-    const terrain = new Terrain(provider, draft, this.shared);
+  setWorld(provider: WorldProvider, options: { draft?: boolean } = {}): Promise<void> {
+    refuseUnknown('setWorld', options, { draft: true });
+    const terrain = new Terrain(provider, options.draft ?? false, this.shared);
     this.abandon();
     this.loader.retry();
     return new Promise((done) => {
@@ -93,7 +95,9 @@ export class Landscape extends Group {
   }
 
   /** Asks again for the ground in `area`, or everywhere. With `plants`, they and the hills' shadows follow too. */
-  refresh(area?: Area, { plants = !area }: { plants?: boolean } = {}): void {
+  refresh(area?: Area, options: { plants?: boolean } = {}): void {
+    refuseUnknown('refresh', options, { plants: true });
+    const { plants = !area } = options;
     for (const terrain of [this.shown, this.coming?.terrain]) {
       terrain?.ground.invalidate(area);
       if (plants) terrain?.surveyFreshness.spoil();

@@ -1,4 +1,5 @@
 import { ACESFilmicToneMapping, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { refuseUnknown } from '../core/options.js';
 import type { Area } from '../world/world.js';
 import { Controls } from './controls.js';
 import { graphics } from './graphics.js';
@@ -98,10 +99,9 @@ export class WorldView {
   }
 
   /** The old world stays until the new can be drawn. The camera stays too, if the size is the same. */
-  async setWorld(
-    provider: WorldProvider,
-    { draft, keepCamera }: { draft?: boolean; keepCamera?: boolean } = {},
-  ): Promise<void> {
+  async setWorld(provider: WorldProvider, options: { draft?: boolean; keepCamera?: boolean } = {}): Promise<void> {
+    refuseUnknown('setWorld', options, { draft: true, keepCamera: true });
+    const { draft, keepCamera } = options;
     const shown = this.landscape.setWorld(provider, { draft });
     const [before, after] = [this.entered, provider].map((world) => world && (world.size ?? [1, 1]));
     const alike = before?.every((side, axis) => Math.abs(side / (after as number[])[axis] - 1) < 0.02) ?? false;
