@@ -2,6 +2,7 @@ import type { ViewStats } from '../../src/three/world-view.js';
 import type { Area, WorldWindow } from '../../src/world/world.js';
 import { drawn, type Shown, shown } from '../state/generation.js';
 import { recipe } from '../state/recipe.js';
+import { toolInHand } from '../world/tools/tools.js';
 import { markers, viewport } from '../world/view-state.js';
 
 /** A read-only look into the page, for the tests and the benchmark. */
@@ -11,7 +12,7 @@ export interface Scripting {
   window(area: Area): Promise<WorldWindow>;
   /** The world that was last drawn, and when, on the page's clock. */
   drawn(): { readonly id: number; readonly isDraft: boolean; readonly time: number } | null;
-  /** The swarm's places, as x and y. */
+  /** The swarm's places, or the tool's guides, as x and y. */
   markers(): number[];
   /** Resolves when the 3D view has all that it needs, with what its last frame cost. */
   settled(): Promise<ViewStats | undefined>;
@@ -26,7 +27,7 @@ export function exposeForScripts(): void {
       return engine.call((remote) => remote.window(id, area));
     },
     drawn: () => drawn.peek(),
-    markers: () => [...(markers.peek() ?? [])],
+    markers: () => [...(markers.peek() ?? toolInHand.peek().guides?.() ?? [])],
     settled: async () => viewport.peek()?.settled?.(),
     pick: (clientX, clientY) => viewport.peek()?.pick(clientX, clientY) ?? null,
   };

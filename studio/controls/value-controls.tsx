@@ -150,7 +150,9 @@ export function PathControl(props: ControlProps): VNode {
       <TextInput
         label={label}
         value={[field.value ?? []].flat().join(', ')}
-        onChange={(text) => field.set(Array.isArray(field.value) && text ? text.split(/, */) : text || undefined)}
+        onChange={(text) =>
+          field.set(Array.isArray(field.value) && text ? text.split(/, */).filter(Boolean) : text || undefined)
+        }
       />
       <Button kind="icon" icon={FolderOpen} label="Choose a file" onClick={choose} />
     </Frame>

@@ -61,6 +61,7 @@ function Sources(): VNode {
           onClick={() => attempt(simulate)}
         />
       </Actions>
+      <p class="note">Or follow a grow house, as it scans:</p>
       <div class="culture-address" data-hint='The address that "verdure culture serve" printed.'>
         <TextInput label="Server" value={address} onChange={setAddress} />
         <Button icon={Plug} label="Connect" onClick={() => attempt(() => connect(address))} />

@@ -133,7 +133,13 @@ export function View(): VNode {
       {shown && frameNames.value.length > 1 && <Timeline />}
       <aside class="inspector" aria-label="The culture">
         <CulturePanel />
-        <HelpLine otherwise="The scan is at the left and its ground at the right. Drag the ground to turn it, and scroll to come closer." />
+        <HelpLine
+          otherwise={
+            shown
+              ? 'The scan is at the left and its ground at the right. Drag the ground to turn it, and scroll to come closer.'
+              : 'Open pictures of a dish, simulate one, or connect to a grow house.'
+          }
+        />
       </aside>
     </main>
   );

@@ -61,6 +61,18 @@ export function heightRamp([least, greatest]: readonly [number, number], seaLeve
   return { title: 'Height', unit: 'm', stops };
 }
 
+/** The usual colours of height would put meadows in a desert, and snow on it. */
+const LANDFORM_COLOURS: ReadonlyMap<unknown, readonly string[]> = new Map([
+  ['hills', ['#5c8f5a', '#8fae6a', '#c2c083']],
+  ['canyon', ['#8a5238', '#c07a4c', '#d9b382']],
+  ['desert', ['#dcc28e', '#c9a06a', '#96725a']],
+  ['tropical', ['#6aa552', '#3f8448', '#9db078']],
+]);
+
+export function landformRamp(landform: unknown, [least, greatest]: readonly [number, number]): Ramp {
+  return { title: 'Height', unit: 'm', stops: spread(LANDFORM_COLOURS.get(landform) ?? LAND, least, greatest) };
+}
+
 /** One colour is one temperature in every world. */
 const TEMPERATURES: readonly Stop[] = [
   [-25, '#3b2c85'],
@@ -112,7 +124,7 @@ export function windRamp(fastest: number): Ramp {
 
 export function erosionRamp(deepest: number, thickest: number): Ramp {
   const stops = [...spread(['#9c4a2f', '#d9a070', '#e4dfd3'], -deepest, 0), [thickest, '#4d9c8f'] as const];
-  return { title: 'Worn away (−) and laid down (+)', unit: 'm', stops };
+  return { title: 'Worn (−) and laid down (+)', unit: 'm', stops };
 }
 
 /** The default biomes' own colours are their plants', which are too alike to tell apart in a key. */

@@ -1,6 +1,7 @@
 // Pictures for the galleries.
 import { rangeOf } from '../../src/core/grid.js';
 import type { Host } from '../../src/core/host.js';
+import { lerp } from '../../src/core/maths.js';
 import { shade } from '../../src/learn/pictures.js';
 import { billboardOf } from '../../src/plants/billboard.js';
 import type { Dna } from '../../src/plants/dna.js';
@@ -8,7 +9,7 @@ import { growPlant } from '../../src/plants/model.js';
 import { dnaOf } from '../../src/plants/species.js';
 import { type LearnedRecipe, learnedGroundOn } from '../../src/world/learned-ground.js';
 import type { Pixels } from '../ui/bitmap.js';
-import { colourise, heightRamp } from './ramps.js';
+import { colourise, landformRamp } from './ramps.js';
 
 /** The light of level ground in `shade`. */
 const LEVEL_LIGHT = 175;
@@ -28,9 +29,11 @@ export async function learnedPicture(
     spacing: side / (samples - 1),
   });
   const light = shade({ columns, rows, data: heights }, spacing).data;
-  const colours = colourise(heights, heightRamp(rangeOf(heights), -Infinity));
-  const pixels = colours.map((value, i) =>
-    i % 4 === 3 ? value : Math.min(255, (value * light[i >> 2]) / LEVEL_LIGHT),
+  const [from, to] = [recipe, recipe.morph ?? recipe].map(({ landform }) =>
+    colourise(heights, landformRamp(landform, rangeOf(heights))),
+  );
+  const pixels = from.map((value, i) =>
+    i % 4 === 3 ? value : Math.min(255, (lerp(value, to[i], recipe.morph?.amount ?? 0) * light[i >> 2]) / LEVEL_LIGHT),
   );
   return { window: { columns, rows }, pixels };
 }

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../src/core/errors.js';
+import { Turns } from '../../src/core/turns.js';
 
 export interface Pixels {
   readonly window: { readonly columns: number; readonly rows: number };
@@ -27,7 +28,19 @@ export function Bitmap({ picture }: { readonly picture: Pixels | undefined }): V
 
 const MOST_REMEMBERED = 200;
 const remembered = new Map<string, Pixels>();
-let queue: Promise<unknown> = Promise.resolve();
+/** The pictures in sight that are still to be made, by their holders. */
+const waiting = new Map<Element, () => Promise<void>>();
+const turns = new Turns();
+
+/** In reading order, since they come into sight in none. */
+async function makeFirst(): Promise<void> {
+  const [first] = [...waiting].sort(([a], [b]) =>
+    a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,
+  );
+  if (!first) return;
+  waiting.delete(first[0]);
+  await first[1]();
+}
 
 interface LazyProps {
   /** Pictures with one name are made once. */
@@ -40,9 +53,8 @@ export function LazyBitmap({ name, make }: LazyProps): VNode {
   const holder = useRef<HTMLSpanElement>(null);
   const [made, setMade] = useState<{ name: string; picture?: Pixels; fault?: string }>();
   useEffect(() => {
-    let isWanted = true;
+    const element = holder.current as Element;
     const load = async (): Promise<void> => {
-      if (!isWanted) return;
       const picture = remembered.get(name) ?? (await make());
       remembered.set(name, picture);
       if (remembered.size > MOST_REMEMBERED) remembered.delete([...remembered.keys()][0]);
@@ -51,11 +63,13 @@ export function LazyBitmap({ name, make }: LazyProps): VNode {
     const observer = new IntersectionObserver((entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       observer.disconnect();
-      queue = queue.then(load).catch((error) => setMade({ name, fault: messageOf(error) }));
+      waiting.set(element, () => load().catch((error) => setMade({ name, fault: messageOf(error) })));
+      // Those that come into sight together are all waiting by then.
+      setTimeout(() => turns.take(makeFirst));
     });
-    if (holder.current && !remembered.has(name)) observer.observe(holder.current);
+    if (!remembered.has(name)) observer.observe(element);
     return () => {
-      isWanted = false;
+      waiting.delete(element);
       observer.disconnect();
     };
   }, [name]);

@@ -1,4 +1,4 @@
-import { effect, untracked } from '@preact/signals';
+import { computed, effect, untracked } from '@preact/signals';
 import type { VNode } from 'preact';
 import { WorkerLost } from '../engine/client.js';
 import { drawn, shown } from '../state/generation.js';
@@ -37,6 +37,15 @@ function keepShowing(target: Viewport): () => void {
   });
 }
 
+function keepMarking(target: Viewport): () => void {
+  const guides = computed(() => toolInHand.value.guides?.() ?? []);
+  return effect(() => {
+    // Dots are seated on the ground that is drawn when they are set.
+    if (guides.value.length > 0) void drawn.value;
+    target.setMarkers(Float32Array.from([...guides.value, ...(markers.value ?? [])]));
+  });
+}
+
 interface ScreenProps {
   /** Undefined if this way of looking is not to be had. */
   readonly open: (canvas: HTMLCanvasElement) => Viewport | undefined;
@@ -48,7 +57,7 @@ export function Screen({ open }: ScreenProps): VNode {
     const opened = open(canvas);
     if (!opened) return undefined;
     viewport.value = opened;
-    const stops = [keepShowing(opened), followPointer(canvas, opened), effect(() => opened.setMarkers(markers.value))];
+    const stops = [keepShowing(opened), followPointer(canvas, opened), keepMarking(opened)];
     return () => {
       for (const stop of stops) stop();
       if (viewport.peek() === opened) [viewport.value, drawn.value] = [null, null];

@@ -29,7 +29,7 @@ describe.skipIf(!CHROMIUM)('the studio on a recipe file', () => {
       Rain: ['mm a year', 'Rain'],
       Biomes: ['Temperate forest', 'Biome'],
       Refined: ['Height', 'Refined'],
-      Eroded: ['Worn away', 'Laid down'],
+      Eroded: ['Worn (−)', 'Laid down'],
       Water: ['River', 'Flow'],
       Assets: [undefined, 'Height'],
     };

@@ -28,6 +28,11 @@ describe.skipIf(!CHROMIUM)('the Level tool', () => {
     const { sites } = await written();
     expect(sites.map(({ name }) => name)).toEqual(['Site 1', 'Site 2']);
     expect(sites[1].at?.[1]).toBeLessThan(900);
+    const dots: number[] = await page.evaluate('studio.markers()');
+    for (const [index, { at, radius }] of sites.entries()) {
+      const [x, y] = dots.slice((index * dots.length) / 2);
+      expect(Math.hypot(x - at[0], y - at[1]), 'each site is outlined').toBeCloseTo(radius, 1);
+    }
 
     await studio.click('Roads');
     await drag(west, moved);

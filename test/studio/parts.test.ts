@@ -1,12 +1,13 @@
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { unzipSync } from 'fflate';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { biomeAt, tableSchema } from '../../src/climate/whittaker.js';
 import { resolveBiomes } from '../../src/world/biome-types.js';
 import { namedFiles } from '../../src/world/named-files.js';
 import { parseRecipe, presetText } from '../../src/world/recipe-text.js';
 import { nudged, scaleFor } from '../../studio/controls/scale.js';
+import { Engine } from '../../studio/engine/engine.js';
 import { ZipOutput } from '../../studio/engine/zip-output.js';
 import { versionOf } from '../../studio/state/recipe.js';
 import { fragmentFor, recipeInFragment } from '../../studio/state/share-link.js';
@@ -100,4 +101,14 @@ it('zips files whose heads are written last', async () => {
   for (const file of [first, second]) await file.close();
   const zip = unzipSync(new Uint8Array(await (await output.finish()).arrayBuffer()));
   expect(zip).toEqual({ 'a/b.tif': Uint8Array.of(1, 2, 3, 4), 'c.json': Uint8Array.of(7) });
+});
+
+it('makes no draft of a very large file, and does not read it to find that out', async () => {
+  vi.stubGlobal('navigator', {}).stubGlobal('crossOriginIsolated', false);
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const recipe = parseRecipe('base: { type: file, path: tiles }');
+  const tile = new Blob(Array(51).fill(new Blob([new Uint8Array(1e6)])));
+  const drafted = (blobs) => new Engine().generate(1, recipe, { blobs, fromServer: false, revision: 0 }, true);
+  await expect(drafted({ 'tiles/a.hgt': tile })).rejects.toThrow('no SRTM tile');
+  await expect(drafted({ 'tiles/a.hgt': tile, 'tiles/b.hgt': tile })).rejects.toMatchObject({ name: 'AbortError' });
 });

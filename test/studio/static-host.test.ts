@@ -87,6 +87,17 @@ describe.skipIf(!CHROMIUM)('the studio on a static host', () => {
     expect([await studio.recipe(), await studio.summit()]).toEqual([text.replace('maps/tiles/', 'tiles'), 44]);
     await studio.change(() => studio.drop({ 'rose.json': dna(7) }));
     expect(await studio.recipe()).toContain('species: rose-2.json');
+  });
+
+  it('edits a list of tiles as a list, and scales learned ground to the size that follows them', async () => {
+    const east = hillFile(44).replace('xllcenter 5000', 'xllcenter 5320');
+    await studio.change(() => studio.drop({ 'b.asc': hillFile(44), 'c.asc': east }));
+    await studio.step('Base');
+    await studio.change(() => studio.type('File', 'c.asc, b.asc'));
+    expect(parseRecipe(await studio.recipe()).base.path).toEqual(['c.asc', 'b.asc']);
+    await studio.click('Learned');
+    await studio.change(() => studio.click('Use as the base'));
+    expect(parseRecipe(await studio.recipe()).base.scale, '8 km of a sample’s 24').toBe(0.333);
     await studio.change(() => studio.drop({ 'tiny.yaml': TINY }));
   });
 

@@ -60,6 +60,20 @@ function itemsOf(list: List): Item[] {
   }));
 }
 
+function dotsOn(outlines: Item['outlines']): number[] {
+  return outlines.flatMap((line) => [
+    ...dotted(
+      line.filter((_, i) => line.length < 100 || i % 8 === 0),
+      worldSide() / 40,
+    ),
+  ]);
+}
+
+/** Sites and locks leave little or no mark on the ground. */
+export function guidesFor(list: 'sites' | 'locks'): number[] {
+  return dotsOn(itemsOf(list).flatMap(({ outlines }) => outlines));
+}
+
 /** The items of one list, newest first. Each stays open to change, and shows where it lies under the pointer. */
 export function Items({ list }: { readonly list: List }): VNode | null {
   const items = itemsOf(list);
@@ -68,13 +82,7 @@ export function Items({ list }: { readonly list: List }): VNode | null {
   const card = ({ title: own, outlines, except }: Item, index: number): VNode => {
     const title = `${index + 1}. ${own}`;
     const point = (isOver: boolean): void => {
-      const dots = outlines.flatMap((line) => [
-        ...dotted(
-          line.filter((_, i) => line.length < 100 || i % 8 === 0),
-          worldSide() / 40,
-        ),
-      ]);
-      markers.value = isOver ? Float32Array.from(dots) : null;
+      markers.value = isOver ? Float32Array.from(dotsOn(outlines)) : null;
     };
     const remove = (): void => {
       point(false);

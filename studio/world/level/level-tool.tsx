@@ -15,9 +15,9 @@ import { titled } from '../../ui/format.js';
 import { pickFiles } from '../../ui/transfer.js';
 import { rounded } from '../tools/settings.js';
 import type { Tool } from '../tools/tool.js';
-import { showsPassability } from '../view-state.js';
+import { showsPassability, step, viewed } from '../view-state.js';
 import { append, drafts, freshSiteName, isRouted, type List, PRESSES, siteRadius } from './drawing.js';
-import { Items } from './items.js';
+import { guidesFor, Items } from './items.js';
 import { PlayPanel } from './play-panel.js';
 
 type Mode = List | 'play';
@@ -94,6 +94,8 @@ function LevelPanel(): VNode {
   };
   const overlay = (isOn: boolean): void => {
     showsPassability.value = isOn;
+    // Only the last step shows it.
+    if (isOn && viewed.peek() !== 'assets') step.value = 'assets';
   };
   return (
     <>
@@ -121,6 +123,7 @@ export const LEVEL: Tool = {
   get ring(): Tool['ring'] {
     return mode.value === 'sites' ? () => ({ radius: siteRadius(), colour: '#ffe28a' }) : undefined;
   },
+  guides: () => guidesFor(mode.value === 'locks' ? 'locks' : 'sites'),
   resize: (factor) =>
     setDraft(['sites', 'radius'], rounded(Math.max(1, Math.min(worldSide() / 4, 10_000, factor * siteRadius())))),
 };

@@ -28,7 +28,6 @@ export function RecipePanel(): VNode {
         class="code"
         aria-label="Recipe text"
         spellcheck={false}
-        wrap="off"
         value={typed.value ?? recipe.value.text}
         onInput={({ currentTarget }) => {
           typed.value = currentTarget.value;

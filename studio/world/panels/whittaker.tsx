@@ -1,7 +1,8 @@
-import { BetweenHorizontalStart, BetweenVerticalStart, Columns2, Rows2 } from 'lucide-preact';
+import { Columns2, FoldHorizontal, FoldVertical, Rows2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { BiomeTable } from '../../../src/climate/whittaker.js';
+import { channelsOf } from '../../../src/core/colour.js';
 import { NumberInput } from '../../controls/inputs.js';
 import { shown } from '../../state/generation.js';
 import { Actions, Button } from '../../ui/button.js';
@@ -27,6 +28,11 @@ function sharesOf({ temperature, precipitation, cells }: BiomeTable): number[][]
   for (const [celsius, rain] of samples)
     shares[bandOf(temperature, celsius)][bandOf(precipitation, rain)] += 1 / samples.length;
   return shares;
+}
+
+function isPale(colour: string = '#000000'): boolean {
+  const [red, green, blue] = channelsOf(colour);
+  return 0.3 * red + 0.59 * green + 0.11 * blue > 160;
 }
 
 function initials(name: string): string {
@@ -86,7 +92,7 @@ export function Whittaker({ table, colours, brush, onPick, onChange }: Whittaker
             <button
               key={`${r + 1} ${c + 1}`}
               type="button"
-              class={`${under?.[0] === r && under[1] === c ? 'under' : ''} ${r === row && c === column ? 'chosen' : ''}`}
+              class={`${under?.[0] === r && under[1] === c ? 'under' : ''} ${r === row && c === column ? 'chosen' : ''} ${isPale(colours.get(name)) ? 'pale' : ''}`}
               style={{ gridArea: `${rows - r} / ${c + 2}`, background: colours.get(name) }}
               tabIndex={r === row && c === column ? 0 : -1}
               aria-label={`Row ${r + 1}, column ${c + 1}: ${titled(name)}`}
@@ -125,14 +131,14 @@ export function Whittaker({ table, colours, brush, onPick, onChange }: Whittaker
         />
         <Button
           kind="icon"
-          icon={BetweenHorizontalStart}
+          icon={FoldVertical}
           label="Remove row"
           disabled={rows < 2}
           onClick={() => onChange(removed(table, 'temperature', row))}
         />
         <Button
           kind="icon"
-          icon={BetweenVerticalStart}
+          icon={FoldHorizontal}
           label="Remove column"
           disabled={columns < 2}
           onClick={() => onChange(removed(table, 'precipitation', column))}

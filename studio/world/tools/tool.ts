@@ -22,6 +22,8 @@ export interface Tool {
   readonly Panel?: FunctionComponent;
   /** The ring under the pointer. */
   ring?(): { readonly radius: number; readonly colour: string };
+  /** Dots, as x and y, on what it can act on. They show for as long as it is in hand. */
+  guides?(): readonly number[];
   /** For the [ and ] keys. */
   resize?(factor: number): void;
   press?(at: Place): Press | undefined;
