@@ -28,19 +28,23 @@ export function hypot(x: number, y: number, z: number = 0): number {
   return Math.sqrt(x * x + y * y + z * z);
 }
 
+/** `q` is the square of the angle `r`. */
+function sineNearZero(r: number, q: number): number {
+  const tail = 1 / 362880 + q * (-1 / 39916800 + q * (1 / 6227020800 - q / 1307674368000));
+  return r + r * q * (-1 / 6 + q * (1 / 120 + q * (-1 / 5040 + q * tail)));
+}
+
+function cosineNearZero(q: number): number {
+  const tail = 1 / 40320 + q * (-1 / 3628800 + q * (1 / 479001600 + q * (-1 / 87178291200 + q / 20922789888000)));
+  return 1 + q * (-1 / 2 + q * (1 / 24 + q * (-1 / 720 + q * tail)));
+}
+
 function sineInQuadrant(angle: number, shift: number): number {
   const quadrant = Math.round(angle * (2 / Math.PI));
   const r = angle - quadrant * HALF_PI_HIGH - quadrant * HALF_PI_LOW;
   const q = r * r;
   const turn = (quadrant + shift) & 3;
-  let value: number;
-  if (turn & 1) {
-    const tail = 1 / 40320 + q * (-1 / 3628800 + q * (1 / 479001600 + q * (-1 / 87178291200 + q / 20922789888000)));
-    value = 1 + q * (-1 / 2 + q * (1 / 24 + q * (-1 / 720 + q * tail)));
-  } else {
-    const tail = 1 / 362880 + q * (-1 / 39916800 + q * (1 / 6227020800 - q / 1307674368000));
-    value = r + r * q * (-1 / 6 + q * (1 / 120 + q * (-1 / 5040 + q * tail)));
-  }
+  const value = turn & 1 ? cosineNearZero(q) : sineNearZero(r, q);
   return turn & 2 ? -value : value;
 }
 
@@ -50,6 +54,20 @@ export function sin(angle: number): number {
 
 export function cos(angle: number): number {
   return sineInQuadrant(angle, 1);
+}
+
+const quarterTurns = new Float64Array(4);
+
+/** Writes `sin` and `cos` of an angle at `at` and after it. It does not branch, so it is quicker for angles at random. */
+export function sinAndCos(angle: number, into: Float64Array, at: number): void {
+  const quadrant = Math.round(angle * (2 / Math.PI));
+  const r = angle - quadrant * HALF_PI_HIGH - quadrant * HALF_PI_LOW;
+  quarterTurns[0] = sineNearZero(r, r * r);
+  quarterTurns[1] = cosineNearZero(r * r);
+  quarterTurns[2] = -quarterTurns[0];
+  quarterTurns[3] = -quarterTurns[1];
+  into[at] = quarterTurns[quadrant & 3];
+  into[at + 1] = quarterTurns[(quadrant + 1) & 3];
 }
 
 export function tan(angle: number): number {

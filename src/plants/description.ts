@@ -22,6 +22,9 @@ export interface PlantDescription {
   readonly crown: CrownLight | undefined;
 }
 
+// Engines do not fold imported constants.
+const { parent: PARENT, at: AT, direction: DIRECTION, jitter: JITTER, stride: ROW } = SPRAY;
+
 const AT_REST = new PlantState();
 // The place along a parent (in), then the position and quaternion there (out). A typed array boxes no numbers.
 const seat = new Float64Array(8);
@@ -151,16 +154,16 @@ function placeCards(description: PlantDescription, sprays: Sprays, crown: CrownL
   const { rows, facing, shell } = sprays;
   const { probe } = crown;
   const droop = sprays.droop + 1.5 * state.wilt;
-  for (let card = 0, row = 0; row < rows.length; card += CARD, row += SPRAY.stride) {
-    seat[7] = rows[row + SPRAY.at];
-    findSeat(description, rows[row + SPRAY.parent] | 0);
+  for (let card = 0, row = 0; row < rows.length; card += CARD, row += ROW) {
+    seat[7] = rows[row + AT];
+    findSeat(description, rows[row + PARENT] | 0);
     const qx = seat[3],
       qy = seat[4],
       qz = seat[5],
       qw = seat[6];
-    const lx = rows[row + SPRAY.direction],
-      ly = rows[row + SPRAY.direction + 1],
-      lz = rows[row + SPRAY.direction + 2];
+    const lx = rows[row + DIRECTION],
+      ly = rows[row + DIRECTION + 1],
+      lz = rows[row + DIRECTION + 2];
     const tx = 2 * (qy * lz - qz * ly),
       ty = 2 * (qz * lx - qx * lz),
       tz = 2 * (qx * ly - qy * lx);
@@ -170,9 +173,9 @@ function placeCards(description: PlantDescription, sprays: Sprays, crown: CrownL
     let unit = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz);
     // Leaves turn to the light: up, and out of the crown.
     const outward = (1 - facing) / Math.sqrt(seat[0] * seat[0] + seat[2] * seat[2] + 1e-6);
-    let nx = seat[0] * outward + rows[row + SPRAY.jitter];
-    let ny = 0.2 + facing + rows[row + SPRAY.jitter + 1];
-    let nz = seat[2] * outward + rows[row + SPRAY.jitter + 2];
+    let nx = seat[0] * outward + rows[row + JITTER];
+    let ny = 0.2 + facing + rows[row + JITTER + 1];
+    let nz = seat[2] * outward + rows[row + JITTER + 2];
     if (shell > 0) {
       // A few large cards hide most when they lie in the crown's surface, like tiles.
       for (let axis = 0; axis < 3; axis++) probe[axis] = seat[axis];

@@ -8,7 +8,7 @@ import { flowerTriangles } from './organs/flower-detail.js';
 import { rockTriangles } from './organs/rock.js';
 import { type Body, bodyOf } from './parts.js';
 import { dnaOf } from './species.js';
-import { strandOf } from './strand.js';
+import { type Strand, strandOf } from './strand.js';
 
 /** The most triangles that one plant may have. */
 export const TRIANGLE_LIMIT = 250_000;
@@ -39,14 +39,20 @@ function refuseTooLarge(dna: Dna, body: Body): void {
   );
 }
 
+/** For a species' many seeds. `dnaOf` gives another object for DNA that was edited, so none of these is stale. */
+const strands = new WeakMap<Dna, Strand>();
+
 /** Stage 2: sizes and leans vary from seed to seed; counts, colours and patterns never do. */
 export function makeSeed(plant: string | Dna, number: number = 1): Seed {
   const dna = dnaOf(plant);
   const genome = genomeOf(dna.kind);
-  const strand = strandOf(dna);
+  const shared = strands.get(dna) ?? strandOf(dna);
+  strands.set(dna, shared);
+  const strand = { start: shared.start.slice(), end: shared.end.slice() };
   const stream = seedFor(checkSeed(number), 'seed');
   const spread = (dna.genes.life?.variation as number | undefined) ?? 1;
-  for (const [index, { variation }] of genome.loci.entries()) {
+  for (let index = 0; index < genome.loci.length; index++) {
+    const { variation } = genome.loci[index];
     if (!variation) continue;
     const factor = 1 + Math.min(0.9, variation * spread) * (random(stream, index) - random(stream, index, 1));
     strand.start[index] *= factor;

@@ -31,3 +31,12 @@ test('atan2 and pow agree with the built-in ones', () => {
   for (const base of [0, 0.01, 1, 2.5, 900])
     for (const power of [0, 0.35, 2]) close(maths.pow(base, power), base ** power);
 });
+
+test('sinAndCos has the bits of sin and cos', () => {
+  const both = new Float64Array(3);
+  const agrees = fc.property(between(-1e4, 1e4), (angle) => {
+    maths.sinAndCos(angle, both, 1);
+    expect([...both]).toEqual([0, maths.sin(angle), maths.cos(angle)]);
+  });
+  fc.assert(agrees, { numRuns: 500, seed: 1, examples: [[0], [-0], [Math.PI]] });
+});

@@ -14,6 +14,15 @@ import { edited, expectSound, geometryOf, largestMove } from './support.js';
 const heightOf = (plant: LivingPlant) => extentOf(plant.geometry).height;
 
 describe('the stages', () => {
+  it('make the same seed again from one DNA, and another once it is edited', () => {
+    const dna = speciesDna('daisy');
+    const lengthOf = () => makeSeed(dna, 2).body.parts.stem.end.length;
+    const first = lengthOf();
+    expect(lengthOf()).toBe(first);
+    dna.genes.stem.length = 2 * dna.genes.stem.length[1];
+    expect(lengthOf()).toBeCloseTo(2 * first, 9);
+  });
+
   it('vary height between seeds, but not the number of petals', () => {
     const bodies = [1, 2, 3, 4, 5, 6].map((number) => makeSeed(speciesDna('daisy'), number).body.parts);
     expect(new Set(bodies.map(({ stem }) => stem.end.length)).size).toBe(6);

@@ -3,6 +3,9 @@ import { CARD, type PlantDescription } from '../description.js';
 import { SPRAY, type Sprays } from '../organs/organ.js';
 import type { PlantGeometry } from './buffers.js';
 
+// Engines do not fold imported constants.
+const { length: LENGTH, tone: TONE, warmth: WARMTH, stride: ROW } = SPRAY;
+
 export function cardColumns(sprays: Sprays): number {
   return sprays.creased ? 2 : 1;
 }
@@ -22,11 +25,15 @@ export function sweepCards(
   const { probe } = crown;
   const columns = cardColumns(sprays);
   const fold = sprays.creased ? Math.min(1.2, Math.max(-1.2, sprays.fold)) : 0;
+  const { width, setBack } = sprays;
+  const { emerged, wilt } = state;
+  const narrowed = 1 - 0.35 * fold * fold;
+  const step = 2 / columns;
   let out = 3 * first;
   for (let i = 0; i < drawn.length; i++) {
     const card = drawn[i] * CARD,
-      row = drawn[i] * SPRAY.stride;
-    const length = rows[row + SPRAY.length] * state.emerged;
+      row = drawn[i] * ROW;
+    const length = rows[row + LENGTH] * emerged;
     const dx = cards[card + 3],
       dy = cards[card + 4],
       dz = cards[card + 5];
@@ -36,20 +43,20 @@ export function sweepCards(
     const sx = dy * nz - dz * ny,
       sy = dz * nx - dx * nz,
       sz = dx * ny - dy * nx;
-    const half = 0.5 * length * sprays.width;
-    const tone = rows[row + SPRAY.tone],
-      warmth = rows[row + SPRAY.warmth];
-    const red = Math.min(1, tone * (1 + warmth)) * (1 - 0.05 * state.wilt);
-    const green = tone * (warmth > 0 ? 1 - 0.8 * warmth : 1) * (1 - 0.35 * state.wilt);
-    const blue = Math.min(1, tone * (1 - warmth)) * (1 - 0.65 * state.wilt);
+    const half = 0.5 * length * width;
+    const tone = rows[row + TONE],
+      warmth = rows[row + WARMTH];
+    const red = Math.min(1, tone * (1 + warmth)) * (1 - 0.05 * wilt);
+    const green = tone * (warmth > 0 ? 1 - 0.8 * warmth : 1) * (1 - 0.35 * wilt);
+    const blue = Math.min(1, tone * (1 - warmth)) * (1 - 0.65 * wilt);
     for (let end = 0; end < 2; end++) {
-      const forward = length * (end - sprays.setBack);
+      const forward = length * (end - setBack);
       const cx = cards[card] + dx * forward,
         cy = cards[card + 1] + dy * forward,
         cz = cards[card + 2] + dz * forward;
       for (let column = 0; column <= columns; column++, out += 3) {
-        const across = (2 * column) / columns - 1;
-        const side = across * half * (1 - 0.35 * fold * fold);
+        const across = column * step - 1;
+        const side = across * half * narrowed;
         // Two triangles are creased along their diagonal, so that no card is ever a line.
         const lift = half * (columns === 2 ? 0.9 * Math.abs(across) * fold : column === end ? 0.25 : -0.4);
         const x = cx + sx * side + nx * lift,

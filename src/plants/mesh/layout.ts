@@ -46,15 +46,17 @@ function mapOrgan(organ: Organ, uvs: Float32Array, first: number): void {
 function mapCards(sprays: Sprays, { cards, firstCardVertex }: Layout, uvs: Float32Array): void {
   const { tile, rows } = sprays;
   const columns = cardColumns(sprays);
-  let out = 2 * firstCardVertex;
-  for (const card of cards) {
-    const mirrored = rows[card * SPRAY.stride + SPRAY.mirror] > 0;
-    for (let end = 0; end < 2; end++) {
-      for (let column = 0; column <= columns; column++, out += 2) {
-        uvs[out] = tile.u + (tile.width * (mirrored ? columns - column : column)) / columns;
-        uvs[out + 1] = tile.v + tile.height * end;
-      }
-    }
+  // Every card has the same coordinates, or their mirror image.
+  const size = 4 * (columns + 1);
+  const both = new Float32Array(2 * size);
+  for (let corner = 0; corner < size; corner++) {
+    const [column, line] = [corner % (columns + 1), Math.floor(corner / (columns + 1))];
+    both[2 * corner] = tile.u + (tile.width * (line < 2 ? column : columns - column)) / columns;
+    both[2 * corner + 1] = tile.v + tile.height * (line & 1);
+  }
+  for (let place = 0, out = 2 * firstCardVertex; place < cards.length; place++) {
+    const from = rows[cards[place] * SPRAY.stride + SPRAY.mirror] > 0 ? size : 0;
+    for (let at = from; at < from + size; at++) uvs[out++] = both[at];
   }
 }
 
@@ -72,7 +74,8 @@ export function layOut(description: PlantDescription, trim: boolean): { layout: 
   let vertices = 0;
   for (const material of [SOLID, CUTOUT]) {
     let count = material === CUTOUT ? 6 * columns * cards.length : 0;
-    for (const [index, organ] of all.entries()) {
+    for (let index = 0; index < all.length; index++) {
+      const organ = all[index];
       const { skin } = organ;
       if (skin.material !== material || skin.shape === 'none') continue;
       if (trim && (organ.length < TOO_SMALL || organ.width < TOO_SMALL)) continue;
@@ -86,9 +89,10 @@ export function layOut(description: PlantDescription, trim: boolean): { layout: 
   const layout = { organs, firstVertices, cards, firstCardVertex: vertices };
   const geometry = allocateGeometry(vertices + 2 * (columns + 1) * cards.length, groups);
   let written = 0;
-  for (const [place, index] of organs.entries()) {
-    const organ = all[index];
-    const [sides, rows] = [organ.skin.sides, rowsOf(organ)];
+  for (let place = 0; place < organs.length; place++) {
+    const organ = all[organs[place]];
+    const { sides } = organ.skin;
+    const rows = rowsOf(organ);
     for (let sheet = 0; sheet < sheetsOf(organ); sheet++) {
       written = writeSheet(
         geometry.indices,
@@ -100,8 +104,11 @@ export function layOut(description: PlantDescription, trim: boolean): { layout: 
     }
     if (organ.skin.shape !== 'boulder') mapOrgan(organ, geometry.uvs, firstVertices[place]);
   }
-  for (let place = 0; place < cards.length; place++) {
-    written = writeSheet(geometry.indices, written, vertices + 2 * (columns + 1) * place, columns, 1);
+  if (cards.length > 0) {
+    // Each card's triangles are those of the card before, moved on by its vertices.
+    const { indices } = geometry;
+    const second = writeSheet(indices, written, vertices, columns, 1);
+    for (let at = second; at < indices.length; at++) indices[at] = indices[at - 6 * columns] + 2 * (columns + 1);
   }
   if (sprays) mapCards(sprays, layout, geometry.uvs);
   return { layout, geometry };

@@ -1,4 +1,4 @@
-import { cos, sin } from '../../core/maths.js';
+import { cos, sin, sinAndCos } from '../../core/maths.js';
 import type { Values } from '../genes/gene.js';
 import type { ROCK } from '../genes/rock.js';
 
@@ -56,6 +56,9 @@ export const SPRINGS_PER_BANK = 6;
 export const STEM_SPRINGS = 0;
 export const LEAF_SPRINGS: number = SPRINGS_PER_BANK;
 export const PETAL_SPRINGS: number = 2 * SPRINGS_PER_BANK;
+
+/** The sines and cosines of the three half angles that make an organ's quaternion. */
+const halves = new Float64Array(6);
 
 /**
  * A stem, leaf, petal or branch at one age, before wind and gravity act. Its own Y axis runs along it, and its
@@ -118,17 +121,18 @@ export class Organ {
 
   /** Sets it on its parent: turned by `azimuth` about the parent, tipped out by `pitch`, `radius` from the axis. */
   attach(parent: number, at: number, azimuth: number, pitch: number, roll: number = 0, radius: number = 0): this {
-    const s = sin(pitch / 2);
-    const c = cos(pitch / 2);
+    sinAndCos(pitch / 2, halves, 0);
+    sinAndCos((azimuth - roll) / 2, halves, 2);
+    sinAndCos((azimuth + roll) / 2, halves, 4);
     this.parent = parent;
     this.at = at < 0 ? 0 : at > 1 ? 1 : at;
     this.x = radius === 0 ? 0 : -radius * sin(azimuth);
     this.y = 0;
     this.z = radius === 0 ? 0 : -radius * cos(azimuth);
-    this.qx = -s * cos((azimuth - roll) / 2);
-    this.qy = c * sin((azimuth + roll) / 2);
-    this.qz = s * sin((azimuth - roll) / 2);
-    this.qw = c * cos((azimuth + roll) / 2);
+    this.qx = -halves[0] * halves[3];
+    this.qy = halves[1] * halves[4];
+    this.qz = halves[0] * halves[2];
+    this.qw = halves[1] * halves[5];
     return this;
   }
 }

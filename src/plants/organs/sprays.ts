@@ -1,14 +1,22 @@
 import { hash } from '../../core/hash.js';
-import { cos, lerp, RADIANS_PER_DEGREE as RADIANS, sin, smoothstep } from '../../core/maths.js';
+import { lerp, RADIANS_PER_DEGREE as RADIANS, sinAndCos, smoothstep } from '../../core/maths.js';
 import type { Season } from '../options.js';
 import { type BranchingParts, emergence, genesAtAge, progressOf } from '../parts.js';
 import type { BranchingDetail } from './branching-detail.js';
 import { GOLDEN_ANGLE, SPRAY, type Sprays, type Tile } from './organ.js';
 import { inPlane, type Shoot, shareOut } from './wood.js';
 
+// Engines do not fold imported constants.
+const { parent: PARENT, at: AT, direction: DIRECTION, jitter: JITTER, length: LENGTH } = SPRAY;
+const { tone: TONE, warmth: WARMTH, mirror: MIRROR, stride: ROW } = SPRAY;
+
+/** The sine and cosine of a card's pitch, then of its azimuth. */
+const turns = new Float64Array(4);
+const SIGNED_BYTES = Float64Array.from({ length: 256 }, (_, byte) => byte / 127.5 - 1);
+
 /** One byte of a hash, from -1 to 1. */
 function noiseOf(bits: number, byte: number): number {
-  return ((bits >>> (8 * byte)) & 255) / 127.5 - 1;
+  return SIGNED_BYTES[(bits >>> (8 * byte)) & 255];
 }
 
 /** Sets cards of leaves along the shoots that bear no others, from the tip back, and on the tips of the rest. */
@@ -26,11 +34,12 @@ export function spraysOn(
   // Leaves turn clump by clump, and snow throws light back into the crown.
   const turned = season === 'autumn' ? 1 + 1.6 * Math.min(1, year.turn) : 1;
   const dimmed = season === 'winter' ? 1 - 0.8 * Math.min(1, year.snow) : 1;
-  const shoots = orders.flat();
-  const forked = new Set(shoots.map(({ organ }) => organ.parent));
-  const finest = shoots.filter(({ index }) => !forked.has(index));
+  const shoots = ([] as Shoot[]).concat(...orders);
+  const isForked = new Uint8Array((shoots.at(-1)?.index ?? 0) + 1);
+  for (const { organ } of shoots) if (organ.parent >= 0) isForked[organ.parent] = 1;
+  const finest = shoots.filter(({ index }) => !isForked[index]);
   const total = finest.length > 0 ? detail.sprays : 0;
-  const rows = new Float32Array(total * SPRAY.stride);
+  const rows = new Float32Array(total * ROW);
   const { enlarge } = detail;
   const far = 1 - 1 / enlarge;
   const highest = orders[0]?.[0]?.fullLength ?? 0;
@@ -38,31 +47,30 @@ export function spraysOn(
 
   const add = (shoot: Shoot, index: number, at: number, spread: number, size: number): void => {
     const { seed } = shoot.organ;
-    const first = hash(seed, index, 7);
-    const second = hash(seed, index, 8);
+    const first = hash(seed, index, 7) | 0;
+    const second = hash(seed, index, 8) | 0;
     const azimuth =
       inPlane((seed & 63) + index * GOLDEN_ANGLE, index + seed, genes.plane) + genes.jitter * noiseOf(first, 0);
     const pitch = spread * genes.angle * RADIANS * (1 + 0.6 * genes.jitter * noiseOf(first, 1));
-    const out = sin(pitch);
-    rows[row + SPRAY.parent] = shoot.index;
-    rows[row + SPRAY.at] = at;
-    rows[row + SPRAY.direction] = -out * sin(azimuth);
-    rows[row + SPRAY.direction + 1] = cos(pitch);
-    rows[row + SPRAY.direction + 2] = -out * cos(azimuth);
+    sinAndCos(pitch, turns, 0);
+    sinAndCos(azimuth, turns, 2);
+    rows[row + PARENT] = shoot.index;
+    rows[row + AT] = at;
+    rows[row + DIRECTION] = -turns[0] * turns[2];
+    rows[row + DIRECTION + 1] = turns[1];
+    rows[row + DIRECTION + 2] = -turns[0] * turns[3];
     // Large cards turn more freely, so that some face every viewer.
     const turning = 1.2 * genes.jitter + 0.1 * (enlarge - 1);
-    for (let axis = 0; axis < 3; axis++) rows[row + SPRAY.jitter + axis] = turning * noiseOf(second, axis);
-    rows[row + SPRAY.length] = genes.length * size * grown * shoot.presence * (1 + 0.22 * noiseOf(first, 2));
+    for (let axis = 0; axis < 3; axis++) rows[row + JITTER + axis] = turning * noiseOf(second, axis);
+    rows[row + LENGTH] = genes.length * size * grown * shoot.presence * (1 + 0.22 * noiseOf(first, 2));
     // Half of a spray's tone is its shoot's, so that light and dark come in clumps.
-    rows[row + SPRAY.tone] =
-      1 - 0.2 * Math.min(2, genes.mottle) * (1 + 0.5 * noiseOf(first, 3) + 0.5 * noiseOf(seed, 1));
-    rows[row + SPRAY.warmth] =
-      0.2 * turned * Math.min(1, genes.mottle) * (0.6 * noiseOf(second, 3) + 1.2 * noiseOf(seed, 2));
-    rows[row + SPRAY.mirror] = second & 1;
-    row += SPRAY.stride;
+    rows[row + TONE] = 1 - 0.2 * Math.min(2, genes.mottle) * (1 + 0.5 * noiseOf(first, 3) + 0.5 * noiseOf(seed, 1));
+    rows[row + WARMTH] = 0.2 * turned * Math.min(1, genes.mottle) * (0.6 * noiseOf(second, 3) + 1.2 * noiseOf(seed, 2));
+    rows[row + MIRROR] = second & 1;
+    row += ROW;
   };
 
-  const tips = shoots.filter(({ index }) => forked.has(index)).slice(0, Math.floor(total / (enlarge > 1 ? 24 : 3)));
+  const tips = shoots.filter(({ index }) => isForked[index]).slice(0, Math.floor(total / (enlarge > 1 ? 24 : 3)));
   for (const shoot of tips) add(shoot, -1, 1, 0.15, Math.sqrt(enlarge) * 0.8);
   const usual = finest.reduce((sum, shoot) => sum + shoot.fullLength, 1e-9) / finest.length;
   const first = Math.min(1, genes.from);

@@ -159,12 +159,13 @@ export function addLimbs(
     const parent = parents[place];
     const { seed } = parent.organ;
     const nodes = Math.ceil(count / perNode);
+    const firstTurn = random(seed, -1);
     for (let index = 0; index < count; index++) {
       const node = Math.floor(index / perNode);
       const noise = (draw: number): number => genes.jitter * (2 * random(seed, index, draw) - 1);
       const rank = clamp((nodes > 1 ? node / (nodes - 1) : 0.5) + (0.6 * noise(0)) / nodes, 0, 1);
       const at = clamp(lerp(genes.from, genes.to, rank), 0, 1);
-      const turn = TAU * (random(seed, -1) + (node * genes.divergence) / 360 + (index % perNode) / perNode);
+      const turn = TAU * (firstTurn + (node * genes.divergence) / 360 + (index % perNode) / perNode);
       const share = crownShape(genes, rank) * Math.max(0.1, 1 + 0.45 * noise(1));
       const presence = parent.presence * emergence(staggered(progress, random(seed, index, 5), 0.55));
       const slim = genes.thickness * (1 - parentTaper * at) * lerp(1, Math.min(1, share), parentTaper);
