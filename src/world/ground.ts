@@ -1,7 +1,7 @@
-import { powerOfTwo } from '../core/maths.js';
+import { clamp, powerOfTwo } from '../core/maths.js';
 import { axesIn, interpolateAt } from '../core/resample.js';
 import { takeGrid, withKernels } from '../core/terrain-kernels.js';
-import type { Window } from '../core/window.js';
+import type { Size, Window } from '../core/window.js';
 import { coverAt } from '../core/window.js';
 import type { Relief } from '../landform/detail.js';
 import { Pyramid } from '../landform/pyramid.js';
@@ -23,6 +23,7 @@ export interface Edits {
 
 /** Detail is mixed over this many cells of the simulation grid to each side of a seam. */
 const SEAM_CELLS = 3;
+const EDGE_CELLS = 32;
 
 const pyramids = new WeakMap<Relief, Pyramid>();
 
@@ -31,6 +32,20 @@ export function pyramidOf({ relief }: Pick<Edits, 'relief'>): Pyramid {
   const pyramid = pyramids.get(relief) ?? new Pyramid(relief);
   pyramids.set(relief, pyramid);
   return pyramid;
+}
+
+/** A coarse window may reach far beyond the map, where the edge is only repeated. */
+function nearMap({ spacing, west, north, columns, rows }: Window, size: Size): Window {
+  const held = (index: number, axis: number): number =>
+    clamp(index, -EDGE_CELLS, Math.round(size[axis] / spacing) + EDGE_CELLS);
+  const [left, top] = [held(west, 0), held(north, 1)];
+  return {
+    spacing,
+    west: left,
+    north: top,
+    columns: held(west + columns - 1, 0) - left + 1,
+    rows: top - held(north - rows + 1, 1) + 1,
+  };
 }
 
 function symmetricGround(
@@ -43,7 +58,8 @@ function symmetricGround(
   let level = 0;
   while (relief.spacing / powerOfTwo(level) > 1.0001 * window.spacing) level++;
   const spacing = relief.spacing / powerOfTwo(level);
-  const lattice = spacing === window.spacing ? window : coverAt(window, spacing);
+  const cover = spacing === window.spacing ? window : coverAt(window, spacing);
+  const lattice = spacing < 0.9999 * window.spacing && level === 0 ? nearMap(cover, relief.size) : cover;
   const data = folded(symmetry, SEAM_CELLS * relief.spacing, lattice, (part) => pyramid.heights(part));
   for (const patch of patches) if (patch) applyForAll(symmetry, patch, data, lattice);
   if (lattice === window) return data;

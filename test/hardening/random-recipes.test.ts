@@ -86,6 +86,13 @@ test.each([
   ],
 ])('water is sound with %s', async (_, recipe) => expect(await faultsOf(recipe, folder)).toEqual({ faults: [] }));
 
+test.each([
+  ['site', { sites: [{ at: [40, 40], radius: 10_000 }] }],
+  ['stroke', { strokes: [{ brush: 'grow', points: [[40, 40]], radius: 100_000, strength: 5 }] }],
+])('a symmetric world may be far smaller than a %s', async (_, keys) => {
+  expect(await faultsOf({ ...SMALL, size: 99, symmetry: {}, ...keys }, folder)).toEqual({ faults: [] });
+});
+
 test('no summit of a coarse simulation is cut flat by the bound on heights', async () => {
   const { world, layers } = await inspectWorld({ simulation: 65, scatter: off });
   const { columns, rows, data } = layers.eroded;
