@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { bilinear } from '../core/grid.js';
 import type { Host } from '../core/host.js';
+import { refuseUnknown } from '../core/options.js';
 import { PAINT_LAYERS, type PaintLayer } from '../core/paint-layers.js';
 import { sizeOf, windowOver } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
@@ -172,14 +173,19 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
     get strokes(): Stroke[] {
       return sculptor.strokes;
     },
-    sculpt: (stroke, options) => sculptor.begin(stroke, options?.held ?? false),
+    sculpt(stroke, options = {}): LiveStroke {
+      refuseUnknown('sculpt', options, { held: true });
+      return sculptor.begin(stroke, options.held ?? false);
+    },
     sites: terrain.works?.sites.map(({ name, x, y, z, radius }) => ({ name, x, y, z, radius })) ?? [],
     roads: terrain.works ? roadsOf(terrain.works) : [],
     passable(area): Uint8Array {
       const shaped = shapeWindow(terrain, windowFor(area, area.spacing ?? whole.spacing, size), pyramid);
       return withoutMargin(passableIn(shaped, terrain.works, terrain.gait), shaped.window);
     },
-    playReport({ resolution } = {}): PlayReport {
+    playReport(options = {}): PlayReport {
+      refuseUnknown('playReport', options, { resolution: true });
+      const { resolution } = options;
       if (resolution !== undefined && !(Number.isInteger(resolution) && resolution >= 17 && resolution <= 4097))
         throw new InputError(`resolution must be a whole number from 17 to 4097, but is ${resolution}`);
       return playOn(plan, terrain, resolution);

@@ -3,6 +3,9 @@ import * as page from '../../src/entries/index.js';
 import * as node from '../../src/entries/node.js';
 import * as plants from '../../src/entries/plants.js';
 
+const off = { enabled: false };
+const tiny = () => page.generate({ simulation: 65, erosion: off, refine: off, scatter: off }, { threads: 1 });
+
 test.each([
   [() => page.generate('island', { seed: 3 }), /generate has no option "seed". It is a key of the recipe/],
   [() => page.generate('island', { set: ['seed=3'] }), /"set".*verdure\/node/],
@@ -15,6 +18,8 @@ test.each([
   [() => page.generate('worlds/mine.yaml'), /to open a path, import from "verdure\/node"/],
   [() => page.learnedGround({}, { size: [100] }), /^size must be/],
   [async () => plants.genesOf('tree'), /kind must be one of flower, broadleaf/],
+  [async () => (await tiny()).sculpt({ brush: 'grow', points: [[9, 9]] }, { hold: true }), /Did you mean "held"/],
+  [async () => (await tiny()).playReport({ size: 65 }), /playReport has no option "size"/],
   [() => node.build('island'), /build needs the folder to write/],
   [() => node.learnedGround({ seed: -1 }), /^seed: /],
 ])('a wrong option is refused by name: %s', async (call, message) => {
