@@ -2,52 +2,17 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import sharp from 'sharp';
-import type { Recipe, Sketch, Stroke, World, WorldWindow } from '../src/entries/index.js';
+import type { Recipe, Sketch, Stroke, World } from '../src/entries/index.js';
 import { build, generate } from '../src/entries/node.js';
-
-type Tint = (sample: number) => readonly number[];
+import { shaded, type Tint } from './hillshade.js';
+import { writeSheet } from './picture-sheet.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'verdure-pictures-'));
 const BARE = { scatter: { enabled: false } };
 
-function shaded(
-  { columns, rows, spacing, heights, water }: WorldWindow,
-  tint: Tint = () => [1, 1, 1],
-): Promise<Buffer> {
-  const pixels = new Uint8ClampedArray(3 * columns * rows);
-  for (let i = 0; i < heights.length; i++) {
-    const [left, right] = [i % columns > 0 ? i - 1 : i, i % columns < columns - 1 ? i + 1 : i];
-    const east = (heights[right] - heights[left]) / (2 * spacing);
-    const north = ((heights[i - columns] ?? heights[i]) - (heights[i + columns] ?? heights[i])) / (2 * spacing);
-    const light = 50 + (200 * Math.max(0, 0.5 * (east - north) + Math.SQRT1_2)) / Math.hypot(east, north, 1);
-    pixels.set(Number.isNaN(water[i]) ? tint(i).map((share) => share * light) : [104, 140, 180], 3 * i);
-  }
-  return sharp(pixels, { raw: { width: columns, height: rows, channels: 3 } })
-    .png()
-    .toBuffer();
-}
-
 async function mapOf(recipe: Recipe | string, name: string): Promise<{ map: string; world: World }> {
   const { world } = await build(recipe, { out: join(folder, name), threads: 1 });
   return { map: join(folder, name, 'map.png'), world };
-}
-
-async function row(
-  name: string,
-  pictures: readonly (string | Buffer)[],
-  width: number,
-  height: number = width,
-): Promise<void> {
-  const tiles = await Promise.all(
-    pictures.map(async (picture, i) => ({
-      input: await sharp(picture).resize(width, height).toBuffer(),
-      left: i * (width + 4),
-      top: 0,
-    })),
-  );
-  const create = { width: pictures.length * (width + 4) - 4, height, channels: 3, background: 'white' } as const;
-  await sharp({ create }).composite(tiles).jpeg({ quality: 84, mozjpeg: true }).toFile(`docs/images/${name}.jpg`);
 }
 
 const PICTURES: Record<string, () => Promise<void>> = {
@@ -85,9 +50,10 @@ const PICTURES: Record<string, () => Promise<void>> = {
       ...off,
       strokes,
     });
-    await row(
+    await writeSheet(
       'brushes',
       [await shaded(world.window({ x: 0, y: 0, width: 5600, height: 3400, spacing: 4 }))],
+      1,
       1400,
       850,
     );
@@ -122,7 +88,12 @@ const PICTURES: Record<string, () => Promise<void>> = {
       { paint: 'biome', biome: 'desert', points: [[4000, 2300]], radius: 700 },
     ];
     const island = { simulation: 385, resolution: 769, ...BARE };
-    await row('sketch', [(await mapOf(island, 'before')).map, (await mapOf({ ...island, sketch }, 'after')).map], 700);
+    await writeSheet(
+      'sketch',
+      [(await mapOf(island, 'before')).map, (await mapOf({ ...island, sketch }, 'after')).map],
+      2,
+      700,
+    );
   },
   async 'mountain-road'(): Promise<void> {
     const world = await generate({
@@ -142,7 +113,7 @@ const PICTURES: Record<string, () => Promise<void>> = {
     const [width, height] = [Math.min(2000, Math.max(...xs) + 90) - x, Math.min(2000, Math.max(...ys) + 90) - y];
     const view = world.window({ x, y, width, height, spacing: Math.max(width, height) / 1100 });
     const paved: Tint = (i) => [0.95 + 0.0012 * view.layers.sand[i], 1, 0.93 - 0.0016 * view.layers.sand[i]];
-    await row('mountain-road', [await shaded(view, paved)], view.columns, view.rows);
+    await writeSheet('mountain-road', [await shaded(view, paved)], 1, view.columns, view.rows);
   },
   async skirmish(): Promise<void> {
     const { world } = await build('skirmish', {
@@ -161,7 +132,7 @@ const PICTURES: Record<string, () => Promise<void>> = {
       ),
     );
     const tint: Tint = (i) => (onRamp.has(i) ? [1.3, 0.85, 0.2] : passable[i] ? [1, 1, 1] : [1.15, 0.68, 0.64]);
-    await row('skirmish', [join(folder, 'skirmish', 'map.png'), await shaded(view, tint)], 700);
+    await writeSheet('skirmish', [join(folder, 'skirmish', 'map.png'), await shaded(view, tint)], 2, 700);
   },
 };
 

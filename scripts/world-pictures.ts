@@ -2,27 +2,12 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import sharp from 'sharp';
 import { build } from '../src/entries/node.js';
-import type { WorldWindow } from '../src/world/world.js';
+import { shaded } from './hillshade.js';
 import { writeSheet } from './picture-sheet.js';
 
 const PRESETS = ['island', 'continent', 'alpine', 'desert', 'tropics', 'valley'];
 const folder = mkdtempSync(join(tmpdir(), 'verdure-pictures-'));
-
-function shaded({ columns, rows, spacing, heights, water }: WorldWindow): Promise<Buffer> {
-  const pixels = new Uint8ClampedArray(3 * columns * rows);
-  for (let i = 0; i < heights.length; i++) {
-    const east =
-      (heights[i + (i % columns < columns - 1 ? 1 : 0)] - heights[i - (i % columns > 0 ? 1 : 0)]) / (2 * spacing);
-    const north = ((heights[i - columns] ?? heights[i]) - (heights[i + columns] ?? heights[i])) / (2 * spacing);
-    const light = (255 * (0.5 * (east - north) + Math.SQRT1_2)) / Math.hypot(east, north, 1);
-    pixels.set(Number.isNaN(water[i]) ? [light, light, light] : [104, 140, 180], 3 * i);
-  }
-  return sharp(pixels, { raw: { width: columns, height: rows, channels: 3 } })
-    .png()
-    .toBuffer();
-}
 
 const [maps, beforeAndAfter, zooms]: (string | Buffer)[][] = [[], [], []];
 for (const preset of PRESETS) {
