@@ -75,7 +75,7 @@ export async function buildWith(
     const plan = await planWorld(loaded.recipe, session);
     const view = options.view && { point: options.view, ...(await import('./view/view-file.js')) };
     if (view) view.checkView(view.point, plan.recipe.size);
-    checkTiling(plan, tile);
+    checkTiling(plan, tile, targets);
     const folder = await BuildFolder.open(out);
     let maker: TileMaker | undefined;
     try {

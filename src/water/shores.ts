@@ -17,7 +17,8 @@ export interface Shores extends Shape {
 // The kernel knows the sea by this number.
 const SEA = 0;
 const DRY = 1;
-const MAX_LAKES = 65_000;
+/** Each has a 16-bit number. */
+export const MAX_LAKES: number = 65_000;
 /** A level surface in an elevation model counts as water a little above its recorded height. */
 const FLAT_SLACK = 0.05;
 
@@ -28,9 +29,8 @@ function forCellsNear({ columns, rows }: Shape, cell: number, reach: number, vis
   }
 }
 
-export function mapShores(heights: Grid, sea: Uint8Array, allLakes: readonly Lake[], seaLevel: number): Shores {
+export function mapShores(heights: Grid, sea: Uint8Array, lakes: readonly Lake[], seaLevel: number): Shores {
   const { columns, rows, data } = heights;
-  const lakes = allLakes.slice(0, MAX_LAKES);
   const bodies = new Uint16Array(data.length).fill(sea.includes(1) ? SEA : DRY);
   const wet = sea.slice();
   const levels = Float32Array.from([

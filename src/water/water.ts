@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { InputError } from '../core/errors.js';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { pow } from '../core/maths.js';
 import { smoothNoiseGrid } from '../core/noise.js';
@@ -12,7 +13,7 @@ import { drainToClosedLakes, fillLakes, type Lake } from './lakes.js';
 import { type Network, type Rivers, type Spring, traceRivers } from './rivers.js';
 import { lakeLoss, runoffOf } from './runoff.js';
 import { findSea } from './sea.js';
-import { mapShores, type Shores } from './shores.js';
+import { MAX_LAKES, mapShores, type Shores } from './shores.js';
 
 export const waterSchema = z.strictObject({
   sea: flag('Whether the sea floods the low ground that it can reach from the edge.').default(true),
@@ -171,6 +172,10 @@ export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
         : mode === 'flats'
           ? findFlatLakes(heights, sea, flatCells, drainage.flow)
           : [];
+    if (lakes.length > MAX_LAKES)
+      throw new InputError(
+        `water: a world holds at most ${MAX_LAKES} lakes, but this one has ${lakes.length}. Raise leastLake.`,
+      );
     const closed = lakes.filter((lake) => lake.outlet < 0);
     if (closed.length > 0) drainage = drainToClosedLakes(basins, closed, outlets, rain, jitter);
     const still = createGrid(window.columns, window.rows, Number.NaN).data;

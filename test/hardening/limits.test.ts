@@ -55,6 +55,12 @@ function gifOf(side: number, frames: number) {
   return Buffer.concat([head, ...many(frames, () => frame), Buffer.of(0x3b)]);
 }
 
+/** A slope with a hole in every other sample of every other row. */
+function pits(side: number) {
+  const heightAt = (x, y) => (x % 2 && y % 2 ? 0 : 30_000 + 60 * y);
+  return new Uint8Array(Uint16Array.from(many(side * side, (i) => heightAt(i % side, Math.floor(i / side)))).buffer);
+}
+
 function bomb() {
   const bytes = gzipSync(Buffer.alloc(2 ** 20), { level: 0 });
   bytes.writeUInt32LE(2 ** 29 + 1, bytes.length - 4);
@@ -89,6 +95,11 @@ const PAST_LIMITS: [string, string[], RegExp][] = [
   ['an untiled resolution', build({}, '--resolution', '32770'), /above 32769 needs tiles/],
   ['a tiled resolution', build({}, '--resolution', '131074', '--tile', '2048'), /17 to 131073/],
   ['the side of a tile', build({}, '--tile', '8193'), /16 to 8192/],
+  [
+    "the count of a target's tiles",
+    build({ size: 2000, targets: { gltf: { resolution: 4098 } } }, '--tile', '16', '--target', 'gltf'),
+    /66049, and/,
+  ],
   ['the count of tiles', build({ size: 2000, resolution: 4097 + 1 }, '--tile', '16'), /66049, and the limit is 66000/],
   ['threads', build({}, '--threads', '257'), /1 to 256/],
   ['biomes', build({ biomes: { types: named(65, {}) } }), /at most 64 biomes/],
@@ -159,6 +170,17 @@ const PAST_LIMITS: [string, string[], RegExp][] = [
       ],
     }),
     /200 times as long/,
+  ],
+  [
+    'lakes',
+    build({
+      size: 5120,
+      simulation: 513,
+      base: { path: file('pits_513x513.r16', pits(513)), heightRange: [100, 200], removeSpikes: false },
+      climate: { precipitation: { amount: 9000 } },
+      water: { lakes: 'basins', leastLake: 1, rivers: 0 },
+    }),
+    /at most 65000 lakes/,
   ],
   ['assets', build(planted({ assets: named(401, { external: true, density: 1 }) })), /at most 400 /],
   ['classes', build(planted({ classes: named(19, {}) })), /at most 24 /],
