@@ -6,6 +6,7 @@ import { tuneV8 } from '../node/tune-v8.js';
 import type { Progress } from '../world/pipeline.js';
 import { parseTargets } from '../world/targets-schema.js';
 import { estimateText, progressText } from './build-time.js';
+import { interruption } from './interruption.js';
 import { startProgressBar } from './progress-bar.js';
 import { listItems, printJson, warn } from './terminal.js';
 
@@ -130,13 +131,10 @@ export async function runBuild(recipe: string, flags: BuildFlags): Promise<void>
   if (flags.watch && flags.json) throw new InputError('--json prints one result, so it cannot be used with --watch');
   if (flags.wait && !flags.redis) throw new InputError('--wait is for a farm, so give --redis too');
   tuneV8();
-  const stop = new AbortController();
-  // A second Ctrl+C finds no handler, and ends the process at once.
-  for (const name of ['SIGINT', 'SIGTERM'])
-    process.once(name, () =>
-      stop.abort(
-        new Error(`the build was stopped; ${flags.tile ? 'its finished tiles stay' : `${flags.out} is as it was`}`),
-      ),
-    );
-  await (flags.watch ? keepBuilding(recipe, flags, stop.signal) : buildOnce(recipe, flags, stop.signal));
+  const left = flags.tile ? 'its finished tiles stay' : `${flags.out} is as it was`;
+  await (flags.watch ? keepBuilding : buildOnce)(
+    recipe,
+    flags,
+    interruption(new Error(`the build was stopped; ${left}`)),
+  );
 }

@@ -9,6 +9,7 @@ import type { Colouring } from '../culture/colouring.js';
 import { type CultureSettings, cultureOptions, cultureSchema } from '../culture/options.js';
 import type { CaptureOptions } from '../growhouse/capture.js';
 import { makeFolder, pathError } from '../node/files.js';
+import { interruption } from './interruption.js';
 import { startProgressBar } from './progress-bar.js';
 import { listItems, printJson, warn } from './terminal.js';
 
@@ -61,13 +62,6 @@ function folderIn(given: string | undefined, { out }: Flags, fallback: string): 
 
 function plural(count: number, noun: string, many: string = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : many}`;
-}
-
-/** Fires at the first Ctrl-C; a second ends the program at once. */
-function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
-  return controller.signal;
 }
 
 export async function dishes(path: string, { json, plotSize }: Flags & { plotSize: number }): Promise<void> {

@@ -5,6 +5,7 @@ import { type RunPlan, type RunResult, runTraining } from '../node/learn-run.js'
 import { loadSurveys } from '../node/learn-surveys.js';
 import { checkTarget, runFolder } from '../node/learn-target.js';
 import { type Device, openRuntime } from '../node/onnx-runtime.js';
+import { onInterrupt } from './interruption.js';
 import { startProgressBar } from './progress-bar.js';
 import { printJson, warn } from './terminal.js';
 
@@ -30,10 +31,9 @@ export async function prepareTraining(
 /** Trains under a progress bar. The first interrupt ends the run at a checkpoint; a second ends it at once. */
 export async function trainVisibly(plan: RunPlan, label: string = ''): Promise<RunResult> {
   const stop = new AbortController();
-  const interrupt = (): void => stop.abort();
   const bar = startProgressBar();
   bar.update(0, `${label}measuring the ground`);
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  const stopListening = onInterrupt(() => stop.abort());
   try {
     return await runTraining({
       ...plan,
@@ -45,7 +45,7 @@ export async function trainVisibly(plan: RunPlan, label: string = ''): Promise<R
       },
     });
   } finally {
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    stopListening();
     bar.stop();
   }
 }

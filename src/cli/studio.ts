@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { onInterrupt } from './interruption.js';
 import { whole } from './terminal.js';
 
 interface StudioFlags {
@@ -21,7 +22,7 @@ async function runStudio(recipe: string | undefined, flags: StudioFlags): Promis
   const { url, close } = await serveStudio(recipe, flags.port);
   console.log(flags.json ? JSON.stringify({ url }) : `The studio is at ${url} (press Ctrl+C to stop).`);
   if (flags.open && !flags.json && process.stdout.isTTY) await openBrowser(url);
-  await new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop));
+  await new Promise<void>(onInterrupt);
   await close();
 }
 
