@@ -5,6 +5,7 @@ import type { Job } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { messageOf } from '../core/errors.js';
 import { Pool } from '../core/pool.js';
+import { keepRecent } from '../core/recent.js';
 import { stamped } from '../export/thread-placer.js';
 import type { TileContext } from '../export/tiling.js';
 import { cacheFolder, type FolderCache, folderCache } from '../node/disk-store.js';
@@ -109,9 +110,7 @@ class TileWorker {
     };
     const world = this.worlds.get(key)?.context ?? this.fetching.then(load);
     if (!this.worlds.has(key)) this.fetching = world.catch(() => this.worlds.delete(key));
-    this.worlds.delete(key);
-    this.worlds.set(key, { context: world, usedAt: performance.now() });
-    if (this.worlds.size > WORLDS_KEPT) this.worlds.delete(this.worlds.keys().next().value as string);
+    keepRecent(this.worlds, key, { context: world, usedAt: performance.now() }, WORLDS_KEPT);
     return world;
   }
 

@@ -1,4 +1,5 @@
 // The grow house's frames. Each accepted picture becomes a pack with all of its plots, from which requests are served.
+
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -7,6 +8,7 @@ import { InputError } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import type { Picture } from '../core/host.js';
 import { openParcel, wrapParcel } from '../core/parcel.js';
+import { keepRecent } from '../core/recent.js';
 import type { Polarity } from '../culture/contrast.js';
 import type { Dish } from '../culture/dishes.js';
 import { type CultureSettings, cultureSchema } from '../culture/options.js';
@@ -189,10 +191,7 @@ export class House {
 
   private headerOf(index: number): Promise<Pack<StoredFrame>> {
     const header = this.headers.get(index) ?? readPack<StoredFrame>(join(this.store, `${index}.pack`));
-    this.headers.delete(index);
-    this.headers.set(index, header);
     header.catch(() => this.headers.delete(index));
-    for (const old of [...this.headers.keys()].slice(0, -HEADERS_HELD)) this.headers.delete(old);
-    return header;
+    return keepRecent(this.headers, index, header, HEADERS_HELD);
   }
 }

@@ -1,3 +1,5 @@
+import { keepRecent } from '../core/recent.js';
+
 /** Requests that one address may make in a minute, all at once if it likes. A classroom often shares an address. */
 export const RATES = { read: 60_000, upload: 120, action: 120, refused: 30 } as const;
 export const MOST_LISTENERS: number = 2000;
@@ -20,9 +22,7 @@ export class RateLimit {
     const { tokens, time } = this.buckets.get(address) ?? { tokens: this.perMinute, time: now };
     const left = Math.min(this.perMinute, tokens + ((now - time) * this.perMinute) / MINUTE);
     if (left < 1) return Math.ceil(((1 - left) * 60) / this.perMinute);
-    this.buckets.delete(address);
-    this.buckets.set(address, { tokens: left - cost, time: now });
-    if (this.buckets.size > MOST_ADDRESSES) this.buckets.delete(this.buckets.keys().next().value as string);
+    keepRecent(this.buckets, address, { tokens: left - cost, time: now }, MOST_ADDRESSES);
     return 0;
   }
 }

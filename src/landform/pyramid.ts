@@ -1,4 +1,5 @@
 import { powerOfTwo } from '../core/maths.js';
+import { keepRecent } from '../core/recent.js';
 import { axesIn, interpolateAt, windowAt, windowOf } from '../core/resample.js';
 import { withKernels } from '../core/terrain-kernels.js';
 import { grow, type Window } from '../core/window.js';
@@ -132,11 +133,6 @@ export class Pyramid {
       columns: TILE_SIDE,
       rows: TILE_SIDE,
     };
-    const tile = this.tiles.get(key) ?? this.compute(level, window);
-    // A Map keeps its order of insertion, so its first key is the one longest unused.
-    this.tiles.delete(key);
-    this.tiles.set(key, tile);
-    if (this.tiles.size > CACHED_TILES) this.tiles.delete(this.tiles.keys().next().value as string);
-    return tile;
+    return keepRecent(this.tiles, key, this.tiles.get(key) ?? this.compute(level, window), CACHED_TILES);
   }
 }

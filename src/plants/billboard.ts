@@ -1,6 +1,7 @@
 import { cos, hypot, sin } from '../core/maths.js';
 import { LINEAR, srgbByte } from './colour.js';
 import { allocateGeometry, type PlantGeometry, writeSheet } from './mesh/buffers.js';
+import { CUTOUT } from './organs/organ.js';
 import type { PlantTexture } from './paint/canvas.js';
 import { ALPHA_CUTOFF, type PlantMaterial } from './textures.js';
 
@@ -144,7 +145,7 @@ export function billboardOf(plant: Drawn, height: number, radius: number): Drawn
     [0, 0, 2 * reach],
   ]);
   // Each sheet has a face on both sides: renderers flip a two-sided face's normals, which would blacken half the plant.
-  const geometry = allocateGeometry(32, [{ material: 1, start: 0, count: 48 }]);
+  const geometry = allocateGeometry(32, [{ material: CUTOUT, start: 0, count: 48 }]);
   const sways = plant.geometry.wind.some((weight) => weight > 0);
   for (let face = 0; face < 8; face++) {
     const view = face >> 1;

@@ -1,8 +1,10 @@
+import { keepRecent } from '../core/recent.js';
 import { mixColours } from './colour.js';
 import type { Dna } from './dna.js';
 import { genomeOf } from './genes/genome.js';
 import type { MeshDetail, Season } from './options.js';
 import { branchingDetail } from './organs/branching-detail.js';
+import { CUTOUT } from './organs/organ.js';
 import { greenTiles } from './paint/atlas.js';
 import { paintBlade } from './paint/blade.js';
 import { Canvas, type Ink, type PlantTexture } from './paint/canvas.js';
@@ -35,17 +37,14 @@ export interface Painting extends Omit<PlantMaterial, 'texture'> {
 }
 
 const SIZES = [512, 256, 128];
+const SURFACES_KEPT = 8;
 
 const surfaces = new Map<string, Canvas>();
 
 /** Bark and stone are slow to paint and the same in every season, so the last few are kept. */
 function surfaceMasks<Genes>(paint: (genes: Genes, size: number) => Canvas, genes: Genes, size: number): Canvas {
   const key = JSON.stringify([genes, size]);
-  const canvas = surfaces.get(key) ?? paint(genes, size);
-  surfaces.delete(key);
-  surfaces.set(key, canvas);
-  if (surfaces.size > 8) surfaces.delete([...surfaces.keys()][0]);
-  return canvas;
+  return keepRecent(surfaces, key, surfaces.get(key) ?? paint(genes, size), SURFACES_KEPT);
 }
 
 function greenMasks(parts: BranchingParts, season: Season, lod: MeshDetail): Canvas {
@@ -108,7 +107,7 @@ export function paintingOf(dna: Dna, material: number, season: Season, lod: Mesh
     };
   }
   const { parts } = body;
-  if (material === 1) {
+  if (material === CUTOUT) {
     return {
       ...leafy,
       crownNormals: true,

@@ -1,5 +1,6 @@
 import { type Grid, rangeOf } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
+import { keepRecent } from '../core/recent.js';
 import type { Size, Window } from '../core/window.js';
 import type { Waters } from '../water/carve.js';
 import type { Arrangement } from './arrangement.js';
@@ -102,13 +103,10 @@ export class Habitat {
   /** Tiles count from the south-west, on the lattice doubled `level` times. */
   tile(level: number, column: number, row: number): Tile {
     const key = level === 0 ? row * 4096 + column : `${level} ${column} ${row}`;
-    let tile = this.tiles.get(key);
-    if (!tile) {
-      tile = this.make(this.land.spacing / (1 << level), column, row);
-      this.tiles.set(key, tile);
-      if (this.tiles.size > CACHED_TILES) this.tiles.delete(this.tiles.keys().next().value as string);
-    }
-    return tile;
+    return (
+      this.tiles.get(key) ??
+      keepRecent(this.tiles, key, this.make(this.land.spacing / (1 << level), column, row), CACHED_TILES)
+    );
   }
 
   private make(spacing: number, column: number, row: number): Tile {

@@ -3,6 +3,7 @@ import { labelledError } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import { boxOf, holds, type Point, shared } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
+import { keepRecent } from '../core/recent.js';
 import type { Stage } from '../core/stage.js';
 import type { Size, Window } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
@@ -76,11 +77,7 @@ export const replay: Stage<readonly CheckedStroke[], Reads, Replayed> = {
       await progress(index / strokes.length);
       reported = performance.now();
     }
-    if (unsculpted.key) {
-      latest.delete(unsculpted.key);
-      latest.set(unsculpted.key, done);
-      if (latest.size > GROUNDS_KEPT) latest.delete(latest.keys().next().value as string);
-    }
+    if (unsculpted.key) keepRecent(latest, unsculpted.key, done, GROUNDS_KEPT);
     return { patches, eroded: { ...eroded, data: heights } };
   },
 };

@@ -4,6 +4,7 @@ import { transfer } from 'comlink';
 import { withFile } from '../../src/core/files.js';
 import type { Box } from '../../src/core/geometry.js';
 import { rangeOf } from '../../src/core/grid.js';
+import { keepRecent } from '../../src/core/recent.js';
 import { windowOf } from '../../src/core/resample.js';
 import { type Window, windowOver } from '../../src/core/window.js';
 import type { Dna } from '../../src/plants/dna.js';
@@ -105,8 +106,7 @@ export class Engine {
       { draft, memory: this.sources.memory },
     );
     signal.throwIfAborted();
-    this.worlds.set(id, made);
-    for (const old of [...this.worlds.keys()].slice(0, -WORLDS_KEPT)) this.worlds.delete(old);
+    keepRecent(this.worlds, id, made, WORLDS_KEPT);
     const { size, seaLevel, heightRange } = made.world;
     const assets = draft ? [] : made.world.assets;
     const ranges = { base: rangeOf(made.pass.layers.base.data), refined: rangeOf(made.pass.layers.refined.data) };

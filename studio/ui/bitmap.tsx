@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../src/core/errors.js';
+import { keepRecent } from '../../src/core/recent.js';
 import { Turns } from '../../src/core/turns.js';
 
 export interface Pixels {
@@ -56,8 +57,7 @@ export function LazyBitmap({ name, make }: LazyProps): VNode {
     const element = holder.current as Element;
     const load = async (): Promise<void> => {
       const picture = remembered.get(name) ?? (await make());
-      remembered.set(name, picture);
-      if (remembered.size > MOST_REMEMBERED) remembered.delete([...remembered.keys()][0]);
+      keepRecent(remembered, name, picture, MOST_REMEMBERED);
       setMade({ name, picture });
     };
     const observer = new IntersectionObserver((entries) => {

@@ -1,5 +1,7 @@
 // Shows a plot's scan and ground side by side, at any time between frames. The viewer and the studio share it.
+
 import { clamp } from '../../core/maths.js';
+import { keepRecent } from '../../core/recent.js';
 import type { Colouring, PlotFrame } from '../../culture/colouring.js';
 import { drawGround, type Ground } from '../../culture/drawing.js';
 import { colouredGround } from '../../culture/plot-frame.js';
@@ -125,11 +127,8 @@ export class Projector {
     const key = `${plot} ${index}`;
     const frame = this.held.get(key) ?? reel.frame(plot, index);
     frame.catch(() => this.held.delete(key));
-    this.held.delete(key);
-    this.held.set(key, frame);
     const { columns = 1024, rows = 1024 } = reel.plots.find(({ id }) => id === plot) ?? {};
-    for (const old of [...this.held.keys()].slice(0, -2 - HELD_BYTES / (7 * columns * rows))) this.held.delete(old);
-    return frame;
+    return keepRecent(this.held, key, frame, 2 + HELD_BYTES / (7 * columns * rows));
   }
 
   private async load(showing: Showing): Promise<void> {

@@ -1,5 +1,6 @@
 import { createGrid, type Grid, rangeOf } from '../../core/grid.js';
 import { clamp, lerp, log, smoothstep } from '../../core/maths.js';
+import { keepRecent } from '../../core/recent.js';
 import { cut, series } from '../filters.js';
 import { carveValleys, type ValleyShape } from './valleys.js';
 
@@ -65,10 +66,7 @@ export class ValleyField {
     const tile =
       this.tiles.get(key) ??
       valleySquare(this.seed, this.valleys, CORNER[0] + x * TILE - FADE, CORNER[1] + y * TILE - FADE, TILE + 2 * FADE);
-    this.tiles.delete(key);
-    this.tiles.set(key, tile);
-    if (this.tiles.size > KEPT_TILES) this.tiles.delete(this.tiles.keys().next().value as string);
-    return tile;
+    return keepRecent(this.tiles, key, tile, KEPT_TILES);
   }
 
   read(west: number, north: number, columns: number, rows: number): Grid {
