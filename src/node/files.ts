@@ -36,12 +36,29 @@ export function pathError(error: unknown, path: string): unknown {
   return reason ? new InputError(`${path}: ${reason}`) : error;
 }
 
+async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
+}
+
+/** Node's own recursive mkdir tries for ever where a folder is there but answers ENOENT, as /proc does. */
+async function makeEachLevel(path: string): Promise<void> {
+  const make = (): Promise<void> =>
+    mkdir(path).catch(async (error) => {
+      if (!(await isFolder(path))) throw error;
+    });
+  await make().catch(async (error) => {
+    if (codeOf(error) !== 'ENOENT' || dirname(path) === path) throw error;
+    await makeEachLevel(dirname(path));
+    await make();
+  });
+}
+
 /** Makes a folder and those above it, and says whether it was missing. */
 export async function makeFolder(path: string): Promise<boolean> {
   // Windows refuses to make the root of a drive, even though it is there.
-  if ((await stat(path).catch(() => undefined))?.isDirectory()) return false;
+  if (await isFolder(path)) return false;
   if (path === '') throw new InputError('the name of the folder to write is empty');
-  await mkdir(path, { recursive: true }).catch((error) => Promise.reject(pathError(error, path)));
+  await makeEachLevel(path).catch((error) => Promise.reject(pathError(error, path)));
   return true;
 }
 

@@ -6,6 +6,7 @@ import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { GrowHouse } from '../../src/entries/culture.js';
 import { generate } from '../../src/entries/index.js';
 import { build } from '../../src/entries/node.js';
+import { makeFolder } from '../../src/node/files.js';
 import { writeWhole } from '../../src/node/write-whole.js';
 import { frame } from '../growhouse/support.js';
 import { gridText } from '../support/grid-text.js';
@@ -203,6 +204,16 @@ describe('a file that another program holds, as Windows then refuses to move it'
     );
     expect(files()).toEqual(before);
   });
+});
+
+test('a folder is made with those above it, or refused where the system only pretends to have room', async () => {
+  const deep = join(scratch, 'levels', 'b é', 'c');
+  expect(await Promise.all([makeFolder(deep), makeFolder(`${deep}/`)])).toContain(true);
+  expect(await makeFolder(deep)).toBe(false);
+  writeFileSync(join(deep, 'file'), '');
+  await expect(makeFolder(join(deep, 'file'))).rejects.toThrow('a file is in the way');
+  await expect(makeFolder(join(deep, 'file', 'd'))).rejects.toThrow(/file.d: /);
+  if (process.platform === 'linux') await expect(makeFolder('/proc/no/such')).rejects.toThrow('/proc/no/such: ');
 });
 
 test("the package's scripts use nothing that only one shell knows", () => {
