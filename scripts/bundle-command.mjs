@@ -5,12 +5,19 @@ import { build } from 'esbuild';
 import { textOf, writeText } from './files.mjs';
 import { licencesOf } from './licences.mjs';
 
+/** @import { OnResolveArgs, OnResolveResult, Plugin } from 'esbuild' */
+/** @typedef {(request: OnResolveArgs) => boolean} Filter */
+
 const MAIN = 'src/cli/main.ts';
 /** Native, or so large that parsing it would slow every command. */
 const ALWAYS_OUTSIDE = /^(sharp|geotiff-geokeys-to-proj4|protobufjs|hono|@hono)(\/|$)/;
+/** @type {Filter} */
 const isFromMain = ({ importer }) => importer.replaceAll('\\', '/').endsWith(MAIN);
 
-/** Each bundle's entry, and which of the project's own lazy imports it never reaches. */
+/**
+ * Each bundle's entry, and which of the project's own lazy imports it never reaches.
+ * @type {Record<string, [string, Filter?]>}
+ */
 const BUNDLES = {
   help: [MAIN, (request) => !isFromMain(request)],
   inspect: [MAIN, (request) => isFromMain(request) && request.path !== './inspect.js'],
@@ -19,8 +26,12 @@ const BUNDLES = {
   'culture-worker': ['src/entries/culture-worker.ts'],
 };
 
-/** A package that is loaded only on first use stays outside. */
+/**
+ * A package that is loaded only on first use stays outside.
+ * @type {(isUnreached?: Filter) => Plugin}
+ */
 function choosing(isUnreached = () => false) {
+  /** @type {(request: OnResolveArgs) => OnResolveResult | undefined} */
   const choose = (request) => {
     const { path, kind } = request;
     const isLazy = kind === 'dynamic-import';
@@ -30,7 +41,10 @@ function choosing(isUnreached = () => false) {
   return { name: 'choosing', setup: (bundler) => bundler.onResolve({ filter: /./ }, choose) };
 }
 
-/** A bundled module that waits for its first use loses its constants, which slows hot loops. Workers load all at once. */
+/**
+ * A bundled module that waits for its first use loses its constants, which slows hot loops. Workers load all at once.
+ * @type {Plugin}
+ */
 const eager = {
   name: 'eager',
   setup(bundler) {
@@ -39,6 +53,7 @@ const eager = {
       importer.endsWith('.ts') ? { path: join(resolveDir, path.replace(/js$/, 'ts')), sideEffects: false } : undefined,
     );
     bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      /** @type {string[]} */
       const imports = [];
       const body = textOf(path).replace(/\bimport\(('\.[^']+')\)/g, (_, target) => {
         imports.push(`import * as eager${imports.length} from ${target};`);
@@ -49,7 +64,10 @@ const eager = {
   },
 };
 
-/** Commander asks for this module at once, though it needs it only for commands that are programs of their own. */
+/**
+ * Commander asks for this module at once, though it needs it only for commands that are programs of their own.
+ * @type {Plugin}
+ */
 const lateSpawn = {
   name: 'late spawn',
   setup(bundler) {
@@ -62,6 +80,7 @@ const lateSpawn = {
   },
 };
 
+/** @returns {Promise<void>} */
 export async function bundleCommand() {
   const results = await Promise.all(
     Object.entries(BUNDLES).map(([name, [entry, isUnreached]]) =>

@@ -8,7 +8,10 @@ const PAGES = [
   ['src/growhouse/viewer/page.ts', 'dist/growhouse/viewer.js'],
 ];
 
-/** A change to the source empties dist, so a bundle that is there is current. */
+/**
+ * A change to the source empties dist, so a bundle that is there is current.
+ * @returns {Promise<void>}
+ */
 export async function bundlePages() {
   for (const [entry, outfile] of PAGES) {
     if (existsSync(outfile)) continue;

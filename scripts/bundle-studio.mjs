@@ -7,6 +7,7 @@ import { licencesOf } from './licences.mjs';
 const OUT = 'dist/studio';
 const STAMP = 'dist/.studio';
 
+/** @returns {Promise<void>} */
 export async function bundleStudio() {
   const stamp = textOf('dist/.engine') + digest([...filesUnder('studio', /\.\w+$/), 'scripts/bundle-studio.mjs']);
   if (textOf(STAMP) === stamp) return;

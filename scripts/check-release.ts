@@ -53,7 +53,7 @@ async function tryStudio(command: string, cwd: string): Promise<void> {
     args: ['--enable-unsafe-swiftshader', '--disable-background-networking'],
   });
   try {
-    const [line] = await once(createInterface(server.stdout), 'line');
+    const [line] = await once(createInterface(server.stdout as NodeJS.ReadableStream), 'line');
     const page = await browser.newPage({ viewport: { width: 900, height: 600 } });
     const failure = new Promise((_, reject) => page.on('pageerror', reject));
     await page.goto(JSON.parse(line).url);

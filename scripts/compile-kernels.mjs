@@ -18,6 +18,7 @@ const FLAGS = [
   '112',
 ];
 
+/** @returns {Promise<void>} */
 export async function compileKernels() {
   for (const name of foldersIn('kernels').filter((folder) => existsSync(`kernels/${folder}/index.ts`))) {
     const sources = [...filesUnder(`kernels/${name}`, /\.ts$/), ...filesUnder('kernels/common', /\.ts$/)];
@@ -27,8 +28,10 @@ export async function compileKernels() {
   }
 }
 
+/** @type {(name: string) => Promise<string>} */
 async function compile(name) {
   const { main } = await import('assemblyscript/asc');
+  /** @type {Record<string, string | Uint8Array>} */
   const written = {};
   const { error } = await main([`kernels/${name}/index.ts`, '--outFile', 'out.wasm', ...FLAGS], {
     stderr: process.stderr,
@@ -37,7 +40,9 @@ async function compile(name) {
     },
   });
   if (error) process.exit(1);
-  const functions = [...written['out.d.ts'].matchAll(/export function (.*;)/g)].map((match) => `  ${match[1]}\n`);
+  const functions = [...String(written['out.d.ts']).matchAll(/export function (.*;)/g)].map(
+    (match) => `  ${match[1]}\n`,
+  );
   const base64 = Buffer.from(written['out.wasm']).toString('base64');
   return `export interface Kernels {\n${functions.join('')}}\nexport const wasm: string = '${base64}';\n`;
 }

@@ -6,6 +6,7 @@ import { digest, filesUnder, GENERATED, textOf, writeText } from './files.mjs';
 
 const RELEASE = `${GENERATED}/release.ts`;
 
+/** @type {(options: { declarations: boolean }) => Promise<void>} */
 export async function compileSource({ declarations }) {
   const { version } = JSON.parse(textOf('package.json'));
   const sources = filesUnder('src', /(?<!\.d)\.ts$/).filter((path) => path !== RELEASE);
@@ -23,7 +24,7 @@ export async function compileSource({ declarations }) {
       format: 'esm',
     });
     await bundleCommand();
-    const { editorSchema } = await import('../dist/world/recipe.js');
+    const { editorSchema } = await import(new URL('../dist/world/recipe.js', import.meta.url).href);
     writeText('dist/recipe.schema.json', editorSchema());
     writeText('dist/.engine', version + engine);
   }

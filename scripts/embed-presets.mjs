@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { basename, extname } from 'node:path';
 import { filesUnder, foldersIn, GENERATED, textOf, writeText } from './files.mjs';
 
+/** @returns {void} */
 export function embedPresets() {
   for (const kind of foldersIn('presets')) {
     const paths = filesUnder(`presets/${kind}`, /\.(json|yaml)$/);

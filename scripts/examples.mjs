@@ -7,6 +7,7 @@ import { context } from 'esbuild';
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const NAMES = ['sculpting', 'endless'];
 
+/** @type {(folder: string) => Promise<{ url: string; close(): Promise<void> }>} */
 export async function serveExamples(folder) {
   cpSync(join(ROOT, 'assets'), join(folder, 'assets'), { recursive: true });
   const bundler = await context({

@@ -2,7 +2,10 @@ import { textOf } from './files.mjs';
 
 const NAMES = ['LICENSE', 'LICENSE.md', 'LICENSE.txt', 'license', 'license.md'];
 
-/** A bundle holds others' code, whose licences ask to travel with it. Takes esbuild's metafile. */
+/**
+ * A bundle holds others' code, whose licences ask to travel with it.
+ * @type {(metafile: Pick<import('esbuild').Metafile, 'inputs'>) => string}
+ */
 export function licencesOf({ inputs }) {
   const packages = Object.keys(inputs).map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]);
   const notices = [...new Set(packages.filter(Boolean))].sort().map((folder) => {

@@ -7,7 +7,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const installed = 'node_modules/.package-lock.json';
 // An install runs this script too, and may write the lock file last.
-const isInstalling = ['install', 'ci'].includes(process.env.npm_command);
+const isInstalling = ['install', 'ci'].includes(process.env.npm_command ?? '');
 if (!existsSync(installed) || (!isInstalling && statSync(installed).mtimeMs < statSync('package-lock.json').mtimeMs)) {
   console.error('Installing packages...');
   const command = 'npm install --include=dev --global=false --ignore-scripts';

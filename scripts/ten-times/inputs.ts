@@ -16,10 +16,8 @@ export function ridges(side: number): string {
   const across = Float32Array.from({ length: side }, (_, x) => Math.abs(Math.sin(x / 47) + 0.3 * Math.sin(x / 7.3)));
   for (let y = existsSync(name) ? side : 0; y < side; y++) {
     const shift = Math.round(40 + 40 * Math.sin(y / 61));
-    appendFileSync(
-      name,
-      new Uint16Array(side).map((_, x) => 9000 + 20_000 * across[(x + shift) % side] * (0.5 + across[y] / 2)),
-    );
+    const row = new Uint16Array(side).map((_, x) => 9000 + 20_000 * across[(x + shift) % side] * (0.5 + across[y] / 2));
+    appendFileSync(name, new Uint8Array(row.buffer));
   }
   return name;
 }
