@@ -5,13 +5,22 @@ import { type RiverPoint, reachesOf, riversOf } from '../water/reaches.js';
 import type { Rivers } from '../water/rivers.js';
 import type { Pad } from './works.js';
 
+function rimOf(radius: number, riverWidth: number, spacing: number): number {
+  return 1.1 * radius + 1.5 * riverWidth + spacing / 2;
+}
+
+/** How far from a pad's centre rivers of up to this width may be moved. */
+export function diversionReach(radius: number, riverWidth: number, spacing: number): number {
+  return 2 * rimOf(radius, riverWidth, spacing);
+}
+
 /** Leads each river that would cross a pad round its rim instead, with the same fall. */
 export function divertRivers(rivers: Rivers, pads: readonly Pad[], spacing: number, size: Size): Rivers {
   let reaches = reachesOf(rivers);
   let isChanged = false;
   for (const { x, y, radius } of pads) {
     const away = (point: RiverPoint): number => distance([x, y], [point[0], point[1]]);
-    const clearOf = (width: number): number => 1.1 * radius + 1.5 * width + spacing / 2;
+    const clearOf = (width: number): number => rimOf(radius, width, spacing);
     const widest = reaches
       .flatMap(({ points }) => points.filter((point) => away(point) < clearOf(point[3])))
       .reduce((most, point) => Math.max(most, point[3]), 0);

@@ -65,6 +65,10 @@ test.each([
     { ...COAST, rivers: [{ ...COAST.rivers[0], width: 10 }], sites: [{ at: [1400, 700], height: 150, blend: 400 }] },
   ],
   [
+    'a pad that leads a mouth ashore, far beyond its own bank',
+    { ...COAST, rivers: [{ ...COAST.rivers[0], width: 10 }], sites: [{ at: [1500, 500], radius: 300, blend: 1 }] },
+  ],
+  [
     'a road whose bank fills the sea at a mouth',
     {
       ...COAST,

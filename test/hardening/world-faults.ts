@@ -67,7 +67,10 @@ function flowFaults({ files, written, plan, warnings, world }) {
   const warnsOf = (pattern) => warnings.some((text) => pattern.test(text));
   const isLockEdge = (x, y) =>
     plan.level.locks.some(({ box }) => holds(widened(box, 0.5), [x, y]) && !holds(widened(box, -0.5), [x, y]));
-  const mayEnd = (x, y, end) => warnsOf(/clips it|fills the water/) || (end === 'lock' && isLockEdge(x, y));
+  // Both grids round the size to whole cells, so the edge of the finer may lie within the last cell of the other.
+  const isMapEdge = (x, y) => Math.min(x, y, world.size[0] - x, world.size[1] - y) <= written.spacing;
+  const mayEnd = (x, y, end) =>
+    warnsOf(/clips it|fills the water/) || (end === 'edge' && isMapEdge(x, y)) || (end === 'lock' && isLockEdge(x, y));
   const faults = { ...waterFaults(written, { features: [] }), ...waterFaults(simulated, rivers, mayEnd) };
   return Object.keys(faults).filter((fault) => !(fault === 'water hangs' && warnsOf(/where water may hang/)));
 }
