@@ -1,12 +1,12 @@
 import { type Box, widened } from '../core/geometry.js';
-import { bilinear, type Grid } from '../core/grid.js';
+import { bilinear, createGrid, type Grid } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { powerOfTwo } from '../core/maths.js';
 import { axesIn, interpolateAt } from '../core/resample.js';
 import { type TerrainKernels, takeGrid, withKernels } from '../core/terrain-kernels.js';
-import { coverAt, extentOf, grow, partIn, rowStart, type Window } from '../core/window.js';
+import { coverAt, grow, partIn, rowStart, type Window } from '../core/window.js';
 import { cutGullies, GULLY_MARGIN } from '../landform/gullies.js';
-import { readTiles, type Tiles, tileWindows, touches } from './tiles.js';
+import { readCorners, readTiles, type Tiles, tileWindows, touches } from './tiles.js';
 
 /**
  * What a stroke did, on its own lattice; plain data. A height h becomes h + offset - pull * (h - level).
@@ -161,14 +161,18 @@ export function forMeanChanges(patch: Patch, window: Window, visit: (block: Wind
   visit(block, { offsets, pulls });
 }
 
+const corners = createGrid(2, 2);
+
 /** The height that a patch leaves at one place, gullies aside. */
 export function patchedAt(patch: Patch, x: number, y: number, height: number): number {
   const { box, spacing, tiles } = patch;
   if (x < box[0] || y < box[1] || x > box[2] || y > box[3]) return height;
-  const cell = { spacing, west: Math.floor(x / spacing), north: Math.floor(y / spacing) + 1, columns: 2, rows: 2 };
-  const [west, , , north] = extentOf(cell);
-  const read = (layer: number): number =>
-    bilinear({ ...cell, data: readTiles(tiles, layer, cell) }, (x - west) / spacing, (north - y) / spacing);
+  const west = Math.floor(x / spacing);
+  const north = Math.floor(y / spacing) + 1;
+  const read = (layer: number): number => {
+    readCorners(tiles, layer, west, north, corners.data);
+    return bilinear(corners, (x - west * spacing) / spacing, (north * spacing - y) / spacing);
+  };
   return changed(patch, height, read(OFFSET), patch.sign ? 0 : read(PULL));
 }
 

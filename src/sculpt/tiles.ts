@@ -69,6 +69,28 @@ export function readTiles({ starts, values }: Tiles, layer: number, window: Wind
   return block;
 }
 
+/** As `readTiles` for the 2 x 2 samples from a north-west one, but quick enough to call for each dart. */
+export function readCorners(
+  { starts, values }: Tiles,
+  layer: number,
+  west: number,
+  north: number,
+  into: Float32Array,
+): void {
+  let start: number | undefined;
+  for (let corner = 0, lastX = Number.NaN, lastY = Number.NaN; corner < 4; corner++) {
+    const column = west + (corner & 1);
+    const row = north - (corner >> 1);
+    const x = Math.floor(column / TILE);
+    const y = Math.floor(row / TILE);
+    if (x !== lastX || y !== lastY) start = starts[`${x} ${y}`];
+    lastX = x;
+    lastY = y;
+    const inTile = ((y + 1) * TILE - 1 - row) * TILE + column - x * TILE;
+    into[corner] = start === undefined ? 0 : values[start + layer * TILE_SAMPLES + inTile];
+  }
+}
+
 export function writeTiles(tiles: Tiles, layer: number, window: Window, block: Float32Array): void {
   forTiles(window, (key, tile) => {
     const first = (tiles.starts[key] ?? addTile(tiles, key)) + layer * TILE_SAMPLES;

@@ -1,23 +1,21 @@
-import { boxOf, shared, widened } from '../core/geometry.js';
+import { boxOf, shared } from '../core/geometry.js';
 import type { Window } from '../core/window.js';
-import { partIn } from '../core/window.js';
 import { originalSpacing } from '../landform/detail.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { type Placed, placedIn } from '../scatter/arrangement.js';
 import { spendBudget } from '../scatter/budget.js';
 import type { Bounds } from '../scatter/clearings.js';
-import type { GroundReader, Tile } from '../scatter/habitat.js';
+import type { GroundReader } from '../scatter/habitat.js';
 import { type Instances, seat } from '../scatter/instances.js';
 import { type Cuts, type Kept, Placer } from '../scatter/placer.js';
-import { patchedAt } from '../sculpt/patch.js';
 import { SNOW_LINES } from './cover.js';
+import { finerUnderStrokes } from './finer-ground.js';
 import { paintWindow } from './paint.js';
 import { shapeWindow, withoutMargin } from './window-pass.js';
 import type { Terrain } from './world-pass.js';
 
 /** Instances are seated on windows of this many cells a side. */
 const SEAT_CELLS = 256;
-const FINEST_LEVEL = 8;
 const MAX_DEFAULT_SAMPLES = 4200;
 
 /** The spacing at which rules read the ground. A file finer than the simulation grid has inlets that the grid lacks. */
@@ -27,22 +25,6 @@ export function placementSpacing(relief: Terrain['relief'], detail: number | und
     spacing > 1.5 * originalSpacing(relief) && (2 * Math.max(...relief.size)) / spacing < MAX_DEFAULT_SAMPLES;
   for (let level = 0; level < (detail ?? 2) && (detail !== undefined || isWorthIt()); level++) spacing /= 2;
   return spacing;
-}
-
-/** Under a stroke too small for the lattice, rules read ground fine enough to show it. */
-function finerUnderStrokes({ patches }: Terrain, window: Window): Tile['finer'] {
-  const small = patches.flatMap((patch) =>
-    patch && window.spacing > 3 * patch.spacing && partIn(window, widened(patch.box, window.spacing)) ? [patch] : [],
-  );
-  if (small.length === 0) return null;
-  return (x, y): number => {
-    let level = 0;
-    for (const patch of small) {
-      if (Math.abs(patchedAt(patch, x, y, patch.level + 1) - patch.level - 1) < 0.01) continue;
-      while (level < FINEST_LEVEL && window.spacing / (1 << level) > 3 * patch.spacing) level++;
-    }
-    return level;
-  };
 }
 
 /** The instances of locked areas, as their own worlds have them under their own budgets. */
@@ -87,7 +69,7 @@ export function placerOf(terrain: Terrain, pyramid: Pyramid = new Pyramid(terrai
     return {
       heights: withoutMargin(shaped.heights, shaped.window),
       ...paintWindow(summer, shaped),
-      finer: finerUnderStrokes(terrain, window),
+      finer: finerUnderStrokes(terrain.patches, window),
     };
   };
   return new Placer(terrain.scatter.rules, terrain.scatter.land, read, keptIn(terrain));
