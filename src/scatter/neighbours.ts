@@ -3,6 +3,7 @@ import type { Layer } from './layers.js';
 import { high, redraw } from './patterns.js';
 import { RECORD } from './record.js';
 import type { Rules } from './rules.js';
+import { visitPatch } from './walk.js';
 
 const { ASSET, HUNDREDTHS, SCALE, X, Y } = RECORD;
 
@@ -10,6 +11,9 @@ const { ASSET, HUNDREDTHS, SCALE, X, Y } = RECORD;
 const NEAR_CELLS = 4;
 const CHUNK_BITS = 4;
 const CACHED_CHUNKS = 20_000;
+/** Empty chunks end no search, so a wide one meets them again and again. They cost little to keep. */
+const CACHED_EMPTY_CHUNKS = 1_000_000;
+const NOTHING = new Int32Array(0);
 
 /** Given an instance's x, y, asset and scale; true ends the search. */
 type Visit = (x: number, y: number, asset: number, scale: number) => boolean;
@@ -17,6 +21,7 @@ type Visit = (x: number, y: number, asset: number, scale: number) => boolean;
 /** Finds what stands near a point in one layer. */
 export class Neighbours {
   private readonly chunks: Map<number, Int32Array> = new Map();
+  private readonly empty: Set<number> = new Set();
 
   constructor(readonly darts: Darts) {}
 
@@ -45,32 +50,29 @@ export class Neighbours {
   }
 
   private chunk(chunkColumn: number, chunkRow: number): Int32Array {
-    const { darts, chunks } = this;
-    const { columns, rows } = darts.lattice;
-    const key = chunkRow * ((columns >> CHUNK_BITS) + 1) + chunkColumn;
-    let chunk = chunks.get(key);
-    if (chunk) return chunk;
-    const found: number[] = [];
-    for (let row = chunkRow << CHUNK_BITS; row < Math.min(rows, (chunkRow + 1) << CHUNK_BITS); row++) {
-      for (
-        let column = chunkColumn << CHUNK_BITS;
-        column < Math.min(columns, (chunkColumn + 1) << CHUNK_BITS);
-        column++
-      ) {
-        const at = darts.standing(column, row);
-        if (at >= 0)
-          found.push(
-            darts.records[at + X],
-            darts.records[at + Y],
-            darts.records[at + ASSET],
-            darts.records[at + SCALE],
-          );
-      }
-    }
+    const { chunks, empty } = this;
+    const key = chunkRow * ((this.darts.lattice.columns >> CHUNK_BITS) + 1) + chunkColumn;
+    const known = empty.has(key) ? NOTHING : chunks.get(key);
+    if (known) return known;
+    const chunk = this.standingIn(chunkColumn << CHUNK_BITS, chunkRow << CHUNK_BITS);
     if (chunks.size >= CACHED_CHUNKS) chunks.clear();
-    chunk = Int32Array.from(found);
-    chunks.set(key, chunk);
+    if (empty.size >= CACHED_EMPTY_CHUNKS) empty.clear();
+    if (chunk.length > 0) chunks.set(key, chunk);
+    else empty.add(key);
     return chunk;
+  }
+
+  private standingIn(left: number, bottom: number): Int32Array {
+    const { darts } = this;
+    const { lattice, records } = darts;
+    const right = Math.min(lattice.columns, left + (1 << CHUNK_BITS)) - 1;
+    const top = Math.min(lattice.rows, bottom + (1 << CHUNK_BITS)) - 1;
+    const found: number[] = [];
+    visitPatch(darts, [left, bottom, right, top], lattice.turns, (column, row) => {
+      const at = darts.standing(column, row);
+      if (at >= 0) found.push(records[at + X], records[at + Y], records[at + ASSET], records[at + SCALE]);
+    });
+    return Int32Array.from(found);
   }
 }
 

@@ -26,7 +26,7 @@ export function cellsUnder({ lattice, layer: { cell } }: Darts, bounds: Bounds):
 }
 
 /** Visits the cells of a patch whose darts can land. On barren ground those are few, and are found without reading it. */
-function visitPatch(darts: Darts, cells: Cells, lastRank: number, visit: Visit): void {
+export function visitPatch(darts: Darts, cells: Cells, lastRank: number, visit: Visit): void {
   const { lattice, layer } = darts;
   const [left, bottom, right, top] = cells;
   const ceiling = darts.ceilingOver(cells);
