@@ -1,10 +1,26 @@
-import { distance, footOn } from '../core/geometry.js';
+import { distance, evenly, footOn, type Point } from '../core/geometry.js';
 import { lerp, smoothstep } from '../core/maths.js';
 import type { Window } from '../core/window.js';
-import { forSamplesNear } from '../core/window.js';
+import { extentOf, forSamplesNear } from '../core/window.js';
 import { type RiverPoint, reachesOf, riversOf } from '../water/reaches.js';
 import { depthOf, RIVER_ENDS, type Rivers } from '../water/rivers.js';
 import { courseOf, type DrawnRiver } from './drawn-rivers.js';
+
+/** A curve that runs near the map's edge draws a mouth there inland, so the river runs on to the edge again. */
+function wayBackToEdge([x, y, ...rest]: RiverPoint, window: Window): RiverPoint[] {
+  const [west, south, east, north] = extentOf(window);
+  const feet: Point[] = [
+    [west, y],
+    [east, y],
+    [x, south],
+    [x, north],
+  ];
+  const edge = feet.reduce((best, foot) => (distance(foot, [x, y]) < distance(best, [x, y]) ? foot : best));
+  if (distance(edge, [x, y]) <= window.spacing) return [];
+  return evenly([[x, y], edge], window.spacing / 4)
+    .slice(1)
+    .map((place) => [...place, ...rest]);
+}
 
 /** Brings what was traced on the grid onto the drawn curves, and gives it their widths. */
 export function followCurves(traced: Rivers, drawn: readonly DrawnRiver[], window: Window): Rivers {
@@ -50,6 +66,7 @@ export function followCurves(traced: Rivers, drawn: readonly DrawnRiver[], windo
       ({ moved: [x, y, z, width, depth] }): RiverPoint =>
         width < least ? [x, y, z, least, depthOf(least)] : [x, y, z, width, depth],
     );
+    if (RIVER_ENDS[reach.end] === 'edge') points.push(...wayBackToEdge(points[points.length - 1], window));
     // A spring lies a little way along from where the curve begins.
     const [x, y, ...rest] = points[0];
     const source =

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { reachesOf } from '../../src/water/reaches.js';
+import { RIVER_ENDS } from '../../src/water/rivers.js';
 import { scratchFolder } from '../support/programs.js';
 import { inspectWorld } from '../support/worlds.js';
 import { randomRecipes, writeSourceFiles } from './random-recipes.js';
@@ -95,6 +97,33 @@ test.each([
   ['stroke', { strokes: [{ brush: 'grow', points: [[40, 40]], radius: 100_000, strength: 5 }] }],
 ])('a symmetric world may be far smaller than a %s', async (_, keys) => {
   expect(await faultsOf({ ...SMALL, size: 99, symmetry: {}, ...keys }, folder)).toEqual({ faults: [] });
+});
+
+test('a wide river drawn beside the edge that it drains to reaches that edge', async () => {
+  const rivers = [
+    {
+      points: [
+        [300, 900],
+        [400, 45],
+        [1800, 40],
+      ],
+      width: 60,
+      meanders: 0,
+    },
+  ];
+  const base = {
+    ...slope,
+    points: [
+      [0, 1000],
+      [2000, 1000],
+    ],
+  };
+  const { terrain } = await inspectWorld({ ...SMALL, simulation: 129, base, rivers });
+  const mouths = reachesOf(terrain.waters.rivers)
+    .filter(({ end }) => RIVER_ENDS[end] === 'edge')
+    .map(({ points }) => points.at(-1));
+  expect(mouths.some(([, , , width]) => width >= 60)).toBe(true);
+  for (const [x, y] of mouths) expect(Math.min(x, y, 2000 - x, 1000 - y)).toBeLessThan(2000 / 128);
 });
 
 test('no summit of a coarse simulation is cut flat by the bound on heights', async () => {
