@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { buildContinent } from './command.js';
+import { buildContinent, buildContinentFromCode } from './command.js';
 import { type Benchmark, median, medianTimes } from './measure.js';
 import { simplexHeightmap } from './simplex-peer.js';
 
@@ -15,11 +15,12 @@ export const run: Benchmark = async (report): Promise<void> => {
       resolution,
       changes.flatMap((change) => ['--set', change]),
     );
-  const [peer, whole, quarter, planted] = await medianTimes([
+  const [peer, whole, quarter, planted, fromCode] = await medianTimes([
     (): unknown => simplexHeightmap(4097),
     (): unknown => build(4097, 'scatter.enabled=false'),
     (): unknown => build(2049, 'simulation=513', 'scatter.enabled=false'),
     (): unknown => peaks.push(build(4097)),
+    (): unknown => buildContinentFromCode(join(folder, `${builds++}`), 4097),
   ]);
   rmSync(folder, { recursive: true });
   const seconds = (...times: number[]): string => times.map((time) => `${(time / 1000).toFixed(2)} s`).join(', ');
@@ -35,6 +36,12 @@ export const run: Benchmark = async (report): Promise<void> => {
     value: whole / peer,
     unit: 'x',
     detail: seconds(whole),
+  });
+  report({
+    name: 'The whole of it from code, with build()',
+    value: fromCode / peer,
+    unit: 'x',
+    detail: seconds(fromCode),
   });
   report({ name: 'Peak memory of the whole build', value: median(peaks), unit: 'MB', atMost: 1000 });
   // From 513² to 1025² and from 2049² to 4097², n log n grows at least 4.36 times.

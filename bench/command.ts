@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
 export const CLI: string = fileURLToPath(new URL('../bin/verdure.cjs', import.meta.url));
@@ -23,4 +23,12 @@ export function buildContinent(out: string, resolution: number, flags: readonly 
   });
   if (status !== 0) throw new Error(stderr);
   return Number(stdout.trim().split('\n').at(-1)) / 1024;
+}
+
+/** The same world through the library's `build()`, in a program of its own. */
+export function buildContinentFromCode(out: string, resolution: number): void {
+  const entry = new URL('../dist/entries/node.js', import.meta.url);
+  const options = { out, set: [`resolution=${resolution}`], threads: 2, cache: false };
+  const program = `import(${JSON.stringify(entry)}).then(({ build }) => build('continent', ${JSON.stringify(options)}))`;
+  execFileSync(process.execPath, ['--eval', program]);
 }
