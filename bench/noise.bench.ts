@@ -9,6 +9,8 @@ import { type Benchmark, medianTimes } from './measure.js';
 import { OCTAVES, simplexHeightmap } from './simplex-peer.js';
 
 const SIDE = 2049;
+/** A round is so short that five would measure the machine's other users. */
+const THREAD_ROUNDS = 25;
 
 export const run: Benchmark = async (report): Promise<void> => {
   const host = nodeHost();
@@ -19,7 +21,7 @@ export const run: Benchmark = async (report): Promise<void> => {
   const ours = pools.map((pool) => (): Promise<unknown> => sampleSource(source, windowOver(size, SIDE), pool));
   await medianTimes(ours, 3);
   // The threads race apart from the peer, whose garbage would be collected on the second core meanwhile.
-  const [alone, two] = await medianTimes(ours);
+  const [alone, two] = await medianTimes(ours, THREAD_ROUNDS);
   const [peer, one] = await medianTimes([(): unknown => simplexHeightmap(SIDE), ours[0]]);
   await Promise.all(pools.map((pool) => pool.close()));
   report({

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, open, readdir, readFile, stat } from 'node:fs/promises';
+import { type FileHandle, mkdir, open, readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { InputError } from '../core/errors.js';
 import type { ByteSource, Files } from '../core/host.js';
@@ -18,6 +18,9 @@ const REASONS: Record<string, string> = {
   ENAMETOOLONG: 'the name is too long',
   ERR_INVALID_ARG_VALUE: 'it is not a valid path',
 };
+
+/** Most of a large read is the mapping of fresh memory, which threads can share. */
+const [SHARED_READ_BYTES, READERS] = [1 << 25, 4];
 
 /** Names that stay inside a folder. */
 export const SAFE_NAME: RegExp = /^(?:\w[\w.-]*\/)*\w[\w.-]*$/;
@@ -62,6 +65,17 @@ export async function makeFolder(path: string): Promise<boolean> {
   return true;
 }
 
+/** Gives how many bytes the file had for it. */
+async function fill(handle: FileHandle, bytes: Uint8Array, offset: number): Promise<number> {
+  let filled = 0;
+  while (filled < bytes.length) {
+    const { bytesRead } = await handle.read(bytes, filled, Math.min(bytes.length - filled, 1 << 30), offset + filled);
+    if (bytesRead === 0) break;
+    filled += bytesRead;
+  }
+  return filled;
+}
+
 async function openSource(path: string, name: string): Promise<ByteSource> {
   const status = await stat(path);
   if (!status.isFile())
@@ -73,18 +87,16 @@ async function openSource(path: string, name: string): Promise<ByteSource> {
     modified: status.mtimeMs,
     async read(offset: number, length: number): Promise<Uint8Array> {
       const bytes = new Uint8Array(Math.max(0, Math.min(length, status.size - offset)));
-      let filled = 0;
-      while (filled < bytes.length) {
-        const { bytesRead } = await handle.read(
-          bytes,
-          filled,
-          Math.min(bytes.length - filled, 1 << 30),
-          offset + filled,
-        );
-        if (bytesRead === 0) break;
-        filled += bytesRead;
-      }
-      return bytes.subarray(0, filled);
+      const share = bytes.length < SHARED_READ_BYTES ? bytes.length : Math.ceil(bytes.length / READERS);
+      const starts = Array.from({ length: share && Math.ceil(bytes.length / share) }, (_, part) => part * share);
+      const ends = await Promise.all(
+        starts.map(async (start) => start + (await fill(handle, bytes.subarray(start, start + share), offset + start))),
+      );
+      // A file that has shrunk ends within the first part that came short.
+      return bytes.subarray(
+        0,
+        ends.find((end, part) => end < starts[part] + share),
+      );
     },
     close: () => handle.close(),
   };

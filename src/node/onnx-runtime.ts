@@ -39,8 +39,8 @@ export async function openRuntime(device: Device, threads: number): Promise<Runt
     executionProviders: [device],
     intraOpNumThreads: threads,
     logSeverityLevel: 4 as const,
-    // Idle threads that spin starve the thread that cuts the next batch.
-    extra: { session: { intra_op: { allow_spinning: '0' } } },
+    // Threads spin within a step, as waking them is slow, but not after it, where they would starve the cutting of crops.
+    extra: { session: { force_spinning_stop: '1' } },
   };
   return async ({ onnx, inputs }: Program): Promise<Session> => {
     const session = await InferenceSession.create(onnx, options).catch((error) => {

@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { GrowHouse } from '../../src/entries/culture.js';
 import { generate } from '../../src/entries/index.js';
 import { build } from '../../src/entries/node.js';
-import { makeFolder } from '../../src/node/files.js';
+import { makeFolder, nodeFiles } from '../../src/node/files.js';
 import { writeWhole } from '../../src/node/write-whole.js';
 import { frame } from '../growhouse/support.js';
 import { gridText } from '../support/grid-text.js';
@@ -204,6 +204,17 @@ describe('a file that another program holds, as Windows then refuses to move it'
     );
     expect(files()).toEqual(before);
   });
+});
+
+test('a large file is read whole in parts, and as far as it goes once it has shrunk', async () => {
+  const bytes = Buffer.alloc(2 ** 25 + 11, 'a pattern of 23 letters');
+  writeFileSync(join(scratch, 'large'), bytes);
+  const source = await nodeFiles(scratch).open('large');
+  onTestFinished(() => source.close());
+  expect(bytes.subarray(3).equals(await source.read(3, Infinity))).toBe(true);
+  expect(await source.read(bytes.length, 9)).toHaveLength(0);
+  fs.truncateSync(join(scratch, 'large'), 2 ** 24 + 99);
+  expect(bytes.subarray(3, 2 ** 24 + 99).equals(await source.read(3, Infinity))).toBe(true);
 });
 
 test('a folder is made with those above it, or refused where the system only pretends to have room', async () => {
