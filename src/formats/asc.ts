@@ -1,9 +1,10 @@
 import { InputError } from '../core/errors.js';
+import type { ByteSource } from '../core/host.js';
 import { type Affine, placed } from './affine.js';
 import { checkDimensions, cutOut, type Raster, type ReadOptions } from './raster.js';
 import { type Dialect, dialectOf, parseHeaderValue, parseLoosely, parseNumber, splitLine } from './text-dialect.js';
 import type { HeadLine } from './text-grid.js';
-import { EMPTY, mostFields, TextScanner, WORD } from './text-scanner.js';
+import { EMPTY, isAscii, mostFields, TextScanner, WORD } from './text-scanner.js';
 import { markVoids } from './values.js';
 
 const KEY =
@@ -156,7 +157,15 @@ function readValues(
   };
 }
 
-export function readAsciiGrid(bytes: Uint8Array, head: readonly HeadLine[], options: ReadOptions): Raster {
+interface Layout {
+  readonly start: HeadLine;
+  readonly dialect: Dialect;
+  readonly header: Header;
+  readonly columns: number;
+  readonly rows: number;
+}
+
+function layoutOf(bytes: Uint8Array, head: readonly HeadLine[], options: ReadOptions): Layout {
   const { entries, start } = splitHeader(head);
   if (!start) throw new InputError('the file is truncated: it ends with its header');
   const dialect = dialectOf(
@@ -168,6 +177,40 @@ export function readAsciiGrid(bytes: Uint8Array, head: readonly HeadLine[], opti
   const header = parseHeader(entries, dialect);
   const [columns, rows] = [required(header, 'ncols'), required(header, 'nrows')];
   checkDimensions(columns, rows, Infinity);
+  return { start, dialect, header, columns, rows };
+}
+
+/** Counts a file that looks too short for its header a piece at a time, which is quicker than holding it. `first` is its start. */
+export async function refuseCutShort(
+  source: ByteSource,
+  first: Uint8Array,
+  head: readonly HeadLine[],
+  options: ReadOptions,
+): Promise<void> {
+  let layout: Layout;
+  try {
+    layout = layoutOf(first, head, options);
+  } catch {
+    // The rest of the file may settle a doubt about its decimal mark.
+    return;
+  }
+  const { start, dialect, columns, rows } = layout;
+  let most = mostFields(first, start.offset, dialect);
+  if ((most * source.length) / first.length >= columns * rows) return;
+  // Each piece begins with the last byte of the one before.
+  const pieceAt = (at: number): Promise<Uint8Array> => source.read(at - 1, first.length + 1);
+  for (let at = first.length, next = pieceAt(at); at < source.length; at += first.length) {
+    const piece = await next;
+    if (!isAscii(piece)) return;
+    if (at + first.length < source.length) next = pieceAt(at + first.length);
+    most += mostFields(piece, 1, dialect);
+  }
+  // The last line may lack its line feed.
+  if (most + 1 < columns * rows) throw tooFewValues(columns, rows, `${most + 1} at most`);
+}
+
+export function readAsciiGrid(bytes: Uint8Array, head: readonly HeadLine[], options: ReadOptions): Raster {
+  const { start, dialect, header, columns, rows } = layoutOf(bytes, head, options);
   // Counting is many times faster than parsing, so a large file that was cut short is refused at once.
   const most = mostFields(bytes, start.offset, dialect);
   if (most < columns * rows) throw tooFewValues(columns, rows, `${most} at most`);

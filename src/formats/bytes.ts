@@ -38,7 +38,7 @@ export async function readExactly(
   return bytes;
 }
 
-const WHOLE_FILE_LIMIT = 0x7fffffff;
+export const WHOLE_FILE_LIMIT = 0x7fffffff;
 
 export function readWhole(source: ByteSource): Promise<Uint8Array> {
   if (source.length > WHOLE_FILE_LIMIT)

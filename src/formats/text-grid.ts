@@ -2,8 +2,8 @@ import { InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
 import { joinBytes } from '../core/portable-codecs.js';
 import { decodeText } from '../core/text.js';
-import { isAsciiGrid, readAsciiGrid } from './asc.js';
-import { lettersOf, readWhole, utf8 } from './bytes.js';
+import { isAsciiGrid, readAsciiGrid, refuseCutShort } from './asc.js';
+import { lettersOf, readWhole, utf8, WHOLE_FILE_LIMIT } from './bytes.js';
 import type { Raster, ReadContext } from './raster.js';
 import { isAscii } from './text-scanner.js';
 import { readXyz } from './xyz.js';
@@ -16,6 +16,7 @@ export interface HeadLine {
 }
 
 const HEAD_BYTES = 1 << 16;
+const PIECE_BYTES = 1 << 21;
 const HEAD_LINES = 200;
 const MOST_DECODED = 500_000_000;
 
@@ -44,6 +45,11 @@ function headLines(bytes: Uint8Array): HeadLine[] {
 
 /** An Esri or GRASS ASCII grid, or gridded XYZ. */
 export async function readTextGrid(source: ByteSource, { options }: ReadContext): Promise<Raster> {
+  if (source.length > 8 * PIECE_BYTES && source.length <= WHOLE_FILE_LIMIT) {
+    const first = await source.read(0, PIECE_BYTES);
+    const lines = isAscii(first) ? headLines(first) : [];
+    if (isAsciiGrid(lines)) await refuseCutShort(source, first, lines, options);
+  }
   const bytes = plainBytes(await readWhole(source));
   const head = headLines(bytes);
   return (isAsciiGrid(head) ? readAsciiGrid : readXyz)(bytes, head, options);

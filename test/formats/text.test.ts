@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { random } from '../../src/core/hash.js';
-import { greatestGap, gridOf, hillHeight, load, memoryHost, stored } from './support.js';
+import { greatestGap, gridOf, hillHeight, inspect, load, memoryHost, stored } from './support.js';
 
 const grid = gridOf(7, 5, (x, y) => hillHeight(9 * x, 9 * y) - (x === 3 ? 1200 : 0));
 const FRAME = { west: 632_805.25, north: 5_195_047.5, stepX: 10.5, stepY: 10.5 };
@@ -179,4 +179,21 @@ describe('XYZ', () => {
     [textOf(XYZ, ',').replaceAll('.', ','), 'commas also mark decimals'],
     ['Dear reader,\nthis is a letter.\n', 'neither an Esri ASCII header'],
   ])('refuses %#', (text, message) => expect(read(text)).rejects.toThrow(message));
+});
+
+describe('a large grid whose first numbers are long, so that it looks cut short', () => {
+  const read = (rows, gap, end = '\n') => {
+    const line = (value, between) => `${Array(1000).fill(value).join(between)}\n`;
+    const body = line('7.00000000000000000000000000000', ' ').repeat(540) + line('5', gap).repeat(rows - 540);
+    const text = `ncols 1000\nnrows 900\nxllcorner 0\nyllcorner 0\ncellsize 1\n${body.trimEnd()}${end}`;
+    return inspect({ 'large.asc': text }, { path: 'large.asc' });
+  };
+
+  test.each([
+    ['plain', ' ', '\n'],
+    ['with no last line feed', ' ', ''],
+    ['with no-break spaces further on', '\u00a0', '\n'],
+  ])('is read: %s', async (_, gap, end) => expect((await read(900, gap, end)).mean).toBeCloseTo(6.2, 5));
+
+  test('is refused if one row is missing', () => expect(read(899, ' ')).rejects.toThrow(/truncated.* 899001 at most/));
 });
