@@ -1,18 +1,17 @@
-import { lstatSync, writeFile } from 'node:fs';
+import { appendFileSync, lstatSync, writeFileSync } from 'node:fs';
 import { lstat, mkdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
 import { InputError } from '../core/errors.js';
 import { type BuildFolder, removeEmptyFolders } from './build-folder.js';
 import { digestOfFile } from './file-digest.js';
 import { SAFE_NAME } from './files.js';
-import { renamePatiently } from './rename.js';
+import { renamePatiently, renamePatientlySync } from './rename.js';
 import { PENDING, type TileEntry, type TileJournal } from './tile-journal.js';
 import type { SealedTile } from './tile-seal.js';
 
 const SET_ASIDE = '.verdure-replaced';
 
-// One build collects for a whole farm, and these two cost it half of what their twins in node:fs/promises do.
+// One build collects for a whole farm, and handing each small step to another thread costs it more than the step.
 function exists(path: string): boolean {
   try {
     return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
@@ -21,9 +20,9 @@ function exists(path: string): boolean {
   }
 }
 
-async function writeParts(path: string, [first, ...rest]: readonly Uint8Array[]): Promise<void> {
-  await promisify(writeFile)(path, first ?? '');
-  for (const part of rest) await promisify(writeFile)(path, part, { flag: 'a' });
+function writeParts(path: string, [first, ...rest]: readonly Uint8Array[]): void {
+  writeFileSync(path, first ?? '');
+  for (const part of rest) appendFileSync(path, part);
 }
 
 /**
@@ -87,7 +86,7 @@ export class TileFolder {
     for (const [index, { name, parts }] of files.entries()) {
       if (isSame[index]) continue;
       const temporary = join(this.build.staging, `tile-${this.writes++}`);
-      await writeParts(temporary, parts);
+      writeParts(temporary, parts);
       await this.move(temporary, isTaken[index] ? `${PENDING}/${name}` : name);
     }
     this.hold(entry, waiting);
@@ -148,7 +147,7 @@ export class TileFolder {
 
   private async move(from: string, name: string): Promise<void> {
     await this.prepare(name.split('/').slice(0, -1));
-    await renamePatiently(from, join(this.build.folder, name));
+    renamePatientlySync(from, join(this.build.folder, name));
   }
 
   /** Makes a folder once. A link in its path would lead the writes elsewhere, so it is refused. */
