@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import sharp from 'sharp';
@@ -36,8 +36,11 @@ globalThis.results = {
 /** As npm lays it out. Verdure is a copy, as Vite treats a linked package differently. */
 function install() {
   const { files, dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  for (const name of [...files, 'package.json'])
-    cpSync(join(ROOT, name), join(root, 'node_modules/verdure', name), { recursive: true });
+  for (const name of [...files, 'package.json']) {
+    const installed = join(root, 'node_modules/verdure', name.replace(/^!/, ''));
+    if (name.startsWith('!')) rmSync(installed, { recursive: true });
+    else cpSync(join(ROOT, name), installed, { recursive: true });
+  }
   for (const name of [...Object.keys(dependencies), 'three']) {
     mkdirSync(dirname(join(root, 'node_modules', name)), { recursive: true });
     symlinkSync(join(ROOT, 'node_modules', name), join(root, 'node_modules', name), 'junction');

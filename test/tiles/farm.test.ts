@@ -75,9 +75,11 @@ describe.skipIf(!redisServer)('a farm', () => {
     const { port, url, client } = await startFarm(folder);
     const notes = [];
     const relay = await startRelay(port, (text) => {
-      const [, job, parcel] = /"done","job":"(.+?)","parcel":"(.+?)"/.exec(text) ?? [];
-      if (job) notes.push(job);
-      return meddle(text, job && notes.length === 1 ? parcel : undefined, client);
+      // A busy machine hands over several commands at once.
+      const found = [...text.matchAll(/"done","job":"(.+?)","parcel":"(.+?)"/g)];
+      const firstParcel = notes.length === 0 ? found[0]?.[2] : undefined;
+      notes.push(...found.map(([, job]) => job));
+      return meddle(text, firstParcel, client);
     });
     const relayed = command(['worker', '--redis', relay, '--threads', '1'], folder);
     await make(out, { redis: url });

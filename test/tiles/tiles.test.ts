@@ -215,13 +215,12 @@ test('the estimate of disk is near what a build writes, and its floor below it',
 
 test('a full disk is named, finished tiles stay, and the last build stays whole until the new one is', async () => {
   copyOfFirst('full');
-  const { writeFile } = files;
+  const { writeFileSync: write } = files;
   let room = 40;
-  vi.spyOn(files, 'writeFile').mockImplementation((path, ...rest) =>
-    String(path).includes('tile-') && room-- <= 0
-      ? rest.at(-1)(Object.assign(new Error('ENOSPC'), { code: 'ENOSPC' }))
-      : writeFile(path, ...rest),
-  );
+  vi.spyOn(files, 'writeFileSync').mockImplementation((path, ...rest) => {
+    if (String(path).includes('tile-') && room-- <= 0) throw Object.assign(new Error('ENOSPC'), { code: 'ENOSPC' });
+    write(path, ...rest);
+  });
   syncBuiltinESMExports();
   await expect(make('full', {}, { seed: 5 })).rejects.toThrow(/the disk is full. The \d finished tiles stay/);
   room = Infinity;
