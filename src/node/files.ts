@@ -39,7 +39,7 @@ export function pathError(error: unknown, path: string): unknown {
   return reason ? new InputError(`${path}: ${reason}`) : error;
 }
 
-async function isFolder(path: string): Promise<boolean> {
+export async function isFolder(path: string): Promise<boolean> {
   return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 }
 

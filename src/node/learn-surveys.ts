@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { blaming } from '../core/files.js';
@@ -7,7 +7,7 @@ import { loadGround } from '../formats/ground.js';
 import { tilesAmong } from '../formats/open.js';
 import type { Survey } from '../learn/training/real-ground.js';
 import { nodeCodecs } from './codecs.js';
-import { nodeFiles } from './files.js';
+import { isFolder, nodeFiles } from './files.js';
 
 export interface SurveyOptions {
   /** Metres between samples, for files that do not say. */
@@ -17,7 +17,7 @@ export interface SurveyOptions {
 
 /** The elevation files in a folder and its subfolders. They need not be neighbours, so they are not joined as tiles. */
 async function filesAt(path: string): Promise<string[]> {
-  if (!(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
+  if (!(await isFolder(path))) return [path];
   const inside = (await readdir(path, { recursive: true })).filter((name) => !/(^|[\\/])\.|\.run[\\/]/.test(name));
   return blaming(path, async () => tilesAmong(inside.sort().map((name) => join(path, name))));
 }
