@@ -14,8 +14,8 @@ import { undoing } from './undoing.js';
 import { openView, VIEWS, view } from './views.js';
 
 function SaveState(): VNode {
-  const { state, reason } = saving.value;
-  const place = project.value?.saves ? `to ${project.value.name}` : 'in this browser';
+  const ofWorld = { ...saving.value, place: project.value?.saves ? `to ${project.value.name}` : 'in this browser' };
+  const { state, place, reason } = view.value?.module.saving?.() ?? ofWorld;
   return (
     <output class={`save-state ${state}`} title={reason} data-hint={reason}>
       {state === 'failed' ? <TriangleAlert size={14} /> : <Check size={14} />}

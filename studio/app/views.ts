@@ -1,6 +1,7 @@
 import { type Signal, signal } from '@preact/signals';
 import { Flower2, type LucideIcon, Microscope, Mountain } from 'lucide-preact';
 import type { FunctionComponent } from 'preact';
+import type { Saving } from '../state/saving.js';
 import { closeDialog } from '../ui/dialog.js';
 
 /** What a view's module exports. */
@@ -12,6 +13,8 @@ export interface ViewModule {
   readonly dropHint?: string;
   /** Without it, the undo buttons act on the recipe. */
   readonly undoing?: Undoing;
+  /** Whether what the view shows is stored. Without it, the top bar speaks of the open world. */
+  readonly saving?: () => Saving;
 }
 
 export interface Undoing {
