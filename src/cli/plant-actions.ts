@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { withFile } from '../core/files.js';
 import { utf8 } from '../formats/bytes.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { nodeFiles } from '../node/files.js';
-import { writeWhole } from '../node/write-whole.js';
+import { OutputFiles } from '../node/output-files.js';
 import { blendDna, crossDna, mutateDna, randomDna } from '../plants/breeding.js';
 import { type Dna, dnaToJson } from '../plants/dna.js';
 import { dnaFromBytes, dnaToBytes, refuseLargeFile } from '../plants/dna-binary.js';
@@ -18,13 +17,14 @@ import { printJson, warn } from './terminal.js';
 interface Options {
   readonly out: string;
   readonly seed: number;
+  readonly force?: boolean;
   readonly json?: boolean;
 }
 
 /** A species' name wins over a file or folder that happens to have it; `./name` means the file. */
-async function readPlant(name: string): Promise<Dna> {
+async function readPlant(name: string, output: OutputFiles): Promise<Dna> {
   if (speciesName(name) || !(/[./\\]/.test(name) || existsSync(name))) return speciesDna(name);
-  return withFile(nodeFiles(), name, async (file) => {
+  return withFile(nodeFiles('.', output.reads), name, async (file) => {
     refuseLargeFile(file.length, name);
     return dnaFromBytes(await file.read(0, file.length), name);
   });
@@ -41,8 +41,8 @@ function encode(dna: Dna, path: string): Uint8Array {
   return binary ? dnaToBytes(dna) : utf8(dnaToJson(dna, { everyGene: true }));
 }
 
-async function writeDna(dna: Dna, { out, json }: Options): Promise<void> {
-  await writeWhole(out, encode(dna, out));
+async function writeDna(dna: Dna, output: OutputFiles, { out, json }: Options): Promise<void> {
+  await output.write([{ path: out, content: encode(dna, out) }]);
   if (json) printJson({ path: out, name: dna.name, kind: dna.kind });
   else console.log(`${out}: ${dna.name} (${dna.kind})`);
 }
@@ -58,9 +58,10 @@ export function list({ json }: Pick<Options, 'json'>): void {
 export async function grow(name: string, options: Options & GrowOptions): Promise<void> {
   checkExtension(options.out, '.glb');
   const { seed, age, season, lod } = options;
-  const model = growPlant(await readPlant(name), { seed, age, season, lod });
+  const output = new OutputFiles(options.force);
+  const model = growPlant(await readPlant(name, output), { seed, age, season, lod });
   const { plantsToGlb } = await import('../export/plant-gltf.js');
-  await writeWhole(options.out, plantsToGlb([model], nodeCodecs));
+  await output.write([{ path: options.out, content: plantsToGlb([model], nodeCodecs) }]);
   const { height, radius } = model;
   const triangles = model.geometry.indices.length / 3;
   if (triangles === 0) warn(`${model.name} has no part with any size at this age, so the model is empty`);
@@ -73,25 +74,23 @@ export async function cross(
   second: string,
   options: Options & { mutation: number; blend?: number },
 ): Promise<void> {
-  const [a, b] = [await readPlant(first), await readPlant(second)];
+  const output = new OutputFiles(options.force);
+  const [a, b] = [await readPlant(first, output), await readPlant(second, output)];
   const { seed, mutation, blend } = options;
   const child =
     blend === undefined
       ? crossDna(a, b, { seed, mutation })
       : mutateDna(blendDna(a, b, blend), { seed, rate: mutation });
-  await writeDna(child, options);
+  await writeDna(child, output, options);
 }
 
-export async function copy(name: string, options: Options & { mutation: number; force?: boolean }): Promise<void> {
-  const { out, seed, mutation, force } = options;
-  const dna = mutateDna(await readPlant(name), { seed, rate: mutation });
-  // This file is written to be edited, so running the command again must not undo the edits.
-  const before = force ? undefined : await readFile(out).catch(() => undefined);
-  if (before && !before.equals(encode(dna, out)))
-    throw new InputError(`${out} exists already and differs; name another file with --out, or replace it with --force`);
-  await writeDna(dna, options);
+export async function copy(name: string, options: Options & { mutation: number }): Promise<void> {
+  const output = new OutputFiles(options.force);
+  const dna = mutateDna(await readPlant(name, output), { seed: options.seed, rate: options.mutation });
+  await writeDna(dna, output, options);
 }
 
 export async function invent(kind: PlantKind | undefined, options: Options & { wildness: number }): Promise<void> {
-  await writeDna(randomDna(kind, { seed: options.seed, wildness: options.wildness }), options);
+  const dna = randomDna(kind, { seed: options.seed, wildness: options.wildness });
+  await writeDna(dna, new OutputFiles(options.force), options);
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { numberFrom, seed, subcommand, whole } from './terminal.js';
+import { forceOption, numberFrom, seed, subcommand, whole } from './terminal.js';
 
 const share = numberFrom(0, 1);
 const actions = (): Promise<typeof import('./plant-actions.js')> => import('./plant-actions.js');
@@ -8,7 +8,8 @@ const actions = (): Promise<typeof import('./plant-actions.js')> => import('./pl
 function breeder(command: Command, seedMeaning: string): Command {
   return command
     .requiredOption('-o, --out <file>', 'the DNA file to write: .json, or .dna for the binary form')
-    .option('--seed <n>', seedMeaning, seed, 1);
+    .option('--seed <n>', seedMeaning, seed, 1)
+    .addOption(forceOption());
 }
 
 export function addPlantCommand(program: Command): void {
@@ -33,6 +34,7 @@ export function addPlantCommand(program: Command): void {
     .option('--age <0..1>', 'from a sprout to full growth', share, 1)
     .option('--season <season>', 'spring, summer, autumn or winter', 'summer')
     .option('--lod <0..3>', 'level of detail: 0 is the finest mesh, 3 a billboard', whole(0, 3), 0)
+    .addOption(forceOption())
     .action(async (name, options) => (await actions()).grow(name, options));
 
   const cross = subcommand(
@@ -50,7 +52,6 @@ export function addPlantCommand(program: Command): void {
   const dna = subcommand(plant, 'dna <plant>', 'write out every gene, for editing', 'dna tulip --out my-tulip.json');
   breeder(dna, 'which mutant')
     .option(...mutation)
-    .option('--force', 'replace a file that exists and differs, with any edits in it')
     .action(async (name, options) => (await actions()).copy(name, options));
 
   const random = subcommand(

@@ -17,6 +17,12 @@ export function jsonOption(): Option {
   return new Option('--json', 'print the result as JSON');
 }
 
+export function forceOption(
+  description: string = 'replace files that Verdure did not write, or that have changed since',
+): Option {
+  return new Option('--force', description);
+}
+
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, 2));
 }

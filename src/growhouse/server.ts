@@ -14,6 +14,7 @@ import { InputError, messageOf } from '../core/errors.js';
 import { type CultureOptions, cultureSchema } from '../culture/options.js';
 import { type SimulationOptions, simulationSchema } from '../culture/simulation/dish.js';
 import { codeOf, makeFolder } from '../node/files.js';
+import { lockFolder } from '../node/folder-lock.js';
 import { packageUrl } from '../node/package-url.js';
 import { ActionLog } from './action-log.js';
 import { frameFacts, type Grounds } from './context.js';
@@ -22,7 +23,6 @@ import { HOUSE_FOLDER, House } from './house.js';
 import { Incubator } from './incubator.js';
 import { Intake } from './intake.js';
 import { DEFAULT_UPLOAD_MEGABYTES, RATES } from './limits.js';
-import { lock } from './lock.js';
 import type { FrameFacts } from './protocol.js';
 import { addReadingRoutes } from './reading-routes.js';
 import { VIEWER_PAGE, VIEWER_POLICY } from './viewer/markup.js';
@@ -166,7 +166,7 @@ export async function serveGrowHouse(given: string, options: ServeOptions): Prom
   if ((await stat(folder).catch(() => undefined))?.isFile())
     throw new InputError(`${given}: it is a file; the server needs a folder`);
   await makeFolder(join(given, HOUSE_FOLDER));
-  const unlock = await lock(folder);
+  const unlock = await lockFolder(folder, 'server');
   try {
     const grounds = await openGrounds(folder, options);
     const server = await listen(grounds, host, port);

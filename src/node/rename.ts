@@ -1,6 +1,7 @@
 // Windows refuses to move or replace a file while any program has it open, as virus scanners briefly do with new ones.
-import { renameSync } from 'node:fs';
+import { mkdirSync, renameSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../core/errors.js';
 import { codeOf } from './files.js';
@@ -35,5 +36,27 @@ export function renamePatientlySync(from: string, to: string, shown: string = to
     } catch (error) {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitAfter(error, tries, shown));
     }
+  }
+}
+
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+  /** Whichever of the two paths the user knows. */
+  readonly shown: string;
+}
+
+/** Makes every move, or takes back those that it made. It does not yield, so no signal handler runs between two. */
+export function moveTogether(moves: readonly Move[]): void {
+  let moved = 0;
+  try {
+    for (const { from, to, shown } of moves) {
+      mkdirSync(dirname(to), { recursive: true });
+      renamePatientlySync(from, to, shown);
+      moved++;
+    }
+  } catch (error) {
+    for (const { from, to } of moves.slice(0, moved).reverse()) renamePatientlySync(to, from);
+    throw error;
   }
 }
