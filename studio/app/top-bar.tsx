@@ -20,7 +20,9 @@ function SaveState(): VNode {
     <output class={`save-state ${state}`} title={reason} data-hint={reason}>
       {state === 'failed' ? <TriangleAlert size={14} /> : <Check size={14} />}
       <span>{{ saved: `Saved ${place}`, saving: `Saving ${place}`, failed: `Not saved: ${reason}` }[state]}</span>
-      {state === 'failed' && project.value?.saves && <Button label="Overwrite the file" onClick={overwriteFile} />}
+      {state === 'failed' && reason === ofWorld.reason && project.value?.saves && (
+        <Button label="Overwrite the file" onClick={overwriteFile} />
+      )}
     </output>
   );
 }

@@ -13,8 +13,8 @@ export interface ViewModule {
   readonly dropHint?: string;
   /** Without it, the undo buttons act on the recipe. */
   readonly undoing?: Undoing;
-  /** Whether what the view shows is stored. Without it, the top bar speaks of the open world. */
-  readonly saving?: () => Saving;
+  /** Whether what the view shows is stored. Without an answer, the top bar speaks of the open world. */
+  readonly saving?: () => Saving | undefined;
 }
 
 export interface Undoing {

@@ -1,3 +1,4 @@
+import { signal } from '@preact/signals';
 import { Dices, Dna as DnaIcon, GitMerge, Sprout } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
@@ -8,9 +9,11 @@ import { listSpecies } from '../../src/plants/species.js';
 import { NumberInput, Row, Select, Slider } from '../controls/inputs.js';
 import { attempt } from '../state/notices.js';
 import { Actions, Button } from '../ui/button.js';
-import { randomSeed } from '../ui/format.js';
+import { randomSeed, titled } from '../ui/format.js';
 import { Section } from '../ui/section.js';
-import { chosen, plantings, regrow, sow } from './garden-state.js';
+import { type BedPlant, plantings } from './bed.js';
+import { choose, regrow, sow } from './garden-state.js';
+import { namedApart } from './heredity.js';
 import { shelf } from './shelf.js';
 
 const SHARE = { least: 0, greatest: 1 };
@@ -31,24 +34,84 @@ function Share({ label, hint, value, onChange }: ShareProps): VNode {
   );
 }
 
-function Crossing({ dna }: { readonly dna: Dna }): VNode {
-  const [picked, setPicked] = useState<string>();
+interface Parent {
+  readonly key: string;
+  readonly label: string;
+  readonly dna: string | Dna;
+  readonly kind: PlantKind;
+}
+
+/** The last cross. Its children are chosen as they are planted, so it is kept apart from the choice. */
+const brood = signal<{ readonly parent?: string; readonly partner?: string; readonly children: readonly string[] }>({
+  children: [],
+});
+
+function inTheBed(): Parent[] {
+  const inOrder = plantings.value.toSorted((a, b) => a.x - b.x || a.z - b.z);
+  return inOrder.map(({ id, plant: { seed } }, index) => {
+    const hasNamesake = inOrder.some((other) => other.id !== id && other.plant.seed.dna.name === seed.dna.name);
+    const label = `${titled(seed.dna.name)} (in the bed${hasNamesake ? `, ${index + 1}` : ''})`;
+    return { key: id, label, dna: seed.dna, kind: seed.dna.kind };
+  });
+}
+
+interface ParentProps {
+  readonly label: string;
+  readonly value: Parent;
+  readonly options: readonly Parent[];
+  readonly onChange: (key: string) => void;
+}
+
+function ParentChoice({ label, value, options, onChange }: ParentProps): VNode {
+  return (
+    <select aria-label={label} value={value.key} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
+      {options.map(({ key, label: text }) => (
+        <option key={key} value={key}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Crossing({ id }: { readonly id: string }): VNode {
   const [mutation, setMutation] = useState(0.03);
   const species = useMemo(listSpecies, []);
-  const breeds = ({ kind }: Pick<Dna, 'kind'>): boolean => genomeOf(kind) === genomeOf(dna.kind);
-  const neighbours = plantings.value.filter((other) => other !== chosen.value).map(({ plant }) => plant.seed.dna);
-  const partners = new Map<string, string | Dna>([
-    ...neighbours.filter(breeds).map((other, index) => [`${other.name} (in the bed, ${index + 1})`, other] as const),
-    ...shelf.value.filter(breeds).map((other) => [`${other.name} (yours)`, other] as const),
-    ...species.filter(breeds).map(({ name }) => [name, name] as const),
-  ]);
-  const partner = picked !== undefined && partners.has(picked) ? picked : [...partners.keys()][0];
-  const cross = (): void =>
-    sow(crossDna(dna, partners.get(partner) as Dna, { seed: randomSeed(), mutation }), { age: 1 });
+  const [bed, last] = [inTheBed(), brood.value];
+  const isChild = last.children.includes(id);
+  const parent = (isChild && bed.find(({ key }) => key === last.parent)) || bed.find(({ key }) => key === id) || bed[0];
+  const partners = [
+    ...bed.filter((other) => other !== parent),
+    ...shelf.value.map((dna) => ({
+      key: `yours ${dna.name}`,
+      label: `${titled(dna.name)} (yours)`,
+      dna,
+      kind: dna.kind,
+    })),
+    ...species.map(({ name, kind }) => ({ key: `species ${name}`, label: titled(name), dna: name, kind })),
+  ].filter(({ kind }) => genomeOf(kind) === genomeOf(parent.kind));
+  const partner = partners.find(({ key }) => key === last.partner) ?? partners[0];
+  const cross = (): void => {
+    const dna = crossDna(parent.dna, partner.dna, { seed: randomSeed(), mutation });
+    const others = [...plantings.peek().map(({ plant }) => plant.seed.dna), ...shelf.peek()];
+    const child = sow(namedApart(dna, others), { age: 1 });
+    const siblings = last.parent === parent.key ? last.children : [];
+    brood.value = { parent: parent.key, partner: partner.key, children: [...siblings, child.id] };
+  };
+  const setParent = (key: string): void => {
+    brood.value = { partner: partner.key, children: [] };
+    choose(key);
+  };
+  const setPartner = (key: string): void => {
+    brood.value = { ...last, partner: key };
+  };
   return (
     <Section title="Cross">
+      <Row label="Parent" hint="It stays the same from one child to the next.">
+        <ParentChoice label="Parent" value={parent} options={bed} onChange={setParent} />
+      </Row>
       <Row label="With" hint="Flowers cross with flowers, and trees, shrubs and grasses with one another.">
-        <Select label="Partner" value={partner} options={[...partners.keys()]} onChange={setPicked} />
+        <ParentChoice label="Partner" value={partner} options={partners} onChange={setPartner} />
       </Row>
       <Share
         label="Mutation"
@@ -68,12 +131,13 @@ function Crossing({ dna }: { readonly dna: Dna }): VNode {
   );
 }
 
-export function Breeding({ dna }: { readonly dna: Dna }): VNode {
-  const [kind, setKind] = useState(dna.kind);
+export function Breeding({ planting: { id, plant } }: { readonly planting: BedPlant }): VNode {
+  const [kind, setKind] = useState(plant.seed.dna.kind);
   const [wildness, setWildness] = useState(0.15);
-  const roll = (): void => regrow(randomDna(kind, { seed: randomSeed(), wildness }), 'the random DNA');
-  const mutate = (): void => regrow(mutateDna(dna, { seed: randomSeed() }), 'the mutation');
-  const reseed = (): void => regrow(dna, 'the new seed', { seed: randomSeed() });
+  const roll = (): void =>
+    regrow(id, 'the random DNA in place', () => ({ dna: randomDna(kind, { seed: randomSeed(), wildness }) }));
+  const mutate = (): void => regrow(id, 'the mutation', (dna) => ({ dna: mutateDna(dna, { seed: randomSeed() }) }));
+  const reseed = (): void => regrow(id, 'the new seed', () => ({ seed: randomSeed() }));
   return (
     <>
       <Actions>
@@ -85,7 +149,7 @@ export function Breeding({ dna }: { readonly dna: Dna }): VNode {
           onClick={() => attempt(reseed)}
         />
       </Actions>
-      <Crossing dna={dna} />
+      <Crossing id={id} />
       <Section title="Random DNA">
         <Row label="Kind">
           <Select label="Kind" value={kind} options={KINDS} onChange={(next) => setKind(next as PlantKind)} />

@@ -4,8 +4,9 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Planting } from '../../src/plants/garden.js';
 import { quality } from '../state/choices.js';
 import { attempt } from '../state/notices.js';
+import { type BedPlant, plantings, season, ticks } from './bed.js';
 import { GardenScene } from './garden-scene.js';
-import { chosen, fullExtent, isPlaying, live, plantings, season, sow, ticks } from './garden-state.js';
+import { choose, chosen, fullExtent, isPlaying, live, sow } from './garden-state.js';
 
 const LAWN = new Plane(new Vector3(0, 1, 0), 0);
 const CLICK_PIXELS = 5;
@@ -66,16 +67,16 @@ export class GardenStage {
     const down = new Vector2();
     this.canvas.addEventListener('webglcontextrestored', () => this.request(), options);
     this.canvas.addEventListener('pointerdown', ({ clientX, clientY }) => down.set(clientX, clientY), options);
-    const choose = (event: MouseEvent): void => {
+    const chooseThere = (event: MouseEvent): void => {
       if (down.distanceTo(new Vector2(event.clientX, event.clientY)) < CLICK_PIXELS)
-        chosen.value = this.plantAt(event) ?? chosen.peek();
+        choose((this.plantAt(event) ?? chosen.peek())?.id);
     };
     const sowThere = (event: MouseEvent): void => {
       const [dna, place] = [chosen.peek()?.plant.seed.dna, this.rayAt(event).ray.intersectPlane(LAWN, new Vector3())];
       if (dna && place && place.length() < 200 && !this.plantAt(event))
         void attempt(() => sow(dna, { at: [place.x, place.z] }));
     };
-    this.canvas.addEventListener('click', choose, options);
+    this.canvas.addEventListener('click', chooseThere, options);
     this.canvas.addEventListener('dblclick', sowThere, options);
   }
 
@@ -88,10 +89,11 @@ export class GardenStage {
     return caster;
   }
 
-  private plantAt(event: MouseEvent): Planting | undefined {
+  private plantAt(event: MouseEvent): BedPlant | undefined {
     const targets = this.scene.targets();
     const [hit] = this.rayAt(event).intersectObjects([...targets.keys()], false);
-    return [...targets].find(([mesh]) => mesh === hit?.object)?.[1];
+    const [, found] = [...targets].find(([mesh]) => mesh === hit?.object) ?? [];
+    return plantings.peek().find((planting) => planting === found);
   }
 
   /** A gene's slider leaves the camera where the user put it, until the plant is quite another size. */

@@ -1,121 +1,83 @@
-// The garden and its undo. Plants change in place every frame, so `ticks` tells the panels when to look again.
-import { batch, type Signal, signal } from '@preact/signals';
+// What the user does in the garden, and its undo.
+import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import { InputError } from '../../src/core/errors.js';
 import { describePlant } from '../../src/plants/description.js';
 import type { Dna } from '../../src/plants/dna.js';
-import { Garden, type Planting } from '../../src/plants/garden.js';
+import type { Planting } from '../../src/plants/garden.js';
 import { buildStillGeometry } from '../../src/plants/geometry.js';
 import { currentInfo } from '../../src/plants/info.js';
-import type { PlantingOptions } from '../../src/plants/living-plant.js';
 import { extentOf } from '../../src/plants/model.js';
 import type { Season } from '../../src/plants/options.js';
 import { makeSeed } from '../../src/plants/seed.js';
-import type { Undoing } from '../app/views.js';
-import { report } from '../state/notices.js';
-import { readStored, writeStored } from '../state/storage.js';
+import type { Gesture } from '../controls/field.js';
+import { type Step, UndoSteps } from '../state/undo-steps.js';
+import { isSame } from '../state/values.js';
 import { randomSeed } from '../ui/format.js';
+import {
+  type BedPlant,
+  bedRecords,
+  heredityOf,
+  keepPlant,
+  newPlant,
+  passTime,
+  plantings,
+  plantOf,
+  removePlant,
+  season,
+} from './bed.js';
+import { carriedOver, type Heredity } from './heredity.js';
+import { newId } from './records.js';
 
 export interface Extent {
   readonly height: number;
   readonly radius: number;
 }
 
-interface Snapshot {
-  readonly text: string;
-  readonly chosen: number;
-  readonly label: string;
+/** A change of DNA that more of the same gesture may add to, until a time on the page's clock. */
+interface OpenEdit {
+  readonly id: string;
+  readonly step: Step;
+  readonly change: { readonly before: Heredity; after: Heredity };
+  readonly until: number;
 }
 
-const KEY = 'garden';
 const MOST_PLANTS = 40;
-const MOST_UNDOS = 100;
-const FIRST_BED = [
-  ['foxglove', -0.42, -0.3],
-  ['lupin', 0.48, -0.28],
-  ['daisy', -0.36, 0.2],
-  ['poppy', 0.36, 0.18],
-  ['tulip', 0, 0],
-] as const;
+/** How long a step of undo stays open after each kind of gesture, in milliseconds. */
+const OPEN_MS: Readonly<Record<Gesture, number>> = { drag: Infinity, key: 700, done: 0 };
+/** Between the full-grown edges of neighbours, in metres. */
+const GAP = 0.06;
 
-function opened(): Garden {
-  const text = readStored(KEY);
-  try {
-    if (text !== null) return Garden.load(text);
-  } catch (error) {
-    report(error);
-    writeStored(`${KEY}.unread`, text as string);
-  }
-  const fresh = new Garden();
-  for (const [name, x, z] of FIRST_BED) fresh.plant(name, x, z, { age: 1 });
-  return fresh;
-}
-
-let garden = opened();
-let lastLabel = '';
 const extents = new WeakMap<Planting, Extent>();
-const past = signal<readonly Snapshot[]>([]);
-const future = signal<readonly Snapshot[]>([]);
+const chosenId = signal(plantings.peek().at(0)?.id);
+let openEdit: OpenEdit | undefined;
 
-export const plantings: Signal<readonly Planting[]> = signal([...garden.plantings]);
-export const chosen: Signal<Planting | undefined> = signal(garden.plantings.at(-1));
-export const season: Signal<Season> = signal(garden.plantings[0]?.plant.season ?? 'summer');
+export const steps: UndoSteps = new UndoSteps();
+export const chosen: ReadonlySignal<BedPlant | undefined> = computed(
+  () => plantOf(chosenId.value) ?? plantings.value.at(0),
+);
 export const isPlaying: Signal<boolean> = signal(false);
 /** How many times faster than life plants grow. */
 export const pace: Signal<number> = signal(8);
 /** In metres a second. */
 export const breeze: Signal<number> = signal(1.5);
-export const ticks: Signal<number> = signal(0);
+
+// The choice must stay put when another tab sows a newer plant.
+chosen.subscribe((plant) => choose(plant?.id));
+
+export function choose(id: string | undefined): void {
+  chosenId.value = id;
+}
 
 /** The plant's size when full grown. */
 export function fullExtent(planting: Planting): Extent {
-  const { seed } = planting.plant;
-  const extent = extents.get(planting) ?? grownExtent(seed.dna, seed.number);
+  const extent = extents.get(planting) ?? grownExtent(heredityOf(planting));
   extents.set(planting, extent);
   return extent;
 }
 
-function grownExtent(dna: Dna, seed: number): Extent {
+function grownExtent({ dna, seed }: Heredity): Extent {
   return extentOf(buildStillGeometry(describePlant(currentInfo(makeSeed(dna, seed), { lod: 1 }))));
 }
-
-export function saveGarden(): void {
-  writeStored(KEY, garden.save());
-}
-
-function snapshot(label: string): Snapshot {
-  return { text: garden.save(0), chosen: garden.plantings.indexOf(chosen.peek() as Planting), label };
-}
-
-function publish(next: Planting | undefined): void {
-  batch(() => {
-    [plantings.value, chosen.value] = [[...garden.plantings], next];
-    ticks.value++;
-  });
-  saveGarden();
-}
-
-/** One step of undo. `merges` joins it to the step before if that has the same label. */
-function change(label: string, work: () => Planting | undefined, merges: boolean = false): void {
-  const before = merges && label === lastLabel ? [] : [snapshot(label)];
-  const next = work();
-  [past.value, future.value, lastLabel] = [[...past.peek(), ...before].slice(-MOST_UNDOS), [], label];
-  publish(next);
-}
-
-function travel(from: Signal<readonly Snapshot[]>, to: Signal<readonly Snapshot[]>): void {
-  const target = from.peek().at(-1);
-  if (!target) return;
-  [from.value, to.value, lastLabel] = [from.peek().slice(0, -1), [...to.peek(), snapshot(target.label)], ''];
-  garden = Garden.load(target.text, 0);
-  setSeason(season.peek());
-  publish(garden.plantings[target.chosen]);
-}
-
-export const undoing: Undoing = {
-  labels: () => [past.value.at(-1)?.label, future.value.at(-1)?.label],
-  undo: () => travel(past, future),
-  redo: () => travel(future, past),
-};
 
 /** The nearest place to the middle of the bed where a plant of this radius crowds no other. */
 function freePlace(radius: number): [number, number] {
@@ -123,73 +85,151 @@ function freePlace(radius: number): [number, number] {
     const away = 0.5 * Math.max(radius, 0.1) * Math.sqrt(turn) * 1.002 ** turn;
     const [x, z] = [away * Math.sin(2.4 * turn), away * Math.cos(2.4 * turn)];
     const isClear = (other: Planting): boolean =>
-      Math.hypot(other.x - x, other.z - z) > 0.06 + radius + fullExtent(other).radius;
-    if (garden.plantings.every(isClear)) return [x, z];
+      Math.hypot(other.x - x, other.z - z) > GAP + radius + fullExtent(other).radius;
+    if (plantings.peek().every(isClear)) return [x, z];
   }
+}
+
+/** The plant with what other tabs have done to it. */
+function latest(id: string): BedPlant {
+  bedRecords.sync();
+  const plant = plantOf(id);
+  if (!plant) throw new InputError('That plant has been dug up in another tab.');
+  return plant;
+}
+
+function changedElsewhere({ plant }: Planting): InputError {
+  return new InputError(`Another tab has changed ${plant.seed.dna.name} since, so it stays as it is.`);
+}
+
+/** It keeps its id, its age and its water. */
+function regrown(old: BedPlant, { dna, seed }: Heredity, place: readonly [number, number] = [old.x, old.z]): BedPlant {
+  const { age, state } = old.plant;
+  const next = Object.assign(newPlant(old.id, dna, place, { seed, age }), { given: old.given });
+  Object.assign(next.plant.state, { water: state.water, wilt: state.wilt });
+  next.plant.update(0);
+  return next;
+}
+
+function keepAndChoose(plant: BedPlant): void {
+  keepPlant(plant);
+  choose(plant.id);
+}
+
+/** Taking a plant out of the bed and putting it back, each of which undoes the other. */
+function comingAndGoing(first: BedPlant): { takeOut(): void; putBack(): void } {
+  let plant = first;
+  return {
+    takeOut(): void {
+      const now = latest(plant.id);
+      if (!isSame(heredityOf(now), heredityOf(plant))) throw changedElsewhere(now);
+      plant = now;
+      removePlant(plant.id);
+    },
+    putBack(): void {
+      bedRecords.sync();
+      const isTaken = plantings.peek().some(({ x, z }) => Math.hypot(x - plant.x, z - plant.z) < GAP);
+      if (isTaken) plant = regrown(plant, heredityOf(plant), freePlace(fullExtent(plant).radius));
+      plant.plant.season = season.peek();
+      keepAndChoose(plantOf(plant.id) ?? plant);
+    },
+  };
 }
 
 /** Without an age it is sown, and time starts to run. */
 export function sow(
   dna: Dna,
   { age, at }: { readonly age?: number; readonly at?: readonly [number, number] } = {},
-): void {
-  if (garden.plantings.length >= MOST_PLANTS)
+): BedPlant {
+  bedRecords.sync();
+  if (plantings.peek().length >= MOST_PLANTS)
     throw new InputError(`The bed holds ${MOST_PLANTS} plants. Dig one up first.`);
-  const seed = randomSeed();
-  const [x, z] = at ?? freePlace(grownExtent(dna, seed).radius);
-  change(`planting ${dna.name}`, () => garden.plant(dna, x, z, { seed, age, season: season.peek() }));
-  if (age === undefined) isPlaying.value = true;
-}
-
-/** Gives the chosen plant other DNA or another seed. It keeps its place, its age and its water. */
-export function regrow(
-  dna: Dna,
-  label: string,
-  { seed, merges }: Pick<PlantingOptions, 'seed'> & { merges?: boolean } = {},
-): void {
-  const old = chosen.peek();
-  if (!old) return;
-  const { age, state } = old.plant;
-  const replace = (): Planting => {
-    const next = garden.plant(dna, old.x, old.z, { seed: seed ?? old.plant.seed.number, age, season: season.peek() });
-    Object.assign(next.plant.state, { water: state.water, wilt: state.wilt });
-    next.plant.update(0);
-    garden.remove(old);
-    return next;
+  const [seed, chosenBefore] = [randomSeed(), chosenId.peek()];
+  const plant = newPlant(newId(), dna, at ?? freePlace(grownExtent({ dna, seed }).radius), { seed, age });
+  const { takeOut, putBack } = comingAndGoing(plant);
+  const undo = (): void => {
+    takeOut();
+    choose(chosenBefore);
   };
-  change(label, replace, merges);
+  keepAndChoose(plant);
+  steps.add({ label: `planting ${dna.name}`, undo, redo: putBack });
+  if (age === undefined) isPlaying.value = true;
+  return plant;
 }
 
-export function digUp(planting: Planting): void {
-  change(`digging up ${planting.plant.seed.dna.name}`, () => {
-    garden.remove(planting);
-    return garden.plantings.at(-1);
-  });
+export function digUp(id: string): void {
+  const plant = latest(id);
+  const { takeOut, putBack } = comingAndGoing(plant);
+  takeOut();
+  steps.add({ label: `digging up ${plant.plant.seed.dna.name}`, undo: putBack, redo: takeOut });
+}
+
+function carryOver(id: string, from: Heredity, to: Heredity): void {
+  const plant = latest(id);
+  const next = carriedOver(heredityOf(plant), from, to);
+  if (!next) throw changedElsewhere(plant);
+  keepAndChoose(regrown(plant, next));
+}
+
+/** Gives a plant other DNA or another seed. One drag, or one run of key presses, is one step of undo. */
+export function regrow(
+  id: string,
+  what: string,
+  changed: (dna: Dna) => Partial<Heredity>,
+  gesture: Gesture = 'done',
+): void {
+  const old = latest(id);
+  const before = heredityOf(old);
+  const plant = regrown(old, { ...before, ...changed(before.dna) });
+  const [after, label, open] = [heredityOf(plant), `${what} of ${before.dna.name}`, openEdit];
+  const until = performance.now() + OPEN_MS[gesture];
+  const isOpen = open?.id === id && open.step.label === label && performance.now() < open.until;
+  if (isOpen && steps.isLatest(open.step) && isSame(open.change.after, before)) {
+    open.change.after = after;
+    openEdit = { ...open, until };
+  } else if (!isSame(before, after)) {
+    const change = { before, after };
+    const step = {
+      label,
+      undo: () => carryOver(id, change.after, change.before),
+      redo: () => carryOver(id, change.before, change.after),
+    };
+    steps.add(step);
+    openEdit = { id, step, change, until };
+  }
+  if (!isSame(before, after)) keepPlant(plant);
+}
+
+function tendAll(tend: (plant: Planting['plant']) => void): void {
+  bedRecords.sync();
+  for (const planting of plantings.peek()) {
+    tend(planting.plant);
+    keepPlant(planting);
+  }
 }
 
 export function water(): void {
-  garden.water();
+  tendAll((plant) => plant.water());
   // A wilted plant stands up only as time passes.
-  if (garden.plantings.some(({ plant }) => plant.state.wilt > 0)) isPlaying.value = true;
-  publish(chosen.peek());
-}
-
-export function scrub(age: number): void {
-  const plant = chosen.peek()?.plant;
-  if (plant) plant.age = age;
-  isPlaying.value = false;
-  ticks.value++;
+  if (plantings.peek().some(({ plant }) => plant.state.wilt > 0)) isPlaying.value = true;
 }
 
 export function setSeason(next: Season): void {
-  for (const { plant } of garden.plantings) plant.season = next;
+  tendAll((plant) => {
+    plant.season = next;
+  });
   season.value = next;
-  ticks.value++;
 }
 
-/** Only growth is sped up: thirst and sway keep to the clock. */
+export function scrub(age: number): void {
+  isPlaying.value = false;
+  bedRecords.sync();
+  const planting = chosen.peek();
+  if (!planting) return;
+  planting.plant.age = age;
+  keepPlant(planting);
+}
+
 export function live(seconds: number): void {
-  for (const { plant } of garden.plantings) if (plant.state.water > 0) plant.state.grown += (pace.peek() - 1) * seconds;
-  garden.update(seconds, { x: breeze.peek(), z: 0 });
-  ticks.value++;
+  passTime(seconds, pace.peek(), { x: breeze.peek(), z: 0 });
 }

@@ -4,20 +4,28 @@ import { decodeText } from '../../src/core/text.js';
 import { parseDna } from '../../src/plants/dna.js';
 import { dnaFromBytes } from '../../src/plants/dna-binary.js';
 import { graphics } from '../../src/three/graphics.js';
+import type { Undoing } from '../app/views.js';
+import { attempt } from '../state/notices.js';
 import { Button } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import { HelpLine } from '../ui/help-line.js';
 import { useCanvas } from '../ui/use-canvas.js';
-import { useEvent } from '../ui/use-event.js';
+import { plantings, saveGrowth } from './bed.js';
 import { GardenStage } from './garden-stage.js';
-import { chosen, isPlaying, plantings, saveGarden, sow } from './garden-state.js';
+import { choose, chosen, isPlaying, sow, steps } from './garden-state.js';
 import { Library } from './library.js';
 import { PlantPanel } from './plant-panel.js';
 import { Timeline } from './timeline.js';
 
-export { undoing } from './garden-state.js';
+export { saving } from './garden-saving.js';
 
 const LARGEST_DNA = 1 << 20;
+
+export const undoing: Undoing = {
+  labels: () => steps.labels(),
+  undo: () => void attempt(() => steps.undo()),
+  redo: () => void attempt(() => steps.redo()),
+};
 
 export const dropHint: string = 'Drop a plant’s DNA to plant it';
 
@@ -39,15 +47,13 @@ function Bed(): VNode {
     isPlaying.value = graphics() === 'hardware';
     return () => {
       stage.dispose();
-      saveGarden();
+      saveGrowth();
     };
   });
   return <canvas key={key} ref={ref} class="screen" tabIndex={0} aria-label="The garden" />;
 }
 
 export function View(): VNode {
-  useEvent('pagehide', saveGarden);
-  // A plant that is grown again moves to the end of the list, but keeps its place in the bed.
   const inOrder = plantings.value.toSorted((a, b) => a.x - b.x || a.z - b.z);
   return (
     <main class="workspace garden">
@@ -62,13 +68,11 @@ export function View(): VNode {
           <fieldset class="float bed-list" aria-label="Plants in the bed">
             {inOrder.map((planting) => (
               <Button
-                key={`${planting.x} ${planting.z}`}
+                key={planting.id}
                 kind="quiet"
                 label={titled(planting.plant.seed.dna.name)}
                 pressed={planting === chosen.value}
-                onClick={() => {
-                  chosen.value = planting;
-                }}
+                onClick={() => choose(planting.id)}
               />
             ))}
           </fieldset>
@@ -76,11 +80,7 @@ export function View(): VNode {
       </div>
       <Timeline />
       <aside class="inspector" aria-label="The chosen plant">
-        {chosen.value ? (
-          <PlantPanel planting={chosen.value} />
-        ) : (
-          <p class="empty">Click a species at the left to sow it.</p>
-        )}
+        {chosen.value ? <PlantPanel planting={chosen.value} /> : <p class="empty">Click a species to sow it.</p>}
         <HelpLine otherwise="Click a species to sow it, and a plant to change it. Drag to look round; double-click the lawn to sow the same again." />
       </aside>
     </main>

@@ -9,7 +9,7 @@ import { attempt } from '../state/notices.js';
 import { Segments } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import { Section } from '../ui/section.js';
-import { chosen, regrow } from './garden-state.js';
+import { regrow } from './garden-state.js';
 
 /** A gene that changes with growth holds a value for each. */
 const MOMENTS = [
@@ -21,11 +21,10 @@ const FIRST_OPEN = ['petals', 'trunk', 'stone'];
 let waiting: (() => void) | undefined;
 
 /** Growing a plant again takes longer than a slider takes to move, so only the latest value in a frame is grown. */
-function setGene(gene: Locus, moment: number, value: number | string, gesture: Gesture): void {
-  const apply = (): void => {
-    const { dna } = chosen.peek()?.plant.seed ?? {};
-    const old = dna?.genes[gene.part]?.[gene.name];
-    if (!dna || old === undefined) return;
+function setGene(id: string, gene: Locus, moment: number, value: number | string, gesture: Gesture): void {
+  const changed = (dna: Dna): { dna: Dna } => {
+    const old = dna.genes[gene.part]?.[gene.name];
+    if (old === undefined) return { dna };
     const pair = [old].flat() as (number | string)[];
     // A start that was the same as its end follows it.
     const next =
@@ -34,29 +33,31 @@ function setGene(gene: Locus, moment: number, value: number | string, gesture: G
       ...dna.genes,
       [gene.part]: { ...dna.genes[gene.part], [gene.name]: next.length === 2 ? next : value },
     };
-    regrow(parseDna({ ...dna, genes }, dna.name), `the change to ${gene.part}.${gene.name}`, { merges: true });
+    return { dna: parseDna({ ...dna, genes }, dna.name) };
   };
   const flush = (): void => {
     const work = waiting;
     waiting = undefined;
     if (work) void attempt(work);
   };
-  waiting = apply;
+  waiting = (): void => regrow(id, `the change to ${gene.part}.${gene.name}`, changed, gesture);
   if (gesture === 'done') flush();
   else requestAnimationFrame(flush);
 }
 
 interface GeneProps {
+  /** The plant's. */
+  readonly id: string;
   readonly gene: Locus;
   readonly value: GeneValue;
   readonly moment: number;
 }
 
-function GeneRow({ gene, value: held, moment }: GeneProps): VNode {
+function GeneRow({ id, gene, value: held, moment }: GeneProps): VNode {
   const value = typeof held === 'object' ? held[moment] : held;
   const label = `${titled(gene.part)} ${titled(gene.name).toLowerCase()}`;
   const change = (next: number | string | undefined, gesture: Gesture = 'done'): void =>
-    setGene(gene, moment, next ?? gene.value, gesture);
+    setGene(id, gene, moment, next ?? gene.value, gesture);
   const isWhole = gene.type === 'count';
   const [least, greatest] = gene.usual;
   return (
@@ -94,7 +95,7 @@ function isAbsent(genes: Dna['genes'][string]): boolean {
   return [genes.count, genes.length].some((value) => [value].flat().at(-1) === 0);
 }
 
-export function Genes({ dna }: { readonly dna: Dna }): VNode {
+export function Genes({ id, dna }: { readonly id: string; readonly dna: Dna }): VNode {
   const [search, setSearch] = useState('');
   const [moment, setMoment] = useState(1);
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
@@ -131,7 +132,7 @@ export function Genes({ dna }: { readonly dna: Dna }): VNode {
               .filter((gene) => gene.part === part)
               .sort((a, b) => placeOf(a) - placeOf(b))
               .map((gene) => (
-                <GeneRow key={gene.name} gene={gene} value={dna.genes[part][gene.name]} moment={moment} />
+                <GeneRow key={gene.name} id={id} gene={gene} value={dna.genes[part][gene.name]} moment={moment} />
               ))}
           </Section>
         ))}

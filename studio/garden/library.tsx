@@ -4,12 +4,13 @@ import { useMemo, useState } from 'preact/hooks';
 import type { Dna } from '../../src/plants/dna.js';
 import { dnaOf, listSpecies } from '../../src/plants/species.js';
 import { spareEngine } from '../engine/client.js';
-import { attempt } from '../state/notices.js';
+import { attempt, notify } from '../state/notices.js';
 import { LazyBitmap } from '../ui/bitmap.js';
 import { Button } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import { Section } from '../ui/section.js';
-import { sow } from './garden-state.js';
+import { storedFaults } from './garden-saving.js';
+import { sow, steps } from './garden-state.js';
 import { shelf, unshelve } from './shelf.js';
 
 const GROUPS = {
@@ -18,6 +19,11 @@ const GROUPS = {
   'Shrubs and grasses': ['shrub', 'cactus', 'grass', 'reed', 'fern'],
   Rocks: ['rock'],
 };
+
+function forget(dna: Dna): void {
+  steps.add(unshelve(dna));
+  notify('done', `${titled(dna.name)} is forgotten. Undo brings it back.`);
+}
 
 function Packet({ plant }: { readonly plant: string | Dna }): VNode {
   const name = titled(typeof plant === 'string' ? plant : plant.name);
@@ -33,7 +39,7 @@ function Packet({ plant }: { readonly plant: string | Dna }): VNode {
         {name}
       </button>
       {typeof plant !== 'string' && (
-        <Button kind="icon" icon={X} label={`Forget ${name}`} onClick={() => attempt(() => unshelve(plant))} />
+        <Button kind="icon" icon={X} label={`Forget ${name}`} onClick={() => forget(plant)} />
       )}
     </div>
   );
@@ -62,11 +68,16 @@ export function Library(): VNode {
         onInput={({ currentTarget }) => setSearch(currentTarget.value)}
       />
       <div class="panel">
+        {storedFaults().map((fault) => (
+          <p key={fault} class="note fault" role="alert">
+            A stored record cannot be opened, and is left as it is. ({fault})
+          </p>
+        ))}
         {found.map(([title, plants]) => (
           <Section key={title} title={title}>
             <div class="packets">
-              {plants.map((plant) => (
-                <Packet key={typeof plant === 'string' ? plant : plant.name} plant={plant} />
+              {plants.map((plant, index) => (
+                <Packet key={typeof plant === 'string' ? plant : `${index} ${plant.name}`} plant={plant} />
               ))}
             </div>
           </Section>

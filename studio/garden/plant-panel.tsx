@@ -1,7 +1,7 @@
 import { Bookmark, Box, FileDown, Mountain, Shovel } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { dnaToJson, parseDna } from '../../src/plants/dna.js';
+import { type Dna, dnaToJson, parseDna } from '../../src/plants/dna.js';
 import type { Planting } from '../../src/plants/garden.js';
 import { genomeOf } from '../../src/plants/genes/genome.js';
 import { growPlant } from '../../src/plants/model.js';
@@ -11,13 +11,16 @@ import { attempt, notify } from '../state/notices.js';
 import { Actions, Button, Segments } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import { download } from '../ui/transfer.js';
-import { addSpecies } from '../world/placement/add-asset.js';
+import { addSpecies, fingerprintOfDna } from '../world/placement/add-asset.js';
+import { type BedPlant, keepPlant } from './bed.js';
 import { Breeding } from './breeding.js';
-import { digUp, regrow } from './garden-state.js';
+import { digUp, regrow, steps } from './garden-state.js';
 import { Genes } from './genes.js';
-import { shelve } from './shelf.js';
+import { shelfRecords, shelve } from './shelf.js';
 
 const PAGES = ['Genes', 'Breed'].map((name) => ({ value: name, label: name }));
+/** How many versions of its DNA a plant recognises in worlds as its own. */
+const MOST_GIVEN = 20;
 
 async function downloadModel({ plant: { seed, age, season } }: Planting): Promise<void> {
   const { plantsToGlb } = await import('../../src/export/plant-gltf.js');
@@ -25,20 +28,35 @@ async function downloadModel({ plant: { seed, age, season } }: Planting): Promis
   download(`${seed.dna.name}.glb`, new Blob([glb as Uint8Array<ArrayBuffer>]));
 }
 
-export function PlantPanel({ planting }: { readonly planting: Planting }): VNode {
+function saveSpecies(dna: Dna): void {
+  const { name, step } = shelve(dna);
+  if (step) steps.add(step);
+  if (!shelfRecords.isSaved.peek())
+    notify('warning', `${titled(name)} is under Yours, but the browser has no room to store it. Download its DNA.`);
+  else if (!step) notify('done', `It is saved already, as ${titled(name)}.`);
+  else if (name === dna.name) notify('done', `${titled(name)} is saved under Yours.`);
+  else notify('done', `Another species has its name, so it is saved as ${titled(name)}.`);
+}
+
+async function putInWorld(planting: BedPlant): Promise<void> {
+  const { dna } = planting.plant.seed;
+  if (!addSpecies(dna, false, planting.given)) return;
+  planting.given = [...new Set([fingerprintOfDna(dna), ...planting.given])].slice(0, MOST_GIVEN);
+  keepPlant(planting);
+  await showWorld();
+}
+
+export function PlantPanel({ planting }: { readonly planting: BedPlant }): VNode {
   const [page, setPage] = useState('Genes');
+  const { id } = planting;
   const { dna } = planting.plant.seed;
   const rename = (name: string): Promise<boolean> =>
-    attempt(() => regrow(parseDna({ ...dna, name }, 'name'), 'the new name'));
-  const save = (): void => {
-    shelve(dna);
-    notify('done', `${titled(dna.name)} is saved under Yours.`);
-  };
+    attempt(() => regrow(id, 'the renaming', (old) => ({ dna: parseDna({ ...old, name }, 'name') })));
   return (
     <>
       <header class="plant-head">
         <div>
-          <TextInput label="Name" value={dna.name} onChange={rename} />
+          <TextInput key={id} label="Name" value={dna.name} onChange={rename} />
           <Button
             kind="icon"
             icon={FileDown}
@@ -51,27 +69,27 @@ export function PlantPanel({ planting }: { readonly planting: Planting }): VNode
             label="Download its model"
             onClick={() => attempt(() => downloadModel(planting))}
           />
-          <Button kind="icon" icon={Shovel} label="Dig it up" onClick={() => digUp(planting)} />
+          <Button kind="icon" icon={Shovel} label="Dig it up" onClick={() => attempt(() => digUp(id))} />
         </div>
         <Actions>
           <Button
             icon={Bookmark}
             label="Save species"
-            hint="Keeps it in the list at the left, under this name."
-            onClick={() => attempt(save)}
+            hint="Keeps it among the species, under Yours."
+            onClick={() => attempt(() => saveSpecies(dna))}
           />
           <Button
             kind="primary"
             icon={Mountain}
             label="Use in the world"
             hint="Scatters it over the world, and opens the rules that place it."
-            onClick={() => attempt(() => addSpecies(dna, false) && showWorld())}
+            onClick={() => attempt(() => putInWorld(planting))}
           />
         </Actions>
       </header>
       <Segments label="Panel" look="tabs" options={PAGES} value={page} onChange={setPage} />
       <div class="panel" key={`${page} ${genomeOf(dna.kind).name}`}>
-        {page === 'Genes' ? <Genes key={`${planting.x} ${planting.z}`} dna={dna} /> : <Breeding dna={dna} />}
+        {page === 'Genes' ? <Genes key={id} id={id} dna={dna} /> : <Breeding planting={planting} />}
       </div>
     </>
   );

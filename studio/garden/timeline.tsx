@@ -5,7 +5,8 @@ import { Slider } from '../controls/inputs.js';
 import { Button, Segments } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import { useShortcuts } from '../ui/use-event.js';
-import { breeze, chosen, isPlaying, pace, scrub, season, setSeason, ticks, water } from './garden-state.js';
+import { saveGrowth, season, ticks } from './bed.js';
+import { breeze, chosen, isPlaying, pace, scrub, setSeason, water } from './garden-state.js';
 
 const PACES = [
   { value: 1, label: '1×', hint: 'Real time: a plant grows in about a minute.' },
@@ -14,6 +15,7 @@ const PACES = [
 
 function togglePlaying(): void {
   isPlaying.value = !isPlaying.peek();
+  if (!isPlaying.peek()) saveGrowth();
 }
 
 function Growth(): VNode {
@@ -53,8 +55,10 @@ export function Timeline(): VNode {
           hint="Lets time run, or stops it. Key: K."
           onClick={togglePlaying}
         />
-        <span>Growth</span>
-        <Growth />
+        <div class="gauge">
+          <span>Growth</span>
+          <Growth />
+        </div>
         <Segments
           label="Pace"
           options={PACES}
@@ -72,16 +76,18 @@ export function Timeline(): VNode {
           onClick={water}
         />
         <Moisture />
-        <span>Wind</span>
-        <Slider
-          label="Wind"
-          value={breeze.value}
-          range={{ least: 0, greatest: 15 }}
-          onChange={(speed) => {
-            breeze.value = speed;
-            isPlaying.value = true;
-          }}
-        />
+        <div class="gauge">
+          <span>Wind</span>
+          <Slider
+            label="Wind"
+            value={breeze.value}
+            range={{ least: 0, greatest: 15 }}
+            onChange={(speed) => {
+              breeze.value = speed;
+              isPlaying.value = true;
+            }}
+          />
+        </div>
         <Segments
           label="Season"
           options={SEASONS.map((value) => ({ value, label: titled(value) }))}

@@ -24,3 +24,17 @@ export function writeStored(key: string, text: string): boolean {
 export function onStoredElsewhere(key: string, listener: () => void): void {
   addEventListener('storage', (event) => event.key === PREFIX + key && listener());
 }
+
+export function removeStored(key: string): void {
+  if (readStored(key) !== null) localStorage.removeItem(PREFIX + key);
+}
+
+/** What follows `start` in each key that begins with it. */
+export function storedUnder(start: string): string[] {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + start));
+    return keys.map((key) => key.slice((PREFIX + start).length));
+  } catch {
+    return [];
+  }
+}

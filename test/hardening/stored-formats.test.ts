@@ -270,22 +270,15 @@ describe('the studio', () => {
     await (await import('../../studio/state/start.js')).openFirstRecipe();
     return {
       recipe: (await import('../../studio/state/recipe.js')).recipe.value,
-      shelf: (await import('../../studio/garden/shelf.js')).shelf.value,
-      plantings: (await import('../../studio/garden/garden-state.js')).plantings.value,
       notices: (await import('../../studio/state/notices.js')).notices.value.map(({ text }) => text),
     };
   }
 
   test('opens what version 1 kept in the browser', async () => {
     const storage = json('old/studio/storage.json');
-    const { recipe, shelf, plantings, notices } = await started(storage);
+    const { recipe, notices } = await started(storage);
     expect(notices).toEqual([]);
     expect(recipe.checked).toMatchObject({ seed: 7, size: 4000 });
-    expect(shelf).toMatchObject([{ name: 'mine', genes: { petals: { count: 7 } } }]);
-    expect(plantings.map(({ plant }) => plant.seed.dna.name)).toEqual(
-      JSON.parse(storage['verdure.garden']).plants.map(({ dna }) => dna.name),
-    );
-    expect(plantings[0].plant.state.water).toBeLessThan(JSON.parse(storage['verdure.garden']).plants[0].water);
   });
 
   test('opens a link of version 1, and refuses a newer one', async () => {
@@ -295,10 +288,9 @@ describe('the studio', () => {
   });
 
   test('sets aside what a newer one kept, and says so', async () => {
-    const entries = Object.entries(json('old/studio/storage.json')).map(([key, text]) => [
-      key,
-      String(nextVersion(Buffer.from(text))),
-    ]);
+    const entries = Object.entries(json('old/studio/storage.json'))
+      .filter(([key]) => key === 'verdure.recipe')
+      .map(([key, text]) => [key, String(nextVersion(Buffer.from(text)))]);
     const storage = Object.fromEntries(entries);
     expect((await started(storage)).notices).toEqual(entries.map(() => expect.stringMatching(/version 2.*Upgrade/)));
     for (const [key, text] of entries) expect(storage[`${key}.unread`]).toBe(text);

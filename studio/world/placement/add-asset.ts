@@ -1,6 +1,8 @@
+import { fingerprintOf } from '../../../src/core/fingerprint.js';
 import { type Dna, dnaToJson } from '../../../src/plants/dna.js';
 import { editWithFiles } from '../../state/open-files.js';
 import { edit } from '../../state/recipe.js';
+import { isSame } from '../../state/values.js';
 import { panel, step } from '../view-state.js';
 import { freeName, nodes, opened } from './tree.js';
 
@@ -16,17 +18,30 @@ function show(name: string): void {
   [opened.value, step.value, panel.value] = [{ level: 'assets', name }, 'assets', 'step'];
 }
 
-/** Adds a species that ships, by name, or DNA. DNA replaces that of an asset of the user's own with its name. */
-export function addSpecies(plant: Dna, ships: boolean): boolean {
+/** What tells this DNA, as a recipe holds it, from any other. */
+export function fingerprintOfDna(plant: Dna): string {
+  return fingerprintOf(JSON.parse(dnaToJson(plant)));
+}
+
+/**
+ * Adds a species that ships, by name, or DNA. DNA that the world has already is only shown. It takes the place of
+ * other DNA only if that has its name and is among `earlierForms`, the fingerprints of what the same plant gave before.
+ */
+export function addSpecies(plant: Dna, ships: boolean, earlierForms: readonly string[] = []): boolean {
   const species = ships ? plant.name : JSON.parse(dnaToJson(plant));
-  const own =
-    !ships && nodes.peek().find(({ name, traits }) => name === plant.name && typeof traits.species === 'object');
-  const name = own ? own.name : freeName(plant.name);
-  const isAdded = own
-    ? edit(['scatter', 'assets', name, 'species'], species, `the new DNA of ${name}`)
-    : edit(['scatter', 'assets', name], { ...NEWCOMERS[plant.kind], species }, `adding ${name}`);
-  if (isAdded) show(name);
-  return isAdded;
+  const namesakes = nodes
+    .peek()
+    .filter(({ traits }) => !ships && typeof traits.species === 'object' && traits.species.name === plant.name);
+  const same = namesakes.find(({ traits }) => isSame(traits.species, species));
+  const earlier = namesakes.find(({ traits }) => earlierForms.includes(fingerprintOf(traits.species)));
+  const name = (same ?? earlier)?.name ?? freeName(plant.name);
+  const isThere =
+    same !== undefined ||
+    (earlier
+      ? edit(['scatter', 'assets', name, 'species'], species, `the new DNA of ${name}`)
+      : edit(['scatter', 'assets', name], { ...NEWCOMERS[plant.kind], species }, `adding ${name}`));
+  if (isThere) show(name);
+  return isThere;
 }
 
 export async function addModel(file: File): Promise<void> {
