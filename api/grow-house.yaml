@@ -360,6 +360,8 @@ components:
           type: string
         simulated:
           type: boolean
+        finished:
+          type: boolean
         frames:
           type: integer
           minimum: -9007199254740991
@@ -433,6 +435,7 @@ components:
         - version
         - id
         - simulated
+        - finished
         - frames
         - actions
         - dishes

@@ -47,7 +47,7 @@ export function checkWhole(name: string, value: number | undefined, least: numbe
     );
 }
 
-/** A client of `verdure culture serve`. A request that the server refuses throws an InputError. */
+/** A client of `verdure culture serve`. A request that the server refuses throws an InputError, and an outage an Error. */
 export class GrowHouse {
   private readonly base: URL;
 
@@ -68,7 +68,7 @@ export class GrowHouse {
 
   /** The dishes, their plots, and the counts of frames and actions. */
   async facts(): Promise<HouseFacts> {
-    const facts = await (await this.request('house')).json().catch(() => ({}));
+    const facts = await (await this.whole('house')).json().catch(() => ({}));
     if (!Array.isArray(facts.plots)) throw new InputError(`${this.base.origin} is not a grow house`);
     if (facts.version > API_VERSION)
       throw new InputError(
@@ -87,9 +87,10 @@ export class GrowHouse {
     return decodeJpeg(await this.file(plot, frame, 'raw.jpg'), false)?.samples ?? new Uint8Array(0);
   }
 
-  /** Acts on a spot. A simulated dish responds; for a real one, the action is logged and announced. */
+  /** Acts on a spot. A simulated dish responds, or refuses once it has finished; for a real one, the action is logged and announced. */
   async act(action: Action): Promise<LoggedAction> {
-    return (await this.post('actions', JSON.stringify(action), 'application/json')).json();
+    const signal = AbortSignal.timeout(LONGEST_SILENCE);
+    return (await this.post('actions', JSON.stringify(action), 'application/json', signal)).json();
   }
 
   /** Adds a frame. With a `name`, it is safe to send again after a failure. */
@@ -150,7 +151,8 @@ export class GrowHouse {
     const [parser, decoder] = [createParser({ onEvent: (event) => events.push(event) }), new TextDecoder()];
     const reader = (response.body as ReadableStream<Uint8Array>).getReader();
     listener.onStatus?.('connected');
-    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    const next = (): ReturnType<typeof reader.read> => this.reaching(reader.read());
+    for (let part = await next(); !part.done; part = await next()) {
       parser.feed(decoder.decode(part.value, { stream: true }));
       for (const { event, data } of events.splice(0)) {
         signal.throwIfAborted();
@@ -171,21 +173,36 @@ export class GrowHouse {
   }
 
   private async file(plot: string, frame: number | 'latest', name: string): Promise<Uint8Array> {
-    return new Uint8Array(
-      await (await this.request(`plots/${encodeURIComponent(plot)}/${frame}/${name}`)).arrayBuffer(),
-    );
+    return new Uint8Array(await (await this.whole(`plots/${encodeURIComponent(plot)}/${frame}/${name}`)).arrayBuffer());
   }
 
-  private post(path: string, body: BodyInit, type: string): Promise<Response> {
+  private post(path: string, body: BodyInit, type: string, signal?: AbortSignal): Promise<Response> {
+    if (!/^[ -~]*$/.test(this.token?.trim() ?? ''))
+      throw new InputError('a token has only plain characters; copy it again from what the server printed');
     const headers = { 'Content-Type': type, ...(this.token ? { Authorization: `Bearer ${this.token}` } : {}) };
-    return this.request(path, { method: 'POST', body, headers });
+    return this.whole(path, { method: 'POST', body, headers, signal });
   }
 
-  private async request(
+  /** Each runtime has words of its own for a broken connection, and none of them says whose it is. */
+  private reaching<Result>(work: Promise<Result>): Promise<Result> {
+    return work.catch((cause) => {
+      throw new Error(
+        `No grow house answers at ${this.base.origin}. See that "verdure culture serve" is running there.`,
+        { cause },
+      );
+    });
+  }
+
+  /** An answer whose body has all arrived. */
+  private async whole(
     path: string,
     init: RequestInit = { signal: AbortSignal.timeout(LONGEST_SILENCE) },
   ): Promise<Response> {
-    const response = await fetch(new URL(path, this.base), init);
+    return new Response(await this.reaching((await this.request(path, init)).arrayBuffer()));
+  }
+
+  private async request(path: string, init: RequestInit): Promise<Response> {
+    const response = await this.reaching(fetch(new URL(path, this.base), init));
     if (response.ok) return response;
     const { error = `${this.base.origin} answered with status ${response.status}` } = await response
       .json()

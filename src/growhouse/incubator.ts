@@ -15,6 +15,8 @@ import { readIfThere, writeDurably } from './durable.js';
 export interface IncubatorSettings extends z.output<typeof simulationSchema> {
   /** Simulated hours from one frame to the next. */
   readonly step: number;
+  /** The hour that it does not grow past. Default: none. */
+  readonly lastHour?: number;
 }
 
 const [RECORD, VERSION] = ['simulation.json', 1];
@@ -70,6 +72,10 @@ export class Incubator {
 
   get hours(): number {
     return this.dish.hours;
+  }
+
+  get isFinished(): boolean {
+    return this.hours + this.settings.step > (this.settings.lastHour ?? Infinity);
   }
 
   /** Grows the dish and writes its picture. Gives the file's name. */

@@ -100,7 +100,7 @@ export function openApiDocument(uploadBytes: number): object {
       ...errors({
         ...writing,
         400: 'Not JSON.',
-        409: 'The log is full.',
+        409: 'The log is full, or the simulation has finished.',
         413: 'Too large.',
         422: 'Not a valid action.',
       }),

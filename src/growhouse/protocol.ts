@@ -22,6 +22,7 @@ export const houseSchema = z.object({
   version: count.describe('Of this API.'),
   id: z.string().describe('Changes when the history starts afresh.'),
   simulated: z.boolean().describe('Whether the culture is made by the simulator. Say so wherever you show it.'),
+  finished: z.boolean().describe('Whether a simulation has reached its last hour, and so takes no more actions.'),
   frames: count,
   actions: count,
   dishes: z.array(z.object({ x: z.number(), y: z.number(), radius: z.number(), rim: z.boolean() })),

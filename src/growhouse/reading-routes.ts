@@ -45,6 +45,7 @@ function houseFacts({ house, log, intake, incubator }: Grounds): HouseFacts {
     version: API_VERSION,
     id: house.id,
     simulated: house.simulated || incubator !== undefined,
+    finished: incubator?.isFinished ?? false,
     frames: house.frames.length,
     actions: log.actions.length,
     dishes: house.dishes.map(dishFacts),

@@ -120,7 +120,9 @@ async function openGrounds(folder: string, options: ServeOptions): Promise<Groun
     checked(simulationSchema, { seed: simulation.seed, size: simulation.size, spores: simulation.spores });
   const taken = house.frames.map(({ name }) => name);
   const incubator =
-    simulation && dish && (await Incubator.open(folder, { ...dish, step: simulation.step }, log, taken));
+    simulation &&
+    dish &&
+    (await Incubator.open(folder, { ...dish, step: simulation.step, lastHour: simulation.hours }, log, taken));
   const intake = new Intake(folder, house, settings, { onFrame, warn });
   return { folder, house, intake, log, incubator, tokens, listeners, warn, uploadBytes: uploadMegabytes * 1e6 };
 }
@@ -145,7 +147,7 @@ async function tend(
   let told = '';
   while (!signal.aborted) {
     const start = Date.now();
-    const growing = simulation && incubator && incubator.hours + simulation.step <= simulation.hours;
+    const growing = simulation && incubator && !incubator.isFinished;
     try {
       await intake.sweep(growing ? await incubator.next() : undefined);
       told = '';

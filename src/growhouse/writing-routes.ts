@@ -6,6 +6,7 @@ import { checked } from '../core/checked.js';
 import { InputError } from '../core/errors.js';
 import { actionSchema } from '../culture/simulation/agar.js';
 import { frameFacts, type Grounds, refusal } from './context.js';
+import type { Incubator } from './incubator.js';
 import { NameTaken } from './intake.js';
 import { MOST_ACTION_BYTES, MOST_ACTIONS, MOST_UPLOADS_AT_ONCE, RATES, RateLimit } from './limits.js';
 
@@ -44,6 +45,14 @@ async function* atMost(
     if (length > limit) throw tooLarge;
     yield part.value;
   }
+}
+
+function hourToActIn({ hours, isFinished }: Incubator): number {
+  if (!isFinished) return hours;
+  throw refusal(
+    409,
+    `the simulation finished at hour ${hours}, so nothing would respond; start the server with more --hours to grow on`,
+  );
 }
 
 export function addWritingRoutes(app: Hono, grounds: Grounds): void {
@@ -102,7 +111,7 @@ export function addWritingRoutes(app: Hono, grounds: Grounds): void {
       const body = await c.req.json().catch(() => Promise.reject(refusal(400, 'the body must be JSON')));
       if (log.actions.length >= MOST_ACTIONS) throw refusal(409, `a dish takes at most ${MOST_ACTIONS} actions`);
       try {
-        const action = await log.add(checked(actionSchema, body), house, incubator && (() => incubator.hours));
+        const action = await log.add(checked(actionSchema, body), house, incubator && (() => hourToActIn(incubator)));
         for (const listener of grounds.listeners) listener();
         return c.json(action, 201);
       } catch (error) {

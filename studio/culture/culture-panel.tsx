@@ -1,32 +1,32 @@
-import { FlaskConical, FolderOpen, Images, Mountain, Plug } from 'lucide-preact';
+import { FlaskConical, FolderOpen, Images, Mountain, Plug, RefreshCw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import * as z from 'zod';
-import { type CultureOptions, cultureSchema } from '../../src/culture/options.js';
+import { cultureSchema } from '../../src/culture/options.js';
 import { ACTIONS } from '../../src/culture/simulation/agar.js';
-import { plotLabel } from '../../src/growhouse/viewer/reel.js';
+import { plotLabel, type Reel } from '../../src/growhouse/viewer/reel.js';
 import { Field } from '../controls/field.js';
 import { Row, Select, TextInput } from '../controls/inputs.js';
 import { SchemaFields } from '../controls/schema-controls.js';
 import { attempt } from '../state/notices.js';
-import { withValue } from '../state/values.js';
 import { Actions, Button, Segments } from '../ui/button.js';
 import { Section } from '../ui/section.js';
 import { pickFiles } from '../ui/transfer.js';
 import {
-  type Culture,
+  choosePlot,
   colouring,
   connect,
-  culture,
-  makeWorld,
   openPictures,
-  options,
   plot,
-  readPictures,
+  reel,
+  setOption,
   simulate,
+  source,
+  task,
   token,
   tool,
 } from './culture-state.js';
+import { makeWorld, showsOwnPictures, updateWorld } from './culture-world.js';
 
 const OPTIONS_SCHEMA = z.toJSONSchema(cultureSchema, { io: 'input' });
 const COLOURINGS = [
@@ -36,7 +36,7 @@ const COLOURINGS = [
 ] as const;
 
 function Sources(): VNode {
-  const [address, setAddress] = useState(culture.value?.address ?? 'http://127.0.0.1:8642');
+  const [address, setAddress] = useState(source.value.address ?? 'http://127.0.0.1:8642');
   const pick = (choice: Parameters<typeof pickFiles>[0]): Promise<boolean> =>
     attempt(async () => openPictures(await pickFiles(choice)));
   return (
@@ -58,6 +58,7 @@ function Sources(): VNode {
           icon={FlaskConical}
           label="Simulate"
           hint="Grows a new virtual dish for eight days."
+          disabled={task.value !== ''}
           onClick={() => attempt(simulate)}
         />
       </Actions>
@@ -70,18 +71,16 @@ function Sources(): VNode {
   );
 }
 
-function PlotChoice({ reel, pictures }: Culture): VNode {
+function PlotChoice({ plots }: Pick<Reel, 'plots'>): VNode {
   return (
     <Section title="Plot" startsOpen>
       <Row label="Plot" hint="A whole dish, or one of its squares.">
         <select
           aria-label="Plot"
           value={plot.value}
-          onChange={({ currentTarget }) => {
-            plot.value = currentTarget.value;
-          }}
+          onChange={({ currentTarget }) => attempt(() => choosePlot(currentTarget.value))}
         >
-          {reel.plots.map((known) => (
+          {plots.map((known) => (
             <option key={known.id} value={known.id}>
               {plotLabel(known)}
             </option>
@@ -98,17 +97,25 @@ function PlotChoice({ reel, pictures }: Culture): VNode {
           }}
         />
       </Row>
-      {pictures && (
-        <Actions>
+      <Actions>
+        {showsOwnPictures.value && (
           <Button
-            kind="primary"
-            icon={Mountain}
-            label="Make it a world"
-            hint="Uses this plot, at this time, as the base of the world."
-            onClick={() => attempt(() => makeWorld(pictures))}
+            icon={RefreshCw}
+            label="Update this world"
+            hint="Gives the open world this plot, this time and these settings, and leaves all else in it."
+            disabled={task.value !== ''}
+            onClick={() => attempt(updateWorld)}
           />
-        </Actions>
-      )}
+        )}
+        <Button
+          kind="primary"
+          icon={Mountain}
+          label="Make it a world"
+          hint="Makes a world whose base is this plot, at this time."
+          disabled={task.value !== ''}
+          onClick={() => attempt(makeWorld)}
+        />
+      </Actions>
     </Section>
   );
 }
@@ -140,26 +147,18 @@ function Tending(): VNode {
 }
 
 export function CulturePanel(): VNode {
-  const shown = culture.value;
-  const pictures = shown?.pictures;
+  const { pictures, address, options } = source.value;
+  const field = new Field(cultureSchema.parse(options), options, (path, value, gesture) => {
+    if (gesture !== 'drag') void attempt(() => setOption(path, value));
+  });
   return (
     <div class="panel">
       <Sources />
-      {shown && <PlotChoice {...shown} />}
-      {shown?.address && <Tending />}
+      {reel.value && <PlotChoice plots={reel.value.plots} />}
+      {reel.value && address !== undefined && <Tending />}
       {pictures && (
         <Section title="From pictures to heights" startsOpen>
-          <SchemaFields
-            schema={OPTIONS_SCHEMA}
-            field={
-              new Field(cultureSchema.parse(options.value), options.value, (path, value, gesture) => {
-                if (gesture !== 'drag')
-                  void attempt(() =>
-                    readPictures(pictures, (withValue(options.peek(), path, value) ?? {}) as CultureOptions),
-                  );
-              })
-            }
-          />
+          <SchemaFields schema={OPTIONS_SCHEMA} field={field} />
         </Section>
       )}
     </div>

@@ -1,61 +1,75 @@
+// What the Culture view shows, and its undo.
 import { batch, type Signal, signal } from '@preact/signals';
 import { proxy, type Remote, wrap } from 'comlink';
 import { InputError } from '../../src/core/errors.js';
+import { Turns } from '../../src/core/turns.js';
 import type { Colouring } from '../../src/culture/colouring.js';
 import type { CultureOptions } from '../../src/culture/options.js';
 import type { Action } from '../../src/culture/simulation/agar.js';
-import type { FrameFacts } from '../../src/growhouse/protocol.js';
+import type { HouseNews } from '../../src/growhouse/viewer/house-news.js';
 import type { Reel } from '../../src/growhouse/viewer/reel.js';
-import { showWorld } from '../app/views.js';
-import type { Blobs } from '../state/file-store.js';
-import { notify } from '../state/notices.js';
-import { commitWithFiles } from '../state/open-files.js';
-import { recipe, rewritten } from '../state/recipe.js';
-import { withValue } from '../state/values.js';
+import type { Path } from '../../src/world/recipe-check.js';
+import type { Undoing } from '../app/views.js';
+import { attempt, notify } from '../state/notices.js';
+import { UndoSteps } from '../state/undo-steps.js';
+import { isSame, withValue } from '../state/values.js';
+import { titled } from '../ui/format.js';
 import type { HouseLink } from './house-worker.js';
+import { NOTHING, ownOptions, picturesOf, readAlike, type Setup } from './setup.js';
 import type { Reader } from './worker.js';
 
-interface Pictures {
-  readonly path: string;
-  readonly blobs: Blobs;
-}
-
-/** What is on show: dropped pictures, or a server's. */
-export interface Culture {
-  readonly reel: Reel;
-  readonly pictures?: Pictures;
-  readonly address?: string;
-}
-
-const FOLDER = 'scans';
 const MOST_WARNINGS = 3;
 
-export const culture: Signal<Culture | null> = signal(null);
+export const source: Signal<Pick<Setup, 'pictures' | 'address' | 'options'>> = signal(NOTHING);
+export const reel: Signal<Reel | undefined> = signal(undefined);
 export const frameNames: Signal<readonly string[]> = signal([]);
-export const plot: Signal<string> = signal('d1');
+export const plot: Signal<string | undefined> = signal(undefined);
 /** In frames. */
 export const time: Signal<number> = signal(0);
 export const isPlaying: Signal<boolean> = signal(false);
+/** Whether a server's new frames are shown as they come. */
+export const isFollowing: Signal<boolean> = signal(false);
 export const colouring: Signal<Colouring> = signal('bands');
-export const options: Signal<CultureOptions> = signal({});
-/** What is being waited for, or the state of the connection. */
-export const status: Signal<string> = signal('');
+/** What is being waited for. */
+export const task: Signal<string> = signal('');
+/** The latest from the server that is on show. */
+export const news: Signal<HouseNews | undefined> = signal(undefined);
 export const token: Signal<string> = signal('');
 export const tool: Signal<Action['action']> = signal('seed');
 
+const steps = new UndoSteps();
+/** Each change starts from what the one before it left, however quickly they are asked for. */
+const turns = new Turns();
 let reader: Remote<Reader> | undefined;
 let link: Remote<HouseLink> | undefined;
-/** Names the connection that is open. Events of an earlier one may still be on their way. */
-let connection: object | undefined;
 
-function worker(): Remote<Reader> {
+export function worker(): Remote<Reader> {
   reader ??= wrap<Reader>(new Worker(new URL('culture-worker.js', import.meta.url), { type: 'module' }));
   return reader;
 }
 
-function house(): Remote<HouseLink> {
+export function house(): Remote<HouseLink> {
   link ??= wrap<HouseLink>(new Worker(new URL('house-worker.js', import.meta.url), { type: 'module' }));
   return link;
+}
+
+export function lastFrame(): number {
+  return Math.max(0, frameNames.value.length - 1);
+}
+
+export function shownSetup(): Setup {
+  const { pictures, address, options } = source.value;
+  return { pictures, address, options, plot: plot.value, share: lastFrame() > 0 ? time.value / lastFrame() : 1 };
+}
+
+/** Runs once all that was asked for before it is done, and shows `what` meanwhile. */
+export function inTurn<Result>(what: string, work: () => Promise<Result>): Promise<Result> {
+  return turns.take(async () => {
+    task.value = what;
+    return work().finally(() => {
+      task.value = '';
+    });
+  });
 }
 
 async function passOnWarnings(): Promise<void> {
@@ -65,99 +79,127 @@ async function passOnWarnings(): Promise<void> {
     notify('warning', `${warnings.length - MOST_WARNINGS} more pictures were skipped.`);
 }
 
-async function waiting<Result>(what: string, work: Promise<Result>): Promise<Result> {
-  const before = status.peek();
-  status.value = what;
-  return work.finally(() => {
-    if (status.peek() === what) status.value = before;
-  });
-}
-
-function present(next: Culture, names: readonly string[]): void {
-  const isSame = next.pictures !== undefined && next.pictures === culture.peek()?.pictures;
+export function goTo(share: number): void {
   batch(() => {
-    if (!isSame || !next.reel.plots.some(({ id }) => id === plot.peek())) plot.value = next.reel.plots[0].id;
-    time.value = Math.min(isSame ? time.peek() : Infinity, names.length - 1);
-    [culture.value, frameNames.value, isPlaying.value] = [next, names, false];
+    [time.value, isPlaying.value, isFollowing.value] = [share * lastFrame(), false, share >= 1];
   });
 }
 
-/** A fault leaves the culture and the options as they were. */
-export async function readPictures(pictures: Pictures, wanted: CultureOptions): Promise<void> {
-  const opening = worker().open(pictures.path, pictures.blobs, wanted);
-  const { id, names, plots, simulated } = await waiting('Reading the pictures…', opening).finally(passOnWarnings);
-  connection = undefined;
-  void link?.stop();
-  const frame: Reel['frame'] = (name, index) => worker().frame(id, name, index).finally(passOnWarnings);
-  [options.value, status.value] = [wanted, ''];
-  present({ reel: { plots, simulated, frame }, pictures }, names);
+function present(next: Reel | undefined, names: readonly string[], wanted: Pick<Setup, 'plot' | 'share'>): void {
+  batch(() => {
+    [reel.value, frameNames.value] = [next, names];
+    plot.value = (next?.plots.find(({ id }) => id === wanted.plot) ?? next?.plots[0])?.id;
+    goTo(wanted.share);
+  });
+}
+
+function follow(setup: Setup, address: string): Promise<void> {
+  const onNews = (next: HouseNews): void => {
+    // Those of an earlier connection may still be on their way.
+    if (source.peek() !== setup) return;
+    const [{ facts }, names] = [next, next.frames.map(({ name }) => name)];
+    batch(() => {
+      news.value = next;
+      if (!facts) present(undefined, [], setup);
+      else if (!reel.peek()) present({ ...facts, frame: (id, at) => house().frame(address, id, at) }, names, setup);
+      else frameNames.value = names;
+      isPlaying.value ||= isFollowing.peek() && time.peek() < lastFrame();
+    });
+  };
+  return house().follow(address, proxy(onNews));
+}
+
+/** A fault leaves all as it was. */
+async function show(change: Partial<Setup>): Promise<void> {
+  const before = shownSetup();
+  const setup = { ...before, ...change };
+  const { pictures, address, options } = setup;
+  if (readAlike(setup, before)) {
+    if ('share' in change) present(reel.peek(), frameNames.peek(), setup);
+    else plot.value = reel.peek()?.plots.find(({ id }) => id === setup.plot)?.id ?? before.plot;
+    return;
+  }
+  const opened = pictures && (await worker().open(pictures, options).finally(passOnWarnings));
+  const next: Reel | undefined = opened && {
+    ...opened,
+    frame: (id, index) => worker().frame(opened.id, id, index).finally(passOnWarnings),
+  };
+  batch(() => {
+    [source.value, news.value] = [setup, undefined];
+    present(next, opened?.names ?? [], setup);
+  });
+  await (address === undefined ? link?.stop() : follow(setup, address));
+}
+
+/** One step of undo, which puts back only the values that `change` names. Call it in turn. */
+export async function showAsStep(label: string, change: Partial<Setup>): Promise<void> {
+  const before = shownSetup();
+  await show(change);
+  const after = shownSetup();
+  if (readAlike(before, after) && before.plot === after.plot && before.share === after.share) return;
+  const back = Object.fromEntries(Object.entries(before).filter(([key]) => key in change));
+  steps.add({ label, undo: () => show(back), redo: () => show(change) });
+}
+
+/** Shows a world's culture, or its lack of one. The first thing on show is nothing to undo. */
+export function showWorlds(setup: Setup): Promise<void> {
+  const isFirst = readAlike(shownSetup(), NOTHING) && steps.labels().every((label) => label === undefined);
+  return isFirst ? show(setup) : showAsStep('following the open world', setup);
+}
+
+export const undoing: Undoing = {
+  labels: () => steps.labels(),
+  undo: () => void attempt(() => inTurn('Undoing…', () => steps.undo())),
+  redo: () => void attempt(() => inTurn('Redoing…', () => steps.redo())),
+};
+
+function showPictures(files: readonly File[], label: string): Promise<void> {
+  const options = ownOptions({ ...source.peek().options, crop: undefined });
+  return showAsStep(label, { ...NOTHING, pictures: picturesOf(files), options });
 }
 
 export async function openPictures(files: readonly File[]): Promise<void> {
-  const found = files.filter(({ name }) => /\.(jpe?g|png|tiff?|gif)$/i.test(name));
-  if (files.length === 0) return;
-  if (found.length === 0)
-    throw new InputError('The Culture view opens JPEG, PNG, TIFF and GIF pictures. Open worlds in the World view.');
-  const blobs = Object.fromEntries(found.map((file) => [`${FOLDER}/${file.name}`, file]));
-  await readPictures({ path: FOLDER, blobs }, { ...options.peek(), crop: undefined });
+  if (files.length > 0) await inTurn('Reading the pictures…', () => showPictures(files, 'opening the pictures'));
 }
 
-export async function simulate(): Promise<void> {
-  await openPictures(
-    await waiting('Growing a simulated dish…', worker().simulate(1 + Math.floor(Math.random() * 9999))),
+export function simulate(): Promise<void> {
+  return inTurn('Growing a simulated dish…', async () =>
+    showPictures(await worker().simulate(1 + Math.floor(Math.random() * 9999)), 'the simulated dish'),
   );
 }
 
 export async function connect(address: string): Promise<void> {
-  await waiting('Connecting…', house().facts(address));
-  const own = {};
-  let names: string[] = [];
-  let reel: Reel | undefined;
-  [connection, culture.value] = [own, null];
-  const onReset = (): void => {
-    [names, reel] = [[], undefined];
-  };
-  const onAway = (isAway: boolean): void => {
-    if (connection === own)
-      status.value = isAway ? 'The server is away; trying again…' : reel ? 'Live' : 'Waiting for the first scan…';
-  };
-  const onFrame = async ({ index, name }: FrameFacts, latest: number): Promise<void> => {
-    names[index] = name;
-    if (index < latest || connection !== own) return;
-    if (reel) {
-      const wasAtEnd = time.peek() >= frameNames.peek().length - 1;
-      frameNames.value = [...names];
-      isPlaying.value ||= wasAtEnd;
-      return;
-    }
-    reel = { ...(await house().facts(address)), frame: (id, at) => house().frame(address, id, at) };
-    if (connection !== own) return;
-    status.value = 'Live';
-    present({ reel, address }, [...names]);
-  };
-  await house().follow(address, proxy(onFrame), proxy(onReset), proxy(onAway));
+  await inTurn('Connecting…', async () => {
+    await house().facts(address);
+    await showAsStep('connecting', { ...NOTHING, address });
+  });
+}
+
+export function setOption(path: Path, value: unknown): Promise<void> {
+  return inTurn('Reading the pictures…', async () => {
+    const before = source.peek().options;
+    const options = ownOptions((withValue(before, path, value) ?? {}) as CultureOptions);
+    // Other options may give other plots, so undo must bring back this one.
+    const change = { options, plot: plot.peek() };
+    if (!isSame(options, before)) await showAsStep(`the change to ${titled(String(path[0])).toLowerCase()}`, change);
+  });
+}
+
+export function choosePlot(id: string): Promise<void> {
+  return inTurn('', () => showAsStep('the choice of plot', { plot: id }));
 }
 
 /** `x` and `y` run from 0 to 1 over the plot. */
 export async function act(x: number, y: number): Promise<void> {
-  const { address, reel } = culture.peek() ?? {};
-  if (!address) return;
+  const { address } = source.peek();
+  if (address === undefined) return;
   if (!token.peek()) throw new InputError('To act on the dish, give a token that the server printed.');
-  await house().act(address, token.peek(), { action: tool.peek(), plot: plot.peek(), x, y });
+  const { hour } = await house().act(address, token.peek(), { action: tool.peek(), plot: plot.peek(), x, y });
+  // A server may show the pictures of a simulation that it does not run.
   notify(
     'done',
-    reel?.simulated
-      ? 'The simulation will respond in the next frames.'
-      : 'The request is logged and announced, for a device to act on.',
+    hour === undefined
+      ? 'The request is logged and announced, for a device to act on.'
+      : 'The simulation will respond in the next frames.',
   );
-}
-
-export async function makeWorld({ path, blobs }: Pictures): Promise<void> {
-  const share = time.peek() / Math.max(1, frameNames.peek().length - 1);
-  const base = { type: 'culture', path, plot: plot.peek(), time: +share.toFixed(4), ...options.peek() };
-  await waiting(
-    'Making a world…',
-    commitWithFiles(rewritten(withValue(recipe.peek().written, ['base'], base)), blobs, 'using a culture'),
-  );
-  await showWorld();
 }

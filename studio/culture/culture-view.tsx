@@ -1,7 +1,9 @@
-import { effect } from '@preact/signals';
+import { batch, computed, effect, untracked } from '@preact/signals';
 import { FlaskConical, Pause, Play } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { standingOf } from '../../src/growhouse/viewer/house-news.js';
+import type { Playing } from '../../src/growhouse/viewer/playing.js';
 import { Projector } from '../../src/growhouse/viewer/projector.js';
 import { Slider } from '../controls/inputs.js';
 import { attempt, report } from '../state/notices.js';
@@ -9,36 +11,56 @@ import { Button } from '../ui/button.js';
 import { HelpLine } from '../ui/help-line.js';
 import { useShortcuts } from '../ui/use-event.js';
 import { CulturePanel } from './culture-panel.js';
-import { act, colouring, culture, frameNames, isPlaying, plot, simulate, status, time } from './culture-state.js';
+import {
+  act,
+  colouring,
+  frameNames,
+  goTo,
+  isFollowing,
+  isPlaying,
+  lastFrame,
+  news,
+  plot,
+  reel,
+  simulate,
+  source,
+  task,
+  time,
+} from './culture-state.js';
+import { followWorld } from './culture-world.js';
 
-export { openPictures as openDropped } from './culture-state.js';
+export { openPictures as openDropped, undoing } from './culture-state.js';
+export { saving } from './culture-world.js';
 
 export const dropHint: string = 'Drop scans or photos of a Petri dish, a folder of them, or an animated GIF';
 
-function lastFrame(): number {
-  return Math.max(0, frameNames.peek().length - 1);
-}
+const isAway = computed(() => news.value?.isAway ?? false);
 
 function togglePlaying(): void {
-  if (!isPlaying.peek() && time.peek() >= lastFrame()) time.value = 0;
-  isPlaying.value = !isPlaying.peek();
+  batch(() => {
+    if (!isPlaying.peek() && time.peek() >= lastFrame()) time.value = 0;
+    [isPlaying.value, isFollowing.value] = [!isPlaying.peek(), false];
+  });
 }
 
 /** Keeps a projector in step with the state, until the function that it gives is called. */
 function project(scan: HTMLCanvasElement, land: HTMLCanvasElement): () => void {
-  const projector = new Projector(scan, land, report);
+  // The status line tells of an outage, and what it kept from the screen is fetched when it ends.
+  const projector = new Projector(scan, land, (error) => isAway.peek() || report(error));
   const stopShowing = effect(() => {
-    const { reel } = culture.value ?? {};
-    if (reel) void projector.show({ reel, plot: plot.value, time: time.value, colouring: colouring.value });
+    void isAway.value;
+    if (reel.value && plot.value)
+      void projector.show({ reel: reel.value, plot: plot.value, time: time.value, colouring: colouring.value });
   });
+  const playing = (): Playing => untracked(() => ({ last: lastFrame(), isLive: isFollowing.value }));
   const stopPlaying = effect(() => {
     let isCurrent = isPlaying.value;
     const onTime = (next: number): boolean => {
-      if (isCurrent) time.value = next;
+      if (isCurrent) [time.value, isFollowing.value] = [next, isFollowing.peek() || next >= playing().last];
       return isCurrent;
     };
     if (isCurrent) {
-      void projector.play(time.peek(), lastFrame, lastFrame() + 1, onTime).then(() => {
+      void projector.play(time.peek(), playing, onTime).then(() => {
         if (isCurrent) isPlaying.value = false;
       });
     }
@@ -69,19 +91,16 @@ function Screens(): VNode {
   useEffect(() => project(scan.current as HTMLCanvasElement, land.current as HTMLCanvasElement), []);
   return (
     <div class="culture-screens">
-      <canvas ref={scan} class={culture.value?.address ? 'aiming' : ''} aria-label="The scan" onClick={onScanClick} />
+      <canvas ref={scan} class={source.value.address ? 'aiming' : ''} aria-label="The scan" onClick={onScanClick} />
       <canvas ref={land} tabIndex={0} aria-label="Its ground" />
     </div>
   );
 }
 
-function Timeline(): VNode {
+function Timeline(): VNode | null {
   useShortcuts({ k: togglePlaying });
   const [names, playing] = [frameNames.value, isPlaying.value];
-  const scrub = (share: number): void => {
-    isPlaying.value = false;
-    time.value = share * lastFrame();
-  };
+  if (names.length < 2) return null;
   return (
     <section class="culture-time" aria-label="Time">
       <Button
@@ -95,7 +114,7 @@ function Timeline(): VNode {
         label="Time"
         value={time.value / Math.max(1, names.length - 1)}
         range={{ least: 0, greatest: 1 }}
-        onChange={scrub}
+        onChange={goTo}
       />
       <output aria-label="Frame" aria-live="off">
         {Math.round(time.value) + 1} of {names.length}
@@ -105,8 +124,19 @@ function Timeline(): VNode {
   );
 }
 
+function Tags(): VNode {
+  const status = task.value || (news.value && standingOf(news.value, isFollowing.value));
+  return (
+    <div class="culture-tags" role="status">
+      {reel.value?.simulated && <b>Simulated</b>}
+      {status && <span>{status}</span>}
+    </div>
+  );
+}
+
 export function View(): VNode {
-  const shown = culture.value;
+  useEffect(followWorld, []);
+  const shown = reel.value;
   return (
     <main class="workspace culture">
       <div class="stage">
@@ -120,17 +150,14 @@ export function View(): VNode {
               kind="primary"
               icon={FlaskConical}
               label="Grow a simulated dish"
-              disabled={status.value.endsWith('…')}
+              disabled={task.value !== ''}
               onClick={() => attempt(simulate)}
             />
           </div>
         )}
-        <div class="culture-tags" role="status">
-          {shown?.reel.simulated && <b>Simulated</b>}
-          {status.value && <span>{status.value}</span>}
-        </div>
+        <Tags />
       </div>
-      {shown && frameNames.value.length > 1 && <Timeline />}
+      {shown && <Timeline />}
       <aside class="inspector" aria-label="The culture">
         <CulturePanel />
         <HelpLine

@@ -1,7 +1,6 @@
-// Reads dropped pictures off the page's thread.
+// Reads pictures off the page's thread.
 import '../no-eval.js';
 import { expose } from 'comlink';
-import { browserHost } from '../../src/browser/host.js';
 import { checked } from '../../src/core/checked.js';
 import { InputError } from '../../src/core/errors.js';
 import { portableCodecs } from '../../src/core/portable-codecs.js';
@@ -11,6 +10,9 @@ import { type PlotFacts, plotFacts, plotNamed } from '../../src/culture/plots.js
 import { openSequence, type Sequence } from '../../src/culture/sequence.js';
 import { SimulatedDish, simulationSchema } from '../../src/culture/simulation/dish.js';
 import { frameFileOf } from '../../src/culture/simulation/frame-file.js';
+import { studioHost } from '../engine/host.js';
+import { type Copy, copyPictures } from './copy-pictures.js';
+import type { Pictures } from './setup.js';
 
 export interface Opened {
   readonly id: number;
@@ -25,8 +27,8 @@ let warnings: string[] = [];
 
 const reader = {
   /** The sequence before stays open if this one fails. */
-  async open(path: string, blobs: Record<string, Blob>, options: CultureOptions): Promise<Opened> {
-    const sequence = await openSequence(path, checked(cultureSchema, options), browserHost(blobs), {
+  async open({ path, files }: Pictures, options: CultureOptions): Promise<Opened> {
+    const sequence = await openSequence(path, checked(cultureSchema, options), studioHost(files), {
       warn: (message) => warnings.push(message),
     });
     current = { id: (current?.id ?? 0) + 1, sequence };
@@ -48,6 +50,10 @@ const reader = {
       if (scan) return { heights: scan.heights(plot), colours: scan.colours(plot) };
     }
     throw new InputError('No frame up to this one is sound.');
+  },
+
+  copy(pictures: Pictures, options: CultureOptions): Promise<Copy> {
+    return copyPictures(pictures, options, studioHost(pictures.files));
   },
 
   takeWarnings(): string[] {

@@ -1,7 +1,10 @@
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, describe, expect, test } from 'vitest';
-import { CHROMIUM, fileHost, PATIENCE, Studio } from '../studio/support.js';
+import { resize } from '../../src/core/resample.js';
+import { WATER_LEVEL } from '../../src/culture/colouring.js';
+import { timeAfter } from '../../src/growhouse/viewer/playing.js';
+import { CHROMIUM, fileHost, PATIENCE, Studio, TINY } from '../studio/support.js';
 import { FLAGS } from '../support/browser.js';
 import { scratchFolder } from '../support/programs.js';
 import { addFrames, frame, serve } from './support.js';
@@ -103,4 +106,88 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
     await page.close();
     await host.close();
   });
+
+  test('the studio and the viewer keep up with a fast simulation, and tell of its end and of an outage', async () => {
+    const folder = join(root, 'fast');
+    const simulation = { size: 128, step: 1, hours: 60 };
+    const waiting = await serve(folder, { simulation: { ...simulation, pace: 1e9 } });
+    const host = await fileHost(join(root, 'fast.yaml'));
+    const [{ page }, viewer] = [await open(host.url), await open(waiting.url)];
+    const studio = new Studio(page);
+    await studio.click('Culture');
+    await studio.type('Server', waiting.url);
+    await studio.click('Connect');
+    await studio.type('Token', waiting.tokens.player);
+    for (const one of [page, viewer.page]) await one.getByText('Live', { exact: true }).waitFor();
+    // Every count of frames that is put on the screen, as "3 of 7".
+    const watchCounter = () => {
+      const counts = [];
+      const note = () => counts.push(document.querySelector('footer output, .culture-time output')?.textContent);
+      new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });
+      Object.assign(globalThis, { counts });
+    };
+    for (const one of [page, viewer.page]) await one.evaluate(watchCounter);
+
+    await waiting.close();
+    for (const one of [page, viewer.page]) await one.getByText('The server is away').waitFor();
+    await page.getByLabel('The scan').click();
+    expect(await studio.error()).toContain(`No grow house answers at ${waiting.url}.`);
+
+    await serve(folder, { port: waiting.port, simulation: { ...simulation, pace: 100 } });
+    for (const one of [page, viewer.page]) {
+      await one.getByText('61 of 61').waitFor();
+      await one.getByText('The simulation has finished').waitFor();
+      const counts = (await one.evaluate<string[]>('counts')).flatMap((text) =>
+        text ? [text.match(/\d+/g).map(Number)] : [],
+      );
+      // Frames may come in a burst, but the next move of the picture must catch up with them.
+      const moves = counts.filter(([shown], index) => index > 0 && shown !== counts[index - 1][0]);
+      expect(moves.length).toBeGreaterThan(0);
+      expect(moves.filter(([shown, all]) => all - shown > 2)).toEqual([]);
+    }
+    await page.getByLabel('The scan').click();
+    expect(await studio.error()).toContain('the simulation finished at hour 60');
+    await Promise.all([page.close(), viewer.page.close(), host.close()]);
+  });
+
+  test("the studio makes a world with the coast of a server's plot", async () => {
+    addFrames(join(root, 'plot'), 0, 6);
+    const server = await serve(join(root, 'plot'));
+    const host = await fileHost(
+      join(root, 'plot.yaml'),
+      `${TINY}refine: { enabled: false }\nerosion: { enabled: false }\n`,
+    );
+    await server.holds(2);
+    const { page, faults } = await open(host.url);
+    const studio = new Studio(page);
+    await studio.click('Culture');
+    await studio.type('Server', server.url);
+    await studio.click('Connect');
+    await page.getByText('2 of 2').waitFor();
+    await page.getByLabel('Plot', { exact: true }).locator('select').selectOption('d1p1');
+    await studio.change(() => studio.click('Make it a world'));
+    const world = new Float32Array(Uint32Array.from(await studio.heights()).buffer);
+    const plot = resize(await server.house.heights('d1p1'), { columns: 65, rows: 65 }).data;
+    const share = (holds: (index: number) => boolean) => plot.filter((_, index) => holds(index)).length / plot.length;
+    expect(share((index) => plot[index] > WATER_LEVEL)).toBeGreaterThan(0.2);
+    expect(share((index) => plot[index] > WATER_LEVEL === world[index] > 0)).toBeGreaterThan(0.95);
+    expect(faults).toEqual([]);
+    await Promise.all([page.close(), host.close()]);
+  });
+});
+
+test('a live view stays within two frames of any server on any screen, and a replay skips none', () => {
+  for (const [pace, paint] of [
+    [3, 0.016],
+    [0.3, 0.016],
+    [0.3, 2],
+    [0.01, 0.2],
+  ]) {
+    for (let [seconds, time] = [paint, 0]; seconds < 60; seconds += paint) {
+      const last = Math.floor(seconds / pace);
+      expect(timeAfter(time, paint, { last, isLive: false }) - time).toBeLessThanOrEqual(1 + 1e-9);
+      time = timeAfter(time, paint, { last, isLive: true });
+      expect([last - time <= 2, time <= last]).toEqual([true, true]);
+    }
+  }
 });

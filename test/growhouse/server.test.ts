@@ -273,14 +273,22 @@ test('a simulated dish responds to players, and grows on the same after a restar
       for (const name of readdirSync(folder)) if (name.endsWith('.png')) rmSync(join(folder, name));
       server = await serve(folder, { simulation: { ...simulation, hours } });
       await server.holds(hours / 20 + 1);
-      if (hours === 100) expect(readdirSync(folder)).not.toContain('simulated-2000-01-01T00-00-00.png');
+      if (hours === 120) expect(readdirSync(folder)).not.toContain('simulated-2000-01-01T00-00-00.png');
       const record = join(folder, 'simulation.json');
       if (hours === 60) writeFileSync(record, `\ufeff${readFileSync(record)}`);
-      if (hours === 20) await server.house.act({ action: 'seed', x: 0.3, y: 0.5, strain: 'cream' });
+      const seed = { action: 'seed', x: 0.3, y: 0.5, strain: 'cream' } as const;
+      await expect(server.house.act(seed)).rejects.toThrow(`the simulation finished at hour ${hours}`);
+      expect(await server.house.facts()).toMatchObject({ finished: true, actions: Number(hours > 20) });
+      if (hours > 20) continue;
+      // With hours to spare, it grows one frame and then waits.
+      await server.close();
+      server = await serve(folder, { simulation: { ...simulation, hours: 100, pace: 1e9 } });
+      await server.holds(3);
+      await server.house.act(seed);
     }
     return server;
   };
-  const [once, often] = [await grow(folderWith(), 20, 100), await grow(folderWith(), 20, 60, 100)];
+  const [once, often] = [await grow(folderWith(), 20, 120), await grow(folderWith(), 20, 60, 120)];
   const ground = await once.house.heights('d1');
   expect([
     highest(await once.house.heights('d1', 1)) < 0.005,

@@ -2,7 +2,7 @@
 import { messageOf } from '../../core/errors.js';
 import type { Colouring } from '../../culture/colouring.js';
 import { GrowHouse } from '../client.js';
-import type { FrameFacts } from '../protocol.js';
+import { type HouseNews, standingOf, watchHouse } from './house-news.js';
 import { Projector } from './projector.js';
 import { plotFrameOf, plotLabel, type Reel } from './reel.js';
 
@@ -14,9 +14,9 @@ const [plots, colourings] = ['plot', 'colouring'].map(element<HTMLSelectElement>
 const [slider, status, playButton] = [element<HTMLInputElement>('time'), element('status'), element('play')];
 const house = new GrowHouse(location.href);
 const projector = new Projector(element('scan'), element('land'), (error) => {
-  status.textContent = messageOf(error);
+  if (!news.isAway) status.textContent = messageOf(error);
 });
-const frames: FrameFacts[] = [];
+let news: HouseNews = { isAway: false, frames: [] };
 let reel: Reel | undefined;
 let time = 0;
 /** Names the run of playing that is under way. */
@@ -25,7 +25,10 @@ let playing: object | undefined;
 let following = true;
 
 function show(next: number = time): void {
+  const { frames } = news;
   time = next;
+  following ||= time >= frames.length - 1;
+  status.textContent = standingOf(news, following);
   const nearest = frames[Math.round(time)];
   if (!reel || !nearest) return;
   Object.assign(slider, { max: frames.length - 1, value: time });
@@ -43,11 +46,9 @@ function setPlaying(run?: object): void {
 async function play(): Promise<void> {
   const run = {};
   setPlaying(run);
-  following = true;
   await projector.play(
     time,
-    () => frames.length - 1,
-    frames.length,
+    () => ({ last: news.frames.length - 1, isLive: following }),
     (next) => {
       if (playing === run) show(next);
       return playing === run;
@@ -62,20 +63,21 @@ function choosePlot(): void {
   show();
 }
 
-async function onFrame(frame: FrameFacts, latest: number): Promise<void> {
-  frames[frame.index] = frame;
-  if (frame.index < latest) return;
-  status.textContent = 'Live';
-  if (reel) {
-    show();
-    if (following && !playing) void play();
+function onNews(next: HouseNews): void {
+  if (reel && next.facts?.id !== news.facts?.id) {
+    location.reload();
     return;
   }
-  reel = { ...(await house.facts()), frame: (plot, index) => plotFrameOf(house, plot, index) };
-  element('simulated').hidden = !reel.simulated;
-  plots.replaceChildren(...reel.plots.map((plot) => new Option(plotLabel(plot), plot.id)));
-  time = latest;
-  choosePlot();
+  news = next;
+  if (news.facts && !reel) {
+    reel = { ...news.facts, frame: (plot, index) => plotFrameOf(house, plot, index) };
+    element('simulated').hidden = !reel.simulated;
+    plots.replaceChildren(...reel.plots.map((plot) => new Option(plotLabel(plot), plot.id)));
+    time = news.frames.length - 1;
+    choosePlot();
+  }
+  show();
+  if (following && !playing && time < news.frames.length - 1) void play();
 }
 
 plots.onchange = (): void => location.replace(`#${plots.value}`);
@@ -83,27 +85,16 @@ addEventListener('hashchange', choosePlot);
 colourings.onchange = (): void => show();
 slider.oninput = (): void => {
   setPlaying();
-  following = slider.valueAsNumber >= frames.length - 1;
+  following = slider.valueAsNumber >= news.frames.length - 1;
   show(slider.valueAsNumber);
 };
 playButton.onclick = (): void => {
   following = false;
   if (playing) setPlaying();
   else {
-    if (time >= frames.length - 1) time = 0;
+    if (time >= news.frames.length - 1) time = 0;
     void play();
   }
+  show();
 };
-house.listen({
-  frames: 0,
-  onFrame,
-  onReset: () => location.reload(),
-  onStatus(state: string): void {
-    status.textContent =
-      state === 'away'
-        ? 'The server is away; trying again…'
-        : frames.length > 0
-          ? 'Live'
-          : 'Waiting for the first scan';
-  },
-});
+watchHouse(house, onNews);

@@ -5,6 +5,7 @@ import { keepRecent } from '../../core/recent.js';
 import type { Colouring, PlotFrame } from '../../culture/colouring.js';
 import { drawGround, type Ground } from '../../culture/drawing.js';
 import { colouredGround } from '../../culture/plot-frame.js';
+import { type Playing, timeAfter } from './playing.js';
 import type { Reel } from './reel.js';
 
 export interface Showing {
@@ -19,8 +20,6 @@ const HELD_BYTES = 250e6;
 /** Pixels of the ground's picture while anything moves, and at rest. */
 const [MOVING_PIXELS, RESTING_PIXELS] = [250_000, 1_800_000];
 const REST = 200;
-/** Playing takes about this long, at no more than so many frames a second. */
-const [PLAY_SECONDS, FASTEST_PLAY] = [12, 8];
 
 function mixed<Values extends Float32Array | Uint8Array>(from: Values, to: Values, share: number): Values {
   const values = from.slice() as Values;
@@ -75,14 +74,12 @@ export class Projector {
     return this.redraw();
   }
 
-  /** Moves time towards `goal` at a pace that can be watched, while `onTime` gives true. `frames` is the reel's length. */
-  async play(from: number, goal: () => number, frames: number, onTime: (time: number) => boolean): Promise<void> {
-    const pace = clamp(frames / PLAY_SECONDS, 1, FASTEST_PLAY) / 1000;
-    for (let [time, before] = [from, await nextPaint()]; time < goal(); ) {
+  /** Moves time towards the last frame, while `onTime` gives true. */
+  async play(from: number, reel: () => Playing, onTime: (time: number) => boolean): Promise<void> {
+    for (let [time, before] = [from, await nextPaint()]; time < reel().last; ) {
       await this.work;
       const now = await nextPaint();
-      // Frames that are slow to come are waited for, not skipped.
-      [time, before] = [Math.min(goal(), time + Math.min(1, pace * (now - before))), now];
+      [time, before] = [timeAfter(time, (now - before) / 1000, reel()), now];
       if (!onTime(time)) return;
     }
   }

@@ -1,0 +1,135 @@
+// The Culture view and the open world: it shows the world's scans, makes worlds, and says when the two differ.
+import { computed, effect, type ReadonlySignal, untracked } from '@preact/signals';
+import { WATER_LEVEL } from '../../src/culture/colouring.js';
+import { showWorld } from '../app/views.js';
+import type { Blobs } from '../state/file-store.js';
+import { files } from '../state/files.js';
+import { attempt } from '../state/notices.js';
+import { commitWithFiles } from '../state/open-files.js';
+import { recipe, rewritten } from '../state/recipe.js';
+import type { Saving } from '../state/saving.js';
+import { withValue } from '../state/values.js';
+import { house, inTurn, lastFrame, reel, shownSetup, showWorlds, source, time, worker } from './culture-state.js';
+import {
+  areSamePictures,
+  type HeldSetup,
+  NOTHING,
+  OPTION_KEYS,
+  type Pictures,
+  readAlike,
+  type Setup,
+  setupIn,
+} from './setup.js';
+
+interface Base {
+  readonly base: object;
+  readonly blobs: Blobs;
+}
+
+/** A recipe's `time` is written to this many places. */
+const TIME_DIGITS = 4;
+/** Of a server's plot at full white, in metres. It is what scans get in a world of the default size. */
+const PLOT_HEIGHT = 670;
+
+const held: ReadonlySignal<HeldSetup | undefined> = computed(() => setupIn(recipe.value.checked, files.value));
+/** The world's culture when the view last followed it. */
+let followed: Setup = NOTHING;
+/** What was last made into a world. */
+let used: Setup = NOTHING;
+
+/** Whether the pictures on show are the open world's own. */
+export const showsOwnPictures: ReadonlySignal<boolean> = computed(
+  () => held.value !== undefined && areSamePictures(held.value.pictures, source.value.pictures),
+);
+
+const matchesWorld = computed(() => {
+  const [shown, own] = [shownSetup(), held.value ?? NOTHING];
+  const isSameTime = lastFrame() === 0 || Math.abs(shown.share - own.share) < 10 ** -TIME_DIGITS;
+  return readAlike(shown, own) && shown.plot === (own.plot ?? reel.value?.plots[0].id) && isSameTime;
+});
+
+/** Where the world holds what is on show, or nothing is, the top bar speaks of the world. */
+export function saving(): Saving | undefined {
+  const { pictures, address } = source.value;
+  if ((!pictures && address === undefined) || matchesWorld.value) return undefined;
+  const reason = showsOwnPictures.value
+    ? 'The world has another plot, time or settings. Update it to keep these.'
+    : `No world holds ${pictures ? 'these pictures as they are shown' : 'the server’s plot'}. Make it a world to keep it.`;
+  return { state: 'failed', place: 'in a world', reason };
+}
+
+async function catchUp(): Promise<void> {
+  const [before, now] = [followed, held.peek() ?? NOTHING];
+  if (readAlike(before, now) && before.plot === now.plot && before.share === now.share) return;
+  followed = now;
+  // A world without a culture takes away only another world's.
+  const wasWorlds = [before, used].some(
+    ({ pictures }) => pictures && areSamePictures(pictures, source.peek().pictures),
+  );
+  if (now !== NOTHING || wasWorlds) await showWorlds(now);
+}
+
+/** Shows the open world's culture, now and whenever it changes, until the function that it gives is called. */
+export function followWorld(): () => void {
+  return effect(() => {
+    void held.value;
+    untracked(() => void attempt(() => inTurn('Reading the world’s pictures…', catchUp)));
+  });
+}
+
+async function baseOfPictures(pictures: Pictures, { options, plot, share }: Setup): Promise<Base> {
+  const { path, blobs, options: kept } = await worker().copy(pictures, options);
+  return { base: { type: 'culture', path, plot, time: +share.toFixed(TIME_DIGITS), ...kept }, blobs };
+}
+
+/** The paper's mapping reads brightness as height, so a picture of the heights gives them back. */
+async function baseOfServer(address: string, plot: string): Promise<Base> {
+  const { columns = 0, rows = 0 } = reel.peek()?.plots.find(({ id }) => id === plot) ?? {};
+  const path = `${plot}-heights.png`;
+  const blobs = { [path]: await house().heightPicture(address, plot, time.peek()) };
+  const reading = { mapping: 'paper', dishes: 'none', samples: Math.max(columns, rows), blur: 1 };
+  const scale = { height: PLOT_HEIGHT, floor: -Math.round(WATER_LEVEL * PLOT_HEIGHT) };
+  return { base: { type: 'culture', path, ...reading, ...scale }, blobs };
+}
+
+export async function makeWorld(): Promise<void> {
+  await inTurn('Making a world…', async () => {
+    const setup = shownSetup();
+    const { pictures, address = '', plot = '' } = setup;
+    const { base, blobs } = await (pictures ? baseOfPictures(pictures, setup) : baseOfServer(address, plot));
+    await commitWithFiles(rewritten(withValue(recipe.peek().written, ['base'], base)), blobs, 'using a culture');
+    used = setup;
+    // The server stays on show, rather than the picture of its heights.
+    if (!pictures) followed = held.peek() ?? NOTHING;
+  });
+  await showWorld();
+}
+
+/** Gives the open world the plot, time and options on show, and leaves all else in it. */
+export async function updateWorld(): Promise<void> {
+  await inTurn('Updating the world…', async () => {
+    const [{ options, plot, share }, own] = [shownSetup(), held.peek()];
+    if (!own || !showsOwnPictures.peek()) return;
+    const changes: [string, unknown][] = [
+      ['plot', plot],
+      ['time', +share.toFixed(TIME_DIGITS)],
+      ...OPTION_KEYS.filter((key) => options[key] !== own.options[key]).map((key): [string, unknown] => [
+        key,
+        options[key],
+      ]),
+    ];
+    const written = changes.reduce(
+      (all, [key, value]) => withValue(all, [...own.at, key], value),
+      recipe.peek().written,
+    );
+    await commitWithFiles(rewritten(written), {}, 'the change to the culture');
+    followed = held.peek() ?? NOTHING;
+  });
+  await showWorld();
+}
+
+// Another plot or time is found again at once, but a simulated dish or tuned options are not.
+addEventListener('beforeunload', (event) => {
+  const shown = shownSetup();
+  if (shown.pictures && ![followed, used].some((kept) => readAlike(shown, kept))) event.preventDefault();
+});
