@@ -5,7 +5,7 @@ import { noiseGrid } from '../core/noise.js';
 import { quantity } from '../core/parameter.js';
 import { blur, displace, resize } from '../core/resample.js';
 import type { Stage } from '../core/stage.js';
-import { coarser } from '../core/window.js';
+import { coarser, type Size } from '../core/window.js';
 import type { Climate } from './climate.js';
 import { biomeAt, tableSchema } from './whittaker.js';
 
@@ -29,6 +29,11 @@ type Reads = Pick<Climate, 'warmth' | 'lapse' | 'precipitation'> & { raised: Gri
 
 const BORDER_RESOLUTION = 513;
 
+export function usualBorders(size: Size): { distortion: number; blend: number } {
+  const span = Math.sqrt(size[0] * size[1]);
+  return { distortion: 0.01 * span, blend: 0.025 * span };
+}
+
 export const biomes: Stage<z.output<typeof parametersSchema>, Reads, Biomes> = {
   name: 'biomes',
   schema: parametersSchema,
@@ -44,7 +49,7 @@ export const biomes: Stage<z.output<typeof parametersSchema>, Reads, Biomes> = {
     const push = (axis: string): Grid =>
       noiseGrid(window, { seed: seedFor(seed, axis), wavelength: 0.08 * span, octaves: 5, gain: 0.65 });
     const [east, south] = [push('east'), push('south')];
-    const reach = (distortion ?? 0.01 * span) / window.spacing;
+    const reach = (distortion ?? usualBorders(size).distortion) / window.spacing;
     const borderWarmth = displace(warmth, east, south, reach);
     const borderRain = displace(precipitation, east, south, reach);
 
@@ -56,7 +61,7 @@ export const biomes: Stage<z.output<typeof parametersSchema>, Reads, Biomes> = {
       present.set(name, area);
       area.data[i] = 1;
     }
-    const sigma = (((blend ?? 0.025 * span) / size[0]) * (warmth.columns - 1)) / 3;
+    const sigma = (((blend ?? usualBorders(size).blend) / size[0]) * (warmth.columns - 1)) / 3;
     const biomeWeights = Object.fromEntries([...present].map(([name, area]) => [name, blur(area, sigma)]));
     return { borderWarmth, borderRain, biomeWeights };
   },

@@ -2,7 +2,7 @@ import { type Grid, mapGrid } from '../core/grid.js';
 import { clamp, pow } from '../core/maths.js';
 import { resize } from '../core/resample.js';
 import type { Stage } from '../core/stage.js';
-import { coarser } from '../core/window.js';
+import { coarser, type Size } from '../core/window.js';
 import { normalsAt } from './latitude.js';
 import { precipitate } from './precipitation.js';
 import { type ClimateParameters, climateSchema } from './schema.js';
@@ -21,6 +21,11 @@ export interface Climate {
   precipitation: Grid;
 }
 
+/** In °C a km. A small world is a scale model, whose hills must do what mountains would. */
+export function usualLapse(size: Size): number {
+  return clamp(6.5 * pow(40000 / Math.sqrt(size[0] * size[1]), 0.6), 6.5, 18);
+}
+
 export const climate: Stage<ClimateParameters, { raised: Grid }, Climate> = {
   name: 'climate',
   schema: climateSchema,
@@ -29,9 +34,7 @@ export const climate: Stage<ClimateParameters, { raised: Grid }, Climate> = {
   async run(parameters, { raised }, { window: simulation, size, seaLevel, draft }): Promise<Climate> {
     const window = coarser(simulation, CLIMATE_RESOLUTION);
     const normals = normalsAt(parameters.latitude, size[1]);
-    const span = Math.sqrt(size[0] * size[1]);
-    // A small world is a scale model, whose hills must do what mountains would.
-    const perKilometre = parameters.temperature.lapse ?? clamp(6.5 * pow(40000 / span, 0.6), 6.5, 18);
+    const perKilometre = parameters.temperature.lapse ?? usualLapse(size);
     const lapse = perKilometre / 1000;
     const altitude = mapGrid(resize(raised, window), (height) => Math.max(0, height - seaLevel));
     const warmth = seaLevelTemperature(parameters.temperature, normals, window);

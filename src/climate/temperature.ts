@@ -11,17 +11,26 @@ export function betweenCorners(values: readonly number[], shape: Shape): Grid {
   return resize(corners, shape, 'linear');
 }
 
+/** °C at sea level at the corners, in the order of CORNERS, with their mean and the middle of the sine mode. */
+export function resolveTemperature(
+  parameters: ClimateParameters['temperature'],
+  normals: Normals,
+): { corners: number[]; mean: number; middle: number } {
+  const edges = [parameters.north ?? normals.north, parameters.south ?? normals.south];
+  const corners = CORNERS.map((corner, index) => parameters[corner] ?? edges[index >> 1]);
+  const mean = corners.reduce((sum, value) => sum + value) / 4;
+  return { corners, mean, middle: parameters.middle ?? mean + 12 };
+}
+
 /** The yearly mean in °C that each place would have at sea level. */
 export function seaLevelTemperature(
   parameters: ClimateParameters['temperature'],
   normals: Normals,
   shape: Shape,
 ): Grid {
-  const edges = [parameters.north ?? normals.north, parameters.south ?? normals.south];
-  const corners = CORNERS.map((corner, index) => parameters[corner] ?? edges[index >> 1]);
+  const { corners, mean, middle } = resolveTemperature(parameters, normals);
   const even = betweenCorners(corners, shape);
   if (parameters.mode === 'bilinear') return even;
-  const mean = corners.reduce((sum, value) => sum + value) / 4;
-  const swell = (parameters.middle ?? mean + 12) - mean;
+  const swell = middle - mean;
   return mapGrid(even, (value, i) => value + swell * sin((Math.PI * Math.floor(i / shape.columns)) / (shape.rows - 1)));
 }

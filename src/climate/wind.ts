@@ -11,6 +11,8 @@ export interface Wind {
   readonly north: Grid;
 }
 
+/** In m/s. */
+export const USUAL_WIND_SPEED: number = 8;
 const RESOLUTION = 33;
 const ITERATIONS = 64;
 /** The pull of the corner forces each iteration: weak enough that currents carry far from them. */
@@ -26,7 +28,7 @@ export function blowWind(
   const shape = coarser(window, RESOLUTION);
   const forces = CORNERS.map((corner) => {
     const bearing = (parameters[corner]?.from ?? parameters.from ?? defaultFrom) * RADIANS_PER_DEGREE;
-    const speed = parameters[corner]?.speed ?? parameters.speed ?? 8;
+    const speed = parameters[corner]?.speed ?? parameters.speed ?? USUAL_WIND_SPEED;
     return [-speed * sin(bearing), -speed * cos(bearing)];
   });
   const forced = [0, 1].map((axis) =>

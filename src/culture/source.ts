@@ -53,6 +53,20 @@ const SIMULATED_CREDIT: string = 'The culture is simulated, not a real one.';
 /** The height at which growth leaves the sea, and how much faster the ground falls below it. */
 const [SHORE, SEA_STEEPNESS] = [0.04, 4];
 
+export function usualCultureHeight(role: SourceContext['role'], size: SourceContext['size']): number {
+  return role === 'mask' ? 1 : 7.5 * Math.sqrt(Math.sqrt(size[0] * size[1]));
+}
+
+/** The height of the bare medium. */
+export function usualCultureFloor(
+  { mapping }: { readonly mapping?: string },
+  height: number,
+  { role, seaLevel }: Pick<SourceContext, 'role' | 'seaLevel'>,
+): number {
+  if (role !== 'base') return 0;
+  return mapping === 'paper' ? seaLevel : seaLevel - height * SHORE * SEA_STEEPNESS;
+}
+
 function classMask(scan: Scan, plot: Plot, name: string, classes: readonly ColourClass[]): Grid {
   const names = [BARE, ...classes].map((known) => known.name);
   const id = names.findIndex((known) => known.toLowerCase() === name.toLowerCase());
@@ -113,10 +127,10 @@ export async function cultureGround(
   const shares = await atTime(sequence, time, (scan) =>
     wanted ? classMask(scan, plot, wanted, classes) : scan.heights(plot),
   );
-  const height = options.height ?? (role === 'mask' ? 1 : 7.5 * Math.sqrt(Math.sqrt(size[0] * size[1])));
+  const height = options.height ?? usualCultureHeight(role, size);
   const credits = sequence.simulated ? [SIMULATED_CREDIT] : [];
   if (options.floor !== undefined || role !== 'base' || options.mapping === 'paper') {
-    const floor = options.floor ?? (role === 'base' ? seaLevel : 0);
+    const floor = options.floor ?? usualCultureFloor(options, height, context);
     return { grid: mapGrid(shares, (value) => floor + height * value), credits };
   }
   const grid = mapGrid(shares, (value) => seaLevel + height * (value - SHORE) * (value < SHORE ? SEA_STEEPNESS : 1));

@@ -1,6 +1,6 @@
 import type { Job } from '../core/pool.js';
 import { type Budget, spendBudget } from '../scatter/budget.js';
-import { findName, type Place } from '../scatter/catalogue.js';
+import { type Place, writtenAt } from '../scatter/catalogue.js';
 import { DEFAULT_BUDGET, type PlacementRecipe } from '../scatter/schema.js';
 import { type Trial, tryDensities } from '../scatter/trial.js';
 import type { Plan } from '../world/plan.js';
@@ -12,8 +12,8 @@ export type Survey = Budget & Trial;
 
 type Nodes = Pick<PlacementRecipe, 'classes' | 'groups' | 'assets'>;
 
-function isWritten(nodes: Nodes, [level, name]: Place): boolean {
-  return findName(String(name), Object.keys(nodes[level as keyof Nodes])) !== undefined;
+function isWritten(nodes: Nodes, place: Place): boolean {
+  return writtenAt(nodes, place) !== undefined;
 }
 
 export const surveyJob: Job<{ terrain: Terrain; recipe: Nodes & Pick<PlacementRecipe, 'budget'> }, Survey> = {

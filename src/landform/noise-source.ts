@@ -143,28 +143,46 @@ function fit(noise: ShapedNoise, land: number, plains: number, height: number, r
   noise.scale = height / (rangeOf(shapedHeights({ ...noise, floor: 0 }, survey))[1] || 1);
 }
 
-export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role, draft }: SourceContext): Source {
+type Setting = Pick<SourceContext, 'seed' | 'size' | 'seaLevel' | 'role'>;
+
+/** A strip has no room for the mountains of a square of its area. */
+function spanOf(size: Size): number {
+  return Math.min(Math.sqrt(size[0] * size[1]), 1.25 * Math.min(...size));
+}
+
+function fittingHeight(span: number): number {
+  return Math.min(2500 * pow(span / 40000, span < 40000 ? 0.9 : 0.25), 6000);
+}
+
+/** The options, with the defaults that depend on the world and on the source's place in the recipe. */
+export function resolveNoise(options: NoiseOptions, { seed, size, seaLevel, role }: Setting): Required<NoiseOptions> {
   const isBase = role === 'base';
-  // A strip has no room for the mountains of a square of its area.
-  const span = Math.min(Math.sqrt(size[0] * size[1]), 1.25 * Math.min(...size));
-  const shape = options.shape ?? (isBase ? 'island' : 'none');
-  const fittingHeight = Math.min(2500 * pow(span / 40000, span < 40000 ? 0.9 : 0.25), 6000);
-  const height = options.height ?? options.scale * fittingHeight * (role === 'example' ? 0.05 : 1);
+  const span = spanOf(size);
+  const height = options.height ?? options.scale * fittingHeight(span) * (role === 'example' ? 0.05 : 1);
   // Ranges keep a real width on a vast map, so that it gets more of them.
   const fittingWavelength = span * clamp(pow(span / 40000, -0.3), 0.3, 1.15) * (role === 'example' ? 0.08 : 0.62);
-  const wavelength = options.wavelength ?? options.scale * fittingWavelength;
-  const direction = options.direction ?? 180 * random(seed, 0);
+  return {
+    ...options,
+    height,
+    shape: options.shape ?? (isBase ? 'island' : 'none'),
+    wavelength: options.wavelength ?? options.scale * fittingWavelength,
+    direction: options.direction ?? 180 * random(seed, 0),
+    octaves: options.octaves ?? (role === 'example' ? 5 : 7),
+    warp: options.warp ?? (isBase ? 0.025 : 0),
+    style: options.style ?? (isBase ? 'ridged' : 'fbm'),
+    stretch: options.stretch ?? (isBase ? 1.6 : 1),
+    floor: options.floor ?? (isBase ? seaLevel + 1 + 0.05 * height : 0),
+    plains: options.plains ?? (isBase ? 0.4 : 0),
+  };
+}
+
+export function openNoise(given: NoiseOptions, context: SourceContext): Source {
+  const { seed, size, seaLevel, draft } = context;
+  const options = resolveNoise(given, context);
+  const { shape, wavelength, direction } = options;
+  const span = spanOf(size);
   const noise: ShapedNoise = {
-    relief: {
-      ...options,
-      octaves: options.octaves ?? (role === 'example' ? 5 : 7),
-      warp: options.warp ?? (isBase ? 0.025 : 0),
-      seed,
-      wavelength,
-      direction,
-      style: options.style ?? (isBase ? 'ridged' : 'fbm'),
-      stretch: options.stretch ?? (isBase ? 1.6 : 1),
-    },
+    relief: { ...options, seed },
     outline: {
       seed: seedFor(seed, 'outline'),
       wavelength: 0.62 * span,
@@ -176,15 +194,15 @@ export function openNoise(options: NoiseOptions, { seed, size, seaLevel, role, d
     size,
     seaward: options.seaward,
     headland: options.headland,
-    floor: shape === 'none' ? (options.floor ?? (isBase ? seaLevel + 1 + 0.05 * height : 0)) : seaLevel,
-    depth: 0.16 * fittingHeight,
+    floor: shape === 'none' ? options.floor : seaLevel,
+    depth: 0.16 * fittingHeight(span),
     reliefRange: [-1, 1],
     shore: 0,
     infill: createGrid(2, 2),
     foothills: null,
     scale: 1,
   };
-  fit(noise, options.land, options.plains ?? (isBase ? 0.4 : 0), height, SURVEY_RESOLUTION[draft ? 'draft' : 'full']);
+  fit(noise, options.land, options.plains, options.height, SURVEY_RESOLUTION[draft ? 'draft' : 'full']);
   return {
     fingerprint: '',
     sample(window: Window): Float32Array {

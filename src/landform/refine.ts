@@ -59,6 +59,10 @@ function extentOf(weights: Grid, window: Window): Window | undefined {
   };
 }
 
+export function usualWavelength(size: readonly number[]): number {
+  return Math.min(10_000, Math.sqrt(size[0] * size[1]) / 5);
+}
+
 /** h = wb·hb + wd·Σ wi·hdi (Fischer et al. 2020), where hdi is biome i's example less its broad shape. */
 export const refine: Stage<z.output<typeof refineSchema>, Reads, { refined: Grid }> = {
   name: 'refine',
@@ -71,7 +75,7 @@ export const refine: Stage<z.output<typeof refineSchema>, Reads, { refined: Grid
     { window, size, seaLevel, pool, progress },
   ): Promise<{ refined: Grid }> {
     if (!parameters.enabled) return { refined: raised };
-    const wavelength = parameters.wavelength ?? Math.min(10_000, Math.sqrt(size[0] * size[1]) / 5);
+    const wavelength = parameters.wavelength ?? usualWavelength(size);
     const relief = createGrid(window.columns, window.rows).data;
     const present = Object.entries(biomeWeights);
     for (const [index, [name, coarseWeights]] of present.entries()) {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { clamp, hypot, smoothstep } from '../core/maths.js';
 import { pointSchema, quantity } from '../core/parameter.js';
 import type { Source, SourceContext } from '../core/source.js';
-import type { Window } from '../core/window.js';
+import type { Size, Window } from '../core/window.js';
 
 const height = quantity('m', -20000, 20000, 'Height of the shape.');
 
@@ -29,10 +29,15 @@ export function openFlat(options: z.output<z.ZodObject<typeof flatOptions>>): So
   return { fingerprint: '', sample: ({ columns, rows }) => new Float32Array(columns * rows).fill(options.height) };
 }
 
+export function usualPatch(size: Size): { points: [number, number][]; falloff: number } {
+  return { points: [[size[0] / 2, size[1] / 2]], falloff: Math.min(...size) / 5 };
+}
+
 /** A hill, plateau or ridge; or, as a mask, a place. */
 export function openPatch(options: z.output<z.ZodObject<typeof patchOptions>>, { size }: SourceContext): Source {
-  const points = options.points ?? [[size[0] / 2, size[1] / 2]];
-  const reach = options.radius + (options.falloff ?? Math.min(...size) / 5);
+  const usual = usualPatch(size);
+  const points = options.points ?? usual.points;
+  const reach = options.radius + (options.falloff ?? usual.falloff);
   return {
     fingerprint: '',
     sample({ columns, rows, spacing, west, north }: Window): Float32Array {

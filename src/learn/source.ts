@@ -79,6 +79,7 @@ export interface LearnedSource extends Source {
   readonly landforms: readonly string[];
   /** World metres between the model's samples. */
   readonly cell: number;
+  readonly meanHeight: number;
   /** Nearly all of the ground lies between these heights. */
   readonly heightRange: readonly [number, number];
 }
@@ -168,7 +169,8 @@ export async function openLearned(options: LearnedOptions, context: SourceContex
       ? await endlessHeights(model, options, context)
       : singleMapHeights(model, options, context);
   const gain = options.scale * options.relief;
-  const shift = (options.meanHeight ?? heights.mean * options.scale) - heights.mean * gain;
+  const meanHeight = options.meanHeight ?? heights.mean * options.scale;
+  const shift = meanHeight - heights.mean * gain;
   const inWorld = (data: Float32Array): Float32Array => {
     for (let i = 0; i < data.length; i++) data[i] = data[i] * gain + shift;
     return data;
@@ -179,6 +181,7 @@ export async function openLearned(options: LearnedOptions, context: SourceContex
     credits: model.credits,
     landforms: model.network === 'seamless' ? model.landforms.map(({ name }) => name) : [],
     cell: model.cell * options.scale,
+    meanHeight,
     heightRange: [heights.range[0] * gain + shift, heights.range[1] * gain + shift],
     sample: (window) => inWorld(heights.sample(window)),
     sampleOn: sampleOn && (async (pool, window) => inWorld(await sampleOn(pool, window))),

@@ -4,6 +4,9 @@ import { regionsOf } from './regions.js';
 import type { Survey } from './survey.js';
 import type { Works } from './works.js';
 
+/** Buildable ground within this many radii of a site counts as its own. */
+export const USUAL_REACH_RADII: number = 4;
+
 /** How a world plays. Shares are of the whole map; lengths are in metres and areas in square metres. */
 export interface PlayReport {
   /** Of the samples that it was measured on. */
@@ -72,7 +75,7 @@ export function reportOn(survey: Survey, works: Works | null, gait: Gait, reach:
   const regions = regionsOf(window, passable, centres);
   const sites = pads.map(({ name, x, y, radius }, index) => {
     let count = 0;
-    forSamplesNear(window, [x, y], [x, y], reach ?? 4 * radius, (sample) => {
+    forSamplesNear(window, [x, y], [x, y], reach ?? USUAL_REACH_RADII * radius, (sample) => {
       if (buildable[sample] && regions[sample] === regions[centres[index]]) count++;
     });
     return { name, buildableArea: Math.round(count * spacing * spacing) };

@@ -17,14 +17,19 @@ export interface PlannedRoad extends Omit<RoadRecipe, 'path' | 'points'> {
 
 const FORD_DEPTH = 0.3;
 
+type Measures = Record<'width' | 'cut' | 'span', number>;
+
+export function measuresOf(road: Partial<Measures>, size: readonly number[]): Measures {
+  const width = road.width ?? Math.max(6, Math.max(...size) / 2000);
+  return { width, cut: road.cut ?? Math.max(15, 2.5 * width), span: road.span ?? 25 * width };
+}
+
 function standardOf(road: PlannedRoad, size: readonly number[]): Standard {
   const { name, label, crossing } = road;
-  const width = road.width ?? Math.max(6, Math.max(...size) / 2000);
   return {
-    ...{ name, label, crossing, width, isRamp: false, wade: FORD_DEPTH },
+    ...{ name, label, crossing, isRamp: false, wade: FORD_DEPTH },
+    ...measuresOf(road, size),
     grade: road.grade / 100,
-    cut: road.cut ?? Math.max(15, 2.5 * width),
-    span: road.span ?? 25 * width,
     layer: SURFACES.indexOf(road.layer),
   };
 }

@@ -22,7 +22,7 @@ const USUAL_SLOPE = 12;
 
 const SEARCH_RESOLUTION = 513;
 
-export function entryName({ name }: SiteRecipe): string {
+export function entryName({ name }: Pick<SiteRecipe, 'name'>): string {
   return name ?? 'site';
 }
 

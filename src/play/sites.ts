@@ -133,7 +133,11 @@ export function planSites(land: Land, recipes: readonly SiteRecipe[]): Pad[] {
     if (count > 0) plots.push(...findPlots(land, { ...recipe, count }, index, plots, total));
   }
   plots.sort((a, b) => a.index - b.index);
-  const pads = settle(land, plots);
+  return namePads(settle(land, plots));
+}
+
+/** The only pad of an entry has its name, and several are numbered. */
+export function namePads<Own extends Pick<Pad, 'entry'>>(pads: readonly Own[]): (Own & Pick<Pad, 'name'>)[] {
   const names = new Set(pads.map(({ entry }) => entry));
   return pads.map((pad) => {
     if (pads.every((other) => other === pad || other.entry !== pad.entry)) return { ...pad, name: pad.entry };

@@ -16,7 +16,8 @@ import {
 export type Place = readonly (string | number)[];
 /** Pairs of a recipe's own biome and the default one of the same climate. */
 export type StandIns = readonly (readonly [string, string])[];
-type Level = 'classes' | 'groups' | 'assets';
+export const LEVELS = ['classes', 'groups', 'assets'] as const;
+export type Level = (typeof LEVELS)[number];
 
 /** A rule, with where it is written. All the assets that inherit it hold the same object. */
 export interface PlacedRule extends Rule {
@@ -28,6 +29,8 @@ export interface Entry extends Omit<AssetRecipe, 'rules'> {
   readonly name: string;
   readonly class: string;
   readonly rules: readonly PlacedRule[];
+  /** Its class's times its group's. */
+  readonly abundance: number;
   /** The class, group or asset that gives each trait. */
   readonly givers: Partial<Record<keyof Traits, Place>>;
 }
@@ -77,7 +80,10 @@ export function findName(given: string, names: readonly string[]): string | unde
 }
 
 /** Gives each of the recipe's own biomes the default plants of the biome that it stands in for. */
-function withStandIns<Node extends Traits>(nodes: Record<string, Node>, standIns: StandIns): Record<string, Node> {
+export function withStandIns<Node extends Traits>(
+  nodes: Record<string, Node>,
+  standIns: StandIns,
+): Record<string, Node> {
   const extend = (given: unknown): unknown => {
     if (Array.isArray(given))
       return [...given, ...standIns.filter(([, like]) => given.includes(like)).map(([name]) => name)];
@@ -134,6 +140,18 @@ function speciesOf(name: string, { species, model, external }: AssetRecipe): Ass
   );
 }
 
+/** A default spacing at an abundance. Woods are nearly as dense as their spacing allows, so more of them must stand closer. */
+export function closedUp(spacing: number, abundance: number): number {
+  return spacing / Math.sqrt(Math.max(1, abundance));
+}
+
+/** What the recipe itself says of a class, group or asset. */
+export function writtenAt(recipe: Pick<PlacementRecipe, Level>, [level, name]: Place): AssetRecipe | undefined {
+  const nodes = recipe[level as Level];
+  const given = findName(String(name), Object.keys(nodes));
+  return given === undefined ? undefined : nodes[given];
+}
+
 /** `kindOf` gives the kind of an asset's species, which picks its class where the recipe names none. */
 export function buildCatalogue(
   recipe: PlacementRecipe,
@@ -159,19 +177,25 @@ export function buildCatalogue(
     if (group.class !== undefined) lookUp(group.class, classNames, 'class', ['groups', name, 'class']);
 
   const placed = new Map<Rule, PlacedRule>();
-  const inherit = (entry: Entry, [level, name, node]: [Level, string, Traits]): Entry => {
+  const inherit = (entry: Entry, [level, name, node]: [Level, string, Traits & { abundance?: number }]): Entry => {
     const rules = (node.rules ?? []).map((rule, index) => {
       if (!placed.has(rule)) placed.set(rule, { ...rule, place: [level, name, 'rules', index] });
       return placed.get(rule) as PlacedRule;
     });
     const givers = Object.fromEntries(Object.keys(node).map((key) => [key, [level, name]]));
     const enabled = entry.enabled !== false && node.enabled !== false;
-    return { ...entry, ...node, enabled, rules: [...entry.rules, ...rules], givers: { ...entry.givers, ...givers } };
+    return {
+      ...entry,
+      ...node,
+      enabled,
+      abundance: entry.abundance * (node.abundance ?? 1),
+      rules: [...entry.rules, ...rules],
+      givers: { ...entry.givers, ...givers },
+    };
   };
   const resolve = ([name, asset]: [string, AssetRecipe]): Entry => {
     const species = speciesOf(name, asset);
-    const given = findName(name, Object.keys(recipe.assets));
-    const own = given === undefined ? undefined : recipe.assets[given];
+    const own = writtenAt(recipe, ['assets', name]);
     // A default asset that the recipe moves to another class leaves its default group.
     const wanted = own?.class !== undefined ? own.group : asset.group;
     const group =
@@ -188,8 +212,12 @@ export function buildCatalogue(
       ['assets', name, asset],
     ];
     if (groupNode) line.splice(1, 0, ['groups', group as string, groupNode]);
+    const entry = line.reduce(inherit, { name, class: className, abundance: 1, rules: [], givers: {} });
+    const { spacing, abundance, givers } = entry;
+    const isGiven = givers.spacing && writtenAt(recipe, givers.spacing)?.spacing !== undefined;
     return {
-      ...line.reduce(inherit, { name, class: className, rules: [], givers: {} }),
+      ...entry,
+      spacing: spacing === undefined || isGiven ? spacing : closedUp(spacing, abundance),
       species,
       group,
       class: className,

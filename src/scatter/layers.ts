@@ -44,13 +44,13 @@ const PATTERN_KEYS = ['cover', 'mask', 'patchiness', 'patchSize', 'cluster'] as 
 
 type Draft = Omit<Mix, 'chances'> & { readonly spacing: number };
 
-function amountIn(amount: Entry['density'], biome: string): number | undefined {
+export function amountIn(amount: Entry['density'], biome: string): number | undefined {
   if (typeof amount !== 'object') return amount;
   const name = findName(biome, Object.keys(amount));
   return name === undefined ? 0 : amount[name];
 }
 
-function weightIn(entry: Entry, biome: string): number {
+export function weightIn(entry: Entry, biome: string): number {
   return entry.biomes && !findName(biome, entry.biomes) ? 0 : (amountIn(entry.weight, biome) ?? 1);
 }
 
@@ -58,7 +58,7 @@ function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
-function giverOf({ givers, name }: Entry): Place {
+export function giverOf({ givers, name }: Entry): Place {
   return givers.density ?? ['assets', name];
 }
 
@@ -86,7 +86,7 @@ function draftOf(
   // Others may share this density from another wave.
   const sharers = entries.filter((entry) => giverOf(entry).join('/') === giver.join('/'));
   const part = sum(own) / sum(sharers.map((entry) => weightIn(entry, biome)));
-  const asked = (part * (amountIn(first.density, biome) ?? 1)) / HECTARE;
+  const asked = (part * (amountIn(first.density, biome) ?? 1) * first.abundance) / HECTARE;
   if (asked === 0) return [];
   const weights = own.map((weight) => weight / sum(own));
   const squares = members.flatMap((a, i) =>
@@ -124,7 +124,8 @@ export function layersOf(
   const tiers: number[][][] = [];
   for (const wave of groupBy(inOrder, (asset) => [classOf(asset), waves[asset]])) {
     let tier: number[][] = [];
-    for (const pool of groupBy(wave, (asset) => giverOf(entries[asset])).sort((a, b) => reachOf(b) - reachOf(a))) {
+    const pools = groupBy(wave, (asset) => [giverOf(entries[asset]), entries[asset].abundance]);
+    for (const pool of pools.sort((a, b) => reachOf(b) - reachOf(a))) {
       const fits = tier.length > 0 && TIER * reachOf(pool) >= reachOf([...tier.flat(), ...pool]);
       if (!fits) tier = tiers[tiers.push([]) - 1];
       tier.push(pool);

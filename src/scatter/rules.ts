@@ -84,6 +84,11 @@ export interface RulesContext {
   readonly masks: readonly string[];
 }
 
+/** The variants of a species unless the recipe says. A drift needs several to show. */
+export function variantCount(drift: number | undefined): number {
+  return drift ? 4 : 1;
+}
+
 function limitsOf(entry: Entry): Limit[] {
   const riseOf = (degrees: number): number =>
     degrees >= 90 ? 1e30 : sin(degrees * RADIANS_PER_DEGREE) / cos(degrees * RADIANS_PER_DEGREE);
@@ -154,7 +159,7 @@ export function compileRules(recipe: PlacementRecipe, catalogue: Catalogue, cont
       scale: entry.scale ?? [1, 1],
       shade: shadeRange(entry),
       attractions: relations.attractions[index],
-      variants: entry.species === undefined ? 1 : (entry.variants ?? (drifts ? 4 : 1)),
+      variants: entry.species === undefined ? 1 : (entry.variants ?? variantCount(entry.drift)),
       drifts,
       levels: entry.levels ?? false,
       facesRoad: entry.facesRoad ?? false,

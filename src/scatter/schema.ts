@@ -61,7 +61,7 @@ const traitsSchema = z
     biomes: z.array(biomeName).max(128).describe('The biomes where it lives. Default: all.'),
     density: perBiome(
       quantity('per ha', 0, 1_000_000, 'Instances.'),
-      'Instances a hectare of suitable ground, shared by the assets that inherit it.',
+      'Instances a hectare of suitable ground, shared by the assets that have no nearer density.',
     ),
     weight: perBiome(quantity('', 0, 1000, 'A weight.'), 'Its part of a shared density. Default: 1.'),
     spacing: quantity('m', 0, MAX_REACH, 'Two of one class are never closer than the mean of their spacings.'),
@@ -110,12 +110,19 @@ const traitsSchema = z
   })
   .partial();
 
+const abundance = quantity(
+  '×',
+  0,
+  10,
+  'Multiplies every density in it. Above 1, default spacings close up to make room. Default: 1.',
+).optional();
 const classSchema = traitsSchema.extend({
+  abundance,
   size: quantity('m', 0, 10_000, 'Classes are placed from the largest to the smallest. Default: 5.').optional(),
   groundCover: flag('Left out of a budget that holds less than half of it. Default: false.').optional(),
 });
 const className = nameSchema.describe('Its class.').optional();
-const groupSchema = traitsSchema.extend({ class: className });
+const groupSchema = traitsSchema.extend({ abundance, class: className });
 const assetSchema = traitsSchema.extend({
   class: className,
   group: nameSchema.describe('Its group.').optional(),

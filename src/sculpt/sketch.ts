@@ -52,8 +52,18 @@ function thinned(points: readonly Point[], radius: number): Point[] {
   return [...kept, points[points.length - 1]];
 }
 
+export function radiusOf({ radius }: Pick<Sketch, 'radius'>, window: Window): number {
+  return Math.max(radius ?? 0.08 * Math.min(...sizeOf(window)), 0.75 * window.spacing);
+}
+
+/** `summit` is the height of the base's highest ground above the sea. */
+export function usualHeight(paint: Sketch['paint'], radius: number, summit: number): number {
+  if (paint !== 'fault') return Math.min(0.08 * radius, 400);
+  return Math.min(0.6 * radius, Math.max(0.8 * summit, 0.2 * radius), 5000);
+}
+
 export function outlineOf(mark: CheckedSketch, window: Window, reach: number): Outline | null {
-  const radius = Math.max(mark.radius ?? 0.08 * Math.min(...sizeOf(window)), 0.75 * window.spacing);
+  const radius = radiusOf(mark, window);
   const farthest = (reach + 0.6 * mark.ragged) * radius;
   const part = partIn(window, boxOf(mark.points, farthest));
   if (!part) return null;
@@ -88,8 +98,7 @@ function drawMark(heights: Float32Array, window: Window, mark: CheckedSketch, su
   if (!outline) return false;
   const { radius, part, seed } = outline;
   const isFault = mark.paint === 'fault';
-  const usual = isFault ? Math.min(0.6 * radius, Math.max(0.8 * summit, 0.2 * radius)) : 0.08 * radius;
-  const height = mark.height ?? Math.min(usual, isFault ? 5000 : 400);
+  const height = mark.height ?? usualHeight(mark.paint, radius, summit);
   const crags = noiseGrid(part, {
     seed: seed + 1,
     wavelength: 1.6 * radius,

@@ -93,6 +93,11 @@ function isInlandBasin(heights: Grid, sea: Uint8Array, seaLevel: number): boolea
   return level > 0.1 * low;
 }
 
+/** Both in m². */
+export function usualLeastLake(cellArea: number): number {
+  return Math.max(150_000, 16 * cellArea);
+}
+
 export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
   name: 'water',
   schema: waterSchema,
@@ -165,7 +170,7 @@ export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
       leastDepth: 0.003 * scale,
       leastRiver: leastDischarge,
     };
-    const flatCells = Math.ceil((parameters.leastLake ?? Math.max(150_000, 16 * cellArea)) / cellArea);
+    const flatCells = Math.ceil((parameters.leastLake ?? usualLeastLake(cellArea)) / cellArea);
     const lakes: Lake[] =
       mode === 'basins'
         ? fillLakes(basins)

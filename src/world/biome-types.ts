@@ -5,7 +5,7 @@ import { type BiomeTable, biomeAt, biomeName } from '../climate/whittaker.js';
 import { didYouMean } from '../core/errors.js';
 import { texts } from '../core/generated/biomes-presets.js';
 import { PAINT_LAYERS, type PaintLayer } from '../core/paint-layers.js';
-import { quantity, share } from '../core/parameter.js';
+import { flag, quantity, share } from '../core/parameter.js';
 import { type Character, characterSchema, PLAIN_CHARACTER } from '../landform/character.js';
 import { type SourceRecipe, sourceSchema } from './sources.js';
 
@@ -26,6 +26,7 @@ const typeSchema = z.strictObject({
   cover: z.strictObject(coverShape).describe('The paint layers of its gentle ground.').optional(),
   relief: sourceSchema.describe('Its example relief: any source.').optional(),
   landform: characterSchema.partial().describe('How its ground wears.').optional(),
+  spare: flag('Keeps a biome of your own while the table has no cell for it. Default: false.').optional(),
 });
 
 const editsSchema = biomesSchema.extend({
@@ -56,8 +57,8 @@ function defaults(): Edits {
 }
 
 /** The table, and the biomes that it names. A default biome keeps its id whatever the table. */
-export function resolveBiomes(edits: Edits): { table: BiomeTable; types: BiomeType[] } {
-  const used = edits.table ?? (defaults().table as BiomeTable);
+export function resolveBiomes(edits: Pick<Edits, 'table' | 'types'>): { table: BiomeTable; types: BiomeType[] } {
+  const used = edits.table ?? defaultTable();
   const [own, standard] = [edits, defaults()].map(({ types }) => new Map(Object.entries(types)));
   const names = [...new Set([...standard.keys(), ...own.keys()])];
   const find = (name: string): string =>
@@ -71,19 +72,30 @@ export function resolveBiomes(edits: Edits): { table: BiomeTable; types: BiomeTy
   return { table, types: types.filter(({ name }) => table.cells.some((row) => row.includes(name))) };
 }
 
-/** Each of a table's own biomes, beside the default biome of the climate in the middle of its cells. */
-export function standInsOf(table: BiomeTable): [string, string][] {
+/** The temperature and precipitation in the middle of a cell. */
+export function climateIn(table: BiomeTable, row: number, column: number): [number, number] {
   const middle = (edges: readonly number[], band: number, typical: number, step: number): number =>
     edges.length === 0 ? typical : ((edges[band - 1] ?? edges[0] - step) + (edges[band] ?? edges[band - 1] + step)) / 2;
-  const likes = new Map<string, string[]>();
-  for (const [row, names] of table.cells.entries()) {
-    for (const [column, name] of names.entries()) {
-      const [celsius, rain] = [middle(table.temperature, row, 12, 6), middle(table.precipitation, column, 900, 400)];
-      if (!defaultBiomeNames().includes(name))
-        likes.set(name, [...(likes.get(name) ?? []), biomeAt(defaults().table as BiomeTable, celsius, rain)]);
-    }
-  }
-  return [...likes].map(([name, found]) => [name, found[found.length >> 1]]);
+  return [middle(table.temperature, row, 12, 6), middle(table.precipitation, column, 900, 400)];
+}
+
+/** The climate of the middle one of a biome's cells. */
+export function climateOf(table: BiomeTable, biome: string): [number, number] {
+  const climates = table.cells.flatMap((names, row) =>
+    names.flatMap((name, column) => (name === biome ? [climateIn(table, row, column)] : [])),
+  );
+  return climates[climates.length >> 1];
+}
+
+export function defaultTable(): BiomeTable {
+  return defaults().table as BiomeTable;
+}
+
+/** Each of a table's own biomes, beside the default biome of its climate. */
+export function standInsOf(table: BiomeTable): [string, string][] {
+  return [...new Set(table.cells.flat())]
+    .filter((name) => !defaultBiomeNames().includes(name))
+    .map((name) => [name, biomeAt(defaultTable(), ...climateOf(table, name))]);
 }
 
 export function defaultBiomeNames(): string[] {
@@ -109,10 +121,10 @@ export const biomeEditsSchema = editsSchema.superRefine((edits, context) => {
   }
   for (const name of names) {
     const isUsed = types.some((type) => type.name === name) || defaultBiomeNames().includes(name);
-    if (!isUsed)
+    if (!isUsed && !edits.types[name].spare)
       refuse(
         ['types', name],
-        `the table has no biome "${name}".${didYouMean(name, defaultBiomeNames())} A new biome needs a place in biomes.table`,
+        `the table has no biome "${name}".${didYouMean(name, defaultBiomeNames())} A new biome needs a place in biomes.table, or spare: true`,
       );
     const cover = edits.types[name].cover;
     if (cover && !Object.values(cover).some((value) => value > 0))

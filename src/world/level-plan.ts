@@ -52,6 +52,14 @@ const MAX_LENGTH = 200;
 
 type Line = GeoLine & { readonly place: string; readonly label: string };
 
+export function usualRiver({ path }: RiverRecipe, size: Size): { width: number; meanders: number } {
+  return { width: Math.max(...size) / 400, meanders: path ? 0 : 1 };
+}
+
+export function usualLockBlend(size: Size): number {
+  return 0.04 * Math.min(...size);
+}
+
 /** The lines of one entry, within the map. */
 async function linesOf(
   entry: RiverRecipe,
@@ -157,8 +165,9 @@ export async function planLevel(
   for (const [index, river] of recipe.rivers.entries()) {
     for (const line of await linesOf(river, `rivers[${index}]`, size, ground, session)) {
       const { label, points } = line;
-      const width = own(line, 'width', riverSchema.shape.width) ?? river.width ?? Math.max(...size) / 400;
-      rivers.push({ label, points, width, meanders: river.meanders ?? (river.path ? 0 : 1) });
+      const usual = usualRiver(river, size);
+      const width = own(line, 'width', riverSchema.shape.width) ?? river.width ?? usual.width;
+      rivers.push({ label, points, width, meanders: river.meanders ?? usual.meanders });
     }
   }
   for (const [key, lines] of Object.entries({ roads, rivers })) {
@@ -174,7 +183,7 @@ export async function planLevel(
     const [label, box] = [`locks[${index}]`, boxOfLock(lock)];
     if (!shared(box, [0, 0, ...size])) throw new InputError(`${label}: the area lies outside the map.`);
     const kept = await labelled(label, () => recipeOfLock(lock, recipe, session));
-    const blend = lock.blend ?? 0.04 * Math.min(...size);
+    const blend = lock.blend ?? usualLockBlend(size);
     locks.push(
       ...boxImages(symmetry, box).map((image, turn) => ({
         label,

@@ -12,11 +12,13 @@ import { type LevelPlan, planLevel } from './level-plan.js';
 import type { Session } from './pipeline.js';
 import { type CheckedRecipe, MAX_ASPECT, SIDE_LIMITS } from './recipe.js';
 import { planScatter, type ScatterPlan } from './scatter-plan.js';
-import { type SourceRecipe, Sources } from './sources.js';
+import { placeOf, type SourceRecipe, Sources } from './sources.js';
 
 export const DEFAULT_SIZE: number = 8000;
 const MOST_FROM_A_FILE = 32_769;
-const DEFAULT_RESOLUTION = 2049;
+export const DEFAULT_RESOLUTION: number = 2049;
+/** In °C a km. */
+export const REAL_LAPSE: number = 6.5;
 
 /** A checked recipe with the defaults that depend on its base filled in. */
 export type ResolvedRecipe = CheckedRecipe & { size: [number, number]; resolution: number };
@@ -73,7 +75,7 @@ function resolutionFor({ grid }: Ground, size: Size): number {
 function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Session['warn']): ResolvedRecipe {
   const size = sizeFor(recipe, ground, warn);
   const { $schema: _, climate, refine, erosion, detail, ...rest } = recipe;
-  const lapse = climate.temperature.lapse ?? (ground ? 6.5 : undefined);
+  const lapse = climate.temperature.lapse ?? (ground ? REAL_LAPSE : undefined);
   return {
     ...rest,
     size: [size[0], size[1]],
@@ -120,7 +122,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
 
   const layers: Layer[] = [];
   for (const [index, { mask, ...layer }] of stack.entries()) {
-    const place = index === 0 ? 'base' : `base[${index}]`;
+    const place = placeOf(['base', index]);
     const source = await open(layer, place, index === 0 ? 'base' : 'layer');
     layers.push({ ...layer, source, mask: mask && { ...mask, source: await open(mask, `${place}.mask`, 'mask') } });
   }
@@ -144,6 +146,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     session,
   );
   const scatter = await planScatter(recipe, host, (source, place) => open(source, place, 'mask'));
+  for (const { path, reason } of scatter.ineffective) warn(`${path.join('.')} has no effect: ${reason}.`);
   return {
     recipe,
     window,

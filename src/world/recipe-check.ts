@@ -26,6 +26,11 @@ const SWITCHES = new Map([
   ['off', false],
 ]);
 
+/** Whether a switch is on, in any of the ways that a recipe may write that. */
+export function isOn(value: unknown): boolean {
+  return SWITCHES.get(String(value).toLowerCase()) === true;
+}
+
 export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -11,6 +11,7 @@ import { makeSeed } from '../plants/seed.js';
 import { type Entry, findName, isDnaPath } from '../scatter/catalogue.js';
 import type { Rules } from '../scatter/rules.js';
 import { ScatterFault } from '../scatter/schema.js';
+import { ineffectiveScatterKeys } from './ineffective-scatter.js';
 import type { CheckedRecipe } from './recipe.js';
 import { compileScatter, knownKind } from './scatter-recipe.js';
 import type { SourceRecipe } from './sources.js';
@@ -30,6 +31,7 @@ export interface ScatterPlan {
   readonly masks: readonly Mask[];
   /** With those that have no assets. */
   readonly classNames: readonly string[];
+  readonly ineffective: ReturnType<typeof ineffectiveScatterKeys>;
 }
 
 async function readFile(path: string, limit: number, { files }: Host): Promise<Uint8Array> {
@@ -104,7 +106,13 @@ export async function planScatter(
       plant: entry.species as string | undefined,
       ...filesOf(entry.name),
     }));
-    return { rules, assets, masks, classNames: catalogue.classNames };
+    return {
+      rules,
+      assets,
+      masks,
+      classNames: catalogue.classNames,
+      ineffective: ineffectiveScatterKeys(recipe, catalogue),
+    };
   } catch (error) {
     throw error instanceof ScatterFault ? new InputError(`scatter.${error.path.join('.')}: ${error.message}`) : error;
   }

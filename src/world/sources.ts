@@ -58,6 +58,14 @@ export const layerSchema = sourceWith({
   mask: maskSchema.describe('Where the layer applies.').optional(),
 });
 
+/** What a source's default seed comes from, and what messages call it. */
+export function placeOf(path: readonly (string | number)[]): string {
+  return path.reduce<string>((place, step) => {
+    if (typeof step === 'number') return step === 0 ? place : `${place}[${step}]`;
+    return place ? `${place}.${step}` : step;
+  }, '');
+}
+
 /** Opens a recipe's sources, reading each file once. */
 export class Sources {
   readonly credits: Set<string> = new Set();

@@ -1,6 +1,6 @@
 import type { Climate } from '../climate/climate.js';
 import { fingerprintOf } from '../core/fingerprint.js';
-import type { Grid } from '../core/grid.js';
+import { type Grid, rangeOf } from '../core/grid.js';
 import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
 import { sampleMask } from '../landform/base.js';
 import type { Relief } from '../landform/detail.js';
@@ -63,6 +63,8 @@ export interface Layers extends Climate, Pick<Soil, 'soilTypes'>, Pick<Landforms
   readonly discharge: Grid;
   /** Typical spacing of side valleys, in metres. */
   readonly scale: number;
+  /** The base's highest ground before any sketch. */
+  readonly summit: number;
 }
 
 export interface WorldPass {
@@ -104,7 +106,7 @@ async function landFor(
   };
 }
 
-function layersOf(pipeline: Pipeline, window: Window, unsculpted: Grid): Layers {
+function layersOf(pipeline: Pipeline, window: Window, unsculpted: Grid, stacked: Grid): Layers {
   return {
     ...pipeline.read<Climate>('warmth', 'lapse', 'temperature', 'wind', 'moisture', 'precipitation'),
     ...pipeline.read<Omit<Layers, keyof Climate>>(
@@ -121,6 +123,7 @@ function layersOf(pipeline: Pipeline, window: Window, unsculpted: Grid): Layers 
     ),
     window,
     unsculpted,
+    summit: rangeOf(stacked.data)[1],
     scale: pipeline.read<Landforms>('bedrock').bedrock.scale,
   };
 }
@@ -220,7 +223,7 @@ export async function runWorldPass(
   for (const message of wallWarnings(terrain, level.locks)) session.warn(message);
   return {
     terrain,
-    layers: layersOf(pipeline, window, unsculpted),
+    layers: layersOf(pipeline, window, unsculpted, stacked.base),
     stages: pipeline.records,
     key: fingerprintOf([key, recipe.heightRange]),
     locked: locked.worlds,

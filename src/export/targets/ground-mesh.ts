@@ -30,10 +30,6 @@ export interface GroundMesh {
   readonly triangles: number;
 }
 
-export function defaultError(spacing: number): number {
-  return Number((spacing / 6).toPrecision(2));
-}
-
 function addMaterial(document: Document, colour: Uint8Array, normal: Uint8Array): Material {
   const [base, bumps] = Object.entries({ colour, normal }).map(([name, png]) =>
     document.createTexture(`ground_${name}`).setMimeType('image/png').setImage(png),
