@@ -1,11 +1,15 @@
-import { computed } from '@preact/signals';
+import { computed, type ReadonlySignal } from '@preact/signals';
 import type { Path } from '../../src/world/recipe-check.js';
+import type { Measures } from '../engine/measures.js';
 import { shown } from '../state/generation.js';
-import { attempt } from '../state/notices.js';
+import { attempt, notify } from '../state/notices.js';
 import { editWithFiles } from '../state/open-files.js';
-import { edit, tryOut, values } from '../state/recipe.js';
-import { valueAt, withValue } from '../state/values.js';
+import { edit, recipe, tryOut, values } from '../state/recipe.js';
+import { isSame, valueAt, withValue } from '../state/values.js';
 import { titled } from '../ui/format.js';
+import { defaultAt, NO_MEASURES } from './defaults.js';
+import { followPath } from './items.js';
+import { withReferences } from './references/follow.js';
 
 /** How a value came: from a slider still held, a key that may repeat, or a finished act. */
 export type Gesture = 'drag' | 'key' | 'done';
@@ -13,19 +17,33 @@ export type Gesture = 'drag' | 'key' | 'done';
 /** Where a field's changes go. `files` are new ones that the value names. */
 export type Sink = (path: Path, value: unknown, gesture: Gesture, files?: readonly File[]) => void;
 
+/** What is in use at a path that has no value. `parent` is the mapping that would hold it. */
+export type Defaults = (path: Path, parent: unknown) => unknown;
+
 /** One place in a tree of values, for a control to show and change. */
 export class Field {
   constructor(
-    /** In effect, defaults included. */
+    /** With the defaults that are the same in every world. */
     readonly value: unknown,
     /** As the user gave it; undefined for a default. */
     readonly written: unknown,
     private readonly sink: Sink,
     readonly path: Path = [],
+    private readonly defaults?: Defaults,
+    private readonly parent?: unknown,
   ) {}
 
+  /** The value, or else the default that this world gives it. */
+  get inUse(): unknown {
+    return this.value ?? this.defaults?.(this.path, this.parent);
+  }
+
   at(...steps: Path): Field {
-    return new Field(valueAt(this.value, steps), valueAt(this.written, steps), this.sink, [...this.path, ...steps]);
+    return steps.reduce<Field>(
+      ({ value, written, path }, step) =>
+        new Field(valueAt(value, [step]), valueAt(written, [step]), this.sink, [...path, step], this.defaults, value),
+      this,
+    );
   }
 
   /** Undefined goes back to the default. */
@@ -38,39 +56,62 @@ export class Field {
     if (this.written !== undefined || fallback === undefined) return this;
     const sink: Sink = (path, value, gesture, files) =>
       this.set(withValue(fallback, path.slice(this.path.length), value), gesture, files);
-    return new Field(fallback, undefined, sink, this.path);
+    return new Field(fallback, undefined, sink, this.path, this.defaults, this.parent);
+  }
+
+  /** For a mapping that means something by being there: a change that would empty it leaves `least` instead. */
+  keeping(least: unknown): Field {
+    const sink: Sink = (path, value, gesture, files) => {
+      const isEmptied = isSame(withValue(this.written, path.slice(this.path.length), value), {});
+      if (isEmptied) this.set(least);
+      else this.sink(path, value, gesture, files);
+    };
+    return new Field(this.value, this.written, sink, this.path, this.defaults, this.parent);
   }
 }
 
-const toRecipe: Sink = (path, value, gesture, files) => {
-  const label = `the change to ${titled(String(path.findLast((step) => typeof step === 'string'))).toLowerCase()}`;
-  if (files) void attempt(() => editWithFiles(path, value, files, label));
-  else if (gesture === 'drag') tryOut(path, value);
-  else edit(path, value, label, { merge: gesture === 'key' });
-};
+/** Sets a key of the recipe as one step of undo, together with all that names what it renames or removes. */
+function change(path: Path, value: unknown, label: string, merge: boolean): void {
+  const now = recipe.peek();
+  const { written, notes } = withReferences(now, path, value, shown.peek()?.sites);
+  const isAlone = isSame(written, withValue(now.written, path, value));
+  if (isAlone ? edit(path, value, label, { merge }) : edit([], written, label))
+    for (const note of notes) notify('warning', note);
+}
 
-/** Keys whose defaults depend on the base, and so are known only once a world is made. */
-const RESOLVED: readonly Path[] = [
-  ['size'],
-  ['resolution'],
-  ['refine', 'enabled'],
-  ['erosion', 'enabled'],
-  ['detail', 'gullies'],
-];
+/** A slider or a file dialog may outlast the recipe that it began in, and must not change an item that took its own's place. */
+function toRecipe(begun: unknown): Sink {
+  return (given, value, gesture, files) => {
+    const path = followPath(begun, recipe.peek().written, given);
+    if (!path) return;
+    const label = `the change to ${titled(String(path.findLast((step) => typeof step === 'string'))).toLowerCase()}`;
+    if (files) void attempt(() => editWithFiles(path, value, files, label));
+    else if (gesture === 'drag') tryOut(path, value);
+    else void attempt(() => change(path, value, label, gesture === 'key'));
+  };
+}
 
-/** As text, so that a new world with the same defaults does not render every control again. */
-const resolved = computed(() => JSON.stringify(RESOLVED.map((path) => valueAt(shown.value?.resolved, path))));
+let lastTrue: Measures = NO_MEASURES;
 
-const inEffect = computed(() => {
-  const defaults: unknown[] = JSON.parse(resolved.value);
-  const filled = (all: unknown, path: Path, index: number): unknown =>
-    withValue(all, path, valueAt(all, path) ?? defaults[index] ?? undefined);
-  return RESOLVED.reduce(filled, values.value.checked);
+/** As text, so that a new world with the same measures does not render every control again. */
+const measuresText = computed(() => {
+  const { measures: own = NO_MEASURES, isDraft } = shown.value ?? {};
+  if (!isDraft) lastTrue = own;
+  // A draft lacks some things, and its coarse grid would make the rest waver under a held slider.
+  return JSON.stringify(isDraft && lastTrue !== NO_MEASURES && own.hasGround === lastTrue.hasGround ? lastTrue : own);
 });
+
+export const measures: ReadonlySignal<Measures> = computed(() => JSON.parse(measuresText.value));
+
+/** Stands in a path for the item that a tool will add to a list. */
+export const NEXT: number = -1;
+
+export const recipeDefaults: Defaults = (path, parent) => defaultAt(values.value.checked, measures.value, path, parent);
 
 /** A place in the recipe. A component that calls this renders again when the recipe changes. */
 export function recipeField(...path: Path): Field {
-  return new Field(inEffect.value, values.value.written, toRecipe).at(...path);
+  const { checked, written } = values.value;
+  return new Field(checked, written, toRecipe(recipe.value.written), [], recipeDefaults).at(...path);
 }
 
 /** A field over a value of your own, such as a tool's settings. */

@@ -5,7 +5,7 @@ import { notify } from '../state/notices.js';
 import { Button } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import type { Gesture } from './field.js';
-import { nudged, type Range, scaleFor } from './scale.js';
+import { holding, nudged, type Range, scaleFor } from './scale.js';
 
 interface RowProps {
   readonly label: string;
@@ -90,7 +90,7 @@ export function NumberInput({ label, value, range, unit = '', placeholder = 'Aut
 
 interface SliderProps {
   readonly label: string;
-  readonly value: number | undefined;
+  readonly value: number;
   readonly range: Range;
   readonly onChange: (value: number, gesture: Gesture) => void;
 }
@@ -108,7 +108,7 @@ const KEY_TRAVEL: Readonly<Record<string, number>> = {
 export function Slider({ label, value, range, onChange }: SliderProps): VNode {
   const scale = scaleFor(range);
   const held = useRef<() => void>(undefined);
-  const position = value === undefined ? 0.5 : scale.position(value);
+  const position = scale.position(value);
   // A thumb that is let go where it started sends no change event, so every way of letting go ends the drag.
   const release = (): void => {
     const last = held.current;
@@ -119,9 +119,8 @@ export function Slider({ label, value, range, onChange }: SliderProps): VNode {
   return (
     <input
       type="range"
-      class={value === undefined ? 'unset' : ''}
       aria-label={label}
-      aria-valuetext={String(value ?? 'automatic')}
+      aria-valuetext={String(value)}
       min={0}
       max={STEPS}
       value={Math.round(STEPS * position)}
@@ -138,7 +137,7 @@ export function Slider({ label, value, range, onChange }: SliderProps): VNode {
       onKeyDown={(event) => {
         if (!Object.hasOwn(KEY_TRAVEL, event.key)) return;
         event.preventDefault();
-        onChange(nudged(scale, value ?? scale.value(position), KEY_TRAVEL[event.key]), 'key');
+        onChange(nudged(scaleFor(holding(range, value)), value, KEY_TRAVEL[event.key]), 'key');
       }}
     />
   );
@@ -181,13 +180,14 @@ interface ValueProps<Value> {
   readonly onChange: (value: Value, gesture: Gesture) => void;
 }
 
-export function Toggle({ label, value, onChange }: ValueProps<boolean>): VNode {
+export function Toggle({ label, value, disabled, onChange }: ValueProps<boolean> & { disabled?: boolean }): VNode {
   return (
     <button
       type="button"
       role="switch"
       aria-label={label}
       aria-checked={value}
+      disabled={disabled}
       onClick={() => onChange(!value, 'done')}
     />
   );

@@ -46,6 +46,11 @@ export function scaleFor(range: Range): Scale {
   };
 }
 
+/** A slider's range, widened to a value that was typed beyond it, so that a nudge does not jump back in. */
+export function holding(range: Range, value: number): Range {
+  return { ...range, least: Math.min(range.least, value), greatest: Math.max(range.greatest, value) };
+}
+
 /** The next value that a key press should reach, at least `travel` along the slider. */
 export function nudged(scale: Scale, value: number, travel: number): number {
   for (let position = scale.position(value) + travel; ; position += travel) {

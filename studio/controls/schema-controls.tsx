@@ -10,6 +10,7 @@ import { Section } from '../ui/section.js';
 import { pickFiles } from '../ui/transfer.js';
 import type { Field } from './field.js';
 import { Row, Select, TextInput } from './inputs.js';
+import { useItemKeys } from './items.js';
 import {
   blankOf,
   branchesOf,
@@ -33,12 +34,16 @@ interface FieldsProps {
   /** These keys in this order, in place of all. */
   readonly only?: readonly string[];
   readonly except?: readonly string[];
+  /** Keys that are of little or no use here. One that is set is shown all the same, so that nothing acts unseen. */
+  readonly unlessSet?: readonly string[];
 }
 
 /** A control for each key of an object. Those that are seldom needed are folded away until they are set. */
-export function SchemaFields({ schema, field, only, except = [] }: FieldsProps): VNode {
+export function SchemaFields({ schema, field, only, except = [], unlessSet = [] }: FieldsProps): VNode {
   const properties = propertiesOf(schema);
-  const keys = (only ?? inOrder(Object.keys(properties))).filter((key) => key in properties && !except.includes(key));
+  const isShown = (key: string): boolean =>
+    key in properties && !except.includes(key) && (!unlessSet.includes(key) || field.at(key).written !== undefined);
+  const keys = (only ?? inOrder(Object.keys(properties))).filter(isShown);
   const rare = only ? [] : keys.filter(isRare);
   const control = (key: string): VNode => (
     <SchemaControl
@@ -65,12 +70,7 @@ export function SchemaFields({ schema, field, only, except = [] }: FieldsProps):
 const KEPT_ACROSS_TYPES = ['blend', 'opacity', 'mask', 'between', 'invert'];
 
 /** One of several kinds of object, such as a source. */
-export function TaggedFields({
-  schema,
-  field,
-  except = [],
-  isOptional,
-}: FieldsProps & { isOptional?: boolean }): VNode {
+export function TaggedFields({ schema, field, unlessSet, isOptional }: FieldsProps & { isOptional?: boolean }): VNode {
   const branches = branchesOf(schema).filter(({ type }) => type === 'object');
   const tag = tagOf(branches) as string;
   const names = branches.map((branch) => String(propertiesOf(branch)[tag].const));
@@ -98,7 +98,15 @@ export function TaggedFields({
           onChange={choose}
         />
       </Row>
-      {branch && <SchemaFields key={name} schema={branch} field={field} except={[tag, ...except]} />}
+      {branch && (
+        <SchemaFields
+          key={name}
+          schema={branch}
+          field={field.keeping({ [tag]: name })}
+          except={[tag]}
+          unlessSet={unlessSet}
+        />
+      )}
     </>
   );
 }
@@ -113,32 +121,36 @@ function ObjectFields({ schema, field }: FieldsProps): VNode {
 
 interface ItemProps {
   readonly title: string;
-  readonly items: readonly unknown[];
+  readonly count: number;
   readonly index: number;
-  readonly onChange: (items: unknown[]) => void;
+  /** Gives the items that stay, by their present places. */
+  readonly onChange: (order: number[]) => void;
 }
 
-export function ItemActions({ title, items, index, onChange }: ItemProps): VNode {
-  const raise = (): void => onChange(items.toSpliced(index - 1, 2, items[index], items[index - 1]));
+export function ItemActions({ title, count, index, onChange }: ItemProps): VNode {
+  const order = Array.from({ length: count }, (_, place) => place);
+  const raise = (): void => onChange(order.toSpliced(index - 1, 2, index, index - 1));
   return (
     <>
       {index > 0 && <Button kind="icon" icon={ArrowUp} label={`Move ${title} up`} onClick={raise} />}
-      <Button kind="icon" icon={Trash2} label={`Remove ${title}`} onClick={() => onChange(items.toSpliced(index, 1))} />
+      <Button kind="icon" icon={Trash2} label={`Remove ${title}`} onClick={() => onChange(order.toSpliced(index, 1))} />
     </>
   );
 }
 
 function ListControl({ label, schema, field }: ControlProps): VNode {
-  const items = (field.written ?? []) as unknown[];
+  const items = (field.written ?? []) as readonly unknown[];
+  const keys = useItemKeys(items);
   const item = schema.items as JsonSchema;
   const change = (next: unknown[]): void => field.set(next.length > 0 ? next : undefined);
+  const reorder = (order: number[]): void => change(order.map((index) => items[index]));
   return (
     <Section title={label} hint={hintOf(schema)} startsOpen={items.length > 0}>
       {items.map((_, index) => {
         const title = `${index + 1}. ${titled(String(Object.values(items[index] as object)[0] ?? label))}`;
-        const actions = <ItemActions title={title} items={items} index={index} onChange={change} />;
+        const actions = <ItemActions title={title} count={items.length} index={index} onChange={reorder} />;
         return (
-          <Section key={String(index)} title={title} look="card" startsOpen={items.length < 3} actions={actions}>
+          <Section key={keys[index]} title={title} look="card" startsOpen={items.length < 3} actions={actions}>
             <ObjectFields schema={item} field={field.at(index)} />
           </Section>
         );
@@ -173,7 +185,7 @@ function NamedSetControl({ label, schema, field }: ControlProps): VNode {
           label={`Add to ${label}`}
           value=""
           placeholder="Its name"
-          onChange={(name) => name && !names.includes(name) && field.at(name).set(blankOf(item))}
+          onChange={(name) => name && field.at(name).value === undefined && field.at(name).set(blankOf(item))}
         />
       </Row>
     </Section>
@@ -213,8 +225,7 @@ export function SchemaControl(given: ControlProps): VNode {
   const branches = branchesOf(given.schema);
   if (tagOf(branches)) return <GroupControl {...given} />;
   const { anyOf: _, oneOf: __, ...shared } = given.schema;
-  const isBase = /^base(,0)?,\w+$/.test(given.field.path.join());
-  const schema = withStatedDefault({ ...branchFor(branches, given.field.value), ...shared }, isBase);
+  const schema = withStatedDefault({ ...branchFor(branches, given.field.value), ...shared });
   const props = { ...given, schema };
   const options = (schema.enum as string[] | undefined) ?? suggestionsFor(given.field.path);
   if (given.field.path.at(-1) === 'path') return <controls.PathControl {...props} />;

@@ -34,14 +34,10 @@ export function isNumeric({ type }: JsonSchema): boolean {
   return type === 'number' || type === 'integer';
 }
 
-/** The schema with a default that only its description states, as in "Default: 0.4 for the base, else 0." */
-export function withStatedDefault(schema: JsonSchema, isBase: boolean): JsonSchema {
-  const stated = /Default: (?:(\S+) for the base, else |from the latitude, else )?(\S+)\.$/.exec(
-    schema.description ?? '',
-  );
-  const word = (isBase && stated?.[1]) || stated?.[2];
-  const value = isNumeric(schema) ? Number(word) : schema.enum?.find((choice) => choice === word);
-  return value === undefined || Number.isNaN(value) ? schema : { default: value, ...schema };
+/** The schema with a fixed number that only its description gives as the default, as in "Default: 60." */
+export function withStatedDefault(schema: JsonSchema): JsonSchema {
+  const stated = /Default: ([\d.]+)\.$/.exec(schema.description ?? '');
+  return stated && isNumeric(schema) ? { default: Number(stated[1]), ...schema } : schema;
 }
 
 export function rangeOf(schema: JsonSchema): Range {

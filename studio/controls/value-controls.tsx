@@ -1,6 +1,7 @@
 // Controls for single values.
 import { Dices, FolderOpen } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { InputError } from '../../src/core/errors.js';
 import type { JsonSchema } from '../../src/world/recipe.js';
 import { attempt } from '../state/notices.js';
@@ -12,8 +13,10 @@ import { randomSeed } from '../ui/format.js';
 import { pickFiles } from '../ui/transfer.js';
 import type { Field } from './field.js';
 import { Chips, ColourInput, NumberInput, Row, Select, Slider, TextInput, Toggle } from './inputs.js';
+import { withEnd } from './ranges.js';
 import type { Range } from './scale.js';
 import { hintOf, rangeOf } from './schema.js';
+import { blankWord, isRange } from './wording.js';
 
 export interface ControlProps {
   readonly label: string;
@@ -34,23 +37,41 @@ export function Frame({ label, schema, field, isRequired, children }: FrameProps
   );
 }
 
-function numberIn({ value }: Field, { usual }: Range): number | undefined {
-  return typeof value === 'number' ? value : usual;
+/** A default that the world gives is shown with no more digits than people type. */
+function tidied(value: number): number {
+  return Math.abs(value) >= 1000 ? Math.round(value) : Number(value.toPrecision(4));
+}
+
+function numberIn({ value, inUse }: Field, { usual }: Range): number | undefined {
+  if (typeof value === 'number') return value;
+  return typeof inUse === 'number' ? tidied(inUse) : usual;
 }
 
 /** `travel` narrows the slider to the values that make sense here; any allowed value can still be typed. */
 export function NumberControl(props: ControlProps & { readonly travel?: Range }): VNode {
   const { label, schema, field, travel } = props;
   const range = rangeOf(schema);
-  const shared = { label, value: numberIn(field, range), range };
+  const value = numberIn(field, range);
   const isSeed = range.isWhole && range.greatest === 0xffffffff;
   const isBounded = range.greatest - range.least < 1e12;
   return (
     <Frame {...props}>
-      {isBounded && !isSeed && (
-        <Slider {...shared} range={travel ?? range} onChange={(value, gesture) => field.set(value, gesture)} />
+      {isBounded && !isSeed && value !== undefined && (
+        <Slider
+          label={label}
+          value={value}
+          range={travel ?? range}
+          onChange={(next, gesture) => field.set(next, gesture)}
+        />
       )}
-      <NumberInput {...shared} unit={schema.unit as string} onChange={(value) => field.set(value)} />
+      <NumberInput
+        label={label}
+        value={value}
+        range={range}
+        unit={schema.unit as string}
+        placeholder={blankWord(field.path)}
+        onChange={(next) => field.set(next)}
+      />
       {isSeed && (
         <Button icon={Dices} label="Roll" hint="Tries a random seed." onClick={() => field.set(randomSeed())} />
       )}
@@ -58,20 +79,34 @@ export function NumberControl(props: ControlProps & { readonly travel?: Range })
   );
 }
 
-/** A fixed number of numbers, such as a point or a range. */
+/** A fixed number of numbers, such as a point or a range. Where none are in use, they wait until all have been typed. */
 export function TupleControl(props: ControlProps): VNode {
   const { label, schema, field } = props;
   const items = schema.prefixItems as JsonSchema[];
-  const numbers = (field.value ?? schema.default) as number[] | undefined;
-  const change = (index: number, value: number | undefined): void =>
-    field.set(value === undefined ? value : (numbers ?? items.map(() => 0)).with(index, value));
+  const [typed, setTyped] = useState<readonly (number | undefined)[]>([]);
+  const usual = (field.inUse ?? schema.default) as number[] | undefined;
+  const numbers = (field.value as number[] | undefined) ?? usual?.map(tidied);
+  const change = (index: number, value: number | undefined): void => {
+    if (numbers && value === undefined) field.set(undefined);
+    else if (numbers && value !== undefined)
+      field.set(
+        isRange(field.path) ? withEnd(numbers, index, value, rangeOf(items[1 - index])) : numbers.with(index, value),
+      );
+    else {
+      const all = items.map((_, own) => (own === index ? value : typed[own]));
+      setTyped(all.includes(undefined) ? all : []);
+      if (!all.includes(undefined)) field.set(all);
+    }
+  };
+  const isWaiting = !numbers && typed.some((value) => value !== undefined);
   return (
     <Frame {...props}>
       {items.map((item, index) => (
         <NumberInput
           key={`${label} ${index + 1}`}
           label={`${label} ${index + 1}`}
-          value={numbers?.[index]}
+          value={(numbers ?? typed)[index]}
+          placeholder={isWaiting ? 'Needed' : blankWord(field.path)}
           range={rangeOf(item)}
           unit={item.unit as string}
           onChange={(value) => change(index, value)}
@@ -83,14 +118,14 @@ export function TupleControl(props: ControlProps): VNode {
 
 export function ChoiceControl(props: ControlProps & { readonly options: readonly (string | number)[] }): VNode {
   const { label, schema, field, options, isRequired } = props;
-  const value = field.value ?? schema.default;
+  const value = field.inUse ?? schema.default;
   return (
     <Frame {...props}>
       <Select
         label={label}
         value={value === undefined ? value : String(value)}
         options={options.map(String)}
-        none={schema.default === undefined && !isRequired ? 'Auto' : undefined}
+        none={value === undefined && !isRequired ? 'Auto' : undefined}
         onChange={(chosen) => field.set(options.find((option) => String(option) === chosen))}
       />
     </Frame>
@@ -98,14 +133,14 @@ export function ChoiceControl(props: ControlProps & { readonly options: readonly
 }
 
 export function ChipsControl(props: ControlProps & { readonly options: readonly string[] }): VNode {
-  const { label, field, options } = props;
+  const { label, schema, field, options } = props;
   return (
     <Frame {...props}>
       <Chips
         label={label}
         options={options}
-        value={(field.value as string[]) ?? []}
-        onChange={(next) => field.set(next)}
+        value={(field.inUse as string[]) ?? []}
+        onChange={(next) => field.set(next.length < (schema.minItems ?? 0) ? undefined : next)}
       />
     </Frame>
   );
@@ -113,7 +148,7 @@ export function ChipsControl(props: ControlProps & { readonly options: readonly 
 
 export function FlagControl(props: ControlProps): VNode {
   const { label, schema, field } = props;
-  const value = field.value ?? schema.default ?? /\(the default\)/.test(schema.description ?? '');
+  const value = field.inUse ?? schema.default ?? /\(the default\)/.test(schema.description ?? '');
   return (
     <Frame {...props}>
       <Toggle label={label} value={value === true} onChange={(next) => field.set(next)} />
@@ -171,7 +206,7 @@ export function YamlControl(props: ControlProps): VNode {
     <Frame {...props}>
       <TextInput
         label={label}
-        value={field.value === undefined ? '' : flow(field.value)}
+        value={field.inUse === undefined ? '' : flow(field.inUse)}
         placeholder="Auto"
         onChange={(text) => void attempt(() => read(text))}
       />

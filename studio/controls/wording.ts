@@ -24,6 +24,9 @@ const RARE = new Set([
   ...['encoding', 'channel', 'decimal', 'nodata', 'southFirst', 'raw', 'fillVoids', 'removeSpikes', 'smoothTerraces'],
 ]);
 
+const RANGES = ['altitude', 'between', 'heightRange'];
+const OPTIONAL = ['latitude', 'nearWater', 'strength', 'nodata', 'crop', 'window'];
+
 export const LANDFORMS: readonly string[] = ['alps', 'hills', 'canyon', 'desert', 'tropical', 'glacial'];
 
 export function labelFor(key: string): string {
@@ -38,6 +41,17 @@ export function inOrder(keys: readonly string[]): string[] {
 
 export function isRare(key: string): boolean {
   return RARE.has(key);
+}
+
+/** Whether a pair of numbers runs from low to high. */
+export function isRange(path: Path): boolean {
+  const key = String(path.at(-1));
+  return RANGES.includes(key) || (path[0] === 'scatter' && path.length === 4 && path[1] !== 'masks');
+}
+
+/** What an empty box means: that nothing is in use, or that no one value is. */
+export function blankWord(path: Path): string {
+  return OPTIONAL.includes(String(path.at(-1))) ? 'None' : 'Auto';
 }
 
 export function biomeNames(): string[] {

@@ -27,8 +27,10 @@ import type { Pixels } from '../ui/bitmap.js';
 import { advance, type BrushFrame, type BrushInput } from './brushing.js';
 import { type Generated, STEP_NAMES, type StepName, type Subject } from './generated.js';
 import { type FileSet, studioHost } from './host.js';
+import { type Measures, measure } from './measures.js';
 import { Painter, type Picture } from './pictures.js';
 import { landClimates, type Probe, probe } from './probe.js';
+import { drawRoads } from './roads.js';
 import { learnedPicture, portrait } from './samples.js';
 import { clearStance, type Stance } from './standing.js';
 import { buildZip, type Order, type Zipped } from './zip-build.js';
@@ -38,6 +40,7 @@ export interface Facts extends Pick<World, 'size' | 'seaLevel' | 'heightRange' |
   readonly id: number;
   /** With the defaults that depend on the base. */
   readonly resolved: Generated['plan']['recipe'];
+  readonly measures: Measures;
   readonly ranges: Readonly<Record<'base' | 'refined', readonly [number, number]>>;
   /** The temperature and precipitation of places spread over the land. */
   readonly landClimates: readonly (readonly [number, number])[];
@@ -119,6 +122,7 @@ export class Engine {
       sites: made.world.sites,
       roads: made.world.roads,
       resolved: made.plan.recipe,
+      measures: measure(made),
       ranges,
       landClimates: landClimates(made),
       isFresh: made.pass.stages.every(({ cached }) => !cached),
@@ -161,6 +165,7 @@ export class Engine {
     const held = this.held(id);
     const window = typeof extent === 'number' ? windowOver(held.world.size, extent) : extent;
     const picture = new Painter(held, window).draw(step, isLit);
+    if (step === 'assets') drawRoads(picture.pixels, window, held.pass.terrain.works?.ways ?? []);
     return transfer(picture, [picture.pixels.buffer]);
   }
 

@@ -20,5 +20,14 @@ export const probed: Signal<Probe | null> = signal(null);
 export const markers: Signal<Float32Array | null> = signal(null);
 /** The assets whose density the last step shows, in place of the world. */
 export const spotlight: Signal<readonly string[] | null> = signal(null);
+/** The Level tool's switch, which it remembers while it is put down. */
+export const wantsPassability: Signal<boolean> = signal(false);
 /** Whether the last step shows where units can walk, in place of the world. */
-export const showsPassability: Signal<boolean> = signal(false);
+export const showsPassability: ReadonlySignal<boolean> = computed(
+  () => wantsPassability.value && tool.value === 'Level' && viewed.value === 'assets' && !spotlight.value,
+);
+
+/** Turns to the finished world, for what no other step shows. */
+export function showResult(): void {
+  if (viewed.peek() !== 'assets') step.value = 'assets';
+}

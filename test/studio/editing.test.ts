@@ -105,6 +105,7 @@ describe.skipIf(!CHROMIUM)('the studio on a recipe file', () => {
       ['moor', 'moor'],
     ]);
     await studio.change(() => studio.click('Back to the default table'));
+    await studio.change(() => studio.click('Remove Moor'));
     expect(await studio.recipe()).toBe(TINY);
   });
 

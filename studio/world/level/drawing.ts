@@ -14,7 +14,7 @@ import { valueAt, withValue } from '../../state/values.js';
 import { dotted, type Point, pointAt } from '../tools/line.js';
 import { rounded } from '../tools/settings.js';
 import type { Press } from '../tools/tool.js';
-import { markers } from '../view-state.js';
+import { markers, showResult } from '../view-state.js';
 import type { Place } from '../viewport/viewport.js';
 
 export type List = 'sites' | 'roads' | 'rivers' | 'locks';
@@ -119,6 +119,7 @@ function pressSite(at: Place): Press {
 
 function pressRoad(at: Place): Press {
   const own = drafts.peek().roads;
+  showResult();
   if (!isRouted.peek())
     return drag(
       at,

@@ -1,6 +1,7 @@
 import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { recipeField } from '../../controls/field.js';
+import { useItemKeys } from '../../controls/items.js';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
 import { shown, worldSide } from '../../state/generation.js';
@@ -78,6 +79,7 @@ export function guidesFor(list: 'sites' | 'locks'): number[] {
 export function Items({ list }: { readonly list: List }): VNode | null {
   const items = itemsOf(list);
   const field = recipeField(list);
+  const keys = useItemKeys(recipe.value.checked[list]);
   if (items.length === 0) return null;
   const card = ({ title: own, outlines, except }: Item, index: number): VNode => {
     const title = `${index + 1}. ${own}`;
@@ -89,7 +91,7 @@ export function Items({ list }: { readonly list: List }): VNode | null {
       (items.length > 1 ? field.at(index) : field).set(undefined);
     };
     return (
-      <div key={index} onPointerEnter={() => point(true)} onPointerLeave={() => point(false)}>
+      <div key={keys[index]} onPointerEnter={() => point(true)} onPointerLeave={() => point(false)}>
         <Section
           title={title}
           look="card"

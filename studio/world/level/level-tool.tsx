@@ -1,7 +1,7 @@
 import { type Signal, signal } from '@preact/signals';
 import { FileUp, Flag, Search } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { Field } from '../../controls/field.js';
+import { Field, NEXT, recipeDefaults } from '../../controls/field.js';
 import { Row, Toggle } from '../../controls/inputs.js';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
@@ -15,7 +15,7 @@ import { titled } from '../../ui/format.js';
 import { pickFiles } from '../../ui/transfer.js';
 import { rounded } from '../tools/settings.js';
 import type { Tool } from '../tools/tool.js';
-import { showsPassability, step, viewed } from '../view-state.js';
+import { showResult, showsPassability, wantsPassability } from '../view-state.js';
 import { append, drafts, freshSiteName, isRouted, type List, PRESSES, siteRadius } from './drawing.js';
 import { guidesFor, Items } from './items.js';
 import { PlayPanel } from './play-panel.js';
@@ -64,7 +64,13 @@ async function importLines(list: 'roads' | 'rivers'): Promise<void> {
 
 function ListPanel({ list }: { readonly list: List }): VNode {
   const own = drafts.value[list];
-  const field = new Field({ ...own, ...(list === 'sites' && { radius: siteRadius() }) }, own, setDraft, [list]);
+  const field = new Field(
+    { ...own, ...(list === 'sites' && { radius: siteRadius() }) },
+    own,
+    setDraft,
+    [list],
+    ([, ...path], parent) => recipeDefaults([list, NEXT, ...path], parent),
+  );
   const find = (): void =>
     append('sites', { name: freshSiteName('Found'), count: 3, ...own, radius: siteRadius() }, 'the sites');
   const route = (next: boolean): void => {
@@ -93,9 +99,8 @@ function LevelPanel(): VNode {
     mode.value = next;
   };
   const overlay = (isOn: boolean): void => {
-    showsPassability.value = isOn;
-    // Only the last step shows it.
-    if (isOn && viewed.peek() !== 'assets') step.value = 'assets';
+    wantsPassability.value = isOn;
+    if (isOn) showResult();
   };
   return (
     <>

@@ -75,14 +75,15 @@ export function PlayPanel(): VNode {
       {symmetry && (
         <SchemaFields
           schema={schemaAt('symmetry')}
-          field={mirror}
-          only={symmetry.players === 2 ? ['players', 'halves'] : ['players']}
+          field={mirror.keeping({ kind: symmetry.kind })}
+          except={['kind']}
+          unlessSet={symmetry.players === 2 ? [] : ['halves']}
         />
       )}
       <Row label="Connect" hint="Cuts ramps and fords until all sites reach each other.">
         <Toggle label="Connect" value={isJoined} onChange={join} />
       </Row>
-      {connect !== false && <SchemaFields schema={limits} field={joining} except={['enabled']} />}
+      {connect !== false && <SchemaFields schema={limits} field={joining.keeping(true)} except={['enabled']} />}
       <SchemaFields schema={schemaAt('play')} field={recipeField('play')} />
       <Section title="Report">
         <Report />

@@ -16,7 +16,7 @@ import { Section } from '../../ui/section.js';
 import { pickFiles } from '../../ui/transfer.js';
 import { addModel, addSpecies } from '../placement/add-asset.js';
 import { NodeEditor } from '../placement/node-editor.js';
-import { assetsUnder, childrenOf, type Node, nodes, opened, SPECIES } from '../placement/tree.js';
+import { assetsUnder, childrenOf, isPlaced, type Node, nodes, opened, SPECIES } from '../placement/tree.js';
 
 function open({ level, name }: Node): void {
   opened.value = { level, name };
@@ -27,7 +27,8 @@ function Switch({ node }: { readonly node: Node }): VNode {
   return (
     <Toggle
       label={`Place ${titled(node.name)}`}
-      value={node.traits.enabled !== false}
+      value={isPlaced(node)}
+      disabled={node.parent && !isPlaced(node.parent)}
       onChange={(isOn) => field.set(isOn ? undefined : false)}
     />
   );
@@ -42,7 +43,7 @@ function Portrait({ node: { name, traits } }: { readonly node: Node }): VNode {
 
 function Branch({ node }: { readonly node: Node }): VNode {
   return (
-    <li class={node.traits.enabled === false ? `${node.level} off` : node.level}>
+    <li class={isPlaced(node) ? node.level : `${node.level} off`}>
       <div>
         <button
           type="button"
@@ -123,6 +124,11 @@ export function AssetsPanel(): VNode {
               </>
             }
           >
+            <SchemaFields
+              schema={schemaAt('scatter', 'classes', '*')}
+              field={recipeField('scatter', 'classes', kind.name)}
+              only={['abundance']}
+            />
             <Branches parent={kind} />
           </Section>
         ))}

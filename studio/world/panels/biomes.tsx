@@ -1,7 +1,9 @@
+import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { BiomeTable } from '../../../src/climate/whittaker.js';
-import { defaultBiomeNames, resolveBiomes } from '../../../src/world/biome-types.js';
+import { findName } from '../../../src/scatter/catalogue.js';
+import { defaultBiomeNames, defaultTable, resolveBiomes } from '../../../src/world/biome-types.js';
 import { recipeField } from '../../controls/field.js';
 import { Row, TextInput } from '../../controls/inputs.js';
 import { propertiesOf, schemaAt } from '../../controls/schema.js';
@@ -9,13 +11,15 @@ import { SchemaControl, SchemaFields } from '../../controls/schema-controls.js';
 import { labelFor } from '../../controls/wording.js';
 import { keyColour } from '../../engine/ramps.js';
 import { values } from '../../state/recipe.js';
-import { withValue } from '../../state/values.js';
+import { isSame, withValue } from '../../state/values.js';
 import { Actions, Button } from '../../ui/button.js';
 import { titled } from '../../ui/format.js';
 import { Section, Swatch } from '../../ui/section.js';
+import { without } from './table-edits.js';
 import { Whittaker } from './whittaker.js';
 
 const NEW_COLOUR = '#9a7fb0';
+const FIRST_CHOICE = { name: 'temperate-forest', isPainting: false };
 
 /** Every biome that has a description, whether or not the table has a place for it. */
 function knownBiomes(): ReturnType<typeof resolveBiomes>['types'] {
@@ -28,24 +32,24 @@ export function BiomesPanel(): VNode {
   const field = recipeField('biomes');
   const { table } = resolveBiomes(values.value.checked.biomes);
   const types = knownBiomes();
-  const [{ name: brush, isPainting }, setChoice] = useState({ name: 'temperate-forest', isPainting: false });
+  const [{ name: brush, isPainting }, setChoice] = useState(FIRST_CHOICE);
   const type = types.find(({ name }) => name === brush);
   const names = [...new Set([...types.map(({ name }) => name), brush])];
   const colours = new Map(types.map((known) => [known.name, keyColour(known)]));
 
-  // A biome of the user's own is described for just as long as the table has it.
-  const changeTable = (next: BiomeTable | undefined): void => {
-    const used = next?.cells.flat() ?? [];
-    let written = withValue(field.written, ['table'], next);
-    for (const name of names.filter((own) => !defaultBiomeNames().includes(own))) {
-      if (!used.includes(name)) written = withValue(written, ['types', name], undefined);
-      else if (!colours.has(name)) written = withValue(written, ['types', name], { colour: NEW_COLOUR });
-    }
-    field.set(Object.keys(written as object).length > 0 ? written : undefined);
+  const changeTable = (next: BiomeTable | undefined, written: unknown = field.written): void => {
+    const isNew = !type && next?.cells.flat().includes(brush);
+    const described = isNew ? withValue(written, ['types', brush], { colour: NEW_COLOUR }) : written;
+    const all = withValue(described, ['table'], isSame(next, defaultTable()) ? undefined : next);
+    field.set(isSame(all, {}) ? undefined : all);
+  };
+  const remove = (): void => {
+    changeTable(without(table, brush), withValue(field.written, ['types', brush], undefined));
+    setChoice(FIRST_CHOICE);
   };
   const invent = (text: string): void => {
     const name = text.toLowerCase().replace(/\s+/g, '-');
-    if (name) setChoice({ name, isPainting: true });
+    if (name) setChoice({ name: findName(name, names) ?? name, isPainting: true });
   };
   return (
     <>
@@ -80,15 +84,30 @@ export function BiomesPanel(): VNode {
       </Row>
       <SchemaFields schema={schemaAt('biomes')} field={field} except={['table', 'types']} />
       {type && (
-        <Section key={brush} title={titled(brush)} look="card" badge={<Swatch colour={keyColour(type)} />}>
-          {Object.entries(propertiesOf(schemaAt('biomes', 'types', '*'))).map(([key, schema]) => (
-            <SchemaControl
-              key={key}
-              label={labelFor(key)}
-              schema={schema}
-              field={field.at('types', brush, key).inheriting(type[key as keyof typeof type])}
-            />
-          ))}
+        <Section
+          key={brush}
+          title={titled(brush)}
+          look="card"
+          badge={<Swatch colour={keyColour(type)} />}
+          actions={
+            !defaultBiomeNames().includes(brush) && (
+              <Button kind="icon" icon={Trash2} label={`Remove ${titled(brush)}`} onClick={remove} />
+            )
+          }
+        >
+          {!table.cells.flat().includes(brush) && (
+            <p class="note">It has no cell in the table. Its settings are kept for when it has one.</p>
+          )}
+          {Object.entries(propertiesOf(schemaAt('biomes', 'types', '*')))
+            .filter(([key]) => key !== 'spare')
+            .map(([key, schema]) => (
+              <SchemaControl
+                key={key}
+                label={labelFor(key)}
+                schema={schema}
+                field={field.at('types', brush, key).inheriting(type[key as keyof typeof type])}
+              />
+            ))}
         </Section>
       )}
     </>

@@ -1,4 +1,5 @@
-import type { BiomeTable } from '../../../src/climate/whittaker.js';
+import { type BiomeTable, biomeAt } from '../../../src/climate/whittaker.js';
+import { climateIn, defaultTable } from '../../../src/world/biome-types.js';
 
 export type Axis = 'temperature' | 'precipitation';
 
@@ -31,6 +32,14 @@ export function split(table: BiomeTable, axis: Axis, band: number): BiomeTable {
 /** Gives a row's or a column's climates to the one before it, or the first one's to the next. */
 export function removed(table: BiomeTable, axis: Axis, band: number): BiomeTable {
   return withBands(table, axis, table[axis].toSpliced(Math.max(0, band - 1), 1), (bands) => bands.toSpliced(band, 1));
+}
+
+/** Gives a biome's cells back to the default biomes of their climates. */
+export function without(table: BiomeTable, biome: string): BiomeTable {
+  const cells = table.cells.map((names, row) =>
+    names.map((name, column) => (name === biome ? biomeAt(defaultTable(), ...climateIn(table, row, column)) : name)),
+  );
+  return { ...table, cells };
 }
 
 export function painted(table: BiomeTable, row: number, column: number, name: string): BiomeTable {

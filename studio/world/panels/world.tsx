@@ -1,6 +1,5 @@
 import { LayoutGrid, Shuffle } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { DEFAULT_SIZE } from '../../../src/world/plan.js';
 import { Field, recipeField } from '../../controls/field.js';
 import { Row, Toggle } from '../../controls/inputs.js';
 import { branchesOf, propertiesOf, schemaAt } from '../../controls/schema.js';
@@ -21,7 +20,7 @@ const ELSEWHERE = [
 
 function Size(): VNode {
   const field = recipeField('size');
-  const sides = [field.value ?? DEFAULT_SIZE].flat() as number[];
+  const sides = [field.inUse].flat() as number[];
   const isSquare = sides.length === 1 || (sides[0] === sides[1] && !Array.isArray(field.written));
   const schema = { ...branchesOf(schemaAt('size'))[0], description: 'The length of the world.' };
   const side = (label: string, axis: number): VNode => {

@@ -1,6 +1,8 @@
 import { ArrowLeft, Radar, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { sharersOf, whyIneffective, whyIneffectiveIn } from '../../../src/scatter/ineffective-traits.js';
+import { giverOf } from '../../../src/scatter/layers.js';
 import type { JsonSchema } from '../../../src/world/recipe.js';
 import { recipeField } from '../../controls/field.js';
 import { Row, Select } from '../../controls/inputs.js';
@@ -13,13 +15,14 @@ import { Button } from '../../ui/button.js';
 import { titled } from '../../ui/format.js';
 import { Section } from '../../ui/section.js';
 import { spotlight } from '../view-state.js';
+import { partOf } from './amounts.js';
 import { AmountControl, RulesControl } from './rule-controls.js';
-import { assetsUnder, inherited, type Node, nodes, opened } from './tree.js';
+import { assetsUnder, inherited, isPlaced, type Node, nodes, opened, surroundings } from './tree.js';
 
-const AMOUNTS = ['density', 'weight'];
+const AMOUNTS = ['abundance', 'density', 'weight'];
 const CONDITIONS = [
   ...['biomes', 'slope', 'height', 'temperature', 'precipitation', 'moisture', 'soil', 'soilDepth', 'water'],
-  ...['freshWater', 'coast', 'shade', 'mask', 'cover', 'cluster'],
+  ...['freshWater', 'coast', 'road', 'site', 'shade', 'mask', 'cover', 'cluster'],
 ];
 const PATTERN = ['spacing', 'patchiness', 'patchSize', 'stands'];
 /** The rest say what it is, which is settled when it is added. */
@@ -59,19 +62,49 @@ function Spotlight({ node }: { readonly node: Node }): VNode {
   );
 }
 
+function SharedDensity({ giver, onOwn }: { readonly giver: string; readonly onOwn: () => void }): VNode {
+  return (
+    <Row label="Density" hint={`It shares the density of ${giver} with others, by weight.`}>
+      <Button
+        label="Give it its own"
+        hint={`Starts from its part of the density of ${giver}, which the others then take over.`}
+        onClick={onOwn}
+      />
+    </Row>
+  );
+}
+
 /** The rules of one class, group or asset. What it inherits is shown, and becomes its own when changed. */
 export function NodeEditor({ node }: { readonly node: Node }): VNode {
   const field = recipeField('scatter', node.level, node.name);
   const properties = propertiesOf(schemaAt('scatter', node.level, '*'));
   const fallback: Record<string, unknown> = inherited(node);
-  const masks = Object.keys(recipe.value.checked.scatter.masks);
+  const { scatter, roads, sites } = recipe.value.checked;
+  const masks = Object.keys(scatter.masks);
+  const around = surroundings.value;
+  const isOfUse = (key: string): boolean =>
+    key in properties && (field.at(key).written !== undefined || !around || !whyIneffective(around, node, key));
+  const entry = around?.catalogue.entries.find(({ name }) => node.level === 'assets' && name === node.name);
+  const isShared =
+    around && entry && node.traits.density === undefined && sharersOf(around.catalogue, entry).length > 1;
   const namesAt = (level: Node['level']): string[] =>
     nodes.value.filter((other) => other.level === level).map(({ name }) => name);
   const choices: Record<string, string[]> = { class: namesAt('classes'), group: namesAt('groups'), mask: masks };
   const control = (key: string): VNode => {
     const props = { label: labelFor(key), schema: properties[key], field: field.at(key).inheriting(fallback[key]) };
     if (key === 'rules') return <RulesControl {...props} />;
-    if (AMOUNTS.includes(key)) return <AmountControl key={key} {...props} />;
+    if (key === 'density' && isShared)
+      return (
+        <SharedDensity
+          key={key}
+          giver={String(giverOf(entry)[1])}
+          onOwn={() => props.field.set(partOf(around, entry))}
+        />
+      );
+    if (key === 'density' || key === 'weight') {
+      const biomes = biomeNames().filter((name) => !around || !whyIneffectiveIn(around, node, key, name));
+      return <AmountControl key={key} {...props} fallback={fallback[key]} biomes={biomes} />;
+    }
     return choices[key] ? (
       <ChoiceControl key={key} {...props} options={choices[key]} />
     ) : (
@@ -79,7 +112,8 @@ export function NodeEditor({ node }: { readonly node: Node }): VNode {
     );
   };
   const holds = (key: string): boolean => (field.at(key).value ?? fallback[key]) !== undefined;
-  const unused = CONDITIONS.filter((key) => !holds(key) && (key !== 'mask' || masks.length > 0));
+  const choicesOf: Record<string, readonly unknown[]> = { mask: masks, road: roads, site: sites };
+  const unused = CONDITIONS.filter((key) => !holds(key) && isOfUse(key) && choicesOf[key]?.length !== 0);
   const others = Object.keys(properties).filter(
     (key) => ![...AMOUNTS, ...CONDITIONS, ...PATTERN, ...HIDDEN].includes(key),
   );
@@ -101,11 +135,12 @@ export function NodeEditor({ node }: { readonly node: Node }): VNode {
           <Button kind="icon" icon={Trash2} label={`Remove ${node.name}`} onClick={() => field.set(undefined)} />
         )}
       </header>
-      {AMOUNTS.filter(
-        (key) => key === 'density' || holds(key) || (node.level === 'assets' && !node.traits.density),
-      ).map(control)}
+      {!(scatter.enabled && isPlaced(node)) && <p class="note">It is switched off, so these rules place nothing.</p>}
+      {AMOUNTS.filter((key) => isOfUse(key) && (key !== 'weight' || holds(key) || node.level === 'assets')).map(
+        control,
+      )}
       <Section title="Where it grows">
-        {CONDITIONS.filter(holds).map(control)}
+        {CONDITIONS.filter(holds).filter(isOfUse).map(control)}
         <Row label="Limit by" hint="Adds a condition on where it grows.">
           <Select
             label="Add a condition"
@@ -117,9 +152,9 @@ export function NodeEditor({ node }: { readonly node: Node }): VNode {
         </Row>
       </Section>
       {control('rules')}
-      <Section title="Pattern">{PATTERN.map(control)}</Section>
+      <Section title="Pattern">{PATTERN.filter(isOfUse).map(control)}</Section>
       <Section title="Size and look" startsOpen={false}>
-        {others.map(control)}
+        {others.filter(isOfUse).map(control)}
       </Section>
     </>
   );

@@ -1,30 +1,45 @@
 import { Plus, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
 import type { Rule } from '../../../src/scatter/schema.js';
 import { Row, Select, Toggle } from '../../controls/inputs.js';
+import { useItemKeys } from '../../controls/items.js';
 import { branchesOf, hintOf, propertiesOf, schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
 import { type ControlProps, NumberControl } from '../../controls/value-controls.js';
-import { biomeNames } from '../../controls/wording.js';
+import { isSame, valueAt } from '../../state/values.js';
 import { Actions, Button } from '../../ui/button.js';
 import { titled } from '../../ui/format.js';
 import { Section } from '../../ui/section.js';
+import { type ByBiome, largestOf, spreadOver } from './amounts.js';
 import { nodes } from './tree.js';
 
 const MANNERS = { 'keeps away from': 'repel', 'stands near': 'attract' } as const;
 
+interface AmountProps extends ControlProps {
+  /** What it has while the recipe gives it none. */
+  readonly fallback: unknown;
+  /** Those in which it has an effect. */
+  readonly biomes: readonly string[];
+}
+
 /** One number, or one for each biome. */
-export function AmountControl({ label, schema, field }: ControlProps): VNode {
+export function AmountControl({ label, schema, field, fallback = 1, biomes }: AmountProps): VNode {
   const amount = { ...branchesOf(schema)[0], description: schema.description };
-  const byBiome = typeof field.value === 'object' ? (field.value as Record<string, number>) : undefined;
-  const largest = byBiome ? Math.max(0, ...Object.values(byBiome)) : ((field.value as number | undefined) ?? 1);
+  const byBiome = typeof field.value === 'object' ? (field.value as ByBiome) : undefined;
+  const former = useRef(typeof fallback === 'object' ? (fallback as ByBiome) : undefined);
   const travel = { least: 0, greatest: label === 'Density' ? 20_000 : 20, usual: label === 'Density' ? 10 : 1 };
-  const toggle = (): void =>
-    field.set(byBiome ? largest : Object.fromEntries(biomeNames().map((name) => [name, largest])));
+  const toggle = (): void => {
+    former.current = byBiome ?? former.current;
+    const next = byBiome ? largestOf(byBiome) : spreadOver((field.value as number) ?? 1, biomes, former.current);
+    field.set(isSame(next, fallback) ? undefined : next);
+  };
+  const isChanged = (name: string): boolean =>
+    Boolean(field.at(name).written) && field.at(name).written !== valueAt(fallback, [name]);
   const isEach = (
     <Row
       label="By biome"
-      hint={`Gives each biome a ${label.toLowerCase()} of its own.`}
+      hint={`Gives each biome a ${label.toLowerCase()} of its own. Switched off, all have the largest.`}
       onReset={byBiome && field.written ? () => field.set(undefined) : undefined}
     >
       <Toggle label={`${label} by biome`} value={byBiome !== undefined} onChange={toggle} />
@@ -44,7 +59,7 @@ export function AmountControl({ label, schema, field }: ControlProps): VNode {
       hint={hintOf(schema)}
       startsOpen={field.written !== undefined || label === 'Weight'}
     >
-      {biomeNames().map((name) => (
+      {[...new Set([...biomes, ...Object.keys(byBiome).filter(isChanged)])].map((name) => (
         <NumberControl
           key={name}
           label={titled(name)}
@@ -64,21 +79,26 @@ export function RulesControl({ schema, field }: ControlProps): VNode {
   const rules = (field.value ?? []) as Rule[];
   const others = nodes.value.map(({ name }) => name);
   const ruleSchema = schemaAt('scatter', 'assets', '*', 'rules', '*');
-  const card = ({ repel, attract, distance }: Rule, index: number): VNode => {
+  const keys = useItemKeys(rules);
+  const card = ({ repel, attract, distance, strength }: Rule, index: number): VNode => {
     const [manner, other] =
       repel === undefined ? (['stands near', attract] as const) : (['keeps away from', repel] as const);
     const change = (how: string | undefined, whom: string | undefined): void =>
-      field.at(index).set({ [MANNERS[how as keyof typeof MANNERS]]: whom, distance });
+      field.at(index).set({
+        [MANNERS[how as keyof typeof MANNERS]]: whom,
+        distance,
+        ...(how === manner && strength !== undefined && { strength }),
+      });
     const remove = (
       <Button
         kind="icon"
         icon={Trash2}
         label={`Remove rule ${index + 1}`}
-        onClick={() => field.set(rules.toSpliced(index, 1))}
+        onClick={() => (rules.length > 1 ? field.at(index) : field).set(undefined)}
       />
     );
     return (
-      <Section key={index} title={`${titled(manner)} ${other}`} look="card" actions={remove}>
+      <Section key={keys[index]} title={`${titled(manner)} ${other}`} look="card" actions={remove}>
         <div class="row" data-hint={hintOf(propertiesOf(ruleSchema)[MANNERS[manner]])}>
           <Select
             label={`Rule ${index + 1}`}

@@ -1,12 +1,22 @@
 // Classes hold groups, and groups hold assets. Each hands its rules down.
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import { listSpecies } from '../../../src/plants/species.js';
-import { defaultPlacement, findName } from '../../../src/scatter/catalogue.js';
+import {
+  type Catalogue,
+  closedUp,
+  defaultPlacement,
+  findName,
+  LEVELS,
+  type Level,
+  withStandIns,
+} from '../../../src/scatter/catalogue.js';
+import type { Surroundings } from '../../../src/scatter/ineffective-traits.js';
+import { variantCount } from '../../../src/scatter/rules.js';
 import type { AssetRecipe } from '../../../src/scatter/schema.js';
+import { resolveBiomes, standInsOf } from '../../../src/world/biome-types.js';
+import { surroundingsOf } from '../../../src/world/ineffective-scatter.js';
 import { compileScatter, knownKind } from '../../../src/world/scatter-recipe.js';
 import { recipe } from '../../state/recipe.js';
-
-export type Level = 'classes' | 'groups' | 'assets';
 
 export interface Node {
   readonly level: Level;
@@ -14,6 +24,8 @@ export interface Node {
   readonly parent?: Node;
   /** What Verdure gives it, under the recipe's keys. Undefined for one of the user's own. */
   readonly standard?: AssetRecipe;
+  /** What the recipe gives it. */
+  readonly own?: AssetRecipe & { readonly abundance?: number };
   /** The two together. */
   readonly traits: AssetRecipe;
 }
@@ -23,26 +35,30 @@ export const opened: Signal<Pick<Node, 'level' | 'name'> | null> = signal(null);
 
 export const SPECIES: readonly string[] = listSpecies().map(({ name }) => name);
 
+/** The placement as it would be with everything switched on. */
+export const surroundings: ReadonlySignal<Surroundings | undefined> = computed(() => {
+  const { checked } = recipe.value;
+  const switchedOn = (level: Level): [Level, object] => [
+    level,
+    Object.fromEntries(Object.entries(checked.scatter[level]).map(([name, own]) => [name, { ...own, enabled: true }])),
+  ];
+  const scatter = { ...checked.scatter, ...Object.fromEntries(LEVELS.map(switchedOn)) };
+  const catalogue = catalogueOf({ ...checked, scatter }) ?? catalogueOf(checked);
+  return catalogue && surroundingsOf(checked, catalogue);
+});
+
 /** Every class, group and asset, with those that are switched off. */
 export const nodes: ReadonlySignal<readonly Node[]> = computed(() => {
-  const { checked } = recipe.value;
-  const { scatter } = checked;
+  const { scatter, biomes } = recipe.value.checked;
+  const standIns = standInsOf(resolveBiomes(biomes).table);
   const all: Node[] = [];
   const find = (level: Level, name: string | undefined): Node | undefined =>
     all.find((node) => node.level === level && name !== undefined && findName(name, [node.name]));
-  // The catalogue knows which class suits a species, but leaves out what is switched off.
-  const switchedOn = <Traits>(set: Record<string, Traits>): Record<string, Traits> =>
-    Object.fromEntries(Object.entries(set).map(([name, traits]) => [name, { ...traits, enabled: true }]));
-  const whole = {
-    ...scatter,
-    classes: switchedOn(scatter.classes),
-    groups: switchedOn(scatter.groups),
-    assets: switchedOn(scatter.assets),
-  };
-  const entries = catalogueOf({ ...checked, scatter: whole }) ?? catalogueOf(checked) ?? [];
-  for (const level of ['classes', 'groups', 'assets'] as const) {
+  // The catalogue knows which class suits a species.
+  const entries = surroundings.value?.catalogue.entries ?? [];
+  for (const level of LEVELS) {
     const standards: Record<string, AssetRecipe> =
-      scatter.defaults || level === 'classes' ? defaultPlacement()[level] : {};
+      scatter.defaults || level === 'classes' ? withStandIns(defaultPlacement()[level], standIns) : {};
     const own = Object.entries(scatter[level]).map(([name, traits]) => [
       findName(name, Object.keys(standards)) ?? name,
       traits,
@@ -53,17 +69,15 @@ export const nodes: ReadonlySignal<readonly Node[]> = computed(() => {
       const traits = { ...standard, ...owns[name] };
       const placed = (level === 'assets' && entries.find((entry) => entry.name === name)) || traits;
       const parent = find('groups', placed.group) ?? find('classes', placed.class ?? 'landmarks');
-      all.push({ level, name, standard, traits, parent: level === 'classes' ? undefined : parent });
+      all.push({ level, name, standard, own: owns[name], traits, parent: level === 'classes' ? undefined : parent });
     }
   }
   return all;
 });
 
-function catalogueOf(
-  checked: Parameters<typeof compileScatter>[0],
-): readonly (AssetRecipe & { name: string })[] | undefined {
+function catalogueOf(checked: Parameters<typeof compileScatter>[0]): Catalogue | undefined {
   try {
-    return compileScatter(checked, (_, species) => knownKind(species) ?? 'flower').catalogue.entries as never;
+    return compileScatter(checked, (_, species) => knownKind(species) ?? 'flower').catalogue;
   } catch {
     return undefined;
   }
@@ -77,10 +91,26 @@ export function assetsUnder(node: Node): string[] {
   return node.level === 'assets' ? [node.name] : childrenOf(node).flatMap(assetsUnder);
 }
 
-/** What a node has before the recipe's own keys for it. Rules are not handed down here, as they add up instead. */
-export function inherited({ parent, standard }: Node): AssetRecipe {
-  const { rules: _, enabled: __, ...above } = parent ? { ...inherited(parent), ...parent.traits } : ({} as AssetRecipe);
-  return { ...above, ...standard };
+/** A node, after its class and its group. */
+function lineOf(node: Node): Node[] {
+  return [...(node.parent ? lineOf(node.parent) : []), node];
+}
+
+export function isPlaced(node: Node): boolean {
+  return lineOf(node).every(({ traits }) => traits.enabled !== false);
+}
+
+/** What a node has in use before the recipe's own keys for it. Rules and abundance are not handed down, but combine. */
+export function inherited(node: Node): AssetRecipe {
+  const line = lineOf(node);
+  const above = line.slice(0, -1);
+  const { rules: _, enabled: __, abundance: ___, ...handed } = Object.assign({}, ...above.map(({ traits }) => traits));
+  const all: AssetRecipe = { ...handed, ...node.standard };
+  const giver = line.findLast((other) => (other === node ? other.standard : other.traits)?.spacing !== undefined);
+  const abundance = line.reduce((product, { own }) => product * (own?.abundance ?? 1), 1);
+  if (all.spacing && (giver === node || giver?.own?.spacing === undefined))
+    all.spacing = Number(closedUp(all.spacing, abundance).toPrecision(3));
+  return { variants: variantCount(node.traits.drift ?? all.drift), ...all };
 }
 
 /** A name for a new asset that no class, group or asset has. */

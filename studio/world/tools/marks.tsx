@@ -1,7 +1,10 @@
 import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { CheckedSketch } from '../../../src/sculpt/sketch.js';
+import type { CheckedStroke } from '../../../src/sculpt/stroke.js';
 import { recipeField } from '../../controls/field.js';
+import { useItemKeys } from '../../controls/items.js';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
 import { edit, recipe } from '../../state/recipe.js';
@@ -20,11 +23,24 @@ export function appendMark(list: List, mark: object, label: string): void {
   edit([list], [...((valueAt(recipe.peek().written, [list]) as unknown[] | undefined) ?? []), mark], label);
 }
 
+/** The keys that only other kinds of mark read. */
+function unreadKeys(mark: CheckedStroke | CheckedSketch): string[] {
+  if (!('brush' in mark)) return [mark.paint === 'biome' ? 'height' : 'biome'];
+  const isPath = mark.brush === 'path';
+  const isGeodesic = mark.falloff === 'geodesic' || (isPath && mark.route === 'geodesic');
+  return [
+    isPath ? 'steps' : 'route',
+    ...(mark.action === 'flatten' ? [] : ['level']),
+    ...(isGeodesic ? [] : ['climb']),
+  ];
+}
+
 /** What has been drawn, newest first. Each stays open to change, and shows where it lies under the pointer. */
 export function Marks({ list, title }: { readonly list: List; readonly title: string }): VNode | null {
   const [count, setCount] = useState(PAGE);
   const marks = recipe.value.checked[list];
   const field = recipeField(list);
+  const keys = useItemKeys(marks);
   if (marks.length === 0) return null;
   const card = (index: number): VNode => {
     const mark = marks[index];
@@ -38,7 +54,7 @@ export function Marks({ list, title }: { readonly list: List; readonly title: st
       (marks.length > 1 ? field.at(index) : field).set(undefined);
     };
     return (
-      <div key={index} onPointerEnter={() => point(true)} onPointerLeave={() => point(false)}>
+      <div key={keys[index]} onPointerEnter={() => point(true)} onPointerLeave={() => point(false)}>
         <Section
           title={name}
           look="card"
@@ -48,7 +64,8 @@ export function Marks({ list, title }: { readonly list: List; readonly title: st
           <SchemaFields
             schema={schemaAt(list, '*')}
             field={field.at(index)}
-            except={['brush', 'paint', ...('biome' in mark ? [] : ['biome'])]}
+            except={['brush', 'paint']}
+            unlessSet={unreadKeys(mark)}
           />
         </Section>
       </div>

@@ -1,7 +1,7 @@
 import { effect, type Signal, signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { clamp } from '../../../src/core/maths.js';
-import { Field, type Sink } from '../../controls/field.js';
+import { Field, NEXT, recipeDefaults, type Sink } from '../../controls/field.js';
 import { schemaAt } from '../../controls/schema.js';
 import { NumberControl } from '../../controls/value-controls.js';
 import { worldSide } from '../../state/generation.js';
@@ -49,7 +49,9 @@ export class Settings<Values extends Lengths> {
     const sink: Sink = (path, value) => {
       this.own.value = withValue(this.own.peek(), path, value) as Values;
     };
-    return new Field({ ...usual, ...Object.fromEntries(set) }, this.own.value, sink);
+    return new Field({ ...usual, ...Object.fromEntries(set) }, this.own.value, sink, [], (path, parent) =>
+      recipeDefaults([this.list, NEXT, ...path], parent),
+    );
   }
 
   resize(factor: number): void {

@@ -3,10 +3,12 @@ import type { VNode } from 'preact';
 import { distance } from '../../../src/core/geometry.js';
 import type { Sketch } from '../../../src/sculpt/sketch.js';
 import { MAX_POINTS } from '../../../src/sculpt/stroke.js';
+import { resolveBiomes } from '../../../src/world/biome-types.js';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
 import { biomeNames } from '../../controls/wording.js';
 import { keyColour } from '../../engine/ramps.js';
+import { recipe } from '../../state/recipe.js';
 import { titled } from '../../ui/format.js';
 import { Swatch } from '../../ui/section.js';
 import { markers } from '../view-state.js';
@@ -17,7 +19,7 @@ import { Settings } from './settings.js';
 import type { Press, Tool } from './tool.js';
 
 type Paint = Sketch['paint'];
-type Own = Settings<Omit<Sketch, 'paint' | 'points'>>;
+type Own = Settings<Omit<Sketch, 'points'>>;
 
 function biomeOf(settings: Own): string {
   const [names, { biome = 'desert' }] = [biomeNames(), settings.values];
@@ -42,7 +44,7 @@ function press(paint: Paint, settings: Own, at: Place): Press {
       if (distance(points[points.length - 1], last) > 0) points.push(last);
       cancel();
       const biome = paint === 'biome' ? biomeOf(settings) : undefined;
-      appendMark('sketch', { paint, ...settings.values, biome, points }, `the sketch of ${biome ?? paint}`);
+      appendMark('sketch', { ...settings.values, biome, points }, `the sketch of ${biome ?? paint}`);
     },
     cancel,
   };
@@ -54,14 +56,14 @@ function SketchPanel({ paint, settings }: { readonly paint: Paint; readonly sett
     <>
       {paint === 'biome' && (
         <fieldset class="palette" aria-label="Biome to paint with">
-          {biomeNames().map((name) => (
+          {resolveBiomes(recipe.value.checked.biomes).types.map(({ name, colour }) => (
             <button
               key={name}
               type="button"
               aria-pressed={name === biomeOf(settings)}
               onClick={() => field.at('biome').set(name)}
             >
-              <Swatch colour={keyColour({ name, colour: '#9a7fb0' })} />
+              <Swatch colour={keyColour({ name, colour })} />
               {titled(name)}
             </button>
           ))}
@@ -76,7 +78,7 @@ function SketchPanel({ paint, settings }: { readonly paint: Paint; readonly sett
 }
 
 function sketchTool(paint: Paint, colour: string, own: Pick<Tool, 'icon' | 'key' | 'hint'>): Tool {
-  const settings: Own = new Settings('sketch', {}, paint === 'fault' ? 0.09 : 0.06);
+  const settings = new Settings<Omit<Sketch, 'points'>>('sketch', { paint }, paint === 'fault' ? 0.09 : 0.06);
   return {
     ...own,
     name: titled(paint),

@@ -1,0 +1,171 @@
+// The value in use for a key that the recipe leaves out, where that depends on the world. The formulas are the generator's own.
+import { usualBorders } from '../../src/climate/biomes.js';
+import { usualLapse } from '../../src/climate/climate.js';
+import { normalsAt } from '../../src/climate/latitude.js';
+import { type ClimateParameters, CORNERS } from '../../src/climate/schema.js';
+import { resolveTemperature } from '../../src/climate/temperature.js';
+import { USUAL_WIND_SPEED } from '../../src/climate/wind.js';
+import { seedFor } from '../../src/core/hash.js';
+import { PAINT_LAYERS } from '../../src/core/paint-layers.js';
+import type { SourceContext } from '../../src/core/source.js';
+import { type Size, sizeOf, type Window, windowOver } from '../../src/core/window.js';
+import { usualCultureFloor, usualCultureHeight } from '../../src/culture/source.js';
+import { defaultError } from '../../src/export/targets/mesh-error.js';
+import { valleyScale } from '../../src/landform/erosion-schema.js';
+import { resolveNoise } from '../../src/landform/noise-source.js';
+import { usualWavelength } from '../../src/landform/refine.js';
+import { usualPatch } from '../../src/landform/shape-sources.js';
+import { gaitOf } from '../../src/play/passable.js';
+import { USUAL_REACH_RADII } from '../../src/play/report.js';
+import { measuresOf } from '../../src/play/roads.js';
+import { connectSchema } from '../../src/play/schema.js';
+import { COVERS } from '../../src/scatter/schema.js';
+import { radiusOf, type Sketch, usualHeight } from '../../src/sculpt/sketch.js';
+import { type CheckedStroke, resolveStroke } from '../../src/sculpt/stroke.js';
+import { usualLeastLake } from '../../src/water/water.js';
+import { resolveBiomes } from '../../src/world/biome-types.js';
+import { usualLockBlend, usualRiver } from '../../src/world/level-plan.js';
+import { DEFAULT_RESOLUTION, DEFAULT_SIZE, REAL_LAPSE } from '../../src/world/plan.js';
+import type { CheckedRecipe } from '../../src/world/recipe.js';
+import { isMapping, type Path } from '../../src/world/recipe-check.js';
+import { placeOf, type SourceRecipe } from '../../src/world/sources.js';
+import { keyOf, type Measures } from '../engine/measures.js';
+import { valueAt } from '../state/values.js';
+
+type Keys = Readonly<Record<string, unknown>>;
+
+interface Setting {
+  readonly recipe: CheckedRecipe;
+  readonly measures: Measures;
+  /** The mapping that holds the key, and its path. */
+  readonly own: Keys;
+  readonly path: Path;
+  /** As the recipe asks for it, and as the simulation grid spans it. */
+  readonly asked: Size;
+  readonly size: Size;
+  readonly window: Window;
+}
+
+export const NO_MEASURES: Measures = { values: {}, hasGround: false, summit: 0 };
+
+function each(keys: readonly string[], value: unknown): Keys {
+  return Object.fromEntries(keys.map((key) => [key, value]));
+}
+
+function roleAt(path: Path): SourceContext['role'] {
+  if (path[0] === 'biomes') return 'example';
+  if (path[0] !== 'base' || path.at(-1) === 'mask') return 'mask';
+  return path[1] ? 'layer' : 'base';
+}
+
+function ofSource({ recipe, own, path, asked }: Setting): object {
+  const source = own as SourceRecipe;
+  const seed = source.seed ?? seedFor(recipe.seed, placeOf(path));
+  const context = { seed, size: asked, seaLevel: recipe.seaLevel, role: roleAt(path) };
+  if (source.type === 'noise') return { ...resolveNoise({ ...source, scale: source.scale ?? 1 }, context), seed };
+  if (source.type === 'patch') return { ...usualPatch(asked), seed };
+  if (source.type !== 'culture') return { seed };
+  const height = source.height ?? usualCultureHeight(context.role, asked);
+  return { seed, height, floor: usualCultureFloor(source, height, context) };
+}
+
+function ofClimate({ recipe: { climate }, measures, own, path, size }: Setting): object {
+  const normals = normalsAt(climate.latitude ?? (measures.values['climate/latitude'] as number), size[1]);
+  if (path[1] === 'precipitation') return { amount: normals.rain };
+  if (path[1] === 'wind') {
+    const { from = normals.windFrom, speed = USUAL_WIND_SPEED } = path.length > 2 ? climate.wind : {};
+    return { from, speed };
+  }
+  const { corners, middle } = resolveTemperature(own as ClimateParameters['temperature'], normals);
+  return {
+    ...normals,
+    ...Object.fromEntries(CORNERS.map((corner, index) => [corner, corners[index]])),
+    middle,
+    lapse: measures.hasGround ? REAL_LAPSE : usualLapse(size),
+  };
+}
+
+function ofStroke({ own, size }: Setting): object {
+  const stroke = { action: 'raise', points: [[0, 0]], ...own } as CheckedStroke;
+  const { radius, strength, seed } = resolveStroke(stroke, size);
+  return { radius, seed, strength: Number.isFinite(strength) ? strength : undefined };
+}
+
+function ofSketch({ recipe, measures, own, window }: Setting): object {
+  const radius = radiusOf(own, window);
+  return { radius, height: usualHeight(own.paint as Sketch['paint'], radius, measures.summit - recipe.seaLevel) };
+}
+
+function ofConnect({ recipe, own, size }: Setting): object {
+  const { walkableSlope } = recipe.output;
+  const { width, span } = gaitOf({ ...recipe, connect: { ...connectSchema.parse({}), ...own } }, walkableSlope, size);
+  return { width, span, slope: walkableSlope };
+}
+
+function ofPlay({ recipe: { sites } }: Setting): object {
+  const radii = new Set(sites.map(({ radius }) => radius));
+  return { reach: radii.size === 1 ? USUAL_REACH_RADII * sites[0].radius : undefined };
+}
+
+function ofTarget({ recipe, measures, own, asked }: Setting): object {
+  const resolution = (own.resolution ?? recipe.resolution ?? measures.values.resolution) as number | undefined;
+  return { resolution, error: resolution && defaultError(windowOver(asked, resolution).spacing) };
+}
+
+function biomesOf({ recipe }: Setting): string[] {
+  return resolveBiomes(recipe.biomes).types.map(({ name }) => name);
+}
+
+function ofScatter(setting: Setting): object {
+  if (setting.path.at(-1) === 'cover') return each(COVERS, 0);
+  const zeros = each(['spacing', 'footprint', 'crown', 'patchiness', 'stands', 'drift'], 0);
+  return { ...zeros, scale: [1, 1], biomes: biomesOf(setting) };
+}
+
+/** By the recipe's top key. */
+const DEFAULTS: Readonly<Record<string, (setting: Setting) => object>> = {
+  '': () => ({ size: [DEFAULT_SIZE, DEFAULT_SIZE], resolution: DEFAULT_RESOLUTION }),
+  climate: ofClimate,
+  biomes: ({ path, size }) => (path.at(-1) === 'cover' ? each(PAINT_LAYERS, 0) : usualBorders(size)),
+  refine: ({ measures, size }) => ({ enabled: !measures.hasGround, wavelength: usualWavelength(size) }),
+  erosion: ({ measures, size }) => ({ enabled: !measures.hasGround, scale: valleyScale({}, size) }),
+  water: ({ window }) => ({ leastLake: usualLeastLake(window.spacing ** 2) }),
+  detail: ({ recipe }) => ({ gullies: Number(recipe.erosion.enabled !== false) }),
+  strokes: ofStroke,
+  sketch: ofSketch,
+  scatter: ofScatter,
+  sites: (setting) => ({ biomes: biomesOf(setting), altitude: setting.measures.values.heightRange }),
+  roads: ({ own, size }) => measuresOf(own, size),
+  rivers: ({ own, size }) => usualRiver(own, size),
+  locks: ({ size }) => ({ blend: usualLockBlend(size) }),
+  connect: ofConnect,
+  play: ofPlay,
+  targets: ofTarget,
+};
+
+/** What is in use at `path` while it is left out; undefined if nothing is, or no one value. `parent` holds the key. */
+export function defaultAt(
+  recipe: CheckedRecipe,
+  measures: Measures,
+  path: Path,
+  parent: unknown = valueAt(recipe, path.slice(0, -1)),
+): unknown {
+  const measured = measures.values[keyOf(path)];
+  if (measured !== undefined) return measured;
+  const key = String(path.at(-1));
+  const { [key]: _, ...own } = isMapping(parent) ? parent : {};
+  const [east, north = east] = [recipe.size ?? measures.values.size ?? DEFAULT_SIZE].flat() as number[];
+  const window = windowOver([east, north], recipe.simulation);
+  const setting: Setting = {
+    recipe,
+    measures,
+    own,
+    path: path.slice(0, -1),
+    asked: [east, north],
+    size: sizeOf(window),
+    window,
+  };
+  const isSource = typeof own.type === 'string' && path.at(-2) !== 'raw';
+  const find = isSource ? ofSource : DEFAULTS[setting.path[0] ?? ''];
+  return (find?.(setting) as Keys | undefined)?.[key];
+}

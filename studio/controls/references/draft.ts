@@ -1,0 +1,48 @@
+import type { Site } from '../../../src/play/works.js';
+import type { CheckedRecipe } from '../../../src/world/recipe.js';
+import { isMapping, type Path } from '../../../src/world/recipe-check.js';
+import { valueAt, withValue } from '../../state/values.js';
+
+/** An edit on its way to the recipe. It may name things that are no longer there, so it cannot be checked yet. */
+export class Draft {
+  /** What else had to change, for the user. */
+  readonly notes: Set<string> = new Set();
+
+  constructor(
+    readonly before: CheckedRecipe,
+    public written: unknown,
+    /** Those of the world on show. */
+    readonly sites: readonly Site[],
+  ) {}
+
+  at(...path: Path): unknown {
+    return valueAt(this.written, path);
+  }
+
+  list<Item>(...path: Path): Item[] {
+    const value = this.at(...path);
+    return Array.isArray(value) ? value : [];
+  }
+
+  names(...path: Path): string[] {
+    const value = this.at(...path);
+    return isMapping(value) ? Object.keys(value) : [];
+  }
+
+  set(path: Path, value: unknown): void {
+    this.written = withValue(this.written, path, value);
+  }
+
+  /** An emptied list goes altogether. */
+  setList(path: Path, items: readonly unknown[]): void {
+    this.set(path, items.length > 0 ? items : undefined);
+  }
+
+  /** Takes out the items of a list that fail a test. Says whether there were any. */
+  keep<Item>(path: Path, test: (item: Item, index: number) => boolean): boolean {
+    const items = this.list<Item>(...path);
+    const kept = items.filter(test);
+    if (kept.length < items.length) this.setList(path, kept);
+    return kept.length < items.length;
+  }
+}

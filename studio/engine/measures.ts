@@ -1,0 +1,105 @@
+// The defaults that only a finished world can tell, for the controls to show.
+import { distance } from '../../src/core/geometry.js';
+import { rangeOf } from '../../src/core/grid.js';
+import type { Source } from '../../src/core/source.js';
+import type { Window } from '../../src/core/window.js';
+import type { Mask } from '../../src/landform/base.js';
+import type { LearnedSource } from '../../src/learn/source.js';
+import { entryName } from '../../src/play/site-search.js';
+import type { Path } from '../../src/world/recipe-check.js';
+import type { Generated } from './generated.js';
+
+export interface Measures {
+  /** By their paths in the recipe, as `keyOf` writes them. */
+  readonly values: Readonly<Record<string, unknown>>;
+  /** Whether the first layer of the base is a file. */
+  readonly hasGround: boolean;
+  /** The base's highest ground before any sketch, in metres. */
+  readonly summit: number;
+}
+
+type Found = readonly [Path, unknown];
+
+/** A lone base and the first of a list have the same key. */
+export function keyOf(path: Path): string {
+  return (path[0] === 'base' && path[1] === 0 ? path.toSpliced(1, 1) : path).join('/');
+}
+
+const ranges = new WeakMap<Source, { spacing: number; range: readonly number[] }>();
+
+/** Sources outlive the edits that leave them alone, so each is sampled once. */
+function rangeOver(source: Source, window: Window): readonly number[] | undefined {
+  if (ranges.get(source)?.spacing !== window.spacing)
+    ranges.set(source, { spacing: window.spacing, range: rangeOf(source.sample(window)) });
+  return ranges.get(source)?.range;
+}
+
+function ofSources({ plan: { layers, shield, scatter, examples, recipe, window } }: Generated): Found[] {
+  const masks: (readonly [Path, Mask | null | undefined])[] = [
+    ...layers.map(({ mask }, index) => [['base', index, 'mask'], mask] as const),
+    [['erosion', 'shield'], shield],
+    ...Object.keys(recipe.scatter.masks).map((name, i) => [['scatter', 'masks', name], scatter.masks[i]] as const),
+  ];
+  const sources = [
+    ...layers.map((layer, index) => [['base', index], layer] as const),
+    ...[...examples].map(([name, example]) => [['biomes', 'types', name, 'relief'], example] as const),
+    ...masks,
+  ];
+  return [
+    ...masks.flatMap(([path, mask]): Found[] =>
+      mask && !mask.between ? [[[...path, 'between'], rangeOver(mask.source, window)]] : [],
+    ),
+    ...sources.flatMap(([path, user]): Found[] => {
+      const learned: Partial<LearnedSource> = user?.source ?? {};
+      return [
+        [[...path, 'meanHeight'], learned.meanHeight],
+        [[...path, 'landform'], learned.landforms?.[0]],
+      ];
+    }),
+  ];
+}
+
+function ofSites({ plan, pass }: Generated): Found[] {
+  const pads = pass.terrain.works?.sites ?? [];
+  return plan.recipe.sites.flatMap((site, index): Found[] => {
+    const { at, count = 1 } = site;
+    const pad = pads.find(({ entry, x, y }) => entry === entryName(site) && (!at || distance(at, [x, y]) === 0));
+    // Each of several pads has its own.
+    if (!pad || count > 1) return [];
+    return [
+      [['sites', index, 'height'], pad.z],
+      [['sites', index, 'blend'], pad.blend],
+    ];
+  });
+}
+
+export function measure(generated: Generated): Measures {
+  const { plan, pass, world } = generated;
+  const { recipe, ground } = plan;
+  const { longitude = 0, latitude } = ground?.place ?? {};
+  const { patches, scatter, relief } = pass.terrain;
+  const found: Found[] = [
+    [['size'], recipe.size],
+    [['resolution'], recipe.resolution],
+    [['heightRange'], world.heightRange],
+    [['base', 'heightRange'], ground?.levelRange],
+    [['climate', 'latitude'], latitude],
+    [['erosion', 'peak'], rangeOf(pass.layers.base.data)[1]],
+    [['scatter', 'detail'], Math.round(Math.log2(relief.spacing / scatter.land.spacing))],
+    [
+      ['targets', 'tiles', 'centre'],
+      [longitude, latitude ?? 0],
+    ],
+    ...patches.flatMap((patch, index): Found[] =>
+      patch?.sign === 0 ? [[['strokes', index, 'level'], patch.level]] : [],
+    ),
+    ...ofSources(generated),
+    ...ofSites(generated),
+  ];
+  const known = found.filter(([, value]) => value !== undefined);
+  return {
+    values: Object.fromEntries(known.map(([path, value]) => [keyOf(path), value])),
+    hasGround: ground !== undefined,
+    summit: pass.layers.summit,
+  };
+}
