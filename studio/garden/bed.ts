@@ -20,11 +20,13 @@ export interface BedPlant extends Planting {
   readonly garden: Garden;
   /** Fingerprints of the DNA that it has given to worlds. */
   given: readonly string[];
+  /** How many times its DNA or seed has been changed. */
+  readonly edits: number;
   /** When it came from the storage, on the page's clock. It has lived up to then. */
   loadedAt: number;
 }
 
-type Stored = Pick<BedPlant, 'garden' | 'given'>;
+type Stored = Pick<BedPlant, 'garden' | 'given' | 'edits'>;
 
 /** Release 0.1.0 kept the whole bed under one key. */
 const WHOLE_KEY = 'garden';
@@ -60,15 +62,15 @@ export function heredityOf({ plant: { seed } }: Planting): Heredity {
   return { dna: seed.dna, seed: seed.number };
 }
 
-function bedPlant(id: string, { garden, given }: Stored): BedPlant {
-  return { ...garden.plantings[0], id, garden, given, loadedAt: performance.now() };
+function bedPlant(id: string, stored: Stored): BedPlant {
+  return { ...stored.garden.plantings[0], ...stored, id, loadedAt: performance.now() };
 }
 
 /** A plant that is not in the bed until it is kept. */
 export function newPlant(id: string, dna: Dna, [x, z]: readonly [number, number], options: PlantingOptions): BedPlant {
   const garden = new Garden();
   garden.plant(dna, x, z, { ...options, season: season.peek() });
-  return bedPlant(id, { garden, given: [] });
+  return bedPlant(id, { garden, given: [], edits: 0 });
 }
 
 function hold(id: string, plant: BedPlant | undefined): void {
@@ -80,10 +82,11 @@ function hold(id: string, plant: BedPlant | undefined): void {
 }
 
 function read(text: string): Stored {
-  const { given = [], ...rest } = (parseJson(text, 'garden') ?? {}) as { given?: unknown };
+  const { given = [], edits = 0, ...rest } = (parseJson(text, 'garden') ?? {}) as Record<string, unknown>;
   const garden = Garden.load(JSON.stringify(rest));
-  if (garden.plantings.length !== 1 || !Array.isArray(given)) throw new InputError('garden: it is not one plant');
-  return { garden, given };
+  if (garden.plantings.length !== 1 || !Array.isArray(given) || typeof edits !== 'number')
+    throw new InputError('garden: it is not one plant');
+  return { garden, given, edits };
 }
 
 function adopt(id: string, stored: Stored | undefined): void {
@@ -91,15 +94,20 @@ function adopt(id: string, stored: Stored | undefined): void {
   tended.delete(id);
   if (next) season.value = next.plant.season;
   const isAlike = old && next && old.x === next.x && old.z === next.z && isSame(heredityOf(old), heredityOf(next));
-  // The same plant at another moment of its life keeps its mesh and its textures.
-  if (isAlike) {
-    const { grown, water, wilt } = next.plant.state;
-    Object.assign(old, { given: next.given, loadedAt: next.loadedAt });
-    Object.assign(old.plant.state, { grown, water, wilt });
-    old.plant.season = next.plant.season;
-    old.plant.update(0);
+  // A tab that waters or grows the bed writes every plant, perhaps just before it hears of an edit to one.
+  const isStale = old && next && next.edits < old.edits;
+  if (!isAlike && !isStale) {
+    hold(id, next);
+    return;
   }
-  hold(id, isAlike ? old : next);
+  // The same plant at another moment of its life keeps its mesh and its textures.
+  const { grown, water, wilt } = next.plant.state;
+  Object.assign(old, { given: next.given, loadedAt: next.loadedAt, edits: Math.max(old.edits, next.edits) });
+  Object.assign(old.plant.state, { grown, water, wilt });
+  old.plant.season = next.plant.season;
+  old.plant.update(0);
+  if (isStale) keepPlant(old);
+  else hold(id, old);
 }
 
 /** Ids come from the content, so that tabs which split the same garden make the same records. */
@@ -131,7 +139,10 @@ function open(): void {
 export function keepPlant(plant: BedPlant): void {
   hold(plant.id, plant);
   tended.add(plant.id);
-  bedRecords.put(plant.id, JSON.stringify({ ...JSON.parse(plant.garden.save()), given: plant.given }));
+  bedRecords.put(
+    plant.id,
+    JSON.stringify({ ...JSON.parse(plant.garden.save()), given: plant.given, edits: plant.edits }),
+  );
 }
 
 export function removePlant(id: string): void {

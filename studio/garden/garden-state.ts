@@ -105,7 +105,7 @@ function changedElsewhere({ plant }: Planting): InputError {
 /** It keeps its id, its age and its water. */
 function regrown(old: BedPlant, { dna, seed }: Heredity, place: readonly [number, number] = [old.x, old.z]): BedPlant {
   const { age, state } = old.plant;
-  const next = Object.assign(newPlant(old.id, dna, place, { seed, age }), { given: old.given });
+  const next = Object.assign(newPlant(old.id, dna, place, { seed, age }), { given: old.given, edits: old.edits + 1 });
   Object.assign(next.plant.state, { water: state.water, wilt: state.wilt });
   next.plant.update(0);
   return next;

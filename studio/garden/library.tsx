@@ -63,7 +63,7 @@ export function Library(): VNode {
       <input
         type="search"
         aria-label="Find a species"
-        placeholder="Find a species or a habitat"
+        placeholder="Species or habitat"
         value={search}
         onInput={({ currentTarget }) => setSearch(currentTarget.value)}
       />

@@ -131,6 +131,20 @@ test('undo leaves a plant that another tab has worked on', async () => {
   expect([one.names(), one.steps.labels()]).toEqual([['mine'], [undefined, undefined]]);
 });
 
+test('watering in a tab that has not yet heard of a gene edit keeps both', async () => {
+  const storage = { 'verdure.planted': 'true' };
+  const [editor, waterer] = [await tab(storage), await tab(storage)];
+  const { id } = editor.sow(flower({ count: 3 }));
+  waterer.water();
+  const late = { ...storage };
+  editor.regrow(id, 'the change', () => ({ dna: flower({ count: 9 }) }));
+  editor.plantOf(id).plant.state.water = 0;
+  Object.assign(storage, late);
+  editor.hears('storage');
+  const { seed, state } = (await tab(storage)).chosen.value.plant;
+  expect([seed.dna.genes.petals.count, state.water > 0.9]).toEqual([9, true]);
+});
+
 test('a change is carried over to a plant that has changed otherwise, and not to one that clashes', () => {
   const of = (petals, seed = 1) => ({ dna: flower(petals), seed });
   const [from, to] = [of({ count: 8 }), of({ count: 5 })];
