@@ -148,7 +148,9 @@ function Tending(): VNode {
 
 export function CulturePanel(): VNode {
   const { pictures, address, options } = source.value;
-  const field = new Field(cultureSchema.parse(options), options, (path, value, gesture) => {
+  const shown = reel.value?.plots.find(({ id }) => id === plot.value);
+  const inUse = { samples: shown && Math.max(shown.columns, shown.rows), ...cultureSchema.parse(options) };
+  const field = new Field(inUse, options, (path, value, gesture) => {
     if (gesture !== 'drag') void attempt(() => setOption(path, value));
   });
   return (

@@ -154,7 +154,9 @@ export const undoing: Undoing = {
 };
 
 function showPictures(files: readonly File[], label: string): Promise<void> {
-  const options = ownOptions({ ...source.peek().options, crop: undefined });
+  const before = source.peek();
+  // Options that were tuned here suit the next dish too, but a world's may be for another kind of picture.
+  const options = before.pictures?.name ? ownOptions({ ...before.options, crop: undefined }) : {};
   return showAsStep(label, { ...NOTHING, pictures: picturesOf(files), options });
 }
 

@@ -1,6 +1,8 @@
 // The Culture view and the open world: it shows the world's scans, makes worlds, and says when the two differ.
 import { computed, effect, type ReadonlySignal, untracked } from '@preact/signals';
 import { WATER_LEVEL } from '../../src/culture/colouring.js';
+import { usualCultureHeight } from '../../src/culture/source.js';
+import { DEFAULT_SIZE } from '../../src/world/plan.js';
 import { showWorld } from '../app/views.js';
 import type { Blobs } from '../state/file-store.js';
 import { files } from '../state/files.js';
@@ -28,8 +30,6 @@ interface Base {
 
 /** A recipe's `time` is written to this many places. */
 const TIME_DIGITS = 4;
-/** Of a server's plot at full white, in metres. It is what scans get in a world of the default size. */
-const PLOT_HEIGHT = 670;
 
 const held: ReadonlySignal<HeldSetup | undefined> = computed(() => setupIn(recipe.value.checked, files.value));
 /** The world's culture when the view last followed it. */
@@ -88,7 +88,9 @@ async function baseOfServer(address: string, plot: string): Promise<Base> {
   const path = `${plot}-heights.png`;
   const blobs = { [path]: await house().heightPicture(address, plot, time.peek()) };
   const reading = { mapping: 'paper', dishes: 'none', samples: Math.max(columns, rows), blur: 1 };
-  const scale = { height: PLOT_HEIGHT, floor: -Math.round(WATER_LEVEL * PLOT_HEIGHT) };
+  const { size = DEFAULT_SIZE, seaLevel } = recipe.peek().checked;
+  const height = Math.round(usualCultureHeight('base', typeof size === 'number' ? [size, size] : size));
+  const scale = { height, floor: seaLevel - Math.round(WATER_LEVEL * height) };
   return { base: { type: 'culture', path, ...reading, ...scale }, blobs };
 }
 

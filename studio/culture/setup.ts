@@ -10,7 +10,7 @@ import { isSame } from '../state/values.js';
 export interface Pictures {
   readonly path: string;
   readonly files: FileSet;
-  /** For a world that is made of them. */
+  /** For a world that is made of them. A world's own have none. */
   readonly name?: string;
 }
 
@@ -95,5 +95,9 @@ export function picturesOf(given: readonly File[]): Pictures {
   const blobs = Object.fromEntries(found.map((file) => [`${PICTURES_FOLDER}/${file.name}`, file]));
   const twin = found.find((file) => blobs[`${PICTURES_FOLDER}/${file.name}`] !== file);
   if (twin) throw new InputError(`Two pictures are named ${twin.name}. Open one time-lapse at a time.`);
-  return { path: PICTURES_FOLDER, files: { blobs, fromServer: false, revision: 0 }, name: folderOf(found[0])[0] };
+  return {
+    path: PICTURES_FOLDER,
+    files: { blobs, fromServer: false, revision: 0 },
+    name: folderOf(found[0])[0] ?? 'Culture',
+  };
 }
