@@ -12,6 +12,7 @@ import { listItems, printJson, warn } from './terminal.js';
 
 export interface BuildFlags {
   readonly out: string;
+  readonly force?: boolean;
   readonly seed?: number;
   readonly resolution?: number;
   readonly threads?: number;
@@ -37,7 +38,7 @@ async function buildOnce(
   signal: AbortSignal,
   onUse?: (path: string) => void,
 ): Promise<void> {
-  const { out, threads, cache, tile, redis, wait } = flags;
+  const { out, force, threads, cache, tile, redis, wait } = flags;
   const set = [
     ...(flags.set ?? []),
     ...(['seed', 'resolution'] as const).filter((key) => flags[key] !== undefined).map((key) => `${key}=${flags[key]}`),
@@ -58,6 +59,7 @@ async function buildOnce(
   };
   const options = {
     out,
+    force,
     threads,
     cache,
     set,
@@ -112,10 +114,15 @@ async function keepBuilding(recipe: string, flags: BuildFlags, stop: AbortSignal
   const interrupt = (): void => current.abort();
   watcher.on('all', interrupt).on('error', (error) => warn(messageOf(error)));
   stop.addEventListener('abort', interrupt);
+  // Force is for the files that were there at the start, not for what is painted while this watches.
+  let { force } = flags;
   while (!stop.aborted) {
     current = new AbortController();
     const { signal } = current;
-    await buildOnce(recipe, flags, signal, (path) => void watcher.add(path)).catch(
+    await buildOnce(recipe, { ...flags, force }, signal, (path) => void watcher.add(path)).then(
+      () => {
+        force = false;
+      },
       (error) => signal.aborted || console.error(`error: ${messageOf(error)}`),
     );
     if (!signal.aborted) {

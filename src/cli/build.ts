@@ -1,6 +1,16 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { BuildFlags } from './build-action.js';
-import { collect, jsonOption, lengthOfTime, listItems, numberFrom, redisOption, seed, whole } from './terminal.js';
+import {
+  collect,
+  forceOption,
+  jsonOption,
+  lengthOfTime,
+  listItems,
+  numberFrom,
+  redisOption,
+  seed,
+  whole,
+} from './terminal.js';
 
 function viewPoint(text: string): number[] {
   const numbers = listItems(text).map((part) => (part === '' ? Number.NaN : Number(part)));
@@ -20,10 +30,8 @@ export function addBuildCommand(program: Command): void {
     .command('build')
     .description('build a world into a folder')
     .argument('[recipe]', 'a recipe file, a preset, or an elevation file to build on', 'island')
-    .requiredOption(
-      '-o, --out <folder>',
-      'the folder to write; files there that Verdure did not write are never touched',
-    )
+    .requiredOption('-o, --out <folder>', 'the folder to write; your own files there are left alone')
+    .addOption(forceOption())
     .option('--seed <n>', "replace the recipe's seed", seed)
     .option('--resolution <n>', 'samples on the longer side', whole(17, 131073))
     .option('--threads <n>', 'worker threads (default: one a core, at most 8)', whole(1, 256))

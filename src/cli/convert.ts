@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { InputError } from '../core/errors.js';
 import { addReadFlags, addScaleFlags, groundOptionsOf, lengthsText, numberList, numberText } from './ground-flags.js';
-import { jsonOption, printJson, warn } from './terminal.js';
+import { forceOption, jsonOption, printJson, warn } from './terminal.js';
 
 interface Flags {
   readonly out?: string;
@@ -31,7 +31,7 @@ export function addConvertCommand(program: Command): void {
     .option('--keep-voids', 'write voids as nodata')
     .option('--out-range <low,high>', 'the heights of 0 and 65535 in a 16-bit output', numberList(2))
     .option('--rgb', "give an EXR three equal channels, as Godot's Terrain3D wants")
-    .option('--force', 'replace a file that Verdure did not save')
+    .addOption(forceOption())
     .addOption(jsonOption())
     .addHelpText('after', EXAMPLES)
     .action(async (named: string[], { out, outRange, rgb, keepVoids, force, json, ...flags }: Flags) => {

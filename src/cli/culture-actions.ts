@@ -9,6 +9,7 @@ import type { Colouring } from '../culture/colouring.js';
 import { type CultureSettings, cultureOptions, cultureSchema } from '../culture/options.js';
 import type { CaptureOptions } from '../growhouse/capture.js';
 import { makeFolder, pathError } from '../node/files.js';
+import { lockFolder } from '../node/folder-lock.js';
 import { interruption } from './interruption.js';
 import { startProgressBar } from './progress-bar.js';
 import { listItems, printJson, warn } from './terminal.js';
@@ -16,6 +17,7 @@ import { listItems, printJson, warn } from './terminal.js';
 interface Flags {
   readonly json?: boolean;
   readonly out?: string;
+  readonly force?: boolean;
 }
 
 interface SimulationFlags extends Flags {
@@ -107,6 +109,8 @@ export async function frames(path: string, flags: FramesFlags): Promise<void> {
     plots: flags.plot?.flatMap(listItems),
     colour,
     classes,
+    classesFile: flags.classes,
+    signal: interruption(new Error(`it was stopped; ${flags.out} is as it was`)),
     interval: flags.interval && flags.interval / 60_000,
     warn,
     onProgress(done: number, total: number): void {
@@ -129,13 +133,20 @@ export async function simulate(given: string | undefined, flags: SimulationFlags
   const step = flags.step ?? (wanted ? Math.max(1, Math.floor(hours / Math.max(1, wanted - 1))) : 4);
   const count = wanted ?? Math.floor(hours / step) + 1;
   await makeFolder(folder);
-  const incubator = await Incubator.open(folder, { ...checked(simulationSchema, { seed, size, spores }), step });
-  const bar = startProgressBar();
-  try {
-    while (incubator.frames < count) bar.update(incubator.frames / count, await incubator.next());
-  } finally {
-    bar.stop();
-  }
+  const settings = { ...checked(simulationSchema, { seed, size, spores }), step };
+  const unlock = await lockFolder(folder, 'simulation');
+  const grow = async (): Promise<{ frames: number; hours: number }> => {
+    if (flags.force) await Incubator.clearAnother(folder, settings);
+    const opened = await Incubator.open(folder, settings);
+    const bar = startProgressBar();
+    try {
+      while (opened.frames < count) bar.update(opened.frames / count, await opened.next());
+    } finally {
+      bar.stop();
+    }
+    return opened;
+  };
+  const incubator = await grow().finally(unlock);
   if (flags.json) printJson({ simulated: true, folder, frames: incubator.frames, hours: incubator.hours });
   else
     console.log(

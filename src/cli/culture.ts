@@ -1,8 +1,10 @@
 import { type Command, Option } from 'commander';
 import { numberList } from './ground-flags.js';
-import { choice, collect, DAY, lengthOfTime, numberFrom, seed, subcommand, whole } from './terminal.js';
+import { choice, collect, DAY, forceOption, lengthOfTime, numberFrom, seed, subcommand, whole } from './terminal.js';
 
 const actions = (): Promise<typeof import('./culture-actions.js')> => import('./culture-actions.js');
+
+const ONLY_ADDS = 'taken by every command that writes; this one only adds files, and replaces none';
 
 function timeOption(flags: string, description: string, fallback: string, least: number, greatest?: number): Option {
   const parse = lengthOfTime(least, greatest);
@@ -68,6 +70,7 @@ export function addCultureCommand(program: Command): void {
     .option('--interval <time>', 'from one picture to the next, where they do not say', lengthOfTime(1))
     .option('--diameter <mm>', 'of a dish, for the tables', numberFrom(1, 1000), 90)
     .option('--threads <n>', 'workers for the plots (default: one a core, at most 4)', whole(1, 64))
+    .addOption(forceOption())
     .option('--no-count', 'write no growth tables or chart')
     .option('--no-preview', 'write no animation');
   withMappingFlags(frames).action(async (path, flags) => (await actions()).frames(path, flags));
@@ -79,6 +82,7 @@ export function addCultureCommand(program: Command): void {
     'simulate --out dish --seed 4',
   )
     .option('-o, --out <folder>', 'where the pictures go (default: simulated-dish)')
+    .addOption(forceOption('start again in a folder that holds another simulation, whose pictures are removed'))
     .addOption(
       new Option('--frames <n>', 'how many pictures to spread over the hours')
         .argParser(whole(1, 5000))
@@ -94,6 +98,7 @@ export function addCultureCommand(program: Command): void {
     'capture scans --command "gphoto2 --capture-image-and-download --filename {}"',
   )
     .option('-o, --out <folder>', 'where the scans go (default: scans)')
+    .addOption(forceOption(ONLY_ADDS))
     .addOption(timeOption('--interval <time>', 'from one scan to the next', '5m', 10))
     .addOption(timeOption('--duration <time>', 'how long to go on', '8d', 0, 365 * DAY))
     .option('--count <n>', 'stop after this many scans', whole(1, 1e6))
@@ -131,6 +136,7 @@ export function addCultureCommand(program: Command): void {
     )
     .addOption(new Option('--player-token <text>', 'enough to act').env('VERDURE_PLAYER_TOKEN'))
     .option('--max-upload <MB>', 'the largest upload (default: 400)', numberFrom(0.001, 1000))
+    .addOption(forceOption(ONLY_ADDS))
     .option('--simulate', 'grow a simulated dish in the folder, which responds to players')
     .option('--pace <time>', 'from one simulated frame to the next (default: 3s)', lengthOfTime(0));
   withSimulationFlags(withMappingFlags(serve)).action(async (folder, flags) => (await actions()).serve(folder, flags));

@@ -5,7 +5,7 @@ import { MOST_FETCH_RESOLUTION } from '../formats/choices.js';
 import type { Area } from '../formats/web-area.js';
 import type { FetchOptions } from '../node/fetch-ground.js';
 import { lengthsText, numberList, oneOrTwoLengths } from './ground-flags.js';
-import { choice, collect, jsonOption, printJson, warn, whole } from './terminal.js';
+import { choice, collect, FORCE_HELP, forceOption, jsonOption, printJson, warn, whole } from './terminal.js';
 
 interface Flags extends Pick<FetchOptions, 'resolution' | 'zoom' | 'url' | 'encoding' | 'credit' | 'force'> {
   readonly centre?: [number, number];
@@ -111,7 +111,7 @@ export function addFetchCommand(program: Command): void {
       ).conflicts(['centre', 'center', 'size', 'box', 'bbox']),
     )
     .option('--biome <name>', 'with --examples: only this biome; may be repeated', collect)
-    .option('--force', 'replace a file that Verdure did not save, and with --examples, reliefs that the recipe gives')
+    .addOption(forceOption(`${FORCE_HELP}; with --examples, also the recipe's own reliefs`))
     .option('-o, --out <path>', 'the file to write (ground.tif), or the folder for --examples')
     .option('--resolution <n>', 'samples on the longer side (up to 1025 by default)', whole(2, MOST_FETCH_RESOLUTION))
     .option('--zoom <n>', 'the zoom of the tiles (by default, enough for the resolution)', whole(0, 22))

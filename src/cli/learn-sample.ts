@@ -4,15 +4,14 @@ import { rangeOf } from '../core/grid.js';
 import { Pool } from '../core/pool.js';
 import { sampleSource } from '../core/source.js';
 import { encodeTiffParts } from '../formats/tiff-writer.js';
-import { SOFTWARE } from '../formats/write-ground.js';
+import { companionsOf, SOFTWARE } from '../formats/write-ground.js';
 import { SIDE } from '../learn/dcgan/shape.js';
 import { loadModel } from '../learn/model.js';
 import { encodeSheet, shade } from '../learn/pictures.js';
 import { learnedOptions, openLearned } from '../learn/source.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { nodeHost } from '../node/host.js';
-import { checkReplaceable } from '../node/save-ground.js';
-import { writeWhole } from '../node/write-whole.js';
+import { OutputFiles } from '../node/output-files.js';
 import { printJson, warn } from './terminal.js';
 
 interface SampleOptions {
@@ -36,9 +35,12 @@ export async function sample(options: SampleOptions): Promise<void> {
     throw new InputError(`${out}: the name must end in .tif. "verdure convert" makes other formats from it.`);
   if (preview !== undefined && !/\.png$/i.test(preview)) throw new InputError(`${preview}: the name must end in .png.`);
   if (options.model === '' || options.landform === '') throw new InputError('--model and --landform need a name.');
-  const host = nodeHost();
+  const output = new OutputFiles(options.force);
+  const host = nodeHost('.', output.reads);
   const model = await loadModel(options.model, host.files);
-  await checkReplaceable(out, options.force);
+  // What an earlier file left beside this one would misplace it.
+  const leftovers = companionsOf(out);
+  await output.check([out, ...leftovers, ...(preview ? [preview] : [])]);
   const resolution = options.resolution ?? (model.network === 'dcgan' ? SIDE : 1025);
   const size = options.size ?? model.cell * ((model.network === 'dcgan' ? SIDE : resolution) - 1);
   const spacing = size / (resolution - 1);
@@ -60,8 +62,11 @@ export async function sample(options: SampleOptions): Promise<void> {
     credit: source.credits?.join('; ') || undefined,
     software: SOFTWARE,
   } as const;
-  await writeWhole(out, encodeTiffParts(grid, layout, nodeCodecs));
-  if (preview) await writeWhole(preview, encodeSheet([[shade(grid, spacing)]], nodeCodecs));
+  await output.write([
+    { path: out, content: encodeTiffParts(grid, layout, nodeCodecs) },
+    ...leftovers.map((path) => ({ path, content: null })),
+    ...(preview ? [{ path: preview, content: encodeSheet([[shade(grid, spacing)]], nodeCodecs) }] : []),
+  ]);
   const [min, max] = rangeOf(grid.data);
   if (options.json) printJson({ out, resolution, cellSize: spacing, min, max, credits: source.credits ?? [] });
   else

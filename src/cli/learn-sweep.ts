@@ -12,7 +12,7 @@ import { resolveSettings } from '../learn/training/open-course.js';
 import { DivergenceError } from '../learn/training/trainer.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { checkTarget, hasCheckpoint } from '../node/learn-target.js';
-import { writeWhole } from '../node/write-whole.js';
+import { OutputFiles } from '../node/output-files.js';
 import { formatTable } from './learn-table.js';
 import { prepareTraining, type TrainingOptions, trainVisibly } from './learn-train.js';
 import { printJson, warn } from './terminal.js';
@@ -47,7 +47,6 @@ export async function sweep(
     options.rates.map((rate) => {
       const out = join(options.out, `batch-${batch}-rate-${rate}.model`);
       const resume = options.resume === true && hasCheckpoint(out);
-      checkTarget(out, resume);
       return {
         out,
         resume,
@@ -57,7 +56,11 @@ export async function sweep(
       };
     }),
   );
-  const prepared = await prepareTraining(files, options);
+  const output = new OutputFiles(options.force);
+  const [table, sheet] = [join(options.out, 'sweep.csv'), join(options.out, 'sweep.png')];
+  for (const { out, resume } of runs) await checkTarget(out, resume, output);
+  const prepared = await prepareTraining(files, options, output);
+  await output.check([table, sheet]);
   const { cell, seaLevel, seed } = runs[0].settings;
   const draws = new Draws(seed, 'sweep');
   const crops = new Crops(prepared.surveys, cell, seaLevel);
@@ -83,20 +86,12 @@ export async function sweep(
     };
     rows.push({ batch, rate, steps: run.steps, diverged: !result, ...scores });
     pictures.push(maps?.slice(0, SHOWN).map(stretch) ?? [createGrid(SIDE, SIDE)]);
-    await writeWhole(
-      join(options.out, 'sweep.csv'),
-      tableOf(rows)
-        .map((row) => `${row.join(',')}\n`)
-        .join(''),
-    );
-    await writeWhole(
-      join(options.out, 'sweep.png'),
-      encodeSheet([...pictures, real.slice(0, SHOWN).map(stretch)], nodeCodecs),
-    );
+    const lines = tableOf(rows).map((row) => `${row.join(',')}\n`);
+    await output.write([
+      { path: table, content: lines.join('') },
+      { path: sheet, content: encodeSheet([...pictures, real.slice(0, SHOWN).map(stretch)], nodeCodecs) },
+    ]);
   }
   if (options.json) printJson({ images: options.images, runs: rows });
-  else
-    console.log(
-      `${formatTable(tableOf(rows))}\n\n${join(options.out, 'sweep.png')} has a row for each run, then one of real ground.`,
-    );
+  else console.log(`${formatTable(tableOf(rows))}\n\n${sheet} has a row for each run, then one of real ground.`);
 }

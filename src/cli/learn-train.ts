@@ -5,6 +5,7 @@ import { type RunPlan, type RunResult, runTraining } from '../node/learn-run.js'
 import { loadSurveys } from '../node/learn-surveys.js';
 import { checkTarget, runFolder } from '../node/learn-target.js';
 import { type Device, openRuntime } from '../node/onnx-runtime.js';
+import { OutputFiles } from '../node/output-files.js';
 import { onInterrupt } from './interruption.js';
 import { startProgressBar } from './progress-bar.js';
 import { printJson, warn } from './terminal.js';
@@ -15,6 +16,7 @@ export interface TrainingOptions extends Partial<Settings> {
   readonly device: Device;
   readonly threads?: number;
   readonly resume?: boolean;
+  readonly force?: boolean;
   readonly json?: boolean;
 }
 
@@ -23,14 +25,20 @@ const DEFAULT_STEPS = 10_000;
 export async function prepareTraining(
   files: readonly string[],
   options: TrainingOptions,
-): Promise<Pick<RunPlan, 'runtime' | 'surveys' | 'credits'>> {
+  output: OutputFiles,
+): Promise<Pick<RunPlan, 'runtime' | 'surveys' | 'credits' | 'output'>> {
   const runtime = await openRuntime(options.device, options.threads ?? availableParallelism());
-  return { runtime, ...(await loadSurveys(files, { inputCell: options.inputCell, warn })) };
+  return {
+    runtime,
+    output,
+    ...(await loadSurveys(files, { inputCell: options.inputCell, onUse: output.reads, warn })),
+  };
 }
 
 /** Trains under a progress bar. The first interrupt ends the run at a checkpoint; a second ends it at once. */
-export async function trainVisibly(plan: RunPlan, label: string = ''): Promise<RunResult> {
+export async function trainVisibly(plan: Omit<RunPlan, 'warn'>, label: string = ''): Promise<RunResult> {
   const stop = new AbortController();
+  const warnings = new Set<string>();
   const bar = startProgressBar();
   bar.update(0, `${label}measuring the ground`);
   const stopListening = onInterrupt(() => stop.abort());
@@ -38,6 +46,7 @@ export async function trainVisibly(plan: RunPlan, label: string = ''): Promise<R
     return await runTraining({
       ...plan,
       signal: stop.signal,
+      warn: (message) => void warnings.add(message),
       onStep(step, { generator, discriminator }, speed, done): void {
         const losses = `generator ${generator.toFixed(2)}, discriminator ${discriminator.toFixed(2)}`;
         const end = Number.isFinite(plan.steps) ? ` of ${plan.steps}` : '';
@@ -47,6 +56,7 @@ export async function trainVisibly(plan: RunPlan, label: string = ''): Promise<R
   } finally {
     stopListening();
     bar.stop();
+    for (const message of warnings) warn(message);
   }
 }
 
@@ -56,8 +66,9 @@ export async function train(
 ): Promise<void> {
   const { out, checkpointEvery, duration, resume = false } = options;
   const settings = resolveSettings(options);
-  checkTarget(out, resume);
-  const prepared = await prepareTraining(files, options);
+  const output = new OutputFiles(options.force);
+  await checkTarget(out, resume, output);
+  const prepared = await prepareTraining(files, options, output);
   const credits = [...new Set([...(options.credit ?? []), ...prepared.credits])];
   const { steps, images, losses, finished } = await trainVisibly({
     ...prepared,

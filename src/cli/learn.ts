@@ -1,5 +1,17 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { choice, collect, lengthOfTime, listItems, metres, numberFrom, seed, subcommand, whole } from './terminal.js';
+import {
+  choice,
+  collect,
+  FORCE_HELP,
+  forceOption,
+  lengthOfTime,
+  listItems,
+  metres,
+  numberFrom,
+  seed,
+  subcommand,
+  whole,
+} from './terminal.js';
 
 const batch = whole(2, 1024);
 const rate = numberFrom(1e-8, 1e6);
@@ -27,7 +39,8 @@ function withTrainingFlags(command: Command): Command {
     .option('--input-cell <metres>', INPUT_CELL_HELP, numberFrom(0.001, 100_000))
     .addOption(choice('--device <name>', "ONNX Runtime's provider", devices).default('cpu'))
     .option('--threads <n>', 'CPU threads (default: all cores)', whole(1, 256))
-    .option('--resume', 'continue from the last checkpoint');
+    .option('--resume', 'continue from the last checkpoint')
+    .addOption(forceOption(`${FORCE_HELP}; without --resume, also an earlier run`));
 }
 
 export function addLearnCommand(program: Command): void {
@@ -88,7 +101,7 @@ export function addLearnCommand(program: Command): void {
     .option('--seed <n>', 'which ground', seed, 1)
     .option('--resolution <n>', 'samples on each side (seamless: 1025, dcgan: 64)', whole(2, 8193))
     .option('--size <metres>', "ground on each side (default: that of the model's own cells)", metres(1, 1e8))
-    .option('--force', 'replace a file that Verdure did not save')
+    .addOption(forceOption())
     .option('--preview <file.png>', 'also write a shaded picture')
     .action(async (options) => (await import('./learn-sample.js')).sample(options));
 

@@ -17,9 +17,9 @@ export function jsonOption(): Option {
   return new Option('--json', 'print the result as JSON');
 }
 
-export function forceOption(
-  description: string = 'replace files that Verdure did not write, or that have changed since',
-): Option {
+export const FORCE_HELP: string = 'replace files that Verdure did not write, or that have changed since';
+
+export function forceOption(description: string = FORCE_HELP): Option {
   return new Option('--force', description);
 }
 

@@ -23,5 +23,6 @@ export function addWorkerCommand(program: Command): void {
         log: console.error,
         onJoin: json ? printJson : undefined,
       });
+      process.exit(0);
     });
 }

@@ -30,7 +30,7 @@ import { connect, type Link } from './redis.js';
 
 export interface WorkerOptions {
   readonly threads: number;
-  /** Ends it, once the tiles under way are sent. */
+  /** Ends it, once the tiles under way are sent, or at once if Redis is away. */
   readonly signal: AbortSignal;
   log(message: string): void;
   /** Called once, when the farm first knows of it. */
@@ -44,6 +44,9 @@ const IDLE_WORLD_MS = 60_000;
 const LOCK_MS = 8000;
 /** Seconds to wait for a chunk before asking again. */
 const CHUNK_WAIT = 3;
+
+/** Redis is taken to be away after this long without an answer. */
+const ANSWER_MS = 5000;
 
 class BuildGone extends Error {}
 
@@ -148,6 +151,29 @@ async function announce(redis: Redis, card: string): Promise<void> {
     .exec();
 }
 
+/** A Redis that hangs, or whose network is cut, closes no connection. So silence counts as no answer. */
+async function isAnswered(command: Promise<unknown>, signal?: AbortSignal): Promise<boolean> {
+  const done = new AbortController();
+  const stop = (): void => done.abort();
+  signal?.addEventListener('abort', stop);
+  try {
+    return await Promise.race([command.then(() => true), sleep(ANSWER_MS, false, { signal: done.signal })]);
+  } catch {
+    return false;
+  } finally {
+    stop();
+    signal?.removeEventListener('abort', stop);
+  }
+}
+
+async function untilAway(redis: Redis): Promise<void> {
+  while (await isAnswered(redis.ping())) await sleep(BEAT_MS);
+}
+
+/**
+ * Works until the signal comes, and then until the tiles under way are sent or Redis is away. The caller must then end the
+ * process: without Redis, BullMQ's connections can be neither closed nor cut without errors that nothing can catch.
+ */
 export async function runWorker(url: string, options: WorkerOptions): Promise<void> {
   const { threads, signal, log } = options;
   const link = await connect(url);
@@ -166,10 +192,8 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<vo
   let wasThere: boolean | undefined;
   let hasJoined = false;
   while (!signal.aborted) {
-    const isThere = await announce(link.redis, card).then(
-      () => true,
-      () => false,
-    );
+    const isThere = await isAnswered(announce(link.redis, card), signal);
+    if (signal.aborted) break;
     if (isThere !== wasThere)
       log(
         isThere
@@ -182,8 +206,7 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<vo
     maker.forgetIdleWorlds();
     await sleep(BEAT_MS, undefined, { signal }).catch(() => undefined);
   }
-  await link.redis.zrem(KEYS.workers, card).catch(() => undefined);
-  await worker.close(!wasThere);
+  const leaving = link.redis.zrem(KEYS.workers, card).then(() => worker.close());
+  await Promise.race([leaving.catch(() => undefined), untilAway(link.redis)]);
   await maker.close();
-  link.close();
 }

@@ -15,6 +15,7 @@ export const NODE_KEYS: Keys<NodeOptions> = { ...GENERATE_KEYS, set: true };
 export const BUILD_KEYS: Keys<BuildOptions> = {
   ...NODE_KEYS,
   out: true,
+  force: true,
   targets: true,
   view: true,
   tile: true,

@@ -42,9 +42,9 @@ interface Encoded {
 
 type Writer = (ground: WritableGround, options: WriteOptions, codecs: Codecs) => Encoded;
 
-/** Each file names its writer, in a tag or in its .aux.xml, so that a later run may replace it. */
+/** Each file names its writer, in a tag or in its .aux.xml. */
 export const SOFTWARE: string = 'Verdure';
-export const SOFTWARE_ITEM: string = `<MDI key="SOFTWARE">${SOFTWARE}</MDI>`;
+const SOFTWARE_ITEM = `<MDI key="SOFTWARE">${SOFTWARE}</MDI>`;
 
 const WHITE = 65535;
 const STRIP_SAMPLES = 1 << 16;
@@ -198,6 +198,20 @@ export function holdsLevels(path: string): boolean {
   const writer = WRITERS[extensionOf(path)];
   if (!writer) throw new InputError(`${path}: the name must end in one of ${Object.keys(WRITERS).join(', ')}`);
   return writer === writePng || writer === writeRaw16;
+}
+
+/** The endings of a format's companions, besides NAME.aux.xml, which any may have. */
+const COMPANIONS: ReadonlyMap<Writer, string> = new Map([
+  [writePng, '.pgw'],
+  [writeRaw16, '+.hdr'],
+  [writeRaw32, '+.hdr'],
+  [writeAsciiGrid, '.prj'],
+]);
+
+/** The companions that readers would take for this file's, whether or not it is written with them. */
+export function companionsOf(path: string): string[] {
+  const own = COMPANIONS.get(WRITERS[extensionOf(path)]);
+  return ['+.aux.xml', ...(own ? [own] : [])].map((ending) => besidePath(path, ending));
 }
 
 /** Ground in the format that `path` names, with the companion files that keep its place, scale and credit. */

@@ -1,5 +1,5 @@
 // Takes pictures at an interval, from SANE's scanimage or any other program.
-import { mkdir, readdir, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Sharp } from 'sharp';
@@ -8,7 +8,9 @@ import { isFrameName, naturally, openFrame, sizeText } from '../culture/pictures
 import { EXTENSIONS, stampOf } from '../culture/pictures/header.js';
 import { openWithSharp, pictureFault } from '../node/decode-picture.js';
 import { makeFolder } from '../node/files.js';
+import { lockFolder } from '../node/folder-lock.js';
 import { nodeHost } from '../node/host.js';
+import { entryAt } from '../node/replace-rule.js';
 import { commandOf, type ProgramOptions, runProgram } from './capture-program.js';
 import { settle } from './durable.js';
 
@@ -75,7 +77,7 @@ async function keep(
     .toBuffer()
     .catch(refuse);
   let name = `scan-${stampOf(taken)}.${EXTENSIONS[kind]}`;
-  for (let again = 2; await stat(join(options.folder, name)).catch(() => undefined); again++)
+  for (let again = 2; entryAt(join(options.folder, name)); again++)
     name = `scan-${stampOf(taken)}_${again}.${EXTENSIONS[kind]}`;
   await settle(path, join(options.folder, name));
   if (Math.max(...levels) - Math.min(...levels) < 3)
@@ -131,6 +133,7 @@ export async function capture(options: CaptureOptions): Promise<Captured> {
     return false;
   };
 
+  const unlock = await lockFolder(folder, 'capture');
   const start = Date.now();
   try {
     for (let due = 0; due <= options.duration && result.scans.length < count && !signal?.aborted; ) {
@@ -141,7 +144,7 @@ export async function capture(options: CaptureOptions): Promise<Captured> {
       due = Math.max(due + interval, Math.floor((Date.now() - start) / interval) * interval);
     }
   } finally {
-    await rm(pending, { recursive: true, force: true });
+    await rm(pending, { recursive: true, force: true }).finally(unlock);
   }
   if (result.scans.length === 0 && result.missed > 0) throw new Error(`no scan succeeded: ${lastFault}`);
   return result;

@@ -1,5 +1,6 @@
 // The simulator as the server's scanner. Its seed and the log of actions are all its state, so a restart replays them.
-import { readdir } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as z from 'zod';
@@ -9,8 +10,10 @@ import { isFrameName } from '../culture/pictures/frames.js';
 import { SimulatedDish, type simulationSchema } from '../culture/simulation/dish.js';
 import { frameFileOf, simulatedName } from '../culture/simulation/frame-file.js';
 import { nodeCodecs } from '../node/codecs.js';
+import { digestOfParts, ReplaceRule } from '../node/replace-rule.js';
 import type { ActionLog } from './action-log.js';
 import { readIfThere, writeDurably } from './durable.js';
+import { HOUSE_FOLDER } from './house.js';
 
 export interface IncubatorSettings extends z.output<typeof simulationSchema> {
   /** Simulated hours from one frame to the next. */
@@ -20,6 +23,12 @@ export interface IncubatorSettings extends z.output<typeof simulationSchema> {
 }
 
 const [RECORD, VERSION] = ['simulation.json', 1];
+
+const PICTURE_NAME = /^simulated-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.png$/;
+
+function isRecordOf(stored: Record<string, unknown>, { seed, size, spores, step }: IncubatorSettings): boolean {
+  return Object.entries({ seed, size, spores, step }).every(([key, own]) => stored[key] === own);
+}
 
 export class Incubator {
   private readonly dish: SimulatedDish;
@@ -51,9 +60,9 @@ export class Incubator {
       throw new InputError(`${folder} holds pictures that are not this simulation's; give it a folder of its own`);
     const stored = jsonFields(earlier ?? record);
     refuseNewer(stored.version, VERSION, join(folder, RECORD));
-    if (earlier !== undefined && Object.entries({ seed, size, spores, step }).some(([key, own]) => stored[key] !== own))
+    if (earlier !== undefined && !isRecordOf(stored, settings))
       throw new InputError(
-        `${folder} holds another simulation (${earlier.trim().slice(0, 120)}); give the same settings, or another folder`,
+        `${folder} holds another simulation (${earlier.trim().slice(0, 120)}); give the same settings or another folder, or start again with "culture simulate --force"`,
       );
     if (earlier === undefined) await writeDurably(join(folder, RECORD), [Buffer.from(record)]);
     const incubator = new Incubator(folder, settings, log);
@@ -64,6 +73,20 @@ export class Incubator {
     incubator.started = last !== undefined;
     while (last !== undefined && simulatedName(incubator.hours + step) <= last) await incubator.grow();
     return incubator;
+  }
+
+  /** Removes a simulation with other settings. Real pictures and a server's history are never removed. */
+  static async clearAnother(folder: string, settings: IncubatorSettings): Promise<void> {
+    const stored = jsonFields(decodeText((await readIfThere(join(folder, RECORD))) ?? new Uint8Array()));
+    refuseNewer(stored.version, VERSION, join(folder, RECORD));
+    if (isRecordOf(stored, settings)) return;
+    const names = (await readdir(folder)).filter(isFrameName);
+    const kept = existsSync(join(folder, HOUSE_FOLDER)) ? HOUSE_FOLDER : names.find((name) => !PICTURE_NAME.test(name));
+    if (kept) throw new InputError(`${folder} holds ${kept}, which is not a simulation's; give it a folder of its own`);
+    // The record goes last, so that pictures which are left are never taken for the new simulation's.
+    const paths = [...names, RECORD].map((name) => join(folder, name));
+    await new ReplaceRule(true).check(paths.map((path) => ({ path })));
+    for (const path of paths) await rm(path, { force: true });
   }
 
   get frames(): number {
@@ -84,7 +107,9 @@ export class Incubator {
       if (this.started) await this.grow();
       this.started = true;
       const { name, bytes } = frameFileOf(this.dish, nodeCodecs);
-      await writeDurably(join(this.folder, name), [bytes]);
+      const path = join(this.folder, name);
+      await new ReplaceRule().check([{ path, digests: [digestOfParts([bytes])] }]);
+      await writeDurably(path, [bytes]);
       return name;
     };
     // An action gets its hour between two frames, never during one, so that a replay meets it at the same point.

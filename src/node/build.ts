@@ -8,12 +8,14 @@ import { type GenerateOptions, withSession } from '../world/session.js';
 import { parseTargets, type Target } from '../world/targets-schema.js';
 import { createWorld, type World } from '../world/world.js';
 import { BuildFolder } from './build-folder.js';
+import { foreseenNames } from './build-names.js';
 import { type Estimate, estimateBuild } from './estimate.js';
-import { isDiskFull } from './files.js';
+import { locateFile } from './files.js';
 import { nodeHost } from './host.js';
 import { loadRecipe } from './load-recipe.js';
+import { ReplaceRule } from './replace-rule.js';
 import { TileJournal } from './tile-journal.js';
-import { checkAlone, checkRoom, checkTiling, TiledBuild } from './tiled-build.js';
+import { checkRoom, checkTiling, TiledBuild } from './tiled-build.js';
 import { type TileMaker, threadMaker } from './tiler.js';
 import type { ViewPoint } from './view/view-file.js';
 
@@ -27,6 +29,8 @@ export interface NodeOptions extends GenerateOptions {
 export interface BuildOptions extends NodeOptions {
   /** The folder to write. */
   readonly out: string;
+  /** Replaces files there that Verdure did not write, or that have changed since. An input is never replaced. */
+  readonly force?: boolean;
   /** Engines and formats to write a folder for, as with `--target`. */
   readonly targets?: readonly Target[];
   /** Also writes view.png, through Chromium: the whole world, or from eye level at `[x, y, heading]`. */
@@ -52,9 +56,6 @@ export interface BuildResult {
   readonly tiles?: { readonly made: number; readonly kept: number };
 }
 
-/** Checked before the work starts, so that the commonest clash is refused at once. */
-const MAIN_FILES = ['world.json', 'map.png', 'height.png'];
-
 /** What the layers above add to a build. */
 export interface BuildHooks {
   /** Hears of each file that the recipe names. */
@@ -71,18 +72,23 @@ export async function buildWith(
   const { out, tile } = options;
   const targets = parseTargets(options.targets ?? []);
   const loaded = await loadRecipe(recipe, options.set);
-  return withSession(nodeHost(loaded.folder, onUse), options, async (session) => {
+  const rule = new ReplaceRule(options.force);
+  if (typeof recipe === 'string' && loaded.kind !== 'preset') rule.reads(locateFile('.', recipe));
+  const host = nodeHost(loaded.folder, (path) => {
+    rule.reads(path);
+    onUse?.(path);
+  });
+  return withSession(host, options, async (session) => {
     const plan = await planWorld(loaded.recipe, session);
     const view = options.view && { point: options.view, ...(await import('./view/view-file.js')) };
     if (view) view.checkView(view.point, plan.recipe.size);
     checkTiling(plan, tile, targets);
-    const folder = await BuildFolder.open(out);
+    const folder = await BuildFolder.open(out, rule);
     let maker: TileMaker | undefined;
     try {
       const journal = await TileJournal.read(out);
-      if (tile || journal.entries.length > 0) await checkAlone(folder);
-      if (!tile) folder.adopt(journal.digests());
-      await folder.claim(tile ? MAIN_FILES.slice(0, 2) : MAIN_FILES);
+      folder.adopt(journal.digests());
+      await folder.claim(await foreseenNames(plan, { tile, targets, hasView: Boolean(view) }, folder));
       maker = (await openFarm?.(session)) ?? threadMaker(session.pool);
       const estimate = estimateBuild(plan, { threads: session.pool.threads, tile, targets });
       await checkRoom(out, estimate, journal.entries.length === 0, session.warn);
@@ -108,13 +114,10 @@ export async function buildWith(
       if (!tiled) await journal.remove();
       return { files, world, stages: pass.stages, ...(tiled && { tiles: tiled.counts }) };
     } catch (error) {
-      throw isDiskFull(error)
-        ? new Error(`the disk of ${out} is full. Make room, and run the same command again.`)
-        : error;
+      throw folder.explain(error);
     } finally {
       releasePlacer();
-      await maker?.close();
-      await folder.close();
+      await Promise.resolve(maker?.close()).finally(() => folder.close());
     }
   });
 }

@@ -1,19 +1,19 @@
-import { realpath } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { InputError } from '../core/errors.js';
 import type { GroundOptions } from '../formats/ground-options.js';
 import { type Ground, loadGround } from '../formats/load-ground.js';
 import { extensionOf } from '../formats/paths.js';
+import { hasGroundName } from '../formats/recognise.js';
 import { totalsOf } from '../formats/values.js';
 import { holdsLevels, type WriteOptions } from '../formats/write-ground.js';
 import { nodeCodecs } from './codecs.js';
-import { locateFile, nodeFiles } from './files.js';
-import { checkReplaceable, saveGround } from './save-ground.js';
+import { nodeFiles } from './files.js';
+import { OutputFiles, writtenPaths } from './output-files.js';
+import { groundFiles, groundPaths } from './save-ground.js';
 
 export interface ConvertOptions extends WriteOptions {
   /** Write voids as nodata rather than filled. */
   readonly keepVoids?: boolean;
-  /** Replace a file that Verdure did not save. */
+  /** Replace files that Verdure did not write, or that have changed since. */
   readonly force?: boolean;
 }
 
@@ -26,14 +26,11 @@ export interface Conversion extends Pick<Ground, 'repairs' | 'warnings'> {
   readonly heightRange: readonly [number, number];
 }
 
-async function checkDistinct(inputs: readonly string[], output: string): Promise<void> {
-  const [target, folder, ...sources] = await Promise.all(
-    [output, dirname(output), ...inputs].map((path) => realpath(locateFile('.', path)).catch(() => undefined)),
-  );
-  if (target && sources.includes(target))
-    throw new InputError(`${output}: it is also the input; give the result another name`);
-  if (target && sources.includes(folder))
-    throw new InputError(`${output}: it is one of the tiles to be read; write the result to another folder`);
+/** Marks the inputs before they are read, so that a clash with one is refused at once. */
+async function markInputs(inputs: readonly string[], output: OutputFiles): Promise<void> {
+  const files = nodeFiles('.', output.reads);
+  for (const input of inputs)
+    for (const path of ((await files.list(input)) ?? []).filter(hasGroundName)) output.reads(path);
 }
 
 /** Writes ground as a build would see it: in metres, cropped and repaired. */
@@ -49,15 +46,17 @@ export async function convertGround(
   if (options.range && options.range[0] >= options.range[1])
     throw new InputError('the output range must run from low to high');
   if (options.rgb && extensionOf(output) !== '.exr') throw new InputError(`${output}: --rgb is only for an EXR`);
-  await checkDistinct([source.path].flat(), output);
-  await checkReplaceable(output, options.force);
-  const ground = await loadGround(source, { files: nodeFiles(), codecs: nodeCodecs });
+  const target = new OutputFiles(options.force);
+  await markInputs([source.path].flat(), target);
+  await target.check(await groundPaths(output));
+  const ground = await loadGround(source, { files: nodeFiles('.', target.reads), codecs: nodeCodecs });
   const { grid, voids } = ground;
   if (options.keepVoids && voids) for (let i = 0; i < voids.length; i++) if (voids[i]) grid.data[i] = Number.NaN;
-  const { files, range, warnings } = await saveGround(ground, output, options);
+  const { files, range, warnings } = await groundFiles(ground, output, options);
+  await target.write(files);
   const { min, max } = totalsOf(grid.data);
   return {
-    files: files.map(({ path }) => path),
+    files: writtenPaths(files),
     width: grid.columns,
     height: grid.rows,
     size: ground.size ?? null,

@@ -1,7 +1,6 @@
 // `verdure culture frames`: a sequence as files.
-import { writeFileSync } from 'node:fs';
-import { mkdir, readdir, readFile, realpath, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readdir, readFile, realpath } from 'node:fs/promises';
+import { join, posix } from 'node:path';
 import { InputError, refuseNewer } from '../core/errors.js';
 import type { Pool } from '../core/pool.js';
 import { decodeText, jsonFields } from '../core/text.js';
@@ -15,17 +14,20 @@ import { Preview } from '../culture/preview.js';
 import type { Scan } from '../culture/scan.js';
 import { openSequence, type Sequence } from '../culture/sequence.js';
 import { encodePng } from '../formats/png-writer.js';
+import { BuildFolder, type FolderKind } from './build-folder.js';
 import { nodeCodecs } from './codecs.js';
-import { startCounting } from './culture-tables.js';
+import { startCounting, TABLE_NAMES } from './culture-tables.js';
 import { nodeHost } from './host.js';
 import { plotPool } from './plot-pool.js';
-import { writeWhole } from './write-whole.js';
+import { listText, ReplaceRule } from './replace-rule.js';
 
 export interface FramesOptions {
   /** Their ids, or `all` for every square plot. Default: the crop, or else each whole dish. */
   readonly plots?: readonly string[];
   readonly colour?: Colouring;
   readonly classes?: readonly ColourClass[];
+  /** Where the classes were read from. */
+  readonly classesFile?: string;
   /** Minutes from one file to the next, where the pictures do not say. */
   readonly interval?: number;
   /** Of a dish, in millimetres. */
@@ -33,6 +35,8 @@ export interface FramesOptions {
   readonly count: boolean;
   readonly preview: boolean;
   readonly threads?: number;
+  readonly force?: boolean;
+  readonly signal?: AbortSignal;
   warn(message: string): void;
   onProgress?(done: number, total: number): void;
 }
@@ -51,29 +55,42 @@ export interface FramesManifest {
 
 const [KIND, VERSION] = ['verdure culture frames', 1] as const;
 const MOST_PREVIEW_FRAMES = 60;
-const OWN_NAME = /^((d\d+(p\d+)?|crop)_\d{4,}\.(png|json)|preview\.gif|growth\.(csv|svg)|colonies\.csv)$/;
+const MANIFEST = 'manifest.json';
+const FRAME_NAME = /^(d\d+(p\d+)?|crop)_(\d{4,})\.(png|json)$/;
+const FRAMES_FOLDER: FolderKind = {
+  noun: '"culture frames"',
+  manifest: '.verdure-frames.json',
+  staging: '.verdure-frames-',
+};
 
-/** An earlier run's files go, so that no stale frame is left at the end of a shorter sequence. Others' are refused. */
-async function prepare(out: string, input: string): Promise<void> {
-  const [target, source] = await Promise.all([out, input].map((path) => realpath(path).catch(() => path)));
-  if (target === source)
-    throw new InputError(`${out}: the heightmaps would be taken for scans; write them to another folder`);
-  const text = await readFile(join(out, 'manifest.json')).then(decodeText, () => undefined);
-  const own = await Promise.all(
-    ['.', 'colour', 'classes'].map(async (folder) =>
-      (await readdir(join(out, folder)).catch(() => []))
-        .filter((name) => OWN_NAME.test(name))
-        .map((name) => join(out, folder, name)),
-    ),
+/** The files in a folder that are named as frames are. */
+async function framesIn(out: string): Promise<{ name: string; folder: string; plot: string; index: number }[]> {
+  const lists = ['.', 'colour', 'classes'].map(async (folder) =>
+    (await readdir(join(out, folder)).catch((): string[] => [])).flatMap((name) => {
+      const parts = FRAME_NAME.exec(name);
+      return parts ? [{ name: posix.join(folder, name), folder, plot: parts[1], index: Number(parts[3]) }] : [];
+    }),
   );
-  const { kind, version } = jsonFields(text ?? '');
-  if (kind === KIND) refuseNewer(version, VERSION, join(out, 'manifest.json'));
-  else if (text !== undefined || own.flat().length > 0)
-    throw new InputError(
-      `${own.flat()[0] ?? join(out, 'manifest.json')} would be replaced, but is not from this command; write to another folder`,
-    );
-  await writeWhole(join(out, 'manifest.json'), JSON.stringify({ kind: KIND, version: VERSION, unfinished: true }));
-  for (const path of own.flat()) await rm(path);
+  return (await Promise.all(lists)).flat();
+}
+
+/** Refuses, before the work, whatever is in the way of this many frames of these plots. */
+async function claimAll(
+  output: BuildFolder,
+  plots: readonly Plot[],
+  total: number,
+  { colour, count, preview }: FramesOptions,
+): Promise<void> {
+  const manifest = join(output.folder, MANIFEST);
+  const { kind, version } = jsonFields(await readFile(manifest).then(decodeText, () => ''));
+  if (kind === KIND) refuseNewer(version, VERSION, manifest);
+  const folders = ['.', ...(colour ? ['colour'] : []), ...(colour === 'classes' ? ['classes'] : [])];
+  const ids = new Set(plots.map(({ id }) => id));
+  const taken = (await framesIn(output.folder)).filter(
+    ({ folder, plot, index }) => folders.includes(folder) && ids.has(plot) && index < total,
+  );
+  const others = [MANIFEST, ...(count ? TABLE_NAMES : []), ...(preview ? ['preview.gif'] : [])];
+  await output.claim([...others, ...taken.map(({ name }) => name)]);
 }
 
 function chosenPlots({ plots }: Sequence, ids: readonly string[] = []): Plot[] {
@@ -121,13 +138,25 @@ export async function writeFrames(
 ): Promise<FramesManifest> {
   // Workers start while the first picture is decoded.
   const pool = plotPool(options.plots?.includes('all') ? Infinity : (options.plots?.length ?? 1), options.threads);
-  return writeWith(pool, input, out, settings, options).finally(() => pool.close());
+  let output: BuildFolder | undefined;
+  try {
+    const [target, source] = await Promise.all([out, input].map((path) => realpath(path).catch(() => path)));
+    if (target === source)
+      throw new InputError(`${out}: the heightmaps would be taken for scans; write them to another folder`);
+    output = await BuildFolder.open(out, new ReplaceRule(options.force), FRAMES_FOLDER);
+    return await writeWith(pool, input, output, settings, options);
+  } catch (error) {
+    throw output?.explain(error) ?? error;
+  } finally {
+    await pool.close();
+    await output?.close();
+  }
 }
 
 async function writeWith(
   pool: Pool,
   input: string,
-  out: string,
+  output: BuildFolder,
   settings: CultureSettings,
   options: FramesOptions,
 ): Promise<FramesManifest> {
@@ -136,14 +165,13 @@ async function writeWith(
     warnings.push(message);
     options.warn(message);
   };
-  const sequence = await openSequence(input, settings, nodeHost(), { warn });
+  if (options.classesFile) output.rule.reads(options.classesFile);
+  const sequence = await openSequence(input, settings, nodeHost('.', output.rule.reads), { warn });
   const { colour, classes = DEFAULT_CLASSES } = options;
   const plots = chosenPlots(sequence, options.plots);
-  await prepare(out, input);
-  for (const folder of colour === 'classes' ? ['colour', 'classes'] : colour ? ['colour'] : [])
-    await mkdir(join(out, folder), { recursive: true });
+  await claimAll(output, plots, sequence.frames.length, options);
   const hours = hoursOf(sequence, options.interval);
-  const counting = options.count ? await startCounting(sequence, out, options.diameter) : undefined;
+  const counting = options.count ? await startCounting(sequence, output, options.diameter) : undefined;
   const preview = options.preview ? new Preview() : undefined;
   const [frames, total]: [FramesManifest['frames'], number] = [[], sequence.frames.length];
 
@@ -153,10 +181,10 @@ async function writeWith(
     if (!scan) return;
     const [index, { name: source }] = [frames.length, sequence.frames[position]];
     const names = plots.map(({ id }) => `${id}_${String(index).padStart(4, '0')}`);
-    await scan.eachPng(plots, pool, nodeCodecs, (plot, png) => {
+    await scan.eachPng(plots, pool, nodeCodecs, async (plot, png) => {
       const name = names[plots.indexOf(plot)];
-      writeFileSync(join(out, `${name}.png`), png);
-      for (const [path, content] of colourFiles(scan, plot, name, options)) writeFileSync(join(out, path), content);
+      await output.put(`${name}.png`, png);
+      for (const [path, content] of colourFiles(scan, plot, name, options)) await output.put(path, content);
     });
     await counting?.add(scan, { frame: index, name: source, hours: hours[position] });
     if (preview && (total - 1 - position) % Math.ceil(total / MOST_PREVIEW_FRAMES) === 0) {
@@ -168,11 +196,12 @@ async function writeWith(
     frames.push({ index, source, hours: hours[position], heights: names.map((name) => `${name}.png`) });
   };
   for (let position = 0; position < total; position++) {
+    options.signal?.throwIfAborted();
     await writeFrame(position);
     options.onProgress?.(position + 1, total);
   }
   await counting?.finish();
-  if (preview) await writeWhole(join(out, 'preview.gif'), preview.finish());
+  if (preview) await output.put('preview.gif', preview.finish());
 
   const manifest: FramesManifest = {
     kind: KIND,
@@ -185,6 +214,10 @@ async function writeWith(
     frames,
     warnings,
   };
-  await writeWhole(join(out, 'manifest.json'), `${JSON.stringify(manifest, null, 2)}\n`);
+  await output.put(MANIFEST, `${JSON.stringify(manifest, null, 2)}\n`);
+  const written = new Set(await output.commit());
+  const strays = (await framesIn(output.folder)).map(({ name }) => name).filter((name) => !written.has(name));
+  if (strays.length > 0)
+    options.warn(`${output.folder} also holds ${listText(strays)}, which this run did not write and has left alone.`);
   return manifest;
 }

@@ -7,9 +7,10 @@ import { decodeText, fold } from '../core/text.js';
 import type { Point } from '../formats/geodesy.js';
 import { recipeSchema } from '../world/recipe.js';
 import { MAX_RECIPE_BYTES } from '../world/recipe-text.js';
-import { type FetchOptions, fetchGround } from './fetch-ground.js';
+import { downloadGround, type FetchOptions } from './fetch-ground.js';
 import { codeOf, pathError } from './files.js';
-import { writeWhole } from './write-whole.js';
+import { type NewFile, OutputFiles } from './output-files.js';
+import { groundPaths } from './save-ground.js';
 
 export interface ExampleOptions extends FetchOptions {
   /** Where the files go; by default `examples` beside the recipe. */
@@ -33,7 +34,7 @@ const RECIPE_NAME = /\.(ya?ml|json)$/i;
 const COMMENT_LINE = /^[ \t]*#.*$/gm;
 const RECIPE_KEYS = Object.keys(recipeSchema.shape).map(fold);
 
-async function readRecipe(path: string): Promise<{ text: string; document: Document }> {
+async function readRecipe(path: string): Promise<{ bytes?: Uint8Array; text: string; document: Document }> {
   const bytes = await readFile(path).catch((error) =>
     codeOf(error) === 'ENOENT' ? undefined : Promise.reject(pathError(error, path)),
   );
@@ -41,7 +42,7 @@ async function readRecipe(path: string): Promise<{ text: string; document: Docum
   const document: Document = parseDocument(text || 'version: 1\n');
   if (document.errors.length > 0)
     throw new InputError(`${path}: ${document.errors[0].message.split('\n')[0].replace(/:$/, '')}`);
-  return { text, document };
+  return { bytes, text, document };
 }
 
 /** Other programs' settings may share a key or two with recipes, and must not be changed. */
@@ -113,7 +114,7 @@ export async function fetchExamples(recipe: string, options: ExampleOptions = {}
   if (unknown !== undefined)
     throw new InputError(`there is no example for the biome "${unknown}".${didYouMean(unknown, Object.keys(PLACES))}`);
   if (!RECIPE_NAME.test(recipe)) throw new InputError(`${recipe}: a recipe's name ends in .yaml or .json`);
-  const { text, document } = await readRecipe(recipe);
+  const { bytes, text, document } = await readRecipe(recipe);
   const result: FetchedExamples = { recipe, examples: [], credits: [], warnings: [] };
 
   for (const biome of biomes) {
@@ -129,16 +130,22 @@ export async function fetchExamples(recipe: string, options: ExampleOptions = {}
     if (!ours) settings.set(key, document.createNode(relief, { flow: true }));
     result.examples.push({ biome, place: PLACES[biome].place, path });
   }
+  if (result.examples.length === 0) return result;
+  const output = new OutputFiles(options.force);
+  await output.check((await Promise.all(result.examples.map(({ path }) => groundPaths(path)))).flat());
+  const files: NewFile[] = [{ path: recipe, content: textOf(document, text, recipe), edits: bytes ?? '' }];
   for (const [index, { biome, path }] of result.examples.entries()) {
     const { centre, size } = PLACES[biome];
-    const { credits, warnings } = await fetchGround({ centre, size: [size, size] }, path, {
+    const download = await downloadGround({ centre, size: [size, size] }, path, {
       ...options,
       resolution: options.resolution ?? RESOLUTION,
       onProgress: (done, total) => options.onProgress?.(index + done / total, result.examples.length),
     });
+    const { credits, warnings } = download.fetched;
+    files.push(...download.files);
     result.credits.push(...credits.filter((credit) => !result.credits.includes(credit)));
     result.warnings.push(...warnings.map((warning) => `${biome}: ${warning}`));
   }
-  if (result.examples.length > 0) await writeWhole(recipe, textOf(document, text, recipe));
+  await output.write(files);
   return result;
 }

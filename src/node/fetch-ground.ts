@@ -7,7 +7,8 @@ import { type Area, type Detail, planArea } from '../formats/web-area.js';
 import { groundOfTiles } from '../formats/web-ground.js';
 import { holdsLevels } from '../formats/write-ground.js';
 import { folderCache } from './disk-store.js';
-import { checkReplaceable, saveGround } from './save-ground.js';
+import { type NewFile, OutputFiles, writtenPaths } from './output-files.js';
+import { groundFiles, groundPaths } from './save-ground.js';
 import { type TileServer, tileClient } from './web-tile-client.js';
 
 export interface FetchOptions extends Detail, Partial<TileServer> {
@@ -15,7 +16,7 @@ export interface FetchOptions extends Detail, Partial<TileServer> {
   readonly credit?: string;
   /** Where tiles are kept between runs, if anywhere. */
   readonly cacheFolder?: string;
-  /** Replace a file that Verdure did not save. */
+  /** Replace files that Verdure did not write, or that have changed since. */
   readonly force?: boolean;
   onProgress?(done: number, total: number): void;
 }
@@ -46,7 +47,19 @@ function creditsFor(url: string, credit: string | undefined): string[] {
 /** Downloads the ground of an area and writes it, in the format that `path` names. */
 export async function fetchGround(area: Area, path: string, options: FetchOptions = {}): Promise<Fetched> {
   holdsLevels(path);
-  await checkReplaceable(path, options.force);
+  const output = new OutputFiles(options.force);
+  await output.check(await groundPaths(path));
+  const { files, fetched } = await downloadGround(area, path, options);
+  await output.write(files);
+  return fetched;
+}
+
+/** The same, giving the files to write. */
+export async function downloadGround(
+  area: Area,
+  path: string,
+  options: FetchOptions,
+): Promise<{ files: NewFile[]; fetched: Fetched }> {
   if (!options.url && options.encoding === 'terrain-rgb')
     throw new InputError('the public tile set is terrarium; terrain-rgb needs a URL of its own');
   const { url = PUBLIC_SET.url } = options;
@@ -56,10 +69,10 @@ export async function fetchGround(area: Area, path: string, options: FetchOption
   const loader = tileClient({ ...options, url }, cache);
   const { grid, tiles, warnings } = await groundOfTiles(plan, loader, options.onProgress).finally(cache?.trim);
   const credits = creditsFor(url, options.credit);
-  const written = await saveGround({ grid, frame, credits }, path);
+  const written = await groundFiles({ grid, frame, credits }, path);
   const { cellSize, place } = await survey(frame, columns, rows);
-  return {
-    files: written.files.map((file) => file.path),
+  const fetched: Fetched = {
+    files: writtenPaths(written.files),
     width: columns,
     height: rows,
     size: [cellSize[0] * (columns - 1), cellSize[1] * (rows - 1)],
@@ -70,4 +83,5 @@ export async function fetchGround(area: Area, path: string, options: FetchOption
     credits,
     warnings: [...warnings, ...written.warnings],
   };
+  return { files: written.files, fetched };
 }

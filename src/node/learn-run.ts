@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../core/errors.js';
 import type { Crops } from '../learn/dcgan/crops.js';
 import type { Runtime } from '../learn/graph/onnx.js';
-import { encodeModel, type Model, readBytes } from '../learn/model.js';
+import { encodeModel, loadModel, type Model, readBytes } from '../learn/model.js';
 import { decodeCheckpoint, encodeCheckpoint, groundOf, type HistoryEntry } from '../learn/training/checkpoint.js';
 import { openCourse } from '../learn/training/open-course.js';
 import type { Survey } from '../learn/training/real-ground.js';
@@ -12,8 +11,8 @@ import type { Settings } from '../learn/training/settings.js';
 import { type Losses, Trainer } from '../learn/training/trainer.js';
 import { nodeCodecs } from './codecs.js';
 import { nodeFiles } from './files.js';
-import { checkpointOf, runFolder } from './learn-target.js';
-import { writeWhole } from './write-whole.js';
+import { checkpointOf, lossFilesOf, runPaths, sampleSheetOf, sampleSheetsAfter } from './learn-target.js';
+import type { NewFile, OutputFiles } from './output-files.js';
 
 export interface RunPlan {
   readonly settings: Settings;
@@ -23,6 +22,7 @@ export interface RunPlan {
   readonly credits: readonly string[];
   /** The model file. Checkpoints, loss curves and sample sheets go in `runFolder(out)`. */
   readonly out: string;
+  readonly output: OutputFiles;
   readonly steps: number;
   /** Milliseconds of training after which the run ends, at whatever step. */
   readonly duration?: number;
@@ -31,6 +31,7 @@ export interface RunPlan {
   readonly runtime: Runtime;
   /** Ends the run early, with a checkpoint. */
   readonly signal?: AbortSignal;
+  warn(message: string): void;
   /** `done` is the share of the run, by steps or by time. */
   onStep?(step: number, losses: Losses, imagesPerSecond: number, done: number): void;
 }
@@ -47,13 +48,12 @@ export interface RunResult {
 const RECORD_EVERY = 25;
 
 export async function runTraining(plan: RunPlan): Promise<RunResult> {
-  const { settings, surveys, out, steps, signal, duration = Number.POSITIVE_INFINITY } = plan;
+  const { settings, surveys, out, output, steps, signal, duration = Number.POSITIVE_INFINITY } = plan;
   const checkpoint = checkpointOf(out);
   const course = openCourse(settings, surveys, plan.crops);
   const ground = groundOf(surveys);
-  const saved = plan.resume
-    ? decodeCheckpoint(await readBytes(checkpoint, nodeFiles()), checkpoint, course, ground)
-    : undefined;
+  const bytes = plan.resume ? await readBytes(checkpoint, nodeFiles()) : undefined;
+  const saved = bytes && { bytes, ...decodeCheckpoint(bytes, checkpoint, course, ground) };
   const history = saved?.progress.history ?? [];
   const trainer = new Trainer(course, plan.runtime, saved?.state, saved?.progress.step);
   if (trainer.step > steps) throw new InputError(`The run is at step ${trainer.step} already. Raise --steps.`);
@@ -76,17 +76,43 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
       finished: done === 1,
     };
   };
-  const save = async (): Promise<void> => {
-    await writeWhole(checkpoint, encodeCheckpoint({ settings, ...ground, step: trainer.step, history }, trainer.state));
-    savedStep = trainer.step;
-    const { model } = result();
-    await writeWhole(out, encodeModel(model));
-    await writeWhole(
-      join(runFolder(out), `samples-${String(savedStep).padStart(6, '0')}.png`),
-      sampleSheet(course, model, nodeCodecs),
+  const [table, chart] = lossFilesOf(out);
+  if (saved) {
+    // These follow from the checkpoint, which so vouches for them in a run that has no record.
+    output.vouchFor(checkpoint, saved.bytes);
+    const credits = await loadModel(out, nodeFiles()).then(
+      (model) => model.credits,
+      () => [],
     );
-    await writeWhole(join(runFolder(out), 'losses.csv'), lossTable(history));
-    await writeWhole(join(runFolder(out), 'losses.svg'), lossChart(history));
+    output.vouchFor(out, encodeModel({ ...result().model, credits }));
+    output.vouchFor(table, lossTable(history));
+    output.vouchFor(chart, lossChart(history));
+  }
+  await output.check(await runPaths(out, trainer.step));
+  const stale: NewFile[] = [];
+  for (const path of await sampleSheetsAfter(out, trainer.step))
+    if (await output.owns(path)) stale.push({ path, content: null });
+
+  const save = async (): Promise<void> => {
+    const { model } = result();
+    const progress = { settings, ...ground, step: trainer.step, history };
+    await output.write([
+      { path: checkpoint, content: encodeCheckpoint(progress, trainer.state) },
+      { path: out, content: encodeModel(model) },
+      ...stale.splice(0),
+    ]);
+    savedStep = trainer.step;
+    const reports = [
+      { path: sampleSheetOf(out, savedStep), content: sampleSheet(course, model, nodeCodecs) },
+      { path: table, content: lossTable(history) },
+      { path: chart, content: lossChart(history) },
+    ];
+    // A table that was saved from a spreadsheet meanwhile is kept, and must not end the training.
+    for (const report of reports)
+      await output.write([report]).catch((error) => {
+        if (!(error instanceof InputError)) throw error;
+        plan.warn(error.message);
+      });
   };
 
   const [firstStep, startTime] = [trainer.step, performance.now()];

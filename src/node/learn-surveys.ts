@@ -12,6 +12,8 @@ import { isFolder, nodeFiles } from './files.js';
 export interface SurveyOptions {
   /** Metres between samples, for files that do not say. */
   readonly inputCell?: number;
+  /** Hears of each path that is read. */
+  readonly onUse?: (path: string) => void;
   warn(message: string): void;
 }
 
@@ -31,9 +33,9 @@ async function parseArgument(argument: string): Promise<{ landform: string; path
 
 export async function loadSurveys(
   names: readonly string[],
-  { inputCell, warn }: SurveyOptions,
+  { inputCell, onUse, warn }: SurveyOptions,
 ): Promise<{ surveys: Survey[]; credits: string[] }> {
-  const host = { files: nodeFiles(), codecs: nodeCodecs };
+  const host = { files: nodeFiles('.', onUse), codecs: nodeCodecs };
   const surveys: Survey[] = [];
   const credits = new Set<string>();
   for (const { landform, path } of (await Promise.all(names.map(parseArgument))).flat()) {

@@ -1,9 +1,12 @@
 // Where a training run writes, and whether it may.
-import { existsSync, mkdtempSync, rmdirSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { SHIPPED_MODELS } from '../learn/model.js';
-import { pathError } from './files.js';
+import type { OutputFiles } from './output-files.js';
+
+const SAMPLE_SHEET = /^samples-(\d{6,})\.png$/;
 
 export function runFolder(out: string): string {
   return `${out}.run`;
@@ -17,28 +20,41 @@ export function hasCheckpoint(out: string): boolean {
   return existsSync(checkpointOf(out));
 }
 
-/** Tries the nearest folder that exists, so that a run which fails before its first checkpoint leaves nothing. */
-function checkWritable(folder: string): void {
-  try {
-    let nearest = resolve(folder);
-    while (!statSync(nearest, { throwIfNoEntry: false }) && dirname(nearest) !== nearest) nearest = dirname(nearest);
-    rmdirSync(mkdtempSync(join(nearest, '.verdure-')));
-  } catch (error) {
-    throw pathError(error, folder);
-  }
+export function sampleSheetOf(out: string, step: number): string {
+  return join(runFolder(out), `samples-${String(step).padStart(6, '0')}.png`);
 }
 
-/** Refuses to write over an earlier run, to resume none, or to start one that could not be saved. */
-export function checkTarget(out: string, resume: boolean): void {
+export function lossFilesOf(out: string): [table: string, chart: string] {
+  return [join(runFolder(out), 'losses.csv'), join(runFolder(out), 'losses.svg')];
+}
+
+/** The sample sheets that are there, from after this step. */
+export async function sampleSheetsAfter(out: string, step: number): Promise<string[]> {
+  const names = await readdir(runFolder(out)).catch((): string[] => []);
+  return names.filter((name) => Number(SAMPLE_SHEET.exec(name)?.[1]) > step).map((name) => join(runFolder(out), name));
+}
+
+/** Every file that a run from this step may replace. */
+export async function runPaths(out: string, step: number): Promise<string[]> {
+  return [out, checkpointOf(out), ...lossFilesOf(out), ...(await sampleSheetsAfter(out, step))];
+}
+
+/**
+ * Refuses to resume no run, or to start one that could not be saved. An earlier run is hours of the user's time, so even
+ * an unchanged one is replaced only by force. A run that resumes is checked once its checkpoint is read.
+ */
+export async function checkTarget(out: string, resume: boolean, output: OutputFiles): Promise<void> {
   if (/(^|[\\/])$/.test(out)) throw new InputError(`--out names the model's file, as in ${out}mine.model.`);
   if (SHIPPED_MODELS.some((name) => name === out))
     throw new InputError(`A recipe would take "${out}" for the model that ships with Verdure. Use --out ${out}.model.`);
   if (resume && !hasCheckpoint(out))
     throw new InputError(`There is no run to resume: ${checkpointOf(out)} is missing.`);
-  if (!resume && hasCheckpoint(out))
+  if (resume) return;
+  if (!output.force && hasCheckpoint(out))
     throw new InputError(
-      `${runFolder(out)} holds an earlier run. Add --resume to continue it, or choose another --out.`,
+      `${runFolder(out)} holds an earlier run. Add --resume to continue it or --force to replace it, or choose another --out.`,
     );
-  if (!resume && existsSync(out)) throw new InputError(`${out} exists already. Remove it or choose another --out.`);
-  checkWritable(runFolder(out));
+  await output.check(await runPaths(out, 0));
+  if (!output.force && existsSync(out))
+    throw new InputError(`${out} exists already. Choose another --out, or replace it with --force.`);
 }

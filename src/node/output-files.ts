@@ -30,6 +30,11 @@ function digestOf(content: Content): string {
   return digestOfParts([content].flat());
 }
 
+/** The paths of those that are written, and not removed. */
+export function writtenPaths(files: readonly NewFile[]): string[] {
+  return files.filter(({ content }) => content !== null).map(({ path }) => path);
+}
+
 /** A record that is missing or damaged vouches for nothing. */
 async function readRecord(folder: string): Promise<Digests> {
   const path = join(folder, RECORD);
@@ -108,7 +113,7 @@ export class OutputFiles {
   private readonly vouched: Map<string, string> = new Map();
   readonly reads: (path: string) => void;
 
-  constructor(force: boolean = false) {
+  constructor(readonly force: boolean = false) {
     this.rule = new ReplaceRule(force);
     this.reads = this.rule.reads;
   }

@@ -17,6 +17,8 @@ export interface Claim {
 export type Standing = 'free' | 'own' | 'changed' | 'input' | 'folder' | 'special';
 
 const MOST_LISTED = 5;
+/** Some file systems keep times this coarsely, so a younger file can change and keep its time. */
+const SETTLED_MS = 2000;
 const NEVER_REPLACED: Partial<Record<Standing, string>> = {
   input: 'it is also an input, and no input is ever replaced; write the result elsewhere',
   folder: 'it is a folder, where a file is to be written',
@@ -56,6 +58,7 @@ export function listText(paths: readonly string[]): string {
 /** What one run of a command may replace. */
 export class ReplaceRule {
   private readonly inputs: Set<string> = new Set();
+  private readonly digests: Map<string, { readonly stamp: string; readonly digest: string }> = new Map();
 
   constructor(readonly force: boolean = false) {}
 
@@ -75,8 +78,19 @@ export class ReplaceRule {
     if (!entry.isFile()) return 'special';
     if (entry.size === 0) return 'free';
     if (digests.length === 0) return 'changed';
-    const digest = await digestOfFile(path).catch((error) => Promise.reject(pathError(error, path)));
+    const digest = await this.digestOf(path).catch((error) => Promise.reject(pathError(error, path)));
     return digests.includes(digest) ? 'own' : 'changed';
+  }
+
+  /** A file is checked before the work and after it, and is read only once unless it has been touched. */
+  async digestOf(path: string): Promise<string> {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
+    const [stamp, known] = [`${ino} ${size} ${mtimeMs} ${ctimeMs}`, this.digests.get(path)];
+    if (known?.stamp === stamp) return known.digest;
+    const isSettled = Date.now() - ctimeMs > SETTLED_MS;
+    const digest = await digestOfFile(path);
+    if (isSettled) this.digests.set(path, { stamp, digest });
+    return digest;
   }
 
   /** Refuses unless every one of these may be replaced. */

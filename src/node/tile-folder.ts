@@ -1,11 +1,10 @@
 import { appendFileSync, lstatSync, writeFileSync } from 'node:fs';
 import { lstat, mkdir, readFile, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { InputError } from '../core/errors.js';
-import { type BuildFolder, removeEmptyFolders } from './build-folder.js';
-import { digestOfFile } from './file-digest.js';
+import type { BuildFolder } from './build-folder.js';
 import { SAFE_NAME } from './files.js';
-import { renamePatiently, renamePatientlySync } from './rename.js';
+import { renamePatientlySync } from './rename.js';
 import { PENDING, type TileEntry, type TileJournal } from './tile-journal.js';
 import type { SealedTile } from './tile-seal.js';
 
@@ -31,7 +30,6 @@ function writeParts(path: string, [first, ...rest]: readonly Uint8Array[]): void
  */
 export class TileFolder {
   private readonly earlier: Map<string, TileEntry> = new Map();
-  private readonly known: Map<string, string[]>;
   private readonly current: Map<string, TileEntry> = new Map();
   /** The files of the current tiles, with their digests. */
   private readonly files: Map<string, string> = new Map();
@@ -44,7 +42,6 @@ export class TileFolder {
     private readonly journal: TileJournal,
   ) {
     for (const entry of journal.entries) this.earlier.set(`${entry.id} ${entry.key}`, entry);
-    this.known = journal.digests();
   }
 
   get finished(): number {
@@ -80,7 +77,7 @@ export class TileFolder {
       files.map(async ({ name, digest }, index) => isTaken[index] && (await this.digestAt(name)) === digest),
     );
     const waiting = files.filter((_, index) => isTaken[index] && !isSame[index]).map(({ name }) => name);
-    await this.build.claim(waiting.filter((name) => !this.known.has(name)));
+    await this.build.claim(waiting);
     // The journal comes first, so that no file of Verdure's is ever there without it.
     await this.journal.add(entry);
     for (const [index, { name, parts }] of files.entries()) {
@@ -102,27 +99,19 @@ export class TileFolder {
     return readFile(join(this.build.folder, this.waiting.has(name) ? PENDING : '', name));
   }
 
-  /** Commits the whole build: its other files, then the waiting tiles. Returns all its files, and those set aside. */
+  /** Commits the whole build, with the waiting tiles. Returns all its files, and those set aside. */
   async commit(): Promise<{ files: string[]; setAside: string[] }> {
-    const { folder } = this.build;
-    // An untiled build may have left a file that is now a tile's, with the same bytes.
-    this.build.disown((name) => this.files.has(name) && !this.waiting.has(name));
-    const others = await this.build.commit();
-    const entries = [...this.current.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+    const { folder, rule } = this.build;
+    const waiting = new Map<string, { from: string; aside?: string }>();
     const setAside: string[] = [];
     for (const name of this.waiting) {
-      const path = join(folder, name);
-      if (exists(path) && !this.known.get(name)?.includes((await this.digestAt(name)) ?? ''))
-        setAside.push(await this.setAside(name));
-      // Clearing the last build's untiled files may have removed the folder.
-      await mkdir(dirname(path), { recursive: true });
-      await renamePatiently(join(folder, PENDING, name), path);
+      // Force is also how a damaged tile is mended, so it must not cost a painted one among thousands.
+      const place = rule.force && (await this.build.isChanged(name)) ? this.placeAside(name) : undefined;
+      if (place) setAside.push(place);
+      waiting.set(name, { from: join(folder, PENDING, name), aside: place && join(folder, place) });
     }
-    const stale = [...this.known.keys()].filter((name) => !this.files.has(name) && !this.build.holds(name));
-    for (const name of stale)
-      if (this.known.get(name)?.includes((await this.digestAt(name)) ?? '')) await rm(join(folder, name));
-    removeEmptyFolders(folder, stale);
-    await this.journal.replace(entries);
+    const others = await this.build.commit({ has: (name) => this.files.has(name), waiting });
+    await this.journal.replace([...this.current.values()].sort((a, b) => (a.id < b.id ? -1 : 1)));
     await rm(join(folder, PENDING), { recursive: true, force: true });
     return { files: [...others, ...this.files.keys()].sort(), setAside };
   }
@@ -133,16 +122,15 @@ export class TileFolder {
     for (const name of waiting) this.waiting.add(name);
   }
 
-  /** Gives its new name, which no file that was set aside earlier has. */
-  private async setAside(name: string): Promise<string> {
+  /** A new name for it, which no file that was set aside earlier has. */
+  private placeAside(name: string): string {
     let place = `${SET_ASIDE}/${name}`;
     for (let turn = 2; exists(join(this.build.folder, place)); turn++) place = `${SET_ASIDE}/${turn}/${name}`;
-    await this.move(join(this.build.folder, name), place);
     return place;
   }
 
   private digestAt(...names: string[]): Promise<string | undefined> {
-    return digestOfFile(join(this.build.folder, ...names)).catch(() => undefined);
+    return this.build.rule.digestOf(join(this.build.folder, ...names)).catch(() => undefined);
   }
 
   private async move(from: string, name: string): Promise<void> {

@@ -26,12 +26,6 @@ export function checkTiling({ recipe }: Plan, tile: number | undefined, targets:
     throw new InputError(`tiles of ${tile} cells would be ${count}, and the limit is ${MAX_TILES}; make them larger`);
 }
 
-/** Tiles go straight into the folder and its journal, so two builds there would spoil each other's. */
-export async function checkAlone(build: BuildFolder): Promise<void> {
-  const [rival] = await build.rivals();
-  if (rival) throw new InputError(`another build is running in ${build.folder}. If none is, delete ${rival}.`);
-}
-
 /** Refuses a first build that cannot fit, and warns of one that may not. */
 export async function checkRoom(
   folder: string,

@@ -94,10 +94,11 @@ describe('a build', () => {
   });
 });
 
-test('init writes a recipe that builds, and overwrites nothing', () => {
+test('init writes a recipe that builds, and overwrites no edit', () => {
   expect(run('init', 'valley').status).toBe(0);
   expect(JSON.parse(text('recipe.schema.json')).title).toBe('Verdure recipe');
   expect(run('build', 'valley.yaml', '--out', 'valley', ...SMALL).stdout).toContain(join('valley', 'map.png'));
+  writeFileSync(join(folder, 'valley.yaml'), 'seed: 2');
   expect(run('init', 'valley')).toMatchObject({ status: 2, stderr: expect.stringContaining('exists already') });
 });
 
@@ -139,7 +140,7 @@ test('--out replaces and removes only what Verdure wrote', () => {
   const build = (...flags) => run('build', 'island', '--out', 'mine', ...SMALL, ...flags);
   expect(build()).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining('holds water.tif, which Verdure did not write'),
+    stderr: expect.stringContaining('water.tif exists already, and Verdure has no record'),
   });
   expect(readdirSync(join(folder, 'mine'))).toEqual(['layers', 'notes.txt', 'water.tif']);
 

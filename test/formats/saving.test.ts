@@ -29,8 +29,12 @@ test.each(['tif', 'png', 'r16', 'exr', 'asc'])('a .%s is replaced if Verdure sav
 test('a file does not inherit the place of the one that it replaces', async () => {
   for (const path of ['again.png', 'again.tif', 'twice.asc'].map(at)) {
     await convertGround(placed, path);
-    if (path.endsWith('tif')) writeFileSync(`${path}.aux.xml`, '<GeoTransform>0, 5, 0, 900, 0, -5</GeoTransform>');
-    await convertGround(unplaced, path);
+    const force = path.endsWith('tif');
+    if (force) {
+      writeFileSync(`${path}.aux.xml`, '<GeoTransform>0, 5, 0, 900, 0, -5</GeoTransform>');
+      await expect(convertGround(unplaced, path)).rejects.toThrow('again.tif.aux.xml exists already');
+    }
+    await convertGround(unplaced, path, { force });
     expect((await loadGround({ path }, diskHost)).size).toEqual(path.endsWith('asc') ? [19, 19] : undefined);
   }
   expect(existsSync(at('twice.prj'))).toBe(false);

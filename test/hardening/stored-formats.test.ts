@@ -29,6 +29,7 @@ const json = (path) => JSON.parse(String(read(path)));
 const words = (line) => line.split(' ');
 const TRAINING = 'ridges=learned/ground.asc --network seamless --cell 40 --width 8 --batch 2 --threads 1 --steps 3';
 const DISH = '--size 128 --step 24';
+const FRAMES = '--every 2 --samples 16 --no-preview --threads 1';
 const HOUSE = `--simulate ${DISH} --samples 32 --pace 0s`;
 const [history] = readdirSync(join(SAMPLES, 'grow-house/dish/.growhouse')).filter((name) => /^[\da-f]+$/.test(name));
 
@@ -51,7 +52,8 @@ const OPENINGS = {
   resumedDcgan:
     'learn train ridges=old/learned/ground.asc --cell 60 --width 8 --batch 2 --threads 1 --steps 3 --out resumed.model --resume',
   simulated: `culture simulate --out old/culture/dish ${DISH} --hours 72`,
-  frames: 'culture frames old/culture/dish --out old/culture/frames --every 2 --samples 16 --no-preview --threads 1',
+  framesUnforced: `culture frames old/culture/dish --out old/culture/frames ${FRAMES}`,
+  frames: `culture frames old/culture/dish --out old/culture/frames ${FRAMES} --force`,
   picture: 'convert old/converted/picture.png picture.tif',
   levels: 'convert old/converted/levels.r16 levels.tif',
   metres: 'convert old/converted/metres.exr metres.tif',
@@ -218,11 +220,12 @@ describe('a sample of version 1', () => {
     expect(await house.act({ action: 'feed', plot: 'd1', x: 0.5, y: 0.5 })).toMatchObject({ index: 1, hour: 72 });
   });
 
-  test('a simulation carries on, and the frames of an earlier run are replaced', () => {
+  test('a simulation carries on, and the frames of an earlier run, which have no digests, are replaced by force', () => {
     expect(resultOf('simulated')).toMatchObject({ frames: 4, hours: 72 });
     expect(contentsOf(at('old/culture/dish'))).toMatchObject(contentsOf(join(SAMPLES, 'culture/dish')));
     expect(resultOf('frames').frames).toHaveLength(2);
-    expect(existsSync(at('old/culture/frames/d1_0002.png'))).toBe(false);
+    expectRefusal(opened.framesUnforced, /no record.*--force/);
+    expect(opened.frames.stderr).toContain('also holds d1_0002.png');
   });
 
   test.each(['picture', 'levels', 'metres'] as const)('converted ground keeps its scale: %s', async (name) => {

@@ -89,6 +89,7 @@ export async function startFarm(folder: string) {
     queue: new Queue(QUEUE, { connection: client, prefix: PREFIX }).on('error', () => {}),
     startRedis,
     killRedis: () => server.kill(),
+    freezeRedis: () => server.child.kill('SIGSTOP'),
     /** Each has an empty folder of its own, and so none of the recipe's files. */
     async startWorker(name: string, cli = CLI) {
       mkdirSync(join(folder, name));

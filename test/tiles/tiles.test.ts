@@ -125,19 +125,20 @@ test('a stopped build goes on from its finished tiles, to the same bytes', async
   expect(digestsOf(at('stopped'))).toEqual(first);
 });
 
-test('only missing and damaged tiles are made again, and what a damaged one held is kept', async () => {
+test('only missing and damaged tiles are made again, the latter by force, and what they held is kept', async () => {
   copyOfFirst('damaged');
   rmSync(at('damaged/layers/rock/x1_y0.png'));
   truncateSync(at('damaged/height/x2_y1.tif'), 900);
   const warnings = [];
-  expect((await make('damaged', { onWarning: (message) => warnings.push(message) })).tiles).toEqual({
+  await expect(make('damaged')).rejects.toThrow(/x2_y1.tif exists already.*--force/);
+  expect((await make('damaged', { force: true, onWarning: (message) => warnings.push(message) })).tiles).toEqual({
     made: 2,
     kept: 4,
   });
   expect(warnings).toEqual([expect.stringContaining('.verdure-replaced/height/x2_y1.tif')]);
   expect(readFileSync(at('damaged/.verdure-replaced/height/x2_y1.tif'))).toHaveLength(900);
   truncateSync(at('damaged/height/x2_y1.tif'), 800);
-  await make('damaged');
+  await make('damaged', { force: true });
   const setAside = ['', '2'].map((turn) => readFileSync(at('damaged/.verdure-replaced', turn, 'height/x2_y1.tif')));
   expect(setAside.map(({ length }) => length)).toEqual([900, 800]);
   rmSync(at('damaged/.verdure-replaced'), { recursive: true });
@@ -243,7 +244,7 @@ test("another tile size, or none, replaces Verdure's tiles and no one else's fil
   });
   mkdirSync(at('taken/height'), { recursive: true });
   writeFileSync(at('taken/height/x0_y0.tif'), 'mine');
-  await expect(make('taken')).rejects.toThrow(/holds height\/x0_y0.tif, which Verdure did not write/);
+  await expect(make('taken')).rejects.toThrow(/height.x0_y0.tif exists already/);
   expect(readFileSync(at('taken/height/x0_y0.tif'), 'utf8')).toBe('mine');
 });
 
@@ -257,11 +258,6 @@ test.each([
 ])('%j with %j is refused', async (options, recipe, message) => {
   await expect(make('never', options, recipe)).rejects.toThrow(message);
   expect(existsSync(at('never'))).toBe(false);
-});
-
-test('a second build in the same folder is refused', async () => {
-  mkdirSync(at(`busy/.verdure-staging-${process.ppid}-0`), { recursive: true });
-  await expect(make('busy')).rejects.toThrow(/another build is running/);
 });
 
 test('tiles of a newer Verdure are refused', async () => {
