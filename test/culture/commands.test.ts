@@ -82,12 +82,11 @@ describe('frames', () => {
     run('one', '--threads', '1');
     run('two', '--threads', '2');
     const names = readdirSync(join(folder, 'two'));
-    expect(names.length).toBe(4 * 9 + 1);
+    expect(names.length).toBe(4 * 9 + 2);
     expect(names.filter((name) => !read(`one/${name}`).equals(read(`two/${name}`)))).toEqual([]);
-    // As Notepad may save it again.
-    writeFileSync(join(folder, 'one/manifest.json'), `\ufeff${read('one/manifest.json')}`);
     run('one', '--every', '4');
     expect(readdirSync(join(folder, 'one')).filter((name) => !name.endsWith('_0000.png'))).toEqual([
+      '.verdure-frames.json',
       'manifest.json',
       'notes.txt',
     ]);

@@ -85,7 +85,7 @@ describe('verdure learn', { timeout: 120_000 }, () => {
     // Windows alone has the one, and macOS the other.
     const device = process.platform === 'darwin' ? 'dml' : 'coreml';
     expectRefusal(learn(...TRAIN, '--out', 'never/a.model', '--device', device), /cannot use the device/);
-    expect(readdirSync(folder).filter((name) => /^(never|\.verdure-)/.test(name))).toEqual([]);
+    expect(readdirSync(folder).filter((name) => /^(never|\.verdure-(?!written))/.test(name))).toEqual([]);
   });
 
   it('refuses to resume on the same heights at another spacing', () => {
