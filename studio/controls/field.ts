@@ -63,7 +63,7 @@ export class Field {
   keeping(least: unknown): Field {
     const sink: Sink = (path, value, gesture, files) => {
       const isEmptied = isSame(withValue(this.written, path.slice(this.path.length), value), {});
-      if (isEmptied) this.set(least);
+      if (isEmptied && this.written !== undefined) this.set(least);
       else this.sink(path, value, gesture, files);
     };
     return new Field(this.value, this.written, sink, this.path, this.defaults, this.parent);

@@ -102,7 +102,7 @@ export function TaggedFields({ schema, field, unlessSet, isOptional }: FieldsPro
         <SchemaFields
           key={name}
           schema={branch}
-          field={field.keeping({ [tag]: name })}
+          field={isOptional ? field.keeping({ [tag]: name }) : field}
           except={[tag]}
           unlessSet={unlessSet}
         />

@@ -125,7 +125,7 @@ export function ChoiceControl(props: ControlProps & { readonly options: readonly
         label={label}
         value={value === undefined ? value : String(value)}
         options={options.map(String)}
-        none={value === undefined && !isRequired ? 'Auto' : undefined}
+        none={value === undefined && !isRequired ? blankWord(field.path) : undefined}
         onChange={(chosen) => field.set(options.find((option) => String(option) === chosen))}
       />
     </Frame>

@@ -25,7 +25,7 @@ const RARE = new Set([
 ]);
 
 const RANGES = ['altitude', 'between', 'heightRange'];
-const OPTIONAL = ['latitude', 'nearWater', 'strength', 'nodata', 'crop', 'window'];
+const OPTIONAL = ['latitude', 'nearWater', 'strength', 'nodata', 'crop', 'window', 'group'];
 
 export const LANDFORMS: readonly string[] = ['alps', 'hills', 'canyon', 'desert', 'tropical', 'glacial'];
 

@@ -105,7 +105,8 @@ export function inherited(node: Node): AssetRecipe {
   const line = lineOf(node);
   const above = line.slice(0, -1);
   const { rules: _, enabled: __, abundance: ___, ...handed } = Object.assign({}, ...above.map(({ traits }) => traits));
-  const all: AssetRecipe = { ...handed, ...node.standard };
+  const [kind, group] = above.map(({ name }) => name);
+  const all: AssetRecipe = { ...handed, ...node.standard, class: kind, group };
   const giver = line.findLast((other) => (other === node ? other.standard : other.traits)?.spacing !== undefined);
   const abundance = line.reduce((product, { own }) => product * (own?.abundance ?? 1), 1);
   if (all.spacing && (giver === node || giver?.own?.spacing === undefined))
