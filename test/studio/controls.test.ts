@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
@@ -20,7 +20,10 @@ const ROAD = 'roads: [{ between: [West, East] }]\n';
 
 describe.skipIf(!CHROMIUM)("the World view's controls", () => {
   let studio: Studio;
-  const load = (text: string) => studio.change(async () => writeFileSync(path, text));
+  const load = async (text: string) => {
+    await expect.poll(() => readFileSync(path, 'utf8'), PATIENCE).toBe(await studio.recipe());
+    await studio.change(async () => writeFileSync(path, text));
+  };
   const written = async () => parse(await studio.recipe());
   const box = (name: string) => studio.page.getByRole('textbox', { name, exact: true });
   const slider = (name: string) => studio.page.getByRole('slider', { name, exact: true });
@@ -143,6 +146,63 @@ describe.skipIf(!CHROMIUM)("the World view's controls", () => {
     const travel = Number(await slider('Peak').inputValue());
     await studio.change(() => slider('Peak').press('ArrowLeft'));
     expect(Number(await slider('Peak').inputValue()) - travel).toBeCloseTo(-10, -1.2);
+  });
+
+  it('moves no slider by more than a step on its first nudge', async () => {
+    const marks = 'strokes: [{ brush: grow, points: [[900, 900]], steps: 20 }]\nconnect: { enabled: false }\n';
+    await load(`${VILLAGES}${ROAD}${marks}climate: { latitude: 40 }\n`);
+    const jumps: string[] = [];
+    let nudges = 0;
+    for (const name of [
+      'Base',
+      'Temperature',
+      'Wind',
+      'Rain',
+      'Biomes',
+      'Refined',
+      'Eroded',
+      'Water',
+      'Grow',
+      'Fault',
+      'Level',
+      'Roads',
+      'Play',
+    ]) {
+      await studio.click(name);
+      const moves = await studio.page.locator('.panel').evaluate(async (panel) => {
+        const rendered = () => new Promise((resolve) => setTimeout(resolve));
+        const folded = () => panel.querySelector<HTMLElement>('[aria-expanded=false]');
+        for (; folded(); await rendered()) folded().click();
+        const found: [string, number][] = [];
+        for (const input of panel.querySelectorAll<HTMLInputElement>('[type=range]:enabled')) {
+          const before = Number(input.value);
+          input.dispatchEvent(new KeyboardEvent('keydown', { key: before > 500 ? 'ArrowLeft' : 'ArrowRight' }));
+          await rendered();
+          found.push([input.ariaLabel, Math.abs(Number(input.value) - before)]);
+        }
+        return found;
+      });
+      nudges += moves.length;
+      // Of 1000. There are few octaves, so one is a long step.
+      jumps.push(
+        ...moves
+          .filter(([label, by]) => by === 0 || by > (label === 'Octaves' ? 80 : 25))
+          .map((move) => `${name}: ${move}`),
+      );
+    }
+    expect(jumps).toEqual([]);
+    expect(nudges).toBeGreaterThan(80);
+    await studio.ready();
+    expect(await studio.page.locator('.notice.error').allInnerTexts()).toEqual([]);
+    for (const name of ['Sites', 'Look']) await studio.click(name);
+  });
+
+  it('keeps Connect on when its last limit is reset', async () => {
+    await load(`${VILLAGES}connect: { wade: 1 }\n`);
+    for (const name of ['Level', 'Play']) await studio.click(name);
+    await press('Reset Wade');
+    expect((await written()).connect).toBe(true);
+    await studio.click('Look');
   });
 
   it('keeps the ground when layers change places, and hides no mask', async () => {
