@@ -94,6 +94,8 @@ export async function bundleCommand() {
         lineLimit: 200,
         platform: 'node',
         mainFields: ['module', 'main'],
+        // The same, without 200 kB of tables for East Asian encodings.
+        alias: { '@exodus/bytes/encoding-browser.js': '@exodus/bytes/encoding-lite.js' },
         format: 'cjs',
         target: 'node20',
         define: { 'import.meta.url': 'bundleUrl' },

@@ -2,16 +2,18 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { bundleCommand } from './bundle-command.mjs';
+import { bundleDecoders } from './bundle-decoders.mjs';
 import { digest, filesUnder, GENERATED, textOf, writeText } from './files.mjs';
 
 const RELEASE = `${GENERATED}/release.ts`;
+const BUNDLERS = ['scripts/bundle-command.mjs', 'scripts/bundle-decoders.mjs'];
 
 /** @type {(options: { declarations: boolean }) => Promise<void>} */
 export async function compileSource({ declarations }) {
   const { version } = JSON.parse(textOf('package.json'));
   const sources = filesUnder('src', /(?<!\.d)\.ts$/).filter((path) => path !== RELEASE);
   // Cache keys hold this digest, so results of other code are never reused.
-  const engine = digest([...sources, 'scripts/bundle-command.mjs', ...filesUnder('assets', /\.\w+$/)]);
+  const engine = digest([...sources, ...BUNDLERS, ...filesUnder('assets', /\.\w+$/)]);
   writeText(RELEASE, `export const VERSION: string = '${version}';\nexport const ENGINE: string = '${engine}';\n`);
 
   if (textOf('dist/.engine') !== version + engine) {
@@ -23,7 +25,7 @@ export async function compileSource({ declarations }) {
       target: 'es2022',
       format: 'esm',
     });
-    await bundleCommand();
+    await Promise.all([bundleCommand(), bundleDecoders()]);
     const { editorSchema } = await import(new URL('../dist/world/recipe.js', import.meta.url).href);
     writeText('dist/recipe.schema.json', editorSchema());
     writeText('dist/.engine', version + engine);

@@ -1,4 +1,4 @@
-import { distance } from 'fastest-levenshtein';
+import distance from 'leven';
 
 /** A fault in what the user gave: a recipe, a file or an argument. Its message names the cause. */
 export class InputError extends Error {

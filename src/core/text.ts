@@ -1,17 +1,10 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
+import isUtf8 from 'isutf8';
 import { InputError, messageOf } from './errors.js';
 
-/** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252. */
+/** Text as editors save it: in the encoding of its byte-order mark, and with none in UTF-8 or Windows-1252. */
 export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first > 0 && second === 0))
-    return new TextDecoder('utf-16le').decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0))
-    return new TextDecoder('utf-16be').decode(bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
+  return legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
 }
 
 /** YAML without what editors and web pages add and the parser refuses: a mark, bare returns and no-break spaces. */

@@ -24,6 +24,23 @@ export function cutShort(part: string, needed: number, length: number): InputErr
   return new InputError(`the file is truncated: ${part} would need ${needed} bytes, but it holds ${length}`);
 }
 
+/** Thrown by a reader for a sound file that it leaves to GDAL. */
+export class NeedsGdal extends InputError {
+  constructor(readonly kind: string) {
+    super(`it is ${kind}, which cannot be read here; convert it to PNG or GeoTIFF`);
+  }
+}
+
+/** Runs a library's decoder, which may throw anything at all for a bad file. */
+export async function decoding<Result>(what: string, work: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`${what} is truncated or damaged${error instanceof Error ? ` (${error.message})` : ''}`);
+  }
+}
+
 /** Reads a span that the file's own header promises; `part` names it if the file ends too soon. */
 export async function readExactly(
   source: ByteSource,

@@ -14,6 +14,8 @@ export interface ExrHeader {
   readonly rows: number;
   readonly firstRow: number;
   readonly channels: readonly ExrChannel[];
+  /** The same, as the file holds them. */
+  readonly channelList: Uint8Array;
   readonly compression: number;
   readonly tile?: readonly [number, number];
   readonly multipart: boolean;
@@ -98,6 +100,7 @@ export function parseExrHeader(bytes: Uint8Array): ExrHeader {
     rows,
     firstRow: top,
     channels: parseChannels(attribute('channels', 1)),
+    channelList: attribute('channels', 1),
     compression: attribute('compression', 1)[0],
     tile,
     multipart,

@@ -3,7 +3,7 @@ import type { Codecs } from '../core/host.js';
 import { joinBytes } from '../core/portable-codecs.js';
 import { bytesOf, utf8 } from './bytes.js';
 
-const MAGIC_AND_VERSION = Uint8Array.of(0x76, 0x2f, 0x31, 0x01, 2, 0, 0, 0);
+const [MAGIC, VERSION, TILED, LONG_NAMES] = [20000630, 2, 0x200, 0x400];
 const FLOAT = 2;
 const ZIP = 3;
 const BLOCK_ROWS = 16;
@@ -16,20 +16,26 @@ function attribute(name: string, type: string, value: Uint8Array): Uint8Array {
   return joinBytes([utf8(`${name}\0${type}\0`), integers(value.length), value]);
 }
 
-function headerOf({ columns, rows }: Grid, names: readonly string[]): Uint8Array {
+/** A header for a list of channels as the file holds it; `tile` is the size of its tiles, if it has them. */
+export function exrHeader(
+  { columns, rows }: Pick<Grid, 'columns' | 'rows'>,
+  channels: Uint8Array,
+  compression: number,
+  tile?: readonly number[],
+): Uint8Array {
   const window = integers(0, 0, columns - 1, rows - 1);
   const one = bytesOf(Float32Array.of(1));
-  const channels = names.flatMap((name) => [utf8(`${name}\0`), integers(FLOAT, 0, 1, 1)]);
   return joinBytes([
-    MAGIC_AND_VERSION,
-    attribute('channels', 'chlist', joinBytes([...channels, Uint8Array.of(0)])),
-    attribute('compression', 'compression', Uint8Array.of(ZIP)),
+    integers(MAGIC, VERSION | (tile ? TILED | LONG_NAMES : 0)),
+    attribute('channels', 'chlist', channels),
+    attribute('compression', 'compression', Uint8Array.of(compression)),
     attribute('dataWindow', 'box2i', window),
     attribute('displayWindow', 'box2i', window),
     attribute('lineOrder', 'lineOrder', Uint8Array.of(0)),
     attribute('pixelAspectRatio', 'float', one),
     attribute('screenWindowCenter', 'v2f', integers(0, 0)),
     attribute('screenWindowWidth', 'float', one),
+    ...(tile ? [attribute('tiles', 'tiledesc', integers(...tile, 0).subarray(0, 9))] : []),
     Uint8Array.of(0),
   ]);
 }
@@ -52,7 +58,8 @@ function packBlock(plain: Uint8Array, codecs: Codecs): Uint8Array {
 export function encodeExr(grid: Grid, channels: 'Y' | 'RGB', codecs: Codecs): Uint8Array {
   const { columns, rows, data } = grid;
   const names = [...channels].sort();
-  const header = headerOf(grid, names);
+  const list = names.flatMap((name) => [utf8(`${name}\0`), integers(FLOAT, 0, 1, 1)]);
+  const header = exrHeader(grid, joinBytes([...list, Uint8Array.of(0)]), ZIP);
   const offsets = new BigUint64Array(Math.ceil(rows / BLOCK_ROWS));
   const parts = [header, bytesOf(offsets)];
   let end = header.length + offsets.byteLength;

@@ -1,18 +1,29 @@
+// The libraries hold every channel of a picture at once, and fail on a file of several parts. So each block is found
+// here, and given to them as a file of its own.
 import { InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
-import { cutShort, GREATEST_DEFLATE_RATIO, readWhole, viewOf } from './bytes.js';
-import { type ExrBlock, exrCompressionOf, pickChannel, plainLength } from './exr-compression.js';
+import { joinBytes } from '../core/portable-codecs.js';
+import { bytesOf, cutShort, decoding, GREATEST_DEFLATE_RATIO, NeedsGdal, readWhole, viewOf } from './bytes.js';
 import { type ExrChannel, type ExrHeader, parseExrHeader } from './exr-header.js';
-import { checkDimensions, overlapOf, type Raster, type ReadContext, type Region } from './raster.js';
-import { numbersOf } from './samples.js';
+import { exrHeader } from './exr-writer.js';
+import {
+  checkDimensions,
+  copyBlock,
+  overlapOf,
+  type Raster,
+  type ReadContext,
+  type Region,
+  reverseRows,
+} from './raster.js';
+
+type Block = Region & { readonly packed: Uint8Array };
 
 const HEIGHT_NAMES = [/^(height|elevation)$/i, /^(y|v)$/i, /^(r|red)$/i, /^z$/i];
-/** PXR24 drops one byte of each float's four before it deflates them. */
-const GREATEST_RATIO = (GREATEST_DEFLATE_RATIO * 4) / 3;
-
-interface StoredBlock extends ExrBlock, Region {
-  readonly packed: Uint8Array;
-}
+/** The rows in a block, by compression: none, RLE, ZIPS, ZIP, PIZ, PXR24, B44, B44A, DWAA and DWAB. */
+const BLOCK_ROWS = [1, 1, 1, 16, 32, 16, 32, 32, 32, 256];
+const FIRST_DWA = 8;
+/** Before they deflate, PXR24 drops one byte of a float's four, and DWA may keep one value of 64. */
+const GREATEST_RATIOS = { lossless: (GREATEST_DEFLATE_RATIO * 4) / 3, dwa: GREATEST_DEFLATE_RATIO * 64 };
 
 function chooseChannel(channels: readonly ExrChannel[], asked: string | undefined): number {
   const find = (pattern: RegExp): number => {
@@ -27,7 +38,7 @@ function chooseChannel(channels: readonly ExrChannel[], asked: string | undefine
 }
 
 /** The blocks of the full-size level, which the table lists first. */
-function blocksOf(bytes: Uint8Array, header: ExrHeader, blockRows: number, wanted: number): StoredBlock[] {
+function blocksOf(bytes: Uint8Array, header: ExrHeader, blockRows: number): Block[] {
   const { columns, rows, channels, tile } = header;
   const view = viewOf(bytes);
   const blockColumns = tile?.[0] ?? columns;
@@ -35,6 +46,8 @@ function blocksOf(bytes: Uint8Array, header: ExrHeader, blockRows: number, wante
   const count = across * Math.ceil(rows / blockRows);
   if (header.end + count * 8 > bytes.length)
     throw cutShort(`the table of its ${columns} x ${rows} samples`, header.end + count * 8, bytes.length);
+  const pixelBytes = channels.reduce((sum, channel) => sum + channel.bytes, 0);
+  const ratio = GREATEST_RATIOS[header.compression < FIRST_DWA ? 'lossless' : 'dwa'];
   let end = header.end + (count + header.otherBlocks) * 8;
   return Array.from({ length: count }, (_, index) => {
     // Some writers leave the table blank, and then blocks follow one another.
@@ -51,51 +64,68 @@ function blocksOf(bytes: Uint8Array, header: ExrHeader, blockRows: number, wante
       row,
       columns: Math.min(blockColumns, columns - column),
       rows: Math.min(blockRows, rows - row),
-      channels,
-      wanted,
       packed: bytes.subarray(start, end),
     };
-    if (plainLength(block) > block.packed.length * GREATEST_RATIO) {
+    if (block.columns * block.rows * pixelBytes > block.packed.length * ratio) {
       throw new InputError(`the header promises ${columns} x ${rows} samples, which its data cannot hold`);
     }
     return block;
   });
 }
 
+/** Gives one channel of a file of one block. Only three.js knows DWA, and only for grey and RGB. */
+async function decoderFor(
+  { compression, channels }: ExrHeader,
+  name: string,
+): Promise<(file: Uint8Array, columns: number) => Float32Array> {
+  if (compression < FIRST_DWA) {
+    const { startExr, readExr } = await import('#decoders/exr');
+    await startExr();
+    return (file) => {
+      const picture = readExr(file);
+      const values = picture.getLayerPixels(0, [name]);
+      picture.free();
+      return values;
+    };
+  }
+  const alike = channels.every(({ type }) => type === channels[0].type);
+  if (!alike || !/^(A,)?(B,G,R|Y)$/.test(channels.map((channel) => channel.name).join()))
+    throw new NeedsGdal('an EXR with DWA compression and layers');
+  const { decodeDwa } = await import('#decoders/exr-dwa');
+  const place = Math.max(0, 'RGBA'.indexOf(name));
+  return (file, columns) =>
+    reverseRows(
+      decodeDwa(file.buffer).filter((_, at) => at % 4 === place),
+      columns,
+    );
+}
+
 /** OpenEXR in rows or tiles, of any sample type. Of several parts, the first is read. */
-export async function readExr(source: ByteSource, { codecs, options }: ReadContext): Promise<Raster> {
+export async function readExr(source: ByteSource, { options }: ReadContext): Promise<Raster> {
   const bytes = await readWhole(source);
   const header = parseExrHeader(bytes);
-  const { columns, rows, channels } = header;
-  const compression = exrCompressionOf(header.compression);
-  const wanted = chooseChannel(channels, options.channel);
-  const sampleType = channels[wanted].type;
-  const blockRows = header.tile?.[1] ?? compression.rows;
-  const blocks = blocksOf(bytes, header, blockRows, wanted);
+  const { columns, rows, channels, compression } = header;
+  if (compression >= BLOCK_ROWS.length) throw new NeedsGdal(`an EXR with a rare compression (number ${compression})`);
+  const { name, type: sampleType } = channels[chooseChannel(channels, options.channel)];
+  const blockRows = header.tile?.[1] ?? BLOCK_ROWS[compression];
+  const blocks = blocksOf(bytes, header, blockRows);
   checkDimensions(columns, rows);
+  const decode = await decoderFor(header, name);
 
   const read = async (region: Region): Promise<Float32Array> => {
     const target = new Float32Array(region.columns * region.rows);
-    for (const block of blocks) {
-      const part = overlapOf(block, region);
-      if (!part) continue;
-      // A block that compression would not shrink is stored plain.
-      const plain = block.packed.length >= plainLength(block);
-      const values = numbersOf(
-        plain ? pickChannel(block.packed, block) : compression.unpack(block.packed, block, codecs),
-        sampleType,
+    for (const block of blocks.filter((block) => overlapOf(block, region))) {
+      const head = exrHeader(block, header.channelList, compression, [block.columns, block.rows]);
+      // The table of one offset, and then the tile's place, level and length.
+      const table = Uint32Array.of(head.length + 8, 0, 0, 0, 0, 0, block.packed.length);
+      const values = await decoding('the EXR', () =>
+        decode(joinBytes([head, bytesOf(table), block.packed]), block.columns),
       );
-      for (let row = part.row; row < part.row + part.rows; row++) {
-        const from = (row - block.row) * block.columns + part.column - block.column;
-        target.set(
-          values.subarray(from, from + part.columns),
-          (row - region.row) * region.columns + part.column - region.column,
-        );
-      }
+      copyBlock({ ...block, values, bands: 1 }, { ...region, values: target, bands: 1 });
     }
     return target;
   };
   const obvious = options.channel || channels.length === 1 || channels.every(({ name }) => /^[RGBAYZ]$/.test(name));
-  const notes = obvious ? [] : [`it has ${channels.length} channels; "${channels[wanted].name}" is read as height`];
+  const notes = obvious ? [] : [`it has ${channels.length} channels; "${name}" is read as height`];
   return { format: 'OpenEXR', columns, rows, sampleType, blockRows, notes, read };
 }

@@ -1,7 +1,6 @@
 import { atan, cos, exp, hypot, log, RADIANS_PER_DEGREE, sin, tan } from '../core/maths.js';
-import { type Crs, utmZoneOf } from './crs.js';
+import type { Crs } from './crs.js';
 import type { Frame, Region } from './raster.js';
-import { utmProjection } from './utm.js';
 
 export type Point = readonly [number, number];
 
@@ -69,8 +68,6 @@ export async function projectionOf(crs: Crs | undefined): Promise<Projection | u
   if (crs?.kind === 'geographic') return { toDegrees: (point) => point, fromDegrees: (point) => point };
   if (crs?.kind === 'web-mercator') return mercator;
   if (crs?.kind !== 'projected' || !crs.definition || crs.radius) return undefined;
-  const zone = crs.metresPerUnit === 1 && utmZoneOf(crs.epsg ?? 0);
-  if (zone) return utmProjection(zone);
   const { default: proj4 } = await import('proj4');
   const attempt = (convert: (point: number[]) => number[], point: Point): Point => {
     try {

@@ -1,38 +1,33 @@
-import { InputError, messageOf } from '../core/errors.js';
+import { InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
-import { readWhole } from './bytes.js';
-import type { JpegPixels } from './jpeg-pixels.js';
-import { decodeJpeg } from './jpeg-segments.js';
-import { rasterOfPicture } from './picture.js';
-import { cutOut, type Raster, type ReadContext } from './raster.js';
+import { decoding, NeedsGdal, readWhole } from './bytes.js';
+import { type Pixels, rasterOfPixels } from './picture.js';
+import { checkDimensions, type Raster, type ReadContext } from './raster.js';
 
-const LIMITS = { maxResolutionInMP: 68, maxMemoryUsageInMB: 2048 };
+/** Each block of 64 pixels takes at least a bit. */
+const MOST_PIXELS_A_BYTE = 512;
 
-/** CMYK and odd subsampling are too rare to need a fast path. */
-async function decodeRareJpeg(bytes: Uint8Array): Promise<JpegPixels> {
-  const { default: jpeg } = await import('jpeg-js');
-  try {
-    const { width, height, data } = jpeg.decode(bytes, {
-      ...LIMITS,
-      useTArray: true,
-      formatAsRGBA: false,
-      tolerantDecoding: false,
+/** A decoder by libjpeg-turbo, whose memory goes when the decoder does. */
+export async function jpegDecoder(): Promise<(bytes: Uint8Array) => Promise<Pixels>> {
+  const { JPEGDecoder } = await (await import('#decoders/jpeg')).startJpeg();
+  const decoder = new JPEGDecoder();
+  return (bytes) =>
+    decoding('the JPEG', () => {
+      decoder.getEncodedBuffer(bytes.length).set(bytes);
+      decoder.readHeader();
+      const { width: columns, height: rows, componentCount: channels } = decoder.getFrameInfo();
+      checkDimensions(columns, rows);
+      if (columns * rows > bytes.length * MOST_PIXELS_A_BYTE)
+        throw new InputError(
+          `the header promises ${columns} x ${rows} pixels, which ${bytes.length} bytes cannot hold`,
+        );
+      if (channels > 3) throw new NeedsGdal('a JPEG in CMYK');
+      decoder.decode();
+      return { columns, rows, channels, white: 255, samples: new Uint8Array(decoder.getDecodedBuffer()) };
     });
-    return { columns: width, rows: height, channels: 3, samples: data };
-  } catch (error) {
-    throw new InputError(`the JPEG is truncated, damaged or of an unsupported kind (${messageOf(error)})`);
-  }
-}
-
-export async function decodeAnyJpeg(bytes: Uint8Array): Promise<JpegPixels> {
-  return decodeJpeg(bytes) ?? decodeRareJpeg(bytes);
 }
 
 export async function readJpeg(source: ByteSource, { options }: ReadContext): Promise<Raster> {
-  const { columns, rows, channels, samples } = await decodeAnyJpeg(await readWhole(source));
-  return rasterOfPicture(
-    'JPEG',
-    { columns, rows, channels, white: 255, read: async (region) => cutOut(samples, columns, region, channels) },
-    options,
-  );
+  const decode = await jpegDecoder();
+  return rasterOfPixels('JPEG', await decode(await readWhole(source)), options);
 }

@@ -1,10 +1,30 @@
-declare module 'lerc' {
-  interface Decoded {
-    pixels: (Float32Array | Int16Array)[];
-    mask: Uint8Array | null;
+// The #decoders are made by scripts/bundle-decoders.mjs.
+declare module '#decoders/jpeg' {
+  /** Its methods throw a bare number, even for what libjpeg only warns of. */
+  class JPEGDecoder {
+    getEncodedBuffer(length: number): Uint8Array;
+    readHeader(): void;
+    getFrameInfo(): { width: number; height: number; componentCount: number };
+    decode(): void;
+    getDecodedBuffer(): Uint8Array;
+    delete(): void;
   }
-  const Lerc: { decode(input: ArrayBuffer, options: { returnPixelInterleavedDims: boolean }): Decoded };
-  export default Lerc;
+  export function startJpeg(): Promise<{ JPEGDecoder: typeof JPEGDecoder }>;
+}
+
+declare module '#decoders/lerc' {
+  export const { decode, getBlobInfo }: typeof import('lerc');
+  export function startLerc(): Promise<void>;
+}
+
+declare module '#decoders/exr' {
+  export function readExr(file: Uint8Array): { getLayerPixels(layer: 0, names: string[]): Float32Array; free(): void };
+  export function startExr(): Promise<void>;
+}
+
+declare module '#decoders/exr-dwa' {
+  /** RGBA, from the bottom row up. */
+  export function decodeDwa(file: ArrayBufferLike): Float32Array;
 }
 
 // Its own declarations omit file extensions, which Node's rules for modules do not allow.

@@ -1,7 +1,7 @@
 import type { ByteSource } from '../core/host.js';
 import { readExactly } from './bytes.js';
 import type { Region } from './raster.js';
-import { bytesPerSample, copyAsFloats, numbersOf, type SampleType } from './samples.js';
+import { bytesPerSample, numbersOf, type SampleType } from './samples.js';
 
 /** Uncompressed samples, row after row. */
 export interface PackedRows {
@@ -27,7 +27,7 @@ export async function readPackedRows(
     const values = numbersOf(bytes, sampleType, bigEndian);
     for (let row = 0; row < rows; row++) {
       const from = row * columns + region.column;
-      copyAsFloats(values.subarray(from, from + region.columns), target, (first + row) * region.columns);
+      target.set(values.subarray(from, from + region.columns), (first + row) * region.columns);
     }
   }
   return target;

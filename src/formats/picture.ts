@@ -1,8 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { CHANNELS } from './choices.js';
-import { formatKernels } from './kernels.js';
-import type { Raster, ReadOptions, Region } from './raster.js';
-import { floatsOf, type Numbers } from './samples.js';
+import { cutOut, type Raster, type ReadOptions, type Region } from './raster.js';
+import type { Numbers } from './samples.js';
 
 /** Grey, grey and alpha, RGB or RGBA, interleaved. */
 export interface Picture {
@@ -11,6 +10,11 @@ export interface Picture {
   readonly channels: number;
   readonly white: number;
   read(region: Region): Promise<Numbers>;
+}
+
+/** A whole picture, decoded. */
+export interface Pixels extends Omit<Picture, 'read'> {
+  readonly samples: Uint8Array | Uint16Array;
 }
 
 /** height = the channels' weighted sum / divisor + offset */
@@ -29,7 +33,6 @@ const ENCODED = {
 const BRIGHTNESS: Weighting = { weights: [299, 587, 114], divisor: 1000 };
 const SURVEY_SIDE = 4096;
 const SURVEY_PIXELS = 200_000;
-const BAND_PIXELS = 1 << 15;
 
 /** What a spread of the picture's opaque pixels show. Shares run from 0 to 1. */
 interface Colours {
@@ -108,34 +111,12 @@ function likelyWeighting(colours: Colours, { channels, white }: Picture, mayBeEn
   };
 }
 
-function weighBytes(values: Uint8Array, channels: number, weighting: Weighting, heights: Float32Array): void {
-  const {
-    weights: [red, green, blue],
-    divisor = 1,
-    offset = 0,
-  } = weighting;
-  const kernels = formatKernels();
-  for (let first = 0; first < heights.length; first += BAND_PIXELS) {
-    const count = Math.min(BAND_PIXELS, heights.length - first);
-    kernels.scope(() => {
-      const [from, to] = [
-        kernels.put(values.subarray(first * channels, (first + count) * channels)),
-        kernels.floats(count),
-      ];
-      kernels.call.weighColours(from, to, count, channels, red, green, blue, divisor, offset);
-      heights.set(kernels.f32(to, count), first);
-    });
-  }
-}
-
 function decode(values: Numbers, channels: number, weighting: Weighting, maskByAlpha: boolean): Float32Array {
-  if (channels === 1) return floatsOf(values);
+  if (channels === 1) return values instanceof Float32Array ? values : new Float32Array(values);
   const { weights, divisor = 1, offset = 0 } = weighting;
   const heights = new Float32Array(values.length / channels);
   if (divisor === 1) {
     for (let i = 0, at = weights.length - 1; i < heights.length; i++, at += channels) heights[i] = values[at];
-  } else if (values instanceof Uint8Array) {
-    weighBytes(values, channels, weighting, heights);
   } else {
     const [red, green, blue] = weights;
     for (let i = 0, at = 0; i < heights.length; i++, at += channels) {
@@ -171,4 +152,13 @@ export async function rasterOfPicture(format: string, picture: Picture, options:
     notes: weighting.note ? [weighting.note] : [],
     read: async (region) => decode(await picture.read(region), channels, weighting, maskByAlpha),
   };
+}
+
+export function rasterOfPixels(format: string, pixels: Pixels, options: ReadOptions): Promise<Raster> {
+  const { samples, columns, channels } = pixels;
+  return rasterOfPicture(
+    format,
+    { ...pixels, read: async (part) => cutOut(samples, columns, part, channels) },
+    options,
+  );
 }

@@ -21,12 +21,12 @@ export interface PngStrip {
   readonly length: number;
 }
 
-const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
+export const PNG_SIGNATURE: Uint8Array = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const COLOUR_TYPES = { 1: 0, 3: 2, 4: 6 };
 const ADLER_MODULUS = 65521;
 const STRIP_BYTES = 1 << 20;
 
-function chunk(type: string, content: Uint8Array, codecs: Codecs = portableCodecs): Uint8Array {
+export function pngChunk(type: string, content: Uint8Array, codecs: Codecs = portableCodecs): Uint8Array {
   const bytes = new Uint8Array(content.length + 12);
   const view = viewOf(bytes);
   view.setUint32(0, content.length);
@@ -43,10 +43,10 @@ export function pngHead({ columns, rows, channels, depth, text }: PngLayout): Ui
   viewOf(header).setUint32(4, rows);
   header.set([depth, COLOUR_TYPES[channels]], 8);
   return joinBytes([
-    SIGNATURE,
-    chunk('IHDR', header),
-    ...(text ? [chunk('tEXt', text)] : []),
-    chunk('IDAT', ZLIB_HEADER),
+    PNG_SIGNATURE,
+    pngChunk('IHDR', header),
+    ...(text ? [pngChunk('tEXt', text)] : []),
+    pngChunk('IDAT', ZLIB_HEADER),
   ]);
 }
 
@@ -65,7 +65,7 @@ export function encodePngStrip(samples: Uint8Array | Uint16Array, layout: PngLay
     kernels.call.filterRows(kernels.put(samples), filtered, rowBytes, rows, layout.channels * sampleBytes, sampleBytes);
     const adler = kernels.call.adler32(filtered, length) >>> 0;
     const packed = deflateRuns(filtered, length, 'piece', codecs);
-    return { bytes: chunk('IDAT', packed, codecs), adler, length };
+    return { bytes: pngChunk('IDAT', packed, codecs), adler, length };
   });
 }
 
@@ -82,7 +82,7 @@ function joinAdler(strips: readonly Pick<PngStrip, 'adler' | 'length'>[]): numbe
 
 /** What comes after the strips, given in the order of the file. */
 export function pngTail(strips: readonly Pick<PngStrip, 'adler' | 'length'>[]): Uint8Array {
-  return joinBytes([chunk('IDAT', zlibEnd(joinAdler(strips))), chunk('IEND', new Uint8Array(0))]);
+  return joinBytes([pngChunk('IDAT', zlibEnd(joinAdler(strips))), pngChunk('IEND', new Uint8Array(0))]);
 }
 
 export function encodePng(samples: Uint8Array | Uint16Array, layout: PngLayout, codecs: Codecs): Uint8Array {

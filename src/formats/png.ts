@@ -1,20 +1,16 @@
-import { InputError } from '../core/errors.js';
+import { decode } from 'fast-png';
+import { InputError, messageOf } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
 import { joinBytes } from '../core/portable-codecs.js';
-import { bytesOf, cutShort, GREATEST_DEFLATE_RATIO, inflateBlock, lettersOf, readWhole, viewOf } from './bytes.js';
-import { formatKernels } from './kernels.js';
-import { rasterOfPicture } from './picture.js';
-import { checkDimensions, cutOut, type Raster, type ReadContext } from './raster.js';
+import { cutShort, GREATEST_DEFLATE_RATIO, inflateBlock, lettersOf, readWhole, viewOf } from './bytes.js';
+import { type Pixels, rasterOfPixels } from './picture.js';
+import { PNG_SIGNATURE, pngChunk } from './png-writer.js';
+import { checkDimensions, type Raster, type ReadContext } from './raster.js';
 import { unpackBits } from './samples.js';
 import { markVoids } from './values.js';
 
-export interface DecodedPng {
-  readonly columns: number;
-  readonly rows: number;
-  /** 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA; a palette is expanded. */
-  readonly channels: number;
-  readonly white: number;
-  readonly samples: Uint8Array | Uint16Array;
+/** A palette is expanded. */
+export interface DecodedPng extends Pixels {
   /** The level of grey that the file calls transparent. */
   readonly transparent?: number;
 }
@@ -37,9 +33,10 @@ const ADAM7 = [
   [1, 0, 2, 2],
   [0, 1, 1, 2],
 ];
-const BAND_BYTES = 1 << 18;
+const SPARE_BYTES = 1 << 18;
 const BYTE_LIMIT = 0x7fffffff;
 
+/** The library refuses a file for a fault in a note or a colour profile, so it is given only the pixels. */
 function chunksOf(bytes: Uint8Array, codecs: Codecs): Map<string, Uint8Array[]> {
   const view = viewOf(bytes);
   const chunks = new Map<string, Uint8Array[]>();
@@ -59,28 +56,14 @@ function chunksOf(bytes: Uint8Array, codecs: Codecs): Map<string, Uint8Array[]> 
   return chunks;
 }
 
-/** Restores filtered rows into `target`, little-endian. */
-function unfilter(filtered: Uint8Array, target: Uint8Array, rowBytes: number, pixelBytes: number, wide: boolean): void {
-  const kernels = formatKernels();
-  const rows = target.length / rowBytes;
-  const bandRows = Math.ceil(BAND_BYTES / rowBytes);
-  kernels.scope(() => {
-    const from = kernels.allocate(bandRows * (rowBytes + 1));
-    const above = kernels.allocate((bandRows + 1) * rowBytes);
-    const band = above + rowBytes;
-    const memory = kernels.u8(0, band + bandRows * rowBytes);
-    memory.fill(0, above, band);
-    for (let row = 0; row < rows; row += bandRows) {
-      const count = Math.min(bandRows, rows - row);
-      const end = band + count * rowBytes;
-      memory.set(filtered.subarray(row * (rowBytes + 1), (row + count) * (rowBytes + 1)), from);
-      if (!kernels.call.unfilterRows(from, band, rowBytes, count, pixelBytes))
-        throw new InputError('the PNG is damaged: a row has an unknown filter');
-      memory.copyWithin(above, end - rowBytes, end);
-      if (wide) kernels.call.swapBytes(band, count * rowBytes, 2);
-      target.set(memory.subarray(band, end), row * rowBytes);
-    }
-  });
+function decodeByLibrary(header: Uint8Array, packed: Uint8Array, codecs: Codecs): Pixels['samples'] {
+  const chunks = Object.entries({ IHDR: header, IDAT: packed, IEND: new Uint8Array() });
+  try {
+    const file = joinBytes([PNG_SIGNATURE, ...chunks.map(([type, content]) => pngChunk(type, content, codecs))]);
+    return decode(file).data as Pixels['samples'];
+  } catch (error) {
+    throw new InputError(`the PNG is damaged (${messageOf(error)})`);
+  }
 }
 
 function decodeSamples(
@@ -109,24 +92,20 @@ function decodeSamples(
   }
   checkDimensions(columns, rows);
   if (length > BYTE_LIMIT) throw new InputError('a PNG may unpack to at most 2 GB; save it as grey, or as GeoTIFF');
-  let filtered = inflateBlock(packed, length, length + BAND_BYTES, codecs);
-  const allocate = (count: number): Uint8Array | Uint16Array =>
-    depth === 16 ? new Uint16Array(count) : new Uint8Array(count);
-  const samples = allocate(columns * rows * channels);
+  // The library would unpack without limit, and take missing pixels as black.
+  let filtered = inflateBlock(packed, length, length + SPARE_BYTES, codecs);
+  if (depth >= 8) return decodeByLibrary(header, packed, codecs);
+  // It garbles interlaced pixels of under 8 bits, so each pass is decoded as a picture of its own.
+  const samples = new Uint8Array(columns * rows);
   for (const { x, y, stepX, stepY, width, height } of passes) {
-    const rowBytes = rowBytesOf(width);
-    const direct = stepY === 1 && depth >= 8;
-    const restored = direct ? samples : allocate(depth < 8 ? height * rowBytes : width * height * channels);
-    unfilter(filtered, bytesOf(restored), rowBytes, Math.ceil((channels * depth) / 8), depth === 16);
-    filtered = filtered.subarray(height * (rowBytes + 1));
-    if (direct) break;
-    const values = depth < 8 ? unpackBits(bytesOf(restored), depth, width, height) : restored;
-    for (let row = 0, from = 0; row < height; row++) {
-      for (let column = 0; column < width; column++) {
-        const to = ((y + row * stepY) * columns + x + column * stepX) * channels;
-        for (let channel = 0; channel < channels; channel++) samples[to + channel] = values[from++];
-      }
-    }
+    const [own, end] = [Uint8Array.of(...header.subarray(0, 12), 0), height * (rowBytesOf(width) + 1)];
+    viewOf(own).setUint32(0, width);
+    viewOf(own).setUint32(4, height);
+    const pass = codecs.deflate(filtered.subarray(0, end), { effort: 'runs', framing: 'zlib' });
+    const values = unpackBits(decodeByLibrary(own, pass, codecs) as Uint8Array, depth, width, height);
+    for (let i = 0; i < values.length; i++)
+      samples[(y + Math.floor(i / width) * stepY) * columns + x + (i % width) * stepX] = values[i];
+    filtered = filtered.subarray(end);
   }
   return samples;
 }
@@ -181,10 +160,6 @@ export function decodePng(bytes: Uint8Array, codecs: Codecs): DecodedPng {
 
 export async function readPng(source: ByteSource, { codecs, options }: ReadContext): Promise<Raster> {
   const png = decodePng(await readWhole(source), codecs);
-  const raster = await rasterOfPicture(
-    'PNG',
-    { ...png, read: async (region) => cutOut(png.samples, png.columns, region, png.channels) },
-    options,
-  );
+  const raster = await rasterOfPixels('PNG', png, options);
   return { ...raster, read: async (region) => markVoids(await raster.read(region), png.transparent) };
 }

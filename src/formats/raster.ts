@@ -2,7 +2,7 @@ import { InputError } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
 import type { Crs } from './crs.js';
 import type { GroundOptions } from './ground-options.js';
-import type { SampleType } from './samples.js';
+import type { Numbers, SampleType } from './samples.js';
 
 /** A rectangle of samples, counted from the north-west. */
 export interface Region {
@@ -92,6 +92,24 @@ export function overlapOf(a: Region, b: Region): Region | undefined {
   const columns = Math.min(a.column + a.columns, b.column + b.columns) - column;
   const rows = Math.min(a.row + a.rows, b.row + b.rows) - row;
   return columns > 0 && rows > 0 ? { column, row, columns, rows } : undefined;
+}
+
+/** The values of a region, with `bands` to a sample. */
+type Block = Region & { readonly values: Numbers; readonly bands: number };
+
+/** Copies the samples and the first bands that two blocks share. */
+export function copyBlock(source: Block, target: Block): void {
+  const { column, row: top, columns, rows } = overlapOf(source, target) as Region;
+  for (let row = top; row < top + rows; row++) {
+    const from = ((row - source.row) * source.columns + column - source.column) * source.bands;
+    const to = ((row - target.row) * target.columns + column - target.column) * target.bands;
+    if (source.bands === target.bands)
+      target.values.set(source.values.subarray(from, from + columns * source.bands), to);
+    else
+      for (let band = 0; band < Math.min(source.bands, target.bands); band++)
+        for (let i = 0; i < columns; i++)
+          target.values[to + i * target.bands + band] = source.values[from + i * source.bands + band];
+  }
 }
 
 /** A region of `values`, which have `stride` to a sample. Whole rows come as a view. */

@@ -1,5 +1,4 @@
 import { powerOfTwo } from '../core/maths.js';
-import { formatKernels } from './kernels.js';
 
 const ARRAYS = {
   uint8: Uint8Array,
@@ -14,7 +13,6 @@ const ARRAYS = {
   float32: Float32Array,
   float64: Float64Array,
 };
-const STEP = 1 << 18;
 
 export type SampleType = keyof typeof ARRAYS;
 export type Numbers =
@@ -44,16 +42,10 @@ function halfFloats(): Float32Array {
 
 /** A copy with each sample's bytes reversed. */
 export function swapped(bytes: Uint8Array, sampleBytes: number): Uint8Array {
-  const result = new Uint8Array(bytes.length);
-  const kernels = formatKernels();
-  for (let at = 0; at < bytes.length; at += STEP) {
-    const part = bytes.subarray(at, at + STEP);
-    kernels.scope(() => {
-      const address = kernels.put(part);
-      kernels.call.swapBytes(address, part.length, sampleBytes);
-      result.set(kernels.u8(address, part.length), at);
-    });
-  }
+  const result = new Uint8Array(bytes);
+  // Reversing all the bytes, and then the order of the samples, leaves the work to the runtime.
+  const Samples = sampleBytes === 2 ? Uint16Array : sampleBytes === 4 ? Uint32Array : BigUint64Array;
+  if (sampleBytes > 1) new Samples(result.reverse().buffer).reverse();
   return result;
 }
 
@@ -70,30 +62,6 @@ export function numbersOf(bytes: Uint8Array, type: SampleType, bigEndian: boolea
   const floats = new Float32Array(values.length);
   for (let i = 0; i < floats.length; i++) floats[i] = table[values[i]];
   return floats;
-}
-
-export function floatsOf(values: Numbers): Float32Array {
-  if (values instanceof Float32Array) return values;
-  const floats = new Float32Array(values.length);
-  copyAsFloats(values, floats, 0);
-  return floats;
-}
-
-/** `target.set(values, offset)`, but several times faster for 16-bit values. */
-export function copyAsFloats(values: Numbers, target: Float32Array, offset: number): void {
-  if (values.BYTES_PER_ELEMENT !== 2) {
-    target.set(values, offset);
-    return;
-  }
-  const kernels = formatKernels();
-  for (let at = 0; at < values.length; at += STEP / 4) {
-    const part = values.subarray(at, at + STEP / 4);
-    kernels.scope(() => {
-      const floats = kernels.floats(part.length);
-      kernels.call.widen(kernels.put(part as Uint16Array), floats, part.length, values instanceof Int16Array);
-      target.set(kernels.f32(floats, part.length), offset + at);
-    });
-  }
 }
 
 /** Samples of any number of bits, high bit first, in rows that begin on a byte. */

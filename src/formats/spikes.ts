@@ -1,6 +1,5 @@
 import type { Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
-import { visitLeaps } from './values.js';
 
 /** A spike stands out by more than this many times the spread of its neighbours, which a cliff's edge never does. */
 const SPREADS = 2;
@@ -29,15 +28,14 @@ function isSpike({ columns, rows, data }: Grid, column: number, row: number, lea
 
 /** The samples that stand more than `leastHeight` above or below all their neighbours, and far more than those differ. */
 export function findSpikes(grid: Grid, leastHeight: number): number[] {
-  const { columns, rows } = grid;
-  const spikes = new Set<number>();
-  visitLeaps(grid.data, leastHeight, (at) => {
-    if (isSpike(grid, at % columns, Math.floor(at / columns), leastHeight)) spikes.add(at);
-  });
-  // At the ends of a row, the sample before or after is no neighbour.
-  for (let row = 0; row < rows; row++) {
-    for (const column of [0, columns - 1])
-      if (isSpike(grid, column, row, leastHeight)) spikes.add(row * columns + column);
+  const { columns, rows, data } = grid;
+  const spikes: number[] = [];
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++, at++) {
+      // One neighbour rules out nearly every sample.
+      if (Number.isNaN(data[at]) || (column > 0 && Math.abs(data[at] - data[at - 1]) <= leastHeight)) continue;
+      if (isSpike(grid, column, row, leastHeight)) spikes.push(at);
+    }
   }
-  return [...spikes];
+  return spikes;
 }

@@ -31,9 +31,7 @@ function sumOverPieces(bytes: Uint8Array, offset: number, measure: (address: num
   });
 }
 
-/** UTF-16 with no byte-order mark shows by the zeros at its ends. */
 export function isAscii(bytes: Uint8Array): boolean {
-  if ([...bytes.subarray(0, 4), ...bytes.subarray(-4)].includes(0)) return false;
   return sumOverPieces(bytes, 0, (address) => Number(formatKernels().call.hasHighBytes(address, PIECE))) === 0;
 }
 

@@ -1,52 +1,35 @@
-import { InputError, messageOf } from '../core/errors.js';
+// The decoders that come with geotiff unpack without limit, and lose LERC's voids and JPEG's colours, so their
+// libraries are called directly.
 import type { Codecs } from '../core/host.js';
 import { joinBytes } from '../core/portable-codecs.js';
-import { bytesOf, GREATEST_DEFLATE_RATIO, inflateBlock } from './bytes.js';
+import { bytesOf, GREATEST_DEFLATE_RATIO, inflateBlock, NeedsGdal } from './bytes.js';
 import { formatKernels } from './kernels.js';
 import type { Directory } from './tiff-directory.js';
-import { PHOTOMETRIC, TAG } from './tiff-tags.js';
+import { TAG } from './tiff-tags.js';
 
 /** Unpacks a block to at most `capacity` bytes. */
-export type Unpack = (packed: Uint8Array, capacity: number) => Uint8Array | Promise<Uint8Array>;
+type Unpack = (packed: Uint8Array, capacity: number) => Uint8Array | Promise<Uint8Array>;
 
-export interface Compression {
+interface Compression {
   /** The most that it can shrink data by. */
   readonly ratio: number;
-  /** Whether it gives finished samples, to which no predictor or byte order applies. */
-  readonly finished?: boolean;
-  /** Whether they are float32, whatever type the file names. */
-  readonly floats?: boolean;
+  /** The type of the samples that it gives, if they are finished and no predictor or byte order applies. */
+  readonly gives?: 'uint8' | 'float32';
   prepare(directory: Directory, codecs: Codecs): Promise<Unpack>;
 }
 
-const UNSUPPORTED: Readonly<Record<number, string>> = {
-  2: 'CCITT',
-  3: 'CCITT',
-  4: 'CCITT',
-  6: 'old-style JPEG',
-  34712: 'JPEG 2000',
-  34925: 'LZMA',
-  50001: 'WebP',
-  50002: 'JPEG XL',
-  52546: 'JPEG XL',
-};
-
+/** The LZW of geotiff takes 25 times as long as GDAL's, and that of lzw-tiff-decoder loops for ever on damaged data. */
 function unpackLzw(packed: Uint8Array, capacity: number): Uint8Array {
   const kernels = formatKernels();
   return kernels.scope(() => {
-    const target = kernels.allocate(capacity);
-    const length = kernels.call.decodeLzw(
-      kernels.put(packed),
-      packed.length,
-      target,
-      capacity,
-      kernels.allocate(4096 * 8 + 256),
-    );
-    if (length < 0) throw new InputError('the LZW data is damaged');
-    return kernels.u8(target, length).slice();
+    const [from, to, table] = [kernels.put(packed), kernels.allocate(capacity), kernels.allocate(4096 * 8 + 256)];
+    const length = kernels.call.decodeLzw(from, packed.length, to, capacity, table);
+    if (length < 0) throw new Error('an LZW code is impossible');
+    return kernels.u8(to, length).slice();
   });
 }
 
+/** The PackBits of geotiff takes eight bytes of memory for each that it unpacks. */
 function unpackRuns(packed: Uint8Array, capacity: number): Uint8Array {
   const bytes = new Uint8Array(capacity);
   let length = 0;
@@ -62,63 +45,54 @@ function unpackRuns(packed: Uint8Array, capacity: number): Uint8Array {
 }
 
 async function prepareZstd(): Promise<Unpack> {
-  const { ZSTDDecoder } = await import('zstddec');
-  const decoder = new ZSTDDecoder();
+  const decoder = new (await import('zstddec')).ZSTDDecoder();
   await decoder.init();
-  return blamingData('Zstandard', (packed, capacity) => decoder.decode(packed, capacity));
+  return (packed, capacity) => decoder.decode(packed, capacity);
 }
 
 async function prepareLerc(directory: Directory, codecs: Codecs): Promise<Unpack> {
-  const { decodeLerc } = await import('./lerc.js');
-  const wrapping = (await directory.numbers(TAG.lercParameters))?.[1] ?? 0;
-  const unwrap =
-    wrapping === 0 ? undefined : await compressionOf(wrapping === 1 ? 8 : 50000).prepare(directory, codecs);
-  return blamingData('LERC', async (packed, capacity) =>
-    bytesOf(await decodeLerc(unwrap ? await unwrap(packed, 2 * capacity + 4096) : packed, capacity / 4)),
-  );
+  const { startLerc, getBlobInfo, decode } = await import('#decoders/lerc');
+  await startLerc();
+  const wrapping = (await directory.numbers(TAG.lercParameters))?.[1];
+  const unwrap = await (wrapping ? (wrapping === 1 ? DEFLATE : ZSTD) : NONE).prepare(directory, codecs);
+  return async (packed, capacity) => {
+    const blob = await unwrap(packed, 2 * capacity + 4096);
+    const { width, height, depthCount } = getBlobInfo(blob);
+    if (4 * width * height * depthCount > capacity) throw new Error(`a block claims ${width} x ${height} samples`);
+    const { pixels, mask } = decode(blob, { returnInterleaved: true });
+    const values = new Float32Array(pixels[0]);
+    if (mask) for (let i = 0; i < values.length; i++) if (!mask[Math.floor(i / depthCount)]) values[i] = Number.NaN;
+    return bytesOf(values);
+  };
 }
 
 async function prepareJpeg(directory: Directory): Promise<Unpack> {
-  const { decodeJpeg } = await import('./jpeg-segments.js');
-  const tables = await directory.numbers(TAG.jpegTables);
-  const storedAsRgb = (await directory.number(TAG.photometric, PHOTOMETRIC.grey)) !== PHOTOMETRIC.ycbcr;
-  return (packed) => {
-    const whole = tables ? joinBytes([bytesOf(tables).subarray(0, -2), packed.subarray(2)]) : packed;
-    const pixels = decodeJpeg(whole, storedAsRgb);
-    if (!pixels) throw new InputError('JPEG inside a TIFF must have one band or three; save it with Deflate');
-    return pixels.samples;
-  };
+  if (![1, 3].includes(await directory.number(TAG.samplesPerPixel, 1)))
+    throw new NeedsGdal('a TIFF of JPEG with alpha');
+  const decode = await (await import('./jpeg.js')).jpegDecoder();
+  const tables = Uint8Array.from((await directory.numbers(TAG.jpegTables)) ?? []).subarray(0, -2);
+  return async (packed) =>
+    bytesOf((await decode(tables.length > 0 ? joinBytes([tables, packed.subarray(2)]) : packed)).samples);
 }
 
-function blamingData(name: string, unpack: Unpack): Unpack {
-  return async (packed, capacity) => {
-    try {
-      return await unpack(packed, capacity);
-    } catch (error) {
-      throw new InputError(`the ${name} data is damaged (${messageOf(error)})`);
-    }
-  };
-}
-
+const NONE: Compression = { ratio: 1, prepare: async () => (packed) => packed };
+const ZSTD: Compression = { ratio: 65536, prepare: prepareZstd };
 const DEFLATE: Compression = {
   ratio: GREATEST_DEFLATE_RATIO,
   prepare: async (_, codecs) => (packed, capacity) => inflateBlock(packed, 0, capacity, codecs),
 };
 const COMPRESSIONS: Readonly<Record<number, Compression>> = {
-  1: { ratio: 1, prepare: async () => (packed) => packed },
+  1: NONE,
   5: { ratio: 4096, prepare: async () => unpackLzw },
-  7: { ratio: 4096, finished: true, prepare: prepareJpeg },
+  7: { ratio: 4096, gives: 'uint8', prepare: prepareJpeg },
   8: DEFLATE,
   32773: { ratio: 64, prepare: async () => unpackRuns },
   32946: DEFLATE,
-  34887: { ratio: Infinity, finished: true, floats: true, prepare: prepareLerc },
-  50000: { ratio: 65536, prepare: prepareZstd },
+  34887: { ratio: Infinity, gives: 'float32', prepare: prepareLerc },
+  50000: ZSTD,
 };
 
 export function compressionOf(code: number): Compression {
   if (code in COMPRESSIONS) return COMPRESSIONS[code];
-  const name = UNSUPPORTED[code] ?? `number ${code}`;
-  throw new InputError(
-    `its compression (${name}) is not supported; save it with Deflate, LZW, Zstandard, LERC or none`,
-  );
+  throw new NeedsGdal(`a TIFF with a rare compression (number ${code})`);
 }

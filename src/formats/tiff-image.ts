@@ -1,9 +1,10 @@
+// The library's own way through a picture holds a whole strip, which may be the whole file. It also misreads predicted
+// samples that are big-endian, and takes five times as long as GDAL. So the blocks are found and placed here.
 import { InputError } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
-import { cutShort, readExactly, tooLittleData } from './bytes.js';
-import { formatKernels } from './kernels.js';
-import { checkDimensions, overlapOf, type Region } from './raster.js';
-import { copyAsFloats, isSampleType, type Numbers, numbersOf, type SampleType, unpackBits } from './samples.js';
+import { cutShort, decoding, NeedsGdal, readExactly, tooLittleData } from './bytes.js';
+import { checkDimensions, copyBlock, type Region } from './raster.js';
+import { isSampleType, type Numbers, numbersOf, type SampleType, swapped, unpackBits } from './samples.js';
 import { compressionOf } from './tiff-compression.js';
 import type { Directory } from './tiff-directory.js';
 import { TAG } from './tiff-tags.js';
@@ -20,18 +21,10 @@ export interface TiffImage {
   read(region: Region, bands: number, absent: number): Promise<Float32Array>;
 }
 
-/** A strip or tile, or the rows wanted from it. */
-interface Block extends Region {
-  readonly plane: number;
-  readonly offset: number;
-  readonly length: number;
-}
-
 const KINDS: Readonly<Record<number, string>> = { 1: 'uint', 2: 'int', 3: 'float', 4: 'uint' };
 const GREATEST_SIDE = 2_000_000;
 const BLOCK_BYTE_LIMIT = 1_100_000_000;
-const BATCH_BYTES = 1 << 22;
-const GAP_BYTES = 4096;
+const PIECE_BYTES = 1 << 22;
 
 function sampleTypeOf(format: number, bits: number): SampleType {
   const name = `${KINDS[format]}${bits}`;
@@ -40,68 +33,25 @@ function sampleTypeOf(format: number, bits: number): SampleType {
   throw new InputError(`its samples (${bits} bits, format ${format}) are not supported; save it as float32`);
 }
 
-/** Blocks that lie close together in the file, so that each batch takes one read. */
-function batchesOf(blocks: Block[]): { offset: number; end: number; blocks: Block[] }[] {
-  const batches: ReturnType<typeof batchesOf> = [];
-  for (const block of blocks.sort((a, b) => a.offset - b.offset)) {
-    const last = batches.at(-1);
-    const end = block.offset + block.length;
-    if (last && block.offset <= last.end + GAP_BYTES && end - last.offset <= BATCH_BYTES) {
-      last.blocks.push(block);
-      last.end = Math.max(last.end, end);
-    } else {
-      batches.push({ offset: block.offset, end, blocks: [block] });
-    }
-  }
-  return batches;
-}
-
-function copyBlock(
-  values: Numbers,
-  block: Block,
-  stride: number,
-  target: Float32Array,
-  region: Region,
-  bands: number,
-): void {
-  const shared = overlapOf(block, region) as Region;
-  for (let row = shared.row; row < shared.row + shared.rows; row++) {
-    const from = ((row - block.row) * block.columns + shared.column - block.column) * stride;
-    const to = ((row - region.row) * region.columns + shared.column - region.column) * bands + block.plane;
-    if (stride === bands) {
-      copyAsFloats(values.subarray(from, from + shared.columns * stride), target, to);
-      continue;
-    }
-    for (let band = 0; band < Math.min(stride, bands); band++) {
-      for (let i = 0; i < shared.columns; i++) target[to + i * bands + band] = values[from + i * stride + band];
-    }
-  }
-}
-
-function undoPrediction(
+/** Takes and gives little-endian samples, in rows of `columns` pixels. */
+async function undoPrediction(
   bytes: Uint8Array,
   predictor: number,
-  rowBytes: number,
-  sampleBytes: number,
+  columns: number,
   stride: number,
-  bigEndian: boolean,
-): void {
-  const kernels = formatKernels();
-  const step = Math.ceil(BATCH_BYTES / rowBytes) * rowBytes;
-  for (let at = 0; at < bytes.length; at += step) {
-    const part = bytes.subarray(at, at + step);
-    kernels.scope(() => {
-      const from = kernels.put(part);
-      const to = predictor === 3 ? kernels.allocate(part.length) : from;
-      if (predictor === 3) {
-        kernels.call.undoFloatPrediction(from, to, rowBytes, part.length / rowBytes, sampleBytes, stride);
-      } else {
-        if (bigEndian) kernels.call.swapBytes(from, part.length, sampleBytes);
-        kernels.call.undoDifferences(from, rowBytes, part.length / rowBytes, sampleBytes, stride);
-      }
-      part.set(kernels.u8(to, part.length));
-    });
+  bits: number,
+): Promise<Uint8Array> {
+  const { buffer } = new Uint8Array(bytes);
+  if (predictor === 2 && bits === 64) {
+    // The library stops at 32 bits.
+    const sums = new BigUint64Array(buffer);
+    for (let i = 0; i < sums.length; i++) if (i % (columns * stride) >= stride) sums[i] += sums[i - stride];
+    return new Uint8Array(buffer);
   }
+  const layout = { tileWidth: columns, tileHeight: Infinity, bitsPerSample: Array(stride).fill(bits) };
+  const decoder = new (await import('geotiff')).BaseDecoder({ ...layout, predictor, planarConfiguration: 1 });
+  decoder.decodeBlock = (unpacked) => unpacked;
+  return new Uint8Array(await decoder.decode(buffer));
 }
 
 /** Checks that the file holds every block that the directory promises, and reads none of them. */
@@ -115,9 +65,9 @@ export async function openImage(source: ByteSource, directory: Directory, codecs
   const wholeBytes = sampleType.endsWith(`t${bits}`);
   const compression = compressionOf(await directory.number(TAG.compression, 1));
   const plain = compression.ratio === 1;
-  const predictor = plain || compression.finished ? 1 : await directory.number(TAG.predictor, 1);
+  const predictor = plain || compression.gives ? 1 : await directory.number(TAG.predictor, 1);
   if (predictor !== 1 && !(wholeBytes && (predictor === 2 || predictor === 3)))
-    throw new InputError(`its predictor (${predictor}) is not supported`);
+    throw new NeedsGdal(`a TIFF with a rare predictor (number ${predictor})`);
   const planes = (await directory.number(TAG.planarConfiguration, 1)) === 2 ? bands : 1;
   const stride = bands / planes;
 
@@ -151,71 +101,54 @@ export async function openImage(source: ByteSource, directory: Directory, codecs
   if (!plain && rowBytes * blockRows > BLOCK_BYTE_LIMIT)
     throw new InputError(`${promise} in blocks of over 1 GB; save it with tiles`);
 
-  const blocksOver = (region: Region, bandsWanted: number): Block[] => {
-    const blocks: Block[] = [];
-    for (let plane = 0; plane < Math.min(planes, bandsWanted); plane++) {
-      for (let y = Math.floor(region.row / blockRows); y * blockRows < region.row + region.rows; y++) {
-        for (let x = Math.floor(region.column / blockColumns); x * blockColumns < region.column + region.columns; x++) {
-          const index = (plane * down + y) * across + x;
-          const block = {
-            column: x * blockColumns,
-            row: y * blockRows,
-            columns: blockColumns,
-            rows: rowsIn(y),
-            plane,
-            offset: offsets[index],
-            length: lengths[index],
-          };
-          blocks.push(...(plain && block.length > 0 ? rowsWanted(block, region, rowBytes) : [block]));
-        }
-      }
-    }
-    return blocks;
-  };
-
   const unpack = await compression.prepare(directory, codecs);
-  const unpackedRow = compression.floats ? blockColumns * stride * 4 : rowBytes;
-  const decode = async (packed: Uint8Array, block: Block): Promise<Numbers> => {
-    const bytes = (await unpack(packed, unpackedRow * blockRows)).subarray(0, block.rows * unpackedRow);
-    if (bytes.length < block.rows * unpackedRow) throw tooLittleData(block.rows * unpackedRow, bytes.length);
-    if (compression.floats) return numbersOf(bytes, 'float32');
-    if (!wholeBytes) return unpackBits(bytes, bits, blockColumns * stride, block.rows);
-    if (predictor !== 1) undoPrediction(bytes, predictor, rowBytes, bits / 8, stride, directory.bigEndian);
-    return numbersOf(bytes, sampleType, directory.bigEndian && predictor === 1 && !compression.finished);
+  const unpackedRow = compression.gives === 'float32' ? blockColumns * stride * 4 : rowBytes;
+  const decode = async (packed: Uint8Array, count: number): Promise<Numbers> => {
+    const bytes = (await unpack(packed, unpackedRow * blockRows)).subarray(0, count * unpackedRow);
+    if (bytes.length < count * unpackedRow) throw tooLittleData(count * unpackedRow, bytes.length);
+    if (compression.gives) return numbersOf(bytes, compression.gives);
+    if (!wholeBytes) return unpackBits(bytes, bits, blockColumns * stride, count);
+    const ordered = directory.bigEndian && predictor !== 3 ? swapped(bytes, bits / 8) : bytes;
+    return numbersOf(
+      predictor === 1 ? ordered : await undoPrediction(ordered, predictor, blockColumns, stride, bits),
+      sampleType,
+    );
   };
 
   const read = async (region: Region, bandsWanted: number, absent: number): Promise<Float32Array> => {
     const target = new Float32Array(region.columns * region.rows * bandsWanted);
-    const blocks = blocksOver(region, bandsWanted);
-    const present = blocks.filter((block) => block.length > 0);
-    if (present.length < blocks.length) target.fill(absent);
-    for (const batch of batchesOf(present)) {
-      const bytes = await readExactly(source, batch.offset, batch.end - batch.offset, 'its samples');
-      for (const block of batch.blocks) {
-        const at = block.offset - batch.offset;
-        copyBlock(
-          await decode(bytes.subarray(at, at + block.length), block),
-          block,
-          stride,
-          target,
-          region,
-          bandsWanted,
+    if (lengths.includes(0)) target.fill(absent);
+    const bottom = region.row + region.rows;
+    for (let plane = 0; plane < Math.min(planes, bandsWanted); plane++) {
+      for (let row = region.row; row < bottom; ) {
+        // Of an uncompressed block, a few of the rows wanted are read at a time.
+        const y = Math.floor(row / blockRows);
+        const top = plain ? row : y * blockRows;
+        const end = Math.min(
+          y * blockRows + rowsIn(y),
+          plain ? Math.min(bottom, row + Math.ceil(PIECE_BYTES / rowBytes)) : rows,
         );
+        for (let x = Math.floor(region.column / blockColumns); x * blockColumns < region.column + region.columns; x++) {
+          const index = (plane * down + y) * across + x;
+          if (lengths[index] === 0) continue;
+          const offset = offsets[index] + (top - y * blockRows) * rowBytes;
+          const packed = await readExactly(
+            source,
+            offset,
+            plain ? (end - top) * rowBytes : lengths[index],
+            'its samples',
+          );
+          const values = await decoding('its compressed data', () => decode(packed, end - top));
+          const block = { column: x * blockColumns, row: top, columns: blockColumns, rows: end - top };
+          copyBlock(
+            { ...block, values, bands: stride },
+            { ...region, values: target.subarray(plane), bands: bandsWanted },
+          );
+        }
+        row = end;
       }
     }
     return target;
   };
   return { columns, rows, bands, bits, sampleType, blockRows: plain ? 1 : blockRows, read };
-}
-
-/** An uncompressed block as pieces that hold only the region's rows, since one strip may be the whole file. */
-function rowsWanted(block: Block, region: Region, rowBytes: number): Block[] {
-  const pieces: Block[] = [];
-  const end = Math.min(block.row + block.rows, region.row + region.rows);
-  const step = Math.ceil(BATCH_BYTES / rowBytes);
-  for (let row = Math.max(block.row, region.row); row < end; row += step) {
-    const rows = Math.min(step, end - row);
-    pieces.push({ ...block, row, rows, offset: block.offset + (row - block.row) * rowBytes, length: rows * rowBytes });
-  }
-  return pieces;
 }

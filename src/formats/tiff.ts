@@ -23,7 +23,7 @@ async function geoKeysOf(directory: Directory): Promise<GeoKeys> {
   for (let at = 4; at + 4 <= Math.min(entries.length, 1024); at += 4) {
     const [key, place, count, value] = entries.slice(at, at + 4);
     if (place === 0 && key > 0) keys[key] = value;
-    if (place === TAG.geoNumbers && numbers) keys[key] = [...numbers.subarray(value, value + Math.min(count, 16))];
+    if (place === TAG.geoNumbers && numbers) keys[key] = numbers.slice(value, value + Math.min(count, 16));
     if (place === TAG.geoText && text) keys[key] = text.slice(value, value + count).replace(/\|$/, '');
   }
   return keys;

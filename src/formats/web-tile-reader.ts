@@ -2,7 +2,7 @@ import { InputError } from '../core/errors.js';
 import type { Grid } from '../core/grid.js';
 import type { Codecs } from '../core/host.js';
 import { lettersOf, memorySource } from './bytes.js';
-import { rasterOfPicture } from './picture.js';
+import { rasterOfPixels } from './picture.js';
 import { type DecodedPng, decodePng } from './png.js';
 import { type Raster, wholeOf } from './raster.js';
 import { readTiff } from './tiff.js';
@@ -38,7 +38,7 @@ async function rasterOf(
   const png = decodePng(bytes, codecs);
   const colours = png.channels < 3 ? 1 : 3;
   if (png.samples.every((value, at) => value === 0 || at % png.channels === colours)) return undefined;
-  return rasterOfPicture('PNG', { ...png, read: async () => png.samples }, { encoding: encoding ?? encodingOf(png) });
+  return rasterOfPixels('PNG', png, { encoding: encoding ?? encodingOf(png) });
 }
 
 /** A tile's heights, with NaN for impossible ones; undefined if it is all black. */

@@ -6,7 +6,7 @@ import { type Keys, refuseUnknown } from '../core/options.js';
 import { portableCodecs } from '../core/portable-codecs.js';
 import { heightsOfPng } from '../culture/plot-frame.js';
 import type { Action } from '../culture/simulation/agar.js';
-import { decodeJpeg } from '../formats/jpeg-segments.js';
+import { jpegDecoder } from '../formats/jpeg.js';
 import type { FrameFacts, HouseFacts, LoggedAction } from './protocol.js';
 
 /** What `GrowHouse.listen` calls, and where in the history it starts. */
@@ -84,7 +84,8 @@ export class GrowHouse {
 
   /** The plot as it was scanned: red, green and blue for each sample. */
   async colours(plot: string, frame: number | 'latest' = 'latest'): Promise<Uint8Array> {
-    return decodeJpeg(await this.file(plot, frame, 'raw.jpg'), false)?.samples ?? new Uint8Array(0);
+    const [decode, file] = await Promise.all([jpegDecoder(), this.file(plot, frame, 'raw.jpg')]);
+    return (await decode(file)).samples as Uint8Array;
   }
 
   /** Acts on a spot. A simulated dish responds, or refuses once it has finished; for a real one, the action is logged and announced. */

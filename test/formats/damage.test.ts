@@ -38,7 +38,7 @@ const FILES: Record<string, Uint8Array> = {
   'progressive.jpg': await greys().jpeg({ progressive: true }).toBuffer(),
   'a.exr': encodeExr(grid, 'RGB', nodeCodecs),
   ...Object.fromEntries(
-    ['piz-mixed', 'rle-float', 'zip-tiles', 'pxr24-mixed'].map((name) => [`${name}.exr`, exr(name)]),
+    ['piz-mixed', 'rle-float', 'zip-tiles', 'pxr24-mixed', 'dwaa'].map((name) => [`${name}.exr`, exr(name)]),
   ),
   'a.asc': asc,
   'a.xyz': utf8([...grid.data].map((z, at) => `${(at % 40) * 10} ${-Math.floor(at / 40) * 10} ${z}\n`).join('')),
@@ -54,6 +54,8 @@ if (findProgram('gdal_translate')) {
       '-ot Int16 -co COMPRESS=LZW -co PREDICTOR=2 -co BIGTIFF=YES -co ENDIANNESS=BIG -co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=16',
     'packbits.tif': '-ot Byte -scale -co COMPRESS=PACKBITS',
     'zstd.tif': '-co COMPRESS=ZSTD',
+    'lerc.tif': '-co COMPRESS=LERC -co MAX_Z_ERROR=0.1',
+    'jpeg.tif': '-ot Byte -scale -co COMPRESS=JPEG',
     'a.bt': '-of BT',
     'a.ter': '-of Terragen -co MINUSERPIXELVALUE=300 -co MAXUSERPIXELVALUE=1700',
   };

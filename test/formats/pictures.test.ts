@@ -165,8 +165,8 @@ describe('EXR as the reference library writes it', () => {
     expect(greatestGap(await read('a.exr', file('piz-wide')), gridOf(600, 32, (x, y) => y * 600 + x).data)).toBe(0);
   });
 
-  test('a lossy compression is refused by name', async () => {
-    await expect(read('a.exr', file('dwaa'))).rejects.toThrow('DWAA');
+  test('DWA, which is lossy, is within a hundredth of the range', async () => {
+    expect(greatestGap(await read('a.exr', file('dwaa')), gridOf(45, 37, pattern).data)).toBeLessThan(11);
   });
 });
 

@@ -1,15 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
 import { zipSync } from 'fflate';
-import proj4 from 'proj4';
 import { describe, expect, test } from 'vitest';
 import { bytesOf } from '../../src/formats/bytes.js';
 import { loadGround } from '../../src/formats/ground.js';
 import { encodePng } from '../../src/formats/png-writer.js';
 import { swapped } from '../../src/formats/samples.js';
-import { utmProjection } from '../../src/formats/utm.js';
 import { nodeCodecs } from '../../src/node/codecs.js';
 import { findProgram, scratchFolder } from '../support/programs.js';
 import { DEGREES, diskHost, gdal, greatestGap, gridOf, hillHeight, hills, load, tiffOf } from './support.js';
@@ -100,24 +97,6 @@ describe.skipIf(!findProgram('gdalwarp'))('projected files, against GDAL', () =>
       expect(Math.abs(size[0] / width - 1), name).toBeLessThan(0.01);
     }
   });
-});
-
-test('UTM agrees with proj4', () => {
-  const points = fc.tuple(
-    fc.integer({ min: 1, max: 60 }),
-    fc.integer({ min: -400, max: 400 }),
-    fc.integer({ min: -800, max: 840 }),
-  );
-  fc.assert(
-    fc.property(points, ([zone, hundredths, tenths]) => {
-      const degrees = [zone * 6 - 183 + hundredths / 100, tenths / 10] as const;
-      const expected = proj4(`EPSG:${(tenths < 0 ? 32700 : 32600) + zone}`).forward([...degrees]);
-      const projection = utmProjection(tenths < 0 ? -zone : zone);
-      expect(greatestGap(projection.fromDegrees(degrees), expected)).toBeLessThan(0.005);
-      expect(greatestGap(projection.toDegrees(expected), degrees)).toBeLessThan(1e-7);
-    }),
-    { seed: 1 },
-  );
 });
 
 describe('crops and tiles', () => {

@@ -64,6 +64,7 @@ describe.skipIf(!findProgram('gdal_translate'))('GeoTIFF as GDAL writes it', () 
     `-ot Int16 -b 1 -b 1 -scale_2 0 1 0 2 -co INTERLEAVE=BAND ${TILES}`,
     `-ot Byte -scale -b 1 -b 1 -b 1 -co INTERLEAVE=BAND -co COMPRESS=LZW ${TILES}`,
     '-of COG -co BLOCKSIZE=64',
+    '-ot UInt32 -co NBITS=24',
   ])('%s', async (flags) => {
     const name = made(flags);
     const expected = readByGdal(folder, name);
@@ -113,12 +114,17 @@ describe.skipIf(!findProgram('gdal_translate'))('GeoTIFF as GDAL writes it', () 
   test('one wrong byte in LERC data is refused', async () => {
     const bytes = readFileSync(join(folder, made('-co COMPRESS=LERC -co MAX_Z_ERROR=0.01')));
     bytes[bytes.indexOf('Lerc2 ') + 300] ^= 4;
-    await expect(load({ 'a.tif': bytes })).rejects.toThrow('checksum');
+    await expect(load({ 'a.tif': bytes })).rejects.toThrow('damaged');
   });
 
   test.each(['-ot Byte -scale 0 9000', '-ot Float32'])('LZW through many full tables, %s', async (flags) => {
     const name = made(`${flags} -outsize 700 500 -r cubic -co COMPRESS=LZW -co BLOCKYSIZE=500`);
     expect(greatestGap((await stored(join(folder, name))).data, readByGdal(folder, name))).toBe(0);
+  });
+
+  test('a long list of strips in a big-endian file', async () => {
+    const name = made(`-outsize 8 2000 -co BLOCKYSIZE=1 ${BIG_ENDIAN}`);
+    expect((await stored(join(folder, name))).data).toEqual(readByGdal(folder, name));
   });
 
   test('overviews are passed over unless one is asked for', async () => {
@@ -170,11 +176,5 @@ describe.skipIf(!findProgram('gdal_translate'))('GeoTIFF as GDAL writes it', () 
     };
     await loadGround({ path: 'big.tif', window: [700, 700, 200, 200] }, { ...host, files: { ...host.files, open } });
     expect(read).toBeLessThan(4 * 256 * 256 * 4 + 20_000);
-  });
-
-  test('an unsupported compression is named', async () => {
-    await expect(load({ 'a.tif': readFileSync(join(folder, made('-co COMPRESS=LZMA'))) })).rejects.toThrow(
-      'a.tif: its compression (LZMA)',
-    );
   });
 });

@@ -1,7 +1,8 @@
 import { InputError } from '../../core/errors.js';
 import type { ByteSource, Codecs, Host, Picture } from '../../core/host.js';
 import { readWhole } from '../../formats/bytes.js';
-import { decodeAnyJpeg } from '../../formats/jpeg.js';
+import { jpegDecoder } from '../../formats/jpeg.js';
+import type { Pixels } from '../../formats/picture.js';
 import { decodePng } from '../../formats/png.js';
 import { readDirectories } from '../../formats/tiff-directory.js';
 import { openImage } from '../../formats/tiff-image.js';
@@ -9,19 +10,10 @@ import { TAG } from '../../formats/tiff-tags.js';
 import { openGif } from './gif.js';
 import type { PictureHeader } from './header.js';
 
-/** Pixels as the file stores them: grey or colour, perhaps with alpha, and not yet turned upright. */
-interface Stored {
-  readonly columns: number;
-  readonly rows: number;
-  readonly channels: number;
-  readonly white: number;
-  readonly samples: Uint8Array | Uint16Array;
-}
-
 const [WHITE_IS_ZERO, PALETTE, CMYK] = [0, 3, 5];
 const BAND_ROWS = 256;
 
-async function decodeTiff(source: ByteSource, codecs: Codecs): Promise<Stored> {
+async function decodeTiff(source: ByteSource, codecs: Codecs): Promise<Pixels> {
   const [directory] = await readDirectories(source);
   const { columns, rows, bands, bits, sampleType, blockRows, read } = await openImage(source, directory, codecs);
   const photometric = await directory.number(TAG.photometric, 1);
@@ -43,7 +35,7 @@ async function decodeTiff(source: ByteSource, codecs: Codecs): Promise<Stored> {
   return { columns, rows, channels, white, samples };
 }
 
-function uprightRgb({ columns, rows, channels, white, samples }: Stored, orientation: number): Picture {
+function uprightRgb({ columns, rows, channels, white, samples }: Pixels, orientation: number): Picture {
   const full = white > 255 ? 65535 : 255;
   if (channels === 3 && orientation === 1 && white === full) return { columns, rows, samples };
   const [width, height] = orientation > 4 ? [rows, columns] : [columns, rows];
@@ -64,10 +56,10 @@ function uprightRgb({ columns, rows, channels, white, samples }: Stored, orienta
   return { columns: width, rows: height, samples: out };
 }
 
-async function decodeStored(source: ByteSource, kind: PictureHeader['kind'], codecs: Codecs): Promise<Stored> {
+async function decodeStored(source: ByteSource, kind: PictureHeader['kind'], codecs: Codecs): Promise<Pixels> {
   if (kind === 'tiff') return decodeTiff(source, codecs);
   const bytes = await readWhole(source);
-  return kind === 'png' ? decodePng(bytes, codecs) : { ...(await decodeAnyJpeg(bytes)), white: 255 };
+  return kind === 'png' ? decodePng(bytes, codecs) : (await jpegDecoder())(bytes);
 }
 
 /** Of a GIF, the last frame. */

@@ -1,0 +1,92 @@
+// These libraries look for a .wasm file beside themselves, or import Node's modules or all of three.js. Each becomes
+// one module that holds all that it needs, so that it runs alike in Node and under any bundler, with no configuration.
+import { build } from 'esbuild';
+import { textOf } from './files.mjs';
+import { licencesOf } from './licences.mjs';
+
+const JPEG = '@cornerstonejs/codec-libjpeg-turbo-8bit';
+// The package carries this one within itself.
+const EXR = './node_modules/exrs/node_modules/exrs-raw-wasm-bindgen/exrs_raw_wasm_bindgen';
+
+/** The source of each `#decoders/NAME`. Their types are in src/formats/libraries.d.ts. */
+const DECODERS = {
+  jpeg: `import start from '${JPEG}/decodewasmjs';
+    import wasmBinary from '${JPEG}/decodewasm';
+    /*! This software is based in part on the work of the Independent JPEG Group. */
+    let compiled;
+    export async function startJpeg() {
+      const module = await (compiled ??= WebAssembly.compile(wasmBinary));
+      return start({ instantiateWasm: (imports, use) => WebAssembly.instantiate(module, imports).then(use) });
+    }`,
+  lerc: `import { load } from 'lerc';
+    import wasm from 'lerc/lerc-wasm.wasm';
+    export { decode, getBlobInfo } from 'lerc';
+    export const startLerc = () => load({ locateFile: () => wasm });`,
+  exr: `import start from '${EXR}.js';
+    import wasm from '${EXR}_bg.wasm';
+    export { readExr } from '${EXR}.js';
+    export const startExr = () => start({ module_or_path: wasm });`,
+  'exr-dwa': `import { FloatType } from 'three';
+    import { EXRLoader } from 'three/addons/loaders/EXRLoader.js';
+    export const decodeDwa = (file) => new EXRLoader().setDataType(FloatType).parse(file).data;`,
+};
+
+/**
+ * With no `process` to be seen, the libraries never use what they import from Node.
+ * @type {import('esbuild').Plugin}
+ */
+const withoutNode = {
+  name: 'without Node',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(fs|path|node:\w+)$/ }, ({ path }) => ({ path, namespace: 'none' }));
+    bundler.onLoad({ filter: /./, namespace: 'none' }, () => ({ contents: '' }));
+  },
+};
+
+/**
+ * The EXR loader of three.js loops for ever where damaged data overruns a block, or a name has no end.
+ * @type {import('esbuild').Plugin}
+ */
+const stopOnOverrun = {
+  name: 'stop on overrun',
+  setup(bundler) {
+    bundler.onLoad({ filter: /EXRLoader\.js$/ }, ({ path }) => ({
+      contents: textOf(path)
+        .replace(/function getCode\(.*?getCodeReturn\.c = c/s, (source) =>
+          source.replaceAll('return false', "throw new Error('a block holds too much')"),
+        )
+        .replace('endOffset ] != 0', 'endOffset ] > 0'),
+    }));
+  },
+};
+
+/** @type {(name: string, contents: string, notice?: string) => Promise<import('esbuild').BuildResult<{ metafile: true }>>} */
+function bundle(name, contents, notice) {
+  return build({
+    stdin: { contents, resolveDir: '.' },
+    outfile: `dist/decoders/${name}.js`,
+    write: notice !== undefined,
+    bundle: true,
+    minify: true,
+    metafile: true,
+    format: 'esm',
+    target: 'es2022',
+    // The bundles of three.js cannot be pruned, whereas its sources can.
+    alias: { three: 'three/src/Three.Core.js', 'three/addons': 'three/addons' },
+    plugins: [withoutNode, stopOnOverrun],
+    define: { process: 'undefined', 'globalThis.process': 'undefined', 'import.meta.url': '"file:///"' },
+    loader: { '.wasm': name === 'lerc' ? 'dataurl' : 'binary' },
+    banner: { js: '// @ts-nocheck' },
+    footer: { js: `/*!\n${notice}\n*/` },
+    logLevel: 'error',
+  });
+}
+
+/** @returns {Promise<void>} */
+export async function bundleDecoders() {
+  await Promise.all(
+    Object.entries(DECODERS).map(async ([name, contents]) =>
+      bundle(name, contents, licencesOf((await bundle(name, contents)).metafile)),
+    ),
+  );
+}
