@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { InputError, MissingFileError } from '../core/errors.js';
 import type { ByteSource, Files, Host, WorkerPort } from '../core/host.js';
 import { portableCodecs } from '../core/portable-codecs.js';
 
@@ -22,7 +22,7 @@ export function tableFiles(table: FileTable): Files {
     async open(path: string): Promise<ByteSource> {
       const key = Object.hasOwn(table, path) ? path : Object.keys(table).find((name) => plain(name) === plain(path));
       if (key === undefined)
-        throw new InputError(`${path}: there is no such file among those given in the files option`);
+        throw new MissingFileError(`${path}: there is no such file among those given in the files option`);
       const blob = new Blob([table[key] as BlobPart]);
       const read = async (offset: number, length: number): Promise<Uint8Array> =>
         new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer());

@@ -3,6 +3,7 @@ import { buildWatching } from '../cluster/build.js';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Estimate } from '../node/estimate.js';
 import { tuneV8 } from '../node/tune-v8.js';
+import { LOCK_EXTENSION } from '../play/schema.js';
 import type { Progress } from '../world/pipeline.js';
 import { parseTargets } from '../world/targets-schema.js';
 import { estimateText, progressText } from './build-time.js';
@@ -23,6 +24,8 @@ export interface BuildFlags {
   readonly tile?: number;
   readonly redis?: string;
   readonly wait?: number;
+  readonly locksFrom?: string;
+  readonly acceptLocks?: boolean;
   readonly watch?: boolean;
   readonly cache: boolean;
   readonly json?: boolean;
@@ -69,6 +72,8 @@ async function buildOnce(
     tile,
     redis,
     wait,
+    locksFrom: flags.locksFrom,
+    acceptLocks: flags.acceptLocks,
     onProgress,
     onEstimate,
     onWarning(message: string): void {
@@ -77,7 +82,7 @@ async function buildOnce(
       (bar ? late : early).push(message);
     },
   };
-  const { world, files, stages, tiles } = await buildWatching(recipe, options, onUse).finally(() => {
+  const { world, files, lockFiles, stages, tiles } = await buildWatching(recipe, options, onUse).finally(() => {
     bar?.stop();
     for (const message of late) warn(message);
   });
@@ -90,6 +95,7 @@ async function buildOnce(
       size: world.size,
       heightRange: world.heightRange,
       files,
+      lockFiles,
       stages,
       tiles,
       warnings: [...early, ...late],
@@ -101,6 +107,7 @@ async function buildOnce(
   console.log(
     `Built ${size} km in ${seconds} s${reused > 0 ? `, with ${reused} of ${stages.length} stages from the cache` : ''}. The map is ${map}`,
   );
+  for (const path of lockFiles) console.log(`The locked ground is stored in ${path}. Keep that file with the recipe.`);
   if (options.view) console.log(`The view is ${resolve(out, 'view.png')}`);
   for (const target of targets) console.log(`For ${target}, follow ${resolve(out, target, 'README.md')}`);
 }
@@ -112,19 +119,26 @@ async function keepBuilding(recipe: string, flags: BuildFlags, stop: AbortSignal
   await new Promise<void>((ready) => watcher.once('ready', ready));
   let current = new AbortController();
   const interrupt = (): void => current.abort();
-  watcher.on('all', interrupt).on('error', (error) => warn(messageOf(error)));
+  let isBuilding = false;
+  // A build stores its locks' files itself.
+  const onChange = (_: string, path: string): void => {
+    if (!(isBuilding && path.endsWith(LOCK_EXTENSION))) interrupt();
+  };
+  watcher.on('all', onChange).on('error', (error) => warn(messageOf(error)));
   stop.addEventListener('abort', interrupt);
-  // Force is for the files that were there at the start, not for what is painted while this watches.
-  let { force } = flags;
+  // Force is for the files that were there at the start, not for what is painted while this watches. So with locks.
+  let { force, acceptLocks } = flags;
   while (!stop.aborted) {
     current = new AbortController();
     const { signal } = current;
-    await buildOnce(recipe, { ...flags, force }, signal, (path) => void watcher.add(path)).then(
+    isBuilding = true;
+    await buildOnce(recipe, { ...flags, force, acceptLocks }, signal, (path) => void watcher.add(path)).then(
       () => {
-        force = false;
+        [force, acceptLocks] = [false, false];
       },
       (error) => signal.aborted || console.error(`error: ${messageOf(error)}`),
     );
+    isBuilding = false;
     if (!signal.aborted) {
       console.error('Watching for changes; press Ctrl+C to stop.');
       await new Promise((changed) => signal.addEventListener('abort', changed));

@@ -46,6 +46,11 @@ export function addBuildCommand(program: Command): void {
     .option('--tile <cells>', 'write tiles of this many cells a side; such a build resumes', whole(16, 8192))
     .addOption(redisOption('have "verdure worker" processes make the tiles'))
     .option('--wait <time>', 'how long to wait for a worker, or for Redis to come back (default: 30s)', waitInSeconds)
+    .option(
+      '--locks-from <folder>',
+      'an earlier build, from which locks with no file take their ground (default: --out)',
+    )
+    .option('--accept-locks', 'let locks whose ground cannot be kept take what their recipes give now')
     .option('--watch', 'build again whenever the recipe or a file that it names changes')
     .option('--no-cache', 'neither use nor keep the results of stages')
     .addOption(jsonOption())

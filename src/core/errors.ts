@@ -5,6 +5,9 @@ export class InputError extends Error {
   override readonly name: string = 'InputError';
 }
 
+/** A path that leads to nothing, as against a file that cannot be read. */
+export class MissingFileError extends InputError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

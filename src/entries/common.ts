@@ -12,6 +12,7 @@ export type { Variant } from '../scatter/variants.js';
 export type { Sketch } from '../sculpt/sketch.js';
 export type { Stroke } from '../sculpt/stroke.js';
 export type { LearnedGround, LearnedRecipe } from '../world/learned-ground.js';
+export type { LockFile } from '../world/locks/store.js';
 export type { Progress } from '../world/pipeline.js';
 export type { Asset, InstanceOptions } from '../world/population.js';
 export type { Recipe } from '../world/recipe.js';

@@ -3,6 +3,7 @@ import { InputError } from '../core/errors.js';
 import type { BuildOptions, BuildResult, NodeOptions } from '../node/build.js';
 import { nodeHost } from '../node/host.js';
 import { loadRecipe } from '../node/load-recipe.js';
+import { lockSettings } from '../node/lock-files.js';
 import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
 import type { Recipe } from '../world/recipe.js';
 import { generateOn, type World } from '../world/world.js';
@@ -10,6 +11,7 @@ import { BUILD_KEYS, NODE_KEYS, refuseUnknown } from './options.js';
 
 export type { BuildOptions, BuildResult, NodeOptions } from '../node/build.js';
 export type { Estimate } from '../node/estimate.js';
+export type { LockOptions } from '../node/lock-files.js';
 export type { ViewPoint } from '../node/view/view-file.js';
 export type { Target } from '../world/targets-schema.js';
 export * from './common.js';
@@ -18,7 +20,10 @@ export * from './common.js';
 export async function generate(recipe: Recipe | string = {}, options: NodeOptions = {}): Promise<World> {
   refuseUnknown('generate', options, NODE_KEYS);
   const loaded = await loadRecipe(recipe, options.set);
-  return generateOn(nodeHost(loaded.folder), loaded.recipe, options);
+  return generateOn(nodeHost(loaded.folder), loaded.recipe, {
+    ...options,
+    locks: lockSettings(recipe, loaded, options),
+  });
 }
 
 /** Generates a world and writes its files, as `verdure build` does. A failed or cancelled build leaves the last one whole. */

@@ -10,8 +10,10 @@ export const GENERATE_KEYS: Keys<GenerateOptions> = {
   signal: true,
   onProgress: true,
   onWarning: true,
+  onLockFile: true,
+  acceptLocks: true,
 };
-export const NODE_KEYS: Keys<NodeOptions> = { ...GENERATE_KEYS, set: true };
+export const NODE_KEYS: Keys<NodeOptions> = { ...GENERATE_KEYS, set: true, locksFrom: true };
 export const BUILD_KEYS: Keys<BuildOptions> = {
   ...NODE_KEYS,
   out: true,

@@ -12,7 +12,7 @@ const WORLD_JSON_VERSION = 1;
 /** A build is shared, so it says nothing of the machine that made it. */
 function withoutFolders(key: string, value: unknown): unknown {
   if (key === 'recipe' && typeof value === 'string') return JSON.stringify(lockedRecipe(value), withoutFolders);
-  if (key !== 'path' && key !== 'model' && key !== 'species') return value;
+  if (key !== 'path' && key !== 'file' && key !== 'model' && key !== 'species') return value;
   const shorten = (path: unknown): unknown =>
     typeof path === 'string' && /^([A-Za-z]:)?[\\/]/.test(path) ? path.split(/[\\/]/).findLast(Boolean) : path;
   return Array.isArray(value) ? value.map(shorten) : shorten(value);

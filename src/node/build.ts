@@ -4,7 +4,7 @@ import { releasePlacer } from '../export/thread-placer.js';
 import type { Session, StageRecord } from '../world/pipeline.js';
 import { planWorld } from '../world/plan.js';
 import type { Recipe } from '../world/recipe.js';
-import { type GenerateOptions, withSession } from '../world/session.js';
+import { withSession } from '../world/session.js';
 import { parseTargets, type Target } from '../world/targets-schema.js';
 import { createWorld, type World } from '../world/world.js';
 import { BuildFolder } from './build-folder.js';
@@ -13,6 +13,7 @@ import { type Estimate, estimateBuild } from './estimate.js';
 import { locateFile } from './files.js';
 import { nodeHost } from './host.js';
 import { loadRecipe } from './load-recipe.js';
+import { type LockOptions, lockSettings, storingLocks } from './lock-files.js';
 import { ReplaceRule } from './replace-rule.js';
 import { TileJournal } from './tile-journal.js';
 import { checkRoom, checkTiling, TiledBuild } from './tiled-build.js';
@@ -20,7 +21,7 @@ import { type TileMaker, threadMaker } from './tiler.js';
 import type { ViewPoint } from './view/view-file.js';
 
 /** The options of `generate` in Node. */
-export interface NodeOptions extends GenerateOptions {
+export interface NodeOptions extends LockOptions {
   /** Changes to the recipe, as on the command line: `['seed=7', 'climate.wind.from=90']`. */
   readonly set?: readonly string[];
 }
@@ -50,6 +51,8 @@ export interface BuildResult {
   readonly world: World;
   /** Relative to `out`, with forward slashes. */
   readonly files: readonly string[];
+  /** The locks' files that it stored or added to. Keep them with the recipe. */
+  readonly lockFiles: readonly string[];
   /** @internal */
   readonly stages: readonly StageRecord[];
   /** In a tiled build: the tiles that were made, and those that were whole and up to date. */
@@ -78,7 +81,9 @@ export async function buildWith(
     rule.reads(path);
     onUse?.(path);
   });
-  return withSession(host, options, async (session) => {
+  const lockFiles: string[] = [];
+  const locks = storingLocks(lockSettings(recipe, loaded, options, out), loaded.folder, options, lockFiles);
+  return withSession(host, { ...options, locks }, async (session) => {
     const plan = await planWorld(loaded.recipe, session);
     const view = options.view && { point: options.view, ...(await import('./view/view-file.js')) };
     if (view) view.checkView(view.point, plan.recipe.size);
@@ -112,7 +117,7 @@ export async function buildWith(
       session.signal?.throwIfAborted();
       const files = await (tiled ?? folder).commit();
       if (!tiled) await journal.remove();
-      return { files, world, stages: pass.stages, ...(tiled && { tiles: tiled.counts }) };
+      return { files, lockFiles, world, stages: pass.stages, ...(tiled && { tiles: tiled.counts }) };
     } catch (error) {
       throw folder.explain(error);
     } finally {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type FileHandle, mkdir, open, readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { InputError } from '../core/errors.js';
+import { InputError, MissingFileError } from '../core/errors.js';
 import type { ByteSource, Files } from '../core/host.js';
 import { packageUrl } from './package-url.js';
 
@@ -138,7 +138,7 @@ export function nodeFiles(folder: string = '.', onUse?: (path: string) => void):
     if (name.includes('*')) return new InputError(`${path}: ${REASONS.ENOENT}. To join tiles, name their folder.`);
     if (!listings.has(parent)) listings.set(parent, namesIn(parent));
     const meant = (await listings.get(parent))?.get(name.toLowerCase()) ?? name;
-    return new InputError(`${path}: ${REASONS.ENOENT}${meant === name ? '' : `. Did you mean "${meant}"?`}`);
+    return new MissingFileError(`${path}: ${REASONS.ENOENT}${meant === name ? '' : `. Did you mean "${meant}"?`}`);
   };
   return {
     open(path: string): Promise<ByteSource> {

@@ -1,26 +1,29 @@
 import { distance, holds, type Point, placeText } from '../core/geometry.js';
 import type { Alignment, Station } from './alignment.js';
 import { runsOf } from './curve.js';
+import { SURFACES } from './schema.js';
 import { StationIndex } from './station-index.js';
-import type { Land } from './survey.js';
-import { STATION, type Way } from './works.js';
+import type { Land, LockedWorks } from './survey.js';
+import { STATION } from './works.js';
 
 /** Nothing is cut in a locked area, so within it a height only has to be near enough for junctions to be levelled. */
 const LEEWAY = 3;
 const LEEWAY_AT_EDGE = 0.05;
 
+type Road = LockedWorks['roads'][number];
+
 function isLocked({ locks }: Land, at: Point): boolean {
   return locks.some(({ box }) => holds(box, at));
 }
 
-function lockedParts(land: Land, { name, isRamp, width, grade, layer, wade, stations, footings }: Way): Alignment[] {
+function lockedParts(land: Land, { name, isRamp, width, grade, layer, wade, stations, footings }: Road): Alignment[] {
   const standard = {
     name,
     label: name,
     isRamp,
     width,
     grade,
-    layer,
+    layer: (SURFACES as readonly string[]).indexOf(layer),
     wade,
     cut: LEEWAY,
     span: 0,
@@ -41,10 +44,16 @@ function lockedParts(land: Land, { name, isRamp, width, grade, layer, wade, stat
 
 /** The stretches of old roads that lie in locked areas. They stay, and new roads lead onto them. */
 export function lockedAlignments(land: Land): Alignment[] {
-  return [...new Set(land.locks.map(({ works }) => works))].flatMap((works) => {
-    const own = { ...land, locks: land.locks.filter((lock) => lock.works === works) };
-    return works?.ways.flatMap((way) => lockedParts(own, way)) ?? [];
-  });
+  // A road that runs through several locks is stored with each.
+  const keyOf = ({ name, stations }: Road): string => `${name} ${stations.join()}`;
+  const roads = new Map<string, { road: Road; locks: LockedWorks[] }>();
+  for (const lock of land.locks) {
+    for (const road of lock.roads) {
+      const key = keyOf(road);
+      roads.set(key, { road, locks: [...(roads.get(key)?.locks ?? []), lock] });
+    }
+  }
+  return [...roads.values()].flatMap(({ road, locks }) => lockedParts({ ...land, locks }, road));
 }
 
 export function trespassesOf(land: Land, kept: readonly Alignment[], built: readonly Alignment[]): string[] {

@@ -140,6 +140,8 @@ export const playSchema = z.strictObject({
 
 const side = quantity('m', 0.1, 4e6, 'Length of a side.');
 
+export const LOCK_EXTENSION: string = '.vlock';
+
 export const lockSchema = z
   .strictObject({
     at: pointSchema.describe('The south-west corner of the locked area.'),
@@ -153,13 +155,25 @@ export const lockSchema = z
     recipe: z.string().describe('The text of the recipe that the area keeps to.').optional(),
     path: z.string().min(1).describe('A file with that recipe instead.').optional(),
     seed: wholeNumber(0, 0xffffffff, 'Or the area keeps to this very recipe, but with this seed.').optional(),
+    file: z
+      .string()
+      .endsWith(LOCK_EXTENSION, `the name of a lock's file ends in ${LOCK_EXTENSION}`)
+      .describe(
+        'The file that stores its ground. Default: one beside the recipe, named after its recipe, path or seed.',
+      )
+      .optional(),
     stamp: z
       .string()
       .regex(/^[\w.+-]{1,40}\/[0-9a-f]{12}$/, 'a stamp is a release and 12 hexadecimal digits, as a build gives it')
-      .describe('The release that made the locked ground, and its fingerprint. A build warns if the ground differs.')
+      .describe(
+        'The release that made the locked ground, and its fingerprint. Without the file, other ground is refused.',
+      )
       .optional(),
   })
-  .refine((lock) => countGiven(lock.recipe, lock.path, lock.seed) === 1, 'a lock has one of recipe, path and seed');
+  .refine(({ recipe, path, seed, file }) => {
+    const given = countGiven(recipe, path, seed);
+    return given === 1 || (given === 0 && file !== undefined);
+  }, 'a lock has one of recipe, path and seed, or else only a file');
 
 export function boxOfLock({ at, size }: Record<'at' | 'size', Point>): Box {
   return [...at, at[0] + size[0], at[1] + size[1]];

@@ -3,7 +3,7 @@ import { boxOf, distance, type Point, placeText, shared } from '../core/geometry
 import { forSamplesNear, windowOn } from '../core/window.js';
 import { MAX_SITES, type SiteRecipe, SURFACES } from './schema.js';
 import { entryName, findPlots, labelOf, type Plot } from './site-search.js';
-import { type Land, withRivers } from './survey.js';
+import { type Land, type LockedWorks, withRivers } from './survey.js';
 import { imagesOf } from './symmetry.js';
 import type { Pad } from './works.js';
 
@@ -75,14 +75,12 @@ function settle(land: Land, plots: readonly Plot[]): Omit<Pad, 'name'>[] {
   });
 }
 
-function lockedPads({ locks }: Land): Pad[] {
-  return [
-    ...new Set(
-      locks.flatMap(
-        ({ box, works }) => works?.sites.filter(({ x, y, radius }) => shared(box, boxOf([[x, y]], radius))) ?? [],
-      ),
-    ),
-  ];
+function lockedPads({ locks }: Land): LockedWorks['sites'] {
+  const pads = locks.flatMap(({ box, sites }) =>
+    sites.filter(({ x, y, radius }) => shared(box, boxOf([[x, y]], radius))),
+  );
+  // Two locks may hold the same pad.
+  return [...new Map(pads.map((pad) => [`${pad.x} ${pad.y}`, pad])).values()];
 }
 
 /** The sites that an entry's rules once found in what is now locked. */

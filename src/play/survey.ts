@@ -1,9 +1,10 @@
+import type { Box } from '../core/geometry.js';
 import { hypot, lerp } from '../core/maths.js';
 import type { Size, Window } from '../core/window.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import { POINT, type Rivers } from '../water/rivers.js';
 import type { Symmetry } from './symmetry.js';
-import type { Works } from './works.js';
+import type { Pad, Way, Works } from './works.js';
 
 /** The finished ground and water of a window. */
 export interface Survey {
@@ -11,6 +12,14 @@ export interface Survey {
   readonly heights: Float32Array;
   /** NaN on dry land. */
   readonly water: Float32Array;
+}
+
+/** A locked area, and what was built in it. */
+export interface LockedWorks {
+  readonly box: Box;
+  readonly sites: readonly Pick<Pad, 'entry' | 'x' | 'y' | 'z' | 'radius'>[];
+  /** Each with the name of its paint layer. */
+  readonly roads: readonly (Omit<Way, 'layer' | 'reach' | 'box'> & { readonly layer: string })[];
 }
 
 /** What sites and roads are planned on. */
@@ -22,7 +31,7 @@ export interface Land {
   readonly symmetry: Symmetry | null;
   readonly rivers: Rivers;
   /** Locked areas, which routes and found sites keep out of. */
-  readonly locks: readonly { readonly box: readonly [number, number, number, number]; readonly works: Works | null }[];
+  readonly locks: readonly LockedWorks[];
   /** The window as it would be with `works` built. */
   survey(window: Window, works: Works | null): Survey;
   /** The name of the biome at each sample. */

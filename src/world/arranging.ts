@@ -54,9 +54,9 @@ export function plinthsOf(terrain: Terrain): Float64Array | null {
   return plinths;
 }
 
-/** The assets of locked worlds that this one lacks, unless it places nothing at all. */
-export function lostAssets({ lockedWorlds, scatter: { rules } }: Terrain): string[] {
+/** The assets in locked areas that this one lacks, unless it places nothing at all. */
+export function lostAssets({ locks, scatter: { rules } }: Terrain): string[] {
   const names = rules.assets.map(({ name }) => name);
-  const olds = lockedWorlds.flatMap(({ scatter }) => scatter.rules.assets.map(({ name }) => name));
+  const olds = locks.flatMap(({ instances }) => instances.names);
   return names.length > 0 ? [...new Set(olds)].filter((name) => !names.includes(name)) : [];
 }

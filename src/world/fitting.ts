@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import type { Grid } from '../core/grid.js';
-import { windowOf } from '../core/resample.js';
 import type { StageContext } from '../core/stage.js';
-import { sampleAt, windowOver } from '../core/window.js';
+import { sampleAt } from '../core/window.js';
 import { cutValleys } from '../play/drawn-rivers.js';
 import { foldedGrid, roundedAtSeams } from '../play/folding.js';
 import { drainedForLocks, inletsOf } from '../play/lock-drainage.js';
@@ -13,10 +12,12 @@ import { isReflection } from '../play/symmetry.js';
 import type { Spring } from '../water/rivers.js';
 import type { Water } from '../water/water.js';
 import type { LevelPlan } from './level-plan.js';
-import { mixIn } from './lock-blend.js';
-import { type Locked, oldWorldOf } from './locked-worlds.js';
+import type { Field, KeptArea } from './locks/area.js';
+import { mixIn } from './locks/blend.js';
+import { keptRivers, type Locked, oldWorldsOf } from './locks/locked.js';
+import { fieldIn } from './locks/samples.js';
+import { latticeOf } from './locks/take.js';
 import type { Pipeline } from './pipeline.js';
-import type { WorldPass } from './world-pass.js';
 
 type Layers = Record<string, unknown>;
 
@@ -42,19 +43,18 @@ export class Fitting {
     await this.rework('symmetry', [symmetry, band, names], names, names, (layers) => fold(layers) as Layers);
   }
 
-  /** Gives each layer the old world's values in locked areas. `widening` is a factor on the locks' blends. */
-  async lock(widening: number, olds: Record<string, (pass: WorldPass) => Grid>): Promise<void> {
-    const { locks, passes, key } = this.locked;
+  /** Gives each layer the old world's values in locked areas, where those are kept. `widening` is a factor on the locks' blends. */
+  async lock(widening: number, olds: Record<string, (area: KeptArea) => Field | undefined>): Promise<void> {
+    const { locks, areas, key } = this.locked;
     const names = Object.keys(olds);
     if (locks.length === 0) return;
     await this.rework('locks', [key, widening, names], names, names, (layers, { size }) => {
       const entries = names.map((name) => {
         const grid = layers[name] as Grid;
-        const [data, window] = [grid.data.slice(), windowOver(size, Math.max(grid.columns, grid.rows))];
-        const own = { ...window, columns: grid.columns, rows: grid.rows, north: grid.rows - 1 };
-        for (const lock of locks) {
-          const old = passes[lock.world];
-          mixIn(data, own, lock, widening, (part) => windowOf(olds[name](old), old.terrain.size, part, 'linear').data);
+        const data = grid.data.slice();
+        for (const [index, lock] of locks.entries()) {
+          const old = olds[name](areas[index]);
+          if (old) mixIn(data, latticeOf(grid, size), lock, widening, (part) => fieldIn(old, part, 'linear'));
         }
         return [name, { ...grid, data }];
       });
@@ -63,7 +63,7 @@ export class Fitting {
   }
 
   /** Opens the new ground to the water of locked areas. It goes before `lock`, with the same `widening`. */
-  async drainLocks(name: 'refined' | 'eroded', widening: number): Promise<void> {
+  async drainLocks(name: 'refined' | 'eroded', widening: number, old: (area: KeptArea) => Field): Promise<void> {
     const { locked, level } = this;
     if (locked.locks.length === 0) return;
     const [parameters, writes] = [
@@ -71,10 +71,10 @@ export class Fitting {
       [name, 'inlets', 'springs'],
     ];
     await this.rework('locks', parameters, [name, 'springs'], writes, (layers, { window, seaLevel }) => {
-      const olds = locked.passes.map((_, world) => oldWorldOf(locked, world, name, widening, window));
+      const olds = oldWorldsOf(locked, old, widening, window);
       const setting = { window, seaLevel, symmetry: level.symmetry };
       // A spring of no flow keeps a river running that the new rain alone would not.
-      const exits = locked.locks.flatMap(({ box, world }) => exitsOf(locked.passes[world].terrain.waters.rivers, box));
+      const exits = locked.locks.flatMap(({ box }, index) => exitsOf(keptRivers(locked.areas[index]), box));
       return {
         [name]: olds.reduce((ground, old) => drainedForLocks(ground, old, setting), layers[name] as Grid),
         inlets: Int32Array.from(olds.flatMap(inletsOf)),
@@ -107,7 +107,7 @@ export class Fitting {
 
   async water(): Promise<void> {
     const { symmetry, rivers: drawn } = this.level;
-    const { locks, passes, key } = this.locked;
+    const { locks, areas, key } = this.locked;
     if (!symmetry && drawn.length + locks.length === 0) return;
     await this.rework(
       'fitted water',
@@ -118,8 +118,8 @@ export class Fitting {
         const { shores, rivers: traced } = layers as unknown as Water;
         let rivers = drawn.length > 0 ? followCurves(traced, drawn, window) : traced;
         if (symmetry) rivers = symmetricRivers(symmetry, rivers, window);
-        for (const { box, world } of locks)
-          rivers = splicedRivers(rivers, passes[world].terrain.waters.rivers, box, window.spacing);
+        for (const [index, { box }] of locks.entries())
+          rivers = splicedRivers(rivers, keptRivers(areas[index]), box, window.spacing);
         return { rivers, shores: symmetry ? symmetricShores(symmetry, shores) : shores };
       },
     );

@@ -8,8 +8,9 @@ import { Pyramid } from '../landform/pyramid.js';
 import { applyForAll, folded } from '../play/folding.js';
 import type { Symmetry } from '../play/symmetry.js';
 import { applyPatch, type Patch } from '../sculpt/patch.js';
-import { type Lock, mixIn } from './lock-blend.js';
-import type { Terrain } from './world-pass.js';
+import type { Lock } from './locks/area.js';
+import { mixIn } from './locks/blend.js';
+import { uncutIn } from './locks/samples.js';
 
 /** The ground, and what was done to it after erosion. */
 export interface Edits {
@@ -18,7 +19,6 @@ export interface Edits {
   /** One for each stroke; null where it changed nothing. */
   readonly patches: readonly (Patch | null)[];
   readonly locks: readonly Lock[];
-  readonly lockedWorlds: readonly Terrain[];
 }
 
 /** Detail is mixed over this many cells of the simulation grid to each side of a seam. */
@@ -70,12 +70,9 @@ function symmetricGround(
 
 /** Detail and strokes: the heights before water and roads cut in. Strokes read these, so neither ever alters one. */
 export function groundIn(edits: Edits, window: Window, pyramid: Pyramid): Float32Array {
-  const { symmetry, patches, locks, lockedWorlds } = edits;
+  const { symmetry, patches, locks } = edits;
   const heights = symmetry ? symmetricGround(edits, symmetry, window, pyramid) : pyramid.heights(window);
   for (const patch of symmetry ? [] : patches) if (patch) applyPatch(patch, heights, window);
-  for (const lock of locks) {
-    const old = lockedWorlds[lock.world];
-    mixIn(heights, window, lock, 1, (part) => groundIn(old, part, pyramidOf(old)));
-  }
+  for (const lock of locks) mixIn(heights, window, lock, 1, (part) => uncutIn(lock, part));
   return heights;
 }

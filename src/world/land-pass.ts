@@ -14,9 +14,11 @@ import { type CheckedSketch, sketch } from '../sculpt/sketch.js';
 import { water } from '../water/water.js';
 import { type Cover, coverOf } from './cover.js';
 import type { Fitting } from './fitting.js';
+import type { KeptArea } from './locks/area.js';
+import { heightsOf, landOf } from './locks/locked.js';
+import { WIDEST_BLEND } from './locks/take.js';
 import type { Pipeline } from './pipeline.js';
 import type { Plan } from './plan.js';
-import type { WorldPass } from './world-pass.js';
 
 /** From the base to the eroded ground. Seams are mixed widely at first, so that erosion has little left to mend. */
 export async function shapeLand(plan: Plan, pipeline: Pipeline, fitting: Fitting): Promise<Base> {
@@ -39,11 +41,11 @@ export async function shapeLand(plan: Plan, pipeline: Pipeline, fitting: Fitting
     await pipeline.run(sketch, shapes, 0);
     await fitting.fold(0.02, 'base');
   }
-  await fitting.lock(4, { base: ({ layers }) => layers.base });
+  await fitting.lock(WIDEST_BLEND, { base: heightsOf('base') });
   await pipeline.run(landforms, z.object(landformsSchema.shape).parse(erosion), 0.08);
   // Erosion works towards these, so it would otherwise undo what is blended later.
   if (erosion.enabled)
-    await fitting.lock(4, { raised: ({ layers }) => layers.raised, steepness: ({ layers }) => layers.steepness });
+    await fitting.lock(WIDEST_BLEND, { raised: heightsOf('raised'), steepness: ({ hints }) => hints.steepness });
   await fitting.fold(0.06, 'raised', 'steepness', 'reliefRoom');
   await pipeline.run(climate, recipe.climate, 0.05);
   if (painting.marks.length > 0) await pipeline.run(paintClimate, painting, 0);
@@ -52,14 +54,14 @@ export async function shapeLand(plan: Plan, pipeline: Pipeline, fitting: Fitting
   await pipeline.run(refine, recipe.refine, 0.08);
   await fitting.fold(0.03, 'refined', 'biomeWeights');
   if (erosion.enabled) await fitting.cutValleys('refined');
-  if (erosion.enabled) await fitting.drainLocks('refined', 3);
-  await fitting.lock(3, { refined: ({ layers }) => layers.refined });
+  if (erosion.enabled) await fitting.drainLocks('refined', 3, heightsOf('refined'));
+  await fitting.lock(3, { refined: heightsOf('refined') });
   await pipeline.run(erode, erosion, 0.5);
   await fitting.fold(0.02, 'eroded', 'wear', 'deposits', 'scree', 'duneSand');
   await fitting.roundMirrors();
   await fitting.cutValleys('eroded');
-  await fitting.drainLocks('eroded', 2.5);
-  await fitting.lock(2.5, { eroded: ({ layers }) => layers.unsculpted });
+  await fitting.drainLocks('eroded', 2.5, landOf);
+  await fitting.lock(2.5, { eroded: landOf });
   await fitting.fold(0.002, 'eroded');
   if (painting.marks.length > 0) await pipeline.run(pinBiomes, painting, 0);
   await fitting.fold(0.02, 'borderWarmth', 'borderRain');
@@ -76,9 +78,9 @@ export async function fittedCover(plan: Plan, pipeline: Pipeline, fitting: Fitti
   const soils = ['soilDepth', 'sand', 'gravel', 'wetness', 'patches'] as const;
   await fitting.fold(0.01, ...soils);
   await fitting.lock(1, {
-    ...Object.fromEntries(soils.map((name) => [name, ({ terrain }: WorldPass) => terrain.cover[name]])),
-    borderWarmth: ({ terrain }) => terrain.cover.warmth,
-    borderRain: ({ terrain }) => terrain.cover.rain,
+    ...Object.fromEntries(soils.map((name) => [name, ({ hints }: KeptArea) => hints[name]])),
+    borderWarmth: ({ hints }) => hints.warmth,
+    borderRain: ({ hints }) => hints.rain,
   });
   const fitted = pipeline.read<Biomes & { lapse: number }>('borderWarmth', 'borderRain', 'biomeWeights', 'lapse');
   return coverOf(plan, plan.recipe.season, { ...earth, ...fitted, ...pipeline.read<Partial<Soil>>(...soils) });

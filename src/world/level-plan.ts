@@ -31,9 +31,10 @@ export interface PlannedLock {
   readonly label: string;
   readonly box: Box;
   readonly blend: number;
-  readonly recipe: CheckedRecipe;
-  /** The lock as the recipe gives it; null for its images. */
-  readonly given: LockRecipe | null;
+  /** The lock as the recipe gives it. Under symmetry, `box` may be an image of its area. */
+  readonly given: LockRecipe;
+  /** The recipe that it keeps to, which a lock that is stored does not need. */
+  readRecipe(): Promise<CheckedRecipe>;
 }
 
 /** A recipe's sites, roads, rivers and locks, checked, with their files read. */
@@ -94,7 +95,8 @@ async function recipeOfLock(
   { host }: Session,
 ): Promise<CheckedRecipe> {
   if (seed !== undefined) return { ...own, seed, locks: [] };
-  if (path === undefined) return parseRecipe(recipe ?? '');
+  if (recipe !== undefined) return parseRecipe(recipe);
+  if (path === undefined) throw new InputError('it has no recipe, path or seed.');
   return withFile(host.files, path, async (file) =>
     parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: path }),
   );
@@ -182,17 +184,9 @@ export async function planLevel(
   for (const [index, lock] of recipe.locks.entries()) {
     const [label, box] = [`locks[${index}]`, boxOfLock(lock)];
     if (!shared(box, [0, 0, ...size])) throw new InputError(`${label}: the area lies outside the map.`);
-    const kept = await labelled(label, () => recipeOfLock(lock, recipe, session));
     const blend = lock.blend ?? usualLockBlend(size);
-    locks.push(
-      ...boxImages(symmetry, box).map((image, turn) => ({
-        label,
-        box: image,
-        blend,
-        recipe: kept,
-        given: turn === 0 ? lock : null,
-      })),
-    );
+    const readRecipe = (): Promise<CheckedRecipe> => recipeOfLock(lock, recipe, session);
+    locks.push(...boxImages(symmetry, box).map((image) => ({ label, box: image, blend, given: lock, readRecipe })));
   }
   return {
     symmetry,

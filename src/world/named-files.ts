@@ -1,6 +1,8 @@
 import { InputError } from '../core/errors.js';
 import { SHIPPED_MODELS } from '../learn/model.js';
+import type { LockRecipe } from '../play/schema.js';
 import { isDnaPath } from '../scatter/catalogue.js';
+import { fileOf, sourceOf } from './locks/names.js';
 import type { CheckedRecipe } from './recipe.js';
 import { parseRecipe } from './recipe-text.js';
 
@@ -22,15 +24,27 @@ function isPath(text: string, key: string, { type }: Mapping): boolean {
   return key === 'path' || (key === 'species' && isDnaPath(text));
 }
 
-function pathsIn(value: unknown, key: string, owner: Mapping): string[] {
-  if (typeof value === 'string' && key === 'recipe') return pathsIn(lockedRecipe(value), '', {});
-  if (typeof value === 'string') return isPath(value, key, owner) ? [value] : [];
-  if (Array.isArray(value)) return value.flatMap((item) => pathsIn(item, key, owner));
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([name, item]) => pathsIn(item, name, value as Mapping));
+/** `isListed` says whether a lock's own file counts. */
+function pathsIn(recipe: CheckedRecipe, isListed: (lock: LockRecipe) => boolean): string[] {
+  const walk = (value: unknown, key: string, owner: Mapping): string[] => {
+    if (typeof value === 'string') return isPath(value, key, owner) ? [value] : [];
+    if (Array.isArray(value)) return value.flatMap((item) => walk(item, key, owner));
+    if (typeof value !== 'object' || value === null) return [];
+    return Object.entries(value).flatMap(([name, item]) => walk(item, name, value as Mapping));
+  };
+  const ofLocks = recipe.locks.flatMap((lock) => {
+    const kept = lock.recipe === undefined ? undefined : lockedRecipe(lock.recipe);
+    return [...(kept ? pathsIn(kept, isListed) : []), ...(isListed(lock) ? [fileOf(lock)] : [])];
+  });
+  return [...new Set([...walk(recipe, '', {}), ...ofLocks])];
 }
 
-/** The files and folders that a recipe names, as it spells them. */
+/** The files and folders that a recipe names, as it spells them, and its locks' files, which may not exist yet. */
 export function namedFiles(recipe: CheckedRecipe): string[] {
-  return [...new Set(pathsIn(recipe, '', {}))];
+  return pathsIn(recipe, () => true);
+}
+
+/** As `namedFiles`, but without the file of any lock that has a recipe to make its ground from. */
+export function neededFiles(recipe: CheckedRecipe): string[] {
+  return pathsIn(recipe, (lock) => sourceOf(lock) === null);
 }

@@ -6,6 +6,7 @@ import { windowAt } from '../core/resample.js';
 import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 import { grow, stripsOf, type Window } from '../core/window.js';
 import { paintWorks } from '../play/road-cover.js';
+import { keepPaint } from './locks/paint.js';
 import { copyInner, MARGIN, type Shaped } from './window-pass.js';
 import type { ShapedTerrain } from './world-pass.js';
 
@@ -100,5 +101,6 @@ export function paintWindow(terrain: ShapedTerrain, shaped: Shaped): Painted {
     }
   });
   if (terrain.works) paintWorks(terrain.works, layers, inner);
+  for (const lock of terrain.locks) keepPaint({ biomes, layers }, inner, lock);
   return { biomes, layers };
 }

@@ -5,6 +5,7 @@ import type { Host } from '../core/host.js';
 import { breathe, type Pool } from '../core/pool.js';
 import type { Stage, StageContext } from '../core/stage.js';
 import { keep, recall } from './cache.js';
+import type { LockSettings } from './locks/keeper.js';
 import type { SourceMemory } from './source-memory.js';
 
 /** How far a job has come. */
@@ -24,6 +25,7 @@ export interface Session {
   readonly cache: boolean;
   readonly signal?: AbortSignal;
   readonly memory?: SourceMemory;
+  readonly locks?: LockSettings;
   /** For a preview that must come at once: it skips work finer than its grid, and runs without a pause. */
   readonly draft?: boolean;
   report(progress: Progress): void;

@@ -1,15 +1,13 @@
-import { boxOf, shared } from '../core/geometry.js';
 import type { Window } from '../core/window.js';
 import { originalSpacing } from '../landform/detail.js';
 import { Pyramid } from '../landform/pyramid.js';
-import { type Placed, placedIn } from '../scatter/arrangement.js';
-import { spendBudget } from '../scatter/budget.js';
 import type { Bounds } from '../scatter/clearings.js';
 import type { GroundReader } from '../scatter/habitat.js';
 import { type Instances, seat } from '../scatter/instances.js';
-import { type Cuts, type Kept, Placer } from '../scatter/placer.js';
+import { Placer } from '../scatter/placer.js';
 import { SNOW_LINES } from './cover.js';
 import { finerUnderStrokes } from './finer-ground.js';
+import { keptInstances } from './locks/instances.js';
 import { paintWindow } from './paint.js';
 import { shapeWindow, withoutMargin } from './window-pass.js';
 import type { Terrain } from './world-pass.js';
@@ -27,42 +25,11 @@ export function placementSpacing(relief: Terrain['relief'], detail: number | und
   return spacing;
 }
 
-/** The instances of locked areas, as their own worlds have them under their own budgets. */
-function keptIn({ locks, lockedWorlds, scatter: { rules } }: Terrain): Kept | undefined {
-  if (locks.length === 0) return undefined;
-  const worlds = lockedWorlds.map((old) => {
-    let state: { placer: Placer; cuts?: Cuts } | undefined;
-    const assets = old.scatter.rules.assets.map(({ name }) => rules.assets.findIndex((asset) => asset.name === name));
-    return (bounds: Bounds, cuts: Cuts, isFull: boolean): Placed[] => {
-      state ??= { placer: placerOf(old) };
-      if (!isFull) state.cuts ??= spendBudget(state.placer, old.scatter.budget).cuts;
-      const isWanted = (asset: number): boolean => assets[asset] >= 0 && cuts[rules.assets[assets[asset]].class] > 0;
-      const own = old.scatter.rules.classes.map((_, kind) => {
-        const isAsked = old.scatter.rules.assets.some((asset, index) => asset.class === kind && isWanted(index));
-        return Number(isAsked) * (isFull ? 1 : (state?.cuts?.[kind] ?? 1));
-      });
-      return placedIn(state.placer.place(bounds, own, isFull))
-        .filter(({ asset }) => isWanted(asset))
-        .map((placed) => ({
-          ...placed,
-          asset: assets[placed.asset],
-          variant: placed.variant % rules.assets[assets[placed.asset]].variants,
-        }));
-    };
-  });
-  return (bounds, cuts, isFull): Placed[] =>
-    locks.flatMap(({ box, world }, index) => {
-      const part = shared(box, bounds);
-      // Where locks overlap the last one counts, as it does for the ground.
-      const isCovered = ({ x, y }: Placed): boolean =>
-        locks.slice(index + 1).some((later) => shared(later.box, boxOf([[x, y]])));
-      return part ? worlds[world](part, cuts, isFull).filter((placed) => !isCovered(placed)) : [];
-    });
-}
-
 /** Rules read the summer's ground whatever the season, so that one placement serves all four. */
 export function placerOf(terrain: Terrain, pyramid: Pyramid = new Pyramid(terrain.relief)): Placer {
-  const summer = { ...terrain, cover: { ...terrain.cover, snowLine: SNOW_LINES.summer } };
+  const { rules, land } = terrain.scatter;
+  const locks = terrain.locks.map((lock) => ({ ...lock, palette: null }));
+  const summer = { ...terrain, locks, cover: { ...terrain.cover, snowLine: SNOW_LINES.summer } };
   const unbuilt = { ...terrain, works: terrain.works && { ...terrain.works, plinths: undefined } };
   const read: GroundReader = (window) => {
     const shaped = shapeWindow(terrain.works?.plinths ? unbuilt : terrain, window, pyramid);
@@ -72,7 +39,9 @@ export function placerOf(terrain: Terrain, pyramid: Pyramid = new Pyramid(terrai
       finer: finerUnderStrokes(terrain.patches, window),
     };
   };
-  return new Placer(terrain.scatter.rules, terrain.scatter.land, read, keptIn(terrain));
+  const openSower = (): Placer =>
+    new Placer(rules, { ...land, arrangement: land.arrangement && { ...land.arrangement, locked: [] } }, read);
+  return new Placer(rules, land, read, locks.length > 0 ? keptInstances(locks, rules, openSower) : undefined);
 }
 
 /** The ground whose instances belong to a strip of a raster: the cells south of its rows, within the raster's `limits`. */

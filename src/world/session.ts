@@ -1,9 +1,11 @@
 import { InputError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import { Pool } from '../core/pool.js';
+import type { LockSettings } from './locks/keeper.js';
+import type { LockFile } from './locks/store.js';
 import type { Progress, Session } from './pipeline.js';
 
-/** How a world is generated. No option changes its samples. */
+/** How a world is generated. No option but `acceptLocks` changes its samples. */
 export interface GenerateOptions {
   /** Worker threads; 1 keeps all work on the calling thread. Default: one a core, at most 8. */
   readonly threads?: number;
@@ -15,14 +17,21 @@ export interface GenerateOptions {
   readonly onProgress?: (progress: Progress) => void;
   /** Called once for each distinct warning. */
   readonly onWarning?: (message: string) => void;
+  /** Called with each lock's file that is new or has changed. Keep it, and give it back among the recipe's files. */
+  readonly onLockFile?: (file: LockFile) => void | Promise<void>;
+  /** Lets a lock whose ground cannot be kept take what its recipe gives now. Default: false, which throws. */
+  readonly acceptLocks?: boolean;
 }
+
+/** With what the hosts add. */
+export type SessionOptions = GenerateOptions & { readonly locks?: LockSettings };
 
 const MAX_THREADS = 256;
 
 /** Runs `work` with worker threads, and stops them afterwards. */
 export async function withSession<Result>(
   host: Host,
-  options: GenerateOptions,
+  options: SessionOptions,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
   const { threads = Math.min(host.cores, 8), cache = true, signal, onProgress, onWarning } = options;
@@ -35,8 +44,9 @@ export async function withSession<Result>(
     if (!warned.has(message)) onWarning?.(message);
     warned.add(message);
   };
+  const locks = { store: options.onLockFile, accepts: options.acceptLocks, ...options.locks };
   try {
-    return await work({ host, pool, cache, signal, warn, report: (progress) => onProgress?.(progress) });
+    return await work({ host, pool, cache, signal, locks, warn, report: (progress) => onProgress?.(progress) });
   } finally {
     await pool.close();
   }

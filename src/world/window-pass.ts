@@ -5,6 +5,7 @@ import { blendPads } from '../play/pads.js';
 import type { Survey } from '../play/survey.js';
 import { CARVE_MARGIN, type Carved, carve, type Flooded } from '../water/carve.js';
 import { groundIn, pyramidOf } from './ground.js';
+import { keptIn } from './locks/samples.js';
 import type { ShapedTerrain } from './world-pass.js';
 
 /** The ground and water of a window. */
@@ -47,29 +48,32 @@ export function shapeWindow(
 ): Shaped {
   const wider = grow(window, MARGIN);
   const heights = groundIn(terrain, wider, pyramid);
-  const { works, locks, lockedWorlds } = terrain;
+  const { works, locks } = terrain;
   const spacing = Math.min(window.spacing, terrain.widestBeds);
   if (works) blendPads(works.sites, heights, wider, spacing, terrain.waters.rivers);
-  const kept = locks.flatMap(({ box, world }) => {
-    const near = partIn(grow(wider, 1), box);
-    const [part, old] = [partIn(wider, box), lockedWorlds[world]];
-    return near ? [{ near, part, old: shapeWindow(old, near, pyramidOf(old)) }] : [];
+  const kept = locks.flatMap((lock) => {
+    const [near, part] = [partIn(grow(wider, 1), lock.box), partIn(wider, lock.box)];
+    return near ? [{ near, part, old: keptIn(lock, near, terrain.waters.rivers) }] : [];
   });
   const keepLocked = <Values extends Float32Array | Uint8Array>(
     values: Values,
     pick: (old: Shaped) => Values,
+    among: typeof kept = kept,
   ): void => {
-    for (const { part, old } of kept) if (part) copyPart(pick(old), old.window, values, wider, part);
+    for (const { part, old } of among) if (part) copyPart(pick(old), old.window, values, wider, part);
   };
   const build = (ground: Float32Array, flooded: Carved): void => {
     if (works) cutWorks(works, ground, flooded, wider, spacing);
+    keepLocked(ground, (old) => old.heights);
   };
   const { surface, kinds } = carve(heights, wider, terrain.waters, terrain.heightRange, build, (flooded) => {
     for (const { near, old } of kept) keepOff(flooded, wider, near, old);
     keepLocked(flooded.surface, (old) => old.water);
     keepLocked(flooded.kinds, (old) => old.kinds);
   });
-  keepLocked(heights, (old) => old.heights);
+  // Interpolated ground keeps the banks that carving gave it, since its own may not hold its water.
+  const exact = kept.filter(({ old }) => old.isExact);
+  keepLocked(heights, (old) => old.heights, exact);
   return { window: wider, heights, water: surface, kinds };
 }
 

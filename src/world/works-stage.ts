@@ -24,10 +24,11 @@ interface Reads {
 
 export function landOf({ terrain: given, biomes }: Reads['unbuilt'], rivers: Rivers, seed: number): Land {
   // A plan must not depend on the resolution of the output.
-  const terrain = { ...given, waters: { ...given.waters, rivers }, widestBeds: given.relief.spacing };
+  const locks = given.locks.map((lock) => ({ ...lock, levels: lock.levels.filter(({ isExtra }) => !isExtra) }));
+  const terrain = { ...given, locks, waters: { ...given.waters, rivers }, widestBeds: given.relief.spacing };
   return {
     ...{ size: terrain.size, spacing: terrain.relief.spacing, symmetry: terrain.symmetry, seed, rivers },
-    locks: terrain.locks.map(({ box, world }) => ({ box, works: terrain.lockedWorlds[world].works })),
+    locks,
     survey: (window, works) => surveyOf({ ...terrain, works }, window),
     biomes(window): (sample: number) => string | undefined {
       const ids = paintWindow(terrain, shapeWindow(terrain, window)).biomes;

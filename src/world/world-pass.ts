@@ -21,8 +21,8 @@ import { Fitting } from './fitting.js';
 import type { Edits } from './ground.js';
 import { boundHeights, boundWorks } from './height-bound.js';
 import { fittedCover, runWater, shapeLand } from './land-pass.js';
-import { checkMeetings, wallWarnings } from './lock-checks.js';
-import { type Generated, runLocked } from './locked-worlds.js';
+import { checkMeetings, wallWarnings } from './locks/checks.js';
+import { heightsOf, type Nesting, openLocks } from './locks/locked.js';
 import { Pipeline, type Session, type StageRecord } from './pipeline.js';
 import { placementSpacing } from './placement.js';
 import type { Plan } from './plan.js';
@@ -73,8 +73,6 @@ export interface WorldPass {
   readonly stages: readonly StageRecord[];
   /** Changes whenever the terrain does. */
   readonly key: string;
-  /** The worlds that locked areas keep to. */
-  readonly locked: readonly { readonly plan: Plan; readonly pass: WorldPass }[];
 }
 
 async function landFor(
@@ -138,20 +136,14 @@ function warnOfLosses(terrain: Terrain, needed: readonly [number, number], { war
   }
 }
 
-export async function runWorldPass(
-  plan: Plan,
-  session: Session,
-  depth: number = 0,
-  known: Map<string, Generated> = new Map(),
-): Promise<WorldPass> {
+export async function runWorldPass(plan: Plan, session: Session, nesting?: Nesting): Promise<WorldPass> {
   const { recipe, window, level } = plan;
   const { seed, seaLevel } = recipe;
   const size = sizeOf(window);
-  const locked = await runLocked(plan, session, depth, known, (old, quiet) =>
-    runWorldPass(old, quiet, depth + 1, known),
-  );
-  const widestBeds = Math.max(window.spacing, windowOver(recipe.size, recipe.resolution).spacing);
-  for (const message of checkMeetings(locked, level.locks, widestBeds)) session.warn(message);
+  const { spacing } = windowOver(recipe.size, recipe.resolution);
+  const locked = await openLocks(plan, session, nesting ?? { depth: 0, known: new Map(), spacing }, runWorldPass);
+  const widestBeds = Math.max(window.spacing, spacing);
+  for (const message of checkMeetings(locked.locks, level.locks, widestBeds)) session.warn(message);
   const pipeline = new Pipeline({ seed, seaLevel, window, size }, session);
   const fitting = new Fitting(pipeline, level, locked);
   const stacked = await shapeLand(plan, pipeline, fitting);
@@ -167,7 +159,6 @@ export async function runWorldPass(
     symmetry: level.symmetry,
     patches: [],
     locks: locked.locks,
-    lockedWorlds: locked.passes.map(({ terrain }) => terrain),
   };
   // Detail keeps to the water as it was before the strokes, so a stroke finds the same ground live and in a replay.
   if (recipe.strokes.length > 0 || edits.locks.length > 0) {
@@ -175,14 +166,14 @@ export async function runWorldPass(
     pipeline.provide('unsculpted', { ...edits, key: session.cache ? key : null }, key);
     edits = { ...edits, patches: (await pipeline.run(replay, recipe.strokes, 0)).patches };
     // Windows mix locked ground in once more, with its strokes, and the water must run on the same.
-    await fitting.lock(1, { eroded: ({ layers }) => layers.eroded });
+    await fitting.lock(1, { eroded: heightsOf('sculpted') });
     const between = editedGround(edits, window, groundReader(unsculpted, window, original));
     pipeline.provide('editedGround', between, pipeline.keyOf('patches'));
     earth = await runWater(plan, pipeline, fitting, 0);
   }
   const cover = await fittedCover(plan, pipeline, fitting, earth);
   const waters = { ...pipeline.read<Pick<Water, 'rivers' | 'shores'>>('rivers', 'shores'), spacing: window.spacing };
-  let needed = edits.lockedWorlds.reduce<[number, number]>(
+  let needed = locked.areas.reduce<[number, number]>(
     ([low, high], { heightRange }) => [Math.min(low, heightRange[0]), Math.max(high, heightRange[1])],
     boundPatches(boundHeights(unsculpted, relief, waters, recipe.detail.roughness), edits.patches),
   );
@@ -203,7 +194,10 @@ export async function runWorldPass(
     recipe.detail,
     locked.key,
   ]);
-  if (level.sites.length + level.roads.length > 0 || edits.lockedWorlds.some(({ works }) => works)) {
+  if (
+    level.sites.length + level.roads.length > 0 ||
+    edits.locks.some(({ sites, roads }) => sites.length + roads.length > 0)
+  ) {
     const names = new Map(plan.types.map(({ id, name }) => [id, name]));
     pipeline.provide('unbuilt', { terrain: { ...shaped, heightRange: [-1e6, 1e6] }, biomes: names }, [key, names]);
     const { works, rivers } = await pipeline.run(
@@ -221,11 +215,11 @@ export async function runWorldPass(
   if (plinths) terrain = { ...terrain, works: { sites: [], ways: [], ...terrain.works, plinths } };
   warnOfLosses(terrain, needed, session);
   for (const message of wallWarnings(terrain, level.locks)) session.warn(message);
+  await locked.store();
   return {
     terrain,
     layers: layersOf(pipeline, window, unsculpted, stacked.base),
     stages: pipeline.records,
     key: fingerprintOf([key, recipe.heightRange]),
-    locked: locked.worlds,
   };
 }

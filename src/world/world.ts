@@ -20,7 +20,7 @@ import { type Asset, assetOf, type InstanceOptions, Population } from './populat
 import type { Recipe } from './recipe.js';
 import { parseRecipe, presetText } from './recipe-text.js';
 import { type LiveStroke, Sculptor } from './sculptor.js';
-import { type GenerateOptions, withSession } from './session.js';
+import { type SessionOptions, withSession } from './session.js';
 import { shapeWindow, withoutMargin } from './window-pass.js';
 import { runWorldPass, type WorldPass } from './world-pass.js';
 
@@ -197,7 +197,7 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
   };
 }
 
-export async function generateOn(host: Host, recipe: Recipe | string, options: GenerateOptions): Promise<World> {
+export async function generateOn(host: Host, recipe: Recipe | string, options: SessionOptions): Promise<World> {
   const checked = typeof recipe === 'string' ? parseRecipe(presetText(recipe), { name: recipe }) : parseRecipe(recipe);
   return withSession(host, options, async (session) => {
     const plan = await planWorld(checked, session);

@@ -13,7 +13,7 @@ import type { PlayReport } from '../../src/play/report.js';
 import type { Instances } from '../../src/scatter/instances.js';
 import type { Stroke } from '../../src/sculpt/stroke.js';
 import type { LearnedRecipe } from '../../src/world/learned-ground.js';
-import { stampOf } from '../../src/world/lock-stamp.js';
+import { stampOf } from '../../src/world/locks/stamp.js';
 import type { Progress, Session } from '../../src/world/pipeline.js';
 import { planWorld } from '../../src/world/plan.js';
 import type { InstanceOptions } from '../../src/world/population.js';

@@ -1,5 +1,5 @@
 import { portOf, tableFiles } from '../../src/browser/host.js';
-import { InputError } from '../../src/core/errors.js';
+import { InputError, MissingFileError } from '../../src/core/errors.js';
 import type { ByteSource, Files, Host, WorkerPort } from '../../src/core/host.js';
 import { joinBytes, portableCodecs } from '../../src/core/portable-codecs.js';
 import { LARGEST_READ } from '../../src/node/studio/limits.js';
@@ -52,7 +52,7 @@ function filesOf({ blobs, fromServer }: FileSet): Files {
     async open(path: string): Promise<ByteSource> {
       if (Object.hasOwn(blobs, path)) return dropped.open(path);
       if (fromServer) return openOnServer(path);
-      throw new InputError(
+      throw new MissingFileError(
         `${path}: the studio does not have this file. Drop it on the studio, together with any recipe that names it`,
       );
     },

@@ -1,5 +1,5 @@
 // Calls to the server of `verdure studio`, from the page and from workers.
-import { InputError } from '../../src/core/errors.js';
+import { InputError, MissingFileError } from '../../src/core/errors.js';
 
 export function apiUrl(route: string, query: Record<string, string | number> = {}): URL {
   const url = new URL(`api/${route}`, import.meta.url);
@@ -17,6 +17,6 @@ export async function request(url: URL, init?: RequestInit): Promise<Response> {
 
 export async function ask<Answer>(url: URL, init?: RequestInit): Promise<Answer> {
   const answer = await (await request(url, init)).json();
-  if (answer.refused) throw new InputError(answer.refused);
+  if (answer.refused) throw new (answer.isMissing ? MissingFileError : InputError)(answer.refused);
   return answer;
 }

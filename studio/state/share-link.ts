@@ -1,13 +1,13 @@
 import { InputError } from '../../src/core/errors.js';
 import { portableCodecs } from '../../src/core/portable-codecs.js';
-import { namedFiles } from '../../src/world/named-files.js';
+import { neededFiles } from '../../src/world/named-files.js';
 import { MAX_RECIPE_BYTES } from '../../src/world/recipe-text.js';
 import { type Version, versionOf } from './recipe.js';
 
 const LINK_VERSION = 1;
 
 function refuseFiles({ checked }: Version, problem: string): void {
-  const [path] = namedFiles(checked);
+  const [path] = neededFiles(checked);
   if (path !== undefined) throw new InputError(`${problem} names the file "${path}", and a link cannot name files.`);
 }
 

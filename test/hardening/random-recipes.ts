@@ -78,7 +78,7 @@ function sourceFor(schema, path) {
 }
 
 function oneOfKeys(schema, path, ...choices) {
-  const rest = without(schema, ...choices.flatMap(Object.keys), 'path', 'recipe');
+  const rest = without(schema, ...choices.flatMap(Object.keys), 'path', 'recipe', 'file', 'stamp');
   return fc.oneof(...choices.map((given) => keysFor(rest, path, given)));
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { generate } from '../../src/entries/index.js';
-import { namedFiles } from '../../src/world/named-files.js';
+import { namedFiles, neededFiles } from '../../src/world/named-files.js';
 import { parseRecipe } from '../../src/world/recipe-text.js';
 import { mean, sameBytes } from '../support/worlds.js';
 import { HILLS, make, rowsOf, shaped, TREES, wholeOf } from './support.js';
@@ -27,10 +27,12 @@ describe('a lock', () => {
       strokes: [{ brush: 'grow', points: [[880, 880]], radius: 200 }],
     };
     const after = await make({ ...old, ...changes, locks: [{ ...place, recipe: JSON.stringify(old) }] });
-    for (const spacing of [1, 4]) {
-      const [a, b] = [before, after].map((world) => world.window({ ...area, spacing }));
-      expect([sameBytes(a.heights, b.heights), sameBytes(a.water, b.water)]).toEqual([true, true]);
+    for (const spacing of [1.5, 3, 4, 12, 48]) {
+      const [a, b] = [before, after].map((world) => world.window({ x: 528, y: 624, width: 336, height: 240, spacing }));
+      for (const name of ['heights', 'water', 'biomes']) expect(sameBytes(a[name], b[name]), name).toBe(true);
+      expect(b.layers).toEqual(a.layers);
     }
+    expect(sameBytes(before.window(area).heights, after.window(area).heights)).toBe(true);
     const inner = { x: 504, y: 604, width: 392, height: 292 };
     expect(rowsOf(before, inner).length).toBeGreaterThan(80);
     expect(rowsOf(after, inner)).toEqual(rowsOf(before, inner));
@@ -55,27 +57,119 @@ describe('a lock', () => {
     await expect(make({ locks: [{ ...place, path: 'self.yaml' }] }, files)).rejects.toThrow(/only 8 deep/);
   });
 
-  test('has a stamp, by which other ground is noticed', async () => {
-    const hill = (height) => shaped([{ points: [[700, 750]], falloff: 200, height }]);
-    const warningsOf = async (kept, stamp?, rest = {}) => {
+  test('that keeps to an unchanged recipe leaves the land round it as it was', async () => {
+    const plain = { ...HILLS, resolution: 257 };
+    const [before, after] = [await make(plain), await make({ ...plain, locks: [{ ...place, seed: 1 }] })];
+    // Only the rivers differ, where they are joined at its edge.
+    const [a, b] = [wholeOf(before).heights, wholeOf(after).heights];
+    expect(mean(a.map((height, i) => Math.abs(height - b[i])))).toBeLessThan(0.001);
+  });
+
+  test('is interpolated closely at a spacing that it does not store, and holds its water there', async () => {
+    const watered = {
+      ...HILLS,
+      rivers: [
+        {
+          points: [
+            [700, 1500],
+            [680, 700],
+            [720, 0],
+          ],
+          width: 20,
+        },
+      ],
+    };
+    const before = await make(watered);
+    const after = await make({ ...watered, seed: 5, locks: [{ ...place, seed: 1 }] });
+    expect(after.window({ x: 540, y: 630, width: 330, height: 240, spacing: 30 }).water.every(Number.isNaN)).toBe(true);
+    for (const spacing of [1, 2.5]) {
+      const [a, b] = [before, after].map((world) => world.window({ ...area, spacing }));
+      expect(mean(a.heights.map((height, i) => Math.abs(height - b.heights[i])))).toBeLessThan(spacing / 10);
+      const wet = [...b.water.keys()].filter((i) => !Number.isNaN(b.water[i]));
+      expect(wet.length / a.water.filter((z) => !Number.isNaN(z)).length).toBeCloseTo(1, 1);
+      const hangs = (i) => [1, -1].some((step) => Number.isNaN(b.water[i + step]) && b.heights[i + step] < b.water[i]);
+      expect(wet.filter((i) => b.heights[i] > b.water[i] || ((i + 1) % b.columns > 1 && hangs(i)))).toEqual([]);
+      const sums = b.heights.map((_, i) => Object.values(b.layers).reduce((sum, layer) => sum + layer[i], 0));
+      expect(new Set(sums)).toEqual(new Set([255]));
+    }
+  });
+
+  test('is under snow in winter like the land round it', async () => {
+    const locks = [{ ...place, recipe: JSON.stringify(old) }];
+    const snowOf = async (recipe) => mean((await make(recipe)).window(area).layers.snow);
+    expect(await snowOf({ ...old, locks })).toBe(0);
+    expect(await snowOf({ ...old, locks, season: 'winter' })).toBeCloseTo(
+      await snowOf({ ...old, season: 'winter' }),
+      -1,
+    );
+  });
+
+  test('has all its trees at full density, and ground cover that the budget left out', async () => {
+    const grass = { external: true, class: 'grass', density: 900, spacing: 1 };
+    const sown = shaped([], { scatter: { ...TREES, budget: 500, assets: { ...TREES.assets, grass } } });
+    const worlds = [await make(sown), await make({ ...sown, seed: 5, locks: [{ ...place, seed: 1 }] })];
+    const [before, after] = worlds.map((world) => world.instances(area, { full: true, classes: ['trees'] }));
+    expect(before.count).toBeGreaterThan(3 * rowsOf(worlds[0], area).length);
+    expect(after.x).toEqual(before.x);
+    const [wild, kept] = worlds.map((world) => world.instances(area, { full: true, classes: ['grass'] }).count);
+    expect(kept / wild).toBeCloseTo(1, 0);
+  });
+
+  const hill = (height) => shaped([{ points: [[700, 750]], falloff: 200, height }]);
+
+  test('has a stamp, by which other ground is refused', async () => {
+    const warningsOf = async (kept, stamp?, rest = {}, options = {}) => {
       const warnings: string[] = [];
       const locks = [{ ...place, recipe: JSON.stringify(kept), stamp }];
-      await generate({ ...hill(9), ...rest, locks }, { threads: 1, onWarning: (text) => warnings.push(text) });
+      const onWarning = (text) => warnings.push(text);
+      await generate({ ...hill(9), ...rest, locks }, { threads: 1, onWarning, ...options });
       return warnings.join();
     };
-    const [, stamp, release, print] =
-      /^locks\[0\] has no stamp.*stamp: "((.+)\/(.+))"/.exec(await warningsOf(hill(30))) ?? [];
+    const [, stamp, , print] = /^locks\[0\] has no stamp.*stamp: "((.+)\/(.+))"/.exec(await warningsOf(hill(30))) ?? [];
     expect(await warningsOf(hill(30), stamp, { seed: 3, resolution: 100 })).toBe('');
     expect(await warningsOf(hill(30), `0.0.1/${print}`)).toBe('');
-    expect(await warningsOf(hill(30.01), stamp)).toMatch(
-      /^locks\[0\]: the locked ground is not what it was. Its area, its recipe/,
+    await expect(warningsOf(hill(30.01), `0.0.1/${print}`)).rejects.toThrow(
+      /^locks\[0\]: .* would change.* 0.0.1 stamped/,
     );
-    expect(await warningsOf(hill(30.01), `0.0.1/${print}`)).toContain(`Verdure 0.0.1 made it, and this is ${release}`);
+    expect(await warningsOf(hill(30.01), stamp, {}, { acceptLocks: true })).toBe('');
     // Level ground is the same in every release, so this shows that stamps are still taken in the same way.
     expect(await warningsOf(shaped([]), '0.1.0/76f80d979521')).toBe('');
   });
 
-  test("counts its recipe's files among those that a recipe names", () => {
-    expect(namedFiles(parseRecipe({ locks: [{ ...place, recipe: 'base: { path: old.tif }' }] }))).toEqual(['old.tif']);
+  test("is stored through onLockFile, for every player, and is read from another lock's recipe too", async () => {
+    const files = {};
+    const onLockFile = ({ path, bytes }) => {
+      files[path] = bytes;
+    };
+    const level = (height) => ({ ...hill(height), symmetry: { kind: 'turned', players: 2 }, locks: [lock] });
+    const lock = { at: [100, 200], size: [300, 200], seed: 4 };
+    const first = await generate(level(-30), { threads: 1, onLockFile });
+    expect(Object.keys(files)).toEqual(['lock-seed-4.vlock']);
+    const later = { ...level(0), base: { type: 'flat', height: 70 } };
+    const outer = { ...hill(5), locks: [{ at: [0, 0], size: [1024, 1024], recipe: JSON.stringify(later) }] };
+    for (const world of [await make(later, files), await make(outer, files)]) {
+      for (const at of [
+        [324, 274],
+        [700, 750],
+      ])
+        expect(world.at(...at).height).toBe(first.at(...at).height);
+      expect(world.at(900, 100).height).toBe(70);
+    }
+  });
+
+  test("counts its file, and its recipe's files, among those that a recipe names", () => {
+    const locks = [
+      { ...place, recipe: 'base: { path: old.tif }' },
+      { ...place, seed: 7 },
+      { ...place, file: 'keep.vlock' },
+    ];
+    // Stored files are found by these names, so they must never change.
+    expect(namedFiles(parseRecipe({ locks }))).toEqual([
+      'old.tif',
+      'lock-recipe-f184f38f8208.vlock',
+      'lock-seed-7.vlock',
+      'keep.vlock',
+    ]);
+    expect(neededFiles(parseRecipe({ locks }))).toEqual(['old.tif', 'keep.vlock']);
   });
 });

@@ -3,7 +3,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { checked } from '../../core/checked.js';
-import { InputError, messageOf } from '../../core/errors.js';
+import { InputError, MissingFileError, messageOf } from '../../core/errors.js';
 import { MAX_RECIPE_BYTES } from '../../world/recipe-text.js';
 import { LARGEST_READ, LARGEST_UPLOAD } from './limits.js';
 import type { Project } from './project.js';
@@ -20,8 +20,12 @@ function limitedTo(maxSize: number): ReturnType<typeof bodyLimit> {
 }
 
 /** Browsers log every failed request, so outcomes that are a normal part of editing come as `{ refused }` with 200. */
-async function orRefusal<Result>(work: Promise<Result>): Promise<Result | { refused: string }> {
-  return work.catch((error) => (error instanceof InputError ? { refused: error.message } : Promise.reject(error)));
+async function orRefusal<Result>(work: Promise<Result>): Promise<Result | { refused: string; isMissing: boolean }> {
+  return work.catch((error) =>
+    error instanceof InputError
+      ? { refused: error.message, isMissing: error instanceof MissingFileError }
+      : Promise.reject(error),
+  );
 }
 
 export function projectApi(project: Project): Hono {

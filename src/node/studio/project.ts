@@ -5,7 +5,7 @@ import { basename, dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type FSWatcher, watch } from 'chokidar';
 import { stringify } from 'yaml';
-import { InputError } from '../../core/errors.js';
+import { InputError, MissingFileError } from '../../core/errors.js';
 import { withFile } from '../../core/files.js';
 import type { Files } from '../../core/host.js';
 import { namedFiles } from '../../world/named-files.js';
@@ -133,7 +133,8 @@ export class Project extends EventEmitter {
   }
 
   private async checkRead(path: string): Promise<void> {
-    if (this.folder === undefined) throw new InputError(`${path}: there is no such file; drop it on the studio first`);
+    if (this.folder === undefined)
+      throw new MissingFileError(`${path}: there is no such file; drop it on the studio first`);
     await this.reach.checkRead(path);
   }
 }

@@ -1,10 +1,10 @@
-import { fingerprintOf, fingerprintOfSamples } from '../core/fingerprint.js';
-import { VERSION } from '../core/generated/release.js';
-import { type Box, boxOf, shared } from '../core/geometry.js';
-import { powerOfTwo } from '../core/maths.js';
-import { partIn, windowOn } from '../core/window.js';
-import { surveyOf } from './window-pass.js';
-import type { ShapedTerrain } from './world-pass.js';
+import { fingerprintOf, fingerprintOfSamples } from '../../core/fingerprint.js';
+import { VERSION } from '../../core/generated/release.js';
+import { type Box, boxOf, shared } from '../../core/geometry.js';
+import { powerOfTwo } from '../../core/maths.js';
+import { partIn, windowOn } from '../../core/window.js';
+import { surveyOf } from '../window-pass.js';
+import type { ShapedTerrain } from '../world-pass.js';
 
 // Stored recipes hold stamps, so which samples are read, and how they are hashed, must never change.
 const MOST_CELLS = 128;
@@ -28,15 +28,7 @@ export function stampOf(terrain: ShapedTerrain, area: Box): string {
   return `${VERSION}/${fingerprintOf(prints).slice(0, 12)}`;
 }
 
-/** What to tell the user, unless a lock's stamp vouches for the ground that it has now. */
-export function stampWarning(label: string, stored: string | undefined, now: string): string | null {
-  if (stored === undefined)
-    return `${label} has no stamp, so a change in its ground would go unnoticed. Add stamp: "${now}" to it.`;
-  const [release, print] = stored.split('/');
-  if (print === now.split('/')[1]) return null;
-  const remedy =
-    release === VERSION
-      ? 'Its area, its recipe or a file that the recipe reads has changed.'
-      : `Verdure ${release} made it, and this is ${VERSION}; build with that release to get it back.`;
-  return `${label}: the locked ground is not what it was. ${remedy} To accept the new ground, set stamp: "${now}".`;
+/** Whether two stamps are of the same ground, whichever releases made it. */
+export function isSameStamp(one: string, other: string): boolean {
+  return one.split('/')[1] === other.split('/')[1];
 }

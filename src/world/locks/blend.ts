@@ -1,15 +1,7 @@
-import { type Box, widened } from '../core/geometry.js';
-import { lerp, smoothstep } from '../core/maths.js';
-import { noiseGrid } from '../core/noise.js';
-import { partIn, rowStart, type Window } from '../core/window.js';
-
-/** An area that keeps to another world. */
-export interface Lock {
-  readonly box: Box;
-  readonly blend: number;
-  /** An index into `lockedWorlds`. */
-  readonly world: number;
-}
+import { type Box, widened } from '../../core/geometry.js';
+import { lerp, smoothstep } from '../../core/maths.js';
+import { noiseGrid } from '../../core/noise.js';
+import { partIn, rowStart, type Window } from '../../core/window.js';
 
 /**
  * Mixes `read`'s values into a window: wholly within the lock, and less and less over its blend. The blend is up to
@@ -18,7 +10,7 @@ export interface Lock {
 export function mixIn(
   values: Float32Array,
   window: Window,
-  { box, blend }: Lock,
+  { box, blend }: { readonly box: Box; readonly blend: number },
   widening: number,
   read: (part: Window) => Float32Array,
 ): void {

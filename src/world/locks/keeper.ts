@@ -1,0 +1,292 @@
+// Finds each lock's ground: in its file, or else in an earlier build or its recipe, and never other ground unasked.
+import { InputError, labelled } from '../../core/errors.js';
+import { type Box, shared, widened } from '../../core/geometry.js';
+import type { Files } from '../../core/host.js';
+import { extentOf, partIn } from '../../core/window.js';
+import { boxOfLock, type LockRecipe } from '../../play/schema.js';
+import { entryName } from '../../play/site-search.js';
+import type { PlannedLock } from '../level-plan.js';
+import type { Session } from '../pipeline.js';
+import type { Plan } from '../plan.js';
+import { surveyOf } from '../window-pass.js';
+import { areaSchema, type KeptArea, type Level, type Taken } from './area.js';
+import { BuildFiles } from './build-files.js';
+import { haveSameBits } from './file.js';
+import { hasLock, takeFromBuild } from './from-build.js';
+import { areAmong } from './instances.js';
+import { fileOf, sourceOf } from './names.js';
+import { hasSpacing, keptIn, nearestIn } from './samples.js';
+import { isSameStamp, stampOf } from './stamp.js';
+import { type LockFile, LockStore } from './store.js';
+import { type Extent, type Generated, spacingWithRoom, Taker } from './take.js';
+
+/** How a generation finds and stores its locks' ground. */
+export interface LockSettings {
+  /** The name of the recipe's file, which tells its locks from those of other recipes in the folder. */
+  readonly owner?: string;
+  /** A build from which a lock that has no file may take its ground. `isNamed` if the user chose it for that. */
+  readonly earlier?: { readonly name: string; readonly isNamed: boolean; readonly files: Pick<Files, 'open'> };
+  /** Whether a lock whose ground cannot be kept takes what its recipe gives now. */
+  readonly accepts?: boolean;
+  /** Stores a file that is new or has changed. */
+  readonly store?: (file: LockFile) => void | Promise<void>;
+  /** Whether only the locks that name a `file` are stored. */
+  readonly storesNamedOnly?: boolean;
+}
+
+/** A lock's ground would change, and the user must choose between the old and the new. */
+export class LockChangeError extends InputError {
+  override readonly name: string = 'LockChangeError';
+}
+
+/** The first line of its message says why, and the rest what the command and the library can do about it. */
+function changeError(label: string, cause: string, keep: string, accept: string = ''): LockChangeError {
+  return new LockChangeError(
+    [
+      `${label}: its ground would change, since ${cause}.`,
+      `To keep the old ground, ${keep}.`,
+      `To accept the new ground, build once with --accept-locks (acceptLocks in the library)${accept}.`,
+    ].join('\n'),
+  );
+}
+
+function covers(outer: Box, inner: Box): boolean {
+  return outer[0] <= inner[0] && outer[1] <= inner[1] && outer[2] >= inner[2] && outer[3] >= inner[3];
+}
+
+function overlap(one: Box, other: Box): boolean {
+  return one[0] < other[2] && other[0] < one[2] && one[1] < other[3] && other[1] < one[3];
+}
+
+/** Compares every sample of the area's finest level that was stored unasked. */
+function givesGround({ pass }: Generated, area: Taken): boolean {
+  const { window } = area.levels.find(({ isExtra }) => !isExtra) ?? area.levels[0];
+  const part = partIn(window, area.box) ?? window;
+  const [kept, now] = [keptIn(area, part), surveyOf(pass.terrain, part)];
+  return haveSameBits(kept.heights, now.heights) && kept.water.every((z, i) => Object.is(z, now.water[i]));
+}
+
+/** A level with the paint of another, if that has the same spacing. */
+function paintedAs(level: Level, { window, biomes, biomeNames, layers, season }: Level): Level {
+  if (!hasSpacing(level, window.spacing) || Object.keys(layers).length === 0) return level;
+  const fitted = (values: Uint8Array): Uint8Array => nearestIn(values, window, level.window);
+  const named = Object.entries(layers).map(([name, values]) => [name, fitted(values)]);
+  return { ...level, biomes: fitted(biomes), biomeNames, layers: Object.fromEntries(named), season };
+}
+
+/** A fault of the user's, as a value. */
+function faultOf(error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  throw error;
+}
+
+/** One area that a lock asks for, and its file. */
+interface Wanted extends Extent {
+  readonly lock: PlannedLock;
+  readonly store: LockStore;
+}
+
+export class Keeper {
+  private readonly stores: Map<string, LockStore> = new Map();
+  private readonly toStore: Set<LockStore> = new Set();
+  private readonly settings: LockSettings;
+  /** An output's edge may lie a part of a cell beyond the simulation grid's. */
+  private readonly map: Box;
+  private build?: Promise<BuildFiles | null>;
+
+  /** `spacing` is that of the output, and `generate` makes the world that a lock keeps to. */
+  constructor(
+    private readonly plan: Plan,
+    private readonly session: Session,
+    private readonly spacing: number,
+    private readonly generate: (lock: PlannedLock) => Promise<Generated>,
+  ) {
+    this.settings = session.locks ?? {};
+    this.map = widened(extentOf(plan.window), plan.window.spacing);
+  }
+
+  async areaFor(lock: PlannedLock): Promise<KeptArea> {
+    const path = fileOf(lock.given);
+    const store = this.stores.get(path) ?? (await labelled(lock.label, () => LockStore.open(path, this.session.host)));
+    this.stores.set(path, store);
+    if (this.isStored(lock.given)) this.toStore.add(store);
+    const wanted = { lock, store, box: shared(lock.box, this.map) as Box, blend: lock.blend };
+    const held = store.areas.filter((area) => covers(area.box, wanted.box) && this.isOwn(area, lock.given));
+    const found = held.findLast(({ box }) => covers(wanted.box, box)) ?? held.at(-1);
+    const area = found ? await this.completed(found, wanted) : await this.taken(wanted);
+    store.used.add(area);
+    if (!area.levels.some((level) => hasSpacing(level, this.spacing))) {
+      const spacings = new Intl.ListFormat('en-GB').format(
+        area.levels.slice(0, 3).map(({ window }) => `${+window.spacing.toPrecision(3)}`),
+      );
+      const cause =
+        spacingWithRoom(area, this.spacing, this.map) > this.spacing
+          ? 'it is too large to store at this resolution'
+          : 'it was not stored at this resolution, and no recipe gives it now';
+      this.session.warn(
+        `${lock.label}: its ground is interpolated, since ${cause}. Its finest samples lie ${spacings} m apart.`,
+      );
+    }
+    return area;
+  }
+
+  /** Hands over the files that have changed. */
+  async store(): Promise<void> {
+    for (const store of this.toStore) if (store.isChanged) await this.settings.store?.(store.encode());
+  }
+
+  private isStored({ file }: LockRecipe): boolean {
+    return this.settings.store !== undefined && (file !== undefined || !this.settings.storesNamedOnly);
+  }
+
+  /** A seed names one world in each recipe, so its area is another recipe's unless the lock names the file. */
+  private isOwn({ source, owner }: KeptArea, lock: LockRecipe): boolean {
+    if (source !== (sourceOf(lock) ?? source)) return false;
+    if (lock.seed === undefined || lock.file !== undefined) return true;
+    return owner === null || owner === (this.settings.owner ?? owner);
+  }
+
+  private takerOf(old: Generated): Taker {
+    return new Taker(old, this.plan.window, this.map);
+  }
+
+  private add(taken: Taken, { lock: { given }, store }: Wanted, supersedes?: KeptArea): KeptArea {
+    const labels = { source: sourceOf(given), owner: this.settings.owner ?? null, stamp: given.stamp ?? null };
+    // Parsing orders the keys as reading the file will, so the next build finds its tiles up to date.
+    const area = areaSchema.parse({ ...taken, ...labels, source: labels.source ?? 'file' });
+    store.add(area, supersedes);
+    return area;
+  }
+
+  /** Adds the output's spacing or a wider blend to a stored area, while its recipe still gives the same ground. */
+  private async completed(area: KeptArea, wanted: Wanted): Promise<KeptArea> {
+    const { lock, blend } = wanted;
+    const spacing = spacingWithRoom(area, this.spacing, this.map);
+    if (blend <= area.blend && area.levels.some((level) => hasSpacing(level, spacing))) return area;
+    const old = await this.generate(lock).catch(faultOf);
+    if (old instanceof InputError || !givesGround(old, area)) {
+      if (blend > area.blend)
+        this.session.warn(
+          `${lock.label}: its blend stays ${+area.blend.toPrecision(4)} m, since no more of the ground round it was stored.`,
+        );
+      return area;
+    }
+    const taker = this.takerOf(old);
+    const { instances, unthinned, levels } = area;
+    const wider = blend > area.blend ? { ...taker.area({ box: area.box, blend }), instances, unthinned } : area;
+    const spacings = [...levels.map(({ window }) => window.spacing), this.spacing];
+    return this.add(
+      spacings.reduce<Taken>((whole, own) => taker.withSpacing(whole, own), wider),
+      wanted,
+      area,
+    );
+  }
+
+  private fromRecipe(old: Generated, { box, blend }: Extent): Taken {
+    const taker = this.takerOf(old);
+    return taker.withSpacing(taker.area({ box, blend }), this.spacing);
+  }
+
+  /** An area that the file lacks. */
+  private async taken(wanted: Wanted): Promise<KeptArea> {
+    const { lock, store, box } = wanted;
+    const { given, label } = lock;
+    const earlier = store.areas.findLast((area) => !store.used.has(area) && overlap(area.box, box));
+    if (earlier && sourceOf(given) !== null) return this.moved(earlier, wanted);
+
+    const built = await this.fromBuild(wanted).catch(faultOf);
+    const old = await this.generate(lock).catch(faultOf);
+    if (built && !(built instanceof InputError)) return this.add(this.migrated(built, old, wanted), wanted);
+    const why = built && ` ${this.settings.earlier?.name} will not do: ${built.message}`;
+    const absence = store.exists ? `${store.path} does not hold this area` : `there is no file ${store.path}`;
+    if (sourceOf(given) === null)
+      throw new InputError(
+        `${label}: ${absence}, and the lock has no recipe, path or seed to make its ground from.${why ?? ''}`,
+      );
+    if (old instanceof InputError) throw old;
+
+    const now = stampOf(old.pass.terrain, boxOfLock(given));
+    const isVouched = (stamp: string): boolean =>
+      isSameStamp(stamp, now) || store.areas.some((area) => area.stamp === stamp);
+    if (given.stamp !== undefined && !isVouched(given.stamp) && !this.settings.accepts) {
+      const [release] = given.stamp.split('/');
+      throw changeError(
+        label,
+        `${absence}, and its recipe no longer gives the ground that Verdure ${release} stamped`,
+        `put that file back, or name the folder of a build that has this lock with --locks-from (locksFrom in the library). Verdure ${release} can make such a build${why ? `.${why}` : ''}`,
+        `, or set stamp: "${now}"`,
+      );
+    }
+    if (built && given.stamp === undefined && !this.settings.accepts)
+      throw changeError(
+        label,
+        `${absence}.${why}`,
+        'name the folder of a whole build that has this lock with --locks-from',
+      );
+    if (given.stamp === undefined && !this.isStored(given))
+      this.session.warn(
+        `${label} has no stamp and is not stored, so a change in its ground would go unnoticed. Build from a recipe file to store it, or add stamp: "${now}" to it.`,
+      );
+    return this.add(this.fromRecipe(old, wanted), wanted);
+  }
+
+  /** The lock has moved, grown or changed its world, and overlaps an area that was stored. */
+  private async moved(earlier: KeptArea, wanted: Wanted): Promise<KeptArea> {
+    const { lock, store } = wanted;
+    const old = await this.generate(lock);
+    const { instances } = this.takerOf(old).instances(earlier.box);
+    const isSame =
+      givesGround(old, earlier) &&
+      instances.asset.length === earlier.instances.asset.length &&
+      areAmong(instances, earlier.instances);
+    const isOwn = this.isOwn(earlier, lock.given);
+    if (isSame || this.settings.accepts)
+      return this.add(this.fromRecipe(old, wanted), wanted, isSame && isOwn ? earlier : undefined);
+    const [west, south, east, north] = earlier.box.map((metres) => +metres.toPrecision(12));
+    const place = `at: [${west}, ${south}], size: [${+(east - west).toPrecision(12)}, ${+(north - south).toPrecision(12)}]`;
+    if (isOwn)
+      throw changeError(
+        lock.label,
+        `it reaches beyond the area in ${store.path}, and its recipe no longer gives what is stored there`,
+        `keep the lock within ${place}`,
+      );
+    const isShared = earlier.source === sourceOf(lock.given);
+    throw changeError(
+      lock.label,
+      `${store.path} holds this area as ${isShared ? earlier.owner : 'another recipe'} made it, and this lock's recipe makes it otherwise`,
+      isShared ? `add file: ${store.path} to the lock` : 'take recipe, path and seed out of the lock',
+    );
+  }
+
+  /** Null if no build with this lock is at hand, and none was named. */
+  private async fromBuild({ lock: { given }, box, blend }: Wanted): Promise<Taken | null> {
+    const { earlier } = this.settings;
+    if (!earlier) return null;
+    this.build ??= BuildFiles.open(earlier.files, this.session.host.codecs);
+    const build = await this.build;
+    if (!build || !hasLock(build, given)) {
+      if (earlier.isNamed) throw new InputError(build ? 'it was not built with this lock' : 'it holds no build');
+      return null;
+    }
+    const entries = this.plan.recipe.sites.map(entryName);
+    return takeFromBuild(build, { box, blend }, this.plan.window, this.map, entries);
+  }
+
+  /** The recipe gives more than a build holds, so it is the better source wherever it gives the same. */
+  private migrated(built: Taken, old: Generated | InputError, wanted: Wanted): Taken {
+    const { label, given } = wanted.lock;
+    if (!(old instanceof InputError)) {
+      if (givesGround(old, built)) {
+        const taken = this.takerOf(old).withSpacing(this.fromRecipe(old, wanted), built.levels[0].window.spacing);
+        const { instances, unthinned } = areAmong(built.instances, taken.instances) ? taken : built;
+        return { ...taken, instances, unthinned, levels: taken.levels.map((own) => paintedAs(own, built.levels[0])) };
+      }
+      if (given.stamp !== undefined && isSameStamp(given.stamp, stampOf(old.pass.terrain, boxOfLock(given))))
+        return this.fromRecipe(old, wanted);
+    }
+    this.session.warn(
+      `${label} had no file, and its recipe does not give the ground that was built, so that is kept from ${this.settings.earlier?.name}.`,
+    );
+    return built;
+  }
+}

@@ -1,0 +1,120 @@
+import { InputError, labelled } from '../../core/errors.js';
+import { fingerprintOf } from '../../core/fingerprint.js';
+import type { Window } from '../../core/window.js';
+import type { OldWorld } from '../../play/lock-drainage.js';
+import { type RiverPoint, riversOf } from '../../water/reaches.js';
+import { POINT, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
+import type { PlannedLock } from '../level-plan.js';
+import type { Session } from '../pipeline.js';
+import { type Plan, planWorld } from '../plan.js';
+import type { WorldPass } from '../world-pass.js';
+import type { Field, KeptArea, Lock } from './area.js';
+import { mixIn } from './blend.js';
+import { contentKey, haveSameBits } from './file.js';
+import { Keeper } from './keeper.js';
+import { fieldIn, nearestIn } from './samples.js';
+import { biomeNamesOf, type Generated } from './take.js';
+
+const DEEPEST_LOCKS = 8;
+
+/** A world's locks, and for each the area that it keeps. */
+export interface Locked {
+  readonly locks: readonly Lock[];
+  readonly areas: readonly KeptArea[];
+  /** Changes whenever a lock or its area does. */
+  readonly key: string;
+  /** Stores the areas that are new. It waits until the world has proved sound. */
+  store(): Promise<void>;
+}
+
+/** What the worlds that locks keep to share with the one on show. */
+export interface Nesting {
+  readonly depth: number;
+  readonly known: Map<string, Generated>;
+  /** That of the output. */
+  readonly spacing: number;
+}
+
+/** Reads each lock's area from its file. Only for one that is not there does `run` generate the world that it keeps to. */
+export async function openLocks(
+  plan: Plan,
+  session: Session,
+  nesting: Nesting,
+  run: (plan: Plan, session: Session, nesting: Nesting) => Promise<WorldPass>,
+): Promise<Locked> {
+  const { depth, known, spacing } = nesting;
+  // Its warnings and its locks' stamps were for the time when it was the world on show.
+  const quiet: Session = {
+    ...session,
+    locks: { accepts: true },
+    warn: (): void => {},
+    report: (): void => session.report({ step: 'locks', fraction: 0 }),
+  };
+  const generate = ({ label, readRecipe }: PlannedLock): Promise<Generated> =>
+    labelled(label, async () => {
+      if (depth === DEEPEST_LOCKS)
+        throw new InputError(`locks may keep to recipes with locks only ${DEEPEST_LOCKS} deep.`);
+      const recipe = await readRecipe();
+      const key = fingerprintOf(recipe);
+      if (!known.has(key)) {
+        const old = await planWorld(recipe, quiet);
+        known.set(key, { plan: old, pass: await run(old, quiet, { ...nesting, depth: depth + 1 }) });
+      }
+      return known.get(key) as Generated;
+    });
+  const keeper = new Keeper(plan, session, spacing, generate);
+  const areas: KeptArea[] = [];
+  for (const lock of plan.level.locks) areas.push(await keeper.areaFor(lock));
+  const palette = { biomeNames: biomeNamesOf(plan), season: plan.recipe.season };
+  const locks = plan.level.locks.map(({ box, blend }, index): Lock => {
+    const { levels, instances, unthinned, sites, roads, blend: stored } = areas[index];
+    return { box, blend: Math.min(blend, stored), levels, instances, unthinned, sites, roads, palette };
+  });
+  const key = contentKey([locks.map(({ box, blend }) => [box, blend]), areas], session.host.codecs);
+  return { locks, areas, key, store: () => keeper.store() };
+}
+
+export function landOf({ land }: KeptArea): Field {
+  return { window: land.window, values: land.heights };
+}
+
+/** An area's heights at one stage of the world pass. Without that hint, its finished land stands in. */
+export function heightsOf(hint: string): (area: KeptArea) => Field {
+  return (area) => area.hints[hint] ?? landOf(area);
+}
+
+export function keptRivers({ rivers }: KeptArea): Rivers {
+  return riversOf(
+    rivers.map(({ points, discharge, end }) => ({
+      points: Array.from(
+        { length: points.length / POINT },
+        (_, i) => [...points.subarray(POINT * i, POINT * (i + 1))] as RiverPoint,
+      ),
+      discharge,
+      end: RIVER_ENDS.indexOf(end),
+    })),
+  );
+}
+
+/** The worlds that the locks keep to, each once, on the new one's simulation grid. `groundOf` picks their ground. */
+export function oldWorldsOf(
+  { locks, areas }: Locked,
+  groundOf: (area: KeptArea) => Field,
+  widening: number,
+  window: Window,
+): OldWorld[] {
+  const isSameLand = (one: KeptArea, other: KeptArea): boolean => haveSameBits(one.land.heights, other.land.heights);
+  const firsts = areas.filter((area, index) => areas.findIndex((other) => isSameLand(area, other)) === index);
+  return firsts.map((area) => {
+    const own = locks.filter((_, index) => isSameLand(areas[index], area));
+    const kept = new Float32Array(window.columns * window.rows);
+    for (const lock of own)
+      mixIn(kept, window, lock, widening, ({ columns, rows }) => new Float32Array(columns * rows).fill(1));
+    return {
+      ground: { columns: window.columns, rows: window.rows, data: fieldIn(groundOf(area), window, 'linear') },
+      wet: nearestIn(area.land.wet, area.land.window, window),
+      kept,
+      blend: Math.max(...own.map(({ blend }) => blend)),
+    };
+  });
+}

@@ -1,0 +1,56 @@
+import { InputError, MissingFileError } from '../../core/errors.js';
+import { withFile } from '../../core/files.js';
+import type { Host } from '../../core/host.js';
+import { readWhole } from '../../formats/bytes.js';
+import type { KeptArea } from './area.js';
+import { decodeLockFile, encodeLockFile, MAX_LOCK_FILE_BYTES } from './file.js';
+
+/** A lock's file with new areas in it. */
+export interface LockFile {
+  /** As the recipe's paths are given. */
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  /** What the file held when it was read; absent if there was none. @internal */
+  readonly before?: Uint8Array;
+}
+
+/** The areas of one lock file, oldest first, while a generation reads and adds to them. */
+export class LockStore {
+  readonly areas: KeptArea[];
+  /** Those that the recipe's locks have. */
+  readonly used: Set<KeptArea> = new Set();
+  /** Those that a newer area stands in for, and whose recipe still gives them. */
+  private readonly spare: Set<KeptArea> = new Set();
+  isChanged: boolean = false;
+
+  private constructor(
+    readonly path: string,
+    private readonly before: Uint8Array | undefined,
+    private readonly host: Host,
+  ) {
+    this.areas = before ? [...decodeLockFile(before, path, host.codecs)] : [];
+  }
+
+  static async open(path: string, host: Host): Promise<LockStore> {
+    const bytes = await withFile(host.files, path, async (file) => {
+      if (file.length > MAX_LOCK_FILE_BYTES) throw new InputError(`${path}: a lock's file holds at most 1 GB`);
+      return readWhole(file);
+    }).catch((error) => (error instanceof MissingFileError ? undefined : Promise.reject(error)));
+    return new LockStore(path, bytes, host);
+  }
+
+  get exists(): boolean {
+    return this.before !== undefined;
+  }
+
+  add(area: KeptArea, supersedes: KeptArea | undefined): void {
+    this.areas.push(area);
+    if (supersedes) this.spare.add(supersedes);
+    this.isChanged = true;
+  }
+
+  encode(): LockFile {
+    const areas = this.areas.filter((area) => this.used.has(area) || !this.spare.has(area));
+    return { path: this.path, bytes: encodeLockFile(areas, this.host.codecs), before: this.before };
+  }
+}
