@@ -3,9 +3,9 @@ import { render } from 'preact';
 import { exposeForScripts } from './app/scripting.js';
 import { Shell } from './app/shell.js';
 import { keepGenerating } from './state/generation.js';
-import { openFirstRecipe } from './state/start.js';
+import { openFirstWorld } from './state/start.js';
 
-await openFirstRecipe();
+await openFirstWorld();
 keepGenerating();
 exposeForScripts();
 const root = document.getElementById('app') as HTMLElement;

@@ -19,6 +19,18 @@ export function presetText(name: string): string {
   return texts[found];
 }
 
+/** A fault in a recipe's text. The message names its line too. */
+export class RecipeTextError extends InputError {
+  constructor(
+    name: string,
+    /** From 1. */
+    readonly line: number,
+    readonly problem: string,
+  ) {
+    super(`${name}:${line}: ${problem}`);
+  }
+}
+
 export interface ParseOptions {
   /** The file's name, for messages. */
   readonly name?: string;
@@ -26,7 +38,7 @@ export interface ParseOptions {
   readonly set?: readonly string[];
 }
 
-function dotted(path: Path): string {
+export function dotted(path: Path): string {
   return path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
 }
 
@@ -39,7 +51,7 @@ function refuseDeepNesting(text: string, name: string): void {
       depth = Math.max(0, depth + Number('[{'.includes(character)) - Number(']}'.includes(character)));
       deepest = Math.max(deepest, depth);
     }
-    if (deepest > MAX_NESTING) throw new InputError(`${name}:${line + 1}: it is nested more than ${MAX_NESTING} deep.`);
+    if (deepest > MAX_NESTING) throw new RecipeTextError(name, line + 1, `it is nested more than ${MAX_NESTING} deep.`);
   }
 }
 
@@ -70,14 +82,18 @@ class RecipeDocument {
     const [error] = this.document.errors;
     if (error) {
       const hint = syntaxHint(error.message, text);
-      throw new InputError(`${this.at(error.pos[0])}: this is not valid YAML or JSON: ${error.message}.${hint}`);
+      throw new RecipeTextError(
+        name,
+        this.lineAt(error.pos[0]),
+        `this is not valid YAML or JSON: ${error.message}.${hint}`,
+      );
     }
     visit(this.document, {
       Map: (_, { items }): void => {
         const seen = new Set<unknown>();
         for (const key of items.map((item) => item.key).filter(isScalar)) {
           if (seen.has(key.value))
-            throw new InputError(`${this.at(key.range?.[0])}: ${key.value}: this key is given twice.`);
+            throw new RecipeTextError(name, this.lineAt(key.range?.[0]), `${key.value}: this key is given twice.`);
           seen.add(key.value);
         }
       },
@@ -92,8 +108,8 @@ class RecipeDocument {
     }
   }
 
-  /** The file and line of the deepest part of `path` that the text has. */
-  locate(path: Path): string {
+  /** The line of the deepest part of `path` that the text has. */
+  lineOf(path: Path): number {
     let node: unknown = this.document.contents;
     let offset = isNode(node) ? node.range?.[0] : 0;
     for (const step of path) {
@@ -105,12 +121,17 @@ class RecipeDocument {
       const marker = pair ? pair.key : node;
       if (isNode(marker)) offset = marker.range?.[0];
     }
-    return this.at(offset);
+    return this.lineAt(offset);
   }
 
-  private at(offset: number = 0): string {
-    return `${this.name}:${Math.max(1, this.lines.linePos(offset).line)}`;
+  private lineAt(offset: number = 0): number {
+    return Math.max(1, this.lines.linePos(offset).line);
   }
+}
+
+/** The line, from 1, of the deepest part of `path` that a recipe's text has. */
+export function lineOfPath(text: string, path: Path): number {
+  return new RecipeDocument(tidyYaml(text), 'recipe').lineOf(path);
 }
 
 interface Change {
@@ -168,7 +189,8 @@ export function parseRecipe(
     const cause = changes.findLast((change) =>
       change.path.every((step, i) => i >= path.length || fold(step) === fold(path[i])),
     );
-    const place = cause && path.length > 0 ? `--set ${cause.text}` : (document?.locate(path) ?? name);
-    throw new InputError(`${place}: ${path.length > 0 ? `${dotted(path)}: ` : ''}${message}`);
+    const problem = path.length > 0 ? `${dotted(path)}: ${message}` : message;
+    if (cause && path.length > 0) throw new InputError(`--set ${cause.text}: ${problem}`);
+    throw document ? new RecipeTextError(name, document.lineOf(path), problem) : new InputError(`${name}: ${problem}`);
   }
 }

@@ -2,12 +2,13 @@ import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
 import { messageOf } from '../../src/core/errors.js';
 import { attempt, notify } from '../state/notices.js';
-import { saving } from '../state/project.js';
+import { openWorld } from '../state/project.js';
 import { Button } from '../ui/button.js';
 import { dialog } from '../ui/dialog.js';
 import { Notices } from '../ui/notices.js';
 import { useShortcuts } from '../ui/use-event.js';
 import { DropZone } from './drop-zone.js';
+import { savingOfView, useQuestions } from './save-state.js';
 import { TopBar } from './top-bar.js';
 import { undoing } from './undoing.js';
 import { openFirstView, view } from './views.js';
@@ -26,13 +27,14 @@ function OpenView(): VNode | null {
 }
 
 function tellOfSaving(): void {
-  const { state, reason } = saving.peek();
+  const { state, place, reason } = savingOfView();
   if (state === 'failed') notify('error', `Not saved: ${reason}`);
-  else notify('done', 'Every change is saved as you make it.');
+  else notify('done', `Every change is saved ${place} as you make it.`);
 }
 
 export function Shell(): VNode {
   useEffect(() => void attempt(openFirstView), []);
+  useQuestions();
   useShortcuts({
     'mod+z': () => undoing().undo(),
     'mod+y': () => undoing().redo(),
@@ -42,7 +44,7 @@ export function Shell(): VNode {
   return (
     <>
       <TopBar />
-      <OpenView key={view.value?.name} />
+      <OpenView key={`${view.value?.name} ${openWorld.value.id}`} />
       {dialog.value ?? <Notices />}
       <DropZone />
     </>

@@ -1,31 +1,18 @@
-import { Check, Download, FolderOpen, LayoutGrid, Link, Redo2, TriangleAlert, Undo2 } from 'lucide-preact';
+import { ChevronDown, Download, FolderOpen, LayoutGrid, Link, Redo2, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { DownloadDialog } from '../dialogs/download.js';
 import { Gallery } from '../dialogs/gallery.js';
 import { share } from '../dialogs/share.js';
-import { overwriteFile } from '../state/file-sync.js';
+import { WorldsDialog } from '../dialogs/worlds.js';
 import { attempt } from '../state/notices.js';
-import { project, saving } from '../state/project.js';
+import { openWorld } from '../state/project.js';
 import { Button, Segments } from '../ui/button.js';
 import { dialog } from '../ui/dialog.js';
 import { pickFiles } from '../ui/transfer.js';
 import { openInView } from './drop-zone.js';
+import { SaveState } from './save-state.js';
 import { undoing } from './undoing.js';
 import { openView, VIEWS, view } from './views.js';
-
-function SaveState(): VNode {
-  const ofWorld = { ...saving.value, place: project.value?.saves ? `to ${project.value.name}` : 'in this browser' };
-  const { state, place, reason } = view.value?.module.saving?.() ?? ofWorld;
-  return (
-    <output class={`save-state ${state}`} title={reason} data-hint={reason}>
-      {state === 'failed' ? <TriangleAlert size={14} /> : <Check size={14} />}
-      <span>{{ saved: `Saved ${place}`, saving: `Saving ${place}`, failed: `Not saved: ${reason}` }[state]}</span>
-      {state === 'failed' && reason === ofWorld.reason && project.value?.saves && (
-        <Button label="Overwrite the file" onClick={overwriteFile} />
-      )}
-    </output>
-  );
-}
 
 export function TopBar(): VNode {
   const { labels, undo, redo } = undoing();
@@ -37,7 +24,7 @@ export function TopBar(): VNode {
     <header class="top-bar">
       <h1>
         <img src="icon.svg" alt="" width={22} height={22} />
-        Verdure
+        <span>Verdure</span>
       </h1>
       <Segments
         label="View"
@@ -46,6 +33,16 @@ export function TopBar(): VNode {
         value={view.value?.name ?? ''}
         onChange={(name) => void attempt(() => openView(name))}
       />
+      <button
+        type="button"
+        class="button quiet world-name"
+        aria-label="Worlds"
+        data-hint="Your worlds: open, new, rename, duplicate and delete."
+        onClick={show(<WorldsDialog />)}
+      >
+        <strong>{openWorld.value.name}</strong>
+        <ChevronDown size={14} />
+      </button>
       <SaveState />
       <Button
         kind="icon"

@@ -4,7 +4,7 @@ import { type CultureOptions, cultureSchema } from '../../src/culture/options.js
 import type { CultureSourceOptions } from '../../src/culture/source.js';
 import type { CheckedRecipe } from '../../src/world/recipe.js';
 import { isMapping, type Path } from '../../src/world/recipe-check.js';
-import type { FileSet } from '../engine/host.js';
+import { type FileSet, NO_FILES } from '../engine/file-set.js';
 import { isSame } from '../state/values.js';
 
 export interface Pictures {
@@ -59,8 +59,7 @@ export function setupIn(recipe: CheckedRecipe, set: FileSet): HeldSetup | undefi
   const start = `${source.path.replaceAll('\\', '/').replace(/^(\.\/)+|\/+$/g, '')}/`.normalize();
   const own = Object.entries(set.blobs).filter(([path]) => `${path}/`.normalize().startsWith(start));
   // A blob never changes, so only files on the server need the revision.
-  const files =
-    own.length > 0 ? { blobs: Object.fromEntries(own), fromServer: false, revision: 0 } : { ...set, blobs: {} };
+  const files = own.length > 0 ? { ...NO_FILES, blobs: Object.fromEntries(own) } : { ...set, blobs: {} };
   const [plot, share] = [source.plot?.toLowerCase(), source.time];
   return { at, pictures: { path: source.path, files }, address: undefined, options: ownOptions(source), plot, share };
 }

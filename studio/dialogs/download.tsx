@@ -10,12 +10,13 @@ import { recipeField } from '../controls/field.js';
 import { schemaAt } from '../controls/schema.js';
 import { SchemaFields } from '../controls/schema-controls.js';
 import { finalEngine } from '../engine/client.js';
-import { files, namedBlobs } from '../state/files.js';
+import { files } from '../state/files.js';
 import { shown } from '../state/generation.js';
 import { attempt } from '../state/notices.js';
 import { worldName } from '../state/project.js';
 import { recipe } from '../state/recipe.js';
 import { readStored, writeStored } from '../state/storage.js';
+import { finishWork } from '../state/underway.js';
 import { Button } from '../ui/button.js';
 import { closeDialog, Dialog } from '../ui/dialog.js';
 import { distance, titled } from '../ui/format.js';
@@ -99,12 +100,8 @@ export function DownloadDialog(): VNode {
   const [warnings, setWarnings] = useState<readonly string[]>([]);
   useEffect(() => cancel, []);
   const build = async (): Promise<void> => {
-    const { checked, text } = recipe.peek();
-    const order = {
-      recipe: checked,
-      targets: chosen.peek(),
-      sources: { ...namedBlobs(), 'recipe.yaml': new Blob([text]) },
-    };
+    await finishWork();
+    const order = { recipe: recipe.peek(), targets: chosen.peek() };
     let isBuilding = true;
     const onProgress = proxy((now: Progress): void => void (isBuilding && setProgress(now)));
     setProgress({ step: 'base', fraction: 0 });

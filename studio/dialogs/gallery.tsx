@@ -6,11 +6,14 @@ import { PRESETS, presetText } from '../../src/world/recipe-text.js';
 import { showWorld } from '../app/views.js';
 import { spareEngine } from '../engine/client.js';
 import { files } from '../state/files.js';
-import { mayReplaceRecipe } from '../state/open-files.js';
-import { commit, edit, recipe, versionOf } from '../state/recipe.js';
+import { attempt } from '../state/notices.js';
+import { destination, tellOfNewWorld } from '../state/open-files.js';
+import { openWorld } from '../state/project.js';
+import { commit, edit, recipe, type Version, versionOf } from '../state/recipe.js';
+import { openStartingPoint } from '../state/worlds.js';
 import type { Pixels } from '../ui/bitmap.js';
 import { Actions, Button, Segments } from '../ui/button.js';
-import { Dialog } from '../ui/dialog.js';
+import { closeDialog, Dialog } from '../ui/dialog.js';
 import { titled } from '../ui/format.js';
 import { Learned } from './learned.js';
 import { Tile } from './tile.js';
@@ -27,6 +30,16 @@ function glimpse(checked: CheckedRecipe): { identity: string; make: () => Promis
   };
 }
 
+async function openPreset(name: string, version: Version): Promise<void> {
+  const former = openWorld.peek();
+  closeDialog();
+  const chosen = await destination(`the ${name} preset takes the place of all that is in it.`);
+  if (chosen === 'Replace') commit(version, `choosing the ${name} preset`);
+  else if (chosen) await openStartingPoint(titled(name), version.text);
+  if (former.id !== openWorld.peek().id) tellOfNewWorld(former.name);
+  if (chosen) await showWorld();
+}
+
 function Presets(): VNode {
   const presets = useMemo(() => PRESETS.map((name) => ({ name, version: versionOf(presetText(name)) })), []);
   return (
@@ -37,10 +50,7 @@ function Presets(): VNode {
           title={titled(name)}
           note={/^# (.*?\.)( |$)/m.exec(version.text)?.[1]}
           {...glimpse(version.checked)}
-          onClick={async () => {
-            if (await mayReplaceRecipe(`The ${name} preset`)) commit(version, `choosing the ${name} preset`);
-            return showWorld();
-          }}
+          onClick={() => attempt(() => openPreset(name, version))}
         />
       ))}
     </div>

@@ -1,6 +1,7 @@
 // What a worker does for the page. Worlds stay here, and the page asks for windows and pictures of them by number.
 
 import { transfer } from 'comlink';
+import { InputError } from '../../src/core/errors.js';
 import { withFile } from '../../src/core/files.js';
 import type { Box } from '../../src/core/geometry.js';
 import { rangeOf } from '../../src/core/grid.js';
@@ -23,6 +24,7 @@ import { type GenerateOptions, withSession } from '../../src/world/session.js';
 import { SourceMemory } from '../../src/world/source-memory.js';
 import { type Area, createWorld, type World, type WorldWindow } from '../../src/world/world.js';
 import { runWorldPass } from '../../src/world/world-pass.js';
+import type { Blobs } from '../state/file-store.js';
 import type { Pixels } from '../ui/bitmap.js';
 import { advance, type BrushFrame, type BrushInput } from './brushing.js';
 import { type Generated, STEP_NAMES, type StepName, type Subject } from './generated.js';
@@ -32,6 +34,7 @@ import { Painter, type Picture } from './pictures.js';
 import { landClimates, type Probe, probe } from './probe.js';
 import { drawRoads } from './roads.js';
 import { learnedPicture, portrait } from './samples.js';
+import { SourceFiles } from './source-files.js';
 import { clearStance, type Stance } from './standing.js';
 import { buildZip, type Order, type Zipped } from './zip-build.js';
 
@@ -137,6 +140,22 @@ export class Engine {
   /** Reads a recipe's files, and throws what a generation would throw about them. */
   async check(recipe: CheckedRecipe, files: FileSet): Promise<void> {
     await withSession(studioHost(files), { threads: 1 }, (session) => planWorld(recipe, session));
+  }
+
+  /** The files that a recipe names, with their sidecars. A recipe that makes no world has them too. */
+  async sourceFiles(recipe: CheckedRecipe, files: FileSet, mostBytes?: number): Promise<Blobs> {
+    const sources = new SourceFiles(files);
+    await withSession(sources.host, { threads: 1 }, (session) => planWorld(recipe, session)).catch(() => undefined);
+    return sources.blobs(recipe, mostBytes);
+  }
+
+  /** Whether a world can be made from a recipe. It is not kept, but its stages are cached. */
+  works(recipe: CheckedRecipe, files: FileSet): Promise<boolean> {
+    const memory = files.revision === this.sources.revision ? this.sources.memory : undefined;
+    return generated(recipe, files, { signal: this.restart('generate') }, { memory }).then(
+      () => true,
+      (error) => (error instanceof InputError ? false : Promise.reject(error)),
+    );
   }
 
   /** The ground as it stands after `step`. */

@@ -4,16 +4,10 @@ import type { ByteSource, Files, Host, WorkerPort } from '../../src/core/host.js
 import { joinBytes, portableCodecs } from '../../src/core/portable-codecs.js';
 import { LARGEST_READ } from '../../src/node/studio/limits.js';
 import type { FileStatus } from '../../src/node/studio/project.js';
-import type { Blobs } from '../state/file-store.js';
 import { apiUrl, ask, request } from '../state/server.js';
+import type { FileSet } from './file-set.js';
 
-/** Where a worker finds the files that a recipe names. */
-export interface FileSet {
-  readonly blobs: Blobs;
-  readonly fromServer: boolean;
-  /** Rises whenever a file's content may have changed. */
-  readonly revision: number;
-}
+export type { FileSet };
 
 const BYTES_A_REQUEST = LARGEST_READ / 2;
 const assets = new Map<string, Uint8Array>();
@@ -28,20 +22,22 @@ async function asset(name: string): Promise<Uint8Array> {
   return bytes;
 }
 
-async function openOnServer(path: string): Promise<ByteSource> {
-  const status = await ask<FileStatus>(apiUrl('status', { path }));
+async function openOnServer(project: string, path: string): Promise<ByteSource> {
+  const status = await ask<FileStatus>(apiUrl('status', { project, path }));
   if (!('length' in status)) throw new InputError(`${path}: it is a folder`);
   const read = async (start: number, length: number): Promise<Uint8Array> => {
     const parts: Uint8Array[] = [];
     for (let offset = start, end = Math.min(start + length, status.length); offset < end; offset += BYTES_A_REQUEST)
-      parts.push(await bytesAt(apiUrl('file', { path, offset, length: Math.min(BYTES_A_REQUEST, end - offset) })));
+      parts.push(
+        await bytesAt(apiUrl('file', { project, path, offset, length: Math.min(BYTES_A_REQUEST, end - offset) })),
+      );
     return joinBytes(parts);
   };
   return { name: path, length: status.length, read, close: () => Promise.resolve() };
 }
 
-async function listOnServer(path: string): Promise<string[] | undefined> {
-  const status = await ask<FileStatus>(apiUrl('status', { path }));
+async function listOnServer(project: string, path: string): Promise<string[] | undefined> {
+  const status = await ask<FileStatus>(apiUrl('status', { project, path }));
   return 'files' in status ? [...status.files] : undefined;
 }
 
@@ -51,13 +47,14 @@ function filesOf({ blobs, fromServer }: FileSet): Files {
     asset,
     async open(path: string): Promise<ByteSource> {
       if (Object.hasOwn(blobs, path)) return dropped.open(path);
-      if (fromServer) return openOnServer(path);
+      if (fromServer) return openOnServer(fromServer, path);
       throw new MissingFileError(
         `${path}: the studio does not have this file. Drop it on the studio, together with any recipe that names it`,
       );
     },
     list: async (path) =>
-      (await dropped.list(path)) ?? (fromServer && !Object.hasOwn(blobs, path) ? listOnServer(path) : undefined),
+      (await dropped.list(path)) ??
+      (fromServer && !Object.hasOwn(blobs, path) ? listOnServer(fromServer, path) : undefined),
   };
 }
 

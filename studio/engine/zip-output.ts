@@ -3,7 +3,7 @@ import { InputError } from '../../src/core/errors.js';
 import type { Output, OutputFile } from '../../src/export/output.js';
 
 /** A plain zip holds 4 GB, and browsers give up on a download well before that. */
-const LARGEST = 2e9;
+export const LARGEST_ZIP = 2e9;
 const COMPRESSIBLE = /\.(json|geojson|csv|txt|md|py|cs|gd|tscn|tres|raw)$/;
 
 /** Collects a build's files in blobs, which the browser may keep on disk, and zips them. */
@@ -16,7 +16,7 @@ export class ZipOutput implements Output {
     return {
       write: async (bytes: Uint8Array, position: number = size): Promise<void> => {
         this.bytes += bytes.length;
-        if (this.bytes > LARGEST)
+        if (this.bytes > LARGEST_ZIP)
           throw new InputError('This build is over 2 GB. Download the recipe, and build it with `verdure build`.');
         // A blob takes no view of shared memory.
         const part = new Blob([

@@ -1,36 +1,31 @@
-// Dropped files in the browser's IndexedDB: one record of blobs by path, under a key that holds the format's version.
-import { createStore, get, keys, set, type UseStore } from 'idb-keyval';
-import { refuseNewer } from '../../src/core/errors.js';
+// A world's files, by path, and how their paths relate.
 
 export type Blobs = Readonly<Record<string, Blob>>;
 
-const FILES_VERSION = 1;
-const KEY = `files-${FILES_VERSION}`;
-
-let opened: UseStore | undefined;
-
-/** A privacy mode may deny it. */
-async function store(): Promise<UseStore> {
-  opened ??= createStore('verdure', 'studio');
-  return opened;
+/** The part of a path's first step before any dot. A file shares it with its sidecars, and a folder with its content. */
+export function stemOf(path: string): string {
+  return /^[^./]*/.exec(path)?.[0] ?? '';
 }
 
-export async function readStoredFiles(): Promise<Blobs> {
-  const stored = store().then((own) => get<Blobs>(KEY, own));
-  return (await stored.catch(() => undefined)) ?? {};
+export function lastStepOf(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? '';
 }
 
-/** Says whether they were kept. The record of any other version stays as it is. */
-export function writeStoredFiles(blobs: Blobs): Promise<boolean> {
-  const written = store().then((own) => set(KEY, blobs, own));
-  return written.then(
-    () => true,
-    () => false,
-  );
+/** The path of a second or later copy: `hills.png` becomes `hills-2.png`, and `scans/1.jpg` becomes `scans-2/1.jpg`. */
+export function numbered(path: string, copy: number): string {
+  return copy === 1 ? path : `${stemOf(path)}-${copy}${path.slice(stemOf(path).length)}`;
 }
 
-export async function refuseNewerFiles(): Promise<void> {
-  const listed = store().then(keys);
-  for (const key of await listed.catch(() => []))
-    refuseNewer(Number(/^files-(\d+)$/.exec(String(key))?.[1]), FILES_VERSION, 'the dropped files in this browser');
+/** Whether a path is that of one of the files, or of their folder. */
+export function isAmong(blobs: Blobs, path: string): boolean {
+  return Object.keys(blobs).some((name) => name === path || name.startsWith(`${path.replace(/\/$/, '')}/`));
+}
+
+/** The first step of each path that has more than one. */
+export function foldersOf(paths: readonly string[]): string[] {
+  return [...new Set(paths.filter((path) => path.includes('/')).map((path) => path.split('/')[0]))];
+}
+
+export function blobsWhere(blobs: Blobs, isKept: (path: string) => boolean): Blobs {
+  return Object.fromEntries(Object.entries(blobs).filter(([path]) => isKept(path)));
 }

@@ -1,73 +1,115 @@
-// Keeps the recipe and its file alike. The file wins a race, and the studio's side of it stays one undo away.
-import { effect } from '@preact/signals';
-import { messageOf } from '../../src/core/errors.js';
-import type { ProjectState } from '../../src/node/studio/project.js';
-import { changeFiles } from './files.js';
+// Keeps the open world and its recipe file alike. Edits on both sides are merged, and a faulty file is never saved over.
+import { batch, type Signal, signal } from '@preact/signals';
+import { InputError, messageOf } from '../../src/core/errors.js';
+import type { ProjectName, ProjectState } from '../../src/node/studio/project.js';
+import { autosave, tabMerger } from './autosave.js';
+import { Chore } from './chore.js';
+import { Merger } from './clashes.js';
 import { notify } from './notices.js';
-import { saving } from './project.js';
-import { commit, recipe, versionOf } from './recipe.js';
+import { recipeFile, served } from './project.js';
+import { changeDocument, commit, worldDocument } from './recipe.js';
 import { apiUrl, ask } from './server.js';
+import { type Version, versionOf } from './version.js';
 
-let onDisk: ProjectState;
+export interface FaultyFile extends Pick<ProjectState, 'text' | 'revision' | 'isMissing'> {
+  readonly fault: string;
+}
+
+/** A server that is suspended accepts a request and never answers. */
+const PATIENCE_MS = 20_000;
+
+export const fileSync: Chore = new Chore(sync);
+export const fileMerger: Merger = new Merger(() => fileSync.run());
+/** Why the last try failed. */
+export const fileSyncFault: Signal<string | null> = signal(null);
 /** While the file has a fault, someone is editing it, and saving would destroy their work. */
-let fault: string | undefined;
-let queue: Promise<void> = Promise.resolve();
+export const faultyFile: Signal<FaultyFile | null> = signal(null);
+/** The revision of a faulty file that the user has seen and dealt with. */
+let overruled: string | undefined;
 
-function inTurn(work: () => Promise<void>): Promise<void> {
-  queue = queue.then(work).catch((error) => {
-    saving.value = { state: 'failed', reason: messageOf(error) };
-  });
-  return queue;
+export async function readProject(): Promise<ProjectState> {
+  const state = await ask<ProjectState>(apiUrl('recipe'), { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const { id, name, saves } = state;
+  if (id !== served.peek()?.id) served.value = { id, name, saves };
+  return state;
 }
 
-async function follow(): Promise<void> {
-  const state = await ask<ProjectState>(apiUrl('recipe'));
-  if (state.revision === onDisk.revision) return;
-  onDisk = state;
+/** Undefined for a faulty file that may be saved over. */
+function versionOnDisk({ text, name, revision, isMissing }: ProjectState): Version | undefined {
   try {
-    commit(versionOf(state.text, state.name), `the edit to ${state.name}`, { isOutside: true });
-    // Reading tidies odd spaces, which is no reason to write the file.
-    [onDisk, fault] = [{ ...state, text: recipe.peek().text }, undefined];
+    if (isMissing) throw new InputError(`${name} is no longer there.`);
+    const version = versionOf(text, name);
+    faultyFile.value = null;
+    return version;
   } catch (error) {
-    fault = messageOf(error);
-    notify('error', fault);
+    if (revision === overruled) return undefined;
+    if (revision !== faultyFile.peek()?.revision) {
+      faultyFile.value = { text, revision, isMissing, fault: messageOf(error) };
+      notify('error', messageOf(error));
+    }
+    throw error;
   }
 }
 
-async function save(overwrite: boolean = false): Promise<void> {
-  const { text } = recipe.peek();
-  if (fault && !overwrite) throw new Error(`${fault} Nothing is saved until the file is mended.`);
-  if (overwrite || text !== onDisk.text) {
-    saving.value = { state: 'saving' };
-    const body = JSON.stringify({ text, revision: overwrite ? null : onDisk.revision });
-    const { revision } = await ask<{ revision: string | null }>(apiUrl('recipe'), { method: 'PUT', body });
-    if (!revision) return follow().then(() => save());
-    [onDisk, fault] = [{ ...onDisk, text, revision }, undefined];
+function follow(theirs: Version, name: string): void {
+  const { text, onDisk = text } = worldDocument.peek();
+  const next = fileMerger.merge(
+    { base: onDisk, ours: text, theirs: theirs.text },
+    { ours: 'The studio', theirs: name },
+  );
+  if (theirs.text === onDisk) return;
+  batch(() => {
+    commit(next === theirs.text ? theirs : versionOf(next), `the edit to ${name}`, { author: 'outside' });
+    changeDocument({ onDisk: theirs.text });
+  });
+}
+
+/** Says whether the file was as it had been read, until the studio wrote it. */
+async function exchange({ id, name }: ProjectName): Promise<boolean> {
+  const state = served.peek() && (await readProject());
+  if (state?.id !== id) {
+    faultyFile.value = null;
+    const now = state ? `now has ${state.name} open` : 'does not have it open';
+    throw new InputError(`The studio’s server ${now}. Start \`verdure studio\` on ${name} again.`);
   }
-  if (recipe.peek().text === text) saving.value = { state: 'saved' };
-}
-
-export function overwriteFile(): Promise<void> {
-  return inTurn(() => save(true));
-}
-
-/** Resolves once the saves asked for so far are done. The server lets a file be read only after the recipe names it. */
-export function whenSaved(): Promise<void> {
-  return queue;
-}
-
-export function syncWithFile(first: ProjectState, firstFault?: string): void {
-  [onDisk, fault] = [{ ...first, text: recipe.peek().text }, firstFault];
-  effect(() => {
-    if (recipe.value.text !== onDisk.text) saving.value = { state: 'saving' };
-    void inTurn(save);
+  const theirs = versionOnDisk(state);
+  if (theirs) follow(theirs, name);
+  const { text } = worldDocument.peek();
+  if (text === theirs?.text) return true;
+  const { revision } = await ask<{ revision: string | null }>(apiUrl('recipe', { project: id }), {
+    method: 'PUT',
+    body: JSON.stringify({ text, revision: state.revision }),
+    signal: AbortSignal.timeout(PATIENCE_MS),
   });
-  const events = new EventSource(apiUrl('events'));
-  events.onmessage = ({ data }: MessageEvent): void => {
-    if (data === 'files') changeFiles();
-    else void inTurn(() => follow().then(() => save()));
-  };
-  addEventListener('beforeunload', (event) => {
-    if (recipe.peek().text !== onDisk.text && !fault) event.preventDefault();
+  if (!revision) return false;
+  changeDocument({ onDisk: text });
+  [faultyFile.value, overruled] = [null, undefined];
+  return true;
+}
+
+async function sync(): Promise<void> {
+  const file = recipeFile.peek();
+  if (!file) return;
+  // Tabs take turns, and each reads the library first. Else one would take another's saves for outside edits.
+  await navigator.locks.request(`verdure-file-${file.id}`, async () => {
+    try {
+      do await autosave.run();
+      while (!tabMerger.question.peek() && !(await exchange(file)));
+      fileSyncFault.value = null;
+    } catch (error) {
+      fileSyncFault.value = messageOf(error);
+    }
+    await autosave.run();
   });
+}
+
+/** Lets the studio's recipe replace a faulty file, unless that has changed since `revision`. */
+export function overrule(revision: string): Promise<void> {
+  overruled = revision;
+  return fileSync.run();
+}
+
+export function beginFileSync(): void {
+  [faultyFile.value, fileSyncFault.value, overruled] = [null, null, undefined];
+  fileMerger.forget();
 }

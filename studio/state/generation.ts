@@ -1,6 +1,6 @@
 // Keeps the world on show in step with the recipe: a draft at once, then the true result. Newer work cancels older.
 
-import { effect, type Signal, signal, untracked } from '@preact/signals';
+import { batch, computed, effect, type Signal, signal, untracked } from '@preact/signals';
 import { proxy } from 'comlink';
 import { messageOf } from '../../src/core/errors.js';
 import { namedFiles } from '../../src/world/named-files.js';
@@ -10,10 +10,14 @@ import type { CheckedRecipe } from '../../src/world/recipe.js';
 import { draftEngine, type EngineClient, finalEngine, WorkerLost } from '../engine/client.js';
 import type { Facts } from '../engine/engine.js';
 import type { StepName } from '../engine/generated.js';
-import { whenSaved } from './file-sync.js';
+import { blame } from './blame.js';
+import { fileSync } from './file-sync.js';
 import { files } from './files.js';
-import { isStale, notify, report } from './notices.js';
-import { history, preview, recipe, retract } from './recipe.js';
+import type { Edit } from './history.js';
+import { attempt, isStale, notify } from './notices.js';
+import { openWorld } from './project.js';
+import { changeDocument, preview, recipe, versionOf, worldDocument } from './recipe.js';
+import { replaceTyped } from './typing.js';
 
 export interface Shown extends Facts {
   readonly engine: EngineClient;
@@ -59,11 +63,13 @@ let crashes = 0;
 /** What the true world was last asked for, and what it was last made from. */
 let asked = { whole: '', early: '' };
 let good: { text: string; revision: number } | undefined;
+/** Worlds with lower numbers were made for another world of the library. */
+let firstId = 0;
 const isHeld = signal(false);
 const restarts = signal(0);
 
 function show(facts: Facts, engine: EngineClient): void {
-  if (facts.id > (shown.peek()?.id ?? 0) && !isHeld.peek())
+  if (facts.id > (shown.peek()?.id ?? firstId) && !isHeld.peek())
     shown.value = { ...facts, engine, isDraft: engine === draftEngine };
 }
 
@@ -105,13 +111,56 @@ async function draft(checked: CheckedRecipe): Promise<void> {
   isDrafting = false;
 }
 
-function fail(error: unknown): void {
-  const { entries, at } = history.peek();
-  report(error);
+function markGood(text: string, revision: number): void {
+  good = { text, revision };
+  if (worldDocument.peek().good !== text) changeDocument({ good: text });
+}
+
+function tellOfTakingBack(edits: readonly Edit[], fault: string, faulty: string): void {
+  const labels = new Intl.ListFormat('en-GB').format(new Set(edits.map(({ label }) => label)));
+  const [id, { text: base }] = [openWorld.peek().id, recipe.peek()];
+  const run = (): void => {
+    if (openWorld.peek().id !== id) return;
+    replaceTyped({ text: faulty, base, fault }, 'putting the edit in the text');
+    notify('done', 'It is in the Recipe tab. Mend it there, and apply it.');
+  };
+  if (edits.every(({ author }) => author === 'editor'))
+    notify('error', `${fault} Your text is still in the Recipe tab.`);
+  else
+    notify('error', `${fault} So ${labels} ${edits.length > 1 ? 'were' : 'was'} taken back.`, {
+      label: 'Mend it as text',
+      run,
+    });
+}
+
+/** Takes back the edits that are at fault. Where there are none to take back, the last good world stays on show. */
+async function fail(fault: string, isWanted: () => boolean): Promise<void> {
+  const [now, set] = [worldDocument.peek(), files.peek()];
+  const isProven = good?.text === now.good && good?.revision === set.revision;
+  const works = (checked: CheckedRecipe): Promise<boolean> =>
+    isWanted() ? finalEngine.call((engine) => engine.works(checked, set)) : Promise.resolve(false);
   asked = { whole: '', early: '' };
-  failure.value = messageOf(error);
-  // If the recipe before this edit worked with the same files, the edit is to blame.
-  if (good && entries[at - 1]?.text === good.text && good.revision === files.peek().revision) retract();
+  const verdict = now.good === undefined ? undefined : await blame(now, { good: now.good, isProven, fault }, works);
+  if (!isWanted()) return;
+  const { stamp, typed } = worldDocument.peek();
+  if (stamp !== now.stamp || typed !== now.typed) return fail(fault, isWanted);
+  if (verdict?.takenBack.length)
+    return batch(() => {
+      changeDocument(verdict.history);
+      tellOfTakingBack(verdict.takenBack, fault, now.text);
+    });
+  notify('error', fault);
+  failure.value = fault;
+  if (now.good !== undefined && now.good !== now.text && shown.peek()?.isDraft !== false)
+    await showInstead(now.good, isWanted);
+}
+
+async function showInstead(text: string, isWanted: () => boolean): Promise<void> {
+  const [id, { checked }] = [++lastId, versionOf(text)];
+  const facts = await finalEngine
+    .call((engine) => engine.generate(id, checked, files.peek(), false))
+    .catch(() => undefined);
+  if (facts && isWanted()) show(facts, finalEngine);
 }
 
 /** There is no text while a slider is held. */
@@ -124,18 +173,19 @@ async function finish(text: string | undefined, checked: CheckedRecipe): Promise
   finalId = id;
   progress.value = { step: 'base', fraction: 0 };
   try {
-    if (namedFiles(checked).length > 0) await whenSaved();
+    if (namedFiles(checked).length > 0) await fileSync.idle();
     if (!isWanted()) return;
     const { revision } = files.peek();
     const facts = await finalEngine.call((engine) => engine.generate(id, checked, files.peek(), false, onProgress));
     if (!isWanted()) return;
-    [good, crashes] = [text === undefined ? good : { text, revision }, 0];
+    crashes = 0;
+    if (text !== undefined) markGood(text, revision);
     show(facts, finalEngine);
     progress.value = null;
   } catch (error) {
     if (!isWanted() || isStale(error) || error instanceof WorkerLost) return;
-    progress.value = null;
-    if (text !== undefined) fail(error);
+    if (text !== undefined) await attempt(() => fail(messageOf(error), isWanted));
+    if (isWanted()) progress.value = null;
   }
 }
 
@@ -161,7 +211,7 @@ function update(): void {
   else if (trial) void finish(undefined, checked);
   if (trial) return;
   if (wanted.whole === asked.whole) {
-    if (!progress.peek()) good = { text, revision };
+    if (!progress.peek()) markGood(text, revision);
     return;
   }
   if (wanted.early !== asked.early && checked.simulation > 2 * DRAFT_GRIDS[draftGrid]) void draft(checked);
@@ -196,13 +246,23 @@ export function isCurrent(): boolean {
   return !progress.value && !preview.value && !isHeld.value && shown.value?.isDraft === false;
 }
 
+function forgetWorld(): void {
+  cancelFinal();
+  [firstId, asked, good, crashes] = [lastId, { whole: '', early: '' }, undefined, 0];
+  shown.value = null;
+}
+
 export function keepGenerating(): void {
+  const worldId = computed(() => openWorld.value.id);
+  let current = worldId.peek();
   finalEngine.onCrash = recover;
   draftEngine.onCrash = (): void => {
     if (shown.peek()?.isDraft && !progress.peek()) recover();
   };
   effect(() => {
-    void [recipe.value, preview.value, files.value.revision, isHeld.value, restarts.value];
+    void [recipe.value, preview.value, files.value.revision, isHeld.value, restarts.value, worldId.value];
+    if (worldId.peek() !== current) untracked(forgetWorld);
+    current = worldId.peek();
     untracked(update);
   });
 }

@@ -1,9 +1,15 @@
 import { type Signal, signal } from '@preact/signals';
 import { messageOf } from '../../src/core/errors.js';
 
+export interface NoticeAction {
+  readonly label: string;
+  run(): unknown;
+}
+
 export interface Notice {
   readonly kind: 'done' | 'warning' | 'error';
   readonly text: string;
+  readonly action?: NoticeAction;
 }
 
 const SECONDS_SHOWN = { done: 4, warning: 12, error: 20 };
@@ -16,8 +22,8 @@ export function dismiss(notice: Notice): void {
   notices.value = notices.peek().filter((other) => other !== notice);
 }
 
-export function notify(kind: Notice['kind'], message: string): void {
-  const notice = { kind, text: message.length > LONGEST ? `${message.slice(0, LONGEST)}…` : message };
+export function notify(kind: Notice['kind'], message: string, action?: NoticeAction): void {
+  const notice = { kind, text: message.length > LONGEST ? `${message.slice(0, LONGEST)}…` : message, action };
   notices.value = [...notices.peek().filter(({ text }) => text !== notice.text), notice].slice(-MOST_SHOWN);
   setTimeout(() => dismiss(notice), 1000 * SECONDS_SHOWN[kind]);
 }

@@ -1,72 +1,68 @@
-// Dropped and picked files. Each is read in full before the recipe changes, so a bad one changes nothing.
-
+// Edits and new worlds that bring files. Each file is read in full first, so a bad one changes nothing.
 import { type Signal, signal } from '@preact/signals';
-import { InputError } from '../../src/core/errors.js';
-import { decodeText } from '../../src/core/text.js';
 import { hasGroundName } from '../../src/formats/recognise.js';
 import { namedFiles } from '../../src/world/named-files.js';
-import { isMapping, type Path } from '../../src/world/recipe-check.js';
-import { MAX_RECIPE_BYTES } from '../../src/world/recipe-text.js';
-import { EngineClient } from '../engine/client.js';
-import { confirm } from '../ui/confirm.js';
-import type { Blobs } from './file-store.js';
-import { changeFiles, files, isAmong, keepFiles, stemOf } from './files.js';
+import type { Path } from '../../src/world/recipe-check.js';
+import { type FileSet, NO_FILES } from '../engine/file-set.js';
+import { choose } from '../ui/confirm.js';
+import { type Blobs, blobsWhere, foldersOf, isAmong } from './file-store.js';
+import { copiesOf, files, keepFiles } from './files.js';
+import { replay } from './merge.js';
+import { renamed, withPaths } from './named-paths.js';
 import { notify } from './notices.js';
-import { project } from './project.js';
-import { commit, recipe, rewritten, type Version, versionOf } from './recipe.js';
+import { openWorld, recipeFile } from './project.js';
+import { commit, recipe, rewritten } from './recipe.js';
 import { rewrite } from './rewrite.js';
+import { checkSources, sourcesOf } from './sources.js';
+import { finishWork, whileUnderway } from './underway.js';
 import { valueAt, withValue } from './values.js';
+import { type Version, versionOf } from './version.js';
+import { createWorld } from './worlds.js';
 
 /** What is being done with files before the recipe can change, as in "opening alps.tif". */
 export const opening: Signal<string | null> = signal(null);
 
-function withPaths(value: unknown, change: (text: string) => string): unknown {
-  if (typeof value === 'string') return change(value);
-  if (Array.isArray(value)) return value.map((item) => withPaths(item, change));
-  if (!isMapping(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withPaths(item, change)]));
+const DRAWN = ['strokes', 'sketch', 'sites', 'roads', 'rivers', 'locks'];
+/** An elevation file brings its own size and ground, so what was fitted to the old base goes. */
+const FITTED_TO_BASE = ['size', 'resolution', 'heightRange', 'symmetry', ...DRAWN];
+
+/** Undo cancels it. */
+export function whileOpening<Result>(label: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  opening.value = label;
+  return whileUnderway(label, work).finally(() => {
+    if (opening.peek() === label) opening.value = null;
+  });
 }
 
-function renamed(version: Version, change: (path: string) => string): Version {
-  const named = namedFiles(version.checked);
-  const written = withPaths(version.written, (text) => (named.includes(text) ? change(text) : text));
-  return named.some((path) => change(path) !== path) ? versionOf(rewrite(version.text, written)) : version;
+/** The open world's files with new ones. A new folder hides an old one of its name, as it will not be mixed with it. */
+function filesWith(blobs: Blobs): FileSet {
+  const folders = foldersOf(Object.keys(blobs));
+  const known = blobsWhere(files.peek().blobs, (path) => !folders.includes(path.split('/')[0]));
+  return { ...files.peek(), blobs: { ...known, ...blobs } };
 }
 
-function lastStepOf(path: string): string {
-  return path.split(/[\\/]/).findLast(Boolean) ?? '';
-}
-
-/** The dropped file or folder that a path stands for. It has lost the folders above it, and a kept file may have a number. */
-function droppedAs(path: string, blobs: Blobs): string | undefined {
-  const name = lastStepOf(path);
-  return [name, name.replace(/^([^.]*)-\d+\./, '$1.')].find((candidate) => isAmong(blobs, candidate));
-}
-
-function naming(version: Version, blobs: Blobs): Version {
-  return renamed(version, (path) => droppedAs(path, blobs) ?? path);
+/** `naming` gives the next recipe for the paths at which the files are kept. Edits made meanwhile stay. */
+function commitNaming(
+  naming: (keptAs: (path: string) => string) => Version,
+  blobs: Blobs,
+  label: string,
+): Promise<void> {
+  const before = recipe.peek().text;
+  return whileOpening(label, async (signal) => {
+    await checkSources(naming(String), filesWith(blobs));
+    signal.throwIfAborted();
+    const next = naming(Object.keys(blobs).length > 0 ? await keepFiles(blobs) : String);
+    signal.throwIfAborted();
+    commit(versionOf(replay(before, next.text, recipe.peek().text)), label);
+  });
 }
 
 /** Makes `next` the recipe, if a world can be planned from it. `blobs` are new files that it names, by path. */
-export async function commitWithFiles(next: Version, blobs: Blobs, label: string): Promise<void> {
-  const known = files.peek();
-  const checker = new EngineClient('check');
-  opening.value = label;
-  try {
-    await checker
-      .call((engine) => engine.check(next.checked, { ...known, blobs: { ...known.blobs, ...blobs } }))
-      .finally(() => checker.close());
-    const keptAs = Object.keys(blobs).length > 0 ? await keepFiles(blobs) : String;
-    commit(
-      renamed(next, (path) => (isAmong(blobs, path) ? keptAs(path) : path)),
-      label,
-    );
-  } finally {
-    opening.value = null;
-  }
+export function commitWithFiles(next: Version, blobs: Blobs, label: string): Promise<void> {
+  return commitNaming((keptAs) => renamed(next, keptAs), blobs, label);
 }
 
-function blobsOf(list: readonly File[]): Blobs {
+export function blobsOf(list: readonly File[]): Blobs {
   return Object.fromEntries(list.map((file) => [file.name, file]));
 }
 
@@ -77,78 +73,71 @@ export function groundPaths(list: readonly File[]): string | string[] {
   return grounds.length > 1 ? grounds : (grounds[0] ?? names[0]);
 }
 
-/** Puts in a value that names the given files. */
+/** Puts in a value that names the given files. Other keys go on naming the older files of those names. */
 export function editWithFiles(path: Path, value: unknown, list: readonly File[], label: string): Promise<void> {
-  return commitWithFiles(rewritten(withValue(recipe.peek().written, path, value)), blobsOf(list), label);
-}
-
-/** A recipe file is the user's work, and the studio saves every change to it at once. */
-async function mayLose(loss: string): Promise<boolean> {
-  const { saves, name } = project.peek() ?? {};
-  if (!saves) return true;
-  return confirm(`Replace ${name}?`, `${loss} Undo brings all back for as long as this page stays open.`, 'Replace');
-}
-
-export function mayReplaceRecipe(other: string): Promise<boolean> {
-  return mayLose(`${other} will take the place of all that is in the file.`);
-}
-
-/** A dropped folder arrives as loose files, so those that a recipe does not name go into the folder that it does. */
-function blobsFor({ checked }: Version, list: readonly File[]): Blobs {
-  const named = namedFiles(checked).map(lastStepOf);
-  const loose = blobsOf(list);
-  const folder = named.find((name) => !name.includes('.') && !isAmong(loose, name));
-  const stems = named.flatMap((name) => droppedAs(name, loose) ?? []).map(stemOf);
-  const pathOf = (name: string): string => (folder && !stems.includes(stemOf(name)) ? `${folder}/${name}` : name);
-  return named.length > 0 ? Object.fromEntries(list.map((file) => [pathOf(file.name), file])) : {};
-}
-
-async function openRecipe(file: File, others: readonly File[]): Promise<void> {
-  const bytes = new Uint8Array(await file.slice(0, 2 * MAX_RECIPE_BYTES + 4).arrayBuffer());
-  const opened = versionOf(decodeText(bytes), file.name);
-  const blobs = blobsFor(opened, others);
-  if (await mayReplaceRecipe(file.name)) await commitWithFiles(naming(opened, blobs), blobs, `opening ${file.name}`);
-}
-
-const DRAWN = ['strokes', 'sketch', 'sites', 'roads', 'rivers', 'locks'];
-/** A file brings its own size and ground, so what was fitted to the old base goes. */
-const FITTED_TO_BASE = ['size', 'resolution', 'heightRange', 'symmetry', ...DRAWN];
-
-async function openGround(list: readonly File[]): Promise<void> {
-  const path = groundPaths(list);
-  const [name] = [path].flat();
-  const drawn = DRAWN.filter((key) => [valueAt(recipe.peek().written, [key]) ?? []].flat().length > 0);
-  const lost = new Intl.ListFormat('en-GB').format(drawn);
-  if (lost && !(await mayLose(`${name} will take the place of the base, and the ${lost} will go.`))) return;
-  const cleared = FITTED_TO_BASE.reduce((written, key) => withValue(written, [key], undefined), recipe.peek().written);
-  const next = rewritten(withValue(cleared, ['base'], { type: 'file', path }));
-  await commitWithFiles(next, blobsOf(list), `opening ${name}`);
-  if (lost && !project.peek()?.saves) notify('warning', `The old ground’s ${lost} went with it. Undo brings all back.`);
-}
-
-/** A file that the recipe names already is missing or newer, so every setting stays. */
-async function replaceFiles(blobs: Blobs): Promise<void> {
-  const before = recipe.peek();
-  await commitWithFiles(naming(before, blobs), blobs, `opening ${Object.keys(blobs)[0]}`);
-  if (recipe.peek() === before) changeFiles();
-}
-
-/** Opens a recipe with any files that it names, or else elevation files as the base. */
-export async function openFiles(list: readonly File[]): Promise<void> {
-  const recipes = list.filter(({ name }) => /\.ya?ml$/i.test(name));
-  const grounds = list.filter(({ name }) => hasGroundName(name)).map(({ name }) => stemOf(name));
-  const isNamed = (file: File): boolean =>
-    namedFiles(recipe.peek().checked).some((path) => droppedAs(path, blobsOf([file])));
-  // JSON named like a raw heightmap describes it, and JSON that the recipe names holds DNA or lines.
-  const isRecipe = (file: File): boolean =>
-    /\.json$/i.test(file.name) && !grounds.includes(stemOf(file.name)) && !isNamed(file);
-  const main = recipes[0] ?? list.find(isRecipe);
-  if (recipes.length > 1) throw new InputError('Open one recipe at a time.');
-  if (main)
-    await openRecipe(
-      main,
-      list.filter((file) => file !== main),
+  const { text, written } = recipe.peek();
+  const naming = (keptAs: (path: string) => string): Version =>
+    versionOf(
+      rewrite(
+        text,
+        withValue(written, path, withPaths(value, keptAs, String(path.findLast((step) => typeof step === 'string')))),
+      ),
     );
-  else if (list.some(isNamed)) await replaceFiles(blobsOf(list));
-  else if (list.length > 0) await openGround(list);
+  return commitNaming(naming, blobsOf(list), label);
+}
+
+/** A world in the browser is never replaced. With a recipe file the user may mean to, and is asked. */
+export async function destination(loss: string): Promise<'New world' | 'Replace' | undefined> {
+  await finishWork();
+  const file = recipeFile.peek();
+  if (!file) return 'New world';
+  const text = `A new world is kept in this browser, and leaves ${file.name} as it is. Replace changes the file: ${loss} Undo brings all back.`;
+  return choose(`Make a new world, or replace ${file.name}?`, text, ['Replace', 'New world']);
+}
+
+/** Opens a new world, if one can be planned. One that is derived from the open world may name its files too. */
+export async function createWithFiles(
+  name: string,
+  version: Version,
+  blobs: Blobs,
+  isDerived: boolean = false,
+): Promise<boolean> {
+  const own = await whileOpening(`opening ${name}`, async (signal) => {
+    const set = isDerived ? filesWith(blobs) : { ...NO_FILES, blobs };
+    await checkSources(version, set);
+    const borrows = namedFiles(version.checked).some((path) => !isAmong(blobs, path));
+    const all = await copiesOf({ ...(borrows && (await sourcesOf(version, set))), ...blobs });
+    signal.throwIfAborted();
+    return all;
+  });
+  return createWorld(name, version.text, own);
+}
+
+/**
+ * Makes a world on another base, with the open world's other settings and nothing that was drawn on it.
+ * `name` is for the new world and `label` for undo. Says whether it was done.
+ */
+export async function useAsBase(
+  base: { readonly type: string },
+  blobs: Blobs,
+  { name, label }: { readonly name: string; readonly label: string },
+): Promise<boolean> {
+  await finishWork();
+  const has = (key: string): boolean => [valueAt(recipe.peek().written, [key]) ?? []].flat().length > 0;
+  const [removed, from] = [(base.type === 'file' ? FITTED_TO_BASE : DRAWN).filter(has), openWorld.peek()];
+  const lost = new Intl.ListFormat('en-GB').format(
+    removed.map((key) => (key === 'heightRange' ? 'height range' : key)),
+  );
+  const chosen = await destination(`${name} takes the place of the base${lost && `, and the ${lost} will go`}.`);
+  if (!chosen || from.id !== openWorld.peek().id) return false;
+  const cleared = removed.reduce((written, key) => withValue(written, [key], undefined), recipe.peek().written);
+  const next = rewritten(withValue(cleared, ['base'], base));
+  if (chosen === 'Replace') await commitWithFiles(next, blobs, label);
+  else if (await createWithFiles(name, next, blobs, true)) tellOfNewWorld(from.name);
+  else return false;
+  return true;
+}
+
+export function tellOfNewWorld(former: string): void {
+  notify('done', `This is “${openWorld.peek().name}”. “${former}” is in the list of worlds, as you left it.`);
 }

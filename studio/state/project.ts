@@ -1,22 +1,22 @@
-import { type Signal, signal } from '@preact/signals';
+// Which world is open, and what the server has.
+import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
+import type { ProjectName } from '../../src/node/studio/project.js';
+import type { WorldEntry } from './library.js';
 
-export interface Project {
-  readonly name: string;
-  /** Whether edits go to a recipe file, rather than to the browser's storage. */
-  readonly saves: boolean;
+export const openWorld: Signal<WorldEntry> = signal({ id: '', name: 'world', edited: 0 });
+/** What `verdure studio` was last seen to be started on; null on a static host. */
+export const served: Signal<ProjectName | null> = signal(null);
+/** The recipe file that the open world is saved to, if it has one. */
+export const recipeFile: ReadonlySignal<ProjectName | undefined> = computed(() =>
+  openWorld.value.project?.saves ? openWorld.value.project : undefined,
+);
+
+/** Whether the server has the files that lie beside a world on disk. */
+export function isServed({ project }: WorldEntry): boolean {
+  return project !== undefined && project.id === served.value?.id;
 }
-
-export interface Saving {
-  readonly state: 'saved' | 'saving' | 'failed';
-  /** Why it failed. */
-  readonly reason?: string;
-}
-
-/** What `verdure studio` was started on; null on a static host, or for a shared link. */
-export const project: Signal<Project | null> = signal(null);
-export const saving: Signal<Saving> = signal({ state: 'saved' });
 
 /** For downloads. */
 export function worldName(): string {
-  return project.value?.name.replace(/\.[^.]*$/, '') || 'world';
+  return openWorld.value.name.replace(/\.(ya?ml|json|txt)$/i, '') || 'world';
 }

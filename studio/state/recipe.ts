@@ -1,85 +1,67 @@
-// The recipe's text is the studio's only document. Undo, autosave and the file all hold text, so they keep comments.
+// The open world's recipe. Its text is the only document: undo, storage and the file all hold text, so they keep comments.
 import { batch, computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import type { CheckedRecipe } from '../../src/world/recipe.js';
 import type { Path } from '../../src/world/recipe-check.js';
 import { parseRecipe, presetText } from '../../src/world/recipe-text.js';
-import { report } from './notices.js';
-import { readValue, rewrite } from './rewrite.js';
+import { type Author, type History, moved, newHistory, withoutSteps, withStep } from './history.js';
+import { attempt, report } from './notices.js';
+import { rewrite } from './rewrite.js';
+import { cancelLatestWork, underway } from './underway.js';
 import { isSame, withValue } from './values.js';
+import { type Values, type Version, versionOf } from './version.js';
 
-export interface Values {
-  /** As the user wrote them. */
-  readonly written: unknown;
-  /** With the defaults filled in. */
-  readonly checked: CheckedRecipe;
+export { type Values, type Version, versionOf };
+
+/** All that is stored of a world, but for its name and its files. */
+export interface WorldDocument extends History {
+  /** The last text that a world was made from. */
+  readonly good?: string;
+  /** For a recipe file: its text when it last agreed with the studio. */
+  readonly onDisk?: string;
 }
 
-export interface Version extends Values {
-  readonly text: string;
-}
-
-export interface Entry {
-  readonly text: string;
-  /** What was done to reach it, for the undo button. */
-  readonly label: string;
-  /** Whether it was read from the recipe file, which the studio never overrules by itself. */
-  readonly isOutside?: boolean;
-}
-
-interface History {
-  readonly entries: readonly Entry[];
-  readonly at: number;
-}
-
-const MOST_ENTRIES = 300;
 /** Key presses on one control that come this close together are one step of undo. */
 const MERGE_MS = 700;
 
-export function versionOf(given: string, name: string = 'recipe'): Version {
-  const text = given
-    .replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n')
-    .replaceAll('\u00a0', ' ');
-  const checked = parseRecipe(text, { name });
-  return { text, checked, written: readValue(text) };
-}
-
 const version: Signal<Version> = signal(versionOf(presetText('island')));
-const steps: Signal<History> = signal({ entries: [{ text: version.value.text, label: '' }], at: 0 });
+const state: Signal<WorldDocument> = signal(newHistory(version.value.text));
 const trial: Signal<Values | null> = signal(null);
-let lastMerge = { key: '', time: 0 };
+let lastMerge = { key: '', time: 0, stamp: '' };
 
 export const recipe: ReadonlySignal<Version> = version;
-export const history: ReadonlySignal<History> = steps;
+export const worldDocument: ReadonlySignal<WorldDocument> = state;
 /** The recipe while a slider is held; null otherwise. */
 export const preview: ReadonlySignal<Values | null> = trial;
 /** What the controls show. */
 export const values: ReadonlySignal<Values> = computed(() => trial.value ?? version.value);
 
-function goTo(next: History, known?: Version): void {
+/** Puts in a whole document. If its text is faulty this throws, and changes nothing. */
+export function setDocument(next: WorldDocument, known: Version = version.peek()): void {
+  const read = known.text === next.text ? known : versionOf(next.text);
   batch(() => {
-    version.value = known ?? versionOf(next.entries[next.at].text);
-    steps.value = next;
-    trial.value = null;
+    if (read.text !== version.peek().text) [version.value, trial.value] = [read, null];
+    state.value = next;
   });
 }
 
-/** Starts afresh, with nothing to undo. */
-export function begin(first: Version): void {
-  goTo({ entries: [{ text: first.text, label: '', isOutside: true }], at: 0 }, first);
+export function changeDocument(change: Partial<WorldDocument>, known?: Version): void {
+  setDocument({ ...state.peek(), ...change }, known);
 }
 
 /** Makes `next` the recipe, as one step of undo. */
-export function commit(next: Version, label: string, { isOutside = false, mergeKey = '' } = {}): void {
-  if (next.text === version.peek().text) {
+export function commit(
+  next: Version,
+  label: string,
+  { author = 'studio', mergeKey = '' }: { readonly author?: Author; readonly mergeKey?: string } = {},
+): void {
+  const now = state.peek();
+  const { key, time, stamp } = lastMerge;
+  const merges = mergeKey !== '' && mergeKey === key && stamp === now.stamp && performance.now() - time < MERGE_MS;
+  batch(() => {
     trial.value = null;
-    return;
-  }
-  const { entries, at } = steps.peek();
-  const merges = mergeKey !== '' && mergeKey === lastMerge.key && performance.now() - lastMerge.time < MERGE_MS;
-  const kept = [...entries.slice(0, merges ? at : at + 1), { text: next.text, label, isOutside }].slice(-MOST_ENTRIES);
-  lastMerge = { key: mergeKey, time: performance.now() };
-  goTo({ entries: kept, at: kept.length - 1 }, next);
+    if (next.text === now.text) return;
+    changeDocument(withStep(merges ? withoutSteps(now, 1) : now, next.text, { label, author }), next);
+    lastMerge = { key: mergeKey, time: performance.now(), stamp: state.peek().stamp };
+  });
 }
 
 /** The recipe with other written values, and its comments. A fault throws an InputError. */
@@ -110,24 +92,21 @@ export function tryOut(path: Path, value: unknown): void {
   }
 }
 
-function move(by: number): void {
-  const { entries, at } = steps.peek();
-  lastMerge = { key: '', time: 0 };
-  if (entries[at + by]) goTo({ entries, at: at + by });
+/** What undo and redo would do; undefined where there is nothing. */
+export function undoLabels(): readonly [undo: string | undefined, redo: string | undefined] {
+  const [work, { undo, redo }] = [underway.value.at(-1), state.value];
+  return work ? [work.label, undefined] : [undo.at(-1)?.label, redo.at(-1)?.label];
+}
+
+function move(way: 'undo' | 'redo'): void {
+  // A slider that is held makes its edit on release, which would drop the step from the history for good.
+  if (!trial.peek() && underway.peek().length === 0) void attempt(() => changeDocument(moved(state.peek(), way)));
 }
 
 export function undo(): void {
-  move(-1);
+  if (!cancelLatestWork()) move('undo');
 }
 
 export function redo(): void {
-  move(1);
-}
-
-/** Takes back the last edit for good, because no world could be made from it. */
-export function retract(): void {
-  const { entries, at } = steps.peek();
-  lastMerge = { key: '', time: 0 };
-  if (at > 0 && at === entries.length - 1 && !entries[at].isOutside)
-    goTo({ entries: entries.slice(0, at), at: at - 1 });
+  move('redo');
 }

@@ -31,7 +31,7 @@ function startOf(item: unknown): number {
   return isPair(item) ? startOf(item.key) : ((item as Node).range?.[0] ?? 0);
 }
 
-function commentsIn(text: string): string[] {
+export function commentsIn(text: string): string[] {
   return [...new Lexer().lex(text)].filter((token) => token.startsWith('#'));
 }
 

@@ -38,3 +38,20 @@ export function storedUnder(start: string): string[] {
     return [];
   }
 }
+
+/** What belongs to this tab alone, and outlives a reload. */
+export function readOfTab(key: string): string | null {
+  try {
+    return sessionStorage.getItem(PREFIX + key);
+  } catch {
+    return null;
+  }
+}
+
+export function writeOfTab(key: string, text: string): void {
+  try {
+    sessionStorage.setItem(PREFIX + key, text);
+  } catch {
+    // A reload then opens the world that any tab opened last.
+  }
+}

@@ -1,18 +1,29 @@
 import { Button } from './button.js';
 import { closeDialog, Dialog, dialog } from './dialog.js';
 
-/** Resolves with false if the dialog is closed in any other way than by `action`. */
-export function confirm(title: string, text: string, action: string): Promise<boolean> {
+/** Resolves with undefined if the dialog is closed in any other way. The last choice is the one put forward. */
+export function choose<Choice extends string>(
+  title: string,
+  text: string,
+  choices: readonly Choice[],
+): Promise<Choice | undefined> {
   return new Promise((resolve) => {
-    let isConfirmed = false;
-    const accept = (): void => {
-      isConfirmed = true;
+    let chosen: Choice | undefined;
+    const accept = (choice: Choice) => (): void => {
+      chosen = choice;
       closeDialog();
     };
     const footer = (
       <>
         <Button label="Cancel" onClick={closeDialog} />
-        <Button kind="primary" label={action} onClick={accept} />
+        {choices.map((choice) => (
+          <Button
+            key={choice}
+            kind={choice === choices.at(-1) ? 'primary' : 'plain'}
+            label={choice}
+            onClick={accept(choice)}
+          />
+        ))}
       </>
     );
     const question = (
@@ -24,7 +35,11 @@ export function confirm(title: string, text: string, action: string): Promise<bo
     const stop = dialog.subscribe((open) => {
       if (open === question) return;
       stop();
-      resolve(isConfirmed);
+      resolve(chosen);
     });
   });
+}
+
+export async function confirm(title: string, text: string, action: string): Promise<boolean> {
+  return (await choose(title, text, [action])) === action;
 }

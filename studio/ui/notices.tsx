@@ -9,11 +9,16 @@ export function Notices(): VNode {
   return (
     <div class="notices">
       {notices.value.map((notice) => {
-        const Icon = ICONS[notice.kind];
+        const [Icon, { action }] = [ICONS[notice.kind], notice];
+        const act = (): void => {
+          dismiss(notice);
+          action?.run();
+        };
         return (
           <div key={notice.text} class={`notice ${notice.kind}`} role={notice.kind === 'error' ? 'alert' : 'status'}>
             <Icon size={16} />
             <p>{notice.text}</p>
+            {action && <Button label={action.label} onClick={act} />}
             <Button kind="icon" icon={X} label="Dismiss" onClick={() => dismiss(notice)} />
           </div>
         );

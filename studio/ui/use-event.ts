@@ -21,12 +21,14 @@ export function useShortcuts(actions: Readonly<Record<string, () => unknown>>): 
     const { key, ctrlKey, metaKey, shiftKey, altKey } = event;
     const isCommand = ctrlKey || metaKey;
     const typing = isCommand
-      ? 'textarea, [type=text]:not([inputmode]), [type=search]'
-      : 'textarea, select, [type=text], [type=search]';
+      ? 'textarea, [contenteditable], [type=text]:not([inputmode]), [type=search]'
+      : 'textarea, [contenteditable], select, [type=text], [type=search]';
     const name = `${isCommand ? `mod+${shiftKey ? 'shift+' : ''}` : ''}${key?.toLowerCase()}`;
     // The 3D view takes its keys by their place, and on another layout those have the tools' letters.
     if (event.defaultPrevented) return;
-    if (altKey || dialog.peek() || (event.target as Element).matches?.(typing) || !Object.hasOwn(actions, name)) return;
+    // The editor lies in a shadow root, which hides the true target.
+    const [target] = event.composedPath() as Element[];
+    if (altKey || dialog.peek() || target.matches?.(typing) || !Object.hasOwn(actions, name)) return;
     event.preventDefault();
     actions[name]();
   });

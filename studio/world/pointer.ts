@@ -1,6 +1,8 @@
 // Hands the pointer to the tool in hand, and keeps the ring and the readout under it.
 import { effect, signal } from '@preact/signals';
 import { shown } from '../state/generation.js';
+import { beginWork, cancelLatestWork } from '../state/underway.js';
+import { dialog } from '../ui/dialog.js';
 import type { Press } from './tools/tool.js';
 import { toolInHand } from './tools/tools.js';
 import { probed } from './view-state.js';
@@ -30,18 +32,21 @@ export function followPointer(canvas: HTMLElement, viewport: Viewport): () => vo
   const options = { signal: life.signal };
   const hovered = signal<Place | null>(null);
   const ask = prober();
-  let down: { readonly id: number; readonly press: Press } | undefined;
+  let down: { readonly id: number; readonly press: Press; readonly endWork: () => void } | undefined;
   const end = (how: 'release' | 'cancel'): void => {
-    const { press } = down ?? {};
+    const { press, endWork } = down ?? {};
     down = undefined;
+    endWork?.();
     press?.[how]();
   };
   const press = ({ pointerId, isPrimary, button, clientX, clientY }: PointerEvent): void => {
     end('cancel');
     hovered.value = viewport.pick(clientX, clientY);
-    const begun = isPrimary && button === 0 && hovered.value && toolInHand.peek().press?.(hovered.value);
+    const begun =
+      isPrimary && button === 0 && shown.peek() && hovered.value && toolInHand.peek().press?.(hovered.value);
     if (!begun) return;
-    down = { id: pointerId, press: begun };
+    const work = { label: 'the stroke under way', cancel: () => end('cancel'), finish: async () => end('release') };
+    down = { id: pointerId, press: begun, endWork: beginWork(work) };
     canvas.setPointerCapture(pointerId);
   };
   const move = ({ pointerId, buttons, clientX, clientY }: PointerEvent): void => {
@@ -59,7 +64,7 @@ export function followPointer(canvas: HTMLElement, viewport: Viewport): () => vo
   canvas.addEventListener('contextmenu', (event) => event.preventDefault(), options);
   addEventListener('pointerup', ({ pointerId }) => pointerId === down?.id && end('release'), options);
   addEventListener('pointercancel', () => end('cancel'), options);
-  addEventListener('keydown', ({ key }) => key === 'Escape' && end('cancel'), options);
+  addEventListener('keydown', ({ key }) => key === 'Escape' && !dialog.peek() && cancelLatestWork(), options);
   const stops = [
     effect(() => viewport.setToolInHand(toolInHand.value.press !== undefined)),
     effect(() => {

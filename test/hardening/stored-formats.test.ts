@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { fromFile } from 'geotiff';
-import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { ENGINE } from '../../src/core/generated/release.js';
 import { GrowHouse } from '../../src/entries/culture.js';
 import { parseRecipe } from '../../src/entries/index.js';
@@ -256,46 +256,4 @@ describe('a file of version 2', () => {
   );
 
   test('stays as it is, with all beside it', () => expect(contentsOf(at('newer'))).toEqual(newerFiles));
-});
-
-describe('the studio', () => {
-  /** Starts the studio's state, as a page does, on this storage and address. */
-  async function started(storage, hash = '') {
-    vi.resetModules();
-    onTestFinished(() => void vi.unstubAllGlobals());
-    vi.stubGlobal('localStorage', {
-      getItem: (key) => storage[key] ?? null,
-      setItem: (key, text) => Object.assign(storage, { [key]: text }),
-    });
-    vi.stubGlobal('location', { hash });
-    vi.stubGlobal('document', { documentElement: { hasAttribute: () => false } });
-    vi.stubGlobal('addEventListener', () => {});
-    await (await import('../../studio/state/start.js')).openFirstRecipe();
-    return {
-      recipe: (await import('../../studio/state/recipe.js')).recipe.value,
-      notices: (await import('../../studio/state/notices.js')).notices.value.map(({ text }) => text),
-    };
-  }
-
-  test('opens what version 1 kept in the browser', async () => {
-    const storage = json('old/studio/storage.json');
-    const { recipe, notices } = await started(storage);
-    expect(notices).toEqual([]);
-    expect(recipe.checked).toMatchObject({ seed: 7, size: 4000 });
-  });
-
-  test('opens a link of version 1, and refuses a newer one', async () => {
-    const link = String(read('old/studio/link.txt'));
-    expect((await started({}, link)).recipe.text).toBe(json('old/studio/storage.json')['verdure.recipe']);
-    expect((await started({}, link.replace('=1.', '=2.'))).notices).toEqual([expect.stringMatching(/newer.*Upgrade/)]);
-  });
-
-  test('sets aside what a newer one kept, and says so', async () => {
-    const entries = Object.entries(json('old/studio/storage.json'))
-      .filter(([key]) => key === 'verdure.recipe')
-      .map(([key, text]) => [key, String(nextVersion(Buffer.from(text)))]);
-    const storage = Object.fromEntries(entries);
-    expect((await started(storage)).notices).toEqual(entries.map(() => expect.stringMatching(/version 2.*Upgrade/)));
-    for (const [key, text] of entries) expect(storage[`${key}.unread`]).toBe(text);
-  });
 });

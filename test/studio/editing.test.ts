@@ -147,11 +147,15 @@ describe.skipIf(!CHROMIUM)('the studio on a recipe file', () => {
     await reset();
   });
 
-  it('asks before a heightmap takes the strokes out of the file', async () => {
+  it('asks before a heightmap takes anything out of the file', async () => {
+    await studio.drop({ 'knoll.asc': hillFile(80) });
+    await studio.page.getByText('the size and resolution will go').waitFor();
+    await studio.click('Cancel');
+    expect(await studio.recipe()).toBe(TINY);
     const sculpted = `${TINY}strokes: [{ brush: grow, points: [[900, 900]] }]\n`;
     await studio.change(async () => writeFileSync(path, sculpted));
     await studio.drop({ 'knoll.asc': hillFile(80) });
-    await studio.page.getByText('the strokes will go').waitFor();
+    await studio.page.getByText('the size, resolution and strokes will go').waitFor();
     await studio.click('Cancel');
     expect(await studio.recipe()).toBe(sculpted);
     await reset();
@@ -175,13 +179,13 @@ describe.skipIf(!CHROMIUM)('the studio on a recipe file', () => {
     await studio.drop({ 'other.yaml': 'seed: 1\nsise: 5' });
     expect(await studio.error()).toContain('other.yaml:2: sise: unknown key');
     // This passes the schema, and fails only when the model is opened.
-    await studio.click('Recipe');
-    await studio.page.getByLabel('Recipe text').fill(`${TINY}base: { type: learned, landform: moon }\n`);
+    await studio.write(`${TINY}base: { type: learned, landform: moon }\n`);
     await studio.click('Apply');
     expect(await studio.error()).toContain('no landform "moon"');
     await studio.ready();
     await onDisk().toBe(TINY);
     expect([await studio.recipe(), await studio.heights()]).toEqual([TINY, before]);
+    await studio.click('Discard');
   });
 
   it('follows outside edits, and never saves over a file that is being mended', async () => {
@@ -194,13 +198,17 @@ describe.skipIf(!CHROMIUM)('the studio on a recipe file', () => {
     await studio.change(() => studio.click('Undo'));
     await studio.page.getByText('Not saved').waitFor();
     expect(readFileSync(path, 'utf8')).toBe(broken);
-    await studio.click('Overwrite the file');
+    for (const name of ['Mend it', 'Use the last good recipe', 'Replace']) await studio.click(name);
     await onDisk().toBe(TINY);
+    await studio.click('Undo');
+    expect(await studio.typed()).toBe(broken);
+    await studio.click('Discard');
   });
 
   it('copies a dropped heightmap beside the recipe, and follows changes to it', async () => {
     writeFileSync(join(folder, 'hill.asc'), 'another file');
-    await studio.change(() => studio.drop({ 'hill.asc': hillFile(80) }));
+    await studio.drop({ 'hill.asc': hillFile(80) });
+    await studio.change(() => studio.click('Replace'));
     await onDisk().toContain('base: { type: file, path: hill-2.asc }');
     expect(readFileSync(join(folder, 'hill.asc'), 'utf8')).toBe('another file');
     expect(await studio.summit()).toBe(80);

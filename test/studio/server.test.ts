@@ -6,6 +6,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  rmSync,
   statSync,
   symlinkSync,
   writeFileSync,
@@ -33,8 +34,10 @@ function ask({ url }: Studio, path: string, { method = 'GET', headers = {}, body
 }
 
 const json = async (...given: Parameters<typeof ask>) => JSON.parse((await ask(...given)).text);
-const save = (studio: Studio, text: string, revision: string | null = null) =>
-  json(studio, '/api/recipe', { method: 'PUT', body: JSON.stringify({ text, revision }) });
+async function save(studio: Studio, text: string, known?: string) {
+  const revision = known ?? (await json(studio, '/api/recipe')).revision;
+  return json(studio, '/api/recipe', { method: 'PUT', body: JSON.stringify({ text, revision }) });
+}
 
 async function serve(recipe: string) {
   const studio = await serveStudio(recipe, 0);
@@ -83,7 +86,7 @@ describe('the server', () => {
     { 'sec-fetch-site': 'same-site', 'sec-fetch-dest': 'document' },
   ])('refuses a request with %j', async (headers) => {
     expect((await ask(studio, '/api/recipe', { headers })).status).toBe(403);
-    const body = JSON.stringify({ text: 'seed: 2', revision: null });
+    const body = JSON.stringify({ text: 'seed: 2', revision: (await json(studio, '/api/recipe')).revision });
     expect((await ask(studio, '/api/recipe', { method: 'PUT', headers, body })).status).toBe(403);
     expect(readFileSync(join(folder, 'world.yaml'), 'utf8')).toBe(RECIPE);
   });
@@ -165,6 +168,31 @@ describe('saving', () => {
     writeFileSync(path, 'seed: 2\n');
     expect(await save(studio, 'seed: 3\n', revision)).toEqual({ revision: null });
     expect(readFileSync(path, 'utf8')).toBe('seed: 2\n');
+  });
+
+  it('takes nothing that was meant for another recipe, even one with the same bytes', async () => {
+    const [first, second] = ['first.yaml', 'second.yaml'].map((name) => join(root, name));
+    for (const path of [first, second]) writeFileSync(path, 'seed: 1\n');
+    const { id, revision } = await json(await serve(first), '/api/recipe');
+    const studio = await serve(second);
+    expect(await save(studio, 'seed: 3\n', revision)).toEqual({ revision: null });
+    expect(readFileSync(second, 'utf8')).toBe('seed: 1\n');
+    expect((await json(studio, `/api/status?path=first.yaml&project=${id}`)).error).toContain('something else');
+    expect((await json(await serve(first), '/api/recipe')).id).toBe(id);
+  });
+
+  it('remembers the last good text of a file that breaks or goes, and writes a missing one only knowingly', async () => {
+    const path = join(root, 'breaking.yaml');
+    writeFileSync(path, 'seed: 5\n');
+    const studio = await serve(path);
+    writeFileSync(path, 'sede: 5\n');
+    const { revision, ...broken } = await json(studio, '/api/recipe');
+    expect(broken).toMatchObject({ text: 'sede: 5\n', lastGood: 'seed: 5\n' });
+    rmSync(path);
+    expect(await json(studio, '/api/recipe')).toMatchObject({ isMissing: true, lastGood: 'seed: 5\n' });
+    expect(await save(studio, 'seed: 6\n', revision)).toEqual({ revision: null });
+    await save(studio, 'seed: 6\n');
+    expect(readFileSync(path, 'utf8')).toBe('seed: 6\n');
   });
 
   it.skipIf(!hasLinks)('writes through a link, and keeps the mode', async () => {

@@ -55,7 +55,7 @@ describe.skipIf(!CHROMIUM)('the studio on a static host', () => {
     expect(await studio.recipe()).toBe(recipe);
   });
 
-  it('shows a link’s text as text, and leaves the autosave one undo away', async () => {
+  it('shows a link’s text as text, and leaves the world before it as it was', async () => {
     const [own, name] = [await studio.recipe(), '<img src=x onerror=alert(1)>'];
     await follow(
       `${TINY}biomes:\n  table: { temperature: [], precipitation: [], cells: [["${name}"]] }\n  types: { "${name}": {} }\n`,
@@ -63,7 +63,7 @@ describe.skipIf(!CHROMIUM)('the studio on a static host', () => {
     await studio.step('Biomes');
     expect(await studio.page.getByLabel('Legend').innerText()).toContain(name);
     expect(await studio.page.locator('main img').count()).toBe(0);
-    await studio.change(() => studio.click('Undo'));
+    await studio.open('hill.asc');
     expect([await studio.recipe(), await studio.summit()]).toEqual([own, 80]);
   });
 

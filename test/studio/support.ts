@@ -1,8 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
-import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
-import { afterAll, afterEach, expect } from 'vitest';
+import {
+  type Browser,
+  type BrowserContext,
+  type BrowserContextOptions,
+  chromium,
+  type Locator,
+  type Page,
+} from 'playwright-core';
+import { afterAll, afterEach, beforeEach, expect } from 'vitest';
 import { STUDIO_FOLDER, serveStudio } from '../../src/node/studio/server.js';
 import { FLAGS } from '../support/browser.js';
 import { findProgram } from '../support/programs.js';
@@ -16,7 +23,7 @@ simulation: 65
 resolution: 65
 scatter: { enabled: false }
 `;
-export const PATIENCE = { timeout: 120_000, interval: 30 };
+export const PATIENCE = { timeout: Number(process.env.VERDURE_TEST_PATIENCE ?? 120_000), interval: 30 };
 
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 
@@ -38,7 +45,7 @@ export async function staticHost() {
       const content = readFileSync(join(STUDIO_FOLDER, name));
       response.writeHead(200, { 'Content-Type': TYPES[extname(name)] ?? 'application/octet-stream' }).end(content);
     } catch {
-      response.writeHead(404).end();
+      response.writeHead(url === '/favicon.ico' ? 204 : 404).end();
     }
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
@@ -136,6 +143,70 @@ export class Studio {
     }, listed);
   }
 
+  /** The top bar's word on saving. */
+  status() {
+    return this.page.locator('.save-state > span').innerText();
+  }
+
+  saved() {
+    return this.page.locator('.save-state.saved').waitFor();
+  }
+
+  worldName() {
+    return this.button('Worlds').innerText();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.ready();
+  }
+
+  /** Another tab of the same browser. */
+  async tab(url = this.page.url()) {
+    const other = new Studio(await this.page.context().newPage());
+    await other.page.goto(url);
+    await other.ready();
+    return other;
+  }
+
+  /** Clicks a button in a world's row of the list of worlds, which it opens if need be. */
+  async onWorld(name: string, button = `Open ${name}`) {
+    if (!(await this.page.getByRole('dialog', { name: 'Worlds' }).isVisible())) await this.click('Worlds');
+    await this.button(button, this.page.getByRole('listitem', { name, exact: true })).click();
+  }
+
+  async open(name: string) {
+    await this.onWorld(name);
+    await this.page.getByRole('dialog').waitFor({ state: 'hidden' });
+    await this.ready();
+  }
+
+  get editor() {
+    return this.page.getByRole('textbox', { name: 'Recipe text' });
+  }
+
+  async typed() {
+    await this.click('Recipe');
+    await this.editor.waitFor();
+    return (await this.editor.locator('.cm-line').allTextContents()).join('\n');
+  }
+
+  /** Replaces the text in the Recipe tab, and does not apply it. */
+  async write(text: string) {
+    await this.click('Recipe');
+    await this.editor.click();
+    await this.page.keyboard.press('Control+a');
+    await this.page.keyboard.insertText(text);
+    await expect.poll(() => this.typed(), PATIENCE).toBe(text);
+    await this.editor.focus();
+  }
+
+  /** A short stroke of the Grow brush. */
+  async stroke(right = 0, down = 0) {
+    await this.button('Grow').click();
+    await this.change(async () => this.page.mouse.click(...(await this.at(right, down))));
+  }
+
   /** The text of the next error on show, which is then dismissed. */
   async error() {
     const notice = this.page.locator('.notice.error').first();
@@ -155,6 +226,8 @@ interface Visit extends BrowserContextOptions {
   stored?: Record<string, string>;
   /** Runs in the page before the studio does. */
   script?: () => void;
+  /** False for another page of the same host. */
+  isStudio?: boolean;
 }
 
 /** One Chromium for a file's tests. Each fails on a console error, or on a request to any other address. */
@@ -162,12 +235,26 @@ export function studioBrowser() {
   let browser: Promise<Browser> | undefined;
   const hosts: { close(): Promise<void> }[] = [];
   const faults: string[] = [];
-  afterEach(() => expect(faults.splice(0)).toEqual([]));
+  const allowed: RegExp[] = [];
+  /** The pages that a test opened end with it. Those of a whole suite stay. */
+  let ofTest: BrowserContext[] | undefined;
+  beforeEach(() => {
+    ofTest = [];
+  });
+  afterEach(async () => {
+    const [patterns, contexts] = [allowed.splice(0), ofTest ?? []];
+    ofTest = undefined;
+    await Promise.all(contexts.map((context) => context.close()));
+    expect(faults.splice(0).filter((fault) => !patterns.some((pattern) => pattern.test(fault)))).toEqual([]);
+  });
   afterAll(async () => {
     await (await browser)?.close();
     for (const host of hosts) await host.close();
   });
-  return async (host: { url: string; close(): Promise<void> }, { stored, script, ...options }: Visit = {}) => {
+  const visit = async (
+    host: { url: string; close(): Promise<void> },
+    { stored, script, isStudio = true, ...options }: Visit = {},
+  ) => {
     browser ??= chromium.launch({ executablePath: CHROMIUM, args: FLAGS });
     hosts.push(host);
     const { origin } = new URL(host.url);
@@ -183,6 +270,7 @@ export function studioBrowser() {
       deviceScaleFactor: 0.3,
       ...options,
     });
+    ofTest?.push(context);
     context.setDefaultTimeout(PATIENCE.timeout);
     context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
     context.on('weberror', (error) => faults.push(String(error.error().stack)));
@@ -190,7 +278,9 @@ export function studioBrowser() {
     if (script) await context.addInitScript(script);
     const studio = new Studio(await context.newPage());
     await studio.page.goto(host.url);
-    await studio.ready();
+    if (isStudio) await studio.ready();
     return studio;
   };
+  /** `allow` lets the test under way log such errors. */
+  return Object.assign(visit, { allow: (pattern: RegExp) => allowed.push(pattern) });
 }

@@ -8,7 +8,7 @@ import { MAX_RECIPE_BYTES } from '../../world/recipe-text.js';
 import { LARGEST_READ, LARGEST_UPLOAD } from './limits.js';
 import type { Project } from './project.js';
 
-const saveSchema = z.object({ text: z.string(), revision: z.string().nullable() });
+const saveSchema = z.object({ text: z.string(), revision: z.string() });
 const pathSchema = z.object({ path: z.string().min(1).max(4096) });
 const readSchema = pathSchema.extend({
   offset: z.coerce.number().int().min(0),
@@ -31,6 +31,11 @@ async function orRefusal<Result>(work: Promise<Result>): Promise<Result | { refu
 export function projectApi(project: Project): Hono {
   return new Hono()
     .onError((error, c) => c.json({ error: messageOf(error) }, error instanceof InputError ? 400 : 500))
+    .use(async (c, next) => {
+      // A page may outlive the server that it was opened on, and must not reach the files of the next one.
+      if ((c.req.query('project') ?? project.id) === project.id) return next();
+      throw new InputError('The studio’s server has been started on something else, and lacks this world’s files.');
+    })
     .get('/recipe', async (c) => c.json(await orRefusal(project.state())))
     .put('/recipe', limitedTo(4 * MAX_RECIPE_BYTES), async (c) => {
       const { text, revision } = checked(saveSchema, await c.req.json().catch(() => undefined));

@@ -1,12 +1,13 @@
 import { EventEmitter } from 'node:events';
 import { createWriteStream } from 'node:fs';
-import { lstat, rm } from 'node:fs/promises';
+import { lstat, realpath, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type FSWatcher, watch } from 'chokidar';
 import { stringify } from 'yaml';
 import { InputError, MissingFileError } from '../../core/errors.js';
 import { withFile } from '../../core/files.js';
+import { fingerprintOf } from '../../core/fingerprint.js';
 import type { Files } from '../../core/host.js';
 import { namedFiles } from '../../world/named-files.js';
 import { parseRecipe, presetText } from '../../world/recipe-text.js';
@@ -17,10 +18,17 @@ import { renamePatiently } from '../rename.js';
 import { Reach } from './reach.js';
 import { RecipeFile, type RecipeState } from './recipe-file.js';
 
-export interface ProjectState extends RecipeState {
+export interface ProjectName {
+  /** The same for the same file or preset, whenever the studio is started on it. */
+  readonly id: string;
   readonly name: string;
   /** Whether it is a recipe file, rather than a preset or an elevation file. */
   readonly saves: boolean;
+}
+
+export interface ProjectState extends ProjectName, RecipeState {
+  /** The last text that had no fault. */
+  readonly lastGood: string;
 }
 
 /** A file's length, or the paths in a folder. */
@@ -31,8 +39,10 @@ export class Project extends EventEmitter {
   private readonly reach: Reach;
   private readonly files: Files;
   private readonly watcher: FSWatcher;
+  private lastGood: string = '';
 
   private constructor(
+    readonly id: string,
     private readonly name: string,
     private readonly content: RecipeFile | string,
     /** A preset has no folder. */
@@ -59,31 +69,36 @@ export class Project extends EventEmitter {
       ground: (): string => stringify({ version: 1, base: { type: 'file', path: name } }),
       recipe: (): RecipeFile => new RecipeFile(locateFile('.', given)),
     }[kind]();
-    const project = new Project(name, content, kind === 'preset' ? undefined : folder);
+    const id = fingerprintOf([kind, kind === 'preset' ? given.toLowerCase() : await realpath(locateFile('.', given))]);
+    const project = new Project(id, name, content, kind === 'preset' ? undefined : folder);
     project.follow(namedFiles(recipe));
+    await project.state();
     return project;
   }
 
   async state(): Promise<ProjectState> {
-    const { name, content } = this;
-    if (typeof content === 'string') return { name, text: content, revision: '', saves: false };
+    const { id, name, content } = this;
+    if (typeof content === 'string') return { id, name, saves: false, text: content, lastGood: content, revision: '' };
     const state = await content.read();
     try {
       this.follow(namedFiles(parseRecipe(state.text)));
+      if (!state.isMissing) this.lastGood = state.text;
     } catch (error) {
       // The page reports the fault, and keeps its world.
       if (!(error instanceof InputError)) throw error;
     }
-    return { ...state, name, saves: true };
+    return { ...state, id, name, saves: true, lastGood: this.lastGood };
   }
 
   /** Gives the new revision, or undefined if the file has changed since `expected`. */
-  async save(text: string, expected: string | null): Promise<string | undefined> {
+  async save(text: string, expected: string): Promise<string | undefined> {
     const file = this.recipeFile();
     const paths = namedFiles(parseRecipe(text, { name: this.name }));
     await this.reach.checkNaming(paths);
     const revision = await file.write(text, expected);
-    if (revision) this.follow(paths);
+    if (!revision) return undefined;
+    this.follow(paths);
+    this.lastGood = text;
     return revision;
   }
 

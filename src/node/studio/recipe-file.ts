@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { access, chmod, constants, realpath, stat } from 'node:fs/promises';
 import { withFile } from '../../core/files.js';
 import { decodeText } from '../../core/text.js';
@@ -12,10 +13,8 @@ export interface RecipeState {
   readonly text: string;
   /** Changes whenever the file's bytes do. */
   readonly revision: string;
-}
-
-function revisionOf(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex').slice(0, 24);
+  /** Whether the file has been moved or deleted. Its text is then empty. */
+  readonly isMissing?: boolean;
 }
 
 /** `text` in the encoding and line ends of `former`. Windows-1252, which cannot hold all text, becomes UTF-8. */
@@ -35,29 +34,42 @@ export class RecipeFile {
 
   async read(): Promise<RecipeState> {
     const bytes = await this.bytes();
-    return { text: decodeText(bytes).replace(/\r\n?/g, '\n'), revision: revisionOf(bytes) };
+    const revision = this.revisionOf(bytes);
+    return bytes
+      ? { text: decodeText(bytes).replace(/\r\n?/g, '\n'), revision }
+      : { text: '', revision, isMissing: true };
   }
 
-  /** Gives the new revision, or undefined if the file is no longer at `expected`. Null overwrites whatever is there. */
-  write(text: string, expected: string | null): Promise<string | undefined> {
+  /** Gives the new revision, or undefined if the file is no longer at `expected`. */
+  write(text: string, expected: string): Promise<string | undefined> {
     const done = this.writing.take(() => this.replace(text, expected));
     return done.catch((error) => Promise.reject(pathError(error, this.path)));
   }
 
-  private async replace(text: string, expected: string | null): Promise<string | undefined> {
+  private async replace(text: string, expected: string): Promise<string | undefined> {
     const status = await stat(this.path).catch(() => undefined);
-    const former = status ? await this.bytes() : new Uint8Array();
-    if (status && expected !== null && revisionOf(former) !== expected) return undefined;
+    const former = await this.bytes();
+    if (this.revisionOf(former) !== expected) return undefined;
     // Renaming over the file would otherwise replace a link, and ignore that the file is read-only.
     const target = status ? await realpath(this.path) : this.path;
     if (status) await access(target, constants.W_OK);
-    const bytes = encodedLike(text, former);
+    const bytes = encodedLike(text, former ?? new Uint8Array());
     await writeWhole(target, bytes);
     if (status) await chmod(target, status.mode);
-    return revisionOf(bytes);
+    return this.revisionOf(bytes);
   }
 
-  private async bytes(): Promise<Uint8Array> {
+  /** It holds the path, so that what was meant for one file can never be written over another. */
+  private revisionOf(bytes: Uint8Array | undefined): string {
+    return createHash('sha256')
+      .update(`${this.path}\0`)
+      .update(bytes ?? '\0')
+      .digest('hex')
+      .slice(0, 24);
+  }
+
+  private async bytes(): Promise<Uint8Array | undefined> {
+    if (!existsSync(this.path)) return undefined;
     return withFile(nodeFiles(), this.path, async (file) => file.read(0, 2 * MAX_RECIPE_BYTES + 4));
   }
 }

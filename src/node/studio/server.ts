@@ -15,7 +15,7 @@ import { Project } from './project.js';
 
 export const STUDIO_FOLDER: string = fileURLToPath(packageUrl('dist/studio'));
 const LOOPBACK = '127.0.0.1';
-/** Browsers keep autosaves by port, so the studio keeps to one where it can. */
+/** Browsers keep their storage by port, so the studio keeps to one where it can. */
 const USUAL_PORT = 4747;
 
 /** A worker takes its policy from its own script's headers, not from the page. Only one may reach a grow house. */

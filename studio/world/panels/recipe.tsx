@@ -1,47 +1,88 @@
-import { type Signal, signal } from '@preact/signals';
+import { useSignal, useSignalEffect } from '@preact/signals';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import { messageOf } from '../../../src/core/errors.js';
-import { commit, recipe, versionOf } from '../../state/recipe.js';
+import { useEffect, useRef } from 'preact/hooks';
+import { RecipeTextError } from '../../../src/world/recipe-text.js';
+import { type Fault, faultIn } from '../../editor/faults.js';
+import type { RecipeEditor } from '../../editor/recipe-editor.js';
+import { failure } from '../../state/generation.js';
+import { attempt, report } from '../../state/notices.js';
+import { recipeFile } from '../../state/project.js';
+import { recipe, worldDocument } from '../../state/recipe.js';
+import { applyTyped, discardTyped, replaceFaultyFile, type, unapplied } from '../../state/typing.js';
 import { Actions, Button } from '../../ui/button.js';
+import { confirm } from '../../ui/confirm.js';
 
-/** Text that is typed but not applied outlives a visit to another panel. */
-const typed: Signal<string | null> = signal(null);
+/** Half a word is no fault, so the text is checked once the typing has paused for this long. */
+const PAUSE_MS = 400;
+
+function textOnShow(): string {
+  return unapplied.value?.text ?? recipe.value.text;
+}
+
+function faultOnShow(): Fault | undefined {
+  const typed = unapplied.peek();
+  if (typed) return faultIn(typed.text, typed.fault, typed.base);
+  return faultIn(recipe.peek().text, failure.peek() ?? undefined, worldDocument.peek().good ?? '');
+}
+
+async function replaceFile(name: string): Promise<void> {
+  const text = 'The file gets the recipe of the world on show. Undo brings its present text back into the editor.';
+  if (await confirm(`Replace ${name}?`, text, 'Replace')) await replaceFaultyFile();
+}
+
+/** What the editor holds, where that is not plain. */
+function noteOnText(): string | undefined {
+  const [typed, own] = [unapplied.value, worldDocument.value.typed];
+  if (!typed) return undefined;
+  if (!own) return `This is ${recipeFile.value?.name} as it is on disk. Mend it here or there.`;
+  return typed.base === recipe.value.text ? undefined : 'The world has changed since you began. Apply keeps both.';
+}
 
 export function RecipePanel(): VNode {
-  const [fault, setFault] = useState('');
-  const forget = (): void => {
-    typed.value = null;
-    setFault('');
-  };
-  const apply = (): void => {
-    try {
-      commit(versionOf(typed.peek() ?? recipe.peek().text, 'line'), 'the edit to the text');
-      forget();
-    } catch (error) {
-      setFault(messageOf(error).replace(/^line:/, 'Line '));
-    }
-  };
+  const element = useRef<HTMLDivElement>(null);
+  const editor = useSignal<RecipeEditor>();
+  const fault = useSignal<Fault>();
+  const apply = (): Promise<void> =>
+    applyTyped().catch((error) => {
+      if (!(error instanceof RecipeTextError)) return report(error);
+      fault.value = faultOnShow();
+      editor.peek()?.goTo(error.line);
+    });
+  useEffect(() => {
+    void attempt(async () => {
+      const { RecipeEditor } = await import('../../editor/recipe-editor.js');
+      if (element.current)
+        editor.value = new RecipeEditor(element.current, textOnShow(), { onType: type, onApply: apply });
+    });
+    return () => editor.peek()?.dispose();
+  }, []);
+  useSignalEffect(() => {
+    editor.value?.setText(textOnShow());
+    void [unapplied.value, failure.value];
+    const timer = setTimeout(() => {
+      fault.value = faultOnShow();
+    }, PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
+  useSignalEffect(() => editor.value?.setFault(fault.value));
+  const [note, file, { line, message } = {} as Partial<Fault>] = [noteOnText(), recipeFile.value, fault.value];
+  const isFile = file && unapplied.value && !worldDocument.value.typed;
   return (
     <div class="recipe-panel">
-      <textarea
-        class="code"
-        aria-label="Recipe text"
-        spellcheck={false}
-        value={typed.value ?? recipe.value.text}
-        onInput={({ currentTarget }) => {
-          typed.value = currentTarget.value;
-        }}
-        onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && apply()}
-      />
-      {fault && (
-        <p class="fault" role="alert">
-          {fault}
-        </p>
+      <div ref={element} class="recipe-editor" />
+      {line && (
+        <button type="button" class="fault" onClick={() => editor.peek()?.goTo(line)}>
+          <span role="alert">{`Line ${line}: ${message}`}</span>
+        </button>
       )}
+      {note && <p class="note">{note}</p>}
       <Actions>
-        <Button label="Discard" disabled={typed.value === null} onClick={forget} />
-        <Button kind="primary" label="Apply" disabled={typed.value === null} onClick={apply} />
+        {isFile ? (
+          <Button label="Use the last good recipe" onClick={() => attempt(() => replaceFile(file.name))} />
+        ) : (
+          <Button label="Discard" disabled={!unapplied.value} onClick={discardTyped} />
+        )}
+        <Button kind="primary" label="Apply" disabled={!unapplied.value} onClick={apply} />
       </Actions>
     </div>
   );

@@ -4,6 +4,7 @@ import { lengthOf } from '../../../src/core/geometry.js';
 import { CELLS, MAX_STEPS, type Stroke, strokeSchema } from '../../../src/sculpt/stroke.js';
 import { holdWorld, type Shown, shown } from '../../state/generation.js';
 import { report } from '../../state/notices.js';
+import { beginWork } from '../../state/underway.js';
 import { markers, viewport } from '../view-state.js';
 import type { Point } from './line.js';
 import { appendMark } from './marks.js';
@@ -33,6 +34,7 @@ function withoutDefaults(stroke: Stroke): Stroke {
 
 export class Swarm {
   private readonly ended: Promise<void>;
+  private readonly endWork: () => void;
   private readonly points: Point[];
   private sent: number;
   private isCancelled: boolean = false;
@@ -49,6 +51,11 @@ export class Swarm {
     latest = this;
     holdWorld(true);
     if (before) before.isHurried = true;
+    const finish = (): Promise<void> => {
+      [this.isHeld, this.isHurried] = [false, true];
+      return this.ended;
+    };
+    this.endWork = beginWork({ label: `the ${stroke.brush} stroke`, cancel: () => this.cancel(), finish });
     this.ended = this.live(before?.ended, isHeld);
   }
 
@@ -62,6 +69,7 @@ export class Swarm {
 
   cancel(): void {
     this.isCancelled = true;
+    this.endWork();
   }
 
   private async live(before: Promise<void> | undefined, held: boolean): Promise<void> {
@@ -69,7 +77,9 @@ export class Swarm {
     const finished = await this.travel(shown.peek() as Shown, held).catch(report);
     batch(() => {
       markers.value = null;
-      if (finished) appendMark('strokes', withoutDefaults(finished), `the ${finished.brush} stroke`);
+      this.endWork();
+      if (finished && !this.isCancelled)
+        appendMark('strokes', withoutDefaults(finished), `the ${finished.brush} stroke`);
       if (latest === this) holdWorld(false);
     });
   }
@@ -86,7 +96,7 @@ export class Swarm {
       // A swarm that waits for the pointer should cost no frames.
       if (agents.join() !== markers.peek()?.join()) markers.value = agents;
       if (changed) viewport.peek()?.refresh(changed);
-      if (finished) return this.isCancelled ? undefined : finished;
+      if (finished && !this.isCancelled) return finished;
     }
     const restored = await engine.call((remote) => remote.cancelStroke(id));
     if (restored) viewport.peek()?.refresh(restored);

@@ -1,0 +1,100 @@
+// The keys and values that the recipe's schema allows at a place in its text.
+import { isMap, isPair, isScalar, isSeq, parseDocument, visit } from 'yaml';
+import { fold } from '../../src/core/text.js';
+import { type JsonSchema, recipeJsonSchema } from '../../src/world/recipe.js';
+import { allowedBy, isMapping } from '../../src/world/recipe-check.js';
+import { branchesOf, hintOf, propertiesOf } from '../controls/schema.js';
+
+export interface Suggestion {
+  readonly label: string;
+  /** What is put in. */
+  readonly apply: string;
+  readonly type: 'property' | 'enum';
+  readonly detail?: string;
+  readonly info?: string;
+}
+
+/** Stands in for the word at the cursor, so that the parser can say where that is. */
+const MARK = '__cursor__';
+
+/** A mapping's keys and its source's type, or with `keys` undefined a list, and the step taken into it. */
+interface Level {
+  readonly keys?: readonly string[];
+  readonly type?: string;
+  readonly step: string;
+}
+
+function levelOf(node: unknown, child: unknown): Level[] {
+  if (isSeq(node)) return [{ step: String(node.items.indexOf(child)) }];
+  if (!isMap(node) || !isPair(child)) return [];
+  const keys = node.items.map(({ key }) => String(key));
+  const type = node.get('type') ?? (keys.includes('path') ? 'file' : 'noise');
+  return [{ keys, type: String(type), step: String(child.key) }];
+}
+
+/** The collections round the mark, outermost first. */
+function levelsRound(text: string): Level[] | undefined {
+  let levels: Level[] | undefined;
+  visit(parseDocument(text, { uniqueKeys: false, logLevel: 'silent' }), (_, node, ancestors) => {
+    if (!isScalar(node) || node.value !== MARK) return undefined;
+    levels = ancestors.flatMap((ancestor, index) => levelOf(ancestor, ancestors[index + 1] ?? node));
+    return visit.BREAK;
+  });
+  return levels;
+}
+
+/** Of a union of sources, only the kind that the text names has a say. */
+function fitting(schemas: readonly JsonSchema[], { keys, type }: Level): JsonSchema[] {
+  const all = schemas.flatMap(branchesOf).filter((schema) => schema.type === (keys ? 'object' : 'array'));
+  const named = all.filter((schema) => fold(String(propertiesOf(schema).type?.const)) === fold(type ?? ''));
+  return named.length > 0 ? named : all;
+}
+
+function inside(schemas: readonly JsonSchema[], level: Level): JsonSchema[] {
+  const childOf = (schema: JsonSchema): unknown => {
+    if (!level.keys) return schema.prefixItems?.[Number(level.step)] ?? schema.items;
+    const own = Object.entries(propertiesOf(schema)).find(([key]) => fold(key) === fold(level.step));
+    return own?.[1] ?? schema.additionalProperties;
+  };
+  return fitting(schemas, level).map(childOf).filter(isMapping) as JsonSchema[];
+}
+
+function keysOf(schemas: readonly JsonSchema[], level: Level, ending: string): Suggestion[] {
+  const given = ['$schema', ...(level.keys ?? [])].map(fold);
+  return fitting(schemas, level)
+    .flatMap((schema) => Object.entries(propertiesOf(schema)))
+    .filter(([key]) => !given.includes(fold(key)))
+    .map(([label, schema]) => {
+      const detail = typeof schema.default === 'object' ? undefined : schema.default?.toString();
+      const info = `${hintOf(schema)} Takes ${label === 'type' ? 'a kind' : allowedBy(schema)}.`.trim();
+      return { label, apply: label + ending, type: 'property', detail, info };
+    });
+}
+
+function valuesOf(schemas: readonly JsonSchema[]): Suggestion[] {
+  return schemas.flatMap(branchesOf).flatMap((schema) => {
+    const choices = schema.type === 'boolean' ? [true, false] : (schema.enum ?? schema.const ?? []);
+    return [choices].flat().map((choice) => ({ label: String(choice), apply: String(choice), type: 'enum' }));
+  });
+}
+
+function suggestionsIn(text: string, ending: string): Suggestion[] {
+  const levels = levelsRound(text);
+  const last = levels?.at(-1);
+  if (!levels || !last) return [];
+  const outer = levels.slice(0, -1).reduce(inside, [recipeJsonSchema()]);
+  return last.step === MARK ? keysOf(outer, last, ending) : valuesOf(inside(outer, last));
+}
+
+/** What may stand in place of the word from `start` to `end`. */
+export function suggestionsAt(text: string, start: number, end: number): Suggestion[] {
+  const [before, after] = [text.slice(0, start), text.slice(end)];
+  const hasColon = after.startsWith(':');
+  // A word alone on its line may become a key, or a value in a list.
+  const mayBeKey = !hasColon && /^[ -]*$/.test(before.slice(before.lastIndexOf('\n') + 1));
+  const found = [
+    ...(mayBeKey ? suggestionsIn(`${before}${MARK}: ${after}`, ': ') : []),
+    ...suggestionsIn(before + MARK + after, hasColon ? '' : ': '),
+  ];
+  return [...new Map(found.map((suggestion) => [suggestion.label, suggestion])).values()];
+}

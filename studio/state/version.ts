@@ -1,0 +1,23 @@
+import { tidyYaml } from '../../src/core/text.js';
+import type { CheckedRecipe } from '../../src/world/recipe.js';
+import { parseRecipe } from '../../src/world/recipe-text.js';
+import { readValue } from './rewrite.js';
+
+export interface Values {
+  /** As the user wrote them. */
+  readonly written: unknown;
+  /** With the defaults filled in. */
+  readonly checked: CheckedRecipe;
+}
+
+/** A recipe's text, with what it says. */
+export interface Version extends Values {
+  readonly text: string;
+}
+
+/** A fault throws an InputError, which begins with `name`. */
+export function versionOf(given: string, name: string = 'recipe'): Version {
+  const text = tidyYaml(given);
+  const checked = parseRecipe(text, { name });
+  return { text, checked, written: readValue(text) };
+}

@@ -1,0 +1,201 @@
+// The library of worlds as the user sees it: open, new, rename, duplicate, delete and restore.
+import { batch, type Signal, signal } from '@preact/signals';
+import { InputError, messageOf } from '../../src/core/errors.js';
+import { fingerprintOf } from '../../src/core/fingerprint.js';
+import { presetText } from '../../src/world/recipe-text.js';
+import { confirm } from '../ui/confirm.js';
+import { autosaveFault, beginAutosave, rescueUnsaved } from './autosave.js';
+import { Chore } from './chore.js';
+import type { Blobs } from './file-store.js';
+import { beginFileSync } from './file-sync.js';
+import { changeFiles, filesOfWorld, unstoredFiles } from './files.js';
+import { newHistory, randomId, withStep } from './history.js';
+import {
+  changeEntry,
+  eraseWorld,
+  listWorlds,
+  readDocument,
+  readFiles,
+  type StoredFile,
+  type WorldEntry,
+} from './library.js';
+import { attempt, notify } from './notices.js';
+import { isServed, openWorld, served } from './project.js';
+import { setDocument, type WorldDocument } from './recipe.js';
+import { betweenSaves, isAtRisk, save } from './save-status.js';
+import { sourcesOf } from './sources.js';
+import { readOfTab, writeOfTab, writeStored } from './storage.js';
+import { typingMerger } from './typing.js';
+import { finishWork } from './underway.js';
+import { forgetUnsaved, listUnsaved, readUnsaved, type Unsaved } from './unsaved.js';
+import { type Version, versionOf } from './version.js';
+
+/** A world that is ready to open. */
+export interface LoadedWorld extends Unsaved {
+  readonly stored?: readonly StoredFile[];
+  /** Files that the library does not hold yet. */
+  readonly blobs?: Blobs;
+}
+
+export const LONGEST_NAME = 80;
+export const FIRST_PRESET = 'island';
+
+/** The one edited last comes first. Deleted ones are among them. */
+export const worlds: Signal<readonly WorldEntry[]> = signal([]);
+
+export const listing: Chore = new Chore(async () => {
+  // The header tells of a library that cannot be read.
+  const listed = await listWorlds().catch(() => []);
+  const unsaved = listUnsaved().flatMap(({ entry }) => (listed.some(({ id }) => id === entry.id) ? [] : entry));
+  worlds.value = [...unsaved, ...listed];
+  const open = listed.find(({ id }) => id === openWorld.peek().id);
+  if (open && JSON.stringify(open) !== JSON.stringify(openWorld.peek())) openWorld.value = open;
+});
+
+/** A text that this release cannot read goes into the editor, where its fault shows. */
+function readable(document: WorldDocument, name: string): readonly [WorldDocument, Version] {
+  try {
+    return [document, versionOf(document.text, name)];
+  } catch (error) {
+    notify('error', `${messageOf(error)} The text is in the Recipe tab.`);
+    const version = versionOf(presetText(FIRST_PRESET));
+    const typed = { text: document.text, base: version.text };
+    return [
+      {
+        ...document,
+        ...withStep(document, version.text, { label: 'setting the text aside', author: 'outside', typed }),
+      },
+      version,
+    ];
+  }
+}
+
+function show({ entry, document, former, stored = [], blobs = {} }: LoadedWorld): void {
+  const { blobs: known, fromServer } = filesOfWorld(entry, stored);
+  batch(() => {
+    openWorld.value = entry;
+    setDocument(...readable(document, entry.name));
+    changeFiles({ blobs: { ...known, ...blobs }, fromServer });
+    unstoredFiles.value = blobs;
+    beginAutosave(former);
+    beginFileSync();
+    typingMerger.forget();
+  });
+  writeStored('world', entry.id);
+  writeOfTab('world', `${entry.id} ${served.peek()?.id}`);
+}
+
+/** The world that this tab had open before a reload, unless the server has been started on something else since. */
+export function worldOfTab(): WorldEntry | undefined {
+  return worlds.peek().find(({ id, deleted }) => !deleted && readOfTab('world') === `${id} ${served.peek()?.id}`);
+}
+
+/** Says whether it was opened. Work under way ends in the world that it began in. */
+export async function switchTo(world: LoadedWorld): Promise<boolean> {
+  const { id, name } = openWorld.peek();
+  await finishWork();
+  const risk = `${autosaveFault.peek()} Its latest changes may be lost if you leave it.`;
+  if ((await betweenSaves(isAtRisk)) && !(await confirm(`“${name}” is not saved`, risk, 'Leave it'))) return false;
+  await betweenSaves(() => {
+    if (id) rescueUnsaved();
+    show(world);
+  });
+  await save();
+  await listing.run();
+  return true;
+}
+
+export async function loadWorld(entry: WorldEntry): Promise<LoadedWorld> {
+  const unsaved = readUnsaved(entry.id);
+  if (unsaved) return { ...unsaved, entry, stored: await readFiles(entry.id).catch(() => []) };
+  const [former, stored] = await Promise.all([readDocument(entry.id), readFiles(entry.id)]);
+  if (!former) throw new InputError(`“${entry.name}” has been deleted for good.`);
+  return { entry, document: former.document, former, stored };
+}
+
+export async function openStored(entry: WorldEntry): Promise<boolean> {
+  return entry.id === openWorld.peek().id || switchTo(await loadWorld(entry));
+}
+
+function freshEntry(wanted: string): WorldEntry {
+  const stem = wanted.trim().slice(0, LONGEST_NAME - 4) || 'World';
+  const taken = worlds.peek().map(({ name }) => name);
+  let name = stem;
+  for (let number = 2; taken.includes(name); number++) name = `${stem} ${number}`;
+  return { id: randomId(), name, edited: Date.now() };
+}
+
+export function createWorld(name: string, text: string, blobs?: Blobs, more?: Partial<WorldEntry>): Promise<boolean> {
+  return switchTo({ entry: { ...freshEntry(name), ...more }, document: newHistory(text), blobs });
+}
+
+/** A preset or a link. One that was opened before and left as it was is opened again, so that browsing leaves no pile. */
+export async function openStartingPoint(name: string, text: string): Promise<boolean> {
+  const untouched = fingerprintOf(text);
+  await finishWork();
+  await betweenSaves(() => listing.run());
+  const same = worlds.peek().find((entry) => entry.untouched === untouched && !entry.deleted);
+  return same ? openStored(same) : createWorld(name, text, {}, { untouched });
+}
+
+async function change({ id }: WorldEntry, fields: Partial<WorldEntry>): Promise<void> {
+  await changeEntry(id, fields);
+  await listing.run();
+}
+
+export async function renameWorld(entry: WorldEntry, given: string): Promise<void> {
+  const name = given.trim().slice(0, LONGEST_NAME);
+  if (name !== '' && name !== entry.name) await change(entry, { name, untouched: undefined });
+}
+
+/** The copy has the history and the files, and lives in the browser alone. */
+export async function duplicateWorld(entry: WorldEntry): Promise<boolean> {
+  await finishWork();
+  await betweenSaves(rescueUnsaved);
+  const { document, stored = [] } = await loadWorld(entry);
+  const own = filesOfWorld(entry, stored);
+  const fetched = isServed(entry) ? await sourcesOf(versionOf(document.text), own) : {};
+  const blobs = { ...own.blobs, ...(entry.id === openWorld.peek().id && unstoredFiles.peek()), ...fetched };
+  return switchTo({ entry: freshEntry(`${entry.name} copy`), document: { ...document, onDisk: undefined }, blobs });
+}
+
+/** Opens the world that was edited last, other than `except`, or else a new one. */
+export function openAnother(except?: WorldEntry): Promise<boolean> {
+  const isFit = (entry: WorldEntry): boolean =>
+    entry.id !== except?.id && !entry.deleted && (!entry.project?.saves || isServed(entry));
+  const other = worlds.peek().find(isFit);
+  const text = presetText(FIRST_PRESET);
+  return other ? openStored(other) : createWorld('Island', text, {}, { untouched: fingerprintOf(text) });
+}
+
+export function restoreWorld(entry: WorldEntry): Promise<void> {
+  return change(entry, { deleted: undefined });
+}
+
+/** It stays among the deleted worlds, with its files and history, until it is deleted for good. */
+export async function deleteWorld(entry: WorldEntry): Promise<void> {
+  const wasOpen = entry.id === openWorld.peek().id;
+  if (wasOpen && !(await openAnother(entry))) return;
+  await change(entry, { deleted: Date.now() });
+  tellOfDeletion(entry, 'is deleted', wasOpen);
+}
+
+function tellOfDeletion(entry: WorldEntry, what: string, wasOpen: boolean): void {
+  const undo = (): Promise<unknown> =>
+    restoreWorld(entry).then(() => wasOpen && openStored({ ...entry, deleted: undefined }));
+  notify('warning', `“${entry.name}” ${what}.`, { label: 'Undo', run: () => attempt(undo) });
+}
+
+export async function deleteForGood({ id }: WorldEntry): Promise<void> {
+  await eraseWorld(id);
+  forgetUnsaved(id);
+  await listing.run();
+  await save();
+}
+
+/** For when another tab has changed the library. */
+export async function followLibrary(): Promise<void> {
+  await listing.run();
+  const entry = openWorld.peek();
+  if (entry.deleted && (await openAnother(entry))) tellOfDeletion(entry, 'was deleted in another tab', true);
+}

@@ -1,0 +1,196 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { parseRecipe } from '../../src/world/recipe-text.js';
+import { suggestionsAt } from '../../studio/editor/completion.js';
+import { blame } from '../../studio/state/blame.js';
+import { moved, newHistory, withStep } from '../../studio/state/history.js';
+import { mergeRecipes } from '../../studio/state/merge.js';
+import { asFolder } from '../../studio/state/named-paths.js';
+import { readValue, rewrite } from '../../studio/state/rewrite.js';
+import { withValue } from '../../studio/state/values.js';
+import { versionOf } from '../../studio/state/version.js';
+
+const stroke = (x: number, more = '') => `  - { brush: grow, points: [[${x}, 5]], seed: ${x}${more} }\n`;
+const strokes = (...items: string[]) => `strokes:\n${items.join('')}`;
+const merge = (base: string, ours: string, theirs: string) => mergeRecipes({ base, ours, theirs }, () => undefined);
+
+function clashesOf(base: string, ours: string, theirs: string) {
+  try {
+    return merge(base, ours, theirs);
+  } catch (error) {
+    return error.clashes.map(({ path }) => path.join('.'));
+  }
+}
+
+describe('merging', () => {
+  it.each([
+    [
+      'keys on one line',
+      'erosion: { enabled: true }\n',
+      'erosion: { enabled: false }\nseed: 2\n',
+      'seaLevel: 1\n',
+      ['erosion.enabled'],
+    ],
+    ['one key', 'seed: 1\n', 'seed: 2\nseaLevel: 1\n', 'seed: 3\n', ['seed']],
+    ['one key, spelt in two ways', '', 'sea_level: 1\n', 'seaLevel: 2\n', ['sea_level']],
+    ['a pair of numbers', 'size: [900, 900]\n', 'size: [800, 900]\n', 'size: [900, 800]\n', ['size']],
+    [
+      'an item that one side removed',
+      strokes(stroke(1)),
+      'seed: 1\n',
+      strokes(stroke(1, ', radius: 9')),
+      ['strokes.0'],
+    ],
+    ['kinds of source', 'base: { land: 0.5 }\n', 'base: { land: 0.6 }\n', 'base: { type: flat }\n', ['base']],
+  ])('asks about %s', (_, base, ours, theirs, paths) => {
+    expect(clashesOf(base, ours, theirs)).toEqual(paths);
+  });
+
+  it('keeps both sides’ new items, edits and removals in a list', () => {
+    const base = strokes(stroke(1), stroke(2), stroke(3));
+    const ours = strokes(stroke(2, ', radius: 9'), stroke(3), stroke(4));
+    const theirs = strokes(stroke(1), stroke(2, ', strength: 7'), stroke(5));
+    expect(readValue(merge(base, ours, theirs))).toEqual(
+      readValue(strokes(stroke(2, ', radius: 9, strength: 7'), stroke(5), stroke(4))),
+    );
+  });
+
+  it('does not take a new stroke for an edit of a removed one', () => {
+    const [base, theirs] = [strokes(stroke(1)), strokes(stroke(1, ', radius: 9'))];
+    expect(clashesOf(base, strokes(stroke(2)), theirs)).toEqual(['strokes.0']);
+  });
+
+  it('keeps each side’s comments where they were written', () => {
+    const base = '# Isle.\nseed: 1\nsize: 900\n';
+    expect(merge(base, '# Isle.\nseed: 2 # lucky\nsize: 900\n', '# Isle.\nseed: 1\nsize: 800\n')).toBe(
+      '# Isle.\nseed: 2 # lucky\nsize: 800\n',
+    );
+    expect(merge(base, `${base}# Ours.\nseaLevel: 1\n`, `${base}season: winter # theirs\n`)).toMatch(
+      /^(?=.*# Ours\.\nseaLevel: 1\n)(?=.*# theirs)(?=.*season: winter)/s,
+    );
+  });
+
+  it('leaves JSON as JSON', () => {
+    const merged = merge('{"seed": 1}', '{"seed": 2}', '{"seed": 1, "size": 900}');
+    expect(JSON.parse(merged)).toEqual({ seed: 2, size: 900 });
+  });
+
+  it('gives what the edits give one after the other, where they touch different keys', () => {
+    const paths = [
+      ['seed'],
+      ['seaLevel'],
+      ['climate', 'wind', 'from'],
+      ['climate', 'wind', 'speed'],
+      ['base', 'wavelength'],
+      ['output', 'walkableSlope'],
+    ];
+    const edits = fc.tuple(
+      ...paths.map(() =>
+        fc.tuple(fc.boolean(), ...Array(2).fill(fc.option(fc.integer({ min: 10, max: 30 }), { nil: undefined }))),
+      ),
+    );
+    fc.assert(
+      fc.property(edits, (all) => {
+        const textOf = (from: string, pick) =>
+          rewrite(
+            from,
+            all.reduce((value, edit, index) => withValue(value, paths[index], pick(...edit)), { size: 900 }),
+          );
+        const base = textOf('# Isle.\nsize: 900\n', (_, old) => old);
+        const [ours, theirs] = [true, false].map((side) => textOf(base, (by, old, now) => (by === side ? now : old)));
+        const merged = merge(base, ours, theirs);
+        expect(parseRecipe(merged)).toEqual(parseRecipe(textOf(base, (_, __, now) => now)));
+        expect(merged).toContain('# Isle.');
+      }),
+      { seed: 1, numRuns: 150 },
+    );
+  });
+});
+
+describe('history', () => {
+  const step = { label: 'it', author: 'studio' } as const;
+
+  it('gives back every text, both ways, after being stored', () => {
+    fc.assert(
+      fc.property(
+        fc.array(fc.string({ unit: fc.constantFrom('a', 'b', '\n', '😀', '😁') }), { minLength: 1 }),
+        (texts) => {
+          let history = JSON.parse(
+            JSON.stringify(texts.slice(1).reduce((all, text) => withStep(all, text, step), newHistory(texts[0]))),
+          );
+          for (const [way, order] of [
+            ['undo', texts.toReversed()],
+            ['redo', texts],
+          ] as const)
+            for (const text of order) {
+              expect(history.text).toBe(text);
+              history = moved(history, way);
+            }
+        },
+      ),
+      { seed: 1 },
+    );
+  });
+
+  it('loses only the edits at fault, and puts a faulty text back in the editor', async () => {
+    const edits = [
+      ['seed: 13\n', 'editor'],
+      ['seed: 13\nseaLevel: 1\n', 'studio'],
+      ['seed: 13\nseaLevel: 1\nsize: 666\n', 'studio'],
+    ] as const;
+    const history = edits.reduce(
+      (all, [text, author]) => withStep(all, text, { label: text, author }),
+      newHistory('seed: 1\n'),
+    );
+    const works = async ({ seed, size }) => seed !== 13 && size !== 666;
+    const known = { good: 'seed: 1\n', isProven: true, fault: 'unlucky' };
+    const verdict = await blame(history, known, works);
+    expect(verdict.takenBack.map(({ after }) => after)).toEqual([edits[0][0], edits[2][0]]);
+    expect(verdict.history).toMatchObject({
+      text: 'seed: 1\nseaLevel: 1\n',
+      typed: { text: edits[1][0], fault: 'unlucky' },
+    });
+    expect(moved(verdict.history, 'undo').text).toBe('seed: 1\n');
+    expect(
+      await blame(withStep(history, 'seed: 13\n', { label: '', author: 'outside' }), known, works),
+    ).toBeUndefined();
+    expect(await blame(history, { ...known, isProven: false }, async () => false)).toBeUndefined();
+  });
+});
+
+it.each([
+  ['seed: 1\nse|\nsize: 900\n', ['seaLevel: ', 'season: '], ['seed: ', 'wind: ']],
+  ['season: |\n', ['winter'], ['seed: ']],
+  ['climate:\n  w|\n', ['wind: '], ['seed: ']],
+  ['climate: { wind: { from: 9, s| } }', ['speed: '], ['from: ']],
+  ['base: { type: | }', ['noise', 'file', 'learned'], []],
+  ['base:\n  - type: file\n    |\n', ['path: '], ['land: ']],
+  ['strokes:\n  - br|\n', ['brush: '], []],
+  ['output:\n  masks:\n    - fl|\n', ['flow'], []],
+  ['scatter:\n  assets:\n    oak: { sl|: [0, 9] }', ['slope'], []],
+])('completes %j', (marked, wanted, unwanted) => {
+  const [text, end] = [marked.replace('|', ''), marked.indexOf('|')];
+  const given = suggestionsAt(text, marked.search(/\w*\|/), end).map(({ apply }) => apply);
+  expect(given).toEqual(expect.arrayContaining(wanted));
+  expect(given.filter((one) => unwanted.includes(one))).toEqual([]);
+});
+
+it('moves files from outside a recipe’s folder into its download, and no two onto one name', async () => {
+  const paths = ['../a/hill.asc', 'C:\\maps\\hill.asc', '../tiles', './files/hill.asc'];
+  const text = JSON.stringify({ base: paths.map((path) => ({ type: 'file', path })) });
+  const read = ['../a/hill.asc', '../a/hill.prj', 'C:\\maps\\hill.asc', '../tiles/1.asc', './files/hill.asc'];
+  const { 'recipe.yaml': recipe, ...files } = asFolder(
+    versionOf(text),
+    Object.fromEntries(read.map((path) => [path, new Blob([path])])),
+  );
+  const contents = await Promise.all(Object.entries(files).map(async ([path, blob]) => [path, await blob.text()]));
+  expect(Object.fromEntries(contents)).toEqual({
+    'files-2/hill.asc': read[0],
+    'files-2/hill.prj': read[1],
+    'files-3/hill.asc': read[2],
+    'files-4/1.asc': read[3],
+    'files/hill.asc': read[4],
+  });
+  const named = JSON.parse(await recipe.text()).base.map(({ path }) => path);
+  expect(named).toEqual(['files-2/hill.asc', 'files-3/hill.asc', 'files-4', './files/hill.asc']);
+});
