@@ -1,7 +1,7 @@
 // A folder imports only from the rows above its own.
 const rows = [
   ['core'],
-  ['formats'],
+  ['graph', 'formats'],
   ['water'],
   ['climate', 'landform', 'plants', 'learn', 'culture'],
   ['sculpt'],

@@ -1,0 +1,60 @@
+import type * as z from 'zod';
+import type { Grid } from '../core/grid.js';
+import type { Pool } from '../core/pool.js';
+import type { Size, Window } from '../core/window.js';
+import { type Field, field, type Ports } from './ports.js';
+
+/** How far from a place an operator reads its inputs. `samples` adds so many of the window's own, whatever their spacing. */
+export type Reach = 'point' | { readonly metres: number; readonly samples?: number } | 'world';
+
+/** Where an operator runs. */
+export interface Frame {
+  /** Particular to this use of the operator. */
+  readonly seed: number;
+  readonly seaLevel: number;
+  /** Of the whole map. */
+  readonly size: Size;
+  /** The simulation grid, or in the window pass any lattice at all. */
+  readonly window: Window;
+}
+
+/** What the world pass gives an operator. */
+export interface Context extends Frame {
+  readonly pool: Pool;
+  /** Whether likeness matters less than speed. */
+  readonly draft?: boolean;
+  warn(message: string): void;
+  /** Reports the share of the operator's work that is done; throws if the build was cancelled. */
+  progress(share: number): Promise<void>;
+}
+
+/** A pure function from parameters and named inputs to named outputs. It changes none of its inputs. */
+export interface Operator<Parameters, Inputs, Outputs, Given extends Frame = Context> {
+  /** Its name in recipes and messages. Its seed follows from it. */
+  readonly id: string;
+  readonly parameters: z.ZodType<Parameters>;
+  readonly inputs: Ports<Inputs>;
+  readonly outputs: Ports<Outputs>;
+  /** False for one that only gathers its inputs, or that is quicker to run than to read from a cache. */
+  readonly isCached?: boolean;
+  reach(parameters: Parameters): Reach;
+  run(parameters: Parameters, inputs: Inputs, context: Given): Outputs | Promise<Outputs>;
+}
+
+/** Only a step that reaches the whole world is given more than its frame, and only such a one may be asynchronous. */
+export type StepContext = Frame & Partial<Context>;
+
+/** An operator of a recipe's `steps`. All of its fields, in and out, lie on `context.window`. */
+export interface Step<Parameters = Record<string, unknown>, Inputs = { height: Field }>
+  extends Operator<Parameters, Inputs, { height: Pick<Grid, 'data'> }, StepContext> {
+  /** Its keys in a recipe, beside `op`, `mask` and `opacity`. */
+  readonly parameters: z.ZodType<Parameters> & Pick<z.ZodObject, 'shape'>;
+}
+
+/** The ports of a step that reads and writes the ground alone. */
+export const HEIGHT: Ports<{ height: Field }> = { height: field('m') };
+
+/** The samples round a window of this spacing that an operator of bounded reach reads. */
+export function marginOf(reach: Exclude<Reach, 'world'>, spacing: number): number {
+  return reach === 'point' ? 0 : Math.ceil(reach.metres / spacing) + (reach.samples ?? 0);
+}
