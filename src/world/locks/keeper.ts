@@ -11,6 +11,7 @@ import type { Plan } from '../plan.js';
 import { surveyOf } from '../window-pass.js';
 import { areaSchema, type KeptArea, type Level, type Taken } from './area.js';
 import { BuildFiles } from './build-files.js';
+import { LockChangeError } from './change.js';
 import { haveSameBits } from './file.js';
 import { hasLock, takeFromBuild } from './from-build.js';
 import { areAmong } from './instances.js';
@@ -32,22 +33,6 @@ export interface LockSettings {
   readonly store?: (file: LockFile) => void | Promise<void>;
   /** Whether only the locks that name a `file` are stored. */
   readonly storesNamedOnly?: boolean;
-}
-
-/** A lock's ground would change, and the user must choose between the old and the new. */
-export class LockChangeError extends InputError {
-  override readonly name: string = 'LockChangeError';
-}
-
-/** The first line of its message says why, and the rest what the command and the library can do about it. */
-function changeError(label: string, cause: string, keep: string, accept: string = ''): LockChangeError {
-  return new LockChangeError(
-    [
-      `${label}: its ground would change, since ${cause}.`,
-      `To keep the old ground, ${keep}.`,
-      `To accept the new ground, build once with --accept-locks (acceptLocks in the library)${accept}.`,
-    ].join('\n'),
-  );
 }
 
 function covers(outer: Box, inner: Box): boolean {
@@ -140,7 +125,9 @@ export class Keeper {
   }
 
   /** A seed names one world in each recipe, so its area is another recipe's unless the lock names the file. */
-  private isOwn({ source, owner }: KeptArea, lock: LockRecipe): boolean {
+  private isOwn({ source, owner, stamp }: KeptArea, lock: LockRecipe): boolean {
+    // Its recipe's text may have been rewritten, for files that have moved.
+    if (lock.recipe !== undefined && lock.file !== undefined && stamp === lock.stamp) return true;
     if (source !== (sourceOf(lock) ?? source)) return false;
     if (lock.seed === undefined || lock.file !== undefined) return true;
     return owner === null || owner === (this.settings.owner ?? owner);
@@ -197,11 +184,11 @@ export class Keeper {
     const built = await this.fromBuild(wanted).catch(faultOf);
     const old = await this.generate(lock).catch(faultOf);
     if (built && !(built instanceof InputError)) return this.add(this.migrated(built, old, wanted), wanted);
-    const why = built && ` ${this.settings.earlier?.name} will not do: ${built.message}`;
+    const why = built ? `. The folder ${this.settings.earlier?.name} will not do: ${built.message}` : '';
     const absence = store.exists ? `${store.path} does not hold this area` : `there is no file ${store.path}`;
     if (sourceOf(given) === null)
       throw new InputError(
-        `${label}: ${absence}, and the lock has no recipe, path or seed to make its ground from.${why ?? ''}`,
+        `${label}: ${absence}, and the lock has no recipe, path or seed to make its ground from${why}.`,
       );
     if (old instanceof InputError) throw old;
 
@@ -210,19 +197,10 @@ export class Keeper {
       isSameStamp(stamp, now) || store.areas.some((area) => area.stamp === stamp);
     if (given.stamp !== undefined && !isVouched(given.stamp) && !this.settings.accepts) {
       const [release] = given.stamp.split('/');
-      throw changeError(
-        label,
-        `${absence}, and its recipe no longer gives the ground that Verdure ${release} stamped`,
-        `put that file back, or name the folder of a build that has this lock with --locks-from (locksFrom in the library). Verdure ${release} can make such a build${why ? `.${why}` : ''}`,
-        `, or set stamp: "${now}"`,
-      );
+      const cause = `${absence}, and its recipe no longer gives the ground that Verdure ${release} stamped. That release can still build it`;
+      throw new LockChangeError(label, cause + why, { stamp: now });
     }
-    if (built && given.stamp === undefined && !this.settings.accepts)
-      throw changeError(
-        label,
-        `${absence}.${why}`,
-        'name the folder of a whole build that has this lock with --locks-from',
-      );
+    if (built && given.stamp === undefined && !this.settings.accepts) throw new LockChangeError(label, absence + why);
     if (given.stamp === undefined && !this.isStored(given))
       this.session.warn(
         `${label} has no stamp and is not stored, so a change in its ground would go unnoticed. Build from a recipe file to store it, or add stamp: "${now}" to it.`,
@@ -245,16 +223,16 @@ export class Keeper {
     const [west, south, east, north] = earlier.box.map((metres) => +metres.toPrecision(12));
     const place = `at: [${west}, ${south}], size: [${+(east - west).toPrecision(12)}, ${+(north - south).toPrecision(12)}]`;
     if (isOwn)
-      throw changeError(
+      throw new LockChangeError(
         lock.label,
         `it reaches beyond the area in ${store.path}, and its recipe no longer gives what is stored there`,
-        `keep the lock within ${place}`,
+        { remedy: `keep the lock within ${place}` },
       );
     const isShared = earlier.source === sourceOf(lock.given);
-    throw changeError(
+    throw new LockChangeError(
       lock.label,
       `${store.path} holds this area as ${isShared ? earlier.owner : 'another recipe'} made it, and this lock's recipe makes it otherwise`,
-      isShared ? `add file: ${store.path} to the lock` : 'take recipe, path and seed out of the lock',
+      { remedy: isShared ? `add file: ${store.path} to the lock` : 'take recipe, path and seed out of the lock' },
     );
   }
 

@@ -24,6 +24,11 @@ export function sourceOf({ seed, path, recipe }: Pick<LockRecipe, 'seed' | 'path
   return recipe === undefined ? null : `recipe-${digestOf(recipe.trim())}`;
 }
 
+/** A file's name that no other lock has. */
+export function ownFileOf(lock: Pick<LockRecipe, 'at' | 'size' | 'recipe' | 'stamp'>): string {
+  return `lock-${digestOf(JSON.stringify([lock.at, lock.size, lock.recipe, lock.stamp]))}${LOCK_EXTENSION}`;
+}
+
 /** The file that holds a lock's ground, or will. */
 export function fileOf(lock: Pick<LockRecipe, 'seed' | 'path' | 'recipe' | 'file'>): string {
   return lock.file ?? `lock-${sourceOf(lock)}${LOCK_EXTENSION}`;
