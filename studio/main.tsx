@@ -4,9 +4,11 @@ import { exposeForScripts } from './app/scripting.js';
 import { Shell } from './app/shell.js';
 import { keepGenerating } from './state/generation.js';
 import { openFirstWorld } from './state/start.js';
+import { keepStoringLocks } from './world/level/locks.js';
 
 await openFirstWorld();
 keepGenerating();
+keepStoringLocks();
 exposeForScripts();
 const root = document.getElementById('app') as HTMLElement;
 root.replaceChildren();

@@ -14,13 +14,15 @@ import type { PlayReport } from '../../src/play/report.js';
 import type { Instances } from '../../src/scatter/instances.js';
 import type { Stroke } from '../../src/sculpt/stroke.js';
 import type { LearnedRecipe } from '../../src/world/learned-ground.js';
+import { fileOf } from '../../src/world/locks/names.js';
 import { stampOf } from '../../src/world/locks/stamp.js';
+import { type LockFile, LockStore } from '../../src/world/locks/store.js';
 import type { Progress, Session } from '../../src/world/pipeline.js';
 import { planWorld } from '../../src/world/plan.js';
 import type { InstanceOptions } from '../../src/world/population.js';
 import type { CheckedRecipe } from '../../src/world/recipe.js';
 import type { LiveStroke } from '../../src/world/sculptor.js';
-import { type GenerateOptions, withSession } from '../../src/world/session.js';
+import { type SessionOptions, withSession } from '../../src/world/session.js';
 import { SourceMemory } from '../../src/world/source-memory.js';
 import { type Area, createWorld, type World, type WorldWindow } from '../../src/world/world.js';
 import { runWorldPass } from '../../src/world/world-pass.js';
@@ -29,6 +31,7 @@ import type { Pixels } from '../ui/bitmap.js';
 import { advance, type BrushFrame, type BrushInput } from './brushing.js';
 import { type Generated, STEP_NAMES, type StepName, type Subject } from './generated.js';
 import { type FileSet, studioHost } from './host.js';
+import { inStudioWords, type LockChoice, type LockFacts, openWithLocks, settingsFor, withLockFiles } from './locks.js';
 import { type Measures, measure } from './measures.js';
 import { Painter, type Picture } from './pictures.js';
 import { landClimates, type Probe, probe } from './probe.js';
@@ -39,7 +42,9 @@ import { clearStance, type Stance } from './standing.js';
 import { buildZip, type Order, type Zipped } from './zip-build.js';
 
 /** What the page knows of a world. */
-export interface Facts extends Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'assets' | 'sites' | 'roads'> {
+export interface Facts
+  extends Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'assets' | 'sites' | 'roads'>,
+    LockFacts {
   readonly id: number;
   /** With the defaults that depend on the base. */
   readonly resolved: Generated['plan']['recipe'];
@@ -73,16 +78,20 @@ async function baseBytesOf({ base }: CheckedRecipe, set: FileSet): Promise<numbe
 async function generated(
   recipe: CheckedRecipe,
   files: FileSet,
-  options: GenerateOptions,
+  options: SessionOptions,
   manner: Pick<Session, 'draft' | 'memory'> = {},
 ): Promise<Generated> {
   // Starting workers costs more than the world pass gains from them.
-  return withSession(studioHost(files), { ...options, threads: 1 }, async (plain) => {
-    const session = { ...plain, ...manner };
-    const plan = await planWorld(recipe, session);
-    const pass = await runWorldPass(plan, session);
-    return { plan, pass, world: createWorld(plan, pass), isDraft: manner.draft ?? false };
-  });
+  return withSession(
+    studioHost(files),
+    { ...options, threads: 1, locks: { owner: files.recipeName, ...options.locks } },
+    async (plain) => {
+      const session = { ...plain, ...manner };
+      const plan = await planWorld(recipe, session);
+      const pass = await runWorldPass(plan, session);
+      return { plan, pass, world: createWorld(plan, pass), isDraft: manner.draft ?? false };
+    },
+  );
 }
 
 export class Engine {
@@ -105,12 +114,10 @@ export class Engine {
     if (draft && (await baseBytesOf(recipe, files)) > LARGEST_DRAFTED_BASE) throw stale();
     if (files.revision !== this.sources.revision)
       this.sources = { revision: files.revision, memory: new SourceMemory() };
-    const made = await generated(
-      recipe,
-      files,
-      { signal, onProgress, onWarning },
-      { draft, memory: this.sources.memory },
-    );
+    const { made, ...lockFacts } = await openWithLocks((locks) => {
+      warnings.length = 0;
+      return generated(recipe, files, { signal, onProgress, onWarning, locks }, { draft, memory: this.sources.memory });
+    });
     signal.throwIfAborted();
     keepRecent(this.worlds, id, made, WORLDS_KEPT);
     const { size, seaLevel, heightRange } = made.world;
@@ -130,6 +137,7 @@ export class Engine {
       landClimates: landClimates(made),
       isFresh: made.pass.stages.every(({ cached }) => !cached),
       warnings,
+      ...lockFacts,
     };
   }
 
@@ -139,7 +147,9 @@ export class Engine {
 
   /** Reads a recipe's files, and throws what a generation would throw about them. */
   async check(recipe: CheckedRecipe, files: FileSet): Promise<void> {
-    await withSession(studioHost(files), { threads: 1 }, (session) => planWorld(recipe, session));
+    const host = studioHost(files);
+    await withSession(host, { threads: 1 }, (session) => planWorld(recipe, session));
+    for (const lock of recipe.locks) await LockStore.open(fileOf(lock), host);
   }
 
   /** The files that a recipe names, with their sidecars. A recipe that makes no world has them too. */
@@ -152,7 +162,7 @@ export class Engine {
   /** Whether a world can be made from a recipe. It is not kept, but its stages are cached. */
   works(recipe: CheckedRecipe, files: FileSet): Promise<boolean> {
     const memory = files.revision === this.sources.revision ? this.sources.memory : undefined;
-    return generated(recipe, files, { signal: this.restart('generate') }, { memory }).then(
+    return generated(recipe, files, { signal: this.restart('generate'), acceptLocks: true }, { memory }).then(
       () => true,
       (error) => (error instanceof InputError ? false : Promise.reject(error)),
     );
@@ -205,6 +215,12 @@ export class Engine {
     return stampOf((await generated(recipe, files, {})).pass.terrain, area);
   }
 
+  /** The locks' files as they are once the user has chosen. */
+  async settleLocks(recipe: CheckedRecipe, files: FileSet, choice: LockChoice): Promise<readonly LockFile[]> {
+    const settling = withLockFiles(settingsFor(choice), (locks) => generated(recipe, files, { locks }));
+    return (await settling.catch(inStudioWords)).lockFiles;
+  }
+
   play(id: number): PlayReport {
     return this.held(id).world.playReport({ resolution: 1025 });
   }
@@ -243,7 +259,9 @@ export class Engine {
   }
 
   zip(order: Order, files: FileSet, onProgress: (progress: Progress) => void): Promise<Zipped> {
-    return buildZip(order, files, { signal: this.restart('zip'), onProgress });
+    return buildZip(order, files, { signal: this.restart('zip'), onProgress }).catch((error) =>
+      inStudioWords(error, ' Keep the old ground or accept the new, and then download.'),
+    );
   }
 
   private restart(job: 'generate' | 'zip'): AbortSignal {

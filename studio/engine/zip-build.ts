@@ -22,8 +22,10 @@ export interface Zipped {
 /** The files of `verdure build`, and a folder of what they were made from. */
 export async function buildZip({ recipe, targets }: Order, files: FileSet, options: GenerateOptions): Promise<Zipped> {
   const [output, sources, warnings] = [new ZipOutput(), new SourceFiles(files), [] as string[]];
-  await withSession(sources.host, { ...options, onWarning: (message) => warnings.push(message) }, async (session) =>
-    buildWorld(await planWorld(recipe.checked, session), output, session, targets),
+  await withSession(
+    sources.host,
+    { ...options, locks: { owner: files.recipeName }, onWarning: (message) => warnings.push(message) },
+    async (session) => buildWorld(await planWorld(recipe.checked, session), output, session, targets),
   );
   for (const [path, blob] of Object.entries(asFolder(recipe, await sources.blobs(recipe.checked, LARGEST_ZIP))))
     await writeOutput(output, `source/${path}`, new Uint8Array(await blob.arrayBuffer()));

@@ -94,7 +94,7 @@ async function storeFiles(): Promise<void> {
   const waiting = unstoredFiles.peek();
   if (Object.keys(waiting).length === 0) return;
   await writeFiles(openWorld.peek().id, waiting);
-  unstoredFiles.value = blobsWhere(unstoredFiles.peek(), (path) => !Object.hasOwn(waiting, path));
+  unstoredFiles.value = blobsWhere(unstoredFiles.peek(), (path) => unstoredFiles.peek()[path] !== waiting[path]);
 }
 
 async function store(): Promise<void> {

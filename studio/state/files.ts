@@ -23,7 +23,11 @@ export function changeFiles(change: Partial<FileSet> = {}): void {
 export function filesOfWorld(entry: WorldEntry, stored: readonly StoredFile[]): Omit<FileSet, 'revision'> {
   const fromServer = (isServed(entry) && entry.project?.id) || false;
   const own = stored.filter(({ isCopy }) => !(isCopy && fromServer));
-  return { blobs: Object.fromEntries(own.map(({ path, blob }) => [path, blob])), fromServer };
+  return {
+    blobs: Object.fromEntries(own.map(({ path, blob }) => [path, blob])),
+    fromServer,
+    recipeName: entry.project?.saves ? entry.project.name : undefined,
+  };
 }
 
 /** Takes up the files that another tab has given the open world. */

@@ -71,11 +71,11 @@ function readable(document: WorldDocument, name: string): readonly [WorldDocumen
 }
 
 function show({ entry, document, former, stored = [], blobs = {} }: LoadedWorld): void {
-  const { blobs: known, fromServer } = filesOfWorld(entry, stored);
+  const { blobs: known, ...place } = filesOfWorld(entry, stored);
   batch(() => {
     openWorld.value = entry;
     setDocument(...readable(document, entry.name));
-    changeFiles({ blobs: { ...known, ...blobs }, fromServer });
+    changeFiles({ blobs: { ...known, ...blobs }, ...place });
     unstoredFiles.value = blobs;
     beginAutosave(former);
     beginFileSync();

@@ -6,6 +6,7 @@ import { failure, progress, shown } from '../state/generation.js';
 import { opening } from '../state/open-files.js';
 import { brief, distance, titled } from '../ui/format.js';
 import { Swatch } from '../ui/section.js';
+import { LockChoiceCard } from './level/locks.js';
 import { STEPS } from './steps.js';
 import { legend, probed, viewed } from './view-state.js';
 
@@ -95,6 +96,7 @@ export function Status(): VNode {
           {now && <progress aria-label="Generating" value={now.fraction} />}
         </div>
       )}
+      <LockChoiceCard />
       {problems.length > 0 && (
         <details class="float problems" open={failure.value !== null}>
           <summary>

@@ -4,6 +4,7 @@ import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { checked } from '../../core/checked.js';
 import { InputError, MissingFileError, messageOf } from '../../core/errors.js';
+import { LOCK_EXTENSION } from '../../play/schema.js';
 import { MAX_RECIPE_BYTES } from '../../world/recipe-text.js';
 import { LARGEST_READ, LARGEST_UPLOAD } from './limits.js';
 import type { Project } from './project.js';
@@ -13,6 +14,10 @@ const pathSchema = z.object({ path: z.string().min(1).max(4096) });
 const readSchema = pathSchema.extend({
   offset: z.coerce.number().int().min(0),
   length: z.coerce.number().int().min(0).max(LARGEST_READ),
+});
+const lockSchema = z.object({
+  path: pathSchema.shape.path.endsWith(LOCK_EXTENSION),
+  replaces: z.coerce.number().int().optional(),
 });
 
 function limitedTo(maxSize: number): ReturnType<typeof bodyLimit> {
@@ -50,6 +55,11 @@ export function projectApi(project: Project): Hono {
     .post('/file', limitedTo(LARGEST_UPLOAD), async (c) => {
       const content = (c.req.raw.body ?? []) as AsyncIterable<Uint8Array>;
       const stored = project.add(checked(pathSchema, c.req.query()).path, content);
+      return c.json(await orRefusal(stored.then((isStored) => ({ stored: isStored }))));
+    })
+    .put('/lock', limitedTo(LARGEST_UPLOAD), async (c) => {
+      const { path, replaces } = checked(lockSchema, c.req.query());
+      const stored = project.storeLock(path, new Uint8Array(await c.req.arrayBuffer()), replaces);
       return c.json(await orRefusal(stored.then((isStored) => ({ stored: isStored }))));
     })
     .get('/events', (c) =>

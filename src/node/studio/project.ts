@@ -9,11 +9,15 @@ import { InputError, MissingFileError } from '../../core/errors.js';
 import { withFile } from '../../core/files.js';
 import { fingerprintOf } from '../../core/fingerprint.js';
 import type { Files } from '../../core/host.js';
+import { checksumIn } from '../../world/locks/file.js';
+import { LockStore } from '../../world/locks/store.js';
 import { namedFiles } from '../../world/named-files.js';
 import { parseRecipe, presetText } from '../../world/recipe-text.js';
 import { digestOfFile } from '../file-digest.js';
 import { locateFile, makeFolder, nodeFiles, pathError } from '../files.js';
+import { nodeHost } from '../host.js';
 import { loadRecipe } from '../load-recipe.js';
+import { OutputFiles } from '../output-files.js';
 import { renamePatiently } from '../rename.js';
 import { Reach } from './reach.js';
 import { RecipeFile, type RecipeState } from './recipe-file.js';
@@ -131,6 +135,16 @@ export class Project extends EventEmitter {
     } finally {
       await rm(temporary, { force: true }).catch(() => undefined);
     }
+  }
+
+  /** Stores a lock's file, in place of the one with the checksum `replaces`. False says that another has come since. */
+  async storeLock(path: string, content: Uint8Array, replaces: number | undefined): Promise<boolean> {
+    this.recipeFile();
+    await this.reach.checkWrite(path);
+    const { before } = await LockStore.open(path, nodeHost(this.folder));
+    if ((before && checksumIn(before)) !== replaces) return false;
+    await new OutputFiles().write([{ path: this.reach.locate(path), content, edits: before ?? content }]);
+    return true;
   }
 
   close(): Promise<void> {

@@ -14,7 +14,11 @@ const FROM_A_BUILD =
 export class LockChangeError extends InputError {
   readonly change: LockChange;
 
-  constructor(label: string, cause: string, { remedy, stamp }: { readonly remedy?: string; readonly stamp?: string } = {}) {
+  constructor(
+    label: string,
+    cause: string,
+    { remedy, stamp }: { readonly remedy?: string; readonly stamp?: string } = {},
+  ) {
     const reason = `${label}: its ground would change, since ${cause}.`;
     super(
       [

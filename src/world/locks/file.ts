@@ -77,6 +77,11 @@ export function haveSameBits(one: ArrayBufferView, other: ArrayBufferView): bool
   return true;
 }
 
+/** The checksum that a whole file ends with, which tells one state of it from another. */
+export function checksumIn(file: Uint8Array): number {
+  return viewOf(file).getUint32(file.length - CHECKSUM_BYTES, true);
+}
+
 export function encodeLockFile(areas: readonly KeptArea[], codecs: Codecs): Uint8Array {
   const parts: Uint8Array[] = [];
   // The areas of one world have its whole map in common, which is stored once.
@@ -137,7 +142,7 @@ export function decodeLockFile(file: Uint8Array, name: string, codecs: Codecs): 
   refuseNewer(version, LOCK_FILE_VERSION, name);
   if (file.length < length) throw fault(`the file is cut short, at ${file.length} of ${length} bytes`);
   const checksum = codecs.crc32(file.subarray(0, -CHECKSUM_BYTES));
-  if (file.length > length || checksum !== view.getUint32(length - CHECKSUM_BYTES, true))
+  if (file.length > length || checksum !== checksumIn(file))
     throw fault('the file is damaged, for its checksum does not match');
   const [key, start] = [`${name} ${length} ${checksum}`, HEAD_BYTES + headerBytes];
   try {

@@ -25,7 +25,7 @@ export class LockStore {
 
   private constructor(
     readonly path: string,
-    private readonly before: Uint8Array | undefined,
+    readonly before: Uint8Array | undefined,
     private readonly host: Host,
   ) {
     this.areas = before ? [...decodeLockFile(before, path, host.codecs)] : [];

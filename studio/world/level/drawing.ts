@@ -2,20 +2,16 @@
 import { type Signal, signal } from '@preact/signals';
 import { distance } from '../../../src/core/geometry.js';
 import { clamp } from '../../../src/core/maths.js';
-import { boxOfLock } from '../../../src/play/schema.js';
-import { isMapping } from '../../../src/world/recipe-check.js';
-import { parseRecipe } from '../../../src/world/recipe-text.js';
-import { finalEngine } from '../../engine/client.js';
-import { files } from '../../state/files.js';
 import { shown, worldSide } from '../../state/generation.js';
 import { notify, report } from '../../state/notices.js';
 import { edit, recipe } from '../../state/recipe.js';
-import { valueAt, withValue } from '../../state/values.js';
+import { valueAt } from '../../state/values.js';
 import { dotted, type Point, pointAt } from '../tools/line.js';
 import { rounded } from '../tools/settings.js';
 import type { Press } from '../tools/tool.js';
 import { markers, showResult } from '../view-state.js';
 import type { Place } from '../viewport/viewport.js';
+import { addLock } from './locks.js';
 
 export type List = 'sites' | 'roads' | 'rivers' | 'locks';
 
@@ -147,21 +143,6 @@ function pressRiver(at: Place): Press {
   );
 }
 
-/** The recipe as it stands. Locks that keep to this very recipe are left out, so that locks do not nest for nothing. */
-function snapshot(): string {
-  const { written, checked } = recipe.peek();
-  const unlocked = JSON.stringify(withValue(isMapping(written) ? written : {}, ['locks'], undefined));
-  return checked.locks.every((lock) => lock.recipe === unlocked) ? unlocked : JSON.stringify(written);
-}
-
-async function lock(at: Point, size: Point): Promise<void> {
-  const [text, own] = [snapshot(), drafts.peek().locks];
-  const stamp = await finalEngine.call((engine) =>
-    engine.stamp(parseRecipe(text), files.peek(), boxOfLock({ at, size })),
-  );
-  append('locks', { at, size, ...own, stamp, recipe: text }, 'the lock');
-}
-
 function pressLock(at: Place): Press {
   const areaOf = ([from, to]: Point[]): [Point, Point] => [
     [Math.min(from[0], to[0]), Math.min(from[1], to[1])],
@@ -182,7 +163,7 @@ function pressLock(at: Place): Press {
           'a rectangle',
         )
       )
-        lock(corner, size).catch(report);
+        addLock(corner, size, drafts.peek().locks).catch(report);
     },
   );
 }

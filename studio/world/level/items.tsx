@@ -57,7 +57,7 @@ function itemsOf(list: List): Item[] {
   return locks.map((lock) => ({
     title: lock.size.map(distance).join(' × '),
     outlines: [rectangle(lock.at, lock.size)],
-    except: ['recipe', ...unused(lock, ['path', 'seed'])],
+    except: ['recipe', 'file', 'stamp', ...unused(lock, ['path', 'seed'])],
   }));
 }
 
