@@ -67,13 +67,13 @@ function plural(count: number, noun: string, many: string = `${noun}s`): string 
 }
 
 export async function dishes(path: string, { json, plotSize }: Flags & { plotSize: number }): Promise<void> {
-  const [{ nodeHost }, { openFrame }, { dishFacts, findDishes }, { isSquarePlot, plotsOf }] = await Promise.all([
+  const [{ nodeHost }, { openFrameOrHeic }, { dishFacts, findDishes }, { isSquarePlot, plotsOf }] = await Promise.all([
     import('../node/host.js'),
     import('../culture/pictures/frames.js'),
     import('../culture/dishes.js'),
     import('../culture/plots.js'),
   ]);
-  const picture = await blaming(path, () => openFrame(path, nodeHost()).then((frame) => frame.load()));
+  const picture = await blaming(path, () => openFrameOrHeic(path, nodeHost()).then((frame) => frame.load()));
   const found = findDishes(picture);
   const squares = plotsOf(found, picture, { plotSize }).filter(isSquarePlot);
   const facts = found.map((dish, index) => ({

@@ -37,6 +37,8 @@ function one(text: string): number {
 /** Flags that say how a file is read and which part. */
 export function addReadFlags(command: Command): Command {
   return command
+    .option('--member <name>', 'the file to read within a zip or folder')
+    .option('--variable <name>', 'the grid to read within a NetCDF or HDF5 file')
     .option('--crop <west,south,east,north>', "a part, in degrees or the file's own coordinates", numberList(4))
     .addOption(choice('--crop-units <units>', 'what --crop is in', CROP_UNITS))
     .option('--window <column,row,columns,rows>', 'a part, in samples', numberList(4))
@@ -50,6 +52,7 @@ export function addReadFlags(command: Command): Command {
     .option('--raw-size <columns,rows>', 'the size of a headerless file', numberList(2))
     .addOption(choice('--raw-type <type>', 'its sample type', RAW_TYPES))
     .addOption(choice('--raw-order <order>', 'its byte order', ['little', 'big']))
+    .option('--raw-channels <n>', 'its interleaved channels', one)
     .option('--raw-skip <bytes>', 'bytes to skip at its start', one);
 }
 
@@ -71,6 +74,7 @@ export function addScaleFlags(command: Command): Command {
     .option('--height-offset <metres>', 'added to every height', one)
     .addOption(choice('--height-unit <unit>', 'the unit of the stored values', HEIGHT_UNITS))
     .option('--no-fill-voids', 'give voids the lowest height')
+    .option('--no-remove-collar', 'leave zeros round the ground as they are')
     .option('--no-remove-spikes', 'leave lone spikes')
     .option('--no-smooth-terraces', 'leave the steps of an 8-bit file');
 }
@@ -80,11 +84,11 @@ export async function groundOptionsOf(
   paths: readonly string[],
   flags: Record<string, unknown>,
 ): Promise<GroundOptions> {
-  const { crop, rawSize, rawType, rawOrder, rawSkip, ...rest } = flags;
+  const { crop, rawSize, rawType, rawOrder, rawChannels, rawSkip, ...rest } = flags;
   if (rest.cropUnits && !crop) throw new InputError('--crop-units says what --crop is in, so give that too');
   const [west, south, east, north] = (crop ?? []) as number[];
   const [columns, rows] = (rawSize ?? []) as number[];
-  const raw = { columns, rows, type: rawType, byteOrder: rawOrder, headerBytes: rawSkip };
+  const raw = { columns, rows, type: rawType, byteOrder: rawOrder, channels: rawChannels, headerBytes: rawSkip };
   const options = {
     ...rest,
     path: paths.length === 1 ? paths[0] : [...paths],
@@ -97,7 +101,8 @@ export async function groundOptionsOf(
   const { data, error } = groundOptionsSchema.safeParse(options);
   if (data) return data;
   const [{ path, message }] = error.issues;
-  const key = path[0] === 'raw' ? (path[1] === 'headerBytes' ? 'rawSkip' : 'rawSize') : String(path[0]);
+  const rawFlag = { headerBytes: 'rawSkip', channels: 'rawChannels' }[String(path[1])] ?? 'rawSize';
+  const key = path[0] === 'raw' ? rawFlag : String(path[0]);
   throw new InputError(`--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}: ${message}`);
 }
 

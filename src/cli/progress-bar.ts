@@ -1,12 +1,11 @@
-import { Presets, SingleBar } from 'cli-progress';
-
 export interface ProgressBar {
   /** `fraction` runs from 0 to 1. */
   update(fraction: number, step: string): void;
   stop(): void;
 }
 
-const LINE_EVERY_MS = 2000;
+const [LINE_EVERY_MS, BAR_EVERY_MS] = [2000, 100];
+const BAR_WIDTH = 30;
 
 /** For a log: plain lines, and none for a short job. */
 function startProgressLines(): ProgressBar {
@@ -24,14 +23,21 @@ function startProgressLines(): ProgressBar {
 /** A bar on standard error; where that is no terminal, a line at most every two seconds. */
 export function startProgressBar(): ProgressBar {
   if (!process.stderr.isTTY) return startProgressLines();
-  const options = {
-    format: '{bar} {percentage}% {step}',
-    stream: process.stderr,
-    clearOnComplete: true,
-    linewrap: true,
-    barsize: 30,
+  const { stderr } = process;
+  // A line that wrapped could not be drawn over.
+  const draw = (line: string): void => {
+    stderr.cursorTo(0);
+    stderr.write(line.slice(0, (stderr.columns || 80) - 1));
+    stderr.clearLine(1);
   };
-  const bar = new SingleBar(options, Presets.shades_classic);
-  bar.start(1000, 0, { step: '' });
-  return { update: (fraction, step) => bar.update(Math.round(fraction * 1000), { step }), stop: () => bar.stop() };
+  let [last, lastStep] = [-Infinity, ''];
+  return {
+    update(fraction: number, step: string): void {
+      if (step === lastStep && performance.now() - last < BAR_EVERY_MS) return;
+      [last, lastStep] = [performance.now(), step];
+      const bar = '█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+      draw(`${bar} ${Math.floor(fraction * 100)}% ${step}`);
+    },
+    stop: () => draw(''),
+  };
 }

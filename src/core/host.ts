@@ -5,6 +5,8 @@ export interface ByteSource {
   readonly length: number;
   /** When the file was last changed, in milliseconds, where that is known. */
   readonly modified?: number;
+  /** Where it is on the disk, if it is a file of its own. */
+  readonly path?: string;
   /** Fewer bytes come back where the file ends. */
   read(offset: number, length: number): Promise<Uint8Array>;
   close(): Promise<void>;
@@ -17,11 +19,36 @@ export interface DeflateOptions {
   readonly framing: 'zlib' | 'piece';
 }
 
+/** A file that GDAL has opened. */
+export interface GdalDataset {
+  readonly columns: number;
+  readonly rows: number;
+  readonly overviews: number;
+  /** Whether it says that its values count downwards, in a way that a GeoTIFF cannot. */
+  readonly depths: boolean;
+  /** A photograph's time, as EXIF gives it. */
+  readonly taken?: string;
+  readonly notes: readonly string[];
+  /** A part of it as a GeoTIFF. */
+  cut(part: { column: number; row: number; columns: number; rows: number }): Promise<Uint8Array>;
+}
+
+export interface GdalRequest {
+  /** What the file is, for messages. */
+  readonly kind: string;
+  /** Opens the other files that it names. */
+  readonly files: Pick<Files, 'open'>;
+  readonly variable?: string;
+  readonly overview?: number;
+}
+
 export interface Codecs {
   deflate(bytes: Uint8Array, options: DeflateOptions): Uint8Array;
   /** Throws a RangeError as soon as the output passes `limit` bytes, and another error for a damaged stream. */
   inflate(bytes: Uint8Array, framing: 'zlib' | 'raw' | 'gzip', limit: number): Uint8Array;
   crc32(bytes: Uint8Array): number;
+  /** Absent where no other program can be run. */
+  openWithGdal?(source: ByteSource, request: GdalRequest): Promise<GdalDataset>;
 }
 
 export interface Files {

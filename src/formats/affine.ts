@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { hypot } from '../core/maths.js';
 import type { Crs } from './crs.js';
-import { mirrored, type Raster, upsideDown } from './raster.js';
+import { mirrored, noting, type Raster, upsideDown } from './raster.js';
 
 /** GDAL's geotransform: x = a + b * column + c * row and y = d + e * column + f * row, from the outer corner. */
 export type Affine = readonly [a: number, b: number, c: number, d: number, e: number, f: number];
@@ -17,11 +17,8 @@ export function placed(raster: Raster, [a, b, c, d, e, f]: Affine, crs: Crs | un
   if (rotated) {
     const west = a + (b * columns + c * rows - stepX * (columns - 1)) / 2;
     const north = d + (e * columns + f * rows + stepY * (rows - 1)) / 2;
-    const notes = [
-      ...(raster.notes ?? []),
-      'its grid is rotated against its coordinates; the top row is taken as north',
-    ];
-    return { ...(b * f > c * e ? upsideDown(raster) : raster), notes, frame: { west, north, stepX, stepY, crs } };
+    const noted = noting(raster, 'its grid is rotated against its coordinates; the top row is taken as north');
+    return { ...(b * f > c * e ? upsideDown(noted) : noted), frame: { west, north, stepX, stepY, crs } };
   }
   const west = a + b * (b > 0 ? 0.5 : columns - 0.5);
   const north = d + f * (f < 0 ? 0.5 : rows - 0.5);

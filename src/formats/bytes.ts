@@ -26,8 +26,11 @@ export function cutShort(part: string, needed: number, length: number): InputErr
 
 /** Thrown by a reader for a sound file that it leaves to GDAL. */
 export class NeedsGdal extends InputError {
-  constructor(readonly kind: string) {
-    super(`it is ${kind}, which cannot be read here; convert it to PNG or GeoTIFF`);
+  constructor(
+    readonly kind: string,
+    advice: string = 'convert it to GeoTIFF, as "verdure convert" does',
+  ) {
+    super(`it is ${kind}, which cannot be read here; ${advice}`);
   }
 }
 

@@ -28,6 +28,15 @@ const PROJ_UNITS: Readonly<Record<string, number>> = {
   'us-ft': METRES_PER_UNIT['us-feet'],
   km: 1000,
 };
+/** EPSG's vertical systems that do not count upwards in metres, by the metres in their unit. */
+const VERTICAL_SYSTEMS: readonly (readonly [number, readonly number[]])[] = [
+  [METRES_PER_UNIT.feet, [5754, 6130, 6131, 6132, 8050, 8228]],
+  [METRES_PER_UNIT['us-feet'], [5702, 6360, 8052]],
+  [-METRES_PER_UNIT.feet, [5614, 8051, 8897]],
+  [-METRES_PER_UNIT['us-feet'], [6358, 6359, 8053]],
+  [-1, [5336, 5612, 5706, 5715, 5734, 5739, 5789, 5831, 5861, 5862, 5863, 5864, 5865, 5866, 5867, 5873, 6357]],
+  [-1, [7976, 8358, 8378, 9287, 9288, 9672]],
+];
 const WEB_MERCATOR_CODES = [3857, 3785, 900913, 102100, 102113];
 const VERTICAL_PART = /,\s*VERT(?:_?CS|CRS)\s*\[/i;
 
@@ -35,7 +44,7 @@ export const LOCAL: Crs = { name: 'local', kind: 'local', metresPerUnit: 1 };
 export const WGS84: Crs = { name: 'EPSG:4326', kind: 'geographic', metresPerUnit: 1, epsg: 4326 };
 export const WEB_MERCATOR: Crs = { name: 'EPSG:3857', kind: 'web-mercator', metresPerUnit: 1, epsg: 3857 };
 
-export function unitOfCode(code: unknown): number | undefined {
+function unitOfCode(code: unknown): number | undefined {
   return typeof code === 'number' ? UNIT_CODES[code] : undefined;
 }
 
@@ -61,10 +70,21 @@ function unitsIn(wkt: string): number[] {
   return [...wkt.matchAll(/UNIT\s*\[\s*"[^"]*"\s*,\s*([\d.e+-]+)/gi)].map((match) => Number(match[1]));
 }
 
-/** The metres in a unit of height, where WKT or ArcInfo's keywords give one. */
+/** The metres in a unit of height, negative for depths, where a GeoTIFF's keys give one. */
+export function heightUnitOfGeoKeys(keys: GeoKeys): number | undefined {
+  const system = Number(keys[GEO_KEY.verticalCrs]);
+  const listed = VERTICAL_SYSTEMS.find(([, codes]) => codes.includes(system))?.[0];
+  const unit =
+    unitOfCode(keys[GEO_KEY.verticalUnit]) ?? listed ?? (system > 0 && system < USER_DEFINED ? 1 : undefined);
+  return unit && Math.abs(unit) * Math.sign(listed ?? 1);
+}
+
+/** The same, where WKT or ArcInfo's keywords give one. */
 export function heightUnitOf(text: string): number | undefined {
   if (/^zunits\s+feet/im.test(text)) return METRES_PER_UNIT['us-feet'];
-  return unitsIn(text.split(VERTICAL_PART)[1] ?? '')[0] || undefined;
+  if (/^zunits\s+meters/im.test(text)) return 1;
+  const vertical = text.split(VERTICAL_PART)[1] ?? '';
+  return unitsIn(vertical)[0] * (/,\s*down\b|"Direction"\s*,\s*-1/i.test(vertical) ? -1 : 1) || undefined;
 }
 
 function crsOfWkt(wkt: string): Crs {

@@ -27,6 +27,7 @@ export const EQUATORIAL_RADIUS = 6378137;
 const ECCENTRICITY_SQUARED = 0.00669437999014;
 // National grids and UTM stay well within this, and their users expect a 50 m cell to be 50 m.
 const TOLERATED_DISTORTION = 0.008;
+const POLAR_LATITUDE = 89.9;
 
 export const mercator: Projection = {
   toDegrees: ([x, y]) => [
@@ -104,11 +105,17 @@ function groundPerUnit(crs: Crs | undefined, projection: Projection | undefined,
   const [longitude, latitude] = projection.toDegrees([x, y]);
   const [east, north] = metresPerDegree(latitude, crs?.radius);
   if (crs?.kind === 'geographic') return [east, north];
+  // Beside a pole, the meridians meet as the spokes of a wheel.
+  const distanceTo = (next: Point): number => {
+    const turn = wrapLongitude(next[0] - longitude);
+    if (Math.abs(latitude) < POLAR_LATITUDE) return hypot(turn * east, (next[1] - latitude) * north);
+    const [from, to] = [latitude, next[1]].map((degrees) => (90 - Math.abs(degrees)) * north);
+    return hypot(to * cos(turn * RADIANS_PER_DEGREE) - from, to * sin(turn * RADIANS_PER_DEGREE));
+  };
   const scales = [projection.toDegrees([x + 10, y]), projection.toDegrees([x, y + 10])].map(
-    (next) => hypot(wrapLongitude(next[0] - longitude) * east, (next[1] - latitude) * north) / 10 / nominal,
+    (next) => distanceTo(next) / 10 / nominal,
   );
-  // Degrees are no measure of distance beside a pole.
-  if (!(Math.abs(latitude) < 89.9) || !scales.some((scale) => Math.abs(scale - 1) > TOLERATED_DISTORTION))
+  if (!scales.every(Number.isFinite) || !scales.some((scale) => Math.abs(scale - 1) > TOLERATED_DISTORTION))
     return [nominal, nominal];
   // Rounding hides the last bits of the projection library, which differ between runtimes.
   return [rounded(scales[0], 1e5) * nominal, rounded(scales[1], 1e5) * nominal];

@@ -16,6 +16,10 @@ export const groundOptions = {
   path: z
     .union([file, z.array(file).min(1)])
     .meta({ description: 'An elevation file or heightmap, a folder or zip of tiles, or a list of them' }),
+  member: file.meta({ description: 'The file to read within a zip or folder; by default those of heights' }).optional(),
+  variable: file
+    .meta({ description: 'The grid to read within a NetCDF or HDF5 file; by default that of heights' })
+    .optional(),
   crop: z
     .strictObject({
       west: coordinate('western'),
@@ -82,6 +86,7 @@ export const groundOptions = {
       columns: wholeNumber(1, 1_000_000, 'Samples in a row').optional(),
       rows: wholeNumber(1, 1_000_000, 'Rows').optional(),
       type: z.enum(RAW_TYPES).meta({ description: 'The type of a sample' }).optional(),
+      channels: wholeNumber(1, 4, 'Interleaved samples to a pixel: grey or RGB, and perhaps alpha').optional(),
       byteOrder: z
         .enum(['little', 'big'])
         .meta({ description: 'By default, whichever is far smoother, or else little' })
@@ -93,8 +98,11 @@ export const groundOptions = {
     })
     .optional(),
   fillVoids: flag('Fill voids smoothly from their edges (the default); if off, they take the lowest height').optional(),
+  removeCollar: flag(
+    'Take the zeros that a GIS leaves round reprojected or clipped ground as voids (the default)',
+  ).optional(),
   removeSpikes: flag(
-    'Replace lone samples that stand far above or below all their neighbours (the default)',
+    'Replace lone samples that stand far from all their neighbours, and those blended with voids (the default)',
   ).optional(),
   smoothTerraces: flag('Smooth the steps of an 8-bit file (the default)').optional(),
 };

@@ -1,11 +1,13 @@
 import { InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
-import { decoding, NeedsGdal, readWhole } from './bytes.js';
+import { decoding, lettersOf, NeedsGdal, readWhole } from './bytes.js';
 import { type Pixels, rasterOfPixels } from './picture.js';
 import { checkDimensions, type Raster, type ReadContext } from './raster.js';
 
 /** Each block of 64 pixels takes at least a bit. */
 const MOST_PIXELS_A_BYTE = 512;
+/** The header of a frame of four channels, which may follow a long colour profile. */
+const [FOUR_CHANNELS, HEADER_BYTES] = [/\xff[\xc0-\xc2]\0\cT.{5}\cD/s, 1 << 21];
 
 /** A decoder by libjpeg-turbo, whose memory goes when the decoder does. */
 export async function jpegDecoder(): Promise<(bytes: Uint8Array) => Promise<Pixels>> {
@@ -21,13 +23,15 @@ export async function jpegDecoder(): Promise<(bytes: Uint8Array) => Promise<Pixe
         throw new InputError(
           `the header promises ${columns} x ${rows} pixels, which ${bytes.length} bytes cannot hold`,
         );
-      if (channels > 3) throw new NeedsGdal('a JPEG in CMYK');
       decoder.decode();
       return { columns, rows, channels, white: 255, samples: new Uint8Array(decoder.getDecodedBuffer()) };
     });
 }
 
 export async function readJpeg(source: ByteSource, { options }: ReadContext): Promise<Raster> {
-  const decode = await jpegDecoder();
-  return rasterOfPixels('JPEG', await decode(await readWhole(source)), options);
+  const [decode, bytes] = [await jpegDecoder(), await readWhole(source)];
+  const pixels = await decode(bytes).catch((error) => {
+    throw FOUR_CHANNELS.test(lettersOf(bytes, 0, HEADER_BYTES)) ? new NeedsGdal('a JPEG in CMYK') : error;
+  });
+  return rasterOfPixels('JPEG', pixels, options);
 }

@@ -52,7 +52,7 @@ function placeByCoordinates(tiles: readonly NamedRaster[]): { pieces: Piece[]; f
   const twin = outlines.findIndex((outline, index) => outlines.indexOf(outline) < index);
   if (twin >= 0)
     throw new InputError(
-      `${tiles[outlines.indexOf(outlines[twin])].name} and ${tiles[twin].name} cover the same ground; name only the one that holds the heights`,
+      `${tiles[outlines.indexOf(outlines[twin])].name} and ${tiles[twin].name} cover the same ground; name the one that holds the heights, by its path or with member (--member)`,
     );
   const west = finest.west - Math.round((finest.west - Math.min(...boxes.map((box) => box[0]))) / stepX) * stepX;
   const north = finest.north + Math.round((Math.max(...boxes.map((box) => box[3])) - finest.north) / stepY) * stepY;
@@ -165,8 +165,8 @@ async function readPiece(piece: Piece, part: Region): Promise<Float32Array> {
 /** Tiles as one raster on the lattice of the finest. Where they overlap, the finer and then the later one counts. */
 export async function joinTiles(tiles: readonly NamedRaster[]): Promise<Raster> {
   checkAlike(tiles, 'the scale of their heights', ({ white, heightRule: rule }) =>
-    rule && (rule.scale !== 1 || rule.offset !== 0)
-      ? `${rule.scale} m a unit from ${rule.offset} m`
+    rule && (rule.scale !== 1 || rule.offset !== 0 || rule.depths)
+      ? `${rule.depths ? -rule.scale : rule.scale} m a unit from ${rule.offset} m`
       : white
         ? `levels up to ${white}`
         : 'metres',

@@ -1,11 +1,12 @@
 import { InputError } from '../core/errors.js';
 import { blaming } from '../core/files.js';
-import type { ByteSource, Files, Host } from '../core/host.js';
+import type { ByteSource, Files, GdalRequest, Host } from '../core/host.js';
 import { HEAD_BYTES, openGzip, openZip } from './archive.js';
-import { lettersOf } from './bytes.js';
-import { baseNameOf, besidePath, extensionOf } from './paths.js';
-import { type Raster, type ReadContext, type ReadOptions, upsideDown } from './raster.js';
-import { hasGroundName, recognise } from './recognise.js';
+import { lettersOf, NeedsGdal } from './bytes.js';
+import { tilesAmong, withoutOtherLayers } from './downloads.js';
+import { besidePath } from './paths.js';
+import { noting, type Raster, type ReadContext, type ReadOptions, upsideDown } from './raster.js';
+import { recognise } from './recognise.js';
 import { withSidecars } from './sidecars.js';
 
 export type FormatHost = Pick<Host, 'files' | 'codecs'>;
@@ -15,23 +16,6 @@ export interface NamedRaster extends Raster {
 }
 
 const SIDECAR_LIMIT = 1 << 20;
-const MOST_TILES = 4096;
-const NOTES = ['.txt', '.csv', '.tsv', '.bin'];
-/** Hidden files, and the quality layers that ASTER, ALOS and Copernicus ship beside their heights. */
-const NOT_HEIGHTS = /^\.|_(num|msk|stk|hem|edm|flm|wbm)\.tif$/i;
-const PICTURES = ['.png', '.jpg', '.jpeg'];
-
-/** The tiles among a folder's files. Downloads come with notes and previews, which count only if there is nothing else. */
-export function tilesAmong(paths: readonly string[]): string[] {
-  let tiles = paths.filter((path) => hasGroundName(path) && !NOT_HEIGHTS.test(baseNameOf(path)));
-  for (const lesser of [NOTES, PICTURES]) {
-    const others = tiles.filter((path) => !lesser.includes(extensionOf(path)));
-    if (others.length > 0) tiles = others;
-  }
-  if (tiles.length === 0) throw new InputError('it holds no elevation file or heightmap');
-  if (tiles.length > MOST_TILES) throw new InputError(`it holds ${tiles.length} tiles, and the limit is ${MOST_TILES}`);
-  return tiles;
-}
 
 function sidecarsOf(path: string, files: Pick<Files, 'open'>): ReadContext['sidecar'] {
   const shouting = /\.[A-Z\d]+$/.test(path);
@@ -57,13 +41,15 @@ async function levelOf(raster: Raster, overview: number = 0): Promise<Raster> {
 }
 
 /** Notes on the options that mean nothing for a raster. An encoding that it cannot have is refused. */
-function unusedOptions({ format, frame, encoding }: Raster, options: ReadOptions): string[] {
+function unusedOptions({ format, frame, encoding }: Raster, options: ReadOptions, depth: number): string[] {
   if (options.encoding && options.encoding !== 'grey' && !encoding)
     throw new InputError(`${options.encoding} needs 8-bit colour, but this file holds plain values`);
   const causes: [keyof ReadOptions, boolean, string][] = [
-    ['raw', format !== 'RAW', 'it has a header of its own'],
+    ['raw', !format.startsWith('RAW'), 'it has a header of its own'],
     ['decimal', !/ASCII|XYZ/.test(format), 'it is not text'],
-    ['channel', !/PNG|JPEG|TIFF|EXR/.test(format), 'it has no colours'],
+    ['channel', !/PNG|JPEG|TIFF|EXR|picture|GDAL/.test(format), 'it has no colours'],
+    ['variable', !format.endsWith('GDAL'), 'it holds one grid'],
+    ['member', depth === 0, 'it is no zip or folder'],
     ['crs', !frame, 'it has no coordinates'],
   ];
   return causes.flatMap(([key, unused, cause]) => (options[key] && unused ? [`${key} is ignored, as ${cause}`] : []));
@@ -71,8 +57,7 @@ function unusedOptions({ format, frame, encoding }: Raster, options: ReadOptions
 
 async function rastersIn(
   source: ByteSource,
-  files: Pick<Files, 'open'>,
-  context: Omit<ReadContext, 'sidecar'>,
+  context: Omit<ReadContext, 'sidecar'> & Pick<GdalRequest, 'files'>,
   depth: number,
 ): Promise<NamedRaster[]> {
   const { name } = source;
@@ -81,31 +66,35 @@ async function rastersIn(
   const gzip = start.startsWith('\x1f\x8b\x08');
   if (gzip || start === 'PK\x03\x04' || start === 'PK\x05\x06') {
     if (depth > 0) throw new InputError('archives within archives are not read; unpack the outer one first');
-    if (gzip) return rastersIn(await openGzip(source, context.codecs), files, context, 1);
+    if (gzip) return rastersIn(await openGzip(source, context.codecs), context, 1);
     const members = new Map((await openZip(source, context.codecs)).map((member) => [member.name, member]));
-    if (members.has(`${name}/xl/workbook.xml`)) throw new InputError('it is an Excel workbook; save it as CSV');
+    const paths = [...members.keys()].sort();
     const inside = {
       open: async (path: string) =>
         members.get(path) ?? Promise.reject(new InputError(`${path}: there is no such file`)),
     };
+    if (paths.includes(`${name}/xl/workbook.xml`)) throw new InputError('it is an Excel workbook; save it as CSV');
     const rasters: NamedRaster[] = [];
-    for (const path of members.size === 1 ? members.keys() : tilesAmong([...members.keys()].sort())) {
-      rasters.push(...(await blaming(path, async () => rastersIn(await inside.open(path), inside, context, 1))));
-    }
-    return rasters;
+    for (const path of paths.length === 1 && !context.options.member
+      ? paths
+      : tilesAmong(paths, context.options.member))
+      rasters.push(
+        ...(await blaming(path, async () => rastersIn(await inside.open(path), { ...context, files: inside }, 1))),
+      );
+    return withoutOtherLayers(rasters);
   }
-  const full = { ...context, sidecar: sidecarsOf(name, files) };
-  const { read, note } = await recognise(source, head, full);
-  const stored = await levelOf(await read(source, full), context.options.overview);
+  const full = { ...context, sidecar: sidecarsOf(name, context.files) };
+  const opened = await recognise(source, head, full)
+    .then(async ({ read, note }) => noting(await read(source, full), note))
+    .catch(async (error) =>
+      error instanceof NeedsGdal
+        ? (await import('./through-gdal.js')).readThroughGdal(source, full, error.kind)
+        : Promise.reject(error),
+    );
+  const stored = await levelOf(opened, context.options.overview);
   const raster = await withSidecars(context.options.southFirst ? upsideDown(stored) : stored, name, full);
-  return [
-    {
-      ...raster,
-      name,
-      notes: [...(note ? [note] : []), ...(raster.notes ?? []), ...unusedOptions(raster, context.options)],
-      read: (region) => blaming(name, () => raster.read(region)),
-    },
-  ];
+  const read: Raster['read'] = (region) => blaming(name, () => raster.read(region));
+  return [{ ...noting(raster, ...unusedOptions(raster, context.options, depth)), name, read }];
 }
 
 /** Opens files, folders and archives as one raster, for as long as `work` runs. */
@@ -120,13 +109,19 @@ export async function withRaster<Result>(
   const sources: ByteSource[] = [];
   try {
     const tiles: NamedRaster[] = [];
-    for (const path of paths) {
+    for (const whole of paths) {
+      // A zip's member may be named as messages name it, like a file in a folder.
+      const [, zip, inner] = /^(.*\.zip)[/\\](.+)$/i.exec(whole) ?? [];
+      const [path, member] = zip && !(await files.list(zip)) ? [zip, inner] : [whole, options.member];
       const listed = await files.list(path);
-      for (const file of listed ? await blaming(path, async () => tilesAmong(listed)) : [path]) {
+      const found: NamedRaster[] = [];
+      for (const file of listed ? await blaming(path, async () => tilesAmong(listed, member)) : [path]) {
         const source = await files.open(file);
         sources.push(source);
-        tiles.push(...(await blaming(file, () => rastersIn(source, files, { options, codecs }, 0))));
+        const context = { options: { ...options, member: listed ? undefined : member }, codecs, files };
+        found.push(...(await blaming(file, () => rastersIn(source, context, 0))));
       }
+      tiles.push(...withoutOtherLayers(found));
     }
     const raster =
       tiles.length === 1 ? tiles[0] : await blaming(name, async () => (await import('./mosaic.js')).joinTiles(tiles));

@@ -26,6 +26,8 @@ export interface Frame {
 export interface HeightRule {
   readonly scale: number;
   readonly offset: number;
+  /** Set where those metres count downwards. */
+  readonly depths?: boolean;
 }
 
 /** An opened elevation file. Its header has been checked, and its samples are read on demand. */
@@ -54,7 +56,7 @@ export interface Raster {
 
 export type ReadOptions = Pick<
   GroundOptions,
-  'encoding' | 'channel' | 'decimal' | 'raw' | 'crs' | 'southFirst' | 'overview'
+  'encoding' | 'channel' | 'decimal' | 'raw' | 'crs' | 'southFirst' | 'overview' | 'member' | 'variable'
 >;
 
 export interface ReadContext {
@@ -79,6 +81,10 @@ export function checkDimensions(columns: number, rows: number, limit: number = S
       `the header promises ${columns} x ${rows} samples; the limit for this format is ${side} x ${side}`,
     );
   }
+}
+
+export function noting(raster: Raster, ...notes: (string | undefined)[]): Raster {
+  return { ...raster, notes: [...(raster.notes ?? []), ...notes.filter((note) => note !== undefined)] };
 }
 
 export function wholeOf({ columns, rows }: Pick<Region, 'columns' | 'rows'>): Region {

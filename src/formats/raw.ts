@@ -5,13 +5,16 @@ import { cutShort } from './bytes.js';
 import { parseCrs } from './crs.js';
 import { type PackedRows, readPackedRows } from './packed-rows.js';
 import { baseNameOf, extensionOf } from './paths.js';
-import { checkDimensions, type Raster, type ReadContext } from './raster.js';
+import { rasterOfPicture } from './picture.js';
+import { checkDimensions, type Raster, type ReadContext, type Region } from './raster.js';
 import { type RawHeader, rawHeaderBeside } from './raw-header.js';
 import { bytesPerSample, type SampleType } from './samples.js';
 import { markVoids } from './values.js';
 
 interface Layout extends PackedRows {
   readonly rows: number;
+  /** Samples to a pixel; `columns` counts each of them. */
+  readonly channels: number;
 }
 
 /** The steps between neighbours in some rows: their sum, and that as a share of those between unrelated samples. */
@@ -44,20 +47,40 @@ function shapeOf(count: number, name: string, { columns, rows }: RawHeader): num
   return Number.isInteger(width) && Number.isInteger(count / width) && count > 0 ? [width, count / width] : undefined;
 }
 
-async function roughnessOf(source: ByteSource, layout: Layout): Promise<Roughness> {
-  const { columns } = layout;
+/** Pairs of rows from all over the file. */
+function someRows(source: ByteSource, layout: Layout): Promise<Float32Array[]> {
   const rows = Math.min(2, layout.rows);
-  const bands: Float32Array[] = [];
-  for (let band = 0; band < 16; band++) {
-    bands.push(
-      await readPackedRows(source, layout, {
-        column: 0,
-        row: Math.floor(((band + 0.5) / 16) * (layout.rows - rows + 1)),
-        columns,
-        rows,
-      }),
-    );
+  const band = (index: number): Region => ({
+    column: 0,
+    row: Math.floor(((index + 0.5) / 16) * (layout.rows - rows + 1)),
+    columns: layout.columns,
+    rows,
+  });
+  return Promise.all(Array.from({ length: 16 }, (_, index) => readPackedRows(source, layout, band(index))));
+}
+
+/** Whether pixels are one grey, once or three times, and perhaps an alpha that is opaque or clear. */
+async function isInterleaved(source: ByteSource, layout: Layout): Promise<boolean> {
+  const { channels } = layout;
+  const white = WHITE[layout.sampleType] ?? 0;
+  let [shaded, wraps] = [false, 0];
+  for (const values of await someRows(source, layout)) {
+    for (let at = channels; at < values.length; at += channels) {
+      const [grey, alpha] = [values[at], channels === 3 ? white : values[at + channels - 1]];
+      if ((alpha !== 0 && alpha !== white) || (channels > 2 && (values[at + 1] !== grey || values[at + 2] !== grey)))
+        return false;
+      shaded ||= alpha === white && grey > 0 && grey < white;
+      // The high byte of small signed heights is like an alpha too, but the low byte wraps round where it changes.
+      if (channels === 2 && alpha !== values[at - 1] && at !== layout.columns)
+        wraps += Math.abs(grey - values[at - 2]) > white / 2 ? 1 : -1;
+    }
   }
+  return shaded && wraps <= 0;
+}
+
+async function roughnessOf(source: ByteSource, layout: Layout): Promise<Roughness> {
+  const [columns, rows] = [layout.columns / layout.channels, Math.min(2, layout.rows)];
+  const bands = (await someRows(source, layout)).map((band) => band.filter((_, at) => at % layout.channels === 0));
   let [near, far, odd, count] = [0, 0, 0, 0];
   for (const [index, values] of bands.entries()) {
     const other = bands[(index + 7) % 16];
@@ -74,30 +97,44 @@ async function roughnessOf(source: ByteSource, layout: Layout): Promise<Roughnes
   return { steps: near, share: odd > count / 20 ? 2 : far > 0 ? near / far : 0 };
 }
 
-function layoutsOf(source: ByteSource, given: RawHeader): Layout[] {
+function typesOf(source: ByteSource, given: RawHeader): SampleType[] {
+  return given.type ? [given.type] : (TYPES_BY_NAME[extensionOf(source.name)] ?? ANY_TYPE);
+}
+
+/** The layouts with so many channels that fit the file. Bytes may be left over only if nothing is a guess. */
+function layoutsOf(source: ByteSource, given: RawHeader, channels: number): Layout[] {
   const offset = given.headerBytes ?? 0;
-  const types = given.type ? [given.type] : (TYPES_BY_NAME[extensionOf(source.name)] ?? ANY_TYPE);
-  const shaped = types.flatMap((type) => {
-    const count = (source.length - offset) / bytesPerSample(type);
-    const shape = shapeOf(count, source.name, given);
-    return shape && (types.length === 1 || shape[0] * shape[1] === count)
-      ? [{ type, columns: shape[0], rows: shape[1] }]
-      : [];
-  });
-  if (shaped.length === 0 && given.columns && given.rows) {
-    const needed = offset + given.columns * given.rows * bytesPerSample(types[0]);
-    if (needed > source.length)
-      throw cutShort(`${given.columns} x ${given.rows} samples of ${types[0]}`, needed, source.length);
-  }
-  if (shaped.length === 0) {
-    const shape = given.columns || given.rows ? 'grid of the size given' : 'square';
-    throw new InputError(
-      `its ${source.length} bytes make no ${shape} of ${types.join(' or ')} samples. It is truncated, or needs its layout given (raw: columns, rows, type)`,
-    );
-  }
+  const types = typesOf(source, given).filter((type) => channels === 1 || type in WHITE);
   const orders = given.byteOrder ? [given.byteOrder] : ['little', 'big'];
-  return shaped.flatMap(({ type, columns, rows }) =>
-    orders.map((order) => ({ offset, columns, rows, sampleType: type, bigEndian: order === 'big' })),
+  return types.flatMap((sampleType) => {
+    const count = (source.length - offset) / bytesPerSample(sampleType) / channels;
+    const [columns, rows] = shapeOf(count, source.name, given) ?? [];
+    if (!columns || !(columns * rows === count || (types.length === 1 && channels === (given.channels ?? 1))))
+      return [];
+    return orders.map((order) => ({
+      offset,
+      columns: columns * channels,
+      rows,
+      channels,
+      sampleType,
+      bigEndian: order === 'big',
+    }));
+  });
+}
+
+async function likelyLayouts(source: ByteSource, given: RawHeader): Promise<Layout[]> {
+  const interleaved: Layout[] = [];
+  for (const layout of given.channels ? [] : [2, 3, 4].flatMap((channels) => layoutsOf(source, given, channels)))
+    if (await isInterleaved(source, layout)) interleaved.push(layout);
+  const layouts = interleaved.length > 0 ? interleaved : layoutsOf(source, given, given.channels ?? 1);
+  if (layouts.length > 0) return layouts;
+  const types = typesOf(source, given);
+  const needed = (given.headerBytes ?? 0) + (given.columns ?? 0) * (given.rows ?? 0) * bytesPerSample(types[0]);
+  if (given.columns && given.rows && needed > source.length)
+    throw cutShort(`${given.columns} x ${given.rows} samples of ${types[0]}`, needed, source.length);
+  const shape = given.columns || given.rows ? 'grid of the size given' : 'square';
+  throw new InputError(
+    `its ${source.length} bytes make no ${shape} of ${types.join(' or ')} samples. It is truncated, or needs its layout given (raw: columns, rows, type, channels)`,
   );
 }
 
@@ -106,7 +143,7 @@ async function smoothest(source: ByteSource, layouts: readonly Layout[], given: 
   let best: (Roughness & { layout: Layout }) | undefined;
   for (const layout of layouts) {
     let found = { layout, ...(await roughnessOf(source, layout)) };
-    if (layout.sampleType === 'uint16' && !given.type) {
+    if (layout.sampleType === 'uint16' && !given.type && layout.channels === 1) {
       // Ground that crosses zero leaps by the whole range when it is read as unsigned.
       const signed: Layout = { ...layout, sampleType: 'int16' };
       const other = { layout: signed, ...(await roughnessOf(source, signed)) };
@@ -129,13 +166,13 @@ export async function readRaw(source: ByteSource, context: ReadContext): Promise
     ...(await rawHeaderBeside(extensionOf(source.name), context)),
     ...Object.fromEntries(stated),
   };
-  const layouts = layoutsOf(source, given);
-  const [{ offset, ...shape }] = layouts;
-  checkDimensions(shape.columns, shape.rows, Infinity);
-  if (!(Number.isInteger(offset) && offset >= 0))
+  const { headerBytes = 0 } = given;
+  if (!(Number.isInteger(headerBytes) && headerBytes >= 0))
     throw new InputError('the .hdr file beside it gives an impossible header length');
+  checkDimensions(given.columns || 1, given.rows || 1, Infinity);
+  const layouts = await likelyLayouts(source, given);
   const layout = layouts.length > 1 ? await smoothest(source, layouts, given) : layouts[0];
-  const { columns, rows, sampleType } = layout;
+  const { columns, rows, sampleType, channels } = layout;
   const notes = [
     ...(layout.bigEndian && !given.byteOrder
       ? ['it is far smoother with its bytes swapped, so it is read as big-endian']
@@ -147,6 +184,14 @@ export async function readRaw(source: ByteSource, context: ReadContext): Promise
       ? [`it holds more than ${columns} x ${rows} samples; the rest is ignored`]
       : []),
   ];
+  if (channels > 1) {
+    const read = (part: Region): Promise<Float32Array> =>
+      readPackedRows(source, layout, { ...part, column: part.column * channels, columns: part.columns * channels });
+    const picture = { columns: columns / channels, rows, channels, white: WHITE[sampleType] ?? 0, read };
+    const raster = await rasterOfPicture('RAW picture', picture, context.options);
+    if (!given.channels) notes.push(`it is read as a picture of ${channels} channels; set raw.channels to change that`);
+    return { ...raster, notes: [...notes, ...(raster.notes ?? [])] };
+  }
   const raster: Raster = {
     format: 'RAW',
     columns,

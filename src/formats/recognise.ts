@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
-import { lettersOf } from './bytes.js';
+import { lettersOf, NeedsGdal } from './bytes.js';
 import { hgtShapeOf, readHgt } from './hgt.js';
 import { extensionOf } from './paths.js';
 import type { ReadContext, Reader } from './raster.js';
@@ -66,32 +66,42 @@ const FORMATS: readonly Format[] = [
   RAW,
   TEXT,
 ];
+/** What GDAL reads, by how it begins. */
+const GDAL_KINDS: readonly (readonly [RegExp, string])[] = [
+  [/^(CDF[^ -~]\0|\x89HDF\r\n)/, 'NetCDF or HDF5'],
+  [/^EHFA_HEADER/, 'an ERDAS Imagine file'],
+  [/^\W{0,8}(<\?xml[^>]*>\s*)?<VRTDataset/, 'a VRT'],
+  [/^(UHL1\d{7}[EW]|VOL1.{76}HDR1)/s, 'DTED'],
+  [/^[ -~]{150} {5}[1-4] {5}[0-3][ \d]{6} +-?\d*\.\d/, 'a USGS DEM'],
+  [/^(DSAA\s|DSBB|DSRB)/, 'a Surfer grid'],
+  [/^GRID1\.2\0/, 'an Esri binary grid'],
+  [/^SQLite format 3/, 'a GeoPackage'],
+  [/^\0\0\0\fjP {2}/, 'JPEG 2000'],
+  [/^RIFF.{4}WEBP/s, 'a WebP picture'],
+  [/^BM.{4}\0{4}/s, 'a BMP picture'],
+  [/^P[56]\n[#\d]/, 'a Netpbm picture'],
+];
+export const GDAL_EXTENSIONS: readonly string[] = '.nc .nc4 .img .dem .dt0 .dt1 .dt2 .gpkg .jp2'.split(' ');
 const OTHER_THINGS: readonly (readonly [RegExp, string])[] = [
   [/^version https:\/\/git-lfs/, 'a Git LFS pointer; run "git lfs pull" to get the file'],
   [/^\W{0,8}<(!doctype|html|\?xml|head|body)/i, 'a web page or XML, as a failed download often is'],
-  [/^RIFF.{4}WEBP/s, 'a WebP picture; save it as PNG'],
   [/^GIF8[79]a/, 'a GIF picture; save it as PNG'],
-  [/^BM.{4}\0{4}/s, 'a BMP picture; save it as 16-bit PNG'],
-  [/^P[2356]\n[#\d]/, 'a Netpbm picture; save it as PNG'],
   [/^%PDF-/, 'a PDF document'],
   [/^8BPS/, 'a Photoshop document; save it as PNG or TIFF'],
-  [/^(CDF.\0\0\0|\x89HDF\r\n)/s, 'NetCDF or HDF; convert it to GeoTIFF'],
-  [/^EHFA_HEADER/, 'an ERDAS Imagine file; convert it to GeoTIFF'],
-  [/^(DSAA\s|DSBB|DSRB)/, 'a Surfer grid; convert it to GeoTIFF'],
-  [/^SQLite format 3/, 'a GeoPackage or another database; convert it to GeoTIFF'],
-  [/^\0\0\0\fjP {2}/, 'JPEG 2000; convert it to GeoTIFF'],
-  [/^UHL1\d{7}[EW]/, 'DTED; convert it to GeoTIFF'],
-  [/^<VRTDataset/, "GDAL's list of other files; name those, or convert it to GeoTIFF"],
   [/^ENVI\r?\n/, 'the header of another file; name that one'],
   [/^LASF/, 'a point cloud; grid it first'],
   [/^(7z\xbc\xaf|Rar!|.{257}ustar)/s, 'a kind of archive that is not read; unpack it first'],
 ];
-const READABLE = 'GeoTIFF, SRTM .hgt, Esri ASCII, XYZ, PNG, JPEG, RAW, EXR, Terragen and BT';
+const READABLE =
+  'GeoTIFF, SRTM .hgt, Esri ASCII, XYZ, PNG, JPEG, RAW, EXR, Terragen and BT, and through GDAL NetCDF, ERDAS, VRT, DTED and USGS DEM';
 
 /** Whether a file in a folder or archive is one to read, rather than a companion or a note. */
 export function hasGroundName(path: string): boolean {
   const extension = extensionOf(path.replace(/\.gz$/i, ''));
-  return extension === '.zip' || FORMATS.some(({ extensions }) => extensions.includes(extension));
+  return (
+    ['.zip', '.vrt', ...GDAL_EXTENSIONS].includes(extension) ||
+    FORMATS.some(({ extensions }) => extensions.includes(extension))
+  );
 }
 
 export function isText(head: Uint8Array): boolean {
@@ -131,6 +141,8 @@ export async function recognise(
         : undefined;
     return { read: await signed.load(), note };
   }
+  const foreign = GDAL_KINDS.find(([pattern]) => pattern.test(start));
+  if (foreign) throw new NeedsGdal(foreign[1]);
   const other = OTHER_THINGS.find(([pattern]) => pattern.test(start));
   if (other) throw new InputError(`it is no elevation file that can be read, but ${other[1]}`);
   if (/^\W{0,8}n(cols|rows)\b/i.test(start)) return { read: await TEXT.load() };
@@ -145,6 +157,7 @@ export async function recognise(
   if (extension === '.zip' || extension === '.gz')
     throw new InputError(`it is named ${extension}, but it is not a ${extension === '.zip' ? 'zip' : 'gzip'} archive`);
   if (options.raw) return { read: await RAW.load() };
+  if (extension === '.dem' && isText(head) && !(await sidecar('.hdr'))) throw new NeedsGdal('a USGS DEM');
   if (isText(head)) return { read: await TEXT.load() };
   if (named) throw new InputError(`it is named ${extension}, but it does not hold text`);
   if (await sidecar('+.hdr', '.hdr')) return { read: await RAW.load() };

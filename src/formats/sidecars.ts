@@ -5,7 +5,7 @@ import { type Affine, placed } from './affine.js';
 import { type Crs, heightUnitOf, parseCrs, WEB_MERCATOR, WGS84 } from './crs.js';
 import { heightRuleOf, itemOf } from './gdal-metadata.js';
 import { boundsOf } from './geodesy.js';
-import type { Frame, Raster, ReadContext } from './raster.js';
+import { type Frame, noting, type Raster, type ReadContext } from './raster.js';
 import { markVoids } from './values.js';
 import { frameOfWebTile } from './web-tiles.js';
 
@@ -56,11 +56,8 @@ function fitsDegrees(frame: Frame, columns: number, rows: number): boolean {
 /** Gives a frame its coordinate system: the one stated, unless that cannot be, or else degrees where they are likely. */
 function withSystem(raster: Raster, frame: Frame, crs: Crs | undefined): Raster {
   const fits = fitsDegrees(frame, raster.columns, raster.rows);
-  const assuming = (assumed: Crs | undefined, note: string): Raster => ({
-    ...raster,
-    frame: { ...frame, crs: assumed },
-    notes: [...(raster.notes ?? []), note],
-  });
+  const assuming = (crs: Crs | undefined, note: string): Raster =>
+    noting({ ...raster, frame: { ...frame, crs } }, note);
   if (crs?.kind === 'geographic' && !fits)
     return assuming(undefined, 'it claims to be in degrees, but its coordinates cannot be; they are taken as metres');
   if (crs || !fits || Math.max(frame.stepX, frame.stepY) > GREATEST_DEGREE_STEP)

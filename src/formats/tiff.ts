@@ -1,19 +1,17 @@
 import type { ByteSource } from '../core/host.js';
 import { type Affine, placed } from './affine.js';
-import { crsOfGeoKeys, unitOfCode } from './crs.js';
+import { crsOfGeoKeys, heightUnitOfGeoKeys } from './crs.js';
 import { heightRuleOf } from './gdal-metadata.js';
-import { mirrored, type Raster, type ReadContext, upsideDown } from './raster.js';
+import { mirrored, noting, type Raster, type ReadContext, upsideDown } from './raster.js';
 import { affineBeside } from './sidecars.js';
 import { type Directory, readDirectories } from './tiff-directory.js';
-import { openImage } from './tiff-image.js';
+import { openImage, type TiffImage } from './tiff-image.js';
 import { GEO_KEY, type GeoKeys, TAG } from './tiff-tags.js';
 import { masked, valuesOf } from './tiff-values.js';
 
 const REDUCED = 1;
 const MASK = 4;
 const PIXEL_IS_POINT = 2;
-// NAVD88 and NGVD29 heights in feet, which GeoTIFF 1.1 may give with no key for the unit.
-const VERTICAL_UNITS: Readonly<Record<number, number>> = { 5702: 9003, 6360: 9003, 8228: 9002 };
 
 async function geoKeysOf(directory: Directory): Promise<GeoKeys> {
   const entries = (await directory.numbers(TAG.geoKeys)) ?? [];
@@ -44,15 +42,21 @@ async function affineOf(directory: Directory, keys: GeoKeys): Promise<Affine | u
 /** A picture as an editor shows it. Its first sample may lie in any corner: 1 is top left, and so on clockwise. */
 function upright(raster: Raster, orientation: number): Raster {
   if (orientation >= 5 && orientation <= 8)
-    return { ...raster, notes: [...(raster.notes ?? []), 'it is marked as lying on its side, but is read as stored'] };
+    return noting(raster, 'it is marked as lying on its side, but is read as stored');
   const topFirst = orientation === 3 || orientation === 4 ? upsideDown(raster) : raster;
   return orientation === 2 || orientation === 3 ? mirrored(topFirst) : topFirst;
 }
 
-export async function readTiff(source: ByteSource, context: ReadContext): Promise<Raster> {
+/** `replaced` may give other samples for the picture of each directory. */
+export async function readTiff(
+  source: ByteSource,
+  context: ReadContext,
+  replaced: (image: TiffImage, index: number) => TiffImage = (image) => image,
+): Promise<Raster> {
   const pictures = await Promise.all(
-    (await readDirectories(source)).map(async (directory) => ({
+    (await readDirectories(source)).map(async (directory, index) => ({
       directory,
+      open: async () => replaced(await openImage(source, directory, context.codecs), index),
       role: await directory.number(TAG.subfileType, 0),
       columns: await directory.number(TAG.columns, 0),
     })),
@@ -63,17 +67,15 @@ export async function readTiff(source: ByteSource, context: ReadContext): Promis
   const crs = affine && (await crsOfGeoKeys(keys));
   const nodataText = (await main.directory.text(TAG.gdalNodata))?.trim();
   const nodata = nodataText ? Number(nodataText.replace(',', '.').replace(/inf$/i, 'Infinity')) : undefined;
-  const verticalUnit = unitOfCode(keys[GEO_KEY.verticalUnit] ?? VERTICAL_UNITS[Number(keys[GEO_KEY.verticalCrs])]);
-  const heightRule = heightRuleOf((await main.directory.text(TAG.gdalMetadata)) ?? '', verticalUnit);
+  const heightRule = heightRuleOf((await main.directory.text(TAG.gdalMetadata)) ?? '', heightUnitOfGeoKeys(keys));
   const credit = await main.directory.text(TAG.copyright);
   const mapped = affine !== undefined || (await affineBeside('TIFF', context)) !== undefined;
-  const full = await openImage(source, main.directory, context.codecs);
+  const full = await main.open();
 
-  const open = async ({ directory }: (typeof pictures)[number]): Promise<Raster> => {
-    const image = directory === main.directory ? full : await openImage(source, directory, context.codecs);
-    let raster = await valuesOf(image, directory, { nodata, mapped }, context.options);
-    const maskPicture = pictures.find(({ role, columns }) => role & MASK && columns === image.columns);
-    const mask = maskPicture && (await openImage(source, maskPicture.directory, context.codecs));
+  const open = async (picture: (typeof pictures)[number]): Promise<Raster> => {
+    const image = picture === main ? full : await picture.open();
+    let raster = await valuesOf(image, picture.directory, { nodata, mapped }, context.options);
+    const mask = await pictures.find(({ role, columns }) => role & MASK && columns === picture.columns)?.open();
     if (mask?.rows === image.rows) raster = masked(raster, (region) => mask.read(region, 1, 0), 1);
     raster = {
       ...raster,

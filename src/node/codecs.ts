@@ -1,6 +1,5 @@
 import zlib from 'node:zlib';
 import type { Codecs, DeflateOptions } from '../core/host.js';
-import { portableCodecs } from '../core/portable-codecs.js';
 
 const { Z_RLE, Z_SYNC_FLUSH } = zlib.constants;
 const EFFORTS = { runs: { level: 1, strategy: Z_RLE }, fast: { level: 1 }, small: { level: 6 } };
@@ -19,5 +18,9 @@ function inflate(bytes: Uint8Array, framing: keyof typeof INFLATERS, limit: numb
   return INFLATERS[framing](bytes, { maxOutputLength: Math.max(1, limit), chunkSize: whole });
 }
 
-// zlib.crc32 arrived in Node 20.15.
-export const nodeCodecs: Codecs = { deflate, inflate, crc32: zlib.crc32 ?? portableCodecs.crc32 };
+export const nodeCodecs: Codecs = {
+  deflate,
+  inflate,
+  crc32: zlib.crc32,
+  openWithGdal: async (source, request) => (await import('./gdal/dataset.js')).openWithGdal(source, request),
+};

@@ -10,7 +10,7 @@ import { dishFacts } from '../culture/dishes.js';
 import type { CultureSettings } from '../culture/options.js';
 import { colouredGround } from '../culture/plot-frame.js';
 import { isSquarePlot, isWholeDish, type Plot, plotFacts, plotNamed } from '../culture/plots.js';
-import { Preview } from '../culture/preview.js';
+import { previewFrame } from '../culture/preview.js';
 import type { Scan } from '../culture/scan.js';
 import { openSequence, type Sequence } from '../culture/sequence.js';
 import { encodePng } from '../formats/png-writer.js';
@@ -19,6 +19,7 @@ import { nodeCodecs } from './codecs.js';
 import { startCounting, TABLE_NAMES } from './culture-tables.js';
 import { nodeHost } from './host.js';
 import { plotPool } from './plot-pool.js';
+import { previewGif } from './preview-gif.js';
 import { listText, ReplaceRule } from './replace-rule.js';
 
 export interface FramesOptions {
@@ -172,7 +173,7 @@ async function writeWith(
   await claimAll(output, plots, sequence.frames.length, options);
   const hours = hoursOf(sequence, options.interval);
   const counting = options.count ? await startCounting(sequence, output, options.diameter) : undefined;
-  const preview = options.preview ? new Preview() : undefined;
+  const preview: Uint8ClampedArray[] | undefined = options.preview ? [] : undefined;
   const [frames, total]: [FramesManifest['frames'], number] = [[], sequence.frames.length];
 
   // A function of its own, so that a frame's picture is free before the next is decoded.
@@ -191,7 +192,7 @@ async function writeWith(
       const shown =
         plots.length > 1 && isSquarePlot(plots[0]) ? plotNamed(sequence.plots, `d${plots[0].dish + 1}`) : plots[0];
       const frame = { heights: scan.heights(shown), colours: scan.colours(shown) };
-      preview.add(frame.colours, colouredGround(frame, colour ?? 'bands', classes), position === total - 1);
+      preview.push(previewFrame(frame.colours, colouredGround(frame, colour ?? 'bands', classes)));
     }
     frames.push({ index, source, hours: hours[position], heights: names.map((name) => `${name}.png`) });
   };
@@ -201,7 +202,7 @@ async function writeWith(
     options.onProgress?.(position + 1, total);
   }
   await counting?.finish();
-  if (preview) await output.put('preview.gif', preview.finish());
+  if (preview?.length) await output.put('preview.gif', await previewGif(preview));
 
   const manifest: FramesManifest = {
     kind: KIND,

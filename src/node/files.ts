@@ -83,6 +83,7 @@ async function openSource(path: string, name: string): Promise<ByteSource> {
   const handle = await open(path);
   return {
     name,
+    path,
     length: status.size,
     modified: status.mtimeMs,
     async read(offset: number, length: number): Promise<Uint8Array> {

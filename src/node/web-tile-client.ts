@@ -8,6 +8,7 @@ import { joinBytes } from '../core/portable-codecs.js';
 import type { TileLoader } from '../formats/web-ground.js';
 import { decodeWebTile, type TileEncoding } from '../formats/web-tile-reader.js';
 import { nodeCodecs } from './codecs.js';
+import { fetchByProxy, type Get } from './proxy.js';
 
 export interface TileServer {
   /** With {z}, {x} and {y}, or {-y} where rows count from the south. */
@@ -50,13 +51,17 @@ function checkTemplate(url: string): void {
     throw new InputError('the tile URL cannot hold a user name or password; pass a token in its query instead');
 }
 
-async function download(url: string, signal: AbortSignal): Promise<Uint8Array | undefined> {
+function rootCause(error: unknown): unknown {
+  return error instanceof Error && error.cause ? rootCause(error.cause) : error;
+}
+
+async function download(get: Get, url: string, signal: AbortSignal): Promise<Uint8Array | undefined> {
   const limit = new AbortController();
   const stop = (): void => limit.abort(new Error(`no answer within ${TIMEOUT / 1000} s`));
   const timer = setTimeout(stop, TIMEOUT);
   signal.addEventListener('abort', stop);
   try {
-    const response = await fetch(url, { signal: limit.signal, headers: { 'User-Agent': `verdure/${VERSION}` } });
+    const response = await get(url, { signal: limit.signal, headers: { 'User-Agent': `verdure/${VERSION}` } });
     const { status } = response;
     if (status !== 200) await response.body?.cancel();
     if (ABSENT.includes(status)) return undefined;
@@ -74,9 +79,7 @@ async function download(url: string, signal: AbortSignal): Promise<Uint8Array | 
     }
     return length > 0 ? joinBytes(parts) : undefined;
   } catch (error) {
-    throw error instanceof InputError || error instanceof Setback
-      ? error
-      : new Setback(messageOf((error as Error).cause ?? error));
+    throw error instanceof InputError || error instanceof Setback ? error : new Setback(messageOf(rootCause(error)));
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', stop);
@@ -90,13 +93,15 @@ export function tileClient(
 ): TileLoader {
   checkTemplate(template);
   const failure = new AbortController();
+  let get: Promise<Get> | undefined;
 
   const attempt = async (url: string): Promise<Grid | undefined> => {
     const key = createHash('sha256').update(url).digest('hex').slice(0, 32);
     const kept = await cache?.get(key);
     const cached = kept && (await decodeWebTile(kept, encoding, nodeCodecs).catch(() => undefined));
     if (cached) return cached;
-    const bytes = await download(url, failure.signal);
+    get ??= fetchByProxy();
+    const bytes = await download(await get, url, failure.signal);
     const tile =
       bytes &&
       (await decodeWebTile(bytes, encoding, nodeCodecs).catch((error) => {

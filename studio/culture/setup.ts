@@ -86,7 +86,11 @@ export function picturesOf(given: readonly File[]): Pictures {
   const folderOf = ({ webkitRelativePath = '' }: File): string[] => webkitRelativePath.split('/').slice(0, -1);
   const found = all.filter((file) => folderOf(file).length <= 1);
   if (all.length === 0)
-    throw new InputError('The Culture view opens JPEG, PNG, TIFF and GIF pictures. Open worlds in the World view.');
+    throw new InputError(
+      given.some(({ name }) => /\.hei[cf]$/i.test(name))
+        ? 'HEIC photographs cannot be read in a browser. Export them as JPEG.'
+        : 'The Culture view opens JPEG, PNG, TIFF and GIF pictures. Open worlds in the World view.',
+    );
   if (found.length === 0)
     throw new InputError(
       `The pictures are in folders within it, such as ${folderOf(all[0]).join('/')}. Open one of those.`,

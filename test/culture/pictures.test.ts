@@ -4,12 +4,13 @@ import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.js';
+import { portableCodecs } from '../../src/core/portable-codecs.js';
 import { cultureSchema } from '../../src/culture/options.js';
 import { listFrames, openFrame } from '../../src/culture/pictures/frames.js';
 import { timeIn } from '../../src/culture/pictures/header.js';
 import { openSequence } from '../../src/culture/sequence.js';
 import { nodeHost } from '../../src/node/host.js';
-import { scratchFolder } from '../support/programs.js';
+import { findProgram, scratchFolder, sharedPath, verdure } from '../support/programs.js';
 import { coloniesOf, folderHost, pngOf, scanOf } from './support.js';
 
 const folder = scratchFolder();
@@ -181,4 +182,20 @@ test.each(['jpeg', 'png', 'tiff', 'gif'])('a damaged %s gives a picture or a ref
     else expect(read.samples.length).toBe(3 * read.columns * read.rows);
   };
   await fc.assert(fc.asyncProperty(edits, fc.nat(3 * bytes.length), survives), { seed: 1, numRuns: 60 });
+});
+
+describe('HEIC', () => {
+  test('is named where it cannot be read, alone or in a folder', async () => {
+    const host = { ...folderHost({ 'IMG_1.HEIC': Buffer.from('\0\0\0\x1cftypheic\0\0\0\0') }), codecs: portableCodecs };
+    for (const path of ['scans', 'scans/IMG_1.HEIC'])
+      await expect(listFrames(path, BY_NAME, host, () => {})).rejects.toThrow(/IMG_1.HEIC: it is a HEIC.*as JPEG/);
+  });
+
+  const photograph = sharedPath('cases/dish-heic/IMG_0001.HEIC');
+  test.skipIf(!photograph || !findProgram('gdalinfo'))('is read through GDAL', () => {
+    const dishes = JSON.parse(verdure(['culture', 'dishes', photograph, '--json'], folder).stdout);
+    expect(dishes).toMatchObject([
+      { x: expect.closeTo(300, -1), y: expect.closeTo(280, -1), radius: expect.closeTo(242, -1) },
+    ]);
+  });
 });

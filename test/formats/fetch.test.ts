@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { createServer, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { InputError } from '../../src/core/errors.js';
 import { loadGround } from '../../src/formats/ground.js';
@@ -282,5 +282,58 @@ describe('fetch --examples', () => {
     mischief = (response) => response.writeHead(401).end();
     await expect(fetchExamples(recipe, options)).rejects.toThrow('401');
     expect(readFileSync(recipe, 'utf8')).toBe('seed:   1\n');
+  });
+});
+
+describe('a proxy', async () => {
+  let seen: string[] = [];
+  const proxy = createServer(async (request, response) => {
+    seen.push(`${request.url} ${request.headers['proxy-authorization'] ?? ''}`);
+    const [, kind, ...numbers] = new URL(request.url).pathname.split(/[/.]/);
+    response.end(tileOf(kind, ...numbers.slice(0, 3).map(Number)));
+  }).on('connect', (request, socket) => {
+    seen.push(`CONNECT ${request.url}`);
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  await new Promise<void>((resolve) => proxy.listen(0, '127.0.0.1', resolve));
+  const address = `127.0.0.1:${proxy.address().port}`;
+  afterAll(() => proxy.close());
+  afterEach(() => vi.unstubAllEnvs());
+  beforeEach(() => {
+    seen = [];
+    for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) vi.stubEnv(name, undefined);
+  });
+
+  test.each([
+    ['HTTP_PROXY', 'http://'],
+    ['http_proxy', ''],
+    ['ALL_PROXY', 'http://ann:secret@'],
+  ])('in %s carries every request', async (name, start) => {
+    vi.stubEnv(name, start + address);
+    expect((await fetched()).error).toBeLessThan(0.1);
+    expect(requests.filter((asked) => seen.some((line) => line.includes(asked)))).toEqual([]);
+    expect(seen[0]).toMatch(
+      new RegExp(`^${base}/terrarium/.* ${start.includes('@') ? `Basic ${btoa('ann:secret')}` : ''}$`),
+    );
+  });
+
+  test('in HTTPS_PROXY is asked for a tunnel, and serves no plain address', async () => {
+    vi.stubEnv('HTTPS_PROXY', `http://${address}`);
+    await fetched();
+    expect(seen).toEqual([]);
+    await expect(fetched(ALPS, { url: url.replace('http:', 'https:') })).rejects.toThrow(/403/);
+    expect(seen[0]).toBe(`CONNECT ${new URL(base).host}`);
+  });
+
+  test('is passed by for the hosts in NO_PROXY', async () => {
+    vi.stubEnv('HTTP_PROXY', `http://${address}`);
+    vi.stubEnv('NO_PROXY', '127.0.0.1');
+    await fetched();
+    expect([seen.filter((line) => line.startsWith(base)), requests.length > 0]).toEqual([[], true]);
+  });
+
+  test('that is no address is refused without its password', async () => {
+    vi.stubEnv('HTTP_PROXY', 'http://ann:secret@');
+    await expect(fetched()).rejects.toThrow(/^(?!.*secret).*the proxy that HTTP_PROXY/);
   });
 });

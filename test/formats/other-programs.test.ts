@@ -138,10 +138,8 @@ test('tiles may be numbered with y first, as Gaea does', async () => {
 });
 
 test.each([
-  ['a.grd', 'DSAA\r\n2 2\r\n0 1\r\n0 1\r\n0 9\r\n1 2\r\n3 4\r\n', 'a Surfer grid'],
-  ['a.vrt', '<VRTDataset rasterXSize="2">', "GDAL's list of other files"],
-  ['a.gpkg', 'SQLite format 3\0', 'a GeoPackage'],
-  ['a.bmp', 'BM6\x10\0\0\0\0\0\0', 'a BMP picture'],
+  ['a.psd', '8BPS\0\x01', 'a Photoshop document'],
+  ['a.las', 'LASF\0\0', 'a point cloud'],
   ['a.xlsx', zipSync({ 'xl/workbook.xml': utf8('<a/>'), 'xl/styles.xml': utf8('<a/>') }), 'save it as CSV'],
 ])('%s is refused for what it is', (name, content, cause) => expect(load({ [name]: content })).rejects.toThrow(cause));
 

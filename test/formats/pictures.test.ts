@@ -165,9 +165,15 @@ describe('EXR as the reference library writes it', () => {
     expect(greatestGap(await read('a.exr', file('piz-wide')), gridOf(600, 32, (x, y) => y * 600 + x).data)).toBe(0);
   });
 
-  test('DWA, which is lossy, is within a hundredth of the range', async () => {
-    expect(greatestGap(await read('a.exr', file('dwaa')), gridOf(45, 37, pattern).data)).toBeLessThan(11);
-  });
+  test.each(['dwaa', 'dwab-tiles', 'b44-tiles'])(
+    '%s, which is lossy, is as the reference library reads it',
+    async (name) => {
+      // A half float of this size steps by 0.5.
+      expect(
+        greatestGap(await read('a.exr', file(name)), await read('a.exr', file(`${name}-read`))),
+      ).toBeLessThanOrEqual(1);
+    },
+  );
 });
 
 describe('RAW', () => {

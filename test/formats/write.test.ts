@@ -54,7 +54,7 @@ describe.each(Object.keys(SOURCES))('ground in %s', (source) => {
   const original = () =>
     load(
       { 'a.tif': tiffOf(grid, { ...SOURCES[source], credit: 'Survey <A> & Søn\nSecond' }) },
-      { removeSpikes: false },
+      { removeSpikes: false, heightUnit: 'metres' },
     );
 
   test.each(Object.entries(FORMATS))('reads back from .%s', async (extension, tolerance) => {

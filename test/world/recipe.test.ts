@@ -24,6 +24,14 @@ test.each([
 });
 
 test.each([
+  ['UTF-8', Buffer.from('base: { type: file, path: Höhe–Île €.tif }')],
+  ['UTF-16', utf16('base: { type: file, path: Höhe–Île €.tif }')],
+  ['Windows-1252', Buffer.from('base: { type: file, path: H\xf6he\x96\xcele \x80.tif }', 'latin1')],
+])('a name in %s keeps its letters', (_, saved) => {
+  expect(JSON.stringify(parseRecipe(saved).base)).toContain('Höhe–Île €.tif');
+});
+
+test.each([
   [
     'seed: 1\nclimate:\n  wnid: { from: 90 }',
     /^r.yaml:3: climate.wnid: unknown key. Did you mean "wind"\? Allowed here: latitude, /,

@@ -62,6 +62,11 @@ async function decodeStored(source: ByteSource, kind: PictureHeader['kind'], cod
   return kind === 'png' ? decodePng(bytes, codecs) : (await jpegDecoder())(bytes);
 }
 
+/** A TIFF that is upright already. */
+export async function decodeUprightTiff(source: ByteSource, codecs: Codecs): Promise<Picture> {
+  return uprightRgb(await decodeTiff(source, codecs), 1);
+}
+
 /** Of a GIF, the last frame. */
 export async function decodePicture(source: ByteSource, header: PictureHeader, host: Host): Promise<Picture> {
   if (header.kind === 'gif') {

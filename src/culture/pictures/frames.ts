@@ -1,11 +1,11 @@
 import { InputError } from '../../core/errors.js';
 import { blaming, withFile } from '../../core/files.js';
-import type { Host, Picture } from '../../core/host.js';
-import { readWhole } from '../../formats/bytes.js';
+import type { ByteSource, GdalDataset, Host, Picture } from '../../core/host.js';
+import { memorySource, NeedsGdal, readWhole } from '../../formats/bytes.js';
 import { baseNameOf } from '../../formats/paths.js';
-import { decodePicture } from './decode.js';
+import { decodePicture, decodeUprightTiff } from './decode.js';
 import { openGif } from './gif.js';
-import { type PictureHeader, readHeader, timeIn } from './header.js';
+import { checkSize, type PictureHeader, readHeader, timeIn } from './header.js';
 
 export interface Frame extends PictureHeader {
   readonly name: string;
@@ -50,6 +50,30 @@ export function openFrame(path: string, host: Host): Promise<Frame> {
   });
 }
 
+/** The same, for a phone's HEIC photograph too, which GDAL gives as a TIFF where the host can run that. */
+export async function openFrameOrHeic(path: string, host: Host): Promise<Frame> {
+  const { files, codecs } = host;
+  return openFrame(path, host).catch((error) => {
+    const { openWithGdal } = codecs;
+    if (!(error instanceof NeedsGdal && openWithGdal)) throw error;
+    const open = (source: ByteSource): Promise<GdalDataset> =>
+      openWithGdal(source, { kind: error.kind, files }).catch((refusal) => {
+        throw refusal instanceof InputError ? new InputError(`${refusal.message}. Or export it as JPEG`) : refusal;
+      });
+    return withFile(files, path, async (source) => {
+      const [name, { columns, rows, taken }] = [baseNameOf(path), await open(source)];
+      checkSize({ columns, rows });
+      const load = (): Promise<Picture> =>
+        withFile(files, path, async (again) => {
+          const tiff = await (await open(again)).cut({ column: 0, row: 0, columns, rows });
+          return decodeUprightTiff(memorySource(name, tiff), codecs);
+        });
+      const header = { kind: 'tiff', columns, rows, orientation: 1, simulated: false } as const;
+      return { ...header, name, taken: timeIn(name) ?? timeIn(taken ?? ''), modified: source.modified, load };
+    });
+  });
+}
+
 /** Runs `work`; a fault in its input goes to `onSkip`, and gives undefined. */
 export function unlessFaulty<Result>(name: string, work: Promise<Result>, onSkip: OnSkip): Promise<Result | undefined> {
   return work.catch((error) =>
@@ -79,7 +103,7 @@ export function inOrder(frames: readonly Frame[], order: FrameChoice['order']): 
 }
 
 async function framesOfFile(path: string, host: Host, onSkip: OnSkip): Promise<Frame[]> {
-  const whole = await openFrame(path, host);
+  const whole = await openFrameOrHeic(path, host);
   if (whole.kind !== 'gif') return [whole];
   const { count, truncated, frame } = openGif(await withFile(host.files, path, readWhole));
   if (truncated) onSkip(`${whole.name} #${count + 1}`, 'the file ends within it');
@@ -100,15 +124,20 @@ export async function listFrames(
   onSkip: OnSkip,
 ): Promise<Frame[]> {
   const inside = await host.files.list(path);
-  const stills = inside?.filter((file) => isFrameName(baseNameOf(file))) ?? [];
+  const usual = inside?.filter((file) => isFrameName(baseNameOf(file))) ?? [];
+  // Beside JPEG files, HEIC ones are most likely their originals.
+  const heic = usual.length > 0 ? [] : (inside?.filter((file) => /^[^.].*\.hei[cf]$/i.test(baseNameOf(file))) ?? []);
+  const stills = [...usual, ...heic];
   const gifs = inside?.filter((file) => /^[^.].*\.gif$/i.test(baseNameOf(file))) ?? [];
   const single = !inside ? path : stills.length === 0 && gifs.length === 1 ? gifs[0] : undefined;
   const found = single === undefined ? [] : await blaming(single, () => framesOfFile(single, host, onSkip));
   for (const file of stills) {
-    const frame = await unlessFaulty(baseNameOf(file), openFrame(file, host), onSkip);
+    const frame = await unlessFaulty(baseNameOf(file), openFrameOrHeic(file, host), onSkip);
     if (frame) found.push(frame);
   }
   const size = usualSize(found);
+  // Where none can be read, the first one's fault says what to do.
+  if (!size && heic.length > 0) await blaming(heic[0], () => openFrameOrHeic(heic[0], host));
   if (!size) throw new InputError(`${path}: the folder holds no sound JPEG, PNG or TIFF picture, nor a lone GIF`);
   const fitting = found.filter((frame) => {
     if (sizeText(frame) !== size) onSkip(frame.name, `it has ${sizeText(frame)} pixels, and the others ${size}`);

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import type { ByteSource } from '../../core/host.js';
-import { lettersOf, memorySource, readExactly, viewOf } from '../../formats/bytes.js';
+import { lettersOf, memorySource, NeedsGdal, readExactly, viewOf } from '../../formats/bytes.js';
 import { type Directory, readDirectories } from '../../formats/tiff-directory.js';
 import { TAG } from '../../formats/tiff-tags.js';
 
@@ -94,14 +94,23 @@ async function tiffHeader(source: ByteSource): Promise<Stored> {
 }
 
 async function storedHeader(source: ByteSource): Promise<Stored> {
-  const head = await source.read(0, 10);
+  const head = await source.read(0, 12);
   const letters = lettersOf(head);
   if (letters.startsWith('\xff\xd8')) return jpegHeader(source);
   if (letters.startsWith('\x89PNG')) return pngHeader(source);
   if (/^(II[*+]|MM.[*+])/s.test(letters)) return tiffHeader(source);
   if (/^GIF8.{6}/s.test(letters))
     return { kind: 'gif', columns: viewOf(head).getUint16(6, true), rows: viewOf(head).getUint16(8, true) };
+  if (/^.{4}ftyp(hei[cx]|hevc|mif1)/s.test(letters)) throw new NeedsGdal('a HEIC photograph', 'export it as JPEG');
   throw new InputError(source.length === 0 ? 'the file is empty' : 'it is not a JPEG, PNG, TIFF or GIF picture');
+}
+
+export function checkSize({ columns, rows }: Pick<PictureHeader, 'columns' | 'rows'>): void {
+  if (columns * rows > MAX_PIXELS || Math.min(columns, rows) < LEAST_SIDE) {
+    throw new InputError(
+      `it has ${columns} x ${rows} pixels; a picture needs ${LEAST_SIDE} a side, and may have ${MAX_PIXELS / 1e6} million`,
+    );
+  }
 }
 
 /** Refuses a picture beyond the limits before any of it is decoded. */
@@ -109,11 +118,7 @@ export async function readHeader(source: ByteSource): Promise<PictureHeader> {
   if (source.length > MAX_FILE_BYTES)
     throw new InputError(`a picture's file may hold at most ${MAX_FILE_BYTES / 1e6} MB`);
   const { kind, columns, rows, taken, simulated = false, orientation: given = 1 } = await storedHeader(source);
-  if (columns * rows > MAX_PIXELS || Math.min(columns, rows) < LEAST_SIDE) {
-    throw new InputError(
-      `it has ${columns} x ${rows} pixels; a picture needs ${LEAST_SIDE} a side, and may have ${MAX_PIXELS / 1e6} million`,
-    );
-  }
+  checkSize({ columns, rows });
   const orientation = given >= 1 && given <= 8 ? given : 1;
   const upright = orientation > 4 ? { columns: rows, rows: columns } : { columns, rows };
   return { kind, ...upright, orientation, taken, simulated };

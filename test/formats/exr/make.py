@@ -40,3 +40,7 @@ write("dwaa", {"Y": half}, "DWAA")
 write("piz-wide", {"Y": np.arange(600 * 32, dtype="u4").reshape(32, 600)}, "PIZ")
 subprocess.run("exrmaketiled -t 32 24 -z zip pxr24-mixed.exr zip-tiles.exr".split(), check=True)
 subprocess.run("exrmultipart -combine -i pxr24-mixed.exr::a zip-tiles.exr::b -o parts.exr".split(), check=True)
+subprocess.run("exrmaketiled -t 32 24 -z b44 none-half.exr b44-tiles.exr".split(), check=True)
+subprocess.run("exrmaketiled -t 48 40 -z dwab none-half.exr dwab-tiles.exr".split(), check=True)
+for lossy in ["dwaa", "dwab-tiles", "b44-tiles"]:
+    subprocess.run(f"exrmaketiled -z zip {lossy}.exr {lossy}-read.exr".split(), check=True)
