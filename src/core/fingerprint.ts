@@ -4,7 +4,11 @@ import { bytesToHex } from '@noble/hashes/utils.js';
 /** A key for plain data and Maps of it. */
 export function fingerprintOf(value: unknown): string {
   const json = JSON.stringify(value, (_, part) => (part instanceof Map ? [...part] : part));
-  return bytesToHex(sha256(new TextEncoder().encode(json)).subarray(0, 16));
+  return fingerprintOfBytes(new TextEncoder().encode(json));
+}
+
+export function fingerprintOfBytes(bytes: Uint8Array): string {
+  return bytesToHex(sha256(bytes).subarray(0, 16));
 }
 
 /** A key for many samples: 64 bits, quick, and meant to catch change rather than forgery. */

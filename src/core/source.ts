@@ -6,7 +6,7 @@ import type { Size, Window } from './window.js';
 /** Heights for any window: noise, a file, a trained model. */
 export interface Source {
   /** Changes whenever the heights do for a reason that the parameters do not show, such as a file's content. */
-  readonly fingerprint: string;
+  readonly fingerprint?: string;
   /** Whom to credit for the data. */
   readonly credits?: readonly string[];
   /** Heights in metres, row by row. A place has the same bits in every window of one spacing. */

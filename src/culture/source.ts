@@ -5,6 +5,7 @@ import { lerp, smoothstep } from '../core/maths.js';
 import { quantity, share, wholeNumber } from '../core/parameter.js';
 import { blur } from '../core/resample.js';
 import type { SourceContext } from '../core/source.js';
+import { defineSource } from '../graph/registry.js';
 import { BARE, type ColourClass, classesSchema, classify, DEFAULT_CLASSES } from './classes.js';
 import { cultureOptions } from './options.js';
 import { type Plot, plotNamed } from './plots.js';
@@ -136,3 +137,10 @@ export async function cultureGround(
   const grid = mapGrid(shares, (value) => seaLevel + height * (value - SHORE) * (value < SHORE ? SEA_STEEPNESS : 1));
   return { grid, credits };
 }
+
+export const cultureSource = defineSource({
+  id: 'culture',
+  description: 'What grows in a Petri dish, from its scans or photos.',
+  parameters: z.strictObject(cultureSourceOptions),
+  open: async (options, context) => context.fromGrid(await cultureGround(options, context)),
+});

@@ -1,6 +1,7 @@
 import { didYouMean } from '../core/errors.js';
 import { type Keys, refuseUnknown as refuseWithHint } from '../core/options.js';
 import type { BuildOptions, NodeOptions } from '../node/build.js';
+import { BUILT_IN } from '../world/built-in.js';
 import { recipeSchema } from '../world/recipe.js';
 import type { GenerateOptions } from '../world/session.js';
 
@@ -28,7 +29,8 @@ export const BUILD_KEYS: Keys<BuildOptions> = {
 
 function hintFor(key: string, known: readonly string[]): string {
   if (key === 'targets') return ' Only build writes targets.';
-  if (Object.hasOwn(recipeSchema.shape, key)) return ' It is a key of the recipe, which is the first argument.';
+  if (Object.hasOwn(recipeSchema(BUILT_IN).shape, key))
+    return ' It is a key of the recipe, which is the first argument.';
   if (key === 'files') return ' In Node, files are read from the disk.';
   if (key === 'set') return ' Change the recipe itself, or import from "verdure/node".';
   return didYouMean(key, known);

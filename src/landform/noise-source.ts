@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { createGrid, type Grid, quantile, rangeOf } from '../core/grid.js';
 import { random, seedFor } from '../core/hash.js';
 import { clamp, cos, hypot, lerp, pow, RADIANS_PER_DEGREE, sin, smoothstep } from '../core/maths.js';
@@ -6,8 +7,9 @@ import type { Job, Pool } from '../core/pool.js';
 import { blur, windowOf } from '../core/resample.js';
 import type { Source, SourceContext } from '../core/source.js';
 import { type Size, stripsOf, type Window, windowOver } from '../core/window.js';
+import { defineSource } from '../graph/registry.js';
 import { drain, openOutlets } from '../water/drainage.js';
-import type { NoiseOptions } from './noise-options.js';
+import { type NoiseOptions, noiseOptions } from './noise-options.js';
 
 /** Everything that the heights depend on, as plain data for workers. The last five are fitted to the map. */
 export interface ShapedNoise {
@@ -218,3 +220,10 @@ export function openNoise(given: NoiseOptions, context: SourceContext): Source {
     },
   };
 }
+
+export const noiseSource = defineSource({
+  id: 'noise',
+  description: 'Fractal noise, shaped as an island or a coast if asked.',
+  parameters: z.strictObject(noiseOptions),
+  open: openNoise,
+});

@@ -3,12 +3,11 @@ import { clamp, hypot, smoothstep } from '../core/maths.js';
 import { pointSchema, quantity } from '../core/parameter.js';
 import type { Source, SourceContext } from '../core/source.js';
 import type { Size, Window } from '../core/window.js';
+import { defineSource } from '../graph/registry.js';
 
 const height = quantity('m', -20000, 20000, 'Height of the shape.');
 
-export const flatOptions = { height: height.default(0) };
-
-export const patchOptions = {
+const patchOptions = {
   points: z
     .array(pointSchema)
     .min(1)
@@ -25,21 +24,23 @@ export const patchOptions = {
   height: height.default(1),
 };
 
-export function openFlat(options: z.output<z.ZodObject<typeof flatOptions>>): Source {
-  return { fingerprint: '', sample: ({ columns, rows }) => new Float32Array(columns * rows).fill(options.height) };
-}
+export const flatSource = defineSource({
+  id: 'flat',
+  description: 'One height everywhere.',
+  parameters: z.strictObject({ height: height.default(0) }),
+  open: (options) => ({ sample: ({ columns, rows }) => new Float32Array(columns * rows).fill(options.height) }),
+});
 
 export function usualPatch(size: Size): { points: [number, number][]; falloff: number } {
   return { points: [[size[0] / 2, size[1] / 2]], falloff: Math.min(...size) / 5 };
 }
 
 /** A hill, plateau or ridge; or, as a mask, a place. */
-export function openPatch(options: z.output<z.ZodObject<typeof patchOptions>>, { size }: SourceContext): Source {
+function openPatch(options: z.output<z.ZodObject<typeof patchOptions>>, { size }: SourceContext): Source {
   const usual = usualPatch(size);
   const points = options.points ?? usual.points;
   const reach = options.radius + (options.falloff ?? usual.falloff);
   return {
-    fingerprint: '',
     sample({ columns, rows, spacing, west, north }: Window): Float32Array {
       const distances = new Float32Array(columns * rows).fill(Infinity);
       for (let index = Math.min(1, points.length - 1); index < points.length; index++) {
@@ -58,3 +59,10 @@ export function openPatch(options: z.output<z.ZodObject<typeof patchOptions>>, {
     },
   };
 }
+
+export const patchSource = defineSource({
+  id: 'patch',
+  description: 'A smooth disc, or a band along a line.',
+  parameters: z.strictObject(patchOptions),
+  open: openPatch,
+});

@@ -7,6 +7,7 @@ import { quantity, share, wholeNumber } from '../core/parameter.js';
 import { blur } from '../core/resample.js';
 import type { Source, SourceContext } from '../core/source.js';
 import type { Window } from '../core/window.js';
+import { defineSource } from '../graph/registry.js';
 import { checksumOf } from './container.js';
 import { coverMapSchema, openCoverMap } from './cover-maps.js';
 import { generateMaps, latentOf } from './dcgan/generator.js';
@@ -187,3 +188,10 @@ export async function openLearned(options: LearnedOptions, context: SourceContex
     sampleOn: sampleOn && (async (pool, window) => inWorld(await sampleOn(pool, window))),
   };
 }
+
+export const learnedSource = defineSource({
+  id: 'learned',
+  description: 'Endless ground from a model trained on real land.',
+  parameters: z.strictObject(learnedOptions),
+  open: openLearned,
+});

@@ -5,6 +5,7 @@ import { didYouMean, InputError } from '../core/errors.js';
 import { texts } from '../core/generated/places-presets.js';
 import { decodeText, fold } from '../core/text.js';
 import type { Point } from '../formats/geodesy.js';
+import { BUILT_IN } from '../world/built-in.js';
 import { recipeSchema } from '../world/recipe.js';
 import { MAX_RECIPE_BYTES } from '../world/recipe-text.js';
 import { downloadGround, type FetchOptions } from './fetch-ground.js';
@@ -32,7 +33,7 @@ const PLACES: Record<string, { place: string; centre: Point; size: number }> = p
 const RESOLUTION = 513;
 const RECIPE_NAME = /\.(ya?ml|json)$/i;
 const COMMENT_LINE = /^[ \t]*#.*$/gm;
-const RECIPE_KEYS = Object.keys(recipeSchema.shape).map(fold);
+const RECIPE_KEYS = Object.keys(recipeSchema(BUILT_IN).shape).map(fold);
 
 async function readRecipe(path: string): Promise<{ bytes?: Uint8Array; text: string; document: Document }> {
   const bytes = await readFile(path).catch((error) =>

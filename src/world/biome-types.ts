@@ -6,8 +6,10 @@ import { didYouMean } from '../core/errors.js';
 import { texts } from '../core/generated/biomes-presets.js';
 import { PAINT_LAYERS, type PaintLayer } from '../core/paint-layers.js';
 import { flag, quantity, share } from '../core/parameter.js';
+import { perRegistry } from '../graph/registry.js';
 import { type Character, characterSchema, PLAIN_CHARACTER } from '../landform/character.js';
-import { type SourceRecipe, sourceSchema } from './sources.js';
+import { BUILT_IN } from './built-in.js';
+import { type SourceRecipe, sourceSchemas } from './source-schema.js';
 
 const MAX_BIOMES = 64;
 const weight = quantity('', 0, 1000, 'Weight of this layer beside the others.').optional();
@@ -16,27 +18,31 @@ const coverShape = Object.fromEntries(PAINT_LAYERS.map((layer) => [layer, weight
   typeof weight
 >;
 
-const typeSchema = z.strictObject({
-  colour: z
-    .string()
-    .regex(/^#[0-9a-fA-F]{6}$/, "expected a colour such as '#5d8541', in quotes")
-    .describe('Colour of its plants on the map.')
-    .optional(),
-  seasonal: share('How far that colour changes with the seasons; 0 is evergreen.').optional(),
-  cover: z.strictObject(coverShape).describe('The paint layers of its gentle ground.').optional(),
-  relief: sourceSchema.describe('Its example relief: any source.').optional(),
-  landform: characterSchema.partial().describe('How its ground wears.').optional(),
-  spare: flag('Keeps a biome of your own while the table has no cell for it. Default: false.').optional(),
-});
+const typeSchema = perRegistry((registry) =>
+  z.strictObject({
+    colour: z
+      .string()
+      .regex(/^#[0-9a-fA-F]{6}$/, "expected a colour such as '#5d8541', in quotes")
+      .describe('Colour of its plants on the map.')
+      .optional(),
+    seasonal: share('How far that colour changes with the seasons; 0 is evergreen.').optional(),
+    cover: z.strictObject(coverShape).describe('The paint layers of its gentle ground.').optional(),
+    relief: sourceSchemas(registry).source.describe('Its example relief: any source.').optional(),
+    landform: characterSchema.partial().describe('How its ground wears.').optional(),
+    spare: flag('Keeps a biome of your own while the table has no cell for it. Default: false.').optional(),
+  }),
+);
 
-const editsSchema = biomesSchema.extend({
-  types: z
-    .record(biomeName, typeSchema)
-    .describe('Biomes by name. Keys given here are laid over those of the default biome of that name.')
-    .default({}),
-});
+const editsSchema = perRegistry((registry) =>
+  biomesSchema.extend({
+    types: z
+      .record(biomeName, typeSchema(registry))
+      .describe('Biomes by name. Keys given here are laid over those of the default biome of that name.')
+      .default({}),
+  }),
+);
 
-type Edits = z.output<typeof editsSchema>;
+type Edits = z.output<ReturnType<typeof editsSchema>>;
 
 export interface BiomeType {
   /** From 1; 0 is the sea. */
@@ -52,7 +58,7 @@ export interface BiomeType {
 let parsedDefaults: Edits | undefined;
 
 function defaults(): Edits {
-  parsedDefaults ??= editsSchema.parse(parse(texts.whittaker));
+  parsedDefaults ??= editsSchema(BUILT_IN).parse(parse(texts.whittaker));
   return parsedDefaults;
 }
 
@@ -102,12 +108,14 @@ export function defaultBiomeNames(): string[] {
   return Object.keys(defaults().types);
 }
 
-export const biomeEditsSchema = editsSchema.superRefine((edits, context) => {
+function checkEdits(edits: Edits, context: z.RefinementCtx): void {
   const refuse = (path: (string | number)[], message: string): void =>
     context.addIssue({ code: 'custom', path, message });
   const names = Object.keys(edits.types);
-  if (names.length > MAX_BIOMES)
-    return refuse(['types'], `at most ${MAX_BIOMES} biomes are allowed, but there are ${names.length}`);
+  if (names.length > MAX_BIOMES) {
+    refuse(['types'], `at most ${MAX_BIOMES} biomes are allowed, but there are ${names.length}`);
+    return;
+  }
   const { table, types } = resolveBiomes(edits);
   const known = [...new Set([...defaultBiomeNames(), ...names])];
   for (const [row, cells] of table.cells.entries()) {
@@ -130,4 +138,6 @@ export const biomeEditsSchema = editsSchema.superRefine((edits, context) => {
     if (cover && !Object.values(cover).some((value) => value > 0))
       refuse(['types', name, 'cover'], 'at least one layer needs a weight above 0');
   }
-});
+}
+
+export const biomeEditsSchema = perRegistry((registry) => editsSchema(registry).superRefine(checkEdits));

@@ -4,6 +4,7 @@ import { seedFor } from '../core/hash.js';
 import type { Host } from '../core/host.js';
 import { breathe, type Pool } from '../core/pool.js';
 import type { Stage, StageContext } from '../core/stage.js';
+import type { Registry } from '../graph/registry.js';
 import { keep, recall } from './cache.js';
 import type { LockSettings } from './locks/keeper.js';
 import type { SourceMemory } from './source-memory.js';
@@ -22,6 +23,7 @@ export interface Progress {
 export interface Session {
   readonly host: Host;
   readonly pool: Pool;
+  readonly registry: Registry;
   readonly cache: boolean;
   readonly signal?: AbortSignal;
   readonly memory?: SourceMemory;

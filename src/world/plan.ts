@@ -12,7 +12,8 @@ import { type LevelPlan, planLevel } from './level-plan.js';
 import type { Session } from './pipeline.js';
 import { type CheckedRecipe, MAX_ASPECT, SIDE_LIMITS } from './recipe.js';
 import { planScatter, type ScatterPlan } from './scatter-plan.js';
-import { placeOf, type SourceRecipe, Sources } from './sources.js';
+import type { SourceRecipe } from './source-schema.js';
+import { placeOf, Sources } from './sources.js';
 
 export const DEFAULT_SIZE: number = 8000;
 const MOST_FROM_A_FILE = 32_769;
@@ -101,7 +102,7 @@ function refuseLongStrokes(strokes: CheckedRecipe['strokes'], size: Size): void 
 
 export async function planWorld(checked: CheckedRecipe, session: Session): Promise<Plan> {
   const { host, warn, signal, memory, draft } = session;
-  const sources = new Sources(host, memory);
+  const sources = new Sources(host, session.registry, memory);
   const stack = Array.isArray(checked.base) ? checked.base : [checked.base];
   const ground = stack[0].type === 'file' ? await sources.ground(stack[0]) : undefined;
   const recipe = resolve(checked, ground, warn);

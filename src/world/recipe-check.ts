@@ -1,7 +1,9 @@
 import { didYouMean } from '../core/errors.js';
 import { fold } from '../core/text.js';
+import type { Registry } from '../graph/registry.js';
 import { ScatterFault } from '../scatter/schema.js';
 import { defaultBiomeNames } from './biome-types.js';
+import { BUILT_IN } from './built-in.js';
 import { type CheckedRecipe, type JsonSchema, RECIPE_VERSION, recipeJsonSchema, recipeSchema } from './recipe.js';
 import { compileScatter, knownKind } from './scatter-recipe.js';
 
@@ -208,7 +210,7 @@ function withScatterChecked(recipe: CheckedRecipe): CheckedRecipe {
 }
 
 /** Reads a recipe as people write it, against the schema. Throws a RecipeFault at the first fault. */
-export function checkRecipe(value: unknown): CheckedRecipe {
+export function checkRecipe(value: unknown, registry: Registry = BUILT_IN): CheckedRecipe {
   const version = isMapping(value) ? Number(Object.entries(value).find(([key]) => fold(key) === 'version')?.[1]) : 0;
   if (version > RECIPE_VERSION) {
     throw new RecipeFault(
@@ -216,7 +218,7 @@ export function checkRecipe(value: unknown): CheckedRecipe {
       `this recipe is of version ${version}, but this Verdure reads up to version ${RECIPE_VERSION}. Upgrade Verdure.`,
     );
   }
-  const result = recipeSchema.safeParse(check(value ?? {}, recipeJsonSchema(), []));
+  const result = recipeSchema(registry).safeParse(check(value ?? {}, recipeJsonSchema(registry), []));
   if (result.success) return withScatterChecked(result.data);
   const [issue] = result.error.issues;
   throw new RecipeFault(issue.path as Path, `${issue.message}.`);

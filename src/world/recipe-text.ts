@@ -2,6 +2,7 @@ import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, pa
 import { didYouMean, InputError, messageOf } from '../core/errors.js';
 import { texts } from '../core/generated/worlds-presets.js';
 import { decodeText, fold, tidyYaml } from '../core/text.js';
+import type { Registry } from '../graph/registry.js';
 import type { CheckedRecipe } from './recipe.js';
 import { checkRecipe, isMapping, type Path, RecipeFault } from './recipe-check.js';
 
@@ -36,6 +37,8 @@ export interface ParseOptions {
   readonly name?: string;
   /** Changes of the form `a.b=VALUE`, where the value is YAML. */
   readonly set?: readonly string[];
+  /** Default: the built-in operators. */
+  readonly registry?: Registry;
 }
 
 export function dotted(path: Path): string {
@@ -169,7 +172,7 @@ function withChange(target: unknown, [step, ...rest]: readonly string[], change:
 /** Checks a recipe given as an object, or as YAML or JSON text or bytes. Faults name the file, line and key. */
 export function parseRecipe(
   input: string | Uint8Array | object,
-  { name = 'recipe', set = [] }: ParseOptions = {},
+  { name = 'recipe', set = [], registry }: ParseOptions = {},
 ): CheckedRecipe {
   const isText = typeof input === 'string' || input instanceof Uint8Array;
   if (isText && input.length > MAX_RECIPE_BYTES)
@@ -182,7 +185,10 @@ export function parseRecipe(
   try {
     const given = document ? document.value() : input;
     if (given !== null && !isMapping(given)) checkRecipe(given);
-    return checkRecipe(typesFirst.reduce((value, change) => withChange(value, change.path, change), given));
+    return checkRecipe(
+      typesFirst.reduce((value, change) => withChange(value, change.path, change), given),
+      registry,
+    );
   } catch (error) {
     if (!(error instanceof RecipeFault)) throw error;
     const { path, message } = error;

@@ -14,7 +14,7 @@ import { ScatterFault } from '../scatter/schema.js';
 import { ineffectiveScatterKeys } from './ineffective-scatter.js';
 import type { CheckedRecipe } from './recipe.js';
 import { compileScatter, knownKind } from './scatter-recipe.js';
-import type { SourceRecipe } from './sources.js';
+import type { SourceRecipe } from './source-schema.js';
 
 const MAX_MODEL_BYTES = 256 << 20;
 

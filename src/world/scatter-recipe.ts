@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { perRegistry } from '../graph/registry.js';
 import type { PlantKind } from '../plants/genes/genome.js';
 import { KINDS } from '../plants/genes/genome.js';
 import { writtenSpecies } from '../plants/species.js';
@@ -6,22 +7,24 @@ import { buildCatalogue, type Catalogue, isDnaPath } from '../scatter/catalogue.
 import { compileRules, type Rules } from '../scatter/rules.js';
 import { type AssetRecipe, nameSchema, placementSchema } from '../scatter/schema.js';
 import { defaultBiomeNames, resolveBiomes, standInsOf } from './biome-types.js';
-import { maskSchema } from './sources.js';
+import { sourceSchemas } from './source-schema.js';
 
 const MAX_MASKS = 16;
 
-export const scatterSchema = placementSchema.extend({
-  masks: z
-    .record(nameSchema, maskSchema)
-    .refine((masks) => Object.keys(masks).length <= MAX_MASKS, `at most ${MAX_MASKS} masks are allowed`)
-    .describe('Sources by name, for the key `mask`.')
-    .default({}),
-});
+export const scatterSchema = perRegistry((registry) =>
+  placementSchema.extend({
+    masks: z
+      .record(nameSchema, sourceSchemas(registry).mask)
+      .refine((masks) => Object.keys(masks).length <= MAX_MASKS, `at most ${MAX_MASKS} masks are allowed`)
+      .describe('Sources by name, for the key `mask`.')
+      .default({}),
+  }),
+);
 
 interface Parts {
   readonly seed: number;
   readonly biomes: Parameters<typeof resolveBiomes>[0];
-  readonly scatter: z.output<typeof scatterSchema>;
+  readonly scatter: z.output<ReturnType<typeof scatterSchema>>;
 }
 
 /** The kind of a species that the recipe holds or Verdure ships; undefined for one in a file. */

@@ -1,6 +1,8 @@
 import { InputError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import { Pool } from '../core/pool.js';
+import type { Registry } from '../graph/registry.js';
+import { BUILT_IN } from './built-in.js';
 import type { LockSettings } from './locks/keeper.js';
 import type { LockFile } from './locks/store.js';
 import type { Progress, Session } from './pipeline.js';
@@ -24,7 +26,7 @@ export interface GenerateOptions {
 }
 
 /** With what the hosts add. */
-export type SessionOptions = GenerateOptions & { readonly locks?: LockSettings };
+export type SessionOptions = GenerateOptions & { readonly locks?: LockSettings; readonly registry?: Registry };
 
 const MAX_THREADS = 256;
 
@@ -34,7 +36,14 @@ export async function withSession<Result>(
   options: SessionOptions,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
-  const { threads = Math.min(host.cores, 8), cache = true, signal, onProgress, onWarning } = options;
+  const {
+    threads = Math.min(host.cores, 8),
+    cache = true,
+    registry = BUILT_IN,
+    signal,
+    onProgress,
+    onWarning,
+  } = options;
   if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS)
     throw new InputError(`threads must be a whole number from 1 to ${MAX_THREADS}, but is ${threads}`);
   signal?.throwIfAborted();
@@ -46,7 +55,16 @@ export async function withSession<Result>(
   };
   const locks = { store: options.onLockFile, accepts: options.acceptLocks, ...options.locks };
   try {
-    return await work({ host, pool, cache, signal, locks, warn, report: (progress) => onProgress?.(progress) });
+    return await work({
+      host,
+      pool,
+      registry,
+      cache,
+      signal,
+      locks,
+      warn,
+      report: (progress) => onProgress?.(progress),
+    });
   } finally {
     await pool.close();
   }

@@ -28,7 +28,8 @@ import { usualLockBlend, usualRiver } from '../../src/world/level-plan.js';
 import { DEFAULT_RESOLUTION, DEFAULT_SIZE, REAL_LAPSE } from '../../src/world/plan.js';
 import type { CheckedRecipe } from '../../src/world/recipe.js';
 import { isMapping, type Path } from '../../src/world/recipe-check.js';
-import { placeOf, type SourceRecipe } from '../../src/world/sources.js';
+import type { SourceRecipe } from '../../src/world/source-schema.js';
+import { placeOf } from '../../src/world/sources.js';
 import { keyOf, type Measures } from '../engine/measures.js';
 import { valueAt } from '../state/values.js';
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { biomes } from '../../src/climate/biomes.js';
 import { climate } from '../../src/climate/climate.js';
 import { bilinear, createGrid } from '../../src/core/grid.js';
-import { biomeEditsSchema, resolveBiomes } from '../../src/world/biome-types.js';
+import { resolveBiomes } from '../../src/world/biome-types.js';
 import { gridOver, inspectWorld, mean, stageContext } from '../support/worlds.js';
 
 const SIDE = 40_000;
@@ -73,7 +73,7 @@ test.each([
   [25, 900, 'savanna'],
   [26, 3000, 'rainforest'],
 ])('%i °C and %i mm are %s on any map', async (celsius, rain, name) => {
-  const { table } = resolveBiomes(biomeEditsSchema.parse({}));
+  const { table } = resolveBiomes({ types: {} });
   for (const size of [500, 400_000]) {
     const layers = {
       warmth: createGrid(9, 9, celsius),

@@ -1,0 +1,74 @@
+import type { Step } from './operator.js';
+import type * as z from 'zod';
+import type { Grid } from '../core/grid.js';
+import type { Source, SourceContext } from '../core/source.js';
+import type { Size } from '../core/window.js';
+
+/** Names a plug-in and its exact code. It is plain data, so keys, threads and farms can carry it. */
+export interface PluginId {
+  /** The name of its file. */
+  readonly name: string;
+  readonly digest: string;
+}
+
+/** What a recipe's schema, its reference and the studio's controls know of an operator. */
+export interface Declaration<Parameters extends z.ZodObject = z.ZodObject, Id extends string = string> {
+  /** Its name in a recipe. */
+  readonly id: Id;
+  /** One sentence, for the reference and the studio. */
+  readonly description: string;
+  readonly parameters: Parameters;
+  /** Set when a plug-in is loaded. Every key that the operator has a part in must hold it. @internal */
+  readonly plugin?: PluginId;
+}
+
+/** What a source is opened with. */
+export interface OpenContext extends SourceContext {
+  /** Reads a file beside the recipe. The world is made again whenever its content changes. */
+  readFile(path: string): Promise<Uint8Array>;
+  /** A source of these heights, stretched over the world. As a biome's relief they span `size` metres instead. */
+  fromGrid(ground: { readonly grid: Grid; readonly size?: Size; readonly credits?: readonly string[] }): Source;
+  /** Makes a value once for as long as plans keep asking for the same `identity`. @internal */
+  recall<Value>(identity: unknown, make: () => Promise<Value>): Promise<Value>;
+}
+
+/** Heights as a function of position. A recipe can use one as a base, a layer, a mask or a biome's relief. */
+export interface SourceOperator<Parameters extends z.ZodObject = z.ZodObject, Id extends string = string>
+  extends Declaration<Parameters, Id> {
+  open(parameters: z.output<Parameters>, context: OpenContext): Source | Promise<Source>;
+}
+
+export type StepOperator = Step & Omit<Declaration, 'parameters'>;
+
+/** The operators that one call knows: those built in, and those of its plug-ins. It never changes. */
+export interface Registry {
+  readonly sources: readonly SourceOperator[];
+  readonly steps: readonly StepOperator[];
+  readonly plugins: readonly PluginId[];
+}
+
+/** Gives `open` the types of the parameters. */
+export function defineSource<Parameters extends z.ZodObject, const Id extends string>(
+  source: SourceOperator<Parameters, Id>,
+): SourceOperator<Parameters, Id> {
+  return source;
+}
+
+/** The operator that a checked recipe names. */
+export function operatorNamed<Operator extends { readonly id: string }>(
+  operators: readonly Operator[],
+  id: string,
+): Operator {
+  const found = operators.find((operator) => operator.id === id);
+  if (!found) throw new Error(`The registry has no operator "${id}".`);
+  return found;
+}
+
+/** Remembers what `make` derives from each registry, such as a schema. */
+export function perRegistry<Value>(make: (registry: Registry) => Value): (registry: Registry) => Value {
+  const made = new WeakMap<Registry, Value>();
+  return (registry) => {
+    if (!made.has(registry)) made.set(registry, make(registry));
+    return made.get(registry) as Value;
+  };
+}

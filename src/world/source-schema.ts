@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { perRegistry, type Registry } from '../graph/registry.js';
+import { layerOptions, maskOptions } from '../landform/base.js';
+import type { SOURCES } from './built-in.js';
+
+const seed = z
+  .number()
+  .int()
+  .min(0)
+  .max(0xffffffff)
+  .describe("Default: from the recipe's seed and this source's place in it.")
+  .optional();
+
+/** Types know only the built-in sources. */
+type SourceSchema<Extra extends z.ZodRawShape, Each = (typeof SOURCES)[number]> = Each extends (typeof SOURCES)[number]
+  ? z.ZodObject<
+      { type: z.ZodLiteral<Each['id']>; seed: typeof seed } & Each['parameters']['shape'] & Extra,
+      z.core.$strict
+    >
+  : never;
+type AnySource<Extra extends z.ZodRawShape = Record<never, never>> = z.ZodType<z.output<SourceSchema<Extra>>, z.input<SourceSchema<Extra>>>;
+export type SourceRecipe = z.output<AnySource>;
+
+/** Any source, with further keys beside its own. */
+function sourceWith<Extra extends z.ZodRawShape>({ sources }: Registry, extra: Extra): AnySource<Extra> {
+  const options = sources.map(({ id, description, parameters }) =>
+    z
+      .strictObject({ type: z.literal(id).describe(description), seed, ...parameters.shape, ...extra })
+      .check(...((parameters.def.checks ?? []) as never[])),
+  );
+  return z.discriminatedUnion('type', options as never) as never;
+}
+
+export const sourceSchemas = perRegistry((registry) => {
+  const mask = sourceWith(registry, maskOptions);
+  const layer = sourceWith(registry, { ...layerOptions, mask: mask.describe('Where the layer applies.').optional() });
+  return { source: sourceWith(registry, {}), mask, layer };
+});
