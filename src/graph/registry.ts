@@ -1,8 +1,8 @@
-import type { Step } from './operator.js';
 import type * as z from 'zod';
 import type { Grid } from '../core/grid.js';
 import type { Source, SourceContext } from '../core/source.js';
 import type { Size } from '../core/window.js';
+import type { Step } from './operator.js';
 
 /** Names a plug-in and its exact code. It is plain data, so keys, threads and farms can carry it. */
 export interface PluginId {

@@ -18,7 +18,10 @@ type SourceSchema<Extra extends z.ZodRawShape, Each = (typeof SOURCES)[number]> 
       z.core.$strict
     >
   : never;
-type AnySource<Extra extends z.ZodRawShape = Record<never, never>> = z.ZodType<z.output<SourceSchema<Extra>>, z.input<SourceSchema<Extra>>>;
+type AnySource<Extra extends z.ZodRawShape = Record<never, never>> = z.ZodType<
+  z.output<SourceSchema<Extra>>,
+  z.input<SourceSchema<Extra>>
+>;
 export type SourceRecipe = z.output<AnySource>;
 
 /** Any source, with further keys beside its own. */
