@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { cultureSchema } from '../../src/culture/options.js';
 import { ACTIONS } from '../../src/culture/simulation/agar.js';
 import { plotLabel, type Reel } from '../../src/growhouse/viewer/reel.js';
-import { Field } from '../controls/field.js';
+import { type Defaults, Field, type Sink } from '../controls/field.js';
 import { Row, Select, TextInput } from '../controls/inputs.js';
 import { SchemaFields } from '../controls/schema-controls.js';
 import { attempt } from '../state/notices.js';
@@ -149,10 +149,11 @@ function Tending(): VNode {
 export function CulturePanel(): VNode {
   const { pictures, address, options } = source.value;
   const shown = reel.value?.plots.find(({ id }) => id === plot.value);
-  const inUse = { samples: shown && Math.max(shown.columns, shown.rows), ...cultureSchema.parse(options) };
-  const field = new Field(inUse, options, (path, value, gesture) => {
+  const change: Sink = (path, value, gesture) => {
     if (gesture !== 'drag') void attempt(() => setOption(path, value));
-  });
+  };
+  const inUse: Defaults = ([key]) => (key === 'samples' && shown ? Math.max(shown.columns, shown.rows) : undefined);
+  const field = new Field(cultureSchema.parse(options), options, change, [], inUse);
   return (
     <div class="panel">
       <Sources />

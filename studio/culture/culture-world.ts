@@ -10,7 +10,7 @@ import { attempt } from '../state/notices.js';
 import { commitWithFiles } from '../state/open-files.js';
 import { recipe, rewritten } from '../state/recipe.js';
 import type { Saving } from '../state/saving.js';
-import { withValue } from '../state/values.js';
+import { valueAt, withValue } from '../state/values.js';
 import { house, inTurn, lastFrame, reel, shownSetup, showWorlds, source, time, worker } from './culture-state.js';
 import {
   areSamePictures,
@@ -54,7 +54,7 @@ export function saving(): Saving | undefined {
   if ((!pictures && address === undefined) || matchesWorld.value) return undefined;
   const reason = showsOwnPictures.value
     ? 'The world has another plot, time or settings. Update it to keep these.'
-    : `No world holds ${pictures ? 'these pictures as they are shown' : 'the server’s plot'}. Make it a world to keep it.`;
+    : `The open world does not hold ${pictures ? 'these pictures' : 'the server’s frames'}. Make a world to keep this plot.`;
   return { state: 'failed', place: 'in a world', reason };
 }
 
@@ -79,7 +79,14 @@ export function followWorld(): () => void {
 
 async function baseOfPictures(pictures: Pictures, { options, plot, share }: Setup): Promise<Base> {
   const { path, blobs, options: kept } = await worker().copy(pictures, options);
-  return { base: { type: 'culture', path, plot, time: +share.toFixed(TIME_DIGITS), ...kept }, blobs };
+  const { base } = recipe.peek().checked;
+  // The view has no controls for these, so the base's own pictures keep those that they have.
+  const scale = ['height', 'floor'].flatMap((key) => {
+    const value = showsOwnPictures.peek() && valueAt(base, ['type']) === 'culture' ? valueAt(base, [key]) : undefined;
+    return value === undefined ? [] : [[key, value]];
+  });
+  const moment = { plot, time: +share.toFixed(TIME_DIGITS) };
+  return { base: { type: 'culture', path, ...moment, ...kept, ...Object.fromEntries(scale) }, blobs };
 }
 
 /** The paper's mapping reads brightness as height, so a picture of the heights gives them back. */
