@@ -1,7 +1,7 @@
 import { batch, computed, effect, untracked } from '@preact/signals';
 import { FlaskConical, Pause, Play } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { standingOf } from '../../src/growhouse/viewer/house-news.js';
 import type { Playing } from '../../src/growhouse/viewer/playing.js';
 import { Projector } from '../../src/growhouse/viewer/projector.js';
@@ -135,7 +135,8 @@ function Tags(): VNode {
 }
 
 export function View(): VNode {
-  useEffect(followWorld, []);
+  // Before any drop can come, which must not be put aside for the world's pictures.
+  useLayoutEffect(followWorld, []);
   const shown = reel.value;
   return (
     <main class="workspace culture">

@@ -3,11 +3,11 @@ import { computed, effect, type ReadonlySignal, untracked } from '@preact/signal
 import { WATER_LEVEL } from '../../src/culture/colouring.js';
 import { usualCultureHeight } from '../../src/culture/source.js';
 import { DEFAULT_SIZE } from '../../src/world/plan.js';
-import { showWorld } from '../app/views.js';
+import { showWorld, view } from '../app/views.js';
 import type { Blobs } from '../state/file-store.js';
 import { files } from '../state/files.js';
 import { attempt } from '../state/notices.js';
-import { commitWithFiles } from '../state/open-files.js';
+import { commitWithFiles, useAsBase } from '../state/open-files.js';
 import { recipe, rewritten } from '../state/recipe.js';
 import type { Saving } from '../state/saving.js';
 import { valueAt, withValue } from '../state/values.js';
@@ -24,7 +24,7 @@ import {
 } from './setup.js';
 
 interface Base {
-  readonly base: object;
+  readonly base: { readonly type: 'culture' } & Record<string, unknown>;
   readonly blobs: Blobs;
 }
 
@@ -32,10 +32,8 @@ interface Base {
 const TIME_DIGITS = 4;
 
 const held: ReadonlySignal<HeldSetup | undefined> = computed(() => setupIn(recipe.value.checked, files.value));
-/** The world's culture when the view last followed it. */
+/** The world's culture when the view last followed it, or the pictures that have become a world since. */
 let followed: Setup = NOTHING;
-/** What was last made into a world. */
-let used: Setup = NOTHING;
 
 /** Whether the pictures on show are the open world's own. */
 export const showsOwnPictures: ReadonlySignal<boolean> = computed(
@@ -60,13 +58,13 @@ export function saving(): Saving | undefined {
 
 async function catchUp(): Promise<void> {
   const [before, now] = [followed, held.peek() ?? NOTHING];
+  // Reading pictures is slow, so it waits until they would be seen.
+  if (view.peek()?.name !== 'Culture') return;
   if (readAlike(before, now) && before.plot === now.plot && before.share === now.share) return;
   followed = now;
   // A world without a culture takes away only another world's.
-  const wasWorlds = [before, used].some(
-    ({ pictures }) => pictures && areSamePictures(pictures, source.peek().pictures),
-  );
-  if (now !== NOTHING || wasWorlds) await showWorlds(now);
+  if (now.pictures || (before.pictures && areSamePictures(before.pictures, source.peek().pictures)))
+    await showWorlds(now);
 }
 
 /** Shows the open world's culture, now and whenever it changes, until the function that it gives is called. */
@@ -101,17 +99,17 @@ async function baseOfServer(address: string, plot: string): Promise<Base> {
   return { base: { type: 'culture', path, ...reading, ...scale }, blobs };
 }
 
-export async function makeWorld(): Promise<void> {
-  await inTurn('Making a world…', async () => {
+export function makeWorld(): Promise<void> {
+  return inTurn('Making a world…', async () => {
     const setup = shownSetup();
     const { pictures, address = '', plot = '' } = setup;
     const { base, blobs } = await (pictures ? baseOfPictures(pictures, setup) : baseOfServer(address, plot));
-    await commitWithFiles(rewritten(withValue(recipe.peek().written, ['base'], base)), blobs, 'using a culture');
-    used = setup;
-    // The server stays on show, rather than the picture of its heights.
-    if (!pictures) followed = held.peek() ?? NOTHING;
+    const name = reel.peek()?.simulated ? 'Simulated dish' : (pictures?.name ?? 'Culture');
+    if (!(await useAsBase(base, blobs, { name, label: 'using a culture' }))) return;
+    // A server stays on show, rather than the picture of its heights.
+    followed = pictures ? setup : (held.peek() ?? NOTHING);
+    await showWorld();
   });
-  await showWorld();
 }
 
 /** Gives the open world the plot, time and options on show, and leaves all else in it. */
@@ -140,5 +138,5 @@ export async function updateWorld(): Promise<void> {
 // Another plot or time is found again at once, but a simulated dish or tuned options are not.
 addEventListener('beforeunload', (event) => {
   const shown = shownSetup();
-  if (shown.pictures && ![followed, used].some((kept) => readAlike(shown, kept))) event.preventDefault();
+  if (shown.pictures && !readAlike(shown, followed)) event.preventDefault();
 });

@@ -90,7 +90,7 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
     await page.getByText('3 of 3').waitFor();
     await studio.button('Play').waitFor();
     await land().toBeGreaterThan(0.02);
-    await studio.click('Make it a world');
+    for (const name of ['Make it a world', 'New world']) await studio.click(name);
     await studio.ready();
     expect(await studio.recipe()).toContain('{ type: culture, path: scans, plot: d1, time: 1 }');
     expect(faults).toEqual([]);
@@ -165,7 +165,8 @@ describe.skipIf(!CHROMIUM)('in a browser', () => {
     await studio.click('Connect');
     await page.getByText('2 of 2').waitFor();
     await page.getByLabel('Plot', { exact: true }).locator('select').selectOption('d1p1');
-    await studio.change(() => studio.click('Make it a world'));
+    await studio.click('Make it a world');
+    await studio.change(() => studio.click('Replace'));
     const world = new Float32Array(Uint32Array.from(await studio.heights()).buffer);
     const plot = resize(await server.house.heights('d1p1'), { columns: 65, rows: 65 }).data;
     const share = (holds: (index: number) => boolean) => plot.filter((_, index) => holds(index)).length / plot.length;

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, test } from 'vitest';
 import { browserHost } from '../../src/browser/host.js';
@@ -32,12 +32,17 @@ const frame = ({ page }: Studio) => expect.poll(() => page.getByLabel('Frame').a
 const blur = ({ page }: Studio) =>
   expect.poll(() => page.getByRole('textbox', { name: 'Blur' }).inputValue(), PATIENCE);
 
+const mayLeave = ({ page }: Studio) => page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))");
+
 /** Makes a world of what is on show, and gives the side of it on which the land is. */
-async function makeWorld(studio: Studio, asks = false) {
-  await studio.change(async () => {
-    await studio.click('Make it a world');
-    if (asks) await studio.page.getByRole('dialog').locator('.primary').click();
-  });
+async function makeWorld(studio: Studio, answer?: string) {
+  await studio.click('Make it a world');
+  if (answer) await studio.click(answer);
+  await studio.ready();
+  return landOf(studio);
+}
+
+async function landOf(studio: Studio) {
   const { size = 8000 } = parseRecipe(await studio.recipe());
   const heightAt = (share: number): Promise<number> => {
     const area = JSON.stringify({ x: share * size, y: size / 2, width: 0, height: 0 });
@@ -66,11 +71,12 @@ describe.skipIf(!CHROMIUM)('the Culture view', () => {
     await studio.page.keyboard.press('Control+z');
     for (const _ of [1, 2]) await studio.click('Redo');
     await blur(studio).toBe('3');
-    expect(await studio.recipe()).toBe(before);
+    expect([await studio.recipe(), await mayLeave(studio)]).toEqual([before, false]);
 
     await studio.page.getByRole('slider', { name: 'Time' }).fill('500');
     expect(await makeWorld(studio)).toBe('west');
     await header(studio).toMatch(/^Saved/);
+    expect(await mayLeave(studio)).toBe(true);
     await studio.page.reload();
     await studio.click('Culture');
     await frame(studio).toEqual(['2 of 3']);
@@ -83,12 +89,11 @@ describe.skipIf(!CHROMIUM)('the Culture view', () => {
     await studio.click('Culture');
     await frame(studio).toEqual(['3 of 3']);
     await header(studio).toMatch(/^Saved/);
-    await studio.page.context().close();
   });
 
   it('makes each time-lapse its own world, even under the same names, and follows the open world', async () => {
     const studio = await visit(await staticHost(), { stored: { recipe: TINY } });
-    const sides = [];
+    const [first, sides] = [await studio.worldName(), []];
     for (const pictures of [WEST, timeLapse(0.5, ['a1.png', 'a2.png'])]) {
       await studio.click('Culture');
       await studio.button('Simulate').waitFor();
@@ -101,10 +106,17 @@ describe.skipIf(!CHROMIUM)('the Culture view', () => {
     await studio.click('Culture');
     await frame(studio).toEqual(['2 of 2']);
     await header(studio).toMatch(/^Saved/);
-    await studio.page.context().close();
+    await studio.open('Culture');
+    expect(await landOf(studio)).toBe('west');
+    await studio.click('Culture');
+    await frame(studio).toEqual(['3 of 3']);
+    await header(studio).toMatch(/^Saved/);
+    await studio.open(first);
+    await studio.click('Culture');
+    await studio.button('Grow a simulated dish').waitFor();
   });
 
-  it('shows the folder that a recipe file names', async () => {
+  it('leaves a user’s own scans folder alone, and shows the folder that a recipe file names', async () => {
     const [scans, path] = [join(root, 'scans'), join(root, 'world.yaml')];
     mkdirSync(scans);
     for (const [name, bytes] of Object.entries(WEST)) writeFileSync(join(scans, name), bytes);
@@ -114,9 +126,21 @@ describe.skipIf(!CHROMIUM)('the Culture view', () => {
     await frame(studio).toEqual(['2 of 3']);
     await blur(studio).toBe('2');
     await header(studio).toBe('Saved to world.yaml');
+    await studio.drop(timeLapse(0.5, ['a0.png', 'a00.png']));
+    await frame(studio).toEqual(['2 of 2']);
+    for (const name of ['Make it a world', 'Cancel']) await studio.click(name);
+    await header(studio).toMatch(/^Not saved/);
+    expect(await makeWorld(studio, 'Replace')).toBe('east');
+    await expect.poll(() => parseRecipe(readFileSync(path, 'utf8')).base.path, PATIENCE).toBe('scans-2');
+    expect([readdirSync(scans), readdirSync(`${scans}-2`)]).toEqual([Object.keys(WEST), ['a0.png', 'a00.png']]);
+
+    await studio.page.reload();
+    await studio.click('Culture');
+    await frame(studio).toEqual(['2 of 2']);
+    writeFileSync(path, text);
+    await frame(studio).toEqual(['2 of 3']);
     writeFileSync(path, TINY);
     await frame(studio).toEqual([]);
-    await studio.page.context().close();
   });
 });
 

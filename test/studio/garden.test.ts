@@ -97,7 +97,6 @@ describe.skipIf(!CHROMIUM)('the garden', () => {
     await two.bed().toEqual(['Poppy', 'Red poppy', 'Second']);
     await two.click('Second');
     await two.shows('Petals count').toBe('9');
-    await two.page.context().close();
   });
 
   it('undoes a gene edit, and not the same edit on another plant, later watering or growth', async () => {
@@ -121,7 +120,6 @@ describe.skipIf(!CHROMIUM)('the garden', () => {
     await studio.click('Undo');
     await studio.shows('Petals count').toBe('5');
     expect(await studio.waterLeft()).toBe(1);
-    await studio.page.context().close();
   });
 
   it('plants children of the same parents, keeps each as a species, and brings a forgotten one back', async () => {
@@ -141,7 +139,6 @@ describe.skipIf(!CHROMIUM)('the garden', () => {
     await studio.click('Undo');
     await studio.reload();
     await studio.yours().toEqual(both);
-    await studio.page.context().close();
   });
 
   it('puts a plant in the world once, updates it, and replaces no other plant of its name', async () => {
@@ -163,7 +160,6 @@ describe.skipIf(!CHROMIUM)('the garden', () => {
       ['poppy-2', 8],
       ['poppy-3', 6],
     ]);
-    await studio.page.context().close();
   });
 
   it('says that it is in the browser, and when that is full, asks before leaving and stores once there is room', async () => {
@@ -179,7 +175,6 @@ describe.skipIf(!CHROMIUM)('the garden', () => {
     await studio.click('Plant Poppy');
     await studio.click('Save species');
     await studio.header().toMatch(/^Not saved.*full/);
-    expect(await studio.button('Overwrite the file').count()).toBe(0);
     const asked = page.waitForEvent('dialog');
     await page.close({ runBeforeUnload: true });
     expect((await asked).type()).toBe('beforeunload');
@@ -189,7 +184,6 @@ describe.skipIf(!CHROMIUM)('the garden', () => {
     await studio.reload();
     await studio.bed().toEqual(['Poppy', 'Poppy', 'Second']);
     await studio.yours().toEqual(['Poppy']);
-    await page.context().close();
   });
 
   it('opens what release 0.1.0 stored, beside a newer record, with every control in reach at any width', async () => {
@@ -222,6 +216,5 @@ describe.skipIf(!CHROMIUM)('the garden', () => {
       const controls = page.locator(':is(.timeline, .plant-head) :is(button, input)');
       expect([width, await controls.count(), await controls.evaluateAll(cutOff)]).toEqual([width, 16, []]);
     }
-    await page.context().close();
   });
 });
