@@ -8,6 +8,7 @@ import type { Layer, Mask } from '../landform/base.js';
 import type { Example } from '../landform/refine.js';
 import { lengthFault, resolveStroke } from '../sculpt/stroke.js';
 import { type BiomeType, resolveBiomes } from './biome-types.js';
+import { IneffectiveKeys, ineffectiveWarnings } from './ineffective-keys.js';
 import { type LevelPlan, planLevel } from './level-plan.js';
 import type { Session } from './pipeline.js';
 import { type CheckedRecipe, MAX_ASPECT, SIDE_LIMITS } from './recipe.js';
@@ -147,6 +148,8 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     session,
   );
   const scatter = await planScatter(recipe, host, (source, place) => open(source, place, 'mask'));
+  const idle = new IneffectiveKeys(checked).all.filter(({ isSet }) => isSet);
+  for (const message of ineffectiveWarnings(idle)) warn(message);
   for (const { path, reason } of scatter.ineffective) warn(`${path.join('.')} has no effect: ${reason}.`);
   return {
     recipe,
