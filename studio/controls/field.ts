@@ -1,4 +1,5 @@
 import { computed, type ReadonlySignal } from '@preact/signals';
+import { IneffectiveKeys } from '../../src/world/ineffective-keys.js';
 import type { Path } from '../../src/world/recipe-check.js';
 import type { Measures } from '../engine/measures.js';
 import { shown } from '../state/generation.js';
@@ -31,7 +32,13 @@ export class Field {
     readonly path: Path = [],
     private readonly defaults?: Defaults,
     private readonly parent?: unknown,
+    private readonly idle?: IneffectiveKeys,
   ) {}
+
+  /** Why no value here would change the world, and what to change so that it does. */
+  get whyIneffective(): string | undefined {
+    return this.idle?.reasonFor(this.path);
+  }
 
   /** The value, or else the default that this world gives it. */
   get inUse(): unknown {
@@ -41,7 +48,15 @@ export class Field {
   at(...steps: Path): Field {
     return steps.reduce<Field>(
       ({ value, written, path }, step) =>
-        new Field(valueAt(value, [step]), valueAt(written, [step]), this.sink, [...path, step], this.defaults, value),
+        new Field(
+          valueAt(value, [step]),
+          valueAt(written, [step]),
+          this.sink,
+          [...path, step],
+          this.defaults,
+          value,
+          this.idle,
+        ),
       this,
     );
   }
@@ -56,7 +71,7 @@ export class Field {
     if (this.written !== undefined || fallback === undefined) return this;
     const sink: Sink = (path, value, gesture, files) =>
       this.set(withValue(fallback, path.slice(this.path.length), value), gesture, files);
-    return new Field(fallback, undefined, sink, this.path, this.defaults, this.parent);
+    return new Field(fallback, undefined, sink, this.path, this.defaults, this.parent, this.idle);
   }
 
   /** For a mapping that means something by being there: a change that would empty it leaves `least` instead. */
@@ -66,7 +81,7 @@ export class Field {
       if (isEmptied && this.written !== undefined) this.set(least);
       else this.sink(path, value, gesture, files);
     };
-    return new Field(this.value, this.written, sink, this.path, this.defaults, this.parent);
+    return new Field(this.value, this.written, sink, this.path, this.defaults, this.parent, this.idle);
   }
 }
 
@@ -108,10 +123,14 @@ export const NEXT: number = -1;
 
 export const recipeDefaults: Defaults = (path, parent) => defaultAt(values.value.checked, measures.value, path, parent);
 
+const idleKeys = computed(() => new IneffectiveKeys(values.value.checked));
+
 /** A place in the recipe. A component that calls this renders again when the recipe changes. */
 export function recipeField(...path: Path): Field {
   const { checked, written } = values.value;
-  return new Field(checked, written, toRecipe(recipe.value.written), [], recipeDefaults).at(...path);
+  return new Field(checked, written, toRecipe(recipe.value.written), [], recipeDefaults, undefined, idleKeys.value).at(
+    ...path,
+  );
 }
 
 /** A field over a value of your own, such as a tool's settings. */

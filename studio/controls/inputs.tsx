@@ -12,15 +12,26 @@ interface RowProps {
   readonly hint?: string;
   /** Given where the value is not the default. */
   readonly onReset?: () => void;
+  /** Given where the control would change nothing. */
+  readonly whyInactive?: string;
   readonly children: ComponentChildren;
 }
 
-export function Row({ label, hint, onReset, children }: RowProps): VNode {
-  return (
-    <div class={onReset ? 'row changed' : 'row'} data-hint={hint && `${label}: ${hint}`}>
+export function Row({ label, hint, onReset, whyInactive, children }: RowProps): VNode {
+  const reset = onReset && <Button kind="icon" icon={RotateCcw} label={`Reset ${label}`} onClick={onReset} />;
+  const look = onReset ? 'row changed' : 'row';
+  // What a disabled fieldset has in its legend stays in use, so an idle value can still be removed.
+  return whyInactive ? (
+    <fieldset class={look} disabled data-hint={`${label} has no effect: ${whyInactive}.`}>
       <span class="label">{label}</span>
       {children}
-      {onReset && <Button kind="icon" icon={RotateCcw} label={`Reset ${label}`} onClick={onReset} />}
+      <legend>{reset}</legend>
+    </fieldset>
+  ) : (
+    <div class={look} data-hint={hint && `${label}: ${hint}`}>
+      <span class="label">{label}</span>
+      {children}
+      {reset}
     </div>
   );
 }

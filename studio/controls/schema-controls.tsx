@@ -1,6 +1,6 @@
 // Controls made from a JSON Schema, so that a new parameter needs no code here.
 import { ArrowUp, Plus, Trash2 } from 'lucide-preact';
-import type { VNode } from 'preact';
+import { Fragment, type VNode } from 'preact';
 import type { JsonSchema } from '../../src/world/recipe.js';
 import { isMapping } from '../../src/world/recipe-check.js';
 import { groundPaths } from '../state/open-files.js';
@@ -45,15 +45,21 @@ export function SchemaFields({ schema, field, only, except = [], unlessSet = [] 
     key in properties && !except.includes(key) && (!unlessSet.includes(key) || field.at(key).written !== undefined);
   const keys = (only ?? inOrder(Object.keys(properties))).filter(isShown);
   const rare = only ? [] : keys.filter(isRare);
-  const control = (key: string): VNode => (
-    <SchemaControl
-      key={key}
-      label={labelFor(key)}
-      schema={properties[key]}
-      field={field.at(key)}
-      isRequired={schema.required?.includes(key)}
-    />
-  );
+  const control = (key: string, index: number, all: readonly string[]): VNode => {
+    const why = field.at(key).whyIneffective;
+    const isNew = why && !all.slice(0, index).some((earlier) => field.at(earlier).whyIneffective === why);
+    return (
+      <Fragment key={key}>
+        {isNew && <p class="note idle">Greyed out, since {why}.</p>}
+        <SchemaControl
+          label={labelFor(key)}
+          schema={properties[key]}
+          field={field.at(key)}
+          isRequired={schema.required?.includes(key)}
+        />
+      </Fragment>
+    );
+  };
   return (
     <>
       {keys.filter((key) => !rare.includes(key)).map(control)}

@@ -31,7 +31,12 @@ type FrameProps = ControlProps & { readonly children: ComponentChildren };
 export function Frame({ label, schema, field, isRequired, children }: FrameProps): VNode {
   const isChanged = field.written !== undefined && !isRequired;
   return (
-    <Row label={label} hint={hintOf(schema)} onReset={isChanged ? () => field.set(undefined) : undefined}>
+    <Row
+      label={label}
+      hint={hintOf(schema)}
+      whyInactive={field.whyIneffective}
+      onReset={isChanged ? () => field.set(undefined) : undefined}
+    >
       {children}
     </Row>
   );

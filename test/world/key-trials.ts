@@ -1,17 +1,17 @@
 // Tries keys on tiny worlds: gives each another value, from the schema alone, and looks at what comes out.
-import { encode } from 'fast-png';
-import { generate } from '../../src/entries/index.js';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { generate } from '../../src/entries/node.js';
 import { recipeJsonSchema } from '../../src/world/recipe.js';
 import { parseRecipe } from '../../src/world/recipe-text.js';
 import { frame } from '../growhouse/support.js';
 import { gridText } from '../support/grid-text.js';
+import { scratchFolder } from '../support/programs.js';
 
-const picture = new Uint8Array(40 * 40).map((_, i) => 120 + 100 * Math.sin(i / 7) * Math.cos(i / 300));
-const files = {
-  'hills.asc': Buffer.from(gridText(40, 40, 50)),
-  'hills.png': encode({ width: 40, height: 40, channels: 1, data: picture }),
-  'dish.png': frame(3),
-};
+const folder = scratchFolder();
+writeFileSync(join(folder, 'hills.asc'), gridText(40, 40, 50));
+writeFileSync(join(folder, 'dish.png'), frame(3));
+
 export const TINY = { size: 2000, simulation: 65, scatter: { enabled: false } };
 
 const branchesOf = (schema) => (schema.anyOf ?? schema.oneOf)?.flatMap(branchesOf) ?? [schema];
@@ -58,7 +58,8 @@ export const checked = (recipe) => parseRecipe({ ...TINY, ...recipe });
 /** All that a world shows, as numbers, and its warnings. */
 export async function outcomeOf(recipe) {
   const warnings = [];
-  const world = await generate(recipe, { files, threads: 1, onWarning: (message) => warnings.push(message) });
+  writeFileSync(join(folder, 'world.json'), JSON.stringify(recipe));
+  const world = await generate(join(folder, 'world.json'), { threads: 1, onWarning: (message) => warnings.push(message) });
   const area = { x: 0, y: 0, width: world.size[0], height: world.size[1], spacing: world.size[0] / 80 };
   const numbers = [];
   const collect = (value) => {

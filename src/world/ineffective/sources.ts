@@ -28,6 +28,7 @@ const EXAMPLE_IS_LEVELLED = "only an example's bumps are used, and not its level
 const BINARY_NAME = /\.(tiff?|png|jpe?g|exr|hgt|r16|r32)$/i;
 const HEADED_NAME = /\.(tiff?|png|jpe?g|exr|asc)$/i;
 const ONE_BAND_NAME = /\.(asc|xyz|hgt)$/i;
+const STILL_NAME = /\.(tiff?|png|jpe?g)$/i;
 const SQUARE_PLOT = /p\d+$/i;
 
 function inNoise(noise: Extract<Placed, { type: 'noise' }>, { path, role, shift, factor }: Use): IneffectiveKey[] {
@@ -72,8 +73,10 @@ function inLearned(learned: Extract<Placed, { type: 'learned' }>, { path, shift,
 function inCulture(culture: Extract<Placed, { type: 'culture' }>, { path, shift, factor }: Use): IneffectiveKey[] {
   const idle = rulesOf(path, culture, cultureSourceOptions);
   const { plot, simulate } = culture;
+  const isStill = STILL_NAME.test(culture.path ?? '');
   return [
     ...idle(['order', 'every'], simulate && 'the dish is simulated, so there are no pictures to choose from; use time'),
+    ...idle(['time', 'order', 'every'], isStill && 'there is only one picture; name a folder of them'),
     ...idle(['classes'], !culture.class && 'no class is picked from them; give "class"'),
     ...idle(['plotSize'], !SQUARE_PLOT.test(plot ?? '') && 'the plot is not a square of a dish; set plot, as in d1p1'),
     ...idle(['crop'], plot !== undefined && !/^crop$/i.test(plot) && `the plot is ${plot}; remove plot`),

@@ -44,7 +44,9 @@ export function inErosion(recipe: CheckedRecipe): IneffectiveKey[] {
     ...Object.entries(SCALED_TRAITS).flatMap(([key, trait]) =>
       idle(
         [key as keyof typeof SCALED_TRAITS],
-        types.every(({ landform }) => landform[trait] === 0) &&
+        // Of two factors that are both 0, one must stay in use, or neither could be raised.
+        erosion[key as keyof typeof SCALED_TRAITS] !== 0 &&
+          types.every(({ landform }) => landform[trait] === 0) &&
           `every biome of the table has a landform.${trait} of 0; raise one under biomes.types`,
       ),
     ),
@@ -88,7 +90,11 @@ export function inBiomes(recipe: CheckedRecipe): IneffectiveKey[] {
     ];
   });
   const isAlone = types.length === 1 && 'the table has only one biome, so there are no borders; add another';
-  return [...rulesOf(['biomes'], recipe.biomes, biomesSchema.shape)(['distortion', 'blend'], isAlone), ...unused, ...used];
+  return [
+    ...rulesOf(['biomes'], recipe.biomes, biomesSchema.shape)(['distortion', 'blend'], isAlone),
+    ...unused,
+    ...used,
+  ];
 }
 
 export function inClimate({ climate }: CheckedRecipe): IneffectiveKey[] {
@@ -97,6 +103,8 @@ export function inClimate({ climate }: CheckedRecipe): IneffectiveKey[] {
   const idleWarmth = rulesOf(['climate', 'temperature'], temperature, shape.temperature.unwrap().shape);
   const windShape = shape.wind.unwrap().shape;
   const idleWind = rulesOf(['climate', 'wind'], wind, windShape);
+  const rainShape = shape.precipitation.unwrap().shape;
+  const idleRain = rulesOf(['climate', 'precipitation'], precipitation, rainShape);
   const [hasNorth, hasSouth] = [CORNERS.slice(0, 2), CORNERS.slice(2)].map((corners) =>
     corners.every((corner) => temperature[corner] !== undefined),
   );
@@ -120,6 +128,8 @@ export function inClimate({ climate }: CheckedRecipe): IneffectiveKey[] {
     ...idleWarmth(['middle'], temperature.mode !== 'sine' && 'only the sine mode has a middle; set mode to sine'),
     ...idleWarmth(['north'], hasNorth && 'northWest and northEast are both given; change those'),
     ...idleWarmth(['south'], hasSouth && 'southWest and southEast are both given; change those'),
+    ...idleRain(keysBut(rainShape, 'amount'), precipitation.amount === 0 && 'no rain falls; raise its amount'),
+    ...idleRain(['dispersion', 'lift'], CORNERS.every(isCalm) && calm),
     ...idleWind(['from'], (byCorners('from') && cornered) || (CORNERS.every(isCalm) && calm)),
     ...idleWind(['speed'], byCorners('speed') && cornered),
     ...CORNERS.flatMap((corner) =>

@@ -48,8 +48,12 @@ function usualStrength(): number | undefined {
   return action() === 'raise' || action() === 'lower' ? rounded(settings.values.radius / 3) : undefined;
 }
 
+function isGeodesic(brush: Brush): boolean {
+  return settings.values.falloff === 'geodesic' || (brush === 'path' && route.value === 'geodesic');
+}
+
 function strokeAt(brush: Brush, at: Place): Stroke & { radius: number } {
-  const { strength = usualStrength(), level, steps, ...rest } = settings.values;
+  const { strength = usualStrength(), level, steps, climb, ...rest } = settings.values;
   const [ownLevel, ownSteps] = [action() === 'flatten' ? level : undefined, brush === 'wander' ? steps : undefined];
   // These two steps show the ground before any stroke.
   if (viewed.peek() === 'base' || viewed.peek() === 'refined') step.value = 'assets';
@@ -60,6 +64,7 @@ function strokeAt(brush: Brush, at: Place): Stroke & { radius: number } {
     strength,
     level: ownLevel,
     steps: ownSteps,
+    climb: isGeodesic(brush) ? climb : undefined,
     seed: randomSeed(),
   };
 }
@@ -110,7 +115,6 @@ function pressEndToEnd(at: Place, way: Stroke['route']): Press {
 
 function BrushPanel({ brush }: { readonly brush: Brush }): VNode {
   const shared = { schema: schemaAt('strokes', '*'), field: settings.field() };
-  const isGeodesic = settings.values.falloff === 'geodesic' || (brush === 'path' && route.value === 'geodesic');
   const chooseRoute = (next: Route): void => {
     route.value = next;
   };
@@ -130,7 +134,7 @@ function BrushPanel({ brush }: { readonly brush: Brush }): VNode {
         only={[...(action() === 'flatten' ? ['level'] : []), ...(brush === 'wander' ? ['steps'] : [])]}
       />
       <Section title="Swarm">
-        <SchemaFields {...shared} only={['swarm', 'cohesion', 'falloff', ...(isGeodesic ? ['climb'] : [])]} />
+        <SchemaFields {...shared} only={['swarm', 'cohesion', 'falloff', ...(isGeodesic(brush) ? ['climb'] : [])]} />
       </Section>
       <Marks list="strokes" title="Strokes" />
     </>
