@@ -21,7 +21,6 @@ describe.skipIf(!CHROMIUM)('a control that would have no effect', () => {
     await isDisabled('Glaciers').toBe(true);
     await isDisabled('Hardness').toBe(false);
     expect(await notes()).toContain('Greyed out, since erosion is off under a file base; set erosion.enabled to true.');
-    await studio.page.screenshot({ path: '/tmp/writes-s/idle.png' });
 
     await studio.change(() => studio.click('Reset Glaciers'));
     expect(parse(await studio.recipe()).erosion?.glaciers).toBeUndefined();

@@ -30,6 +30,7 @@ const CASES: Record<string, [recipe: object, idle: string, live?: string]> = {
   'factors of 0': [
     { erosion: { glaciers: 0, creep: 0 }, refine: { exampleWeight: 0 }, biomes: FOREST },
     'biomes.types.taiga.landform.glacial biomes.types.taiga.landform.creep erosion.dunes refine.wavelength',
+    'erosion.strata erosion.glaciers',
   ],
   'an island': [
     { ...PLAIN, base: { type: 'noise', wavelength: 900, height: 80, octaves: 1 } },

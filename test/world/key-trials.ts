@@ -59,7 +59,10 @@ export const checked = (recipe) => parseRecipe({ ...TINY, ...recipe });
 export async function outcomeOf(recipe) {
   const warnings = [];
   writeFileSync(join(folder, 'world.json'), JSON.stringify(recipe));
-  const world = await generate(join(folder, 'world.json'), { threads: 1, onWarning: (message) => warnings.push(message) });
+  const world = await generate(join(folder, 'world.json'), {
+    threads: 1,
+    onWarning: (message) => warnings.push(message),
+  });
   const area = { x: 0, y: 0, width: world.size[0], height: world.size[1], spacing: world.size[0] / 80 };
   const numbers = [];
   const collect = (value) => {
@@ -69,7 +72,14 @@ export async function outcomeOf(recipe) {
     else if (typeof value === 'object' && value) for (const part of Object.values(value)) collect(part);
   };
   const places = [0.2, 0.5, 0.8].map((share) => world.at(share * area.width, (1 - share) * area.height));
-  collect([world.window(area), world.passable(area), places, world.roads, world.sites, world.playReport({ resolution: 65 })]);
+  collect([
+    world.window(area),
+    world.passable(area),
+    places,
+    world.roads,
+    world.sites,
+    world.playReport({ resolution: 65 }),
+  ]);
   return { numbers, warnings };
 }
 

@@ -10,7 +10,7 @@ import type { CheckedRecipe } from '../recipe.js';
 import { type IneffectiveKey, keysBut, rulesOf, whole } from './finding.js';
 import { inSource, layersOf } from './sources.js';
 
-/** Each key of erosion that scales a trait of the biomes, and nothing else. */
+/** Each key of erosion that scales a trait of the biomes. */
 const SCALED_TRAITS = { creep: 'creep', glaciers: 'glacial', dunes: 'dunes', strata: 'strata' } as const;
 
 function whyOff(recipe: CheckedRecipe, stage: 'erosion' | 'refine'): string | false {
@@ -41,13 +41,14 @@ export function inErosion(recipe: CheckedRecipe): IneffectiveKey[] {
     ...idle(keysBut(erodeSchema.shape, 'enabled', 'scale', 'hardness', 'strata'), off),
     ...idle(['strata'], whyOff(recipe, 'erosion')),
     ...(off ? [{ path: ['erosion', 'shield'], reason: off, isSet: erosion.shield !== undefined }] : []),
-    ...Object.entries(SCALED_TRAITS).flatMap(([key, trait]) =>
+    // Every biome has some ledges for the strata to scale.
+    ...(['creep', 'glaciers', 'dunes'] as const).flatMap((key) =>
       idle(
-        [key as keyof typeof SCALED_TRAITS],
+        [key],
         // Of two factors that are both 0, one must stay in use, or neither could be raised.
-        erosion[key as keyof typeof SCALED_TRAITS] !== 0 &&
-          types.every(({ landform }) => landform[trait] === 0) &&
-          `every biome of the table has a landform.${trait} of 0; raise one under biomes.types`,
+        erosion[key] !== 0 &&
+          types.every(({ landform }) => landform[SCALED_TRAITS[key]] === 0) &&
+          `every biome of the table has a landform.${SCALED_TRAITS[key]} of 0; raise one under biomes.types`,
       ),
     ),
     ...inSource(erosion.shield, ['erosion', 'shield'], 'mask'),
