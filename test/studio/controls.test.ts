@@ -175,6 +175,8 @@ describe.skipIf(!CHROMIUM)("the World view's controls", () => {
         for (; folded(); await rendered()) folded().click();
         const found: [string, number][] = [];
         for (const input of panel.querySelectorAll<HTMLInputElement>('[type=range]:enabled')) {
+          // An earlier nudge may have left it without effect.
+          if (!input.isConnected) continue;
           const before = Number(input.value);
           input.dispatchEvent(new KeyboardEvent('keydown', { key: before > 500 ? 'ArrowLeft' : 'ArrowRight' }));
           await rendered();

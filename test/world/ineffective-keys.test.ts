@@ -139,6 +139,10 @@ test('a warning names the key, the cause and the remedy', async () => {
   expect(warningsOf(checked({ base: FILE, erosion: { glaciers: 2, enabled: true } }))).toEqual([]);
 });
 
+test('a default relief has idle keys too', () => {
+  expect(new IneffectiveKeys(checked({})).reasonFor(['biomes', 'types', 'taiga', 'relief', 'land'])).toContain('shape');
+});
+
 test('many strokes with one slip give one line', () => {
   const strokes = Array(1000).fill({ brush: 'path', points: LINE, level: 3 });
   expect(warningsOf(checked({ strokes }))).toEqual([

@@ -77,7 +77,7 @@ export function inBiomes(recipe: CheckedRecipe): IneffectiveKey[] {
         'the table has no cell for it; give it one in biomes.table',
     ),
   );
-  const used = types.flatMap(({ name, landform }) => {
+  const used = types.flatMap(({ name, landform, relief }) => {
     const [path, own] = [['biomes', 'types', name], recipe.biomes.types[name]];
     const idle = rulesOf([...path, 'landform'], own?.landform, characterSchema.shape);
     const noRelief = noExamples || (landform.relief === 0 && 'its landform.relief is 0; raise it');
@@ -87,7 +87,7 @@ export function inBiomes(recipe: CheckedRecipe): IneffectiveKey[] {
       ...Object.entries(SCALED_TRAITS).flatMap(([key, trait]) =>
         idle([trait satisfies keyof Character], whyUnscaled(key as keyof typeof SCALED_TRAITS)),
       ),
-      ...inSource(own?.relief, [...path, 'relief'], 'example'),
+      ...inSource(relief, [...path, 'relief'], 'example'),
     ];
   });
   const isAlone = types.length === 1 && 'the table has only one biome, so there are no borders; add another';
