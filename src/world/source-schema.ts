@@ -3,7 +3,7 @@ import { perRegistry, type Registry } from '../graph/registry.js';
 import { layerOptions, maskOptions } from '../landform/base.js';
 import type { SOURCES } from './built-in.js';
 
-const seed = z
+export const seedSchema = z
   .number()
   .int()
   .min(0)
@@ -14,7 +14,7 @@ const seed = z
 /** Types know only the built-in sources. */
 type SourceSchema<Extra extends z.ZodRawShape, Each = (typeof SOURCES)[number]> = Each extends (typeof SOURCES)[number]
   ? z.ZodObject<
-      { type: z.ZodLiteral<Each['id']>; seed: typeof seed } & Each['parameters']['shape'] & Extra,
+      { type: z.ZodLiteral<Each['id']>; seed: typeof seedSchema } & Each['parameters']['shape'] & Extra,
       z.core.$strict
     >
   : never;
@@ -28,7 +28,7 @@ export type SourceRecipe = z.output<AnySource>;
 function sourceWith<Extra extends z.ZodRawShape>({ sources }: Registry, extra: Extra): AnySource<Extra> {
   const options = sources.map(({ id, description, parameters }) =>
     z
-      .strictObject({ type: z.literal(id).describe(description), seed, ...parameters.shape, ...extra })
+      .strictObject({ type: z.literal(id).describe(description), seed: seedSchema, ...parameters.shape, ...extra })
       .check(...((parameters.def.checks ?? []) as never[])),
   );
   return z.discriminatedUnion('type', options as never) as never;

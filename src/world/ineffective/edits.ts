@@ -2,6 +2,7 @@
 import { connectSchema, playSchema, roadSchema, symmetrySchema } from '../../play/schema.js';
 import { sketchSchema } from '../../sculpt/sketch.js';
 import { type CheckedStroke, strokeSchema } from '../../sculpt/stroke.js';
+import { BUILT_IN } from '../built-in.js';
 import { type CheckedRecipe, recipeSchema } from '../recipe.js';
 import { targetsSchema } from '../targets-schema.js';
 import { type IneffectiveKey, rulesOf, whole } from './finding.js';
@@ -71,7 +72,7 @@ export function inOutputs({ output, targets, connect, scatter }: CheckedRecipe):
     ...rulesOf(
       ['output'],
       output,
-      recipeSchema.shape.output.unwrap().shape,
+      recipeSchema(BUILT_IN).shape.output.unwrap().shape,
     )(
       ['walkableSlope'],
       hasOwnSlope && !output.masks.includes('walkable') && 'connect has its own slope; add walkable to output.masks',

@@ -4,11 +4,12 @@ import { cultureSourceOptions } from '../../culture/source.js';
 import { groundOptions } from '../../formats/ground.js';
 import { layerOptions } from '../../landform/base.js';
 import { noiseOptions } from '../../landform/noise-options.js';
-import { flatOptions, patchOptions } from '../../landform/shape-sources.js';
+import { flatSource, patchSource } from '../../landform/shape-sources.js';
 import { learnedOptions } from '../../learn/source.js';
+import { SOURCES } from '../built-in.js';
 import type { CheckedRecipe } from '../recipe.js';
 import type { Path } from '../recipe-check.js';
-import { type SourceRecipe, sourceSchema } from '../sources.js';
+import { type SourceRecipe, seedSchema } from '../source-schema.js';
 import { type IneffectiveKey, keysBut, rulesOf, whole } from './finding.js';
 
 type Role = SourceContext['role'];
@@ -100,9 +101,9 @@ function inKind(source: Placed, use: Use): IneffectiveKey[] {
     case 'culture':
       return inCulture(source, use);
     case 'patch':
-      return rulesOf(use.path, source, patchOptions)(['height'], source.height > 0 && use.factor);
+      return rulesOf(use.path, source, patchSource.parameters.shape)(['height'], source.height > 0 && use.factor);
     case 'flat':
-      return rulesOf(use.path, source, flatOptions)(['height'], use.role === 'example' && use.shift);
+      return rulesOf(use.path, source, flatSource.parameters.shape)(['height'], use.role === 'example' && use.shift);
     default:
       return [];
   }
@@ -117,7 +118,7 @@ function isRandom(source: SourceRecipe, role: Role): boolean {
 export function inSource(source: Placed | undefined, path: Path, role: Role): IneffectiveKey[] {
   if (!source) return [];
   const factor = role === 'mask' && !source.between ? MASK_IS_STRETCHED : undefined;
-  const idle = rulesOf(path, source, sourceSchema.options[0].shape);
+  const idle = rulesOf(path, source, { seed: seedSchema });
   return [
     ...idle(['seed'], !isRandom(source, role) && `nothing in this ${source.type} source is random; remove it`),
     ...inKind(source, { path, role, factor, shift: role === 'example' ? EXAMPLE_IS_LEVELLED : factor }),
@@ -133,15 +134,15 @@ export function inBase(recipe: CheckedRecipe): IneffectiveKey[] {
   const cover = layers.findLastIndex(({ blend, opacity, mask }) => blend === 'replace' && opacity === 1 && !mask);
   return layers.flatMap((layer, index) => {
     const path = Array.isArray(recipe.base) ? ['base', index] : ['base'];
-    const own = sourceSchema.options.find(({ shape }) => shape.type.value === layer.type)?.shape ?? {};
-    const shape = { ...own, blend: layerOptions.blend };
+    const own = SOURCES.find(({ id }) => id === layer.type)?.parameters.shape ?? {};
+    const shape = { ...own, seed: seedSchema, blend: layerOptions.blend };
     const idle = rulesOf(path, layer, shape);
     // A file in the first place gives the world its size, place and defaults, even if none of it shows.
     const isGround = index === 0 && layer.type === 'file';
     const isClear = layer.opacity === 0 && !isGround && "the layer's opacity is 0; raise it";
     return [
       ...whole(path, index < cover && !isGround && `base[${cover}] replaces all of it; give that layer a mask`),
-      ...idle(keysBut(shape, 'type' as never), isClear),
+      ...idle(keysBut(shape), isClear),
       ...whole([...path, 'mask'], layer.mask && isClear),
       ...idle(['blend'], index === 0 && 'the first layer has nothing to blend with; put another before it'),
       ...inSource(layer, path, index === 0 ? 'base' : 'layer'),
