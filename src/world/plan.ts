@@ -149,8 +149,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
   );
   const scatter = await planScatter(recipe, host, (source, place) => open(source, place, 'mask'));
   const idle = new IneffectiveKeys(checked).all.filter(({ isSet }) => isSet);
-  for (const message of ineffectiveWarnings(idle)) warn(message);
-  for (const { path, reason } of scatter.ineffective) warn(`${path.join('.')} has no effect: ${reason}.`);
+  for (const message of ineffectiveWarnings([...idle, ...scatter.ineffective])) warn(message);
   return {
     recipe,
     window,

@@ -32,7 +32,7 @@ export class Field {
     readonly path: Path = [],
     private readonly defaults?: Defaults,
     private readonly parent?: unknown,
-    private readonly idle?: IneffectiveKeys,
+    private readonly idle?: Pick<IneffectiveKeys, 'reasonFor'>,
   ) {}
 
   /** Why no value here would change the world, and what to change so that it does. */
@@ -72,6 +72,12 @@ export class Field {
     const sink: Sink = (path, value, gesture, files) =>
       this.set(withValue(fallback, path.slice(this.path.length), value), gesture, files);
     return new Field(fallback, undefined, sink, this.path, this.defaults, this.parent, this.idle);
+  }
+
+  /** For a part of the recipe that has rules of its own on what has no effect. They get the path within it. */
+  idleWhere(reasonFor: (within: Path) => string | undefined): Field {
+    const idle = { reasonFor: (path: Path): string | undefined => reasonFor(path.slice(this.path.length)) };
+    return new Field(this.value, this.written, this.sink, this.path, this.defaults, this.parent, idle);
   }
 
   /** For a mapping that means something by being there: a change that would empty it leaves `least` instead. */

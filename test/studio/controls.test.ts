@@ -54,6 +54,9 @@ describe.skipIf(!CHROMIUM)("the World view's controls", () => {
     await expect
       .poll(() => studio.page.locator('.problems').textContent(), PATIENCE)
       .toMatch(/scatter\.classes\.shrubs\.density.*abundance/);
+    expect(await box('Density').isDisabled()).toBe(true);
+    await press('Reset Density');
+    expect(await box('Density').count()).toBe(0);
     await studio.click('Back to all assets');
   });
 

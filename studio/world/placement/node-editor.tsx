@@ -76,14 +76,21 @@ function SharedDensity({ giver, onOwn }: { readonly giver: string; readonly onOw
 
 /** The rules of one class, group or asset. What it inherits is shown, and becomes its own when changed. */
 export function NodeEditor({ node }: { readonly node: Node }): VNode {
-  const field = recipeField('scatter', node.level, node.name);
+  const around = surroundings.value;
+  const field = recipeField('scatter', node.level, node.name).idleWhere(([key, biome]) => {
+    const isByBiome = biome !== undefined && (key === 'density' || key === 'weight');
+    return (
+      around &&
+      (whyIneffective(around, node, String(key)) ??
+        (isByBiome ? whyIneffectiveIn(around, node, key, String(biome)) : undefined))
+    );
+  });
   const properties = propertiesOf(schemaAt('scatter', node.level, '*'));
   const fallback: Record<string, unknown> = inherited(node);
   const { scatter, roads, sites } = recipe.value.checked;
   const masks = Object.keys(scatter.masks);
-  const around = surroundings.value;
   const isOfUse = (key: string): boolean =>
-    key in properties && (field.at(key).written !== undefined || !around || !whyIneffective(around, node, key));
+    key in properties && (field.at(key).written !== undefined || !field.at(key).whyIneffective);
   const entry = around?.catalogue.entries.find(({ name }) => node.level === 'assets' && name === node.name);
   const isShared =
     around && entry && node.traits.density === undefined && sharersOf(around.catalogue, entry).length > 1;

@@ -39,6 +39,7 @@ export function AmountControl({ label, schema, field, fallback = 1, biomes }: Am
   const isEach = (
     <Row
       label="By biome"
+      whyInactive={field.whyIneffective}
       hint={`Gives each biome a ${label.toLowerCase()} of its own. Switched off, all have the largest.`}
       onReset={byBiome && field.written ? () => field.set(undefined) : undefined}
     >
@@ -66,7 +67,7 @@ export function AmountControl({ label, schema, field, fallback = 1, biomes }: Am
           schema={{ ...amount, default: 0 }}
           field={field.at(name)}
           travel={travel}
-          isRequired
+          isRequired={biomes.includes(name)}
         />
       ))}
       {isEach}
