@@ -3,7 +3,7 @@ import { isMap, isPair, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { fold } from '../../src/core/text.js';
 import { type JsonSchema, recipeJsonSchema } from '../../src/world/recipe.js';
 import { allowedBy, isMapping } from '../../src/world/recipe-check.js';
-import { branchesOf, hintOf, propertiesOf } from '../controls/schema.js';
+import { branchesOf, hintOf, isNumeric, propertiesOf } from '../controls/schema.js';
 
 export interface Suggestion {
   readonly label: string;
@@ -66,7 +66,7 @@ function keysOf(schemas: readonly JsonSchema[], level: Level, ending: string): S
     .filter(([key]) => !given.includes(fold(key)))
     .map(([label, schema]) => {
       const detail = typeof schema.default === 'object' ? undefined : schema.default?.toString();
-      const info = `${hintOf(schema)} Takes ${label === 'type' ? 'a kind' : allowedBy(schema)}.`.trim();
+      const info = `${hintOf(schema)}${isNumeric(schema) ? ` Takes ${allowedBy(schema)}.` : ''}` || undefined;
       return { label, apply: label + ending, type: 'property', detail, info };
     });
 }

@@ -7,7 +7,7 @@ import {
 } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
 import { yaml } from '@codemirror/lang-yaml';
-import { bracketMatching } from '@codemirror/language';
+import { bracketMatching, type IndentContext, indentService } from '@codemirror/language';
 import { type Diagnostic, lintGutter, setDiagnostics } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
 import { Annotation, Compartment, EditorSelection } from '@codemirror/state';
@@ -39,6 +39,12 @@ function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): b
   return true;
 }
 
+/** The line after a key with no value belongs to that key. */
+function indentUnderKey(context: IndentContext, position: number): number | undefined {
+  const [, indent] = /^([ -]*)[^#]*:\s*$/.exec(context.lineAt(position, -1).text) ?? [];
+  return indent === undefined || !context.simulatedBreak ? undefined : indent.length + context.unit;
+}
+
 export class RecipeEditor {
   private readonly view: EditorView;
   private readonly typing: Compartment = new Compartment();
@@ -57,6 +63,7 @@ export class RecipeEditor {
       highlightActiveLineGutter(),
       this.typing.of(history()),
       yaml(),
+      indentService.of(indentUnderKey),
       bracketMatching(),
       autocompletion({ override: [complete], icons: false }),
       keymap.of([

@@ -1,11 +1,11 @@
 // Keeps the open world and its recipe file alike. Edits on both sides are merged, and a faulty file is never saved over.
-import { batch, type Signal, signal } from '@preact/signals';
+import { batch, effect, type Signal, signal } from '@preact/signals';
 import { InputError, messageOf } from '../../src/core/errors.js';
 import type { ProjectName, ProjectState } from '../../src/node/studio/project.js';
 import { autosave, tabMerger } from './autosave.js';
 import { Chore } from './chore.js';
 import { Merger } from './clashes.js';
-import { notify } from './notices.js';
+import { notify, withdraw } from './notices.js';
 import { recipeFile, served } from './project.js';
 import { changeDocument, commit, worldDocument } from './recipe.js';
 import { apiUrl, ask } from './server.js';
@@ -27,6 +27,15 @@ export const faultyFile: Signal<FaultyFile | null> = signal(null);
 /** The revision of a faulty file that the user has seen and dealt with. */
 let overruled: string | undefined;
 
+export function tellOfFaultyFile(): void {
+  effect(() => {
+    const { fault } = faultyFile.value ?? {};
+    if (!fault) return undefined;
+    notify('error', fault);
+    return () => withdraw(fault);
+  });
+}
+
 export async function readProject(): Promise<ProjectState> {
   const state = await ask<ProjectState>(apiUrl('recipe'), { signal: AbortSignal.timeout(PATIENCE_MS) });
   const { id, name, saves } = state;
@@ -43,10 +52,8 @@ function versionOnDisk({ text, name, revision, isMissing }: ProjectState): Versi
     return version;
   } catch (error) {
     if (revision === overruled) return undefined;
-    if (revision !== faultyFile.peek()?.revision) {
+    if (revision !== faultyFile.peek()?.revision)
       faultyFile.value = { text, revision, isMissing, fault: messageOf(error) };
-      notify('error', messageOf(error));
-    }
     throw error;
   }
 }

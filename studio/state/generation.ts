@@ -173,7 +173,7 @@ async function finish(text: string | undefined, checked: CheckedRecipe): Promise
   finalId = id;
   progress.value = { step: 'base', fraction: 0 };
   try {
-    if (namedFiles(checked).length > 0) await fileSync.idle();
+    if (namedFiles(checked).length > 0) await fileSync.run();
     if (!isWanted()) return;
     const { revision } = files.peek();
     const facts = await finalEngine.call((engine) => engine.generate(id, checked, files.peek(), false, onProgress));

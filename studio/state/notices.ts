@@ -18,6 +18,11 @@ const LONGEST = 600;
 
 export const notices: Signal<readonly Notice[]> = signal([]);
 
+/** For a message that no longer holds. */
+export function withdraw(message: string): void {
+  notices.value = notices.peek().filter(({ text }) => text !== message);
+}
+
 export function dismiss(notice: Notice): void {
   notices.value = notices.peek().filter((other) => other !== notice);
 }

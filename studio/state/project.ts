@@ -16,7 +16,7 @@ export function isServed({ project }: WorldEntry): boolean {
   return project !== undefined && project.id === served.value?.id;
 }
 
-/** For downloads. */
-export function worldName(): string {
-  return openWorld.value.name.replace(/\.(ya?ml|json|txt)$/i, '') || 'world';
+/** Without the extension of the file that it came from. */
+export function worldName({ name }: WorldEntry = openWorld.value): string {
+  return name.replace(/\.[a-z]\w{1,3}$/i, '') || 'world';
 }

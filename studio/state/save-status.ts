@@ -1,13 +1,13 @@
 // Runs the saving of the open world, and says how it stands.
 import { computed, effect, type ReadonlySignal } from '@preact/signals';
 import { autosave, autosaveFault, isStored, isTypingStored, rescueUnsaved } from './autosave.js';
-import { fileSync, fileSyncFault } from './file-sync.js';
+import { fileSync, fileSyncFault, tellOfFaultyFile } from './file-sync.js';
 import { unstoredFiles } from './files.js';
 import { onChangeElsewhere } from './library.js';
 import { openWorld, recipeFile } from './project.js';
 import { preview, worldDocument } from './recipe.js';
 import type { Saving } from './saving.js';
-import { underway } from './underway.js';
+import { finishWork, underway } from './underway.js';
 
 const RETRY_MS = 5000;
 
@@ -44,9 +44,10 @@ export function save(): Promise<unknown> {
   return Promise.all([autosave.run(), fileSync.run()]);
 }
 
-/** Runs `work` at a moment when nothing is being saved. */
+/** Runs `work` at a moment when no edit is under way and nothing is being saved. */
 export async function betweenSaves<Result>(work: () => Result): Promise<Result> {
-  while (!autosave.isIdle || !fileSync.isIdle) await Promise.all([autosave.idle(), fileSync.idle()]);
+  while (underway.peek().length > 0 || !autosave.isIdle || !fileSync.isIdle)
+    await Promise.all([finishWork(), autosave.idle(), fileSync.idle()]);
   return work();
 }
 
@@ -57,6 +58,9 @@ export function keepSaving(): void {
     void autosave.run();
   });
   toFile.subscribe(() => void fileSync.run());
+  tellOfFaultyFile();
+  // Else the browser may clear the library when the disk runs low. Some browsers ask the user, so it waits for an edit.
+  computed(() => worldDocument.value.undo.length > 0).subscribe((isEdited) => isEdited && navigator.storage?.persist());
   onChangeElsewhere(() => void autosave.run());
   // A tab that was frozen has heard nothing, and a fault may have passed.
   document.addEventListener('visibilitychange', () => (document.hidden ? rescueUnsaved() : void save()));

@@ -20,13 +20,12 @@ import {
   type WorldEntry,
 } from './library.js';
 import { attempt, notify } from './notices.js';
-import { isServed, openWorld, served } from './project.js';
+import { isServed, openWorld, served, worldName } from './project.js';
 import { setDocument, type WorldDocument } from './recipe.js';
 import { betweenSaves, isAtRisk, save } from './save-status.js';
 import { sourcesOf } from './sources.js';
 import { readOfTab, writeOfTab, writeStored } from './storage.js';
 import { typingMerger } from './typing.js';
-import { finishWork } from './underway.js';
 import { forgetUnsaved, listUnsaved, readUnsaved, type Unsaved } from './unsaved.js';
 import { type Version, versionOf } from './version.js';
 
@@ -93,9 +92,10 @@ export function worldOfTab(): WorldEntry | undefined {
 /** Says whether it was opened. Work under way ends in the world that it began in. */
 export async function switchTo(world: LoadedWorld): Promise<boolean> {
   const { id, name } = openWorld.peek();
-  await finishWork();
-  const risk = `${autosaveFault.peek()} Its latest changes may be lost if you leave it.`;
-  if ((await betweenSaves(isAtRisk)) && !(await confirm(`“${name}” is not saved`, risk, 'Leave it'))) return false;
+  if (await betweenSaves(isAtRisk)) {
+    const risk = `${autosaveFault.peek()} Its latest changes may be lost if you leave it.`;
+    if (!(await confirm(`“${name}” is not saved`, risk, 'Leave it'))) return false;
+  }
   await betweenSaves(() => {
     if (id) rescueUnsaved();
     show(world);
@@ -132,7 +132,6 @@ export function createWorld(name: string, text: string, blobs?: Blobs, more?: Pa
 /** A preset or a link. One that was opened before and left as it was is opened again, so that browsing leaves no pile. */
 export async function openStartingPoint(name: string, text: string): Promise<boolean> {
   const untouched = fingerprintOf(text);
-  await finishWork();
   await betweenSaves(() => listing.run());
   const same = worlds.peek().find((entry) => entry.untouched === untouched && !entry.deleted);
   return same ? openStored(same) : createWorld(name, text, {}, { untouched });
@@ -150,13 +149,16 @@ export async function renameWorld(entry: WorldEntry, given: string): Promise<voi
 
 /** The copy has the history and the files, and lives in the browser alone. */
 export async function duplicateWorld(entry: WorldEntry): Promise<boolean> {
-  await finishWork();
   await betweenSaves(rescueUnsaved);
   const { document, stored = [] } = await loadWorld(entry);
   const own = filesOfWorld(entry, stored);
   const fetched = isServed(entry) ? await sourcesOf(versionOf(document.text), own) : {};
   const blobs = { ...own.blobs, ...(entry.id === openWorld.peek().id && unstoredFiles.peek()), ...fetched };
-  return switchTo({ entry: freshEntry(`${entry.name} copy`), document: { ...document, onDisk: undefined }, blobs });
+  return switchTo({
+    entry: freshEntry(`${worldName(entry)} copy`),
+    document: { ...document, onDisk: undefined },
+    blobs,
+  });
 }
 
 /** Opens the world that was edited last, other than `except`, or else a new one. */

@@ -190,6 +190,9 @@ describe.skipIf(!CHROMIUM)('typed text', () => {
     }
     expect(await studio.typed()).toMatch(/\nseason: winter$/);
     expect(await studio.page.locator('.cm-lineNumbers').innerText()).toMatch(/1\s+2\s+3\s+4\s+5\s+6\s+7$/);
+    await studio.editor.focus();
+    for (const line of ['', 'climate:']) await keyboard.insertText(line).then(() => keyboard.press('Enter'));
+    expect(await studio.typed()).toMatch(/\nclimate:\n {2}$/);
     await studio.click('Setup');
     await studio.change(() => studio.type('Seed', '5'));
     for (const name of ['Recipe', 'Apply', 'The text']) await studio.click(name);
