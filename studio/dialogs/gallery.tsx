@@ -6,11 +6,9 @@ import { PRESETS, presetText } from '../../src/world/recipe-text.js';
 import { showWorld } from '../app/views.js';
 import { spareEngine } from '../engine/client.js';
 import { files } from '../state/files.js';
+import { openPreset } from '../state/new-worlds.js';
 import { attempt } from '../state/notices.js';
-import { destination, tellOfNewWorld } from '../state/open-files.js';
-import { openWorld } from '../state/project.js';
-import { commit, edit, recipe, type Version, versionOf } from '../state/recipe.js';
-import { openStartingPoint } from '../state/worlds.js';
+import { edit, recipe, type Version, versionOf } from '../state/recipe.js';
 import type { Pixels } from '../ui/bitmap.js';
 import { Actions, Button, Segments } from '../ui/button.js';
 import { closeDialog, Dialog } from '../ui/dialog.js';
@@ -30,14 +28,9 @@ function glimpse(checked: CheckedRecipe): { identity: string; make: () => Promis
   };
 }
 
-async function openPreset(name: string, version: Version): Promise<void> {
-  const former = openWorld.peek();
+async function choosePreset(name: string, version: Version): Promise<void> {
   closeDialog();
-  const chosen = await destination(`the ${name} preset takes the place of all that is in it.`);
-  if (chosen === 'Replace') commit(version, `choosing the ${name} preset`);
-  else if (chosen) await openStartingPoint(titled(name), version.text);
-  if (former.id !== openWorld.peek().id) tellOfNewWorld(former.name);
-  if (chosen) await showWorld();
+  if (await openPreset(name, version)) await showWorld();
 }
 
 function Presets(): VNode {
@@ -50,7 +43,7 @@ function Presets(): VNode {
           title={titled(name)}
           note={/^# (.*?\.)( |$)/m.exec(version.text)?.[1]}
           {...glimpse(version.checked)}
-          onClick={() => attempt(() => openPreset(name, version))}
+          onClick={() => attempt(() => choosePreset(name, version))}
         />
       ))}
     </div>

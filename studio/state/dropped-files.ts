@@ -9,16 +9,9 @@ import { LARGEST_ZIP } from '../engine/zip-output.js';
 import { type Blobs, isAmong, lastStepOf, stemOf } from './file-store.js';
 import { changeFiles } from './files.js';
 import { RECIPE_NAME, renamed } from './named-paths.js';
-import {
-  blobsOf,
-  commitWithFiles,
-  createWithFiles,
-  destination,
-  groundPaths,
-  tellOfNewWorld,
-  useAsBase,
-} from './open-files.js';
-import { openWorld } from './project.js';
+import { openWithFiles, useAsBase } from './new-worlds.js';
+import { blobsOf, commitWithFiles, groundPaths } from './open-files.js';
+import { recipeFile } from './project.js';
 import { recipe } from './recipe.js';
 import { type Version, versionOf } from './version.js';
 
@@ -48,10 +41,13 @@ async function openRecipe(file: File, others: readonly File[], name: string = fi
   const bytes = new Uint8Array(await file.slice(0, 2 * MAX_RECIPE_BYTES + 4).arrayBuffer());
   const opened = versionOf(decodeText(bytes), file.name);
   const blobs = blobsFor(opened, others);
-  const [next, former] = [naming(opened, blobs), openWorld.peek().name];
-  const chosen = await destination(`${name} takes the place of all that is in it.`);
-  if (chosen === 'Replace') await commitWithFiles(next, blobs, `opening ${name}`);
-  else if (chosen && (await createWithFiles(name.replace(/\.\w+$/, ''), next, blobs))) tellOfNewWorld(former);
+  await openWithFiles(naming(opened, blobs), blobs, {
+    name: name.replace(/\.\w+$/, ''),
+    label: `opening ${name}`,
+    loss: `${name} takes the place of all that is in it.`,
+    // It may name files that lie beside a recipe file, but never those of another world in the browser.
+    isDerived: recipeFile.peek() !== undefined,
+  });
 }
 
 /** The files in `source/` of a zip that the studio made; none for any other zip, which may hold elevation. */
