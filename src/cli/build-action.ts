@@ -1,10 +1,10 @@
 import { join, resolve } from 'node:path';
 import { buildWatching } from '../cluster/build.js';
 import { InputError, messageOf } from '../core/errors.js';
+import type { Progress } from '../graph/scheduler.js';
 import type { Estimate } from '../node/estimate.js';
 import { tuneV8 } from '../node/tune-v8.js';
 import { LOCK_EXTENSION } from '../play/schema.js';
-import type { Progress } from '../world/pipeline.js';
 import { parseTargets } from '../world/targets-schema.js';
 import { estimateText, progressText } from './build-time.js';
 import { interruption } from './interruption.js';

@@ -4,8 +4,9 @@ import { seedFor } from '../core/hash.js';
 import { noiseGrid } from '../core/noise.js';
 import { quantity } from '../core/parameter.js';
 import { blur, displace, resize } from '../core/resample.js';
-import type { Stage } from '../core/stage.js';
 import { coarser, type Size } from '../core/window.js';
+import type { Operator } from '../graph/operator.js';
+import { field, fields, scalar } from '../graph/ports.js';
 import type { Climate } from './climate.js';
 import { biomeAt, tableSchema } from './whittaker.js';
 
@@ -34,11 +35,16 @@ export function usualBorders(size: Size): { distortion: number; blend: number } 
   return { distortion: 0.01 * span, blend: 0.025 * span };
 }
 
-export const biomes: Stage<z.output<typeof parametersSchema>, Reads, Biomes> = {
-  name: 'biomes',
-  schema: parametersSchema,
-  reads: ['warmth', 'lapse', 'precipitation', 'raised'],
-  writes: ['borderWarmth', 'borderRain', 'biomeWeights'],
+export const biomes: Operator<z.output<typeof parametersSchema>, Reads, Biomes> = {
+  id: 'biomes',
+  parameters: parametersSchema,
+  inputs: { warmth: field('°C'), lapse: scalar('°C/m'), precipitation: field('mm/year'), raised: field('m') },
+  outputs: {
+    borderWarmth: field('°C', { symmetry: { seam: 0.02 }, locks: { hint: 'warmth', widening: 1 } }),
+    borderRain: field('mm/year', { symmetry: { seam: 0.02 }, locks: { hint: 'rain', widening: 1 } }),
+    biomeWeights: fields('', { symmetry: { seam: 0.03 } }),
+  },
+  reach: () => 'world',
   async run(
     { table, distortion, blend },
     { warmth, lapse, precipitation, raised },

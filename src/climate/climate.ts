@@ -1,8 +1,9 @@
 import { type Grid, mapGrid } from '../core/grid.js';
 import { clamp, pow } from '../core/maths.js';
 import { resize } from '../core/resample.js';
-import type { Stage } from '../core/stage.js';
 import { coarser, type Size } from '../core/window.js';
+import type { Operator } from '../graph/operator.js';
+import { field, plain, scalar } from '../graph/ports.js';
 import { normalsAt } from './latitude.js';
 import { precipitate } from './precipitation.js';
 import { type ClimateParameters, climateSchema } from './schema.js';
@@ -10,6 +11,7 @@ import { seaLevelTemperature } from './temperature.js';
 import { blowWind, type Wind } from './wind.js';
 
 const CLIMATE_RESOLUTION: number = 257;
+const SEAM = { symmetry: { seam: 0.1 } };
 
 export interface Climate {
   /** °C at sea level, and its fall per metre, from which any height's temperature follows. */
@@ -26,11 +28,19 @@ export function usualLapse(size: Size): number {
   return clamp(6.5 * pow(40000 / Math.sqrt(size[0] * size[1]), 0.6), 6.5, 18);
 }
 
-export const climate: Stage<ClimateParameters, { raised: Grid }, Climate> = {
-  name: 'climate',
-  schema: climateSchema,
-  reads: ['raised'],
-  writes: ['warmth', 'lapse', 'temperature', 'wind', 'moisture', 'precipitation'],
+export const climate: Operator<ClimateParameters, { raised: Grid }, Climate> = {
+  id: 'climate',
+  parameters: climateSchema,
+  inputs: { raised: field('m') },
+  outputs: {
+    warmth: field('°C', SEAM),
+    lapse: scalar('°C/m'),
+    temperature: field('°C', SEAM),
+    wind: plain<Wind>('wind'),
+    moisture: field('', SEAM),
+    precipitation: field('mm/year', SEAM),
+  },
+  reach: () => 'world',
   async run(parameters, { raised }, { window: simulation, size, seaLevel, draft }): Promise<Climate> {
     const window = coarser(simulation, CLIMATE_RESOLUTION);
     const normals = normalsAt(parameters.latitude, size[1]);

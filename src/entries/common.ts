@@ -4,6 +4,7 @@ import { parseRecipe as parse } from '../world/recipe-text.js';
 
 export { InputError } from '../core/errors.js';
 export type { PaintLayer } from '../core/paint-layers.js';
+export type { Progress } from '../graph/scheduler.js';
 export type { Season } from '../plants/options.js';
 export type { PlayReport } from '../play/report.js';
 export type { Road, Site } from '../play/works.js';
@@ -13,7 +14,6 @@ export type { Sketch } from '../sculpt/sketch.js';
 export type { Stroke } from '../sculpt/stroke.js';
 export type { LearnedGround, LearnedRecipe } from '../world/learned-ground.js';
 export type { LockFile } from '../world/locks/store.js';
-export type { Progress } from '../world/pipeline.js';
 export type { Asset, InstanceOptions } from '../world/population.js';
 export type { Recipe } from '../world/recipe.js';
 export type { LiveStroke } from '../world/sculptor.js';

@@ -1,8 +1,8 @@
 import { sizeOf, type Window, windowOver } from '../core/window.js';
 import type { Instances } from '../scatter/instances.js';
 import { refuseOvercrowding } from '../world/foresight.js';
-import type { Session } from '../world/pipeline.js';
 import type { Plan } from '../world/plan.js';
+import type { Session } from '../world/session.js';
 import type { Target } from '../world/targets-schema.js';
 import { runWorldPass, type WorldPass } from '../world/world-pass.js';
 import { describePlacement, heldAssets, placementWarnings, surveyJob } from './census.js';

@@ -1,8 +1,8 @@
 import { fingerprintOf } from '../core/fingerprint.js';
 import { ENGINE } from '../core/generated/release.js';
 import type { Job } from '../core/pool.js';
-import { keep, recall } from '../world/cache.js';
-import type { Session } from '../world/pipeline.js';
+import { keep, recall } from '../graph/cache.js';
+import type { Session } from '../world/session.js';
 
 /** Runs a job whose result follows from its request alone, unless the cache has that result. */
 export async function runCached<Request, Result>(

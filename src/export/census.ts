@@ -4,7 +4,7 @@ import { type Place, writtenAt } from '../scatter/catalogue.js';
 import { DEFAULT_BUDGET, type PlacementRecipe } from '../scatter/schema.js';
 import { type Trial, tryDensities } from '../scatter/trial.js';
 import type { Plan } from '../world/plan.js';
-import type { Terrain } from '../world/world-pass.js';
+import type { Terrain } from '../world/terrain.js';
 import { densityFiles } from './density-maps.js';
 import { threadPlacer } from './thread-placer.js';
 

@@ -5,7 +5,7 @@ import { stripsOf, type Window } from '../core/window.js';
 import { encodePngStrip, type PngStrip } from '../formats/png-writer.js';
 import { densityMaps, peakDensities } from '../scatter/density.js';
 import type { Rules } from '../scatter/rules.js';
-import type { Terrain } from '../world/world-pass.js';
+import type { Terrain } from '../world/terrain.js';
 import type { Output } from './output.js';
 import { startPng } from './raster-files.js';
 import { threadPlacer } from './thread-placer.js';

@@ -1,6 +1,6 @@
 import { roadsOf, type Works } from '../play/works.js';
 import { POINT, type Rivers } from '../water/rivers.js';
-import type { Terrain } from '../world/world-pass.js';
+import type { Terrain } from '../world/terrain.js';
 
 export interface Marker {
   readonly name: string;

@@ -6,8 +6,8 @@ import { grow, stripsOf, type Window } from '../core/window.js';
 import type { Instances } from '../scatter/instances.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import type { Painted } from '../world/paint.js';
+import type { Terrain } from '../world/terrain.js';
 import { MARGIN, type Shaped } from '../world/window-pass.js';
-import type { Terrain } from '../world/world-pass.js';
 import { drawPlants, type Marker } from './map-plants.js';
 
 export interface Scene {

@@ -4,8 +4,9 @@ import { windowOf } from '../core/resample.js';
 import { grow, type Window } from '../core/window.js';
 import type { PngLayout } from '../formats/png-writer.js';
 import type { CheckedRecipe, MaskName } from '../world/recipe.js';
+import type { Terrain } from '../world/terrain.js';
 import { MARGIN, type Shaped } from '../world/window-pass.js';
-import type { Terrain, WorldPass } from '../world/world-pass.js';
+import type { WorldPass } from '../world/world-pass.js';
 import { skyOcclusion } from './lighting.js';
 
 /** The masks asked for, and the simulation grid's layers behind them, each from 0 to 1. Plain data. */

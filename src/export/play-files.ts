@@ -4,8 +4,8 @@ import { forRoadCover } from '../play/road-cover.js';
 import { roadsOf } from '../play/works.js';
 import type { Plan } from '../world/plan.js';
 import { playOn, steepRoads } from '../world/play.js';
+import type { Terrain } from '../world/terrain.js';
 import { MARGIN, type Shaped, withoutMargin } from '../world/window-pass.js';
-import type { Terrain } from '../world/world-pass.js';
 import { geoJsonText, toMillimetres } from './geojson-text.js';
 import { type Output, writeOutput } from './output.js';
 

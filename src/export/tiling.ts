@@ -4,7 +4,7 @@ import type { Job } from '../core/pool.js';
 import type { Size, Window } from '../core/window.js';
 import type { Bounds } from '../scatter/clearings.js';
 import type { Cuts } from '../scatter/placer.js';
-import type { Terrain } from '../world/world-pass.js';
+import type { Terrain } from '../world/terrain.js';
 import type { MaskInputs } from './masks.js';
 
 export const TILE_LIMITS = [16, 8192] as const;

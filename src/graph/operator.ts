@@ -23,6 +23,8 @@ export interface Context extends Frame {
   readonly pool: Pool;
   /** Whether likeness matters less than speed. */
   readonly draft?: boolean;
+  /** Changes whenever the inputs do, for an operator that remembers work between runs. Absent without a cache. */
+  readonly inputsKey?: string;
   warn(message: string): void;
   /** Reports the share of the operator's work that is done; throws if the build was cancelled. */
   progress(share: number): Promise<void>;

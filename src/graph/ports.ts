@@ -19,6 +19,9 @@ export interface SymmetryRule {
   readonly finalSeam?: number;
 }
 
+/** The land's large forms are blended over this many times a lock's blend. */
+export const WIDEST_BLEND: number = 4;
+
 /** How a field takes the old world's values in locked areas, once no operator reworks it further. */
 export interface LockRule {
   /** The name under which a lock's file keeps it; null for the finished land itself. */

@@ -4,8 +4,9 @@ import { clamp, lerp } from '../core/maths.js';
 import { flag, quantity, share } from '../core/parameter.js';
 import type { Pool } from '../core/pool.js';
 import { type Source, sampleSource } from '../core/source.js';
-import type { Stage } from '../core/stage.js';
 import type { Window } from '../core/window.js';
+import type { Operator } from '../graph/operator.js';
+import { field, scalar, WIDEST_BLEND } from '../graph/ports.js';
 
 /** Each takes the ground so far and the layer, and gives the result and how much of the ground's own detail is left in it. */
 const BLENDS = {
@@ -60,19 +61,35 @@ export async function sampleMask({ source, between, invert }: Mask, window: Wind
 
 export interface Base {
   base: Grid;
+  /** Its highest ground, before any sketch. */
+  summit: number;
   /** How much of the first layer's detail the later ones leave; null for all. */
   firstLayerShare: Grid | null;
-  firstLayer: Grid | null;
+  firstLayer: Grid;
   /** 1 where erosion must not act. */
   shield: Grid | null;
 }
 
-export const base: Stage<unknown, { layers: readonly Layer[]; shieldMask: Mask | null }, Base> = {
-  name: 'base',
-  schema: z.unknown(),
-  reads: ['layers', 'shieldMask'],
-  writes: ['base', 'firstLayerShare', 'firstLayer', 'shield'],
-  async run(_, { layers, shieldMask }, { window, pool, progress, warn }): Promise<Base> {
+/** The opened sources of a recipe's `base` and `erosion.shield`. */
+interface Stack {
+  readonly layers: readonly Layer[];
+  readonly shield: Mask | null;
+}
+
+export const base: Operator<Stack, object, Base> = {
+  id: 'base',
+  parameters: z.custom<Stack>(),
+  inputs: {},
+  outputs: {
+    // Seams are mixed widely at first, so that erosion has little left to mend.
+    base: field('m', { symmetry: { seam: 0.14 }, locks: { hint: 'base', widening: WIDEST_BLEND, isGround: true } }),
+    summit: scalar('m'),
+    firstLayer: field('m'),
+    firstLayerShare: field(''),
+    shield: field(''),
+  },
+  reach: () => 'world',
+  async run({ layers, shield }, _, { window, pool, progress, warn }): Promise<Base> {
     let heights = createGrid(window.columns, window.rows);
     let firstLayer: Grid | null = null;
     let firstLayerShare: Grid | null = null;
@@ -97,13 +114,15 @@ export const base: Stage<unknown, { layers: readonly Layer[]; shieldMask: Mask |
         clamp(lerp(under[i], mix(under[i], value), weight(i)), -HEIGHT_LIMIT, HEIGHT_LIMIT),
       );
     }
-    if (rangeOf(heights.data).some((height) => Math.abs(height) >= HEIGHT_LIMIT))
+    const range = rangeOf(heights.data);
+    if (range.some((height) => Math.abs(height) >= HEIGHT_LIMIT))
       warn(`The base was clipped to ${HEIGHT_LIMIT} m above and below zero.`);
     return {
       base: heights,
-      firstLayer,
+      summit: range[1],
+      firstLayer: firstLayer ?? heights,
       firstLayerShare,
-      shield: shieldMask && (await sampleMask(shieldMask, window, pool)),
+      shield: shield && (await sampleMask(shield, window, pool)),
     };
   },
 };

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { createGrid, type Grid } from '../core/grid.js';
 import { quantity, share } from '../core/parameter.js';
+import type { Ports } from '../graph/ports.js';
+import { fields, plain } from '../graph/ports.js';
 
 /** How a biome's ground wears. */
 export const characterSchema = z.strictObject({
@@ -19,6 +21,11 @@ export interface CharacterLayers {
   biomeWeights: Record<string, Grid>;
   characters: ReadonlyMap<string, Character>;
 }
+
+export const CHARACTER_PORTS: Ports<CharacterLayers> = {
+  biomeWeights: fields(''),
+  characters: plain<CharacterLayers['characters']>('characters'),
+};
 
 /** One trait over the map, mixed as the biomes are. */
 export function traitOver(

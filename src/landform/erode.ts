@@ -1,13 +1,15 @@
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { RADIANS_PER_DEGREE, smoothstep, tan } from '../core/maths.js';
 import { blur, resize } from '../core/resample.js';
-import type { Stage, StageContext } from '../core/stage.js';
 import { coarser, type Window } from '../core/window.js';
-import { traitOver } from './character.js';
+import type { Context, Operator } from '../graph/operator.js';
+import { field, plain, scalar } from '../graph/ports.js';
+import { CHARACTER_PORTS, traitOver } from './character.js';
 import { meetTheSea } from './coast.js';
 import { type DuneField, raiseDunes } from './dunes.js';
 import { ErosionLevel, type LevelLayers } from './erosion-level.js';
 import { type ErodeParameters, erodeSchema } from './erosion-schema.js';
+import type { Bedrock } from './geology.js';
 import { exposeStrata } from './geology.js';
 import { fillSlots, slide } from './hillslope.js';
 import type { Landforms } from './landforms.js';
@@ -31,6 +33,7 @@ export interface Eroded {
 }
 
 const FIRST_RESOLUTION = 513;
+const SEAM = { symmetry: { seam: 0.02 } };
 
 function resolutionsUpTo(window: Window): Window[] {
   const levels = [coarser(window, FIRST_RESOLUTION)];
@@ -45,7 +48,7 @@ async function cutLevels(
   start: Grid,
   layers: Reads,
   parameters: ErodeParameters,
-  { window, seed, progress }: StageContext,
+  { window, seed, progress }: Context,
 ): Promise<{ level: ErosionLevel; heights: Grid; basins: Grid }> {
   const [first, ...finer] = resolutionsUpTo(window);
   const given = resize(start, first);
@@ -94,23 +97,32 @@ function weather(
   return { heights, scree: mapGrid(heights, (height, i) => Math.max(0, height - rock.data[i])) };
 }
 
-export const erode: Stage<ErodeParameters, Reads, Eroded> = {
-  name: 'erode',
-  schema: erodeSchema,
-  reads: [
-    'base',
-    'raised',
-    'refined',
-    'shield',
-    'steepness',
-    'bedrock',
-    'datum',
-    'precipitation',
-    'wind',
-    'biomeWeights',
-    'characters',
-  ],
-  writes: ['eroded', 'wear', 'deposits', 'scree', 'duneSand'],
+export const erode: Operator<ErodeParameters, Reads, Eroded> = {
+  id: 'erode',
+  parameters: erodeSchema,
+  inputs: {
+    ...CHARACTER_PORTS,
+    base: field('m'),
+    raised: field('m'),
+    refined: field('m'),
+    shield: field(''),
+    steepness: field(''),
+    bedrock: plain<Bedrock>('bedrock'),
+    datum: scalar('m'),
+    precipitation: field('mm/year'),
+    wind: plain<Reads['wind']>('wind'),
+  },
+  outputs: {
+    eroded: field('m', {
+      symmetry: { ...SEAM.symmetry, isRounded: true, finalSeam: 0.002 },
+      locks: { hint: null, widening: 2.5, drains: 'always' },
+    }),
+    wear: field('m', SEAM),
+    deposits: field('m', SEAM),
+    scree: field('m', SEAM),
+    duneSand: field('', SEAM),
+  },
+  reach: () => 'world',
   async run(parameters, layers, context): Promise<Eroded> {
     const { refined, datum, shield, wind } = layers;
     const { scale } = layers.bedrock;

@@ -3,8 +3,9 @@ import { hash } from '../core/hash.js';
 import { clamp, lerp, pow, RADIANS_PER_DEGREE, smoothstep, tan } from '../core/maths.js';
 import { noiseGrid } from '../core/noise.js';
 import { blur, displace, resize, windowOf } from '../core/resample.js';
-import type { Stage, StageContext } from '../core/stage.js';
 import { coarser, doubled, grow, sizeOf, type Window, windowOver } from '../core/window.js';
+import type { Context, Operator } from '../graph/operator.js';
+import { field, plain, scalar, WIDEST_BLEND } from '../graph/ports.js';
 import { drain, edgeCells, openOutlets } from '../water/drainage.js';
 import { lowGround, nearSea } from '../water/sea.js';
 import { type LandformsParameters, landformsSchema, valleyScale } from './erosion-schema.js';
@@ -62,7 +63,7 @@ class Orogen {
     private readonly base: Grid,
     private readonly bedrock: Bedrock,
     private readonly limit: number,
-    private readonly context: StageContext,
+    private readonly context: Context,
   ) {
     this.peak = rangeOf(base.data)[1];
     this.window = grow(windowOver(context.size, FIRST_RESOLUTION), APRON);
@@ -182,11 +183,26 @@ function uplandOf(heights: Grid, spacing: number, scale: number): Grid {
   );
 }
 
-export const landforms: Stage<LandformsParameters, { base: Grid; shield: Grid | null; rockSeed: number }, Landforms> = {
-  name: 'landforms',
-  schema: landformsSchema,
-  reads: ['base', 'shield', 'rockSeed'],
-  writes: ['raised', 'steepness', 'reliefRoom', 'bedrock', 'datum'],
+const SEAM = { finalSeam: 0.06 };
+const KEPT = { widening: WIDEST_BLEND, blends: 'if eroded' } as const;
+
+export const landforms: Operator<
+  LandformsParameters,
+  { base: Grid; shield: Grid | null; rockSeed: number },
+  Landforms
+> = {
+  id: 'landforms',
+  parameters: landformsSchema,
+  inputs: { base: field('m'), shield: field(''), rockSeed: scalar('') },
+  outputs: {
+    // Erosion works towards these two, so it would otherwise undo what is blended later.
+    raised: field('m', { symmetry: SEAM, locks: { ...KEPT, hint: 'raised', isGround: true } }),
+    steepness: field('', { symmetry: SEAM, locks: { ...KEPT, hint: 'steepness' } }),
+    reliefRoom: field('', { symmetry: SEAM }),
+    bedrock: plain<Bedrock>('bedrock'),
+    datum: scalar('m'),
+  },
+  reach: () => 'world',
   async run(parameters, { base, shield, rockSeed }, context): Promise<Landforms> {
     const { window, size, seaLevel } = context;
     const bedrock = { seed: rockSeed, scale: valleyScale(parameters, size), contrast: parameters.hardness };

@@ -3,9 +3,10 @@ import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { flag, quantity } from '../core/parameter.js';
 import { blur, resize, windowOf } from '../core/resample.js';
 import { type Source, sampleSource } from '../core/source.js';
-import type { Stage } from '../core/stage.js';
 import type { Window } from '../core/window.js';
 import { rowStart } from '../core/window.js';
+import type { Operator } from '../graph/operator.js';
+import { field, fields } from '../graph/ports.js';
 
 export const refineSchema = z.strictObject({
   enabled: flag('Whether each biome adds its example relief. Default: on, but off under a file base.').optional(),
@@ -24,11 +25,13 @@ export interface Example {
   readonly strength: number;
 }
 
+/** With each biome's opened relief. */
+type Parameters = z.output<typeof refineSchema> & { readonly examples: ReadonlyMap<string, Example> };
+
 interface Reads {
   raised: Grid;
   reliefRoom: Grid;
   biomeWeights: Record<string, Grid>;
-  examples: ReadonlyMap<string, Example>;
 }
 
 const NEGLIGIBLE = 0.004;
@@ -64,14 +67,20 @@ export function usualWavelength(size: readonly number[]): number {
 }
 
 /** h = wb·hb + wd·Σ wi·hdi (Fischer et al. 2020), where hdi is biome i's example less its broad shape. */
-export const refine: Stage<z.output<typeof refineSchema>, Reads, { refined: Grid }> = {
-  name: 'refine',
-  schema: refineSchema,
-  reads: ['raised', 'reliefRoom', 'biomeWeights', 'examples'],
-  writes: ['refined'],
+export const refine: Operator<Parameters, Reads, { refined: Grid }> = {
+  id: 'refine',
+  parameters: refineSchema.extend({ examples: z.custom<Parameters['examples']>() }),
+  inputs: { raised: field('m'), reliefRoom: field(''), biomeWeights: fields('', { isRaw: true }) },
+  outputs: {
+    refined: field('m', {
+      symmetry: { seam: 0.03 },
+      locks: { hint: 'refined', widening: 3, isGround: true, drains: 'if eroded' },
+    }),
+  },
+  reach: () => 'world',
   async run(
     parameters,
-    { raised, reliefRoom, biomeWeights, examples },
+    { raised, reliefRoom, biomeWeights },
     { window, size, seaLevel, pool, progress },
   ): Promise<{ refined: Grid }> {
     if (!parameters.enabled) return { refined: raised };
@@ -80,7 +89,7 @@ export const refine: Stage<z.output<typeof refineSchema>, Reads, { refined: Grid
     const present = Object.entries(biomeWeights);
     for (const [index, [name, coarseWeights]] of present.entries()) {
       await progress(index / present.length);
-      const example = examples.get(name);
+      const example = parameters.examples.get(name);
       const extent = extentOf(coarseWeights, window);
       if (!example || !extent) continue;
       const heights = await sampleSource(example.source, extent, pool);

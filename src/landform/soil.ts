@@ -4,11 +4,14 @@ import { clamp, log, smoothstep } from '../core/maths.js';
 import { smoothNoiseGrid } from '../core/noise.js';
 import { quantity } from '../core/parameter.js';
 import { blur, resize, slopeOf } from '../core/resample.js';
-import type { Stage } from '../core/stage.js';
 import { coarser, type Window } from '../core/window.js';
+import type { Operator } from '../graph/operator.js';
+import type { Port, Unit } from '../graph/ports.js';
+import { field, plain, scalar } from '../graph/ports.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import type { Water } from '../water/water.js';
-import { type CharacterLayers, traitOver } from './character.js';
+import { water } from '../water/water.js';
+import { CHARACTER_PORTS, type CharacterLayers, traitOver } from './character.js';
 import type { Eroded } from './erode.js';
 import { type Bedrock, dipOver, hardnessOver } from './geology.js';
 
@@ -41,7 +44,7 @@ export interface Soil {
   ledges: Grid;
   dips: Grid;
   /** About -1 to 1: richer and poorer ground, which makes woods and clearings about `patchSize` metres across. */
-  patches: Grid;
+  fertility: Grid;
   patchSize: number;
 }
 
@@ -55,26 +58,40 @@ function nearRivers({ rivers }: Water, window: Window): Grid {
   return near;
 }
 
+/** A field that paint reads, and that locks therefore keep. */
+function kept(hint: string, unit: Unit = ''): Port<Grid> {
+  return field(unit, { symmetry: { seam: 0.01 }, locks: { hint, widening: 1 } });
+}
+
 /** Soil is made where it is warm and wet, slides off slopes, and gathers where sediment and water do. */
-export const soil: Stage<z.output<typeof soilSchema>, Reads, Soil> = {
-  name: 'soil',
-  schema: soilSchema,
-  reads: [
-    'eroded',
-    'deposits',
-    'scree',
-    'duneSand',
-    'rivers',
-    'shores',
-    'discharge',
-    'bedrock',
-    'shield',
-    'temperature',
-    'precipitation',
-    'biomeWeights',
-    'characters',
-  ],
-  writes: ['soilDepth', 'soilTypes', 'sand', 'gravel', 'wetness', 'vigour', 'ledges', 'dips', 'patches', 'patchSize'],
+export const soil: Operator<z.output<typeof soilSchema>, Reads, Soil> = {
+  id: 'soil',
+  parameters: soilSchema,
+  inputs: {
+    ...CHARACTER_PORTS,
+    ...water.outputs,
+    eroded: field('m'),
+    deposits: field('m'),
+    scree: field('m'),
+    duneSand: field(''),
+    bedrock: plain<Bedrock>('bedrock'),
+    shield: field(''),
+    temperature: field('°C'),
+    precipitation: field('mm/year'),
+  },
+  outputs: {
+    soilDepth: kept('soilDepth', 'm'),
+    soilTypes: plain<Uint8Array>('soil types'),
+    sand: kept('sand'),
+    gravel: kept('gravel'),
+    wetness: kept('wetness'),
+    vigour: field(''),
+    ledges: field(''),
+    dips: field('m'),
+    fertility: kept('patches'),
+    patchSize: scalar('m'),
+  },
+  reach: () => 'world',
   async run(parameters, layers, { window, seaLevel, seed }): Promise<Soil> {
     const { eroded, bedrock, temperature, precipitation, shores } = layers;
     const { spacing } = window;
@@ -163,7 +180,7 @@ export const soil: Stage<z.output<typeof soilSchema>, Reads, Soil> = {
     );
 
     return {
-      patches,
+      fertility: patches,
       patchSize,
       soilDepth,
       soilTypes,

@@ -1,9 +1,10 @@
 import { buildWorld } from '../export/build.js';
 import { writeOutput } from '../export/output.js';
 import { releasePlacer } from '../export/thread-placer.js';
-import type { Session, StageRecord } from '../world/pipeline.js';
+import type { StageRecord } from '../graph/scheduler.js';
 import { planWorld } from '../world/plan.js';
 import type { Recipe } from '../world/recipe.js';
+import type { Session } from '../world/session.js';
 import { withSession } from '../world/session.js';
 import { parseTargets, type Target } from '../world/targets-schema.js';
 import { createWorld, type World } from '../world/world.js';

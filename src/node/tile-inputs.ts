@@ -14,7 +14,7 @@ import { MEASURES } from '../scatter/rules.js';
 import { GULLY_REACH } from '../sculpt/patch.js';
 import { bankReach, POINT, type Rivers } from '../water/rivers.js';
 import type { Shores } from '../water/shores.js';
-import type { Terrain } from '../world/world-pass.js';
+import type { Terrain } from '../world/terrain.js';
 
 /** Adds to a hash the part of one input that lies within some bounds. */
 type Slicer = (hash: Hash, bounds: Bounds) => void;

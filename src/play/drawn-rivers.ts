@@ -1,11 +1,15 @@
+import * as z from 'zod';
 import { distance, evenly, type Point, relaxed } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { lerp, smoothstep } from '../core/maths.js';
 import type { Window } from '../core/window.js';
 import { forSamplesNear, placeOf, sampleAt, valueAt } from '../core/window.js';
+import type { Operator } from '../graph/operator.js';
+import { HEIGHT } from '../graph/operator.js';
 import { type Drainage, drain, openOutlets } from '../water/drainage.js';
 import { depthOf, dischargeOf, type Spring } from '../water/rivers.js';
 import { findSea } from '../water/sea.js';
+import { water } from '../water/water.js';
 import { curveThrough } from './curve.js';
 import { banksOf, cutValley, LEAST_FALL, SIDE_SLOPE } from './valley-cut.js';
 
@@ -95,3 +99,20 @@ export function cutValleys(
   }
   return { eroded, springs };
 }
+
+/** Runs before erosion, which then dissects the valleys' sides, and again after, so that nothing dams them. */
+export const drawnValleys: Operator<
+  readonly DrawnRiver[],
+  { height: Grid },
+  { height: Grid; springs: readonly Spring[] }
+> = {
+  id: 'drawn rivers',
+  parameters: z.custom<readonly DrawnRiver[]>(),
+  inputs: HEIGHT,
+  outputs: { ...HEIGHT, springs: water.inputs.springs },
+  reach: () => 'world',
+  run(rivers, { height }, { window, seaLevel }): { height: Grid; springs: Spring[] } {
+    const { eroded, springs } = cutValleys(height, window, rivers, seaLevel);
+    return { height: eroded, springs };
+  },
+};

@@ -1,9 +1,12 @@
+import * as z from 'zod';
 import { distance, evenly, footOn, type Point } from '../core/geometry.js';
 import { lerp, smoothstep } from '../core/maths.js';
 import type { Window } from '../core/window.js';
 import { extentOf, forSamplesNear } from '../core/window.js';
+import type { Operator } from '../graph/operator.js';
 import { type RiverPoint, reachesOf, riversOf } from '../water/reaches.js';
 import { depthOf, RIVER_ENDS, type Rivers } from '../water/rivers.js';
+import { water } from '../water/water.js';
 import { courseOf, type DrawnRiver } from './drawn-rivers.js';
 
 /** A curve that runs near the map's edge draws a mouth there inland, so the river runs on to the edge again. */
@@ -77,3 +80,12 @@ export function followCurves(traced: Rivers, drawn: readonly DrawnRiver[], windo
   });
   return riversOf(reaches);
 }
+
+export const drawnCourses: Operator<readonly DrawnRiver[], { rivers: Rivers }, { rivers: Rivers }> = {
+  id: 'drawn courses',
+  parameters: z.custom<readonly DrawnRiver[]>(),
+  inputs: { rivers: { ...water.outputs.rivers, isRaw: true } },
+  outputs: { rivers: water.outputs.rivers },
+  reach: () => 'world',
+  run: (drawn, { rivers }, { window }) => ({ rivers: followCurves(rivers, drawn, window) }),
+};

@@ -1,8 +1,10 @@
 import * as z from 'zod';
 import { createGrid, type Grid } from '../core/grid.js';
-import type { Stage } from '../core/stage.js';
+import type { Operator } from '../graph/operator.js';
+import { field } from '../graph/ports.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import type { Water } from '../water/water.js';
+import { water } from '../water/water.js';
 import { bankOf, EXACT_REACH } from './river-index.js';
 import { MEASURES, type Rules } from './rules.js';
 
@@ -51,11 +53,12 @@ export function furthestAsked({ assets }: Rules): number {
  * Still water is taken to reach the first dry sample, since nothing is placed nearer to it. Distances stop a little beyond
  * the parameter, so that a change to the water changes them only near it.
  */
-export const waterDistance: Stage<number, Pick<Water, 'rivers' | 'shores'>, WaterDistance> = {
-  name: 'banks',
-  schema: z.number(),
-  reads: ['rivers', 'shores'],
-  writes: ['freshDistance', 'coastDistance'],
+export const waterDistance: Operator<number, Pick<Water, 'rivers' | 'shores'>, WaterDistance> = {
+  id: 'banks',
+  parameters: z.number(),
+  inputs: { rivers: water.outputs.rivers, shores: water.outputs.shores },
+  outputs: { freshDistance: field('m'), coastDistance: field('m') },
+  reach: (furthest) => ({ metres: furthest, samples: 2 }),
   async run(furthest, { rivers, shores }, { window }): Promise<WaterDistance> {
     const { columns, rows, spacing } = window;
     const [coastDistance, freshDistance] = [0, 1].map(() => createGrid(columns, rows, FAR));

@@ -1,18 +1,21 @@
 import * as z from 'zod';
+import { biomes } from '../climate/biomes.js';
+import { climate } from '../climate/climate.js';
 import { type BiomeTable, tableSchema } from '../climate/whittaker.js';
 import { didYouMean, InputError } from '../core/errors.js';
 import { type Grid, mapGrid } from '../core/grid.js';
 import { clamp, lerp, smoothstep } from '../core/maths.js';
 import { resize } from '../core/resample.js';
-import type { Stage, StageContext } from '../core/stage.js';
 import { fold } from '../core/text.js';
 import { windowOver } from '../core/window.js';
+import type { Context, Operator } from '../graph/operator.js';
+import { field, scalar } from '../graph/ports.js';
 import { type CheckedSketch, forOutline, outlineOf, sketchSchema } from './sketch.js';
 
 // A biome follows from the climate, so painting one moves the climate just far enough to have it.
 
 const parametersSchema = z.object({ marks: z.array(sketchSchema), table: tableSchema });
-type Parameters = z.output<typeof parametersSchema>;
+export type Painting = z.output<typeof parametersSchema>;
 type Span = readonly [number, number];
 
 /** The middle of a row or column of the table, so that small hills and hollows stay within it. */
@@ -55,11 +58,11 @@ export function biomeMarks(sketches: readonly CheckedSketch[], table: BiomeTable
 
 /** `cooling` is how much colder than `warmth` the ground is. The climate returns to its own over `fade` radii. */
 function paint(
-  { marks, table }: Parameters,
+  { marks, table }: Painting,
   layers: readonly [Grid, Grid],
   cooling: Float32Array,
   fade: number,
-  { size }: StageContext,
+  { size }: Context,
 ): [Grid, Grid] {
   const [warmth, rain] = layers.map((layer) => ({ ...layer, data: layer.data.slice() }));
   const window = windowOver(size, Math.max(warmth.columns, warmth.rows));
@@ -85,14 +88,21 @@ function paint(
   return [warmth, rain];
 }
 
+const RAW = { isRaw: true };
+
 type Weather = Record<'warmth' | 'temperature' | 'precipitation', Grid>;
 
 /** Before erosion, so that a painted desert has dunes and dry valleys. */
-export const paintClimate: Stage<Parameters, Weather, Weather> = {
-  name: 'painted climate',
-  schema: parametersSchema,
-  reads: ['warmth', 'temperature', 'precipitation'],
-  writes: ['warmth', 'temperature', 'precipitation'],
+export const paintClimate: Operator<Painting, Weather, Weather> = {
+  id: 'painted climate',
+  parameters: parametersSchema,
+  inputs: { warmth: field('°C', RAW), temperature: field('°C', RAW), precipitation: field('mm/year', RAW) },
+  outputs: {
+    warmth: climate.outputs.warmth,
+    temperature: climate.outputs.temperature,
+    precipitation: climate.outputs.precipitation,
+  },
+  reach: () => 'world',
   async run(parameters, layers, context): Promise<Weather> {
     const cooling = layers.warmth.data.map((celsius, i) => celsius - layers.temperature.data[i]);
     const [warmth, precipitation] = paint(parameters, [layers.warmth, layers.precipitation], cooling, 0.3, context);
@@ -103,11 +113,17 @@ export const paintClimate: Stage<Parameters, Weather, Weather> = {
 type Borders = Record<'borderWarmth' | 'borderRain', Grid>;
 
 /** After it, since the borders have been pushed about and the heights have changed. */
-export const pinBiomes: Stage<Parameters, Borders & { eroded: Grid; lapse: number }, Borders> = {
-  name: 'painted biomes',
-  schema: parametersSchema,
-  reads: ['borderWarmth', 'borderRain', 'eroded', 'lapse'],
-  writes: ['borderWarmth', 'borderRain'],
+export const pinBiomes: Operator<Painting, Borders & { eroded: Grid; lapse: number }, Borders> = {
+  id: 'painted biomes',
+  parameters: parametersSchema,
+  inputs: {
+    borderWarmth: field('°C', RAW),
+    borderRain: field('mm/year', RAW),
+    eroded: field('m'),
+    lapse: scalar('°C/m'),
+  },
+  outputs: { borderWarmth: biomes.outputs.borderWarmth, borderRain: biomes.outputs.borderRain },
+  reach: () => 'world',
   async run(parameters, layers, context): Promise<Borders> {
     const heights = resize(layers.eroded, layers.borderWarmth).data;
     const cooling = heights.map((height) => layers.lapse * Math.max(0, height - context.seaLevel));

@@ -5,8 +5,9 @@ import { seedFor } from '../core/hash.js';
 import { clamp, lerp, smoothstep } from '../core/maths.js';
 import { noiseGrid } from '../core/noise.js';
 import { pointSchema, quantity, share } from '../core/parameter.js';
-import type { Stage } from '../core/stage.js';
 import { forSamplesNear, partIn, rowStart, sizeOf, type Window } from '../core/window.js';
+import type { Operator } from '../graph/operator.js';
+import { field } from '../graph/ports.js';
 import { MAX_POINTS } from './stroke.js';
 
 export const MAX_SKETCHES: number = 2000;
@@ -124,11 +125,12 @@ function drawMark(heights: Float32Array, window: Window, mark: CheckedSketch, su
 }
 
 /** Draws land, sea and faults into the base, which erosion then reads as uplift. */
-export const sketch: Stage<readonly CheckedSketch[], { base: Grid }, { base: Grid }> = {
-  name: 'sketch',
-  schema: z.array(sketchSchema),
-  reads: ['base'],
-  writes: ['base'],
+export const sketch: Operator<readonly CheckedSketch[], { base: Grid }, { base: Grid }> = {
+  id: 'sketch',
+  parameters: z.array(sketchSchema),
+  inputs: { base: field('m') },
+  outputs: { base: field('m', { symmetry: { seam: 0.02 } }) },
+  reach: () => 'world',
   async run(marks, { base }, { window, seaLevel, progress, warn }): Promise<{ base: Grid }> {
     const before = mapGrid(base, (height) => height - seaLevel).data;
     const heights = before.slice();

@@ -5,8 +5,9 @@ import { pow } from '../core/maths.js';
 import { smoothNoiseGrid } from '../core/noise.js';
 import { flag, quantity } from '../core/parameter.js';
 import { blur, resize, samplePoints } from '../core/resample.js';
-import type { Stage } from '../core/stage.js';
 import { type Size, sizeOf, type Window } from '../core/window.js';
+import type { Context, Operator } from '../graph/operator.js';
+import { field, plain } from '../graph/ports.js';
 import { drain, openOutlets } from './drainage.js';
 import { findFlatLakes } from './flat-lakes.js';
 import { drainToClosedLakes, fillLakes, type Lake } from './lakes.js';
@@ -38,7 +39,7 @@ export interface Original {
   readonly rest: Grid;
 }
 
-interface Reads {
+export interface WaterInputs {
   eroded: Grid;
   temperature: Grid;
   precipitation: Grid;
@@ -46,9 +47,9 @@ interface Reads {
   original: Original | null;
   /** Whether the ground is a real elevation model as it was measured. */
   surveyed: boolean;
-  /** Reads the ground between the samples of `eroded`, where edits have made it finer than those. */
-  editedGround: Network['groundAt'] | null;
+  /** Those of drawn rivers, and those where rivers leave locked areas. */
   springs: readonly Spring[];
+  exits: readonly Spring[];
   /** Cells that are the sea if they lie low enough, even where it cannot reach them. */
   inlets: Int32Array;
 }
@@ -98,116 +99,126 @@ export function usualLeastLake(cellArea: number): number {
   return Math.max(150_000, 16 * cellArea);
 }
 
-export const water: Stage<z.output<typeof waterSchema>, Reads, Water> = {
-  name: 'water',
-  schema: waterSchema,
-  reads: [
-    'eroded',
-    'temperature',
-    'precipitation',
-    'bedrock',
-    'original',
-    'surveyed',
-    'editedGround',
-    'springs',
-    'inlets',
-  ],
-  writes: ['rivers', 'shores', 'discharge'],
-  async run(parameters, layers, { window, seaLevel, seed, progress }): Promise<Water> {
-    const {
-      eroded: heights,
-      temperature,
-      precipitation,
-      surveyed,
-      bedrock: { scale },
-    } = layers;
-    const cellArea = window.spacing * window.spacing;
-    const perMillimetre = cellArea / 1000 / SECONDS_A_YEAR;
-    const runoff = mapGrid(precipitation, (rain, i) => runoffOf(rain, temperature.data[i]));
-    const netLoss = mapGrid(runoff, (own, i) =>
-      Math.max(0, own + lakeLoss(precipitation.data[i], temperature.data[i])),
-    );
-    const [rain, evaporation] = [runoff, netLoss].map(
-      (depth) =>
-        resize(
-          mapGrid(depth, (value) => value * perMillimetre),
-          window,
-          'linear',
-        ).data,
-    );
+/** `groundAt` reads the ground between the samples of `eroded`, which may be finer than those. */
+export async function findWater(
+  parameters: z.output<typeof waterSchema>,
+  layers: WaterInputs,
+  { window, seaLevel, seed, progress }: Context,
+  groundAt: Network['groundAt'] = groundReader(layers.eroded, window, layers.original),
+): Promise<Water> {
+  const {
+    eroded: heights,
+    temperature,
+    precipitation,
+    surveyed,
+    bedrock: { scale },
+  } = layers;
+  const cellArea = window.spacing * window.spacing;
+  const perMillimetre = cellArea / 1000 / SECONDS_A_YEAR;
+  const runoff = mapGrid(precipitation, (rain, i) => runoffOf(rain, temperature.data[i]));
+  const netLoss = mapGrid(runoff, (own, i) => Math.max(0, own + lakeLoss(precipitation.data[i], temperature.data[i])));
+  const [rain, evaporation] = [runoff, netLoss].map(
+    (depth) =>
+      resize(
+        mapGrid(depth, (value) => value * perMillimetre),
+        window,
+        'linear',
+      ).data,
+  );
 
-    for (const { cell, discharge } of layers.springs) rain[cell] += discharge;
+  const springs = [...layers.springs, ...layers.exits];
+  for (const { cell, discharge } of springs) rain[cell] += discharge;
 
-    const sea = findSea(heights, parameters.sea ? seaLevel : -Infinity, layers.inlets);
-    if (surveyed && isInlandBasin(heights, sea, seaLevel)) sea.fill(0);
-    const mode = parameters.lakes === 'auto' ? (surveyed ? 'flats' : 'basins') : parameters.lakes;
-    // A breath of noise, and on measured ground a hint of the wider slope, lead water over level stretches.
-    const ripples = smoothNoiseGrid(window, { seed, wavelength: 24 * window.spacing, octaves: 3 }).data;
-    const broad = mode === 'flats' ? blur(heights, 6).data : heights.data;
-    const routed = mapGrid(
-      heights,
-      (height, i) => height + 0.03 * (broad[i] - height) + 1e-4 * window.spacing * ripples[i],
+  const sea = findSea(heights, parameters.sea ? seaLevel : -Infinity, layers.inlets);
+  if (surveyed && isInlandBasin(heights, sea, seaLevel)) sea.fill(0);
+  const mode = parameters.lakes === 'auto' ? (surveyed ? 'flats' : 'basins') : parameters.lakes;
+  // A breath of noise, and on measured ground a hint of the wider slope, lead water over level stretches.
+  const ripples = smoothNoiseGrid(window, { seed, wavelength: 24 * window.spacing, octaves: 3 }).data;
+  const broad = mode === 'flats' ? blur(heights, 6).data : heights.data;
+  const routed = mapGrid(
+    heights,
+    (height, i) => height + 0.03 * (broad[i] - height) + 1e-4 * window.spacing * ripples[i],
+  );
+  const outlets = openOutlets(heights, sea);
+  const jitter = { seed, amount: 0.6, diagonal: 0.58 };
+  let drainage = drain(routed, outlets, rain, jitter);
+  await progress(0.4);
+
+  const leastDischarge =
+    parameters.rivers > 0
+      ? Math.max(2.2 * scale * scale, 150 * cellArea) * (0.45 / SECONDS_A_YEAR / parameters.rivers)
+      : Infinity;
+  const leastCells = Math.ceil(
+    parameters.leastLake === undefined
+      ? Math.max(30, (0.06 * scale * scale) / cellArea)
+      : parameters.leastLake / cellArea,
+  );
+  const basins = {
+    heights: routed,
+    drainage,
+    evaporation,
+    leastCells,
+    leastDepth: 0.003 * scale,
+    leastRiver: leastDischarge,
+  };
+  const flatCells = Math.ceil((parameters.leastLake ?? usualLeastLake(cellArea)) / cellArea);
+  const lakes: Lake[] =
+    mode === 'basins'
+      ? fillLakes(basins)
+      : mode === 'flats'
+        ? findFlatLakes(heights, sea, flatCells, drainage.flow)
+        : [];
+  if (lakes.length > MAX_LAKES)
+    throw new InputError(
+      `water: a world holds at most ${MAX_LAKES} lakes, but this one has ${lakes.length}. Raise leastLake.`,
     );
-    const outlets = openOutlets(heights, sea);
-    const jitter = { seed, amount: 0.6, diagonal: 0.58 };
-    let drainage = drain(routed, outlets, rain, jitter);
-    await progress(0.4);
+  const closed = lakes.filter((lake) => lake.outlet < 0);
+  if (closed.length > 0) drainage = drainToClosedLakes(basins, closed, outlets, rain, jitter);
+  const still = createGrid(window.columns, window.rows, Number.NaN).data;
+  for (let i = 0; i < sea.length; i++) if (sea[i]) still[i] = seaLevel;
+  for (const lake of lakes) for (const cell of lake.cells) still[cell] = lake.level;
+  await progress(0.6);
 
-    const leastDischarge =
-      parameters.rivers > 0
-        ? Math.max(2.2 * scale * scale, 150 * cellArea) * (0.45 / SECONDS_A_YEAR / parameters.rivers)
-        : Infinity;
-    const leastCells = Math.ceil(
-      parameters.leastLake === undefined
-        ? Math.max(30, (0.06 * scale * scale) / cellArea)
-        : parameters.leastLake / cellArea,
-    );
-    const basins = {
-      heights: routed,
-      drainage,
-      evaporation,
-      leastCells,
-      leastDepth: 0.003 * scale,
-      leastRiver: leastDischarge,
-    };
-    const flatCells = Math.ceil((parameters.leastLake ?? usualLeastLake(cellArea)) / cellArea);
-    const lakes: Lake[] =
-      mode === 'basins'
-        ? fillLakes(basins)
-        : mode === 'flats'
-          ? findFlatLakes(heights, sea, flatCells, drainage.flow)
-          : [];
-    if (lakes.length > MAX_LAKES)
-      throw new InputError(
-        `water: a world holds at most ${MAX_LAKES} lakes, but this one has ${lakes.length}. Raise leastLake.`,
-      );
-    const closed = lakes.filter((lake) => lake.outlet < 0);
-    if (closed.length > 0) drainage = drainToClosedLakes(basins, closed, outlets, rain, jitter);
-    const still = createGrid(window.columns, window.rows, Number.NaN).data;
-    for (let i = 0; i < sea.length; i++) if (sea[i]) still[i] = seaLevel;
-    for (const lake of lakes) for (const cell of lake.cells) still[cell] = lake.level;
-    await progress(0.6);
+  // Small worlds are scale models, so their streams stand for larger ones.
+  const widthFactor = parameters.width * Math.max(1, pow(1000 / scale, 0.55));
+  const network = {
+    heights,
+    groundAt,
+    drainage,
+    still,
+    sea,
+    lakes,
+    springs,
+    spacing: window.spacing,
+    seed,
+    leastDischarge,
+    widthFactor,
+    meanders: parameters.meanders,
+  };
+  return {
+    rivers: traceRivers(network),
+    shores: mapShores(heights, sea, lakes, seaLevel),
+    discharge: { ...heights, data: drainage.flow },
+  };
+}
 
-    // Small worlds are scale models, so their streams stand for larger ones.
-    const widthFactor = parameters.width * Math.max(1, pow(1000 / scale, 0.55));
-    const network = {
-      heights,
-      groundAt: layers.editedGround ?? groundReader(heights, window, layers.original),
-      drainage,
-      still,
-      sea,
-      lakes,
-      springs: layers.springs,
-      spacing: window.spacing,
-      seed,
-      leastDischarge,
-      widthFactor,
-      meanders: parameters.meanders,
-    };
-    return {
-      rivers: traceRivers(network),
-      shores: mapShores(heights, sea, lakes, seaLevel),
-      discharge: { ...heights, data: drainage.flow },
-    };
+const SPRINGS = plain<readonly Spring[]>('springs', { fallback: [] });
+
+export const water: Operator<z.output<typeof waterSchema>, WaterInputs, Water> = {
+  id: 'water',
+  parameters: waterSchema,
+  inputs: {
+    eroded: field('m'),
+    temperature: field('°C'),
+    precipitation: field('mm/year'),
+    bedrock: plain<WaterInputs['bedrock']>('bedrock'),
+    original: plain<Original | null>('original'),
+    surveyed: plain<boolean>('flag'),
+    springs: SPRINGS,
+    exits: SPRINGS,
+    inlets: plain<Int32Array>('cells', { fallback: new Int32Array(0) }),
   },
+  outputs: { rivers: plain<Rivers>('rivers'), shores: plain<Shores>('shores'), discharge: field('m³/s') },
+  reach: () => 'world',
+  run: findWater,
 };

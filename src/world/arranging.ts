@@ -6,8 +6,8 @@ import { PLINTH } from '../play/works.js';
 import { arrangementOf, clearingsOf, placedIn } from '../scatter/arrangement.js';
 import { spendBudget } from '../scatter/budget.js';
 import { placerOf } from './placement.js';
+import type { ShapedTerrain, Terrain } from './terrain.js';
 import { surveyOf } from './window-pass.js';
-import type { ShapedTerrain, Terrain } from './world-pass.js';
 
 export const MAX_PLINTHS: number = 20_000;
 

@@ -4,13 +4,16 @@ import { createGrid, type Grid } from '../core/grid.js';
 import { clamp, lerp } from '../core/maths.js';
 import { PAINT_LAYERS } from '../core/paint-layers.js';
 import { blur } from '../core/resample.js';
+import type { Ports } from '../graph/ports.js';
+import { field, scalar } from '../graph/ports.js';
 import type { Soil } from '../landform/soil.js';
 import { colourOf, mixColours } from '../plants/colour.js';
 import type { Season } from '../plants/options.js';
 import type { BiomeType } from './biome-types.js';
 
 /** What decides each sample's biome and paint; plain data. */
-export interface Cover extends Pick<Soil, 'soilDepth' | 'sand' | 'gravel' | 'wetness' | 'patches' | 'patchSize'> {
+export interface Cover extends Pick<Soil, 'soilDepth' | 'sand' | 'gravel' | 'wetness' | 'patchSize'> {
+  readonly patches: Soil['fertility'];
   readonly warmth: Grid;
   readonly rain: Grid;
   readonly lapse: number;
@@ -85,12 +88,28 @@ function plantColour({ colour: own, seasonal }: BiomeType, season: Season): numb
   return [16, 8, 0].map((shift) => (colour >> shift) & 255);
 }
 
+export type CoverLayers = Pick<Cover, 'soilDepth' | 'sand' | 'gravel' | 'wetness' | 'patchSize' | 'lapse'> &
+  Pick<Biomes, 'borderWarmth' | 'borderRain'> &
+  Pick<Soil, 'fertility'>;
+
+export const COVER_PORTS: Ports<CoverLayers> = {
+  soilDepth: field('m'),
+  sand: field(''),
+  gravel: field(''),
+  wetness: field(''),
+  fertility: field(''),
+  patchSize: scalar('m'),
+  lapse: scalar('°C/m'),
+  borderWarmth: field('°C'),
+  borderRain: field('mm/year'),
+};
+
 export function coverOf(
   { table, types }: { table: BiomeTable; types: readonly BiomeType[] },
   season: Season,
-  layers: Biomes & Soil & { lapse: number },
+  layers: CoverLayers,
 ): Cover {
-  const { soilDepth, sand, gravel, wetness, patches, patchSize, lapse } = layers;
+  const { soilDepth, sand, gravel, wetness, fertility: patches, patchSize, lapse } = layers;
   return {
     soilDepth,
     sand,

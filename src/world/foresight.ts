@@ -9,9 +9,9 @@ import type { Rules } from '../scatter/rules.js';
 import { MAX_INSTANCES } from '../scatter/schema.js';
 import { MAX_PLINTHS, tooManyPlinths } from './arranging.js';
 import { planLevel } from './level-plan.js';
-import type { Session } from './pipeline.js';
 import { placerOf } from './placement.js';
 import type { Plan } from './plan.js';
+import type { Session } from './session.js';
 import { runWorldPass } from './world-pass.js';
 
 const DRAFT_GRID = 129;

@@ -3,6 +3,8 @@ import { axesIn, interpolateAt } from '../core/resample.js';
 import { takeGrid, withKernels } from '../core/terrain-kernels.js';
 import type { Size, Window } from '../core/window.js';
 import { coverAt } from '../core/window.js';
+import type { Ports } from '../graph/ports.js';
+import { plain } from '../graph/ports.js';
 import type { Relief } from '../landform/detail.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { applyForAll, folded } from '../play/folding.js';
@@ -11,6 +13,7 @@ import { applyPatch, type Patch } from '../sculpt/patch.js';
 import type { Lock } from './locks/area.js';
 import { mixIn } from './locks/blend.js';
 import { uncutIn } from './locks/samples.js';
+import { RELIEF_PORTS } from './relief.js';
 
 /** The ground, and what was done to it after erosion. */
 export interface Edits {
@@ -20,6 +23,13 @@ export interface Edits {
   readonly patches: readonly (Patch | null)[];
   readonly locks: readonly Lock[];
 }
+
+export const EDIT_PORTS: Ports<Edits> = {
+  relief: RELIEF_PORTS.relief,
+  symmetry: plain<Edits['symmetry']>('symmetry'),
+  patches: plain<Edits['patches']>('patches', { fallback: [] }),
+  locks: plain<Edits['locks']>('locks'),
+};
 
 /** Detail is mixed over this many cells of the simulation grid to each side of a seam. */
 const SEAM_CELLS = 3;

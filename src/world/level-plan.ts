@@ -22,10 +22,10 @@ import {
 } from '../play/schema.js';
 import { checkSites } from '../play/sites.js';
 import { boxImages, imagesOf, type Symmetry, symmetryOf } from '../play/symmetry.js';
-import type { Session } from './pipeline.js';
 import type { ResolvedRecipe } from './plan.js';
 import type { CheckedRecipe } from './recipe.js';
 import { MAX_RECIPE_BYTES, parseRecipe } from './recipe-text.js';
+import type { Session } from './session.js';
 
 export interface PlannedLock {
   readonly label: string;

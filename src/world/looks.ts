@@ -3,7 +3,7 @@ import { windowOf } from '../core/resample.js';
 import type { Window } from '../core/window.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import { chartAt } from './cover.js';
-import type { Terrain } from './world-pass.js';
+import type { Terrain } from './terrain.js';
 
 /** What a renderer needs beside the paint layers, sample by sample. */
 export interface Looks {

@@ -7,8 +7,8 @@ import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 import { grow, stripsOf, type Window } from '../core/window.js';
 import { paintWorks } from '../play/road-cover.js';
 import { keepPaint } from './locks/paint.js';
+import type { ShapedTerrain } from './terrain.js';
 import { copyInner, MARGIN, type Shaped } from './window-pass.js';
-import type { ShapedTerrain } from './world-pass.js';
 
 export interface Painted {
   readonly biomes: Uint8Array;

@@ -1,122 +1,197 @@
-import { fingerprintOf } from '../core/fingerprint.js';
+import * as z from 'zod';
+import { biomes } from '../climate/biomes.js';
+import { climate } from '../climate/climate.js';
 import { ENGINE } from '../core/generated/release.js';
 import { seedFor } from '../core/hash.js';
-import type { Host } from '../core/host.js';
-import { breathe, type Pool } from '../core/pool.js';
-import type { Stage, StageContext } from '../core/stage.js';
-import type { Registry } from '../graph/registry.js';
-import { keep, recall } from './cache.js';
-import type { LockSettings } from './locks/keeper.js';
-import type { SourceMemory } from './source-memory.js';
+import type { Call } from '../graph/graph.js';
+import { call, Graph, given } from '../graph/graph.js';
+import type { Operator } from '../graph/operator.js';
+import { scalar } from '../graph/ports.js';
+import { base } from '../landform/base.js';
+import { CHARACTER_PORTS } from '../landform/character.js';
+import { erode } from '../landform/erode.js';
+import { landformsSchema } from '../landform/erosion-schema.js';
+import { landforms } from '../landform/landforms.js';
+import { refine } from '../landform/refine.js';
+import { soil } from '../landform/soil.js';
+import { drawnValleys } from '../play/drawn-rivers.js';
+import { drawnCourses } from '../play/river-fitting.js';
+import { imagesOf } from '../play/symmetry.js';
+import { foldedOver, madeSymmetric } from '../play/symmetry-rules.js';
+import { furthestAsked, waterDistance } from '../scatter/water-distance.js';
+import type { Painting } from '../sculpt/painted-biomes.js';
+import { biomeMarks, paintClimate, pinBiomes } from '../sculpt/painted-biomes.js';
+import type { CheckedSketch } from '../sculpt/sketch.js';
+import { sketch } from '../sculpt/sketch.js';
+import { water } from '../water/water.js';
+import { EDIT_PORTS } from './ground.js';
+import { keptByLocks } from './locks/lock-rules.js';
+import type { Locked } from './locks/locked.js';
+import type { Plan } from './plan.js';
+import type { CheckedRecipe } from './recipe.js';
+import { gatherRelief, splitOriginal } from './relief.js';
+import { replay, waterAfterStrokes } from './replay.js';
+import { buildWorks } from './works-stage.js';
 
-/** How far a job has come. */
-export interface Progress {
-  /** The stage or step under way, to show to a person. Its names may change between releases. */
-  readonly step: string;
-  /** Of the whole job, from 0 to 1. */
-  readonly fraction: number;
-  /** In a tiled build: the tiles of this step that are finished, and all of them. */
-  readonly tiles?: readonly [number, number];
+type Key = keyof CheckedRecipe;
+
+interface Stage {
+  /** Its rough share of the whole pass. */
+  readonly weight: number;
+  /** The keys of the recipe that its parameters come from. */
+  readonly keys: readonly Key[];
+  calls(plan: Plan, locked: Locked): Call | Call[] | false;
 }
 
-/** What a generation runs with. */
-export interface Session {
-  readonly host: Host;
-  readonly pool: Pool;
-  readonly registry: Registry;
-  readonly cache: boolean;
-  readonly signal?: AbortSignal;
-  readonly memory?: SourceMemory;
-  readonly locks?: LockSettings;
-  /** For a preview that must come at once: it skips work finer than its grid, and runs without a pause. */
-  readonly draft?: boolean;
-  report(progress: Progress): void;
-  warn(message: string): void;
+function stage(weight: number, keys: readonly Key[], calls: Stage['calls']): Stage {
+  return { weight, keys, calls };
 }
 
-export interface StageRecord {
-  readonly name: string;
-  readonly cached: boolean;
-  readonly milliseconds: number;
+/** Marks with their images for the other players. */
+function forAll({ level }: Plan, marks: readonly CheckedSketch[]): CheckedSketch[] {
+  return marks.flatMap((mark) =>
+    imagesOf(level.symmetry, mark.points).map((points) => ({ ...mark, points: points as CheckedSketch['points'] })),
+  );
 }
 
-/** Runs stages over named layers. A stage's key hashes its parameters and its inputs' keys, so a change reruns only what follows it. */
-export class Pipeline {
-  readonly records: StageRecord[] = [];
-  private readonly layers: Map<string, { value: unknown; key: string }> = new Map();
-  private done: number = 0;
+function sketched(plan: Plan): Call | false {
+  const shapes = forAll(
+    plan,
+    plan.recipe.sketch.filter(({ paint }) => paint !== 'biome'),
+  );
+  return shapes.length > 0 && call(sketch, shapes);
+}
 
-  constructor(
-    private readonly frame: Pick<StageContext, 'seed' | 'seaLevel' | 'window' | 'size'>,
-    private readonly session: Session,
-  ) {}
+function painted<Inputs, Outputs>(operator: Operator<Painting, Inputs, Outputs>): Stage['calls'] {
+  return (plan) => {
+    const marks = forAll(plan, biomeMarks(plan.recipe.sketch, plan.table));
+    return marks.length > 0 && call(operator, { marks, table: plan.table });
+  };
+}
 
-  /** Adds a layer that no stage writes. `identity` is plain data that changes whenever `value` does. */
-  provide(name: string, value: unknown, identity: unknown = value): void {
-    this.layers.set(name, { value, key: fingerprintOf(identity) });
+function valleys({ level: { rivers } }: Plan, layer: string): Call | false {
+  return rivers.length > 0 && call(drawnValleys, rivers, { bind: { height: layer } });
+}
+
+function courses({ level: { rivers } }: Plan): Call[] {
+  return rivers.length > 0 ? [call(drawnCourses, rivers)] : [];
+}
+
+function givens({ recipe, types, ground, level }: Plan, locked: Locked): Call[] {
+  return [
+    given('rockSeed', scalar(''), seedFor(recipe.seed, 'rock')),
+    given('characters', CHARACTER_PORTS.characters, new Map(types.map(({ name, landform }) => [name, landform]))),
+    given('surveyed', water.inputs.surveyed, Boolean(ground?.surveyed) && !recipe.erosion.enabled),
+    given('symmetry', EDIT_PORTS.symmetry, level.symmetry),
+    given('locks', EDIT_PORTS.locks, locked.locks, locked.key),
+  ];
+}
+
+function original({ ground, recipe: { erosion, size } }: Plan): Call {
+  const strength = erosion.enabled ? erosion.strength : 0;
+  // The file is in the key of the base.
+  return call(splitOriginal, ground ? { grid: ground.grid, size, strength } : null, { key: strength });
+}
+
+function relief({ recipe: { seed, detail, erosion } }: Plan): Call {
+  const { roughness, gullies = 1 } = detail;
+  return call(gatherRelief, {
+    seed: seedFor(seed, 'detail'),
+    roughness,
+    gullies,
+    strata: erosion.enabled ? erosion.strata : 0,
+  });
+}
+
+function strokes(plan: Plan, { locks }: Locked): Call[] {
+  const { recipe } = plan;
+  if (recipe.strokes.length + locks.length === 0) return [];
+  return [
+    call(replay, recipe.strokes),
+    call(waterAfterStrokes, recipe.water),
+    ...courses(plan),
+    call(soil, recipe.soil),
+  ];
+}
+
+function works(plan: Plan, { locks }: Locked): Call | false {
+  const { sites, roads, gait } = plan.level;
+  // Of the biomes it reads only where each lies, so a new colour or season routes no road again.
+  const key = [sites, roads, gait, plan.table, plan.types.map(({ id, name }) => [id, name])];
+  return (
+    [plan.level, ...locks].some((own) => own.sites.length + own.roads.length > 0) && call(buildWorks, plan, { key })
+  );
+}
+
+/** The world pass. Symmetry and locks are not in it, since they follow from the operators' ports. */
+const PIPELINE: readonly Stage[] = [
+  stage(0, ['seed', 'size', 'simulation', 'seaLevel', 'symmetry', 'locks'], givens),
+  stage(0.06, ['base', 'erosion'], ({ layers, shield, recipe }) =>
+    call(base, { layers, shield }, { key: [layers, shield, recipe.size] }),
+  ),
+  stage(0, ['sketch'], sketched),
+  stage(0.08, ['erosion'], ({ recipe }) => call(landforms, z.object(landformsSchema.shape).parse(recipe.erosion))),
+  stage(0.05, ['climate'], ({ recipe }) => call(climate, recipe.climate)),
+  stage(0, ['sketch'], painted(paintClimate)),
+  stage(
+    0.03,
+    ['biomes'],
+    ({
+      table,
+      recipe: {
+        biomes: { distortion, blend },
+      },
+    }) => call(biomes, { table, distortion, blend }),
+  ),
+  stage(0.08, ['refine'], ({ recipe, examples }) => call(refine, { ...recipe.refine, examples })),
+  stage(0, ['rivers'], (plan) => Boolean(plan.recipe.erosion.enabled) && valleys(plan, 'refined')),
+  stage(
+    0.5,
+    ['erosion'],
+    ({
+      recipe: {
+        erosion: { shield: _, ...erosion },
+      },
+    }) => call(erode, erosion),
+  ),
+  stage(0, ['rivers'], (plan) => valleys(plan, 'eroded')),
+  stage(0, ['sketch'], painted(pinBiomes)),
+  stage(0, ['base'], original),
+  stage(0.12, ['water', 'rivers'], (plan) => [call(water, plan.recipe.water), ...courses(plan)]),
+  stage(0.08, ['soil'], ({ recipe }) => call(soil, recipe.soil)),
+  stage(0, ['detail'], relief),
+  stage(0, ['strokes'], strokes),
+  stage(0, ['sites', 'roads', 'connect'], works),
+  stage(
+    0,
+    ['scatter'],
+    ({ scatter: { rules } }) => rules.layers.length > 0 && call(waterDistance, furthestAsked(rules)),
+  ),
+];
+
+/** The keys of a recipe that rerun the slow stages. A change to any other leaves those in the cache. */
+export function slowKeys(): Key[] {
+  const last = PIPELINE.findLastIndex(({ weight }) => weight > 0);
+  return [...new Set(PIPELINE.slice(0, last + 1).flatMap(({ keys }) => keys))];
+}
+
+/** Compiles a recipe to the graph of its world pass. */
+export function graphOf(plan: Plan, locked: Locked, draft: boolean = false): Graph {
+  const {
+    recipe,
+    window,
+    level: { symmetry },
+  } = plan;
+  const graph = new Graph([ENGINE, recipe.seed, recipe.seaLevel, window, draft], {
+    afterWriting: (port) => madeSymmetric(symmetry, port),
+    beforeUse: (port) => [
+      ...keptByLocks(locked, port, symmetry, Boolean(recipe.erosion.enabled)),
+      ...foldedOver(symmetry, port, port.symmetry?.finalSeam),
+    ],
+  });
+  for (const { weight, calls } of PIPELINE) {
+    const own = [calls(plan, locked) || []].flat();
+    for (const each of own) graph.add({ weight: weight / own.length, ...each });
   }
-
-  /** The named layers as the latest stages left them. */
-  read<Layers>(...names: (keyof Layers & string)[]): Layers {
-    return Object.fromEntries(names.map((name) => [name, this.layer(name).value])) as Layers;
-  }
-
-  keyOf(name: string): string {
-    return this.layer(name).key;
-  }
-
-  /** `weight` is the stage's rough share of the whole pass, for progress. */
-  async run<Parameters, Reads, Writes>(
-    stage: Stage<Parameters, Reads, Writes>,
-    parameters: Parameters,
-    weight: number,
-  ): Promise<Writes> {
-    const { host, pool, cache, signal, report, warn, draft } = this.session;
-    const progress = async (share: number): Promise<void> => {
-      report({ step: stage.name, fraction: this.done + share * weight });
-      if (!draft) await breathe();
-      signal?.throwIfAborted();
-    };
-    await progress(0);
-    const started = performance.now();
-    const key = fingerprintOf([
-      ENGINE,
-      stage.name,
-      this.frame,
-      draft ?? false,
-      parameters,
-      stage.reads.map((name) => this.keyOf(name)),
-    ]);
-    const cached = cache ? await recall(key, host) : undefined;
-    let entry = cached;
-    if (!entry) {
-      const warnings: string[] = [];
-      const inputs = Object.fromEntries(stage.reads.map((name) => [name, this.layer(name).value])) as Reads;
-      const context = {
-        ...this.frame,
-        seed: seedFor(this.frame.seed, stage.name),
-        pool,
-        draft,
-        progress,
-        warn: (message: string): void => void warnings.push(message),
-      };
-      entry = { layers: (await stage.run(parameters, inputs, context)) as Record<string, unknown>, warnings };
-      if (cache) await keep(key, entry, host);
-    }
-    for (const message of entry.warnings) warn(message);
-    for (const name of stage.writes) this.layers.set(name, { value: entry.layers[name], key: `${key}/${name}` });
-    this.records.push({
-      name: stage.name,
-      cached: cached !== undefined,
-      milliseconds: Math.round(performance.now() - started),
-    });
-    this.done += weight;
-    return entry.layers as Writes;
-  }
-
-  private layer(name: string): { value: unknown; key: string } {
-    const layer = this.layers.get(name);
-    if (!layer) throw new Error(`No stage has written the layer "${name}" yet.`);
-    return layer;
-  }
+  return graph;
 }

@@ -9,8 +9,8 @@ import { SNOW_LINES } from './cover.js';
 import { finerUnderStrokes } from './finer-ground.js';
 import { keptInstances } from './locks/instances.js';
 import { paintWindow } from './paint.js';
+import type { Terrain } from './terrain.js';
 import { shapeWindow, withoutMargin } from './window-pass.js';
-import type { Terrain } from './world-pass.js';
 
 /** Instances are seated on windows of this many cells a side. */
 const SEAT_CELLS = 256;

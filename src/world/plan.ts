@@ -10,9 +10,9 @@ import { lengthFault, resolveStroke } from '../sculpt/stroke.js';
 import { type BiomeType, resolveBiomes } from './biome-types.js';
 import { IneffectiveKeys, ineffectiveWarnings } from './ineffective-keys.js';
 import { type LevelPlan, planLevel } from './level-plan.js';
-import type { Session } from './pipeline.js';
 import { type CheckedRecipe, MAX_ASPECT, SIDE_LIMITS } from './recipe.js';
 import { planScatter, type ScatterPlan } from './scatter-plan.js';
+import type { Session } from './session.js';
 import type { SourceRecipe } from './source-schema.js';
 import { placeOf, Sources } from './sources.js';
 

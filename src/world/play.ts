@@ -3,8 +3,8 @@ import { type Window, windowOver } from '../core/window.js';
 import { gradesOn } from '../play/grades.js';
 import { type PlayReport, reportOn } from '../play/report.js';
 import type { Plan } from './plan.js';
+import type { Terrain } from './terrain.js';
 import { surveyOf } from './window-pass.js';
-import type { Terrain } from './world-pass.js';
 
 const FINEST = 2049;
 /** Walks are measured from every site, over about this many samples in all. */

@@ -8,8 +8,8 @@ import type { Placer } from '../scatter/placer.js';
 import { type Variant, variantsOf } from '../scatter/variants.js';
 import { placerOf, seatAll } from './placement.js';
 import type { Plan } from './plan.js';
+import type { Terrain } from './terrain.js';
 import type { Area } from './world.js';
-import type { Terrain } from './world-pass.js';
 
 /** Something that a world places. */
 export interface Asset {

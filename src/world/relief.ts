@@ -1,51 +1,83 @@
-import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
-import { seedFor } from '../core/hash.js';
-import { sizeOf } from '../core/window.js';
+import * as z from 'zod';
+import type { Grid } from '../core/grid.js';
+import { createGrid, mapGrid, rangeOf } from '../core/grid.js';
+import type { Operator } from '../graph/operator.js';
+import type { Ports } from '../graph/ports.js';
+import { field, plain } from '../graph/ports.js';
 import type { Base } from '../landform/base.js';
 import type { Relief } from '../landform/detail.js';
 import type { Soil } from '../landform/soil.js';
 import type { Original } from '../water/water.js';
-import type { Plan } from './plan.js';
+import { water } from '../water/water.js';
+
+/** A base that is a file, and how much of it erosion leaves. */
+interface BaseFile extends Pick<Original, 'grid' | 'size'> {
+  readonly strength: number;
+}
+
+type Stacked = Pick<Base, 'firstLayer' | 'firstLayerShare' | 'shield'> & { eroded: Grid };
 
 /** Splits the ground into the part that is still the base file and the rest, so that the file keeps all its samples. */
-export function originalOf(
-  { ground, recipe: { erosion, size } }: Plan,
-  { base: whole, firstLayer, firstLayerShare, shield }: Base,
-  eroded: Grid,
-): Original | null {
-  if (!ground) return null;
-  const left = (i: number): number =>
-    (firstLayerShare?.data[i] ?? 1) * (erosion.enabled ? 1 - erosion.strength * (1 - (shield?.data[i] ?? 0)) : 1);
-  const share = mapGrid(whole, (_, i) => left(i));
-  const [least, most] = rangeOf(share.data);
-  if (least === 0 && most === 0) return null;
-  const file = (firstLayer ?? whole).data;
-  return {
-    grid: ground.grid,
-    size,
-    share: least === most ? createGrid(2, 2, most) : share,
-    rest: mapGrid(eroded, (height, i) => height - share.data[i] * file[i]),
-  };
-}
+export const splitOriginal: Operator<BaseFile | null, Stacked, { original: Original | null }> = {
+  id: 'original',
+  parameters: z.custom<BaseFile | null>(),
+  inputs: { firstLayer: field('m'), firstLayerShare: field(''), shield: field(''), eroded: field('m') },
+  outputs: { original: water.inputs.original },
+  isCached: false,
+  reach: () => 'point',
+  run(file, { firstLayer, firstLayerShare, shield, eroded }): { original: Original | null } {
+    if (!file) return { original: null };
+    const share = mapGrid(
+      eroded,
+      (_, i) => (firstLayerShare?.data[i] ?? 1) * (1 - file.strength * (1 - (shield?.data[i] ?? 0))),
+    );
+    const [least, most] = rangeOf(share.data);
+    if (least === 0 && most === 0) return { original: null };
+    const rest = mapGrid(eroded, (height, i) => height - share.data[i] * firstLayer.data[i]);
+    return {
+      original: { grid: file.grid, size: file.size, share: least === most ? createGrid(2, 2, most) : share, rest },
+    };
+  },
+};
 
-/** The pyramid of detail starts from how much of the neighbourhood drains through each cell. */
-function startingFlow(wetness: Grid): Grid {
-  return mapGrid(wetness, (value) => 1 + 30 * value * value * value);
-}
+/** The pyramid of detail starts from this many cells draining through the wettest ground. */
+const WETTEST_FLOW_CELLS = 30;
 
-export function reliefOf({ recipe, window }: Plan, eroded: Grid, original: Original | null, earth: Soil): Relief {
-  return {
-    seed: seedFor(recipe.seed, 'detail'),
-    size: sizeOf(window),
-    spacing: window.spacing,
-    heights: original?.rest ?? eroded,
-    original: original && { grid: original.grid, size: original.size, share: original.share },
-    flow: startingFlow(earth.wetness),
-    vigour: earth.vigour,
-    ledges: earth.ledges,
-    dips: earth.dips,
-    roughness: recipe.detail.roughness,
-    gullies: recipe.detail.gullies ?? 1,
-    strata: recipe.erosion.enabled ? recipe.erosion.strata : 0,
-  };
-}
+type Detail = Pick<Relief, 'seed' | 'roughness' | 'gullies' | 'strata'>;
+type Inputs = Pick<Soil, 'wetness' | 'vigour' | 'ledges' | 'dips'> & { eroded: Grid; original: Original | null };
+
+export const RELIEF_PORTS: Ports<{ relief: Relief; unsculpted: Grid }> = {
+  relief: plain<Relief>('relief'),
+  unsculpted: field('m'),
+};
+
+/** Gathers what detail is built on. It keeps to the water as it was before the strokes, so a stroke finds the same ground live and in a replay. */
+export const gatherRelief: Operator<Detail, Inputs, { relief: Relief; unsculpted: Grid }> = {
+  id: 'relief',
+  parameters: z.custom<Detail>(),
+  inputs: {
+    eroded: field('m'),
+    original: water.inputs.original,
+    wetness: field('', { isRaw: true }),
+    vigour: field(''),
+    ledges: field(''),
+    dips: field('m'),
+  },
+  outputs: RELIEF_PORTS,
+  isCached: false,
+  reach: () => 'point',
+  run: (detail, { eroded, original, wetness, vigour, ledges, dips }, { size, window }) => ({
+    unsculpted: eroded,
+    relief: {
+      ...detail,
+      size,
+      spacing: window.spacing,
+      heights: original?.rest ?? eroded,
+      original: original && { grid: original.grid, size: original.size, share: original.share },
+      flow: mapGrid(wetness, (value) => 1 + WETTEST_FLOW_CELLS * value * value * value),
+      vigour,
+      ledges,
+      dips,
+    },
+  }),
+};

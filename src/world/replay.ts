@@ -4,8 +4,9 @@ import { fingerprintOf } from '../core/fingerprint.js';
 import { boxOf, holds, type Point, shared } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { keepRecent } from '../core/recent.js';
-import type { Stage } from '../core/stage.js';
 import type { Size, Window } from '../core/window.js';
+import type { Operator } from '../graph/operator.js';
+import { field } from '../graph/ports.js';
 import { Pyramid } from '../landform/pyramid.js';
 import { applyForAll } from '../play/folding.js';
 import { imagesOf } from '../play/symmetry.js';
@@ -13,16 +14,14 @@ import { applyPatch, forMeanChanges, type Patch, patchedAt } from '../sculpt/pat
 import { type CheckedStroke, resolveStroke, strokeSchema } from '../sculpt/stroke.js';
 import { StrokeRun } from '../sculpt/stroke-run.js';
 import type { Network } from '../water/rivers.js';
-import { type Edits, groundIn } from './ground.js';
+import type { Water, WaterInputs, waterSchema } from '../water/water.js';
+import { findWater, groundReader, water } from '../water/water.js';
+import { EDIT_PORTS, type Edits, groundIn } from './ground.js';
 
-interface Reads {
-  /** `key` changes whenever that ground does; without one, nothing is reused. */
-  unsculpted: Edits & { readonly key: string | null };
-  eroded: Grid;
-}
+type Reads = Omit<Edits, 'patches'> & { eroded: Grid };
 
 export interface Replayed {
-  patches: (Patch | null)[];
+  patches: Edits['patches'];
   /** The simulation grid with the strokes in it. */
   eroded: Grid;
 }
@@ -41,17 +40,22 @@ export function liesOutside(stroke: CheckedStroke, size: Size): boolean {
   return !shared(boxOf(points, resolveStroke(stroke, size).radius), [0, 0, ...size]);
 }
 
-export const replay: Stage<readonly CheckedStroke[], Reads, Replayed> = {
-  name: 'strokes',
-  schema: z.array(strokeSchema),
-  reads: ['unsculpted', 'eroded'],
-  writes: ['patches', 'eroded'],
-  async run(strokes, { unsculpted, eroded }, { window, size, progress, warn }): Promise<Replayed> {
+export const replay: Operator<readonly CheckedStroke[], Reads, Replayed> = {
+  id: 'strokes',
+  parameters: z.array(strokeSchema),
+  inputs: { relief: EDIT_PORTS.relief, symmetry: EDIT_PORTS.symmetry, locks: EDIT_PORTS.locks, eroded: field('m') },
+  outputs: {
+    patches: EDIT_PORTS.patches,
+    // Windows mix locked ground in once more, with its strokes, and the water must run on the same.
+    eroded: field('m', { locks: { hint: 'sculpted', widening: 1, isGround: true } }),
+  },
+  reach: () => 'world',
+  async run(strokes, { eroded, ...unsculpted }, { window, size, inputsKey, progress, warn }): Promise<Replayed> {
     const { symmetry } = unsculpted;
     const pyramid = new Pyramid(unsculpted.relief);
-    const earlier = latest.get(unsculpted.key ?? '') ?? [];
+    const earlier = latest.get(inputsKey ?? '') ?? [];
     const done: Replay = [];
-    const patches: Replayed['patches'] = [];
+    const patches: (Patch | null)[] = [];
     const heights = eroded.data.slice();
     const run = (stroke: CheckedStroke, index: number): Patch | null => {
       try {
@@ -77,13 +81,13 @@ export const replay: Stage<readonly CheckedStroke[], Reads, Replayed> = {
       await progress(index / strokes.length);
       reported = performance.now();
     }
-    if (unsculpted.key) keepRecent(latest, unsculpted.key, done, GROUNDS_KEPT);
+    if (inputsKey) keepRecent(latest, inputsKey, done, GROUNDS_KEPT);
     return { patches, eroded: { ...eroded, data: heights } };
   },
 };
 
 /** Reads the ground between the simulation grid's samples, with the strokes as sharp as they are. */
-export function editedGround(
+function editedGround(
   { patches, symmetry, locks }: Edits,
   window: Window,
   unedited: Network['groundAt'],
@@ -105,3 +109,16 @@ export function editedGround(
       return height;
     });
 }
+
+export const waterAfterStrokes: Operator<
+  z.output<typeof waterSchema>,
+  WaterInputs & Edits & { unsculpted: Grid },
+  Water
+> = {
+  ...water,
+  inputs: { ...water.inputs, ...EDIT_PORTS, unsculpted: field('m') },
+  run(parameters, inputs, context): Promise<Water> {
+    const unedited = groundReader(inputs.unsculpted, context.window, inputs.original);
+    return findWater(parameters, inputs, context, editedGround(inputs, context.window, unedited));
+  },
+};

@@ -10,8 +10,8 @@ import { groundIn } from './ground.js';
 import type { Plan } from './plan.js';
 import { parseRecipe } from './recipe-text.js';
 import { liesOutside } from './replay.js';
+import type { Terrain } from './terrain.js';
 import type { Area } from './world.js';
-import type { Terrain } from './world-pass.js';
 
 /** A stroke under way. The world's windows show as much of it as has been made. */
 export interface LiveStroke {

@@ -2,10 +2,11 @@ import { InputError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import { Pool } from '../core/pool.js';
 import type { Registry } from '../graph/registry.js';
+import type { Progress, Runtime } from '../graph/scheduler.js';
 import { BUILT_IN } from './built-in.js';
 import type { LockSettings } from './locks/keeper.js';
 import type { LockFile } from './locks/store.js';
-import type { Progress, Session } from './pipeline.js';
+import type { SourceMemory } from './source-memory.js';
 
 /** How a world is generated. No option but `acceptLocks` changes its samples. */
 export interface GenerateOptions {
@@ -23,6 +24,13 @@ export interface GenerateOptions {
   readonly onLockFile?: (file: LockFile) => void | Promise<void>;
   /** Lets a lock whose ground cannot be kept take what its recipe gives now. Default: false, which throws. */
   readonly acceptLocks?: boolean;
+}
+
+/** What a generation runs with. */
+export interface Session extends Runtime {
+  readonly registry: Registry;
+  readonly memory?: SourceMemory;
+  readonly locks?: LockSettings;
 }
 
 /** With what the hosts add. */

@@ -6,7 +6,7 @@ import type { Survey } from '../play/survey.js';
 import { CARVE_MARGIN, type Carved, carve, type Flooded } from '../water/carve.js';
 import { groundIn, pyramidOf } from './ground.js';
 import { keptIn } from './locks/samples.js';
-import type { ShapedTerrain } from './world-pass.js';
+import type { ShapedTerrain } from './terrain.js';
 
 /** The ground and water of a window. */
 export interface Shaped {

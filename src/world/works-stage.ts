@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import type { Stage } from '../core/stage.js';
+import type { Operator } from '../graph/operator.js';
+import { plain } from '../graph/ports.js';
 import { connectSites } from '../play/connect.js';
 import { divertRivers } from '../play/diversions.js';
 import { reopenMouths } from '../play/mouths.js';
@@ -10,19 +11,22 @@ import type { Land } from '../play/survey.js';
 import type { Works } from '../play/works.js';
 import { riversOf } from '../water/reaches.js';
 import type { Rivers } from '../water/rivers.js';
-import type { LevelPlan } from './level-plan.js';
 import { paintWindow } from './paint.js';
+import type { Plan } from './plan.js';
+import type { ShapedTerrain, TerrainLayers } from './terrain.js';
+import { TERRAIN_PORTS, unbuiltTerrain } from './terrain.js';
 import { shapeWindow, surveyOf } from './window-pass.js';
-import type { ShapedTerrain } from './world-pass.js';
 
-type Parameters = Pick<LevelPlan, 'sites' | 'roads' | 'gait'>;
-
-interface Reads {
-  /** The terrain with nothing built on it, and each biome's name by its id. */
-  unbuilt: { readonly terrain: ShapedTerrain; readonly biomes: ReadonlyMap<number, string> };
+/** The terrain with nothing built on it, and each biome's name by its id. */
+interface Unbuilt {
+  readonly terrain: ShapedTerrain;
+  readonly biomes: ReadonlyMap<number, string>;
 }
 
-export function landOf({ terrain: given, biomes }: Reads['unbuilt'], rivers: Rivers, seed: number): Land {
+/** The rivers are led round the works, and are past the reach of symmetry and locks. */
+type Built = { built: { works: Works; rivers: Rivers } | null };
+
+export function landOf({ terrain: given, biomes }: Unbuilt, rivers: Rivers, seed: number): Land {
   // A plan must not depend on the resolution of the output.
   const locks = given.locks.map((lock) => ({ ...lock, levels: lock.levels.filter(({ isExtra }) => !isExtra) }));
   const terrain = { ...given, locks, waters: { ...given.waters, rivers }, widestBeds: given.relief.spacing };
@@ -38,16 +42,18 @@ export function landOf({ terrain: given, biomes }: Reads['unbuilt'], rivers: Riv
 }
 
 /** Places the sites, leads rivers round them, builds the roads, and cuts ramps to whatever is still out of reach. */
-export const buildWorks: Stage<Parameters, Reads, { works: Works; rivers: Rivers }> = {
-  name: 'sites and roads',
-  schema: z.custom<Parameters>(),
-  reads: ['unbuilt'],
-  writes: ['works', 'rivers'],
-  async run(
-    { sites, roads, gait },
-    { unbuilt },
-    { seed, size, window, progress, warn },
-  ): Promise<{ works: Works; rivers: Rivers }> {
+export const buildWorks: Operator<Plan, TerrainLayers, Built> = {
+  id: 'sites and roads',
+  parameters: z.custom<Plan>(),
+  inputs: TERRAIN_PORTS,
+  outputs: { built: plain<Built['built']>('works', { fallback: null }) },
+  reach: () => 'world',
+  async run(plan, layers, { seed, size, window, progress, warn }): Promise<Built> {
+    const { sites, roads, gait } = plan.level;
+    const unbuilt = {
+      terrain: unbuiltTerrain(plan, layers),
+      biomes: new Map(plan.types.map(({ id, name }) => [id, name])),
+    };
     const natural = unbuilt.terrain.waters.rivers;
     const pads = planSites(landOf(unbuilt, natural, seed), sites);
     const diverted = divertRivers(natural, pads, window.spacing, size);
@@ -60,6 +66,6 @@ export const buildWorks: Stage<Parameters, Reads, { works: Works; rivers: Rivers
     if (gait.connects && pads.length > 1) await connectSites(network, gait, pause);
     for (const message of network.warnings()) warn(message);
     const { works } = network;
-    return { works, rivers: works.ways.length > 0 ? reopenMouths(rivers, works, riverless, warn) : rivers };
+    return { built: { works, rivers: works.ways.length > 0 ? reopenMouths(rivers, works, riverless, warn) : rivers } };
   },
 };

@@ -1,54 +1,30 @@
 import type { Climate } from '../climate/climate.js';
-import { fingerprintOf } from '../core/fingerprint.js';
-import { type Grid, rangeOf } from '../core/grid.js';
-import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
+import { climate } from '../climate/climate.js';
+import type { Grid } from '../core/grid.js';
+import { sizeOf, type Window, windowOver } from '../core/window.js';
+import type { Graph } from '../graph/graph.js';
+import type { LockRule, Port, Ports } from '../graph/ports.js';
+import { field, plain, scalar } from '../graph/ports.js';
+import type { StageRecord } from '../graph/scheduler.js';
+import { runGraph } from '../graph/scheduler.js';
 import { sampleMask } from '../landform/base.js';
-import type { Relief } from '../landform/detail.js';
-import type { Eroded } from '../landform/erode.js';
 import type { Landforms } from '../landform/landforms.js';
 import type { Soil } from '../landform/soil.js';
-import type { Gait } from '../play/passable.js';
-import type { Works } from '../play/works.js';
-import type { Land } from '../scatter/habitat.js';
-import type { Rules } from '../scatter/rules.js';
-import { furthestAsked, NO_WATER, waterDistance } from '../scatter/water-distance.js';
-import { boundPatches, type Patch } from '../sculpt/patch.js';
-import type { Waters } from '../water/carve.js';
-import { groundReader, type Water } from '../water/water.js';
+import { soil } from '../landform/soil.js';
+import { NO_WATER } from '../scatter/water-distance.js';
+import { boundPatches } from '../sculpt/patch.js';
 import { arranged, lostAssets, plinthsOf } from './arranging.js';
-import type { Cover } from './cover.js';
-import { Fitting } from './fitting.js';
-import type { Edits } from './ground.js';
 import { boundHeights, boundWorks } from './height-bound.js';
-import { fittedCover, runWater, shapeLand } from './land-pass.js';
 import { checkMeetings, wallWarnings } from './locks/checks.js';
-import { heightsOf, type Nesting, openLocks } from './locks/locked.js';
-import { Pipeline, type Session, type StageRecord } from './pipeline.js';
+import { type Nesting, openLocks } from './locks/locked.js';
+import { graphOf } from './pipeline.js';
 import { placementSpacing } from './placement.js';
 import type { Plan } from './plan.js';
-import { originalOf, reliefOf } from './relief.js';
-import { editedGround, replay } from './replay.js';
+import { replay } from './replay.js';
+import type { Session } from './session.js';
+import type { Terrain } from './terrain.js';
+import { TERRAIN_PORTS, unbuiltTerrain } from './terrain.js';
 import { buildWorks } from './works-stage.js';
-
-/** All that the window pass needs, as plain data that threads can share. */
-export interface Terrain extends Edits {
-  readonly seed: number;
-  readonly seaLevel: number;
-  readonly size: Size;
-  /** These two change when a stroke is made on a generated world. */
-  heightRange: readonly [number, number];
-  patches: readonly (Patch | null)[];
-  readonly waters: Waters;
-  readonly cover: Cover;
-  readonly scatter: { readonly rules: Rules; readonly land: Land; readonly budget: number | 'none' };
-  readonly works: Works | null;
-  /** Beds and pads widen to keep their form on samples up to this far apart. */
-  readonly widestBeds: number;
-  readonly gait: Gait;
-}
-
-/** All that shaping and painting a window needs. */
-export type ShapedTerrain = Omit<Terrain, 'scatter'>;
 
 /** The world pass's layers that outputs draw on besides the terrain. */
 export interface Layers extends Climate, Pick<Soil, 'soilTypes'>, Pick<Landforms, 'raised' | 'steepness'> {
@@ -67,64 +43,27 @@ export interface Layers extends Climate, Pick<Soil, 'soilTypes'>, Pick<Landforms
   readonly summit: number;
 }
 
+/** A field as a lock's file keeps it. */
+export interface Hint {
+  readonly rule: LockRule;
+  readonly grid: Grid;
+}
+
 export interface WorldPass {
   readonly terrain: Terrain;
   readonly layers: Layers;
+  readonly hints: readonly Hint[];
   readonly stages: readonly StageRecord[];
-  /** Changes whenever the terrain does. */
-  readonly key: string;
 }
 
-async function landFor(
-  { recipe, scatter, window }: Plan,
-  pipeline: Pipeline,
-  relief: Relief,
-  waters: Waters,
-  { pool }: Session,
-): Promise<Land> {
-  const masks: Grid[] = [];
-  for (const mask of scatter.masks) masks.push(await sampleMask(mask, window, pool));
-  return {
-    ...(scatter.rules.layers.length > 0
-      ? await pipeline.run(waterDistance, furthestAsked(scatter.rules), 0)
-      : NO_WATER),
-    ...pipeline.read<Pick<Land, 'warmth' | 'lapse' | 'wetness' | 'soilDepth' | 'soilTypes'>>(
-      'warmth',
-      'lapse',
-      'wetness',
-      'soilDepth',
-      'soilTypes',
-    ),
-    size: relief.size,
-    spacing: placementSpacing(relief, recipe.scatter.detail),
-    seaLevel: recipe.seaLevel,
-    waters,
-    rain: pipeline.read<Climate>('precipitation').precipitation,
-    masks,
-  };
-}
-
-function layersOf(pipeline: Pipeline, window: Window, unsculpted: Grid, stacked: Grid): Layers {
-  return {
-    ...pipeline.read<Climate>('warmth', 'lapse', 'temperature', 'wind', 'moisture', 'precipitation'),
-    ...pipeline.read<Omit<Layers, keyof Climate>>(
-      'base',
-      'raised',
-      'steepness',
-
-      'refined',
-      'eroded',
-      'wear',
-      'deposits',
-      'discharge',
-      'soilTypes',
-    ),
-    window,
-    unsculpted,
-    summit: rangeOf(stacked.data)[1],
-    scale: pipeline.read<Landforms>('bedrock').bedrock.scale,
-  };
-}
+const LAYER_PORTS: Ports<Omit<Layers, 'window' | 'scale'> & Pick<Landforms, 'bedrock'>> = {
+  ...climate.outputs,
+  ...{ base: field('m'), raised: field('m'), refined: field('m'), unsculpted: field('m'), eroded: field('m') },
+  ...{ steepness: field(''), wear: field('m'), deposits: field('m'), discharge: field('m³/s') },
+  summit: scalar('m'),
+  soilTypes: soil.outputs.soilTypes,
+  bedrock: plain<Landforms['bedrock']>('bedrock'),
+};
 
 function warnOfLosses(terrain: Terrain, needed: readonly [number, number], { warn }: Session): void {
   for (const name of lostAssets(terrain))
@@ -136,90 +75,71 @@ function warnOfLosses(terrain: Terrain, needed: readonly [number, number], { war
   }
 }
 
+/** The layers that locks keep, by name. They keep the sculpted ground even of a world with no strokes. */
+function hintedPorts({ nodes }: Graph): Record<string, Port<Grid>> {
+  const outputs = [...nodes.map(({ operator }) => operator), replay].flatMap(({ outputs }) => Object.entries(outputs));
+  return Object.fromEntries(outputs.filter(([, port]) => port.locks?.hint)) as Record<string, Port<Grid>>;
+}
+
 export async function runWorldPass(plan: Plan, session: Session, nesting?: Nesting): Promise<WorldPass> {
   const { recipe, window, level } = plan;
   const { seed, seaLevel } = recipe;
+  const { rules } = plan.scatter;
   const size = sizeOf(window);
   const { spacing } = windowOver(recipe.size, recipe.resolution);
   const locked = await openLocks(plan, session, nesting ?? { depth: 0, known: new Map(), spacing }, runWorldPass);
-  const widestBeds = Math.max(window.spacing, spacing);
-  for (const message of checkMeetings(locked.locks, level.locks, widestBeds)) session.warn(message);
-  const pipeline = new Pipeline({ seed, seaLevel, window, size }, session);
-  const fitting = new Fitting(pipeline, level, locked);
-  const stacked = await shapeLand(plan, pipeline, fitting);
-  const { eroded: unsculpted } = pipeline.read<Eroded>('eroded');
-  const original = originalOf(plan, stacked, unsculpted);
-  pipeline.provide('original', original, pipeline.keyOf('eroded'));
-  pipeline.provide('editedGround', null);
-  let earth = await runWater(plan, pipeline, fitting, 0.2);
+  for (const message of checkMeetings(locked.locks, level.locks, Math.max(window.spacing, spacing)))
+    session.warn(message);
 
-  const relief = reliefOf(plan, unsculpted, original, earth);
-  let edits: Edits = {
+  const graph = graphOf(plan, locked, session.draft);
+  const hinted = hintedPorts(graph);
+  const nodes = graph.nodesFor({
+    ...hinted,
+    ...LAYER_PORTS,
+    ...TERRAIN_PORTS,
+    built: buildWorks.outputs.built,
+    freshDistance: field<Grid>('m', { fallback: NO_WATER.freshDistance }),
+    coastDistance: field<Grid>('m', { fallback: NO_WATER.coastDistance }),
+  });
+  const { result, stages } = await runGraph(nodes, { seed, seaLevel, window, size }, session);
+  const {
+    built,
     relief,
-    symmetry: level.symmetry,
-    patches: [],
-    locks: locked.locks,
-  };
-  // Detail keeps to the water as it was before the strokes, so a stroke finds the same ground live and in a replay.
-  if (recipe.strokes.length > 0 || edits.locks.length > 0) {
-    const key = fingerprintOf([pipeline.keyOf('vigour'), recipe.detail, locked.key]);
-    pipeline.provide('unsculpted', { ...edits, key: session.cache ? key : null }, key);
-    edits = { ...edits, patches: (await pipeline.run(replay, recipe.strokes, 0)).patches };
-    // Windows mix locked ground in once more, with its strokes, and the water must run on the same.
-    await fitting.lock(1, { eroded: heightsOf('sculpted') });
-    const between = editedGround(edits, window, groundReader(unsculpted, window, original));
-    pipeline.provide('editedGround', between, pipeline.keyOf('patches'));
-    earth = await runWater(plan, pipeline, fitting, 0);
-  }
-  const cover = await fittedCover(plan, pipeline, fitting, earth);
-  const waters = { ...pipeline.read<Pick<Water, 'rivers' | 'shores'>>('rivers', 'shores'), spacing: window.spacing };
+    patches,
+    unsculpted,
+    warmth,
+    lapse,
+    wetness,
+    soilDepth,
+    soilTypes,
+    freshDistance,
+    coastDistance,
+  } = result;
+
+  const unbuilt = unbuiltTerrain(plan, result);
   let needed = locked.areas.reduce<[number, number]>(
     ([low, high], { heightRange }) => [Math.min(low, heightRange[0]), Math.max(high, heightRange[1])],
-    boundPatches(boundHeights(unsculpted, relief, waters, recipe.detail.roughness), edits.patches),
+    boundPatches(boundHeights(unsculpted, relief, unbuilt.waters, recipe.detail.roughness), patches),
   );
-  let shaped: ShapedTerrain = {
-    ...edits,
-    seed,
-    seaLevel,
-    size,
-    heightRange: needed,
-    waters,
-    cover,
-    works: null,
-    widestBeds,
-    gait: level.gait,
+  if (built) needed = boundWorks(needed, built.works);
+  const waters = { ...unbuilt.waters, rivers: built?.rivers ?? result.rivers };
+  const shaped = { ...unbuilt, waters, works: built?.works ?? null, heightRange: recipe.heightRange ?? needed };
+  const masks: Grid[] = [];
+  for (const mask of plan.scatter.masks) masks.push(await sampleMask(mask, window, session.pool));
+  const land = {
+    ...{ freshDistance, coastDistance, warmth, lapse, wetness, soilDepth, soilTypes, size, seaLevel, waters, masks },
+    spacing: placementSpacing(relief, recipe.scatter.detail),
+    rain: result.precipitation,
   };
-  let key = fingerprintOf([
-    ['soilDepth', 'borderWarmth'].map((name) => pipeline.keyOf(name)),
-    recipe.detail,
-    locked.key,
-  ]);
-  if (
-    level.sites.length + level.roads.length > 0 ||
-    edits.locks.some(({ sites, roads }) => sites.length + roads.length > 0)
-  ) {
-    const names = new Map(plan.types.map(({ id, name }) => [id, name]));
-    pipeline.provide('unbuilt', { terrain: { ...shaped, heightRange: [-1e6, 1e6] }, biomes: names }, [key, names]);
-    const { works, rivers } = await pipeline.run(
-      buildWorks,
-      { sites: level.sites, roads: level.roads, gait: level.gait },
-      0,
-    );
-    shaped = { ...shaped, works, waters: { ...waters, rivers } };
-    [needed, key] = [boundWorks(needed, works), pipeline.keyOf('works')];
-  }
-  const land = await landFor(plan, pipeline, relief, shaped.waters, session);
-  const scatter = arranged({ rules: plan.scatter.rules, land, budget: recipe.scatter.budget }, shaped);
-  let terrain: Terrain = { ...shaped, scatter, heightRange: recipe.heightRange ?? needed };
+  let terrain: Terrain = { ...shaped, scatter: arranged({ rules, land, budget: recipe.scatter.budget }, shaped) };
   const plinths = session.draft ? null : plinthsOf(terrain);
   if (plinths) terrain = { ...terrain, works: { sites: [], ways: [], ...terrain.works, plinths } };
   warnOfLosses(terrain, needed, session);
   for (const message of wallWarnings(terrain, level.locks)) session.warn(message);
   await locked.store();
-  return {
-    terrain,
-    layers: layersOf(pipeline, window, unsculpted, stacked.base),
-    stages: pipeline.records,
-    key: fingerprintOf([key, recipe.heightRange]),
-  };
+  const hints = Object.entries(hinted).map(([name, { locks }]) => ({
+    rule: locks as LockRule,
+    grid: result[name as keyof typeof result] as Grid,
+  }));
+  return { terrain, layers: { ...result, window, scale: result.bedrock.scale }, hints, stages };
 }

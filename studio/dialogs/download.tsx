@@ -4,7 +4,7 @@ import { Check, Download, FileText } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { windowOver } from '../../src/core/window.js';
-import type { Progress } from '../../src/world/pipeline.js';
+import type { Progress } from '../../src/graph/scheduler.js';
 import { TARGETS, type Target } from '../../src/world/targets-schema.js';
 import { recipeField } from '../controls/field.js';
 import { schemaAt } from '../controls/schema.js';

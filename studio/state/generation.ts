@@ -3,8 +3,8 @@
 import { batch, computed, effect, type Signal, signal, untracked } from '@preact/signals';
 import { proxy } from 'comlink';
 import { messageOf } from '../../src/core/errors.js';
+import type { Progress } from '../../src/graph/scheduler.js';
 import { namedFiles } from '../../src/world/named-files.js';
-import type { Progress } from '../../src/world/pipeline.js';
 import { DEFAULT_SIZE } from '../../src/world/plan.js';
 import type { CheckedRecipe } from '../../src/world/recipe.js';
 import { draftEngine, type EngineClient, finalEngine, WorkerLost } from '../engine/client.js';

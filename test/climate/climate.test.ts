@@ -8,7 +8,7 @@ import { gridOver, inspectWorld, mean, stageContext } from '../support/worlds.js
 const SIDE = 40_000;
 const context = stageContext([SIDE, SIDE], 129);
 const weather = (parameters, height = () => 10) =>
-  climate.run(climate.schema.parse(parameters), { raised: gridOver(context.window, height) }, context);
+  climate.run(climate.parameters.parse(parameters), { raised: gridOver(context.window, height) }, context);
 const at = (grid, x, y) => bilinear(grid, (x / SIDE) * (grid.columns - 1), (1 - y / SIDE) * (grid.rows - 1));
 
 test('temperature is bilinear between the corners, and falls with height', async () => {

@@ -17,12 +17,12 @@ test('refinement follows h = wb·hb + wd·Σ wi·hdi', async () => {
     raised: createGrid(129, 129, 1000),
     reliefRoom: createGrid(2, 2, 1),
     biomeWeights: { a: createGrid(2, 2, 0.25), b: createGrid(2, 2, 0.75) },
-    examples: new Map([
-      ['a', example(eastward)],
-      ['b', example(northward)],
-    ]),
   };
-  const { refined } = await refine.run({ enabled: true, baseWeight: 0.8, exampleWeight: 2 }, layers, context);
+  const examples = new Map([
+    ['a', example(eastward)],
+    ['b', example(northward)],
+  ]);
+  const { refined } = await refine.run({ enabled: true, baseWeight: 0.8, exampleWeight: 2, examples }, layers, context);
   const expected = gridOver(context.window, (x, y) => 800 + 2 * (0.25 * eastward(x) + 0.75 * northward(x, y))).data;
   for (let i = 40; i < 90; i++) expect(refined.data[i * 130]).toBeCloseTo(expected[i * 130], 1);
 });

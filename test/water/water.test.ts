@@ -41,10 +41,10 @@ function flood(height, rain, surveyed = false, parameters = {}) {
     bedrock: { scale: 500 },
     original: null,
     surveyed,
-    editedGround: null,
+    exits: [],
     springs: [],
   };
-  return water.run(water.schema.parse(parameters), layers, context);
+  return water.run(water.parameters.parse(parameters), layers, context);
 }
 
 /** A crater whose rim is lowest in the east, at 364 m. */

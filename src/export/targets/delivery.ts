@@ -1,8 +1,8 @@
 import type { Size } from '../../core/window.js';
-import type { Session } from '../../world/pipeline.js';
 import type { Plan } from '../../world/plan.js';
+import type { Session } from '../../world/session.js';
 import type { Target } from '../../world/targets-schema.js';
-import type { Terrain } from '../../world/world-pass.js';
+import type { Terrain } from '../../world/terrain.js';
 import type { Output } from '../output.js';
 import type { Tiler } from '../tiling.js';
 import type { Stock } from './stock.js';

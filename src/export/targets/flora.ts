@@ -8,7 +8,7 @@ import { densityMaps, peakDensities } from '../../scatter/density.js';
 import type { Instances } from '../../scatter/instances.js';
 import type { Plan } from '../../world/plan.js';
 import { type Asset, assetOf } from '../../world/population.js';
-import type { Terrain } from '../../world/world-pass.js';
+import type { Terrain } from '../../world/terrain.js';
 import { threadPlacer } from '../thread-placer.js';
 import { type Grouped, groupInstances, type Roster } from './grouping.js';
 import { GREY } from './sheet-files.js';

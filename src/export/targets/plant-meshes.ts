@@ -6,7 +6,7 @@ import { extentOf, growWith, type PlantModel } from '../../plants/model.js';
 import type { Lod, Season } from '../../plants/options.js';
 import type { PlantMaterial } from '../../plants/textures.js';
 import type { Variant } from '../../scatter/variants.js';
-import type { Session } from '../../world/pipeline.js';
+import type { Session } from '../../world/session.js';
 import { runCached } from '../cached-job.js';
 import { plantsToGlb } from '../plant-gltf.js';
 import type { Plant } from './flora.js';

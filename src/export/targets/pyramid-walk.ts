@@ -1,6 +1,6 @@
 // The order in which a pyramid, or the part of it under one tile, is made.
 import { powerOfTwo } from '../../core/maths.js';
-import type { Terrain } from '../../world/world-pass.js';
+import type { Terrain } from '../../world/terrain.js';
 import type { Part, Sheet } from './sheet.js';
 import type { Coding } from './surface.js';
 import {

@@ -1,6 +1,6 @@
 import { paintWindow } from '../../world/paint.js';
+import type { Terrain } from '../../world/terrain.js';
 import { shapeWindow, withoutMargin } from '../../world/window-pass.js';
-import type { Terrain } from '../../world/world-pass.js';
 import { groundColours } from './ground-colour.js';
 import { bytesAt, extentOf, footingOf, heightsAt, type Part, restoreSums, type Sheet } from './sheet.js';
 import { stillWaterOf } from './still-water.js';

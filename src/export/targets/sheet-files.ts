@@ -3,7 +3,7 @@ import type { Codecs } from '../../core/host.js';
 import { PAINT_LAYERS } from '../../core/paint-layers.js';
 import type { Job } from '../../core/pool.js';
 import { encodePngStrip, type PngLayout, type PngStrip, pngHead, pngTail } from '../../formats/png-writer.js';
-import type { Terrain } from '../../world/world-pass.js';
+import type { Terrain } from '../../world/terrain.js';
 import type { Output } from '../output.js';
 import type { Delivery } from './delivery.js';
 import { interleave, samplePart } from './sample-part.js';

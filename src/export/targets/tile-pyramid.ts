@@ -4,7 +4,7 @@ import { PAINT_LAYERS } from '../../core/paint-layers.js';
 import type { Job } from '../../core/pool.js';
 import { decodePng } from '../../formats/png.js';
 import { encodePng } from '../../formats/png-writer.js';
-import type { Terrain } from '../../world/world-pass.js';
+import type { Terrain } from '../../world/terrain.js';
 import type { DerivedJob, TileFile } from '../tiling.js';
 import { interleave, samplePart } from './sample-part.js';
 import { type Part, restoreSums, type Sheet } from './sheet.js';

@@ -4,7 +4,7 @@ import { type Box, placeText, shared, widened } from '../../core/geometry.js';
 import type { Window } from '../../core/window.js';
 import { partIn, placeOf, rowStart, windowOn, windowOver } from '../../core/window.js';
 import type { PlannedLock } from '../level-plan.js';
-import type { Terrain } from '../world-pass.js';
+import type { Terrain } from '../terrain.js';
 import type { Lock } from './area.js';
 import { hasSpacing, keptIn } from './samples.js';
 

@@ -5,8 +5,8 @@ import type { OldWorld } from '../../play/lock-drainage.js';
 import { type RiverPoint, riversOf } from '../../water/reaches.js';
 import { POINT, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
 import type { PlannedLock } from '../level-plan.js';
-import type { Session } from '../pipeline.js';
 import { type Plan, planWorld } from '../plan.js';
+import type { Session } from '../session.js';
 import type { WorldPass } from '../world-pass.js';
 import type { Field, KeptArea, Lock } from './area.js';
 import { mixIn } from './blend.js';
@@ -72,15 +72,6 @@ export async function openLocks(
   });
   const key = contentKey([locks.map(({ box, blend }) => [box, blend]), areas], session.host.codecs);
   return { locks, areas, key, store: () => keeper.store() };
-}
-
-export function landOf({ land }: KeptArea): Field {
-  return { window: land.window, values: land.heights };
-}
-
-/** An area's heights at one stage of the world pass. Without that hint, its finished land stands in. */
-export function heightsOf(hint: string): (area: KeptArea) => Field {
-  return (area) => area.hints[hint] ?? landOf(area);
 }
 
 export function keptRivers({ rivers }: KeptArea): Rivers {

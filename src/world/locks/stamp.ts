@@ -3,8 +3,8 @@ import { VERSION } from '../../core/generated/release.js';
 import { type Box, boxOf, shared } from '../../core/geometry.js';
 import { powerOfTwo } from '../../core/maths.js';
 import { partIn, windowOn } from '../../core/window.js';
+import type { ShapedTerrain } from '../terrain.js';
 import { surveyOf } from '../window-pass.js';
-import type { ShapedTerrain } from '../world-pass.js';
 
 // Stored recipes hold stamps, so which samples are read, and how they are hashed, must never change.
 const MOST_CELLS = 128;

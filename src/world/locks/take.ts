@@ -16,7 +16,7 @@ import { placerOf } from '../placement.js';
 import type { Plan } from '../plan.js';
 import { shapeWindow, withoutMargin } from '../window-pass.js';
 import type { WorldPass } from '../world-pass.js';
-import type { Field, Level, Taken } from './area.js';
+import type { Level, Taken } from './area.js';
 import { byName } from './instances.js';
 import { FEATHER } from './paint.js';
 import { hasSpacing, nearestIn } from './samples.js';
@@ -39,8 +39,6 @@ const MOST_UNTHINNED = 250_000;
 /** A class's instances at full density are foreseen from this share of them. */
 const PILOT_SHARE = 1 / 64;
 const STRIP_SAMPLES = 1 << 19;
-/** The land's large forms are blended over this many blends. */
-export const WIDEST_BLEND: number = 4;
 
 /** An area with `margin` metres round it, as far as the map goes, and a rim. */
 export function windowRound(box: Box, margin: number, spacing: number, map: Box): Window {
@@ -163,19 +161,15 @@ export class Taker {
 
   /** With these, a lock that keeps to an unchanged recipe changes nothing round it. */
   private hints({ box, blend }: Extent): Taken['hints'] {
-    const { layers, terrain } = this.old.pass;
-    const { soilDepth, sand, gravel, wetness, patches, warmth, rain } = terrain.cover;
-    const { base, raised, steepness, refined, eroded: sculpted } = layers;
-    const cut = (grids: Record<string, Grid>, margin: number): [string, Field][] =>
-      Object.entries(grids).map(([name, grid]) => {
-        const window = windowRound(box, margin, latticeOf(grid, terrain.size).spacing, this.map);
-        return [name, { window, values: windowOf(grid, terrain.size, window, 'linear').data }];
-      });
-    return Object.fromEntries([
-      ...cut({ base, raised, steepness }, WIDEST_BLEND * blend),
-      ...cut({ sculpted, soilDepth, sand, gravel, wetness, patches, warmth, rain }, blend),
-      ['refined', { window: this.grid, values: windowOf(refined, terrain.size, this.grid, 'linear').data }],
-    ]);
+    const { hints, terrain } = this.old.pass;
+    const entries = hints.map(({ rule: { hint, widening, drains }, grid }) => {
+      // Water is followed over the whole map.
+      const window = drains
+        ? this.grid
+        : windowRound(box, widening * blend, latticeOf(grid, terrain.size).spacing, this.map);
+      return [hint, { window, values: windowOf(grid, terrain.size, window, 'linear').data }];
+    });
+    return Object.fromEntries(entries);
   }
 
   private samplesAt({ box, blend }: Extent, spacing: number): number {

@@ -62,8 +62,12 @@ export async function recall(key: string, host: Host): Promise<Entry | undefined
 
 export async function keep(key: string, entry: Entry, host: Host): Promise<void> {
   const arrays: Uint8Array[] = [];
-  // The JSON is part 0.
-  const json = toJson(entry, (bytes) => ({ part: arrays.push(bytes) }));
+  // The JSON is part 0, and an array that an entry holds twice is stored once.
+  const parts = new Map<ArrayBufferView, number>();
+  const json = toJson(entry, (bytes, array) => {
+    if (!parts.has(array)) parts.set(array, arrays.push(bytes));
+    return { part: parts.get(array) };
+  });
   remember(
     key,
     entry,

@@ -1,0 +1,152 @@
+import type { Box } from '../core/geometry.js';
+import type { Grid } from '../core/grid.js';
+import { seedFor } from '../core/hash.js';
+import type { Host } from '../core/host.js';
+import { breathe, type Job, Pool } from '../core/pool.js';
+import { type Entry, keep, recall } from './cache.js';
+import type { Node, Program, Values } from './graph.js';
+import type { Frame, Operator } from './operator.js';
+import type { Field, Port } from './ports.js';
+
+/** How far a job has come. */
+export interface Progress {
+  /** The stage or step under way, to show to a person. Its names may change between releases. */
+  readonly step: string;
+  /** Of the whole job, from 0 to 1. */
+  readonly fraction: number;
+  /** In a tiled build: the tiles of this step that are finished, and all of them. */
+  readonly tiles?: readonly [number, number];
+}
+
+/** What a graph runs with. */
+export interface Runtime {
+  readonly host: Host;
+  readonly pool: Pool;
+  readonly cache: boolean;
+  readonly signal?: AbortSignal;
+  /** For a preview that must come at once: it skips work finer than its grid, and runs without a pause. */
+  readonly draft?: boolean;
+  report(progress: Progress): void;
+  warn(message: string): void;
+}
+
+export interface StageRecord {
+  readonly name: string;
+  readonly cached: boolean;
+  readonly milliseconds: number;
+}
+
+interface Request<Parameters, Inputs> {
+  readonly parameters: Parameters;
+  readonly inputs: Inputs;
+  readonly frame: Frame & Pick<Runtime, 'draft'>;
+}
+
+/** What a worker needs to run an operator whose parameters are plain data. */
+export function jobOf<Parameters, Inputs, Outputs>(
+  operator: Operator<Parameters, Inputs, Outputs>,
+): Job<Request<Parameters, Inputs>, Entry> {
+  return {
+    name: `operator ${operator.id}`,
+    async run({ parameters, inputs, frame }, codecs): Promise<Entry> {
+      const warnings: string[] = [];
+      const pool = new Pool({ codecs } as Host, 1);
+      const context = {
+        ...frame,
+        pool,
+        warn: (message: string) => void warnings.push(message),
+        progress: async () => {},
+      };
+      return { layers: (await operator.run(parameters, inputs, context)) as Values, warnings };
+    },
+  };
+}
+
+/** Tells each field of an output its place and its unit. */
+function placed(value: unknown, { kind, unit }: Port<unknown>, box: Box): unknown {
+  const place = (grid: Grid): Field => ({ ...grid, box, unit });
+  if (kind === 'fields')
+    return Object.fromEntries(Object.entries(value as Record<string, Grid>).map(([name, grid]) => [name, place(grid)]));
+  return kind === 'field' && value ? place(value as Grid) : value;
+}
+
+/** Runs each node as soon as its inputs are there, unless the cache has its outputs. Gives the last node's. */
+export async function runGraph<Result>(
+  nodes: Program<Result>,
+  frame: Frame,
+  { host, pool, cache, signal, draft, report, warn }: Runtime,
+): Promise<{ result: Result; stages: StageRecord[] }> {
+  const runs = new Map<Node, Promise<Entry>>();
+  const [records, shares] = [new Map<Node, StageRecord>(), new Map<Node, number>()];
+  const writes: Promise<void>[] = [];
+  const failure = new AbortController();
+  const stop = signal ? AbortSignal.any([signal, failure.signal]) : failure.signal;
+
+  const advance = (node: Node, share: number): void => {
+    stop.throwIfAborted();
+    shares.set(node, Math.max(shares.get(node) ?? 0, share * (node.weight ?? 0)));
+    report({ step: node.name, fraction: nodes.reduce((sum, each) => sum + (shares.get(each) ?? 0), 0) });
+  };
+  const compute = async (node: Node, inputs: Values): Promise<Entry> => {
+    const { operator, parameters, job } = node;
+    const own = { ...frame, seed: seedFor(frame.seed, operator.id), draft };
+    if (job && pool.threads > 1)
+      return pool.run(job as Job<Request<unknown, Values>, Entry>, {
+        parameters,
+        inputs: pool.share(inputs),
+        frame: own,
+      });
+    const warnings: string[] = [];
+    const progress = async (share: number): Promise<void> => {
+      advance(node, share);
+      if (!draft) await breathe();
+      stop.throwIfAborted();
+    };
+    // The pause also lets a node that was ready at the same time leave for its thread.
+    if (operator.isCached !== false) await progress(0);
+    const inputsKey = cache ? node.inputsKey : undefined;
+    const context = { ...own, pool, inputsKey, progress, warn: (message: string) => void warnings.push(message) };
+    return { layers: await operator.run(parameters, inputs, context), warnings };
+  };
+  const run = async (node: Node): Promise<Entry> => {
+    const { operator, wires, outputsKey } = node;
+    const isStage = operator.isCached !== false;
+    const kept = cache && isStage ? await recall(outputsKey, host) : undefined;
+    const inputs: Values = {};
+    for (const [name, { fallback }] of Object.entries(operator.inputs))
+      inputs[name] = wires[name] ? (await runs.get(wires[name].node))?.layers[wires[name].output] : fallback;
+    const started = performance.now();
+    if (kept) advance(node, 0);
+    const entry = kept ?? (await compute(node, inputs));
+    if (cache && isStage && !kept) writes.push(keep(outputsKey, entry, host));
+    if (isStage)
+      records.set(node, {
+        name: node.name,
+        cached: Boolean(kept),
+        milliseconds: Math.round(performance.now() - started),
+      });
+    shares.set(node, node.weight ?? 0);
+    const layers = { ...entry.layers };
+    for (const [name, port] of Object.entries(operator.outputs))
+      layers[name] = placed(layers[name], port, [0, 0, ...frame.size]);
+    return { ...entry, layers };
+  };
+
+  for (const node of nodes) {
+    const running = run(node);
+    running.catch((error) => failure.abort(error));
+    runs.set(node, running);
+  }
+  // Warnings come in the graph's order, whichever node finishes first.
+  let last: Entry | undefined;
+  try {
+    for (const running of runs.values()) {
+      last = await running;
+      for (const message of last.warnings) warn(message);
+    }
+  } finally {
+    await Promise.allSettled(runs.values());
+    await Promise.all(writes);
+  }
+  return { result: last?.layers as Result, stages: nodes.flatMap((node) => records.get(node) ?? []) };
+}

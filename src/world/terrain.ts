@@ -1,0 +1,66 @@
+import type { Size } from '../core/window.js';
+import { sizeOf, windowOver } from '../core/window.js';
+import type { Ports } from '../graph/ports.js';
+import type { Gait } from '../play/passable.js';
+import type { Works } from '../play/works.js';
+import type { Land } from '../scatter/habitat.js';
+import type { Rules } from '../scatter/rules.js';
+import type { Patch } from '../sculpt/patch.js';
+import type { Waters } from '../water/carve.js';
+import type { Water } from '../water/water.js';
+import { water } from '../water/water.js';
+import type { Cover, CoverLayers } from './cover.js';
+import { COVER_PORTS, coverOf } from './cover.js';
+import type { Edits } from './ground.js';
+import { EDIT_PORTS } from './ground.js';
+import type { Plan } from './plan.js';
+
+/** All that the window pass needs, as plain data that threads can share. */
+export interface Terrain extends Edits {
+  readonly seed: number;
+  readonly seaLevel: number;
+  readonly size: Size;
+  /** These two change when a stroke is made on a generated world. */
+  heightRange: readonly [number, number];
+  patches: readonly (Patch | null)[];
+  readonly waters: Waters;
+  readonly cover: Cover;
+  readonly scatter: { readonly rules: Rules; readonly land: Land; readonly budget: number | 'none' };
+  readonly works: Works | null;
+  /** Beds and pads widen to keep their form on samples up to this far apart. */
+  readonly widestBeds: number;
+  readonly gait: Gait;
+}
+
+/** All that shaping and painting a window needs. */
+export type ShapedTerrain = Omit<Terrain, 'scatter'>;
+
+export type TerrainLayers = Edits & CoverLayers & Pick<Water, 'rivers' | 'shores'>;
+
+export const TERRAIN_PORTS: Ports<TerrainLayers> = {
+  ...EDIT_PORTS,
+  ...COVER_PORTS,
+  rivers: water.outputs.rivers,
+  shores: water.outputs.shores,
+};
+
+/** In metres: a range that clips no ground. */
+const ANY_HEIGHT = [-1e6, 1e6] as const;
+
+/** The terrain with nothing built on it, and no bound on its heights. */
+export function unbuiltTerrain(plan: Plan, layers: TerrainLayers): ShapedTerrain {
+  const { recipe, window, level } = plan;
+  const { relief, symmetry, patches, locks, rivers, shores } = layers;
+  return {
+    ...{ relief, symmetry, patches, locks },
+    seed: recipe.seed,
+    seaLevel: recipe.seaLevel,
+    size: sizeOf(window),
+    heightRange: ANY_HEIGHT,
+    waters: { rivers, shores, spacing: window.spacing },
+    cover: coverOf(plan, recipe.season, layers),
+    works: null,
+    widestBeds: Math.max(window.spacing, windowOver(recipe.size, recipe.resolution).spacing),
+    gait: level.gait,
+  };
+}
