@@ -60,6 +60,11 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
   let savedStep = trainer.step;
   let done = trainer.step / steps;
 
+  // A resumed run has learned from the same data, so it keeps the credits that it was given.
+  const earlier = saved && (await loadModel(out, nodeFiles()).catch(() => undefined));
+  const earlierCredits = earlier ? earlier.credits : [];
+  const credits = [...new Set([...(earlierCredits ?? []), ...plan.credits])];
+
   const result = (): RunResult => {
     const images = trainer.step * course.imagesPerStep;
     const training = {
@@ -69,7 +74,7 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
       images,
     };
     return {
-      model: { ...course.model(trainer.state), credits: [...plan.credits], training },
+      model: { ...course.model(trainer.state), credits, training },
       steps: trainer.step,
       images,
       losses: history.at(-1),
@@ -80,11 +85,7 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
   if (saved) {
     // These follow from the checkpoint, which so vouches for them in a run that has no record.
     output.vouchFor(checkpoint, saved.bytes);
-    const credits = await loadModel(out, nodeFiles()).then(
-      (model) => model.credits,
-      () => [],
-    );
-    output.vouchFor(out, encodeModel({ ...result().model, credits }));
+    output.vouchFor(out, encodeModel({ ...result().model, credits: earlierCredits }));
     output.vouchFor(table, lossTable(history));
     output.vouchFor(chart, lossChart(history));
   }

@@ -44,7 +44,7 @@ describe('verdure learn', { timeout: 120_000 }, () => {
   it('trains, stops at a checkpoint when interrupted, and resumes to the very same model', async () => {
     const child = spawn(
       process.execPath,
-      [CLI, 'learn', ...TRAIN, '--out', 'a.model', '--checkpoint-every', '2', '--json'],
+      [CLI, 'learn', ...TRAIN, '--out', 'a.model', '--credit', 'Us', '--checkpoint-every', '2', '--json'],
       { cwd: folder },
     );
     let output = '';
@@ -64,7 +64,7 @@ describe('verdure learn', { timeout: 120_000 }, () => {
       steps: steps + 3,
       finished: true,
     });
-    json(learn(...TRAIN, '--out', 'b.model', ...end));
+    json(learn(...TRAIN, '--out', 'b.model', '--credit', 'Us', ...end));
     expect(read('a.model').equals(read('b.model'))).toBe(true);
     expect(readdirSync(join(folder, 'a.model.run'))).toEqual(
       expect.arrayContaining(['checkpoint', 'losses.svg', 'samples-000002.png']),
