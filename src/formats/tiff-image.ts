@@ -2,7 +2,7 @@
 // samples that are big-endian, and takes five times as long as GDAL. So the blocks are found and placed here.
 import { InputError } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
-import { cutShort, decoding, NeedsGdal, readExactly, tooLittleData } from './bytes.js';
+import { cutShort, decoding, NeedsGdal, tooLittleData } from './bytes.js';
 import { checkDimensions, copyBlock, type Region } from './raster.js';
 import { isSampleType, type Numbers, numbersOf, type SampleType, swapped, unpackBits } from './samples.js';
 import { compressionOf } from './tiff-compression.js';
@@ -24,7 +24,7 @@ export interface TiffImage {
 const KINDS: Readonly<Record<number, string>> = { 1: 'uint', 2: 'int', 3: 'float', 4: 'uint' };
 const GREATEST_SIDE = 2_000_000;
 const BLOCK_BYTE_LIMIT = 1_100_000_000;
-const PIECE_BYTES = 1 << 22;
+const [PIECE_BYTES, READ_AHEAD_BYTES] = [1 << 22, 1 << 19];
 
 function sampleTypeOf(format: number, bits: number): SampleType {
   const name = `${KINDS[format]}${bits}`;
@@ -116,6 +116,9 @@ export async function openImage(source: ByteSource, directory: Directory, codecs
   };
 
   const read = async (region: Region, bandsWanted: number, absent: number): Promise<Float32Array> => {
+    // Whole rows are in blocks that mostly follow each other, so one read serves many.
+    const ahead = region.columns === columns ? READ_AHEAD_BYTES : 0;
+    let [heldAt, held]: [number, Uint8Array] = [0, new Uint8Array()];
     const target = new Float32Array(region.columns * region.rows * bandsWanted);
     if (lengths.includes(0)) target.fill(absent);
     const bottom = region.row + region.rows;
@@ -132,12 +135,10 @@ export async function openImage(source: ByteSource, directory: Directory, codecs
           const index = (plane * down + y) * across + x;
           if (lengths[index] === 0) continue;
           const offset = offsets[index] + (top - y * blockRows) * rowBytes;
-          const packed = await readExactly(
-            source,
-            offset,
-            plain ? (end - top) * rowBytes : lengths[index],
-            'its samples',
-          );
+          const length = plain ? (end - top) * rowBytes : lengths[index];
+          if (offset < heldAt || offset + length > heldAt + held.length)
+            [heldAt, held] = [offset, await source.read(offset, Math.max(length, ahead))];
+          const packed = held.subarray(offset - heldAt, offset - heldAt + length);
           const values = await decoding('its compressed data', () => decode(packed, end - top));
           const block = { column: x * blockColumns, row: top, columns: blockColumns, rows: end - top };
           copyBlock(

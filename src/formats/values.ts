@@ -8,10 +8,11 @@ export interface Totals {
   count: number;
 }
 
-export function totalsOf(
-  values: Float32Array,
-  { min, max, sum, count }: Totals = { min: Infinity, max: -Infinity, sum: 0, count: 0 },
-): Totals {
+/** V8 compiles a function that is called often into a loop four times as fast as one that is entered once. */
+const BAND = 1 << 14;
+
+function addBand(values: Float32Array, totals: Totals): Totals {
+  let { min, max, sum, count } = totals;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if (Number.isNaN(value)) continue;
@@ -21,6 +22,14 @@ export function totalsOf(
     count++;
   }
   return { min, max, sum, count };
+}
+
+export function totalsOf(
+  values: Float32Array,
+  totals: Totals = { min: Infinity, max: -Infinity, sum: 0, count: 0 },
+): Totals {
+  for (let at = 0; at < values.length; at += BAND) totals = addBand(values.subarray(at, at + BAND), totals);
+  return totals;
 }
 
 /** Turns `nodata`, and whatever is larger in size than `limit`, into NaN, in place. */
