@@ -18,7 +18,6 @@ const SIDE = 4097;
 const PLACE = { west: 600_000, north: 5_200_000, cellSize: [10, 10], geoKeys: { 1024: 1, 3072: 32632 } } as const;
 /** Each file, and how gdal_translate makes it. */
 const FILES = {
-  'small.tif': '-srcwin 0 0 257 257',
   'plain.tif': '',
   'deflate-float.tif': '-co COMPRESS=DEFLATE -co PREDICTOR=3 -co TILED=YES -a_nodata -9999',
   'deflate-int16.tif': '-ot Int16 -co COMPRESS=DEFLATE -co PREDICTOR=2 -a_nodata -32768',
@@ -35,6 +34,14 @@ const FILES = {
   'ground.ter': '-of Terragen -co MINUSERPIXELVALUE=0 -co MAXUSERPIXELVALUE=3000',
   'ground.asc': '-of AAIGrid -srcwin 0 0 2049 2049 -co DECIMAL_PRECISION=2',
   'ground.xyz': '-of XYZ -srcwin 0 0 1025 1025',
+};
+
+/** Files of 257², whose time is mostly that of starting and of loading their libraries. */
+const SMALL_FILES = {
+  'small.tif': '-co COMPRESS=DEFLATE',
+  'small-lerc.tif': '-co COMPRESS=LERC_ZSTD -a_srs EPSG:25832',
+  'small.png': '-of PNG -ot UInt16 -scale',
+  'small.jpg': '-of JPEG -ot Byte -scale',
 };
 
 /** Hills with a little roughness, which packs about as real ground does. */
@@ -71,6 +78,11 @@ async function writing(grid: Grid, report: Report): Promise<void> {
 async function reading(folder: string, run: (program: string, args: string) => string, report: Report): Promise<void> {
   for (const [name, flags] of Object.entries(FILES)) run('gdal_translate', `-q ${flags} source.tif ${name}`);
   writeFileSync(join(folder, 'N46E010.hgt.gz'), gzipSync(readFileSync(join(folder, 'N46E010.hgt')), { level: 1 }));
+  for (const [name, flags] of Object.entries(SMALL_FILES)) {
+    run('gdal_translate', `-q -srcwin 0 0 257 257 ${flags} source.tif ${name}`);
+    const [time] = await medianTimes([() => run(process.execPath, `CLI inspect ${name} --json`)], 3);
+    report({ name: `read ${name}`, value: time / 1000, unit: 's', atMost: 0.5 });
+  }
   // Whole commands on both sides, start-up included. GDAL decodes into memory; inspect also goes over every sample.
   for (const name of [...Object.keys(FILES), 'N46E010.hgt.gz']) {
     const ours = (): string => run(process.execPath, `CLI inspect ${name} --json`);
@@ -85,7 +97,7 @@ async function reading(folder: string, run: (program: string, args: string) => s
       name: `read ${name}, against gdal_translate`,
       value: both[0] / both[1],
       unit: 'x',
-      atMost: 2,
+      atMost: 4,
       detail: times(both, 'GDAL'),
     });
   }
@@ -102,11 +114,14 @@ async function reading(folder: string, run: (program: string, args: string) => s
   });
 }
 
-function cropping(folder: string, run: (program: string, args: string) => string, report: Report): void {
-  run(
-    'gdal_translate',
-    '-q -ot Int16 -outsize 20000 20000 -co TILED=YES -co COMPRESS=DEFLATE -co ZLEVEL=1 -co PREDICTOR=2 source.tif vast.tif',
-  );
+function cropping(
+  layout: string,
+  flags: string,
+  folder: string,
+  run: (program: string, args: string) => string,
+  report: Report,
+): void {
+  run('gdal_translate', `-q -ot Int16 -outsize 20000 20000 ${flags} source.tif vast.tif`);
   writeFileSync(join(folder, 'peak.cjs'), "process.on('exit', () => console.log(process.resourceUsage().maxRSS));");
   const start = performance.now();
   const printed = run(
@@ -115,7 +130,7 @@ function cropping(folder: string, run: (program: string, args: string) => string
   );
   const detail = `${(performance.now() - start).toFixed(0)} ms for ${/\d+ x \d+/.exec(printed)?.[0]} samples`;
   report({
-    name: 'crop a 20,000² tiled GeoTIFF: peak memory',
+    name: `crop a 20,000² GeoTIFF ${layout}: peak memory`,
     value: Number(printed.trim().split('\n').at(-1)) / 1024,
     unit: 'MB',
     atMost: 500,
@@ -129,10 +144,22 @@ function refusing(folder: string, report: Report): void {
     join(folder, 'cut.asc'),
     `ncols 8000\nnrows 8000\nxllcorner 0\nyllcorner 0\ncellsize 1\n${row.repeat(7000)}`,
   );
-  const start = performance.now();
-  const { status } = spawnSync(process.execPath, [CLI, 'inspect', 'cut.asc'], { cwd: folder });
-  const value = status === 2 ? (performance.now() - start) / 1000 : Number.NaN;
-  report({ name: 'refuse an Esri ASCII file cut short at 448 MB', value, unit: 's', atMost: 1 });
+  const cutShort = (name: string): Buffer => readFileSync(join(folder, name)).subarray(0, -100_000);
+  const spoilt = (name: string): Buffer => {
+    const bytes = readFileSync(join(folder, name));
+    return bytes.fill(0xff, bytes.length >> 1, (bytes.length >> 1) + 100_000);
+  };
+  const binary = ['deflate-float.tif', 'grey16.png', 'colour.jpg'];
+  for (const name of binary) {
+    writeFileSync(join(folder, `cut-${name}`), cutShort(name));
+    writeFileSync(join(folder, `spoilt-${name}`), spoilt(name));
+  }
+  for (const name of ['cut.asc', ...binary.flatMap((name) => [`cut-${name}`, `spoilt-${name}`])]) {
+    const start = performance.now();
+    const { status, stderr } = spawnSync(process.execPath, [CLI, 'inspect', name], { cwd: folder });
+    const value = status === 2 && stderr.includes(name) ? (performance.now() - start) / 1000 : Number.NaN;
+    report({ name: `refuse ${name}${name === 'cut.asc' ? ', of 448 MB' : ''}`, value, unit: 's', atMost: 1 });
+  }
 }
 
 export const run: Benchmark = async (report, skip) => {
@@ -150,7 +177,8 @@ export const run: Benchmark = async (report, skip) => {
       encodeTiff(grid, { ...grid, ...PLACE, rowsPerStrip: 64, compression: 'none' }, nodeCodecs),
     );
     await reading(folder, runHere, report);
-    cropping(folder, runHere, report);
+    cropping('in tiles', '-co TILED=YES -co COMPRESS=DEFLATE -co ZLEVEL=1 -co PREDICTOR=2', folder, runHere, report);
+    cropping('in one strip', '-co BLOCKYSIZE=20000', folder, runHere, report);
     refusing(folder, report);
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -178,7 +178,8 @@ export function parseRecipe(
   if (isText && input.length > MAX_RECIPE_BYTES)
     throw new InputError(`${name}: a recipe may hold at most ${MAX_RECIPE_BYTES} bytes.`);
   const text = typeof input === 'string' ? input : input instanceof Uint8Array ? decodeText(input) : undefined;
-  if (text?.includes('\0')) throw new InputError(`${name}: this is not a recipe, which is YAML or JSON text.`);
+  if (text?.includes('\0'))
+    throw new InputError(`${name}: this is not a recipe, which is YAML or JSON text. If it is one, save it as UTF-8.`);
   const document = text === undefined ? undefined : new RecipeDocument(tidyYaml(text), name);
   const changes = set.map(parseChange);
   const typesFirst = changes.toSorted((a, b) => Number(b.path.at(-1) === 'type') - Number(a.path.at(-1) === 'type'));

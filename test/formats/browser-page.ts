@@ -9,9 +9,10 @@ async function open(path: string) {
 }
 
 globalThis.readGround = async (path: string) => {
-  const { grid, size, place } = await loadGround(
+  const { grid, size, place, warnings } = await loadGround(
     { path },
     { files: { open, list: async () => undefined }, codecs: portableCodecs },
   );
-  return { heights: [...grid.data], size, place };
+  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', grid.data));
+  return { digest: [...digest].map((byte) => byte.toString(16).padStart(2, '0')).join(''), size, place, warnings };
 };

@@ -16,6 +16,8 @@ export interface Site {
   files?: Record<string, Uint8Array>;
   /** Whether the page may share memory with workers. */
   isolated?: boolean;
+  /** Its content security policy. */
+  policy?: string;
 }
 
 /** Serves a site on loopback, opens it in Chromium and runs `work`. An error in the page fails it. */
@@ -31,6 +33,7 @@ export async function inBrowser<Result>(executablePath: string, site: Site, work
   const isolation = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
   const server = createServer(({ url = '/' }, response) => {
     const type = url === '/' ? 'text/html' : url.endsWith('.js') ? 'text/javascript' : 'application/octet-stream';
+    if (site.policy) response.setHeader('Content-Security-Policy', site.policy);
     response.writeHead(url in files ? 200 : 404, { 'Content-Type': type, ...(site.isolated ? isolation : {}) });
     response.end(files[url]);
   });
