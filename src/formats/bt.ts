@@ -71,7 +71,8 @@ export async function readBt(source: ByteSource, context: ReadContext): Promise<
     rows,
     sampleType,
     blockRows: Math.min(rows, 8200),
-    heightRule: scale === 1 ? undefined : { scale, offset: 0 },
+    // Its heights are metres even where its coordinates are feet.
+    heightRule: scale === 1 && header.getInt16(22, true) < 2 ? undefined : { scale, offset: 0 },
     read,
   };
   return placed(

@@ -22,6 +22,8 @@ const [LEAST_RIM, ISLAND_RIM, CLIFF_RIM] = [10, 250, 1000];
 const SHEER_STEPS = 6;
 /** An edge that is less steep than this to one side is steeper to the next, so that it counts once. */
 const GREATEST_SLANT = 0.9;
+/** In samples: a third of the shortest edge that is too straight for a cliff. */
+const LEAST_REACH = 10;
 
 function sidesOf({ columns, rows, data }: Grid, metresPerUnit: number): Line[][] {
   const side = (count: number, length: number, first: number, pitch: number, step: number): Line[] =>
@@ -49,17 +51,18 @@ function sidesOf({ columns, rows, data }: Grid, metresPerUnit: number): Line[][]
 
 /** The lines that end on a sheer edge which is straight for about half of the side; none if there is no such edge. */
 function straightEdge(lines: readonly Line[], greatestSlant: number): Line[] {
-  const reach = Math.max(4, Math.floor(lines.length / 6));
-  const straight = lines
-    .slice(reach, -reach)
-    .map((line, at) => [lines[at], line, lines[at + 2 * reach]])
-    .filter(
-      ([before, { zeros, height }, after]) =>
-        height >= LEAST_RIM &&
-        // Parallels bend a little in most projections.
-        Math.abs(before.zeros + after.zeros - 2 * zeros) <= 1 + lines.length / 200 &&
-        Math.abs(after.zeros - before.zeros) <= 2 * reach * greatestSlant,
-    );
+  const reach = Math.max(LEAST_REACH, Math.floor(lines.length / 6));
+  const runs: Line[][][] = [[]];
+  for (let at = reach; at + reach < lines.length; at++) {
+    const [before, line, after] = [lines[at - reach], lines[at], lines[at + reach]];
+    // Parallels bend a little in most projections.
+    const inLine = Math.abs(before.zeros + after.zeros - 2 * line.zeros) <= 1 + lines.length / 200;
+    if (inLine && line.height >= 0 && Math.abs(after.zeros - before.zeros) <= 2 * reach * greatestSlant)
+      runs[runs.length - 1].push([before, line, after]);
+    else runs.push([]);
+  }
+  // Three points of a coast may lie in line by chance, but not many in a row.
+  const straight = runs.filter((run) => run.length > reach / 4).flat();
   return straight.filter(([, line]) => line.sheer).length >= reach ? straight.flat() : [];
 }
 
@@ -73,16 +76,17 @@ export function markCollar(grid: Grid, metresPerUnit: number): { blended: boolea
     .sort((a, b) => a.height - b.height);
   // A rim of one height throughout was drawn, not cut from ground.
   if (rim.length === 0 || rim[0].height === rim[rim.length - 1].height) return undefined;
-  const [hasBeach, low] = [
-    rim[Math.floor(rim.length / 100)].height < LEAST_RIM,
-    rim[Math.floor(rim.length / 10)].height,
-  ];
-  const walled = !hasBeach && rim.filter(({ sheer }) => sheer).length > rim.length / 2;
+  const low = rim[Math.floor(rim.length / 10)].height;
+  // A shore has low ground somewhere, whereas a blend leaves only the odd low sample.
+  const hasShore = (): boolean =>
+    data.reduce((count, value) => count + Number(value !== 0 && Math.abs(value) * metresPerUnit < LEAST_RIM), 0) >
+    rim.length / 50;
+  const walled = low >= ISLAND_RIM && rim.filter(({ sheer }) => sheer).length > rim.length / 2 && !hasShore();
   const edgesWithin = (slant: number): Line[][] =>
     sides.map((lines) => straightEdge(lines, slant)).filter((edge) => edge.length > 0);
   const edges = edgesWithin(Infinity).length > 2 ? edgesWithin(Infinity) : edgesWithin(GREATEST_SLANT);
   if (edges.length < 2 && !(walled && low >= CLIFF_RIM)) {
-    if (!walled || low < ISLAND_RIM || sides.some((lines) => lines[0].zeros === 0)) return undefined;
+    if (!walled || sides.some((lines) => lines[0].zeros === 0)) return undefined;
     throw new InputError(
       `its ground drops ${Math.round(low)} m or more to zeros all round, which may be the sea or mean no data. Set nodata to 0 (--nodata 0), or removeCollar to false (--no-remove-collar) if they are the sea`,
     );
@@ -92,7 +96,7 @@ export function markCollar(grid: Grid, metresPerUnit: number): { blended: boolea
       sheer && Math.abs(data[start + zeros * step]) * metresPerUnit < height / 2,
   );
   // Where there is also a sea, only the zeros outside the straight edges go.
-  if (!hasBeach) markVoids(data, 0);
+  if (!hasShore()) markVoids(data, 0);
   else
     for (const { start, step, zeros } of edges.flat())
       for (let i = 0; i < zeros; i++) data[start + i * step] = Number.NaN;

@@ -33,8 +33,8 @@ export function asLevelsIfStretched(raster: Raster, [least, greatest]: readonly 
   return stretched && raster.frame && isUnscaled(raster) ? { ...raster, white, heightRule: undefined } : raster;
 }
 
-function metresPerStoredUnit({ heightRule, frame }: Raster): number {
-  const planUnit = frame?.crs?.metresPerUnit ?? 1;
+function metresPerStoredUnit({ heightRule, frame, encoding }: Raster): number {
+  const planUnit = (!encoding && frame?.crs?.metresPerUnit) || 1;
   return heightRule?.scale ?? (Math.abs(planUnit - METRES_PER_UNIT.feet) < 0.001 ? planUnit : 1);
 }
 

@@ -30,6 +30,12 @@ export async function jpegDecoder(): Promise<(bytes: Uint8Array) => Promise<Pixe
 
 export async function readJpeg(source: ByteSource, { options }: ReadContext): Promise<Raster> {
   const [decode, bytes] = [await jpegDecoder(), await readWhole(source)];
+  // The library would decode all that there is before it missed the end.
+  if (
+    bytes.length > 2 * HEADER_BYTES &&
+    bytes.findLastIndex((byte, at) => byte === 0xd9 && bytes[at - 1] === 0xff) < HEADER_BYTES
+  )
+    throw new InputError('the JPEG is truncated: its end is missing');
   const pixels = await decode(bytes).catch((error) => {
     throw FOUR_CHANNELS.test(lettersOf(bytes, 0, HEADER_BYTES)) ? new NeedsGdal('a JPEG in CMYK') : error;
   });

@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { random } from '../../src/core/hash.js';
 import { generate } from '../../src/entries/node.js';
+import { markCollar } from '../../src/formats/collar.js';
 import { loadGround } from '../../src/formats/ground.js';
 import { inspectGround } from '../../src/formats/inspect.js';
+import { cutOut } from '../../src/formats/raster.js';
 import { sharedPath } from '../support/programs.js';
 import { diskHost, stored } from './support.js';
 
@@ -28,6 +31,21 @@ describe.skipIf(!folder)('real files of other programs', () => {
     const { frame, grid } = await loadGround({ path }, diskHost);
     expect(grid.data.every((value) => value > -500 && value < 9000)).toBe(true);
     if (pixelSize) expect([frame.stepX, frame.stepY]).toEqual(pixelSize.map((step) => expect.closeTo(step, 8)));
+  });
+
+  test('no part of the cliffs of the Azores is taken for a collar', async () => {
+    const { data, columns } = await stored(join(folder, 'hgt/N38W028.SRTMGL3.hgt.zip'));
+    let coasts = 0;
+    for (let trial = 0; trial < 2000; trial++) {
+      const [column, row, width, height] = [1000, 1000, 190, 190].map((most, at) =>
+        Math.floor(most * random(at, trial)),
+      );
+      const part = { column, row, columns: 10 + width, rows: 10 + height };
+      const grid = { ...part, data: cutOut(data, columns, part) };
+      coasts += Number(grid.data.includes(0) && grid.data.some((value) => value > 0));
+      expect(markCollar(grid, 1), String(trial)).toBeUndefined();
+    }
+    expect(coasts).toBeGreaterThan(100);
   });
 
   test.each(Object.keys(expected))('%s builds a world', async (name) => {

@@ -66,6 +66,18 @@ describe('a collar of zeros', () => {
     expect(wrong.data.reduce((sum, value) => sum + value)).toBe(0);
   });
 
+  test('leaves no stripes in a bay that breaks one of its edges', async () => {
+    const inland = (x, y) => y - 25 * Math.sin((x - 75) / 14) * Number(x > 75) - 4 * Math.sin(x) * Number(x > 80);
+    const height = (x, y) =>
+      x > 75 ? Math.max(0, Math.min(hillHeight(x, y), 8 * (inland(x, y) - 14))) : hillHeight(x, y);
+    const isInside = inTurnedSquare(5);
+    const { voids } = await ground((x, y) => (isInside(x, y) ? height(x, y) : 0));
+    expect(voids.some(Boolean)).toBe(true);
+    // An edge is known to within a sample or two.
+    const isWellInside = (x, y) => [-2, 2].every((step) => isInside(x + step, y) && isInside(x, y + step));
+    expect(voids.findIndex((flag, at) => flag && isWellInside(at % SIDE, Math.floor(at / SIDE)))).toBe(-1);
+  });
+
   test('that could be the sea round an island is refused, and either key settles it', async () => {
     const island = (x, y) => (fromMiddle(x, y) < 40 ? 300 + lowland(x, y) : 0);
     await expect(ground(island)).rejects.toThrow(/nodata.*removeCollar/);
@@ -165,6 +177,11 @@ describe.skipIf(!findProgram('gdalwarp'))('as GDAL leaves it,', () => {
       warnings: [expect.stringContaining('black to white')],
     });
     expect(greatestGap((await load(files, { heightRange: [300, 1700] })).grid.data, grid.data)).toBeLessThan(0.03);
+  });
+
+  test('Binary Terrain holds metres, though its coordinates are feet', async () => {
+    const { 'a.tif': file } = made(hills(), 'gdal_translate -of BT', { geoKeys: { 1024: 1, 3072: 2229 } });
+    expect((await load({ 'a.bt': file })).grid).toEqual(hills());
   });
 
   test('16-bit metres stay, and values beyond any mountain need their scale', async () => {
