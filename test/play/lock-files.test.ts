@@ -12,6 +12,8 @@ import { build, generate } from '../../src/entries/node.js';
 import { contentsOf, expectDone, expectRefusal, runCommands } from '../hardening/support.js';
 import { CLI, ROOT, scratchFolder } from '../support/programs.js';
 import { waterFaults } from '../support/water-rules.js';
+import { redisServer, startFarm } from '../tiles/farm-support.js';
+import { digestsOf } from '../tiles/support.js';
 import { wholeOf } from './support.js';
 
 const SAMPLES = join(ROOT, 'test/fixtures/v2');
@@ -155,6 +157,16 @@ describe('a lock written by hand', () => {
     write('world.yaml', locking());
     const { tiles } = await run({ tile: 64 });
     expect((await run({ tile: 64 })).tiles).toEqual({ made: 0, kept: tiles.made });
+  });
+
+  test.skipIf(!redisServer)("reaches a farm's worker, which has no file of it", async () => {
+    const { at, write, run } = project();
+    write('world.yaml', locking());
+    await run({ tile: 64 });
+    const farm = await startFarm(project().folder);
+    await farm.startWorker('worker');
+    await run({ tile: 64, out: at('farmed'), redis: farm.url });
+    expect(digestsOf(at('farmed'))).toEqual(digestsOf(at('built')));
   });
 
   test('is stored without making a watching build start again', async () => {
