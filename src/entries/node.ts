@@ -11,7 +11,6 @@ import { BUILD_KEYS, NODE_KEYS, refuseUnknown } from './options.js';
 
 export type { BuildOptions, BuildResult, NodeOptions } from '../node/build.js';
 export type { Estimate } from '../node/estimate.js';
-export type { LockOptions } from '../node/lock-files.js';
 export type { ViewPoint } from '../node/view/view-file.js';
 export type { Target } from '../world/targets-schema.js';
 export * from './common.js';

@@ -5,7 +5,7 @@ import type { StageRecord } from '../graph/scheduler.js';
 import { planWorld } from '../world/plan.js';
 import type { Recipe } from '../world/recipe.js';
 import type { Session } from '../world/session.js';
-import { withSession } from '../world/session.js';
+import { type GenerateOptions, withSession } from '../world/session.js';
 import { parseTargets, type Target } from '../world/targets-schema.js';
 import { createWorld, type World } from '../world/world.js';
 import { BuildFolder } from './build-folder.js';
@@ -14,7 +14,7 @@ import { type Estimate, estimateBuild } from './estimate.js';
 import { locateFile } from './files.js';
 import { nodeHost } from './host.js';
 import { loadRecipe } from './load-recipe.js';
-import { type LockOptions, lockSettings, storingLocks } from './lock-files.js';
+import { lockSettings, storingLocks } from './lock-files.js';
 import { ReplaceRule } from './replace-rule.js';
 import { TileJournal } from './tile-journal.js';
 import { checkRoom, checkTiling, TiledBuild } from './tiled-build.js';
@@ -22,9 +22,11 @@ import { type TileMaker, threadMaker } from './tiler.js';
 import type { ViewPoint } from './view/view-file.js';
 
 /** The options of `generate` in Node. */
-export interface NodeOptions extends LockOptions {
+export interface NodeOptions extends GenerateOptions {
   /** Changes to the recipe, as on the command line: `['seed=7', 'climate.wind.from=90']`. */
   readonly set?: readonly string[];
+  /** The folder of an earlier build, from which a lock that has no file takes its ground. */
+  readonly locksFrom?: string;
 }
 
 /** The options of `build`. Each is as the flag of `verdure build` with its name. */

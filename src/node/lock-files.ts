@@ -7,17 +7,11 @@ import { locateFile, nodeFiles } from './files.js';
 import type { LoadedRecipe } from './load-recipe.js';
 import { OutputFiles } from './output-files.js';
 
-/** The options of a generation in Node that bear on locks. */
-export interface LockOptions extends GenerateOptions {
-  /** The folder of an earlier build, from which a lock that has no file takes its ground. */
-  readonly locksFrom?: string;
-}
-
 /** For a generation, which writes nothing. A build gives its folder `out`, where the last one may hold a lock's ground. */
 export function lockSettings(
   given: Recipe | string,
   { kind }: LoadedRecipe,
-  { locksFrom, acceptLocks }: LockOptions,
+  { locksFrom, acceptLocks }: { readonly locksFrom?: string; readonly acceptLocks?: boolean },
   out?: string,
 ): LockSettings {
   const name = locksFrom ?? (acceptLocks ? undefined : out);
