@@ -1,5 +1,5 @@
 import { createGrid } from '../src/core/grid.js';
-import { incise } from '../src/landform/incision.js';
+import { incise } from '../src/landform/stream-power.js';
 import { nodeHost } from '../src/node/host.js';
 import { type Builder, Network } from '../src/play/network.js';
 import { openOutlets } from '../src/water/drainage.js';

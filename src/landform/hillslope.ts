@@ -1,6 +1,9 @@
 import type { Grid } from '../core/grid.js';
 import { padded, takeGrid, withKernels } from '../core/terrain-kernels.js';
 
+/** D dt / dx²: one step at this rate takes two fifths off the depth of a slot one cell wide. */
+const SLOT_CREEP = 0.2;
+
 function relax(process: 'creep' | 'slide', heights: Grid, field: Float32Array, steps: number): Grid {
   return withKernels((kernels) => {
     const ground = kernels.put(heights.data);
@@ -26,7 +29,7 @@ export function slide(heights: Grid, rests: Float32Array, steps: number): Grid {
 
 /** Rounds the bottoms of channels one cell wide, which would enlarge into strings of beads. Crests stay sharp. */
 export function fillSlots(heights: Grid): Grid {
-  const smooth = creep(heights, new Float32Array(heights.data.length).fill(0.2), 1);
+  const smooth = creep(heights, new Float32Array(heights.data.length).fill(SLOT_CREEP), 1);
   for (let i = 0; i < smooth.data.length; i++) smooth.data[i] = Math.max(smooth.data[i], heights.data[i]);
   return smooth;
 }

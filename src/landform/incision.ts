@@ -1,79 +1,112 @@
-import type { Grid } from '../core/grid.js';
-import { padded, takeGrid, withKernels } from '../core/terrain-kernels.js';
-import { edgeCells, type Jitter, Router } from '../water/drainage.js';
+import * as z from 'zod';
+import { createGrid, type Grid } from '../core/grid.js';
+import { hash } from '../core/hash.js';
+import { RADIANS_PER_DEGREE, tan } from '../core/maths.js';
+import { quantity, wholeNumber } from '../core/parameter.js';
+import { field } from '../graph/ports.js';
+import { DRAINED_PORTS, type Drained, outletsOf, runoffOf } from './catchment.js';
+import { erodeSchema, valleyScale } from './erosion-schema.js';
+import {
+  defineProcess,
+  evenField,
+  type Ground,
+  HARDNESS_PORT,
+  HEIGHT_PORT,
+  type Process,
+  SCALE,
+  spread,
+  UPLIFT_PORT,
+} from './process.js';
+import { ALLUVIAL, GULLYING, hillsideSlope, incise } from './stream-power.js';
 
-/**
- * The ground tends to the slope S at which erosion matches uplift:
- * 1 / S² = A sqrt(1 + alluvial A) / steepness² + (1 + gullying sqrt(A)) / hillside²,
- * where A is the rain summed downstream.
- */
-export interface Incision {
-  readonly spacing: number;
-  readonly steps: number;
-  /** Metres a step. */
-  readonly uplift: Float32Array;
-  readonly steepness: Float32Array;
-  readonly hillside: Float32Array;
-  readonly gullying: Float32Array;
-  readonly alluvial: number;
-  readonly rain: Float32Array;
-  /** Cells that stay as they are and take any water. */
-  readonly outlets: Uint8Array;
-  /** D dt / dx² a step, at most 0.3. */
-  readonly creep: Float32Array;
-  readonly jitter: Jitter;
+interface Inputs extends Drained {
+  readonly hardness: Grid;
+  readonly uplift: Grid;
+  /** A factor on the parameter of that name. */
+  readonly dissection: Grid;
+  /** What `creepRate` gives, place by place. With null it follows from the parameter `creep`. */
+  readonly creepRates: Grid | null;
 }
 
-/** Runs the stream-power law with soil creep, finding the drainage anew at each step. */
-export function incise(heights: Grid, law: Incision): Grid {
-  const count = heights.data.length;
-  return withKernels((kernels) => {
-    const router = new Router(kernels, heights, law.outlets);
-    const [ground, uplift, gullying] = [heights.data, law.uplift, law.gullying].map((values) => kernels.put(values));
-    const [area, erodibility, wear] = [0, 1, 2].map(() => kernels.floats(count));
-    const [riverRates, hillRates, creepRates] = [erodibility, wear, area].map((address) => kernels.f32(address, count));
-    for (let i = 0; i < count; i++) {
-      const rise = law.uplift[i] / law.spacing;
-      riverRates[i] = rise / law.steepness[i];
-      hillRates[i] = rise / law.hillside[i];
-      creepRates[i] = law.outlets[i] ? 0 : law.creep[i];
-    }
-    const creep = padded(kernels, area, heights);
-    for (let step = 0; step < law.steps; step++) {
-      kernels.f32(area, count).set(law.rain);
-      router.route(ground, area, law.jitter);
-      kernels.call.incise(
-        ground,
-        router.receivers,
-        router.order,
-        router.reach,
-        area,
-        uplift,
-        erodibility,
-        wear,
-        gullying,
-        law.alluvial,
-        count,
-      );
-      kernels.scope(() =>
-        kernels.call.creep(ground, padded(kernels, ground, heights), creep, heights.columns, heights.rows),
-      );
-    }
-    return takeGrid(kernels, ground, heights);
-  });
+const schema = z.strictObject({
+  scale: SCALE,
+  steps: wholeNumber(1, 1000, 'How many times the streams are found and cut.').default(5),
+  gradient: quantity('', 0.1, 3, 'Factor on the slope at which rivers stop cutting.').default(0.6),
+  steepness: erodeSchema.shape.steepness,
+  dissection: erodeSchema.shape.dissection,
+  creep: erodeSchema.shape.creep,
+});
+
+/** The uplift of a step, as a share of a hillside's rise over one cell. */
+const RISE_PER_STEP = 0.2;
+/** Shares of the gullying: what undissected ground has, and what each unit of dissection adds. */
+const [LEAST_GULLYING, GULLYING_PER_DISSECTION] = [0.35, 0.9];
+/** In valley scales: D dt / dx a step, at a `creep` of 1. */
+const CREEP_LENGTH = 0.0005;
+/** The share of that creep which mountains have, whose soil is thin. */
+const MOUNTAIN_CREEP = 0.6;
+/** Uplifts. Soil deepens as uplift slows: the first adds the whole creep again, and the second bounds that on plains. */
+const [DEEP_SOIL_UPLIFT, PLAINS_UPLIFT] = [0.012, 0.003];
+/** D dt / dx² a step, a little below where the diffusion becomes unstable. */
+const FASTEST_CREEP = 0.25;
+/** Random weights keep streams off the grid's directions; at this weight of a diagonal, valleys favour neither kind. */
+const JITTER = { amount: 0.95, diagonal: 0.6 };
+
+/** D dt / dx² a step, for a `creep` parameter. */
+export function creepRate(creep: number, scale: number, spacing: number): number {
+  return (CREEP_LENGTH * creep * scale) / spacing;
 }
 
-/** The sea, and the edge cells that are lowest within `reach` cells along the edge: where valleys leave the map. */
-export function valleyOutlets(heights: Grid, sea: Uint8Array, reach: number): Uint8Array {
-  const outlets = sea.slice();
-  const ring = edgeCells(heights);
-  const span = Math.min(reach, ring.length);
-  for (const [index, cell] of ring.entries()) {
-    let lowest = true;
-    for (let away = -span; lowest && away <= span; away++) {
-      lowest = heights.data[cell] <= heights.data[ring[(index + away + ring.length) % ring.length]];
+/** Streams cut the land towards the slopes at which they keep pace with its uplift. The sea floor stays as it is. */
+export const incision: Process<typeof schema, Inputs, Ground> = defineProcess({
+  id: 'incision',
+  parameters: schema,
+  inputs: {
+    ...DRAINED_PORTS,
+    hardness: HARDNESS_PORT,
+    uplift: UPLIFT_PORT,
+    dissection: evenField('', 1),
+    creepRates: field<Grid | null>('', { fallback: null }),
+  },
+  outputs: { height: HEIGHT_PORT },
+  reach: () => 'world',
+  run(parameters, inputs: Inputs, { window, size, seed }): Ground {
+    const { spacing } = window;
+    const { gradient, dissection } = parameters;
+    const scale = valleyScale(parameters, size);
+    const heights = inputs.height.data;
+    const limit = tan(parameters.steepness * RADIANS_PER_DEGREE);
+    const [hardness, uplift] = [inputs.hardness, inputs.uplift].map((grid) => spread(grid, window));
+    const creepRates = inputs.creepRates ?? createGrid(2, 2, creepRate(parameters.creep, scale, spacing));
+    // These two are changed in place.
+    const [gullying, creep] = [inputs.dissection, creepRates].map((grid) => {
+      const values = spread(grid, window);
+      return values === grid.data ? values.slice() : values;
+    });
+
+    const [rise, steepness, hillside, land] = [0, 1, 2, 3].map(() => new Float32Array(heights.length));
+    for (let i = 0; i < heights.length; i++) {
+      const slope = hillsideSlope(uplift[i], limit);
+      hillside[i] = slope * hardness[i];
+      rise[i] = RISE_PER_STEP * spacing * slope;
+      gullying[i] = (GULLYING * (LEAST_GULLYING + GULLYING_PER_DISSECTION * dissection * gullying[i])) / hardness[i];
+      steepness[i] = uplift[i] * gradient * hardness[i];
+      creep[i] = Math.min(FASTEST_CREEP, creep[i] * (MOUNTAIN_CREEP + DEEP_SOIL_UPLIFT / (uplift[i] + PLAINS_UPLIFT)));
+      land[i] = Math.max(0, heights[i]);
     }
-    if (lowest) outlets[cell] = 1;
-  }
-  return outlets;
-}
+    const height = incise(
+      { ...inputs.height, data: land },
+      {
+        ...{ spacing, steepness, hillside, gullying, creep },
+        steps: parameters.steps,
+        uplift: rise,
+        alluvial: ALLUVIAL,
+        rain: runoffOf(inputs.precipitation, window, scale),
+        outlets: inputs.outlets ?? outletsOf(inputs.height, spacing, scale),
+        jitter: { seed: hash(seed, window.columns), ...JITTER },
+      },
+    );
+    for (let i = 0; i < heights.length; i++) if (heights[i] < 0) height.data[i] = heights[i];
+    return { height };
+  },
+});

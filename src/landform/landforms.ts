@@ -10,7 +10,7 @@ import { drain, edgeCells, openOutlets } from '../water/drainage.js';
 import { lowGround, nearSea } from '../water/sea.js';
 import { type LandformsParameters, landformsSchema, valleyScale } from './erosion-schema.js';
 import { type Bedrock, hardnessOver } from './geology.js';
-import { incise, valleyOutlets } from './incision.js';
+import { ALLUVIAL, GULLYING, hillsideSlope, incise, valleyOutlets } from './stream-power.js';
 
 export interface Landforms {
   /** Ranges and main valleys, on the simulation grid. */
@@ -40,14 +40,7 @@ const LEVELS: readonly Level[] = [
   { steps: 16, uplift: 0.014, steepness: 0.9, creep: 0.004 },
   { steps: 14, uplift: 0.008, steepness: 0.8, creep: 0.008 },
 ];
-export const ALLUVIAL: number = 1.2;
-export const GULLYING: number = 5;
 const LANDFORM_RESOLUTION: number = 257;
-
-/** Hillsides are gentle where uplift is slow, and reach their limit in mountains. */
-export function hillsideSlope(steepness: number, limit: number): number {
-  return (1.2 * limit * (steepness + 0.003)) / Math.sqrt(steepness * steepness + 0.06);
-}
 
 /** The landscape being raised. Heights count from the base level. */
 class Orogen {

@@ -1,14 +1,19 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { mapGrid, rangeOf } from '../../src/core/grid.js';
 import { noiseGrid } from '../../src/core/noise.js';
-import { slopeOf } from '../../src/core/resample.js';
-import { windowOver } from '../../src/core/window.js';
-import { raiseDunes } from '../../src/landform/dunes.js';
-import { exposeStrata } from '../../src/landform/geology.js';
-import { creep, slide } from '../../src/landform/hillslope.js';
-import { incise } from '../../src/landform/incision.js';
-import { layDownSediment } from '../../src/landform/sediment.js';
-import { widenValleys } from '../../src/landform/valleys.js';
+import { blur, slopeOf } from '../../src/core/resample.js';
+import { sizeOf, windowOver } from '../../src/core/window.js';
+import { marginOf } from '../../src/graph/operator.js';
+import { coast } from '../../src/landform/coast.js';
+import { dunes } from '../../src/landform/dunes.js';
+import { glaciers } from '../../src/landform/glaciers.js';
+import { gullying } from '../../src/landform/gullying.js';
+import { creep } from '../../src/landform/hillslope.js';
+import { incision } from '../../src/landform/incision.js';
+import { scree } from '../../src/landform/scree.js';
+import { sediment } from '../../src/landform/sediment.js';
+import { strata } from '../../src/landform/strata.js';
+import { incise } from '../../src/landform/stream-power.js';
 import { drain, NO_JITTER, openOutlets } from '../../src/water/drainage.js';
 import { gridOver, mean } from '../support/worlds.js';
 
@@ -33,10 +38,19 @@ const law = {
   jitter: NO_JITTER,
 };
 const steady = incise(bumps, law);
-const catchment = (heights) => ({ heights, drainage: drain(heights, outlets, 0.01), spacing: 100, scale: 1000 });
+const bedrock = { seed: 1, scale: 1000, contrast: 1 };
+const island = gridOver(window, (x, y) => 900 - 0.3 * Math.hypot(x - 3200, y - 3200));
+const greatestGap = (one, other) => rangeOf(one.data.map((value, i) => Math.abs(value - other.data[i])))[1];
+
+/** Runs a process as a step would be run: with its defaults, and its fallbacks for the inputs that are not given. */
+function run(process, parameters, inputs, { over = window, seaLevel = 0 } = {}) {
+  const fallbacks = Object.fromEntries(Object.entries(process.inputs).map(([name, port]) => [name, port.fallback]));
+  const frame = { seed: 1, seaLevel, size: sizeOf(over), window: over };
+  return process.run(process.parameters.parse(parameters), { ...fallbacks, bedrock, ...inputs }, frame);
+}
 
 test('at steady state, slope is steepness over the root of the drained area', () => {
-  const { receivers, flow } = catchment(steady).drainage;
+  const { receivers, flow } = drain(steady, outlets, 0.01);
   expect(rangeOf(flow)[1]).toBeGreaterThan(2);
   for (const [cell, receiver] of receivers.entries()) {
     if (outlets[cell]) continue;
@@ -53,27 +67,81 @@ test('creep spreads a Gaussian as the diffusion equation does', () => {
   expect(rangeOf(spread.map((value, i) => Math.abs(value - expected[i])))[1]).toBeLessThan(0.001);
 });
 
+describe.each([incision, gullying, glaciers, strata, scree, sediment, dunes, coast])('$id', (process) => {
+  const height = mapGrid(island, (value, i) => Math.min(value, 400) + bumps.data[i] - 20);
+  const parameters = 'restAngle' in process.parameters.shape ? { restAngle: 15 } : {};
+
+  test('changes any ground with only its defaults, gives the outputs that it declares, and spares its inputs', () => {
+    const fields = Object.entries(process.inputs).filter(([, port]) => port.fallback?.data);
+    const inputs = {
+      ...Object.fromEntries(fields.map(([name, port]) => [name, uniform(port.fallback.data[0])])),
+      height,
+    };
+    const before = structuredClone(inputs);
+    const outputs = run(process, parameters, inputs);
+    expect(inputs).toEqual(before);
+    expect(Object.keys(outputs).sort()).toEqual(Object.keys(process.outputs).sort());
+    expect(outputs.height.data.every(Number.isFinite)).toBe(true);
+    expect(greatestGap(outputs.height, height)).toBeGreaterThan(0.5);
+    expect(greatestGap(run(process, parameters, { height }).height, outputs.height)).toBeLessThan(0.01);
+  });
+
+  test('gives the same forms when ground and sea are raised together', () => {
+    // Eighths of a metre stay exact when they are raised.
+    const low = mapGrid(height, (value) => Math.round(8 * value) / 8);
+    const raised = run(process, parameters, { height: mapGrid(low, (value) => value + 512) }, { seaLevel: 512 }).height;
+    const expected = mapGrid(run(process, parameters, { height: low }).height, (value) => value + 512);
+    expect(greatestGap(raised, expected)).toBeLessThan(0.001);
+  });
+});
+
+test('incision leaves the sea floor, and the land stands higher in harder rock', () => {
+  const [soft, hard] = [0.5, 2].map(
+    (hardness) => run(incision, { scale: 1000, steps: 60 }, { height: island, hardness: uniform(hardness) }).height,
+  );
+  const isSea = (_, i) => island.data[i] < 0;
+  expect(soft.data.filter(isSea)).toEqual(island.data.filter(isSea));
+  expect(rangeOf(hard.data)[1]).toBeGreaterThan(2 * rangeOf(soft.data)[1]);
+});
+
+test('gullies keep the large forms, and none is cut without dissection', () => {
+  const gullied = run(gullying, {}, { height: island }).height;
+  expect(greatestGap(blur(gullied, 4), blur(island, 4))).toBeLessThan(0.1 * greatestGap(gullied, island));
+  expect(greatestGap(run(gullying, { dissection: 0 }, { height: island }).height, island)).toBeLessThan(0.001);
+});
+
+const tower = gridOver(window, (x, y) => (Math.hypot(x - 300, y - 3200) < 600 ? 2500 : 0));
+
 test('scree keeps its mass and comes to rest at its angle', () => {
-  const tower = gridOver(window, (x, y) => (Math.hypot(x - 300, y - 3200) < 600 ? 2500 : 0));
-  const fallen = slide(tower, everywhere(70), 1500);
+  const fallen = run(scree, { restAngle: 35, steps: 1500 }, { height: tower }).height;
   expect(mean(fallen.data) / mean(tower.data)).toBeCloseTo(1, 4);
   const steepest = rangeOf(slopeOf(fallen, 100).data)[1];
   expect(steepest).toBeGreaterThan(0.69);
   expect(steepest).toBeLessThan(0.77);
 });
 
-test.each([0.02, 50])('of %f m worn from each cell, all is laid down or leaves the map', (worn) => {
-  const { heights, deposits, exported } = layDownSediment(catchment(steady), everywhere(worn), 2);
-  const gained = mean(heights.data) - mean(steady.data);
+test('scree falls no farther than its reach', () => {
+  const { data } = run(scree, { steps: 3 }, { height: tower }).scree;
+  const row = data.subarray(32 * 65, 33 * 65);
+  const brink = 8;
+  expect(row[brink + 1]).toBeGreaterThan(0);
+  expect(row.findLastIndex((depth) => depth > 0)).toBeLessThanOrEqual(brink + marginOf(scree.reach({ steps: 3 }), 100));
+});
+
+test.each([0.02, 50])('with %f m worn from each cell, all the sediment is laid down or leaves the map', (worn) => {
+  const inputs = { height: steady, outlets, wear: uniform(worn) };
+  const { height, deposits, exported } = run(sediment, { scale: 1000, amount: 2 }, inputs);
+  const gained = mean(height.data) - mean(steady.data);
   expect(gained).toBeGreaterThan(0.005);
   expect(gained).toBeCloseTo(mean(deposits.data), 4);
-  expect((gained + exported / steady.data.length) / worn).toBeCloseTo(1, 3);
+  // Half of the land's height counts as worn too.
+  expect((gained + exported / steady.data.length) / (worn + mean(steady.data) / 2)).toBeCloseTo(1, 3);
 });
 
 test('ice turns a V-shaped valley into a U-shaped one', () => {
   const valley = gridOver(window, (x, y) => 0.6 * Math.abs(y - 3200) + 0.02 * x);
-  const riseBeside = (ice) => {
-    const { data } = widenValleys(catchment(valley), uniform(ice), uniform(1));
+  const riseBeside = (amount) => {
+    const { data } = run(glaciers, { scale: 1000, amount }, { height: valley, outlets }).height;
     return [2, 4].map((cells) => data[(32 + cells) * 65 + 10] - data[32 * 65 + 10]);
   };
   const [[, riverFar], [near, far]] = [riseBeside(0), riseBeside(1)];
@@ -83,16 +151,21 @@ test('ice turns a V-shaped valley into a U-shaped one', () => {
 
 test('hard beds turn an even slope into cliffs and benches, and water still runs down it', () => {
   const fine = windowOver([6400, 100], 1025);
-  const { data } = exposeStrata(
-    gridOver(fine, (x) => 200 + 0.3 * x),
-    fine,
-    uniform(1, fine),
-    { seed: 1, scale: 1000, contrast: 1 },
-  );
+  const inputs = { height: gridOver(fine, (x) => 200 + 0.3 * x), hardness: uniform(2) };
+  const { data } = run(strata, {}, inputs, { over: fine }).height;
   const [gentlest, steepest] = rangeOf(data.subarray(1, 1025).map((height, i) => (height - data[i]) / fine.spacing));
   expect(steepest).toBeGreaterThan(0.7);
   expect(gentlest).toBeGreaterThan(0);
   expect(gentlest).toBeLessThan(0.1);
+});
+
+test('the coast brings back the sea floor and the waterline, and drowning moves that inland', () => {
+  const inputs = { height: mapGrid(island, (value) => Math.max(0, value) / 2), uneroded: island };
+  const [kept, drowned] = [0, 3].map((drowning) => run(coast, { scale: 300, drowning }, inputs).height.data);
+  const seaOf = (heights) => heights.filter((value) => value <= 0);
+  expect(seaOf(kept)).toEqual(seaOf(island.data));
+  expect(seaOf(drowned).length).toBeGreaterThan(seaOf(kept).length);
+  expect(drowned[32 * 65 + 32]).toBe(450);
 });
 
 test.each([
@@ -100,15 +173,8 @@ test.each([
   [0, -1],
 ])('dunes lie across a wind towards (%i, %i), with their steep faces in the lee', (east, north) => {
   const fine = windowOver([6400, 6400], 257);
-  const field = {
-    seed: 1,
-    window: fine,
-    scale: 800,
-    amount: 1,
-    desert: uniform(1),
-    wind: { east: uniform(east), north: uniform(north) },
-  };
-  const { data } = raiseDunes(uniform(300, fine), field).heights;
+  const inputs = { height: uniform(300, fine), wind: { east: uniform(east), north: uniform(north) } };
+  const { data } = run(dunes, { scale: 800 }, inputs, { over: fine }).height;
   const rises = (away) =>
     data
       .subarray(300, -300)

@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import { type Grid, mapGrid } from '../core/grid.js';
+import { RADIANS_PER_DEGREE, tan } from '../core/maths.js';
+import { wholeNumber } from '../core/parameter.js';
+import { erodeSchema } from './erosion-schema.js';
+import { slide } from './hillslope.js';
+import { evenField, type Ground, HEIGHT_PORT, type Process, spread } from './process.js';
+
+interface Inputs extends Ground {
+  readonly hardness: Grid;
+  /** How much hard beds stand out, as `strata` gives it. */
+  readonly ledges: Grid;
+}
+
+interface Outputs extends Ground {
+  /** The metres that have fallen on each place. */
+  readonly scree: Grid;
+}
+
+/** Enough to put a foot under each cliff, and too few to bury it. */
+export const SCREE_STEPS: number = 6;
+
+const schema = z.strictObject({
+  restAngle: erodeSchema.shape.restAngle,
+  steps: wholeNumber(1, 10000, 'How many samples far the scree can fall.').default(SCREE_STEPS),
+});
+
+/** Factors on the slope of rest: for solid rock of hardness 1, and what a whole ledge adds. */
+const [ROCK_STRENGTH, LEDGE_STRENGTH] = [1.25, 5];
+
+/** All but the hardest rock slides to its angle of rest, above the sea or under it. The ground keeps its mass. */
+export const scree: Process<typeof schema, Inputs, Outputs> = {
+  id: 'scree',
+  parameters: schema,
+  // With no hardness given, all is loose.
+  inputs: { height: HEIGHT_PORT, hardness: evenField('', 0), ledges: evenField('', 0) },
+  outputs: { height: HEIGHT_PORT, scree: HEIGHT_PORT },
+  reach: ({ steps }) => ({ metres: 0, samples: steps }),
+  run({ restAngle, steps }, inputs, { window }): Outputs {
+    const [hardness, ledges] = [inputs.hardness, inputs.ledges].map((grid) => spread(grid, window));
+    const rest = tan(restAngle * RADIANS_PER_DEGREE) * window.spacing;
+    const rests = mapGrid(
+      inputs.height,
+      (_, i) => rest * Math.max(1, ROCK_STRENGTH * hardness[i] * hardness[i] + LEDGE_STRENGTH * ledges[i]),
+    );
+    const height = slide(inputs.height, rests.data, steps);
+    return { height, scree: mapGrid(height, (fallen, i) => Math.max(0, fallen - inputs.height.data[i])) };
+  },
+};
