@@ -1,5 +1,15 @@
-import { Color, DirectionalLight, Group, HemisphereLight, Vector3 } from 'three';
-import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../core/maths.js';
+import {
+  DataTexture,
+  DirectionalLight,
+  FloatType,
+  Group,
+  HemisphereLight,
+  LinearFilter,
+  RGBAFormat,
+  Vector3,
+} from 'three';
+import { RADIANS_PER_DEGREE, smoothstep } from '../core/maths.js';
+import { daytime, SKY_COLUMNS, SKY_ROWS } from './atmosphere.js';
 import type { WorldProvider } from './provider.js';
 import { BUDGETS, type LandscapeSettings } from './settings.js';
 import { createSkyPart } from './shaders/sky.js';
@@ -27,9 +37,16 @@ export class Daylight extends Group {
   readonly sun = new DirectionalLight();
   private readonly ambient = new HemisphereLight();
   private readonly sky: ReturnType<typeof createSkyPart>[];
+  private readonly skyMap = new DataTexture(null, SKY_COLUMNS, SKY_ROWS, RGBAFormat, FloatType);
+  private elevation = Number.NaN;
 
   constructor(private readonly shared: SharedUniforms) {
     super();
+    shared.skyMap.value = Object.assign(this.skyMap, {
+      internalFormat: 'RGBA16F',
+      minFilter: LinearFilter,
+      magFilter: LinearFilter,
+    });
     this.sky = (['heavens', 'sea', 'backdrop'] as const).map((name) => createSkyPart(shared, name));
     this.add(this.sun, this.sun.target, this.ambient, ...this.sky);
   }
@@ -40,16 +57,7 @@ export class Daylight extends Group {
       (angle) => angle * RADIANS_PER_DEGREE,
     );
     shared.sunDirection.value.setFromSphericalCoords(1, Math.PI / 2 - elevation, Math.PI - azimuth);
-    // A low sun shines through more air, which takes blue first.
-    const air = 1 / (Math.sin(elevation) + 0.06);
-    const [red, green, blue] = [0.03, 0.125, 0.29].map((loss) => 2.2 * Math.exp(-loss * (air - 1.15)));
-    const day = smoothstep(0, 22, sun.elevation);
-    const tone = (dusk: number[], noon: number[]): Color =>
-      new Color().fromArray(noon.map((part, i) => lerp(dusk[i], part, day)));
-    shared.sunColour.value.setRGB(red, green, blue);
-    shared.skyLight.value.copy(tone([0.27, 0.3, 0.4], [0.34, 0.44, 0.6]));
-    shared.zenithColour.value.copy(tone([0.03, 0.075, 0.19], [0.035, 0.15, 0.46]));
-    shared.horizonColour.value.copy(tone([0.55, 0.3, 0.19], [0.52, 0.7, 0.88]));
+    if (elevation !== this.elevation) this.relight(elevation);
     shared.season.value.set(Number(season === 'autumn'), Number(season === 'winter'));
     const from = wind.from * RADIANS_PER_DEGREE;
     shared.windVelocity.value.set(-Math.sin(from), Math.cos(from)).multiplyScalar(wind.speed);
@@ -99,6 +107,17 @@ export class Daylight extends Group {
 
   override dispose(): void {
     this.sun.dispose();
+    this.skyMap.dispose();
     for (const { geometry, material } of this.sky) for (const part of [geometry, material]) part.dispose();
+  }
+
+  private relight(elevation: number): void {
+    const { sun, shade, cloud, sky } = daytime(elevation);
+    this.elevation = elevation;
+    this.shared.sunColour.value.fromArray(sun);
+    this.shared.skyLight.value.fromArray(shade);
+    this.shared.cloudLight.value.fromArray(cloud);
+    this.skyMap.image.data = sky;
+    this.skyMap.needsUpdate = true;
   }
 }

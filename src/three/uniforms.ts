@@ -14,8 +14,9 @@ export class SharedUniforms {
   readonly sunDirection: Uniform<Vector3> = { value: new Vector3(0, 1, 0) };
   readonly sunColour: Uniform<Color> = { value: new Color() };
   readonly skyLight: Uniform<Color> = { value: new Color() };
-  readonly zenithColour: Uniform<Color> = { value: new Color() };
-  readonly horizonColour: Uniform<Color> = { value: new Color() };
+  /** The sun's light on the clouds, and the sky's own by direction. */
+  readonly cloudLight: Uniform<Color> = { value: new Color() };
+  readonly skyMap: Uniform<Texture | null> = { value: null };
   /** Density a metre at the base; the base; the rise over which it thins by e; and the share of mist near the ground. */
   readonly haze: Uniform<Vector4> = { value: new Vector4(0, 0, 1, 0) };
   /** From 0 to 1: how deep in woods the eye is. It then adapts to the shade, and the air turns green. */

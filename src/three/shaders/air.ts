@@ -1,10 +1,12 @@
+import { SKY_COLUMNS, SKY_ROWS } from '../atmosphere.js';
+
 /** The sky, the haze and the light that all surfaces share. An `offset` runs from the eye, in the scene's axes. */
 export const AIR: string = /* glsl */ `
 uniform float time, woodland;
 uniform vec2 windVelocity, season;
-uniform vec3 sunDirection, sunColour, skyLight, zenithColour, horizonColour, sea;
+uniform vec3 sunDirection, sunColour, skyLight, sea;
 uniform vec4 haze, edge, surveyFrame;
-uniform sampler2D noiseMap, surveyMap;
+uniform sampler2D noiseMap, surveyMap, skyMap;
 
 // smoothstep, but defined for edges in either order.
 float fade(float from, float to, float value) {
@@ -16,16 +18,15 @@ vec3 fromSrgb(vec3 colour) {
   return colour * (colour * (colour * 0.305306 + 0.682171) + 0.012523);
 }
 
-vec3 airColour(vec3 ray) {
-  float toward = max(0.0, dot(ray, sunDirection));
-  toward *= toward;
-  toward *= toward;
-  return horizonColour + sunColour * toward * (0.1 + 0.14 * toward * toward);
+vec3 skyColour(vec3 ray) {
+  float toward = dot(ray.xz, sunDirection.xz) / (length(ray.xz) * length(sunDirection.xz) + 1e-6);
+  vec2 size = vec2(${SKY_COLUMNS}.0, ${SKY_ROWS}.0), place = vec2(acos(clamp(toward, -1.0, 1.0)) / PI, sqrt(max(ray.y, 0.0)));
+  return textureLod(skyMap, (place * (size - 1.0) + 0.5) / size, 0.0).rgb;
 }
 
-vec3 skyColour(vec3 ray) {
-  float up = max(ray.y, 0.0);
-  return mix(zenithColour, airColour(ray), 0.7 * exp(-11.0 * up) + 0.3 * exp(-2.4 * up));
+// Haze has the colour of the sky just over the horizon, and of the horizon itself where the two meet.
+vec3 airColour(vec3 ray) {
+  return skyColour(vec3(ray.x, min(abs(ray.y), 0.06), ray.z));
 }
 
 // The share of a surface's light that reaches the eye.
@@ -35,7 +36,7 @@ vec3 clearness(vec3 offset) {
   float to = max(0.0, cameraPosition.y + offset.y - haze.y) / haze.z;
   float thickness = abs(to - from) < 0.01 ? exp(-from) : (exp(-from) - exp(-to)) / (to - from);
   float depth = haze.x * range * thickness;
-  vec3 clear = exp(-depth * vec3(0.72, 0.92, 1.3) - haze.w * (1.0 + 7.0 * woodland) * range / (range + 260.0));
+  vec3 clear = exp(-depth * vec3(0.72, 0.92, 1.3) - haze.w * (1.0 + 3.0 * woodland) * range / (range + 260.0));
   if (sea.z > 0.0) clear *= fade(sea.z, 0.55 * sea.z, length(offset.xz));
   return clear;
 }

@@ -16,6 +16,8 @@ void main() {
 `;
 
 const HEAVENS = /* glsl */ `
+uniform vec3 cloudLight;
+
 float cloudAt(vec2 place) {
   return 0.72 * texture(noiseMap, 0.075 * place + 0.31).r + 0.28 * texture(noiseMap, 0.33 * place).g;
 }
@@ -26,7 +28,7 @@ vec3 colourAlong(vec3 ray) {
   float density = cloudAt(place);
   float lit = saturate(0.62 + 5.0 * (density - cloudAt(place + 0.07 * sunDirection.xz)));
   density += 0.11 * (texture(noiseMap, 1.3 * place).r - 0.5);
-  vec3 cloud = 0.8 * horizonColour + sunColour * (0.5 * lit - 0.2 * fade(0.58, 0.74, density));
+  vec3 cloud = 0.45 * (skyLight + airColour(ray)) + cloudLight * max(0.0, 0.5 * lit - 0.2 * fade(0.58, 0.74, density));
   return mix(colour, cloud, 0.92 * fade(0.55, 0.68, density) * fade(0.0, 0.14, ray.y));
 }
 `;
@@ -42,7 +44,7 @@ vec3 colourAlong(vec3 ray) {
 
 const BACKDROP = /* glsl */ `
 vec3 colourAlong(vec3 ray) {
-  return mix(airColour(ray), vec3(0.1, 0.105, 0.11) * horizonColour, sea.z > 0.0 ? 0.0 : 1.0 - exp(7.0 * ray.y));
+  return mix(airColour(ray), vec3(0.1, 0.105, 0.11) * (skyLight + 0.1 * sunColour), sea.z > 0.0 ? 0.0 : 1.0 - exp(7.0 * ray.y));
 }
 `;
 

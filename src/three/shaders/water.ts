@@ -54,7 +54,7 @@ vec3 waterOver(vec3 bed, float depth, vec2 place, vec3 offset, float sun, float 
     // In woods the water mirrors trunks, lit leaves and gaps of sky, which a pattern by direction stands for.
     vec2 trees = textureLod(noiseMap, vec2(0.45 * atan(mirrored.x, mirrored.z), 0.22 * mirrored.y), 0.0).rg;
     vec3 crowns = mix(vec3(0.01, 0.016, 0.006), vec3(0.13, 0.19, 0.04) * sunColour, fade(0.4, 0.75, trees.r));
-    shore = mix(shore, mix(crowns, 1.6 * horizonColour, fade(0.56, 0.66, trees.g) * fade(0.04, 0.3, mirrored.y)), near * woodland);
+    shore = mix(shore, mix(crowns, 2.0 * skyLight, fade(0.56, 0.66, trees.g) * fade(0.04, 0.3, mirrored.y)), near * woodland);
     banks = max(banks, near * woodland);
   #endif
   seen = mix(seen, shore, 0.94 * banks);
