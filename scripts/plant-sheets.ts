@@ -58,6 +58,14 @@ const SHEETS: Record<string, Sheet> = {
       ),
     ]),
   },
+  crowding: {
+    columns: 6,
+    width: 250,
+    height: 330,
+    cells: ['oak', 'birch', 'spruce'].flatMap((plant) =>
+      [0, 1].map((crowding) => ({ plant, seed: 6, crowding, label: `${plant}, crowding ${crowding}: {height}` })),
+    ),
+  },
   hybrids: {
     columns: 9,
     width: 168,

@@ -57,9 +57,9 @@ export function list({ json }: Pick<Options, 'json'>): void {
 
 export async function grow(name: string, options: Options & GrowOptions): Promise<void> {
   checkExtension(options.out, '.glb');
-  const { seed, age, season, lod } = options;
+  const { seed, age, season, lod, crowding } = options;
   const output = new OutputFiles(options.force);
-  const model = growPlant(await readPlant(name, output), { seed, age, season, lod });
+  const model = growPlant(await readPlant(name, output), { seed, age, season, lod, crowding });
   const { plantsToGlb } = await import('../export/plant-gltf.js');
   await output.write([{ path: options.out, content: plantsToGlb([model], nodeCodecs) }]);
   const { height, radius } = model;

@@ -1,4 +1,5 @@
 import { fileNames } from '../core/file-names.js';
+import { fingerprintOf } from '../core/fingerprint.js';
 import type { Codecs } from '../core/host.js';
 import type { Job } from '../core/pool.js';
 import { growWith } from '../plants/model.js';
@@ -20,20 +21,44 @@ interface Order {
   readonly season: Season;
 }
 
-/** One GLB file for each variant. */
-export const meshJob: Job<Order, Uint8Array[]> = {
+interface Grown {
+  /** One for each variant. */
+  readonly glbs: readonly Uint8Array[];
+  /** The PNG files that they share, by their paths from the GLB files' folder. */
+  readonly textures: Readonly<Record<string, Uint8Array>>;
+}
+
+const NOTHING: Grown = { glbs: [], textures: {} };
+/** Digits of a fingerprint that tell apart the textures of two plants of one name. */
+const TAG_LENGTH = 8;
+
+function textureStem(plant: Variant['plant']): string {
+  if (typeof plant === 'string') return fileNames([plant])[0];
+  return `${fileNames([plant.name])[0]}-${fingerprintOf(plant).slice(0, TAG_LENGTH)}`;
+}
+
+/** Variants with the same genes share texture files. Any other has its textures inside. */
+export const meshJob: Job<Order, Grown> = {
   name: 'meshes',
-  run({ variants, season }: Order, codecs: Codecs): Uint8Array[] {
+  run({ variants, season }: Order, codecs: Codecs): Grown {
     const painted: PlantMaterial[] = [];
-    return variants.map(({ plant, seed }) =>
-      plantsToGlb([growWith(plant, { seed, season }, plant === variants[0].plant ? painted : [])], codecs),
+    const textures: Record<string, Uint8Array> = {};
+    const areAlike = variants.length > 1 && new Set(variants.map(({ plant }) => JSON.stringify(plant))).size === 1;
+    const store = (role: string, png: Uint8Array): string => {
+      const path = `textures/${textureStem(variants[0].plant)}-${role}.png`;
+      textures[path] = png;
+      return path;
+    };
+    const glbs = variants.map(({ plant, seed }) =>
+      plantsToGlb([growWith(plant, { seed, season }, areAlike ? painted : [])], codecs, areAlike ? store : undefined),
     );
+    return { glbs, textures };
   },
 };
 
 /** Grows each species' meshes once, however many assets share them. */
 export class Nursery {
-  private readonly grown: Map<string, Promise<Uint8Array[]>> = new Map();
+  private readonly grown: Map<string, Promise<Grown>> = new Map();
 
   constructor(
     private readonly plan: Plan,
@@ -60,10 +85,15 @@ export class Nursery {
   /** Writes the meshes of the assets that are `held`, and gives each asset's files. */
   async write(output: Output, held: readonly boolean[], progress: (share: number) => void): Promise<string[][]> {
     const stems = fileNames(this.plan.scatter.assets.map(({ entry }) => entry.name));
-    const orders = held.map((isHeld, index) => (isHeld ? this.order(index) : []));
+    const orders = held.map((isHeld, index) => (isHeld ? this.order(index) : NOTHING));
     const files: string[][] = [];
+    const written = new Set<string>();
     for (const [index, order] of orders.entries()) {
-      const glbs = await order;
+      const { glbs, textures } = await order;
+      for (const [path, png] of Object.entries(textures)) {
+        if (!written.has(path)) await writeOutput(output, `meshes/${path}`, png);
+        written.add(path);
+      }
       files.push(glbs.map((_, variant) => `meshes/${stems[index]}${variant > 0 ? `.${variant}` : ''}.glb`));
       for (const [variant, glb] of glbs.entries()) await writeOutput(output, files[index][variant], glb);
       progress((index + 1) / orders.length);
@@ -71,9 +101,9 @@ export class Nursery {
     return files;
   }
 
-  private order(index: number, isAhead: boolean = false): Promise<Uint8Array[]> {
+  private order(index: number, isAhead: boolean = false): Promise<Grown> {
     const { variants, model } = assetOf(this.plan, index);
-    if (variants.length === 0) return Promise.resolve(model ? [model] : []);
+    if (variants.length === 0) return Promise.resolve(model ? { ...NOTHING, glbs: [model] } : NOTHING);
     const key = JSON.stringify(variants);
     const files =
       this.grown.get(key) ?? runCached(meshJob, { variants, season: this.plan.recipe.season }, this.session, isAhead);

@@ -4,8 +4,8 @@ import type { Codecs } from '../core/host.js';
 import { portableCodecs } from '../core/portable-codecs.js';
 import { bytesOf, utf8, viewOf } from '../formats/bytes.js';
 import type { PlantModel } from '../plants/model.js';
-import { ALPHA_CUTOFF, type PlantMaterial } from '../plants/textures.js';
-import { type PlantPrimitive, pngOf, primitivesOf } from './plant-primitives.js';
+import { ALPHA_CUTOFF, type PlantMaterial, TRANSLUCENCY } from '../plants/textures.js';
+import { COMPONENTS, type PlantPrimitive, pngsOf, primitivesOf, specularOf, TRANSMITTED } from './plant-primitives.js';
 
 const GL = {
   UNSIGNED_SHORT: 5123,
@@ -18,7 +18,6 @@ const GL = {
   ARRAY_BUFFER: 34962,
   ELEMENT_ARRAY_BUFFER: 34963,
 } as const;
-const SPECULAR = 'KHR_materials_specular';
 const [MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
 
 function toWords(bytes: number): number {
@@ -33,6 +32,9 @@ function boxOf(positions: Float32Array): { min: number[]; max: number[] } {
   }
   return { min: [...box.subarray(0, 3)], max: [...box.subarray(3)] };
 }
+
+/** Keeps a picture outside the GLB file, and gives its URI from there. `role` is such as "bark-normal". */
+export type PictureStore = (role: string, png: Uint8Array) => string;
 
 class PlantsFile {
   private readonly lists = {
@@ -49,7 +51,10 @@ class PlantsFile {
   private readonly blocks: Uint8Array[] = [];
   private byteLength: number = 0;
 
-  constructor(private readonly codecs: Codecs) {}
+  constructor(
+    private readonly codecs: Codecs,
+    private readonly store?: PictureStore,
+  ) {}
 
   add(model: PlantModel): void {
     const { name } = model;
@@ -64,7 +69,7 @@ class PlantsFile {
       ...lists,
       scenes: [{ name: lists.nodes[0]?.name, nodes: lists.nodes.length > 0 ? [...lists.nodes.keys()] : undefined }],
       buffers: byteLength > 0 ? [{ byteLength }] : [],
-      extensionsUsed: lists.materials.some(({ extensions }) => extensions) ? [SPECULAR] : [],
+      extensionsUsed: [...new Set(lists.materials.flatMap(({ extensions = {} }) => Object.keys(extensions)))],
     };
     // glTF forbids empty lists.
     const used = Object.fromEntries(Object.entries(all).filter(([, list]) => list.length > 0));
@@ -97,7 +102,7 @@ class PlantsFile {
         bufferView: this.view(values, GL.ARRAY_BUFFER),
         componentType: GL.FLOAT,
         type,
-        count: values.length / (type === 'VEC2' ? 2 : 3),
+        count: values.length / COMPONENTS[type],
         ...(semantic === 'POSITION' && boxOf(values)),
       }),
     ]);
@@ -113,29 +118,58 @@ class PlantsFile {
     };
   }
 
-  /** Each material has the texture, sampler and image of its own index. */
+  /** Each material has the sampler of its own index. */
   private material(plant: string, source: PlantMaterial): number {
     if (this.materials.includes(source)) return this.materials.indexOf(source);
     const index = this.materials.push(source) - 1;
-    const name = `${plant}-${source.name}`;
     const wrap = source.cutout ? GL.CLAMP_TO_EDGE : GL.REPEAT;
-    this.lists.images.push({ name, mimeType: 'image/png', bufferView: this.view(pngOf(source, this.codecs)) });
     this.lists.samplers.push({ magFilter: GL.LINEAR, minFilter: GL.LINEAR_MIPMAP_LINEAR, wrapS: wrap, wrapT: wrap });
-    this.lists.textures.push({ source: index, sampler: index });
+    const texture = (role: string, png: Uint8Array): GLTF.ITextureInfo => {
+      const place = this.store ? { uri: this.store(role, png) } : { bufferView: this.view(png) };
+      const image = this.lists.images.push({ name: `${plant}-${role}`, mimeType: 'image/png', ...place }) - 1;
+      return { index: this.lists.textures.push({ source: image, sampler: index }) - 1 };
+    };
+    const pngs = pngsOf(source, this.codecs);
+    const colour = texture(source.name, pngs.colour);
+    const [normal, surface] = (['normal', 'surface'] as const).map(
+      (map) => pngs[map] && texture(`${source.name}-${map}`, pngs[map]),
+    );
+    const specularFactor = specularOf(source);
+    const extensions = {
+      ...(specularFactor !== undefined && { KHR_materials_specular: { specularFactor } }),
+      ...(source.name === 'foliage' && {
+        KHR_materials_diffuse_transmission: {
+          diffuseTransmissionFactor: TRANSLUCENCY,
+          diffuseTransmissionTexture: surface,
+          diffuseTransmissionColorFactor: TRANSMITTED,
+          diffuseTransmissionColorTexture: colour,
+        },
+      }),
+    };
     this.lists.materials.push({
-      name,
-      pbrMetallicRoughness: { baseColorTexture: { index }, metallicFactor: 0, roughnessFactor: source.roughness },
+      name: `${plant}-${source.name}`,
+      pbrMetallicRoughness: {
+        baseColorTexture: colour,
+        metallicFactor: 0,
+        roughnessFactor: surface ? 1 : source.roughness,
+        metallicRoughnessTexture: surface,
+      },
+      normalTexture: normal,
+      occlusionTexture: surface,
       ...(source.cutout && { alphaMode: 'MASK', alphaCutoff: ALPHA_CUTOFF, doubleSided: source.twoSided }),
-      // Highlights from borrowed normals would lie over the crown as a grey sheen.
-      ...(source.crownNormals && { extensions: { [SPECULAR]: { specularFactor: 0 } } }),
+      ...(Object.keys(extensions).length > 0 && { extensions }),
     });
     return index;
   }
 }
 
-/** A binary glTF file with a node for each plant, and their textures inside. */
-export function plantsToGlb(models: readonly PlantModel[], codecs: Codecs = portableCodecs): Uint8Array {
-  const file = new PlantsFile(codecs);
+/** A binary glTF file with a node for each plant. Their textures are inside it, unless there is a `store` for them. */
+export function plantsToGlb(
+  models: readonly PlantModel[],
+  codecs: Codecs = portableCodecs,
+  store?: PictureStore,
+): Uint8Array {
+  const file = new PlantsFile(codecs, store);
   for (const model of models) file.add(model);
   return file.encode();
 }

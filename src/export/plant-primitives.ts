@@ -1,25 +1,64 @@
 import type { Codecs } from '../core/host.js';
 import { encodePng } from '../formats/png-writer.js';
 import type { PlantGeometry } from '../plants/mesh/buffers.js';
+import { tangentsOf } from '../plants/mesh/tangents.js';
 import type { PlantModel } from '../plants/model.js';
+import type { PlantTexture } from '../plants/paint/canvas.js';
 import type { PlantMaterial } from '../plants/textures.js';
+
+export const COMPONENTS = { VEC2: 2, VEC3: 3, VEC4: 4 } as const;
+/** The colour that a leaf gives to the light that passes through it, over its own. */
+export const TRANSMITTED: [number, number, number] = [1, 1, 0.45];
 
 /** The triangles of one material, as glTF names their arrays. */
 export interface PlantPrimitive {
   readonly material: PlantMaterial;
   readonly indices: Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
-  readonly attributes: [string, 'VEC2' | 'VEC3', Float32Array<ArrayBuffer>][];
+  readonly attributes: [string, keyof typeof COMPONENTS, Float32Array<ArrayBuffer>][];
+}
+
+/** The strength of a material's highlights, where that is not glTF's own. */
+export function specularOf({ crownNormals, maps }: PlantMaterial): number | undefined {
+  // Highlights from borrowed normals would lie over the crown as a grey sheen, unless each leaf has its own tilt.
+  return crownNormals ? (maps ? 0.3 : 0) : undefined;
+}
+
+/** Four pixels at a time, as little-endian words. */
+function withoutAlpha(pixels: Uint8Array): Uint8Array {
+  const words = new Int32Array(pixels.buffer, pixels.byteOffset, pixels.length / 4);
+  const packed = new Int32Array(3 * Math.ceil(words.length / 4));
+  for (let at = 0, out = 0; at < words.length; at += 4, out += 3) {
+    packed[out] = (words[at] & 0xffffff) | (words[at + 1] << 24);
+    packed[out + 1] = ((words[at + 1] >> 8) & 0xffff) | (words[at + 2] << 16);
+    packed[out + 2] = ((words[at + 2] >> 16) & 0xff) | (words[at + 3] << 8);
+  }
+  return new Uint8Array(packed.buffer, 0, 3 * words.length);
+}
+
+/** A material's pictures as PNG files. */
+export interface PlantPngs {
+  readonly colour: Uint8Array;
+  readonly normal?: Uint8Array;
+  readonly surface?: Uint8Array;
 }
 
 /** A species' individuals share their materials. */
-const encoded = new WeakMap<PlantMaterial, Uint8Array>();
+const encoded = new WeakMap<PlantMaterial, PlantPngs>();
 
-export function pngOf(material: PlantMaterial, codecs: Codecs): Uint8Array {
-  const { width, height, pixels } = material.texture;
-  const png =
-    encoded.get(material) ?? encodePng(pixels, { columns: width, rows: height, channels: 4, depth: 8 }, codecs);
-  encoded.set(material, png);
-  return png;
+export function pngsOf(material: PlantMaterial, codecs: Codecs): PlantPngs {
+  const { texture, maps, cutout } = material;
+  const png = ({ width: columns, height: rows, pixels }: PlantTexture, hasAlpha: boolean): Uint8Array =>
+    encodePng(
+      hasAlpha ? pixels : withoutAlpha(pixels),
+      { columns, rows, channels: hasAlpha ? 4 : 3, depth: 8 },
+      codecs,
+    );
+  const pngs = encoded.get(material) ?? {
+    colour: png(texture, cutout),
+    ...(maps && { normal: png(maps.normal, false), surface: png(maps.surface, cutout) }),
+  };
+  encoded.set(material, pngs);
+  return pngs;
 }
 
 function pairsOf(fours: Float32Array, offset: number): Float32Array<ArrayBuffer> {
@@ -47,7 +86,7 @@ function ownIndices(used: PlantGeometry['indices']): {
 /** Engines drop custom attributes on import but keep texture coordinates, so the wind weights travel as two more sets. */
 function attributesOf(geometry: PlantGeometry, first: number, end: number): PlantPrimitive['attributes'] {
   const slice = (values: Float32Array, size: number): Float32Array<ArrayBuffer> =>
-    values.slice(size * first, size * end);
+    values.subarray(size * first, size * end) as Float32Array<ArrayBuffer>;
   const wind = geometry.wind.subarray(4 * first, 4 * end);
   return [
     ['POSITION', 'VEC3', slice(geometry.positions, 3)],
@@ -62,6 +101,8 @@ function attributesOf(geometry: PlantGeometry, first: number, end: number): Plan
 export function primitivesOf({ geometry, materials }: PlantModel): PlantPrimitive[] {
   return geometry.groups.map(({ start, count }, group) => {
     const { first, end, indices } = ownIndices(geometry.indices.subarray(start, start + count));
-    return { material: materials[group], indices, attributes: attributesOf(geometry, first, end) };
+    const attributes = attributesOf(geometry, first, end);
+    if (materials[group].maps) attributes.push(['TANGENT', 'VEC4', tangentsOf(geometry, indices, first, end)]);
+    return { material: materials[group], indices, attributes };
   });
 }

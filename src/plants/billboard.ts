@@ -1,101 +1,30 @@
 import { cos, hypot, sin } from '../core/maths.js';
-import { LINEAR, srgbByte } from './colour.js';
+import { srgbByte } from './colour.js';
 import { allocateGeometry, type PlantGeometry, writeSheet } from './mesh/buffers.js';
 import { CUTOUT } from './organs/organ.js';
 import type { PlantTexture } from './paint/canvas.js';
-import { ALPHA_CUTOFF, type PlantMaterial } from './textures.js';
-
-interface Drawn {
-  readonly geometry: PlantGeometry;
-  /** One for each group. */
-  readonly materials: readonly PlantMaterial[];
-}
-
-/** A picture plane: its corner, and the two edges from there. */
-type Plane = readonly [corner: number[], right: number[], down: number[]];
+import { type Drawn, type Photograph, type Plane, photograph } from './photograph.js';
 
 const VIEW = 128;
 const OVERSAMPLE = 2;
 const FINE = VIEW * OVERSAMPLE;
 
-function dot(a: ArrayLike<number>, at: number, b: readonly number[]): number {
-  return a[at] * b[0] + a[at + 1] * b[1] + a[at + 2] * b[2];
-}
-
-/** Draws the plant onto a plane with a depth buffer, as linear RGB and coverage. */
-function photograph({ geometry, materials }: Drawn, [corner, right, down]: Plane): Float32Array {
-  const { positions, normals, uvs, colours, indices } = geometry;
-  const forward = [0, 1, 2].map((i) => right[(i + 1) % 3] * down[(i + 2) % 3] - right[(i + 2) % 3] * down[(i + 1) % 3]);
-  const project = (edge: number[]): Float32Array => {
-    const [start, scale] = [dot(corner, 0, edge), FINE / dot(edge, 0, edge)];
-    const along = new Float32Array(positions.length / 3);
-    const [x, y, z] = edge;
-    for (let i = 0; i < along.length; i++)
-      along[i] = (positions[3 * i] * x + positions[3 * i + 1] * y + positions[3 * i + 2] * z - start) * scale;
-    return along;
-  };
-  const [xs, ys, zs] = [right, down, forward].map(project);
-  const image = new Float32Array(4 * FINE * FINE);
-  const depths = new Float32Array(FINE * FINE).fill(Infinity);
-  for (const [group, { start, count }] of geometry.groups.entries()) {
-    const { width, height, pixels } = materials[group].texture;
-    for (let at = start; at < start + count; at += 3) {
-      const a = indices[at],
-        b = indices[at + 1],
-        c = indices[at + 2];
-      const ax = xs[a],
-        ay = ys[a];
-      const perArea = 1 / ((xs[b] - ax) * (ys[c] - ay) - (xs[c] - ax) * (ys[b] - ay));
-      const bByX = (ys[c] - ay) * perArea,
-        bByY = (ax - xs[c]) * perArea,
-        cByX = (ay - ys[b]) * perArea,
-        cByY = (xs[b] - ax) * perArea;
-      const left = Math.max(0, Math.ceil(Math.min(ax, xs[b], xs[c]))) | 0;
-      const last = Math.min(FINE - 1, Math.floor(Math.max(ax, xs[b], xs[c]))) | 0;
-      const bottom = Math.min(FINE - 1, Math.floor(Math.max(ay, ys[b], ys[c]))) | 0;
-      for (let y = Math.max(0, Math.ceil(Math.min(ay, ys[b], ys[c]))) | 0; y <= bottom; y++) {
-        for (let x = left; x <= last; x++) {
-          const wb = (x - ax) * bByX + (y - ay) * bByY;
-          const wc = (x - ax) * cByX + (y - ay) * cByY;
-          if (!(wb >= 0 && wc >= 0 && wb + wc <= 1)) continue;
-          const wa = 1 - wb - wc;
-          const depth = wa * zs[a] + wb * zs[b] + wc * zs[c];
-          const pixel = y * FINE + x;
-          if (depth >= depths[pixel]) continue;
-          const u = wa * uvs[2 * a] + wb * uvs[2 * b] + wc * uvs[2 * c];
-          const v = wa * uvs[2 * a + 1] + wb * uvs[2 * b + 1] + wc * uvs[2 * c + 1];
-          const texel = 4 * ((Math.floor(v * height) & (height - 1)) * width + (Math.floor(u * width) & (width - 1)));
-          if (pixels[texel + 3] < 255 * ALPHA_CUTOFF) continue;
-          depths[pixel] = depth;
-          // Only light from straight above is baked in, which suits a sun on any side.
-          const sky = 0.58 + 0.42 * (wa * normals[3 * a + 1] + wb * normals[3 * b + 1] + wc * normals[3 * c + 1]);
-          for (let i = 0; i < 3; i++) {
-            image[4 * pixel + i] =
-              sky *
-              LINEAR[pixels[texel + i]] *
-              (wa * colours[3 * a + i] + wb * colours[3 * b + i] + wc * colours[3 * c + i]);
-          }
-          image[4 * pixel + 3] = 1;
-        }
-      }
-    }
-  }
-  return image;
-}
-
 /** Shrinks four photographs into the quarters of one texture. Clear pixels take the mean colour. */
-function atlasOf(images: readonly Float32Array[]): PlantTexture {
+function atlasOf(images: readonly Photograph[]): PlantTexture {
   const side = 2 * VIEW;
   const sums = new Float32Array(4 * side * side);
   const mean = [0, 0, 0, 1e-9];
-  for (const [view, image] of images.entries()) {
+  for (const [view, { colours: image, normals }] of images.entries()) {
     for (let at = 0; at < image.length; at += 4) {
       if (image[at + 3] === 0) continue;
       const x = (view & 1) * VIEW + Math.floor(((at >> 2) % FINE) / OVERSAMPLE);
       const y = (view >> 1) * VIEW + Math.floor((at >> 2) / FINE / OVERSAMPLE);
+      // Only light from straight above is baked in, which suits a sun on any side.
+      const sky = 0.58 + 0.42 * normals[at + 1];
       for (let i = 0; i < 4; i++) {
-        sums[4 * (y * side + x) + i] += image[at + i];
-        mean[i] += image[at + i];
+        const value = i < 3 ? sky * image[at + i] : 1;
+        sums[4 * (y * side + x) + i] += value;
+        mean[i] += value;
       }
     }
   }
@@ -162,7 +91,7 @@ export function billboardOf(plant: Drawn, height: number, radius: number): Drawn
     }
   }
   geometry.colours.fill(1);
-  const texture = atlasOf(planes.map((plane) => photograph(plant, plane)));
+  const texture = atlasOf(planes.map((plane) => photograph(plant, plane, FINE)));
   return {
     geometry,
     materials: [{ name: 'billboard', texture, cutout: true, twoSided: false, crownNormals: true, roughness: 1 }],

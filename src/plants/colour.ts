@@ -4,8 +4,9 @@ import { lerp, pow } from '../core/maths.js';
 
 export function mixColours(from: number, to: number, share: number): number {
   const t = Math.min(1, Math.max(0, share));
-  const channel = (shift: number): number => Math.round(lerp((from >> shift) & 255, (to >> shift) & 255, t)) << shift;
-  return channel(16) | channel(8) | channel(0);
+  const red = Math.round(lerp((from >> 16) & 255, (to >> 16) & 255, t));
+  const green = Math.round(lerp((from >> 8) & 255, (to >> 8) & 255, t));
+  return (red << 16) | (green << 8) | Math.round(lerp(from & 255, to & 255, t));
 }
 
 export function colourText(packed: number): string {

@@ -1,10 +1,9 @@
 import { CrownLight } from './crown-light.js';
 import type { PlantInfo } from './info.js';
 import { SPRAY, type Sprays } from './organs/organ.js';
+import { findSeat, JOINT as JOINT_SIZE, seat as sharedSeat } from './seat.js';
 import { PlantState } from './state.js';
 
-/** A joint is a position and a unit quaternion. */
-export const JOINT = 7;
 /** A card is where it starts, the way it points, and the way it faces. */
 export const CARD = 9;
 
@@ -24,27 +23,9 @@ export interface PlantDescription {
 
 // Engines do not fold imported constants.
 const { parent: PARENT, at: AT, direction: DIRECTION, jitter: JITTER, stride: ROW } = SPRAY;
+const [JOINT, seat] = [JOINT_SIZE, sharedSeat];
 
 const AT_REST = new PlantState();
-// The place along a parent (in), then the position and quaternion there (out). A typed array boxes no numbers.
-const seat = new Float64Array(8);
-
-function findSeat({ info, joints, firstJoints }: PlantDescription, parent: number): void {
-  if (parent < 0) {
-    for (let i = 0; i < 6; i++) seat[i] = 0;
-    seat[6] = 1;
-    return;
-  }
-  const { along } = info.organs[parent].profile;
-  const at = seat[7];
-  let joint = along.length - 2;
-  while (joint > 0 && along[joint] > at) joint--;
-  const share = (at - along[joint]) / (along[joint + 1] - along[joint]);
-  const from = firstJoints[parent] + joint * JOINT;
-  for (let i = 0; i < 7; i++) seat[i] = joints[from + i] + (joints[from + JOINT + i] - joints[from + i]) * share;
-  const unit = 1 / Math.sqrt(seat[3] * seat[3] + seat[4] * seat[4] + seat[5] * seat[5] + seat[6] * seat[6]);
-  for (let i = 3; i < 7; i++) seat[i] *= unit;
-}
 
 /** Walks an organ from its seat, bending it at each joint by its own curl and by light, weight and wind. */
 function walkOrgan(description: PlantDescription, index: number): void {

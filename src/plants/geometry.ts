@@ -5,6 +5,7 @@ import type { PlantGeometry } from './mesh/buffers.js';
 import { sweepCards } from './mesh/cards.js';
 import { type Layout, layOut } from './mesh/layout.js';
 import { sweepBlade, sweepTube } from './mesh/sweep.js';
+import { sweepTimber } from './mesh/timber.js';
 import { writeWindWeights } from './mesh/wind-weights.js';
 
 const reusable = new WeakMap<PlantGeometry, { readonly layout: Layout; readonly info: PlantInfo }>();
@@ -13,8 +14,10 @@ function sweep(description: PlantDescription, layout: Layout, geometry: PlantGeo
   for (let place = 0; place < layout.organs.length; place++) {
     const index = layout.organs[place];
     const first = layout.firstVertices[place];
-    const { shape } = description.info.organs[index].skin;
-    if (shape === 'tube') sweepTube(description, index, geometry, first);
+    const { skin, stations } = description.info.organs[index];
+    const { shape } = skin;
+    if (stations) sweepTimber(description, index, geometry, first);
+    else if (shape === 'tube') sweepTube(description, index, geometry, first);
     else if (shape === 'blade') sweepBlade(description, index, geometry, first);
     else sweepBoulder(description, index, geometry, first);
   }

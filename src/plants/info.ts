@@ -40,7 +40,7 @@ export function currentInfo(seed: Seed, options: InfoOptions = {}): PlantInfo {
     body.genome === 'flower'
       ? flowerAnatomy(body.parts, ...moment)
       : body.genome === 'branching'
-        ? branchingAnatomy(body.parts, ...moment)
+        ? branchingAnatomy(body.parts, ...moment, body.shaded)
         : rockAnatomy(body.parts, ...moment);
   return { organs, sprays, rock, seed, age, season, lod };
 }

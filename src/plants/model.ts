@@ -1,11 +1,13 @@
 import { type Keys, refuseUnknown } from '../core/options.js';
 import { billboardOf } from './billboard.js';
+import { crowded } from './crowding.js';
 import { describePlant } from './description.js';
 import type { Dna } from './dna.js';
 import { buildStillGeometry } from './geometry.js';
+import { type Impostor, impostorOf } from './impostor.js';
 import { currentInfo } from './info.js';
 import type { PlantGeometry } from './mesh/buffers.js';
-import { checkLod, type Lod, type Season } from './options.js';
+import { checkLod, checkNumber, type Lod, type Season } from './options.js';
 import { makeSeed } from './seed.js';
 import { materialOf, type PlantMaterial, paintingOf } from './textures.js';
 
@@ -19,9 +21,20 @@ export interface GrowOptions {
   readonly season?: Season;
   /** 0 (the default) is the finest mesh, 2 the coarsest, and 3 a billboard. */
   readonly lod?: Lod;
+  /** From 0, a tree that grew in the open (the default), to 1, one from a closed wood. Other plants do not change. */
+  readonly crowding?: number;
+  /** Adds an `impostor` of the mesh, whose pictures are this many pixels a side: 32, 64, 128 or 256. */
+  readonly impostor?: number;
 }
 
-export const GROW_KEYS: Keys<GrowOptions> = { seed: true, age: true, season: true, lod: true };
+export const GROW_KEYS: Keys<GrowOptions> = {
+  seed: true,
+  age: true,
+  season: true,
+  lod: true,
+  crowding: true,
+  impostor: true,
+};
 
 /** A plant ready to draw or export. */
 export interface PlantModel {
@@ -32,6 +45,7 @@ export interface PlantModel {
   /** In metres: the top above the ground, and the furthest reach from the stem. */
   readonly height: number;
   readonly radius: number;
+  readonly impostor?: Impostor;
 }
 
 export function extentOf({ positions }: PlantGeometry): Pick<PlantModel, 'height' | 'radius'> {
@@ -53,10 +67,11 @@ export function growPlant(plant: string | Dna, options: GrowOptions = {}): Plant
 /** The same, with the materials painted so far for this DNA, age, season and level. It adds those that it paints. */
 export function growWith(
   plant: string | Dna,
-  { seed = 1, age = 1, season = 'summer', lod = 0 }: GrowOptions,
+  { seed = 1, age = 1, season = 'summer', lod = 0, crowding = 0, impostor }: GrowOptions,
   painted: PlantMaterial[],
 ): PlantModel {
-  const individual = makeSeed(plant, seed);
+  const sown = makeSeed(plant, seed);
+  const individual = { ...sown, body: crowded(sown.body, checkNumber('crowding', crowding, 0, 1)) };
   const { dna } = individual;
   const detail = checkLod(lod, 3) === 3 ? 0 : (lod as 0 | 1 | 2);
   const geometry = buildStillGeometry(describePlant(currentInfo(individual, { age, season, lod: detail })));
@@ -64,6 +79,7 @@ export function growWith(
     painted[material] ??= materialOf(paintingOf(dna, material, season, detail), age);
     return painted[material];
   });
-  const model = { name: dna.name, geometry, materials, ...extentOf(geometry) };
+  const mesh = { name: dna.name, geometry, materials, ...extentOf(geometry) };
+  const model = impostor === undefined ? mesh : { ...mesh, impostor: impostorOf(mesh, impostor) };
   return lod === 3 ? { ...model, ...billboardOf(model, model.height, model.radius) } : model;
 }

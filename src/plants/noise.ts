@@ -53,16 +53,25 @@ export function addNoise(
   layer: number,
 ): void {
   const height = values.length / width;
-  const lines = Array.from({ length: along }, (_, row) =>
-    new Float32Array(width).map((_, x) => weight * noise((x + 0.5) / width, row / along, across, along, layer)),
-  );
+  const lines = new Float32Array(along * width);
+  for (let x = 0; x < width; x++) {
+    const place = ((x + 0.5) / width) * across;
+    const column = Math.floor(place);
+    const s = (place - column) * (place - column) * (3 - 2 * (place - column));
+    const west = column + 37 * layer,
+      east = ((column + 1) % across) + 37 * layer;
+    for (let row = 0; row < along; row++) {
+      const first = speck(west, row + 91 * layer);
+      lines[row * width + x] = weight * (first + (speck(east, row + 91 * layer) - first) * s);
+    }
+  }
   for (let y = 0, at = 0; y < height; y++) {
     const place = ((y + 0.5) / height) * along;
     const row = Math.floor(place);
     const t = (place - row) * (place - row) * (3 - 2 * (place - row));
-    const low = lines[row],
-      high = lines[(row + 1) % along];
-    for (let x = 0; x < width; x++) values[at++] += low[x] + (high[x] - low[x]) * t;
+    const low = row * width,
+      high = ((row + 1) % along) * width;
+    for (let x = 0; x < width; x++) values[at++] += lines[low + x] + (lines[high + x] - lines[low + x]) * t;
   }
 }
 

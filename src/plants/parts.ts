@@ -24,7 +24,12 @@ export type RockParts = PartsOf<typeof ROCK>;
 /** A plant's genes as numbers, by part. */
 export type Body =
   | { readonly genome: 'flower'; readonly parts: FlowerParts }
-  | { readonly genome: 'branching'; readonly parts: BranchingParts }
+  | {
+      readonly genome: 'branching';
+      readonly parts: BranchingParts;
+      /** The share of the boughs, from the lowest, that neighbours' shade has left as stubs. */
+      readonly shaded?: number;
+    }
   | { readonly genome: 'rock'; readonly parts: RockParts };
 
 interface Timed {

@@ -1,3 +1,4 @@
+import { clamp, TAU } from '../core/maths.js';
 import { keepRecent } from '../core/recent.js';
 import { mixColours } from './colour.js';
 import type { Dna } from './dna.js';
@@ -6,12 +7,15 @@ import type { MeshDetail, Season } from './options.js';
 import { branchingDetail } from './organs/branching-detail.js';
 import { CUTOUT } from './organs/organ.js';
 import { greenTiles } from './paint/atlas.js';
+import { barkInks, paintBark } from './paint/bark.js';
 import { paintBlade } from './paint/blade.js';
 import { Canvas, type Ink, type PlantTexture } from './paint/canvas.js';
 import { flowerInks, flowerMasks } from './paint/flower.js';
+import type { Surface } from './paint/grain.js';
+import { embossBlades, type PlantMaps, Relief, surfaceWord } from './paint/relief.js';
 import { bladeInk, leafInk } from './paint/seasons.js';
-import { INK, LEAF_INKS, paintSpray } from './paint/spray.js';
-import { barkMasks, stoneMasks } from './paint/surfaces.js';
+import { INK, LEAF_INKS, leafRoughness, paintSpray } from './paint/spray.js';
+import { paintStone, STONE_INK } from './paint/stone.js';
 import { type BranchingParts, bodyOf, genesAt, genesAtAge, progressOf } from './parts.js';
 import { strandOf } from './strand.js';
 
@@ -25,39 +29,72 @@ export interface PlantMaterial {
   readonly twoSided: boolean;
   /** Whether its normals describe the whole crown, and so are best not flipped on back faces. */
   readonly crownNormals: boolean;
+  /** Whether it is all sprays: cards with many leaves each, which are best faded as they turn edge on. */
+  readonly sprays?: boolean;
+  /** Where there are `maps`, this is about their mean. */
   readonly roughness: number;
+  /** Bark, stone and the leaves of all but flowers have them. */
+  readonly maps?: PlantMaps;
 }
 
 export const ALPHA_CUTOFF = 0.4;
+/** The share of its scattered light that the thinnest leaf lets through. */
+export const TRANSLUCENCY = 0.4;
 
 /** One material's masks, which hold for life, and its colours at any age. */
-export interface Painting extends Omit<PlantMaterial, 'texture'> {
-  readonly canvas: Canvas;
+export interface Painting extends Omit<PlantMaterial, 'texture' | 'maps'>, Surface {
   inks(age: number): Ink[];
 }
 
 const SIZES = [512, 256, 128];
 const SURFACES_KEPT = 8;
+/** The largest texel that the finest level aims for, in metres: about a pixel of a full-HD screen from 2 m. */
+const TEXEL = 0.0022;
 
-const surfaces = new Map<string, Canvas>();
+/** The side of a texture that covers so many metres: a power of two, up to `most` at the finest level. */
+function sideFor(metres: number, most: number, lod: MeshDetail): number {
+  let side = 128;
+  while (side < most && side * TEXEL < metres) side *= 2;
+  return Math.max(32, side >> lod);
+}
+
+const surfaces = new Map<string, Surface>();
 
 /** Bark and stone are slow to paint and the same in every season, so the last few are kept. */
-function surfaceMasks<Genes>(paint: (genes: Genes, size: number) => Canvas, genes: Genes, size: number): Canvas {
+function keptSurface<Genes>(paint: (genes: Genes, size: number) => Surface, genes: Genes, size: number): Surface {
   const key = JSON.stringify([genes, size]);
   return keepRecent(surfaces, key, surfaces.get(key) ?? paint(genes, size), SURFACES_KEPT);
 }
 
-function greenMasks(parts: BranchingParts, season: Season, lod: MeshDetail): Canvas {
+function greenSize(parts: BranchingParts, lod: MeshDetail): [number, number] {
   const tiles = greenTiles(parts);
   const size = SIZES[lod];
+  const shared = Object.keys(tiles).length > 1;
+  if (shared || !tiles.foliage || lod > 0) return [shared ? 2 * size : size, tiles.fronds ? 2 * size : size];
+  const { length, width } = parts.foliage.end;
+  return [Math.max(256, sideFor(length * width, 512, lod)), Math.max(size, sideFor(length, 1024, lod))];
+}
+
+function paintGreens(parts: BranchingParts, needles: boolean, season: Season, lod: MeshDetail): Surface {
+  const tiles = greenTiles(parts);
   const detail = branchingDetail(parts, lod);
-  const canvas = new Canvas(Object.keys(tiles).length > 1 ? 2 * size : size, tiles.fronds ? 2 * size : size);
-  if (tiles.foliage) paintSpray(canvas, tiles.foliage, parts, season, detail);
+  const [width, height] = greenSize(parts, lod);
+  const roughness = leafRoughness(parts.life.end.gloss);
+  const canvas = new Canvas(width, height);
+  const relief = new Relief(width, height, surfaceWord(0.8, roughness, needles ? 0.3 : 0.75));
+  if (tiles.foliage) paintSpray({ canvas, relief }, tiles.foliage, parts, needles, season, detail);
   for (const name of ['fronds', 'tuft'] as const) {
     const tile = tiles[name];
-    if (tile) paintBlade(canvas, tile, INK[name], parts[name].end, detail[name].strands);
+    if (!tile) continue;
+    paintBlade(canvas, tile, INK[name], parts[name].end, detail[name].strands);
+    embossBlades(canvas, relief, Math.floor(tile.u * width), Math.ceil((tile.u + tile.width) * width), roughness);
   }
-  return canvas;
+  return { canvas, relief };
+}
+
+/** One texture goes round a thin stem, and so needs fewer texels than one that covers `bark.scale` of a trunk. */
+function barkSide({ bark, trunk }: BranchingParts, lod: MeshDetail): number {
+  return sideFor(clamp(TAU * trunk.end.radius, 0, bark.end.scale), 512, lod) >> Math.min(1, lod);
 }
 
 function greenInks(parts: BranchingParts, age: number, season: Season): Ink[] {
@@ -65,7 +102,8 @@ function greenInks(parts: BranchingParts, age: number, season: Season): Ink[] {
   const young = genesAt(parts.leaf, progressOf(parts.foliage.end, age));
   const inks = Array.from({ length: LEAF_INKS }, (_, index) => {
     const late = index / (LEAF_INKS - 1);
-    const sunned = (colour: number): number => mixColours(colour, year.spring, 0.14 * late * year.turn);
+    const sunned = (colour: number): number =>
+      mixColours(colour, year.spring, (0.04 + 0.16 * Math.min(1, year.turn)) * late * late);
     return leafInk([sunned(young.colour), sunned(young.patternColour)], year, season, late);
   });
   inks[INK.twig] = [parts.foliage.end.twigColour, 0];
@@ -82,13 +120,14 @@ function greenInks(parts: BranchingParts, age: number, season: Season): Ink[] {
 /** Draws the masks of one material. They come from DNA alone, so every seed of a species can share its textures. */
 export function paintingOf(dna: Dna, material: number, season: Season, lod: MeshDetail): Painting {
   const body = bodyOf(genomeOf(dna.kind), strandOf(dna));
-  const opaque = { cutout: false, twoSided: false, crownNormals: false, roughness: 0.95 };
+  const opaque = { cutout: false, twoSided: false, crownNormals: false, roughness: 0.85 };
   if (body.genome === 'rock') {
+    const { grain, cracks } = body.parts.surface.end;
     return {
       ...opaque,
       name: 'stone',
-      canvas: surfaceMasks(stoneMasks, body.parts.surface.end, SIZES[lod]),
-      inks: () => [[0xd4d4d4, 0]],
+      ...keptSurface(paintStone, { grain, cracks, sharpness: body.parts.stone.end.sharpness }, SIZES[lod]),
+      inks: () => [STONE_INK],
     };
   }
   const leafy = {
@@ -111,7 +150,9 @@ export function paintingOf(dna: Dna, material: number, season: Season, lod: Mesh
     return {
       ...leafy,
       crownNormals: true,
-      canvas: greenMasks(parts, season, lod),
+      sprays: Object.keys(greenTiles(parts)).join() === 'foliage',
+      roughness: leafRoughness(parts.life.end.gloss),
+      ...paintGreens(parts, dna.kind === 'conifer', season, lod),
       inks: (age) => greenInks(parts, age, season),
     };
   }
@@ -119,11 +160,11 @@ export function paintingOf(dna: Dna, material: number, season: Season, lod: Mesh
     const { colour, markColour } = genesAt(parts.bark, progressOf(parts.trunk.end, age));
     // A herb's stems change with its leaves; wood does not.
     const herb = dna.kind === 'grass' || dna.kind === 'reed';
-    return [herb ? leafInk([colour, markColour], parts.season.end, season) : [colour, markColour]];
+    return barkInks(herb ? leafInk([colour, markColour], parts.season.end, season) : [colour, markColour]);
   };
-  return { ...opaque, name: 'bark', canvas: surfaceMasks(barkMasks, parts.bark.end, SIZES[lod] / 2), inks };
+  return { ...opaque, name: 'bark', ...keptSurface(paintBark, parts.bark.end, barkSide(parts, lod)), inks };
 }
 
-export function materialOf({ canvas, inks, ...material }: Painting, age: number): PlantMaterial {
-  return { ...material, texture: canvas.colour(inks(age)) };
+export function materialOf({ canvas, relief, inks, ...material }: Painting, age: number): PlantMaterial {
+  return { ...material, texture: canvas.colour(inks(age)), ...(relief && { maps: relief.maps() }) };
 }

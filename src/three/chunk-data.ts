@@ -14,7 +14,7 @@ export const MESH_SIDE: number = MESH_CELLS + 1;
 export const PAINT_PLANES = 4;
 
 /** Channels of `paint`, four to a plane. Scrub lies between grass and forest. */
-export const CHANNEL = { grass: 2, forest: 4, tint: 8 } as const;
+export const CHANNEL = { grass: 2, forest: 4, tint: 8, dryness: 13 } as const;
 
 const [GRASS, GRAVEL, ROCK] = (['grass', 'gravel', 'rock'] as const).map((name) => PAINT_LAYERS.indexOf(name));
 const PLAIN_TINT = [0x6a, 0x88, 0x48];

@@ -1,29 +1,62 @@
-import { Group, type Object3D, Sphere, Vector3 } from 'three';
-import type { Lod } from '../plants/options.js';
+import { type Frustum, Group, type Object3D, Sphere, Vector3 } from 'three';
 import type { Ground, Outlook } from './ground.js';
 import type { Job } from './loader.js';
 import { Nursery } from './nursery.js';
-import { RECORD } from './plant-batch.js';
-import { PlantTier, tierOf } from './plant-tier.js';
+import { type Copies, RECORD } from './plant-batch.js';
+import { PlantTier } from './plant-tier.js';
 import type { PlantTile } from './plant-tile.js';
 import type { ProvidedAsset, Rectangle } from './provider.js';
 import { BUDGETS, type Budget, type LandscapeSettings } from './settings.js';
+import { BLEND } from './shaders/plant-light.js';
+import { tierOf } from './tiers.js';
 import type { SharedUniforms } from './uniforms.js';
 
-/** Where each mesh gives way to the next, and the last to a picture: metres, for a plant 1 m tall at `plantReach` 1. */
-const REACHES = [4.4, 11, 18];
+/** Where each mesh gives way to the next, and the last to an impostor: metres, for a plant 1 m tall at `plantReach` 1. */
+const REACHES = [3.6, 10, 18];
 /** A plant twice as tall keeps its detail this power of two further. */
 const BY_HEIGHT = 0.6;
-/** All shadows near the eye are cast by this level. */
-const CASTER: Lod = 1;
 /** Meshes are placed from a corner on this grid, so their coordinates stay small. */
 const ORIGIN_GRID = 256;
 
 const OBSTACLE_REACH = 16;
+/** The height in metres above which a plant's finest mesh is worth drawing into the shadow map. */
+const FINE_CASTER = 3;
+/** How far that holds, in the units of `REACHES`. */
+const FINE_SHADOWS = 1.5;
+/** The factor on the reach of the finest mesh of a tree in a closed wood. */
+const IN_WOODS = 0.68;
+/** In metres. */
+const LONGEST_SHADOW = 60;
 
 const bounds = new Sphere();
+/** The ground's rise along X and Z under a plant, and the range of the dither in which one of its levels is drawn. */
+const setting = new Float32Array(4);
+const NONE: readonly Copies[] = [];
 
-/** A world's plants and rocks: meshes near the eye, pictures beyond. */
+const probe = new Vector3();
+const UP = new Vector3(0, 1, 0);
+/** A long shape is tested as this many balls in a row. */
+const BALLS = 3;
+
+/** Whether any of a cylinder is in view, and within `reach` of the eye if that is given. */
+function showsAlong(
+  frustum: Frustum,
+  from: Vector3,
+  way: Vector3,
+  length: number,
+  radius: number,
+  eye?: Vector3,
+  reach: number = 0,
+): boolean {
+  bounds.radius = Math.hypot(radius, length / (2 * BALLS));
+  for (let ball = 0; ball < BALLS; ball++) {
+    bounds.center.copy(from).addScaledVector(way, (length * (ball + 0.5)) / BALLS);
+    if ((!eye || bounds.distanceToPoint(eye) < 0.9 * reach) && frustum.intersectsSphere(bounds)) return true;
+  }
+  return false;
+}
+
+/** A world's plants and rocks: meshes near the eye, impostors beyond. */
 export class Flora extends Group {
   private readonly nursery: Nursery;
   private readonly tiers: PlantTier[];
@@ -85,7 +118,7 @@ export class Flora extends Group {
       this.nursery.growths,
       this.tiers.map(({ changes }) => changes),
     ]);
-    if (state !== this.chosenFor) this.chooseMeshes(outlook, budget);
+    if (state !== this.chosenFor) this.chooseMeshes(ground, outlook, budget);
     this.chosenFor = state;
     return [...jobs, ...this.nursery.jobs(this.wanted, settings.season, ground.provider)];
   }
@@ -95,64 +128,90 @@ export class Flora extends Group {
     this.removeFromParent();
   }
 
-  private chooseMeshes(outlook: Outlook, budget: Budget): void {
+  private chooseMeshes(ground: Ground, outlook: Outlook, budget: Budget): void {
     const { nursery } = this;
+    const { table } = nursery;
     const { eye } = outlook;
-    const units = nursery.assets.map((_, asset) => {
-      // An asset's size is known once its picture is grown.
-      const height = nursery.table[4 * asset + 1];
-      return height && Math.max(0.4, height) ** BY_HEIGHT * budget.plantReach * nursery.lightness[asset];
+    const units = Array.from({ length: table.length / 4 }, (_, form) => {
+      // A form's size is known once its impostor is grown. A flat stone keeps its detail by its width.
+      const size = Math.max(table[4 * form + 1], nursery.habits[form >> 1].isStone ? 2 * table[4 * form + 2] : 0);
+      return size && Math.max(0.4, size) ** BY_HEIGHT * budget.plantReach * nursery.lightness[form >> 1];
     });
     this.origin.set(eye.x, 0, eye.z).divideScalar(ORIGIN_GRID).round().multiplyScalar(ORIGIN_GRID);
     this.obstacles = [];
     nursery.uniforms.meshEye.value.copy(eye);
-    for (const [asset, unit] of units.entries()) nursery.table[4 * asset + 3] = REACHES[2] * unit;
+    for (const [form, unit] of units.entries()) table[4 * form + 3] = REACHES[2] * unit;
     for (const { tiles } of this.tiers) {
       for (const tile of tiles.values()) {
         if (!tile.shadows.visible) continue;
-        for (const asset of tile.assets) nursery.want(asset, 0, 3);
-        const reach = REACHES[2] * Math.max(...tile.assets.map((asset) => units[asset]));
-        if (tile.box.distanceToPoint(eye) < reach) this.chooseIn(tile, outlook, units, budget);
+        for (const form of tile.forms) nursery.want(form, 0, 3);
+        const reach = REACHES[2] * Math.max(...tile.forms.map((form) => units[form]));
+        if (tile.box.distanceToPoint(eye) < reach) this.chooseIn(tile, ground, outlook, units, budget);
       }
     }
     this.wanted = nursery.commit(this.origin);
   }
 
-  private chooseIn({ records, x, y }: PlantTile, { eye, frustum }: Outlook, units: number[], budget: Budget): void {
+  private chooseIn(tile: PlantTile, ground: Ground, { eye, frustum }: Outlook, units: number[], budget: Budget): void {
     const { nursery, origin } = this;
+    const { records, x, y } = tile;
     const sun = this.shared.sunDirection.value;
+    const away = sun.clone().negate();
     const shadowReach = this.shared.nearShadowReach.value;
+    const place = (meshes: readonly Copies[], at: number, from: number, to: number): void => {
+      setting[2] = from;
+      setting[3] = to;
+      for (const copies of meshes) copies.push(records, at, x - origin.x, -y - origin.z, setting);
+    };
     for (let at = 0; at < records.length; at += RECORD) {
-      const asset = records[at + 5];
+      const form = 2 * records[at + 5];
       const dx = records[at] + x - eye.x;
       const dy = records[at + 1] - eye.y;
       const dz = records[at + 2] - y - eye.z;
-      const range = Math.sqrt(dx * dx + dy * dy + dz * dz) / units[asset];
+      const range = Math.sqrt(dx * dx + dy * dy + dz * dz) / units[form];
       if (!(range < REACHES[2])) continue;
-      const { variants, footprint = 0 } = nursery.assets[asset];
-      const height = nursery.table[4 * asset + 1];
+      const { variants, footprint = 0 } = nursery.assets[form >> 1];
+      const { crowds, rigidBase } = nursery.habits[form >> 1];
+      const height = nursery.table[4 * form + 1];
       const tall = height * records[at + 3];
       if (footprint > 0 && height > 1 && Math.abs(dx) + Math.abs(dz) < OBSTACLE_REACH)
         this.obstacles.push([eye.x + dx, -eye.z - dz, footprint * records[at + 3]]);
-      const lod = range < REACHES[0] ? 0 : range < REACHES[1] ? 1 : 2;
-      const variant =
-        lod < 2 ? Math.floor((records[at + 6] * budget.variants) / Math.max(budget.variants, variants.length)) : 0;
-      bounds.radius = 0.6 * tall + nursery.table[4 * asset + 2] * records[at + 3];
-      bounds.center.set(eye.x + dx, eye.y + dy + tall / 2, eye.z + dz);
-      if (frustum.intersectsSphere(bounds)) {
-        const batch = nursery.want(asset, variant, lod) ?? nursery.want(asset, 0, 2);
-        // Until an asset has a mesh, its pictures come right up to the eye.
-        if (!batch) nursery.table[4 * asset + 3] = 0;
-        for (const copies of batch?.seen ?? []) copies.push(records, at, x - origin.x, -y - origin.z);
-      }
-      if (shadowReach === 0 || (lod === 2 && height < 2)) continue;
+      // The leaves of a tree in a closed wood are far overhead, so its finest mesh need not reach as far.
+      const finest = REACHES[0] * (form & 1 ? IN_WOODS : 1);
+      const lod = range < finest ? 0 : range < REACHES[1] ? 1 : 2;
+      // The share of the pixels that this level draws. The next draws the rest.
+      const share = Math.min(1, (1 - range / (lod === 0 ? finest : REACHES[lod])) / BLEND);
+      // Trees in the open are few, and have one individual, which spares draw calls at a wood's edge.
+      const kinds = crowds && !(form & 1) ? 1 : budget.variants;
+      const variant = Math.floor((Math.floor(records[at + 6]) * kinds) / Math.max(kinds, variants.length));
+      const wide = nursery.table[4 * form + 2] * records[at + 3];
+      const foot = probe.set(eye.x + dx, eye.y + dy, eye.z + dz);
+      const isSeen = showsAlong(frustum, foot, UP, tall, wide);
       // The shadow falls between the foot and its tip. It is wanted if any of that is near and in view.
-      const length = Math.min(60, tall / Math.max(0.2, sun.y));
-      bounds.center.addScaledVector(sun, -length / 4);
-      bounds.radius += length / 4;
-      if (bounds.distanceToPoint(eye) > shadowReach || !frustum.intersectsSphere(bounds)) continue;
-      for (const copies of nursery.want(asset, variant, CASTER)?.casters ?? [])
-        copies.push(records, at, x - origin.x, -y - origin.z);
+      const length = Math.min(LONGEST_SHADOW, tall / Math.max(0.2, sun.y));
+      const casts =
+        shadowReach > 0 &&
+        (lod < 2 || height >= 2) &&
+        ((isSeen && foot.distanceTo(eye) < shadowReach) ||
+          showsAlong(frustum, foot.setY(foot.y + 0.7 * tall), away, 0.9 * length, wide, eye, shadowReach));
+      if (!isSeen && !casts) continue;
+      if (rigidBase > 0 || variants.length === 0) setting.fill(0);
+      else tile.slopeAt(ground, at, setting);
+      if (isSeen) {
+        const batch = nursery.want(form, lod < 2 ? variant : 0, lod) ?? nursery.want(form, 0, 2);
+        const next = share < 1 && lod < 2 ? nursery.want(form, lod === 0 ? variant : 0, lod === 0 ? 1 : 2) : undefined;
+        // Until a form has a mesh, its impostors come right up to the eye.
+        if (!batch) nursery.table[4 * form + 3] = 0;
+        place(batch?.seen ?? NONE, at, 0, next || lod === 2 ? share : 1);
+        if (batch && next) place(next.seen, at, share, 1);
+      }
+      if (!casts) continue;
+      // Trees near the eye cast their own leaves' shadows. All else is cast by the middle level.
+      const near = budget.fineShadows && height > FINE_CASTER ? Math.min(1, (1 - range / FINE_SHADOWS) / BLEND) : 0;
+      const fine = near > 0 ? nursery.want(form, variant, 0) : undefined;
+      if (fine) place(fine.casters, at, 0, near);
+      if (!fine || near < 1)
+        place(nursery.want(form, lod < 2 ? variant : 0, 1)?.casters ?? NONE, at, fine ? near : 0, 1);
     }
   }
 }

@@ -1,6 +1,5 @@
 import { type BufferGeometry, Color, type Material, Mesh, type MeshStandardMaterial, Texture, Vector3 } from 'three';
 import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
-import { billboardOf } from '../plants/billboard.js';
 import { allocateGeometry, type PlantGeometry } from '../plants/mesh/buffers.js';
 import { extentOf, type PlantModel } from '../plants/model.js';
 import type { PlantMaterial } from '../plants/textures.js';
@@ -66,8 +65,8 @@ function joined(byMaterial: Map<Material, Mesh[]>, isCutOut: (material: Material
   return whole;
 }
 
-/** A GLB file's shape, base colours and cut-outs, in the form of a plant that does not sway; or its billboard. */
-export async function modelOfGlb(name: string, bytes: Uint8Array, billboard: boolean): Promise<PlantModel> {
+/** A GLB file's shape, base colours and cut-outs, in the form of a plant that does not sway. */
+export async function modelOfGlb(name: string, bytes: Uint8Array): Promise<PlantModel> {
   const { scene } = await new GLTFLoader().register(ownPictures).parseAsync(bytes.slice().buffer, '');
   const byMaterial = new Map<Material, Mesh[]>();
   scene.updateMatrixWorld(true);
@@ -81,6 +80,5 @@ export async function modelOfGlb(name: string, bytes: Uint8Array, billboard: boo
     const [cutout, texture] = [isCutOut(material), pixelsOf((material as MeshStandardMaterial).map?.image)];
     return { name: cutout ? 'foliage' : 'stone', texture, cutout, twoSided: true, crownNormals: false, roughness: 1 };
   });
-  const model = { name, geometry, materials, ...extentOf(geometry) };
-  return billboard ? { ...model, ...billboardOf(model, model.height, model.radius) } : model;
+  return { name, geometry, materials, ...extentOf(geometry) };
 }

@@ -1,33 +1,27 @@
-import {
-  DataArrayTexture,
-  DataTexture,
-  FloatType,
-  Group,
-  LinearFilter,
-  LinearMipmapLinearFilter,
-  RGBAFormat,
-  SRGBColorSpace,
-  type Texture,
-  Vector3,
-} from 'three';
+import { DataTexture, FloatType, Group, RGBAFormat, type Texture, Vector3 } from 'three';
 import { InputError, messageOf } from '../core/errors.js';
 import { clamp } from '../core/maths.js';
+import { feelsCrowding } from '../plants/crowding.js';
+import { type Impostor, impostorOf } from '../plants/impostor.js';
 import { growPlant, type PlantModel } from '../plants/model.js';
 import type { Lod, Season } from '../plants/options.js';
+import { speciesName, writtenSpecies } from '../plants/species.js';
+import { ImpostorAtlas } from './impostor-atlas.js';
 import type { Job } from './loader.js';
 import { PlantBatch } from './plant-batch.js';
+import { SharedTextures } from './plant-texture.js';
 import type { ProvidedAsset, WorldProvider } from './provider.js';
+import { type TierName, tierOf } from './tiers.js';
 import type { SharedUniforms } from './uniforms.js';
 
-const PICTURE_SIDE = 256;
-const PICTURE_BYTES = 4 * PICTURE_SIDE * PICTURE_SIDE;
 const STAND_INS = new Map(Object.entries({ trees: 'oak', shrubs: 'hazel', flowers: 'daisy', grass: 'meadow-grass' }));
 /** The triangles of a mesh that can be drawn as far as a plant's are. */
 const LIGHT_MESH = 1500;
 
 /** One model of an asset, which is grown when it is first wanted and again in each new season. */
 interface Stock {
-  readonly asset: number;
+  /** Twice the asset, plus 1 for a tree of a closed wood. */
+  readonly form: number;
   readonly variant: number;
   readonly lod: Lod;
   season?: Season;
@@ -35,23 +29,41 @@ interface Stock {
   layer?: number;
 }
 
-/** The meshes and pictures of a world's assets. */
+/** How an asset meets the ground and its neighbours. */
+export interface Habit {
+  /** Whether it has another form in a closed wood. */
+  readonly crowds: boolean;
+  readonly isStone: boolean;
+  /** The radius of a base that cannot follow the slope, in metres; 0 for what is grown. */
+  readonly rigidBase: number;
+}
+
+function habitOf({ variants: [first], model, footprint = 0 }: ProvidedAsset): Habit {
+  if (model || !first) return { crowds: false, isStone: false, rigidBase: footprint };
+  // A name that is no species is reported when it is grown.
+  const name = typeof first.plant === 'string' && speciesName(first.plant);
+  const dna = typeof first.plant === 'string' ? name && writtenSpecies(name) : first.plant;
+  return { crowds: Boolean(dna && feelsCrowding(dna)), isStone: Boolean(dna && dna.kind === 'rock'), rigidBase: 0 };
+}
+
+/** The meshes and impostors of a world's assets. */
 export class Nursery extends Group {
-  /** For each asset: its picture's layer, height and radius, and the distance within which it is drawn as a mesh. */
+  /** For each form: its impostor's layer, height and radius, and the distance within which it is drawn as a mesh. */
   readonly table: Float32Array;
-  readonly uniforms: {
-    assetMap: { value: Texture };
-    pictureMap: { value: Texture | null };
-    meshEye: { value: Vector3 };
+  readonly uniforms: { assetMap: { value: Texture }; meshEye: { value: Vector3 } };
+  readonly atlases: Readonly<Record<TierName, ImpostorAtlas>> = {
+    tall: new ImpostorAtlas(128),
+    middling: new ImpostorAtlas(64),
+    low: new ImpostorAtlas(64),
   };
+  readonly habits: readonly Habit[];
   /** For each asset, a factor on how far its mesh is drawn: a user's model has one level, however heavy. */
   readonly lightness: number[];
   /** Rises with each model that is grown. */
   growths = 0;
   private readonly stocks = new Map<number, Stock>();
   private readonly wanted = new Set<Stock>();
-  private pictures = new Uint8Array(0);
-  private hung = 0;
+  private readonly textures = new SharedTextures();
   private disposed = false;
 
   constructor(
@@ -60,18 +72,19 @@ export class Nursery extends Group {
   ) {
     super();
     this.lightness = assets.map(() => 1);
-    this.table = new Float32Array(4 * assets.length);
-    const assetMap = new DataTexture(this.table, assets.length, 1, RGBAFormat, FloatType);
-    this.uniforms = { assetMap: { value: assetMap }, pictureMap: { value: null }, meshEye: { value: new Vector3() } };
+    this.habits = assets.map(habitOf);
+    this.table = new Float32Array(8 * assets.length);
+    const assetMap = new DataTexture(this.table, 2 * assets.length, 1, RGBAFormat, FloatType);
+    this.uniforms = { assetMap: { value: assetMap }, meshEye: { value: new Vector3() } };
   }
 
-  /** Notes that a model is needed, and returns its meshes if they are there. Level 3 is the picture. */
-  want(asset: number, variant: number, level: Lod): PlantBatch | undefined {
-    const lod = this.assets[asset].model && level < 3 ? 0 : level;
-    const key = 4 * (256 * asset + variant) + lod;
+  /** Notes that a model is needed, and returns its meshes if they are there. Level 3 is the impostor. */
+  want(form: number, variant: number, level: Lod): PlantBatch | undefined {
+    const lod = this.assets[form >> 1].model && level < 3 ? 0 : level;
+    const key = 4 * (256 * form + variant) + lod;
     let stock = this.stocks.get(key);
     if (!stock) {
-      stock = { asset, variant, lod };
+      stock = { form, variant, lod };
       this.stocks.set(key, stock);
     }
     this.wanted.add(stock);
@@ -98,60 +111,53 @@ export class Nursery extends Group {
     this.disposed = true;
     for (const { batch } of this.stocks.values()) batch?.dispose();
     this.uniforms.assetMap.value.dispose();
-    this.uniforms.pictureMap.value?.dispose();
+    for (const atlas of Object.values(this.atlases)) atlas.dispose();
   }
 
   private async grow(stock: Stock, season: Season, provider: WorldProvider): Promise<void> {
     const model = await this.modelOf(stock, season, provider);
     if (this.disposed) return;
     if (stock.lod === 3) {
-      this.hang(stock, model);
+      const impostor = model.impostor as Impostor;
+      stock.layer = this.atlasOf(stock).put(impostor, stock.layer);
+      this.table.set([stock.layer, impostor.height, impostor.radius], 4 * stock.form);
     } else {
+      const asset = this.assets[stock.form >> 1];
+      // Individuals of one species, in either form, are painted alike.
+      const painting = JSON.stringify([asset.variants[stock.variant]?.plant ?? stock.form, stock.lod, season]);
       stock.batch?.dispose();
-      stock.batch = new PlantBatch(model, this.shared);
+      const textures = this.textures.borrow(painting, model.materials);
+      stock.batch = new PlantBatch(model, textures, stock.lod, this.shared);
       this.add(stock.batch);
     }
     stock.season = season;
     this.growths++;
   }
 
-  private async modelOf(
-    { asset: index, variant, lod }: Stock,
-    season: Season,
-    provider: WorldProvider,
-  ): Promise<PlantModel> {
-    const asset = this.assets[index];
+  private atlasOf({ form }: Stock): ImpostorAtlas {
+    return this.atlases[tierOf(this.assets[form >> 1].class, this.assets)];
+  }
+
+  private async modelOf(stock: Stock, season: Season, provider: WorldProvider): Promise<PlantModel> {
+    const { form, variant, lod } = stock;
+    const asset = this.assets[form >> 1];
+    const impostor = lod === 3 ? this.atlasOf(stock).side : undefined;
+    const pictured = (model: PlantModel): PlantModel =>
+      impostor ? { ...model, impostor: impostorOf(model, impostor) } : model;
     if (asset.model) {
       const { modelOfGlb } = await import('./glb-model.js');
-      const model = await modelOfGlb(asset.name, asset.model, lod === 3).catch((error) => {
+      const model = await modelOfGlb(asset.name, asset.model).catch((error) => {
         throw new InputError(`the model of ${asset.name} cannot be shown: ${messageOf(error)}`);
       });
-      if (lod < 3) this.lightness[index] = clamp(Math.sqrt((3 * LIGHT_MESH) / model.geometry.indices.length), 0.15, 1);
-      return model;
+      this.lightness[form >> 1] = clamp(Math.sqrt((3 * LIGHT_MESH) / model.geometry.indices.length), 0.15, 1);
+      return pictured(model);
     }
     const own = asset.variants[variant];
     const { plant, seed } = own ?? { plant: STAND_INS.get(asset.class) ?? 'boulder', seed: 1 };
-    const options = { seed, season, lod };
+    // An impostor's pictures are too small to need the finest mesh.
+    const options = { seed, season, lod: impostor ? 1 : lod, crowding: form & 1, impostor } as const;
     const grown = await (provider.grow ? provider.grow(plant, options) : growPlant(plant, options));
-    return own || STAND_INS.has(asset.class) ? grown : widened(grown, asset.footprint || 1);
-  }
-
-  private hang(stock: Stock, { materials, height, radius }: PlantModel): void {
-    const { pictureMap } = this.uniforms;
-    stock.layer ??= this.hung++;
-    if (!pictureMap.value || this.hung * PICTURE_BYTES > this.pictures.length) {
-      const room = Math.min(this.assets.length, this.hung + 11);
-      const pictures = new Uint8Array(room * PICTURE_BYTES);
-      pictures.set(this.pictures);
-      this.pictures = pictures;
-      pictureMap.value?.dispose();
-      const filters = { minFilter: LinearMipmapLinearFilter, magFilter: LinearFilter, generateMipmaps: true };
-      const texture = new DataArrayTexture(pictures, PICTURE_SIDE, PICTURE_SIDE, room);
-      pictureMap.value = Object.assign(texture, filters, { colorSpace: SRGBColorSpace });
-    }
-    this.pictures.set(materials[0].texture.pixels, stock.layer * PICTURE_BYTES);
-    pictureMap.value.needsUpdate = true;
-    this.table.set([stock.layer, 1.03 * height, 1.03 * radius], 4 * stock.asset);
+    return own || STAND_INS.has(asset.class) ? grown : pictured(widened(grown, asset.footprint || 1));
   }
 }
 

@@ -7,67 +7,74 @@ import {
   InterleavedBufferAttribute,
   Mesh,
   type ShaderMaterial,
-  Vector3,
+  type Vector3,
+  Vector4,
 } from 'three';
 import type { PlantGeometry } from '../plants/mesh/buffers.js';
 import type { PlantModel } from '../plants/model.js';
-import { createPlantTexture } from './plant-texture.js';
+import type { Lod } from '../plants/options.js';
+import type { BorrowedTextures } from './plant-texture.js';
 import { plantMaterials } from './shaders/plants.js';
 import type { SharedUniforms } from './uniforms.js';
 
-/** An instance: X, Y and Z in the scene's axes, scale, yaw in radians, asset, variant, and how wooded its ground is. */
+/**
+ * An instance: X, Y and Z in the scene's axes, scale, yaw in radians, asset, variant, and how wooded its ground is.
+ * A tree of a closed wood adds a half to its asset. A stone adds 0.25 to its variant, and up to 0.5 more in dry country.
+ */
 export const RECORD = 8;
+/** A copy of a mesh adds its setting: the ground's rise along X and Z, and the range of the dither in which it is drawn. */
+const COPY = RECORD + 4;
 
 function attachRecords(geometry: InstancedBufferGeometry, records: Float32Array): InstancedInterleavedBuffer {
-  const buffer = new InstancedInterleavedBuffer(records, RECORD);
-  geometry.setAttribute('seat', new InterleavedBufferAttribute(buffer, 4, 0));
-  geometry.setAttribute('traits', new InterleavedBufferAttribute(buffer, 4, 4));
+  const buffer = new InstancedInterleavedBuffer(records, COPY);
+  for (const [index, name] of ['seat', 'traits', 'setting'].entries())
+    geometry.setAttribute(name, new InterleavedBufferAttribute(buffer, 4, 4 * index));
   return buffer;
 }
 
-/** For each vertex of a leaf, 1 plus the lowest share of the plant's height that the leaf reaches; 0 for bark. */
-function leafLevels({ positions, indices, groups }: PlantGeometry, height: number): Float32Array {
-  const levels = new Float32Array(positions.length / 3);
+/** 1 for each vertex of a leaf, and 0 for bark. */
+function leafFlags({ positions, indices, groups }: PlantGeometry): Float32Array {
+  const flags = new Float32Array(positions.length / 3);
   const { start = 0, count = 0 } = groups.find(({ material }) => material === 1) ?? {};
-  for (let at = start; at < start + count; at++)
-    levels[indices[at]] = 1 + Math.max(0, positions[3 * indices[at] + 1] / height);
-  // Each triangle passes its lowest level on, up the leaf and then back down it.
-  for (let turn = 0; turn < 2 * count; turn += 3) {
-    const at = start + (turn < count ? turn : 2 * count - 3 - turn);
-    const lowest = Math.min(levels[indices[at]], levels[indices[at + 1]], levels[indices[at + 2]]);
-    for (let corner = at; corner < at + 3; corner++) levels[indices[corner]] = lowest;
-  }
-  return levels;
+  for (let at = start; at < start + count; at++) flags[indices[at]] = 1;
+  return flags;
+}
+
+function attributesOf(source: PlantGeometry): Record<string, BufferAttribute> {
+  return {
+    index: new BufferAttribute(source.indices, 1),
+    position: new BufferAttribute(source.positions, 3),
+    normal: new BufferAttribute(source.normals, 3),
+    colour: new BufferAttribute(source.colours, 3),
+    uv: new BufferAttribute(source.uvs, 2),
+    wind: new BufferAttribute(source.wind, 4),
+    leafy: new BufferAttribute(leafFlags(source), 1),
+  };
 }
 
 /** Copies of one mesh, bark and leaves together in one draw call. */
 export class Copies extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
-  private records = new Float32Array(16 * RECORD);
+  private records = new Float32Array(16 * COPY);
   private buffer: InstancedInterleavedBuffer | undefined;
   private filled = 0;
 
-  constructor({ geometry: source, name, height }: PlantModel, material: ShaderMaterial) {
+  constructor({ geometry, name }: PlantModel, material: ShaderMaterial) {
     super(new InstancedBufferGeometry(), material);
-    this.geometry
-      .setIndex(new BufferAttribute(source.indices, 1))
-      .setAttribute('position', new BufferAttribute(source.positions, 3))
-      .setAttribute('normal', new BufferAttribute(source.normals, 3))
-      .setAttribute('colour', new BufferAttribute(source.colours, 3))
-      .setAttribute('uv', new BufferAttribute(source.uvs, 2))
-      .setAttribute('wind', new BufferAttribute(source.wind, 4))
-      .setAttribute('level', new BufferAttribute(leafLevels(source, height), 1));
+    const { index, ...attributes } = attributesOf(geometry);
+    this.geometry.setIndex(index).attributes = attributes;
     Object.assign(this, { name, frustumCulled: false, receiveShadow: true, visible: false });
   }
 
   /** Adds a tile's record, moved by `east` and `south` into this mesh's frame. */
-  push(from: Float32Array, at: number, east: number, south: number): void {
-    const to = this.filled++ * RECORD;
+  push(from: Float32Array, at: number, east: number, south: number, setting: Float32Array): void {
+    const to = this.filled++ * COPY;
     if (to === this.records.length) {
       const larger = new Float32Array(2 * to);
       larger.set(this.records);
       this.records = larger;
     }
     for (let i = 0; i < RECORD; i++) this.records[to + i] = from[at + i];
+    for (let i = RECORD; i < COPY; i++) this.records[to + i] = setting[i - RECORD];
     this.records[to] += east;
     this.records[to + 2] += south;
   }
@@ -112,27 +119,43 @@ function partsOf(model: PlantModel): PlantModel[] {
   }));
 }
 
+/** By level: how far sunward a leaf looks for its shadow, as a share of the plant's height. */
+const SHADOW_CLEARANCE = [0.02, 0.02, 0.035];
+
 /** One individual at one level of detail: the copies that are seen, and those that only cast shadows. */
 export class PlantBatch extends Group {
   readonly seen: Copies[] = [];
   readonly casters: Copies[] = [];
   private readonly owned: { dispose(): void }[] = [];
 
-  constructor(model: PlantModel, shared: SharedUniforms) {
+  constructor(model: PlantModel, textures: BorrowedTextures, lod: Lod, shared: SharedUniforms) {
     super();
+    this.owned.push(textures);
     for (const part of partsOf(model)) {
-      const maps = part.materials.map(createPlantTexture);
+      const maps = part.materials.map((source) => textures.materials[model.materials.indexOf(source)]);
       const leaves = part.materials.findIndex(({ cutout }) => cutout);
       const trueNormals = leaves >= 0 && !part.materials[leaves].crownNormals;
-      const [material, shadow] = plantMaterials(shared, {
-        barkMap: { value: maps[0] ?? null },
-        leafMap: { value: maps[leaves] ?? null },
-        plant: { value: new Vector3(model.height, model.radius, Number(trueNormals)) },
+      const [bark, leaf] = [maps[0], maps[leaves] ?? maps[0]];
+      // The coarsest mesh is shaded by a finer one, which must not darken it where the two nearly meet.
+      const clearance = Math.min(SHADOW_CLEARANCE[lod] * model.height, lod < 2 ? 0.1 + 0.2 * lod : 1);
+      const uniforms = {
+        barkMap: { value: bark?.map },
+        barkNormalMap: { value: bark?.normalMap },
+        barkSurfaceMap: { value: bark?.surfaceMap },
+        leafMap: { value: leaf?.map },
+        leafNormalMap: { value: leaf?.normalMap },
+        leafSurfaceMap: { value: leaf?.surfaceMap },
+        plant: { value: new Vector4(model.height, model.radius, Number(trueNormals), clearance) },
+      };
+      const MAPPED = lod < 2 && maps.every(({ normalMap }) => normalMap);
+      const [material, shadow] = plantMaterials(shared, uniforms, {
+        MAPPED,
+        CARDS: MAPPED && part.materials[leaves]?.sprays === true,
       });
       const [seen, casters] = [new Copies(part, material), new Copies(part, material)];
       this.seen.push(seen);
       this.casters.push(Object.assign(casters, { castShadow: true, customDepthMaterial: shadow }));
-      this.owned.push(...maps, material, shadow, seen.geometry, casters.geometry);
+      this.owned.push(material, shadow, seen.geometry, casters.geometry);
       this.add(seen, casters);
     }
   }

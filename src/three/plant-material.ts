@@ -11,7 +11,7 @@ import {
 } from 'three';
 import { ALPHA_CUTOFF, type PlantMaterial } from '../plants/textures.js';
 
-import { createPlantTexture } from './plant-texture.js';
+import { createPlantTextures } from './plant-texture.js';
 
 /** One wind for any number of plants, applied in the vertex shader. */
 export class PlantWind {
@@ -75,11 +75,14 @@ diffuseColor.a *= abs(dot(sheet, viewMatrix[1].xyz)) > 0.7 ? smoothstep(0.3, 0.6
 
 const DIRECT_LIGHT = 'saturate( dot( geometryNormal, directLight.direction ) )';
 
-function shadeAsLeaves(shader: WebGLProgramParametersWithUniforms, { name, crownNormals }: PlantMaterial): void {
+function shadeAsLeaves(shader: WebGLProgramParametersWithUniforms, { name, crownNormals, maps }: PlantMaterial): void {
   // Thin leaves pass light, so the far side glows and there is no dark seam where they are edge-on to the sun.
   const facing = 'dot( geometryNormal, directLight.direction )';
-  const through = `max(0.3 + 0.7 * ${facing}, 0.3 - ${crownNormals ? '0.0' : '0.25'} * ${facing})`;
-  let source = shader.fragmentShader;
+  const passed = maps ? '0.14 + 0.22 * translucency' : '0.3';
+  const through = `max(0.3 + 0.7 * ${facing}, ${passed} - ${crownNormals ? '0.0' : '0.25'} * ${facing})`;
+  let source = `float translucency;\n${shader.fragmentShader}`;
+  if (maps)
+    source = source.replace('#include <alphatest_fragment>', 'translucency = texture2D(aoMap, vAoMapUv).a;\n$&');
   if (name === 'billboard') source = source.replace('#include <alphatest_fragment>', `${HIDE_SLANTED}$&`);
   for (const chunk of ['lights_lambert_pars_fragment', 'lights_physical_pars_fragment'] as const) {
     const lit = ShaderChunk[chunk]
@@ -105,16 +108,21 @@ export type PlantSurface = MeshLambertMaterial | MeshStandardMaterial;
 
 export function createPlantMaterial(source: PlantMaterial, height: number, wind?: PlantWind): PlantSurface {
   const { cutout, twoSided, crownNormals, roughness } = source;
+  const { map, normalMap, surfaceMap } = createPlantTextures(source);
   const options = {
     name: source.name,
-    map: createPlantTexture(source),
+    map,
+    // Pictures here start at their top row, so the normals' green points the other way.
+    ...(normalMap && { normalMap, normalScale: new Vector2(1, -1), aoMap: surfaceMap }),
     vertexColors: true,
     side: twoSided ? DoubleSide : FrontSide,
     alphaTest: cutout ? ALPHA_CUTOFF : 0,
   };
   // Highlights need true normals, and matt surfaces are much cheaper without them.
-  const matt = crownNormals || roughness > 0.8;
-  const material = matt ? new MeshLambertMaterial(options) : new MeshStandardMaterial({ ...options, roughness });
+  const matt = crownNormals || (roughness > 0.8 && !surfaceMap);
+  const material = matt
+    ? new MeshLambertMaterial(options)
+    : new MeshStandardMaterial({ ...options, ...(surfaceMap ? { roughnessMap: surfaceMap } : { roughness }) });
   material.customProgramCacheKey = (): string => `plant ${source.name} ${crownNormals} ${wind !== undefined}`;
   material.onBeforeCompile = (shader): void => {
     if (cutout) shadeAsLeaves(shader, source);

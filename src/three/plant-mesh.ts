@@ -40,7 +40,7 @@ function dressed<Kind extends PlantMesh>(mesh: Kind, model: PlantModel, wind?: P
 
 function disposeSurfaces(surfaces: readonly PlantSurface[]): void {
   for (const surface of surfaces) {
-    surface.map?.dispose();
+    for (const texture of [surface.map, surface.normalMap, surface.aoMap]) texture?.dispose();
     surface.dispose();
   }
 }

@@ -6,6 +6,7 @@ import {
   SRGBColorSpace,
   type Texture,
 } from 'three';
+import type { PlantTexture } from '../plants/paint/canvas.js';
 import { ALPHA_CUTOFF, type PlantMaterial } from '../plants/textures.js';
 
 interface Level {
@@ -69,15 +70,56 @@ export function refreshPlantTexture(map: Texture, { cutout, texture: { pixels, w
   map.needsUpdate = true;
 }
 
-export function createPlantTexture(source: PlantMaterial): DataTexture {
-  const { pixels, width, height } = source.texture;
+function textureOf({ pixels, width, height }: PlantTexture, repeats: boolean): DataTexture {
   const map = new DataTexture(pixels, width, height);
-  map.colorSpace = SRGBColorSpace;
-  map.generateMipmaps = !source.cutout;
+  map.generateMipmaps = true;
   map.anisotropy = 4;
   map.minFilter = LinearMipmapLinearFilter;
   map.magFilter = LinearFilter;
-  if (!source.cutout) map.wrapS = map.wrapT = RepeatWrapping;
-  refreshPlantTexture(map, source);
+  if (repeats) map.wrapS = map.wrapT = RepeatWrapping;
+  map.needsUpdate = true;
   return map;
+}
+
+/** A material's pictures on the GPU. */
+export interface MaterialTextures {
+  readonly map: DataTexture;
+  readonly normalMap?: DataTexture;
+  readonly surfaceMap?: DataTexture;
+}
+
+export function createPlantTextures(source: PlantMaterial): MaterialTextures {
+  const { texture, maps, cutout } = source;
+  const map = Object.assign(textureOf(texture, !cutout), { colorSpace: SRGBColorSpace, generateMipmaps: !cutout });
+  refreshPlantTexture(map, source);
+  return {
+    map,
+    ...(maps && { normalMap: textureOf(maps.normal, !cutout), surfaceMap: textureOf(maps.surface, !cutout) }),
+  };
+}
+
+/** The textures of a model's materials. Disposing of them gives them back. */
+export interface BorrowedTextures {
+  readonly materials: readonly MaterialTextures[];
+  dispose(): void;
+}
+
+/** Lends one set of textures to all models that are painted alike, and frees it when the last has done. */
+export class SharedTextures {
+  private readonly lent = new Map<string, { readonly materials: MaterialTextures[]; users: number }>();
+
+  borrow(painting: string, sources: readonly PlantMaterial[]): BorrowedTextures {
+    const key = `${sources.map(({ name }) => name)} ${painting}`;
+    const loan = this.lent.get(key) ?? { materials: sources.map(createPlantTextures), users: 0 };
+    this.lent.set(key, loan);
+    loan.users++;
+    return {
+      materials: loan.materials,
+      dispose: (): void => {
+        if (--loan.users > 0) return;
+        this.lent.delete(key);
+        for (const texture of loan.materials.flatMap(Object.values)) texture.dispose();
+      },
+    };
+  }
 }

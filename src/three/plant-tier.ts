@@ -1,13 +1,13 @@
-import { Group, Vector2 } from 'three';
+import { Group, type IUniform, type ShaderMaterial, Vector2 } from 'three';
 import type { Ground, Outlook } from './ground.js';
 import type { Job } from './loader.js';
 import type { Nursery } from './nursery.js';
 import { PlantTile } from './plant-tile.js';
-import { overlaps, type ProvidedAsset, type Rectangle } from './provider.js';
+import { overlaps, type Rectangle } from './provider.js';
 import type { Budget } from './settings.js';
+import { impostorMaterials } from './shaders/impostors.js';
+import type { TierName } from './tiers.js';
 import type { SharedUniforms } from './uniforms.js';
-
-export type TierName = 'tall' | 'middling' | 'low';
 
 /** In metres, at `plantReach` 1: the side of a tile, where thinning starts, where the last are gone, and the room for a plant's top. */
 const TIERS: Readonly<Record<TierName, { side: number; full: number; reach: number; room: number }>> = {
@@ -15,21 +15,6 @@ const TIERS: Readonly<Record<TierName, { side: number; full: number; reach: numb
   middling: { side: 128, full: 140, reach: 300, room: 12 },
   low: { side: 32, full: 36, reach: 75, room: 4 },
 };
-const TIER_OF_CLASS: Readonly<Record<string, TierName>> = {
-  landmarks: 'tall',
-  trees: 'tall',
-  rocks: 'middling',
-  shrubs: 'middling',
-  flowers: 'low',
-  grass: 'low',
-};
-
-export function tierOf(name: string, assets: readonly ProvidedAsset[]): TierName {
-  if (Object.hasOwn(TIER_OF_CLASS, name)) return TIER_OF_CLASS[name];
-  const members = assets.filter((asset) => asset.class === name);
-  if (members.some(({ groundCover }) => groundCover)) return 'low';
-  return members.some(({ crown = 0, footprint = 0 }) => Math.max(crown, footprint) >= 2) ? 'tall' : 'middling';
-}
 
 /** The tiles round the eye for classes of about one size. */
 export class PlantTier extends Group {
@@ -61,15 +46,14 @@ export class PlantTier extends Group {
     const kept = new Set<PlantTile>();
     for (const { x, y, range } of near.slice(0, most)) {
       const key = `${x} ${y} ${side}`;
-      const tile =
-        this.tiles.get(key) ?? new PlantTile(x, y, side, this.shared, { ...this.nursery.uniforms, reach: this.reach });
+      const tile = this.tiles.get(key) ?? new PlantTile(x, y, side, this.materials());
       if (!this.tiles.has(key)) this.add(tile.pictures);
       this.tiles.set(key, tile);
       kept.add(tile);
       if (tile.freshness.stale)
         jobs.push({ subject: tile, urgency: 9 + 1 / (1 + range / side), run: () => this.load(tile, ground) });
       if (tile.unseated) {
-        tile.seat(ground, this.nursery.assets, tier.room);
+        tile.seat(ground, this.nursery, tier.room);
         this.changes++;
       }
       tile.show(1.05 * (full / tile.box.distanceToPoint(eye)) ** 2, frustum.intersectsBox(tile.box));
@@ -96,6 +80,12 @@ export class PlantTier extends Group {
 
   override dispose(): void {
     for (const tile of this.tiles.values()) tile.dispose();
+  }
+
+  private materials(): (own: Record<string, IUniform>) => ShaderMaterial[] {
+    const { shared, nursery, size, reach } = this;
+    const uniforms = { ...nursery.uniforms, ...nursery.atlases[size].uniforms, reach };
+    return (own) => impostorMaterials(shared, { ...uniforms, ...own }, size === 'low');
   }
 
   /** The squares within `reach` that have any land, nearest first. */

@@ -11,20 +11,24 @@ import {
   Sphere,
   Vector3,
 } from 'three';
-import { RADIANS_PER_DEGREE } from '../core/maths.js';
+import { clamp, RADIANS_PER_DEGREE } from '../core/maths.js';
 import { CHANNEL } from './chunk-data.js';
 import type { Ground } from './ground.js';
 import { Freshness } from './loader.js';
+import type { Nursery } from './nursery.js';
 import { RECORD } from './plant-batch.js';
-import type { ProvidedAsset, ProvidedInstances, Rectangle } from './provider.js';
-import { pictureMaterials, RECORDS_A_ROW } from './shaders/pictures.js';
-import type { SharedUniforms } from './uniforms.js';
+import type { ProvidedInstances, Rectangle } from './provider.js';
+import { RECORDS_A_ROW } from './shaders/impostors.js';
 
 /** A prime above any tile's count. Stepping by it shuffles the instances, so that any first few are spread evenly. */
 const SHUFFLE = 32_452_843;
 const CORNERS = [0, 1, 3, 0, 3, 2];
+/** The weight of the forest's paint above which a tree grew among others. */
+const CLOSED_WOOD = 0.65;
+/** The ground's slope is taken this many metres to each side of a plant, and followed up to this rise. */
+const [SLOPE_STEP, STEEPEST] = [0.7, 1.2];
 
-/** The instances of some classes on one square of ground, drawn as pictures in one call. */
+/** The instances of some classes on one square of ground, drawn as impostors in one call. */
 export class PlantTile implements Rectangle {
   readonly height: number;
   readonly pictures: Mesh<BufferGeometry, ShaderMaterial>;
@@ -32,10 +36,12 @@ export class PlantTile implements Rectangle {
   /** In the scene's frame. */
   readonly box = new Box3();
   records = new Float32Array(0);
-  assets: number[] = [];
+  /** The forms that stand on it: twice the asset, plus 1 for a tree of a closed wood. */
+  forms: number[] = [];
   readonly freshness = new Freshness();
   /** Whether the ground under it has changed. */
   unseated = false;
+  private slopes: Float32Array | undefined;
   private readonly recordMap: { value: DataTexture | null } = { value: null };
   private readonly count = { value: 1 };
 
@@ -43,12 +49,11 @@ export class PlantTile implements Rectangle {
     readonly x: number,
     readonly y: number,
     readonly width: number,
-    shared: SharedUniforms,
-    uniforms: Record<string, IUniform>,
+    materialsWith: (own: Record<string, IUniform>) => ShaderMaterial[],
   ) {
     this.height = width;
     const geometry = new BufferGeometry();
-    const materials = pictureMaterials(shared, { ...uniforms, count: this.count, recordMap: this.recordMap });
+    const materials = materialsWith({ count: this.count, recordMap: this.recordMap });
     [this.pictures, this.shadows] = materials.map((material) => {
       const mesh = new Mesh(geometry, material);
       mesh.position.set(x, 0, -y);
@@ -60,7 +65,6 @@ export class PlantTile implements Rectangle {
     const rows = Math.max(1, Math.ceil(count / RECORDS_A_ROW));
     const texels = new Float32Array(rows * RECORDS_A_ROW * RECORD);
     const records = texels.subarray(0, count * RECORD);
-    const assets = new Set<number>();
     for (let at = 0, i = 0; at < records.length; at += RECORD, i = (i + SHUFFLE) % count) {
       if (!(asset[i] < known)) throw new RangeError(`instances() named asset ${asset[i]}, but there are ${known}`);
       records[at] = x[i] - this.x;
@@ -69,7 +73,6 @@ export class PlantTile implements Rectangle {
       records[at + 4] = yaw[i] * RADIANS_PER_DEGREE;
       records[at + 5] = asset[i];
       records[at + 6] = variant[i];
-      assets.add(asset[i]);
     }
     this.pictures.geometry.dispose();
     this.pictures.geometry.setIndex(
@@ -80,34 +83,61 @@ export class PlantTile implements Rectangle {
     );
     this.recordMap.value?.dispose();
     this.recordMap.value = new DataTexture(texels, 2 * RECORDS_A_ROW, rows, RGBAFormat, FloatType);
-    Object.assign(this, { records, assets: [...assets], unseated: true });
+    Object.assign(this, { records, unseated: true });
     this.count.value = count;
   }
 
   /** Stands each instance on the ground as it is drawn now. */
-  seat(ground: Ground, assets: readonly ProvidedAsset[], room: number): void {
+  seat(ground: Ground, { habits }: Nursery, room: number): void {
     const { records } = this;
+    const forms = new Set<number>();
     let [lowest, highest] = [Infinity, -Infinity];
     for (let at = 0; at < records.length; at += RECORD) {
       const x = this.x + records[at];
       const y = this.y - records[at + 2];
       const height = ground.heightAt(x, y) || 0;
-      // Trunks reach below the ground anyway. A wider base sinks until its low side touches.
-      const base = (assets[records[at + 5]].footprint ?? 0) * records[at + 3];
+      const asset = Math.floor(records[at + 5]);
+      const { crowds, isStone, rigidBase } = habits[asset];
+      // Plants and stones follow the slope. A user's model does not, so it sinks until its low side touches.
+      const base = rigidBase * records[at + 3];
       const sink =
         base > 0.6 ? Math.hypot(ground.heightAt(x + base, y) - height, ground.heightAt(x, y + base) - height) : 0;
+      const woods = ground.paintAt(x, y, CHANNEL.forest) / 255;
       records[at + 1] = height - (sink || 0);
-      records[at + 7] = ground.paintAt(x, y, CHANNEL.forest) / 255;
+      records[at + 5] = asset + (crowds && woods > CLOSED_WOOD ? 0.5 : 0);
+      if (isStone) records[at + 6] = Math.floor(records[at + 6]) + 0.25 + ground.paintAt(x, y, CHANNEL.dryness) / 510;
+      records[at + 7] = woods;
+      forms.add(2 * records[at + 5]);
       lowest = Math.min(lowest, records[at + 1]);
       highest = Math.max(highest, records[at + 1]);
     }
-    this.unseated = false;
+    Object.assign(this, { unseated: false, forms: [...forms], slopes: undefined });
     if (!this.recordMap.value || records.length === 0) return;
     this.recordMap.value.needsUpdate = true;
     this.box.set(new Vector3(0, lowest, -this.width), new Vector3(this.width, highest, 0)).expandByScalar(room);
     for (const mesh of [this.pictures, this.shadows])
       Object.assign(mesh, { boundingSphere: this.box.getBoundingSphere(new Sphere()) });
     this.box.translate(this.pictures.position);
+  }
+
+  /** Writes the ground's rise along X and Z under a record. Only those near the eye need it, so it is found on demand. */
+  slopeAt(ground: Ground, at: number, into: Float32Array): void {
+    this.slopes ??= new Float32Array((2 * this.records.length) / RECORD).fill(Number.NaN);
+    const { slopes, records } = this;
+    const own = (2 * at) / RECORD;
+    if (Number.isNaN(slopes[own])) {
+      const [x, y] = [this.x + records[at], this.y - records[at + 2]];
+      const rise = (east: number, north: number): number =>
+        clamp(
+          (ground.heightAt(x + east, y + north) - ground.heightAt(x - east, y - north)) / (2 * SLOPE_STEP) || 0,
+          -STEEPEST,
+          STEEPEST,
+        );
+      slopes[own] = rise(SLOPE_STEP, 0);
+      slopes[own + 1] = rise(0, -SLOPE_STEP);
+    }
+    into[0] = slopes[own];
+    into[1] = slopes[own + 1];
   }
 
   /** Draws the first `share` of the instances. */

@@ -60,6 +60,8 @@ export interface Budget {
   /** Pixels a side. */
   readonly textures: number;
   readonly shadowMap: number;
+  /** Whether the nearest trees cast shadows with their finest mesh. */
+  readonly fineShadows: boolean;
   /** Factor on the distances at which plants lose detail. */
   readonly plantReach: number;
   /** Of grass round the eye. */
@@ -79,6 +81,7 @@ export const BUDGETS: Readonly<Record<Quality, Budget>> = {
     survey: 256,
     textures: 256,
     shadowMap: 1024,
+    fineShadows: false,
     plantReach: 0.45,
     blades: 40_000,
     variants: 1,
@@ -92,6 +95,7 @@ export const BUDGETS: Readonly<Record<Quality, Budget>> = {
     survey: 512,
     textures: 512,
     shadowMap: 2048,
+    fineShadows: true,
     plantReach: 0.85,
     blades: 200_000,
     variants: 2,
@@ -105,6 +109,7 @@ export const BUDGETS: Readonly<Record<Quality, Budget>> = {
     survey: 1024,
     textures: 512,
     shadowMap: 4096,
+    fineShadows: true,
     plantReach: 1.3,
     blades: 450_000,
     variants: 3,

@@ -5,6 +5,9 @@ import { growPlant } from '../../src/plants/model.js';
 export function fingerprint(name: string) {
   const { geometry, materials } = growPlant(name, { seed: 5, age: 0.9, season: 'autumn', lod: 1 });
   const { groups: _, ...arrays } = geometry;
-  const all = [...Object.values(arrays), ...materials.map(({ texture }) => texture.pixels)];
+  const all = [
+    ...Object.values(arrays),
+    ...materials.flatMap(({ texture, maps }) => [texture, ...Object.values(maps ?? {})].map(({ pixels }) => pixels)),
+  ];
   return all.map(({ buffer }) => portableCodecs.crc32(new Uint8Array(buffer)));
 }

@@ -1,5 +1,5 @@
 import { Document, WebIO } from '@gltf-transform/core';
-import { KHRMaterialsSpecular } from '@gltf-transform/extensions';
+import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { validateBytes } from 'gltf-validator';
 import { describe, expect, it } from 'vitest';
 import { plantsToGlb } from '../../src/export/plant-gltf.js';
@@ -121,7 +121,7 @@ describe('seasons', () => {
 
 it('a GLB holds wind weights that are still at the foot and greatest at the top', async () => {
   const document = await new WebIO()
-    .registerExtensions([KHRMaterialsSpecular])
+    .registerExtensions(ALL_EXTENSIONS)
     .readBinary(plantsToGlb([growPlant('birch', { lod: 1 })]));
   const [bark, foliage] = document.getRoot().listMeshes()[0].listPrimitives();
   expect(bark.getAttribute('TEXCOORD_1')?.getElement(0, [])).toEqual([0, 0]);
@@ -133,9 +133,7 @@ it('a GLB holds wind weights that are still at the foot and greatest at the top'
 
 it.each(['birch', 'boulder', 'tulip'])('%s is the same in a file of its own and in a larger one', async (name) => {
   const model = growPlant(name, { lod: 2 });
-  const read = await new WebIO()
-    .registerExtensions([KHRMaterialsSpecular])
-    .readBinary(plantsToGlb([model], nodeCodecs));
+  const read = await new WebIO().registerExtensions(ALL_EXTENSIONS).readBinary(plantsToGlb([model], nodeCodecs));
   const [own, added] = [read.getRoot().listMeshes()[0], addPlantMesh(new Document(), model, nodeCodecs, new Map())].map(
     (mesh) =>
       mesh.listPrimitives().map((part) => {
@@ -144,9 +142,12 @@ it.each(['birch', 'boulder', 'tulip'])('%s is the same in a file of its own and 
         return [
           part.listSemantics(),
           [part.getIndices(), ...part.listAttributes()].map((values) => values.getArray().join()),
-          Buffer.from(material.getBaseColorTexture().getImage()).toString('hex'),
+          ['BaseColor', 'Normal', 'Occlusion', 'MetallicRoughness'].map((slot) =>
+            Buffer.from(material[`get${slot}Texture`]()?.getImage() ?? []).toString('hex'),
+          ),
           [material.getName(), material.getAlphaMode(), material.getAlphaCutoff(), material.getDoubleSided()],
           [material.getRoughnessFactor(), material.getMetallicFactor(), material.listExtensions().length],
+          material.getExtension('KHR_materials_diffuse_transmission')?.getDiffuseTransmissionTexture()?.getName(),
           [info.getWrapS(), info.getWrapT(), info.getMinFilter(), info.getMagFilter()],
         ];
       }),

@@ -78,9 +78,10 @@ describe('a build', async () => {
     expect(rows.some((row) => row.startsWith(`"'=HYPERLINK(""x"", ""y"")",`))).toBe(true);
     expect(rows.filter((row) => /^"?[=+@-]/.test(row))).toEqual([]);
     expect(readdirSync(join(folder, 'all/meshes')).sort()).toEqual(
-      ['con_', 'hutte', 'hyperlink-x-y', 'inline', 'spruce.1', 'spruce', 'tulips.1', 'tulips', 'up'].map(
-        (stem) => `${stem}.glb`,
-      ),
+      ['con_', 'hutte', 'hyperlink-x-y', 'inline', 'spruce.1', 'spruce', 'tulips.1', 'tulips', 'up']
+        .map((stem) => `${stem}.glb`)
+        .concat('textures')
+        .sort(),
     );
   });
 
@@ -89,8 +90,11 @@ describe('a build', async () => {
     expect(meshes.spawn).toEqual([]);
     expect(read(meshes.CON[0]).equals(hut)).toBe(true);
     expect(all.filter(({ name, variant }) => name !== 'spawn' && !files.includes(meshes[name][variant]))).toEqual([]);
-    for (const file of [...meshes.tulips, ...meshes.inline, meshes.spruce[1]])
-      expect((await validator.validateBytes(new Uint8Array(read(file)))).issues.numErrors).toBe(0);
+    const externalResourceFunction = async (uri) => new Uint8Array(read(`meshes/${uri}`));
+    for (const file of [...meshes.tulips, ...meshes.inline, meshes.spruce[1]]) {
+      const { issues } = await validator.validateBytes(new Uint8Array(read(file)), { externalResourceFunction });
+      expect(issues.numErrors).toBe(0);
+    }
   });
 
   test('has density maps that agree with the instances, and trees on its map', () => {

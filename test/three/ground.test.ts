@@ -174,15 +174,15 @@ describe('plants', () => {
 
   it('stand on the ground, lose detail with distance, and follow a stroke', async () => {
     let lift = 0;
-    const trees = planted([-60, 8, 25, 45, 300].map((ahead) => [500, 200 + ahead]));
+    const trees = planted([-60, 8, 20, 45, 300].map((ahead) => [500, 200 + ahead]));
     const { show, settle, landscape, navigator } = stage();
     await show(
       providerOf((_, y) => y / 100 + lift, trees),
       { x: 500, y: 200, z: 4, heading: 0, pitch: 0 },
     );
     const meshes = copies(landscape);
-    expect(meshes.map(({ y }) => y)).toEqual([208, 225, 245]);
-    expect(meshes.map(({ triangles }) => Math.floor(Math.log10(triangles)))).toEqual([3, 3, 2]);
+    expect(meshes.map(({ y }) => y)).toEqual([208, 220, 245]);
+    expect(meshes.map(({ triangles }) => Math.floor(Math.log10(triangles)))).toEqual([4, 3, 2]);
     expect(meshes[0].triangles).toBeGreaterThan(4 * meshes[1].triangles);
     expect(meshes[0].z).toBeCloseTo(2.08, 3);
 

@@ -1,30 +1,74 @@
 // The same meshes and materials as plant-gltf.ts writes, for files that hold more than plants.
-import { type Accessor, type Document, type Material, type Mesh, TextureInfo } from '@gltf-transform/core';
-import { KHRMaterialsSpecular } from '@gltf-transform/extensions';
+import {
+  type Accessor,
+  type Document,
+  type Material,
+  type Mesh,
+  type Texture,
+  TextureInfo,
+} from '@gltf-transform/core';
+import { KHRMaterialsDiffuseTransmission, KHRMaterialsSpecular } from '@gltf-transform/extensions';
 import type { Codecs } from '../../core/host.js';
 import type { PlantModel } from '../../plants/model.js';
-import { ALPHA_CUTOFF, type PlantMaterial } from '../../plants/textures.js';
-import { pngOf, primitivesOf } from '../plant-primitives.js';
+import { ALPHA_CUTOFF, type PlantMaterial, TRANSLUCENCY } from '../../plants/textures.js';
+import { pngsOf, primitivesOf, specularOf, TRANSMITTED } from '../plant-primitives.js';
 
 function addMaterial(document: Document, plant: string, source: PlantMaterial, codecs: Codecs): Material {
   const name = `${plant}-${source.name}`;
+  const pngs = pngsOf(source, codecs);
+  const texture = (suffix: string, png?: Uint8Array): Texture | null =>
+    png
+      ? document
+          .createTexture(name + suffix)
+          .setMimeType('image/png')
+          .setImage(png)
+      : null;
+  const [colour, normal, surface] = [
+    texture('', pngs.colour),
+    texture('-normal', pngs.normal),
+    texture('-surface', pngs.surface),
+  ];
   const material = document
     .createMaterial(name)
-    .setBaseColorTexture(document.createTexture(name).setMimeType('image/png').setImage(pngOf(source, codecs)))
+    .setBaseColorTexture(colour)
+    .setNormalTexture(normal)
+    .setOcclusionTexture(surface)
+    .setMetallicRoughnessTexture(surface)
     .setMetallicFactor(0)
-    .setRoughnessFactor(source.roughness);
-  const info = material.getBaseColorTextureInfo() as TextureInfo;
-  info.setMinFilter(TextureInfo.MinFilter.LINEAR_MIPMAP_LINEAR).setMagFilter(TextureInfo.MagFilter.LINEAR);
-  if (source.crownNormals) {
-    const matt = document.createExtension(KHRMaterialsSpecular).createSpecular().setSpecularFactor(0);
-    material.setExtension(KHRMaterialsSpecular.EXTENSION_NAME, matt);
+    .setRoughnessFactor(surface ? 1 : source.roughness);
+  const uses = [
+    material.getBaseColorTextureInfo(),
+    material.getNormalTextureInfo(),
+    material.getOcclusionTextureInfo(),
+    material.getMetallicRoughnessTextureInfo(),
+  ];
+  const specular = specularOf(source);
+  if (specular !== undefined) {
+    const dimmed = document.createExtension(KHRMaterialsSpecular).createSpecular().setSpecularFactor(specular);
+    material.setExtension(KHRMaterialsSpecular.EXTENSION_NAME, dimmed);
   }
-  if (!source.cutout) return material;
-  info.setWrapS(TextureInfo.WrapMode.CLAMP_TO_EDGE).setWrapT(TextureInfo.WrapMode.CLAMP_TO_EDGE);
-  return material.setAlphaMode('MASK').setAlphaCutoff(ALPHA_CUTOFF).setDoubleSided(source.twoSided);
+  if (source.name === 'foliage') {
+    const thin = document
+      .createExtension(KHRMaterialsDiffuseTransmission)
+      .createDiffuseTransmission()
+      .setDiffuseTransmissionFactor(TRANSLUCENCY)
+      .setDiffuseTransmissionTexture(surface)
+      .setDiffuseTransmissionColorFactor(TRANSMITTED)
+      .setDiffuseTransmissionColorTexture(colour);
+    material.setExtension(KHRMaterialsDiffuseTransmission.EXTENSION_NAME, thin);
+    uses.push(thin.getDiffuseTransmissionTextureInfo(), thin.getDiffuseTransmissionColorTextureInfo());
+  }
+  const wrap = source.cutout ? TextureInfo.WrapMode.CLAMP_TO_EDGE : TextureInfo.WrapMode.REPEAT;
+  for (const use of uses) {
+    use?.setMinFilter(TextureInfo.MinFilter.LINEAR_MIPMAP_LINEAR).setMagFilter(TextureInfo.MagFilter.LINEAR);
+    use?.setWrapS(wrap).setWrapT(wrap);
+  }
+  return source.cutout
+    ? material.setAlphaMode('MASK').setAlphaCutoff(ALPHA_CUTOFF).setDoubleSided(source.twoSided)
+    : material;
 }
 
-/** Adds a plant to a document as one mesh, which any number of nodes may share. Register KHRMaterialsSpecular to write it. */
+/** Adds a plant to a document as one mesh, which any number of nodes may share. Register its materials' extensions to write it. */
 export function addPlantMesh(
   document: Document,
   model: PlantModel,

@@ -9,6 +9,10 @@ import type { PlantGeometry } from './buffers.js';
 type Point = readonly [number, number, number];
 
 const SNOW = 0xffffff;
+/** What shade and splashed soil take from red, green and blue where a stone meets the ground. */
+const SOIL = [0.5, 0.55, 0.62];
+/** A vertex's direction, then three more in a triangle round it: x, y and z each. */
+const PROBES = 12;
 
 /** The planes that break faces from a ball: a unit normal and a distance each. */
 function facetsOf(seed: number, count: number): number[][] {
@@ -36,27 +40,64 @@ function bedAt(y: number, seed: number): number {
   return smoothstep(0.35, 0.65, noise((seed & 255) / 256, y / 8 + 0.5, 1, 40));
 }
 
+/** How far from a true edge a vertex is drawn onto it, in radians for a cube of one quad a side. */
+const SNAP = 0.72;
+
+/** Moves each vertex that is near the edge between two facets onto it, so that edges run straight across the mesh. */
+function snapToEdges(points: Float64Array, facets: Float64Array, reach: number): void {
+  for (let at = 0; at < points.length; at += PROBES) {
+    const size = hypot(points[at], points[at + 1], points[at + 2]);
+    let [first, second, nearest, next] = [0, 0, 0, 0];
+    for (let i = 0; i < facets.length; i += 4) {
+      const nearness =
+        (facets[i] * points[at] + facets[i + 1] * points[at + 1] + facets[i + 2] * points[at + 2]) / facets[i + 3];
+      if (nearness > nearest) {
+        second = first;
+        next = nearest;
+        first = i;
+        nearest = nearness;
+      } else if (nearness > next) {
+        second = i;
+        next = nearness;
+      }
+    }
+    const across = (axis: number): number =>
+      facets[first + axis] / facets[first + 3] - facets[second + axis] / facets[second + 3];
+    const steepness = hypot(across(0), across(1), across(2));
+    if (next === 0 || !(nearest - next < reach * size * steepness)) continue;
+    for (let i = 0; i < PROBES; i++) points[at + i] -= (across(i % 3) * (nearest - next)) / (steepness * steepness);
+  }
+}
+
+/** Under ground a stone goes on this much deeper and wider, so that no slope shows its underside. */
+const [ROOT_DEPTH, ROOT_SPREAD] = [0.7, 0.3];
+
 /** Replaces each direction with the point of the stone's surface that lies that way, in its own frame, about its middle. */
 function projectOnStone(points: Float64Array, organ: Organ, { stone }: Stone): void {
   const facets = Float64Array.from(facetsOf(organ.seed, stone.facets).flat());
   const { seed, width, length } = organ;
   const { roughness, strata, depth } = stone;
-  const rounding = 0.3 * (1 - Math.min(0.97, stone.sharpness));
+  const sharpness = Math.min(0.97, stone.sharpness);
+  const rounding = 0.3 * (1 - sharpness);
+  // What the facets leave of the ball is round, so a sharp stone is cut from a larger one.
+  const ball = facets.length > 0 ? 1 + 0.16 * smoothstep(0.6, 0.95, sharpness) : 1;
+  snapToEdges(points, facets, (SNAP * smoothstep(0.4, 0.8, sharpness)) / organ.skin.sides);
   for (let at = 0; at < points.length; at += 3) {
     const size = hypot(points[at], points[at + 1], points[at + 2]);
     const x = points[at] / size,
       y = points[at + 1] / size,
       z = points[at + 2] / size;
-    let radius = 1;
+    let radius = ball;
     for (let i = 0; i < facets.length; i += 4) {
       const cut = facets[i + 3] / Math.max(0.05, facets[i] * x + facets[i + 1] * y + facets[i + 2] * z);
       const overlap = Math.max(0, rounding - Math.abs(cut - radius)) / rounding;
       radius = Math.min(radius, cut) - (overlap * overlap * rounding) / 4;
     }
     radius *= (facets.length > 0 ? 1.22 : 1) * Math.max(0.2, 1 + 1.1 * roughness * lumps(x, y, z, seed));
-    const ledge = 1 + 0.16 * strata * (bedAt(y * radius, seed) - 0.5);
+    const buried = smoothstep(0, -0.8, y);
+    const ledge = (1 + 0.16 * strata * (bedAt(y * radius, seed) - 0.5)) * (1 + ROOT_SPREAD * buried);
     points[at] = x * radius * ledge * width;
-    points[at + 1] = (y * radius * length) / 2;
+    points[at + 1] = (y * radius * length * (1 + ROOT_DEPTH * buried)) / 2;
     points[at + 2] = z * radius * ledge * width * depth;
   }
 }
@@ -85,8 +126,6 @@ function turned(joints: Float32Array, at: number, x: number, y: number, z: numbe
   return [x + qw * tx + qy * tz - qz * ty, y + qw * ty + qz * tx - qx * tz, z + qw * tz + qx * ty - qy * tx];
 }
 
-/** A vertex's direction, then a little east and north of it: x, y and z each. */
-const PROBES = 9;
 const cubes: Float64Array[] = [];
 
 /** Tangents come from the direction alone, so faces that share an edge agree on its normals. */
@@ -99,8 +138,13 @@ function probesOf(sides: number): Float64Array {
     const [x, y, z] = cubePoint(Math.floor(row / (sides + 1)), a, b);
     const [eastX, eastZ] = x === 0 && z === 0 ? [step, 0] : [(step * z) / hypot(x, z), (-step * x) / hypot(x, z)];
     const size = hypot(x, y, z);
-    const north = [x + (y * eastZ) / size, y + (z * eastX - x * eastZ) / size, z - (y * eastX) / size];
-    probes.set([x, y, z, x + eastX, y, z + eastZ, ...north], PROBES * vertex);
+    const north = [(y * eastZ) / size, (z * eastX - x * eastZ) / size, -(y * eastX) / size];
+    const aside = (east: number, up: number): number[] => [
+      x + east * eastX + up * north[0],
+      y + up * north[1],
+      z + east * eastZ + up * north[2],
+    ];
+    probes.set([x, y, z, ...aside(-0.87, -0.5), ...aside(0.87, -0.5), ...aside(0, 1)], PROBES * vertex);
   }
   return probes;
 }
@@ -138,12 +182,12 @@ export function sweepBoulder(
     const x = points[at],
       y = points[at + 1],
       z = points[at + 2];
-    const ux = points[at + 3] - x,
-      uy = points[at + 4] - y,
-      uz = points[at + 5] - z;
-    const vx = points[at + 6] - x,
-      vy = points[at + 7] - y,
-      vz = points[at + 8] - z;
+    const ux = points[at + 6] - points[at + 3],
+      uy = points[at + 7] - points[at + 4],
+      uz = points[at + 8] - points[at + 5];
+    const vx = points[at + 9] - points[at + 3],
+      vy = points[at + 10] - points[at + 4],
+      vz = points[at + 11] - points[at + 5];
     const normal = turned(joints, joint, uy * vz - uz * vy, uz * vx - ux * vz + 1e-20, ux * vy - uy * vx);
     const size = hypot(normal[0], normal[1], normal[2]);
     const point = turned(joints, joint, x, y + organ.length / 2, z);
@@ -160,12 +204,13 @@ export function sweepBoulder(
       normal[1] / size,
       (2 * y) / (organ.length || 1),
     );
-    const light = lerp(0.5, 1, smoothstep(-0.05, 0.35, (joints[joint + 1] + point[1]) / (organ.length || 1)));
+    const soiled = smoothstep(0.22, -0.02, (joints[joint + 1] + point[1]) / (organ.length || 1));
     for (let axis = 0; axis < 3; axis++) {
       positions[3 * vertex + axis] = joints[joint + axis] + point[axis];
       normals[3 * vertex + axis] = normal[axis] / size;
       // The texture darkens by about a third.
-      colours[3 * vertex + axis] = clamp(1.45 * LINEAR[(colour >> (16 - 8 * axis)) & 255], 0, 1) * light;
+      colours[3 * vertex + axis] =
+        clamp(1.45 * LINEAR[(colour >> (16 - 8 * axis)) & 255], 0, 1) * (1 - soiled * SOIL[axis]);
     }
   }
 }

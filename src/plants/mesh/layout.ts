@@ -2,7 +2,7 @@ import type { PlantDescription } from '../description.js';
 import { CUTOUT, type Organ, ringsOf, SOLID, SPRAY, type Sprays } from '../organs/organ.js';
 import { allocateGeometry, type GeometryGroup, type PlantGeometry, writeSheet } from './buffers.js';
 import { cardColumns } from './cards.js';
-import { circleOf } from './sweep.js';
+import { circleOf } from './circle.js';
 
 /** Which vertices belong to what. It holds for a plant's whole life, as do its indices and texture coordinates. */
 export interface Layout {
@@ -39,6 +39,21 @@ function mapOrgan(organ: Organ, uvs: Float32Array, first: number): void {
       }
       uvs[out] = tile.u + u * tile.width;
       uvs[out + 1] = tile.v + v * tile.height;
+    }
+  }
+}
+
+function mapTimber(
+  { stations = [], collar, skin: { sides }, wrapsAround, wrapsAlong }: Organ,
+  uvs: Float32Array,
+  first: number,
+): void {
+  const collared = collar?.along.length ?? 0;
+  for (let ring = 0, vertex = 0; ring < stations.length; ring++) {
+    for (let side = 0; side <= sides; side++, vertex++) {
+      uvs[2 * (first + vertex)] = (side / sides) * wrapsAround;
+      uvs[2 * (first + vertex) + 1] =
+        (collar && vertex < collared ? collar.along[vertex] : stations[ring]) * wrapsAlong;
     }
   }
 }
@@ -102,7 +117,8 @@ export function layOut(description: PlantDescription, trim: boolean): { layout: 
         rows,
       );
     }
-    if (organ.skin.shape !== 'boulder') mapOrgan(organ, geometry.uvs, firstVertices[place]);
+    if (organ.stations) mapTimber(organ, geometry.uvs, firstVertices[place]);
+    else if (organ.skin.shape !== 'boulder') mapOrgan(organ, geometry.uvs, firstVertices[place]);
   }
   if (cards.length > 0) {
     // Each card's triangles are those of the card before, moved on by its vertices.

@@ -1,31 +1,20 @@
-import { cos, sin, TAU } from '../../core/maths.js';
 import { LINEAR } from '../colour.js';
-import { JOINT, type PlantDescription } from '../description.js';
+import type { PlantDescription } from '../description.js';
 import type { Organ } from '../organs/organ.js';
+import { JOINT } from '../seat.js';
 import type { PlantGeometry } from './buffers.js';
+import { circleOf } from './circle.js';
 
 // These run for every vertex of every frame. They pass no fractions between functions, since that would allocate.
 
-const circles: Float64Array[] = [];
-
-/** The sine and cosine at each corner of a ring, with the first repeated at the end. */
-export function circleOf(sides: number): Float64Array {
-  circles[sides] ??= new Float64Array(2 * sides + 2);
-  const circle = circles[sides];
-  if (circle[1] === 1) return circle;
-  for (let side = 0; side <= sides; side++) {
-    circle[2 * side] = sin((TAU * (side % sides)) / sides);
-    circle[2 * side + 1] = cos((TAU * (side % sides)) / sides);
-  }
-  return circle;
-}
-
 /** One joint's axes X, Y and Z, its colour, and its position. */
-const ring = new Float64Array(15);
+const ring: Float64Array = new Float64Array(15);
+// An exported binding is slower to read than a module's own.
+export const loadedRing: Float64Array = ring;
 /** An organ's colour at its base, and what is added by its tip. */
 const tints = new Float64Array(6);
 
-function loadTints({ state }: PlantDescription, organ: Organ): void {
+export function loadTints({ state }: PlantDescription, organ: Organ): void {
   // Wilting drains green and blue, which leaves a tired brown.
   const wilt = organ.skin.material * state.wilt;
   for (let channel = 0, shift = 16; channel < 3; channel++, shift -= 8) {
@@ -35,7 +24,15 @@ function loadTints({ state }: PlantDescription, organ: Organ): void {
   }
 }
 
-function loadRing({ info, joints, crown }: PlantDescription, organ: Organ, joint: number, at: number): void {
+/** Loads the ring at `places[joint]` along an organ, whose position and quaternion stand at `at` in `joints`. */
+export function loadRing(
+  { info, crown }: PlantDescription,
+  organ: Organ,
+  places: readonly number[],
+  joint: number,
+  joints: Float32Array,
+  at: number,
+): void {
   const x = joints[at + 3],
     y = joints[at + 4],
     z = joints[at + 5],
@@ -49,7 +46,7 @@ function loadRing({ info, joints, crown }: PlantDescription, organ: Organ, joint
   ring[6] = 2 * (x * z + w * y);
   ring[7] = 2 * (y * z - w * x);
   ring[8] = 1 - 2 * (x * x + y * y);
-  const place = organ.profile.along[joint];
+  const place = places[joint];
   const along = place < 0 ? 0 : place > 1 ? 1 : place;
   let light = 1 - organ.shade * (1 - along) * (1 - along);
   if (crown !== undefined && info.sprays !== undefined) {
@@ -139,7 +136,7 @@ export function sweepTube(description: PlantDescription, index: number, geometry
       local[at + 4] = c * run;
       local[at + 5] = side & 1 ? innerLight : 1;
     }
-    loadRing(description, organ, joint, description.firstJoints[index] + joint * JOINT);
+    loadRing(description, organ, along, joint, description.joints, description.firstJoints[index] + joint * JOINT);
     writeRing(geometry, vertex, sides);
   }
 }
@@ -193,7 +190,7 @@ export function sweepBlade(description: PlantDescription, index: number, geometr
       local[at + 4] = nz + tilt * nx;
       local[at + 5] = 1;
     }
-    loadRing(description, organ, joint, description.firstJoints[index] + joint * JOINT);
+    loadRing(description, organ, along, joint, description.joints, description.firstJoints[index] + joint * JOINT);
     writeRing(geometry, first + joint * (sides + 1), sides);
   }
   if (organ.skyLit) leanToSky(geometry, first, first + along.length * (sides + 1));

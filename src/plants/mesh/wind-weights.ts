@@ -32,10 +32,11 @@ export function writeWindWeights({ info }: PlantDescription, layout: Layout, { p
   }
   for (let place = 0; place < layout.organs.length; place++) {
     const index = layout.organs[place];
-    const { profile, skin } = organs[index];
+    const { profile, skin, stations } = organs[index];
     let out = 4 * layout.firstVertices[place];
     for (let ring = 0, rings = ringsOf(organs[index]); ring < rings; ring++) {
-      const along = Math.min(1, Math.max(0, profile.along[Math.min(ring * skin.stride, profile.along.length - 1)]));
+      const place = stations ? stations[ring] : profile.along[Math.min(ring * skin.stride, profile.along.length - 1)];
+      const along = Math.min(1, Math.max(0, place));
       const limb = (starts[index] + spans[index] * along) / furthest;
       const flutter = skin.shape === 'blade' ? along * along * Math.min(1, organs[index].length / furthest) : 0;
       for (let side = 0; side <= skin.sides; side++, out += 4) {

@@ -2,6 +2,7 @@ import { clamp } from '../../core/maths.js';
 import type { MeshDetail } from '../options.js';
 import type { BranchingParts } from '../parts.js';
 import { type BladeDetail, bladeDetail, bladeTriangles } from './blades.js';
+import { COLLAR_RING_COUNT, FOOT_RINGS, ROOT_PLACES } from './joins.js';
 
 export const ORDERS = ['trunk', 'boughs', 'branches', 'twigs'] as const;
 
@@ -12,6 +13,9 @@ export interface WoodDetail {
   readonly drawn: number;
   readonly sides: number;
   readonly stride: number;
+  /** For wood that has a foot or a collar: the spans between the rings of the rest of it. */
+  readonly spans?: number;
+  readonly footRings?: readonly number[];
 }
 
 export interface BranchingDetail {
@@ -32,6 +36,28 @@ const WOOD_BUDGETS = [
   [170, 300, 120, 0],
   [24, 24, 0, 0],
 ];
+
+/** By order: the triangles that limbs with collars may take, at the finest level. */
+const COLLARED_BUDGETS = [0, 4800, 3600];
+/** Stems thinner than this radius, in metres, or more than this many, have neither roots nor collars. */
+const [LEAST_TIMBER, MOST_TRUNKS] = [0.04, 4];
+
+/** The trunks of trees have roots at the two finest levels, and their larger limbs have collars at the finest. */
+function timberDetail(parts: BranchingParts, order: number, lod: MeshDetail): Partial<WoodDetail> {
+  const [{ count }, trunk] = [parts[ORDERS[order]].end, parts.trunk.end];
+  if (trunk.count > MOST_TRUNKS || trunk.radius < LEAST_TIMBER || parts.bark.end.flatten > 0) return {};
+  if (order === 0 && lod < 2 && (lod === 0 || trunk.count === 1))
+    return {
+      sides: [2, 1][lod] * ROOT_PLACES,
+      spans: Math.ceil([20, 5][lod] / Math.sqrt(count || 1)),
+      footRings: FOOT_RINGS[lod],
+    };
+  if (lod > 0 || order > 2) return {};
+  const quads = COLLARED_BUDGETS[order] / 2 / Math.max(1, count);
+  const sides = Math.min(12, Math.floor(Math.sqrt(quads)));
+  const spans = Math.min(16, Math.floor(quads / sides) - COLLAR_RING_COUNT + 1);
+  return sides >= 5 ? { sides, spans: Math.max(4, spans) } : {};
+}
 
 function woodDetail(parts: BranchingParts, order: number, lod: MeshDetail): WoodDetail {
   const { count } = parts[ORDERS[order]].end;
@@ -56,11 +82,13 @@ function woodDetail(parts: BranchingParts, order: number, lod: MeshDetail): Wood
   // Ribs and buttresses need an even number of sides.
   const sides = lod === 0 && ribs > 1 && quads >= 8 * ribs ? 2 * ribs : plain > 8 ? plain & ~1 : plain;
   const rings = clamp(Math.floor(quads / sides), lod === 2 ? 1 : Math.min(fewestRings, segments), segments);
-  return { segments, drawn, sides, stride: Math.ceil(segments / rings) };
+  const timber = succulent || drawn === 0 ? {} : timberDetail(parts, order, lod);
+  return { segments, drawn, sides, stride: Math.ceil(segments / rings), ...timber };
 }
 
-function woodTriangles({ segments, drawn, sides, stride }: WoodDetail): number {
-  return 2 * drawn * sides * Math.ceil(segments / stride);
+function woodTriangles({ segments, drawn, sides, stride, spans, footRings }: WoodDetail): number {
+  const rows = spans ? spans + (footRings?.length ?? COLLAR_RING_COUNT) - 1 : Math.ceil(segments / stride);
+  return 2 * drawn * sides * rows;
 }
 
 export function branchingDetail(parts: BranchingParts, lod: MeshDetail): BranchingDetail {

@@ -15,6 +15,7 @@ export function branchingAnatomy(
   age: number,
   season: Season,
   lod: MeshDetail,
+  shaded: number = 0,
 ): Anatomy {
   const detail = branchingDetail(parts, lod);
   const tiles = greenTiles(parts);
@@ -23,7 +24,15 @@ export function branchingAnatomy(
   const trunks = addTrunks(organs, parts, detail.wood[0], age, seed);
   const orders = [trunks];
   for (const order of [1, 2, 3] as const) {
-    const limbs = addLimbs(organs, parts, order, detail.wood[order], orders[orders.length - 1], age);
+    const limbs = addLimbs(
+      organs,
+      parts,
+      order,
+      detail.wood[order],
+      orders[orders.length - 1],
+      age,
+      order === 1 ? shaded : 0,
+    );
     if (limbs.length > 0) orders.push(limbs);
   }
   if (tiles.fronds) {

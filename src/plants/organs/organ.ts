@@ -1,11 +1,16 @@
 import { cos, sin, sinAndCos } from '../../core/maths.js';
 import type { Values } from '../genes/gene.js';
 import type { ROCK } from '../genes/rock.js';
+import type { Collar, Foot } from './joins.js';
 
 /** An organ's joints: how far along it each lies and how wide it is there, as shares of its length and width. */
 export interface Profile {
   readonly along: readonly number[];
   readonly width: readonly number[];
+  /** A trunk's widths without its flare. */
+  readonly bole?: readonly number[];
+  /** Whether it bows from joint to joint, instead of running straight. */
+  readonly curved?: boolean;
   /** Depth of the ribs at each joint. */
   readonly ribs?: readonly number[];
   /** For a disc: each joint's distance from the middle of its texture. */
@@ -47,8 +52,8 @@ export function skinOf(
   return { shape: sides > 0 ? shape : 'none', material, tile, sides, stride };
 }
 
-export function ringsOf({ profile, skin }: Organ): number {
-  return Math.ceil((profile.along.length - 1) / skin.stride) + 1;
+export function ringsOf({ profile, skin, stations }: Organ): number {
+  return stations?.length ?? Math.ceil((profile.along.length - 1) / skin.stride) + 1;
 }
 
 /** Springs come in three banks, so that stems, leaves and petals move at their own pace. */
@@ -111,6 +116,10 @@ export class Organ {
   wrapsAlong = 1;
   /** Whether it bears sprays, and so shades the crown. */
   leafy = false;
+  /** For wood with a foot or a collar: where along it each ring stands. */
+  stations: number[] | undefined = undefined;
+  foot: Foot | undefined = undefined;
+  collar: Collar | undefined = undefined;
 
   constructor(
     readonly profile: Profile,

@@ -7,7 +7,7 @@ import { type Anatomy, evenProfile, GOLDEN_ANGLE, Organ, SOLID, skinOf, WHOLE_TE
 /** Quads along the edge of the cube that the stone of this number is blown up from. */
 function stoneDetail(number: number, count: number, lod: MeshDetail): number {
   if (lod === 2) return number === 0 ? (count > 4 ? 2 : 3) : number === 1 && count <= 4 ? 2 : Number(number < 12);
-  return (number === 0 ? [16, 6] : number < 3 ? [9, 3] : [5, 2])[lod];
+  return (number === 0 ? [count > 4 ? 14 : 20, 7] : number < 3 ? [10, 3] : [6, 2])[lod];
 }
 
 export function rockTriangles(parts: RockParts): number {

@@ -3,6 +3,7 @@ import { clamp, lerp, RADIANS_PER_DEGREE as RADIANS, smoothstep, TAU } from '../
 import { mixColours } from '../colour.js';
 import { type BranchingParts, emergence, genesAt, genesAtAge, progressOf, staggered } from '../parts.js';
 import { ORDERS, type WoodDetail } from './branching-detail.js';
+import { addCollar, addFoot } from './joins.js';
 import {
   GOLDEN_ANGLE,
   Organ,
@@ -25,7 +26,12 @@ export interface Shoot {
   readonly fullRadius: number;
   /** From 0 before it appears to 1. */
   readonly presence: number;
+  /** The share of its full length that is left: 1 unless it is dead. */
+  readonly left: number;
 }
+
+/** A dead limb stopped thickening at this share of a living one's radius. */
+const DEAD_GIRTH = 0.5;
 
 const HIDDEN = skinOf('none', SOLID, WHOLE_TEXTURE, 0);
 
@@ -48,13 +54,29 @@ function woodProfile(parts: BranchingParts, order: number, segments: number): Pr
     const fade = 1 + Math.max(-0.1, (t * length) / (radius + 1e-6) - 0.9) / (1 + flare);
     return 1 / (fade * fade);
   };
-  const width = along.map((t) => {
+  const bole = along.map((t) => {
     const tip = blunt > 0 ? Math.max(0, 1 - (1 - t) / (0.3 * Math.min(3, blunt))) : 0;
     const swell =
       lerp(1, 0.12 + 1.8 * Math.sqrt(t * (1 - t)) * (0.75 + 0.5 * t), Math.min(1, bulge)) * Math.max(1, bulge);
-    return (1 - Math.min(0.99, taper) * t) * (1 + 1.2 * flare * foot(t)) * swell * Math.sqrt(1 - tip * tip);
+    return (1 - Math.min(0.99, taper) * t) * swell * Math.sqrt(1 - tip * tip);
   });
-  return { along, width, ribs: along.map((t) => Math.min(0.9, (ribs > 1 ? ribDepth : 0) + 0.7 * buttress * foot(t))) };
+  return {
+    along,
+    width: along.map((t, joint) => bole[joint] * (1 + 1.2 * flare * foot(t))),
+    bole,
+    curved: order < 2 && segments > 4 && blunt === 0 && ribs === 0,
+    ribs: along.map((t) => Math.min(0.9, (ribs > 1 ? ribDepth : 0) + 0.7 * buttress * foot(t))),
+  };
+}
+
+/** A shoot's radius at a place along it, as a share of its `width`. */
+function girthAt({ along, width, bole = width }: Profile, at: number): number {
+  const joint = clamp(
+    along.findLastIndex((place) => place <= at),
+    0,
+    along.length - 2,
+  );
+  return lerp(bole[joint], bole[joint + 1], (at - along[joint]) / (along[joint + 1] - along[joint]));
 }
 
 function dress(organ: Organ, genes: Wood, parts: BranchingParts, fullLength: number, fullRadius: number): void {
@@ -100,6 +122,12 @@ export function addTrunks(
     organ.spring = STEM_SPRINGS + (number % SPRINGS_PER_BANK);
     organ.flex = 1 / (1 + 30 * full.radius);
     organ.limp = organ.flex * organ.flex;
+    if (detail.spans && detail.footRings) {
+      // Palms, which have no boughs, stand on a mat of thin roots instead of a few great ones.
+      const buttress = parts.boughs.end.count > 0 ? full.buttress : 0;
+      const foot = { flare: full.flare, buttress, stain: 0.85 * Math.min(1, 1.5 * parts.bark.end.dashes) };
+      addFoot(organ, foot, full.radius / (full.length + 1e-9), detail.footRings, detail.spans);
+    }
     organs.push(organ);
     return {
       index: organs.length - 1,
@@ -107,6 +135,7 @@ export function addTrunks(
       fullLength: full.length * size,
       fullRadius: full.radius * size,
       presence: 1,
+      left: 1,
     };
   });
 }
@@ -138,7 +167,7 @@ export function inPlane(azimuth: number, side: number, plane: number): number {
   return wanted + TAU * (gap - Math.round(gap)) * (1 - Math.min(1, plane));
 }
 
-/** Adds one order of limbs to the order before it. */
+/** Adds one order of limbs to the order before it. The `shaded` share of them, from the lowest, are dead stubs. */
 export function addLimbs(
   organs: Organ[],
   parts: BranchingParts,
@@ -146,6 +175,7 @@ export function addLimbs(
   detail: WoodDetail,
   parents: readonly Shoot[],
   age: number,
+  shaded: number,
 ): Shoot[] {
   const part = parts[ORDERS[order]];
   const full = part.end;
@@ -168,7 +198,16 @@ export function addLimbs(
       const turn = TAU * (firstTurn + (node * genes.divergence) / 360 + (index % perNode) / perNode);
       const share = crownShape(genes, rank) * Math.max(0.1, 1 + 0.45 * noise(1));
       const presence = parent.presence * emergence(staggered(progress, random(seed, index, 5), 0.55));
-      const slim = genes.thickness * (1 - parentTaper * at) * lerp(1, Math.min(1, share), parentTaper);
+      const isDead = rank < shaded * (0.75 + 0.5 * random(seed, index, 6));
+      // The lowest died first, and have lost most.
+      const left =
+        parent.left < 1
+          ? 0
+          : isDead
+            ? lerp(0.04, 0.12 + (0.45 * rank) / shaded, random(seed, index, 7) * random(seed, index, 8))
+            : 1;
+      const slim =
+        (isDead ? DEAD_GIRTH : 1) * genes.thickness * (1 - parentTaper * at) * lerp(1, Math.min(1, share), parentTaper);
 
       const organ = new Organ(profile, HIDDEN, hash(seed, index, order) >> 1);
       const pitch = (lerp(genes.angle, genes.lastAngle, rank) + 22 * noise(2)) * RADIANS;
@@ -179,16 +218,17 @@ export function addLimbs(
         pitch,
         2 * parts.bark.end.flatten * noise(4),
       );
-      organ.length = parent.organ.length * genes.length * share * presence;
+      organ.length = parent.organ.length * genes.length * share * presence * left;
       organ.width = parent.organ.width * slim * smoothstep(0, 1, presence);
       const shoot = {
         index: organs.length,
         organ,
         fullLength: parent.fullLength * full.length * share,
         fullRadius: parent.fullRadius * slim,
-        presence,
+        presence: isDead ? 0 : presence,
+        left,
       };
-      dress(organ, genes, parts, shoot.fullLength, shoot.fullRadius);
+      dress(organ, genes, parts, shoot.fullLength * left, shoot.fullRadius);
       organ.level = genes.level;
       organ.sag = 0.25;
       organ.spring = STEM_SPRINGS + ((organ.seed >>> 3) % SPRINGS_PER_BANK);
@@ -199,7 +239,20 @@ export function addLimbs(
   }
   const skin = skinOf('tube', SOLID, WHOLE_TEXTURE, detail.sides, detail.stride);
   const attached = shoots.filter(({ organ }) => organs[organ.parent].skin !== HIDDEN);
-  if (detail.drawn < attached.length) attached.sort((a, b) => b.fullLength - a.fullLength).length = detail.drawn;
-  for (const { organ } of attached) organ.skin = skin;
+  if (detail.drawn < attached.length)
+    attached.sort((a, b) => b.fullLength * b.left - a.fullLength * a.left).length = detail.drawn;
+  for (const { organ, fullRadius, fullLength, left } of attached) {
+    organ.skin = skin;
+    if (!detail.spans) continue;
+    const parent = parents[organ.parent - parents[0].index];
+    addCollar(
+      organ,
+      fullRadius,
+      fullLength * left,
+      parent.fullRadius,
+      girthAt(parent.organ.profile, organ.at),
+      detail.spans,
+    );
+  }
   return shoots;
 }

@@ -18,7 +18,8 @@ import type { BranchingParts } from '../parts.js';
 import { paintBlade } from './blade.js';
 import { Canvas } from './canvas.js';
 import { zigzag } from './patterns.js';
-import { bleed, type Stamp, stamp } from './stamp.js';
+import { surfaceWord } from './relief.js';
+import { bleed, type Sheet, type Sprite, type Stamp, spriteOf, stamp } from './stamp.js';
 
 /** Leaves use the first inks, from the greenest to the furthest turned. */
 export const LEAF_INKS = 4;
@@ -88,7 +89,22 @@ function growTwigs(foliage: BranchingParts['foliage']['end'], inside: Outline, m
   return twigs;
 }
 
-function roundSprite(petals: number): Canvas {
+const PETALS = { arch: -0.4, fold: 0, roughness: 0.8, translucency: 0.7 };
+const FRUIT = { arch: 1.2, fold: 0, roughness: 0.35, translucency: 0 };
+const WOOD = { arch: 1.3, fold: 0, roughness: 0.85, translucency: 0 };
+const SNOW = surfaceWord(1, 0.9, 0.1);
+const FLAT = { roll: 0, pitch: 0, bend: 0, open: 0.8 };
+/** The density at which a card has few gaps left. */
+const FULL_CARD = 1.6;
+/** The steepest that a leaf leans out of its card. */
+const LEAF_TILT = 0.95;
+
+/** How rough the leaves of a plant are. */
+export function leafRoughness(gloss: number): number {
+  return Math.max(0.2, 0.58 - 0.4 * gloss);
+}
+
+function roundSprite(petals: number): Sprite {
   const sprite = new Canvas(48, 48);
   sprite.fill(WHOLE_TEXTURE, 0, (u, v, texel) => {
     const radius = hypot(2 * u - 1, 2 * v - 1);
@@ -97,16 +113,18 @@ function roundSprite(petals: number): Canvas {
     texel.mask = petals > 0 ? smoothstep(0.45, 0.1, radius) : 0;
     texel.light = petals > 0 ? 1.08 - 0.1 * valley : 1.3 - 0.6 * hypot(2 * u - 0.7, 2 * v - 0.7);
   });
-  return sprite;
+  return spriteOf(sprite, petals > 0 ? PETALS : FRUIT);
 }
 
-function laySnow(canvas: Canvas, left: number, right: number, snow: number, scale: number): void {
+function laySnow({ canvas, relief, left, right }: Sheet, snow: number, scale: number): void {
   for (let row = 0; row < canvas.height; row++) {
     for (let column = left; column < right; column++) {
       const at = row * canvas.width + column;
+      if (canvas.alpha[at] === 0) continue;
       const [u, v] = [(column - left) / (right - left), row / canvas.height];
       const depth = 0.7 * cloud(u, v, scale, scale) - 0.6 * Math.abs(u - 0.5) - 0.15 * v - 0.42 + 0.5 * snow;
-      if (depth < 0 || canvas.alpha[at] === 0) continue;
+      if (depth < 0) continue;
+      relief.surfaces[(row >> 1) * (canvas.width >> 1) + (column >> 1)] = SNOW;
       canvas.ink[at] = INK.snow;
       canvas.mask[at] = 255 * smoothstep(0, 0.12, depth);
       canvas.light[at] = 100 + 0.25 * canvas.light[at];
@@ -116,9 +134,10 @@ function laySnow(canvas: Canvas, left: number, right: number, snow: number, scal
 
 /** Paints a twig with its leaves, blossom, fruit or snow. A card made `enlarge` times larger holds more of them. */
 export function paintSpray(
-  canvas: Canvas,
+  { canvas, relief }: Pick<Sheet, 'canvas' | 'relief'>,
   tile: Tile,
   parts: BranchingParts,
+  needles: boolean,
   season: Season,
   { enlarge, widen }: BranchingDetail,
 ): void {
@@ -128,6 +147,7 @@ export function paintSpray(
   const pixels = tile.height * canvas.height;
   const squeeze = (tile.width * canvas.width) / (pixels * aspect);
   const columns = { left: Math.ceil(tile.u * canvas.width), right: Math.floor((tile.u + tile.width) * canvas.width) };
+  const sheet = { canvas, relief, squeeze, ...columns };
   // Things too small to paint are drawn larger and fewer.
   const sized = (size: number, leastPixels: number): number => clamp(size / metres, leastPixels / pixels, 0.7);
   const leafLength = sized(leaf.length, 8);
@@ -137,12 +157,12 @@ export function paintSpray(
     inside,
     0.6 * Math.min(leafLength, 0.4 * aspect),
   );
-  const lay = (sprite: Canvas, laid: Stamp): void => {
+  const lay = (sprite: Sprite, laid: Stamp): void => {
     const place = {
       x: (columns.left + columns.right) / 2 + laid.x * pixels * squeeze,
       y: tile.v * canvas.height + laid.y * pixels,
     };
-    stamp(canvas, columns, squeeze, sprite, {
+    stamp(sheet, sprite, {
       ...laid,
       ...place,
       length: laid.length * pixels,
@@ -152,9 +172,10 @@ export function paintSpray(
 
   // Bare twigs are all that is left of a crown in winter, so they are drawn bolder.
   const bare = season === 'winter' ? 1 + 0.7 * Math.min(1, year.shed) : 1;
-  const wood = new Canvas(4, 1);
-  wood.alpha.fill(255);
-  wood.light.set([100, 150, 135, 90]);
+  const bark = new Canvas(4, 1);
+  bark.alpha.fill(255);
+  bark.light.fill(128);
+  const wood = spriteOf(bark, WOOD);
   for (const twig of foliage.twigWidth > 0 ? twigs : []) {
     // On a far card the finest twigs would be drawn too thick.
     if (twig.depth > (pixels < 200 ? 1 : pixels < 400 ? 2 : 3)) continue;
@@ -164,6 +185,7 @@ export function paintSpray(
       (1 + 0.6 * twig.depth);
     lay(wood, {
       ...twig,
+      ...FLAT,
       length: twig.length * 1.08,
       width: Math.max((1.15 * bare) / pixels, width),
       ink: INK.twig,
@@ -178,7 +200,7 @@ export function paintSpray(
     return Number(canvas.alpha[at] > 128 && (ink < LEAF_INKS ? canvas.ink[at] < LEAF_INKS : canvas.ink[at] === ink));
   };
   /** Lays sprites along the twigs, back to front. Of a few places, each takes the least covered, as leaves do. */
-  const scatter = (sprite: Canvas, density: number, length: number, width: number, ink: number): void => {
+  const scatter = (sprite: Sprite, density: number, length: number, width: number, ink: number): void => {
     const count = Math.min(6000, Math.round((0.85 * density * aspect) / (length * width + 1e-5)));
     const isLeaf = ink === 0;
     for (let index = 0; index < count; index++) {
@@ -200,16 +222,22 @@ export function paintSpray(
           4 * leaf.tuft * (1 - twig.along);
         if (cost >= least) continue;
         least = cost;
+        const [roll, pitch] = [LEAF_TILT * (2 * draw(6) - 1), 0.7 * LEAF_TILT * (2 * draw(9) - 1)];
         best = {
           x,
           y,
           angle,
-          length: length * size,
-          width: width * size * (isLeaf ? 0.7 + 0.3 * draw(6) : 1),
+          // A leaf that leans out of the card is seen foreshortened.
+          length: (length * size) / hypot(1, isLeaf ? 0.6 * pitch : 0),
+          width: (width * size) / hypot(1, isLeaf && !needles ? 1.2 * roll : 0),
           ink: isLeaf
-            ? clamp(Math.floor((0.5 * draw(7) + cloud(x, y, 3, 3) - 0.25) * LEAF_INKS), 0, LEAF_INKS - 1)
+            ? clamp(Math.floor((0.8 * draw(7) + cloud(x, y, 3, 3) - 0.4) * LEAF_INKS), 0, LEAF_INKS - 1)
             : ink,
-          light: isLeaf ? lerp(0.72, 1.14, index / count) + 0.24 * (draw(8) - 0.5) : 0.92 + 0.12 * draw(8),
+          light: isLeaf ? lerp(0.88, 1.08, index / count) + 0.26 * (draw(8) - 0.5) : 0.92 + 0.12 * draw(8),
+          roll: needles ? 0.4 * roll : roll,
+          pitch,
+          bend: isLeaf ? (needles ? 1.2 : 0.4) * (draw(10) - 0.5) : 0,
+          open: lerp(0.66, 1, index / count),
         };
       }
       if (best && (least < 9 || count < 12)) lay(sprite, best);
@@ -225,15 +253,30 @@ export function paintSpray(
     winter: 1 - year.shed,
   }[season];
   const side = Math.round(clamp(1.5 * leafLength * pixels, 12, 192));
-  const sprite = new Canvas(Math.max(8, Math.round(side * Math.min(0.99, leaf.width))), side + 1);
-  paintBlade(sprite, WHOLE_TEXTURE, 0, leaf);
+  const blade = new Canvas(Math.max(8, Math.round(side * Math.min(0.99, leaf.width))), side + 1);
+  paintBlade(blade, WHOLE_TEXTURE, 0, leaf);
+  const roughness = leafRoughness(parts.life.end.gloss);
+  // A shoot of needles is round and dense; a leaf is a thin sheet, folded at its midrib.
+  const sprite = spriteOf(
+    blade,
+    needles
+      ? { arch: 0.9, fold: 0, roughness: roughness + 0.12, translucency: 0.35 }
+      : { arch: 0.5, fold: 0.35, roughness, translucency: 1 },
+  );
   const length = leafLength * (1 - 0.2 * young);
-  const density = foliage.density * Math.max(0, kept) * Math.min(1.6, Math.sqrt(enlarge));
+  // A large card stands for many small ones that lie one behind another, so it is fuller.
+  const density = Math.min(Math.max(foliage.density, FULL_CARD), foliage.density * enlarge) * Math.max(0, kept);
+  // Needles clothe the twigs themselves, as well as their side shoots.
+  for (const twig of needles && density > 0 ? seats : []) {
+    if (twig.along < leaf.tuft) continue;
+    const shoot = { length: Math.max(1.25 * twig.length, 0.6 * length), width: length * leaf.width };
+    if (inside(twig.x + shoot.length * sin(twig.angle), twig.y + shoot.length * cos(twig.angle), 0))
+      lay(sprite, { ...twig, ...FLAT, ...shoot, ink: 0, light: 0.8, open: 0.7 });
+  }
   scatter(sprite, density, length, length * leaf.width, 0);
   const [bloom, fruit] = [sized(blossom.size, 5), sized(blossom.fruitSize, 3)];
   scatter(roundSprite(blossom.petals), 0.5 * flowering, bloom, bloom, INK.blossom);
   scatter(roundSprite(0), season === 'autumn' ? 0.06 * blossom.fruit : 0, fruit, fruit, INK.fruit);
-  if (season === 'winter' && year.snow > 0)
-    laySnow(canvas, columns.left, columns.right, year.snow, Math.round(3 + enlarge));
-  bleed(canvas, columns);
+  if (season === 'winter' && year.snow > 0) laySnow(sheet, year.snow, Math.round(3 + enlarge));
+  bleed(sheet);
 }

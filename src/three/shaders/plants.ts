@@ -1,162 +1,167 @@
-import {
-  CustomBlending,
-  DoubleSide,
-  type IUniform,
-  OneFactor,
-  ShaderMaterial,
-  type ShaderMaterialParameters,
-  ZeroFactor,
-} from 'three';
+import { type IUniform, ShaderMaterial } from 'three';
 import { ALPHA_CUTOFF } from '../../plants/textures.js';
 import { SWAY } from '../plant-material.js';
 import type { SharedUniforms } from '../uniforms.js';
-import { AIR, FAR_SHADOW, FINISH, NEAR_LIGHT, PLACE_VERTEX, VERTEX_HEAD } from './air.js';
+import { FINISH, NEAR_LIGHT, PLACE_VERTEX } from './air.js';
 import { litMaterial } from './lit-material.js';
-
-/** Soft edges where the canvas has several samples a pixel. The canvas itself stays opaque. */
-export const CUT_OUT: ShaderMaterialParameters = {
-  side: DoubleSide,
-  alphaToCoverage: true,
-  blending: CustomBlending,
-  blendSrc: OneFactor,
-  blendDst: ZeroFactor,
-  blendSrcAlpha: ZeroFactor,
-  blendDstAlpha: OneFactor,
-};
-
-/** What meshes and pictures of plants share, so that one turns into the other unseen. Light is worked out by the vertex. */
-export const PLANT_VERTEX_HEAD: string = /* glsl */ `
-${VERTEX_HEAD}
-${AIR}
-${FAR_SHADOW}
-// What reaches the eye of the light in shade, of the sun's, and of the air's own.
-varying vec3 vShade, vSun, vAir;
-
-// No two plants have quite the same green.
-vec3 ownTint(vec4 seat, vec4 traits) {
-  vec2 chance = fract(traits.x * vec2(17.31, 43.77) + seat.w * 91.3) - 0.5;
-  return (1.0 + 0.36 * chance.x) * vec3(1.0 + 0.3 * chance.y, 1.0, 1.0 - 0.2 * chance.y);
-}
-
-// under is how much canopy is overhead, and glow how thin the foliage is against the sun.
-void lightPlant(vec3 colour, vec3 normal, float leafy, float under, float glow) {
-  vec4 survey = surveyAt(cameraPosition.xz + vOffset.xz);
-  vec3 ray = normalize(vOffset), clear = clearness(vOffset);
-  float facing = dot(normal, sunDirection), against = 0.5 + 0.5 * dot(ray, sunDirection);
-  // Thin leaves pass light: their far side is lit, and against the sun they glow yellow.
-  vec3 direct = vec3(mix(max(facing, 0.0), max(0.36 + 0.64 * facing, 0.3), leafy));
-  direct += glow * against * against * against * vec3(0.95, 0.9, 0.3);
-  // Light that has passed through other leaves keeps a crown's shade from going black.
-  vec3 scattered = leafy * survey.r * vec3(0.07, 0.065, 0.02) * (1.0 + 1.2 * woodland) * (1.0 - 0.7 * under) * sunColour;
-  // Bark is darker than leaves, and gets more of the light that they scatter, so that trunks stay readable.
-  vec3 ambient = ambientOn(normal) * (1.0 + (1.0 - leafy) * woodland * (0.15 + 0.55 * facing));
-  vShade = colour * clear * (ambient * survey.g * underCanopy(under) + scattered);
-  // From afar, woods show the lie of the land under them.
-  float relief = mix(1.0, 0.85 * survey.a, fade(150.0, 900.0, length(vOffset)));
-  vSun = colour * clear * sunColour * direct * survey.r * relief;
-  vAir = veilColour(vOffset) * (1.0 - clear);
-}
-
-float canopyOver(vec4 traits, float height) {
-  return traits.w * fade(15.0, 3.0, height);
-}
-`;
-
-export const PLANT_FRAGMENT_HEAD: string = /* glsl */ `
-#include <common>
-varying vec3 vShade, vSun, vAir;
-
-// Seen in the mass, leaves are greyer than their paint, for each also mirrors the sky.
-vec3 softened(vec3 colour) {
-  return colour + max(0.0, colour.g - max(colour.r, colour.b)) * vec3(0.13, -0.16, 0.07);
-}
-
-float coverOf(float alpha) {
-  return saturate((alpha - ${ALPHA_CUTOFF}) / max(fwidth(alpha), 1e-3) + 0.5);
-}
-`;
+import { CUT_OUT, DITHER, GREYNESS, PLANT_FRAGMENT_HEAD, PLANT_VERTEX_HEAD } from './plant-light.js';
 
 const VERTEX = /* glsl */ `
 ${PLANT_VERTEX_HEAD}
+${GREYNESS}
 ${SWAY}
 // Place and scale; then yaw, asset, variant, and how wooded the ground is.
 attribute vec4 seat, traits;
+// The ground's rise along X and Z, and the range of the dither in which this level is drawn.
+attribute vec4 setting;
 attribute vec4 wind;
 attribute vec3 colour;
-attribute float level;
-// Its height and radius, and 1 if its leaves have true normals.
-uniform vec3 plant;
+attribute float leafy;
+// Its height and radius, 1 if its leaves have true normals, and how far sunward its leaves look for shadows.
+uniform vec4 plant;
 varying vec3 vUv, vNormal;
 // The far map's sunlight, and the share that the near map decides.
 varying vec2 vLit;
+flat varying vec2 vBlend;
 
 void main() {
-  float leafy = step(0.5, level), inWoods = traits.w * step(10.0, plant.x);
   float c = cos(traits.x), s = sin(traits.x);
   mat3 turn = mat3(c, 0.0, -s, 0.0, 1.0, 0.0, s, 0.0, c);
   vec3 bent = position + swayOf(position, normal, wind, turn, seat.xz + modelMatrix[3].xz, plant.x, windVelocity, time);
-  vec3 transformed = seat.xyz + turn * bent * seat.w;
+  vec3 transformed = turn * bent * seat.w;
   vNormal = turn * normal;
+  if (fract(traits.z) > 0.0) {
+    // A stone lies on the slope.
+    vec3 up = normalize(vec3(-setting.x, 1.0, -setting.y)), east = normalize(vec3(1.0, setting.x, 0.0));
+    mat3 lean = mat3(east, up, cross(east, up));
+    transformed = lean * transformed;
+    vNormal = lean * vNormal;
+  } else {
+    // Roots and low leaves follow the slope, while stems stay upright.
+    transformed.y += fade(1.5, 0.0, position.y) * dot(setting.xy, transformed.xz);
+  }
+  transformed += seat.xyz;
   vUv = vec3(uv, leafy);
-  // Shadows are cast by a coarser mesh, which must not shade this one where the two nearly meet.
-  vec3 shadowSide = sunDirection * (0.08 + leafy * 0.035 * plant.x) + vNormal * (1.0 - leafy) * 0.1;
+  vBlend = setting.zw;
+  vec3 shadowSide = sunDirection * (0.05 + leafy * plant.w) + vNormal * (1.0 - leafy) * 0.07;
   ${PLACE_VERTEX}
-  // In closed woods, trees lose their lowest leaves.
-  if (leafy > 0.0 && level - 1.0 < inWoods * inWoods * (0.17 + 0.16 * fract(7.0 * traits.x + 131.0 * level))) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
   #ifndef NEAR
     vec3 right = normalize(vec3(sunDirection.z, 0.0, -sunDirection.x));
+    float inWoods = traits.w * step(10.0, plant.x);
     vNormal = vec3((transformed + modelMatrix[3].xyz) * mat2x3(right, cross(sunDirection, right)) / vec2(34.0, 22.0), inWoods * leafy);
   #else
     if (plant.z > 0.0 && dot(vNormal, vOffset) > 0.0) vNormal = -vNormal;
     float under = canopyOver(traits, bent.y * seat.w);
-    lightPlant(colour * mix(vec3(1.0), ownTint(seat, traits), 0.3 + 0.7 * leafy), vNormal, leafy, under, leafy * (0.55 + 0.45 * woodland));
+    vec3 tint = mix(vec3(1.0), ownTint(seat, traits), 0.3 + 0.7 * leafy) * mix(vec3(1.0), stoneTint(traits), greyness(colour));
+    lightPlant(colour * tint * swardShade(traits, plant.x, position.y / plant.x), vNormal, leafy, under);
     vLit = vec2(farSunlight(vOffset, 0.7 * plant.y * seat.w, 1.0 - 0.65 * under), nearShare(vOffset));
   #endif
 }
 `;
 
+const OUT_OF_BLEND = 'dither(0.0) < vBlend.x || dither(0.0) >= vBlend.y';
+
 const FRAGMENT = /* glsl */ `
 ${PLANT_FRAGMENT_HEAD}
 ${NEAR_LIGHT}
-uniform sampler2D barkMap, leafMap;
+uniform sampler2D barkMap, leafMap, barkNormalMap, leafNormalMap, barkSurfaceMap, leafSurfaceMap;
 varying vec3 vUv, vNormal, vOffset;
 varying vec2 vLit;
+flat varying vec2 vBlend;
+
+// Leans a normal by a texel of a normal map. The tangents come from how place and texture change across the screen.
+vec3 leaned(vec3 normal, vec3 texel, vec3 across, vec3 down, vec4 uvSteps) {
+  vec3 first = cross(down, normal), second = cross(normal, across);
+  vec3 right = first * uvSteps.x + second * uvSteps.z, up = -(first * uvSteps.y + second * uvSteps.w);
+  vec3 tilt = 2.0 * texel - 1.0;
+  return normalize(tilt.x * right / (length(right) + 1e-20) + tilt.y * up / (length(up) + 1e-20) + tilt.z * normal);
+}
+
+// The sun's highlight on a dielectric, by GGX.
+float highlight(vec3 normal, vec3 ray, float roughness) {
+  vec3 between = normalize(sunDirection - ray);
+  float spread = pow4(roughness), aligned = dot(normal, between), cosine = dot(sunDirection, between);
+  float fresnel = 0.04 + 0.3 * pow4(1.0 - cosine);
+  return saturate(dot(normal, sunDirection)) * fresnel * spread / (4.0 * pow2(aligned * aligned * (spread - 1.0) + 1.0) * max(0.3, cosine * cosine));
+}
 
 void main() {
-  vec4 texel;
-  if (vUv.z > 0.5) texel = texture(leafMap, vUv.xy);
+  bool leaf = vUv.z > 0.5;
+  vec3 across = dFdx(vOffset), down = dFdy(vOffset), ray = normalize(vOffset), mass = normalize(vNormal);
+  vec4 steps = vec4(dFdx(vUv.xy), dFdy(vUv.xy)), texel;
+  if (leaf) texel = texture(leafMap, vUv.xy);
   else texel = vec4(texture(barkMap, vUv.xy).rgb, 1.0);
   float cover = coverOf(texel.a);
-  if (cover < 0.1) discard;
-  vec3 light = vShade + vSun * mix(vLit.x, nearSunlight(0.0), vLit.y) + lamplight(vOffset, vNormal);
-  gl_FragColor = vec4(softened(texel.rgb) * light + vAir, cover);
+  if (cover < 0.1 || ${OUT_OF_BLEND}) discard;
+  vec3 direct = massLight(mass, ray, sunDirection, vUv.z), ambient = vec3(1.0), sheen = vec3(0.0), normal = mass;
+  float sun = mix(vLit.x * (leaf ? unshaded(mass, sunDirection) : 1.0), nearSunlight(0.0), vLit.y);
+  #ifdef MAPPED
+    vec3 face = normalize(cross(across, down)), bump;
+    // Occlusion, roughness, and translucency in the last.
+    vec4 surface;
+    if (leaf) {
+      bump = textureGrad(leafNormalMap, vUv.xy, steps.xy, steps.zw).rgb;
+      surface = textureGrad(leafSurfaceMap, vUv.xy, steps.xy, steps.zw);
+      if (!gl_FrontFacing) bump.xy = 1.0 - bump.xy;
+    } else {
+      bump = textureGrad(barkNormalMap, vUv.xy, steps.xy, steps.zw).rgb;
+      surface = textureGrad(barkSurfaceMap, vUv.xy, steps.xy, steps.zw);
+    }
+    normal = leaned(leaf ? face : mass, bump, across, down, steps);
+    float facing = dot(normal, sunDirection), gloss = highlight(normal, ray, surface.g);
+    if (leaf) {
+      #ifdef CARDS
+        // A card that is seen edge on would be a streak, so its leaves drop out one by one, the hindmost first.
+        if (abs(dot(face, ray)) < 0.5 - 0.42 * surface.r) discard;
+      #endif
+      float against = saturate(dot(ray, sunDirection)), open = 0.4 + 0.6 * saturate(0.5 + dot(mass, sunDirection));
+      vec3 through = surface.a * THROUGH_LEAF * saturate(0.15 - facing) * (0.9 + 0.7 * against * against);
+      // Single leaves count near the eye, where the shadows are sharp enough for them.
+      direct = mix(direct, open * (1.15 * max(facing, 0.0) + through), 0.3 + 0.55 * vLit.y);
+      ambient = surface.r * (1.2 + 0.35 * normal.y + 0.5 * surface.a * THROUGH_LEAF * saturate(-normal.y));
+      sheen = 0.55 * open * gloss * sun * vSun + vShade * surface.r * (0.012 + 0.1 * pow4(1.0 - abs(dot(normal, ray)))) * saturate(0.4 + normal.y);
+    } else {
+      // The walls of a furrow shade it from a low sun.
+      direct = vec3(max(facing, 0.0) * saturate(0.6 + 4.0 * dot(mass, sunDirection)) * (0.45 + 0.6 * surface.r));
+      ambient = vec3(surface.r * (1.15 + 0.8 * dot(normal - mass, vec3(0.0, 0.6, 0.0) + 0.5 * sunDirection - 0.5 * ray)));
+      sheen = gloss * surface.r * sun * vSun;
+    }
+  #endif
+  gl_FragColor = vec4(texel.rgb * (vShade * ambient + vSun * direct * sun + lamplight(vOffset, normal)) + sheen + vAir, cover);
   ${FINISH}
 }
 `;
 
 const SHADOW_FRAGMENT = /* glsl */ `
+${DITHER}
 uniform sampler2D leafMap, noiseMap;
 // The place across the sun's rays, and how far gaps in the canopy apply.
 varying vec3 vUv, vNormal;
+flat varying vec2 vBlend;
 
 void main() {
-  // Crowns that were grown in the open overlap, and would let no sun through. Gaps that line up make its flecks.
-  if (textureLod(noiseMap, vNormal.xy, 0.0).g > 1.0 - 0.47 * vNormal.z) discard;
-  if (texture(leafMap, vUv.xy).a < ${ALPHA_CUTOFF} && vUv.z > 0.5) discard;
+  if ((texture(leafMap, vUv.xy).a < ${ALPHA_CUTOFF} && vUv.z > 0.5) || ${OUT_OF_BLEND}) discard;
+  // Crowns grow without knowing of each other and overlap, and would let no sun through. Gaps that line up make its flecks.
+  if (textureLod(noiseMap, vNormal.xy, 0.0).g > 1.0 - 0.44 * vNormal.z) discard;
   gl_FragColor = vec4(1.0);
 }
 `;
 
+/** What a mesh's shader needs: normal and surface maps, and leaves that are painted many to a card. */
+export interface PlantParts {
+  readonly MAPPED: boolean;
+  readonly CARDS: boolean;
+}
+
+/** A plant's material, and that of its shadow. */
 export function plantMaterials(
   shared: SharedUniforms,
   own: Record<string, IUniform>,
+  parts: PlantParts,
 ): [ShaderMaterial, ShaderMaterial] {
+  const defines = { NEAR: true, ...parts };
   return [
-    litMaterial(shared, own, { ...CUT_OUT, defines: { NEAR: true }, vertexShader: VERTEX, fragmentShader: FRAGMENT }),
-    new ShaderMaterial({
-      uniforms: { ...shared, ...own },
-      vertexShader: VERTEX,
-      fragmentShader: SHADOW_FRAGMENT,
-    }),
+    litMaterial(shared, own, { ...CUT_OUT, defines, vertexShader: VERTEX, fragmentShader: FRAGMENT }),
+    new ShaderMaterial({ uniforms: { ...shared, ...own }, vertexShader: VERTEX, fragmentShader: SHADOW_FRAGMENT }),
   ];
 }

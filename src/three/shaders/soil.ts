@@ -1,8 +1,15 @@
+/** The colour of bare rock, which boulders share. `warmth` runs from grey to buff. */
+export const BEDROCK: string = /* glsl */ `
+vec3 bedrock(float warmth, float dryness) {
+  return mix(mix(vec3(0.085, 0.085, 0.083), vec3(0.145, 0.122, 0.09), warmth), vec3(0.24, 0.105, 0.05), dryness);
+}
+`;
+
 /** The colours that the ground and its blades of grass share. */
 export const GREENS: string = /* glsl */ `
 vec3 grassColour(vec3 tint, vec4 broad, vec4 middling, float convexity) {
   float parched = saturate(0.25 + 1.5 * (broad.r - 0.5) + (middling.g - 0.5) + 0.8 * convexity);
-  return mix(0.44 * tint + vec3(0.022, 0.028, 0.0), 0.38 * tint + vec3(0.085, 0.07, 0.014), parched);
+  return mix(0.28 * tint + vec3(0.032, 0.03, 0.014), 0.25 * tint + vec3(0.092, 0.072, 0.03), parched);
 }
 
 vec3 scrubColour(vec3 tint) {
@@ -13,6 +20,7 @@ vec3 scrubColour(vec3 tint) {
 /** The colour and the small relief of dry ground, from its paint layers. */
 export const SOIL: string = /* glsl */ `
 ${GREENS}
+${BEDROCK}
 uniform highp sampler2DArray layerColourMap, layerNormalMap;
 uniform vec4 layerMeans[8];
 
@@ -41,7 +49,9 @@ vec4 grainOf(Spot spot, float layer, bool bumpy, inout vec3 bump) {
   vec2 across = turn * spot.across.xz / metres, down = turn * spot.down.xz / metres;
   vec4 texel = textureGrad(layerColourMap, at, across, down);
   if (bumpy) bump.xz += near * (textureGrad(layerNormalMap, at, across, down).xy * 2.0 - 1.0) * vec2(1.0, -1.0) * turn;
-  return mix(vec4(1.0, 1.0, 1.0, 0.4), texel / vec4(mean.rgb, 1.0), near);
+  // Over a tint that has a hue of its own, a texture's full hues would be garish.
+  vec3 grain = texel.rgb / mean.rgb;
+  return mix(vec4(1.0, 1.0, 1.0, 0.4), vec4(mix(grain, vec3(dot(grain, vec3(0.35, 0.5, 0.15))), 0.55), texel.a), near);
 }
 
 // Rock is drawn from the side that it most faces, with ragged borders between sides.
@@ -69,10 +79,10 @@ vec3 canopyColour(Spot spot, vec3 tint, float celsius) {
 // low and high are the weights of the first and last four layers. canopy is how far woods are drawn as their tops.
 Soil soilAt(Spot spot, vec4 low, vec4 high, vec3 tint, float celsius, float dryness, float convexity, float canopy) {
   vec3 grass = grassColour(tint, spot.broad, spot.middling, convexity), scrub = scrubColour(tint);
-  vec3 litter = mix(vec3(0.105, 0.085, 0.036), vec3(0.19, 0.09, 0.026), season.x * fade(21.0, 16.0, celsius));
+  vec3 litter = mix(vec3(0.1, 0.076, 0.045), vec3(0.19, 0.09, 0.026), season.x * fade(21.0, 16.0, celsius));
   litter = mix(litter, 0.75 * grass, 0.7 * fade(0.44, 0.6, 0.5 * (spot.fine.r + spot.middling.g)));
   float beds = textureLod(noiseMap, vec2(0.37, (spot.place.y + 40.0 * spot.broad.g) / 600.0), log2(1.0 + spot.pixel / 2.0)).r - 0.5;
-  vec3 rock = mix(mix(vec3(0.085, 0.085, 0.083), vec3(0.145, 0.122, 0.09), fade(0.3, 0.7, spot.broad.r + 0.4 * beds)), vec3(0.24, 0.105, 0.05), dryness) * (1.0 + beds * (0.9 + 1.1 * dryness));
+  vec3 rock = bedrock(fade(0.3, 0.7, spot.broad.r + 0.4 * beds), dryness) * (1.0 + beds * (0.9 + 1.1 * dryness));
   // Ribs are bleached, and water stains the hollows and the steepest walls.
   rock *= clamp(1.0 + 1.1 * convexity, 0.5, 1.3) * (0.72 + 0.42 * spot.normal.y) * (0.7 + 0.6 * spot.middling.g);
   vec3 gravel = mix(vec3(0.235, 0.215, 0.18), vec3(0.23, 0.155, 0.09), dryness);

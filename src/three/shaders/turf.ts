@@ -2,7 +2,7 @@ import { DoubleSide, type IUniform, type ShaderMaterial } from 'three';
 import type { SharedUniforms } from '../uniforms.js';
 import { FINISH, NEAR_LIGHT, PLACE_VERTEX } from './air.js';
 import { litMaterial } from './lit-material.js';
-import { PLANT_VERTEX_HEAD } from './plants.js';
+import { PLANT_VERTEX_HEAD } from './plant-light.js';
 import { GREENS } from './soil.js';
 
 /** The side of the square that the turf's map covers, and its samples a side. */
@@ -36,7 +36,9 @@ void main() {
   vec2 middle = cameraPosition.xz - modelMatrix[3].xz + 0.38 * period * ahead;
   vec2 aside = fract(tuft.xy - (middle + turf.xy) / period) - 0.5;
   vec2 lean = own.xy - 0.5, foot = middle + period * aside + lean * (0.1 + 0.008 * period);
-  vec4 ground = textureLod(turfMap, 0.5 + foot * ${(TURF_SAMPLES - 1) / TURF_SAMPLES / TURF_SIDE}, 0.0);
+  const float STEP = ${1 / TURF_SAMPLES};
+  vec2 at = 0.5 + foot * ${(TURF_SAMPLES - 1) / TURF_SAMPLES / TURF_SIDE};
+  vec4 ground = textureLod(turfMap, at, 0.0);
   vec2 place = foot + turf.xy;
   vec4 broad = textureLod(noiseMap, mat2(2.0, 1.0, -1.0, 2.0) * place / 4096.0, 0.0);
   vec4 middling = textureLod(noiseMap, place / 256.0, 0.0), fine = textureLod(noiseMap, mat2(1.0, 1.0, -1.0, 1.0) * place / 32.0, 0.0);
@@ -56,7 +58,14 @@ void main() {
   vec3 tint = fromSrgb(turfTint);
   vec3 colour = mix(grassColour(tint, broad, middling, 0.0), scrubColour(tint), step(own.z, 0.04 + 0.8 * ground.b));
   vNormal = normalize(vec3(0.7 * across.y, length(across), -0.7 * across.x) + 1e-6);
-  lightPlant(colour * mix(vec3(0.36, 0.42, 0.36), vec3(1.3, 1.5, 1.15), tip) * (0.8 + 0.4 * tuft.w), vNormal, 0.7, ground.a, 0.45);
+  // Towards the edge of their reach, blades take the colour and the light of the ground, so that they end unseen.
+  float far = fade(0.6 * turf.z, 4.0 * turf.z, length(vOffset));
+  colour *= mix(vec3(1.0), vec3(1.5, 1.2, 1.0), fade(0.86, 0.96, own.w)) * (1.0 + 0.5 * (fine.r - 0.5) + 0.45 * (middling.r - 0.5));
+  vec3 shading = mix(vec3(0.3, 0.34, 0.3), vec3(1.5, 1.6, 1.3), tip) * (0.7 + 0.6 * tuft.w);
+  lightPlant(colour * mix(shading, vec3(0.8 + 0.4 * tip), far), mix(vNormal, vec3(0.0, 1.0, 0.0), far), 0.7 * (1.0 - far), ground.a);
+  vec2 rise = vec2(textureLod(turfMap, at + vec2(STEP, 0.0), 0.0).r, textureLod(turfMap, at + vec2(0.0, STEP), 0.0).r) - ground.r;
+  float onGround = saturate(dot(normalize(vec3(-rise.x, ${TURF_SIDE / (TURF_SAMPLES - 1)}, -rise.y)), sunDirection));
+  vSun *= mix(massLight(vNormal, normalize(vOffset), sunDirection, 0.75) * (0.55 + 0.8 * onGround), vec3(onGround), far);
   vLit = vec2(farSunlight(vOffset, 0.5, 1.0), nearShare(vOffset));
 }
 `;

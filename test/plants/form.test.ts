@@ -1,0 +1,125 @@
+import { describe, expect, it } from 'vitest';
+import { describePlant } from '../../src/plants/description.js';
+import { buildStillGeometry } from '../../src/plants/geometry.js';
+import { currentInfo } from '../../src/plants/info.js';
+import { layOut } from '../../src/plants/mesh/layout.js';
+import { growPlant } from '../../src/plants/model.js';
+import { findSeat, seat } from '../../src/plants/seat.js';
+import { makeSeed } from '../../src/plants/seed.js';
+import { geometryOf, namesOf } from './support.js';
+
+const pointAt = (values, vertex) => [...values.subarray(3 * vertex, 3 * vertex + 3)];
+const dot = (a, b) => a.reduce((sum, part, axis) => sum + part * b[axis], 0);
+
+describe.each([3, 40, 500])('an oak of seed %i', (seed) => {
+  it.each([0.5, 1])(
+    'has limbs that start on the surface of what bears them, and share its normals, at age %f',
+    (age) => {
+      const description = describePlant(currentInfo(makeSeed('oak', seed), { age }));
+      const { positions, normals } = buildStillGeometry(description);
+      const { organs, firstVertices } = layOut(description, true).layout;
+      const collared = organs.filter((index) => description.info.organs[index].collar);
+      expect(collared.length).toBeGreaterThan(80);
+      const depths = collared.flatMap((index) => {
+        const { parent, at, collar, skin } = description.info.organs[index];
+        seat[7] = at;
+        findSeat(description, parent);
+        const radius = description.info.organs[parent].width * collar.girth;
+        return Array.from({ length: skin.sides }, (_, side) => {
+          const vertex = firstVertices[organs.indexOf(index)] + side;
+          return (
+            dot(
+              pointAt(positions, vertex).map((part, axis) => part - seat[axis]),
+              pointAt(normals, vertex),
+            ) / radius
+          );
+        });
+      });
+      expect(Math.max(...depths)).toBeLessThan(1.05);
+      expect(depths.filter((depth) => depth > 0.8).length / depths.length).toBeGreaterThan(0.98);
+    },
+  );
+
+  it('has roots with hollows between, which reach below a slope of 30 degrees', () => {
+    const { positions } = geometryOf('oak', { seed });
+    const ring = (index) => Array.from({ length: 32 }, (_, side) => pointAt(positions, 33 * index + side));
+    const reaches = ring(3).map(([x, , z]) => Math.hypot(x, z));
+    expect(Math.max(...reaches)).toBeGreaterThan(1.4 * Math.min(...reaches));
+    const rises = ring(0).map(([x, y, z]) => -y / Math.hypot(x, z));
+    expect(Math.min(...rises)).toBeGreaterThan(Math.tan(Math.PI / 6));
+  });
+});
+
+describe('crowding', () => {
+  const lowestLeaf = ({ geometry: { positions, indices, groups } }) =>
+    indices.subarray(groups[1].start).reduce((least, vertex) => Math.min(least, positions[3 * vertex + 1]), Infinity);
+
+  it.each(['oak', 'beech', 'birch', 'spruce'])('gives %s a long bare stem and a narrow crown', (name) => {
+    const [open, closed] = [0, 1].map((crowding) => growPlant(name, { seed: 8, lod: 1, crowding }));
+    expect(lowestLeaf(closed)).toBeGreaterThan(Math.max(lowestLeaf(open) + 2, 0.2 * closed.height));
+    expect(closed.radius / closed.height).toBeLessThan((0.9 * open.radius) / open.height);
+  });
+
+  it.each(['hazel', 'date-palm', 'tulip', 'boulder'])('leaves %s alone', (name) => {
+    const [open, closed] = [0, 1].map((crowding) => growPlant(name, { lod: 2, crowding }).geometry.positions);
+    expect(closed).toEqual(open);
+  });
+
+  it('is refused outside 0 to 1', () => {
+    expect(() => growPlant('oak', { crowding: 2 })).toThrow('crowding must be a number from 0 to 1, not 2');
+  });
+});
+
+describe('stones', () => {
+  /** The sharpest turn, in degrees, between neighbours in the top face of the largest stone. */
+  function sharpestTurn(name, seed, sides) {
+    const { normals } = geometryOf(name, { seed });
+    const first = 4 * (sides + 1) ** 2;
+    const turns = Array.from({ length: sides * (sides + 1) }, (_, at) =>
+      dot(pointAt(normals, first + at), pointAt(normals, first + at + sides + 1)),
+    );
+    return (Math.acos(Math.min(...turns)) * 180) / Math.PI;
+  }
+
+  it.each([2, 30, 400])('that fell have edges, and those of a river have none: seed %i', (seed) => {
+    expect(sharpestTurn('scree', seed, 14)).toBeGreaterThan(1.5 * sharpestTurn('river-boulder', seed, 14));
+  });
+
+  it.each(namesOf('rock'))('reach at least two thirds as far under the ground as over it: %s', (name) => {
+    for (const seed of [2, 30, 400]) {
+      const heights = geometryOf(name, { seed, lod: 1 }).positions.filter((_, at) => at % 3 === 1);
+      expect(-Math.min(...heights)).toBeGreaterThan((2 / 3) * Math.max(...heights));
+    }
+  });
+});
+
+describe('an impostor', () => {
+  const { impostor, height } = growPlant('spruce', { lod: 1, impostor: 64 });
+  const rowOf = (view, row) =>
+    Array.from(
+      { length: 64 },
+      (_, x) => impostor.colours.pixels[4 * ((64 * (view >> 2) + row) * 256 + 64 * (view & 3) + x) + 3],
+    ).filter(Boolean).length;
+
+  it('shows a spire from every side, and a disc from above', () => {
+    expect(impostor.height / height).toBeCloseTo(1.04, 2);
+    for (let view = 0; view < 8; view++) expect(rowOf(view, 50)).toBeGreaterThan(2 * rowOf(view, 12));
+    expect(rowOf(15, 32)).toBeGreaterThan(1.5 * Math.max(rowOf(15, 6), rowOf(15, 58)));
+  });
+
+  it('has normals that face whoever sees them', () => {
+    const { normals } = growPlant('river-boulder', { lod: 1, impostor: 64 }).impostor;
+    const meanOf = (view, axis) => {
+      let sum = 0;
+      for (let at = 0; at < 1024; at++)
+        sum += normals.pixels[4 * ((32 * (view >> 2) + (at >> 5)) * 128 + 32 * (view & 3) + (at & 31)) + axis] - 128;
+      return sum / 1024 / 127;
+    };
+    for (const facing of [meanOf(0, 2), meanOf(2, 0), -meanOf(4, 2), -meanOf(6, 0), meanOf(15, 1)])
+      expect(facing).toBeGreaterThan(0.35);
+  });
+
+  it('of another size is refused', () => {
+    expect(() => growPlant('scree', { impostor: 100 })).toThrow('impostor must be one of 32, 64, 128, 256, not 100');
+  });
+});
