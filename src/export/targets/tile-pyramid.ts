@@ -2,7 +2,6 @@
 import type { Codecs } from '../../core/host.js';
 import { PAINT_LAYERS } from '../../core/paint-layers.js';
 import type { Job } from '../../core/pool.js';
-import { decodePng } from '../../formats/png.js';
 import { encodePng } from '../../formats/png-writer.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { DerivedJob, TileFile } from '../tiling.js';
@@ -97,7 +96,8 @@ function encodePixels({ codes, bands }: Pixels, codecs: Codecs): Uint8Array[] {
   return pictures.map((pixels) => encodePng(pixels, { columns: TILE, rows: TILE, channels: 3, depth: 8 }, codecs));
 }
 
-function decodePixels(pngs: readonly Uint8Array[], codecs: Codecs): Pixels {
+async function decodePixels(pngs: readonly Uint8Array[], codecs: Codecs): Promise<Pixels> {
+  const { decodePng } = await import('../../formats/png.js');
   const [packed, ...pictures] = pngs.map((png) => decodePng(png, codecs).samples);
   const codes = new Uint32Array(TILE * TILE);
   for (let i = 0; i < codes.length; i++)
@@ -146,11 +146,11 @@ export const parentTileJob: Job<Pixels, EncodedTile> = { name: 'parent tile', ru
 /** A parent from its children's files. */
 export const joinedTileJob: DerivedJob<{ address: Address; children: readonly Address[]; floor: number }> = {
   name: 'joined tile',
-  run({ params: { address, children, floor }, sources }, codecs: Codecs): TileFile[] {
+  async run({ params: { address, children, floor }, sources }, codecs: Codecs): Promise<TileFile[]> {
     const pixels = emptyPixels(floor);
     for (const [index, child] of children.entries()) {
       const pngs = sources.slice(index * PYRAMIDS.length, (index + 1) * PYRAMIDS.length);
-      pasteChild(pixels, halved(decodePixels(pngs, codecs)), child);
+      pasteChild(pixels, halved(await decodePixels(pngs, codecs)), child);
     }
     const names = filesOf(address);
     return encodePixels(pixels, codecs).map((bytes, index) => ({ name: `tiles/${names[index]}`, bytes }));

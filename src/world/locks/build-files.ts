@@ -10,9 +10,7 @@ import type { ByteSource, Codecs, Files } from '../../core/host.js';
 import { jsonFields } from '../../core/text.js';
 import { extentOf, stripsOf, type Window } from '../../core/window.js';
 import { readWhole } from '../../formats/bytes.js';
-import { decodePng } from '../../formats/png.js';
 import { cutOut, type Region } from '../../formats/raster.js';
-import { readTiff } from '../../formats/tiff.js';
 import { instancesOf, type Placed } from '../../scatter/arrangement.js';
 import type { KeptInstances } from './area.js';
 import { byName } from './instances.js';
@@ -181,8 +179,12 @@ export class BuildFiles {
     const { codecs } = this;
     const picture =
       extension === 'png'
-        ? decodePng(await readWhole(file), codecs)
-        : await readTiff(file, { codecs, options: {}, sidecar: async () => undefined });
+        ? (await import('../../formats/png.js')).decodePng(await readWhole(file), codecs)
+        : await (await import('../../formats/tiff.js')).readTiff(file, {
+            codecs,
+            options: {},
+            sidecar: async () => undefined,
+          });
     if (picture.columns !== columns || picture.rows !== rows)
       throw new InputError('it has not the size that world.json gives');
     return async (region) => ('read' in picture ? picture.read(region) : cutOut(picture.samples, columns, region));
