@@ -5,10 +5,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { generate } from '../src/entries/node.js';
 import { AdaptiveMesh } from '../src/export/targets/adaptive-mesh.js';
-import { TARGETS } from '../src/world/targets-schema.js';
+import { BUILT_IN } from '../src/world/built-in.js';
 import { CLI } from './command.js';
 import { type Benchmark, type Figure, medianTimes } from './measure.js';
 
+const TARGETS = BUILT_IN.targets.map(({ id }) => id);
 const SIDE = 1025;
 const ERROR = 1;
 

@@ -5,7 +5,6 @@ import type { Progress } from '../graph/scheduler.js';
 import type { Estimate } from '../node/estimate.js';
 import { tuneV8 } from '../node/tune-v8.js';
 import { LOCK_EXTENSION } from '../play/schema.js';
-import { parseTargets } from '../world/targets-schema.js';
 import { estimateText, progressText } from './build-time.js';
 import { interruption } from './interruption.js';
 import { startProgressBar } from './progress-bar.js';
@@ -48,7 +47,7 @@ async function buildOnce(
   ];
   // Blender's format is glTF, which its users should not need to know.
   const named = flags.target?.flatMap(listItems) ?? [];
-  const targets = parseTargets(named.map((name) => name.replace(/^blender$/i, 'gltf')));
+  const targets = named.map((name) => name.replace(/^blender$/i, 'gltf'));
   const [early, late]: string[][] = [[], []];
   const started = performance.now();
   let bar: ReturnType<typeof startProgressBar> | undefined;
@@ -109,7 +108,14 @@ async function buildOnce(
   );
   for (const path of lockFiles) console.log(`The locked ground is stored in ${path}. Keep that file with the recipe.`);
   if (options.view) console.log(`The view is ${resolve(out, 'view.png')}`);
-  for (const target of targets) console.log(`For ${target}, follow ${resolve(out, target, 'README.md')}`);
+  for (const target of new Set(targets.map((name) => name.toLowerCase()))) {
+    const guide = `${target}/README.md`;
+    console.log(
+      files.includes(guide)
+        ? `For ${target}, follow ${resolve(out, guide)}`
+        : `For ${target}, see ${resolve(out, target)}`,
+    );
+  }
 }
 
 /** A change cancels the build under way. A fault is shown, and the last good build stays. */

@@ -1,10 +1,11 @@
 // What `verdure` and `verdure/node` both export.
-import type { Recipe } from '../world/recipe.js';
+import type { Recipe } from '../export/recipe-types.js';
 import { parseRecipe as parse } from '../world/recipe-text.js';
 
 export { InputError } from '../core/errors.js';
 export type { PaintLayer } from '../core/paint-layers.js';
 export type { Progress } from '../graph/scheduler.js';
+export type { Recipe } from '../export/recipe-types.js';
 export type { Season } from '../plants/options.js';
 export type { PlayReport } from '../play/report.js';
 export type { Road, Site } from '../play/works.js';
@@ -15,12 +16,11 @@ export type { Stroke } from '../sculpt/stroke.js';
 export type { LearnedGround, LearnedRecipe } from '../world/learned-ground.js';
 export type { LockFile } from '../world/locks/store.js';
 export type { Asset, InstanceOptions } from '../world/population.js';
-export type { Recipe } from '../world/recipe.js';
 export type { LiveStroke } from '../world/sculptor.js';
 export type { GenerateOptions } from '../world/session.js';
 export type { Area, HeightWindow, World, WorldPoint, WorldWindow } from '../world/world.js';
 
 /** Reads a recipe's YAML or JSON. A fault throws an InputError that gives `name`, the line and the key. */
 export function parseRecipe(text: string | Uint8Array, name: string = 'recipe'): Recipe {
-  return parse(text, { name });
+  return parse(text, { name }) as Recipe;
 }

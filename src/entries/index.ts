@@ -1,7 +1,7 @@
 import { browserHost, type FileTable } from '../browser/host.js';
 import { InputError } from '../core/errors.js';
+import type { Recipe } from '../export/recipe-types.js';
 import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
-import type { Recipe } from '../world/recipe.js';
 import type { GenerateOptions } from '../world/session.js';
 import { generateOn, type World } from '../world/world.js';
 import { GENERATE_KEYS, refuseUnknown } from './options.js';

@@ -1,8 +1,8 @@
 import { parentPort } from 'node:worker_threads';
 import { answer } from '../core/pool-worker.js';
-import { JOBS } from '../export/jobs.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { sealedTileJob } from '../node/tile-seal.js';
+import { JOBS } from './generated/build-jobs.js';
 
 parentPort?.on('message', (request) =>
   answer(request, [...JOBS, sealedTileJob], nodeCodecs, (reply, transfer) => parentPort?.postMessage(reply, transfer)),

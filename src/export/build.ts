@@ -3,14 +3,13 @@ import type { Instances } from '../scatter/instances.js';
 import { refuseOvercrowding } from '../world/foresight.js';
 import type { Plan } from '../world/plan.js';
 import type { Session } from '../world/session.js';
-import type { Target } from '../world/targets-schema.js';
 import { runWorldPass, type WorldPass } from '../world/world-pass.js';
 import { describePlacement, heldAssets, placementWarnings, surveyJob } from './census.js';
 import { writeClimate } from './climate-files.js';
 import { writeDensityMaps } from './density-maps.js';
 import { lightScene, MAP_RESOLUTION, writeMap } from './map.js';
 import { markersFor } from './map-plants.js';
-import { prepareMasks } from './masks.js';
+import { prepareMasks } from './masks/drawing.js';
 import { Nursery } from './meshes.js';
 import { type Output, writeOutput } from './output.js';
 import { playRasters, writePlayFiles } from './play-files.js';
@@ -27,10 +26,10 @@ export async function buildWorld(
   plan: Plan,
   output: Output,
   session: Session,
-  targets: readonly Target[] = [],
+  targets: readonly string[] = [],
   tilerFor?: (context: TileContext) => Tiler,
 ): Promise<WorldPass> {
-  if (targets.length > 0) checkTargets(plan, targets);
+  if (targets.length > 0) await checkTargets(plan, targets);
   await refuseOvercrowding(plan, session);
   const { recipe } = plan;
   const { pool, host, signal } = session;
@@ -70,18 +69,19 @@ export async function buildWorld(
   surveying.catch(() => undefined);
   // Without a budget it may refuse the build, which must come before any file.
   if (budget === 'none') await surveying;
-  const masks = pool.share(prepareMasks(recipe.output, pass));
+  const masks = pool.share(prepareMasks(plan, pass));
   const scene = pool.share(lightScene(pass, markersFor(plan, mapWindow.spacing)));
   await writeDensityMaps(output, densityWindow, terrain, pool, step('density', 1));
   const survey = await surveying;
   const { cuts } = survey;
-  const tiler = tilerFor?.({ terrain, masks, cuts, size: sizeOf(window) });
+  const context = { terrain, masks, cuts, size: sizeOf(window) };
+  const tiler = tilerFor?.(context);
   const batches: Instances[] = [];
   const counts = tiler
     ? await writeRasterTiles(
         output,
         window,
-        { masks: masks.names, extras: playRasters(terrain), assets: plan.scatter.assets.length },
+        { masks: masks.orders, extras: playRasters(terrain), assets: plan.scatter.assets.length },
         tiler,
         step('tiles', 2),
       )
@@ -97,7 +97,7 @@ export async function buildWorld(
   if (tiler) await writeMap(output, mapWindow, { terrain, scene, cuts }, pool, step('map', 3));
   const meshes = await nursery.write(output, heldAssets(plan, survey, counts), step('meshes', 4));
   for (const message of placementWarnings(plan, survey, counts)) session.warn(message);
-  await writeTargets(targets, plan, { terrain, counts, batches, tiler }, output, {
+  await writeTargets(targets, plan, { pass, context, counts, batches, tiler }, output, {
     ...session,
     report: (progress) => step(progress.step, 5)(progress.fraction),
   });

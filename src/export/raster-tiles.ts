@@ -4,8 +4,8 @@ import { PAINT_LAYERS } from '../core/paint-layers.js';
 import type { Job } from '../core/pool.js';
 import type { Window } from '../core/window.js';
 import { MAX_ASSETS } from '../scatter/catalogue.js';
-import { MAX_RESOLUTION, type MaskName } from '../world/recipe.js';
-import { maskFormat } from './masks.js';
+import { MAX_RESOLUTION } from '../world/recipe.js';
+import type { MaskOrder } from './masks/drawing.js';
 import { MemoryOutput } from './memory-output.js';
 import { type Output, writeOutput } from './output.js';
 import { stripsFor, writeRasters } from './rasters.js';
@@ -27,13 +27,15 @@ const side = z
   .min(2)
   .max(TILE_LIMITS[1] + 1);
 
+export const gridTileSchema = z.strictObject({
+  name: z.string().regex(TILE_NAME),
+  window: z.strictObject({ spacing: z.number().positive(), west: place, north: place, columns: side, rows: side }),
+});
+
 /** Every full-size raster and the instances of one tile. Its facts are pairs of an asset and its count. */
 export const rasterTileJob: TileJob<GridTile, [number, number][]> = {
   name: 'rasters',
-  params: z.strictObject({
-    name: z.string().regex(TILE_NAME),
-    window: z.strictObject({ spacing: z.number().positive(), west: place, north: place, columns: side, rows: side }),
-  }),
+  params: gridTileSchema,
   facts: z.array(z.tuple([z.int().min(0).max(MAX_ASSETS), z.int().min(1)])),
   async run({ terrain, masks, cuts }, { name, window }, codecs: Codecs): Promise<TileResult<[number, number][]>> {
     async function* stream<Input, Result>(job: Job<Input, Result>, inputs: readonly Input[]): AsyncGenerator<Result> {
@@ -59,7 +61,7 @@ export const rasterTileJob: TileJob<GridTile, [number, number][]> = {
 };
 
 /** By the name of the VRT file. */
-function layersOf(masks: readonly MaskName[], extras: readonly string[]): [string, VrtLayer][] {
+function layersOf(masks: readonly MaskOrder[], extras: readonly string[]): [string, VrtLayer][] {
   const png = (path: string, bands: number = 1, depth: number = 8): [string, VrtLayer] => [
     path,
     { folder: path.replace(/.*\//, ''), extension: 'png', type: depth === 16 ? 'UInt16' : 'Byte', bands },
@@ -70,7 +72,7 @@ function layersOf(masks: readonly MaskName[], extras: readonly string[]): [strin
     ['water', { folder: 'water', extension: 'tif', type: 'Float32', bands: 1, nodata: 'nan' }],
     ...['biome', ...extras].map((name) => png(name)),
     ...PAINT_LAYERS.map((layer) => png(`layers/${layer}`)),
-    ...masks.map((mask) => png(`masks/${mask}`, maskFormat(mask).channels, maskFormat(mask).depth)),
+    ...masks.map(({ id, channels, depth }) => png(`masks/${id}`, channels, depth)),
   ];
 }
 
@@ -78,7 +80,7 @@ function layersOf(masks: readonly MaskName[], extras: readonly string[]): [strin
 export async function writeRasterTiles(
   output: Output,
   whole: Window,
-  { masks, extras, assets }: { masks: readonly MaskName[]; extras: readonly string[]; assets: number },
+  { masks, extras, assets }: { masks: readonly MaskOrder[]; extras: readonly string[]; assets: number },
   tiler: Tiler,
   progress: (share: number) => void,
 ): Promise<number[]> {

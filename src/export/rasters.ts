@@ -16,7 +16,7 @@ import { shapeWindow, withoutMargin } from '../world/window-pass.js';
 import { INSTANCES_HEADER, instanceRows } from './instances-csv.js';
 import { drawMap, MAP_FORMAT, type Scene } from './map-drawing.js';
 import { groundInView } from './map-plants.js';
-import { drawMask, type MaskInputs, maskFormat } from './masks.js';
+import { type MaskInputs, maskDrawer } from './masks/drawing.js';
 import type { Output } from './output.js';
 import { drawPlayRaster, playRasters } from './play-files.js';
 import { placeOf, startPng, startTiff } from './raster-files.js';
@@ -100,6 +100,7 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
     seat(instances, rules.assets, shaped.window, shaped.heights);
     const counts = new Uint32Array(rules.assets.length);
     for (let i = 0; i < instances.count; i++) counts[instances.asset[i]]++;
+    const drawMask = maskDrawer(terrain, masks, shaped);
     const drawPart = ({ scene, window }: MapPart): PngStrip => {
       const ground = window.spacing === strip.spacing ? shaped : shapeWindow(terrain, window);
       const painted = ground === shaped ? { biomes, layers } : paintWindow(terrain, ground);
@@ -117,9 +118,7 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
         ...playRasters(terrain).map((name) =>
           encodePngStrip(drawPlayRaster(name, terrain, shaped), { ...strip, channels: 1, depth: 8 }, codecs),
         ),
-        ...masks.names.map((name) =>
-          encodePngStrip(drawMask(name, terrain, masks, shaped), { ...strip, ...maskFormat(name) }, codecs),
-        ),
+        ...masks.orders.map((mask) => encodePngStrip(drawMask(mask), { ...strip, ...mask }, codecs)),
       ],
     };
   },
@@ -150,8 +149,7 @@ export async function writeRasters(
     pngFiles.push(await startPng(output, name, window, { channels: 1, depth: 8 }));
   for (const name of playRasters(inputs.terrain))
     pngFiles.push(await startPng(output, name, window, { channels: 1, depth: 8 }));
-  for (const name of inputs.masks.names)
-    pngFiles.push(await startPng(output, `masks/${name}`, window, maskFormat(name)));
+  for (const mask of inputs.masks.orders) pngFiles.push(await startPng(output, `masks/${mask.id}`, window, mask));
   const { map } = inputs;
   const mapFile = map && (await startPng(output, 'map', map.window, MAP_FORMAT));
 

@@ -5,7 +5,7 @@ import type { Size, Window } from '../core/window.js';
 import type { Bounds } from '../scatter/clearings.js';
 import type { Cuts } from '../scatter/placer.js';
 import type { Terrain } from '../world/terrain.js';
-import type { MaskInputs } from './masks.js';
+import type { MaskInputs } from './masks/drawing.js';
 
 export const TILE_LIMITS = [16, 8192] as const;
 export const MAX_TILES: number = 66_000;

@@ -4,11 +4,13 @@ import type { Source, SourceContext } from '../core/source.js';
 import type { Size } from '../core/window.js';
 import type { Step } from './operator.js';
 
-/** Names a plug-in and its exact code. It is plain data, so keys, threads and farms can carry it. */
+/** Names a plug-in and its exact code. */
 export interface PluginId {
   /** The name of its file. */
   readonly name: string;
   readonly digest: string;
+  /** Where another thread can import it from, unless it was given as a function. @internal */
+  readonly url?: string;
 }
 
 /** What a recipe's schema, its reference and the studio's controls know of an operator. */
@@ -18,7 +20,7 @@ export interface Declaration<Parameters extends z.ZodObject = z.ZodObject, Id ex
   /** One sentence, for the reference and the studio. */
   readonly description: string;
   readonly parameters: Parameters;
-  /** Set when a plug-in is loaded. Every key that the operator has a part in must hold it. @internal */
+  /** Set when a plug-in is loaded. Keys hold its digest, through `refTo`. @internal */
   readonly plugin?: PluginId;
 }
 
@@ -40,11 +42,52 @@ export interface SourceOperator<Parameters extends z.ZodObject = z.ZodObject, Id
 
 export type StepOperator = Step & Omit<Declaration, 'parameters'>;
 
+export interface TargetDeclaration<Parameters extends z.ZodObject = z.ZodObject, Id extends string = string>
+  extends Declaration<Parameters, Id> {
+  /** Its name in the studio. Default: the id. */
+  readonly title?: string;
+  /** What stands for a scattered asset in its engine, if `targets.assets` may name one. */
+  readonly asset?: string;
+  /** For a build's estimate: what one sample takes, and the most samples a side that it writes without tiles. */
+  readonly cost?: { readonly microseconds: number; readonly bytes: number; readonly mostUntiled?: number };
+}
+
+/** Plain data that finds an operator's code on any thread. As part of a key, it changes whenever that code does. */
+export interface OperatorRef {
+  readonly id: string;
+  /** The digest of its plug-in. */
+  readonly plugin?: string;
+}
+
 /** The operators that one call knows: those built in, and those of its plug-ins. It never changes. */
 export interface Registry {
   readonly sources: readonly SourceOperator[];
   readonly steps: readonly StepOperator[];
+  /** These two write files, which not every call does. So their code is found apart, by `codeOf`. */
+  readonly masks: readonly Declaration[];
+  readonly targets: readonly TargetDeclaration[];
   readonly plugins: readonly PluginId[];
+}
+
+/** Ends the message about a name that no registered operator has. */
+export const PLUGIN_HINT: string = ' If a plug-in adds it, load that with --plugin FILE, or with the plugins option.';
+
+export type Kind = Exclude<keyof Registry, 'plugins'>;
+
+/** The code of each plug-in that this thread has loaded, by its digest. Names are a registry's alone. */
+export const pluginCode: Map<string, Pick<Registry, Kind>> = new Map();
+
+export function refTo({ id, plugin }: Pick<Declaration, 'id' | 'plugin'>): OperatorRef {
+  return { id, plugin: plugin?.digest };
+}
+
+/** The operator that `ref` names, among `builtIn` or in its plug-in. */
+export function codeOf<Operator extends { readonly id: string }>(
+  kind: Kind,
+  ref: OperatorRef,
+  builtIn: readonly Operator[],
+): Operator {
+  return operatorNamed(ref.plugin ? ((pluginCode.get(ref.plugin)?.[kind] ?? []) as never) : builtIn, ref.id);
 }
 
 /** Gives `open` the types of the parameters. */

@@ -6,14 +6,13 @@ import { PAINT_LAYERS } from '../core/paint-layers.js';
 import { windowOver } from '../core/window.js';
 import { tilesOf } from '../export/tiling.js';
 import type { Plan } from '../world/plan.js';
-import type { Target } from '../world/targets-schema.js';
 import type { BuildFolder } from './build-folder.js';
 
 const IN_EVERY_BUILD = ['world.json', 'map.png', 'map.pgw', 'temperature.tif', 'precipitation.tif', 'rivers.geojson'];
 
 export interface BuildShape {
   readonly tile?: number;
-  readonly targets: readonly Target[];
+  readonly targets: readonly string[];
   readonly hasView: boolean;
 }
 

@@ -1,12 +1,15 @@
 import { buildWorld } from '../export/build.js';
 import { writeOutput } from '../export/output.js';
+import type { Target } from '../export/recipe-types.js';
 import { releasePlacer } from '../export/thread-placer.js';
 import type { StageRecord } from '../graph/scheduler.js';
+import { BUILT_IN } from '../world/built-in.js';
+import { parseTargets } from '../world/output-schema.js';
 import { planWorld } from '../world/plan.js';
 import type { Recipe } from '../world/recipe.js';
 import type { Session } from '../world/session.js';
-import { type GenerateOptions, withSession } from '../world/session.js';
-import { parseTargets, type Target } from '../world/targets-schema.js';
+import type { GenerateOptions } from '../world/session.js';
+import { withSession } from '../world/session.js';
 import { createWorld, type World } from '../world/world.js';
 import { BuildFolder } from './build-folder.js';
 import { foreseenNames } from './build-names.js';
@@ -36,7 +39,7 @@ export interface BuildOptions extends NodeOptions {
   /** Replaces files there that Verdure did not write, or that have changed since. An input is never replaced. */
   readonly force?: boolean;
   /** Engines and formats to write a folder for, as with `--target`. */
-  readonly targets?: readonly Target[];
+  readonly targets?: readonly (Target | (string & {}))[];
   /** Also writes view.png, through Chromium: the whole world, or from eye level at `[x, y, heading]`. */
   readonly view?: ViewPoint;
   /** Writes tiles of this many cells a side. Such a build resumes, and redoes only what changed. */
@@ -76,7 +79,7 @@ export async function buildWith(
   { onUse, openFarm }: BuildHooks = {},
 ): Promise<BuildResult> {
   const { out, tile } = options;
-  const targets = parseTargets(options.targets ?? []);
+  const targets = parseTargets(options.targets ?? [], BUILT_IN);
   const loaded = await loadRecipe(recipe, options.set);
   const rule = new ReplaceRule(options.force);
   if (typeof recipe === 'string' && loaded.kind !== 'preset') rule.reads(locateFile('.', recipe));

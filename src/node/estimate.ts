@@ -2,9 +2,10 @@ import { availableParallelism } from 'node:os';
 import { noiseGrid } from '../core/noise.js';
 import { windowOver } from '../core/window.js';
 import { MAP_RESOLUTION } from '../export/map.js';
+import { operatorNamed, type TargetDeclaration } from '../graph/registry.js';
 import { peakDensities } from '../scatter/density.js';
+import { parametersIn } from '../world/output-schema.js';
 import type { Plan } from '../world/plan.js';
-import type { Target } from '../world/targets-schema.js';
 
 /** Rough figures for a build with nothing cached. */
 export interface Estimate {
@@ -18,7 +19,7 @@ export interface Estimate {
 export interface BuildShape {
   readonly threads: number;
   readonly tile?: number;
-  readonly targets: readonly Target[];
+  readonly targets: readonly string[];
 }
 
 /** Of one thing: its processor microseconds where a sample of noise takes FITTED_PACE, and its bytes on disk. */
@@ -42,13 +43,8 @@ const COSTS = {
   kitMeshes: [0, 42e6],
   targetInstance: [1, 25],
 } as const satisfies Record<string, Cost>;
-const TARGET_COSTS: Record<Target, { readonly sample: Cost; readonly mostUntiled: number }> = {
-  unreal: { sample: [0.8, 2.7], mostUntiled: 8129 },
-  unity: { sample: [0.45, 3.3], mostUntiled: Infinity },
-  godot: { sample: [1.2, 13], mostUntiled: 4096 },
-  gltf: { sample: [1.5, 7], mostUntiled: 4097 },
-  tiles: { sample: [2, 3], mostUntiled: Infinity },
-};
+/** For a target that states none. */
+const USUAL_TARGET_COST: NonNullable<TargetDeclaration['cost']> = { microseconds: 1, bytes: 5 };
 const MEMORY = {
   fixed: 150e6,
   simulated: 150,
@@ -102,11 +98,12 @@ export function estimateBuild(plan: Plan, { threads, tile, targets }: BuildShape
   const planted = Number(scatter.rules.layers.length > 0);
   const grown = planted * Number(scatter.assets.some(({ plant }) => plant));
   const instances = planted * likelyInstances(plan);
-  const targetSamples = targets.map((target) =>
+  const costs = targets.map((id) => operatorNamed(plan.registry.targets, id).cost ?? USUAL_TARGET_COST);
+  const targetSamples = targets.map((target, index) =>
     samplesAt(
       Math.min(
-        recipe.targets[target].resolution ?? recipe.resolution,
-        tile ? Infinity : TARGET_COSTS[target].mostUntiled,
+        parametersIn(recipe.targets, target).resolution ?? recipe.resolution,
+        tile ? Infinity : (costs[index].mostUntiled ?? Infinity),
       ),
     ),
   );
@@ -122,7 +119,7 @@ export function estimateBuild(plan: Plan, { threads, tile, targets }: BuildShape
     [targets.length, COSTS.kit],
     [grown * targets.length, COSTS.kitMeshes],
     [instances * targets.length, COSTS.targetInstance],
-    ...targets.map((target, index): [number, Cost] => [targetSamples[index], TARGET_COSTS[target].sample]),
+    ...costs.map(({ microseconds, bytes }, index): [number, Cost] => [targetSamples[index], [microseconds, bytes]]),
   ];
   const [time, diskBytes] = [0, 1].map((kind) => items.reduce((sum, [count, cost]) => sum + count * cost[kind], 0));
   const worldTime = WORLD_TIME.fixed + simulated * WORLD_TIME[recipe.erosion.enabled ? 'eroded' : 'uneroded'];

@@ -154,8 +154,7 @@ export function tileKeys(context: TileContext): (task: TileTask, job: string) =>
   if (!terrain.symmetry) {
     for (const holder of [relief, terrain.cover, scatter.land, masks.fields, original ?? {}]) addGrids(holder);
     if (original) slicers.set(original.grid, gridSlicer(original.grid, original.grid.data, original.size));
-    for (const types of [scatter.land.soilTypes, masks.soilTypes])
-      if (types) slicers.set(types, gridSlicer(waters.shores, types, size));
+    slicers.set(scatter.land.soilTypes, gridSlicer(waters.shores, scatter.land.soilTypes, size));
     slicers.set(waters.shores, shoreSlicer(waters.shores, size));
     for (const [part, slicer] of worksSlicers(terrain)) slicers.set(part, slicer);
     slicers.set(waters.rivers, riverSlicer(waters.rivers));

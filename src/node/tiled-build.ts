@@ -3,23 +3,26 @@ import { totalmem } from 'node:os';
 import { InputError } from '../core/errors.js';
 import { windowOver } from '../core/window.js';
 import { MAX_TILES, MAX_UNTILED_RESOLUTION, TILE_LIMITS, type TileContext, type Tiler } from '../export/tiling.js';
+import { parametersIn } from '../world/output-schema.js';
 import type { Plan } from '../world/plan.js';
 import type { Session } from '../world/session.js';
-import type { Target } from '../world/targets-schema.js';
 import type { BuildFolder } from './build-folder.js';
 import type { Estimate } from './estimate.js';
 import { TileFolder } from './tile-folder.js';
 import type { TileJournal } from './tile-journal.js';
 import { openTiler, type TileCounts, type TileMaker } from './tiler.js';
 
-export function checkTiling({ recipe }: Plan, tile: number | undefined, targets: readonly Target[]): void {
+export function checkTiling({ recipe }: Plan, tile: number | undefined, targets: readonly string[]): void {
   if (tile === undefined) {
     if (recipe.resolution <= MAX_UNTILED_RESOLUTION) return;
     throw new InputError(`a resolution above ${MAX_UNTILED_RESOLUTION} needs tiles; add --tile 2048`);
   }
   if (!Number.isInteger(tile) || tile < TILE_LIMITS[0] || tile > TILE_LIMITS[1])
     throw new InputError(`tile must be a whole number from ${TILE_LIMITS.join(' to ')}, but is ${tile}`);
-  const finest = Math.max(recipe.resolution, ...targets.map((target) => recipe.targets[target].resolution ?? 0));
+  const finest = Math.max(
+    recipe.resolution,
+    ...targets.map((target) => parametersIn(recipe.targets, target).resolution ?? 0),
+  );
   const { columns, rows } = windowOver(recipe.size, finest);
   const count = Math.ceil((columns - 1) / tile) * Math.ceil((rows - 1) / tile);
   if (count > MAX_TILES)

@@ -1,11 +1,21 @@
-import { cultureSource } from '../culture/source.js';
-import type { Registry } from '../graph/registry.js';
-import { fileSource } from '../landform/file-source.js';
-import { noiseSource } from '../landform/noise-source.js';
-import { flatSource, patchSource } from '../landform/shape-sources.js';
-import { learnedSource } from '../learn/source.js';
+import * as z from 'zod';
+import { declared } from '../core/generated/declarations.js';
+import type { Registry, TargetDeclaration } from '../graph/registry.js';
+import * as sources from './built-in-sources.js';
 
-export const SOURCES = [noiseSource, fileSource, learnedSource, cultureSource, flatSource, patchSource] as const;
+/** The build writes down what masks and targets declare, so that a recipe can be checked without their code. */
+function declarations(kind: 'masks' | 'targets'): TargetDeclaration[] {
+  return declared[kind].map(
+    (entry) => ({ ...entry, parameters: z.fromJSONSchema(entry.parameters as never) }) as never,
+  );
+}
 
 /** The registry of a call that has no plug-ins. */
-export const BUILT_IN: Registry = { sources: SOURCES, steps: [], plugins: [] };
+export const BUILT_IN: Registry = {
+  // The default comes first.
+  sources: [...new Set([sources.noiseSource, ...Object.values(sources).sort((a, b) => (a.id < b.id ? -1 : 1))])],
+  steps: [],
+  masks: declarations('masks'),
+  targets: declarations('targets'),
+  plugins: [],
+};

@@ -4,6 +4,7 @@ import { clamp } from '../core/maths.js';
 import type { Source, SourceContext } from '../core/source.js';
 import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
 import type { Ground } from '../formats/ground.js';
+import type { Registry } from '../graph/registry.js';
 import type { Layer, Mask } from '../landform/base.js';
 import type { Example } from '../landform/refine.js';
 import { lengthFault, resolveStroke } from '../sculpt/stroke.js';
@@ -28,6 +29,7 @@ export type ResolvedRecipe = CheckedRecipe & { size: [number, number]; resolutio
 /** A recipe made ready to run: its files are read and its sources open. */
 export interface Plan {
   readonly recipe: ResolvedRecipe;
+  readonly registry: Registry;
   readonly window: Window;
   /** The file under everything else, if the base is one. */
   readonly ground?: Ground;
@@ -102,8 +104,8 @@ function refuseLongStrokes(strokes: CheckedRecipe['strokes'], size: Size): void 
 }
 
 export async function planWorld(checked: CheckedRecipe, session: Session): Promise<Plan> {
-  const { host, warn, signal, memory, draft } = session;
-  const sources = new Sources(host, session.registry, memory);
+  const { host, warn, signal, memory, draft, registry } = session;
+  const sources = new Sources(host, registry, memory);
   const stack = Array.isArray(checked.base) ? checked.base : [checked.base];
   const ground = stack[0].type === 'file' ? await sources.ground(stack[0]) : undefined;
   const recipe = resolve(checked, ground, warn);
@@ -152,6 +154,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
   for (const message of ineffectiveWarnings([...idle, ...scatter.ineffective])) warn(message);
   return {
     recipe,
+    registry,
     window,
     ground,
     scatter,

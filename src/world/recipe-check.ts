@@ -1,6 +1,6 @@
 import { didYouMean } from '../core/errors.js';
 import { fold } from '../core/text.js';
-import type { Registry } from '../graph/registry.js';
+import { PLUGIN_HINT, type Registry } from '../graph/registry.js';
 import { ScatterFault } from '../scatter/schema.js';
 import { defaultBiomeNames } from './biome-types.js';
 import { BUILT_IN } from './built-in.js';
@@ -69,11 +69,12 @@ function mismatch(value: unknown, schema: JsonSchema, path: Path, hint: string =
   return new RecipeFault(path, `expected ${allowedBy(schema)}, but got ${show(value)}.${hint}`);
 }
 
-function checkChoice(value: unknown, choices: readonly unknown[], path: Path): unknown {
+function checkChoice(value: unknown, choices: readonly unknown[], path: Path, isExtensible?: unknown): unknown {
   const names = choices.map(String);
   const wanted = fold(String(value));
   const index = typeof value === 'object' ? -1 : names.map(fold).indexOf(wanted === 'fall' ? 'autumn' : wanted);
-  if (index < 0) throw mismatch(value, { enum: names }, path, didYouMean(String(value), names));
+  if (index < 0)
+    throw mismatch(value, { enum: names }, path, didYouMean(String(value), names) + (isExtensible ? PLUGIN_HINT : ''));
   return choices[index];
 }
 
@@ -109,11 +110,11 @@ function checkList(value: unknown, schema: JsonSchema, path: Path): unknown[] {
   );
 }
 
-function unknownKey(given: string, names: readonly string[], path: Path): RecipeFault {
+function unknownKey(given: string, names: readonly string[], path: Path, isExtensible: unknown): RecipeFault {
   const comma = /^\d+$/.test(given) ? ' Inside { }, write decimals with a point, not a comma.' : '';
   return new RecipeFault(
     [...path, given],
-    `unknown key.${didYouMean(given, names)}${comma} Allowed here: ${names.filter((name) => name !== '$schema').join(', ')}.`,
+    `unknown key.${didYouMean(given, names)}${comma} Allowed here: ${names.filter((name) => name !== '$schema').join(', ')}.${isExtensible ? PLUGIN_HINT : ''}`,
   );
 }
 
@@ -132,7 +133,7 @@ function checkMapping(value: unknown, schema: JsonSchema, path: Path): Record<st
   for (const [given, item] of Object.entries(value)) {
     const name =
       names.find((known) => fold(known) === fold(given)) ?? (open && given !== '__proto__' ? given : undefined);
-    if (name === undefined) throw unknownKey(given, names, path);
+    if (name === undefined) throw unknownKey(given, names, path, schema.extensible);
     if (entries.has(name)) throw new RecipeFault([...path, given], 'this key is given twice.');
     // A key with nothing after it keeps its default.
     if (item !== null && item !== undefined)
@@ -148,7 +149,7 @@ function checkSource(value: Record<string, unknown>, branches: readonly JsonSche
   const keyOf = (name: string): string | undefined => Object.keys(value).find((key) => fold(key) === name);
   const typeKey = keyOf('type') ?? 'type';
   const types = branches.map((branch) => (branch.properties?.type as JsonSchema | undefined)?.const);
-  const type = checkChoice(value[typeKey] ?? (keyOf('path') ? 'file' : 'noise'), types, [...path, typeKey]);
+  const type = checkChoice(value[typeKey] ?? (keyOf('path') ? 'file' : 'noise'), types, [...path, typeKey], true);
   return checkMapping({ ...value, [typeKey]: type }, branches[types.indexOf(type as string)], path);
 }
 
@@ -179,7 +180,8 @@ function checkEither(value: unknown, schema: JsonSchema, branches: readonly Json
 function check(value: unknown, schema: JsonSchema, path: Path): unknown {
   const branches = branchesOf(schema);
   if (branches) return checkEither(value, schema, branches, path);
-  if (schema.enum || schema.const !== undefined) return checkChoice(value, schema.enum ?? [schema.const], path);
+  if (schema.enum || schema.const !== undefined)
+    return checkChoice(value, schema.enum ?? [schema.const], path, schema.extensible);
   // DNA inside a recipe has its own checks.
   if (schema.type === undefined) return value;
   if (schema.type === 'object') return checkMapping(value, schema, path);

@@ -13,28 +13,14 @@ import { MAX_STROKES, strokeSchema } from '../sculpt/stroke.js';
 import { waterSchema } from '../water/water.js';
 import { biomeEditsSchema } from './biome-types.js';
 import { BUILT_IN } from './built-in.js';
+import { outputSchema, targetsSchema } from './output-schema.js';
 import { scatterSchema } from './scatter-recipe.js';
 import { sourceSchemas } from './source-schema.js';
-import { targetsSchema } from './targets-schema.js';
 
 export const RECIPE_VERSION = 1;
 export const MAX_RESOLUTION: number = 131_073;
 export const SIDE_LIMITS = [16, 4_000_000] as const;
 export const MAX_ASPECT: number = 32;
-export const MASKS = [
-  'flow',
-  'wear',
-  'deposits',
-  'slope',
-  'curvature',
-  'wetness',
-  'occlusion',
-  'normals',
-  'walkable',
-  'soil-depth',
-  'soil-type',
-] as const;
-export type MaskName = (typeof MASKS)[number];
 
 const side = quantity('m', ...SIDE_LIMITS, 'Length of a side.');
 const height = quantity('m', -100_000, 100_000, 'A height.');
@@ -103,13 +89,8 @@ export const recipeSchema = perRegistry((registry) =>
       .default('summer'),
     scatter: scatterSchema(registry).prefault({}),
     ...levelShape,
-    output: z
-      .strictObject({
-        masks: z.array(z.enum(MASKS)).max(MASKS.length).describe('Masks to write into masks/.').default([]),
-        walkableSlope: quantity('°', 1, 89, 'Steepest ground in the walkable mask.').default(35),
-      })
-      .prefault({}),
-    targets: targetsSchema.describe('Options of the engine targets that a build is asked for.').prefault({}),
+    output: outputSchema(registry).prefault({}),
+    targets: targetsSchema(registry).describe('Options of the engine targets that a build is asked for.').prefault({}),
   }),
 );
 

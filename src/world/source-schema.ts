@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { perRegistry, type Registry } from '../graph/registry.js';
 import { layerOptions, maskOptions } from '../landform/base.js';
-import type { SOURCES } from './built-in.js';
+import type * as builtIn from './built-in-sources.js';
 
 export const seedSchema = z
   .number()
@@ -12,7 +12,8 @@ export const seedSchema = z
   .optional();
 
 /** Types know only the built-in sources. */
-type SourceSchema<Extra extends z.ZodRawShape, Each = (typeof SOURCES)[number]> = Each extends (typeof SOURCES)[number]
+type BuiltIn = (typeof builtIn)[keyof typeof builtIn];
+type SourceSchema<Extra extends z.ZodRawShape, Each = BuiltIn> = Each extends BuiltIn
   ? z.ZodObject<
       { type: z.ZodLiteral<Each['id']>; seed: typeof seedSchema } & Each['parameters']['shape'] & Extra,
       z.core.$strict

@@ -3,7 +3,7 @@ import { bilinear } from '../core/grid.js';
 import type { Host } from '../core/host.js';
 import { refuseUnknown } from '../core/options.js';
 import { PAINT_LAYERS, type PaintLayer } from '../core/paint-layers.js';
-import { sizeOf, windowOver } from '../core/window.js';
+import { grow, sizeOf, windowOver } from '../core/window.js';
 import { Pyramid } from '../landform/pyramid.js';
 import type { Season } from '../plants/options.js';
 import { passableIn } from '../play/passable.js';
@@ -21,7 +21,7 @@ import type { Recipe } from './recipe.js';
 import { parseRecipe, presetText } from './recipe-text.js';
 import { type LiveStroke, Sculptor } from './sculptor.js';
 import { type SessionOptions, withSession } from './session.js';
-import { shapeWindow, withoutMargin } from './window-pass.js';
+import { MARGIN, type Shaped, shapeWindow, withoutMargin } from './window-pass.js';
 import { runWorldPass, type WorldPass } from './world-pass.js';
 
 /** A rectangle in metres from the south-west corner of the world. */
@@ -106,6 +106,15 @@ export function biomeList({ types }: Plan): World['biomes'] {
   return [{ id: 0, name: 'sea' }, ...types.map(({ id, name }) => ({ id, name }))];
 }
 
+export function worldWindowOf(terrain: WorldPass['terrain'], shaped: Shaped): WorldWindow {
+  const { spacing, columns, rows, west, north } = grow(shaped.window, -MARGIN);
+  const painted = paintWindow(terrain, shaped);
+  const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
+  const layers = Object.fromEntries(PAINT_LAYERS.map((name, index) => [name, painted.layers[index]]));
+  const place = { x: west * spacing, y: (north - rows + 1) * spacing, spacing, columns, rows };
+  return { ...place, heights, water, biomes: painted.biomes, layers: layers as WorldWindow['layers'] };
+}
+
 export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
   const whole = windowOver(plan.recipe.size, plan.recipe.resolution);
   const size = sizeOf(whole);
@@ -113,25 +122,8 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
   const biomes = biomeList(plan);
   const window = (area: Area): WorldWindow => {
     const lattice = windowFor(area, area.spacing ?? whole.spacing, size);
-    const { spacing, columns, rows } = lattice;
-    const shaped = shapeWindow(terrain, lattice, pyramid);
-    const painted = paintWindow(terrain, shaped);
-    const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
-    const named = Object.fromEntries(
-      PAINT_LAYERS.map((name, index) => [name, painted.layers[index]]),
-    ) as WorldWindow['layers'];
-    return {
-      x: lattice.west * spacing,
-      y: (lattice.north - rows + 1) * spacing,
-      spacing,
-      columns,
-      rows,
-      heights,
-      water,
-      biomes: painted.biomes,
-      layers: named,
-      ...(area.looks && { looks: looksOf(terrain, lattice, heights) }),
-    };
+    const samples = worldWindowOf(terrain, shapeWindow(terrain, lattice, pyramid));
+    return area.looks ? { ...samples, looks: looksOf(terrain, lattice, samples.heights) } : samples;
   };
   const at = (x: number, y: number): WorldPoint => {
     const around = window({ x, y, width: 0, height: 0 });

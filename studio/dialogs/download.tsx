@@ -5,11 +5,11 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { windowOver } from '../../src/core/window.js';
 import type { Progress } from '../../src/graph/scheduler.js';
-import { TARGETS, type Target } from '../../src/world/targets-schema.js';
 import { recipeField } from '../controls/field.js';
 import { schemaAt } from '../controls/schema.js';
 import { SchemaFields } from '../controls/schema-controls.js';
 import { finalEngine } from '../engine/client.js';
+import { registry } from '../plugins.js';
 import { files } from '../state/files.js';
 import { shown } from '../state/generation.js';
 import { attempt } from '../state/notices.js';
@@ -24,15 +24,9 @@ import { HelpLine } from '../ui/help-line.js';
 import { Section } from '../ui/section.js';
 import { download } from '../ui/transfer.js';
 
-const ENGINES: Readonly<Record<Target, readonly [name: string, content: string]>> = {
-  unreal: ['Unreal', 'A landscape and its foliage'],
-  unity: ['Unity', 'A terrain, trees and details'],
-  godot: ['Godot', 'A scene, and Terrain3D maps'],
-  gltf: ['glTF', 'One model, for Blender or the web'],
-  tiles: ['Map tiles', 'Heights for web maps'],
-};
+const TARGETS = registry.targets.map(({ id }) => id);
 
-const chosen: Signal<readonly Target[]> = signal(
+const chosen: Signal<readonly string[]> = signal(
   TARGETS.filter((name) => readStored('targets')?.split(' ').includes(name)),
 );
 
@@ -45,24 +39,24 @@ function showWhole(element: Element | null): void {
 }
 
 function Targets(): VNode {
-  const toggle = (target: Target): void => {
+  const toggle = (target: string): void => {
     chosen.value = TARGETS.filter((name) => chosen.peek().includes(name) !== (name === target));
     writeStored('targets', chosen.peek().join(' '));
   };
   return (
     <fieldset class="targets" aria-label="Engines">
-      {TARGETS.map((target) => (
+      {registry.targets.map(({ id: target, title = titled(target), description }) => (
         <button
           key={target}
           type="button"
-          aria-label={ENGINES[target][0]}
+          aria-label={title}
           aria-pressed={chosen.value.includes(target)}
           onClick={() => toggle(target)}
         >
           <strong>
-            {ENGINES[target][0]} <Check size={14} />
+            {title} <Check size={14} />
           </strong>
-          <small>{ENGINES[target][1]}</small>
+          <small>{description.replace(/\.$/, '')}</small>
         </button>
       ))}
     </fieldset>
@@ -83,11 +77,13 @@ function Choices(): VNode {
           <SchemaFields {...targets} except={TARGETS} />
         </Section>
       )}
-      {chosen.value.map((target) => (
-        <Section key={target} title={`For ${ENGINES[target][0]}`} startsOpen={false}>
-          <SchemaFields schema={schemaAt('targets', target)} field={targets.field.at(target)} />
-        </Section>
-      ))}
+      {registry.targets
+        .filter(({ id }) => chosen.value.includes(id) && schemaAt('targets', id))
+        .map(({ id: target, title = titled(target) }) => (
+          <Section key={target} title={`For ${title}`} startsOpen={false}>
+            <SchemaFields schema={schemaAt('targets', target)} field={targets.field.at(target)} />
+          </Section>
+        ))}
       <Section title="Masks for texturing" startsOpen={false}>
         <SchemaFields schema={schemaAt('output')} field={recipeField('output')} />
       </Section>

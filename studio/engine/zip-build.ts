@@ -2,7 +2,6 @@ import { buildWorld } from '../../src/export/build.js';
 import { writeOutput } from '../../src/export/output.js';
 import { planWorld } from '../../src/world/plan.js';
 import { type GenerateOptions, withSession } from '../../src/world/session.js';
-import type { Target } from '../../src/world/targets-schema.js';
 import { asFolder } from '../state/named-paths.js';
 import type { Version } from '../state/version.js';
 import type { FileSet } from './file-set.js';
@@ -11,7 +10,7 @@ import { LARGEST_ZIP, ZipOutput } from './zip-output.js';
 
 export interface Order {
   readonly recipe: Version;
-  readonly targets: readonly Target[];
+  readonly targets: readonly string[];
 }
 
 export interface Zipped {

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { describe, expect, test, vi } from 'vitest';
-import { MASKS } from '../../src/world/recipe.js';
+import { MASKS } from '../support/operators.js';
 import { CLI, findProgram, scratchFolder, verdure } from '../support/programs.js';
 import { HILL } from '../world/window-digest.js';
 

@@ -29,12 +29,15 @@ test("the architecture page's source, stage, species and target work as they are
     else writeFileSync(join(copy, file), code);
   }
   const { embedPresets } = await import('../../scripts/embed-presets.mjs');
+  const { writeDeclarations } = await import('../../scripts/gather-operators.mjs');
   process.chdir(copy);
   embedPresets();
+  await writeDeclarations();
   process.chdir(ROOT);
 
   const use = `
-    import { build, generate } from './src/entries/node.js';
+    import { build } from '../../src/entries/node.js';
+import { generate } from '../../src/entries/node.js';
     const options = { threads: 1, cache: false };
     const set = ['simulation=129', 'resolution=129', 'scatter.enabled=false', 'targets.textureSize=64'];
     await build('added.yaml', { ...options, set, out: 'out', targets: ['points'] });
@@ -52,7 +55,7 @@ test("the architecture page's source, stage, species and target work as they are
   });
   expect(execFileSync(process.execPath, [outfile], { cwd: copy, encoding: 'utf8' })).toContain('blue-star');
 
-  const points = read('out/points/ground.xyz')
+  const points = read('out/points/x0_y0/ground.xyz')
     .split('\n')
     .map((line) => line.split(' ').map(Number));
   expect([points.length, ...points[0].slice(0, 2)]).toEqual([129 * 129, 0, 1000]);

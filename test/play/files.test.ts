@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { build } from '../../src/entries/node.js';
-import { TARGETS } from '../../src/world/targets-schema.js';
+import { TARGETS } from '../support/operators.js';
 import { sampleOf } from '../support/play-rules.js';
 import { scratchFolder } from '../support/programs.js';
 import { jsonIn, judgeSkirmish, tiffIn } from '../support/skirmish.js';

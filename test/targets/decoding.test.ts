@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { bilinear } from '../../src/core/grid.js';
 import { MERCATOR_SIDE } from '../../src/formats/web-tiles.js';
-import { TARGETS } from '../../src/world/targets-schema.js';
+import { TARGETS } from '../support/operators.js';
 import { scratchFolder } from '../support/programs.js';
 import { sameBytes } from '../support/worlds.js';
 import { READERS } from './readers.js';

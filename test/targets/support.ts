@@ -5,7 +5,7 @@ import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { decode } from 'fast-png';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import { build } from '../../src/entries/node.js';
-import { TARGETS } from '../../src/world/targets-schema.js';
+import { TARGETS } from '../support/operators.js';
 
 /** It would end a string, start a formula or run a command, if any file took it for code. */
 export const AWKWARD = `=1+1","x'); import os # </script> \${y}é`;

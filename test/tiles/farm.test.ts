@@ -6,7 +6,7 @@ import { pack, unpack } from '../../src/cluster/chunks.js';
 import { KEYS, PREFIX, QUEUE, RELEASE } from '../../src/cluster/protocol.js';
 import { ENGINE } from '../../src/core/generated/release.js';
 import { build } from '../../src/entries/node.js';
-import { TARGETS } from '../../src/world/targets-schema.js';
+import { TARGETS } from '../support/operators.js';
 import { ROOT, scratchFolder } from '../support/programs.js';
 import { command, PASSWORD, printed, redisServer, startFarm, startRelay, until } from './farm-support.js';
 import { digestsOf, MARKERS } from './support.js';

@@ -1,15 +1,33 @@
 import type { Size } from '../../core/window.js';
 import type { Plan } from '../../world/plan.js';
 import type { Session } from '../../world/session.js';
-import type { Target } from '../../world/targets-schema.js';
 import type { Terrain } from '../../world/terrain.js';
+import type { HeightWindow } from '../../world/world.js';
+import type { World } from '../../world/world.js';
 import type { Output } from '../output.js';
 import type { Tiler } from '../tiling.js';
 import type { Stock } from './stock.js';
 
-/** All that one target is written from. */
-export interface Delivery {
-  readonly target: Target;
+/** A tile's name, which is also its folder, and where its samples lie. */
+export type TilePlace = Omit<HeightWindow, 'heights'> & { readonly name: string };
+
+/** What any target is written from. */
+export interface TargetContext {
+  readonly world: Omit<World, 'sculpt' | 'undoStroke'>;
+  /** Samples on the longer side: the target's parameter `resolution`, or else the recipe's. */
+  readonly resolution: number;
+  /** Those that the target's `tile` has written. */
+  readonly tiles: readonly TilePlace[];
+  /** Writes a file into the target's folder. Its name may have folders, with forward slashes. */
+  writeFile(name: string, content: string | Uint8Array): Promise<void>;
+  warn(message: string): void;
+  /** Takes the share of the target that is written. It throws if the build is cancelled. */
+  progress(share: number): void;
+}
+
+/** With what the targets for engines share. */
+export interface Delivery extends TargetContext {
+  readonly target: string;
   readonly plan: Plan;
   readonly terrain: Terrain;
   /** The extent that `world.json` gives. */
@@ -20,23 +38,17 @@ export interface Delivery {
   readonly tiler?: Tiler;
   /** The target's own folder. */
   readonly output: Output;
-  /** Takes the share of the ground that is written. It throws if the build is cancelled. */
-  progress(share: number): void;
 }
 
 /** Terraces show on gentle ground once a step is over this many metres, or this share of the spacing. */
 const [COARSE_STEP, COARSE_SLOPE] = [0.1, 0.05];
-
-export function askedResolution({ plan: { recipe }, target }: Pick<Delivery, 'plan' | 'target'>): number {
-  return recipe.targets[target].resolution ?? recipe.resolution;
-}
 
 export function nearest(candidates: readonly number[], wanted: number): number {
   return candidates.reduce((best, size) => (Math.abs(size - wanted) < Math.abs(best - wanted) ? size : best));
 }
 
 export function noteResize(delivery: Delivery, samples: number, rule: string): void {
-  const asked = askedResolution(delivery);
+  const asked = delivery.resolution;
   if (samples !== asked)
     delivery.session.warn(`${delivery.target}: the resolution is ${samples} in place of ${asked}, as ${rule}.`);
 }

@@ -1,10 +1,9 @@
 import { InputError } from '../../core/errors.js';
 import { clamp, cos, log, powerOfTwo, RADIANS_PER_DEGREE } from '../../core/maths.js';
-import type { Size } from '../../core/window.js';
+import { sizeOf, windowOver } from '../../core/window.js';
 import { mercator } from '../../formats/geodesy.js';
 import { MERCATOR_SIDE } from '../../formats/web-tiles.js';
 import type { Plan } from '../../world/plan.js';
-import { askedResolution } from './delivery.js';
 import type { Placing } from './pyramid-walk.js';
 import { TILE } from './tile-pyramid.js';
 
@@ -13,11 +12,12 @@ const MAX_ZOOM = 24;
 const LEAST_PIXELS = 24;
 
 /** Lays the world on the Web Mercator map, at the zoom nearest to its resolution. */
-export function placeOnGlobe(plan: Plan, size: Size): Placing {
+export function placeOnGlobe(options: { centre?: [number, number]; resolution?: number }, plan: Plan): Placing {
+  const size = sizeOf(windowOver(plan.recipe.size, plan.recipe.resolution));
   const { longitude = 0, latitude = 0 } = plan.ground?.place ?? {};
-  const centre = plan.recipe.targets.tiles.centre ?? [longitude, clamp(latitude, -85, 85)];
+  const centre = options.centre ?? [longitude, clamp(latitude, -85, 85)];
   const coarsest = (MERCATOR_SIDE * cos(centre[1] * RADIANS_PER_DEGREE)) / TILE;
-  const wanted = Math.max(...size) / (askedResolution({ plan, target: 'tiles' }) - 1);
+  const wanted = Math.max(...size) / ((options.resolution ?? plan.recipe.resolution) - 1);
   const zoom = clamp(Math.round(log(coarsest / wanted) / Math.LN2), 0, MAX_ZOOM);
   const [spacing, pixels] = [coarsest / powerOfTwo(zoom), TILE * powerOfTwo(zoom)];
   const [columns, rows] = size.map((side) => Math.ceil(side / spacing) + 1);

@@ -1,7 +1,8 @@
+import * as z from 'zod';
+import { flag, wholeNumber } from '../../core/parameter.js';
 import { windowOver } from '../../core/window.js';
 import { writeOutput } from '../output.js';
-import { askedResolution, type Delivery, noteResize } from './delivery.js';
-import { frameOf } from './frames.js';
+import { type Delivery, noteResize } from './delivery.js';
 import { createDocument, encodeGlb } from './glb.js';
 import { MAX_MESH_SAMPLES } from './ground-mesh.js';
 import { writeInstances } from './instance-files.js';
@@ -10,22 +11,39 @@ import { defaultError } from './mesh-error.js';
 import { worldGlbJob } from './mesh-jobs.js';
 import { extentOf, type Sheet, wholeOf } from './sheet.js';
 import { writeSheet } from './sheet-files.js';
+import { defineTarget, meshError, targetResolution } from './target.js';
+import { targetTileJob, writeTileLayers, writeTileMesh } from './target-tile.js';
 import { MOST_TILE_CELLS, noteTileSize, type Tiled, writeTiled } from './tiled.js';
 import { addHorizon, HORIZON_REACH } from './water-mesh.js';
+import { FRAME } from './world-glb.js';
 
 type Written = Omit<Tiled, 'parts'> & { readonly placed?: number };
 
-const FRAME = frameOf('gltf', [0, 0]);
 const SIZE_RULE = 'a larger mesh would not open in an editor';
 
-async function writeWhole(delivery: Delivery, sheet: Sheet, error: number): Promise<Written> {
+const parameters = z.strictObject({
+  resolution: targetResolution,
+  error: meshError,
+  plants: wholeNumber(0, 1_000_000, 'The most instances that world.glb holds as nodes of their own.').default(20_000),
+  detail: wholeNumber(0, 3, "The plants' level of detail in world.glb, from the finest to a billboard.").default(2),
+  instancing: flag('Holds every instance, with EXT_mesh_gpu_instancing, which not all programs read.').default(false),
+  compression: flag('Packs the meshes with EXT_meshopt_compression, which Blender does not read.').default(false),
+});
+type Options = z.output<typeof parameters>;
+
+const tileJob = targetTileJob('gltf', async (tile) => {
+  await writeTileLayers(tile);
+  return writeTileMesh(tile, FRAME, false);
+});
+
+async function writeWhole(options: Options, delivery: Delivery, sheet: Sheet, error: number): Promise<Written> {
   const { plan, terrain, stock, session, output } = delivery;
   const { flora, waterLook } = stock;
-  const { season, targets } = plan.recipe;
+  const { season } = plan.recipe;
   const { metres, colour, pools } = await writeSheet(delivery, sheet, wholeOf(sheet), { metres: true, colour: true });
   const ground = { sheet, metres, colour, error, pools, rivers: terrain.waters.rivers, waterLook };
   const [{ glb, triangles, placed, isThinned, water, z }] = await Promise.all([
-    session.pool.run(worldGlbJob, { ...ground, flora, season, options: targets.gltf, credits: plan.credits }),
+    session.pool.run(worldGlbJob, { ...ground, flora, season, options, credits: plan.credits }),
     stock.assets(),
   ]);
   if (isThinned) {
@@ -42,18 +60,18 @@ async function writeWhole(delivery: Delivery, sheet: Sheet, error: number): Prom
   return { folders: [''], triangles, water, placed };
 }
 
-export async function writeGltf(delivery: Delivery): Promise<void> {
-  const { plan, tiler } = delivery;
-  const samples = Math.min(askedResolution(delivery), tiler ? Infinity : MAX_MESH_SAMPLES);
+async function writeGltf(options: Options, delivery: Delivery): Promise<void> {
+  const { tiler } = delivery;
+  const samples = Math.min(delivery.resolution, tiler ? Infinity : MAX_MESH_SAMPLES);
   noteResize(delivery, samples, SIZE_RULE);
   const { columns, rows, spacing } = windowOver(delivery.size, samples);
   const sheet: Sheet = { columns, rows, spacing: [spacing, spacing] };
-  const error = plan.recipe.targets.gltf.error ?? defaultError(spacing);
+  const error = options.error ?? defaultError(spacing);
   const cells = Math.min(tiler?.cells ?? 0, MOST_TILE_CELLS);
   if (tiler) noteTileSize(delivery, tiler, cells, SIZE_RULE);
   const written: Written = await (tiler
-    ? writeTiled(delivery, tiler, sheet, [cells, cells], error)
-    : writeWhole(delivery, sheet, error));
+    ? writeTiled(delivery, tiler, tileJob, sheet, [cells, cells], error)
+    : writeWhole(options, delivery, sheet, error));
   const { folders, triangles, water, placed = 0 } = written;
   await writeKit(
     { ...delivery, size: extentOf(sheet) },
@@ -63,3 +81,13 @@ export async function writeGltf(delivery: Delivery): Promise<void> {
     { error, triangles, placed, farthest: Math.ceil((2 + HORIZON_REACH) * Math.max(...delivery.size)) },
   );
 }
+
+export const gltf = defineTarget({
+  id: 'gltf',
+  title: 'glTF',
+  description: 'One model, for Blender or the web.',
+  parameters,
+  cost: { microseconds: 1.5, bytes: 7, mostUntiled: 4097 },
+  tileJob,
+  write: writeGltf,
+});

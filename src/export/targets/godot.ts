@@ -1,7 +1,7 @@
+import * as z from 'zod';
 import { windowOver } from '../../core/window.js';
 import { writeOutput } from '../output.js';
-import { askedResolution, type Delivery, nearest, noteResize, noteStep } from './delivery.js';
-import { frameOf } from './frames.js';
+import { type Delivery, nearest, noteResize, noteStep } from './delivery.js';
 import { MAX_MESH_SAMPLES } from './ground-mesh.js';
 import { writeInstances } from './instance-files.js';
 import { writeKit } from './kit.js';
@@ -10,7 +10,9 @@ import { groundGlbJob } from './mesh-jobs.js';
 import { extentOf, type Sheet, wholeOf } from './sheet.js';
 import { writeSheet } from './sheet-files.js';
 import { decodedSurface, seat, sixteenBits } from './surface.js';
-import { mapSamples, writeTerrain3d } from './terrain3d.js';
+import { defineTarget, meshError, targetResolution } from './target.js';
+import { targetTileJob, writeTileLayers, writeTileMesh } from './target-tile.js';
+import { controlWords, godotFrame, mapSamples, writeTerrain3d } from './terrain3d.js';
 import { noteTileSize, type Tiled, writeTiled } from './tiled.js';
 
 /** Terrain3D holds its vertex spacing between these, and has this many regions east or south of its origin. */
@@ -25,9 +27,20 @@ export function regionsFor(asked: number, tileCells?: number): { samples: number
   return { samples: regionSize * Math.max(1, Math.round(wanted / regionSize)), regionSize };
 }
 
+const tileJob = targetTileJob('godot', async (tile) => {
+  const { output, sheet, part, step, codes, samples, seated } = tile;
+  await writeTileLayers(tile);
+  await writeTerrain3d(output, sheet, part, step[0], {
+    codes,
+    control: controlWords(samples.layers),
+    instances: seated,
+  });
+  return writeTileMesh(tile, godotFrame(sheet), true);
+});
+
 async function writeWhole(delivery: Delivery, sheet: Sheet, regionSize: number, error: number): Promise<Tiled> {
   const { terrain, output, plan, stock, session } = delivery;
-  const [whole, frame] = [wholeOf(sheet), frameOf('godot', extentOf(sheet))];
+  const [whole, frame] = [wholeOf(sheet), godotFrame(sheet)];
   const wanted = { codes: true, metres: true, colour: true, control: true };
   const { codes, control, metres, colour, pools } = await writeSheet(delivery, sheet, whole, wanted);
   const file = { position: frame.place(0, 0, 0), hasCollision: true, credits: plan.credits };
@@ -42,9 +55,9 @@ async function writeWhole(delivery: Delivery, sheet: Sheet, regionSize: number, 
   return { parts: [whole], folders: [''], triangles, water };
 }
 
-export async function writeGodot(delivery: Delivery): Promise<void> {
-  const { plan, session, tiler } = delivery;
-  const { samples, regionSize } = regionsFor(askedResolution(delivery), tiler?.cells);
+async function writeGodot(options: { error?: number }, delivery: Delivery): Promise<void> {
+  const { session, tiler } = delivery;
+  const { samples, regionSize } = regionsFor(delivery.resolution, tiler?.cells);
   const { columns, rows, spacing } = windowOver(delivery.size, samples);
   const sheet: Sheet = { columns, rows, spacing: [spacing, spacing] };
   noteResize(
@@ -64,16 +77,27 @@ export async function writeGodot(delivery: Delivery): Promise<void> {
       `godot: Terrain3D will take only ${MOST_REGIONS} of the ${samples / regionSize} tiles along a side. Raise --tile, up to 2048.`,
     );
 
-  const error = plan.recipe.targets.godot.error ?? defaultError(spacing);
+  const error = options.error ?? defaultError(spacing);
   const { parts, folders, triangles, water } = await (tiler
-    ? writeTiled(delivery, tiler, sheet, [regionSize, regionSize], error)
+    ? writeTiled(delivery, tiler, tileJob, sheet, [regionSize, regionSize], error)
     : writeWhole(delivery, sheet, regionSize, error));
   const maps = parts.map((part) => ({ corner: [part.column, part.row], samples: mapSamples(sheet, part, regionSize) }));
   await writeKit(
     { ...delivery, size: extentOf(sheet) },
-    frameOf('godot', extentOf(sheet)),
+    godotFrame(sheet),
     water,
     { folders, samples: [columns, rows], spacing, error, triangles, terrain3d: { regionSize, maps } },
     { error, triangles, spacing, regionSize, samples: maps[0].samples.join(' × ') },
   );
 }
+
+export const godot = defineTarget({
+  id: 'godot',
+  title: 'Godot',
+  description: 'A scene, and Terrain3D maps.',
+  asset: 'A mesh or a scene, such as res://trees/oak.glb.',
+  parameters: z.strictObject({ resolution: targetResolution, error: meshError }),
+  cost: { microseconds: 1.2, bytes: 13, mostUntiled: 4096 },
+  tileJob,
+  write: writeGodot,
+});

@@ -16,6 +16,13 @@ const IMPORT_VERSION = 1;
 /** The height in metres that a mere name is taken to have, for the distances at which it is drawn. */
 const UNKNOWN_HEIGHT = 10;
 
+/** How a target's paint layers differ from the usual. */
+interface LayerStyle {
+  readonly hasSmoothness?: boolean;
+  /** Whether it has no picture of each layer's weights. */
+  readonly lacksWeights?: boolean;
+}
+
 export function rounded(value: number): number {
   return Math.round(1000 * value) / 1000;
 }
@@ -26,17 +33,17 @@ function withAlpha(pixels: Uint8Array, share: number): Uint8Array {
   return changed;
 }
 
-/** A normal map's alpha is its roughness. A colour's is its height, but Unity reads that as smoothness. */
-async function writeTextures({ output, stock, session, target }: Delivery): Promise<object[]> {
+/** A normal map's alpha is its roughness. A colour's is its height, unless the engine reads that as smoothness. */
+async function writeTextures({ output, stock, session }: Delivery, style: LayerStyle): Promise<object[]> {
   const layers = [];
   for (const [index, { size, metres, roughness, colour, normal }] of (await stock.assets()).textures.entries()) {
     const name = PAINT_LAYERS[index];
     const files = { colour: `textures/${name}_colour.png`, normal: `textures/${name}_normal.png` };
     const png = (pixels: Uint8Array): Uint8Array =>
       encodePng(pixels, { columns: size, rows: size, channels: 4, depth: 8 }, session.host.codecs);
-    await writeOutput(output, files.colour, png(target === 'unity' ? withAlpha(colour, 1 - roughness) : colour));
+    await writeOutput(output, files.colour, png(style.hasSmoothness ? withAlpha(colour, 1 - roughness) : colour));
     await writeOutput(output, files.normal, png(withAlpha(normal, roughness)));
-    layers.push({ name, ...(target !== 'tiles' && { weights: `layers/${name}.png` }), ...files, metres, roughness });
+    layers.push({ name, ...(!style.lacksWeights && { weights: `layers/${name}.png` }), ...files, metres, roughness });
   }
   return layers;
 }
@@ -58,7 +65,7 @@ async function writePlants({ output, stock, plan, target }: Delivery): Promise<o
       name,
       class: kind,
       height: Math.max(...plantFiles[index].map(({ height }) => height), 0) || UNKNOWN_HEIGHT,
-      engineAsset: own?.[target as keyof typeof own] ?? '',
+      engineAsset: own?.[target] ?? '',
       instances: count,
       cover: cover ? `cover/${id}.png` : '',
       perHectare: cover?.peak ?? 0,
@@ -111,6 +118,7 @@ export async function writeKit(
   water: Water,
   own: object,
   figures: Record<string, string | number>,
+  style: LayerStyle = {},
 ): Promise<void> {
   const { output, plan, terrain, size, stock, target } = delivery;
   const document = createDocument();
@@ -130,7 +138,7 @@ export async function writeKit(
     // Those that hold the ground and the instances: one for each tile of a tiled build.
     folders: [''],
     ...own,
-    layers: await writeTextures(delivery),
+    layers: await writeTextures(delivery, style),
     water: { file: nodes.length > 0 ? 'water.glb' : '', position: frame.place(0, 0, 0) },
     plants: await writePlants(delivery),
     credits: plan.credits,

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Codecs } from '../../core/host.js';
 import { MemoryOutput } from '../memory-output.js';
 import type { TileFile, TileJob, TileResult } from '../tiling.js';
-import { frameOf } from './frames.js';
+import { type Frame, metricFrame } from './frames.js';
 import { writeInstances } from './instance-files.js';
 import { partUnder, walkPyramid } from './pyramid-walk.js';
 import type { Part } from './sheet.js';
@@ -13,6 +13,11 @@ import { deepestTile, encodeTile, filesOf } from './tile-pyramid.js';
 
 /** A block is at most 4,096 pixels wide. */
 export const MOST_BLOCK_DEPTH: number = 3;
+export const FRAME: Frame = metricFrame(
+  'X east, Y north, Z up; the origin is the south-west corner, at `origin` on the globe',
+  1,
+  (x, y, z) => [x, y, z],
+);
 
 const level = z.int().min(0).max(30);
 const place = z.int().min(0);
@@ -32,7 +37,7 @@ const paramsSchema = z
 export type PyramidBlock = z.output<typeof paramsSchema>;
 
 export const pyramidBlockJob: TileJob<PyramidBlock, null> = {
-  name: 'pyramid block',
+  name: 'tiles',
   params: paramsSchema,
   facts: z.null(),
   async run(context, { name, roster, placing, root, coding }, codecs: Codecs): Promise<TileResult<null>> {
@@ -49,7 +54,7 @@ export const pyramidBlockJob: TileJob<PyramidBlock, null> = {
       files.push(...filesOf(address).map((file, index) => ({ name: `tiles/${file}`, bytes: pngs[index] })));
     }
     const output = new MemoryOutput();
-    await writeInstances(output, seated, frameOf('tiles', context.size));
+    await writeInstances(output, seated, FRAME);
     for (const [file, bytes] of output.files) files.push({ name: `tiles/${name}/${file}`, bytes });
     return { files, facts: null };
   },

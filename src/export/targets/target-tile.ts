@@ -3,7 +3,6 @@ import * as z from 'zod';
 import type { Codecs } from '../../core/host.js';
 import { PAINT_LAYERS } from '../../core/paint-layers.js';
 import type { Size } from '../../core/window.js';
-import { bytesOf } from '../../formats/bytes.js';
 import { encodePng, encodePngStrip } from '../../formats/png-writer.js';
 import { MAX_ASSETS } from '../../scatter/catalogue.js';
 import type { Bounds } from '../../scatter/clearings.js';
@@ -11,14 +10,13 @@ import { MemoryOutput } from '../memory-output.js';
 import { type Output, writeOutput } from '../output.js';
 import { threadPlacer } from '../thread-placer.js';
 import { TILE_NAME, type TileContext, type TileJob, type TileResult } from '../tiling.js';
-import { frameOf } from './frames.js';
+import type { Frame } from './frames.js';
 import { groupInstances, type Roster } from './grouping.js';
-import { type Seated, writeInstances, writeInstanceTable } from './instance-files.js';
+import { type Seated, writeInstances } from './instance-files.js';
 import { interleave, samplePart } from './sample-part.js';
 import { extentOf, type Part, type Sheet } from './sheet.js';
 import { COLOUR, GREY } from './sheet-files.js';
-import { decodedSurface, encodeHeights, fitted, seat, sixteenBits, southFirst } from './surface.js';
-import { controlWords, writeTerrain3d } from './terrain3d.js';
+import { decodedSurface, encodeHeights, seat, sixteenBits } from './surface.js';
 
 const index = z.int().min(0).max(200_000);
 const side = z.int().min(2).max(4400);
@@ -34,7 +32,6 @@ export const TILE_PARAMS = {
 };
 const paramsSchema = z.strictObject({
   ...TILE_PARAMS,
-  target: z.enum(['unreal', 'unity', 'godot', 'gltf']),
   part: z.strictObject({ column: index, row: index, columns: side, rows: side }),
   /** From one tile to the next. */
   step: z.tuple([side, side]).readonly(),
@@ -65,51 +62,60 @@ export function instancesOn({ terrain, cuts, size }: TileContext, sheet: Sheet, 
   return { ...grouped, z: new Float32Array(grouped.x.length) };
 }
 
-/** Its facts are the triangles of its mesh. */
-export const targetTileJob: TileJob<TargetTile, number> = {
-  name: 'target',
-  params: paramsSchema,
-  facts: z.int().min(0),
-  async run(context, params, codecs: Codecs): Promise<TileResult<number>> {
-    const { terrain, size } = context;
-    const { target, name, sheet, part, step, roster, error } = params;
-    const root = new MemoryOutput();
-    const output: Output = { create: (file) => root.create(`${name}/${file}`) };
-    const { heights, layers, colours } = samplePart(terrain, sheet, part);
-    const coding = sixteenBits(terrain.heightRange);
-    const codes = encodeHeights(heights, coding);
-    const frame = frameOf(target, target === 'godot' ? extentOf(sheet) : size);
-    const [west, south] = boundsOfPart(sheet, part, size);
-    const seated = instancesOn(context, sheet, part, roster);
-    seat(seated, sheet, part, decodedSurface(part, codes, coding));
-    let triangles = 0;
+/** A tile that is sampled, for its target to write. */
+export interface SampledTile extends TargetTile {
+  /** The extent that is written. */
+  readonly size: Size;
+  readonly samples: ReturnType<typeof samplePart>;
+  /** The heights in 16 bits, and the instances seated on those. */
+  readonly codes: Uint16Array;
+  readonly seated: Seated;
+  /** The target's folder, and the tile's own in it. */
+  readonly root: Output;
+  readonly output: Output;
+  readonly codecs: Codecs;
+}
 
-    if (target === 'unreal') {
-      // Its importer finds a map's tiles by their names, and lays them side by side with no shared edge.
-      const png = (values: Uint8Array | Uint16Array, depth: 8 | 16): Uint8Array =>
-        encodePng(fitted(values, part, step), { columns: step[0], rows: step[1], channels: 1, depth }, codecs);
-      await writeOutput(root, `height/height_${name}.png`, png(codes, 16));
-      for (const [i, layer] of PAINT_LAYERS.entries())
-        await writeOutput(root, `layers/${layer}/${layer}_${name}.png`, png(layers[i], 8));
-      await writeInstanceTable(output, seated, frame);
-    } else {
-      for (const [i, layer] of PAINT_LAYERS.entries())
-        await writeOutput(output, `layers/${layer}.png`, encodePng(layers[i], { ...part, ...GREY }, codecs));
-      if (target === 'unity') await writeOutput(output, 'height.raw', bytesOf(southFirst(codes, part.columns)));
-      if (target === 'godot')
-        await writeTerrain3d(output, sheet, part, step[0], { codes, control: controlWords(layers), instances: seated });
-      if (target !== 'unity') {
-        const { groundGlb } = await import('./ground-glb.js');
-        const colour = [encodePngStrip(interleave(colours()), { ...part, ...COLOUR }, codecs)];
-        const mesh = { sheet: { ...sheet, ...part }, metres: heights, colour, error, isTile: true };
-        const file = { position: frame.place(west, south, 0), hasCollision: target === 'godot' };
-        const ground = await groundGlb({ ...mesh, ...file }, codecs);
-        await writeOutput(output, 'ground.glb', ground.glb);
-        seat(seated, sheet, part, ground.surface);
-        triangles = ground.triangles;
-      }
-      await writeInstances(output, seated, frame);
-    }
-    return { files: [...root.files].map(([file, bytes]) => ({ name: `${target}/${file}`, bytes })), facts: triangles };
-  },
-};
+export async function writeTileLayers({ output, samples, part, codecs }: SampledTile): Promise<void> {
+  for (const [i, layer] of PAINT_LAYERS.entries())
+    await writeOutput(output, `layers/${layer}.png`, encodePng(samples.layers[i], { ...part, ...GREY }, codecs));
+}
+
+/** Writes a tile's mesh and the instances on it, and gives its triangles. */
+export async function writeTileMesh(tile: SampledTile, frame: Frame, hasCollision: boolean): Promise<number> {
+  const { sheet, part, size, samples, error, seated, output, codecs } = tile;
+  const { groundGlb } = await import('./ground-glb.js');
+  const [west, south] = boundsOfPart(sheet, part, size);
+  const colour = [encodePngStrip(interleave(samples.colours()), { ...part, ...COLOUR }, codecs)];
+  const mesh = { sheet: { ...sheet, ...part }, metres: samples.heights, colour, error, isTile: true };
+  const ground = await groundGlb({ ...mesh, position: frame.place(west, south, 0), hasCollision }, codecs);
+  await writeOutput(output, 'ground.glb', ground.glb);
+  seat(seated, sheet, part, ground.surface);
+  await writeInstances(output, seated, frame);
+  return ground.triangles;
+}
+
+/** The job that makes a target's tiles with `write`, which gives the triangles of a tile's mesh. Those are its facts. */
+export function targetTileJob(
+  target: string,
+  write: (tile: SampledTile) => Promise<number>,
+): TileJob<TargetTile, number> {
+  return {
+    name: target,
+    params: paramsSchema,
+    facts: z.int().min(0),
+    async run(context, params, codecs: Codecs): Promise<TileResult<number>> {
+      const { terrain, size } = context;
+      const { name, sheet, part, roster } = params;
+      const root = new MemoryOutput();
+      const output: Output = { create: (file) => root.create(`${name}/${file}`) };
+      const samples = samplePart(terrain, sheet, part);
+      const coding = sixteenBits(terrain.heightRange);
+      const codes = encodeHeights(samples.heights, coding);
+      const seated = instancesOn(context, sheet, part, roster);
+      seat(seated, sheet, part, decodedSurface(part, codes, coding));
+      const facts = await write({ ...params, size, samples, codes, seated, root, output, codecs });
+      return { files: [...root.files].map(([file, bytes]) => ({ name: `${target}/${file}`, bytes })), facts };
+    },
+  };
+}

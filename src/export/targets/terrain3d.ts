@@ -1,13 +1,18 @@
 // The files that Godot's Terrain3D plugin is filled from.
 import { bytesOf } from '../../formats/bytes.js';
 import { type Output, writeOutput } from '../output.js';
-import { frameOf } from './frames.js';
+import { type Frame, metricFrame } from './frames.js';
 import { instanceBytes, type Seated } from './instance-files.js';
 import { extentOf, type Part, type Sheet } from './sheet.js';
 import { fitted } from './surface.js';
 
 /** Terrain3D draws nothing, and has no collision, at a sample with this bit. */
 const HOLE = 1 << 2;
+
+export function godotFrame(sheet: Sheet): Frame {
+  const [, north] = extentOf(sheet);
+  return metricFrame('X east, Y up, Z south; the origin is the north-west corner', 1, (x, y, z) => [x, z, north - y]);
+}
 
 /** Terrain3D blends two textures at a sample: the strongest layer is its base, and the next its overlay. */
 export function controlWords(layers: readonly Uint8Array[]): Uint32Array {
@@ -47,5 +52,5 @@ export async function writeTerrain3d(
   const samples = mapSamples(sheet, part, regionSize);
   await writeOutput(output, 'terrain3d/height.r16', bytesOf(fitted(codes, part, samples)));
   await writeOutput(output, 'terrain3d/control.u32', bytesOf(fitted(control, part, samples, HOLE)));
-  await writeOutput(output, 'terrain3d/instances.bin', instanceBytes(instances, frameOf('godot', extentOf(sheet))));
+  await writeOutput(output, 'terrain3d/instances.bin', instanceBytes(instances, godotFrame(sheet)));
 }

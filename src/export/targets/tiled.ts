@@ -2,12 +2,12 @@ import { InputError } from '../../core/errors.js';
 import { bilinear } from '../../core/grid.js';
 import { windowOver } from '../../core/window.js';
 import type { Output } from '../output.js';
-import { MAX_TILES, type Tiler } from '../tiling.js';
+import { MAX_TILES, type TileJob, type Tiler } from '../tiling.js';
 import type { Delivery } from './delivery.js';
 import { Dressing } from './dressing.js';
 import { type Part, passSpacing, type Sheet, wholeOf } from './sheet.js';
 import { writeSheet } from './sheet-files.js';
-import { boundsOfPart, type TargetTile, targetTileJob } from './target-tile.js';
+import { boundsOfPart, type TargetTile } from './target-tile.js';
 import type { Water } from './water-mesh.js';
 
 /** A tile is sampled and meshed whole. */
@@ -50,11 +50,11 @@ export async function waterOf(delivery: Delivery, finest: number): Promise<Water
 export async function writeTiled(
   delivery: Delivery,
   tiler: Tiler,
+  job: TileJob<TargetTile, number>,
   sheet: Sheet,
   step: readonly [number, number],
   error: number = 0,
 ): Promise<Tiled> {
-  const target = delivery.target as TargetTile['target'];
   const [across, down] = [sheet.columns, sheet.rows].map((count, axis) => Math.ceil((count - 1) / step[axis]));
   checkTileCount(delivery, across * down);
   const tasks = Array.from({ length: across * down }, (_, index) => {
@@ -66,15 +66,15 @@ export async function writeTiled(
       columns: Math.min(step[0] + 1, sheet.columns - column),
       rows: Math.min(step[1] + 1, sheet.rows - row),
     };
-    const params: TargetTile = { target, name, sheet, part, step, error, roster: delivery.stock.flora.roster };
+    const params: TargetTile = { name, sheet, part, step, error, roster: delivery.stock.flora.roster };
     return {
-      id: `${target}/${name}`,
+      id: `${delivery.target}/${name}`,
       bounds: boundsOfPart(sheet, part, delivery.size),
       spacing: Math.max(...sheet.spacing),
       params,
     };
   });
-  const triangles = await tiler.make(targetTileJob, tasks, (share) => delivery.progress((1 - WATER_SHARE) * share));
+  const triangles = await tiler.make(job, tasks, (share) => delivery.progress((1 - WATER_SHARE) * share));
   return {
     parts: tasks.map(({ params }) => params.part),
     folders: tasks.map(({ params }) => `${params.name}/`),

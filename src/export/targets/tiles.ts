@@ -1,16 +1,19 @@
+import * as z from 'zod';
 import { InputError } from '../../core/errors.js';
 import { powerOfTwo } from '../../core/maths.js';
+import { quantity } from '../../core/parameter.js';
 import { mercator } from '../../formats/geodesy.js';
 import { MERCATOR_SIDE } from '../../formats/web-tiles.js';
 import { writeOutput } from '../output.js';
 import { type Delivery, noteResize } from './delivery.js';
 import { Dressing } from './dressing.js';
-import { frameOf } from './frames.js';
 import { placeOnGlobe } from './globe.js';
 import { writeInstances } from './instance-files.js';
 import { writeKit } from './kit.js';
+import { FRAME, pyramidBlockJob } from './pyramid-block.js';
 import { addressesUnder, type Placing, walkPyramid } from './pyramid-walk.js';
 import { type Coding, decodedSurface } from './surface.js';
+import { defineTarget, targetResolution } from './target.js';
 import { BANDS, filesOf, PYRAMIDS, parentTileJob, TILE, tileJob } from './tile-pyramid.js';
 import { writeTiledPyramids } from './tiled-pyramids.js';
 import type { Water } from './water-mesh.js';
@@ -20,12 +23,21 @@ const CODINGS: Record<'terrain-rgb' | 'terrarium', Coding> = {
   terrarium: { low: -32_768, step: 1 / 256 },
 };
 
+const parameters = z.strictObject({
+  resolution: targetResolution,
+  encoding: z.enum(['terrain-rgb', 'terrarium']).describe('How colours hold heights.').default('terrain-rgb'),
+  centre: z
+    .tuple([quantity('°', -180, 180, 'Longitude.'), quantity('°', -85, 85, 'Latitude.')])
+    .describe("Longitude and latitude of the world's centre. Default: a file base's own, else 0 and 0.")
+    .optional(),
+});
+
 async function writeWhole(
   delivery: Delivery,
   placing: Placing,
   coding: Coding,
 ): Promise<{ water: Water; folders: string[] }> {
-  const { terrain, session, output, size } = delivery;
+  const { terrain, session, output } = delivery;
   const dressing = new Dressing(terrain.waters.rivers, delivery.stock.flora, placing.sheet);
   const tiles = walkPyramid(terrain, placing, coding, [0, 0, 0], {
     deepest: (requests) => session.pool.stream(tileJob, requests),
@@ -36,13 +48,13 @@ async function writeWhole(
     await Promise.all(filesOf(address).map((name, index) => writeOutput(output, name, pngs[index])));
     delivery.progress(share);
   }
-  await writeInstances(output, dressing.instances, frameOf('tiles', size));
+  await writeInstances(output, dressing.instances, FRAME);
   return { water: dressing, folders: [''] };
 }
 
-export async function writeTiles(delivery: Delivery): Promise<void> {
+async function writeTiles(options: z.output<typeof parameters>, delivery: Delivery): Promise<void> {
   const { plan, terrain, output, tiler } = delivery;
-  const { encoding } = plan.recipe.targets.tiles;
+  const { encoding } = options;
   const libraryName = encoding === 'terrarium' ? encoding : 'mapbox';
   const coding = CODINGS[encoding];
   const [low, high] = terrain.heightRange;
@@ -51,7 +63,7 @@ export async function writeTiles(delivery: Delivery): Promise<void> {
     throw new InputError(
       `tiles: ${encoding} holds heights from ${coding.low} to ${Math.floor(ceiling)} m, but the world spans ${low} to ${high} m.`,
     );
-  const placing = placeOnGlobe(plan, delivery.size);
+  const placing = placeOnGlobe(options, plan);
   const { zoom, minZoom, left, top, sheet } = placing;
   const [spacing] = sheet.spacing;
   noteResize(
@@ -95,7 +107,7 @@ export async function writeTiles(delivery: Delivery): Promise<void> {
   const degrees = (values: number[]): string => values.map((value) => value.toFixed(6)).join(', ');
   await writeKit(
     delivery,
-    frameOf('tiles', delivery.size),
+    FRAME,
     water,
     { folders, encoding, zoom, spacing, origin: bounds.slice(0, 2), originPixel: [left, top + sheet.rows - 1] },
     {
@@ -109,5 +121,17 @@ export async function writeTiles(delivery: Delivery): Promise<void> {
       centre: degrees(center.slice(0, 2)),
       startZoom: center[2],
     },
+    { lacksWeights: true },
   );
 }
+
+export const tiles = defineTarget({
+  id: 'tiles',
+  title: 'Map tiles',
+  description: 'Heights for web maps.',
+  parameters,
+  cost: { microseconds: 2, bytes: 3 },
+  tileJob: pyramidBlockJob,
+  check: placeOnGlobe,
+  write: writeTiles,
+});

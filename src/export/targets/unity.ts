@@ -1,21 +1,32 @@
+import * as z from 'zod';
 import type { Size } from '../../core/window.js';
 import { bytesOf } from '../../formats/bytes.js';
 import { writeOutput } from '../output.js';
-import { askedResolution, type Delivery, nearest, noteResize, noteStep } from './delivery.js';
+import { type Delivery, nearest, noteResize, noteStep } from './delivery.js';
 import { Dressing } from './dressing.js';
-import { frameOf } from './frames.js';
+import { metricFrame } from './frames.js';
 import { safeNames } from './grouping.js';
 import { writeInstances } from './instance-files.js';
 import { rounded, writeKit } from './kit.js';
 import { passSpacing, type Sheet, sheetOver } from './sheet.js';
 import { writeSheet } from './sheet-files.js';
 import { decodedSurface, sixteenBits, southFirst } from './surface.js';
+import { defineTarget, targetResolution } from './target.js';
+import { targetTileJob, writeTileLayers } from './target-tile.js';
 import { noteTileSize, writeTiled } from './tiled.js';
 import type { Water } from './water-mesh.js';
 
 const RESOLUTIONS = [33, 65, 129, 257, 513, 1025, 2049, 4097];
 /** A terrain drops the lowest bit of the file's 16. */
 const HEIGHT_BITS = 15;
+const FRAME = metricFrame('X east, Y up, Z north; the origin is the south-west corner', -1, (x, y, z) => [x, z, y]);
+
+const tileJob = targetTileJob('unity', async (tile) => {
+  await writeTileLayers(tile);
+  await writeOutput(tile.output, 'height.raw', bytesOf(southFirst(tile.codes, tile.part.columns)));
+  await writeInstances(tile.output, tile.seated, FRAME);
+  return 0;
+});
 
 /** Each terrain's samples on a side, and the terrains from west to east and from north to south. */
 export function terrainsFor(
@@ -36,7 +47,7 @@ async function writeWhole(
   resolution: number,
   folders: readonly string[],
 ): Promise<{ water: Water; folders: string[] }> {
-  const { terrain, output, size } = delivery;
+  const { terrain, output } = delivery;
   const dressing = new Dressing(terrain.waters.rivers, delivery.stock.flora, sheet);
   const cells = resolution - 1;
   const across = (sheet.columns - 1) / cells;
@@ -52,13 +63,13 @@ async function writeWhole(
     await writeOutput(output, `${folder}height.raw`, bytesOf(southFirst(codes, resolution)));
     dressing.add(part, decodedSurface(part, codes, sixteenBits(terrain.heightRange)), pools);
   }
-  await writeInstances(output, dressing.instances, frameOf('unity', size));
+  await writeInstances(output, dressing.instances, FRAME);
   return { water: dressing, folders: [''] };
 }
 
-export async function writeUnity(delivery: Delivery): Promise<void> {
+async function writeUnity(delivery: Delivery): Promise<void> {
   const { size, terrain, output, plan, tiler } = delivery;
-  const { resolution, counts } = terrainsFor(size, askedResolution(delivery), tiler?.cells);
+  const { resolution, counts } = terrainsFor(size, delivery.resolution, tiler?.cells);
   const [across, down] = counts;
   const cells = resolution - 1;
   const sheet = sheetOver(size, across * cells + 1, down * cells + 1);
@@ -83,7 +94,7 @@ export async function writeUnity(delivery: Delivery): Promise<void> {
     };
   });
   const { water, folders } = await (tiler
-    ? writeTiled(delivery, tiler, sheet, [cells, cells])
+    ? writeTiled(delivery, tiler, tileJob, sheet, [cells, cells])
     : writeWhole(
         delivery,
         sheet,
@@ -99,7 +110,7 @@ export async function writeUnity(delivery: Delivery): Promise<void> {
   await writeOutput(output, 'Editor/VerdureImport.asmdef', `${JSON.stringify(assembly, null, 1)}\n`);
   await writeKit(
     delivery,
-    frameOf('unity', size),
+    FRAME,
     water,
     { folders, resolution, position: [0, coding.low, 0], size: sides, terrains },
     {
@@ -110,5 +121,17 @@ export async function writeUnity(delivery: Delivery): Promise<void> {
       length: rounded(sides[2]),
       step: (200 * coding.step).toPrecision(2),
     },
+    { hasSmoothness: true },
   );
 }
+
+export const unity = defineTarget({
+  id: 'unity',
+  title: 'Unity',
+  description: 'A terrain, trees and details.',
+  asset: 'A prefab, such as Assets/Trees/Oak.prefab.',
+  parameters: z.strictObject({ resolution: targetResolution }),
+  cost: { microseconds: 0.45, bytes: 3.3 },
+  tileJob,
+  write: (_, delivery) => writeUnity(delivery),
+});

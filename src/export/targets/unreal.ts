@@ -1,15 +1,20 @@
+import * as z from 'zod';
 import { InputError } from '../../core/errors.js';
+import { PAINT_LAYERS } from '../../core/paint-layers.js';
 import type { Size } from '../../core/window.js';
 import { bytesOf } from '../../formats/bytes.js';
+import { encodePng } from '../../formats/png-writer.js';
 import { writeOutput } from '../output.js';
-import { askedResolution, type Delivery, nearest, noteResize, noteStep } from './delivery.js';
+import { type Delivery, nearest, noteResize, noteStep } from './delivery.js';
 import { Dressing } from './dressing.js';
-import { frameOf } from './frames.js';
+import type { Frame } from './frames.js';
 import { writeInstanceTable } from './instance-files.js';
 import { writeKit } from './kit.js';
 import { passSpacing, type Sheet, sheetOver, wholeOf } from './sheet.js';
 import { writeSheet } from './sheet-files.js';
-import { decodedSurface, sixteenBits } from './surface.js';
+import { decodedSurface, fitted, sixteenBits } from './surface.js';
+import { defineTarget, targetResolution } from './target.js';
+import { targetTileJob } from './target-tile.js';
 import { MOST_TILE_CELLS, noteTileSize, writeTiled } from './tiled.js';
 import type { Water } from './water-mesh.js';
 
@@ -83,20 +88,43 @@ export function tiledLandscapeFor(
   return (options.find(({ miss }) => miss < 0.07) ?? options.reduce((a, b) => (b.miss < a.miss ? b : a))).landscape;
 }
 
+function frameOf([, north]: Size): Frame {
+  return {
+    description: 'centimetres; X east, Y south, Z up; the origin is the north-west corner',
+    unitsPerMetre: 100,
+    turn: -1,
+    place: (x, y, z) => [100 * x, 100 * (north - y), 100 * z],
+  };
+}
+
+// Its importer finds a map's tiles by their names, and lays them side by side with no shared edge.
+const tileJob = targetTileJob(
+  'unreal',
+  async ({ name, part, step, size, samples, codes, seated, root, output, codecs }) => {
+    const png = (values: Uint8Array | Uint16Array, depth: 8 | 16): Uint8Array =>
+      encodePng(fitted(values, part, step), { columns: step[0], rows: step[1], channels: 1, depth }, codecs);
+    await writeOutput(root, `height/height_${name}.png`, png(codes, 16));
+    for (const [i, layer] of PAINT_LAYERS.entries())
+      await writeOutput(root, `layers/${layer}/${layer}_${name}.png`, png(samples.layers[i], 8));
+    await writeInstanceTable(output, seated, frameOf(size));
+    return 0;
+  },
+);
+
 async function writeWhole(delivery: Delivery, sheet: Sheet): Promise<{ water: Water; folders: string[] }> {
   const { terrain, output, size } = delivery;
   const { codes, pools } = await writeSheet(delivery, sheet, wholeOf(sheet), { codes: true, heightPng: true });
   await writeOutput(output, 'height.r16', bytesOf(codes));
   const dressing = new Dressing(terrain.waters.rivers, delivery.stock.flora, sheet);
   dressing.add(wholeOf(sheet), decodedSurface(wholeOf(sheet), codes, sixteenBits(terrain.heightRange)), pools);
-  await writeInstanceTable(output, dressing.instances, frameOf('unreal', size));
+  await writeInstanceTable(output, dressing.instances, frameOf(size));
   return { water: dressing, folders: [''] };
 }
 
-export async function writeUnreal(delivery: Delivery): Promise<void> {
+async function writeUnreal(delivery: Delivery): Promise<void> {
   const { size, terrain, tiler } = delivery;
-  const tiled = tiler && tiledLandscapeFor(size, askedResolution(delivery), tiler.cells);
-  const landscape = tiled ?? landscapeFor(size, askedResolution(delivery));
+  const tiled = tiler && tiledLandscapeFor(size, delivery.resolution, tiler.cells);
+  const landscape = tiled ?? landscapeFor(size, delivery.resolution);
   const { sectionQuads, sections, components } = landscape;
   const [columns, rows] = components.map((count) => count * sections * sectionQuads + 1);
   const sheet = sheetOver(size, columns, rows);
@@ -108,7 +136,7 @@ export async function writeUnreal(delivery: Delivery): Promise<void> {
   noteStep(delivery, passSpacing(sheet));
   if (tiled) noteTileSize(delivery, tiler, Math.max(...tiled.tile), 'equal tiles must add up to whole components');
   const { water, folders } = await (tiled
-    ? writeTiled(delivery, tiler, sheet, tiled.tile)
+    ? writeTiled(delivery, tiler, tileJob, sheet, tiled.tile)
     : writeWhole(delivery, sheet));
   const coding = sixteenBits(terrain.heightRange);
 
@@ -120,7 +148,7 @@ export async function writeUnreal(delivery: Delivery): Promise<void> {
   const listed = (values: number[]): string => values.map((value, axis) => `${'XYZ'[axis]} ${value}`).join(', ');
   await writeKit(
     delivery,
-    frameOf('unreal', size),
+    frameOf(size),
     water,
     { folders, samples: [columns, rows], location, scale, centre, ...landscape },
     {
@@ -135,3 +163,14 @@ export async function writeUnreal(delivery: Delivery): Promise<void> {
     },
   );
 }
+
+export const unreal = defineTarget({
+  id: 'unreal',
+  title: 'Unreal',
+  description: 'A landscape and its foliage.',
+  asset: 'A static mesh, such as /Game/Trees/SM_Oak.',
+  parameters: z.strictObject({ resolution: targetResolution }),
+  cost: { microseconds: 0.8, bytes: 2.7, mostUntiled: 8129 },
+  tileJob,
+  write: (_, delivery) => writeUnreal(delivery),
+});

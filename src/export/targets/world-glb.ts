@@ -5,10 +5,9 @@ import type { Codecs } from '../../core/host.js';
 import { cos, RADIANS_PER_DEGREE, sin } from '../../core/maths.js';
 import type { Lod, Season } from '../../plants/options.js';
 import type { Rivers } from '../../water/rivers.js';
-import type { ResolvedRecipe } from '../../world/plan.js';
 import { Dressing } from './dressing.js';
 import type { Flora } from './flora.js';
-import { frameOf } from './frames.js';
+import { type Frame, metricFrame } from './frames.js';
 import { addAccessor, createDocument, encodeGlb } from './glb.js';
 import type { GroundGlb } from './ground-glb.js';
 import { addGround, type MeshOrder } from './ground-mesh.js';
@@ -25,7 +24,7 @@ export interface WorldOrder extends MeshOrder {
   readonly waterLook: WaterLook;
   readonly flora: Flora;
   readonly season: Season;
-  readonly options: ResolvedRecipe['targets']['gltf'];
+  readonly options: { plants: number; detail: number; instancing: boolean; compression: boolean };
   readonly credits: readonly string[];
 }
 
@@ -35,7 +34,11 @@ export interface WorldGlb extends GroundGlb {
   readonly isThinned: boolean;
 }
 
-const FRAME = frameOf('gltf', [0, 0]);
+export const FRAME: Frame = metricFrame('X east, Y up, Z south; the origin is the south-west corner', 1, (x, y, z) => [
+  x,
+  z,
+  0 - y,
+]);
 
 function rotationOf(yaw: number): [number, number, number, number] {
   return [0, sin((yaw * RADIANS_PER_DEGREE) / 2), 0, cos((yaw * RADIANS_PER_DEGREE) / 2)];

@@ -1,10 +1,12 @@
 // Keys of what is drawn, of the level and of the outputs.
+
+import { operatorNamed } from '../../graph/registry.js';
 import { connectSchema, playSchema, roadSchema, symmetrySchema } from '../../play/schema.js';
 import { sketchSchema } from '../../sculpt/sketch.js';
 import { type CheckedStroke, strokeSchema } from '../../sculpt/stroke.js';
 import { BUILT_IN } from '../built-in.js';
-import { type CheckedRecipe, recipeSchema } from '../recipe.js';
-import { targetsSchema } from '../targets-schema.js';
+import { outputSchema, parametersIn, targetsSchema } from '../output-schema.js';
+import type { CheckedRecipe } from '../recipe.js';
 import { type IneffectiveKey, rulesOf, whole } from './finding.js';
 
 function inStroke(stroke: CheckedStroke, index: number): IneffectiveKey[] {
@@ -64,22 +66,22 @@ export function inLevel({ symmetry, connect, play, sites, roads, locks }: Checke
 
 /** A recipe serves many builds, so the keys of a target that one of them does not ask for are not idle. */
 export function inOutputs({ output, targets, connect, scatter }: CheckedRecipe): IneffectiveKey[] {
-  const { gltf } = targets;
-  const idleGltf = rulesOf(['targets', 'gltf'], gltf, targetsSchema.shape.gltf.unwrap().shape);
+  const gltf: Record<string, unknown> = parametersIn(targets, 'gltf');
+  const idleGltf = rulesOf(['targets', 'gltf'], gltf, operatorNamed(BUILT_IN.targets, 'gltf').parameters.shape);
   const noPlants = !scatter.enabled && 'nothing is placed; set scatter.enabled to true';
   const hasOwnSlope = typeof connect === 'object' && connect.slope !== undefined;
   return [
     ...rulesOf(
       ['output'],
       output,
-      recipeSchema(BUILT_IN).shape.output.unwrap().shape,
+      outputSchema(BUILT_IN).shape,
     )(
       ['walkableSlope'],
       hasOwnSlope && !output.masks.includes('walkable') && 'connect has its own slope; add walkable to output.masks',
     ),
-    ...rulesOf(['targets'], targets, targetsSchema.shape)(['seasons'], noPlants),
+    ...rulesOf(['targets'], targets, targetsSchema(BUILT_IN).shape)(['seasons'], noPlants),
     ...idleGltf(['plants', 'detail', 'instancing'], noPlants),
-    ...idleGltf(['plants'], gltf.instancing && 'instancing holds every instance; set instancing to false'),
+    ...idleGltf(['plants'], gltf.instancing === true && 'instancing holds every instance; set instancing to false'),
     ...idleGltf(['detail'], !gltf.instancing && gltf.plants === 0 && 'world.glb holds no plants; raise plants'),
   ];
 }

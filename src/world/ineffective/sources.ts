@@ -6,7 +6,7 @@ import { layerOptions } from '../../landform/base.js';
 import { noiseOptions } from '../../landform/noise-options.js';
 import { flatSource, patchSource } from '../../landform/shape-sources.js';
 import { learnedOptions } from '../../learn/source.js';
-import { SOURCES } from '../built-in.js';
+import { BUILT_IN } from '../built-in.js';
 import type { CheckedRecipe } from '../recipe.js';
 import type { Path } from '../recipe-check.js';
 import { type SourceRecipe, seedSchema } from '../source-schema.js';
@@ -134,7 +134,7 @@ export function inBase(recipe: CheckedRecipe): IneffectiveKey[] {
   const cover = layers.findLastIndex(({ blend, opacity, mask }) => blend === 'replace' && opacity === 1 && !mask);
   return layers.flatMap((layer, index) => {
     const path = Array.isArray(recipe.base) ? ['base', index] : ['base'];
-    const own = SOURCES.find(({ id }) => id === layer.type)?.parameters.shape ?? {};
+    const own = BUILT_IN.sources.find(({ id }) => id === layer.type)?.parameters.shape ?? {};
     const shape = { ...own, seed: seedSchema, blend: layerOptions.blend };
     const idle = rulesOf(path, layer, shape);
     // A file in the first place gives the world its size, place and defaults, even if none of it shows.

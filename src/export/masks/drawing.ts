@@ -1,0 +1,94 @@
+import type { Grid } from '../../core/grid.js';
+import { clamp } from '../../core/maths.js';
+import { windowOf } from '../../core/resample.js';
+import { grow, type Window } from '../../core/window.js';
+import type { PngLayout } from '../../formats/png-writer.js';
+import { codeOf, type OperatorRef, operatorNamed, refTo } from '../../graph/registry.js';
+import { parametersIn } from '../../world/output-schema.js';
+import type { Plan } from '../../world/plan.js';
+import { MARGIN, type Shaped, withoutMargin } from '../../world/window-pass.js';
+import type { Terrain, WorldPass } from '../../world/world-pass.js';
+import * as builtIn from './built-in.js';
+import type { MaskOperator, MaskWindow, WorldLayers } from './mask.js';
+
+export interface MaskOrder extends OperatorRef, Pick<PngLayout, 'channels' | 'depth'> {
+  readonly parameters: Record<string, unknown>;
+}
+
+/** The masks asked for, and the grids that they prepared. Plain data. */
+export interface MaskInputs {
+  readonly orders: readonly MaskOrder[];
+  readonly fields: Readonly<Record<string, Grid | undefined>>;
+  readonly walkableSlope: number;
+}
+
+export const BUILT_IN_MASKS: readonly MaskOperator[] = Object.values(builtIn).sort((a, b) => (a.id < b.id ? -1 : 1));
+
+export function prepareMasks({ recipe: { output }, registry }: Plan, { terrain, layers }: WorldPass): MaskInputs {
+  const { window, eroded, wear, deposits, soilTypes, discharge, temperature, precipitation } = layers;
+  const { wetness, soilDepth } = terrain.cover;
+  const found = { wear, deposits, soilTypes, discharge, temperature, precipitation, wetness, soilDepth };
+  const given: WorldLayers = { ...found, window, height: eroded };
+  const fields: Record<string, Grid | undefined> = {};
+  const orders = [...new Set(output.masks)].map((id): MaskOrder => {
+    const ref = refTo(operatorNamed(registry.masks, id));
+    const [mask, parameters] = [codeOf('masks', ref, BUILT_IN_MASKS), parametersIn(output, id)];
+    fields[id] = mask.prepare?.(parameters, given);
+    return { ...ref, parameters, channels: mask.channels ?? 1, depth: mask.depth ?? 16 };
+  });
+  return { orders, fields, walkableSlope: output.walkableSlope };
+}
+
+function nearestIn({ columns, rows, data }: Grid, { waters }: Terrain, window: Window): Float32Array {
+  const ratio = (window.spacing / waters.spacing) * ((columns - 1) / (waters.shores.columns - 1));
+  return new Float32Array(window.columns * window.rows).map((_, i) => {
+    const column = clamp(Math.round((window.west + (i % window.columns)) * ratio), 0, columns - 1);
+    const row = clamp(rows - 1 - Math.round((window.north - Math.floor(i / window.columns)) * ratio), 0, rows - 1);
+    return data[row * columns + column];
+  });
+}
+
+function gradientsOf({ window: wider, heights }: Shaped): Pick<MaskWindow, 'eastward' | 'northward' | 'convexity'> {
+  const { columns, rows, spacing } = grow(wider, -MARGIN);
+  const [eastward, northward, convexity] = [0, 1, 2].map(() => new Float64Array(columns * rows));
+  for (let row = 0, i = 0; row < rows; row++) {
+    for (let at = (row + MARGIN) * wider.columns + MARGIN, end = at + columns; at < end; at++, i++) {
+      const west = heights[at - 1];
+      const east = heights[at + 1];
+      const north = heights[at - wider.columns];
+      const south = heights[at + wider.columns];
+      eastward[i] = (east - west) / (2 * spacing);
+      northward[i] = (north - south) / (2 * spacing);
+      convexity[i] = (4 * heights[at] - west - east - north - south) / spacing;
+    }
+  }
+  return { eastward, northward, convexity };
+}
+
+/** Gives a function that draws any of the masks for a shaped window, without its margin. */
+export function maskDrawer(
+  terrain: Terrain,
+  { fields, walkableSlope }: MaskInputs,
+  shaped: Shaped,
+): (order: MaskOrder) => Uint8Array | Uint16Array {
+  const window = grow(shaped.window, -MARGIN);
+  let ground: Omit<MaskWindow, 'field'> | undefined;
+  return (order) => {
+    ground ??= {
+      window,
+      walkableSlope,
+      seaLevel: terrain.seaLevel,
+      heights: withoutMargin(shaped.heights, shaped.window),
+      wet: withoutMargin(shaped.kinds, shaped.window),
+      ...gradientsOf(shaped),
+    };
+    const [mask, grid] = [codeOf('masks', order, BUILT_IN_MASKS), fields[order.id]];
+    const field =
+      grid && (mask.isCategorical ? nearestIn(grid, terrain, window) : windowOf(grid, terrain.size, window).data);
+    const values = mask.draw(order.parameters, { ...ground, field: field ?? new Float32Array() });
+    const [codes, white] =
+      order.depth === 8 ? [new Uint8Array(values.length), 255] : [new Uint16Array(values.length), 65535];
+    for (let i = 0; i < codes.length; i++) codes[i] = Math.round(clamp(values[i], 0, 1) * white);
+    return codes;
+  };
+}
