@@ -4,8 +4,8 @@ import { parseRecipe as parse } from '../world/recipe-text.js';
 
 export { InputError } from '../core/errors.js';
 export type { PaintLayer } from '../core/paint-layers.js';
-export type { Progress } from '../graph/scheduler.js';
 export type { Recipe } from '../export/recipe-types.js';
+export type { Progress } from '../graph/scheduler.js';
 export type { Season } from '../plants/options.js';
 export type { PlayReport } from '../play/report.js';
 export type { Road, Site } from '../play/works.js';

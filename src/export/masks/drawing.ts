@@ -6,8 +6,9 @@ import type { PngLayout } from '../../formats/png-writer.js';
 import { codeOf, type OperatorRef, operatorNamed, refTo } from '../../graph/registry.js';
 import { parametersIn } from '../../world/output-schema.js';
 import type { Plan } from '../../world/plan.js';
+import type { Terrain } from '../../world/terrain.js';
 import { MARGIN, type Shaped, withoutMargin } from '../../world/window-pass.js';
-import type { Terrain, WorldPass } from '../../world/world-pass.js';
+import type { WorldPass } from '../../world/world-pass.js';
 import * as builtIn from './built-in.js';
 import type { MaskOperator, MaskWindow, WorldLayers } from './mask.js';
 
