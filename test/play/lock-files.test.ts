@@ -217,6 +217,14 @@ describe('a lock that release 0.1.0 stamped', () => {
     expect(await lockedIn(at('built'))).toEqual(old);
   });
 
+  test('is not taken from a copy of its build whose instances a spreadsheet has rewritten', async () => {
+    const { at, write, run } = project(STAMPED);
+    write('earlier.yaml', OTHER);
+    rmSync(at('built/.verdure-files.json'));
+    writeFileSync(at('built/instances.csv'), readFileSync(at('built/instances.csv'), 'utf8').replaceAll(',', ';'));
+    await expect(run({ out: at('new'), locksFrom: at('built') })).rejects.toThrow(/instances.csv: its rows are not/);
+  });
+
   test('stops the build, changing nothing, until the old ground is found or the new accepted', async () => {
     const { folder, at, write, run } = project(STAMPED);
     renameSync(at('built'), at('old'));

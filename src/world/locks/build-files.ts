@@ -18,7 +18,7 @@ import { byName } from './instances.js';
 const WORLD_JSON_VERSION = 1;
 const [CHUNK_BYTES, BAND_SAMPLES] = [1 << 24, 1 << 22];
 /** asset, x, y, z, yaw, scale, class and variant. */
-const INSTANCE_ROW = /^("(?:[^"]|"")*"|[^,]*),([^,]*),([^,]*),[^,]*,([^,]*),([^,]*),.*,(\d+)$/;
+const INSTANCE_ROW = /^("(?:[^"]|"")*"|[^,]*),([^,]+),([^,]+),[^,]*,([^,]+),([^,]+),.*,(\d+)$/;
 
 const pair = z.tuple([z.number(), z.number()]);
 const lockSchema = z.object({
@@ -37,7 +37,7 @@ const descriptionSchema = z.object({
   heightRange: pair,
   biomes: z.array(z.object({ id: z.int().min(0).max(255), name: z.string() })),
   layers: z.array(z.string()),
-  scatter: z.object({ assets: z.array(z.object({ name: z.string() })) }),
+  scatter: z.object({ instances: z.number(), assets: z.array(z.object({ name: z.string() })) }),
   recipe: z.object({ season: z.string(), locks: z.array(lockSchema) }),
 });
 const digestsSchema = z.record(z.string(), z.union([z.string(), z.array(z.string())]));
@@ -124,23 +124,32 @@ export class BuildFiles {
     const names = this.description.scatter.assets.map(({ name }) => name);
     const indices = new Map(names.map((name, index) => [csvText(name), index]));
     const placed: Placed[] = [];
+    let count = 0;
     const readRow = (row: string): void => {
+      if (row.trim() === '' || row.startsWith('asset,x,y,z,yaw,scale,')) return;
       const [, name, ...numbers] = INSTANCE_ROW.exec(row.trimEnd()) ?? [];
       const [asset, [x, y, yaw, scale, variant]] = [indices.get(name), numbers.map(Number)];
-      if (asset !== undefined && x >= box[0] && y >= box[1] && x < box[2] && y < box[3])
+      if (asset === undefined || ![x, y, yaw, scale].every(Number.isFinite))
+        throw new InputError('its rows are not as a build writes them');
+      count++;
+      if (x >= box[0] && y >= box[1] && x < box[2] && y < box[3])
         placed.push({ asset, variant, x, y, z: 0, yaw, scale });
     };
     for (const [path] of names.length > 0 ? this.tilesOf('instances', 'csv', box) : []) {
       const decoder = new TextDecoder();
       let rest = '';
-      await this.use(path, (file) =>
-        forChunks(file, (bytes) => {
+      await this.use(path, async (file) => {
+        await forChunks(file, (bytes) => {
           const rows = (rest + decoder.decode(bytes, { stream: true })).split('\n');
           rest = rows.pop() as string;
           for (const row of rows) readRow(row);
-        }),
-      );
+        });
+        readRow(rest);
+      });
     }
+    const { tiles, scatter } = this.description;
+    if (!tiles && count !== scatter.instances)
+      throw new InputError(`instances.csv: it has ${count} instances, but world.json gives ${scatter.instances}`);
     return byName(instancesOf(placed), names);
   }
 
