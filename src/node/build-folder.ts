@@ -143,7 +143,7 @@ export class BuildFolder implements Output {
     ]);
     const stale: string[] = [];
     for (const name of this.before.keys()) {
-      if (arriving.has(name) || tiles.has(name) || this.blockedAmong([name])) continue;
+      if (arriving.has(name) || tiles.has(name) || this.blockedAmong([name]) !== undefined) continue;
       if ((await this.rule.standingOf(this.claimOf(name))) === 'own') stale.push(name);
     }
     await this.claim([...arriving.keys()]);

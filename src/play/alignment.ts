@@ -2,6 +2,7 @@ import { boxOf, distance, type Point } from '../core/geometry.js';
 import { clamp, hypot } from '../core/maths.js';
 import { forSamplesNear, sampleAt, valueAt, windowOn } from '../core/window.js';
 import { depthOf } from '../water/rivers.js';
+import { runsOf } from './curve.js';
 import { type Land, withRivers } from './survey.js';
 import { BRIDGE, bedOf, FORD, LAND, type Pad, type Works } from './works.js';
 
@@ -169,14 +170,8 @@ export function align(land: Land, works: Works, points: readonly Point[], standa
   });
   const padAt = (at: Point, margin: number): Pad | undefined =>
     works.sites.find(({ x, y, radius }) => distance(at, [x, y]) < radius + margin);
-  const isWet = (i: number): boolean => i < points.length && !Number.isNaN(readings[i].level) && !padAt(points[i], 0);
-  for (let first = 0; first < stations.length; first++) {
-    if (!isWet(first)) continue;
-    let last = first;
-    while (isWet(last + 1)) last++;
-    cross(stations, readings, first, last, standard);
-    first = last;
-  }
+  const isWet = readings.map(({ level }, i) => !Number.isNaN(level) && !padAt(points[i], 0));
+  for (const [first, last] of runsOf(isWet)) cross(stations, readings, first, last, standard);
   for (const station of stations) {
     const pad = padAt(station.at, station.footing === LAND ? half + verge : 0);
     if (pad) Object.assign(station, { low: pad.z, high: pad.z, footing: LAND });

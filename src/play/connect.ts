@@ -45,7 +45,7 @@ function regionsFor({ land, works }: Network, window: Window, gait: Gait, width:
 }
 
 /** Where a ramp fails to lead from its first open place to its last; null if it does. */
-function faultOf({ stations }: Alignment, regionAt: (at: Point) => number): Point | null {
+function breakIn({ stations }: Alignment, regionAt: (at: Point) => number): Point | null {
   const regions = stations.map(({ at }) => regionAt(at));
   const first = regions.find(Boolean);
   if (first && first === regions.findLast(Boolean)) return null;
@@ -84,9 +84,9 @@ export async function connectSites(network: Network, gait: Gait, pause: () => Pr
         stops.map(({ at }, index) => regionAt(at) || -1 - index),
       );
     if (pairsApart().length === 0) return;
-    const failed = untried.filter((ramp) => faultOf(ramp, regionAt));
+    const failed = untried.filter((ramp) => breakIn(ramp, regionAt) !== null);
     if (failed.length > 0) {
-      const faults = failed.map((ramp) => faultOf(ramp, regionAt) as Point);
+      const faults = failed.map((ramp) => breakIn(ramp, regionAt) as Point);
       shunned.push(...imagesOf(land.symmetry, faults).flat());
       [lastFault] = faults;
       network.withdraw(failed);

@@ -9,7 +9,7 @@ import { countryBetween } from './country.js';
 import { rounded, runsOf } from './curve.js';
 import { steepPlaces } from './grades.js';
 import { lockedAlignments, trespassesOf } from './locked-ways.js';
-import { type Clash, settleWays } from './profile.js';
+import { type Clash, type Settled, settleWays } from './profile.js';
 import { route } from './router.js';
 import { StationIndex } from './station-index.js';
 import type { Stop } from './stops.js';
@@ -38,7 +38,7 @@ export class Network {
   ) {
     this.alignments = lockedAlignments(land);
     const settled = settleWays(land, this.alignments);
-    if (Array.isArray(settled)) this.ways = settled;
+    if (settled.ok) this.ways = settled.ways;
     else this.alignments = [];
     this.kept = this.alignments.length;
   }
@@ -69,8 +69,10 @@ export class Network {
       lines.map(({ points, standard }) =>
         align(this.land, this.unpaved, points, mayFord ? standard : unforded(standard)),
       );
-    const clash = this.add(make(true)) && this.add(make(false));
-    if (!clash) return;
+    if (this.add(make(true)).ok) return;
+    const bridged = this.add(make(false));
+    if (bridged.ok) return;
+    const { clash } = bridged;
     const { label, grade, cut } = clash.alignment.standard;
     throw new InputError(
       `${label}: a grade of ${percent(grade)} cannot be met near ${placeText(clash.at)}: with cuttings and embankments of ${Math.round(cut)} m, it is ${clash.shortfall.toFixed(1)} m short. Raise grade or cut, or list its points under "between" to have it routed.`,
@@ -128,8 +130,9 @@ export class Network {
       );
       for (const made of build?.(line) ?? this.roadsAlong(line, standard)) {
         const spare = settleWays(this.land, made, attempt.reserve);
-        clash = Array.isArray(spare) ? this.add(made) : spare;
-        if (!clash) return made;
+        const added = spare.ok ? this.add(made) : spare;
+        if (added.ok) return made;
+        clash = added.clash;
       }
       if (clash) clashes.push(...imagesOf(this.land.symmetry, [clash.at]).flat());
       caution *= 0.88;
@@ -143,8 +146,8 @@ export class Network {
 
   /** Takes out ramps that `join` added, with their images. */
   withdraw(ramps: readonly Alignment[]): void {
-    this.alignments = this.alignments.filter(({ standard }) => !ramps.some((ramp) => ramp.standard === standard));
-    this.ways = settleWays(this.land, this.alignments) as Way[];
+    // Fewer ways ask less of the heights, so the rest always fit.
+    this.adopt(this.alignments.filter(({ standard }) => !ramps.some((ramp) => ramp.standard === standard)));
   }
 
   /** Measures the roads as they are cut, and builds them gentler wherever bends and junctions add to the grade. */
@@ -174,20 +177,20 @@ export class Network {
               : station,
           ),
         }));
-      if (this.adopt(easedBy(0.7)) && this.adopt(easedBy(0.9))) return;
+      const isEased = this.adopt(easedBy(0.7)).ok || this.adopt(easedBy(0.9)).ok;
+      if (!isEased) return;
     }
   }
 
   /** Makes these the network, unless no heights fit them. */
-  private adopt(alignments: Alignment[]): Clash | null {
+  private adopt(alignments: Alignment[]): Settled {
     const settled = settleWays(this.land, alignments);
-    if (!Array.isArray(settled)) return settled;
-    [this.alignments, this.ways] = [alignments, settled];
-    return null;
+    if (settled.ok) [this.alignments, this.ways] = [alignments, settled.ways];
+    return settled;
   }
 
   /** Adds alignments for every player, unless that leaves no heights that fit. */
-  private add(made: readonly Alignment[]): Clash | null {
+  private add(made: readonly Alignment[]): Settled {
     const all = [...this.alignments];
     for (const { standard, stations: given } of made) {
       const images = imagesOf(

@@ -18,6 +18,9 @@ export interface Clash {
   readonly shortfall: number;
 }
 
+/** The ways with their heights, or the clash that leaves none. */
+export type Settled = { readonly ok: true; readonly ways: Way[] } | { readonly ok: false; readonly clash: Clash };
+
 /** For each station: the others that it is joined to, each followed by the most that their heights may differ. */
 function linksOf(land: Land, stations: readonly Station[], owners: readonly Alignment[], share: number): number[][] {
   const links = stations.map((): number[] => []);
@@ -101,7 +104,7 @@ function wayOf({ standard, stations }: Alignment, heights: readonly number[], wi
  * Settles the heights of all beds at once: as near the ground as the grades allow, with as much fill as cut.
  * No way comes first, so junctions agree and a symmetric network stays symmetric.
  */
-export function settleWays(land: Land, alignments: readonly Alignment[], share: number = 1): Way[] | Clash {
+export function settleWays(land: Land, alignments: readonly Alignment[], share: number = 1): Settled {
   const stations = alignments.flatMap((alignment) => alignment.stations);
   const owners = alignments.flatMap((alignment) => alignment.stations.map(() => alignment));
   const links = linksOf(land, stations, owners, share * GRADE_SHARE);
@@ -118,7 +121,7 @@ export function settleWays(land: Land, alignments: readonly Alignment[], share: 
   const shortfall = stations.length > 0 ? stations[worst].low - highest[worst] : 0;
   if (shortfall > 1e-4) {
     const blamed = Math.max(worst, causes[worst]);
-    return { alignment: owners[blamed], at: stations[blamed].at, shortfall };
+    return { ok: false, clash: { alignment: owners[blamed], at: stations[blamed].at, shortfall } };
   }
   const lowest = over(stations.map(({ low }) => low));
   const wanted = alignments.flatMap((alignment) => {
@@ -129,5 +132,8 @@ export function settleWays(land: Land, alignments: readonly Alignment[], share: 
   const [cut, filled] = [under(wanted), over(wanted)];
   const heights = stations.map((_, i) => clamp((cut[i] + filled[i]) / 2, lowest[i], highest[i]));
   const widestRamp = alignments.reduce((most, { standard }) => Math.max(most, standard.isRamp ? standard.width : 0), 0);
-  return alignments.map((alignment) => wayOf(alignment, heights.splice(0, alignment.stations.length), widestRamp));
+  const ways = alignments.map((alignment) =>
+    wayOf(alignment, heights.splice(0, alignment.stations.length), widestRamp),
+  );
+  return { ok: true, ways };
 }

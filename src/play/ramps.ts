@@ -15,9 +15,11 @@ const FIRM = [0.3, 1, 2.5, 6, 14, Infinity];
 function gapsIn(regions: readonly number[]): boolean[] {
   const lastIn = new Map(regions.map((region, i) => [region, i]));
   const isGap = regions.map(() => false);
-  for (let i = 0; i < regions.length; i++) {
-    if (regions[i] > 0) i = lastIn.get(regions[i]) as number;
-    isGap[i] = regions[i] === 0 || i < regions.length - 1;
+  let next = 0;
+  while (next < regions.length) {
+    const leaving = regions[next] > 0 ? (lastIn.get(regions[next]) as number) : next;
+    isGap[leaving] = regions[leaving] === 0 || leaving < regions.length - 1;
+    next = leaving + 1;
   }
   return isGap;
 }

@@ -19,6 +19,7 @@ const RESERVE = 0.04;
 const LEAST_COVER = 0.5;
 /** Standard errors by which an estimate is raised before it is held against the budget. */
 const CAUTION = 3.5;
+const MOST_RESAMPLINGS = 5;
 const [PILOT_DARTS, MOST_DARTS, MOST_STANDING] = [2048, 262_144, 12_000];
 
 /** The highest step, up to `most`, at which `fits`; 0 if there is none. */
@@ -42,18 +43,19 @@ function findCut(
   wanted: number,
 ): [number, number] {
   let [samples, ceiling, count] = [pilot, 1, PILOT_DARTS];
+  let canImprove = true;
   for (let round = 0; ; round++) {
     const cut = highestStep(ceiling, (tried) => estimate(samples, tried, CAUTION) <= allowance);
     const found = samples.reduce((sum, { ranks }) => sum + ranks.length, 0);
     const isExact = samples.every(({ stride }) => stride === 1);
-    if (cut === 1 || isExact || round === 5 || found >= wanted)
+    if (cut === 1 || isExact || !canImprove || round === MOST_RESAMPLINGS || found >= wanted)
       return [cut, cut > 0 ? estimate(samples, cut, CAUTION) : 0];
     const surely = highestStep(ceiling, (tried) => estimate(samples, tried, -2) <= allowance);
     // Powers of two keep the sample the same after a small edit.
     const before = ceiling;
     while (ceiling / 2 > 1.06 * surely && ceiling > 1e-15) ceiling /= 2;
     if (ceiling > before / 4) {
-      if (count === MOST_DARTS && ceiling === before) round = 4;
+      canImprove = count < MOST_DARTS || ceiling < before;
       for (let expected = found + 1; expected < 1.3 * wanted && count < MOST_DARTS; expected *= 2) count *= 2;
     }
     samples = layers.map((darts) => sampleOf(darts, ceiling, strideFor(darts, ceiling, count)));

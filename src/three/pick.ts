@@ -2,6 +2,16 @@ import { type Ray, Vector3 } from 'three';
 import type { Ground } from './ground.js';
 import { fromScene, type Place } from './provider.js';
 
+/** Narrows down where a ray meets the ground, between a distance at which it is above and one at which it is below. */
+function bisect(clearance: (distance: number) => number, above: number, below: number): number {
+  for (let halving = 0; halving < 24; halving++) {
+    const middle = (above + below) / 2;
+    if (clearance(middle) <= 0) below = middle;
+    else above = middle;
+  }
+  return below;
+}
+
 /** Where a ray in the scene's frame first meets the ground or the water. */
 export function pickGround(ground: Ground, ray: Ray): Place | null {
   const point = new Vector3();
@@ -19,13 +29,8 @@ export function pickGround(ground: Ground, ray: Ray): Place | null {
     const end = Math.min(nearest, from + chunk.box.min.distanceTo(chunk.box.max) + 4 * chunk.spacing);
     const step = Math.max(chunk.spacing, (end - from) / 2000);
     for (let above = from; above < end; above += step) {
-      let below = above + step;
-      if (!(clearance(below) <= 0)) continue;
-      for (let halving = 0; halving < 24; halving++) {
-        if (clearance((above + below) / 2) <= 0) below = (above + below) / 2;
-        else above = (above + below) / 2;
-      }
-      nearest = Math.min(nearest, below);
+      if (!(clearance(above + step) <= 0)) continue;
+      nearest = Math.min(nearest, bisect(clearance, above, above + step));
       break;
     }
   }

@@ -79,7 +79,7 @@ function pressFreehand(at: Place): Press {
   const [swarm, points, { radius }] = [new Swarm(stroke, true), [...stroke.points], stroke];
   let last = points[0];
   const extend = (leastGap: number): void => {
-    const isFull = points.length >= MAX_POINTS || lengthFault([...points, last], radius);
+    const isFull = points.length >= MAX_POINTS || lengthFault([...points, last], radius) !== undefined;
     if (isFull || distance(points[points.length - 1], last) <= leastGap) return;
     points.push(last);
     swarm.extend(last);
