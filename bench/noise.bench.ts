@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { Pool } from '../src/core/pool.js';
 import { sampleSource } from '../src/core/source.js';
 import { windowOver } from '../src/core/window.js';
-import { noiseOptions } from '../src/landform/noise-options.js';
-import { openNoise } from '../src/landform/noise-source.js';
 import { nodeHost } from '../src/node/host.js';
+import { noiseOptions } from '../src/terrain/noise-options.js';
+import { openNoise } from '../src/terrain/noise-source.js';
 import { type Benchmark, medianTimes } from './measure.js';
 import { OCTAVES, simplexHeightmap } from './simplex-peer.js';
 

@@ -1,10 +1,10 @@
 import { createGrid } from '../src/core/grid.js';
-import { incise } from '../src/landform/stream-power.js';
+import { type Builder, Network } from '../src/level/roads/network.js';
 import { nodeHost } from '../src/node/host.js';
-import { type Builder, Network } from '../src/play/network.js';
+import { incise } from '../src/terrain/stream-power.js';
 import { openOutlets } from '../src/water/drainage.js';
-import { planWorld } from '../src/world/plan.js';
-import { parseRecipe } from '../src/world/recipe-text.js';
+import { planWorld } from '../src/world/plan/plan.js';
+import { parseRecipe } from '../src/world/recipe/text.js';
 import { withSession } from '../src/world/session.js';
 import { landOf } from '../src/world/works-stage.js';
 import { runWorldPass } from '../src/world/world-pass.js';

@@ -1,7 +1,7 @@
 // The time from a slider's move to the draft on the screen, in the built studio on the default island.
 import { chromium, type Page } from 'playwright-core';
-import { serveStudio } from '../src/node/studio/server.js';
-import { findChromium } from '../src/node/view/chromium.js';
+import { findChromium } from '../src/build/view/chromium.js';
+import { serveStudio } from '../src/studio-server/server.js';
 import { type Benchmark, median } from './measure.js';
 
 const FLAGS = [

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { generate } from '../src/entries/node.js';
 import { AdaptiveMesh } from '../src/export/targets/adaptive-mesh.js';
-import { BUILT_IN } from '../src/world/built-in.js';
+import { BUILT_IN } from '../src/world/recipe/built-in.js';
 import { CLI } from './command.js';
 import { type Benchmark, type Figure, medianTimes } from './measure.js';
 

@@ -1,7 +1,7 @@
 import { PerspectiveCamera } from 'three';
+import { findChromium } from '../src/build/view/chromium.js';
+import { drawPictures } from '../src/build/view/pictures.js';
 import { generate } from '../src/entries/node.js';
-import { findChromium } from '../src/node/view/chromium.js';
-import { drawPictures } from '../src/node/view/pictures.js';
 import { Landscape } from '../src/three/landscape.js';
 import { Navigator } from '../src/three/navigator.js';
 import type { World } from '../src/world/world.js';

@@ -8,7 +8,7 @@ import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
-import { findChromium } from '../src/node/view/chromium.js';
+import { findChromium } from '../src/build/view/chromium.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'verdure release '));
 // What `npm run` adds would hand this checkout's settings to the other installs.

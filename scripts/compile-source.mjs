@@ -29,7 +29,7 @@ export async function compileSource({ declarations }) {
       format: 'esm',
     });
     await Promise.all([bundleCommand(), bundleDecoders()]);
-    const { editorSchema } = await import(new URL('../dist/world/recipe.js', import.meta.url).href);
+    const { editorSchema } = await import(new URL('../dist/world/recipe/recipe.js', import.meta.url).href);
     writeText('dist/recipe.schema.json', editorSchema());
     writeText('dist/.engine', version + engine);
   }

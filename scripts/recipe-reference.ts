@@ -1,5 +1,5 @@
-import { type JsonSchema, recipeJsonSchema } from '../src/world/recipe.js';
-import { allowedBy } from '../src/world/recipe-check.js';
+import { allowedBy } from '../src/world/recipe/check.js';
+import { type JsonSchema, recipeJsonSchema } from '../src/world/recipe/recipe.js';
 
 const HEAD = '| key | allowed | default | meaning |\n| --- | --- | --- | --- |';
 

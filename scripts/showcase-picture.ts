@@ -1,7 +1,7 @@
 // Draws docs/images/showcase.jpg: `npx tsx scripts/showcase-picture.ts`, after a build.
 import sharp from 'sharp';
+import { drawPictures, type Shot } from '../src/build/view/pictures.js';
 import { generate } from '../src/entries/node.js';
-import { drawPictures, type Shot } from '../src/node/view/pictures.js';
 
 const [width, height] = [1280, 520];
 const SHOTS: Shot[] = [

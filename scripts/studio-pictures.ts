@@ -1,7 +1,7 @@
 // Writes the studio's screenshots into docs/images: `npx tsx scripts/studio-pictures.ts [NAME...]`, after `npm run build`.
 import { chromium, type Page } from 'playwright-core';
-import { serveStudio } from '../src/node/studio/server.js';
-import { findChromium } from '../src/node/view/chromium.js';
+import { findChromium } from '../src/build/view/chromium.js';
+import { serveStudio } from '../src/studio-server/server.js';
 
 const FLAGS = [
   '--disable-quic',

@@ -1,7 +1,7 @@
 // Draws the pictures of docs/view.md: `npx tsx scripts/view-pictures.ts [NAME...]`, after a build.
 import sharp from 'sharp';
+import { drawPictures, type Shot } from '../src/build/view/pictures.js';
 import { generate } from '../src/entries/node.js';
-import { drawPictures, type Shot } from '../src/node/view/pictures.js';
 
 const SHOTS: Record<string, Shot> = {
   above: {

@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { drawPictures } from '../src/build/view/pictures.js';
 import { generate } from '../src/entries/node.js';
-import { drawPictures } from '../src/node/view/pictures.js';
 
 interface Spot {
   readonly name: string;

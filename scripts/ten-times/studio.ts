@@ -3,7 +3,7 @@ import { deepStrictEqual, strictEqual } from 'node:assert';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { type Browser, chromium, type Page } from 'playwright-core';
-import { findChromium } from '../../src/node/view/chromium.js';
+import { findChromium } from '../../src/build/view/chromium.js';
 import { type Cost, start } from './command.js';
 
 const FLAGS = ['--disable-quic', '--disable-background-networking', '--disable-component-update'];

@@ -1,10 +1,10 @@
 import { join, resolve } from 'node:path';
+import type { Estimate } from '../build/estimate.js';
 import { buildWatching } from '../cluster/build.js';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Progress } from '../graph/scheduler.js';
-import type { Estimate } from '../node/estimate.js';
+import { LOCK_EXTENSION } from '../level/schema.js';
 import { tuneV8 } from '../node/tune-v8.js';
-import { LOCK_EXTENSION } from '../play/schema.js';
 import { estimateText, progressText } from './build-time.js';
 import { interruption } from './interruption.js';
 import { startProgressBar } from './progress-bar.js';

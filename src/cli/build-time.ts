@@ -1,5 +1,5 @@
+import type { Estimate } from '../build/estimate.js';
 import type { Progress } from '../graph/scheduler.js';
-import type { Estimate } from '../node/estimate.js';
 
 /** Too early, the time left is mere noise. */
 const SETTLED_SECONDS = 4;

@@ -38,7 +38,7 @@ export function addConvertCommand(program: Command): void {
       const files = out === undefined ? named : [...named, out];
       if (files.length < 2)
         throw new InputError('name the file to read and then the file to write, as in: verdure convert in.hgt out.tif');
-      const { convertGround } = await import('../node/convert.js');
+      const { convertGround } = await import('../tasks/convert.js');
       const result = await convertGround(await groundOptionsOf(files.slice(0, -1), flags), files[files.length - 1], {
         range: outRange,
         rgb,

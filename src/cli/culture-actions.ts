@@ -7,9 +7,9 @@ import { decodeText, tidyYaml } from '../core/text.js';
 import type { ColourClass } from '../culture/classes.js';
 import type { Colouring } from '../culture/colouring.js';
 import { type CultureSettings, cultureOptions, cultureSchema } from '../culture/options.js';
+import { lockFolder } from '../disk/folder-lock.js';
 import type { CaptureOptions } from '../growhouse/capture.js';
 import { makeFolder, pathError } from '../node/files.js';
-import { lockFolder } from '../node/folder-lock.js';
 import { interruption } from './interruption.js';
 import { startProgressBar } from './progress-bar.js';
 import { listItems, printJson, warn } from './terminal.js';
@@ -98,7 +98,7 @@ async function readClasses(path: string): Promise<ColourClass[]> {
 }
 
 export async function frames(path: string, flags: FramesFlags): Promise<void> {
-  const { writeFrames } = await import('../node/culture-frames.js');
+  const { writeFrames } = await import('../tasks/culture/frames.js');
   const classes = flags.classes === undefined ? undefined : await readClasses(flags.classes);
   const colour = flags.colour ?? flags.color ?? (classes && 'classes');
   if (classes && colour !== 'classes')

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { InputError } from '../core/errors.js';
 import { MOST_FETCH_RESOLUTION } from '../formats/choices.js';
 import type { Area } from '../formats/web-area.js';
-import type { FetchOptions } from '../node/fetch-ground.js';
+import type { FetchOptions } from '../tasks/fetch/ground.js';
 import { lengthsText, numberList, oneOrTwoLengths } from './ground-flags.js';
 import { choice, collect, FORCE_HELP, forceOption, jsonOption, printJson, warn, whole } from './terminal.js';
 
@@ -40,7 +40,7 @@ function areaOf({ centre, center, size, box, bbox }: Flags): Area {
 
 async function fetchArea(flags: Flags, options: FetchOptions): Promise<Outcome> {
   if (flags.biome) throw new InputError('--biome picks among --examples, so give that too');
-  const { fetchGround } = await import('../node/fetch-ground.js');
+  const { fetchGround } = await import('../tasks/fetch/ground.js');
   const result = await fetchGround(areaOf(flags), flags.out ?? 'ground.tif', options);
   const heights = result.heightRange.map(Math.round).join(' to ');
   const summary = `${result.width} x ${result.height} samples, ${lengthsText(result.size)}, heights ${heights} m, from ${result.tiles} tiles at zoom ${result.zoom}`;
@@ -48,7 +48,7 @@ async function fetchArea(flags: Flags, options: FetchOptions): Promise<Outcome> 
 }
 
 async function fetchForBiomes({ examples, out, biome }: Flags, options: FetchOptions): Promise<Outcome> {
-  const { fetchExamples, onlyRecipeIn } = await import('../node/fetch-examples.js');
+  const { fetchExamples, onlyRecipeIn } = await import('../tasks/fetch/examples.js');
   const result = await fetchExamples(typeof examples === 'string' ? examples : await onlyRecipeIn('.'), {
     ...options,
     folder: out,

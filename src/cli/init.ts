@@ -6,9 +6,9 @@ const SCHEMA_FILE = 'recipe.schema.json';
 
 async function init(preset: string, flags: { out?: string; force?: boolean; json?: boolean }): Promise<void> {
   const { InputError } = await import('../core/errors.js');
-  const { OutputFiles } = await import('../node/output-files.js');
-  const { presetText } = await import('../world/recipe-text.js');
-  const { editorSchema } = await import('../world/recipe.js');
+  const { OutputFiles } = await import('../disk/output-files.js');
+  const { presetText } = await import('../world/recipe/text.js');
+  const { editorSchema } = await import('../world/recipe/recipe.js');
   const text = `# yaml-language-server: $schema=./${SCHEMA_FILE}\n${presetText(preset)}`;
   const recipe = flags.out ?? `${preset.toLowerCase()}.yaml`;
   if (!/\.ya?ml$/i.test(recipe)) throw new InputError(`${recipe}: the recipe is YAML, so its name must end in .yaml`);

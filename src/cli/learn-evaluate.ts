@@ -4,7 +4,7 @@ import type { Summary } from '../learn/evaluation/statistics.js';
 import { loadModel } from '../learn/model.js';
 import { landformIndex } from '../learn/sampling.js';
 import { nodeFiles } from '../node/files.js';
-import { loadSurveys } from '../node/learn-surveys.js';
+import { loadSurveys } from '../tasks/learn/surveys.js';
 import { formatTable } from './learn-table.js';
 import { printJson, warn } from './terminal.js';
 

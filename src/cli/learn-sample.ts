@@ -3,6 +3,7 @@ import { InputError } from '../core/errors.js';
 import { rangeOf } from '../core/grid.js';
 import { Pool } from '../core/pool.js';
 import { sampleSource } from '../core/source.js';
+import { OutputFiles } from '../disk/output-files.js';
 import { encodeTiffParts } from '../formats/tiff-writer.js';
 import { companionsOf, SOFTWARE } from '../formats/write-ground.js';
 import { SIDE } from '../learn/dcgan/shape.js';
@@ -11,7 +12,6 @@ import { encodeSheet, shade } from '../learn/pictures.js';
 import { learnedOptions, openLearned } from '../learn/source.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { nodeHost } from '../node/host.js';
-import { OutputFiles } from '../node/output-files.js';
 import { printJson, warn } from './terminal.js';
 
 interface SampleOptions {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { createGrid, type Grid } from '../core/grid.js';
+import { OutputFiles } from '../disk/output-files.js';
 import { Crops } from '../learn/dcgan/crops.js';
 import { SIDE } from '../learn/dcgan/shape.js';
 import { Draws } from '../learn/draws.js';
@@ -11,8 +12,7 @@ import { sampleMaps } from '../learn/sampling.js';
 import { resolveSettings } from '../learn/training/open-course.js';
 import { DivergenceError } from '../learn/training/trainer.js';
 import { nodeCodecs } from '../node/codecs.js';
-import { checkTarget, hasCheckpoint } from '../node/learn-target.js';
-import { OutputFiles } from '../node/output-files.js';
+import { checkTarget, hasCheckpoint } from '../tasks/learn/target.js';
 import { formatTable } from './learn-table.js';
 import { prepareTraining, type TrainingOptions, trainVisibly } from './learn-train.js';
 import { printJson, warn } from './terminal.js';

@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
+import { OutputFiles } from '../disk/output-files.js';
 import { resolveSettings } from '../learn/training/open-course.js';
 import type { Settings } from '../learn/training/settings.js';
-import { type RunPlan, type RunResult, runTraining } from '../node/learn-run.js';
-import { loadSurveys } from '../node/learn-surveys.js';
-import { checkTarget, runFolder } from '../node/learn-target.js';
 import { type Device, openRuntime } from '../node/onnx-runtime.js';
-import { OutputFiles } from '../node/output-files.js';
+import { type RunPlan, type RunResult, runTraining } from '../tasks/learn/run.js';
+import { loadSurveys } from '../tasks/learn/surveys.js';
+import { checkTarget, runFolder } from '../tasks/learn/target.js';
 import { onInterrupt } from './interruption.js';
 import { startProgressBar } from './progress-bar.js';
 import { printJson, warn } from './terminal.js';

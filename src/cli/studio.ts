@@ -18,7 +18,7 @@ async function openBrowser(url: string): Promise<void> {
 }
 
 async function runStudio(recipe: string | undefined, flags: StudioFlags): Promise<void> {
-  const { serveStudio } = await import('../node/studio/server.js');
+  const { serveStudio } = await import('../studio-server/server.js');
   const { url, close } = await serveStudio(recipe, flags.port);
   console.log(flags.json ? JSON.stringify({ url }) : `The studio is at ${url} (press Ctrl+C to stop).`);
   if (flags.open && !flags.json && process.stdout.isTTY) await openBrowser(url);

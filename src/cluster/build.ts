@@ -1,6 +1,6 @@
+import { type BuildHooks, type BuildOptions, type BuildResult, buildWith } from '../build/build.js';
 import { InputError } from '../core/errors.js';
-import { type BuildHooks, type BuildOptions, type BuildResult, buildWith } from '../node/build.js';
-import type { Recipe } from '../world/recipe.js';
+import type { Recipe } from '../world/recipe/recipe.js';
 
 /** `build`, telling `onUse` of each file that the recipe names. */
 export async function buildWatching(

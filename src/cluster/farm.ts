@@ -6,8 +6,8 @@ import { messageOf } from '../core/errors.js';
 import type { StampedTerrain } from '../export/thread-placer.js';
 import type { TileOrder } from '../export/tile-jobs.js';
 import type { TileContext } from '../export/tiling.js';
-import type { SealedTile } from '../node/tile-seal.js';
-import type { TileMaker } from '../node/tiler.js';
+import type { SealedTile } from '../tiling/tile-seal.js';
+import type { TileMaker } from '../tiling/tiler.js';
 import { pack } from './chunks.js';
 import { discardTile, receiveTile } from './parcels.js';
 import {

@@ -1,7 +1,7 @@
 // A finished tile on its way through Redis. Each chunk has its own key, so a command that is sent twice does no harm.
 import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
-import type { SealedTile } from '../node/tile-seal.js';
+import type { SealedTile } from '../tiling/tile-seal.js';
 import { inChunks } from './chunks.js';
 import { CHUNK_BYTES, type DoneNote, KEYS, LEFTOVER_SECONDS } from './protocol.js';
 

@@ -10,7 +10,7 @@ import { stamped } from '../export/thread-placer.js';
 import type { TileContext } from '../export/tiling.js';
 import { cacheFolder, type FolderCache, folderCache } from '../node/disk-store.js';
 import { nodeHost } from '../node/host.js';
-import { type SealedTile, sealedTileJob } from '../node/tile-seal.js';
+import { type SealedTile, sealedTileJob } from '../tiling/tile-seal.js';
 import { hashOf, unpack } from './chunks.js';
 import { sendTile } from './parcels.js';
 import {

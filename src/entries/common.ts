@@ -1,20 +1,20 @@
 // What `verdure` and `verdure/node` both export.
 import type { Recipe } from '../export/recipe-types.js';
-import { parseRecipe as parse } from '../world/recipe-text.js';
+import { parseRecipe as parse } from '../world/recipe/text.js';
 
 export { InputError } from '../core/errors.js';
-export type { PaintLayer } from '../core/paint-layers.js';
 export type { Recipe } from '../export/recipe-types.js';
 export type { Progress } from '../graph/scheduler.js';
+export type { LockFile } from '../level/locks/store.js';
+export type { PlayReport } from '../level/report.js';
+export type { Road, Site } from '../level/works.js';
+export type { PaintLayer } from '../materials/paint-layers.js';
 export type { Season } from '../plants/options.js';
-export type { PlayReport } from '../play/report.js';
-export type { Road, Site } from '../play/works.js';
 export type { Instances } from '../scatter/instances.js';
 export type { Variant } from '../scatter/variants.js';
 export type { Sketch } from '../sculpt/sketch.js';
 export type { Stroke } from '../sculpt/stroke.js';
 export type { LearnedGround, LearnedRecipe } from '../world/learned-ground.js';
-export type { LockFile } from '../world/locks/store.js';
 export type { Asset, InstanceOptions } from '../world/population.js';
 export type { LiveStroke } from '../world/sculptor.js';
 export type { GenerateOptions } from '../world/session.js';

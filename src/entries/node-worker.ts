@@ -1,7 +1,7 @@
 import { parentPort } from 'node:worker_threads';
 import { answer } from '../core/pool-worker.js';
 import { nodeCodecs } from '../node/codecs.js';
-import { sealedTileJob } from '../node/tile-seal.js';
+import { sealedTileJob } from '../tiling/tile-seal.js';
 import { JOBS } from './generated/build-jobs.js';
 
 parentPort?.on('message', (request) =>

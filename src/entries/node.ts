@@ -1,18 +1,18 @@
+import type { BuildOptions, BuildResult, NodeOptions } from '../build/build.js';
+import { loadRecipe } from '../build/load-recipe.js';
+import { lockSettings } from '../build/lock-files.js';
 import { buildWatching } from '../cluster/build.js';
 import { InputError } from '../core/errors.js';
 import type { Recipe } from '../export/recipe-types.js';
-import type { BuildOptions, BuildResult, NodeOptions } from '../node/build.js';
 import { nodeHost } from '../node/host.js';
-import { loadRecipe } from '../node/load-recipe.js';
-import { lockSettings } from '../node/lock-files.js';
 import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
 import { generateOn, type World } from '../world/world.js';
 import { BUILD_KEYS, NODE_KEYS, refuseUnknown } from './options.js';
 
+export type { BuildOptions, BuildResult, NodeOptions } from '../build/build.js';
+export type { Estimate } from '../build/estimate.js';
+export type { ViewPoint } from '../build/view/view-file.js';
 export type { Target } from '../export/recipe-types.js';
-export type { BuildOptions, BuildResult, NodeOptions } from '../node/build.js';
-export type { Estimate } from '../node/estimate.js';
-export type { ViewPoint } from '../node/view/view-file.js';
 export * from './common.js';
 
 /** Generates a world from a recipe, a preset's name, a recipe file or an elevation file. */

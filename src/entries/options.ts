@@ -1,8 +1,8 @@
+import type { BuildOptions, NodeOptions } from '../build/build.js';
 import { didYouMean } from '../core/errors.js';
 import { type Keys, refuseUnknown as refuseWithHint } from '../core/options.js';
-import type { BuildOptions, NodeOptions } from '../node/build.js';
-import { BUILT_IN } from '../world/built-in.js';
-import { recipeSchema } from '../world/recipe.js';
+import { BUILT_IN } from '../world/recipe/built-in.js';
+import { recipeSchema } from '../world/recipe/recipe.js';
 import type { GenerateOptions } from '../world/session.js';
 
 export const GENERATE_KEYS: Keys<GenerateOptions> = {

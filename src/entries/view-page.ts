@@ -1,7 +1,8 @@
 // The page that `verdure build --view` opens in Chromium. The world stays in Node, and is fetched piece by piece.
+
+import type { Commission } from '../build/view/pictures.js';
 import { messageOf } from '../core/errors.js';
 import { openParcel } from '../core/parcel.js';
-import type { Commission } from '../node/view/pictures.js';
 import type { WorldProvider } from '../three/provider.js';
 import { WorldView } from '../three/world-view.js';
 

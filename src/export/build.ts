@@ -1,7 +1,7 @@
 import { sizeOf, type Window, windowOver } from '../core/window.js';
 import type { Instances } from '../scatter/instances.js';
 import { refuseOvercrowding } from '../world/foresight.js';
-import type { Plan } from '../world/plan.js';
+import type { Plan } from '../world/plan/plan.js';
 import type { Session } from '../world/session.js';
 import { runWorldPass, type WorldPass } from '../world/world-pass.js';
 import { describePlacement, heldAssets, placementWarnings, surveyJob } from './census.js';

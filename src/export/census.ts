@@ -3,7 +3,7 @@ import { type Budget, spendBudget } from '../scatter/budget.js';
 import { type Place, writtenAt } from '../scatter/catalogue.js';
 import { DEFAULT_BUDGET, type PlacementRecipe } from '../scatter/schema.js';
 import { type Trial, tryDensities } from '../scatter/trial.js';
-import type { Plan } from '../world/plan.js';
+import type { Plan } from '../world/plan/plan.js';
 import type { Terrain } from '../world/terrain.js';
 import { densityFiles } from './density-maps.js';
 import { threadPlacer } from './thread-placer.js';

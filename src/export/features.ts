@@ -1,4 +1,4 @@
-import { roadsOf, type Works } from '../play/works.js';
+import { roadsOf, type Works } from '../level/works.js';
 import { POINT, type Rivers } from '../water/rivers.js';
 import type { Terrain } from '../world/terrain.js';
 

@@ -3,11 +3,11 @@ import { clamp } from '../core/maths.js';
 import { windowAt } from '../core/resample.js';
 import { withKernels } from '../core/terrain-kernels.js';
 import { grow, stripsOf, type Window } from '../core/window.js';
+import type { Painted } from '../materials/paint.js';
 import type { Instances } from '../scatter/instances.js';
 import { forSamplesNearRivers } from '../water/carve.js';
-import type { Painted } from '../world/paint.js';
+import { MARGIN, type Shaped } from '../water/shaped-window.js';
 import type { Terrain } from '../world/terrain.js';
-import { MARGIN, type Shaped } from '../world/window-pass.js';
 import { drawPlants, type Marker } from './map-plants.js';
 
 export interface Scene {

@@ -5,7 +5,7 @@ import { lookFromAbove } from '../plants/look.js';
 import type { Bounds } from '../scatter/clearings.js';
 import type { Instances } from '../scatter/instances.js';
 import type { Rules } from '../scatter/rules.js';
-import type { Plan } from '../world/plan.js';
+import type { Plan } from '../world/plan/plan.js';
 
 /** An asset as the map draws it. */
 export interface Marker {

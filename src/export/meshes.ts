@@ -6,7 +6,7 @@ import { growWith } from '../plants/model.js';
 import type { Season } from '../plants/options.js';
 import type { PlantMaterial } from '../plants/textures.js';
 import type { Variant } from '../scatter/variants.js';
-import type { Plan } from '../world/plan.js';
+import type { Plan } from '../world/plan/plan.js';
 import { assetOf } from '../world/population.js';
 import type { Session } from '../world/session.js';
 import { runCached } from './cached-job.js';

@@ -1,11 +1,11 @@
 import { grow, type Window } from '../core/window.js';
-import { passableIn } from '../play/passable.js';
-import { forRoadCover } from '../play/road-cover.js';
-import { roadsOf } from '../play/works.js';
-import type { Plan } from '../world/plan.js';
+import { passableIn } from '../level/passable.js';
+import { forRoadCover } from '../level/roads/road-cover.js';
+import { roadsOf } from '../level/works.js';
+import { MARGIN, type Shaped, withoutMargin } from '../water/shaped-window.js';
+import type { Plan } from '../world/plan/plan.js';
 import { playOn, steepRoads } from '../world/play.js';
 import type { Terrain } from '../world/terrain.js';
-import { MARGIN, type Shaped, withoutMargin } from '../world/window-pass.js';
 import { geoJsonText, toMillimetres } from './geojson-text.js';
 import { type Output, writeOutput } from './output.js';
 

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { Codecs } from '../core/host.js';
-import { PAINT_LAYERS } from '../core/paint-layers.js';
 import type { Job } from '../core/pool.js';
 import type { Window } from '../core/window.js';
+import { PAINT_LAYERS } from '../materials/paint-layers.js';
 import { MAX_ASSETS } from '../scatter/catalogue.js';
-import { MAX_RESOLUTION } from '../world/recipe.js';
+import { MAX_RESOLUTION } from '../world/recipe/recipe.js';
 import type { MaskOrder } from './masks/drawing.js';
 import { MemoryOutput } from './memory-output.js';
 import { type Output, writeOutput } from './output.js';

@@ -1,6 +1,6 @@
 // The public types of a recipe, with the names and parameters of the built-in masks and targets.
 import type * as z from 'zod';
-import type { Recipe as LooseRecipe } from '../world/recipe.js';
+import type { Recipe as LooseRecipe } from '../world/recipe/recipe.js';
 import type * as masks from './masks/built-in.js';
 import type { BUILT_IN_TARGETS } from './targets/built-in.js';
 

@@ -1,6 +1,6 @@
 import type { Placer } from '../scatter/placer.js';
-import { placerOf } from '../world/placement.js';
 import type { Terrain } from '../world/terrain.js';
+import { placerOf } from '../world/window/placement.js';
 
 /** Each job gets its own copy of a terrain, so a stamp tells a thread that it has met this one before. */
 export interface StampedTerrain extends Terrain {

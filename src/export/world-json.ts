@@ -1,9 +1,9 @@
 import { VERSION } from '../core/generated/release.js';
-import { PAINT_LAYERS } from '../core/paint-layers.js';
 import { sizeOf, type Window } from '../core/window.js';
-import { SOIL_TYPES } from '../landform/soil.js';
-import { lockedRecipe } from '../world/named-files.js';
-import type { Plan } from '../world/plan.js';
+import { PAINT_LAYERS } from '../materials/paint-layers.js';
+import { SOIL_TYPES } from '../terrain/soil.js';
+import type { Plan } from '../world/plan/plan.js';
+import { lockedRecipe } from '../world/recipe/named-files.js';
 import { biomeList } from '../world/world.js';
 import type { WorldPass } from '../world/world-pass.js';
 

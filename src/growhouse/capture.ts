@@ -6,11 +6,11 @@ import type { Sharp } from 'sharp';
 import { InputError, messageOf } from '../core/errors.js';
 import { isFrameName, naturally, openFrame, sizeText } from '../culture/pictures/frames.js';
 import { EXTENSIONS, stampOf } from '../culture/pictures/header.js';
+import { lockFolder } from '../disk/folder-lock.js';
+import { entryAt } from '../disk/replace-rule.js';
 import { openWithSharp, pictureFault } from '../node/decode-picture.js';
 import { makeFolder } from '../node/files.js';
-import { lockFolder } from '../node/folder-lock.js';
 import { nodeHost } from '../node/host.js';
-import { entryAt } from '../node/replace-rule.js';
 import { commandOf, type ProgramOptions, runProgram } from './capture-program.js';
 import { settle } from './durable.js';
 

@@ -19,7 +19,7 @@ import { likelyPolarity, liveScale, polarityShown } from '../culture/scale.js';
 import { type Scan, scanOf } from '../culture/scan.js';
 import { type DishReference, readFrame, referenceOf, type Trace, tracesOf } from '../culture/tracking.js';
 import { nodeCodecs } from '../node/codecs.js';
-import { plotPool } from '../node/plot-pool.js';
+import { plotPool } from '../tasks/culture/plot-pool.js';
 import { type Pack, readPack, readSpan, writePack } from './packs.js';
 import type { FrameFacts } from './protocol.js';
 

@@ -19,7 +19,7 @@ import {
   usualSize,
 } from '../culture/pictures/frames.js';
 import { EXTENSIONS, stampOf } from '../culture/pictures/header.js';
-import { digestOfFile } from '../node/file-digest.js';
+import { digestOfFile } from '../disk/file-digest.js';
 import { nodeHost } from '../node/host.js';
 import { settle, UNFINISHED } from './durable.js';
 import { type FileMark, HOUSE_FOLDER, type House, type StoredFrame } from './house.js';

@@ -1,8 +1,8 @@
 import { boxOf, type Point, shared, widened } from '../core/geometry.js';
 import { atan2, cos, RADIANS_PER_DEGREE, sin } from '../core/maths.js';
-import { nearestRoad, type Piece, piecesOf } from '../play/nearest.js';
-import { firstPart, inverseOf, type Symmetry, turned, turnedBox } from '../play/symmetry.js';
-import type { Site, Works } from '../play/works.js';
+import { nearestRoad, type Piece, piecesOf } from '../level/roads/nearest.js';
+import { firstPart, inverseOf, type Symmetry, turned, turnedBox } from '../level/symmetry/symmetry.js';
+import type { Site, Works } from '../level/works.js';
 import type { Bounds, Clearing } from './clearings.js';
 import type { Instances } from './instances.js';
 import { type AssetRules, MEASURES, type Rules } from './rules.js';

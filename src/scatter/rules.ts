@@ -1,7 +1,7 @@
 import { didYouMean } from '../core/errors.js';
 import { seedFor } from '../core/hash.js';
 import { cos, RADIANS_PER_DEGREE, sin } from '../core/maths.js';
-import { SOIL_TYPES } from '../landform/soil.js';
+import { SOIL_TYPES } from '../terrain/soil.js';
 import { type AssetClass, BY_BIOME, type Catalogue, type Entry, findName, type Place } from './catalogue.js';
 import { type Clearing, clearingOf } from './clearings.js';
 import { type Layer, layersOf } from './layers.js';

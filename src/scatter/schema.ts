@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { biomeName } from '../climate/whittaker.js';
 import { flag, quantity, share, wholeNumber } from '../core/parameter.js';
-import { SOIL_TYPES } from '../landform/soil.js';
+import { SOIL_TYPES } from '../terrain/soil.js';
 
 /** The paint layers in their order, then the rim of woods and the foot of cliffs. */
 export const COVERS = ['sand', 'dirt', 'grass', 'scrub', 'forest', 'gravel', 'rock', 'snow', 'edge', 'foot'] as const;

@@ -1,6 +1,6 @@
 import type { Grid } from '../core/grid.js';
 import { hypot } from '../core/maths.js';
-import { nearestRoad } from '../play/nearest.js';
+import { nearestRoad } from '../level/roads/nearest.js';
 import { type Habitat, type Land, TILE_SHAPE, type Tile } from './habitat.js';
 import { EXACT_REACH } from './river-index.js';
 

@@ -1,5 +1,5 @@
 import { smoothstep } from '../core/maths.js';
-import { SOIL_TYPES } from '../landform/soil.js';
+import { SOIL_TYPES } from '../terrain/soil.js';
 import { isCleared } from './clearings.js';
 import { isInCluster, smoothField } from './patterns.js';
 import type { AssetRules } from './rules.js';

@@ -5,7 +5,7 @@ import { powerOfTwo } from '../core/maths.js';
 import { axesIn, interpolateAt } from '../core/resample.js';
 import { type TerrainKernels, takeGrid, withKernels } from '../core/terrain-kernels.js';
 import { coverAt, grow, partIn, rowStart, type Window } from '../core/window.js';
-import { cutGullies, GULLY_MARGIN } from '../landform/gullies.js';
+import { cutGullies, GULLY_MARGIN } from '../terrain/gullies.js';
 import { readCorners, readTiles, type Tiles, tileWindows, touches } from './tiles.js';
 
 /**

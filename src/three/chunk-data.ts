@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { clamp, smoothstep } from '../core/maths.js';
-import { PAINT_LAYERS } from '../core/paint-layers.js';
+import { PAINT_LAYERS } from '../materials/paint-layers.js';
 import type { ProvidedWindow } from './provider.js';
 
 /** Cells a side of a chunk's maps. Its mesh has half as many. */

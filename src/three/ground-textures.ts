@@ -8,9 +8,9 @@ import {
   type Texture,
 } from 'three';
 import { random } from '../core/hash.js';
-import { PAINT_LAYERS } from '../core/paint-layers.js';
+import { type LayerTexture, layerTexture } from '../materials/layer-textures.js';
+import { PAINT_LAYERS } from '../materials/paint-layers.js';
 import { LINEAR } from '../plants/colour.js';
-import { type LayerTexture, layerTexture } from '../world/layer-textures.js';
 import type { Job } from './loader.js';
 import type { SharedUniforms } from './uniforms.js';
 

@@ -1,13 +1,13 @@
 import { InputError } from '../core/errors.js';
 import { boxOf } from '../core/geometry.js';
 import { forSamplesNear, windowOn } from '../core/window.js';
-import { Pyramid } from '../landform/pyramid.js';
-import { PLINTH } from '../play/works.js';
+import { PLINTH } from '../level/works.js';
 import { arrangementOf, clearingsOf, placedIn } from '../scatter/arrangement.js';
 import { spendBudget } from '../scatter/budget.js';
-import { placerOf } from './placement.js';
+import { Pyramid } from '../terrain/pyramid.js';
 import type { ShapedTerrain, Terrain } from './terrain.js';
-import { surveyOf } from './window-pass.js';
+import { placerOf } from './window/placement.js';
+import { surveyOf } from './window/window-pass.js';
 
 export const MAX_PLINTHS: number = 20_000;
 

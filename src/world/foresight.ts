@@ -8,10 +8,10 @@ import type { Placer } from '../scatter/placer.js';
 import type { Rules } from '../scatter/rules.js';
 import { MAX_INSTANCES } from '../scatter/schema.js';
 import { MAX_PLINTHS, tooManyPlinths } from './arranging.js';
-import { planLevel } from './level-plan.js';
-import { placerOf } from './placement.js';
-import type { Plan } from './plan.js';
+import { planLevel } from './plan/level-plan.js';
+import type { Plan } from './plan/plan.js';
 import type { Session } from './session.js';
+import { placerOf } from './window/placement.js';
 import { runWorldPass } from './world-pass.js';
 
 const DRAFT_GRID = 129;

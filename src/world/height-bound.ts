@@ -1,8 +1,8 @@
 import { type Grid, rangeOf } from '../core/grid.js';
 import { interpolateAt, resize, type Shape } from '../core/resample.js';
 import { takeGrid, withKernels } from '../core/terrain-kernels.js';
-import { originalSpacing, type Relief } from '../landform/detail.js';
-import { STATION, type Works, Z } from '../play/works.js';
+import { STATION, type Works, Z } from '../level/works.js';
+import { originalSpacing, type Relief } from '../terrain/detail.js';
 import type { Waters } from '../water/carve.js';
 import { POINT } from '../water/rivers.js';
 

@@ -1,10 +1,10 @@
 import { placeText } from '../core/geometry.js';
 import { type Window, windowOver } from '../core/window.js';
-import { gradesOn } from '../play/grades.js';
-import { type PlayReport, reportOn } from '../play/report.js';
-import type { Plan } from './plan.js';
+import { type PlayReport, reportOn } from '../level/report.js';
+import { gradesOn } from '../level/roads/grades.js';
+import type { Plan } from './plan/plan.js';
 import type { Terrain } from './terrain.js';
-import { surveyOf } from './window-pass.js';
+import { surveyOf } from './window/window-pass.js';
 
 const FINEST = 2049;
 /** Walks are measured from every site, over about this many samples in all. */

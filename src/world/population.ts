@@ -1,14 +1,14 @@
 import { didYouMean, InputError } from '../core/errors.js';
 import { type Keys, refuseUnknown } from '../core/options.js';
 import type { Size } from '../core/window.js';
-import type { Pyramid } from '../landform/pyramid.js';
 import { type Budget, spendBudget } from '../scatter/budget.js';
 import type { Instances } from '../scatter/instances.js';
 import type { Placer } from '../scatter/placer.js';
 import { type Variant, variantsOf } from '../scatter/variants.js';
-import { placerOf, seatAll } from './placement.js';
-import type { Plan } from './plan.js';
+import type { Pyramid } from '../terrain/pyramid.js';
+import type { Plan } from './plan/plan.js';
 import type { Terrain } from './terrain.js';
+import { placerOf, seatAll } from './window/placement.js';
 import type { Area } from './world.js';
 
 /** Something that a world places. */

@@ -4,9 +4,9 @@ import { createGrid, mapGrid, rangeOf } from '../core/grid.js';
 import type { Operator } from '../graph/operator.js';
 import type { Ports } from '../graph/ports.js';
 import { field, plain } from '../graph/ports.js';
-import type { Base } from '../landform/base.js';
-import type { Relief } from '../landform/detail.js';
-import type { Soil } from '../landform/soil.js';
+import type { Base } from '../terrain/base.js';
+import type { Relief } from '../terrain/detail.js';
+import type { Soil } from '../terrain/soil.js';
 import type { Original } from '../water/water.js';
 import { water } from '../water/water.js';
 

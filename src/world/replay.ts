@@ -7,16 +7,16 @@ import { keepRecent } from '../core/recent.js';
 import type { Size, Window } from '../core/window.js';
 import type { Operator } from '../graph/operator.js';
 import { field } from '../graph/ports.js';
-import { Pyramid } from '../landform/pyramid.js';
-import { applyForAll } from '../play/folding.js';
-import { imagesOf } from '../play/symmetry.js';
+import { applyForAll } from '../level/symmetry/folding.js';
+import { imagesOf } from '../level/symmetry/symmetry.js';
 import { applyPatch, forMeanChanges, type Patch, patchedAt } from '../sculpt/patch.js';
 import { type CheckedStroke, resolveStroke, strokeSchema } from '../sculpt/stroke.js';
 import { StrokeRun } from '../sculpt/stroke-run.js';
+import { Pyramid } from '../terrain/pyramid.js';
 import type { Network } from '../water/rivers.js';
 import type { Water, WaterInputs, waterSchema } from '../water/water.js';
 import { findWater, groundReader, water } from '../water/water.js';
-import { EDIT_PORTS, type Edits, groundIn } from './ground.js';
+import { EDIT_PORTS, type Edits, groundIn } from './window/ground.js';
 
 type Reads = Omit<Edits, 'patches'> & { eroded: Grid };
 

@@ -1,16 +1,16 @@
 import { InputError } from '../core/errors.js';
 import { type Box, joined, NOWHERE, widened } from '../core/geometry.js';
 import { pointSchema } from '../core/parameter.js';
-import type { Pyramid } from '../landform/pyramid.js';
-import { boxImages } from '../play/symmetry.js';
+import { boxImages } from '../level/symmetry/symmetry.js';
 import { boundPatches, type Patch, patchReach } from '../sculpt/patch.js';
 import { type CheckedStroke, MAX_STROKES, type Stroke } from '../sculpt/stroke.js';
 import { StrokeRun } from '../sculpt/stroke-run.js';
-import { groundIn } from './ground.js';
-import type { Plan } from './plan.js';
-import { parseRecipe } from './recipe-text.js';
+import type { Pyramid } from '../terrain/pyramid.js';
+import type { Plan } from './plan/plan.js';
+import { parseRecipe } from './recipe/text.js';
 import { liesOutside } from './replay.js';
 import type { Terrain } from './terrain.js';
+import { groundIn } from './window/ground.js';
 import type { Area } from './world.js';
 
 /** A stroke under way. The world's windows show as much of it as has been made. */

@@ -3,10 +3,10 @@ import type { Host } from '../core/host.js';
 import { Pool } from '../core/pool.js';
 import type { Registry } from '../graph/registry.js';
 import type { Progress, Runtime } from '../graph/scheduler.js';
-import { BUILT_IN } from './built-in.js';
+import type { LockFile } from '../level/locks/store.js';
 import type { LockSettings } from './locks/keeper.js';
-import type { LockFile } from './locks/store.js';
-import type { SourceMemory } from './source-memory.js';
+import type { SourceMemory } from './plan/source-memory.js';
+import { BUILT_IN } from './recipe/built-in.js';
 
 /** How a world is generated. No option but `acceptLocks` changes its samples. */
 export interface GenerateOptions {

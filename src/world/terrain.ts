@@ -1,19 +1,19 @@
 import type { Size } from '../core/window.js';
 import { sizeOf, windowOver } from '../core/window.js';
 import type { Ports } from '../graph/ports.js';
-import type { Gait } from '../play/passable.js';
-import type { Works } from '../play/works.js';
+import type { Gait } from '../level/passable.js';
+import type { Works } from '../level/works.js';
+import type { Cover, CoverLayers } from '../materials/cover.js';
+import { COVER_PORTS, coverOf } from '../materials/cover.js';
 import type { Land } from '../scatter/habitat.js';
 import type { Rules } from '../scatter/rules.js';
 import type { Patch } from '../sculpt/patch.js';
 import type { Waters } from '../water/carve.js';
 import type { Water } from '../water/water.js';
 import { water } from '../water/water.js';
-import type { Cover, CoverLayers } from './cover.js';
-import { COVER_PORTS, coverOf } from './cover.js';
-import type { Edits } from './ground.js';
-import { EDIT_PORTS } from './ground.js';
-import type { Plan } from './plan.js';
+import type { Plan } from './plan/plan.js';
+import type { Edits } from './window/ground.js';
+import { EDIT_PORTS } from './window/ground.js';
 
 /** All that the window pass needs, as plain data that threads can share. */
 export interface Terrain extends Edits {

@@ -1,21 +1,21 @@
 import * as z from 'zod';
 import type { Operator } from '../graph/operator.js';
 import { plain } from '../graph/ports.js';
-import { connectSites } from '../play/connect.js';
-import { divertRivers } from '../play/diversions.js';
-import { reopenMouths } from '../play/mouths.js';
-import { Network } from '../play/network.js';
-import { buildRoads } from '../play/roads.js';
-import { planSites } from '../play/sites.js';
-import type { Land } from '../play/survey.js';
-import type { Works } from '../play/works.js';
+import { divertRivers } from '../level/rivers/diversions.js';
+import { reopenMouths } from '../level/rivers/mouths.js';
+import { connectSites } from '../level/roads/connect.js';
+import { Network } from '../level/roads/network.js';
+import { buildRoads } from '../level/roads/roads.js';
+import { planSites } from '../level/sites/sites.js';
+import type { Land } from '../level/survey.js';
+import type { Works } from '../level/works.js';
 import { riversOf } from '../water/reaches.js';
 import type { Rivers } from '../water/rivers.js';
-import { paintWindow } from './paint.js';
-import type { Plan } from './plan.js';
+import type { Plan } from './plan/plan.js';
 import type { ShapedTerrain, TerrainLayers } from './terrain.js';
 import { TERRAIN_PORTS, unbuiltTerrain } from './terrain.js';
-import { shapeWindow, surveyOf } from './window-pass.js';
+import { paintWindow } from './window/paint.js';
+import { shapeWindow, surveyOf } from './window/window-pass.js';
 
 /** The terrain with nothing built on it, and each biome's name by its id. */
 interface Unbuilt {

@@ -1,8 +1,8 @@
 import { FileUp } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { openFiles } from '../state/dropped-files.js';
-import { RECIPE_NAME } from '../state/named-paths.js';
+import { openFiles } from '../state/files/dropped-files.js';
+import { RECIPE_NAME } from '../state/files/named-paths.js';
 import { attempt } from '../state/notices.js';
 import { useEvent } from '../ui/use-event.js';
 import { view } from './views.js';

@@ -1,7 +1,7 @@
 import { type Signal, signal } from '@preact/signals';
 import { Flower2, type LucideIcon, Microscope, Mountain } from 'lucide-preact';
 import type { FunctionComponent } from 'preact';
-import type { Saving } from '../state/saving.js';
+import type { Saving } from '../state/storing/saving.js';
 import { closeDialog } from '../ui/dialog.js';
 
 /** What a view's module exports. */

@@ -1,10 +1,10 @@
 import { computed, type ReadonlySignal } from '@preact/signals';
-import { IneffectiveKeys } from '../../src/world/ineffective-keys.js';
-import type { Path } from '../../src/world/recipe-check.js';
+import type { Path } from '../../src/world/recipe/check.js';
+import { IneffectiveKeys } from '../../src/world/recipe/ineffective/keys.js';
 import type { Measures } from '../engine/measures.js';
+import { editWithFiles } from '../state/files/open-files.js';
 import { shown } from '../state/generation.js';
 import { attempt, notify } from '../state/notices.js';
-import { editWithFiles } from '../state/open-files.js';
 import { edit, recipe, tryOut, values } from '../state/recipe.js';
 import { isSame, valueAt, withValue } from '../state/values.js';
 import { titled } from '../ui/format.js';

@@ -1,6 +1,7 @@
 // Reading JSON Schema for the controls.
-import { type JsonSchema, recipeJsonSchema } from '../../src/world/recipe.js';
-import { isMapping } from '../../src/world/recipe-check.js';
+
+import { isMapping } from '../../src/world/recipe/check.js';
+import { type JsonSchema, recipeJsonSchema } from '../../src/world/recipe/recipe.js';
 import type { Range } from './scale.js';
 
 export function propertiesOf(schema: JsonSchema): Record<string, JsonSchema> {

@@ -2,15 +2,15 @@
 import { computed, effect, type ReadonlySignal, untracked } from '@preact/signals';
 import { WATER_LEVEL } from '../../src/culture/colouring.js';
 import { usualCultureHeight } from '../../src/culture/source.js';
-import { DEFAULT_SIZE } from '../../src/world/plan.js';
+import { DEFAULT_SIZE } from '../../src/world/plan/plan.js';
 import { showWorld, view } from '../app/views.js';
-import type { Blobs } from '../state/file-store.js';
-import { files } from '../state/files.js';
+import { files } from '../state/files/files.js';
+import { commitWithFiles } from '../state/files/open-files.js';
+import type { Blobs } from '../state/files/paths.js';
 import { useAsBase } from '../state/new-worlds.js';
 import { attempt } from '../state/notices.js';
-import { commitWithFiles } from '../state/open-files.js';
 import { recipe, rewritten } from '../state/recipe.js';
-import type { Saving } from '../state/saving.js';
+import type { Saving } from '../state/storing/saving.js';
 import { valueAt, withValue } from '../state/values.js';
 import { house, inTurn, lastFrame, reel, shownSetup, showWorlds, source, time, worker } from './culture-state.js';
 import {

@@ -2,8 +2,8 @@
 import { InputError } from '../../src/core/errors.js';
 import { type CultureOptions, cultureSchema } from '../../src/culture/options.js';
 import type { CultureSourceOptions } from '../../src/culture/source.js';
-import type { CheckedRecipe } from '../../src/world/recipe.js';
-import { isMapping, type Path } from '../../src/world/recipe-check.js';
+import { isMapping, type Path } from '../../src/world/recipe/check.js';
+import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
 import { type FileSet, NO_FILES } from '../engine/file-set.js';
 import { isSame } from '../state/values.js';
 

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { dotted } from '../../src/world/recipe-text.js';
-import type { Question } from '../state/clashes.js';
-import type { Side } from '../state/merge.js';
-import type { Clash } from '../state/merge-values.js';
-import { flow } from '../state/yaml-text.js';
+import { dotted } from '../../src/world/recipe/text.js';
+import type { Question } from '../state/editing/clashes.js';
+import type { Side } from '../state/editing/merge.js';
+import type { Clash } from '../state/editing/merge-values.js';
+import { flow } from '../state/editing/yaml-text.js';
 import { Button } from '../ui/button.js';
 import { closeDialog, Dialog } from '../ui/dialog.js';
 

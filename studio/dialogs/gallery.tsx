@@ -1,11 +1,11 @@
 import { Dices } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { CheckedRecipe } from '../../src/world/recipe.js';
-import { PRESETS, presetText } from '../../src/world/recipe-text.js';
+import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
+import { PRESETS, presetText } from '../../src/world/recipe/text.js';
 import { showWorld } from '../app/views.js';
 import { spareEngine } from '../engine/client.js';
-import { files } from '../state/files.js';
+import { files } from '../state/files/files.js';
 import { openPreset } from '../state/new-worlds.js';
 import { attempt } from '../state/notices.js';
 import { edit, recipe, type Version, versionOf } from '../state/recipe.js';

@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { clamp } from '../../src/core/maths.js';
 import type { LearnedRecipe } from '../../src/world/learned-ground.js';
-import { DEFAULT_SIZE } from '../../src/world/plan.js';
+import { DEFAULT_SIZE } from '../../src/world/plan/plan.js';
 import { showWorld } from '../app/views.js';
 import { Slider } from '../controls/inputs.js';
 import { LANDFORMS } from '../controls/wording.js';

@@ -1,12 +1,12 @@
 import { Copy, Pencil, Plus, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { presetText } from '../../src/world/recipe-text.js';
+import { presetText } from '../../src/world/recipe/text.js';
 import { showWorld } from '../app/views.js';
-import type { WorldEntry } from '../state/library.js';
 import { attempt } from '../state/notices.js';
 import { isServed, openWorld, served } from '../state/project.js';
-import { openServed } from '../state/served.js';
+import type { WorldEntry } from '../state/storing/library.js';
+import { openServed } from '../state/storing/served.js';
 import {
   createWorld,
   deleteForGood,

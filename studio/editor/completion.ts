@@ -1,8 +1,8 @@
 // The keys and values that the recipe's schema allows at a place in its text.
 import { isMap, isPair, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { fold } from '../../src/core/text.js';
-import { type JsonSchema, recipeJsonSchema } from '../../src/world/recipe.js';
-import { allowedBy, isMapping } from '../../src/world/recipe-check.js';
+import { allowedBy, isMapping } from '../../src/world/recipe/check.js';
+import { type JsonSchema, recipeJsonSchema } from '../../src/world/recipe/recipe.js';
 import { branchesOf, hintOf, isNumeric, propertiesOf } from '../controls/schema.js';
 
 export interface Suggestion {

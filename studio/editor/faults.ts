@@ -1,6 +1,6 @@
 // Where in a recipe's text its fault is.
 import { messageOf } from '../../src/core/errors.js';
-import { lineOfPath, RecipeTextError } from '../../src/world/recipe-text.js';
+import { lineOfPath, RecipeTextError } from '../../src/world/recipe/text.js';
 import { valueAt } from '../state/values.js';
 import { versionOf } from '../state/version.js';
 

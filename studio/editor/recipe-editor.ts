@@ -12,7 +12,7 @@ import { type Diagnostic, lintGutter, setDiagnostics } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
 import { Annotation, Compartment, EditorSelection } from '@codemirror/state';
 import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers } from '@codemirror/view';
-import { patchBetween } from '../state/history.js';
+import { patchBetween } from '../state/editing/history.js';
 import { suggestionsAt } from './completion.js';
 import type { Fault } from './faults.js';
 import { theme } from './theme.js';

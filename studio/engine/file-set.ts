@@ -1,4 +1,4 @@
-import type { Blobs } from '../state/file-store.js';
+import type { Blobs } from '../state/files/paths.js';
 
 /** Where a worker finds the files that a recipe names. */
 export interface FileSet {

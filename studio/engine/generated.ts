@@ -1,5 +1,5 @@
 import type { Scene } from '../../src/export/map-drawing.js';
-import type { Plan } from '../../src/world/plan.js';
+import type { Plan } from '../../src/world/plan/plan.js';
 import type { World } from '../../src/world/world.js';
 import type { WorldPass } from '../../src/world/world-pass.js';
 

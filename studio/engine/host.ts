@@ -2,9 +2,9 @@ import { portOf, tableFiles } from '../../src/browser/host.js';
 import { InputError, MissingFileError } from '../../src/core/errors.js';
 import type { ByteSource, Files, Host, WorkerPort } from '../../src/core/host.js';
 import { joinBytes, portableCodecs } from '../../src/core/portable-codecs.js';
-import { LARGEST_READ } from '../../src/node/studio/limits.js';
-import type { FileStatus } from '../../src/node/studio/project.js';
-import { apiUrl, ask, request } from '../state/server.js';
+import { LARGEST_READ } from '../../src/studio-server/limits.js';
+import type { FileStatus } from '../../src/studio-server/project.js';
+import { apiUrl, ask, request } from '../state/storing/server.js';
 import type { FileSet } from './file-set.js';
 
 export type { FileSet };

@@ -3,10 +3,10 @@ import { distance } from '../../src/core/geometry.js';
 import { rangeOf } from '../../src/core/grid.js';
 import type { Source } from '../../src/core/source.js';
 import type { Window } from '../../src/core/window.js';
-import type { Mask } from '../../src/landform/base.js';
 import type { LearnedSource } from '../../src/learn/source.js';
-import { entryName } from '../../src/play/site-search.js';
-import type { Path } from '../../src/world/recipe-check.js';
+import { entryName } from '../../src/level/sites/search.js';
+import type { Mask } from '../../src/terrain/base.js';
+import type { Path } from '../../src/world/recipe/check.js';
 import type { Generated } from './generated.js';
 
 export interface Measures {

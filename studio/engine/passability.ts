@@ -1,8 +1,8 @@
 import { channelsOf } from '../../src/core/colour.js';
 import { grow } from '../../src/core/window.js';
-import { gentleIn, passableIn } from '../../src/play/passable.js';
-import { forRoadCover } from '../../src/play/road-cover.js';
-import { MARGIN, type Shaped, withoutMargin } from '../../src/world/window-pass.js';
+import { gentleIn, passableIn } from '../../src/level/passable.js';
+import { forRoadCover } from '../../src/level/roads/road-cover.js';
+import { MARGIN, type Shaped, withoutMargin } from '../../src/water/shaped-window.js';
 import type { Generated } from './generated.js';
 import * as ramps from './ramps.js';
 

@@ -3,9 +3,9 @@ import { lightScene } from '../../src/export/map.js';
 import { drawMap } from '../../src/export/map-drawing.js';
 import { groundInView, markersFor } from '../../src/export/map-plants.js';
 import { densityMaps, peakDensities } from '../../src/scatter/density.js';
-import { paintWindow } from '../../src/world/paint.js';
-import { placerOf } from '../../src/world/placement.js';
-import { MARGIN, type Shaped } from '../../src/world/window-pass.js';
+import { MARGIN, type Shaped } from '../../src/water/shaped-window.js';
+import { paintWindow } from '../../src/world/window/paint.js';
+import { placerOf } from '../../src/world/window/placement.js';
 import type { Generated } from './generated.js';
 import { type Ramp, spread } from './ramps.js';
 

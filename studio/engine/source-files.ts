@@ -2,10 +2,10 @@
 import { InputError } from '../../src/core/errors.js';
 import { withFile } from '../../src/core/files.js';
 import type { Host } from '../../src/core/host.js';
-import { LARGEST_READ } from '../../src/node/studio/limits.js';
-import { namedFiles } from '../../src/world/named-files.js';
-import type { CheckedRecipe } from '../../src/world/recipe.js';
-import type { Blobs } from '../state/file-store.js';
+import { LARGEST_READ } from '../../src/studio-server/limits.js';
+import { namedFiles } from '../../src/world/recipe/named-files.js';
+import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
+import type { Blobs } from '../state/files/paths.js';
 import type { FileSet } from './file-set.js';
 import { studioHost } from './host.js';
 

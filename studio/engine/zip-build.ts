@@ -1,8 +1,8 @@
 import { buildWorld } from '../../src/export/build.js';
 import { writeOutput } from '../../src/export/output.js';
-import { planWorld } from '../../src/world/plan.js';
+import { planWorld } from '../../src/world/plan/plan.js';
 import { type GenerateOptions, withSession } from '../../src/world/session.js';
-import { asFolder } from '../state/named-paths.js';
+import { asFolder } from '../state/files/named-paths.js';
 import type { Version } from '../state/version.js';
 import type { FileSet } from './file-set.js';
 import { SourceFiles } from './source-files.js';

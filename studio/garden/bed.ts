@@ -8,7 +8,7 @@ import { Garden, type Planting } from '../../src/plants/garden.js';
 import type { PlantingOptions } from '../../src/plants/living-plant.js';
 import type { Season } from '../../src/plants/options.js';
 import type { Wind } from '../../src/plants/state.js';
-import { readStored, writeStored } from '../state/storage.js';
+import { readStored, writeStored } from '../state/storing/storage.js';
 import { isSame } from '../state/values.js';
 import type { Heredity } from './heredity.js';
 import { Records, timeOfId } from './records.js';

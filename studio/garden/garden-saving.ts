@@ -1,4 +1,4 @@
-import type { Saving } from '../state/saving.js';
+import type { Saving } from '../state/storing/saving.js';
 import { bedRecords } from './bed.js';
 import { shelfRecords } from './shelf.js';
 

@@ -17,11 +17,11 @@ import {
   SRGBColorSpace,
   Vector3,
 } from 'three';
-import type { PaintLayer } from '../../src/core/paint-layers.js';
+import { layerTexture } from '../../src/materials/layer-textures.js';
+import type { PaintLayer } from '../../src/materials/paint-layers.js';
 import type { Planting } from '../../src/plants/garden.js';
 import type { Season } from '../../src/plants/options.js';
 import { disposePlant, LivingPlantMesh } from '../../src/three/plant-mesh.js';
-import { layerTexture } from '../../src/world/layer-textures.js';
 import { type Extent, fullExtent } from './garden-state.js';
 
 interface Bed {

@@ -10,7 +10,7 @@ import { extentOf } from '../../src/plants/model.js';
 import type { Season } from '../../src/plants/options.js';
 import { makeSeed } from '../../src/plants/seed.js';
 import type { Gesture } from '../controls/field.js';
-import { type Step, UndoSteps } from '../state/undo-steps.js';
+import { type Step, UndoSteps } from '../state/editing/undo-steps.js';
 import { isSame } from '../state/values.js';
 import { randomSeed } from '../ui/format.js';
 import {

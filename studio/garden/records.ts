@@ -2,7 +2,7 @@
 // and a record that cannot be read is simply left where it is.
 import { batch, type Signal, signal } from '@preact/signals';
 import { messageOf } from '../../src/core/errors.js';
-import { readStored, removeStored, storedUnder, writeStored } from '../state/storage.js';
+import { readStored, removeStored, storedUnder, writeStored } from '../state/storing/storage.js';
 
 export interface RecordKind<Value> {
   /** A record's key is this, a dot and its id. */

@@ -4,7 +4,7 @@ import { InputError, refuseNewer } from '../../src/core/errors.js';
 import { fingerprintOf } from '../../src/core/fingerprint.js';
 import { parseJson } from '../../src/core/text.js';
 import { type Dna, dnaToJson, parseDna } from '../../src/plants/dna.js';
-import type { Step } from '../state/undo-steps.js';
+import type { Step } from '../state/editing/undo-steps.js';
 import { isSame } from '../state/values.js';
 import { namedApart } from './heredity.js';
 import { newId, Records, timeOfId } from './records.js';

@@ -1,7 +1,7 @@
 import { type Signal, signal } from '@preact/signals';
 import { graphics } from '../../src/three/graphics.js';
 import { QUALITIES, type Quality } from '../../src/three/settings.js';
-import { readStored, writeStored } from './storage.js';
+import { readStored, writeStored } from './storing/storage.js';
 
 /** A choice that the browser remembers. */
 export function remembered<Choice extends string>(

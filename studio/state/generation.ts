@@ -4,20 +4,20 @@ import { batch, computed, effect, type Signal, signal, untracked } from '@preact
 import { proxy } from 'comlink';
 import { messageOf } from '../../src/core/errors.js';
 import type { Progress } from '../../src/graph/scheduler.js';
-import { namedFiles } from '../../src/world/named-files.js';
-import { DEFAULT_SIZE } from '../../src/world/plan.js';
-import type { CheckedRecipe } from '../../src/world/recipe.js';
+import { DEFAULT_SIZE } from '../../src/world/plan/plan.js';
+import { namedFiles } from '../../src/world/recipe/named-files.js';
+import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
 import { draftEngine, type EngineClient, finalEngine, WorkerLost } from '../engine/client.js';
 import type { Facts } from '../engine/engine.js';
 import type { StepName } from '../engine/generated.js';
-import { blame } from './blame.js';
-import { fileSync } from './file-sync.js';
-import { files } from './files.js';
-import type { Edit } from './history.js';
+import { blame } from './editing/blame.js';
+import type { Edit } from './editing/history.js';
+import { replaceTyped } from './editing/typing.js';
+import { fileSync } from './files/file-sync.js';
+import { files } from './files/files.js';
 import { attempt, isStale, notify } from './notices.js';
 import { openWorld } from './project.js';
 import { changeDocument, preview, recipe, versionOf, worldDocument } from './recipe.js';
-import { replaceTyped } from './typing.js';
 
 export interface Shown extends Facts {
   readonly engine: EngineClient;

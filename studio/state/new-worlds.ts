@@ -1,12 +1,12 @@
 // A preset, a recipe or other ground makes a new world. With a recipe file the user may mean to replace it, and is asked.
-import { namedFiles } from '../../src/world/named-files.js';
+import { namedFiles } from '../../src/world/recipe/named-files.js';
 import { NO_FILES } from '../engine/file-set.js';
 import { choose } from '../ui/confirm.js';
 import { titled } from '../ui/format.js';
-import { type Blobs, isAmong } from './file-store.js';
-import { copiesOf } from './files.js';
+import { copiesOf } from './files/files.js';
+import { commitWithFiles, filesWith, whileOpening } from './files/open-files.js';
+import { type Blobs, isAmong } from './files/paths.js';
 import { notify } from './notices.js';
-import { commitWithFiles, filesWith, whileOpening } from './open-files.js';
 import { openWorld, recipeFile } from './project.js';
 import { commit, recipe, rewritten } from './recipe.js';
 import { checkSources, sourcesOf } from './sources.js';

@@ -1,7 +1,7 @@
 // Which world is open, and what the server has.
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import type { ProjectName } from '../../src/node/studio/project.js';
-import type { WorldEntry } from './library.js';
+import type { ProjectName } from '../../src/studio-server/project.js';
+import type { WorldEntry } from './storing/library.js';
 
 export const openWorld: Signal<WorldEntry> = signal({ id: '', name: 'world', edited: 0 });
 /** What `verdure studio` was last seen to be started on; null on a static host. */

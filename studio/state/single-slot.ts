@@ -1,11 +1,11 @@
 // Release 0.1.0 kept one recipe in localStorage, and its dropped files in IndexedDB. They become a world of the library.
 import { openDB } from 'idb';
 import { fingerprintOf } from '../../src/core/fingerprint.js';
-import type { Blobs } from './file-store.js';
-import { newHistory } from './history.js';
-import { writeDocument, writeFiles } from './library.js';
-import { readStored, removeStored } from './storage.js';
-import { readUnsaved } from './unsaved.js';
+import { newHistory } from './editing/history.js';
+import type { Blobs } from './files/paths.js';
+import { writeDocument, writeFiles } from './storing/library.js';
+import { readStored, removeStored } from './storing/storage.js';
+import { readUnsaved } from './storing/unsaved.js';
 import { type LoadedWorld, loadWorld } from './worlds.js';
 
 /** The second is the autosave. The first is an earlier one, which that release could not read and set aside. */

@@ -3,7 +3,7 @@ import type { Remote } from 'comlink';
 import { EngineClient } from '../engine/client.js';
 import type { Engine } from '../engine/engine.js';
 import type { FileSet } from '../engine/file-set.js';
-import type { Blobs } from './file-store.js';
+import type { Blobs } from './files/paths.js';
 import type { Version } from './version.js';
 
 type Files = Omit<FileSet, 'revision'>;

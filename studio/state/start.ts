@@ -1,15 +1,15 @@
 // Finds the first world: a link's, this tab's, the server's, the one opened last, or the default.
-import { presetText } from '../../src/world/recipe-text.js';
+import { presetText } from '../../src/world/recipe/text.js';
 import { Chore } from './chore.js';
-import { readProject } from './file-sync.js';
-import { onChangeElsewhere } from './library.js';
+import { readProject } from './files/file-sync.js';
 import { attempt } from './notices.js';
 import { openWorld, served } from './project.js';
-import { keepSaving } from './save-status.js';
-import { followServer, openServed } from './served.js';
 import { recipeInFragment } from './share-link.js';
 import { migrateSingleSlot } from './single-slot.js';
-import { readStored } from './storage.js';
+import { onChangeElsewhere } from './storing/library.js';
+import { keepSaving } from './storing/save-status.js';
+import { followServer, openServed } from './storing/served.js';
+import { readStored } from './storing/storage.js';
 import {
   createWorld,
   FIRST_PRESET,

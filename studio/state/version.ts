@@ -1,7 +1,7 @@
 import { tidyYaml } from '../../src/core/text.js';
-import type { CheckedRecipe } from '../../src/world/recipe.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
-import { readValue } from './rewrite.js';
+import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
+import { readValue } from './editing/rewrite.js';
 
 export interface Values {
   /** As the user wrote them. */

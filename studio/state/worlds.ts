@@ -2,14 +2,19 @@
 import { batch, type Signal, signal } from '@preact/signals';
 import { InputError, messageOf } from '../../src/core/errors.js';
 import { fingerprintOf } from '../../src/core/fingerprint.js';
-import { presetText } from '../../src/world/recipe-text.js';
+import { presetText } from '../../src/world/recipe/text.js';
 import { confirm } from '../ui/confirm.js';
-import { autosaveFault, beginAutosave, rescueUnsaved } from './autosave.js';
 import { Chore } from './chore.js';
-import type { Blobs } from './file-store.js';
-import { beginFileSync } from './file-sync.js';
-import { changeFiles, filesOfWorld, unstoredFiles } from './files.js';
-import { newHistory, randomId, withStep } from './history.js';
+import { newHistory, randomId, withStep } from './editing/history.js';
+import { typingMerger } from './editing/typing.js';
+import { beginFileSync } from './files/file-sync.js';
+import { changeFiles, filesOfWorld, unstoredFiles } from './files/files.js';
+import type { Blobs } from './files/paths.js';
+import { attempt, notify } from './notices.js';
+import { isServed, openWorld, served, worldName } from './project.js';
+import { setDocument, type WorldDocument } from './recipe.js';
+import { sourcesOf } from './sources.js';
+import { autosaveFault, beginAutosave, rescueUnsaved } from './storing/autosave.js';
 import {
   changeEntry,
   eraseWorld,
@@ -18,15 +23,10 @@ import {
   readFiles,
   type StoredFile,
   type WorldEntry,
-} from './library.js';
-import { attempt, notify } from './notices.js';
-import { isServed, openWorld, served, worldName } from './project.js';
-import { setDocument, type WorldDocument } from './recipe.js';
-import { betweenSaves, isAtRisk, save } from './save-status.js';
-import { sourcesOf } from './sources.js';
-import { readOfTab, writeOfTab, writeStored } from './storage.js';
-import { typingMerger } from './typing.js';
-import { forgetUnsaved, listUnsaved, readUnsaved, type Unsaved } from './unsaved.js';
+} from './storing/library.js';
+import { betweenSaves, isAtRisk, save } from './storing/save-status.js';
+import { readOfTab, writeOfTab, writeStored } from './storing/storage.js';
+import { forgetUnsaved, listUnsaved, readUnsaved, type Unsaved } from './storing/unsaved.js';
 import { type Version, versionOf } from './version.js';
 
 /** A world that is ready to open. */

@@ -2,8 +2,8 @@
 import { TriangleAlert } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Ramp } from '../engine/ramps.js';
+import { opening } from '../state/files/open-files.js';
 import { failure, progress, shown } from '../state/generation.js';
-import { opening } from '../state/open-files.js';
 import { brief, distance, titled } from '../ui/format.js';
 import { Swatch } from '../ui/section.js';
 import { LockChoiceCard } from './level/locks.js';

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import { graphics } from '../../src/three/graphics.js';
 import type { ControlMode } from '../../src/three/navigator.js';
 import { QUALITIES, type Quality } from '../../src/three/settings.js';
-import type { JsonSchema } from '../../src/world/recipe.js';
+import type { JsonSchema } from '../../src/world/recipe/recipe.js';
 import { ownField } from '../controls/field.js';
 import { Row, Select } from '../controls/inputs.js';
 import { SchemaFields } from '../controls/schema-controls.js';

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { biomes } from '../../src/climate/biomes.js';
 import { climate } from '../../src/climate/climate.js';
 import { bilinear, createGrid } from '../../src/core/grid.js';
-import { resolveBiomes } from '../../src/world/biome-types.js';
+import { resolveBiomes } from '../../src/world/recipe/biome-types.js';
 import { gridOver, inspectWorld, mean, stageContext } from '../support/worlds.js';
 
 const SIDE = 40_000;

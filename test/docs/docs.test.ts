@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { recipeReference } from '../../scripts/recipe-reference.js';
-import { PRESETS } from '../../src/world/recipe-text.js';
+import { PRESETS } from '../../src/world/recipe/text.js';
 import { PAGES, pageText } from '../support/manual.js';
 import { ROOT } from '../support/programs.js';
 

@@ -9,8 +9,8 @@ import { InputError } from '../../src/core/errors.js';
 import { loadGround } from '../../src/formats/ground.js';
 import { encodePng } from '../../src/formats/png-writer.js';
 import { nodeCodecs } from '../../src/node/codecs.js';
-import { fetchExamples } from '../../src/node/fetch-examples.js';
-import { fetchGround } from '../../src/node/fetch-ground.js';
+import { fetchExamples } from '../../src/tasks/fetch/examples.js';
+import { fetchGround } from '../../src/tasks/fetch/ground.js';
 import { CLI, scratchFolder, verdure } from '../support/programs.js';
 import { diskHost, greatestGap, gridOf, tiffOf } from './support.js';
 

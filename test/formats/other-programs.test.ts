@@ -5,14 +5,14 @@ import { deflateSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
+import { loadRecipe } from '../../src/build/load-recipe.js';
 import { joinBytes, portableCodecs } from '../../src/core/portable-codecs.js';
 import { bytesOf, utf8, viewOf } from '../../src/formats/bytes.js';
 import { parseExrHeader } from '../../src/formats/exr-header.js';
 import { encodeExr } from '../../src/formats/exr-writer.js';
 import { encodePng } from '../../src/formats/png-writer.js';
 import { nodeCodecs } from '../../src/node/codecs.js';
-import { loadRecipe } from '../../src/node/load-recipe.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { scratchFolder } from '../support/programs.js';
 import { gridOf, hills, inspect, load, tiffOf } from './support.js';
 

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { WGS84 } from '../../src/formats/crs.js';
 import { wktOf } from '../../src/formats/crs-writer.js';
 import { loadGround } from '../../src/formats/ground.js';
-import { convertGround } from '../../src/node/convert.js';
+import { convertGround } from '../../src/tasks/convert.js';
 import { scratchFolder } from '../support/programs.js';
 import { diskHost, hills, tiffOf } from './support.js';
 

@@ -17,7 +17,7 @@ import { reverseRows } from '../../src/formats/raster.js';
 import { tiffHead, tiffHeadLength } from '../../src/formats/tiff-writer.js';
 import { encodeGround } from '../../src/formats/write-ground.js';
 import { nodeCodecs } from '../../src/node/codecs.js';
-import { convertGround } from '../../src/node/convert.js';
+import { convertGround } from '../../src/tasks/convert.js';
 import { findProgram, scratchFolder } from '../support/programs.js';
 import {
   DEGREES,

@@ -3,9 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { encode } from 'fast-png';
-import { defaultBiomeNames } from '../../src/world/biome-types.js';
-import { recipeJsonSchema } from '../../src/world/recipe.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { defaultBiomeNames } from '../../src/world/recipe/biome-types.js';
+import { recipeJsonSchema } from '../../src/world/recipe/recipe.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 
 /** A value that depends on the size of the world. Keeping it apart from the size lets both shrink. */
 class Sized {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { generate, parseRecipe } from '../../src/entries/index.js';
 import { crossDna } from '../../src/entries/plants.js';
-import { presetText } from '../../src/world/recipe-text.js';
+import { presetText } from '../../src/world/recipe/text.js';
 
 const WHOLE = { x: 0, y: 0, width: 10_000, height: 10_000, spacing: 100 };
 

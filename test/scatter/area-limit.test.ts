@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { refuseCrowded } from '../../src/scatter/area-limit.js';
-import { placerOf } from '../../src/world/placement.js';
+import { placerOf } from '../../src/world/window/placement.js';
 import { grow, plain, terrainOf } from './support.js';
 
 // With no spacing every dart that lands stands: 100 a square metre, or half of that among even patches.

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { ineffectiveScatterKeys } from '../../src/world/ineffective-scatter.js';
-import { PRESETS, parseRecipe, presetText } from '../../src/world/recipe-text.js';
-import { compileScatter, knownKind } from '../../src/world/scatter-recipe.js';
+import { ineffectiveScatterKeys } from '../../src/world/recipe/ineffective/scatter.js';
+import { compileScatter, knownKind } from '../../src/world/recipe/scatter-schema.js';
+import { PRESETS, parseRecipe, presetText } from '../../src/world/recipe/text.js';
 import { grow, keyOf, listed, plain } from './support.js';
 
 const compiled = (recipe) => compileScatter(recipe, (_, species) => knownKind(species) ?? 'flower');

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { placerOf } from '../../src/world/placement.js';
+import { placerOf } from '../../src/world/window/placement.js';
 import { plain, terrainOf } from './support.js';
 
 const near = (rule) => ({ external: true, class: 'flowers', density: 3000, ...rule });

@@ -1,7 +1,7 @@
 import { generate } from '../../src/entries/node.js';
 import { nodeHost } from '../../src/node/host.js';
-import { planWorld } from '../../src/world/plan.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { planWorld } from '../../src/world/plan/plan.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { withSession } from '../../src/world/session.js';
 import { runWorldPass } from '../../src/world/world-pass.js';
 

@@ -4,7 +4,7 @@ import { unzipSync } from 'fflate';
 import { fromArrayBuffer } from 'geotiff';
 import sharp from 'sharp';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { scratchFolder, verdure } from '../support/programs.js';
 import { CHROMIUM, fileHost, PATIENCE, type Point, SIZE, type Studio, studioBrowser, TINY } from './support.js';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { parse } from 'yaml';
-import { defaultTable } from '../../src/world/biome-types.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { defaultTable } from '../../src/world/recipe/biome-types.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { defaultAt } from '../../studio/controls/defaults.js';
 import { followPath, matchItems } from '../../studio/controls/items.js';
 import { withEnd } from '../../studio/controls/ranges.js';

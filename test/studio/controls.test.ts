@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { generate } from '../../src/entries/index.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { scratchFolder } from '../support/programs.js';
 import { CHROMIUM, fileHost, PATIENCE, type Studio, studioBrowser, TINY } from './support.js';
 

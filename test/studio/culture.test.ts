@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it, test } from 'vitest';
 import { browserHost } from '../../src/browser/host.js';
 import { listFrames } from '../../src/culture/pictures/frames.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { copyPictures } from '../../studio/culture/copy-pictures.js';
 import { areSamePictures, picturesOf, setupIn } from '../../studio/culture/setup.js';
 import { pngOf, scanOf } from '../culture/support.js';

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { generate } from '../../src/entries/index.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { scratchFolder } from '../support/programs.js';
 import { CHROMIUM, fileHost, hillFile, PATIENCE, type Studio, studioBrowser, TINY } from './support.js';
 

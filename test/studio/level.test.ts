@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { scratchFolder } from '../support/programs.js';
 import { CHROMIUM, fileHost, PATIENCE, type Point, studioBrowser, TINY } from './support.js';
 

@@ -4,8 +4,8 @@ import { deflateSync } from 'node:zlib';
 import { decode } from 'fast-png';
 import { unzipSync, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
-import { serveStudio } from '../../src/node/studio/server.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { serveStudio } from '../../src/studio-server/server.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { scratchFolder, verdure } from '../support/programs.js';
 import { CHROMIUM, fileHost, hillFile, PATIENCE, type Studio, staticHost, studioBrowser, TINY } from './support.js';
 

@@ -4,7 +4,7 @@ import { unzipSync } from 'fflate';
 import { fromFile } from 'geotiff';
 import { describe, expect, it } from 'vitest';
 import { generate } from '../../src/entries/node.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { ROOT, scratchFolder } from '../support/programs.js';
 import { CHROMIUM, fileHost, PATIENCE, type Studio, staticHost, studioBrowser, TINY } from './support.js';
 

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { suggestionsAt } from '../../studio/editor/completion.js';
-import { blame } from '../../studio/state/blame.js';
-import { moved, newHistory, withStep } from '../../studio/state/history.js';
-import { mergeRecipes } from '../../studio/state/merge.js';
-import { asFolder } from '../../studio/state/named-paths.js';
-import { readValue, rewrite } from '../../studio/state/rewrite.js';
+import { blame } from '../../studio/state/editing/blame.js';
+import { moved, newHistory, withStep } from '../../studio/state/editing/history.js';
+import { mergeRecipes } from '../../studio/state/editing/merge.js';
+import { readValue, rewrite } from '../../studio/state/editing/rewrite.js';
+import { asFolder } from '../../studio/state/files/named-paths.js';
 import { withValue } from '../../studio/state/values.js';
 import { versionOf } from '../../studio/state/version.js';
 

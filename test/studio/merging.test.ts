@@ -1,8 +1,8 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { serveStudio } from '../../src/node/studio/server.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { serveStudio } from '../../src/studio-server/server.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { scratchFolder } from '../support/programs.js';
 import { CHROMIUM, fileHost, PATIENCE, type Studio, staticHost, studioBrowser, TINY } from './support.js';
 

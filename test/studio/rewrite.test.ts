@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { PRESETS, presetText } from '../../src/world/recipe-text.js';
-import { readValue, rewrite } from '../../studio/state/rewrite.js';
+import { PRESETS, presetText } from '../../src/world/recipe/text.js';
+import { readValue, rewrite } from '../../studio/state/editing/rewrite.js';
 import { withValue } from '../../studio/state/values.js';
 
 const set = (text: string, path: string, value: unknown) =>

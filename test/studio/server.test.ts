@@ -14,7 +14,7 @@ import {
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { type Studio, serveStudio } from '../../src/node/studio/server.js';
+import { type Studio, serveStudio } from '../../src/studio-server/server.js';
 import { CLI, scratchFolder, verdure } from '../support/programs.js';
 
 const root = scratchFolder();

@@ -1,7 +1,7 @@
 import { deflateSync } from 'node:zlib';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { parseDna } from '../../src/plants/dna.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { CHROMIUM, hillFile, PATIENCE, type Studio, staticHost, studioBrowser, TINY } from './support.js';
 
 const visit = studioBrowser();

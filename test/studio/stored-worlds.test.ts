@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { ROOT } from '../support/programs.js';
 import { type Databases, readDatabases, writeDatabases } from './indexed-db.js';
 import { CHROMIUM, PATIENCE, Studio, staticHost, studioBrowser } from './support.js';

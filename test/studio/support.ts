@@ -10,7 +10,7 @@ import {
   type Page,
 } from 'playwright-core';
 import { afterAll, afterEach, beforeEach, expect } from 'vitest';
-import { STUDIO_FOLDER, serveStudio } from '../../src/node/studio/server.js';
+import { STUDIO_FOLDER, serveStudio } from '../../src/studio-server/server.js';
 import { FLAGS } from '../support/browser.js';
 import { findProgram } from '../support/programs.js';
 

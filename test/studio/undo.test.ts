@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { CHROMIUM, PATIENCE, type Studio, staticHost, studioBrowser, TINY } from './support.js';
 
 const visit = studioBrowser();

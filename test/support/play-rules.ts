@@ -1,4 +1,4 @@
-// Checks on exported samples that share no code with src/play.
+// Checks on exported samples that share no code with src/level.
 
 /** Rise over run to the steepest of a sample's four neighbours, and by central differences, whichever is more. */
 function slopeAt({ columns, rows, spacing, heights }, i) {

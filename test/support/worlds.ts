@@ -1,8 +1,8 @@
+import { loadRecipe } from '../../src/build/load-recipe.js';
 import { Pool } from '../../src/core/pool.js';
 import { sizeOf, windowOver } from '../../src/core/window.js';
 import { nodeHost } from '../../src/node/host.js';
-import { loadRecipe } from '../../src/node/load-recipe.js';
-import { planWorld } from '../../src/world/plan.js';
+import { planWorld } from '../../src/world/plan/plan.js';
 import { withSession } from '../../src/world/session.js';
 import { createWorld } from '../../src/world/world.js';
 import { runWorldPass } from '../../src/world/world-pass.js';

@@ -10,7 +10,7 @@ import { addOwnModel } from '../../src/export/targets/own-model.js';
 import { rockLooks } from '../../src/export/targets/rock-colour.js';
 import { DEEP_WATER } from '../../src/export/targets/water-look.js';
 import { LINEAR } from '../../src/plants/colour.js';
-import { shapeWindow } from '../../src/world/window-pass.js';
+import { shapeWindow } from '../../src/world/window/window-pass.js';
 import { scratchFolder } from '../support/programs.js';
 import { inspectWorld } from '../support/worlds.js';
 import { areaOf, io, largest, surfaceOf, trianglesOf } from './support.js';

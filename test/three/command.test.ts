@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, it } from 'vitest';
-import { findChromium, whileOpen } from '../../src/node/view/chromium.js';
+import { findChromium, whileOpen } from '../../src/build/view/chromium.js';
 import { findProgram, scratchFolder, verdure } from '../support/programs.js';
 
 const folder = scratchFolder();

@@ -5,7 +5,7 @@ import { windowOver } from '../../src/core/window.js';
 import { riversGeoJson } from '../../src/export/rivers-geojson.js';
 import { POINT } from '../../src/water/rivers.js';
 import { water } from '../../src/water/water.js';
-import { shapeWindow } from '../../src/world/window-pass.js';
+import { shapeWindow } from '../../src/world/window/window-pass.js';
 import { waterFaults } from '../support/water-rules.js';
 import { gridOver, inspectWorld, stageContext } from '../support/worlds.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { random } from '../../src/core/hash.js';
 import { riversGeoJson } from '../../src/export/rivers-geojson.js';
-import { recipeJsonSchema } from '../../src/world/recipe.js';
+import { recipeJsonSchema } from '../../src/world/recipe/recipe.js';
 import { waterFaults } from '../support/water-rules.js';
 import { inspectWorld } from '../support/worlds.js';
 

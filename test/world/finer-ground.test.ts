@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { bilinear } from '../../src/core/grid.js';
 import { patchedAt } from '../../src/sculpt/patch.js';
 import { createTiles, readTiles, writeTiles } from '../../src/sculpt/tiles.js';
-import { finerUnderStrokes } from '../../src/world/finer-ground.js';
+import { finerUnderStrokes } from '../../src/world/window/finer-ground.js';
 
 const LATTICE = { spacing: 2, west: -100, north: 100, columns: 201, rows: 201 };
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { IneffectiveKeys, ineffectiveWarnings } from '../../src/world/ineffective-keys.js';
-import { PRESETS, parseRecipe, presetText } from '../../src/world/recipe-text.js';
+import { IneffectiveKeys, ineffectiveWarnings } from '../../src/world/recipe/ineffective/keys.js';
+import { PRESETS, parseRecipe, presetText } from '../../src/world/recipe/text.js';
 import { blocksIn, PAGES, pageText } from '../support/manual.js';
 import { checked, leavesOf, otherValue, outcomeOf, TINY, widestGap, withValue } from './key-trials.js';
 

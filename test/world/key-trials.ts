@@ -2,8 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generate } from '../../src/entries/node.js';
-import { recipeJsonSchema } from '../../src/world/recipe.js';
-import { parseRecipe } from '../../src/world/recipe-text.js';
+import { recipeJsonSchema } from '../../src/world/recipe/recipe.js';
+import { parseRecipe } from '../../src/world/recipe/text.js';
 import { frame } from '../growhouse/support.js';
 import { gridText } from '../support/grid-text.js';
 import { scratchFolder } from '../support/programs.js';

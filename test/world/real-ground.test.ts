@@ -3,7 +3,7 @@ import { fromFile } from 'geotiff';
 import { describe, expect, test } from 'vitest';
 import { rangeOf } from '../../src/core/grid.js';
 import { riversGeoJson } from '../../src/export/rivers-geojson.js';
-import { defaultBiomeNames } from '../../src/world/biome-types.js';
+import { defaultBiomeNames } from '../../src/world/recipe/biome-types.js';
 import { sharedPath } from '../support/programs.js';
 import { waterFaults } from '../support/water-rules.js';
 import { inspectWorld, mean } from '../support/worlds.js';

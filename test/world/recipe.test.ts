@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.js';
-import { editorSchema } from '../../src/world/recipe.js';
-import { PRESETS, parseRecipe, presetText } from '../../src/world/recipe-text.js';
+import { editorSchema } from '../../src/world/recipe/recipe.js';
+import { PRESETS, parseRecipe, presetText } from '../../src/world/recipe/text.js';
 
 const CLEAN =
   'seed: 7\nsize: [4000, 2000]\nbase:\n  type: noise\n  style: ridged\n  gain: 0.45\nerosion:\n  enabled: false\n';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { rangeOf } from '../../src/core/grid.js';
-import { PAINT_LAYERS } from '../../src/core/paint-layers.js';
 import { slopeOf } from '../../src/core/resample.js';
+import { PAINT_LAYERS } from '../../src/materials/paint-layers.js';
 import { inspectWorld, mean } from '../support/worlds.js';
 
 const bare = { simulation: 65, refine: { enabled: false }, erosion: { enabled: false } };

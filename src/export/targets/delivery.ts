@@ -1,5 +1,5 @@
 import type { Size } from '../../core/window.js';
-import type { Plan } from '../../world/plan.js';
+import type { Plan } from '../../world/plan/plan.js';
 import type { Session } from '../../world/session.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { HeightWindow, World } from '../../world/world.js';

@@ -6,7 +6,7 @@ import { type Size, stripsOf, type Window, windowOver } from '../../core/window.
 import { encodePngStrip, type PngStrip, pngHead, pngTail } from '../../formats/png-writer.js';
 import { densityMaps, peakDensities } from '../../scatter/density.js';
 import type { Instances } from '../../scatter/instances.js';
-import type { Plan } from '../../world/plan.js';
+import type { Plan } from '../../world/plan/plan.js';
 import { type Asset, assetOf } from '../../world/population.js';
 import type { Terrain } from '../../world/terrain.js';
 import { threadPlacer } from '../thread-placer.js';

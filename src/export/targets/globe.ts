@@ -3,7 +3,7 @@ import { clamp, cos, log, powerOfTwo, RADIANS_PER_DEGREE } from '../../core/math
 import { sizeOf, windowOver } from '../../core/window.js';
 import { mercator } from '../../formats/geodesy.js';
 import { MERCATOR_SIDE } from '../../formats/web-tiles.js';
-import type { Plan } from '../../world/plan.js';
+import type { Plan } from '../../world/plan/plan.js';
 import type { Placing } from './pyramid-walk.js';
 import { TILE } from './tile-pyramid.js';
 

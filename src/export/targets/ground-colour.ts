@@ -1,7 +1,7 @@
 import { grow } from '../../core/window.js';
-import { looksOf } from '../../world/looks.js';
+import { MARGIN, type Shaped } from '../../water/shaped-window.js';
 import type { Terrain } from '../../world/terrain.js';
-import { MARGIN, type Shaped } from '../../world/window-pass.js';
+import { looksOf } from '../../world/window/looks.js';
 import { rockLooks } from './rock-colour.js';
 import { DEEP_WATER } from './water-look.js';
 

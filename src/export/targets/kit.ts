@@ -1,8 +1,8 @@
 // The files that every target holds beside its ground, and the parts of import.json that list them.
 import { texts } from '../../core/generated/engine-files.js';
 import { VERSION } from '../../core/generated/release.js';
-import { PAINT_LAYERS } from '../../core/paint-layers.js';
 import { encodePng } from '../../formats/png-writer.js';
+import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { findName } from '../../scatter/catalogue.js';
 import { featuresOf } from '../features.js';
 import { writeOutput } from '../output.js';

@@ -4,8 +4,8 @@ import { clamp, lerp } from '../../core/maths.js';
 import { smoothNoiseGrid } from '../../core/noise.js';
 import { windowOf } from '../../core/resample.js';
 import { grow } from '../../core/window.js';
+import { MARGIN, type Shaped } from '../../water/shaped-window.js';
 import type { Terrain } from '../../world/terrain.js';
-import { MARGIN, type Shaped } from '../../world/window-pass.js';
 
 export interface RockLooks {
   /** About 1, and under 1.65. */

@@ -1,6 +1,7 @@
-import { paintWindow } from '../../world/paint.js';
+import { withoutMargin } from '../../water/shaped-window.js';
 import type { Terrain } from '../../world/terrain.js';
-import { shapeWindow, withoutMargin } from '../../world/window-pass.js';
+import { paintWindow } from '../../world/window/paint.js';
+import { shapeWindow } from '../../world/window/window-pass.js';
 import { groundColours } from './ground-colour.js';
 import { bytesAt, extentOf, footingOf, heightsAt, type Part, restoreSums, type Sheet } from './sheet.js';
 import { stillWaterOf } from './still-water.js';

@@ -1,8 +1,8 @@
 // Writes a sheet's rasters strip by strip, on the worker threads.
 import type { Codecs } from '../../core/host.js';
-import { PAINT_LAYERS } from '../../core/paint-layers.js';
 import type { Job } from '../../core/pool.js';
 import { encodePngStrip, type PngLayout, type PngStrip, pngHead, pngTail } from '../../formats/png-writer.js';
+import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { Output } from '../output.js';
 import type { Delivery } from './delivery.js';

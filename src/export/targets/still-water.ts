@@ -1,5 +1,5 @@
 import type { Size } from '../../core/window.js';
-import type { Shaped } from '../../world/window-pass.js';
+import type { Shaped } from '../../water/shaped-window.js';
 import type { Footing } from './sheet.js';
 
 /** Values for each rectangle: west, south, east, north and level. */

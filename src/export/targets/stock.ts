@@ -1,9 +1,9 @@
 import { InputError } from '../../core/errors.js';
-import { PAINT_LAYERS, type PaintLayer } from '../../core/paint-layers.js';
 import type { Job } from '../../core/pool.js';
+import { type LayerTexture, layerTexture } from '../../materials/layer-textures.js';
+import { PAINT_LAYERS, type PaintLayer } from '../../materials/paint-layers.js';
 import type { Season } from '../../plants/options.js';
-import { type LayerTexture, layerTexture } from '../../world/layer-textures.js';
-import type { Plan } from '../../world/plan.js';
+import type { Plan } from '../../world/plan/plan.js';
 import type { Session } from '../../world/session.js';
 import type { Flora, Plant } from './flora.js';
 import { type PlantFile, plantFileOf } from './plant-meshes.js';

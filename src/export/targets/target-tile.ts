@@ -1,9 +1,9 @@
 // One tile of a target in a tiled build: its ground, paint and instances, by that engine's rule for edges.
 import * as z from 'zod';
 import type { Codecs } from '../../core/host.js';
-import { PAINT_LAYERS } from '../../core/paint-layers.js';
 import type { Size } from '../../core/window.js';
 import { encodePng, encodePngStrip } from '../../formats/png-writer.js';
+import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { MAX_ASSETS } from '../../scatter/catalogue.js';
 import type { Bounds } from '../../scatter/clearings.js';
 import { MemoryOutput } from '../memory-output.js';

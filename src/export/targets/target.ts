@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { quantity, wholeNumber } from '../../core/parameter.js';
 import type { TargetDeclaration } from '../../graph/registry.js';
 import type { Instances } from '../../scatter/instances.js';
-import type { Plan } from '../../world/plan.js';
+import type { Plan } from '../../world/plan/plan.js';
 import type { WorldWindow } from '../../world/world.js';
 import type { TileJob } from '../tiling.js';
 import type { Delivery, TargetContext } from './delivery.js';

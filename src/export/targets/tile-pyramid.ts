@@ -1,8 +1,8 @@
 // One tile's pictures, and how four tiles become the one above them.
 import type { Codecs } from '../../core/host.js';
-import { PAINT_LAYERS } from '../../core/paint-layers.js';
 import type { Job } from '../../core/pool.js';
 import { encodePng } from '../../formats/png-writer.js';
+import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { DerivedJob, TileFile } from '../tiling.js';
 import { interleave, samplePart } from './sample-part.js';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { InputError } from '../../core/errors.js';
-import { PAINT_LAYERS } from '../../core/paint-layers.js';
 import type { Size } from '../../core/window.js';
 import { bytesOf } from '../../formats/bytes.js';
 import { encodePng } from '../../formats/png-writer.js';
+import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { writeOutput } from '../output.js';
 import { type Delivery, nearest, noteResize, noteStep } from './delivery.js';
 import { Dressing } from './dressing.js';

@@ -4,8 +4,9 @@ import { exp, lerp, smoothstep } from '../../core/maths.js';
 import type { Job } from '../../core/pool.js';
 import { type Size, type Window, windowOver } from '../../core/window.js';
 import { encodePng } from '../../formats/png-writer.js';
+import { withoutMargin } from '../../water/shaped-window.js';
 import type { Terrain } from '../../world/terrain.js';
-import { shapeWindow, withoutMargin } from '../../world/window-pass.js';
+import { shapeWindow } from '../../world/window/window-pass.js';
 
 export interface WaterLook {
   /** Colour and opacity, with a pixel for each of the window's samples. */

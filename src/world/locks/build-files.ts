@@ -11,8 +11,8 @@ import { jsonFields } from '../../core/text.js';
 import { extentOf, stripsOf, type Window } from '../../core/window.js';
 import { readWhole } from '../../formats/bytes.js';
 import { cutOut, type Region } from '../../formats/raster.js';
+import type { KeptInstances } from '../../level/locks/area.js';
 import { instancesOf, type Placed } from '../../scatter/arrangement.js';
-import type { KeptInstances } from './area.js';
 import { byName } from './instances.js';
 
 const WORLD_JSON_VERSION = 1;

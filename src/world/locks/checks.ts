@@ -3,10 +3,10 @@ import { InputError } from '../../core/errors.js';
 import { type Box, placeText, shared, widened } from '../../core/geometry.js';
 import type { Window } from '../../core/window.js';
 import { partIn, placeOf, rowStart, windowOn, windowOver } from '../../core/window.js';
-import type { PlannedLock } from '../level-plan.js';
+import type { Lock } from '../../level/locks/area.js';
+import { hasSpacing, keptIn } from '../../level/locks/samples.js';
+import type { PlannedLock } from '../plan/level-plan.js';
 import type { Terrain } from '../terrain.js';
-import type { Lock } from './area.js';
-import { hasSpacing, keptIn } from './samples.js';
 
 /** In metres: a lower wall is lost among the bumps of the ground. */
 const LEAST_WALL = 1;

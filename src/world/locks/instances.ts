@@ -1,9 +1,9 @@
 import { type Box, holds, shared } from '../../core/geometry.js';
+import type { KeptInstances, Lock } from '../../level/locks/area.js';
 import { instancesOf, type Placed, placedIn } from '../../scatter/arrangement.js';
 import type { Instances } from '../../scatter/instances.js';
 import type { Kept, Placer } from '../../scatter/placer.js';
 import type { Rules } from '../../scatter/rules.js';
-import type { KeptInstances, Lock } from './area.js';
 
 /** Instances with the names of only the assets that they have, in the order in which those first come. */
 export function byName({ asset, variant, x, y, yaw, scale }: Instances, known: readonly string[]): KeptInstances {

@@ -6,17 +6,17 @@ import { call, rule } from '../../graph/graph.js';
 import type { Operator } from '../../graph/operator.js';
 import type { LockRule, Port } from '../../graph/ports.js';
 import { field } from '../../graph/ports.js';
-import { drainedForLocks, inletsOf } from '../../play/lock-drainage.js';
-import { exitsOf, splicedRivers } from '../../play/lock-rivers.js';
-import type { Symmetry } from '../../play/symmetry.js';
+import type { KeptArea } from '../../level/locks/area.js';
+import { mixIn } from '../../level/locks/blend.js';
+import { drainedForLocks, inletsOf } from '../../level/locks/drainage.js';
+import { exitsOf, splicedRivers } from '../../level/locks/rivers.js';
+import { fieldIn } from '../../level/locks/samples.js';
+import type { Symmetry } from '../../level/symmetry/symmetry.js';
 import type { Rivers } from '../../water/rivers.js';
 import type { WaterInputs } from '../../water/water.js';
 import { water } from '../../water/water.js';
-import type { KeptArea } from './area.js';
-import { mixIn } from './blend.js';
 import type { Locked } from './locked.js';
 import { keptRivers, oldWorldsOf } from './locked.js';
-import { fieldIn } from './samples.js';
 import { latticeOf } from './take.js';
 
 /** What an area keeps of a field. Without a hint, ground has the finished land, and any other field nothing. */

@@ -1,18 +1,18 @@
 import { InputError, labelled } from '../../core/errors.js';
 import { fingerprintOf } from '../../core/fingerprint.js';
 import type { Window } from '../../core/window.js';
-import type { OldWorld } from '../../play/lock-drainage.js';
+import type { Field, KeptArea, Lock } from '../../level/locks/area.js';
+import { mixIn } from '../../level/locks/blend.js';
+import type { OldWorld } from '../../level/locks/drainage.js';
+import { contentKey, haveSameBits } from '../../level/locks/file.js';
+import { fieldIn, nearestIn } from '../../level/locks/samples.js';
 import { type RiverPoint, riversOf } from '../../water/reaches.js';
 import { POINT, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
-import type { PlannedLock } from '../level-plan.js';
-import { type Plan, planWorld } from '../plan.js';
+import type { PlannedLock } from '../plan/level-plan.js';
+import { type Plan, planWorld } from '../plan/plan.js';
 import type { Session } from '../session.js';
 import type { WorldPass } from '../world-pass.js';
-import type { Field, KeptArea, Lock } from './area.js';
-import { mixIn } from './blend.js';
-import { contentKey, haveSameBits } from './file.js';
 import { Keeper } from './keeper.js';
-import { fieldIn, nearestIn } from './samples.js';
 import { biomeNamesOf, type Generated } from './take.js';
 
 const DEEPEST_LOCKS = 8;

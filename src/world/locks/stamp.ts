@@ -4,7 +4,7 @@ import { type Box, boxOf, shared } from '../../core/geometry.js';
 import { powerOfTwo } from '../../core/maths.js';
 import { partIn, windowOn } from '../../core/window.js';
 import type { ShapedTerrain } from '../terrain.js';
-import { surveyOf } from '../window-pass.js';
+import { surveyOf } from '../window/window-pass.js';
 
 // Stored recipes hold stamps, so which samples are read, and how they are hashed, must never change.
 const MOST_CELLS = 128;

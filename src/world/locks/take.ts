@@ -2,24 +2,25 @@
 import { type Box, boxOf, shared, widened } from '../../core/geometry.js';
 import type { Grid } from '../../core/grid.js';
 import { powerOfTwo } from '../../core/maths.js';
-import { PAINT_LAYERS } from '../../core/paint-layers.js';
 import { windowOf } from '../../core/resample.js';
 import { grow, type Size, stripsOf, type Window, windowOn, windowOver } from '../../core/window.js';
-import { Pyramid } from '../../landform/pyramid.js';
-import { SURFACES } from '../../play/schema.js';
+import type { Level, Taken } from '../../level/locks/area.js';
+import { FEATHER } from '../../level/locks/paint.js';
+import { hasSpacing, nearestIn } from '../../level/locks/samples.js';
+import { SURFACES } from '../../level/schema.js';
+import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { spendBudget } from '../../scatter/budget.js';
+import { Pyramid } from '../../terrain/pyramid.js';
 import { type Reach, reachesOf } from '../../water/reaches.js';
 import { RIVER_ENDS } from '../../water/rivers.js';
-import { groundIn } from '../ground.js';
-import { paintWindow } from '../paint.js';
-import { placerOf } from '../placement.js';
-import type { Plan } from '../plan.js';
-import { shapeWindow, withoutMargin } from '../window-pass.js';
+import { withoutMargin } from '../../water/shaped-window.js';
+import type { Plan } from '../plan/plan.js';
+import { groundIn } from '../window/ground.js';
+import { paintWindow } from '../window/paint.js';
+import { placerOf } from '../window/placement.js';
+import { shapeWindow } from '../window/window-pass.js';
 import type { WorldPass } from '../world-pass.js';
-import type { Level, Taken } from './area.js';
 import { byName } from './instances.js';
-import { FEATHER } from './paint.js';
-import { hasSpacing, nearestIn } from './samples.js';
 
 export interface Generated {
   readonly plan: Plan;

@@ -1,8 +1,8 @@
 import { type BiomeTable, biomeAt } from '../../../src/climate/whittaker.js';
 import { BY_BIOME, defaultPlacement, findName, LEVELS, withStandIns } from '../../../src/scatter/catalogue.js';
 import type { AssetRecipe } from '../../../src/scatter/schema.js';
-import { climateOf, defaultBiomeNames, resolveBiomes, standInsOf } from '../../../src/world/biome-types.js';
-import { isMapping, type Path } from '../../../src/world/recipe-check.js';
+import { climateOf, defaultBiomeNames, resolveBiomes, standInsOf } from '../../../src/world/recipe/biome-types.js';
+import { isMapping, type Path } from '../../../src/world/recipe/check.js';
 import { valueAt } from '../../state/values.js';
 import type { Draft } from './draft.js';
 

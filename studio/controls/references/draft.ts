@@ -1,6 +1,6 @@
-import type { Site } from '../../../src/play/works.js';
-import type { CheckedRecipe } from '../../../src/world/recipe.js';
-import { isMapping, type Path } from '../../../src/world/recipe-check.js';
+import type { Site } from '../../../src/level/works.js';
+import { isMapping, type Path } from '../../../src/world/recipe/check.js';
+import type { CheckedRecipe } from '../../../src/world/recipe/recipe.js';
 import { valueAt, withValue } from '../../state/values.js';
 
 /** An edit on its way to the recipe. It may name things that are no longer there, so it cannot be checked yet. */

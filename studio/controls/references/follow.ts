@@ -1,6 +1,6 @@
 // Parts of a recipe name each other. When a control renames or removes one, whatever names it follows in the same step.
-import type { Site } from '../../../src/play/works.js';
-import type { Path } from '../../../src/world/recipe-check.js';
+import type { Site } from '../../../src/level/works.js';
+import type { Path } from '../../../src/world/recipe/check.js';
 import type { Values } from '../../state/recipe.js';
 import { valueAt, withValue } from '../../state/values.js';
 import { followBiomes } from './biomes.js';

@@ -1,6 +1,6 @@
 import { defaultPlacement, findName, LEVELS, type Level, writtenAt } from '../../../src/scatter/catalogue.js';
 import type { AssetRecipe } from '../../../src/scatter/schema.js';
-import { isOn, type Path } from '../../../src/world/recipe-check.js';
+import { isOn, type Path } from '../../../src/world/recipe/check.js';
 import { valueAt } from '../../state/values.js';
 import type { Draft } from './draft.js';
 

@@ -1,14 +1,14 @@
 import { useSignal, useSignalEffect } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { RecipeTextError } from '../../../src/world/recipe-text.js';
+import { RecipeTextError } from '../../../src/world/recipe/text.js';
 import { type Fault, faultIn } from '../../editor/faults.js';
 import type { RecipeEditor } from '../../editor/recipe-editor.js';
+import { applyTyped, discardTyped, replaceFaultyFile, type, unapplied } from '../../state/editing/typing.js';
 import { failure } from '../../state/generation.js';
 import { attempt, report } from '../../state/notices.js';
 import { recipeFile } from '../../state/project.js';
 import { recipe, worldDocument } from '../../state/recipe.js';
-import { applyTyped, discardTyped, replaceFaultyFile, type, unapplied } from '../../state/typing.js';
 import { Actions, Button } from '../../ui/button.js';
 import { confirm } from '../../ui/confirm.js';
 

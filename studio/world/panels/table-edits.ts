@@ -1,5 +1,5 @@
 import { type BiomeTable, biomeAt } from '../../../src/climate/whittaker.js';
-import { climateIn, defaultTable } from '../../../src/world/biome-types.js';
+import { climateIn, defaultTable } from '../../../src/world/recipe/biome-types.js';
 
 export type Axis = 'temperature' | 'precipitation';
 

@@ -1,6 +1,6 @@
 import { fingerprintOf } from '../../../src/core/fingerprint.js';
 import { type Dna, dnaToJson } from '../../../src/plants/dna.js';
-import { editWithFiles } from '../../state/open-files.js';
+import { editWithFiles } from '../../state/files/open-files.js';
 import { edit } from '../../state/recipe.js';
 import { isSame } from '../../state/values.js';
 import { panel, step } from '../view-state.js';

@@ -13,9 +13,9 @@ import {
 import type { Surroundings } from '../../../src/scatter/ineffective-traits.js';
 import { variantCount } from '../../../src/scatter/rules.js';
 import type { AssetRecipe } from '../../../src/scatter/schema.js';
-import { resolveBiomes, standInsOf } from '../../../src/world/biome-types.js';
-import { surroundingsOf } from '../../../src/world/ineffective-scatter.js';
-import { compileScatter, knownKind } from '../../../src/world/scatter-recipe.js';
+import { resolveBiomes, standInsOf } from '../../../src/world/recipe/biome-types.js';
+import { surroundingsOf } from '../../../src/world/recipe/ineffective/scatter.js';
+import { compileScatter, knownKind } from '../../../src/world/recipe/scatter-schema.js';
 import { recipe } from '../../state/recipe.js';
 
 export interface Node {

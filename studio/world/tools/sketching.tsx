@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { distance } from '../../../src/core/geometry.js';
 import type { Sketch } from '../../../src/sculpt/sketch.js';
 import { MAX_POINTS } from '../../../src/sculpt/stroke.js';
-import { resolveBiomes } from '../../../src/world/biome-types.js';
+import { resolveBiomes } from '../../../src/world/recipe/biome-types.js';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
 import { biomeNames } from '../../controls/wording.js';

@@ -1,0 +1,58 @@
+import { widened } from '../../core/geometry.js';
+import { lerp } from '../../core/maths.js';
+import { partIn, rowStart, type Window } from '../../core/window.js';
+import type { Painted } from '../../materials/paint.js';
+import { PAINT_LAYERS } from '../../materials/paint-layers.js';
+import type { Level, Lock } from './area.js';
+import { mixIn } from './blend.js';
+import { forCorners, levelFor, nearestIn } from './samples.js';
+
+/** Old paint fades out over this many samples round a lock. */
+export const FEATHER: number = 3;
+const FULL = 255;
+const SEA = 0;
+
+function keepBiomes(ids: Uint8Array, window: Window, part: Window, level: Level, names: readonly string[]): void {
+  const own = level.biomeNames.map((name) => names.indexOf(name));
+  const kept = nearestIn(level.biomes, level.window, part);
+  for (let row = 0, i = 0; row < part.rows; row++) {
+    for (let column = 0, at = rowStart(window, part, row); column < part.columns; column++, at++, i++) {
+      // The sea is where the water is, and a biome that the table has lost gives way to the table's own.
+      if (ids[at] !== SEA && own[kept[i]] > SEA) ids[at] = own[kept[i]];
+    }
+  }
+}
+
+function keepLayers(layers: Painted['layers'], window: Window, lock: Lock, level: Level): void {
+  const feather = FEATHER * level.window.spacing;
+  const part = partIn(window, widened(lock.box, feather));
+  if (!part) return;
+  const shares = new Float32Array(part.columns * part.rows);
+  mixIn(shares, part, { box: lock.box, blend: feather }, 1, () => new Float32Array(shares.length).fill(1));
+  const stored = PAINT_LAYERS.map((name) => level.layers[name]);
+  const kept = new Float32Array(stored.length * shares.length);
+  forCorners(level.window, part, (sample, corner, weight) => {
+    for (let layer = 0; layer < stored.length; layer++)
+      kept[stored.length * sample + layer] += weight * (stored[layer]?.[corner] ?? 0);
+  });
+  for (let row = 0, i = 0; row < part.rows; row++) {
+    for (let column = 0, at = rowStart(window, part, row); column < part.columns; column++, at++, i++) {
+      let [left, most] = [FULL, 0];
+      for (let layer = 0; layer < layers.length; layer++) {
+        layers[layer][at] = Math.round(lerp(layers[layer][at], kept[layers.length * i + layer], shares[i]));
+        left -= layers[layer][at];
+        if (layers[layer][at] > layers[most][at]) most = layer;
+      }
+      layers[most][at] += left;
+    }
+  }
+}
+
+/** Puts a lock's biomes and paint into a window's. In another season the paint is the world's own, so that snow falls on it. */
+export function keepPaint({ biomes, layers }: Painted, window: Window, lock: Lock): void {
+  if (!lock.palette) return;
+  const [level, part] = [levelFor(lock.levels, window.spacing), partIn(window, lock.box)];
+  if (part) keepBiomes(biomes, window, part, level, lock.palette.biomeNames);
+  if (level.season === lock.palette.season && Object.keys(level.layers).length > 0)
+    keepLayers(layers, window, lock, level);
+}

@@ -1,0 +1,88 @@
+import { boxOf, distance, evenly, footOn, type Point, placeText, shared } from '../../core/geometry.js';
+import { placeOf, windowOn } from '../../core/window.js';
+import { type Reach, type RiverPoint, reachesOf, riversOf } from '../../water/reaches.js';
+import { POINT, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
+import type { Land } from '../survey.js';
+import { LAND, placesOf, type Works } from '../works.js';
+import { diversionReach } from './diversions.js';
+
+/** A mouth this many cells from its water has reached it. */
+const NEAR_CELLS = 1;
+const SEARCH_CELLS = 8;
+const LEVEL_SLACK = 0.06;
+
+/** A pad, or a station of a way: the ground that no river may cross, and how far off it may change a mouth. */
+interface Mound {
+  readonly at: Point;
+  readonly radius: number;
+  readonly reach: number;
+}
+
+function moundsOf({ sites, ways }: Works, widestRiver: number, spacing: number): Mound[] {
+  return [
+    ...sites.map(
+      ({ x, y, radius, blend }): Mound => ({
+        at: [x, y],
+        radius,
+        reach: Math.max(radius + blend, diversionReach(radius, widestRiver, spacing)),
+      }),
+    ),
+    // A crossing lets water through, but may have a bed and banks too.
+    ...ways.flatMap((way) =>
+      placesOf(way).map((at, station) => ({
+        at,
+        radius: way.footings[station] === LAND ? way.width / 2 : -Infinity,
+        reach: way.width + way.reach,
+      })),
+    ),
+  ];
+}
+
+/** The way from a mouth to the nearest water of its level; empty if it is there already, and null if none is left. */
+function wayOut([x, y, level, width]: RiverPoint, works: Works, mounds: readonly Mound[], land: Land): Point[] | null {
+  const { spacing, size } = land;
+  const mouth: Point = [x, y];
+  const waterWithin = (reach: number): Point[] => {
+    const box = shared(boxOf([mouth], reach), [0, 0, ...size]);
+    if (!box) return [];
+    const { window, water } = land.survey(windowOn(box, spacing), works);
+    const places: Point[] = [];
+    for (let sample = 0; sample < water.length; sample++)
+      if (Math.abs(water[sample] - level) < LEVEL_SLACK) places.push(placeOf(window, sample));
+    return places;
+  };
+  const over = mounds.reduce(
+    (most, { at, reach }) => (distance(mouth, at) < reach + 2 * spacing ? Math.max(most, reach + 2 * spacing) : most),
+    0,
+  );
+  if (over === 0 || waterWithin(2 * spacing).some((place) => distance(mouth, place) <= NEAR_CELLS * spacing)) return [];
+  const around = 2 * over + SEARCH_CELLS * spacing;
+  const near = mounds.filter(({ at, radius }) => distance(mouth, at) < 2 * around + radius);
+  let [nearest, least] = [mouth, Infinity];
+  for (const place of waterWithin(around)) {
+    const away = distance(mouth, place);
+    if (away < least && !near.some(({ at, radius }) => distance(footOn(mouth, place, at), at) < radius + width))
+      [nearest, least] = [place, away];
+  }
+  return least < Infinity ? evenly([mouth, nearest], spacing / 4).slice(1) : null;
+}
+
+/** A bank may fill the water that a river ran into, or a diversion lead it ashore, so it runs on. `land` has no rivers. */
+export function reopenMouths(rivers: Rivers, works: Works, land: Land, warn: (message: string) => void): Rivers {
+  const widest = rivers.points.reduce((most, value, i) => (i % POINT === 3 ? Math.max(most, value) : most), 0);
+  const mounds = moundsOf(works, widest, land.spacing);
+  let dry: Point | undefined;
+  const reaches = reachesOf(rivers).map((reach): Reach => {
+    const mouth = reach.points[reach.points.length - 1];
+    const way = ['sea', 'lake'].includes(RIVER_ENDS[reach.end]) ? wayOut(mouth, works, mounds, land) : [];
+    const [x, y, ...rest] = mouth;
+    if (!way) dry ??= [x, y];
+    return { ...reach, points: [...reach.points, ...(way ?? []).map((place): RiverPoint => [...place, ...rest])] };
+  });
+  if (dry)
+    warn(
+      `A site or a road fills the water that a river ran into near ${placeText(dry)}. Move it, or give the site less blend.`,
+    );
+  const count = reaches.reduce((sum, { points }) => sum + points.length, 0);
+  return count > rivers.starts[reaches.length] ? riversOf(reaches) : rivers;
+}

@@ -1,0 +1,91 @@
+import * as z from 'zod';
+import { distance, evenly, footOn, type Point } from '../../core/geometry.js';
+import { lerp, smoothstep } from '../../core/maths.js';
+import type { Window } from '../../core/window.js';
+import { extentOf, forSamplesNear } from '../../core/window.js';
+import type { Operator } from '../../graph/operator.js';
+import { type RiverPoint, reachesOf, riversOf } from '../../water/reaches.js';
+import { depthOf, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
+import { water } from '../../water/water.js';
+import { courseOf, type DrawnRiver } from './drawn-rivers.js';
+
+/** A curve that runs near the map's edge draws a mouth there inland, so the river runs on to the edge again. */
+function wayBackToEdge([x, y, ...rest]: RiverPoint, window: Window): RiverPoint[] {
+  const [west, south, east, north] = extentOf(window);
+  const feet: Point[] = [
+    [west, y],
+    [east, y],
+    [x, south],
+    [x, north],
+  ];
+  const edge = feet.reduce((best, foot) => (distance(foot, [x, y]) < distance(best, [x, y]) ? foot : best));
+  if (distance(edge, [x, y]) <= window.spacing) return [];
+  return evenly([[x, y], edge], window.spacing / 4)
+    .slice(1)
+    .map((place) => [...place, ...rest]);
+}
+
+/** Brings what was traced on the grid onto the drawn curves, and gives it their widths. */
+export function followCurves(traced: Rivers, drawn: readonly DrawnRiver[], window: Window): Rivers {
+  const count = window.columns * window.rows;
+  const [gaps, owners] = [new Float32Array(count).fill(Infinity), new Int32Array(count).fill(-1)];
+  const stretches = drawn.flatMap((river) =>
+    courseOf(river, window).map((to, i, course) => ({ river, from: course[Math.max(0, i - 1)], to })),
+  );
+  const holdOf = ({ width }: DrawnRiver): number => 1.2 * window.spacing + 0.9 * width;
+  for (const [index, { river, from, to }] of stretches.entries()) {
+    forSamplesNear(window, from, to, 2 * holdOf(river) + window.spacing, (sample, away) => {
+      if (away < gaps[sample]) [gaps[sample], owners[sample]] = [away, index];
+    });
+  }
+  // A point moves by its place alone, so reaches that met still meet.
+  const follow = (point: RiverPoint): { moved: RiverPoint; river?: DrawnRiver } => {
+    const [x, y, z, width, depth] = point;
+    const owner =
+      owners[(window.north - Math.round(y / window.spacing)) * window.columns + Math.round(x / window.spacing)];
+    if (!(owner >= 0)) return { moved: point };
+    const { river } = stretches[owner];
+    const feet = stretches.slice(Math.max(0, owner - 4), owner + 5).map(({ from, to }) => footOn(from, to, [x, y]));
+    const foot = feet.reduce((best, own) => (distance(own, [x, y]) < distance(best, [x, y]) ? own : best));
+    const pull = smoothstep(2 * holdOf(river), holdOf(river), distance(foot, [x, y]));
+    return {
+      moved: [lerp(x, foot[0], pull), lerp(y, foot[1], pull), z, width, depth],
+      river: pull === 1 ? river : undefined,
+    };
+  };
+  // Reaches come upstream first, so a width is handed on to all that the drawn river feeds.
+  const handedOn = new Map<string, number>();
+  const traces = reachesOf(traced);
+  const feet = new Set(traces.map(({ points }) => points[points.length - 1].slice(0, 2).join()));
+  const ends = drawn.flatMap(({ points }) => [points[0], points[points.length - 1]]);
+  const reaches = traces.map((reach) => {
+    const followed = reach.points.map(follow);
+    let least = handedOn.get(reach.points[0].slice(0, 2).join()) ?? 0;
+    const held = followed.slice(0, 24).map(({ river }) => river?.width ?? 0);
+    if (held.length === 24 || RIVER_ENDS[reach.end] !== 'river') least = Math.max(least, Math.min(...held));
+    const foot = reach.points[reach.points.length - 1].slice(0, 2).join();
+    handedOn.set(foot, Math.max(least, handedOn.get(foot) ?? 0));
+    const points = followed.map(
+      ({ moved: [x, y, z, width, depth] }): RiverPoint =>
+        width < least ? [x, y, z, least, depthOf(least)] : [x, y, z, width, depth],
+    );
+    if (RIVER_ENDS[reach.end] === 'edge') points.push(...wayBackToEdge(points[points.length - 1], window));
+    // A spring lies a little way along from where the curve begins.
+    const [x, y, ...rest] = points[0];
+    const source =
+      least === 0 || feet.has(reach.points[0].slice(0, 2).join())
+        ? undefined
+        : ends.find((end) => distance(end, [x, y]) < 4 * window.spacing + 1.2 * least);
+    return { ...reach, points: source ? [[...source, ...rest] as RiverPoint, ...points] : points };
+  });
+  return riversOf(reaches);
+}
+
+export const drawnCourses: Operator<readonly DrawnRiver[], { rivers: Rivers }, { rivers: Rivers }> = {
+  id: 'drawn courses',
+  parameters: z.custom<readonly DrawnRiver[]>(),
+  inputs: { rivers: { ...water.outputs.rivers, isRaw: true } },
+  outputs: { rivers: water.outputs.rivers },
+  reach: () => 'world',
+  run: (drawn, { rivers }, { window }) => ({ rivers: followCurves(rivers, drawn, window) }),
+};

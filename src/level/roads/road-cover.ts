@@ -1,0 +1,57 @@
+import { smoothstep } from '../../core/maths.js';
+import type { Window } from '../../core/window.js';
+import { forSamplesNear } from '../../core/window.js';
+import { BRIDGE, footingAfter, RIVER_WIDTH, STATION, type Way, type Works } from '../works.js';
+import { forStretches, isBrook } from './earthworks.js';
+
+/** Calls `visit` with how much of each sample a way's bed, or the decks of its bridges, cover, from 0 to 1. */
+export function forRoadCover(
+  way: Way,
+  window: Window,
+  part: 'bed' | 'decks',
+  visit: (sample: number, cover: number) => void,
+): void {
+  const { spacing } = window;
+  const [half, soft] = [Math.max(way.width / 2, 0.5 * spacing), Math.max(0.5 * spacing, way.width / 12)];
+  const strength = Math.min(1, 0.35 + way.width / spacing);
+  forStretches(way, window, half + soft, (station, from, to) => {
+    const isDeck = footingAfter(way, station) === BRIDGE;
+    const riverWidth = Math.max(...[station, station + 1].map((end) => way.stations[STATION * end + RIVER_WIDTH]));
+    if (part === 'decks' ? !isDeck : isDeck && !isBrook(way, riverWidth)) return;
+    forSamplesNear(window, from, to, half + soft, (sample, away) =>
+      visit(sample, strength * smoothstep(half + soft, half - soft, away)),
+    );
+  });
+}
+
+/** Gives roads and pads their paint. The layers still sum to 255. */
+export function paintWorks({ sites, ways }: Works, layers: readonly Uint8Array[], window: Window): void {
+  const paint = (index: number, draw: (cover: (sample: number, share: number) => void) => void): void => {
+    const covers = new Map<number, number>();
+    draw((sample, share) => {
+      if (share > (covers.get(sample) ?? 0)) covers.set(sample, share);
+    });
+    for (const [sample, share] of covers) {
+      let rest = 255;
+      for (const other of layers) {
+        if (other === layers[index]) continue;
+        other[sample] *= 1 - share;
+        rest -= other[sample];
+      }
+      layers[index][sample] = rest;
+    }
+  };
+  for (const index of layers.keys()) {
+    paint(index, (cover) => {
+      for (const { x, y, radius } of sites.filter(({ layer }) => layer === index))
+        forSamplesNear(window, [x, y], [x, y], 1.3 * radius, (sample, away) =>
+          cover(sample, smoothstep(1.3 * radius, 0.9 * radius, away)),
+        );
+    });
+  }
+  for (const index of layers.keys()) {
+    paint(index, (cover) => {
+      for (const way of ways) if (way.layer === index) forRoadCover(way, window, 'bed', cover);
+    });
+  }
+}

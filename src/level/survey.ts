@@ -1,0 +1,82 @@
+import type { Box } from '../core/geometry.js';
+import { hypot, lerp } from '../core/maths.js';
+import type { Size, Window } from '../core/window.js';
+import { forSamplesNearRivers } from '../water/carve.js';
+import { POINT, type Rivers } from '../water/rivers.js';
+import type { Symmetry } from './symmetry/symmetry.js';
+import type { Pad, Way, Works } from './works.js';
+
+/** The finished ground and water of a window. */
+export interface Survey {
+  readonly window: Window;
+  readonly heights: Float32Array;
+  /** NaN on dry land. */
+  readonly water: Float32Array;
+}
+
+/** A locked area, and what was built in it. */
+export interface LockedWorks {
+  readonly box: Box;
+  readonly sites: readonly Pick<Pad, 'entry' | 'x' | 'y' | 'z' | 'radius'>[];
+  /** Each with the name of its paint layer. */
+  readonly roads: readonly (Omit<Way, 'layer' | 'reach' | 'box'> & { readonly layer: string })[];
+}
+
+/** What sites and roads are planned on. */
+export interface Land {
+  readonly size: Size;
+  /** Of the simulation grid. */
+  readonly spacing: number;
+  readonly seed: number;
+  readonly symmetry: Symmetry | null;
+  readonly rivers: Rivers;
+  /** Locked areas, which routes and found sites keep out of. */
+  readonly locks: readonly LockedWorks[];
+  /** The window as it would be with `works` built. */
+  survey(window: Window, works: Works | null): Survey;
+  /** The name of the biome at each sample. */
+  biomes(window: Window): (sample: number) => string | undefined;
+}
+
+export interface WetSurvey extends Survey {
+  /** The width and fall of the river on each sample; 0 where there is none. */
+  readonly riverWidths: Float32Array;
+  readonly riverFalls: Float32Array;
+}
+
+/** Over a few points to each side, since a river's surface falls in small steps. */
+function fallAt({ points, starts }: Rivers, at: number): number {
+  let [reach, beyond] = [0, starts.length - 1];
+  while (beyond - reach > 1) {
+    const middle = (reach + beyond) >> 1;
+    if (POINT * starts[middle] <= at) reach = middle;
+    else beyond = middle;
+  }
+  const [from, to] = [
+    Math.max(POINT * starts[reach], at - 4 * POINT),
+    Math.min(POINT * (starts[beyond] - 1), at + 5 * POINT),
+  ];
+  return (
+    (points[from + 2] - points[to + 2]) / (hypot(points[to] - points[from], points[to + 1] - points[from + 1]) || 1)
+  );
+}
+
+/** Adds every river to a survey's water, however narrow it is, and `margin` wider on each side. */
+export function withRivers(survey: Survey, rivers: Rivers, margin: number): WetSurvey {
+  const { points } = rivers;
+  const water = survey.water.slice();
+  const [riverWidths, riverFalls, gaps] = [0, 0, Infinity].map((value) => new Float32Array(water.length).fill(value));
+  forSamplesNearRivers(
+    rivers,
+    survey.window,
+    (width) => width / 2 + margin,
+    (sample, away, at, along) => {
+      if (away >= gaps[sample]) return;
+      gaps[sample] = away;
+      water[sample] = lerp(points[at + 2], points[at + POINT + 2], along);
+      riverWidths[sample] = points[at + 3];
+      riverFalls[sample] = fallAt(rivers, at);
+    },
+  );
+  return { ...survey, water, riverWidths, riverFalls };
+}

@@ -1,0 +1,42 @@
+import type { Window } from '../core/window.js';
+import { CARVE_MARGIN } from './carve.js';
+
+/** The ground and water of a window. */
+export interface Shaped {
+  readonly window: Window;
+  readonly heights: Float32Array;
+  /** NaN on dry land. */
+  readonly water: Float32Array;
+  /** 0 on dry land, 1 under the sea, 2 under a lake, 3 under a river. */
+  readonly kinds: Uint8Array;
+}
+
+/** Slopes read the samples on either side. */
+const PAINT_MARGIN = 1;
+
+export const MARGIN: number = CARVE_MARGIN + PAINT_MARGIN;
+
+/** Copies all but `margin` samples round a block `columns` wide to `into`, from `first` on. */
+export function copyInner(
+  from: Float32Array | Uint8Array,
+  columns: number,
+  margin: number,
+  into: Float32Array | Uint8Array,
+  first: number,
+): void {
+  const width = columns - 2 * margin;
+  for (let at = margin * columns + margin, to = first; at < from.length - margin * columns; at += columns, to += width)
+    into.set(from.subarray(at, at + width), to);
+}
+
+/** One of a shaped window's arrays without its margin. */
+export function withoutMargin<Values extends Float32Array | Uint8Array>(
+  values: Values,
+  { columns, rows }: Window,
+): Values {
+  const inner = new (values.constructor as new (length: number) => Values)(
+    (columns - 2 * MARGIN) * (rows - 2 * MARGIN),
+  );
+  copyInner(values, columns, MARGIN, inner, 0);
+  return inner;
+}

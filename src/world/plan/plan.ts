@@ -1,0 +1,169 @@
+import { InputError } from '../../core/errors.js';
+import { seedFor } from '../../core/hash.js';
+import { clamp } from '../../core/maths.js';
+import type { Source, SourceContext } from '../../core/source.js';
+import { type Size, sizeOf, type Window, windowOver } from '../../core/window.js';
+import type { Ground } from '../../formats/ground.js';
+import type { Registry } from '../../graph/registry.js';
+import { lengthFault, resolveStroke } from '../../sculpt/stroke.js';
+import type { Layer, Mask } from '../../terrain/base.js';
+import type { Example } from '../../terrain/refine.js';
+import { type BiomeType, resolveBiomes } from '../recipe/biome-types.js';
+import { IneffectiveKeys, ineffectiveWarnings } from '../recipe/ineffective/keys.js';
+import { type CheckedRecipe, MAX_ASPECT, SIDE_LIMITS } from '../recipe/recipe.js';
+import type { SourceRecipe } from '../recipe/source-schema.js';
+import type { Session } from '../session.js';
+import { type LevelPlan, planLevel } from './level-plan.js';
+import { planScatter, type ScatterPlan } from './scatter-plan.js';
+import { placeOf, Sources } from './sources.js';
+
+export const DEFAULT_SIZE: number = 8000;
+const MOST_FROM_A_FILE = 32_769;
+export const DEFAULT_RESOLUTION: number = 2049;
+/** In °C a km. */
+export const REAL_LAPSE: number = 6.5;
+
+/** A checked recipe with the defaults that depend on its base filled in. */
+export type ResolvedRecipe = CheckedRecipe & { size: [number, number]; resolution: number };
+
+/** A recipe made ready to run: its files are read and its sources open. */
+export interface Plan {
+  readonly recipe: ResolvedRecipe;
+  readonly registry: Registry;
+  readonly window: Window;
+  /** The file under everything else, if the base is one. */
+  readonly ground?: Ground;
+  readonly table: ReturnType<typeof resolveBiomes>['table'];
+  readonly types: readonly BiomeType[];
+  /** These three hold their recipes and their sources' fingerprints, so their JSON changes whenever they do. */
+  readonly layers: readonly Layer[];
+  readonly shield: Mask | null;
+  readonly examples: ReadonlyMap<string, Example>;
+  readonly scatter: ScatterPlan;
+  readonly level: LevelPlan;
+  readonly credits: readonly string[];
+}
+
+/** Cells that are square but for a map projection's slight stretch are made so, which keeps each sample as it is. */
+function squared(size: Size, { grid }: Ground): Size {
+  const cells = [grid.columns - 1, grid.rows - 1];
+  const [across, down] = size.map((side, axis) => side / cells[axis]);
+  return Math.abs(across / down - 1) < 0.01
+    ? [(cells[0] * (across + down)) / 2, (cells[1] * (across + down)) / 2]
+    : size;
+}
+
+function sizeFor(recipe: CheckedRecipe, ground: Ground | undefined, warn: Session['warn']): Size {
+  if (recipe.size !== undefined) return typeof recipe.size === 'number' ? [recipe.size, recipe.size] : recipe.size;
+  if (!ground) return [DEFAULT_SIZE, DEFAULT_SIZE];
+  const cell = DEFAULT_SIZE / (Math.max(ground.grid.columns, ground.grid.rows) - 1);
+  const size = squared(ground.size ?? [cell * (ground.grid.columns - 1), cell * (ground.grid.rows - 1)], ground);
+  if (!ground.size)
+    warn(`The base gives no ground size, so its longer side is taken as ${DEFAULT_SIZE} m; set size to change that.`);
+  const [shorter, longer] = [Math.min(...size), Math.max(...size)];
+  if (shorter < SIDE_LIMITS[0] || longer > SIDE_LIMITS[1] || longer > MAX_ASPECT * shorter) {
+    const limits = `sides run from ${SIDE_LIMITS.join(' to ')} m, the longer at most ${MAX_ASPECT} times the shorter`;
+    throw new InputError(
+      `base: the file covers ${size.map((side) => +side.toPrecision(7)).join(' x ')} m, but a world's ${limits}. Crop it, or set size.`,
+    );
+  }
+  return size;
+}
+
+/** Enough samples for square cells as fine as the file's finer axis. */
+function resolutionFor({ grid }: Ground, size: Size): number {
+  const spacing = Math.min(size[0] / (grid.columns - 1), size[1] / (grid.rows - 1));
+  return clamp(Math.round(Math.max(...size) / spacing) + 1, 17, MOST_FROM_A_FILE);
+}
+
+function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Session['warn']): ResolvedRecipe {
+  const size = sizeFor(recipe, ground, warn);
+  const { $schema: _, climate, refine, erosion, detail, ...rest } = recipe;
+  const lapse = climate.temperature.lapse ?? (ground ? REAL_LAPSE : undefined);
+  return {
+    ...rest,
+    size: [size[0], size[1]],
+    resolution: recipe.resolution ?? (ground ? resolutionFor(ground, size) : DEFAULT_RESOLUTION),
+    climate: {
+      ...climate,
+      latitude: climate.latitude ?? ground?.place?.latitude,
+      temperature: { ...climate.temperature, lapse },
+    },
+    refine: { ...refine, enabled: refine.enabled ?? !ground },
+    erosion: { ...erosion, enabled: erosion.enabled ?? !ground },
+    detail: { ...detail, gullies: detail.gullies ?? Number(erosion.enabled !== false) },
+  };
+}
+
+/** The recipe's own check cannot know a radius that comes from the size of the world. */
+function refuseLongStrokes(strokes: CheckedRecipe['strokes'], size: Size): void {
+  for (const [index, stroke] of strokes.entries()) {
+    const fault = stroke.brush === 'path' && lengthFault(stroke.points, resolveStroke(stroke, size).radius);
+    if (fault) throw new InputError(`strokes[${index}]: ${fault}.`);
+  }
+}
+
+export async function planWorld(checked: CheckedRecipe, session: Session): Promise<Plan> {
+  const { host, warn, signal, memory, draft, registry } = session;
+  const sources = new Sources(host, registry, memory);
+  const stack = Array.isArray(checked.base) ? checked.base : [checked.base];
+  const ground = stack[0].type === 'file' ? await sources.ground(stack[0]) : undefined;
+  const recipe = resolve(checked, ground, warn);
+  const window = windowOver(recipe.size, recipe.simulation);
+  refuseLongStrokes(recipe.strokes, sizeOf(window));
+  const open = (source: SourceRecipe, place: string, role: SourceContext['role']): Promise<Source> => {
+    signal?.throwIfAborted();
+    return sources.open(source, place, {
+      seed: seedFor(recipe.seed, place),
+      size: recipe.size,
+      seaLevel: recipe.seaLevel,
+      role,
+      host,
+      draft,
+      warn,
+    });
+  };
+
+  const layers: Layer[] = [];
+  for (const [index, { mask, ...layer }] of stack.entries()) {
+    const place = placeOf(['base', index]);
+    const source = await open(layer, place, index === 0 ? 'base' : 'layer');
+    layers.push({ ...layer, source, mask: mask && { ...mask, source: await open(mask, `${place}.mask`, 'mask') } });
+  }
+  const shieldRecipe = recipe.erosion.enabled ? recipe.erosion.shield : undefined;
+  const shield = shieldRecipe ? { ...shieldRecipe, source: await open(shieldRecipe, 'erosion.shield', 'mask') } : null;
+  const { table, types } = resolveBiomes(recipe.biomes);
+  const examples = new Map<string, Example>();
+  for (const { name, relief, landform } of recipe.refine.enabled ? types : []) {
+    if (relief)
+      examples.set(name, {
+        ...relief,
+        source: await open(relief, `biomes.types.${name}.relief`, 'example'),
+        strength: landform.relief,
+      });
+  }
+  const level = await planLevel(
+    recipe,
+    window,
+    ground,
+    types.map(({ name }) => name),
+    session,
+  );
+  const scatter = await planScatter(recipe, host, (source, place) => open(source, place, 'mask'));
+  const idle = new IneffectiveKeys(checked).all.filter(({ isSet }) => isSet);
+  for (const message of ineffectiveWarnings([...idle, ...scatter.ineffective])) warn(message);
+  return {
+    recipe,
+    registry,
+    window,
+    ground,
+    scatter,
+    level,
+    table,
+    types,
+    layers,
+    shield,
+    examples,
+    credits: [...sources.credits],
+  };
+}

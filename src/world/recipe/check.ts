@@ -1,0 +1,227 @@
+import { didYouMean } from '../../core/errors.js';
+import { fold } from '../../core/text.js';
+import { PLUGIN_HINT, type Registry } from '../../graph/registry.js';
+import { ScatterFault } from '../../scatter/schema.js';
+import { defaultBiomeNames } from './biome-types.js';
+import { BUILT_IN } from './built-in.js';
+import { type CheckedRecipe, type JsonSchema, RECIPE_VERSION, recipeJsonSchema, recipeSchema } from './recipe.js';
+import { compileScatter, knownKind } from './scatter-schema.js';
+
+export type Path = readonly (string | number)[];
+
+/** A fault at one place in a recipe. The loader, which knows the file and line, turns it into an InputError. */
+export class RecipeFault extends Error {
+  constructor(
+    readonly path: Path,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const SWITCHES = new Map([
+  ['true', true],
+  ['yes', true],
+  ['on', true],
+  ['false', false],
+  ['no', false],
+  ['off', false],
+]);
+
+/** Whether a switch is on, in any of the ways that a recipe may write that. */
+export function isOn(value: unknown): boolean {
+  return SWITCHES.get(String(value).toLowerCase()) === true;
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function show(value: unknown): string {
+  if (Array.isArray(value)) return `a list of ${value.length}`;
+  if (isMapping(value)) return 'a set of keys';
+  if (typeof value === 'string') return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}...` : value);
+  return value === null ? 'nothing' : String(value);
+}
+
+function branchesOf(schema: JsonSchema): JsonSchema[] | undefined {
+  return (schema.anyOf ?? schema.oneOf)?.flatMap((branch) => branchesOf(branch) ?? [branch]);
+}
+
+/** What a schema allows, in words. */
+export function allowedBy(schema: JsonSchema): string {
+  const branches = branchesOf(schema);
+  if (branches) return [...new Set(branches.map(allowedBy))].join(', or ');
+  if (schema.const !== undefined) return String(schema.const);
+  if (schema.enum) return `one of ${schema.enum.join(', ')}`;
+  if (schema.type === 'object') return 'a set of keys';
+  if (schema.type === 'boolean') return 'true or false';
+  if (schema.type === 'string') return 'text';
+  if (schema.type === 'array') {
+    const most = schema.maxItems === undefined ? '' : ` of ${schema.minItems ?? 0} to ${schema.maxItems}`;
+    return schema.prefixItems ? `a list of ${schema.prefixItems.length}` : `a list${most}`;
+  }
+  const range = schema.minimum === undefined ? '' : ` from ${schema.minimum} to ${schema.maximum}`;
+  return `a ${schema.type === 'integer' ? 'whole ' : ''}number${range}${schema.unit ? ` ${schema.unit}` : ''}`;
+}
+
+function mismatch(value: unknown, schema: JsonSchema, path: Path, hint: string = ''): RecipeFault {
+  return new RecipeFault(path, `expected ${allowedBy(schema)}, but got ${show(value)}.${hint}`);
+}
+
+function checkChoice(value: unknown, choices: readonly unknown[], path: Path, isExtensible?: unknown): unknown {
+  const names = choices.map(String);
+  const wanted = fold(String(value));
+  const index = typeof value === 'object' ? -1 : names.map(fold).indexOf(wanted === 'fall' ? 'autumn' : wanted);
+  if (index < 0)
+    throw mismatch(value, { enum: names }, path, didYouMean(String(value), names) + (isExtensible ? PLUGIN_HINT : ''));
+  return choices[index];
+}
+
+function checkNumber(value: unknown, schema: JsonSchema, path: Path): number {
+  let number = value;
+  if (typeof value === 'string' && /^[-+]?\d+,\d+$/.test(value)) {
+    const [whole, fraction] = [value.replace(',', ''), value.replace(',', '.')];
+    if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(value))
+      throw mismatch(value, schema, path, ` That could be ${whole} or ${fraction}; write one of those.`);
+    number = Number(fraction);
+  }
+  const hint =
+    typeof number === 'string' && /^\s*[-+−]?\d/.test(number)
+      ? ' Write a plain number, with no quotes, separators or unit.'
+      : '';
+  if (
+    typeof number !== 'number' ||
+    !(number >= (schema.minimum ?? -Number.MAX_VALUE) && number <= (schema.maximum ?? Number.MAX_VALUE))
+  )
+    throw mismatch(value, schema, path, hint);
+  if (schema.type === 'integer' && !Number.isInteger(number)) throw mismatch(value, schema, path);
+  return number;
+}
+
+function checkList(value: unknown, schema: JsonSchema, path: Path): unknown[] {
+  const [least, most] = [
+    schema.prefixItems?.length ?? schema.minItems ?? 0,
+    schema.prefixItems?.length ?? schema.maxItems ?? Infinity,
+  ];
+  if (!Array.isArray(value) || value.length < least || value.length > most) throw mismatch(value, schema, path);
+  return value.map((item, index) =>
+    check(item, (schema.prefixItems?.[index] ?? schema.items) as JsonSchema, [...path, index]),
+  );
+}
+
+function unknownKey(given: string, names: readonly string[], path: Path, isExtensible: unknown): RecipeFault {
+  const comma = /^\d+$/.test(given) ? ' Inside { }, write decimals with a point, not a comma.' : '';
+  return new RecipeFault(
+    [...path, given],
+    `unknown key.${didYouMean(given, names)}${comma} Allowed here: ${names.filter((name) => name !== '$schema').join(', ')}.${isExtensible ? PLUGIN_HINT : ''}`,
+  );
+}
+
+function checkMapping(value: unknown, schema: JsonSchema, path: Path): Record<string, unknown> {
+  if (!isMapping(value))
+    throw mismatch(
+      value,
+      schema,
+      path,
+      typeof value === 'boolean' && schema.properties?.enabled ? ` Write { enabled: ${value} }.` : '',
+    );
+  const open = isMapping(schema.additionalProperties) ? (schema.additionalProperties as JsonSchema) : undefined;
+  const isByBiome = isMapping(schema.propertyNames) && schema.propertyNames.title === 'biome';
+  const names = isByBiome ? defaultBiomeNames() : Object.keys(schema.properties ?? {});
+  const entries = new Map<string, unknown>();
+  for (const [given, item] of Object.entries(value)) {
+    const name =
+      names.find((known) => fold(known) === fold(given)) ?? (open && given !== '__proto__' ? given : undefined);
+    if (name === undefined) throw unknownKey(given, names, path, schema.extensible);
+    if (entries.has(name)) throw new RecipeFault([...path, given], 'this key is given twice.');
+    // A key with nothing after it keeps its default.
+    if (item !== null && item !== undefined)
+      entries.set(name, check(item, open ?? (schema.properties?.[name] as JsonSchema), [...path, given]));
+    else if (open) entries.set(name, {});
+  }
+  const missing = schema.required?.find((name) => !entries.has(name));
+  if (missing) throw new RecipeFault(path, `the key "${missing}" is missing.`);
+  return Object.fromEntries(entries);
+}
+
+function checkSource(value: Record<string, unknown>, branches: readonly JsonSchema[], path: Path): unknown {
+  const keyOf = (name: string): string | undefined => Object.keys(value).find((key) => fold(key) === name);
+  const typeKey = keyOf('type') ?? 'type';
+  const types = branches.map((branch) => (branch.properties?.type as JsonSchema | undefined)?.const);
+  const type = checkChoice(value[typeKey] ?? (keyOf('path') ? 'file' : 'noise'), types, [...path, typeKey], true);
+  return checkMapping({ ...value, [typeKey]: type }, branches[types.indexOf(type as string)], path);
+}
+
+function checkEither(value: unknown, schema: JsonSchema, branches: readonly JsonSchema[], path: Path): unknown {
+  const isStructure = (branch: JsonSchema): boolean => branch.type === 'object' || branch.type === 'array';
+  const fitting = branches.filter((branch) =>
+    isMapping(value) ? branch.type === 'object' : Array.isArray(value) ? branch.type === 'array' : !isStructure(branch),
+  );
+  if (isMapping(value) && fitting.length > 1 && fitting.every((branch) => branch.properties?.type))
+    return checkSource(value, fitting, path);
+  if (fitting.length === 0)
+    throw mismatch(
+      value,
+      schema,
+      path,
+      branches[0].properties?.type ? ' A source looks like { type: noise } or { type: file, path: alps.tif }.' : '',
+    );
+  for (const branch of fitting.slice(0, -1)) {
+    try {
+      return check(value, branch, path);
+    } catch {
+      // The last branch reports the fault.
+    }
+  }
+  return check(value, fitting[fitting.length - 1], path);
+}
+
+function check(value: unknown, schema: JsonSchema, path: Path): unknown {
+  const branches = branchesOf(schema);
+  if (branches) return checkEither(value, schema, branches, path);
+  if (schema.enum || schema.const !== undefined)
+    return checkChoice(value, schema.enum ?? [schema.const], path, schema.extensible);
+  // DNA inside a recipe has its own checks.
+  if (schema.type === undefined) return value;
+  if (schema.type === 'object') return checkMapping(value, schema, path);
+  if (schema.type === 'array') return checkList(value, schema, path);
+  if (schema.type === 'number' || schema.type === 'integer') return checkNumber(value, schema, path);
+  const meant = schema.type === 'boolean' && typeof value === 'string' ? SWITCHES.get(value.toLowerCase()) : value;
+  if (typeof meant !== schema.type) throw mismatch(value, schema, path);
+  return meant;
+}
+
+/** Names and rules are checked here so that a fault has its line. With DNA in files, that waits until they are read. */
+function withScatterChecked(recipe: CheckedRecipe): CheckedRecipe {
+  const { enabled, classes, groups, assets, clear } = recipe.scatter;
+  const hasOwn = [classes, groups, assets, clear].some((nodes) => Object.keys(nodes).length > 0);
+  let isKnown = true;
+  try {
+    if (enabled && hasOwn) {
+      compileScatter(recipe, (_, species) => {
+        isKnown &&= knownKind(species) !== undefined;
+        return knownKind(species) ?? 'flower';
+      });
+    }
+  } catch (error) {
+    if (!(error instanceof ScatterFault)) throw error;
+    if (isKnown) throw new RecipeFault(['scatter', ...error.path], error.message);
+  }
+  return recipe;
+}
+
+/** Reads a recipe as people write it, against the schema. Throws a RecipeFault at the first fault. */
+export function checkRecipe(value: unknown, registry: Registry = BUILT_IN): CheckedRecipe {
+  const version = isMapping(value) ? Number(Object.entries(value).find(([key]) => fold(key) === 'version')?.[1]) : 0;
+  if (version > RECIPE_VERSION) {
+    throw new RecipeFault(
+      ['version'],
+      `this recipe is of version ${version}, but this Verdure reads up to version ${RECIPE_VERSION}. Upgrade Verdure.`,
+    );
+  }
+  const result = recipeSchema(registry).safeParse(check(value ?? {}, recipeJsonSchema(registry), []));
+  if (result.success) return withScatterChecked(result.data);
+  const [issue] = result.error.issues;
+  throw new RecipeFault(issue.path as Path, `${issue.message}.`);
+}

@@ -1,0 +1,79 @@
+// The keys `output` and `targets`, which only a build reads.
+import * as z from 'zod';
+import { didYouMean, InputError } from '../../core/errors.js';
+import { quantity } from '../../core/parameter.js';
+import { type Declaration, PLUGIN_HINT, perRegistry, type Registry } from '../../graph/registry.js';
+import { SEASONS } from '../../plants/options.js';
+import { nameSchema } from '../../scatter/schema.js';
+
+/** Each operator's parameters under its id. Types do not know these keys: an operator is handed its own. */
+function sectionsOf(operators: readonly Declaration[]): Record<never, never> {
+  const withKeys = operators.filter(({ parameters }) => Object.keys(parameters.shape).length > 0);
+  return Object.fromEntries(withKeys.map(({ id, parameters }) => [id, parameters.prefault({})]));
+}
+
+/** What `section`, which is a checked recipe's `output` or `targets`, gives an operator. */
+export function parametersIn(section: object, id: string): { readonly resolution?: number } {
+  return Object.hasOwn(section, id) ? section[id as never] : {};
+}
+
+export const outputSchema = perRegistry(({ masks }) =>
+  z
+    .strictObject({
+      masks: z
+        .array(z.enum(masks.map(({ id }) => id)).meta({ extensible: true }))
+        .max(masks.length)
+        .describe('Masks to write into masks/.')
+        .default([]),
+      walkableSlope: quantity('°', 1, 89, 'Steepest ground in the walkable mask.').default(35),
+      ...sectionsOf(masks),
+    })
+    .meta({ extensible: true }),
+);
+
+export const targetsSchema = perRegistry(({ targets }) =>
+  z
+    .strictObject({
+      name: z
+        .string()
+        .min(1)
+        .max(80)
+        .describe("Names the world's assets and objects in an engine. An import replaces the last one of that name.")
+        .default('world'),
+      seasons: z
+        .array(z.enum(SEASONS))
+        .max(SEASONS.length)
+        .describe("Seasons to grow the plants' meshes for, beside the recipe's own.")
+        .default([]),
+      assets: z
+        .record(
+          nameSchema,
+          z.strictObject(
+            Object.fromEntries(
+              targets.flatMap(({ id, asset }) => (asset ? [[id, z.string().describe(asset).optional()] as const] : [])),
+            ),
+          ),
+        )
+        .describe('Your own engine assets, by the name of the scattered asset that each stands for.')
+        .default({}),
+      textureSize: z
+        .literal([64, 128, 256, 512, 1024, 2048])
+        .describe("Pixels on a side of each paint layer's tiling texture.")
+        .default(512),
+      ...sectionsOf(targets),
+    })
+    .meta({ extensible: true }),
+);
+
+/** Checks targets' names, in any case, and drops repeats. */
+export function parseTargets(names: readonly string[], { targets }: Registry): string[] {
+  const known = targets.map(({ id }) => id);
+  const found = names.map((name) => {
+    const target = known.find((id) => id === name.trim().toLowerCase());
+    if (target) return target;
+    throw new InputError(
+      `There is no target "${name}".${didYouMean(name, known)} There are: ${known.join(', ')}.${PLUGIN_HINT}`,
+    );
+  });
+  return [...new Set(found)];
+}

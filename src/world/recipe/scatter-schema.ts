@@ -1,0 +1,48 @@
+import * as z from 'zod';
+import { perRegistry } from '../../graph/registry.js';
+import type { PlantKind } from '../../plants/genes/genome.js';
+import { KINDS } from '../../plants/genes/genome.js';
+import { writtenSpecies } from '../../plants/species.js';
+import { buildCatalogue, type Catalogue, isDnaPath } from '../../scatter/catalogue.js';
+import { compileRules, type Rules } from '../../scatter/rules.js';
+import { type AssetRecipe, nameSchema, placementSchema } from '../../scatter/schema.js';
+import { defaultBiomeNames, resolveBiomes, standInsOf } from './biome-types.js';
+import { sourceSchemas } from './source-schema.js';
+
+const MAX_MASKS = 16;
+
+export const scatterSchema = perRegistry((registry) =>
+  placementSchema.extend({
+    masks: z
+      .record(nameSchema, sourceSchemas(registry).mask)
+      .refine((masks) => Object.keys(masks).length <= MAX_MASKS, `at most ${MAX_MASKS} masks are allowed`)
+      .describe('Sources by name, for the key `mask`.')
+      .default({}),
+  }),
+);
+
+interface Parts {
+  readonly seed: number;
+  readonly biomes: Parameters<typeof resolveBiomes>[0];
+  readonly scatter: z.output<ReturnType<typeof scatterSchema>>;
+}
+
+/** The kind of a species that the recipe holds or Verdure ships; undefined for one in a file. */
+export function knownKind(species: NonNullable<AssetRecipe['species']>): PlantKind | undefined {
+  if (typeof species === 'object') return KINDS.find((kind) => kind === species.kind);
+  return isDnaPath(species) ? undefined : writtenSpecies(species).kind;
+}
+
+/** Resolves a recipe's placement. A fault in it is a ScatterFault. */
+export function compileScatter(
+  { seed, biomes, scatter }: Parts,
+  kindOf: Parameters<typeof buildCatalogue>[2],
+): { catalogue: Catalogue; rules: Rules } {
+  const { table, types } = resolveBiomes(biomes);
+  const catalogue = buildCatalogue(scatter, standInsOf(table), kindOf);
+  const biomeNames = [...defaultBiomeNames(), ...Object.keys(biomes.types)];
+  return {
+    catalogue,
+    rules: compileRules(scatter, catalogue, { seed, biomes: types, biomeNames, masks: Object.keys(scatter.masks) }),
+  };
+}

@@ -1,0 +1,80 @@
+import type { Window } from '../../core/window.js';
+import { SNOW_LINES } from '../../materials/cover.js';
+import type { Bounds } from '../../scatter/clearings.js';
+import type { GroundReader } from '../../scatter/habitat.js';
+import { type Instances, seat } from '../../scatter/instances.js';
+import { Placer } from '../../scatter/placer.js';
+import { originalSpacing } from '../../terrain/detail.js';
+import { Pyramid } from '../../terrain/pyramid.js';
+import { withoutMargin } from '../../water/shaped-window.js';
+import { keptInstances } from '../locks/instances.js';
+import type { Terrain } from '../terrain.js';
+import { finerUnderStrokes } from './finer-ground.js';
+import { paintWindow } from './paint.js';
+import { shapeWindow } from './window-pass.js';
+
+/** Instances are seated on windows of this many cells a side. */
+const SEAT_CELLS = 256;
+const MAX_DEFAULT_SAMPLES = 4200;
+
+/** The spacing at which rules read the ground. A file finer than the simulation grid has inlets that the grid lacks. */
+export function placementSpacing(relief: Terrain['relief'], detail: number | undefined): number {
+  let spacing = relief.spacing;
+  const isWorthIt = (): boolean =>
+    spacing > 1.5 * originalSpacing(relief) && (2 * Math.max(...relief.size)) / spacing < MAX_DEFAULT_SAMPLES;
+  for (let level = 0; level < (detail ?? 2) && (detail !== undefined || isWorthIt()); level++) spacing /= 2;
+  return spacing;
+}
+
+/** Rules read the summer's ground whatever the season, so that one placement serves all four. */
+export function placerOf(terrain: Terrain, pyramid: Pyramid = new Pyramid(terrain.relief)): Placer {
+  const { rules, land } = terrain.scatter;
+  const locks = terrain.locks.map((lock) => ({ ...lock, palette: null }));
+  const summer = { ...terrain, locks, cover: { ...terrain.cover, snowLine: SNOW_LINES.summer } };
+  const unbuilt = { ...terrain, works: terrain.works && { ...terrain.works, plinths: undefined } };
+  const read: GroundReader = (window) => {
+    const shaped = shapeWindow(terrain.works?.plinths ? unbuilt : terrain, window, pyramid);
+    return {
+      heights: withoutMargin(shaped.heights, shaped.window),
+      ...paintWindow(summer, shaped),
+      finer: finerUnderStrokes(terrain.patches, window),
+    };
+  };
+  const openSower = (): Placer =>
+    new Placer(rules, { ...land, arrangement: land.arrangement && { ...land.arrangement, locked: [] } }, read);
+  return new Placer(rules, land, read, locks.length > 0 ? keptInstances(locks, rules, openSower) : undefined);
+}
+
+/** The ground whose instances belong to a strip of a raster: the cells south of its rows, within the raster's `limits`. */
+export function boundsOfStrip({ spacing, north, rows }: Window, [west, south, east]: Bounds): Bounds {
+  return [west, Math.max(south, (north - rows) * spacing), east, north * spacing];
+}
+
+/** Seats instances, wherever they lie, on the ground as sampled at `spacing`. */
+export function seatAll(instances: Instances, terrain: Terrain, spacing: number, pyramid: Pyramid): Instances {
+  const { x, y } = instances;
+  const across = Math.ceil(terrain.size[0] / spacing / SEAT_CELLS) + 1;
+  const chunks = new Map<number, { box: number[]; which: number[] }>();
+  for (let i = 0; i < instances.count; i++) {
+    const column = (x[i] / spacing) | 0;
+    const row = (y[i] / spacing) | 0;
+    const key = ((row / SEAT_CELLS) | 0) * across + ((column / SEAT_CELLS) | 0);
+    let chunk = chunks.get(key);
+    if (!chunk) {
+      chunk = { box: [column, row, column, row], which: [] };
+      chunks.set(key, chunk);
+    }
+    chunk.which.push(i);
+    // Instances run from north to south.
+    chunk.box[0] = Math.min(chunk.box[0], column);
+    chunk.box[1] = row;
+    chunk.box[2] = Math.max(chunk.box[2], column);
+  }
+  for (const { box, which } of chunks.values()) {
+    const [west, south, east, north] = box;
+    const window = { spacing, west, north: north + 1, columns: east - west + 2, rows: north - south + 2 };
+    const shaped = shapeWindow(terrain, window, pyramid);
+    seat(instances, terrain.scatter.rules.assets, shaped.window, shaped.heights, which);
+  }
+  return instances;
+}

@@ -1,0 +1,105 @@
+// Three-way merging of a recipe's values: mappings by key, and lists of strokes, sites and the like by item.
+import { diffIndices } from 'node-diff3';
+import { fold } from '../../../src/core/text.js';
+import { isMapping, type Path } from '../../../src/world/recipe/check.js';
+import { isSame, valueAt } from '../values.js';
+
+/** A place that both sides changed, to different values. Undefined stands for a value that was removed. */
+export interface Clash {
+  readonly path: Path;
+  readonly ours: unknown;
+  readonly theirs: unknown;
+}
+
+/** Gives the value that a clash should have. */
+export type Settle = (clash: Clash) => unknown;
+
+type Mapping = Record<string, unknown>;
+
+/** What became of a list's items. */
+interface Fates {
+  /** By place in the old list: the item as it is now, or undefined if it was removed. */
+  readonly items: (Mapping | undefined)[];
+  /** By place in the old list, and one more for its end: the new items that stand before that place. */
+  readonly added: Mapping[][];
+}
+
+/** Keys that tell one item of a list from another. */
+const IDENTITY = ['name', 'points', 'at', 'path', 'between'];
+
+function canonical(value: unknown): string {
+  return JSON.stringify(value, (_, item) =>
+    isMapping(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+  );
+}
+
+/** Whether `item` is `old` after an edit, and not another thing in its place. */
+function isEditOf(old: Mapping, item: Mapping): boolean {
+  const marks = IDENTITY.filter((key) => key in old);
+  const differing = Object.keys({ ...old, ...item }).filter((key) => !isSame(old[key], item[key]));
+  if (marks.length === 0) return old.type === item.type;
+  return marks.some((key) => !differing.includes(key)) || differing.length === 1;
+}
+
+function fatesOf(base: readonly Mapping[], now: readonly Mapping[]): Fates {
+  const fates: Fates = { items: [...base], added: Array.from({ length: base.length + 1 }, () => []) };
+  for (const { buffer1, buffer2 } of diffIndices(base.map(canonical), now.map(canonical))) {
+    const [start, end] = [buffer1[0], buffer1[0] + buffer1[1]];
+    let fresh = now.slice(buffer2[0], buffer2[0] + buffer2[1]);
+    for (let place = start; place < end; place++) {
+      const found = fresh.findIndex((item) => isEditOf(base[place], item));
+      fates.items[place] = fresh[found];
+      if (found < 0) continue;
+      fates.added[place].push(...fresh.slice(0, found));
+      fresh = fresh.slice(found + 1);
+    }
+    fates.added[end].push(...fresh);
+  }
+  return fates;
+}
+
+function mergeLists(base: Mapping[], ours: Mapping[], theirs: Mapping[], settle: Settle, path: Path): unknown {
+  const [own, other] = [fatesOf(base, ours), fatesOf(base, theirs)];
+  const addedByThem = new Set(other.added.flat().map(canonical));
+  const merged = own.added.flatMap((added, place) => [
+    ...other.added[place],
+    ...added.filter((item) => !addedByThem.has(canonical(item))),
+    mergeValues(base[place], own.items[place], other.items[place], settle, [...path, place]),
+  ]);
+  const items = merged.filter((item) => item !== undefined);
+  return items.length > 0 ? items : undefined;
+}
+
+function mergeMappings(base: Mapping, ours: Mapping, theirs: Mapping, settle: Settle, path: Path): Mapping {
+  const keys = new Map([...Object.keys(theirs), ...Object.keys(ours)].map((key) => [fold(key), key]));
+  const entries = [...keys.values()].map((key) => {
+    // A key with nothing after it may name a thing, such as an asset with its defaults.
+    const [before, own, other] = [base, ours, theirs].map((side) =>
+      Object.hasOwn(side, key) ? side[key] : valueAt(side, [key]),
+    );
+    return [key, mergeValues(before, own, other, settle, [...path, key])];
+  });
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+/** One kind of source has no use for another kind's keys, so their keys do not mix. */
+function isOneKind(ours: Mapping, theirs: Mapping): boolean {
+  const kindOf = (source: Mapping): string => fold(String(source.type ?? ('path' in source ? 'file' : 'noise')));
+  return ours.type === theirs.type || kindOf(ours) === kindOf(theirs);
+}
+
+/** `base` with the changes of both sides. */
+export function mergeValues(base: unknown, ours: unknown, theirs: unknown, settle: Settle, path: Path = []): unknown {
+  if (isSame(ours, theirs) || isSame(base, theirs)) return ours;
+  if (isSame(base, ours)) return theirs;
+  // To remove an item of a list, or a named thing, is not the same as to reset its keys.
+  const isThing = typeof path.at(-1) === 'number' || ['types', 'assets'].includes(String(path.at(-2)));
+  if (isThing && (ours === undefined || theirs === undefined)) return settle({ path, ours, theirs });
+  const [before, own, other] = [base, ours, theirs].map((side) => side ?? {});
+  if (isMapping(before) && isMapping(own) && isMapping(other) && isOneKind(own, other))
+    return mergeMappings(before, own, other, settle, path);
+  const lists = [base, ours, theirs].map((side) => side ?? []);
+  if (lists.every((list) => Array.isArray(list) && list.every(isMapping)))
+    return mergeLists(...(lists as [Mapping[], Mapping[], Mapping[]]), settle, path);
+  return settle({ path, ours, theirs });
+}

@@ -1,0 +1,38 @@
+// Values as YAML in the style of the presets: short things on one line, long ones as blocks.
+import { isMapping } from '../../../src/world/recipe/check.js';
+
+const WIDTH = 90;
+
+function scalar(value: unknown): string {
+  const isPlain = typeof value === 'string' && /^[A-Za-z][\w./-]*$/.test(value) && !/^(true|false|null)$/i.test(value);
+  return isPlain ? value : JSON.stringify(value);
+}
+
+export function flowPair(key: string, value: unknown): string {
+  return `${scalar(key)}: ${flow(value)}`;
+}
+
+export function flow(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(flow).join(', ')}]`;
+  if (!isMapping(value)) return scalar(value);
+  const pairs = Object.entries(value).map(([key, item]) => flowPair(key, item));
+  return pairs.length > 0 ? `{ ${pairs.join(', ')} }` : '{}';
+}
+
+/** What follows the colon of a key that stands at `indent`. */
+export function afterKey(value: unknown, indent: string): string {
+  const line = flow(value);
+  const fits = line.length + indent.length <= WIDTH;
+  const inner = `${indent}  `;
+  if (Array.isArray(value) && (value.some(isMapping) || (!fits && value.some(Array.isArray))))
+    return value.map((item) => `\n${inner}- ${flow(item)}`).join('');
+  const isNested = isMapping(value) && Object.values(value).some(isMapping);
+  if (!isMapping(value) || (fits && !isNested)) return ` ${line}`;
+  return Object.entries(value)
+    .map(([key, item]) => `\n${blockPair(key, item, inner)}`)
+    .join('');
+}
+
+export function blockPair(key: string, value: unknown, indent: string): string {
+  return `${indent}${scalar(key)}:${afterKey(value, indent)}`;
+}
