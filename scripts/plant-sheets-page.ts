@@ -19,7 +19,7 @@ import {
 } from 'three';
 import { random } from '../src/core/hash.js';
 import { createPlantInstances, createPlantMesh, disposePlant, PlantWind } from '../src/entries/three.js';
-import type { Dna } from '../src/plants/dna.js';
+import type { Dna } from '../src/plants/dna-schema.js';
 import { LivingPlant } from '../src/plants/living-plant.js';
 import { extentOf, type GrowOptions, growPlant, type PlantModel } from '../src/plants/model.js';
 

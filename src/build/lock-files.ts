@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { OutputFiles } from '../disk/output-files.js';
+import type { LockSettings } from '../level/locks/store.js';
 import { locateFile, nodeFiles } from '../node/files.js';
-import type { LockSettings } from '../world/locks/keeper.js';
 import type { Recipe } from '../world/recipe/recipe.js';
 import type { GenerateOptions } from '../world/session.js';
 import type { LoadedRecipe } from './load-recipe.js';

@@ -14,11 +14,12 @@ export type { Instances } from '../scatter/instances.js';
 export type { Variant } from '../scatter/variants.js';
 export type { Sketch } from '../sculpt/sketch.js';
 export type { Stroke } from '../sculpt/stroke.js';
+export type { Area } from '../world/area.js';
 export type { LearnedGround, LearnedRecipe } from '../world/learned-ground.js';
 export type { Asset, InstanceOptions } from '../world/population.js';
 export type { LiveStroke } from '../world/sculptor.js';
 export type { GenerateOptions } from '../world/session.js';
-export type { Area, HeightWindow, World, WorldPoint, WorldWindow } from '../world/world.js';
+export type { HeightWindow, World, WorldPoint, WorldWindow } from '../world/world.js';
 
 /** Reads a recipe's YAML or JSON. A fault throws an InputError that gives `name`, the line and the key. */
 export function parseRecipe(text: string | Uint8Array, name: string = 'recipe'): Recipe {

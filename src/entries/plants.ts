@@ -1,20 +1,22 @@
 import { plantsToGlb } from '../export/plant-gltf.js';
-import { type Dna, dnaToJson as toJson } from '../plants/dna.js';
+import { dnaToJson as toJson } from '../plants/dna.js';
 import { dnaToBytes as toBytes } from '../plants/dna-binary.js';
+import type { Dna } from '../plants/dna-schema.js';
 import type { PlantModel } from '../plants/model.js';
 import { dnaOf } from '../plants/species.js';
 
 export { blendDna, crossDna, type MutationOptions, mutateDna, randomDna } from '../plants/breeding.js';
-export { describePlant, type PlantDescription } from '../plants/description.js';
-export { type Dna, type GeneValue, parseDna } from '../plants/dna.js';
+export { describePlant } from '../plants/description.js';
+export { parseDna } from '../plants/dna.js';
 export { dnaFromBytes } from '../plants/dna-binary.js';
-export type { Habitat } from '../plants/dna-schema.js';
+export type { Dna, Habitat } from '../plants/dna-schema.js';
 export { Garden, type Planting } from '../plants/garden.js';
-export type { Gene } from '../plants/genes/gene.js';
+export type { Gene, GeneValue } from '../plants/genes/gene.js';
 export { genesOf, type Locus, type PlantKind } from '../plants/genes/genome.js';
 export { buildGeometry } from '../plants/geometry.js';
 export type { Impostor } from '../plants/impostor.js';
 export { currentInfo, type InfoOptions, type PlantInfo } from '../plants/info.js';
+export type { PlantDescription } from '../plants/joints.js';
 export { LivingPlant, type PlantingOptions } from '../plants/living-plant.js';
 export type { GeometryGroup, PlantGeometry } from '../plants/mesh/buffers.js';
 export { type GrowOptions, growPlant, type PlantModel } from '../plants/model.js';

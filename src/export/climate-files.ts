@@ -3,7 +3,7 @@ import type { Codecs } from '../core/host.js';
 import { resize } from '../core/resample.js';
 import type { Size } from '../core/window.js';
 import { encodeTiff } from '../formats/tiff-writer.js';
-import type { WorldPass } from '../world/world-pass.js';
+import type { WorldPass } from '../world/terrain.js';
 import { type Output, writeOutput } from './output.js';
 
 function climateTiff(grid: Grid, size: Size, codecs: Codecs): Uint8Array {

@@ -4,8 +4,8 @@ import { PAINT_LAYERS } from '../materials/paint-layers.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
 import type { Plan } from '../world/plan/plan.js';
 import { lockedRecipe } from '../world/recipe/named-files.js';
+import type { WorldPass } from '../world/terrain.js';
 import { biomeList } from '../world/world.js';
-import type { WorldPass } from '../world/world-pass.js';
 
 const WORLD_JSON_VERSION = 1;
 

@@ -2,8 +2,15 @@ import { InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
 import { type Affine, placed } from './affine.js';
 import { checkDimensions, cutOut, type Raster, type ReadOptions } from './raster.js';
-import { type Dialect, dialectOf, parseHeaderValue, parseLoosely, parseNumber, splitLine } from './text-dialect.js';
-import type { HeadLine } from './text-grid.js';
+import {
+  type Dialect,
+  dialectOf,
+  type HeadLine,
+  parseHeaderValue,
+  parseLoosely,
+  parseNumber,
+  splitLine,
+} from './text-dialect.js';
 import { EMPTY, isAscii, mostFields, TextScanner, WORD } from './text-scanner.js';
 import { markVoids } from './values.js';
 

@@ -1,9 +1,16 @@
 import { InputError } from '../core/errors.js';
 import { bilinear } from '../core/grid.js';
 import { boundsOf } from './geodesy.js';
-import type { NamedRaster } from './open.js';
 import { baseNameOf } from './paths.js';
-import { checkDimensions, type Frame, overlapOf, type Raster, type Region, wholeOf } from './raster.js';
+import {
+  checkDimensions,
+  type Frame,
+  type NamedRaster,
+  overlapOf,
+  type Raster,
+  type Region,
+  wholeOf,
+} from './raster.js';
 import { MERCATOR_SIDE } from './web-tiles.js';
 
 /** A tile with its first sample, and its steps, in samples of the whole. */

@@ -5,15 +5,11 @@ import { HEAD_BYTES, openGzip, openZip } from './archive.js';
 import { lettersOf, NeedsGdal } from './bytes.js';
 import { tilesAmong, withoutOtherLayers } from './downloads.js';
 import { besidePath } from './paths.js';
-import { noting, type Raster, type ReadContext, type ReadOptions, upsideDown } from './raster.js';
+import { type NamedRaster, noting, type Raster, type ReadContext, type ReadOptions, upsideDown } from './raster.js';
 import { recognise } from './recognise.js';
 import { withSidecars } from './sidecars.js';
 
 export type FormatHost = Pick<Host, 'files' | 'codecs'>;
-
-export interface NamedRaster extends Raster {
-  readonly name: string;
-}
 
 const SIDECAR_LIMIT = 1 << 20;
 

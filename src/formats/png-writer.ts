@@ -98,3 +98,7 @@ export function encodePng(samples: Uint8Array | Uint16Array, layout: PngLayout, 
 export function worldFileText(place: { west: number; north: number; cellSize: readonly [number, number] }): string {
   return `${[place.cellSize[0], 0, 0, -place.cellSize[1], place.west, place.north].join('\n')}\n`;
 }
+
+export const GREY = { channels: 1, depth: 8 } as const;
+
+export const COLOUR = { channels: 3, depth: 8 } as const;

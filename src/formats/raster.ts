@@ -71,6 +71,10 @@ export type Reader = (source: ByteSource, context: ReadContext) => Promise<Raste
 /** The most samples that are held in memory at once. */
 export const SAMPLE_LIMIT = 16385 * 16385;
 
+export interface NamedRaster extends Raster {
+  readonly name: string;
+}
+
 export function checkDimensions(columns: number, rows: number, limit: number = SAMPLE_LIMIT): void {
   if (!(Number.isInteger(columns) && Number.isInteger(rows) && columns > 0 && rows > 0)) {
     throw new InputError(`the header gives an impossible size, ${columns} x ${rows} samples`);

@@ -19,6 +19,13 @@ const EITHER_WAY = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 /** No ground is this many thousand metres high, so a larger number before the mark settles what the mark means. */
 const MOST_THOUSANDS = 11;
 
+/** One of the first lines of a text file, and where it begins. */
+export interface HeadLine {
+  readonly text: string;
+  readonly offset: number;
+  readonly line: number;
+}
+
 /** A number as people write it: NaN for a word that means "no value", undefined for anything else. */
 export function parseNumber(text: string, decimal: Dialect['decimal']): number | undefined {
   const word = text

@@ -5,15 +5,9 @@ import { decodeText } from '../core/text.js';
 import { isAsciiGrid, readAsciiGrid, refuseCutShort } from './asc.js';
 import { lettersOf, readWhole, utf8, WHOLE_FILE_LIMIT } from './bytes.js';
 import type { Raster, ReadContext } from './raster.js';
+import type { HeadLine } from './text-dialect.js';
 import { isAscii } from './text-scanner.js';
 import { readXyz } from './xyz.js';
-
-/** One of the first lines of a text file, and where it begins. */
-export interface HeadLine {
-  readonly text: string;
-  readonly offset: number;
-  readonly line: number;
-}
 
 const HEAD_BYTES = 1 << 16;
 const PIECE_BYTES = 1 << 21;

@@ -1,8 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { METRES_PER_UNIT, WGS84 } from './crs.js';
 import { cutOut, type Raster, type ReadOptions } from './raster.js';
-import { type Dialect, dialectOf, parseLoosely, splitLine } from './text-dialect.js';
-import type { HeadLine } from './text-grid.js';
+import { type Dialect, dialectOf, type HeadLine, parseLoosely, splitLine } from './text-dialect.js';
 import { EMPTY, TextScanner, WORD } from './text-scanner.js';
 import { gridOfPoints } from './xyz-lattice.js';
 

@@ -1,5 +1,5 @@
 import { lerp } from '../core/maths.js';
-import type { Dna } from './dna.js';
+import type { Dna } from './dna-schema.js';
 import { genomeOf } from './genes/genome.js';
 import { type Body, type BranchingParts, bodyOf, type Part } from './parts.js';
 import { strandOf } from './strand.js';

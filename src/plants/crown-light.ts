@@ -1,4 +1,4 @@
-import type { PlantDescription } from './description.js';
+import type { Skeleton } from './seat.js';
 
 const SIDE = 10;
 const CELLS = SIDE * SIDE * SIDE;
@@ -34,7 +34,7 @@ export class CrownLight {
   /** Write a position here and call `sample`, which puts the field's four numbers in its place. */
   readonly probe: Float64Array = new Float64Array(4);
 
-  measure(description: PlantDescription): void {
+  measure(description: Skeleton): void {
     this.enclose(description);
     this.gather(description);
     blur();
@@ -88,7 +88,7 @@ export class CrownLight {
     }
   }
 
-  private enclose({ info, joints, firstJoints }: PlantDescription): void {
+  private enclose({ info, joints, firstJoints }: Skeleton): void {
     for (let axis = 0; axis < 3; axis++) {
       let least = Infinity;
       let greatest = -Infinity;
@@ -104,7 +104,7 @@ export class CrownLight {
     }
   }
 
-  private gather({ info, joints, firstJoints }: PlantDescription): void {
+  private gather({ info, joints, firstJoints }: Skeleton): void {
     const { frame } = this;
     density.fill(0);
     for (let index = 0; index < firstJoints.length; index++) {

@@ -1,8 +1,8 @@
 import { InputError, refuseNewer } from '../core/errors.js';
 import { portableCodecs } from '../core/portable-codecs.js';
 import { decodeText } from '../core/text.js';
-import { type Dna, parseDna } from './dna.js';
-import { DNA_VERSION, HABITATS } from './dna-schema.js';
+import { parseDna } from './dna.js';
+import { DNA_VERSION, type Dna, HABITATS } from './dna-schema.js';
 import { genomeOf, KINDS } from './genes/genome.js';
 import { genesFrom, type Strand, strandOf } from './strand.js';
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { didYouMean } from '../core/errors.js';
 import { quantity, wholeNumber } from '../core/parameter.js';
-import { type Gene, PATTERNS } from './genes/gene.js';
-import { type Genome, KINDS } from './genes/genome.js';
-import { writtenValue } from './strand.js';
+import { type Gene, type GeneValue, PATTERNS } from './genes/gene.js';
+import { type Genome, KINDS, type PlantKind } from './genes/genome.js';
+import { writtenValue } from './genes/written-value.js';
 
 export const DNA_VERSION = 1;
 
@@ -44,6 +44,16 @@ export const headerSchema = z.strictObject({
   habitats: z.array(z.enum(HABITATS)).default([]),
   genes: z.unknown().optional(),
 });
+
+/** Stage 1: all that is inherited. Plain data, with every gene present. */
+export interface Dna {
+  readonly version: typeof DNA_VERSION;
+  readonly name: string;
+  readonly kind: PlantKind;
+  /** Where it grows wild: a hint for placement, which does not change the plant. */
+  readonly habitats: readonly Habitat[];
+  readonly genes: Readonly<Record<string, Readonly<Record<string, GeneValue>>>>;
+}
 
 function valueSchema({ type, unit, limits, description }: Gene): z.ZodType {
   if (type === 'colour') return z.string().regex(/^#([\da-f]{3}){1,2}$/i);

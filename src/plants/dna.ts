@@ -3,30 +3,18 @@ import { refuseUnknown } from '../core/options.js';
 import { parseJson } from '../core/text.js';
 import {
   DNA_VERSION,
+  type Dna,
   describeGeneIssue,
   genesSchema,
   HABITATS,
-  type Habitat,
   headerSchema,
   LONGEST_NAME,
   LONGEST_NAME_BYTES,
   shown,
 } from './dna-schema.js';
-import { genomeOf, KINDS, type PlantKind } from './genes/genome.js';
-import { defaultStart, genesFrom, strandOf, writtenValue } from './strand.js';
-
-/** A number, a colour or a pattern's name; a gene that changes with growth holds `[start, end]`. */
-export type GeneValue = number | string | readonly [number, number] | readonly [string, string];
-
-/** Stage 1: all that is inherited. Plain data, with every gene present. */
-export interface Dna {
-  readonly version: typeof DNA_VERSION;
-  readonly name: string;
-  readonly kind: PlantKind;
-  /** Where it grows wild: a hint for placement, which does not change the plant. */
-  readonly habitats: readonly Habitat[];
-  readonly genes: Readonly<Record<string, Readonly<Record<string, GeneValue>>>>;
-}
+import { genomeOf, KINDS } from './genes/genome.js';
+import { writtenValue } from './genes/written-value.js';
+import { defaultStart, genesFrom, strandOf } from './strand.js';
 
 const asChecked = new WeakMap<Dna, string>();
 

@@ -1,7 +1,7 @@
 import { smoothstep } from '../core/maths.js';
 import { refuseUnknown } from '../core/options.js';
 import { describePlant, type PlantDescription } from './description.js';
-import type { Dna } from './dna.js';
+import type { Dna } from './dna-schema.js';
 import { buildGeometry } from './geometry.js';
 import { currentInfo, type PlantInfo } from './info.js';
 import type { PlantGeometry } from './mesh/buffers.js';

@@ -1,5 +1,5 @@
 import { mixColours } from './colour.js';
-import type { Dna } from './dna.js';
+import type { Dna } from './dna-schema.js';
 import { genomeOf } from './genes/genome.js';
 import type { Season } from './options.js';
 import { leafInk, type SeasonGenes } from './paint/seasons.js';

@@ -2,7 +2,7 @@ import { type Keys, refuseUnknown } from '../core/options.js';
 import { billboardOf } from './billboard.js';
 import { crowded } from './crowding.js';
 import { describePlant } from './description.js';
-import type { Dna } from './dna.js';
+import type { Dna } from './dna-schema.js';
 import { buildStillGeometry } from './geometry.js';
 import { type Impostor, impostorOf } from './impostor.js';
 import { currentInfo } from './info.js';

@@ -1,4 +1,12 @@
-import type { PlantDescription } from './description.js';
+import type { PlantInfo } from './info.js';
+
+/** Where a plant's organs run. */
+export interface Skeleton {
+  readonly info: PlantInfo;
+  readonly joints: Float32Array;
+  /** For each organ, the offset of its first joint. */
+  readonly firstJoints: Int32Array;
+}
 
 /** A joint is a position and a unit quaternion. */
 export const JOINT = 7;
@@ -7,7 +15,7 @@ export const JOINT = 7;
 export const seat: Float64Array = new Float64Array(8);
 
 /** It passes no fractions as arguments, since that would allocate. An `organ` of -1 is the ground. */
-export function findSeat({ info, joints, firstJoints }: PlantDescription, organ: number): void {
+export function findSeat({ info, joints, firstJoints }: Skeleton, organ: number): void {
   if (organ < 0) {
     for (let i = 0; i < 6; i++) seat[i] = 0;
     seat[6] = 1;

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { random, seedFor } from '../core/hash.js';
-import type { Dna } from './dna.js';
+import type { Dna } from './dna-schema.js';
 import { genomeOf } from './genes/genome.js';
 import { checkSeed } from './options.js';
 import { branchingTriangles } from './organs/branching-detail.js';

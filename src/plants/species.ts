@@ -1,7 +1,7 @@
 import { didYouMean, InputError } from '../core/errors.js';
 import { texts } from '../core/generated/species-presets.js';
-import { checkedDna, type Dna, parseDna } from './dna.js';
-import { shown } from './dna-schema.js';
+import { checkedDna, parseDna } from './dna.js';
+import { type Dna, shown } from './dna-schema.js';
 
 /** The species that ship with Verdure, by name. */
 export function listSpecies(): Pick<Dna, 'name' | 'kind' | 'habitats'>[] {

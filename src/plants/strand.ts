@@ -1,21 +1,13 @@
-import { colourOf, colourText } from './colour.js';
-import type { Dna, GeneValue } from './dna.js';
-import { type Gene, PATTERNS } from './genes/gene.js';
+import { colourOf } from './colour.js';
+import type { Dna } from './dna-schema.js';
+import { type Gene, type GeneValue, PATTERNS } from './genes/gene.js';
 import { genomeOf, type PlantKind } from './genes/genome.js';
+import { tidy, writtenValue } from './genes/written-value.js';
 
 /** DNA as numbers: each gene's start and end value, in the order of its genome. */
 export interface Strand {
   readonly start: number[];
   readonly end: number[];
-}
-
-/** Six digits are what a 32-bit float is sure to keep, so the binary form loses nothing. */
-function tidy(gene: Gene, value: number): number {
-  const held = Math.min(gene.limits[1], Math.max(gene.limits[0], value));
-  if (gene.type !== 'number') return Math.round(held) + 0;
-  // Most values are short already, and printing a number is slow.
-  if (Math.abs(held) < 1000 && Math.round(held * 1000) / 1000 === held) return held + 0;
-  return Math.abs(held) < 1e-9 ? 0 : Number(held.toPrecision(6));
 }
 
 export function defaultStart(gene: Gene, end: number): number {
@@ -27,11 +19,6 @@ export function defaultStart(gene: Gene, end: number): number {
 function numberOf(gene: Gene, value: number | string): number {
   if (typeof value === 'number') return value;
   return gene.type === 'colour' ? colourOf(value) : PATTERNS.indexOf(value as 'plain');
-}
-
-export function writtenValue(gene: Gene, value: number): number | string {
-  const held = tidy(gene, value);
-  return gene.type === 'colour' ? colourText(held) : gene.type === 'pattern' ? PATTERNS[held] : held;
 }
 
 /** Genes that are left out take their defaults. */

@@ -1,7 +1,7 @@
 import { clamp, TAU } from '../core/maths.js';
 import { keepRecent } from '../core/recent.js';
 import { mixColours } from './colour.js';
-import type { Dna } from './dna.js';
+import type { Dna } from './dna-schema.js';
 import { genomeOf } from './genes/genome.js';
 import type { MeshDetail, Season } from './options.js';
 import { branchingDetail } from './organs/branching-detail.js';

@@ -3,9 +3,10 @@ import { atan2, cos, RADIANS_PER_DEGREE, sin } from '../core/maths.js';
 import { nearestRoad, type Piece, piecesOf } from '../level/roads/nearest.js';
 import { firstPart, inverseOf, type Symmetry, turned, turnedBox } from '../level/symmetry/symmetry.js';
 import type { Site, Works } from '../level/works.js';
+import { type AssetRules, MEASURES } from './asset-rules.js';
 import type { Bounds, Clearing } from './clearings.js';
 import type { Instances } from './instances.js';
-import { type AssetRules, MEASURES, type Rules } from './rules.js';
+import type { Rules } from './rules.js';
 
 /** What a level's sites, roads, symmetry and locks mean for placement; plain data. */
 export interface Arrangement {

@@ -2,10 +2,10 @@
 import type { Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import type { Size } from '../core/window.js';
+import { type AssetRules, MEASURES } from './asset-rules.js';
 import type { Bounds } from './clearings.js';
 import { type Habitat, type Land, TILE_SHAPE, type Tile } from './habitat.js';
 import { CHANCE_STEPS, type Layer } from './layers.js';
-import { type AssetRules, MEASURES } from './rules.js';
 import { COVERS } from './schema.js';
 import { chanceAt } from './throw.js';
 

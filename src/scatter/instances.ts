@@ -1,8 +1,8 @@
 import type { Window } from '../core/window.js';
+import type { AssetRules } from './asset-rules.js';
 import type { Bounds } from './clearings.js';
 import { high, low, redraw, smoothField } from './patterns.js';
 import { RECORD } from './record.js';
-import type { AssetRules } from './rules.js';
 
 const { ASSET, BITS, HUNDREDTHS, SCALE, X, Y } = RECORD;
 

@@ -1,8 +1,8 @@
 import { seedFor } from '../core/hash.js';
+import type { RulesContext } from './asset-rules.js';
 import { type Catalogue, type Entry, findName, type Place } from './catalogue.js';
 import { dartsFor, reachable } from './packing.js';
 import type { Relations } from './relations.js';
-import type { RulesContext } from './rules.js';
 import { ScatterFault } from './schema.js';
 
 /** The assets that share a density in one biome. */

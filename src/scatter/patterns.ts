@@ -1,5 +1,5 @@
 import { exp } from '../core/maths.js';
-import type { AssetRules } from './rules.js';
+import type { AssetRules } from './asset-rules.js';
 
 /** A quick hash of a cell. Its halves serve as two draws. */
 export function cellHash(seed: number, column: number, row: number): number {

@@ -2,67 +2,13 @@ import { didYouMean } from '../core/errors.js';
 import { seedFor } from '../core/hash.js';
 import { cos, RADIANS_PER_DEGREE, sin } from '../core/maths.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
+import { type AssetRules, type Limit, MEASURES, type RulesContext } from './asset-rules.js';
 import { type AssetClass, BY_BIOME, type Catalogue, type Entry, findName, type Place } from './catalogue.js';
 import { type Clearing, clearingOf } from './clearings.js';
 import { type Layer, layersOf } from './layers.js';
 import { clusterCoverage } from './patterns.js';
-import { type Attraction, relate, shadeRange } from './relations.js';
+import { relate, shadeRange } from './relations.js';
 import { COVERS, type PlacementRecipe, ScatterFault } from './schema.js';
-
-/** What a spot can be asked for. `slope` is rise over run. */
-export const MEASURES = [
-  'slope',
-  'height',
-  'temperature',
-  'precipitation',
-  'moisture',
-  'soilDepth',
-  'water',
-  'freshWater',
-  'coast',
-  'road',
-  'site',
-] as const;
-
-export interface Limit {
-  /** An index into MEASURES. */
-  readonly measure: number;
-  readonly least: number;
-  readonly greatest: number;
-}
-
-/** One asset's rules as plain numbers. */
-export interface AssetRules {
-  readonly name: string;
-  /** An index into the classes. */
-  readonly class: number;
-  readonly seed: number;
-  readonly limits: readonly Limit[];
-  /** The temperature at which it gives out; null if it has none. */
-  readonly coldest: number | null;
-  /** A bit for each of SOIL_TYPES. */
-  readonly soils: number;
-  /** Pairs of an index into COVERS and its weight; null for any ground. */
-  readonly cover: readonly number[] | null;
-  /** An index into the masks, or -1. */
-  readonly mask: number;
-  readonly patches: { readonly seed: number; readonly size: number; readonly depth: number };
-  readonly cluster: {
-    readonly seed: number;
-    readonly radius: number;
-    readonly spacing: number;
-    readonly coverage: number;
-  } | null;
-  readonly footprint: number;
-  readonly crown: number;
-  readonly scale: readonly [number, number];
-  readonly shade: readonly [number, number] | null;
-  readonly attractions: readonly Attraction[];
-  readonly variants: number;
-  readonly drifts: boolean;
-  readonly levels: boolean;
-  readonly facesRoad: boolean;
-}
 
 /** All of a recipe's placement, as plain data that threads can share. */
 export interface Rules {
@@ -73,15 +19,6 @@ export interface Rules {
   /** For each pair of assets, row by row: the least distance between them. */
   readonly gaps: Float32Array;
   readonly clearings: readonly Clearing[];
-}
-
-export interface RulesContext {
-  readonly seed: number;
-  /** The biomes that the world may have. */
-  readonly biomes: readonly { readonly id: number; readonly name: string }[];
-  /** Every name of a biome that a recipe may use. */
-  readonly biomeNames: readonly string[];
-  readonly masks: readonly string[];
 }
 
 /** The variants of a species unless the recipe says. A drift needs several to show. */

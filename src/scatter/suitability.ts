@@ -1,8 +1,8 @@
 import { smoothstep } from '../core/maths.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
+import type { AssetRules } from './asset-rules.js';
 import { isCleared } from './clearings.js';
 import { isInCluster, smoothField } from './patterns.js';
-import type { AssetRules } from './rules.js';
 import type { Spot } from './spot.js';
 
 const ANY_SOIL = (1 << SOIL_TYPES.length) - 1;

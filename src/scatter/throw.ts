@@ -1,7 +1,7 @@
 import { isOwnGround } from './arrangement.js';
+import type { AssetRules } from './asset-rules.js';
 import { CHANCE_STEPS, type Layer, type Mix } from './layers.js';
 import { high, low, redraw, standDraw } from './patterns.js';
-import type { AssetRules } from './rules.js';
 import type { Spot } from './spot.js';
 import { coverShare, isOpen, patternShare, tolerates, vigourOf } from './suitability.js';
 

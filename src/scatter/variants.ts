@@ -1,7 +1,7 @@
 import { random, seedFor } from '../core/hash.js';
 import { clamp, cos, sin } from '../core/maths.js';
 import { mixColours } from '../plants/colour.js';
-import type { Dna } from '../plants/dna.js';
+import type { Dna } from '../plants/dna-schema.js';
 import { genomeOf } from '../plants/genes/genome.js';
 import { writtenSpecies } from '../plants/species.js';
 import { genesFrom, strandOf } from '../plants/strand.js';

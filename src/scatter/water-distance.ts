@@ -3,10 +3,10 @@ import { createGrid, type Grid } from '../core/grid.js';
 import type { Operator } from '../graph/operator.js';
 import { field } from '../graph/ports.js';
 import { forSamplesNearRivers } from '../water/carve.js';
-import type { Water } from '../water/water.js';
-import { water } from '../water/water.js';
+import { type Water, water } from '../water/water.js';
+import { MEASURES } from './asset-rules.js';
 import { bankOf, EXACT_REACH } from './river-index.js';
-import { MEASURES, type Rules } from './rules.js';
+import type { Rules } from './rules.js';
 
 /** In metres, on the simulation grid. */
 export interface WaterDistance {

@@ -1,7 +1,7 @@
 import { type Camera, Frustum, Group, Matrix4, PerspectiveCamera, type Ray, Vector3, type WebGLRenderer } from 'three';
 import { clamp, smoothstep } from '../core/maths.js';
 import { refuseUnknown } from '../core/options.js';
-import type { Area } from '../world/world.js';
+import type { Area } from '../world/area.js';
 import { Daylight } from './daylight.js';
 import { FarShadows } from './far-shadows.js';
 import { Flora } from './flora.js';

@@ -1,9 +1,10 @@
 import { Vector3 } from 'three';
-import type { Dna } from '../plants/dna.js';
+import type { Dna } from '../plants/dna-schema.js';
 import type { GrowOptions, PlantModel } from '../plants/model.js';
 import type { Season } from '../plants/options.js';
 import type { Variant } from '../scatter/variants.js';
-import type { Area, HeightWindow, WorldWindow } from '../world/world.js';
+import type { Area } from '../world/area.js';
+import type { HeightWindow, WorldWindow } from '../world/world.js';
 
 /** Only the heights are needed. Ground without `layers` is painted by its slope. */
 export type ProvidedWindow = HeightWindow & Partial<WorldWindow>;

@@ -1,6 +1,6 @@
 import { ACESFilmicToneMapping, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { refuseUnknown } from '../core/options.js';
-import type { Area } from '../world/world.js';
+import type { Area } from '../world/area.js';
 import { Controls } from './controls.js';
 import { graphics } from './graphics.js';
 import { Landscape } from './landscape.js';

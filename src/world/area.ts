@@ -1,10 +1,21 @@
 import { InputError } from '../core/errors.js';
 import type { Size, Window } from '../core/window.js';
-import type { Area } from './world.js';
 
 const MAX_WINDOW_SAMPLES = 4097 * 4097;
 const MAX_WINDOW_SIDE = 16_385;
 const SNAP = 1e-6;
+
+/** A rectangle in metres from the south-west corner of the world. */
+export interface Area {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+  /** Metres between samples. Default: that of the recipe's resolution. */
+  readonly spacing?: number;
+  /** Whether a window also gets its `looks`, which only the 3D view reads. @internal */
+  readonly looks?: boolean;
+}
 
 export function checkArea({ x, y, width, height }: Area, spacing: number, size: Size): void {
   const longer = Math.max(...size);

@@ -3,8 +3,8 @@ import { checked } from '../core/checked.js';
 import { InputError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import { learnedOptions, openLearned } from '../learn/source.js';
-import { windowFor } from './area.js';
-import type { Area, HeightWindow } from './world.js';
+import { type Area, windowFor } from './area.js';
+import type { HeightWindow } from './world.js';
 
 const schema = z.strictObject({ ...learnedOptions, seed: z.int().min(0).max(0xffffffff).default(1) });
 const DEFAULT_SIZE = 8000;

@@ -6,10 +6,10 @@ import type { Instances } from '../scatter/instances.js';
 import type { Placer } from '../scatter/placer.js';
 import { type Variant, variantsOf } from '../scatter/variants.js';
 import type { Pyramid } from '../terrain/pyramid.js';
+import type { Area } from './area.js';
 import type { Plan } from './plan/plan.js';
 import type { Terrain } from './terrain.js';
 import { placerOf, seatAll } from './window/placement.js';
-import type { Area } from './world.js';
 
 /** Something that a world places. */
 export interface Asset {

@@ -6,12 +6,12 @@ import { boundPatches, type Patch, patchReach } from '../sculpt/patch.js';
 import { type CheckedStroke, MAX_STROKES, type Stroke } from '../sculpt/stroke.js';
 import { StrokeRun } from '../sculpt/stroke-run.js';
 import type { Pyramid } from '../terrain/pyramid.js';
+import type { Area } from './area.js';
 import type { Plan } from './plan/plan.js';
 import { parseRecipe } from './recipe/text.js';
 import { liesOutside } from './replay.js';
 import type { Terrain } from './terrain.js';
 import { groundIn } from './window/ground.js';
-import type { Area } from './world.js';
 
 /** A stroke under way. The world's windows show as much of it as has been made. */
 export interface LiveStroke {

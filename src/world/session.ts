@@ -3,8 +3,7 @@ import type { Host } from '../core/host.js';
 import { Pool } from '../core/pool.js';
 import type { Registry } from '../graph/registry.js';
 import type { Progress, Runtime } from '../graph/scheduler.js';
-import type { LockFile } from '../level/locks/store.js';
-import type { LockSettings } from './locks/keeper.js';
+import type { LockFile, LockSettings } from '../level/locks/store.js';
 import type { SourceMemory } from './plan/source-memory.js';
 import { BUILT_IN } from './recipe/built-in.js';
 

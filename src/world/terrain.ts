@@ -1,19 +1,20 @@
-import type { Size } from '../core/window.js';
-import { sizeOf, windowOver } from '../core/window.js';
-import type { Ports } from '../graph/ports.js';
+import type { Climate } from '../climate/climate.js';
+import type { Grid } from '../core/grid.js';
+import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
+import type { LockRule, Ports } from '../graph/ports.js';
+import type { StageRecord } from '../graph/scheduler.js';
 import type { Gait } from '../level/passable.js';
 import type { Works } from '../level/works.js';
-import type { Cover, CoverLayers } from '../materials/cover.js';
-import { COVER_PORTS, coverOf } from '../materials/cover.js';
+import { COVER_PORTS, type Cover, type CoverLayers, coverOf } from '../materials/cover.js';
 import type { Land } from '../scatter/habitat.js';
 import type { Rules } from '../scatter/rules.js';
 import type { Patch } from '../sculpt/patch.js';
+import type { Landforms } from '../terrain/landforms.js';
+import type { Soil } from '../terrain/soil.js';
 import type { Waters } from '../water/carve.js';
-import type { Water } from '../water/water.js';
-import { water } from '../water/water.js';
+import { type Water, water } from '../water/water.js';
 import type { Plan } from './plan/plan.js';
-import type { Edits } from './window/ground.js';
-import { EDIT_PORTS } from './window/ground.js';
+import { EDIT_PORTS, type Edits } from './window/ground.js';
 
 /** All that the window pass needs, as plain data that threads can share. */
 export interface Terrain extends Edits {
@@ -46,6 +47,36 @@ export const TERRAIN_PORTS: Ports<TerrainLayers> = {
 
 /** In metres: a range that clips no ground. */
 const ANY_HEIGHT = [-1e6, 1e6] as const;
+
+/** The world pass's layers that outputs draw on besides the terrain. */
+export interface Layers extends Climate, Pick<Soil, 'soilTypes'>, Pick<Landforms, 'raised' | 'steepness'> {
+  readonly window: Window;
+  readonly base: Grid;
+  readonly refined: Grid;
+  /** The eroded ground before any stroke, and with them. */
+  readonly unsculpted: Grid;
+  readonly eroded: Grid;
+  readonly wear: Grid;
+  readonly deposits: Grid;
+  readonly discharge: Grid;
+  /** Typical spacing of side valleys, in metres. */
+  readonly scale: number;
+  /** The base's highest ground before any sketch. */
+  readonly summit: number;
+}
+
+/** A field as a lock's file keeps it. */
+export interface Hint {
+  readonly rule: LockRule;
+  readonly grid: Grid;
+}
+
+export interface WorldPass {
+  readonly terrain: Terrain;
+  readonly layers: Layers;
+  readonly hints: readonly Hint[];
+  readonly stages: readonly StageRecord[];
+}
 
 /** The terrain with nothing built on it, and no bound on its heights. */
 export function unbuiltTerrain(plan: Plan, layers: TerrainLayers): ShapedTerrain {

@@ -1,17 +1,13 @@
-import type { Climate } from '../climate/climate.js';
 import { climate } from '../climate/climate.js';
 import type { Grid } from '../core/grid.js';
-import { sizeOf, type Window, windowOver } from '../core/window.js';
+import { sizeOf, windowOver } from '../core/window.js';
 import type { Graph } from '../graph/graph.js';
-import type { LockRule, Port, Ports } from '../graph/ports.js';
-import { field, plain, scalar } from '../graph/ports.js';
-import type { StageRecord } from '../graph/scheduler.js';
+import { field, type LockRule, type Port, type Ports, plain, scalar } from '../graph/ports.js';
 import { runGraph } from '../graph/scheduler.js';
 import { NO_WATER } from '../scatter/water-distance.js';
 import { boundPatches } from '../sculpt/patch.js';
 import { sampleMask } from '../terrain/base.js';
 import type { Landforms } from '../terrain/landforms.js';
-import type { Soil } from '../terrain/soil.js';
 import { soil } from '../terrain/soil.js';
 import { arranged, lostAssets, plinthsOf } from './arranging.js';
 import { boundHeights, boundWorks } from './height-bound.js';
@@ -21,40 +17,9 @@ import { graphOf } from './pipeline.js';
 import type { Plan } from './plan/plan.js';
 import { replay } from './replay.js';
 import type { Session } from './session.js';
-import type { Terrain } from './terrain.js';
-import { TERRAIN_PORTS, unbuiltTerrain } from './terrain.js';
+import { type Layers, TERRAIN_PORTS, type Terrain, unbuiltTerrain, type WorldPass } from './terrain.js';
 import { placementSpacing } from './window/placement.js';
 import { buildWorks } from './works-stage.js';
-
-/** The world pass's layers that outputs draw on besides the terrain. */
-export interface Layers extends Climate, Pick<Soil, 'soilTypes'>, Pick<Landforms, 'raised' | 'steepness'> {
-  readonly window: Window;
-  readonly base: Grid;
-  readonly refined: Grid;
-  /** The eroded ground before any stroke, and with them. */
-  readonly unsculpted: Grid;
-  readonly eroded: Grid;
-  readonly wear: Grid;
-  readonly deposits: Grid;
-  readonly discharge: Grid;
-  /** Typical spacing of side valleys, in metres. */
-  readonly scale: number;
-  /** The base's highest ground before any sketch. */
-  readonly summit: number;
-}
-
-/** A field as a lock's file keeps it. */
-export interface Hint {
-  readonly rule: LockRule;
-  readonly grid: Grid;
-}
-
-export interface WorldPass {
-  readonly terrain: Terrain;
-  readonly layers: Layers;
-  readonly hints: readonly Hint[];
-  readonly stages: readonly StageRecord[];
-}
 
 const LAYER_PORTS: Ports<Omit<Layers, 'window' | 'scale'> & Pick<Landforms, 'bedrock'>> = {
   ...climate.outputs,

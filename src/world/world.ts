@@ -12,7 +12,7 @@ import type { Instances } from '../scatter/instances.js';
 import type { Stroke } from '../sculpt/stroke.js';
 import { Pyramid } from '../terrain/pyramid.js';
 import { MARGIN, type Shaped, withoutMargin } from '../water/shaped-window.js';
-import { checkArea, windowFor } from './area.js';
+import { type Area, checkArea, windowFor } from './area.js';
 import { type Plan, planWorld } from './plan/plan.js';
 import { playOn } from './play.js';
 import { type Asset, assetOf, type InstanceOptions, Population } from './population.js';
@@ -20,22 +20,11 @@ import type { Recipe } from './recipe/recipe.js';
 import { parseRecipe, presetText } from './recipe/text.js';
 import { type LiveStroke, Sculptor } from './sculptor.js';
 import { type SessionOptions, withSession } from './session.js';
+import type { WorldPass } from './terrain.js';
 import { type Looks, looksOf } from './window/looks.js';
 import { paintWindow } from './window/paint.js';
 import { shapeWindow } from './window/window-pass.js';
-import { runWorldPass, type WorldPass } from './world-pass.js';
-
-/** A rectangle in metres from the south-west corner of the world. */
-export interface Area {
-  readonly x: number;
-  readonly y: number;
-  readonly width: number;
-  readonly height: number;
-  /** Metres between samples. Default: that of the recipe's resolution. */
-  readonly spacing?: number;
-  /** Whether a window also gets its `looks`, which only the 3D view reads. @internal */
-  readonly looks?: boolean;
-}
+import { runWorldPass } from './world-pass.js';
 
 /** Samples row by row, from north to south. They lie at whole multiples of `spacing`, and cover the area asked for. */
 export interface HeightWindow {

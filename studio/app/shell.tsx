@@ -9,6 +9,7 @@ import { Notices } from '../ui/notices.js';
 import { useShortcuts } from '../ui/use-event.js';
 import { DropZone } from './drop-zone.js';
 import { savingOfView, useQuestions } from './save-state.js';
+import { VIEWS } from './tabs.js';
 import { TopBar } from './top-bar.js';
 import { undoing } from './undoing.js';
 import { openFirstView, view } from './views.js';
@@ -33,7 +34,7 @@ function tellOfSaving(): void {
 }
 
 export function Shell(): VNode {
-  useEffect(() => void attempt(openFirstView), []);
+  useEffect(() => void attempt(() => openFirstView(VIEWS[0])), []);
   useQuestions();
   useShortcuts({
     'mod+z': () => undoing().undo(),

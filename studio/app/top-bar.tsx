@@ -11,8 +11,9 @@ import { dialog } from '../ui/dialog.js';
 import { pickFiles } from '../ui/transfer.js';
 import { openInView } from './drop-zone.js';
 import { SaveState } from './save-state.js';
+import { VIEWS } from './tabs.js';
 import { undoing } from './undoing.js';
-import { openView, VIEWS, view } from './views.js';
+import { openView, view } from './views.js';
 
 export function TopBar(): VNode {
   const { labels, undo, redo } = undoing();
@@ -31,7 +32,7 @@ export function TopBar(): VNode {
         look="tabs"
         options={VIEWS.map(({ name, icon }) => ({ value: name, label: name, icon }))}
         value={view.value?.name ?? ''}
-        onChange={(name) => void attempt(() => openView(name))}
+        onChange={(name) => void attempt(() => openView(VIEWS.find((entry) => entry.name === name) ?? VIEWS[0]))}
       />
       <button
         type="button"

@@ -1,5 +1,5 @@
 import { type Signal, signal } from '@preact/signals';
-import { Flower2, type LucideIcon, Microscope, Mountain } from 'lucide-preact';
+import type { LucideIcon } from 'lucide-preact';
 import type { FunctionComponent } from 'preact';
 import type { Saving } from '../state/storing/saving.js';
 import { closeDialog } from '../ui/dialog.js';
@@ -31,31 +31,25 @@ export interface ViewEntry {
   load(): Promise<ViewModule>;
 }
 
-/** The tabs of the top bar. To add a view, list it here. */
-export const VIEWS: readonly ViewEntry[] = [
-  { name: 'World', icon: Mountain, load: () => import('../world/world-view.js') },
-  { name: 'Garden', icon: Flower2, load: () => import('../garden/garden-view.js') },
-  { name: 'Culture', icon: Microscope, load: () => import('../culture/culture-view.js') },
-];
-
 export const view: Signal<{ readonly name: string; readonly module: ViewModule } | null> = signal(null);
 
-let wanted: string | undefined;
+let [first, wanted]: (ViewEntry | undefined)[] = [];
 
-export async function openView(name: string): Promise<void> {
-  const entry = VIEWS.find((known) => known.name === name) as ViewEntry;
-  wanted = name;
+export async function openView(entry: ViewEntry): Promise<void> {
+  wanted = entry;
   const module = await entry.load();
   // Views load at different speeds, and the last one asked for must win.
-  if (wanted === name) view.value = { name, module };
+  if (wanted === entry) view.value = { name: entry.name, module };
 }
 
-/** Unless a quick click has chosen one already. */
-export function openFirstView(): Promise<void> {
-  return openView(wanted ?? VIEWS[0].name);
+/** Opens the world's view, unless a quick click has chosen another already. */
+export function openFirstView(world: ViewEntry): Promise<void> {
+  first = world;
+  return openView(wanted ?? world);
 }
 
-export function showWorld(): Promise<void> {
+export async function showWorld(): Promise<void> {
   closeDialog();
-  return openView('World');
+  wanted = first;
+  if (first) await openView(first);
 }

@@ -1,7 +1,7 @@
 import type { Scene } from '../../src/export/map-drawing.js';
 import type { Plan } from '../../src/world/plan/plan.js';
+import type { WorldPass } from '../../src/world/terrain.js';
 import type { World } from '../../src/world/world.js';
-import type { WorldPass } from '../../src/world/world-pass.js';
 
 /** A world with the layers behind it, as a worker holds it. */
 export interface Generated {

@@ -4,8 +4,7 @@ import { tableFiles } from '../../src/browser/host.js';
 import { InputError, MissingFileError } from '../../src/core/errors.js';
 import type { ByteSource } from '../../src/core/host.js';
 import { type LockChange, LockChangeError } from '../../src/level/locks/change.js';
-import type { LockFile } from '../../src/level/locks/store.js';
-import type { LockSettings } from '../../src/world/locks/keeper.js';
+import type { LockFile, LockSettings } from '../../src/level/locks/store.js';
 import type { Blobs } from '../state/files/paths.js';
 
 /** The user's answer to a lock whose ground would change: the files of an earlier build, or the new ground. */

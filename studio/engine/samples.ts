@@ -4,7 +4,7 @@ import type { Host } from '../../src/core/host.js';
 import { lerp } from '../../src/core/maths.js';
 import { shade } from '../../src/learn/pictures.js';
 import { billboardOf } from '../../src/plants/billboard.js';
-import type { Dna } from '../../src/plants/dna.js';
+import type { Dna } from '../../src/plants/dna-schema.js';
 import { growPlant } from '../../src/plants/model.js';
 import { dnaOf } from '../../src/plants/species.js';
 import { type LearnedRecipe, learnedGroundOn } from '../../src/world/learned-ground.js';

@@ -3,7 +3,7 @@ import { computed, type ReadonlySignal, type Signal, signal } from '@preact/sign
 import { InputError } from '../../src/core/errors.js';
 import { fingerprintOf } from '../../src/core/fingerprint.js';
 import { parseJson } from '../../src/core/text.js';
-import type { Dna } from '../../src/plants/dna.js';
+import type { Dna } from '../../src/plants/dna-schema.js';
 import { Garden, type Planting } from '../../src/plants/garden.js';
 import type { PlantingOptions } from '../../src/plants/living-plant.js';
 import type { Season } from '../../src/plants/options.js';

@@ -3,7 +3,7 @@ import { Dices, Dna as DnaIcon, GitMerge, Sprout } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { crossDna, mutateDna, randomDna } from '../../src/plants/breeding.js';
-import type { Dna } from '../../src/plants/dna.js';
+import type { Dna } from '../../src/plants/dna-schema.js';
 import { genomeOf, KINDS, type PlantKind } from '../../src/plants/genes/genome.js';
 import { listSpecies } from '../../src/plants/species.js';
 import { NumberInput, Row, Select, Slider } from '../controls/inputs.js';

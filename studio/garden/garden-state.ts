@@ -2,7 +2,7 @@
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import { InputError } from '../../src/core/errors.js';
 import { describePlant } from '../../src/plants/description.js';
-import type { Dna } from '../../src/plants/dna.js';
+import type { Dna } from '../../src/plants/dna-schema.js';
 import type { Planting } from '../../src/plants/garden.js';
 import { buildStillGeometry } from '../../src/plants/geometry.js';
 import { currentInfo } from '../../src/plants/info.js';

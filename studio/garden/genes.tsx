@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { type Dna, type GeneValue, parseDna } from '../../src/plants/dna.js';
-import { PATTERNS } from '../../src/plants/genes/gene.js';
+import { parseDna } from '../../src/plants/dna.js';
+import type { Dna } from '../../src/plants/dna-schema.js';
+import { type GeneValue, PATTERNS } from '../../src/plants/genes/gene.js';
 import { genesOf, type Locus } from '../../src/plants/genes/genome.js';
 import type { Gesture } from '../controls/field.js';
 import { ColourInput, NumberInput, Row, Select, Slider } from '../controls/inputs.js';

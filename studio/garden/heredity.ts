@@ -1,6 +1,5 @@
 // Comparing, naming and reverting DNA.
-import type { Dna } from '../../src/plants/dna.js';
-import { LONGEST_NAME } from '../../src/plants/dna-schema.js';
+import { type Dna, LONGEST_NAME } from '../../src/plants/dna-schema.js';
 import { genomeOf } from '../../src/plants/genes/genome.js';
 import { isSame } from '../state/values.js';
 

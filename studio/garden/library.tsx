@@ -1,7 +1,7 @@
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { Dna } from '../../src/plants/dna.js';
+import type { Dna } from '../../src/plants/dna-schema.js';
 import { dnaOf, listSpecies } from '../../src/plants/species.js';
 import { spareEngine } from '../engine/client.js';
 import { attempt, notify } from '../state/notices.js';

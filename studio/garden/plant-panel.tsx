@@ -1,7 +1,8 @@
 import { Bookmark, Box, FileDown, Mountain, Shovel } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { type Dna, dnaToJson, parseDna } from '../../src/plants/dna.js';
+import { dnaToJson, parseDna } from '../../src/plants/dna.js';
+import type { Dna } from '../../src/plants/dna-schema.js';
 import type { Planting } from '../../src/plants/garden.js';
 import { genomeOf } from '../../src/plants/genes/genome.js';
 import { growPlant } from '../../src/plants/model.js';

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { blendDna, crossDna, mutateDna, randomDna } from '../../src/plants/breeding.js';
-import { type Dna, parseDna } from '../../src/plants/dna.js';
+import { parseDna } from '../../src/plants/dna.js';
+import type { Dna } from '../../src/plants/dna-schema.js';
 import { genesOf, KINDS } from '../../src/plants/genes/genome.js';
 import { speciesDna } from '../../src/plants/species.js';
 import { edited, expectSound, geometryOf, namesOf } from './support.js';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Dna } from '../../src/plants/dna.js';
+import type { Dna } from '../../src/plants/dna-schema.js';
 import { genesOf, type Locus } from '../../src/plants/genes/genome.js';
 import { LivingPlant } from '../../src/plants/living-plant.js';
 import { growPlant } from '../../src/plants/model.js';

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { describePlant } from '../../src/plants/description.js';
-import { type Dna, parseDna } from '../../src/plants/dna.js';
+import { parseDna } from '../../src/plants/dna.js';
+import type { Dna } from '../../src/plants/dna-schema.js';
 import { genesOf, type PlantKind } from '../../src/plants/genes/genome.js';
 import { buildStillGeometry } from '../../src/plants/geometry.js';
 import { currentInfo, type InfoOptions } from '../../src/plants/info.js';

@@ -7,8 +7,7 @@ import { codeOf, type OperatorRef, operatorNamed, refTo } from '../../graph/regi
 import { MARGIN, type Shaped, withoutMargin } from '../../water/shaped-window.js';
 import type { Plan } from '../../world/plan/plan.js';
 import { parametersIn } from '../../world/recipe/output-schema.js';
-import type { Terrain } from '../../world/terrain.js';
-import type { WorldPass } from '../../world/world-pass.js';
+import type { Terrain, WorldPass } from '../../world/terrain.js';
 import * as builtIn from './built-in.js';
 import type { MaskOperator, MaskWindow, WorldLayers } from './mask.js';
 

@@ -3,7 +3,7 @@ import type { Codecs } from '../../core/host.js';
 import type { Job, Pool } from '../../core/pool.js';
 import { joinBytes } from '../../core/portable-codecs.js';
 import { type Size, stripsOf, type Window, windowOver } from '../../core/window.js';
-import { encodePngStrip, type PngStrip, pngHead, pngTail } from '../../formats/png-writer.js';
+import { encodePngStrip, GREY, type PngStrip, pngHead, pngTail } from '../../formats/png-writer.js';
 import { densityMaps, peakDensities } from '../../scatter/density.js';
 import type { Instances } from '../../scatter/instances.js';
 import type { Plan } from '../../world/plan/plan.js';
@@ -11,7 +11,6 @@ import { type Asset, assetOf } from '../../world/population.js';
 import type { Terrain } from '../../world/terrain.js';
 import { threadPlacer } from '../thread-placer.js';
 import { type Grouped, groupInstances, type Roster } from './grouping.js';
-import { GREY } from './sheet-files.js';
 
 /** An asset that the world holds, as instances or as ground cover. */
 export interface Plant extends Asset {

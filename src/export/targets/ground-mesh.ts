@@ -4,12 +4,12 @@ import type { Grid } from '../../core/grid.js';
 import type { Codecs } from '../../core/host.js';
 import { hypot } from '../../core/maths.js';
 import { joinBytes } from '../../core/portable-codecs.js';
-import { encodePng, pngHead, pngTail } from '../../formats/png-writer.js';
+import { COLOUR, encodePng, pngHead, pngTail } from '../../formats/png-writer.js';
 import { AdaptiveMesh, type MeshChunk } from './adaptive-mesh.js';
 import { addPrimitive, smoothAndClamp } from './glb.js';
 import { bakeNormals, type VertexSlopes, vertexSlopes } from './ground-normals.js';
 import type { Sheet } from './sheet.js';
-import { COLOUR, type Rasters } from './sheet-files.js';
+import type { Rasters } from './sheet-files.js';
 import type { Surface } from './surface.js';
 
 /** A larger mesh would not open in an editor. */

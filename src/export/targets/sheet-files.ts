@@ -1,7 +1,15 @@
 // Writes a sheet's rasters strip by strip, on the worker threads.
 import type { Codecs } from '../../core/host.js';
 import type { Job } from '../../core/pool.js';
-import { encodePngStrip, type PngLayout, type PngStrip, pngHead, pngTail } from '../../formats/png-writer.js';
+import {
+  COLOUR,
+  encodePngStrip,
+  GREY,
+  type PngLayout,
+  type PngStrip,
+  pngHead,
+  pngTail,
+} from '../../formats/png-writer.js';
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { Output } from '../output.js';
@@ -48,9 +56,7 @@ export interface Rasters {
   readonly control: Uint32Array;
 }
 
-export const GREY = { channels: 1, depth: 8 } as const;
 const HEIGHT = { channels: 1, depth: 16 } as const;
-export const COLOUR = { channels: 3, depth: 8 } as const;
 const STRIP_SAMPLES = 600_000;
 const BLOCK_ROWS = 64;
 

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Codecs } from '../../core/host.js';
 import type { Size } from '../../core/window.js';
-import { encodePng, encodePngStrip } from '../../formats/png-writer.js';
+import { COLOUR, encodePng, encodePngStrip, GREY } from '../../formats/png-writer.js';
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { MAX_ASSETS } from '../../scatter/catalogue.js';
 import type { Bounds } from '../../scatter/clearings.js';
@@ -15,7 +15,6 @@ import { groupInstances, type Roster } from './grouping.js';
 import { type Seated, writeInstances } from './instance-files.js';
 import { interleave, samplePart } from './sample-part.js';
 import { extentOf, type Part, type Sheet } from './sheet.js';
-import { COLOUR, GREY } from './sheet-files.js';
 import { decodedSurface, encodeHeights, seat, sixteenBits } from './surface.js';
 
 const index = z.int().min(0).max(200_000);

@@ -1,6 +1,5 @@
 // The seamless generator is one small network that doubles the resolution of ground. It starts from a coarse network of
 // valleys and runs once for each level, told the level and the landform. Level 0 is the finest.
-import type { Valleys } from './valley-field.js';
 
 /** The number of doublings; the valley network is the level of this number. */
 export const LEVELS = 4;
@@ -23,6 +22,19 @@ export interface Landform {
   /** The typical difference from the level above, by level. */
   readonly detail: number[];
   readonly valleys: Valleys;
+}
+
+/** A slope is `exp(contrast * noise) / (drained cells + hillside) ^ concavity`. */
+export interface ValleyShape {
+  readonly concavity: number;
+  readonly hillside: number;
+  readonly contrast: number;
+}
+
+/** A valley network that is fitted to a landform. Its values `from` become the heights `to`, in metres. */
+export interface Valleys extends ValleyShape {
+  readonly from: number[];
+  readonly to: number[];
 }
 
 export function layerShapes(width: number): { inputs: number; outputs: number }[] {

@@ -2,13 +2,8 @@ import { createGrid, type Grid, rangeOf } from '../../core/grid.js';
 import { clamp, lerp, log, smoothstep } from '../../core/maths.js';
 import { keepRecent } from '../../core/recent.js';
 import { cut, series } from '../filters.js';
-import { carveValleys, type ValleyShape } from './valleys.js';
-
-/** A valley network that is fitted to a landform. Its values `from` become the heights `to`, in metres. */
-export interface Valleys extends ValleyShape {
-  readonly from: number[];
-  readonly to: number[];
-}
+import type { ValleyShape, Valleys } from './shape.js';
+import { carveValleys } from './valleys.js';
 
 export const QUANTILES: readonly number[] = [
   0.02, 0.06, 0.12, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.96, 0.99, 0.999,

@@ -6,15 +6,8 @@ import { hash } from '../../core/hash.js';
 import { exp, pow } from '../../core/maths.js';
 import { cut, slide } from '../filters.js';
 import { learnKernels } from '../kernels.js';
-import { FINISH } from './shape.js';
+import { FINISH, type ValleyShape } from './shape.js';
 import { type Octaves, smoothNoise } from './smooth-noise.js';
-
-/** A slope is `exp(contrast * noise) / (drained cells + hillside) ^ concavity`. */
-export interface ValleyShape {
-  readonly concavity: number;
-  readonly hillside: number;
-  readonly contrast: number;
-}
 
 const TRUNKS: Octaves = [
   [36, 1],

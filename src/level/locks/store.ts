@@ -1,6 +1,6 @@
 import { InputError, MissingFileError } from '../../core/errors.js';
 import { withFile } from '../../core/files.js';
-import type { Host } from '../../core/host.js';
+import type { Files, Host } from '../../core/host.js';
 import { readWhole } from '../../formats/bytes.js';
 import type { KeptArea } from './area.js';
 import { decodeLockFile, encodeLockFile, MAX_LOCK_FILE_BYTES } from './file.js';
@@ -12,6 +12,20 @@ export interface LockFile {
   readonly bytes: Uint8Array;
   /** What the file held when it was read; absent if there was none. @internal */
   readonly before?: Uint8Array;
+}
+
+/** How a generation finds and stores its locks' ground. */
+export interface LockSettings {
+  /** The name of the recipe's file, which tells its locks from those of other recipes in the folder. */
+  readonly owner?: string;
+  /** A build from which a lock that has no file may take its ground. `isNamed` if the user chose it for that. */
+  readonly earlier?: { readonly name: string; readonly isNamed: boolean; readonly files: Pick<Files, 'open'> };
+  /** Whether a lock whose ground cannot be kept takes what its recipe gives now. */
+  readonly accepts?: boolean;
+  /** Stores a file that is new or has changed. */
+  readonly store?: (file: LockFile) => void | Promise<void>;
+  /** Whether only the locks that name a `file` are stored. */
+  readonly storesNamedOnly?: boolean;
 }
 
 /** The areas of one lock file, oldest first, while a generation reads and adds to them. */

@@ -37,6 +37,9 @@ export interface Gene {
 export type PartGenes = Readonly<Record<string, Gene>>;
 export type Values<Part> = { readonly [Name in keyof Part]: number };
 
+/** A number, a colour or a pattern's name; a gene that changes with growth holds `[start, end]`. */
+export type GeneValue = number | string | readonly [number, number] | readonly [string, string];
+
 /** A gene may be pushed three times its usual range past either end. */
 function widened(least: number, greatest: number): [number, number] {
   const beyond = 3 * (greatest - least);

@@ -1,8 +1,7 @@
 import type { PlantDescription } from '../description.js';
 import { speck } from '../noise.js';
-import type { Collar, Foot } from '../organs/joins.js';
 import { COLLAR_RING_COUNT, collarPoints, collarSizes, shapeCollar } from '../organs/joins.js';
-import type { Organ } from '../organs/organ.js';
+import type { Collar, Foot, Organ } from '../organs/organ.js';
 import { findSeat, seat } from '../seat.js';
 import type { PlantGeometry } from './buffers.js';
 import { circleOf } from './circle.js';

@@ -4,19 +4,6 @@ import { clamp, lerp, smoothstep } from '../../core/maths.js';
 import { circleOf } from '../mesh/circle.js';
 import type { Organ } from './organ.js';
 
-/** A trunk's foot. Heights and spreads are in radii of the trunk. */
-export interface Foot {
-  /** For each ring: how far the whole trunk swells, and how far its roots stand out beyond that. */
-  readonly swell: readonly number[];
-  readonly reach: readonly number[];
-  /** For each side: from 0 in a hollow to about 1 on a root. */
-  readonly roots: Float64Array;
-  /** For each ring, its height above the ground. */
-  readonly heights: readonly number[];
-  /** How far the bark darkens towards the ground, from 0 to 1. */
-  readonly stain: number;
-}
-
 /** The heights of a foot's rings, in radii, at the two finest levels. The first lie under ground, and show on a slope. */
 export const FOOT_RINGS: readonly (readonly number[])[] = [
   [-3.6, -0.8, -0.15, 0.12, 0.4, 0.8, 1.4, 2.3],
@@ -74,14 +61,6 @@ export function addFoot(
     heights,
     stain,
   };
-}
-
-/** A limb's collar. */
-export interface Collar {
-  /** The parent's radius there, as a share of its own `width`. */
-  readonly girth: number;
-  /** Where each vertex of its rings lies along the full-grown limb, which the bark follows. */
-  readonly along: Float64Array;
 }
 
 /** For each ring of a collar: its radius across and along the parent, and its distance from the parent, in radii of the limb. */

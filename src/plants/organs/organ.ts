@@ -1,7 +1,6 @@
 import { cos, sin, sinAndCos } from '../../core/maths.js';
 import type { Values } from '../genes/gene.js';
 import type { ROCK } from '../genes/rock.js';
-import type { Collar, Foot } from './joins.js';
 
 /** An organ's joints: how far along it each lies and how wide it is there, as shares of its length and width. */
 export interface Profile {
@@ -40,6 +39,27 @@ export interface Skin {
   readonly sides: number;
   /** Every how many joints a ring of vertices stands. */
   readonly stride: number;
+}
+
+/** A trunk's foot. Heights and spreads are in radii of the trunk. */
+export interface Foot {
+  /** For each ring: how far the whole trunk swells, and how far its roots stand out beyond that. */
+  readonly swell: readonly number[];
+  readonly reach: readonly number[];
+  /** For each side: from 0 in a hollow to about 1 on a root. */
+  readonly roots: Float64Array;
+  /** For each ring, its height above the ground. */
+  readonly heights: readonly number[];
+  /** How far the bark darkens towards the ground, from 0 to 1. */
+  readonly stain: number;
+}
+
+/** A limb's collar. */
+export interface Collar {
+  /** The parent's radius there, as a share of its own `width`. */
+  readonly girth: number;
+  /** Where each vertex of its rings lies along the full-grown limb, which the bark follows. */
+  readonly along: Float64Array;
 }
 
 export function skinOf(

@@ -1,14 +1,13 @@
 // Finds each lock's ground: in its file, or else in an earlier build or its recipe, and never other ground unasked.
 import { InputError, labelled } from '../../core/errors.js';
 import { type Box, shared, widened } from '../../core/geometry.js';
-import type { Files } from '../../core/host.js';
 import { extentOf, partIn } from '../../core/window.js';
 import { areaSchema, type KeptArea, type Level, type Taken } from '../../level/locks/area.js';
 import { LockChangeError } from '../../level/locks/change.js';
 import { haveSameBits } from '../../level/locks/file.js';
 import { fileOf, sourceOf } from '../../level/locks/names.js';
 import { hasSpacing, keptIn, nearestIn } from '../../level/locks/samples.js';
-import { type LockFile, LockStore } from '../../level/locks/store.js';
+import { type LockSettings, LockStore } from '../../level/locks/store.js';
 import { boxOfLock, type LockRecipe } from '../../level/schema.js';
 import { entryName } from '../../level/sites/search.js';
 import type { PlannedLock } from '../plan/level-plan.js';
@@ -20,20 +19,6 @@ import { hasLock, takeFromBuild } from './from-build.js';
 import { areAmong } from './instances.js';
 import { isSameStamp, stampOf } from './stamp.js';
 import { type Extent, type Generated, spacingWithRoom, Taker } from './take.js';
-
-/** How a generation finds and stores its locks' ground. */
-export interface LockSettings {
-  /** The name of the recipe's file, which tells its locks from those of other recipes in the folder. */
-  readonly owner?: string;
-  /** A build from which a lock that has no file may take its ground. `isNamed` if the user chose it for that. */
-  readonly earlier?: { readonly name: string; readonly isNamed: boolean; readonly files: Pick<Files, 'open'> };
-  /** Whether a lock whose ground cannot be kept takes what its recipe gives now. */
-  readonly accepts?: boolean;
-  /** Stores a file that is new or has changed. */
-  readonly store?: (file: LockFile) => void | Promise<void>;
-  /** Whether only the locks that name a `file` are stored. */
-  readonly storesNamedOnly?: boolean;
-}
 
 function covers(outer: Box, inner: Box): boolean {
   return outer[0] <= inner[0] && outer[1] <= inner[1] && outer[2] >= inner[2] && outer[3] >= inner[3];

@@ -11,7 +11,7 @@ import { POINT, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
 import type { PlannedLock } from '../plan/level-plan.js';
 import { type Plan, planWorld } from '../plan/plan.js';
 import type { Session } from '../session.js';
-import type { WorldPass } from '../world-pass.js';
+import type { WorldPass } from '../terrain.js';
 import { Keeper } from './keeper.js';
 import { biomeNamesOf, type Generated } from './take.js';
 

@@ -15,11 +15,11 @@ import { type Reach, reachesOf } from '../../water/reaches.js';
 import { RIVER_ENDS } from '../../water/rivers.js';
 import { withoutMargin } from '../../water/shaped-window.js';
 import type { Plan } from '../plan/plan.js';
+import type { WorldPass } from '../terrain.js';
 import { groundIn } from '../window/ground.js';
 import { paintWindow } from '../window/paint.js';
 import { placerOf } from '../window/placement.js';
 import { shapeWindow } from '../window/window-pass.js';
-import type { WorldPass } from '../world-pass.js';
 import { byName } from './instances.js';
 
 export interface Generated {

@@ -22,10 +22,9 @@ import {
 } from '../../level/schema.js';
 import { checkSites } from '../../level/sites/sites.js';
 import { boxImages, imagesOf, type Symmetry, symmetryOf } from '../../level/symmetry/symmetry.js';
-import type { CheckedRecipe } from '../recipe/recipe.js';
+import type { CheckedRecipe, ResolvedRecipe } from '../recipe/recipe.js';
 import { MAX_RECIPE_BYTES, parseRecipe } from '../recipe/text.js';
 import type { Session } from '../session.js';
-import type { ResolvedRecipe } from './plan.js';
 
 export interface PlannedLock {
   readonly label: string;

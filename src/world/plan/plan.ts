@@ -10,7 +10,7 @@ import type { Layer, Mask } from '../../terrain/base.js';
 import type { Example } from '../../terrain/refine.js';
 import { type BiomeType, resolveBiomes } from '../recipe/biome-types.js';
 import { IneffectiveKeys, ineffectiveWarnings } from '../recipe/ineffective/keys.js';
-import { type CheckedRecipe, MAX_ASPECT, SIDE_LIMITS } from '../recipe/recipe.js';
+import { type CheckedRecipe, MAX_ASPECT, type ResolvedRecipe, SIDE_LIMITS } from '../recipe/recipe.js';
 import type { SourceRecipe } from '../recipe/source-schema.js';
 import type { Session } from '../session.js';
 import { type LevelPlan, planLevel } from './level-plan.js';
@@ -22,9 +22,6 @@ const MOST_FROM_A_FILE = 32_769;
 export const DEFAULT_RESOLUTION: number = 2049;
 /** In °C a km. */
 export const REAL_LAPSE: number = 6.5;
-
-/** A checked recipe with the defaults that depend on its base filled in. */
-export type ResolvedRecipe = CheckedRecipe & { size: [number, number]; resolution: number };
 
 /** A recipe made ready to run: its files are read and its sources open. */
 export interface Plan {

@@ -103,6 +103,9 @@ export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 const described = perRegistry((registry) => z.toJSONSchema(recipeSchema(registry), { io: 'input' }));
 
+/** A checked recipe with the defaults that depend on its base filled in. */
+export type ResolvedRecipe = CheckedRecipe & { size: [number, number]; resolution: number };
+
 /** The JSON Schema of a recipe, with each part written out in place. */
 export function recipeJsonSchema(registry: Registry = BUILT_IN): JsonSchema {
   return described(registry);

@@ -1,5 +1,6 @@
 import { fingerprintOf } from '../../../src/core/fingerprint.js';
-import { type Dna, dnaToJson } from '../../../src/plants/dna.js';
+import { dnaToJson } from '../../../src/plants/dna.js';
+import type { Dna } from '../../../src/plants/dna-schema.js';
 import { editWithFiles } from '../../state/files/open-files.js';
 import { edit } from '../../state/recipe.js';
 import { isSame } from '../../state/values.js';

@@ -1,6 +1,6 @@
 import { clamp } from '../../../src/core/maths.js';
 import type { Size, Window } from '../../../src/core/window.js';
-import type { Area } from '../../../src/world/world.js';
+import type { Area } from '../../../src/world/area.js';
 import type { Subject } from '../../engine/generated.js';
 import type { Picture } from '../../engine/pictures.js';
 import type { Shown } from '../../state/generation.js';

@@ -3,7 +3,7 @@ import type { Size } from '../../../src/core/window.js';
 import type { Pose } from '../../../src/three/navigator.js';
 import type { WorldProvider } from '../../../src/three/provider.js';
 import { type ViewStats, WorldView } from '../../../src/three/world-view.js';
-import type { Area } from '../../../src/world/world.js';
+import type { Area } from '../../../src/world/area.js';
 import { spareEngine, WorkerLost } from '../../engine/client.js';
 import type { StepName, Subject } from '../../engine/generated.js';
 import { quality } from '../../state/choices.js';
