@@ -18,6 +18,7 @@ const DECODERS = {
       const module = await (compiled ??= WebAssembly.compile(wasmBinary));
       return start({ instantiateWasm: (imports, use) => WebAssembly.instantiate(module, imports).then(use) });
     }`,
+  tiff: `export { BaseDecoder, GeoTIFF, globals } from 'geotiff';`,
   lerc: `import { load } from 'lerc';
     import wasm from 'lerc/lerc-wasm.wasm';
     export { decode, getBlobInfo } from 'lerc';
@@ -32,13 +33,16 @@ const DECODERS = {
 };
 
 /**
- * With no `process` to be seen, the libraries never use what they import from Node.
+ * With no `process` to be seen, the libraries never use what they import from Node. Nor are geotiff's decoders used.
  * @type {import('esbuild').Plugin}
  */
-const withoutNode = {
-  name: 'without Node',
+const withoutUnused = {
+  name: 'without unused',
   setup(bundler) {
     bundler.onResolve({ filter: /^(fs|path|node:\w+)$/ }, ({ path }) => ({ path, namespace: 'none' }));
+    bundler.onResolve({ filter: /^\.\// }, ({ path, importer, kind }) =>
+      kind === 'dynamic-import' && importer.includes('geotiff') ? { path, namespace: 'none' } : undefined,
+    );
     bundler.onLoad({ filter: /./, namespace: 'none' }, () => ({ contents: '' }));
   },
 };
@@ -73,7 +77,7 @@ function bundle(name, contents, notice) {
     target: 'es2022',
     // The bundles of three.js cannot be pruned, whereas its sources can.
     alias: { three: 'three/src/Three.Core.js', 'three/addons': 'three/addons' },
-    plugins: [withoutNode, stopOnOverrun],
+    plugins: [withoutUnused, stopOnOverrun],
     define: { process: 'undefined', 'globalThis.process': 'undefined', 'import.meta.url': '"file:///"' },
     loader: { '.wasm': name === 'lerc' ? 'dataurl' : 'binary' },
     banner: { js: '// @ts-nocheck' },

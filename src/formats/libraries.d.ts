@@ -12,6 +12,10 @@ declare module '#decoders/jpeg' {
   export function startJpeg(): Promise<{ JPEGDecoder: typeof JPEGDecoder }>;
 }
 
+declare module '#decoders/tiff' {
+  export { BaseDecoder, GeoTIFF, globals } from 'geotiff';
+}
+
 declare module '#decoders/lerc' {
   export const { decode, getBlobInfo }: typeof import('lerc');
   export function startLerc(): Promise<void>;

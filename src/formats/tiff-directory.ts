@@ -18,7 +18,7 @@ const MOST_TAG_BYTES = 1 << 26;
 
 /** The directories of a TIFF or BigTIFF, in order. */
 export async function readDirectories(source: ByteSource): Promise<Directory[]> {
-  const { GeoTIFF, globals } = await import('geotiff');
+  const { GeoTIFF, globals } = await import('#decoders/tiff');
   // The library takes a list that it loads later for little-endian, whatever the file is.
   for (const tag of Object.values(TAG)) if (globals.tagDefinitions[tag]) globals.tagDefinitions[tag].eager = true;
   const readSpan = async ({ offset, length }: Span): Promise<ArrayBuffer> => {

@@ -49,7 +49,7 @@ async function undoPrediction(
     return new Uint8Array(buffer);
   }
   const layout = { tileWidth: columns, tileHeight: Infinity, bitsPerSample: Array(stride).fill(bits) };
-  const decoder = new (await import('geotiff')).BaseDecoder({ ...layout, predictor, planarConfiguration: 1 });
+  const decoder = new (await import('#decoders/tiff')).BaseDecoder({ ...layout, predictor, planarConfiguration: 1 });
   decoder.decodeBlock = (unpacked) => unpacked;
   return new Uint8Array(await decoder.decode(buffer));
 }
