@@ -46,6 +46,7 @@ export async function writeDeclarations() {
     outfile,
     bundle: true,
     packages: 'external',
+    external: ['#decoders/*'],
     platform: 'node',
     format: 'esm',
   });

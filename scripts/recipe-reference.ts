@@ -3,6 +3,8 @@ import { type JsonSchema, recipeJsonSchema } from '../src/world/recipe/recipe.js
 
 const HEAD = '| key | allowed | default | meaning |\n| --- | --- | --- | --- |';
 
+const STEP_KEYS = ['op', 'mask', 'opacity', 'seed'];
+
 function isSource(schema: JsonSchema): boolean {
   return Boolean(schema.oneOf?.[0].properties?.type) || Boolean(schema.anyOf?.some(isSource));
 }
@@ -35,6 +37,7 @@ export function recipeReference(): string {
   const sections = Object.keys(properties).filter((name) => properties[name].properties);
   const layers = properties.base.anyOf?.[0].oneOf as JsonSchema[];
   const masks = (layers[0].properties as Record<string, JsonSchema>).mask.oneOf as JsonSchema[];
+  const steps = (properties.steps.items as JsonSchema).oneOf as JsonSchema[];
   const shared = ['type', 'seed', 'blend', 'opacity', 'mask'];
   const only = (from: JsonSchema, names: string[]): string[] =>
     rowsOf(
@@ -56,6 +59,11 @@ export function recipeReference(): string {
         ? [table(`## Each of ${name}`, rowsOf(items as JsonSchema, ''))]
         : [],
     ),
+    table('## Steps', only(steps[0], STEP_KEYS.slice(1)), 'Every step has `op`, which names it, and takes these keys.'),
+    ...steps.map((step) => {
+      const { op } = step.properties as Record<string, JsonSchema>;
+      return table(`### op: ${op.const}`, rowsOf(step, '', STEP_KEYS), op.description);
+    }),
     table(
       '## Sources',
       [...only(layers[0], shared.slice(1)), ...only(masks[0], ['between', 'invert'])],

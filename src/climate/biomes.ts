@@ -30,9 +30,15 @@ type Reads = Pick<Climate, 'warmth' | 'lapse' | 'precipitation'> & { raised: Gri
 
 const BORDER_RESOLUTION = 513;
 
+/** As shares of the world's side: how far borders are pushed, the wavelength of the push, and the width over which reliefs mix. */
+const [DISTORTION, PUSH_WAVELENGTH, BLEND] = [0.01, 0.08, 0.025];
+const PUSH_NOISE = { octaves: 5, gain: 0.65 };
+/** A blend is this many standard deviations of its blur wide. */
+const BLEND_SIGMAS = 3;
+
 export function usualBorders(size: Size): { distortion: number; blend: number } {
   const span = Math.sqrt(size[0] * size[1]);
-  return { distortion: 0.01 * span, blend: 0.025 * span };
+  return { distortion: DISTORTION * span, blend: BLEND * span };
 }
 
 export const biomes: Operator<z.output<typeof parametersSchema>, Reads, Biomes> = {
@@ -53,7 +59,7 @@ export const biomes: Operator<z.output<typeof parametersSchema>, Reads, Biomes> 
     const window = coarser(simulation, BORDER_RESOLUTION);
     const span = Math.sqrt(size[0] * size[1]);
     const push = (axis: string): Grid =>
-      noiseGrid(window, { seed: seedFor(seed, axis), wavelength: 0.08 * span, octaves: 5, gain: 0.65 });
+      noiseGrid(window, { seed: seedFor(seed, axis), wavelength: PUSH_WAVELENGTH * span, ...PUSH_NOISE });
     const [east, south] = [push('east'), push('south')];
     const reach = (distortion ?? usualBorders(size).distortion) / window.spacing;
     const borderWarmth = displace(warmth, east, south, reach);
@@ -67,7 +73,7 @@ export const biomes: Operator<z.output<typeof parametersSchema>, Reads, Biomes> 
       present.set(name, area);
       area.data[i] = 1;
     }
-    const sigma = (((blend ?? usualBorders(size).blend) / size[0]) * (warmth.columns - 1)) / 3;
+    const sigma = (((blend ?? usualBorders(size).blend) / size[0]) * (warmth.columns - 1)) / BLEND_SIGMAS;
     const biomeWeights = Object.fromEntries([...present].map(([name, area]) => [name, blur(area, sigma)]));
     return { borderWarmth, borderRain, biomeWeights };
   },

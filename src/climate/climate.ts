@@ -13,6 +13,16 @@ import { blowWind, type Wind } from './wind.js';
 const CLIMATE_RESOLUTION: number = 257;
 const SEAM = { symmetry: { seam: 0.1 } };
 
+/** In °C a km: the real atmosphere's, and the most that a small world is given. */
+export const REAL_LAPSE: number = 6.5;
+const GREATEST_LAPSE = 18;
+/** In metres: a world with sides of this length or more is life-size. Below it, the lapse grows by this power of the scale. */
+const [LIFE_SIZE, LAPSE_EXPONENT] = [40_000, 0.6];
+/** In metres: the air's moisture falls by a factor of e over this height at the real lapse, and over less by this power of it. */
+const [SCALE_HEIGHT, SCALE_HEIGHT_EXPONENT] = [2500, 0.25];
+/** In lengths of the map: the stretch over which air takes up water. */
+const FETCH = 3;
+
 export interface Climate {
   /** °C at sea level, and its fall per metre, from which any height's temperature follows. */
   warmth: Grid;
@@ -25,7 +35,7 @@ export interface Climate {
 
 /** In °C a km. A small world is a scale model, whose hills must do what mountains would. */
 export function usualLapse(size: Size): number {
-  return clamp(6.5 * pow(40000 / Math.sqrt(size[0] * size[1]), 0.6), 6.5, 18);
+  return clamp(REAL_LAPSE * pow(LIFE_SIZE / Math.sqrt(size[0] * size[1]), LAPSE_EXPONENT), REAL_LAPSE, GREATEST_LAPSE);
 }
 
 export const climate: Operator<ClimateParameters, { raised: Grid }, Climate> = {
@@ -50,8 +60,15 @@ export const climate: Operator<ClimateParameters, { raised: Grid }, Climate> = {
     const warmth = seaLevelTemperature(parameters.temperature, normals, window);
     const temperature = mapGrid(warmth, (celsius, i) => celsius - lapse * altitude.data[i]);
     const wind = blowWind(parameters.wind, normals.windFrom, window, draft);
-    const scaleHeight = 2500 * pow(6.5 / Math.max(6.5, perKilometre), 0.25);
-    const weather = { altitude, temperature, wind, spacing: window.spacing, fetch: 3 * Math.max(...size), scaleHeight };
+    const scaleHeight = SCALE_HEIGHT * pow(REAL_LAPSE / Math.max(REAL_LAPSE, perKilometre), SCALE_HEIGHT_EXPONENT);
+    const weather = {
+      altitude,
+      temperature,
+      wind,
+      spacing: window.spacing,
+      fetch: FETCH * Math.max(...size),
+      scaleHeight,
+    };
     const rain = precipitate(weather, parameters.precipitation.amount ?? normals.rain, parameters.precipitation);
     return { warmth, lapse, temperature, wind, ...rain };
   },

@@ -16,7 +16,7 @@ export interface CallOptions {
   readonly bind?: Readonly<Record<string, string>>;
   /** Stands for the parameters in the cache key, if they are large. It must change whenever they do. */
   readonly key?: unknown;
-  /** Runs it on a worker thread. */
+  /** Its operator's `jobOf`, if it takes long enough for a worker thread to pay. */
   readonly job?: Job<never, unknown>;
 }
 

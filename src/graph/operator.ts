@@ -7,6 +7,20 @@ import { type Field, field, type Ports } from './ports.js';
 /** How far from a place an operator reads its inputs. `samples` adds so many of the window's own, whatever their spacing. */
 export type Reach = 'point' | { readonly metres: number; readonly samples?: number } | 'world';
 
+export type BoundedReach = Exclude<Reach, 'world'>;
+/** A bounded reach in full. */
+export type Distance = Required<Exclude<Reach, string>>;
+
+export const NO_DISTANCE: Distance = { metres: 0, samples: 0 };
+
+/** The reach of parts that run one after another. */
+export function totalOf(parts: readonly Distance[]): Distance {
+  return parts.reduce(
+    (sum, part) => ({ metres: sum.metres + part.metres, samples: sum.samples + part.samples }),
+    NO_DISTANCE,
+  );
+}
+
 /** Where an operator runs. */
 export interface Frame {
   /** Particular to this use of the operator. */
@@ -50,13 +64,13 @@ export type StepContext = Frame & Partial<Context>;
 export interface Step<Parameters = Record<string, unknown>, Inputs = { height: Field }>
   extends Operator<Parameters, Inputs, { height: Pick<Grid, 'data'> }, StepContext> {
   /** Its keys in a recipe, beside `op`, `mask` and `opacity`. */
-  readonly parameters: z.ZodType<Parameters> & Pick<z.ZodObject, 'shape'>;
+  readonly parameters: z.ZodType<Parameters> & Pick<z.ZodObject, 'shape' | 'def'>;
 }
 
 /** The ports of a step that reads and writes the ground alone. */
 export const HEIGHT: Ports<{ height: Field }> = { height: field('m') };
 
 /** The samples round a window of this spacing that an operator of bounded reach reads. */
-export function marginOf(reach: Exclude<Reach, 'world'>, spacing: number): number {
+export function marginOf(reach: BoundedReach, spacing: number): number {
   return reach === 'point' ? 0 : Math.ceil(reach.metres / spacing) + (reach.samples ?? 0);
 }

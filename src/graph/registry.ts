@@ -3,6 +3,7 @@ import type { Grid } from '../core/grid.js';
 import type { Source, SourceContext } from '../core/source.js';
 import type { Size } from '../core/window.js';
 import type { Step } from './operator.js';
+import type { Field } from './ports.js';
 
 /** Names a plug-in and its exact code. */
 export interface PluginId {
@@ -95,6 +96,13 @@ export function defineSource<Parameters extends z.ZodObject, const Id extends st
   source: SourceOperator<Parameters, Id>,
 ): SourceOperator<Parameters, Id> {
   return source;
+}
+
+/** Gives `reach` and `run` the types of the parameters. */
+export function defineStep<Parameters extends z.ZodObject, const Id extends string, Inputs extends { height: Field }>(
+  step: Declaration<Parameters, Id> & Omit<Step<z.output<Parameters>, Inputs>, 'parameters'>,
+): typeof step {
+  return step;
 }
 
 /** The operator that a checked recipe names. */

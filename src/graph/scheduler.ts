@@ -36,7 +36,7 @@ export interface StageRecord {
   readonly milliseconds: number;
 }
 
-interface Request<Parameters, Inputs> {
+export interface OperatorRequest<Parameters, Inputs> {
   readonly parameters: Parameters;
   readonly inputs: Inputs;
   readonly frame: Frame & Pick<Runtime, 'draft'>;
@@ -45,7 +45,7 @@ interface Request<Parameters, Inputs> {
 /** What a worker needs to run an operator whose parameters are plain data. */
 export function jobOf<Parameters, Inputs, Outputs>(
   operator: Operator<Parameters, Inputs, Outputs>,
-): Job<Request<Parameters, Inputs>, Entry> {
+): Job<OperatorRequest<Parameters, Inputs>, Entry> {
   return {
     name: `operator ${operator.id}`,
     async run({ parameters, inputs, frame }, codecs): Promise<Entry> {
@@ -79,6 +79,8 @@ export async function runGraph<Result>(
   const runs = new Map<Node, Promise<Entry>>();
   const [records, shares] = [new Map<Node, StageRecord>(), new Map<Node, number>()];
   const writes: Promise<void>[] = [];
+  /** The nodes under way on this thread. */
+  let busy = 0;
   const failure = new AbortController();
   const stop = signal ? AbortSignal.any([signal, failure.signal]) : failure.signal;
 
@@ -90,8 +92,9 @@ export async function runGraph<Result>(
   const compute = async (node: Node, inputs: Values): Promise<Entry> => {
     const { operator, parameters, job } = node;
     const own = { ...frame, seed: seedFor(frame.seed, operator.id), draft };
-    if (job && pool.threads > 1)
-      return pool.run(job as Job<Request<unknown, Values>, Entry>, {
+    // A worker costs a copy and a cold start, so it pays only while this thread has other work.
+    if (job && pool.threads > 1 && busy > 0)
+      return pool.run(job as Job<OperatorRequest<unknown, Values>, Entry>, {
         parameters,
         inputs: pool.share(inputs),
         frame: own,
@@ -102,19 +105,29 @@ export async function runGraph<Result>(
       if (!draft) await breathe();
       stop.throwIfAborted();
     };
-    // The pause also lets a node that was ready at the same time leave for its thread.
-    if (operator.isCached !== false) await progress(0);
     const inputsKey = cache ? node.inputsKey : undefined;
     const context = { ...own, pool, inputsKey, progress, warn: (message: string) => void warnings.push(message) };
-    return { layers: await operator.run(parameters, inputs, context), warnings };
+    busy++;
+    try {
+      // The pause also lets the nodes that became ready with this one leave for their threads.
+      if (operator.isCached !== false) await progress(0);
+      return { layers: await operator.run(parameters, inputs, context), warnings };
+    } finally {
+      busy--;
+    }
   };
   const run = async (node: Node): Promise<Entry> => {
     const { operator, wires, outputsKey } = node;
     const isStage = operator.isCached !== false;
     const kept = cache && isStage ? await recall(outputsKey, host) : undefined;
-    const inputs: Values = {};
-    for (const [name, { fallback }] of Object.entries(operator.inputs))
-      inputs[name] = wires[name] ? (await runs.get(wires[name].node))?.layers[wires[name].output] : fallback;
+    const ports = Object.entries(operator.inputs);
+    const sources = await Promise.all(ports.map(([name]) => runs.get(wires[name]?.node)));
+    const inputs = Object.fromEntries(
+      ports.map(([name, { fallback }], index) => [
+        name,
+        sources[index] ? sources[index].layers[wires[name].output] : fallback,
+      ]),
+    );
     const started = performance.now();
     if (kept) advance(node, 0);
     const entry = kept ?? (await compute(node, inputs));
@@ -144,6 +157,9 @@ export async function runGraph<Result>(
       last = await running;
       for (const message of last.warnings) warn(message);
     }
+  } catch (error) {
+    // An operator may have wrapped the reason for a cancellation in an error of its own.
+    throw signal?.aborted ? signal.reason : error;
   } finally {
     await Promise.allSettled(runs.values());
     await Promise.all(writes);

@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import { createGrid, type Grid } from '../core/grid.js';
+import type { Job } from '../core/pool.js';
+import type { Entry } from '../graph/cache.js';
 import type { Operator } from '../graph/operator.js';
 import { field } from '../graph/ports.js';
+import { jobOf, type OperatorRequest } from '../graph/scheduler.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import { type Water, water } from '../water/water.js';
 import { MEASURES } from './asset-rules.js';
@@ -17,9 +20,14 @@ export interface WaterDistance {
 const FAR = 9_000_000;
 export const NO_WATER: WaterDistance = { freshDistance: createGrid(2, 2, FAR), coastDistance: createGrid(2, 2, FAR) };
 
+/** In cells: the lengths that a chamfer gives a straight and a diagonal move. */
+const CHAMFER = [0.96, 1.358];
+/** In cells beyond a bank, within which distances are measured exactly. */
+const MEASURED_CELLS = 1.5;
+
 /** Two sweeps of a chamfer over the eight neighbours, in place. Its weights keep it within 4% of the straight line. */
 function spread({ columns, data }: Grid, spacing: number): void {
-  const [straight, diagonal] = [0.96 * spacing, 1.358 * spacing];
+  const [straight, diagonal] = CHAMFER.map((cells) => cells * spacing);
   for (const step of [1, -1]) {
     const behind = step * columns;
     for (let row = 0, i = step > 0 ? 0 : data.length - 1; row < data.length / columns; row++) {
@@ -67,7 +75,7 @@ export const waterDistance: Operator<number, Pick<Water, 'rivers' | 'shores'>, W
     forSamplesNearRivers(
       rivers,
       window,
-      (width) => width / 2 + 1.5 * spacing,
+      (width) => width / 2 + MEASURED_CELLS * spacing,
       (sample, distance, point) => {
         const beyond = distance - bankOf(rivers.points[point + 3], spacing);
         freshDistance.data[sample] = Math.min(freshDistance.data[sample], beyond);
@@ -81,3 +89,7 @@ export const waterDistance: Operator<number, Pick<Water, 'rivers' | 'shores'>, W
     return { freshDistance, coastDistance };
   },
 };
+
+export const waterDistanceJob: Job<OperatorRequest<number, Pick<Water, 'rivers' | 'shores'>>, Entry> = jobOf(
+  waterDistance,
+);

@@ -18,10 +18,19 @@ const parametersSchema = z.object({ marks: z.array(sketchSchema), table: tableSc
 export type Painting = z.output<typeof parametersSchema>;
 type Span = readonly [number, number];
 
+/** The share of a cell of the table that is left free at each of its ends. */
+const CELL_MARGIN = 0.45;
+/** The same for a cell with one end: in °C, and as a share of the first edge of precipitation. */
+const OPEN_MARGIN = { celsius: 4, rain: 0.4 };
+/** Steps of climate that count as alike: in °C, and in the root of mm a year. */
+const LIKE_STEP = { celsius: 6, rootOfRain: 8 };
+/** In radii of a mark: the width over which the weather, and the biomes' borders, return to their own. */
+const FADE = { weather: 0.3, borders: 0.1 };
+
 /** The middle of a row or column of the table, so that small hills and hollows stay within it. */
 function coreOf(edges: readonly number[], index: number, open: number): Span {
   const [low, high] = [edges[index - 1] ?? -Infinity, edges[index] ?? Infinity];
-  const margin = high - low < Infinity ? 0.45 * (high - low) : open;
+  const margin = high - low < Infinity ? CELL_MARGIN * (high - low) : open;
   return [low + margin, high - margin];
 }
 
@@ -31,11 +40,11 @@ function climateFor(table: BiomeTable, biome: string, celsius: number, rain: num
   for (const [row, names] of table.cells.entries()) {
     for (const [column, name] of names.entries()) {
       if (name !== biome) continue;
-      const warmth = coreOf(table.temperature, row, 4);
-      const wet = coreOf(table.precipitation, column, 0.4 * (table.precipitation[0] ?? 0));
+      const warmth = coreOf(table.temperature, row, OPEN_MARGIN.celsius);
+      const wet = coreOf(table.precipitation, column, OPEN_MARGIN.rain * (table.precipitation[0] ?? 0));
       const gap =
-        Math.abs(clamp(celsius, ...warmth) - celsius) / 6 +
-        Math.abs(Math.sqrt(clamp(rain, ...wet)) - Math.sqrt(rain)) / 8;
+        Math.abs(clamp(celsius, ...warmth) - celsius) / LIKE_STEP.celsius +
+        Math.abs(Math.sqrt(clamp(rain, ...wet)) - Math.sqrt(rain)) / LIKE_STEP.rootOfRain;
       if (gap < least) [best, least] = [[warmth, wet], gap];
     }
   }
@@ -105,7 +114,13 @@ export const paintClimate: Operator<Painting, Weather, Weather> = {
   reach: () => 'world',
   async run(parameters, layers, context): Promise<Weather> {
     const cooling = layers.warmth.data.map((celsius, i) => celsius - layers.temperature.data[i]);
-    const [warmth, precipitation] = paint(parameters, [layers.warmth, layers.precipitation], cooling, 0.3, context);
+    const [warmth, precipitation] = paint(
+      parameters,
+      [layers.warmth, layers.precipitation],
+      cooling,
+      FADE.weather,
+      context,
+    );
     return { warmth, precipitation, temperature: mapGrid(warmth, (celsius, i) => celsius - cooling[i]) };
   },
 };
@@ -131,7 +146,7 @@ export const pinBiomes: Operator<Painting, Borders & { eroded: Grid; lapse: numb
       parameters,
       [layers.borderWarmth, layers.borderRain],
       cooling,
-      0.1,
+      FADE.borders,
       context,
     );
     return { borderWarmth, borderRain };

@@ -42,6 +42,33 @@ const LEVELS: readonly Level[] = [
 ];
 const LANDFORM_RESOLUTION: number = 257;
 
+/** The first guess: heights are this share of the base's, with bumps of this share and this many cells. */
+const START = { share: 0.6, bumps: 0.12, cells: 6 };
+/** Its rivers rise this share of the height over one valley's scale. That is at least `least` of the peak, and less near it. */
+const START_STEEPNESS = { share: 0.5, least: 0.002, easing: 3 };
+const FITTING_LEVEL: Level = { steps: 6, uplift: 0.1, steepness: 1, creep: 0 };
+/** Fitting compares heights blurred over so many cells, with a slack and an aim that are shares of the peak. */
+const FITTING = { blur: 2.5, slack: 0.01, aim: 0.86, damping: 0.8, gain: [0.1, 2.2], local: [0.55, 1.7] } as const;
+/** In cells, when the spacing halves: a warp's length and wavelength, and the height of bumps on a slope of 1, and theirs. */
+const ROUGHENING = { warp: 1.5, warpCells: 16, bumps: 0.2, bumpCells: 6 };
+/** A place gets this share of the uplift, and this much more for each unit of steepness. */
+const UPLIFT = { least: 0.05, bySteepness: 2 };
+/** A diagonal channel captures more of its neighbours; at this weight the main valleys favour no direction. */
+const JITTER = { amount: 0.95, diagonal: 0.55 };
+/** In cells along two sides of the map, for each valley that leaves it. */
+const CELLS_TO_AN_OUTLET = 7;
+/** A main river drains so many squares of the valleys' scale, and uplands start between these many lengths of it away. */
+const UPLAND = { river: 6, distance: [0.05, 0.7] } as const;
+/** Plains take `least` of the example relief, and ground of this steepness the rest too. */
+const RELIEF_ROOM = { least: 0.4, rest: 0.6, steepness: 0.2 };
+/** With no sea, the base level lies this share of the relief under the lowest ground. */
+const DRY_DATUM = 0.002;
+/** In metres: less relief than this is not eroded. */
+const LEAST_RELIEF = 1e-3;
+/** Land keeps at least this share of the base's height. Its own slope takes over by `firmness` times a blur of the sea, in cells. */
+const COAST = { least: 0.03, blur: 2, firmness: 2.5 };
+const LEAST_STEEPNESS = 1e-4;
+
 /** The landscape being raised. Heights count from the base level. */
 class Orogen {
   window: Window;
@@ -62,14 +89,17 @@ class Orogen {
     this.window = grow(windowOver(context.size, FIRST_RESOLUTION), APRON);
     this.target = this.sampleBase();
     this.hardness = hardnessOver(this.window, bedrock);
-    const bumps = this.noise(0, 6);
-    this.heights = mapGrid(this.target, (height, i) => Math.max(0, height) * (0.6 + 0.12 * bumps.data[i]));
+    const bumps = this.noise(0, START.cells);
+    this.heights = mapGrid(
+      this.target,
+      (height, i) => Math.max(0, height) * (START.share + START.bumps * bumps.data[i]),
+    );
     this.outlets = this.findOutlets();
     this.steepness = mapGrid(
       this.target,
       (height) =>
-        (0.5 * Math.max(height, 0.002 * this.peak)) /
-        Math.sqrt(1 + (3 * height * height) / (this.peak * this.peak)) /
+        (START_STEEPNESS.share * Math.max(height, START_STEEPNESS.least * this.peak)) /
+        Math.sqrt(1 + (START_STEEPNESS.easing * height * height) / (this.peak * this.peak)) /
         bedrock.scale,
     );
   }
@@ -79,22 +109,25 @@ class Orogen {
     const first = this.steepness;
     const wanted = blur(
       mapGrid(this.target, (height) => Math.max(0, height)),
-      2.5,
+      FITTING.blur,
     ).data;
-    const slack = 0.01 * this.peak;
+    const slack = FITTING.slack * this.peak;
     let gain = 1;
     let local = createGrid(first.columns, first.rows, 1);
     for (let round = 0; round < FITTING_ROUNDS; round++) {
-      this.run({ steps: 6, uplift: 0.1, steepness: 1, creep: 0 });
-      const reached = blur(this.heights, 2.5).data;
+      this.run(FITTING_LEVEL);
+      const reached = blur(this.heights, FITTING.blur).data;
       const fullness = rangeOf(reached)[1] / rangeOf(wanted)[1] || 1;
-      gain = clamp(gain * pow((0.86 * this.peak) / (rangeOf(this.heights.data)[1] + slack), 0.8), 0.1, 2.2);
+      gain = clamp(
+        gain * pow((FITTING.aim * this.peak) / (rangeOf(this.heights.data)[1] + slack), FITTING.damping),
+        ...FITTING.gain,
+      );
       local = mapGrid(local, (factor, i) =>
-        clamp(factor * Math.sqrt((wanted[i] * fullness + slack) / (Math.max(0, reached[i]) + slack)), 0.55, 1.7),
+        clamp(factor * Math.sqrt((wanted[i] * fullness + slack) / (Math.max(0, reached[i]) + slack)), ...FITTING.local),
       );
       this.steepness = mapGrid(first, (value, i) => value * gain * local.data[i]);
     }
-    this.run({ steps: 6, uplift: 0.1, steepness: 1, creep: 0 });
+    this.run(FITTING_LEVEL);
   }
 
   /** Halves the spacing. The warp and the noise hide the coarser grid's straight lines. */
@@ -103,11 +136,16 @@ class Orogen {
     this.target = this.sampleBase();
     this.hardness = hardnessOver(this.window, this.bedrock);
     this.steepness = resize(this.steepness, this.window, 'linear');
-    const warped = displace(this.heights, this.noise(1, 16), this.noise(2, 16), 1.5);
-    const bumps = this.noise(3, 6).data;
+    const warped = displace(
+      this.heights,
+      this.noise(1, ROUGHENING.warpCells),
+      this.noise(2, ROUGHENING.warpCells),
+      ROUGHENING.warp,
+    );
+    const bumps = this.noise(3, ROUGHENING.bumpCells).data;
     const { spacing } = this.window;
     this.heights = mapGrid(warped, (height, i) =>
-      Math.max(0, height + 0.2 * spacing * bumps[i] * hillsideSlope(this.steepness.data[i], this.limit)),
+      Math.max(0, height + ROUGHENING.bumps * spacing * bumps[i] * hillsideSlope(this.steepness.data[i], this.limit)),
     );
     this.outlets = this.findOutlets();
   }
@@ -119,7 +157,9 @@ class Orogen {
     this.heights = incise(this.heights, {
       spacing: window.spacing,
       steps: level.steps,
-      uplift: steepness.data.map((value) => level.uplift * this.peak * Math.min(1, 0.05 + 2 * value)),
+      uplift: steepness.data.map(
+        (value) => level.uplift * this.peak * Math.min(1, UPLIFT.least + UPLIFT.bySteepness * value),
+      ),
       steepness: steepness.data.map((value, i) => value * level.steepness * hardness.data[i]),
       hillside: steepness.data.map((value, i) => hillsideSlope(value, this.limit) * hardness.data[i]),
       gullying: new Float32Array(count).fill(GULLYING),
@@ -127,8 +167,7 @@ class Orogen {
       rain: new Float32Array(count).fill(side * side),
       outlets: this.outlets,
       creep: new Float32Array(count).fill(level.creep),
-      // A diagonal channel captures more of its neighbours; at this weight the main valleys favour no direction.
-      jitter: { seed: hash(this.context.seed, window.columns), amount: 0.95, diagonal: 0.55 },
+      jitter: { seed: hash(this.context.seed, window.columns), ...JITTER },
     });
   }
 
@@ -146,7 +185,7 @@ class Orogen {
   private findOutlets(): Uint8Array {
     const sea = lowGround(this.target, 0);
     for (let i = 0; i < sea.length; i++) if (sea[i]) this.heights.data[i] = 0;
-    return valleyOutlets(this.heights, sea, Math.round((this.window.columns + this.window.rows) / 7));
+    return valleyOutlets(this.heights, sea, Math.round((this.window.columns + this.window.rows) / CELLS_TO_AN_OUTLET));
   }
 
   private noise(salt: number, cells: number): Grid {
@@ -168,10 +207,10 @@ function uplandOf(heights: Grid, spacing: number, scale: number): Grid {
     const cell = order[i];
     const isEdge = receivers[cell] === cell && heights.data[cell] > 0;
     distance.data[cell] =
-      flow[cell] > 6 ? 0 : isEdge ? 1 : receivers[cell] === cell ? 0 : distance.data[receivers[cell]] + side;
+      flow[cell] > UPLAND.river ? 0 : isEdge ? 1 : receivers[cell] === cell ? 0 : distance.data[receivers[cell]] + side;
   }
   return blur(
-    mapGrid(distance, (value) => smoothstep(0.05, 0.7, value)),
+    mapGrid(distance, (value) => smoothstep(...UPLAND.distance, value)),
     1,
   );
 }
@@ -204,10 +243,10 @@ export const landforms: Operator<
     const [lowest, highest] = rangeOf(base.data);
     const datum = edgeCells(base).some((cell) => base.data[cell] <= seaLevel)
       ? seaLevel
-      : lowest - 0.002 * (highest - lowest);
+      : lowest - DRY_DATUM * (highest - lowest);
     const peak = (parameters.peak ?? highest) - datum;
-    if (!parameters.enabled || highest - datum < 1e-3 || peak < 1e-3) {
-      if (parameters.enabled && highest - datum >= 1e-3)
+    if (!parameters.enabled || highest - datum < LEAST_RELIEF || peak < LEAST_RELIEF) {
+      if (parameters.enabled && highest - datum >= LEAST_RELIEF)
         context.warn(`erosion.peak is not above the lowest land, at ${Math.round(datum)} m, so nothing was eroded.`);
       return { raised: base, steepness: createGrid(2, 2), reliefRoom: createGrid(2, 2, 1), bedrock, datum: null };
     }
@@ -225,23 +264,26 @@ export const landforms: Operator<
 
     const raised = orogen.crop(orogen.heights, window);
     const toPeak = peak / (rangeOf(raised.data)[1] || 1);
-    const shore = nearSea(lowGround(base, datum), window, 2).data;
+    const shore = nearSea(lowGround(base, datum), window, COAST.blur).data;
     for (let i = 0; i < raised.data.length; i++) {
       const own = base.data[i];
       // Near the coast the base's own slope takes over, so the coast stays as it was drawn.
       const land = lerp(
-        Math.max(raised.data[i] * toPeak, 0.03 * target.data[i]),
+        Math.max(raised.data[i] * toPeak, COAST.least * target.data[i]),
         target.data[i],
-        Math.min(1, 2.5 * shore[i]),
+        Math.min(1, COAST.firmness * shore[i]),
       );
       const wanted = own > datum ? datum + land : own;
       raised.data[i] = own + (wanted - own) * parameters.strength * (1 - (shield?.data[i] ?? 0));
     }
-    const steepness = mapGrid(orogen.crop(orogen.steepness, coarse), (value) => Math.max(1e-4, value * toPeak));
+    const steepness = mapGrid(orogen.crop(orogen.steepness, coarse), (value) =>
+      Math.max(LEAST_STEEPNESS, value * toPeak),
+    );
     const above = mapGrid(resize(raised, coarse), (height) => height - datum);
     const reliefRoom = mapGrid(
       uplandOf(above, coarse.spacing, bedrock.scale),
-      (upland, i) => upland * (0.4 + 0.6 * smoothstep(0, 0.2, steepness.data[i])),
+      (upland, i) =>
+        upland * (RELIEF_ROOM.least + RELIEF_ROOM.rest * smoothstep(0, RELIEF_ROOM.steepness, steepness.data[i])),
     );
     return { raised, steepness, reliefRoom, bedrock, datum };
   },

@@ -3,6 +3,7 @@ import { keepRecent } from '../core/recent.js';
 import { axesIn, interpolateAt, windowAt, windowOf } from '../core/resample.js';
 import { withKernels } from '../core/terrain-kernels.js';
 import { grow, type Window } from '../core/window.js';
+import type { Distance } from '../graph/operator.js';
 import { addOriginal, type Block, copyOverlap, originalSpacing, type Relief, refineBlock } from './detail.js';
 import { GULLY_MARGIN } from './gullies.js';
 
@@ -22,6 +23,14 @@ function cover(window: Window, spacing: number): Window {
   const east = Math.ceil((window.west + window.columns - 1) * ratio) + 2;
   const south = Math.floor((window.north - window.rows + 1) * ratio) - 2;
   return { spacing, west, north, columns: east - west + 1, rows: north - south + 1 };
+}
+
+/** Samples of the level before that `cover` adds to a side, with its rounding. */
+const COVER_SAMPLES = 3;
+
+/** Each level reads GULLY_MARGIN of its own samples and COVER_SAMPLES of the level before. Spacings halve, so the sums are bounded. */
+export function detailReach({ spacing }: Relief): Distance {
+  return { metres: (GULLY_MARGIN + 2 * COVER_SAMPLES + 1) * spacing, samples: 0 };
 }
 
 function emptyBlock(window: Window): Block {

@@ -3,8 +3,7 @@ import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { flag, quantity } from '../core/parameter.js';
 import { blur, resize, windowOf } from '../core/resample.js';
 import { type Source, sampleSource } from '../core/source.js';
-import type { Window } from '../core/window.js';
-import { rowStart } from '../core/window.js';
+import { rowStart, type Window } from '../core/window.js';
 import type { Operator } from '../graph/operator.js';
 import { field, fields } from '../graph/ports.js';
 
@@ -36,6 +35,15 @@ interface Reads {
 
 const NEGLIGIBLE = 0.004;
 
+/** By default an example's forms are kept up to this many metres, and up to one part in this many of the world's side. */
+const [LONGEST_FORM, FORMS_TO_A_SIDE] = [10_000, 5];
+/** A blur removes wavelengths of up to about this many of its standard deviations. */
+const WAVELENGTH_SIGMAS = 5;
+/** Added relief stays within one over the root of this, times the height above the sea. */
+const SATURATION = 1.5;
+/** In metres above the sea. */
+const LOWEST_LAND = 1e-3;
+
 /** The part of the window in which a biome has any weight. */
 function extentOf(weights: Grid, window: Window): Window | undefined {
   let [left, right, top, bottom] = [Infinity, -1, Infinity, -1];
@@ -63,7 +71,7 @@ function extentOf(weights: Grid, window: Window): Window | undefined {
 }
 
 export function usualWavelength(size: readonly number[]): number {
-  return Math.min(10_000, Math.sqrt(size[0] * size[1]) / 5);
+  return Math.min(LONGEST_FORM, Math.sqrt(size[0] * size[1]) / FORMS_TO_A_SIDE);
 }
 
 /** h = wb·hb + wd·Σ wi·hdi (Fischer et al. 2020), where hdi is biome i's example less its broad shape. */
@@ -93,7 +101,7 @@ export const refine: Operator<Parameters, Reads, { refined: Grid }> = {
       const extent = extentOf(coarseWeights, window);
       if (!example || !extent) continue;
       const heights = await sampleSource(example.source, extent, pool);
-      const broad = blur(heights, wavelength / 5 / window.spacing).data;
+      const broad = blur(heights, wavelength / WAVELENGTH_SIGMAS / window.spacing).data;
       const weights = windowOf(coarseWeights, size, extent, 'linear').data;
       for (let row = 0, i = 0; row < extent.rows; row++) {
         const first = rowStart(window, extent, row);
@@ -109,7 +117,11 @@ export const refine: Operator<Parameters, Reads, { refined: Grid }> = {
       const added = parameters.exampleWeight * room[i] * relief[i];
       // Relief saturates short of the height above the sea, so that no coast moves.
       return (
-        seaLevel + Math.max(1e-3, ground + (added * ground) / Math.sqrt(ground * ground + 1.5 * added * added + 1e-12))
+        seaLevel +
+        Math.max(
+          LOWEST_LAND,
+          ground + (added * ground) / Math.sqrt(ground * ground + SATURATION * added * added + 1e-12),
+        )
       );
     });
     return { refined };

@@ -6,11 +6,9 @@ import { quantity } from '../core/parameter.js';
 import { blur, resize, slopeOf } from '../core/resample.js';
 import { coarser, type Window } from '../core/window.js';
 import type { Operator } from '../graph/operator.js';
-import type { Port, Unit } from '../graph/ports.js';
-import { field, plain, scalar } from '../graph/ports.js';
+import { field, type Port, plain, scalar, type Unit } from '../graph/ports.js';
 import { forSamplesNearRivers } from '../water/carve.js';
-import type { Water } from '../water/water.js';
-import { water } from '../water/water.js';
+import { type Water, water } from '../water/water.js';
 import { CHARACTER_PORTS, type CharacterLayers, traitOver } from './character.js';
 import type { Eroded } from './erode.js';
 import { type Bedrock, dipOver, hardnessOver } from './geology.js';
@@ -48,12 +46,45 @@ export interface Soil {
   patchSize: number;
 }
 
+const [ROCK, GRAVEL, SAND, LOAM, CLAY, PEAT] = SOIL_TYPES.keys();
+const COARSE_RESOLUTION = 257;
+// A length "in scales" is in spacings of the side valleys. A slope is rise over run, and a pair is the two ends of a ramp.
+
+/** A bank reaches this many widths of its river and this many cells, and fades over the last cells. */
+const BANK = { widths: 0.8, cells: 2.2, fade: 1.6, wetness: 0.9 };
+/** Rock weathers from `celsius`, a little when dry, and with the root of rain over `usualRain`, in mm a year. */
+const WEATHERING = { celsius: [-7, 9], dry: 0.15, usualRain: 1000, mostRain: 2500 } as const;
+/** Sand reaches up `scales` plus `metres`, times `least` plus `swing` times a noise whose wavelength is in scales. */
+const BEACH_TOP = { scales: 0.0035, metres: 0.6, least: 0.3, swing: 1.3, wavelength: 5 };
+/** Sand lies by the share of sea within a blur in scales, by height as a share of the beach's top, and by slope. */
+const BEACH = { blur: 0.09, sea: [0.01, 0.12], height: [1.3, 0.5], slope: [0.45, 0.15] } as const;
+/** Flow in m³/s times `area` stands for a catchment in m². The index's logarithm spans `span` round `middle`. */
+const WETNESS = { area: 1.5e6, leastSlope: 0.01, span: 7, middle: 0.75, underWater: 0.7 };
+/** The wavelength is in scales. */
+const FERTILITY = { wavelength: 1.7, octaves: 4, gain: 0.62 };
+/** In scales: deposits this deep are wholly fresh. */
+const FRESH_DEPTH = 0.002;
+/** Scree `depth` cells deep is all gravel where barren, and `least` of it elsewhere. Weathering of 1 / `covering` ends barrenness. */
+const SCREE = { depth: 0.06, least: 0.35, covering: 1.6, slope: [0.03, 0.12] } as const;
+/** In metres of soil, for a unit of each; `steep` thins it with the square of the slope. */
+const DEPTH = { weathered: 0.55, wet: 2.6, fertile: 0.5, fresh: 1.5, sand: 2, steep: 2 };
+/** Gullies are stilled near still water, blurred over `blur` cells, and on fresh deposits. */
+const CALM = { blur: 1.2, water: 3, fresh: 0.85 };
+/** Factors on how actively gullies form. */
+const VIGOUR = { least: 0.45, dissected: 0.55, usual: 0.75, fertile: 0.7, hard: 0.6, limits: [0.2, 1.6] } as const;
+/** Sodden ground is this wet and this level, and is peat below this many °C. */
+const SODDEN = { wetness: 0.7, slope: 0.05, celsius: 8 };
+/** In metres: thinner soil counts as rock. */
+const THINNEST_SOIL = 0.12;
+/** Every biome has `least` of ledges, where the rock is hard enough. */
+const LEDGES = { least: 0.15, hardness: [0.7, 1.3] } as const;
+
 function nearRivers({ rivers }: Water, window: Window): Grid {
   const near = createGrid(window.columns, window.rows);
-  const reach = (width: number): number => 0.8 * width + 2.2 * window.spacing;
+  const reach = (width: number): number => BANK.widths * width + BANK.cells * window.spacing;
   forSamplesNearRivers(rivers, window, reach, (sample, distance, point) => {
     const radius = reach(rivers.points[point + 3]);
-    near.data[sample] = Math.max(near.data[sample], smoothstep(radius, radius - 1.6 * window.spacing, distance));
+    near.data[sample] = Math.max(near.data[sample], smoothstep(radius, radius - BANK.fade * window.spacing, distance));
   });
   return near;
 }
@@ -95,16 +126,21 @@ export const soil: Operator<z.output<typeof soilSchema>, Reads, Soil> = {
   async run(parameters, layers, { window, seaLevel, seed }): Promise<Soil> {
     const { eroded, bedrock, temperature, precipitation, shores } = layers;
     const { spacing } = window;
-    const coarse = coarser(window, 257);
+    const coarse = coarser(window, COARSE_RESOLUTION);
     const spread = (grid: Grid): Float32Array => resize(grid, window, 'linear').data;
     const coarseHardness = hardnessOver(coarse, bedrock);
     const weathering = mapGrid(
       precipitation,
-      (rain, i) => smoothstep(-7, 9, temperature.data[i]) * (0.15 + Math.sqrt(Math.min(rain, 2500) / 1000)),
+      (rain, i) =>
+        smoothstep(WEATHERING.celsius[0], WEATHERING.celsius[1], temperature.data[i]) *
+        (WEATHERING.dry + Math.sqrt(Math.min(rain, WEATHERING.mostRain) / WEATHERING.usualRain)),
     );
     const shoreline = mapGrid(
-      smoothNoiseGrid(coarse, { seed, wavelength: 5 * bedrock.scale, octaves: 2 }),
-      (value) => parameters.beaches * (0.0035 * bedrock.scale + 0.6) * (0.3 + 1.3 * value),
+      smoothNoiseGrid(coarse, { seed, wavelength: BEACH_TOP.wavelength * bedrock.scale, octaves: 2 }),
+      (value) =>
+        parameters.beaches *
+        (BEACH_TOP.scales * bedrock.scale + BEACH_TOP.metres) *
+        (BEACH_TOP.least + BEACH_TOP.swing * value),
     );
     const [hardness, made, beachTop, celsius] = [coarseHardness, weathering, shoreline, temperature].map(spread);
     const [deposits, scree, dunes, dissection] = [
@@ -118,69 +154,81 @@ export const soil: Operator<z.output<typeof soilSchema>, Reads, Soil> = {
     const wet = { ...eroded, data: Float32Array.from(shores.wet) };
     const nearStill = blur(
       mapGrid(wet, (kind) => Math.min(kind, 1)),
-      1.2,
+      CALM.blur,
     ).data;
     const nearSea = blur(
       mapGrid(wet, (kind) => Number(kind === 1)),
-      (0.09 * bedrock.scale) / spacing,
+      (BEACH.blur * bedrock.scale) / spacing,
     ).data;
     // The topographic wetness index, of flow per metre of contour over slope, scaled to about 0..1.
     const index = mapGrid(layers.discharge, (flow, i) =>
       shores.wet[i]
-        ? 0.7
-        : clamp(log((flow * 1.5e6) / (spacing * bedrock.scale * (slopes[i] + 0.01)) + 1e-9) / 7 + 0.75, 0, 1),
+        ? WETNESS.underWater
+        : clamp(
+            log((flow * WETNESS.area) / (spacing * bedrock.scale * (slopes[i] + WETNESS.leastSlope)) + 1e-9) /
+              WETNESS.span +
+              WETNESS.middle,
+            0,
+            1,
+          ),
     );
     const wetness = blur(index, 1);
-    const patchSize = 1.7 * bedrock.scale;
-    const patches = smoothNoiseGrid(window, { seed: seed + 1, wavelength: patchSize, octaves: 4, gain: 0.62 });
+    const patchSize = FERTILITY.wavelength * bedrock.scale;
+    const fertility = smoothNoiseGrid(window, { ...FERTILITY, seed: seed + 1, wavelength: patchSize });
 
     const [soilDepth, sand, gravel, vigour] = [0, 1, 2, 3].map(() => createGrid(window.columns, window.rows));
     const soilTypes = new Uint8Array(slopes.length);
     for (let i = 0; i < slopes.length; i++) {
       const slope = slopes[i];
-      const fresh = Math.min(1, deposits[i] / (0.002 * bedrock.scale));
+      const fresh = Math.min(1, deposits[i] / (FRESH_DEPTH * bedrock.scale));
       const beach =
-        smoothstep(0.01, 0.12, nearSea[i]) *
-        smoothstep(1.3 * beachTop[i], 0.5 * beachTop[i], eroded.data[i] - seaLevel) *
-        smoothstep(0.45, 0.15, slope);
+        smoothstep(BEACH.sea[0], BEACH.sea[1], nearSea[i]) *
+        smoothstep(BEACH.height[0] * beachTop[i], BEACH.height[1] * beachTop[i], eroded.data[i] - seaLevel) *
+        smoothstep(BEACH.slope[0], BEACH.slope[1], slope);
       sand.data[i] = shores.wet[i] === 1 ? 1 : Math.max(dunes[i], beachTop[i] > 0 ? beach : 0);
-      const barren = Math.max(0, 1 - 1.6 * made[i]);
+      const barren = Math.max(0, 1 - SCREE.covering * made[i]);
       gravel.data[i] = Math.min(
         1,
-        (scree[i] / (0.06 * spacing)) * (0.35 + barren) + barren * fresh * smoothstep(0.03, 0.12, slope),
+        (scree[i] / (SCREE.depth * spacing)) * (SCREE.least + barren) +
+          barren * fresh * smoothstep(SCREE.slope[0], SCREE.slope[1], slope),
       );
       soilDepth.data[i] =
         parameters.depth *
         Math.max(
           0,
-          (made[i] * (0.55 + 2.6 * wetness.data[i] + 0.5 * patches.data[i])) /
-            (Math.sqrt(hardness[i]) * (1 + 2 * slope * slope)) +
-            1.5 * fresh +
-            2 * sand.data[i],
+          (made[i] * (DEPTH.weathered + DEPTH.wet * wetness.data[i] + DEPTH.fertile * fertility.data[i])) /
+            (Math.sqrt(hardness[i]) * (1 + DEPTH.steep * slope * slope)) +
+            DEPTH.fresh * fresh +
+            DEPTH.sand * sand.data[i],
         );
-      wetness.data[i] = Math.max(wetness.data[i], 0.9 * banks[i]);
+      wetness.data[i] = Math.max(wetness.data[i], BANK.wetness * banks[i]);
       const calm = Math.max(
         banks[i],
-        Math.min(1, 3 * nearStill[i]),
-        0.85 * fresh,
+        Math.min(1, CALM.water * nearStill[i]),
+        CALM.fresh * fresh,
         sand.data[i],
         layers.shield?.data[i] ?? 0,
       );
       vigour.data[i] =
         (1 - calm) *
-        (0.45 + 0.55 * dissection[i]) *
-        clamp(0.75 - 0.7 * patches.data[i] + 0.6 * (hardness[i] - 1), 0.2, 1.6);
-      const sodden = wetness.data[i] > 0.7 && slope < 0.05;
-      const fine = sodden && celsius[i] < 8 ? 5 : sodden || fresh > 0.5 ? 4 : 3;
-      soilTypes[i] = sand.data[i] > 0.5 ? 2 : gravel.data[i] > 0.5 ? 1 : soilDepth.data[i] < 0.12 ? 0 : fine;
+        (VIGOUR.least + VIGOUR.dissected * dissection[i]) *
+        clamp(
+          VIGOUR.usual - VIGOUR.fertile * fertility.data[i] + VIGOUR.hard * (hardness[i] - 1),
+          VIGOUR.limits[0],
+          VIGOUR.limits[1],
+        );
+      const sodden = wetness.data[i] > SODDEN.wetness && slope < SODDEN.slope;
+      const fine = sodden && celsius[i] < SODDEN.celsius ? PEAT : sodden || fresh > 0.5 ? CLAY : LOAM;
+      soilTypes[i] =
+        sand.data[i] > 0.5 ? SAND : gravel.data[i] > 0.5 ? GRAVEL : soilDepth.data[i] < THINNEST_SOIL ? ROCK : fine;
     }
     const ledges = mapGrid(
       resize(traitOver(layers, 'strata'), coarse),
-      (amount, i) => clamp(0.15 + amount, 0, 1) * smoothstep(0.7, 1.3, coarseHardness.data[i]),
+      (amount, i) => clamp(LEDGES.least + amount, 0, 1) * smoothstep(...LEDGES.hardness, coarseHardness.data[i]),
     );
 
     return {
-      fertility: patches,
+      fertility,
       patchSize,
       soilDepth,
       soilTypes,

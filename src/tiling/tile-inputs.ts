@@ -11,16 +11,14 @@ import { MEASURES } from '../scatter/asset-rules.js';
 import { type Bounds, overlaps } from '../scatter/clearings.js';
 import { EXACT_REACH } from '../scatter/river-index.js';
 import { GULLY_REACH } from '../sculpt/patch.js';
-import { GULLY_MARGIN } from '../terrain/gullies.js';
 import { bankReach, POINT, type Rivers } from '../water/rivers.js';
 import type { Shores } from '../water/shores.js';
 import type { Terrain } from '../world/terrain.js';
+import { windowReach } from '../world/window/reach.js';
 
 /** Adds to a hash the part of one input that lies within some bounds. */
 type Slicer = (hash: Hash, bounds: Bounds) => void;
 
-/** Each level of detail reads a margin of the one before; together they reach this many cells of the simulation grid. */
-const DETAIL_CELLS = GULLY_MARGIN + 5;
 /** Samples beyond a window that slopes, shores and cubic interpolation read. */
 const RING = 3;
 /** A dart's fate passes along a chain of ever earlier darts. One this many of the widest gaps long does not occur. */
@@ -173,9 +171,10 @@ export function tileKeys(context: TileContext): (task: TileTask, job: string) =>
   // A terrain's stamp differs from build to build.
   const unstamped = { ...context, terrain: { ...terrain, stamp: undefined } };
   const common = digestOf([ENGINE, unstamped, playRasters(terrain)], (part) => slicers.has(part));
-  const reach = DETAIL_CELLS * relief.spacing + EXACT_REACH + placementReach(context);
+  const reach = EXACT_REACH + placementReach(context);
   return ({ bounds, spacing, params }, job): string => {
-    const margin = reach + (RING + 2) * Math.max(spacing, scatter.land.spacing);
+    const coarsest = Math.max(spacing, scatter.land.spacing);
+    const margin = reach + windowReach(terrain, coarsest) + RING * coarsest;
     const hash = createHash('sha256')
       .update(common)
       .update(JSON.stringify([job, params]));

@@ -1,4 +1,5 @@
 import type { Window } from '../core/window.js';
+import { type Distance, NO_DISTANCE, totalOf } from '../graph/operator.js';
 import { CARVE_MARGIN } from './carve.js';
 
 /** The ground and water of a window. */
@@ -11,10 +12,18 @@ export interface Shaped {
   readonly kinds: Uint8Array;
 }
 
-/** Slopes read the samples on either side. */
-const PAINT_MARGIN = 1;
+/** The parts of the window pass that work on a shaped window, with how far each reads what those before it left. */
+export const SHAPING_REACHES: Readonly<Record<string, Distance>> = {
+  // A road or a lock acts on each sample by itself. How far its shape spreads is in its own box.
+  roads: NO_DISTANCE,
+  locks: NO_DISTANCE,
+  carving: { metres: 0, samples: CARVE_MARGIN },
+  // Slopes read the samples on either side.
+  paint: { metres: 0, samples: 1 },
+};
 
-export const MARGIN: number = CARVE_MARGIN + PAINT_MARGIN;
+/** The samples round a shaped window, which are there only for those within to read. */
+export const MARGIN: number = totalOf(Object.values(SHAPING_REACHES)).samples;
 
 /** Copies all but `margin` samples round a block `columns` wide to `into`, from `first` on. */
 export function copyInner(

@@ -63,6 +63,22 @@ export interface Water {
 
 const SECONDS_A_YEAR = 31_557_600;
 
+/** A basin is inland if more than this share of it is level water, at least this many metres below the sea. */
+const INLAND = { share: 0.1, depth: 20 };
+/** The smallest level surface of measured ground that is a lake, in m² and in cells. */
+const LEAST_FLAT = { area: 150_000, cells: 16 };
+/** The smallest lake in a basin: in cells, and its area and depth in squares and lengths of the valleys' scale. */
+const LEAST_LAKE = { cells: 30, area: 0.06, depth: 0.003 };
+/** The smallest river drains this many squares of the valleys' scale, and this many cells, at a runoff in metres a year. */
+const LEAST_RIVER = { area: 2.2, cells: 150, runoff: 0.45 };
+/** Noise that leads water over level ground; its wavelength and height are in cells. */
+const RIPPLES = { wavelength: 24, height: 1e-4, octaves: 3 };
+/** On measured ground, this share of the slope blurred over this many cells does so too. */
+const WIDER_SLOPE = { share: 0.03, cells: 6 };
+const JITTER = { amount: 0.6, diagonal: 0.58 };
+/** Where valleys lie closer than this many metres, rivers are widened by this power of the ratio. */
+const [LIFE_SIZE_SCALE, WIDTH_EXPONENT] = [1000, 0.55];
+
 export function groundReader(heights: Grid, window: Window, original: Original | null): Network['groundAt'] {
   return (columns, rows): Float32Array => {
     if (!original) return samplePoints(heights, columns, rows);
@@ -89,14 +105,14 @@ function isInlandBasin(heights: Grid, sea: Uint8Array, seaLevel: number): boolea
     const height = heights.data[i];
     low += sea[i];
     if (sea[i] && height === heights.data[i - 1] && height === heights.data[i - heights.columns])
-      level += height < seaLevel - 20 ? 1 : -1;
+      level += height < seaLevel - INLAND.depth ? 1 : -1;
   }
-  return level > 0.1 * low;
+  return level > INLAND.share * low;
 }
 
 /** Both in m². */
 export function usualLeastLake(cellArea: number): number {
-  return Math.max(150_000, 16 * cellArea);
+  return Math.max(LEAST_FLAT.area, LEAST_FLAT.cells * cellArea);
 }
 
 /** `groundAt` reads the ground between the samples of `eroded`, which may be finer than those. */
@@ -133,24 +149,29 @@ export async function findWater(
   if (surveyed && isInlandBasin(heights, sea, seaLevel)) sea.fill(0);
   const mode = parameters.lakes === 'auto' ? (surveyed ? 'flats' : 'basins') : parameters.lakes;
   // A breath of noise, and on measured ground a hint of the wider slope, lead water over level stretches.
-  const ripples = smoothNoiseGrid(window, { seed, wavelength: 24 * window.spacing, octaves: 3 }).data;
-  const broad = mode === 'flats' ? blur(heights, 6).data : heights.data;
+  const ripples = smoothNoiseGrid(window, {
+    seed,
+    wavelength: RIPPLES.wavelength * window.spacing,
+    octaves: RIPPLES.octaves,
+  }).data;
+  const broad = mode === 'flats' ? blur(heights, WIDER_SLOPE.cells).data : heights.data;
   const routed = mapGrid(
     heights,
-    (height, i) => height + 0.03 * (broad[i] - height) + 1e-4 * window.spacing * ripples[i],
+    (height, i) => height + WIDER_SLOPE.share * (broad[i] - height) + RIPPLES.height * window.spacing * ripples[i],
   );
   const outlets = openOutlets(heights, sea);
-  const jitter = { seed, amount: 0.6, diagonal: 0.58 };
+  const jitter = { seed, ...JITTER };
   let drainage = drain(routed, outlets, rain, jitter);
   await progress(0.4);
 
   const leastDischarge =
     parameters.rivers > 0
-      ? Math.max(2.2 * scale * scale, 150 * cellArea) * (0.45 / SECONDS_A_YEAR / parameters.rivers)
+      ? Math.max(LEAST_RIVER.area * scale * scale, LEAST_RIVER.cells * cellArea) *
+        (LEAST_RIVER.runoff / SECONDS_A_YEAR / parameters.rivers)
       : Infinity;
   const leastCells = Math.ceil(
     parameters.leastLake === undefined
-      ? Math.max(30, (0.06 * scale * scale) / cellArea)
+      ? Math.max(LEAST_LAKE.cells, (LEAST_LAKE.area * scale * scale) / cellArea)
       : parameters.leastLake / cellArea,
   );
   const basins = {
@@ -158,7 +179,7 @@ export async function findWater(
     drainage,
     evaporation,
     leastCells,
-    leastDepth: 0.003 * scale,
+    leastDepth: LEAST_LAKE.depth * scale,
     leastRiver: leastDischarge,
   };
   const flatCells = Math.ceil((parameters.leastLake ?? usualLeastLake(cellArea)) / cellArea);
@@ -180,7 +201,7 @@ export async function findWater(
   await progress(0.6);
 
   // Small worlds are scale models, so their streams stand for larger ones.
-  const widthFactor = parameters.width * Math.max(1, pow(1000 / scale, 0.55));
+  const widthFactor = parameters.width * Math.max(1, pow(LIFE_SIZE_SCALE / scale, WIDTH_EXPONENT));
   const network = {
     heights,
     groundAt,

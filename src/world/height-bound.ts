@@ -1,10 +1,14 @@
+import { boxOf, shared } from '../core/geometry.js';
 import { type Grid, rangeOf } from '../core/grid.js';
 import { interpolateAt, resize, type Shape } from '../core/resample.js';
 import { takeGrid, withKernels } from '../core/terrain-kernels.js';
+import { extentOf, placeOf, type Window, windowOn } from '../core/window.js';
 import { STATION, type Works, Z } from '../level/works.js';
 import { originalSpacing, type Relief } from '../terrain/detail.js';
 import type { Waters } from '../water/carve.js';
 import { POINT } from '../water/rivers.js';
+import { type Edits, pyramidOf } from './window/ground.js';
+import { steppedGround } from './window/window-steps.js';
 
 /** Detail lifts a summit by up to about a third of its drop to the next cell, which is much on a coarse grid. */
 const SUMMIT_RISE = 0.4;
@@ -72,4 +76,18 @@ export function boundWorks([low, high]: readonly [number, number], { sites, ways
     ([least, most], z) => [Math.min(least, Math.floor(z - 0.5)), Math.max(most, Math.ceil(z + 0.5))],
     [low, high],
   );
+}
+
+/** Steps are probed within this many cells of the simulation grid's extremes, on samples this many times as fine. */
+const [PROBED_CELLS, PROBE_FINENESS] = [4, 8];
+
+/** Widens a range by what steps add between the samples of the simulation grid, round its lowest and its highest. */
+export function boundSteps(range: [number, number], edits: Edits, eroded: Grid, window: Window): [number, number] {
+  if (!edits.steps) return range;
+  const probed = rangeOf(eroded.data).flatMap((extreme) => {
+    const box = boxOf([placeOf(window, eroded.data.indexOf(extreme))], PROBED_CELLS * window.spacing);
+    const part = windowOn(shared(box, extentOf(window)) ?? box, window.spacing / PROBE_FINENESS);
+    return rangeOf(steppedGround(edits.steps, edits.relief, part, pyramidOf(edits)));
+  });
+  return [Math.min(range[0], Math.floor(Math.min(...probed))), Math.max(range[1], Math.floor(Math.max(...probed)) + 1)];
 }

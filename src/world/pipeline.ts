@@ -3,19 +3,16 @@ import { biomes } from '../climate/biomes.js';
 import { climate } from '../climate/climate.js';
 import { ENGINE } from '../core/generated/release.js';
 import { seedFor } from '../core/hash.js';
-import type { Call } from '../graph/graph.js';
-import { call, Graph, given } from '../graph/graph.js';
+import { type Call, call, Graph, given } from '../graph/graph.js';
 import type { Operator } from '../graph/operator.js';
 import { scalar } from '../graph/ports.js';
 import { drawnValleys } from '../level/rivers/drawn-rivers.js';
 import { drawnCourses } from '../level/rivers/river-fitting.js';
 import { imagesOf } from '../level/symmetry/symmetry.js';
 import { foldedOver, madeSymmetric } from '../level/symmetry/symmetry-rules.js';
-import { furthestAsked, waterDistance } from '../scatter/water-distance.js';
-import type { Painting } from '../sculpt/painted-biomes.js';
-import { biomeMarks, paintClimate, pinBiomes } from '../sculpt/painted-biomes.js';
-import type { CheckedSketch } from '../sculpt/sketch.js';
-import { sketch } from '../sculpt/sketch.js';
+import { furthestAsked, waterDistance, waterDistanceJob } from '../scatter/water-distance.js';
+import { biomeMarks, type Painting, paintClimate, pinBiomes } from '../sculpt/painted-biomes.js';
+import { type CheckedSketch, sketch } from '../sculpt/sketch.js';
 import { base } from '../terrain/base.js';
 import { CHARACTER_PORTS } from '../terrain/character.js';
 import { erode } from '../terrain/erode.js';
@@ -30,6 +27,7 @@ import type { Plan } from './plan/plan.js';
 import type { CheckedRecipe } from './recipe/recipe.js';
 import { gatherRelief, splitOriginal } from './relief.js';
 import { replay, waterAfterStrokes } from './replay.js';
+import { stepCalls, windowStepsCall } from './steps.js';
 import { EDIT_PORTS } from './window/ground.js';
 import { buildWorks } from './works-stage.js';
 
@@ -52,6 +50,24 @@ function forAll({ level }: Plan, marks: readonly CheckedSketch[]): CheckedSketch
   return marks.flatMap((mark) =>
     imagesOf(level.symmetry, mark.points).map((points) => ({ ...mark, points: points as CheckedSketch['points'] })),
   );
+}
+
+function stack({ layers, shield, recipe }: Plan): Call {
+  // The sources were opened for this size, which the grid rounds.
+  return call(base, { layers, shield }, { key: [layers, shield, recipe.size] });
+}
+
+function borders({ table, recipe }: Plan): Call {
+  return call(biomes, { table, distortion: recipe.biomes.distortion, blend: recipe.biomes.blend });
+}
+
+function erosion({ recipe }: Plan): Call {
+  const { shield: _, ...parameters } = recipe.erosion;
+  return call(erode, parameters);
+}
+
+function banks({ scatter: { rules } }: Plan): Call | false {
+  return rules.layers.length > 0 && call(waterDistance, furthestAsked(rules), { job: waterDistanceJob });
 }
 
 function sketched(plan: Plan): Call | false {
@@ -126,47 +142,26 @@ function works(plan: Plan, { locks }: Locked): Call | false {
 /** The world pass. Symmetry and locks are not in it, since they follow from the operators' ports. */
 const PIPELINE: readonly Stage[] = [
   stage(0, ['seed', 'size', 'simulation', 'seaLevel', 'symmetry', 'locks'], givens),
-  stage(0.06, ['base', 'erosion'], ({ layers, shield, recipe }) =>
-    call(base, { layers, shield }, { key: [layers, shield, recipe.size] }),
-  ),
+  stage(0.06, ['base', 'erosion'], stack),
   stage(0, ['sketch'], sketched),
   stage(0.08, ['erosion'], ({ recipe }) => call(landforms, z.object(landformsSchema.shape).parse(recipe.erosion))),
   stage(0.05, ['climate'], ({ recipe }) => call(climate, recipe.climate)),
   stage(0, ['sketch'], painted(paintClimate)),
-  stage(
-    0.03,
-    ['biomes'],
-    ({
-      table,
-      recipe: {
-        biomes: { distortion, blend },
-      },
-    }) => call(biomes, { table, distortion, blend }),
-  ),
+  stage(0.03, ['biomes'], borders),
   stage(0.08, ['refine'], ({ recipe, examples }) => call(refine, { ...recipe.refine, examples })),
   stage(0, ['rivers'], (plan) => Boolean(plan.recipe.erosion.enabled) && valleys(plan, 'refined')),
-  stage(
-    0.5,
-    ['erosion'],
-    ({
-      recipe: {
-        erosion: { shield: _, ...erosion },
-      },
-    }) => call(erode, erosion),
-  ),
+  stage(0.5, ['erosion'], erosion),
+  stage(0, ['steps'], ({ steps, window }) => stepCalls(steps, window)),
   stage(0, ['rivers'], (plan) => valleys(plan, 'eroded')),
   stage(0, ['sketch'], painted(pinBiomes)),
   stage(0, ['base'], original),
   stage(0.12, ['water', 'rivers'], (plan) => [call(water, plan.recipe.water), ...courses(plan)]),
   stage(0.08, ['soil'], ({ recipe }) => call(soil, recipe.soil)),
+  stage(0, ['steps'], ({ steps, window }) => windowStepsCall(steps, window)),
   stage(0, ['detail'], relief),
   stage(0, ['strokes'], strokes),
   stage(0, ['sites', 'roads', 'connect'], works),
-  stage(
-    0,
-    ['scatter'],
-    ({ scatter: { rules } }) => rules.layers.length > 0 && call(waterDistance, furthestAsked(rules)),
-  ),
+  stage(0, ['scatter'], banks),
 ];
 
 /** The keys of a recipe that rerun the slow stages. A change to any other leaves those in the cache. */

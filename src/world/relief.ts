@@ -1,14 +1,12 @@
 import * as z from 'zod';
-import type { Grid } from '../core/grid.js';
-import { createGrid, mapGrid, rangeOf } from '../core/grid.js';
+import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import type { Operator } from '../graph/operator.js';
-import type { Ports } from '../graph/ports.js';
-import { field, plain } from '../graph/ports.js';
+import { field, type Ports, plain } from '../graph/ports.js';
 import type { Base } from '../terrain/base.js';
 import type { Relief } from '../terrain/detail.js';
 import type { Soil } from '../terrain/soil.js';
-import type { Original } from '../water/water.js';
-import { water } from '../water/water.js';
+import { type Original, water } from '../water/water.js';
+import { STEP_PORTS } from './window/window-steps.js';
 
 /** A base that is a file, and how much of it erosion leaves. */
 interface BaseFile extends Pick<Original, 'grid' | 'size'> {
@@ -44,7 +42,11 @@ export const splitOriginal: Operator<BaseFile | null, Stacked, { original: Origi
 const WETTEST_FLOW_CELLS = 30;
 
 type Detail = Pick<Relief, 'seed' | 'roughness' | 'gullies' | 'strata'>;
-type Inputs = Pick<Soil, 'wetness' | 'vigour' | 'ledges' | 'dips'> & { eroded: Grid; original: Original | null };
+type Inputs = Pick<Soil, 'wetness' | 'vigour' | 'ledges' | 'dips'> & {
+  eroded: Grid;
+  unstepped: Grid | null;
+  original: Original | null;
+};
 
 export const RELIEF_PORTS: Ports<{ relief: Relief; unsculpted: Grid }> = {
   relief: plain<Relief>('relief'),
@@ -57,6 +59,7 @@ export const gatherRelief: Operator<Detail, Inputs, { relief: Relief; unsculpted
   parameters: z.custom<Detail>(),
   inputs: {
     eroded: field('m'),
+    unstepped: STEP_PORTS.unstepped,
     original: water.inputs.original,
     wetness: field('', { isRaw: true }),
     vigour: field(''),
@@ -66,13 +69,16 @@ export const gatherRelief: Operator<Detail, Inputs, { relief: Relief; unsculpted
   outputs: RELIEF_PORTS,
   isCached: false,
   reach: () => 'point',
-  run: (detail, { eroded, original, wetness, vigour, ledges, dips }, { size, window }) => ({
+  run: (detail, { eroded, unstepped, original, wetness, vigour, ledges, dips }, { size, window }) => ({
     unsculpted: eroded,
     relief: {
       ...detail,
       size,
       spacing: window.spacing,
-      heights: original?.rest ?? eroded,
+      heights:
+        original && unstepped
+          ? mapGrid(original.rest, (rest, i) => rest + (unstepped.data[i] - eroded.data[i]))
+          : (unstepped ?? original?.rest ?? eroded),
       original: original && { grid: original.grid, size: original.size, share: original.share },
       flow: mapGrid(wetness, (value) => 1 + WETTEST_FLOW_CELLS * value * value * value),
       vigour,

@@ -14,8 +14,7 @@ import { type CheckedStroke, resolveStroke, strokeSchema } from '../sculpt/strok
 import { StrokeRun } from '../sculpt/stroke-run.js';
 import { Pyramid } from '../terrain/pyramid.js';
 import type { Network } from '../water/rivers.js';
-import type { Water, WaterInputs, waterSchema } from '../water/water.js';
-import { findWater, groundReader, water } from '../water/water.js';
+import { findWater, groundReader, type Water, type WaterInputs, water, type waterSchema } from '../water/water.js';
 import { EDIT_PORTS, type Edits, groundIn } from './window/ground.js';
 
 type Reads = Omit<Edits, 'patches'> & { eroded: Grid };
@@ -43,7 +42,13 @@ export function liesOutside(stroke: CheckedStroke, size: Size): boolean {
 export const replay: Operator<readonly CheckedStroke[], Reads, Replayed> = {
   id: 'strokes',
   parameters: z.array(strokeSchema),
-  inputs: { relief: EDIT_PORTS.relief, symmetry: EDIT_PORTS.symmetry, locks: EDIT_PORTS.locks, eroded: field('m') },
+  inputs: {
+    relief: EDIT_PORTS.relief,
+    steps: EDIT_PORTS.steps,
+    symmetry: EDIT_PORTS.symmetry,
+    locks: EDIT_PORTS.locks,
+    eroded: field('m'),
+  },
   outputs: {
     patches: EDIT_PORTS.patches,
     // Windows mix locked ground in once more, with its strokes, and the water must run on the same.

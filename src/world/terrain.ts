@@ -81,9 +81,9 @@ export interface WorldPass {
 /** The terrain with nothing built on it, and no bound on its heights. */
 export function unbuiltTerrain(plan: Plan, layers: TerrainLayers): ShapedTerrain {
   const { recipe, window, level } = plan;
-  const { relief, symmetry, patches, locks, rivers, shores } = layers;
+  const { relief, steps, symmetry, patches, locks, rivers, shores } = layers;
   return {
-    ...{ relief, symmetry, patches, locks },
+    ...{ relief, steps, symmetry, patches, locks },
     seed: recipe.seed,
     seaLevel: recipe.seaLevel,
     size: sizeOf(window),

@@ -10,7 +10,7 @@ import { sampleMask } from '../terrain/base.js';
 import type { Landforms } from '../terrain/landforms.js';
 import { soil } from '../terrain/soil.js';
 import { arranged, lostAssets, plinthsOf } from './arranging.js';
-import { boundHeights, boundWorks } from './height-bound.js';
+import { boundHeights, boundSteps, boundWorks } from './height-bound.js';
 import { checkMeetings, wallWarnings } from './locks/checks.js';
 import { type Nesting, openLocks } from './locks/locked.js';
 import { graphOf } from './pipeline.js';
@@ -86,6 +86,7 @@ export async function runWorldPass(plan: Plan, session: Session, nesting?: Nesti
     ([low, high], { heightRange }) => [Math.min(low, heightRange[0]), Math.max(high, heightRange[1])],
     boundPatches(boundHeights(unsculpted, relief, unbuilt.waters, recipe.detail.roughness), patches),
   );
+  needed = boundSteps(needed, unbuilt, unsculpted, window);
   if (built) needed = boundWorks(needed, built.works);
   const waters = { ...unbuilt.waters, rivers: built?.rivers ?? result.rivers };
   const shaped = { ...unbuilt, waters, works: built?.works ?? null, heightRange: recipe.heightRange ?? needed };

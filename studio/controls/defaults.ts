@@ -1,6 +1,6 @@
 // The value in use for a key that the recipe leaves out, where that depends on the world. The formulas are the generator's own.
 import { usualBorders } from '../../src/climate/biomes.js';
-import { usualLapse } from '../../src/climate/climate.js';
+import { REAL_LAPSE, usualLapse } from '../../src/climate/climate.js';
 import { normalsAt } from '../../src/climate/latitude.js';
 import { type ClimateParameters, CORNERS } from '../../src/climate/schema.js';
 import { resolveTemperature } from '../../src/climate/temperature.js';
@@ -24,7 +24,7 @@ import { usualWavelength } from '../../src/terrain/refine.js';
 import { usualPatch } from '../../src/terrain/shape-sources.js';
 import { usualLeastLake } from '../../src/water/water.js';
 import { usualLockBlend, usualRiver } from '../../src/world/plan/level-plan.js';
-import { DEFAULT_RESOLUTION, DEFAULT_SIZE, REAL_LAPSE } from '../../src/world/plan/plan.js';
+import { DEFAULT_RESOLUTION, DEFAULT_SIZE } from '../../src/world/plan/plan.js';
 import { placeOf } from '../../src/world/plan/sources.js';
 import { resolveBiomes } from '../../src/world/recipe/biome-types.js';
 import { isMapping, type Path } from '../../src/world/recipe/check.js';

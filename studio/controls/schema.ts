@@ -24,7 +24,10 @@ export function branchesOf(schema: JsonSchema): JsonSchema[] {
 /** The key whose value tells a union's objects apart, such as a source's `type`. */
 export function tagOf(branches: readonly JsonSchema[]): string | undefined {
   const isTag = (key: string): boolean => branches.every((branch) => propertiesOf(branch)[key]?.const !== undefined);
-  return branches.length > 1 ? Object.keys(propertiesOf(branches[0])).find(isTag) : undefined;
+  // A list of steps is a union even while only one step is registered.
+  return branches.length > 1 || 'op' in propertiesOf(branches[0] ?? {})
+    ? Object.keys(propertiesOf(branches[0])).find(isTag)
+    : undefined;
 }
 
 export function holdsObjects(schema: JsonSchema): boolean {

@@ -4,6 +4,7 @@ import { batch, computed, effect, type Signal, signal, untracked } from '@preact
 import { proxy } from 'comlink';
 import { messageOf } from '../../src/core/errors.js';
 import type { Progress } from '../../src/graph/scheduler.js';
+import { slowKeys } from '../../src/world/pipeline.js';
 import { DEFAULT_SIZE } from '../../src/world/plan/plan.js';
 import { namedFiles } from '../../src/world/recipe/named-files.js';
 import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
@@ -30,20 +31,8 @@ const DRAFT_MS = 110;
 /** A stroke takes as long on a draft as on the true ground, so a draft with more than these shows none. */
 const MOST_DRAFT_STROKES = 20;
 const LONGEST_DRAWING_MS = 300;
-/** Keys that act after erosion, whose true result comes soon enough that a draft would only flicker. */
-const LATE_KEYS = [
-  'strokes',
-  'sites',
-  'roads',
-  'connect',
-  'play',
-  'scatter',
-  'season',
-  'output',
-  'targets',
-  'resolution',
-  'heightRange',
-];
+/** For any other key the true result comes so soon that a draft would only flicker. */
+const DRAFTED_KEYS: readonly string[] = slowKeys();
 const MOST_CRASHES = 3;
 
 export const shown: Signal<Shown | null> = signal(null);
@@ -200,7 +189,7 @@ function update(): void {
   const { text } = recipe.peek();
   const trial = preview.peek();
   const { checked } = trial ?? recipe.peek();
-  const early = Object.entries(checked).filter(([key]) => !LATE_KEYS.includes(key));
+  const early = Object.entries(checked).filter(([key]) => DRAFTED_KEYS.includes(key));
   failure.value = null;
   if (trial || isHeld.peek()) cancelFinal();
   if (isHeld.peek()) return;

@@ -1,22 +1,38 @@
+import * as z from 'zod';
 import type { Grid } from '../../core/grid.js';
-import type { Call } from '../../graph/graph.js';
-import { rule } from '../../graph/graph.js';
-import type { Port } from '../../graph/ports.js';
+import type { Job } from '../../core/pool.js';
+import type { Entry } from '../../graph/cache.js';
+import { type Call, call, rule } from '../../graph/graph.js';
+import type { Operator } from '../../graph/operator.js';
+import { field, type Port } from '../../graph/ports.js';
+import { jobOf, type OperatorRequest } from '../../graph/scheduler.js';
 import type { Rivers } from '../../water/rivers.js';
 import type { Shores } from '../../water/shores.js';
 import { foldedGrid, roundedAtSeams } from './folding.js';
 import { symmetricRivers, symmetricShores } from './symmetric-water.js';
-import type { Symmetry } from './symmetry.js';
-import { isReflection } from './symmetry.js';
+import { isReflection, type Symmetry } from './symmetry.js';
+
+type Folding = { readonly symmetry: Symmetry; readonly seam: number };
+
+const fold: Operator<Folding, { value: Grid }, { value: Grid }> = {
+  id: 'symmetry',
+  parameters: z.custom<Folding>(),
+  inputs: { value: field('') },
+  outputs: { value: field('') },
+  reach: () => 'world',
+  run: ({ symmetry, seam }, { value }) => ({ value: foldedGrid(symmetry, seam, value) }),
+};
+
+export const foldJob: Job<OperatorRequest<Folding, { value: Grid }>, Entry> = jobOf(fold);
 
 /** Repeats the first player's part of a field, or of each of a record of them, mixing over `seam`. */
 export function foldedOver(symmetry: Symmetry | null, port: Port<unknown>, seam: number | undefined): Call[] {
   if (!symmetry || seam === undefined) return [];
-  const fold = (grid: Grid): Grid => foldedGrid(symmetry, seam, grid);
   const foldEach = (grids: Record<string, Grid>): Record<string, Grid> =>
-    Object.fromEntries(Object.entries(grids).map(([name, grid]) => [name, fold(grid)]));
-  const key = [symmetry, seam];
-  return [port.kind === 'fields' ? rule('symmetry', port, key, foldEach) : rule('symmetry', port, key, fold)];
+    Object.fromEntries(Object.entries(grids).map(([name, grid]) => [name, foldedGrid(symmetry, seam, grid)]));
+  if (port.kind === 'fields') return [rule('symmetry', port, { symmetry, seam }, foldEach)];
+  const ports = { value: field<Grid>(port.unit) };
+  return [call({ ...fold, inputs: ports, outputs: ports }, { symmetry, seam }, { job: foldJob })];
 }
 
 /** What makes an output symmetric as soon as it is written. */

@@ -1,3 +1,4 @@
+import { REAL_LAPSE } from '../../climate/climate.js';
 import { InputError } from '../../core/errors.js';
 import { seedFor } from '../../core/hash.js';
 import { clamp } from '../../core/maths.js';
@@ -13,6 +14,7 @@ import { IneffectiveKeys, ineffectiveWarnings } from '../recipe/ineffective/keys
 import { type CheckedRecipe, MAX_ASPECT, type ResolvedRecipe, SIDE_LIMITS } from '../recipe/recipe.js';
 import type { SourceRecipe } from '../recipe/source-schema.js';
 import type { Session } from '../session.js';
+import { type PlannedStep, planSteps } from '../steps.js';
 import { type LevelPlan, planLevel } from './level-plan.js';
 import { planScatter, type ScatterPlan } from './scatter-plan.js';
 import { placeOf, Sources } from './sources.js';
@@ -20,8 +22,6 @@ import { placeOf, Sources } from './sources.js';
 export const DEFAULT_SIZE: number = 8000;
 const MOST_FROM_A_FILE = 32_769;
 export const DEFAULT_RESOLUTION: number = 2049;
-/** In °C a km. */
-export const REAL_LAPSE: number = 6.5;
 
 /** A recipe made ready to run: its files are read and its sources open. */
 export interface Plan {
@@ -36,6 +36,7 @@ export interface Plan {
   readonly layers: readonly Layer[];
   readonly shield: Mask | null;
   readonly examples: ReadonlyMap<string, Example>;
+  readonly steps: readonly PlannedStep[];
   readonly scatter: ScatterPlan;
   readonly level: LevelPlan;
   readonly credits: readonly string[];
@@ -129,6 +130,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
   }
   const shieldRecipe = recipe.erosion.enabled ? recipe.erosion.shield : undefined;
   const shield = shieldRecipe ? { ...shieldRecipe, source: await open(shieldRecipe, 'erosion.shield', 'mask') } : null;
+  const steps = await planSteps(recipe, session.registry, (source, place) => open(source, place, 'mask'));
   const { table, types } = resolveBiomes(recipe.biomes);
   const examples = new Map<string, Example>();
   for (const { name, relief, landform } of recipe.refine.enabled ? types : []) {
@@ -161,6 +163,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     layers,
     shield,
     examples,
+    steps,
     credits: [...sources.credits],
   };
 }

@@ -145,12 +145,16 @@ function checkMapping(value: unknown, schema: JsonSchema, path: Path): Record<st
   return Object.fromEntries(entries);
 }
 
-function checkSource(value: Record<string, unknown>, branches: readonly JsonSchema[], path: Path): unknown {
+/** A source, which `type` names, or a step, which `op` does. */
+function checkOperator(value: Record<string, unknown>, branches: readonly JsonSchema[], path: Path): unknown {
   const keyOf = (name: string): string | undefined => Object.keys(value).find((key) => fold(key) === name);
-  const typeKey = keyOf('type') ?? 'type';
-  const types = branches.map((branch) => (branch.properties?.type as JsonSchema | undefined)?.const);
-  const type = checkChoice(value[typeKey] ?? (keyOf('path') ? 'file' : 'noise'), types, [...path, typeKey], true);
-  return checkMapping({ ...value, [typeKey]: type }, branches[types.indexOf(type as string)], path);
+  const tag = branches[0].properties?.op ? 'op' : 'type';
+  const tagKey = keyOf(tag) ?? tag;
+  const ids = branches.map((branch) => (branch.properties?.[tag] as JsonSchema | undefined)?.const);
+  if (tag === 'op' && !value[tagKey])
+    throw new RecipeFault(path, `the key "op" is missing. It is one of ${ids.join(', ')}.`);
+  const id = checkChoice(value[tagKey] ?? (keyOf('path') ? 'file' : 'noise'), ids, [...path, tagKey], true);
+  return checkMapping({ ...value, [tagKey]: id }, branches[ids.indexOf(id as string)], path);
 }
 
 function checkEither(value: unknown, schema: JsonSchema, branches: readonly JsonSchema[], path: Path): unknown {
@@ -158,14 +162,19 @@ function checkEither(value: unknown, schema: JsonSchema, branches: readonly Json
   const fitting = branches.filter((branch) =>
     isMapping(value) ? branch.type === 'object' : Array.isArray(value) ? branch.type === 'array' : !isStructure(branch),
   );
-  if (isMapping(value) && fitting.length > 1 && fitting.every((branch) => branch.properties?.type))
-    return checkSource(value, fitting, path);
+  const isOperator = ({ properties }: JsonSchema): unknown =>
+    properties?.op ?? (fitting.length > 1 && properties?.type);
+  if (isMapping(value) && fitting.length > 0 && fitting.every(isOperator)) return checkOperator(value, fitting, path);
   if (fitting.length === 0)
     throw mismatch(
       value,
       schema,
       path,
-      branches[0].properties?.type ? ' A source looks like { type: noise } or { type: file, path: alps.tif }.' : '',
+      branches[0].properties?.op
+        ? ' A step looks like { op: terrace, step: 20 }.'
+        : branches[0].properties?.type
+          ? ' A source looks like { type: noise } or { type: file, path: alps.tif }.'
+          : '',
     );
   for (const branch of fitting.slice(0, -1)) {
     try {

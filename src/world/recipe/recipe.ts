@@ -16,6 +16,7 @@ import { BUILT_IN } from './built-in.js';
 import { outputSchema, targetsSchema } from './output-schema.js';
 import { scatterSchema } from './scatter-schema.js';
 import { sourceSchemas } from './source-schema.js';
+import { MAX_STEP_COUNT, stepSchema } from './step-schema.js';
 
 export const RECIPE_VERSION = 1;
 export const MAX_RESOLUTION: number = 131_073;
@@ -75,6 +76,11 @@ export const recipeSchema = perRegistry((registry) =>
         shield: sourceSchemas(registry).mask.describe('A mask of ground that erosion leaves alone.').optional(),
       })
       .prefault({}),
+    steps: z
+      .array(stepSchema(registry))
+      .max(MAX_STEP_COUNT)
+      .describe('Operators applied in order to the ground as erosion left it.')
+      .default([]),
     water: waterSchema.prefault({}),
     soil: soilSchema.prefault({}),
     detail: detailSchema.prefault({}),

@@ -1,10 +1,9 @@
 import { clamp, powerOfTwo } from '../../core/maths.js';
 import { axesIn, interpolateAt } from '../../core/resample.js';
 import { takeGrid, withKernels } from '../../core/terrain-kernels.js';
-import type { Size, Window } from '../../core/window.js';
-import { coverAt } from '../../core/window.js';
-import type { Ports } from '../../graph/ports.js';
-import { plain } from '../../graph/ports.js';
+import { coverAt, type Size, type Window } from '../../core/window.js';
+import type { Distance } from '../../graph/operator.js';
+import { type Ports, plain } from '../../graph/ports.js';
 import type { Lock } from '../../level/locks/area.js';
 import { mixIn } from '../../level/locks/blend.js';
 import { uncutIn } from '../../level/locks/samples.js';
@@ -14,10 +13,12 @@ import { applyPatch, type Patch } from '../../sculpt/patch.js';
 import type { Relief } from '../../terrain/detail.js';
 import { Pyramid } from '../../terrain/pyramid.js';
 import { RELIEF_PORTS } from '../relief.js';
+import { STEP_PORTS, steppedGround, type WindowSteps } from './window-steps.js';
 
 /** The ground, and what was done to it after erosion. */
 export interface Edits {
   readonly relief: Relief;
+  readonly steps: WindowSteps | null;
   readonly symmetry: Symmetry | null;
   /** One for each stroke; null where it changed nothing. */
   readonly patches: readonly (Patch | null)[];
@@ -26,6 +27,7 @@ export interface Edits {
 
 export const EDIT_PORTS: Ports<Edits> = {
   relief: RELIEF_PORTS.relief,
+  steps: STEP_PORTS.steps,
   symmetry: plain<Edits['symmetry']>('symmetry'),
   patches: plain<Edits['patches']>('patches', { fallback: [] }),
   locks: plain<Edits['locks']>('locks'),
@@ -34,6 +36,12 @@ export const EDIT_PORTS: Ports<Edits> = {
 /** Detail is mixed over this many cells of the simulation grid to each side of a seam. */
 const SEAM_CELLS = 3;
 const EDGE_CELLS = 32;
+const INTERPOLATED_CELLS = 3;
+
+/** Symmetric ground is made on a lattice no coarser than the simulation grid. It reads the same round each of a window's images. */
+export function symmetryReach({ symmetry, relief }: Edits): Distance {
+  return { metres: symmetry ? INTERPOLATED_CELLS * relief.spacing : 0, samples: 0 };
+}
 
 const pyramids = new WeakMap<Relief, Pyramid>();
 
@@ -59,7 +67,7 @@ function nearMap({ spacing, west, north, columns, rows }: Window, size: Size): W
 }
 
 function symmetricGround(
-  { relief, patches }: Edits,
+  { relief, steps, patches }: Edits,
   symmetry: Symmetry,
   window: Window,
   pyramid: Pyramid,
@@ -70,7 +78,9 @@ function symmetricGround(
   const spacing = relief.spacing / powerOfTwo(level);
   const cover = spacing === window.spacing ? window : coverAt(window, spacing);
   const lattice = spacing < 0.9999 * window.spacing && level === 0 ? nearMap(cover, relief.size) : cover;
-  const data = folded(symmetry, SEAM_CELLS * relief.spacing, lattice, (part) => pyramid.heights(part));
+  const data = folded(symmetry, SEAM_CELLS * relief.spacing, lattice, (part) =>
+    steppedGround(steps, relief, part, pyramid),
+  );
   for (const patch of patches) if (patch) applyForAll(symmetry, patch, data, lattice);
   if (lattice === window) return data;
   return withKernels((kernels) =>
@@ -78,10 +88,12 @@ function symmetricGround(
   ).data;
 }
 
-/** Detail and strokes: the heights before water and roads cut in. Strokes read these, so neither ever alters one. */
+/** Detail, steps and strokes: the heights before water and roads cut in. Strokes read these, so neither ever alters one. */
 export function groundIn(edits: Edits, window: Window, pyramid: Pyramid): Float32Array {
-  const { symmetry, patches, locks } = edits;
-  const heights = symmetry ? symmetricGround(edits, symmetry, window, pyramid) : pyramid.heights(window);
+  const { relief, steps, symmetry, patches, locks } = edits;
+  const heights = symmetry
+    ? symmetricGround(edits, symmetry, window, pyramid)
+    : steppedGround(steps, relief, window, pyramid);
   for (const patch of symmetry ? [] : patches) if (patch) applyPatch(patch, heights, window);
   for (const lock of locks) mixIn(heights, window, lock, 1, (part) => uncutIn(lock, part));
   return heights;

@@ -27,7 +27,7 @@ function keepOff({ surface, kinds }: Flooded, window: Window, locked: Window, ol
   }
 }
 
-/** Detail, strokes, water and roads for `window` and MARGIN samples round it. Pass a pyramid to reuse its tiles. */
+/** Detail, steps, strokes, water and roads for `window` and MARGIN samples round it. Pass a pyramid to reuse its tiles. */
 export function shapeWindow(
   terrain: ShapedTerrain,
   window: Window,

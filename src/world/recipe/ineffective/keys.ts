@@ -18,6 +18,10 @@ function inScatterMasks({ scatter }: CheckedRecipe): IneffectiveKey[] {
   return masks.flatMap(([name, mask]) => inSource(mask, ['scatter', 'masks', name], 'mask'));
 }
 
+function inStepMasks({ steps }: CheckedRecipe): IneffectiveKey[] {
+  return steps.flatMap(({ mask }, index) => (mask ? inSource(mask, ['steps', index, 'mask'], 'mask') : []));
+}
+
 const SUBJECTS = [
   inBase,
   inMarks,
@@ -25,6 +29,7 @@ const SUBJECTS = [
   inBiomes,
   inRefine,
   inErosion,
+  inStepMasks,
   inWater,
   inScatterMasks,
   inLevel,

@@ -1,0 +1,2 @@
+// One line for each step that a recipe can name.
+export { terrace } from '../../terrain/terrace.js';
