@@ -43,7 +43,8 @@ export const fileSource = defineSource({
   description: 'An elevation file or a heightmap.',
   parameters: z.strictObject(groundOptions),
   async open(options, context): Promise<Source> {
-    const ground = await groundOf(options, context);
+    // The zeros round a mask are its black, whatever their shape.
+    const ground = await groundOf(context.role === 'mask' ? { removeCollar: false, ...options } : options, context);
     // A mask needs no scale, so the hint to give a picture one would only mislead.
     for (const warning of ground.warnings)
       if (context.role !== 'mask' || !warning.includes('heightRange')) context.warn(warning);
