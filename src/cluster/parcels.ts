@@ -18,7 +18,7 @@ function lengthOf(parts: readonly (Uint8Array | null)[]): number {
 /** Gives the note by which the build collects it. */
 export async function sendTile(redis: Redis, build: string, job: string, tile: SealedTile): Promise<DoneNote> {
   const files = tile.files.map(({ name, digest, parts }) => ({ name, digest, length: lengthOf(parts) }));
-  const note: DoneNote = { kind: 'done', job, parcel: randomUUID(), files, facts: tile.facts };
+  const note: DoneNote = { kind: 'done', job, parcel: randomUUID(), files, facts: tile.facts, placed: tile.placed };
   const chunks = tile.files.flatMap(({ parts }) => inChunks(parts.length === 1 ? parts[0] : Buffer.concat(parts)));
   const keys = keysOf(build, note).flat();
   try {
@@ -40,7 +40,7 @@ export async function receiveTile(redis: Redis, build: string, note: DoneNote): 
     if (lengthOf(received[index]) !== length) throw new Error('Redis lost a part of it');
     return { name, digest, parts: received[index] as Buffer[] };
   });
-  return { files, facts: note.facts };
+  return { files, facts: note.facts, placed: note.placed };
 }
 
 export async function discardTile(redis: Redis, build: string, note: DoneNote): Promise<void> {

@@ -2,6 +2,7 @@
 // Only the workers' cards pass between releases, so their key and fields must never change; all else is a release's own.
 import * as z from 'zod';
 import { ENGINE, VERSION } from '../core/generated/release.js';
+import { boxSchema } from '../tiling/tile-journal.js';
 
 /** Two installs give the same bits only if their code is the same, so its digest counts as well as its version. */
 export const RELEASE: string = `${VERSION}-${ENGINE.slice(0, 12)}`;
@@ -57,6 +58,7 @@ export const noteSchema = z.discriminatedUnion('kind', [
       )
       .max(1000),
     facts: z.unknown(),
+    placed: boxSchema.nullable(),
   }),
 ]);
 export type Note = z.output<typeof noteSchema>;

@@ -8,6 +8,7 @@ import { RECORD } from './record.js';
 import type { Rules } from './rules.js';
 import type { Spot } from './spot.js';
 import { Thrower } from './throw.js';
+import type { Trace } from './trace.js';
 
 const { COLUMN, ROW, X, Y, ASSET, SCALE, BITS, STATE, HUNDREDTHS } = RECORD;
 const [UNKNOWN, EMPTY, LANDED, STANDING] = [0, 1, 2, 3];
@@ -45,6 +46,7 @@ export class Darts {
     private readonly size: Size,
     private readonly spot: Spot,
     readonly admits: Admits,
+    readonly trace: Trace,
   ) {
     const count = rules.assets.length;
     this.lattice = new Lattice(layer.seed, layer.cell, size);
@@ -53,6 +55,12 @@ export class Darts {
     this.reaches = new Float64Array(count);
     for (const a of layer.assets)
       this.reaches[a] = 1 + HUNDREDTHS * Math.max(...layer.assets.map((b) => rules.gaps[a * count + b]));
+  }
+
+  /** The place in `records` of a cell's dart if it may yet stand, or -1. It asks no other dart. */
+  landed(column: number, row: number): number {
+    const at = this.load(column, row);
+    return this.records[at + STATE] === EMPTY ? -1 : at;
   }
 
   /** The place in `records` of a cell's standing dart, or -1. It is good until the next call. */
@@ -116,6 +124,7 @@ export class Darts {
     const y = records[at + Y];
     const asset = records[at + ASSET];
     if (!this.admits(x, y, asset, records[at + SCALE], records[at + BITS])) return false;
+    this.trace.add(x, y, this.reaches[asset]);
     const first = this.rivalsEnd;
     let stands = this.gatherRivals(column, row, x, y, asset);
     const end = this.rivalsEnd;

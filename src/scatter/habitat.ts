@@ -2,10 +2,11 @@ import { type Grid, rangeOf } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import { keepRecent } from '../core/recent.js';
 import type { Size, Window } from '../core/window.js';
+import type { Reach } from '../graph/operator.js';
 import type { Waters } from '../water/carve.js';
 import type { Arrangement } from './arrangement.js';
 import { type Bounds, type Clearing, overlaps } from './clearings.js';
-import { RiverIndex } from './river-index.js';
+import { EXACT_REACH, RiverIndex } from './river-index.js';
 import { COVERS } from './schema.js';
 import type { WaterDistance } from './water-distance.js';
 
@@ -39,6 +40,10 @@ const TILE = 64;
 const BORDER = 3;
 const STRIDE = TILE + 1 + 2 * BORDER;
 export const TILE_SHAPE = { TILE, BORDER, STRIDE } as const;
+/** In metres: what rounding two scales to hundredths can add to the widest footprints. */
+const ROUNDED_FOOTPRINTS = 2;
+/** How far round the darts in a trace their rules read the ground, in samples of the land's spacing. */
+export const HABITAT_REACH = { metres: EXACT_REACH + ROUNDED_FOOTPRINTS, samples: BORDER + 1 } as const satisfies Reach;
 const CACHED_TILES = 400;
 const FOOT_REACH = 14;
 const [FOREST, ROCK] = [COVERS.indexOf('forest'), COVERS.indexOf('rock')];

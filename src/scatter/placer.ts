@@ -2,12 +2,13 @@ import { crowdedFault, MAX_AREA_INSTANCES, refuseCrowded } from './area-limit.js
 import { faceRoads, instancesOf, type Placed, placedIn, repeated, sourcesOf } from './arrangement.js';
 import type { Bounds } from './clearings.js';
 import { Darts } from './darts.js';
-import { type GroundReader, Habitat, type Land } from './habitat.js';
+import type { Habitat, Land } from './habitat.js';
 import { InstanceList, type Instances } from './instances.js';
 import { admission, Neighbours } from './neighbours.js';
 import { RECORD } from './record.js';
 import type { Rules } from './rules.js';
 import { Spot } from './spot.js';
+import type { Trace } from './trace.js';
 import { forEachDart } from './walk.js';
 
 const { HUNDREDTHS, X, Y } = RECORD;
@@ -20,19 +21,23 @@ export type Kept = (bounds: Bounds, cuts: Cuts, isFull: boolean) => Placed[];
 
 /** Places a world's assets, for any area and in any order. */
 export class Placer {
+  readonly land: Land;
   readonly spot: Spot;
   readonly layers: readonly Darts[];
 
   constructor(
     readonly rules: Rules,
-    readonly land: Land,
-    read: GroundReader,
+    habitat: Habitat,
+    private readonly trace: Trace,
     readonly kept?: Kept,
   ) {
-    const spot = new Spot(new Habitat(land, rules.clearings, read));
+    const spot = new Spot(habitat);
+    this.land = habitat.land;
     const placed: Neighbours[] = [];
     for (const layer of rules.layers)
-      placed.push(new Neighbours(new Darts(layer, rules, land.size, spot, admission(layer, placed, rules))));
+      placed.push(
+        new Neighbours(new Darts(layer, rules, this.land.size, spot, admission(layer, placed, rules), trace)),
+      );
     this.spot = spot;
     this.layers = placed.map(({ darts }) => darts);
   }
@@ -56,14 +61,16 @@ export class Placer {
 
   private throwIn(bounds: Bounds, cuts: Cuts): Instances {
     const list = new InstanceList();
+    for (const corner of [0, 2]) this.trace.add(bounds[corner] * HUNDREDTHS, bounds[corner + 1] * HUNDREDTHS, 0);
     for (const darts of this.layers) {
       const { records, layer } = darts;
       forEachDart(darts, bounds, cuts[layer.class], (column, row) => {
-        const at = darts.standing(column, row);
+        const at = darts.landed(column, row);
         if (at < 0) return;
         const x = records[at + X] / HUNDREDTHS;
         const y = records[at + Y] / HUNDREDTHS;
-        if (x >= bounds[0] && y >= bounds[1] && x < bounds[2] && y < bounds[3]) list.add(records, at);
+        const isInside = x >= bounds[0] && y >= bounds[1] && x < bounds[2] && y < bounds[3];
+        if (isInside && darts.standing(column, row) >= 0) list.add(records, at);
         if (list.count > MAX_AREA_INSTANCES) throw crowdedFault();
       });
     }

@@ -29,7 +29,7 @@ function writeParts(path: string, [first, ...rest]: readonly Uint8Array[]): void
  * another waits beside the build until all are done, so the last good build stays whole until then.
  */
 export class TileFolder {
-  private readonly earlier: Map<string, TileEntry> = new Map();
+  private readonly earlier: Map<string, TileEntry[]> = new Map();
   private readonly current: Map<string, TileEntry> = new Map();
   /** The files of the current tiles, with their digests. */
   private readonly files: Map<string, string> = new Map();
@@ -41,17 +41,17 @@ export class TileFolder {
     private readonly build: BuildFolder,
     private readonly journal: TileJournal,
   ) {
-    for (const entry of journal.entries) this.earlier.set(`${entry.id} ${entry.key}`, entry);
+    for (const entry of journal.entries) this.earlier.set(entry.id, [...(this.earlier.get(entry.id) ?? []), entry]);
   }
 
   get finished(): number {
     return this.current.size;
   }
 
-  /** The tile that was made from these inputs, if all its files are still whole. */
-  async find(id: string, key: string, accepts: (facts: unknown) => boolean): Promise<TileEntry | undefined> {
-    const entry = this.earlier.get(`${id} ${key}`);
-    if (!entry || !accepts(entry.facts)) return undefined;
+  /** The latest tile of this id that is up to date, if all its files are still whole. */
+  async find(id: string, isCurrent: (entry: TileEntry) => boolean): Promise<TileEntry | undefined> {
+    const entry = this.earlier.get(id)?.findLast(isCurrent);
+    if (!entry) return undefined;
     const waiting: string[] = [];
     for (const [name, digest] of Object.entries(entry.files)) {
       if ((await this.digestAt(name)) === digest) continue;
@@ -62,12 +62,13 @@ export class TileFolder {
     return entry;
   }
 
-  async add(id: string, key: string, { files, facts }: SealedTile): Promise<void> {
+  async add(id: string, key: string, { files, facts, placed }: SealedTile): Promise<void> {
     if (!files.every(({ name }) => SAFE_NAME.test(name)))
       throw new Error('it came with a file that does not belong in a build');
     const entry: TileEntry = {
       id,
       key,
+      placed,
       files: Object.fromEntries(files.map((file) => [file.name, file.digest])),
       facts,
     };

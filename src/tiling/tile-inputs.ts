@@ -1,6 +1,6 @@
 import { createHash, type Hash } from 'node:crypto';
 import { ENGINE } from '../core/generated/release.js';
-import { boxOf, widened } from '../core/geometry.js';
+import { type Box, boxOf, joined, widened } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import type { Size } from '../core/window.js';
@@ -9,7 +9,7 @@ import type { TileContext, TileTask } from '../export/tiling.js';
 import { bytesOf } from '../formats/bytes.js';
 import { MEASURES } from '../scatter/asset-rules.js';
 import { type Bounds, overlaps } from '../scatter/clearings.js';
-import { EXACT_REACH } from '../scatter/river-index.js';
+import { HABITAT_REACH } from '../scatter/habitat.js';
 import { GULLY_REACH } from '../sculpt/patch.js';
 import { bankReach, POINT, type Rivers } from '../water/rivers.js';
 import type { Shores } from '../water/shores.js';
@@ -21,8 +21,6 @@ type Slicer = (hash: Hash, bounds: Bounds) => void;
 
 /** Samples beyond a window that slopes, shores and cubic interpolation read. */
 const RING = 3;
-/** A dart's fate passes along a chain of ever earlier darts. One this many of the widest gaps long does not occur. */
-const CHAIN = 10;
 
 function isGrid(value: object): value is Grid {
   return 'columns' in value && 'rows' in value && 'data' in value && value.data instanceof Float32Array;
@@ -116,30 +114,11 @@ function worksSlicers({ works, widestBeds, scatter: { rules, land } }: Terrain):
   return land.arrangement ? [...slicers, [land.arrangement.roads, (): void => undefined]] : slicers;
 }
 
-/** How far beyond an area, in metres, the ground can decide what is placed in it. */
-function placementReach({ terrain, cuts }: TileContext): number {
-  const { layers, assets, gaps } = terrain.scatter.rules;
-  const last = layers.findLastIndex((layer) => cuts[layer.class] > 0);
-  const widest = (own: readonly number[], others: readonly number[]): number =>
-    own.reduce((most, a) => Math.max(most, ...others.map((b) => gaps[a * assets.length + b])), 0);
-  let reach = 0;
-  for (const [index, layer] of layers.slice(0, last + 1).entries()) {
-    const earlier = layers.slice(0, index).flatMap((other) => other.assets);
-    const radii = [...earlier, ...layer.assets].map(
-      (asset) => Math.max(assets[asset].crown, 2 * assets[asset].footprint) * assets[asset].scale[1],
-    );
-    const attractions = layer.assets.flatMap((asset) => assets[asset].attractions.map(({ distance }) => distance));
-    reach +=
-      CHAIN * widest(layer.assets, layer.assets) + Math.max(widest(layer.assets, earlier), ...radii, ...attractions);
-  }
-  return reach;
-}
-
 /**
  * Gives a key for what a tile within some bounds is made from. Inputs that are known to be read only near a tile count by
  * that part; any other counts whole, so an input that this does not know costs rebuilds and never leaves a tile stale.
  */
-export function tileKeys(context: TileContext): (task: TileTask, job: string) => string {
+export function tileKeys(context: TileContext): (task: TileTask, job: string, placed: Box | null) => string {
   const { terrain, masks } = context;
   const { relief, waters, patches, scatter, size } = terrain;
   const { original } = relief;
@@ -171,15 +150,15 @@ export function tileKeys(context: TileContext): (task: TileTask, job: string) =>
   // A terrain's stamp differs from build to build.
   const unstamped = { ...context, terrain: { ...terrain, stamp: undefined } };
   const common = digestOf([ENGINE, unstamped, playRasters(terrain)], (part) => slicers.has(part));
-  const reach = EXACT_REACH + placementReach(context);
-  return ({ bounds, spacing, params }, job): string => {
+  const reach = HABITAT_REACH.metres;
+  return ({ bounds, spacing, params }, job, placed): string => {
     const coarsest = Math.max(spacing, scatter.land.spacing);
     const margin = reach + windowReach(terrain, coarsest) + RING * coarsest;
     const hash = createHash('sha256')
       .update(common)
       .update(JSON.stringify([job, params]));
     for (const slice of slicers.values()) {
-      slice(hash, widened(bounds, margin));
+      slice(hash, widened(joined(bounds, placed ?? bounds), margin));
       hash.update('/');
     }
     return hash.digest('hex').slice(0, 32);

@@ -8,12 +8,15 @@ import { writeWhole } from '../node/write-whole.js';
 /** New tiles whose place the last build still holds. */
 export const PENDING: string = '.verdure-pending';
 const JOURNAL = '.verdure-tiles.jsonl';
-const JOURNAL_VERSION = 1;
+const JOURNAL_VERSION = 2;
 
+export const boxSchema = z.tuple([z.number(), z.number(), z.number(), z.number()]).readonly();
 const entrySchema = z.object({
   id: z.string(),
   /** Of its inputs. */
   key: z.string(),
+  /** The area that its placement read. Version 1 has none, and keys that match no tile of a later release. */
+  placed: boxSchema.nullable().default(null),
   /** The digest of each of its files. */
   files: z.record(z.string().regex(SAFE_NAME), z.string()),
   facts: z.unknown(),

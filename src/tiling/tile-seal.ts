@@ -1,8 +1,10 @@
 // A tile's files are hashed on the thread that made them, so that the one build need not hash for a whole farm.
 import { createHash } from 'node:crypto';
+import type { Box } from '../core/geometry.js';
 import type { Job } from '../core/pool.js';
 import { runTileJob, type TileOrder } from '../export/tile-jobs.js';
 import type { TileContext, TileResult } from '../export/tiling.js';
+import { Trace } from '../scatter/trace.js';
 
 export interface SealedFile {
   readonly name: string;
@@ -15,14 +17,19 @@ export interface SealedFile {
 export interface SealedTile {
   readonly files: readonly SealedFile[];
   readonly facts: unknown;
+  /** The area that its placement read. */
+  readonly placed: Box | null;
 }
 
-export function seal({ files, facts }: TileResult): SealedTile {
+export function seal({ files, facts }: TileResult, placed: Box | null = null): SealedTile {
   const digestOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
-  return { files: files.map(({ name, bytes }) => ({ name, digest: digestOf(bytes), parts: [bytes] })), facts };
+  return { files: files.map(({ name, bytes }) => ({ name, digest: digestOf(bytes), parts: [bytes] })), facts, placed };
 }
 
 export const sealedTileJob: Job<TileOrder & { context: TileContext }, SealedTile> = {
   name: 'sealed tile',
-  run: async ({ context, ...order }, codecs) => seal(await runTileJob(order, context, codecs)),
+  async run({ context, ...order }, codecs): Promise<SealedTile> {
+    const terrain = { ...context.terrain, trace: new Trace() };
+    return seal(await runTileJob(order, { ...context, terrain }, codecs), terrain.trace.box);
+  },
 };

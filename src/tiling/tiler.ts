@@ -1,4 +1,5 @@
 import { InputError, messageOf } from '../core/errors.js';
+import type { Box } from '../core/geometry.js';
 import type { Pool } from '../core/pool.js';
 import type { TileOrder } from '../export/tile-jobs.js';
 import type { TileContext, Tiler } from '../export/tiling.js';
@@ -77,7 +78,8 @@ export interface TilerParts {
 /** A tile that the build wants. */
 interface Wish {
   readonly id: string;
-  key(): string;
+  /** Of its inputs, given the area that its placement read. */
+  key(placed: Box | null): string;
   accepts(facts: unknown): boolean;
   make(): Promise<SealedTile>;
 }
@@ -103,16 +105,15 @@ async function grant(
 ): Promise<unknown[]> {
   const { folder, counts, onTiles } = parts;
   const facts: unknown[] = [];
-  const stale: { index: number; key: string }[] = [];
+  const stale: number[] = [];
   await runLimited(
     [...wishes.entries()],
     () => FILE_READS,
-    async ([index, wish]) => {
+    async ([index, { id, key, accepts }]) => {
       progress(0);
-      const key = wish.key();
-      const entry = await folder.find(wish.id, key, wish.accepts);
+      const entry = await folder.find(id, (old) => old.key === key(old.placed) && accepts(old.facts));
       if (entry) facts[index] = entry.facts;
-      else stale.push({ index, key });
+      else stale.push(index);
     },
   );
   const kept = wishes.length - stale.length;
@@ -121,14 +122,14 @@ async function grant(
   onTiles([kept, wishes.length]);
   progress(0);
   await runLimited(
-    stale.sort((a, b) => a.index - b.index),
+    stale.sort((a, b) => a - b),
     capacity,
-    async ({ index, key }) => {
-      const { id, make, accepts } = wishes[index];
+    async (index) => {
+      const { id, key, make, accepts } = wishes[index];
       try {
         const tile = await make();
         if (!accepts(tile.facts)) throw new Error('what came back is not a tile that Verdure makes');
-        await folder.add(id, key, tile);
+        await folder.add(id, key(tile.placed), tile);
         facts[index] = tile.facts;
       } catch (error) {
         throw explain(error, id, parts);
@@ -152,7 +153,7 @@ export function openTiler(context: TileContext, parts: TilerParts): Tiler {
       const wishes = tasks.map(
         (task): Wish => ({
           id: task.id,
-          key: () => keyOf(task, job.name),
+          key: (placed) => keyOf(task, job.name, placed),
           accepts: (facts) => job.facts.safeParse(facts).success,
           make: () => maker.make({ job: job.name, params: task.params }),
         }),

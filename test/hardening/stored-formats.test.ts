@@ -62,6 +62,7 @@ const OPENINGS = {
   fresh: 'build old/build/recipe.json --out fresh --seed 2 --threads 1',
   tiled: 'build old/tiled/recipe.json --out old/tiled/built --seed 2 --tile 16 --threads 1',
   tiledAgain: 'build old/tiled/recipe.json --out old/tiled/built --seed 2 --tile 16 --threads 1',
+  journal: 'build journal/recipe.json --out journal/built --seed 2 --tile 16 --threads 1',
   tiledFresh: 'build old/tiled/recipe.json --out fresh-tiles --seed 2 --tile 16 --threads 1',
 };
 
@@ -72,7 +73,7 @@ const nextVersion = (bytes) =>
   );
 const atByte4 = (bytes) => bytes.with(4, 2);
 
-/** A sample's file, how to make it say version 2, and the command that reads it. Each has a copy of its sample. */
+/** A sample's file, how to give it a version too new, and the command that reads it. Each has a copy of its sample. */
 const NEWER: [string, (bytes: Buffer) => Uint8Array, string][] = [
   [
     'recipe/island.yaml',
@@ -97,7 +98,11 @@ const NEWER: [string, (bytes: Buffer) => Uint8Array, string][] = [
   ['culture/dish/simulation.json', nextVersion, `culture simulate --out @/dish ${DISH}`],
   ['culture/frames/manifest.json', nextVersion, 'culture frames @/dish --out @/frames --samples 16 --threads 1'],
   ['build/built/.verdure-files.json', nextVersion, 'build @/recipe.json --out @/built --threads 1'],
-  ['tiled/built/.verdure-tiles.jsonl', nextVersion, 'build @/recipe.json --out @/built --tile 16 --threads 1'],
+  [
+    'tiled/built/.verdure-tiles.jsonl',
+    () => Buffer.from('{"version":3}\n'),
+    'build @/recipe.json --out @/built --tile 16 --threads 1',
+  ],
 ];
 
 let opened: Record<keyof typeof OPENINGS, Outcome>;
@@ -111,6 +116,7 @@ function resultOf(name: keyof typeof OPENINGS) {
 
 beforeAll(async () => {
   cpSync(SAMPLES, at('old'), { recursive: true });
+  cpSync(join(SAMPLES, '../v2/journal'), at('journal'), { recursive: true });
   mkdirSync(at('resumed.model.run'));
   writeFileSync(at('resumed.model.run/checkpoint'), gunzipSync(read('old/dcgan-checkpoint/checkpoint.gz')));
   for (const [index, [path, change]] of NEWER.entries()) {
@@ -250,7 +256,11 @@ describe('a sample of version 1', () => {
   });
 });
 
-describe('a file of version 2', () => {
+test("a journal of version 2 vouches for its build's files, so another engine replaces them", () => {
+  expect(resultOf('journal').tiles).toEqual({ made: 2, kept: 0 });
+});
+
+describe('a file of a newer version', () => {
   test.each(NEWER.map(([path], index) => [path, index] as const))('is refused as newer: %s', (_, index) =>
     expectRefusal(refused[index], /(newer|version 2).*Upgrade/),
   );

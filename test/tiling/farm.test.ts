@@ -199,7 +199,7 @@ describe.skipIf(!redisServer)('a farm', () => {
       ['stray', [{ name: '../escape', digest: 'a'.repeat(64), length: 0 }], [], /a file that does not belong/],
       ['garbled', [], 'nonsense', /not a tile that Verdure makes/],
     ])('refuses a %s tile', async (out, files, facts, message) => {
-      const note = (job) => JSON.stringify({ kind: 'done', job, parcel: 'abcdef01', files, facts });
+      const note = (job) => JSON.stringify({ kind: 'done', job, parcel: 'abcdef01', files, facts, placed: null });
       await failsWith(out, ({ id, data }, client) => client.rpush(KEYS.inbox(data.build), note(id)), message);
       expect(existsSync(join(folder, 'escape'))).toBe(false);
     });

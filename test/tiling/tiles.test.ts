@@ -201,7 +201,8 @@ test("a coarse tile's key covers the wider ground that its samples read", async 
   await expect(
     buildWith(recipe, { out: at('keys'), threads: 1, tile: 128, cache: false }, { openFarm }),
   ).rejects.toThrow('enough');
-  const keys = () => [5, 300].map((spacing) => tileKeys(context)({ bounds: [0, 1000, 300, 1300], spacing }, 'job'));
+  const keys = () =>
+    [5, 300].map((spacing) => tileKeys(context)({ bounds: [0, 1000, 300, 1300], spacing }, 'job', null));
   const before = keys();
   // On the north edge, 900 m east of the tile.
   context.terrain.relief.heights.data[77] += 1;
@@ -262,8 +263,8 @@ test.each([
 
 test('tiles of a newer Verdure are refused', async () => {
   mkdirSync(at('newer'));
-  writeFileSync(at('newer/.verdure-tiles.jsonl'), '{"version":2}\n');
-  await expect(make('newer')).rejects.toThrow(/tiles.jsonl: version 2 is newer/);
+  writeFileSync(at('newer/.verdure-tiles.jsonl'), '{"version":3}\n');
+  await expect(make('newer')).rejects.toThrow(/tiles.jsonl: version 3 is newer/);
 });
 
 test('the time left follows the pace of the tiles', () => {

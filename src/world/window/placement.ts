@@ -1,9 +1,10 @@
 import type { Window } from '../../core/window.js';
 import { SNOW_LINES } from '../../materials/cover.js';
 import type { Bounds } from '../../scatter/clearings.js';
-import type { GroundReader } from '../../scatter/habitat.js';
+import { type GroundReader, Habitat, type Land } from '../../scatter/habitat.js';
 import { type Instances, seat } from '../../scatter/instances.js';
 import { Placer } from '../../scatter/placer.js';
+import { Trace } from '../../scatter/trace.js';
 import { originalSpacing } from '../../terrain/detail.js';
 import { Pyramid } from '../../terrain/pyramid.js';
 import { withoutMargin } from '../../water/shaped-window.js';
@@ -27,7 +28,12 @@ export function placementSpacing(relief: Terrain['relief'], detail: number | und
 }
 
 /** Rules read the summer's ground whatever the season, so that one placement serves all four. */
-export function placerOf(terrain: Terrain, pyramid: Pyramid = new Pyramid(terrain.relief)): Placer {
+export function placerOf(
+  terrain: Terrain,
+  pyramid: Pyramid = new Pyramid(terrain.relief),
+  trace: Trace = new Trace(),
+  habitat?: Habitat,
+): Placer {
   const { rules, land } = terrain.scatter;
   const locks = terrain.locks.map((lock) => ({ ...lock, palette: null }));
   const summer = { ...terrain, locks, cover: { ...terrain.cover, snowLine: SNOW_LINES.summer } };
@@ -40,9 +46,11 @@ export function placerOf(terrain: Terrain, pyramid: Pyramid = new Pyramid(terrai
       finer: finerUnderStrokes(terrain.patches, window),
     };
   };
-  const openSower = (): Placer =>
-    new Placer(rules, { ...land, arrangement: land.arrangement && { ...land.arrangement, locked: [] } }, read);
-  return new Placer(rules, land, read, locks.length > 0 ? keptInstances(locks, rules, openSower) : undefined);
+  const habitatOn = (own: Land): Habitat => new Habitat(own, rules.clearings, read);
+  const unlocked = { ...land, arrangement: land.arrangement && { ...land.arrangement, locked: [] } };
+  const openSower = (): Placer => new Placer(rules, habitatOn(unlocked), trace);
+  const kept = locks.length > 0 ? keptInstances(locks, rules, openSower) : undefined;
+  return new Placer(rules, habitat ?? habitatOn(land), trace, kept);
 }
 
 /** The ground whose instances belong to a strip of a raster: the cells south of its rows, within the raster's `limits`. */
