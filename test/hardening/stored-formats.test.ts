@@ -209,7 +209,7 @@ describe('a sample of version 1', () => {
 
   test('a grow house serves its history to its tokens, and grows on', async () => {
     const { facts, heights } = json('old/grow-house/served.json');
-    const { url } = await startServer(words(`culture serve old/grow-house/dish ${HOUSE} --hours 72`), folder);
+    const { url } = await startServer(words(`culture serve old/grow-house/dish ${HOUSE} --hours 96 --pace 1h`), folder);
     const house = new GrowHouse(url, 'sample-player-token');
     await vi.waitUntil(async () => (await house.facts()).frames === 4, { timeout: 100_000 });
     expect(await house.facts()).toMatchObject({
