@@ -10,7 +10,7 @@ import { sampleSource } from '../src/core/source.js';
 import { windowOver } from '../src/core/window.js';
 import { perlinMap } from '../src/learn/evaluation/perlin.js';
 import { learnedOptions, openLearned } from '../src/learn/source.js';
-import { openCourse, resolveSettings } from '../src/learn/training/open-course.js';
+import { openTask, resolveSettings } from '../src/learn/training/open-task.js';
 import { Trainer } from '../src/learn/training/trainer.js';
 import { openRuntime } from '../src/node/onnx-runtime.js';
 import { type Benchmark, type Figure, medianTimes } from './measure.js';
@@ -39,7 +39,7 @@ async function samplingSeconds(side: number, threads: number): Promise<number> {
 async function openTrainer(width: number): Promise<Trainer> {
   const survey = { name: 'noise', landform: 'noise', grid: perlinMap(1, 700), size: [63_000, 63_000] as const };
   for (const [i, height] of survey.grid.data.entries()) survey.grid.data[i] = 2000 + 30 * height;
-  return new Trainer(openCourse(resolveSettings({ width, batch: BATCH }), [survey]), await openRuntime('cpu', THREADS));
+  return new Trainer(openTask(resolveSettings({ width, batch: BATCH }), [survey]), await openRuntime('cpu', THREADS));
 }
 
 async function advance(trainer: Trainer, steps: number): Promise<void> {
@@ -52,15 +52,15 @@ async function trainingRatio(python: string, width: number, steps: number): Prom
   const peer = spawn(python, [script, ...[width, BATCH, THREADS].map(String)], { stdio: ['pipe', 'pipe', 'inherit'] });
   const answers = createInterface(peer.stdout)[Symbol.asyncIterator]();
   const trainer = await openTrainer(width);
-  const works = [
+  const infrastructure = [
     (): Promise<void> => advance(trainer, steps),
     async (): Promise<void> => {
       peer.stdin.write(`${steps}\n`);
       if ((await answers.next()).done) throw new Error('PyTorch stopped early');
     },
   ];
-  await medianTimes(works, 1);
-  const [ours, theirs] = (await medianTimes(works)).map((time) => (1000 * steps * BATCH) / time);
+  await medianTimes(infrastructure, 1);
+  const [ours, theirs] = (await medianTimes(infrastructure)).map((time) => (1000 * steps * BATCH) / time);
   peer.stdin.end();
   await trainer.release();
   const detail = `${ours.toFixed(0)} against ${theirs.toFixed(0)} images/s`;

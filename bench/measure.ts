@@ -17,10 +17,10 @@ export function median(values: readonly number[]): number {
 }
 
 /** Median milliseconds of each piece of work. They take turns, so a slow spell of the machine hits all alike. */
-export async function medianTimes(works: readonly (() => unknown)[], rounds: number = 5): Promise<number[]> {
-  const times = works.map((): number[] => []);
+export async function medianTimes(infrastructure: readonly (() => unknown)[], rounds: number = 5): Promise<number[]> {
+  const times = infrastructure.map((): number[] => []);
   for (let round = 0; round < rounds; round++) {
-    for (const [index, work] of works.entries()) {
+    for (const [index, work] of infrastructure.entries()) {
       const start = performance.now();
       await work();
       times[index].push(performance.now() - start);

@@ -85,12 +85,12 @@ async function trees(report: Report): Promise<void> {
         return peer.triangleCount;
       },
     ];
-    const works = builders.map((build, side) => (): void => {
+    const infrastructure = builders.map((build, side) => (): void => {
       triangles[side] = 0;
       for (let seed = 1; seed <= TREES; seed++) triangles[side] += build(seed);
     });
-    await medianTimes(works, 4);
-    const [ours, theirs] = (await medianTimes(works, 31)).map((time, side) => triangles[side] / time / 1000);
+    await medianTimes(infrastructure, 4);
+    const [ours, theirs] = (await medianTimes(infrastructure, 31)).map((time, side) => triangles[side] / time / 1000);
     const detail = `${ours.toFixed(2)} against ${theirs.toFixed(2)} million a second`;
     report({
       name: `triangles a second: ${species} against ez-tree's ${preset}`,

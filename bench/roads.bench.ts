@@ -1,12 +1,12 @@
 import { createGrid } from '../src/core/grid.js';
-import { type Builder, Network } from '../src/level/roads/network.js';
+import { type Builder, RoadNetwork } from '../src/level/roads/network.js';
 import { nodeHost } from '../src/node/host.js';
 import { incise } from '../src/terrain/stream-power.js';
 import { openOutlets } from '../src/water/drainage.js';
+import { landOf } from '../src/world/infrastructure-stage.js';
 import { planWorld } from '../src/world/plan/plan.js';
 import { parseRecipe } from '../src/world/recipe/text.js';
 import { withSession } from '../src/world/session.js';
-import { landOf } from '../src/world/works-stage.js';
 import { runWorldPass } from '../src/world/world-pass.js';
 import { type Benchmark, medianTimes } from './measure.js';
 
@@ -56,7 +56,7 @@ export const run: Benchmark = async (report): Promise<void> => {
   const route = (build?: Builder): void => {
     // A new relief has no tiles of detail in its cache.
     const fresh = { ...terrain, relief: { ...terrain.relief } };
-    const network = new Network(landOf({ terrain: fresh, biomes: new Map() }, terrain.waters.rivers, 1), []);
+    const network = new RoadNetwork(landOf({ terrain: fresh, biomes: new Map() }, terrain.waters.rivers, 1), []);
     network.join({ name: 'start', at: [200, 200] }, { name: 'end', at: [7800, 7800] }, ROAD, undefined, build);
   };
   const [eroding, routing, building] = await medianTimes([

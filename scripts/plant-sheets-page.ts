@@ -21,7 +21,7 @@ import { random } from '../src/core/hash.js';
 import { createPlantInstances, createPlantMesh, disposePlant, PlantWind } from '../src/entries/three.js';
 import type { Dna } from '../src/plants/dna-schema.js';
 import { LivingPlant } from '../src/plants/living-plant.js';
-import { extentOf, type GrowOptions, growPlant, type PlantModel } from '../src/plants/model.js';
+import { type GrowOptions, growPlant, type PlantModel, sizeOfPlant } from '../src/plants/model.js';
 
 export interface Cell extends GrowOptions {
   plant: string | Dna;
@@ -74,7 +74,7 @@ function modelOf(cell: Cell): PlantModel {
   const plant = new LivingPlant(cell.plant, { seed: cell.seed, age: 1 });
   plant.state.water = 0;
   plant.update(cell.dry);
-  return { name: cell.label, geometry: plant.geometry, materials: plant.materials, ...extentOf(plant.geometry) };
+  return { name: cell.label, geometry: plant.geometry, materials: plant.materials, ...sizeOfPlant(plant.geometry) };
 }
 
 /** The box round the highest flower: the vertices that use the floral part of the texture, near the top one. */

@@ -52,7 +52,7 @@ export function tableFiles(table: FileTable): Files {
   };
 }
 
-export function portOf(worker: Worker): WorkerPort {
+export function portOfWorker(worker: Worker): WorkerPort {
   return {
     post: (message, transfer = []) => worker.postMessage(message, transfer),
     listen(onMessage: (message: unknown) => void, onError: (error: Error) => void): void {
@@ -66,7 +66,7 @@ export function portOf(worker: Worker): WorkerPort {
 
 function startWorker(): WorkerPort {
   // Bundlers recognise this exact form and bundle the worker too.
-  return portOf(new Worker(new URL('../entries/browser-worker.js', import.meta.url), { type: 'module' }));
+  return portOfWorker(new Worker(new URL('../entries/browser-worker.js', import.meta.url), { type: 'module' }));
 }
 
 /** Workers need shared memory, which a page has only if it is cross-origin isolated. */

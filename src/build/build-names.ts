@@ -10,7 +10,7 @@ import type { Plan } from '../world/plan/plan.js';
 
 const IN_EVERY_BUILD = ['world.json', 'map.png', 'map.pgw', 'temperature.tif', 'precipitation.tif', 'rivers.geojson'];
 
-export interface BuildShape {
+export interface BuildLayout {
   readonly tile?: number;
   readonly targets: readonly string[];
   readonly hasView: boolean;
@@ -30,7 +30,7 @@ async function takenTiles(folder: string, files: readonly string[], tiles: Reado
 
 export async function foreseenNames(
   { recipe }: Plan,
-  { tile, targets, hasView }: BuildShape,
+  { tile, targets, hasView }: BuildLayout,
   { folder, earlier }: Pick<BuildFolder, 'folder' | 'earlier'>,
 ): Promise<string[]> {
   const pictures = [

@@ -158,7 +158,7 @@ type CaptureFlags = Flags &
   Omit<CaptureOptions, 'folder' | 'extra' | 'retryDelay' | 'report' | 'warn'> & { arg?: string[]; retry: number };
 
 export async function capture(given: string | undefined, flags: CaptureFlags): Promise<void> {
-  const { capture: run } = await import('../growhouse/capture.js');
+  const { captureScans: run } = await import('../growhouse/capture.js');
   const { arg: extra = [], retry: retryDelay } = flags;
   const folder = folderIn(given, flags, 'scans');
   const result = await run({

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { InputError } from '../core/errors.js';
 import { MOST_FETCH_RESOLUTION } from '../formats/choices.js';
-import type { Area } from '../formats/web-area.js';
+import type { EarthArea } from '../formats/web-area.js';
 import type { FetchOptions } from '../tasks/fetch/ground.js';
 import { lengthsText, numberList, oneOrTwoLengths } from './ground-flags.js';
 import { choice, collect, FORCE_HELP, forceOption, jsonOption, printJson, warn, whole } from './terminal.js';
@@ -31,7 +31,7 @@ Examples:
   verdure fetch --box 179.7,-17.1,-179.7,-16.6 --out taveuni.tif
   verdure fetch --examples island.yaml`;
 
-function areaOf({ centre, center, size, box, bbox }: Flags): Area {
+function areaOf({ centre, center, size, box, bbox }: Flags): EarthArea {
   const [middle, limits] = [centre ?? center, box ?? bbox];
   if (limits && !middle && !size) return { box: limits };
   if (middle && size && !limits) return { centre: middle, size: typeof size === 'number' ? [size, size] : size };

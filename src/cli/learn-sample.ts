@@ -8,7 +8,7 @@ import { encodeTiffParts } from '../formats/tiff-writer.js';
 import { companionsOf, SOFTWARE } from '../formats/write-ground.js';
 import { SIDE } from '../learn/dcgan/shape.js';
 import { loadModel } from '../learn/model.js';
-import { encodeSheet, shade } from '../learn/pictures.js';
+import { encodeContactSheet, shade } from '../learn/pictures.js';
 import { learnedOptions, openLearned } from '../learn/source.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { nodeHost } from '../node/host.js';
@@ -65,7 +65,7 @@ export async function sample(options: SampleOptions): Promise<void> {
   await output.write([
     { path: out, content: encodeTiffParts(grid, layout, nodeCodecs) },
     ...leftovers.map((path) => ({ path, content: null })),
-    ...(preview ? [{ path: preview, content: encodeSheet([[shade(grid, spacing)]], nodeCodecs) }] : []),
+    ...(preview ? [{ path: preview, content: encodeContactSheet([[shade(grid, spacing)]], nodeCodecs) }] : []),
   ]);
   const [min, max] = rangeOf(grid.data);
   if (options.json) printJson({ out, resolution, cellSize: spacing, min, max, credits: source.credits ?? [] });

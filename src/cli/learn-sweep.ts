@@ -7,9 +7,9 @@ import { Draws } from '../learn/draws.js';
 import { distinctPairs, diversityOf } from '../learn/evaluation/diversity.js';
 import { spectrumGap, spectrumOf } from '../learn/evaluation/spectrum.js';
 import { meanOf } from '../learn/evaluation/statistics.js';
-import { encodeSheet, stretch } from '../learn/pictures.js';
+import { encodeContactSheet, stretch } from '../learn/pictures.js';
 import { sampleMaps } from '../learn/sampling.js';
-import { resolveSettings } from '../learn/training/open-course.js';
+import { resolveSettings } from '../learn/training/open-task.js';
 import { DivergenceError } from '../learn/training/trainer.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { checkTarget, hasCheckpoint } from '../tasks/learn/target.js';
@@ -89,7 +89,7 @@ export async function sweep(
     const lines = tableOf(rows).map((row) => `${row.join(',')}\n`);
     await output.write([
       { path: table, content: lines.join('') },
-      { path: sheet, content: encodeSheet([...pictures, real.slice(0, SHOWN).map(stretch)], nodeCodecs) },
+      { path: sheet, content: encodeContactSheet([...pictures, real.slice(0, SHOWN).map(stretch)], nodeCodecs) },
     ]);
   }
   if (options.json) printJson({ images: options.images, runs: rows });

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { OutputFiles } from '../disk/output-files.js';
-import { resolveSettings } from '../learn/training/open-course.js';
-import type { Settings } from '../learn/training/settings.js';
+import { resolveSettings } from '../learn/training/open-task.js';
+import type { TrainingSettings } from '../learn/training/settings.js';
 import { type Device, openRuntime } from '../node/onnx-runtime.js';
 import { type RunPlan, type RunResult, runTraining } from '../tasks/learn/run.js';
 import { loadSurveys } from '../tasks/learn/surveys.js';
@@ -10,7 +10,7 @@ import { onInterrupt } from './interruption.js';
 import { startProgressBar } from './progress-bar.js';
 import { printJson, warn } from './terminal.js';
 
-export interface TrainingOptions extends Partial<Settings> {
+export interface TrainingOptions extends Partial<TrainingSettings> {
   readonly out: string;
   readonly inputCell?: number;
   readonly device: Device;

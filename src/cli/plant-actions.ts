@@ -7,8 +7,8 @@ import { utf8 } from '../formats/bytes.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { nodeFiles } from '../node/files.js';
 import { blendDna, crossDna, mutateDna, randomDna } from '../plants/breeding.js';
-import { dnaToJson } from '../plants/dna.js';
-import { dnaFromBytes, dnaToBytes, refuseLargeFile } from '../plants/dna-binary.js';
+import { writeDnaJson } from '../plants/dna.js';
+import { dnaFromBytes, refuseLargeFile, writeDnaBytes } from '../plants/dna-binary.js';
 import type { Dna } from '../plants/dna-schema.js';
 import type { PlantKind } from '../plants/genes/genome.js';
 import { type GrowOptions, growPlant } from '../plants/model.js';
@@ -39,7 +39,7 @@ function checkExtension(path: string, ...allowed: string[]): string {
 
 function encode(dna: Dna, path: string): Uint8Array {
   const binary = checkExtension(path, '.json', '.dna') === '.dna';
-  return binary ? dnaToBytes(dna) : utf8(dnaToJson(dna, { everyGene: true }));
+  return binary ? writeDnaBytes(dna) : utf8(writeDnaJson(dna, { everyGene: true }));
 }
 
 async function writeDna(dna: Dna, output: OutputFiles, { out, json }: Options): Promise<void> {
@@ -56,7 +56,7 @@ export function list({ json }: Pick<Options, 'json'>): void {
       console.log(`${name.padEnd(20)}${kind.padEnd(11)}${habitats.join(', ')}`);
 }
 
-export async function grow(name: string, options: Options & GrowOptions): Promise<void> {
+export async function growAction(name: string, options: Options & GrowOptions): Promise<void> {
   checkExtension(options.out, '.glb');
   const { seed, age, season, lod, crowding } = options;
   const output = new OutputFiles(options.force);

@@ -36,7 +36,7 @@ export function addPlantCommand(program: Command): void {
     .option('--crowding <0..1>', 'from a tree that grew in the open to one from a closed wood', share, 0)
     .option('--lod <0..3>', 'level of detail: 0 is the finest mesh, 3 a billboard', whole(0, 3), 0)
     .addOption(forceOption())
-    .action(async (name, options) => (await actions()).grow(name, options));
+    .action(async (name, options) => (await actions()).growAction(name, options));
 
   const cross = subcommand(
     plant,

@@ -8,7 +8,7 @@ import { normalsAt } from './latitude.js';
 import { precipitate } from './precipitation.js';
 import { type ClimateParameters, climateSchema } from './schema.js';
 import { seaLevelTemperature } from './temperature.js';
-import { blowWind, type Wind } from './wind.js';
+import { blowWind, type WindField } from './wind.js';
 
 const CLIMATE_RESOLUTION: number = 257;
 const SEAM = { symmetry: { seam: 0.1 } };
@@ -28,7 +28,7 @@ export interface Climate {
   warmth: Grid;
   lapse: number;
   temperature: Grid;
-  wind: Wind;
+  wind: WindField;
   moisture: Grid;
   precipitation: Grid;
 }
@@ -46,7 +46,7 @@ export const climate: Operator<ClimateParameters, { raised: Grid }, Climate> = {
     warmth: field('°C', SEAM),
     lapse: scalar('°C/m'),
     temperature: field('°C', SEAM),
-    wind: plain<Wind>('wind'),
+    wind: plain<WindField>('wind'),
     moisture: field('', SEAM),
     precipitation: field('mm/year', SEAM),
   },

@@ -2,7 +2,7 @@ import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { clamp, exp, hypot, lerp, pow } from '../core/maths.js';
 import { blur } from '../core/resample.js';
 import type { ClimateParameters } from './schema.js';
-import type { Wind } from './wind.js';
+import type { WindField } from './wind.js';
 
 type Parameters = ClimateParameters['precipitation'];
 
@@ -10,7 +10,7 @@ export interface Weather {
   /** Above the sea, which is at 0. */
   readonly altitude: Grid;
   readonly temperature: Grid;
-  readonly wind: Wind;
+  readonly wind: WindField;
   readonly spacing: number;
   /** The distance over which air dries out inland, in metres. */
   readonly fetch: number;
@@ -31,7 +31,7 @@ const NEIGHBOURS = [
 ];
 
 /** For each cell, the share of its air that comes from each neighbour: most from straight upwind. */
-function upwindShares({ east, north }: Wind, dispersion: number): Float32Array {
+function upwindShares({ east, north }: WindField, dispersion: number): Float32Array {
   const shares = new Float32Array(east.data.length * 8);
   const cutOff = 0.68 * (1 - dispersion);
   for (let i = 0; i < east.data.length; i++) {

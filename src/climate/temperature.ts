@@ -1,11 +1,11 @@
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { sin } from '../core/maths.js';
-import { resize, type Shape } from '../core/resample.js';
+import { type GridShape, resize } from '../core/resample.js';
 import type { Normals } from './latitude.js';
 import { type ClimateParameters, CORNERS } from './schema.js';
 
 /** Bilinear between four values in the order of CORNERS. */
-export function betweenCorners(values: readonly number[], shape: Shape): Grid {
+export function betweenCorners(values: readonly number[], shape: GridShape): Grid {
   const corners = createGrid(2, 2);
   corners.data.set(values);
   return resize(corners, shape, 'linear');
@@ -26,7 +26,7 @@ export function resolveTemperature(
 export function seaLevelTemperature(
   parameters: ClimateParameters['temperature'],
   normals: Normals,
-  shape: Shape,
+  shape: GridShape,
 ): Grid {
   const { corners, mean, middle } = resolveTemperature(parameters, normals);
   const even = betweenCorners(corners, shape);

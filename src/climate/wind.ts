@@ -6,7 +6,7 @@ import { type ClimateParameters, CORNERS } from './schema.js';
 import { betweenCorners } from './temperature.js';
 
 /** Where the air goes, in m/s. */
-export interface Wind {
+export interface WindField {
   readonly east: Grid;
   readonly north: Grid;
 }
@@ -24,7 +24,7 @@ export function blowWind(
   defaultFrom: number,
   window: Window,
   draft: boolean = false,
-): Wind {
+): WindField {
   const shape = coarser(window, RESOLUTION);
   const forces = CORNERS.map((corner) => {
     const bearing = (parameters[corner]?.from ?? parameters.from ?? defaultFrom) * RADIANS_PER_DEGREE;

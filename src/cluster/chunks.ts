@@ -37,7 +37,7 @@ export function inChunks(bytes: Uint8Array): Buffer[] {
 }
 
 /** Adds the data's chunks to `chunks`, as views and not copies, and gives the names of its document's. */
-export function pack(data: unknown, chunks: Map<string, Buffer>): string[] {
+export function packChunks(data: unknown, chunks: Map<string, Buffer>): string[] {
   const add = (bytes: Uint8Array): string[] =>
     inChunks(bytes).map((chunk) => {
       const hash = hashOf(chunk);
@@ -57,7 +57,10 @@ export function pack(data: unknown, chunks: Map<string, Buffer>): string[] {
 }
 
 /** The data again, with its arrays in memory that threads can share. */
-export async function unpack(names: readonly string[], fetch: (hash: string) => Promise<Uint8Array>): Promise<unknown> {
+export async function unpackChunks(
+  names: readonly string[],
+  fetch: (hash: string) => Promise<Uint8Array>,
+): Promise<unknown> {
   const parts: Uint8Array[] = [];
   for (const hash of names) parts.push(await fetch(hash));
   const document = documentSchema.parse(JSON.parse(Buffer.concat(parts).toString()));

@@ -8,8 +8,8 @@ import type { TileOrder } from '../export/tile-jobs.js';
 import type { TileContext } from '../export/tiling.js';
 import type { SealedTile } from '../tiling/tile-seal.js';
 import type { TileMaker } from '../tiling/tiler.js';
-import { pack } from './chunks.js';
-import { discardTile, receiveTile } from './parcels.js';
+import { packChunks } from './chunks.js';
+import { discardTile, receiveTile } from './payloads.js';
 import {
   BEAT_MS,
   type DoneNote,
@@ -25,7 +25,7 @@ import {
   SILENCE_SECONDS,
   workerSchema,
 } from './protocol.js';
-import { connect, type Link } from './redis.js';
+import { connectRedis, type Link } from './redis.js';
 
 export interface FarmOptions {
   /** Seconds to wait for a worker, or for a Redis that has gone away. */
@@ -34,7 +34,7 @@ export interface FarmOptions {
   warn(message: string): void;
 }
 
-interface Errand {
+interface PendingTile {
   readonly order: TileOrder;
   /** Its job in the queue; undefined until it has one. */
   job?: string;
@@ -72,7 +72,7 @@ export class Farm implements TileMaker {
   /** Tiles and chunks have their own connection, so that a large one never holds up a beat. */
   private readonly freight: Redis;
   private readonly supplying: Set<string> = new Set();
-  private readonly errands: Set<Errand> = new Set();
+  private readonly pendingTiles: Set<PendingTile> = new Set();
   private readonly chunks: Map<string, Buffer> = new Map();
   private readonly closing: AbortController = new AbortController();
   private context?: TileContext;
@@ -101,7 +101,7 @@ export class Farm implements TileMaker {
   }
 
   static async open(url: string, options: FarmOptions): Promise<Farm> {
-    const farm = new Farm(await connect(url), options);
+    const farm = new Farm(await connectRedis(url), options);
     // The world pass may take minutes, in which workers can still be started.
     if ((await farm.countWorkers().catch(() => undefined)) === 0)
       options.warn(`No worker of release ${RELEASE} is on the farm at ${farm.link.address} yet.`);
@@ -118,10 +118,10 @@ export class Farm implements TileMaker {
   make(order: TileOrder): Promise<SealedTile> {
     return new Promise((resolve, reject) => {
       if (this.failure) throw this.failure;
-      this.contextChunks ??= pack(this.context, this.chunks);
-      const errand = { order, failures: 0, losses: 0, misses: 0, isArriving: false, resolve, reject };
-      this.errands.add(errand);
-      void this.send(errand);
+      this.contextChunks ??= packChunks(this.context, this.chunks);
+      const pendingTile = { order, failures: 0, losses: 0, misses: 0, isArriving: false, resolve, reject };
+      this.pendingTiles.add(pendingTile);
+      void this.send(pendingTile);
     });
   }
 
@@ -135,18 +135,18 @@ export class Farm implements TileMaker {
 
   private fail(error: unknown): void {
     this.failure ??= error;
-    for (const { job, reject } of this.errands) {
+    for (const { job, reject } of this.pendingTiles) {
       if (job) this.queue.remove(job).catch(() => undefined);
       reject(this.failure);
     }
-    this.errands.clear();
+    this.pendingTiles.clear();
   }
 
   /** If Redis is away, the next audit sends it. */
-  private async send(errand: Errand): Promise<void> {
+  private async send(pendingTile: PendingTile): Promise<void> {
     const job = `${this.id}-${this.serial++}`;
-    const data = { build: this.id, context: this.contextChunks as string[], ...errand.order };
-    Object.assign(errand, { job, misses: 0 });
+    const data = { build: this.id, context: this.contextChunks as string[], ...pendingTile.order };
+    Object.assign(pendingTile, { job, misses: 0 });
     try {
       await this.link.redis.set(KEYS.alive(this.id), 1, 'EX', SILENCE_SECONDS);
       await this.queue.add('tile', data, {
@@ -155,7 +155,7 @@ export class Farm implements TileMaker {
         removeOnFail: { age: LEFTOVER_SECONDS },
       });
     } catch (cause) {
-      Object.assign(errand, { job: undefined, cause });
+      Object.assign(pendingTile, { job: undefined, cause });
     }
   }
 
@@ -172,8 +172,8 @@ export class Farm implements TileMaker {
   }
 
   /** A worker that tires of waiting asks again, which on a slow link must not send the chunk again. */
-  private async supply({ hash, parcel }: Note & { kind: 'want' }): Promise<void> {
-    const [key, chunk] = [KEYS.parcel(this.id, parcel), this.chunks.get(hash)];
+  private async supply({ hash, payload }: Note & { kind: 'want' }): Promise<void> {
+    const [key, chunk] = [KEYS.payload(this.id, payload), this.chunks.get(hash)];
     if (!chunk || this.supplying.has(key)) return;
     this.supplying.add(key);
     try {
@@ -184,14 +184,14 @@ export class Farm implements TileMaker {
   }
 
   private async collect(note: DoneNote): Promise<void> {
-    const errand = [...this.errands].find(({ job, isArriving }) => job === note.job && !isArriving);
-    if (!errand) return discardTile(this.freight, this.id, note);
-    errand.isArriving = true;
+    const pendingTile = [...this.pendingTiles].find(({ job, isArriving }) => job === note.job && !isArriving);
+    if (!pendingTile) return discardTile(this.freight, this.id, note);
+    pendingTile.isArriving = true;
     try {
-      errand.resolve(await receiveTile(this.freight, this.id, note));
-      this.errands.delete(errand);
+      pendingTile.resolve(await receiveTile(this.freight, this.id, note));
+      this.pendingTiles.delete(pendingTile);
     } catch (cause) {
-      Object.assign(errand, { isArriving: false, cause });
+      Object.assign(pendingTile, { isArriving: false, cause });
     }
   }
 
@@ -213,7 +213,7 @@ export class Farm implements TileMaker {
       }
       await sleep(BEAT_MS, undefined, { signal: this.closing.signal }).catch(() => undefined);
       const trouble = this.refusal ? `refused all work for ${wait} s (${this.refusal})` : `not answered for ${wait} s`;
-      if (this.errands.size > 0 && this.beatsWithoutRedis * BEAT_MS > 1000 * wait)
+      if (this.pendingTiles.size > 0 && this.beatsWithoutRedis * BEAT_MS > 1000 * wait)
         this.fail(new Error(`the Redis at ${this.link.address} has ${trouble}`));
     }
   }
@@ -223,7 +223,7 @@ export class Farm implements TileMaker {
     await this.countWorkers();
     this.beatsWithoutRedis = 0;
     this.refusal = undefined;
-    await Promise.all([...this.errands].map((errand) => this.check(errand)));
+    await Promise.all([...this.pendingTiles].map((pendingTile) => this.check(pendingTile)));
   }
 
   /** Gives the threads of this release. */
@@ -237,7 +237,7 @@ export class Farm implements TileMaker {
     const mismatch =
       others.length > 0 ? ` Workers of release ${others.join(' and ')} are there, but this build is of ${RELEASE}` : '';
     this.capacity = JOBS_A_THREAD * Math.max(1, threads);
-    this.beatsWithoutWorkers = threads > 0 || this.errands.size === 0 ? 0 : this.beatsWithoutWorkers + 1;
+    this.beatsWithoutWorkers = threads > 0 || this.pendingTiles.size === 0 ? 0 : this.beatsWithoutWorkers + 1;
     if (threads > 0 && mismatch) this.options.warn(`Some workers are left idle.${mismatch}.`);
     if (this.beatsWithoutWorkers * BEAT_MS > 1000 * this.options.wait) {
       const advice = mismatch ? `${mismatch}: install the same on each` : ' Start one with: verdure worker --redis URL';
@@ -250,27 +250,27 @@ export class Farm implements TileMaker {
     return threads;
   }
 
-  private async check(errand: Errand): Promise<void> {
-    const { job } = errand;
+  private async check(pendingTile: PendingTile): Promise<void> {
+    const { job } = pendingTile;
     const state = job ? await this.queue.getJobState(job) : 'lost';
-    if (!this.errands.has(errand) || errand.job !== job || errand.isArriving) return;
+    if (!this.pendingTiles.has(pendingTile) || pendingTile.job !== job || pendingTile.isArriving) return;
     // A finished job is gone a moment before its note is read.
-    errand.misses = state === 'unknown' ? errand.misses + 1 : 0;
+    pendingTile.misses = state === 'unknown' ? pendingTile.misses + 1 : 0;
     if (state === 'failed') {
       const failed = await this.queue.getJob(job as string);
       await failed?.remove();
-      if (++errand.failures === ATTEMPTS)
-        return this.giveUp(errand, `it failed ${ATTEMPTS} times on the farm`, failed?.failedReason ?? '');
-    } else if (state !== 'lost' && errand.misses < 2) return;
-    else if (++errand.losses === MOST_LOSSES) {
-      const cause = errand.cause ? messageOf(errand.cause) : 'Redis may be short of memory';
-      return this.giveUp(errand, `it went missing ${MOST_LOSSES} times on the farm`, cause);
+      if (++pendingTile.failures === ATTEMPTS)
+        return this.giveUp(pendingTile, `it failed ${ATTEMPTS} times on the farm`, failed?.failedReason ?? '');
+    } else if (state !== 'lost' && pendingTile.misses < 2) return;
+    else if (++pendingTile.losses === MOST_LOSSES) {
+      const cause = pendingTile.cause ? messageOf(pendingTile.cause) : 'Redis may be short of memory';
+      return this.giveUp(pendingTile, `it went missing ${MOST_LOSSES} times on the farm`, cause);
     }
-    await this.send(errand);
+    await this.send(pendingTile);
   }
 
-  private giveUp(errand: Errand, what: string, reason: string): void {
-    this.errands.delete(errand);
-    errand.reject(new Error(`${what} (${tidy(reason)})`));
+  private giveUp(pendingTile: PendingTile, what: string, reason: string): void {
+    this.pendingTiles.delete(pendingTile);
+    pendingTile.reject(new Error(`${what} (${tidy(reason)})`));
   }
 }

@@ -24,7 +24,7 @@ export const KEYS = {
   /** A list of notes to a build. */
   inbox: (build: string): string => `${PREFIX}:${build}:inbox`,
   /** A list that carries one chunk to a worker, or a string that carries one to a build. */
-  parcel: (build: string, id: string): string => `${PREFIX}:${build}:parcel:${id}`,
+  payload: (build: string, id: string): string => `${PREFIX}:${build}:payload:${id}`,
 };
 
 const id = z.string().regex(/^[0-9a-f-]{8,48}$/);
@@ -40,11 +40,11 @@ export const jobSchema = z.strictObject({
 export type JobData = z.output<typeof jobSchema>;
 
 export const noteSchema = z.discriminatedUnion('kind', [
-  z.strictObject({ kind: z.literal('want'), hash: hashSchema, parcel: id }),
+  z.strictObject({ kind: z.literal('want'), hash: hashSchema, payload: id }),
   z.strictObject({
     kind: z.literal('done'),
     job: id,
-    parcel: id,
+    payload: id,
     files: z
       .array(
         z.strictObject({

@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
 import { InputError, messageOf } from '../core/errors.js';
-import { codeOf } from '../node/files.js';
+import { systemCodeOf } from '../node/files.js';
 
 export type Bull = typeof import('bullmq');
 
@@ -22,7 +22,7 @@ async function loadLibraries(): Promise<[Bull, { Redis: typeof Redis }]> {
   try {
     return await Promise.all([import('bullmq'), import('ioredis')]);
   } catch (error) {
-    if (codeOf(error) !== 'ERR_MODULE_NOT_FOUND') throw error;
+    if (systemCodeOf(error) !== 'ERR_MODULE_NOT_FOUND') throw error;
     throw new InputError('A farm needs BullMQ, which is not installed. Run: npm install bullmq ioredis');
   }
 }
@@ -43,7 +43,7 @@ function addressOf(url: string): string {
 }
 
 /** Connects, or says why it cannot. A connection that is lost later is made again. */
-export async function connect(url: string): Promise<Link> {
+export async function connectRedis(url: string): Promise<Link> {
   const address = addressOf(url);
   const [bull, { Redis }] = await loadLibraries();
   // The variable keeps a password out of the list of processes.
@@ -78,7 +78,7 @@ export async function connect(url: string): Promise<Link> {
   } catch (error) {
     close();
     const text = messageOf(error);
-    const cause = /WRONGPASS|NOAUTH|AUTH/.test(text) ? 'its password is missing or wrong' : codeOf(error) || text;
+    const cause = /WRONGPASS|NOAUTH|AUTH/.test(text) ? 'its password is missing or wrong' : systemCodeOf(error) || text;
     throw new InputError(`cannot use the Redis at ${address} (${cause}). Start one there, or correct --redis.`);
   }
 }

@@ -11,8 +11,8 @@ import type { TileContext } from '../export/tiling.js';
 import { cacheFolder, type FolderCache, folderCache } from '../node/disk-store.js';
 import { nodeHost } from '../node/host.js';
 import { type SealedTile, sealedTileJob } from '../tiling/tile-seal.js';
-import { hashOf, unpack } from './chunks.js';
-import { sendTile } from './parcels.js';
+import { hashOf, unpackChunks } from './chunks.js';
+import { sendTile } from './payloads.js';
 import {
   BEAT_MS,
   type JobData,
@@ -26,7 +26,7 @@ import {
   SILENCE_SECONDS,
   type WorkerCard,
 } from './protocol.js';
-import { connect, type Link } from './redis.js';
+import { connectRedis, type Link } from './redis.js';
 
 export interface WorkerOptions {
   readonly threads: number;
@@ -107,7 +107,7 @@ class TileWorker {
   private contextOf({ build, context: names }: JobData): Promise<TileContext> {
     const key = names.join();
     const load = async (): Promise<TileContext> => {
-      const context = (await unpack(names, (hash) => this.chunk(build, hash))) as TileContext;
+      const context = (await unpackChunks(names, (hash) => this.chunk(build, hash))) as TileContext;
       await this.cache.trim();
       return { ...context, terrain: stamped(context.terrain) };
     };
@@ -120,11 +120,11 @@ class TileWorker {
   private async chunk(build: string, hash: string): Promise<Uint8Array> {
     const kept = await this.cache.get(hash);
     if (kept && hashOf(kept) === hash) return kept;
-    const parcel = randomUUID();
+    const payload = randomUUID();
     for (;;) {
       await this.checkAlive(build);
-      await this.post(build, { kind: 'want', hash, parcel });
-      const [, bytes] = (await this.mail.blpopBuffer(KEYS.parcel(build, parcel), CHUNK_WAIT)) ?? [];
+      await this.post(build, { kind: 'want', hash, payload });
+      const [, bytes] = (await this.mail.blpopBuffer(KEYS.payload(build, payload), CHUNK_WAIT)) ?? [];
       if (!bytes) continue;
       if (hashOf(bytes) !== hash) throw new Error('a chunk of the world arrived damaged');
       await this.cache.set(hash, [bytes]);
@@ -176,7 +176,7 @@ async function untilAway(redis: Redis): Promise<void> {
  */
 export async function runWorker(url: string, options: WorkerOptions): Promise<void> {
   const { threads, signal, log } = options;
-  const link = await connect(url);
+  const link = await connectRedis(url);
   const maker = new TileWorker(link, link.another(true), options);
   const worker = new link.bull.Worker(QUEUE, (job) => maker.process(job), {
     connection: link.another(true),

@@ -74,7 +74,7 @@ export interface WorkerPort {
 }
 
 /** Red, green and blue, interleaved, from the top left. */
-export interface Picture {
+export interface RgbImage {
   readonly columns: number;
   readonly rows: number;
   readonly samples: Uint8Array | Uint16Array;
@@ -89,5 +89,5 @@ export interface Host {
   /** Absent where workers cannot share memory; all work then runs on the calling thread. */
   readonly startWorker?: () => WorkerPort;
   /** Decodes a JPEG, PNG or TIFF and turns it upright, in less time and memory than the portable decoders. */
-  readonly decodePicture?: (source: ByteSource) => Promise<Picture>;
+  readonly decodePicture?: (source: ByteSource) => Promise<RgbImage>;
 }

@@ -3,7 +3,7 @@ import { clamp, exp } from './maths.js';
 import { padded, type TerrainKernels, takeGrid, withKernels } from './terrain-kernels.js';
 import type { Size, Window } from './window.js';
 
-export type Shape = Omit<Grid, 'data'>;
+export type GridShape = Omit<Grid, 'data'>;
 export type Interpolation = 'cubic' | 'linear';
 
 /** Output column or row i lies at (start + i) * step + offset, counted in source samples. */
@@ -143,7 +143,7 @@ function gaussianPass(
   return out;
 }
 
-function gaussian(grid: Grid, shape: Shape, sigma: number): Grid {
+function gaussian(grid: Grid, shape: GridShape, sigma: number): Grid {
   return withKernels((kernels) => {
     const turned = gaussianPass(kernels, kernels.put(grid.data), grid.columns, grid.rows, shape.rows, sigma);
     return takeGrid(kernels, gaussianPass(kernels, turned, shape.rows, grid.columns, shape.columns, sigma), shape);
@@ -151,7 +151,7 @@ function gaussian(grid: Grid, shape: Shape, sigma: number): Grid {
 }
 
 /** The same extent with other sample counts; shrinking averages. An unchanged shape gives the grid itself. */
-export function resize(grid: Grid, shape: Shape, interpolation: Interpolation = 'cubic'): Grid {
+export function resize(grid: Grid, shape: GridShape, interpolation: Interpolation = 'cubic'): Grid {
   if (grid.columns === shape.columns && grid.rows === shape.rows) return grid;
   const [scaleX, scaleY] = [(grid.columns - 1) / (shape.columns - 1), (grid.rows - 1) / (shape.rows - 1)];
   if (Math.min(scaleX, scaleY) > 1.3) return gaussian(grid, shape, 0.35 * Math.min(scaleX, scaleY));

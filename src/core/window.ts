@@ -83,7 +83,7 @@ export function partIn(window: Window, [left, bottom, right, top]: Box): Window 
   return columns > 0 && rows > 0 ? { spacing, west, north, columns, rows } : null;
 }
 
-export function extentOf({ spacing, west, north, columns, rows }: Window): Box {
+export function boxOfWindow({ spacing, west, north, columns, rows }: Window): Box {
   return [west * spacing, (north - rows + 1) * spacing, (west + columns - 1) * spacing, north * spacing];
 }
 
@@ -94,7 +94,7 @@ export function rowStart(window: Window, part: Window, row: number): number {
 
 /** The window at `spacing` that cubic interpolation of `window` reads. */
 export function coverAt(window: Window, spacing: number): Window {
-  const { west, north, columns, rows } = windowOn(extentOf(window), spacing);
+  const { west, north, columns, rows } = windowOn(boxOfWindow(window), spacing);
   return { spacing, west: west - 2, north: north + 2, columns: columns + 4, rows: rows + 4 };
 }
 

@@ -6,13 +6,13 @@ import { LeastSquares } from './least-squares.js';
 import type { Floor } from './medium.js';
 
 /** Turned clockwise about the grid's middle, in radians, and then shifted, in samples. */
-export interface Move {
+export interface RigidMotion {
   readonly angle: number;
   readonly east: number;
   readonly south: number;
 }
 
-const STILL: Move = { angle: 0, east: 0, south: 0 };
+const STILL: RigidMotion = { angle: 0, east: 0, south: 0 };
 const [RINGS, SPOKES] = [28, 240];
 const SPOKE_EAST = Float32Array.from({ length: SPOKES }, (_, spoke) => cos((spoke * TAU) / SPOKES));
 const SPOKE_SOUTH = Float32Array.from({ length: SPOKES }, (_, spoke) => sin((spoke * TAU) / SPOKES));
@@ -33,7 +33,7 @@ export function patternOf(contrast: Float32Array, floor: Floor): Grid {
 /** Visits a spread of the samples of `before`, with the place in `now` that each has moved to. */
 function eachPair(
   before: Grid,
-  move: Move,
+  move: RigidMotion,
   visit: (value: number, x: number, y: number, dx: number, dy: number) => void,
 ): void {
   const { columns, rows, data } = before;
@@ -51,7 +51,7 @@ function eachPair(
 }
 
 /** The correlation of two patterns under a move; 0 if either is blank. */
-function likeness(before: Grid, now: Grid, move: Move): number {
+function likeness(before: Grid, now: Grid, move: RigidMotion): number {
   const sums = new Float64Array(4);
   eachPair(before, move, (value, x, y) => {
     const other = bilinear(now, x, y);
@@ -64,7 +64,7 @@ function likeness(before: Grid, now: Grid, move: Move): number {
   return Math.min(first, second) <= count * FAINTEST * FAINTEST ? 0 : product / Math.sqrt(first * second);
 }
 
-function ringsOf(grid: Grid, { east, south }: Move): Float32Array[] {
+function ringsOf(grid: Grid, { east, south }: RigidMotion): Float32Array[] {
   const [x, y] = [(grid.columns - 1) / 2, (grid.rows - 1) / 2];
   const soft = blur(grid, 1.2);
   return Array.from({ length: RINGS }, (_, ring) => {
@@ -76,7 +76,7 @@ function ringsOf(grid: Grid, { east, south }: Move): Float32Array[] {
   });
 }
 
-function bestTurn(before: Grid, now: Grid, shift: Move): Move {
+function bestTurn(before: Grid, now: Grid, shift: RigidMotion): RigidMotion {
   const later = ringsOf(now, shift);
   const scores = new Float64Array(SPOKES);
   for (const [ring, first] of ringsOf(before, STILL).entries()) {
@@ -91,7 +91,7 @@ function bestTurn(before: Grid, now: Grid, shift: Move): Move {
   return { ...shift, angle: ((turn > SPOKES / 2 ? turn - SPOKES : turn) * TAU) / SPOKES };
 }
 
-function bestShift(before: Grid, now: Grid): Move {
+function bestShift(before: Grid, now: Grid): RigidMotion {
   const scale = Math.max(1, Math.max(before.columns, before.rows) / SEARCH_SAMPLES);
   const [columns, rows] = [before.columns, before.rows].map((count) => Math.max(2, Math.round(count / scale)));
   const [first, second] = [before, now].map((grid) => resize(grid, { columns, rows }).data);
@@ -112,7 +112,7 @@ function bestShift(before: Grid, now: Grid): Move {
 }
 
 /** Lucas and Kanade's steps, with a further term for the growth in contrast. */
-function polished(before: Grid, now: Grid, start: Move): Move {
+function polished(before: Grid, now: Grid, start: RigidMotion): RigidMotion {
   let move = start;
   const terms = new Float64Array(4);
   for (const [sigma, steps] of [
@@ -153,7 +153,7 @@ function drift(before: Grid, { columns, rows, data }: Grid): number {
 }
 
 /** Undefined unless a move explains the change much better than growth alone does, or the dish is known to have been handled. */
-export function moveBetween(before: Grid, now: Grid, wasHandled: boolean): Move | undefined {
+export function moveBetween(before: Grid, now: Grid, wasHandled: boolean): RigidMotion | undefined {
   const unmoved = likeness(before, now, STILL);
   if (unmoved === 0 || (unmoved > 0.7 && drift(before, now) < 0.12)) return undefined;
 

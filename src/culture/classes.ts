@@ -23,7 +23,7 @@ export const classesSchema = z.array(classSchema).min(1).max(32);
 export type ColourClass = z.output<typeof classSchema>;
 
 /** At the middle of a patch, in samples from the plot's top left; `height` runs from 0 to 1. */
-export interface Marker {
+export interface PatchMarker {
   readonly kind: string;
   readonly class: string;
   readonly column: number;
@@ -123,7 +123,7 @@ export function classColours(ids: Uint8Array, classes: readonly ColourClass[]): 
 }
 
 /** Thin patches, such as the fringe where a colony's colour meets the medium's, get none. */
-export function markersOf(ids: Uint8Array, heights: Grid, classes: readonly ColourClass[]): Marker[] {
+export function markersOf(ids: Uint8Array, heights: Grid, classes: readonly ColourClass[]): PatchMarker[] {
   const { columns, data } = heights;
   const marked = ids.map((id) => (classes[id - 1]?.marker ? id : 0));
   const { labels, patches } = labelPatches(marked, heights);

@@ -1,9 +1,9 @@
 // Counts and measures colonies. Each keeps its number from frame to frame, so those that grow together stay two.
 import type { Grid } from '../core/grid.js';
 import { hypot } from '../core/maths.js';
-import { flood, labelPatches, type Patch, patchesOf } from './patches.js';
+import { type Component, labelPatches, patchesOf, spreadLabels } from './patches.js';
 
-export interface Colony extends Patch {
+export interface Colony extends Component {
   readonly id: number;
 }
 
@@ -96,7 +96,7 @@ export class ColonyCounter {
         queue.push(middle);
       }
     }
-    flood(owners, columns, queue, (sample) => grown[sample] === 1);
+    spreadLabels(owners, columns, queue, (sample) => grown[sample] === 1);
     const colonies = patchesOf(owners, columns, this.lastId).map((patch, index) => ({ ...patch, id: index + 1 }));
     // A colony that fades for a frame has its old number when it shows again.
     for (let i = 0; i < this.owners.length; i++) owners[i] ||= this.owners[i];

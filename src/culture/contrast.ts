@@ -1,13 +1,13 @@
 import { clamp } from '../core/maths.js';
 import type { CultureKernels } from './kernels.js';
-import type { View } from './sampling.js';
+import type { DishWindow } from './sampling.js';
 
 /** How colonies differ from the medium. */
 export type Polarity = 'paler' | 'darker' | 'both';
 
 /** A frame's medium over a dish's survey: red, green, blue and blemishes, interleaved. */
 export interface Backdrop {
-  readonly view: View;
+  readonly view: DishWindow;
   readonly colours: Float32Array;
   /** The medium's mean brightness, over the gain of the frame's light. */
   readonly light: number;
@@ -20,7 +20,7 @@ export interface Backdrop {
 const STRAY_LIGHT = 0.08;
 
 /** The first and the count of a survey's rows that lie under a view, with two to spare on each side. */
-export function rowsUnder(view: View, survey: View): [number, number] {
+export function rowsUnder(view: DishWindow, survey: DishWindow): [number, number] {
   const [top, bottom] = [0, view.rows - 1].map((row) =>
     Math.floor((view.y + row * view.step - survey.y) / survey.step),
   );
@@ -33,7 +33,7 @@ export function writeContrast(
   kernels: CultureKernels,
   out: number,
   colours: number,
-  view: View,
+  view: DishWindow,
   backdrop: Backdrop,
   polarity: Polarity,
 ): void {

@@ -1,8 +1,8 @@
 import type { Grid } from '../core/grid.js';
-import type { Picture } from '../core/host.js';
+import type { RgbImage } from '../core/host.js';
 import { hypot } from '../core/maths.js';
 import { type Circle, type Edge, edgesOf, fitRim, type Rim, rimsIn, type Search } from './rims.js';
-import { brightnessOf, planesOf, type View, viewOver } from './sampling.js';
+import { brightnessOf, type DishWindow, planesOf, viewOver } from './sampling.js';
 
 /** In pixels from the centre of the top left one. */
 export interface Dish extends Circle {
@@ -12,7 +12,7 @@ export interface Dish extends Circle {
 
 /** A whole picture, reduced. */
 export interface Overview {
-  readonly view: View;
+  readonly view: DishWindow;
   readonly grey: Grid;
   readonly edges: readonly Edge[];
 }
@@ -26,14 +26,14 @@ const SMALL_DISH = 0.14;
 /** Small circles are dishes only as a crowd: this many, alike in radius to this share, that cover this much. */
 const CROWD = { count: 12, likeness: 0.15, cover: 0.3 };
 
-export function overviewOf(picture: Picture): Overview {
+export function overviewOf(picture: RgbImage): Overview {
   const { columns, rows } = picture;
   const view = viewOver(0, 0, columns, rows, Math.min(OVERVIEW_SAMPLES, Math.max(columns, rows)));
   const grey = { columns: view.columns, rows: view.rows, data: brightnessOf(planesOf(picture, view)) };
   return { view, grey, edges: edgesOf(grey) };
 }
 
-function inPixels({ x, y, radius }: Circle, view: View): Circle {
+function inPixels({ x, y, radius }: Circle, view: DishWindow): Circle {
   return { x: view.x + x * view.step, y: view.y + y * view.step, radius: radius * view.step };
 }
 
@@ -63,7 +63,7 @@ function clarity({ visible, support }: Rim): number {
 }
 
 /** A dish and its lid show several rims around one middle. One that crosses the clearest is a false fit to it. */
-function dishAround(clearest: Rim, rims: readonly Rim[], view: View): Dish {
+function dishAround(clearest: Rim, rims: readonly Rim[], view: DishWindow): Dish {
   const nested = rims
     .filter((rim) => apart(rim, clearest) < 0.035 * clearest.radius && clarity(rim) > 0.3 * clarity(clearest))
     .filter(({ radius }) => radius > INNER_RIM * clearest.radius && INNER_RIM * radius < clearest.radius)
@@ -114,12 +114,12 @@ export function dishFacts({ x, y, radius, floor }: Dish): Circle & { rim: boolea
   return { x: +x.toFixed(1), y: +y.toFixed(1), radius: +radius.toFixed(1), rim: floor !== null };
 }
 
-export function wholePicture({ columns, rows }: Picture): Dish {
+export function wholePicture({ columns, rows }: RgbImage): Dish {
   return { x: (columns - 1) / 2, y: (rows - 1) / 2, radius: Math.min(columns, rows) / 2, floor: null };
 }
 
 /** The dishes in a scan or photo. With no rim in view, the whole picture is one. */
-export function findDishes(picture: Picture): Dish[] {
+export function findDishes(picture: RgbImage): Dish[] {
   const dishes = dishesIn(overviewOf(picture));
   return dishes.length > 0 ? dishes : [wholePicture(picture)];
 }

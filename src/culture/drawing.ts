@@ -12,7 +12,7 @@ export interface Camera {
   readonly zoom?: number;
 }
 
-export interface Ground {
+export interface DrawnGround {
   /** From 0 to 1. */
   readonly heights: Grid;
   /** Three bytes a sample. */
@@ -29,7 +29,7 @@ const SLAB = 0.014;
 const SUN_DROP = 1.05;
 
 /** Each sample's colour in the sun, and then its height in samples. */
-function litSamples({ heights: { columns, rows, data }, colours, water = 0 }: Ground): Float32Array {
+function litSamples({ heights: { columns, rows, data }, colours, water = 0 }: DrawnGround): Float32Array {
   const rise = RELIEF * Math.max(columns, rows);
   const [lit, shade, tops] = [
     new Float32Array(4 * data.length),
@@ -57,7 +57,7 @@ function litSamples({ heights: { columns, rows, data }, colours, water = 0 }: Gr
 
 /** Four bytes a pixel. Each column of the picture is filled from the nearest ground to the furthest. */
 export function drawGround(
-  ground: Ground,
+  ground: DrawnGround,
   { width, height, heading = 20, pitch = 42, zoom = 1 }: Camera,
 ): Uint8ClampedArray<ArrayBuffer> {
   const { columns, rows } = ground.heights;

@@ -2,7 +2,7 @@
 import type { Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import { noiseGrid } from '../core/noise.js';
-import type { View } from './sampling.js';
+import type { DishWindow } from './sampling.js';
 
 const STACK_GAIN = 0.4;
 
@@ -28,7 +28,7 @@ export function stacked(grid: Grid, copies: number): Grid {
 }
 
 /** Mixes in fine Perlin noise, which stays in place from frame to frame and runs on across neighbouring plots. */
-export function roughened(grid: Grid, view: View, share: number, seed: number): Grid {
+export function roughened(grid: Grid, view: DishWindow, share: number, seed: number): Grid {
   if (share === 0) return grid;
   const { columns, rows } = grid;
   const window = {

@@ -3,7 +3,7 @@ import { csvText } from '../core/csv.js';
 import { hypot } from '../core/maths.js';
 import type { Colony } from './colonies.js';
 import type { Dish } from './dishes.js';
-import type { View } from './sampling.js';
+import type { DishWindow } from './sampling.js';
 
 /** One dish in one frame. */
 export interface Census {
@@ -22,15 +22,15 @@ export interface Census {
 
 /** The lattice that a dish's colonies are measured on, and the length of one pixel in the report's unit. */
 export interface Gauge {
-  readonly view: View;
+  readonly view: DishWindow;
   readonly pixel: number;
   readonly floorSamples: number;
 }
 
-export type Unit = 'mm' | 'px';
+export type LengthUnit = 'mm' | 'px';
 
 /** A dish with a rim is `diameter` millimetres across; without one, lengths stay in pixels. */
-export function gaugeOf({ floor, radius }: Dish, view: View, diameter: number): Gauge {
+export function gaugeOf({ floor, radius }: Dish, view: DishWindow, diameter: number): Gauge {
   let floorSamples = 0;
   for (let row = 0; row < view.rows; row++)
     for (let column = 0; column < view.columns; column++)
@@ -71,7 +71,7 @@ function lineOf(cells: readonly (string | number | undefined)[]): string {
   return `${cells.map(cellOf).join(',')}\n`;
 }
 
-export function growthTable(censuses: readonly Census[], unit: Unit, simulated: boolean): string {
+export function growthTable(censuses: readonly Census[], unit: LengthUnit, simulated: boolean): string {
   const head = [
     'frame',
     'file',
@@ -97,7 +97,7 @@ export function growthTable(censuses: readonly Census[], unit: Unit, simulated: 
   return [head, ...rows].map(lineOf).join('');
 }
 
-export function colonyHead(unit: Unit): string {
+export function colonyHead(unit: LengthUnit): string {
   return lineOf(['frame', 'hours', 'dish', 'colony', 'x_px', 'y_px', `area_${unit}2`, `diameter_${unit}`]);
 }
 

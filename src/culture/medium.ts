@@ -1,12 +1,12 @@
 // The bare medium under the light that falls on it, found from the samples where nothing grows.
 import { quantile } from '../core/grid.js';
 import { clamp, exp, log, pow } from '../core/maths.js';
-import { blur, resize, type Shape } from '../core/resample.js';
+import { blur, type GridShape, resize } from '../core/resample.js';
 import { LeastSquares, weighted } from './least-squares.js';
 import { brightnessOf, type Planes } from './sampling.js';
 
 /** The samples of a dish's survey that lie on its floor. */
-export interface Floor extends Shape {
+export interface Floor extends GridShape {
   readonly samples: Int32Array;
 }
 
@@ -28,12 +28,15 @@ export function someOf<Values extends Int32Array | Float32Array>(values: Values,
   return values.slice(0, count).map((_, index) => values[Math.floor(index * stride)]) as Values;
 }
 
-function termsAt({ columns, rows }: Shape, sample: number): number[] {
+function termsAt({ columns, rows }: GridShape, sample: number): number[] {
   const [x, y] = [(sample % columns) / columns - 0.5, Math.floor(sample / columns) / rows - 0.5];
   return [1, x, y, x * x, x * y, y * y];
 }
 
-function surfaceOf([level, east, south, wide, skew, tall]: readonly number[], { columns, rows }: Shape): Float32Array {
+function surfaceOf(
+  [level, east, south, wide, skew, tall]: readonly number[],
+  { columns, rows }: GridShape,
+): Float32Array {
   const values = new Float32Array(columns * rows);
   for (let row = 0, i = 0; row < rows; row++) {
     const y = row / rows - 0.5;

@@ -1,6 +1,6 @@
-import type { Shape } from '../core/resample.js';
+import type { GridShape } from '../core/resample.js';
 
-export interface Patch {
+export interface Component {
   readonly area: number;
   /** Its centroid. */
   readonly column: number;
@@ -8,7 +8,7 @@ export interface Patch {
 }
 
 /** Spreads the labels of the queued samples, nearest first, over the unlabelled ones for which `joins` holds. */
-export function flood(
+export function spreadLabels(
   labels: Int32Array,
   columns: number,
   queue: number[],
@@ -30,7 +30,7 @@ export function flood(
 }
 
 /** The patch of each label from 1 to `count`. */
-export function patchesOf(labels: Int32Array, columns: number, count: number): Patch[] {
+export function patchesOf(labels: Int32Array, columns: number, count: number): Component[] {
   const sums = new Float64Array(3 * (count + 1));
   for (let i = 0; i < labels.length; i++) {
     if (labels[i] === 0) continue;
@@ -46,13 +46,13 @@ export function patchesOf(labels: Int32Array, columns: number, count: number): P
 }
 
 /** Numbers from 1 the connected patches of one value other than zero. */
-export function labelPatches(values: Uint8Array, { columns }: Shape): { labels: Int32Array; patches: Patch[] } {
+export function labelPatches(values: Uint8Array, { columns }: GridShape): { labels: Int32Array; patches: Component[] } {
   const labels = new Int32Array(values.length);
   let count = 0;
   for (let i = 0; i < values.length; i++) {
     if (values[i] === 0 || labels[i] !== 0) continue;
     labels[i] = ++count;
-    flood(labels, columns, [i], (sample, from) => values[sample] === values[from]);
+    spreadLabels(labels, columns, [i], (sample, from) => values[sample] === values[from]);
   }
   return { labels, patches: patchesOf(labels, columns, count) };
 }

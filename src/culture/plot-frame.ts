@@ -3,7 +3,7 @@ import type { Codecs } from '../core/host.js';
 import { decodePng } from '../formats/png.js';
 import { type ColourClass, classColours, classify, DEFAULT_CLASSES } from './classes.js';
 import { bandColours, type Colouring, type PlotFrame, WATER_LEVEL } from './colouring.js';
-import type { Ground } from './drawing.js';
+import type { DrawnGround } from './drawing.js';
 
 export function heightsOfPng(bytes: Uint8Array, codecs: Codecs): Grid {
   const { columns, rows, samples, white } = decodePng(bytes, codecs);
@@ -17,7 +17,7 @@ export function colouredGround(
   frame: PlotFrame,
   colouring: Colouring,
   classes: readonly ColourClass[] = DEFAULT_CLASSES,
-): Ground {
+): DrawnGround {
   const { heights } = frame;
   if (colouring === 'bands') return { heights, colours: bandColours(heights), water: WATER_LEVEL };
   return colouring === 'own' ? frame : { heights, colours: classColours(classify(frame, classes), classes) };

@@ -5,12 +5,12 @@ import { roughened, stacked } from './embellish.js';
 import { type CultureKernels, withCultureKernels } from './kernels.js';
 import type { CultureSettings } from './options.js';
 import { growthAt, luminanceAt, type Specimen } from './relief.js';
-import type { Pixels, View } from './sampling.js';
+import type { DishWindow, PictureCrop } from './sampling.js';
 
 export interface PlotWork {
-  readonly picture: Pixels;
+  readonly picture: PictureCrop;
   readonly specimen: Specimen;
-  readonly view: View;
+  readonly view: DishWindow;
   readonly settings: Pick<CultureSettings, 'mapping' | 'blur' | 'stack' | 'noise'>;
   /** Raises low ground this many times, and high ground less. */
   readonly lift: number;

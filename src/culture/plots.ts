@@ -1,8 +1,8 @@
 import { InputError } from '../core/errors.js';
 import { clamp, hypot } from '../core/maths.js';
-import type { Shape } from '../core/resample.js';
+import type { GridShape } from '../core/resample.js';
 import type { Dish } from './dishes.js';
-import { type View, viewOver } from './sampling.js';
+import { type DishWindow, viewOver } from './sampling.js';
 
 /** A part of a dish that becomes one heightmap. */
 export interface Plot {
@@ -10,7 +10,7 @@ export interface Plot {
   readonly id: string;
   /** Counted from 0. */
   readonly dish: number;
-  readonly view: View;
+  readonly view: DishWindow;
 }
 
 export interface PlotChoice {
@@ -24,7 +24,12 @@ const WHOLE_SAMPLES = [512, 1024] as const;
 const MOST_PLOTS = 4096;
 
 /** The part of the picture that a dish fills, with a sample for each pixel as far as the limits allow. */
-export function dishView({ x, y, radius, floor }: Dish, { columns, rows }: Shape, least: number, most: number): View {
+export function dishView(
+  { x, y, radius, floor }: Dish,
+  { columns, rows }: GridShape,
+  least: number,
+  most: number,
+): DishWindow {
   const reach = floor ? radius : Infinity;
   const [left, top] = [x, y].map((middle) => Math.max(0, Math.round(middle + 0.5 - reach)));
   const width = Math.min(columns, Math.round(x + 0.5 + reach)) - left;
@@ -36,7 +41,7 @@ export function dishView({ x, y, radius, floor }: Dish, { columns, rows }: Shape
 }
 
 /** The top left pixels of the squares that fit, row by row. A dish has a square in its middle. */
-function cornersIn({ x, y, radius, floor }: Dish, { columns, rows }: Shape, size: number): number[][] {
+function cornersIn({ x, y, radius, floor }: Dish, { columns, rows }: GridShape, size: number): number[][] {
   const [across, down] = [columns, rows].map((side) =>
     floor ? 2 * Math.ceil(radius / size) + 1 : Math.floor(side / size),
   );
@@ -50,7 +55,12 @@ function cornersIn({ x, y, radius, floor }: Dish, { columns, rows }: Shape, size
   ]).filter(fits);
 }
 
-function cropPlot(dishes: readonly Dish[], { columns, rows }: Shape, crop: readonly number[], samples?: number): Plot {
+function cropPlot(
+  dishes: readonly Dish[],
+  { columns, rows }: GridShape,
+  crop: readonly number[],
+  samples?: number,
+): Plot {
   const [left, top, width, height] = crop;
   if (left + width > columns || top + height > rows)
     throw new InputError(
@@ -62,7 +72,7 @@ function cropPlot(dishes: readonly Dish[], { columns, rows }: Shape, crop: reado
 }
 
 /** The crop, if there is one; then for each dish the whole of it, and its square plots. */
-export function plotsOf(dishes: readonly Dish[], frame: Shape, { plotSize, crop, samples }: PlotChoice): Plot[] {
+export function plotsOf(dishes: readonly Dish[], frame: GridShape, { plotSize, crop, samples }: PlotChoice): Plot[] {
   const plots = dishes.flatMap((dish, index) => [
     {
       id: `d${index + 1}`,

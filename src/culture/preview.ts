@@ -1,4 +1,4 @@
-import { drawGround, type Ground } from './drawing.js';
+import { type DrawnGround, drawGround } from './drawing.js';
 import { bytesOfView, viewOver } from './sampling.js';
 
 const [HEIGHT, GROUND_WIDTH] = [300, 480];
@@ -6,7 +6,7 @@ const WIDTH = HEIGHT + GROUND_WIDTH;
 export const PREVIEW_SIZE = { width: WIDTH, height: HEIGHT } as const;
 
 /** The scan and its ground side by side, four bytes a pixel. */
-export function previewFrame(scan: Uint8Array, ground: Ground): Uint8ClampedArray {
+export function previewFrame(scan: Uint8Array, ground: DrawnGround): Uint8ClampedArray {
   const { columns, rows } = ground.heights;
   const view = viewOver(0, 0, columns, rows, HEIGHT);
   const small = bytesOfView({ columns, rows, samples: scan }, view);

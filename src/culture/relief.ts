@@ -3,14 +3,14 @@ import { exp } from '../core/maths.js';
 import { type Backdrop, writeContrast } from './contrast.js';
 import type { Dish } from './dishes.js';
 import type { CultureKernels } from './kernels.js';
-import { coloursAt, type Pixels, type Pose, UNMOVED, type View, widened } from './sampling.js';
-import type { Scale } from './scale.js';
+import { coloursAt, type DishPose, type DishWindow, grownView, type PictureCrop, UNMOVED } from './sampling.js';
+import type { HeightScale } from './scale.js';
 
 /** What is known of the part of a dish under a view, in one frame. */
 export interface Specimen {
   readonly floor: Dish['floor'];
-  readonly scale: Scale;
-  readonly pose: Pose;
+  readonly scale: HeightScale;
+  readonly pose: DishPose;
   readonly backdrop: Backdrop;
   /** Broad heights, on the backdrop's lattice. */
   readonly swell: Float32Array;
@@ -28,21 +28,21 @@ const HALVING_VARIANCE = 1.25;
 const BAND_ROWS = 24;
 
 /** A grid in the kernels' memory, with a spare of its size to filter into. */
-interface Sheet extends View {
+interface Sheet extends DishWindow {
   values: number;
   spare: number;
 }
 
-export function unitOf({ columns, rows }: View): number {
+export function unitOf({ columns, rows }: DishWindow): number {
   return Math.max(columns, rows) / USUAL_SIDE;
 }
 
 /** A view with the margin that its filters read. */
-export function reachOf(view: View, blurring: number): View {
-  return widened(view, Math.ceil((2 * GLARE_RADIUS + SHORTEST_RISE + 2.5 * blurring) * unitOf(view)) + 14);
+export function reachOf(view: DishWindow, blurring: number): DishWindow {
+  return grownView(view, Math.ceil((2 * GLARE_RADIUS + SHORTEST_RISE + 2.5 * blurring) * unitOf(view)) + 14);
 }
 
-function sheetOf(kernels: CultureKernels, view: View, values: number): Sheet {
+function sheetOf(kernels: CultureKernels, view: DishWindow, values: number): Sheet {
   return { ...view, values, spare: kernels.floats(view.columns * view.rows + 16) };
 }
 
@@ -97,7 +97,7 @@ function limitSlopes(kernels: CultureKernels, sheet: Sheet, rise: number): void 
 export function compress(
   kernels: CultureKernels,
   values: number,
-  view: View,
+  view: DishWindow,
   { floor, scale }: Pick<Specimen, 'floor' | 'scale'>,
   fade: number,
 ): boolean {
@@ -106,7 +106,7 @@ export function compress(
   return kernels.call.compress(values, view.columns, view.rows, scale.contrast, column, row, radius / view.step, fade);
 }
 
-function swellAt(kernels: CultureKernels, view: View, { swell, backdrop }: Specimen): number {
+function swellAt(kernels: CultureKernels, view: DishWindow, { swell, backdrop }: Specimen): number {
   const { x, y, step, columns, rows } = backdrop.view;
   const [out, scratch] = [view.rows, rows].map((count) => kernels.floats(count * view.columns));
   const [column, row] = [(view.x - x) / step, (view.y - y) / step];
@@ -125,7 +125,7 @@ function swellAt(kernels: CultureKernels, view: View, { swell, backdrop }: Speci
   return out;
 }
 
-function finish(kernels: CultureKernels, sheet: Sheet, { columns, rows }: View, swell?: number): number {
+function finish(kernels: CultureKernels, sheet: Sheet, { columns, rows }: DishWindow, swell?: number): number {
   const out = swell ?? kernels.floats(columns * rows, 0);
   const share = swell ? SWELL_SHARE : 0;
   kernels.call.finishHeights(sheet.values, (sheet.columns - columns) / 2, out, columns, rows, 1 - share, share);
@@ -135,9 +135,9 @@ function finish(kernels: CultureKernels, sheet: Sheet, { columns, rows }: View, 
 /** It goes by bands, whose colours stay in the processor's cache. */
 function grownSheet(
   kernels: CultureKernels,
-  picture: Pixels,
+  picture: PictureCrop,
   specimen: Specimen,
-  view: View,
+  view: DishWindow,
   unit: number,
 ): Sheet & { grown: boolean } {
   const { pose, backdrop, scale } = specimen;
@@ -157,9 +157,9 @@ function grownSheet(
 
 function shapedAt(
   kernels: CultureKernels,
-  picture: Pixels,
+  picture: PictureCrop,
   specimen: Specimen,
-  view: View,
+  view: DishWindow,
   unit: number,
   sigma: number,
 ): number {
@@ -168,7 +168,7 @@ function shapedAt(
     kernels,
     picture,
     specimen,
-    widened(view, Math.ceil(2 * glare + rise + 2.5 * sigma) + 2),
+    grownView(view, Math.ceil(2 * glare + rise + 2.5 * sigma) + 2),
     unit,
   );
   if (sheet.grown) {
@@ -182,16 +182,16 @@ function shapedAt(
 /** What grows, without the medium, the light or glare, at a new address. `blurring` is in samples of a 512-sample plot. */
 export function growthAt(
   kernels: CultureKernels,
-  picture: Pixels,
+  picture: PictureCrop,
   specimen: Specimen,
-  view: View,
+  view: DishWindow,
   blurring: number,
 ): number {
   const { x, y, step, columns, rows } = view;
   const [unit, sigma] = [unitOf(view), blurring * unitOf(view)];
   if (sigma * sigma < HALVING_VARIANCE) return shapedAt(kernels, picture, specimen, view, unit, sigma);
   // What the blur would take away need not be worked out: a quarter of the samples do.
-  const half = widened(
+  const half = grownView(
     { x: x + step / 2, y: y + step / 2, step: 2 * step, columns: Math.ceil(columns / 2), rows: Math.ceil(rows / 2) },
     1,
   );
@@ -202,16 +202,21 @@ export function growthAt(
 }
 
 /** How densely each sample is overgrown, with no shaping but a slight blur. */
-export function coverAt(kernels: CultureKernels, picture: Pixels, specimen: Specimen, view: View): number {
-  const sheet = grownSheet(kernels, picture, specimen, widened(view, 3), 0.2);
+export function growthCover(
+  kernels: CultureKernels,
+  picture: PictureCrop,
+  specimen: Specimen,
+  view: DishWindow,
+): number {
+  const sheet = grownSheet(kernels, picture, specimen, grownView(view, 3), 0.2);
   blurSheet(kernels, sheet, 0.7);
   return finish(kernels, sheet, view);
 }
 
 /** Lamers and van Eck's mapping: luminance in 256 levels is height, after a blur. */
-export function luminanceAt(kernels: CultureKernels, picture: Pixels, view: View, blurring: number): number {
+export function luminanceAt(kernels: CultureKernels, picture: PictureCrop, view: DishWindow, blurring: number): number {
   const sigma = blurring * unitOf(view);
-  const wide = widened(view, Math.ceil(2.5 * sigma) + 1);
+  const wide = grownView(view, Math.ceil(2.5 * sigma) + 1);
   const sheet = sheetOf(kernels, wide, kernels.floats(wide.columns * wide.rows + 16));
   kernels.call.greyLevels(coloursAt(kernels, picture, wide, UNMOVED), wide.columns * wide.rows, sheet.values);
   blurSheet(kernels, sheet, sigma);

@@ -1,9 +1,9 @@
-import type { Picture } from '../core/host.js';
+import type { RgbImage } from '../core/host.js';
 import { clamp, cos, hypot, sin } from '../core/maths.js';
 import { type CultureKernels, withCultureKernels } from './kernels.js';
 
 /** A lattice of samples in the first frame, in its pixels; pixel (0, 0) is centred on the origin. */
-export interface View {
+export interface DishWindow {
   /** The top left sample. */
   readonly x: number;
   readonly y: number;
@@ -13,7 +13,7 @@ export interface View {
 }
 
 /** How a dish has moved since the first frame: turned clockwise about (x, y), in radians, and then shifted. */
-export interface Pose {
+export interface DishPose {
   readonly x: number;
   readonly y: number;
   readonly angle: number;
@@ -22,31 +22,34 @@ export interface Pose {
 }
 
 /** A picture, of which `samples` may hold only a rectangle. */
-export interface Pixels extends Picture {
+export interface PictureCrop extends RgbImage {
   readonly held?: { readonly left: number; readonly top: number; readonly columns: number };
 }
 
 /** Red, green and blue from 0 to 1, each row by row. */
 export type Planes = readonly Float32Array[];
 
-export const UNMOVED: Pose = { x: 0, y: 0, angle: 0, east: 0, south: 0 };
+export const UNMOVED: DishPose = { x: 0, y: 0, angle: 0, east: 0, south: 0 };
 const MOST_TAPS = 4;
 /** Shared memory is copied byte by byte unless both ends lie alike within words of this size. */
 const WORD = 8;
 
 /** A rectangle with `samples` on its longer side. `left` and `top` are its first pixel. */
-export function viewOver(left: number, top: number, width: number, height: number, samples: number): View {
+export function viewOver(left: number, top: number, width: number, height: number, samples: number): DishWindow {
   const step = Math.max(width, height) / samples;
   const [columns, rows] = [width, height].map((side) => Math.max(2, Math.round(side / step)));
   return { x: left + (step - 1) / 2, y: top + (step - 1) / 2, step, columns, rows };
 }
 
-export function widened({ x, y, step, columns, rows }: View, margin: number): View {
+export function grownView({ x, y, step, columns, rows }: DishWindow, margin: number): DishWindow {
   return { x: x - margin * step, y: y - margin * step, step, columns: columns + 2 * margin, rows: rows + 2 * margin };
 }
 
 /** Where the view's first sample lies in a frame, and the move from one column to the next. */
-export function placementOf(view: View, { x, y, angle, east, south }: Pose): [number, number, number, number] {
+export function placementOf(
+  view: DishWindow,
+  { x, y, angle, east, south }: DishPose,
+): [number, number, number, number] {
   const [along, aside] = angle === 0 ? [1, 0] : [cos(angle), sin(angle)];
   const [dx, dy] = [view.x - x, view.y - y];
   return [
@@ -65,7 +68,7 @@ function blocksOver(places: readonly number[], span: number, length: number): [n
 }
 
 /** A view's colours at a new address, four floats a sample. Shrinking averages; beyond the picture its edge repeats. */
-export function coloursAt(kernels: CultureKernels, picture: Pixels, view: View, pose: Pose): number {
+export function coloursAt(kernels: CultureKernels, picture: PictureCrop, view: DishWindow, pose: DishPose): number {
   const { columns, rows } = view;
   const [x, y, east, south] = placementOf(view, pose);
   const corners = [0, columns - 1].flatMap((column) => [0, rows - 1].map((row) => [column, row]));
@@ -109,7 +112,12 @@ export function coloursAt(kernels: CultureKernels, picture: Pixels, view: View, 
 }
 
 /** Copies into `buffer` all that sampling the view can read. Undefined if that does not fit. */
-export function clipping(picture: Picture, view: View, pose: Pose, buffer: ArrayBufferLike): Pixels | undefined {
+export function clipping(
+  picture: RgbImage,
+  view: DishWindow,
+  pose: DishPose,
+  buffer: ArrayBufferLike,
+): PictureCrop | undefined {
   const [x, y, east, south] = placementOf(view, pose);
   const corners = [0, view.columns - 1].flatMap((column) =>
     [0, view.rows - 1].map((row) => [x + column * east - row * south, y + column * south + row * east]),
@@ -148,14 +156,14 @@ export function interleaved(planes: Planes): Float32Array {
   return colours;
 }
 
-export function planesOf(picture: Picture, view: View, pose: Pose = UNMOVED): Planes {
+export function planesOf(picture: RgbImage, view: DishWindow, pose: DishPose = UNMOVED): Planes {
   return withCultureKernels((kernels) =>
     planesAt(kernels, coloursAt(kernels, picture, view, pose), view.columns * view.rows),
   );
 }
 
 /** Three bytes a sample. */
-export function bytesOfView(picture: Picture, view: View, pose: Pose = UNMOVED): Uint8Array {
+export function bytesOfView(picture: RgbImage, view: DishWindow, pose: DishPose = UNMOVED): Uint8Array {
   return withCultureKernels((kernels) => {
     const count = view.columns * view.rows;
     const out = kernels.allocate(3 * count);
@@ -165,7 +173,7 @@ export function bytesOfView(picture: Picture, view: View, pose: Pose = UNMOVED):
 }
 
 /** Planes that cover a view, as seen from a pose that has turned but not shifted. */
-export function turned(planes: Planes, view: View, pose: Pose): Planes {
+export function seenFrom(planes: Planes, view: DishWindow, pose: DishPose): Planes {
   if (pose.angle === 0) return planes;
   const { columns, rows, step } = view;
   const [x, y, east, south] = placementOf(view, { ...pose, east: 0, south: 0 });

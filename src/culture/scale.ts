@@ -3,7 +3,7 @@ import { quantile } from '../core/grid.js';
 import type { Polarity } from './contrast.js';
 import type { DishReference, Reading } from './tracking.js';
 
-export interface Scale {
+export interface HeightScale {
   readonly polarity: Polarity;
   readonly contrast: number;
 }
@@ -42,7 +42,7 @@ export function likelyPolarity({ light }: DishReference): Polarity {
 }
 
 /** A scale that needs nothing but the first frame. */
-export function liveScale({ light }: DishReference, polarity: Polarity): Scale {
+export function liveScale({ light }: DishReference, polarity: Polarity): HeightScale {
   const room = { paler: 1 - light, darker: light, both: Math.max(light, 1 - light) }[polarity];
   return { polarity, contrast: Math.max(LEAST_CONTRAST, USUAL_REACH * room) };
 }
@@ -52,7 +52,7 @@ export function fittedScales(
   references: readonly DishReference[],
   frames: readonly (readonly Reading[])[],
   given?: Polarity,
-): Scale[] {
+): HeightScale[] {
   const polarities = references.map(
     (reference, dish) =>
       given ??

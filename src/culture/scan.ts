@@ -1,14 +1,14 @@
 import { type Grid, rangeOf } from '../core/grid.js';
-import type { Codecs, Picture } from '../core/host.js';
+import type { Codecs, RgbImage } from '../core/host.js';
 import { clamp } from '../core/maths.js';
 import type { Pool } from '../core/pool.js';
 import { type CultureKernels, withCultureKernels } from './kernels.js';
 import type { CultureSettings } from './options.js';
 import { heightsAt, type PlotWork, plotJob } from './plot-job.js';
 import { dishView, isWholeDish, type Plot } from './plots.js';
-import { coverAt, growthAt, reachOf } from './relief.js';
-import { bytesOfView, clipping, type Pose, UNMOVED, type View } from './sampling.js';
-import type { Scale } from './scale.js';
+import { growthAt, growthCover, reachOf } from './relief.js';
+import { bytesOfView, clipping, type DishPose, type DishWindow, UNMOVED } from './sampling.js';
+import type { HeightScale } from './scale.js';
 import { specimenOf } from './specimen.js';
 import type { DishReference, Reading } from './tracking.js';
 
@@ -32,7 +32,7 @@ export interface Scan {
 
 export interface Calibration {
   readonly references: readonly DishReference[];
-  readonly scales: readonly Scale[];
+  readonly scales: readonly HeightScale[];
   readonly settings: CultureSettings;
   /** How much whole dishes are raised, whose colonies are too small at that scale to reach far up. Default: 1. */
   readonly lift?: number;
@@ -45,7 +45,7 @@ const clippings = new WeakMap<Pool, SharedArrayBuffer[]>();
 const CLIPPING_BYTES = 1 << 23;
 const [SUMMIT, MOST_LIFT] = [0.8, 3];
 
-function gridOf({ columns, rows }: View, addressOf: (kernels: CultureKernels) => number): Grid {
+function gridOf({ columns, rows }: DishWindow, addressOf: (kernels: CultureKernels) => number): Grid {
   return withCultureKernels((kernels) => ({
     columns,
     rows,
@@ -55,7 +55,7 @@ function gridOf({ columns, rows }: View, addressOf: (kernels: CultureKernels) =>
 
 /** The lift that brings the highest ground of this frame near the top of the scale. */
 export function liftFor(
-  picture: Picture,
+  picture: RgbImage,
   readings: readonly Reading[],
   { references, scales, settings }: Calibration,
 ): number {
@@ -69,11 +69,11 @@ export function liftFor(
 }
 
 export function scanOf(
-  picture: Picture,
+  picture: RgbImage,
   readings: readonly Reading[],
   { references, scales, lift = 1, settings, seed }: Calibration,
 ): Scan {
-  const poseOf = ({ dish }: Plot): Pose => (settings.mapping === 'paper' ? UNMOVED : readings[dish].pose);
+  const poseOf = ({ dish }: Plot): DishPose => (settings.mapping === 'paper' ? UNMOVED : readings[dish].pose);
   const workOf = (plot: Plot): PlotWork => {
     const { dish, view } = plot;
     const specimen = specimenOf(readings[dish], references[dish].dish, scales[dish], view, settings.blur);
@@ -82,7 +82,7 @@ export function scanOf(
   return {
     readings,
     heights: (plot) => gridOf(plot.view, (kernels) => heightsAt(kernels, workOf(plot))),
-    cover: (plot) => gridOf(plot.view, (kernels) => coverAt(kernels, picture, workOf(plot).specimen, plot.view)),
+    cover: (plot) => gridOf(plot.view, (kernels) => growthCover(kernels, picture, workOf(plot).specimen, plot.view)),
     colours: (plot) => bytesOfView(picture, plot.view, poseOf(plot)),
     async eachPng(
       plots: readonly Plot[],

@@ -1,19 +1,19 @@
 import { InputError } from '../core/errors.js';
-import type { Host, Picture } from '../core/host.js';
+import type { Host, RgbImage } from '../core/host.js';
 import type { Dish } from './dishes.js';
 import type { CultureSettings } from './options.js';
-import { type Frame, listFrames, type OnSkip, sizeText, unlessFaulty } from './pictures/frames.js';
+import { listFrames, type OnSkip, type PictureFrame, sizeText, unlessFaulty } from './pictures/frames.js';
 import { type Plot, plotsOf } from './plots.js';
-import { fittedScales, type Scale } from './scale.js';
+import { fittedScales, type HeightScale } from './scale.js';
 import { liftFor, type Scan, scanOf } from './scan.js';
 import { type DishReference, type Reading, readFrame, referenceOf, type Trace, tracesOf } from './tracking.js';
 
 /** A finished time-lapse, or one picture. */
 export interface Sequence {
-  readonly frames: readonly Frame[];
+  readonly frames: readonly PictureFrame[];
   readonly dishes: readonly Dish[];
   readonly plots: readonly Plot[];
-  readonly scales: readonly Scale[];
+  readonly scales: readonly HeightScale[];
   readonly simulated: boolean;
   /** Undefined for a frame that proves to be damaged. Dishes are followed best when frames are asked for in order. */
   scan(index: number): Promise<Scan | undefined>;
@@ -28,14 +28,14 @@ export interface SequenceContext {
 const KEY_FRAMES = 7;
 
 export async function sequenceOf(
-  listed: readonly Frame[],
+  listed: readonly PictureFrame[],
   settings: CultureSettings,
   { seed = 1, warn }: SequenceContext,
 ): Promise<Sequence> {
   const frames = [...listed];
-  const damaged = new Set<Frame>();
+  const damaged = new Set<PictureFrame>();
   const faults: string[] = [];
-  const load = async (frame: Frame): Promise<Picture | undefined> => {
+  const load = async (frame: PictureFrame): Promise<RgbImage | undefined> => {
     const onSkip: OnSkip = (name, cause) => {
       damaged.add(frame);
       faults.push(`${name}: ${cause}`);
@@ -49,7 +49,7 @@ export async function sequenceOf(
   let references: DishReference[] | undefined;
   const keys = new Map<number, Reading[]>();
   // The last picture is kept until another is asked for, as it is the one most often wanted.
-  let last: Picture | undefined;
+  let last: RgbImage | undefined;
   // A function of its own, so that a frame's picture is free before the next is decoded.
   const readKey = async (index: number): Promise<boolean> => {
     const picture = await load(frames[index]);

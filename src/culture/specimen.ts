@@ -4,8 +4,8 @@ import { type Backdrop, rowsUnder } from './contrast.js';
 import type { Dish } from './dishes.js';
 import { withCultureKernels } from './kernels.js';
 import { compress, reachOf, type Specimen, unitOf } from './relief.js';
-import type { View } from './sampling.js';
-import { growthOf, type Scale } from './scale.js';
+import type { DishWindow } from './sampling.js';
+import { growthOf, type HeightScale } from './scale.js';
 import type { Reading } from './tracking.js';
 
 /** Colonies stand on a broad swell, which joins neighbours into ranges. In samples of a 512-sample plot. */
@@ -14,7 +14,7 @@ const SWELL_WIDTH = 11;
 const swells = new WeakMap<Reading, { key: string; grid: Grid }>();
 
 /** It comes from the survey of the whole dish, so that neighbouring plots join. */
-function swellOf(reading: Reading, floor: Dish['floor'], scale: Scale, sigma: number): Grid {
+function swellOf(reading: Reading, floor: Dish['floor'], scale: HeightScale, sigma: number): Grid {
   const { view } = reading.backdrop;
   const key = `${sigma} ${scale.polarity} ${scale.contrast}`;
   const known = swells.get(reading);
@@ -32,7 +32,13 @@ function swellOf(reading: Reading, floor: Dish['floor'], scale: Scale, sigma: nu
 }
 
 /** Of a dish's reading, the part that a view needs, which is small enough to send to a worker. */
-export function specimenOf(reading: Reading, { floor }: Dish, scale: Scale, view: View, blurring: number): Specimen {
+export function specimenOf(
+  reading: Reading,
+  { floor }: Dish,
+  scale: HeightScale,
+  view: DishWindow,
+  blurring: number,
+): Specimen {
   const { view: survey, colours } = reading.backdrop;
   const { columns, step } = survey;
   const [first, rows] = rowsUnder(reachOf(view, blurring), survey);

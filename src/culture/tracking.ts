@@ -2,7 +2,7 @@
 // from the reference and one earlier reading alone. All of it is plain data.
 import { type Grid, quantile } from '../core/grid.js';
 import { random } from '../core/hash.js';
-import type { Picture } from '../core/host.js';
+import type { RgbImage } from '../core/host.js';
 import { cos, hypot, sin } from '../core/maths.js';
 import { moveBetween, patternOf } from './alignment.js';
 import { type Backdrop, type Polarity, writeContrast } from './contrast.js';
@@ -10,12 +10,20 @@ import { type Dish, dishesIn, type Overview, overviewOf, rimAt, wholePicture } f
 import { withCultureKernels } from './kernels.js';
 import { type Floor, findMedium, followMedium, type Medium, someOf } from './medium.js';
 import { dishView } from './plots.js';
-import { brightnessOf, interleaved, type Planes, type Pose, planesOf, turned, type View } from './sampling.js';
+import {
+  brightnessOf,
+  type DishPose,
+  type DishWindow,
+  interleaved,
+  type Planes,
+  planesOf,
+  seenFrom,
+} from './sampling.js';
 
 /** What the first frame shows of a dish, on a survey of at most 256 samples a side. */
 export interface DishReference {
   readonly dish: Dish;
-  readonly view: View;
+  readonly view: DishWindow;
   readonly floor: Floor;
   readonly medium: Medium;
   readonly light: number;
@@ -28,7 +36,7 @@ export interface DishReference {
 
 /** What one frame passes on to the next. */
 export interface Trace {
-  readonly pose: Pose;
+  readonly pose: DishPose;
   readonly pattern: Grid;
 }
 
@@ -48,7 +56,7 @@ export function tracesOf(readings: readonly Reading[]): Trace[] {
   return readings.map(({ pose, pattern }) => ({ pose, pattern }));
 }
 
-function floorOf({ floor }: Dish, { x, y, step, columns, rows }: View): Floor {
+function floorOf({ floor }: Dish, { x, y, step, columns, rows }: DishWindow): Floor {
   const samples = new Int32Array(columns * rows);
   let count = 0;
   for (let row = 0; row < rows; row++) {
@@ -61,7 +69,7 @@ function floorOf({ floor }: Dish, { x, y, step, columns, rows }: View): Floor {
 }
 
 /** The sensor's noise, from pairs of pixels far enough apart that compression has not made them alike. */
-function grainOf({ columns, samples }: Picture, { x, y, step }: View, floor: Floor): number {
+function grainOf({ columns, samples }: RgbImage, { x, y, step }: DishWindow, floor: Floor): number {
   const gaps = Float32Array.from(someOf(floor.samples, 2000), (sample) => {
     const column = Math.min(
       columns - 3,
@@ -106,7 +114,7 @@ function blemishesOf(contrast: Float32Array, { columns, samples }: Floor, thresh
 }
 
 /** `asOne` takes the whole picture as one culture. A `lone` picture has no later frames that outgrow its blemishes. */
-export function referenceOf(picture: Picture, { asOne, lone }: { asOne: boolean; lone: boolean }): DishReference[] {
+export function referenceOf(picture: RgbImage, { asOne, lone }: { asOne: boolean; lone: boolean }): DishReference[] {
   const overview = asOne ? undefined : overviewOf(picture);
   const found = overview ? dishesIn(overview) : [];
   return (found.length > 0 ? found : [wholePicture(picture)]).map((dish) => {
@@ -126,11 +134,11 @@ export function referenceOf(picture: Picture, { asOne, lone }: { asOne: boolean;
   });
 }
 
-function readAt(picture: Picture, reference: DishReference, pose: Pose, isFirst: boolean = false): Reading {
+function readAt(picture: RgbImage, reference: DishReference, pose: DishPose, isFirst: boolean = false): Reading {
   const { view, floor, light, threshold } = reference;
   const colours = planesOf(picture, view, pose);
   // The light stays with the scanner when the dish turns.
-  const known = { ...reference.medium, colours: turned(reference.medium.colours, view, pose) };
+  const known = { ...reference.medium, colours: seenFrom(reference.medium.colours, view, pose) };
   const { medium, gain } = isFirst ? { medium: known.colours, gain: 1 } : followMedium(colours, known, floor);
   const backdrop = { view, colours: interleaved([...medium, reference.blemishes]), light, gain, threshold };
   const [paler, darker] = contrastOn(colours, backdrop, floor, ['paler', 'darker']);
@@ -140,7 +148,12 @@ function readAt(picture: Picture, reference: DishReference, pose: Pose, isFirst:
 }
 
 /** The pose with the shift that brings it to where the rim now is. */
-function followingRim(pose: Pose, { dish, rimSupport }: DishReference, overview: Overview, dishes: () => Dish[]): Pose {
+function followingRim(
+  pose: DishPose,
+  { dish, rimSupport }: DishReference,
+  overview: Overview,
+  dishes: () => Dish[],
+): DishPose {
   const expected = { x: dish.x + pose.east, y: dish.y + pose.south, radius: dish.radius };
   const away = ({ x, y }: Pick<Dish, 'x' | 'y'>): number => hypot(x - expected.x, y - expected.y);
   const near = rimAt(overview, expected);
@@ -151,13 +164,13 @@ function followingRim(pose: Pose, { dish, rimSupport }: DishReference, overview:
   return { ...pose, east: rim.x - dish.x, south: rim.y - dish.y };
 }
 
-function isWhole({ x, y, radius, floor }: Dish, { columns, rows }: Picture): boolean {
+function isWhole({ x, y, radius, floor }: Dish, { columns, rows }: RgbImage): boolean {
   return floor !== null && Math.min(x, y, columns - x, rows - y) > 0.85 * radius;
 }
 
 /** Reads each dish of a frame, following it from `earlier` if it has been moved or turned. The first has none. */
 export function readFrame(
-  picture: Picture,
+  picture: RgbImage,
   references: readonly DishReference[],
   earlier?: readonly Trace[],
 ): Reading[] {

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import { jsonFields } from '../core/text.js';
 import type { Output, OutputFile } from '../export/output.js';
-import { codeOf, isDiskFull, makeFolder, pathError, SAFE_NAME } from '../node/files.js';
+import { isDiskFull, makeFolder, pathError, SAFE_NAME, systemCodeOf } from '../node/files.js';
 import { type Move, moveTogether, renamePatientlySync } from '../node/rename.js';
 import { digestOfFile } from './file-digest.js';
 import { lockFolder, type Unlock } from './folder-lock.js';
@@ -31,18 +31,18 @@ const manifestSchema = z.object({
 type Digests = Map<string, readonly string[]>;
 
 /** The files of a build that did not go through its staging folder. */
-export interface Tiles {
+export interface TileFiles {
   has(name: string): boolean;
   /** Those that wait elsewhere, by name. What one replaces goes to `aside`, if that is given, and is kept. */
   readonly waiting: ReadonlyMap<string, { readonly from: string; readonly aside?: string }>;
 }
 
-const NO_TILES: Tiles = { has: () => false, waiting: new Map() };
+const NO_TILES: TileFiles = { has: () => false, waiting: new Map() };
 
 /** A record that is damaged vouches for nothing. */
 async function readManifest(folder: string, { manifest }: FolderKind): Promise<Digests> {
   const text = await readFile(join(folder, manifest), 'utf8').catch((error) =>
-    codeOf(error) === 'ENOENT' ? '' : Promise.reject(error),
+    systemCodeOf(error) === 'ENOENT' ? '' : Promise.reject(error),
   );
   const fields = jsonFields(text);
   if (Number(fields.version) > MANIFEST_VERSION)
@@ -135,9 +135,9 @@ export class BuildFolder implements Output {
   }
 
   /** Moves the new files in and the last run's out, and returns the names of those that were staged. */
-  async commit(tiles: Tiles = NO_TILES): Promise<string[]> {
+  async commit(tiles: TileFiles = NO_TILES): Promise<string[]> {
     const names = [...this.written.keys()].sort();
-    const arriving: Tiles['waiting'] = new Map([
+    const arriving: TileFiles['waiting'] = new Map([
       ...names.map((name) => [name, { from: join(this.staging, 'new', name) }] as const),
       ...tiles.waiting,
     ]);

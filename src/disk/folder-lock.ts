@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../core/errors.js';
-import { codeOf } from '../node/files.js';
+import { systemCodeOf } from '../node/files.js';
 import { digestOfParts } from './replace-rule.js';
 
 export type Unlock = () => Promise<void>;
@@ -17,7 +17,7 @@ const RETRY_MS = 20;
 function hold(name: string): Promise<Server | undefined> {
   return new Promise((settle) => {
     const server = createServer((socket) => socket.destroy()).unref();
-    server.once('error', (error) => settle(codeOf(error) === 'EADDRINUSE' ? undefined : server));
+    server.once('error', (error) => settle(systemCodeOf(error) === 'EADDRINUSE' ? undefined : server));
     server.listen({ path: name, exclusive: true }, () => settle(server));
   });
 }

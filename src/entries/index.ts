@@ -4,7 +4,7 @@ import type { Recipe } from '../export/recipe-types.js';
 import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
 import type { GenerateOptions } from '../world/session.js';
 import { generateOn, type World } from '../world/world.js';
-import { GENERATE_KEYS, refuseUnknown } from './options.js';
+import { GENERATE_KEYS, refuseUnknownOptions } from './options.js';
 
 export type { FileTable } from '../browser/host.js';
 export * from './common.js';
@@ -14,7 +14,7 @@ export async function generate(
   recipe: Recipe | string = {},
   options: GenerateOptions & { readonly files?: FileTable } = {},
 ): Promise<World> {
-  refuseUnknown('generate', options, { ...GENERATE_KEYS, files: true });
+  refuseUnknownOptions('generate', options, { ...GENERATE_KEYS, files: true });
   if (typeof recipe === 'string' && /[:{./\\]/.test(recipe))
     throw new InputError(
       'generate takes a recipe object or a preset\'s name. Read text with parseRecipe; to open a path, import from "verdure/node".',
@@ -27,6 +27,6 @@ export async function learnedGround(
   recipe: LearnedRecipe = {},
   options: { readonly size?: number | readonly [number, number]; readonly files?: FileTable } = {},
 ): Promise<LearnedGround> {
-  refuseUnknown('learnedGround', options, { size: true, files: true });
+  refuseUnknownOptions('learnedGround', options, { size: true, files: true });
   return learnedGroundOn(browserHost(options.files), recipe, options.size);
 }

@@ -7,7 +7,7 @@ import type { Recipe } from '../export/recipe-types.js';
 import { nodeHost } from '../node/host.js';
 import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
 import { generateOn, type World } from '../world/world.js';
-import { BUILD_KEYS, NODE_KEYS, refuseUnknown } from './options.js';
+import { BUILD_KEYS, NODE_KEYS, refuseUnknownOptions } from './options.js';
 
 export type { BuildOptions, BuildResult, NodeOptions } from '../build/build.js';
 export type { Estimate } from '../build/estimate.js';
@@ -17,7 +17,7 @@ export * from './common.js';
 
 /** Generates a world from a recipe, a preset's name, a recipe file or an elevation file. */
 export async function generate(recipe: Recipe | string = {}, options: NodeOptions = {}): Promise<World> {
-  refuseUnknown('generate', options, NODE_KEYS);
+  refuseUnknownOptions('generate', options, NODE_KEYS);
   const loaded = await loadRecipe(recipe, options.set);
   return generateOn(nodeHost(loaded.folder), loaded.recipe, {
     ...options,
@@ -27,7 +27,7 @@ export async function generate(recipe: Recipe | string = {}, options: NodeOption
 
 /** Generates a world and writes its files, as `verdure build` does. A failed or cancelled build leaves the last one whole. */
 export async function build(recipe: Recipe | string, options: BuildOptions): Promise<BuildResult> {
-  refuseUnknown('build', options ?? {}, BUILD_KEYS);
+  refuseUnknownOptions('build', options ?? {}, BUILD_KEYS);
   if (typeof options?.out !== 'string' || options.out === '')
     throw new InputError("build needs the folder to write, as in build(recipe, { out: 'world' }).");
   return buildWatching(recipe, options);
@@ -38,6 +38,6 @@ export async function learnedGround(
   recipe: LearnedRecipe = {},
   options: { readonly size?: number | readonly [number, number] } = {},
 ): Promise<LearnedGround> {
-  refuseUnknown('learnedGround', options, { size: true });
+  refuseUnknownOptions('learnedGround', options, { size: true });
   return learnedGroundOn(nodeHost(), recipe, options.size);
 }

@@ -36,6 +36,6 @@ function hintFor(key: string, known: readonly string[]): string {
   return didYouMean(key, known);
 }
 
-export function refuseUnknown(name: string, options: object, keys: Readonly<Record<string, true>>): void {
+export function refuseUnknownOptions(name: string, options: object, keys: Readonly<Record<string, true>>): void {
   refuseWithHint(name, options, keys, hintFor);
 }

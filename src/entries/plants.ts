@@ -1,12 +1,12 @@
 import { plantsToGlb } from '../export/plant-gltf.js';
-import { dnaToJson as toJson } from '../plants/dna.js';
-import { dnaToBytes as toBytes } from '../plants/dna-binary.js';
+import { writeDnaJson as toJson } from '../plants/dna.js';
+import { writeDnaBytes as toBytes } from '../plants/dna-binary.js';
 import type { Dna } from '../plants/dna-schema.js';
 import type { PlantModel } from '../plants/model.js';
 import { dnaOf } from '../plants/species.js';
 
 export { blendDna, crossDna, type MutationOptions, mutateDna, randomDna } from '../plants/breeding.js';
-export { describePlant } from '../plants/description.js';
+export { describePlant, type PlantDescription } from '../plants/description.js';
 export { parseDna } from '../plants/dna.js';
 export { dnaFromBytes } from '../plants/dna-binary.js';
 export type { Dna, Habitat } from '../plants/dna-schema.js';
@@ -16,7 +16,6 @@ export { genesOf, type Locus, type PlantKind } from '../plants/genes/genome.js';
 export { buildGeometry } from '../plants/geometry.js';
 export type { Impostor } from '../plants/impostor.js';
 export { currentInfo, type InfoOptions, type PlantInfo } from '../plants/info.js';
-export type { PlantDescription } from '../plants/joints.js';
 export { LivingPlant, type PlantingOptions } from '../plants/living-plant.js';
 export type { GeometryGroup, PlantGeometry } from '../plants/mesh/buffers.js';
 export { type GrowOptions, growPlant, type PlantModel } from '../plants/model.js';

@@ -1,15 +1,15 @@
 // The page that `verdure build --view` opens in Chromium. The world stays in Node, and is fetched piece by piece.
 
-import type { Commission } from '../build/view/pictures.js';
+import type { ScreenshotRequest } from '../build/view/pictures.js';
 import { messageOf } from '../core/errors.js';
-import { openParcel } from '../core/parcel.js';
+import { openPayload } from '../core/payload.js';
 import type { WorldProvider } from '../three/provider.js';
 import { WorldView } from '../three/world-view.js';
 
 async function call<Result>(name: string, ...parameters: unknown[]): Promise<Result> {
   const response = await fetch(name, { method: 'POST', body: JSON.stringify(parameters) });
   if (!response.ok) throw new Error(await response.text());
-  return openParcel(await response.arrayBuffer());
+  return openPayload(await response.arrayBuffer());
 }
 
 function fail(error: unknown): void {
@@ -17,7 +17,7 @@ function fail(error: unknown): void {
 }
 
 async function photograph(): Promise<void> {
-  const { facts, shots } = await call<Commission>('commission');
+  const { facts, shots } = await call<ScreenshotRequest>('commission');
   const provider: WorldProvider = {
     ...facts,
     window: (area) => call('window', area),

@@ -11,7 +11,7 @@ import { writeDensityMaps } from './density-maps.js';
 import { lightScene, MAP_RESOLUTION, writeMap } from './map.js';
 import { markersFor } from './map-plants.js';
 import { prepareMasks } from './masks/drawing.js';
-import { Nursery } from './meshes.js';
+import { MeshCache } from './meshes.js';
 import { type Output, writeOutput } from './output.js';
 import { playRasters, writePlayFiles } from './play-files.js';
 import { writeRasterTiles } from './raster-tiles.js';
@@ -56,7 +56,7 @@ export async function buildWorld(
       session.report({ step: name, fraction: Math.min(1, fraction) });
     };
 
-  const nursery = new Nursery(plan, session);
+  const nursery = new MeshCache(plan, session);
   const worldIsMade = new AbortController();
   nursery.growAhead(worldIsMade.signal);
   const pass = await runWorldPass(plan, {

@@ -1,6 +1,6 @@
 import type { Job } from '../core/pool.js';
 import { type Budget, spendBudget } from '../scatter/budget.js';
-import { type Place, writtenAt } from '../scatter/catalogue.js';
+import { type RulePath, writtenAt } from '../scatter/catalogue.js';
 import { DEFAULT_BUDGET, type PlacementRecipe } from '../scatter/schema.js';
 import { type Trial, tryDensities } from '../scatter/trial.js';
 import type { Plan } from '../world/plan/plan.js';
@@ -8,31 +8,32 @@ import type { Terrain } from '../world/terrain.js';
 import { densityFiles } from './density-maps.js';
 import { threadPlacer } from './thread-placer.js';
 
-export type Survey = Budget & Trial;
+export type PlacementEstimate = Budget & Trial;
 
 type Nodes = Pick<PlacementRecipe, 'classes' | 'groups' | 'assets'>;
 
-function isWritten(nodes: Nodes, place: Place): boolean {
+function isWritten(nodes: Nodes, place: RulePath): boolean {
   return writtenAt(nodes, place) !== undefined;
 }
 
-export const surveyJob: Job<{ terrain: Terrain; recipe: Nodes & Pick<PlacementRecipe, 'budget'> }, Survey> = {
-  name: 'survey',
-  run({ terrain, recipe }): Survey {
-    const placer = threadPlacer(terrain);
-    const written = placer.rules.assets.map(({ name, class: kind }) =>
-      [
-        ['assets', name],
-        ['classes', placer.rules.classes[kind].name],
-      ].some((place) => isWritten(recipe, place)),
-    );
-    const trial = tryDensities(
-      placer,
-      ({ giver, members }) => isWritten(recipe, giver) || members.some((asset) => written[asset]),
-    );
-    return { ...spendBudget(placer, recipe.budget), ...trial };
-  },
-};
+export const surveyJob: Job<{ terrain: Terrain; recipe: Nodes & Pick<PlacementRecipe, 'budget'> }, PlacementEstimate> =
+  {
+    name: 'survey',
+    run({ terrain, recipe }): PlacementEstimate {
+      const placer = threadPlacer(terrain);
+      const written = placer.rules.assets.map(({ name, class: kind }) =>
+        [
+          ['assets', name],
+          ['classes', placer.rules.classes[kind].name],
+        ].some((place) => isWritten(recipe, place)),
+      );
+      const trial = tryDensities(
+        placer,
+        ({ giver, members }) => isWritten(recipe, giver) || members.some((asset) => written[asset]),
+      );
+      return { ...spendBudget(placer, recipe.budget), ...trial };
+    },
+  };
 
 function roughly(count: number): string {
   return Number(count.toPrecision(2)).toLocaleString('en-US', { maximumSignificantDigits: 2 });
@@ -45,13 +46,13 @@ function countsByClass({ scatter: { rules } }: Plan, counts: readonly number[]):
 }
 
 /** Whether an asset is ground cover that the budget leaves to the density maps. */
-function isLeftToMaps({ scatter: { rules } }: Plan, { cuts }: Survey, asset: number): boolean {
+function isLeftToMaps({ scatter: { rules } }: Plan, { cuts }: PlacementEstimate, asset: number): boolean {
   const kind = rules.assets[asset].class;
   return rules.classes[kind].groundCover && cuts[kind] === 0;
 }
 
 /** For each asset, whether the build holds it: as instances, or as the recipe's own ground cover in the density maps. */
-export function heldAssets(plan: Plan, survey: Survey, counts: readonly number[]): boolean[] {
+export function heldAssets(plan: Plan, survey: PlacementEstimate, counts: readonly number[]): boolean[] {
   const recipe = plan.recipe.scatter;
   return plan.scatter.assets.map(({ entry }, asset) => {
     const isOwn = recipe.budget !== 0 && isWritten(recipe, ['assets', entry.name]);
@@ -60,7 +61,7 @@ export function heldAssets(plan: Plan, survey: Survey, counts: readonly number[]
 }
 
 /** What a user should hear of a placement, given the instances of each asset. */
-export function placementWarnings(plan: Plan, survey: Survey, counts: readonly number[]): string[] {
+export function placementWarnings(plan: Plan, survey: PlacementEstimate, counts: readonly number[]): string[] {
   const { cuts, full, shortfalls } = survey;
   const { rules, assets } = plan.scatter;
   const recipe = plan.recipe.scatter;
@@ -94,7 +95,7 @@ export function placementWarnings(plan: Plan, survey: Survey, counts: readonly n
 /** The part of world.json that tells of placement. */
 export function describePlacement(
   plan: Plan,
-  survey: Survey,
+  survey: PlacementEstimate,
   counts: readonly number[],
   meshes: readonly string[][],
 ): object {

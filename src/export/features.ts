@@ -1,4 +1,4 @@
-import { roadsOf, type Works } from '../level/works.js';
+import { type Infrastructure, roadsOf } from '../level/infrastructure.js';
 import { POINT, type Rivers } from '../water/rivers.js';
 import type { Terrain } from '../world/terrain.js';
 
@@ -35,8 +35,8 @@ function riverSplines({ points, starts }: Rivers): Spline[] {
 }
 
 /** Each road whole, with its bridges and fords again by themselves, for whatever is to be built on them. */
-function roadSplines(works: Works): Spline[] {
-  return works.ways.flatMap((way) => {
+function roadSplines(infrastructure: Infrastructure): Spline[] {
+  return infrastructure.ways.flatMap((way) => {
     const stretches = roadsOf({ sites: [], ways: [way] });
     const splineOf = (kind: Spline['kind'], points: (typeof stretches)[number]['points']): Spline => ({
       name: kind === 'road' ? way.name : `${way.name} ${kind}`,
@@ -51,9 +51,9 @@ function roadSplines(works: Works): Spline[] {
   });
 }
 
-export function featuresOf({ works, waters }: Terrain): Features {
+export function featuresOf({ infrastructure, waters }: Terrain): Features {
   return {
-    markers: works?.sites.map(({ name, x, y, z, radius }) => ({ name, kind: 'site', x, y, z, radius })) ?? [],
-    splines: [...(works ? roadSplines(works) : []), ...riverSplines(waters.rivers)],
+    markers: infrastructure?.sites.map(({ name, x, y, z, radius }) => ({ name, kind: 'site', x, y, z, radius })) ?? [],
+    splines: [...(infrastructure ? roadSplines(infrastructure) : []), ...riverSplines(waters.rivers)],
   };
 }

@@ -8,7 +8,7 @@ import type { Instances } from '../scatter/instances.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import { MARGIN, type Shaped } from '../water/shaped-window.js';
 import type { Terrain } from '../world/terrain.js';
-import { drawPlants, type Marker } from './map-plants.js';
+import { drawPlants, type MapSymbol } from './map-plants.js';
 
 export interface Scene {
   readonly shadow: Grid;
@@ -17,7 +17,7 @@ export interface Scene {
   readonly offshore: Grid;
   /** Typical spacing of side valleys, in metres. */
   readonly scale: number;
-  readonly markers: readonly Marker[];
+  readonly markers: readonly MapSymbol[];
 }
 
 /** The sun stands in the north-west, this many metres up for each metre away. */

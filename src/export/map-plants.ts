@@ -8,7 +8,7 @@ import type { Rules } from '../scatter/rules.js';
 import type { Plan } from '../world/plan/plan.js';
 
 /** An asset as the map draws it. */
-export interface Marker {
+export interface MapSymbol {
   /** 0xRRGGBB. */
   readonly colour: number;
   readonly opacity: number;
@@ -19,7 +19,7 @@ export interface Marker {
 }
 
 /** A drawn window, sample by sample. */
-export interface Picture {
+export interface MapImage {
   readonly pixels: Uint8Array;
   /** 128 for level ground in the sun. */
   readonly light: Uint8Array;
@@ -36,7 +36,7 @@ const LEAST_RADIUS = 0.07;
 const SHADOW_REACH = 0.62;
 const SHADOW_DEPTH = 0.42;
 
-export function markersFor({ scatter, recipe }: Plan, spacing: number): Marker[] {
+export function markersFor({ scatter, recipe }: Plan, spacing: number): MapSymbol[] {
   return scatter.assets.map(({ entry, plant }, index) => {
     const { crown, footprint, class: kind } = scatter.rules.assets[index];
     const radius = crown || 1.5 * footprint || (entry.spacing ?? 0) / 2;
@@ -55,7 +55,7 @@ export function markersFor({ scatter, recipe }: Plan, spacing: number): Marker[]
 /** The ground whose instances can show in a strip. */
 export function groundInView(
   { spacing, west, north, columns, rows }: Window,
-  markers: readonly Marker[],
+  markers: readonly MapSymbol[],
   { assets }: Rules,
 ): Bounds {
   const widest = Math.max(0, ...markers.map(({ radius }, asset) => radius * assets[asset].scale[1]));
@@ -73,10 +73,10 @@ export function groundInView(
  * come from the north, so each overlaps those behind it, and strips join without a seam.
  */
 export function drawPlants(
-  { pixels, light, rivers }: Picture,
+  { pixels, light, rivers }: MapImage,
   window: Window,
   instances: Instances,
-  markers: readonly Marker[],
+  markers: readonly MapSymbol[],
 ): void {
   const { spacing, west, north, columns, rows } = window;
   const { count, asset, x, y, scale, yaw } = instances;

@@ -57,7 +57,7 @@ export const meshJob: Job<Order, Grown> = {
 };
 
 /** Grows each species' meshes once, however many assets share them. */
-export class Nursery {
+export class MeshCache {
   private readonly grown: Map<string, Promise<Grown>> = new Map();
 
   constructor(

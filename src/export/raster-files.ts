@@ -9,7 +9,7 @@ export interface RasterFile<Strip> {
   finish(): Promise<void>;
 }
 
-export function placeOf({ west, north, spacing }: Window): Pick<TiffLayout, 'west' | 'north' | 'cellSize'> {
+export function tiffOriginOf({ west, north, spacing }: Window): Pick<TiffLayout, 'west' | 'north' | 'cellSize'> {
   return { west: west * spacing, north: north * spacing, cellSize: [spacing, spacing] };
 }
 
@@ -20,7 +20,7 @@ export async function startPng(
   window: Window,
   format: Pick<PngLayout, 'channels' | 'depth'>,
 ): Promise<RasterFile<PngStrip>> {
-  await writeOutput(output, `${name}.pgw`, worldFileText(placeOf(window)));
+  await writeOutput(output, `${name}.pgw`, worldFileText(tiffOriginOf(window)));
   const file = await output.create(`${name}.png`);
   await file.write(pngHead({ ...window, ...format }));
   const sums: Pick<PngStrip, 'adler' | 'length'>[] = [];

@@ -7,12 +7,12 @@ import { encodePngStrip, type PngStrip } from '../formats/png-writer.js';
 import { encodeTiffStrip, type TiffLayout } from '../formats/tiff-writer.js';
 import { PAINT_LAYERS } from '../materials/paint-layers.js';
 import type { Bounds } from '../scatter/clearings.js';
-import { type Instances, instancesWithin, seat } from '../scatter/instances.js';
+import { type Instances, instancesWithin, seatInstances } from '../scatter/instances.js';
 import type { Cuts } from '../scatter/placer.js';
 import { withoutMargin } from '../water/shaped-window.js';
 import type { Terrain } from '../world/terrain.js';
 import { paintWindow } from '../world/window/paint.js';
-import { boundsOfStrip } from '../world/window/placement.js';
+import { boxOfStrip } from '../world/window/placement.js';
 import { shapeWindow } from '../world/window/window-pass.js';
 import { INSTANCES_HEADER, instanceRows } from './instances-csv.js';
 import { drawMap, MAP_FORMAT, type Scene } from './map-drawing.js';
@@ -20,7 +20,7 @@ import { groundInView } from './map-plants.js';
 import { type MaskInputs, maskDrawer } from './masks/drawing.js';
 import type { Output } from './output.js';
 import { drawPlayRaster, playRasters } from './play-files.js';
-import { placeOf, startPng, startTiff } from './raster-files.js';
+import { startPng, startTiff, tiffOriginOf } from './raster-files.js';
 import { threadPlacer } from './thread-placer.js';
 import { boundsOf } from './tiling.js';
 
@@ -94,11 +94,11 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
     const { biomes, layers } = paintWindow(terrain, shaped);
     const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
     const { rules } = terrain.scatter;
-    const own = boundsOfStrip(strip, limits);
+    const own = boxOfStrip(strip, limits);
     const inView = map ? groundInView(map.window, map.scene.markers, rules) : own;
     const shown = threadPlacer(terrain).place(holdingBoth(own, inView), cuts);
     const instances = instancesWithin(shown, own);
-    seat(instances, rules.assets, shaped.window, shaped.heights);
+    seatInstances(instances, rules.assets, shaped.window, shaped.heights);
     const counts = new Uint32Array(rules.assets.length);
     for (let i = 0; i < instances.count; i++) counts[instances.asset[i]]++;
     const drawMask = maskDrawer(terrain, masks, shaped);
@@ -138,7 +138,7 @@ export async function writeRasters(
   progress: (share: number) => void,
   kept?: Instances[],
 ): Promise<number[]> {
-  const common = { columns: window.columns, rows: window.rows, rowsPerStrip: strips[0].rows, ...placeOf(window) };
+  const common = { columns: window.columns, rows: window.rows, rowsPerStrip: strips[0].rows, ...tiffOriginOf(window) };
   // Heights hardly compress, and water is mostly the same value.
   const tiffs: TiffLayout[] = [
     { ...common, compression: 'none' },

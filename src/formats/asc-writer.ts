@@ -1,6 +1,6 @@
 import type { Grid } from '../core/grid.js';
 import { utf8 } from './bytes.js';
-import type { Frame } from './raster.js';
+import type { GeoTransform } from './raster.js';
 
 const NODATA = -99999;
 const LONGEST_VALUE = 24;
@@ -31,7 +31,10 @@ function writeValue(bytes: Uint8Array, start: number, value: number): number {
 }
 
 /** An Esri ASCII grid, in parts. Oblong cells take GDAL's `dx` and `dy`, as the format itself has only square ones. */
-export function encodeAsciiGrid({ columns, rows, data }: Grid, { west, north, stepX, stepY }: Frame): Uint8Array[] {
+export function encodeAsciiGrid(
+  { columns, rows, data }: Grid,
+  { west, north, stepX, stepY }: GeoTransform,
+): Uint8Array[] {
   const square = Math.abs(stepX / stepY - 1) < 1e-9;
   const cell = square ? { cellsize: stepX } : { dx: stepX, dy: stepY };
   const header = {

@@ -1,8 +1,8 @@
 import { InputError } from '../core/errors.js';
 import { lerp } from '../core/maths.js';
-import { type Box, boundsOf, type Point, projectionOf } from './geodesy.js';
+import { type Box, boxOfRaster, type Point, projectionOf } from './geodesy.js';
 import type { GroundOptions } from './ground-options.js';
-import { type Frame, overlapOf, type Raster, type Region, wholeOf } from './raster.js';
+import { type GeoTransform, overlapOf, type Raster, type Region, wholeOf } from './raster.js';
 import { MERCATOR_SIDE } from './web-tiles.js';
 
 export type CropOptions = Pick<GroundOptions, 'crop' | 'cropUnits' | 'window'>;
@@ -12,7 +12,7 @@ const ON_LIMIT = 1e-4;
 const EDGE_POINTS = 16;
 
 /** The samples whose centres lie in a box. */
-function regionIn({ west, north, stepX, stepY }: Frame, box: Box): Region {
+function regionIn({ west, north, stepX, stepY }: GeoTransform, box: Box): Region {
   const column = Math.ceil((box[0] - west) / stepX - ON_LIMIT);
   const row = Math.ceil((north - box[3]) / stepY - ON_LIMIT);
   return {
@@ -24,7 +24,7 @@ function regionIn({ west, north, stepX, stepY }: Frame, box: Box): Region {
 }
 
 /** The least box of the file's coordinates that holds a box of degrees. */
-async function boxFromDegrees([west, south, east, north]: Box, frame: Frame, columns: number): Promise<Box> {
+async function boxFromDegrees([west, south, east, north]: Box, frame: GeoTransform, columns: number): Promise<Box> {
   const projection = await projectionOf(frame.crs);
   if (!projection)
     throw new InputError(
@@ -71,7 +71,7 @@ export async function chooseRegion(
   const bounds =
     crop &&
     raster.frame &&
-    boundsOf(raster.frame, raster.columns, raster.rows).map((value) => Number(value.toFixed(5)));
+    boxOfRaster(raster.frame, raster.columns, raster.rows).map((value) => Number(value.toFixed(5)));
   const extent = bounds
     ? `runs from ${bounds[0]} to ${bounds[2]} west to east and from ${bounds[1]} to ${bounds[3]} south to north`
     : `is ${raster.columns} x ${raster.rows} samples`;

@@ -1,6 +1,6 @@
 import { atan, cos, exp, hypot, log, RADIANS_PER_DEGREE, sin, tan } from '../core/maths.js';
 import type { Crs } from './crs.js';
-import type { Frame, Region } from './raster.js';
+import type { GeoTransform, Region } from './raster.js';
 
 export type Point = readonly [number, number];
 
@@ -14,7 +14,7 @@ export interface Projection {
 }
 
 /** Where ground lies on Earth. */
-export interface Place {
+export interface EarthPlace {
   /** Of the centre, in degrees; absent if the coordinate system cannot be converted. */
   readonly latitude?: number;
   readonly longitude?: number;
@@ -86,11 +86,11 @@ export async function projectionOf(crs: Crs | undefined): Promise<Projection | u
   }
 }
 
-export function frameOfRegion(frame: Frame, region: Region): Frame {
+export function frameOfRegion(frame: GeoTransform, region: Region): GeoTransform {
   return { ...frame, west: frame.west + region.column * frame.stepX, north: frame.north - region.row * frame.stepY };
 }
 
-export function boundsOf({ west, north, stepX, stepY }: Frame, columns: number, rows: number): Box {
+export function boxOfRaster({ west, north, stepX, stepY }: GeoTransform, columns: number, rows: number): Box {
   return [west, north - (rows - 1) * stepY, west + (columns - 1) * stepX, north];
 }
 
@@ -122,9 +122,13 @@ function groundPerUnit(crs: Crs | undefined, projection: Projection | undefined,
 }
 
 /** The true size of a cell at the centre, in metres, and the place on Earth. */
-export async function survey(frame: Frame, columns: number, rows: number): Promise<{ cellSize: Point; place?: Place }> {
+export async function survey(
+  frame: GeoTransform,
+  columns: number,
+  rows: number,
+): Promise<{ cellSize: Point; place?: EarthPlace }> {
   const { crs } = frame;
-  const bounds = boundsOf(frame, columns, rows);
+  const bounds = boxOfRaster(frame, columns, rows);
   const centre: Point = [(bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2];
   const projection = await projectionOf(crs);
   const [east, north] = groundPerUnit(crs, projection, centre);

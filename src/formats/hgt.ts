@@ -4,7 +4,7 @@ import { LOCAL, WGS84 } from './crs.js';
 import { metresPerDegree } from './geodesy.js';
 import { readPackedRows } from './packed-rows.js';
 import { baseNameOf } from './paths.js';
-import type { Frame, Raster } from './raster.js';
+import type { GeoTransform, Raster } from './raster.js';
 import { markVoids } from './values.js';
 
 const SHAPES = [
@@ -20,7 +20,7 @@ export function hgtShapeOf(length: number): number[] | undefined {
   return SHAPES.find(([columns, rows]) => columns * rows * 2 === length);
 }
 
-function frameOfName(name: string, stepX: number, stepY: number): Frame | undefined {
+function frameOfName(name: string, stepX: number, stepY: number): GeoTransform | undefined {
   const match = /([ns])(\d\d)_?([ew])(\d{3})/i.exec(baseNameOf(name));
   if (!match) return undefined;
   const south = Number(match[2]) * (/s/i.test(match[1]) ? -1 : 1);

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { chooseRegion } from './crop.js';
-import { frameOfRegion, type Place, type Point, survey } from './geodesy.js';
+import { type EarthPlace, frameOfRegion, type Point, survey } from './geodesy.js';
 import type { GroundOptions } from './ground-options.js';
 import { type FormatHost, withRaster } from './open.js';
 import type { HeightRule, Raster, Region } from './raster.js';
@@ -20,7 +20,7 @@ export interface Inspection {
   /** True metres, east-west and north-south. */
   readonly cellSize: Point | null;
   readonly size: Point | null;
-  readonly place: Place | null;
+  readonly place: EarthPlace | null;
   /** How the file says that its values become metres. */
   readonly toMetres: HeightRule | null;
   readonly overviews: number;

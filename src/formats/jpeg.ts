@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
 import { decoding, lettersOf, NeedsGdal, readWhole } from './bytes.js';
-import { type Pixels, rasterOfPixels } from './picture.js';
+import { type DecodedPicture, rasterOfPixels } from './picture.js';
 import { checkDimensions, type Raster, type ReadContext } from './raster.js';
 
 /** Each block of 64 pixels takes at least a bit. */
@@ -10,7 +10,7 @@ const MOST_PIXELS_A_BYTE = 512;
 const [FOUR_CHANNELS, HEADER_BYTES] = [/\xff[\xc0-\xc2]\0\cT.{5}\cD/s, 1 << 21];
 
 /** A decoder by libjpeg-turbo, whose memory goes when the decoder does. */
-export async function jpegDecoder(): Promise<(bytes: Uint8Array) => Promise<Pixels>> {
+export async function jpegDecoder(): Promise<(bytes: Uint8Array) => Promise<DecodedPicture>> {
   const { JPEGDecoder } = await (await import('#decoders/jpeg')).startJpeg();
   const decoder = new JPEGDecoder();
   return (bytes) =>

@@ -3,10 +3,10 @@ import type { Grid } from '../core/grid.js';
 import type { Size } from '../core/window.js';
 import { chooseRegion } from './crop.js';
 import { LOCAL } from './crs.js';
-import { frameOfRegion, type Place, type Point, survey } from './geodesy.js';
+import { type EarthPlace, frameOfRegion, type Point, survey } from './geodesy.js';
 import type { GroundOptions } from './ground-options.js';
 import { type FormatHost, withRaster } from './open.js';
-import { type Frame, type Raster, type Region, SAMPLE_LIMIT } from './raster.js';
+import { type GeoTransform, type Raster, type Region, SAMPLE_LIMIT } from './raster.js';
 import { repair } from './repair.js';
 
 /** An elevation file or heightmap, ready to build on. */
@@ -17,9 +17,9 @@ export interface Ground {
   readonly size: Size | undefined;
   /** Whether it is a measured elevation model, rather than a picture or a terrain tool's output. */
   readonly surveyed: boolean;
-  readonly place?: Place;
+  readonly place?: EarthPlace;
   /** The coordinates of the samples, for writing them again. */
-  readonly frame?: Frame;
+  readonly frame?: GeoTransform;
   /** 1 where a sample was filled. */
   readonly voids?: Uint8Array;
   readonly repairs: { readonly voids: number; readonly spikes: number };

@@ -1,10 +1,10 @@
 import { InputError } from '../core/errors.js';
 import { bilinear } from '../core/grid.js';
-import { boundsOf } from './geodesy.js';
+import { boxOfRaster } from './geodesy.js';
 import { baseNameOf } from './paths.js';
 import {
   checkDimensions,
-  type Frame,
+  type GeoTransform,
   type NamedRaster,
   overlapOf,
   type Raster,
@@ -34,7 +34,7 @@ function checkAlike(tiles: readonly NamedRaster[], trait: string, describe: (til
 }
 
 /** Moves tiles on by one turn of the globe where that closes the widest gap, as across the antimeridian. */
-function unwrapped(frames: Frame[]): Frame[] {
+function unwrapped(frames: GeoTransform[]): GeoTransform[] {
   const kind = frames[0].crs?.kind;
   const turn = kind === 'geographic' ? 360 : kind === 'web-mercator' ? MERCATOR_SIDE : Infinity;
   const wests = frames.map(({ west }) => west).sort((a, b) => a - b);
@@ -44,17 +44,17 @@ function unwrapped(frames: Frame[]): Frame[] {
     : frames.map((frame) => (frame.west < wests[jump] ? { ...frame, west: frame.west + turn } : frame));
 }
 
-function placeByCoordinates(tiles: readonly NamedRaster[]): { pieces: Piece[]; frame: Frame } {
+function placeByCoordinates(tiles: readonly NamedRaster[]): { pieces: Piece[]; frame: GeoTransform } {
   checkAlike(tiles, 'coordinate system', ({ frame }) =>
     frame?.crs?.kind === 'geographic' ? 'degrees' : (frame?.crs?.name ?? 'local'),
   );
-  const frames = unwrapped(tiles.map(({ frame }) => frame as Frame));
+  const frames = unwrapped(tiles.map(({ frame }) => frame as GeoTransform));
   const [stepX, stepY] = [
     Math.min(...frames.map((frame) => frame.stepX)),
     Math.min(...frames.map((frame) => frame.stepY)),
   ];
-  const finest = frames.find((frame) => frame.stepX === stepX) as Frame;
-  const boxes = frames.map((frame, index) => boundsOf(frame, tiles[index].columns, tiles[index].rows));
+  const finest = frames.find((frame) => frame.stepX === stepX) as GeoTransform;
+  const boxes = frames.map((frame, index) => boxOfRaster(frame, tiles[index].columns, tiles[index].rows));
   const outlines = boxes.map(String);
   const twin = outlines.findIndex((outline, index) => outlines.indexOf(outline) < index);
   if (twin >= 0)

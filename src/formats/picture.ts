@@ -4,7 +4,7 @@ import { cutOut, type Raster, type ReadOptions, type Region } from './raster.js'
 import type { Numbers } from './samples.js';
 
 /** Grey, grey and alpha, RGB or RGBA, interleaved. */
-export interface Picture {
+export interface PictureReader {
   readonly columns: number;
   readonly rows: number;
   readonly channels: number;
@@ -13,7 +13,7 @@ export interface Picture {
 }
 
 /** A whole picture, decoded. */
-export interface Pixels extends Omit<Picture, 'read'> {
+export interface DecodedPicture extends Omit<PictureReader, 'read'> {
   readonly samples: Uint8Array | Uint16Array;
 }
 
@@ -45,7 +45,7 @@ interface Colours {
   readonly anyOpaque: boolean;
 }
 
-function surveyColours(values: Numbers, { channels, white }: Picture): Colours {
+function surveyColours(values: Numbers, { channels, white }: PictureReader): Colours {
   const hasAlpha = channels % 2 === 0;
   const step = (Math.floor(values.length / channels / SURVEY_PIXELS) | 1) * channels;
   const varying = new Set<number>();
@@ -80,7 +80,10 @@ function onlyChannel(index: number, note?: string): Weighting {
   return { weights: Array.from({ length: index + 1 }, (_, channel) => (channel === index ? 1 : 0)), note };
 }
 
-function weightingAskedFor({ channels, white }: Picture, { encoding, channel }: ReadOptions): Weighting | undefined {
+function weightingAskedFor(
+  { channels, white }: PictureReader,
+  { encoding, channel }: ReadOptions,
+): Weighting | undefined {
   if (encoding && encoding !== 'grey') {
     if (channels < 3 || white !== 255)
       throw new InputError(`${encoding} needs 8-bit colour, but this picture is ${channels < 3 ? 'grey' : 'deeper'}`);
@@ -91,7 +94,7 @@ function weightingAskedFor({ channels, white }: Picture, { encoding, channel }: 
   return onlyChannel(channels - 1);
 }
 
-function likelyWeighting(colours: Colours, { channels, white }: Picture, mayBeEncoded: boolean): Weighting {
+function likelyWeighting(colours: Colours, { channels, white }: PictureReader, mayBeEncoded: boolean): Weighting {
   const { varying } = colours;
   if (channels % 2 === 0 && varying.length === 1 && varying[0] === channels - 1) {
     return onlyChannel(channels - 1, 'only its alpha channel varies, so that is read as height');
@@ -131,7 +134,7 @@ function decode(values: Numbers, channels: number, weighting: Weighting, maskByA
 }
 
 /** Heights from a picture's colours. Transparent pixels are voids. */
-export async function rasterOfPicture(format: string, picture: Picture, options: ReadOptions): Promise<Raster> {
+export async function rasterOfPicture(format: string, picture: PictureReader, options: ReadOptions): Promise<Raster> {
   const { columns, rows, channels, white } = picture;
   // Whole rows need no copying.
   const width = columns > 2 * SURVEY_SIDE + 1 ? SURVEY_SIDE : columns;
@@ -154,7 +157,7 @@ export async function rasterOfPicture(format: string, picture: Picture, options:
   };
 }
 
-export function rasterOfPixels(format: string, pixels: Pixels, options: ReadOptions): Promise<Raster> {
+export function rasterOfPixels(format: string, pixels: DecodedPicture, options: ReadOptions): Promise<Raster> {
   const { samples, columns, channels } = pixels;
   return rasterOfPicture(
     format,

@@ -3,14 +3,14 @@ import { InputError, messageOf } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
 import { joinBytes } from '../core/portable-codecs.js';
 import { cutShort, GREATEST_DEFLATE_RATIO, inflateBlock, lettersOf, readWhole, viewOf } from './bytes.js';
-import { type Pixels, rasterOfPixels } from './picture.js';
+import { type DecodedPicture, rasterOfPixels } from './picture.js';
 import { PNG_SIGNATURE, pngChunk } from './png-writer.js';
 import { checkDimensions, type Raster, type ReadContext } from './raster.js';
 import { unpackBits } from './samples.js';
 import { markVoids } from './values.js';
 
 /** A palette is expanded. */
-export interface DecodedPng extends Pixels {
+export interface DecodedPng extends DecodedPicture {
   /** The level of grey that the file calls transparent. */
   readonly transparent?: number;
 }
@@ -56,11 +56,11 @@ function chunksOf(bytes: Uint8Array, codecs: Codecs): Map<string, Uint8Array[]> 
   return chunks;
 }
 
-function decodeByLibrary(header: Uint8Array, packed: Uint8Array, codecs: Codecs): Pixels['samples'] {
+function decodeByLibrary(header: Uint8Array, packed: Uint8Array, codecs: Codecs): DecodedPicture['samples'] {
   const chunks = Object.entries({ IHDR: header, IDAT: packed, IEND: new Uint8Array() });
   try {
     const file = joinBytes([PNG_SIGNATURE, ...chunks.map(([type, content]) => pngChunk(type, content, codecs))]);
-    return decode(file).data as Pixels['samples'];
+    return decode(file).data as DecodedPicture['samples'];
   } catch (error) {
     throw new InputError(`the PNG is damaged (${messageOf(error)})`);
   }

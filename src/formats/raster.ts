@@ -13,7 +13,7 @@ export interface Region {
 }
 
 /** Where samples lie: the centre of the first, and the steps east and south, in the units of the coordinate system. */
-export interface Frame {
+export interface GeoTransform {
   readonly west: number;
   readonly north: number;
   readonly stepX: number;
@@ -42,7 +42,7 @@ export interface Raster {
   readonly heightRule?: HeightRule;
   /** Set where colours were decoded to metres. */
   readonly encoding?: 'terrain-rgb' | 'terrarium';
-  readonly frame?: Frame;
+  readonly frame?: GeoTransform;
   /** Reading a multiple of this many rows decodes nothing twice. */
   readonly blockRows?: number;
   /** Reduced copies, largest first. */
@@ -66,7 +66,7 @@ export interface ReadContext {
   sidecar(...endings: string[]): Promise<Uint8Array | undefined>;
 }
 
-export type Reader = (source: ByteSource, context: ReadContext) => Promise<Raster>;
+export type RasterReader = (source: ByteSource, context: ReadContext) => Promise<Raster>;
 
 /** The most samples that are held in memory at once. */
 export const SAMPLE_LIMIT = 16385 * 16385;

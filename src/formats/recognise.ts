@@ -3,7 +3,7 @@ import type { ByteSource } from '../core/host.js';
 import { lettersOf, NeedsGdal } from './bytes.js';
 import { hgtShapeOf, readHgt } from './hgt.js';
 import { extensionOf } from './paths.js';
-import type { ReadContext, Reader } from './raster.js';
+import type { RasterReader, ReadContext } from './raster.js';
 
 interface Format {
   readonly name: string;
@@ -11,7 +11,7 @@ interface Format {
   /** What its files begin with. */
   readonly signatures?: readonly string[];
   /** Readers are loaded on first use, so that a command starts quickly. */
-  load(): Promise<Reader>;
+  load(): Promise<RasterReader>;
 }
 
 const HGT: Format = { name: 'SRTM tile', extensions: ['.hgt'], load: async () => readHgt };
@@ -126,7 +126,7 @@ export async function recognise(
   source: ByteSource,
   head: Uint8Array,
   { options, sidecar }: ReadContext,
-): Promise<{ read: Reader; note?: string }> {
+): Promise<{ read: RasterReader; note?: string }> {
   if (source.length === 0) throw new InputError('the file is empty');
   const start = lettersOf(head, 0, 512);
   const extension = extensionOf(source.name);

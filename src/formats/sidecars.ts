@@ -4,8 +4,8 @@ import { decodeText } from '../core/text.js';
 import { type Affine, placed } from './affine.js';
 import { type Crs, heightUnitOf, parseCrs, WEB_MERCATOR, WGS84 } from './crs.js';
 import { heightRuleOf, itemOf } from './gdal-metadata.js';
-import { boundsOf } from './geodesy.js';
-import { type Frame, noting, type Raster, type ReadContext } from './raster.js';
+import { boxOfRaster } from './geodesy.js';
+import { type GeoTransform, noting, type Raster, type ReadContext } from './raster.js';
 import { markVoids } from './values.js';
 import { frameOfWebTile } from './web-tiles.js';
 
@@ -38,7 +38,7 @@ export async function affineBeside(format: string, context: ReadContext): Promis
   return [x - (b + c) / 2, b, c, y - (e + f) / 2, e, f];
 }
 
-function webTileFrame(name: string, { columns, rows, encoding }: Raster): Frame | undefined {
+function webTileFrame(name: string, { columns, rows, encoding }: Raster): GeoTransform | undefined {
   const match = /(?:^|\D)(\d{1,2})[_/\\-](\d+)[_/\\-](\d+)(?:@2x)?\.\w+$/.exec(name);
   if (!match || !encoding || columns !== rows) return undefined;
   const [zoom, x, y] = match.slice(1).map(Number);
@@ -48,13 +48,13 @@ function webTileFrame(name: string, { columns, rows, encoding }: Raster): Frame 
 }
 
 /** Whether coordinates could be longitude and latitude. */
-function fitsDegrees(frame: Frame, columns: number, rows: number): boolean {
-  const [west, south, east, north] = boundsOf(frame, columns, rows);
+function fitsDegrees(frame: GeoTransform, columns: number, rows: number): boolean {
+  const [west, south, east, north] = boxOfRaster(frame, columns, rows);
   return west >= -360 && east <= 361 && south >= -90.01 && north <= 90.01;
 }
 
 /** Gives a frame its coordinate system: the one stated, unless that cannot be, or else degrees where they are likely. */
-function withSystem(raster: Raster, frame: Frame, crs: Crs | undefined): Raster {
+function withSystem(raster: Raster, frame: GeoTransform, crs: Crs | undefined): Raster {
   const fits = fitsDegrees(frame, raster.columns, raster.rows);
   const assuming = (crs: Crs | undefined, note: string): Raster =>
     noting({ ...raster, frame: { ...frame, crs } }, note);
@@ -70,7 +70,7 @@ function withSystem(raster: Raster, frame: Frame, crs: Crs | undefined): Raster 
 
 /** The text that states a coordinate system, and what a complaint about it should name. */
 async function statedSystem(
-  frame: Frame,
+  frame: GeoTransform,
   auxiliary: string,
   context: ReadContext,
 ): Promise<[text: string | undefined, holder: string]> {

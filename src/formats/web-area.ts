@@ -2,11 +2,11 @@ import { InputError } from '../core/errors.js';
 import { MOST_FETCH_RESOLUTION } from './choices.js';
 import { WGS84 } from './crs.js';
 import { type Box, mercator, metresPerDegree, type Point, wrapLongitude } from './geodesy.js';
-import type { Frame } from './raster.js';
+import type { GeoTransform } from './raster.js';
 import { MERCATOR_SIDE } from './web-tiles.js';
 
 /** A piece of the Earth: a centre ([latitude, longitude]) with a size in metres, or a box of degrees. */
-export type Area = { readonly centre: Point; readonly size: Point } | { readonly box: Box };
+export type EarthArea = { readonly centre: Point; readonly size: Point } | { readonly box: Box };
 
 export interface Detail {
   /** Samples on the longer side. */
@@ -16,7 +16,7 @@ export interface Detail {
 
 /** A grid in degrees whose cells are square on the ground, and the zoom that feeds it. */
 export interface AreaPlan {
-  readonly frame: Frame;
+  readonly frame: GeoTransform;
   readonly columns: number;
   readonly rows: number;
   readonly zoom: number;
@@ -27,7 +27,7 @@ const DEEPEST_ZOOM = 15;
 const USUAL_TILE = 256;
 const POLAR_LIMIT = 85.0511;
 
-function boxOf(area: Area): Box {
+function boxOf(area: EarthArea): Box {
   if ('box' in area) {
     const [west, south, east, north] = area.box;
     if (south >= north || west === east)
@@ -48,7 +48,7 @@ function boxOf(area: Area): Box {
   return [middle - halfWidth, latitude - halfHeight, middle + halfWidth, latitude + halfHeight];
 }
 
-export function planArea(area: Area, detail: Detail): AreaPlan {
+export function planArea(area: EarthArea, detail: Detail): AreaPlan {
   const [west, south, east, north] = boxOf(area);
   if (Math.max(north, -south) > POLAR_LIMIT)
     throw new InputError(

@@ -2,7 +2,7 @@ import { InputError } from '../core/errors.js';
 import { bilinear, createGrid, type Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import { fillVoids } from './fill-voids.js';
-import { boundsOf, metresPerDegree } from './geodesy.js';
+import { boxOfRaster, metresPerDegree } from './geodesy.js';
 import { SAMPLE_LIMIT } from './raster.js';
 import { findSpikes, leastSpikeOn } from './spikes.js';
 import { type AreaPlan, tilePosition } from './web-area.js';
@@ -74,7 +74,7 @@ export async function groundOfTiles(
   onProgress?: (done: number, total: number) => void,
 ): Promise<WebGround> {
   const { frame, columns, rows, zoom } = plan;
-  const [west, south, east, north] = boundsOf(frame, columns, rows);
+  const [west, south, east, north] = boxOfRaster(frame, columns, rows);
   const count = 1 << zoom;
   const [left, top] = tilePosition(west, north, zoom).map((position) => Math.floor(position - MARGIN));
   const [right, bottom] = tilePosition(east, south, zoom).map((position) => Math.floor(position + MARGIN));

@@ -11,7 +11,7 @@ import { element } from './gdal-metadata.js';
 import type { Ground } from './load-ground.js';
 import { besidePath, extensionOf } from './paths.js';
 import { encodePng, worldFileText } from './png-writer.js';
-import type { Frame } from './raster.js';
+import type { GeoTransform } from './raster.js';
 import { encodeTiffParts } from './tiff-writer.js';
 import { totalsOf } from './values.js';
 
@@ -78,7 +78,7 @@ function auxiliaryText({ frame, credits, assumedHeights }: WritableGround, range
 }
 
 /** ENVI's header, by which GDAL opens a headerless file. */
-function enviText({ columns, rows }: Grid, frame: Frame | undefined, dataType: number): string {
+function enviText({ columns, rows }: Grid, frame: GeoTransform | undefined, dataType: number): string {
   const fields = {
     samples: columns,
     lines: rows,

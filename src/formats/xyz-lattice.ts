@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { createGrid, type Grid } from '../core/grid.js';
-import { checkDimensions, type Frame } from './raster.js';
+import { checkDimensions, type GeoTransform } from './raster.js';
 
 interface Axis {
   readonly least: number;
@@ -44,7 +44,7 @@ function axisOf(points: Float64Array, first: number, name: string): Axis {
 }
 
 /** Triples of x, y and z as a grid; places with no point are NaN. */
-export function gridOfPoints(points: Float64Array): { grid: Grid; frame: Frame } {
+export function gridOfPoints(points: Float64Array): { grid: Grid; frame: GeoTransform } {
   const [x, y] = [axisOf(points, 0, 'x'), axisOf(points, 1, 'y')];
   const count = points.length / 3;
   if (x.count * y.count > count * MOST_CELLS_A_POINT)

@@ -2,7 +2,7 @@ import type { Host } from '../core/host.js';
 import { fromJson, toJson } from '../core/plain-data.js';
 
 /** What a stage wrote, and what it warned of. */
-export interface Entry {
+export interface CacheEntry {
   readonly layers: Record<string, unknown>;
   readonly warnings: readonly string[];
 }
@@ -23,7 +23,7 @@ function pack(parts: readonly Uint8Array[], { codecs }: Host): Uint8Array[] {
   ];
 }
 
-function unpack(stored: Uint8Array, { codecs }: Host): Entry | undefined {
+function unpack(stored: Uint8Array, { codecs }: Host): CacheEntry | undefined {
   const bytes = stored.byteOffset % ALIGNMENT === 0 ? stored : new Uint8Array(stored);
   const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
   const parts: Uint8Array[] = [];
@@ -34,13 +34,13 @@ function unpack(stored: Uint8Array, { codecs }: Host): Entry | undefined {
     if (parts[index].length !== words[2 + 2 * index] || codecs.crc32(parts[index]) !== words[3 + 2 * index])
       return undefined;
   }
-  return fromJson<Entry, { part: number }>(new TextDecoder().decode(parts[0]), ({ part }) => parts[part]);
+  return fromJson<CacheEntry, { part: number }>(new TextDecoder().decode(parts[0]), ({ part }) => parts[part]);
 }
 
 /** The entries used most recently come last. */
-const remembered = new Map<string, { entry: Entry; bytes: number }>();
+const remembered = new Map<string, { entry: CacheEntry; bytes: number }>();
 
-function remember(key: string, entry: Entry, bytes: number): void {
+function remember(key: string, entry: CacheEntry, bytes: number): void {
   remembered.delete(key);
   remembered.set(key, { entry, bytes });
   let total = [...remembered.values()].reduce((sum, item) => sum + item.bytes, 0);
@@ -52,7 +52,7 @@ function remember(key: string, entry: Entry, bytes: number): void {
 }
 
 /** Looks in memory, then in the host's store. A damaged entry counts as missing. */
-export async function recall(key: string, host: Host): Promise<Entry | undefined> {
+export async function recall(key: string, host: Host): Promise<CacheEntry | undefined> {
   const held = remembered.get(key);
   const stored = held ? undefined : await host.store?.get(key);
   const entry = held?.entry ?? (stored && unpack(stored, host));
@@ -60,7 +60,7 @@ export async function recall(key: string, host: Host): Promise<Entry | undefined
   return entry;
 }
 
-export async function keep(key: string, entry: Entry, host: Host): Promise<void> {
+export async function keep(key: string, entry: CacheEntry, host: Host): Promise<void> {
   const arrays: Uint8Array[] = [];
   // The JSON is part 0, and an array that an entry holds twice is stored once.
   const parts = new Map<ArrayBufferView, number>();

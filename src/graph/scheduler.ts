@@ -3,7 +3,7 @@ import type { Grid } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
 import type { Host } from '../core/host.js';
 import { breathe, type Job, Pool } from '../core/pool.js';
-import { type Entry, keep, recall } from './cache.js';
+import { type CacheEntry, keep, recall } from './cache.js';
 import type { Node, Program, Values } from './graph.js';
 import type { Frame, Operator } from './operator.js';
 import type { Field, Port } from './ports.js';
@@ -45,10 +45,10 @@ export interface OperatorRequest<Parameters, Inputs> {
 /** What a worker needs to run an operator whose parameters are plain data. */
 export function jobOf<Parameters, Inputs, Outputs>(
   operator: Operator<Parameters, Inputs, Outputs>,
-): Job<OperatorRequest<Parameters, Inputs>, Entry> {
+): Job<OperatorRequest<Parameters, Inputs>, CacheEntry> {
   return {
     name: `operator ${operator.id}`,
-    async run({ parameters, inputs, frame }, codecs): Promise<Entry> {
+    async run({ parameters, inputs, frame }, codecs): Promise<CacheEntry> {
       const warnings: string[] = [];
       const pool = new Pool({ codecs } as Host, 1);
       const context = {
@@ -76,7 +76,7 @@ export async function runGraph<Result>(
   frame: Frame,
   { host, pool, cache, signal, draft, report, warn }: Runtime,
 ): Promise<{ result: Result; stages: StageRecord[] }> {
-  const runs = new Map<Node, Promise<Entry>>();
+  const runs = new Map<Node, Promise<CacheEntry>>();
   const [records, shares] = [new Map<Node, StageRecord>(), new Map<Node, number>()];
   const writes: Promise<void>[] = [];
   /** The nodes under way on this thread. */
@@ -89,12 +89,12 @@ export async function runGraph<Result>(
     shares.set(node, Math.max(shares.get(node) ?? 0, share * (node.weight ?? 0)));
     report({ step: node.name, fraction: nodes.reduce((sum, each) => sum + (shares.get(each) ?? 0), 0) });
   };
-  const compute = async (node: Node, inputs: Values): Promise<Entry> => {
+  const compute = async (node: Node, inputs: Values): Promise<CacheEntry> => {
     const { operator, parameters, job } = node;
     const own = { ...frame, seed: seedFor(frame.seed, operator.id), draft };
     // A worker costs a copy and a cold start, so it pays only while this thread has other work.
     if (job && pool.threads > 1 && busy > 0)
-      return pool.run(job as Job<OperatorRequest<unknown, Values>, Entry>, {
+      return pool.run(job as Job<OperatorRequest<unknown, Values>, CacheEntry>, {
         parameters,
         inputs: pool.share(inputs),
         frame: own,
@@ -116,7 +116,7 @@ export async function runGraph<Result>(
       busy--;
     }
   };
-  const run = async (node: Node): Promise<Entry> => {
+  const run = async (node: Node): Promise<CacheEntry> => {
     const { operator, wires, outputsKey } = node;
     const isStage = operator.isCached !== false;
     const kept = cache && isStage ? await recall(outputsKey, host) : undefined;
@@ -151,7 +151,7 @@ export async function runGraph<Result>(
     runs.set(node, running);
   }
   // Warnings come in the graph's order, whichever node finishes first.
-  let last: Entry | undefined;
+  let last: CacheEntry | undefined;
   try {
     for (const running of runs.values()) {
       last = await running;

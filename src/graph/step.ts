@@ -3,7 +3,7 @@ import { placeText } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { lerp } from '../core/maths.js';
 import { windowOf } from '../core/resample.js';
-import { cropped, extentOf, placeOf, type Window } from '../core/window.js';
+import { boxOfWindow, cropped, placeOf, type Window } from '../core/window.js';
 import type { Values } from './graph.js';
 import type { Reach, Step, StepContext } from './operator.js';
 
@@ -42,7 +42,7 @@ function inputsOn(window: Window, step: Step, ground: Float32Array, layers: Valu
   const entries = Object.entries(step.inputs).map(([name, { kind, unit }]) => {
     if (kind !== 'field' || !(name === 'height' || layers[name])) return [name, layers[name]];
     const data = name === 'height' ? ground.slice() : windowOf(layers[name] as Grid, size, window, 'linear').data;
-    return [name, { columns, rows, data, box: extentOf(window), unit }];
+    return [name, { columns, rows, data, box: boxOfWindow(window), unit }];
   });
   return Object.fromEntries(entries);
 }

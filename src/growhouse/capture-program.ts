@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { open } from 'node:fs/promises';
 import { InputError } from '../core/errors.js';
-import { codeOf } from '../node/files.js';
+import { systemCodeOf } from '../node/files.js';
 
 export interface ProgramOptions {
   /** How long one try may take, in milliseconds. */
@@ -68,7 +68,9 @@ export async function runProgram(
     child.on('error', (error) => {
       const hint = program === 'scanimage' ? '; install SANE (sane-utils), or name another program with --command' : '';
       fail(
-        ['ENOENT', 'EACCES'].includes(codeOf(error)) ? new InputError(`${program} could not be started${hint}`) : error,
+        ['ENOENT', 'EACCES'].includes(systemCodeOf(error))
+          ? new InputError(`${program} could not be started${hint}`)
+          : error,
       );
     });
     // A killed program's own children may hold its pipe open for good.

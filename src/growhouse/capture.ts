@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Sharp } from 'sharp';
 import { InputError, messageOf } from '../core/errors.js';
 import { isFrameName, naturally, openFrame, sizeText } from '../culture/pictures/frames.js';
-import { EXTENSIONS, stampOf } from '../culture/pictures/header.js';
+import { EXTENSIONS, timestampOf } from '../culture/pictures/header.js';
 import { lockFolder } from '../disk/folder-lock.js';
 import { entryAt } from '../disk/replace-rule.js';
 import { openWithSharp, pictureFault } from '../node/decode-picture.js';
@@ -76,9 +76,9 @@ async function keep(
     .raw()
     .toBuffer()
     .catch(refuse);
-  let name = `scan-${stampOf(taken)}.${EXTENSIONS[kind]}`;
+  let name = `scan-${timestampOf(taken)}.${EXTENSIONS[kind]}`;
   for (let again = 2; entryAt(join(options.folder, name)); again++)
-    name = `scan-${stampOf(taken)}_${again}.${EXTENSIONS[kind]}`;
+    name = `scan-${timestampOf(taken)}_${again}.${EXTENSIONS[kind]}`;
   await settle(path, join(options.folder, name));
   if (Math.max(...levels) - Math.min(...levels) < 3)
     options.warn(`${name} is all one shade; is the lamp on, and are the dishes in place?`);
@@ -94,7 +94,7 @@ async function sizeOfEarlier(folder: string): Promise<string | undefined> {
 }
 
 /** Scans until the time is up or the signal comes. A fault costs that scan at most. */
-export async function capture(options: CaptureOptions): Promise<Captured> {
+export async function captureScans(options: CaptureOptions): Promise<Captured> {
   const { folder, interval, count = Infinity, signal, warn } = options;
   const command = commandOf(options);
   await makeFolder(folder);

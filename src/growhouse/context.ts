@@ -7,7 +7,7 @@ import type { Intake } from './intake.js';
 import type { FrameFacts } from './protocol.js';
 
 /** All that the routes work with. */
-export interface Grounds {
+export interface ServerContext {
   readonly folder: string;
   readonly house: House;
   readonly intake: Intake;

@@ -1,7 +1,7 @@
 // Files that outlast a crash or a power cut: each is whole, or absent.
 import { open, readFile, truncate } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { codeOf, pathError } from '../node/files.js';
+import { pathError, systemCodeOf } from '../node/files.js';
 import { renamePatiently } from '../node/rename.js';
 
 export const UNFINISHED: string = '.part';
@@ -44,5 +44,5 @@ export async function appendDurably(path: string, text: string): Promise<void> {
 }
 
 export function readIfThere(path: string): Promise<Buffer | undefined> {
-  return readFile(path).catch((error) => (codeOf(error) === 'ENOENT' ? undefined : Promise.reject(error)));
+  return readFile(path).catch((error) => (systemCodeOf(error) === 'ENOENT' ? undefined : Promise.reject(error)));
 }

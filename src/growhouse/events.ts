@@ -1,6 +1,6 @@
 import type { Context } from 'hono';
 import { streamSSE } from 'hono/streaming';
-import { countIn, frameFacts, type Grounds, refusal } from './context.js';
+import { countIn, frameFacts, refusal, type ServerContext } from './context.js';
 import { MOST_LISTENERS } from './limits.js';
 
 const HEARTBEAT: number = 15_000;
@@ -9,7 +9,7 @@ const HEARTBEAT: number = 15_000;
  * Each listener is only a place in the history, and is sent the next event when it has taken the last. So one that stalls
  * holds up no other and piles nothing up, and one that comes back gets what it missed.
  */
-export function streamEvents(c: Context, { house, log, listeners }: Grounds): Response {
+export function streamEvents(c: Context, { house, log, listeners }: ServerContext): Response {
   if (listeners.size >= MOST_LISTENERS) throw refusal(503, `at most ${MOST_LISTENERS} clients may listen at once`);
   const resumed = /^(\d{1,9})-(\d{1,9})$/.exec(c.req.header('Last-Event-ID') ?? '');
   let frames = Math.min(house.frames.length, resumed ? Number(resumed[1]) : countIn(c, 'frames', Infinity));

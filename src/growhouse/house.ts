@@ -6,15 +6,15 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { InputError } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
-import type { Picture } from '../core/host.js';
-import { openParcel, wrapParcel } from '../core/parcel.js';
+import type { RgbImage } from '../core/host.js';
+import { openPayload, wrapPayload } from '../core/payload.js';
 import { keepRecent } from '../core/recent.js';
 import type { Polarity } from '../culture/contrast.js';
 import type { Dish } from '../culture/dishes.js';
 import { type CultureSettings, cultureSchema } from '../culture/options.js';
-import { type Frame, sizeText } from '../culture/pictures/frames.js';
+import { type PictureFrame, sizeText } from '../culture/pictures/frames.js';
 import { type Plot, plotsOf } from '../culture/plots.js';
-import type { Pose } from '../culture/sampling.js';
+import type { DishPose } from '../culture/sampling.js';
 import { likelyPolarity, liveScale, polarityShown } from '../culture/scale.js';
 import { type Scan, scanOf } from '../culture/scan.js';
 import { type DishReference, readFrame, referenceOf, type Trace, tracesOf } from '../culture/tracking.js';
@@ -66,7 +66,7 @@ function historyName(settings: CultureSettings): string {
 }
 
 async function bytesOf(state: Founding | Carry): Promise<Uint8Array> {
-  return new Uint8Array(await wrapParcel(state).arrayBuffer());
+  return new Uint8Array(await wrapPayload(state).arrayBuffer());
 }
 
 async function partsOf(scan: Scan, plots: readonly Plot[]): Promise<Map<string, Uint8Array>> {
@@ -100,8 +100,8 @@ export class House {
     while (names.has(`${house.frames.length}.pack`))
       house.frames.push((await house.headerOf(house.frames.length)).facts);
     if (house.frames.length > 0) {
-      house.founding = openParcel((await house.part(0, 'founding')).buffer);
-      house.carry = openParcel((await house.part(house.frames.length - 1, 'carry')).buffer);
+      house.founding = openPayload((await house.part(0, 'founding')).buffer);
+      house.carry = openPayload((await house.part(house.frames.length - 1, 'carry')).buffer);
     }
     return house;
   }
@@ -127,12 +127,12 @@ export class House {
     return this.founding?.plots ?? [];
   }
 
-  poseOf(dish: number): Pose | undefined {
+  poseOf(dish: number): DishPose | undefined {
     return this.carry?.traces[dish].pose;
   }
 
   /** Throws an InputError for a frame that does not belong with the others. */
-  checkFit(frame: Frame): void {
+  checkFit(frame: PictureFrame): void {
     if (this.size && sizeText(frame) !== this.size)
       throw new InputError(`it has ${sizeText(frame)} pixels, and the others ${this.size}`);
     if (this.founding && frame.simulated !== this.simulated)
@@ -142,7 +142,7 @@ export class House {
   }
 
   /** Once this returns, the frame is on disk. It uses no frame but this one and those before it. One call at a time. */
-  async add(frame: Frame, picture: Picture, mark: FileMark, place: number): Promise<StoredFrame> {
+  async add(frame: PictureFrame, picture: RgbImage, mark: FileMark, place: number): Promise<StoredFrame> {
     const { settings } = this;
     const founding = this.founding ?? this.found(frame, picture);
     const { references, plots } = founding;
@@ -179,7 +179,7 @@ export class House {
     return readSpan(join(this.store, `${index}.pack`), span);
   }
 
-  private found(frame: Frame, picture: Picture): Founding {
+  private found(frame: PictureFrame, picture: RgbImage): Founding {
     const references = referenceOf(picture, { asOne: this.settings.dishes === 'none', lone: false });
     const plots = plotsOf(
       references.map(({ dish }) => dish),

@@ -9,16 +9,16 @@ import { InputError, messageOf } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import { Turns } from '../core/turns.js';
 import {
-  type Frame,
   type FrameChoice,
-  inOrder,
   isFrameName,
   openFrame,
+  type PictureFrame,
   sizeText,
+  sortFrames,
   unlessFaulty,
   usualSize,
 } from '../culture/pictures/frames.js';
-import { EXTENSIONS, stampOf } from '../culture/pictures/header.js';
+import { EXTENSIONS, timestampOf } from '../culture/pictures/header.js';
 import { digestOfFile } from '../disk/file-digest.js';
 import { nodeHost } from '../node/host.js';
 import { settle, UNFINISHED } from './durable.js';
@@ -89,7 +89,7 @@ export class Intake {
       const [extension, digest] = [EXTENSIONS[frame.kind], await digestOf(path)];
       return await this.turns.take(async () => {
         await this.takeNew();
-        const name = given ?? `upload-${stampOf(Date.now())}_${this.house.frames.length}.${extension}`;
+        const name = given ?? `upload-${timestampOf(Date.now())}_${this.house.frames.length}.${extension}`;
         const earlier = this.house.frames.findLast((known) => known.name === name);
         if (earlier?.digest === digest) return { frame: earlier, isNew: false };
         const target = join(this.folder, name);
@@ -133,10 +133,10 @@ export class Intake {
   }
 
   /** The files that are new or changed, and at rest. */
-  private async arrivals(ready?: string): Promise<Frame[]> {
+  private async arrivals(ready?: string): Promise<PictureFrame[]> {
     const before = this.seen;
     this.seen = new Map();
-    const frames: Frame[] = [];
+    const frames: PictureFrame[] = [];
     let waiting = false;
     for (const name of (await readdir(this.folder)).filter(isFrameName)) {
       const status = await statusOf(join(this.folder, name));
@@ -153,12 +153,12 @@ export class Intake {
     // Files that are copied in together come in any order, so the rest wait one look for a newcomer.
     return waiting && ready === undefined && frames.some(({ name }) => !before.has(name))
       ? []
-      : inOrder(frames, this.choice.order);
+      : sortFrames(frames, this.choice.order);
   }
 
   /** A copied folder has new dates, and the same frames. */
-  private async heldAmong(frames: readonly Frame[]): Promise<Set<Frame>> {
-    const held = new Set<Frame>();
+  private async heldAmong(frames: readonly PictureFrame[]): Promise<Set<PictureFrame>> {
+    const held = new Set<PictureFrame>();
     for (const frame of frames) {
       const namesakes = this.house.frames.filter(({ name }) => name === frame.name);
       if (namesakes.length === 0 || this.stopped) continue;
@@ -186,7 +186,7 @@ export class Intake {
     }
   }
 
-  private async take(frame: Frame, status: Status): Promise<void> {
+  private async take(frame: PictureFrame, status: Status): Promise<void> {
     if (this.place % this.choice.every !== 0) {
       this.place++;
       this.done.set(frame.name, status);

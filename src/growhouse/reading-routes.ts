@@ -8,7 +8,7 @@ import { getMimeType } from 'hono/utils/mime';
 import { dishFacts } from '../culture/dishes.js';
 import { type Plot, plotFacts } from '../culture/plots.js';
 import { API_VERSION } from './client.js';
-import { countIn, frameFacts, type Grounds, refusal } from './context.js';
+import { countIn, frameFacts, refusal, type ServerContext } from './context.js';
 import { streamEvents } from './events.js';
 import type { House, StoredFrame } from './house.js';
 import { statusOf } from './intake.js';
@@ -40,7 +40,7 @@ function isKnown(c: Context, house: House, { index }: StoredFrame, what: string)
   return (c.req.header('If-None-Match') ?? '').split(',').some((known) => known.trim().replace(/^W\//, '') === tag);
 }
 
-function houseFacts({ house, log, intake, incubator }: Grounds): HouseFacts {
+function houseFacts({ house, log, intake, incubator }: ServerContext): HouseFacts {
   return {
     version: API_VERSION,
     id: house.id,
@@ -54,13 +54,13 @@ function houseFacts({ house, log, intake, incubator }: Grounds): HouseFacts {
   };
 }
 
-export function addReadingRoutes(app: Hono, grounds: Grounds): void {
-  const { house, log, folder } = grounds;
-  app.get('/openapi.json', etag(), (c) => c.json(openApiDocument(grounds.uploadBytes)));
-  app.get('/api/house', etag(), (c) => c.json(houseFacts(grounds)));
+export function addReadingRoutes(app: Hono, serverContext: ServerContext): void {
+  const { house, log, folder } = serverContext;
+  app.get('/openapi.json', etag(), (c) => c.json(openApiDocument(serverContext.uploadBytes)));
+  app.get('/api/house', etag(), (c) => c.json(houseFacts(serverContext)));
   app.get('/api/frames', etag(), (c) => c.json(house.frames.slice(countIn(c, 'from', 0)).map(frameFacts)));
   app.get('/api/actions', etag(), (c) => c.json(log.actions.slice(countIn(c, 'from', 0))));
-  app.get('/api/events', (c) => streamEvents(c, grounds));
+  app.get('/api/events', (c) => streamEvents(c, serverContext));
 
   app.get('/api/frames/:frame/original', async (c) => {
     const frame = frameIn(c, house);

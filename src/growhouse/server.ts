@@ -14,10 +14,10 @@ import { InputError, messageOf } from '../core/errors.js';
 import { type CultureOptions, cultureSchema } from '../culture/options.js';
 import { type SimulationOptions, simulationSchema } from '../culture/simulation/dish.js';
 import { lockFolder } from '../disk/folder-lock.js';
-import { codeOf, makeFolder } from '../node/files.js';
+import { makeFolder, systemCodeOf } from '../node/files.js';
 import { packageUrl } from '../node/package-url.js';
 import { ActionLog } from './action-log.js';
-import { frameFacts, type Grounds } from './context.js';
+import { frameFacts, type ServerContext } from './context.js';
 import { readIfThere, UNFINISHED, writeDurably } from './durable.js';
 import { HOUSE_FOLDER, House } from './house.js';
 import { Incubator } from './incubator.js';
@@ -48,7 +48,7 @@ export interface ServeOptions {
 
 export interface RunningHouse {
   readonly url: string;
-  readonly tokens: Grounds['tokens'];
+  readonly tokens: ServerContext['tokens'];
   close(): Promise<void>;
 }
 
@@ -71,7 +71,7 @@ async function tokenOf(given: string | undefined, path: string): Promise<string>
   return token;
 }
 
-export function createApp(grounds: Grounds): Hono {
+export function createApp(serverContext: ServerContext): Hono {
   const app = new Hono();
   // Games and the studio are on other origins. No cookie is used, so a page gains nothing that it could not fetch itself.
   app.use(cors({ exposeHeaders: ['ETag', 'X-Frame', 'X-Simulated', 'Retry-After'], maxAge: 3600 }));
@@ -86,18 +86,18 @@ export function createApp(grounds: Grounds): Hono {
       'Content-Type': 'text/javascript; charset=utf-8',
     }),
   );
-  addReadingRoutes(app, grounds);
-  addWritingRoutes(app, grounds);
+  addReadingRoutes(app, serverContext);
+  addWritingRoutes(app, serverContext);
   app.notFound((c) => c.json({ error: 'there is nothing here; /openapi.json describes what there is' }, 404));
   app.onError((error, c) => {
     if (error instanceof HTTPException) return c.json({ error: error.message }, error.status);
-    if (codeOf(error) !== 'ECONNRESET') grounds.warn(`a request failed: ${messageOf(error)}`);
+    if (systemCodeOf(error) !== 'ECONNRESET') serverContext.warn(`a request failed: ${messageOf(error)}`);
     return c.json({ error: 'the server failed; its log says why' }, 500);
   });
   return app;
 }
 
-async function openGrounds(folder: string, options: ServeOptions): Promise<Grounds> {
+async function openServerContext(folder: string, options: ServeOptions): Promise<ServerContext> {
   const { simulation, warn, uploadMegabytes = DEFAULT_UPLOAD_MEGABYTES } = options;
   const own = join(folder, HOUSE_FOLDER);
   for (const name of await readdir(own)) if (name.endsWith(UNFINISHED)) await rm(join(own, name), { force: true });
@@ -127,12 +127,16 @@ async function openGrounds(folder: string, options: ServeOptions): Promise<Groun
   return { folder, house, intake, log, incubator, tokens, listeners, warn, uploadBytes: uploadMegabytes * 1e6 };
 }
 
-function listen(grounds: Grounds, host: string, port: number): Promise<Server> {
-  const server = createAdaptorServer({ fetch: createApp(grounds).fetch, overrideGlobalObjects: false }) as Server;
+function listen(serverContext: ServerContext, host: string, port: number): Promise<Server> {
+  const server = createAdaptorServer({ fetch: createApp(serverContext).fetch, overrideGlobalObjects: false }) as Server;
   server.requestTimeout = UPLOAD_PATIENCE;
   return new Promise((succeed, fail) => {
     server.once('error', (error) =>
-      fail(LISTEN_FAULTS[codeOf(error)] ? new InputError(`${host}:${port}: ${LISTEN_FAULTS[codeOf(error)]}`) : error),
+      fail(
+        LISTEN_FAULTS[systemCodeOf(error)]
+          ? new InputError(`${host}:${port}: ${LISTEN_FAULTS[systemCodeOf(error)]}`)
+          : error,
+      ),
     );
     server.listen({ host, port, backlog: 2048 }, () => succeed(server));
   });
@@ -140,7 +144,7 @@ function listen(grounds: Grounds, host: string, port: number): Promise<Server> {
 
 /** Feeds the house until the signal comes. A fault is told once, and the work is tried again. */
 async function tend(
-  { intake, incubator, warn }: Grounds,
+  { intake, incubator, warn }: ServerContext,
   { simulation, poll = 500 }: ServeOptions,
   signal: AbortSignal,
 ): Promise<void> {
@@ -170,20 +174,20 @@ export async function serveGrowHouse(given: string, options: ServeOptions): Prom
   await makeFolder(join(given, HOUSE_FOLDER));
   const unlock = await lockFolder(folder, 'server');
   try {
-    const grounds = await openGrounds(folder, options);
-    const server = await listen(grounds, host, port);
+    const serverContext = await openServerContext(folder, options);
+    const server = await listen(serverContext, host, port);
     const stop = new AbortController();
-    const tending = tend(grounds, options, stop.signal);
+    const tending = tend(serverContext, options, stop.signal);
     const close = async (): Promise<void> => {
       stop.abort();
       const closed = new Promise((done) => server.close(done));
       server.closeAllConnections();
-      await Promise.all([closed, grounds.intake.stop(), tending]);
+      await Promise.all([closed, serverContext.intake.stop(), tending]);
       await unlock();
     };
     return {
       url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
-      tokens: grounds.tokens,
+      tokens: serverContext.tokens,
       close,
     };
   } catch (error) {

@@ -5,7 +5,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { checked } from '../core/checked.js';
 import { InputError } from '../core/errors.js';
 import { actionSchema } from '../culture/simulation/agar.js';
-import { frameFacts, type Grounds, refusal } from './context.js';
+import { frameFacts, refusal, type ServerContext } from './context.js';
 import type { Incubator } from './incubator.js';
 import { NameTaken } from './intake.js';
 import { MOST_ACTION_BYTES, MOST_ACTIONS, MOST_UPLOADS_AT_ONCE, RATES, RateLimit } from './limits.js';
@@ -55,8 +55,8 @@ function hourToActIn({ hours, isFinished }: Incubator): number {
   );
 }
 
-export function addWritingRoutes(app: Hono, grounds: Grounds): void {
-  const { house, intake, log, incubator, tokens, uploadBytes } = grounds;
+export function addWritingRoutes(app: Hono, serverContext: ServerContext): void {
+  const { house, intake, log, incubator, tokens, uploadBytes } = serverContext;
   const refused = new RateLimit(RATES.refused);
   const holding =
     (...allowed: string[]): MiddlewareHandler =>
@@ -112,7 +112,7 @@ export function addWritingRoutes(app: Hono, grounds: Grounds): void {
       if (log.actions.length >= MOST_ACTIONS) throw refusal(409, `a dish takes at most ${MOST_ACTIONS} actions`);
       try {
         const action = await log.add(checked(actionSchema, body), house, incubator && (() => hourToActIn(incubator)));
-        for (const listener of grounds.listeners) listener();
+        for (const listener of serverContext.listeners) listener();
         return c.json(action, 201);
       } catch (error) {
         throw error instanceof InputError ? refusal(422, error.message) : error;

@@ -62,7 +62,7 @@ export function applyTaps(grid: Grid, across: Taps, down: Taps): Grid {
   });
 }
 
-export function slide(grid: Grid, kernel: readonly number[]): Grid {
+export function filterGrid(grid: Grid, kernel: readonly number[]): Grid {
   return applyTaps(grid, slidingTaps(kernel, grid.columns), slidingTaps(kernel, grid.rows));
 }
 

@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.js';
 import { withFile } from '../core/files.js';
 import type { Files } from '../core/host.js';
 import { CONTAINER_LIMIT, damaged, pack, unpack } from './container.js';
-import { channelsOf, LATENT, LAYERS, SEED_SIDE, TAPS } from './dcgan/shape.js';
+import { LATENT, LAYERS, layerChannels, SEED_SIDE, TAPS } from './dcgan/shape.js';
 import type { Arrays } from './graph/onnx.js';
 import { HIDDEN_LAYERS, LEVELS, layerShapes } from './seamless/shape.js';
 import { QUANTILES } from './seamless/valley-field.js';
@@ -60,7 +60,7 @@ function weightCounts(header: Header): [string, number][] {
     );
     return [['depth', LEVELS * header.landforms.length], ...layers];
   }
-  return channelsOf(header.width).flatMap((channels, i, all) =>
+  return layerChannels(header.width).flatMap((channels, i, all) =>
     layer(
       i,
       channels * (i === 0 ? LATENT * SEED_SIDE * SEED_SIDE : TAPS * all[i - 1]),

@@ -30,7 +30,7 @@ export function stretch(grid: Grid): Grid {
 }
 
 /** A PNG of rows of equal square pictures, whose values run from 0 to 255. */
-export function encodeSheet(pictures: readonly (readonly Grid[])[], codecs: Codecs): Uint8Array {
+export function encodeContactSheet(pictures: readonly (readonly Grid[])[], codecs: Codecs): Uint8Array {
   const side = pictures[0][0].columns;
   const columns = Math.max(...pictures.map(({ length }) => length)) * (side + GAP) - GAP;
   const rows = pictures.length * (side + GAP) - GAP;

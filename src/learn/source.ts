@@ -15,7 +15,7 @@ import { SIDE } from './dcgan/shape.js';
 import { applyTaps, cubic, series, type Taps, tapsAt } from './filters.js';
 import { type DcganModel, decodeModel, readModelBytes, type SeamlessModel } from './model.js';
 import { landformIndex } from './sampling.js';
-import { EndlessGround, type Overlay } from './seamless/endless-ground.js';
+import { EndlessGround, type LandformRegion } from './seamless/endless-ground.js';
 import { sampleOnThreads } from './seamless/on-threads.js';
 
 const landform = z.string().min(1);
@@ -99,7 +99,7 @@ async function endlessHeights(model: SeamlessModel, options: LearnedOptions, con
   const first = landformIndex(model, options.landform);
   const { morph } = options;
   const second = landformIndex(model, morph?.landform ?? options.landform);
-  const overlays: (Overlay & { fingerprint: string })[] = [];
+  const overlays: (LandformRegion & { fingerprint: string })[] = [];
   if (morph) overlays.push({ landform: second, seed: morph.seed, cover: () => morph.amount, fingerprint: '' });
   for (const [i, region] of options.regions.entries())
     overlays.push({

@@ -3,7 +3,7 @@ import { type Box, boxOf, type Point, shared } from '../core/geometry.js';
 import type { Files } from '../core/host.js';
 import { decodeText, parseJson } from '../core/text.js';
 import type { Size } from '../core/window.js';
-import { boundsOf, projectionOf } from '../formats/geodesy.js';
+import { boxOfRaster, projectionOf } from '../formats/geodesy.js';
 import type { Ground } from '../formats/ground.js';
 
 export interface GeoLine {
@@ -63,7 +63,7 @@ function linesIn(value: unknown, properties: Node, depth: number): GeoLine[] {
 /** How to reach the world's metres from degrees or the base file's own coordinates, if the lines are in either. */
 async function placing(box: Box, size: Size, ground: Ground | undefined): Promise<(point: Point) => Point> {
   const mayBeDegrees = Math.max(-box[0], box[2]) <= 360 && Math.max(-box[1], box[3]) <= 90;
-  const bounds = ground?.frame && boundsOf(ground.frame, ground.grid.columns, ground.grid.rows);
+  const bounds = ground?.frame && boxOfRaster(ground.frame, ground.grid.columns, ground.grid.rows);
   if (bounds) {
     // Whole millimetres hide the last bits of the projection library, which differ between runtimes.
     const toWorld = (point: Point): Point => {

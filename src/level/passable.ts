@@ -1,13 +1,13 @@
 import type { Point } from '../core/geometry.js';
 import { clamp, RADIANS_PER_DEGREE, tan } from '../core/maths.js';
 import type { Size, Window } from '../core/window.js';
+import type { Infrastructure, Site } from './infrastructure.js';
 import { forRoadCover } from './roads/road-cover.js';
 import { connectSchema, type LevelRecipe } from './schema.js';
-import type { Survey } from './survey.js';
-import type { Site, Works } from './works.js';
+import type { FinishedGround } from './survey.js';
 
 /** What a unit can cross, and what it can build on; plain data. Slopes are rise over run. */
-export interface Gait {
+export interface Mobility {
   readonly connects: boolean;
   readonly slope: number;
   readonly wade: number;
@@ -18,11 +18,11 @@ export interface Gait {
   readonly buildSlope: number;
 }
 
-export function gaitOf(
+export function mobilityOf(
   { connect, play }: Pick<LevelRecipe, 'connect' | 'play'>,
   walkableSlope: number,
   size: Size,
-): Gait {
+): Mobility {
   const given = typeof connect === 'boolean' ? connectSchema.parse({ enabled: connect }) : connect;
   const width = given.width ?? Math.max(8, Math.max(...size) / 1000);
   return {
@@ -37,7 +37,7 @@ export function gaitOf(
 }
 
 /** 1 where the ground is no steeper than `slope`, and under no more than `wade` of water; with `wade` 0, none. */
-export function gentleIn({ window, heights, water }: Survey, slope: number, wade: number): Uint8Array {
+export function gentleIn({ window, heights, water }: FinishedGround, slope: number, wade: number): Uint8Array {
   const { columns, rows, spacing } = window;
   const gentle = new Uint8Array(heights.length);
   for (let row = 0, i = 0; row < rows; row++) {
@@ -89,9 +89,13 @@ export function entranceOf({ x, y }: Site, size: Size, width: number): Point {
 }
 
 /** 1 where a unit can walk: on gentle ground, through shallow water, and over bridges. */
-export function passableIn(survey: Survey, works: Works | null, { slope, wade }: Gait): Uint8Array {
+export function passableIn(
+  survey: FinishedGround,
+  infrastructure: Infrastructure | null,
+  { slope, wade }: Mobility,
+): Uint8Array {
   const passable = gentleIn(survey, slope, wade);
-  for (const way of works?.ways ?? []) {
+  for (const way of infrastructure?.ways ?? []) {
     if (way.isRamp || way.grade > slope) continue;
     // Only the decks: a road on the ground must show itself passable as any ground does.
     forRoadCover(way, survey.window, 'decks', (sample, cover) => {

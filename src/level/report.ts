@@ -1,8 +1,8 @@
 import { forSamplesNear, sampleAt, sizeOf, type Window } from '../core/window.js';
-import { entranceOf, type Gait, gentleIn, passableIn, withRoomFor } from './passable.js';
+import type { Infrastructure } from './infrastructure.js';
+import { entranceOf, gentleIn, type Mobility, passableIn, withRoomFor } from './passable.js';
 import { regionsOf } from './regions.js';
-import type { Survey } from './survey.js';
-import type { Works } from './works.js';
+import type { FinishedGround } from './survey.js';
 
 /** Buildable ground within this many radii of a site counts as its own. */
 export const USUAL_REACH_RADII: number = 4;
@@ -65,11 +65,19 @@ function withBorder({ columns, rows }: Window, values: Uint8Array): Uint8Array {
   return wider;
 }
 
-export function reportOn(survey: Survey, works: Works | null, gait: Gait, reach: number | undefined): PlayReport {
+export function reportOn(
+  survey: FinishedGround,
+  infrastructure: Infrastructure | null,
+  mobility: Mobility,
+  reach: number | undefined,
+): PlayReport {
   const { window } = survey;
   const { spacing, columns } = window;
-  const pads = works?.sites ?? [];
-  const [passable, buildable] = [passableIn(survey, works, gait), gentleIn(survey, gait.buildSlope, 0)];
+  const pads = infrastructure?.sites ?? [];
+  const [passable, buildable] = [
+    passableIn(survey, infrastructure, mobility),
+    gentleIn(survey, mobility.buildSlope, 0),
+  ];
   const shareOf = (mask: Uint8Array): number => mask.reduce((sum, value) => sum + value, 0) / mask.length;
   const centres = pads.map(({ x, y }) => sampleAt(window, [x, y]));
   const regions = regionsOf(window, passable, centres);
@@ -80,8 +88,8 @@ export function reportOn(survey: Survey, works: Works | null, gait: Gait, reach:
     });
     return { name, buildableArea: Math.round(count * spacing * spacing) };
   });
-  const roomy = withRoomFor(window, passable, gait.room);
-  const entrances = pads.map((pad) => sampleAt(window, entranceOf(pad, sizeOf(window), gait.room)));
+  const roomy = withRoomFor(window, passable, mobility.room);
+  const entrances = pads.map((pad) => sampleAt(window, entranceOf(pad, sizeOf(window), mobility.room)));
   const ways = roomy === passable ? regions : regionsOf(window, roomy, entrances);
   const open = withBorder(window, roomy);
   const bordered = (sample: number): number =>

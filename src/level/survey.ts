@@ -3,11 +3,11 @@ import { hypot, lerp } from '../core/maths.js';
 import type { Size, Window } from '../core/window.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import { POINT, type Rivers } from '../water/rivers.js';
+import type { Infrastructure, Pad, Way } from './infrastructure.js';
 import type { Symmetry } from './symmetry/symmetry.js';
-import type { Pad, Way, Works } from './works.js';
 
 /** The finished ground and water of a window. */
-export interface Survey {
+export interface FinishedGround {
   readonly window: Window;
   readonly heights: Float32Array;
   /** NaN on dry land. */
@@ -15,7 +15,7 @@ export interface Survey {
 }
 
 /** A locked area, and what was built in it. */
-export interface LockedWorks {
+export interface LockedInfrastructure {
   readonly box: Box;
   readonly sites: readonly Pick<Pad, 'entry' | 'x' | 'y' | 'z' | 'radius'>[];
   /** Each with the name of its paint layer. */
@@ -23,7 +23,7 @@ export interface LockedWorks {
 }
 
 /** What sites and roads are planned on. */
-export interface Land {
+export interface LevelGround {
   readonly size: Size;
   /** Of the simulation grid. */
   readonly spacing: number;
@@ -31,14 +31,14 @@ export interface Land {
   readonly symmetry: Symmetry | null;
   readonly rivers: Rivers;
   /** Locked areas, which routes and found sites keep out of. */
-  readonly locks: readonly LockedWorks[];
-  /** The window as it would be with `works` built. */
-  survey(window: Window, works: Works | null): Survey;
+  readonly locks: readonly LockedInfrastructure[];
+  /** The window as it would be with `infrastructure` built. */
+  survey(window: Window, infrastructure: Infrastructure | null): FinishedGround;
   /** The name of the biome at each sample. */
   biomes(window: Window): (sample: number) => string | undefined;
 }
 
-export interface WetSurvey extends Survey {
+export interface WetSurvey extends FinishedGround {
   /** The width and fall of the river on each sample; 0 where there is none. */
   readonly riverWidths: Float32Array;
   readonly riverFalls: Float32Array;
@@ -62,7 +62,7 @@ function fallAt({ points, starts }: Rivers, at: number): number {
 }
 
 /** Adds every river to a survey's water, however narrow it is, and `margin` wider on each side. */
-export function withRivers(survey: Survey, rivers: Rivers, margin: number): WetSurvey {
+export function withRivers(survey: FinishedGround, rivers: Rivers, margin: number): WetSurvey {
   const { points } = rivers;
   const water = survey.water.slice();
   const [riverWidths, riverFalls, gaps] = [0, 0, Infinity].map((value) => new Float32Array(water.length).fill(value));

@@ -2,9 +2,9 @@ import { InputError } from '../core/errors.js';
 import { random } from '../core/hash.js';
 import { cos, sin, smoothstep, TAU } from '../core/maths.js';
 import { mixColours } from '../plants/colour.js';
-import { cells, cloud, noise } from '../plants/noise.js';
+import { cellularNoise, cloud, noise } from '../plants/noise.js';
 import type { PaintLayer } from './paint-layers.js';
-import { Plate, type Shape } from './texture-plate.js';
+import { type MarkShape, TextureCanvas } from './texture-canvas.js';
 
 /** A paint layer's material. Both pictures are RGBA, row by row from the top, and tile without a seam. */
 export interface LayerTexture {
@@ -18,7 +18,7 @@ export interface LayerTexture {
   readonly roughness: number;
 }
 
-const pebble: Shape = (along, across, variety, out) => {
+const pebble: MarkShape = (along, across, variety, out) => {
   const lumps = 0.75 + 0.7 * noise(0.5 + along / 2, 0.5 + across / 2, 3, 3, Math.floor(40 * variety));
   const left = 1 - (along * along + across * across) * Math.max(1, lumps * lumps);
   if (left <= 0) return false;
@@ -27,13 +27,13 @@ const pebble: Shape = (along, across, variety, out) => {
   return true;
 };
 
-const blade: Shape = (along, across, _, out) => {
+const blade: MarkShape = (along, across, _, out) => {
   out[0] = 0.5 + along / 2;
   out[1] = 0.72 + 0.42 * out[0];
   return Math.abs(across) < 1.25 - out[0] * out[0];
 };
 
-const leaf: Shape = (along, across, variety, out) => {
+const leaf: MarkShape = (along, across, variety, out) => {
   out[0] = 0.5 + 0.3 * across * across + 0.2 * along * (2 * variety - 1);
   out[1] = (across > 0 ? 1.05 : 0.88) - (Math.abs(across) < 0.12 ? 0.15 : 0);
   return Math.abs(across) < (1 - along * along) * (1 - 0.25 * along);
@@ -41,7 +41,14 @@ const leaf: Shape = (along, across, variety, out) => {
 
 const grain = (at: number, strength: number): number => 1 + strength * (random(3, at) - 0.5);
 
-function stones(plate: Plate, count: number, least: number, most: number, foot: number, tones: [number, number]): void {
+function stones(
+  plate: TextureCanvas,
+  count: number,
+  least: number,
+  most: number,
+  foot: number,
+  tones: [number, number],
+): void {
   plate.strew(count, pebble, () => {
     const share = plate.draw() * plate.draw();
     const length = least + (most - least) * share;
@@ -50,7 +57,7 @@ function stones(plate: Plate, count: number, least: number, most: number, foot: 
   });
 }
 
-function sand(plate: Plate): void {
+function sand(plate: TextureCanvas): void {
   plate.each((at, u, v) => {
     const ripple = sin(TAU * (13 * v + 2 * u + 2.6 * cloud(u, v, 4, 3)));
     const height = 0.25 + 0.16 * ripple * noise(u, v, 3, 4, 5) + 0.3 * noise(u, v, 5, 5, 7);
@@ -59,10 +66,10 @@ function sand(plate: Plate): void {
   stones(plate, 90, 0.008, 0.03, 0.3, [0x8a7a62, 0xe4dcc8]);
 }
 
-function dirt(plate: Plate): void {
+function dirt(plate: TextureCanvas): void {
   plate.each((at, u, v) => {
     const [broad, clods] = [cloud(u, v, 5, 5), cloud(u, v, 36, 36, 3)];
-    const seam = cells(u + 0.03 * clods, v + 0.04 * broad, 14, 14).edge;
+    const seam = cellularNoise(u + 0.03 * clods, v + 0.04 * broad, 14, 14).edge;
     const crack = smoothstep(0.06, 0, seam) * smoothstep(0.45, 0.7, broad);
     const colour = mixColours(0x7a5f43, 0xa1845e, 0.7 * broad + 0.4 * clods - 0.05);
     plate.put(at, 0.1 + 0.2 * broad + 0.3 * clods - 0.15 * crack, colour, grain(at, 0.14) - 0.22 * crack);
@@ -70,7 +77,7 @@ function dirt(plate: Plate): void {
   stones(plate, 900, 0.012, 0.09, 0.25, [0x6e6152, 0xa89a84]);
 }
 
-function grass(plate: Plate): void {
+function grass(plate: TextureCanvas): void {
   plate.each((at, u, v) => plate.put(at, 0.1, mixColours(0x34451c, 0x4c5426, cloud(u, v, 9, 9)), grain(at, 0.3)));
   plate.strew(26_000, blade, (u, v) => {
     const green = mixColours(0x54742f, 0x809644, plate.draw(-0.3, 0.3) + noise(u, v, 7, 7, 2));
@@ -80,7 +87,7 @@ function grass(plate: Plate): void {
   });
 }
 
-function scrub(plate: Plate): void {
+function scrub(plate: TextureCanvas): void {
   plate.each((at, u, v) => {
     const clods = cloud(u, v, 20, 20, 1);
     plate.put(at, 0.3 * clods, mixColours(0x6c603e, 0x93825a, clods), grain(at, 0.2));
@@ -99,7 +106,7 @@ function scrub(plate: Plate): void {
   }
 }
 
-function forest(plate: Plate): void {
+function forest(plate: TextureCanvas): void {
   const moss = (u: number, v: number): number => smoothstep(0.48, 0.64, cloud(u, v, 8, 8, 6));
   plate.each((at, u, v) => {
     const [mossy, fine] = [moss(u, v), cloud(u, v, 48, 48, 2)];
@@ -122,18 +129,18 @@ function forest(plate: Plate): void {
   });
 }
 
-function gravel(plate: Plate): void {
+function gravel(plate: TextureCanvas): void {
   plate.each((at, u, v) => plate.put(at, 0.05, mixColours(0x5e574b, 0x7a7264, cloud(u, v, 12, 12)), grain(at, 0.35)));
   stones(plate, 9000, 0.015, 0.06, 0, [0x7a766e, 0xaaa498]);
   stones(plate, 800, 0.05, 0.24, 0.22, [0x77756f, 0xb2ada2]);
 }
 
-function rock(plate: Plate): void {
+function rock(plate: TextureCanvas): void {
   plate.each((at, u, v) => {
     const [bend, rough] = [cloud(u, v, 6, 6, 1), cloud(u, v, 40, 56, 4)];
     const [x, y] = [u + 0.07 * bend + 0.008 * rough, v + 0.05 * noise(u, v, 5, 3, 9) + 0.008 * rough];
-    const { edge, value } = cells(x, y, 4, 7);
-    const chip = cells(x, y, 13, 24);
+    const { edge, value } = cellularNoise(x, y, 4, 7);
+    const chip = cellularNoise(x, y, 13, 24);
     const open = smoothstep(0.45, 0.75, noise(u, v, 9, 9, 11));
     const crack =
       open * smoothstep(0.07, 0, edge) + 0.4 * smoothstep(0.55, 0.75, rough) * smoothstep(0.1, 0, chip.edge);
@@ -146,7 +153,7 @@ function rock(plate: Plate): void {
   });
 }
 
-function snow(plate: Plate): void {
+function snow(plate: TextureCanvas): void {
   plate.each((at, u, v) => {
     const height = 0.75 * cloud(u + 0.1 * noise(u, v, 3, 3, 8), v, 4, 8) + 0.04 * noise(u + v, u - v, 40, 40, 3);
     plate.put(at, height, mixColours(0xe0e7f0, 0xf4f6fa, 1.3 * height), grain(at, 0.025));
@@ -154,7 +161,10 @@ function snow(plate: Plate): void {
 }
 
 /** `relief` is the metres between a layer's lowest and highest points. */
-const LAYERS: Record<PaintLayer, { paint(plate: Plate): void; metres: number; relief: number; roughness: number }> = {
+const LAYERS: Record<
+  PaintLayer,
+  { paint(plate: TextureCanvas): void; metres: number; relief: number; roughness: number }
+> = {
   sand: { paint: sand, metres: 4, relief: 0.06, roughness: 0.9 },
   dirt: { paint: dirt, metres: 4, relief: 0.05, roughness: 0.95 },
   grass: { paint: grass, metres: 2, relief: 0.012, roughness: 0.9 },
@@ -170,7 +180,7 @@ export function layerTexture(layer: PaintLayer, size: number = 512): LayerTextur
   if (!(size >= 16 && size <= 4096 && size === 1 << (31 - Math.clz32(size))))
     throw new InputError(`a texture's size must be a power of two from 16 to 4096, but is ${size}`);
   const { paint, metres, relief, roughness } = LAYERS[layer];
-  const plate = new Plate(size, metres);
+  const plate = new TextureCanvas(size, metres);
   paint(plate);
   return { size, metres, colour: plate.colourBytes(), normal: plate.normalBytes(relief), roughness };
 }

@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import sharp, { type Sharp } from 'sharp';
 import { InputError, messageOf } from '../core/errors.js';
-import type { ByteSource, Picture } from '../core/host.js';
+import type { ByteSource, RgbImage } from '../core/host.js';
 import { MAX_PIXELS } from '../culture/pictures/header.js';
 import { readWhole } from '../formats/bytes.js';
 import { locateFile } from './files.js';
@@ -34,7 +34,7 @@ async function freeEarlierPictures(): Promise<void> {
   await nextTurn();
 }
 
-export async function decodeWithSharp(source: ByteSource, folder: string): Promise<Picture> {
+export async function decodeWithSharp(source: ByteSource, folder: string): Promise<RgbImage> {
   const input = source.length > MOST_BYTES_HELD ? locateFile(folder, source.name) : await readWhole(source);
   try {
     const { depth, width, height, format } = await openWithSharp(input, 'error').metadata();

@@ -26,16 +26,16 @@ const [SHARED_READ_BYTES, READERS] = [1 << 25, 4];
 export const SAFE_NAME: RegExp = /^(?:\w[\w.-]*\/)*\w[\w.-]*$/;
 
 export function isDiskFull(error: unknown): boolean {
-  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error));
+  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(systemCodeOf(error));
 }
 
-export function codeOf(error: unknown): string {
+export function systemCodeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException | undefined)?.code ?? '';
 }
 
 /** Turns the file system's refusal of a user's path into an InputError; other errors pass through. */
 export function pathError(error: unknown, path: string): unknown {
-  const reason = REASONS[codeOf(error)];
+  const reason = REASONS[systemCodeOf(error)];
   return reason ? new InputError(`${path}: ${reason}`) : error;
 }
 
@@ -50,7 +50,7 @@ async function makeEachLevel(path: string): Promise<void> {
       if (!(await isFolder(path))) throw error;
     });
   await make().catch(async (error) => {
-    if (codeOf(error) !== 'ENOENT' || dirname(path) === path) throw error;
+    if (systemCodeOf(error) !== 'ENOENT' || dirname(path) === path) throw error;
     await makeEachLevel(dirname(path));
     await make();
   });
@@ -134,7 +134,7 @@ export function nodeFiles(folder: string = '.', onUse?: (path: string) => void):
   /** A recipe from Windows or macOS may have a name in the wrong case, which only other systems mind. */
   const faultOf = async (error: unknown, full: string, path: string): Promise<unknown> => {
     const [parent, name] = [dirname(full), basename(full)];
-    if (codeOf(error) !== 'ENOENT') return pathError(error, path);
+    if (systemCodeOf(error) !== 'ENOENT') return pathError(error, path);
     // The shells of Windows pass a pattern on as it is.
     if (name.includes('*')) return new InputError(`${path}: ${REASONS.ENOENT}. To join tiles, name their folder.`);
     if (!listings.has(parent)) listings.set(parent, namesIn(parent));

@@ -1,6 +1,6 @@
 import { InputError, messageOf } from '../core/errors.js';
-import type { Arrays, Program, Runtime, Session } from '../learn/graph/onnx.js';
-import { codeOf } from './files.js';
+import type { Arrays, OnnxRuntime, OnnxSession, Program } from '../learn/graph/onnx.js';
+import { systemCodeOf } from './files.js';
 
 type Library = typeof import('onnxruntime-node');
 
@@ -13,7 +13,7 @@ async function loadLibrary(device: Device): Promise<Library> {
   try {
     return await import(name);
   } catch (error) {
-    const missing = codeOf(error) === 'ERR_MODULE_NOT_FOUND';
+    const missing = systemCodeOf(error) === 'ERR_MODULE_NOT_FOUND';
     const cause = missing ? 'is not installed' : `did not load (${messageOf(error).split('\n')[0]})`;
     const fallback = device === 'wasm' ? '' : '\nWhere it has no build, install onnxruntime-web and add --device wasm.';
     throw new InputError(
@@ -32,7 +32,7 @@ function whyUnusable(device: Device, error: unknown): string {
   return message;
 }
 
-export async function openRuntime(device: Device, threads: number): Promise<Runtime> {
+export async function openRuntime(device: Device, threads: number): Promise<OnnxRuntime> {
   const { InferenceSession, Tensor, env } = await loadLibrary(device);
   if (device === 'wasm') env.wasm.numThreads = threads;
   const options = {
@@ -42,7 +42,7 @@ export async function openRuntime(device: Device, threads: number): Promise<Runt
     // Threads spin within a step, as waking them is slow, but not after it, where they would starve the cutting of crops.
     extra: { session: { force_spinning_stop: '1' } },
   };
-  return async ({ onnx, inputs }: Program): Promise<Session> => {
+  return async ({ onnx, inputs }: Program): Promise<OnnxSession> => {
     const session = await InferenceSession.create(onnx, options).catch((error) => {
       if (device === 'cpu') throw error;
       const cause = whyUnusable(device, error);

@@ -4,14 +4,14 @@ import { rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../core/errors.js';
-import { codeOf } from './files.js';
+import { systemCodeOf } from './files.js';
 
 const WAITS_MS = [10, 30, 100, 300, 600, 1000];
 
 /** The wait before another try. Throws if waiting cannot help, or has not. */
 function waitAfter(error: unknown, tries: number, path: string): number {
   const held = process.platform === 'win32' ? ['EBUSY', 'EPERM', 'EACCES'] : ['EBUSY'];
-  if (!held.includes(codeOf(error))) throw error;
+  if (!held.includes(systemCodeOf(error))) throw error;
   if (tries < WAITS_MS.length) return WAITS_MS[tries];
   throw new InputError(`${path} is open in another program, or read-only. Close it, and run the same command again.`);
 }

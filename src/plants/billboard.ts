@@ -1,6 +1,6 @@
 import { cos, hypot, sin } from '../core/maths.js';
 import { srgbByte } from './colour.js';
-import { allocateGeometry, type PlantGeometry, writeSheet } from './mesh/buffers.js';
+import { allocateGeometry, type PlantGeometry, writeQuads } from './mesh/buffers.js';
 import { CUTOUT } from './organs/organ.js';
 import type { PlantTexture } from './paint/canvas.js';
 import { type Drawn, type Photograph, type Plane, photograph } from './photograph.js';
@@ -79,7 +79,7 @@ export function billboardOf(plant: Drawn, height: number, radius: number): Drawn
   for (let face = 0; face < 8; face++) {
     const view = face >> 1;
     const [corner, right, down] = planes[view];
-    writeSheet(geometry.indices, 6 * face, 4 * face, 1, 1);
+    writeQuads(geometry.indices, 6 * face, 4 * face, 1, 1);
     for (let i = 0; i < 4; i++) {
       const [u, v, vertex] = [(i ^ face) & 1, 1 - (i >> 1), 4 * face + i];
       const [x, y, z] = corner.map((start, axis) => start + u * right[axis] + v * down[axis]);

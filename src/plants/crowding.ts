@@ -1,7 +1,7 @@
 import { lerp } from '../core/maths.js';
 import type { Dna } from './dna-schema.js';
 import { genomeOf } from './genes/genome.js';
-import { type Body, type BranchingParts, bodyOf, type Part } from './parts.js';
+import { type Body, type BranchingParts, bodyOf, type PlantPart } from './parts.js';
 import { strandOf } from './strand.js';
 
 /** A tree with a trunk shorter than this, in metres, lives under the canopy and does not race for it. */
@@ -20,7 +20,7 @@ const SLENDER = 0.72;
 /** The angle from the trunk, in degrees, to which the lowest boughs of a spreading crown rise. */
 const REACHING_UP = 50;
 
-function changed<Genes extends object>({ end, moving }: Part<Genes>, changes: Partial<Genes>): Part<Genes> {
+function changed<Genes extends object>({ end, moving }: PlantPart<Genes>, changes: Partial<Genes>): PlantPart<Genes> {
   return { end: { ...end, ...changes }, moving, latest: { progress: -1 } };
 }
 

@@ -13,7 +13,7 @@ const HEADER = 9;
 export const MAX_DNA_BYTES: number = 1 << 20;
 
 /** DNA in its binary form, of under 3 kB. */
-export function dnaToBytes(given: Dna): Uint8Array {
+export function writeDnaBytes(given: Dna): Uint8Array {
   const dna = parseDna(given);
   const { start, end } = strandOf(dna);
   const values = genomeOf(dna.kind).loci.flatMap((gene, index) =>

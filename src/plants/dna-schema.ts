@@ -81,7 +81,7 @@ export function genesSchema(genome: Genome): z.ZodType {
   return schema;
 }
 
-export function shown(value: unknown): string {
+export function valueText(value: unknown): string {
   const text = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? 'nothing');
   return text.length > 60 ? `${text.slice(0, 57)}...` : text;
 }
@@ -103,9 +103,9 @@ export function describeGeneIssue(genome: Genome, genes: unknown, issue: z.core.
   if (issue.code === 'unrecognized_keys') {
     const [key] = issue.keys;
     const hint = didYouMean(key, Object.keys(part ? genome.parts[part] : genome.parts));
-    return `there is no ${part ? `gene ${shown(`${part}.${key}`)}` : `part ${shown(key)}`} in ${genome.name} DNA.${hint}`;
+    return `there is no ${part ? `gene ${valueText(`${part}.${key}`)}` : `part ${valueText(key)}`} in ${genome.name} DNA.${hint}`;
   }
   if (!name) return `${part ?? 'genes'} must be an object of ${part ? 'genes' : 'parts'}`;
   const given = (genes as Record<string, Record<string, unknown>>)[part][name];
-  return `gene ${part}.${name} must be ${expectation(genome.parts[part][name])}, not ${shown(given)}`;
+  return `gene ${part}.${name} must be ${expectation(genome.parts[part][name])}, not ${valueText(given)}`;
 }

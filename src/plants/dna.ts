@@ -10,7 +10,7 @@ import {
   headerSchema,
   LONGEST_NAME,
   LONGEST_NAME_BYTES,
-  shown,
+  valueText,
 } from './dna-schema.js';
 import { genomeOf, KINDS } from './genes/genome.js';
 import { writtenValue } from './genes/written-value.js';
@@ -20,7 +20,7 @@ const asChecked = new WeakMap<Dna, string>();
 
 function readHeader(data: unknown, source: string): Omit<Dna, 'genes'> & { genes?: unknown } {
   if (typeof data !== 'object' || data === null || Array.isArray(data)) {
-    throw new InputError(`${source}: DNA must be an object with "kind" and "genes", not ${shown(data)}`);
+    throw new InputError(`${source}: DNA must be an object with "kind" and "genes", not ${valueText(data)}`);
   }
   const fields = data as Record<string, unknown>;
   refuseNewer(fields.version, DNA_VERSION, source);
@@ -29,7 +29,7 @@ function readHeader(data: unknown, source: string): Omit<Dna, 'genes'> & { genes
   const [issue] = header.error.issues;
   if (issue.code === 'unrecognized_keys') {
     const hint = didYouMean(issue.keys[0], Object.keys(headerSchema.shape)) || ' Parts belong under "genes".';
-    throw new InputError(`${source}: unknown key ${shown(issue.keys[0])}.${hint}`);
+    throw new InputError(`${source}: unknown key ${valueText(issue.keys[0])}.${hint}`);
   }
   const key = String(issue.path[0]);
   const wanted: Record<string, string> = {
@@ -38,7 +38,7 @@ function readHeader(data: unknown, source: string): Omit<Dna, 'genes'> & { genes
     kind: `one of ${KINDS.join(', ')}`,
     habitats: `a list drawn from ${HABITATS.join(', ')}`,
   };
-  throw new InputError(`${source}: "${key}" must be ${wanted[key]}, not ${shown(fields[key])}`);
+  throw new InputError(`${source}: "${key}" must be ${wanted[key]}, not ${valueText(fields[key])}`);
 }
 
 /** Checks DNA given as JSON text or as an object, and fills in the genes left out. `source` names it in errors. */
@@ -68,7 +68,7 @@ export function checkedDna(dna: Dna): Dna {
 }
 
 /** DNA as JSON for editing, one gene a line. Defaults are left out unless `everyGene` is set. */
-export function dnaToJson(dna: Dna, options: { readonly everyGene?: boolean } = {}): string {
+export function writeDnaJson(dna: Dna, options: { readonly everyGene?: boolean } = {}): string {
   refuseUnknown('dnaToJson', options, { everyGene: true });
   const { everyGene = false } = options;
   const { start, end } = strandOf(dna);

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { InputError, refuseNewer } from '../core/errors.js';
 import { quantity, share, wholeNumber } from '../core/parameter.js';
 import { parseJson } from '../core/text.js';
-import { dnaToJson, parseDna } from './dna.js';
+import { parseDna, writeDnaJson } from './dna.js';
 import type { Dna } from './dna-schema.js';
 import { LivingPlant, type PlantingOptions } from './living-plant.js';
 import { checkNumber, SEASONS } from './options.js';
@@ -96,7 +96,7 @@ export class Garden {
     const plants = this.beds.map(({ plant, x, z }) => {
       const { seed, season, lod, state } = plant;
       const { grown, water, wilt } = state;
-      return { x, z, seed: seed.number, season, lod, grown, water, wilt, dna: JSON.parse(dnaToJson(seed.dna)) };
+      return { x, z, seed: seed.number, season, lod, grown, water, wilt, dna: JSON.parse(writeDnaJson(seed.dna)) };
     });
     return JSON.stringify({ version: GARDEN_VERSION, savedAt: checkNumber('now', now, 0, LATEST), plants });
   }

@@ -3,14 +3,14 @@ import type { PlantInfo } from './info.js';
 import { sweepBoulder } from './mesh/boulder.js';
 import type { PlantGeometry } from './mesh/buffers.js';
 import { sweepCards } from './mesh/cards.js';
-import { type Layout, layOut } from './mesh/layout.js';
+import { layOut, type MeshLayout } from './mesh/layout.js';
 import { sweepBlade, sweepTube } from './mesh/sweep.js';
 import { sweepTimber } from './mesh/timber.js';
 import { writeWindWeights } from './mesh/wind-weights.js';
 
-const reusable = new WeakMap<PlantGeometry, { readonly layout: Layout; readonly info: PlantInfo }>();
+const reusable = new WeakMap<PlantGeometry, { readonly layout: MeshLayout; readonly info: PlantInfo }>();
 
-function sweep(description: PlantDescription, layout: Layout, geometry: PlantGeometry): void {
+function sweep(description: PlantDescription, layout: MeshLayout, geometry: PlantGeometry): void {
   for (let place = 0; place < layout.organs.length; place++) {
     const index = layout.organs[place];
     const first = layout.firstVertices[place];

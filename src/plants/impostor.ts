@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { cos, sin, TAU } from '../core/maths.js';
 import { srgbByte } from './colour.js';
-import { shown } from './dna-schema.js';
+import { valueText } from './dna-schema.js';
 import type { PlantTexture } from './paint/canvas.js';
 import { type Drawn, type Photograph, type Plane, photograph } from './photograph.js';
 
@@ -77,7 +77,8 @@ function develop({ colours, normals }: Photograph, side: number, view: number, a
 
 /** `side` is the pixels of one picture, each way. */
 export function impostorOf(plant: Drawn & Pick<Impostor, 'height' | 'radius'>, side: number): Impostor {
-  if (!SIDES.includes(side)) throw new InputError(`impostor must be one of ${SIDES.join(', ')}, not ${shown(side)}`);
+  if (!SIDES.includes(side))
+    throw new InputError(`impostor must be one of ${SIDES.join(', ')}, not ${valueText(side)}`);
   const blank = (width: number): PlantTexture => ({ width, height: width, pixels: new Uint8Array(4 * width * width) });
   const [height, radius] = [plant.height, plant.radius].map((metres) => MARGIN * metres + 1e-4);
   const atlas = { colours: blank(VIEWS_A_ROW * side), normals: blank((VIEWS_A_ROW * side) / 2), height, radius };

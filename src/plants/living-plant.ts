@@ -9,7 +9,7 @@ import { GROW_KEYS, type GrowOptions } from './model.js';
 import { checkNumber, checkSeason, type MeshDetail, type Season } from './options.js';
 import { makeSeed, type Seed } from './seed.js';
 import { advanceState, CALM, PlantState, type Wind } from './state.js';
-import { materialOf, type Painting, type PlantMaterial, paintingOf } from './textures.js';
+import { materialOf, type PlantMaterial, paintingOf, type TexturePainter } from './textures.js';
 
 /** How a living plant starts. */
 export interface PlantingOptions extends Omit<GrowOptions, 'lod' | 'age'> {
@@ -26,7 +26,7 @@ const COLOUR_STEP = 1 / 100;
 const SPROUTING = 0.6;
 
 interface Painted {
-  readonly paintings: readonly Painting[];
+  readonly paintings: readonly TexturePainter[];
   readonly materials: readonly PlantMaterial[];
   readonly inks: string[];
   age: number;

@@ -48,7 +48,7 @@ export interface PlantModel {
   readonly impostor?: Impostor;
 }
 
-export function extentOf({ positions }: PlantGeometry): Pick<PlantModel, 'height' | 'radius'> {
+export function sizeOfPlant({ positions }: PlantGeometry): Pick<PlantModel, 'height' | 'radius'> {
   let height = 0;
   let squared = 0;
   for (let at = 0; at < positions.length; at += 3) {
@@ -79,7 +79,7 @@ export function growWith(
     painted[material] ??= materialOf(paintingOf(dna, material, season, detail), age);
     return painted[material];
   });
-  const mesh = { name: dna.name, geometry, materials, ...extentOf(geometry) };
+  const mesh = { name: dna.name, geometry, materials, ...sizeOfPlant(geometry) };
   const model = impostor === undefined ? mesh : { ...mesh, impostor: impostorOf(mesh, impostor) };
   return lod === 3 ? { ...model, ...billboardOf(model, model.height, model.radius) } : model;
 }

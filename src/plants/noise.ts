@@ -111,7 +111,7 @@ function gatherSites(sites: Float64Array): void {
 }
 
 /** Tiling cellular noise. The result is reused by the next call. */
-export function cells(u: number, v: number, across: number, along: number): Readonly<Cell> {
+export function cellularNoise(u: number, v: number, across: number, along: number): Readonly<Cell> {
   const x = u * across,
     y = v * along;
   const column = Math.floor(x),

@@ -1,5 +1,5 @@
 import { didYouMean, InputError } from '../core/errors.js';
-import { shown } from './dna-schema.js';
+import { valueText } from './dna-schema.js';
 
 export const SEASONS = ['spring', 'summer', 'autumn', 'winter'] as const;
 /** A time of year. */
@@ -12,21 +12,21 @@ export type Lod = MeshDetail | 3;
 
 export function checkNumber(name: string, value: number, least: number, greatest: number): number {
   if (typeof value === 'number' && value >= least && value <= greatest) return value;
-  throw new InputError(`${name} must be a number from ${least} to ${greatest}, not ${shown(value)}`);
+  throw new InputError(`${name} must be a number from ${least} to ${greatest}, not ${valueText(value)}`);
 }
 
 export function checkSeed(seed: number): number {
   if (Number.isInteger(seed) && seed >= 0 && seed <= 0xffffffff) return seed;
-  throw new InputError(`seed must be a whole number from 0 to ${0xffffffff}, not ${shown(seed)}`);
+  throw new InputError(`seed must be a whole number from 0 to ${0xffffffff}, not ${valueText(seed)}`);
 }
 
 export function checkSeason(season: string): Season {
   if (SEASONS.includes(season as Season)) return season as Season;
   const hint = season === 'fall' ? ' Did you mean "autumn"?' : didYouMean(String(season), SEASONS);
-  throw new InputError(`season must be one of ${SEASONS.join(', ')}, not ${shown(season)}.${hint}`);
+  throw new InputError(`season must be one of ${SEASONS.join(', ')}, not ${valueText(season)}.${hint}`);
 }
 
 export function checkLod<Level extends Lod>(lod: Level, coarsest: Lod): Level {
   if (Number.isInteger(lod) && lod >= 0 && lod <= coarsest) return lod;
-  throw new InputError(`lod must be a whole number from 0 to ${coarsest}, not ${shown(lod)}`);
+  throw new InputError(`lod must be a whole number from 0 to ${coarsest}, not ${valueText(lod)}`);
 }

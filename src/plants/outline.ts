@@ -1,29 +1,29 @@
 import { clamp, exp, pow } from '../core/maths.js';
-import type { Outline } from './genes/blade.js';
+import type { OutlineGenes } from './genes/blade.js';
 
 /** Where the lobes of a fan meet, along the blade. */
 export const FAN_CENTRE = 0.4;
 
-export function stalkOf(outline: Outline): number {
+export function stalkOf(outline: OutlineGenes): number {
   return Math.min(0.9, outline.stalk);
 }
 
 /** The smooth outline's half width, from 0 to 1, at `v` along the blade without its stalk. */
-export function envelope({ widest, base, tip }: Outline, v: number): number {
+export function envelope({ widest, base, tip }: OutlineGenes, v: number): number {
   if (v <= 0 || v >= 1) return 0;
   const peak = clamp(widest, 0.02, 0.98);
   const t = v < peak ? 1 - v / peak : (v - peak) / (1 - peak);
   return pow(1 - t * t, 2 * exp(-2.77 * (v < peak ? base : tip)));
 }
 
-function reach(outline: Outline, along: number): number {
+function reach(outline: OutlineGenes, along: number): number {
   const stalk = stalkOf(outline);
   const v = (along - stalk) / (1 - stalk);
   const t = (v - FAN_CENTRE) / (v > FAN_CENTRE ? 1 - FAN_CENTRE : FAN_CENTRE);
   return Math.max(0.12, envelope(outline, v), outline.fan > 0 && t * t < 1 ? Math.sqrt(1 - t * t) : 0);
 }
 
-function fitHull(outline: Outline, segments: number): number[] {
+function fitHull(outline: OutlineGenes, segments: number): number[] {
   const SAMPLES = 6;
   const needed = Array.from({ length: segments * SAMPLES + 1 }, (_, i) => reach(outline, i / (segments * SAMPLES)));
   const hull = needed.filter((_, i) => i % SAMPLES === 0);
@@ -41,10 +41,10 @@ function fitHull(outline: Outline, segments: number): number[] {
   return hull;
 }
 
-const hulls = new WeakMap<Outline, number[][]>();
+const hulls = new WeakMap<OutlineGenes, number[][]>();
 
 /** Half widths at evenly spaced joints whose straight edges enclose the outline; the texture cuts the rest. */
-export function hullOf(outline: Outline, segments: number): readonly number[] {
+export function hullOf(outline: OutlineGenes, segments: number): readonly number[] {
   const known = hulls.get(outline) ?? [];
   hulls.set(outline, known);
   known[segments] ??= fitHull(outline, segments);

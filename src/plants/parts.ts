@@ -2,13 +2,13 @@ import { clamp, lerp, smoothstep } from '../core/maths.js';
 import { mixColours } from './colour.js';
 import type { BRANCHING } from './genes/branching.js';
 import type { FLOWER } from './genes/flower.js';
-import type { Values } from './genes/gene.js';
+import type { GeneValues } from './genes/gene.js';
 import type { Genome, Locus } from './genes/genome.js';
 import type { ROCK } from './genes/rock.js';
 import type { Strand } from './strand.js';
 
 /** One part's genes at both ends of its growth. */
-export interface Part<Genes> {
+export interface PlantPart<Genes> {
   readonly end: Genes;
   /** The genes whose start differs from their end. */
   readonly moving: readonly { readonly gene: Locus; readonly start: number }[];
@@ -16,7 +16,7 @@ export interface Part<Genes> {
   readonly latest: { genes?: Genes; progress: number };
 }
 
-type PartsOf<Definition> = { readonly [Name in keyof Definition]: Part<Values<Definition[Name]>> };
+type PartsOf<Definition> = { readonly [Name in keyof Definition]: PlantPart<GeneValues<Definition[Name]>> };
 export type FlowerParts = PartsOf<typeof FLOWER>;
 export type BranchingParts = PartsOf<typeof BRANCHING>;
 export type RockParts = PartsOf<typeof ROCK>;
@@ -40,7 +40,7 @@ interface Timed {
 const templates = new WeakMap<object, Record<string, number>>();
 
 export function bodyOf(genome: Genome, strand: Strand): Body {
-  const parts: Record<string, Part<Record<string, number>> & { moving: { gene: Locus; start: number }[] }> = {};
+  const parts: Record<string, PlantPart<Record<string, number>> & { moving: { gene: Locus; start: number }[] }> = {};
   for (const [name, genes] of Object.entries(genome.parts)) {
     // Copies of one template share a layout, which keeps reading genes fast.
     if (!templates.has(genes)) templates.set(genes, Object.fromEntries(Object.keys(genes).map((key) => [key, 0.5])));
@@ -76,7 +76,7 @@ export function emergence(progress: number): number {
  * A part's genes at some progress. Poses wait for the part's `delay`, so a bud swells before it opens.
  * The result holds only until the next call for that part: a copy for each petal would double the cost of growing.
  */
-export function genesAt<Genes extends object>({ end, moving, latest }: Part<Genes>, progress: number): Genes {
+export function genesAt<Genes extends object>({ end, moving, latest }: PlantPart<Genes>, progress: number): Genes {
   if (progress >= 1) return end;
   latest.genes ??= { ...end };
   if (latest.progress === progress) return latest.genes;
@@ -92,6 +92,6 @@ export function genesAt<Genes extends object>({ end, moving, latest }: Part<Gene
   return latest.genes;
 }
 
-export function genesAtAge<Genes extends Timed>(part: Part<Genes>, age: number): Genes {
+export function genesAtAge<Genes extends Timed>(part: PlantPart<Genes>, age: number): Genes {
   return genesAt(part, progressOf(part.end, age));
 }

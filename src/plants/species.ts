@@ -1,7 +1,7 @@
 import { didYouMean, InputError } from '../core/errors.js';
 import { texts } from '../core/generated/species-presets.js';
 import { checkedDna, parseDna } from './dna.js';
-import { type Dna, shown } from './dna-schema.js';
+import { type Dna, valueText } from './dna-schema.js';
 
 /** The species that ship with Verdure, by name. */
 export function listSpecies(): Pick<Dna, 'name' | 'kind' | 'habitats'>[] {
@@ -30,7 +30,7 @@ export function speciesDna(given: string): Dna {
   const name = speciesName(given);
   if (name) return parseDna(texts[name], name);
   const hint = didYouMean(given, Object.keys(texts)) || ' "verdure plant list" shows them all.';
-  throw new InputError(`There is no species ${shown(given)}.${hint}`);
+  throw new InputError(`There is no species ${valueText(given)}.${hint}`);
 }
 
 /** DNA from a species' name, or checked DNA from an object. */

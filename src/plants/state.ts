@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { random } from '../core/hash.js';
 import { TAU } from '../core/maths.js';
-import type { LIFE, Values } from './genes/gene.js';
+import type { GeneValues, LIFE } from './genes/gene.js';
 import type { PlantInfo } from './info.js';
 import { checkSeed } from './options.js';
 import { SPRINGS_PER_BANK } from './organs/organ.js';
@@ -47,14 +47,14 @@ export class PlantState {
 }
 
 /** Water falls, and wilt moves, in straight lines: so one step of a week equals a week of frames. */
-function drink(state: PlantState, life: Values<typeof LIFE>, seconds: number): void {
+function drink(state: PlantState, life: GeneValues<typeof LIFE>, seconds: number): void {
   const wet = Math.min(seconds, state.water * life.thirst);
   state.water = wet < seconds ? 0 : Math.max(0, state.water - wet / life.thirst);
   state.grown += wet;
   state.wilt = Math.min(1, Math.max(0, state.wilt - wet / life.recovery) + (seconds - wet) / life.wilting);
 }
 
-function swing(state: PlantState, life: Values<typeof LIFE>, seconds: number, wind: Wind): void {
+function swing(state: PlantState, life: GeneValues<typeof LIFE>, seconds: number, wind: Wind): void {
   const { springs, tunings } = state;
   const steps = Math.min(MOST_STEPS, Math.ceil(seconds / LONGEST_STEP));
   const step = Math.min(seconds, 1000) / steps;

@@ -11,8 +11,8 @@ import { barkInks, paintBark } from './paint/bark.js';
 import { paintBlade } from './paint/blade.js';
 import { Canvas, type Ink, type PlantTexture } from './paint/canvas.js';
 import { flowerInks, flowerMasks } from './paint/flower.js';
-import type { Surface } from './paint/grain.js';
-import { embossBlades, type PlantMaps, Relief, surfaceWord } from './paint/relief.js';
+import type { SurfaceTexture } from './paint/grain.js';
+import { embossBlades, type PlantMaps, ReliefMaps, surfaceWord } from './paint/relief.js';
 import { bladeInk, leafInk } from './paint/seasons.js';
 import { INK, LEAF_INKS, leafRoughness, paintSpray } from './paint/spray.js';
 import { paintStone, STONE_INK } from './paint/stone.js';
@@ -42,7 +42,7 @@ export const ALPHA_CUTOFF = 0.4;
 export const TRANSLUCENCY = 0.4;
 
 /** One material's masks, which hold for life, and its colours at any age. */
-export interface Painting extends Omit<PlantMaterial, 'texture' | 'maps'>, Surface {
+export interface TexturePainter extends Omit<PlantMaterial, 'texture' | 'maps'>, SurfaceTexture {
   inks(age: number): Ink[];
 }
 
@@ -58,10 +58,14 @@ function sideFor(metres: number, most: number, lod: MeshDetail): number {
   return Math.max(32, side >> lod);
 }
 
-const surfaces = new Map<string, Surface>();
+const surfaces = new Map<string, SurfaceTexture>();
 
 /** Bark and stone are slow to paint and the same in every season, so the last few are kept. */
-function keptSurface<Genes>(paint: (genes: Genes, size: number) => Surface, genes: Genes, size: number): Surface {
+function keptSurface<Genes>(
+  paint: (genes: Genes, size: number) => SurfaceTexture,
+  genes: Genes,
+  size: number,
+): SurfaceTexture {
   const key = JSON.stringify([genes, size]);
   return keepRecent(surfaces, key, surfaces.get(key) ?? paint(genes, size), SURFACES_KEPT);
 }
@@ -75,13 +79,13 @@ function greenSize(parts: BranchingParts, lod: MeshDetail): [number, number] {
   return [Math.max(256, sideFor(length * width, 512, lod)), Math.max(size, sideFor(length, 1024, lod))];
 }
 
-function paintGreens(parts: BranchingParts, needles: boolean, season: Season, lod: MeshDetail): Surface {
+function paintGreens(parts: BranchingParts, needles: boolean, season: Season, lod: MeshDetail): SurfaceTexture {
   const tiles = greenTiles(parts);
   const detail = branchingDetail(parts, lod);
   const [width, height] = greenSize(parts, lod);
   const roughness = leafRoughness(parts.life.end.gloss);
   const canvas = new Canvas(width, height);
-  const relief = new Relief(width, height, surfaceWord(0.8, roughness, needles ? 0.3 : 0.75));
+  const relief = new ReliefMaps(width, height, surfaceWord(0.8, roughness, needles ? 0.3 : 0.75));
   if (tiles.foliage) paintSpray({ canvas, relief }, tiles.foliage, parts, needles, season, detail);
   for (const name of ['fronds', 'tuft'] as const) {
     const tile = tiles[name];
@@ -118,7 +122,7 @@ function greenInks(parts: BranchingParts, age: number, season: Season): Ink[] {
 }
 
 /** Draws the masks of one material. They come from DNA alone, so every seed of a species can share its textures. */
-export function paintingOf(dna: Dna, material: number, season: Season, lod: MeshDetail): Painting {
+export function paintingOf(dna: Dna, material: number, season: Season, lod: MeshDetail): TexturePainter {
   const body = bodyOf(genomeOf(dna.kind), strandOf(dna));
   const opaque = { cutout: false, twoSided: false, crownNormals: false, roughness: 0.85 };
   if (body.genome === 'rock') {
@@ -165,6 +169,6 @@ export function paintingOf(dna: Dna, material: number, season: Season, lod: Mesh
   return { ...opaque, name: 'bark', ...keptSurface(paintBark, parts.bark.end, barkSide(parts, lod)), inks };
 }
 
-export function materialOf({ canvas, relief, inks, ...material }: Painting, age: number): PlantMaterial {
+export function materialOf({ canvas, relief, inks, ...material }: TexturePainter, age: number): PlantMaterial {
   return { ...material, texture: canvas.colour(inks(age)), ...(relief && { maps: relief.maps() }) };
 }

@@ -1,8 +1,8 @@
 import { boxOf, type Point, shared, widened } from '../core/geometry.js';
 import { atan2, cos, RADIANS_PER_DEGREE, sin } from '../core/maths.js';
+import type { Infrastructure, Site } from '../level/infrastructure.js';
 import { nearestRoad, type Piece, piecesOf } from '../level/roads/nearest.js';
 import { firstPart, inverseOf, type Symmetry, turned, turnedBox } from '../level/symmetry/symmetry.js';
-import type { Site, Works } from '../level/works.js';
 import { type AssetRules, MEASURES } from './asset-rules.js';
 import type { Bounds, Clearing } from './clearings.js';
 import type { Instances } from './instances.js';
@@ -30,7 +30,7 @@ function reachOf({ footprint, scale }: AssetRules): number {
 
 export function arrangementOf(
   { assets, gaps }: Rules,
-  works: Works | null,
+  infrastructure: Infrastructure | null,
   symmetry: Symmetry | null,
   locked: readonly Bounds[],
 ): Arrangement {
@@ -39,12 +39,12 @@ export function arrangementOf(
   const insets = own.map((inset, a) =>
     own.reduce((most, other, b) => (b > a ? Math.max(most, gaps[a * assets.length + b] - other) : most), inset),
   );
-  const roads = works ? piecesOf(works).filter(({ isRamp }) => !isRamp) : [];
-  return { symmetry, locked, insets, sites: works?.sites ?? [], roads };
+  const roads = infrastructure ? piecesOf(infrastructure).filter(({ isRamp }) => !isRamp) : [];
+  return { symmetry, locked, insets, sites: infrastructure?.sites ?? [], roads };
 }
 
 /** Keeps everything off the ways, and off the pads all but what is placed by its distance from a site. */
-export function clearingsOf({ assets }: Rules, works: Works): Clearing[] {
+export function clearingsOf({ assets }: Rules, infrastructure: Infrastructure): Clearing[] {
   const widest = assets.reduce((most, asset) => Math.max(most, reachOf(asset)), 0);
   const clearing = (points: readonly Point[], radius: number, kept: number[] | null): Clearing => ({
     ...{ points: points as Clearing['points'], radius, filled: false, assets: kept },
@@ -55,8 +55,8 @@ export function clearingsOf({ assets }: Rules, works: Works): Clearing[] {
     (asset) => !assets[asset].limits.some(({ measure }) => MEASURES[measure] === 'site'),
   );
   return [
-    ...works.sites.map(({ x, y, radius }) => clearing([[x, y]], radius, wild)),
-    ...piecesOf(works).map(({ points, half }) => clearing(points, half + SHOULDER, null)),
+    ...infrastructure.sites.map(({ x, y, radius }) => clearing([[x, y]], radius, wild)),
+    ...piecesOf(infrastructure).map(({ points, half }) => clearing(points, half + SHOULDER, null)),
   ];
 }
 
@@ -119,7 +119,7 @@ export function faceRoads(instances: Instances, { roads }: Arrangement, assets: 
 }
 
 /** For each player, the ground of the first player's part that is repeated within `bounds`, if any is. */
-export function sourcesOf(symmetry: Symmetry, bounds: Bounds): (Bounds | null)[] {
+export function repeatedAreas(symmetry: Symmetry, bounds: Bounds): (Bounds | null)[] {
   return symmetry.turns.map((turn) =>
     shared(widened(turnedBox(inverseOf(turn), symmetry.size, bounds), 0.02), firstPart(symmetry)),
   );
@@ -128,7 +128,7 @@ export function sourcesOf(symmetry: Symmetry, bounds: Bounds): (Bounds | null)[]
 /** Every player's instances within `bounds`, from those that `place` gives in the first player's part. */
 export function repeated(symmetry: Symmetry, bounds: Bounds, place: (bounds: Bounds) => Instances): Placed[] {
   const { size, turns } = symmetry;
-  return sourcesOf(symmetry, bounds).flatMap((source, player) => {
+  return repeatedAreas(symmetry, bounds).flatMap((source, player) => {
     const turn = turns[player];
     const [a, b, c, d] = turn;
     const yaws = Array.from({ length: 360 }, (_, yaw) => {

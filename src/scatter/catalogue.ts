@@ -7,32 +7,32 @@ import { listSpecies, speciesName } from '../plants/species.js';
 import {
   type AssetRecipe,
   type PlacementRecipe,
+  type PlacementRule,
   placementSchema,
-  type Rule,
   ScatterFault,
   type Traits,
 } from './schema.js';
 
-export type Place = readonly (string | number)[];
+export type RulePath = readonly (string | number)[];
 /** Pairs of a recipe's own biome and the default one of the same climate. */
 export type StandIns = readonly (readonly [string, string])[];
-export const LEVELS = ['classes', 'groups', 'assets'] as const;
-export type Level = (typeof LEVELS)[number];
+export const RULE_LEVELS = ['classes', 'groups', 'assets'] as const;
+export type RuleLevel = (typeof RULE_LEVELS)[number];
 
 /** A rule, with where it is written. All the assets that inherit it hold the same object. */
-export interface PlacedRule extends Rule {
-  readonly place: Place;
+export interface PlacedRule extends PlacementRule {
+  readonly place: RulePath;
 }
 
 /** An asset with all that it inherits. */
-export interface Entry extends Omit<AssetRecipe, 'rules'> {
+export interface AssetEntry extends Omit<AssetRecipe, 'rules'> {
   readonly name: string;
   readonly class: string;
   readonly rules: readonly PlacedRule[];
   /** Its class's times its group's. */
   readonly abundance: number;
   /** The class, group or asset that gives each trait. */
-  readonly givers: Partial<Record<keyof Traits, Place>>;
+  readonly givers: Partial<Record<keyof Traits, RulePath>>;
 }
 
 export interface AssetClass {
@@ -46,9 +46,9 @@ export interface Catalogue {
   /** With those that have none. */
   readonly classNames: readonly string[];
   /** By class. */
-  readonly entries: readonly Entry[];
+  readonly entries: readonly AssetEntry[];
   /** The entries that an asset's, group's or class's name stands for. */
-  named(name: string, place: Place): number[];
+  named(name: string, place: RulePath): number[];
 }
 
 export const BY_BIOME = ['biomes', 'density', 'weight'] as const;
@@ -109,7 +109,7 @@ function overlay<Node extends object>(under: Record<string, Node>, over: Record<
   return nodes;
 }
 
-function lookUp(given: string, names: readonly string[], what: string, place: Place): string {
+function lookUp(given: string, names: readonly string[], what: string, place: RulePath): string {
   const name = findName(given, names);
   if (name === undefined) throw new ScatterFault(place, `unknown ${what} "${given}".${didYouMean(given, names)}`);
   return name;
@@ -146,8 +146,8 @@ export function closedUp(spacing: number, abundance: number): number {
 }
 
 /** What the recipe itself says of a class, group or asset. */
-export function writtenAt(recipe: Pick<PlacementRecipe, Level>, [level, name]: Place): AssetRecipe | undefined {
-  const nodes = recipe[level as Level];
+export function writtenAt(recipe: Pick<PlacementRecipe, RuleLevel>, [level, name]: RulePath): AssetRecipe | undefined {
+  const nodes = recipe[level as RuleLevel];
   const given = findName(String(name), Object.keys(nodes));
   return given === undefined ? undefined : nodes[given];
 }
@@ -176,8 +176,11 @@ export function buildCatalogue(
   for (const [name, group] of groups)
     if (group.class !== undefined) lookUp(group.class, classNames, 'class', ['groups', name, 'class']);
 
-  const placed = new Map<Rule, PlacedRule>();
-  const inherit = (entry: Entry, [level, name, node]: [Level, string, Traits & { abundance?: number }]): Entry => {
+  const placed = new Map<PlacementRule, PlacedRule>();
+  const inherit = (
+    entry: AssetEntry,
+    [level, name, node]: [RuleLevel, string, Traits & { abundance?: number }],
+  ): AssetEntry => {
     const rules = (node.rules ?? []).map((rule, index) => {
       if (!placed.has(rule)) placed.set(rule, { ...rule, place: [level, name, 'rules', index] });
       return placed.get(rule) as PlacedRule;
@@ -193,7 +196,7 @@ export function buildCatalogue(
       givers: { ...entry.givers, ...givers },
     };
   };
-  const resolve = ([name, asset]: [string, AssetRecipe]): Entry => {
+  const resolve = ([name, asset]: [string, AssetRecipe]): AssetEntry => {
     const species = speciesOf(name, asset);
     const own = writtenAt(recipe, ['assets', name]);
     // A default asset that the recipe moves to another class leaves its default group.
@@ -207,7 +210,7 @@ export function buildCatalogue(
       name,
       'class',
     ]);
-    const line: [Level, string, Traits][] = [
+    const line: [RuleLevel, string, Traits][] = [
       ['classes', className, classes.get(className) as Traits],
       ['assets', name, asset],
     ];
@@ -235,7 +238,7 @@ export function buildCatalogue(
       .map((name) => ({ name, groundCover: classes.get(name)?.groundCover ?? false })),
     classNames,
     entries,
-    named(given: string, place: Place): number[] {
+    named(given: string, place: RulePath): number[] {
       const name = lookUp(given, allNames, 'asset, group or class', place);
       return entries.flatMap((entry, index) => ([entry.name, entry.group, entry.class].includes(name) ? [index] : []));
     },

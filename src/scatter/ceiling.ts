@@ -4,8 +4,8 @@ import { clamp } from '../core/maths.js';
 import type { Size } from '../core/window.js';
 import { type AssetRules, MEASURES } from './asset-rules.js';
 import type { Bounds } from './clearings.js';
-import { type Habitat, type Land, TILE_SHAPE, type Tile } from './habitat.js';
-import { CHANCE_STEPS, type Layer } from './layers.js';
+import { type HabitatLayers, type HabitatTile, type HabitatTiles, TILE_SHAPE } from './habitat.js';
+import { CHANCE_STEPS, type ScatterLayer } from './layers.js';
 import { COVERS } from './schema.js';
 import { chanceAt } from './throw.js';
 
@@ -23,7 +23,7 @@ interface Extremes {
   isByRiver: boolean;
 }
 
-function addSamples(found: Extremes, { biomes, covers }: Tile, first: number, last: number): void {
+function addSamples(found: Extremes, { biomes, covers }: HabitatTile, first: number, last: number): void {
   for (let at = first; at <= last; at++)
     if (at === first || biomes[at] !== biomes[at - 1]) found.biomes.add(biomes[at]);
   for (let cover = 0; cover < covers.length; cover++) {
@@ -33,7 +33,7 @@ function addSamples(found: Extremes, { biomes, covers }: Tile, first: number, la
 }
 
 /** Null where strokes make spots read finer ground. */
-function extremesWithin(habitat: Habitat, bounds: Bounds): Extremes | null {
+function extremesWithin(habitat: HabitatTiles, bounds: Bounds): Extremes | null {
   const { size, spacing } = habitat.land;
   const cellOf = (side: number): number => (clamp(bounds[side], 0, size[side & 1] - 0.01) * (1 / spacing)) | 0;
   const [left, bottom, right, top] = [cellOf(0), cellOf(1), cellOf(2), cellOf(3)];
@@ -71,7 +71,7 @@ function rangeWithin({ columns, rows, data }: Grid, size: Size, bounds: Bounds):
   return [least - SLACK, greatest + SLACK];
 }
 
-function isTooFarFromWater({ limits }: AssetRules, land: Land, { bounds, isByRiver }: Extremes): boolean {
+function isTooFarFromWater({ limits }: AssetRules, land: HabitatLayers, { bounds, isByRiver }: Extremes): boolean {
   for (const { measure, greatest } of limits) {
     if (measure !== WATER && measure !== FRESH_WATER && measure !== COAST) continue;
     const isNear = (distances: Grid): boolean => rangeWithin(distances, land.size, bounds)[0] <= greatest;
@@ -82,7 +82,7 @@ function isTooFarFromWater({ limits }: AssetRules, land: Land, { bounds, isByRiv
 }
 
 /** The most of its density that an asset can have anywhere on the patch. */
-function greatestShare(asset: AssetRules, land: Land, extremes: Extremes): number {
+function greatestShare(asset: AssetRules, land: HabitatLayers, extremes: Extremes): number {
   const { cover, mask } = asset;
   let share = cover === null ? 1 : 0;
   for (let i = 0; cover !== null && i < cover.length; i += 2) share += (extremes.covers[cover[i]] / 255) * cover[i + 1];
@@ -92,7 +92,12 @@ function greatestShare(asset: AssetRules, land: Land, extremes: Extremes): numbe
 }
 
 /** No dart of a layer lands within `bounds` unless its luck is below this. */
-export function ceilingWithin(layer: Layer, assets: readonly AssetRules[], habitat: Habitat, bounds: Bounds): number {
+export function ceilingWithin(
+  layer: ScatterLayer,
+  assets: readonly AssetRules[],
+  habitat: HabitatTiles,
+  bounds: Bounds,
+): number {
   const extremes = extremesWithin(habitat, bounds);
   if (!extremes) return 1;
   let ceiling = 0;

@@ -2,7 +2,7 @@ import type { Size } from '../core/window.js';
 import { ceilingWithin } from './ceiling.js';
 import type { Bounds } from './clearings.js';
 import { type Cells, Lattice } from './lattice.js';
-import type { Layer } from './layers.js';
+import type { ScatterLayer } from './layers.js';
 import { cellHash, high, low } from './patterns.js';
 import { RECORD } from './record.js';
 import type { Rules } from './rules.js';
@@ -41,7 +41,7 @@ export class Darts {
   private readonly perUnit: number;
 
   constructor(
-    readonly layer: Layer,
+    readonly layer: ScatterLayer,
     private readonly rules: Rules,
     private readonly size: Size,
     private readonly spot: Spot,

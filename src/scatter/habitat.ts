@@ -11,7 +11,7 @@ import { COVERS } from './schema.js';
 import type { WaterDistance } from './water-distance.js';
 
 /** What rules read besides the ground itself; plain data. Each grid spans the world. */
-export interface Land extends Readonly<WaterDistance> {
+export interface HabitatLayers extends Readonly<WaterDistance> {
   readonly size: Size;
   /** Of the lattice on which rules read the ground. */
   readonly spacing: number;
@@ -32,7 +32,7 @@ export type GroundReader = (window: Window) => {
   readonly heights: Float32Array;
   readonly biomes: Uint8Array;
   readonly layers: readonly Uint8Array[];
-  readonly finer?: Tile['finer'];
+  readonly finer?: HabitatTile['finer'];
 };
 
 /** Cells along a tile's side, and the samples round it that finding a cliff's foot reads. */
@@ -49,7 +49,7 @@ const FOOT_REACH = 14;
 const [FOREST, ROCK] = [COVERS.indexOf('forest'), COVERS.indexOf('rock')];
 
 /** Arrays are STRIDE samples a side, from the north. */
-export interface Tile {
+export interface HabitatTile {
   readonly heights: Float32Array;
   /** The level of the still water that may cover each sample. */
   readonly levels: Float32Array;
@@ -96,17 +96,17 @@ function feetOfCliffs(heights: Float32Array, rock: Uint8Array, spacing: number):
 }
 
 /** The ground that rules read, made a tile at a time as darts land on it. */
-export class Habitat {
-  private readonly tiles: Map<number | string, Tile> = new Map();
+export class HabitatTiles {
+  private readonly tiles: Map<number | string, HabitatTile> = new Map();
 
   constructor(
-    readonly land: Land,
+    readonly land: HabitatLayers,
     private readonly clearings: readonly Clearing[],
     private readonly read: GroundReader,
   ) {}
 
   /** Tiles count from the south-west, on the lattice doubled `level` times. */
-  tile(level: number, column: number, row: number): Tile {
+  tile(level: number, column: number, row: number): HabitatTile {
     const key = level === 0 ? row * 4096 + column : `${level} ${column} ${row}`;
     return (
       this.tiles.get(key) ??
@@ -114,7 +114,7 @@ export class Habitat {
     );
   }
 
-  private make(spacing: number, column: number, row: number): Tile {
+  private make(spacing: number, column: number, row: number): HabitatTile {
     const { waters } = this.land;
     const window = {
       spacing,

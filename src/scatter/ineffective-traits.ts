@@ -1,12 +1,12 @@
 // Which keys of a class, group or asset change nothing, and why. The recipe's warnings and the studio's controls both ask here.
 import {
+  type AssetEntry,
   type Catalogue,
   defaultPlacement,
-  type Entry,
   findName,
-  LEVELS,
-  type Level,
-  type Place,
+  RULE_LEVELS,
+  type RuleLevel,
+  type RulePath,
   writtenAt,
 } from './catalogue.js';
 import { amountIn, giverOf, weightIn } from './layers.js';
@@ -22,7 +22,7 @@ export interface Surroundings {
 }
 
 export interface NodeName {
-  readonly level: Level;
+  readonly level: RuleLevel;
   readonly name: string;
 }
 
@@ -30,43 +30,43 @@ const NAME_AT = { classes: 'class', groups: 'group', assets: 'name' } as const;
 /** These reach every asset under a node, whatever a nearer one says. */
 const UNSHADOWED = ['enabled', 'rules', 'abundance', 'size', 'groundCover', 'class', 'group'];
 
-function entriesUnder({ entries }: Catalogue, { level, name }: NodeName): Entry[] {
+function entriesUnder({ entries }: Catalogue, { level, name }: NodeName): AssetEntry[] {
   return entries.filter((entry) => entry[NAME_AT[level]] === name);
 }
 
 /** The assets that take `key` from a node, or would if it had that key. */
-export function heirsOf(catalogue: Catalogue, node: NodeName, key: string): Entry[] {
-  const isNearer = (giver: Place | undefined): boolean =>
-    giver !== undefined && LEVELS.indexOf(giver[0] as Level) > LEVELS.indexOf(node.level);
+export function heirsOf(catalogue: Catalogue, node: NodeName, key: string): AssetEntry[] {
+  const isNearer = (giver: RulePath | undefined): boolean =>
+    giver !== undefined && RULE_LEVELS.indexOf(giver[0] as RuleLevel) > RULE_LEVELS.indexOf(node.level);
   return entriesUnder(catalogue, node).filter(
     ({ givers }) => UNSHADOWED.includes(key) || !isNearer(givers[key as keyof Traits]),
   );
 }
 
 /** The assets that share a density with `entry`, itself included. */
-export function sharersOf({ entries }: Catalogue, entry: Entry): Entry[] {
+export function sharersOf({ entries }: Catalogue, entry: AssetEntry): AssetEntry[] {
   return entries.filter((other) => giverOf(other).join('/') === giverOf(entry).join('/'));
 }
 
 /** Those that live in each biome where `entry` has company. The first of them sets the stands for all. */
-function mixesOf({ catalogue, biomes }: Surroundings, entry: Entry): Entry[][] {
+function mixesOf({ catalogue, biomes }: Surroundings, entry: AssetEntry): AssetEntry[][] {
   const sharers = sharersOf(catalogue, entry);
   return biomes
     .map((biome) => sharers.filter((other) => weightIn(other, biome) > 0))
     .filter((mix) => mix.length > 1 && mix.includes(entry));
 }
 
-function setsStands(surroundings: Surroundings, entry: Entry): boolean {
+function setsStands(surroundings: Surroundings, entry: AssetEntry): boolean {
   return mixesOf(surroundings, entry).some(([first]) => first === entry);
 }
 
-function isGroundCover({ catalogue }: Surroundings, entry: Entry): boolean {
+function isGroundCover({ catalogue }: Surroundings, entry: AssetEntry): boolean {
   return catalogue.classes.some(({ name, groundCover }) => name === entry.class && groundCover);
 }
 
 /** A weight of 0, or one by biome, also says where an asset lives, and so does a number that overrides one. */
-function isPlacedByWeight({ recipe }: Surroundings, entry: Entry): boolean {
-  const weights = LEVELS.flatMap((level) =>
+function isPlacedByWeight({ recipe }: Surroundings, entry: AssetEntry): boolean {
+  const weights = RULE_LEVELS.flatMap((level) =>
     (recipe.defaults ? [recipe, defaultPlacement()] : [recipe]).map(
       (nodes) => writtenAt(nodes, [level, entry[NAME_AT[level]] ?? ''])?.weight,
     ),
@@ -75,9 +75,9 @@ function isPlacedByWeight({ recipe }: Surroundings, entry: Entry): boolean {
 }
 
 /** Why a key does nothing for one asset that takes it. */
-function whyUnread(surroundings: Surroundings, entry: Entry, key: string): string | undefined {
+function whyUnread(surroundings: Surroundings, entry: AssetEntry, key: string): string | undefined {
   const { entries, classNames } = surroundings.catalogue;
-  const isEarlier = (other: Entry): boolean =>
+  const isEarlier = (other: AssetEntry): boolean =>
     other !== entry && classNames.indexOf(other.class) <= classNames.indexOf(entry.class);
   if ((key === 'variants' || key === 'drift') && entry.species === undefined) return 'only a species has variants';
   if (key === 'drift' && entry.variants === 1) return 'there is only one variant';
@@ -123,7 +123,7 @@ export function whyIneffectiveIn(
   biome: string,
 ): string | undefined {
   if (!findName(biome, biomes)) return 'the table of biomes has no cell for it';
-  const livesThere = (entry: Entry): boolean =>
+  const livesThere = (entry: AssetEntry): boolean =>
     key === 'density'
       ? weightIn(entry, biome) > 0
       : weightIn({ ...entry, weight: 1 }, biome) > 0 && amountIn(entry.density, biome) !== 0;

@@ -116,7 +116,7 @@ export function instancesWithin(instances: Instances, [west, south, east, north]
 }
 
 /** Sets z of the instances `which` (default: all) on a raster that covers them, with a sample to spare on the north and east. */
-export function seat(
+export function seatInstances(
   instances: Instances,
   assets: readonly Pick<AssetRules, 'footprint'>[],
   { spacing, west, north, columns }: Window,

@@ -1,6 +1,6 @@
 import { seedFor } from '../core/hash.js';
 import type { RulesContext } from './asset-rules.js';
-import { type Catalogue, type Entry, findName, type Place } from './catalogue.js';
+import { type AssetEntry, type Catalogue, findName, type RulePath } from './catalogue.js';
 import { dartsFor, reachable } from './packing.js';
 import type { Relations } from './relations.js';
 import { ScatterFault } from './schema.js';
@@ -8,7 +8,7 @@ import { ScatterFault } from './schema.js';
 /** The assets that share a density in one biome. */
 export interface Mix {
   /** The class, group or asset that gives the density. */
-  readonly giver: Place;
+  readonly giver: RulePath;
   readonly members: readonly number[];
   /** Each member's part; they sum to 1. */
   readonly weights: readonly number[];
@@ -23,7 +23,7 @@ export interface Mix {
 }
 
 /** Assets of one class that are thrown together, one dart to each cell of a lattice. */
-export interface Layer {
+export interface ScatterLayer {
   readonly class: number;
   readonly seed: number;
   /** The side of a cell, in metres. */
@@ -44,13 +44,13 @@ const PATTERN_KEYS = ['cover', 'mask', 'patchiness', 'patchSize', 'cluster'] as 
 
 type Draft = Omit<Mix, 'chances'> & { readonly spacing: number };
 
-export function amountIn(amount: Entry['density'], biome: string): number | undefined {
+export function amountIn(amount: AssetEntry['density'], biome: string): number | undefined {
   if (typeof amount !== 'object') return amount;
   const name = findName(biome, Object.keys(amount));
   return name === undefined ? 0 : amount[name];
 }
 
-export function weightIn(entry: Entry, biome: string): number {
+export function weightIn(entry: AssetEntry, biome: string): number {
   return entry.biomes && !findName(biome, entry.biomes) ? 0 : (amountIn(entry.weight, biome) ?? 1);
 }
 
@@ -58,7 +58,7 @@ function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
-export function giverOf({ givers, name }: Entry): Place {
+export function giverOf({ givers, name }: AssetEntry): RulePath {
   return givers.density ?? ['assets', name];
 }
 
@@ -74,7 +74,7 @@ function groupBy(assets: readonly number[], keyOf: (asset: number) => unknown): 
 function draftOf(
   pool: readonly number[],
   biome: string,
-  entries: readonly Entry[],
+  entries: readonly AssetEntry[],
   gaps: Float32Array,
   seed: number,
 ): Draft[] {
@@ -116,7 +116,7 @@ export function layersOf(
   { classes, entries }: Catalogue,
   { gaps, waves }: Relations,
   { seed, biomes }: RulesContext,
-): Layer[] {
+): ScatterLayer[] {
   const classOf = (asset: number): number => classes.findIndex(({ name }) => name === entries[asset].class);
   const reachOf = (assets: readonly number[]): number =>
     assets.reduce((reach, a) => Math.max(reach, ...assets.map((b) => gaps[a * entries.length + b])), 0);
@@ -131,7 +131,7 @@ export function layersOf(
       tier.push(pool);
     }
   }
-  return tiers.flatMap((pools): Layer[] => {
+  return tiers.flatMap((pools): ScatterLayer[] => {
     const drafts: Draft[][] = Array.from({ length: Math.max(...biomes.map(({ id }) => id)) + 1 }, () => []);
     for (const { id, name } of biomes) drafts[id] = pools.flatMap((pool) => draftOf(pool, name, entries, gaps, seed));
     if (drafts.flat().length === 0) return [];

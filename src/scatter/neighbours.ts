@@ -1,5 +1,5 @@
 import type { Admits, Darts } from './darts.js';
-import type { Layer } from './layers.js';
+import type { ScatterLayer } from './layers.js';
 import { high, redraw } from './patterns.js';
 import { RECORD } from './record.js';
 import type { Rules } from './rules.js';
@@ -95,7 +95,7 @@ interface Search {
 }
 
 /** The test of a layer's darts against the layers placed before it: gaps, footprints, shade and attractions. */
-export function admission(layer: Layer, earlier: readonly Neighbours[], { assets, gaps }: Rules): Admits {
+export function admission(layer: ScatterLayer, earlier: readonly Neighbours[], { assets, gaps }: Rules): Admits {
   const searchesFor = (reachTo: (other: number) => number): Search[] =>
     earlier
       .map((among) => ({ among, reach: HUNDREDTHS * Math.max(...among.darts.layer.assets.map(reachTo)) }))

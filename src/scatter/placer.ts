@@ -1,8 +1,8 @@
 import { crowdedFault, MAX_AREA_INSTANCES, refuseCrowded } from './area-limit.js';
-import { faceRoads, instancesOf, type Placed, placedIn, repeated, sourcesOf } from './arrangement.js';
+import { faceRoads, instancesOf, type Placed, placedIn, repeated, repeatedAreas } from './arrangement.js';
 import type { Bounds } from './clearings.js';
 import { Darts } from './darts.js';
-import type { Habitat, Land } from './habitat.js';
+import type { HabitatLayers, HabitatTiles } from './habitat.js';
 import { InstanceList, type Instances } from './instances.js';
 import { admission, Neighbours } from './neighbours.js';
 import { RECORD } from './record.js';
@@ -21,13 +21,13 @@ export type Kept = (bounds: Bounds, cuts: Cuts, isFull: boolean) => Placed[];
 
 /** Places a world's assets, for any area and in any order. */
 export class Placer {
-  readonly land: Land;
+  readonly land: HabitatLayers;
   readonly spot: Spot;
   readonly layers: readonly Darts[];
 
   constructor(
     readonly rules: Rules,
-    habitat: Habitat,
+    habitat: HabitatTiles,
     private readonly trace: Trace,
     readonly kept?: Kept,
   ) {
@@ -45,7 +45,7 @@ export class Placer {
   /** The instances with west <= x < east and south <= y < north. Their z is 0 until they are seated. */
   place(bounds: Bounds, cuts: Cuts, isFull: boolean = false): Instances {
     const { arrangement } = this.land;
-    const parts = arrangement?.symmetry ? sourcesOf(arrangement.symmetry, bounds) : [bounds];
+    const parts = arrangement?.symmetry ? repeatedAreas(arrangement.symmetry, bounds) : [bounds];
     refuseCrowded(
       this.layers,
       parts.filter((part) => part !== null),

@@ -1,4 +1,4 @@
-import type { Catalogue, Entry, Place, PlacedRule } from './catalogue.js';
+import type { AssetEntry, Catalogue, PlacedRule, RulePath } from './catalogue.js';
 import { ScatterFault } from './schema.js';
 
 /** An asset stands only within `distance` of one of `hosts`. */
@@ -16,7 +16,7 @@ export interface Relations {
   readonly waves: readonly number[];
 }
 
-export function shadeRange({ shade }: Entry): [number, number] | null {
+export function shadeRange({ shade }: AssetEntry): [number, number] | null {
   if (shade === undefined || shade === 'any') return null;
   return shade === 'needs' ? [1, 1e9] : shade === 'avoids' ? [0, 0] : shade;
 }
@@ -37,9 +37,9 @@ function gapsOf({ entries, named }: Catalogue): Float32Array {
   return gaps;
 }
 
-type Need = { readonly host: number; readonly place: Place };
+type Need = { readonly host: number; readonly place: RulePath };
 
-function wavesOf(entries: readonly Entry[], needs: readonly Need[][]): number[] {
+function wavesOf(entries: readonly AssetEntry[], needs: readonly Need[][]): number[] {
   const waves: number[] = [];
   const visit = (asset: number, trail: readonly number[]): number => {
     const path = [...trail, asset];
@@ -87,7 +87,7 @@ export function relate(catalogue: Catalogue): Relations {
     if (!shadeRange(entry)) continue;
     for (const [host, other] of entries.entries()) {
       if (other.class === entry.class && other.crown && !shadeRange(other))
-        needs[asset].push({ host, place: [...(entry.givers.shade as Place), 'shade'] });
+        needs[asset].push({ host, place: [...(entry.givers.shade as RulePath), 'shade'] });
     }
   }
   return { gaps: gapsOf(catalogue), attractions, waves: wavesOf(entries, needs) };

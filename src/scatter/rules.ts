@@ -3,9 +3,9 @@ import { seedFor } from '../core/hash.js';
 import { cos, RADIANS_PER_DEGREE, sin } from '../core/maths.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
 import { type AssetRules, type Limit, MEASURES, type RulesContext } from './asset-rules.js';
-import { type AssetClass, BY_BIOME, type Catalogue, type Entry, findName, type Place } from './catalogue.js';
+import { type AssetClass, type AssetEntry, BY_BIOME, type Catalogue, findName, type RulePath } from './catalogue.js';
 import { type Clearing, clearingOf } from './clearings.js';
-import { type Layer, layersOf } from './layers.js';
+import { layersOf, type ScatterLayer } from './layers.js';
 import { clusterCoverage } from './patterns.js';
 import { relate, shadeRange } from './relations.js';
 import { COVERS, type PlacementRecipe, ScatterFault } from './schema.js';
@@ -15,7 +15,7 @@ export interface Rules {
   readonly classes: readonly AssetClass[];
   readonly assets: readonly AssetRules[];
   /** In the order of their placing. */
-  readonly layers: readonly Layer[];
+  readonly layers: readonly ScatterLayer[];
   /** For each pair of assets, row by row: the least distance between them. */
   readonly gaps: Float32Array;
   readonly clearings: readonly Clearing[];
@@ -26,7 +26,7 @@ export function variantCount(drift: number | undefined): number {
   return drift ? 4 : 1;
 }
 
-function limitsOf(entry: Entry): Limit[] {
+function limitsOf(entry: AssetEntry): Limit[] {
   const riseOf = (degrees: number): number =>
     degrees >= 90 ? 1e30 : sin(degrees * RADIANS_PER_DEGREE) / cos(degrees * RADIANS_PER_DEGREE);
   return MEASURES.flatMap((name, measure) => {
@@ -35,25 +35,25 @@ function limitsOf(entry: Entry): Limit[] {
   });
 }
 
-function checkBiomes(entry: Entry, known: readonly string[]): void {
+function checkBiomes(entry: AssetEntry, known: readonly string[]): void {
   for (const key of BY_BIOME) {
     const given = entry[key];
     for (const name of Array.isArray(given) ? given : typeof given === 'object' ? Object.keys(given) : []) {
       if (!findName(name, known))
         throw new ScatterFault(
-          [...(entry.givers[key] as Place), key],
+          [...(entry.givers[key] as RulePath), key],
           `unknown biome "${name}".${didYouMean(name, known)}`,
         );
     }
   }
 }
 
-function maskOf({ mask, givers }: Entry, masks: readonly string[]): number {
+function maskOf({ mask, givers }: AssetEntry, masks: readonly string[]): number {
   if (mask === undefined) return -1;
   const name = findName(mask, masks);
   if (name !== undefined) return masks.indexOf(name);
   throw new ScatterFault(
-    [...(givers.mask as Place), 'mask'],
+    [...(givers.mask as RulePath), 'mask'],
     `scatter.masks has no "${mask}".${didYouMean(mask, masks)}`,
   );
 }
@@ -62,7 +62,8 @@ export function compileRules(recipe: PlacementRecipe, catalogue: Catalogue, cont
   const { classes, entries, named } = catalogue;
   const relations = relate(catalogue);
   // Those that inherit a pattern from one giver share it.
-  const seedOf = (purpose: string, giver: Place = []): number => seedFor(context.seed, [purpose, ...giver].join('/'));
+  const seedOf = (purpose: string, giver: RulePath = []): number =>
+    seedFor(context.seed, [purpose, ...giver].join('/'));
   const assets = entries.map((entry, index): AssetRules => {
     checkBiomes(entry, context.biomeNames);
     const { cover, cluster, givers } = entry;

@@ -172,7 +172,7 @@ export const placementSchema = z.strictObject({
 });
 
 export type Traits = z.output<typeof traitsSchema>;
-export type Rule = z.output<typeof ruleSchema>;
+export type PlacementRule = z.output<typeof ruleSchema>;
 export type AssetRecipe = z.output<typeof assetSchema>;
 export type ClearingRecipe = z.output<typeof clearingSchema>;
 export type PlacementRecipe = z.output<typeof placementSchema>;

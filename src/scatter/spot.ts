@@ -1,7 +1,7 @@
 import type { Grid } from '../core/grid.js';
 import { hypot } from '../core/maths.js';
 import { nearestRoad } from '../level/roads/nearest.js';
-import { type Habitat, type Land, TILE_SHAPE, type Tile } from './habitat.js';
+import { type HabitatLayers, type HabitatTile, type HabitatTiles, TILE_SHAPE } from './habitat.js';
 import { EXACT_REACH } from './river-index.js';
 
 const { TILE, BORDER, STRIDE } = TILE_SHAPE;
@@ -11,8 +11,8 @@ export class Spot {
   x: number = 0;
   y: number = 0;
   /** Set by `moveTo`. */
-  tile!: Tile;
-  readonly land: Land;
+  tile!: HabitatTile;
+  readonly land: HabitatLayers;
   private tileColumn: number = 0;
   private tileRow: number = 0;
   private level: number = -1;
@@ -29,7 +29,7 @@ export class Spot {
   private rise: number = Number.NaN;
   private freeboard: number = Number.NaN;
 
-  constructor(readonly habitat: Habitat) {
+  constructor(readonly habitat: HabitatTiles) {
     this.land = habitat.land;
     this.perWidth = 1 / habitat.land.size[0];
     this.perHeight = 1 / habitat.land.size[1];

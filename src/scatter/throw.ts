@@ -1,6 +1,6 @@
 import { isOwnGround } from './arrangement.js';
 import type { AssetRules } from './asset-rules.js';
-import { CHANCE_STEPS, type Layer, type Mix } from './layers.js';
+import { CHANCE_STEPS, type Mix, type ScatterLayer } from './layers.js';
 import { high, low, redraw, standDraw } from './patterns.js';
 import type { Spot } from './spot.js';
 import { coverShare, isOpen, patternShare, tolerates, vigourOf } from './suitability.js';
@@ -56,7 +56,7 @@ export class Thrower {
   scale: number = 1;
 
   constructor(
-    private readonly layer: Layer,
+    private readonly layer: ScatterLayer,
     private readonly assets: readonly AssetRules[],
     private readonly spot: Spot,
   ) {}

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { createGrid, type Grid } from '../core/grid.js';
 import type { Job } from '../core/pool.js';
-import type { Entry } from '../graph/cache.js';
+import type { CacheEntry } from '../graph/cache.js';
 import type { Operator } from '../graph/operator.js';
 import { field } from '../graph/ports.js';
 import { jobOf, type OperatorRequest } from '../graph/scheduler.js';
@@ -90,6 +90,6 @@ export const waterDistance: Operator<number, Pick<Water, 'rivers' | 'shores'>, W
   },
 };
 
-export const waterDistanceJob: Job<OperatorRequest<number, Pick<Water, 'rivers' | 'shores'>>, Entry> = jobOf(
+export const waterDistanceJob: Job<OperatorRequest<number, Pick<Water, 'rivers' | 'shores'>>, CacheEntry> = jobOf(
   waterDistance,
 );

@@ -5,7 +5,7 @@ import type { Size, Window } from '../core/window.js';
 import { placeOf, sampleAt, windowOn } from '../core/window.js';
 
 /** The heights of any window. */
-export type Ground = (window: Window) => Float32Array;
+export type HeightSampler = (window: Window) => Float32Array;
 
 /** Sixteen directions measure a distance within 3%; eight would be out by 8%, and show as facets. */
 export const MOVES: readonly Point[] = [-2, -1, 0, 1, 2]
@@ -15,7 +15,14 @@ export const MOVES: readonly Point[] = [-2, -1, 0, 1, 2]
 const CELLS_APART = 64;
 
 /** The shortest way over the ground from `from` to `to`, with heights counted `climb` times. */
-export function geodesic(ground: Ground, size: Size, from: Point, to: Point, climb: number, finest: number): Point[] {
+export function geodesic(
+  ground: HeightSampler,
+  size: Size,
+  from: Point,
+  to: Point,
+  climb: number,
+  finest: number,
+): Point[] {
   const apart = distance(from, to);
   const spacing = Math.max(finest, apart / CELLS_APART);
   if (apart < 4 * spacing) return [from, to];

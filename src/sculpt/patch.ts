@@ -6,7 +6,7 @@ import { axesIn, interpolateAt } from '../core/resample.js';
 import { type TerrainKernels, takeGrid, withKernels } from '../core/terrain-kernels.js';
 import { coverAt, grow, partIn, rowStart, type Window } from '../core/window.js';
 import { cutGullies, GULLY_MARGIN } from '../terrain/gullies.js';
-import { readCorners, readTiles, type Tiles, tileWindows, touches } from './tiles.js';
+import { readCorners, readTiles, type SparseLayers, tileWindows, touches } from './sparse-layers.js';
 
 /**
  * What a stroke did, on its own lattice; plain data. A height h becomes h + offset - pull * (h - level).
@@ -21,7 +21,7 @@ export interface Patch {
   readonly strength: number;
   /** A lattice point near it, from which its noise counts, so that far strokes keep their precision. */
   readonly origin: readonly [number, number];
-  readonly tiles: Tiles;
+  readonly tiles: SparseLayers;
   /** Holds every lattice point that it changed, in metres. */
   box: Box;
   /** The least and greatest height that it left on one. */

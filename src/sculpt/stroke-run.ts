@@ -3,10 +3,11 @@ import { type Box, boxOf, joined, NOWHERE, type Point, shared, widened } from '.
 import { bilinear } from '../core/grid.js';
 import { clamp, lerp, smoothstep } from '../core/maths.js';
 import { cropped, grow, type Size, type Window, windowOn } from '../core/window.js';
-import { type Course, GrowCourse, PathCourse, USUAL_STEPS, WanderCourse } from './course.js';
-import { type Ground, geodesic } from './geodesic.js';
+import { geodesic, type HeightSampler } from './geodesic.js';
 import { applyPatch, GULLY_REACH, OFFSET, PATCH_REACH, type Patch, PULL } from './patch.js';
+import { createTiles, forTiles, readTiles, type SparseLayers, TILE, writeLayer } from './sparse-layers.js';
 import { dropAt, spread, spreadMargin } from './spread.js';
+import { GrowSteering, PathSteering, type Steering, USUAL_STEPS, WanderSteering } from './steering.js';
 import {
   CELLS,
   type CheckedStroke,
@@ -17,7 +18,6 @@ import {
   resolveStroke,
 } from './stroke.js';
 import { flankOf, MARK, Swarm } from './swarm.js';
-import { createTiles, forTiles, readTiles, TILE, type Tiles, writeTiles } from './tiles.js';
 
 // The working layers: the ground beneath, the mean of its neighbourhood, and the load that agents have left.
 const [GROUND, MEAN, LIFT] = [0, 1, 2];
@@ -47,9 +47,9 @@ export class StrokeRun {
   isWaiting: boolean = false;
   private readonly stroke: ResolvedStroke;
   private readonly points: [number, number][];
-  private readonly course: Course;
+  private readonly steering: Steering;
   private readonly swarm: Swarm;
-  private readonly work: Tiles = createTiles(3);
+  private readonly work: SparseLayers = createTiles(3);
   private readonly flank: number;
   private steps: number = 0;
   private storedSteps?: number;
@@ -59,7 +59,7 @@ export class StrokeRun {
   /** `ground` must give the same heights for as long as the run lasts. */
   constructor(
     private readonly given: CheckedStroke,
-    private readonly ground: Ground,
+    private readonly ground: HeightSampler,
     private readonly size: Size,
     held: boolean = false,
   ) {
@@ -72,9 +72,9 @@ export class StrokeRun {
     this.points = [first];
     this.flank = flankOf(stroke);
     this.swarm = new Swarm(stroke, start);
-    if (stroke.brush === 'path') this.course = new PathCourse(stroke, start);
-    else if (stroke.brush === 'grow') this.course = new GrowCourse(stroke, start, held);
-    else this.course = new WanderCourse(stroke, start, [size[0] / spacing, size[1] / spacing]);
+    if (stroke.brush === 'path') this.steering = new PathSteering(stroke, start);
+    else if (stroke.brush === 'grow') this.steering = new GrowSteering(stroke, start, held);
+    else this.steering = new WanderSteering(stroke, start, [size[0] / spacing, size[1] / spacing]);
     const sign = !isShaping(stroke) ? 0 : stroke.action === 'raise' ? 1 : -1;
     const level = stroke.level ?? ground({ spacing, west: origin[0], north: origin[1], columns: 1, rows: 1 })[0];
     const untouched = { tiles: createTiles(sign ? 1 : 2), box: NOWHERE, low: Infinity, high: -Infinity };
@@ -127,13 +127,13 @@ export class StrokeRun {
     if (!this.held) return;
     this.isWaiting = false;
     this.held = false;
-    this.storedSteps = this.course.release(this.steps);
+    this.storedSteps = this.steering.release(this.steps);
   }
 
   /** Gives the box, in metres, outside which no height has changed; null if none has. */
   step(): Box | null {
     if (this.done) return null;
-    const lead = this.isLed ? this.course.next(this.steps, this.uphill()) : null;
+    const lead = this.isLed ? this.steering.next(this.steps, this.uphill()) : null;
     this.isWaiting = this.isLed && !lead;
     if (this.isWaiting) return null;
     const changed = this.leave(this.swarm.step(lead));
@@ -167,13 +167,13 @@ export class StrokeRun {
   }
 
   private leadTo(point: [number, number]): void {
-    const { course, stroke, points } = this;
+    const { steering, stroke, points } = this;
     const { spacing } = this.patch;
-    if (!(course instanceof PathCourse)) return;
+    if (!(steering instanceof PathSteering)) return;
     const from = points[points.length - 1];
     const isGeodesic = stroke.route === 'geodesic';
     const way = isGeodesic ? geodesic(this.ground, this.size, from, point, stroke.climb, 2 * spacing) : [point];
-    for (const [x, y] of way) course.extend([x / spacing, y / spacing]);
+    for (const [x, y] of way) steering.extend([x / spacing, y / spacing]);
     points.push(point);
   }
 
@@ -201,8 +201,8 @@ export class StrokeRun {
       const wider = grow(tile, 2 * NEIGHBOURS);
       const heights = this.ground(wider);
       const between = TILE + 2 * NEIGHBOURS;
-      writeTiles(this.work, GROUND, tile, cropped(heights, wider, tile));
-      writeTiles(this.work, MEAN, tile, [wider.columns, wider.rows, between, between].reduce(boxAcross, heights));
+      writeLayer(this.work, GROUND, tile, cropped(heights, wider, tile));
+      writeLayer(this.work, MEAN, tile, [wider.columns, wider.rows, between, between].reduce(boxAcross, heights));
     });
   }
 
@@ -220,7 +220,7 @@ export class StrokeRun {
     this.load(window);
     const [ground, means, lifts] = [GROUND, MEAN, LIFT].map((layer) => readTiles(work, layer, window));
     spread(lifts, ground, window, marks, flank, stroke.falloff === 'geodesic' ? stroke.climb / patch.spacing : 0);
-    writeTiles(work, LIFT, window, lifts);
+    writeLayer(work, LIFT, window, lifts);
     return this.shape(window, ground, means, lifts);
   }
 
@@ -259,8 +259,8 @@ export class StrokeRun {
       top = Math.min(top, bottom);
     }
     if (right < 0) return null;
-    writeTiles(patch.tiles, OFFSET, window, offsets);
-    if (pulls) writeTiles(patch.tiles, PULL, window, pulls);
+    writeLayer(patch.tiles, OFFSET, window, offsets);
+    if (pulls) writeLayer(patch.tiles, PULL, window, pulls);
     const { west, north } = window;
     const box: Box = [
       (west + left) * spacing,

@@ -1,7 +1,7 @@
 import type { Point } from '../core/geometry.js';
 import { hash, random } from '../core/hash.js';
 import { cos, hypot, lerp, sin, TAU } from '../core/maths.js';
-import { type Lead, SPEED, USUAL_STEPS, wave } from './course.js';
+import { type Lead, SPEED, USUAL_STEPS, wave } from './steering.js';
 import { CELLS, isShaping, type ResolvedStroke } from './stroke.js';
 
 /** Agents that keep together behind one of their number. */
@@ -32,7 +32,7 @@ export function flankOf(stroke: ResolvedStroke): number {
 }
 
 /**
- * The main band follows the course and lays the crest. Bands part from it to either side, and from those in turn, each
+ * The main band follows the steering and lays the crest. Bands part from it to either side, and from those in turn, each
  * losing its load more slowly than a flank falls, so that they leave spurs. A spent band flies back to the main one.
  */
 export class Swarm {

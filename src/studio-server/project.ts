@@ -19,7 +19,7 @@ import { nodeHost } from '../node/host.js';
 import { renamePatiently } from '../node/rename.js';
 import { namedFiles } from '../world/recipe/named-files.js';
 import { parseRecipe, presetText } from '../world/recipe/text.js';
-import { Reach } from './reach.js';
+import { FileAccess } from './file-access.js';
 import { RecipeFile, type RecipeState } from './recipe-file.js';
 
 export interface ProjectName {
@@ -40,7 +40,7 @@ export type FileStatus = { readonly length: number } | { readonly files: readonl
 
 /** What the studio was started on. It emits `change` with 'recipe' or 'files'. */
 export class Project extends EventEmitter {
-  private readonly reach: Reach;
+  private readonly reach: FileAccess;
   private readonly files: Files;
   private readonly watcher: FSWatcher;
   private lastGood: string = '';
@@ -54,7 +54,7 @@ export class Project extends EventEmitter {
   ) {
     super();
     this.setMaxListeners(0);
-    this.reach = new Reach(folder ?? '.');
+    this.reach = new FileAccess(folder ?? '.');
     this.files = nodeFiles(folder);
     const recipePath = typeof content === 'string' ? [] : [content.path];
     // Editors save in several steps, so a change counts once the size has stood still.

@@ -8,7 +8,7 @@ import { Hono, type MiddlewareHandler } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import { getMimeType } from 'hono/utils/mime';
 import { InputError } from '../core/errors.js';
-import { codeOf } from '../node/files.js';
+import { systemCodeOf } from '../node/files.js';
 import { packageUrl } from '../node/package-url.js';
 import { projectApi } from './api.js';
 import { Project } from './project.js';
@@ -67,7 +67,7 @@ async function listenOnChoice(server: Server, port: number | undefined): Promise
     try {
       return await listen(server, port ?? (offset < 8 ? USUAL_PORT + offset : 0));
     } catch (error) {
-      const reason = { EADDRINUSE: 'is in use', EACCES: 'is not allowed' }[codeOf(error)];
+      const reason = { EADDRINUSE: 'is in use', EACCES: 'is not allowed' }[systemCodeOf(error)];
       if (!reason || offset === 8) throw error;
       if (port !== undefined) throw new InputError(`port ${port} ${reason}; choose another with --port`);
     }

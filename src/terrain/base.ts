@@ -43,7 +43,7 @@ export interface Mask extends z.output<z.ZodObject<typeof maskOptions>> {
   readonly source: Source;
 }
 
-export interface Layer extends z.output<z.ZodObject<typeof layerOptions>> {
+export interface BaseLayer extends z.output<z.ZodObject<typeof layerOptions>> {
   readonly source: Source;
   readonly mask?: Mask;
 }
@@ -72,7 +72,7 @@ export interface Base {
 
 /** The opened sources of a recipe's `base` and `erosion.shield`. */
 interface Stack {
-  readonly layers: readonly Layer[];
+  readonly layers: readonly BaseLayer[];
   readonly shield: Mask | null;
 }
 

@@ -6,11 +6,11 @@ import type { Frame } from '../graph/operator.js';
 import { type Ports, plain } from '../graph/ports.js';
 import { type Drainage, drain } from '../water/drainage.js';
 import { lowGround } from '../water/sea.js';
-import { evenField, type Ground, HEIGHT_PORT, spread } from './process.js';
+import { evenField, HEIGHT_PORT, type HeightLayer, valuesOn } from './process.js';
 import { valleyOutlets } from './stream-power.js';
 
 /** What a process reads to find the streams. */
-export interface Drained extends Ground {
+export interface Drained extends HeightLayer {
   readonly precipitation: Grid;
   /** 1 on the window's cells where water leaves. With null, those are the sea and the low points of the edge. */
   readonly outlets: Uint8Array | null;
@@ -50,11 +50,11 @@ export function outletsOf(height: Grid, spacing: number, scale: number): Uint8Ar
 }
 
 /** Each cell's area in squares of `scale`, weighted by its rain. */
-export function runoffOf(precipitation: Grid, window: Window, scale: number): Float32Array {
+export function weightedAreas(precipitation: Grid, window: Window, scale: number): Float32Array {
   const side = window.spacing / scale;
   const weigh = (rain: number): number =>
     side * side * (STORM_RUNOFF + STEADY_RUNOFF * Math.min(rain / TEMPERATE_RAIN, WETTEST));
-  return spread(mapGrid(precipitation, weigh), window);
+  return valuesOn(mapGrid(precipitation, weigh), window);
 }
 
 export function catchmentOf(
@@ -64,7 +64,7 @@ export function catchmentOf(
 ): Catchment {
   const { spacing } = window;
   const jitter = { seed: hash(seed, window.columns), amount: ROUTING_JITTER };
-  const runoff = runoffOf(precipitation, window, scale);
+  const runoff = weightedAreas(precipitation, window, scale);
   const drainage = drain(height, outlets ?? outletsOf(height, spacing, scale), runoff, jitter);
   return { heights: height, drainage, spacing, scale };
 }

@@ -7,16 +7,16 @@ import { lowGround, nearSea } from '../water/sea.js';
 import { valleyScale } from './erosion-schema.js';
 import {
   defineProcess,
-  type Ground,
   HEIGHT_PORT,
+  type HeightLayer,
   type Process,
   raisedBy,
   SCALE,
-  spread,
   UPLIFT_PORT,
+  valuesOn,
 } from './process.js';
 
-interface Inputs extends Ground {
+interface Inputs extends HeightLayer {
   /** The ground before erosion, on the window, whose coastline and sea floor are kept. With null it is `height`. */
   readonly uneroded: Grid | null;
   readonly uplift: Grid;
@@ -44,18 +44,18 @@ const LEAST_HEIGHT = 0.02;
  * Joins eroded land to the sea floor. At the shore the uneroded slope takes over, so the coast keeps its line.
  * Then all that is near it sinks, and the sea enters the valleys' mouths.
  */
-export const coast: Process<typeof schema, Inputs, Ground> = defineProcess({
+export const coast: Process<typeof schema, Inputs, HeightLayer> = defineProcess({
   id: 'coast',
   parameters: schema,
   inputs: { height: HEIGHT_PORT, uneroded: field<Grid | null>('m', { fallback: null }), uplift: UPLIFT_PORT },
   outputs: { height: HEIGHT_PORT },
   reach: () => 'world',
-  run(parameters, { height: land, uneroded, uplift }: Inputs, { window, size, seaLevel }): Ground {
+  run(parameters, { height: land, uneroded, uplift }: Inputs, { window, size, seaLevel }): HeightLayer {
     const scale = valleyScale(parameters, size);
     const given = uneroded ? raisedBy(uneroded, -seaLevel) : land;
     const sinkingAt = (rate: number): number =>
       parameters.drowning * scale * (FLAT_SINKING + MOUNTAIN_SINKING * smoothstep(0, MOUNTAIN_UPLIFT, rate));
-    const sinking = spread(mapGrid(uplift, sinkingAt), window);
+    const sinking = valuesOn(mapGrid(uplift, sinkingAt), window);
     const sea = lowGround(given, 0);
     const widths = [SHORE_WIDTH, (COAST_WIDTH * scale) / window.spacing];
     const [onShore, onCoast] = widths.map((cells) => nearSea(sea, given, cells).data);

@@ -7,20 +7,20 @@ import { blur, resize, slopeOf } from '../core/resample.js';
 import { coarser, type Window } from '../core/window.js';
 import { field, plain } from '../graph/ports.js';
 import { erodeSchema, valleyScale } from './erosion-schema.js';
-import { defineProcess, evenField, type Ground, HEIGHT_PORT, type Process, SCALE } from './process.js';
+import { defineProcess, evenField, HEIGHT_PORT, type HeightLayer, type Process, SCALE } from './process.js';
 
-export interface Wind {
+export interface DuneWind {
   readonly east: Grid;
   readonly north: Grid;
 }
 
-interface Inputs extends Ground {
+interface Inputs extends HeightLayer {
   /** 0 to 1: where the climate allows dunes. */
   readonly desert: Grid;
-  readonly wind: Wind;
+  readonly wind: DuneWind;
 }
 
-interface Outputs extends Ground {
+interface Outputs extends HeightLayer {
   /** 0 to 1: how much of the ground is sand sea. */
   readonly sand: Grid;
 }
@@ -34,7 +34,7 @@ interface DuneNoise {
 
 const schema = z.strictObject({ scale: SCALE, amount: erodeSchema.shape.dunes });
 
-const WESTERLY: Wind = { east: createGrid(2, 2, 1), north: createGrid(2, 2) };
+const WESTERLY: DuneWind = { east: createGrid(2, 2, 1), north: createGrid(2, 2) };
 /** A summed wind below this has no direction. */
 const CALM = 1e-6;
 /** From crest to crest: in valley scales, and the fewest cells that can show a dune's profile. */
@@ -82,7 +82,7 @@ function profile(phase: number): number {
 }
 
 /** The direction of the mean wind over the desert, east and north. */
-function downwind(wind: Wind, desert: Grid): [number, number] {
+function downwind(wind: DuneWind, desert: Grid): [number, number] {
   const shares = resize(desert, wind.east, 'linear').data;
   const [east, north] = [wind.east, wind.north].map(({ data }) =>
     data.reduce((sum, speed, i) => sum + speed * shares[i], 0),
@@ -95,7 +95,7 @@ function downwind(wind: Wind, desert: Grid): [number, number] {
 export const dunes: Process<typeof schema, Inputs, Outputs> = defineProcess({
   id: 'dunes',
   parameters: schema,
-  inputs: { height: HEIGHT_PORT, desert: evenField('', 1), wind: plain<Wind>('wind', { fallback: WESTERLY }) },
+  inputs: { height: HEIGHT_PORT, desert: evenField('', 1), wind: plain<DuneWind>('wind', { fallback: WESTERLY }) },
   outputs: { height: HEIGHT_PORT, sand: field<Grid>('') },
   reach: () => 'world',
   run(parameters, { height: heights, desert, wind }: Inputs, frame): Outputs {

@@ -4,8 +4,8 @@ import type { Operator } from '../graph/operator.js';
 import { field, plain, scalar } from '../graph/ports.js';
 import { CHARACTER_PORTS, traitOver } from './character.js';
 import { coast } from './coast.js';
-import { dunes, type Wind } from './dunes.js';
-import { cutLevels, type Level, type LevelLayers } from './erosion-levels.js';
+import { type DuneWind, dunes } from './dunes.js';
+import { cutLevels, type ErosionLevel, type LevelLayers } from './erosion-levels.js';
 import { type ErodeParameters, erodeSchema } from './erosion-schema.js';
 import type { Bedrock } from './geology.js';
 import type { Landforms } from './landforms.js';
@@ -17,7 +17,7 @@ import { strata } from './strata.js';
 interface Reads extends LevelLayers, Pick<Landforms, 'datum'> {
   base: Grid;
   shield: Grid | null;
-  wind: Wind;
+  wind: DuneWind;
 }
 
 export interface Eroded {
@@ -40,7 +40,12 @@ const LEAST_PEAK = 1e-3;
 const PROGRESS = { cut: 0.7, settled: 0.9 };
 
 /** Bares the hard beds, then lets the rest slide. */
-function weather(height: Grid, level: Level, layers: Reads, parameters: ErodeParameters): ReturnType<typeof scree.run> {
+function weather(
+  height: Grid,
+  level: ErosionLevel,
+  layers: Reads,
+  parameters: ErodeParameters,
+): ReturnType<typeof scree.run> {
   const bedding = traitOver(layers, 'strata', parameters.strata);
   const bared = strata.run({ amount: 1 }, { ...level, height, bedrock: layers.bedrock, bedding }, level.frame);
   return scree.run({ restAngle: parameters.restAngle, steps: SCREE_STEPS }, { ...level, ...bared }, level.frame);
@@ -65,7 +70,7 @@ export const erode: Operator<ErodeParameters, Reads, Eroded> = {
     bedrock: plain<Bedrock>('bedrock'),
     datum: scalar('m'),
     precipitation: field('mm/year'),
-    wind: plain<Wind>('wind'),
+    wind: plain<DuneWind>('wind'),
   },
   outputs: {
     eroded: field('m', {

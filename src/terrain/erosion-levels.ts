@@ -20,7 +20,7 @@ export interface LevelLayers extends CharacterLayers, Pick<Landforms, 'steepness
 }
 
 /** What the processes read on one grid, beside the height. */
-export interface Level {
+export interface ErosionLevel {
   readonly frame: Frame;
   readonly hardness: Grid;
   readonly uplift: Grid;
@@ -85,7 +85,11 @@ function warped(heights: Grid, { salt, wavelength, reach }: Warp, { window, seed
 }
 
 /** Breaks the crests into peaks, saddles and crags, which streams alone leave too even. */
-function breakCrests(heights: Grid, { frame: { window, seed }, uplift: { data: uplift } }: Level, scale: number): Grid {
+function breakCrests(
+  heights: Grid,
+  { frame: { window, seed }, uplift: { data: uplift } }: ErosionLevel,
+  scale: number,
+): Grid {
   const broad = blur(heights, (CREST_BLUR * scale) / window.spacing).data;
   const crags = noiseGrid(window, { ...CRAGS, seed, wavelength: CRAGS.wavelength * scale }).data;
   return mapGrid(heights, (height, i) => {
@@ -111,12 +115,12 @@ export async function cutLevels(
   layers: LevelLayers,
   parameters: ErodeParameters,
   { window, size, seed, progress }: Frame & Pick<Context, 'progress'>,
-): Promise<{ level: Level; height: Grid; basins: Grid }> {
+): Promise<{ level: ErosionLevel; height: Grid; basins: Grid }> {
   const { scale } = layers.bedrock;
   // The recipe's amounts are mixed into the fields with the biomes' own, so the processes take them at 1.
   const shared = { scale, steepness: parameters.steepness, amount: 1, dissection: 1, creep: 1 };
   const dissection = traitOver(layers, 'dissection', parameters.dissection);
-  const levelOn = (window: Window, given: Grid): Level => ({
+  const levelOn = (window: Window, given: Grid): ErosionLevel => ({
     frame: { window, size, seed, seaLevel: 0 },
     hardness: hardnessOver(window, layers.bedrock),
     uplift: resize(layers.steepness, window, 'linear'),

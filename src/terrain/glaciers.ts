@@ -7,7 +7,15 @@ import { blur, resize } from '../core/resample.js';
 import { Bowls } from './bowls.js';
 import { type Catchment, catchmentOf, DRAINED_PORTS, type Drained, streamSlopes } from './catchment.js';
 import { erodeSchema, valleyScale } from './erosion-schema.js';
-import { defineProcess, evenField, type Ground, HARDNESS_PORT, HEIGHT_PORT, type Process, SCALE } from './process.js';
+import {
+  defineProcess,
+  evenField,
+  HARDNESS_PORT,
+  HEIGHT_PORT,
+  type HeightLayer,
+  type Process,
+  SCALE,
+} from './process.js';
 
 interface Inputs extends Drained {
   readonly hardness: Grid;
@@ -15,7 +23,7 @@ interface Inputs extends Drained {
   readonly snowfields: Grid;
 }
 
-interface Outputs extends Ground {
+interface Outputs extends HeightLayer {
   /** The metres, 0 or fewer, to add for lakes. They are apart, since any later incision would fill them. */
   readonly basins: Grid;
 }

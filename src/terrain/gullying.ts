@@ -5,7 +5,7 @@ import { smoothNoiseGrid } from '../core/noise.js';
 import { DRAINED_PORTS, type Drained, outletsOf } from './catchment.js';
 import { erodeSchema, valleyScale } from './erosion-schema.js';
 import { gullyGrid } from './gullies.js';
-import { defineProcess, evenField, type Ground, HEIGHT_PORT, type Process, SCALE, spread } from './process.js';
+import { defineProcess, evenField, HEIGHT_PORT, type HeightLayer, type Process, SCALE, valuesOn } from './process.js';
 
 interface Inputs extends Pick<Drained, 'height' | 'outlets'> {
   /** A factor on the parameter of that name. */
@@ -22,16 +22,16 @@ const [LEAST_VIGOUR, MEAN_VIGOUR, VIGOUR_SPREAD] = [0.25, 0.95, 0.75];
 const CUT = { roughness: 0.8, depth: 1.15 };
 
 /** Cuts gullies a few samples wide down the slopes, and leaves the larger forms. */
-export const gullying: Process<typeof schema, Inputs, Ground> = defineProcess({
+export const gullying: Process<typeof schema, Inputs, HeightLayer> = defineProcess({
   id: 'gullying',
   parameters: schema,
   inputs: { height: HEIGHT_PORT, outlets: DRAINED_PORTS.outlets, dissection: evenField('', 1) },
   outputs: { height: HEIGHT_PORT },
   reach: () => 'world',
-  run(parameters, inputs: Inputs, { window, size, seed }): Ground {
+  run(parameters, inputs: Inputs, { window, size, seed }): HeightLayer {
     const scale = valleyScale(parameters, size);
     const outlets = inputs.outlets ?? outletsOf(inputs.height, window.spacing, scale);
-    const dissection = spread(inputs.dissection, window);
+    const dissection = valuesOn(inputs.dissection, window);
     const patches = smoothNoiseGrid(window, {
       ...PATCHES,
       seed: hash(seed, window.columns, PATCHES.salt),

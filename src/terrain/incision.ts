@@ -4,18 +4,18 @@ import { hash } from '../core/hash.js';
 import { RADIANS_PER_DEGREE, tan } from '../core/maths.js';
 import { quantity, wholeNumber } from '../core/parameter.js';
 import { field } from '../graph/ports.js';
-import { DRAINED_PORTS, type Drained, outletsOf, runoffOf } from './catchment.js';
+import { DRAINED_PORTS, type Drained, outletsOf, weightedAreas } from './catchment.js';
 import { erodeSchema, valleyScale } from './erosion-schema.js';
 import {
   defineProcess,
   evenField,
-  type Ground,
   HARDNESS_PORT,
   HEIGHT_PORT,
+  type HeightLayer,
   type Process,
   SCALE,
-  spread,
   UPLIFT_PORT,
+  valuesOn,
 } from './process.js';
 import { ALLUVIAL, GULLYING, hillsideSlope, incise } from './stream-power.js';
 
@@ -58,7 +58,7 @@ export function creepRate(creep: number, scale: number, spacing: number): number
 }
 
 /** Streams cut the land towards the slopes at which they keep pace with its uplift. The sea floor stays as it is. */
-export const incision: Process<typeof schema, Inputs, Ground> = defineProcess({
+export const incision: Process<typeof schema, Inputs, HeightLayer> = defineProcess({
   id: 'incision',
   parameters: schema,
   inputs: {
@@ -70,17 +70,17 @@ export const incision: Process<typeof schema, Inputs, Ground> = defineProcess({
   },
   outputs: { height: HEIGHT_PORT },
   reach: () => 'world',
-  run(parameters, inputs: Inputs, { window, size, seed }): Ground {
+  run(parameters, inputs: Inputs, { window, size, seed }): HeightLayer {
     const { spacing } = window;
     const { gradient, dissection } = parameters;
     const scale = valleyScale(parameters, size);
     const heights = inputs.height.data;
     const limit = tan(parameters.steepness * RADIANS_PER_DEGREE);
-    const [hardness, uplift] = [inputs.hardness, inputs.uplift].map((grid) => spread(grid, window));
+    const [hardness, uplift] = [inputs.hardness, inputs.uplift].map((grid) => valuesOn(grid, window));
     const creepRates = inputs.creepRates ?? createGrid(2, 2, creepRate(parameters.creep, scale, spacing));
     // These two are changed in place.
     const [gullying, creep] = [inputs.dissection, creepRates].map((grid) => {
-      const values = spread(grid, window);
+      const values = valuesOn(grid, window);
       return values === grid.data ? values.slice() : values;
     });
 
@@ -101,7 +101,7 @@ export const incision: Process<typeof schema, Inputs, Ground> = defineProcess({
         steps: parameters.steps,
         uplift: rise,
         alluvial: ALLUVIAL,
-        rain: runoffOf(inputs.precipitation, window, scale),
+        rain: weightedAreas(inputs.precipitation, window, scale),
         outlets: inputs.outlets ?? outletsOf(inputs.height, spacing, scale),
         jitter: { seed: hash(seed, window.columns), ...JITTER },
       },

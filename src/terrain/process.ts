@@ -6,7 +6,7 @@ import type { Frame, Operator } from '../graph/operator.js';
 import { field, type Port, type Unit } from '../graph/ports.js';
 import { landformsSchema } from './erosion-schema.js';
 
-export interface Ground {
+export interface HeightLayer {
   readonly height: Grid;
 }
 
@@ -37,7 +37,7 @@ export function evenField(unit: Unit, value: number): Port<Grid> {
 }
 
 /** A field's values on the window. They are the field's own if it lies there already. */
-export function spread(grid: Grid, window: Window): Float32Array {
+export function valuesOn(grid: Grid, window: Window): Float32Array {
   return resize(grid, window, 'linear').data;
 }
 
@@ -46,7 +46,7 @@ export function raisedBy(grid: Grid, metres: number): Grid {
 }
 
 /** Makes an operator of a process whose `height`, in and out, counts from the sea. */
-export function defineProcess<Schema extends z.ZodObject, Inputs extends Ground, Outputs extends Ground>(
+export function defineProcess<Schema extends z.ZodObject, Inputs extends HeightLayer, Outputs extends HeightLayer>(
   process: Process<Schema, Inputs, Outputs>,
 ): Process<Schema, Inputs, Outputs> {
   return {

@@ -4,15 +4,15 @@ import { RADIANS_PER_DEGREE, tan } from '../core/maths.js';
 import { wholeNumber } from '../core/parameter.js';
 import { erodeSchema } from './erosion-schema.js';
 import { slide } from './hillslope.js';
-import { evenField, type Ground, HEIGHT_PORT, type Process, spread } from './process.js';
+import { evenField, HEIGHT_PORT, type HeightLayer, type Process, valuesOn } from './process.js';
 
-interface Inputs extends Ground {
+interface Inputs extends HeightLayer {
   readonly hardness: Grid;
   /** How much hard beds stand out, as `strata` gives it. */
   readonly ledges: Grid;
 }
 
-interface Outputs extends Ground {
+interface Outputs extends HeightLayer {
   /** The metres that have fallen on each place. */
   readonly scree: Grid;
 }
@@ -37,7 +37,7 @@ export const scree: Process<typeof schema, Inputs, Outputs> = {
   outputs: { height: HEIGHT_PORT, scree: HEIGHT_PORT },
   reach: ({ steps }) => ({ metres: 0, samples: steps }),
   run({ restAngle, steps }, inputs, { window }): Outputs {
-    const [hardness, ledges] = [inputs.hardness, inputs.ledges].map((grid) => spread(grid, window));
+    const [hardness, ledges] = [inputs.hardness, inputs.ledges].map((grid) => valuesOn(grid, window));
     const rest = tan(restAngle * RADIANS_PER_DEGREE) * window.spacing;
     const rests = mapGrid(
       inputs.height,

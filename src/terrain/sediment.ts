@@ -13,14 +13,14 @@ import {
 } from './catchment.js';
 import { erodeSchema, valleyScale } from './erosion-schema.js';
 import { creep } from './hillslope.js';
-import { defineProcess, evenField, type Ground, HEIGHT_PORT, type Process, SCALE, spread } from './process.js';
+import { defineProcess, evenField, HEIGHT_PORT, type HeightLayer, type Process, SCALE, valuesOn } from './process.js';
 
 interface Inputs extends Drained {
   /** The metres that erosion is seen to have taken from each place. */
   readonly wear: Grid;
 }
 
-interface Outputs extends Ground {
+interface Outputs extends HeightLayer {
   /** The metres laid down. */
   readonly deposits: Grid;
   /** What reached the outlets, in metres over one cell. */
@@ -134,7 +134,7 @@ export const sediment: Process<typeof schema, Inputs, Outputs> = defineProcess({
   outputs: { height: HEIGHT_PORT, deposits: HEIGHT_PORT, exported: scalar('m') },
   reach: () => 'world',
   run(parameters, inputs: Inputs, frame): Outputs {
-    const wear = spread(inputs.wear, frame.window);
+    const wear = valuesOn(inputs.wear, frame.window);
     const load = mapGrid(inputs.height, (height, i) => wear[i] + HIDDEN_WEAR * Math.max(0, height));
     return layDown(catchmentOf(inputs, valleyScale(parameters, frame.size), frame), load.data, parameters.amount);
   },

@@ -10,15 +10,15 @@ import { type Bedrock, dipOver } from './geology.js';
 import {
   defineProcess,
   evenField,
-  type Ground,
   HARDNESS_PORT,
   HEIGHT_PORT,
+  type HeightLayer,
   type Process,
-  spread,
   UPLIFT_PORT,
+  valuesOn,
 } from './process.js';
 
-interface Inputs extends Ground {
+interface Inputs extends HeightLayer {
   readonly bedrock: Bedrock;
   readonly hardness: Grid;
   readonly uplift: Grid;
@@ -26,7 +26,7 @@ interface Inputs extends Ground {
   readonly bedding: Grid;
 }
 
-interface Outputs extends Ground {
+interface Outputs extends HeightLayer {
   /** How much the hard beds stand out. Scree leaves their cliffs standing. */
   readonly ledges: Grid;
 }
@@ -76,7 +76,7 @@ export const strata: Process<typeof schema, Inputs, Outputs> = defineProcess({
   run({ amount }, inputs: Inputs, { window }): Outputs {
     const { seed, scale } = inputs.bedrock;
     const [bedding, hardness, uplift] = [inputs.bedding, inputs.hardness, inputs.uplift].map((grid) =>
-      spread(grid, window),
+      valuesOn(grid, window),
     );
     const ledges = createGrid(window.columns, window.rows);
     for (let i = 0; i < bedding.length; i++) {

@@ -4,11 +4,11 @@ import { PAINT_LAYERS } from '../materials/paint-layers.js';
 import type { ProvidedWindow } from './provider.js';
 
 /** Cells a side of a chunk's maps. Its mesh has half as many. */
-export const CELLS = 128;
-export const MESH_CELLS: number = CELLS / 2;
+export const CHUNK_CELLS = 128;
+export const MESH_CELLS: number = CHUNK_CELLS / 2;
 /** Samples a side of the maps, and of the window behind them, which has one more all round. */
-export const SIDE: number = CELLS + 1;
-const WINDOW_SIDE: number = SIDE + 2;
+export const CHUNK_SIDE: number = CHUNK_CELLS + 1;
+const WINDOW_SIDE: number = CHUNK_SIDE + 2;
 export const MESH_SIDE: number = MESH_CELLS + 1;
 /** The layers of `paint`: two of weights, then tint and streams, then temperature and dryness. */
 export const PAINT_PLANES = 4;
@@ -18,7 +18,7 @@ export const CHANNEL = { grass: 2, forest: 4, tint: 8, dryness: 13 } as const;
 
 const [GRASS, GRAVEL, ROCK] = (['grass', 'gravel', 'rock'] as const).map((name) => PAINT_LAYERS.indexOf(name));
 const PLAIN_TINT = [0x6a, 0x88, 0x48];
-const PLANE = 4 * SIDE * SIDE;
+const PLANE = 4 * CHUNK_SIDE * CHUNK_SIDE;
 
 /** A window as a chunk draws it. Rows run from the north. */
 export interface ChunkData {
@@ -75,8 +75,8 @@ export function packChunk(window: ProvidedWindow): ChunkData {
   const [shape, paint] = [new Float32Array(PLANE), new Uint8Array(PAINT_PLANES * PLANE)];
   let [lowest, highest, shallowest] = [Infinity, -Infinity, Infinity];
   let [wet, rocky] = [false, false];
-  for (let row = 0, out = 0, vertex = 0; row < SIDE; row++) {
-    for (let column = 0, at = (row + 1) * WINDOW_SIDE + 1; column < SIDE; column++, at++, out += 4) {
+  for (let row = 0, out = 0, vertex = 0; row < CHUNK_SIDE; row++) {
+    for (let column = 0, at = (row + 1) * WINDOW_SIDE + 1; column < CHUNK_SIDE; column++, at++, out += 4) {
       const west = heights[at - 1];
       const east = heights[at + 1];
       const north = heights[at - WINDOW_SIDE];
@@ -120,6 +120,7 @@ export function meshHeight(vertices: Float32Array, east: number, south: number):
 
 /** The byte of one of the paint's channels, at the nearest sample. */
 export function paintByte({ paint }: ChunkData, east: number, south: number, channel: number): number {
-  const sample = Math.round(clamp(south, 0, 1) * CELLS) * SIDE + Math.round(clamp(east, 0, 1) * CELLS);
+  const sample =
+    Math.round(clamp(south, 0, 1) * CHUNK_CELLS) * CHUNK_SIDE + Math.round(clamp(east, 0, 1) * CHUNK_CELLS);
   return paint[(channel >> 2) * PLANE + 4 * sample + (channel & 3)];
 }

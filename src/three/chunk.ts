@@ -16,7 +16,7 @@ import {
   Vector4,
 } from 'three';
 import { clamp } from '../core/maths.js';
-import { CELLS, type ChunkData, MESH_CELLS, MESH_SIDE, PAINT_PLANES, SIDE } from './chunk-data.js';
+import { CHUNK_CELLS, CHUNK_SIDE, type ChunkData, MESH_CELLS, MESH_SIDE, PAINT_PLANES } from './chunk-data.js';
 import { Freshness } from './loader.js';
 import type { Rectangle } from './provider.js';
 import { type GroundParts, groundMaterial } from './shaders/ground.js';
@@ -75,7 +75,7 @@ export class Chunk implements Rectangle {
   }
 
   get spacing(): number {
-    return this.size / CELLS;
+    return this.size / CHUNK_CELLS;
   }
 
   holds(x: number, y: number): boolean {
@@ -105,14 +105,14 @@ export class Chunk implements Rectangle {
     if (this.uploaded !== data) {
       this.uploaded = data;
       for (const texture of this.textures) texture.dispose();
-      const shape = new DataTexture(data.shape, SIDE, SIDE, RGBAFormat, FloatType);
+      const shape = new DataTexture(data.shape, CHUNK_SIDE, CHUNK_SIDE, RGBAFormat, FloatType);
       // Every device can filter half floats.
       shape.internalFormat = 'RGBA16F';
       const pairs = new Float32Array(2 * data.ground.length).map(
         (_, i) => (i & 1 ? data.surface : data.ground)[i >> 1],
       );
       const heights = new DataTexture(pairs, MESH_SIDE, MESH_SIDE, RGFormat, FloatType);
-      const paint = new DataArrayTexture(data.paint, SIDE, SIDE, PAINT_PLANES);
+      const paint = new DataArrayTexture(data.paint, CHUNK_SIDE, CHUNK_SIDE, PAINT_PLANES);
       const { heightMap, shapeMap, paintMap, chunkFrame } = this.drawn.material.uniforms;
       this.textures = [ready(heights, false), ready(shape, true), ready(paint, true)];
       [heightMap.value, shapeMap.value, paintMap.value] = this.textures;

@@ -1,12 +1,12 @@
 import { type Frustum, Group, type Object3D, Sphere, Vector3 } from 'three';
-import type { Ground, Outlook } from './ground.js';
-import type { Job } from './loader.js';
-import { Nursery } from './nursery.js';
-import { type Copies, RECORD } from './plant-batch.js';
+import { AssetMeshes } from './asset-meshes.js';
+import type { CameraView, GroundChunks } from './ground.js';
+import type { LoadTask } from './loader.js';
+import { type Copies, INSTANCE_FLOATS } from './plant-batch.js';
 import { PlantTier } from './plant-tier.js';
 import type { PlantTile } from './plant-tile.js';
 import type { ProvidedAsset, Rectangle } from './provider.js';
-import { BUDGETS, type Budget, type LandscapeSettings } from './settings.js';
+import { BUDGETS, type LandscapeSettings, type RenderBudget } from './settings.js';
 import { BLEND } from './shaders/plant-light.js';
 import { tierOf } from './tiers.js';
 import type { SharedUniforms } from './uniforms.js';
@@ -58,10 +58,10 @@ function showsAlong(
 
 /** A world's plants and rocks: meshes near the eye, impostors beyond. */
 export class Flora extends Group {
-  private readonly nursery: Nursery;
+  private readonly nursery: AssetMeshes;
   private readonly tiers: PlantTier[];
   private readonly origin = new Vector3();
-  private wanted: ReturnType<Nursery['commit']> = [];
+  private wanted: ReturnType<AssetMeshes['commit']> = [];
   private chosenFor = '';
   /** The bases of what stands round the eye: x, y and radius. */
   private obstacles: [number, number, number][] = [];
@@ -71,7 +71,7 @@ export class Flora extends Group {
     private readonly shared: SharedUniforms,
   ) {
     super();
-    this.nursery = new Nursery(assets, shared);
+    this.nursery = new AssetMeshes(assets, shared);
     const classes = [...new Set(assets.map((asset) => asset.class))];
     this.tiers = (['tall', 'middling', 'low'] as const).flatMap((size) => {
       const own = classes.filter((name) => tierOf(name, assets) === size);
@@ -107,7 +107,7 @@ export class Flora extends Group {
     );
   }
 
-  update(ground: Ground, outlook: Outlook, settings: LandscapeSettings): Job[] {
+  update(ground: GroundChunks, outlook: CameraView, settings: LandscapeSettings): LoadTask[] {
     const budget = BUDGETS[settings.quality];
     const jobs = this.tiers.flatMap((tier) => tier.update(ground, outlook, budget));
     const planes = outlook.frustum.planes.map(({ normal }) => normal);
@@ -128,7 +128,7 @@ export class Flora extends Group {
     this.removeFromParent();
   }
 
-  private chooseMeshes(ground: Ground, outlook: Outlook, budget: Budget): void {
+  private chooseMeshes(ground: GroundChunks, outlook: CameraView, budget: RenderBudget): void {
     const { nursery } = this;
     const { table } = nursery;
     const { eye } = outlook;
@@ -152,7 +152,13 @@ export class Flora extends Group {
     this.wanted = nursery.commit(this.origin);
   }
 
-  private chooseIn(tile: PlantTile, ground: Ground, { eye, frustum }: Outlook, units: number[], budget: Budget): void {
+  private chooseIn(
+    tile: PlantTile,
+    ground: GroundChunks,
+    { eye, frustum }: CameraView,
+    units: number[],
+    budget: RenderBudget,
+  ): void {
     const { nursery, origin } = this;
     const { records, x, y } = tile;
     const sun = this.shared.sunDirection.value;
@@ -163,7 +169,7 @@ export class Flora extends Group {
       setting[3] = to;
       for (const copies of meshes) copies.push(records, at, x - origin.x, -y - origin.z, setting);
     };
-    for (let at = 0; at < records.length; at += RECORD) {
+    for (let at = 0; at < records.length; at += INSTANCE_FLOATS) {
       const form = 2 * records[at + 5];
       const dx = records[at] + x - eye.x;
       const dy = records[at + 1] - eye.y;

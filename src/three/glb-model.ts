@@ -1,7 +1,7 @@
 import { type BufferGeometry, Color, type Material, Mesh, type MeshStandardMaterial, Texture, Vector3 } from 'three';
 import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import { allocateGeometry, type PlantGeometry } from '../plants/mesh/buffers.js';
-import { extentOf, type PlantModel } from '../plants/model.js';
+import { type PlantModel, sizeOfPlant } from '../plants/model.js';
 import type { PlantMaterial } from '../plants/textures.js';
 
 const TEXTURE_SIDE = 512;
@@ -80,5 +80,5 @@ export async function modelOfGlb(name: string, bytes: Uint8Array): Promise<Plant
     const [cutout, texture] = [isCutOut(material), pixelsOf((material as MeshStandardMaterial).map?.image)];
     return { name: cutout ? 'foliage' : 'stone', texture, cutout, twoSided: true, crownNormals: false, roughness: 1 };
   });
-  return { name, geometry, materials, ...extentOf(geometry) };
+  return { name, geometry, materials, ...sizeOfPlant(geometry) };
 }

@@ -11,7 +11,7 @@ import { random } from '../core/hash.js';
 import { type LayerTexture, layerTexture } from '../materials/layer-textures.js';
 import { PAINT_LAYERS } from '../materials/paint-layers.js';
 import { LINEAR } from '../plants/colour.js';
-import type { Job } from './loader.js';
+import type { LoadTask } from './loader.js';
 import type { SharedUniforms } from './uniforms.js';
 
 const NOISE_SIDE = 256;
@@ -63,7 +63,7 @@ export class GroundTextures {
     shared.noiseMap.value = noiseTexture();
   }
 
-  jobs(size: number): Job[] {
+  jobs(size: number): LoadTask[] {
     return size === this.shownSize ? [] : [{ subject: this, urgency: 5, run: () => this.paintNext(size) }];
   }
 

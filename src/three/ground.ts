@@ -2,8 +2,8 @@ import { type Frustum, Group, type Vector3 } from 'three';
 import { clamp } from '../core/maths.js';
 import { Chunk, chunkGeometry } from './chunk.js';
 import {
-  CELLS,
   CHANNEL,
+  CHUNK_CELLS,
   type ChunkData,
   MESH_CELLS,
   MESH_SIDE,
@@ -11,18 +11,18 @@ import {
   packChunk,
   paintByte,
 } from './chunk-data.js';
-import type { Job } from './loader.js';
-import { overlaps, type Rectangle, type WorldProvider } from './provider.js';
-import type { Budget } from './settings.js';
+import type { LoadTask } from './loader.js';
+import { type Rectangle, rectanglesOverlap, type WorldProvider } from './provider.js';
+import type { RenderBudget } from './settings.js';
 import type { SharedUniforms } from './uniforms.js';
 
 /** Where the camera is and what it sees, in the scene's frame. */
-export interface Outlook {
+export interface CameraView {
   readonly eye: Vector3;
   readonly frustum: Frustum;
 }
 
-type GroundBudget = Pick<Budget, 'chunks' | 'chunkAngle' | 'grainReach'>;
+type GroundBudget = Pick<RenderBudget, 'chunks' | 'chunkAngle' | 'grainReach'>;
 
 /** Endless ground is drawn this far, in squares of this size. */
 export const ENDLESS_REACH = 8192;
@@ -30,7 +30,7 @@ export const ENDLESS_REACH = 8192;
 const KEPT = 200;
 
 /** A world's terrain as a quadtree of chunks, finer where they look larger. */
-export class Ground extends Group {
+export class GroundChunks extends Group {
   /** The chunks being drawn. They cover the world once over. */
   leaves: Chunk[] = [];
   /** Told of each area whose drawn surface changes. */
@@ -53,13 +53,13 @@ export class Ground extends Group {
     this.floor = provider.heightRange[0] - 0.02 * longer;
     // Spacings are powers of two, so that samples lie exactly on every finer lattice.
     this.rootSize = 2 ** Math.ceil(Math.log2(longer) - 1e-9);
-    this.finest = Math.min(CELLS / 2, this.rootSize / 16);
+    this.finest = Math.min(CHUNK_CELLS / 2, this.rootSize / 16);
   }
 
   /** Chooses the chunks to draw, and returns the jobs for those that are missing or stale. */
-  select(outlook: Outlook, budget: GroundBudget, water: boolean): Job[] {
+  select(outlook: CameraView, budget: GroundBudget, water: boolean): LoadTask[] {
     const { chunks, chunkAngle } = budget;
-    const jobs: Job[] = [];
+    const jobs: LoadTask[] = [];
     const open: { chunk: Chunk; need: number }[] = [];
     const leaves: Chunk[] = [];
     const reach = (chunk: Chunk): void => {
@@ -94,7 +94,7 @@ export class Ground extends Group {
   /** Marks the chunks that touch `area`, or all, to be fetched again. */
   invalidate(area?: Rectangle): void {
     const mark = (chunk: Chunk): void => {
-      if (area && !overlaps(chunk, area, 2 * chunk.spacing)) return;
+      if (area && !rectanglesOverlap(chunk, area, 2 * chunk.spacing)) return;
       chunk.freshness.spoil();
       chunk.children?.forEach(mark);
     };
@@ -198,14 +198,14 @@ export class Ground extends Group {
   }
 
   /** The angle that a chunk spans, less where its detail would not be seen. */
-  private needOf({ box, size, split, data }: Chunk, { eye, frustum }: Outlook): number {
+  private needOf({ box, size, split, data }: Chunk, { eye, frustum }: CameraView): number {
     const seen = frustum.intersectsBox(box) ? 1 : 0.22;
     const deep = (data?.shallowest ?? 0) > 12 ? 0.25 : 1;
     // A split chunk holds on a little longer, so that none flickers between two levels.
     return (size / (box.distanceToPoint(eye) + 0.02 * size)) * seen * deep * (split ? 1.12 : 1);
   }
 
-  private load(chunk: Chunk, urgency: number): Job {
+  private load(chunk: Chunk, urgency: number): LoadTask {
     const run = async (): Promise<void> => {
       const { x, y, size, spacing } = chunk;
       const side = size + 2 * spacing;
@@ -216,7 +216,7 @@ export class Ground extends Group {
     return { subject: chunk, urgency, run };
   }
 
-  private show(leaves: Chunk[], { eye }: Outlook, { chunkAngle, grainReach }: GroundBudget, water: boolean): void {
+  private show(leaves: Chunk[], { eye }: CameraView, { chunkAngle, grainReach }: GroundBudget, water: boolean): void {
     this.leaves = leaves;
     this.lastFound = undefined;
     const meshes = leaves.map((chunk) => {

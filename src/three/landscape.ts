@@ -6,12 +6,12 @@ import { Daylight } from './daylight.js';
 import { FarShadows } from './far-shadows.js';
 import { Flora } from './flora.js';
 import { GroundTextures } from './ground-textures.js';
-import { type Job, Loader } from './loader.js';
+import { Loader, type LoadTask } from './loader.js';
 import { type BrushRing, Markers, type Overlay, showBrush, showOverlay } from './marks.js';
 import { pickGround } from './pick.js';
 import type { Place, WorldProvider } from './provider.js';
 import { BUDGETS, changedSettings, DEFAULT_SETTINGS, type LandscapeSettings } from './settings.js';
-import { Terrain } from './terrain.js';
+import { TerrainView } from './terrain-view.js';
 import { Turf } from './turf.js';
 import { SharedUniforms } from './uniforms.js';
 
@@ -42,8 +42,8 @@ export class Landscape extends Group {
   private current: LandscapeSettings = DEFAULT_SETTINGS;
   private camera: Camera = new PerspectiveCamera();
   private streamed = 0;
-  private shown: Terrain | undefined;
-  private coming: { terrain: Terrain; since: number; done(): void } | undefined;
+  private shown: TerrainView | undefined;
+  private coming: { terrain: TerrainView; since: number; done(): void } | undefined;
   private flora: Flora | undefined;
   private floraKey = '';
   private shadowsOf = '';
@@ -85,7 +85,7 @@ export class Landscape extends Group {
   /** Resolves when the world has replaced the old one, has failed to load, or has been replaced by a newer. */
   setWorld(provider: WorldProvider, options: { draft?: boolean } = {}): Promise<void> {
     refuseUnknown('setWorld', options, { draft: true });
-    const terrain = new Terrain(provider, options.draft ?? false, this.shared);
+    const terrain = new TerrainView(provider, options.draft ?? false, this.shared);
     this.abandon();
     this.loader.retry();
     return new Promise((done) => {
@@ -208,7 +208,7 @@ export class Landscape extends Group {
   }
 
   /** Loads the coming world, and shows it once it is ready. */
-  private advance({ terrain, since, done }: NonNullable<Landscape['coming']>): Job[] {
+  private advance({ terrain, since, done }: NonNullable<Landscape['coming']>): LoadTask[] {
     const jobs = terrain.update(this.outlook, this.current);
     const awaited = jobs.some(({ subject }) => !this.loader.hasFailed(subject));
     const late = performance.now() - since > PATIENCE[terrain.draft ? 'draft' : 'full'];

@@ -1,5 +1,5 @@
 /** Something to fetch or to make. */
-export interface Job {
+export interface LoadTask {
   /** What it is for. Only one job runs for each subject. */
   readonly subject: object;
   /** The greatest goes first. */
@@ -34,7 +34,7 @@ const SLICE = 6;
 
 /** Runs the most urgent jobs, a few at a time. Each new list replaces the last, so stale wishes cost nothing. */
 export class Loader {
-  private waiting: Job[] = [];
+  private waiting: LoadTask[] = [];
   private readonly running = new Set<object>();
   private failed = new WeakSet<object>();
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -57,7 +57,7 @@ export class Loader {
     return this.failed.has(subject);
   }
 
-  want(jobs: readonly Job[]): void {
+  want(jobs: readonly LoadTask[]): void {
     this.waiting = jobs
       .filter(({ subject }) => !this.running.has(subject) && !this.failed.has(subject))
       .sort((a, b) => a.urgency - b.urgency);
@@ -81,12 +81,12 @@ export class Loader {
       this.timer = undefined;
       const end = performance.now() + SLICE;
       while (this.running.size < IN_FLIGHT && this.waiting.length > 0 && performance.now() < end)
-        void this.start(this.waiting.pop() as Job);
+        void this.start(this.waiting.pop() as LoadTask);
       this.schedule();
     });
   }
 
-  private async start({ subject, run }: Job): Promise<void> {
+  private async start({ subject, run }: LoadTask): Promise<void> {
     if (this.running.has(subject)) return;
     this.running.add(subject);
     try {

@@ -1,5 +1,5 @@
 import { type Ray, Vector3 } from 'three';
-import type { Ground } from './ground.js';
+import type { GroundChunks } from './ground.js';
 import { fromScene, type Place } from './provider.js';
 
 /** Narrows down where a ray meets the ground, between a distance at which it is above and one at which it is below. */
@@ -13,7 +13,7 @@ function bisect(clearance: (distance: number) => number, above: number, below: n
 }
 
 /** Where a ray in the scene's frame first meets the ground or the water. */
-export function pickGround(ground: Ground, ray: Ray): Place | null {
+export function pickGround(ground: GroundChunks, ray: Ray): Place | null {
   const point = new Vector3();
   const clearance = (distance: number): number => {
     ray.at(distance, point);

@@ -21,9 +21,9 @@ import type { SharedUniforms } from './uniforms.js';
  * An instance: X, Y and Z in the scene's axes, scale, yaw in radians, asset, variant, and how wooded its ground is.
  * A tree of a closed wood adds a half to its asset. A stone adds 0.25 to its variant, and up to 0.5 more in dry country.
  */
-export const RECORD = 8;
+export const INSTANCE_FLOATS = 8;
 /** A copy of a mesh adds its setting: the ground's rise along X and Z, and the range of the dither in which it is drawn. */
-const COPY = RECORD + 4;
+const COPY = INSTANCE_FLOATS + 4;
 
 function attachRecords(geometry: InstancedBufferGeometry, records: Float32Array): InstancedInterleavedBuffer {
   const buffer = new InstancedInterleavedBuffer(records, COPY);
@@ -73,8 +73,8 @@ export class Copies extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
       larger.set(this.records);
       this.records = larger;
     }
-    for (let i = 0; i < RECORD; i++) this.records[to + i] = from[at + i];
-    for (let i = RECORD; i < COPY; i++) this.records[to + i] = setting[i - RECORD];
+    for (let i = 0; i < INSTANCE_FLOATS; i++) this.records[to + i] = from[at + i];
+    for (let i = INSTANCE_FLOATS; i < COPY; i++) this.records[to + i] = setting[i - INSTANCE_FLOATS];
     this.records[to] += east;
     this.records[to + 2] += south;
   }

@@ -1,10 +1,10 @@
 import { Group, type IUniform, type ShaderMaterial, Vector2 } from 'three';
-import type { Ground, Outlook } from './ground.js';
-import type { Job } from './loader.js';
-import type { Nursery } from './nursery.js';
+import type { AssetMeshes } from './asset-meshes.js';
+import type { CameraView, GroundChunks } from './ground.js';
+import type { LoadTask } from './loader.js';
 import { PlantTile } from './plant-tile.js';
-import { overlaps, type Rectangle } from './provider.js';
-import type { Budget } from './settings.js';
+import { type Rectangle, rectanglesOverlap } from './provider.js';
+import type { RenderBudget } from './settings.js';
 import { impostorMaterials } from './shaders/impostors.js';
 import type { TierName } from './tiers.js';
 import type { SharedUniforms } from './uniforms.js';
@@ -26,13 +26,13 @@ export class PlantTier extends Group {
   constructor(
     readonly size: TierName,
     private readonly classes: string[],
-    private readonly nursery: Nursery,
+    private readonly nursery: AssetMeshes,
     private readonly shared: SharedUniforms,
   ) {
     super();
   }
 
-  update(ground: Ground, { eye, frustum }: Outlook, budget: Budget): Job[] {
+  update(ground: GroundChunks, { eye, frustum }: CameraView, budget: RenderBudget): LoadTask[] {
     const { size } = ground.provider;
     const tier = TIERS[this.size];
     const side = this.size === 'tall' && size && Math.max(...size) <= 4096 ? tier.side / 2 : tier.side;
@@ -42,7 +42,7 @@ export class PlantTier extends Group {
     const full = tier.full * budget.plantReach;
     this.reach.value.set(full, reach);
 
-    const jobs: Job[] = [];
+    const jobs: LoadTask[] = [];
     const kept = new Set<PlantTile>();
     for (const { x, y, range } of near.slice(0, most)) {
       const key = `${x} ${y} ${side}`;
@@ -72,7 +72,7 @@ export class PlantTier extends Group {
 
   mark(state: 'stale' | 'unseated', area?: Rectangle): void {
     for (const tile of this.tiles.values()) {
-      if (area && !overlaps(tile, area, -1e-6)) continue;
+      if (area && !rectanglesOverlap(tile, area, -1e-6)) continue;
       if (state === 'stale') tile.freshness.spoil();
       else tile.unseated = true;
     }
@@ -90,8 +90,8 @@ export class PlantTier extends Group {
 
   /** The squares within `reach` that have any land, nearest first. */
   private squaresNear(
-    ground: Ground,
-    eye: Outlook['eye'],
+    ground: GroundChunks,
+    eye: CameraView['eye'],
     side: number,
     reach: number,
   ): { x: number; y: number; range: number }[] {
@@ -109,7 +109,7 @@ export class PlantTier extends Group {
     return squares.sort((a, b) => a.range - b.range);
   }
 
-  private async load(tile: PlantTile, { provider }: Ground): Promise<void> {
+  private async load(tile: PlantTile, { provider }: GroundChunks): Promise<void> {
     const { x, y } = tile;
     // A tile may be many times the size of a small world.
     const width = Math.min(tile.width, Math.max(...(provider.size ?? [Infinity])));

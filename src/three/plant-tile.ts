@@ -12,11 +12,11 @@ import {
   Vector3,
 } from 'three';
 import { clamp, RADIANS_PER_DEGREE } from '../core/maths.js';
+import type { AssetMeshes } from './asset-meshes.js';
 import { CHANNEL } from './chunk-data.js';
-import type { Ground } from './ground.js';
+import type { GroundChunks } from './ground.js';
 import { Freshness } from './loader.js';
-import type { Nursery } from './nursery.js';
-import { RECORD } from './plant-batch.js';
+import { INSTANCE_FLOATS } from './plant-batch.js';
 import type { ProvidedInstances, Rectangle } from './provider.js';
 import { RECORDS_A_ROW } from './shaders/impostors.js';
 
@@ -63,9 +63,9 @@ export class PlantTile implements Rectangle {
 
   fill({ count, asset, variant, x, y, yaw, scale }: ProvidedInstances, known: number): void {
     const rows = Math.max(1, Math.ceil(count / RECORDS_A_ROW));
-    const texels = new Float32Array(rows * RECORDS_A_ROW * RECORD);
-    const records = texels.subarray(0, count * RECORD);
-    for (let at = 0, i = 0; at < records.length; at += RECORD, i = (i + SHUFFLE) % count) {
+    const texels = new Float32Array(rows * RECORDS_A_ROW * INSTANCE_FLOATS);
+    const records = texels.subarray(0, count * INSTANCE_FLOATS);
+    for (let at = 0, i = 0; at < records.length; at += INSTANCE_FLOATS, i = (i + SHUFFLE) % count) {
       if (!(asset[i] < known)) throw new RangeError(`instances() named asset ${asset[i]}, but there are ${known}`);
       records[at] = x[i] - this.x;
       records[at + 2] = this.y - y[i];
@@ -88,11 +88,11 @@ export class PlantTile implements Rectangle {
   }
 
   /** Stands each instance on the ground as it is drawn now. */
-  seat(ground: Ground, { habits }: Nursery, room: number): void {
+  seat(ground: GroundChunks, { habits }: AssetMeshes, room: number): void {
     const { records } = this;
     const forms = new Set<number>();
     let [lowest, highest] = [Infinity, -Infinity];
-    for (let at = 0; at < records.length; at += RECORD) {
+    for (let at = 0; at < records.length; at += INSTANCE_FLOATS) {
       const x = this.x + records[at];
       const y = this.y - records[at + 2];
       const height = ground.heightAt(x, y) || 0;
@@ -121,10 +121,10 @@ export class PlantTile implements Rectangle {
   }
 
   /** Writes the ground's rise along X and Z under a record. Only those near the eye need it, so it is found on demand. */
-  slopeAt(ground: Ground, at: number, into: Float32Array): void {
-    this.slopes ??= new Float32Array((2 * this.records.length) / RECORD).fill(Number.NaN);
+  slopeAt(ground: GroundChunks, at: number, into: Float32Array): void {
+    this.slopes ??= new Float32Array((2 * this.records.length) / INSTANCE_FLOATS).fill(Number.NaN);
     const { slopes, records } = this;
-    const own = (2 * at) / RECORD;
+    const own = (2 * at) / INSTANCE_FLOATS;
     if (Number.isNaN(slopes[own])) {
       const [x, y] = [this.x + records[at], this.y - records[at + 2]];
       const rise = (east: number, north: number): number =>
@@ -142,7 +142,7 @@ export class PlantTile implements Rectangle {
 
   /** Draws the first `share` of the instances. */
   show(share: number, seen: boolean): void {
-    const count = Math.ceil(Math.min(1, share) * (this.records.length / RECORD));
+    const count = Math.ceil(Math.min(1, share) * (this.records.length / INSTANCE_FLOATS));
     this.pictures.geometry.setDrawRange(0, 6 * count);
     this.shadows.visible = count > 0;
     this.pictures.visible = count > 0 && seen;

@@ -68,7 +68,7 @@ export function fromScene({ x, y, z }: Vector3): Place {
   return { x, y: -z, z: y };
 }
 
-export function overlaps(a: Rectangle, b: Rectangle, margin: number = 0): boolean {
+export function rectanglesOverlap(a: Rectangle, b: Rectangle, margin: number = 0): boolean {
   return (
     a.x - margin <= b.x + b.width &&
     b.x - margin <= a.x + a.width &&

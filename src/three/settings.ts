@@ -49,7 +49,7 @@ export function changedSettings(settings: LandscapeSettings, changes: Partial<La
 }
 
 /** What a quality may spend. */
-export interface Budget {
+export interface RenderBudget {
   /** The most chunks of ground, and the size on the screen, in radians, below which one is not split. */
   readonly chunks: number;
   readonly chunkAngle: number;
@@ -73,7 +73,7 @@ export interface Budget {
   readonly pixelRatio: number;
 }
 
-export const BUDGETS: Readonly<Record<Quality, Budget>> = {
+export const BUDGETS: Readonly<Record<Quality, RenderBudget>> = {
   low: {
     chunks: 40,
     chunkAngle: 0.36,

@@ -11,9 +11,9 @@ import {
   Vector4,
 } from 'three';
 import { CHANNEL } from './chunk-data.js';
-import type { Ground } from './ground.js';
-import { overlaps, type Rectangle } from './provider.js';
-import type { Budget } from './settings.js';
+import type { GroundChunks } from './ground.js';
+import { type Rectangle, rectanglesOverlap } from './provider.js';
+import type { RenderBudget } from './settings.js';
 import { TURF_SAMPLES, TURF_SIDE, turfMaterial } from './shaders/turf.js';
 import { PERIOD, type SharedUniforms } from './uniforms.js';
 
@@ -27,7 +27,7 @@ export class Turf extends Mesh<BufferGeometry, ShaderMaterial> {
   readonly boundingSphere = new Sphere();
   private readonly texels = new Float32Array(4 * TURF_SAMPLES * TURF_SAMPLES);
   private readonly map = new DataTexture(this.texels, TURF_SAMPLES, TURF_SAMPLES, RGBAFormat, FloatType);
-  private mapped: Ground | undefined;
+  private mapped: GroundChunks | undefined;
 
   constructor(shared: SharedUniforms) {
     const uniforms = { turfMap: { value: null }, turfTint: { value: [0, 0, 0] }, turf: { value: new Vector4() } };
@@ -39,11 +39,11 @@ export class Turf extends Mesh<BufferGeometry, ShaderMaterial> {
 
   /** Notes that the ground has changed in an area. */
   mark(area: Rectangle): void {
-    if (overlaps(area, { x: this.position.x, y: -this.position.z, width: 0, height: 0 }, TURF_SIDE / 2))
+    if (rectanglesOverlap(area, { x: this.position.x, y: -this.position.z, width: 0, height: 0 }, TURF_SIDE / 2))
       this.mapped = undefined;
   }
 
-  follow(ground: Ground, eye: Vector3, altitude: number, { blades }: Budget): void {
+  follow(ground: GroundChunks, eye: Vector3, altitude: number, { blades }: RenderBudget): void {
     this.visible = altitude < HIGHEST_EYE;
     if (!this.visible) return;
     const [x, y] = [eye.x, -eye.z].map((metres) => STEP * Math.round(metres / STEP));
@@ -58,7 +58,7 @@ export class Turf extends Mesh<BufferGeometry, ShaderMaterial> {
     for (const part of [this.map, this.geometry, this.material]) part.dispose();
   }
 
-  private remap(ground: Ground, x: number, y: number): void {
+  private remap(ground: GroundChunks, x: number, y: number): void {
     const { texels } = this;
     const level = ground.heightAt(x, y) || 0;
     this.mapped = ground;

@@ -101,15 +101,21 @@ function listSlicer<Item>(items: readonly Item[], boxOf: (item: Item) => Bounds)
 }
 
 /** Sites and roads count where they reach, unless an asset is placed or turned by the nearest one, however far. */
-function worksSlicers({ works, widestBeds, scatter: { rules, land } }: Terrain): [object, Slicer][] {
+function infrastructureSlicers({ infrastructure, widestBeds, scatter: { rules, land } }: Terrain): [object, Slicer][] {
   const isSought = rules.assets.some(
     ({ facesRoad, limits }) => facesRoad || limits.some(({ measure }) => measure >= MEASURES.indexOf('road')),
   );
-  if (!works || isSought) return [];
+  if (!infrastructure || isSought) return [];
   const slack = RING * widestBeds;
   const slicers: [object, Slicer][] = [
-    [works.sites, listSlicer(works.sites, ({ x, y, radius, blend }) => boxOf([[x, y]], radius + blend + slack))],
-    [works.ways, listSlicer(works.ways, ({ box, width, reach }) => widened(box, width + reach + slack))],
+    [
+      infrastructure.sites,
+      listSlicer(infrastructure.sites, ({ x, y, radius, blend }) => boxOf([[x, y]], radius + blend + slack)),
+    ],
+    [
+      infrastructure.ways,
+      listSlicer(infrastructure.ways, ({ box, width, reach }) => widened(box, width + reach + slack)),
+    ],
   ];
   return land.arrangement ? [...slicers, [land.arrangement.roads, (): void => undefined]] : slicers;
 }
@@ -133,7 +139,7 @@ export function tileKeys(context: TileContext): (task: TileTask, job: string, pl
     if (original) slicers.set(original.grid, gridSlicer(original.grid, original.grid.data, original.size));
     slicers.set(scatter.land.soilTypes, gridSlicer(waters.shores, scatter.land.soilTypes, size));
     slicers.set(waters.shores, shoreSlicer(waters.shores, size));
-    for (const [part, slicer] of worksSlicers(terrain)) slicers.set(part, slicer);
+    for (const [part, slicer] of infrastructureSlicers(terrain)) slicers.set(part, slicer);
     slicers.set(waters.rivers, riverSlicer(waters.rivers));
     slicers.set(
       patches,

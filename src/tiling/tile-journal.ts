@@ -2,7 +2,7 @@ import { appendFile, type FileHandle, open, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { refuseNewer } from '../core/errors.js';
-import { codeOf, pathError, SAFE_NAME } from '../node/files.js';
+import { pathError, SAFE_NAME, systemCodeOf } from '../node/files.js';
 import { writeWhole } from '../node/write-whole.js';
 
 /** New tiles whose place the last build still holds. */
@@ -60,7 +60,7 @@ export class TileJournal {
         if (entry) entries.push(entry);
       }
     } catch (error) {
-      if (codeOf(error) !== 'ENOENT') throw pathError(error, path);
+      if (systemCodeOf(error) !== 'ENOENT') throw pathError(error, path);
     } finally {
       await file?.close();
     }

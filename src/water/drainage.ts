@@ -1,5 +1,5 @@
 import type { Grid } from '../core/grid.js';
-import type { Shape } from '../core/resample.js';
+import type { GridShape } from '../core/resample.js';
 import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 
 /** Random weights on a cell's eight slopes, from 1 - `amount` to 1, which keep streams off the grid's directions. */
@@ -24,7 +24,7 @@ export class Router {
   /** At least one of `outlets` must be set. */
   constructor(
     private readonly kernels: TerrainKernels,
-    private readonly shape: Shape,
+    private readonly shape: GridShape,
     outlets: Uint8Array,
   ) {
     this.count = shape.columns * shape.rows;
@@ -114,7 +114,7 @@ export function drain(
 }
 
 /** The cells round a grid's edge, in order. */
-export function edgeCells({ columns, rows }: Shape): number[] {
+export function edgeCells({ columns, rows }: GridShape): number[] {
   const cells: number[] = [];
   for (let column = 0; column < columns - 1; column++) cells.push(column);
   for (let row = 0; row < rows - 1; row++) cells.push(row * columns + columns - 1);
@@ -124,7 +124,7 @@ export function edgeCells({ columns, rows }: Shape): number[] {
 }
 
 /** The sea and the map's whole edge. */
-export function openOutlets(shape: Shape, sea?: Uint8Array): Uint8Array {
+export function openOutlets(shape: GridShape, sea?: Uint8Array): Uint8Array {
   const outlets = sea ? sea.slice() : new Uint8Array(shape.columns * shape.rows);
   for (const cell of edgeCells(shape)) outlets[cell] = 1;
   return outlets;

@@ -5,13 +5,13 @@ import { bankReach, POINT, type Rivers } from './rivers.js';
 export type RiverPoint = [number, number, number, number, number];
 
 /** One reach of a river, in a form that is easy to edit. */
-export interface Reach {
+export interface RiverReach {
   readonly points: RiverPoint[];
   readonly discharge: number;
   readonly end: number;
 }
 
-export function reachesOf({ points, starts, discharges, ends }: Rivers): Reach[] {
+export function reachesOf({ points, starts, discharges, ends }: Rivers): RiverReach[] {
   return Array.from(discharges, (discharge, reach) => ({
     points: Array.from({ length: starts[reach + 1] - starts[reach] }, (_, i) => {
       const at = POINT * (starts[reach] + i);
@@ -22,10 +22,10 @@ export function reachesOf({ points, starts, discharges, ends }: Rivers): Reach[]
   }));
 }
 
-export function riversOf(reaches: readonly Reach[]): Rivers {
+export function riversOf(reaches: readonly RiverReach[]): Rivers {
   const starts = new Int32Array(reaches.length + 1);
   for (const [index, { points }] of reaches.entries()) starts[index + 1] = starts[index] + points.length;
-  const boundsOf = ({ points }: Reach): readonly number[] =>
+  const boundsOf = ({ points }: RiverReach): readonly number[] =>
     points.reduce((box, [x, y, , width]) => joined(box, boxOf([[x, y]], bankReach(width))), NOWHERE);
   return {
     points: Float32Array.from(reaches.flatMap(({ points }) => points.flat())),

@@ -28,7 +28,7 @@ export interface Spring {
   readonly discharge: number;
 }
 
-export interface Network {
+export interface DrainageNetwork {
   readonly heights: Grid;
   /** The heights at columns and rows, with any detail finer than the grid. */
   readonly groundAt: (columns: Float32Array, rows: Float32Array) => Float32Array;
@@ -68,7 +68,7 @@ function traceReaches({
   lakes,
   springs,
   leastDischarge,
-}: Network): number[][] {
+}: DrainageNetwork): number[][] {
   const isStill = (cell: number): boolean => !Number.isNaN(still[cell]);
   const inflows = new Uint8Array(flow.length);
   const runs = new Uint8Array(flow.length);
@@ -110,7 +110,7 @@ function traceReaches({
 }
 
 /** Carries a mouth a little way out, so that it lies in the water at any resolution. */
-function intoWater(cells: readonly number[], { heights: { columns, data }, still }: Network): number[] {
+function intoWater(cells: readonly number[], { heights: { columns, data }, still }: DrainageNetwork): number[] {
   const path = [...cells];
   for (let step = 0; step < 2; step++) {
     const from = path[path.length - 1];
@@ -127,7 +127,7 @@ function intoWater(cells: readonly number[], { heights: { columns, data }, still
   return path;
 }
 
-function shapeReach(cells: readonly number[], isSpring: boolean, network: Network): Curve {
+function shapeReach(cells: readonly number[], isSpring: boolean, network: DrainageNetwork): Curve {
   const { heights, spacing, drainage, still } = network;
   const last = cells[cells.length - 1];
   const path = Number.isNaN(still[last]) ? cells : intoWater(cells, network);
@@ -170,7 +170,7 @@ function baseLevels(reaches: readonly number[][], still: Float32Array): number[]
   return levels;
 }
 
-export function traceRivers(network: Network): Rivers {
+export function traceRivers(network: DrainageNetwork): Rivers {
   const { heights, spacing, still, sea } = network;
   const reaches = network.leastDischarge < Infinity || network.springs.length > 0 ? traceReaches(network) : [];
   const [heads, feet] = [0, -1].map((end) => new Set(reaches.map((cells) => cells.at(end))));

@@ -1,10 +1,10 @@
 import type { Grid } from '../core/grid.js';
-import { blur, type Shape } from '../core/resample.js';
+import { blur, type GridShape } from '../core/resample.js';
 import { edgeCells } from './drainage.js';
 
 /** Sets `marks` on all cells joined to `start`, corners included, that `belongs` accepts. Lists them in `queue`. */
 export function flood(
-  { columns, rows }: Shape,
+  { columns, rows }: GridShape,
   marks: Uint8Array,
   queue: Int32Array,
   start: number,
@@ -42,7 +42,7 @@ export function findSea(heights: Grid, seaLevel: number, inlets: Iterable<number
 }
 
 /** 1 on the open sea, about 0.5 at the coast, and fading to 0 over about twice `reach` cells inland. */
-export function nearSea(sea: Uint8Array, { columns, rows }: Shape, reach: number): Grid {
+export function nearSea(sea: Uint8Array, { columns, rows }: GridShape, reach: number): Grid {
   const data = new Float32Array(sea.length);
   data.set(sea);
   return blur({ columns, rows, data }, reach);

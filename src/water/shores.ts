@@ -1,12 +1,12 @@
 import type { Grid } from '../core/grid.js';
-import type { Shape } from '../core/resample.js';
+import type { GridShape } from '../core/resample.js';
 import type { Lake } from './lakes.js';
 
 /**
  * Which still water may cover each cell of the simulation grid. A sample of any resolution is wet if its height lies
  * between the bed and the level of the body on the nearest cell, so shores follow the final ground.
  */
-export interface Shores extends Shape {
+export interface Shores extends GridShape {
   readonly bodies: Uint16Array;
   readonly levels: Float32Array;
   readonly beds: Float32Array;
@@ -22,7 +22,7 @@ export const MAX_LAKES: number = 65_000;
 /** A level surface in an elevation model counts as water a little above its recorded height. */
 const FLAT_SLACK = 0.05;
 
-function forCellsNear({ columns, rows }: Shape, cell: number, reach: number, visit: (other: number) => void): void {
+function forCellsNear({ columns, rows }: GridShape, cell: number, reach: number, visit: (other: number) => void): void {
   const [column, row] = [cell % columns, Math.floor(cell / columns)];
   for (let y = Math.max(0, row - reach); y <= Math.min(rows - 1, row + reach); y++) {
     for (let x = Math.max(0, column - reach); x <= Math.min(columns - 1, column + reach); x++) visit(y * columns + x);

@@ -11,7 +11,7 @@ import { field, plain } from '../graph/ports.js';
 import { drain, openOutlets } from './drainage.js';
 import { findFlatLakes } from './flat-lakes.js';
 import { drainToClosedLakes, fillLakes, type Lake } from './lakes.js';
-import { type Network, type Rivers, type Spring, traceRivers } from './rivers.js';
+import { type DrainageNetwork, type Rivers, type Spring, traceRivers } from './rivers.js';
 import { lakeLoss, runoffOf } from './runoff.js';
 import { findSea } from './sea.js';
 import { MAX_LAKES, mapShores, type Shores } from './shores.js';
@@ -79,7 +79,7 @@ const JITTER = { amount: 0.6, diagonal: 0.58 };
 /** Where valleys lie closer than this many metres, rivers are widened by this power of the ratio. */
 const [LIFE_SIZE_SCALE, WIDTH_EXPONENT] = [1000, 0.55];
 
-export function groundReader(heights: Grid, window: Window, original: Original | null): Network['groundAt'] {
+export function groundReader(heights: Grid, window: Window, original: Original | null): DrainageNetwork['groundAt'] {
   return (columns, rows): Float32Array => {
     if (!original) return samplePoints(heights, columns, rows);
     const read = (grid: Grid, size: Size): Float32Array => {
@@ -120,7 +120,7 @@ export async function findWater(
   parameters: z.output<typeof waterSchema>,
   layers: WaterInputs,
   { window, seaLevel, seed, progress }: Context,
-  groundAt: Network['groundAt'] = groundReader(layers.eroded, window, layers.original),
+  groundAt: DrainageNetwork['groundAt'] = groundReader(layers.eroded, window, layers.original),
 ): Promise<Water> {
   const {
     eroded: heights,

@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { boxOf } from '../core/geometry.js';
 import { forSamplesNear, windowOn } from '../core/window.js';
-import { PLINTH } from '../level/works.js';
+import { PLINTH } from '../level/infrastructure.js';
 import { arrangementOf, clearingsOf, placedIn } from '../scatter/arrangement.js';
 import { spendBudget } from '../scatter/budget.js';
 import { Pyramid } from '../terrain/pyramid.js';
@@ -18,16 +18,19 @@ export function tooManyPlinths(count: string): InputError {
 }
 
 /** The rules and land of placement, with the terrain's sites, roads, symmetry and locks in them. */
-export function arranged(scatter: Terrain['scatter'], { works, symmetry, locks }: ShapedTerrain): Terrain['scatter'] {
+export function arranged(
+  scatter: Terrain['scatter'],
+  { infrastructure, symmetry, locks }: ShapedTerrain,
+): Terrain['scatter'] {
   const { rules, land } = scatter;
-  if (!works && !symmetry && locks.length === 0) return scatter;
+  if (!infrastructure && !symmetry && locks.length === 0) return scatter;
   const arrangement = arrangementOf(
     rules,
-    works,
+    infrastructure,
     symmetry,
     locks.map(({ box }) => box),
   );
-  const clearings = [...rules.clearings, ...(works ? clearingsOf(rules, works) : [])];
+  const clearings = [...rules.clearings, ...(infrastructure ? clearingsOf(rules, infrastructure) : [])];
   return { ...scatter, rules: { ...rules, clearings }, land: { ...land, arrangement } };
 }
 

@@ -1,9 +1,9 @@
 import { boxOf, shared } from '../core/geometry.js';
 import { type Grid, rangeOf } from '../core/grid.js';
-import { interpolateAt, resize, type Shape } from '../core/resample.js';
+import { type GridShape, interpolateAt, resize } from '../core/resample.js';
 import { takeGrid, withKernels } from '../core/terrain-kernels.js';
-import { extentOf, placeOf, type Window, windowOn } from '../core/window.js';
-import { STATION, type Works, Z } from '../level/works.js';
+import { boxOfWindow, placeOf, type Window, windowOn } from '../core/window.js';
+import { type Infrastructure, STATION, Z } from '../level/infrastructure.js';
 import { originalSpacing, type Relief } from '../terrain/detail.js';
 import type { Waters } from '../water/carve.js';
 import { POINT } from '../water/rivers.js';
@@ -33,7 +33,7 @@ function highestSummit({ columns, data }: Grid, floor: number, share: number): n
 }
 
 /** Some rows of `resize(layer, shape, 'linear')`. */
-function resizedRows(layer: Grid, shape: Shape, first: number, count: number): Float32Array {
+function resizedRows(layer: Grid, shape: GridShape, first: number, count: number): Float32Array {
   const { columns, rows } = shape;
   if (count === rows || layer.columns >= columns || layer.rows >= rows)
     return resize(layer, shape, 'linear').data.subarray(first * columns, (first + count) * columns);
@@ -67,7 +67,10 @@ export function boundHeights(eroded: Grid, relief: Relief, { rivers }: Waters, r
 }
 
 /** Widens a range to whole metres that hold all pads and beds. */
-export function boundWorks([low, high]: readonly [number, number], { sites, ways }: Works): [number, number] {
+export function boundInfrastructure(
+  [low, high]: readonly [number, number],
+  { sites, ways }: Infrastructure,
+): [number, number] {
   const heights = [
     ...sites.map(({ z }) => z),
     ...ways.flatMap(({ stations }) => [...stations.filter((_, i) => i % STATION === Z)]),
@@ -86,7 +89,7 @@ export function boundSteps(range: [number, number], edits: Edits, eroded: Grid, 
   if (!edits.steps) return range;
   const probed = rangeOf(eroded.data).flatMap((extreme) => {
     const box = boxOf([placeOf(window, eroded.data.indexOf(extreme))], PROBED_CELLS * window.spacing);
-    const part = windowOn(shared(box, extentOf(window)) ?? box, window.spacing / PROBE_FINENESS);
+    const part = windowOn(shared(box, boxOfWindow(window)) ?? box, window.spacing / PROBE_FINENESS);
     return rangeOf(steppedGround(edits.steps, edits.relief, part, pyramidOf(edits)));
   });
   return [Math.min(range[0], Math.floor(Math.min(...probed))), Math.max(range[1], Math.floor(Math.max(...probed)) + 1)];

@@ -21,6 +21,7 @@ import { landforms } from '../terrain/landforms.js';
 import { refine } from '../terrain/refine.js';
 import { soil } from '../terrain/soil.js';
 import { water } from '../water/water.js';
+import { buildInfrastructure } from './infrastructure-stage.js';
 import { keptByLocks } from './locks/lock-rules.js';
 import type { Locked } from './locks/locked.js';
 import type { Plan } from './plan/plan.js';
@@ -29,7 +30,6 @@ import { gatherRelief, splitOriginal } from './relief.js';
 import { replay, waterAfterStrokes } from './replay.js';
 import { stepCalls, windowStepsCall } from './steps.js';
 import { EDIT_PORTS } from './window/ground.js';
-import { buildWorks } from './works-stage.js';
 
 type Key = keyof CheckedRecipe;
 
@@ -130,12 +130,13 @@ function strokes(plan: Plan, { locks }: Locked): Call[] {
   ];
 }
 
-function works(plan: Plan, { locks }: Locked): Call | false {
-  const { sites, roads, gait } = plan.level;
+function infrastructure(plan: Plan, { locks }: Locked): Call | false {
+  const { sites, roads, mobility } = plan.level;
   // Of the biomes it reads only where each lies, so a new colour or season routes no road again.
-  const key = [sites, roads, gait, plan.table, plan.types.map(({ id, name }) => [id, name])];
+  const key = [sites, roads, mobility, plan.table, plan.types.map(({ id, name }) => [id, name])];
   return (
-    [plan.level, ...locks].some((own) => own.sites.length + own.roads.length > 0) && call(buildWorks, plan, { key })
+    [plan.level, ...locks].some((own) => own.sites.length + own.roads.length > 0) &&
+    call(buildInfrastructure, plan, { key })
   );
 }
 
@@ -160,7 +161,7 @@ const PIPELINE: readonly Stage[] = [
   stage(0, ['steps'], ({ steps, window }) => windowStepsCall(steps, window)),
   stage(0, ['detail'], relief),
   stage(0, ['strokes'], strokes),
-  stage(0, ['sites', 'roads', 'connect'], works),
+  stage(0, ['sites', 'roads', 'connect'], infrastructure),
   stage(0, ['scatter'], banks),
 ];
 

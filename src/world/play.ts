@@ -13,19 +13,19 @@ const WALKED_SAMPLES = 40_000_000;
 /** Measured on the output's own samples, or on a coarser grid where those are too many. */
 export function playOn({ recipe }: Plan, terrain: Terrain, finest: number = FINEST): PlayReport {
   let resolution = Math.min(recipe.resolution, finest);
-  while (resolution * resolution * (terrain.works?.sites.length ?? 0) > WALKED_SAMPLES)
+  while (resolution * resolution * (terrain.infrastructure?.sites.length ?? 0) > WALKED_SAMPLES)
     resolution = (resolution + 1) >> 1;
   return reportOn(
     surveyOf(terrain, windowOver(recipe.size, resolution)),
-    terrain.works,
-    terrain.gait,
+    terrain.infrastructure,
+    terrain.mobility,
     recipe.play.reach,
   );
 }
 
 /** Names each road that is steeper than its grade on the samples of an output. */
 export function steepRoads(terrain: Terrain, { spacing }: Window): string[] {
-  const ways = terrain.works?.ways.filter(({ isRamp }) => !isRamp) ?? [];
+  const ways = terrain.infrastructure?.ways.filter(({ isRamp }) => !isRamp) ?? [];
   const faults = ways.flatMap((way) =>
     gradesOn(way, spacing, (window) => surveyOf(terrain, window))
       .filter(({ grade }) => grade > way.grade)

@@ -13,7 +13,7 @@ import { applyPatch, forMeanChanges, type Patch, patchedAt } from '../sculpt/pat
 import { type CheckedStroke, resolveStroke, strokeSchema } from '../sculpt/stroke.js';
 import { StrokeRun } from '../sculpt/stroke-run.js';
 import { Pyramid } from '../terrain/pyramid.js';
-import type { Network } from '../water/rivers.js';
+import type { DrainageNetwork } from '../water/rivers.js';
 import { findWater, groundReader, type Water, type WaterInputs, water, type waterSchema } from '../water/water.js';
 import { EDIT_PORTS, type Edits, groundIn } from './window/ground.js';
 
@@ -95,8 +95,8 @@ export const replay: Operator<readonly CheckedStroke[], Reads, Replayed> = {
 function editedGround(
   { patches, symmetry, locks }: Edits,
   window: Window,
-  unedited: Network['groundAt'],
-): Network['groundAt'] {
+  unedited: DrainageNetwork['groundAt'],
+): DrainageNetwork['groundAt'] {
   return (columns, rows): Float32Array =>
     unedited(columns, rows).map((ground, i) => {
       const at: Point = [columns[i] * window.spacing, (window.north - rows[i]) * window.spacing];

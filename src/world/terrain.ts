@@ -3,10 +3,10 @@ import type { Grid } from '../core/grid.js';
 import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
 import type { LockRule, Ports } from '../graph/ports.js';
 import type { StageRecord } from '../graph/scheduler.js';
-import type { Gait } from '../level/passable.js';
-import type { Works } from '../level/works.js';
+import type { Infrastructure } from '../level/infrastructure.js';
+import type { Mobility } from '../level/passable.js';
 import { COVER_PORTS, type Cover, type CoverLayers, coverOf } from '../materials/cover.js';
-import type { Land } from '../scatter/habitat.js';
+import type { HabitatLayers } from '../scatter/habitat.js';
 import type { Rules } from '../scatter/rules.js';
 import type { Patch } from '../sculpt/patch.js';
 import type { Landforms } from '../terrain/landforms.js';
@@ -26,11 +26,11 @@ export interface Terrain extends Edits {
   patches: readonly (Patch | null)[];
   readonly waters: Waters;
   readonly cover: Cover;
-  readonly scatter: { readonly rules: Rules; readonly land: Land; readonly budget: number | 'none' };
-  readonly works: Works | null;
+  readonly scatter: { readonly rules: Rules; readonly land: HabitatLayers; readonly budget: number | 'none' };
+  readonly infrastructure: Infrastructure | null;
   /** Beds and pads widen to keep their form on samples up to this far apart. */
   readonly widestBeds: number;
-  readonly gait: Gait;
+  readonly mobility: Mobility;
 }
 
 /** All that shaping and painting a window needs. */
@@ -90,8 +90,8 @@ export function unbuiltTerrain(plan: Plan, layers: TerrainLayers): ShapedTerrain
     heightRange: ANY_HEIGHT,
     waters: { rivers, shores, spacing: window.spacing },
     cover: coverOf(plan, recipe.season, layers),
-    works: null,
+    infrastructure: null,
     widestBeds: Math.max(window.spacing, windowOver(recipe.size, recipe.resolution).spacing),
-    gait: level.gait,
+    mobility: level.mobility,
   };
 }

@@ -10,7 +10,8 @@ import { sampleMask } from '../terrain/base.js';
 import type { Landforms } from '../terrain/landforms.js';
 import { soil } from '../terrain/soil.js';
 import { arranged, lostAssets, plinthsOf } from './arranging.js';
-import { boundHeights, boundSteps, boundWorks } from './height-bound.js';
+import { boundHeights, boundInfrastructure, boundSteps } from './height-bound.js';
+import { buildInfrastructure } from './infrastructure-stage.js';
 import { checkMeetings, wallWarnings } from './locks/checks.js';
 import { type Nesting, openLocks } from './locks/locked.js';
 import { graphOf } from './pipeline.js';
@@ -19,7 +20,6 @@ import { replay } from './replay.js';
 import type { Session } from './session.js';
 import { type Layers, TERRAIN_PORTS, type Terrain, unbuiltTerrain, type WorldPass } from './terrain.js';
 import { placementSpacing } from './window/placement.js';
-import { buildWorks } from './works-stage.js';
 
 const LAYER_PORTS: Ports<Omit<Layers, 'window' | 'scale'> & Pick<Landforms, 'bedrock'>> = {
   ...climate.outputs,
@@ -62,7 +62,7 @@ export async function runWorldPass(plan: Plan, session: Session, nesting?: Nesti
     ...hinted,
     ...LAYER_PORTS,
     ...TERRAIN_PORTS,
-    built: buildWorks.outputs.built,
+    built: buildInfrastructure.outputs.built,
     freshDistance: field<Grid>('m', { fallback: NO_WATER.freshDistance }),
     coastDistance: field<Grid>('m', { fallback: NO_WATER.coastDistance }),
   });
@@ -87,9 +87,14 @@ export async function runWorldPass(plan: Plan, session: Session, nesting?: Nesti
     boundPatches(boundHeights(unsculpted, relief, unbuilt.waters, recipe.detail.roughness), patches),
   );
   needed = boundSteps(needed, unbuilt, unsculpted, window);
-  if (built) needed = boundWorks(needed, built.works);
+  if (built) needed = boundInfrastructure(needed, built.infrastructure);
   const waters = { ...unbuilt.waters, rivers: built?.rivers ?? result.rivers };
-  const shaped = { ...unbuilt, waters, works: built?.works ?? null, heightRange: recipe.heightRange ?? needed };
+  const shaped = {
+    ...unbuilt,
+    waters,
+    infrastructure: built?.infrastructure ?? null,
+    heightRange: recipe.heightRange ?? needed,
+  };
   const masks: Grid[] = [];
   for (const mask of plan.scatter.masks) masks.push(await sampleMask(mask, window, session.pool));
   const land = {
@@ -99,7 +104,7 @@ export async function runWorldPass(plan: Plan, session: Session, nesting?: Nesti
   };
   let terrain: Terrain = { ...shaped, scatter: arranged({ rules, land, budget: recipe.scatter.budget }, shaped) };
   const plinths = session.draft ? null : plinthsOf(terrain);
-  if (plinths) terrain = { ...terrain, works: { sites: [], ways: [], ...terrain.works, plinths } };
+  if (plinths) terrain = { ...terrain, infrastructure: { sites: [], ways: [], ...terrain.infrastructure, plinths } };
   warnOfLosses(terrain, needed, session);
   for (const message of wallWarnings(terrain, level.locks)) session.warn(message);
   await locked.store();

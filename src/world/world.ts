@@ -3,9 +3,9 @@ import { bilinear } from '../core/grid.js';
 import type { Host } from '../core/host.js';
 import { refuseUnknown } from '../core/options.js';
 import { grow, sizeOf, windowOver } from '../core/window.js';
+import { type Road, roadsOf, type Site } from '../level/infrastructure.js';
 import { passableIn } from '../level/passable.js';
 import type { PlayReport } from '../level/report.js';
-import { type Road, roadsOf, type Site } from '../level/works.js';
 import { PAINT_LAYERS, type PaintLayer } from '../materials/paint-layers.js';
 import type { Season } from '../plants/options.js';
 import type { Instances } from '../scatter/instances.js';
@@ -21,8 +21,8 @@ import { parseRecipe, presetText } from './recipe/text.js';
 import { type LiveStroke, Sculptor } from './sculptor.js';
 import { type SessionOptions, withSession } from './session.js';
 import type { WorldPass } from './terrain.js';
-import { type Looks, looksOf } from './window/looks.js';
 import { paintWindow } from './window/paint.js';
+import { type SurfaceMaps, surfaceMapsOf } from './window/surface-maps.js';
 import { shapeWindow } from './window/window-pass.js';
 import { runWorldPass } from './world-pass.js';
 
@@ -46,7 +46,7 @@ export interface WorldWindow extends HeightWindow {
   /** Paint weights that sum to 255. */
   readonly layers: Readonly<Record<PaintLayer, Uint8Array>>;
   /** @internal */
-  readonly looks?: Looks;
+  readonly looks?: SurfaceMaps;
 }
 
 /** The ground and its climate at one place. */
@@ -113,7 +113,7 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
   const window = (area: Area): WorldWindow => {
     const lattice = windowFor(area, area.spacing ?? whole.spacing, size);
     const samples = worldWindowOf(terrain, shapeWindow(terrain, lattice, pyramid));
-    return area.looks ? { ...samples, looks: looksOf(terrain, lattice, samples.heights) } : samples;
+    return area.looks ? { ...samples, looks: surfaceMapsOf(terrain, lattice, samples.heights) } : samples;
   };
   const at = (x: number, y: number): WorldPoint => {
     const around = window({ x, y, width: 0, height: 0 });
@@ -159,11 +159,11 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
       refuseUnknown('sculpt', options, { held: true });
       return sculptor.begin(stroke, options.held ?? false);
     },
-    sites: terrain.works?.sites.map(({ name, x, y, z, radius }) => ({ name, x, y, z, radius })) ?? [],
-    roads: terrain.works ? roadsOf(terrain.works) : [],
+    sites: terrain.infrastructure?.sites.map(({ name, x, y, z, radius }) => ({ name, x, y, z, radius })) ?? [],
+    roads: terrain.infrastructure ? roadsOf(terrain.infrastructure) : [],
     passable(area): Uint8Array {
       const shaped = shapeWindow(terrain, windowFor(area, area.spacing ?? whole.spacing, size), pyramid);
-      return withoutMargin(passableIn(shaped, terrain.works, terrain.gait), shaped.window);
+      return withoutMargin(passableIn(shaped, terrain.infrastructure, terrain.mobility), shaped.window);
     },
     playReport(options = {}): PlayReport {
       refuseUnknown('playReport', options, { resolution: true });

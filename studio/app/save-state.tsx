@@ -10,7 +10,7 @@ import { faultyFile, fileMerger } from '../state/files/file-sync.js';
 import { attempt, type NoticeAction } from '../state/notices.js';
 import { isServed, openWorld, recipeFile, served } from '../state/project.js';
 import { autosaveFault, tabMerger } from '../state/storing/autosave.js';
-import { saving } from '../state/storing/save-status.js';
+import { worldSaving } from '../state/storing/save-status.js';
 import type { Saving } from '../state/storing/saving.js';
 import { openServed } from '../state/storing/served.js';
 import { Button } from '../ui/button.js';
@@ -38,7 +38,7 @@ export function useQuestions(): void {
 }
 
 export function savingOfView(): Saving {
-  return view.value?.module.saving?.() ?? saving.value;
+  return view.value?.module.saving?.() ?? worldSaving.value;
 }
 
 function remedy(): NoticeAction | undefined {
@@ -54,7 +54,7 @@ function remedy(): NoticeAction | undefined {
 export function SaveState(): VNode {
   const now = savingOfView();
   const { state, place, reason } = now;
-  const action = state === 'failed' && now === saving.value ? remedy() : undefined;
+  const action = state === 'failed' && now === worldSaving.value ? remedy() : undefined;
   const Icon = { saved: Check, saving: Ellipsis, failed: TriangleAlert }[state];
   const text = { saved: `Saved ${place}`, saving: `Saving ${place}`, failed: `Not saved: ${reason}` }[state];
   return (

@@ -11,7 +11,7 @@ import { DropZone } from './drop-zone.js';
 import { savingOfView, useQuestions } from './save-state.js';
 import { VIEWS } from './tabs.js';
 import { TopBar } from './top-bar.js';
-import { undoing } from './undoing.js';
+import { currentUndoing } from './undoing.js';
 import { openFirstView, view } from './views.js';
 
 /** A view that throws leaves the top bar, and with it undo and the download, working. */
@@ -37,9 +37,9 @@ export function Shell(): VNode {
   useEffect(() => void attempt(() => openFirstView(VIEWS[0])), []);
   useQuestions();
   useShortcuts({
-    'mod+z': () => undoing().undo(),
-    'mod+y': () => undoing().redo(),
-    'mod+shift+z': () => undoing().redo(),
+    'mod+z': () => currentUndoing().undo(),
+    'mod+y': () => currentUndoing().redo(),
+    'mod+shift+z': () => currentUndoing().redo(),
     'mod+s': tellOfSaving,
   });
   return (

@@ -2,7 +2,7 @@ import { ChevronDown, Download, FolderOpen, LayoutGrid, Link, Redo2, Undo2 } fro
 import type { VNode } from 'preact';
 import { DownloadDialog } from '../dialogs/download.js';
 import { Gallery } from '../dialogs/gallery.js';
-import { share } from '../dialogs/share.js';
+import { shareWorld } from '../dialogs/share.js';
 import { WorldsDialog } from '../dialogs/worlds.js';
 import { attempt } from '../state/notices.js';
 import { openWorld } from '../state/project.js';
@@ -12,11 +12,11 @@ import { pickFiles } from '../ui/transfer.js';
 import { openInView } from './drop-zone.js';
 import { SaveState } from './save-state.js';
 import { VIEWS } from './tabs.js';
-import { undoing } from './undoing.js';
+import { currentUndoing } from './undoing.js';
 import { openView, view } from './views.js';
 
 export function TopBar(): VNode {
-  const { labels, undo, redo } = undoing();
+  const { labels, undo, redo } = currentUndoing();
   const [undone, redone] = labels();
   const show = (content: VNode) => (): void => {
     dialog.value = content;
@@ -76,7 +76,13 @@ export function TopBar(): VNode {
         hint="Opens a file. You can also drop one anywhere."
         onClick={async () => openInView(await pickFiles())}
       />
-      <Button kind="quiet" icon={Link} label="Share" hint="Makes a link that holds the whole recipe." onClick={share} />
+      <Button
+        kind="quiet"
+        icon={Link}
+        label="Share"
+        hint="Makes a link that holds the whole recipe."
+        onClick={shareWorld}
+      />
       <Button
         kind="primary"
         icon={Download}

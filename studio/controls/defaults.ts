@@ -10,7 +10,7 @@ import type { SourceContext } from '../../src/core/source.js';
 import { type Size, sizeOf, type Window, windowOver } from '../../src/core/window.js';
 import { usualCultureFloor, usualCultureHeight } from '../../src/culture/source.js';
 import { defaultError } from '../../src/export/targets/mesh-error.js';
-import { gaitOf } from '../../src/level/passable.js';
+import { mobilityOf } from '../../src/level/passable.js';
 import { USUAL_REACH_RADII } from '../../src/level/report.js';
 import { measuresOf } from '../../src/level/roads/roads.js';
 import { connectSchema } from '../../src/level/schema.js';
@@ -25,13 +25,13 @@ import { usualPatch } from '../../src/terrain/shape-sources.js';
 import { usualLeastLake } from '../../src/water/water.js';
 import { usualLockBlend, usualRiver } from '../../src/world/plan/level-plan.js';
 import { DEFAULT_RESOLUTION, DEFAULT_SIZE } from '../../src/world/plan/plan.js';
-import { placeOf } from '../../src/world/plan/sources.js';
+import { keyOfSource } from '../../src/world/plan/sources.js';
 import { resolveBiomes } from '../../src/world/recipe/biome-types.js';
 import { isMapping, type Path } from '../../src/world/recipe/check.js';
 import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
 import type { SourceRecipe } from '../../src/world/recipe/source-schema.js';
 import { keyOf, type Measures } from '../engine/measures.js';
-import { valueAt } from '../state/values.js';
+import { valueAtPath } from '../state/values.js';
 
 type Keys = Readonly<Record<string, unknown>>;
 
@@ -61,7 +61,7 @@ function roleAt(path: Path): SourceContext['role'] {
 
 function ofSource({ recipe, own, path, asked }: Setting): object {
   const source = own as SourceRecipe;
-  const seed = source.seed ?? seedFor(recipe.seed, placeOf(path));
+  const seed = source.seed ?? seedFor(recipe.seed, keyOfSource(path));
   const context = { seed, size: asked, seaLevel: recipe.seaLevel, role: roleAt(path) };
   if (source.type === 'noise') return { ...resolveNoise({ ...source, scale: source.scale ?? 1 }, context), seed };
   if (source.type === 'patch') return { ...usualPatch(asked), seed };
@@ -99,7 +99,11 @@ function ofSketch({ recipe, measures, own, window }: Setting): object {
 
 function ofConnect({ recipe, own, size }: Setting): object {
   const { walkableSlope } = recipe.output;
-  const { width, span } = gaitOf({ ...recipe, connect: { ...connectSchema.parse({}), ...own } }, walkableSlope, size);
+  const { width, span } = mobilityOf(
+    { ...recipe, connect: { ...connectSchema.parse({}), ...own } },
+    walkableSlope,
+    size,
+  );
   return { width, span, slope: walkableSlope };
 }
 
@@ -149,7 +153,7 @@ export function defaultAt(
   recipe: CheckedRecipe,
   measures: Measures,
   path: Path,
-  parent: unknown = valueAt(recipe, path.slice(0, -1)),
+  parent: unknown = valueAtPath(recipe, path.slice(0, -1)),
 ): unknown {
   const measured = measures.values[keyOf(path)];
   if (measured !== undefined) return measured;

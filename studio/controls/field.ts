@@ -6,7 +6,7 @@ import { editWithFiles } from '../state/files/open-files.js';
 import { shown } from '../state/generation.js';
 import { attempt, notify } from '../state/notices.js';
 import { edit, recipe, tryOut, values } from '../state/recipe.js';
-import { isSame, valueAt, withValue } from '../state/values.js';
+import { isSame, valueAtPath, withValue } from '../state/values.js';
 import { titled } from '../ui/format.js';
 import { defaultAt, NO_MEASURES } from './defaults.js';
 import { followPath } from './items.js';
@@ -22,7 +22,7 @@ export type Sink = (path: Path, value: unknown, gesture: Gesture, files?: readon
 export type Defaults = (path: Path, parent: unknown) => unknown;
 
 /** One place in a tree of values, for a control to show and change. */
-export class Field {
+export class RecipeField {
   constructor(
     /** With the defaults that are the same in every world. */
     readonly value: unknown,
@@ -45,12 +45,12 @@ export class Field {
     return this.value ?? this.defaults?.(this.path, this.parent);
   }
 
-  at(...steps: Path): Field {
-    return steps.reduce<Field>(
+  at(...steps: Path): RecipeField {
+    return steps.reduce<RecipeField>(
       ({ value, written, path }, step) =>
-        new Field(
-          valueAt(value, [step]),
-          valueAt(written, [step]),
+        new RecipeField(
+          valueAtPath(value, [step]),
+          valueAtPath(written, [step]),
           this.sink,
           [...path, step],
           this.defaults,
@@ -67,27 +67,27 @@ export class Field {
   }
 
   /** For a default that is replaced whole: the first change inside it writes all of it out. */
-  inheriting(fallback: unknown): Field {
+  inheriting(fallback: unknown): RecipeField {
     if (this.written !== undefined || fallback === undefined) return this;
     const sink: Sink = (path, value, gesture, files) =>
       this.set(withValue(fallback, path.slice(this.path.length), value), gesture, files);
-    return new Field(fallback, undefined, sink, this.path, this.defaults, this.parent, this.idle);
+    return new RecipeField(fallback, undefined, sink, this.path, this.defaults, this.parent, this.idle);
   }
 
   /** For a part of the recipe that has rules of its own on what has no effect. They get the path within it. */
-  idleWhere(reasonFor: (within: Path) => string | undefined): Field {
+  idleWhere(reasonFor: (within: Path) => string | undefined): RecipeField {
     const idle = { reasonFor: (path: Path): string | undefined => reasonFor(path.slice(this.path.length)) };
-    return new Field(this.value, this.written, this.sink, this.path, this.defaults, this.parent, idle);
+    return new RecipeField(this.value, this.written, this.sink, this.path, this.defaults, this.parent, idle);
   }
 
   /** For a mapping that means something by being there: a change that would empty it leaves `least` instead. */
-  keeping(least: unknown): Field {
+  keeping(least: unknown): RecipeField {
     const sink: Sink = (path, value, gesture, files) => {
       const isEmptied = isSame(withValue(this.written, path.slice(this.path.length), value), {});
       if (isEmptied && this.written !== undefined) this.set(least);
       else this.sink(path, value, gesture, files);
     };
-    return new Field(this.value, this.written, sink, this.path, this.defaults, this.parent, this.idle);
+    return new RecipeField(this.value, this.written, sink, this.path, this.defaults, this.parent, this.idle);
   }
 }
 
@@ -132,14 +132,22 @@ export const recipeDefaults: Defaults = (path, parent) => defaultAt(values.value
 const idleKeys = computed(() => new IneffectiveKeys(values.value.checked));
 
 /** A place in the recipe. A component that calls this renders again when the recipe changes. */
-export function recipeField(...path: Path): Field {
+export function recipeField(...path: Path): RecipeField {
   const { checked, written } = values.value;
-  return new Field(checked, written, toRecipe(recipe.value.written), [], recipeDefaults, undefined, idleKeys.value).at(
-    ...path,
-  );
+  return new RecipeField(
+    checked,
+    written,
+    toRecipe(recipe.value.written),
+    [],
+    recipeDefaults,
+    undefined,
+    idleKeys.value,
+  ).at(...path);
 }
 
 /** A field over a value of your own, such as a tool's settings. */
-export function ownField<Value>(value: Value, onChange: (value: Value, gesture: Gesture) => void): Field {
-  return new Field(value, value, (path, next, gesture) => onChange(withValue(value, path, next) as Value, gesture));
+export function ownField<Value>(value: Value, onChange: (value: Value, gesture: Gesture) => void): RecipeField {
+  return new RecipeField(value, value, (path, next, gesture) =>
+    onChange(withValue(value, path, next) as Value, gesture),
+  );
 }

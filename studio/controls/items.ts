@@ -1,7 +1,7 @@
 // A recipe's lists give their items no names, so an item is known by what it holds.
 import { useRef } from 'preact/hooks';
 import { isMapping, type Path } from '../../src/world/recipe/check.js';
-import { isSame, valueAt } from '../state/values.js';
+import { isSame, valueAtPath } from '../state/values.js';
 
 /** Beyond this many pairs of changed items, all of them count as new. */
 const MOST_PAIRS = 2500;
@@ -45,7 +45,7 @@ export function followPath(before: unknown, after: unknown, [step, ...rest]: Pat
     next = Array.isArray(after) ? matchItems(before, after).indexOf(Number(step)) : -1;
     if (next < 0) return undefined;
   }
-  const inner = followPath(valueAt(before, [step]), valueAt(after, [next]), rest);
+  const inner = followPath(valueAtPath(before, [step]), valueAtPath(after, [next]), rest);
   return inner && [next, ...inner];
 }
 

@@ -1,6 +1,6 @@
 import { clamp } from '../../src/core/maths.js';
 /** Maps values to a slider's travel, from 0 to 1, and back. */
-export interface Scale {
+export interface SliderScale {
   position(value: number): number;
   value(position: number): number;
 }
@@ -27,7 +27,7 @@ function kneeOf({ least, greatest, usual, isEven }: Range): number {
 }
 
 /** Ranges run from 0..1 to 1..10,000,000, so wide ones give most of their travel to the values that people use. */
-export function scaleFor(range: Range): Scale {
+export function scaleFor(range: Range): SliderScale {
   const { least, greatest, isWhole } = range;
   const knee = kneeOf(range);
   const bend = (value: number): number => (knee === Infinity ? value : Math.asinh(value / knee));
@@ -52,7 +52,7 @@ export function holding(range: Range, value: number): Range {
 }
 
 /** The next value that a key press should reach, at least `travel` along the slider. */
-export function nudged(scale: Scale, value: number, travel: number): number {
+export function nudged(scale: SliderScale, value: number, travel: number): number {
   for (let position = scale.position(value) + travel; ; position += travel) {
     const next = scale.value(position);
     if ((next - value) * travel > 0 || position <= 0 || position >= 1) return next;

@@ -3,12 +3,12 @@ import { ArrowUp, Plus, Trash2 } from 'lucide-preact';
 import { Fragment, type VNode } from 'preact';
 import { isMapping } from '../../src/world/recipe/check.js';
 import type { JsonSchema } from '../../src/world/recipe/recipe.js';
-import { groundPaths } from '../state/files/open-files.js';
+import { sourcePaths } from '../state/files/open-files.js';
 import { Actions, Button } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import { Section } from '../ui/section.js';
 import { pickFiles } from '../ui/transfer.js';
-import type { Field } from './field.js';
+import type { RecipeField } from './field.js';
 import { Row, Select, TextInput } from './inputs.js';
 import { useItemKeys } from './items.js';
 import {
@@ -23,14 +23,14 @@ import {
   withStatedDefault,
 } from './schema.js';
 import * as controls from './value-controls.js';
-import { inOrder, isRare, labelFor, suggestionsFor } from './wording.js';
+import { isRare, labelFor, sortKeys, suggestionsFor } from './wording.js';
 
 type ControlProps = controls.ControlProps;
 
 interface FieldsProps {
   /** Of an object. */
   readonly schema: JsonSchema;
-  readonly field: Field;
+  readonly field: RecipeField;
   /** These keys in this order, in place of all. */
   readonly only?: readonly string[];
   readonly except?: readonly string[];
@@ -43,7 +43,7 @@ export function SchemaFields({ schema, field, only, except = [], unlessSet = [] 
   const properties = propertiesOf(schema);
   const isShown = (key: string): boolean =>
     key in properties && !except.includes(key) && (!unlessSet.includes(key) || field.at(key).written !== undefined);
-  const keys = (only ?? inOrder(Object.keys(properties))).filter(isShown);
+  const keys = (only ?? sortKeys(Object.keys(properties))).filter(isShown);
   const rare = only ? [] : keys.filter(isRare);
   const control = (key: string, index: number, all: readonly string[]): VNode => {
     const why = field.at(key).whyIneffective;
@@ -91,7 +91,7 @@ export function TaggedFields({ schema, field, unlessSet, isOptional }: FieldsPro
     const value = { ...(blankOf(next) as object), ...Object.fromEntries(kept) };
     if (!('path' in propertiesOf(next))) return field.set(value);
     const list = await pickFiles();
-    if (list.length > 0) field.set({ ...value, path: groundPaths(list) }, 'done', list);
+    if (list.length > 0) field.set({ ...value, path: sourcePaths(list) }, 'done', list);
   };
   return (
     <>

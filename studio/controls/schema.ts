@@ -44,7 +44,7 @@ export function withStatedDefault(schema: JsonSchema): JsonSchema {
   return stated && isNumeric(schema) ? { default: Number(stated[1]), ...schema } : schema;
 }
 
-export function rangeOf(schema: JsonSchema): Range {
+export function limitsOfSchema(schema: JsonSchema): Range {
   return {
     least: schema.minimum ?? -Number.MAX_VALUE,
     greatest: schema.maximum ?? Number.MAX_VALUE,

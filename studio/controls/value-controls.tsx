@@ -5,30 +5,30 @@ import { useState } from 'preact/hooks';
 import { InputError } from '../../src/core/errors.js';
 import type { JsonSchema } from '../../src/world/recipe/recipe.js';
 import { readValue } from '../state/editing/rewrite.js';
-import { flow } from '../state/editing/yaml-text.js';
-import { groundPaths } from '../state/files/open-files.js';
+import { flowText } from '../state/editing/yaml-text.js';
+import { sourcePaths } from '../state/files/open-files.js';
 import { attempt } from '../state/notices.js';
 import { Button } from '../ui/button.js';
 import { randomSeed } from '../ui/format.js';
 import { pickFiles } from '../ui/transfer.js';
-import type { Field } from './field.js';
+import type { RecipeField } from './field.js';
 import { Chips, ColourInput, NumberInput, Row, Select, Slider, TextInput, Toggle } from './inputs.js';
 import { withEnd } from './ranges.js';
 import type { Range } from './scale.js';
-import { hintOf, rangeOf } from './schema.js';
+import { hintOf, limitsOfSchema } from './schema.js';
 import { blankWord, isRange } from './wording.js';
 
 export interface ControlProps {
   readonly label: string;
   readonly schema: JsonSchema;
-  readonly field: Field;
+  readonly field: RecipeField;
   /** A required key has no default to go back to. */
   readonly isRequired?: boolean;
 }
 
 type FrameProps = ControlProps & { readonly children: ComponentChildren };
 
-export function Frame({ label, schema, field, isRequired, children }: FrameProps): VNode {
+export function ControlFrame({ label, schema, field, isRequired, children }: FrameProps): VNode {
   const isChanged = field.written !== undefined && !isRequired;
   return (
     <Row
@@ -47,7 +47,7 @@ function tidied(value: number): number {
   return Math.abs(value) >= 1000 ? Math.round(value) : Number(value.toPrecision(4));
 }
 
-function numberIn({ value, inUse }: Field, { usual }: Range): number | undefined {
+function numberIn({ value, inUse }: RecipeField, { usual }: Range): number | undefined {
   if (typeof value === 'number') return value;
   return typeof inUse === 'number' ? tidied(inUse) : usual;
 }
@@ -55,12 +55,12 @@ function numberIn({ value, inUse }: Field, { usual }: Range): number | undefined
 /** `travel` narrows the slider to the values that make sense here; any allowed value can still be typed. */
 export function NumberControl(props: ControlProps & { readonly travel?: Range }): VNode {
   const { label, schema, field, travel } = props;
-  const range = rangeOf(schema);
+  const range = limitsOfSchema(schema);
   const value = numberIn(field, range);
   const isSeed = range.isWhole && range.greatest === 0xffffffff;
   const isBounded = range.greatest - range.least < 1e12;
   return (
-    <Frame {...props}>
+    <ControlFrame {...props}>
       {isBounded && !isSeed && value !== undefined && (
         <Slider
           label={label}
@@ -80,7 +80,7 @@ export function NumberControl(props: ControlProps & { readonly travel?: Range })
       {isSeed && (
         <Button icon={Dices} label="Roll" hint="Tries a random seed." onClick={() => field.set(randomSeed())} />
       )}
-    </Frame>
+    </ControlFrame>
   );
 }
 
@@ -95,7 +95,9 @@ export function TupleControl(props: ControlProps): VNode {
     if (numbers && value === undefined) field.set(undefined);
     else if (numbers && value !== undefined)
       field.set(
-        isRange(field.path) ? withEnd(numbers, index, value, rangeOf(items[1 - index])) : numbers.with(index, value),
+        isRange(field.path)
+          ? withEnd(numbers, index, value, limitsOfSchema(items[1 - index]))
+          : numbers.with(index, value),
       );
     else {
       const all = items.map((_, own) => (own === index ? value : typed[own]));
@@ -105,19 +107,19 @@ export function TupleControl(props: ControlProps): VNode {
   };
   const isWaiting = !numbers && typed.some((value) => value !== undefined);
   return (
-    <Frame {...props}>
+    <ControlFrame {...props}>
       {items.map((item, index) => (
         <NumberInput
           key={`${label} ${index + 1}`}
           label={`${label} ${index + 1}`}
           value={(numbers ?? typed)[index]}
           placeholder={isWaiting ? 'Needed' : blankWord(field.path)}
-          range={rangeOf(item)}
+          range={limitsOfSchema(item)}
           unit={item.unit as string}
           onChange={(value) => change(index, value)}
         />
       ))}
-    </Frame>
+    </ControlFrame>
   );
 }
 
@@ -125,7 +127,7 @@ export function ChoiceControl(props: ControlProps & { readonly options: readonly
   const { label, schema, field, options, isRequired } = props;
   const value = field.inUse ?? schema.default;
   return (
-    <Frame {...props}>
+    <ControlFrame {...props}>
       <Select
         label={label}
         value={value === undefined ? value : String(value)}
@@ -133,21 +135,21 @@ export function ChoiceControl(props: ControlProps & { readonly options: readonly
         none={value === undefined && !isRequired ? blankWord(field.path) : undefined}
         onChange={(chosen) => field.set(options.find((option) => String(option) === chosen))}
       />
-    </Frame>
+    </ControlFrame>
   );
 }
 
 export function ChipsControl(props: ControlProps & { readonly options: readonly string[] }): VNode {
   const { label, schema, field, options } = props;
   return (
-    <Frame {...props}>
+    <ControlFrame {...props}>
       <Chips
         label={label}
         options={options}
         value={(field.inUse as string[]) ?? []}
         onChange={(next) => field.set(next.length < (schema.minItems ?? 0) ? undefined : next)}
       />
-    </Frame>
+    </ControlFrame>
   );
 }
 
@@ -155,9 +157,9 @@ export function FlagControl(props: ControlProps): VNode {
   const { label, schema, field } = props;
   const value = field.inUse ?? schema.default ?? /\(the default\)/.test(schema.description ?? '');
   return (
-    <Frame {...props}>
+    <ControlFrame {...props}>
       <Toggle label={label} value={value === true} onChange={(next) => field.set(next)} />
-    </Frame>
+    </ControlFrame>
   );
 }
 
@@ -165,7 +167,7 @@ export function TextControl(props: ControlProps): VNode {
   const { label, schema, field } = props;
   const value = String(field.value ?? schema.default ?? '');
   return (
-    <Frame {...props}>
+    <ControlFrame {...props}>
       {schema.pattern?.startsWith('^#') ? (
         <ColourInput
           label={label}
@@ -175,7 +177,7 @@ export function TextControl(props: ControlProps): VNode {
       ) : (
         <TextInput label={label} value={value} placeholder="Auto" onChange={(text) => field.set(text || undefined)} />
       )}
-    </Frame>
+    </ControlFrame>
   );
 }
 
@@ -183,10 +185,10 @@ export function PathControl(props: ControlProps): VNode {
   const { label, field } = props;
   const choose = async (): Promise<void> => {
     const list = await pickFiles();
-    if (list.length > 0) field.set(groundPaths(list), 'done', list);
+    if (list.length > 0) field.set(sourcePaths(list), 'done', list);
   };
   return (
-    <Frame {...props}>
+    <ControlFrame {...props}>
       <TextInput
         label={label}
         value={[field.value ?? []].flat().join(', ')}
@@ -195,7 +197,7 @@ export function PathControl(props: ControlProps): VNode {
         }
       />
       <Button kind="icon" icon={FolderOpen} label="Choose a file" onClick={choose} />
-    </Frame>
+    </ControlFrame>
   );
 }
 
@@ -208,13 +210,13 @@ export function YamlControl(props: ControlProps): VNode {
     field.set(value);
   };
   return (
-    <Frame {...props}>
+    <ControlFrame {...props}>
       <TextInput
         label={label}
-        value={field.inUse === undefined ? '' : flow(field.inUse)}
+        value={field.inUse === undefined ? '' : flowText(field.inUse)}
         placeholder="Auto"
         onChange={(text) => void attempt(() => read(text))}
       />
-    </Frame>
+    </ControlFrame>
   );
 }

@@ -34,7 +34,7 @@ export function labelFor(key: string): string {
 }
 
 /** The keys that change the most come first. */
-export function inOrder(keys: readonly string[]): string[] {
+export function sortKeys(keys: readonly string[]): string[] {
   const leading = keys.includes('shape') ? ['shape', 'land', 'height', 'plains'] : [];
   return [...new Set([...leading, ...keys])];
 }

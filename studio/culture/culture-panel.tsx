@@ -4,8 +4,8 @@ import { useState } from 'preact/hooks';
 import * as z from 'zod';
 import { cultureSchema } from '../../src/culture/options.js';
 import { ACTIONS } from '../../src/culture/simulation/agar.js';
-import { plotLabel, type Reel } from '../../src/growhouse/viewer/reel.js';
-import { type Defaults, Field, type Sink } from '../controls/field.js';
+import { type FrameSource, plotLabel } from '../../src/growhouse/viewer/frame-source.js';
+import { type Defaults, RecipeField, type Sink } from '../controls/field.js';
 import { Row, Select, TextInput } from '../controls/inputs.js';
 import { SchemaFields } from '../controls/schema-controls.js';
 import { attempt } from '../state/notices.js';
@@ -15,16 +15,16 @@ import { pickFiles } from '../ui/transfer.js';
 import {
   choosePlot,
   colouring,
-  connect,
+  connectGrowHouse,
+  cultureTool,
+  frameSource,
   openPictures,
   plot,
-  reel,
   setOption,
-  simulate,
+  simulateDish,
   source,
   task,
   token,
-  tool,
 } from './culture-state.js';
 import { makeWorld, showsOwnPictures, updateWorld } from './culture-world.js';
 
@@ -59,19 +59,19 @@ function Sources(): VNode {
           label="Simulate"
           hint="Grows a new virtual dish for eight days."
           disabled={task.value !== ''}
-          onClick={() => attempt(simulate)}
+          onClick={() => attempt(simulateDish)}
         />
       </Actions>
       <p class="note">Or follow a grow house, as it scans:</p>
       <div class="culture-address" data-hint='The address that "verdure culture serve" printed.'>
         <TextInput label="Server" value={address} onChange={setAddress} />
-        <Button icon={Plug} label="Connect" onClick={() => attempt(() => connect(address))} />
+        <Button icon={Plug} label="Connect" onClick={() => attempt(() => connectGrowHouse(address))} />
       </div>
     </Section>
   );
 }
 
-function PlotChoice({ plots }: Pick<Reel, 'plots'>): VNode {
+function PlotChoice({ plots }: Pick<FrameSource, 'plots'>): VNode {
   return (
     <Section title="Plot" startsOpen>
       <Row label="Plot" hint="A whole dish, or one of its squares.">
@@ -135,10 +135,10 @@ function Tending(): VNode {
       <Row label="A click will" hint="Food and warmth speed growth, light halts it, and poison kills.">
         <Select
           label="Action"
-          value={tool.value}
+          value={cultureTool.value}
           options={ACTIONS}
           onChange={(next) => {
-            tool.value = next as typeof tool.value;
+            cultureTool.value = next as typeof cultureTool.value;
           }}
         />
       </Row>
@@ -148,17 +148,17 @@ function Tending(): VNode {
 
 export function CulturePanel(): VNode {
   const { pictures, address, options } = source.value;
-  const shown = reel.value?.plots.find(({ id }) => id === plot.value);
+  const shown = frameSource.value?.plots.find(({ id }) => id === plot.value);
   const change: Sink = (path, value, gesture) => {
     if (gesture !== 'drag') void attempt(() => setOption(path, value));
   };
   const inUse: Defaults = ([key]) => (key === 'samples' && shown ? Math.max(shown.columns, shown.rows) : undefined);
-  const field = new Field(cultureSchema.parse(options), options, change, [], inUse);
+  const field = new RecipeField(cultureSchema.parse(options), options, change, [], inUse);
   return (
     <div class="panel">
       <Sources />
-      {reel.value && <PlotChoice plots={reel.value.plots} />}
-      {reel.value && address !== undefined && <Tending />}
+      {frameSource.value && <PlotChoice plots={frameSource.value.plots} />}
+      {frameSource.value && address !== undefined && <Tending />}
       {pictures && (
         <Section title="From pictures to heights" startsOpen>
           <SchemaFields schema={OPTIONS_SCHEMA} field={field} />

@@ -6,8 +6,8 @@ import { Turns } from '../../src/core/turns.js';
 import type { Colouring } from '../../src/culture/colouring.js';
 import type { CultureOptions } from '../../src/culture/options.js';
 import type { Action } from '../../src/culture/simulation/agar.js';
+import type { FrameSource } from '../../src/growhouse/viewer/frame-source.js';
 import type { HouseNews } from '../../src/growhouse/viewer/house-news.js';
-import type { Reel } from '../../src/growhouse/viewer/reel.js';
 import type { Path } from '../../src/world/recipe/check.js';
 import type { Undoing } from '../app/views.js';
 import { UndoSteps } from '../state/editing/undo-steps.js';
@@ -16,12 +16,12 @@ import { isSame, withValue } from '../state/values.js';
 import { titled } from '../ui/format.js';
 import type { HouseLink } from './house-worker.js';
 import { NOTHING, ownOptions, picturesOf, readAlike, type Setup } from './setup.js';
-import type { Reader } from './worker.js';
+import type { CultureReader } from './worker.js';
 
 const MOST_WARNINGS = 3;
 
 export const source: Signal<Pick<Setup, 'pictures' | 'address' | 'options'>> = signal(NOTHING);
-export const reel: Signal<Reel | undefined> = signal(undefined);
+export const frameSource: Signal<FrameSource | undefined> = signal(undefined);
 export const frameNames: Signal<readonly string[]> = signal([]);
 export const plot: Signal<string | undefined> = signal(undefined);
 /** In frames. */
@@ -35,16 +35,16 @@ export const task: Signal<string> = signal('');
 /** The latest from the server that is on show. */
 export const news: Signal<HouseNews | undefined> = signal(undefined);
 export const token: Signal<string> = signal('');
-export const tool: Signal<Action['action']> = signal('seed');
+export const cultureTool: Signal<Action['action']> = signal('seed');
 
 const steps = new UndoSteps();
 /** Each change starts from what the one before it left, however quickly they are asked for. */
 const turns = new Turns();
-let reader: Remote<Reader> | undefined;
+let reader: Remote<CultureReader> | undefined;
 let link: Remote<HouseLink> | undefined;
 
-export function worker(): Remote<Reader> {
-  reader ??= wrap<Reader>(new Worker(new URL('culture-worker.js', import.meta.url), { type: 'module' }));
+export function worker(): Remote<CultureReader> {
+  reader ??= wrap<CultureReader>(new Worker(new URL('culture-worker.js', import.meta.url), { type: 'module' }));
   return reader;
 }
 
@@ -85,9 +85,9 @@ export function goTo(share: number): void {
   });
 }
 
-function present(next: Reel | undefined, names: readonly string[], wanted: Pick<Setup, 'plot' | 'share'>): void {
+function present(next: FrameSource | undefined, names: readonly string[], wanted: Pick<Setup, 'plot' | 'share'>): void {
   batch(() => {
-    [reel.value, frameNames.value] = [next, names];
+    [frameSource.value, frameNames.value] = [next, names];
     plot.value = (next?.plots.find(({ id }) => id === wanted.plot) ?? next?.plots[0])?.id;
     goTo(wanted.share);
   });
@@ -101,7 +101,8 @@ function follow(setup: Setup, address: string): Promise<void> {
     batch(() => {
       news.value = next;
       if (!facts) present(undefined, [], setup);
-      else if (!reel.peek()) present({ ...facts, frame: (id, at) => house().frame(address, id, at) }, names, setup);
+      else if (!frameSource.peek())
+        present({ ...facts, frame: (id, at) => house().frame(address, id, at) }, names, setup);
       else frameNames.value = names;
       isPlaying.value ||= isFollowing.peek() && time.peek() < lastFrame();
     });
@@ -115,12 +116,12 @@ async function show(change: Partial<Setup>): Promise<void> {
   const setup = { ...before, ...change };
   const { pictures, address, options } = setup;
   if (readAlike(setup, before)) {
-    if ('share' in change) present(reel.peek(), frameNames.peek(), setup);
-    else plot.value = reel.peek()?.plots.find(({ id }) => id === setup.plot)?.id ?? before.plot;
+    if ('share' in change) present(frameSource.peek(), frameNames.peek(), setup);
+    else plot.value = frameSource.peek()?.plots.find(({ id }) => id === setup.plot)?.id ?? before.plot;
     return;
   }
   const opened = pictures && (await worker().open(pictures, options).finally(passOnWarnings));
-  const next: Reel | undefined = opened && {
+  const next: FrameSource | undefined = opened && {
     ...opened,
     frame: (id, index) => worker().frame(opened.id, id, index).finally(passOnWarnings),
   };
@@ -164,13 +165,13 @@ export async function openPictures(files: readonly File[]): Promise<void> {
   if (files.length > 0) await inTurn('Reading the pictures…', () => showPictures(files, 'opening the pictures'));
 }
 
-export function simulate(): Promise<void> {
+export function simulateDish(): Promise<void> {
   return inTurn('Growing a simulated dish…', async () =>
     showPictures(await worker().simulate(1 + Math.floor(Math.random() * 9999)), 'the simulated dish'),
   );
 }
 
-export async function connect(address: string): Promise<void> {
+export async function connectGrowHouse(address: string): Promise<void> {
   await inTurn('Connecting…', async () => {
     await house().facts(address);
     await showAsStep('connecting', { ...NOTHING, address });
@@ -196,7 +197,7 @@ export async function act(x: number, y: number): Promise<void> {
   const { address } = source.peek();
   if (address === undefined) return;
   if (!token.peek()) throw new InputError('To act on the dish, give a token that the server printed.');
-  const { hour } = await house().act(address, token.peek(), { action: tool.peek(), plot: plot.peek(), x, y });
+  const { hour } = await house().act(address, token.peek(), { action: cultureTool.peek(), plot: plot.peek(), x, y });
   // A server may show the pictures of a simulation that it does not run.
   notify(
     'done',

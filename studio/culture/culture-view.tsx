@@ -15,14 +15,14 @@ import {
   act,
   colouring,
   frameNames,
+  frameSource,
   goTo,
   isFollowing,
   isPlaying,
   lastFrame,
   news,
   plot,
-  reel,
-  simulate,
+  simulateDish,
   source,
   task,
   time,
@@ -49,8 +49,13 @@ function project(scan: HTMLCanvasElement, land: HTMLCanvasElement): () => void {
   const projector = new Projector(scan, land, (error) => isAway.peek() || report(error));
   const stopShowing = effect(() => {
     void isAway.value;
-    if (reel.value && plot.value)
-      void projector.show({ reel: reel.value, plot: plot.value, time: time.value, colouring: colouring.value });
+    if (frameSource.value && plot.value)
+      void projector.show({
+        frameSource: frameSource.value,
+        plot: plot.value,
+        time: time.value,
+        colouring: colouring.value,
+      });
   });
   const playing = (): Playing => untracked(() => ({ last: lastFrame(), isLive: isFollowing.value }));
   const stopPlaying = effect(() => {
@@ -128,7 +133,7 @@ function Tags(): VNode {
   const status = task.value || (news.value && standingOf(news.value, isFollowing.value));
   return (
     <div class="culture-tags" role="status">
-      {reel.value?.simulated && <b>Simulated</b>}
+      {frameSource.value?.simulated && <b>Simulated</b>}
       {status && <span>{status}</span>}
     </div>
   );
@@ -137,7 +142,7 @@ function Tags(): VNode {
 export function View(): VNode {
   // Before any drop can come, which must not be put aside for the world's pictures.
   useLayoutEffect(followWorld, []);
-  const shown = reel.value;
+  const shown = frameSource.value;
   return (
     <main class="workspace culture">
       <div class="stage">
@@ -152,7 +157,7 @@ export function View(): VNode {
               icon={FlaskConical}
               label="Grow a simulated dish"
               disabled={task.value !== ''}
-              onClick={() => attempt(simulate)}
+              onClick={() => attempt(simulateDish)}
             />
           </div>
         )}

@@ -11,8 +11,18 @@ import { useAsBase } from '../state/new-worlds.js';
 import { attempt } from '../state/notices.js';
 import { recipe, rewritten } from '../state/recipe.js';
 import type { Saving } from '../state/storing/saving.js';
-import { valueAt, withValue } from '../state/values.js';
-import { house, inTurn, lastFrame, reel, shownSetup, showWorlds, source, time, worker } from './culture-state.js';
+import { valueAtPath, withValue } from '../state/values.js';
+import {
+  frameSource,
+  house,
+  inTurn,
+  lastFrame,
+  shownSetup,
+  showWorlds,
+  source,
+  time,
+  worker,
+} from './culture-state.js';
 import {
   areSamePictures,
   type HeldSetup,
@@ -44,7 +54,7 @@ export const showsOwnPictures: ReadonlySignal<boolean> = computed(
 const matchesWorld = computed(() => {
   const [shown, own] = [shownSetup(), held.value ?? NOTHING];
   const isSameTime = lastFrame() === 0 || Math.abs(shown.share - own.share) < 10 ** -TIME_DIGITS;
-  return readAlike(shown, own) && shown.plot === (own.plot ?? reel.value?.plots[0].id) && isSameTime;
+  return readAlike(shown, own) && shown.plot === (own.plot ?? frameSource.value?.plots[0].id) && isSameTime;
 });
 
 /** Where the world holds what is on show, or nothing is, the top bar speaks of the world. */
@@ -81,7 +91,8 @@ async function baseOfPictures(pictures: Pictures, { options, plot, share }: Setu
   const { base } = recipe.peek().checked;
   // The view has no controls for these, so the base's own pictures keep those that they have.
   const scale = ['height', 'floor'].flatMap((key) => {
-    const value = showsOwnPictures.peek() && valueAt(base, ['type']) === 'culture' ? valueAt(base, [key]) : undefined;
+    const value =
+      showsOwnPictures.peek() && valueAtPath(base, ['type']) === 'culture' ? valueAtPath(base, [key]) : undefined;
     return value === undefined ? [] : [[key, value]];
   });
   const moment = { plot, time: +share.toFixed(TIME_DIGITS) };
@@ -90,7 +101,7 @@ async function baseOfPictures(pictures: Pictures, { options, plot, share }: Setu
 
 /** The paper's mapping reads brightness as height, so a picture of the heights gives them back. */
 async function baseOfServer(address: string, plot: string): Promise<Base> {
-  const { columns = 0, rows = 0 } = reel.peek()?.plots.find(({ id }) => id === plot) ?? {};
+  const { columns = 0, rows = 0 } = frameSource.peek()?.plots.find(({ id }) => id === plot) ?? {};
   const path = `${plot}-heights.png`;
   const blobs = { [path]: await house().heightPicture(address, plot, time.peek()) };
   const reading = { mapping: 'paper', dishes: 'none', samples: Math.max(columns, rows), blur: 1 };
@@ -105,7 +116,7 @@ export function makeWorld(): Promise<void> {
     const setup = shownSetup();
     const { pictures, address = '', plot = '' } = setup;
     const { base, blobs } = await (pictures ? baseOfPictures(pictures, setup) : baseOfServer(address, plot));
-    const name = reel.peek()?.simulated ? 'Simulated dish' : (pictures?.name ?? 'Culture');
+    const name = frameSource.peek()?.simulated ? 'Simulated dish' : (pictures?.name ?? 'Culture');
     if (!(await useAsBase(base, blobs, { name, label: 'using a culture' }))) return;
     // A server stays on show, rather than the picture of its heights.
     followed = pictures ? setup : (held.peek() ?? NOTHING);

@@ -5,8 +5,8 @@ import type { PlotFrame } from '../../src/culture/colouring.js';
 import type { Action } from '../../src/culture/simulation/agar.js';
 import { GrowHouse } from '../../src/growhouse/client.js';
 import type { HouseFacts, LoggedAction } from '../../src/growhouse/protocol.js';
+import { plotFrameOf } from '../../src/growhouse/viewer/frame-source.js';
 import { type HouseNews, watchHouse } from '../../src/growhouse/viewer/house-news.js';
-import { plotFrameOf } from '../../src/growhouse/viewer/reel.js';
 import { heightPicture } from './house-ground.js';
 
 let stop: (() => void) | undefined;

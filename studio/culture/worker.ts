@@ -72,5 +72,5 @@ const reader = {
   },
 };
 
-export type Reader = typeof reader;
+export type CultureReader = typeof reader;
 expose(reader);

@@ -3,16 +3,16 @@ import { useState } from 'preact/hooks';
 import { dotted } from '../../src/world/recipe/text.js';
 import type { Question } from '../state/editing/clashes.js';
 import type { Side } from '../state/editing/merge.js';
-import type { Clash } from '../state/editing/merge-values.js';
-import { flow } from '../state/editing/yaml-text.js';
+import type { MergeConflict } from '../state/editing/merge-values.js';
+import { flowText } from '../state/editing/yaml-text.js';
 import { Button } from '../ui/button.js';
 import { closeDialog, Dialog } from '../ui/dialog.js';
 
 const SIDES = ['ours', 'theirs'] as const;
 
-function shown(clash: Clash, side: Side): string {
+function shown(clash: MergeConflict, side: Side): string {
   if (clash.path.length === 0) return String(clash[side]);
-  return clash[side] === undefined ? '(removed)' : flow(clash[side]);
+  return clash[side] === undefined ? '(removed)' : flowText(clash[side]);
 }
 
 /** No side is chosen beforehand, so that a stray Enter decides nothing. */

@@ -9,18 +9,18 @@ import { files } from '../state/files/files.js';
 import { openPreset } from '../state/new-worlds.js';
 import { attempt } from '../state/notices.js';
 import { edit, recipe, type Version, versionOf } from '../state/recipe.js';
-import type { Pixels } from '../ui/bitmap.js';
+import type { BitmapData } from '../ui/bitmap.js';
 import { Actions, Button, Segments } from '../ui/button.js';
 import { closeDialog, Dialog } from '../ui/dialog.js';
 import { titled } from '../ui/format.js';
 import { Learned } from './learned.js';
-import { Tile } from './tile.js';
+import { Thumbnail } from './thumbnail.js';
 
 const SEEDS_A_PAGE = 10;
 const GLIMPSE_GRID = 193;
 const GLIMPSE_PIXELS = 321;
 
-function glimpse(checked: CheckedRecipe): { identity: string; make: () => Promise<Pixels> } {
+function glimpse(checked: CheckedRecipe): { identity: string; make: () => Promise<BitmapData> } {
   const small = { ...checked, simulation: Math.min(checked.simulation, GLIMPSE_GRID) };
   return {
     identity: JSON.stringify([small, files.value.revision]),
@@ -38,7 +38,7 @@ function Presets(): VNode {
   return (
     <div class="tiles presets">
       {presets.map(({ name, version }) => (
-        <Tile
+        <Thumbnail
           key={name}
           title={titled(name)}
           note={/^# (.*?\.)( |$)/m.exec(version.text)?.[1]}
@@ -57,7 +57,7 @@ function Seeds(): VNode {
     <>
       <div class="tiles">
         {Array.from({ length: SEEDS_A_PAGE }, (_, index) => (first + index) >>> 0).map((seed) => (
-          <Tile
+          <Thumbnail
             key={seed}
             title={`Seed ${seed}`}
             pressed={seed === checked.seed}

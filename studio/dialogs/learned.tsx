@@ -12,10 +12,10 @@ import { spareEngine } from '../engine/client.js';
 import { attempt } from '../state/notices.js';
 import { commit, recipe, rewritten } from '../state/recipe.js';
 import { withValue } from '../state/values.js';
-import { Bitmap, type Pixels } from '../ui/bitmap.js';
+import { Bitmap, type BitmapData } from '../ui/bitmap.js';
 import { Actions, Button, Segments } from '../ui/button.js';
 import { distance, titled } from '../ui/format.js';
-import { Tile } from './tile.js';
+import { Thumbnail } from './thumbnail.js';
 
 interface Sample {
   readonly seed: number;
@@ -40,7 +40,7 @@ function sourceOf([from, to]: Pair, amount: number): LearnedRecipe {
   return { ...(own.landform ? {} : { model: PAPER }), ...own, ...(amount % 1 > 0 && { morph: { ...to, amount } }) };
 }
 
-function pictureOf(source: LearnedRecipe, samples: number): Promise<Pixels> {
+function pictureOf(source: LearnedRecipe, samples: number): Promise<BitmapData> {
   return spareEngine.call((engine) => engine.learnedPicture(source, SIDE, samples));
 }
 
@@ -66,7 +66,7 @@ function takeAsBase(source: LearnedRecipe): Promise<void> {
 
 /** One picture is made at a time; a slider that has moved on meanwhile gets the next. */
 function Between({ source }: { readonly source: () => LearnedRecipe }): VNode {
-  const picture = useSignal<Pixels>();
+  const picture = useSignal<BitmapData>();
   const latest = useRef({ turn: 0, queue: Promise.resolve(true) });
   useSignalEffect(() => {
     const [wanted, turn] = [source(), ++latest.current.turn];
@@ -107,7 +107,7 @@ export function Learned(): VNode {
             const place = pair.value.findIndex((picked) => nameOf(picked) === nameOf(sample));
             const source = sourceOf([sample, sample], 0);
             return (
-              <Tile
+              <Thumbnail
                 key={nameOf(sample)}
                 title={nameOf(sample)}
                 identity={JSON.stringify(source)}

@@ -46,7 +46,7 @@ function ShareDialog({ link }: { readonly link: string }): VNode {
   );
 }
 
-export function share(): Promise<boolean> {
+export function shareWorld(): Promise<boolean> {
   return attempt(() => {
     dialog.value = <ShareDialog link={location.origin + location.pathname + fragmentFor(recipe.peek())} />;
   });

@@ -8,12 +8,12 @@ import { isServed, openWorld, served } from '../state/project.js';
 import type { WorldEntry } from '../state/storing/library.js';
 import { openServed } from '../state/storing/served.js';
 import {
-  createWorld,
+  addWorld,
   deleteForGood,
   deleteWorld,
   duplicateWorld,
   FIRST_PRESET,
-  LONGEST_NAME,
+  LONGEST_WORLD_NAME,
   listing,
   openStored,
   renameWorld,
@@ -67,7 +67,7 @@ function World({ entry }: Row): VNode {
           ref={selectAll}
           type="text"
           aria-label="Name"
-          maxLength={LONGEST_NAME}
+          maxLength={LONGEST_WORLD_NAME}
           defaultValue={name}
           onKeyDown={onKeyDown}
           onBlur={({ currentTarget }) => rename(currentTarget)}
@@ -125,7 +125,7 @@ export function WorldsDialog(): VNode {
         kind="primary"
         icon={Plus}
         label="New world"
-        onClick={opening(() => createWorld('World', presetText(FIRST_PRESET)))}
+        onClick={opening(() => addWorld('World', presetText(FIRST_PRESET)))}
       />
     </>
   );

@@ -1,7 +1,7 @@
 // Where in a recipe's text its fault is.
 import { messageOf } from '../../src/core/errors.js';
 import { lineOfPath, RecipeTextError } from '../../src/world/recipe/text.js';
-import { valueAt } from '../state/values.js';
+import { valueAtPath } from '../state/values.js';
 import { versionOf } from '../state/version.js';
 
 export interface Fault {
@@ -17,7 +17,7 @@ export interface Fault {
 function lineOf(message: string, text: string, written: unknown, base: string): number {
   const [subject = ''] = /^[^:]*/.exec(message) ?? [];
   const path = subject.split(' ')[0].replaceAll(']', '').split(/[.[]/);
-  if (valueAt(written, path.slice(0, 1)) !== undefined) return lineOfPath(text, path);
+  if (valueAtPath(written, path.slice(0, 1)) !== undefined) return lineOfPath(text, path);
   const [lines, old] = [text.split('\n'), new Set(base.split('\n'))];
   const named = lines.findIndex((line) => line.includes(subject));
   return 1 + Math.max(0, named < 0 ? lines.findIndex((line) => !old.has(line)) : named);

@@ -1,4 +1,4 @@
-import type { Wind } from '../../src/climate/wind.js';
+import type { WindField } from '../../src/climate/wind.js';
 import { bilinear } from '../../src/core/grid.js';
 import { clamp } from '../../src/core/maths.js';
 import type { Size, Window } from '../../src/core/window.js';
@@ -25,7 +25,7 @@ function drawLine(pixels: Uint8Array, { columns, rows }: Window, [ax, ay, bx, by
 }
 
 /** Arrows that point where the air goes, longest where it is fastest. */
-export function drawArrows(pixels: Uint8Array, window: Window, wind: Wind, size: Size, fastest: number): void {
+export function drawArrows(pixels: Uint8Array, window: Window, wind: WindField, size: Size, fastest: number): void {
   const apart = Math.max(LEAST_PIXELS_APART, Math.max(window.columns, window.rows) / MOST_ACROSS);
   for (let row = Math.min(apart, window.rows) / 2; row < window.rows; row += apart) {
     for (let column = Math.min(apart, window.columns) / 2; column < window.columns; column += apart) {

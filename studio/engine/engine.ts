@@ -28,13 +28,13 @@ import { type Session, type SessionOptions, withSession } from '../../src/world/
 import { createWorld, type World, type WorldWindow } from '../../src/world/world.js';
 import { runWorldPass } from '../../src/world/world-pass.js';
 import type { Blobs } from '../state/files/paths.js';
-import type { Pixels } from '../ui/bitmap.js';
+import type { BitmapData } from '../ui/bitmap.js';
 import { advance, type BrushFrame, type BrushInput } from './brushing.js';
-import { type Generated, STEP_NAMES, type StepName, type Subject } from './generated.js';
+import { type HeldWorld, STEP_NAMES, type StepName, type Subject } from './generated.js';
 import { type FileSet, studioHost } from './host.js';
 import { inStudioWords, type LockChoice, type LockFacts, openWithLocks, settingsFor, withLockFiles } from './locks.js';
 import { type Measures, measure } from './measures.js';
-import { Painter, type Picture } from './pictures.js';
+import { Painter, type StepPicture } from './pictures.js';
 import { landClimates, type Probe, probe } from './probe.js';
 import { drawRoads } from './roads.js';
 import { learnedPicture, portrait } from './samples.js';
@@ -43,12 +43,12 @@ import { clearStance, type Stance } from './standing.js';
 import { buildZip, type Order, type Zipped } from './zip-build.js';
 
 /** What the page knows of a world. */
-export interface Facts
+export interface WorldSummary
   extends Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'assets' | 'sites' | 'roads'>,
     LockFacts {
   readonly id: number;
   /** With the defaults that depend on the base. */
-  readonly resolved: Generated['plan']['recipe'];
+  readonly resolved: HeldWorld['plan']['recipe'];
   readonly measures: Measures;
   readonly ranges: Readonly<Record<'base' | 'refined', readonly [number, number]>>;
   /** The temperature and precipitation of places spread over the land. */
@@ -81,7 +81,7 @@ async function generated(
   files: FileSet,
   options: SessionOptions,
   manner: Pick<Session, 'draft' | 'memory'> = {},
-): Promise<Generated> {
+): Promise<HeldWorld> {
   // Starting workers costs more than the world pass gains from them.
   return withSession(
     studioHost(files),
@@ -96,7 +96,7 @@ async function generated(
 }
 
 export class Engine {
-  private readonly worlds: Map<number, Generated> = new Map();
+  private readonly worlds: Map<number, HeldWorld> = new Map();
   private readonly jobs: Map<string, AbortController> = new Map();
   private sources: { revision: number; memory: SourceMemory } = { revision: 0, memory: new SourceMemory() };
   private live?: LiveStroke;
@@ -108,7 +108,7 @@ export class Engine {
     files: FileSet,
     draft: boolean,
     onProgress?: (progress: Progress) => void,
-  ): Promise<Facts> {
+  ): Promise<WorldSummary> {
     const warnings: string[] = [];
     const signal = this.restart('generate');
     const onWarning = (message: string): void => void warnings.push(message);
@@ -191,22 +191,22 @@ export class Engine {
   }
 
   /** A step's view of a window, or of the whole world at so many samples a side. */
-  picture(id: number, step: Subject, extent: Window | number, isLit: boolean): Picture {
+  picture(id: number, step: Subject, extent: Window | number, isLit: boolean): StepPicture {
     const held = this.held(id);
     const window = typeof extent === 'number' ? windowOver(held.world.size, extent) : extent;
     const picture = new Painter(held, window).draw(step, isLit);
-    if (step === 'assets') drawRoads(picture.pixels, window, held.pass.terrain.works?.ways ?? []);
+    if (step === 'assets') drawRoads(picture.pixels, window, held.pass.terrain.infrastructure?.ways ?? []);
     return transfer(picture, [picture.pixels.buffer]);
   }
 
-  thumbnails(id: number, resolution: number): Picture[] {
+  thumbnails(id: number, resolution: number): StepPicture[] {
     const held = this.held(id);
     const painter = new Painter(held, windowOver(held.world.size, resolution));
     return STEP_NAMES.map((step) => painter.draw(step, true));
   }
 
   /** The map of a recipe that is not kept. */
-  async glimpse(recipe: CheckedRecipe, files: FileSet, resolution: number): Promise<Picture> {
+  async glimpse(recipe: CheckedRecipe, files: FileSet, resolution: number): Promise<StepPicture> {
     const made = await generated(recipe, files, { cache: false }, { draft: true });
     return new Painter(made, windowOver(made.world.size, resolution)).draw('assets', true);
   }
@@ -247,11 +247,11 @@ export class Engine {
     return this.held(id).world.undoStroke();
   }
 
-  learnedPicture(recipe: LearnedRecipe, side: number, samples: number): Promise<Pixels> {
+  learnedPicture(recipe: LearnedRecipe, side: number, samples: number): Promise<BitmapData> {
     return learnedPicture(studioHost({ blobs: {}, fromServer: false, revision: 0 }), recipe, side, samples);
   }
 
-  portrait(plant: string | Dna): Pixels {
+  portrait(plant: string | Dna): BitmapData {
     return portrait(plant);
   }
 
@@ -272,7 +272,7 @@ export class Engine {
     return controller.signal;
   }
 
-  private held(id: number): Generated {
+  private held(id: number): HeldWorld {
     const held = this.worlds.get(id);
     if (!held) throw stale();
     return held;

@@ -4,7 +4,7 @@ import type { WorldPass } from '../../src/world/terrain.js';
 import type { World } from '../../src/world/world.js';
 
 /** A world with the layers behind it, as a worker holds it. */
-export interface Generated {
+export interface HeldWorld {
   readonly plan: Plan;
   readonly pass: WorldPass;
   readonly world: World;

@@ -1,4 +1,4 @@
-import { portOf, tableFiles } from '../../src/browser/host.js';
+import { portOfWorker, tableFiles } from '../../src/browser/host.js';
 import { InputError, MissingFileError } from '../../src/core/errors.js';
 import type { ByteSource, Files, Host, WorkerPort } from '../../src/core/host.js';
 import { joinBytes, portableCodecs } from '../../src/core/portable-codecs.js';
@@ -59,7 +59,7 @@ function filesOf({ blobs, fromServer }: FileSet): Files {
 }
 
 function startWorker(): WorkerPort {
-  return portOf(new Worker(new URL('pool-worker.js', import.meta.url), { type: 'module' }));
+  return portOfWorker(new Worker(new URL('pool-worker.js', import.meta.url), { type: 'module' }));
 }
 
 export function studioHost(files: FileSet): Host {

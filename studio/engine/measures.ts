@@ -7,7 +7,7 @@ import type { LearnedSource } from '../../src/learn/source.js';
 import { entryName } from '../../src/level/sites/search.js';
 import type { Mask } from '../../src/terrain/base.js';
 import type { Path } from '../../src/world/recipe/check.js';
-import type { Generated } from './generated.js';
+import type { HeldWorld } from './generated.js';
 
 export interface Measures {
   /** By their paths in the recipe, as `keyOf` writes them. */
@@ -34,7 +34,7 @@ function rangeOver(source: Source, window: Window): readonly number[] | undefine
   return ranges.get(source)?.range;
 }
 
-function ofSources({ plan: { layers, shield, scatter, examples, recipe, window } }: Generated): Found[] {
+function ofSources({ plan: { layers, shield, scatter, examples, recipe, window } }: HeldWorld): Found[] {
   const masks: (readonly [Path, Mask | null | undefined])[] = [
     ...layers.map(({ mask }, index) => [['base', index, 'mask'], mask] as const),
     [['erosion', 'shield'], shield],
@@ -59,8 +59,8 @@ function ofSources({ plan: { layers, shield, scatter, examples, recipe, window }
   ];
 }
 
-function ofSites({ plan, pass }: Generated): Found[] {
-  const pads = pass.terrain.works?.sites ?? [];
+function ofSites({ plan, pass }: HeldWorld): Found[] {
+  const pads = pass.terrain.infrastructure?.sites ?? [];
   return plan.recipe.sites.flatMap((site, index): Found[] => {
     const { at, count = 1 } = site;
     const pad = pads.find(({ entry, x, y }) => entry === entryName(site) && (!at || distance(at, [x, y]) === 0));
@@ -73,7 +73,7 @@ function ofSites({ plan, pass }: Generated): Found[] {
   });
 }
 
-export function measure(generated: Generated): Measures {
+export function measure(generated: HeldWorld): Measures {
   const { plan, pass, world } = generated;
   const { recipe, ground } = plan;
   const { longitude = 0, latitude } = ground?.place ?? {};

@@ -3,7 +3,7 @@ import { grow } from '../../src/core/window.js';
 import { gentleIn, passableIn } from '../../src/level/passable.js';
 import { forRoadCover } from '../../src/level/roads/road-cover.js';
 import { MARGIN, type Shaped, withoutMargin } from '../../src/water/shaped-window.js';
-import type { Generated } from './generated.js';
+import type { HeldWorld } from './generated.js';
 import * as ramps from './ramps.js';
 
 const KINDS = [
@@ -17,11 +17,14 @@ const RAMP = { label: 'Ramp', colour: '#f2a93b' };
 
 /** Where units can walk and build, as passable.png and the report on play have it. */
 export function passability(
-  { pass: { terrain } }: Generated,
+  { pass: { terrain } }: HeldWorld,
   shaped: Shaped,
 ): { pixels: Uint8Array; legend: ramps.Legend } {
-  const { works, gait } = terrain;
-  const [passable, buildable] = [passableIn(shaped, works, gait), gentleIn(shaped, gait.buildSlope, 0)];
+  const { infrastructure, mobility } = terrain;
+  const [passable, buildable] = [
+    passableIn(shaped, infrastructure, mobility),
+    gentleIn(shaped, mobility.buildSlope, 0),
+  ];
   const kinds = withoutMargin(
     passable.map((isOpen, i) => (isOpen ? 1 - buildable[i] : shaped.kinds[i] ? 3 : 2)),
     shaped.window,
@@ -33,7 +36,7 @@ export function passability(
     counts[kind]++;
   }
   const inner = grow(shaped.window, -MARGIN);
-  for (const way of works?.ways ?? []) {
+  for (const way of infrastructure?.ways ?? []) {
     const colour = channelsOf((way.isRamp ? RAMP : ROAD).colour);
     for (const part of ['bed', 'decks'] as const)
       forRoadCover({ ...way, width: way.isRamp ? way.width / 3 : way.width }, inner, part, (sample, cover) =>

@@ -10,12 +10,12 @@ import { MARGIN, type Shaped, withoutMargin } from '../../src/water/shaped-windo
 import { paintWindow } from '../../src/world/window/paint.js';
 import { shapeWindow } from '../../src/world/window/window-pass.js';
 import { drawArrows } from './arrows.js';
-import type { Generated, Subject } from './generated.js';
+import type { HeldWorld, Subject } from './generated.js';
 import { passability } from './passability.js';
 import { densityOf, mapWithPlants } from './plant-pictures.js';
 import * as ramps from './ramps.js';
 
-export interface Picture {
+export interface StepPicture {
   readonly window: Window;
   /** RGBA, north first. */
   readonly pixels: Uint8Array;
@@ -36,12 +36,12 @@ export class Painter {
   private cached?: Shaped;
 
   constructor(
-    private readonly generated: Generated,
+    private readonly generated: HeldWorld,
     private readonly window: Window,
   ) {}
 
   /** `isLit` adds the shading of the relief, which a 3D view makes for itself. */
-  draw(step: Subject, isLit: boolean): Picture {
+  draw(step: Subject, isLit: boolean): StepPicture {
     const { layers, terrain } = this.generated.pass;
     const { pixels, legend } =
       typeof step === 'string' ? this[step]() : this.overCoast(...densityOf(this.generated, step, this.window));
@@ -87,19 +87,19 @@ export class Painter {
     }
   }
 
-  private ramped(values: Float32Array, ramp: ramps.Ramp): Omit<Picture, 'window'> {
+  private ramped(values: Float32Array, ramp: ramps.Ramp): Omit<StepPicture, 'window'> {
     return { pixels: ramps.colourise(values, ramp), legend: { ramp } };
   }
 
   /** Climate runs on over the sea, which is dimmed so that the coast shows. */
-  private overCoast(values: Float32Array, ramp: ramps.Ramp): Omit<Picture, 'window'> {
+  private overCoast(values: Float32Array, ramp: ramps.Ramp): Omit<StepPicture, 'window'> {
     const picture = this.ramped(values, ramp);
     const kinds = this.inner(this.shaped.kinds);
     for (let i = 0; i < kinds.length; i++) if (kinds[i] === 1) ramps.tint(picture.pixels, i, [16, 28, 44], 0.38);
     return picture;
   }
 
-  private heights(grid: Grid): Omit<Picture, 'window'> {
+  private heights(grid: Grid): Omit<StepPicture, 'window'> {
     return this.ramped(this.field(grid), ramps.heightRamp(rangeOf(grid.data), this.generated.world.seaLevel));
   }
 
@@ -108,15 +108,15 @@ export class Painter {
     return mapGrid(east, (speed, i) => Math.sqrt(speed * speed + north.data[i] * north.data[i]));
   }
 
-  private base(): Omit<Picture, 'window'> {
+  private base(): Omit<StepPicture, 'window'> {
     return this.heights(this.generated.pass.layers.base);
   }
 
-  private refined(): Omit<Picture, 'window'> {
+  private refined(): Omit<StepPicture, 'window'> {
     return this.heights(this.generated.pass.layers.refined);
   }
 
-  private temperature(): Omit<Picture, 'window'> {
+  private temperature(): Omit<StepPicture, 'window'> {
     const { layers, terrain } = this.generated.pass;
     const heights = this.inner(this.shaped.heights);
     const cooled = (celsius: number, i: number): number =>
@@ -127,21 +127,21 @@ export class Painter {
     );
   }
 
-  private wind(): Omit<Picture, 'window'> {
+  private wind(): Omit<StepPicture, 'window'> {
     const speed = this.windSpeed();
     return this.overCoast(this.field(speed), ramps.windRamp(rangeOf(speed.data)[1]));
   }
 
-  private moisture(): Omit<Picture, 'window'> {
+  private moisture(): Omit<StepPicture, 'window'> {
     const percent = this.field(this.generated.pass.layers.moisture).map((share) => 100 * share);
     return this.overCoast(percent, ramps.MOISTURE);
   }
 
-  private rain(): Omit<Picture, 'window'> {
+  private rain(): Omit<StepPicture, 'window'> {
     return this.overCoast(this.field(this.generated.pass.layers.precipitation), ramps.RAIN);
   }
 
-  private biomes(): Omit<Picture, 'window'> {
+  private biomes(): Omit<StepPicture, 'window'> {
     const { types } = this.generated.plan;
     const { biomes } = paintWindow(this.generated.pass.terrain, this.shaped);
     const colours = [WATER_COLOURS[0]];
@@ -161,7 +161,7 @@ export class Painter {
     return { pixels, legend: { swatches } };
   }
 
-  private eroded(): Omit<Picture, 'window'> {
+  private eroded(): Omit<StepPicture, 'window'> {
     const { wear, deposits, window } = this.generated.pass.layers;
     const [deepest, thickest] = [wear, deposits].map((grid) =>
       Math.max(0.1, quantile(resize(grid, coarser(window, SURVEY), 'linear').data, 0.99)),
@@ -171,9 +171,9 @@ export class Painter {
     return this.overCoast(change, ramps.erosionRamp(deepest, thickest));
   }
 
-  private water(): Omit<Picture, 'window'> {
+  private water(): Omit<StepPicture, 'window'> {
     const { cover, waters } = this.generated.pass.terrain;
-    const stops = ramps.spread(['#d8cfbd', '#c2cbb0', '#7fae9b'], 0, 100);
+    const stops = ramps.evenStops(['#d8cfbd', '#c2cbb0', '#7fae9b'], 0, 100);
     const percent = this.field(cover.wetness).map((share) => 100 * share);
     const { pixels, legend } = this.ramped(percent, { title: 'Wetness of the ground', unit: '%', stops });
     const { spacing } = this.window;
@@ -191,11 +191,11 @@ export class Painter {
     return { pixels, legend: { ...legend, swatches: WATERS } };
   }
 
-  private passable(): Omit<Picture, 'window'> {
+  private passable(): Omit<StepPicture, 'window'> {
     return passability(this.generated, this.shaped);
   }
 
-  private assets(): Omit<Picture, 'window'> {
+  private assets(): Omit<StepPicture, 'window'> {
     const rgb = mapWithPlants(this.generated, this.shaped);
     const pixels = new Uint8Array((4 * rgb.length) / 3).fill(255);
     for (let from = 0, to = 0; from < rgb.length; from++, to += from % 3 === 0 ? 2 : 1) pixels[to] = rgb[from];

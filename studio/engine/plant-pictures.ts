@@ -6,14 +6,14 @@ import { densityMaps, peakDensities } from '../../src/scatter/density.js';
 import { MARGIN, type Shaped } from '../../src/water/shaped-window.js';
 import { paintWindow } from '../../src/world/window/paint.js';
 import { placerOf } from '../../src/world/window/placement.js';
-import type { Generated } from './generated.js';
-import { type Ramp, spread } from './ramps.js';
+import type { HeldWorld } from './generated.js';
+import { evenStops, type Ramp } from './ramps.js';
 
 /** Further out, single crowns are under a pixel, and the forest's paint stands for them. */
 const CROWN_SPACING = 3;
 
 /** The map's red, green and blue, with each tree and rock once they are large enough to see. */
-export function mapWithPlants(generated: Generated, shaped: Shaped): Uint8Array {
+export function mapWithPlants(generated: HeldWorld, shaped: Shaped): Uint8Array {
   const { pass, plan, world } = generated;
   const window = grow(shaped.window, -MARGIN);
   generated.scene ??= lightScene(pass);
@@ -30,11 +30,11 @@ export function mapWithPlants(generated: Generated, shaped: Shaped): Uint8Array 
 }
 
 /** Where the named assets would grow, before any budget. */
-export function densityOf({ plan, pass }: Generated, names: readonly string[], window: Window): [Float32Array, Ramp] {
+export function densityOf({ plan, pass }: HeldWorld, names: readonly string[], window: Window): [Float32Array, Ramp] {
   const mapOf = plan.scatter.assets.map(({ entry }) => (names.includes(entry.name) ? 0 : -1));
   const [peak] = peakDensities(pass.terrain.scatter.rules, mapOf, 1);
   const colours = ['#5d6166', '#3f8a6e', '#8fcf5c', '#f8ef7a'];
   // A rare asset has a small part of a shared density, so the scale gives most of its length to low ones.
-  const stops = spread(colours, 0, 1).map(([share, colour]) => [share ** 3 * (peak || 1), colour] as const);
+  const stops = evenStops(colours, 0, 1).map(([share, colour]) => [share ** 3 * (peak || 1), colour] as const);
   return [densityMaps(placerOf(pass.terrain), window, mapOf, 1)[0], { title: 'Density', unit: 'a hectare', stops }];
 }

@@ -3,7 +3,7 @@ import { RADIANS_PER_DEGREE } from '../../src/core/maths.js';
 import { windowOf } from '../../src/core/resample.js';
 import { windowOver } from '../../src/core/window.js';
 import type { WorldPoint } from '../../src/world/world.js';
-import type { Generated } from './generated.js';
+import type { HeldWorld } from './generated.js';
 
 const SURVEY = 41;
 
@@ -23,7 +23,7 @@ export interface Probe extends WorldPoint {
   readonly discharge: number;
 }
 
-export function probe({ world, pass: { layers, terrain } }: Generated, x: number, y: number): Probe {
+export function probe({ world, pass: { layers, terrain } }: HeldWorld, x: number, y: number): Probe {
   const [across, down] = [x / terrain.size[0], 1 - y / terrain.size[1]];
   const at = (grid: Grid): number => bilinear(grid, across * (grid.columns - 1), down * (grid.rows - 1));
   const [east, north] = [at(layers.wind.east), at(layers.wind.north)];
@@ -43,7 +43,7 @@ export function probe({ world, pass: { layers, terrain } }: Generated, x: number
   };
 }
 
-export function landClimates({ pass: { layers, terrain } }: Generated): [number, number][] {
+export function landClimates({ pass: { layers, terrain } }: HeldWorld): [number, number][] {
   const [heights, warmth, rain] = [layers.eroded, terrain.cover.warmth, terrain.cover.rain].map(
     (grid) => windowOf(grid, terrain.size, windowOver(terrain.size, SURVEY), 'linear').data,
   );

@@ -1,16 +1,16 @@
 import { type Channels, channelsOf } from '../../src/core/colour.js';
 import { clamp } from '../../src/core/maths.js';
 
-export type Stop = readonly [value: number, colour: string];
+export type ColourStop = readonly [value: number, colour: string];
 
 export interface Ramp {
   readonly title: string;
   readonly unit: string;
   /** In rising order. The legend spaces them evenly. */
-  readonly stops: readonly Stop[];
+  readonly stops: readonly ColourStop[];
 }
 
-export interface Swatch {
+export interface LegendEntry {
   readonly label: string;
   readonly colour: string;
   /** Of the land. */
@@ -19,11 +19,11 @@ export interface Swatch {
 
 export interface Legend {
   readonly ramp?: Ramp;
-  readonly swatches?: readonly Swatch[];
+  readonly swatches?: readonly LegendEntry[];
 }
 
 /** Colours spread evenly from `least` to `greatest`. */
-export function spread(colours: readonly string[], least: number, greatest: number): Stop[] {
+export function evenStops(colours: readonly string[], least: number, greatest: number): ColourStop[] {
   const span = Math.max(greatest - least, 1e-3);
   return colours.map((colour, index) => [least + (span * index) / (colours.length - 1), colour]);
 }
@@ -56,8 +56,8 @@ const LAND = ['#5c8f5a', '#b9bd77', '#b08a5c', '#8b7466', '#f4f2ee'];
 export function heightRamp([least, greatest]: readonly [number, number], seaLevel: number): Ramp {
   const hasSea = least < seaLevel && seaLevel < greatest;
   const stops = hasSea
-    ? [...spread(SEA, least, seaLevel), ...spread(LAND, seaLevel, greatest)]
-    : spread(LAND, least, greatest);
+    ? [...evenStops(SEA, least, seaLevel), ...evenStops(LAND, seaLevel, greatest)]
+    : evenStops(LAND, least, greatest);
   return { title: 'Height', unit: 'm', stops };
 }
 
@@ -70,11 +70,11 @@ const LANDFORM_COLOURS: ReadonlyMap<unknown, readonly string[]> = new Map([
 ]);
 
 export function landformRamp(landform: unknown, [least, greatest]: readonly [number, number]): Ramp {
-  return { title: 'Height', unit: 'm', stops: spread(LANDFORM_COLOURS.get(landform) ?? LAND, least, greatest) };
+  return { title: 'Height', unit: 'm', stops: evenStops(LANDFORM_COLOURS.get(landform) ?? LAND, least, greatest) };
 }
 
 /** One colour is one temperature in every world. */
-const TEMPERATURES: readonly Stop[] = [
+const TEMPERATURES: readonly ColourStop[] = [
   [-25, '#3b2c85'],
   [-15, '#3d5fb5'],
   [-5, '#6aa8d8'],
@@ -114,16 +114,16 @@ export const RAIN: Ramp = {
 export const MOISTURE: Ramp = {
   title: 'Humidity of the air',
   unit: '%',
-  stops: spread(['#b9814a', '#e6d3a3', '#e8f0e8', '#84c5c9', '#2b7a99'], 0, 100),
+  stops: evenStops(['#b9814a', '#e6d3a3', '#e8f0e8', '#84c5c9', '#2b7a99'], 0, 100),
 };
 
 export function windRamp(fastest: number): Ramp {
-  const stops = spread(['#2c3358', '#35608d', '#3f9a9b'], 0, Math.max(2, 2 * Math.ceil(fastest / 2)));
+  const stops = evenStops(['#2c3358', '#35608d', '#3f9a9b'], 0, Math.max(2, 2 * Math.ceil(fastest / 2)));
   return { title: 'Wind speed', unit: 'm/s', stops };
 }
 
 export function erosionRamp(deepest: number, thickest: number): Ramp {
-  const stops = [...spread(['#9c4a2f', '#d9a070', '#e4dfd3'], -deepest, 0), [thickest, '#4d9c8f'] as const];
+  const stops = [...evenStops(['#9c4a2f', '#d9a070', '#e4dfd3'], -deepest, 0), [thickest, '#4d9c8f'] as const];
   return { title: 'Worn (−) and laid down (+)', unit: 'm', stops };
 }
 

@@ -1,8 +1,8 @@
 import { channelsOf } from '../../src/core/colour.js';
 import { clamp } from '../../src/core/maths.js';
 import { forSamplesNear, type Window } from '../../src/core/window.js';
+import type { Way } from '../../src/level/infrastructure.js';
 import { forStretches } from '../../src/level/roads/earthworks.js';
-import type { Way } from '../../src/level/works.js';
 import { tint } from './ramps.js';
 
 /** Both in pixels. */

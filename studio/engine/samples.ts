@@ -8,7 +8,7 @@ import type { Dna } from '../../src/plants/dna-schema.js';
 import { growPlant } from '../../src/plants/model.js';
 import { dnaOf } from '../../src/plants/species.js';
 import { type LearnedRecipe, learnedGroundOn } from '../../src/world/learned-ground.js';
-import type { Pixels } from '../ui/bitmap.js';
+import type { BitmapData } from '../ui/bitmap.js';
 import { colourise, landformRamp } from './ramps.js';
 
 /** The light of level ground in `shade`. */
@@ -19,7 +19,7 @@ export async function learnedPicture(
   recipe: LearnedRecipe,
   side: number,
   samples: number,
-): Promise<Pixels> {
+): Promise<BitmapData> {
   const ground = await learnedGroundOn(host, recipe, side);
   const { columns, rows, spacing, heights } = ground.window({
     x: 0,
@@ -39,7 +39,7 @@ export async function learnedPicture(
 }
 
 /** A plant from the side, on a clear ground. A tall flower is cropped to its top, where its bloom is. */
-export function portrait(plant: string | Dna): Pixels {
+export function portrait(plant: string | Dna): BitmapData {
   const dna = dnaOf(plant);
   const isFlower = dna.kind === 'flower';
   const model = growPlant(dna, { lod: isFlower ? 0 : 1 });

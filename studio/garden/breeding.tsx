@@ -12,7 +12,7 @@ import { Actions, Button } from '../ui/button.js';
 import { randomSeed, titled } from '../ui/format.js';
 import { Section } from '../ui/section.js';
 import { type BedPlant, plantings } from './bed.js';
-import { choose, regrow, sow } from './garden-state.js';
+import { choosePlant, regrow, sow } from './garden-state.js';
 import { namedApart } from './heredity.js';
 import { shelf } from './shelf.js';
 
@@ -100,7 +100,7 @@ function Crossing({ id }: { readonly id: string }): VNode {
   };
   const setParent = (key: string): void => {
     brood.value = { partner: partner.key, children: [] };
-    choose(key);
+    choosePlant(key);
   };
   const setPartner = (key: string): void => {
     brood.value = { ...last, partner: key };

@@ -22,7 +22,7 @@ import type { PaintLayer } from '../../src/materials/paint-layers.js';
 import type { Planting } from '../../src/plants/garden.js';
 import type { Season } from '../../src/plants/options.js';
 import { disposePlant, LivingPlantMesh } from '../../src/three/plant-mesh.js';
-import { type Extent, fullExtent } from './garden-state.js';
+import { fullExtent, type PlantSize } from './garden-state.js';
 
 interface Bed {
   readonly group: Group;
@@ -60,7 +60,7 @@ function laid<Flat extends Mesh<CircleGeometry | RingGeometry, MeshLambertMateri
   return Object.assign(flat, { receiveShadow: true, renderOrder: order - 10 });
 }
 
-function soilRadius({ radius }: Extent): number {
+function soilRadius({ radius }: PlantSize): number {
   return 0.07 + 0.18 * Math.sqrt(radius);
 }
 

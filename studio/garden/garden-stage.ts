@@ -6,7 +6,7 @@ import { quality } from '../state/choices.js';
 import { attempt } from '../state/notices.js';
 import { type BedPlant, plantings, season, ticks } from './bed.js';
 import { GardenScene } from './garden-scene.js';
-import { choose, chosen, fullExtent, isPlaying, live, sow } from './garden-state.js';
+import { choosePlant, chosen, fullExtent, isGrowing, live, sow } from './garden-state.js';
 
 const LAWN = new Plane(new Vector3(0, 1, 0), 0);
 const CLICK_PIXELS = 5;
@@ -46,7 +46,7 @@ export class GardenStage {
     this.stops = [
       effect(() => this.frameChosen(chosen.value)),
       effect(() => {
-        void [ticks.value, chosen.value, isPlaying.value];
+        void [ticks.value, chosen.value, isGrowing.value];
         this.request();
       }),
     ];
@@ -69,7 +69,7 @@ export class GardenStage {
     this.canvas.addEventListener('pointerdown', ({ clientX, clientY }) => down.set(clientX, clientY), options);
     const chooseThere = (event: MouseEvent): void => {
       if (down.distanceTo(new Vector2(event.clientX, event.clientY)) < CLICK_PIXELS)
-        choose((this.plantAt(event) ?? chosen.peek())?.id);
+        choosePlant((this.plantAt(event) ?? chosen.peek())?.id);
     };
     const sowThere = (event: MouseEvent): void => {
       const [dna, place] = [chosen.peek()?.plant.seed.dna, this.rayAt(event).ray.intersectPlane(LAWN, new Vector3())];
@@ -135,14 +135,14 @@ export class GardenStage {
 
   private draw(now: number): void {
     const seconds = (now - (this.lastFrame ?? now - 16)) / 1000;
-    if (isPlaying.peek()) live(seconds);
+    if (isGrowing.peek()) live(seconds);
     this.glide(seconds);
     const distance = this.controls.getDistance();
     Object.assign(this.camera, { near: distance / 50, far: 700 + distance }).updateProjectionMatrix();
     this.scene.sync(plantings.peek(), chosen.peek(), season.peek());
     this.scene.focus(this.controls.target, distance);
     this.renderer.render(this.scene, this.camera);
-    const goesOn = isPlaying.peek() || this.goal !== undefined;
+    const goesOn = isGrowing.peek() || this.goal !== undefined;
     [this.frame, this.lastFrame] = [0, goesOn ? now : undefined];
     if (goesOn) this.request();
   }

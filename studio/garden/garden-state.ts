@@ -6,11 +6,11 @@ import type { Dna } from '../../src/plants/dna-schema.js';
 import type { Planting } from '../../src/plants/garden.js';
 import { buildStillGeometry } from '../../src/plants/geometry.js';
 import { currentInfo } from '../../src/plants/info.js';
-import { extentOf } from '../../src/plants/model.js';
+import { sizeOfPlant } from '../../src/plants/model.js';
 import type { Season } from '../../src/plants/options.js';
 import { makeSeed } from '../../src/plants/seed.js';
 import type { Gesture } from '../controls/field.js';
-import { type Step, UndoSteps } from '../state/editing/undo-steps.js';
+import { type UndoStep, UndoSteps } from '../state/editing/undo-steps.js';
 import { isSame } from '../state/values.js';
 import { randomSeed } from '../ui/format.js';
 import {
@@ -28,7 +28,7 @@ import {
 import { carriedOver, type Heredity } from './heredity.js';
 import { newId } from './records.js';
 
-export interface Extent {
+export interface PlantSize {
   readonly height: number;
   readonly radius: number;
 }
@@ -36,7 +36,7 @@ export interface Extent {
 /** A change of DNA that more of the same gesture may add to, until a time on the page's clock. */
 interface OpenEdit {
   readonly id: string;
-  readonly step: Step;
+  readonly step: UndoStep;
   readonly change: { readonly before: Heredity; after: Heredity };
   readonly until: number;
 }
@@ -47,7 +47,7 @@ const OPEN_MS: Readonly<Record<Gesture, number>> = { drag: Infinity, key: 700, d
 /** Between the full-grown edges of neighbours, in metres. */
 const GAP = 0.06;
 
-const extents = new WeakMap<Planting, Extent>();
+const extents = new WeakMap<Planting, PlantSize>();
 const chosenId = signal(plantings.peek().at(0)?.id);
 let openEdit: OpenEdit | undefined;
 
@@ -55,28 +55,28 @@ export const steps: UndoSteps = new UndoSteps();
 export const chosen: ReadonlySignal<BedPlant | undefined> = computed(
   () => plantOf(chosenId.value) ?? plantings.value.at(0),
 );
-export const isPlaying: Signal<boolean> = signal(false);
+export const isGrowing: Signal<boolean> = signal(false);
 /** How many times faster than life plants grow. */
 export const pace: Signal<number> = signal(8);
 /** In metres a second. */
 export const breeze: Signal<number> = signal(1.5);
 
 // The choice must stay put when another tab sows a newer plant.
-chosen.subscribe((plant) => choose(plant?.id));
+chosen.subscribe((plant) => choosePlant(plant?.id));
 
-export function choose(id: string | undefined): void {
+export function choosePlant(id: string | undefined): void {
   chosenId.value = id;
 }
 
 /** The plant's size when full grown. */
-export function fullExtent(planting: Planting): Extent {
+export function fullExtent(planting: Planting): PlantSize {
   const extent = extents.get(planting) ?? grownExtent(heredityOf(planting));
   extents.set(planting, extent);
   return extent;
 }
 
-function grownExtent({ dna, seed }: Heredity): Extent {
-  return extentOf(buildStillGeometry(describePlant(currentInfo(makeSeed(dna, seed), { lod: 1 }))));
+function grownExtent({ dna, seed }: Heredity): PlantSize {
+  return sizeOfPlant(buildStillGeometry(describePlant(currentInfo(makeSeed(dna, seed), { lod: 1 }))));
 }
 
 /** The nearest place to the middle of the bed where a plant of this radius crowds no other. */
@@ -113,7 +113,7 @@ function regrown(old: BedPlant, { dna, seed }: Heredity, place: readonly [number
 
 function keepAndChoose(plant: BedPlant): void {
   keepPlant(plant);
-  choose(plant.id);
+  choosePlant(plant.id);
 }
 
 /** Taking a plant out of the bed and putting it back, each of which undoes the other. */
@@ -149,11 +149,11 @@ export function sow(
   const { takeOut, putBack } = comingAndGoing(plant);
   const undo = (): void => {
     takeOut();
-    choose(chosenBefore);
+    choosePlant(chosenBefore);
   };
   keepAndChoose(plant);
   steps.add({ label: `planting ${dna.name}`, undo, redo: putBack });
-  if (age === undefined) isPlaying.value = true;
+  if (age === undefined) isGrowing.value = true;
   return plant;
 }
 
@@ -208,10 +208,10 @@ function tendAll(tend: (plant: Planting['plant']) => void): void {
   }
 }
 
-export function water(): void {
+export function waterPlants(): void {
   tendAll((plant) => plant.water());
   // A wilted plant stands up only as time passes.
-  if (plantings.peek().some(({ plant }) => plant.state.wilt > 0)) isPlaying.value = true;
+  if (plantings.peek().some(({ plant }) => plant.state.wilt > 0)) isGrowing.value = true;
 }
 
 export function setSeason(next: Season): void {
@@ -222,7 +222,7 @@ export function setSeason(next: Season): void {
 }
 
 export function scrub(age: number): void {
-  isPlaying.value = false;
+  isGrowing.value = false;
   bedRecords.sync();
   const planting = chosen.peek();
   if (!planting) return;

@@ -12,7 +12,7 @@ import { HelpLine } from '../ui/help-line.js';
 import { useCanvas } from '../ui/use-canvas.js';
 import { plantings, saveGrowth } from './bed.js';
 import { GardenStage } from './garden-stage.js';
-import { choose, chosen, isPlaying, sow, steps } from './garden-state.js';
+import { choosePlant, chosen, isGrowing, sow, steps } from './garden-state.js';
 import { Library } from './library.js';
 import { PlantPanel } from './plant-panel.js';
 import { Timeline } from './timeline.js';
@@ -44,7 +44,7 @@ function Bed(): VNode {
   const { key, ref } = useCanvas((canvas) => {
     const stage = new GardenStage(canvas);
     // Drawing every frame in software would leave no time for the panels.
-    isPlaying.value = graphics() === 'hardware';
+    isGrowing.value = graphics() === 'hardware';
     return () => {
       stage.dispose();
       saveGrowth();
@@ -72,7 +72,7 @@ export function View(): VNode {
                 kind="quiet"
                 label={titled(planting.plant.seed.dna.name)}
                 pressed={planting === chosen.value}
-                onClick={() => choose(planting.id)}
+                onClick={() => choosePlant(planting.id)}
               />
             ))}
           </fieldset>

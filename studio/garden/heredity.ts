@@ -12,7 +12,7 @@ export interface Heredity {
 /** Characters of a name that are kept before a number. Even of four bytes each, they leave it room. */
 const LONGEST_STEM = 60;
 
-export function numbered(name: string, copy: number): string {
+export function numberedName(name: string, copy: number): string {
   if (copy === 1) return name;
   const fits = (stem: string): boolean => `${stem}-${copy}`.length <= LONGEST_NAME;
   const letters = [...name].slice(0, LONGEST_STEM);
@@ -23,7 +23,7 @@ export function numbered(name: string, copy: number): string {
 /** The DNA under its own name or else a numbered one: the first that no other DNA among `others` has. */
 export function namedApart(dna: Dna, others: readonly Dna[]): Dna {
   for (let copy = 1; ; copy++) {
-    const named = { ...dna, name: numbered(dna.name, copy) };
+    const named = { ...dna, name: numberedName(dna.name, copy) };
     if (others.every((other) => other.name !== named.name || isSame(other, named))) return named;
   }
 }

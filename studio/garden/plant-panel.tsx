@@ -1,7 +1,7 @@
 import { Bookmark, Box, FileDown, Mountain, Shovel } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { dnaToJson, parseDna } from '../../src/plants/dna.js';
+import { parseDna, writeDnaJson } from '../../src/plants/dna.js';
 import type { Dna } from '../../src/plants/dna-schema.js';
 import type { Planting } from '../../src/plants/garden.js';
 import { genomeOf } from '../../src/plants/genes/genome.js';
@@ -62,7 +62,7 @@ export function PlantPanel({ planting }: { readonly planting: BedPlant }): VNode
             kind="icon"
             icon={FileDown}
             label="Download its DNA"
-            onClick={() => download(`${dna.name}.json`, dnaToJson(dna))}
+            onClick={() => download(`${dna.name}.json`, writeDnaJson(dna))}
           />
           <Button
             kind="icon"

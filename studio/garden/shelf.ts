@@ -3,9 +3,9 @@ import { computed, type ReadonlySignal, signal } from '@preact/signals';
 import { InputError, refuseNewer } from '../../src/core/errors.js';
 import { fingerprintOf } from '../../src/core/fingerprint.js';
 import { parseJson } from '../../src/core/text.js';
-import { dnaToJson, parseDna } from '../../src/plants/dna.js';
+import { parseDna, writeDnaJson } from '../../src/plants/dna.js';
 import type { Dna } from '../../src/plants/dna-schema.js';
-import type { Step } from '../state/editing/undo-steps.js';
+import type { UndoStep } from '../state/editing/undo-steps.js';
 import { isSame } from '../state/values.js';
 import { namedApart } from './heredity.js';
 import { newId, Records, timeOfId } from './records.js';
@@ -22,7 +22,7 @@ function hold(id: string, dna: Dna | undefined): void {
 }
 
 function textOf(dna: Dna): string {
-  return JSON.stringify(JSON.parse(dnaToJson(dna)));
+  return JSON.stringify(JSON.parse(writeDnaJson(dna)));
 }
 
 function splitList(text: string): Map<string, string> {
@@ -63,14 +63,14 @@ function forget(id: string): void {
 }
 
 /** It replaces no species. There is no step if the same one is saved already. */
-export function shelve(dna: Dna): { readonly name: string; readonly step?: Step } {
+export function shelve(dna: Dna): { readonly name: string; readonly step?: UndoStep } {
   const id = newId();
   const kept = keep(id, dna);
   const step = { label: `saving ${kept.name}`, undo: () => forget(id), redo: () => keep(id, kept) };
   return { name: kept.name, step: byId.peek().has(id) ? step : undefined };
 }
 
-export function unshelve(dna: Dna): Step {
+export function unshelve(dna: Dna): UndoStep {
   const [id = newId()] = [...byId.peek()].find(([, other]) => other === dna) ?? [];
   forget(id);
   return { label: `forgetting ${dna.name}`, undo: () => keep(id, dna), redo: () => forget(id) };

@@ -6,7 +6,7 @@ import { Button, Segments } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import { useShortcuts } from '../ui/use-event.js';
 import { saveGrowth, season, ticks } from './bed.js';
-import { breeze, chosen, isPlaying, pace, scrub, setSeason, water } from './garden-state.js';
+import { breeze, chosen, isGrowing, pace, scrub, setSeason, waterPlants } from './garden-state.js';
 
 const PACES = [
   { value: 1, label: '1×', hint: 'Real time: a plant grows in about a minute.' },
@@ -14,8 +14,8 @@ const PACES = [
 ];
 
 function togglePlaying(): void {
-  isPlaying.value = !isPlaying.peek();
-  if (!isPlaying.peek()) saveGrowth();
+  isGrowing.value = !isGrowing.peek();
+  if (!isGrowing.peek()) saveGrowth();
 }
 
 function Growth(): VNode {
@@ -43,8 +43,8 @@ function Moisture(): VNode {
 }
 
 export function Timeline(): VNode {
-  useShortcuts({ k: togglePlaying, w: water });
-  const playing = isPlaying.value;
+  useShortcuts({ k: togglePlaying, w: waterPlants });
+  const playing = isGrowing.value;
   return (
     <section class="timeline" aria-label="Time">
       <div data-hint="Drag to any moment of the chosen plant’s life.">
@@ -73,7 +73,7 @@ export function Timeline(): VNode {
           icon={Droplets}
           label="Water"
           hint="Waters the bed. A dry plant stops growing and wilts. Key: W."
-          onClick={water}
+          onClick={waterPlants}
         />
         <Moisture />
         <div class="gauge">
@@ -84,7 +84,7 @@ export function Timeline(): VNode {
             range={{ least: 0, greatest: 15 }}
             onChange={(speed) => {
               breeze.value = speed;
-              isPlaying.value = true;
+              isGrowing.value = true;
             }}
           />
         </div>

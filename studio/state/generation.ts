@@ -9,7 +9,7 @@ import { DEFAULT_SIZE } from '../../src/world/plan/plan.js';
 import { namedFiles } from '../../src/world/recipe/named-files.js';
 import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
 import { draftEngine, type EngineClient, finalEngine, WorkerLost } from '../engine/client.js';
-import type { Facts } from '../engine/engine.js';
+import type { WorldSummary } from '../engine/engine.js';
 import type { StepName } from '../engine/generated.js';
 import { blame } from './editing/blame.js';
 import type { Edit } from './editing/history.js';
@@ -20,7 +20,7 @@ import { attempt, isStale, notify } from './notices.js';
 import { openWorld } from './project.js';
 import { changeDocument, preview, recipe, versionOf, worldDocument } from './recipe.js';
 
-export interface Shown extends Facts {
+export interface Shown extends WorldSummary {
   readonly engine: EngineClient;
   readonly isDraft: boolean;
 }
@@ -57,7 +57,7 @@ let firstId = 0;
 const isHeld = signal(false);
 const restarts = signal(0);
 
-function show(facts: Facts, engine: EngineClient): void {
+function show(facts: WorldSummary, engine: EngineClient): void {
   if (facts.id > (shown.peek()?.id ?? firstId) && !isHeld.peek())
     shown.value = { ...facts, engine, isDraft: engine === draftEngine };
 }

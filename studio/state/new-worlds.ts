@@ -1,7 +1,7 @@
 // A preset, a recipe or other ground makes a new world. With a recipe file the user may mean to replace it, and is asked.
 import { namedFiles } from '../../src/world/recipe/named-files.js';
 import { NO_FILES } from '../engine/file-set.js';
-import { choose } from '../ui/confirm.js';
+import { askChoice } from '../ui/confirm.js';
 import { titled } from '../ui/format.js';
 import { copiesOf } from './files/files.js';
 import { commitWithFiles, filesWith, whileOpening } from './files/open-files.js';
@@ -9,11 +9,11 @@ import { type Blobs, isAmong } from './files/paths.js';
 import { notify } from './notices.js';
 import { openWorld, recipeFile } from './project.js';
 import { commit, recipe, rewritten } from './recipe.js';
-import { checkSources, sourcesOf } from './sources.js';
+import { checkSources, sourceFilesOf } from './sources.js';
 import { finishWork } from './underway.js';
-import { valueAt, withValue } from './values.js';
+import { valueAtPath, withValue } from './values.js';
 import type { Version } from './version.js';
-import { createWorld, openStartingPoint } from './worlds.js';
+import { addWorld, openStartingPoint } from './worlds.js';
 
 interface Arrival {
   /** Of the new world. */
@@ -36,7 +36,7 @@ async function createOrReplace(loss: string, create: () => Promise<boolean>, rep
   const [former, file] = [openWorld.peek(), recipeFile.peek()];
   if (file) {
     const text = `A new world is kept in this browser, and leaves ${file.name} as it is. Replace changes the file: ${loss} Undo brings all back.`;
-    const chosen = await choose(`Make a new world, or replace ${file.name}?`, text, ['Replace', 'New world']);
+    const chosen = await askChoice(`Make a new world, or replace ${file.name}?`, text, ['Replace', 'New world']);
     if (!chosen || former.id !== openWorld.peek().id) return false;
     if (chosen === 'Replace') return Promise.resolve(replace()).then(() => true);
   }
@@ -61,13 +61,13 @@ export async function openWithFiles(version: Version, blobs: Blobs, arrival: Arr
   await whileOpening(label, (signal) => checkSources(version, set).then(() => signal.throwIfAborted()));
   const gather = async (signal: AbortSignal): Promise<Blobs> => {
     const borrows = namedFiles(version.checked).some((path) => !isAmong(blobs, path));
-    const own = await copiesOf({ ...(borrows && (await sourcesOf(version, set))), ...blobs });
+    const own = await copiesOf({ ...(borrows && (await sourceFilesOf(version, set))), ...blobs });
     signal.throwIfAborted();
     return own;
   };
   return createOrReplace(
     loss,
-    async () => createWorld(name, version.text, await whileOpening(label, gather)),
+    async () => addWorld(name, version.text, await whileOpening(label, gather)),
     () => commitWithFiles(version, blobs, label, { isChecked: true }),
   );
 }
@@ -80,7 +80,7 @@ export async function useAsBase(
 ): Promise<boolean> {
   await finishWork();
   const { written } = recipe.peek();
-  const has = (key: string): boolean => [valueAt(written, [key]) ?? []].flat().length > 0;
+  const has = (key: string): boolean => [valueAtPath(written, [key]) ?? []].flat().length > 0;
   const removed = (base.type === 'file' ? FITTED_TO_BASE : DRAWN).filter(has);
   const lost = new Intl.ListFormat('en-GB').format(removed.map((key) => titled(key).toLowerCase()));
   const loss = `${name} takes the place of the base${lost && `, and the ${lost} will go`}.`;

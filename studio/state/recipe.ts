@@ -7,9 +7,9 @@ import { rewrite } from './editing/rewrite.js';
 import { attempt, report } from './notices.js';
 import { cancelLatestWork, underway } from './underway.js';
 import { isSame, withValue } from './values.js';
-import { type Values, type Version, versionOf } from './version.js';
+import { type RecipeValues, type Version, versionOf } from './version.js';
 
-export { type Values, type Version, versionOf };
+export { type RecipeValues, type Version, versionOf };
 
 /** All that is stored of a world, but for its name and its files. */
 export interface WorldDocument extends History {
@@ -24,15 +24,15 @@ const MERGE_MS = 700;
 
 const version: Signal<Version> = signal(versionOf(presetText('island')));
 const state: Signal<WorldDocument> = signal(newHistory(version.value.text));
-const trial: Signal<Values | null> = signal(null);
+const trial: Signal<RecipeValues | null> = signal(null);
 let lastMerge = { key: '', time: 0, stamp: '' };
 
 export const recipe: ReadonlySignal<Version> = version;
 export const worldDocument: ReadonlySignal<WorldDocument> = state;
 /** The recipe while a slider is held; null otherwise. */
-export const preview: ReadonlySignal<Values | null> = trial;
+export const preview: ReadonlySignal<RecipeValues | null> = trial;
 /** What the controls show. */
-export const values: ReadonlySignal<Values> = computed(() => trial.value ?? version.value);
+export const values: ReadonlySignal<RecipeValues> = computed(() => trial.value ?? version.value);
 
 /** Puts in a whole document. If its text is faulty this throws, and changes nothing. */
 export function setDocument(next: WorldDocument, known: Version = version.peek()): void {

@@ -19,6 +19,6 @@ export function checkSources({ checked }: Version, files: Files): Promise<void> 
 }
 
 /** The files that the recipe names, with the sidecars that are read with them. */
-export function sourcesOf({ checked }: Version, files: Files, mostBytes?: number): Promise<Blobs> {
+export function sourceFilesOf({ checked }: Version, files: Files, mostBytes?: number): Promise<Blobs> {
   return inOwnWorker((engine) => engine.sourceFiles(checked, { ...files, revision: 0 }, mostBytes));
 }

@@ -1,6 +1,6 @@
 // Finds the first world: a link's, this tab's, the server's, the one opened last, or the default.
 import { presetText } from '../../src/world/recipe/text.js';
-import { Chore } from './chore.js';
+import { CoalescedTask } from './coalesced-task.js';
 import { readProject } from './files/file-sync.js';
 import { attempt } from './notices.js';
 import { openWorld, served } from './project.js';
@@ -11,7 +11,7 @@ import { keepSaving } from './storing/save-status.js';
 import { followServer, openServed } from './storing/served.js';
 import { readStored } from './storing/storage.js';
 import {
-  createWorld,
+  addWorld,
   FIRST_PRESET,
   followLibrary,
   listing,
@@ -49,9 +49,9 @@ export async function openFirstWorld(): Promise<void> {
     openAnother,
   ];
   for (const way of ways) if (!openWorld.peek().id) await attempt(way);
-  if (!openWorld.peek().id) await createWorld('Island', presetText(FIRST_PRESET));
+  if (!openWorld.peek().id) await addWorld('Island', presetText(FIRST_PRESET));
   keepSaving();
-  const following = new Chore(async () => void (await attempt(followLibrary)));
+  const following = new CoalescedTask(async () => void (await attempt(followLibrary)));
   onChangeElsewhere(() => void following.run());
   if (served.peek()) followServer();
   addEventListener('hashchange', () => attempt(openLink));

@@ -11,7 +11,7 @@ function spelling(mapping: Record<string, unknown>, key: string | number): strin
   return Object.keys(mapping).find((name) => fold(name) === fold(key)) ?? String(key);
 }
 
-export function valueAt(root: unknown, path: Path): unknown {
+export function valueAtPath(root: unknown, path: Path): unknown {
   return path.reduce((value: unknown, step) => {
     if (Array.isArray(value)) return value[Number(step)];
     const key = isMapping(value) ? spelling(value, step) : '';
@@ -29,7 +29,7 @@ export function withValue(root: unknown, path: Path, value: unknown, within: str
   }
   const own = isMapping(root) ? root : {};
   const key = spelling(own, step);
-  const inner = withValue(valueAt(own, [key]), rest, value, step);
+  const inner = withValue(valueAtPath(own, [key]), rest, value, step);
   const isEmptied = rest.length > 0 && isMapping(inner) && Object.keys(inner).length === 0;
   const isKept = NAMED_SETS.includes(String(within)) && Object.hasOwn(own, key);
   if (inner !== undefined && (!isEmptied || isKept)) return { ...own, [key]: inner };

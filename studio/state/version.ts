@@ -3,7 +3,7 @@ import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
 import { parseRecipe } from '../../src/world/recipe/text.js';
 import { readValue } from './editing/rewrite.js';
 
-export interface Values {
+export interface RecipeValues {
   /** As the user wrote them. */
   readonly written: unknown;
   /** With the defaults filled in. */
@@ -11,7 +11,7 @@ export interface Values {
 }
 
 /** A recipe's text, with what it says. */
-export interface Version extends Values {
+export interface Version extends RecipeValues {
   readonly text: string;
 }
 

@@ -4,7 +4,7 @@ import { InputError, messageOf } from '../../src/core/errors.js';
 import { fingerprintOf } from '../../src/core/fingerprint.js';
 import { presetText } from '../../src/world/recipe/text.js';
 import { confirm } from '../ui/confirm.js';
-import { Chore } from './chore.js';
+import { CoalescedTask } from './coalesced-task.js';
 import { newHistory, randomId, withStep } from './editing/history.js';
 import { typingMerger } from './editing/typing.js';
 import { beginFileSync } from './files/file-sync.js';
@@ -13,7 +13,7 @@ import type { Blobs } from './files/paths.js';
 import { attempt, notify } from './notices.js';
 import { isServed, openWorld, served, worldName } from './project.js';
 import { setDocument, type WorldDocument } from './recipe.js';
-import { sourcesOf } from './sources.js';
+import { sourceFilesOf } from './sources.js';
 import { autosaveFault, beginAutosave, rescueUnsaved } from './storing/autosave.js';
 import {
   changeEntry,
@@ -36,13 +36,13 @@ export interface LoadedWorld extends Unsaved {
   readonly blobs?: Blobs;
 }
 
-export const LONGEST_NAME = 80;
+export const LONGEST_WORLD_NAME = 80;
 export const FIRST_PRESET = 'island';
 
 /** The one edited last comes first. Deleted ones are among them. */
 export const worlds: Signal<readonly WorldEntry[]> = signal([]);
 
-export const listing: Chore = new Chore(async () => {
+export const listing: CoalescedTask = new CoalescedTask(async () => {
   // The header tells of a library that cannot be read.
   const listed = await listWorlds().catch(() => []);
   const unsaved = listUnsaved().flatMap(({ entry }) => (listed.some(({ id }) => id === entry.id) ? [] : entry));
@@ -118,14 +118,14 @@ export async function openStored(entry: WorldEntry): Promise<boolean> {
 }
 
 function freshEntry(wanted: string): WorldEntry {
-  const stem = wanted.trim().slice(0, LONGEST_NAME - 4) || 'World';
+  const stem = wanted.trim().slice(0, LONGEST_WORLD_NAME - 4) || 'World';
   const taken = worlds.peek().map(({ name }) => name);
   let name = stem;
   for (let number = 2; taken.includes(name); number++) name = `${stem} ${number}`;
   return { id: randomId(), name, edited: Date.now() };
 }
 
-export function createWorld(name: string, text: string, blobs?: Blobs, more?: Partial<WorldEntry>): Promise<boolean> {
+export function addWorld(name: string, text: string, blobs?: Blobs, more?: Partial<WorldEntry>): Promise<boolean> {
   return switchTo({ entry: { ...freshEntry(name), ...more }, document: newHistory(text), blobs });
 }
 
@@ -134,7 +134,7 @@ export async function openStartingPoint(name: string, text: string): Promise<boo
   const untouched = fingerprintOf(text);
   await betweenSaves(() => listing.run());
   const same = worlds.peek().find((entry) => entry.untouched === untouched && !entry.deleted);
-  return same ? openStored(same) : createWorld(name, text, {}, { untouched });
+  return same ? openStored(same) : addWorld(name, text, {}, { untouched });
 }
 
 async function change({ id }: WorldEntry, fields: Partial<WorldEntry>): Promise<void> {
@@ -143,7 +143,7 @@ async function change({ id }: WorldEntry, fields: Partial<WorldEntry>): Promise<
 }
 
 export async function renameWorld(entry: WorldEntry, given: string): Promise<void> {
-  const name = given.trim().slice(0, LONGEST_NAME);
+  const name = given.trim().slice(0, LONGEST_WORLD_NAME);
   if (name !== '' && name !== entry.name) await change(entry, { name, untouched: undefined });
 }
 
@@ -152,7 +152,7 @@ export async function duplicateWorld(entry: WorldEntry): Promise<boolean> {
   await betweenSaves(rescueUnsaved);
   const { document, stored = [] } = await loadWorld(entry);
   const own = filesOfWorld(entry, stored);
-  const fetched = isServed(entry) ? await sourcesOf(versionOf(document.text), own) : {};
+  const fetched = isServed(entry) ? await sourceFilesOf(versionOf(document.text), own) : {};
   const blobs = { ...own.blobs, ...(entry.id === openWorld.peek().id && unstoredFiles.peek()), ...fetched };
   return switchTo({
     entry: freshEntry(`${worldName(entry)} copy`),
@@ -167,7 +167,7 @@ export function openAnother(except?: WorldEntry): Promise<boolean> {
     entry.id !== except?.id && !entry.deleted && (!entry.project?.saves || isServed(entry));
   const other = worlds.peek().find(isFit);
   const text = presetText(FIRST_PRESET);
-  return other ? openStored(other) : createWorld('Island', text, {}, { untouched: fingerprintOf(text) });
+  return other ? openStored(other) : addWorld('Island', text, {}, { untouched: fingerprintOf(text) });
 }
 
 export function restoreWorld(entry: WorldEntry): Promise<void> {

@@ -4,7 +4,7 @@ import { messageOf } from '../../src/core/errors.js';
 import { keepRecent } from '../../src/core/recent.js';
 import { Turns } from '../../src/core/turns.js';
 
-export interface Pixels {
+export interface BitmapData {
   readonly window: { readonly columns: number; readonly rows: number };
   /** RGBA. */
   readonly pixels: Uint8Array;
@@ -12,14 +12,14 @@ export interface Pixels {
 
 export function paintCanvas(
   canvas: HTMLCanvasElement,
-  { window: { columns, rows }, pixels }: Pixels,
+  { window: { columns, rows }, pixels }: BitmapData,
 ): HTMLCanvasElement {
   Object.assign(canvas, { width: columns, height: rows });
   canvas.getContext('2d')?.putImageData(new ImageData(new Uint8ClampedArray(pixels), columns, rows), 0, 0);
   return canvas;
 }
 
-export function Bitmap({ picture }: { readonly picture: Pixels | undefined }): VNode {
+export function Bitmap({ picture }: { readonly picture: BitmapData | undefined }): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
     if (canvas.current && picture) paintCanvas(canvas.current, picture);
@@ -28,7 +28,7 @@ export function Bitmap({ picture }: { readonly picture: Pixels | undefined }): V
 }
 
 const MOST_REMEMBERED = 200;
-const remembered = new Map<string, Pixels>();
+const remembered = new Map<string, BitmapData>();
 /** The pictures in sight that are still to be made, by their holders. */
 const waiting = new Map<Element, () => Promise<void>>();
 const turns = new Turns();
@@ -46,13 +46,13 @@ async function makeFirst(): Promise<void> {
 interface LazyProps {
   /** Pictures with one name are made once. */
   readonly name: string;
-  readonly make: () => Promise<Pixels>;
+  readonly make: () => Promise<BitmapData>;
 }
 
 /** A picture that is made when it scrolls into sight, one at a time, and not at all if it has gone by its turn. */
 export function LazyBitmap({ name, make }: LazyProps): VNode {
   const holder = useRef<HTMLSpanElement>(null);
-  const [made, setMade] = useState<{ name: string; picture?: Pixels; fault?: string }>();
+  const [made, setMade] = useState<{ name: string; picture?: BitmapData; fault?: string }>();
   useEffect(() => {
     const element = holder.current as Element;
     const load = async (): Promise<void> => {

@@ -2,7 +2,7 @@ import { Button } from './button.js';
 import { closeDialog, Dialog, dialog } from './dialog.js';
 
 /** Resolves with undefined if the dialog is closed in any other way. The last choice is the one put forward. */
-export function choose<Choice extends string>(
+export function askChoice<Choice extends string>(
   title: string,
   text: string,
   choices: readonly Choice[],
@@ -41,5 +41,5 @@ export function choose<Choice extends string>(
 }
 
 export async function confirm(title: string, text: string, action: string): Promise<boolean> {
-  return (await choose(title, text, [action])) === action;
+  return (await askChoice(title, text, [action])) === action;
 }

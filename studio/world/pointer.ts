@@ -6,17 +6,17 @@ import { dialog } from '../ui/dialog.js';
 import type { Press } from './tools/tool.js';
 import { toolInHand } from './tools/tools.js';
 import { probed } from './view-state.js';
-import type { Place, Viewport } from './viewport/viewport.js';
+import type { MapPoint, Viewport } from './viewport/viewport.js';
 
 /** Asks for the values at the latest place, one question at a time. */
-function prober(): (at: Place | null) => Promise<void> {
-  let [wanted, isAsking]: [Place | null, boolean] = [null, false];
+function prober(): (at: MapPoint | null) => Promise<void> {
+  let [wanted, isAsking]: [MapPoint | null, boolean] = [null, false];
   return async (at) => {
     wanted = at;
     if (!at) probed.value = null;
     if (isAsking) return;
     isAsking = true;
-    for (let asked: Place | null = null; wanted && wanted !== asked; ) {
+    for (let asked: MapPoint | null = null; wanted && wanted !== asked; ) {
       const [world, { x, y }] = [shown.peek(), wanted];
       asked = wanted;
       const answer = await world?.engine.call((engine) => engine.probe(world.id, x, y)).catch(() => null);
@@ -30,7 +30,7 @@ function prober(): (at: Place | null) => Promise<void> {
 export function followPointer(canvas: HTMLElement, viewport: Viewport): () => void {
   const life = new AbortController();
   const options = { signal: life.signal };
-  const hovered = signal<Place | null>(null);
+  const hovered = signal<MapPoint | null>(null);
   const ask = prober();
   let down: { readonly id: number; readonly press: Press; readonly endWork: () => void } | undefined;
   const end = (how: 'release' | 'cancel'): void => {

@@ -1,7 +1,7 @@
 import { useSignal, useSignalEffect } from '@preact/signals';
 import type { VNode } from 'preact';
 import { STEP_NAMES, type StepName } from '../engine/generated.js';
-import type { Picture } from '../engine/pictures.js';
+import type { StepPicture } from '../engine/pictures.js';
 import { drawn, shown } from '../state/generation.js';
 import { Bitmap } from '../ui/bitmap.js';
 import { titled } from '../ui/format.js';
@@ -16,7 +16,7 @@ function goTo(name: StepName): void {
 }
 
 export function StepRow(): VNode {
-  const pictures = useSignal<{ id: number; list: readonly Picture[] }>({ id: 0, list: [] });
+  const pictures = useSignal<{ id: number; list: readonly StepPicture[] }>({ id: 0, list: [] });
   useSignalEffect(() => {
     const world = shown.value;
     // The view itself comes first.

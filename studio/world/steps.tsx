@@ -12,7 +12,7 @@ import { BiomesPanel } from './panels/biomes.js';
 
 type Reading = readonly [name: string, value: string];
 
-export interface Step {
+export interface StepView {
   /** What it does, for someone who has not read the docs. */
   readonly about: string;
   readonly Panel: FunctionComponent;
@@ -32,7 +32,7 @@ const warmth = ({ temperature }: Probe): Reading => ['Temperature', `${brief(tem
 const rain = ({ precipitation }: Probe): Reading => ['Rain', `${brief(precipitation)} mm a year`];
 const biome = (probe: Probe): Reading => ['Biome', titled(probe.biome)];
 
-export const STEPS: Readonly<Record<StepName, Step>> = {
+export const STEPS: Readonly<Record<StepName, StepView>> = {
   base: {
     about: 'The first shape of the land. Erosion reads it as uplift, so rough forms are enough.',
     Panel: BasePanel,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { extentOf, placeOf } from '../../src/core/window.js';
+import { boxOfWindow, placeOf } from '../../src/core/window.js';
 import { nodeHost } from '../../src/node/host.js';
 import { withoutMargin } from '../../src/water/shaped-window.js';
 import { graphOf, slowKeys } from '../../src/world/pipeline.js';
@@ -80,7 +80,7 @@ test('a window reads nothing of the simulation grid beyond its reach', async () 
   for (const spacing of [0.25, 3, 40]) {
     const middle = Math.round(1000 / spacing);
     const window = { spacing, west: middle, north: middle, columns: 5, rows: 5 };
-    const [west, south, east, north] = extentOf(window);
+    const [west, south, east, north] = boxOfWindow(window);
     const heightsWithin = (reach) => {
       const data = terrain.relief.heights.data.map((height, i) => {
         const [x, y] = placeOf(layers.window, i);

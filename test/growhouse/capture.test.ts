@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test, vi } from 'vitest';
-import { capture } from '../../src/growhouse/capture.js';
+import { captureScans } from '../../src/growhouse/capture.js';
 import { wordsOf } from '../../src/growhouse/capture-program.js';
 import { pngOf, scanOf } from '../culture/support.js';
 import { findProgram, scratchFolder, verdure } from '../support/programs.js';
@@ -23,7 +23,7 @@ function run(name: string, options) {
   };
   return {
     warnings,
-    done: capture({ ...usual, folder: join(root, name), warn: (text) => warnings.push(text), ...options }),
+    done: captureScans({ ...usual, folder: join(root, name), warn: (text) => warnings.push(text), ...options }),
   };
 }
 

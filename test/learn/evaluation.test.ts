@@ -68,7 +68,7 @@ it('finds copies of training ground at any angle, and not ground that was kept a
   const draws = new Draws(1, 'copies');
   const gaps = nearestCropGaps(
     [...crops.draw('training', 7, draws), ...crops.draw('validation', 7, draws)],
-    crops.sheets.training,
+    crops.maskedGrids.training,
     draws,
   );
   expect(summarise(gaps.slice(0, 7)).median * 5).toBeLessThan(Math.min(...gaps.slice(7)));

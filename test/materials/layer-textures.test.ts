@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { layerTexture } from '../../src/materials/layer-textures.js';
 import { PAINT_LAYERS } from '../../src/materials/paint-layers.js';
-import { Plate } from '../../src/materials/texture-plate.js';
+import { TextureCanvas } from '../../src/materials/texture-canvas.js';
 
 const SIZE = 128;
 
@@ -23,7 +23,7 @@ test.each(PAINT_LAYERS)('the texture of %s is no rougher across its edges than i
 });
 
 test('a slope that faces the top right has more red and green', () => {
-  const plate = new Plate(16, 1);
+  const plate = new TextureCanvas(16, 1);
   plate.each((at, u, v) => plate.put(at, 0.5 + (v - u) / 2, 0, 1));
   const at = 4 * (8 * 16 + 8);
   expect([...plate.normalBytes(2).subarray(at, at + 3)]).toEqual([201, 201, 201]);

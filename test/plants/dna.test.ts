@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../src/core/errors.js';
-import { dnaToJson, parseDna } from '../../src/plants/dna.js';
-import { dnaFromBytes, dnaToBytes } from '../../src/plants/dna-binary.js';
+import { parseDna, writeDnaJson } from '../../src/plants/dna.js';
+import { dnaFromBytes, writeDnaBytes } from '../../src/plants/dna-binary.js';
 import { HABITATS } from '../../src/plants/dna-schema.js';
 import { PATTERNS } from '../../src/plants/genes/gene.js';
 import { genesOf, KINDS } from '../../src/plants/genes/genome.js';
@@ -18,28 +18,29 @@ describe('the two forms of DNA', () => {
       .filter((text) => text.length <= 80 && !/\p{Cc}/u.test(text));
     const survives = fc.property(fc.oneof(anyDna(kind, 'usual'), anyDna(kind, 'limits')), name, (unnamed, name) => {
       const dna = { ...unnamed, name };
-      expect(parseDna(dnaToJson(dna))).toEqual(dna);
-      expect(parseDna(dnaToJson(dna, { everyGene: true }))).toEqual(dna);
-      expect(dnaFromBytes(dnaToBytes(dna))).toEqual(dna);
+      expect(parseDna(writeDnaJson(dna))).toEqual(dna);
+      expect(parseDna(writeDnaJson(dna, { everyGene: true }))).toEqual(dna);
+      expect(dnaFromBytes(writeDnaBytes(dna))).toEqual(dna);
     });
     fc.assert(survives, { numRuns: 25, seed: 1 });
   });
 
   it('keep a name of the most bytes', () => {
     const dna = parseDna({ name: `${'🌸'.repeat(63)}abc` });
-    expect(dnaFromBytes(dnaToBytes(dna))).toEqual(dna);
+    expect(dnaFromBytes(writeDnaBytes(dna))).toEqual(dna);
   });
 
   it('keep every species', () => {
     for (const dna of NAMES.map(speciesDna)) {
-      expect(dnaFromBytes(dnaToBytes(dna))).toEqual(dna);
-      expect(parseDna(dnaToJson(dna))).toEqual(dna);
+      expect(dnaFromBytes(writeDnaBytes(dna))).toEqual(dna);
+      expect(parseDna(writeDnaJson(dna))).toEqual(dna);
     }
   });
 
   it('fit 350 genes and the longest name in 3,000 bytes', () => {
     expect(genesOf('flower').length).toBeGreaterThanOrEqual(350);
-    for (const kind of KINDS) expect(dnaToBytes(parseDna({ kind, name: '花'.repeat(80) })).length).toBeLessThan(3000);
+    for (const kind of KINDS)
+      expect(writeDnaBytes(parseDna({ kind, name: '花'.repeat(80) })).length).toBeLessThan(3000);
   });
 
   // Stored files depend on this order and on the defaults. A change needs a new version and a reader for the old one.
@@ -53,7 +54,7 @@ describe('the two forms of DNA', () => {
 
   it('read JSON as editors save it', () => {
     const tulip = speciesDna('tulip');
-    const text = `\uFEFF${dnaToJson(tulip).replaceAll('\n', '\r\n')}`;
+    const text = `\uFEFF${writeDnaJson(tulip).replaceAll('\n', '\r\n')}`;
     expect(dnaFromBytes(Buffer.from(text))).toEqual(tulip);
     expect(dnaFromBytes(Buffer.from(text, 'utf16le'))).toEqual(tulip);
   });
@@ -90,7 +91,7 @@ describe('bad DNA', () => {
   });
 
   it('in binary is refused when cut, changed or newer', () => {
-    const bytes = dnaToBytes(speciesDna('rose'));
+    const bytes = writeDnaBytes(speciesDna('rose'));
     for (const length of [4, 5, 8, 100, bytes.length - 1])
       expect(() => dnaFromBytes(bytes.slice(0, length))).toThrow(/damaged/);
     expect(() => dnaFromBytes(bytes.with(200, bytes[200] ^ 1))).toThrow(/damaged/);
@@ -109,7 +110,7 @@ describe('bad DNA', () => {
     const dna = speciesDna('rose');
     dna.genes.petals.count = -3;
     expect(() => makeSeed(dna)).toThrow(/gene petals\.count/);
-    expect(() => dnaToBytes(dna)).toThrow(/gene petals\.count/);
+    expect(() => writeDnaBytes(dna)).toThrow(/gene petals\.count/);
   });
 
   it('names the nearest species', () => {

@@ -5,13 +5,13 @@ import { Garden } from '../../src/plants/garden.js';
 import { buildGeometry } from '../../src/plants/geometry.js';
 import { currentInfo } from '../../src/plants/info.js';
 import { LivingPlant } from '../../src/plants/living-plant.js';
-import { extentOf } from '../../src/plants/model.js';
+import { sizeOfPlant } from '../../src/plants/model.js';
 import { makeSeed } from '../../src/plants/seed.js';
 import { speciesDna } from '../../src/plants/species.js';
 import { advanceState, PlantState } from '../../src/plants/state.js';
 import { edited, expectSound, geometryOf, largestMove } from './support.js';
 
-const heightOf = (plant: LivingPlant) => extentOf(plant.geometry).height;
+const heightOf = (plant: LivingPlant) => sizeOfPlant(plant.geometry).height;
 
 describe('the stages', () => {
   it('make the same seed again from one DNA, and another once it is edited', () => {
@@ -56,7 +56,7 @@ describe('the stages', () => {
 
   it('curl petals past their usual range into a bell', () => {
     const spread = (curl: number) =>
-      extentOf(
+      sizeOfPlant(
         geometryOf(
           edited('cosmos', {
             'stem.count': 1,
@@ -80,7 +80,7 @@ describe('growth', () => {
   it.each(['sunflower', 'foxglove', 'rose', 'fern', 'oak', 'saguaro'])('of %s never pops', (name) => {
     const plant = new LivingPlant(name, { lod: 1 });
     const { positions } = plant.geometry;
-    const size = Math.max(...Object.values(extentOf(geometryOf(name))));
+    const size = Math.max(...Object.values(sizeOfPlant(geometryOf(name))));
     expect(heightOf(plant)).toBe(0);
     const before = positions.slice();
     let largest = 0;
@@ -91,7 +91,7 @@ describe('growth', () => {
     }
     expect(plant.geometry.positions).toBe(positions);
     expect(largest / size).toBeLessThan(0.035);
-    expect(heightOf(plant)).toBeCloseTo(extentOf(geometryOf(name, { lod: 1 })).height, 2);
+    expect(heightOf(plant)).toBeCloseTo(sizeOfPlant(geometryOf(name, { lod: 1 })).height, 2);
   });
 
   it('turns a green bud red in the same texture', () => {

@@ -4,7 +4,7 @@ import { meshJob } from '../../src/export/meshes.js';
 import { nodeCodecs } from '../../src/node/codecs.js';
 import { tangentsOf } from '../../src/plants/mesh/tangents.js';
 import { growPlant } from '../../src/plants/model.js';
-import { Relief, raise } from '../../src/plants/paint/relief.js';
+import { ReliefMaps, raise } from '../../src/plants/paint/relief.js';
 import { edited } from './support.js';
 
 /** The mean and the standard deviation of a map's channel, from 0 to 1, where the material is drawn. */
@@ -21,7 +21,7 @@ function spreadOf({ texture, maps }, name, channel) {
 }
 
 it('a normal map leans away from a rise, with green towards the top of the picture', () => {
-  const relief = new Relief(8, 8);
+  const relief = new ReliefMaps(8, 8);
   raise(
     relief,
     new Float32Array(64).map((_, at) => (at % 8) + 2 * (at >> 3)),

@@ -7,7 +7,7 @@ import { addPlantMesh } from '../../src/export/targets/plant-in-document.js';
 import { nodeCodecs } from '../../src/node/codecs.js';
 import { HABITATS } from '../../src/plants/dna-schema.js';
 import { KINDS } from '../../src/plants/genes/genome.js';
-import { extentOf, growPlant } from '../../src/plants/model.js';
+import { growPlant, sizeOfPlant } from '../../src/plants/model.js';
 import { SEASONS } from '../../src/plants/options.js';
 import { listSpecies, speciesDna } from '../../src/plants/species.js';
 import { expectSound, geometryOf, NAMES, namesOf } from './support.js';
@@ -47,7 +47,7 @@ describe('the species', () => {
     ['redwood', 40, 100],
   ])('are true to size: %s', (name, least, greatest) => {
     for (const seed of [1, 2, 3, 4])
-      expect(extentOf(geometryOf(name, { seed })).height).toSatisfy((height) => height > least && height < greatest);
+      expect(sizeOfPlant(geometryOf(name, { seed })).height).toSatisfy((height) => height > least && height < greatest);
   });
 
   it.each(NAMES)('pass gltf-validator in every season: %s', async (name) => {
@@ -68,7 +68,7 @@ describe('the species', () => {
 
   it('show something from age 0, and grow taller', () => {
     for (const name of NAMES) {
-      const [sprout, young, grown] = [0, 0.2, 1].map((age) => extentOf(geometryOf(name, { age, lod: 1 })).height);
+      const [sprout, young, grown] = [0, 0.2, 1].map((age) => sizeOfPlant(geometryOf(name, { age, lod: 1 })).height);
       expect(sprout > 0 && young > sprout && grown > 2 * sprout, name).toBe(true);
     }
   });
@@ -83,7 +83,7 @@ describe('levels of detail', () => {
     if (speciesDna(name).kind !== 'flower') expect(coarse).toBeLessThan(200);
     for (const level of levels) {
       expectSound(level, 70);
-      expect(Math.abs(Math.log(extentOf(level).height / extentOf(levels[0]).height))).toBeLessThan(0.3);
+      expect(Math.abs(Math.log(sizeOfPlant(level).height / sizeOfPlant(levels[0]).height))).toBeLessThan(0.3);
     }
   });
 

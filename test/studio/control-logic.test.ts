@@ -9,7 +9,7 @@ import { withEnd } from '../../studio/controls/ranges.js';
 import { withReferences } from '../../studio/controls/references/follow.js';
 import { holding, nudged, scaleFor } from '../../studio/controls/scale.js';
 import { Engine } from '../../studio/engine/engine.js';
-import { valueAt, withValue } from '../../studio/state/values.js';
+import { valueAtPath, withValue } from '../../studio/state/values.js';
 import { restacked } from '../../studio/world/panels/restack.js';
 import { painted } from '../../studio/world/panels/table-edits.js';
 import { spreadOver } from '../../studio/world/placement/amounts.js';
@@ -88,7 +88,7 @@ describe('the value in use', () => {
       (all, path) => withValue(all, path, defaultAt(parseRecipe(recipe), before.facts.measures, path)),
       recipe,
     );
-    expect(paths.filter((path) => valueAt(full, path) === undefined)).toEqual([]);
+    expect(paths.filter((path) => valueAtPath(full, path) === undefined)).toEqual([]);
     const after = await made(full);
     expect([after.heights, after.climate]).toEqual([before.heights, before.climate]);
   });
@@ -122,7 +122,7 @@ describe('layers that change places', () => {
     const after = await made(moved, 'base' as never);
     expect(after.facts.resolved.erosion).toEqual(before.facts.resolved.erosion);
     expect(Math.max(...after.heights.map((height, i) => Math.abs(height - before.heights[i])))).toBeLessThan(1e-3);
-    expect(valueAt(restacked(valuesOf(moved), after.facts.measures, [1, 0]), ['base'])).toEqual(base);
+    expect(valueAtPath(restacked(valuesOf(moved), after.facts.measures, [1, 0]), ['base'])).toEqual(base);
   });
 });
 
@@ -143,9 +143,9 @@ describe('references', () => {
     ['[A, B-3, site]', 'sites.1.count', 2, ['A', 'site']],
     ['[A, B]', 'sites.1', undefined, undefined],
   ])('take a road between %s through %s = %s', (between, path, value, expected) => {
-    expect(valueAt(changed(`${sites}roads: [{ between: ${between} }]`, path, value), ['roads', 0, 'between'])).toEqual(
-      expected,
-    );
+    expect(
+      valueAtPath(changed(`${sites}roads: [{ between: ${between} }]`, path, value), ['roads', 0, 'between']),
+    ).toEqual(expected);
   });
 
   it('follow the numbers that symmetry gives sites, and refuse a name that a road could not tell apart', () => {
@@ -175,8 +175,10 @@ targets: { assets: { tent: { godot: a.glb } } }`;
       assets: { tent: { class: 'props' } },
       clear: [{}, { only: ['oak'] }],
     });
-    expect(valueAt(changed(placement, 'scatter.masks.wet'), pathOf('scatter.groups.camp'))).toEqual({ class: 'props' });
-    expect(valueAt(changed(placement, 'scatter.classes.props'), pathOf('scatter.groups.camp'))).toEqual({
+    expect(valueAtPath(changed(placement, 'scatter.masks.wet'), pathOf('scatter.groups.camp'))).toEqual({
+      class: 'props',
+    });
+    expect(valueAtPath(changed(placement, 'scatter.classes.props'), pathOf('scatter.groups.camp'))).toEqual({
       mask: 'wet',
     });
     expect(changed(placement, 'scatter.defaults', false).scatter).toMatchObject({
@@ -188,9 +190,9 @@ targets: { assets: { tent: { godot: a.glb } } }`;
     const edited = 'scatter: { groups: { woods: { density: { temperate-forest: 99 } } } }';
     const added = changed(edited, 'biomes', { table: painted(defaultTable(), 3, 3, 'moor'), types: { moor: {} } });
     const density = pathOf('scatter.groups.woods.density');
-    expect(valueAt(added, density)).toEqual({ 'temperate-forest': 99, moor: 99 });
+    expect(valueAtPath(added, density)).toEqual({ 'temperate-forest': 99, moor: 99 });
     const removed = changed(JSON.stringify({ ...added, sites: [{ biomes: ['moor', 'ice'] }] }), 'biomes');
-    expect([valueAt(removed, density), removed.sites]).toEqual([
+    expect([valueAtPath(removed, density), removed.sites]).toEqual([
       { 'temperate-forest': 99 },
       [{ biomes: ['temperate-forest', 'ice'] }],
     ]);

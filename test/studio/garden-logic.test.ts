@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { crossDna, mutateDna } from '../../src/plants/breeding.js';
-import { dnaToJson, parseDna } from '../../src/plants/dna.js';
+import { parseDna, writeDnaJson } from '../../src/plants/dna.js';
 import { speciesDna } from '../../src/plants/species.js';
 import { carriedOver, namedApart } from '../../studio/garden/heredity.js';
 
@@ -159,7 +159,7 @@ test('different DNA gets a different, valid name, and stored DNA is recognised',
     const kept = [];
     for (const seed of [1, 2, 3, 2, 1]) {
       const dna = parseDna({ ...mutateDna(crossDna('tulip', 'rose', { seed }), { seed }), name });
-      kept.push(parseDna(dnaToJson(namedApart(dna, kept))));
+      kept.push(parseDna(writeDnaJson(namedApart(dna, kept))));
     }
     expect(kept.map((dna) => kept.findIndex((other) => other.name === dna.name))).toEqual([0, 1, 2, 1, 0]);
   }

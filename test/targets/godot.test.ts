@@ -52,8 +52,8 @@ it.skipIf(!godot).each([
   expect(ground[0][2]).toBeCloseTo(built.world.at(0, built.world.size[1]).height, -1);
   expect(dressed).toEqual(folders.map(() => true));
   expect(water).toEqual(['water_still', 'water_rivers']);
-  const sheets = await io.readBinary(built.bytes('godot/water.glb'));
-  const levels = water.map((own) => surfaceOf(trianglesOf(sheets, own), 40));
+  const targetGrids = await io.readBinary(built.bytes('godot/water.glb'));
+  const levels = water.map((own) => surfaceOf(trianglesOf(targetGrids, own), 40));
   expect(wet).toContain(true);
   expect(wet).toEqual(ground.map(([x, z, height]) => levels.some((level) => level(x, extent[1] - z) > height)));
   expect(editorScript).toBe('EditorScript');

@@ -6,7 +6,7 @@ import { build } from '../../src/entries/node.js';
 import { regionsFor } from '../../src/export/targets/godot.js';
 import { safeNames } from '../../src/export/targets/grouping.js';
 import { samplePart } from '../../src/export/targets/sample-part.js';
-import { sheetOver, wholeOf } from '../../src/export/targets/sheet.js';
+import { targetGridOver, wholeOf } from '../../src/export/targets/target-grid.js';
 import { terrainsFor } from '../../src/export/targets/unity.js';
 import { landscapeFor } from '../../src/export/targets/unreal.js';
 import { sharesWithin } from '../../src/export/targets/world-glb.js';
@@ -44,14 +44,14 @@ it('always gives a valid landscape, terrain and set of regions', () => {
 
 it('gives neighbouring parts of a sheet with oblong cells the same edge', async () => {
   const { terrain } = await inspectWorld({ size: [900, 500], simulation: 65 });
-  const sheet = sheetOver([900, 500], 65, 129);
-  const whole = samplePart(terrain, sheet, wholeOf(sheet));
+  const targetGrid = targetGridOver([900, 500], 65, 129);
+  const whole = samplePart(terrain, targetGrid, wholeOf(targetGrid));
   const parts = [0, 1, 2, 3].map((i) => ({ column: 32 * (i & 1), row: 64 * (i >> 1), columns: 33, rows: 65 }));
   const areaOf = (pools) =>
     pools.reduce((sum, west, i) => (i % 5 ? sum : sum + (pools[i + 2] - west) * (pools[i + 3] - pools[i + 1])), 0);
   let covered = 0;
   for (const part of parts) {
-    const own = samplePart(terrain, sheet, part);
+    const own = samplePart(terrain, targetGrid, part);
     const cut = (values) =>
       own.heights.map((_, i) => values[(part.row + Math.floor(i / 33)) * 65 + part.column + (i % 33)]);
     expect(own.heights).toEqual(cut(whole.heights));

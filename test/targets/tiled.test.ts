@@ -35,8 +35,8 @@ it('finds equal tiles that add up to a valid landscape', () => {
 });
 
 it("gives a tile's last samples to the next Terrain3D region, unless the sheet ends there", () => {
-  const sheet = { columns: 192, rows: 129, spacing: [1, 1] };
-  const samplesAt = (column, row, columns) => mapSamples(sheet, { column, row, columns, rows: 65 }, 64);
+  const targetGrid = { columns: 192, rows: 129, spacing: [1, 1] };
+  const samplesAt = (column, row, columns) => mapSamples(targetGrid, { column, row, columns, rows: 65 }, 64);
   expect([samplesAt(0, 0, 65), samplesAt(128, 0, 64), samplesAt(64, 64, 65)]).toEqual([
     [64, 64],
     [64, 64],

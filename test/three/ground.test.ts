@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { Ray } from 'three';
 import { describe, expect, it } from 'vitest';
-import { openParcel, wrapParcel } from '../../src/core/parcel.js';
+import { openPayload, wrapPayload } from '../../src/core/payload.js';
 import { meshHeight } from '../../src/three/chunk-data.js';
+import { sunlight } from '../../src/three/horizon-map.js';
 import { toScene } from '../../src/three/provider.js';
 import { BUDGETS } from '../../src/three/settings.js';
-import { sunlight } from '../../src/three/survey.js';
 import { inspectWorld } from '../support/worlds.js';
 import { planted, providerOf, stage } from './support.js';
 
@@ -239,5 +239,5 @@ it('a parcel keeps typed arrays, views of them and NaN', async () => {
     water: Float32Array.of(1, Number.NaN, 3).subarray(1),
     inner: [{ bytes: Uint8Array.of(7) }, null, 'é'],
   };
-  expect(openParcel(await wrapParcel(value).arrayBuffer())).toEqual(value);
+  expect(openPayload(await wrapPayload(value).arrayBuffer())).toEqual(value);
 });

@@ -1,5 +1,5 @@
 import { PerspectiveCamera } from 'three';
-import type { Ground } from '../../src/three/ground.js';
+import type { GroundChunks } from '../../src/three/ground.js';
 import { Landscape } from '../../src/three/landscape.js';
 import { Navigator } from '../../src/three/navigator.js';
 
@@ -62,6 +62,6 @@ export function stage(options = {}) {
     if (pose) navigator.pose = pose;
     await settle();
   };
-  const ground = () => landscape.children.find((child) => 'leaves' in child) as Ground;
+  const ground = () => landscape.children.find((child) => 'leaves' in child) as GroundChunks;
   return { landscape, camera, navigator, errors, settle, show, ground };
 }

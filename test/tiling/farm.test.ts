@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSy
 import { join } from 'node:path';
 import { Worker } from 'bullmq';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { pack, unpack } from '../../src/cluster/chunks.js';
+import { packChunks, unpackChunks } from '../../src/cluster/chunks.js';
 import { KEYS, PREFIX, QUEUE, RELEASE } from '../../src/cluster/protocol.js';
 import { ENGINE } from '../../src/core/generated/release.js';
 import { build } from '../../src/entries/node.js';
@@ -24,7 +24,7 @@ test('data comes back from its chunks, and an edit changes few of them', async (
     stamp: 'a name that a user chose',
   };
   const [before, after] = [new Map(), new Map()];
-  const back = await unpack(pack(data, before), async (hash) => before.get(hash));
+  const back = await unpackChunks(packChunks(data, before), async (hash) => before.get(hash));
   expect([
     back.odd,
     [...back.small],
@@ -33,7 +33,7 @@ test('data comes back from its chunks, and an edit changes few of them', async (
   ]).toEqual([data.odd, [1, 2], true, true]);
   expect(back.stamp).toBe(data.stamp);
   grid[5] = 0.5;
-  pack(data, after);
+  packChunks(data, after);
   expect([after.size, [...after.keys()].filter((hash) => !before.has(hash)).length]).toEqual([4, 2]);
 });
 
@@ -76,16 +76,16 @@ describe.skipIf(!redisServer)('a farm', () => {
     const notes = [];
     const relay = await startRelay(port, (text) => {
       // A busy machine hands over several commands at once.
-      const found = [...text.matchAll(/"done","job":"(.+?)","parcel":"(.+?)"/g)];
-      const firstParcel = notes.length === 0 ? found[0]?.[2] : undefined;
+      const found = [...text.matchAll(/"done","job":"(.+?)","payload":"(.+?)"/g)];
+      const firstPayload = notes.length === 0 ? found[0]?.[2] : undefined;
       notes.push(...found.map(([, job]) => job));
-      return meddle(text, firstParcel, client);
+      return meddle(text, firstPayload, client);
     });
     const relayed = command(['worker', '--redis', relay, '--threads', '1'], folder);
     await make(out, { redis: url });
     await relayed.kill();
     expectAsLocally(out);
-    expect(await client.keys('verdure:*:parcel:*:*')).toEqual([]);
+    expect(await client.keys('verdure:*:payload:*:*')).toEqual([]);
     return notes;
   }
   let [farm, worker] = [];
@@ -162,8 +162,8 @@ describe.skipIf(!redisServer)('a farm', () => {
 
     test('takes no harm from commands that a worker sends again after a lost connection', async () => {
       let isFileCut = false;
-      const notes = await makeThroughRelay('resent', (text, firstParcel) => {
-        if (isFileCut || !/:parcel:[\w-]+:0:0/.test(text)) return firstParcel !== undefined;
+      const notes = await makeThroughRelay('resent', (text, firstPayload) => {
+        if (isFileCut || !/:payload:[\w-]+:0:0/.test(text)) return firstPayload !== undefined;
         isFileCut = true;
         return true;
       });
@@ -175,8 +175,8 @@ describe.skipIf(!redisServer)('a farm', () => {
     });
 
     test('has a tile made again when Redis loses a part of it', async () => {
-      const notes = await makeThroughRelay('lost', async (_, firstParcel, client) => {
-        if (firstParcel) await client.del(await client.keys(`verdure:*:parcel:${firstParcel}:0:0`));
+      const notes = await makeThroughRelay('lost', async (_, firstPayload, client) => {
+        if (firstPayload) await client.del(await client.keys(`verdure:*:payload:${firstPayload}:0:0`));
         return false;
       });
       expect(new Set(notes).size).toBe(TILES + 1);
@@ -199,7 +199,7 @@ describe.skipIf(!redisServer)('a farm', () => {
       ['stray', [{ name: '../escape', digest: 'a'.repeat(64), length: 0 }], [], /a file that does not belong/],
       ['garbled', [], 'nonsense', /not a tile that Verdure makes/],
     ])('refuses a %s tile', async (out, files, facts, message) => {
-      const note = (job) => JSON.stringify({ kind: 'done', job, parcel: 'abcdef01', files, facts, placed: null });
+      const note = (job) => JSON.stringify({ kind: 'done', job, payload: 'abcdef01', files, facts, placed: null });
       await failsWith(out, ({ id, data }, client) => client.rpush(KEYS.inbox(data.build), note(id)), message);
       expect(existsSync(join(folder, 'escape'))).toBe(false);
     });
@@ -222,7 +222,7 @@ describe.skipIf(!redisServer)('a farm', () => {
 
   test('serves two builds at once, one with every engine target, holding only the tiles under way', async () => {
     const { client, url } = farm;
-    const keys = () => client.keys('verdure:*:parcel:*');
+    const keys = () => client.keys('verdure:*:payload:*');
     // Those of the build that was killed are left to expire.
     await client.del('-', ...(await client.keys('verdure:*:alive')));
     await until(async () => expect(await farm.queue.getJobCountByTypes('active', 'waiting')).toBe(0));

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bilinear } from '../../src/core/grid.js';
 import { patchedAt } from '../../src/sculpt/patch.js';
-import { createTiles, readTiles, writeTiles } from '../../src/sculpt/tiles.js';
+import { createTiles, readTiles, writeLayer } from '../../src/sculpt/sparse-layers.js';
 import { finerUnderStrokes } from '../../src/world/window/finer-ground.js';
 
 const LATTICE = { spacing: 2, west: -100, north: 100, columns: 201, rows: 201 };
@@ -15,7 +15,7 @@ function scatteredPatch() {
     [0, -1, 32],
     [20, 70, 21],
   ])
-    writeTiles(
+    writeLayer(
       tiles,
       0,
       { spacing: 2, west, north, columns: side, rows: side },

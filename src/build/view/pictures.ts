@@ -5,7 +5,7 @@ import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { serve } from '@hono/node-server';
 import { Hono } from 'hono';
-import { wrapParcel } from '../../core/parcel.js';
+import { wrapPayload } from '../../core/payload.js';
 import { packageUrl } from '../../node/package-url.js';
 import type { World } from '../../world/world.js';
 import { findChromium, whileOpen } from './chromium.js';
@@ -21,13 +21,13 @@ export interface Shot {
   readonly walk?: boolean;
 }
 
-export interface Picture {
+export interface Screenshot {
   readonly png: Uint8Array;
   readonly triangles: number;
   readonly calls: number;
 }
 
-export interface Commission {
+export interface ScreenshotRequest {
   readonly facts: Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'assets' | 'season'>;
   readonly shots: readonly Shot[];
 }
@@ -38,15 +38,15 @@ const PAGE =
   '<!doctype html><link rel="icon" href="data:,"><body style="margin:0"><script type="module" src="page.js"></script>';
 
 /** Draws a world with the 3D view, in Chromium. The page is served on loopback, under a path that only it is told. */
-export async function drawPictures(world: World, shots: readonly Shot[], signal?: AbortSignal): Promise<Picture[]> {
+export async function drawPictures(world: World, shots: readonly Shot[], signal?: AbortSignal): Promise<Screenshot[]> {
   const program = findChromium();
   const script = await readFile(packageUrl('dist/view-page.js'), 'utf8');
   const { size, seaLevel, heightRange, assets, season } = world;
-  const pictures: Picture[] = [];
+  const pictures: Screenshot[] = [];
   const base = `/${randomUUID()}/`;
   const app = new Hono().basePath(base);
   let watchdog: NodeJS.Timeout | undefined;
-  const done = new Promise<Picture[]>((resolve, reject) => {
+  const done = new Promise<Screenshot[]>((resolve, reject) => {
     const fail = (cause: string): void => reject(new Error(`the view could not be drawn: ${cause}`));
     const calls = {
       commission: () => ({ facts: { size, seaLevel, heightRange, assets, season }, shots }),
@@ -69,7 +69,7 @@ export async function drawPictures(world: World, shots: readonly Shot[], signal?
       app.post(name, async ({ req }) => {
         watchdog?.refresh();
         return new Response(
-          wrapParcel((answer as (...parameters: unknown[]) => unknown)(...(await req.json())) ?? null),
+          wrapPayload((answer as (...parameters: unknown[]) => unknown)(...(await req.json())) ?? null),
         );
       });
     }

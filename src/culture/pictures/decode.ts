@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.js';
-import type { ByteSource, Codecs, Host, Picture } from '../../core/host.js';
+import type { ByteSource, Codecs, Host, RgbImage } from '../../core/host.js';
 import { readWhole } from '../../formats/bytes.js';
 import { jpegDecoder } from '../../formats/jpeg.js';
-import type { Pixels } from '../../formats/picture.js';
+import type { DecodedPicture } from '../../formats/picture.js';
 import { decodePng } from '../../formats/png.js';
 import { readDirectories } from '../../formats/tiff-directory.js';
 import { openImage } from '../../formats/tiff-image.js';
@@ -13,7 +13,7 @@ import type { PictureHeader } from './header.js';
 const [WHITE_IS_ZERO, PALETTE, CMYK] = [0, 3, 5];
 const BAND_ROWS = 256;
 
-async function decodeTiff(source: ByteSource, codecs: Codecs): Promise<Pixels> {
+async function decodeTiff(source: ByteSource, codecs: Codecs): Promise<DecodedPicture> {
   const [directory] = await readDirectories(source);
   const { columns, rows, bands, bits, sampleType, blockRows, read } = await openImage(source, directory, codecs);
   const photometric = await directory.number(TAG.photometric, 1);
@@ -35,7 +35,7 @@ async function decodeTiff(source: ByteSource, codecs: Codecs): Promise<Pixels> {
   return { columns, rows, channels, white, samples };
 }
 
-function uprightRgb({ columns, rows, channels, white, samples }: Pixels, orientation: number): Picture {
+function uprightRgb({ columns, rows, channels, white, samples }: DecodedPicture, orientation: number): RgbImage {
   const full = white > 255 ? 65535 : 255;
   if (channels === 3 && orientation === 1 && white === full) return { columns, rows, samples };
   const [width, height] = orientation > 4 ? [rows, columns] : [columns, rows];
@@ -56,19 +56,19 @@ function uprightRgb({ columns, rows, channels, white, samples }: Pixels, orienta
   return { columns: width, rows: height, samples: out };
 }
 
-async function decodeStored(source: ByteSource, kind: PictureHeader['kind'], codecs: Codecs): Promise<Pixels> {
+async function decodeStored(source: ByteSource, kind: PictureHeader['kind'], codecs: Codecs): Promise<DecodedPicture> {
   if (kind === 'tiff') return decodeTiff(source, codecs);
   const bytes = await readWhole(source);
   return kind === 'png' ? decodePng(bytes, codecs) : (await jpegDecoder())(bytes);
 }
 
 /** A TIFF that is upright already. */
-export async function decodeUprightTiff(source: ByteSource, codecs: Codecs): Promise<Picture> {
+export async function decodeUprightTiff(source: ByteSource, codecs: Codecs): Promise<RgbImage> {
   return uprightRgb(await decodeTiff(source, codecs), 1);
 }
 
 /** Of a GIF, the last frame. */
-export async function decodePicture(source: ByteSource, header: PictureHeader, host: Host): Promise<Picture> {
+export async function decodePicture(source: ByteSource, header: PictureHeader, host: Host): Promise<RgbImage> {
   if (header.kind === 'gif') {
     const gif = openGif(await readWhole(source));
     return gif.frame(gif.count - 1);

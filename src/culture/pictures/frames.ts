@@ -1,19 +1,19 @@
 import { InputError } from '../../core/errors.js';
 import { blaming, withFile } from '../../core/files.js';
-import type { ByteSource, GdalDataset, Host, Picture } from '../../core/host.js';
+import type { ByteSource, GdalDataset, Host, RgbImage } from '../../core/host.js';
 import { memorySource, NeedsGdal, readWhole } from '../../formats/bytes.js';
 import { baseNameOf } from '../../formats/paths.js';
 import { decodePicture, decodeUprightTiff } from './decode.js';
 import { openGif } from './gif.js';
 import { checkSize, type PictureHeader, readHeader, timeIn } from './header.js';
 
-export interface Frame extends PictureHeader {
+export interface PictureFrame extends PictureHeader {
   readonly name: string;
   /** When its file was last changed, in milliseconds. */
   readonly modified?: number;
   /** How many frames come before it in a listing, those passed over included. */
   readonly place?: number;
-  load(): Promise<Picture>;
+  load(): Promise<RgbImage>;
 }
 
 export interface FrameChoice {
@@ -41,17 +41,17 @@ export function naturally(first: string, second: string): number {
 }
 
 /** Reads the header now, and the pixels when asked. Errors do not name the file. */
-export function openFrame(path: string, host: Host): Promise<Frame> {
+export function openFrame(path: string, host: Host): Promise<PictureFrame> {
   return withFile(host.files, path, async (source) => {
     const [name, header] = [baseNameOf(path), await readHeader(source)];
-    const load = (): Promise<Picture> =>
+    const load = (): Promise<RgbImage> =>
       withFile(host.files, path, async (again) => decodePicture(again, await readHeader(again), host));
     return { ...header, name, taken: timeIn(name) ?? header.taken, modified: source.modified, load };
   });
 }
 
 /** The same, for a phone's HEIC photograph too, which GDAL gives as a TIFF where the host can run that. */
-export async function openFrameOrHeic(path: string, host: Host): Promise<Frame> {
+export async function openFrameOrHeic(path: string, host: Host): Promise<PictureFrame> {
   const { files, codecs } = host;
   return openFrame(path, host).catch((error) => {
     const { openWithGdal } = codecs;
@@ -63,7 +63,7 @@ export async function openFrameOrHeic(path: string, host: Host): Promise<Frame> 
     return withFile(files, path, async (source) => {
       const [name, { columns, rows, taken }] = [baseNameOf(path), await open(source)];
       checkSize({ columns, rows });
-      const load = (): Promise<Picture> =>
+      const load = (): Promise<RgbImage> =>
         withFile(files, path, async (again) => {
           const tiff = await (await open(again)).cut({ column: 0, row: 0, columns, rows });
           return decodeUprightTiff(memorySource(name, tiff), codecs);
@@ -81,19 +81,19 @@ export function unlessFaulty<Result>(name: string, work: Promise<Result>, onSkip
   );
 }
 
-export function sizeText({ columns, rows }: Pick<Picture, 'columns' | 'rows'>): string {
+export function sizeText({ columns, rows }: Pick<RgbImage, 'columns' | 'rows'>): string {
   return `${columns} x ${rows}`;
 }
 
 /** The size that most frames have; of equals, the earliest. */
-export function usualSize(frames: readonly Frame[]): string | undefined {
+export function usualSize(frames: readonly PictureFrame[]): string | undefined {
   const counts = new Map<string, number>();
   for (const size of frames.map(sizeText)) counts.set(size, (counts.get(size) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
 /** By time, it goes by the files' own dates unless every frame says when it was taken. */
-export function inOrder(frames: readonly Frame[], order: FrameChoice['order']): Frame[] {
+export function sortFrames(frames: readonly PictureFrame[], order: FrameChoice['order']): PictureFrame[] {
   const named = frames.toSorted((a, b) => naturally(a.name, b.name));
   if (order === 'name') return named;
   const dated = named.every(({ taken }) => taken !== undefined);
@@ -102,7 +102,7 @@ export function inOrder(frames: readonly Frame[], order: FrameChoice['order']): 
     .sort((a, b) => (a.taken ?? 0) - (b.taken ?? 0));
 }
 
-async function framesOfFile(path: string, host: Host, onSkip: OnSkip): Promise<Frame[]> {
+async function framesOfFile(path: string, host: Host, onSkip: OnSkip): Promise<PictureFrame[]> {
   const whole = await openFrameOrHeic(path, host);
   if (whole.kind !== 'gif') return [whole];
   const { count, truncated, frame } = openGif(await withFile(host.files, path, readWhole));
@@ -122,7 +122,7 @@ export async function listFrames(
   { order, every }: FrameChoice,
   host: Host,
   onSkip: OnSkip,
-): Promise<Frame[]> {
+): Promise<PictureFrame[]> {
   const inside = await host.files.list(path);
   const usual = inside?.filter((file) => isFrameName(baseNameOf(file))) ?? [];
   // Beside JPEG files, HEIC ones are most likely their originals.
@@ -143,7 +143,7 @@ export async function listFrames(
     if (sizeText(frame) !== size) onSkip(frame.name, `it has ${sizeText(frame)} pixels, and the others ${size}`);
     return sizeText(frame) === size;
   });
-  return inOrder(fitting, order)
+  return sortFrames(fitting, order)
     .map((frame, place) => ({ ...frame, place }))
     .filter((_, index) => index % every === 0);
 }

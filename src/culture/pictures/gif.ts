@@ -1,6 +1,6 @@
 // GIF is read here because the small libraries for it loop for ever, or print, on damaged files.
 import { InputError } from '../../core/errors.js';
-import type { Picture } from '../../core/host.js';
+import type { RgbImage } from '../../core/host.js';
 import { joinBytes } from '../../core/portable-codecs.js';
 import { viewOf } from '../../formats/bytes.js';
 
@@ -9,7 +9,7 @@ export interface Gif {
   /** Whether the file ends within a frame, which is then left out. */
   readonly truncated: boolean;
   /** Each frame is drawn over those before it, so going forwards is quickest. */
-  frame(index: number): Picture;
+  frame(index: number): RgbImage;
 }
 
 interface Part {
@@ -144,7 +144,7 @@ export function openGif(bytes: Uint8Array): Gif {
     if (disposal !== RESTORE) under = cleared ?? canvas;
     return canvas;
   };
-  const frame = (index: number): Picture => {
+  const frame = (index: number): RgbImage => {
     if (index < next) [next, under] = [0, new Uint8Array(under.length)];
     // A damaged frame is refused when it is asked for itself; those after it are drawn over the one before.
     for (; next < index; next++) {

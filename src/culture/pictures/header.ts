@@ -37,7 +37,7 @@ export function timeIn(text: string): number | undefined {
 }
 
 /** A time as a file name may hold it on any system. */
-export function stampOf(time: number): string {
+export function timestampOf(time: number): string {
   return new Date(time).toISOString().slice(0, 19).replaceAll(':', '-');
 }
 

@@ -22,7 +22,7 @@ export const actionSchema = z.strictObject({
 export type Action = z.input<typeof actionSchema>;
 
 /** A disc, in shares of the picture's side. */
-export interface Spot {
+export interface AgarSpot {
   readonly x: number;
   readonly y: number;
   readonly radius: number;
@@ -59,7 +59,7 @@ export class Agar {
     this.food.data[cell] = Math.max(0, this.food.data[cell] - amount * CELLS * CELLS);
   }
 
-  treat(action: Exclude<Action['action'], 'seed'>, { x, y, radius }: Spot): void {
+  treat(action: Exclude<Action['action'], 'seed'>, { x, y, radius }: AgarSpot): void {
     const { data } = action === 'feed' ? this.food : this.treatments[action];
     const reach = Math.max(radius, 1.5 / CELLS);
     for (let cell = 0; cell < data.length; cell++) {

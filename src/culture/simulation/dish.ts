@@ -1,11 +1,11 @@
 // Bacteria and fungi on a virtual dish, hour by hour. It is made to look right, and predicts nothing of real organisms.
 import * as z from 'zod';
 import { hash, random, seedFor } from '../../core/hash.js';
-import type { Picture } from '../../core/host.js';
+import type { RgbImage } from '../../core/host.js';
 import { cos, hypot, sin, TAU } from '../../core/maths.js';
 import { noiseGrid } from '../../core/noise.js';
 import { wholeNumber } from '../../core/parameter.js';
-import { type Action, Agar, FLOOR, type Spot } from './agar.js';
+import { type Action, Agar, type AgarSpot, FLOOR } from './agar.js';
 import { type Growth, isOnFloor, spreadFronts, thicken } from './fronts.js';
 import { paintDish } from './paint.js';
 import { STRAIN_LIST, STRAIN_NAMES, type StrainName } from './strains.js';
@@ -70,7 +70,7 @@ export class SimulatedDish {
   }
 
   /** The spot is in shares of the picture's side. */
-  act(action: Action['action'], spot: Spot, name?: StrainName): void {
+  act(action: Action['action'], spot: AgarSpot, name?: StrainName): void {
     const strain = name ? STRAIN_NAMES.indexOf(name) : hash(this.growth.seed, this.spores.length) % STRAIN_LIST.length;
     if (action === 'seed') this.spores.push({ x: spot.x, y: spot.y, strain, hour: this.hours });
     else this.growth.agar.treat(action, spot);
@@ -88,7 +88,7 @@ export class SimulatedDish {
   }
 
   /** As a flatbed would see it, with the word SIMULATED in a corner. */
-  picture(): Picture & { readonly samples: Uint8Array } {
+  picture(): RgbImage & { readonly samples: Uint8Array } {
     return paintDish(this.growth, this.hours);
   }
 

@@ -1,14 +1,14 @@
 import type { Codecs } from '../../core/host.js';
 import { utf8 } from '../../formats/bytes.js';
 import { encodePng } from '../../formats/png-writer.js';
-import { SIMULATED_NOTE, stampOf } from '../pictures/header.js';
+import { SIMULATED_NOTE, timestampOf } from '../pictures/header.js';
 import type { SimulatedDish } from './dish.js';
 
 /** Simulated time starts here, so that names tell the hours as a scanner's do. */
 const START = Date.UTC(2000, 0, 1);
 
 export function simulatedName(hours: number): string {
-  return `simulated-${stampOf(START + hours * 3_600_000)}.png`;
+  return `simulated-${timestampOf(START + hours * 3_600_000)}.png`;
 }
 
 /** The dish as a PNG that says it is simulated in its name, its pixels and its text. */

@@ -1,9 +1,9 @@
 import type * as z from 'zod';
-import type { Frame } from '../pictures/frames.js';
+import type { PictureFrame } from '../pictures/frames.js';
 import { SimulatedDish, type simulationSchema } from './dish.js';
 
 /** Pictures of one dish at these hours, which must rise, with no file between. */
-export function simulatedFrames(settings: z.output<typeof simulationSchema>, hours: readonly number[]): Frame[] {
+export function simulatedFrames(settings: z.output<typeof simulationSchema>, hours: readonly number[]): PictureFrame[] {
   const dish = new SimulatedDish(settings);
   return hours.map((hour) => {
     dish.grow(hour - dish.hours);

@@ -1,5 +1,5 @@
 import { hash } from '../../core/hash.js';
-import type { Picture } from '../../core/host.js';
+import type { RgbImage } from '../../core/host.js';
 import { clamp, hypot, smoothstep } from '../../core/maths.js';
 import { blur } from '../../core/resample.js';
 import { FLOOR } from './agar.js';
@@ -35,7 +35,7 @@ function writeLabel(samples: Uint8Array, size: number): void {
 export function paintDish(
   { seed, size, strains, mass, born }: Growth,
   hour: number,
-): Picture & { readonly samples: Uint8Array } {
+): RgbImage & { readonly samples: Uint8Array } {
   const count = size * size;
   const tints = [0, 1, 2].map(() => new Float32Array(count));
   for (let i = 0; i < count; i++) {

@@ -5,7 +5,7 @@ import { mercator } from '../../formats/geodesy.js';
 import { MERCATOR_SIDE } from '../../formats/web-tiles.js';
 import type { Plan } from '../../world/plan/plan.js';
 import type { Placing } from './pyramid-walk.js';
-import { TILE } from './tile-pyramid.js';
+import { TILE_PIXELS } from './tile-pyramid.js';
 
 const MAX_ZOOM = 24;
 /** A pyramid ends where the world would be fewer pixels wide. */
@@ -16,10 +16,10 @@ export function placeOnGlobe(options: { centre?: [number, number]; resolution?: 
   const size = sizeOf(windowOver(plan.recipe.size, plan.recipe.resolution));
   const { longitude = 0, latitude = 0 } = plan.ground?.place ?? {};
   const centre = options.centre ?? [longitude, clamp(latitude, -85, 85)];
-  const coarsest = (MERCATOR_SIDE * cos(centre[1] * RADIANS_PER_DEGREE)) / TILE;
+  const coarsest = (MERCATOR_SIDE * cos(centre[1] * RADIANS_PER_DEGREE)) / TILE_PIXELS;
   const wanted = Math.max(...size) / ((options.resolution ?? plan.recipe.resolution) - 1);
   const zoom = clamp(Math.round(log(coarsest / wanted) / Math.LN2), 0, MAX_ZOOM);
-  const [spacing, pixels] = [coarsest / powerOfTwo(zoom), TILE * powerOfTwo(zoom)];
+  const [spacing, pixels] = [coarsest / powerOfTwo(zoom), TILE_PIXELS * powerOfTwo(zoom)];
   const [columns, rows] = size.map((side) => Math.ceil(side / spacing) + 1);
   const [east, north] = mercator.fromDegrees(centre).map((metres) => metres / MERCATOR_SIDE);
   const [left, top] = [(0.5 + east) * pixels - columns / 2, (0.5 - north) * pixels - rows / 2].map(Math.round);
@@ -28,5 +28,5 @@ export function placeOnGlobe(options: { centre?: [number, number]; resolution?: 
       `tiles: centred on ${centre.join(', ')}, the world crosses the edge of the map. Set targets.tiles.centre.`,
     );
   const minZoom = Math.max(0, zoom - Math.max(0, Math.floor(log(Math.max(columns, rows) / LEAST_PIXELS) / Math.LN2)));
-  return { zoom, minZoom, left, top, sheet: { columns, rows, spacing: [spacing, spacing] } };
+  return { zoom, minZoom, left, top, targetGrid: { columns, rows, spacing: [spacing, spacing] } };
 }

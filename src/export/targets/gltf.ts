@@ -2,16 +2,16 @@ import * as z from 'zod';
 import { flag, wholeNumber } from '../../core/parameter.js';
 import { windowOver } from '../../core/window.js';
 import { writeOutput } from '../output.js';
-import { type Delivery, noteResize } from './delivery.js';
+import { writeCommonFiles } from './common-files.js';
+import { type ExportContext, noteResize } from './export-context.js';
 import { createDocument, encodeGlb } from './glb.js';
+import { writeGridRasters } from './grid-files.js';
 import { MAX_MESH_SAMPLES } from './ground-mesh.js';
 import { writeInstances } from './instance-files.js';
-import { writeKit } from './kit.js';
 import { defaultError } from './mesh-error.js';
 import { worldGlbJob } from './mesh-jobs.js';
-import { extentOf, type Sheet, wholeOf } from './sheet.js';
-import { writeSheet } from './sheet-files.js';
 import { defineTarget, meshError, targetResolution } from './target.js';
+import { sizeOfGrid, type TargetGrid, wholeOf } from './target-grid.js';
 import { targetTileJob, writeTileLayers, writeTileMesh } from './target-tile.js';
 import { MOST_TILE_CELLS, noteTileSize, type Tiled, writeTiled } from './tiled.js';
 import { addHorizon, HORIZON_REACH } from './water-mesh.js';
@@ -36,15 +36,23 @@ const tileJob = targetTileJob('gltf', async (tile) => {
   return writeTileMesh(tile, FRAME, false);
 });
 
-async function writeWhole(options: Options, delivery: Delivery, sheet: Sheet, error: number): Promise<Written> {
-  const { plan, terrain, stock, session, output } = delivery;
-  const { flora, waterLook } = stock;
+async function writeWhole(
+  options: Options,
+  exportContext: ExportContext,
+  targetGrid: TargetGrid,
+  error: number,
+): Promise<Written> {
+  const { plan, terrain, sharedAssets, session, output } = exportContext;
+  const { flora, waterLook } = sharedAssets;
   const { season } = plan.recipe;
-  const { metres, colour, pools } = await writeSheet(delivery, sheet, wholeOf(sheet), { metres: true, colour: true });
-  const ground = { sheet, metres, colour, error, pools, rivers: terrain.waters.rivers, waterLook };
+  const { metres, colour, pools } = await writeGridRasters(exportContext, targetGrid, wholeOf(targetGrid), {
+    metres: true,
+    colour: true,
+  });
+  const ground = { targetGrid, metres, colour, error, pools, rivers: terrain.waters.rivers, waterLook };
   const [{ glb, triangles, placed, isThinned, water, z }] = await Promise.all([
     session.pool.run(worldGlbJob, { ...ground, flora, season, options, credits: plan.credits }),
-    stock.assets(),
+    sharedAssets.assets(),
   ]);
   if (isThinned) {
     session.warn(
@@ -60,25 +68,25 @@ async function writeWhole(options: Options, delivery: Delivery, sheet: Sheet, er
   return { folders: [''], triangles, water, placed };
 }
 
-async function writeGltf(options: Options, delivery: Delivery): Promise<void> {
-  const { tiler } = delivery;
-  const samples = Math.min(delivery.resolution, tiler ? Infinity : MAX_MESH_SAMPLES);
-  noteResize(delivery, samples, SIZE_RULE);
-  const { columns, rows, spacing } = windowOver(delivery.size, samples);
-  const sheet: Sheet = { columns, rows, spacing: [spacing, spacing] };
+async function writeGltf(options: Options, exportContext: ExportContext): Promise<void> {
+  const { tiler } = exportContext;
+  const samples = Math.min(exportContext.resolution, tiler ? Infinity : MAX_MESH_SAMPLES);
+  noteResize(exportContext, samples, SIZE_RULE);
+  const { columns, rows, spacing } = windowOver(exportContext.size, samples);
+  const targetGrid: TargetGrid = { columns, rows, spacing: [spacing, spacing] };
   const error = options.error ?? defaultError(spacing);
   const cells = Math.min(tiler?.cells ?? 0, MOST_TILE_CELLS);
-  if (tiler) noteTileSize(delivery, tiler, cells, SIZE_RULE);
+  if (tiler) noteTileSize(exportContext, tiler, cells, SIZE_RULE);
   const written: Written = await (tiler
-    ? writeTiled(delivery, tiler, tileJob, sheet, [cells, cells], error)
-    : writeWhole(options, delivery, sheet, error));
+    ? writeTiled(exportContext, tiler, tileJob, targetGrid, [cells, cells], error)
+    : writeWhole(options, exportContext, targetGrid, error));
   const { folders, triangles, water, placed = 0 } = written;
-  await writeKit(
-    { ...delivery, size: extentOf(sheet) },
+  await writeCommonFiles(
+    { ...exportContext, size: sizeOfGrid(targetGrid) },
     FRAME,
     water,
     { folders, samples: [columns, rows], spacing, error, triangles, placed },
-    { error, triangles, placed, farthest: Math.ceil((2 + HORIZON_REACH) * Math.max(...delivery.size)) },
+    { error, triangles, placed, farthest: Math.ceil((2 + HORIZON_REACH) * Math.max(...exportContext.size)) },
   );
 }
 

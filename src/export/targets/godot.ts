@@ -1,16 +1,16 @@
 import * as z from 'zod';
 import { windowOver } from '../../core/window.js';
 import { writeOutput } from '../output.js';
-import { type Delivery, nearest, noteResize, noteStep } from './delivery.js';
+import { writeCommonFiles } from './common-files.js';
+import { type ExportContext, nearest, noteResize, noteStep } from './export-context.js';
+import { writeGridRasters } from './grid-files.js';
 import { MAX_MESH_SAMPLES } from './ground-mesh.js';
 import { writeInstances } from './instance-files.js';
-import { writeKit } from './kit.js';
 import { defaultError } from './mesh-error.js';
 import { groundGlbJob } from './mesh-jobs.js';
-import { extentOf, type Sheet, wholeOf } from './sheet.js';
-import { writeSheet } from './sheet-files.js';
-import { decodedSurface, seat, sixteenBits } from './surface.js';
+import { decodedSurface, drape, sixteenBits } from './surface.js';
 import { defineTarget, meshError, targetResolution } from './target.js';
+import { sizeOfGrid, type TargetGrid, wholeOf } from './target-grid.js';
 import { targetTileJob, writeTileLayers, writeTileMesh } from './target-tile.js';
 import { controlWords, godotFrame, mapSamples, writeTerrain3d } from './terrain3d.js';
 import { noteTileSize, type Tiled, writeTiled } from './tiled.js';
@@ -28,45 +28,62 @@ export function regionsFor(asked: number, tileCells?: number): { samples: number
 }
 
 const tileJob = targetTileJob('godot', async (tile) => {
-  const { output, sheet, part, step, codes, samples, seated } = tile;
+  const { output, targetGrid, part, step, codes, samples, seated } = tile;
   await writeTileLayers(tile);
-  await writeTerrain3d(output, sheet, part, step[0], {
+  await writeTerrain3d(output, targetGrid, part, step[0], {
     codes,
     control: controlWords(samples.layers),
     instances: seated,
   });
-  return writeTileMesh(tile, godotFrame(sheet), true);
+  return writeTileMesh(tile, godotFrame(targetGrid), true);
 });
 
-async function writeWhole(delivery: Delivery, sheet: Sheet, regionSize: number, error: number): Promise<Tiled> {
-  const { terrain, output, plan, stock, session } = delivery;
-  const [whole, frame] = [wholeOf(sheet), godotFrame(sheet)];
+async function writeWhole(
+  exportContext: ExportContext,
+  targetGrid: TargetGrid,
+  regionSize: number,
+  error: number,
+): Promise<Tiled> {
+  const { terrain, output, plan, sharedAssets, session } = exportContext;
+  const [whole, frame] = [wholeOf(targetGrid), godotFrame(targetGrid)];
   const wanted = { codes: true, metres: true, colour: true, control: true };
-  const { codes, control, metres, colour, pools } = await writeSheet(delivery, sheet, whole, wanted);
+  const { codes, control, metres, colour, pools } = await writeGridRasters(exportContext, targetGrid, whole, wanted);
   const file = { position: frame.place(0, 0, 0), hasCollision: true, credits: plan.credits };
-  const order = { sheet, metres, colour, error, pools, rivers: terrain.waters.rivers, flora: stock.flora, ...file };
-  const [{ glb, triangles, water, z }] = await Promise.all([session.pool.run(groundGlbJob, order), stock.assets()]);
-  const instances = { ...stock.flora, z };
+  const order = {
+    targetGrid,
+    metres,
+    colour,
+    error,
+    pools,
+    rivers: terrain.waters.rivers,
+    flora: sharedAssets.flora,
+    ...file,
+  };
+  const [{ glb, triangles, water, z }] = await Promise.all([
+    session.pool.run(groundGlbJob, order),
+    sharedAssets.assets(),
+  ]);
+  const instances = { ...sharedAssets.flora, z };
   await writeOutput(output, 'ground.glb', glb);
   await writeInstances(output, instances, frame);
 
-  seat(instances, sheet, whole, decodedSurface(whole, codes, sixteenBits(terrain.heightRange)));
-  await writeTerrain3d(output, sheet, whole, regionSize, { codes, control, instances });
+  drape(instances, targetGrid, whole, decodedSurface(whole, codes, sixteenBits(terrain.heightRange)));
+  await writeTerrain3d(output, targetGrid, whole, regionSize, { codes, control, instances });
   return { parts: [whole], folders: [''], triangles, water };
 }
 
-async function writeGodot(options: { error?: number }, delivery: Delivery): Promise<void> {
-  const { session, tiler } = delivery;
-  const { samples, regionSize } = regionsFor(delivery.resolution, tiler?.cells);
-  const { columns, rows, spacing } = windowOver(delivery.size, samples);
-  const sheet: Sheet = { columns, rows, spacing: [spacing, spacing] };
+async function writeGodot(options: { error?: number }, exportContext: ExportContext): Promise<void> {
+  const { session, tiler } = exportContext;
+  const { samples, regionSize } = regionsFor(exportContext.resolution, tiler?.cells);
+  const { columns, rows, spacing } = windowOver(exportContext.size, samples);
+  const targetGrid: TargetGrid = { columns, rows, spacing: [spacing, spacing] };
   noteResize(
-    delivery,
+    exportContext,
     samples,
     `Terrain3D has regions of ${regionSize} samples${tiler ? '' : ', and the mesh has at most 4096'}`,
   );
-  noteStep(delivery, spacing);
-  if (tiler) noteTileSize(delivery, tiler, regionSize, "each is one of Terrain3D's regions");
+  noteStep(exportContext, spacing);
+  if (tiler) noteTileSize(exportContext, tiler, regionSize, "each is one of Terrain3D's regions");
   if (spacing < SPACINGS[0] || spacing > SPACINGS[1]) {
     session.warn(
       `godot: samples are ${spacing.toPrecision(3)} m apart, but Terrain3D takes ${SPACINGS.join(' to ')} m, so only the mesh can be used. Change targets.godot.resolution.`,
@@ -79,12 +96,15 @@ async function writeGodot(options: { error?: number }, delivery: Delivery): Prom
 
   const error = options.error ?? defaultError(spacing);
   const { parts, folders, triangles, water } = await (tiler
-    ? writeTiled(delivery, tiler, tileJob, sheet, [regionSize, regionSize], error)
-    : writeWhole(delivery, sheet, regionSize, error));
-  const maps = parts.map((part) => ({ corner: [part.column, part.row], samples: mapSamples(sheet, part, regionSize) }));
-  await writeKit(
-    { ...delivery, size: extentOf(sheet) },
-    godotFrame(sheet),
+    ? writeTiled(exportContext, tiler, tileJob, targetGrid, [regionSize, regionSize], error)
+    : writeWhole(exportContext, targetGrid, regionSize, error));
+  const maps = parts.map((part) => ({
+    corner: [part.column, part.row],
+    samples: mapSamples(targetGrid, part, regionSize),
+  }));
+  await writeCommonFiles(
+    { ...exportContext, size: sizeOfGrid(targetGrid) },
+    godotFrame(targetGrid),
     water,
     { folders, samples: [columns, rows], spacing, error, triangles, terrain3d: { regionSize, maps } },
     { error, triangles, spacing, regionSize, samples: maps[0].samples.join(' × ') },

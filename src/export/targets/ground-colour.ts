@@ -1,7 +1,7 @@
 import { grow } from '../../core/window.js';
 import { MARGIN, type Shaped } from '../../water/shaped-window.js';
 import type { Terrain } from '../../world/terrain.js';
-import { looksOf } from '../../world/window/looks.js';
+import { surfaceMapsOf } from '../../world/window/surface-maps.js';
 import { rockLooks } from './rock-colour.js';
 import { DEEP_WATER } from './water-look.js';
 
@@ -27,7 +27,7 @@ export function groundColours(
   water: Float32Array,
   [sand, dirt, grass, scrub, forest, gravel, rock, snow]: readonly Uint8Array[],
 ): Uint8Array[] {
-  const { tint, dryness, streams } = looksOf(terrain, grow(shaped.window, -MARGIN), heights);
+  const { tint, dryness, streams } = surfaceMapsOf(terrain, grow(shaped.window, -MARGIN), heights);
   const { brightness, warmth } = rockLooks(terrain, shaped, rock);
   const bands = [0, 1, 2].map(() => new Uint8Array(heights.length));
   for (let i = 0; i < heights.length; i++) {

@@ -1,11 +1,11 @@
-// ground.glb: the mesh of a tile, or of Godot's whole sheet.
+// ground.glb: the mesh of a tile, or of Godot's whole grid.
 import type { Codecs } from '../../core/host.js';
 import type { Rivers } from '../../water/rivers.js';
-import { type Dressed, Dressing } from './dressing.js';
+import { type Draped, Draper } from './draper.js';
 import { createDocument, encodeGlb } from './glb.js';
 import { addGround, type GroundMesh, type MeshOrder } from './ground-mesh.js';
 import type { Grouped } from './grouping.js';
-import { wholeOf } from './sheet.js';
+import { wholeOf } from './target-grid.js';
 
 interface FileOrder extends MeshOrder {
   /** Of the south-west corner, in the target's frame. */
@@ -20,7 +20,7 @@ export interface GroundOrder extends FileOrder {
   readonly flora: Grouped;
 }
 
-export interface GroundGlb extends Dressed {
+export interface GroundGlb extends Draped {
   readonly glb: Uint8Array;
   readonly triangles: number;
 }
@@ -40,7 +40,7 @@ export async function groundGlb(
 }
 
 export async function dressedGroundGlb(order: GroundOrder, codecs: Codecs): Promise<GroundGlb> {
-  const { sheet, rivers, flora, pools } = order;
+  const { targetGrid, rivers, flora, pools } = order;
   const { glb, surface, triangles } = await groundGlb(order, codecs);
-  return { glb, triangles, ...new Dressing(rivers, flora, sheet).add(wholeOf(sheet), surface, pools).result() };
+  return { glb, triangles, ...new Draper(rivers, flora, targetGrid).add(wholeOf(targetGrid), surface, pools).result() };
 }

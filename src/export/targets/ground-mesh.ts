@@ -7,17 +7,17 @@ import { joinBytes } from '../../core/portable-codecs.js';
 import { COLOUR, encodePng, pngHead, pngTail } from '../../formats/png-writer.js';
 import { AdaptiveMesh, type MeshChunk } from './adaptive-mesh.js';
 import { addPrimitive, smoothAndClamp } from './glb.js';
+import type { Rasters } from './grid-files.js';
 import { bakeNormals, type VertexSlopes, vertexSlopes } from './ground-normals.js';
-import type { Sheet } from './sheet.js';
-import type { Rasters } from './sheet-files.js';
 import type { Surface } from './surface.js';
+import type { TargetGrid } from './target-grid.js';
 
 /** A larger mesh would not open in an editor. */
 export const MAX_MESH_SAMPLES: number = 4097;
 const CHUNK_CELLS = 256;
 
 export interface MeshOrder extends Pick<Rasters, 'metres' | 'colour'> {
-  readonly sheet: Sheet;
+  readonly targetGrid: TargetGrid;
   /** The most that the mesh may miss a sample by, in metres. */
   readonly error: number;
   /** A tile keeps every sample of its rim, so that it meets its neighbours. */
@@ -76,14 +76,14 @@ function attributesOf(
   return { POSITION, NORMAL, TANGENT, TEXCOORD_0 };
 }
 
-/** A node for each chunk of a sheet with square cells, all under one colour texture and one normal texture. */
+/** A node for each chunk of a grid with square cells, all under one colour texture and one normal texture. */
 export function addGround(
   document: Document,
-  { sheet, metres, colour, error, isTile }: MeshOrder,
+  { targetGrid, metres, colour, error, isTile }: MeshOrder,
   codecs: Codecs,
 ): GroundMesh {
-  const { columns, rows } = sheet;
-  const [spacing] = sheet.spacing;
+  const { columns, rows } = targetGrid;
+  const [spacing] = targetGrid.spacing;
   const grid = { columns, rows, data: metres };
   const mesh = new AdaptiveMesh(grid, error, CHUNK_CELLS, isTile);
   const chunks = mesh.chunks();

@@ -24,7 +24,7 @@ export interface Grouped extends Required<Omit<Spots, 'z'>> {
 }
 
 /** For each plant that a target lists: its asset's index, and how many meshes its instances have; 0 if it gets none. */
-export type Roster = readonly (readonly [asset: number, meshes: number])[];
+export type MeshCounts = readonly (readonly [asset: number, meshes: number])[];
 
 const [CELLS_A_SIDE, LEAST_CELL] = [32, 64];
 
@@ -33,7 +33,12 @@ export function safeNames(names: readonly string[]): string[] {
   return fileNames(fileNames(names).map((name) => name.replaceAll('-', '_')));
 }
 
-export function groupInstances(batches: readonly Instances[], { assets }: Rules, roster: Roster, size: Size): Grouped {
+export function groupInstances(
+  batches: readonly Instances[],
+  { assets }: Rules,
+  roster: MeshCounts,
+  size: Size,
+): Grouped {
   const cellSize = Math.max(LEAST_CELL, Math.max(...size) / CELLS_A_SIDE);
   const variants = Math.max(1, ...roster.map(([, count]) => count));
   const meshes = roster.length * variants;

@@ -1,6 +1,6 @@
 import { bytesOf, utf8 } from '../../formats/bytes.js';
 import { type Output, writeOutput } from '../output.js';
-import type { Frame } from './frames.js';
+import type { EngineAxes } from './engine-axes.js';
 import type { Grouped } from './grouping.js';
 
 /** Grouped instances on a target's ground. */
@@ -13,7 +13,7 @@ const INSTANCE = 5;
 const ROWS_AT_A_TIME = 50_000;
 
 /** Float32 values, little-endian, in the order of the groups that instances.json lists. */
-export function instanceBytes({ x, y, z, yaw, scale }: Seated, frame: Frame): Uint8Array {
+export function instanceBytes({ x, y, z, yaw, scale }: Seated, frame: EngineAxes): Uint8Array {
   const values = new Float32Array(INSTANCE * z.length);
   for (let i = 0, to = 0; i < z.length; i++) {
     const position = frame.place(x[i], y[i], z[i]);
@@ -24,13 +24,13 @@ export function instanceBytes({ x, y, z, yaw, scale }: Seated, frame: Frame): Ui
   return bytesOf(values);
 }
 
-export async function writeInstances(output: Output, seated: Seated, frame: Frame): Promise<void> {
+export async function writeInstances(output: Output, seated: Seated, frame: EngineAxes): Promise<void> {
   await writeOutput(output, 'instances.json', JSON.stringify({ cellSize: seated.cellSize, groups: seated.groups }));
   await writeOutput(output, 'instances.bin', instanceBytes(seated, frame));
 }
 
 /** Unreal's DataTable. */
-export async function writeInstanceTable(output: Output, seated: Seated, frame: Frame): Promise<void> {
+export async function writeInstanceTable(output: Output, seated: Seated, frame: EngineAxes): Promise<void> {
   const { ids, groups, x, y, z, yaw, scale } = seated;
   const file = await output.create('instances.csv');
   let rows = ['Name,Plant,Variant,CellX,CellY,X,Y,Z,Yaw,Scale\n'];

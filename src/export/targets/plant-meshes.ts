@@ -2,14 +2,14 @@ import type { Document, Mesh } from '@gltf-transform/core';
 import type { Codecs } from '../../core/host.js';
 import type { Job } from '../../core/pool.js';
 import { billboardOf } from '../../plants/billboard.js';
-import { extentOf, growWith, type PlantModel } from '../../plants/model.js';
+import { growWith, type PlantModel, sizeOfPlant } from '../../plants/model.js';
 import type { Lod, Season } from '../../plants/options.js';
 import type { PlantMaterial } from '../../plants/textures.js';
 import type { Variant } from '../../scatter/variants.js';
 import type { Session } from '../../world/session.js';
 import { runCached } from '../cached-job.js';
 import { plantsToGlb } from '../plant-gltf.js';
-import type { Plant } from './flora.js';
+import type { Plant } from './target-plants.js';
 
 /** A plant's meshes for one season, in a GLB file with a node for each. */
 export interface PlantFile {
@@ -75,7 +75,7 @@ export const plantFileJob: Job<Order, PlantFile> = {
       const models = shownModels(order);
       return {
         glb: plantsToGlb(models.flat(), codecs),
-        height: heightOver(models.flat().map(({ geometry }) => extentOf(geometry).height)),
+        height: heightOver(models.flat().map(({ geometry }) => sizeOfPlant(geometry).height)),
         variants: models.map((levels) => levels.map(({ name }) => name)),
       };
     }

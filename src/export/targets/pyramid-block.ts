@@ -3,17 +3,17 @@ import * as z from 'zod';
 import type { Codecs } from '../../core/host.js';
 import { MemoryOutput } from '../memory-output.js';
 import type { TileFile, TileJob, TileResult } from '../tiling.js';
-import { type Frame, metricFrame } from './frames.js';
+import { type EngineAxes, metricAxes } from './engine-axes.js';
 import { writeInstances } from './instance-files.js';
 import { partUnder, walkPyramid } from './pyramid-walk.js';
-import type { Part } from './sheet.js';
-import { decodedSurface, seat } from './surface.js';
+import { decodedSurface, drape } from './surface.js';
+import type { Part } from './target-grid.js';
 import { instancesOn, TILE_PARAMS } from './target-tile.js';
 import { deepestTile, encodeTile, filesOf } from './tile-pyramid.js';
 
 /** A block is at most 4,096 pixels wide. */
 export const MOST_BLOCK_DEPTH: number = 3;
-export const FRAME: Frame = metricFrame(
+export const FRAME: EngineAxes = metricAxes(
   'X east, Y north, Z up; the origin is the south-west corner, at `origin` on the globe',
   1,
   (x, y, z) => [x, y, z],
@@ -25,7 +25,13 @@ const paramsSchema = z
   .strictObject({
     name: TILE_PARAMS.name,
     roster: TILE_PARAMS.roster,
-    placing: z.strictObject({ zoom: level, minZoom: level, sheet: TILE_PARAMS.sheet, left: place, top: place }),
+    placing: z.strictObject({
+      zoom: level,
+      minZoom: level,
+      targetGrid: TILE_PARAMS.targetGrid,
+      left: place,
+      top: place,
+    }),
     root: z.tuple([level, place, place]).readonly(),
     coding: z.strictObject({ low: z.number(), step: z.number().positive() }),
   })
@@ -41,7 +47,7 @@ export const pyramidBlockJob: TileJob<PyramidBlock, null> = {
   params: paramsSchema,
   facts: z.null(),
   async run(context, { name, roster, placing, root, coding }, codecs: Codecs): Promise<TileResult<null>> {
-    const seated = instancesOn(context, placing.sheet, partUnder(placing, root) as Part, roster);
+    const seated = instancesOn(context, placing.targetGrid, partUnder(placing, root) as Part, roster);
     const tiles = walkPyramid(context.terrain, placing, coding, root, {
       async *deepest(requests) {
         for (const request of requests) yield deepestTile(request, codecs);
@@ -50,7 +56,7 @@ export const pyramidBlockJob: TileJob<PyramidBlock, null> = {
     });
     const files: TileFile[] = [];
     for await (const { address, pngs, ground } of tiles) {
-      if (ground) seat(seated, placing.sheet, ground.part, decodedSurface(ground.part, ground.codes, coding));
+      if (ground) drape(seated, placing.targetGrid, ground.part, decodedSurface(ground.part, ground.codes, coding));
       files.push(...filesOf(address).map((file, index) => ({ name: `tiles/${file}`, bytes: pngs[index] })));
     }
     const output = new MemoryOutput();

@@ -1,17 +1,17 @@
 // The order in which a pyramid, or the part of it under one tile, is made.
 import { powerOfTwo } from '../../core/maths.js';
 import type { Terrain } from '../../world/terrain.js';
-import type { Part, Sheet } from './sheet.js';
 import type { Coding } from './surface.js';
+import type { Part, TargetGrid } from './target-grid.js';
 import {
   type Address,
   type DeepestTile,
   type EncodedTile,
   emptyPixels,
   floorOf,
-  type Pixels,
   pasteChild,
-  TILE,
+  TILE_PIXELS,
+  type TilePixels,
   type TileRequest,
 } from './tile-pyramid.js';
 
@@ -19,22 +19,22 @@ import {
 export interface Placing {
   readonly zoom: number;
   readonly minZoom: number;
-  readonly sheet: Sheet;
+  readonly targetGrid: TargetGrid;
   readonly left: number;
   readonly top: number;
 }
 
 /** The samples in a tile and one more to the east and south, or undefined if it holds none of the world. */
-export function partUnder({ zoom, left, top, sheet }: Placing, address: Address): Part | undefined {
-  const side = TILE * powerOfTwo(zoom - address[0]);
+export function partUnder({ zoom, left, top, targetGrid }: Placing, address: Address): Part | undefined {
+  const side = TILE_PIXELS * powerOfTwo(zoom - address[0]);
   const [west, north] = [address[1] * side - left, address[2] * side - top];
-  if (west >= sheet.columns || north >= sheet.rows || Math.min(west, north) <= -side) return undefined;
+  if (west >= targetGrid.columns || north >= targetGrid.rows || Math.min(west, north) <= -side) return undefined;
   const [column, row] = [Math.max(0, west), Math.max(0, north)];
   return {
     column,
     row,
-    columns: Math.min(sheet.columns, west + side + 1) - column,
-    rows: Math.min(sheet.rows, north + side + 1) - row,
+    columns: Math.min(targetGrid.columns, west + side + 1) - column,
+    rows: Math.min(targetGrid.rows, north + side + 1) - row,
   };
 }
 
@@ -63,7 +63,7 @@ export interface WalkedTile {
 /** Where the tiles are made. */
 export interface PyramidMakers {
   deepest(requests: readonly TileRequest[]): AsyncGenerator<DeepestTile>;
-  parent(pixels: Pixels): EncodedTile | Promise<EncodedTile>;
+  parent(pixels: TilePixels): EncodedTile | Promise<EncodedTile>;
 }
 
 /** Only one unfinished tile of each zoom is held at a time. */
@@ -79,11 +79,14 @@ export async function* walkPyramid(
     .filter(([zoom]) => zoom === placing.zoom)
     .map((address): TileRequest => {
       const part = partUnder(placing, address) as Part;
-      const [left, top] = [placing.left + part.column - address[1] * TILE, placing.top + part.row - address[2] * TILE];
-      return { terrain, sheet: placing.sheet, coding, part, left, top };
+      const [left, top] = [
+        placing.left + part.column - address[1] * TILE_PIXELS,
+        placing.top + part.row - address[2] * TILE_PIXELS,
+      ];
+      return { terrain, targetGrid: placing.targetGrid, coding, part, left, top };
     });
   const deepest = makers.deepest(requests);
-  const unfinished: (Pixels | undefined)[] = [];
+  const unfinished: (TilePixels | undefined)[] = [];
   let done = 0;
   for (const [index, address] of addresses.entries()) {
     const [zoom] = address;
@@ -94,7 +97,7 @@ export async function* walkPyramid(
       const { codes, pools, ...made } = (await deepest.next()).value as DeepestTile;
       if (part.columns > 1 && part.rows > 1) ground = { part, codes, pools };
       tile = made;
-    } else tile = await makers.parent(unfinished[zoom] as Pixels);
+    } else tile = await makers.parent(unfinished[zoom] as TilePixels);
     unfinished[zoom] = undefined;
     yield { address, pngs: tile.pngs, ground, share: (index + 1) / addresses.length };
     if (zoom === Math.max(placing.minZoom, root[0])) continue;

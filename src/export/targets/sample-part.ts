@@ -3,8 +3,16 @@ import type { Terrain } from '../../world/terrain.js';
 import { paintWindow } from '../../world/window/paint.js';
 import { shapeWindow } from '../../world/window/window-pass.js';
 import { groundColours } from './ground-colour.js';
-import { bytesAt, extentOf, footingOf, heightsAt, type Part, restoreSums, type Sheet } from './sheet.js';
 import { stillWaterOf } from './still-water.js';
+import {
+  type Part,
+  resampledBytes,
+  resampledHeights,
+  resamplingOf,
+  restoreSums,
+  sizeOfGrid,
+  type TargetGrid,
+} from './target-grid.js';
 
 export interface PartSamples {
   readonly heights: Float32Array;
@@ -18,25 +26,25 @@ export interface PartSamples {
   colours(): Uint8Array[];
 }
 
-/** The window pass on a part of a target's sheet. */
-export function samplePart(terrain: Terrain, sheet: Sheet, part: Part): PartSamples {
-  const footing = footingOf(sheet, part);
+/** The window pass on a part of a target's grid. */
+export function samplePart(terrain: Terrain, targetGrid: TargetGrid, part: Part): PartSamples {
+  const footing = resamplingOf(targetGrid, part);
   const shaped = shapeWindow(terrain, footing.window);
   const painted = paintWindow(terrain, shaped).layers;
   const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
   const kinds = withoutMargin(shaped.kinds, shaped.window);
-  const layers = painted.map((layer) => bytesAt(layer, footing));
+  const layers = painted.map((layer) => resampledBytes(layer, footing));
   if (footing.places) restoreSums(layers);
   return {
-    heights: heightsAt(heights, footing, terrain.heightRange),
+    heights: resampledHeights(heights, footing, terrain.heightRange),
     layers,
-    pools: stillWaterOf({ window: footing.window, heights, water, kinds }, footing.cells, extentOf(sheet)),
+    pools: stillWaterOf({ window: footing.window, heights, water, kinds }, footing.cells, sizeOfGrid(targetGrid)),
     wetness: () =>
-      bytesAt(
+      resampledBytes(
         kinds.map((kind) => (kind ? 255 : 0)),
         footing,
       ),
-    colours: () => groundColours(terrain, shaped, heights, water, painted).map((band) => bytesAt(band, footing)),
+    colours: () => groundColours(terrain, shaped, heights, water, painted).map((band) => resampledBytes(band, footing)),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Size } from '../../core/window.js';
 import type { Shaped } from '../../water/shaped-window.js';
-import type { Footing } from './sheet.js';
+import type { Resampling } from './target-grid.js';
 
 /** Values for each rectangle: west, south, east, north and level. */
 export const POOL: number = 5;
@@ -11,7 +11,7 @@ const WIDEST_AT_SHORE = 8;
 /** Covers the sea and lakes among `cells` with level rectangles that do not overlap, and that end within `extent`. */
 export function stillWaterOf(
   { window, heights, water, kinds }: Shaped,
-  [firstColumn, firstRow, endColumn, endRow]: Footing['cells'],
+  [firstColumn, firstRow, endColumn, endRow]: Resampling['cells'],
   extent: Size,
 ): Float32Array {
   const { spacing, west, north, columns } = window;

@@ -1,6 +1,6 @@
 import { bilinear } from '../../core/grid.js';
 import { clamp } from '../../core/maths.js';
-import type { Part, Sheet } from './sheet.js';
+import type { Part, TargetGrid } from './target-grid.js';
 
 /** In cells: rounding may put a place on a part's edge just outside it. */
 const SLACK = 1e-6;
@@ -60,13 +60,13 @@ export function decodedSurface({ columns, rows }: Part, codes: Uint16Array | Uin
   return (column, row) => coding.low + coding.step * bilinear(grid, column, row);
 }
 
-/** Seats the spots that lie on this part. Those beyond the sheet's edge count as on it. */
-export function seat({ x, y, z, footprints }: Spots, sheet: Sheet, part: Part, surface: Surface): void {
-  const [east, north] = sheet.spacing;
+/** Seats the spots that lie on this part. Those beyond the grid's edge count as on it. */
+export function drape({ x, y, z, footprints }: Spots, targetGrid: TargetGrid, part: Part, surface: Surface): void {
+  const [east, north] = targetGrid.spacing;
   const [lastColumn, lastRow] = [part.columns - 1, part.rows - 1];
   for (let i = 0; i < z.length; i++) {
-    const column = Math.max(0, Math.min(x[i] / east, sheet.columns - 1)) - part.column;
-    const row = Math.max(0, sheet.rows - 1 - Math.max(0, y[i] / north)) - part.row;
+    const column = Math.max(0, Math.min(x[i] / east, targetGrid.columns - 1)) - part.column;
+    const row = Math.max(0, targetGrid.rows - 1 - Math.max(0, y[i] / north)) - part.row;
     if (Math.min(column, row, lastColumn - column, lastRow - row) < -SLACK) continue;
     z[i] = surface(column, row);
     if (!footprints?.[i]) continue;

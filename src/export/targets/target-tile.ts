@@ -10,12 +10,12 @@ import { MemoryOutput } from '../memory-output.js';
 import { type Output, writeOutput } from '../output.js';
 import { threadPlacer } from '../thread-placer.js';
 import { TILE_NAME, type TileContext, type TileJob, type TileResult } from '../tiling.js';
-import type { Frame } from './frames.js';
-import { groupInstances, type Roster } from './grouping.js';
+import type { EngineAxes } from './engine-axes.js';
+import { groupInstances, type MeshCounts } from './grouping.js';
 import { type Seated, writeInstances } from './instance-files.js';
 import { interleave, samplePart } from './sample-part.js';
-import { extentOf, type Part, type Sheet } from './sheet.js';
-import { decodedSurface, encodeHeights, seat, sixteenBits } from './surface.js';
+import { decodedSurface, drape, encodeHeights, sixteenBits } from './surface.js';
+import { type Part, sizeOfGrid, type TargetGrid } from './target-grid.js';
 
 const index = z.int().min(0).max(200_000);
 const side = z.int().min(2).max(4400);
@@ -23,7 +23,7 @@ const spacing = z.number().positive();
 /** What the tiles of every target are given. */
 export const TILE_PARAMS = {
   name: z.string().regex(TILE_NAME),
-  sheet: z.strictObject({ columns: index, rows: index, spacing: z.tuple([spacing, spacing]).readonly() }),
+  targetGrid: z.strictObject({ columns: index, rows: index, spacing: z.tuple([spacing, spacing]).readonly() }),
   roster: z
     .array(z.tuple([index, z.int().min(0).max(255)]).readonly())
     .max(MAX_ASSETS)
@@ -40,18 +40,25 @@ const paramsSchema = z.strictObject({
 export type TargetTile = z.output<typeof paramsSchema>;
 
 /** The ground whose instances are this part's. Parts on the rim take all that lies beyond it. */
-export function boundsOfPart(sheet: Sheet, { column, row, columns, rows }: Part, size: Size): Bounds {
-  const [across, down] = sheet.spacing;
+export function boxOfPart(targetGrid: TargetGrid, { column, row, columns, rows }: Part, size: Size): Bounds {
+  const [across, down] = targetGrid.spacing;
   const east =
-    column + columns === sheet.columns ? Math.max(size[0], extentOf(sheet)[0]) : (column + columns - 1) * across;
-  const north = row === 0 ? Math.max(size[1], extentOf(sheet)[1]) : (sheet.rows - 1 - row) * down;
-  return [column * across, (sheet.rows - row - rows) * down, east, north];
+    column + columns === targetGrid.columns
+      ? Math.max(size[0], sizeOfGrid(targetGrid)[0])
+      : (column + columns - 1) * across;
+  const north = row === 0 ? Math.max(size[1], sizeOfGrid(targetGrid)[1]) : (targetGrid.rows - 1 - row) * down;
+  return [column * across, (targetGrid.rows - row - rows) * down, east, north];
 }
 
 /** A part's instances, not yet seated. */
-export function instancesOn({ terrain, cuts, size }: TileContext, sheet: Sheet, part: Part, roster: Roster): Seated {
+export function instancesOn(
+  { terrain, cuts, size }: TileContext,
+  targetGrid: TargetGrid,
+  part: Part,
+  roster: MeshCounts,
+): Seated {
   const { rules } = terrain.scatter;
-  const [west, south, east, north] = boundsOfPart(sheet, part, size);
+  const [west, south, east, north] = boxOfPart(targetGrid, part, size);
   const classes = new Set(roster.flatMap(([asset, meshes]) => (meshes > 0 ? [rules.assets[asset].class] : [])));
   const placed = threadPlacer(terrain).place(
     [west, south, Math.min(east, size[0]), Math.min(north, size[1])],
@@ -81,15 +88,15 @@ export async function writeTileLayers({ output, samples, part, codecs }: Sampled
 }
 
 /** Writes a tile's mesh and the instances on it, and gives its triangles. */
-export async function writeTileMesh(tile: SampledTile, frame: Frame, hasCollision: boolean): Promise<number> {
-  const { sheet, part, size, samples, error, seated, output, codecs } = tile;
+export async function writeTileMesh(tile: SampledTile, frame: EngineAxes, hasCollision: boolean): Promise<number> {
+  const { targetGrid, part, size, samples, error, seated, output, codecs } = tile;
   const { groundGlb } = await import('./ground-glb.js');
-  const [west, south] = boundsOfPart(sheet, part, size);
+  const [west, south] = boxOfPart(targetGrid, part, size);
   const colour = [encodePngStrip(interleave(samples.colours()), { ...part, ...COLOUR }, codecs)];
-  const mesh = { sheet: { ...sheet, ...part }, metres: samples.heights, colour, error, isTile: true };
+  const mesh = { targetGrid: { ...targetGrid, ...part }, metres: samples.heights, colour, error, isTile: true };
   const ground = await groundGlb({ ...mesh, position: frame.place(west, south, 0), hasCollision }, codecs);
   await writeOutput(output, 'ground.glb', ground.glb);
-  seat(seated, sheet, part, ground.surface);
+  drape(seated, targetGrid, part, ground.surface);
   await writeInstances(output, seated, frame);
   return ground.triangles;
 }
@@ -105,14 +112,14 @@ export function targetTileJob(
     facts: z.int().min(0),
     async run(context, params, codecs: Codecs): Promise<TileResult<number>> {
       const { terrain, size } = context;
-      const { name, sheet, part, roster } = params;
+      const { name, targetGrid, part, roster } = params;
       const root = new MemoryOutput();
       const output: Output = { create: (file) => root.create(`${name}/${file}`) };
-      const samples = samplePart(terrain, sheet, part);
+      const samples = samplePart(terrain, targetGrid, part);
       const coding = sixteenBits(terrain.heightRange);
       const codes = encodeHeights(samples.heights, coding);
-      const seated = instancesOn(context, sheet, part, roster);
-      seat(seated, sheet, part, decodedSurface(part, codes, coding));
+      const seated = instancesOn(context, targetGrid, part, roster);
+      drape(seated, targetGrid, part, decodedSurface(part, codes, coding));
       const facts = await write({ ...params, size, samples, codes, seated, root, output, codecs });
       return { files: [...root.files].map(([file, bytes]) => ({ name: `${target}/${file}`, bytes })), facts };
     },

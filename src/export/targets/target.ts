@@ -5,7 +5,7 @@ import type { Instances } from '../../scatter/instances.js';
 import type { Plan } from '../../world/plan/plan.js';
 import type { WorldWindow } from '../../world/world.js';
 import type { TileJob } from '../tiling.js';
-import type { Delivery, TargetContext } from './delivery.js';
+import type { ExportContext, TargetContext } from './export-context.js';
 
 /** One tile of the finished world. Neighbours share their edge samples, but no instance. */
 export interface TileWindow extends WorldWindow {
@@ -33,12 +33,12 @@ export interface TargetOperator<
 }
 
 export type TargetFiles = Readonly<Record<string, string | Uint8Array>>;
-export type AnyTarget = TargetOperator<z.ZodObject, string, Delivery>;
+export type AnyTarget = TargetOperator<z.ZodObject, string, ExportContext>;
 
 /** Gives a target's functions the types of its parameters. */
 export function defineTarget<Parameters extends z.ZodObject, const Id extends string>(
-  target: TargetOperator<Parameters, Id, Delivery>,
-): TargetOperator<Parameters, Id, Delivery> {
+  target: TargetOperator<Parameters, Id, ExportContext>,
+): TargetOperator<Parameters, Id, ExportContext> {
   return target;
 }
 

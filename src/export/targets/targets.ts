@@ -9,17 +9,17 @@ import type { WorldPass } from '../../world/terrain.js';
 import { createWorld } from '../../world/world.js';
 import { type Output, writeOutput } from '../output.js';
 import type { TileContext, Tiler } from '../tiling.js';
-import type { Delivery } from './delivery.js';
-import { type Census, gatherFlora } from './flora.js';
-import { Stock } from './stock.js';
+import type { ExportContext } from './export-context.js';
+import { SharedAssets } from './shared-assets.js';
 import type { AnyTarget } from './target.js';
 import { loadTarget } from './target-code.js';
+import { gatherPlants, type InstanceCounts } from './target-plants.js';
 import { waterLookJob } from './water-look.js';
 import { writeWindowTiles } from './window-tiles.js';
 
-/** Gathering the stock takes about as long as a target's ground at this resolution. */
-const STOCK_RESOLUTION = 4097;
-/** Of the stock's time, what comes before the plants are grown. */
+/** Gathering the shared assets takes about as long as a target's ground at this resolution. */
+const SHARED_ASSETS_RESOLUTION = 4097;
+/** Of the shared assets's time, what comes before the plants are grown. */
 const FLORA_SHARE = 0.3;
 
 function targetOf({ registry }: Plan, id: string): Promise<AnyTarget> {
@@ -40,42 +40,47 @@ export async function checkTargets(plan: Plan, targets: readonly string[]): Prom
 export async function writeTargets(
   targets: readonly string[],
   plan: Plan,
-  { pass, context, tiler, ...census }: Census & { pass: WorldPass; context: TileContext; tiler?: Tiler },
+  { pass, context, tiler, ...census }: InstanceCounts & { pass: WorldPass; context: TileContext; tiler?: Tiler },
   output: Output,
   session: Session,
 ): Promise<void> {
   if (targets.length === 0) return;
   const { terrain, size } = context;
-  const ratio = STOCK_RESOLUTION / plan.recipe.resolution;
+  const ratio = SHARED_ASSETS_RESOLUTION / plan.recipe.resolution;
   // In a vast build, what the targets share is small beside the ground of each.
-  const stockWeight = Math.min(1, ratio * ratio);
-  const done = { stock: 0, targets: 0 };
+  const sharedAssetsWeight = Math.min(1, ratio * ratio);
+  const done = { sharedAssets: 0, targets: 0 };
   const report = (step: string, part: keyof typeof done, amount: number): void => {
     session.signal?.throwIfAborted();
     done[part] = amount;
-    session.report({ step, fraction: (stockWeight * done.stock + done.targets) / (stockWeight + targets.length) });
+    session.report({
+      step,
+      fraction: (sharedAssetsWeight * done.sharedAssets + done.targets) / (sharedAssetsWeight + targets.length),
+    });
   };
-  const reportStock = (share: number): void => report('engine assets', 'stock', share);
-  reportStock(0);
+  const reportSharedAssets = (share: number): void => report('engine assets', 'sharedAssets', share);
+  reportSharedAssets(0);
   const [flora, waterLook] = await Promise.all([
-    gatherFlora(plan, terrain, size, census, session.pool),
+    gatherPlants(plan, terrain, size, census, session.pool),
     session.pool.run(waterLookJob, { terrain, size }),
   ]);
-  reportStock(FLORA_SHARE);
-  const stock = new Stock(flora, waterLook, plan, session, (share) => reportStock(lerp(FLORA_SHARE, 1, share)));
-  await stock.checkModels();
+  reportSharedAssets(FLORA_SHARE);
+  const sharedAssets = new SharedAssets(flora, waterLook, plan, session, (share) =>
+    reportSharedAssets(lerp(FLORA_SHARE, 1, share)),
+  );
+  await sharedAssets.checkModels();
   const world = createWorld(plan, pass);
   for (const [index, id] of targets.entries()) {
     const [target, parameters] = [await targetOf(plan, id), parametersIn(plan.recipe.targets, id)];
     const folder: Output = { create: (name) => output.create(`${id}/${name}`) };
-    const delivery: Delivery = {
+    const exportContext: ExportContext = {
       target: id,
       resolution: parameters.resolution ?? plan.recipe.resolution,
       plan,
       world,
       terrain,
       size,
-      stock,
+      sharedAssets,
       tiler,
       session,
       tiles: [],
@@ -84,7 +89,7 @@ export async function writeTargets(
       warn: (message) => session.warn(`${id}: ${message}`),
       progress: (share) => report(id, 'targets', index + share),
     };
-    const tiles = target.tile ? await writeWindowTiles(target, parameters, delivery, context, output) : [];
-    await target.write?.(parameters, { ...delivery, tiles });
+    const tiles = target.tile ? await writeWindowTiles(target, parameters, exportContext, context, output) : [];
+    await target.write?.(parameters, { ...exportContext, tiles });
   }
 }

@@ -1,17 +1,17 @@
 // The files that Godot's Terrain3D plugin is filled from.
 import { bytesOf } from '../../formats/bytes.js';
 import { type Output, writeOutput } from '../output.js';
-import { type Frame, metricFrame } from './frames.js';
+import { type EngineAxes, metricAxes } from './engine-axes.js';
 import { instanceBytes, type Seated } from './instance-files.js';
-import { extentOf, type Part, type Sheet } from './sheet.js';
 import { fitted } from './surface.js';
+import { type Part, sizeOfGrid, type TargetGrid } from './target-grid.js';
 
 /** Terrain3D draws nothing, and has no collision, at a sample with this bit. */
 const HOLE = 1 << 2;
 
-export function godotFrame(sheet: Sheet): Frame {
-  const [, north] = extentOf(sheet);
-  return metricFrame('X east, Y up, Z south; the origin is the north-west corner', 1, (x, y, z) => [x, z, north - y]);
+export function godotFrame(targetGrid: TargetGrid): EngineAxes {
+  const [, north] = sizeOfGrid(targetGrid);
+  return metricAxes('X east, Y up, Z south; the origin is the north-west corner', 1, (x, y, z) => [x, z, north - y]);
 }
 
 /** Terrain3D blends two textures at a sample: the strongest layer is its base, and the next its overlay. */
@@ -36,21 +36,25 @@ export function controlWords(layers: readonly Uint8Array[]): Uint32Array {
 }
 
 /** A part's maps are whole regions. Regions share no edge, so a part leaves its last samples to a neighbour, if it has one. */
-export function mapSamples(sheet: Sheet, { column, row, columns, rows }: Part, regionSize: number): [number, number] {
+export function mapSamples(
+  targetGrid: TargetGrid,
+  { column, row, columns, rows }: Part,
+  regionSize: number,
+): [number, number] {
   const side = (count: number, isLast: boolean): number =>
     regionSize * Math.ceil((isLast ? count : count - 1) / regionSize);
-  return [side(columns, column + columns === sheet.columns), side(rows, row + rows === sheet.rows)];
+  return [side(columns, column + columns === targetGrid.columns), side(rows, row + rows === targetGrid.rows)];
 }
 
 export async function writeTerrain3d(
   output: Output,
-  sheet: Sheet,
+  targetGrid: TargetGrid,
   part: Part,
   regionSize: number,
   { codes, control, instances }: { codes: Uint16Array; control: Uint32Array; instances: Seated },
 ): Promise<void> {
-  const samples = mapSamples(sheet, part, regionSize);
+  const samples = mapSamples(targetGrid, part, regionSize);
   await writeOutput(output, 'terrain3d/height.r16', bytesOf(fitted(codes, part, samples)));
   await writeOutput(output, 'terrain3d/control.u32', bytesOf(fitted(control, part, samples, HOLE)));
-  await writeOutput(output, 'terrain3d/instances.bin', instanceBytes(instances, godotFrame(sheet)));
+  await writeOutput(output, 'terrain3d/instances.bin', instanceBytes(instances, godotFrame(targetGrid)));
 }

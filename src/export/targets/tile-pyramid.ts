@@ -6,11 +6,11 @@ import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { DerivedJob, TileFile } from '../tiling.js';
 import { interleave, samplePart } from './sample-part.js';
-import { type Part, restoreSums, type Sheet } from './sheet.js';
 import type { Coding } from './surface.js';
+import { type Part, restoreSums, type TargetGrid } from './target-grid.js';
 import { DEEP_WATER } from './water-look.js';
 
-export const TILE: number = 512;
+export const TILE_PIXELS: number = 512;
 /** The pyramids, and what the red, green and blue of all but the first hold. */
 export const PYRAMIDS = ['height', 'colour', 'layers0', 'layers1', 'layers2'] as const;
 export const BANDS: readonly string[] = ['red', 'green', 'blue', ...PAINT_LAYERS, 'water'];
@@ -19,7 +19,7 @@ const FIRST_LAYER = 3;
 export type Address = readonly [zoom: number, x: number, y: number];
 
 /** Just what a tile's pictures hold, so that a parent is the same whether it is made from these or from those. */
-export interface Pixels {
+export interface TilePixels {
   readonly codes: Uint32Array;
   /** In the order of BANDS. */
   readonly bands: readonly Uint8Array[];
@@ -28,7 +28,7 @@ export interface Pixels {
 export interface EncodedTile {
   /** In the order of PYRAMIDS. */
   readonly pngs: readonly Uint8Array[];
-  readonly halved: Pixels;
+  readonly halved: TilePixels;
 }
 
 export function filesOf(address: Address): string[] {
@@ -36,11 +36,11 @@ export function filesOf(address: Address): string[] {
 }
 
 /** What lies outside the world: deep water over sand, at the code of its lowest height. */
-export function emptyPixels(floor: number): Pixels {
+export function emptyPixels(floor: number): TilePixels {
   const fills = [...DEEP_WATER, ...PAINT_LAYERS.map((_, layer) => (layer === 0 ? 255 : 0)), 255];
   return {
-    codes: new Uint32Array(TILE * TILE).fill(floor),
-    bands: fills.map((fill) => new Uint8Array(TILE * TILE).fill(fill)),
+    codes: new Uint32Array(TILE_PIXELS * TILE_PIXELS).fill(floor),
+    bands: fills.map((fill) => new Uint8Array(TILE_PIXELS * TILE_PIXELS).fill(fill)),
   };
 }
 
@@ -49,31 +49,31 @@ export function floorOf({ heightRange }: Terrain, coding: Coding): number {
 }
 
 /** Copies rows of `columns` values into a tile, as far as they fit. */
-function paste(tile: Pixels, { codes, bands }: Pixels, columns: number, left: number, top: number): void {
-  const [width, height] = [Math.min(columns, TILE - left), Math.min(codes.length / columns, TILE - top)];
+function paste(tile: TilePixels, { codes, bands }: TilePixels, columns: number, left: number, top: number): void {
+  const [width, height] = [Math.min(columns, TILE_PIXELS - left), Math.min(codes.length / columns, TILE_PIXELS - top)];
   const targets = [tile.codes, ...tile.bands];
   for (const [index, values] of [codes, ...bands].entries())
     for (let row = 0; row < height; row++)
-      targets[index].set(values.subarray(row * columns, row * columns + width), (top + row) * TILE + left);
+      targets[index].set(values.subarray(row * columns, row * columns + width), (top + row) * TILE_PIXELS + left);
 }
 
-export function pasteChild(parent: Pixels, halved: Pixels, [, x, y]: Address): void {
-  paste(parent, halved, TILE / 2, ((x & 1) * TILE) / 2, ((y & 1) * TILE) / 2);
+export function pasteChild(parent: TilePixels, halved: TilePixels, [, x, y]: Address): void {
+  paste(parent, halved, TILE_PIXELS / 2, ((x & 1) * TILE_PIXELS) / 2, ((y & 1) * TILE_PIXELS) / 2);
 }
 
 /** Halves round to the even, or each zoom would lie a little higher than the last. */
 function halve<Values extends Uint32Array | Uint8Array>(values: Values, half: Values): Values {
-  for (let row = 0, to = 0; row < TILE; row += 2) {
-    for (let i = row * TILE; i < (row + 1) * TILE; i += 2) {
-      const sum = values[i] + values[i + 1] + values[i + TILE] + values[i + TILE + 1];
+  for (let row = 0, to = 0; row < TILE_PIXELS; row += 2) {
+    for (let i = row * TILE_PIXELS; i < (row + 1) * TILE_PIXELS; i += 2) {
+      const sum = values[i] + values[i + 1] + values[i + TILE_PIXELS] + values[i + TILE_PIXELS + 1];
       half[to++] = (sum + 1 + ((sum >> 2) & 1)) >> 2;
     }
   }
   return half;
 }
 
-function halved({ codes, bands }: Pixels): Pixels {
-  const count = (TILE * TILE) / 4;
+function halved({ codes, bands }: TilePixels): TilePixels {
+  const count = (TILE_PIXELS * TILE_PIXELS) / 4;
   const halves = bands.map((band) => halve(band, new Uint8Array(count)));
   restoreSums(halves.slice(FIRST_LAYER, FIRST_LAYER + PAINT_LAYERS.length));
   return { codes: halve(codes, new Uint32Array(count)), bands: halves };
@@ -85,7 +85,7 @@ function codesOf(heights: Float32Array, { low, step }: Coding): Uint32Array {
   return codes;
 }
 
-function encodePixels({ codes, bands }: Pixels, codecs: Codecs): Uint8Array[] {
+function encodePixels({ codes, bands }: TilePixels, codecs: Codecs): Uint8Array[] {
   const packed = new Uint8Array(3 * codes.length);
   for (let i = 0; i < codes.length; i++) {
     packed[3 * i] = codes[i] >> 16;
@@ -93,30 +93,32 @@ function encodePixels({ codes, bands }: Pixels, codecs: Codecs): Uint8Array[] {
     packed[3 * i + 2] = codes[i];
   }
   const pictures = [packed, ...PYRAMIDS.slice(1).map((_, index) => interleave(bands.slice(3 * index, 3 * index + 3)))];
-  return pictures.map((pixels) => encodePng(pixels, { columns: TILE, rows: TILE, channels: 3, depth: 8 }, codecs));
+  return pictures.map((pixels) =>
+    encodePng(pixels, { columns: TILE_PIXELS, rows: TILE_PIXELS, channels: 3, depth: 8 }, codecs),
+  );
 }
 
-async function decodePixels(pngs: readonly Uint8Array[], codecs: Codecs): Promise<Pixels> {
+async function decodePixels(pngs: readonly Uint8Array[], codecs: Codecs): Promise<TilePixels> {
   const { decodePng } = await import('../../formats/png.js');
   const [packed, ...pictures] = pngs.map((png) => decodePng(png, codecs).samples);
-  const codes = new Uint32Array(TILE * TILE);
+  const codes = new Uint32Array(TILE_PIXELS * TILE_PIXELS);
   for (let i = 0; i < codes.length; i++)
     codes[i] = (packed[3 * i] << 16) | (packed[3 * i + 1] << 8) | packed[3 * i + 2];
   const bands = BANDS.map((_, index) => {
-    const [band, picture] = [new Uint8Array(TILE * TILE), pictures[Math.floor(index / 3)]];
+    const [band, picture] = [new Uint8Array(TILE_PIXELS * TILE_PIXELS), pictures[Math.floor(index / 3)]];
     for (let i = 0, from = index % 3; i < band.length; i++, from += 3) band[i] = picture[from];
     return band;
   });
   return { codes, bands };
 }
 
-export function encodeTile(pixels: Pixels, codecs: Codecs): EncodedTile {
+export function encodeTile(pixels: TilePixels, codecs: Codecs): EncodedTile {
   return { pngs: encodePixels(pixels, codecs), halved: halved(pixels) };
 }
 
 export interface TileRequest {
   readonly terrain: Terrain;
-  readonly sheet: Sheet;
+  readonly targetGrid: TargetGrid;
   /** The samples in the tile, and one more to the east and south. */
   readonly part: Part;
   /** The pixel of the part's first sample. */
@@ -132,8 +134,11 @@ export interface DeepestTile extends EncodedTile {
 }
 
 /** A tile of the deepest zoom, straight from the window pass. */
-export function deepestTile({ terrain, sheet, part, left, top, coding }: TileRequest, codecs: Codecs): DeepestTile {
-  const { heights, layers, pools, colours, wetness } = samplePart(terrain, sheet, part);
+export function deepestTile(
+  { terrain, targetGrid, part, left, top, coding }: TileRequest,
+  codecs: Codecs,
+): DeepestTile {
+  const { heights, layers, pools, colours, wetness } = samplePart(terrain, targetGrid, part);
   const [tile, codes] = [emptyPixels(floorOf(terrain, coding)), codesOf(heights, coding)];
   paste(tile, { codes, bands: [...colours(), ...layers, wetness()] }, part.columns, left, top);
   return { ...encodeTile(tile, codecs), codes, pools };
@@ -141,7 +146,7 @@ export function deepestTile({ terrain, sheet, part, left, top, coding }: TileReq
 
 export const tileJob: Job<TileRequest, DeepestTile> = { name: 'tile', run: deepestTile };
 
-export const parentTileJob: Job<Pixels, EncodedTile> = { name: 'parent tile', run: encodeTile };
+export const parentTileJob: Job<TilePixels, EncodedTile> = { name: 'parent tile', run: encodeTile };
 
 /** A parent from its children's files. */
 export const joinedTileJob: DerivedJob<{ address: Address; children: readonly Address[]; floor: number }> = {

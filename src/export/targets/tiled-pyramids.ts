@@ -1,29 +1,29 @@
 // The `tiles` target in a tiled build. Its deepest zooms are made in blocks, and each zoom above from the files below it.
 import { clamp, log } from '../../core/maths.js';
 import type { Tiler } from '../tiling.js';
-import type { Delivery } from './delivery.js';
+import type { ExportContext } from './export-context.js';
 import { MOST_BLOCK_DEPTH, type PyramidBlock, pyramidBlockJob } from './pyramid-block.js';
 import { addressesUnder, childrenOf, type Placing, partUnder } from './pyramid-walk.js';
-import type { Part } from './sheet.js';
 import type { Coding } from './surface.js';
-import { boundsOfPart } from './target-tile.js';
-import { filesOf, floorOf, joinedTileJob, TILE } from './tile-pyramid.js';
+import type { Part } from './target-grid.js';
+import { boxOfPart } from './target-tile.js';
+import { filesOf, floorOf, joinedTileJob, TILE_PIXELS } from './tile-pyramid.js';
 import { checkTileCount, WATER_SHARE, waterOf } from './tiled.js';
-import type { Water } from './water-mesh.js';
+import type { TargetWater } from './water-mesh.js';
 
 export async function writeTiledPyramids(
-  delivery: Delivery,
+  exportContext: ExportContext,
   tiler: Tiler,
   placing: Placing,
   coding: Coding,
-): Promise<{ water: Water; folders: string[] }> {
-  const { sheet, minZoom } = placing;
-  const [spacing] = sheet.spacing;
-  const depth = clamp(Math.round(log(tiler.cells / TILE) / Math.LN2), 0, MOST_BLOCK_DEPTH);
+): Promise<{ water: TargetWater; folders: string[] }> {
+  const { targetGrid, minZoom } = placing;
+  const [spacing] = targetGrid.spacing;
+  const depth = clamp(Math.round(log(tiler.cells / TILE_PIXELS) / Math.LN2), 0, MOST_BLOCK_DEPTH);
   const blockZoom = Math.max(minZoom, placing.zoom - depth);
   const addresses = [...addressesUnder(placing, [0, 0, 0])].filter(([zoom]) => zoom <= blockZoom);
   const roots = addresses.filter(([zoom]) => zoom === blockZoom).sort((a, b) => a[2] - b[2] || a[1] - b[1]);
-  checkTileCount(delivery, roots.length);
+  checkTileCount(exportContext, roots.length);
   // In tiles of the deepest zoom, each of which costs about what a joined one does.
   const blockWork = roots.length << (2 * (placing.zoom - blockZoom));
   const work = blockWork + addresses.length - roots.length;
@@ -31,17 +31,17 @@ export async function writeTiledPyramids(
   const stage = (amount: number): ((share: number) => void) => {
     const from = done;
     done += amount;
-    return (share): void => delivery.progress(((1 - WATER_SHARE) * (from + share * amount)) / work);
+    return (share): void => exportContext.progress(((1 - WATER_SHARE) * (from + share * amount)) / work);
   };
 
   const blocks = roots.map((root) => {
     const name = `x${root[1] - roots[0][1]}_y${root[2] - roots[0][2]}`;
-    const params: PyramidBlock = { name, roster: delivery.stock.flora.roster, placing, root, coding };
-    const bounds = boundsOfPart(sheet, partUnder(placing, root) as Part, delivery.size);
+    const params: PyramidBlock = { name, roster: exportContext.sharedAssets.flora.roster, placing, root, coding };
+    const bounds = boxOfPart(targetGrid, partUnder(placing, root) as Part, exportContext.size);
     return { id: `tiles/${name}`, bounds, spacing, params };
   });
   await tiler.make(pyramidBlockJob, blocks, stage(blockWork));
-  const floor = floorOf(delivery.terrain, coding);
+  const floor = floorOf(exportContext.terrain, coding);
   for (let zoom = blockZoom - 1; zoom >= minZoom; zoom--) {
     const tasks = addresses
       .filter((address) => address[0] === zoom)
@@ -52,5 +52,5 @@ export async function writeTiledPyramids(
       });
     await tiler.derive(joinedTileJob, tasks, stage(tasks.length));
   }
-  return { water: await waterOf(delivery, spacing), folders: blocks.map(({ params }) => `${params.name}/`) };
+  return { water: await waterOf(exportContext, spacing), folders: blocks.map(({ params }) => `${params.name}/`) };
 }

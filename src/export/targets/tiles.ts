@@ -5,18 +5,18 @@ import { quantity } from '../../core/parameter.js';
 import { mercator } from '../../formats/geodesy.js';
 import { MERCATOR_SIDE } from '../../formats/web-tiles.js';
 import { writeOutput } from '../output.js';
-import { type Delivery, noteResize } from './delivery.js';
-import { Dressing } from './dressing.js';
+import { writeCommonFiles } from './common-files.js';
+import { Draper } from './draper.js';
+import { type ExportContext, noteResize } from './export-context.js';
 import { placeOnGlobe } from './globe.js';
 import { writeInstances } from './instance-files.js';
-import { writeKit } from './kit.js';
 import { FRAME, pyramidBlockJob } from './pyramid-block.js';
 import { addressesUnder, type Placing, walkPyramid } from './pyramid-walk.js';
 import { type Coding, decodedSurface } from './surface.js';
 import { defineTarget, targetResolution } from './target.js';
-import { BANDS, filesOf, PYRAMIDS, parentTileJob, TILE, tileJob } from './tile-pyramid.js';
+import { BANDS, filesOf, PYRAMIDS, parentTileJob, TILE_PIXELS, tileJob } from './tile-pyramid.js';
 import { writeTiledPyramids } from './tiled-pyramids.js';
-import type { Water } from './water-mesh.js';
+import type { TargetWater } from './water-mesh.js';
 
 const CODINGS: Record<'terrain-rgb' | 'terrarium', Coding> = {
   'terrain-rgb': { low: -10_000, step: 0.1 },
@@ -33,27 +33,27 @@ const parameters = z.strictObject({
 });
 
 async function writeWhole(
-  delivery: Delivery,
+  exportContext: ExportContext,
   placing: Placing,
   coding: Coding,
-): Promise<{ water: Water; folders: string[] }> {
-  const { terrain, session, output } = delivery;
-  const dressing = new Dressing(terrain.waters.rivers, delivery.stock.flora, placing.sheet);
+): Promise<{ water: TargetWater; folders: string[] }> {
+  const { terrain, session, output } = exportContext;
+  const draper = new Draper(terrain.waters.rivers, exportContext.sharedAssets.flora, placing.targetGrid);
   const tiles = walkPyramid(terrain, placing, coding, [0, 0, 0], {
     deepest: (requests) => session.pool.stream(tileJob, requests),
     parent: (pixels) => session.pool.run(parentTileJob, pixels),
   });
   for await (const { address, pngs, ground, share } of tiles) {
-    if (ground) dressing.add(ground.part, decodedSurface(ground.part, ground.codes, coding), [ground.pools]);
+    if (ground) draper.add(ground.part, decodedSurface(ground.part, ground.codes, coding), [ground.pools]);
     await Promise.all(filesOf(address).map((name, index) => writeOutput(output, name, pngs[index])));
-    delivery.progress(share);
+    exportContext.progress(share);
   }
-  await writeInstances(output, dressing.instances, FRAME);
-  return { water: dressing, folders: [''] };
+  await writeInstances(output, draper.instances, FRAME);
+  return { water: draper, folders: [''] };
 }
 
-async function writeTiles(options: z.output<typeof parameters>, delivery: Delivery): Promise<void> {
-  const { plan, terrain, output, tiler } = delivery;
+async function writeTiles(options: z.output<typeof parameters>, exportContext: ExportContext): Promise<void> {
+  const { plan, terrain, output, tiler } = exportContext;
   const { encoding } = options;
   const libraryName = encoding === 'terrarium' ? encoding : 'mapbox';
   const coding = CODINGS[encoding];
@@ -64,29 +64,29 @@ async function writeTiles(options: z.output<typeof parameters>, delivery: Delive
       `tiles: ${encoding} holds heights from ${coding.low} to ${Math.floor(ceiling)} m, but the world spans ${low} to ${high} m.`,
     );
   const placing = placeOnGlobe(options, plan);
-  const { zoom, minZoom, left, top, sheet } = placing;
-  const [spacing] = sheet.spacing;
+  const { zoom, minZoom, left, top, targetGrid } = placing;
+  const [spacing] = targetGrid.spacing;
   noteResize(
-    delivery,
-    Math.max(sheet.columns, sheet.rows),
+    exportContext,
+    Math.max(targetGrid.columns, targetGrid.rows),
     `the nearest zoom, ${zoom}, has pixels of ${spacing.toPrecision(3)} m`,
   );
   if (coding.step > spacing / 20)
-    delivery.session.warn(
+    exportContext.session.warn(
       `tiles: ${encoding} has steps of ${coding.step.toPrecision(2)} m, which show as terraces on pixels this small. Terrarium's are 0.004 m.`,
     );
   const { water, folders } = await (tiler
-    ? writeTiledPyramids(delivery, tiler, placing, coding)
-    : writeWhole(delivery, placing, coding));
+    ? writeTiledPyramids(exportContext, tiler, placing, coding)
+    : writeWhole(exportContext, placing, coding));
 
   const degreesAt = (column: number, row: number): readonly [number, number] => {
     const [east, south] = [left + column + 0.5, top + row + 0.5].map(
-      (pixel) => pixel / (TILE * powerOfTwo(zoom)) - 0.5,
+      (pixel) => pixel / (TILE_PIXELS * powerOfTwo(zoom)) - 0.5,
     );
     return mercator.toDegrees([east * MERCATOR_SIDE, -south * MERCATOR_SIDE]);
   };
-  const bounds = [...degreesAt(0, sheet.rows - 1), ...degreesAt(sheet.columns - 1, 0)];
-  const center = [...degreesAt((sheet.columns - 1) / 2, (sheet.rows - 1) / 2), Math.max(minZoom, zoom - 2)];
+  const bounds = [...degreesAt(0, targetGrid.rows - 1), ...degreesAt(targetGrid.columns - 1, 0)];
+  const center = [...degreesAt((targetGrid.columns - 1) / 2, (targetGrid.rows - 1) / 2), Math.max(minZoom, zoom - 2)];
   for (const [index, name] of PYRAMIDS.entries()) {
     const tileJson = {
       tilejson: '3.0.0',
@@ -97,7 +97,7 @@ async function writeTiles(options: z.output<typeof parameters>, delivery: Delive
       maxzoom: zoom,
       bounds,
       center,
-      tileSize: TILE,
+      tileSize: TILE_PIXELS,
       // Map libraries put this into the page as HTML.
       attribution: plan.credits.join('; ').replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`),
       ...(index === 0 ? { encoding: libraryName } : { bands: BANDS.slice(3 * index - 3, 3 * index) }),
@@ -105,11 +105,11 @@ async function writeTiles(options: z.output<typeof parameters>, delivery: Delive
     await writeOutput(output, index === 0 ? 'tiles.json' : `${name}.json`, `${JSON.stringify(tileJson, null, 1)}\n`);
   }
   const degrees = (values: number[]): string => values.map((value) => value.toFixed(6)).join(', ');
-  await writeKit(
-    delivery,
+  await writeCommonFiles(
+    exportContext,
     FRAME,
     water,
-    { folders, encoding, zoom, spacing, origin: bounds.slice(0, 2), originPixel: [left, top + sheet.rows - 1] },
+    { folders, encoding, zoom, spacing, origin: bounds.slice(0, 2), originPixel: [left, top + targetGrid.rows - 1] },
     {
       encoding,
       library: libraryName,

@@ -2,24 +2,24 @@ import * as z from 'zod';
 import type { Size } from '../../core/window.js';
 import { bytesOf } from '../../formats/bytes.js';
 import { writeOutput } from '../output.js';
-import { type Delivery, nearest, noteResize, noteStep } from './delivery.js';
-import { Dressing } from './dressing.js';
-import { metricFrame } from './frames.js';
+import { toThousandths, writeCommonFiles } from './common-files.js';
+import { Draper } from './draper.js';
+import { metricAxes } from './engine-axes.js';
+import { type ExportContext, nearest, noteResize, noteStep } from './export-context.js';
+import { writeGridRasters } from './grid-files.js';
 import { safeNames } from './grouping.js';
 import { writeInstances } from './instance-files.js';
-import { rounded, writeKit } from './kit.js';
-import { passSpacing, type Sheet, sheetOver } from './sheet.js';
-import { writeSheet } from './sheet-files.js';
 import { decodedSurface, sixteenBits, southFirst } from './surface.js';
 import { defineTarget, targetResolution } from './target.js';
+import { passSpacing, type TargetGrid, targetGridOver } from './target-grid.js';
 import { targetTileJob, writeTileLayers } from './target-tile.js';
 import { noteTileSize, writeTiled } from './tiled.js';
-import type { Water } from './water-mesh.js';
+import type { TargetWater } from './water-mesh.js';
 
 const RESOLUTIONS = [33, 65, 129, 257, 513, 1025, 2049, 4097];
 /** A terrain drops the lowest bit of the file's 16. */
 const HEIGHT_BITS = 15;
-const FRAME = metricFrame('X east, Y up, Z north; the origin is the south-west corner', -1, (x, y, z) => [x, z, y]);
+const FRAME = metricAxes('X east, Y up, Z north; the origin is the south-west corner', -1, (x, y, z) => [x, z, y]);
 
 const tileJob = targetTileJob('unity', async (tile) => {
   await writeTileLayers(tile);
@@ -42,15 +42,15 @@ export function terrainsFor(
 
 /** Several terrains get a folder each, and share one file of instances. */
 async function writeWhole(
-  delivery: Delivery,
-  sheet: Sheet,
+  exportContext: ExportContext,
+  targetGrid: TargetGrid,
   resolution: number,
   folders: readonly string[],
-): Promise<{ water: Water; folders: string[] }> {
-  const { terrain, output } = delivery;
-  const dressing = new Dressing(terrain.waters.rivers, delivery.stock.flora, sheet);
+): Promise<{ water: TargetWater; folders: string[] }> {
+  const { terrain, output } = exportContext;
+  const draper = new Draper(terrain.waters.rivers, exportContext.sharedAssets.flora, targetGrid);
   const cells = resolution - 1;
-  const across = (sheet.columns - 1) / cells;
+  const across = (targetGrid.columns - 1) / cells;
   for (const [index, folder] of folders.entries()) {
     const part = {
       column: (index % across) * cells,
@@ -59,24 +59,24 @@ async function writeWhole(
       rows: resolution,
     };
     const span = [index / folders.length, (index + 1) / folders.length] as const;
-    const { codes, pools } = await writeSheet(delivery, sheet, part, { codes: true }, folder, span);
+    const { codes, pools } = await writeGridRasters(exportContext, targetGrid, part, { codes: true }, folder, span);
     await writeOutput(output, `${folder}height.raw`, bytesOf(southFirst(codes, resolution)));
-    dressing.add(part, decodedSurface(part, codes, sixteenBits(terrain.heightRange)), pools);
+    draper.add(part, decodedSurface(part, codes, sixteenBits(terrain.heightRange)), pools);
   }
-  await writeInstances(output, dressing.instances, FRAME);
-  return { water: dressing, folders: [''] };
+  await writeInstances(output, draper.instances, FRAME);
+  return { water: draper, folders: [''] };
 }
 
-async function writeUnity(delivery: Delivery): Promise<void> {
-  const { size, terrain, output, plan, tiler } = delivery;
-  const { resolution, counts } = terrainsFor(size, delivery.resolution, tiler?.cells);
+async function writeUnity(exportContext: ExportContext): Promise<void> {
+  const { size, terrain, output, plan, tiler } = exportContext;
+  const { resolution, counts } = terrainsFor(size, exportContext.resolution, tiler?.cells);
   const [across, down] = counts;
   const cells = resolution - 1;
-  const sheet = sheetOver(size, across * cells + 1, down * cells + 1);
+  const targetGrid = targetGridOver(size, across * cells + 1, down * cells + 1);
   const rule = 'a terrain has 2^n + 1 samples a side, from 33 to 4097';
-  noteResize(delivery, Math.max(sheet.columns, sheet.rows), rule);
-  noteStep(delivery, passSpacing(sheet), HEIGHT_BITS);
-  if (tiler) noteTileSize(delivery, tiler, cells, rule);
+  noteResize(exportContext, Math.max(targetGrid.columns, targetGrid.rows), rule);
+  noteStep(exportContext, passSpacing(targetGrid), HEIGHT_BITS);
+  if (tiler) noteTileSize(exportContext, tiler, cells, rule);
   const coding = sixteenBits(terrain.heightRange);
   // Unity divides a code by 65536.
   const sides = [size[0] / across, 65536 * coding.step, size[1] / down];
@@ -94,10 +94,10 @@ async function writeUnity(delivery: Delivery): Promise<void> {
     };
   });
   const { water, folders } = await (tiler
-    ? writeTiled(delivery, tiler, tileJob, sheet, [cells, cells])
+    ? writeTiled(exportContext, tiler, tileJob, targetGrid, [cells, cells])
     : writeWhole(
-        delivery,
-        sheet,
+        exportContext,
+        targetGrid,
         resolution,
         terrains.map(({ folder }) => folder),
       ));
@@ -108,17 +108,17 @@ async function writeUnity(delivery: Delivery): Promise<void> {
     autoReferenced: false,
   };
   await writeOutput(output, 'Editor/VerdureImport.asmdef', `${JSON.stringify(assembly, null, 1)}\n`);
-  await writeKit(
-    delivery,
+  await writeCommonFiles(
+    exportContext,
     FRAME,
     water,
     { folders, resolution, position: [0, coding.low, 0], size: sides, terrains },
     {
       resolution,
       terrains: `${across} × ${down}`,
-      width: rounded(sides[0]),
-      height: rounded(sides[1]),
-      length: rounded(sides[2]),
+      width: toThousandths(sides[0]),
+      height: toThousandths(sides[1]),
+      length: toThousandths(sides[2]),
       step: (200 * coding.step).toPrecision(2),
     },
     { hasSmoothness: true },
@@ -133,5 +133,5 @@ export const unity = defineTarget({
   parameters: z.strictObject({ resolution: targetResolution }),
   cost: { microseconds: 0.45, bytes: 3.3 },
   tileJob,
-  write: (_, delivery) => writeUnity(delivery),
+  write: (_, exportContext) => writeUnity(exportContext),
 });

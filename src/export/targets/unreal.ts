@@ -5,20 +5,20 @@ import { bytesOf } from '../../formats/bytes.js';
 import { encodePng } from '../../formats/png-writer.js';
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { writeOutput } from '../output.js';
-import { type Delivery, nearest, noteResize, noteStep } from './delivery.js';
-import { Dressing } from './dressing.js';
-import type { Frame } from './frames.js';
+import { writeCommonFiles } from './common-files.js';
+import { Draper } from './draper.js';
+import type { EngineAxes } from './engine-axes.js';
+import { type ExportContext, nearest, noteResize, noteStep } from './export-context.js';
+import { writeGridRasters } from './grid-files.js';
 import { writeInstanceTable } from './instance-files.js';
-import { writeKit } from './kit.js';
-import { passSpacing, type Sheet, sheetOver, wholeOf } from './sheet.js';
-import { writeSheet } from './sheet-files.js';
 import { decodedSurface, fitted, sixteenBits } from './surface.js';
 import { defineTarget, targetResolution } from './target.js';
+import { passSpacing, type TargetGrid, targetGridOver, wholeOf } from './target-grid.js';
 import { targetTileJob } from './target-tile.js';
 import { MOST_TILE_CELLS, noteTileSize, writeTiled } from './tiled.js';
-import type { Water } from './water-mesh.js';
+import type { TargetWater } from './water-mesh.js';
 
-export interface Landscape {
+export interface UnrealLandscape {
   readonly sectionQuads: number;
   /** On each side of a component. */
   readonly sections: 1 | 2;
@@ -37,7 +37,7 @@ function advisedSizes(): number[] {
 }
 
 /** A resolution that a landscape can have is kept; any other moves to the nearest that Epic's advice allows. */
-export function landscapeFor(size: Size, resolution: number): Landscape {
+export function landscapeFor(size: Size, resolution: number): UnrealLandscape {
   const layouts = SECTION_QUADS.flatMap((sectionQuads) =>
     ([2, 1] as const).map((sections) => ({ sectionQuads, sections })),
   );
@@ -68,7 +68,7 @@ export function tiledLandscapeFor(
   size: Size,
   resolution: number,
   cells: number,
-): Landscape & { tile: readonly [number, number] } {
+): UnrealLandscape & { tile: readonly [number, number] } {
   const wanted = size.map((side) => Math.max(8, ((resolution - 1) * side) / Math.max(...size)));
   const counts = wanted.map((samples) => Math.ceil(samples / Math.min(cells, MOST_TILE_CELLS)));
   const options = [255, 127, 63, 31, 15, 7].flatMap((sectionQuads) => {
@@ -88,7 +88,7 @@ export function tiledLandscapeFor(
   return (options.find(({ miss }) => miss < 0.07) ?? options.reduce((a, b) => (b.miss < a.miss ? b : a))).landscape;
 }
 
-function frameOf([, north]: Size): Frame {
+function frameOf([, north]: Size): EngineAxes {
   return {
     description: 'centimetres; X east, Y south, Z up; the origin is the north-west corner',
     unitsPerMetre: 100,
@@ -111,43 +111,49 @@ const tileJob = targetTileJob(
   },
 );
 
-async function writeWhole(delivery: Delivery, sheet: Sheet): Promise<{ water: Water; folders: string[] }> {
-  const { terrain, output, size } = delivery;
-  const { codes, pools } = await writeSheet(delivery, sheet, wholeOf(sheet), { codes: true, heightPng: true });
+async function writeWhole(
+  exportContext: ExportContext,
+  targetGrid: TargetGrid,
+): Promise<{ water: TargetWater; folders: string[] }> {
+  const { terrain, output, size } = exportContext;
+  const { codes, pools } = await writeGridRasters(exportContext, targetGrid, wholeOf(targetGrid), {
+    codes: true,
+    heightPng: true,
+  });
   await writeOutput(output, 'height.r16', bytesOf(codes));
-  const dressing = new Dressing(terrain.waters.rivers, delivery.stock.flora, sheet);
-  dressing.add(wholeOf(sheet), decodedSurface(wholeOf(sheet), codes, sixteenBits(terrain.heightRange)), pools);
-  await writeInstanceTable(output, dressing.instances, frameOf(size));
-  return { water: dressing, folders: [''] };
+  const draper = new Draper(terrain.waters.rivers, exportContext.sharedAssets.flora, targetGrid);
+  draper.add(wholeOf(targetGrid), decodedSurface(wholeOf(targetGrid), codes, sixteenBits(terrain.heightRange)), pools);
+  await writeInstanceTable(output, draper.instances, frameOf(size));
+  return { water: draper, folders: [''] };
 }
 
-async function writeUnreal(delivery: Delivery): Promise<void> {
-  const { size, terrain, tiler } = delivery;
-  const tiled = tiler && tiledLandscapeFor(size, delivery.resolution, tiler.cells);
-  const landscape = tiled ?? landscapeFor(size, delivery.resolution);
+async function writeUnreal(exportContext: ExportContext): Promise<void> {
+  const { size, terrain, tiler } = exportContext;
+  const tiled = tiler && tiledLandscapeFor(size, exportContext.resolution, tiler.cells);
+  const landscape = tiled ?? landscapeFor(size, exportContext.resolution);
   const { sectionQuads, sections, components } = landscape;
   const [columns, rows] = components.map((count) => count * sections * sectionQuads + 1);
-  const sheet = sheetOver(size, columns, rows);
+  const targetGrid = targetGridOver(size, columns, rows);
   noteResize(
-    delivery,
+    exportContext,
     size[0] >= size[1] ? columns : rows,
     `a landscape has whole components${tiler ? '' : ', at most 32 to a side'}`,
   );
-  noteStep(delivery, passSpacing(sheet));
-  if (tiled) noteTileSize(delivery, tiler, Math.max(...tiled.tile), 'equal tiles must add up to whole components');
+  noteStep(exportContext, passSpacing(targetGrid));
+  if (tiled) noteTileSize(exportContext, tiler, Math.max(...tiled.tile), 'equal tiles must add up to whole components');
   const { water, folders } = await (tiled
-    ? writeTiled(delivery, tiler, tileJob, sheet, tiled.tile)
-    : writeWhole(delivery, sheet));
+    ? writeTiled(exportContext, tiler, tileJob, targetGrid, tiled.tile)
+    : writeWhole(exportContext, targetGrid));
   const coding = sixteenBits(terrain.heightRange);
 
   // A code is (code - 32768) / 128 times the Z scale above the actor. Six decimals are all that the editor shows.
   const typed = (value: number): number => Number(value.toFixed(6));
-  const scale = [100 * sheet.spacing[0], 100 * sheet.spacing[1], 100 * 128 * coding.step].map(typed);
+  const scale = [100 * targetGrid.spacing[0], 100 * targetGrid.spacing[1], 100 * 128 * coding.step].map(typed);
   const location = [0, 0, typed(100 * coding.low + 256 * scale[2])];
   const centre = [typed(50 * size[0]), typed(50 * size[1]), location[2]];
   const listed = (values: number[]): string => values.map((value, axis) => `${'XYZ'[axis]} ${value}`).join(', ');
-  await writeKit(
-    delivery,
+  await writeCommonFiles(
+    exportContext,
     frameOf(size),
     water,
     { folders, samples: [columns, rows], location, scale, centre, ...landscape },
@@ -172,5 +178,5 @@ export const unreal = defineTarget({
   parameters: z.strictObject({ resolution: targetResolution }),
   cost: { microseconds: 0.8, bytes: 2.7, mostUntiled: 8129 },
   tileJob,
-  write: (_, delivery) => writeUnreal(delivery),
+  write: (_, exportContext) => writeUnreal(exportContext),
 });

@@ -75,7 +75,7 @@ function riverTriangles({ points, starts }: Rivers, { x, y, z }: Spots, spacing:
   return mesh;
 }
 
-export interface Water {
+export interface TargetWater {
   readonly pools: readonly Float32Array[];
   readonly rivers: Rivers;
   /** The ground under each river point. */
@@ -87,7 +87,7 @@ function addMaterial(document: Document, name: string): Material {
   return document.createMaterial(name).setMetallicFactor(0).setRoughnessFactor(ROUGHNESS);
 }
 
-function addSheet(document: Document, material: Material, { positions, uvs, indices }: Triangles): Node {
+function addTargetGrid(document: Document, material: Material, { positions, uvs, indices }: Triangles): Node {
   const attributes = {
     POSITION: Float32Array.from(positions),
     NORMAL: new Float32Array(positions.length).map((_, i) => Number(i % 3 === 1)),
@@ -99,18 +99,18 @@ function addSheet(document: Document, material: Material, { positions, uvs, indi
 }
 
 /** A node for the sea and lakes and one for the rivers, where the world has them. */
-export function addWater(document: Document, { pools, rivers, beds, spacing }: Water, look: WaterLook): Node[] {
+export function addWater(document: Document, { pools, rivers, beds, spacing }: TargetWater, look: WaterLook): Node[] {
   const [still, ribbons] = [poolTriangles(pools, look.window), riverTriangles(rivers, beds, spacing)];
   const nodes: Node[] = [];
   if (still.indices.length > 0) {
     const texture = document.createTexture('water_colour').setMimeType('image/png').setImage(look.png);
     const material = addMaterial(document, 'water_still').setAlphaMode('BLEND').setBaseColorTexture(texture);
     smoothAndClamp(material.getBaseColorTextureInfo());
-    nodes.push(addSheet(document, material, still));
+    nodes.push(addTargetGrid(document, material, still));
   }
   if (ribbons.indices.length > 0) {
     const material = addMaterial(document, 'water_rivers').setAlphaMode('BLEND');
-    nodes.push(addSheet(document, material.setBaseColorFactor([0.015, 0.085, 0.13, 0.7]), ribbons));
+    nodes.push(addTargetGrid(document, material.setBaseColorFactor([0.015, 0.085, 0.13, 0.7]), ribbons));
   }
   return nodes;
 }
@@ -138,5 +138,7 @@ export function addHorizon(document: Document, { window, openSea }: WaterLook): 
     mesh.indices.push(corner, corner + 4, next + 4, corner, next + 4, next);
   }
   const [red, green, blue] = DEEP_WATER.map((value) => LINEAR[value]);
-  return [addSheet(document, addMaterial(document, 'water_horizon').setBaseColorFactor([red, green, blue, 1]), mesh)];
+  return [
+    addTargetGrid(document, addMaterial(document, 'water_horizon').setBaseColorFactor([red, green, blue, 1]), mesh),
+  ];
 }

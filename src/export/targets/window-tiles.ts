@@ -4,15 +4,15 @@ import type { Job } from '../../core/pool.js';
 import { type Window, windowOver } from '../../core/window.js';
 import { utf8 } from '../../formats/bytes.js';
 import { refTo } from '../../graph/registry.js';
-import { type Instances, instancesWithin, seat } from '../../scatter/instances.js';
-import { boundsOfStrip } from '../../world/window/placement.js';
+import { type Instances, instancesWithin, seatInstances } from '../../scatter/instances.js';
+import { boxOfStrip } from '../../world/window/placement.js';
 import { shapeWindow } from '../../world/window/window-pass.js';
 import { worldWindowOf } from '../../world/world.js';
 import { type Output, writeOutput } from '../output.js';
 import { gridTileSchema } from '../raster-tiles.js';
 import { threadPlacer } from '../thread-placer.js';
 import { boundsOf, type TileContext, type TileJob, type TileResult, tilesOf } from '../tiling.js';
-import type { Delivery, TilePlace } from './delivery.js';
+import type { ExportContext, TilePlace } from './export-context.js';
 import type { AnyTarget } from './target.js';
 import { loadTarget } from './target-code.js';
 import { checkTileCount } from './tiled.js';
@@ -35,9 +35,9 @@ export const windowTileJob: TileJob<Params, null> = {
     const { assets } = terrain.scatter.rules;
     const shaped = shapeWindow(terrain, window);
     const instances = (): Instances => {
-      const own = boundsOfStrip(window, boundsOf(window));
+      const own = boxOfStrip(window, boundsOf(window));
       const placed = instancesWithin(threadPlacer(terrain).place(own, cuts), own);
-      seat(placed, assets, shaped.window, shaped.heights);
+      seatInstances(placed, assets, shaped.window, shaped.heights);
       return placed;
     };
     const tile = { ...worldWindowOf(terrain, shaped), name, assets: assets.map((asset) => asset.name), instances };
@@ -64,13 +64,13 @@ function placeOfTile(name: string, window: Window): TilePlace {
 export async function writeWindowTiles(
   target: AnyTarget,
   parameters: Params['parameters'],
-  delivery: Delivery,
+  exportContext: ExportContext,
   context: TileContext,
   root: Output,
 ): Promise<TilePlace[]> {
-  const { plan, resolution, tiler, session, progress } = delivery;
+  const { plan, resolution, tiler, session, progress } = exportContext;
   const tiles = tilesOf(windowOver(plan.recipe.size, resolution), tiler?.cells ?? UNTILED_CELLS);
-  checkTileCount(delivery, tiles.length);
+  checkTileCount(exportContext, tiles.length);
   const tasks = tiles.map((tile) => ({
     id: `${target.id}/${tile.name}`,
     bounds: boundsOf(tile.window),

@@ -5,16 +5,16 @@ import type { Codecs } from '../../core/host.js';
 import { cos, RADIANS_PER_DEGREE, sin } from '../../core/maths.js';
 import type { Lod, Season } from '../../plants/options.js';
 import type { Rivers } from '../../water/rivers.js';
-import { Dressing } from './dressing.js';
-import type { Flora } from './flora.js';
-import { type Frame, metricFrame } from './frames.js';
+import { Draper } from './draper.js';
+import { type EngineAxes, metricAxes } from './engine-axes.js';
 import { addAccessor, createDocument, encodeGlb } from './glb.js';
 import type { GroundGlb } from './ground-glb.js';
 import { addGround, type MeshOrder } from './ground-mesh.js';
 import type { Group } from './grouping.js';
 import { addPlantMeshes } from './plant-meshes.js';
-import { wholeOf } from './sheet.js';
 import type { Spots } from './surface.js';
+import { wholeOf } from './target-grid.js';
+import type { TargetPlants } from './target-plants.js';
 import type { WaterLook } from './water-look.js';
 import { addWater } from './water-mesh.js';
 
@@ -22,7 +22,7 @@ export interface WorldOrder extends MeshOrder {
   readonly pools: readonly Float32Array[];
   readonly rivers: Rivers;
   readonly waterLook: WaterLook;
-  readonly flora: Flora;
+  readonly flora: TargetPlants;
   readonly season: Season;
   readonly options: { plants: number; detail: number; instancing: boolean; compression: boolean };
   readonly credits: readonly string[];
@@ -34,11 +34,11 @@ export interface WorldGlb extends GroundGlb {
   readonly isThinned: boolean;
 }
 
-export const FRAME: Frame = metricFrame('X east, Y up, Z south; the origin is the south-west corner', 1, (x, y, z) => [
-  x,
-  z,
-  0 - y,
-]);
+export const FRAME: EngineAxes = metricAxes(
+  'X east, Y up, Z south; the origin is the south-west corner',
+  1,
+  (x, y, z) => [x, z, 0 - y],
+);
 
 function rotationOf(yaw: number): [number, number, number, number] {
   return [0, sin((yaw * RADIANS_PER_DEGREE) / 2), 0, cos((yaw * RADIANS_PER_DEGREE) / 2)];
@@ -61,7 +61,7 @@ export function sharesWithin(plants: readonly { class: string; count: number }[]
   return plants.map((plant) => shares.get(plant.class) as number);
 }
 
-function instancedNode(document: Document, flora: Flora, { x, y, z }: Spots, { first, count }: Group): Node {
+function instancedNode(document: Document, flora: TargetPlants, { x, y, z }: Spots, { first, count }: Group): Node {
   const [places, turns, scales] = [3, 4, 3].map((size) => new Float32Array(size * count));
   for (let i = 0, from = first; i < count; i++, from++) {
     places.set(FRAME.place(x[from], y[from], z[from]), 3 * i);
@@ -128,14 +128,14 @@ async function addPlants(
 }
 
 export async function worldGlb(order: WorldOrder, codecs: Codecs): Promise<WorldGlb> {
-  const { sheet, rivers, flora, pools } = order;
+  const { targetGrid, rivers, flora, pools } = order;
   const document = createDocument(order.credits);
   const { nodes: ground, surface, triangles } = addGround(document, order, codecs);
-  const dressing = new Dressing(rivers, flora, sheet).add(wholeOf(sheet), surface, pools);
-  const { cells, ...census } = await addPlants(document, order, dressing.instances, codecs);
-  const groups = Object.entries({ ground, water: addWater(document, dressing, order.waterLook), plants: cells })
+  const draper = new Draper(rivers, flora, targetGrid).add(wholeOf(targetGrid), surface, pools);
+  const { cells, ...census } = await addPlants(document, order, draper.instances, codecs);
+  const groups = Object.entries({ ground, water: addWater(document, draper, order.waterLook), plants: cells })
     .filter(([, nodes]) => nodes.length > 0)
     .map(([name, nodes]) => nodes.reduce((group, node) => group.addChild(node), document.createNode(name)));
   const glb = await encodeGlb(document, groups, order.options.compression);
-  return { glb, triangles, ...census, ...dressing.result() };
+  return { glb, triangles, ...census, ...draper.result() };
 }

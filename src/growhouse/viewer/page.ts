@@ -2,9 +2,9 @@
 import { messageOf } from '../../core/errors.js';
 import type { Colouring } from '../../culture/colouring.js';
 import { GrowHouse } from '../client.js';
+import { type FrameSource, plotFrameOf, plotLabel } from './frame-source.js';
 import { type HouseNews, standingOf, watchHouse } from './house-news.js';
 import { Projector } from './projector.js';
-import { plotFrameOf, plotLabel, type Reel } from './reel.js';
 
 function element<Kind extends HTMLElement>(id: string): Kind {
   return document.getElementById(id) as Kind;
@@ -17,7 +17,7 @@ const projector = new Projector(element('scan'), element('land'), (error) => {
   if (!news.isAway) status.textContent = messageOf(error);
 });
 let news: HouseNews = { isAway: false, frames: [] };
-let reel: Reel | undefined;
+let frameSource: FrameSource | undefined;
 let time = 0;
 /** Names the run of playing that is under way. */
 let playing: object | undefined;
@@ -30,12 +30,12 @@ function show(next: number = time): void {
   following ||= time >= frames.length - 1;
   status.textContent = standingOf(news, following);
   const nearest = frames[Math.round(time)];
-  if (!reel || !nearest) return;
+  if (!frameSource || !nearest) return;
   Object.assign(slider, { max: frames.length - 1, value: time });
   const hours = (Date.parse(nearest.time) - Date.parse(frames[0].time)) / 3_600_000;
   element('when').textContent =
     `Frame ${nearest.index + 1} of ${frames.length}${hours >= 0.05 ? `, ${hours.toFixed(1)} h` : ''}`;
-  void projector.show({ reel, plot: plots.value, time, colouring: colourings.value as Colouring });
+  void projector.show({ frameSource, plot: plots.value, time, colouring: colourings.value as Colouring });
 }
 
 function setPlaying(run?: object): void {
@@ -64,15 +64,15 @@ function choosePlot(): void {
 }
 
 function onNews(next: HouseNews): void {
-  if (reel && next.facts?.id !== news.facts?.id) {
+  if (frameSource && next.facts?.id !== news.facts?.id) {
     location.reload();
     return;
   }
   news = next;
-  if (news.facts && !reel) {
-    reel = { ...news.facts, frame: (plot, index) => plotFrameOf(house, plot, index) };
-    element('simulated').hidden = !reel.simulated;
-    plots.replaceChildren(...reel.plots.map((plot) => new Option(plotLabel(plot), plot.id)));
+  if (news.facts && !frameSource) {
+    frameSource = { ...news.facts, frame: (plot, index) => plotFrameOf(house, plot, index) };
+    element('simulated').hidden = !frameSource.simulated;
+    plots.replaceChildren(...frameSource.plots.map((plot) => new Option(plotLabel(plot), plot.id)));
     time = news.frames.length - 1;
     choosePlot();
   }

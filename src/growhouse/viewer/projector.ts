@@ -3,13 +3,13 @@
 import { clamp } from '../../core/maths.js';
 import { keepRecent } from '../../core/recent.js';
 import type { Colouring, PlotFrame } from '../../culture/colouring.js';
-import { drawGround, type Ground } from '../../culture/drawing.js';
+import { type DrawnGround, drawGround } from '../../culture/drawing.js';
 import { colouredGround } from '../../culture/plot-frame.js';
+import type { FrameSource } from './frame-source.js';
 import { type Playing, timeAfter } from './playing.js';
-import type { Reel } from './reel.js';
 
 export interface Showing {
-  readonly reel: Reel;
+  readonly frameSource: FrameSource;
   readonly plot: string;
   /** In frames; a fraction blends two. */
   readonly time: number;
@@ -42,7 +42,7 @@ export class Projector {
   private readonly sizeWatch: ResizeObserver = new ResizeObserver(() => this.redraw());
   private wanted?: Showing;
   private shown?: Showing;
-  private ground?: Ground;
+  private ground?: DrawnGround;
   private work?: Promise<void>;
   private stale: boolean = false;
   private sharpening?: ReturnType<typeof setTimeout>;
@@ -69,17 +69,17 @@ export class Projector {
 
   /** Resolves once it, or something asked for since, is on the screen. */
   show(showing: Showing): Promise<void> {
-    if (showing.reel !== this.wanted?.reel) this.held.clear();
+    if (showing.frameSource !== this.wanted?.frameSource) this.held.clear();
     this.wanted = showing;
     return this.redraw();
   }
 
   /** Moves time towards the last frame, while `onTime` gives true. */
-  async play(from: number, reel: () => Playing, onTime: (time: number) => boolean): Promise<void> {
-    for (let [time, before] = [from, await nextPaint()]; time < reel().last; ) {
+  async play(from: number, frameSource: () => Playing, onTime: (time: number) => boolean): Promise<void> {
+    for (let [time, before] = [from, await nextPaint()]; time < frameSource().last; ) {
       await this.work;
       const now = await nextPaint();
-      [time, before] = [timeAfter(time, (now - before) / 1000, reel()), now];
+      [time, before] = [timeAfter(time, (now - before) / 1000, frameSource()), now];
       if (!onTime(time)) return;
     }
   }
@@ -120,11 +120,11 @@ export class Projector {
     return this.work;
   }
 
-  private frameOf({ reel, plot }: Showing, index: number): Promise<PlotFrame> {
+  private frameOf({ frameSource, plot }: Showing, index: number): Promise<PlotFrame> {
     const key = `${plot} ${index}`;
-    const frame = this.held.get(key) ?? reel.frame(plot, index);
+    const frame = this.held.get(key) ?? frameSource.frame(plot, index);
     frame.catch(() => this.held.delete(key));
-    const { columns = 1024, rows = 1024 } = reel.plots.find(({ id }) => id === plot) ?? {};
+    const { columns = 1024, rows = 1024 } = frameSource.plots.find(({ id }) => id === plot) ?? {};
     return keepRecent(this.held, key, frame, 2 + HELD_BYTES / (7 * columns * rows));
   }
 

@@ -5,40 +5,40 @@ import { meanOf } from '../evaluation/statistics.js';
 import {
   type CropRule,
   cropAt,
+  type MaskedHeights,
   placeCrop,
   requireGround,
-  type Sheet,
-  type Survey,
   splitSurvey,
+  type TrainingGround,
 } from '../training/real-ground.js';
 import { SIDE } from './shape.js';
 
 const RULE: CropRule = { level: 0, side: SIDE, tolerance: 0, mirrored: false };
 
-export type Part = 'training' | 'validation';
+export type DataSplit = 'training' | 'validation';
 
 /** Random 64 x 64 crops of elevation files, at any angle, mirrored or not, and clear of voids and water. */
 export class Crops {
-  readonly sheets: Readonly<Record<Part, Sheet[]>>;
+  readonly maskedGrids: Readonly<Record<DataSplit, MaskedHeights[]>>;
 
-  constructor(surveys: readonly Survey[], cell: number, seaLevel?: number, levels: number = 1) {
+  constructor(surveys: readonly TrainingGround[], cell: number, seaLevel?: number, levels: number = 1) {
     const parts = surveys.map((survey) => splitSurvey(survey, cell, levels, seaLevel));
-    this.sheets = {
+    this.maskedGrids = {
       training: parts.map(({ training }) => training),
       validation: parts.map(({ validation }) => validation),
     };
     const draws = new Draws(0, 'enough ground');
-    requireGround(this.sheets.training, RULE, draws, 'these files');
+    requireGround(this.maskedGrids.training, RULE, draws, 'these files');
     requireGround(
-      this.sheets.validation,
+      this.maskedGrids.validation,
       RULE,
       draws,
       'the southern strips of these files, which are kept for validation',
     );
   }
 
-  draw(part: Part, count: number, draws: Draws): Grid[] {
-    return Array.from({ length: count }, () => cropAt(placeCrop(this.sheets[part], RULE, draws), 0, SIDE));
+  draw(part: DataSplit, count: number, draws: Draws): Grid[] {
+    return Array.from({ length: count }, () => cropAt(placeCrop(this.maskedGrids[part], RULE, draws), 0, SIDE));
   }
 }
 

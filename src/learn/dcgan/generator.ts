@@ -3,7 +3,7 @@ import { exp } from '../../core/maths.js';
 import { Draws } from '../draws.js';
 import { learnKernels, panelsOf } from '../kernels.js';
 import type { DcganModel } from '../model.js';
-import { channelsOf, LATENT, LAYERS, SEED_SIDE, SIDE, TAPS } from './shape.js';
+import { LATENT, LAYERS, layerChannels, SEED_SIDE, SIDE, TAPS } from './shape.js';
 
 export function latentOf(seed: number, index: number = 0): Float32Array {
   return new Draws(seed, 'latent', index).normals(LATENT);
@@ -30,7 +30,7 @@ export function generateMaps(
 ): Grid[] {
   const kernels = learnKernels();
   const { multiply, activate } = kernels.call;
-  const channels = channelsOf(width);
+  const channels = layerChannels(width);
   const seedLength = SEED_SIDE * SEED_SIDE * channels[0];
   return kernels.scope(() => {
     const projection = kernels.put(

@@ -4,7 +4,7 @@ import { convolve, convolveTransposed, type Stencil } from '../graph/convolution
 import { add, leakyRelu, matmul, mean, reshape, softplus, tanh, times } from '../graph/operations.js';
 import { input, type Tensor } from '../graph/tensor.js';
 import { Variables } from '../training/variables.js';
-import { channelsOf, LATENT, LAYERS, SEED_SIDE, SIDE, TAPS } from './shape.js';
+import { LATENT, LAYERS, layerChannels, SEED_SIDE, SIDE, TAPS } from './shape.js';
 
 const STENCIL: Stencil = { size: 4, stride: 2, padding: 1 };
 const START_DEVIATION = 0.02;
@@ -65,7 +65,7 @@ function judge(variables: Variables, images: Tensor, channels: readonly number[]
 
 export function dcganGraph(width: number, batch: number): DcganGraph {
   const [generator, discriminator] = [new Variables(), new Variables()];
-  const channels = channelsOf(width);
+  const channels = layerChannels(width);
   const statistics = {};
   const fakes = generate(generator, input('z', [batch, LATENT]), channels, statistics);
   const onFake = judge(discriminator, fakes, channels);

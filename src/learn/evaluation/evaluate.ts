@@ -8,14 +8,14 @@ import { Draws } from '../draws.js';
 import { series } from '../filters.js';
 import type { Model } from '../model.js';
 import { sampleMaps } from '../sampling.js';
-import type { Survey } from '../training/real-ground.js';
+import type { TrainingGround } from '../training/real-ground.js';
 import { distinctPairs, diversityOf } from './diversity.js';
 import { nearestCropGaps, SEARCH_LEVELS } from './nearest-crop.js';
 import { perlinMap } from './perlin.js';
-import { BANDS, spectrumOf } from './spectrum.js';
+import { FREQUENCY_BANDS, spectrumOf } from './spectrum.js';
 import { meanOf, rankSum, type Summary, summarise } from './statistics.js';
 
-export interface Trial {
+export interface EvaluationOptions {
   readonly landform: number;
   readonly maps: number;
   readonly pairs: number;
@@ -67,8 +67,8 @@ function meanRelief(maps: readonly Grid[]): number {
 /** Without `surveys`, the files that the model was trained on, only the comparisons with Perlin noise are made. */
 export function evaluate(
   model: Model,
-  surveys: readonly Survey[],
-  trial: Trial,
+  surveys: readonly TrainingGround[],
+  trial: EvaluationOptions,
   onStep?: (step: string) => void,
 ): Evaluation {
   const { maps: count, seed } = trial;
@@ -100,7 +100,7 @@ export function evaluate(
     };
   };
   const sets = { model: score(made), perlin: score(perlin), real: real && score(real) };
-  const bands = series(BANDS).map((band): [number, number] => [
+  const bands = series(FREQUENCY_BANDS).map((band): [number, number] => [
     (SIDE >> band) * model.cell,
     (SIDE >> (band + 1)) * model.cell,
   ]);
@@ -110,7 +110,7 @@ export function evaluate(
   onStep?.('Searching the training ground');
   const each = Math.min(count, SEARCHED_MAPS);
   const searched = [...made.slice(0, each), ...crops.draw('validation', each, draws), ...real.slice(0, each)];
-  const gaps = nearestCropGaps(searched, crops.sheets.training, draws);
+  const gaps = nearestCropGaps(searched, crops.maskedGrids.training, draws);
   const [first, validation, copies] = series(3)
     .map((k) => gaps.slice(k * each, (k + 1) * each))
     .map((part) => ({ ...summarise(part), least: Math.min(...part) }));

@@ -7,9 +7,9 @@ import { SIDE } from '../dcgan/shape.js';
 import type { Draws } from '../draws.js';
 import { series } from '../filters.js';
 import { learnKernels, panelsOf } from '../kernels.js';
-import { cropAt, type Placement, placeCrop, type Sheet } from '../training/real-ground.js';
+import { cropAt, type MaskedHeights, type Placement, placeCrop } from '../training/real-ground.js';
 
-/** The sheets need this many levels. */
+/** The grids need this many levels. */
 export const SEARCH_LEVELS = 4;
 const THUMBNAIL_LEVEL = SEARCH_LEVELS - 1;
 const THUMBNAIL = SIDE >> THUMBNAIL_LEVEL;
@@ -41,11 +41,14 @@ function gapAt(place: Placement, level: number, wanted: Float32Array): number {
 
 function moved(place: Placement, move: number, cells: number): Placement {
   const step = move & 1 ? -cells : cells;
-  const { centre, across, down, sheet } = place;
+  const { centre, across, down, maskedGrid } = place;
   if (move < 4)
     return {
       ...place,
-      centre: [centre[0] + (move < 2 ? step * sheet.cell : 0), centre[1] + (move < 2 ? 0 : step * sheet.cell)],
+      centre: [
+        centre[0] + (move < 2 ? step * maskedGrid.cell : 0),
+        centre[1] + (move < 2 ? 0 : step * maskedGrid.cell),
+      ],
     };
   const [c, s] = [cos((3 * step) / SIDE), sin((3 * step) / SIDE)];
   const turn = ([x, y]: readonly number[]): [number, number] => [c * x - s * y, s * x + c * y];
@@ -73,11 +76,14 @@ function improve({ place, map }: Match, level: number, steps: readonly number[])
 }
 
 /** For each 64 x 64 map, the root mean square gap in metres to the most similar crop, once both have lost their mean. */
-export function nearestCropGaps(maps: readonly Grid[], sheets: readonly Sheet[], draws: Draws): number[] {
-  const cropAreas = sheets.reduce((sum, { size, cell }) => sum + (size[0] * size[1]) / (SIDE * SIDE * cell * cell), 0);
+export function nearestCropGaps(maps: readonly Grid[], maskedGrids: readonly MaskedHeights[], draws: Draws): number[] {
+  const cropAreas = maskedGrids.reduce(
+    (sum, { size, cell }) => sum + (size[0] * size[1]) / (SIDE * SIDE * cell * cell),
+    0,
+  );
   const count = 8 * Math.ceil(clamp(cropAreas * THUMBNAILS_PER_CROP_AREA, 1000, 200_000) / 8);
   const places = series(count).map(() =>
-    placeCrop(sheets, { level: THUMBNAIL_LEVEL, side: THUMBNAIL, tolerance: 1, mirrored: false }, draws),
+    placeCrop(maskedGrids, { level: THUMBNAIL_LEVEL, side: THUMBNAIL, tolerance: 1, mirrored: false }, draws),
   );
   const thumbnails = places.map((place) => centred(cropAt(place, THUMBNAIL_LEVEL, THUMBNAIL)));
   const halfNorms = Float64Array.from(

@@ -4,14 +4,14 @@ import { series } from '../filters.js';
 import { meanOf, type Summary, summarise } from './statistics.js';
 
 /** Band k holds from 2^k up to 2^(k + 1) waves across a map. */
-export const BANDS = 5;
+export const FREQUENCY_BANDS = 5;
 
 /** Each band's share of a square map's variance in m², under a Hann window. */
 export function bandPowers({ columns: side, data }: Grid): number[] {
   const window = series(side).map((i) => 1 - cos((TAU * (i + 0.5)) / side));
   const [cosines, sines] = [cos, sin].map((wave) => Float64Array.from(series(side), (i) => wave((TAU * i) / side)));
   const mean = meanOf(data);
-  const powers: number[] = Array(BANDS).fill(0);
+  const powers: number[] = Array(FREQUENCY_BANDS).fill(0);
   const [real, imaginary] = [new Float64Array(side), new Float64Array(side)];
   // The other half of the plane mirrors this one.
   for (let u = 0; u < side / 2; u++) {
@@ -27,7 +27,7 @@ export function bandPowers({ columns: side, data }: Grid): number[] {
     for (let v = 0; v < side; v++) {
       const waves = Math.min(v, side - v);
       const band = 31 - Math.clz32(Math.sqrt(u * u + waves * waves));
-      if (band < 0 || band >= BANDS) continue;
+      if (band < 0 || band >= FREQUENCY_BANDS) continue;
       let [a, b] = [0, 0];
       for (let y = 0; y < side; y++) {
         a += real[y] * cosines[(v * y) % side] - imaginary[y] * sines[(v * y) % side];
@@ -43,7 +43,9 @@ export function bandPowers({ columns: side, data }: Grid): number[] {
 /** By band, in decibels of 1 m². The deviation shows at which sizes the maps differ most from each other. */
 export function spectrumOf(maps: readonly Grid[]): Summary[] {
   const powers = maps.map(bandPowers);
-  return series(BANDS).map((band) => summarise(powers.map((own) => (10 * log(own[band] + 1e-9)) / Math.LN10)));
+  return series(FREQUENCY_BANDS).map((band) =>
+    summarise(powers.map((own) => (10 * log(own[band] + 1e-9)) / Math.LN10)),
+  );
 }
 
 /** The root mean square of the bands' gaps, in decibels. */

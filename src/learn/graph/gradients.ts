@@ -1,13 +1,13 @@
 import { add } from './operations.js';
-import { inOrder, scalar, type Tensor } from './tensor.js';
+import { scalarTensor, type Tensor, topologicalOrder } from './tensor.js';
 
 /** The gradient of a scalar with respect to each of `variables`, as further nodes of the same graph. */
 export function gradients(loss: Tensor, variables: readonly Tensor[]): Tensor[] {
-  const order = inOrder([loss], (tensor) => tensor.causes.map(([cause]) => cause));
+  const order = topologicalOrder([loss], (tensor) => tensor.causes.map(([cause]) => cause));
   const affected = new Set(variables);
   for (const tensor of order) if (tensor.causes.some(([cause]) => affected.has(cause))) affected.add(tensor);
 
-  const found = new Map([[loss, scalar(1)]]);
+  const found = new Map([[loss, scalarTensor(1)]]);
   for (const tensor of order.reverse()) {
     const gradient = found.get(tensor);
     if (!gradient) continue;

@@ -1,22 +1,22 @@
 // Field numbers are those of onnx.proto.
 import protobuf from 'protobufjs/minimal.js';
-import { type Attributes, inOrder, type Shape, type Tensor } from './tensor.js';
+import { type Attributes, type Tensor, type TensorShape, topologicalOrder } from './tensor.js';
 
 export type Arrays = Record<string, Float32Array>;
 
 export interface Program {
   readonly onnx: Uint8Array;
-  readonly inputs: Readonly<Record<string, Shape>>;
+  readonly inputs: Readonly<Record<string, TensorShape>>;
 }
 
-export interface Session {
+export interface OnnxSession {
   /** Arrays that the program does not ask for are ignored. */
   run(inputs: Arrays): Promise<Arrays>;
   release(): Promise<void>;
 }
 
 /** Loads a program into ONNX Runtime. */
-export type Runtime = (program: Program) => Promise<Session>;
+export type OnnxRuntime = (program: Program) => Promise<OnnxSession>;
 
 type Field = readonly [number, number | string | Uint8Array | { float: number } | Field[]];
 
@@ -41,7 +41,7 @@ function message(fields: Record<number, Field[1] | { each: readonly Field[1][] }
   );
 }
 
-function declaration(name: string, shape: Shape): Field[] {
+function declaration(name: string, shape: TensorShape): Field[] {
   const dimensions = message({ 1: { each: shape.map((length) => message({ 1: length })) } });
   return message({ 1: name, 2: message({ 1: message({ 1: FLOAT, 2: dimensions }) }) });
 }
@@ -53,10 +53,10 @@ function attribute([name, value]: [string, Attributes[string]]): Field[] {
 
 /** The ONNX model that computes `outputs`, and nothing that they do not need. */
 export function compile(outputs: Readonly<Record<string, Tensor>>): Program {
-  const order = inOrder(Object.values(outputs), (tensor) => tensor.inputs);
+  const order = topologicalOrder(Object.values(outputs), (tensor) => tensor.inputs);
   const names = new Map(order.map((tensor, index) => [tensor, tensor.name ?? `t${index}`]));
   const nameOf = (tensor: Tensor): string => names.get(tensor) as string;
-  const inputs: Record<string, Shape> = {};
+  const inputs: Record<string, TensorShape> = {};
   const graph: Field[] = [[2, 'verdure']];
   for (const tensor of order) {
     const { op, shape, value, attributes = {} } = tensor;

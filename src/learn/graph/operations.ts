@@ -1,32 +1,42 @@
 // Every derivative is built from these same operations, so it can be differentiated again.
-import { type Cause, causedBy, constant, countOf, integers, node, type Shape, scalar, type Tensor } from './tensor.js';
+import {
+  type Cause,
+  causedBy,
+  constant,
+  countOf,
+  integers,
+  node,
+  scalarTensor,
+  type Tensor,
+  type TensorShape,
+} from './tensor.js';
 
-export function reshape(x: Tensor, wanted: Shape): Tensor {
+export function reshape(x: Tensor, wanted: TensorShape): Tensor {
   const shape = wanted.map((length) => (length === -1 ? countOf(x.shape) / -countOf(wanted) : length));
   if (countOf(shape) !== countOf(x.shape)) throw new Error(`cannot reshape [${x.shape}] to [${wanted}]`);
   if (String(shape) === String(x.shape)) return x;
   return causedBy(node('Reshape', shape, [x, integers(shape)]), [x, (dy) => reshape(dy, x.shape)]);
 }
 
-export function transpose(x: Tensor, order: Shape): Tensor {
+export function transpose(x: Tensor, order: TensorShape): Tensor {
   const shape = order.map((axis) => x.shape[axis]);
   const back = order.map((_, axis) => order.indexOf(axis));
   return causedBy(node('Transpose', shape, [x], { perm: { ints: order } }), [x, (dy) => transpose(dy, back)]);
 }
 
-function expand(x: Tensor, shape: Shape): Tensor {
+function expand(x: Tensor, shape: TensorShape): Tensor {
   return causedBy(node('Expand', shape, [x, integers(shape)]), [x, (dy) => sumTo(dy, x.shape)]);
 }
 
 /** Sums over the axes along which `shape` would be broadcast to that of `x`. */
-export function sumTo(x: Tensor, shape: Shape): Tensor {
+export function sumTo(x: Tensor, shape: TensorShape): Tensor {
   const kept = [...Array(x.shape.length - shape.length).fill(1), ...shape];
   const axes = kept.flatMap((length, axis) => (length === x.shape[axis] ? [] : [axis]));
   if (axes.length === 0) return reshape(x, shape);
   return reshape(causedBy(node('ReduceSum', kept, [x, integers(axes)]), [x, (dy) => expand(dy, x.shape)]), shape);
 }
 
-export function mean(x: Tensor, shape: Shape = []): Tensor {
+export function mean(x: Tensor, shape: TensorShape = []): Tensor {
   return times(sumTo(x, shape), countOf(shape) / countOf(x.shape));
 }
 
@@ -57,11 +67,11 @@ export function multiply(a: Tensor, b: Tensor): Tensor {
 }
 
 export function times(x: Tensor, factor: number): Tensor {
-  return multiply(x, scalar(factor));
+  return multiply(x, scalarTensor(factor));
 }
 
 export function plus(x: Tensor, term: number): Tensor {
-  return add(x, scalar(term));
+  return add(x, scalarTensor(term));
 }
 
 export function square(x: Tensor): Tensor {
@@ -82,7 +92,7 @@ function unary(plain: Tensor, x: Tensor, slopeAt: (y: Tensor) => Tensor): Tensor
 
 /** `low` where x is negative and 1 where it is positive; several times faster than `Where`. */
 function step(x: Tensor, low: number): Tensor {
-  return node('Clip', x.shape, [times(x, 1e20), scalar(low), scalar(1)]);
+  return node('Clip', x.shape, [times(x, 1e20), scalarTensor(low), scalarTensor(1)]);
 }
 
 export function leakyRelu(x: Tensor, leak: number): Tensor {
@@ -94,7 +104,7 @@ export function abs(x: Tensor): Tensor {
 }
 
 export function tanh(x: Tensor): Tensor {
-  return unary(node('Tanh', x.shape, [x]), x, (y) => subtract(scalar(1), square(y)));
+  return unary(node('Tanh', x.shape, [x]), x, (y) => subtract(scalarTensor(1), square(y)));
 }
 
 function sigmoid(x: Tensor): Tensor {

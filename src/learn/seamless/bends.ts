@@ -4,7 +4,7 @@ import { type Grid, rangeOf } from '../../core/grid.js';
 import { powerOfTwo } from '../../core/maths.js';
 import { samplePoints } from '../../core/resample.js';
 import { LEVELS } from './shape.js';
-import { type Area, type Octaves, smoothNoise } from './smooth-noise.js';
+import { type CellRange, type Octaves, smoothNoise } from './smooth-noise.js';
 
 export const BEND_LEVEL = 2;
 /** In cells of the valley network. */
@@ -16,14 +16,14 @@ const BENDS: Octaves = [
 const STEPS = 128;
 
 /** How far east and south of each cell its ground lay before the bending, in cells. */
-export function pushesOver(level: number, area: Area): Float32Array[] {
+export function pushesOver(level: number, area: CellRange): Float32Array[] {
   const split = powerOfTwo(LEVELS - level);
   const octaves = BENDS.map(([spacing, weight]) => [spacing * split, weight * split] as const);
   const centres = { ...area, left: area.left + 0.5, top: area.top + 0.5 };
   return [1, 2].map((axis) => smoothNoise(axis, octaves, centres).map((push) => Math.round(push * STEPS) / STEPS));
 }
 
-export function bend(level: number, area: Area, straight: (area: Area) => Grid): Grid {
+export function bend(level: number, area: CellRange, straight: (area: CellRange) => Grid): Grid {
   const { columns, rows } = area;
   const [east, south] = pushesOver(level, area);
   const xs = east.map((push, i) => (i % columns) + push);

@@ -2,28 +2,28 @@ import { createGrid, type Grid } from '../../core/grid.js';
 import { hash } from '../../core/hash.js';
 import { clamp, powerOfTwo } from '../../core/maths.js';
 import type { Window } from '../../core/window.js';
-import { applyTaps, cubic, cut, series, slide, type Taps, tapsAt } from '../filters.js';
+import { applyTaps, cubic, cut, filterGrid, series, type Taps, tapsAt } from '../filters.js';
 import type { SeamlessModel } from '../model.js';
 import { BEND_LEVEL, bend, pushesOver } from './bends.js';
 import { DetailNetwork } from './detail-network.js';
-import { enlarge, FLOW_MARGIN, featuresOf, innerPart } from './features.js';
+import { enlarge, FLOW_MARGIN, innerPart, networkInputs } from './features.js';
 import { SILT_MARGIN, siltUp } from './hollows.js';
-import { FINISH, FINISH_REACH, type Landform, LEVELS, REACH } from './shape.js';
-import type { Area } from './smooth-noise.js';
+import { FINISH_FILTER, FINISH_REACH, type Landform, LEVELS, REACH } from './shape.js';
+import type { CellRange } from './smooth-noise.js';
 import { ValleyField } from './valley-field.js';
 
 /** A landform that is laid over the earlier ones; `cover` gives its opacity at a place in the world. */
-export interface Overlay {
+export interface LandformRegion {
   readonly landform: number;
   /** Of its valleys, if they are not the layout's own. */
   readonly seed?: number;
   cover(x: number, y: number): number;
 }
 
-export interface Layout {
+export interface LandformLayout {
   readonly seed: number;
   readonly landform: number;
-  readonly overlays: readonly Overlay[];
+  readonly overlays: readonly LandformRegion[];
   /** World metres between the finest trained level's samples. */
   readonly cell: number;
   /** The place on the endless ground, in world metres, that lies at the world's origin. */
@@ -54,7 +54,7 @@ export class EndlessGround {
 
   constructor(
     private readonly model: SeamlessModel,
-    private readonly layout: Layout,
+    private readonly layout: LandformLayout,
   ) {
     const indices = [layout.landform, ...layout.overlays.map(({ landform }) => landform)];
     this.network = new DetailNetwork(model, indices);
@@ -93,7 +93,7 @@ export class EndlessGround {
   }
 
   /** Each cell's mix of the landforms; undefined where there is only one. */
-  private shares(level: number, area: Area): Float32Array | undefined {
+  private shares(level: number, area: CellRange): Float32Array | undefined {
     const { left, top, columns, rows } = area;
     const { overlays, cell, origin } = this.layout;
     if (overlays.length === 0) return undefined;
@@ -130,7 +130,7 @@ export class EndlessGround {
     return result;
   }
 
-  private valleys(level: number, area: Area): Grid {
+  private valleys(level: number, area: CellRange): Grid {
     const shares = this.shares(level, area);
     const grid = createGrid(area.columns, area.rows);
     for (const [k, field] of this.fields.entries()) {
@@ -140,13 +140,13 @@ export class EndlessGround {
     return grid;
   }
 
-  private ground(level: number, area: Area): Grid {
+  private ground(level: number, area: CellRange): Grid {
     if (level < BEND_LEVEL || level > LEVELS) return this.heights(level, area);
     return bend(level, area, (straight) => this.heights(level, straight));
   }
 
   /** From `BEND_LEVEL` up, these are the heights before the bending. */
-  private heights(level: number, area: Area): Grid {
+  private heights(level: number, area: CellRange): Grid {
     if (level >= LEVELS) return this.valleys(level, area);
     if (level < FINEST_SILTED) return this.refined(level, area);
     const { left, top, columns, rows } = area;
@@ -158,7 +158,7 @@ export class EndlessGround {
     );
   }
 
-  private refined(level: number, area: Area): Grid {
+  private refined(level: number, area: CellRange): Grid {
     // The kernels work on pairs of cells, which must be the same pairs in every window.
     const span = (first: number, length: number): [number, number] => {
       const start = 2 * Math.floor((first - FINISH_REACH) / 4);
@@ -176,9 +176,9 @@ export class EndlessGround {
     }
     const corner = (wanted: number, first: number): number => wanted - FINISH_REACH - 2 * (first + MARGIN);
     const margins = 2 * FINISH_REACH;
-    return slide(
+    return filterGrid(
       cut(fine, corner(area.left, left), corner(area.top, top), area.columns + margins, area.rows + margins),
-      FINISH,
+      FINISH_FILTER,
     );
   }
 
@@ -198,7 +198,7 @@ export class EndlessGround {
     // Only the valleys depend on the seed, so one seed's ground can morph into another's.
     const noise = { seed: hash(0, level), left, top };
     const smooth = enlarge(coarse);
-    const { features, gullies } = featuresOf(coarse, smooth, scales, noise, FLOW_MARGIN + 1);
+    const { features, gullies } = networkInputs(coarse, smooth, scales, noise, FLOW_MARGIN + 1);
     const detail = this.network.run(trained, features, coarse, FLOW_MARGIN + 1, shares);
     const amounts = this.mixed(shares, (landform) => landform.detail[trained] * shrink * strength);
     const depths = this.mixed(

@@ -50,7 +50,7 @@ export function flowOver({ columns, rows, data }: Grid, { seed, left, top }: Noi
  * already branches and runs downhill. From plain noise, so small a network learns crumples and not gullies.
  * `gullies` is the finer flow again, softened, over the cells for which the network gives detail.
  */
-export function featuresOf(
+export function networkInputs(
   coarse: Grid,
   smooth: Grid,
   scales: Scales,

@@ -1,27 +1,27 @@
 import { InputError } from '../../core/errors.js';
 import type { Grid } from '../../core/grid.js';
 import { Draws } from '../draws.js';
-import { series, slide } from '../filters.js';
+import { filterGrid, series } from '../filters.js';
 import {
   type CropRule,
   cropAt,
+  type MaskedHeights,
   type Placement,
   placeCrop,
   requireGround,
-  type Sheet,
-  type Survey,
   splitSurvey,
+  type TrainingGround,
 } from '../training/real-ground.js';
-import type { Settings } from '../training/settings.js';
+import type { TrainingSettings } from '../training/settings.js';
 import { enlarge, innerPart } from './features.js';
 import { SIDE, WIDE_SIDE } from './networks.js';
-import { FINISH, type Landform, LEVELS, REACH } from './shape.js';
+import { FINISH_FILTER, type Landform, LEVELS, REACH } from './shape.js';
 import { fitValleys } from './valley-field.js';
 
 export interface LandformGround {
   readonly landform: Landform;
-  readonly training: Sheet[];
-  readonly validation: Sheet[];
+  readonly training: MaskedHeights[];
+  readonly validation: MaskedHeights[];
 }
 
 /** Coarse crops span tens of kilometres, so few would be left if no lake or filled void were allowed in them. */
@@ -35,7 +35,7 @@ export function ruleFor(level: number): CropRule {
 }
 
 export function finishedCrop(place: Placement, level: number): Grid {
-  return slide(cropAt(place, level, WIDE_SIDE), FINISH);
+  return filterGrid(cropAt(place, level, WIDE_SIDE), FINISH_FILTER);
 }
 
 function rootMeanSquare(parts: readonly Float32Array[]): number {
@@ -43,9 +43,9 @@ function rootMeanSquare(parts: readonly Float32Array[]): number {
   return Math.sqrt(sum / (parts.length * parts[0].length));
 }
 
-function measure(name: string, sheets: readonly Sheet[], draws: Draws): Landform {
+function measure(name: string, maskedGrids: readonly MaskedHeights[], draws: Draws): Landform {
   const places = series(LEVELS + 1).map((level) =>
-    series(MEASURED_CROPS).map(() => placeCrop(sheets, ruleFor(level), draws)),
+    series(MEASURED_CROPS).map(() => placeCrop(maskedGrids, ruleFor(level), draws)),
   );
   const crops = places.map((list, level) => list.map((place) => finishedCrop(place, level)));
   const rise = crops.map((list) =>
@@ -54,7 +54,7 @@ function measure(name: string, sheets: readonly Sheet[], draws: Draws): Landform
   const detail = series(LEVELS).map((level) =>
     rootMeanSquare(
       places[level].map((place, k) =>
-        slide(innerPart(enlarge(finishedCrop(place, level + 1)), REACH), FINISH).data.map(
+        filterGrid(innerPart(enlarge(finishedCrop(place, level + 1)), REACH), FINISH_FILTER).data.map(
           (height, i) => height - crops[level][k].data[i],
         ),
       ),
@@ -70,7 +70,10 @@ function measure(name: string, sheets: readonly Sheet[], draws: Draws): Landform
 }
 
 /** Groups the files by landform, in order of first mention, and measures each group. */
-export function gatherLandforms(surveys: readonly Survey[], { cell, seaLevel, seed }: Settings): LandformGround[] {
+export function gatherLandforms(
+  surveys: readonly TrainingGround[],
+  { cell, seaLevel, seed }: TrainingSettings,
+): LandformGround[] {
   return [...new Set(surveys.map(({ landform }) => landform))].map((name) => {
     const parts = surveys
       .filter(({ landform }) => landform === name)

@@ -21,9 +21,9 @@ import {
   transpose,
 } from '../graph/operations.js';
 import { constant, input, type Tensor } from '../graph/tensor.js';
-import { type Axis, cells, hidden, quantities, scalars } from '../training/symmetry.js';
+import { cellsOfSquare, hidden, quantities, type SymmetryAxis, scalars } from '../training/symmetry.js';
 import { Variables } from '../training/variables.js';
-import { FEATURES, FINISH, FINISH_REACH, HIDDEN_LAYERS, LEAK, LEVELS, layerShapes, REACH } from './shape.js';
+import { FEATURES, FINISH_FILTER, FINISH_REACH, HIDDEN_LAYERS, LEAK, LEVELS, layerShapes, REACH } from './shape.js';
 
 /** The side of a training crop. It is the same before and after a doubling, so results can be fed back in. */
 export const SIDE = 4 * REACH + 2 * FINISH_REACH;
@@ -70,12 +70,12 @@ function linear(
   variables: Variables,
   name: string,
   x: Tensor,
-  [from, to]: readonly [Axis, Axis],
+  [from, to]: readonly [SymmetryAxis, SymmetryAxis],
   stencil: Stencil,
   last: boolean = false,
 ): Tensor {
   const taps = stencil.size * stencil.size;
-  const weights = variables.symmetric(`${name}.weights`, [cells(stencil.size), from, to], last ? 0 : 1);
+  const weights = variables.symmetric(`${name}.weights`, [cellsOfSquare(stencil.size), from, to], last ? 0 : 1);
   return convolve(x, times(weights, weightGain(taps * x.shape[3], last)), stencil);
 }
 
@@ -84,7 +84,7 @@ function generate(variables: Variables, features: Tensor, conditions: Tensor, wi
   for (const [layer, { outputs }] of layerShapes(width).entries()) {
     const axes = [
       layer === 0 ? FEATURE_AXIS : hidden(width),
-      layer === HIDDEN_LAYERS ? cells(2) : hidden(width),
+      layer === HIDDEN_LAYERS ? cellsOfSquare(2) : hidden(width),
     ] as const;
     x = linear(variables, `g${layer}`, x, axes, PLAIN, layer === HIDDEN_LAYERS);
     if (layer === HIDDEN_LAYERS) break;
@@ -195,9 +195,13 @@ export function seamlessGraph(landforms: number, width: number, group: number): 
   const start = reshape(matmul(conditions, constant(starts, [starts.length, 1])), [-1, 1, 1]);
   const depth = add(start, times(reshape(perCrop(generator, 'depth', conditions, 1), [-1, 1, 1]), DEPTH_GAIN));
   const sharpened = add(smooth, learned);
-  const fakes = filter(subtract(sharpened, multiply(input('gullies', smooth.shape), depth)), FINISH, FINISH);
+  const fakes = filter(
+    subtract(sharpened, multiply(input('gullies', smooth.shape), depth)),
+    FINISH_FILTER,
+    FINISH_FILTER,
+  );
   // The gullies are left out of the error. They cannot lie where the real ones do, so the layers would learn to fill them.
-  const miss = slice(subtract(filter(sharpened, FINISH, FINISH), reals), 0, group, group);
+  const miss = slice(subtract(filter(sharpened, FINISH_FILTER, FINISH_FILTER), reals), 0, group, group);
   const error = add(mean(abs(miss)), times(mean(abs(curvature(miss))), 0.4));
   const box = Array(6).fill(1 / 6);
   const drift = mean(square(filter(slice(learned, 0, 0, group), box, box, 2)));

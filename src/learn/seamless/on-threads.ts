@@ -1,10 +1,10 @@
 import type { Job, Pool } from '../../core/pool.js';
 import { stripsOf, type Window } from '../../core/window.js';
 import type { SeamlessModel } from '../model.js';
-import { EndlessGround, type Layout } from './endless-ground.js';
+import { EndlessGround, type LandformLayout } from './endless-ground.js';
 
 /** A layout of one landform, which is plain data. */
-type PlainLayout = Omit<Layout, 'overlays'>;
+type PlainLayout = Omit<LandformLayout, 'overlays'>;
 
 /** Each strip pays for its own coarse levels, so thinner ones gain nothing. */
 const LEAST_ROWS = 256;

@@ -9,7 +9,7 @@ export const HIDDEN_LAYERS = 4;
 export const REACH = HIDDEN_LAYERS + 2;
 export const LEAK = 0.2;
 /** Every level passes through this filter. It is zero at two cells a wave, so no chequer pattern can get through. */
-export const FINISH: readonly number[] = [-1 / 16, 4 / 16, 10 / 16, 4 / 16, -1 / 16];
+export const FINISH_FILTER: readonly number[] = [-1 / 16, 4 / 16, 10 / 16, 4 / 16, -1 / 16];
 export const FINISH_REACH = 2;
 
 /** What is measured from a landform's ground, rather than trained. All in metres. */

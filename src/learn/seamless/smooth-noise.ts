@@ -3,7 +3,7 @@ import { hash, random } from '../../core/hash.js';
 import { applyTaps, bell, series, type Taps, tapsAt } from '../filters.js';
 
 /** Cells of one level, counted eastwards and southwards. */
-export interface Area {
+export interface CellRange {
   readonly left: number;
   readonly top: number;
   readonly columns: number;
@@ -14,7 +14,7 @@ export interface Area {
 export type Octaves = readonly (readonly [number, number])[];
 
 /** Each octave's deviation is about its weight. */
-export function smoothNoise(seed: number, octaves: Octaves, { left, top, columns, rows }: Area): Float32Array {
+export function smoothNoise(seed: number, octaves: Octaves, { left, top, columns, rows }: CellRange): Float32Array {
   const sum = new Float32Array(columns * rows);
   for (const [octave, [spacing, weight]] of octaves.entries()) {
     const [x, y] = [left, top].map((first) => Math.floor(first / spacing) - 2);

@@ -4,9 +4,9 @@
 import type { Grid } from '../../core/grid.js';
 import { hash } from '../../core/hash.js';
 import { exp, pow } from '../../core/maths.js';
-import { cut, slide } from '../filters.js';
+import { cut, filterGrid } from '../filters.js';
 import { learnKernels } from '../kernels.js';
-import { FINISH, type ValleyShape } from './shape.js';
+import { FINISH_FILTER, type ValleyShape } from './shape.js';
 import { type Octaves, smoothNoise } from './smooth-noise.js';
 
 const TRUNKS: Octaves = [
@@ -78,5 +78,8 @@ export function carveValleys(seed: number, shape: ValleyShape, left: number, top
     kernels.call.openDiagonals(heights, steps, scratch, wide);
     return kernels.f32(heights, count).slice();
   });
-  return slide(slide(cut({ columns: wide, rows: wide, data }, 1, 1, wide - 2, wide - 2), SOFTEN), FINISH);
+  return filterGrid(
+    filterGrid(cut({ columns: wide, rows: wide, data }, 1, 1, wide - 2, wide - 2), SOFTEN),
+    FINISH_FILTER,
+  );
 }

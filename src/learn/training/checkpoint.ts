@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { InputError } from '../../core/errors.js';
 import { checksumOf, damaged, pack, unpack } from '../container.js';
 import type { Arrays } from '../graph/onnx.js';
-import type { Course } from './course.js';
-import type { Survey } from './real-ground.js';
-import { type Settings, settingsSchema } from './settings.js';
+import type { TrainingGround } from './real-ground.js';
+import { settingsSchema, type TrainingSettings } from './settings.js';
+import type { TrainingTask } from './task.js';
 
 const entrySchema = z.object({
   step: z.int(),
@@ -23,11 +23,11 @@ const progressSchema = z.object({
 
 /** Mean losses over the steps up to `step`. */
 export type HistoryEntry = z.output<typeof entrySchema>;
-export type Progress = z.output<typeof progressSchema>;
-type Ground = Pick<Progress, 'ground' | 'spans'>;
+export type TrainingProgress = z.output<typeof progressSchema>;
+type Ground = Pick<TrainingProgress, 'ground' | 'spans'>;
 
 /** Tells whether two runs see the same ground, wherever its files now lie and however a release fills their voids. */
-export function groundOf(surveys: readonly Survey[]): Ground {
+export function groundFingerprint(surveys: readonly TrainingGround[]): Ground {
   const ground = surveys.map(
     ({ landform, grid, voids }) =>
       `${landform}:${checksumOf(voids ? grid.data.map((height, i) => (voids[i] ? 0 : height)) : grid.data)}`,
@@ -35,7 +35,7 @@ export function groundOf(surveys: readonly Survey[]): Ground {
   return { ground, spans: surveys.map(({ size }) => size[0]) };
 }
 
-export function encodeCheckpoint(progress: Progress, state: Arrays): Uint8Array {
+export function encodeCheckpoint(progress: TrainingProgress, state: Arrays): Uint8Array {
   return pack('checkpoint', progress, state);
 }
 
@@ -43,12 +43,12 @@ export function encodeCheckpoint(progress: Progress, state: Arrays): Uint8Array 
 export function decodeCheckpoint(
   bytes: Uint8Array,
   name: string,
-  course: Course,
+  task: TrainingTask,
   { ground, spans = [] }: Ground,
-): { progress: Progress; state: Arrays } {
+): { progress: TrainingProgress; state: Arrays } {
   const { content: progress, arrays: state } = unpack(bytes, name, 'checkpoint', progressSchema);
-  for (const key of Object.keys(settingsSchema.shape) as (keyof Settings)[]) {
-    const [then, now] = [progress.settings[key], course.settings[key]];
+  for (const key of Object.keys(settingsSchema.shape) as (keyof TrainingSettings)[]) {
+    const [then, now] = [progress.settings[key], task.settings[key]];
     if (then !== now)
       throw new InputError(
         `${name}: it was trained with ${key} ${then ?? 'unset'}, but this run has ${now ?? 'none'}.`,
@@ -59,7 +59,7 @@ export function decodeCheckpoint(
   // Another release may measure a file in degrees a little differently.
   if (progress.spans?.some((span, i) => Math.abs(span / spans[i] - 1) > 0.01))
     throw new InputError(`${name}: it was trained on these heights at another spacing. Give the same --input-cell.`);
-  for (const [key, { length }] of Object.entries(course.start()))
+  for (const [key, { length }] of Object.entries(task.start()))
     if (state[key]?.length !== length) throw damaged(name, 'checkpoint', `it lacks ${key}`);
   return { progress, state };
 }

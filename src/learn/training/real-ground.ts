@@ -6,7 +6,7 @@ import type { Draws } from '../draws.js';
 import { applyTaps, bell, cubic, cut, series, type Taps, tapsAt } from '../filters.js';
 
 /** One elevation file. */
-export interface Survey {
+export interface TrainingGround {
   readonly name: string;
   readonly landform: string;
   readonly grid: Grid;
@@ -16,7 +16,7 @@ export interface Survey {
 }
 
 /** Heights and the share that is void or water, at half of each level's spacing, so that turned crops stay sharp. */
-export interface Sheet {
+export interface MaskedHeights {
   readonly levels: readonly { readonly heights: Grid; readonly unusable: Grid }[];
   /** In metres. */
   readonly size: Size;
@@ -25,7 +25,7 @@ export interface Sheet {
 
 /** Where a crop lies: its centre in metres from the north-west corner, and its axes. */
 export interface Placement {
-  readonly sheet: Sheet;
+  readonly maskedGrid: MaskedHeights;
   readonly centre: readonly [number, number];
   readonly across: readonly [number, number];
   readonly down: readonly [number, number];
@@ -36,7 +36,7 @@ export interface CropRule {
   readonly side: number;
   /** The greatest share of void or water. */
   readonly tolerance: number;
-  /** Whether a crop wider than its sheet may run on into the sheet's mirror image. */
+  /** Whether a crop wider than its grid may run on into the grid's mirror image. */
   readonly mirrored: boolean;
 }
 
@@ -46,7 +46,7 @@ const SAMPLE_LIMIT = 1 << 26;
 const SHORE_HEIGHT = 3;
 
 /** Voids, ground at or below `seaLevel`, and water: 5 x 5 samples that are dead level or all close to 0 m. */
-function unusableCells({ grid, voids }: Survey, seaLevel: number): Grid {
+function unusableCells({ grid, voids }: TrainingGround, seaLevel: number): Grid {
   const { columns, rows, data } = grid;
   const flags = data.map((height, i) => Number(voids?.[i] === 1 || height <= seaLevel));
   const block = series(25).map((i) => (Math.floor(i / 5) - 2) * columns + (i % 5) - 2);
@@ -66,7 +66,7 @@ function lanczos(offset: number): number {
   return x === 0 ? 1 : (3 * sin(x) * sin(x / 3)) / (x * x);
 }
 
-function sheetOf(heights: Grid, unusable: Grid, spacing: Size, cell: number, levelCount: number): Sheet {
+function maskedGridOf(heights: Grid, unusable: Grid, spacing: Size, cell: number, levelCount: number): MaskedHeights {
   const resampling = (samples: number, own: number, kernel: (offset: number) => number, reach: number): Taps => {
     const positions = series(Math.floor(((samples - 1) * own * 2) / cell) + 1, 0, cell / 2 / own);
     const stretch = Math.max(1, cell / own);
@@ -91,11 +91,11 @@ function sheetOf(heights: Grid, unusable: Grid, spacing: Size, cell: number, lev
 
 /** The two parts are split before any filtering, so no height of one reaches the other. */
 export function splitSurvey(
-  survey: Survey,
+  survey: TrainingGround,
   cell: number,
   levelCount: number,
   seaLevel: number = -Infinity,
-): { training: Sheet; validation: Sheet } {
+): { training: MaskedHeights; validation: MaskedHeights } {
   const { grid, size, name } = survey;
   if (grid.rows < 16 || Math.min(...size) < 16 * cell)
     throw new InputError(
@@ -105,8 +105,8 @@ export function splitSurvey(
     throw new InputError(`${name}: it holds more than 4096 x 4096 cells of ${cell} m. Raise --cell or split the file.`);
   const unusable = unusableCells(survey, seaLevel);
   const spacing: Size = [size[0] / (grid.columns - 1), size[1] / (grid.rows - 1)];
-  const part = (top: number, rows: number): Sheet =>
-    sheetOf(
+  const part = (top: number, rows: number): MaskedHeights =>
+    maskedGridOf(
       cut(grid, 0, top, grid.columns, rows),
       cut(unusable, 0, top, grid.columns, rows),
       spacing,
@@ -138,9 +138,9 @@ function bicubic({ columns, rows, data }: Grid, x: number, y: number): number {
 }
 
 function read(place: Placement, level: number, side: number, layer: 'heights' | 'unusable'): Grid {
-  const grid = place.sheet.levels[level][layer];
+  const grid = place.maskedGrid.levels[level][layer];
   const valueAt = layer === 'heights' ? bicubic : bilinear;
-  const [x0, y0] = place.centre.map((metres) => (2 * metres) / (place.sheet.cell * powerOfTwo(level)));
+  const [x0, y0] = place.centre.map((metres) => (2 * metres) / (place.maskedGrid.cell * powerOfTwo(level)));
   const { across, down } = place;
   const crop = createGrid(side, side);
   for (let row = 0; row < side; row++) {
@@ -160,43 +160,43 @@ export function cropAt(place: Placement, level: number, side: number): Grid {
 }
 
 /** One try at a random place, turn and mirroring; undefined if that breaks the rule. */
-function tryPlacement(sheets: readonly Sheet[], rule: CropRule, draws: Draws): Placement | undefined {
-  const areas = sheets.map(({ size }) => size[0] * size[1]);
+function tryPlacement(maskedGrids: readonly MaskedHeights[], rule: CropRule, draws: Draws): Placement | undefined {
+  const areas = maskedGrids.map(({ size }) => size[0] * size[1]);
   let pick = draws.uniform() * areas.reduce((sum, area) => sum + area, 0);
-  const sheet =
-    sheets.find((_, i) => {
+  const maskedGrid =
+    maskedGrids.find((_, i) => {
       pick -= areas[i];
       return pick < 0;
-    }) ?? sheets[0];
+    }) ?? maskedGrids[0];
   const angle = TAU * draws.uniform();
   const [c, s] = [cos(angle), sin(angle)];
   const hand = draws.uniform() < 0.5 ? 1 : -1;
-  const reach = ((rule.side - 1) / 2) * sheet.cell * powerOfTwo(rule.level) * (Math.abs(c) + Math.abs(s));
-  if (!rule.mirrored && 2 * reach > Math.min(...sheet.size)) return undefined;
-  const [x, y] = sheet.size.map((length) => {
+  const reach = ((rule.side - 1) / 2) * maskedGrid.cell * powerOfTwo(rule.level) * (Math.abs(c) + Math.abs(s));
+  if (!rule.mirrored && 2 * reach > Math.min(...maskedGrid.size)) return undefined;
+  const [x, y] = maskedGrid.size.map((length) => {
     const margin = rule.mirrored ? Math.min(reach, length / 4) : reach;
     return margin + draws.uniform() * (length - 2 * margin);
   });
-  const place: Placement = { sheet, centre: [x, y], across: [c, s], down: [-s * hand, c * hand] };
+  const place: Placement = { maskedGrid, centre: [x, y], across: [c, s], down: [-s * hand, c * hand] };
   const { data } = read(place, rule.level, rule.side, 'unusable');
   return data.reduce((sum, share) => sum + share) <= rule.tolerance * data.length ? place : undefined;
 }
 
 /** Throws if less than one try in 50 finds usable ground. `what` names the ground in that message. */
-export function requireGround(sheets: readonly Sheet[], rule: CropRule, draws: Draws, what: string): void {
+export function requireGround(maskedGrids: readonly MaskedHeights[], rule: CropRule, draws: Draws, what: string): void {
   let found = 0;
-  for (let tries = 0; tries < 500 && found < 10; tries++) if (tryPlacement(sheets, rule, draws)) found++;
+  for (let tries = 0; tries < 500 && found < 10; tries++) if (tryPlacement(maskedGrids, rule, draws)) found++;
   if (found === 10) return;
-  const metres = Math.round(rule.side * sheets[0].cell * powerOfTwo(rule.level));
+  const metres = Math.round(rule.side * maskedGrids[0].cell * powerOfTwo(rule.level));
   throw new InputError(
     `Too little usable ground in ${what}: hardly any square of ${metres} m fits there clear of voids and water. Add files or lower --cell.`,
   );
 }
 
 /** Call `requireGround` first. */
-export function placeCrop(sheets: readonly Sheet[], rule: CropRule, draws: Draws): Placement {
+export function placeCrop(maskedGrids: readonly MaskedHeights[], rule: CropRule, draws: Draws): Placement {
   for (;;) {
-    const place = tryPlacement(sheets, rule, draws);
+    const place = tryPlacement(maskedGrids, rule, draws);
     if (place) return place;
   }
 }

@@ -1,10 +1,10 @@
 import type { Codecs } from '../../core/host.js';
 import { series } from '../filters.js';
 import type { Model } from '../model.js';
-import { encodeSheet, shade, stretch } from '../pictures.js';
+import { encodeContactSheet, shade, stretch } from '../pictures.js';
 import { sampleMaps } from '../sampling.js';
 import type { HistoryEntry } from './checkpoint.js';
-import type { Course } from './course.js';
+import type { TrainingTask } from './task.js';
 
 const CURVES = [
   ['generator', '#2a7d46'],
@@ -13,13 +13,13 @@ const CURVES = [
 ] as const;
 const PLOT = { left: 50, top: 30, width: 720, height: 300 };
 
-/** The same latents at every step, so that sheets show progress; the last pictures of each row are real ground. */
-export function sampleSheet(course: Course, model: Model, codecs: Codecs): Uint8Array {
+/** The same latents at every step, so that grids show progress; the last pictures of each row are real ground. */
+export function sampleContactSheet(task: TrainingTask, model: Model, codecs: Codecs): Uint8Array {
   const [made, real] = model.network === 'dcgan' ? [8, 2] : [3, 1];
-  const examples = course.examples(model.network === 'dcgan' ? 3 * real : real);
+  const examples = task.examples(model.network === 'dcgan' ? 3 * real : real);
   if (model.network === 'seamless') {
     const rows = examples.map((row, landform) => [...sampleMaps(model, landform, made, row[0].columns, 1), ...row]);
-    return encodeSheet(
+    return encodeContactSheet(
       rows.map((row) => row.map((grid) => shade(grid, model.cell))),
       codecs,
     );
@@ -29,7 +29,7 @@ export function sampleSheet(course: Course, model: Model, codecs: Codecs): Uint8
     ...maps.slice(i * made, (i + 1) * made),
     ...examples[0].slice(i * real, (i + 1) * real),
   ]);
-  return encodeSheet(
+  return encodeContactSheet(
     rows.flatMap((row) => [row.map(stretch), row.map((grid) => shade(grid, model.cell))]),
     codecs,
   );

@@ -14,7 +14,7 @@ export const settingsSchema = z.strictObject({
   seaLevel: quantity('m', -20_000, 20_000, 'Leave out ground at or below this height').optional(),
 });
 
-export type Settings = z.output<typeof settingsSchema>;
+export type TrainingSettings = z.output<typeof settingsSchema>;
 
 export const DEFAULTS = {
   dcgan: { cell: 90, width: 64, batch: 16, rate: 0.0002, seed: 1 },

@@ -11,14 +11,14 @@ export interface Member {
   readonly opposite: 'other' | 'same' | 'negated';
 }
 
-export type Axis = readonly Member[];
+export type SymmetryAxis = readonly Member[];
 
 function turned(x: number, y: number, turn: number): [number, number] {
   const [a, b] = turn & 4 ? [y, x] : [x, y];
   return [turn & 1 ? -a : a, turn & 2 ? -b : b];
 }
 
-function find(axis: Axis, { family, opposite }: Member, x: number, y: number): { index: number; sign: number } {
+function find(axis: SymmetryAxis, { family, opposite }: Member, x: number, y: number): { index: number; sign: number } {
   const at = (sign: number): number =>
     axis.findIndex((other) => other.family === family && other.x === sign * x && other.y === sign * y);
   return at(1) >= 0 || opposite === 'other'
@@ -39,16 +39,16 @@ function family(id: number, x: number, y: number, opposite: Member['opposite']):
 /** One channel; a vector's eastward and southward parts; a value in each quarter of a cell, row by row. */
 const KINDS = { scalar: [0, 0, 'same'], vector: [1, 0, 'negated'], quarters: [-1, -1, 'other'] } as const;
 
-export function quantities(kinds: readonly (keyof typeof KINDS)[]): Axis {
+export function quantities(kinds: readonly (keyof typeof KINDS)[]): SymmetryAxis {
   return kinds.flatMap((kind, id) => family(id, KINDS[kind][0], KINDS[kind][1], KINDS[kind][2]));
 }
 
-export function scalars(count: number): Axis {
+export function scalars(count: number): SymmetryAxis {
   return series(count).map((id) => ({ family: id, x: 0, y: 0, opposite: 'same' }));
 }
 
 /** The cells of a square, row by row. */
-export function cells(side: number): Axis {
+export function cellsOfSquare(side: number): SymmetryAxis {
   return series(side * side).map((i) => ({
     family: 0,
     x: 2 * (i % side) - side + 1,
@@ -58,7 +58,7 @@ export function cells(side: number): Axis {
 }
 
 /** Hidden channels, a multiple of 8: a mix of features with eight directions, four, two and none. */
-export function hidden(count: number): Axis {
+export function hidden(count: number): SymmetryAxis {
   return series(count / 8).flatMap((block) => {
     const id = 8 * block;
     if (block % 2 === 0) return family(id, 2, 1, 'other');
@@ -72,12 +72,12 @@ export function hidden(count: number): Axis {
 }
 
 /** Which weights of an array must be equal, or equal and opposite. */
-export class Ties {
+export class TiedWeights {
   private readonly leader: Int32Array;
   /** 0 for a weight that must be its own negative. */
   private readonly sign: Int8Array;
 
-  constructor(axes: readonly Axis[]) {
+  constructor(axes: readonly SymmetryAxis[]) {
     const count = axes.reduce((product, { length }) => product * length, 1);
     this.leader = Int32Array.from(series(count));
     this.sign = new Int8Array(count).fill(1);

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import { pow } from '../../core/maths.js';
-import type { Arrays, Program, Runtime, Session } from '../graph/onnx.js';
-import type { Course } from './course.js';
+import type { Arrays, OnnxRuntime, OnnxSession, Program } from '../graph/onnx.js';
+import type { TrainingTask } from './task.js';
 import { GRADIENT } from './variables.js';
 
 export interface Losses {
@@ -39,12 +39,12 @@ function adam(
 
 /** Steps both networks at once with Adam. `state` and `step` are all that a later run needs to carry on. */
 export class Trainer {
-  private readonly sessions = new Map<Program, Session>();
+  private readonly sessions = new Map<Program, OnnxSession>();
 
   constructor(
-    readonly course: Course,
-    private readonly runtime: Runtime,
-    readonly state: Arrays = course.start(),
+    readonly task: TrainingTask,
+    private readonly runtime: OnnxRuntime,
+    readonly state: Arrays = task.start(),
     public step: number = 0,
   ) {}
 
@@ -55,14 +55,14 @@ export class Trainer {
   }
 
   async advance(): Promise<Losses> {
-    const { course, state, step } = this;
-    const { program, inputs } = course.prepare(step, state);
+    const { task, state, step } = this;
+    const { program, inputs } = task.prepare(step, state);
     const outputs = await this.run(program, inputs);
-    course.tie?.(outputs);
+    task.tie?.(outputs);
     const losses = { generator: outputs.generatorLoss[0], discriminator: outputs.discriminatorLoss[0] };
-    const [first, second] = course.decay;
+    const [first, second] = task.decay;
     const unbias = (decay: number): number => (decay === 0 ? 1 : 1 - pow(decay, step + 1));
-    const rate = (course.rateAt(step) * Math.sqrt(unbias(second))) / unbias(first);
+    const rate = (task.rateAt(step) * Math.sqrt(unbias(second))) / unbias(first);
     let total = 0;
     for (const [output, gradient] of Object.entries(outputs)) {
       if (!output.startsWith(GRADIENT)) continue;
@@ -74,13 +74,13 @@ export class Trainer {
       const figures = `generator ${losses.generator.toPrecision(3)}, discriminator ${losses.discriminator.toPrecision(3)}`;
       throw new DivergenceError(`The loss diverged at step ${step + 1} (${figures}). Try a lower --rate.`);
     }
-    course.finish(step, state, outputs);
+    task.finish(step, state, outputs);
     this.step++;
     return losses;
   }
 
   validate(): Promise<number> {
-    return this.course.validate(this.state, (program, inputs) => this.run(program, inputs));
+    return this.task.validate(this.state, (program, inputs) => this.run(program, inputs));
   }
 
   async release(): Promise<void> {

@@ -1,26 +1,26 @@
 import { Draws } from '../draws.js';
 import { gradients } from '../graph/gradients.js';
 import type { Arrays } from '../graph/onnx.js';
-import { countOf, input, type Shape, type Tensor } from '../graph/tensor.js';
-import { type Axis, Ties } from './symmetry.js';
+import { countOf, input, type Tensor, type TensorShape } from '../graph/tensor.js';
+import { type SymmetryAxis, TiedWeights } from './symmetry.js';
 
 export const GRADIENT = 'gradient:';
 
 /** The trained inputs of one network. */
 export class Variables {
   private readonly known = new Map<string, { tensor: Tensor; deviation: number; mean: number }>();
-  private readonly ties = new Map<string, Ties>();
+  private readonly ties = new Map<string, TiedWeights>();
 
   /** Declares a variable, and the normal distribution that it starts from, on first use. */
-  get(name: string, shape: Shape, deviation: number, mean: number = 0): Tensor {
+  get(name: string, shape: TensorShape, deviation: number, mean: number = 0): Tensor {
     const entry = this.known.get(name) ?? { tensor: input(name, shape), deviation, mean };
     this.known.set(name, entry);
     return entry.tensor;
   }
 
   /** Declares a variable that is the same when the image and its channels are turned or mirrored. */
-  symmetric(name: string, axes: readonly Axis[], deviation: number): Tensor {
-    if (!this.ties.has(name)) this.ties.set(name, new Ties(axes));
+  symmetric(name: string, axes: readonly SymmetryAxis[], deviation: number): Tensor {
+    if (!this.ties.has(name)) this.ties.set(name, new TiedWeights(axes));
     return this.get(
       name,
       axes.map(({ length }) => length),

@@ -100,8 +100,8 @@ export const areaSchema = z.object({
 });
 
 export type KeptArea = z.output<typeof areaSchema>;
-export type Level = z.output<typeof level>;
-export type Field = z.output<typeof field>;
+export type StoredLevel = z.output<typeof level>;
+export type StoredField = z.output<typeof field>;
 export type KeptInstances = z.output<typeof instances>;
 /** The part of an area that a world or a build gives. */
 export type Taken = Omit<KeptArea, 'source' | 'owner' | 'stamp'>;

@@ -3,7 +3,7 @@ import { lerp } from '../../core/maths.js';
 import { partIn, rowStart, type Window } from '../../core/window.js';
 import type { Painted } from '../../materials/paint.js';
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
-import type { Level, Lock } from './area.js';
+import type { Lock, StoredLevel } from './area.js';
 import { mixIn } from './blend.js';
 import { forCorners, levelFor, nearestIn } from './samples.js';
 
@@ -12,7 +12,7 @@ export const FEATHER: number = 3;
 const FULL = 255;
 const SEA = 0;
 
-function keepBiomes(ids: Uint8Array, window: Window, part: Window, level: Level, names: readonly string[]): void {
+function keepBiomes(ids: Uint8Array, window: Window, part: Window, level: StoredLevel, names: readonly string[]): void {
   const own = level.biomeNames.map((name) => names.indexOf(name));
   const kept = nearestIn(level.biomes, level.window, part);
   for (let row = 0, i = 0; row < part.rows; row++) {
@@ -23,7 +23,7 @@ function keepBiomes(ids: Uint8Array, window: Window, part: Window, level: Level,
   }
 }
 
-function keepLayers(layers: Painted['layers'], window: Window, lock: Lock, level: Level): void {
+function keepLayers(layers: Painted['layers'], window: Window, lock: Lock, level: StoredLevel): void {
   const feather = FEATHER * level.window.spacing;
   const part = partIn(window, widened(lock.box, feather));
   if (!part) return;

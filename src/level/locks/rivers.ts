@@ -1,11 +1,11 @@
 // Within a lock the rivers are the old world's, and outside it the new one's. Here the two are cut and joined.
 import { type Box, distance, holds, type Point } from '../../core/geometry.js';
 import { lerp, smoothstep } from '../../core/maths.js';
-import { type Reach, type RiverPoint, reachesOf, riversOf } from '../../water/reaches.js';
+import { type RiverPoint, type RiverReach, reachesOf, riversOf } from '../../water/reaches.js';
 import { RIVER_ENDS, type Rivers } from '../../water/rivers.js';
 
 /** A part of a reach, and whether a lock's edge cut its head and its foot. */
-interface Piece extends Reach {
+interface Piece extends RiverReach {
   readonly isCut: readonly [boolean, boolean];
 }
 
@@ -16,7 +16,7 @@ const SAME_RIVER = 6;
 const TRICKLE = 0.2;
 
 const placeOf = ([x, y]: RiverPoint): Point => [x, y];
-const footOf = ({ points }: Reach): RiverPoint => points[points.length - 1];
+const footOf = ({ points }: RiverReach): RiverPoint => points[points.length - 1];
 
 /** Where a stretch leaves a box. */
 function crossing(box: Box, inner: RiverPoint, outer: RiverPoint): RiverPoint {
@@ -27,7 +27,7 @@ function crossing(box: Box, inner: RiverPoint, outer: RiverPoint): RiverPoint {
   return inner.map((value, field) => lerp(value, outer[field], Math.min(1, ...shares))) as RiverPoint;
 }
 
-function piecesOf(reaches: readonly Reach[], box: Box, isInside: boolean): Piece[] {
+function piecesOf(reaches: readonly RiverReach[], box: Box, isInside: boolean): Piece[] {
   return reaches.flatMap((reach) => {
     const pieces: Piece[] = [];
     let [points, isHeadCut] = [[] as RiverPoint[], false];

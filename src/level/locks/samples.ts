@@ -6,7 +6,7 @@ import type { Window } from '../../core/window.js';
 import { forSamplesNearRivers } from '../../water/carve.js';
 import type { Rivers } from '../../water/rivers.js';
 import type { Shaped } from '../../water/shaped-window.js';
-import type { Field, Level, Lock } from './area.js';
+import type { Lock, StoredField, StoredLevel } from './area.js';
 
 /** The same spacing may be worked out in two ways, which round differently. */
 const SAME_SPACING = 1e-9;
@@ -19,7 +19,7 @@ export function hasSpacing({ window }: { readonly window: Window }, spacing: num
 }
 
 /** Extra levels come last, so that storing another one changes as little as it can at other spacings. */
-export function levelFor(levels: readonly Level[], spacing: number): Level {
+export function levelFor(levels: readonly StoredLevel[], spacing: number): StoredLevel {
   return (
     levels.find((level) => hasSpacing(level, spacing)) ??
     levels.findLast(({ isExtra, window }) => !isExtra && window.spacing < spacing) ??
@@ -71,7 +71,7 @@ export function forCorners(
   }
 }
 
-export function fieldIn({ window, values }: Field, part: Window, interpolation: Interpolation): Float32Array {
+export function fieldIn({ window, values }: StoredField, part: Window, interpolation: Interpolation): Float32Array {
   if (hasSpacing({ window }, part.spacing)) return nearestIn(values, window, part);
   return withKernels((kernels) =>
     takeGrid(

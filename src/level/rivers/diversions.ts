@@ -3,7 +3,7 @@ import { atan2, clamp, cos, lerp, sin, TAU } from '../../core/maths.js';
 import type { Size } from '../../core/window.js';
 import { type RiverPoint, reachesOf, riversOf } from '../../water/reaches.js';
 import type { Rivers } from '../../water/rivers.js';
-import type { Pad } from '../works.js';
+import type { Pad } from '../infrastructure.js';
 
 function rimOf(radius: number, riverWidth: number, spacing: number): number {
   return 1.1 * radius + 1.5 * riverWidth + spacing / 2;

@@ -1,9 +1,9 @@
 import { boxOf, distance, evenly, footOn, type Point, placeText, shared } from '../../core/geometry.js';
 import { placeOf, windowOn } from '../../core/window.js';
-import { type Reach, type RiverPoint, reachesOf, riversOf } from '../../water/reaches.js';
+import { type RiverPoint, type RiverReach, reachesOf, riversOf } from '../../water/reaches.js';
 import { POINT, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
-import type { Land } from '../survey.js';
-import { LAND, placesOf, type Works } from '../works.js';
+import { type Infrastructure, LAND, placesOf } from '../infrastructure.js';
+import type { LevelGround } from '../survey.js';
 import { diversionReach } from './diversions.js';
 
 /** A mouth this many cells from its water has reached it. */
@@ -18,7 +18,7 @@ interface Mound {
   readonly reach: number;
 }
 
-function moundsOf({ sites, ways }: Works, widestRiver: number, spacing: number): Mound[] {
+function moundsOf({ sites, ways }: Infrastructure, widestRiver: number, spacing: number): Mound[] {
   return [
     ...sites.map(
       ({ x, y, radius, blend }): Mound => ({
@@ -39,13 +39,18 @@ function moundsOf({ sites, ways }: Works, widestRiver: number, spacing: number):
 }
 
 /** The way from a mouth to the nearest water of its level; empty if it is there already, and null if none is left. */
-function wayOut([x, y, level, width]: RiverPoint, works: Works, mounds: readonly Mound[], land: Land): Point[] | null {
+function wayOut(
+  [x, y, level, width]: RiverPoint,
+  infrastructure: Infrastructure,
+  mounds: readonly Mound[],
+  land: LevelGround,
+): Point[] | null {
   const { spacing, size } = land;
   const mouth: Point = [x, y];
   const waterWithin = (reach: number): Point[] => {
     const box = shared(boxOf([mouth], reach), [0, 0, ...size]);
     if (!box) return [];
-    const { window, water } = land.survey(windowOn(box, spacing), works);
+    const { window, water } = land.survey(windowOn(box, spacing), infrastructure);
     const places: Point[] = [];
     for (let sample = 0; sample < water.length; sample++)
       if (Math.abs(water[sample] - level) < LEVEL_SLACK) places.push(placeOf(window, sample));
@@ -68,13 +73,18 @@ function wayOut([x, y, level, width]: RiverPoint, works: Works, mounds: readonly
 }
 
 /** A bank may fill the water that a river ran into, or a diversion lead it ashore, so it runs on. `land` has no rivers. */
-export function reopenMouths(rivers: Rivers, works: Works, land: Land, warn: (message: string) => void): Rivers {
+export function reopenMouths(
+  rivers: Rivers,
+  infrastructure: Infrastructure,
+  land: LevelGround,
+  warn: (message: string) => void,
+): Rivers {
   const widest = rivers.points.reduce((most, value, i) => (i % POINT === 3 ? Math.max(most, value) : most), 0);
-  const mounds = moundsOf(works, widest, land.spacing);
+  const mounds = moundsOf(infrastructure, widest, land.spacing);
   let dry: Point | undefined;
-  const reaches = reachesOf(rivers).map((reach): Reach => {
+  const reaches = reachesOf(rivers).map((reach): RiverReach => {
     const mouth = reach.points[reach.points.length - 1];
-    const way = ['sea', 'lake'].includes(RIVER_ENDS[reach.end]) ? wayOut(mouth, works, mounds, land) : [];
+    const way = ['sea', 'lake'].includes(RIVER_ENDS[reach.end]) ? wayOut(mouth, infrastructure, mounds, land) : [];
     const [x, y, ...rest] = mouth;
     if (!way) dry ??= [x, y];
     return { ...reach, points: [...reach.points, ...(way ?? []).map((place): RiverPoint => [...place, ...rest])] };

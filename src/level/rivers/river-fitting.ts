@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { distance, evenly, footOn, type Point } from '../../core/geometry.js';
 import { lerp, smoothstep } from '../../core/maths.js';
 import type { Window } from '../../core/window.js';
-import { extentOf, forSamplesNear } from '../../core/window.js';
+import { boxOfWindow, forSamplesNear } from '../../core/window.js';
 import type { Operator } from '../../graph/operator.js';
 import { type RiverPoint, reachesOf, riversOf } from '../../water/reaches.js';
 import { depthOf, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
@@ -11,7 +11,7 @@ import { courseOf, type DrawnRiver } from './drawn-rivers.js';
 
 /** A curve that runs near the map's edge draws a mouth there inland, so the river runs on to the edge again. */
 function wayBackToEdge([x, y, ...rest]: RiverPoint, window: Window): RiverPoint[] {
-  const [west, south, east, north] = extentOf(window);
+  const [west, south, east, north] = boxOfWindow(window);
   const feet: Point[] = [
     [west, y],
     [east, y],

@@ -2,12 +2,12 @@ import { boxOf, distance, type Point } from '../../core/geometry.js';
 import { clamp, hypot } from '../../core/maths.js';
 import { forSamplesNear, sampleAt, valueAt, windowOn } from '../../core/window.js';
 import { depthOf } from '../../water/rivers.js';
-import { type Land, withRivers } from '../survey.js';
-import { BRIDGE, bedOf, FORD, LAND, type Pad, type Works } from '../works.js';
+import { BRIDGE, bedOf, FORD, type Infrastructure, LAND, type Pad } from '../infrastructure.js';
+import { type LevelGround, withRivers } from '../survey.js';
 import { runsOf } from './curve.js';
 
 /** What a road or ramp is built to. Lengths are in metres. */
-export interface Standard {
+export interface RoadStandard {
   readonly name: string;
   /** Its place in the recipe, for messages. */
   readonly label: string;
@@ -37,7 +37,7 @@ export interface Station {
 }
 
 export interface Alignment {
-  readonly standard: Standard;
+  readonly standard: RoadStandard;
   readonly stations: readonly Station[];
 }
 
@@ -52,18 +52,18 @@ const DEEPEST_FORD = 1.3;
 const STEEPEST_FORD = 0.025;
 
 /** The spacing that a way is planned for: that of a usual export, or as fine as its width calls for. */
-export function planningSpacing({ size }: Land, width: number): number {
+export function planningSpacing({ size }: LevelGround, width: number): number {
   return Math.max(Math.min(width / 3, 2), width / 8, Math.max(...size) / 2048);
 }
 
 /** How far apart two centre lines must be for neither bed to touch the other's. */
-export function clearance(land: Land, width: number): number {
+export function clearance(land: LevelGround, width: number): number {
   const spacing = planningSpacing(land, width);
   const { half, verge } = bedOf(width, spacing);
   return half + verge + Math.SQRT2 * spacing;
 }
 
-export function stationSpacing(land: Land, width: number): number {
+export function stationSpacing(land: LevelGround, width: number): number {
   const spacing = planningSpacing(land, width);
   return clamp(width / 2, spacing, 2 * spacing);
 }
@@ -78,7 +78,12 @@ interface Reading {
   riverFall: number;
 }
 
-function readGround(land: Land, works: Works, points: readonly Point[], width: number): Reading[] {
+function readGround(
+  land: LevelGround,
+  infrastructure: Infrastructure,
+  points: readonly Point[],
+  width: number,
+): Reading[] {
   const spacing = stationSpacing(land, width);
   const { half, verge } = bedOf(width, planningSpacing(land, width));
   const reach = half + verge + spacing;
@@ -87,7 +92,7 @@ function readGround(land: Land, works: Works, points: readonly Point[], width: n
     const chunk = points.slice(first, first + CHUNK);
     const window = windowOn(boxOf(chunk, reach), spacing);
     const { heights, water, riverWidths, riverFalls } = withRivers(
-      land.survey(window, works),
+      land.survey(window, infrastructure),
       land.rivers,
       1.7 * spacing,
     );
@@ -116,7 +121,7 @@ function cross(
   readings: readonly Reading[],
   first: number,
   last: number,
-  standard: Standard,
+  standard: RoadStandard,
 ): void {
   const wet = readings.slice(first, last + 1);
   const highest = wet.reduce((most, { level }) => Math.max(most, level), -Infinity);
@@ -159,8 +164,13 @@ function easeAt(points: readonly Point[], i: number, width: number): number {
 }
 
 /** Reads the ground along a line, and sets the heights that the bed may have at each station. */
-export function align(land: Land, works: Works, points: readonly Point[], standard: Standard): Alignment {
-  const readings = readGround(land, works, points, standard.width);
+export function align(
+  land: LevelGround,
+  infrastructure: Infrastructure,
+  points: readonly Point[],
+  standard: RoadStandard,
+): Alignment {
+  const readings = readGround(land, infrastructure, points, standard.width);
   const { half, verge } = bedOf(standard.width, planningSpacing(land, standard.width));
   const stations = readings.map(({ ground, level, flood }, i): Station => {
     const surface = level > ground ? level : ground;
@@ -169,7 +179,7 @@ export function align(land: Land, works: Works, points: readonly Point[], standa
     return { at: points[i], ground: surface, low, high, footing: LAND, level: 0, riverWidth: 0, fade: 0, ease };
   });
   const padAt = (at: Point, margin: number): Pad | undefined =>
-    works.sites.find(({ x, y, radius }) => distance(at, [x, y]) < radius + margin);
+    infrastructure.sites.find(({ x, y, radius }) => distance(at, [x, y]) < radius + margin);
   const isWet = readings.map(({ level }, i) => !Number.isNaN(level) && !padAt(points[i], 0));
   for (const [first, last] of runsOf(isWet)) cross(stations, readings, first, last, standard);
   for (const station of stations) {

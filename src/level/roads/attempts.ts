@@ -1,11 +1,11 @@
-import type { Land } from '../survey.js';
-import { BEND_EASE, clearance, type Standard } from './alignment.js';
-import type { Outlook } from './country.js';
+import type { LevelGround } from '../survey.js';
+import { BEND_EASE, clearance, type RoadStandard } from './alignment.js';
 import { GRADE_SHARE } from './profile.js';
+import type { SearchExtent } from './route-grid.js';
 import type { Limits } from './router.js';
 
 /** One way of searching for a route. `grade`, `cut` and `lead` are shares of what the road may have. */
-export interface Attempt extends Outlook, Pick<Limits, 'grade' | 'cut' | 'lead' | 'reluctance' | 'headings'> {
+export interface Attempt extends SearchExtent, Pick<Limits, 'grade' | 'cut' | 'lead' | 'reluctance' | 'headings'> {
   /** The steepest bank between two legs of a switchback. */
   readonly wall: number;
   /** Whether the search starts from the higher end. */
@@ -36,7 +36,7 @@ export const LEG_GAP: number = 1.15;
 /** A ramp's digging is weighed against blocked ground, or it would bury itself to save a few steps. */
 const RAMP_RELUCTANCE = 5;
 
-export function limitsOf(attempt: Attempt, land: Land, standard: Standard, spacing: number): Limits {
+export function limitsOf(attempt: Attempt, land: LevelGround, standard: RoadStandard, spacing: number): Limits {
   const gap = clearance(land, standard.width) / spacing;
   return {
     grade: attempt.grade * GRADE_SHARE * standard.grade,
@@ -47,6 +47,6 @@ export function limitsOf(attempt: Attempt, land: Land, standard: Standard, spaci
     reluctance: attempt.reluctance * (standard.isRamp ? RAMP_RELUCTANCE : 1),
     headings: attempt.headings,
     bending: (BEND_EASE * standard.width) / spacing,
-    berth: { gap: LEG_GAP * gap, bed: gap, wall: 1 / (attempt.wall * spacing) },
+    spacingRule: { gap: LEG_GAP * gap, bed: gap, wall: 1 / (attempt.wall * spacing) },
   };
 }

@@ -1,14 +1,14 @@
 import { InputError } from '../../core/errors.js';
 import { distance, type Point, placeText } from '../../core/geometry.js';
 import { sampleAt, type Window, windowOver } from '../../core/window.js';
-import { entranceOf, type Gait, gentleIn, withRoomFor } from '../passable.js';
+import { BRIDGE, placesOf } from '../infrastructure.js';
+import { entranceOf, gentleIn, type Mobility, withRoomFor } from '../passable.js';
 import { regionsOf } from '../regions.js';
 import { SURFACES } from '../schema.js';
-import { type Land, type Survey, withRivers } from '../survey.js';
+import { type FinishedGround, type LevelGround, withRivers } from '../survey.js';
 import { imagesOf } from '../symmetry/symmetry.js';
-import { BRIDGE, placesOf } from '../works.js';
-import type { Alignment, Standard } from './alignment.js';
-import type { Network } from './network.js';
+import type { Alignment, RoadStandard } from './alignment.js';
+import type { RoadNetwork } from './network.js';
 import { rampsAlong } from './ramps.js';
 import { type Stop, spanningPairs, stopAt } from './stops.js';
 
@@ -21,7 +21,7 @@ const SHUNNED_TOLL = 200;
 const MOST_CELLS = 2048;
 
 /** The simulation grid, halved or doubled until a way is five to ten samples wide. Detail is made on these. */
-function latticeFor({ size, spacing }: Land, width: number): Window {
+function latticeFor({ size, spacing }: LevelGround, width: number): Window {
   const longer = Math.max(...size);
   let cells = Math.round(longer / spacing);
   while (cells < (5 * longer) / width && 2 * cells <= MOST_CELLS) cells *= 2;
@@ -30,16 +30,21 @@ function latticeFor({ size, spacing }: Land, width: number): Window {
 }
 
 /** A stream too narrow for a survey would show in a finer export, and bar the way of those who cannot wade. */
-function withBarringRivers(survey: Survey, { rivers }: Land): Survey {
+function withBarringRivers(survey: FinishedGround, { rivers }: LevelGround): FinishedGround {
   const { water } = withRivers(survey, rivers, survey.window.spacing);
   return { ...survey, water: water.map((level) => (Number.isNaN(level) ? level : Infinity)) };
 }
 
 /** Numbers the regions in which a unit `width` across can go anywhere; 0 where it cannot stand. */
-function regionsFor({ land, works }: Network, window: Window, gait: Gait, width: number): (at: Point) => number {
-  const survey = land.survey(window, works);
-  const barred = gait.wade > 0 ? survey : withBarringRivers(survey, land);
-  const open = withRoomFor(window, gentleIn(barred, TRUSTED * gait.slope, TRUSTED * gait.wade), width);
+function regionsFor(
+  { land, infrastructure }: RoadNetwork,
+  window: Window,
+  mobility: Mobility,
+  width: number,
+): (at: Point) => number {
+  const survey = land.survey(window, infrastructure);
+  const barred = mobility.wade > 0 ? survey : withBarringRivers(survey, land);
+  const open = withRoomFor(window, gentleIn(barred, TRUSTED * mobility.slope, TRUSTED * mobility.wade), width);
   const regions = regionsOf(window, open, open.keys());
   return (at) => regions[sampleAt(window, at)];
 }
@@ -56,18 +61,22 @@ function breakIn({ stations }: Alignment, regionAt: (at: Point) => number): Poin
  * Cuts ramps and fords until every site reaches every other over the ground itself; bridges do not count.
  * Each ramp is tried on the finished ground. One that fails is taken out again, and the next keeps away from that place.
  */
-export async function connectSites(network: Network, gait: Gait, pause: () => Promise<void>): Promise<void> {
+export async function connectSites(
+  network: RoadNetwork,
+  mobility: Mobility,
+  pause: () => Promise<void>,
+): Promise<void> {
   const { land, pads } = network;
-  const window = latticeFor(land, gait.width);
+  const window = latticeFor(land, mobility.width);
   // An output's samples may fall elsewhere, so a unit is taken to be a sample wider.
-  const body = gait.width + window.spacing;
-  const width = Math.max(1.75 * gait.width, gait.width + 3 * window.spacing);
+  const body = mobility.width + window.spacing;
+  const width = Math.max(1.75 * mobility.width, mobility.width + 3 * window.spacing);
   const stops = pads.map((pad): Stop => ({ ...stopAt(pad), at: entranceOf(pad, land.size, width) }));
-  const standard: Standard = {
-    ...{ name: 'ramp', label: 'connect', isRamp: true, crossing: 'ford', width, span: gait.span },
-    grade: RAMP_GRADE * gait.slope,
+  const standard: RoadStandard = {
+    ...{ name: 'ramp', label: 'connect', isRamp: true, crossing: 'ford', width, span: mobility.span },
+    grade: RAMP_GRADE * mobility.slope,
     cut: Math.max(20, 3 * width),
-    wade: Math.min(0.3, 0.7 * gait.wade),
+    wade: Math.min(0.3, 0.7 * mobility.wade),
     layer: SURFACES.indexOf('none'),
   };
   // A ford cannot lie under a bridge.
@@ -76,7 +85,7 @@ export async function connectSites(network: Network, gait: Gait, pause: () => Pr
   let lastFault: Point | undefined;
   for (let round = 0; ; round++) {
     await pause();
-    let regionAt = regionsFor(network, window, gait, body);
+    let regionAt = regionsFor(network, window, mobility, body);
     const pairsApart = (): [Stop, Stop][] =>
       spanningPairs(
         land,
@@ -90,13 +99,13 @@ export async function connectSites(network: Network, gait: Gait, pause: () => Pr
       shunned.push(...imagesOf(land.symmetry, faults).flat());
       [lastFault] = faults;
       network.withdraw(failed);
-      regionAt = regionsFor(network, window, gait, body);
+      regionAt = regionsFor(network, window, mobility, body);
     }
     const pairs = pairsApart();
     if (round === ROUNDS && pairs.length > 0) {
       const where = lastFault ? `; the last one fails near ${placeText(lastFault)}` : '';
       throw new InputError(
-        `connect: ${pairs[0][0].name} and ${pairs[0][1].name} cannot be joined by a way ${gait.width} m wide within the slope, even with ramps${where}. Allow a steeper or narrower way, or move one.`,
+        `connect: ${pairs[0][0].name} and ${pairs[0][1].name} cannot be joined by a way ${mobility.width} m wide within the slope, even with ramps${where}. Allow a steeper or narrower way, or move one.`,
       );
     }
     const toll = (at: Point): number => {

@@ -54,7 +54,7 @@ function opened(line: readonly Point[], step: number, gap: number): Point[] | nu
 }
 
 /** Rounds a line's corners over about `radius`, and opens its hairpins until their legs are `gap` apart. */
-export function rounded(line: readonly Point[], step: number, radius: number, gap: number): Point[] {
+export function roundBends(line: readonly Point[], step: number, radius: number, gap: number): Point[] {
   const passes = Math.ceil((radius * radius) / (step * step));
   const soft = relaxed(line, 2 * passes);
   // Smoothing pulls bends in, so what a second smoothing would take away is given back.

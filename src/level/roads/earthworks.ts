@@ -1,22 +1,22 @@
 import { type Point, shared, widened } from '../../core/geometry.js';
 import { clamp, hypot, lerp, smoothstep } from '../../core/maths.js';
 import type { Window } from '../../core/window.js';
-import { extentOf, forSamplesNear } from '../../core/window.js';
+import { boxOfWindow, forSamplesNear } from '../../core/window.js';
 import type { Carved } from '../../water/carve.js';
-import { BANK_SLOPE, levelPlinths } from '../sites/pads.js';
 import {
   BRIDGE,
   bedOf,
   FADE,
   FORD,
   footingAfter,
+  type Infrastructure,
   LEVEL,
   RIVER_WIDTH,
   STATION,
   type Way,
-  type Works,
   Z,
-} from '../works.js';
+} from '../infrastructure.js';
+import { BANK_SLOPE, levelPlinths } from '../sites/pads.js';
 
 const RIVER = 3;
 /** Water on a ford is at least this deep, so that the river runs on unbroken. */
@@ -29,7 +29,7 @@ export function forStretches(
   reach: number,
   visit: (station: number, from: Point, to: Point) => void,
 ): void {
-  const [west, south, east, north] = widened(extentOf(window), reach);
+  const [west, south, east, north] = widened(boxOfWindow(window), reach);
   if (!shared(way.box, [west, south, east, north])) return;
   const { stations } = way;
   for (let at = 0; at < stations.length - STATION; at += STATION) {
@@ -194,8 +194,8 @@ function cutWays(
 }
 
 /** Cuts the ways and levels the pads, once the water is in. Beds are widened for samples up to `spacing` apart. */
-export function cutWorks(
-  { sites, ways, plinths }: Works,
+export function cutInfrastructure(
+  { sites, ways, plinths }: Infrastructure,
   heights: Float32Array,
   flooded: Carved,
   window: Window,

@@ -1,8 +1,8 @@
 import { boxOf, distance, type Point } from '../../core/geometry.js';
 import type { Window } from '../../core/window.js';
 import { valueAt, windowOn } from '../../core/window.js';
-import type { Land, Survey } from '../survey.js';
-import { BRIDGE, footingAfter, placesOf, type Way, type Works } from '../works.js';
+import { BRIDGE, footingAfter, type Infrastructure, placesOf, type Way } from '../infrastructure.js';
+import type { FinishedGround, LevelGround } from '../survey.js';
 import { planningSpacing } from './alignment.js';
 
 const CHUNK = 64;
@@ -13,7 +13,7 @@ const WATCHED_SHARE = 0.95;
 export function gradesOn(
   way: Way,
   spacing: number,
-  survey: (window: Window) => Survey,
+  survey: (window: Window) => FinishedGround,
 ): { at: Point; grade: number }[] {
   const places = placesOf(way);
   const levels: number[] = [];
@@ -28,8 +28,12 @@ export function gradesOn(
     .filter((_, i) => footingAfter(way, i) !== BRIDGE);
 }
 
-export function steepPlaces(land: Land, works: Works, way: Way): { at: Point; grade: number }[] {
-  return gradesOn(way, planningSpacing(land, way.width), (window) => land.survey(window, works)).filter(
+export function steepPlaces(
+  land: LevelGround,
+  infrastructure: Infrastructure,
+  way: Way,
+): { at: Point; grade: number }[] {
+  return gradesOn(way, planningSpacing(land, way.width), (window) => land.survey(window, infrastructure)).filter(
     ({ grade }) => grade > WATCHED_SHARE * way.grade,
   );
 }

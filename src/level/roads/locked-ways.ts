@@ -1,7 +1,7 @@
 import { distance, holds, type Point, placeText } from '../../core/geometry.js';
+import { STATION } from '../infrastructure.js';
 import { SURFACES } from '../schema.js';
-import type { Land, LockedWorks } from '../survey.js';
-import { STATION } from '../works.js';
+import type { LevelGround, LockedInfrastructure } from '../survey.js';
 import type { Alignment, Station } from './alignment.js';
 import { runsOf } from './curve.js';
 import { StationIndex } from './station-index.js';
@@ -10,13 +10,16 @@ import { StationIndex } from './station-index.js';
 const LEEWAY = 3;
 const LEEWAY_AT_EDGE = 0.05;
 
-type Road = LockedWorks['roads'][number];
+type Road = LockedInfrastructure['roads'][number];
 
-function isLocked({ locks }: Land, at: Point): boolean {
+function isLocked({ locks }: LevelGround, at: Point): boolean {
   return locks.some(({ box }) => holds(box, at));
 }
 
-function lockedParts(land: Land, { name, isRamp, width, grade, layer, wade, stations, footings }: Road): Alignment[] {
+function lockedParts(
+  land: LevelGround,
+  { name, isRamp, width, grade, layer, wade, stations, footings }: Road,
+): Alignment[] {
   const standard = {
     name,
     label: name,
@@ -43,10 +46,10 @@ function lockedParts(land: Land, { name, isRamp, width, grade, layer, wade, stat
 }
 
 /** The stretches of old roads that lie in locked areas. They stay, and new roads lead onto them. */
-export function lockedAlignments(land: Land): Alignment[] {
+export function lockedAlignments(land: LevelGround): Alignment[] {
   // A road that runs through several locks is stored with each.
   const keyOf = ({ name, stations }: Road): string => `${name} ${stations.join()}`;
-  const roads = new Map<string, { road: Road; locks: LockedWorks[] }>();
+  const roads = new Map<string, { road: Road; locks: LockedInfrastructure[] }>();
   for (const lock of land.locks) {
     for (const road of lock.roads) {
       const key = keyOf(road);
@@ -56,7 +59,7 @@ export function lockedAlignments(land: Land): Alignment[] {
   return [...roads.values()].flatMap(({ road, locks }) => lockedParts({ ...land, locks }, road));
 }
 
-export function trespassesOf(land: Land, kept: readonly Alignment[], built: readonly Alignment[]): string[] {
+export function trespassesOf(land: LevelGround, kept: readonly Alignment[], built: readonly Alignment[]): string[] {
   return built.flatMap(({ standard: { label, width }, stations }) => {
     const inside = stations.filter(({ at }) => isLocked(land, at));
     if (inside.length === 0) return [];

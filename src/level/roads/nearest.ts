@@ -1,6 +1,6 @@
 import { type Box, boxOf, footOn, type Point } from '../../core/geometry.js';
 import { hypot } from '../../core/maths.js';
-import { placesOf, type Works } from '../works.js';
+import { type Infrastructure, placesOf } from '../infrastructure.js';
 
 /** A short run of a way, so that its box is a good first test; plain data. */
 export interface Piece {
@@ -12,7 +12,7 @@ export interface Piece {
 
 const PIECE = 16;
 
-export function piecesOf({ ways }: Works): Piece[] {
+export function piecesOf({ ways }: Infrastructure): Piece[] {
   return ways.flatMap((way) => {
     const places = placesOf(way);
     return Array.from({ length: Math.ceil((places.length - 1) / PIECE) }, (_, piece) => {

@@ -3,16 +3,16 @@ import { distance, evenly, type Point, placeText, relaxed } from '../../core/geo
 import { clamp } from '../../core/maths.js';
 import type { Window } from '../../core/window.js';
 import { placeOf, sampleAt } from '../../core/window.js';
-import type { Land } from '../survey.js';
+import { FORD, type Infrastructure, type Pad, placesOf, type Way } from '../infrastructure.js';
+import type { LevelGround } from '../survey.js';
 import { imagesOf, isReflection, turned } from '../symmetry/symmetry.js';
-import { FORD, type Pad, placesOf, type Way, type Works } from '../works.js';
-import { type Alignment, align, clearance, type Standard, stationSpacing } from './alignment.js';
+import { type Alignment, align, clearance, type RoadStandard, stationSpacing } from './alignment.js';
 import { ATTEMPTS, LEG_GAP, limitsOf } from './attempts.js';
-import { countryBetween } from './country.js';
-import { rounded, runsOf } from './curve.js';
+import { roundBends, runsOf } from './curve.js';
 import { steepPlaces } from './grades.js';
 import { lockedAlignments, trespassesOf } from './locked-ways.js';
-import { type Clash, type Settled, settleWays } from './profile.js';
+import { type GradeConflict, type Settled, settleWays } from './profile.js';
+import { routeGridBetween } from './route-grid.js';
 import { route } from './router.js';
 import { StationIndex } from './station-index.js';
 import type { Stop } from './stops.js';
@@ -24,16 +24,16 @@ const EASING_ROUNDS = 6;
 const CLASH_TOLL = 20;
 
 /** The roads and ramps of a world, as they are added one by one. */
-export class Network {
+export class RoadNetwork {
   ways: Way[] = [];
   private alignments: Alignment[];
   /** How many of them came with locked areas. */
   private readonly kept: number;
   /** Where roads were near their grade or over it, when they were last measured. */
-  private steep: { at: Point; grade: number; standard: Standard }[] = [];
+  private steep: { at: Point; grade: number; standard: RoadStandard }[] = [];
 
   constructor(
-    readonly land: Land,
+    readonly land: LevelGround,
     readonly pads: readonly Pad[],
   ) {
     this.alignments = lockedAlignments(land);
@@ -55,16 +55,16 @@ export class Network {
     ];
   }
 
-  get works(): Works {
+  get infrastructure(): Infrastructure {
     return { sites: this.pads, ways: this.ways };
   }
 
-  private get unpaved(): Works {
+  private get unpaved(): Infrastructure {
     return { sites: this.pads, ways: [] };
   }
 
   /** Adds lines that were drawn. Where fords leave no grade that fits, those that may be bridges are made so. */
-  addDrawn(lines: readonly { points: readonly Point[]; standard: Standard }[]): void {
+  addDrawn(lines: readonly { points: readonly Point[]; standard: RoadStandard }[]): void {
     const make = (mayFord: boolean): Alignment[] =>
       lines.map(({ points, standard }) =>
         align(this.land, this.unpaved, points, mayFord ? standard : unforded(standard)),
@@ -80,18 +80,18 @@ export class Network {
   }
 
   /** Routes a way, and gives what it added. `build` defaults to all of it that no earlier road serves. */
-  join(from: Stop, to: Stop, standard: Standard, toll?: (at: Point) => number, build?: Builder): Alignment[] {
+  join(from: Stop, to: Stop, standard: RoadStandard, toll?: (at: Point) => number, build?: Builder): Alignment[] {
     const [served, gap] = [this.serving(standard), clearance(this.land, standard.width)];
     // A ramp is cut from the ground as it stands, and a road from the ground with no other road on it.
-    const built = standard.isRamp ? this.works : this.unpaved;
+    const built = standard.isRamp ? this.infrastructure : this.unpaved;
     // Each later attempt keeps away from where no heights fitted, and leaves more of the grade to spare.
     const clashes: Point[] = [];
-    let clash: Clash | null = null;
+    let clash: GradeConflict | null = null;
     let caution = 1;
     for (const attempt of ATTEMPTS) {
       const tollAt = (at: Point): number =>
         clashes.reduce((sum, other) => (distance(at, other) < 1.5 * gap ? sum * CLASH_TOLL : sum), toll?.(at) ?? 1);
-      const country = countryBetween(
+      const routeGrid = routeGridBetween(
         this.land,
         built,
         served,
@@ -104,17 +104,17 @@ export class Network {
         { ...attempt, grade: caution * attempt.grade },
         this.land,
         standard,
-        country.window.spacing,
+        routeGrid.window.spacing,
       );
-      const [start, goal] = [from, to].map(({ at }) => sampleAt(country.window, at));
+      const [start, goal] = [from, to].map(({ at }) => sampleAt(routeGrid.window, at));
       const cells =
-        attempt.downhill === country.heights[goal] > country.heights[start]
-          ? route(country, goal, start, limits)?.reverse()
-          : route(country, start, goal, limits);
+        attempt.downhill === routeGrid.heights[goal] > routeGrid.heights[start]
+          ? route(routeGrid, goal, start, limits)?.reverse()
+          : route(routeGrid, start, goal, limits);
       if (
         !cells &&
         attempt.around === Infinity &&
-        !route(country, start, goal, { ...limits, headings: 1, grade: 1e3, cut: Infinity })
+        !route(routeGrid, start, goal, { ...limits, headings: 1, grade: 1e3, cut: Infinity })
       ) {
         const water = standard.span > 0 ? `more than ${Math.round(standard.span)} m of water lies` : 'water lies';
         const remedy = standard.isRamp && standard.wade === 0 ? 'connect.wade' : 'span';
@@ -124,8 +124,8 @@ export class Network {
       }
       if (!cells) continue;
       const line = this.lineOf(
-        [from.at, ...cells.slice(1, -1).map((cell) => placeOf(country.window, cell)), to.at],
-        country.window,
+        [from.at, ...cells.slice(1, -1).map((cell) => placeOf(routeGrid.window, cell)), to.at],
+        routeGrid.window,
         standard,
       );
       for (const made of build?.(line) ?? this.roadsAlong(line, standard)) {
@@ -157,7 +157,7 @@ export class Network {
       this.steep = this.ways.flatMap((way, own) =>
         way.isRamp || own < this.kept
           ? []
-          : steepPlaces(this.land, this.works, way).map((place) => ({
+          : steepPlaces(this.land, this.infrastructure, way).map((place) => ({
               ...place,
               standard: this.alignments[own].standard,
             })),
@@ -212,12 +212,12 @@ export class Network {
   }
 
   /** The roads that are at least as good as a new one would be. */
-  private serving({ width, grade }: Standard): Way[] {
+  private serving({ width, grade }: RoadStandard): Way[] {
     return this.ways.filter((way) => !way.isRamp && way.width >= width && way.grade <= grade);
   }
 
   /** Rounds a route's corners. One between a place and its mirror image stops at the mirror, and its image goes on. */
-  private lineOf(corners: readonly Point[], { spacing }: Window, standard: Standard): Point[] {
+  private lineOf(corners: readonly Point[], { spacing }: Window, standard: RoadStandard): Point[] {
     const { symmetry, size } = this.land;
     const step = stationSpacing(this.land, standard.width);
     const [first, last] = [corners[0], corners[corners.length - 1]];
@@ -234,12 +234,12 @@ export class Network {
       );
       line = evenly([...half, ...half.map((at) => turned(mirror, size, at)).reverse()], step);
     }
-    const smooth = rounded(line, step, 0.6 * spacing, LEG_GAP * clearance(this.land, standard.width));
+    const smooth = roundBends(line, step, 0.6 * spacing, LEG_GAP * clearance(this.land, standard.width));
     return smooth.map(([x, y]) => [clamp(x, 0, size[0]), clamp(y, 0, size[1])]);
   }
 
   /** With its fords, and then with bridges for them. */
-  private *roadsAlong(line: readonly Point[], standard: Standard): Iterable<Alignment[]> {
+  private *roadsAlong(line: readonly Point[], standard: RoadStandard): Iterable<Alignment[]> {
     const made = this.unserved(line, standard);
     yield made;
     if (standard.crossing === 'auto' && made.some(({ stations }) => stations.some(({ footing }) => footing === FORD)))
@@ -247,7 +247,7 @@ export class Network {
   }
 
   /** The parts of a line that no earlier road runs beside, each led onto that road at its ends. */
-  private unserved(line: readonly Point[], standard: Standard): Alignment[] {
+  private unserved(line: readonly Point[], standard: RoadStandard): Alignment[] {
     const step = stationSpacing(this.land, standard.width);
     const reach = Math.max(5 * step, Math.max(...this.land.size) / 400);
     const index = new StationIndex<Point>(reach);
@@ -277,7 +277,7 @@ export class Network {
   }
 }
 
-function unforded(standard: Standard): Standard {
+function unforded(standard: RoadStandard): RoadStandard {
   return standard.crossing === 'auto' ? { ...standard, crossing: 'bridge' } : standard;
 }
 

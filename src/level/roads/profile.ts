@@ -2,8 +2,8 @@ import { boxOf, distance, type Point } from '../../core/geometry.js';
 import { Heap } from '../../core/heap.js';
 import { clamp } from '../../core/maths.js';
 import { relax } from '../../water/river-curves.js';
-import type { Land } from '../survey.js';
-import { BRIDGE, type Way } from '../works.js';
+import { BRIDGE, type Way } from '../infrastructure.js';
+import type { LevelGround } from '../survey.js';
 import { type Alignment, clearance, type Station, stationSpacing } from './alignment.js';
 import { StationIndex } from './station-index.js';
 
@@ -11,7 +11,7 @@ import { StationIndex } from './station-index.js';
 export const GRADE_SHARE: number = 0.9;
 
 /** Two heights that the grades between them cannot join. */
-export interface Clash {
+export interface GradeConflict {
   readonly alignment: Alignment;
   readonly at: Point;
   /** In metres. */
@@ -19,10 +19,16 @@ export interface Clash {
 }
 
 /** The ways with their heights, or the clash that leaves none. */
-export type Settled = { readonly ok: true; readonly ways: Way[] } | { readonly ok: false; readonly clash: Clash };
+export type Settled =
+  { readonly ok: true; readonly ways: Way[] } | { readonly ok: false; readonly clash: GradeConflict };
 
 /** For each station: the others that it is joined to, each followed by the most that their heights may differ. */
-function linksOf(land: Land, stations: readonly Station[], owners: readonly Alignment[], share: number): number[][] {
+function linksOf(
+  land: LevelGround,
+  stations: readonly Station[],
+  owners: readonly Alignment[],
+  share: number,
+): number[][] {
   const links = stations.map((): number[] => []);
   const link = (a: number, b: number, rise: number): void => {
     links[a].push(b, rise);
@@ -104,7 +110,7 @@ function wayOf({ standard, stations }: Alignment, heights: readonly number[], wi
  * Settles the heights of all beds at once: as near the ground as the grades allow, with as much fill as cut.
  * No way comes first, so junctions agree and a symmetric network stays symmetric.
  */
-export function settleWays(land: Land, alignments: readonly Alignment[], share: number = 1): Settled {
+export function settleWays(land: LevelGround, alignments: readonly Alignment[], share: number = 1): Settled {
   const stations = alignments.flatMap((alignment) => alignment.stations);
   const owners = alignments.flatMap((alignment) => alignment.stations.map(() => alignment));
   const links = linksOf(land, stations, owners, share * GRADE_SHARE);

@@ -1,9 +1,9 @@
 import { distance, type Point } from '../../core/geometry.js';
+import { LAND } from '../infrastructure.js';
 import { imagesOf, type Symmetry } from '../symmetry/symmetry.js';
-import { LAND } from '../works.js';
-import { type Alignment, align, type Standard, type Station } from './alignment.js';
+import { type Alignment, align, type RoadStandard, type Station } from './alignment.js';
 import { runsOf } from './curve.js';
-import type { Network } from './network.js';
+import type { RoadNetwork } from './network.js';
 
 /** In widths: how far a ramp fades into the ground, and how far it runs on, so that its end leaves no mark. */
 const FADE = 1.5;
@@ -46,7 +46,7 @@ function neededOf(
 }
 
 /** A ramp fades only where its bed lies near the ground, or the fade itself would be steep. */
-function faded(station: Station, fade: number, { width, grade }: Standard): Station {
+function faded(station: Station, fade: number, { width, grade }: RoadStandard): Station {
   if (station.footing !== LAND || fade === 0) return station;
   const leeway = width * grade * 0.25 * (1 + fade);
   const low = Math.min(station.high, Math.max(station.low, station.ground - leeway));
@@ -55,9 +55,9 @@ function faded(station: Station, fade: number, { width, grade }: Standard): Stat
 
 /** The ramps that a line needs to lead from region to region, shortest first. `regionAt` is 0 where the ground is blocked. */
 export function* rampsAlong(
-  { land, works }: Network,
+  { land, infrastructure }: RoadNetwork,
   line: readonly Point[],
-  standard: Standard,
+  standard: RoadStandard,
   regionAt: (at: Point) => number,
 ): Iterable<Alignment[]> {
   const regions = line.map(regionAt);
@@ -66,7 +66,7 @@ export function* rampsAlong(
   const away = regions.map((region, i) => (region === 0 || isGap[i] ? 0 : Infinity));
   for (let i = 1; i < away.length; i++) away[i] = Math.min(away[i], away[i - 1] + step);
   for (let i = away.length - 2; i >= 0; i--) away[i] = Math.min(away[i], away[i + 1] + step);
-  const { stations } = align(land, works, line, standard);
+  const { stations } = align(land, infrastructure, line, standard);
   for (const firm of FIRM) {
     const runs = runsOf(away.map((widths) => widths <= firm + FADE + TAIL)).filter(([first, last]) =>
       isGap.slice(first, last + 1).includes(true),

@@ -1,7 +1,7 @@
 import { smoothstep } from '../../core/maths.js';
 import type { Window } from '../../core/window.js';
 import { forSamplesNear } from '../../core/window.js';
-import { BRIDGE, footingAfter, RIVER_WIDTH, STATION, type Way, type Works } from '../works.js';
+import { BRIDGE, footingAfter, type Infrastructure, RIVER_WIDTH, STATION, type Way } from '../infrastructure.js';
 import { forStretches, isBrook } from './earthworks.js';
 
 /** Calls `visit` with how much of each sample a way's bed, or the decks of its bridges, cover, from 0 to 1. */
@@ -25,7 +25,11 @@ export function forRoadCover(
 }
 
 /** Gives roads and pads their paint. The layers still sum to 255. */
-export function paintWorks({ sites, ways }: Works, layers: readonly Uint8Array[], window: Window): void {
+export function paintInfrastructure(
+  { sites, ways }: Infrastructure,
+  layers: readonly Uint8Array[],
+  window: Window,
+): void {
   const paint = (index: number, draw: (cover: (sample: number, share: number) => void) => void): void => {
     const covers = new Map<number, number>();
     draw((sample, share) => {

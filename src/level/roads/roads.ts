@@ -3,9 +3,9 @@ import { distance, type Point, placeText } from '../../core/geometry.js';
 import { clamp } from '../../core/maths.js';
 import { type RoadRecipe, SURFACES } from '../schema.js';
 import { imagesOf } from '../symmetry/symmetry.js';
-import { type Standard, stationSpacing } from './alignment.js';
+import { type RoadStandard, stationSpacing } from './alignment.js';
 import { curveThrough } from './curve.js';
-import type { Network } from './network.js';
+import type { RoadNetwork } from './network.js';
 import { type Stop, spanningPairs, stopAt } from './stops.js';
 
 /** A road of the recipe, or one line of its file, with its points within the map. */
@@ -24,7 +24,7 @@ export function measuresOf(road: Partial<Measures>, size: readonly number[]): Me
   return { width, cut: road.cut ?? Math.max(15, 2.5 * width), span: road.span ?? 25 * width };
 }
 
-function standardOf(road: PlannedRoad, size: readonly number[]): Standard {
+function standardOf(road: PlannedRoad, size: readonly number[]): RoadStandard {
   const { name, label, crossing } = road;
   return {
     ...{ name, label, crossing, isRamp: false, wade: FORD_DEPTH },
@@ -34,7 +34,7 @@ function standardOf(road: PlannedRoad, size: readonly number[]): Standard {
   };
 }
 
-function stopsFor(given: string | Point, { pads, land: { size } }: Network, label: string): Stop[] {
+function stopsFor(given: string | Point, { pads, land: { size } }: RoadNetwork, label: string): Stop[] {
   if (typeof given !== 'string') {
     if (given.some((value, axis) => value < 0 || value > size[axis]))
       throw new InputError(
@@ -54,7 +54,7 @@ function stopsFor(given: string | Point, { pads, land: { size } }: Network, labe
 
 /** Builds the drawn roads, and then routes the others, which join them where that saves building. */
 export async function buildRoads(
-  network: Network,
+  network: RoadNetwork,
   roads: readonly PlannedRoad[],
   pause: () => Promise<void>,
 ): Promise<void> {

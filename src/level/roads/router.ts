@@ -1,10 +1,10 @@
 import { Heap } from '../../core/heap.js';
 import { atan2, clamp, hypot, TAU } from '../../core/maths.js';
 import type { Window } from '../../core/window.js';
-import { type Berth, Trail } from './trail.js';
+import { type RouteClearance, Trail } from './trail.js';
 
 /** The ground that a route crosses. */
-export interface Country {
+export interface RouteGrid {
   readonly window: Window;
   /** Of the water's surface, where there is water. */
   readonly heights: Float32Array;
@@ -31,7 +31,7 @@ export interface Limits {
   readonly reluctance: number;
   /** How many ways of reaching a sample are kept, by heading. One is quickest; more get further on steep ground. */
   readonly headings: number;
-  readonly berth: Berth;
+  readonly spacingRule: RouteClearance;
   /** The length of road, in cells, that does not climb for each radian that it turns. */
   readonly bending: number;
 }
@@ -75,7 +75,7 @@ const TURNS = [...MOVES, null].map((from) => {
  * Unless it `isWary` of its own trail at every step, it may find a route that is knotted.
  */
 function search(
-  { window, heights, wet, fixed, tolls, roads }: Country,
+  { window, heights, wet, fixed, tolls, roads }: RouteGrid,
   start: number,
   goal: number,
   limits: Limits,
@@ -99,7 +99,7 @@ function search(
   const costs = new Float32Array(count * sectors).fill(Infinity);
   const [beds, lows, highs, afloat] = [0, 1, 2, 3].map(() => new Float32Array(costs.length));
   const [headings, settled] = [0, 1].map(() => new Uint8Array(costs.length));
-  const trail = new Trail(beds, limits.berth);
+  const trail = new Trail(beds, limits.spacingRule);
   const [{ before }, isRoad] = [trail, new Uint8Array(count)];
   for (const cell of roads.keys()) isRoad[cell] = 1;
   const [goalColumn, goalRow, goalHeight] = [goal % columns, Math.floor(goal / columns), heights[goal]];
@@ -212,8 +212,8 @@ function search(
  * The cheapest route, as samples from `start` to `goal`; null if the limits allow none. It neither crosses nor crowds
  * itself, since beds that touch must be level with each other.
  */
-export function route(country: Country, start: number, goal: number, limits: Limits): number[] | null {
+export function route(routeGrid: RouteGrid, start: number, goal: number, limits: Limits): number[] | null {
   // Wariness nearly doubles the work, and on easy ground it is seldom needed.
-  const hasty = limits.headings === 1 ? search(country, start, goal, limits, false) : 'knotted';
-  return hasty === 'knotted' ? (search(country, start, goal, limits, true) as number[] | null) : hasty;
+  const hasty = limits.headings === 1 ? search(routeGrid, start, goal, limits, false) : 'knotted';
+  return hasty === 'knotted' ? (search(routeGrid, start, goal, limits, true) as number[] | null) : hasty;
 }

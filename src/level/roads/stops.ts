@@ -1,7 +1,7 @@
 import { distance, type Point } from '../../core/geometry.js';
-import type { Land } from '../survey.js';
+import type { Pad } from '../infrastructure.js';
+import type { LevelGround } from '../survey.js';
 import { imagesOf } from '../symmetry/symmetry.js';
-import type { Pad } from '../works.js';
 
 /** A site, or a place on the way. */
 export interface Stop {
@@ -11,7 +11,7 @@ export interface Stop {
 
 /** The shortest pairs that join all groups of stops, counting each pair's images as built too. */
 export function spanningPairs(
-  land: Land,
+  land: LevelGround,
   stops: readonly Stop[],
   given: readonly number[] = [...stops.keys()],
 ): [Stop, Stop][] {

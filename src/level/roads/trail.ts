@@ -1,5 +1,5 @@
 /** How far a route keeps from its own earlier stretches. Lengths are in cells. */
-export interface Berth {
+export interface RouteClearance {
   /** Between two centre lines at one height. */
   readonly gap: number;
   /** Between two at different heights: this, and `wall` more for each metre. */
@@ -30,13 +30,13 @@ export class Trail {
 
   constructor(
     private readonly beds: Float32Array,
-    private readonly berth: Berth,
+    private readonly spacingRule: RouteClearance,
   ) {
     const count = beds.length;
     [this.before, this.depths, this.jumps] = [0, 1, 2].map(() => new Int32Array(count));
     [this.xs, this.ys] = [0, 1].map(() => new Uint16Array(count));
     this.lengths = new Float32Array(count);
-    this.gap = Math.max(berth.gap, CROSSING);
+    this.gap = Math.max(spacingRule.gap, CROSSING);
   }
 
   /** Makes a settled state the end of the trail, and gathers the earlier steps that its next one could come near. */
@@ -86,7 +86,7 @@ export class Trail {
   }
 
   private wanted(old: number, bed: number): number {
-    const { gap, berth } = this;
-    return Math.max(gap, Math.min(WIDEST * gap, berth.bed + berth.wall * Math.abs(bed - this.beds[old])));
+    const { gap, spacingRule } = this;
+    return Math.max(gap, Math.min(WIDEST * gap, spacingRule.bed + spacingRule.wall * Math.abs(bed - this.beds[old])));
   }
 }

@@ -1,10 +1,10 @@
 import { type Box, boxOf, joined, NOWHERE } from '../../core/geometry.js';
 import { lerp, smoothstep } from '../../core/maths.js';
 import type { Window } from '../../core/window.js';
-import { extentOf, forSamplesNear, partIn, rowStart } from '../../core/window.js';
+import { boxOfWindow, forSamplesNear, partIn, rowStart } from '../../core/window.js';
 import { forSamplesNearRivers } from '../../water/carve.js';
 import { POINT, type Rivers } from '../../water/rivers.js';
-import { type Pad, PLINTH } from '../works.js';
+import { type Pad, PLINTH } from '../infrastructure.js';
 
 /** Of cuttings and embankments, where they leave the level. */
 export const BANK_SLOPE: number = 0.7;
@@ -74,7 +74,7 @@ export function levelPlinths(
   spacing: number,
   isFree: (sample: number) => number,
 ): void {
-  const [west, south, east, north] = extentOf(window);
+  const [west, south, east, north] = boxOfWindow(window);
   const pulls = new Map<number, { weight: number; sum: number }>();
   for (let at = 0; at < plinths.length; at += PLINTH) {
     const [x, y, rim] = [plinths[at], plinths[at + 1], plinths[at + 3] + spacing];

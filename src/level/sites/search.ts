@@ -6,11 +6,11 @@ import { blur, slopeOf } from '../../core/resample.js';
 import { placeOf, windowOver } from '../../core/window.js';
 import { distancesTo, regionsOf } from '../regions.js';
 import type { SiteRecipe } from '../schema.js';
-import { type Land, withRivers } from '../survey.js';
+import { type LevelGround, withRivers } from '../survey.js';
 import { imagesOf } from '../symmetry/symmetry.js';
 
 /** A site whose height is still to be settled. */
-export interface Plot {
+export interface PlannedSite {
   readonly recipe: SiteRecipe;
   readonly index: number;
   readonly at: Point;
@@ -32,7 +32,7 @@ export function labelOf(recipe: SiteRecipe, index: number): string {
 
 /** Candidates that pass every rule, best first; or what stands in the way. */
 function candidatesFor(
-  land: Land,
+  land: LevelGround,
   recipe: SiteRecipe,
   seed: number,
 ): { places: Point[]; obstacle: string; area: number } {
@@ -92,17 +92,17 @@ function candidatesFor(
 }
 
 export function findPlots(
-  land: Land,
+  land: LevelGround,
   recipe: SiteRecipe,
   index: number,
-  others: readonly Plot[],
+  others: readonly PlannedSite[],
   total: number,
-): Plot[] {
+): PlannedSite[] {
   const { places, obstacle, area } = candidatesFor(land, recipe, land.seed + index);
   const count = recipe.count ?? 1;
-  const pick = (spacing: number): Plot[] => {
-    const plots: Plot[] = [];
-    const isApart = (at: Point, other: Plot): boolean =>
+  const pick = (spacing: number): PlannedSite[] => {
+    const plots: PlannedSite[] = [];
+    const isApart = (at: Point, other: PlannedSite): boolean =>
       distance(at, other.at) >=
       Math.max(spacing, other.recipe.spacing ?? 0, 1.5 * (recipe.radius + other.recipe.radius));
     for (const source of places) {

@@ -1,11 +1,11 @@
 import { InputError } from '../../core/errors.js';
 import { boxOf, distance, type Point, placeText, shared } from '../../core/geometry.js';
 import { forSamplesNear, windowOn } from '../../core/window.js';
+import type { Pad } from '../infrastructure.js';
 import { MAX_SITES, type SiteRecipe, SURFACES } from '../schema.js';
-import { type Land, type LockedWorks, withRivers } from '../survey.js';
+import { type LevelGround, type LockedInfrastructure, withRivers } from '../survey.js';
 import { imagesOf } from '../symmetry/symmetry.js';
-import type { Pad } from '../works.js';
-import { entryName, findPlots, labelOf, type Plot } from './search.js';
+import { entryName, findPlots, labelOf, type PlannedSite } from './search.js';
 
 const FREEBOARD = 0.5;
 /** A site this near the image of another is that image. */
@@ -29,7 +29,10 @@ export function checkSites(sites: readonly SiteRecipe[], size: readonly number[]
 }
 
 /** The mean of the ground under a plot, the highest water by it, and how far its rim strays from any height. */
-function measure(land: Land, { source, recipe: { radius } }: Plot): { mean: number; flood: number; rim: number[] } {
+function measure(
+  land: LevelGround,
+  { source, recipe: { radius } }: PlannedSite,
+): { mean: number; flood: number; rim: number[] } {
   const window = windowOn(boxOf([source], 1.5 * radius), radius / 12);
   const { heights, water } = withRivers(land.survey(window, null), land.rivers, window.spacing);
   const rim: number[] = [];
@@ -45,7 +48,7 @@ function measure(land: Land, { source, recipe: { radius } }: Plot): { mean: numb
 }
 
 /** Pads that touch take one height, or there would be a step between them. */
-function settle(land: Land, plots: readonly Plot[]): Omit<Pad, 'name'>[] {
+function settle(land: LevelGround, plots: readonly PlannedSite[]): Omit<Pad, 'name'>[] {
   const measures = plots.map((plot) => measure(land, plot));
   let groups = plots.map((_, index) => index);
   for (const [a, plot] of plots.entries()) {
@@ -75,7 +78,7 @@ function settle(land: Land, plots: readonly Plot[]): Omit<Pad, 'name'>[] {
   });
 }
 
-function lockedPads({ locks }: Land): LockedWorks['sites'] {
+function lockedPads({ locks }: LevelGround): LockedInfrastructure['sites'] {
   const pads = locks.flatMap(({ box, sites }) =>
     sites.filter(({ x, y, radius }) => shared(box, boxOf([[x, y]], radius))),
   );
@@ -84,13 +87,13 @@ function lockedPads({ locks }: Land): LockedWorks['sites'] {
 }
 
 /** The sites that an entry's rules once found in what is now locked. */
-function lockedPlots(land: Land, recipe: SiteRecipe, index: number): Plot[] {
+function lockedPlots(land: LevelGround, recipe: SiteRecipe, index: number): PlannedSite[] {
   return lockedPads(land)
     .filter(({ entry }) => entry === entryName(recipe))
     .map(({ x, y, z, radius }) => ({ recipe: { ...recipe, radius, height: z }, index, at: [x, y], source: [x, y] }));
 }
 
-function withLockedHeight(land: Land, plot: Plot): Plot {
+function withLockedHeight(land: LevelGround, plot: PlannedSite): PlannedSite {
   const { recipe, index, at } = plot;
   if (!land.locks.some(({ box }) => shared(box, boxOf([at], recipe.radius)))) return plot;
   const old = lockedPads(land).find(({ x, y, radius }) => distance(at, [x, y]) + recipe.radius <= radius + SAME_PLACE);
@@ -101,8 +104,8 @@ function withLockedHeight(land: Land, plot: Plot): Plot {
 }
 
 /** Places, levels and names the sites: first those with a place of their own, then those found by rules. */
-export function planSites(land: Land, recipes: readonly SiteRecipe[]): Pad[] {
-  const plots: Plot[] = [];
+export function planSites(land: LevelGround, recipes: readonly SiteRecipe[]): Pad[] {
+  const plots: PlannedSite[] = [];
   for (const [index, recipe] of recipes.entries()) {
     const { at } = recipe;
     if (!at) continue;

@@ -1,6 +1,6 @@
 import type { Window } from '../../core/window.js';
 import { forSamplesNear, sampleAt } from '../../core/window.js';
-import { type Reach, type RiverPoint, reachesOf, riversOf } from '../../water/reaches.js';
+import { type RiverPoint, type RiverReach, reachesOf, riversOf } from '../../water/reaches.js';
 import { RIVER_ENDS, type Rivers } from '../../water/rivers.js';
 import type { Shores } from '../../water/shores.js';
 import { turnedValues } from './folding.js';
@@ -35,14 +35,14 @@ export function symmetricRivers({ turns, size }: Symmetry, rivers: Rivers, windo
   const claimed = new Uint8Array(window.columns * window.rows);
   const isClaimed = ([x, y]: RiverPoint): boolean => claimed[sampleAt(window, [x, y])] === 1;
   const placeOf = ([x, y]: RiverPoint): string => `${x} ${y}`;
-  const feeders = new Map<string, Reach[]>();
-  const waiting: Reach[] = [];
+  const feeders = new Map<string, RiverReach[]>();
+  const waiting: RiverReach[] = [];
   for (const reach of reachesOf(rivers)) {
     const foot = placeOf(reach.points[reach.points.length - 1]);
     if (RIVER_ENDS[reach.end] !== 'river') waiting.push(reach);
     else feeders.set(foot, [...(feeders.get(foot) ?? []), reach]);
   }
-  const kept: Reach[] = [];
+  const kept: RiverReach[] = [];
   while (waiting.length > 0) {
     const largest = waiting.reduce((best, own, i) => (own.discharge > waiting[best].discharge ? i : best), 0);
     const [reach] = waiting.splice(largest, 1);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Grid } from '../../core/grid.js';
 import type { Job } from '../../core/pool.js';
-import type { Entry } from '../../graph/cache.js';
+import type { CacheEntry } from '../../graph/cache.js';
 import { type Call, call, rule } from '../../graph/graph.js';
 import type { Operator } from '../../graph/operator.js';
 import { field, type Port } from '../../graph/ports.js';
@@ -23,7 +23,7 @@ const fold: Operator<Folding, { value: Grid }, { value: Grid }> = {
   run: ({ symmetry, seam }, { value }) => ({ value: foldedGrid(symmetry, seam, value) }),
 };
 
-export const foldJob: Job<OperatorRequest<Folding, { value: Grid }>, Entry> = jobOf(fold);
+export const foldJob: Job<OperatorRequest<Folding, { value: Grid }>, CacheEntry> = jobOf(fold);
 
 /** Repeats the first player's part of a field, or of each of a record of them, mixing over `seam`. */
 export function foldedOver(symmetry: Symmetry | null, port: Port<unknown>, seam: number | undefined): Call[] {

@@ -3,7 +3,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { InputError } from '../../core/errors.js';
-import { codeOf } from '../files.js';
+import { systemCodeOf } from '../files.js';
 
 /** The drivers that may run. None of them is a client of a web service or a database. */
 const DRIVERS = new Set(
@@ -37,7 +37,7 @@ async function run(program: string, args: readonly string[], kind: string, skipp
   try {
     return (await promisify(execFile)(program, args, { env, maxBuffer: MOST_PRINTED_BYTES, windowsHide: true })).stdout;
   } catch (error) {
-    if (codeOf(error) === 'ENOENT') {
+    if (systemCodeOf(error) === 'ENOENT') {
       const command = INSTALL_COMMANDS[process.platform] ?? 'conda install -c conda-forge libgdal';
       throw new InputError(`it is ${kind}, which needs GDAL. Install that with: ${command}`);
     }

@@ -1,4 +1,4 @@
-import type { Values } from './gene.js';
+import type { GeneValues } from './gene.js';
 import { amount, balance, colour, count, degrees, fraction, part, pattern, pose, size, timing } from './gene.js';
 
 export const OUTLINE = part({
@@ -104,6 +104,6 @@ export const FLORAL_BLADE = part({
   lipAngle: degrees(-70, 70, 0, 'How much wider the lower ones open than the upper'),
 });
 
-export type Outline = Values<typeof OUTLINE>;
-export type Markings = Values<typeof MARKINGS>;
-export type Blade = Values<typeof BLADE>;
+export type OutlineGenes = GeneValues<typeof OUTLINE>;
+export type Markings = GeneValues<typeof MARKINGS>;
+export type Blade = GeneValues<typeof BLADE>;

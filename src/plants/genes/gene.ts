@@ -35,7 +35,7 @@ export interface Gene {
 }
 
 export type PartGenes = Readonly<Record<string, Gene>>;
-export type Values<Part> = { readonly [Name in keyof Part]: number };
+export type GeneValues<Part> = { readonly [Name in keyof Part]: number };
 
 /** A number, a colour or a pattern's name; a gene that changes with growth holds `[start, end]`. */
 export type GeneValue = number | string | readonly [number, number] | readonly [string, string];

@@ -33,7 +33,7 @@ export function allocateGeometry(vertices: number, groups: readonly GeometryGrou
 }
 
 /** Writes the triangles of a sheet of vertices, `columns` quads wide, and returns the next free index. */
-export function writeSheet(
+export function writeQuads(
   indices: PlantGeometry['indices'],
   start: number,
   first: number,

@@ -1,11 +1,11 @@
 import type { PlantDescription } from '../description.js';
 import { CUTOUT, type Organ, ringsOf, SOLID, SPRAY, type Sprays } from '../organs/organ.js';
-import { allocateGeometry, type GeometryGroup, type PlantGeometry, writeSheet } from './buffers.js';
+import { allocateGeometry, type GeometryGroup, type PlantGeometry, writeQuads } from './buffers.js';
 import { cardColumns } from './cards.js';
 import { circleOf } from './circle.js';
 
 /** Which vertices belong to what. It holds for a plant's whole life, as do its indices and texture coordinates. */
-export interface Layout {
+export interface MeshLayout {
   readonly organs: readonly number[];
   readonly firstVertices: readonly number[];
   readonly cards: readonly number[];
@@ -58,7 +58,7 @@ function mapTimber(
   }
 }
 
-function mapCards(sprays: Sprays, { cards, firstCardVertex }: Layout, uvs: Float32Array): void {
+function mapCards(sprays: Sprays, { cards, firstCardVertex }: MeshLayout, uvs: Float32Array): void {
   const { tile, rows } = sprays;
   const columns = cardColumns(sprays);
   // Every card has the same coordinates, or their mirror image.
@@ -76,7 +76,7 @@ function mapCards(sprays: Sprays, { cards, firstCardVertex }: Layout, uvs: Float
 }
 
 /** Counts, allocates once, and writes all that never moves. With `trim`, parts of no size are left out. */
-export function layOut(description: PlantDescription, trim: boolean): { layout: Layout; geometry: PlantGeometry } {
+export function layOut(description: PlantDescription, trim: boolean): { layout: MeshLayout; geometry: PlantGeometry } {
   const { organs: all, sprays } = description.info;
   const organs: number[] = [];
   const firstVertices: number[] = [];
@@ -109,7 +109,7 @@ export function layOut(description: PlantDescription, trim: boolean): { layout: 
     const { sides } = organ.skin;
     const rows = rowsOf(organ);
     for (let sheet = 0; sheet < sheetsOf(organ); sheet++) {
-      written = writeSheet(
+      written = writeQuads(
         geometry.indices,
         written,
         firstVertices[place] + sheet * (sides + 1) * (rows + 1),
@@ -123,7 +123,7 @@ export function layOut(description: PlantDescription, trim: boolean): { layout: 
   if (cards.length > 0) {
     // Each card's triangles are those of the card before, moved on by its vertices.
     const { indices } = geometry;
-    const second = writeSheet(indices, written, vertices, columns, 1);
+    const second = writeQuads(indices, written, vertices, columns, 1);
     for (let at = second; at < indices.length; at++) indices[at] = indices[at - 6 * columns] + 2 * (columns + 1);
   }
   if (sprays) mapCards(sprays, layout, geometry.uvs);

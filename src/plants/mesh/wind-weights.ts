@@ -2,7 +2,7 @@ import type { PlantDescription } from '../description.js';
 import { ringsOf, SPRAY } from '../organs/organ.js';
 import type { PlantGeometry } from './buffers.js';
 import { cardColumns } from './cards.js';
-import type { Layout } from './layout.js';
+import type { MeshLayout } from './layout.js';
 
 /** The whole plant bends by the square of the height. */
 function writeBend(positions: Float32Array, wind: Float32Array): void {
@@ -15,7 +15,11 @@ function writeBend(positions: Float32Array, wind: Float32Array): void {
 }
 
 /** Writes the weights that a shader sways the plant by. A child starts with its parent's, so nothing tears. */
-export function writeWindWeights({ info }: PlantDescription, layout: Layout, { positions, wind }: PlantGeometry): void {
+export function writeWindWeights(
+  { info }: PlantDescription,
+  layout: MeshLayout,
+  { positions, wind }: PlantGeometry,
+): void {
   const { organs, sprays, rock } = info;
   if (rock) return;
   // For each organ: the distance out along its limb at its base, what it adds, and its limb's phase.

@@ -3,8 +3,9 @@ import { clamp, cos, lerp, RADIANS_PER_DEGREE as RADIANS, TAU } from '../../core
 import { mixColours } from '../colour.js';
 import type { Blade } from '../genes/blade.js';
 import { hullOf } from '../outline.js';
-import { emergence, genesAt, type Part, staggered } from '../parts.js';
+import { emergence, genesAt, type PlantPart, staggered } from '../parts.js';
 import {
+  type AtlasRegion,
   CUTOUT,
   evenProfile,
   LEAF_SPRINGS,
@@ -14,7 +15,6 @@ import {
   type Skin,
   SPRINGS_PER_BANK,
   skinOf,
-  type Tile,
 } from './organ.js';
 
 /** How many blades of a part are drawn at one level of detail, and how finely. */
@@ -48,7 +48,7 @@ export function bladeTriangles({ count, segments, across }: BladeDetail): number
 
 /** All that the blades of one part have in common. */
 export interface BladeSet {
-  readonly part: Part<Blade & { readonly lip?: number; readonly lipAngle?: number }>;
+  readonly part: PlantPart<Blade & { readonly lip?: number; readonly lipAngle?: number }>;
   readonly widen: number;
   readonly thinned: boolean;
   readonly profile: Profile;
@@ -61,7 +61,7 @@ export interface BladeSet {
 export function bladeSet(
   part: BladeSet['part'],
   detail: BladeDetail,
-  tile: Tile,
+  tile: AtlasRegion,
   role: BladeSet['role'],
   withered: number,
 ): BladeSet {

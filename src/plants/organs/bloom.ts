@@ -4,12 +4,12 @@ import { FLOWER_TILES } from '../paint/atlas.js';
 import { emergence, type FlowerParts, genesAt, progressOf } from '../parts.js';
 import { addBlades, type BladeSet } from './blades.js';
 import type { FlowerDetail } from './flower-detail.js';
-import { CUTOUT, evenProfile, GOLDEN_ANGLE, Organ, type Profile, skinOf, type Tile } from './organ.js';
+import { type AtlasRegion, CUTOUT, evenProfile, GOLDEN_ANGLE, Organ, type Profile, skinOf } from './organ.js';
 
 export const WHORLS = ['sepals', 'petals', 'innerPetals'] as const;
 
 /** What the flowers of one plant share. */
-export interface BloomKit {
+export interface BloomParts {
   readonly organs: Organ[];
   readonly parts: FlowerParts;
   readonly detail: FlowerDetail;
@@ -26,11 +26,18 @@ export interface Bloom {
   readonly seed: number;
 }
 
-function addTube(kit: BloomKit, profile: Profile, sides: number, tile: Tile, length: number, radius: number): Organ {
+function addTube(
+  shared: BloomParts,
+  profile: Profile,
+  sides: number,
+  tile: AtlasRegion,
+  length: number,
+  radius: number,
+): Organ {
   const organ = new Organ(profile, skinOf('tube', CUTOUT, tile, sides), 0);
   organ.length = length;
   organ.width = radius;
-  kit.organs.push(organ);
+  shared.organs.push(organ);
   return organ;
 }
 
@@ -56,11 +63,11 @@ function discProfile({ globe, square, dimple }: FlowerParts['head']['end'], segm
   };
 }
 
-function addCorona(kit: BloomKit, { age, scale }: Bloom, seat: number): void {
-  const [sides, segments] = kit.detail.tubes.corona;
+function addCorona(shared: BloomParts, { age, scale }: Bloom, seat: number): void {
+  const [sides, segments] = shared.detail.tubes.corona;
   if (sides === 0) return;
-  const progress = progressOf(kit.parts.corona.end, age);
-  const { length, throat, belly, mouth, flare, frill, curl } = genesAt(kit.parts.corona, progress);
+  const progress = progressOf(shared.parts.corona.end, age);
+  const { length, throat, belly, mouth, flare, frill, curl } = genesAt(shared.parts.corona, progress);
   // Joints crowd at both ends, where a bell curves most.
   const steps = evenProfile(segments, (t) => lerp(t, smoothstep(0, 1, t), 0.6)).width;
   const lip = (t: number): number => smoothstep(0.6, 1, t) * t * t * t * t;
@@ -71,8 +78,8 @@ function addCorona(kit: BloomKit, { age, scale }: Bloom, seat: number): void {
     width: steps.map((t) => (t === 0 ? 0.3 * throat : wall(t)) + flare * lip(t) * t),
     ribs: steps.map((t) => frill * t * t * t),
   };
-  const size = length * scale * emergence(progress) * kit.lasting;
-  const organ = addTube(kit, profile, sides, FLOWER_TILES.corona, size, size).attach(seat, 1, 0, 0);
+  const size = length * scale * emergence(progress) * shared.lasting;
+  const organ = addTube(shared, profile, sides, FLOWER_TILES.corona, size, size).attach(seat, 1, 0, 0);
   organ.curl = curl * RADIANS;
   organ.shade = 0.2;
   organ.sag = 0.5;
@@ -80,23 +87,23 @@ function addCorona(kit: BloomKit, { age, scale }: Bloom, seat: number): void {
 
 const spindle = (t: number): number => 0.15 + 0.85 * Math.sqrt(Math.sqrt(4 * t * (1 - t)));
 
-function addStamens(kit: BloomKit, { age, scale, seed }: Bloom, seat: number, headRadius: number): void {
-  const { stamenCount, tubes } = kit.detail;
-  const progress = progressOf(kit.parts.stamens.end, age);
-  const genes = genesAt(kit.parts.stamens, progress);
-  const size = scale * emergence(progress) * kit.lasting;
+function addStamens(shared: BloomParts, { age, scale, seed }: Bloom, seat: number, headRadius: number): void {
+  const { stamenCount, tubes } = shared.detail;
+  const progress = progressOf(shared.parts.stamens.end, age);
+  const genes = genesAt(shared.parts.stamens, progress);
+  const size = scale * emergence(progress) * shared.lasting;
   const filament = evenProfile(tubes.filament[1], (t) => 1 - 0.4 * t);
   const anther = evenProfile(tubes.anther[1], spindle);
   for (let index = 0; index < stamenCount; index++) {
     const out = lerp(1, Math.sqrt(random(seed, index, 1)), genes.scatter);
     const azimuth = ((index + 0.5) * TAU) / stamenCount + genes.scatter * index * GOLDEN_ANGLE;
     const length = genes.length * size * (0.88 + 0.24 * random(seed, index, 2));
-    const stalk = addTube(kit, filament, tubes.filament[0], FLOWER_TILES.filament, length, genes.radius * size);
+    const stalk = addTube(shared, filament, tubes.filament[0], FLOWER_TILES.filament, length, genes.radius * size);
     stalk.attach(seat, 1, azimuth, genes.angle * out * RADIANS, 0, 0.6 * headRadius * out);
     stalk.curl = genes.curl * RADIANS;
     stalk.sag = 0.8;
     const tip = addTube(
-      kit,
+      shared,
       anther,
       tubes.anther[0],
       FLOWER_TILES.anther,
@@ -104,25 +111,25 @@ function addStamens(kit: BloomKit, { age, scale, seed }: Bloom, seat: number, he
       genes.antherRadius * size,
     );
     const tilt = genes.antherTilt * RADIANS;
-    tip.attach(kit.organs.length - 2, 1, 0, tilt, 0, -0.4 * tip.length * sin(tilt));
+    tip.attach(shared.organs.length - 2, 1, 0, tilt, 0, -0.4 * tip.length * sin(tilt));
     tip.y = -0.4 * tip.length * cos(tilt);
   }
 }
 
-function addPistil(kit: BloomKit, { age, scale }: Bloom, seat: number): void {
-  const { stigmaCount, tubes } = kit.detail;
+function addPistil(shared: BloomParts, { age, scale }: Bloom, seat: number): void {
+  const { stigmaCount, tubes } = shared.detail;
   if (tubes.style[0] === 0) return;
-  const progress = progressOf(kit.parts.pistil.end, age);
-  const genes = genesAt(kit.parts.pistil, progress);
-  const size = scale * emergence(progress) * kit.lasting;
+  const progress = progressOf(shared.parts.pistil.end, age);
+  const genes = genesAt(shared.parts.pistil, progress);
+  const size = scale * emergence(progress) * shared.lasting;
   const profile = evenProfile(tubes.style[1], (t) => (t === 1 ? 0.5 : lerp(genes.ovary, 1, smoothstep(0.15, 0.5, t))));
-  const style = addTube(kit, profile, tubes.style[0], FLOWER_TILES.style, genes.length * size, genes.radius * size);
+  const style = addTube(shared, profile, tubes.style[0], FLOWER_TILES.style, genes.length * size, genes.radius * size);
   style.attach(seat, 1, 0, 0).curl = genes.curl * RADIANS;
-  const parent = kit.organs.length - 1;
+  const parent = shared.organs.length - 1;
   const arm = evenProfile(tubes.anther[1], spindle);
   for (let index = 0; index < stigmaCount; index++) {
     const stigma = addTube(
-      kit,
+      shared,
       arm,
       tubes.anther[0],
       FLOWER_TILES.stigma,
@@ -134,8 +141,8 @@ function addPistil(kit: BloomKit, { age, scale }: Bloom, seat: number): void {
 }
 
 /** Adds one flower: the green cup, the disc on it, then each whorl from the outside in. */
-export function addBloom(kit: BloomKit, bloom: Bloom): void {
-  const { organs, parts, detail } = kit;
+export function addBloom(shared: BloomParts, bloom: Bloom): void {
+  const { organs, parts, detail } = shared;
   const progress = progressOf(parts.head.end, bloom.age);
   const head = genesAt(parts.head, progress);
   const radius = head.radius * bloom.scale * emergence(progress);
@@ -144,7 +151,7 @@ export function addBloom(kit: BloomKit, bloom: Bloom): void {
   // A ball sits straight on its stalk, and a lacy disc is carried on threads too fine to draw.
   const rim = Math.max(neck * emergence(progress), radius * (1 - 0.8 * Math.min(1, head.globe + 4 * head.lace)));
   const cupProfile = evenProfile(detail.tubes.cup[1], (t) => lerp(neck, rim, lerp(t, Math.sqrt(t), 0.5)));
-  addTube(kit, cupProfile, detail.tubes.cup[0], FLOWER_TILES.stalk, head.depth * radius, 1).attach(
+  addTube(shared, cupProfile, detail.tubes.cup[0], FLOWER_TILES.stalk, head.depth * radius, 1).attach(
     bloom.stalk,
     1,
     0,
@@ -153,14 +160,14 @@ export function addBloom(kit: BloomKit, bloom: Bloom): void {
   const seat = organs.length - 1;
   const [sides, segments] = detail.tubes.disc;
   if (sides > 0) {
-    const disc = addTube(kit, discProfile(head, segments), sides, FLOWER_TILES.head, head.height * radius, radius);
+    const disc = addTube(shared, discProfile(head, segments), sides, FLOWER_TILES.head, head.height * radius, radius);
     disc.attach(seat, 1, TAU * random(bloom.seed, -1), 0).shade = 0.2;
   }
   for (const [index, name] of WHORLS.entries()) {
     const edge = radius * (1 - Math.min(1, parts[name].end.inset));
-    addBlades(organs, kit.whorls[index], detail.blades[name].count, {
+    addBlades(organs, shared.whorls[index], detail.blades[name].count, {
       parent: seat,
-      scale: bloom.scale * (name === 'sepals' ? 1 : kit.lasting),
+      scale: bloom.scale * (name === 'sepals' ? 1 : shared.lasting),
       progress: progressOf(parts[name].end, bloom.age),
       seed: hash(bloom.seed, index),
       at: () => (name === 'sepals' ? 0.85 : 1),
@@ -168,7 +175,7 @@ export function addBloom(kit: BloomKit, bloom: Bloom): void {
         edge * (1 - 0.5 * rank * (1 - Math.min(1, parts[name].end.lastSize))) * (name === 'sepals' ? 0.92 : 1),
     });
   }
-  addCorona(kit, bloom, seat);
-  addStamens(kit, bloom, seat, radius);
-  addPistil(kit, bloom, seat);
+  addCorona(shared, bloom, seat);
+  addStamens(shared, bloom, seat, radius);
+  addPistil(shared, bloom, seat);
 }

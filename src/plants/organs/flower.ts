@@ -4,7 +4,7 @@ import type { MeshDetail, Season } from '../options.js';
 import { FLOWER_TILES } from '../paint/atlas.js';
 import { emergence, type FlowerParts, genesAt, genesAtAge, progressOf } from '../parts.js';
 import { addBlades, addGroundBlades, type BladeSet, bladeSet, portion } from './blades.js';
-import { addBloom, type BloomKit, WHORLS } from './bloom.js';
+import { addBloom, type BloomParts, WHORLS } from './bloom.js';
 import { flowerDetail, STEM_SEGMENTS } from './flower-detail.js';
 import {
   type Anatomy,
@@ -23,7 +23,7 @@ interface Stem {
   readonly seed: number;
 }
 
-function addStem({ organs, parts, detail }: BloomKit, number: number, age: number, seed: number): void {
+function addStem({ organs, parts, detail }: BloomParts, number: number, age: number, seed: number): void {
   const genes = genesAtAge(parts.stem, age);
   const [sides, segments] = detail.tubes.stem;
   const outer = Math.sqrt(number / Math.max(1, genes.count - 1));
@@ -49,8 +49,8 @@ function addStem({ organs, parts, detail }: BloomKit, number: number, age: numbe
 }
 
 /** Spikes, racemes and umbels differ only in how far the flowers spread down the stem and how long their stalks are. */
-function addInflorescence(kit: BloomKit, stem: Stem, count: number): void {
-  const { organs, parts, detail } = kit;
+function addInflorescence(shared: BloomParts, stem: Stem, count: number): void {
+  const { organs, parts, detail } = shared;
   const { end } = parts.inflorescence;
   const [sides, segments] = detail.tubes.stalk;
   const perNode = Math.max(1, end.whorl);
@@ -85,7 +85,7 @@ function addInflorescence(kit: BloomKit, stem: Stem, count: number): void {
     stalk.spring = bearer.spring;
     stalk.flex = 0.3;
     organs.push(stalk);
-    addBloom(kit, { stalk: organs.length - 1, age, scale: Math.max(0, scale), seed: hash(stem.seed, index, 1) });
+    addBloom(shared, { stalk: organs.length - 1, age, scale: Math.max(0, scale), seed: hash(stem.seed, index, 1) });
   }
 }
 
@@ -95,7 +95,7 @@ export function flowerAnatomy(parts: FlowerParts, seed: number, age: number, sea
   const setOf = (name: keyof typeof detail.blades, role: BladeSet['role']): BladeSet =>
     bladeSet(parts[name], detail.blades[name], FLOWER_TILES[name], role, withered);
   const organs: Organ[] = [];
-  const kit = { organs, parts, detail, whorls: WHORLS.map((name) => setOf(name, 'petal')), lasting: 1 - withered };
+  const shared = { organs, parts, detail, whorls: WHORLS.map((name) => setOf(name, 'petal')), lasting: 1 - withered };
   const leaves = setOf('leaves', 'leaf');
   const { from, to } = parts.leaves.end;
   const stems = parts.stem.end.count;
@@ -106,7 +106,7 @@ export function flowerAnatomy(parts: FlowerParts, seed: number, age: number, sea
       age: age - (0.6 * age * (1 - age) * number) / stems,
       seed: hash(seed, number),
     };
-    addStem(kit, number, stem.age, stem.seed);
+    addStem(shared, number, stem.age, stem.seed);
     const { width, profile } = organs[stem.index];
     // Leaves form at the growing tip, which then leaves them behind.
     const reached = lerp(0.25, 1, progressOf(parts.stem.end, stem.age));
@@ -118,7 +118,7 @@ export function flowerAnatomy(parts: FlowerParts, seed: number, age: number, sea
       at: (rank) => lerp(from, to, rank) / reached,
       radius: () => 0.5 * width * profile.width[STEM_SEGMENTS],
     });
-    addInflorescence(kit, stem, portion(detail.flowers, stems, number));
+    addInflorescence(shared, stem, portion(detail.flowers, stems, number));
   }
   const rosette = parts.rosette.end;
   addGroundBlades(

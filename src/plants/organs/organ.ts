@@ -1,5 +1,5 @@
 import { cos, sin, sinAndCos } from '../../core/maths.js';
-import type { Values } from '../genes/gene.js';
+import type { GeneValues } from '../genes/gene.js';
 import type { ROCK } from '../genes/rock.js';
 
 /** An organ's joints: how far along it each lies and how wide it is there, as shares of its length and width. */
@@ -17,14 +17,14 @@ export interface Profile {
 }
 
 /** A rectangle of a texture, in shares of its size. */
-export interface Tile {
+export interface AtlasRegion {
   readonly u: number;
   readonly v: number;
   readonly width: number;
   readonly height: number;
 }
 
-export const WHOLE_TEXTURE: Tile = { u: 0, v: 0, width: 1, height: 1 };
+export const WHOLE_TEXTURE: AtlasRegion = { u: 0, v: 0, width: 1, height: 1 };
 
 /** The two materials: opaque bark or stone, and everything cut out by its texture. */
 export const SOLID = 0;
@@ -34,7 +34,7 @@ export const CUTOUT = 1;
 export interface Skin {
   readonly shape: 'tube' | 'blade' | 'boulder' | 'none';
   readonly material: typeof SOLID | typeof CUTOUT;
-  readonly tile: Tile;
+  readonly tile: AtlasRegion;
   /** Faces around a tube, across a blade, or along the edge of a boulder's cube. */
   readonly sides: number;
   /** Every how many joints a ring of vertices stands. */
@@ -65,7 +65,7 @@ export interface Collar {
 export function skinOf(
   shape: Skin['shape'],
   material: Skin['material'],
-  tile: Tile,
+  tile: AtlasRegion,
   sides: number,
   stride: number = 1,
 ): Skin {
@@ -182,7 +182,7 @@ export const SPRAY = {
 export interface Sprays {
   readonly count: number;
   readonly rows: Float32Array;
-  readonly tile: Tile;
+  readonly tile: AtlasRegion;
   /** Whether each card is creased along its middle, for four triangles instead of two. */
   readonly creased: boolean;
   readonly width: number;
@@ -197,8 +197,8 @@ export interface Sprays {
 }
 
 export interface Stone {
-  readonly stone: Values<typeof ROCK.stone>;
-  readonly surface: Values<typeof ROCK.surface>;
+  readonly stone: GeneValues<typeof ROCK.stone>;
+  readonly surface: GeneValues<typeof ROCK.surface>;
   readonly snow: number;
 }
 

@@ -3,7 +3,7 @@ import { lerp, RADIANS_PER_DEGREE as RADIANS, sinAndCos, smoothstep } from '../.
 import type { Season } from '../options.js';
 import { type BranchingParts, emergence, genesAtAge, progressOf } from '../parts.js';
 import type { BranchingDetail } from './branching-detail.js';
-import { GOLDEN_ANGLE, SPRAY, type Sprays, type Tile } from './organ.js';
+import { type AtlasRegion, GOLDEN_ANGLE, SPRAY, type Sprays } from './organ.js';
 import { inPlane, type Shoot, shareOut } from './wood.js';
 
 // Engines do not fold imported constants.
@@ -24,7 +24,7 @@ export function spraysOn(
   orders: readonly (readonly Shoot[])[],
   parts: BranchingParts,
   detail: BranchingDetail,
-  tile: Tile,
+  tile: AtlasRegion,
   age: number,
   season: Season,
 ): Sprays {

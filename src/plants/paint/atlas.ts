@@ -1,7 +1,7 @@
-import type { Tile } from '../organs/organ.js';
+import type { AtlasRegion } from '../organs/organ.js';
 import type { BranchingParts } from '../parts.js';
 
-function sixteenths(u: number, v: number, width: number, height: number): Tile {
+function sixteenths(u: number, v: number, width: number, height: number): AtlasRegion {
   // The margin keeps filtering from reaching a neighbour.
   const margin = 1 / 256;
   return { u: u / 16 + margin, v: v / 16 + margin, width: width / 16 - 2 * margin, height: height / 16 - 2 * margin };
@@ -27,7 +27,7 @@ export const FLOWER_TILES = {
 export type GreenPart = 'foliage' | 'fronds' | 'tuft';
 
 /** The green parts that a branching plant has share its texture side by side. */
-export function greenTiles(parts: BranchingParts): Partial<Record<GreenPart, Tile>> {
+export function greenTiles(parts: BranchingParts): Partial<Record<GreenPart, AtlasRegion>> {
   const present = (['foliage', 'fronds', 'tuft'] as const).filter((name) => parts[name].end.count > 0);
   const width = 16 / present.length;
   return Object.fromEntries(present.map((name, index) => [name, sixteenths(index * width, 0, width, 16)]));

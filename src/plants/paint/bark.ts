@@ -3,9 +3,9 @@ import { mixColours } from '../colour.js';
 import { addCloud, addNoise } from '../noise.js';
 import type { BranchingParts } from '../parts.js';
 import { Canvas, type Ink } from './canvas.js';
-import { cellsOver, grain, kept, type Size, type Surface, saturate, sumOver } from './grain.js';
+import { cellsOver, grain, kept, type SurfaceTexture, saturate, sumOver, type TextureSize } from './grain.js';
 import { zigzag } from './patterns.js';
-import { Relief, raise, surfaceWord } from './relief.js';
+import { ReliefMaps, raise, surfaceWord } from './relief.js';
 
 type Bark = BranchingParts['bark']['end'];
 
@@ -29,7 +29,7 @@ const BROAD = {
 };
 
 /** Thin scales that lie one over another, each at its own height and parted by a crack. */
-function flakesOver(size: Size): Float32Array {
+function flakesOver(size: TextureSize): Float32Array {
   const { edges, values } = cellsOver(size, [30, 46], [BROAD.shear(size), BROAD.warp(size)], [1.2, 2.5]);
   for (let at = 0; at < values.length; at++) values[at] += -0.5 - 0.7 * Math.max(0, 1 - edges[at] / 0.13);
   return values;
@@ -47,7 +47,7 @@ const FINE = {
 const [HEIGHT, TONE, SUNK, WARMTH, LICHEN, SCAR, FIELDS] = [0, 1, 2, 3, 4, 5, 6];
 
 /** Ridges, furrows and stains at half the size. */
-function platesOver(half: Size, bark: Bark): Float32Array {
+function platesOver(half: TextureSize, bark: Bark): Float32Array {
   const { furrows, stretch, rings, patches, dashes } = bark;
   const depth = Math.min(1.5, bark.furrowDepth);
   const rugged = Math.min(1, 2 * depth);
@@ -79,7 +79,7 @@ function platesOver(half: Size, bark: Bark): Float32Array {
 /** Lays the fine grain over the plates, and gives the heights from about 0 to 1. */
 function paintGrain(
   canvas: Canvas,
-  { surfaces }: Relief,
+  { surfaces }: ReliefMaps,
   fields: Float32Array,
   rugged: number,
   dashes: number,
@@ -135,8 +135,8 @@ function paintSpines(canvas: Canvas, { spines, ribs }: Bark): void {
 const FURROW_DEPTH = 0.03;
 
 /** Bark that tiles both ways, twice as tall as it is wide. */
-export function paintBark(bark: Bark, width: number): Surface {
-  const [canvas, relief] = [new Canvas(width, 2 * width), new Relief(width, 2 * width)];
+export function paintBark(bark: Bark, width: number): SurfaceTexture {
+  const [canvas, relief] = [new Canvas(width, 2 * width), new ReliefMaps(width, 2 * width)];
   const fields = platesOver({ width: width >> 1, height: width }, bark);
   const heights = paintGrain(canvas, relief, fields, Math.min(1, 2 * bark.furrowDepth), Math.min(1, bark.dashes));
   raise(relief, heights, FURROW_DEPTH * width);

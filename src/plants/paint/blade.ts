@@ -1,12 +1,12 @@
 import { atan2, clamp, hypot, lerp, smoothstep } from '../../core/maths.js';
-import type { Markings, Outline } from '../genes/blade.js';
+import type { Markings, OutlineGenes } from '../genes/blade.js';
 import { cloud, noise, speck } from '../noise.js';
-import type { Tile } from '../organs/organ.js';
+import type { AtlasRegion } from '../organs/organ.js';
 import { envelope, FAN_CENTRE, stalkOf } from '../outline.js';
 import type { Canvas, Texel } from './canvas.js';
-import { type Place, patternAt, zigzag } from './patterns.js';
+import { type BladePoint, patternAt, zigzag } from './patterns.js';
 
-export type BladeLook = Outline & Markings & { readonly width: number };
+export type BladeLook = OutlineGenes & Markings & { readonly width: number };
 
 const ENVELOPE_STEPS = 512;
 
@@ -16,7 +16,7 @@ class BladePainter {
   private readonly stalk: number;
   private readonly midrib: number;
   private readonly fan: number;
-  private readonly place: Place = { u: 0.5, v: 0.5, across: 0.5, vein: 0.5 };
+  private readonly place: BladePoint = { u: 0.5, v: 0.5, across: 0.5, vein: 0.5 };
   /** How far along the lobes the last point lay, and how far out from the midrib or the fan's centre. */
   private order = 0.5;
   private out = 0.5;
@@ -110,7 +110,7 @@ class BladePainter {
 const QUARTERS = [-0.125, -0.375, 0.125, 0.375, 0.375, -0.125, -0.375, 0.125];
 
 /** Paints a leaf or petal into a tile, with its base at the top. */
-export function paintBlade(canvas: Canvas, tile: Tile, ink: number, look: BladeLook, strands: number = 1): void {
+export function paintBlade(canvas: Canvas, tile: AtlasRegion, ink: number, look: BladeLook, strands: number = 1): void {
   const [du, dv] = [2 / (tile.width * canvas.width), 1 / (tile.height * canvas.height)];
   const painter = new BladePainter(look, 2 / du / strands);
   const magnify = strands > 1 ? 2.2 * strands : 1;

@@ -1,5 +1,5 @@
 import { mixColours } from '../colour.js';
-import type { Tile } from '../organs/organ.js';
+import type { AtlasRegion } from '../organs/organ.js';
 
 /** 8-bit sRGB with alpha, top row first. */
 export interface PlantTexture {
@@ -50,7 +50,7 @@ export class Canvas {
   }
 
   /** Paints a tile and the margin round it. `paint` gets coordinates from 0 to 1 within the tile. */
-  fill(tile: Tile, ink: number, paint: (u: number, v: number, texel: Texel) => void): void {
+  fill(tile: AtlasRegion, ink: number, paint: (u: number, v: number, texel: Texel) => void): void {
     const { width, height } = this;
     const margin = tile.width < 1 ? 1 / 256 : 0;
     const [left, right] = [tile.u - margin, tile.u + tile.width + margin].map((u) => Math.round(u * width));

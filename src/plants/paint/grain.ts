@@ -1,17 +1,17 @@
-import { type addNoise, cells } from '../noise.js';
+import { type addNoise, cellularNoise } from '../noise.js';
 import type { Canvas } from './canvas.js';
-import type { Relief } from './relief.js';
+import type { ReliefMaps } from './relief.js';
 
-export type Size = Pick<Canvas, 'width' | 'height'>;
+export type TextureSize = Pick<Canvas, 'width' | 'height'>;
 /** A number for each texel of a picture that tiles. */
-export type Grain = (size: Size) => Float32Array;
+export type Grain = (size: TextureSize) => Float32Array;
 /** A noise, its weight, its cells across and along, and its layer. */
 type Term = readonly [typeof addNoise, number, number, number, number];
 
 /** A material's masks and relief. */
-export interface Surface {
+export interface SurfaceTexture {
   readonly canvas: Canvas;
-  readonly relief?: Relief;
+  readonly relief?: ReliefMaps;
 }
 
 /** Holds a value from 0 to 1 with no branch, which noise would make the processor guess wrong. */
@@ -29,7 +29,7 @@ export function kept(make: Grain): Grain {
   };
 }
 
-export function sumOver({ width, height }: Size, start: number, ...terms: Term[]): Float32Array {
+export function sumOver({ width, height }: TextureSize, start: number, ...terms: Term[]): Float32Array {
   const values = new Float32Array(width * height).fill(start);
   for (const [add, ...shape] of terms) add(values, width, ...shape);
   return values;
@@ -41,7 +41,7 @@ export function grain(start: number, ...terms: Term[]): Grain {
 
 /** Cellular noise whose cells are pushed about by `east` and `south`: each texel's distance from an edge, and its cell's number. */
 export function cellsOver(
-  { width, height }: Size,
+  { width, height }: TextureSize,
   [across, along]: readonly [number, number],
   [east, south]: readonly [Float32Array, Float32Array],
   [eastward, southward]: readonly [number, number],
@@ -50,7 +50,7 @@ export function cellsOver(
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at++) {
       const u = (x + 0.5) / width + (eastward * east[at]) / across;
-      const cell = cells(u, (y + 0.5) / height + (southward * south[at]) / along, across, along);
+      const cell = cellularNoise(u, (y + 0.5) / height + (southward * south[at]) / along, across, along);
       edges[at] = cell.edge;
       values[at] = cell.value;
     }

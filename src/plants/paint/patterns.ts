@@ -1,7 +1,7 @@
 import { hypot, smoothstep } from '../../core/maths.js';
 import type { Markings } from '../genes/blade.js';
 import { PATTERNS } from '../genes/gene.js';
-import { cells, cloud, noise } from '../noise.js';
+import { cellularNoise, cloud, noise } from '../noise.js';
 
 export type PatternGenes = Pick<Markings, 'pattern' | 'patternSize' | 'patternSoftness' | 'patternRepeat'>;
 
@@ -11,7 +11,7 @@ export function zigzag(value: number): number {
 }
 
 /** A place on a blade: `u` from -1 to 1 across its tile and `v` from 0 to 1 along. */
-export interface Place {
+export interface BladePoint {
   u: number;
   v: number;
   /** From 0 on the midrib to 1 at the edge, with the side's sign. */
@@ -21,7 +21,7 @@ export interface Place {
 }
 
 /** A field that is low where the pattern lies, so that one threshold sets the reach of any pattern. */
-function patternField({ pattern, patternRepeat }: PatternGenes, { u, v, across, vein }: Place): number {
+function patternField({ pattern, patternRepeat }: PatternGenes, { u, v, across, vein }: BladePoint): number {
   const repeat = Math.max(1, patternRepeat);
   const streak = noise(across / 2, v, 24, 2) - 0.5;
   switch (PATTERNS[pattern]) {
@@ -39,7 +39,8 @@ function patternField({ pattern, patternRepeat }: PatternGenes, { u, v, across, 
       return zigzag((across * repeat) / 2) * 0.7 + 0.55 * v * v + 0.2 * streak;
     case 'spots':
       return (
-        1.5 * cells(u / 2 + 0.5, v, Math.round(repeat), Math.round(2 * repeat)).distance + 3 * Math.max(0, v - 0.65)
+        1.5 * cellularNoise(u / 2 + 0.5, v, Math.round(repeat), Math.round(2 * repeat)).distance +
+        3 * Math.max(0, v - 0.65)
       );
     case 'blotch':
       return hypot(0.62 * u, 1.5 * (v - 0.22)) + 0.25 * streak;
@@ -55,7 +56,7 @@ function patternField({ pattern, patternRepeat }: PatternGenes, { u, v, across, 
 }
 
 /** The mask that blends a part's two colours. */
-export function patternAt(genes: PatternGenes, place: Place): number {
+export function patternAt(genes: PatternGenes, place: BladePoint): number {
   if (genes.pattern === 0) return 0;
   const blur = 0.015 + 0.45 * genes.patternSoftness * genes.patternSoftness;
   return smoothstep(genes.patternSize + blur, genes.patternSize - blur, patternField(genes, place));

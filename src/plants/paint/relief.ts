@@ -23,7 +23,7 @@ export function surfaceWord(open: number, roughness: number, translucency: numbe
 }
 
 /** How each texel of a canvas takes light, as one little-endian word in each map. */
-export class Relief {
+export class ReliefMaps {
   readonly normals: Int32Array;
   /** One for each square of four texels. */
   readonly surfaces: Int32Array;
@@ -47,7 +47,7 @@ export class Relief {
 }
 
 /** Takes the normals from heights that tile both ways. `steepness` is the texels that a height of 1 stands for. */
-export function raise({ width, height, normals }: Relief, heights: Float32Array, steepness: number): void {
+export function raise({ width, height, normals }: ReliefMaps, heights: Float32Array, steepness: number): void {
   const half = steepness / 2;
   for (let y = 0, at = 0; y < height; y++) {
     const [row, above, below] = [y * width, ((y - 1) & (height - 1)) * width, ((y + 1) & (height - 1)) * width];
@@ -62,7 +62,7 @@ export function raise({ width, height, normals }: Relief, heights: Float32Array,
 export const VEIN_SLOPE = 0.012;
 
 /** Gives painted blades their relief between two columns: the veins, which are paler, lie in grooves and pass less light. */
-export function embossBlades(canvas: Canvas, relief: Relief, left: number, right: number, roughness: number): void {
+export function embossBlades(canvas: Canvas, relief: ReliefMaps, left: number, right: number, roughness: number): void {
   const { width, height, light, alpha } = canvas;
   for (let y = 1; y < height - 1; y++) {
     for (let x = left + 1, at = y * width + x; x < right - 1; x++, at++) {

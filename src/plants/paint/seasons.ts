@@ -1,9 +1,9 @@
 import { mixColours } from '../colour.js';
-import type { SEASON, Values } from '../genes/gene.js';
+import type { GeneValues, SEASON } from '../genes/gene.js';
 import type { Season } from '../options.js';
 import type { Ink } from './canvas.js';
 
-export type SeasonGenes = Values<typeof SEASON>;
+export type SeasonGenes = GeneValues<typeof SEASON>;
 
 export function witheredColour(colour: number, genes: SeasonGenes, season: Season): number {
   return season === 'winter' ? mixColours(colour, genes.winter, 0.92 * genes.shed) : colour;

@@ -13,7 +13,7 @@ import {
 import { cloud } from '../noise.js';
 import type { Season } from '../options.js';
 import type { BranchingDetail } from '../organs/branching-detail.js';
-import { type Tile, WHOLE_TEXTURE } from '../organs/organ.js';
+import { type AtlasRegion, WHOLE_TEXTURE } from '../organs/organ.js';
 import type { BranchingParts } from '../parts.js';
 import { paintBlade } from './blade.js';
 import { Canvas } from './canvas.js';
@@ -135,7 +135,7 @@ function laySnow({ canvas, relief, left, right }: Sheet, snow: number, scale: nu
 /** Paints a twig with its leaves, blossom, fruit or snow. A card made `enlarge` times larger holds more of them. */
 export function paintSpray(
   { canvas, relief }: Pick<Sheet, 'canvas' | 'relief'>,
-  tile: Tile,
+  tile: AtlasRegion,
   parts: BranchingParts,
   needles: boolean,
   season: Season,

@@ -1,6 +1,6 @@
 import { cos, sin } from '../../core/maths.js';
 import type { Canvas } from './canvas.js';
-import { normalWord, type Relief, surfaceWord, VEIN_SLOPE } from './relief.js';
+import { normalWord, type ReliefMaps, surfaceWord, VEIN_SLOPE } from './relief.js';
 
 /** A small picture of a leaf, flower or piece of twig, and how its surface leans across and along it. */
 export interface Sprite {
@@ -49,7 +49,7 @@ export interface Stamp {
 /** The part of a canvas that may be painted. `squeeze` is a pixel's height over its width. */
 export interface Sheet {
   readonly canvas: Canvas;
-  readonly relief: Relief;
+  readonly relief: ReliefMaps;
   readonly left: number;
   readonly right: number;
   readonly squeeze: number;

@@ -2,8 +2,8 @@ import { smoothstep } from '../../core/maths.js';
 import { addCloud, addNoise } from '../noise.js';
 import type { RockParts } from '../parts.js';
 import { Canvas, type Ink } from './canvas.js';
-import { cellsOver, grain, kept, type Size, type Surface, saturate, sumOver } from './grain.js';
-import { Relief, raise, surfaceWord } from './relief.js';
+import { cellsOver, grain, kept, type SurfaceTexture, saturate, sumOver, type TextureSize } from './grain.js';
+import { ReliefMaps, raise, surfaceWord } from './relief.js';
 
 /** Grey, which the vertices colour, and the crusts of lichen on it. */
 export const STONE_INK: Ink = [0xd0d0d0, 0xf4f8e4];
@@ -12,7 +12,7 @@ const EAST = grain(-0.5, [addCloud, 0.8, 6, 6, 2], [addNoise, 0.07, 70, 70, 3]);
 const SOUTH = grain(-0.5, [addCloud, 0.8, 5, 5, 0], [addNoise, 0.07, 60, 60, 6]);
 
 /** Stone breaks away in sheets, which leaves flats with a sharp step between them. */
-function stepsOver(size: Size): Float32Array {
+function stepsOver(size: TextureSize): Float32Array {
   const levels = sumOver(size, 0, [addCloud, 7, 3, 5, 4], [addCloud, 1.1, 13, 17, 1]);
   for (let at = 0; at < levels.length; at++) {
     const part = levels[at] - Math.floor(levels[at]);
@@ -21,7 +21,7 @@ function stepsOver(size: Size): Float32Array {
   return levels;
 }
 
-function cracksOver(size: Size): Float32Array {
+function cracksOver(size: TextureSize): Float32Array {
   const { edges } = cellsOver(size, [2, 3], [EAST(size), SOUTH(size)], [0.25, 0.3]);
   const open = sumOver(size, 0, [addCloud, 1, 3, 3, 7]);
   return edges.map((edge, at) => (edge < 0.02 ? smoothstep(0.02, 0, edge) * smoothstep(0.45, 0.6, open[at]) : 0));
@@ -46,8 +46,8 @@ export function paintStone(
     sharpness,
   }: Pick<RockParts['surface']['end'], 'grain' | 'cracks'> & { sharpness: number },
   size: number,
-): Surface {
-  const [canvas, relief] = [new Canvas(size, size), new Relief(size, size)];
+): SurfaceTexture {
+  const [canvas, relief] = [new Canvas(size, size), new ReliefMaps(size, size)];
   const [steps, fissures, pits, speckles, lichens] = [
     STONE.steps,
     STONE.cracks,

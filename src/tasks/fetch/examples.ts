@@ -6,7 +6,7 @@ import { texts } from '../../core/generated/places-presets.js';
 import { decodeText, fold } from '../../core/text.js';
 import { type NewFile, OutputFiles } from '../../disk/output-files.js';
 import type { Point } from '../../formats/geodesy.js';
-import { codeOf, pathError } from '../../node/files.js';
+import { pathError, systemCodeOf } from '../../node/files.js';
 import { BUILT_IN } from '../../world/recipe/built-in.js';
 import { recipeSchema } from '../../world/recipe/recipe.js';
 import { MAX_RECIPE_BYTES } from '../../world/recipe/text.js';
@@ -37,7 +37,7 @@ const RECIPE_KEYS = Object.keys(recipeSchema(BUILT_IN).shape).map(fold);
 
 async function readRecipe(path: string): Promise<{ bytes?: Uint8Array; text: string; document: Document }> {
   const bytes = await readFile(path).catch((error) =>
-    codeOf(error) === 'ENOENT' ? undefined : Promise.reject(pathError(error, path)),
+    systemCodeOf(error) === 'ENOENT' ? undefined : Promise.reject(pathError(error, path)),
   );
   const text = bytes ? decodeText(bytes) : '';
   const document: Document = parseDocument(text || 'version: 1\n');

@@ -3,8 +3,8 @@ import { InputError } from '../../core/errors.js';
 import { texts } from '../../core/generated/places-presets.js';
 import { rangeOf } from '../../core/grid.js';
 import { type NewFile, OutputFiles, writtenPaths } from '../../disk/output-files.js';
-import { type Place, type Point, survey } from '../../formats/geodesy.js';
-import { type Area, type Detail, planArea } from '../../formats/web-area.js';
+import { type EarthPlace, type Point, survey } from '../../formats/geodesy.js';
+import { type Detail, type EarthArea, planArea } from '../../formats/web-area.js';
 import { groundOfTiles } from '../../formats/web-ground.js';
 import { holdsLevels } from '../../formats/write-ground.js';
 import { folderCache } from '../../node/disk-store.js';
@@ -27,7 +27,7 @@ export interface Fetched {
   readonly height: number;
   readonly size: Point;
   readonly heightRange: Point;
-  readonly place?: Place;
+  readonly place?: EarthPlace;
   readonly zoom: number;
   readonly tiles: number;
   readonly credits: string[];
@@ -45,7 +45,7 @@ function creditsFor(url: string, credit: string | undefined): string[] {
 }
 
 /** Downloads the ground of an area and writes it, in the format that `path` names. */
-export async function fetchGround(area: Area, path: string, options: FetchOptions = {}): Promise<Fetched> {
+export async function fetchGround(area: EarthArea, path: string, options: FetchOptions = {}): Promise<Fetched> {
   holdsLevels(path);
   const output = new OutputFiles(options.force);
   await output.check(await groundPaths(path));
@@ -56,7 +56,7 @@ export async function fetchGround(area: Area, path: string, options: FetchOption
 
 /** The same, giving the files to write. */
 export async function downloadGround(
-  area: Area,
+  area: EarthArea,
   path: string,
   options: FetchOptions,
 ): Promise<{ files: NewFile[]; fetched: Fetched }> {

@@ -2,21 +2,26 @@ import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../../core/errors.js';
 import type { NewFile, OutputFiles } from '../../disk/output-files.js';
 import type { Crops } from '../../learn/dcgan/crops.js';
-import type { Runtime } from '../../learn/graph/onnx.js';
+import type { OnnxRuntime } from '../../learn/graph/onnx.js';
 import { encodeModel, loadModel, type Model, readBytes } from '../../learn/model.js';
-import { decodeCheckpoint, encodeCheckpoint, groundOf, type HistoryEntry } from '../../learn/training/checkpoint.js';
-import { openCourse } from '../../learn/training/open-course.js';
-import type { Survey } from '../../learn/training/real-ground.js';
-import { lossChart, lossTable, sampleSheet } from '../../learn/training/reports.js';
-import type { Settings } from '../../learn/training/settings.js';
+import {
+  decodeCheckpoint,
+  encodeCheckpoint,
+  groundFingerprint,
+  type HistoryEntry,
+} from '../../learn/training/checkpoint.js';
+import { openTask } from '../../learn/training/open-task.js';
+import type { TrainingGround } from '../../learn/training/real-ground.js';
+import { lossChart, lossTable, sampleContactSheet } from '../../learn/training/reports.js';
+import type { TrainingSettings } from '../../learn/training/settings.js';
 import { type Losses, Trainer } from '../../learn/training/trainer.js';
 import { nodeCodecs } from '../../node/codecs.js';
 import { nodeFiles } from '../../node/files.js';
-import { checkpointOf, lossFilesOf, runPaths, sampleSheetOf, sampleSheetsAfter } from './target.js';
+import { checkpointOf, lossFilesOf, runPaths, sampleContactSheetOf, sampleContactSheetsAfter } from './target.js';
 
 export interface RunPlan {
-  readonly settings: Settings;
-  readonly surveys: readonly Survey[];
+  readonly settings: TrainingSettings;
+  readonly surveys: readonly TrainingGround[];
   /** Of those surveys, if they are prepared already. */
   readonly crops?: Crops;
   readonly credits: readonly string[];
@@ -28,7 +33,7 @@ export interface RunPlan {
   readonly duration?: number;
   readonly checkpointEvery: number;
   readonly resume: boolean;
-  readonly runtime: Runtime;
+  readonly runtime: OnnxRuntime;
   /** Ends the run early, with a checkpoint. */
   readonly signal?: AbortSignal;
   warn(message: string): void;
@@ -50,12 +55,12 @@ const RECORD_EVERY = 25;
 export async function runTraining(plan: RunPlan): Promise<RunResult> {
   const { settings, surveys, out, output, steps, signal, duration = Number.POSITIVE_INFINITY } = plan;
   const checkpoint = checkpointOf(out);
-  const course = openCourse(settings, surveys, plan.crops);
-  const ground = groundOf(surveys);
+  const task = openTask(settings, surveys, plan.crops);
+  const ground = groundFingerprint(surveys);
   const bytes = plan.resume ? await readBytes(checkpoint, nodeFiles()) : undefined;
-  const saved = bytes && { bytes, ...decodeCheckpoint(bytes, checkpoint, course, ground) };
+  const saved = bytes && { bytes, ...decodeCheckpoint(bytes, checkpoint, task, ground) };
   const history = saved?.progress.history ?? [];
-  const trainer = new Trainer(course, plan.runtime, saved?.state, saved?.progress.step);
+  const trainer = new Trainer(task, plan.runtime, saved?.state, saved?.progress.step);
   if (trainer.step > steps) throw new InputError(`The run is at step ${trainer.step} already. Raise --steps.`);
   let savedStep = trainer.step;
   let done = trainer.step / steps;
@@ -66,7 +71,7 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
   const credits = [...new Set([...(earlierCredits ?? []), ...plan.credits])];
 
   const result = (): RunResult => {
-    const images = trainer.step * course.imagesPerStep;
+    const images = trainer.step * task.imagesPerStep;
     const training = {
       settings,
       files: surveys.map(({ landform, name }) => `${landform}=${name}`),
@@ -74,7 +79,7 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
       images,
     };
     return {
-      model: { ...course.model(trainer.state), credits, training },
+      model: { ...task.model(trainer.state), credits, training },
       steps: trainer.step,
       images,
       losses: history.at(-1),
@@ -91,7 +96,7 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
   }
   await output.check(await runPaths(out, trainer.step));
   const stale: NewFile[] = [];
-  for (const path of await sampleSheetsAfter(out, trainer.step))
+  for (const path of await sampleContactSheetsAfter(out, trainer.step))
     if (await output.owns(path)) stale.push({ path, content: null });
 
   const save = async (): Promise<void> => {
@@ -104,7 +109,7 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
     ]);
     savedStep = trainer.step;
     const reports = [
-      { path: sampleSheetOf(out, savedStep), content: sampleSheet(course, model, nodeCodecs) },
+      { path: sampleContactSheetOf(out, savedStep), content: sampleContactSheet(task, model, nodeCodecs) },
       { path: table, content: lossTable(history) },
       { path: chart, content: lossChart(history) },
     ];
@@ -125,7 +130,7 @@ export async function runTraining(plan: RunPlan): Promise<RunResult> {
       recent.push(losses);
       const elapsed = performance.now() - startTime;
       done = Math.min(1, Math.max(trainer.step / steps, elapsed / duration));
-      plan.onStep?.(trainer.step, losses, ((trainer.step - firstStep) * course.imagesPerStep * 1000) / elapsed, done);
+      plan.onStep?.(trainer.step, losses, ((trainer.step - firstStep) * task.imagesPerStep * 1000) / elapsed, done);
       // Lets signals and the progress bar's timer through.
       await setImmediate();
       const saving = done === 1 || trainer.step % plan.checkpointEvery === 0 || signal?.aborted;

@@ -5,7 +5,7 @@ import { InputError } from '../../core/errors.js';
 import { blaming } from '../../core/files.js';
 import { tilesAmong } from '../../formats/downloads.js';
 import { loadGround } from '../../formats/ground.js';
-import type { Survey } from '../../learn/training/real-ground.js';
+import type { TrainingGround } from '../../learn/training/real-ground.js';
 import { nodeCodecs } from '../../node/codecs.js';
 import { isFolder, nodeFiles } from '../../node/files.js';
 
@@ -34,9 +34,9 @@ async function parseArgument(argument: string): Promise<{ landform: string; path
 export async function loadSurveys(
   names: readonly string[],
   { inputCell, onUse, warn }: SurveyOptions,
-): Promise<{ surveys: Survey[]; credits: string[] }> {
+): Promise<{ surveys: TrainingGround[]; credits: string[] }> {
   const host = { files: nodeFiles('.', onUse), codecs: nodeCodecs };
-  const surveys: Survey[] = [];
+  const surveys: TrainingGround[] = [];
   const credits = new Set<string>();
   for (const { landform, path } of (await Promise.all(names.map(parseArgument))).flat()) {
     const { grid, voids, ...ground } = await loadGround({ path }, host);

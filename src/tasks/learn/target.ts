@@ -20,7 +20,7 @@ export function hasCheckpoint(out: string): boolean {
   return existsSync(checkpointOf(out));
 }
 
-export function sampleSheetOf(out: string, step: number): string {
+export function sampleContactSheetOf(out: string, step: number): string {
   return join(runFolder(out), `samples-${String(step).padStart(6, '0')}.png`);
 }
 
@@ -29,14 +29,14 @@ export function lossFilesOf(out: string): [table: string, chart: string] {
 }
 
 /** The sample sheets that are there, from after this step. */
-export async function sampleSheetsAfter(out: string, step: number): Promise<string[]> {
+export async function sampleContactSheetsAfter(out: string, step: number): Promise<string[]> {
   const names = await readdir(runFolder(out)).catch((): string[] => []);
   return names.filter((name) => Number(SAMPLE_SHEET.exec(name)?.[1]) > step).map((name) => join(runFolder(out), name));
 }
 
 /** Every file that a run from this step may replace. */
 export async function runPaths(out: string, step: number): Promise<string[]> {
-  return [out, checkpointOf(out), ...lossFilesOf(out), ...(await sampleSheetsAfter(out, step))];
+  return [out, checkpointOf(out), ...lossFilesOf(out), ...(await sampleContactSheetsAfter(out, step))];
 }
 
 /**

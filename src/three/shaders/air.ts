@@ -134,7 +134,7 @@ vec3 lamplight(vec3 offset, vec3 normal) {
 }
 `;
 
-export const FINISH: string = /* glsl */ `
+export const TONE_MAPPING: string = /* glsl */ `
 #include <tonemapping_fragment>
 #include <colorspace_fragment>
 `;

@@ -1,5 +1,5 @@
 import type { ShaderMaterial, Vector4 } from 'three';
-import { SIDE } from '../chunk-data.js';
+import { CHUNK_SIDE } from '../chunk-data.js';
 import type { SharedUniforms } from '../uniforms.js';
 import { AIR, FAR_SHADOW, NEAR_LIGHT, PLACE_VERTEX, VERTEX_HEAD } from './air.js';
 import { litMaterial } from './lit-material.js';
@@ -40,7 +40,7 @@ void main() {
   vec3 transformed = vec3(cell.x * metres, mix(height, foot, position.y), cell.y * metres);
   vec3 shadowSide = 0.1 * sunDirection;
   vCut = onEdge ? height - transformed.y : 0.0;
-  vMap = (2.0 * cell + 0.5) / ${SIDE}.0;
+  vMap = (2.0 * cell + 0.5) / ${CHUNK_SIDE}.0;
   vPlace = transformed + vec3(chunkFrame.x, 0.0, chunkFrame.y);
   ${PLACE_VERTEX}
   vClear = clearness(vOffset);
@@ -97,7 +97,7 @@ vec3 landColour(Spot spot, vec4 shape, vec4 tint, vec3 survey, out float sun) {
   vec4 high = paintAt(vMap, 1.0), climate = paintAt(vMap, 3.0);
   float canopy = fade(90.0, 520.0, length(vOffset));
   // Past the shadow maps, woods shade their floor and the ground beside them.
-  vec2 sunward = sunDirection.xz * 12.0 / max(sunDirection.y, 0.3) / (chunkFrame.z * ${SIDE}.0);
+  vec2 sunward = sunDirection.xz * 12.0 / max(sunDirection.y, 0.3) / (chunkFrame.z * ${CHUNK_SIDE}.0);
   float rim = paintAt(vMap + sunward, 1.0).x - high.x;
   sun = farSunlight(vOffset, 0.5, (1.0 - 0.7 * high.x * (1.0 - canopy)) * (1.0 - 0.8 * rim * (rim > 0.0 ? 1.0 : 0.5 * canopy)));
   vec3 light = vec3(0.0);

@@ -2,7 +2,7 @@ import { DoubleSide, type IUniform, ShaderMaterial } from 'three';
 import { VIEW_RINGS, VIEWS_A_ROW } from '../../plants/impostor.js';
 import { ALPHA_CUTOFF } from '../../plants/textures.js';
 import type { SharedUniforms } from '../uniforms.js';
-import { FINISH, PLACE_VERTEX } from './air.js';
+import { PLACE_VERTEX, TONE_MAPPING } from './air.js';
 import { BLEND, CUT_OUT, DITHER, GREYNESS, PLANT_FRAGMENT_HEAD, PLANT_VERTEX_HEAD } from './plant-light.js';
 
 export const RECORDS_A_ROW = 256;
@@ -153,7 +153,7 @@ void main() {
   vec3 direct = mix(1.0, unshaded(normal, vOwnSun.xyz), shape.a) * massLight(normal, vOwnRay.xyz, vOwnSun.xyz, shape.a);
   vec3 light = vShade * (0.8 + 0.45 * normal.y) + vSun * direct;
   gl_FragColor = vec4(texel.rgb * mix(vec3(1.0), vStone, greyness(1.5 * texel.rgb)) * light + vAir, cover);
-  ${FINISH}
+  ${TONE_MAPPING}
 }
 `;
 

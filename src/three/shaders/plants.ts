@@ -2,7 +2,7 @@ import { type IUniform, ShaderMaterial } from 'three';
 import { ALPHA_CUTOFF } from '../../plants/textures.js';
 import { SWAY } from '../plant-material.js';
 import type { SharedUniforms } from '../uniforms.js';
-import { FINISH, NEAR_LIGHT, PLACE_VERTEX } from './air.js';
+import { NEAR_LIGHT, PLACE_VERTEX, TONE_MAPPING } from './air.js';
 import { litMaterial } from './lit-material.js';
 import { CUT_OUT, DITHER, GREYNESS, PLANT_FRAGMENT_HEAD, PLANT_VERTEX_HEAD } from './plant-light.js';
 
@@ -128,7 +128,7 @@ void main() {
     }
   #endif
   gl_FragColor = vec4(texel.rgb * (vShade * ambient + vSun * direct * sun + lamplight(vOffset, normal)) + sheen + vAir, cover);
-  ${FINISH}
+  ${TONE_MAPPING}
 }
 `;
 

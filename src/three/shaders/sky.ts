@@ -1,6 +1,6 @@
 import { BufferGeometry, DoubleSide, Float32BufferAttribute, Mesh, ShaderMaterial } from 'three';
 import type { SharedUniforms } from '../uniforms.js';
-import { AIR, FINISH } from './air.js';
+import { AIR, TONE_MAPPING } from './air.js';
 import { WATER } from './water.js';
 
 const VERTEX = /* glsl */ `
@@ -63,7 +63,7 @@ export function createSkyPart(shared: SharedUniforms, name: keyof typeof PARTS):
 
     void main() {
       gl_FragColor = vec4(colourAlong(normalize(vRay)), 1.0);
-      ${FINISH}
+      ${TONE_MAPPING}
       gl_FragColor.rgb += (fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5) / 255.0;
     }`;
   const material = new ShaderMaterial({

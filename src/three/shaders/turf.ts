@@ -1,6 +1,6 @@
 import { DoubleSide, type IUniform, type ShaderMaterial } from 'three';
 import type { SharedUniforms } from '../uniforms.js';
-import { FINISH, NEAR_LIGHT, PLACE_VERTEX } from './air.js';
+import { NEAR_LIGHT, PLACE_VERTEX, TONE_MAPPING } from './air.js';
 import { litMaterial } from './lit-material.js';
 import { PLANT_VERTEX_HEAD } from './plant-light.js';
 import { GREENS } from './soil.js';
@@ -78,7 +78,7 @@ varying vec2 vLit;
 
 void main() {
   gl_FragColor = vec4(vShade + vSun * mix(vLit.x, nearSunlight(0.0), vLit.y) + 0.1 * lamplight(vOffset, vNormal) + vAir, 1.0);
-  ${FINISH}
+  ${TONE_MAPPING}
 }
 `;
 

@@ -8,7 +8,7 @@ import { blaming, withFile } from '../../core/files.js';
 import { type Box, shared } from '../../core/geometry.js';
 import type { ByteSource, Codecs, Files } from '../../core/host.js';
 import { jsonFields } from '../../core/text.js';
-import { extentOf, stripsOf, type Window } from '../../core/window.js';
+import { boxOfWindow, stripsOf, type Window } from '../../core/window.js';
 import { readWhole } from '../../formats/bytes.js';
 import { cutOut, type Region } from '../../formats/raster.js';
 import type { KeptInstances } from '../../level/locks/area.js';
@@ -94,7 +94,7 @@ export class BuildFiles {
   async raster(name: string, extension: 'tif' | 'png', window: Window): Promise<Float32Array> {
     const stride = Math.round(window.spacing / this.window.spacing);
     const values = new Float32Array(window.columns * window.rows);
-    for (const [path, tile] of this.tilesOf(name, extension, extentOf(window))) {
+    for (const [path, tile] of this.tilesOf(name, extension, boxOfWindow(window))) {
       const west = Math.max(window.west, Math.ceil(tile.west / stride));
       const north = Math.min(window.north, Math.floor(tile.north / stride));
       const columns =
@@ -177,7 +177,7 @@ export class BuildFiles {
         { ...window, west: x * cells, north: window.north - y * cells, columns, rows },
       ];
     });
-    return tiles.filter(([, tile]) => shared(box, extentOf(tile)));
+    return tiles.filter(([, tile]) => shared(box, boxOfWindow(tile)));
   }
 
   private async readerOf(

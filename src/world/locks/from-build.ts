@@ -4,16 +4,16 @@ import { InputError } from '../../core/errors.js';
 import { type Box, boxOf, holds, shared, widened } from '../../core/geometry.js';
 import { partIn, type Window } from '../../core/window.js';
 import { baseNameOf } from '../../formats/paths.js';
-import type { Level, Taken } from '../../level/locks/area.js';
+import { BRIDGE, FORD, LAND } from '../../level/infrastructure.js';
+import type { StoredLevel, Taken } from '../../level/locks/area.js';
 import type { LockRecipe } from '../../level/schema.js';
-import { BRIDGE, FORD, LAND } from '../../level/works.js';
 import { forSamplesNearRivers } from '../../water/carve.js';
-import { type Reach, type RiverPoint, riversOf } from '../../water/reaches.js';
+import { type RiverPoint, type RiverReach, riversOf } from '../../water/reaches.js';
 import { depthOf, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
 import { lockedRecipe } from '../recipe/named-files.js';
 import type { BuildFiles, BuiltLock } from './build-files.js';
 import { NO_INSTANCES } from './instances.js';
-import { type Extent, reachesIn, spacingWithRoom, windowRound } from './take.js';
+import { type LockArea, reachesIn, spacingWithRoom, windowRound } from './take.js';
 
 /** In metres: a build's lines are written to the millimetre, and its rivers' widths to the decimetre. */
 const [LINE_ROUNDING, WIDTH_ROUNDING] = [0.01, 0.1];
@@ -53,15 +53,15 @@ export function hasLock({ description }: BuildFiles, lock: LockRecipe): boolean 
 }
 
 /** The build cut its rivers at the lock's edge, which the next one will do for itself. */
-function rejoined(reaches: Reach[], box: Box): Reach[] {
+function rejoined(reaches: RiverReach[], box: Box): RiverReach[] {
   const isOnEdge = ([x, y]: RiverPoint): boolean =>
     holds(widened(box, LINE_ROUNDING), [x, y]) && !holds(widened(box, -LINE_ROUNDING), [x, y]);
   const placeOf = ([x, y]: RiverPoint): string => `${x} ${y}`;
   const heads = new Map(
     reaches.filter(({ points }) => isOnEdge(points[0])).map((own) => [placeOf(own.points[0]), own]),
   );
-  const taken = new Set<Reach>();
-  const extended = (reach: Reach): Reach => {
+  const taken = new Set<RiverReach>();
+  const extended = (reach: RiverReach): RiverReach => {
     const foot = placeOf(reach.points[reach.points.length - 1]);
     const next = heads.get(foot);
     if (!next || next === reach) return reach;
@@ -70,12 +70,12 @@ function rejoined(reaches: Reach[], box: Box): Reach[] {
     const rest = whole.get(next) ?? extended(next);
     return { ...rest, points: [...reach.points, ...rest.points.slice(1)] };
   };
-  const whole = new Map<Reach, Reach>();
+  const whole = new Map<RiverReach, RiverReach>();
   for (const reach of reaches) if (!taken.has(reach)) whole.set(reach, extended(reach));
   return [...whole].filter(([first]) => !taken.has(first)).map(([, reach]) => reach);
 }
 
-async function reachesOfBuild(build: BuildFiles): Promise<Reach[]> {
+async function reachesOfBuild(build: BuildFiles): Promise<RiverReach[]> {
   return (await build.features('rivers.geojson', riverSchema)).map(({ geometry, properties }) => ({
     points: geometry.coordinates.map(
       (at, i): RiverPoint => [...at, properties.widths[i], depthOf(properties.widths[i])],
@@ -107,7 +107,7 @@ function thinned({ window }: BuildFiles, stride: number): Window {
   return { spacing: stride * window.spacing, west: 0, north: rows - 1, columns, rows };
 }
 
-async function levelOf(build: BuildFiles, extent: Extent, rivers: Rivers, map: Box): Promise<Level> {
+async function levelOf(build: BuildFiles, extent: LockArea, rivers: Rivers, map: Box): Promise<StoredLevel> {
   const { description } = build;
   const spacing = spacingWithRoom({ ...extent, levels: [] }, description.spacing, map);
   const whole = thinned(build, Math.round(spacing / description.spacing));
@@ -119,7 +119,7 @@ async function levelOf(build: BuildFiles, extent: Extent, rivers: Rivers, map: B
     .map((part) => ({ ...part, spacing }));
   const picture = async (name: string): Promise<Uint8Array> => new Uint8Array(await build.raster(name, 'png', window));
   const [water, biomes] = [await build.raster('water', 'tif', window), await picture('biome')];
-  let layers: Level['layers'] = {};
+  let layers: StoredLevel['layers'] = {};
   try {
     for (const name of description.layers) layers[name] = await picture(`layers/${name}`);
   } catch (error) {
@@ -149,7 +149,7 @@ async function landOf(build: BuildFiles, grid: Window, rivers: Rivers): Promise<
   return { window, heights: await build.raster('height', 'tif', window), wet };
 }
 
-async function worksOf(
+async function infrastructureOf(
   build: BuildFiles,
   box: Box,
   entries: readonly string[],
@@ -183,7 +183,7 @@ async function worksOf(
 /** `grid` is the new world's simulation grid, `map` its bounds, and `entries` the names of its sites. */
 export async function takeFromBuild(
   build: BuildFiles,
-  extent: Extent,
+  extent: LockArea,
   grid: Window,
   map: Box,
   entries: readonly string[],
@@ -198,7 +198,7 @@ export async function takeFromBuild(
     instances: await build.instances(box),
     unthinned: NO_INSTANCES,
     rivers: reachesIn(rejoined(reaches, box), box),
-    ...(await worksOf(build, box, entries)),
+    ...(await infrastructureOf(build, box, entries)),
     land: await landOf(build, grid, rivers),
     hints: {},
   };

@@ -1,7 +1,7 @@
 import { InputError, labelled } from '../../core/errors.js';
 import { fingerprintOf } from '../../core/fingerprint.js';
 import type { Window } from '../../core/window.js';
-import type { Field, KeptArea, Lock } from '../../level/locks/area.js';
+import type { KeptArea, Lock, StoredField } from '../../level/locks/area.js';
 import { mixIn } from '../../level/locks/blend.js';
 import type { OldWorld } from '../../level/locks/drainage.js';
 import { contentKey, haveSameBits } from '../../level/locks/file.js';
@@ -12,8 +12,8 @@ import type { PlannedLock } from '../plan/level-plan.js';
 import { type Plan, planWorld } from '../plan/plan.js';
 import type { Session } from '../session.js';
 import type { WorldPass } from '../terrain.js';
-import { Keeper } from './keeper.js';
-import { biomeNamesOf, type Generated } from './take.js';
+import { LockResolver } from './resolver.js';
+import { biomeNamesOf, type SourceWorld } from './take.js';
 
 const DEEPEST_LOCKS = 8;
 
@@ -30,7 +30,7 @@ export interface Locked {
 /** What the worlds that locks keep to share with the one on show. */
 export interface Nesting {
   readonly depth: number;
-  readonly known: Map<string, Generated>;
+  readonly known: Map<string, SourceWorld>;
   /** That of the output. */
   readonly spacing: number;
 }
@@ -50,7 +50,7 @@ export async function openLocks(
     warn: (): void => {},
     report: (): void => session.report({ step: 'locks', fraction: 0 }),
   };
-  const generate = ({ label, readRecipe }: PlannedLock): Promise<Generated> =>
+  const generate = ({ label, readRecipe }: PlannedLock): Promise<SourceWorld> =>
     labelled(label, async () => {
       if (depth === DEEPEST_LOCKS)
         throw new InputError(`locks may keep to recipes with locks only ${DEEPEST_LOCKS} deep.`);
@@ -60,18 +60,18 @@ export async function openLocks(
         const old = await planWorld(recipe, quiet);
         known.set(key, { plan: old, pass: await run(old, quiet, { ...nesting, depth: depth + 1 }) });
       }
-      return known.get(key) as Generated;
+      return known.get(key) as SourceWorld;
     });
-  const keeper = new Keeper(plan, session, spacing, generate);
+  const resolver = new LockResolver(plan, session, spacing, generate);
   const areas: KeptArea[] = [];
-  for (const lock of plan.level.locks) areas.push(await keeper.areaFor(lock));
+  for (const lock of plan.level.locks) areas.push(await resolver.areaFor(lock));
   const palette = { biomeNames: biomeNamesOf(plan), season: plan.recipe.season };
   const locks = plan.level.locks.map(({ box, blend }, index): Lock => {
     const { levels, instances, unthinned, sites, roads, blend: stored } = areas[index];
     return { box, blend: Math.min(blend, stored), levels, instances, unthinned, sites, roads, palette };
   });
   const key = contentKey([locks.map(({ box, blend }) => [box, blend]), areas], session.host.codecs);
-  return { locks, areas, key, store: () => keeper.store() };
+  return { locks, areas, key, store: () => resolver.store() };
 }
 
 export function keptRivers({ rivers }: KeptArea): Rivers {
@@ -90,7 +90,7 @@ export function keptRivers({ rivers }: KeptArea): Rivers {
 /** The worlds that the locks keep to, each once, on the new one's simulation grid. `groundOf` picks their ground. */
 export function oldWorldsOf(
   { locks, areas }: Locked,
-  groundOf: (area: KeptArea) => Field,
+  groundOf: (area: KeptArea) => StoredField,
   widening: number,
   window: Window,
 ): OldWorld[] {

@@ -13,10 +13,14 @@ const FINE_LEVEL = 3;
 
 /** The release, and a fingerprint of an area's ground and water: all of it coarsely, and its middle in detail. */
 export function stampOf(terrain: ShapedTerrain, area: Box): string {
-  const { size, relief, works } = terrain;
+  const { size, relief, infrastructure } = terrain;
   const box = shared(area, [0, 0, ...size]) ?? area;
   // The output's resolution and the plinths of buildings have no say.
-  const bare = { ...terrain, widestBeds: relief.spacing, works: works && { sites: works.sites, ways: works.ways } };
+  const bare = {
+    ...terrain,
+    widestBeds: relief.spacing,
+    infrastructure: infrastructure && { sites: infrastructure.sites, ways: infrastructure.ways },
+  };
   const fine = relief.spacing / powerOfTwo(FINE_LEVEL);
   let coarse = fine;
   while (Math.max(box[2] - box[0], box[3] - box[1]) > MOST_CELLS * coarse) coarse *= 2;

@@ -4,14 +4,14 @@ import type { Grid } from '../../core/grid.js';
 import { powerOfTwo } from '../../core/maths.js';
 import { windowOf } from '../../core/resample.js';
 import { grow, type Size, stripsOf, type Window, windowOn, windowOver } from '../../core/window.js';
-import type { Level, Taken } from '../../level/locks/area.js';
+import type { StoredLevel, Taken } from '../../level/locks/area.js';
 import { FEATHER } from '../../level/locks/paint.js';
 import { hasSpacing, nearestIn } from '../../level/locks/samples.js';
 import { SURFACES } from '../../level/schema.js';
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { spendBudget } from '../../scatter/budget.js';
 import { Pyramid } from '../../terrain/pyramid.js';
-import { type Reach, reachesOf } from '../../water/reaches.js';
+import { type RiverReach, reachesOf } from '../../water/reaches.js';
 import { RIVER_ENDS } from '../../water/rivers.js';
 import { withoutMargin } from '../../water/shaped-window.js';
 import type { Plan } from '../plan/plan.js';
@@ -22,13 +22,13 @@ import { placerOf } from '../window/placement.js';
 import { shapeWindow } from '../window/window-pass.js';
 import { byName } from './instances.js';
 
-export interface Generated {
+export interface SourceWorld {
   readonly plan: Plan;
   readonly pass: WorldPass;
 }
 
 /** An area within the map, and the width round it that is blended. */
-export type Extent = Pick<Taken, 'box' | 'blend'>;
+export type LockArea = Pick<Taken, 'box' | 'blend'>;
 
 /** Samples round a window, which interpolation and the paint's feather read. */
 const RIM = FEATHER + 1;
@@ -56,7 +56,7 @@ export function biomeNamesOf({ types }: Pick<Plan, 'types'>): string[] {
   return names;
 }
 
-export function reachesIn(reaches: readonly Reach[], box: Box): Taken['rivers'] {
+export function reachesIn(reaches: readonly RiverReach[], box: Box): Taken['rivers'] {
   return reaches
     .filter(({ points }) => shared(box, boxOf(points.map(([x, y]) => [x, y]))))
     .map(({ points, discharge, end }) => ({
@@ -67,21 +67,21 @@ export function reachesIn(reaches: readonly Reach[], box: Box): Taken['rivers'] 
 }
 
 /** Takes areas of an old world for a new one, which has the simulation grid `grid` and the bounds `map`. */
-export class Taker {
+export class AreaSampler {
   private readonly pyramid: Pyramid;
 
   constructor(
-    private readonly old: Generated,
+    private readonly old: SourceWorld,
     private readonly grid: Window,
     private readonly map: Box,
   ) {
     this.pyramid = new Pyramid(old.pass.terrain.relief);
   }
 
-  area(extent: Extent): Taken {
+  area(extent: LockArea): Taken {
     const { box, blend } = extent;
     const { terrain, layers } = this.old.pass;
-    const { sites = [], ways = [] } = terrain.works ?? {};
+    const { sites = [], ways = [] } = terrain.infrastructure ?? {};
     const spacings = Array.from(
       { length: HALVINGS + 1 + DOUBLINGS },
       (_, index) => (this.grid.spacing * powerOfTwo(index)) / powerOfTwo(HALVINGS),
@@ -114,7 +114,7 @@ export class Taker {
     return { ...area, levels: levels.sort((a, b) => a.window.spacing - b.window.spacing) };
   }
 
-  level({ box, blend }: Extent, spacing: number, isExtra: boolean): Level {
+  level({ box, blend }: LockArea, spacing: number, isExtra: boolean): StoredLevel {
     const { plan, pass } = this.old;
     const [window, wide] = [0, blend].map((margin) => windowRound(box, margin, spacing, this.map));
     const [heights, water] = [0, 1].map(() => new Float32Array(samplesIn(window)));
@@ -161,7 +161,7 @@ export class Taker {
   }
 
   /** With these, a lock that keeps to an unchanged recipe changes nothing round it. */
-  private hints({ box, blend }: Extent): Taken['hints'] {
+  private hints({ box, blend }: LockArea): Taken['hints'] {
     const { hints, terrain } = this.old.pass;
     const entries = hints.map(({ rule: { hint, widening, drains }, grid }) => {
       // Water is followed over the whole map.
@@ -173,7 +173,7 @@ export class Taker {
     return Object.fromEntries(entries);
   }
 
-  private samplesAt({ box, blend }: Extent, spacing: number): number {
+  private samplesAt({ box, blend }: LockArea, spacing: number): number {
     return samplesIn(windowRound(box, blend, spacing, this.map));
   }
 }

@@ -6,7 +6,7 @@ import { fold } from '../../core/text.js';
 import { type Size, sizeOf, type Window } from '../../core/window.js';
 import type { Ground } from '../../formats/ground.js';
 import { type GeoLine, readLines } from '../../level/geojson.js';
-import { type Gait, gaitOf } from '../../level/passable.js';
+import { type Mobility, mobilityOf } from '../../level/passable.js';
 import type { DrawnRiver } from '../../level/rivers/drawn-rivers.js';
 import { meandering } from '../../level/rivers/meanders.js';
 import { clipped } from '../../level/roads/curve.js';
@@ -39,7 +39,7 @@ export interface PlannedLock {
 /** A recipe's sites, roads, rivers and locks, checked, with their files read. */
 export interface LevelPlan {
   readonly symmetry: Symmetry | null;
-  readonly gait: Gait;
+  readonly mobility: Mobility;
   readonly sites: readonly SiteRecipe[];
   readonly roads: readonly PlannedRoad[];
   /** These two hold every player's. */
@@ -126,8 +126,8 @@ export async function planLevel(
   const size = sizeOf(window);
   const symmetry = symmetryOf(recipe.symmetry, size);
   checkSites(recipe.sites, recipe.size, symmetry?.turns.length ?? 1);
-  const gait = gaitOf(recipe, recipe.output.walkableSlope, size);
-  if (gait.connects && recipe.sites.length === 0)
+  const mobility = mobilityOf(recipe, recipe.output.walkableSlope, size);
+  if (mobility.connects && recipe.sites.length === 0)
     session.warn('connect has nothing to join, since the recipe has no sites.');
 
   const unusable = new Set<string>();
@@ -189,7 +189,7 @@ export async function planLevel(
   }
   return {
     symmetry,
-    gait,
+    mobility,
     sites: recipe.sites.map((site, index) => withKnownBiomes(site, index, biomes)),
     roads,
     rivers: rivers.flatMap(({ label, points, width, meanders }) =>

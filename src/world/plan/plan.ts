@@ -7,7 +7,7 @@ import { type Size, sizeOf, type Window, windowOver } from '../../core/window.js
 import type { Ground } from '../../formats/ground.js';
 import type { Registry } from '../../graph/registry.js';
 import { lengthFault, resolveStroke } from '../../sculpt/stroke.js';
-import type { Layer, Mask } from '../../terrain/base.js';
+import type { BaseLayer, Mask } from '../../terrain/base.js';
 import type { Example } from '../../terrain/refine.js';
 import { type BiomeType, resolveBiomes } from '../recipe/biome-types.js';
 import { IneffectiveKeys, ineffectiveWarnings } from '../recipe/ineffective/keys.js';
@@ -17,7 +17,7 @@ import type { Session } from '../session.js';
 import { type PlannedStep, planSteps } from '../steps.js';
 import { type LevelPlan, planLevel } from './level-plan.js';
 import { planScatter, type ScatterPlan } from './scatter-plan.js';
-import { placeOf, Sources } from './sources.js';
+import { keyOfSource, Sources } from './sources.js';
 
 export const DEFAULT_SIZE: number = 8000;
 const MOST_FROM_A_FILE = 32_769;
@@ -33,7 +33,7 @@ export interface Plan {
   readonly table: ReturnType<typeof resolveBiomes>['table'];
   readonly types: readonly BiomeType[];
   /** These three hold their recipes and their sources' fingerprints, so their JSON changes whenever they do. */
-  readonly layers: readonly Layer[];
+  readonly layers: readonly BaseLayer[];
   readonly shield: Mask | null;
   readonly examples: ReadonlyMap<string, Example>;
   readonly steps: readonly PlannedStep[];
@@ -122,9 +122,9 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     });
   };
 
-  const layers: Layer[] = [];
+  const layers: BaseLayer[] = [];
   for (const [index, { mask, ...layer }] of stack.entries()) {
-    const place = placeOf(['base', index]);
+    const place = keyOfSource(['base', index]);
     const source = await open(layer, place, index === 0 ? 'base' : 'layer');
     layers.push({ ...layer, source, mask: mask && { ...mask, source: await open(mask, `${place}.mask`, 'mask') } });
   }

@@ -8,7 +8,7 @@ import { parseDna } from '../../plants/dna.js';
 import { dnaFromBytes, MAX_DNA_BYTES } from '../../plants/dna-binary.js';
 import type { Dna } from '../../plants/dna-schema.js';
 import { makeSeed } from '../../plants/seed.js';
-import { type Entry, findName, isDnaPath } from '../../scatter/catalogue.js';
+import { type AssetEntry, findName, isDnaPath } from '../../scatter/catalogue.js';
 import type { Rules } from '../../scatter/rules.js';
 import { ScatterFault } from '../../scatter/schema.js';
 import type { Mask } from '../../terrain/base.js';
@@ -21,7 +21,7 @@ const MAX_MODEL_BYTES = 256 << 20;
 
 /** An asset with its species or its model's bytes; a mere name has neither. */
 export interface LoadedAsset {
-  readonly entry: Entry;
+  readonly entry: AssetEntry;
   readonly plant?: string | Dna;
   readonly model?: Uint8Array;
 }

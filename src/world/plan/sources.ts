@@ -10,7 +10,7 @@ import type { SourceRecipe } from '../recipe/source-schema.js';
 import { SourceMemory } from './source-memory.js';
 
 /** What a source's default seed comes from, and what messages call it. */
-export function placeOf(path: readonly (string | number)[]): string {
+export function keyOfSource(path: readonly (string | number)[]): string {
   return path.reduce<string>((place, step) => {
     if (typeof step === 'number') return step === 0 ? place : `${place}[${step}]`;
     return place ? `${place}.${step}` : step;

@@ -1,16 +1,16 @@
 import { type Box, shared, widened } from '../../core/geometry.js';
-import { extentOf, partIn, type Window } from '../../core/window.js';
-import type { Tile } from '../../scatter/habitat.js';
+import { boxOfWindow, partIn, type Window } from '../../core/window.js';
+import type { HabitatTile } from '../../scatter/habitat.js';
 import { type Patch, patchedAt } from '../../sculpt/patch.js';
-import { tileWindows } from '../../sculpt/tiles.js';
+import { tileWindows } from '../../sculpt/sparse-layers.js';
 
 const FINEST_LEVEL = 8;
 /** Cells along a side of the buckets into which a window's patches are sorted. */
 const BUCKET = 2;
 
 /** Under a stroke too small for the lattice, rules read ground fine enough to show it. */
-export function finerUnderStrokes(patches: readonly (Patch | null)[], window: Window): Tile['finer'] {
-  const extent = extentOf(window);
+export function finerUnderStrokes(patches: readonly (Patch | null)[], window: Window): HabitatTile['finer'] {
+  const extent = boxOfWindow(window);
   const across = Math.ceil(window.columns / BUCKET);
   const indexOf = (metres: number, axis: number): number =>
     Math.floor((metres - extent[axis]) / (BUCKET * window.spacing));
@@ -27,7 +27,7 @@ export function finerUnderStrokes(patches: readonly (Patch | null)[], window: Wi
   for (const patch of patches) {
     if (!patch || window.spacing <= 3 * patch.spacing || !partIn(window, widened(patch.box, window.spacing))) continue;
     for (const tile of tileWindows(patch.tiles, patch.spacing)) {
-      const part = shared(widened(extentOf(tile), patch.spacing), extent);
+      const part = shared(widened(boxOfWindow(tile), patch.spacing), extent);
       if (part) add(patch, part);
     }
   }

@@ -1,6 +1,6 @@
 import { grow } from '../../core/window.js';
 import { keepPaint } from '../../level/locks/paint.js';
-import { paintWorks } from '../../level/roads/road-cover.js';
+import { paintInfrastructure } from '../../level/roads/road-cover.js';
 import { type Painted, paintGround } from '../../materials/paint.js';
 import { MARGIN, type Shaped } from '../../water/shaped-window.js';
 import type { ShapedTerrain } from '../terrain.js';
@@ -8,7 +8,7 @@ import type { ShapedTerrain } from '../terrain.js';
 /** The biomes and paint layers of a shaped window, without its margin: the ground's own, then roads, sites and locks. */
 export function paintWindow(terrain: ShapedTerrain, shaped: Shaped): Painted {
   const [painted, inner] = [paintGround(terrain, shaped), grow(shaped.window, -MARGIN)];
-  if (terrain.works) paintWorks(terrain.works, painted.layers, inner);
+  if (terrain.infrastructure) paintInfrastructure(terrain.infrastructure, painted.layers, inner);
   for (const lock of terrain.locks) keepPaint(painted, inner, lock);
   return painted;
 }

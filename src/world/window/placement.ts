@@ -1,8 +1,8 @@
 import type { Window } from '../../core/window.js';
 import { SNOW_LINES } from '../../materials/cover.js';
 import type { Bounds } from '../../scatter/clearings.js';
-import { type GroundReader, Habitat, type Land } from '../../scatter/habitat.js';
-import { type Instances, seat } from '../../scatter/instances.js';
+import { type GroundReader, type HabitatLayers, HabitatTiles } from '../../scatter/habitat.js';
+import { type Instances, seatInstances } from '../../scatter/instances.js';
 import { Placer } from '../../scatter/placer.js';
 import { Trace } from '../../scatter/trace.js';
 import { originalSpacing } from '../../terrain/detail.js';
@@ -32,21 +32,24 @@ export function placerOf(
   terrain: Terrain,
   pyramid: Pyramid = new Pyramid(terrain.relief),
   trace: Trace = new Trace(),
-  habitat?: Habitat,
+  habitat?: HabitatTiles,
 ): Placer {
   const { rules, land } = terrain.scatter;
   const locks = terrain.locks.map((lock) => ({ ...lock, palette: null }));
   const summer = { ...terrain, locks, cover: { ...terrain.cover, snowLine: SNOW_LINES.summer } };
-  const unbuilt = { ...terrain, works: terrain.works && { ...terrain.works, plinths: undefined } };
+  const unbuilt = {
+    ...terrain,
+    infrastructure: terrain.infrastructure && { ...terrain.infrastructure, plinths: undefined },
+  };
   const read: GroundReader = (window) => {
-    const shaped = shapeWindow(terrain.works?.plinths ? unbuilt : terrain, window, pyramid);
+    const shaped = shapeWindow(terrain.infrastructure?.plinths ? unbuilt : terrain, window, pyramid);
     return {
       heights: withoutMargin(shaped.heights, shaped.window),
       ...paintWindow(summer, shaped),
       finer: finerUnderStrokes(terrain.patches, window),
     };
   };
-  const habitatOn = (own: Land): Habitat => new Habitat(own, rules.clearings, read);
+  const habitatOn = (own: HabitatLayers): HabitatTiles => new HabitatTiles(own, rules.clearings, read);
   const unlocked = { ...land, arrangement: land.arrangement && { ...land.arrangement, locked: [] } };
   const openSower = (): Placer => new Placer(rules, habitatOn(unlocked), trace);
   const kept = locks.length > 0 ? keptInstances(locks, rules, openSower) : undefined;
@@ -54,7 +57,7 @@ export function placerOf(
 }
 
 /** The ground whose instances belong to a strip of a raster: the cells south of its rows, within the raster's `limits`. */
-export function boundsOfStrip({ spacing, north, rows }: Window, [west, south, east]: Bounds): Bounds {
+export function boxOfStrip({ spacing, north, rows }: Window, [west, south, east]: Bounds): Bounds {
   return [west, Math.max(south, (north - rows) * spacing), east, north * spacing];
 }
 
@@ -82,7 +85,7 @@ export function seatAll(instances: Instances, terrain: Terrain, spacing: number,
     const [west, south, east, north] = box;
     const window = { spacing, west, north: north + 1, columns: east - west + 2, rows: north - south + 2 };
     const shaped = shapeWindow(terrain, window, pyramid);
-    seat(instances, terrain.scatter.rules.assets, shaped.window, shaped.heights, which);
+    seatInstances(instances, terrain.scatter.rules.assets, shaped.window, shaped.heights, which);
   }
   return instances;
 }

@@ -1,8 +1,8 @@
 import { copyPart, grow, partIn, rowStart, type Window } from '../../core/window.js';
 import { keptIn } from '../../level/locks/samples.js';
-import { cutWorks } from '../../level/roads/earthworks.js';
+import { cutInfrastructure } from '../../level/roads/earthworks.js';
 import { blendPads } from '../../level/sites/pads.js';
-import type { Survey } from '../../level/survey.js';
+import type { FinishedGround } from '../../level/survey.js';
 import { Pyramid } from '../../terrain/pyramid.js';
 import { type Carved, carve, type Flooded } from '../../water/carve.js';
 import { MARGIN, type Shaped, withoutMargin } from '../../water/shaped-window.js';
@@ -35,9 +35,9 @@ export function shapeWindow(
 ): Shaped {
   const wider = grow(window, MARGIN);
   const heights = groundIn(terrain, wider, pyramid);
-  const { works, locks } = terrain;
+  const { infrastructure, locks } = terrain;
   const spacing = Math.min(window.spacing, terrain.widestBeds);
-  if (works) blendPads(works.sites, heights, wider, spacing, terrain.waters.rivers);
+  if (infrastructure) blendPads(infrastructure.sites, heights, wider, spacing, terrain.waters.rivers);
   const kept = locks.flatMap((lock) => {
     const [near, part] = [partIn(grow(wider, 1), lock.box), partIn(wider, lock.box)];
     return near ? [{ near, part, old: keptIn(lock, near, terrain.waters.rivers) }] : [];
@@ -50,7 +50,7 @@ export function shapeWindow(
     for (const { part, old } of among) if (part) copyPart(pick(old), old.window, values, wider, part);
   };
   const build = (ground: Float32Array, flooded: Carved): void => {
-    if (works) cutWorks(works, ground, flooded, wider, spacing);
+    if (infrastructure) cutInfrastructure(infrastructure, ground, flooded, wider, spacing);
     keepLocked(ground, (old) => old.heights);
   };
   const { surface, kinds } = carve(heights, wider, terrain.waters, terrain.heightRange, build, (flooded) => {
@@ -64,7 +64,7 @@ export function shapeWindow(
   return { window: wider, heights, water: surface, kinds };
 }
 
-export function surveyOf(terrain: ShapedTerrain, window: Window): Survey {
+export function surveyOf(terrain: ShapedTerrain, window: Window): FinishedGround {
   const shaped = shapeWindow(terrain, window, pyramidOf(terrain));
   const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
   return { window, heights, water };

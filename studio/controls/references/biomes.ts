@@ -1,14 +1,14 @@
 import { type BiomeTable, biomeAt } from '../../../src/climate/whittaker.js';
-import { BY_BIOME, defaultPlacement, findName, LEVELS, withStandIns } from '../../../src/scatter/catalogue.js';
+import { BY_BIOME, defaultPlacement, findName, RULE_LEVELS, withStandIns } from '../../../src/scatter/catalogue.js';
 import type { AssetRecipe } from '../../../src/scatter/schema.js';
 import { climateOf, defaultBiomeNames, resolveBiomes, standInsOf } from '../../../src/world/recipe/biome-types.js';
 import { isMapping, type Path } from '../../../src/world/recipe/check.js';
-import { valueAt } from '../../state/values.js';
+import { valueAtPath } from '../../state/values.js';
 import type { Draft } from './draft.js';
 
 /** The places in `scatter` that list biomes, or give an amount for each. */
 function placesByBiome(draft: Draft): Path[] {
-  return LEVELS.flatMap((level) =>
+  return RULE_LEVELS.flatMap((level) =>
     draft.names('scatter', level).flatMap((name) => BY_BIOME.map((key) => ['scatter', level, name, key])),
   );
 }
@@ -32,12 +32,12 @@ function handOver(draft: Draft, gone: string, heir: string): void {
 /** A new biome gets the default plants of its climate, even where the recipe has its own table for them. */
 function plant(draft: Draft, name: string, like: string): void {
   for (const path of placesByBiome(draft)) {
-    const [, level, node, key] = path as [string, (typeof LEVELS)[number], string, (typeof BY_BIOME)[number]];
+    const [, level, node, key] = path as [string, (typeof RULE_LEVELS)[number], string, (typeof BY_BIOME)[number]];
     const given = draft.at(...path);
-    const hasIt = Array.isArray(given) ? given.includes(name) : valueAt(given, [name]) !== undefined;
+    const hasIt = Array.isArray(given) ? given.includes(name) : valueAtPath(given, [name]) !== undefined;
     if (typeof given !== 'object' || hasIt || !findName(node, Object.keys(defaultPlacement()[level]))) continue;
     const extended = withStandIns({ node: { [key]: given } as AssetRecipe }, [[name, like]]).node[key];
-    if (valueAt(extended, [name]) !== 0) draft.set(path, extended);
+    if (valueAtPath(extended, [name]) !== 0) draft.set(path, extended);
   }
 }
 

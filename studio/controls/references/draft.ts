@@ -1,7 +1,7 @@
-import type { Site } from '../../../src/level/works.js';
+import type { Site } from '../../../src/level/infrastructure.js';
 import { isMapping, type Path } from '../../../src/world/recipe/check.js';
 import type { CheckedRecipe } from '../../../src/world/recipe/recipe.js';
-import { valueAt, withValue } from '../../state/values.js';
+import { valueAtPath, withValue } from '../../state/values.js';
 
 /** An edit on its way to the recipe. It may name things that are no longer there, so it cannot be checked yet. */
 export class Draft {
@@ -16,7 +16,7 @@ export class Draft {
   ) {}
 
   at(...path: Path): unknown {
-    return valueAt(this.written, path);
+    return valueAtPath(this.written, path);
   }
 
   list<Item>(...path: Path): Item[] {

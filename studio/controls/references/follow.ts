@@ -1,8 +1,8 @@
 // Parts of a recipe name each other. When a control renames or removes one, whatever names it follows in the same step.
-import type { Site } from '../../../src/level/works.js';
+import type { Site } from '../../../src/level/infrastructure.js';
 import type { Path } from '../../../src/world/recipe/check.js';
-import type { Values } from '../../state/recipe.js';
-import { valueAt, withValue } from '../../state/values.js';
+import type { RecipeValues } from '../../state/recipe.js';
+import { valueAtPath, withValue } from '../../state/values.js';
 import { followBiomes } from './biomes.js';
 import { Draft } from './draft.js';
 import { followPlacement } from './placement.js';
@@ -10,7 +10,7 @@ import { followSites } from './sites.js';
 
 /** The recipe with a value put in, and notes on what else that changed. `sites` are those of the world on show. */
 export function withReferences(
-  { written, checked }: Values,
+  { written, checked }: RecipeValues,
   path: Path,
   value: unknown,
   sites: readonly Site[] = [],
@@ -19,7 +19,7 @@ export function withReferences(
   if (path[0] === 'sites' || path[0] === 'symmetry') followSites(draft, path);
   if (path[0] === 'biomes') followBiomes(draft);
   // Where a name is typed, a wrong one must be refused, and not tidied away.
-  const isRemoval = value === undefined && path.length <= 3 && valueAt(written, path) !== undefined;
+  const isRemoval = value === undefined && path.length <= 3 && valueAtPath(written, path) !== undefined;
   if (path[0] === 'scatter' && (isRemoval || path[1] === 'defaults')) followPlacement(draft);
   return draft;
 }

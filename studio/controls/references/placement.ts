@@ -1,11 +1,11 @@
-import { defaultPlacement, findName, LEVELS, type Level, writtenAt } from '../../../src/scatter/catalogue.js';
+import { defaultPlacement, findName, RULE_LEVELS, type RuleLevel, writtenAt } from '../../../src/scatter/catalogue.js';
 import type { AssetRecipe } from '../../../src/scatter/schema.js';
 import { isOn, type Path } from '../../../src/world/recipe/check.js';
-import { valueAt } from '../../state/values.js';
+import { valueAtPath } from '../../state/values.js';
 import type { Draft } from './draft.js';
 
 function nodePaths(draft: Draft): Path[] {
-  return LEVELS.flatMap((level) => draft.names('scatter', level).map((name) => ['scatter', level, name]));
+  return RULE_LEVELS.flatMap((level) => draft.names('scatter', level).map((name) => ['scatter', level, name]));
 }
 
 function hasDefaults(draft: Draft): boolean {
@@ -13,7 +13,7 @@ function hasDefaults(draft: Draft): boolean {
 }
 
 /** Whether a name stands for anything at these levels. */
-function isKnown(draft: Draft, name: unknown, levels: readonly Level[] = LEVELS): boolean {
+function isKnown(draft: Draft, name: unknown, levels: readonly RuleLevel[] = RULE_LEVELS): boolean {
   const names = levels.flatMap((level) => [
     ...draft.names('scatter', level),
     ...(level === 'classes' || hasDefaults(draft) ? Object.keys(defaultPlacement()[level]) : []),
@@ -47,7 +47,8 @@ function leaveParents(draft: Draft, path: Path): void {
 }
 
 function dropRules(draft: Draft, path: Path): void {
-  const hasTarget = (rule: unknown): boolean => isKnown(draft, valueAt(rule, ['repel']) ?? valueAt(rule, ['attract']));
+  const hasTarget = (rule: unknown): boolean =>
+    isKnown(draft, valueAtPath(rule, ['repel']) ?? valueAtPath(rule, ['attract']));
   if (draft.keep([...path, 'rules'], hasTarget)) draft.notes.add('Rules towards what has gone were removed.');
   const mask = draft.at(...path, 'mask');
   if (mask === undefined || findName(String(mask), draft.names('scatter', 'masks'))) return;

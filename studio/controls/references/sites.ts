@@ -3,7 +3,7 @@ import { type SiteRecipe, type SymmetryRecipe, symmetrySchema } from '../../../s
 import { entryName } from '../../../src/level/sites/search.js';
 import { namePads } from '../../../src/level/sites/sites.js';
 import type { Path } from '../../../src/world/recipe/check.js';
-import { valueAt } from '../../state/values.js';
+import { valueAtPath } from '../../state/values.js';
 import { matchItems } from '../items.js';
 import type { Draft } from './draft.js';
 
@@ -19,7 +19,7 @@ interface Pad {
 }
 
 function entryOf(site: unknown): Entry {
-  return Object.fromEntries(['name', 'at', 'count'].map((key) => [key, valueAt(site, [key])]));
+  return Object.fromEntries(['name', 'at', 'count'].map((key) => [key, valueAtPath(site, [key])]));
 }
 
 function padsOf(

@@ -2,7 +2,7 @@
 import type { CheckedRecipe } from '../../../src/world/recipe/recipe.js';
 import { versionOf } from '../version.js';
 import { type Edit, editsSince, type History, type Typed, withoutSteps, withStep } from './history.js';
-import { replay } from './merge.js';
+import { reapply } from './merge.js';
 
 /** Each may cost a generation to try. */
 const MOST_SUSPECTS = 20;
@@ -17,8 +17,8 @@ function typedAgain({ text, typed }: History, edits: readonly Edit[], fault: str
   if (edits.length === 0) return typed;
   // What has been typed since has those edits in it already.
   if (typed)
-    return { ...typed, base: edits.reduceRight((base, { before, after }) => replay(after, before, base), typed.base) };
-  return { text: edits.reduce((all, { before, after }) => replay(before, after, all), text), base: text, fault };
+    return { ...typed, base: edits.reduceRight((base, { before, after }) => reapply(after, before, base), typed.base) };
+  return { text: edits.reduce((all, { before, after }) => reapply(before, after, all), text), base: text, fault };
 }
 
 /**
@@ -36,7 +36,7 @@ export async function blame(
   let kept = withoutSteps(history, edits.length);
   const takenBack: Edit[] = [];
   for (const [index, edit] of edits.entries()) {
-    const text = replay(edit.before, edit.after, kept.text);
+    const text = reapply(edit.before, edit.after, kept.text);
     const { label, author, typed } = history.undo[history.undo.length - edits.length + index];
     if (text !== kept.text && (text === history.text || !(await works(versionOf(text).checked)))) takenBack.push(edit);
     else if (text !== kept.text || typed !== undefined) {

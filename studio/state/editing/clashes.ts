@@ -1,10 +1,10 @@
 // Merges that need the user's word. The merge fails and asks; once the user has chosen, it is made again.
 import { type Signal, signal } from '@preact/signals';
 import { Clashes, type Fork, mergeRecipes, type Side } from './merge.js';
-import type { Clash } from './merge-values.js';
+import type { MergeConflict } from './merge-values.js';
 
 export interface Question {
-  readonly clashes: readonly Clash[];
+  readonly clashes: readonly MergeConflict[];
   /** What each side is called, as in "The studio" and "world.yaml". */
   readonly names: Readonly<Record<Side, string>>;
   /** Takes a side for each clash. */
@@ -35,7 +35,7 @@ export class Merger {
     this.question.value = null;
   }
 
-  private ask(clashes: readonly Clash[], names: Question['names']): void {
+  private ask(clashes: readonly MergeConflict[], names: Question['names']): void {
     if (JSON.stringify(clashes) === JSON.stringify(this.question.peek()?.clashes)) return;
     const answer = (sides: readonly Side[]): void => {
       for (const [index, side] of sides.entries()) this.chosen.set(JSON.stringify(clashes[index]), side);

@@ -17,7 +17,7 @@ export type Author = 'studio' | 'editor' | 'outside';
 /** Only the changed part of the text is kept, since a recipe may be half a megabyte. */
 type Patch = readonly [start: number, removed: number, inserted: string];
 
-export interface Step {
+export interface HistoryStep {
   /** What was done, as in "the grow stroke". */
   readonly label: string;
   readonly author: Author;
@@ -31,14 +31,14 @@ export interface History {
   readonly text: string;
   readonly typed: Typed | null;
   /** In both lists the last step is the next to be taken. */
-  readonly undo: readonly Step[];
-  readonly redo: readonly Step[];
+  readonly undo: readonly HistoryStep[];
+  readonly redo: readonly HistoryStep[];
   /** Random, and new whenever the steps change, so that two copies can be compared at once. */
   readonly stamp: string;
 }
 
 /** A step with the whole text on both sides. */
-export interface Edit extends Pick<Step, 'label' | 'author'> {
+export interface Edit extends Pick<HistoryStep, 'label' | 'author'> {
   readonly before: string;
   readonly after: string;
 }
@@ -66,7 +66,7 @@ export function newHistory(text: string): History {
 }
 
 /** One more step, which leads to `text`. With `typed`, the step also puts that in the editor. */
-export function withStep(history: History, text: string, step: Omit<Step, 'patch'>): History {
+export function withStep(history: History, text: string, step: Omit<HistoryStep, 'patch'>): History {
   const { label, author, typed } = step;
   const swapped = typed === undefined ? {} : { typed: history.typed };
   return {

@@ -2,17 +2,17 @@
 import { diffIndices } from 'node-diff3';
 import { fold } from '../../../src/core/text.js';
 import { isMapping, type Path } from '../../../src/world/recipe/check.js';
-import { isSame, valueAt } from '../values.js';
+import { isSame, valueAtPath } from '../values.js';
 
 /** A place that both sides changed, to different values. Undefined stands for a value that was removed. */
-export interface Clash {
+export interface MergeConflict {
   readonly path: Path;
   readonly ours: unknown;
   readonly theirs: unknown;
 }
 
 /** Gives the value that a clash should have. */
-export type Settle = (clash: Clash) => unknown;
+export type Settle = (clash: MergeConflict) => unknown;
 
 type Mapping = Record<string, unknown>;
 
@@ -75,7 +75,7 @@ function mergeMappings(base: Mapping, ours: Mapping, theirs: Mapping, settle: Se
   const entries = [...keys.values()].map((key) => {
     // A key with nothing after it may name a thing, such as an asset with its defaults.
     const [before, own, other] = [base, ours, theirs].map((side) =>
-      Object.hasOwn(side, key) ? side[key] : valueAt(side, [key]),
+      Object.hasOwn(side, key) ? side[key] : valueAtPath(side, [key]),
     );
     return [key, mergeValues(before, own, other, settle, [...path, key])];
   });

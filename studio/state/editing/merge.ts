@@ -3,7 +3,7 @@ import { diff3Merge } from 'node-diff3';
 import { InputError } from '../../../src/core/errors.js';
 import { isSame } from '../values.js';
 import { versionOf } from '../version.js';
-import { type Clash, mergeValues } from './merge-values.js';
+import { type MergeConflict, mergeValues } from './merge-values.js';
 import { commentsIn, readValue, rewrite } from './rewrite.js';
 
 export type Side = 'ours' | 'theirs';
@@ -17,7 +17,7 @@ export interface Fork {
 
 /** A merge that needs the user's word. A clash with an empty path is of whole recipes, which cannot be combined. */
 export class Clashes extends Error {
-  constructor(readonly clashes: readonly Clash[]) {
+  constructor(readonly clashes: readonly MergeConflict[]) {
     super('Both sides changed the same thing.');
   }
 }
@@ -47,12 +47,12 @@ function textFor({ base, ours, theirs }: Fork, wanted: unknown): string {
 }
 
 /** A valid recipe with the changes of both sides. Throws the `Clashes` for which `choose` gives no side. */
-export function mergeRecipes(fork: Fork, choose: (clash: Clash) => Side | undefined): string {
+export function mergeRecipes(fork: Fork, choose: (clash: MergeConflict) => Side | undefined): string {
   const { base, ours, theirs } = fork;
   if (ours === theirs || base === theirs) return ours;
   if (base === ours) return theirs;
-  const open: Clash[] = [];
-  const settle = (clash: Clash): unknown => {
+  const open: MergeConflict[] = [];
+  const settle = (clash: MergeConflict): unknown => {
     const side = choose(clash);
     if (!side) open.push(clash);
     return clash[side ?? 'ours'];
@@ -66,6 +66,6 @@ export function mergeRecipes(fork: Fork, choose: (clash: Clash) => Side | undefi
 }
 
 /** `onto`, with the change from `before` to `after`, which wins any clash. */
-export function replay(before: string, after: string, onto: string): string {
+export function reapply(before: string, after: string, onto: string): string {
   return mergeRecipes({ base: before, ours: after, theirs: onto }, () => 'ours');
 }

@@ -13,7 +13,7 @@ import {
 } from 'yaml';
 import { isMapping } from '../../../src/world/recipe/check.js';
 import { isSame } from '../values.js';
-import { afterKey, blockPair, flow, flowPair } from './yaml-text.js';
+import { afterKey, blockPair, flowPair, flowText } from './yaml-text.js';
 
 type Collection = YAMLMap | YAMLSeq;
 /** Replaces the text from `start` to `end`. */
@@ -61,7 +61,7 @@ class Editor {
       if (!pair) splices.push(this.addition(node, added()));
       else {
         const colon = this.text.indexOf(':', this.endOf(pair.key)) + 1;
-        const text = node.flow ? ` ${flow(value)}` : afterKey(value, indent);
+        const text = node.flow ? ` ${flowText(value)}` : afterKey(value, indent);
         const end = Math.max(colon, this.endOf(pair));
         splices.push(...(this.within(pair.value, given[key], value) ?? this.replacement(colon, end, text)));
       }
@@ -80,9 +80,13 @@ class Editor {
     return wanted.flatMap((value, index) => {
       const item = node.items[index];
       if (!item)
-        return [this.addition(node, node.flow ? flow(value) : `${this.indentAt(startOf(node))}- ${flow(value)}`)];
+        return [
+          this.addition(node, node.flow ? flowText(value) : `${this.indentAt(startOf(node))}- ${flowText(value)}`),
+        ];
       if (isSame(given[index], value)) return [];
-      return this.within(item, given[index], value) ?? this.replacement(startOf(item), this.endOf(item), flow(value));
+      return (
+        this.within(item, given[index], value) ?? this.replacement(startOf(item), this.endOf(item), flowText(value))
+      );
     });
   }
 

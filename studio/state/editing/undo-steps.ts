@@ -1,7 +1,7 @@
 // Undo for a view whose things also change by other means, so that each step must take back only its own change.
 import { type Signal, signal } from '@preact/signals';
 
-export interface Step {
+export interface UndoStep {
   /** As in "planting a tulip". */
   readonly label: string;
   undo(): unknown;
@@ -11,19 +11,19 @@ export interface Step {
 const MOST_STEPS = 100;
 
 export class UndoSteps {
-  private readonly past: Signal<readonly Step[]> = signal([]);
-  private readonly future: Signal<readonly Step[]> = signal([]);
+  private readonly past: Signal<readonly UndoStep[]> = signal([]);
+  private readonly future: Signal<readonly UndoStep[]> = signal([]);
 
   labels(): readonly [string | undefined, string | undefined] {
     return [this.past.value.at(-1)?.label, this.future.value.at(-1)?.label];
   }
 
-  isLatest(step: Step): boolean {
+  isLatest(step: UndoStep): boolean {
     return this.past.peek().at(-1) === step && this.future.peek().length === 0;
   }
 
   /** Notes what has just been done. */
-  add(step: Step): void {
+  add(step: UndoStep): void {
     [this.past.value, this.future.value] = [[...this.past.peek(), step].slice(-MOST_STEPS), []];
   }
 
@@ -36,7 +36,11 @@ export class UndoSteps {
   }
 
   /** A step that fails is dropped, so that those before it can still be reached. */
-  private async move(way: 'undo' | 'redo', from: Signal<readonly Step[]>, to: Signal<readonly Step[]>): Promise<void> {
+  private async move(
+    way: 'undo' | 'redo',
+    from: Signal<readonly UndoStep[]>,
+    to: Signal<readonly UndoStep[]>,
+  ): Promise<void> {
     const step = from.peek().at(-1);
     if (!step) return;
     [from.value, to.value] = [from.peek().slice(0, -1), [...to.peek(), step]];

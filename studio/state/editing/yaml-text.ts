@@ -9,11 +9,11 @@ function scalar(value: unknown): string {
 }
 
 export function flowPair(key: string, value: unknown): string {
-  return `${scalar(key)}: ${flow(value)}`;
+  return `${scalar(key)}: ${flowText(value)}`;
 }
 
-export function flow(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(flow).join(', ')}]`;
+export function flowText(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(flowText).join(', ')}]`;
   if (!isMapping(value)) return scalar(value);
   const pairs = Object.entries(value).map(([key, item]) => flowPair(key, item));
   return pairs.length > 0 ? `{ ${pairs.join(', ')} }` : '{}';
@@ -21,11 +21,11 @@ export function flow(value: unknown): string {
 
 /** What follows the colon of a key that stands at `indent`. */
 export function afterKey(value: unknown, indent: string): string {
-  const line = flow(value);
+  const line = flowText(value);
   const fits = line.length + indent.length <= WIDTH;
   const inner = `${indent}  `;
   if (Array.isArray(value) && (value.some(isMapping) || (!fits && value.some(Array.isArray))))
-    return value.map((item) => `\n${inner}- ${flow(item)}`).join('');
+    return value.map((item) => `\n${inner}- ${flowText(item)}`).join('');
   const isNested = isMapping(value) && Object.values(value).some(isMapping);
   if (!isMapping(value) || (fits && !isNested)) return ` ${line}`;
   return Object.entries(value)

@@ -12,7 +12,7 @@ import { recipe } from '../recipe.js';
 import { type Version, versionOf } from '../version.js';
 import { changeFiles } from './files.js';
 import { RECIPE_NAME, renamed } from './named-paths.js';
-import { blobsOf, commitWithFiles, groundPaths } from './open-files.js';
+import { blobsOf, commitWithFiles, sourcePaths } from './open-files.js';
 import { type Blobs, isAmong, lastStepOf, stemOf } from './paths.js';
 
 /** The dropped file or folder that a path stands for. It may have lost the folders above it, and a kept file may have a number. */
@@ -114,7 +114,7 @@ export async function openFiles(given: readonly File[]): Promise<void> {
     );
   if (list.some(isNamed)) return replaceFiles(blobsOf(list));
   if (list.length === 0) return;
-  const base = { type: 'file', path: groundPaths(list) };
+  const base = { type: 'file', path: sourcePaths(list) };
   const [name] = [base.path].flat();
   await useAsBase(base, blobsOf(list), { name, label: `opening ${name}` });
 }

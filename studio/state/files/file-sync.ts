@@ -2,7 +2,7 @@
 import { batch, effect, type Signal, signal } from '@preact/signals';
 import { InputError, messageOf } from '../../../src/core/errors.js';
 import type { ProjectName, ProjectState } from '../../../src/studio-server/project.js';
-import { Chore } from '../chore.js';
+import { CoalescedTask } from '../coalesced-task.js';
 import { Merger } from '../editing/clashes.js';
 import { notify, withdraw } from '../notices.js';
 import { recipeFile, served } from '../project.js';
@@ -18,7 +18,7 @@ export interface FaultyFile extends Pick<ProjectState, 'text' | 'revision' | 'is
 /** A server that is suspended accepts a request and never answers. */
 const PATIENCE_MS = 20_000;
 
-export const fileSync: Chore = new Chore(sync);
+export const fileSync: CoalescedTask = new CoalescedTask(sync);
 export const fileMerger: Merger = new Merger(() => fileSync.run());
 /** Why the last try failed. */
 export const fileSyncFault: Signal<string | null> = signal(null);

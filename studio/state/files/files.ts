@@ -7,7 +7,7 @@ import { type FileSet, NO_FILES } from '../../engine/file-set.js';
 import { isServed, openWorld, recipeFile } from '../project.js';
 import type { StoredFile, WorldEntry } from '../storing/library.js';
 import { apiUrl, ask } from '../storing/server.js';
-import { type Blobs, blobsWhere, foldersOf, isAmong, numbered } from './paths.js';
+import { type Blobs, blobsWhere, foldersOf, isAmong, numberedPath } from './paths.js';
 
 const MOST_RENAMINGS = 100;
 
@@ -91,9 +91,9 @@ export async function keepFiles(given: Blobs): Promise<(path: string) => string>
   const copies = Object.entries(await copiesOf(given));
   const file = recipeFile.peek();
   for (let copy = 1; copy <= MOST_RENAMINGS; copy++) {
-    const blobs = Object.fromEntries(copies.map(([path, blob]) => [numbered(path, copy), blob]));
+    const blobs = Object.fromEntries(copies.map(([path, blob]) => [numberedPath(path, copy), blob]));
     if (file ? await upload(file.id, blobs) : add(blobs))
-      return (path) => (isAmong(given, path) ? numbered(path, copy) : path);
+      return (path) => (isAmong(given, path) ? numberedPath(path, copy) : path);
   }
   throw new InputError(`There are too many files named like ${copies[0][0]}. Rename it.`);
 }

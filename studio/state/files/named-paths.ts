@@ -5,7 +5,7 @@ import { lockedRecipe, namedFiles } from '../../../src/world/recipe/named-files.
 import { rewrite } from '../editing/rewrite.js';
 import { isSame } from '../values.js';
 import { type Version, versionOf } from '../version.js';
-import { type Blobs, isAmong, lastStepOf, numbered } from './paths.js';
+import { type Blobs, isAmong, lastStepOf, numberedPath } from './paths.js';
 
 type Change = (path: string) => string;
 
@@ -47,8 +47,8 @@ export function asFolder(version: Version, blobs: Blobs): Blobs {
       .filter((path) => !isInside(path))
       .map(folderOf),
   )) {
-    do homes.set(folder, numbered('files', ++copy));
-    while (isAmong(taken, numbered('files', copy)));
+    do homes.set(folder, numberedPath('files', ++copy));
+    while (isAmong(taken, numberedPath('files', copy)));
   }
   const moved = (path: string): string => `${homes.get(folderOf(path))}/${lastStepOf(path)}`;
   const named = (path: string): string => {

@@ -3,7 +3,7 @@ import { type Signal, signal } from '@preact/signals';
 import { hasGroundName } from '../../../src/formats/recognise.js';
 import type { Path } from '../../../src/world/recipe/check.js';
 import type { FileSet } from '../../engine/file-set.js';
-import { replay } from '../editing/merge.js';
+import { reapply } from '../editing/merge.js';
 import { rewrite } from '../editing/rewrite.js';
 import { commit, recipe } from '../recipe.js';
 import { checkSources } from '../sources.js';
@@ -45,7 +45,7 @@ function commitNaming(
     signal.throwIfAborted();
     const next = naming(Object.keys(blobs).length > 0 ? await keepFiles(blobs) : String);
     signal.throwIfAborted();
-    commit(versionOf(replay(before, next.text, recipe.peek().text)), label);
+    commit(versionOf(reapply(before, next.text, recipe.peek().text)), label);
   });
 }
 
@@ -59,7 +59,7 @@ export function blobsOf(list: readonly File[]): Blobs {
 }
 
 /** The paths that a `file` source should name: sidecars come along without being named. */
-export function groundPaths(list: readonly File[]): string | string[] {
+export function sourcePaths(list: readonly File[]): string | string[] {
   const names = list.map(({ name }) => name);
   const grounds = names.filter(hasGroundName);
   return grounds.length > 1 ? grounds : (grounds[0] ?? names[0]);

@@ -12,7 +12,7 @@ export function lastStepOf(path: string): string {
 }
 
 /** The path of a second or later copy: `hills.png` becomes `hills-2.png`, and `scans/1.jpg` becomes `scans-2/1.jpg`. */
-export function numbered(path: string, copy: number): string {
+export function numberedPath(path: string, copy: number): string {
   return copy === 1 ? path : `${stemOf(path)}-${copy}${path.slice(stemOf(path).length)}`;
 }
 

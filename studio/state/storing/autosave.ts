@@ -1,7 +1,7 @@
 // Keeps the open world and its record in the library alike. Of two tabs that edit at once, the later one merges.
 import { batch, computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import { messageOf } from '../../../src/core/errors.js';
-import { Chore } from '../chore.js';
+import { CoalescedTask } from '../coalesced-task.js';
 import { Merger } from '../editing/clashes.js';
 import { type History, withStep } from '../editing/history.js';
 import { addStoredFiles, unstoredFiles } from '../files/files.js';
@@ -17,7 +17,7 @@ const stored: Signal<StoredDocument | undefined> = signal();
 /** The stamp of what a closing page left for the open world, which is forgotten once it is in the library. */
 let rescued: string | undefined;
 
-export const autosave: Chore = new Chore(store);
+export const autosave: CoalescedTask = new CoalescedTask(store);
 export const tabMerger: Merger = new Merger(() => autosave.run());
 /** Why the last try failed. */
 export const autosaveFault: Signal<string | null> = signal(null);

@@ -19,7 +19,7 @@ function inBrowser(isSaved: boolean, place: string): Saving {
   return { state: isSaved && !preview.value && underway.value.length === 0 ? 'saved' : 'saving', place };
 }
 
-export const saving: ReadonlySignal<Saving> = computed(() => {
+export const worldSaving: ReadonlySignal<Saving> = computed(() => {
   const file = recipeFile.value;
   if (!file) return inBrowser(isStored.value, 'in this browser');
   const [place, fault] = [`to ${file.name}`, fileSyncFault.value];
@@ -64,7 +64,7 @@ export function keepSaving(): void {
   onChangeElsewhere(() => void autosave.run());
   // A tab that was frozen has heard nothing, and a fault may have passed.
   document.addEventListener('visibilitychange', () => (document.hidden ? rescueUnsaved() : void save()));
-  setInterval(() => saving.peek().state === 'failed' && save(), RETRY_MS);
+  setInterval(() => worldSaving.peek().state === 'failed' && save(), RETRY_MS);
   addEventListener('pagehide', rescueUnsaved);
   addEventListener('beforeunload', (event) => {
     const isWriting = recipeFile.peek() && !isOnDisk.peek() && !fileSyncFault.peek();

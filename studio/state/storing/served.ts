@@ -11,9 +11,9 @@ import { changeFiles, files, filesOfWorld } from '../files/files.js';
 import { attempt, notify } from '../notices.js';
 import { isServed, openWorld, served } from '../project.js';
 import { recipe, worldDocument } from '../recipe.js';
-import { sourcesOf } from '../sources.js';
+import { sourceFilesOf } from '../sources.js';
 import { versionOf } from '../version.js';
-import { createWorld, openStored, switchTo, worlds } from '../worlds.js';
+import { addWorld, openStored, switchTo, worlds } from '../worlds.js';
 import { readFiles, writeFiles } from './library.js';
 import { apiUrl } from './server.js';
 
@@ -31,7 +31,7 @@ export async function openServed(): Promise<boolean> {
       document: { ...newHistory(text), onDisk: text },
     });
   const isPreset = namedFiles(checked).length === 0;
-  return createWorld(
+  return addWorld(
     isPreset ? titled(name) : name,
     text,
     {},
@@ -43,7 +43,7 @@ export async function openServed(): Promise<boolean> {
 async function copyServedFiles(): Promise<void> {
   const [{ id }, version, set] = [openWorld.peek(), recipe.peek(), files.peek()];
   if (namedFiles(version.checked).length === 0 || (await readFiles(id)).some(({ isCopy }) => isCopy)) return;
-  const onDisk = Object.entries(await sourcesOf(version, set, LARGEST_UPLOAD)).filter(
+  const onDisk = Object.entries(await sourceFilesOf(version, set, LARGEST_UPLOAD)).filter(
     ([path]) => !Object.hasOwn(set.blobs, path),
   );
   await writeFiles(id, Object.fromEntries(onDisk), true);

@@ -5,12 +5,12 @@ import { clamp } from '../../../src/core/maths.js';
 import { shown, worldSide } from '../../state/generation.js';
 import { notify, report } from '../../state/notices.js';
 import { edit, recipe } from '../../state/recipe.js';
-import { valueAt } from '../../state/values.js';
-import { dotted, type Point, pointAt } from '../tools/line.js';
-import { rounded } from '../tools/settings.js';
+import { valueAtPath } from '../../state/values.js';
+import { dotsAlong, type Point, pointAt } from '../tools/line.js';
+import { toTwoDigits } from '../tools/settings.js';
 import type { Press } from '../tools/tool.js';
 import { markers, showResult } from '../view-state.js';
-import type { Place } from '../viewport/viewport.js';
+import type { MapPoint } from '../viewport/viewport.js';
 import { addLock } from './locks.js';
 
 export type List = 'sites' | 'roads' | 'rivers' | 'locks';
@@ -20,11 +20,11 @@ export const drafts: Signal<Partial<Record<List, Record<string, unknown>>>> = si
 export const isRouted: Signal<boolean> = signal(true);
 
 export function siteRadius(): number {
-  return (drafts.value.sites?.radius as number | undefined) ?? rounded(Math.max(4, worldSide() / 50));
+  return (drafts.value.sites?.radius as number | undefined) ?? toTwoDigits(Math.max(4, worldSide() / 50));
 }
 
 export function append(list: List, item: object, label: string): void {
-  edit([list], [...((valueAt(recipe.peek().written, [list]) as unknown[] | undefined) ?? []), item], label);
+  edit([list], [...((valueAtPath(recipe.peek().written, [list]) as unknown[] | undefined) ?? []), item], label);
 }
 
 export function freshSiteName(stem: string): string {
@@ -51,25 +51,30 @@ export function rectangle([x, y]: readonly number[], [width, height]: readonly n
   ];
 }
 
-function onMap({ x, y }: Place): Point {
+function onMap({ x, y }: MapPoint): Point {
   const [width, height] = shown.peek()?.size ?? [Infinity, Infinity];
   const [east, north] = pointAt({ x, y }, worldSide() / 100);
   return [clamp(east, 0, Math.floor(width)), clamp(north, 0, Math.floor(height))];
 }
 
 /** Follows the pointer, showing `outline` of the points so far, which lie `gap` apart but for the last. */
-function drag(at: Place, gap: number, outline: (points: Point[]) => Point[], finish: (points: Point[]) => void): Press {
+function drag(
+  at: MapPoint,
+  gap: number,
+  outline: (points: Point[]) => Point[],
+  finish: (points: Point[]) => void,
+): Press {
   const points = [onMap(at)];
   let last = points[0];
   const cancel = (): void => {
     markers.value = null;
   };
   const show = (): void => {
-    markers.value = dotted(outline([...points, last]), worldSide() / 40);
+    markers.value = dotsAlong(outline([...points, last]), worldSide() / 40);
   };
   show();
   return {
-    move(to: Place): void {
+    move(to: MapPoint): void {
       last = onMap(to);
       if (distance(points[points.length - 1], last) > gap) points.push(last);
       show();
@@ -89,7 +94,7 @@ function isTooShort([from, ...rest]: Point[], what: string): boolean {
   return isShort;
 }
 
-function pressSite(at: Place): Press {
+function pressSite(at: MapPoint): Press {
   const { sites } = recipe.peek().checked;
   const held = sites.findLastIndex((site) => site.at && distance(site.at, [at.x, at.y]) < site.radius);
   const radius = sites[held]?.radius ?? siteRadius();
@@ -113,7 +118,7 @@ function pressSite(at: Place): Press {
   );
 }
 
-function pressRoad(at: Place): Press {
+function pressRoad(at: MapPoint): Press {
   const own = drafts.peek().roads;
   showResult();
   if (!isRouted.peek())
@@ -134,7 +139,7 @@ function pressRoad(at: Place): Press {
   );
 }
 
-function pressRiver(at: Place): Press {
+function pressRiver(at: MapPoint): Press {
   return drag(
     at,
     worldSide() / 40,
@@ -143,7 +148,7 @@ function pressRiver(at: Place): Press {
   );
 }
 
-function pressLock(at: Place): Press {
+function pressLock(at: MapPoint): Press {
   const areaOf = ([from, to]: Point[]): [Point, Point] => [
     [Math.min(from[0], to[0]), Math.min(from[1], to[1])],
     [0, 1].map((axis) => Number(Math.abs(to[axis] - from[axis]).toFixed(2))) as Point,
@@ -168,7 +173,7 @@ function pressLock(at: Place): Press {
   );
 }
 
-export const PRESSES: Readonly<Record<List, (at: Place) => Press>> = {
+export const PRESSES: Readonly<Record<List, (at: MapPoint) => Press>> = {
   sites: pressSite,
   roads: pressRoad,
   rivers: pressRiver,

@@ -9,7 +9,7 @@ import { recipe } from '../../state/recipe.js';
 import { Button } from '../../ui/button.js';
 import { distance, titled } from '../../ui/format.js';
 import { Section } from '../../ui/section.js';
-import { dotted } from '../tools/line.js';
+import { dotsAlong } from '../tools/line.js';
 import { markers } from '../view-state.js';
 import { circle, type List, rectangle } from './drawing.js';
 
@@ -63,7 +63,7 @@ function itemsOf(list: List): Item[] {
 
 function dotsOn(outlines: Item['outlines']): number[] {
   return outlines.flatMap((line) => [
-    ...dotted(
+    ...dotsAlong(
       line.filter((_, i) => line.length < 100 || i % 8 === 0),
       worldSide() / 40,
     ),

@@ -1,7 +1,7 @@
 import { type Signal, signal } from '@preact/signals';
 import { FileUp, Flag, Search } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { Field, NEXT, recipeDefaults } from '../../controls/field.js';
+import { NEXT, RecipeField, recipeDefaults } from '../../controls/field.js';
 import { Row, Toggle } from '../../controls/inputs.js';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
@@ -9,11 +9,11 @@ import { editWithFiles } from '../../state/files/open-files.js';
 import { worldSide } from '../../state/generation.js';
 import { attempt } from '../../state/notices.js';
 import { recipe } from '../../state/recipe.js';
-import { valueAt, withValue } from '../../state/values.js';
+import { valueAtPath, withValue } from '../../state/values.js';
 import { Actions, Button, Segments } from '../../ui/button.js';
 import { titled } from '../../ui/format.js';
 import { pickFiles } from '../../ui/transfer.js';
-import { rounded } from '../tools/settings.js';
+import { toTwoDigits } from '../tools/settings.js';
 import type { Tool } from '../tools/tool.js';
 import { showResult, showsPassability, wantsPassability } from '../view-state.js';
 import { append, drafts, freshSiteName, isRouted, type List, PRESSES, siteRadius } from './drawing.js';
@@ -52,7 +52,7 @@ function setDraft(path: readonly (string | number)[], value: unknown): void {
 
 async function importLines(list: 'roads' | 'rivers'): Promise<void> {
   const [file] = await pickFiles();
-  const before = (valueAt(recipe.peek().written, [list]) as unknown[] | undefined) ?? [];
+  const before = (valueAtPath(recipe.peek().written, [list]) as unknown[] | undefined) ?? [];
   if (file)
     await editWithFiles(
       [list],
@@ -64,7 +64,7 @@ async function importLines(list: 'roads' | 'rivers'): Promise<void> {
 
 function ListPanel({ list }: { readonly list: List }): VNode {
   const own = drafts.value[list];
-  const field = new Field(
+  const field = new RecipeField(
     { ...own, ...(list === 'sites' && { radius: siteRadius() }) },
     own,
     setDraft,
@@ -130,5 +130,5 @@ export const LEVEL: Tool = {
   },
   guides: () => guidesFor(mode.value === 'locks' ? 'locks' : 'sites'),
   resize: (factor) =>
-    setDraft(['sites', 'radius'], rounded(Math.max(1, Math.min(worldSide() / 4, 10_000, factor * siteRadius())))),
+    setDraft(['sites', 'radius'], toTwoDigits(Math.max(1, Math.min(worldSide() / 4, 10_000, factor * siteRadius())))),
 };

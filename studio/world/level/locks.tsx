@@ -15,7 +15,7 @@ import { opening, whileOpening } from '../../state/files/open-files.js';
 import { shown } from '../../state/generation.js';
 import { attempt, notify } from '../../state/notices.js';
 import { edit, preview, recipe } from '../../state/recipe.js';
-import { valueAt, withValue } from '../../state/values.js';
+import { valueAtPath, withValue } from '../../state/values.js';
 import { Actions, Button } from '../../ui/button.js';
 import { confirm } from '../../ui/confirm.js';
 import { pickFiles } from '../../ui/transfer.js';
@@ -38,7 +38,7 @@ export function addLock(at: Point, size: Point, settings: object = {}): Promise<
     );
     signal.throwIfAborted();
     const file = ownFileOf({ at: [...at], size: [...size], stamp, recipe: text });
-    const others = (valueAt(recipe.peek().written, ['locks']) as unknown[] | undefined) ?? [];
+    const others = (valueAtPath(recipe.peek().written, ['locks']) as unknown[] | undefined) ?? [];
     edit(['locks'], [...others, { at, size, ...settings, file, stamp, recipe: text }], 'the lock');
   });
 }

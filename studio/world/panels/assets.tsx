@@ -16,13 +16,13 @@ import { Section } from '../../ui/section.js';
 import { pickFiles } from '../../ui/transfer.js';
 import { addModel, addSpecies } from '../placement/add-asset.js';
 import { NodeEditor } from '../placement/node-editor.js';
-import { assetsUnder, childrenOf, isPlaced, type Node, nodes, opened, SPECIES } from '../placement/tree.js';
+import { assetsUnder, childNodes, isPlaced, nodes, opened, type RuleNode, SPECIES } from '../placement/tree.js';
 
-function open({ level, name }: Node): void {
+function open({ level, name }: RuleNode): void {
   opened.value = { level, name };
 }
 
-function Switch({ node }: { readonly node: Node }): VNode {
+function Switch({ node }: { readonly node: RuleNode }): VNode {
   const field = recipeField('scatter', node.level, node.name, 'enabled');
   return (
     <Toggle
@@ -34,14 +34,14 @@ function Switch({ node }: { readonly node: Node }): VNode {
   );
 }
 
-function Portrait({ node: { name, traits } }: { readonly node: Node }): VNode {
+function Portrait({ node: { name, traits } }: { readonly node: RuleNode }): VNode {
   const { species = name, model, external } = traits;
   const plant = typeof species === 'string' ? speciesName(species) : (species as never);
   if (!plant || model || external) return <Box size={22} />;
   return <LazyBitmap name={JSON.stringify(plant)} make={() => spareEngine.call((engine) => engine.portrait(plant))} />;
 }
 
-function Branch({ node }: { readonly node: Node }): VNode {
+function Branch({ node }: { readonly node: RuleNode }): VNode {
   return (
     <li class={isPlaced(node) ? node.level : `${node.level} off`}>
       <div>
@@ -60,10 +60,10 @@ function Branch({ node }: { readonly node: Node }): VNode {
   );
 }
 
-function Branches({ parent }: { readonly parent: Node }): VNode {
+function Branches({ parent }: { readonly parent: RuleNode }): VNode {
   return (
     <ul class="branches">
-      {childrenOf(parent).map((node) => (
+      {childNodes(parent).map((node) => (
         <Branch key={`${node.level} ${node.name}`} node={node} />
       ))}
     </ul>
@@ -105,7 +105,7 @@ export function AssetsPanel(): VNode {
       <Segments label="Season" options={seasons} value={season.value} onChange={(next) => season.set(next)} />
       <SchemaFields {...scatter} only={['enabled', 'budget']} />
       <Adding />
-      {childrenOf(undefined)
+      {childNodes(undefined)
         .filter((kind) => assetsUnder(kind).length > 0)
         .map((kind) => (
           <Section

@@ -4,8 +4,8 @@ import type { Path } from '../../../src/world/recipe/check.js';
 import type { CheckedRecipe } from '../../../src/world/recipe/recipe.js';
 import { defaultAt } from '../../controls/defaults.js';
 import type { Measures } from '../../engine/measures.js';
-import type { Values } from '../../state/recipe.js';
-import { valueAt, withValue } from '../../state/values.js';
+import type { RecipeValues } from '../../state/recipe.js';
+import { valueAtPath, withValue } from '../../state/values.js';
 
 const BY_PLACE: Readonly<Record<string, readonly string[]>> = {
   noise: ['seed', 'shape', 'style', 'warp', 'stretch', 'plains', 'floor'],
@@ -26,25 +26,25 @@ const BY_FIRST_FILE: readonly Path[] = [
 
 /** `written` is the source that stood at `from`. A key that says what its new place would is left out. */
 function carried(recipe: CheckedRecipe, measures: Measures, written: unknown, from: Path, to: Path): unknown {
-  const source = valueAt(recipe, from);
+  const source = valueAtPath(recipe, from);
   const at = (place: Path, key: string): unknown => defaultAt(recipe, measures, [...place, key], source);
-  const isShaped = (valueAt(source, ['shape']) ?? at(from, 'shape') ?? 'none') !== 'none';
-  return (BY_PLACE[String(valueAt(source, ['type']))] ?? []).reduce((all, key) => {
+  const isShaped = (valueAtPath(source, ['shape']) ?? at(from, 'shape') ?? 'none') !== 'none';
+  return (BY_PLACE[String(valueAtPath(source, ['type']))] ?? []).reduce((all, key) => {
     // An island or a coast stands on the sea, whatever its floor.
     if (key === 'floor' && isShaped) return all;
-    const value = valueAt(source, [key]) ?? at(from, key);
+    const value = valueAtPath(source, [key]) ?? at(from, key);
     return withValue(all, [key], value === at(to, key) ? undefined : value);
   }, written);
 }
 
 /** The recipe with the layers of its base in a new `order`, which may leave some out. Each keeps its own ground. */
-export function restacked({ written, checked }: Values, measures: Measures, order: readonly number[]): unknown {
-  const [given, stack] = [[valueAt(written, ['base'])].flat(), [checked.base].flat()];
+export function restacked({ written, checked }: RecipeValues, measures: Measures, order: readonly number[]): unknown {
+  const [given, stack] = [[valueAtPath(written, ['base'])].flat(), [checked.base].flat()];
   const recipe = { ...checked, base: stack };
   const layers = order.map((from, to) => {
     if (from === to) return given[from];
     const layer = carried(recipe, measures, given[from], ['base', from], ['base', to]);
-    const mask = valueAt(layer, ['mask']);
+    const mask = valueAtPath(layer, ['mask']);
     return withValue(
       layer,
       ['mask'],
@@ -55,13 +55,13 @@ export function restacked({ written, checked }: Values, measures: Measures, orde
   // The first layer blends with nothing, so its blend goes to the one that it has passed.
   if (order[0] !== 0 && (second < 0 || SYMMETRIC.includes(first.blend))) {
     if (second > 0 && (first.blend !== 'add' || SYMMETRIC.includes(stack[0].blend)))
-      layers[second] = withValue(layers[second], ['blend'], valueAt(layers[0], ['blend']));
+      layers[second] = withValue(layers[second], ['blend'], valueAtPath(layers[0], ['blend']));
     layers[0] = withValue(layers[0], ['blend'], undefined);
   }
   const next = withValue(written, ['base'], layers.length === 1 ? layers[0] : layers);
   if (second <= 0 || (first.type !== 'file' && stack[0].type !== 'file')) return next;
   return BY_FIRST_FILE.reduce(
-    (all, path) => withValue(all, path, valueAt(written, path) ?? defaultAt(recipe, measures, path)),
+    (all, path) => withValue(all, path, valueAtPath(written, path) ?? defaultAt(recipe, measures, path)),
     next,
   );
 }

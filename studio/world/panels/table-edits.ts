@@ -1,7 +1,7 @@
 import { type BiomeTable, biomeAt } from '../../../src/climate/whittaker.js';
 import { climateIn, defaultTable } from '../../../src/world/recipe/biome-types.js';
 
-export type Axis = 'temperature' | 'precipitation';
+export type ClimateAxis = 'temperature' | 'precipitation';
 
 const BEYOND_THE_ENDS = { temperature: 5, precipitation: 500 };
 
@@ -11,7 +11,7 @@ export function bandOf(edges: readonly number[], value: number): number {
 
 function withBands(
   table: BiomeTable,
-  axis: Axis,
+  axis: ClimateAxis,
   edges: number[],
   change: <Item>(bands: Item[]) => Item[],
 ): BiomeTable {
@@ -19,7 +19,7 @@ function withBands(
 }
 
 /** Cuts a row or a column in two, which changes no biome until one half is painted. */
-export function split(table: BiomeTable, axis: Axis, band: number): BiomeTable {
+export function split(table: BiomeTable, axis: ClimateAxis, band: number): BiomeTable {
   const edges = table[axis];
   const step = BEYOND_THE_ENDS[axis];
   const low = edges[band - 1] ?? (axis === 'precipitation' ? 0 : (edges[band] ?? 15) - 2 * step);
@@ -30,7 +30,7 @@ export function split(table: BiomeTable, axis: Axis, band: number): BiomeTable {
 }
 
 /** Gives a row's or a column's climates to the one before it, or the first one's to the next. */
-export function removed(table: BiomeTable, axis: Axis, band: number): BiomeTable {
+export function removed(table: BiomeTable, axis: ClimateAxis, band: number): BiomeTable {
   return withBands(table, axis, table[axis].toSpliced(Math.max(0, band - 1), 1), (bands) => bands.toSpliced(band, 1));
 }
 

@@ -8,7 +8,7 @@ import { shown } from '../../state/generation.js';
 import { Actions, Button } from '../../ui/button.js';
 import { titled } from '../../ui/format.js';
 import { probed } from '../view-state.js';
-import { type Axis, bandOf, painted, removed, split } from './table-edits.js';
+import { bandOf, type ClimateAxis, painted, removed, split } from './table-edits.js';
 
 interface WhittakerProps {
   readonly table: BiomeTable;
@@ -57,7 +57,7 @@ export function Whittaker({ table, colours, brush, onPick, onChange }: Whittaker
     bandOf(table.temperature, probe.temperature),
     bandOf(table.precipitation, probe.precipitation),
   ];
-  const borders = (axis: Axis): VNode[] =>
+  const borders = (axis: ClimateAxis): VNode[] =>
     table[axis].map((edge, index, edges) => (
       <div
         key={`${axis} ${index + 1}`}

@@ -1,6 +1,6 @@
 import { LayoutGrid, Shuffle } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { Field, recipeField } from '../../controls/field.js';
+import { RecipeField, recipeField } from '../../controls/field.js';
 import { Row, Toggle } from '../../controls/inputs.js';
 import { branchesOf, propertiesOf, schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
@@ -24,7 +24,7 @@ function Size(): VNode {
   const isSquare = sides.length === 1 || (sides[0] === sides[1] && !Array.isArray(field.written));
   const schema = { ...branchesOf(schemaAt('size'))[0], description: 'The length of the world.' };
   const side = (label: string, axis: number): VNode => {
-    const own = new Field(sides[axis], field.written, (_, value, gesture) =>
+    const own = new RecipeField(sides[axis], field.written, (_, value, gesture) =>
       field.set(isSquare || value === undefined ? value : sides.with(axis, value as number), gesture),
     );
     return (

@@ -1,5 +1,5 @@
 import { fingerprintOf } from '../../../src/core/fingerprint.js';
-import { dnaToJson } from '../../../src/plants/dna.js';
+import { writeDnaJson } from '../../../src/plants/dna.js';
 import type { Dna } from '../../../src/plants/dna-schema.js';
 import { editWithFiles } from '../../state/files/open-files.js';
 import { edit } from '../../state/recipe.js';
@@ -21,7 +21,7 @@ function show(name: string): void {
 
 /** What tells this DNA, as a recipe holds it, from any other. */
 export function fingerprintOfDna(plant: Dna): string {
-  return fingerprintOf(JSON.parse(dnaToJson(plant)));
+  return fingerprintOf(JSON.parse(writeDnaJson(plant)));
 }
 
 /**
@@ -29,7 +29,7 @@ export function fingerprintOfDna(plant: Dna): string {
  * other DNA only if that has its name and is among `earlierForms`, the fingerprints of what the same plant gave before.
  */
 export function addSpecies(plant: Dna, ships: boolean, earlierForms: readonly string[] = []): boolean {
-  const species = ships ? plant.name : JSON.parse(dnaToJson(plant));
+  const species = ships ? plant.name : JSON.parse(writeDnaJson(plant));
   const namesakes = nodes
     .peek()
     .filter(({ traits }) => !ships && typeof traits.species === 'object' && traits.species.name === plant.name);

@@ -1,5 +1,5 @@
 // Densities and weights, which are one number or one for each biome.
-import type { Entry } from '../../../src/scatter/catalogue.js';
+import type { AssetEntry } from '../../../src/scatter/catalogue.js';
 import { type Surroundings, sharersOf } from '../../../src/scatter/ineffective-traits.js';
 import { amountIn, weightIn } from '../../../src/scatter/layers.js';
 
@@ -22,7 +22,7 @@ export function spreadOver(amount: number, biomes: readonly string[], former: By
 }
 
 /** An asset's part of the density that it shares, in each biome where it has any. */
-export function partOf({ catalogue, biomes }: Surroundings, entry: Entry): ByBiome {
+export function partOf({ catalogue, biomes }: Surroundings, entry: AssetEntry): ByBiome {
   const sharers = sharersOf(catalogue, entry);
   const parts = biomes.map((biome) => {
     const share = weightIn(entry, biome) / sharers.reduce((sum, other) => sum + weightIn(other, biome), 0);

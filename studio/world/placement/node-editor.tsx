@@ -17,7 +17,7 @@ import { Section } from '../../ui/section.js';
 import { spotlight } from '../view-state.js';
 import { partOf } from './amounts.js';
 import { AmountControl, RulesControl } from './rule-controls.js';
-import { assetsUnder, inherited, isPlaced, type Node, nodes, opened, surroundings } from './tree.js';
+import { assetsUnder, inherited, isPlaced, nodes, opened, type RuleNode, surroundings } from './tree.js';
 
 const AMOUNTS = ['abundance', 'density', 'weight'];
 const CONDITIONS = [
@@ -42,7 +42,7 @@ function startOf(key: string, schema: JsonSchema): unknown {
   return own[key] ?? [Math.max(low.minimum ?? 0, key === 'temperature' ? -40 : 0), Math.min(high.maximum ?? 0, 10_000)];
 }
 
-function Spotlight({ node }: { readonly node: Node }): VNode {
+function Spotlight({ node }: { readonly node: RuleNode }): VNode {
   const [isOn, setOn] = useState(false);
   const names = assetsUnder(node);
   useEffect(() => {
@@ -75,7 +75,7 @@ function SharedDensity({ giver, onOwn }: { readonly giver: string; readonly onOw
 }
 
 /** The rules of one class, group or asset. What it inherits is shown, and becomes its own when changed. */
-export function NodeEditor({ node }: { readonly node: Node }): VNode {
+export function NodeEditor({ node }: { readonly node: RuleNode }): VNode {
   const around = surroundings.value;
   const field = recipeField('scatter', node.level, node.name).idleWhere(([key, biome]) => {
     const isByBiome = biome !== undefined && (key === 'density' || key === 'weight');
@@ -94,7 +94,7 @@ export function NodeEditor({ node }: { readonly node: Node }): VNode {
   const entry = around?.catalogue.entries.find(({ name }) => node.level === 'assets' && name === node.name);
   const isShared =
     around && entry && node.traits.density === undefined && sharersOf(around.catalogue, entry).length > 1;
-  const namesAt = (level: Node['level']): string[] =>
+  const namesAt = (level: RuleNode['level']): string[] =>
     nodes.value.filter((other) => other.level === level).map(({ name }) => name);
   const choices: Record<string, string[]> = { class: namesAt('classes'), group: namesAt('groups'), mask: masks };
   const control = (key: string): VNode => {

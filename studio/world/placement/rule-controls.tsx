@@ -1,13 +1,13 @@
 import { Plus, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { Rule } from '../../../src/scatter/schema.js';
+import type { PlacementRule } from '../../../src/scatter/schema.js';
 import { Row, Select, Toggle } from '../../controls/inputs.js';
 import { useItemKeys } from '../../controls/items.js';
 import { branchesOf, hintOf, propertiesOf, schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
 import { type ControlProps, NumberControl } from '../../controls/value-controls.js';
-import { isSame, valueAt } from '../../state/values.js';
+import { isSame, valueAtPath } from '../../state/values.js';
 import { Actions, Button } from '../../ui/button.js';
 import { titled } from '../../ui/format.js';
 import { Section } from '../../ui/section.js';
@@ -35,7 +35,7 @@ export function AmountControl({ label, schema, field, fallback = 1, biomes }: Am
     field.set(isSame(next, fallback) ? undefined : next);
   };
   const isChanged = (name: string): boolean =>
-    Boolean(field.at(name).written) && field.at(name).written !== valueAt(fallback, [name]);
+    Boolean(field.at(name).written) && field.at(name).written !== valueAtPath(fallback, [name]);
   const isEach = (
     <Row
       label="By biome"
@@ -77,11 +77,11 @@ export function AmountControl({ label, schema, field, fallback = 1, biomes }: Am
 
 /** Rules towards other assets, as sentences. */
 export function RulesControl({ schema, field }: ControlProps): VNode {
-  const rules = (field.value ?? []) as Rule[];
+  const rules = (field.value ?? []) as PlacementRule[];
   const others = nodes.value.map(({ name }) => name);
   const ruleSchema = schemaAt('scatter', 'assets', '*', 'rules', '*');
   const keys = useItemKeys(rules);
-  const card = ({ repel, attract, distance, strength }: Rule, index: number): VNode => {
+  const card = ({ repel, attract, distance, strength }: PlacementRule, index: number): VNode => {
     const [manner, other] =
       repel === undefined ? (['stands near', attract] as const) : (['keeps away from', repel] as const);
     const change = (how: string | undefined, whom: string | undefined): void =>

@@ -6,8 +6,8 @@ import {
   closedUp,
   defaultPlacement,
   findName,
-  LEVELS,
-  type Level,
+  RULE_LEVELS,
+  type RuleLevel,
   withStandIns,
 } from '../../../src/scatter/catalogue.js';
 import type { Surroundings } from '../../../src/scatter/ineffective-traits.js';
@@ -18,10 +18,10 @@ import { surroundingsOf } from '../../../src/world/recipe/ineffective/scatter.js
 import { compileScatter, knownKind } from '../../../src/world/recipe/scatter-schema.js';
 import { recipe } from '../../state/recipe.js';
 
-export interface Node {
-  readonly level: Level;
+export interface RuleNode {
+  readonly level: RuleLevel;
   readonly name: string;
-  readonly parent?: Node;
+  readonly parent?: RuleNode;
   /** What Verdure gives it, under the recipe's keys. Undefined for one of the user's own. */
   readonly standard?: AssetRecipe;
   /** What the recipe gives it. */
@@ -31,32 +31,32 @@ export interface Node {
 }
 
 /** The node whose rules are open. */
-export const opened: Signal<Pick<Node, 'level' | 'name'> | null> = signal(null);
+export const opened: Signal<Pick<RuleNode, 'level' | 'name'> | null> = signal(null);
 
 export const SPECIES: readonly string[] = listSpecies().map(({ name }) => name);
 
 /** The placement as it would be with everything switched on. */
 export const surroundings: ReadonlySignal<Surroundings | undefined> = computed(() => {
   const { checked } = recipe.value;
-  const switchedOn = (level: Level): [Level, object] => [
+  const switchedOn = (level: RuleLevel): [RuleLevel, object] => [
     level,
     Object.fromEntries(Object.entries(checked.scatter[level]).map(([name, own]) => [name, { ...own, enabled: true }])),
   ];
-  const scatter = { ...checked.scatter, ...Object.fromEntries(LEVELS.map(switchedOn)) };
+  const scatter = { ...checked.scatter, ...Object.fromEntries(RULE_LEVELS.map(switchedOn)) };
   const catalogue = catalogueOf({ ...checked, scatter }) ?? catalogueOf(checked);
   return catalogue && surroundingsOf(checked, catalogue);
 });
 
 /** Every class, group and asset, with those that are switched off. */
-export const nodes: ReadonlySignal<readonly Node[]> = computed(() => {
+export const nodes: ReadonlySignal<readonly RuleNode[]> = computed(() => {
   const { scatter, biomes } = recipe.value.checked;
   const standIns = standInsOf(resolveBiomes(biomes).table);
-  const all: Node[] = [];
-  const find = (level: Level, name: string | undefined): Node | undefined =>
+  const all: RuleNode[] = [];
+  const find = (level: RuleLevel, name: string | undefined): RuleNode | undefined =>
     all.find((node) => node.level === level && name !== undefined && findName(name, [node.name]));
   // The catalogue knows which class suits a species.
   const entries = surroundings.value?.catalogue.entries ?? [];
-  for (const level of LEVELS) {
+  for (const level of RULE_LEVELS) {
     const standards: Record<string, AssetRecipe> =
       scatter.defaults || level === 'classes' ? withStandIns(defaultPlacement()[level], standIns) : {};
     const own = Object.entries(scatter[level]).map(([name, traits]) => [
@@ -83,25 +83,25 @@ function catalogueOf(checked: Parameters<typeof compileScatter>[0]): Catalogue |
   }
 }
 
-export function childrenOf(parent: Node | undefined): Node[] {
+export function childNodes(parent: RuleNode | undefined): RuleNode[] {
   return nodes.value.filter((node) => node.parent === parent);
 }
 
-export function assetsUnder(node: Node): string[] {
-  return node.level === 'assets' ? [node.name] : childrenOf(node).flatMap(assetsUnder);
+export function assetsUnder(node: RuleNode): string[] {
+  return node.level === 'assets' ? [node.name] : childNodes(node).flatMap(assetsUnder);
 }
 
 /** A node, after its class and its group. */
-function lineOf(node: Node): Node[] {
+function lineOf(node: RuleNode): RuleNode[] {
   return [...(node.parent ? lineOf(node.parent) : []), node];
 }
 
-export function isPlaced(node: Node): boolean {
+export function isPlaced(node: RuleNode): boolean {
   return lineOf(node).every(({ traits }) => traits.enabled !== false);
 }
 
 /** What a node has in use before the recipe's own keys for it. Rules and abundance are not handed down, but combine. */
-export function inherited(node: Node): AssetRecipe {
+export function inherited(node: RuleNode): AssetRecipe {
   const line = lineOf(node);
   const above = line.slice(0, -1);
   const { rules: _, enabled: __, abundance: ___, ...handed } = Object.assign({}, ...above.map(({ traits }) => traits));

@@ -9,11 +9,11 @@ import { type Option, Segments } from '../../ui/button.js';
 import { randomSeed } from '../../ui/format.js';
 import { Section } from '../../ui/section.js';
 import { markers, step, viewed } from '../view-state.js';
-import type { Place } from '../viewport/viewport.js';
-import { dotted, pointAt } from './line.js';
+import type { MapPoint } from '../viewport/viewport.js';
+import { dotsAlong, pointAt } from './line.js';
+import { LiveBrush } from './live-brush.js';
 import { Marks } from './marks.js';
-import { rounded, Settings } from './settings.js';
-import { Swarm } from './swarm.js';
+import { ToolSettings, toTwoDigits } from './settings.js';
 import type { Press, Tool } from './tool.js';
 
 type Brush = Stroke['brush'];
@@ -37,7 +37,7 @@ const ROUTES: readonly Option<Route>[] = [
 ];
 const COLOURS = { raise: '#ffd166', lower: '#6ec6ff', smooth: '#c5a3ff', flatten: '#ffffff' };
 
-const settings = new Settings<Omit<Stroke, 'brush' | 'points'>>('strokes', {}, 0.04);
+const settings = new ToolSettings<Omit<Stroke, 'brush' | 'points'>>('strokes', {}, 0.04);
 const route: Signal<Route> = signal('freehand');
 
 function action(): Action {
@@ -45,14 +45,14 @@ function action(): Action {
 }
 
 function usualStrength(): number | undefined {
-  return action() === 'raise' || action() === 'lower' ? rounded(settings.values.radius / 3) : undefined;
+  return action() === 'raise' || action() === 'lower' ? toTwoDigits(settings.values.radius / 3) : undefined;
 }
 
 function isGeodesic(brush: Brush): boolean {
   return settings.values.falloff === 'geodesic' || (brush === 'path' && route.value === 'geodesic');
 }
 
-function strokeAt(brush: Brush, at: Place): Stroke & { radius: number } {
+function strokeAt(brush: Brush, at: MapPoint): Stroke & { radius: number } {
   const { strength = usualStrength(), level, steps, climb, ...rest } = settings.values;
   const [ownLevel, ownSteps] = [action() === 'flatten' ? level : undefined, brush === 'wander' ? steps : undefined];
   // These two steps show the ground before any stroke.
@@ -69,14 +69,14 @@ function strokeAt(brush: Brush, at: Place): Stroke & { radius: number } {
   };
 }
 
-function pressInPlace(brush: Brush, at: Place): Press {
-  const swarm = new Swarm(strokeAt(brush, at), true);
+function pressInPlace(brush: Brush, at: MapPoint): Press {
+  const swarm = new LiveBrush(strokeAt(brush, at), true);
   return { move: () => undefined, release: () => swarm.release(), cancel: () => swarm.cancel() };
 }
 
-function pressFreehand(at: Place): Press {
+function pressFreehand(at: MapPoint): Press {
   const stroke = strokeAt('path', at);
-  const [swarm, points, { radius }] = [new Swarm(stroke, true), [...stroke.points], stroke];
+  const [swarm, points, { radius }] = [new LiveBrush(stroke, true), [...stroke.points], stroke];
   let last = points[0];
   const extend = (leastGap: number): void => {
     const isFull = points.length >= MAX_POINTS || lengthFault([...points, last], radius) !== undefined;
@@ -85,7 +85,7 @@ function pressFreehand(at: Place): Press {
     swarm.extend(last);
   };
   return {
-    move(to: Place): void {
+    move(to: MapPoint): void {
       last = pointAt(to, radius);
       extend(radius / 2);
     },
@@ -97,18 +97,18 @@ function pressFreehand(at: Place): Press {
   };
 }
 
-function pressEndToEnd(at: Place, way: Stroke['route']): Press {
+function pressEndToEnd(at: MapPoint, way: Stroke['route']): Press {
   const stroke = strokeAt('path', at);
   const points = [stroke.points[0], stroke.points[0]];
   const cancel = (): void => {
     markers.value = null;
   };
   return {
-    move(to: Place): void {
+    move(to: MapPoint): void {
       points[1] = pointAt(to, stroke.radius);
-      markers.value = dotted(points, stroke.radius);
+      markers.value = dotsAlong(points, stroke.radius);
     },
-    release: () => void new Swarm({ ...stroke, points, route: way }, false),
+    release: () => void new LiveBrush({ ...stroke, points, route: way }, false),
     cancel,
   };
 }
@@ -148,7 +148,7 @@ function brushTool(brush: Brush, own: Pick<Tool, 'name' | 'icon' | 'key' | 'hint
     Panel: () => <BrushPanel brush={brush} />,
     ring: () => ({ radius: settings.values.radius, colour: COLOURS[action()] }),
     resize: (factor) => settings.resize(factor),
-    press(at: Place): Press {
+    press(at: MapPoint): Press {
       const way = route.peek();
       if (brush !== 'path') return pressInPlace(brush, at);
       return way === 'freehand' ? pressFreehand(at) : pressEndToEnd(at, way);

@@ -8,19 +8,19 @@ import { useItemKeys } from '../../controls/items.js';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
 import { edit, recipe } from '../../state/recipe.js';
-import { valueAt } from '../../state/values.js';
+import { valueAtPath } from '../../state/values.js';
 import { Actions, Button } from '../../ui/button.js';
 import { distance, titled } from '../../ui/format.js';
 import { Section } from '../../ui/section.js';
 import { markers } from '../view-state.js';
-import { dotted } from './line.js';
+import { dotsAlong } from './line.js';
 
 type List = 'strokes' | 'sketch';
 
 const PAGE = 20;
 
 export function appendMark(list: List, mark: object, label: string): void {
-  edit([list], [...((valueAt(recipe.peek().written, [list]) as unknown[] | undefined) ?? []), mark], label);
+  edit([list], [...((valueAtPath(recipe.peek().written, [list]) as unknown[] | undefined) ?? []), mark], label);
 }
 
 /** The keys that only other kinds of mark read. */
@@ -47,7 +47,7 @@ export function Marks({ list, title }: { readonly list: List; readonly title: st
     const kind = 'brush' in mark ? `${titled(mark.brush)}, ${mark.action}` : titled(mark.biome ?? mark.paint);
     const name = `${index + 1}. ${kind}${mark.radius ? `, ${distance(mark.radius)}` : ''}`;
     const point = (isOver: boolean): void => {
-      markers.value = isOver ? dotted(mark.points, mark.radius ?? 100) : null;
+      markers.value = isOver ? dotsAlong(mark.points, mark.radius ?? 100) : null;
     };
     const remove = (): void => {
       point(false);

@@ -1,7 +1,7 @@
 import { effect, type Signal, signal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { clamp } from '../../../src/core/maths.js';
-import { Field, NEXT, recipeDefaults, type Sink } from '../../controls/field.js';
+import { NEXT, RecipeField, recipeDefaults, type Sink } from '../../controls/field.js';
 import { schemaAt } from '../../controls/schema.js';
 import { NumberControl } from '../../controls/value-controls.js';
 import { worldSide } from '../../state/generation.js';
@@ -13,12 +13,12 @@ interface Lengths {
   readonly height?: number;
 }
 
-export function rounded(metres: number): number {
+export function toTwoDigits(metres: number): number {
   return Number(metres.toPrecision(2));
 }
 
 /** A tool's settings: the keys of the next mark that it adds to `list`. */
-export class Settings<Values extends Lengths> {
+export class ToolSettings<Values extends Lengths> {
   private readonly own: Signal<Values>;
 
   constructor(
@@ -39,17 +39,17 @@ export class Settings<Values extends Lengths> {
   }
 
   get values(): Values & { readonly radius: number } {
-    const { radius = rounded(Math.max(1, this.usualShare * worldSide())) } = this.own.value;
+    const { radius = toTwoDigits(Math.max(1, this.usualShare * worldSide())) } = this.own.value;
     return { ...this.own.value, radius };
   }
 
   /** `usual` gives defaults to show beside those of the schema. */
-  field(usual: Partial<Values> = {}): Field {
+  field(usual: Partial<Values> = {}): RecipeField {
     const set = Object.entries(this.values).filter(([, value]) => value !== undefined);
     const sink: Sink = (path, value) => {
       this.own.value = withValue(this.own.peek(), path, value) as Values;
     };
-    return new Field({ ...usual, ...Object.fromEntries(set) }, this.own.value, sink, [], (path, parent) =>
+    return new RecipeField({ ...usual, ...Object.fromEntries(set) }, this.own.value, sink, [], (path, parent) =>
       recipeDefaults([this.list, NEXT, ...path], parent),
     );
   }
@@ -57,14 +57,17 @@ export class Settings<Values extends Lengths> {
   resize(factor: number): void {
     this.own.value = {
       ...this.own.peek(),
-      radius: rounded(clamp(factor * this.values.radius, 1, Math.min(1e5, worldSide() / 2))),
+      radius: toTwoDigits(clamp(factor * this.values.radius, 1, Math.min(1e5, worldSide() / 2))),
     };
   }
 
   /** A slider for a length, whose travel suits the world on show. */
   length(key: keyof Lengths, label: string, usual: Partial<Values> = {}): VNode {
     const schema = schemaAt(this.list, '*', key);
-    const travel = { least: 1, greatest: Math.min(schema.maximum ?? Infinity, Math.max(50, rounded(worldSide() / 4))) };
+    const travel = {
+      least: 1,
+      greatest: Math.min(schema.maximum ?? Infinity, Math.max(50, toTwoDigits(worldSide() / 4))),
+    };
     return <NumberControl label={label} schema={schema} field={this.field(usual).at(key)} travel={travel} />;
   }
 }

@@ -12,33 +12,33 @@ import { recipe } from '../../state/recipe.js';
 import { titled } from '../../ui/format.js';
 import { Swatch } from '../../ui/section.js';
 import { markers } from '../view-state.js';
-import type { Place } from '../viewport/viewport.js';
-import { dotted, pointAt } from './line.js';
+import type { MapPoint } from '../viewport/viewport.js';
+import { dotsAlong, pointAt } from './line.js';
 import { appendMark, Marks } from './marks.js';
-import { Settings } from './settings.js';
+import { ToolSettings } from './settings.js';
 import type { Press, Tool } from './tool.js';
 
 type Paint = Sketch['paint'];
-type Own = Settings<Omit<Sketch, 'points'>>;
+type Own = ToolSettings<Omit<Sketch, 'points'>>;
 
 function biomeOf(settings: Own): string {
   const [names, { biome = 'desert' }] = [biomeNames(), settings.values];
   return names.includes(biome) ? biome : names[0];
 }
 
-function press(paint: Paint, settings: Own, at: Place): Press {
+function press(paint: Paint, settings: Own, at: MapPoint): Press {
   const { radius } = settings.values;
   const points = [pointAt(at, radius)];
   let last = points[0];
   const cancel = (): void => {
     markers.value = null;
   };
-  markers.value = dotted(points, radius);
+  markers.value = dotsAlong(points, radius);
   return {
-    move(to: Place): void {
+    move(to: MapPoint): void {
       last = pointAt(to, radius);
       if (distance(points[points.length - 1], last) > radius / 3 && points.length < MAX_POINTS - 1) points.push(last);
-      markers.value = dotted([...points, last], radius / 2);
+      markers.value = dotsAlong([...points, last], radius / 2);
     },
     release(): void {
       if (distance(points[points.length - 1], last) > 0) points.push(last);
@@ -78,7 +78,7 @@ function SketchPanel({ paint, settings }: { readonly paint: Paint; readonly sett
 }
 
 function sketchTool(paint: Paint, colour: string, own: Pick<Tool, 'icon' | 'key' | 'hint'>): Tool {
-  const settings = new Settings<Omit<Sketch, 'points'>>('sketch', { paint }, paint === 'fault' ? 0.09 : 0.06);
+  const settings = new ToolSettings<Omit<Sketch, 'points'>>('sketch', { paint }, paint === 'fault' ? 0.09 : 0.06);
   return {
     ...own,
     name: titled(paint),

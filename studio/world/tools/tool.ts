@@ -1,10 +1,10 @@
 import type { LucideIcon } from 'lucide-preact';
 import type { FunctionComponent } from 'preact';
-import type { Place } from '../viewport/viewport.js';
+import type { MapPoint } from '../viewport/viewport.js';
 
 /** One press of a tool, from the pointer going down. */
 export interface Press {
-  move(to: Place): void;
+  move(to: MapPoint): void;
   release(): void;
   /** For Escape, and for a second finger, which turns the press into navigation. */
   cancel(): void;
@@ -26,5 +26,5 @@ export interface Tool {
   guides?(): readonly number[];
   /** For the [ and ] keys. */
   resize?(factor: number): void;
-  press?(at: Place): Press | undefined;
+  press?(at: MapPoint): Press | undefined;
 }

@@ -1,6 +1,6 @@
 import { clamp } from '../../../src/core/maths.js';
 import type { Size } from '../../../src/core/window.js';
-import type { Place } from './viewport.js';
+import type { MapPoint } from './viewport.js';
 
 const MOST_PIXELS_A_METRE = 16;
 const KEY_MOVES: Readonly<Record<string, readonly [number, number, number]>> = {
@@ -15,13 +15,13 @@ const KEY_MOVES: Readonly<Record<string, readonly [number, number, number]>> = {
 
 /** Pans and zooms a map by mouse, touch and keys. */
 export class MapCamera {
-  centre: Place = { x: 0, y: 0 };
+  centre: MapPoint = { x: 0, y: 0 };
   /** Beside the scale at which the whole world fits. */
   zoom: number = 1;
   size: Size = [1, 1];
   /** Whether the left button and one finger pan. */
   primary: boolean = true;
-  private readonly pointers: Map<number, Place> = new Map();
+  private readonly pointers: Map<number, MapPoint> = new Map();
 
   constructor(
     private readonly element: HTMLElement,
@@ -47,14 +47,14 @@ export class MapCamera {
     this.onMove();
   }
 
-  placeAt(clientX: number, clientY: number): Place {
+  placeAt(clientX: number, clientY: number): MapPoint {
     const { left, top, width, height } = this.element.getBoundingClientRect();
     const { centre, scale } = this;
     return { x: centre.x + (clientX - left - width / 2) / scale, y: centre.y - (clientY - top - height / 2) / scale };
   }
 
   /** Zooms by `factor`, and brings the ground that was under one point of the screen to another. */
-  private move(from: Place, to: Place, factor: number): void {
+  private move(from: MapPoint, to: MapPoint, factor: number): void {
     const held = this.placeAt(from.x, from.y);
     this.zoom = clamp(this.zoom * factor, 0.5, Math.max(2, (this.zoom * MOST_PIXELS_A_METRE) / this.scale));
     const now = this.placeAt(to.x, to.y);

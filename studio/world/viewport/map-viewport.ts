@@ -2,13 +2,13 @@ import { clamp } from '../../../src/core/maths.js';
 import type { Size, Window } from '../../../src/core/window.js';
 import type { Area } from '../../../src/world/area.js';
 import type { Subject } from '../../engine/generated.js';
-import type { Picture } from '../../engine/pictures.js';
+import type { StepPicture } from '../../engine/pictures.js';
 import type { Shown } from '../../state/generation.js';
 import { paintCanvas } from '../../ui/bitmap.js';
 import { distance } from '../../ui/format.js';
 import { legend } from '../view-state.js';
 import { MapCamera } from './map-camera.js';
-import type { Place, Ring, Viewport } from './viewport.js';
+import type { MapPoint, Ring, Viewport } from './viewport.js';
 
 interface Sheet {
   readonly window: Window;
@@ -19,7 +19,7 @@ const DRAFT_PIXELS = 193;
 const MOST_DETAIL_PIXELS = 1600;
 const SETTLE_MS = 140;
 
-function sheetOf(picture: Picture): Sheet {
+function sheetOf(picture: StepPicture): Sheet {
   return { window: picture.window, canvas: paintCanvas(document.createElement('canvas'), picture) };
 }
 
@@ -85,7 +85,7 @@ export class MapViewport implements Viewport {
     }
   }
 
-  pick(clientX: number, clientY: number): Place | null {
+  pick(clientX: number, clientY: number): MapPoint | null {
     const { x, y } = this.camera.placeAt(clientX, clientY);
     const [width, height] = this.camera.size;
     return this.source && x >= 0 && y >= 0 && x <= width && y <= height ? { x, y } : null;
@@ -120,7 +120,7 @@ export class MapViewport implements Viewport {
     cancelAnimationFrame(this.frame);
   }
 
-  private picture({ world, step }: { world: Shown; step: Subject }, extent: Window | number): Promise<Picture> {
+  private picture({ world, step }: { world: Shown; step: Subject }, extent: Window | number): Promise<StepPicture> {
     return world.engine.call((engine) => engine.picture(world.id, step, extent, true));
   }
 

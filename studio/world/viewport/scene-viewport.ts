@@ -11,7 +11,7 @@ import type { Shown } from '../../state/generation.js';
 import { notify, report } from '../../state/notices.js';
 import { legend } from '../view-state.js';
 import { cameraMode, scenery } from './scenery.js';
-import type { Place, Ring, Viewport } from './viewport.js';
+import type { MapPoint, Ring, Viewport } from './viewport.js';
 
 const OVERLAY_PIXELS = { draft: 257, low: 513, medium: 1025, high: 1537 };
 
@@ -103,7 +103,7 @@ export class SceneViewport implements Viewport {
     this.view.refresh(area);
   }
 
-  pick(clientX: number, clientY: number): Place | null {
+  pick(clientX: number, clientY: number): MapPoint | null {
     return this.view.pick(clientX, clientY);
   }
 

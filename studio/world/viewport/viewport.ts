@@ -3,12 +3,12 @@ import type { Area } from '../../../src/world/area.js';
 import type { Subject } from '../../engine/generated.js';
 import type { Shown } from '../../state/generation.js';
 
-export interface Place {
+export interface MapPoint {
   readonly x: number;
   readonly y: number;
 }
 
-export interface Ring extends Place {
+export interface Ring extends MapPoint {
   readonly radius: number;
   readonly colour: string;
 }
@@ -19,7 +19,7 @@ export interface Viewport {
   show(world: Shown, step: Subject): Promise<void>;
   /** Draws again where a brush has changed the ground. */
   refresh(area: Area): void;
-  pick(clientX: number, clientY: number): Place | null;
+  pick(clientX: number, clientY: number): MapPoint | null;
   setRing(ring: Ring | null): void;
   setMarkers(xy: Float32Array | null): void;
   /** Leaves the left button and one finger to a tool. */

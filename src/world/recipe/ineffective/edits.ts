@@ -7,7 +7,7 @@ import { type CheckedStroke, strokeSchema } from '../../../sculpt/stroke.js';
 import { BUILT_IN } from '../built-in.js';
 import { outputSchema, parametersIn, targetsSchema } from '../output-schema.js';
 import type { CheckedRecipe } from '../recipe.js';
-import { type IneffectiveKey, rulesOf, whole } from './finding.js';
+import { type IneffectiveKey, rulesOf, wholeEntry } from './finding.js';
 
 function inStroke(stroke: CheckedStroke, index: number): IneffectiveKey[] {
   const { brush, action, route, falloff, points } = stroke;
@@ -19,7 +19,7 @@ function inStroke(stroke: CheckedStroke, index: number): IneffectiveKey[] {
     ...idle(['steps'], isPath && 'a path ends at its last point; set brush to grow or wander'),
     ...idle(['level'], action !== 'flatten' && `the action is ${action}; set action to flatten`),
     ...idle(['climb'], !isGeodesic && 'nothing is measured over the ground; set falloff or route to geodesic'),
-    ...whole(
+    ...wholeEntry(
       ['strokes', index, 'points', 1],
       !isPath && points.length > 1 && `${brush} uses only its first point; set brush to path`,
     ),
@@ -40,8 +40,8 @@ export function inMarks({ strokes, sketch }: CheckedRecipe): IneffectiveKey[] {
 }
 
 export function inLevel({ symmetry, connect, play, sites, roads, locks }: CheckedRecipe): IneffectiveKey[] {
-  const gait = typeof connect === 'object' ? connect : undefined;
-  const idleGait = rulesOf(['connect'], gait, connectSchema.shape);
+  const mobility = typeof connect === 'object' ? connect : undefined;
+  const idleMobility = rulesOf(['connect'], mobility, connectSchema.shape);
   // A lock may keep sites of its own.
   const noSites = sites.length + locks.length === 0 && 'the recipe has no sites; add some';
   return [
@@ -50,9 +50,9 @@ export function inLevel({ symmetry, connect, play, sites, roads, locks }: Checke
       symmetry,
       symmetrySchema.shape,
     )(['halves'], symmetry?.players === 4 && 'four players have a quarter each; set players to 2'),
-    ...idleGait(['span', 'width'], noSites),
-    ...idleGait(['span'], !(gait?.enabled ?? connect) && 'no fords are cut; set connect.enabled to true'),
-    ...idleGait(['span'], gait?.wade === 0 && 'connect.wade is 0, so there are no fords; raise it'),
+    ...idleMobility(['span', 'width'], noSites),
+    ...idleMobility(['span'], !(mobility?.enabled ?? connect) && 'no fords are cut; set connect.enabled to true'),
+    ...idleMobility(['span'], mobility?.wade === 0 && 'connect.wade is 0, so there are no fords; raise it'),
     ...rulesOf(['play'], play, playSchema.shape)(['reach'], noSites),
     ...roads.flatMap((road, index) =>
       rulesOf(

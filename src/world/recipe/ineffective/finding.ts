@@ -33,6 +33,6 @@ export function keysBut<Shape extends z.ZodRawShape>(shape: Shape, ...kept: (key
 }
 
 /** For something that is there only because the recipe gives it, such as an item of a list. */
-export function whole(path: Path, reason: string | false | undefined): IneffectiveKey[] {
+export function wholeEntry(path: Path, reason: string | false | undefined): IneffectiveKey[] {
   return reason ? [{ path, reason, isSet: true }] : [];
 }

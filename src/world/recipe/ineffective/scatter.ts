@@ -1,4 +1,4 @@
-import { type Catalogue, defaultPlacement, findName, LEVELS, withStandIns } from '../../../scatter/catalogue.js';
+import { type Catalogue, defaultPlacement, findName, RULE_LEVELS, withStandIns } from '../../../scatter/catalogue.js';
 import {
   type NodeName,
   type Surroundings,
@@ -54,7 +54,7 @@ function inNode(surroundings: Surroundings, node: NodeName, written: AssetRecipe
 function inNodes(recipe: CheckedRecipe, catalogue: Catalogue): Finding[] {
   const surroundings = surroundingsOf(recipe, catalogue);
   const standIns = standInsOf(resolveBiomes(recipe.biomes).table);
-  return LEVELS.flatMap((level) => {
+  return RULE_LEVELS.flatMap((level) => {
     const hasStandards = recipe.scatter.defaults || level === 'classes';
     const standards: Record<string, AssetRecipe> = hasStandards
       ? withStandIns(defaultPlacement()[level], standIns)
@@ -93,7 +93,7 @@ function whileEmpty({ scatter }: CheckedRecipe): Finding[] {
     detail: scatter.detail !== undefined,
     defaults: !scatter.enabled && !scatter.defaults,
     ...Object.fromEntries(
-      ([...LEVELS, 'masks', 'clear'] as const).map((key) => [
+      ([...RULE_LEVELS, 'masks', 'clear'] as const).map((key) => [
         key,
         !scatter.enabled && Object.keys(scatter[key]).length > 0,
       ]),

@@ -10,7 +10,7 @@ import { BUILT_IN } from '../built-in.js';
 import type { Path } from '../check.js';
 import type { CheckedRecipe } from '../recipe.js';
 import { type SourceRecipe, seedSchema } from '../source-schema.js';
-import { type IneffectiveKey, keysBut, rulesOf, whole } from './finding.js';
+import { type IneffectiveKey, keysBut, rulesOf, wholeEntry } from './finding.js';
 
 type Role = SourceContext['role'];
 type Placed = SourceRecipe & { readonly between?: unknown };
@@ -125,12 +125,12 @@ export function inSource(source: Placed | undefined, path: Path, role: Role): In
   ];
 }
 
-export function layersOf({ base }: CheckedRecipe): Layer[] {
+export function baseLayersOf({ base }: CheckedRecipe): Layer[] {
   return [base].flat();
 }
 
 export function inBase(recipe: CheckedRecipe): IneffectiveKey[] {
-  const layers = layersOf(recipe);
+  const layers = baseLayersOf(recipe);
   const cover = layers.findLastIndex(({ blend, opacity, mask }) => blend === 'replace' && opacity === 1 && !mask);
   return layers.flatMap((layer, index) => {
     const path = Array.isArray(recipe.base) ? ['base', index] : ['base'];
@@ -141,9 +141,9 @@ export function inBase(recipe: CheckedRecipe): IneffectiveKey[] {
     const isGround = index === 0 && layer.type === 'file';
     const isClear = layer.opacity === 0 && !isGround && "the layer's opacity is 0; raise it";
     return [
-      ...whole(path, index < cover && !isGround && `base[${cover}] replaces all of it; give that layer a mask`),
+      ...wholeEntry(path, index < cover && !isGround && `base[${cover}] replaces all of it; give that layer a mask`),
       ...idle(keysBut(shape), isClear),
-      ...whole([...path, 'mask'], layer.mask && isClear),
+      ...wholeEntry([...path, 'mask'], layer.mask && isClear),
       ...idle(['blend'], index === 0 && 'the first layer has nothing to blend with; put another before it'),
       ...inSource(layer, path, index === 0 ? 'base' : 'layer'),
       ...inSource(layer.mask, [...path, 'mask'], 'mask'),

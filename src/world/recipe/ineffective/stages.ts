@@ -7,8 +7,8 @@ import { refineSchema } from '../../../terrain/refine.js';
 import { waterSchema } from '../../../water/water.js';
 import { resolveBiomes } from '../biome-types.js';
 import type { CheckedRecipe } from '../recipe.js';
-import { type IneffectiveKey, keysBut, rulesOf, whole } from './finding.js';
-import { inSource, layersOf } from './sources.js';
+import { type IneffectiveKey, keysBut, rulesOf, wholeEntry } from './finding.js';
+import { baseLayersOf, inSource } from './sources.js';
 
 /** Each key of erosion that scales a trait of the biomes. */
 const SCALED_TRAITS = { creep: 'creep', glaciers: 'glacial', dunes: 'dunes', strata: 'strata' } as const;
@@ -16,12 +16,12 @@ const SCALED_TRAITS = { creep: 'creep', glaciers: 'glacial', dunes: 'dunes', str
 function whyOff(recipe: CheckedRecipe, stage: 'erosion' | 'refine'): string | false {
   const { enabled } = recipe[stage];
   if (enabled !== undefined) return !enabled && `${stage} is off; set ${stage}.enabled to true`;
-  return layersOf(recipe)[0].type === 'file' && `${stage} is off under a file base; set ${stage}.enabled to true`;
+  return baseLayersOf(recipe)[0].type === 'file' && `${stage} is off under a file base; set ${stage}.enabled to true`;
 }
 
 function whyNoErosion(recipe: CheckedRecipe): string | false {
   const isLevel =
-    layersOf(recipe).every(({ type, mask }) => type === 'flat' && !mask) &&
+    baseLayersOf(recipe).every(({ type, mask }) => type === 'flat' && !mask) &&
     recipe.sketch.every(({ paint }) => paint === 'biome') &&
     recipe.locks.length === 0;
   return whyOff(recipe, 'erosion') || (isLevel && 'a level base is not eroded; add a layer or a sketch with relief');
@@ -70,7 +70,7 @@ export function inBiomes(recipe: CheckedRecipe): IneffectiveKey[] {
     (key === 'strata' ? whyOff(recipe, 'erosion') : whyNoErosion(recipe)) ||
     (recipe.erosion[key] === 0 && `erosion.${key} is 0; raise it`);
   const unused = Object.entries(recipe.biomes.types).flatMap(([name, { spare }]) =>
-    whole(
+    wholeEntry(
       ['biomes', 'types', name],
       !spare &&
         !types.some((type) => type.name === name) &&

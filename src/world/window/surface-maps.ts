@@ -6,7 +6,7 @@ import { forSamplesNearRivers } from '../../water/carve.js';
 import type { Terrain } from '../terrain.js';
 
 /** What a renderer needs beside the paint layers, sample by sample. */
-export interface Looks {
+export interface SurfaceMaps {
   /** Three sRGB bytes: the colour of the plants, blended between biomes. */
   readonly tint: Uint8Array;
   /** The year's mean in °C. */
@@ -30,7 +30,7 @@ function drawStreams({ waters: { rivers } }: Terrain, window: Window): Uint8Arra
   return streams;
 }
 
-export function looksOf(terrain: Terrain, window: Window, heights: Float32Array): Looks {
+export function surfaceMapsOf(terrain: Terrain, window: Window, heights: Float32Array): SurfaceMaps {
   const { cover, size, seaLevel } = terrain;
   const [warmth, rain] = [cover.warmth, cover.rain].map((grid) => windowOf(grid, size, window, 'linear').data);
   const count = heights.length;

@@ -1,14 +1,14 @@
 import type { Grid } from '../../core/grid.js';
 import type { Arrays, Program } from '../graph/onnx.js';
 import type { Model } from '../model.js';
-import type { Settings } from './settings.js';
+import type { TrainingSettings } from './settings.js';
 
 /** Runs a program on the present weights and these further inputs. */
 export type Run = (program: Program, inputs: Arrays) => Promise<Arrays>;
 
 /** All that differs between training one network and the other. */
-export interface Course {
-  readonly settings: Settings;
+export interface TrainingTask {
+  readonly settings: TrainingSettings;
   readonly imagesPerStep: number;
   /** Adam's two decay rates. */
   readonly decay: readonly [number, number];
@@ -24,6 +24,6 @@ export interface Course {
   /** A loss on ground that training never sees. */
   validate(state: Arrays, run: Run): Promise<number>;
   model(state: Arrays): Model;
-  /** Real ground as the model should make it, for sample sheets: a row for each landform. */
+  /** Real ground as the model should make it, for sample grids: a row for each landform. */
   examples(count: number): Grid[][];
 }

@@ -1,7 +1,7 @@
 import { Turns } from '../../src/core/turns.js';
 
 /** Work that brings something up to date. One run goes at a time, and all who ask meanwhile share the next. */
-export class Chore {
+export class CoalescedTask {
   private readonly turns: Turns = new Turns();
   private next?: Promise<void>;
   private runs: number = 0;

@@ -1,7 +1,7 @@
 // Plain data as one run of bytes: the length of a JSON header, that header, then the arrays. Grow houses store these.
 import { fromJson, toJson } from './plain-data.js';
 
-export function wrapParcel(value: unknown): Blob {
+export function wrapPayload(value: unknown): Blob {
   const arrays: BlobPart[] = [];
   let end = 0;
   const json = toJson(value, (bytes) => {
@@ -13,7 +13,7 @@ export function wrapParcel(value: unknown): Blob {
   return new Blob([Uint32Array.of(header.length), header, ...arrays]);
 }
 
-export function openParcel<Value>(bytes: ArrayBuffer): Value {
+export function openPayload<Value>(bytes: ArrayBuffer): Value {
   const start = 4 + new Uint32Array(bytes, 0, 1)[0];
   return fromJson<Value, { from: number; to: number }>(
     new TextDecoder().decode(bytes.slice(4, start)),

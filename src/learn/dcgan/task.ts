@@ -4,9 +4,9 @@ import { Draws } from '../draws.js';
 import { EPSILON } from '../graph/batch-norm.js';
 import { type Arrays, compile, type Program } from '../graph/onnx.js';
 import type { DcganModel } from '../model.js';
-import type { Course, Run } from '../training/course.js';
-import type { Settings } from '../training/settings.js';
-import { type Crops, centred, measureCrops, type Part } from './crops.js';
+import type { TrainingSettings } from '../training/settings.js';
+import type { Run, TrainingTask } from '../training/task.js';
+import { type Crops, centred, type DataSplit, measureCrops } from './crops.js';
 import { type DcganGraph, dcganGraph } from './networks.js';
 import { LATENT, LAYERS, SIDE } from './shape.js';
 
@@ -14,15 +14,15 @@ const RUNNING = 'running:';
 const MEASURED_CROPS = 256;
 const VALIDATION_CROPS = 64;
 
-export class DcganCourse implements Course {
+export class DcganTask implements TrainingTask {
   readonly imagesPerStep: number;
   readonly decay = [0.5, 0.999] as const;
   private readonly scale: Pick<DcganModel, 'meanHeight' | 'halfRange'>;
   private readonly graph: DcganGraph;
-  private readonly programs: Record<Part, Program>;
+  private readonly programs: Record<DataSplit, Program>;
 
   constructor(
-    readonly settings: Settings,
+    readonly settings: TrainingSettings,
     private readonly crops: Crops,
   ) {
     this.imagesPerStep = settings.batch;
@@ -47,7 +47,7 @@ export class DcganCourse implements Course {
     return this.settings.rate;
   }
 
-  private reals(part: Part, draws: Draws): Float32Array {
+  private reals(part: DataSplit, draws: Draws): Float32Array {
     const reals = new Float32Array(this.settings.batch * SIDE * SIDE);
     const { halfRange } = this.scale;
     for (const [i, crop] of this.crops.draw(part, this.settings.batch, draws).entries())

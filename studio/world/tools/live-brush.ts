@@ -15,7 +15,7 @@ const LONGEST_SECONDS = 2.5;
 /** A slow screen slows the swarm, rather than hiding its way. */
 const LONGEST_FRAME_MS = 250;
 
-let latest: Swarm | undefined;
+let latest: LiveBrush | undefined;
 
 /** A hidden page gets no frames, and its stroke must still end. */
 function nextFrame(): Promise<unknown> {
@@ -32,7 +32,7 @@ function withoutDefaults(stroke: Stroke): Stroke {
   return Object.fromEntries(own) as Stroke;
 }
 
-export class Swarm {
+export class LiveBrush {
   private readonly ended: Promise<void>;
   private readonly endWork: () => void;
   private readonly points: Point[];

@@ -6,10 +6,10 @@ import { cut, series } from '../filters.js';
 import { type Arrays, compile, type Program } from '../graph/onnx.js';
 import { add } from '../graph/operations.js';
 import type { Model } from '../model.js';
-import type { Course, Run } from '../training/course.js';
-import { cropAt, placeCrop, type Survey } from '../training/real-ground.js';
-import type { Settings } from '../training/settings.js';
-import { enlarge, featuresOf, innerPart } from './features.js';
+import { cropAt, placeCrop, type TrainingGround } from '../training/real-ground.js';
+import type { TrainingSettings } from '../training/settings.js';
+import type { Run, TrainingTask } from '../training/task.js';
+import { enlarge, innerPart, networkInputs } from './features.js';
 import { finishedCrop, gatherLandforms, type LandformGround, ruleFor, VALIDATED_LEVELS } from './landform-ground.js';
 import {
   CONDITION_GAIN,
@@ -59,7 +59,7 @@ function roughen(coarse: Grid, draws: Draws): Grid {
  * Trains every doubling at once. Half of each batch is fed back as the next finer level's input in a later step,
  * so the network also learns to refine its own ground, at no extra cost.
  */
-export class SeamlessCourse implements Course {
+export class SeamlessTask implements TrainingTask {
   readonly imagesPerStep: number;
   readonly decay = [0, 0.99] as const;
   private readonly grounds: LandformGround[];
@@ -70,8 +70,8 @@ export class SeamlessCourse implements Course {
   private tasks: Task[] = [];
 
   constructor(
-    readonly settings: Settings,
-    surveys: readonly Survey[],
+    readonly settings: TrainingSettings,
+    surveys: readonly TrainingGround[],
   ) {
     this.grounds = gatherLandforms(surveys, settings);
     this.group = Math.ceil(settings.batch / 2);
@@ -140,7 +140,7 @@ export class SeamlessCourse implements Course {
         deviation: Float32Array.of(deviation),
       };
       const enlarged = enlarge(coarse);
-      const seen = featuresOf(coarse, enlarged, scales, { seed: draws.below(0x7fffffff), left: 0, top: 0 }, 1);
+      const seen = networkInputs(coarse, enlarged, scales, { seed: draws.below(0x7fffffff), left: 0, top: 0 }, 1);
       features.set(seen.features, i * featureLength);
       gullies.set(seen.gullies.data, i * WIDE_SIDE * WIDE_SIDE);
       const scaled = ({ data }: Grid): Float32Array => data.map((height) => (height - meanHeight) / detail[level]);

@@ -54,7 +54,7 @@ export interface Way {
 export const PLINTH: number = 5;
 
 /** All that was built on the ground; plain data. */
-export interface Works {
+export interface Infrastructure {
   readonly sites: readonly Pad[];
   readonly ways: readonly Way[];
   /** These come after placement, which never reads them. */
@@ -86,7 +86,7 @@ export interface Road {
   readonly points: readonly (readonly [number, number, number])[];
 }
 
-export function roadsOf({ ways }: Works): Road[] {
+export function roadsOf({ ways }: Infrastructure): Road[] {
   return ways.flatMap((way) => {
     const roads: (Road & { points: [number, number, number][] })[] = [];
     const pointAt = (station: number): [number, number, number] => {

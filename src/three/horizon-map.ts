@@ -46,7 +46,7 @@ export function sunlight(
 }
 
 /** A coarse look at all the ground in sight, from which hills get their shadows without being drawn twice. */
-export class Survey {
+export class HorizonMap {
   private readonly top: Float32Array;
   private readonly texels: Float32Array;
   private readonly texture: DataTexture;

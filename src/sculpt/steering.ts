@@ -4,7 +4,7 @@ import { atan2, clamp, cos, hypot, lerp, sin, smoothstep, TAU } from '../core/ma
 import type { Size } from '../core/window.js';
 import { CELLS, isShaping, MAX_STEPS, type ResolvedStroke } from './stroke.js';
 
-// A course counts in cells of its stroke's lattice.
+// Steering counts in cells of its stroke's lattice.
 
 /** Where the head of the swarm is after a step, and how much of the stroke's strength it carries. */
 export interface Lead {
@@ -16,10 +16,10 @@ export interface Lead {
 }
 
 /** Leads a swarm. What it gives for a step never depends on when the pointer moved or was let go. */
-export interface Course {
+export interface Steering {
   /** Null while it waits for the pointer. `uphill` is the ground's rise per cell, east and north, over the strength. */
   next(step: number, uphill: Point): Lead | null;
-  /** Gives the number of steps to store, if the course has any to store. */
+  /** Gives the number of steps to store, if the steering has any to store. */
   release(step: number): number | undefined;
 }
 
@@ -43,7 +43,7 @@ function loadAt(stroke: ResolvedStroke, along: number, fromEnd: number): number 
   return (1 - swing / 3 + swing * rise) * (0.72 + 0.28 * smoothstep(0, LOOKAHEAD, fromEnd));
 }
 
-export class PathCourse implements Course {
+export class PathSteering implements Steering {
   private readonly points: Point[];
   private readonly lengths: number[] = [0];
   private held: boolean = true;
@@ -102,7 +102,7 @@ export class PathCourse implements Course {
 }
 
 /** A random walk that leans uphill to raise and downhill to lower, and turns back from the map's edge. */
-export class WanderCourse implements Course {
+export class WanderSteering implements Steering {
   private steps: number = MAX_STEPS;
   private heading: number;
 
@@ -141,7 +141,7 @@ export class WanderCourse implements Course {
 }
 
 /** Stays where it was pressed, until it is let go or the stroke has its full radius. */
-export class GrowCourse implements Course {
+export class GrowSteering implements Steering {
   private steps: number = USUAL_STEPS;
 
   constructor(

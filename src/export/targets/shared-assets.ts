@@ -5,8 +5,8 @@ import { PAINT_LAYERS, type PaintLayer } from '../../materials/paint-layers.js';
 import type { Season } from '../../plants/options.js';
 import type { Plan } from '../../world/plan/plan.js';
 import type { Session } from '../../world/session.js';
-import type { Flora, Plant } from './flora.js';
 import { type PlantFile, plantFileOf } from './plant-meshes.js';
+import type { Plant, TargetPlants } from './target-plants.js';
 import type { WaterLook } from './water-look.js';
 
 export const textureJob: Job<{ layer: PaintLayer; size: number }, LayerTexture> = {
@@ -22,7 +22,7 @@ export interface Assets {
 }
 
 /** What is the same for every target, made once. */
-export class Stock {
+export class SharedAssets {
   /** The recipe's own first. */
   readonly seasons: readonly Season[];
   private readonly files: Map<Plant, Promise<PlantFile[]>> = new Map();
@@ -30,7 +30,7 @@ export class Stock {
   private plantsDone: number = 0;
 
   constructor(
-    readonly flora: Flora,
+    readonly flora: TargetPlants,
     readonly waterLook: WaterLook,
     private readonly plan: Plan,
     private readonly session: Session,

@@ -21,7 +21,7 @@ async function destinationOf(path: string): Promise<string> {
 }
 
 /** Decides which files the studio may touch: those beside the recipe, and those that the recipe names. */
-export class Reach {
+export class FileAccess {
   /** All that the recipe has named since the start, so that undo can bring a file back. */
   private readonly named: Set<string> = new Set();
 

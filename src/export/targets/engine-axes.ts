@@ -1,5 +1,5 @@
 /** An engine's axes and units. */
-export interface Frame {
+export interface EngineAxes {
   readonly description: string;
   readonly unitsPerMetre: number;
   /** -1 where a positive yaw turns clockwise, seen from above. */
@@ -7,6 +7,6 @@ export interface Frame {
   place(x: number, y: number, z: number): [number, number, number];
 }
 
-export function metricFrame(axes: string, turn: Frame['turn'], place: Frame['place']): Frame {
+export function metricAxes(axes: string, turn: EngineAxes['turn'], place: EngineAxes['place']): EngineAxes {
   return { description: `metres; ${axes}`, unitsPerMetre: 1, turn, place };
 }

@@ -2,16 +2,16 @@ import { type Box, boxOf, distance, holds, type Point, shared, widened } from '.
 import { slopeOf } from '../../core/resample.js';
 import type { Window } from '../../core/window.js';
 import { forSamplesNear, partIn, placeOf, rowStart, sampleAt } from '../../core/window.js';
-import { type Land, withRivers } from '../survey.js';
-import { bedOf, placesOf, STATION, type Way, type Works, Z } from '../works.js';
-import { clearance, planningSpacing, type Standard } from './alignment.js';
-import type { Country } from './router.js';
+import { bedOf, type Infrastructure, placesOf, STATION, type Way, Z } from '../infrastructure.js';
+import { type LevelGround, withRivers } from '../survey.js';
+import { clearance, planningSpacing, type RoadStandard } from './alignment.js';
+import type { RouteGrid } from './router.js';
 
 const LOCKED_TOLL = 25;
 const EDGE_TOLL = 60;
 
 /** How far round two places to look, in their distances, and on at most how many cells a side. */
-export interface Outlook {
+export interface SearchExtent {
   readonly around: number;
   readonly cells: number;
   /** The least side of a cell, in the road's clearances. */
@@ -19,15 +19,15 @@ export interface Outlook {
 }
 
 /** The ground between two places as the router reads it. `served` are the ways that it may follow. */
-export function countryBetween(
-  land: Land,
-  built: Works,
+export function routeGridBetween(
+  land: LevelGround,
+  built: Infrastructure,
   served: readonly Way[],
   [from, to]: readonly Point[],
-  standard: Standard,
-  outlook: Outlook,
+  standard: RoadStandard,
+  outlook: SearchExtent,
   toll?: (at: Point) => number,
-): Country {
+): RouteGrid {
   // A ramp is steep enough to need few hairpins, and has narrow gaps to find.
   const finest = (standard.isRamp ? 0.35 : outlook.cell) * clearance(land, standard.width);
   const around = Math.max(outlook.around * distance(from, to), 40 * clearance(land, standard.width));

@@ -3,7 +3,7 @@ import type { PlotFacts } from '../../culture/plots.js';
 import type { GrowHouse } from '../client.js';
 
 /** Frames of plots, from a server or from dropped pictures. */
-export interface Reel {
+export interface FrameSource {
   readonly plots: readonly PlotFacts[];
   readonly simulated: boolean;
   frame(plot: string, index: number): Promise<PlotFrame>;

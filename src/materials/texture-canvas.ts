@@ -2,7 +2,7 @@ import { random } from '../core/hash.js';
 import { clamp, cos, sin, TAU } from '../core/maths.js';
 
 /** The height (0 to 1) and brightness of a mark at a point of its own frame, which spans -1 to 1; false outside it. */
-export type Shape = (along: number, across: number, variety: number, out: [number, number]) => boolean;
+export type MarkShape = (along: number, across: number, variety: number, out: [number, number]) => boolean;
 
 export interface Mark {
   /** In metres. */
@@ -17,7 +17,7 @@ export interface Mark {
 const sampled: [number, number] = [0, 0];
 
 /** A square of coloured relief whose edges wrap round. Colours are sRGB, packed as 0xRRGGBB. */
-export class Plate {
+export class TextureCanvas {
   readonly heights: Float32Array;
   readonly colours: Float32Array;
   private draws = 0;
@@ -46,7 +46,7 @@ export class Plate {
   }
 
   /** Tries `count` places for a mark of one shape. `describe` may return nothing, to leave a place bare. */
-  strew(count: number, shape: Shape, describe: (u: number, v: number) => Mark | undefined): void {
+  strew(count: number, shape: MarkShape, describe: (u: number, v: number) => Mark | undefined): void {
     for (let index = 0; index < count; index++) {
       const [u, v, angle] = [this.draw(), this.draw(), this.draw(0, TAU)];
       const mark = describe(u, v);
@@ -55,7 +55,7 @@ export class Plate {
   }
 
   /** `u` and `v` are the mark's centre, as shares of the tile. */
-  stamp(shape: Shape, { length, width, foot, top, colour }: Mark, u: number, v: number, angle: number): void {
+  stamp(shape: MarkShape, { length, width, foot, top, colour }: Mark, u: number, v: number, angle: number): void {
     const { size } = this;
     const perMetre = size / this.metres;
     const [long, wide] = [(length * perMetre) / 2, (width * perMetre) / 2];

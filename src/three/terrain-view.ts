@@ -1,11 +1,11 @@
 import type { Vector3 } from 'three';
 import { InputError } from '../core/errors.js';
 import { clamp } from '../core/maths.js';
-import { ENDLESS_REACH, Ground, type Outlook } from './ground.js';
-import { Freshness, type Job } from './loader.js';
+import { type CameraView, ENDLESS_REACH, GroundChunks } from './ground.js';
+import { HorizonMap } from './horizon-map.js';
+import { Freshness, type LoadTask } from './loader.js';
 import type { WorldProvider } from './provider.js';
 import { BUDGETS, type LandscapeSettings } from './settings.js';
-import { Survey } from './survey.js';
 import type { SharedUniforms } from './uniforms.js';
 
 const DRAFT = { chunks: 16, chunkAngle: 0.5, grainReach: 0, survey: 128 };
@@ -21,9 +21,9 @@ function checkProvider({ size, heightRange, window }: WorldProvider): void {
 }
 
 /** One world's ground and its survey. A new one loads out of sight while the old one is shown. */
-export class Terrain {
-  readonly ground: Ground;
-  private survey: Survey | undefined;
+export class TerrainView {
+  readonly ground: GroundChunks;
+  private survey: HorizonMap | undefined;
   readonly surveyFreshness = new Freshness();
   /** The area that the survey should cover. */
   private surveyed = '';
@@ -36,14 +36,14 @@ export class Terrain {
     private readonly shared: SharedUniforms,
   ) {
     checkProvider(provider);
-    this.ground = new Ground(provider, shared);
+    this.ground = new GroundChunks(provider, shared);
   }
 
   get drawable(): boolean {
     return this.survey !== undefined && this.ground.leaves.length > 0;
   }
 
-  update(outlook: Outlook, { quality, water }: LandscapeSettings): Job[] {
+  update(outlook: CameraView, { quality, water }: LandscapeSettings): LoadTask[] {
     const budget = this.draft ? DRAFT : BUDGETS[quality];
     return [...this.ground.select(outlook, budget, water), ...this.surveyJobs(outlook.eye, budget.survey)];
   }
@@ -65,7 +65,7 @@ export class Terrain {
     this.survey?.dispose();
   }
 
-  private surveyJobs(eye: Vector3, samples: number): Job[] {
+  private surveyJobs(eye: Vector3, samples: number): LoadTask[] {
     const { size, seaLevel, heightRange } = this.provider;
     const corner = (middle: number): number => (Math.round((4 * middle) / ENDLESS_REACH) / 4 - 1) * ENDLESS_REACH;
     const [width, height] = size ?? [2 * ENDLESS_REACH, 2 * ENDLESS_REACH];
@@ -74,7 +74,7 @@ export class Terrain {
     if (JSON.stringify(area) !== this.surveyed) this.surveyFreshness.spoil();
     this.surveyed = JSON.stringify(area);
     const fetch = async (): Promise<void> => {
-      const survey = new Survey(await this.provider.window(area), seaLevel ?? heightRange[0]);
+      const survey = new HorizonMap(await this.provider.window(area), seaLevel ?? heightRange[0]);
       if (this.disposed) return;
       this.survey?.dispose();
       this.survey = survey;

@@ -6,11 +6,11 @@ import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { findName } from '../../scatter/catalogue.js';
 import { featuresOf } from '../features.js';
 import { writeOutput } from '../output.js';
-import type { Delivery } from './delivery.js';
-import type { Frame } from './frames.js';
+import type { EngineAxes } from './engine-axes.js';
+import type { ExportContext } from './export-context.js';
 import { createDocument, encodeGlb } from './glb.js';
 import { safeNames } from './grouping.js';
-import { addHorizon, addWater, type Water } from './water-mesh.js';
+import { addHorizon, addWater, type TargetWater } from './water-mesh.js';
 
 const IMPORT_VERSION = 1;
 /** The height in metres that a mere name is taken to have, for the distances at which it is drawn. */
@@ -23,7 +23,7 @@ interface LayerStyle {
   readonly lacksWeights?: boolean;
 }
 
-export function rounded(value: number): number {
+export function toThousandths(value: number): number {
   return Math.round(1000 * value) / 1000;
 }
 
@@ -34,9 +34,9 @@ function withAlpha(pixels: Uint8Array, share: number): Uint8Array {
 }
 
 /** A normal map's alpha is its roughness. A colour's is its height, unless the engine reads that as smoothness. */
-async function writeTextures({ output, stock, session }: Delivery, style: LayerStyle): Promise<object[]> {
+async function writeTextures({ output, sharedAssets, session }: ExportContext, style: LayerStyle): Promise<object[]> {
   const layers = [];
-  for (const [index, { size, metres, roughness, colour, normal }] of (await stock.assets()).textures.entries()) {
+  for (const [index, { size, metres, roughness, colour, normal }] of (await sharedAssets.assets()).textures.entries()) {
     const name = PAINT_LAYERS[index];
     const files = { colour: `textures/${name}_colour.png`, normal: `textures/${name}_normal.png` };
     const png = (pixels: Uint8Array): Uint8Array =>
@@ -48,16 +48,16 @@ async function writeTextures({ output, stock, session }: Delivery, style: LayerS
   return layers;
 }
 
-async function writePlants({ output, stock, plan, target }: Delivery): Promise<object[]> {
-  const { plantFiles } = await stock.assets();
+async function writePlants({ output, sharedAssets, plan, target }: ExportContext): Promise<object[]> {
+  const { plantFiles } = await sharedAssets.assets();
   const entries = [];
-  for (const [index, { id, name, class: kind, count, cover }] of stock.flora.plants.entries()) {
+  for (const [index, { id, name, class: kind, count, cover }] of sharedAssets.flora.plants.entries()) {
     const own = Object.entries(plan.recipe.targets.assets).find(([given]) => findName(given, [name]))?.[1];
     const seasons = [];
     for (const [turn, { glb, variants }] of plantFiles[index].entries()) {
-      const file = `plants/${id}_${stock.seasons[turn]}.glb`;
+      const file = `plants/${id}_${sharedAssets.seasons[turn]}.glb`;
       await writeOutput(output, file, glb);
-      seasons.push({ season: stock.seasons[turn], file, variants: variants.map((levels) => ({ levels })) });
+      seasons.push({ season: sharedAssets.seasons[turn], file, variants: variants.map((levels) => ({ levels })) });
     }
     if (cover) await writeOutput(output, `cover/${id}.png`, cover.png);
     entries.push({
@@ -75,26 +75,26 @@ async function writePlants({ output, stock, plan, target }: Delivery): Promise<o
   return entries;
 }
 
-function describeFeatures({ terrain }: Delivery, { place, unitsPerMetre }: Frame): string {
+function describeFeatures({ terrain }: ExportContext, { place, unitsPerMetre }: EngineAxes): string {
   const { markers, splines } = featuresOf(terrain);
   return JSON.stringify({
     markers: markers.map(({ name, kind, x, y, z, radius }) => ({
       name,
       kind,
-      position: place(x, y, z).map(rounded),
+      position: place(x, y, z).map(toThousandths),
       radius: radius * unitsPerMetre,
     })),
     splines: splines.map(({ name, kind, points }) => ({
       name,
       kind,
-      points: points.flatMap(([x, y, z, width]) => [...place(x, y, z), width * unitsPerMetre].map(rounded)),
+      points: points.flatMap(([x, y, z, width]) => [...place(x, y, z), width * unitsPerMetre].map(toThousandths)),
     })),
   });
 }
 
 /** Copies the target's scripts, and fills its README with `figures`, none of which may be a user's text. */
 async function writeEngineFiles(
-  { output, target, tiler }: Delivery,
+  { output, target, tiler }: ExportContext,
   figures: Record<string, string | number>,
 ): Promise<void> {
   const fill = (text: string): string =>
@@ -112,19 +112,19 @@ async function writeEngineFiles(
 }
 
 /** Writes all that targets have in common. `own` heads import.json, and `figures` fill the README. */
-export async function writeKit(
-  delivery: Delivery,
-  frame: Frame,
-  water: Water,
+export async function writeCommonFiles(
+  exportContext: ExportContext,
+  frame: EngineAxes,
+  water: TargetWater,
   own: object,
   figures: Record<string, string | number>,
   style: LayerStyle = {},
 ): Promise<void> {
-  const { output, plan, terrain, size, stock, target } = delivery;
+  const { output, plan, terrain, size, sharedAssets, target } = exportContext;
   const document = createDocument();
-  const nodes = [...addWater(document, water, stock.waterLook), ...addHorizon(document, stock.waterLook)];
+  const nodes = [...addWater(document, water, sharedAssets.waterLook), ...addHorizon(document, sharedAssets.waterLook)];
   if (nodes.length > 0) await writeOutput(output, 'water.glb', await encodeGlb(document, nodes));
-  await writeOutput(output, 'features.json', describeFeatures(delivery, frame));
+  await writeOutput(output, 'features.json', describeFeatures(exportContext, frame));
   const [name] = safeNames([plan.recipe.targets.name]);
   const manifest = {
     version: IMPORT_VERSION,
@@ -138,22 +138,22 @@ export async function writeKit(
     // Those that hold the ground and the instances: one for each tile of a tiled build.
     folders: [''],
     ...own,
-    layers: await writeTextures(delivery, style),
+    layers: await writeTextures(exportContext, style),
     water: { file: nodes.length > 0 ? 'water.glb' : '', position: frame.place(0, 0, 0) },
-    plants: await writePlants(delivery),
+    plants: await writePlants(exportContext),
     credits: plan.credits,
   };
   await writeOutput(output, 'import.json', `${JSON.stringify(manifest, null, 1)}\n`);
   const [low, high] = terrain.heightRange;
-  await writeEngineFiles(delivery, {
+  await writeEngineFiles(exportContext, {
     name,
-    extent: size.map(rounded).join(' × '),
+    extent: size.map(toThousandths).join(' × '),
     low,
     high,
     seaLevel: terrain.seaLevel,
-    instances: stock.flora.plants.reduce((sum, { count }) => sum + count, 0),
-    tiled: delivery.tiler ? '**This build is in tiles.** `TILES.md` says what that changes.\n\n' : '',
-    seasons: stock.seasons.join(', '),
+    instances: sharedAssets.flora.plants.reduce((sum, { count }) => sum + count, 0),
+    tiled: exportContext.tiler ? '**This build is in tiles.** `TILES.md` says what that changes.\n\n' : '',
+    seasons: sharedAssets.seasons.join(', '),
     ...figures,
   });
 }

@@ -10,7 +10,7 @@ import type { Plan } from '../../world/plan/plan.js';
 import { type Asset, assetOf } from '../../world/population.js';
 import type { Terrain } from '../../world/terrain.js';
 import { threadPlacer } from '../thread-placer.js';
-import { type Grouped, groupInstances, type Roster } from './grouping.js';
+import { type Grouped, groupInstances, type MeshCounts } from './grouping.js';
 
 /** An asset that the world holds, as instances or as ground cover. */
 export interface Plant extends Asset {
@@ -22,9 +22,9 @@ export interface Plant extends Asset {
 }
 
 /** In a tiled build it holds no instances: each tile places its own. */
-export interface Flora extends Grouped {
+export interface TargetPlants extends Grouped {
   readonly plants: readonly Plant[];
-  readonly roster: Roster;
+  readonly roster: MeshCounts;
 }
 
 const COVER_SAMPLES = 1024;
@@ -70,20 +70,20 @@ async function coverOf(plan: Plan, terrain: Terrain, size: Size, pool: Pool): Pr
   });
 }
 
-export interface Census {
+export interface InstanceCounts {
   /** The instances of each asset. */
   readonly counts: readonly number[];
   /** All that stand, from the north; none in a tiled build. */
   readonly batches: readonly Instances[];
 }
 
-export async function gatherFlora(
+export async function gatherPlants(
   plan: Plan,
   terrain: Terrain,
   size: Size,
-  { counts, batches }: Census,
+  { counts, batches }: InstanceCounts,
   pool: Pool,
-): Promise<Flora> {
+): Promise<TargetPlants> {
   const covers = await coverOf(plan, terrain, size, pool);
   const present = covers.flatMap((cover, index) => {
     const asset = assetOf(plan, index);

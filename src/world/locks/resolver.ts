@@ -1,8 +1,8 @@
 // Finds each lock's ground: in its file, or else in an earlier build or its recipe, and never other ground unasked.
 import { InputError, labelled } from '../../core/errors.js';
 import { type Box, shared, widened } from '../../core/geometry.js';
-import { extentOf, partIn } from '../../core/window.js';
-import { areaSchema, type KeptArea, type Level, type Taken } from '../../level/locks/area.js';
+import { boxOfWindow, partIn } from '../../core/window.js';
+import { areaSchema, type KeptArea, type StoredLevel, type Taken } from '../../level/locks/area.js';
 import { LockChangeError } from '../../level/locks/change.js';
 import { haveSameBits } from '../../level/locks/file.js';
 import { fileOf, sourceOf } from '../../level/locks/names.js';
@@ -18,7 +18,7 @@ import { BuildFiles } from './build-files.js';
 import { hasLock, takeFromBuild } from './from-build.js';
 import { areAmong } from './instances.js';
 import { isSameStamp, stampOf } from './stamp.js';
-import { type Extent, type Generated, spacingWithRoom, Taker } from './take.js';
+import { AreaSampler, type LockArea, type SourceWorld, spacingWithRoom } from './take.js';
 
 function covers(outer: Box, inner: Box): boolean {
   return outer[0] <= inner[0] && outer[1] <= inner[1] && outer[2] >= inner[2] && outer[3] >= inner[3];
@@ -29,7 +29,7 @@ function overlap(one: Box, other: Box): boolean {
 }
 
 /** Compares every sample of the area's finest level that was stored unasked. */
-function givesGround({ pass }: Generated, area: Taken): boolean {
+function givesGround({ pass }: SourceWorld, area: Taken): boolean {
   const { window } = area.levels.find(({ isExtra }) => !isExtra) ?? area.levels[0];
   const part = partIn(window, area.box) ?? window;
   const [kept, now] = [keptIn(area, part), surveyOf(pass.terrain, part)];
@@ -37,7 +37,7 @@ function givesGround({ pass }: Generated, area: Taken): boolean {
 }
 
 /** A level with the paint of another, if that has the same spacing. */
-function paintedAs(level: Level, { window, biomes, biomeNames, layers, season }: Level): Level {
+function paintedAs(level: StoredLevel, { window, biomes, biomeNames, layers, season }: StoredLevel): StoredLevel {
   if (!hasSpacing(level, window.spacing) || Object.keys(layers).length === 0) return level;
   const fitted = (values: Uint8Array): Uint8Array => nearestIn(values, window, level.window);
   const named = Object.entries(layers).map(([name, values]) => [name, fitted(values)]);
@@ -51,12 +51,12 @@ function faultOf(error: unknown): InputError {
 }
 
 /** One area that a lock asks for, and its file. */
-interface Wanted extends Extent {
+interface Wanted extends LockArea {
   readonly lock: PlannedLock;
   readonly store: LockStore;
 }
 
-export class Keeper {
+export class LockResolver {
   private readonly stores: Map<string, LockStore> = new Map();
   private readonly toStore: Set<LockStore> = new Set();
   private readonly settings: LockSettings;
@@ -69,10 +69,10 @@ export class Keeper {
     private readonly plan: Plan,
     private readonly session: Session,
     private readonly spacing: number,
-    private readonly generate: (lock: PlannedLock) => Promise<Generated>,
+    private readonly generate: (lock: PlannedLock) => Promise<SourceWorld>,
   ) {
     this.settings = session.locks ?? {};
-    this.map = widened(extentOf(plan.window), plan.window.spacing);
+    this.map = widened(boxOfWindow(plan.window), plan.window.spacing);
   }
 
   async areaFor(lock: PlannedLock): Promise<KeptArea> {
@@ -118,8 +118,8 @@ export class Keeper {
     return owner === null || owner === (this.settings.owner ?? owner);
   }
 
-  private takerOf(old: Generated): Taker {
-    return new Taker(old, this.plan.window, this.map);
+  private samplerOf(old: SourceWorld): AreaSampler {
+    return new AreaSampler(old, this.plan.window, this.map);
   }
 
   private add(taken: Taken, { lock: { given }, store }: Wanted, supersedes?: KeptArea): KeptArea {
@@ -143,20 +143,20 @@ export class Keeper {
         );
       return area;
     }
-    const taker = this.takerOf(old);
+    const sampler = this.samplerOf(old);
     const { instances, unthinned, levels } = area;
-    const wider = blend > area.blend ? { ...taker.area({ box: area.box, blend }), instances, unthinned } : area;
+    const wider = blend > area.blend ? { ...sampler.area({ box: area.box, blend }), instances, unthinned } : area;
     const spacings = [...levels.map(({ window }) => window.spacing), this.spacing];
     return this.add(
-      spacings.reduce<Taken>((whole, own) => taker.withSpacing(whole, own), wider),
+      spacings.reduce<Taken>((whole, own) => sampler.withSpacing(whole, own), wider),
       wanted,
       area,
     );
   }
 
-  private fromRecipe(old: Generated, { box, blend }: Extent): Taken {
-    const taker = this.takerOf(old);
-    return taker.withSpacing(taker.area({ box, blend }), this.spacing);
+  private fromRecipe(old: SourceWorld, { box, blend }: LockArea): Taken {
+    const sampler = this.samplerOf(old);
+    return sampler.withSpacing(sampler.area({ box, blend }), this.spacing);
   }
 
   /** An area that the file lacks. */
@@ -197,7 +197,7 @@ export class Keeper {
   private async moved(earlier: KeptArea, wanted: Wanted): Promise<KeptArea> {
     const { lock, store } = wanted;
     const old = await this.generate(lock);
-    const { instances } = this.takerOf(old).instances(earlier.box);
+    const { instances } = this.samplerOf(old).instances(earlier.box);
     const isSame =
       givesGround(old, earlier) &&
       instances.asset.length === earlier.instances.asset.length &&
@@ -236,11 +236,11 @@ export class Keeper {
   }
 
   /** The recipe gives more than a build holds, so it is the better source wherever it gives the same. */
-  private migrated(built: Taken, old: Generated | InputError, wanted: Wanted): Taken {
+  private migrated(built: Taken, old: SourceWorld | InputError, wanted: Wanted): Taken {
     const { label, given } = wanted.lock;
     if (!(old instanceof InputError)) {
       if (givesGround(old, built)) {
-        const taken = this.takerOf(old).withSpacing(this.fromRecipe(old, wanted), built.levels[0].window.spacing);
+        const taken = this.samplerOf(old).withSpacing(this.fromRecipe(old, wanted), built.levels[0].window.spacing);
         const { instances, unthinned } = areAmong(built.instances, taken.instances) ? taken : built;
         return { ...taken, instances, unthinned, levels: taken.levels.map((own) => paintedAs(own, built.levels[0])) };
       }

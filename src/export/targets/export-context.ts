@@ -5,7 +5,7 @@ import type { Terrain } from '../../world/terrain.js';
 import type { HeightWindow, World } from '../../world/world.js';
 import type { Output } from '../output.js';
 import type { Tiler } from '../tiling.js';
-import type { Stock } from './stock.js';
+import type { SharedAssets } from './shared-assets.js';
 
 /** A tile's name, which is also its folder, and where its samples lie. */
 export type TilePlace = Omit<HeightWindow, 'heights'> & { readonly name: string };
@@ -25,13 +25,13 @@ export interface TargetContext {
 }
 
 /** With what the targets for engines share. */
-export interface Delivery extends TargetContext {
+export interface ExportContext extends TargetContext {
   readonly target: string;
   readonly plan: Plan;
   readonly terrain: Terrain;
   /** The extent that `world.json` gives. */
   readonly size: Size;
-  readonly stock: Stock;
+  readonly sharedAssets: SharedAssets;
   readonly session: Session;
   /** In a tiled build. */
   readonly tiler?: Tiler;
@@ -46,13 +46,15 @@ export function nearest(candidates: readonly number[], wanted: number): number {
   return candidates.reduce((best, size) => (Math.abs(size - wanted) < Math.abs(best - wanted) ? size : best));
 }
 
-export function noteResize(delivery: Delivery, samples: number, rule: string): void {
-  const asked = delivery.resolution;
+export function noteResize(exportContext: ExportContext, samples: number, rule: string): void {
+  const asked = exportContext.resolution;
   if (samples !== asked)
-    delivery.session.warn(`${delivery.target}: the resolution is ${samples} in place of ${asked}, as ${rule}.`);
+    exportContext.session.warn(
+      `${exportContext.target}: the resolution is ${samples} in place of ${asked}, as ${rule}.`,
+    );
 }
 
-export function noteStep({ target, terrain, session }: Delivery, spacing: number, bits: number = 16): void {
+export function noteStep({ target, terrain, session }: ExportContext, spacing: number, bits: number = 16): void {
   const range = terrain.heightRange[1] - terrain.heightRange[0];
   const step = range / ((1 << bits) - 1);
   if (step <= Math.min(COARSE_STEP, COARSE_SLOPE * spacing)) return;

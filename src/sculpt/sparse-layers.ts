@@ -4,7 +4,7 @@ export const TILE: number = 32;
 const TILE_SAMPLES = TILE * TILE;
 
 /** Layers over the parts of a lattice that something has touched; 0 elsewhere. Plain data. */
-export interface Tiles {
+export interface SparseLayers {
   readonly layers: number;
   /** Where each tile starts in `values`, by its place. */
   readonly starts: Record<string, number>;
@@ -12,7 +12,7 @@ export interface Tiles {
   used: number;
 }
 
-export function createTiles(layers: number): Tiles {
+export function createTiles(layers: number): SparseLayers {
   return { layers, starts: {}, values: new Float32Array(0), used: 0 };
 }
 
@@ -25,7 +25,7 @@ export function forTiles(window: Window, visit: (key: string, tile: Window) => v
   }
 }
 
-function addTile(tiles: Tiles, key: string): number {
+function addTile(tiles: SparseLayers, key: string): number {
   const start = tiles.used;
   tiles.used += tiles.layers * TILE_SAMPLES;
   if (tiles.used > tiles.values.length) {
@@ -49,7 +49,7 @@ function forSharedRows(
     visit((window.north - y) * window.columns + west - window.west, (tile.north - y) * TILE + west - tile.west, count);
 }
 
-export function touches({ starts }: Tiles, window: Window): boolean {
+export function touches({ starts }: SparseLayers, window: Window): boolean {
   let found = false;
   forTiles(window, (key) => {
     found ||= key in starts;
@@ -57,7 +57,7 @@ export function touches({ starts }: Tiles, window: Window): boolean {
   return found;
 }
 
-export function readTiles({ starts, values }: Tiles, layer: number, window: Window): Float32Array {
+export function readTiles({ starts, values }: SparseLayers, layer: number, window: Window): Float32Array {
   const block = new Float32Array(window.columns * window.rows);
   forTiles(window, (key, tile) => {
     if (!(key in starts)) return;
@@ -71,7 +71,7 @@ export function readTiles({ starts, values }: Tiles, layer: number, window: Wind
 
 /** As `readTiles` for the 2 x 2 samples from a north-west one, but quick enough to call for each dart. */
 export function readCorners(
-  { starts, values }: Tiles,
+  { starts, values }: SparseLayers,
   layer: number,
   west: number,
   north: number,
@@ -91,7 +91,7 @@ export function readCorners(
   }
 }
 
-export function writeTiles(tiles: Tiles, layer: number, window: Window, block: Float32Array): void {
+export function writeLayer(tiles: SparseLayers, layer: number, window: Window, block: Float32Array): void {
   forTiles(window, (key, tile) => {
     const first = (tiles.starts[key] ?? addTile(tiles, key)) + layer * TILE_SAMPLES;
     const { values } = tiles;
@@ -102,7 +102,7 @@ export function writeTiles(tiles: Tiles, layer: number, window: Window, block: F
 }
 
 /** Each tile's window, in the order in which they were first written. */
-export function tileWindows({ starts }: Tiles, spacing: number): Window[] {
+export function tileWindows({ starts }: SparseLayers, spacing: number): Window[] {
   return Object.keys(starts).map((key) => {
     const [x, y] = key.split(' ').map(Number);
     return { spacing, west: x * TILE, north: (y + 1) * TILE - 1, columns: TILE, rows: TILE };

@@ -5,9 +5,9 @@ import type { SealedTile } from '../tiling/tile-seal.js';
 import { inChunks } from './chunks.js';
 import { CHUNK_BYTES, type DoneNote, KEYS, LEFTOVER_SECONDS } from './protocol.js';
 
-function keysOf(build: string, { parcel, files }: DoneNote): string[][] {
+function keysOf(build: string, { payload, files }: DoneNote): string[][] {
   return files.map(({ length }, file) =>
-    Array.from({ length: Math.ceil(length / CHUNK_BYTES) }, (_, at) => KEYS.parcel(build, `${parcel}:${file}:${at}`)),
+    Array.from({ length: Math.ceil(length / CHUNK_BYTES) }, (_, at) => KEYS.payload(build, `${payload}:${file}:${at}`)),
   );
 }
 
@@ -18,7 +18,7 @@ function lengthOf(parts: readonly (Uint8Array | null)[]): number {
 /** Gives the note by which the build collects it. */
 export async function sendTile(redis: Redis, build: string, job: string, tile: SealedTile): Promise<DoneNote> {
   const files = tile.files.map(({ name, digest, parts }) => ({ name, digest, length: lengthOf(parts) }));
-  const note: DoneNote = { kind: 'done', job, parcel: randomUUID(), files, facts: tile.facts, placed: tile.placed };
+  const note: DoneNote = { kind: 'done', job, payload: randomUUID(), files, facts: tile.facts, placed: tile.placed };
   const chunks = tile.files.flatMap(({ parts }) => inChunks(parts.length === 1 ? parts[0] : Buffer.concat(parts)));
   const keys = keysOf(build, note).flat();
   try {

@@ -7,7 +7,7 @@ import { growPlant, type PlantModel } from '../plants/model.js';
 import type { Lod, Season } from '../plants/options.js';
 import { speciesName, writtenSpecies } from '../plants/species.js';
 import { ImpostorAtlas } from './impostor-atlas.js';
-import type { Job } from './loader.js';
+import type { LoadTask } from './loader.js';
 import { PlantBatch } from './plant-batch.js';
 import { SharedTextures } from './plant-texture.js';
 import type { ProvidedAsset, WorldProvider } from './provider.js';
@@ -47,7 +47,7 @@ function habitOf({ variants: [first], model, footprint = 0 }: ProvidedAsset): Ha
 }
 
 /** The meshes and impostors of a world's assets. */
-export class Nursery extends Group {
+export class AssetMeshes extends Group {
   /** For each form: its impostor's layer, height and radius, and the distance within which it is drawn as a mesh. */
   readonly table: Float32Array;
   readonly uniforms: { assetMap: { value: Texture }; meshEye: { value: Vector3 } };
@@ -101,7 +101,7 @@ export class Nursery extends Group {
     return wanted;
   }
 
-  jobs(wanted: readonly Stock[], season: Season, provider: WorldProvider): Job[] {
+  jobs(wanted: readonly Stock[], season: Season, provider: WorldProvider): LoadTask[] {
     return wanted
       .filter((stock) => stock.season !== season)
       .map((stock) => ({ subject: stock, urgency: 5 + stock.lod, run: () => this.grow(stock, season, provider) }));

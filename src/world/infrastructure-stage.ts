@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import type { Operator } from '../graph/operator.js';
 import { plain } from '../graph/ports.js';
+import type { Infrastructure } from '../level/infrastructure.js';
 import { divertRivers } from '../level/rivers/diversions.js';
 import { reopenMouths } from '../level/rivers/mouths.js';
 import { connectSites } from '../level/roads/connect.js';
-import { Network } from '../level/roads/network.js';
+import { RoadNetwork } from '../level/roads/network.js';
 import { buildRoads } from '../level/roads/roads.js';
 import { planSites } from '../level/sites/sites.js';
-import type { Land } from '../level/survey.js';
-import type { Works } from '../level/works.js';
+import type { LevelGround } from '../level/survey.js';
 import { riversOf } from '../water/reaches.js';
 import type { Rivers } from '../water/rivers.js';
 import type { Plan } from './plan/plan.js';
@@ -23,17 +23,17 @@ interface Unbuilt {
   readonly biomes: ReadonlyMap<number, string>;
 }
 
-/** The rivers are led round the works, and are past the reach of symmetry and locks. */
-type Built = { built: { works: Works; rivers: Rivers } | null };
+/** The rivers are led round the sites and roads, and are past the reach of symmetry and locks. */
+type Built = { built: { infrastructure: Infrastructure; rivers: Rivers } | null };
 
-export function landOf({ terrain: given, biomes }: Unbuilt, rivers: Rivers, seed: number): Land {
+export function landOf({ terrain: given, biomes }: Unbuilt, rivers: Rivers, seed: number): LevelGround {
   // A plan must not depend on the resolution of the output.
   const locks = given.locks.map((lock) => ({ ...lock, levels: lock.levels.filter(({ isExtra }) => !isExtra) }));
   const terrain = { ...given, locks, waters: { ...given.waters, rivers }, widestBeds: given.relief.spacing };
   return {
     ...{ size: terrain.size, spacing: terrain.relief.spacing, symmetry: terrain.symmetry, seed, rivers },
     locks,
-    survey: (window, works) => surveyOf({ ...terrain, works }, window),
+    survey: (window, infrastructure) => surveyOf({ ...terrain, infrastructure }, window),
     biomes(window): (sample: number) => string | undefined {
       const ids = paintWindow(terrain, shapeWindow(terrain, window)).biomes;
       return (sample) => biomes.get(ids[sample]);
@@ -42,14 +42,14 @@ export function landOf({ terrain: given, biomes }: Unbuilt, rivers: Rivers, seed
 }
 
 /** Places the sites, leads rivers round them, builds the roads, and cuts ramps to whatever is still out of reach. */
-export const buildWorks: Operator<Plan, TerrainLayers, Built> = {
+export const buildInfrastructure: Operator<Plan, TerrainLayers, Built> = {
   id: 'sites and roads',
   parameters: z.custom<Plan>(),
   inputs: TERRAIN_PORTS,
   outputs: { built: plain<Built['built']>('works', { fallback: null }) },
   reach: () => 'world',
   async run(plan, layers, { seed, size, window, progress, warn }): Promise<Built> {
-    const { sites, roads, gait } = plan.level;
+    const { sites, roads, mobility } = plan.level;
     const unbuilt = {
       terrain: unbuiltTerrain(plan, layers),
       biomes: new Map(plan.types.map(({ id, name }) => [id, name])),
@@ -59,13 +59,18 @@ export const buildWorks: Operator<Plan, TerrainLayers, Built> = {
     const diverted = divertRivers(natural, pads, window.spacing, size);
     const riverless = landOf(unbuilt, riversOf([]), seed);
     const rivers = reopenMouths(diverted, { sites: pads, ways: [] }, riverless, warn);
-    const network = new Network(landOf(unbuilt, rivers, seed), pads);
+    const network = new RoadNetwork(landOf(unbuilt, rivers, seed), pads);
     const pause = (): Promise<void> => progress(0);
     await buildRoads(network, roads, pause);
     network.ease();
-    if (gait.connects && pads.length > 1) await connectSites(network, gait, pause);
+    if (mobility.connects && pads.length > 1) await connectSites(network, mobility, pause);
     for (const message of network.warnings()) warn(message);
-    const { works } = network;
-    return { built: { works, rivers: works.ways.length > 0 ? reopenMouths(rivers, works, riverless, warn) : rivers } };
+    const { infrastructure } = network;
+    return {
+      built: {
+        infrastructure,
+        rivers: infrastructure.ways.length > 0 ? reopenMouths(rivers, infrastructure, riverless, warn) : rivers,
+      },
+    };
   },
 };

@@ -1,4 +1,4 @@
-// Writes a sheet's rasters strip by strip, on the worker threads.
+// Writes a grid's rasters strip by strip, on the worker threads.
 import type { Codecs } from '../../core/host.js';
 import type { Job } from '../../core/pool.js';
 import {
@@ -13,10 +13,10 @@ import {
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { Output } from '../output.js';
-import type { Delivery } from './delivery.js';
+import type { ExportContext } from './export-context.js';
 import { interleave, samplePart } from './sample-part.js';
-import type { Part, Sheet } from './sheet.js';
 import { encodeHeights, sixteenBits } from './surface.js';
+import type { Part, TargetGrid } from './target-grid.js';
 import { controlWords } from './terrain3d.js';
 
 /** What a target wants beside its paint layers. */
@@ -31,7 +31,7 @@ export interface Wanted {
 
 interface StripRequest {
   readonly terrain: Terrain;
-  readonly sheet: Sheet;
+  readonly targetGrid: TargetGrid;
   readonly strip: Part;
   /** All of the strip's rows but the last, which the next strip has too. */
   readonly rows: number;
@@ -60,10 +60,10 @@ const HEIGHT = { channels: 1, depth: 16 } as const;
 const STRIP_SAMPLES = 600_000;
 const BLOCK_ROWS = 64;
 
-export const sheetJob: Job<StripRequest, Strip> = {
+export const targetGridJob: Job<StripRequest, Strip> = {
   name: 'sheet',
-  run({ terrain, sheet, strip, rows, wanted }: StripRequest, codecs: Codecs): Strip {
-    const { heights, layers, pools, colours } = samplePart(terrain, sheet, strip);
+  run({ terrain, targetGrid, strip, rows, wanted }: StripRequest, codecs: Codecs): Strip {
+    const { heights, layers, pools, colours } = samplePart(terrain, targetGrid, strip);
     const count = strip.columns * rows;
     const png = (values: Uint8Array | Uint16Array, format: Omit<PngLayout, 'columns' | 'rows'>): PngStrip =>
       encodePngStrip(values.subarray(0, format.channels * count), { ...strip, ...format }, codecs);
@@ -97,9 +97,9 @@ async function openPng(
 }
 
 /** Writes `layers/*.png`, and `height.png` if wanted, under `folder`. `share` is this part's span of the progress. */
-export async function writeSheet(
-  { output, terrain, session, progress }: Delivery,
-  sheet: Sheet,
+export async function writeGridRasters(
+  { output, terrain, session, progress }: ExportContext,
+  targetGrid: TargetGrid,
   part: Part,
   wanted: Wanted,
   folder: string = '',
@@ -113,7 +113,7 @@ export async function writeSheet(
   const requests = Array.from({ length: Math.ceil((part.rows - 1) / step) }, (_, index): StripRequest => {
     const left = part.rows - index * step;
     const strip = { ...part, row: part.row + index * step, rows: Math.min(step + 1, left) };
-    return { terrain, sheet, strip, wanted, rows: strip.rows === left ? left : step };
+    return { terrain, targetGrid, strip, wanted, rows: strip.rows === left ? left : step };
   });
   const length = (isWanted: boolean | undefined): number => (isWanted ? part.columns * part.rows : 0);
   const rasters: Rasters = {
@@ -123,7 +123,7 @@ export async function writeSheet(
     metres: new Float32Array(length(wanted.metres)),
     control: new Uint32Array(length(wanted.control)),
   };
-  for await (const strip of session.pool.stream(sheetJob, requests)) {
+  for await (const strip of session.pool.stream(targetGridJob, requests)) {
     await Promise.all(files.map((file, index) => file.add(strip.pngs[index])));
     for (const name of ['codes', 'metres', 'control'] as const)
       if (strip[name]) rasters[name].set(strip[name], rasters.pools.length * step * part.columns);

@@ -4,14 +4,14 @@ import { samplePoints } from '../../core/resample.js';
 import type { Size, Window } from '../../core/window.js';
 
 /** Samples from the world's south-west corner on. Row 0 is north, and cells may be oblong. */
-export interface Sheet {
+export interface TargetGrid {
   readonly columns: number;
   readonly rows: number;
   /** Metres between columns, and between rows. */
   readonly spacing: Size;
 }
 
-/** A rectangle of a sheet's samples. Neighbouring parts share their edge. */
+/** A rectangle of a grid's samples. Neighbouring parts share their edge. */
 export interface Part {
   readonly column: number;
   readonly row: number;
@@ -20,7 +20,7 @@ export interface Part {
 }
 
 /** Where a part's samples lie in the window that the window pass computes for it. */
-export interface Footing {
+export interface Resampling {
   readonly window: Window;
   /** The window's column and row of each of the part's; null where the two are the same samples. */
   readonly places: readonly [Float32Array, Float32Array] | null;
@@ -31,36 +31,38 @@ export interface Footing {
 /** Rounded places stay exact when a window's corner is subtracted, so parts agree to the bit. */
 const PLACE_STEPS = 1024;
 
-export function sheetOver(size: Size, columns: number, rows: number): Sheet {
+export function targetGridOver(size: Size, columns: number, rows: number): TargetGrid {
   return { columns, rows, spacing: [size[0] / (columns - 1), size[1] / (rows - 1)] };
 }
 
-export function extentOf({ columns, rows, spacing }: Sheet): Size {
+export function sizeOfGrid({ columns, rows, spacing }: TargetGrid): Size {
   return [(columns - 1) * spacing[0], (rows - 1) * spacing[1]];
 }
 
-export function wholeOf({ columns, rows }: Sheet): Part {
+export function wholeOf({ columns, rows }: TargetGrid): Part {
   return { column: 0, row: 0, columns, rows };
 }
 
 /** The window pass has square cells. It runs at the spacing of the longer side, and the other is interpolated. */
-export function passSpacing(sheet: Sheet): number {
-  const [width, height] = extentOf(sheet);
-  return sheet.spacing[width >= height ? 0 : 1];
+export function passSpacing(targetGrid: TargetGrid): number {
+  const [width, height] = sizeOfGrid(targetGrid);
+  return targetGrid.spacing[width >= height ? 0 : 1];
 }
 
-export function footingOf(sheet: Sheet, part: Part): Footing {
-  const spacing = passSpacing(sheet);
+export function resamplingOf(targetGrid: TargetGrid, part: Part): Resampling {
+  const spacing = passSpacing(targetGrid);
   const place = (index: number, axis: number): number =>
-    Math.round(((index * sheet.spacing[axis]) / spacing) * PLACE_STEPS) / PLACE_STEPS;
+    Math.round(((index * targetGrid.spacing[axis]) / spacing) * PLACE_STEPS) / PLACE_STEPS;
   const xs = Array.from({ length: part.columns }, (_, i) => place(part.column + i, 0));
-  const ys = Array.from({ length: part.rows }, (_, i) => place(sheet.rows - 1 - part.row - i, 1));
-  const isSquare = place(sheet.columns - 1, 0) === sheet.columns - 1 && place(sheet.rows - 1, 1) === sheet.rows - 1;
+  const ys = Array.from({ length: part.rows }, (_, i) => place(targetGrid.rows - 1 - part.row - i, 1));
+  const isSquare =
+    place(targetGrid.columns - 1, 0) === targetGrid.columns - 1 &&
+    place(targetGrid.rows - 1, 1) === targetGrid.rows - 1;
   const margin = isSquare ? 0 : 2;
   const [left, right, top, bottom] = [xs[0], xs[xs.length - 1], ys[0], ys[ys.length - 1]];
   const [west, north] = [Math.floor(left) - margin, Math.ceil(top) + margin];
   const [columns, rows] = [Math.ceil(right) + margin - west + 1, north - Math.floor(bottom) + margin + 1];
-  const east = part.column + part.columns === sheet.columns ? Math.ceil(right) : Math.floor(right);
+  const east = part.column + part.columns === targetGrid.columns ? Math.ceil(right) : Math.floor(right);
   const first = part.row === 0 ? Math.ceil(top) : Math.floor(top);
   return {
     window: { spacing, west, north, columns, rows },
@@ -69,7 +71,7 @@ export function footingOf(sheet: Sheet, part: Part): Footing {
   };
 }
 
-export function heightsAt(data: Float32Array, { window, places }: Footing, [low, high]: Size): Float32Array {
+export function resampledHeights(data: Float32Array, { window, places }: Resampling, [low, high]: Size): Float32Array {
   if (!places) return data;
   const [across, down] = places;
   const [xs, ys] = [0, 1].map(() => new Float32Array(across.length * down.length));
@@ -82,7 +84,7 @@ export function heightsAt(data: Float32Array, { window, places }: Footing, [low,
   return heights;
 }
 
-export function bytesAt(values: Uint8Array, { window, places }: Footing): Uint8Array {
+export function resampledBytes(values: Uint8Array, { window, places }: Resampling): Uint8Array {
   if (!places) return values;
   const [across, down] = places;
   const bytes = new Uint8Array(across.length * down.length);
