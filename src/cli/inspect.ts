@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Point } from '../formats/geodesy.js';
+import { type Point } from '../core/geometry.js';
 import type { Inspection } from '../formats/inspect.js';
 import { addReadFlags, groundOptionsOf, lengthsText, numberList, numberText } from './ground-flags.js';
 import { jsonOption, printJson, warn } from './terminal.js';

@@ -1,8 +1,8 @@
+import { type Box } from '../core/geometry.js';
 import { clamp } from '../core/maths.js';
 import type { Window } from '../core/window.js';
 import { colourOf, mixColours } from '../plants/colour.js';
 import { lookFromAbove } from '../plants/look.js';
-import type { Bounds } from '../scatter/clearings.js';
 import type { Instances } from '../scatter/instances.js';
 import type { Rules } from '../scatter/rules.js';
 import type { Plan } from '../world/plan/plan.js';
@@ -57,7 +57,7 @@ export function groundInView(
   { spacing, west, north, columns, rows }: Window,
   markers: readonly MapSymbol[],
   { assets }: Rules,
-): Bounds {
+): Box {
   const widest = Math.max(0, ...markers.map(({ radius }, asset) => radius * assets[asset].scale[1]));
   const reach = widest * (1.02 + SHADOW_REACH) + 2 * spacing;
   return [

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Codecs } from '../core/host.js';
 import type { Job } from '../core/pool.js';
-import type { Window } from '../core/window.js';
+import { boxOfWindow, type Window } from '../core/window.js';
 import { PAINT_LAYERS } from '../materials/paint-layers.js';
 import { MAX_ASSETS } from '../scatter/catalogue.js';
 import { MAX_RESOLUTION } from '../world/recipe/recipe.js';
@@ -9,16 +9,7 @@ import type { MaskOrder } from './masks/drawing.js';
 import { MemoryOutput } from './memory-output.js';
 import { type Output, writeOutput } from './output.js';
 import { stripsFor, writeRasters } from './rasters.js';
-import {
-  boundsOf,
-  type GridTile,
-  TILE_LIMITS,
-  TILE_NAME,
-  type TileJob,
-  type TileResult,
-  type Tiler,
-  tilesOf,
-} from './tiling.js';
+import { type GridTile, TILE_LIMITS, TILE_NAME, type TileJob, type TileResult, type Tiler, tilesOf } from './tiling.js';
 import { type VrtLayer, vrtText } from './vrt.js';
 
 const place = z.int().min(0).max(MAX_RESOLUTION);
@@ -87,7 +78,7 @@ export async function writeRasterTiles(
   const tiles = tilesOf(whole, tiler.cells);
   const tasks = tiles.map((tile) => ({
     id: tile.name,
-    bounds: boundsOf(tile.window),
+    bounds: boxOfWindow(tile.window),
     spacing: whole.spacing,
     params: tile,
   }));

@@ -1,12 +1,12 @@
+import { type Box, joined } from '../core/geometry.js';
 import type { Codecs } from '../core/host.js';
 import type { Job, Pool } from '../core/pool.js';
 import { withKernels } from '../core/terrain-kernels.js';
-import { stripsOf, type Window } from '../core/window.js';
+import { boxOfWindow, stripsOf, type Window } from '../core/window.js';
 import { utf8 } from '../formats/bytes.js';
 import { encodePngStrip, type PngStrip } from '../formats/png-writer.js';
 import { encodeTiffStrip, type TiffLayout } from '../formats/tiff-writer.js';
 import { PAINT_LAYERS } from '../materials/paint-layers.js';
-import type { Bounds } from '../scatter/clearings.js';
 import { type Instances, instancesWithin, seatInstances } from '../scatter/instances.js';
 import type { Cuts } from '../scatter/placer.js';
 import { withoutMargin } from '../water/shaped-window.js';
@@ -22,7 +22,6 @@ import type { Output } from './output.js';
 import { drawPlayRaster, playRasters } from './play-files.js';
 import { startPng, startTiff, tiffOriginOf } from './raster-files.js';
 import { threadPlacer } from './thread-placer.js';
-import { boundsOf } from './tiling.js';
 
 interface MapPart {
   readonly scene: Scene;
@@ -37,7 +36,7 @@ interface StripRequest {
   readonly cuts: Cuts;
   readonly keepsInstances: boolean;
   /** The ground whose instances the strips share out. */
-  readonly limits: Bounds;
+  readonly limits: Box;
   readonly strip: Window;
   readonly tiffs: readonly TiffLayout[];
 }
@@ -76,10 +75,6 @@ function toSixteenBits(heights: Float32Array, [low, high]: Terrain['heightRange'
   });
 }
 
-function holdingBoth(a: Bounds, b: Bounds): Bounds {
-  return [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])];
-}
-
 /** The rows of a map that fall to a strip of `window`, if any do. */
 function partOver(map: MapPart, window: Window, strip: Window): MapPart | null {
   const above = window.north - strip.north;
@@ -96,7 +91,7 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
     const { rules } = terrain.scatter;
     const own = boxOfStrip(strip, limits);
     const inView = map ? groundInView(map.window, map.scene.markers, rules) : own;
-    const shown = threadPlacer(terrain).place(holdingBoth(own, inView), cuts);
+    const shown = threadPlacer(terrain).place(joined(own, inView), cuts);
     const instances = instancesWithin(shown, own);
     seatInstances(instances, rules.assets, shaped.window, shaped.heights);
     const counts = new Uint32Array(rules.assets.length);
@@ -164,7 +159,7 @@ export async function writeRasters(
       ...inputs,
       map: map && partOver(map, window, strip),
       keepsInstances: kept !== undefined,
-      limits: boundsOf(window),
+      limits: boxOfWindow(window),
       strip,
       tiffs,
     })),

@@ -1,8 +1,8 @@
 import type * as z from 'zod';
+import { type Box } from '../core/geometry.js';
 import type { Codecs } from '../core/host.js';
 import type { Job } from '../core/pool.js';
 import type { Size, Window } from '../core/window.js';
-import type { Bounds } from '../scatter/clearings.js';
 import type { Cuts } from '../scatter/placer.js';
 import type { Terrain } from '../world/terrain.js';
 import type { MaskInputs } from './masks/drawing.js';
@@ -46,7 +46,7 @@ export interface TileTask<Params = unknown> {
   /** Such as `unity/x0_y0`. */
   readonly id: string;
   /** The ground that it samples or places on. It is made again when anything that this depends on has changed. */
-  readonly bounds: Bounds;
+  readonly bounds: Box;
   /** Of its samples, in metres. */
   readonly spacing: number;
   /** Small JSON. */
@@ -99,9 +99,4 @@ export function tilesOf({ spacing, west, north, columns, rows }: Window, cells: 
     }
   }
   return tiles;
-}
-
-/** From a window's first samples to its last. */
-export function boundsOf({ spacing, west, north, columns, rows }: Window): Bounds {
-  return [west * spacing, (north - rows + 1) * spacing, (west + columns - 1) * spacing, north * spacing];
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.js';
+import type { Box, Point } from '../core/geometry.js';
 import { lerp } from '../core/maths.js';
-import { type Box, boxOfRaster, type Point, projectionOf } from './geodesy.js';
+import { boxOfRaster, projectionOf } from './geodesy.js';
 import type { GroundOptions } from './ground-options.js';
 import { type GeoTransform, overlapOf, type Raster, type Region, wholeOf } from './raster.js';
 import { MERCATOR_SIDE } from './web-tiles.js';

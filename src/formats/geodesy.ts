@@ -1,11 +1,7 @@
+import type { Box, Point } from '../core/geometry.js';
 import { atan, cos, exp, hypot, log, RADIANS_PER_DEGREE, sin, tan } from '../core/maths.js';
 import type { Crs } from './crs.js';
 import type { GeoTransform, Region } from './raster.js';
-
-export type Point = readonly [number, number];
-
-/** West, south, east and north. In degrees, west is the greater where the box crosses the antimeridian. */
-export type Box = readonly [number, number, number, number];
 
 /** Between a coordinate system and [longitude, latitude]. A point that cannot be converted gives NaN. */
 export interface Projection {

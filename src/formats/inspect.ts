@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.js';
+import { type Point } from '../core/geometry.js';
 import { chooseRegion } from './crop.js';
-import { type EarthPlace, frameOfRegion, type Point, survey } from './geodesy.js';
+import { type EarthPlace, frameOfRegion, survey } from './geodesy.js';
 import type { GroundOptions } from './ground-options.js';
 import { type FormatHost, withRaster } from './open.js';
 import type { HeightRule, Raster, Region } from './raster.js';

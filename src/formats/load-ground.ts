@@ -1,9 +1,10 @@
 import { InputError } from '../core/errors.js';
+import { type Point } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import type { Size } from '../core/window.js';
 import { chooseRegion } from './crop.js';
 import { LOCAL } from './crs.js';
-import { type EarthPlace, frameOfRegion, type Point, survey } from './geodesy.js';
+import { type EarthPlace, frameOfRegion, survey } from './geodesy.js';
 import type { GroundOptions } from './ground-options.js';
 import { type FormatHost, withRaster } from './open.js';
 import { type GeoTransform, type Raster, type Region, SAMPLE_LIMIT } from './raster.js';

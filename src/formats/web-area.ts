@@ -1,7 +1,8 @@
 import { InputError } from '../core/errors.js';
+import type { Box, Point } from '../core/geometry.js';
 import { MOST_FETCH_RESOLUTION } from './choices.js';
 import { WGS84 } from './crs.js';
-import { type Box, mercator, metresPerDegree, type Point, wrapLongitude } from './geodesy.js';
+import { mercator, metresPerDegree, wrapLongitude } from './geodesy.js';
 import type { GeoTransform } from './raster.js';
 import { MERCATOR_SIDE } from './web-tiles.js';
 

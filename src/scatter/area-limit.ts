@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.js';
-import type { Bounds } from './clearings.js';
+import { type Box } from '../core/geometry.js';
 import type { Darts } from './darts.js';
 import { estimate, sampleOf } from './sample.js';
 import { cellsUnder } from './walk.js';
@@ -20,7 +20,7 @@ export function crowdedFault(count: string = 'more'): InputError {
  * Refuses areas that together surely have too many instances, before any is placed. One that ever larger samples
  * cannot tell from the limit passes, and is then counted as it is placed.
  */
-export function refuseCrowded(layers: readonly Darts[], areas: readonly Bounds[], cuts: readonly number[]): void {
+export function refuseCrowded(layers: readonly Darts[], areas: readonly Box[], cuts: readonly number[]): void {
   const parts = layers.flatMap((darts) =>
     areas.flatMap((area) => {
       const cut = cuts[darts.layer.class];

@@ -1,17 +1,17 @@
-import { boxOf, type Point, shared, widened } from '../core/geometry.js';
+import { type Box, boxOf, type Point, shared, widened } from '../core/geometry.js';
 import { atan2, cos, RADIANS_PER_DEGREE, sin } from '../core/maths.js';
 import type { Infrastructure, Site } from '../level/infrastructure.js';
 import { nearestRoad, type Piece, piecesOf } from '../level/roads/nearest.js';
 import { firstPart, inverseOf, type Symmetry, turned, turnedBox } from '../level/symmetry/symmetry.js';
 import { type AssetRules, MEASURES } from './asset-rules.js';
-import type { Bounds, Clearing } from './clearings.js';
+import type { Clearing } from './clearings.js';
 import type { Instances } from './instances.js';
 import type { Rules } from './rules.js';
 
 /** What a level's sites, roads, symmetry and locks mean for placement; plain data. */
 export interface Arrangement {
   readonly symmetry: Symmetry | null;
-  readonly locked: readonly Bounds[];
+  readonly locked: readonly Box[];
   /** For each asset, how far it keeps from a seam, beyond which stands what it cannot see. */
   readonly insets: readonly number[];
   readonly sites: readonly Site[];
@@ -32,7 +32,7 @@ export function arrangementOf(
   { assets, gaps }: Rules,
   infrastructure: Infrastructure | null,
   symmetry: Symmetry | null,
-  locked: readonly Bounds[],
+  locked: readonly Box[],
 ): Arrangement {
   const own = assets.map((asset, a) => Math.max(gaps[a * assets.length + a] / 2, reachOf(asset), 0.01));
   // Of two that must keep apart, the larger gives way, since the many small ones would show a bare strip.
@@ -119,14 +119,14 @@ export function faceRoads(instances: Instances, { roads }: Arrangement, assets: 
 }
 
 /** For each player, the ground of the first player's part that is repeated within `bounds`, if any is. */
-export function repeatedAreas(symmetry: Symmetry, bounds: Bounds): (Bounds | null)[] {
+export function repeatedAreas(symmetry: Symmetry, bounds: Box): (Box | null)[] {
   return symmetry.turns.map((turn) =>
     shared(widened(turnedBox(inverseOf(turn), symmetry.size, bounds), 0.02), firstPart(symmetry)),
   );
 }
 
 /** Every player's instances within `bounds`, from those that `place` gives in the first player's part. */
-export function repeated(symmetry: Symmetry, bounds: Bounds, place: (bounds: Bounds) => Instances): Placed[] {
+export function repeated(symmetry: Symmetry, bounds: Box, place: (bounds: Box) => Instances): Placed[] {
   const { size, turns } = symmetry;
   return repeatedAreas(symmetry, bounds).flatMap((source, player) => {
     const turn = turns[player];

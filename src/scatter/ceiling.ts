@@ -1,9 +1,10 @@
-// Bounds on what a patch of ground offers, so that darts that cannot land there are skipped without reading it.
+// Box on what a patch of ground offers, so that darts that cannot land there are skipped without reading it.
+
+import { type Box } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import type { Size } from '../core/window.js';
 import { type AssetRules, MEASURES } from './asset-rules.js';
-import type { Bounds } from './clearings.js';
 import { type HabitatLayers, type HabitatTile, type HabitatTiles, TILE_SHAPE } from './habitat.js';
 import { CHANCE_STEPS, type ScatterLayer } from './layers.js';
 import { COVERS } from './schema.js';
@@ -15,7 +16,7 @@ const [WATER, FRESH_WATER, COAST] = (['water', 'freshWater', 'coast'] as const).
 const SLACK = 1e-6;
 
 interface Extremes {
-  readonly bounds: Bounds;
+  readonly bounds: Box;
   readonly biomes: Set<number>;
   /** The greatest weight of each cover. */
   readonly covers: Uint8Array;
@@ -33,7 +34,7 @@ function addSamples(found: Extremes, { biomes, covers }: HabitatTile, first: num
 }
 
 /** Null where strokes make spots read finer ground. */
-function extremesWithin(habitat: HabitatTiles, bounds: Bounds): Extremes | null {
+function extremesWithin(habitat: HabitatTiles, bounds: Box): Extremes | null {
   const { size, spacing } = habitat.land;
   const cellOf = (side: number): number => (clamp(bounds[side], 0, size[side & 1] - 0.01) * (1 / spacing)) | 0;
   const [left, bottom, right, top] = [cellOf(0), cellOf(1), cellOf(2), cellOf(3)];
@@ -55,7 +56,7 @@ function extremesWithin(habitat: HabitatTiles, bounds: Bounds): Extremes | null 
 }
 
 /** The least and the greatest of the samples that spots within `bounds` read from a grid that spans the world. */
-function rangeWithin({ columns, rows, data }: Grid, size: Size, bounds: Bounds): [number, number] {
+function rangeWithin({ columns, rows, data }: Grid, size: Size, bounds: Box): [number, number] {
   const cellOf = (side: number, samples: number): number =>
     clamp((bounds[side] * (1 / size[side & 1]) * (samples - 1)) | 0, 0, samples - 2);
   const [left, right, top] = [cellOf(0, columns), cellOf(2, columns) + 1, cellOf(3, rows) + 1];
@@ -96,7 +97,7 @@ export function ceilingWithin(
   layer: ScatterLayer,
   assets: readonly AssetRules[],
   habitat: HabitatTiles,
-  bounds: Bounds,
+  bounds: Box,
 ): number {
   const extremes = extremesWithin(habitat, bounds);
   if (!extremes) return 1;

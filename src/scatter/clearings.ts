@@ -2,11 +2,8 @@ import { type Box, boxOf } from '../core/geometry.js';
 import { clamp } from '../core/maths.js';
 import type { ClearingRecipe } from './schema.js';
 
-/** West, south, east and north, in metres. */
-export type Bounds = Box;
-
 export interface Clearing extends Omit<ClearingRecipe, 'only'> {
-  readonly bounds: Bounds;
+  readonly bounds: Box;
   /** The assets kept out; null for all. */
   readonly assets: readonly number[] | null;
   /** For each asset, how much further it keeps off. */
@@ -17,7 +14,7 @@ export function clearingOf({ points, radius, filled }: ClearingRecipe, assets?: 
   return { points, radius, filled, bounds: boxOf(points, radius), assets: assets ?? null };
 }
 
-export function overlaps(a: Bounds, b: Bounds): boolean {
+export function overlaps(a: Box, b: Box): boolean {
   return a[0] <= b[2] && b[0] <= a[2] && a[1] <= b[3] && b[1] <= a[3];
 }
 

@@ -1,6 +1,6 @@
+import { type Box } from '../core/geometry.js';
 import type { Size } from '../core/window.js';
 import { ceilingWithin } from './ceiling.js';
-import type { Bounds } from './clearings.js';
 import { type Cells, Lattice } from './lattice.js';
 import type { ScatterLayer } from './layers.js';
 import { cellHash, high, low } from './patterns.js';
@@ -87,7 +87,7 @@ export class Darts {
     const { cell } = this.layer;
     // A position is rounded down to a centimetre, so it may lie just outside its cell.
     const slack = 2 / HUNDREDTHS;
-    const bounds: Bounds = [left * cell - slack, bottom * cell - slack, (right + 1) * cell, (top + 1) * cell];
+    const bounds: Box = [left * cell - slack, bottom * cell - slack, (right + 1) * cell, (top + 1) * cell];
     return ceilingWithin(this.layer, this.rules.assets, this.spot.habitat, bounds);
   }
 

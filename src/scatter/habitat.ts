@@ -1,3 +1,4 @@
+import { type Box } from '../core/geometry.js';
 import { type Grid, rangeOf } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import { keepRecent } from '../core/recent.js';
@@ -5,7 +6,7 @@ import type { Size, Window } from '../core/window.js';
 import type { Reach } from '../graph/operator.js';
 import type { Waters } from '../water/carve.js';
 import type { Arrangement } from './arrangement.js';
-import { type Bounds, type Clearing, overlaps } from './clearings.js';
+import { type Clearing, overlaps } from './clearings.js';
 import { EXACT_REACH, RiverIndex } from './river-index.js';
 import { COVERS } from './schema.js';
 import type { WaterDistance } from './water-distance.js';
@@ -125,7 +126,7 @@ export class HabitatTiles {
     };
     const { heights, biomes, layers, finer = null } = this.read(window);
     const side = TILE * spacing;
-    const bounds: Bounds = [column * side, row * side, (column + 1) * side, (row + 1) * side];
+    const bounds: Box = [column * side, row * side, (column + 1) * side, (row + 1) * side];
     const levels = levelsOver(waters, window);
     const [lowest, highest] = rangeOf(heights);
     const edges = layers[FOREST].map((weight) => (weight * (255 - weight)) >> 6);

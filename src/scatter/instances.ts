@@ -1,6 +1,6 @@
+import { type Box } from '../core/geometry.js';
 import type { Window } from '../core/window.js';
 import type { AssetRules } from './asset-rules.js';
-import type { Bounds } from './clearings.js';
 import { high, low, redraw, smoothField } from './patterns.js';
 import { RECORD } from './record.js';
 
@@ -101,7 +101,7 @@ export class InstanceList {
 }
 
 /** Those with west <= x < east and south <= y < north, in the same order. */
-export function instancesWithin(instances: Instances, [west, south, east, north]: Bounds): Instances {
+export function instancesWithin(instances: Instances, [west, south, east, north]: Box): Instances {
   const { count: all, ...arrays } = instances;
   const { x, y } = instances;
   const picked = new Int32Array(all);

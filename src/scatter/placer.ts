@@ -1,6 +1,6 @@
+import { type Box } from '../core/geometry.js';
 import { crowdedFault, MAX_AREA_INSTANCES, refuseCrowded } from './area-limit.js';
 import { faceRoads, instancesOf, type Placed, placedIn, repeated, repeatedAreas } from './arrangement.js';
-import type { Bounds } from './clearings.js';
 import { Darts } from './darts.js';
 import type { HabitatLayers, HabitatTiles } from './habitat.js';
 import { InstanceList, type Instances } from './instances.js';
@@ -17,7 +17,7 @@ const { HUNDREDTHS, X, Y } = RECORD;
 export type Cuts = readonly number[];
 
 /** The instances of locked areas, of the classes with a cut above 0. With `isFull`, no budget thins them. */
-export type Kept = (bounds: Bounds, cuts: Cuts, isFull: boolean) => Placed[];
+export type Kept = (bounds: Box, cuts: Cuts, isFull: boolean) => Placed[];
 
 /** Places a world's assets, for any area and in any order. */
 export class Placer {
@@ -43,7 +43,7 @@ export class Placer {
   }
 
   /** The instances with west <= x < east and south <= y < north. Their z is 0 until they are seated. */
-  place(bounds: Bounds, cuts: Cuts, isFull: boolean = false): Instances {
+  place(bounds: Box, cuts: Cuts, isFull: boolean = false): Instances {
     const { arrangement } = this.land;
     const parts = arrangement?.symmetry ? repeatedAreas(arrangement.symmetry, bounds) : [bounds];
     refuseCrowded(
@@ -52,14 +52,14 @@ export class Placer {
       cuts,
     );
     if (!arrangement) return this.throwIn(bounds, cuts);
-    const own = (part: Bounds): Instances => faceRoads(this.throwIn(part, cuts), arrangement, this.rules.assets);
+    const own = (part: Box): Instances => faceRoads(this.throwIn(part, cuts), arrangement, this.rules.assets);
     const { symmetry } = arrangement;
     if (!symmetry && !this.kept) return own(bounds);
     const placed = symmetry ? repeated(symmetry, bounds, own) : placedIn(own(bounds));
     return instancesOf(placed.concat(this.kept?.(bounds, cuts, isFull) ?? []));
   }
 
-  private throwIn(bounds: Bounds, cuts: Cuts): Instances {
+  private throwIn(bounds: Box, cuts: Cuts): Instances {
     const list = new InstanceList();
     for (const corner of [0, 2]) this.trace.add(bounds[corner] * HUNDREDTHS, bounds[corner + 1] * HUNDREDTHS, 0);
     for (const darts of this.layers) {

@@ -1,6 +1,7 @@
+import { type Box } from '../core/geometry.js';
 import { clamp } from '../core/maths.js';
 import { POINT, type Rivers } from '../water/rivers.js';
-import { type Bounds, overlaps } from './clearings.js';
+import { overlaps } from './clearings.js';
 
 /** Within this many metres of a bank, the distance to it is exact. */
 export const EXACT_REACH: number = 10;
@@ -23,14 +24,14 @@ export class RiverIndex {
 
   constructor(
     private readonly rivers: Rivers,
-    private readonly bounds: Bounds,
+    private readonly bounds: Box,
     private readonly spacing: number,
   ) {
     const { points, starts } = rivers;
     const [west, south, east, north] = bounds;
     this.perMetre = BUCKETS / (east - west);
     const slack = EXACT_REACH + spacing;
-    const near: Bounds = [west - slack, south - slack, east + slack, north + slack];
+    const near: Box = [west - slack, south - slack, east + slack, north + slack];
     for (let reach = 0; reach < starts.length - 1; reach++) {
       const box = rivers.bounds;
       if (!overlaps(near, [box[4 * reach], box[4 * reach + 1], box[4 * reach + 2], box[4 * reach + 3]])) continue;
@@ -56,7 +57,7 @@ export class RiverIndex {
   }
 
   /** False only if `distance` is EXACT_REACH all over the part of the square that lies within `area`. */
-  mayReach(area: Bounds): boolean {
+  mayReach(area: Box): boolean {
     if (this.links.length === 2) return false;
     const bucket = (side: number): number =>
       clamp(Math.floor((area[side] - this.bounds[side & 1]) * this.perMetre), 0, BUCKETS - 1);

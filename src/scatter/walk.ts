@@ -1,5 +1,6 @@
 // The order in which an area's cells are visited, and which of them can be skipped.
-import type { Bounds } from './clearings.js';
+
+import { type Box } from '../core/geometry.js';
 import { type Darts, MEMORY_SIDE } from './darts.js';
 import type { Cells } from './lattice.js';
 import { hashInRow, rowHash } from './patterns.js';
@@ -15,7 +16,7 @@ const BAND = MEMORY_SIDE / 2;
 const PATCH = 16;
 
 /** The cells whose darts may lie within `bounds`; null if there are none. */
-export function cellsUnder({ lattice, layer: { cell } }: Darts, bounds: Bounds): Cells | null {
+export function cellsUnder({ lattice, layer: { cell } }: Darts, bounds: Box): Cells | null {
   const [west, south] = [bounds[0], bounds[1]].map((edge) => Math.max(0, Math.floor(edge / cell)));
   // A position is rounded down to a centimetre, so it may lie just outside its cell.
   const east = Math.min(lattice.columns - 1, Math.floor((bounds[2] + 1 / RECORD.HUNDREDTHS) / cell));
@@ -62,7 +63,7 @@ function visitByPatches(darts: Darts, [left, bottom, right, top]: Cells, lastRan
 }
 
 /** Visits at least the cells whose darts are below `cut` and land within `bounds`, and none with a later dart. */
-export function forEachDart(darts: Darts, bounds: Bounds, cut: number, visit: Visit): void {
+export function forEachDart(darts: Darts, bounds: Box, cut: number, visit: Visit): void {
   const cells = cut > 0 ? cellsUnder(darts, bounds) : null;
   if (!cells) return;
   const [west, south, east, north] = cells;

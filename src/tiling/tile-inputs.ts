@@ -8,7 +8,7 @@ import { playRasters } from '../export/play-files.js';
 import type { TileContext, TileTask } from '../export/tiling.js';
 import { bytesOf } from '../formats/bytes.js';
 import { MEASURES } from '../scatter/asset-rules.js';
-import { type Bounds, overlaps } from '../scatter/clearings.js';
+import { overlaps } from '../scatter/clearings.js';
 import { HABITAT_REACH } from '../scatter/habitat.js';
 import { GULLY_REACH } from '../sculpt/patch.js';
 import { bankReach, POINT, type Rivers } from '../water/rivers.js';
@@ -17,7 +17,7 @@ import type { Terrain } from '../world/terrain.js';
 import { windowReach } from '../world/window/reach.js';
 
 /** Adds to a hash the part of one input that lies within some bounds. */
-type Slicer = (hash: Hash, bounds: Bounds) => void;
+type Slicer = (hash: Hash, bounds: Box) => void;
 
 /** Samples beyond a window that slopes, shores and cubic interpolation read. */
 const RING = 3;
@@ -30,7 +30,7 @@ function isGrid(value: object): value is Grid {
 function forRows(
   { columns, rows }: Omit<Grid, 'data'>,
   size: Size,
-  bounds: Bounds,
+  bounds: Box,
   visit: (from: number, to: number) => void,
 ): void {
   const column = (x: number, ring: number): number =>
@@ -94,7 +94,7 @@ function digestOf(data: unknown, skips: (part: object) => boolean = (): boolean 
 }
 
 /** Of a list, only the items that touch the bounds count. */
-function listSlicer<Item>(items: readonly Item[], boxOf: (item: Item) => Bounds): Slicer {
+function listSlicer<Item>(items: readonly Item[], boxOf: (item: Item) => Box): Slicer {
   const known = items.map((item) => ({ box: boxOf(item), digest: digestOf(item) }));
   return (hash, bounds) =>
     void hash.update(known.map(({ box, digest }) => (overlaps(box, bounds) ? digest : '')).join(''));

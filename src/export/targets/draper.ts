@@ -1,8 +1,9 @@
+import { type Region } from '../../formats/raster.js';
 import type { Rivers } from '../../water/rivers.js';
 import type { Grouped } from './grouping.js';
 import type { Seated } from './instance-files.js';
 import { drape, type Spots, type Surface } from './surface.js';
-import { type Part, passSpacing, type TargetGrid } from './target-grid.js';
+import { passSpacing, type TargetGrid } from './target-grid.js';
 import { riverSpots, type TargetWater } from './water-mesh.js';
 
 /** What a job that drapes a whole grid sends back: the water, and the height of each instance. */
@@ -28,7 +29,7 @@ export class Draper implements TargetWater {
     this.instances = { ...grouped, z: new Float32Array(grouped.x.length) };
   }
 
-  add(part: Part, surface: Surface, pools: readonly Float32Array[]): this {
+  add(part: Region, surface: Surface, pools: readonly Float32Array[]): this {
     for (const spots of [this.beds, this.instances]) drape(spots, this.targetGrid, part, surface);
     this.pools.push(...pools);
     return this;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { flag, wholeNumber } from '../../core/parameter.js';
 import { windowOver } from '../../core/window.js';
+import { wholeOf } from '../../formats/raster.js';
 import { writeOutput } from '../output.js';
 import { writeCommonFiles } from './common-files.js';
 import { type ExportContext, noteResize } from './export-context.js';
@@ -11,7 +12,7 @@ import { writeInstances } from './instance-files.js';
 import { defaultError } from './mesh-error.js';
 import { worldGlbJob } from './mesh-jobs.js';
 import { defineTarget, meshError, targetResolution } from './target.js';
-import { sizeOfGrid, type TargetGrid, wholeOf } from './target-grid.js';
+import { sizeOfGrid, type TargetGrid } from './target-grid.js';
 import { targetTileJob, writeTileLayers, writeTileMesh } from './target-tile.js';
 import { MOST_TILE_CELLS, noteTileSize, type Tiled, writeTiled } from './tiled.js';
 import { addHorizon, HORIZON_REACH } from './water-mesh.js';

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { windowOver } from '../../core/window.js';
+import { wholeOf } from '../../formats/raster.js';
 import { writeOutput } from '../output.js';
 import { writeCommonFiles } from './common-files.js';
 import { type ExportContext, nearest, noteResize, noteStep } from './export-context.js';
@@ -10,7 +11,7 @@ import { defaultError } from './mesh-error.js';
 import { groundGlbJob } from './mesh-jobs.js';
 import { decodedSurface, drape, sixteenBits } from './surface.js';
 import { defineTarget, meshError, targetResolution } from './target.js';
-import { sizeOfGrid, type TargetGrid, wholeOf } from './target-grid.js';
+import { sizeOfGrid, type TargetGrid } from './target-grid.js';
 import { targetTileJob, writeTileLayers, writeTileMesh } from './target-tile.js';
 import { controlWords, godotFrame, mapSamples, writeTerrain3d } from './terrain3d.js';
 import { noteTileSize, type Tiled, writeTiled } from './tiled.js';

@@ -10,13 +10,14 @@ import {
   pngHead,
   pngTail,
 } from '../../formats/png-writer.js';
+import { type Region } from '../../formats/raster.js';
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { Output } from '../output.js';
 import type { ExportContext } from './export-context.js';
 import { interleave, samplePart } from './sample-part.js';
 import { encodeHeights, sixteenBits } from './surface.js';
-import type { Part, TargetGrid } from './target-grid.js';
+import type { TargetGrid } from './target-grid.js';
 import { controlWords } from './terrain3d.js';
 
 /** What a target wants beside its paint layers. */
@@ -32,7 +33,7 @@ export interface Wanted {
 interface StripRequest {
   readonly terrain: Terrain;
   readonly targetGrid: TargetGrid;
-  readonly strip: Part;
+  readonly strip: Region;
   /** All of the strip's rows but the last, which the next strip has too. */
   readonly rows: number;
   readonly wanted: Wanted;
@@ -100,7 +101,7 @@ async function openPng(
 export async function writeGridRasters(
   { output, terrain, session, progress }: ExportContext,
   targetGrid: TargetGrid,
-  part: Part,
+  part: Region,
   wanted: Wanted,
   folder: string = '',
   [from, to]: readonly [number, number] = [0, 1],

@@ -1,11 +1,11 @@
 // ground.glb: the mesh of a tile, or of Godot's whole grid.
 import type { Codecs } from '../../core/host.js';
+import { wholeOf } from '../../formats/raster.js';
 import type { Rivers } from '../../water/rivers.js';
 import { type Draped, Draper } from './draper.js';
 import { createDocument, encodeGlb } from './glb.js';
 import { addGround, type GroundMesh, type MeshOrder } from './ground-mesh.js';
 import type { Grouped } from './grouping.js';
-import { wholeOf } from './target-grid.js';
 
 interface FileOrder extends MeshOrder {
   /** Of the south-west corner, in the target's frame. */

@@ -1,13 +1,13 @@
 // One tile of the `tiles` target in a tiled build: all of the pyramids under one address, and the instances there.
 import * as z from 'zod';
 import type { Codecs } from '../../core/host.js';
+import { type Region } from '../../formats/raster.js';
 import { MemoryOutput } from '../memory-output.js';
 import type { TileFile, TileJob, TileResult } from '../tiling.js';
 import { type EngineAxes, metricAxes } from './engine-axes.js';
 import { writeInstances } from './instance-files.js';
 import { partUnder, walkPyramid } from './pyramid-walk.js';
 import { decodedSurface, drape } from './surface.js';
-import type { Part } from './target-grid.js';
 import { instancesOn, TILE_PARAMS } from './target-tile.js';
 import { deepestTile, encodeTile, filesOf } from './tile-pyramid.js';
 
@@ -47,7 +47,7 @@ export const pyramidBlockJob: TileJob<PyramidBlock, null> = {
   params: paramsSchema,
   facts: z.null(),
   async run(context, { name, roster, placing, root, coding }, codecs: Codecs): Promise<TileResult<null>> {
-    const seated = instancesOn(context, placing.targetGrid, partUnder(placing, root) as Part, roster);
+    const seated = instancesOn(context, placing.targetGrid, partUnder(placing, root) as Region, roster);
     const tiles = walkPyramid(context.terrain, placing, coding, root, {
       async *deepest(requests) {
         for (const request of requests) yield deepestTile(request, codecs);

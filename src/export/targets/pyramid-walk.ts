@@ -1,8 +1,9 @@
 // The order in which a pyramid, or the part of it under one tile, is made.
 import { powerOfTwo } from '../../core/maths.js';
+import { type Region } from '../../formats/raster.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { Coding } from './surface.js';
-import type { Part, TargetGrid } from './target-grid.js';
+import type { TargetGrid } from './target-grid.js';
 import {
   type Address,
   type DeepestTile,
@@ -25,7 +26,7 @@ export interface Placing {
 }
 
 /** The samples in a tile and one more to the east and south, or undefined if it holds none of the world. */
-export function partUnder({ zoom, left, top, targetGrid }: Placing, address: Address): Part | undefined {
+export function partUnder({ zoom, left, top, targetGrid }: Placing, address: Address): Region | undefined {
   const side = TILE_PIXELS * powerOfTwo(zoom - address[0]);
   const [west, north] = [address[1] * side - left, address[2] * side - top];
   if (west >= targetGrid.columns || north >= targetGrid.rows || Math.min(west, north) <= -side) return undefined;
@@ -55,7 +56,7 @@ export interface WalkedTile {
   readonly address: Address;
   readonly pngs: readonly Uint8Array[];
   /** Of a tile of the deepest zoom that has any cell. */
-  readonly ground?: { readonly part: Part; readonly codes: Uint32Array; readonly pools: Float32Array };
+  readonly ground?: { readonly part: Region; readonly codes: Uint32Array; readonly pools: Float32Array };
   /** Of the walk that is done. */
   readonly share: number;
 }
@@ -78,7 +79,7 @@ export async function* walkPyramid(
   const requests = addresses
     .filter(([zoom]) => zoom === placing.zoom)
     .map((address): TileRequest => {
-      const part = partUnder(placing, address) as Part;
+      const part = partUnder(placing, address) as Region;
       const [left, top] = [
         placing.left + part.column - address[1] * TILE_PIXELS,
         placing.top + part.row - address[2] * TILE_PIXELS,

@@ -1,3 +1,4 @@
+import { type Region } from '../../formats/raster.js';
 import { withoutMargin } from '../../water/shaped-window.js';
 import type { Terrain } from '../../world/terrain.js';
 import { paintWindow } from '../../world/window/paint.js';
@@ -5,7 +6,6 @@ import { shapeWindow } from '../../world/window/window-pass.js';
 import { groundColours } from './ground-colour.js';
 import { stillWaterOf } from './still-water.js';
 import {
-  type Part,
   resampledBytes,
   resampledHeights,
   resamplingOf,
@@ -27,7 +27,7 @@ export interface PartSamples {
 }
 
 /** The window pass on a part of a target's grid. */
-export function samplePart(terrain: Terrain, targetGrid: TargetGrid, part: Part): PartSamples {
+export function samplePart(terrain: Terrain, targetGrid: TargetGrid, part: Region): PartSamples {
   const footing = resamplingOf(targetGrid, part);
   const shaped = shapeWindow(terrain, footing.window);
   const painted = paintWindow(terrain, shaped).layers;

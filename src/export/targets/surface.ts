@@ -1,6 +1,7 @@
 import { bilinear } from '../../core/grid.js';
 import { clamp } from '../../core/maths.js';
-import type { Part, TargetGrid } from './target-grid.js';
+import { type Region } from '../../formats/raster.js';
+import type { TargetGrid } from './target-grid.js';
 
 /** In cells: rounding may put a place on a part's edge just outside it. */
 const SLACK = 1e-6;
@@ -36,7 +37,7 @@ export function encodeHeights(heights: Float32Array, { low, step }: Coding): Uin
 /** A raster of `width` by `height`, cut from the north-west of one, or extended with its edge values and `flag`. */
 export function fitted<Values extends Uint8Array | Uint16Array | Uint32Array>(
   values: Values,
-  { columns, rows }: Pick<Part, 'columns' | 'rows'>,
+  { columns, rows }: Pick<Region, 'columns' | 'rows'>,
   [width, height]: readonly number[],
   flag: number = 0,
 ): Values {
@@ -55,13 +56,13 @@ export function southFirst(codes: Uint16Array, side: number): Uint16Array {
   return flipped;
 }
 
-export function decodedSurface({ columns, rows }: Part, codes: Uint16Array | Uint32Array, coding: Coding): Surface {
+export function decodedSurface({ columns, rows }: Region, codes: Uint16Array | Uint32Array, coding: Coding): Surface {
   const grid = { columns, rows, data: codes as unknown as Float32Array };
   return (column, row) => coding.low + coding.step * bilinear(grid, column, row);
 }
 
 /** Seats the spots that lie on this part. Those beyond the grid's edge count as on it. */
-export function drape({ x, y, z, footprints }: Spots, targetGrid: TargetGrid, part: Part, surface: Surface): void {
+export function drape({ x, y, z, footprints }: Spots, targetGrid: TargetGrid, part: Region, surface: Surface): void {
   const [east, north] = targetGrid.spacing;
   const [lastColumn, lastRow] = [part.columns - 1, part.rows - 1];
   for (let i = 0; i < z.length; i++) {

@@ -2,6 +2,7 @@
 import { clamp } from '../../core/maths.js';
 import { samplePoints } from '../../core/resample.js';
 import type { Size, Window } from '../../core/window.js';
+import { type Region } from '../../formats/raster.js';
 
 /** Samples from the world's south-west corner on. Row 0 is north, and cells may be oblong. */
 export interface TargetGrid {
@@ -9,14 +10,6 @@ export interface TargetGrid {
   readonly rows: number;
   /** Metres between columns, and between rows. */
   readonly spacing: Size;
-}
-
-/** A rectangle of a grid's samples. Neighbouring parts share their edge. */
-export interface Part {
-  readonly column: number;
-  readonly row: number;
-  readonly columns: number;
-  readonly rows: number;
 }
 
 /** Where a part's samples lie in the window that the window pass computes for it. */
@@ -39,17 +32,13 @@ export function sizeOfGrid({ columns, rows, spacing }: TargetGrid): Size {
   return [(columns - 1) * spacing[0], (rows - 1) * spacing[1]];
 }
 
-export function wholeOf({ columns, rows }: TargetGrid): Part {
-  return { column: 0, row: 0, columns, rows };
-}
-
 /** The window pass has square cells. It runs at the spacing of the longer side, and the other is interpolated. */
 export function passSpacing(targetGrid: TargetGrid): number {
   const [width, height] = sizeOfGrid(targetGrid);
   return targetGrid.spacing[width >= height ? 0 : 1];
 }
 
-export function resamplingOf(targetGrid: TargetGrid, part: Part): Resampling {
+export function resamplingOf(targetGrid: TargetGrid, part: Region): Resampling {
   const spacing = passSpacing(targetGrid);
   const place = (index: number, axis: number): number =>
     Math.round(((index * targetGrid.spacing[axis]) / spacing) * PLACE_STEPS) / PLACE_STEPS;

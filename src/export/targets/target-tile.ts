@@ -1,11 +1,12 @@
 // One tile of a target in a tiled build: its ground, paint and instances, by that engine's rule for edges.
 import * as z from 'zod';
+import { type Box } from '../../core/geometry.js';
 import type { Codecs } from '../../core/host.js';
 import type { Size } from '../../core/window.js';
 import { COLOUR, encodePng, encodePngStrip, GREY } from '../../formats/png-writer.js';
+import { type Region } from '../../formats/raster.js';
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { MAX_ASSETS } from '../../scatter/catalogue.js';
-import type { Bounds } from '../../scatter/clearings.js';
 import { MemoryOutput } from '../memory-output.js';
 import { type Output, writeOutput } from '../output.js';
 import { threadPlacer } from '../thread-placer.js';
@@ -15,7 +16,7 @@ import { groupInstances, type MeshCounts } from './grouping.js';
 import { type Seated, writeInstances } from './instance-files.js';
 import { interleave, samplePart } from './sample-part.js';
 import { decodedSurface, drape, encodeHeights, sixteenBits } from './surface.js';
-import { type Part, sizeOfGrid, type TargetGrid } from './target-grid.js';
+import { sizeOfGrid, type TargetGrid } from './target-grid.js';
 
 const index = z.int().min(0).max(200_000);
 const side = z.int().min(2).max(4400);
@@ -40,7 +41,7 @@ const paramsSchema = z.strictObject({
 export type TargetTile = z.output<typeof paramsSchema>;
 
 /** The ground whose instances are this part's. Parts on the rim take all that lies beyond it. */
-export function boxOfPart(targetGrid: TargetGrid, { column, row, columns, rows }: Part, size: Size): Bounds {
+export function boxOfPart(targetGrid: TargetGrid, { column, row, columns, rows }: Region, size: Size): Box {
   const [across, down] = targetGrid.spacing;
   const east =
     column + columns === targetGrid.columns
@@ -54,7 +55,7 @@ export function boxOfPart(targetGrid: TargetGrid, { column, row, columns, rows }
 export function instancesOn(
   { terrain, cuts, size }: TileContext,
   targetGrid: TargetGrid,
-  part: Part,
+  part: Region,
   roster: MeshCounts,
 ): Seated {
   const { rules } = terrain.scatter;

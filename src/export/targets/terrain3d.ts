@@ -1,10 +1,11 @@
 // The files that Godot's Terrain3D plugin is filled from.
 import { bytesOf } from '../../formats/bytes.js';
+import { type Region } from '../../formats/raster.js';
 import { type Output, writeOutput } from '../output.js';
 import { type EngineAxes, metricAxes } from './engine-axes.js';
 import { instanceBytes, type Seated } from './instance-files.js';
 import { fitted } from './surface.js';
-import { type Part, sizeOfGrid, type TargetGrid } from './target-grid.js';
+import { sizeOfGrid, type TargetGrid } from './target-grid.js';
 
 /** Terrain3D draws nothing, and has no collision, at a sample with this bit. */
 const HOLE = 1 << 2;
@@ -38,7 +39,7 @@ export function controlWords(layers: readonly Uint8Array[]): Uint32Array {
 /** A part's maps are whole regions. Regions share no edge, so a part leaves its last samples to a neighbour, if it has one. */
 export function mapSamples(
   targetGrid: TargetGrid,
-  { column, row, columns, rows }: Part,
+  { column, row, columns, rows }: Region,
   regionSize: number,
 ): [number, number] {
   const side = (count: number, isLast: boolean): number =>
@@ -49,7 +50,7 @@ export function mapSamples(
 export async function writeTerrain3d(
   output: Output,
   targetGrid: TargetGrid,
-  part: Part,
+  part: Region,
   regionSize: number,
   { codes, control, instances }: { codes: Uint16Array; control: Uint32Array; instances: Seated },
 ): Promise<void> {

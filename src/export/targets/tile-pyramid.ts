@@ -2,12 +2,13 @@
 import type { Codecs } from '../../core/host.js';
 import type { Job } from '../../core/pool.js';
 import { encodePng } from '../../formats/png-writer.js';
+import { type Region } from '../../formats/raster.js';
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { DerivedJob, TileFile } from '../tiling.js';
 import { interleave, samplePart } from './sample-part.js';
 import type { Coding } from './surface.js';
-import { type Part, restoreSums, type TargetGrid } from './target-grid.js';
+import { restoreSums, type TargetGrid } from './target-grid.js';
 import { DEEP_WATER } from './water-look.js';
 
 export const TILE_PIXELS: number = 512;
@@ -120,7 +121,7 @@ export interface TileRequest {
   readonly terrain: Terrain;
   readonly targetGrid: TargetGrid;
   /** The samples in the tile, and one more to the east and south. */
-  readonly part: Part;
+  readonly part: Region;
   /** The pixel of the part's first sample. */
   readonly left: number;
   readonly top: number;

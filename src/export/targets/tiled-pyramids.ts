@@ -1,11 +1,11 @@
 // The `tiles` target in a tiled build. Its deepest zooms are made in blocks, and each zoom above from the files below it.
 import { clamp, log } from '../../core/maths.js';
+import { type Region } from '../../formats/raster.js';
 import type { Tiler } from '../tiling.js';
 import type { ExportContext } from './export-context.js';
 import { MOST_BLOCK_DEPTH, type PyramidBlock, pyramidBlockJob } from './pyramid-block.js';
 import { addressesUnder, childrenOf, type Placing, partUnder } from './pyramid-walk.js';
 import type { Coding } from './surface.js';
-import type { Part } from './target-grid.js';
 import { boxOfPart } from './target-tile.js';
 import { filesOf, floorOf, joinedTileJob, TILE_PIXELS } from './tile-pyramid.js';
 import { checkTileCount, WATER_SHARE, waterOf } from './tiled.js';
@@ -37,7 +37,7 @@ export async function writeTiledPyramids(
   const blocks = roots.map((root) => {
     const name = `x${root[1] - roots[0][1]}_y${root[2] - roots[0][2]}`;
     const params: PyramidBlock = { name, roster: exportContext.sharedAssets.flora.roster, placing, root, coding };
-    const bounds = boxOfPart(targetGrid, partUnder(placing, root) as Part, exportContext.size);
+    const bounds = boxOfPart(targetGrid, partUnder(placing, root) as Region, exportContext.size);
     return { id: `tiles/${name}`, bounds, spacing, params };
   });
   await tiler.make(pyramidBlockJob, blocks, stage(blockWork));

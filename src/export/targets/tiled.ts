@@ -1,12 +1,13 @@
 import { InputError } from '../../core/errors.js';
 import { bilinear } from '../../core/grid.js';
 import { windowOver } from '../../core/window.js';
+import { type Region, wholeOf } from '../../formats/raster.js';
 import type { Output } from '../output.js';
 import { MAX_TILES, type TileJob, type Tiler } from '../tiling.js';
 import { Draper } from './draper.js';
 import type { ExportContext } from './export-context.js';
 import { writeGridRasters } from './grid-files.js';
-import { type Part, passSpacing, type TargetGrid, wholeOf } from './target-grid.js';
+import { passSpacing, type TargetGrid } from './target-grid.js';
 import { boxOfPart, type TargetTile } from './target-tile.js';
 import type { TargetWater } from './water-mesh.js';
 
@@ -16,7 +17,7 @@ export const WATER_SHARE: number = 0.1;
 const NOWHERE: Output = { create: async () => ({ write: async () => undefined, close: async () => undefined }) };
 
 export interface Tiled {
-  readonly parts: readonly Part[];
+  readonly parts: readonly Region[];
   readonly folders: readonly string[];
   readonly triangles: number;
   readonly water: TargetWater;

@@ -1,7 +1,7 @@
 // Runs a target's `tile` for each tile of the world.
 import * as z from 'zod';
 import type { Job } from '../../core/pool.js';
-import { type Window, windowOver } from '../../core/window.js';
+import { boxOfWindow, type Window, windowOver } from '../../core/window.js';
 import { utf8 } from '../../formats/bytes.js';
 import { refTo } from '../../graph/registry.js';
 import { type Instances, instancesWithin, seatInstances } from '../../scatter/instances.js';
@@ -11,7 +11,7 @@ import { worldWindowOf } from '../../world/world.js';
 import { type Output, writeOutput } from '../output.js';
 import { gridTileSchema } from '../raster-tiles.js';
 import { threadPlacer } from '../thread-placer.js';
-import { boundsOf, type TileContext, type TileJob, type TileResult, tilesOf } from '../tiling.js';
+import { type TileContext, type TileJob, type TileResult, tilesOf } from '../tiling.js';
 import type { ExportContext, TilePlace } from './export-context.js';
 import type { AnyTarget } from './target.js';
 import { loadTarget } from './target-code.js';
@@ -35,7 +35,7 @@ export const windowTileJob: TileJob<Params, null> = {
     const { assets } = terrain.scatter.rules;
     const shaped = shapeWindow(terrain, window);
     const instances = (): Instances => {
-      const own = boxOfStrip(window, boundsOf(window));
+      const own = boxOfStrip(window, boxOfWindow(window));
       const placed = instancesWithin(threadPlacer(terrain).place(own, cuts), own);
       seatInstances(placed, assets, shaped.window, shaped.heights);
       return placed;
@@ -56,7 +56,7 @@ export const untiledWindowJob: Job<{ context: TileContext; params: Params }, Til
 };
 
 function placeOfTile(name: string, window: Window): TilePlace {
-  const [x, y] = boundsOf(window);
+  const [x, y] = boxOfWindow(window);
   return { name, x, y, spacing: window.spacing, columns: window.columns, rows: window.rows };
 }
 
@@ -73,7 +73,7 @@ export async function writeWindowTiles(
   checkTileCount(exportContext, tiles.length);
   const tasks = tiles.map((tile) => ({
     id: `${target.id}/${tile.name}`,
-    bounds: boundsOf(tile.window),
+    bounds: boxOfWindow(tile.window),
     spacing: tile.window.spacing,
     params: { target: refTo(target), parameters, tile },
   }));

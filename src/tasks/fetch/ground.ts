@@ -1,9 +1,10 @@
 import { parse } from 'yaml';
 import { InputError } from '../../core/errors.js';
 import { texts } from '../../core/generated/places-presets.js';
+import { type Point } from '../../core/geometry.js';
 import { rangeOf } from '../../core/grid.js';
 import { type NewFile, OutputFiles, writtenPaths } from '../../disk/output-files.js';
-import { type EarthPlace, type Point, survey } from '../../formats/geodesy.js';
+import { type EarthPlace, survey } from '../../formats/geodesy.js';
 import { type Detail, type EarthArea, planArea } from '../../formats/web-area.js';
 import { groundOfTiles } from '../../formats/web-ground.js';
 import { holdsLevels } from '../../formats/write-ground.js';

@@ -1,6 +1,6 @@
+import { type Box } from '../../core/geometry.js';
 import type { Window } from '../../core/window.js';
 import { SNOW_LINES } from '../../materials/cover.js';
-import type { Bounds } from '../../scatter/clearings.js';
 import { type GroundReader, type HabitatLayers, HabitatTiles } from '../../scatter/habitat.js';
 import { type Instances, seatInstances } from '../../scatter/instances.js';
 import { Placer } from '../../scatter/placer.js';
@@ -57,7 +57,7 @@ export function placerOf(
 }
 
 /** The ground whose instances belong to a strip of a raster: the cells south of its rows, within the raster's `limits`. */
-export function boxOfStrip({ spacing, north, rows }: Window, [west, south, east]: Bounds): Bounds {
+export function boxOfStrip({ spacing, north, rows }: Window, [west, south, east]: Box): Box {
   return [west, Math.max(south, (north - rows) * spacing), east, north * spacing];
 }
 

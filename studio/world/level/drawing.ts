@@ -6,7 +6,7 @@ import { shown, worldSide } from '../../state/generation.js';
 import { notify, report } from '../../state/notices.js';
 import { edit, recipe } from '../../state/recipe.js';
 import { valueAtPath } from '../../state/values.js';
-import { dotsAlong, type Point, pointAt } from '../tools/line.js';
+import { dotsAlong, type LinePoint, pointAt } from '../tools/line.js';
 import { toTwoDigits } from '../tools/settings.js';
 import type { Press } from '../tools/tool.js';
 import { markers, showResult } from '../view-state.js';
@@ -34,14 +34,14 @@ export function freshSiteName(stem: string): string {
   return `${stem} ${number}`;
 }
 
-export function circle([x, y]: readonly number[], radius: number): Point[] {
+export function circle([x, y]: readonly number[], radius: number): LinePoint[] {
   return Array.from({ length: 25 }, (_, i) => [
     x + radius * Math.cos((i * Math.PI) / 12),
     y + radius * Math.sin((i * Math.PI) / 12),
   ]);
 }
 
-export function rectangle([x, y]: readonly number[], [width, height]: readonly number[]): Point[] {
+export function rectangle([x, y]: readonly number[], [width, height]: readonly number[]): LinePoint[] {
   return [
     [x, y],
     [x + width, y],
@@ -51,7 +51,7 @@ export function rectangle([x, y]: readonly number[], [width, height]: readonly n
   ];
 }
 
-function onMap({ x, y }: MapPoint): Point {
+function onMap({ x, y }: MapPoint): LinePoint {
   const [width, height] = shown.peek()?.size ?? [Infinity, Infinity];
   const [east, north] = pointAt({ x, y }, worldSide() / 100);
   return [clamp(east, 0, Math.floor(width)), clamp(north, 0, Math.floor(height))];
@@ -61,8 +61,8 @@ function onMap({ x, y }: MapPoint): Point {
 function drag(
   at: MapPoint,
   gap: number,
-  outline: (points: Point[]) => Point[],
-  finish: (points: Point[]) => void,
+  outline: (points: LinePoint[]) => LinePoint[],
+  finish: (points: LinePoint[]) => void,
 ): Press {
   const points = [onMap(at)];
   let last = points[0];
@@ -88,7 +88,7 @@ function drag(
   };
 }
 
-function isTooShort([from, ...rest]: Point[], what: string): boolean {
+function isTooShort([from, ...rest]: LinePoint[], what: string): boolean {
   const isShort = rest.every((point) => distance(from, point) < worldSide() / 200);
   if (isShort) notify('warning', `Drag to make ${what}.`);
   return isShort;
@@ -98,10 +98,12 @@ function pressSite(at: MapPoint): Press {
   const { sites } = recipe.peek().checked;
   const held = sites.findLastIndex((site) => site.at && distance(site.at, [at.x, at.y]) < site.radius);
   const radius = sites[held]?.radius ?? siteRadius();
-  const placeOf = ([from, to]: Point[]): Point =>
+  const placeOf = ([from, to]: LinePoint[]): LinePoint =>
     held < 0
       ? to
-      : ([0, 1].map((axis) => Number(((sites[held].at as Point)[axis] + to[axis] - from[axis]).toFixed(2))) as Point);
+      : ([0, 1].map((axis) =>
+          Number(((sites[held].at as LinePoint)[axis] + to[axis] - from[axis]).toFixed(2)),
+        ) as LinePoint);
   return drag(
     at,
     Infinity,
@@ -129,7 +131,7 @@ function pressRoad(at: MapPoint): Press {
       (points) => isTooShort(points, 'a road') || append('roads', { points, ...own }, 'the road'),
     );
   // An end on a site names it, so that the road follows when the site moves.
-  const stopAt = (point: Point): string | Point =>
+  const stopAt = (point: LinePoint): string | LinePoint =>
     shown.peek()?.sites.find(({ x, y, radius }) => distance([x, y], point) < 1.2 * radius)?.name ?? point;
   return drag(
     at,
@@ -149,9 +151,9 @@ function pressRiver(at: MapPoint): Press {
 }
 
 function pressLock(at: MapPoint): Press {
-  const areaOf = ([from, to]: Point[]): [Point, Point] => [
+  const areaOf = ([from, to]: LinePoint[]): [LinePoint, LinePoint] => [
     [Math.min(from[0], to[0]), Math.min(from[1], to[1])],
-    [0, 1].map((axis) => Number(Math.abs(to[axis] - from[axis]).toFixed(2))) as Point,
+    [0, 1].map((axis) => Number(Math.abs(to[axis] - from[axis]).toFixed(2))) as LinePoint,
   ];
   return drag(
     at,

@@ -19,7 +19,7 @@ import { valueAtPath, withValue } from '../../state/values.js';
 import { Actions, Button } from '../../ui/button.js';
 import { confirm } from '../../ui/confirm.js';
 import { pickFiles } from '../../ui/transfer.js';
-import type { Point } from '../tools/line.js';
+import type { LinePoint } from '../tools/line.js';
 
 /** The recipe as it stands. Locks that keep to this very recipe are left out, so that locks do not nest for nothing. */
 function snapshot(): string {
@@ -29,7 +29,7 @@ function snapshot(): string {
 }
 
 /** The generation that follows stores its file. Its recipe lets it grow, and travel in a link. */
-export function addLock(at: Point, size: Point, settings: object = {}): Promise<void> {
+export function addLock(at: LinePoint, size: LinePoint, settings: object = {}): Promise<void> {
   return whileOpening('locking the area', async (signal) => {
     if (shown.peek()?.lockChange) throw new InputError('First choose the ground of the lock that would change.');
     const text = snapshot();

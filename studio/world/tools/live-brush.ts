@@ -6,7 +6,7 @@ import { holdWorld, type Shown, shown } from '../../state/generation.js';
 import { report } from '../../state/notices.js';
 import { beginWork } from '../../state/underway.js';
 import { markers, viewport } from '../view-state.js';
-import type { Point } from './line.js';
+import type { LinePoint } from './line.js';
 import { appendMark } from './marks.js';
 
 const STEPS_A_SECOND = { grow: 30, wander: 45, path: 60 };
@@ -35,7 +35,7 @@ function withoutDefaults(stroke: Stroke): Stroke {
 export class LiveBrush {
   private readonly ended: Promise<void>;
   private readonly endWork: () => void;
-  private readonly points: Point[];
+  private readonly points: LinePoint[];
   private sent: number;
   private isCancelled: boolean = false;
   private isHurried: boolean = false;
@@ -59,7 +59,7 @@ export class LiveBrush {
     this.ended = this.live(before?.ended, isHeld);
   }
 
-  extend(point: Point): void {
+  extend(point: LinePoint): void {
     this.points.push(point);
   }
 
