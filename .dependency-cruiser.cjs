@@ -34,16 +34,24 @@ module.exports = {
     { name: 'portable-has-no-node', severity: 'error', from: { path: portable }, to: { dependencyTypes: ['core'] } },
     { name: 'portable-has-no-three', severity: 'error', from: { path: portable }, to: { path: 'node_modules/three/' } },
     {
-      name: 'no-cycles',
+      name: 'studio-imports-entry-points-only',
       severity: 'error',
-      from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+      from: { path: '^studio/' },
+      to: { path: '^(src|dist)/', pathNot: '^src/entries/(index|plants|three|culture|internal)\\.ts$' },
     },
+    {
+      name: 'only-the-studio-imports-it',
+      severity: 'error',
+      from: { path: '^src/' },
+      to: { path: '^studio/|^src/entries/internal' },
+    },
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
     { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
   ],
   options: {
     doNotFollow: { path: 'node_modules|^dist/' },
     tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default', 'types'] },
   },
 };

@@ -10,6 +10,8 @@ const compiled: Plugin = {
   name: 'compiled',
   enforce: 'pre',
   resolveId(source: string, importer?: string): string | undefined {
+    const [isEntry, entry = 'index'] = /^verdure(?:\/(\w+))?$/.exec(source) ?? [];
+    if (isEntry) return join(ROOT, 'dist/entries', `${entry}.js`).replaceAll('\\', '/');
     if (!importer || !source.startsWith('.')) return undefined;
     const path = relative(join(ROOT, 'src'), resolve(dirname(importer), source));
     return path.startsWith('..') || !path.endsWith('.js') ? undefined : join(ROOT, 'dist', path).replaceAll('\\', '/');

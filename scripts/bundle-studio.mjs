@@ -1,6 +1,7 @@
 // Bundles studio/ into dist/studio, a folder that any static host can serve.
 import { cpSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { directImports } from './direct-imports.mjs';
 import { digest, filesUnder, textOf, writeText } from './files.mjs';
 import { licencesOf } from './licences.mjs';
 
@@ -9,7 +10,9 @@ const STAMP = 'dist/.studio';
 
 /** @returns {Promise<void>} */
 export async function bundleStudio() {
-  const stamp = textOf('dist/.engine') + digest([...filesUnder('studio', /\.\w+$/), 'scripts/bundle-studio.mjs']);
+  const stamp =
+    textOf('dist/.engine') +
+    digest([...filesUnder('studio', /\.\w+$/), 'scripts/bundle-studio.mjs', 'scripts/direct-imports.mjs']);
   if (textOf(STAMP) === stamp) return;
   rmSync(OUT, { recursive: true, force: true });
   const { metafile } = await build({
@@ -31,6 +34,7 @@ export async function bundleStudio() {
     loader: { '.woff2': 'file' },
     // glTF-Transform names these for its Node reader, which the studio never makes.
     external: ['node:fs', 'node:path'],
+    plugins: [directImports],
     logLevel: 'error',
   });
   for (const name of ['index.html', 'icon.svg']) cpSync(`studio/${name}`, `${OUT}/${name}`);

@@ -1,1 +1,1 @@
-export { BUILT_IN as registry } from '../src/world/recipe/built-in.js';
+export { BUILT_IN as registry } from 'verdure/internal';

@@ -1,6 +1,5 @@
-import type { ViewStats } from '../../src/three/world-view.js';
-import type { Area } from '../../src/world/area.js';
-import type { WorldWindow } from '../../src/world/world.js';
+import type { Area, WorldWindow } from 'verdure';
+import type { ViewStats } from 'verdure/three';
 import { drawn, type Shown, shown } from '../state/generation.js';
 import { recipe } from '../state/recipe.js';
 import { toolInHand } from '../world/tools/tools.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary } from 'preact/hooks';
-import { messageOf } from '../../src/core/errors.js';
+import { messageOf } from 'verdure/internal';
 import { attempt, notify } from '../state/notices.js';
 import { openWorld } from '../state/project.js';
 import { Button } from '../ui/button.js';

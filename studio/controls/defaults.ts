@@ -1,35 +1,50 @@
 // The value in use for a key that the recipe leaves out, where that depends on the world. The formulas are the generator's own.
-import { usualBorders } from '../../src/climate/biomes.js';
-import { REAL_LAPSE, usualLapse } from '../../src/climate/climate.js';
-import { normalsAt } from '../../src/climate/latitude.js';
-import { type ClimateParameters, CORNERS } from '../../src/climate/schema.js';
-import { resolveTemperature } from '../../src/climate/temperature.js';
-import { USUAL_WIND_SPEED } from '../../src/climate/wind.js';
-import { seedFor } from '../../src/core/hash.js';
-import type { SourceContext } from '../../src/core/source.js';
-import { type Size, sizeOf, type Window, windowOver } from '../../src/core/window.js';
-import { usualCultureFloor, usualCultureHeight } from '../../src/culture/source.js';
-import { defaultError } from '../../src/export/targets/mesh-error.js';
-import { mobilityOf } from '../../src/level/passable.js';
-import { USUAL_REACH_RADII } from '../../src/level/report.js';
-import { measuresOf } from '../../src/level/roads/roads.js';
-import { connectSchema } from '../../src/level/schema.js';
-import { PAINT_LAYERS } from '../../src/materials/paint-layers.js';
-import { COVERS } from '../../src/scatter/schema.js';
-import { radiusOf, type Sketch, usualHeight } from '../../src/sculpt/sketch.js';
-import { type CheckedStroke, resolveStroke } from '../../src/sculpt/stroke.js';
-import { valleyScale } from '../../src/terrain/erosion-schema.js';
-import { resolveNoise } from '../../src/terrain/noise-source.js';
-import { usualWavelength } from '../../src/terrain/refine.js';
-import { usualPatch } from '../../src/terrain/shape-sources.js';
-import { usualLeastLake } from '../../src/water/water.js';
-import { usualLockBlend, usualRiver } from '../../src/world/plan/level-plan.js';
-import { DEFAULT_RESOLUTION, DEFAULT_SIZE } from '../../src/world/plan/plan.js';
-import { keyOfSource } from '../../src/world/plan/sources.js';
-import { resolveBiomes } from '../../src/world/recipe/biome-types.js';
-import { isMapping, type Path } from '../../src/world/recipe/check.js';
-import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
-import type { SourceRecipe } from '../../src/world/recipe/source-schema.js';
+
+import type { Sketch } from 'verdure';
+import {
+  type CheckedRecipe,
+  type CheckedStroke,
+  type ClimateParameters,
+  CORNERS,
+  COVERS,
+  connectSchema,
+  DEFAULT_RESOLUTION,
+  DEFAULT_SIZE,
+  defaultError,
+  isMapping,
+  keyOfSource,
+  measuresOf,
+  mobilityOf,
+  normalsAt,
+  PAINT_LAYERS,
+  type Path,
+  REAL_LAPSE,
+  radiusOf,
+  resolveBiomes,
+  resolveNoise,
+  resolveStroke,
+  resolveTemperature,
+  type Size,
+  type SourceContext,
+  type SourceRecipe,
+  seedFor,
+  sizeOf,
+  USUAL_REACH_RADII,
+  USUAL_WIND_SPEED,
+  usualBorders,
+  usualCultureFloor,
+  usualCultureHeight,
+  usualHeight,
+  usualLapse,
+  usualLeastLake,
+  usualLockBlend,
+  usualPatch,
+  usualRiver,
+  usualWavelength,
+  valleyScale,
+  type Window,
+  windowOver,
+} from 'verdure/internal';
 import { keyOf, type Measures } from '../engine/measures.js';
 import { valueAtPath } from '../state/values.js';
 

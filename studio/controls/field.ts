@@ -1,6 +1,5 @@
 import { computed, type ReadonlySignal } from '@preact/signals';
-import type { Path } from '../../src/world/recipe/check.js';
-import { IneffectiveKeys } from '../../src/world/recipe/ineffective/keys.js';
+import { IneffectiveKeys, type Path } from 'verdure/internal';
 import type { Measures } from '../engine/measures.js';
 import { editWithFiles } from '../state/files/open-files.js';
 import { shown } from '../state/generation.js';

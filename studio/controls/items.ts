@@ -1,6 +1,6 @@
 // A recipe's lists give their items no names, so an item is known by what it holds.
 import { useRef } from 'preact/hooks';
-import { isMapping, type Path } from '../../src/world/recipe/check.js';
+import { isMapping, type Path } from 'verdure/internal';
 import { isSame, valueAtPath } from '../state/values.js';
 
 /** Beyond this many pairs of changed items, all of them count as new. */

@@ -1,4 +1,4 @@
-import { clamp } from '../../src/core/maths.js';
+import { clamp } from 'verdure/internal';
 import type { Range } from './scale.js';
 
 /** A range with one end set. An end that passes the other takes it along, at the same distance, so the two never swap. */

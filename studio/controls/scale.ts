@@ -1,4 +1,4 @@
-import { clamp } from '../../src/core/maths.js';
+import { clamp } from 'verdure/internal';
 /** Maps values to a slider's travel, from 0 to 1, and back. */
 export interface SliderScale {
   position(value: number): number;

@@ -1,8 +1,7 @@
 // Controls made from a JSON Schema, so that a new parameter needs no code here.
 import { ArrowUp, Plus, Trash2 } from 'lucide-preact';
 import { Fragment, type VNode } from 'preact';
-import { isMapping } from '../../src/world/recipe/check.js';
-import type { JsonSchema } from '../../src/world/recipe/recipe.js';
+import { isMapping, type JsonSchema } from 'verdure/internal';
 import { sourcePaths } from '../state/files/open-files.js';
 import { Actions, Button } from '../ui/button.js';
 import { titled } from '../ui/format.js';

@@ -1,7 +1,6 @@
 // Reading JSON Schema for the controls.
 
-import { isMapping } from '../../src/world/recipe/check.js';
-import { type JsonSchema, recipeJsonSchema } from '../../src/world/recipe/recipe.js';
+import { isMapping, type JsonSchema, recipeJsonSchema } from 'verdure/internal';
 import type { Range } from './scale.js';
 
 export function propertiesOf(schema: JsonSchema): Record<string, JsonSchema> {

@@ -2,8 +2,8 @@
 import { Dices, FolderOpen } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { InputError } from '../../src/core/errors.js';
-import type { JsonSchema } from '../../src/world/recipe/recipe.js';
+import { InputError } from 'verdure';
+import type { JsonSchema } from 'verdure/internal';
 import { readValue } from '../state/editing/rewrite.js';
 import { flowText } from '../state/editing/yaml-text.js';
 import { sourcePaths } from '../state/files/open-files.js';

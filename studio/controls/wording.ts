@@ -1,6 +1,5 @@
 // What the schemas leave unsaid: friendlier names, which keys are seldom needed, and the usual choices for open values.
-import { resolveBiomes } from '../../src/world/recipe/biome-types.js';
-import type { Path } from '../../src/world/recipe/check.js';
+import { type Path, resolveBiomes } from 'verdure/internal';
 import { recipe } from '../state/recipe.js';
 import { titled } from '../ui/format.js';
 

@@ -1,9 +1,12 @@
-import { withFile } from '../../src/core/files.js';
-import type { Host } from '../../src/core/host.js';
-import type { CultureOptions } from '../../src/culture/options.js';
-import { isFrameName, listFrames } from '../../src/culture/pictures/frames.js';
-import { readWhole } from '../../src/formats/bytes.js';
-import { baseNameOf } from '../../src/formats/paths.js';
+import {
+  baseNameOf,
+  type CultureOptions,
+  type Host,
+  isFrameName,
+  listFrames,
+  readWhole,
+  withFile,
+} from 'verdure/internal';
 import { PICTURES_FOLDER, type Pictures } from './setup.js';
 
 export interface Copy {

@@ -1,10 +1,8 @@
 import { FlaskConical, FolderOpen, Images, Mountain, Plug, RefreshCw } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { ACTIONS, cultureSchema, type FrameSource, plotLabel } from 'verdure/internal';
 import * as z from 'zod';
-import { cultureSchema } from '../../src/culture/options.js';
-import { ACTIONS } from '../../src/culture/simulation/agar.js';
-import { type FrameSource, plotLabel } from '../../src/growhouse/viewer/frame-source.js';
 import { type Defaults, RecipeField, type Sink } from '../controls/field.js';
 import { Row, Select, TextInput } from '../controls/inputs.js';
 import { SchemaFields } from '../controls/schema-controls.js';

@@ -1,14 +1,16 @@
 // What the Culture view shows, and its undo.
 import { batch, type Signal, signal } from '@preact/signals';
 import { proxy, type Remote, wrap } from 'comlink';
-import { InputError } from '../../src/core/errors.js';
-import { Turns } from '../../src/core/turns.js';
-import type { Colouring } from '../../src/culture/colouring.js';
-import type { CultureOptions } from '../../src/culture/options.js';
-import type { Action } from '../../src/culture/simulation/agar.js';
-import type { FrameSource } from '../../src/growhouse/viewer/frame-source.js';
-import type { HouseNews } from '../../src/growhouse/viewer/house-news.js';
-import type { Path } from '../../src/world/recipe/check.js';
+import { InputError } from 'verdure';
+import type { Action } from 'verdure/culture';
+import {
+  type Colouring,
+  type CultureOptions,
+  type FrameSource,
+  type HouseNews,
+  type Path,
+  Turns,
+} from 'verdure/internal';
 import type { Undoing } from '../app/views.js';
 import { UndoSteps } from '../state/editing/undo-steps.js';
 import { attempt, notify } from '../state/notices.js';

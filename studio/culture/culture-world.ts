@@ -1,8 +1,6 @@
 // The Culture view and the open world: it shows the world's scans, makes worlds, and says when the two differ.
 import { computed, effect, type ReadonlySignal, untracked } from '@preact/signals';
-import { WATER_LEVEL } from '../../src/culture/colouring.js';
-import { usualCultureHeight } from '../../src/culture/source.js';
-import { DEFAULT_SIZE } from '../../src/world/plan/plan.js';
+import { DEFAULT_SIZE, usualCultureHeight, WATER_LEVEL } from 'verdure/internal';
 import { showWorld, view } from '../app/views.js';
 import { files } from '../state/files/files.js';
 import { commitWithFiles } from '../state/files/open-files.js';

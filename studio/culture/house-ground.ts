@@ -1,10 +1,7 @@
 // A server's plot as a picture that a recipe can name. Its scans may be huge or gone, but its heights are always there.
-import { lerp } from '../../src/core/maths.js';
-import { portableCodecs } from '../../src/core/portable-codecs.js';
-import { SIMULATED_NOTE } from '../../src/culture/pictures/header.js';
-import { utf8 } from '../../src/formats/bytes.js';
-import { encodePng } from '../../src/formats/png-writer.js';
-import type { GrowHouse } from '../../src/growhouse/client.js';
+
+import type { GrowHouse } from 'verdure/culture';
+import { encodePng, lerp, portableCodecs, SIMULATED_NOTE, utf8 } from 'verdure/internal';
 
 const WHITE = 0xffff;
 

@@ -1,12 +1,8 @@
 // The only part of the studio that may reach another host. It is given no recipe and no file.
 import '../no-eval.js';
 import { expose } from 'comlink';
-import type { PlotFrame } from '../../src/culture/colouring.js';
-import type { Action } from '../../src/culture/simulation/agar.js';
-import { GrowHouse } from '../../src/growhouse/client.js';
-import type { HouseFacts, LoggedAction } from '../../src/growhouse/protocol.js';
-import { plotFrameOf } from '../../src/growhouse/viewer/frame-source.js';
-import { type HouseNews, watchHouse } from '../../src/growhouse/viewer/house-news.js';
+import { type Action, GrowHouse, type HouseFacts, type LoggedAction } from 'verdure/culture';
+import { type HouseNews, type PlotFrame, plotFrameOf, watchHouse } from 'verdure/internal';
 import { heightPicture } from './house-ground.js';
 
 let stop: (() => void) | undefined;

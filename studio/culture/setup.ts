@@ -1,9 +1,13 @@
 // What the Culture view shows, as plain values, and how a recipe holds the same.
-import { InputError } from '../../src/core/errors.js';
-import { type CultureOptions, cultureSchema } from '../../src/culture/options.js';
-import type { CultureSourceOptions } from '../../src/culture/source.js';
-import { isMapping, type Path } from '../../src/world/recipe/check.js';
-import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
+import { InputError } from 'verdure';
+import {
+  type CheckedRecipe,
+  type CultureOptions,
+  type CultureSourceOptions,
+  cultureSchema,
+  isMapping,
+  type Path,
+} from 'verdure/internal';
 import { type FileSet, NO_FILES } from '../engine/file-set.js';
 import { isSame } from '../state/values.js';
 

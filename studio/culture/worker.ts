@@ -1,15 +1,22 @@
 // Reads pictures off the page's thread.
 import '../no-eval.js';
 import { expose } from 'comlink';
-import { checked } from '../../src/core/checked.js';
-import { InputError } from '../../src/core/errors.js';
-import { portableCodecs } from '../../src/core/portable-codecs.js';
-import type { PlotFrame } from '../../src/culture/colouring.js';
-import { type CultureOptions, cultureSchema } from '../../src/culture/options.js';
-import { type PlotFacts, plotFacts, plotNamed } from '../../src/culture/plots.js';
-import { openSequence, type Sequence } from '../../src/culture/sequence.js';
-import { SimulatedDish, simulationSchema } from '../../src/culture/simulation/dish.js';
-import { frameFileOf } from '../../src/culture/simulation/frame-file.js';
+import { InputError } from 'verdure';
+import {
+  type CultureOptions,
+  checked,
+  cultureSchema,
+  frameFileOf,
+  openSequence,
+  type PlotFacts,
+  type PlotFrame,
+  plotFacts,
+  plotNamed,
+  portableCodecs,
+  type Sequence,
+  SimulatedDish,
+  simulationSchema,
+} from 'verdure/internal';
 import { studioHost } from '../engine/host.js';
 import { type Copy, copyPictures } from './copy-pictures.js';
 import type { Pictures } from './setup.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { dotted } from '../../src/world/recipe/text.js';
+import { dotted } from 'verdure/internal';
 import type { Question } from '../state/editing/clashes.js';
 import type { Side } from '../state/editing/merge.js';
 import type { MergeConflict } from '../state/editing/merge-values.js';

@@ -1,8 +1,7 @@
 import { Dices } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
-import { PRESETS, presetText } from '../../src/world/recipe/text.js';
+import { type CheckedRecipe, PRESETS, presetText } from 'verdure/internal';
 import { showWorld } from '../app/views.js';
 import { spareEngine } from '../engine/client.js';
 import { files } from '../state/files/files.js';

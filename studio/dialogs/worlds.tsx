@@ -1,7 +1,7 @@
 import { Copy, Pencil, Plus, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { presetText } from '../../src/world/recipe/text.js';
+import { presetText } from 'verdure/internal';
 import { showWorld } from '../app/views.js';
 import { attempt } from '../state/notices.js';
 import { isServed, openWorld, served } from '../state/project.js';

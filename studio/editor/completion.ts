@@ -1,8 +1,7 @@
 // The keys and values that the recipe's schema allows at a place in its text.
+
+import { allowedBy, fold, isMapping, type JsonSchema, recipeJsonSchema } from 'verdure/internal';
 import { isMap, isPair, isScalar, isSeq, parseDocument, visit } from 'yaml';
-import { fold } from '../../src/core/text.js';
-import { allowedBy, isMapping } from '../../src/world/recipe/check.js';
-import { type JsonSchema, recipeJsonSchema } from '../../src/world/recipe/recipe.js';
 import { branchesOf, hintOf, isNumeric, propertiesOf } from '../controls/schema.js';
 
 export interface Suggestion {

@@ -1,6 +1,5 @@
 // Where in a recipe's text its fault is.
-import { messageOf } from '../../src/core/errors.js';
-import { lineOfPath, RecipeTextError } from '../../src/world/recipe/text.js';
+import { lineOfPath, messageOf, RecipeTextError } from 'verdure/internal';
 import { valueAtPath } from '../state/values.js';
 import { versionOf } from '../state/version.js';
 

@@ -1,7 +1,4 @@
-import type { WindField } from '../../src/climate/wind.js';
-import { bilinear } from '../../src/core/grid.js';
-import { clamp } from '../../src/core/maths.js';
-import type { Size, Window } from '../../src/core/window.js';
+import { bilinear, clamp, type Size, type WindField, type Window } from 'verdure/internal';
 import { tint } from './ramps.js';
 
 const MOST_ACROSS = 18;

@@ -1,6 +1,4 @@
-import type { Stroke } from '../../src/sculpt/stroke.js';
-import type { Area } from '../../src/world/area.js';
-import type { LiveStroke } from '../../src/world/sculptor.js';
+import type { Area, LiveStroke, Stroke } from 'verdure';
 
 /** What the pointer did since the last frame. */
 export interface BrushInput {

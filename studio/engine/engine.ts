@@ -1,32 +1,41 @@
 // What a worker does for the page. Worlds stay here, and the page asks for windows and pictures of them by number.
 
 import { transfer } from 'comlink';
-import { InputError } from '../../src/core/errors.js';
-import { withFile } from '../../src/core/files.js';
-import type { Box } from '../../src/core/geometry.js';
-import { rangeOf } from '../../src/core/grid.js';
-import { keepRecent } from '../../src/core/recent.js';
-import { windowOf } from '../../src/core/resample.js';
-import { type Window, windowOver } from '../../src/core/window.js';
-import type { Progress } from '../../src/graph/scheduler.js';
-import { fileOf } from '../../src/level/locks/names.js';
-import { type LockFile, LockStore } from '../../src/level/locks/store.js';
-import type { PlayReport } from '../../src/level/report.js';
-import type { Dna } from '../../src/plants/dna-schema.js';
-import { type GrowOptions, growPlant, type PlantModel } from '../../src/plants/model.js';
-import type { Instances } from '../../src/scatter/instances.js';
-import type { Stroke } from '../../src/sculpt/stroke.js';
-import type { Area } from '../../src/world/area.js';
-import type { LearnedRecipe } from '../../src/world/learned-ground.js';
-import { stampOf } from '../../src/world/locks/stamp.js';
-import { planWorld } from '../../src/world/plan/plan.js';
-import { SourceMemory } from '../../src/world/plan/source-memory.js';
-import type { InstanceOptions } from '../../src/world/population.js';
-import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
-import type { LiveStroke } from '../../src/world/sculptor.js';
-import { type Session, type SessionOptions, withSession } from '../../src/world/session.js';
-import { createWorld, type World, type WorldWindow } from '../../src/world/world.js';
-import { runWorldPass } from '../../src/world/world-pass.js';
+import {
+  type Area,
+  InputError,
+  type InstanceOptions,
+  type Instances,
+  type LearnedRecipe,
+  type LiveStroke,
+  type LockFile,
+  type PlayReport,
+  type Progress,
+  type Stroke,
+  type World,
+  type WorldWindow,
+} from 'verdure';
+import {
+  type Box,
+  type CheckedRecipe,
+  createWorld,
+  fileOf,
+  keepRecent,
+  LockStore,
+  planWorld,
+  rangeOf,
+  runWorldPass,
+  type Session,
+  type SessionOptions,
+  SourceMemory,
+  stampOf,
+  type Window,
+  windowOf,
+  windowOver,
+  withFile,
+  withSession,
+} from 'verdure/internal';
+import { type Dna, type GrowOptions, growPlant, type PlantModel } from 'verdure/plants';
 import type { Blobs } from '../state/files/paths.js';
 import type { BitmapData } from '../ui/bitmap.js';
 import { advance, type BrushFrame, type BrushInput } from './brushing.js';

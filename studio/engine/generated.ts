@@ -1,7 +1,5 @@
-import type { Scene } from '../../src/export/map-drawing.js';
-import type { Plan } from '../../src/world/plan/plan.js';
-import type { WorldPass } from '../../src/world/terrain.js';
-import type { World } from '../../src/world/world.js';
+import type { World } from 'verdure';
+import type { Plan, Scene, WorldPass } from 'verdure/internal';
 
 /** A world with the layers behind it, as a worker holds it. */
 export interface HeldWorld {

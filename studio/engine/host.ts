@@ -1,9 +1,17 @@
-import { portOfWorker, tableFiles } from '../../src/browser/host.js';
-import { InputError, MissingFileError } from '../../src/core/errors.js';
-import type { ByteSource, Files, Host, WorkerPort } from '../../src/core/host.js';
-import { joinBytes, portableCodecs } from '../../src/core/portable-codecs.js';
-import { LARGEST_READ } from '../../src/studio-server/limits.js';
-import type { FileStatus } from '../../src/studio-server/project.js';
+import { InputError } from 'verdure';
+import {
+  type ByteSource,
+  type FileStatus,
+  type Files,
+  type Host,
+  joinBytes,
+  LARGEST_READ,
+  MissingFileError,
+  portableCodecs,
+  portOfWorker,
+  tableFiles,
+  type WorkerPort,
+} from 'verdure/internal';
 import { apiUrl, ask, request } from '../state/storing/server.js';
 import type { FileSet } from './file-set.js';
 

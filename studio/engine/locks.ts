@@ -1,10 +1,14 @@
 // How the studio's worlds find and store their locks' ground.
 
-import { tableFiles } from '../../src/browser/host.js';
-import { InputError, MissingFileError } from '../../src/core/errors.js';
-import type { ByteSource } from '../../src/core/host.js';
-import { type LockChange, LockChangeError } from '../../src/level/locks/change.js';
-import type { LockFile, LockSettings } from '../../src/level/locks/store.js';
+import { InputError, type LockFile } from 'verdure';
+import {
+  type ByteSource,
+  type LockChange,
+  LockChangeError,
+  type LockSettings,
+  MissingFileError,
+  tableFiles,
+} from 'verdure/internal';
 import type { Blobs } from '../state/files/paths.js';
 
 /** The user's answer to a lock whose ground would change: the files of an earlier build, or the new ground. */

@@ -1,12 +1,14 @@
 // The defaults that only a finished world can tell, for the controls to show.
-import { distance } from '../../src/core/geometry.js';
-import { rangeOf } from '../../src/core/grid.js';
-import type { Source } from '../../src/core/source.js';
-import type { Window } from '../../src/core/window.js';
-import type { LearnedSource } from '../../src/learn/source.js';
-import { entryName } from '../../src/level/sites/search.js';
-import type { Mask } from '../../src/terrain/base.js';
-import type { Path } from '../../src/world/recipe/check.js';
+import {
+  distance,
+  entryName,
+  type LearnedSource,
+  type Mask,
+  type Path,
+  rangeOf,
+  type Source,
+  type Window,
+} from 'verdure/internal';
 import type { HeldWorld } from './generated.js';
 
 export interface Measures {

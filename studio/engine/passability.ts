@@ -1,8 +1,13 @@
-import { channelsOf } from '../../src/core/colour.js';
-import { grow } from '../../src/core/window.js';
-import { gentleIn, passableIn } from '../../src/level/passable.js';
-import { forRoadCover } from '../../src/level/roads/road-cover.js';
-import { MARGIN, type Shaped, withoutMargin } from '../../src/water/shaped-window.js';
+import {
+  channelsOf,
+  forRoadCover,
+  gentleIn,
+  grow,
+  MARGIN,
+  passableIn,
+  type Shaped,
+  withoutMargin,
+} from 'verdure/internal';
 import type { HeldWorld } from './generated.js';
 import * as ramps from './ramps.js';
 

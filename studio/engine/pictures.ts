@@ -1,14 +1,24 @@
 // Each step's direct view, for any part of the world.
 
-import { channelsOf } from '../../src/core/colour.js';
-import { type Grid, mapGrid, quantile, rangeOf } from '../../src/core/grid.js';
-import { clamp } from '../../src/core/maths.js';
-import { resize, windowOf } from '../../src/core/resample.js';
-import { coarser, grow, type Window } from '../../src/core/window.js';
-import { forSamplesNearRivers } from '../../src/water/carve.js';
-import { MARGIN, type Shaped, withoutMargin } from '../../src/water/shaped-window.js';
-import { paintWindow } from '../../src/world/window/paint.js';
-import { shapeWindow } from '../../src/world/window/window-pass.js';
+import type { Grid } from 'verdure/culture';
+import {
+  channelsOf,
+  clamp,
+  coarser,
+  forSamplesNearRivers,
+  grow,
+  MARGIN,
+  mapGrid,
+  paintWindow,
+  quantile,
+  rangeOf,
+  resize,
+  type Shaped,
+  shapeWindow,
+  type Window,
+  windowOf,
+  withoutMargin,
+} from 'verdure/internal';
 import { drawArrows } from './arrows.js';
 import type { HeldWorld, Subject } from './generated.js';
 import { passability } from './passability.js';

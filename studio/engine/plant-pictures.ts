@@ -1,11 +1,17 @@
-import { grow, type Window } from '../../src/core/window.js';
-import { lightScene } from '../../src/export/map.js';
-import { drawMap } from '../../src/export/map-drawing.js';
-import { groundInView, markersFor } from '../../src/export/map-plants.js';
-import { densityMaps, peakDensities } from '../../src/scatter/density.js';
-import { MARGIN, type Shaped } from '../../src/water/shaped-window.js';
-import { paintWindow } from '../../src/world/window/paint.js';
-import { placerOf } from '../../src/world/window/placement.js';
+import {
+  densityMaps,
+  drawMap,
+  groundInView,
+  grow,
+  lightScene,
+  MARGIN,
+  markersFor,
+  paintWindow,
+  peakDensities,
+  placerOf,
+  type Shaped,
+  type Window,
+} from 'verdure/internal';
 import type { HeldWorld } from './generated.js';
 import { evenStops, type Ramp } from './ramps.js';
 

@@ -1,7 +1,5 @@
 import '../no-eval.js';
-import { answer } from '../../src/core/pool-worker.js';
-import { portableCodecs } from '../../src/core/portable-codecs.js';
-import { JOBS } from '../../src/entries/generated/build-jobs.js';
+import { answer, JOBS, portableCodecs } from 'verdure/internal';
 
 self.onmessage = ({ data }: MessageEvent): Promise<void> =>
   answer(data, JOBS, portableCodecs, (reply, transfer) => self.postMessage(reply, { transfer }));

@@ -1,8 +1,6 @@
-import { bilinear, type Grid } from '../../src/core/grid.js';
-import { RADIANS_PER_DEGREE } from '../../src/core/maths.js';
-import { windowOf } from '../../src/core/resample.js';
-import { windowOver } from '../../src/core/window.js';
-import type { WorldPoint } from '../../src/world/world.js';
+import type { WorldPoint } from 'verdure';
+import type { Grid } from 'verdure/culture';
+import { bilinear, RADIANS_PER_DEGREE, windowOf, windowOver } from 'verdure/internal';
 import type { HeldWorld } from './generated.js';
 
 const SURVEY = 41;

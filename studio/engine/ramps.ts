@@ -1,5 +1,4 @@
-import { type Channels, channelsOf } from '../../src/core/colour.js';
-import { clamp } from '../../src/core/maths.js';
+import { type Channels, channelsOf, clamp } from 'verdure/internal';
 
 export type ColourStop = readonly [value: number, colour: string];
 

@@ -1,8 +1,4 @@
-import { channelsOf } from '../../src/core/colour.js';
-import { clamp } from '../../src/core/maths.js';
-import { forSamplesNear, type Window } from '../../src/core/window.js';
-import type { Way } from '../../src/level/infrastructure.js';
-import { forStretches } from '../../src/level/roads/earthworks.js';
+import { channelsOf, clamp, forSamplesNear, forStretches, type Way, type Window } from 'verdure/internal';
 import { tint } from './ramps.js';
 
 /** Both in pixels. */

@@ -1,13 +1,8 @@
 // Pictures for the galleries.
-import { rangeOf } from '../../src/core/grid.js';
-import type { Host } from '../../src/core/host.js';
-import { lerp } from '../../src/core/maths.js';
-import { shade } from '../../src/learn/pictures.js';
-import { billboardOf } from '../../src/plants/billboard.js';
-import type { Dna } from '../../src/plants/dna-schema.js';
-import { growPlant } from '../../src/plants/model.js';
-import { dnaOf } from '../../src/plants/species.js';
-import { type LearnedRecipe, learnedGroundOn } from '../../src/world/learned-ground.js';
+
+import type { LearnedRecipe } from 'verdure';
+import { billboardOf, dnaOf, type Host, learnedGroundOn, lerp, rangeOf, shade } from 'verdure/internal';
+import { type Dna, growPlant } from 'verdure/plants';
 import type { BitmapData } from '../ui/bitmap.js';
 import { colourise, landformRamp } from './ramps.js';
 

@@ -1,10 +1,6 @@
 // Finds the files that a world is made from by watching what is read, so that sidecars are included and nothing else.
-import { InputError } from '../../src/core/errors.js';
-import { withFile } from '../../src/core/files.js';
-import type { Host } from '../../src/core/host.js';
-import { LARGEST_READ } from '../../src/studio-server/limits.js';
-import { namedFiles } from '../../src/world/recipe/named-files.js';
-import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
+import { InputError } from 'verdure';
+import { type CheckedRecipe, type Host, LARGEST_READ, namedFiles, withFile } from 'verdure/internal';
 import type { Blobs } from '../state/files/paths.js';
 import type { FileSet } from './file-set.js';
 import { studioHost } from './host.js';

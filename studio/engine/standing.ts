@@ -1,5 +1,5 @@
-import { RADIANS_PER_DEGREE } from '../../src/core/maths.js';
-import type { World } from '../../src/world/world.js';
+import type { World } from 'verdure';
+import { RADIANS_PER_DEGREE } from 'verdure/internal';
 
 export interface Stance {
   readonly x: number;

@@ -1,7 +1,5 @@
-import { buildWorld } from '../../src/export/build.js';
-import { writeOutput } from '../../src/export/output.js';
-import { planWorld } from '../../src/world/plan/plan.js';
-import { type GenerateOptions, withSession } from '../../src/world/session.js';
+import type { GenerateOptions } from 'verdure';
+import { buildWorld, planWorld, withSession, writeOutput } from 'verdure/internal';
 import { asFolder } from '../state/files/named-paths.js';
 import type { Version } from '../state/version.js';
 import type { FileSet } from './file-set.js';

@@ -1,6 +1,6 @@
 import { Zip, ZipDeflate, ZipPassThrough } from 'fflate';
-import { InputError } from '../../src/core/errors.js';
-import type { Output, OutputFile } from '../../src/export/output.js';
+import { InputError } from 'verdure';
+import type { Output, OutputFile } from 'verdure/internal';
 
 /** A plain zip holds 4 GB, and browsers give up on a download well before that. */
 export const LARGEST_ZIP = 2e9;

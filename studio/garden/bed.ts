@@ -1,13 +1,8 @@
 // The plants in the bed, in step with the browser's storage and so with other tabs.
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import { InputError } from '../../src/core/errors.js';
-import { fingerprintOf } from '../../src/core/fingerprint.js';
-import { parseJson } from '../../src/core/text.js';
-import type { Dna } from '../../src/plants/dna-schema.js';
-import { Garden, type Planting } from '../../src/plants/garden.js';
-import type { PlantingOptions } from '../../src/plants/living-plant.js';
-import type { Season } from '../../src/plants/options.js';
-import type { Wind } from '../../src/plants/state.js';
+import { InputError, type Season } from 'verdure';
+import { fingerprintOf, parseJson } from 'verdure/internal';
+import { type Dna, Garden, type Planting, type PlantingOptions, type Wind } from 'verdure/plants';
 import { readStored, writeStored } from '../state/storing/storage.js';
 import { isSame } from '../state/values.js';
 import type { Heredity } from './heredity.js';

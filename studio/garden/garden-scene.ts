@@ -17,11 +17,10 @@ import {
   SRGBColorSpace,
   Vector3,
 } from 'three';
-import { layerTexture } from '../../src/materials/layer-textures.js';
-import type { PaintLayer } from '../../src/materials/paint-layers.js';
-import type { Planting } from '../../src/plants/garden.js';
-import type { Season } from '../../src/plants/options.js';
-import { disposePlant, LivingPlantMesh } from '../../src/three/plant-mesh.js';
+import type { PaintLayer, Season } from 'verdure';
+import { layerTexture } from 'verdure/internal';
+import type { Planting } from 'verdure/plants';
+import { disposePlant, LivingPlantMesh } from 'verdure/three';
 import { fullExtent, type PlantSize } from './garden-state.js';
 
 interface Bed {

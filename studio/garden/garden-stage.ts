@@ -1,7 +1,7 @@
 import { effect } from '@preact/signals';
 import { PerspectiveCamera, Plane, Raycaster, Vector2, Vector3, WebGLRenderer } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import type { Planting } from '../../src/plants/garden.js';
+import type { Planting } from 'verdure/plants';
 import { quality } from '../state/choices.js';
 import { attempt } from '../state/notices.js';
 import { type BedPlant, plantings, season, ticks } from './bed.js';

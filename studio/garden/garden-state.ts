@@ -1,14 +1,8 @@
 // What the user does in the garden, and its undo.
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import { InputError } from '../../src/core/errors.js';
-import { describePlant } from '../../src/plants/description.js';
-import type { Dna } from '../../src/plants/dna-schema.js';
-import type { Planting } from '../../src/plants/garden.js';
-import { buildStillGeometry } from '../../src/plants/geometry.js';
-import { currentInfo } from '../../src/plants/info.js';
-import { sizeOfPlant } from '../../src/plants/model.js';
-import type { Season } from '../../src/plants/options.js';
-import { makeSeed } from '../../src/plants/seed.js';
+import { InputError, type Season } from 'verdure';
+import { buildStillGeometry, sizeOfPlant } from 'verdure/internal';
+import { currentInfo, type Dna, describePlant, makeSeed, type Planting } from 'verdure/plants';
 import type { Gesture } from '../controls/field.js';
 import { type UndoStep, UndoSteps } from '../state/editing/undo-steps.js';
 import { isSame } from '../state/values.js';

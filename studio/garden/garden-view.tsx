@@ -1,9 +1,7 @@
 import type { VNode } from 'preact';
-import { InputError } from '../../src/core/errors.js';
-import { decodeText } from '../../src/core/text.js';
-import { parseDna } from '../../src/plants/dna.js';
-import { dnaFromBytes } from '../../src/plants/dna-binary.js';
-import { graphics } from '../../src/three/graphics.js';
+import { InputError } from 'verdure';
+import { decodeText, graphics } from 'verdure/internal';
+import { dnaFromBytes, parseDna } from 'verdure/plants';
 import type { Undoing } from '../app/views.js';
 import { attempt } from '../state/notices.js';
 import { Button } from '../ui/button.js';

@@ -1,9 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { parseDna } from '../../src/plants/dna.js';
-import type { Dna } from '../../src/plants/dna-schema.js';
-import { type GeneValue, PATTERNS } from '../../src/plants/genes/gene.js';
-import { genesOf, type Locus } from '../../src/plants/genes/genome.js';
+import { PATTERNS } from 'verdure/internal';
+import { type Dna, type GeneValue, genesOf, type Locus, parseDna } from 'verdure/plants';
 import type { Gesture } from '../controls/field.js';
 import { ColourInput, NumberInput, Row, Select, Slider } from '../controls/inputs.js';
 import { attempt } from '../state/notices.js';

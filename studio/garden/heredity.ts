@@ -1,6 +1,7 @@
 // Comparing, naming and reverting DNA.
-import { type Dna, LONGEST_NAME } from '../../src/plants/dna-schema.js';
-import { genomeOf } from '../../src/plants/genes/genome.js';
+
+import { genomeOf, LONGEST_NAME } from 'verdure/internal';
+import type { Dna } from 'verdure/plants';
 import { isSame } from '../state/values.js';
 
 /** What decides how a plant looks at any age. */

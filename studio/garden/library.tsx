@@ -1,8 +1,8 @@
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { Dna } from '../../src/plants/dna-schema.js';
-import { dnaOf, listSpecies } from '../../src/plants/species.js';
+import { dnaOf } from 'verdure/internal';
+import { type Dna, listSpecies } from 'verdure/plants';
 import { spareEngine } from '../engine/client.js';
 import { attempt, notify } from '../state/notices.js';
 import { LazyBitmap } from '../ui/bitmap.js';

@@ -1,11 +1,8 @@
 import { Bookmark, Box, FileDown, Mountain, Shovel } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { parseDna, writeDnaJson } from '../../src/plants/dna.js';
-import type { Dna } from '../../src/plants/dna-schema.js';
-import type { Planting } from '../../src/plants/garden.js';
-import { genomeOf } from '../../src/plants/genes/genome.js';
-import { growPlant } from '../../src/plants/model.js';
+import { genomeOf, writeDnaJson } from 'verdure/internal';
+import { type Dna, growPlant, type Planting, parseDna } from 'verdure/plants';
 import { showWorld } from '../app/views.js';
 import { TextInput } from '../controls/inputs.js';
 import { attempt, notify } from '../state/notices.js';
@@ -24,9 +21,8 @@ const PAGES = ['Genes', 'Breed'].map((name) => ({ value: name, label: name }));
 const MOST_GIVEN = 20;
 
 async function downloadModel({ plant: { seed, age, season } }: Planting): Promise<void> {
-  const { plantsToGlb } = await import('../../src/export/plant-gltf.js');
-  const glb = plantsToGlb([growPlant(seed.dna, { seed: seed.number, age, season })]);
-  download(`${seed.dna.name}.glb`, new Blob([glb as Uint8Array<ArrayBuffer>]));
+  const { glbBlobOf } = await import('./plant-file.js');
+  download(`${seed.dna.name}.glb`, glbBlobOf(growPlant(seed.dna, { seed: seed.number, age, season })));
 }
 
 function saveSpecies(dna: Dna): void {

@@ -1,7 +1,7 @@
 // Things in the browser's storage, each under a key of its own. Tabs that change different things then never meet,
 // and a record that cannot be read is simply left where it is.
 import { batch, type Signal, signal } from '@preact/signals';
-import { messageOf } from '../../src/core/errors.js';
+import { messageOf } from 'verdure/internal';
 import { readStored, removeStored, storedUnder, writeStored } from '../state/storing/storage.js';
 
 export interface RecordKind<Value> {

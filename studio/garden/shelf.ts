@@ -1,10 +1,8 @@
 // The species that the user has saved, in the browser's storage.
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
-import { InputError, refuseNewer } from '../../src/core/errors.js';
-import { fingerprintOf } from '../../src/core/fingerprint.js';
-import { parseJson } from '../../src/core/text.js';
-import { parseDna, writeDnaJson } from '../../src/plants/dna.js';
-import type { Dna } from '../../src/plants/dna-schema.js';
+import { InputError } from 'verdure';
+import { fingerprintOf, parseJson, refuseNewer, writeDnaJson } from 'verdure/internal';
+import { type Dna, parseDna } from 'verdure/plants';
 import type { UndoStep } from '../state/editing/undo-steps.js';
 import { isSame } from '../state/values.js';
 import { namedApart } from './heredity.js';

@@ -1,6 +1,6 @@
 import { Droplets, Pause, Play } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { SEASONS } from '../../src/plants/options.js';
+import { SEASONS } from 'verdure/internal';
 import { Slider } from '../controls/inputs.js';
 import { Button, Segments } from '../ui/button.js';
 import { titled } from '../ui/format.js';

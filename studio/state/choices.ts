@@ -1,6 +1,6 @@
 import { type Signal, signal } from '@preact/signals';
-import { graphics } from '../../src/three/graphics.js';
-import { QUALITIES, type Quality } from '../../src/three/settings.js';
+import { graphics, QUALITIES } from 'verdure/internal';
+import type { Quality } from 'verdure/three';
 import { readStored, writeStored } from './storing/storage.js';
 
 /** A choice that the browser remembers. */

@@ -1,4 +1,4 @@
-import { Turns } from '../../src/core/turns.js';
+import { Turns } from 'verdure/internal';
 
 /** Work that brings something up to date. One run goes at a time, and all who ask meanwhile share the next. */
 export class CoalescedTask {

@@ -2,12 +2,8 @@
 
 import { batch, computed, effect, type Signal, signal, untracked } from '@preact/signals';
 import { proxy } from 'comlink';
-import { messageOf } from '../../src/core/errors.js';
-import type { Progress } from '../../src/graph/scheduler.js';
-import { slowKeys } from '../../src/world/pipeline.js';
-import { DEFAULT_SIZE } from '../../src/world/plan/plan.js';
-import { namedFiles } from '../../src/world/recipe/named-files.js';
-import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
+import type { Progress } from 'verdure';
+import { type CheckedRecipe, DEFAULT_SIZE, messageOf, namedFiles, slowKeys } from 'verdure/internal';
 import { draftEngine, type EngineClient, finalEngine, WorkerLost } from '../engine/client.js';
 import type { WorldSummary } from '../engine/engine.js';
 import type { StepName } from '../engine/generated.js';

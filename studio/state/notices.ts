@@ -1,5 +1,5 @@
 import { type Signal, signal } from '@preact/signals';
-import { messageOf } from '../../src/core/errors.js';
+import { messageOf } from 'verdure/internal';
 
 export interface NoticeAction {
   readonly label: string;

@@ -1,6 +1,6 @@
 // Which world is open, and what the server has.
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import type { ProjectName } from '../../src/studio-server/project.js';
+import type { ProjectName } from 'verdure/internal';
 import type { WorldEntry } from './storing/library.js';
 
 export const openWorld: Signal<WorldEntry> = signal({ id: '', name: 'world', edited: 0 });

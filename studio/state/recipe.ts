@@ -1,7 +1,6 @@
 // The open world's recipe. Its text is the only document: undo, storage and the file all hold text, so they keep comments.
 import { batch, computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import type { Path } from '../../src/world/recipe/check.js';
-import { parseRecipe, presetText } from '../../src/world/recipe/text.js';
+import { type Path, parseRecipe, presetText } from 'verdure/internal';
 import { type Author, type History, moved, newHistory, withoutSteps, withStep } from './editing/history.js';
 import { rewrite } from './editing/rewrite.js';
 import { attempt, report } from './notices.js';

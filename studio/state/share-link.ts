@@ -1,7 +1,5 @@
-import { InputError } from '../../src/core/errors.js';
-import { portableCodecs } from '../../src/core/portable-codecs.js';
-import { neededFiles } from '../../src/world/recipe/named-files.js';
-import { MAX_RECIPE_BYTES } from '../../src/world/recipe/text.js';
+import { InputError } from 'verdure';
+import { MAX_RECIPE_BYTES, neededFiles, portableCodecs } from 'verdure/internal';
 import { type Version, versionOf } from './version.js';
 
 const LINK_VERSION = 1;

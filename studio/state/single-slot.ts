@@ -1,6 +1,6 @@
 // Release 0.1.0 kept one recipe in localStorage, and its dropped files in IndexedDB. They become a world of the library.
 import { openDB } from 'idb';
-import { fingerprintOf } from '../../src/core/fingerprint.js';
+import { fingerprintOf } from 'verdure/internal';
 import { newHistory } from './editing/history.js';
 import type { Blobs } from './files/paths.js';
 import { writeDocument, writeFiles } from './storing/library.js';

@@ -1,5 +1,5 @@
 // Finds the first world: a link's, this tab's, the server's, the one opened last, or the default.
-import { presetText } from '../../src/world/recipe/text.js';
+import { presetText } from 'verdure/internal';
 import { CoalescedTask } from './coalesced-task.js';
 import { readProject } from './files/file-sync.js';
 import { attempt } from './notices.js';

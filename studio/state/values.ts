@@ -1,6 +1,5 @@
 // Plain values as a recipe holds them. Nothing here changes its input.
-import { fold } from '../../src/core/text.js';
-import { isMapping, type Path } from '../../src/world/recipe/check.js';
+import { fold, isMapping, type Path } from 'verdure/internal';
 
 /** Keys whose entries mean something even when empty. */
 const NAMED_SETS = ['types', 'assets'];

@@ -1,6 +1,4 @@
-import { tidyYaml } from '../../src/core/text.js';
-import type { CheckedRecipe } from '../../src/world/recipe/recipe.js';
-import { parseRecipe } from '../../src/world/recipe/text.js';
+import { type CheckedRecipe, parseRecipe, tidyYaml } from 'verdure/internal';
 import { readValue } from './editing/rewrite.js';
 
 export interface RecipeValues {

@@ -1,8 +1,7 @@
 // The library of worlds as the user sees it: open, new, rename, duplicate, delete and restore.
 import { batch, type Signal, signal } from '@preact/signals';
-import { InputError, messageOf } from '../../src/core/errors.js';
-import { fingerprintOf } from '../../src/core/fingerprint.js';
-import { presetText } from '../../src/world/recipe/text.js';
+import { InputError } from 'verdure';
+import { fingerprintOf, messageOf, presetText } from 'verdure/internal';
 import { confirm } from '../ui/confirm.js';
 import { CoalescedTask } from './coalesced-task.js';
 import { newHistory, randomId, withStep } from './editing/history.js';

@@ -1,8 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { messageOf } from '../../src/core/errors.js';
-import { keepRecent } from '../../src/core/recent.js';
-import { Turns } from '../../src/core/turns.js';
+import { keepRecent, messageOf, Turns } from 'verdure/internal';
 
 export interface BitmapData {
   readonly window: { readonly columns: number; readonly rows: number };

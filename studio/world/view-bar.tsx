@@ -1,10 +1,8 @@
 import { Box, Camera, Footprints, Map as MapIcon, Maximize, Orbit, Plane, Sun } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { graphics } from '../../src/three/graphics.js';
-import type { ControlMode } from '../../src/three/navigator.js';
-import { QUALITIES, type Quality } from '../../src/three/settings.js';
-import type { JsonSchema } from '../../src/world/recipe/recipe.js';
+import { graphics, type JsonSchema, QUALITIES } from 'verdure/internal';
+import type { ControlMode, Quality } from 'verdure/three';
 import { ownField } from '../controls/field.js';
 import { Row, Select } from '../controls/inputs.js';
 import { SchemaFields } from '../controls/schema-controls.js';

@@ -1,8 +1,19 @@
-import { type BiomeTable, biomeAt } from '../../../src/climate/whittaker.js';
-import { BY_BIOME, defaultPlacement, findName, RULE_LEVELS, withStandIns } from '../../../src/scatter/catalogue.js';
-import type { AssetRecipe } from '../../../src/scatter/schema.js';
-import { climateOf, defaultBiomeNames, resolveBiomes, standInsOf } from '../../../src/world/recipe/biome-types.js';
-import { isMapping, type Path } from '../../../src/world/recipe/check.js';
+import {
+  type AssetRecipe,
+  type BiomeTable,
+  BY_BIOME,
+  biomeAt,
+  climateOf,
+  defaultBiomeNames,
+  defaultPlacement,
+  findName,
+  isMapping,
+  type Path,
+  RULE_LEVELS,
+  resolveBiomes,
+  standInsOf,
+  withStandIns,
+} from 'verdure/internal';
 import { valueAtPath } from '../../state/values.js';
 import type { Draft } from './draft.js';
 

@@ -1,6 +1,5 @@
-import type { Site } from '../../../src/level/infrastructure.js';
-import { isMapping, type Path } from '../../../src/world/recipe/check.js';
-import type { CheckedRecipe } from '../../../src/world/recipe/recipe.js';
+import type { Site } from 'verdure';
+import { type CheckedRecipe, isMapping, type Path } from 'verdure/internal';
 import { valueAtPath, withValue } from '../../state/values.js';
 
 /** An edit on its way to the recipe. It may name things that are no longer there, so it cannot be checked yet. */

@@ -1,6 +1,6 @@
 // Parts of a recipe name each other. When a control renames or removes one, whatever names it follows in the same step.
-import type { Site } from '../../../src/level/infrastructure.js';
-import type { Path } from '../../../src/world/recipe/check.js';
+import type { Site } from 'verdure';
+import type { Path } from 'verdure/internal';
 import type { RecipeValues } from '../../state/recipe.js';
 import { valueAtPath, withValue } from '../../state/values.js';
 import { followBiomes } from './biomes.js';

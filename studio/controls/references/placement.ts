@@ -1,6 +1,13 @@
-import { defaultPlacement, findName, RULE_LEVELS, type RuleLevel, writtenAt } from '../../../src/scatter/catalogue.js';
-import type { AssetRecipe } from '../../../src/scatter/schema.js';
-import { isOn, type Path } from '../../../src/world/recipe/check.js';
+import {
+  type AssetRecipe,
+  defaultPlacement,
+  findName,
+  isOn,
+  type Path,
+  RULE_LEVELS,
+  type RuleLevel,
+  writtenAt,
+} from 'verdure/internal';
 import { valueAtPath } from '../../state/values.js';
 import type { Draft } from './draft.js';
 

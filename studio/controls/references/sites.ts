@@ -1,8 +1,5 @@
-import { InputError } from '../../../src/core/errors.js';
-import { type SiteRecipe, type SymmetryRecipe, symmetrySchema } from '../../../src/level/schema.js';
-import { entryName } from '../../../src/level/sites/search.js';
-import { namePads } from '../../../src/level/sites/sites.js';
-import type { Path } from '../../../src/world/recipe/check.js';
+import { InputError } from 'verdure';
+import { entryName, namePads, type Path, type SiteRecipe, type SymmetryRecipe, symmetrySchema } from 'verdure/internal';
 import { valueAtPath } from '../../state/values.js';
 import { matchItems } from '../items.js';
 import type { Draft } from './draft.js';

@@ -1,5 +1,5 @@
 // When no world can be made from the recipe, the edits at fault are taken back, and the others stay.
-import type { CheckedRecipe } from '../../../src/world/recipe/recipe.js';
+import type { CheckedRecipe } from 'verdure/internal';
 import { versionOf } from '../version.js';
 import { type Edit, editsSince, type History, type Typed, withoutSteps, withStep } from './history.js';
 import { reapply } from './merge.js';

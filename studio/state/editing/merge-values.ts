@@ -1,7 +1,6 @@
 // Three-way merging of a recipe's values: mappings by key, and lists of strokes, sites and the like by item.
 import { diffIndices } from 'node-diff3';
-import { fold } from '../../../src/core/text.js';
-import { isMapping, type Path } from '../../../src/world/recipe/check.js';
+import { fold, isMapping, type Path } from 'verdure/internal';
 import { isSame, valueAtPath } from '../values.js';
 
 /** A place that both sides changed, to different values. Undefined stands for a value that was removed. */

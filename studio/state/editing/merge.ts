@@ -1,6 +1,6 @@
 // Three-way merging of a recipe's text. Values merge by key, and both sides keep their comments.
 import { diff3Merge } from 'node-diff3';
-import { InputError } from '../../../src/core/errors.js';
+import { InputError } from 'verdure';
 import { isSame } from '../values.js';
 import { versionOf } from '../version.js';
 import { type MergeConflict, mergeValues } from './merge-values.js';

@@ -1,4 +1,6 @@
 // Changes a recipe's text only where its values differ, so comments and layout stay as the user wrote them.
+
+import { isMapping } from 'verdure/internal';
 import {
   isCollection,
   isMap,
@@ -11,7 +13,6 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { isMapping } from '../../../src/world/recipe/check.js';
 import { isSame } from '../values.js';
 import { afterKey, blockPair, flowPair, flowText } from './yaml-text.js';
 

@@ -1,6 +1,6 @@
 // Text that is typed into the editor. It is stored with the world, and merged with the recipe when it is applied.
 import { batch, computed, type ReadonlySignal } from '@preact/signals';
-import { InputError } from '../../../src/core/errors.js';
+import { InputError } from 'verdure';
 import { type FaultyFile, faultyFile, overrule } from '../files/file-sync.js';
 import { attempt } from '../notices.js';
 import { changeDocument, commit, worldDocument } from '../recipe.js';

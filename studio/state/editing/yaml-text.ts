@@ -1,5 +1,5 @@
 // Values as YAML in the style of the presets: short things on one line, long ones as blocks.
-import { isMapping } from '../../../src/world/recipe/check.js';
+import { isMapping } from 'verdure/internal';
 
 const WIDTH = 90;
 

@@ -1,10 +1,7 @@
 // What dropped and picked files mean: a recipe with its files, a newer copy of a named file, or new ground.
 import { unzipSync } from 'fflate';
-import { InputError, messageOf } from '../../../src/core/errors.js';
-import { decodeText } from '../../../src/core/text.js';
-import { hasGroundName } from '../../../src/formats/recognise.js';
-import { namedFiles } from '../../../src/world/recipe/named-files.js';
-import { MAX_RECIPE_BYTES } from '../../../src/world/recipe/text.js';
+import { InputError } from 'verdure';
+import { decodeText, hasGroundName, MAX_RECIPE_BYTES, messageOf, namedFiles } from 'verdure/internal';
 import { LARGEST_ZIP } from '../../engine/zip-output.js';
 import { openWithFiles, useAsBase } from '../new-worlds.js';
 import { recipeFile } from '../project.js';

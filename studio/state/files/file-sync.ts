@@ -1,7 +1,7 @@
 // Keeps the open world and its recipe file alike. Edits on both sides are merged, and a faulty file is never saved over.
 import { batch, effect, type Signal, signal } from '@preact/signals';
-import { InputError, messageOf } from '../../../src/core/errors.js';
-import type { ProjectName, ProjectState } from '../../../src/studio-server/project.js';
+import { InputError } from 'verdure';
+import { messageOf, type ProjectName, type ProjectState } from 'verdure/internal';
 import { CoalescedTask } from '../coalesced-task.js';
 import { Merger } from '../editing/clashes.js';
 import { notify, withdraw } from '../notices.js';

@@ -1,8 +1,7 @@
 // The files that the open world names. Dropped ones stay in the browser; with a recipe file, they are copied beside it.
 import { type Signal, signal } from '@preact/signals';
-import { InputError } from '../../../src/core/errors.js';
-import { LARGEST_UPLOAD } from '../../../src/studio-server/limits.js';
-import type { FileStatus } from '../../../src/studio-server/project.js';
+import { InputError } from 'verdure';
+import { type FileStatus, LARGEST_UPLOAD } from 'verdure/internal';
 import { type FileSet, NO_FILES } from '../../engine/file-set.js';
 import { isServed, openWorld, recipeFile } from '../project.js';
 import type { StoredFile, WorldEntry } from '../storing/library.js';

@@ -1,8 +1,6 @@
 // Keeps locks' files among the open world's. They only ever gain areas, so one is replaced where it lies, and undo loses nothing.
-import { InputError } from '../../../src/core/errors.js';
-import { checksumIn } from '../../../src/level/locks/file.js';
-import type { LockFile } from '../../../src/level/locks/store.js';
-import { LOCK_EXTENSION } from '../../../src/level/schema.js';
+import { InputError, type LockFile } from 'verdure';
+import { checksumIn, LOCK_EXTENSION } from 'verdure/internal';
 import { openWorld, recipeFile } from '../project.js';
 import { readFiles } from '../storing/library.js';
 import { apiUrl, ask } from '../storing/server.js';

@@ -1,7 +1,6 @@
 // Changes the paths that a recipe names, for files that are kept in another place than the one written.
 
-import { isMapping } from '../../../src/world/recipe/check.js';
-import { lockedRecipe, namedFiles } from '../../../src/world/recipe/named-files.js';
+import { isMapping, lockedRecipe, namedFiles } from 'verdure/internal';
 import { rewrite } from '../editing/rewrite.js';
 import { isSame } from '../values.js';
 import { type Version, versionOf } from '../version.js';

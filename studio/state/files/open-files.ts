@@ -1,7 +1,6 @@
 // Edits that bring files. Each file is read in full first, so a bad one changes nothing.
 import { type Signal, signal } from '@preact/signals';
-import { hasGroundName } from '../../../src/formats/recognise.js';
-import type { Path } from '../../../src/world/recipe/check.js';
+import { hasGroundName, type Path } from 'verdure/internal';
 import type { FileSet } from '../../engine/file-set.js';
 import { reapply } from '../editing/merge.js';
 import { rewrite } from '../editing/rewrite.js';

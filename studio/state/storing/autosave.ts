@@ -1,6 +1,6 @@
 // Keeps the open world and its record in the library alike. Of two tabs that edit at once, the later one merges.
 import { batch, computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import { messageOf } from '../../../src/core/errors.js';
+import { messageOf } from 'verdure/internal';
 import { CoalescedTask } from '../coalesced-task.js';
 import { Merger } from '../editing/clashes.js';
 import { type History, withStep } from '../editing/history.js';

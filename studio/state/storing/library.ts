@@ -1,7 +1,7 @@
 // The worlds that the browser keeps, in IndexedDB. The database's version is the format's.
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from 'idb';
-import { InputError, messageOf } from '../../../src/core/errors.js';
-import type { ProjectName } from '../../../src/studio-server/project.js';
+import { InputError } from 'verdure';
+import { messageOf, type ProjectName } from 'verdure/internal';
 import type { Blobs } from '../files/paths.js';
 import type { WorldDocument } from '../recipe.js';
 

@@ -1,9 +1,6 @@
 // What `verdure studio` was started on, as a world of the library.
 import { effect } from '@preact/signals';
-import { messageOf } from '../../../src/core/errors.js';
-import { fingerprintOf } from '../../../src/core/fingerprint.js';
-import { LARGEST_UPLOAD } from '../../../src/studio-server/limits.js';
-import { namedFiles } from '../../../src/world/recipe/named-files.js';
+import { fingerprintOf, LARGEST_UPLOAD, messageOf, namedFiles } from 'verdure/internal';
 import { titled } from '../../ui/format.js';
 import { newHistory } from '../editing/history.js';
 import { fileSync, readProject } from '../files/file-sync.js';

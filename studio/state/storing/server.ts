@@ -1,5 +1,6 @@
 // Calls to the server of `verdure studio`, from the page and from workers.
-import { InputError, MissingFileError } from '../../../src/core/errors.js';
+import { InputError } from 'verdure';
+import { MissingFileError } from 'verdure/internal';
 
 export function apiUrl(route: string, query: Record<string, string | number> = {}): URL {
   const url = new URL(`api/${route}`, import.meta.url);

@@ -1,6 +1,6 @@
 // A closing page cannot wait for IndexedDB, so what is not stored yet goes into localStorage, which answers at once.
 // It is merged into the library when the world is next opened.
-import { jsonFields } from '../../../src/core/text.js';
+import { jsonFields } from 'verdure/internal';
 import type { WorldDocument } from '../recipe.js';
 import type { StoredDocument, WorldEntry } from './library.js';
 import { readStored, removeStored, storedUnder, writeStored } from './storage.js';

@@ -1,7 +1,6 @@
 // What a press does in each mode of the Level tool.
 import { type Signal, signal } from '@preact/signals';
-import { distance } from '../../../src/core/geometry.js';
-import { clamp } from '../../../src/core/maths.js';
+import { clamp, distance } from 'verdure/internal';
 import { shown, worldSide } from '../../state/generation.js';
 import { notify, report } from '../../state/notices.js';
 import { edit, recipe } from '../../state/recipe.js';

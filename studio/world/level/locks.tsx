@@ -2,11 +2,8 @@
 import { effect, untracked } from '@preact/signals';
 import { FolderOpen, TriangleAlert } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { InputError } from '../../../src/core/errors.js';
-import { ownFileOf } from '../../../src/level/locks/names.js';
-import { boxOfLock } from '../../../src/level/schema.js';
-import { isMapping } from '../../../src/world/recipe/check.js';
-import { parseRecipe } from '../../../src/world/recipe/text.js';
+import { InputError } from 'verdure';
+import { boxOfLock, isMapping, ownFileOf, parseRecipe } from 'verdure/internal';
 import { finalEngine } from '../../engine/client.js';
 import type { LockChoice } from '../../engine/locks.js';
 import { changeFiles, files } from '../../state/files/files.js';

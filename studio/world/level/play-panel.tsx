@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { PlayReport } from '../../../src/level/report.js';
+import type { PlayReport } from 'verdure';
 import { recipeField } from '../../controls/field.js';
 import { Row, Select, Toggle } from '../../controls/inputs.js';
 import { branchesOf, schemaAt } from '../../controls/schema.js';

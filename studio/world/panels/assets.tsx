@@ -1,7 +1,7 @@
 import { Box, SlidersHorizontal } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { SEASONS } from '../../../src/plants/options.js';
-import { speciesDna, speciesName } from '../../../src/plants/species.js';
+import { SEASONS, speciesName } from 'verdure/internal';
+import { speciesDna } from 'verdure/plants';
 import { recipeField } from '../../controls/field.js';
 import { Select, Toggle } from '../../controls/inputs.js';
 import { schemaAt } from '../../controls/schema.js';

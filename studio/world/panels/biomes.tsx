@@ -1,9 +1,7 @@
 import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { BiomeTable } from '../../../src/climate/whittaker.js';
-import { findName } from '../../../src/scatter/catalogue.js';
-import { defaultBiomeNames, defaultTable, resolveBiomes } from '../../../src/world/recipe/biome-types.js';
+import { type BiomeTable, defaultBiomeNames, defaultTable, findName, resolveBiomes } from 'verdure/internal';
 import { recipeField } from '../../controls/field.js';
 import { Row, TextInput } from '../../controls/inputs.js';
 import { propertiesOf, schemaAt } from '../../controls/schema.js';

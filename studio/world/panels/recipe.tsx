@@ -1,7 +1,7 @@
 import { useSignal, useSignalEffect } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { RecipeTextError } from '../../../src/world/recipe/text.js';
+import { RecipeTextError } from 'verdure/internal';
 import { type Fault, faultIn } from '../../editor/faults.js';
 import type { RecipeEditor } from '../../editor/recipe-editor.js';
 import { applyTyped, discardTyped, replaceFaultyFile, type, unapplied } from '../../state/editing/typing.js';

@@ -1,7 +1,6 @@
 // A source's defaults depend on its place in the base, so a layer that changes places takes along what its place gave it.
 
-import type { Path } from '../../../src/world/recipe/check.js';
-import type { CheckedRecipe } from '../../../src/world/recipe/recipe.js';
+import type { CheckedRecipe, Path } from 'verdure/internal';
 import { defaultAt } from '../../controls/defaults.js';
 import type { Measures } from '../../engine/measures.js';
 import type { RecipeValues } from '../../state/recipe.js';

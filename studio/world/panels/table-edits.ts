@@ -1,5 +1,4 @@
-import { type BiomeTable, biomeAt } from '../../../src/climate/whittaker.js';
-import { climateIn, defaultTable } from '../../../src/world/recipe/biome-types.js';
+import { type BiomeTable, biomeAt, climateIn, defaultTable } from 'verdure/internal';
 
 export type ClimateAxis = 'temperature' | 'precipitation';
 

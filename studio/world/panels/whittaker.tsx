@@ -1,8 +1,7 @@
 import { Columns2, FoldHorizontal, FoldVertical, Rows2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { BiomeTable } from '../../../src/climate/whittaker.js';
-import { channelsOf } from '../../../src/core/colour.js';
+import { type BiomeTable, channelsOf } from 'verdure/internal';
 import { NumberInput } from '../../controls/inputs.js';
 import { shown } from '../../state/generation.js';
 import { Actions, Button } from '../../ui/button.js';

@@ -1,6 +1,5 @@
-import { fingerprintOf } from '../../../src/core/fingerprint.js';
-import { writeDnaJson } from '../../../src/plants/dna.js';
-import type { Dna } from '../../../src/plants/dna-schema.js';
+import { fingerprintOf, writeDnaJson } from 'verdure/internal';
+import type { Dna } from 'verdure/plants';
 import { editWithFiles } from '../../state/files/open-files.js';
 import { edit } from '../../state/recipe.js';
 import { isSame } from '../../state/values.js';

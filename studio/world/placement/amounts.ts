@@ -1,7 +1,5 @@
 // Densities and weights, which are one number or one for each biome.
-import type { AssetEntry } from '../../../src/scatter/catalogue.js';
-import { type Surroundings, sharersOf } from '../../../src/scatter/ineffective-traits.js';
-import { amountIn, weightIn } from '../../../src/scatter/layers.js';
+import { type AssetEntry, amountIn, type Surroundings, sharersOf, weightIn } from 'verdure/internal';
 
 export type ByBiome = Readonly<Record<string, number>>;
 

@@ -1,9 +1,7 @@
 import { ArrowLeft, Radar, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { sharersOf, whyIneffective, whyIneffectiveIn } from '../../../src/scatter/ineffective-traits.js';
-import { giverOf } from '../../../src/scatter/layers.js';
-import type { JsonSchema } from '../../../src/world/recipe/recipe.js';
+import { giverOf, type JsonSchema, sharersOf, whyIneffective, whyIneffectiveIn } from 'verdure/internal';
 import { recipeField } from '../../controls/field.js';
 import { Row, Select } from '../../controls/inputs.js';
 import { propertiesOf, schemaAt } from '../../controls/schema.js';

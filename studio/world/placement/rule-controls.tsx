@@ -1,7 +1,7 @@
 import { Plus, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { PlacementRule } from '../../../src/scatter/schema.js';
+import type { PlacementRule } from 'verdure/internal';
 import { Row, Select, Toggle } from '../../controls/inputs.js';
 import { useItemKeys } from '../../controls/items.js';
 import { branchesOf, hintOf, propertiesOf, schemaAt } from '../../controls/schema.js';

@@ -1,21 +1,23 @@
 // Classes hold groups, and groups hold assets. Each hands its rules down.
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import { listSpecies } from '../../../src/plants/species.js';
 import {
+  type AssetRecipe,
   type Catalogue,
   closedUp,
+  compileScatter,
   defaultPlacement,
   findName,
+  knownKind,
   RULE_LEVELS,
   type RuleLevel,
+  resolveBiomes,
+  type Surroundings,
+  standInsOf,
+  surroundingsOf,
+  variantCount,
   withStandIns,
-} from '../../../src/scatter/catalogue.js';
-import type { Surroundings } from '../../../src/scatter/ineffective-traits.js';
-import { variantCount } from '../../../src/scatter/rules.js';
-import type { AssetRecipe } from '../../../src/scatter/schema.js';
-import { resolveBiomes, standInsOf } from '../../../src/world/recipe/biome-types.js';
-import { surroundingsOf } from '../../../src/world/recipe/ineffective/scatter.js';
-import { compileScatter, knownKind } from '../../../src/world/recipe/scatter-schema.js';
+} from 'verdure/internal';
+import { listSpecies } from 'verdure/plants';
 import { recipe } from '../../state/recipe.js';
 
 export interface RuleNode {

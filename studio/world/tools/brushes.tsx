@@ -1,8 +1,8 @@
 import { type Signal, signal } from '@preact/signals';
 import { CircleDot, Spline, Tornado } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { distance } from '../../../src/core/geometry.js';
-import { lengthFault, MAX_POINTS, type Stroke } from '../../../src/sculpt/stroke.js';
+import type { Stroke } from 'verdure';
+import { distance, lengthFault, MAX_POINTS } from 'verdure/internal';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
 import { type Option, Segments } from '../../ui/button.js';

@@ -1,4 +1,4 @@
-import { distance, lengthOf } from '../../../src/core/geometry.js';
+import { distance, lengthOf } from 'verdure/internal';
 import type { MapPoint } from '../viewport/viewport.js';
 
 export type LinePoint = [number, number];

@@ -1,7 +1,7 @@
 // Runs a swarm on the world on show, a few steps a frame, and stores the stroke when it has ended.
 import { batch } from '@preact/signals';
-import { lengthOf } from '../../../src/core/geometry.js';
-import { CELLS, MAX_STEPS, type Stroke, strokeSchema } from '../../../src/sculpt/stroke.js';
+import type { Stroke } from 'verdure';
+import { CELLS, lengthOf, MAX_STEPS, strokeSchema } from 'verdure/internal';
 import { holdWorld, type Shown, shown } from '../../state/generation.js';
 import { report } from '../../state/notices.js';
 import { beginWork } from '../../state/underway.js';

@@ -1,8 +1,7 @@
 import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { CheckedSketch } from '../../../src/sculpt/sketch.js';
-import type { CheckedStroke } from '../../../src/sculpt/stroke.js';
+import type { CheckedSketch, CheckedStroke } from 'verdure/internal';
 import { recipeField } from '../../controls/field.js';
 import { useItemKeys } from '../../controls/items.js';
 import { schemaAt } from '../../controls/schema.js';

@@ -1,6 +1,6 @@
 import { effect, type Signal, signal } from '@preact/signals';
 import type { VNode } from 'preact';
-import { clamp } from '../../../src/core/maths.js';
+import { clamp } from 'verdure/internal';
 import { NEXT, RecipeField, recipeDefaults, type Sink } from '../../controls/field.js';
 import { schemaAt } from '../../controls/schema.js';
 import { NumberControl } from '../../controls/value-controls.js';

@@ -1,9 +1,7 @@
 import { MountainSnow, Paintbrush, TreePalm, Waves } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { distance } from '../../../src/core/geometry.js';
-import type { Sketch } from '../../../src/sculpt/sketch.js';
-import { MAX_POINTS } from '../../../src/sculpt/stroke.js';
-import { resolveBiomes } from '../../../src/world/recipe/biome-types.js';
+import type { Sketch } from 'verdure';
+import { distance, MAX_POINTS, resolveBiomes } from 'verdure/internal';
 import { schemaAt } from '../../controls/schema.js';
 import { SchemaFields } from '../../controls/schema-controls.js';
 import { biomeNames } from '../../controls/wording.js';

@@ -1,5 +1,4 @@
-import { clamp } from '../../../src/core/maths.js';
-import type { Size } from '../../../src/core/window.js';
+import { clamp, type Size } from 'verdure/internal';
 import type { MapPoint } from './viewport.js';
 
 const MOST_PIXELS_A_METRE = 16;

@@ -1,6 +1,5 @@
-import { clamp } from '../../../src/core/maths.js';
-import type { Size, Window } from '../../../src/core/window.js';
-import type { Area } from '../../../src/world/area.js';
+import type { Area } from 'verdure';
+import { clamp, type Size, type Window } from 'verdure/internal';
 import type { Subject } from '../../engine/generated.js';
 import type { StepPicture } from '../../engine/pictures.js';
 import type { Shown } from '../../state/generation.js';

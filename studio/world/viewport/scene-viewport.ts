@@ -1,9 +1,7 @@
 import { effect } from '@preact/signals';
-import type { Size } from '../../../src/core/window.js';
-import type { Pose } from '../../../src/three/navigator.js';
-import type { WorldProvider } from '../../../src/three/provider.js';
-import { type ViewStats, WorldView } from '../../../src/three/world-view.js';
-import type { Area } from '../../../src/world/area.js';
+import type { Area } from 'verdure';
+import type { Size } from 'verdure/internal';
+import { type Pose, type ViewStats, type WorldProvider, WorldView } from 'verdure/three';
 import { spareEngine, WorkerLost } from '../../engine/client.js';
 import type { StepName, Subject } from '../../engine/generated.js';
 import { quality } from '../../state/choices.js';

@@ -1,8 +1,7 @@
 // The 3D view's settings. They redraw without generating again.
 import { type Signal, signal } from '@preact/signals';
-import { graphics } from '../../../src/three/graphics.js';
-import type { ControlMode } from '../../../src/three/navigator.js';
-import { DEFAULT_SETTINGS } from '../../../src/three/settings.js';
+import { DEFAULT_SETTINGS, graphics } from 'verdure/internal';
+import type { ControlMode } from 'verdure/three';
 import { remembered } from '../../state/choices.js';
 
 interface Scenery {

@@ -1,5 +1,5 @@
-import type { ViewStats } from '../../../src/three/world-view.js';
-import type { Area } from '../../../src/world/area.js';
+import type { Area } from 'verdure';
+import type { ViewStats } from 'verdure/three';
 import type { Subject } from '../../engine/generated.js';
 import type { Shown } from '../../state/generation.js';
 
