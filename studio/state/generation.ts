@@ -15,6 +15,7 @@ import { files } from './files/files.js';
 import { attempt, isStale, notify } from './notices.js';
 import { openWorld } from './project.js';
 import { changeDocument, preview, recipe, versionOf, worldDocument } from './recipe.js';
+import { isOutage } from './storing/server.js';
 
 export interface Shown extends WorldSummary {
   readonly engine: EngineClient;
@@ -169,7 +170,8 @@ async function finish(text: string | undefined, checked: CheckedRecipe): Promise
     progress.value = null;
   } catch (error) {
     if (!isWanted() || isStale(error) || error instanceof WorkerLost) return;
-    if (text !== undefined) await attempt(() => fail(messageOf(error), isWanted));
+    if (isOutage(error)) failure.value = `${messageOf(error)} Your edits will show then.`;
+    else if (text !== undefined) await attempt(() => fail(messageOf(error), isWanted));
     if (isWanted()) progress.value = null;
   }
 }

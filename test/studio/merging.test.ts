@@ -99,6 +99,35 @@ describe.skipIf(!CHROMIUM)('the studio and its recipe file', () => {
     }
   });
 
+  it('keep an edit to a world with a lock while the server is stopped, and show it afterwards', async () => {
+    const text = `${TINY}locks:\n  - { at: [800, 800], size: [300, 300], seed: 3 }\n`;
+    const { studio, host, path, onDisk } = await onFile('outage.yaml', text);
+    const heights = await studio.heights();
+    visit.allow(/ERR_(CONNECTION|INCOMPLETE)/);
+    await host.close();
+    await studio.type('Seed', '44');
+    await studio.page.getByText('Your edits will show then').waitFor();
+    const restarted = await serveStudio(path, Number(new URL(host.url).port));
+    await onDisk().toMatchObject({ seed: 44 });
+    await expect.poll(() => studio.heights(), PATIENCE).not.toEqual(heights);
+    await studio.page.close();
+    await restarted.close();
+  });
+
+  it('share one stream of events among tabs, so that none lacks a connection', async () => {
+    const { studio, path } = await onFile('streams.yaml');
+    const streams: string[] = [];
+    studio.page.context().on('request', (request) => request.url().endsWith('/events') && streams.push(request.url()));
+    const other = await studio.tab();
+    await studio.change(() =>
+      studio.drop({ 'own.yaml': `${TINY}seaLevel: 1\n` }).then(() => studio.click('New world')),
+    );
+    await other.change(async () => writeFileSync(path, `${TINY}seaLevel: 2\n`));
+    expect(streams).toEqual([]);
+    await studio.page.close();
+    await other.change(async () => writeFileSync(path, `${TINY}seaLevel: 3\n`));
+  });
+
   it('never write one project over another when the server is started again', async () => {
     const { studio, host, path, read, onDisk } = await onFile('first.yaml');
     const [second, port] = [join(folder, 'second.yaml'), Number(new URL(host.url).port)];

@@ -12,7 +12,7 @@ import { sourceFilesOf } from '../sources.js';
 import { versionOf } from '../version.js';
 import { addWorld, openStored, switchTo, worlds } from '../worlds.js';
 import { readFiles, writeFiles } from './library.js';
-import { apiUrl } from './server.js';
+import { onServerEvent } from './server-events.js';
 
 /** Goes on with the world that was made from it before, if there is one. */
 export async function openServed(): Promise<boolean> {
@@ -72,8 +72,8 @@ export function followServer(): void {
       ),
     );
   });
-  new EventSource(apiUrl('events')).onmessage = ({ data }: MessageEvent): void => {
-    if (data === 'recipe') void attempt(followRestart);
-    else if (files.peek().fromServer) changeFiles();
-  };
+  onServerEvent(async (event) => {
+    if (event !== 'files') await attempt(followRestart);
+    if (event !== 'recipe' && files.peek().fromServer) changeFiles();
+  });
 }

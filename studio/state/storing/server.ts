@@ -2,6 +2,13 @@
 import { InputError } from 'verdure';
 import { MissingFileError } from 'verdure/internal';
 
+/** Of an error that says nothing about the recipe. Only its name survives the way back from a worker. */
+const OUTAGE = 'ServerOutage';
+
+export function isOutage(error: unknown): boolean {
+  return error instanceof Error && error.name === OUTAGE;
+}
+
 export function apiUrl(route: string, query: Record<string, string | number> = {}): URL {
   const url = new URL(`api/${route}`, import.meta.url);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
@@ -10,7 +17,9 @@ export function apiUrl(route: string, query: Record<string, string | number> = {
 
 export async function request(url: URL, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, init).catch(() => {
-    throw new Error('The studio’s server does not answer. Start `verdure studio` again.');
+    throw Object.assign(new Error('The studio’s server does not answer. Start `verdure studio` again.'), {
+      name: OUTAGE,
+    });
   });
   if (!response.ok) throw new InputError((await response.json().catch(() => ({}))).error ?? response.statusText);
   return response;
