@@ -6,7 +6,7 @@ import { confirm } from '../ui/confirm.js';
 import { CoalescedTask } from './coalesced-task.js';
 import { newHistory, randomId, withStep } from './editing/history.js';
 import { typingMerger } from './editing/typing.js';
-import { beginFileSync } from './files/file-sync.js';
+import { beginFileSync, readProject } from './files/file-sync.js';
 import { changeFiles, filesOfWorld, unstoredFiles } from './files/files.js';
 import type { Blobs } from './files/paths.js';
 import { attempt, notify } from './notices.js';
@@ -50,29 +50,29 @@ export const listing: CoalescedTask = new CoalescedTask(async () => {
   if (open && JSON.stringify(open) !== JSON.stringify(openWorld.peek())) openWorld.value = open;
 });
 
-/** A text that this release cannot read goes into the editor, where its fault shows. */
-function readable(document: WorldDocument, name: string): readonly [WorldDocument, Version] {
+/** A text that this release cannot read goes into the editor, where its fault shows, and another stands in for it. */
+async function readable({ entry, document }: LoadedWorld): Promise<readonly [WorldDocument, Version]> {
   try {
-    return [document, versionOf(document.text, name)];
+    return [document, versionOf(document.text, entry.name)];
   } catch (error) {
+    const { text, onDisk } = document;
+    const isFile = onDisk !== undefined && isServed(entry);
+    const version = versionOf(isFile ? (await readProject()).lastGood : presetText(FIRST_PRESET));
+    // The stand-in is no edit of the user's, so a recipe file must take none of it.
+    const rest = { good: undefined, onDisk: onDisk === undefined ? undefined : version.text };
+    if (isFile && text === onDisk) return [{ ...newHistory(version.text), typed: document.typed, ...rest }, version];
     notify('error', `${messageOf(error)} The text is in the Recipe tab.`);
-    const version = versionOf(presetText(FIRST_PRESET));
-    const typed = { text: document.text, base: version.text };
-    return [
-      {
-        ...document,
-        ...withStep(document, version.text, { label: 'setting the text aside', author: 'outside', typed }),
-      },
-      version,
-    ];
+    const typed = { text, base: onDisk ?? version.text };
+    const step = { label: 'setting the text aside', author: 'outside', typed } as const;
+    return [{ ...withStep(document, version.text, step), ...rest }, version];
   }
 }
 
-function show({ entry, document, former, stored = [], blobs = {} }: LoadedWorld): void {
+function show({ entry, document, former, stored = [], blobs = {} }: LoadedWorld, version: Version): void {
   const { blobs: known, ...place } = filesOfWorld(entry, stored);
   batch(() => {
     openWorld.value = entry;
-    setDocument(...readable(document, entry.name));
+    setDocument(document, version);
     changeFiles({ blobs: { ...known, ...blobs }, ...place });
     unstoredFiles.value = blobs;
     beginAutosave(former);
@@ -90,6 +90,7 @@ export function worldOfTab(): WorldEntry | undefined {
 
 /** Says whether it was opened. Work under way ends in the world that it began in. */
 export async function switchTo(world: LoadedWorld): Promise<boolean> {
+  const [document, version] = await readable(world);
   const { id, name } = openWorld.peek();
   if (await betweenSaves(isAtRisk)) {
     const risk = `${autosaveFault.peek()} Its latest changes may be lost if you leave it.`;
@@ -97,7 +98,7 @@ export async function switchTo(world: LoadedWorld): Promise<boolean> {
   }
   await betweenSaves(() => {
     if (id) rescueUnsaved();
-    show(world);
+    show({ ...world, document }, version);
   });
   await save();
   await listing.run();
@@ -136,8 +137,8 @@ export async function openStartingPoint(name: string, text: string): Promise<boo
   return same ? openStored(same) : addWorld(name, text, {}, { untouched });
 }
 
-async function change({ id }: WorldEntry, fields: Partial<WorldEntry>): Promise<void> {
-  await changeEntry(id, fields);
+async function change({ id, name }: WorldEntry, fields: Partial<WorldEntry>): Promise<void> {
+  if (!(await changeEntry(id, fields))) throw new InputError(`“${name}” is not stored in this browser.`);
   await listing.run();
 }
 
@@ -177,7 +178,14 @@ export function restoreWorld(entry: WorldEntry): Promise<void> {
 export async function deleteWorld(entry: WorldEntry): Promise<void> {
   const wasOpen = entry.id === openWorld.peek().id;
   if (wasOpen && !(await openAnother(entry))) return;
-  await change(entry, { deleted: Date.now() });
+  try {
+    await change(entry, { deleted: Date.now() });
+  } catch {
+    // Full storage refuses even this mark, but lets a world go.
+    const text = 'The browser cannot keep it among the deleted worlds, so it could not be brought back.';
+    if (await confirm(`Delete “${entry.name}” for good?`, text, 'Delete for good')) await deleteForGood(entry);
+    return;
+  }
   tellOfDeletion(entry, 'is deleted', wasOpen);
 }
 

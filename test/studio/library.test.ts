@@ -143,6 +143,18 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
     expect(await studio.summit()).toBe(80);
   });
 
+  it('lets a world be deleted for good while storage is too full to mark it as deleted', async () => {
+    const studio = await own({ script: troubledStorage });
+    await studio.change(() => studio.drop({ 'other.yaml': `${TINY}seaLevel: 2\n` }));
+    await studio.saved();
+    await studio.page.evaluate("globalThis.trouble = 'full'");
+    await studio.onWorld('My world', 'Delete');
+    await studio.button('Delete for good').waitFor();
+    await studio.page.evaluate('globalThis.trouble = null');
+    await studio.click('Delete for good');
+    await expect.poll(() => listed(studio), PATIENCE).toEqual(['other']);
+  });
+
   it('keeps an edit that the page was closed on, before storage had answered', async () => {
     const studio = await own({ script: troubledStorage });
     await studio.saved();

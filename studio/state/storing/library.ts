@@ -151,10 +151,12 @@ export function writeFiles(world: string, blobs: Blobs, isCopy: boolean = false)
   });
 }
 
-export function changeEntry(id: string, change: Partial<WorldEntry>): Promise<void> {
+/** Says whether the library has that world. */
+export function changeEntry(id: string, change: Partial<WorldEntry>): Promise<boolean> {
   return writing(async (transaction) => {
     const entry = await transaction.objectStore('worlds').get(id);
     if (entry) await transaction.objectStore('worlds').put({ ...entry, ...change });
+    return entry !== undefined;
   });
 }
 
