@@ -3,6 +3,7 @@ import { namedFiles } from 'verdure/internal';
 import { NO_FILES } from '../engine/file-set.js';
 import { askChoice } from '../ui/confirm.js';
 import { titled } from '../ui/format.js';
+import { rewrite } from './editing/rewrite.js';
 import { copiesOf } from './files/files.js';
 import { commitWithFiles, filesWith, whileOpening } from './files/open-files.js';
 import { type Blobs, isAmong } from './files/paths.js';
@@ -12,7 +13,7 @@ import { commit, recipe, rewritten } from './recipe.js';
 import { checkSources, sourceFilesOf } from './sources.js';
 import { finishWork } from './underway.js';
 import { valueAtPath, withValue } from './values.js';
-import type { Version } from './version.js';
+import { type Version, versionOf } from './version.js';
 import { addWorld, openStartingPoint } from './worlds.js';
 
 interface Arrival {
@@ -29,6 +30,11 @@ interface Arrival {
 const DRAWN = ['strokes', 'sketch', 'sites', 'roads', 'rivers', 'locks'];
 /** An elevation file brings its own size and ground, so what was fitted to the old base goes. */
 const FITTED_TO_BASE = ['size', 'resolution', 'heightRange', 'symmetry', ...DRAWN];
+
+/** Other programs may read a recipe file that is JSON, so it stays so. */
+function forFile(version: Version): Version {
+  return /\.json$/i.test(recipeFile.peek()?.name ?? '') ? versionOf(rewrite('{}', version.written)) : version;
+}
 
 /** Does one of the two, unless the user cancels, and says whether it did. */
 async function createOrReplace(loss: string, create: () => Promise<boolean>, replace: () => unknown): Promise<boolean> {
@@ -50,7 +56,7 @@ export function openPreset(name: string, version: Version): Promise<boolean> {
   return createOrReplace(
     `the ${name} preset takes the place of all that is in it.`,
     () => openStartingPoint(titled(name), version.text),
-    () => commit(version, `choosing the ${name} preset`),
+    () => commit(forFile(version), `choosing the ${name} preset`),
   );
 }
 
@@ -68,7 +74,7 @@ export async function openWithFiles(version: Version, blobs: Blobs, arrival: Arr
   return createOrReplace(
     loss,
     async () => addWorld(name, version.text, await whileOpening(label, gather)),
-    () => commitWithFiles(version, blobs, label, { isChecked: true }),
+    () => commitWithFiles(forFile(version), blobs, label, { isChecked: true }),
   );
 }
 

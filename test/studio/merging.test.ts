@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { serveStudio } from '../../src/studio-server/server.js';
 import { parseRecipe } from '../../src/world/recipe/text.js';
 import { scratchFolder } from '../support/programs.js';
+import { readDatabases, writeDatabases } from './indexed-db.js';
 import { CHROMIUM, fileHost, PATIENCE, type Studio, staticHost, studioBrowser, TINY } from './support.js';
 
 const folder = scratchFolder();
@@ -126,6 +127,30 @@ describe.skipIf(!CHROMIUM)('the studio and its recipe file', () => {
     expect(streams).toEqual([]);
     await studio.page.close();
     await other.change(async () => writeFileSync(path, `${TINY}seaLevel: 3\n`));
+  });
+
+  it('leave the file alone when the browser holds a text of it that can no longer be read', async () => {
+    const { studio, host, read } = await onFile('outdated.yaml');
+    await studio.saved();
+    const stored = JSON.stringify(await readDatabases(studio.page)).replaceAll('seed: 3', 'formerKey: 3');
+    await studio.page.close();
+    const later = await visit({ ...host, url: `${host.url}api/recipe` }, { isStudio: false });
+    visit.allow(/404/);
+    await writeDatabases(later.page, JSON.parse(stored));
+    await later.page.goto(host.url);
+    await later.saved();
+    expect([read(), await later.recipe(), await later.status()]).toEqual([TINY, TINY, 'Saved to outdated.yaml']);
+  });
+
+  it('keep a JSON file as JSON when a YAML recipe replaces it', async () => {
+    const { studio, read } = await onFile(
+      'world.json',
+      JSON.stringify({ simulation: 65, scatter: { enabled: false } }),
+    );
+    await studio.drop({ 'other.yaml': TINY });
+    await studio.change(() => studio.click('Replace'));
+    await studio.saved();
+    expect(JSON.parse(read())).toMatchObject({ seed: 3, resolution: 65 });
   });
 
   it('never write one project over another when the server is started again', async () => {

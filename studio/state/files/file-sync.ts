@@ -45,6 +45,8 @@ export async function readProject(): Promise<ProjectState> {
 
 /** Undefined for a faulty file that may be saved over. */
 function versionOnDisk({ text, name, revision, isMissing }: ProjectState): Version | undefined {
+  // The same bytes may come again, and are then a new edit.
+  if (revision !== overruled) overruled = undefined;
   try {
     if (isMissing) throw new InputError(`${name} is no longer there.`);
     const version = versionOf(text, name);
