@@ -55,6 +55,22 @@ describe('merging', () => {
     );
   });
 
+  it('gives an item that one side moved the other side’s edit or removal', () => {
+    const places = [1, 2, 3, 4];
+    const order = fc.shuffledSubarray(places, { minLength: places.length });
+    fc.assert(
+      fc.property(order, fc.constantFrom(...places), fc.boolean(), (moved, chosen, isRemoved) => {
+        const plain = (list: number[]) => strokes(...list.map((x) => stroke(x)));
+        const edited = (list: number[]) =>
+          strokes(...list.map((x) => (x !== chosen ? stroke(x) : isRemoved ? '' : stroke(x, ', radius: 9'))));
+        const [base, one, other] = [plain(places), plain(moved), edited(places)];
+        for (const merged of [merge(base, one, other), merge(base, other, one)])
+          expect(readValue(merged)).toEqual(readValue(edited(moved)));
+      }),
+      { seed: 1, numRuns: 40 },
+    );
+  });
+
   it('does not take a new stroke for an edit of a removed one', () => {
     const [base, theirs] = [strokes(stroke(1)), strokes(stroke(1, ', radius: 9'))];
     expect(clashesOf(base, strokes(stroke(2)), theirs)).toEqual(['strokes.0']);

@@ -21,6 +21,8 @@ interface Fates {
   readonly items: (Mapping | undefined)[];
   /** By place in the old list, and one more for its end: the new items that stand before that place. */
   readonly added: Mapping[][];
+  /** Those among `added` that have only been moved, with their places in the old list. */
+  readonly moved: Map<Mapping, number>;
 }
 
 /** Keys that tell one item of a list from another. */
@@ -41,29 +43,61 @@ function isEditOf(old: Mapping, item: Mapping): boolean {
 }
 
 function fatesOf(base: readonly Mapping[], now: readonly Mapping[]): Fates {
-  const fates: Fates = { items: [...base], added: Array.from({ length: base.length + 1 }, () => []) };
-  for (const { buffer1, buffer2 } of diffIndices(base.map(canonical), now.map(canonical))) {
-    const [start, end] = [buffer1[0], buffer1[0] + buffer1[1]];
-    let fresh = now.slice(buffer2[0], buffer2[0] + buffer2[1]);
-    for (let place = start; place < end; place++) {
-      const found = fresh.findIndex((item) => isEditOf(base[place], item));
+  const fates: Fates = { items: [...base], added: Array.from({ length: base.length + 1 }, () => []), moved: new Map() };
+  const [before, after] = [base.map(canonical), now.map(canonical)];
+  const changes = diffIndices(before, after);
+  const span = ([start, count]: readonly number[]): number[] =>
+    Array.from({ length: count }, (_, step) => start + step);
+  const left = new Set(changes.flatMap(({ buffer1 }) => span(buffer1)));
+  for (const index of changes.flatMap(({ buffer2 }) => span(buffer2))) {
+    const from = [...left].find((place) => before[place] === after[index]);
+    if (from !== undefined && left.delete(from)) fates.moved.set(now[index], from);
+  }
+  for (const { buffer1, buffer2 } of changes) {
+    let fresh = span(buffer2).map((index) => now[index]);
+    for (const place of span(buffer1).filter((one) => left.has(one))) {
+      const found = fresh.findIndex((item) => !fates.moved.has(item) && isEditOf(base[place], item));
       fates.items[place] = fresh[found];
       if (found < 0) continue;
       fates.added[place].push(...fresh.slice(0, found));
       fresh = fresh.slice(found + 1);
     }
-    fates.added[end].push(...fresh);
+    fates.added[buffer1[0] + buffer1[1]].push(...fresh);
   }
   return fates;
 }
 
 function mergeLists(base: Mapping[], ours: Mapping[], theirs: Mapping[], settle: Settle, path: Path): unknown {
-  const [own, other] = [fatesOf(base, ours), fatesOf(base, theirs)];
-  const addedByThem = new Set(other.added.flat().map(canonical));
+  // Copies, since an alias puts one object in two places.
+  const [own, other] = [ours, theirs].map((side) =>
+    fatesOf(
+      base,
+      side.map((item) => ({ ...item })),
+    ),
+  );
+  const addedByThem = new Set(
+    other.added
+      .flat()
+      .filter((item) => !other.moved.has(item))
+      .map(canonical),
+  );
+  const [movedByUs, movedByThem] = [own, other].map(({ moved }) => new Set(moved.values()));
+  const mergedAt = (place: number): unknown =>
+    mergeValues(base[place], own.items[place], other.items[place], settle, [...path, place]);
+  const theirAddition = (item: Mapping): unknown => {
+    const from = other.moved.get(item);
+    if (from === undefined) return item;
+    return movedByUs.has(from) ? undefined : mergedAt(from);
+  };
+  const ourAddition = (item: Mapping): unknown => {
+    const from = own.moved.get(item);
+    if (from !== undefined) return mergedAt(from);
+    return addedByThem.has(canonical(item)) ? undefined : item;
+  };
   const merged = own.added.flatMap((added, place) => [
-    ...other.added[place],
-    ...added.filter((item) => !addedByThem.has(canonical(item))),
-    mergeValues(base[place], own.items[place], other.items[place], settle, [...path, place]),
+    ...other.added[place].map(theirAddition),
+    ...added.map(ourAddition),
+    movedByUs.has(place) || movedByThem.has(place) ? undefined : mergedAt(place),
   ]);
   const items = merged.filter((item) => item !== undefined);
   return items.length > 0 ? items : undefined;
