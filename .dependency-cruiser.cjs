@@ -9,6 +9,7 @@ const rows = [
   ['scatter'],
   ['world'],
   ['export'],
+  ['plugins'],
   ['node', 'browser', 'three'],
   ['disk'],
   ['tiling'],
@@ -19,7 +20,7 @@ const rows = [
   ['cli'],
 ];
 const folders = (names) => `^src/(${names.join('|')})/`;
-const portable = folders(rows.slice(0, 9).flat());
+const portable = folders(rows.slice(0, 10).flat());
 
 module.exports = {
   forbidden: [

@@ -7,14 +7,18 @@ import { releasePlacer } from '../export/thread-placer.js';
 import type { StageRecord } from '../graph/scheduler.js';
 import { locateFile } from '../node/files.js';
 import { nodeHost } from '../node/host.js';
+import { nodeRegistry } from '../node/plugin-files.js';
+import type { PluginOptions } from '../plugins/load.js';
+import { sharePlugins } from '../plugins/load.js';
 import { TileJournal } from '../tiling/tile-journal.js';
 import { checkTiling, TiledBuild } from '../tiling/tiled-build.js';
-import { type TileMaker, threadMaker } from '../tiling/tiler.js';
+import type { TileMaker } from '../tiling/tiler.js';
+import { threadMaker } from '../tiling/tiler.js';
 import { planWorld } from '../world/plan/plan.js';
-import { BUILT_IN } from '../world/recipe/built-in.js';
 import { parseTargets } from '../world/recipe/output-schema.js';
 import type { Recipe } from '../world/recipe/recipe.js';
-import { type GenerateOptions, type Session, withSession } from '../world/session.js';
+import type { GenerateOptions, Session } from '../world/session.js';
+import { withSession } from '../world/session.js';
 import { createWorld, type World } from '../world/world.js';
 import { foreseenNames } from './build-names.js';
 import { checkRoom, type Estimate, estimateBuild } from './estimate.js';
@@ -23,7 +27,7 @@ import { lockSettings, storingLocks } from './lock-files.js';
 import type { ViewPoint } from './view/view-file.js';
 
 /** The options of `generate` in Node. */
-export interface NodeOptions extends GenerateOptions {
+export interface NodeOptions extends GenerateOptions, PluginOptions {
   /** Changes to the recipe, as on the command line: `['seed=7', 'climate.wind.from=90']`. */
   readonly set?: readonly string[];
   /** The folder of an earlier build, from which a lock that has no file takes its ground. */
@@ -77,17 +81,20 @@ export async function buildWith(
   { onUse, openFarm }: BuildHooks = {},
 ): Promise<BuildResult> {
   const { out, tile } = options;
-  const targets = parseTargets(options.targets ?? [], BUILT_IN);
-  const loaded = await loadRecipe(recipe, options.set);
   const rule = new ReplaceRule(options.force);
-  if (typeof recipe === 'string' && loaded.kind !== 'preset') rule.reads(locateFile('.', recipe));
-  const host = nodeHost(loaded.folder, (path) => {
+  const use = (path: string): void => {
     rule.reads(path);
     onUse?.(path);
-  });
+  };
+  const registry = await nodeRegistry(options.plugins, use);
+  const targets = parseTargets(options.targets ?? [], registry);
+  const loaded = await loadRecipe(recipe, options.set, registry);
+  if (typeof recipe === 'string' && loaded.kind !== 'preset') rule.reads(locateFile('.', recipe));
+  const host = nodeHost(loaded.folder, use);
   const lockFiles: string[] = [];
   const locks = storingLocks(lockSettings(recipe, loaded, options, out), loaded.folder, options, lockFiles);
-  return withSession(host, { ...options, locks }, async (session) => {
+  return withSession(host, { ...options, locks, registry }, async (session) => {
+    await sharePlugins(session.pool, registry);
     const plan = await planWorld(loaded.recipe, session);
     const view = options.view && { point: options.view, ...(await import('./view/view-file.js')) };
     if (view) view.checkView(view.point, plan.recipe.size);

@@ -5,6 +5,7 @@ import { withFile } from '../core/files.js';
 import type { ByteSource } from '../core/host.js';
 import { baseNameOf } from '../formats/paths.js';
 import { hasGroundName, isText } from '../formats/recognise.js';
+import type { Registry } from '../graph/registry.js';
 import { locateFile, nodeFiles } from '../node/files.js';
 import type { CheckedRecipe, Recipe } from '../world/recipe/recipe.js';
 import { MAX_RECIPE_BYTES, PRESETS, parseRecipe, presetText } from '../world/recipe/text.js';
@@ -26,12 +27,16 @@ async function isGround(file: ByteSource): Promise<boolean> {
 }
 
 /** Loads a recipe given as an object, a preset's name, a recipe file, or an elevation file to use as the base. */
-export async function loadRecipe(given: Recipe | string, set: readonly string[] = []): Promise<LoadedRecipe> {
-  if (typeof given !== 'string') return { recipe: parseRecipe(given, { set }), folder: '.', kind: 'recipe' };
+export async function loadRecipe(
+  given: Recipe | string,
+  set: readonly string[] = [],
+  registry?: Registry,
+): Promise<LoadedRecipe> {
+  if (typeof given !== 'string') return { recipe: parseRecipe(given, { set, registry }), folder: '.', kind: 'recipe' };
   const status = await stat(locateFile('.', given)).catch(() => undefined);
   // A build's folder is often named after its preset, so a folder does not hide one.
   if (!status?.isFile() && PRESETS.includes(given.toLowerCase()))
-    return { recipe: parseRecipe(presetText(given), { name: given, set }), folder: '.', kind: 'preset' };
+    return { recipe: parseRecipe(presetText(given), { name: given, set, registry }), folder: '.', kind: 'preset' };
   if (!status) {
     const presets = /[./\\]/.test(given)
       ? ''
@@ -51,11 +56,11 @@ export async function loadRecipe(given: Recipe | string, set: readonly string[] 
   return withFile(nodeFiles(), given, async (file) => {
     if (await isGround(file))
       return {
-        recipe: parseRecipe({ base: { type: 'file', path: baseNameOf(given) } }, { set }),
+        recipe: parseRecipe({ base: { type: 'file', path: baseNameOf(given) } }, { set, registry }),
         folder,
         kind: 'ground',
       };
-    const recipe = parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: given, set });
+    const recipe = parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: given, set, registry });
     return { recipe, folder, kind: 'recipe' };
   });
 }

@@ -18,6 +18,7 @@ export interface BuildFlags {
   readonly threads?: number;
   readonly set?: readonly string[];
   readonly target?: readonly string[];
+  readonly plugin?: readonly string[];
   readonly view?: true;
   readonly viewAt?: readonly [number, number, number?];
   readonly tile?: number;
@@ -66,6 +67,7 @@ async function buildOnce(
     cache,
     set,
     targets,
+    plugins: flags.plugin,
     view: flags.viewAt ?? flags.view,
     signal,
     tile,

@@ -7,6 +7,7 @@ import {
   lengthOfTime,
   listItems,
   numberFrom,
+  pluginOption,
   redisOption,
   seed,
   whole,
@@ -41,6 +42,7 @@ export function addBuildCommand(program: Command): void {
       'also write unreal, unity, godot, gltf (or blender) or tiles; separate several with commas',
       collect,
     )
+    .addOption(pluginOption())
     .option('--view', 'also write view.png, a perspective picture, through a Chromium on the PATH')
     .option('--view-at <x,y[,heading]>', 'take that picture from eye level, at metres east and north', viewPoint)
     .option('--tile <cells>', 'write tiles of this many cells a side; such a build resumes', whole(16, 8192))
@@ -51,7 +53,7 @@ export function addBuildCommand(program: Command): void {
       'an earlier build, from which locks with no file take their ground (default: --out)',
     )
     .option('--accept-locks', 'let locks whose ground cannot be kept take what their recipes give now')
-    .option('--watch', 'build again whenever the recipe or a file that it names changes')
+    .option('--watch', 'build again whenever the recipe, a file that it names or a plug-in changes')
     .option('--no-cache', 'neither use nor keep the results of stages')
     .addOption(jsonOption())
     .addHelpText(

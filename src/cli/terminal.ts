@@ -93,3 +93,9 @@ export function subcommand(parent: Command, usage: string, description: string, 
     .addOption(jsonOption())
     .addHelpText('after', `\nExample:\n${lines.join('\n')}`);
 }
+
+export function pluginOption(): Option {
+  return new Option('--plugin <file>', 'load a plug-in, which is code that you trust; may be repeated').argParser(
+    collect,
+  );
+}

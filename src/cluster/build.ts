@@ -15,6 +15,6 @@ export async function buildWatching(
   const { Farm } = await import('./farm.js');
   return buildWith(recipe, options, {
     onUse,
-    openFarm: ({ signal, warn }) => Farm.open(redis, { wait, signal, warn }),
+    openFarm: ({ signal, warn, registry }) => Farm.open(redis, { wait, signal, warn, plugins: registry.plugins }),
   });
 }

@@ -6,6 +6,7 @@ import { messageOf } from '../core/errors.js';
 import type { StampedTerrain } from '../export/thread-placer.js';
 import type { TileOrder } from '../export/tile-jobs.js';
 import type { TileContext } from '../export/tiling.js';
+import type { PluginId } from '../graph/registry.js';
 import type { SealedTile } from '../tiling/tile-seal.js';
 import type { TileMaker } from '../tiling/tiler.js';
 import { packChunks } from './chunks.js';
@@ -20,16 +21,20 @@ import {
   noteSchema,
   PREFIX,
   parsed,
-  QUEUE,
+  queueFor,
   RELEASE,
   SILENCE_SECONDS,
+  type WorkerCard,
   workerSchema,
 } from './protocol.js';
-import { connectRedis, type Link } from './redis.js';
+import type { Link } from './redis.js';
+import { announce, announced, connectRedis } from './redis.js';
 
 export interface FarmOptions {
   /** Seconds to wait for a worker, or for a Redis that has gone away. */
   readonly wait: number;
+  /** A worker must have them all, in the same versions. */
+  readonly plugins: readonly PluginId[];
   readonly signal?: AbortSignal;
   warn(message: string): void;
 }
@@ -49,6 +54,8 @@ interface PendingTile {
   reject(error: unknown): void;
 }
 
+/** Of the workers that lack a plug-in, in one message. */
+const MOST_NAMED = 5;
 const ATTEMPTS = 3;
 /** A restart loses a tile once. A Redis that is short of memory would lose it for ever. */
 const MOST_LOSSES = 10;
@@ -58,6 +65,16 @@ const JOBS_A_THREAD = 2;
 /** Text from another machine, made fit for a terminal. */
 function tidy(reason: string): string {
   return reason.replace(/\p{Cc}/gu, ' ').slice(0, 300);
+}
+
+/** Why a worker of this release cannot serve a build with these plug-ins, if it cannot. */
+function lackOf({ id, name = id, plugins: own = [] }: WorkerCard, wanted: readonly PluginId[]): string[] {
+  return wanted
+    .filter(({ digest }) => !own.some((plugin) => plugin.digest === digest))
+    .map((plugin) => {
+      const fault = own.some((other) => other.name === plugin.name) ? 'has another version of' : 'lacks';
+      return `The worker ${tidy(name)} ${fault} the plug-in ${plugin.name}.`;
+    });
 }
 
 /**
@@ -88,7 +105,7 @@ export class Farm implements TileMaker {
     private readonly link: Link,
     private readonly options: FarmOptions,
   ) {
-    this.queue = new link.bull.Queue(QUEUE, {
+    this.queue = new link.bull.Queue(queueFor(options.plugins.map(({ digest }) => digest)), {
       connection: link.redis,
       prefix: PREFIX,
       streams: { events: { maxLen: 100 } },
@@ -104,7 +121,9 @@ export class Farm implements TileMaker {
     const farm = new Farm(await connectRedis(url), options);
     // The world pass may take minutes, in which workers can still be started.
     if ((await farm.countWorkers().catch(() => undefined)) === 0)
-      options.warn(`No worker of release ${RELEASE} is on the farm at ${farm.link.address} yet.`);
+      options.warn(
+        `No worker of release ${RELEASE}${options.plugins.length > 0 ? " with this build's plug-ins" : ''} is on the farm at ${farm.link.address} yet.`,
+      );
     return farm;
   }
 
@@ -226,13 +245,16 @@ export class Farm implements TileMaker {
     await Promise.all([...this.pendingTiles].map((pendingTile) => this.check(pendingTile)));
   }
 
-  /** Gives the threads of this release. */
+  /** Gives the threads that have this release and the build's plug-ins. */
   private async countWorkers(): Promise<number> {
     const { redis, address } = this.link;
-    const [now] = await redis.time();
-    const cards = await redis.zrangebyscore(KEYS.workers, Number(now) - SILENCE_SECONDS, '+inf');
-    const workers = cards.flatMap((card) => parsed(workerSchema, card) ?? []);
-    const threads = workers.reduce((sum, worker) => sum + (worker.release === RELEASE ? worker.threads : 0), 0);
+    const { plugins } = this.options;
+    if (plugins.length > 0) await announce(redis, KEYS.pluginSets, JSON.stringify(plugins.map(({ digest }) => digest)));
+    const workers = (await announced(redis, KEYS.workers)).flatMap((card) => parsed(workerSchema, card) ?? []);
+    const own = workers.filter(({ release }) => release === RELEASE);
+    const threads = own.reduce((sum, worker) => sum + (lackOf(worker, plugins).length > 0 ? 0 : worker.threads), 0);
+    const lacks = own.flatMap((worker) => lackOf(worker, plugins)).sort();
+    for (const lack of lacks) this.options.warn(`${lack} It is left idle.`);
     const others = [...new Set(workers.map(({ release }) => release))].filter((release) => release !== RELEASE);
     const mismatch =
       others.length > 0 ? ` Workers of release ${others.join(' and ')} are there, but this build is of ${RELEASE}` : '';
@@ -240,7 +262,16 @@ export class Farm implements TileMaker {
     this.beatsWithoutWorkers = threads > 0 || this.pendingTiles.size === 0 ? 0 : this.beatsWithoutWorkers + 1;
     if (threads > 0 && mismatch) this.options.warn(`Some workers are left idle.${mismatch}.`);
     if (this.beatsWithoutWorkers * BEAT_MS > 1000 * this.options.wait) {
-      const advice = mismatch ? `${mismatch}: install the same on each` : ' Start one with: verdure worker --redis URL';
+      const names = plugins.map(({ name }) => ` --plugin ${name}`).join('');
+      if (lacks.length > 0)
+        this.fail(
+          new Error(
+            `no worker on the farm at ${address} has this build's plug-ins. ${lacks.slice(0, MOST_NAMED).join(' ')} Start each with the same files:${names}`,
+          ),
+        );
+      const advice = mismatch
+        ? `${mismatch}: install the same on each`
+        : ` Start one with: verdure worker --redis URL${names}`;
       this.fail(
         new Error(
           `no worker ${mismatch ? 'of this release ' : ''}has joined the farm at ${address} in ${this.options.wait} s.${advice}`,

@@ -1,6 +1,9 @@
 // What a build and its workers put in Redis. Each side checks all that it reads.
-// Only the workers' cards pass between releases, so their key and fields must never change; all else is a release's own.
+// Only the workers' cards pass between releases, so their key and fields must never change, though fields may be added;
+// all else is a release's own.
+
 import * as z from 'zod';
+import { fingerprintOf } from '../core/fingerprint.js';
 import { ENGINE, VERSION } from '../core/generated/release.js';
 import { boxSchema } from '../tiling/tile-journal.js';
 
@@ -8,6 +11,12 @@ import { boxSchema } from '../tiling/tile-journal.js';
 export const RELEASE: string = `${VERSION}-${ENGINE.slice(0, 12)}`;
 /** Each release has its own queue, so a worker of another never takes a job. */
 export const QUEUE: string = `tiles-${RELEASE}`;
+
+/** So has each set of plug-ins, which is given by its digests. No code is ever put in Redis. */
+export function queueFor(plugins: readonly string[]): string {
+  return plugins.length > 0 ? `${QUEUE}-${fingerprintOf(plugins.toSorted())}` : QUEUE;
+}
+
 export const PREFIX: string = 'verdure';
 
 export const CHUNK_BYTES: number = 4 << 20;
@@ -20,6 +29,8 @@ export const LEFTOVER_SECONDS: number = 300;
 export const KEYS = {
   /** A sorted set of workers, by the time of their last beat. */
   workers: `${PREFIX}:workers`,
+  /** A sorted set of the lists of plug-ins that builds have, by the time of their last beat. */
+  pluginSets: `${PREFIX}:${RELEASE}:plugins`,
   alive: (build: string): string => `${PREFIX}:${build}:alive`,
   /** A list of notes to a build. */
   inbox: (build: string): string => `${PREFIX}:${build}:inbox`,
@@ -64,10 +75,15 @@ export const noteSchema = z.discriminatedUnion('kind', [
 export type Note = z.output<typeof noteSchema>;
 export type DoneNote = Extract<Note, { kind: 'done' }>;
 
+export const pluginSetSchema = z.array(hashSchema).min(1);
+
 export const workerSchema = z.object({
   id,
   release: z.string().regex(/^[\w.+-]{1,60}$/),
   threads: z.int().min(1),
+  /** Its machine and process. */
+  name: z.string().max(300).optional(),
+  plugins: z.array(z.object({ name: z.string().max(300), digest: hashSchema })).optional(),
 });
 export type WorkerCard = z.output<typeof workerSchema>;
 

@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import { InputError, messageOf } from '../core/errors.js';
 import { systemCodeOf } from '../node/files.js';
+import { LEFTOVER_SECONDS, SILENCE_SECONDS } from './protocol.js';
 
 export type Bull = typeof import('bullmq');
 
@@ -81,4 +82,21 @@ export async function connectRedis(url: string): Promise<Link> {
     const cause = /WRONGPASS|NOAUTH|AUTH/.test(text) ? 'its password is missing or wrong' : systemCodeOf(error) || text;
     throw new InputError(`cannot use the Redis at ${address} (${cause}). Start one there, or correct --redis.`);
   }
+}
+
+/** Says that `member` of a sorted set is still there. Times are Redis's own, so machines' clocks need not agree. */
+export async function announce(redis: Redis, key: string, member: string): Promise<void> {
+  const now = Number((await redis.time())[0]);
+  await redis
+    .multi()
+    .zadd(key, now, member)
+    .zremrangebyscore(key, 0, now - SILENCE_SECONDS)
+    .expire(key, LEFTOVER_SECONDS)
+    .exec();
+}
+
+/** Those that have been announced of late. */
+export async function announced(redis: Redis, key: string): Promise<string[]> {
+  const [now] = await redis.time();
+  return redis.zrangebyscore(key, Number(now) - SILENCE_SECONDS, '+inf');
 }

@@ -1,16 +1,21 @@
 import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Job } from 'bullmq';
+import type { Job, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { messageOf } from '../core/errors.js';
 import { Pool } from '../core/pool.js';
 import { keepRecent } from '../core/recent.js';
 import { stamped } from '../export/thread-placer.js';
 import type { TileContext } from '../export/tiling.js';
+import type { Registry } from '../graph/registry.js';
 import { cacheFolder, type FolderCache, folderCache } from '../node/disk-store.js';
 import { nodeHost } from '../node/host.js';
-import { type SealedTile, sealedTileJob } from '../tiling/tile-seal.js';
+import { nodeRegistry } from '../node/plugin-files.js';
+import { sharePlugins } from '../plugins/load.js';
+import type { SealedTile } from '../tiling/tile-seal.js';
+import { sealedTileJob } from '../tiling/tile-seal.js';
 import { hashOf, unpackChunks } from './chunks.js';
 import { sendTile } from './payloads.js';
 import {
@@ -21,15 +26,19 @@ import {
   LEFTOVER_SECONDS,
   type Note,
   PREFIX,
-  QUEUE,
+  parsed,
+  pluginSetSchema,
+  queueFor,
   RELEASE,
-  SILENCE_SECONDS,
   type WorkerCard,
 } from './protocol.js';
-import { connectRedis, type Link } from './redis.js';
+import type { Link } from './redis.js';
+import { announce, announced, connectRedis } from './redis.js';
 
 export interface WorkerOptions {
   readonly threads: number;
+  /** Their paths. It serves any build whose own plug-ins are all among them. */
+  readonly plugins?: readonly string[];
   /** Ends it, once the tiles under way are sent, or at once if Redis is away. */
   readonly signal: AbortSignal;
   log(message: string): void;
@@ -63,9 +72,10 @@ class TileWorker {
     link: Link,
     private readonly redis: Redis,
     private readonly options: WorkerOptions,
+    private readonly registry: Registry,
   ) {
     this.mail = link.another(true);
-    this.pool = new Pool(nodeHost(), options.threads, true);
+    this.pool = this.openPool();
   }
 
   async process({ id, data }: Job): Promise<void> {
@@ -91,11 +101,17 @@ class TileWorker {
     return this.pool.close();
   }
 
+  private openPool(): Pool {
+    const pool = new Pool(nodeHost(), this.options.threads, true);
+    sharePlugins(pool, this.registry).catch((error) => this.options.log(messageOf(error)));
+    return pool;
+  }
+
   private async run(input: Parameters<typeof sealedTileJob.run>[0]): Promise<SealedTile> {
     // A thread that dies, as for want of memory, takes its pool with it.
     if (this.pool.isBroken) {
       void this.pool.close();
-      this.pool = new Pool(nodeHost(), this.options.threads, true);
+      this.pool = this.openPool();
     }
     return this.pool.run(sealedTileJob, input);
   }
@@ -140,17 +156,6 @@ class TileWorker {
   }
 }
 
-/** Tells builds that this worker is there. Times are Redis's own, so machines' clocks need not agree. */
-async function announce(redis: Redis, card: string): Promise<void> {
-  const now = Number((await redis.time())[0]);
-  await redis
-    .multi()
-    .zadd(KEYS.workers, now, card)
-    .zremrangebyscore(KEYS.workers, 0, now - SILENCE_SECONDS)
-    .expire(KEYS.workers, LEFTOVER_SECONDS)
-    .exec();
-}
-
 /** A Redis that hangs, or whose network is cut, closes no connection. So silence counts as no answer. */
 async function isAnswered(command: Promise<unknown>, signal?: AbortSignal): Promise<boolean> {
   const done = new AbortController();
@@ -176,23 +181,39 @@ async function untilAway(redis: Redis): Promise<void> {
  */
 export async function runWorker(url: string, options: WorkerOptions): Promise<void> {
   const { threads, signal, log } = options;
+  const registry = await nodeRegistry(options.plugins);
+  const plugins = registry.plugins.map(({ name, digest }) => ({ name, digest }));
   const link = await connectRedis(url);
-  const maker = new TileWorker(link, link.another(true), options);
-  const worker = new link.bull.Worker(QUEUE, (job) => maker.process(job), {
-    connection: link.another(true),
-    prefix: PREFIX,
-    // More than its threads, so that none rests while a tile is sent.
-    concurrency: Math.ceil(1.5 * threads),
-    lockDuration: LOCK_MS,
-    stalledInterval: LOCK_MS / 2,
-    maxStalledCount: 1,
-  });
-  worker.on('error', () => undefined).on('failed', (_, error) => log(`A tile failed: ${messageOf(error)}`));
-  const card = JSON.stringify({ id: randomUUID(), release: RELEASE, threads } satisfies WorkerCard);
+  const maker = new TileWorker(link, link.another(true), options, registry);
+  const workers = new Map<string, Worker>();
+  const serve = (queue: string): void => {
+    if (workers.has(queue) || signal.aborted) return;
+    const worker = new link.bull.Worker(queue, (job) => maker.process(job), {
+      connection: link.another(true),
+      prefix: PREFIX,
+      // More than its threads, so that none rests while a tile is sent.
+      concurrency: Math.ceil(1.5 * threads),
+      lockDuration: LOCK_MS,
+      stalledInterval: LOCK_MS / 2,
+      maxStalledCount: 1,
+    });
+    workers.set(queue, worker);
+    worker.on('error', () => undefined).on('failed', (_, error) => log(`A tile failed: ${messageOf(error)}`));
+  };
+  const beat = async (): Promise<void> => {
+    await announce(link.redis, KEYS.workers, card);
+    for (const text of plugins.length > 0 ? await announced(link.redis, KEYS.pluginSets) : []) {
+      const wanted = parsed(pluginSetSchema, text);
+      if (wanted?.every((digest) => plugins.some((own) => own.digest === digest))) serve(queueFor(wanted));
+    }
+  };
+  serve(queueFor([]));
+  const name = `${hostname()}:${process.pid}`;
+  const card = JSON.stringify({ id: randomUUID(), release: RELEASE, threads, name, plugins } satisfies WorkerCard);
   let wasThere: boolean | undefined;
   let hasJoined = false;
   while (!signal.aborted) {
-    const isThere = await isAnswered(announce(link.redis, card), signal);
+    const isThere = await isAnswered(beat(), signal);
     if (signal.aborted) break;
     if (isThere !== wasThere)
       log(
@@ -206,7 +227,9 @@ export async function runWorker(url: string, options: WorkerOptions): Promise<vo
     maker.forgetIdleWorlds();
     await sleep(BEAT_MS, undefined, { signal }).catch(() => undefined);
   }
-  const leaving = link.redis.zrem(KEYS.workers, card).then(() => worker.close());
+  const leaving = link.redis
+    .zrem(KEYS.workers, card)
+    .then(() => Promise.all([...workers.values()].map((worker) => worker.close())));
   await Promise.race([leaving.catch(() => undefined), untilAway(link.redis)]);
   await maker.close();
 }

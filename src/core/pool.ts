@@ -89,6 +89,14 @@ export class Pool {
     });
   }
 
+  /** Runs a job once on each worker, ahead of all that is asked for later. */
+  async broadcast<Input>(job: Job<Input, unknown>, input: Input): Promise<void> {
+    if (this.failure) throw this.failure;
+    const ask = (port: WorkerPort): Promise<unknown> =>
+      new Promise((resolve, reject) => this.give(port, { name: job.name, input, resolve, reject }));
+    await Promise.all(this.ports.map(ask));
+  }
+
   /** The job's results in the order of `inputs`. Only a few are held at once, however many there are. */
   async *stream<Input, Output>(job: Job<Input, Output>, inputs: readonly Input[]): AsyncGenerator<Output> {
     const ahead = this.threads === 1 ? 1 : this.threads + 2;

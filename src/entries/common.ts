@@ -1,15 +1,24 @@
 // What `verdure` and `verdure/node` both export.
+import { refuseUnknown } from '../core/options.js';
 import type { Recipe } from '../export/recipe-types.js';
+import type { Plugin } from '../plugins/load.js';
+import { registryOf } from '../plugins/registry.js';
 import { parseRecipe as parse } from '../world/recipe/text.js';
 
 export { InputError } from '../core/errors.js';
+export type { MaskOperator, MaskWindow, WorldLayers } from '../export/masks/mask.js';
 export type { Recipe } from '../export/recipe-types.js';
+export type { TargetContext } from '../export/targets/export-context.js';
+export type { TargetOperator, TileWindow } from '../export/targets/target.js';
+export type { SourceOperator, StepOperator } from '../graph/registry.js';
 export type { Progress } from '../graph/scheduler.js';
 export type { Road, Site } from '../level/infrastructure.js';
 export type { LockFile } from '../level/locks/store.js';
 export type { PlayReport } from '../level/report.js';
 export type { PaintLayer } from '../materials/paint-layers.js';
 export type { Season } from '../plants/options.js';
+export type { PluginFunction, PluginKit, PluginOperators } from '../plugins/kit.js';
+export type { Plugin, PluginInput, PluginOptions } from '../plugins/load.js';
 export type { Instances } from '../scatter/instances.js';
 export type { Variant } from '../scatter/variants.js';
 export type { Sketch } from '../sculpt/sketch.js';
@@ -22,6 +31,11 @@ export type { GenerateOptions } from '../world/session.js';
 export type { HeightWindow, World, WorldPoint, WorldWindow } from '../world/world.js';
 
 /** Reads a recipe's YAML or JSON. A fault throws an InputError that gives `name`, the line and the key. */
-export function parseRecipe(text: string | Uint8Array, name: string = 'recipe'): Recipe {
-  return parse(text, { name }) as Recipe;
+export function parseRecipe(
+  text: string | Uint8Array,
+  name: string = 'recipe',
+  options: { readonly plugins?: readonly Plugin[] } = {},
+): Recipe {
+  refuseUnknown('parseRecipe', options, { plugins: true });
+  return parse(text, { name, registry: registryOf(options.plugins) }) as Recipe;
 }

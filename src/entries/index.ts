@@ -1,6 +1,9 @@
 import { browserHost, type FileTable } from '../browser/host.js';
+import { locateInPage } from '../browser/plugin-urls.js';
 import { InputError } from '../core/errors.js';
 import type { Recipe } from '../export/recipe-types.js';
+import { loadPluginsWith, type Plugin, type PluginInput, type PluginOptions } from '../plugins/load.js';
+import { registryOf } from '../plugins/registry.js';
 import { type LearnedGround, type LearnedRecipe, learnedGroundOn } from '../world/learned-ground.js';
 import type { GenerateOptions } from '../world/session.js';
 import { generateOn, type World } from '../world/world.js';
@@ -11,15 +14,25 @@ export * from './common.js';
 
 /** Generates a world from a recipe or a preset's name. `files` holds any files that the recipe names, by path. */
 export async function generate(
+  recipe?: Recipe | string,
+  options?: GenerateOptions & PluginOptions & { readonly files?: FileTable },
+): Promise<World>;
+/** With plug-ins, a recipe may hold operators that the type `Recipe` does not know. */
+export async function generate(
+  recipe: object | string,
+  options: GenerateOptions & { readonly files?: FileTable } & Required<PluginOptions>,
+): Promise<World>;
+export async function generate(
   recipe: Recipe | string = {},
-  options: GenerateOptions & { readonly files?: FileTable } = {},
+  options: GenerateOptions & PluginOptions & { readonly files?: FileTable } = {},
 ): Promise<World> {
   refuseUnknownOptions('generate', options, { ...GENERATE_KEYS, files: true });
   if (typeof recipe === 'string' && /[:{./\\]/.test(recipe))
     throw new InputError(
       'generate takes a recipe object or a preset\'s name. Read text with parseRecipe; to open a path, import from "verdure/node".',
     );
-  return generateOn(browserHost(options.files), recipe, options);
+  const registry = registryOf(await loadPlugins(options.plugins ?? []));
+  return generateOn(browserHost(options.files), recipe, { ...options, registry });
 }
 
 /** Endless ground from a trained model, with no world pass. The paper's single map and painted regions span `size`. */
@@ -29,4 +42,17 @@ export async function learnedGround(
 ): Promise<LearnedGround> {
   refuseUnknownOptions('learnedGround', options, { size: true, files: true });
   return learnedGroundOn(browserHost(options.files), recipe, options.size);
+}
+
+/**
+ * Loads plug-ins once, for `parseRecipe` or for the `plugins` option of several calls.
+ *
+ * @example
+ * ```js
+ * const plugins = await loadPlugins(['plugin.mjs']);
+ * const world = await generate(parseRecipe(text, 'world.yaml', { plugins }), { plugins });
+ * ```
+ */
+export function loadPlugins(plugins: readonly PluginInput[]): Promise<Plugin[]> {
+  return loadPluginsWith(locateInPage, plugins);
 }

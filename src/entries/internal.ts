@@ -48,6 +48,7 @@ export { readWhole, utf8 } from '../formats/bytes.js';
 export { baseNameOf } from '../formats/paths.js';
 export { encodePng } from '../formats/png-writer.js';
 export { hasGroundName } from '../formats/recognise.js';
+export type { PluginId, Registry } from '../graph/registry.js';
 export { type FrameSource, plotFrameOf, plotLabel } from '../growhouse/viewer/frame-source.js';
 export { type HouseNews, standingOf, watchHouse } from '../growhouse/viewer/house-news.js';
 export type { Playing } from '../growhouse/viewer/playing.js';
@@ -85,6 +86,8 @@ export { buildStillGeometry } from '../plants/geometry.js';
 export { sizeOfPlant } from '../plants/model.js';
 export { SEASONS } from '../plants/options.js';
 export { dnaOf, speciesName } from '../plants/species.js';
+export { importPlugin, sharePlugins } from '../plugins/load.js';
+export { registryOf } from '../plugins/registry.js';
 export {
   type AssetEntry,
   BY_BIOME,
@@ -139,7 +142,6 @@ export {
   resolveBiomes,
   standInsOf,
 } from '../world/recipe/biome-types.js';
-export { BUILT_IN } from '../world/recipe/built-in.js';
 export { allowedBy, isMapping, isOn, type Path } from '../world/recipe/check.js';
 export { IneffectiveKeys } from '../world/recipe/ineffective/keys.js';
 export { surroundingsOf } from '../world/recipe/ineffective/scatter.js';

@@ -1,11 +1,13 @@
 import type { BuildOptions, NodeOptions } from '../build/build.js';
 import { didYouMean } from '../core/errors.js';
 import { type Keys, refuseUnknown as refuseWithHint } from '../core/options.js';
+import type { PluginOptions } from '../plugins/load.js';
 import { BUILT_IN } from '../world/recipe/built-in.js';
 import { recipeSchema } from '../world/recipe/recipe.js';
 import type { GenerateOptions } from '../world/session.js';
 
-export const GENERATE_KEYS: Keys<GenerateOptions> = {
+export const GENERATE_KEYS: Keys<GenerateOptions & PluginOptions> = {
+  plugins: true,
   threads: true,
   cache: true,
   signal: true,

@@ -1,5 +1,6 @@
 import { VERSION } from '../core/generated/release.js';
 import { sizeOf, type Window } from '../core/window.js';
+import type { Registry } from '../graph/registry.js';
 import { PAINT_LAYERS } from '../materials/paint-layers.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
 import type { Plan } from '../world/plan/plan.js';
@@ -10,8 +11,9 @@ import { biomeList } from '../world/world.js';
 const WORLD_JSON_VERSION = 1;
 
 /** A build is shared, so it says nothing of the machine that made it. */
-function withoutFolders(key: string, value: unknown): unknown {
-  if (key === 'recipe' && typeof value === 'string') return JSON.stringify(lockedRecipe(value), withoutFolders);
+function withoutFolders(registry: Registry, key: string, value: unknown): unknown {
+  if (key === 'recipe' && typeof value === 'string')
+    return JSON.stringify(lockedRecipe(value, registry), withoutFolders.bind(null, registry));
   if (key !== 'path' && key !== 'file' && key !== 'model' && key !== 'species') return value;
   const shorten = (path: unknown): unknown =>
     typeof path === 'string' && /^([A-Za-z]:)?[\\/]/.test(path) ? path.split(/[\\/]/).findLast(Boolean) : path;
@@ -25,9 +27,11 @@ export function describeWorld(
   scatter: object,
   tile?: number,
 ): string {
+  const plugins = plan.registry.plugins.map(({ name, digest }) => ({ name, digest }));
   const description = {
     version: WORLD_JSON_VERSION,
     generator: `verdure ${VERSION}`,
+    plugins: plugins.length > 0 ? plugins : undefined,
     size: sizeOf(window),
     samples: [window.columns, window.rows],
     spacing: window.spacing,
@@ -42,5 +46,5 @@ export function describeWorld(
     recipe: plan.recipe,
     credits: plan.credits,
   };
-  return `${JSON.stringify(description, withoutFolders, 2)}\n`;
+  return `${JSON.stringify(description, withoutFolders.bind(null, plan.registry), 2)}\n`;
 }

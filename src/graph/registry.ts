@@ -41,7 +41,7 @@ export interface SourceOperator<Parameters extends z.ZodObject = z.ZodObject, Id
   open(parameters: z.output<Parameters>, context: OpenContext): Source | Promise<Source>;
 }
 
-export type StepOperator = Step & Omit<Declaration, 'parameters'>;
+export type StepOperator<Parameters = Record<string, unknown>> = Step<Parameters> & Omit<Declaration, 'parameters'>;
 
 export interface TargetDeclaration<Parameters extends z.ZodObject = z.ZodObject, Id extends string = string>
   extends Declaration<Parameters, Id> {

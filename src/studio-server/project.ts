@@ -21,6 +21,7 @@ import { namedFiles } from '../world/recipe/named-files.js';
 import { parseRecipe, presetText } from '../world/recipe/text.js';
 import { FileAccess } from './file-access.js';
 import { RecipeFile, type RecipeState } from './recipe-file.js';
+import type { ServedPlugins } from './served-plugins.js';
 
 export interface ProjectName {
   /** The same for the same file or preset, whenever the studio is started on it. */
@@ -51,6 +52,7 @@ export class Project extends EventEmitter {
     private readonly content: RecipeFile | string,
     /** A preset has no folder. */
     private readonly folder: string | undefined,
+    private readonly plugins: ServedPlugins,
   ) {
     super();
     this.setMaxListeners(0);
@@ -65,8 +67,8 @@ export class Project extends EventEmitter {
   }
 
   /** `given` is a recipe file, a preset or an elevation file. */
-  static async open(given: string): Promise<Project> {
-    const { recipe, folder, kind } = await loadRecipe(given);
+  static async open(given: string, plugins: ServedPlugins): Promise<Project> {
+    const { recipe, folder, kind } = await loadRecipe(given, [], plugins.registry);
     const name = basename(given);
     const content = {
       preset: (): string => presetText(given),
@@ -74,8 +76,8 @@ export class Project extends EventEmitter {
       recipe: (): RecipeFile => new RecipeFile(locateFile('.', given)),
     }[kind]();
     const id = fingerprintOf([kind, kind === 'preset' ? given.toLowerCase() : await realpath(locateFile('.', given))]);
-    const project = new Project(id, name, content, kind === 'preset' ? undefined : folder);
-    project.follow(namedFiles(recipe));
+    const project = new Project(id, name, content, kind === 'preset' ? undefined : folder, plugins);
+    project.follow(namedFiles(recipe, plugins.registry));
     await project.state();
     return project;
   }
@@ -85,7 +87,7 @@ export class Project extends EventEmitter {
     if (typeof content === 'string') return { id, name, saves: false, text: content, lastGood: content, revision: '' };
     const state = await content.read();
     try {
-      this.follow(namedFiles(parseRecipe(state.text)));
+      this.follow(this.filesIn(state.text));
       if (!state.isMissing) this.lastGood = state.text;
     } catch (error) {
       // The page reports the fault, and keeps its world.
@@ -97,7 +99,7 @@ export class Project extends EventEmitter {
   /** Gives the new revision, or undefined if the file has changed since `expected`. */
   async save(text: string, expected: string): Promise<string | undefined> {
     const file = this.recipeFile();
-    const paths = namedFiles(parseRecipe(text, { name: this.name }));
+    const paths = this.filesIn(text);
     await this.reach.checkNaming(paths);
     const revision = await file.write(text, expected);
     if (!revision) return undefined;
@@ -154,6 +156,11 @@ export class Project extends EventEmitter {
   private recipeFile(): RecipeFile {
     if (typeof this.content === 'string') throw new InputError('the studio was not started on a recipe file');
     return this.content;
+  }
+
+  private filesIn(text: string): string[] {
+    const { registry } = this.plugins;
+    return namedFiles(parseRecipe(text, { name: this.name, registry }), registry);
   }
 
   private follow(paths: readonly string[]): void {

@@ -12,6 +12,7 @@ import { systemCodeOf } from '../node/files.js';
 import { packageUrl } from '../node/package-url.js';
 import { projectApi } from './api.js';
 import { Project } from './project.js';
+import { ServedPlugins } from './served-plugins.js';
 
 export const STUDIO_FOLDER: string = fileURLToPath(packageUrl('dist/studio'));
 const LOOPBACK = '127.0.0.1';
@@ -43,12 +44,19 @@ function ownPagesOnly(port: () => number): MiddlewareHandler {
   };
 }
 
-async function pages(hasProject: boolean): Promise<Hono> {
+async function pages(hasProject: boolean, plugins: ServedPlugins): Promise<Hono> {
   const names = (await readdir(STUDIO_FOLDER, { recursive: true })).filter((name) => extname(name));
   const byUrl = new Map(names.map((name) => [`/${name.replaceAll('\\', '/')}`, name]));
   const index = await readFile(join(STUDIO_FOLDER, 'index.html'), 'utf8');
   return new Hono()
-    .get('/', (c) => c.html(hasProject ? index.replace('<html', '<html data-project') : index))
+    .get('/', async (c) =>
+      c.html(index.replace('<html', `<html${hasProject ? ' data-project' : ''}${await plugins.attribute()}`)),
+    )
+    .get('/plugins/:digest', (c) => {
+      const code = plugins.code.get(c.req.param('digest'));
+      const headers = { 'Content-Type': 'text/javascript; charset=utf-8', 'Content-Security-Policy': policyOf('') };
+      return code === undefined ? c.notFound() : c.body(code, 200, headers);
+    })
     .get('/*', async (c) => {
       const name = byUrl.get(c.req.path);
       if (!name) return c.notFound();
@@ -75,8 +83,14 @@ async function listenOnChoice(server: Server, port: number | undefined): Promise
 }
 
 /** Serves the studio on loopback. `recipe` is a recipe file, a preset or an elevation file. */
-export async function serveStudio(recipe: string | undefined, port?: number): Promise<Studio> {
-  const project = recipe === undefined ? undefined : await Project.open(recipe);
+export async function serveStudio(
+  recipe: string | undefined,
+  port?: number,
+  pluginPaths: readonly string[] = [],
+): Promise<Studio> {
+  const plugins = new ServedPlugins(pluginPaths);
+  await plugins.read();
+  const project = recipe === undefined ? undefined : await Project.open(recipe, plugins);
   const app = new Hono();
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   const ownPort = (): number => (server.address() as AddressInfo).port;
@@ -89,7 +103,7 @@ export async function serveStudio(recipe: string | undefined, port?: number): Pr
     app.use(secureHeaders({ crossOriginEmbedderPolicy: true, strictTransportSecurity: false, xFrameOptions: 'DENY' }));
     app.use(ownPagesOnly(ownPort));
     if (project) app.route('/api', projectApi(project));
-    app.route('/', await pages(project !== undefined));
+    app.route('/', await pages(project !== undefined, plugins));
     await listenOnChoice(server, port);
   } catch (error) {
     await close();

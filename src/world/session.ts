@@ -54,7 +54,8 @@ export async function withSession<Result>(
   if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS)
     throw new InputError(`threads must be a whole number from 1 to ${MAX_THREADS}, but is ${threads}`);
   signal?.throwIfAborted();
-  const pool = new Pool(host, threads);
+  // A plug-in that was given as a function cannot reach another thread.
+  const pool = new Pool(host, registry.plugins.every(({ url }) => url) ? threads : 1);
   const warned = new Set<string>();
   const warn = (message: string): void => {
     if (!warned.has(message)) onWarning?.(message);
@@ -72,6 +73,10 @@ export async function withSession<Result>(
       warn,
       report: (progress) => onProgress?.(progress),
     });
+  } catch (error) {
+    // A plug-in may have passed the signal's reason on as a failure of its own.
+    signal?.throwIfAborted();
+    throw error;
   } finally {
     await pool.close();
   }

@@ -33,7 +33,7 @@ export async function planSteps(
   const planned: PlannedStep[] = [];
   for (const [index, { op, mask, opacity, seed: own, ...parameters }] of steps.entries()) {
     const step = operatorNamed(registry.steps, op);
-    const label = `steps[${index}] (${op}${step.plugin ? `, from ${step.plugin.name}` : ''})`;
+    const label = `steps[${index}] (${op}${step.plugin ? `, from the plug-in ${step.plugin.name}` : ''})`;
     // A step of another kind can then come or go without changing this one.
     const earlier = steps.slice(0, index).filter((other) => other.op === op).length;
     const use = {

@@ -180,7 +180,11 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
 }
 
 export async function generateOn(host: Host, recipe: Recipe | string, options: SessionOptions): Promise<World> {
-  const checked = typeof recipe === 'string' ? parseRecipe(presetText(recipe), { name: recipe }) : parseRecipe(recipe);
+  const { registry } = options;
+  const checked =
+    typeof recipe === 'string'
+      ? parseRecipe(presetText(recipe), { name: recipe, registry })
+      : parseRecipe(recipe, { registry });
   return withSession(host, options, async (session) => {
     const plan = await planWorld(checked, session);
     const world = createWorld(plan, await runWorldPass(plan, session));

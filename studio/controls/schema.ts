@@ -1,6 +1,8 @@
 // Reading JSON Schema for the controls.
 
-import { isMapping, type JsonSchema, recipeJsonSchema } from 'verdure/internal';
+import type { JsonSchema } from 'verdure/internal';
+import { isMapping, recipeJsonSchema } from 'verdure/internal';
+import { registry } from '../plugins.js';
 import type { Range } from './scale.js';
 
 export function propertiesOf(schema: JsonSchema): Record<string, JsonSchema> {
@@ -12,7 +14,7 @@ export function schemaAt(...keys: readonly string[]): JsonSchema {
   return keys.reduce(
     (schema, key) =>
       key === '*' ? ((schema.items ?? schema.additionalProperties) as JsonSchema) : propertiesOf(schema)[key],
-    recipeJsonSchema(),
+    recipeJsonSchema(registry),
   );
 }
 

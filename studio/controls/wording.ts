@@ -13,6 +13,7 @@ const LABELS: ReadonlyMap<string, string> = new Map([
   ['crs', 'Coordinates'],
   ['lapse', 'Fall with height'],
   ['leastLake', 'Smallest lake'],
+  ['op', 'Operation'],
   ['path', 'File'],
 ]);
 

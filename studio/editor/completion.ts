@@ -1,8 +1,10 @@
 // The keys and values that the recipe's schema allows at a place in its text.
 
-import { allowedBy, fold, isMapping, type JsonSchema, recipeJsonSchema } from 'verdure/internal';
+import type { JsonSchema } from 'verdure/internal';
+import { allowedBy, fold, isMapping, recipeJsonSchema } from 'verdure/internal';
 import { isMap, isPair, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { branchesOf, hintOf, isNumeric, propertiesOf } from '../controls/schema.js';
+import { registry } from '../plugins.js';
 
 export interface Suggestion {
   readonly label: string;
@@ -16,7 +18,7 @@ export interface Suggestion {
 /** Stands in for the word at the cursor, so that the parser can say where that is. */
 const MARK = '__cursor__';
 
-/** A mapping's keys and its source's type, or with `keys` undefined a list, and the step taken into it. */
+/** A mapping's keys and the operator that it names, or with `keys` undefined a list, and the step taken into it. */
 interface Level {
   readonly keys?: readonly string[];
   readonly type?: string;
@@ -27,7 +29,7 @@ function levelOf(node: unknown, child: unknown): Level[] {
   if (isSeq(node)) return [{ step: String(node.items.indexOf(child)) }];
   if (!isMap(node) || !isPair(child)) return [];
   const keys = node.items.map(({ key }) => String(key));
-  const type = node.get('type') ?? (keys.includes('path') ? 'file' : 'noise');
+  const type = node.get('op') ?? node.get('type') ?? (keys.includes('path') ? 'file' : 'noise');
   return [{ keys, type: String(type), step: String(child.key) }];
 }
 
@@ -42,10 +44,12 @@ function levelsRound(text: string): Level[] | undefined {
   return levels;
 }
 
-/** Of a union of sources, only the kind that the text names has a say. */
+/** Of a union of sources or steps, only the kind that the text names has a say. */
 function fitting(schemas: readonly JsonSchema[], { keys, type }: Level): JsonSchema[] {
   const all = schemas.flatMap(branchesOf).filter((schema) => schema.type === (keys ? 'object' : 'array'));
-  const named = all.filter((schema) => fold(String(propertiesOf(schema).type?.const)) === fold(type ?? ''));
+  const named = all.filter(
+    (schema) => fold(String((propertiesOf(schema).op ?? propertiesOf(schema).type)?.const)) === fold(type ?? ''),
+  );
   return named.length > 0 ? named : all;
 }
 
@@ -81,7 +85,7 @@ function suggestionsIn(text: string, ending: string): Suggestion[] {
   const levels = levelsRound(text);
   const last = levels?.at(-1);
   if (!levels || !last) return [];
-  const outer = levels.slice(0, -1).reduce(inside, [recipeJsonSchema()]);
+  const outer = levels.slice(0, -1).reduce(inside, [recipeJsonSchema(registry)]);
   return last.step === MARK ? keysOf(outer, last, ending) : valuesOf(inside(outer, last));
 }
 

@@ -1,4 +1,5 @@
-import { type Remote, wrap } from 'comlink';
+import { type Endpoint, type Remote, wrap } from 'comlink';
+import { pluginQuery } from '../plugins.js';
 import type { Engine } from './engine.js';
 
 /** A call's worker died under it. Whoever listens for crashes does the work again. */
@@ -11,6 +12,22 @@ interface Running {
   readonly worker: Worker;
   readonly remote: Remote<Engine>;
   readonly waiting: Set<(error: Error) => void>;
+}
+
+/** A worker hears nothing while it loads plug-ins, so messages wait until it says that it is ready. */
+function endpointOf(worker: Worker): Endpoint {
+  let held: [unknown, Transferable[]][] | undefined = [];
+  worker.addEventListener('message', ({ data }) => {
+    if (data !== 'ready') return;
+    for (const call of held ?? []) worker.postMessage(...call);
+    held = undefined;
+  });
+  return {
+    postMessage: (message, transfer = []) =>
+      held ? held.push([message, transfer]) : worker.postMessage(message, transfer),
+    addEventListener: worker.addEventListener.bind(worker),
+    removeEventListener: worker.removeEventListener.bind(worker),
+  };
 }
 
 /** A worker that starts on first use, and again after a crash. */
@@ -40,8 +57,8 @@ export class EngineClient {
 
   private start(): Running {
     const name = `verdure-${this.role}-${Math.random()}`;
-    const worker = new Worker(new URL('engine-worker.js', import.meta.url), { type: 'module', name });
-    const running = { worker, remote: wrap<Engine>(worker), waiting: new Set<(error: Error) => void>() };
+    const worker = new Worker(new URL(`engine-worker.js${pluginQuery}`, import.meta.url), { type: 'module', name });
+    const running = { worker, remote: wrap<Engine>(endpointOf(worker)), waiting: new Set<(error: Error) => void>() };
     worker.addEventListener('error', (event) => {
       event.preventDefault();
       this.lose(running);

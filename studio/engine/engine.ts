@@ -1,23 +1,22 @@
 // What a worker does for the page. Worlds stay here, and the page asks for windows and pictures of them by number.
 
 import { transfer } from 'comlink';
-import {
-  type Area,
-  InputError,
-  type InstanceOptions,
-  type Instances,
-  type LearnedRecipe,
-  type LiveStroke,
-  type LockFile,
-  type PlayReport,
-  type Progress,
-  type Stroke,
-  type World,
-  type WorldWindow,
+import type {
+  Area,
+  InstanceOptions,
+  Instances,
+  LearnedRecipe,
+  LiveStroke,
+  LockFile,
+  PlayReport,
+  Progress,
+  Stroke,
+  World,
+  WorldWindow,
 } from 'verdure';
+import { InputError } from 'verdure';
+import type { Box, CheckedRecipe, Session, SessionOptions, Window } from 'verdure/internal';
 import {
-  type Box,
-  type CheckedRecipe,
   createWorld,
   fileOf,
   keepRecent,
@@ -25,17 +24,16 @@ import {
   planWorld,
   rangeOf,
   runWorldPass,
-  type Session,
-  type SessionOptions,
   SourceMemory,
   stampOf,
-  type Window,
   windowOf,
   windowOver,
   withFile,
   withSession,
 } from 'verdure/internal';
-import { type Dna, type GrowOptions, growPlant, type PlantModel } from 'verdure/plants';
+import type { Dna, GrowOptions, PlantModel } from 'verdure/plants';
+import { growPlant } from 'verdure/plants';
+import { registry } from '../plugins.js';
 import type { Blobs } from '../state/files/paths.js';
 import type { BitmapData } from '../ui/bitmap.js';
 import { advance, type BrushFrame, type BrushInput } from './brushing.js';
@@ -94,7 +92,7 @@ async function generated(
   // Starting workers costs more than the world pass gains from them.
   return withSession(
     studioHost(files),
-    { ...options, threads: 1, locks: { owner: files.recipeName, ...options.locks } },
+    { ...options, registry, threads: 1, locks: { owner: files.recipeName, ...options.locks } },
     async (plain) => {
       const session = { ...plain, ...manner };
       const plan = await planWorld(recipe, session);
@@ -158,14 +156,16 @@ export class Engine {
   /** Reads a recipe's files, and throws what a generation would throw about them. */
   async check(recipe: CheckedRecipe, files: FileSet): Promise<void> {
     const host = studioHost(files);
-    await withSession(host, { threads: 1 }, (session) => planWorld(recipe, session));
+    await withSession(host, { threads: 1, registry }, (session) => planWorld(recipe, session));
     for (const lock of recipe.locks) await LockStore.open(fileOf(lock), host);
   }
 
   /** The files that a recipe names, with their sidecars. A recipe that makes no world has them too. */
   async sourceFiles(recipe: CheckedRecipe, files: FileSet, mostBytes?: number): Promise<Blobs> {
     const sources = new SourceFiles(files);
-    await withSession(sources.host, { threads: 1 }, (session) => planWorld(recipe, session)).catch(() => undefined);
+    await withSession(sources.host, { threads: 1, registry }, (session) => planWorld(recipe, session)).catch(
+      () => undefined,
+    );
     return sources.blobs(recipe, mostBytes);
   }
 

@@ -1,6 +1,8 @@
 // Finds the files that a world is made from by watching what is read, so that sidecars are included and nothing else.
 import { InputError } from 'verdure';
-import { type CheckedRecipe, type Host, LARGEST_READ, namedFiles, withFile } from 'verdure/internal';
+import type { CheckedRecipe, Host } from 'verdure/internal';
+import { LARGEST_READ, withFile } from 'verdure/internal';
+import { namedFiles } from '../plugins.js';
 import type { Blobs } from '../state/files/paths.js';
 import type { FileSet } from './file-set.js';
 import { studioHost } from './host.js';

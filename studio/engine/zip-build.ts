@@ -1,5 +1,6 @@
 import type { GenerateOptions } from 'verdure';
-import { buildWorld, planWorld, withSession, writeOutput } from 'verdure/internal';
+import { buildWorld, planWorld, sharePlugins, withSession, writeOutput } from 'verdure/internal';
+import { registry } from '../plugins.js';
 import { asFolder } from '../state/files/named-paths.js';
 import type { Version } from '../state/version.js';
 import type { FileSet } from './file-set.js';
@@ -21,8 +22,11 @@ export async function buildZip({ recipe, targets }: Order, files: FileSet, optio
   const [output, sources, warnings] = [new ZipOutput(), new SourceFiles(files), [] as string[]];
   await withSession(
     sources.host,
-    { ...options, locks: { owner: files.recipeName }, onWarning: (message) => warnings.push(message) },
-    async (session) => buildWorld(await planWorld(recipe.checked, session), output, session, targets),
+    { ...options, registry, locks: { owner: files.recipeName }, onWarning: (message) => warnings.push(message) },
+    async (session) => {
+      await sharePlugins(session.pool, registry);
+      await buildWorld(await planWorld(recipe.checked, session), output, session, targets);
+    },
   );
   for (const [path, blob] of Object.entries(asFolder(recipe, await sources.blobs(recipe.checked, LARGEST_ZIP))))
     await writeOutput(output, `source/${path}`, new Uint8Array(await blob.arrayBuffer()));

@@ -3,10 +3,12 @@
 import { batch, computed, effect, type Signal, signal, untracked } from '@preact/signals';
 import { proxy } from 'comlink';
 import type { Progress } from 'verdure';
-import { type CheckedRecipe, DEFAULT_SIZE, messageOf, namedFiles, slowKeys } from 'verdure/internal';
+import type { CheckedRecipe } from 'verdure/internal';
+import { DEFAULT_SIZE, messageOf, slowKeys } from 'verdure/internal';
 import { draftEngine, type EngineClient, finalEngine, WorkerLost } from '../engine/client.js';
 import type { WorldSummary } from '../engine/engine.js';
 import type { StepName } from '../engine/generated.js';
+import { namedFiles } from '../plugins.js';
 import { blame } from './editing/blame.js';
 import type { Edit } from './editing/history.js';
 import { replaceTyped } from './editing/typing.js';

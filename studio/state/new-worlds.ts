@@ -1,6 +1,6 @@
 // A preset, a recipe or other ground makes a new world. With a recipe file the user may mean to replace it, and is asked.
-import { namedFiles } from 'verdure/internal';
 import { NO_FILES } from '../engine/file-set.js';
+import { namedFiles } from '../plugins.js';
 import { askChoice } from '../ui/confirm.js';
 import { titled } from '../ui/format.js';
 import { rewrite } from './editing/rewrite.js';

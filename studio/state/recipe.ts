@@ -1,7 +1,10 @@
 // The open world's recipe. Its text is the only document: undo, storage and the file all hold text, so they keep comments.
 import { batch, computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import { type Path, parseRecipe, presetText } from 'verdure/internal';
-import { type Author, type History, moved, newHistory, withoutSteps, withStep } from './editing/history.js';
+import type { Path } from 'verdure/internal';
+import { presetText } from 'verdure/internal';
+import { parseRecipe } from '../plugins.js';
+import type { Author, History } from './editing/history.js';
+import { moved, newHistory, withoutSteps, withStep } from './editing/history.js';
 import { rewrite } from './editing/rewrite.js';
 import { attempt, report } from './notices.js';
 import { cancelLatestWork, underway } from './underway.js';
@@ -16,6 +19,8 @@ export interface WorldDocument extends History {
   readonly good?: string;
   /** For a recipe file: its text when it last agreed with the studio. */
   readonly onDisk?: string;
+  /** While a text that could not be read is set aside: the stamp since then, and what that step replaced. */
+  readonly aside?: Pick<WorldDocument, 'stamp' | 'redo' | 'good' | 'onDisk'>;
 }
 
 /** Key presses on one control that come this close together are one step of undo. */

@@ -1,5 +1,6 @@
 import { InputError } from 'verdure';
-import { MAX_RECIPE_BYTES, neededFiles, portableCodecs } from 'verdure/internal';
+import { MAX_RECIPE_BYTES, portableCodecs } from 'verdure/internal';
+import { neededFiles } from '../plugins.js';
 import { type Version, versionOf } from './version.js';
 
 const LINK_VERSION = 1;

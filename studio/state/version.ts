@@ -1,4 +1,6 @@
-import { type CheckedRecipe, parseRecipe, tidyYaml } from 'verdure/internal';
+import type { CheckedRecipe } from 'verdure/internal';
+import { tidyYaml } from 'verdure/internal';
+import { parseRecipe } from '../plugins.js';
 import { readValue } from './editing/rewrite.js';
 
 export interface RecipeValues {

@@ -4,14 +4,15 @@ import { InputError } from 'verdure';
 import { fingerprintOf, messageOf, presetText } from 'verdure/internal';
 import { confirm } from '../ui/confirm.js';
 import { CoalescedTask } from './coalesced-task.js';
-import { newHistory, randomId, withStep } from './editing/history.js';
+import { moved, newHistory, randomId, withStep } from './editing/history.js';
 import { typingMerger } from './editing/typing.js';
 import { beginFileSync, readProject } from './files/file-sync.js';
 import { changeFiles, filesOfWorld, unstoredFiles } from './files/files.js';
 import type { Blobs } from './files/paths.js';
 import { attempt, notify } from './notices.js';
 import { isServed, openWorld, served, worldName } from './project.js';
-import { setDocument, type WorldDocument } from './recipe.js';
+import type { WorldDocument } from './recipe.js';
+import { setDocument } from './recipe.js';
 import { sourceFilesOf } from './sources.js';
 import { autosaveFault, beginAutosave, rescueUnsaved } from './storing/autosave.js';
 import {
@@ -50,12 +51,21 @@ export const listing: CoalescedTask = new CoalescedTask(async () => {
   if (open && JSON.stringify(open) !== JSON.stringify(openWorld.peek())) openWorld.value = open;
 });
 
-/** A text that this release cannot read goes into the editor, where its fault shows, and another stands in for it. */
-async function readable({ entry, document }: LoadedWorld): Promise<readonly [WorldDocument, Version]> {
+/** The document as it was before its text was set aside, unless it has been edited since. */
+function broughtBack({ aside, ...document }: WorldDocument): WorldDocument | undefined {
+  const former = moved(document, 'undo');
+  return aside?.stamp === document.stamp && former.text === document.typed?.text
+    ? { ...former, ...aside, stamp: former.stamp }
+    : undefined;
+}
+
+/** A text that cannot be read, as for want of a plug-in, goes into the editor, and another stands in until it can. */
+async function readable({ entry, document: stored }: LoadedWorld): Promise<readonly [WorldDocument, Version]> {
+  const document = broughtBack(stored) ?? stored;
   try {
     return [document, versionOf(document.text, entry.name)];
   } catch (error) {
-    const { text, onDisk } = document;
+    const { text, onDisk, redo, good } = document;
     const isFile = onDisk !== undefined && isServed(entry);
     const version = versionOf(isFile ? (await readProject()).lastGood : presetText(FIRST_PRESET));
     // The stand-in is no edit of the user's, so a recipe file must take none of it.
@@ -64,7 +74,8 @@ async function readable({ entry, document }: LoadedWorld): Promise<readonly [Wor
     notify('error', `${messageOf(error)} The text is in the Recipe tab.`);
     const typed = { text, base: onDisk ?? version.text };
     const step = { label: 'setting the text aside', author: 'outside', typed } as const;
-    return [{ ...withStep(document, version.text, step), ...rest }, version];
+    const history = withStep(document, version.text, step);
+    return [{ ...history, ...rest, aside: { stamp: history.stamp, redo, good, onDisk } }, version];
   }
 }
 

@@ -82,6 +82,7 @@ export const STEPS: Readonly<Record<StepName, StepView>> = {
     Panel: () => (
       <>
         {fields('erosion')}
+        {fields('', { only: ['steps'] })}
         <Section title="Fine detail">{fields('detail')}</Section>
       </>
     ),

@@ -1,5 +1,5 @@
 // Runs the manual's commands, recipes and code at small sizes, all in this process, which is far quicker than one each.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Command } from 'commander';
@@ -59,6 +59,7 @@ const ONLY_PARSED = /^(fetch|worker|studio|culture (capture|serve))|--(redis|vie
 
 beforeAll(() => {
   process.chdir(folder);
+  cpSync(join(ROOT, 'examples/plugin'), 'examples/plugin', { recursive: true });
   for (const method of ['log', 'error'] as const) vi.spyOn(console, method).mockImplementation(() => {});
   for (const name of ['alps.tif', 'mont-blanc.tif', 'mountains.png']) writeMountains(name, 48);
   writeMountains('alps/one.tif', 130, 1, 0.004);

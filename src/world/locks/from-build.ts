@@ -1,9 +1,11 @@
 // Takes a locked area from the folder of an earlier build, for a lock that has no file and whose recipe may give other ground.
+
 import * as z from 'zod';
 import { InputError } from '../../core/errors.js';
 import { type Box, boxOf, holds, shared, widened } from '../../core/geometry.js';
 import { partIn, type Window } from '../../core/window.js';
 import { baseNameOf } from '../../formats/paths.js';
+import type { Registry } from '../../graph/registry.js';
 import { BRIDGE, FORD, LAND } from '../../level/infrastructure.js';
 import type { StoredLevel, Taken } from '../../level/locks/area.js';
 import type { LockRecipe } from '../../level/schema.js';
@@ -42,12 +44,12 @@ const roadSchema = z.object({
 });
 
 /** Whether a build was made with this very lock. `world.json` leaves folders out, and fills in a recipe's defaults. */
-export function hasLock({ description }: BuildFiles, lock: LockRecipe): boolean {
+export function hasLock({ description }: BuildFiles, lock: LockRecipe, registry: Registry): boolean {
   const identityOf = ({ at, size, seed, path, recipe, file, stamp }: BuiltLock): string =>
     JSON.stringify([
       [at, size, seed, stamp?.split('/')[1]],
       [path, file].map((name) => name && baseNameOf(name)),
-      stamp === undefined && recipe !== undefined && lockedRecipe(recipe),
+      stamp === undefined && recipe !== undefined && lockedRecipe(recipe, registry),
     ]);
   return description.recipe.locks.some((built) => identityOf(built) === identityOf(lock));
 }

@@ -227,7 +227,7 @@ export class LockResolver {
     if (!earlier) return null;
     this.build ??= BuildFiles.open(earlier.files, this.session.host.codecs);
     const build = await this.build;
-    if (!build || !hasLock(build, given)) {
+    if (!build || !hasLock(build, given, this.plan.registry)) {
       if (earlier.isNamed) throw new InputError(build ? 'it was not built with this lock' : 'it holds no build');
       return null;
     }

@@ -91,13 +91,13 @@ async function linesOf(
 async function recipeOfLock(
   { recipe, path, seed }: LockRecipe,
   own: CheckedRecipe,
-  { host }: Session,
+  { host, registry }: Session,
 ): Promise<CheckedRecipe> {
   if (seed !== undefined) return { ...own, seed, locks: [] };
-  if (recipe !== undefined) return parseRecipe(recipe);
+  if (recipe !== undefined) return parseRecipe(recipe, { registry });
   if (path === undefined) throw new InputError('it has no recipe, path or seed.');
   return withFile(host.files, path, async (file) =>
-    parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: path }),
+    parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: path, registry }),
   );
 }
 

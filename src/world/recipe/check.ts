@@ -61,7 +61,8 @@ export function allowedBy(schema: JsonSchema): string {
     const most = schema.maxItems === undefined ? '' : ` of ${schema.minItems ?? 0} to ${schema.maxItems}`;
     return schema.prefixItems ? `a list of ${schema.prefixItems.length}` : `a list${most}`;
   }
-  const range = schema.minimum === undefined ? '' : ` from ${schema.minimum} to ${schema.maximum}`;
+  const bound = (word: string, value?: number): string => (value === undefined ? '' : ` ${word} ${value}`);
+  const range = bound('from', schema.minimum) + bound(schema.minimum === undefined ? 'up to' : 'to', schema.maximum);
   return `a ${schema.type === 'integer' ? 'whole ' : ''}number${range}${schema.unit ? ` ${schema.unit}` : ''}`;
 }
 
@@ -112,6 +113,8 @@ function checkList(value: unknown, schema: JsonSchema, path: Path): unknown[] {
 
 function unknownKey(given: string, names: readonly string[], path: Path, isExtensible: unknown): RecipeFault {
   const comma = /^\d+$/.test(given) ? ' Inside { }, write decimals with a point, not a comma.' : '';
+  if (path.length === 0 && /^plug-?ins?$/i.test(given))
+    return new RecipeFault([given], 'a recipe never loads code. Use --plugin FILE, or the plugins option.');
   return new RecipeFault(
     [...path, given],
     `unknown key.${didYouMean(given, names)}${comma} Allowed here: ${names.filter((name) => name !== '$schema').join(', ')}.${isExtensible ? PLUGIN_HINT : ''}`,

@@ -117,7 +117,8 @@ function mergeMappings(base: Mapping, ours: Mapping, theirs: Mapping, settle: Se
 
 /** One kind of source has no use for another kind's keys, so their keys do not mix. */
 function isOneKind(ours: Mapping, theirs: Mapping): boolean {
-  const kindOf = (source: Mapping): string => fold(String(source.type ?? ('path' in source ? 'file' : 'noise')));
+  const kindOf = (source: Mapping): string =>
+    fold(String(source.op ?? source.type ?? ('path' in source ? 'file' : 'noise')));
   return ours.type === theirs.type || kindOf(ours) === kindOf(theirs);
 }
 

@@ -1,12 +1,14 @@
 // What dropped and picked files mean: a recipe with its files, a newer copy of a named file, or new ground.
 import { unzipSync } from 'fflate';
 import { InputError } from 'verdure';
-import { decodeText, hasGroundName, MAX_RECIPE_BYTES, messageOf, namedFiles } from 'verdure/internal';
+import { decodeText, hasGroundName, MAX_RECIPE_BYTES, messageOf } from 'verdure/internal';
 import { LARGEST_ZIP } from '../../engine/zip-output.js';
+import { namedFiles } from '../../plugins.js';
 import { openWithFiles, useAsBase } from '../new-worlds.js';
 import { recipeFile } from '../project.js';
 import { recipe } from '../recipe.js';
-import { type Version, versionOf } from '../version.js';
+import type { Version } from '../version.js';
+import { versionOf } from '../version.js';
 import { changeFiles } from './files.js';
 import { RECIPE_NAME, renamed } from './named-paths.js';
 import { blobsOf, commitWithFiles, sourcePaths } from './open-files.js';

@@ -1,10 +1,12 @@
 // Changes the paths that a recipe names, for files that are kept in another place than the one written.
-
-import { isMapping, lockedRecipe, namedFiles } from 'verdure/internal';
+import { isMapping } from 'verdure/internal';
+import { lockedRecipe, namedFiles } from '../../plugins.js';
 import { rewrite } from '../editing/rewrite.js';
 import { isSame } from '../values.js';
-import { type Version, versionOf } from '../version.js';
-import { type Blobs, isAmong, lastStepOf, numberedPath } from './paths.js';
+import type { Version } from '../version.js';
+import { versionOf } from '../version.js';
+import type { Blobs } from './paths.js';
+import { isAmong, lastStepOf, numberedPath } from './paths.js';
 
 type Change = (path: string) => string;
 

@@ -1,6 +1,7 @@
 // What `verdure studio` was started on, as a world of the library.
 import { effect } from '@preact/signals';
-import { fingerprintOf, LARGEST_UPLOAD, messageOf, namedFiles } from 'verdure/internal';
+import { fingerprintOf, LARGEST_UPLOAD, messageOf } from 'verdure/internal';
+import { namedFiles } from '../../plugins.js';
 import { titled } from '../../ui/format.js';
 import { newHistory } from '../editing/history.js';
 import { fileSync, readProject } from '../files/file-sync.js';

@@ -14,7 +14,7 @@ const GRIDS = ['resolution', 'simulation', 'heightRange'];
 /** Keys that have their controls in a step, a tool or a dialog. Any other key of the recipe appears here. */
 const ELSEWHERE = [
   ...['$schema', 'version', 'seed', 'size', 'seaLevel', ...GRIDS, 'base', 'climate', 'biomes', 'refine', 'erosion'],
-  ...['water', 'soil', 'detail', 'output', 'targets', 'strokes', 'sketch', 'scatter', 'season'],
+  ...['water', 'soil', 'detail', 'steps', 'output', 'targets', 'strokes', 'sketch', 'scatter', 'season'],
   ...['sites', 'roads', 'rivers', 'symmetry', 'connect', 'play', 'locks'],
 ];
 

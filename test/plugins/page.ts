@@ -1,0 +1,3 @@
+import * as verdure from '../../src/entries/index.js';
+
+Object.assign(globalThis, { verdure });
