@@ -11,10 +11,11 @@ export interface Source {
   readonly credits?: readonly string[];
   /** Heights in metres, row by row. A place has the same bits in every window of one spacing. */
   sample(window: Window): Float32Array;
-  /** The same bits, from worker threads. */
+  /** The same bits, from worker threads. @internal */
   sampleOn?(pool: Pool, window: Window): Promise<Float32Array>;
 }
 
+/** The world that a source is opened for. */
 export interface SourceContext {
   /** Already particular to this source's place in the recipe. */
   readonly seed: number;
@@ -22,6 +23,7 @@ export interface SourceContext {
   readonly seaLevel: number;
   /** The base, a later layer or a mask covers the world; an example keeps its own scale and is extended as far as needed. */
   readonly role: 'base' | 'layer' | 'mask' | 'example';
+  /** @internal */
   readonly host: Host;
   /** Whether likeness matters less than speed. */
   readonly draft?: boolean;

@@ -41,8 +41,9 @@ export interface SourceOperator<Parameters extends z.ZodObject = z.ZodObject, Id
   open(parameters: z.output<Parameters>, context: OpenContext): Source | Promise<Source>;
 }
 
-export type StepOperator<Parameters = Record<string, unknown>> = Step<Parameters> & Omit<Declaration, 'parameters'>;
+export type StepOperator = Step & Omit<Declaration, 'parameters'>;
 
+/** What is known of a target without its code. */
 export interface TargetDeclaration<Parameters extends z.ZodObject = z.ZodObject, Id extends string = string>
   extends Declaration<Parameters, Id> {
   /** Its name in the studio. Default: the id. */
@@ -78,6 +79,7 @@ export type Kind = Exclude<keyof Registry, 'plugins'>;
 /** The code of each plug-in that this thread has loaded, by its digest. Names are a registry's alone. */
 export const pluginCode: Map<string, Pick<Registry, Kind>> = new Map();
 
+/** @internal */
 export function refTo({ id, plugin }: Pick<Declaration, 'id' | 'plugin'>): OperatorRef {
   return { id, plugin: plugin?.digest };
 }

@@ -1,5 +1,7 @@
 // What a plug-in is handed, so that it imports nothing, and what it gives back.
+
 import * as z from 'zod';
+import type { Grid } from '../core/grid.js';
 import { random } from '../core/hash.js';
 import { atan2, clamp, cos, exp, hypot, lerp, log, pow, sin, smoothstep, tan } from '../core/maths.js';
 import { type Noise, noiseGrid } from '../core/noise.js';
@@ -7,8 +9,9 @@ import { flag, pointSchema, quantity, share, wholeNumber } from '../core/paramet
 import type { Window } from '../core/window.js';
 import type { MaskOperator } from '../export/masks/mask.js';
 import { type TargetOperator, targetResolution } from '../export/targets/target.js';
+import type { Frame, Reach } from '../graph/operator.js';
 import { field } from '../graph/ports.js';
-import type { SourceOperator, StepOperator } from '../graph/registry.js';
+import type { Declaration, SourceOperator } from '../graph/registry.js';
 
 function samples(
   { columns, rows, west, north, spacing }: Window,
@@ -57,17 +60,30 @@ export const KIT = {
 export type PluginKit = typeof KIT;
 
 /** Each operator's parameters are its own, and a list cannot tell them apart. */
-type AnyParameters = z.ZodObject<Record<string, z.ZodAny>>;
-/** Parameters may be left out where there are none, and a step's ports where it reads and writes the ground alone. */
-type Written<Operator, Keys extends keyof Operator = never> = Omit<Operator, Keys | 'parameters'> &
-  Partial<Pick<Operator, Keys>> & { readonly parameters?: z.ZodObject };
+type AnySchema = z.ZodObject<Record<string, z.ZodAny>>;
+
+/** An operator as a plug-in writes it, with `parameters` only if it has any. */
+export type PluginOperator<Operator> = Omit<Operator, 'parameters'> & { readonly parameters?: z.ZodObject };
+
+/** A step, in the part of its shape that plug-ins can rely on. Its inputs and its result lie on `context.window`. */
+export interface PluginStep<Parameters extends z.ZodObject = z.ZodObject> extends Declaration<Parameters> {
+  /** Layers by name, each a `field` of its unit. Default: `height` alone. */
+  readonly inputs?: Readonly<Record<string, { readonly kind: string; readonly unit: string }>>;
+  reach(parameters: z.output<Parameters>): Reach;
+  /** Only a step that reaches the whole world may be asynchronous. */
+  run(
+    parameters: z.output<Parameters>,
+    inputs: Readonly<Record<string, Grid>>,
+    context: Frame,
+  ): { height: Pick<Grid, 'data'> } | Promise<{ height: Pick<Grid, 'data'> }>;
+}
 
 /** The operators that a plug-in adds. */
 export interface PluginOperators {
-  readonly sources?: readonly Written<SourceOperator<AnyParameters>>[];
-  readonly steps?: readonly Written<StepOperator<z.output<AnyParameters>>, 'inputs' | 'outputs'>[];
-  readonly masks?: readonly Written<MaskOperator<AnyParameters>>[];
-  readonly targets?: readonly Written<TargetOperator<AnyParameters>>[];
+  readonly sources?: readonly PluginOperator<SourceOperator<AnySchema>>[];
+  readonly steps?: readonly PluginOperator<PluginStep<AnySchema>>[];
+  readonly masks?: readonly PluginOperator<MaskOperator<AnySchema>>[];
+  readonly targets?: readonly PluginOperator<TargetOperator<AnySchema>>[];
 }
 
 /**

@@ -27,6 +27,7 @@ export class Plugin {
  */
 export type PluginInput = string | URL | PluginFunction | { readonly default: PluginFunction } | Plugin;
 
+/** The option of every call that takes plug-ins. */
 export interface PluginOptions {
   /** Plug-ins that add sources, steps, masks and targets, for this call alone. They are code: give only those you trust. */
   readonly plugins?: readonly PluginInput[];

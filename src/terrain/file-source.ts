@@ -29,7 +29,7 @@ export function gridSource(
   };
 }
 
-/** Reads a file once, however many sources name it. */
+/** Reads a file once, however many sources name it. @internal */
 export function groundOf(
   options: GroundOptions,
   { host, recall }: Pick<OpenContext, 'host' | 'recall'>,

@@ -32,6 +32,7 @@ export interface TargetOperator<
   readonly tileJob?: TileJob;
 }
 
+/** Text or bytes by file name. A name may have folders, with forward slashes. */
 export type TargetFiles = Readonly<Record<string, string | Uint8Array>>;
 export type AnyTarget = TargetOperator<z.ZodObject, string, ExportContext>;
 
