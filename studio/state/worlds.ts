@@ -1,7 +1,7 @@
 // The library of worlds as the user sees it: open, new, rename, duplicate, delete and restore.
 import { batch, type Signal, signal } from '@preact/signals';
 import { InputError } from 'verdure';
-import { fingerprintOf, messageOf, presetText } from 'verdure/internal';
+import { fingerprintOf, messageOf, presetText, Turns } from 'verdure/internal';
 import { confirm } from '../ui/confirm.js';
 import { CoalescedTask } from './coalesced-task.js';
 import { moved, newHistory, randomId, withStep } from './editing/history.js';
@@ -38,6 +38,9 @@ export interface LoadedWorld extends Unsaved {
 
 export const LONGEST_WORLD_NAME = 80;
 export const FIRST_PRESET = 'island';
+
+/** New worlds come one at a time, so that no two take the same name. */
+const adding = new Turns();
 
 /** The one edited last comes first. Deleted ones are among them. */
 export const worlds: Signal<readonly WorldEntry[]> = signal([]);
@@ -137,7 +140,7 @@ function freshEntry(wanted: string): WorldEntry {
 }
 
 export function addWorld(name: string, text: string, blobs?: Blobs, more?: Partial<WorldEntry>): Promise<boolean> {
-  return switchTo({ entry: { ...freshEntry(name), ...more }, document: newHistory(text), blobs });
+  return adding.take(() => switchTo({ entry: { ...freshEntry(name), ...more }, document: newHistory(text), blobs }));
 }
 
 /** A preset or a link. One that was opened before and left as it was is opened again, so that browsing leaves no pile. */

@@ -97,6 +97,12 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
     expect(await studio.summit()).toBe(80);
   });
 
+  it('gives two worlds that are made at once two names', async () => {
+    const studio = await own();
+    await Promise.all([1, 2].map((level) => studio.drop({ 'twin.yaml': `${TINY}seaLevel: ${level}\n` })));
+    await named(studio).toBe('twin 2');
+  });
+
   it('has tabs follow each other, and merges what they did at once', async () => {
     const one = await own({ script: troubledStorage });
     const other = await one.tab();
