@@ -225,9 +225,9 @@ export class Engine {
     return stampOf((await generated(recipe, files, {})).pass.terrain, area);
   }
 
-  /** The locks' files as they are once the user has chosen. */
-  async settleLocks(recipe: CheckedRecipe, files: FileSet, choice: LockChoice): Promise<readonly LockFile[]> {
-    const settling = withLockFiles(settingsFor(choice), (locks) => generated(recipe, files, { locks }));
+  /** The locks' files that a recipe makes, or changes once the user has chosen. */
+  async settleLocks(recipe: CheckedRecipe, files: FileSet, choice?: LockChoice): Promise<readonly LockFile[]> {
+    const settling = withLockFiles(choice ? settingsFor(choice) : {}, (locks) => generated(recipe, files, { locks }));
     return (await settling.catch(inStudioWords)).lockFiles;
   }
 

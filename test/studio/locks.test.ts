@@ -64,7 +64,7 @@ describe.skipIf(!CHROMIUM)('locks in the studio', () => {
       await pointer.up();
     });
     const [{ at, size, file }] = parseRecipe(await studio.recipe()).locks;
-    await expect.poll(() => locksIn(own), PATIENCE).toEqual([file]);
+    expect(locksIn(own)).toEqual([file]);
     const [first, place] = [readFileSync(join(own, file)), at.map((metres) => 31.25 * Math.ceil(metres / 31.25 + 1))];
     const height = await heightAt(studio, place);
 
@@ -82,6 +82,25 @@ describe.skipIf(!CHROMIUM)('locks in the studio', () => {
     await studio.click('Download');
     const zipped = unzipSync((await studio.download('Build the zip')).bytes);
     expect(readFileSync(join(own, file)).equals(zipped[`source/${file}`])).toBe(true);
+  });
+
+  it('stores the ground of a new lock whose world is left at once', async () => {
+    const own = project('left');
+    const studio = await visit(await fileHost(join(own, 'world.yaml'), LOWLAND));
+    const pointer = await studio.pointer('mouse');
+    for (const name of ['Level', 'Locks']) await studio.click(name);
+    await pointer.down(await studio.at(-0.2, -0.2));
+    await pointer.move(await studio.at(0, 0));
+    // Each save of the recipe notes the locks' files that lie beside it by then.
+    const beside: string[][] = [];
+    studio.page.on(
+      'request',
+      (sent) => sent.method() === 'PUT' && /api\/recipe/.test(sent.url()) && beside.push(locksIn(own)),
+    );
+    await pointer.up();
+    await studio.onWorld('world.yaml', 'Duplicate');
+    await expect.poll(() => studio.worldName(), PATIENCE).toBe('world copy');
+    expect(beside).toEqual([[parseRecipe(await studio.recipe()).locks[0].file]]);
   });
 
   it('opens a world whose locked ground would change, and keeps the old ground from a build', async () => {

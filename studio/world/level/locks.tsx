@@ -26,7 +26,7 @@ function snapshot(): string {
   return checked.locks.every((lock) => lock.recipe === unlocked) ? unlocked : JSON.stringify(written);
 }
 
-/** The generation that follows stores its file. Its recipe lets it grow, and travel in a link. */
+/** Its file is stored first, so that no lock is saved without its ground. Its recipe lets it grow, and travel in a link. */
 export function addLock(at: LinePoint, size: LinePoint, settings: object = {}): Promise<void> {
   return whileOpening('locking the area', async (signal) => {
     if (shown.peek()?.lockChange) throw new InputError('First choose the ground of the lock that would change.');
@@ -36,8 +36,14 @@ export function addLock(at: LinePoint, size: LinePoint, settings: object = {}): 
     );
     signal.throwIfAborted();
     const file = ownFileOf({ at: [...at], size: [...size], stamp, recipe: text });
-    const others = (valueAtPath(recipe.peek().written, ['locks']) as unknown[] | undefined) ?? [];
-    edit(['locks'], [...others, { at, size, ...settings, file, stamp, recipe: text }], 'the lock');
+    const lock = { at, size, ...settings, file, stamp, recipe: text };
+    const locks = (): unknown[] => [...((valueAtPath(recipe.peek().written, ['locks']) as unknown[]) ?? []), lock];
+    const locked = parseRecipe(withValue(recipe.peek().written, ['locks'], locks()) as object);
+    const made = await finalEngine.call((engine) => engine.settleLocks(locked, files.peek()));
+    signal.throwIfAborted();
+    await keepLockFiles(made.filter(({ path }) => path === file));
+    signal.throwIfAborted();
+    edit(['locks'], locks(), 'the lock');
   });
 }
 
