@@ -20,7 +20,9 @@ const valuesIn = (list) =>
 function originsIn(file) {
   return [...textOf(file).matchAll(RE_EXPORT)].flatMap(([, list, path]) => {
     const origin = resolve(dirname(file), `${path}.ts`);
-    return list === undefined ? originsIn(origin) : valuesIn(list).map((name) => [name, origin]);
+    return list === undefined
+      ? originsIn(origin)
+      : valuesIn(list).map((name) => /** @type {[string, string]} */ ([name, origin]));
   });
 }
 

@@ -1,3 +1,4 @@
+import './thrown-errors.js';
 import './no-eval.js';
 import { render } from 'preact';
 import { exposeForScripts } from './app/scripting.js';

@@ -22,7 +22,9 @@ export function tableFiles(table: FileTable): Files {
     async open(path: string): Promise<ByteSource> {
       const key = Object.hasOwn(table, path) ? path : Object.keys(table).find((name) => plain(name) === plain(path));
       if (key === undefined)
-        throw new MissingFileError(`${path}: there is no such file among those given in the files option`);
+        throw new MissingFileError(`${path}: there is no such file among those given in the files option`, {
+          file: path,
+        });
       const blob = new Blob([table[key] as BlobPart]);
       const read = async (offset: number, length: number): Promise<Uint8Array> =>
         new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer());

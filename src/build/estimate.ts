@@ -161,10 +161,11 @@ export async function checkRoom(
   const message = `this build needs about ${gigabytes(estimate.diskBytes)} of disk, and ${folder} has ${gigabytes(free)} free`;
   if (isFirst && estimate.leastDiskBytes > free)
     throw new InputError(`${message}. Make room, or lower the resolution.`);
-  if (estimate.diskBytes > free) warn(`The disk may fill: ${message}.`);
+  if (estimate.diskBytes > free) warn(`The disk may fill: ${message}.`, 'resources');
   const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
   if (estimate.memoryBytes > memory)
     warn(
       `This build needs about ${gigabytes(estimate.memoryBytes)} of memory, and there is ${gigabytes(memory)}. Lower --threads, --tile or simulation.`,
+      'resources',
     );
 }

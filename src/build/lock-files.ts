@@ -39,7 +39,10 @@ export function storingLocks(
         stored.push(path);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        onWarning?.(`The locked ground was not stored in ${file.path}, so only this build holds it: ${error.message}`);
+        onWarning?.(
+          `The locked ground was not stored in ${file.path}, so only this build holds it: ${error.message}`,
+          'lock',
+        );
       }
       await onLockFile?.(file);
     },

@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import type { Estimate } from '../build/estimate.js';
 import { buildWatching } from '../cluster/build.js';
 import { InputError, messageOf } from '../core/errors.js';
+import { type Warning, type WarningCode, warningsJson } from '../core/warnings.js';
 import type { Progress } from '../graph/scheduler.js';
 import { LOCK_EXTENSION } from '../level/schema.js';
 import { tuneV8 } from '../node/tune-v8.js';
@@ -49,7 +50,7 @@ async function buildOnce(
   // Blender's format is glTF, which its users should not need to know.
   const named = flags.target?.flatMap(listItems) ?? [];
   const targets = named.map((name) => name.replace(/^blender$/i, 'gltf'));
-  const [early, late]: string[][] = [[], []];
+  const [early, late]: Warning[][] = [[], []];
   const started = performance.now();
   let bar: ReturnType<typeof startProgressBar> | undefined;
   const describe = progressText();
@@ -77,15 +78,15 @@ async function buildOnce(
     acceptLocks: flags.acceptLocks,
     onProgress,
     onEstimate,
-    onWarning(message: string): void {
+    onWarning(message: string, code: WarningCode): void {
       // What is known before the work starts is said at once; later warnings would tear the bar.
       if (!bar) warn(message);
-      (bar ? late : early).push(message);
+      (bar ? late : early).push({ code, message });
     },
   };
   const { world, files, lockFiles, stages, tiles } = await buildWatching(recipe, options, onUse).finally(() => {
     bar?.stop();
-    for (const message of late) warn(message);
+    for (const { message } of late) warn(message);
   });
   const seconds = Math.round((performance.now() - started) / 100) / 10;
   const map = resolve(join(out, 'map.png'));
@@ -99,7 +100,7 @@ async function buildOnce(
       lockFiles,
       stages,
       tiles,
-      warnings: [...early, ...late],
+      ...warningsJson([...early, ...late]),
       seconds,
     });
   const reused = stages.filter((stage) => stage.cached).length;

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../core/errors.js';
+import { warningsJson } from '../core/warnings.js';
 import { addReadFlags, addScaleFlags, groundOptionsOf, lengthsText, numberList, numberText } from './ground-flags.js';
 import { forceOption, jsonOption, printJson, warn } from './terminal.js';
 
@@ -45,8 +46,8 @@ export function addConvertCommand(program: Command): void {
         keepVoids,
         force,
       });
-      for (const warning of result.warnings) warn(warning);
-      if (json) return printJson(result);
+      for (const { message } of result.warnings) warn(message);
+      if (json) return printJson({ ...result, ...warningsJson(result.warnings) });
       const ground = result.size ? `, ${lengthsText(result.size)}` : '';
       console.log(`Wrote ${result.files.join(', ')}`);
       console.log(

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { InputError } from '../core/errors.js';
+import { type Warning, warningsJson } from '../core/warnings.js';
 import { MOST_FETCH_RESOLUTION } from '../formats/choices.js';
 import type { EarthArea } from '../formats/web-area.js';
 import type { FetchOptions } from '../tasks/fetch/ground.js';
@@ -21,7 +22,7 @@ interface Flags extends Pick<FetchOptions, 'resolution' | 'zoom' | 'url' | 'enco
 }
 
 interface Outcome {
-  readonly result: { readonly credits: string[]; readonly warnings: string[] };
+  readonly result: { readonly credits: string[]; readonly warnings: Warning[] };
   readonly lines: string[];
 }
 
@@ -87,8 +88,8 @@ async function run(flags: Flags): Promise<void> {
   const { result, lines } = await (flags.examples ? fetchForBiomes : fetchArea)(flags, options).finally(() =>
     bar?.stop(),
   );
-  for (const warning of result.warnings) warn(warning);
-  if (flags.json) printJson(result);
+  for (const { message } of result.warnings) warn(message);
+  if (flags.json) printJson({ ...result, ...warningsJson(result.warnings) });
   else
     console.log(
       [...lines, 'Credit this data wherever you use it:', ...result.credits.map((line) => `  ${line}`)].join('\n'),

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { type Point } from '../core/geometry.js';
+import type { Point } from '../core/geometry.js';
+import { warningsJson } from '../core/warnings.js';
 import type { Inspection } from '../formats/inspect.js';
 import { addReadFlags, groundOptionsOf, lengthsText, numberList, numberText } from './ground-flags.js';
 import { jsonOption, printJson, warn } from './terminal.js';
@@ -74,8 +75,8 @@ export function addInspectCommand(program: Command): void {
         files: nodeFiles(),
         codecs: nodeCodecs,
       });
-      for (const warning of found.warnings) warn(warning);
-      if (json) printJson(found);
+      for (const { message } of found.warnings) warn(message);
+      if (json) printJson({ ...found, ...warningsJson(found.warnings) });
       else printTable(found, at);
     });
 }

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../core/errors.js';
 import { VERSION } from '../core/generated/release.js';
-import { withoutPasswords } from './terminal.js';
+import { printJson, withoutPasswords } from './terminal.js';
 
 const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   init: async () => (await import('./init.js')).addInitCommand,
@@ -16,10 +16,14 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   culture: async () => (await import('./culture.js')).addCultureCommand,
 };
 
+let isJson = false;
 const program = new Command('verdure')
   .description('Makes a whole game world from a short recipe.')
   .version(VERSION)
   .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
+  .hook('preAction', (_, command) => {
+    isJson = command.opts().json === true;
+  })
   .exitOverride();
 
 async function run(): Promise<void> {
@@ -35,6 +39,8 @@ run().catch((error: unknown) => {
   } else {
     const expected = error instanceof InputError || !process.env.VERDURE_DEBUG;
     console.error(expected ? `error: ${withoutPasswords(messageOf(error))}` : error);
+    const { code, recipePath } = error instanceof InputError ? error : { code: 'failed', recipePath: undefined };
+    if (isJson) printJson({ error: { code, message: withoutPasswords(messageOf(error)), recipePath } });
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
 });

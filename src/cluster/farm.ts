@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { messageOf } from '../core/errors.js';
+import { type ErrorDetails, InputError, messageOf } from '../core/errors.js';
+import type { Warn } from '../core/warnings.js';
 import type { StampedTerrain } from '../export/thread-placer.js';
 import type { TileOrder } from '../export/tile-jobs.js';
 import type { TileContext } from '../export/tiling.js';
@@ -23,6 +24,7 @@ import {
   parsed,
   queueFor,
   RELEASE,
+  refusalSchema,
   SILENCE_SECONDS,
   type WorkerCard,
   workerSchema,
@@ -36,7 +38,7 @@ export interface FarmOptions {
   /** A worker must have them all, in the same versions. */
   readonly plugins: readonly PluginId[];
   readonly signal?: AbortSignal;
-  warn(message: string): void;
+  readonly warn: Warn;
 }
 
 interface PendingTile {
@@ -123,6 +125,7 @@ export class Farm implements TileMaker {
     if ((await farm.countWorkers().catch(() => undefined)) === 0)
       options.warn(
         `No worker of release ${RELEASE}${options.plugins.length > 0 ? " with this build's plug-ins" : ''} is on the farm at ${farm.link.address} yet.`,
+        'farm',
       );
     return farm;
   }
@@ -260,7 +263,7 @@ export class Farm implements TileMaker {
       others.length > 0 ? ` Workers of release ${others.join(' and ')} are there, but this build is of ${RELEASE}` : '';
     this.capacity = JOBS_A_THREAD * Math.max(1, threads);
     this.beatsWithoutWorkers = threads > 0 || this.pendingTiles.size === 0 ? 0 : this.beatsWithoutWorkers + 1;
-    if (threads > 0 && mismatch) this.options.warn(`Some workers are left idle.${mismatch}.`);
+    if (threads > 0 && mismatch) this.options.warn(`Some workers are left idle.${mismatch}.`, 'farm');
     if (this.beatsWithoutWorkers * BEAT_MS > 1000 * this.options.wait) {
       const names = plugins.map(({ name }) => ` --plugin ${name}`).join('');
       if (lacks.length > 0)
@@ -291,7 +294,12 @@ export class Farm implements TileMaker {
       const failed = await this.queue.getJob(job as string);
       await failed?.remove();
       if (++pendingTile.failures === ATTEMPTS)
-        return this.giveUp(pendingTile, `it failed ${ATTEMPTS} times on the farm`, failed?.failedReason ?? '');
+        return this.giveUp(
+          pendingTile,
+          `it failed ${ATTEMPTS} times on the farm`,
+          failed?.failedReason ?? '',
+          refusalSchema.safeParse(failed?.progress).data,
+        );
     } else if (state !== 'lost' && pendingTile.misses < 2) return;
     else if (++pendingTile.losses === MOST_LOSSES) {
       const cause = pendingTile.cause ? messageOf(pendingTile.cause) : 'Redis may be short of memory';
@@ -300,8 +308,9 @@ export class Farm implements TileMaker {
     await this.send(pendingTile);
   }
 
-  private giveUp(pendingTile: PendingTile, what: string, reason: string): void {
+  private giveUp(pendingTile: PendingTile, what: string, reason: string, refusal?: ErrorDetails): void {
     this.pendingTiles.delete(pendingTile);
-    pendingTile.reject(new Error(`${what} (${tidy(reason)})`));
+    const message = `${what} (${tidy(reason)})`;
+    pendingTile.reject(refusal ? new InputError(message, refusal) : new Error(message));
   }
 }

@@ -3,6 +3,7 @@
 // all else is a release's own.
 
 import * as z from 'zod';
+import { type ErrorCode } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import { ENGINE, VERSION } from '../core/generated/release.js';
 import { boxSchema } from '../tiling/tile-journal.js';
@@ -49,6 +50,15 @@ export const jobSchema = z.strictObject({
   params: z.unknown(),
 });
 export type JobData = z.output<typeof jobSchema>;
+
+/** What a worker leaves on a job that failed for bad input. */
+export const refusalSchema = z.object({
+  code: z.custom<ErrorCode>((code) => typeof code === 'string' && /^[a-z-]{1,40}$/.test(code)),
+  recipePath: z
+    .array(z.union([z.string().max(300), z.int()]))
+    .max(40)
+    .optional(),
+});
 
 export const noteSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('want'), hash: hashSchema, payload: id }),

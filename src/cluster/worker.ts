@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { messageOf } from '../core/errors.js';
+import { errorData, InputError, messageOf } from '../core/errors.js';
 import { Pool } from '../core/pool.js';
 import { keepRecent } from '../core/recent.js';
 import { stamped } from '../export/thread-placer.js';
@@ -78,7 +78,8 @@ class TileWorker {
     this.pool = this.openPool();
   }
 
-  async process({ id, data }: Job): Promise<void> {
+  async process(queued: Job): Promise<void> {
+    const { id, data } = queued;
     const checked = jobSchema.safeParse(data);
     if (!checked.success || !id) throw new Error('the job is not one that Verdure makes');
     const { build, job, params } = checked.data;
@@ -88,6 +89,8 @@ class TileWorker {
       await this.checkAlive(build);
       await this.post(build, await sendTile(this.redis, build, id, result));
     } catch (error) {
+      // The queue keeps only the message of a job's error.
+      if (error instanceof InputError) await queued.updateProgress(errorData(error));
       if (!(error instanceof BuildGone)) throw error;
     }
   }

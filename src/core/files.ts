@@ -1,4 +1,4 @@
-import { InputError } from './errors.js';
+import { InputError, prefixed } from './errors.js';
 import type { ByteSource, Files } from './host.js';
 
 /** Keeps a file open for as long as `work` runs. */
@@ -20,8 +20,7 @@ export async function blaming<Result>(name: string, work: () => Promise<Result>)
   try {
     return await work();
   } catch (error) {
-    throw error instanceof InputError && !error.message.startsWith(name)
-      ? new InputError(`${name}: ${error.message}`)
-      : error;
+    const isNamed = error instanceof InputError && error.file?.startsWith(name);
+    throw isNamed ? error : prefixed(name, error, { file: name });
   }
 }

@@ -1,4 +1,4 @@
-import { InputError } from './errors.js';
+import { errorData, InputError } from './errors.js';
 import type { Codecs, WorkerPort } from './host.js';
 import type { Job, Request } from './pool.js';
 
@@ -31,6 +31,6 @@ async function answerNow(
     const output = await job.run(input as never, codecs);
     post({ output }, [...new Set(movableBuffers(output))]);
   } catch (error) {
-    post({ error, isBadInput: error instanceof InputError });
+    post(error instanceof InputError ? { badInput: errorData(error) } : { error });
   }
 }

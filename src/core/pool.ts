@@ -1,4 +1,4 @@
-import { InputError, messageOf } from './errors.js';
+import { type ErrorData, errorFromData } from './errors.js';
 import type { Codecs, Host, WorkerPort } from './host.js';
 
 /** Work that can run on any thread: a pure function of plain data. Large inputs should lie in shared memory. */
@@ -12,7 +12,7 @@ export interface Request {
   readonly input: unknown;
 }
 
-type Reply = { readonly output: unknown } | { readonly error: unknown; readonly isBadInput: boolean };
+type Reply = { readonly output: unknown } | { readonly error: unknown } | { readonly badInput: ErrorData };
 
 interface Task extends Request {
   resolve(output: never): void;
@@ -138,7 +138,8 @@ export class Pool {
   private finish(port: WorkerPort, reply: Reply): void {
     const task = this.running.get(port)?.shift();
     this.dispatch();
-    if ('error' in reply) task?.reject(reply.isBadInput ? new InputError(messageOf(reply.error)) : reply.error);
+    if ('error' in reply) task?.reject(reply.error);
+    else if ('badInput' in reply) task?.reject(errorFromData(reply.badInput));
     else task?.resolve(reply.output as never);
   }
 

@@ -1,6 +1,7 @@
 import type { Grid } from './grid.js';
 import type { Host } from './host.js';
 import type { Pool } from './pool.js';
+import type { Warn } from './warnings.js';
 import type { Size, Window } from './window.js';
 
 /** Heights for any window: noise, a file, a trained model. */
@@ -27,7 +28,7 @@ export interface SourceContext {
   readonly host: Host;
   /** Whether likeness matters less than speed. */
   readonly draft?: boolean;
-  warn(message: string): void;
+  readonly warn: Warn;
 }
 
 export async function sampleSource(source: Source, window: Window, pool: Pool): Promise<Grid> {

@@ -5,9 +5,10 @@ import type { Plugin } from '../plugins/load.js';
 import { registryOf } from '../plugins/registry.js';
 import { parseRecipe as parse } from '../world/recipe/text.js';
 
-export { InputError } from '../core/errors.js';
+export { type ErrorCode, type ErrorDetails, InputError, type RecipePath } from '../core/errors.js';
 export type { Grid } from '../core/grid.js';
 export type { Source, SourceContext } from '../core/source.js';
+export type { Warn, WarningCode } from '../core/warnings.js';
 export type { Size, Window as SampleWindow } from '../core/window.js';
 export type { MaskOperator, MaskWindow, WorldLayers } from '../export/masks/mask.js';
 export type { Recipe } from '../export/recipe-types.js';
@@ -34,7 +35,17 @@ export type { LiveStroke } from '../world/sculptor.js';
 export type { GenerateOptions } from '../world/session.js';
 export type { HeightWindow, World, WorldPoint, WorldWindow } from '../world/world.js';
 
-/** Reads a recipe's YAML or JSON. A fault throws an InputError that gives `name`, the line and the key. */
+/**
+ * Reads a recipe's YAML or JSON. A fault throws an InputError that gives `name`, the line and the key.
+ *
+ * @example
+ * ```ts
+ * import { generate, parseRecipe } from 'verdure';
+ *
+ * const recipe = parseRecipe('{ seed: 7, size: 4000 }', 'world.yaml');
+ * await generate(recipe);
+ * ```
+ */
 export function parseRecipe(
   text: string | Uint8Array,
   name: string = 'recipe',

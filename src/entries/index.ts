@@ -12,7 +12,17 @@ import { GENERATE_KEYS, refuseUnknownOptions } from './options.js';
 export type { FileTable } from '../browser/host.js';
 export * from './common.js';
 
-/** Generates a world from a recipe or a preset's name. `files` holds any files that the recipe names, by path. */
+/**
+ * Generates a world from a recipe or a preset's name. `files` holds any files that the recipe names, by path.
+ *
+ * @example
+ * ```ts
+ * import { generate } from 'verdure';
+ *
+ * const world = await generate({ seed: 7, size: 4000 });
+ * console.log(world.at(2000, 1500).height);
+ * ```
+ */
 export async function generate(
   recipe?: Recipe | string,
   options?: GenerateOptions & PluginOptions & { readonly files?: FileTable },
@@ -35,7 +45,17 @@ export async function generate(
   return generateOn(browserHost(options.files), recipe, { ...options, registry });
 }
 
-/** Endless ground from a trained model, with no world pass. The paper's single map and painted regions span `size`. */
+/**
+ * Endless ground from a trained model, with no world pass. The paper's single map and painted regions span `size`.
+ *
+ * @example
+ * ```ts
+ * import { learnedGround } from 'verdure';
+ *
+ * const ground = await learnedGround({ landform: 'hills', seed: 3 });
+ * console.log(ground.window({ x: 0, y: 0, width: 2000, height: 2000, spacing: 20 }).heights);
+ * ```
+ */
 export async function learnedGround(
   recipe: LearnedRecipe = {},
   options: { readonly size?: number | readonly [number, number]; readonly files?: FileTable } = {},
@@ -48,9 +68,12 @@ export async function learnedGround(
  * Loads plug-ins once, for `parseRecipe` or for the `plugins` option of several calls.
  *
  * @example
- * ```js
- * const plugins = await loadPlugins(['plugin.mjs']);
- * const world = await generate(parseRecipe(text, 'world.yaml', { plugins }), { plugins });
+ * ```ts
+ * import { generate, loadPlugins, parseRecipe } from 'verdure';
+ *
+ * const plugins = await loadPlugins([new URL('plugin.mjs', import.meta.url)]);
+ * const recipe = parseRecipe('steps: [{ op: my-step }]', 'world.yaml', { plugins });
+ * await generate(recipe, { plugins });
  * ```
  */
 export function loadPlugins(plugins: readonly PluginInput[]): Promise<Plugin[]> {

@@ -11,7 +11,15 @@ export { type BiomeTable, biomeAt } from '../climate/whittaker.js';
 export { USUAL_WIND_SPEED, type WindField } from '../climate/wind.js';
 export { checked } from '../core/checked.js';
 export { type Channels, channelsOf } from '../core/colour.js';
-export { MissingFileError, messageOf, refuseNewer } from '../core/errors.js';
+export {
+  dotted,
+  type ErrorData,
+  errorData,
+  errorFromData,
+  MissingFileError,
+  messageOf,
+  refuseNewer,
+} from '../core/errors.js';
 export { withFile } from '../core/files.js';
 export { fingerprintOf } from '../core/fingerprint.js';
 export { type Box, distance, lengthOf } from '../core/geometry.js';
@@ -23,10 +31,9 @@ export { answer } from '../core/pool-worker.js';
 export { joinBytes, portableCodecs } from '../core/portable-codecs.js';
 export { keepRecent } from '../core/recent.js';
 export { resize, windowOf } from '../core/resample.js';
-export type { Source, SourceContext } from '../core/source.js';
 export { decodeText, fold, jsonFields, parseJson, tidyYaml } from '../core/text.js';
 export { Turns } from '../core/turns.js';
-export { coarser, forSamplesNear, grow, type Size, sizeOf, type Window, windowOver } from '../core/window.js';
+export { coarser, forSamplesNear, grow, sizeOf, type Window, windowOver } from '../core/window.js';
 export { type Colouring, type PlotFrame, WATER_LEVEL } from '../culture/colouring.js';
 export { type CultureOptions, cultureSchema } from '../culture/options.js';
 export { isFrameName, listFrames } from '../culture/pictures/frames.js';
@@ -142,7 +149,7 @@ export {
   resolveBiomes,
   standInsOf,
 } from '../world/recipe/biome-types.js';
-export { allowedBy, isMapping, isOn, type Path } from '../world/recipe/check.js';
+export { allowedBy, isMapping, isOn } from '../world/recipe/check.js';
 export { IneffectiveKeys } from '../world/recipe/ineffective/keys.js';
 export { surroundingsOf } from '../world/recipe/ineffective/scatter.js';
 export { lockedRecipe, namedFiles, neededFiles } from '../world/recipe/named-files.js';
@@ -150,7 +157,6 @@ export { type CheckedRecipe, type JsonSchema, recipeJsonSchema } from '../world/
 export { compileScatter, knownKind } from '../world/recipe/scatter-schema.js';
 export type { SourceRecipe } from '../world/recipe/source-schema.js';
 export {
-  dotted,
   lineOfPath,
   MAX_RECIPE_BYTES,
   PRESETS,

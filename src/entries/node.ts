@@ -17,7 +17,18 @@ export type { ViewPoint } from '../build/view/view-file.js';
 export type { Target } from '../export/recipe-types.js';
 export * from './common.js';
 
-/** Generates a world from a recipe, a preset's name, a recipe file or an elevation file. */
+/**
+ * Generates a world from a recipe, a preset's name, a recipe file or an elevation file.
+ *
+ * @example
+ * ```ts
+ * import { generate } from 'verdure/node';
+ *
+ * const world = await generate('alpine', { set: ['seed=3'] });
+ * const { heights } = world.window({ x: 0, y: 0, width: 256, height: 256, spacing: 2 });
+ * console.log(heights.length);
+ * ```
+ */
 export async function generate(recipe?: Recipe | string, options?: NodeOptions): Promise<World>;
 /** With plug-ins, a recipe may hold operators that the type `Recipe` does not know. */
 export async function generate(recipe: object | string, options: NodeOptions & Required<PluginOptions>): Promise<World>;
@@ -32,7 +43,17 @@ export async function generate(recipe: Recipe | string = {}, options: NodeOption
   });
 }
 
-/** Generates a world and writes its files, as `verdure build` does. A failed or cancelled build leaves the last one whole. */
+/**
+ * Generates a world and writes its files, as `verdure build` does. A failed or cancelled build leaves the last one whole.
+ *
+ * @example
+ * ```ts
+ * import { build } from 'verdure/node';
+ *
+ * const { files } = await build('island', { out: 'island', targets: ['godot'] });
+ * console.log(files);
+ * ```
+ */
 export async function build(recipe: Recipe | string, options: BuildOptions): Promise<BuildResult>;
 /** With plug-ins, a recipe may hold operators that the type `Recipe` does not know. */
 export async function build(
@@ -46,7 +67,17 @@ export async function build(recipe: Recipe | string, options: BuildOptions): Pro
   return buildWatching(recipe, options);
 }
 
-/** Endless ground from a trained model, with no world pass. The paper's single map and painted regions span `size`. */
+/**
+ * Endless ground from a trained model, with no world pass. The paper's single map and painted regions span `size`.
+ *
+ * @example
+ * ```ts
+ * import { learnedGround } from 'verdure/node';
+ *
+ * const ground = await learnedGround({ landform: 'canyon', seed: 3 });
+ * console.log(ground.window({ x: -5000, y: 120_000, width: 2000, height: 2000, spacing: 20 }).heights);
+ * ```
+ */
 export async function learnedGround(
   recipe: LearnedRecipe = {},
   options: { readonly size?: number | readonly [number, number] } = {},
@@ -59,9 +90,12 @@ export async function learnedGround(
  * Loads plug-ins once, for `parseRecipe` or for the `plugins` option of several calls.
  *
  * @example
- * ```js
+ * ```ts
+ * import { generate, loadPlugins, parseRecipe } from 'verdure/node';
+ *
  * const plugins = await loadPlugins(['plugin.mjs']);
- * const world = await generate(parseRecipe(text, 'world.yaml', { plugins }), { plugins });
+ * const recipe = parseRecipe('steps: [{ op: my-step }]', 'world.yaml', { plugins });
+ * await generate(recipe, { plugins });
  * ```
  */
 export function loadPlugins(plugins: readonly PluginInput[]): Promise<Plugin[]> {

@@ -27,17 +27,45 @@ export { listSpecies, speciesDna } from '../plants/species.js';
 export { advanceState, PlantState, type Wind } from '../plants/state.js';
 export type { PlantMaterial } from '../plants/textures.js';
 
-/** A plant as a binary glTF file with its textures inside. */
+/**
+ * A plant as a binary glTF file with its textures inside.
+ *
+ * @example
+ * ```ts
+ * import { writeFile } from 'node:fs/promises';
+ * import { growPlant, plantToGlb } from 'verdure/plants';
+ *
+ * await writeFile('oak.glb', await plantToGlb(growPlant('oak')));
+ * ```
+ */
 export async function plantToGlb(model: PlantModel): Promise<Uint8Array> {
   return plantsToGlb([model]);
 }
 
-/** A species or DNA as JSON for editing, one gene a line. Defaults are left out unless `everyGene` is set. */
+/**
+ * A species or DNA as JSON for editing, one gene a line. Defaults are left out unless `everyGene` is set.
+ *
+ * @example
+ * ```ts
+ * import { dnaToJson } from 'verdure/plants';
+ *
+ * console.log(dnaToJson('tulip', { everyGene: true }));
+ * ```
+ */
 export function dnaToJson(plant: string | Dna, options?: { readonly everyGene?: boolean }): string {
   return toJson(dnaOf(plant), options);
 }
 
-/** A species or DNA in the binary form, of under 3 kB. */
+/**
+ * A species or DNA in the binary form, of under 3 kB.
+ *
+ * @example
+ * ```ts
+ * import { dnaToBytes } from 'verdure/plants';
+ *
+ * console.log(dnaToBytes('tulip').length);
+ * ```
+ */
 export function dnaToBytes(plant: string | Dna): Uint8Array {
   return toBytes(dnaOf(plant));
 }

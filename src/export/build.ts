@@ -97,7 +97,7 @@ export async function buildWorld(
       );
   if (tiler) await writeMap(output, mapWindow, { terrain, scene, cuts }, pool, step('map', 3));
   const meshes = await nursery.write(output, heldAssets(plan, survey, counts), step('meshes', 4));
-  for (const message of placementWarnings(plan, survey, counts)) session.warn(message);
+  for (const message of placementWarnings(plan, survey, counts)) session.warn(message, 'placement');
   await writeTargets(targets, plan, { pass, context, counts, batches, tiler }, output, {
     ...session,
     report: (progress) => step(progress.step, 5)(progress.fraction),

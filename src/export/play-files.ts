@@ -1,3 +1,4 @@
+import type { Warn } from '../core/warnings.js';
 import { grow, type Window } from '../core/window.js';
 import { roadsOf } from '../level/infrastructure.js';
 import { passableIn } from '../level/passable.js';
@@ -43,7 +44,7 @@ export async function writePlayFiles(
   plan: Plan,
   terrain: Terrain,
   window: Window,
-  warn: (message: string) => void,
+  warn: Warn,
 ): Promise<void> {
   const { infrastructure, mobility } = terrain;
   if (!infrastructure) return;
@@ -52,7 +53,7 @@ export async function writePlayFiles(
     geometry: { type: 'LineString', coordinates: points.map((point) => point.map(toMillimetres)) },
   }));
   if (roads.length > 0) await writeOutput(output, 'roads.geojson', geoJsonText(roads));
-  for (const message of steepRoads(terrain, window)) warn(message);
+  for (const message of steepRoads(terrain, window)) warn(message, 'road');
   if (infrastructure.sites.length === 0) return;
 
   const report = playOn(plan, terrain);
@@ -69,6 +70,7 @@ export async function writePlayFiles(
       : 'connect: true cuts ramps and fords.';
     warn(
       `On samples ${+report.spacing.toPrecision(3)} m apart, no unit ${mobility.room > 0 ? `${mobility.room} m wide ` : ''}can walk from "${broken.from}" to "${broken.to}". ${remedy}`,
+      'sites-apart',
     );
   }
 }

@@ -1,5 +1,5 @@
 import { Gunzip, Inflate } from 'fflate';
-import { InputError, messageOf } from '../core/errors.js';
+import { damagedFile, InputError, messageOf } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
 import { decodeText } from '../core/text.js';
 import { GREATEST_DEFLATE_RATIO, lettersOf, readExactly, readWhole, viewOf } from './bytes.js';
@@ -20,7 +20,7 @@ function pastLimit(): InputError {
 }
 
 function damaged(cause: string): InputError {
-  return new InputError(`the archive is truncated or damaged (${cause})`);
+  return damagedFile(`the archive is truncated or damaged (${cause})`);
 }
 
 function peek(packed: Uint8Array, framing: 'raw' | 'gzip'): Uint8Array {

@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { damagedFile, InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
 import { type Affine, placed } from './affine.js';
 import { checkDimensions, cutOut, type Raster, type ReadOptions } from './raster.js';
@@ -113,9 +113,7 @@ function promiseOf(columns: number, rows: number): string {
 }
 
 function tooFewValues(columns: number, rows: number, held: string): InputError {
-  return new InputError(
-    `the file is truncated or its header is wrong: ${promiseOf(columns, rows)}, but it holds ${held}`,
-  );
+  return damagedFile(`the file is truncated or its header is wrong: ${promiseOf(columns, rows)}, but it holds ${held}`);
 }
 
 function readValues(
@@ -174,7 +172,7 @@ interface Layout {
 
 function layoutOf(bytes: Uint8Array, head: readonly HeadLine[], options: ReadOptions): Layout {
   const { entries, start } = splitHeader(head);
-  if (!start) throw new InputError('the file is truncated: it ends with its header');
+  if (!start) throw damagedFile('the file is truncated: it ends with its header');
   const dialect = dialectOf(
     bytes,
     start.offset,

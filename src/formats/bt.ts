@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { damagedFile, InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
 import { placed } from './affine.js';
 import { cutShort, lettersOf, readExactly, viewOf } from './bytes.js';
@@ -45,7 +45,7 @@ export async function readBt(source: ByteSource, context: ReadContext): Promise<
   if (!/^1\.[123]$/.test(version)) throw new InputError('only versions 1.1 to 1.3 of Binary Terrain are supported');
   const [columns, rows, size] = [header.getInt32(10, true), header.getInt32(14, true), header.getInt16(18, true)];
   checkDimensions(columns, rows, Infinity);
-  if (size !== 2 && size !== 4) throw new InputError(`the header is damaged: it gives samples of ${size} bytes`);
+  if (size !== 2 && size !== 4) throw damagedFile(`the header is damaged: it gives samples of ${size} bytes`);
   const length = HEADER_BYTES + columns * rows * size;
   if (length > source.length) throw cutShort(`${columns} x ${rows} samples`, length, source.length);
   const sampleType: SampleType = size === 2 ? 'int16' : header.getInt16(20, true) === 1 ? 'float32' : 'int32';

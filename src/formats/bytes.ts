@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../core/errors.js';
+import { damagedFile, InputError, messageOf } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
 
 export function viewOf(bytes: ArrayBufferView): DataView {
@@ -21,7 +21,7 @@ export function utf8(text: string): Uint8Array {
 }
 
 export function cutShort(part: string, needed: number, length: number): InputError {
-  return new InputError(`the file is truncated: ${part} would need ${needed} bytes, but it holds ${length}`);
+  return damagedFile(`the file is truncated: ${part} would need ${needed} bytes, but it holds ${length}`);
 }
 
 /** Thrown by a reader for a sound file that it leaves to GDAL. */
@@ -30,7 +30,7 @@ export class NeedsGdal extends InputError {
     readonly kind: string,
     advice: string = 'convert it to GeoTIFF, as "verdure convert" does',
   ) {
-    super(`it is ${kind}, which cannot be read here; ${advice}`);
+    super(`it is ${kind}, which cannot be read here; ${advice}`, { code: 'needs-gdal' });
   }
 }
 
@@ -40,7 +40,7 @@ export async function decoding<Result>(what: string, work: () => Result | Promis
     return await work();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    throw new InputError(`${what} is truncated or damaged${error instanceof Error ? ` (${error.message})` : ''}`);
+    throw damagedFile(`${what} is truncated or damaged${error instanceof Error ? ` (${error.message})` : ''}`);
   }
 }
 
@@ -51,7 +51,7 @@ export async function readExactly(
   length: number,
   part: string,
 ): Promise<Uint8Array> {
-  if (!(offset >= 0 && length >= 0)) throw new InputError(`the file is damaged: ${part} has no valid place in it`);
+  if (!(offset >= 0 && length >= 0)) throw damagedFile(`the file is damaged: ${part} has no valid place in it`);
   if (offset + length > source.length) throw cutShort(part, offset + length, source.length);
   const bytes = await source.read(offset, length);
   if (bytes.length < length) throw cutShort(part, offset + length, offset + bytes.length);
@@ -85,7 +85,7 @@ export function inflateBlock(bytes: Uint8Array, least: number, most: number, cod
     inflated = codecs.inflate(bytes, 'zlib', most);
   } catch (error) {
     const cause = error instanceof RangeError ? 'it unpacks to more than the header says' : messageOf(error);
-    throw new InputError(`the compressed data is damaged or truncated (${cause})`);
+    throw damagedFile(`the compressed data is damaged or truncated (${cause})`);
   }
   if (inflated.length < least) throw tooLittleData(least, inflated.length);
   return inflated;

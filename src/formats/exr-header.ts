@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { damagedFile, InputError } from '../core/errors.js';
 import { cutShort, lettersOf, viewOf } from './bytes.js';
 import { checkDimensions } from './raster.js';
 
@@ -30,7 +30,7 @@ const DEEP = 0x800;
 const MULTIPART = 0x1000;
 
 function damaged(cause: string): InputError {
-  return new InputError(`the EXR header is damaged: ${cause}`);
+  return damagedFile(`the EXR header is damaged: ${cause}`);
 }
 
 function parseChannels(bytes: Uint8Array): ExrChannel[] {

@@ -1,6 +1,6 @@
 // The libraries hold every channel of a picture at once, and fail on a file of several parts. So each block is found
 // here, and given to them as a file of its own.
-import { InputError } from '../core/errors.js';
+import { damagedFile, InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
 import { joinBytes } from '../core/portable-codecs.js';
 import { bytesOf, cutShort, decoding, GREATEST_DEFLATE_RATIO, NeedsGdal, readWhole, viewOf } from './bytes.js';
@@ -58,7 +58,7 @@ function blocksOf(bytes: Uint8Array, header: ExrHeader, blockRows: number): Bloc
     const [column, row] = [(index % across) * blockColumns, Math.floor(index / across) * blockRows];
     const statedRow = tile ? view.getInt32(at + 4, true) * blockRows : view.getInt32(at, true) - header.firstRow;
     if (statedRow !== row || at < header.end)
-      throw new InputError(`the EXR is damaged or was not written to the end: row ${row} is missing`);
+      throw damagedFile(`the EXR is damaged or was not written to the end: row ${row} is missing`);
     const block = {
       column,
       row,

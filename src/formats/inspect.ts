@@ -1,10 +1,11 @@
 import { InputError } from '../core/errors.js';
-import { type Point } from '../core/geometry.js';
+import type { Point } from '../core/geometry.js';
+import type { Warning } from '../core/warnings.js';
 import { chooseRegion } from './crop.js';
 import { type EarthPlace, frameOfRegion, survey } from './geodesy.js';
 import type { GroundOptions } from './ground-options.js';
 import { type FormatHost, withRaster } from './open.js';
-import type { HeightRule, Raster, Region } from './raster.js';
+import { type HeightRule, type Raster, type Region, warningsOf } from './raster.js';
 import { markVoids, totalsOf } from './values.js';
 
 /** A file's values as it stores them, before any repair or scaling; null stands for none. */
@@ -27,7 +28,7 @@ export interface Inspection {
   readonly overviews: number;
   readonly samples: (number | null)[];
   readonly credits: readonly string[];
-  readonly warnings: string[];
+  readonly warnings: Warning[];
 }
 
 const GREATEST_FLOAT = 3.4028234663852886e38;
@@ -92,7 +93,7 @@ export function inspectGround(options: GroundOptions, points: readonly Point[], 
       overviews: raster.overviews?.length ?? 0,
       samples,
       credits: raster.credits ?? [],
-      warnings: [...(raster.notes ?? []), ...notes].map((note) => `${raster.name}: ${note}`),
+      warnings: warningsOf(raster, notes),
     };
   });
 }

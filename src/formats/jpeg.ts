@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { damagedFile, InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
 import { decoding, lettersOf, NeedsGdal, readWhole } from './bytes.js';
 import { type DecodedPicture, rasterOfPixels } from './picture.js';
@@ -35,7 +35,7 @@ export async function readJpeg(source: ByteSource, { options }: ReadContext): Pr
     bytes.length > 2 * HEADER_BYTES &&
     bytes.findLastIndex((byte, at) => byte === 0xd9 && bytes[at - 1] === 0xff) < HEADER_BYTES
   )
-    throw new InputError('the JPEG is truncated: its end is missing');
+    throw damagedFile('the JPEG is truncated: its end is missing');
   const pixels = await decode(bytes).catch((error) => {
     throw FOUR_CHANNELS.test(lettersOf(bytes, 0, HEADER_BYTES)) ? new NeedsGdal('a JPEG in CMYK') : error;
   });

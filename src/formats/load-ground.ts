@@ -1,13 +1,14 @@
 import { InputError } from '../core/errors.js';
-import { type Point } from '../core/geometry.js';
+import type { Point } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
+import type { Warning } from '../core/warnings.js';
 import type { Size } from '../core/window.js';
 import { chooseRegion } from './crop.js';
 import { LOCAL } from './crs.js';
 import { type EarthPlace, frameOfRegion, survey } from './geodesy.js';
 import type { GroundOptions } from './ground-options.js';
 import { type FormatHost, withRaster } from './open.js';
-import { type GeoTransform, type Raster, type Region, SAMPLE_LIMIT } from './raster.js';
+import { type GeoTransform, type Raster, type Region, SAMPLE_LIMIT, warningsOf } from './raster.js';
 import { repair } from './repair.js';
 
 /** An elevation file or heightmap, ready to build on. */
@@ -28,7 +29,7 @@ export interface Ground {
   readonly assumedHeights: boolean;
   /** The heights of black and white, if it is a picture. */
   readonly levelRange?: readonly [number, number];
-  readonly warnings: string[];
+  readonly warnings: Warning[];
   readonly credits: string[];
 }
 
@@ -81,7 +82,7 @@ export function loadGround(options: GroundOptions, host: FormatHost): Promise<Gr
       repairs: { voids: repairs.voidCount, spikes: repairs.spikeCount },
       levelRange: repairs.levelRange,
       assumedHeights: repairs.assumed,
-      warnings: [...(raster.notes ?? []), ...notes, ...repairs.notes].map((note) => `${raster.name}: ${note}`),
+      warnings: warningsOf(raster, notes, repairs.warnings),
       credits: [...(raster.credits ?? [])],
     };
   });

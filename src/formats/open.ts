@@ -67,7 +67,7 @@ async function rastersIn(
     const paths = [...members.keys()].sort();
     const inside = {
       open: async (path: string) =>
-        members.get(path) ?? Promise.reject(new InputError(`${path}: there is no such file`)),
+        members.get(path) ?? Promise.reject(new InputError(`${path}: there is no such file`, { file: path })),
     };
     if (paths.includes(`${name}/xl/workbook.xml`)) throw new InputError('it is an Excel workbook; save it as CSV');
     const rasters: NamedRaster[] = [];

@@ -1,5 +1,5 @@
 import { decode } from 'fast-png';
-import { InputError, messageOf } from '../core/errors.js';
+import { damagedFile, InputError, messageOf } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
 import { joinBytes } from '../core/portable-codecs.js';
 import { cutShort, GREATEST_DEFLATE_RATIO, inflateBlock, lettersOf, readWhole, viewOf } from './bytes.js';
@@ -44,10 +44,10 @@ function chunksOf(bytes: Uint8Array, codecs: Codecs): Map<string, Uint8Array[]> 
     if (at + 12 > bytes.length) throw cutShort('its next chunk', at + 12, bytes.length);
     const end = at + 8 + view.getUint32(at);
     const type = lettersOf(bytes, at + 4, 4);
-    if (!/^[A-Za-z]{4}$/.test(type)) throw new InputError(`the PNG is damaged at byte ${at}`);
+    if (!/^[A-Za-z]{4}$/.test(type)) throw damagedFile(`the PNG is damaged at byte ${at}`);
     if (end + 4 > bytes.length) throw cutShort(`its ${type} chunk`, end + 4, bytes.length);
     if (type < 'a' && codecs.crc32(bytes.subarray(at + 4, end)) !== view.getUint32(end)) {
-      throw new InputError(`the PNG is damaged: the checksum of its ${type} chunk is wrong`);
+      throw damagedFile(`the PNG is damaged: the checksum of its ${type} chunk is wrong`);
     }
     if (!chunks.has(type)) chunks.set(type, []);
     chunks.get(type)?.push(bytes.subarray(at + 8, end));
@@ -62,7 +62,7 @@ function decodeByLibrary(header: Uint8Array, packed: Uint8Array, codecs: Codecs)
     const file = joinBytes([PNG_SIGNATURE, ...chunks.map(([type, content]) => pngChunk(type, content, codecs))]);
     return decode(file).data as DecodedPicture['samples'];
   } catch (error) {
-    throw new InputError(`the PNG is damaged (${messageOf(error)})`);
+    throw damagedFile(`the PNG is damaged (${messageOf(error)})`);
   }
 }
 
@@ -115,7 +115,7 @@ function expandPalette(
   palette?: Uint8Array,
   alphas?: Uint8Array,
 ): Pick<DecodedPng, 'samples' | 'channels'> {
-  if (!palette) throw new InputError('the PNG is damaged: its palette is missing');
+  if (!palette) throw damagedFile('the PNG is damaged: its palette is missing');
   const grey = !alphas && palette.every((value, at) => value === palette[at - (at % 3)]);
   const channels = grey ? 1 : alphas ? 4 : 3;
   const table = Uint8Array.from({ length: 1024 }, (_, at) =>
@@ -145,7 +145,7 @@ export function decodePng(bytes: Uint8Array, codecs: Codecs): DecodedPng {
   const chunks = chunksOf(bytes, codecs);
   const [header] = chunks.get('IHDR') ?? [];
   const type = header?.length === 13 ? COLOUR_TYPES[header[9]] : undefined;
-  if (!type?.depths.includes(header[8])) throw new InputError('the PNG is damaged: its header is missing or invalid');
+  if (!type?.depths.includes(header[8])) throw damagedFile('the PNG is damaged: its header is missing or invalid');
   const [columns, rows] = [viewOf(header).getUint32(0), viewOf(header).getUint32(4)];
   const samples = decodeSamples(joinBytes(chunks.get('IDAT') ?? []), header, type.channels, codecs);
   const [clear] = chunks.get('tRNS') ?? [];

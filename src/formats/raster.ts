@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
+import type { Warning } from '../core/warnings.js';
 import type { Crs } from './crs.js';
 import type { GroundOptions } from './ground-options.js';
 import type { Numbers, SampleType } from './samples.js';
@@ -166,4 +167,10 @@ export function mirrored(raster: Raster): Raster {
       return values;
     },
   };
+}
+
+/** A raster's own notes and `notes`, which say how it was read, and then `more`; each with the file's name. */
+export function warningsOf(raster: NamedRaster, notes: readonly string[], more: readonly Warning[] = []): Warning[] {
+  const assumed = [...(raster.notes ?? []), ...notes].map((message): Warning => ({ code: 'file-assumed', message }));
+  return [...assumed, ...more].map(({ code, message }) => ({ code, message: `${raster.name}: ${message}` }));
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.js';
 import type { Grid } from '../core/grid.js';
+import { type Warning, warningInto } from '../core/warnings.js';
 import { fillVoids } from './fill-voids.js';
 import type { GroundOptions } from './ground-options.js';
 import { asLevelsIfStretched, checkHeights, chooseHeightRule, type HeightOptions } from './height-rule.js';
@@ -21,7 +22,7 @@ export interface Repairs {
   readonly assumed: boolean;
   /** The heights of black and white, if the values were levels. */
   readonly levelRange?: readonly [number, number];
-  readonly notes: string[];
+  readonly warnings: Warning[];
 }
 
 function count(amount: number, noun: string): string {
@@ -46,11 +47,12 @@ function usualRange(data: Float32Array): [number, number] {
 /** Turns a grid of stored values into sound heights in metres, in place. Valid samples are scaled and nothing more. */
 export function repair(grid: Grid, opened: Raster, cellSize: number | undefined, options: RepairOptions): Repairs {
   const { data } = grid;
-  const notes: string[] = [];
+  const warnings: Warning[] = [];
+  const warn = warningInto(warnings);
   markVoids(data, options.nodata);
   // A black pixel is how Terrain-RGB tiles say that they have no data.
   if (opened.encoding === 'terrain-rgb') markVoids(data, -10000);
-  const totals = opened.white ? totalsOf(data) : markUntaggedVoids(grid, opened, cellSize, options, notes);
+  const totals = opened.white ? totalsOf(data) : markUntaggedVoids(grid, opened, cellSize, options, warn);
   if (totals.count === 0) throw new InputError('it holds no heights: every sample is a void');
   let range: [number, number] = [totals.min, totals.max];
   const voidCount = data.length - totals.count;
@@ -74,18 +76,20 @@ export function repair(grid: Grid, opened: Raster, cellSize: number | undefined,
   if (raster.sampleType.endsWith('int8') && !raster.encoding) {
     const smoothed = options.smoothTerraces !== false;
     if (smoothed) smoothTerraces(grid);
-    notes.push(
+    warn(
       `it has only 8 bits a sample, which makes terraces${smoothed ? '; they were smoothed' : ''}. A 16-bit file would be better`,
+      'file-repaired',
     );
   }
   if (voids && options.fillVoids === false) for (let i = 0; i < data.length; i++) if (voids[i]) data[i] = range[0];
   if (voids || spikes.length > 0) fillVoids(grid);
   const share = `${((100 * voidCount) / data.length).toPrecision(2)}% of its samples`;
   if (voids)
-    notes.push(
+    warn(
       `filled ${count(voidCount, 'void')} (${share})${options.fillVoids === false ? ' with the lowest height' : ''}`,
+      'voids-filled',
     );
-  if (spikes.length > 0) notes.push(`removed ${count(spikes.length, 'lone spike')}`);
+  if (spikes.length > 0) warn(`removed ${count(spikes.length, 'lone spike')}`, 'file-repaired');
 
   const { scale, offset, assumed, note } = chooseHeightRule(raster, range, options);
   if (!range.every((value) => Math.abs(value * scale + offset) <= ABSURD)) {
@@ -93,8 +97,8 @@ export function repair(grid: Grid, opened: Raster, cellSize: number | undefined,
       `a scale of ${scale} and an offset of ${offset} give it impossible heights; set heightScale or heightRange`,
     );
   }
-  if (note) notes.push(note);
+  if (note) warn(note, assumed ? 'height-range-assumed' : 'file-assumed');
   rescale(data, scale, offset);
   const levelRange = raster.white ? ([offset, offset + raster.white * scale] as const) : undefined;
-  return { levelRange, voids, voidCount, spikeCount: spikes.length, assumed, notes };
+  return { levelRange, voids, voidCount, spikeCount: spikes.length, assumed, warnings };
 }

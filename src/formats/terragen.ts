@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { damagedFile, InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
 import { cutShort, lettersOf, readExactly, viewOf } from './bytes.js';
 import { LOCAL } from './crs.js';
@@ -24,7 +24,7 @@ export async function readTerragen(source: ByteSource): Promise<Raster> {
   while (!chunks.has('ALTW')) {
     const name = lettersOf(await readExactly(source, offset, 4, 'its header'));
     if (!Object.hasOwn(CHUNK_BYTES, name) || chunks.has(name))
-      throw new InputError(`the Terragen header is damaged at byte ${offset}`);
+      throw damagedFile(`the Terragen header is damaged at byte ${offset}`);
     chunks.set(name, viewOf(await readExactly(source, offset + 4, CHUNK_BYTES[name], 'its header')));
     offset += 4 + CHUNK_BYTES[name];
   }

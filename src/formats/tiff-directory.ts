@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { damagedFile } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
 import { decoding } from './bytes.js';
 import { TAG } from './tiff-tags.js';
@@ -22,7 +22,7 @@ export async function readDirectories(source: ByteSource): Promise<Directory[]> 
   // The library takes a list that it loads later for little-endian, whatever the file is.
   for (const tag of Object.values(TAG)) if (globals.tagDefinitions[tag]) globals.tagDefinitions[tag].eager = true;
   const readSpan = async ({ offset, length }: Span): Promise<ArrayBuffer> => {
-    if (length > MOST_TAG_BYTES) throw new InputError(`the TIFF is damaged: a tag claims ${length} bytes`);
+    if (length > MOST_TAG_BYTES) throw damagedFile(`the TIFF is damaged: a tag claims ${length} bytes`);
     return new Uint8Array(await source.read(offset, length)).buffer;
   };
   return decoding("the TIFF's directory", async () => {

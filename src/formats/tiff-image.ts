@@ -1,6 +1,6 @@
 // The library's own way through a picture holds a whole strip, which may be the whole file. It also misreads predicted
 // samples that are big-endian, and takes five times as long as GDAL. So the blocks are found and placed here.
-import { InputError } from '../core/errors.js';
+import { damagedFile, InputError } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
 import { cutShort, decoding, NeedsGdal, tooLittleData } from './bytes.js';
 import { checkDimensions, copyBlock, type Region } from './raster.js';
@@ -78,7 +78,7 @@ export async function openImage(source: ByteSource, directory: Directory, codecs
     : Math.min(rows, (await directory.number(TAG.rowsPerStrip, 0)) || rows);
   const rowBytes = Math.ceil((blockColumns * stride * bits) / 8);
   if (![blockColumns, blockRows, stride].every((count) => Number.isInteger(count) && count > 0))
-    throw new InputError('the TIFF is damaged: its blocks have no size');
+    throw damagedFile('the TIFF is damaged: its blocks have no size');
   const across = Math.ceil(columns / blockColumns);
   const down = Math.ceil(rows / blockRows);
   const offsets = (await directory.numbers(TAG.tileOffsets)) ?? (await directory.numbers(TAG.stripOffsets)) ?? [];

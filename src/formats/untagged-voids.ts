@@ -1,5 +1,6 @@
 // Samples that hold no height, though the file does not say so.
 import type { Grid } from '../core/grid.js';
+import type { Warn } from '../core/warnings.js';
 import { markCollar } from './collar.js';
 import { findFringe } from './fringe.js';
 import type { GroundOptions } from './ground-options.js';
@@ -43,7 +44,7 @@ export function markUntaggedVoids(
   { frame, sampleType, encoding, heightRule }: Raster,
   cellSize: number | undefined,
   { heightScale, removeCollar, removeSpikes }: Pick<GroundOptions, 'heightScale' | 'removeCollar' | 'removeSpikes'>,
-  notes: string[],
+  warn: Warn,
 ): Totals {
   const metresPerUnit = Math.abs(heightScale ?? heightRule?.scale ?? 1);
   const leastLeap = Math.max(LEAST_LEAP, cellSize ?? 0) / metresPerUnit;
@@ -51,10 +52,14 @@ export function markUntaggedVoids(
   const surveyed = frame?.crs && frame.crs.kind !== 'local' && (encoding || !sampleType.endsWith('int8'));
   const collar = surveyed && removeCollar !== false ? markCollar(grid, metresPerUnit) : undefined;
   if (collar)
-    notes.push('the zeros round its ground are taken as voids; set removeCollar to false if they are the sea');
+    warn(
+      'the zeros round its ground are taken as voids; set removeCollar to false if they are the sea',
+      'file-repaired',
+    );
   const hasVoids = collar || totals.count < grid.data.length;
   const fringe = hasVoids && removeSpikes !== false ? findFringe(grid, leastLeap, collar?.blended) : [];
   for (const at of fringe) grid.data[at] = Number.NaN;
-  if (fringe.length > 0) notes.push('the samples beside its voids were blended with them, and are taken as voids too');
+  if (fringe.length > 0)
+    warn('the samples beside its voids were blended with them, and are taken as voids too', 'file-repaired');
   return collar || fringe.length > 0 ? totalsOf(grid.data) : totals;
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { bilinear, createGrid, type Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
+import { type Warning, warningInto } from '../core/warnings.js';
 import { fillVoids } from './fill-voids.js';
 import { boxOfRaster, metresPerDegree } from './geodesy.js';
 import { SAMPLE_LIMIT } from './raster.js';
@@ -13,7 +14,7 @@ export type TileLoader = (zoom: number, x: number, y: number) => Promise<Grid | 
 export interface WebGround {
   readonly grid: Grid;
   readonly tiles: number;
-  readonly warnings: string[];
+  readonly warnings: Warning[];
 }
 
 /** How many zooms up a missing tile's ground is looked for. */
@@ -115,12 +116,14 @@ export async function groundOfTiles(
     const y = clamp(tilePosition(0, north - row * frame.stepY, zoom)[1] - firstY, 0, count) * side - 0.5;
     for (let column = 0; column < columns; column++) grid.data[row * columns + column] = bilinear(whole, xs[column], y);
   }
-  const warnings = [
-    ...(counts.missing > 0
-      ? [`${counts.missing} of ${total} tiles were missing or black; lower zooms stand in where they have data`]
-      : []),
-    ...(voids > 0 ? [`filled ${voids} pixels that have no data`] : []),
-    ...(spikes.length > 0 ? [`removed ${spikes.length} lone spikes`] : []),
-  ];
+  const warnings: Warning[] = [];
+  const warn = warningInto(warnings);
+  if (counts.missing > 0)
+    warn(
+      `${counts.missing} of ${total} tiles were missing or black; lower zooms stand in where they have data`,
+      'file-repaired',
+    );
+  if (voids > 0) warn(`filled ${voids} pixels that have no data`, 'voids-filled');
+  if (spikes.length > 0) warn(`removed ${spikes.length} lone spikes`, 'file-repaired');
   return { grid, tiles: total, warnings };
 }

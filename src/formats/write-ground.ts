@@ -2,6 +2,7 @@ import { InputError } from '../core/errors.js';
 import type { Grid } from '../core/grid.js';
 import type { Codecs } from '../core/host.js';
 import { clamp } from '../core/maths.js';
+import type { Warning } from '../core/warnings.js';
 import { encodeAsciiGrid } from './asc-writer.js';
 import { bytesOf, utf8 } from './bytes.js';
 import { LOCAL } from './crs.js';
@@ -29,7 +30,7 @@ export interface Written {
   /** The file itself, then its companions. */
   readonly files: { readonly path: string; readonly parts: readonly Uint8Array[] }[];
   readonly range?: readonly [number, number];
-  readonly warnings: string[];
+  readonly warnings: Warning[];
 }
 
 /** What a format makes of ground: its content, and companions by their endings. */
@@ -37,7 +38,7 @@ interface Encoded {
   readonly parts: readonly Uint8Array[];
   readonly beside?: Readonly<Record<string, string | undefined>>;
   readonly range?: readonly [number, number];
-  readonly warning?: string;
+  readonly warning?: Warning;
 }
 
 type Writer = (ground: WritableGround, options: WriteOptions, codecs: Codecs) => Encoded;
@@ -101,7 +102,7 @@ function enviText({ columns, rows }: Grid, frame: GeoTransform | undefined, data
 function levelsOf(
   { grid: { data }, levelRange }: WritableGround,
   options: WriteOptions,
-): { levels: Uint16Array; range: readonly [number, number]; warning?: string } {
+): { levels: Uint16Array; range: readonly [number, number]; warning?: Warning } {
   const { min, max } = totalsOf(data);
   const [low, top] = options.range ?? levelRange ?? [min, max];
   const high = top === low ? low + 1 : top;
@@ -115,7 +116,10 @@ function levelsOf(
   return {
     levels,
     range: [low, high],
-    warning: clipped > 0 ? `${clipped} samples lie outside ${low} to ${high} m and were clipped` : undefined,
+    warning:
+      clipped > 0
+        ? { code: 'heights-clipped', message: `${clipped} samples lie outside ${low} to ${high} m and were clipped` }
+        : undefined,
   };
 }
 
@@ -177,7 +181,10 @@ const writeAsciiGrid: Writer = (ground) => {
     },
     warning: ground.frame
       ? undefined
-      : 'the format needs a cell size and the source gives none, so it is 1 m; set --size or --cell-size',
+      : {
+          code: 'file-assumed',
+          message: 'the format needs a cell size and the source gives none, so it is 1 m; set --size or --cell-size',
+        },
   };
 };
 
@@ -221,5 +228,9 @@ export function encodeGround(ground: WritableGround, path: string, options: Writ
   const companions = Object.entries(beside).flatMap(([ending, text]) =>
     text ? [{ path: besidePath(path, ending), parts: [utf8(text)] }] : [],
   );
-  return { files: [{ path, parts }, ...companions], range, warnings: warning ? [`${path}: ${warning}`] : [] };
+  return {
+    files: [{ path, parts }, ...companions],
+    range,
+    warnings: warning ? [{ ...warning, message: `${path}: ${warning.message}` }] : [],
+  };
 }

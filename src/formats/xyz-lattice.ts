@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { damagedFile, InputError } from '../core/errors.js';
 import { createGrid, type Grid } from '../core/grid.js';
 import { checkDimensions, type GeoTransform } from './raster.js';
 
@@ -71,7 +71,7 @@ export function gridOfPoints(points: Float64Array): { grid: Grid; frame: GeoTran
     inOrder &&= place - row * x.count === filledInRow++;
   }
   if (inOrder && count % x.count !== 0) {
-    throw new InputError(
+    throw damagedFile(
       `the file is truncated: its last row has ${count % x.count} points, and every other has ${x.count}`,
     );
   }

@@ -1,10 +1,11 @@
 import type { Host } from '../core/host.js';
 import { fromJson, toJson } from '../core/plain-data.js';
+import type { Warning } from '../core/warnings.js';
 
 /** What a stage wrote, and what it warned of. */
 export interface CacheEntry {
   readonly layers: Record<string, unknown>;
-  readonly warnings: readonly string[];
+  readonly warnings: readonly Warning[];
 }
 
 const MEMORY_LIMIT = 256 * 1024 * 1024;

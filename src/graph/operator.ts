@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { Grid } from '../core/grid.js';
 import type { Pool } from '../core/pool.js';
+import type { Warn } from '../core/warnings.js';
 import type { Size, Window } from '../core/window.js';
 import { type Field, field, type Ports } from './ports.js';
 
@@ -39,7 +40,7 @@ export interface Context extends Frame {
   readonly draft?: boolean;
   /** Changes whenever the inputs do, for an operator that remembers work between runs. Absent without a cache. */
   readonly inputsKey?: string;
-  warn(message: string): void;
+  readonly warn: Warn;
   /** Reports the share of the operator's work that is done; throws if the build was cancelled. */
   progress(share: number): Promise<void>;
 }

@@ -3,6 +3,7 @@ import type { Grid } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
 import type { Host } from '../core/host.js';
 import { breathe, type Job, Pool } from '../core/pool.js';
+import { type Warn, type Warning, warningInto } from '../core/warnings.js';
 import { type CacheEntry, keep, recall } from './cache.js';
 import type { Node, Program, Values } from './graph.js';
 import type { Frame, Operator } from './operator.js';
@@ -27,7 +28,7 @@ export interface Runtime {
   /** For a preview that must come at once: it skips work finer than its grid, and runs without a pause. */
   readonly draft?: boolean;
   report(progress: Progress): void;
-  warn(message: string): void;
+  readonly warn: Warn;
 }
 
 export interface StageRecord {
@@ -49,12 +50,12 @@ export function jobOf<Parameters, Inputs, Outputs>(
   return {
     name: `operator ${operator.id}`,
     async run({ parameters, inputs, frame }, codecs): Promise<CacheEntry> {
-      const warnings: string[] = [];
+      const warnings: Warning[] = [];
       const pool = new Pool({ codecs } as Host, 1);
       const context = {
         ...frame,
         pool,
-        warn: (message: string) => void warnings.push(message),
+        warn: warningInto(warnings),
         progress: async () => {},
       };
       return { layers: (await operator.run(parameters, inputs, context)) as Values, warnings };
@@ -99,14 +100,14 @@ export async function runGraph<Result>(
         inputs: pool.share(inputs),
         frame: own,
       });
-    const warnings: string[] = [];
+    const warnings: Warning[] = [];
     const progress = async (share: number): Promise<void> => {
       advance(node, share);
       if (!draft) await breathe();
       stop.throwIfAborted();
     };
     const inputsKey = cache ? node.inputsKey : undefined;
-    const context = { ...own, pool, inputsKey, progress, warn: (message: string) => void warnings.push(message) };
+    const context = { ...own, pool, inputsKey, progress, warn: warningInto(warnings) };
     busy++;
     try {
       // The pause also lets the nodes that became ready with this one leave for their threads.
@@ -155,7 +156,7 @@ export async function runGraph<Result>(
   try {
     for (const running of runs.values()) {
       last = await running;
-      for (const message of last.warnings) warn(message);
+      for (const { message, code } of last.warnings) warn(message, code);
     }
   } catch (error) {
     // An operator may have wrapped the reason for a cancellation in an error of its own.

@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../core/errors.js';
+import { InputError, messageOf, type RecipePath } from '../core/errors.js';
 import { placeText } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { lerp } from '../core/maths.js';
@@ -11,6 +11,7 @@ import type { Reach, Step, StepContext } from './operator.js';
 export interface StepUse {
   /** For messages, such as `steps[0] (terrace)`. */
   readonly label: string;
+  readonly recipePath: RecipePath;
   readonly parameters: object;
   readonly seed: number;
   readonly opacity: number;
@@ -20,11 +21,16 @@ export interface StepUse {
 /** In metres, above and below zero. */
 const HEIGHT_LIMIT = 100_000;
 
-function failure(label: string, error: unknown): InputError {
-  return new InputError(`${label} failed: ${messageOf(error)}`);
+type Named = Pick<StepUse, 'label' | 'recipePath'>;
+
+function failure({ label, recipePath }: Named, error: unknown): InputError {
+  return new InputError(`${label} failed: ${messageOf(error)}`, {
+    code: error instanceof InputError ? error.code : undefined,
+    recipePath,
+  });
 }
 
-export function declaredReach(step: Step, parameters: Values, label: string): Reach {
+export function declaredReach(step: Step, parameters: Values, named: Named): Reach {
   try {
     const reach = step.reach(parameters);
     if (reach === 'point' || reach === 'world') return reach;
@@ -32,7 +38,7 @@ export function declaredReach(step: Step, parameters: Values, label: string): Re
     if (Number.isFinite(metres) && metres >= 0 && Number.isInteger(samples) && samples >= 0) return { metres, samples };
     throw new Error(`its reach must be 'point', 'world' or { metres }, but is ${JSON.stringify(reach)}.`);
   } catch (error) {
-    throw failure(label, error);
+    throw failure(named, error);
   }
 }
 
@@ -90,7 +96,7 @@ export class StepRun {
       outputs.catch(() => undefined);
       throw new Error("it returned a promise, which only a step whose reach is 'world' may do.");
     } catch (error) {
-      throw failure(this.use.label, error);
+      throw failure(this.use, error);
     }
   }
 
@@ -98,7 +104,7 @@ export class StepRun {
     try {
       return this.finish(await this.start(this.context));
     } catch (error) {
-      throw failure(this.use.label, error);
+      throw failure(this.use, error);
     }
   }
 

@@ -47,7 +47,17 @@ export function checkWhole(name: string, value: number | undefined, least: numbe
     );
 }
 
-/** A client of `verdure culture serve`. A request that the server refuses throws an InputError, and an outage an Error. */
+/**
+ * A client of `verdure culture serve`. A request that the server refuses throws an InputError, and an outage an Error.
+ *
+ * @example
+ * ```ts
+ * import { GrowHouse } from 'verdure/culture';
+ *
+ * const house = new GrowHouse('http://127.0.0.1:8642');
+ * console.log(await house.heights('d1p19', 'latest'));
+ * ```
+ */
 export class GrowHouse {
   private readonly base: URL;
 

@@ -17,7 +17,18 @@ export interface LivePlotOptions extends Pick<Listener, 'onStatus' | 'retryDelay
 const CATCH_UP_STEPS = 8;
 const KEYS: Keys<LivePlotOptions> = { ease: true, since: true, onFrame: true, onStatus: true, retryDelay: true };
 
-/** A plot whose ground eases from frame to frame as the culture grows. */
+/**
+ * A plot whose ground eases from frame to frame as the culture grows.
+ *
+ * @example
+ * ```ts
+ * import { GrowHouse, LivePlot } from 'verdure/culture';
+ *
+ * const plot = new LivePlot(new GrowHouse('http://127.0.0.1:8642'), 'd1p19');
+ * console.log(plot.heights()); // each frame; undefined until the first has come
+ * plot.close();
+ * ```
+ */
 export class LivePlot {
   /** Stops listening. */
   readonly close: () => void;

@@ -72,7 +72,8 @@ export async function openCoverMap(
       context.host,
     );
     const [low, high] = rangeOf(grid.data);
-    if (low === high) context.warn(`${path}: it is one shade all over, so its landform covers the whole world evenly`);
+    if (low === high)
+      context.warn(`${path}: it is one shade all over, so its landform covers the whole world evenly`, 'file-assumed');
     const [across, down] = [(grid.columns - 1) / context.size[0], (grid.rows - 1) / context.size[1]];
     const painted = (x: number, y: number): number => bilinear(grid, x * across, grid.rows - 1 - y * down);
     return {

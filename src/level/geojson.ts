@@ -102,7 +102,7 @@ export async function readLines(
       points: line.points.map(place).filter((point) => point.every(Number.isFinite)),
     }));
   } catch (error) {
-    throw error instanceof InputError ? new InputError(`${path}: ${error.message}.`) : error;
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}.`, error) : error;
   } finally {
     await file.close();
   }

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import sharp, { type Sharp } from 'sharp';
-import { InputError, messageOf } from '../core/errors.js';
+import { damagedFile, type InputError, messageOf } from '../core/errors.js';
 import type { ByteSource, RgbImage } from '../core/host.js';
 import { MAX_PIXELS } from '../culture/pictures/header.js';
 import { readWhole } from '../formats/bytes.js';
@@ -21,7 +21,7 @@ export function openWithSharp(input: string | Uint8Array, failOn: 'warning' | 'e
 }
 
 export function pictureFault(error: unknown): InputError {
-  return new InputError(`the picture is truncated or damaged (${messageOf(error).split('\n')[0]})`);
+  return damagedFile(`the picture is truncated or damaged (${messageOf(error).split('\n')[0]})`);
 }
 
 let collectGarbage: (() => void) | undefined;

@@ -36,7 +36,7 @@ export function systemCodeOf(error: unknown): string {
 /** Turns the file system's refusal of a user's path into an InputError; other errors pass through. */
 export function pathError(error: unknown, path: string): unknown {
   const reason = REASONS[systemCodeOf(error)];
-  return reason ? new InputError(`${path}: ${reason}`) : error;
+  return reason ? new InputError(`${path}: ${reason}`, { file: path }) : error;
 }
 
 export async function isFolder(path: string): Promise<boolean> {
@@ -79,7 +79,9 @@ async function fill(handle: FileHandle, bytes: Uint8Array, offset: number): Prom
 async function openSource(path: string, name: string): Promise<ByteSource> {
   const status = await stat(path);
   if (!status.isFile())
-    throw new InputError(`${name}: ${status.isDirectory() ? REASONS.EISDIR : 'it is not a plain file'}`);
+    throw new InputError(`${name}: ${status.isDirectory() ? REASONS.EISDIR : 'it is not a plain file'}`, {
+      file: name,
+    });
   const handle = await open(path);
   return {
     name,
@@ -136,10 +138,13 @@ export function nodeFiles(folder: string = '.', onUse?: (path: string) => void):
     const [parent, name] = [dirname(full), basename(full)];
     if (systemCodeOf(error) !== 'ENOENT') return pathError(error, path);
     // The shells of Windows pass a pattern on as it is.
-    if (name.includes('*')) return new InputError(`${path}: ${REASONS.ENOENT}. To join tiles, name their folder.`);
+    if (name.includes('*'))
+      return new InputError(`${path}: ${REASONS.ENOENT}. To join tiles, name their folder.`, { file: path });
     if (!listings.has(parent)) listings.set(parent, namesIn(parent));
     const meant = (await listings.get(parent))?.get(name.toLowerCase()) ?? name;
-    return new MissingFileError(`${path}: ${REASONS.ENOENT}${meant === name ? '' : `. Did you mean "${meant}"?`}`);
+    return new MissingFileError(`${path}: ${REASONS.ENOENT}${meant === name ? '' : `. Did you mean "${meant}"?`}`, {
+      file: path,
+    });
   };
   return {
     open(path: string): Promise<ByteSource> {

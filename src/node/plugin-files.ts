@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { InputError, labelled } from '../core/errors.js';
+import { InputError, prefixed } from '../core/errors.js';
 import { withFile } from '../core/files.js';
 import { decodeText } from '../core/text.js';
 import type { PluginId, Registry } from '../graph/registry.js';
@@ -19,12 +19,10 @@ export async function readPlugin(
   if (isUrl && !String(given).startsWith('file:'))
     throw new InputError(`plug-in ${given}: Node loads a plug-in only from a file on this machine.`);
   const path = isUrl ? fileURLToPath(given) : String(given);
-  const code = await labelled('plug-in', () =>
-    withFile(nodeFiles('.', onUse), path, async (file) => {
-      if (file.length > MAX_PLUGIN_BYTES) throw new InputError(`${path}: it is over ${MAX_PLUGIN_BYTES} bytes.`);
-      return decodeText(await file.read(0, file.length));
-    }),
-  );
+  const code = await withFile(nodeFiles('.', onUse), path, async (file) => {
+    if (file.length > MAX_PLUGIN_BYTES) throw new InputError(`${path}: it is over ${MAX_PLUGIN_BYTES} bytes.`);
+    return decodeText(await file.read(0, file.length));
+  }).catch((error) => Promise.reject(prefixed('plug-in', error)));
   // Imported from the text that was read, so that every thread runs the very code of the digest, whatever the file does next.
   const url = `data:text/javascript;base64,${Buffer.from(code).toString('base64')}`;
   return { name: basename(path), digest: digestOfCode(code), url, code };

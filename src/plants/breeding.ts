@@ -64,7 +64,16 @@ function mapStrand(kind: PlantKind, value: (side: keyof Strand, index: number) =
   return { start: loci.map((_, index) => value('start', index)), end: loci.map((_, index) => value('end', index)) };
 }
 
-/** Cross-pollination: each gene of the child is one parent's, unless `mutation` (a rate from 0 to 1) changes it. */
+/**
+ * Cross-pollination: each gene of the child is one parent's, unless `mutation` (a rate from 0 to 1) changes it.
+ *
+ * @example
+ * ```ts
+ * import { crossDna, growPlant } from 'verdure/plants';
+ *
+ * growPlant(crossDna('rose', 'lily', { seed: 4 }));
+ * ```
+ */
 export function crossDna(
   first: string | Dna,
   second: string | Dna,
@@ -90,7 +99,16 @@ function between(gene: Gene, from: number, to: number, share: number): number {
   return gene.type === 'colour' ? mixColours(from, to, share) : lerp(from, to, share);
 }
 
-/** The plant `share` of the way from one species to another. */
+/**
+ * The plant `share` of the way from one species to another.
+ *
+ * @example
+ * ```ts
+ * import { blendDna, growPlant } from 'verdure/plants';
+ *
+ * growPlant(blendDna('rose', 'lily', 0.25));
+ * ```
+ */
 export function blendDna(first: string | Dna, second: string | Dna, share: number = 0.5): Dna {
   checkNumber('the share of a blend', share, 0, 1);
   const [a, b] = parentsOf(first, second);
@@ -110,7 +128,16 @@ function mutated(gene: Gene, value: number, draw: number, strength: number): num
   return clamp(value + step, Math.min(least, value), Math.max(greatest, value));
 }
 
-/** Changes a few genes a little. No gene leaves its usual range, or moves further outside it. */
+/**
+ * Changes a few genes a little. No gene leaves its usual range, or moves further outside it.
+ *
+ * @example
+ * ```ts
+ * import { growPlant, mutateDna } from 'verdure/plants';
+ *
+ * growPlant(mutateDna('tulip', { seed: 2 }));
+ * ```
+ */
 export function mutateDna(plant: string | Dna, options: MutationOptions = {}): Dna {
   refuseUnknown('mutateDna', options, { seed: true, rate: true, strength: true });
   const { seed = 1, rate = 0.1, strength = 0.3 } = options;
@@ -137,6 +164,13 @@ function petalColour(draw: number): number {
 /**
  * A new plant of one kind. With `wildness` 1 every gene is drawn from its whole usual range, as in Flower Garden;
  * less keeps nearer to a chance hybrid of two known species, and so to something that could live.
+ *
+ * @example
+ * ```ts
+ * import { growPlant, randomDna } from 'verdure/plants';
+ *
+ * growPlant(randomDna('flower', { seed: 9 }));
+ * ```
  */
 export function randomDna(
   kind: PlantKind = 'flower',

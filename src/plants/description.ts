@@ -209,7 +209,16 @@ function emptyDescription(info: PlantInfo, state: PlantState): PlantDescription 
   };
 }
 
-/** Stage 5. Given `into`, an earlier description of the same seed and level of detail, it allocates nothing. */
+/**
+ * Stage 5. Given `into`, an earlier description of the same seed and level of detail, it allocates nothing.
+ *
+ * @example
+ * ```ts
+ * import { currentInfo, describePlant, makeSeed } from 'verdure/plants';
+ *
+ * console.log(describePlant(currentInfo(makeSeed('tulip'))).joints.length);
+ * ```
+ */
 export function describePlant(info: PlantInfo, state: PlantState = AT_REST, into?: PlantDescription): PlantDescription {
   const fits = into?.info.seed === info.seed && into.info.lod === info.lod;
   const description = fits ? into : emptyDescription(info, state);

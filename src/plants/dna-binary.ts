@@ -42,7 +42,16 @@ export function refuseLargeFile(length: number, source: string): void {
     throw new InputError(`${source}: at ${length} bytes it is too large to be DNA (limit 1 MiB)`);
 }
 
-/** Reads a DNA file of either form, binary or JSON. */
+/**
+ * Reads a DNA file of either form, binary or JSON.
+ *
+ * @example
+ * ```ts
+ * import { dnaFromBytes, dnaToBytes } from 'verdure/plants';
+ *
+ * console.log(dnaFromBytes(dnaToBytes('tulip')).name);
+ * ```
+ */
 export function dnaFromBytes(bytes: Uint8Array, source: string = 'DNA'): Dna {
   refuseLargeFile(bytes.length, source);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -41,7 +41,17 @@ function readHeader(data: unknown, source: string): Omit<Dna, 'genes'> & { genes
   throw new InputError(`${source}: "${key}" must be ${wanted[key]}, not ${valueText(fields[key])}`);
 }
 
-/** Checks DNA given as JSON text or as an object, and fills in the genes left out. `source` names it in errors. */
+/**
+ * Checks DNA given as JSON text or as an object, and fills in the genes left out. `source` names it in errors.
+ *
+ * @example
+ * ```ts
+ * import { growPlant, parseDna } from 'verdure/plants';
+ *
+ * const dna = parseDna({ version: 1, name: 'star', kind: 'flower', genes: { petals: { count: 7 } } });
+ * growPlant(dna);
+ * ```
+ */
 export function parseDna(input: unknown, source: string = 'DNA'): Dna {
   const { genes, version, name, kind, habitats } = readHeader(
     typeof input === 'string' ? parseJson(input, source) : input,

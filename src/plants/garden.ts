@@ -41,7 +41,19 @@ export interface Planting {
   readonly z: number;
 }
 
-/** Living plants that are saved together, and that live on while the garden is closed. */
+/**
+ * Living plants that are saved together, and that live on while the garden is closed.
+ *
+ * @example
+ * ```ts
+ * import { Garden } from 'verdure/plants';
+ *
+ * const garden = new Garden();
+ * garden.plant('tulip', 0, 0, { seed: 2 });
+ * garden.update(1 / 60, { x: 3, z: 0 });
+ * console.log(Garden.load(garden.save()).plantings.length);
+ * ```
+ */
 export class Garden {
   private readonly beds: Planting[] = [];
 

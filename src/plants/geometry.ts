@@ -36,6 +36,14 @@ function freshGeometry(description: PlantDescription, trim: boolean): PlantGeome
  * Stage 6. Parts that have not grown yet are there with no size, so the arrays keep their lengths for life.
  * Given `into`, an earlier result for the same seed and level of detail, it rewrites that one's positions, normals
  * and colours, and allocates nothing.
+ *
+ * @example
+ * ```ts
+ * import { buildGeometry, currentInfo, describePlant, makeSeed } from 'verdure/plants';
+ *
+ * const { positions } = buildGeometry(describePlant(currentInfo(makeSeed('tulip'))));
+ * console.log(positions.length / 3, 'vertices');
+ * ```
  */
 export function buildGeometry(description: PlantDescription, into?: PlantGeometry): PlantGeometry {
   const earlier = into && reusable.get(into);

@@ -30,7 +30,17 @@ export interface PlantInfo {
   readonly lod: MeshDetail;
 }
 
-/** Stage 3. Only sizes and poses follow age and season, so one mesh serves a plant for life. */
+/**
+ * Stage 3. Only sizes and poses follow age and season, so one mesh serves a plant for life.
+ *
+ * @example
+ * ```ts
+ * import { currentInfo, describePlant, makeSeed } from 'verdure/plants';
+ *
+ * const halfGrown = currentInfo(makeSeed('tulip'), { age: 0.5 });
+ * describePlant(halfGrown);
+ * ```
+ */
 export function currentInfo(seed: Seed, options: InfoOptions = {}): PlantInfo {
   refuseUnknown('currentInfo', options, INFO_KEYS);
   const { age = 1, season = 'summer', lod = 0 } = options;

@@ -32,7 +32,18 @@ interface Painted {
   age: number;
 }
 
-/** A plant that grows, sways, thirsts and wilts. Call `update` each frame, then draw `geometry` and `materials`. */
+/**
+ * A plant that grows, sways, thirsts and wilts. Call `update` each frame, then draw `geometry` and `materials`.
+ *
+ * @example
+ * ```ts
+ * import { LivingPlant } from 'verdure/plants';
+ *
+ * const plant = new LivingPlant('tulip', { seed: 2 });
+ * plant.water();
+ * plant.update(1 / 60);
+ * ```
+ */
 export class LivingPlant {
   readonly seed: Seed;
   readonly state: PlantState;

@@ -58,7 +58,16 @@ export function sizeOfPlant({ positions }: PlantGeometry): Pick<PlantModel, 'hei
   return { height, radius: Math.sqrt(squared) };
 }
 
-/** Runs all six stages for a plant at rest, and paints its textures. `plant` is a species' name, or DNA. */
+/**
+ * Runs all six stages for a plant at rest, and paints its textures. `plant` is a species' name, or DNA.
+ *
+ * @example
+ * ```ts
+ * import { growPlant } from 'verdure/plants';
+ *
+ * console.log(growPlant('spruce', { seed: 3, season: 'winter', lod: 1 }).height);
+ * ```
+ */
 export function growPlant(plant: string | Dna, options: GrowOptions = {}): PlantModel {
   refuseUnknown('growPlant', options, GROW_KEYS);
   return growWith(plant, options, []);

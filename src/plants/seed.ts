@@ -42,7 +42,17 @@ function refuseTooLarge(dna: Dna, body: Body): void {
 /** For a species' many seeds. `dnaOf` gives another object for DNA that was edited, so none of these is stale. */
 const strands = new WeakMap<Dna, Strand>();
 
-/** Stage 2: sizes and leans vary from seed to seed; counts, colours and patterns never do. */
+/**
+ * Stage 2: sizes and leans vary from seed to seed; counts, colours and patterns never do.
+ *
+ * @example
+ * ```ts
+ * import { currentInfo, makeSeed } from 'verdure/plants';
+ *
+ * const thirdOak = makeSeed('oak', 3);
+ * currentInfo(thirdOak);
+ * ```
+ */
 export function makeSeed(plant: string | Dna, number: number = 1): Seed {
   const dna = dnaOf(plant);
   const genome = genomeOf(dna.kind);

@@ -3,7 +3,16 @@ import { texts } from '../core/generated/species-presets.js';
 import { checkedDna, parseDna } from './dna.js';
 import { type Dna, valueText } from './dna-schema.js';
 
-/** The species that ship with Verdure, by name. */
+/**
+ * The species that ship with Verdure, by name.
+ *
+ * @example
+ * ```ts
+ * import { listSpecies } from 'verdure/plants';
+ *
+ * console.log(listSpecies().filter(({ kind }) => kind === 'flower'));
+ * ```
+ */
 export function listSpecies(): Pick<Dna, 'name' | 'kind' | 'habitats'>[] {
   return Object.entries(texts).map(([name, text]) => {
     const { kind, habitats } = JSON.parse(text) as Dna;
@@ -25,7 +34,16 @@ export function writtenSpecies(name: string): Dna {
   return JSON.parse(texts[name]);
 }
 
-/** The DNA of a species that ships with Verdure, with every gene present. */
+/**
+ * The DNA of a species that ships with Verdure, with every gene present.
+ *
+ * @example
+ * ```ts
+ * import { speciesDna } from 'verdure/plants';
+ *
+ * console.log(speciesDna('oak').genes);
+ * ```
+ */
 export function speciesDna(given: string): Dna {
   const name = speciesName(given);
   if (name) return parseDna(texts[name], name);

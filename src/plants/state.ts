@@ -23,7 +23,18 @@ const HALF_BEND_SPEED = 9;
 const LONGEST_STEP = 1 / 90;
 const MOST_STEPS = 8;
 
-/** Stage 4: all that depends on the plant's past. */
+/**
+ * Stage 4: all that depends on the plant's past.
+ *
+ * @example
+ * ```ts
+ * import { currentInfo, describePlant, makeSeed, PlantState } from 'verdure/plants';
+ *
+ * const wilted = new PlantState();
+ * wilted.wilt = 1;
+ * describePlant(currentInfo(makeSeed('tulip')), wilted);
+ * ```
+ */
 export class PlantState {
   /** Seconds of watered life since planting. */
   grown = 0;
@@ -94,7 +105,17 @@ function swing(state: PlantState, life: GeneValues<typeof LIFE>, seconds: number
   }
 }
 
-/** Stage 4: moves water, wilt and springs on by any number of seconds, in place. */
+/**
+ * Stage 4: moves water, wilt and springs on by any number of seconds, in place.
+ *
+ * @example
+ * ```ts
+ * import { advanceState, currentInfo, makeSeed, PlantState } from 'verdure/plants';
+ *
+ * const [state, info] = [new PlantState(), currentInfo(makeSeed('tulip'))];
+ * advanceState(state, info, 1 / 60, { x: 3, z: 0 });
+ * ```
+ */
 export function advanceState(state: PlantState, info: PlantInfo, seconds: number, wind: Wind = CALM): PlantState {
   if (!(seconds >= 0 && seconds < Infinity))
     throw new InputError(`seconds must be a finite number, 0 or more, not ${seconds}`);

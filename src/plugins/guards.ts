@@ -24,7 +24,10 @@ export function pluginError(plugin: PluginId, what: string, error: unknown): Inp
   const [{ name, url }, line] = [plugin, lineOf(plugin, error)];
   const message = url ? messageOf(error).replaceAll(url, name) : messageOf(error);
   const verb = error instanceof WrongResult ? '' : 'failed: ';
-  return new InputError(`plug-in ${name}${line ? `:${line}` : ''}: ${what} ${verb}${message}`, { cause: error });
+  return new InputError(`plug-in ${name}${line ? `:${line}` : ''}: ${what} ${verb}${message}`, {
+    code: 'plugin-failed',
+    cause: error,
+  });
 }
 
 type Guard = <Given, Result>(

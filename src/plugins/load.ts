@@ -7,7 +7,17 @@ import { guardMask, guardSource, guardStep, guardTarget, pluginError } from './g
 import { KIT, type PluginFunction } from './kit.js';
 import { operatorsSchema } from './shape.js';
 
-/** A plug-in that is ready for any number of calls. */
+/**
+ * A plug-in that is ready for any number of calls.
+ *
+ * @example
+ * ```ts
+ * import { generate, loadPlugins, type Plugin } from 'verdure/node';
+ *
+ * const plugins: Plugin[] = await loadPlugins(['plugin.mjs']);
+ * for (const seed of [1, 2, 3]) await generate({ seed }, { plugins });
+ * ```
+ */
 export class Plugin {
   /** The name of its file. */
   readonly name: string;

@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { type InputError, keyError } from '../core/errors.js';
 import { pow } from '../core/maths.js';
 import type { Darts } from './darts.js';
 import type { Cuts, Placer } from './placer.js';
@@ -63,8 +63,9 @@ function findCut(
 }
 
 export function tooManyInstances(total: number): InputError {
-  return new InputError(
-    `scatter.budget: without one, this world has about ${Number(total.toPrecision(2))} instances, and the limit is ${MAX_INSTANCES}. Set a budget, or switch small classes off, as with scatter.classes.grass.enabled: false.`,
+  return keyError(
+    ['scatter', 'budget'],
+    `without one, this world has about ${Number(total.toPrecision(2))} instances, and the limit is ${MAX_INSTANCES}. Set a budget, or switch small classes off, as with scatter.classes.grass.enabled: false.`,
   );
 }
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { biomes } from '../climate/biomes.js';
 import { climate } from '../climate/climate.js';
 import { type BiomeTable, tableSchema } from '../climate/whittaker.js';
-import { didYouMean, InputError } from '../core/errors.js';
+import { didYouMean, keyError } from '../core/errors.js';
 import { type Grid, mapGrid } from '../core/grid.js';
 import { clamp, lerp, smoothstep } from '../core/maths.js';
 import { resize } from '../core/resample.js';
@@ -59,8 +59,9 @@ export function biomeMarks(sketches: readonly CheckedSketch[], table: BiomeTable
     if (given === undefined) return [];
     const biome = names.find((name) => name === given) ?? names.find((name) => fold(name) === fold(given));
     if (biome) return [{ ...mark, biome }];
-    throw new InputError(
-      `sketch[${index}].biome: the table has no biome "${given}".${didYouMean(given, names)} It has ${names.join(', ')}.`,
+    throw keyError(
+      ['sketch', index, 'biome'],
+      `the table has no biome "${given}".${didYouMean(given, names)} It has ${names.join(', ')}.`,
     );
   });
 }

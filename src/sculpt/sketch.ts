@@ -138,7 +138,7 @@ export const sketch: Operator<readonly CheckedSketch[], { base: Grid }, { base: 
     for (const [index, mark] of marks.entries()) {
       if (index % 16 === 15) await progress(index / marks.length);
       if (!drawMark(heights, window, mark, summit))
-        warn(`The ${mark.paint} sketched at [${mark.points[0].join(', ')}] lies outside the map.`);
+        warn(`The ${mark.paint} sketched at [${mark.points[0].join(', ')}] lies outside the map.`, 'no-effect');
     }
     return { base: mapGrid(base, (own, i) => (heights[i] === before[i] ? own : heights[i] + seaLevel)) };
   },

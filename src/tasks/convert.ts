@@ -62,9 +62,6 @@ export async function convertGround(
     size: ground.size ?? null,
     heightRange: range ?? [min, max],
     repairs: options.keepVoids ? { ...ground.repairs, voids: 0 } : ground.repairs,
-    warnings: [
-      ...ground.warnings.filter((warning) => !(options.keepVoids && /: filled \d+ void/.test(warning))),
-      ...warnings,
-    ],
+    warnings: [...ground.warnings.filter(({ code }) => !(options.keepVoids && code === 'voids-filled')), ...warnings],
   };
 }

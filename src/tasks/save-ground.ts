@@ -43,7 +43,10 @@ export async function groundFiles(
   for (const shared of companionsOf(path).filter((companion) => !paths.includes(companion))) {
     const wanted = partsOf(shared)?.[0];
     if (decodeText(await readFile(shared)).trim() !== (wanted && decodeText(wanted)))
-      warnings.push(`${shared} serves another file too, so it is left as it is; GIS programs will read it for ${path}`);
+      warnings.push({
+        code: 'file-kept',
+        message: `${shared} serves another file too, so it is left as it is; GIS programs will read it for ${path}`,
+      });
   }
   return { files: paths.map((own) => ({ path: own, content: partsOf(own) ?? null })), range, warnings };
 }

@@ -116,7 +116,7 @@ export const base: Operator<Stack, object, Base> = {
     }
     const range = rangeOf(heights.data);
     if (range.some((height) => Math.abs(height) >= HEIGHT_LIMIT))
-      warn(`The base was clipped to ${HEIGHT_LIMIT} m above and below zero.`);
+      warn(`The base was clipped to ${HEIGHT_LIMIT} m above and below zero.`, 'heights-clipped');
     return {
       base: heights,
       summit: range[1],

@@ -46,8 +46,8 @@ export const fileSource = defineSource({
     // The zeros round a mask are its black, whatever their shape.
     const ground = await groundOf(context.role === 'mask' ? { removeCollar: false, ...options } : options, context);
     // A mask needs no scale, so the hint to give a picture one would only mislead.
-    for (const warning of ground.warnings)
-      if (context.role !== 'mask' || !warning.includes('heightRange')) context.warn(warning);
+    for (const { message, code } of ground.warnings)
+      if (context.role !== 'mask' || code !== 'height-range-assumed') context.warn(message, code);
     return context.fromGrid(ground);
   },
 });

@@ -247,7 +247,10 @@ export const landforms: Operator<
     const peak = (parameters.peak ?? highest) - datum;
     if (!parameters.enabled || highest - datum < LEAST_RELIEF || peak < LEAST_RELIEF) {
       if (parameters.enabled && highest - datum >= LEAST_RELIEF)
-        context.warn(`erosion.peak is not above the lowest land, at ${Math.round(datum)} m, so nothing was eroded.`);
+        context.warn(
+          `erosion.peak is not above the lowest land, at ${Math.round(datum)} m, so nothing was eroded.`,
+          'no-effect',
+        );
       return { raised: base, steepness: createGrid(2, 2), reliefRoom: createGrid(2, 2, 1), bedrock, datum: null };
     }
 

@@ -27,7 +27,21 @@ export interface LandscapeOptions extends Partial<LandscapeSettings> {
 const PATIENCE = { draft: 25, full: 4000 };
 const RESTREAM = 100;
 
-/** A world in a three.js scene: ground, water, plants, sky and sun. Leave it at the origin, and call `update` before each frame. */
+/**
+ * A world in a three.js scene: ground, water, plants, sky and sun. Leave it at the origin, and call `update` before each frame.
+ *
+ * @example
+ * ```ts
+ * import { Scene } from 'three';
+ * import { generate } from 'verdure';
+ * import { Landscape } from 'verdure/three';
+ *
+ * const landscape = new Landscape({ quality: 'high' });
+ * new Scene().add(landscape);
+ * landscape.setWorld(await generate('valley'));
+ * // Each frame: landscape.update(renderer, camera, seconds);
+ * ```
+ */
 export class Landscape extends Group {
   private readonly shared = new SharedUniforms();
   private readonly daylight = new Daylight(this.shared);

@@ -13,7 +13,20 @@ import { ALPHA_CUTOFF, type PlantMaterial } from '../plants/textures.js';
 
 import { createPlantTextures } from './plant-texture.js';
 
-/** One wind for any number of plants, applied in the vertex shader. */
+/**
+ * One wind for any number of plants, applied in the vertex shader.
+ *
+ * @example
+ * ```ts
+ * import { growPlant } from 'verdure/plants';
+ * import { createPlantMesh, PlantWind } from 'verdure/three';
+ *
+ * const wind = new PlantWind();
+ * createPlantMesh(growPlant('birch'), wind);
+ * wind.velocity.set(3, 0);
+ * wind.time = performance.now() / 1000; // each frame
+ * ```
+ */
 export class PlantWind {
   /** Metres a second along the scene's X and Z. */
   readonly velocity: Vector2 = new Vector2(3, 1);

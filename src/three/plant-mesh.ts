@@ -45,12 +45,35 @@ function disposeSurfaces(surfaces: readonly PlantSurface[]): void {
   }
 }
 
-/** One plant, which sways if it is given a wind. */
+/**
+ * One plant, which sways if it is given a wind.
+ *
+ * @example
+ * ```ts
+ * import { Scene } from 'three';
+ * import { growPlant } from 'verdure/plants';
+ * import { createPlantMesh } from 'verdure/three';
+ *
+ * new Scene().add(createPlantMesh(growPlant('oak')));
+ * ```
+ */
 export function createPlantMesh(model: PlantModel, wind?: PlantWind): PlantMesh {
   return dressed(new Mesh(wrapGeometry(model.geometry), surfacesOf(model, wind)), model, wind);
 }
 
-/** Room for `count` copies of a plant, drawn in one call for each material. Place them with `setMatrixAt`. */
+/**
+ * Room for `count` copies of a plant, drawn in one call for each material. Place them with `setMatrixAt`.
+ *
+ * @example
+ * ```ts
+ * import { Matrix4 } from 'three';
+ * import { growPlant } from 'verdure/plants';
+ * import { createPlantInstances } from 'verdure/three';
+ *
+ * const row = createPlantInstances(growPlant('spruce', { lod: 1 }), 20);
+ * for (let i = 0; i < row.count; i++) row.setMatrixAt(i, new Matrix4().makeTranslation(8 * i, 0, 0));
+ * ```
+ */
 export function createPlantInstances(
   model: PlantModel,
   count: number,
@@ -59,7 +82,18 @@ export function createPlantInstances(
   return dressed(new InstancedMesh(wrapGeometry(model.geometry), surfacesOf(model, wind), count), model, wind);
 }
 
-/** Frees a plant mesh's geometry, materials and textures on the GPU. */
+/**
+ * Frees a plant mesh's geometry, materials and textures on the GPU.
+ *
+ * @example
+ * ```ts
+ * import { growPlant } from 'verdure/plants';
+ * import { createPlantMesh, disposePlant } from 'verdure/three';
+ *
+ * const oak = createPlantMesh(growPlant('oak'));
+ * disposePlant(oak);
+ * ```
+ */
 export function disposePlant(mesh: PlantMesh): void {
   mesh.geometry.dispose();
   mesh.customDepthMaterial?.dispose();
@@ -67,7 +101,19 @@ export function disposePlant(mesh: PlantMesh): void {
   if (mesh instanceof InstancedMesh) mesh.dispose();
 }
 
-/** Shows a living plant. Call `sync` after the plant changes. */
+/**
+ * Shows a living plant. Call `sync` after the plant changes.
+ *
+ * @example
+ * ```ts
+ * import { LivingPlant } from 'verdure/plants';
+ * import { LivingPlantMesh } from 'verdure/three';
+ *
+ * const mesh = new LivingPlantMesh(new LivingPlant('tulip'));
+ * mesh.plant.update(1 / 60);
+ * mesh.sync();
+ * ```
+ */
 export class LivingPlantMesh extends Mesh<BufferGeometry, PlantSurface[]> {
   private sources: readonly PlantMaterial[] | undefined;
   private textureVersion = -1;

@@ -58,12 +58,32 @@ export interface Place {
 
 export type Rectangle = Pick<Area, 'x' | 'y' | 'width' | 'height'>;
 
-/** A place in three.js's frame, where Y is up and north is -Z. */
+/**
+ * A place in three.js's frame, where Y is up and north is -Z.
+ *
+ * @example
+ * ```ts
+ * import { PerspectiveCamera } from 'three';
+ * import { toScene } from 'verdure/three';
+ *
+ * toScene(1000, 2000, 150, new PerspectiveCamera().position); // east, north and up
+ * ```
+ */
 export function toScene(x: number, y: number, z: number, into: Vector3 = new Vector3()): Vector3 {
   return into.set(x, z, -y);
 }
 
-/** The place of a point in three.js's frame. */
+/**
+ * The place of a point in three.js's frame.
+ *
+ * @example
+ * ```ts
+ * import { Vector3 } from 'three';
+ * import { fromScene } from 'verdure/three';
+ *
+ * console.log(fromScene(new Vector3(1000, 150, -2000))); // { x: 1000, y: 2000, z: 150 }
+ * ```
+ */
 export function fromScene({ x, y, z }: Vector3): Place {
   return { x, y: -z, z: y };
 }

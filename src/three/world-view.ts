@@ -36,7 +36,19 @@ export interface ViewStats {
 /** Without a GPU, a world that is still streaming in is drawn only this often, in milliseconds. */
 const SOFTWARE_PAUSE = 4000;
 
-/** A landscape on a canvas, with a camera and controls. It follows the canvas's size on the page. */
+/**
+ * A landscape on a canvas, with a camera and controls. It follows the canvas's size on the page.
+ *
+ * @example
+ * ```ts
+ * import { generate } from 'verdure';
+ * import { WorldView } from 'verdure/three';
+ *
+ * const view = new WorldView(document.body.appendChild(document.createElement('canvas')));
+ * await view.setWorld(await generate('valley'));
+ * view.controls.walkAt(1000, 1000);
+ * ```
+ */
 export class WorldView {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(50);

@@ -58,6 +58,7 @@ export class TiledBuild {
       const others = setAside.length > 1 ? ` and ${setAside.length - 1} more` : '';
       this.session.warn(
         `Tiles that were damaged or edited have been made again. What they held is in ${setAside[0]}${others}.`,
+        'tiles-remade',
       );
     }
     return files;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { InputError } from '../core/errors.js';
+import { keyError } from '../core/errors.js';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { pow } from '../core/maths.js';
 import { smoothNoiseGrid } from '../core/noise.js';
@@ -190,8 +190,9 @@ export async function findWater(
         ? findFlatLakes(heights, sea, flatCells, drainage.flow)
         : [];
   if (lakes.length > MAX_LAKES)
-    throw new InputError(
-      `water: a world holds at most ${MAX_LAKES} lakes, but this one has ${lakes.length}. Raise leastLake.`,
+    throw keyError(
+      ['water'],
+      `a world holds at most ${MAX_LAKES} lakes, but this one has ${lakes.length}. Raise leastLake.`,
     );
   const closed = lakes.filter((lake) => lake.outlet < 0);
   if (closed.length > 0) drainage = drainToClosedLakes(basins, closed, outlets, rain, jitter);

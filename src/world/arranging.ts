@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { type InputError, keyError } from '../core/errors.js';
 import { boxOf } from '../core/geometry.js';
 import { forSamplesNear, windowOn } from '../core/window.js';
 import { PLINTH } from '../level/infrastructure.js';
@@ -12,8 +12,9 @@ import { surveyOf } from './window/window-pass.js';
 export const MAX_PLINTHS: number = 20_000;
 
 export function tooManyPlinths(count: string): InputError {
-  return new InputError(
-    `scatter: at most ${MAX_PLINTHS} instances may level the ground, but ${count} do. Lower their density.`,
+  return keyError(
+    ['scatter'],
+    `at most ${MAX_PLINTHS} instances may level the ground, but ${count} do. Lower their density.`,
   );
 }
 

@@ -64,7 +64,7 @@ export const buildInfrastructure: Operator<Plan, TerrainLayers, Built> = {
     await buildRoads(network, roads, pause);
     network.ease();
     if (mobility.connects && pads.length > 1) await connectSites(network, mobility, pause);
-    for (const message of network.warnings()) warn(message);
+    for (const message of network.warnings()) warn(message, 'road');
     const { infrastructure } = network;
     return {
       built: {

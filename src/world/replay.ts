@@ -68,14 +68,14 @@ export const replay: Operator<readonly CheckedStroke[], Reads, Replayed> = {
         made.finish();
         return made.patch.tiles.used > 0 ? made.patch : null;
       } catch (error) {
-        throw labelledError(`strokes[${index}]`, error);
+        throw labelledError(['strokes', index], error);
       }
     };
     let reported = performance.now();
     for (const [index, stroke] of strokes.entries()) {
       const key = fingerprintOf([done.at(-1)?.key, stroke]);
       const isOutside = liesOutside(stroke, size);
-      if (isOutside) warn(`strokes[${index}] lies outside the map, so it changes nothing.`);
+      if (isOutside) warn(`strokes[${index}] lies outside the map, so it changes nothing.`, 'no-effect');
       const patch = earlier[index]?.key === key ? earlier[index].patch : isOutside ? null : run(stroke, index);
       done.push({ key, patch });
       patches.push(patch);

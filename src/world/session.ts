@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import { Pool } from '../core/pool.js';
+import type { Warn, WarningCode } from '../core/warnings.js';
 import type { Registry } from '../graph/registry.js';
 import type { Progress, Runtime } from '../graph/scheduler.js';
 import type { LockFile, LockSettings } from '../level/locks/store.js';
@@ -18,7 +19,7 @@ export interface GenerateOptions {
   /** Called often, on the calling thread. */
   readonly onProgress?: (progress: Progress) => void;
   /** Called once for each distinct warning. */
-  readonly onWarning?: (message: string) => void;
+  readonly onWarning?: (message: string, code: WarningCode) => void;
   /** Called with each lock's file that is new or has changed. Keep it, and give it back among the recipe's files. */
   readonly onLockFile?: (file: LockFile) => void | Promise<void>;
   /** Lets a lock whose ground cannot be kept take what its recipe gives now. Default: false, which throws. */
@@ -57,8 +58,8 @@ export async function withSession<Result>(
   // A plug-in that was given as a function cannot reach another thread.
   const pool = new Pool(host, registry.plugins.every(({ url }) => url) ? threads : 1);
   const warned = new Set<string>();
-  const warn = (message: string): void => {
-    if (!warned.has(message)) onWarning?.(message);
+  const warn: Warn = (message, code = 'other') => {
+    if (!warned.has(message)) onWarning?.(message, code);
     warned.add(message);
   };
   const locks = { store: options.onLockFile, accepts: options.acceptLocks, ...options.locks };

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { type RecipePath } from '../core/errors.js';
 import { type Grid, mapGrid } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
 import { windowOf } from '../core/resample.js';
@@ -28,26 +29,28 @@ const MASK = field<Grid | null>('', { fallback: null });
 export async function planSteps(
   { steps, seed }: CheckedRecipe,
   registry: Registry,
-  open: (source: SourceRecipe, place: string) => Promise<Source>,
+  open: (source: SourceRecipe, path: RecipePath) => Promise<Source>,
 ): Promise<PlannedStep[]> {
   const planned: PlannedStep[] = [];
   for (const [index, { op, mask, opacity, seed: own, ...parameters }] of steps.entries()) {
     const step = operatorNamed(registry.steps, op);
+    const recipePath = ['steps', index];
     const label = `steps[${index}] (${op}${step.plugin ? `, from the plug-in ${step.plugin.name}` : ''})`;
     // A step of another kind can then come or go without changing this one.
     const earlier = steps.slice(0, index).filter((other) => other.op === op).length;
     const use = {
       label,
+      recipePath,
       parameters,
       opacity,
       seed: own ?? seedFor(seed, `${op} ${earlier}`),
-      reach: declaredReach(step, parameters, label),
+      reach: declaredReach(step, parameters, { label, recipePath }),
     };
     planned.push({
       step,
       ref: refTo(step),
       use,
-      mask: mask ? { ...mask, source: await open(mask, `steps[${index}].mask`) } : null,
+      mask: mask ? { ...mask, source: await open(mask, [...recipePath, 'mask']) } : null,
     });
   }
   return planned;

@@ -32,10 +32,11 @@ const LAYER_PORTS: Ports<Omit<Layers, 'window' | 'scale'> & Pick<Landforms, 'bed
 
 function warnOfLosses(terrain: Terrain, needed: readonly [number, number], { warn }: Session): void {
   for (const name of lostAssets(terrain))
-    warn(`Locked areas lose their "${name}", since this recipe has no such asset.`);
+    warn(`Locked areas lose their "${name}", since this recipe has no such asset.`, 'lock');
   if (needed[0] + 1 < terrain.heightRange[0] || needed[1] - 1 > terrain.heightRange[1]) {
     warn(
       `The ground needs a heightRange of about [${needed.join(', ')}], so [${terrain.heightRange.join(', ')}] clips it.`,
+      'heights-clipped',
     );
   }
 }
@@ -54,7 +55,7 @@ export async function runWorldPass(plan: Plan, session: Session, nesting?: Nesti
   const { spacing } = windowOver(recipe.size, recipe.resolution);
   const locked = await openLocks(plan, session, nesting ?? { depth: 0, known: new Map(), spacing }, runWorldPass);
   for (const message of checkMeetings(locked.locks, level.locks, Math.max(window.spacing, spacing)))
-    session.warn(message);
+    session.warn(message, 'lock');
 
   const graph = graphOf(plan, locked, session.draft);
   const hinted = hintedPorts(graph);
@@ -106,7 +107,7 @@ export async function runWorldPass(plan: Plan, session: Session, nesting?: Nesti
   const plinths = session.draft ? null : plinthsOf(terrain);
   if (plinths) terrain = { ...terrain, infrastructure: { sites: [], ways: [], ...terrain.infrastructure, plinths } };
   warnOfLosses(terrain, needed, session);
-  for (const message of wallWarnings(terrain, level.locks)) session.warn(message);
+  for (const message of wallWarnings(terrain, level.locks)) session.warn(message, 'lock');
   await locked.store();
   const hints = Object.entries(hinted).map(([name, { locks }]) => ({
     rule: locks as LockRule,

@@ -1,6 +1,6 @@
 // The value in use for a key that the recipe leaves out, where that depends on the world. The formulas are the generator's own.
 
-import type { Sketch } from 'verdure';
+import type { RecipePath, Size, Sketch, SourceContext } from 'verdure';
 import {
   type CheckedRecipe,
   type CheckedStroke,
@@ -17,15 +17,12 @@ import {
   mobilityOf,
   normalsAt,
   PAINT_LAYERS,
-  type Path,
   REAL_LAPSE,
   radiusOf,
   resolveBiomes,
   resolveNoise,
   resolveStroke,
   resolveTemperature,
-  type Size,
-  type SourceContext,
   type SourceRecipe,
   seedFor,
   sizeOf,
@@ -55,7 +52,7 @@ interface Setting {
   readonly measures: Measures;
   /** The mapping that holds the key, and its path. */
   readonly own: Keys;
-  readonly path: Path;
+  readonly path: RecipePath;
   /** As the recipe asks for it, and as the simulation grid spans it. */
   readonly asked: Size;
   readonly size: Size;
@@ -68,7 +65,7 @@ function each(keys: readonly string[], value: unknown): Keys {
   return Object.fromEntries(keys.map((key) => [key, value]));
 }
 
-function roleAt(path: Path): SourceContext['role'] {
+function roleAt(path: RecipePath): SourceContext['role'] {
   if (path[0] === 'biomes') return 'example';
   if (path[0] !== 'base' || path.at(-1) === 'mask') return 'mask';
   return path[1] ? 'layer' : 'base';
@@ -167,7 +164,7 @@ const DEFAULTS: Readonly<Record<string, (setting: Setting) => object>> = {
 export function defaultAt(
   recipe: CheckedRecipe,
   measures: Measures,
-  path: Path,
+  path: RecipePath,
   parent: unknown = valueAtPath(recipe, path.slice(0, -1)),
 ): unknown {
   const measured = measures.values[keyOf(path)];

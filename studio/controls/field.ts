@@ -1,5 +1,6 @@
 import { computed, type ReadonlySignal } from '@preact/signals';
-import { IneffectiveKeys, type Path } from 'verdure/internal';
+import type { RecipePath } from 'verdure';
+import { IneffectiveKeys } from 'verdure/internal';
 import type { Measures } from '../engine/measures.js';
 import { editWithFiles } from '../state/files/open-files.js';
 import { shown } from '../state/generation.js';
@@ -15,10 +16,10 @@ import { withReferences } from './references/follow.js';
 export type Gesture = 'drag' | 'key' | 'done';
 
 /** Where a field's changes go. `files` are new ones that the value names. */
-export type Sink = (path: Path, value: unknown, gesture: Gesture, files?: readonly File[]) => void;
+export type Sink = (path: RecipePath, value: unknown, gesture: Gesture, files?: readonly File[]) => void;
 
 /** What is in use at a path that has no value. `parent` is the mapping that would hold it. */
-export type Defaults = (path: Path, parent: unknown) => unknown;
+export type Defaults = (path: RecipePath, parent: unknown) => unknown;
 
 /** One place in a tree of values, for a control to show and change. */
 export class RecipeField {
@@ -28,7 +29,7 @@ export class RecipeField {
     /** As the user gave it; undefined for a default. */
     readonly written: unknown,
     private readonly sink: Sink,
-    readonly path: Path = [],
+    readonly path: RecipePath = [],
     private readonly defaults?: Defaults,
     private readonly parent?: unknown,
     private readonly idle?: Pick<IneffectiveKeys, 'reasonFor'>,
@@ -44,7 +45,7 @@ export class RecipeField {
     return this.value ?? this.defaults?.(this.path, this.parent);
   }
 
-  at(...steps: Path): RecipeField {
+  at(...steps: RecipePath): RecipeField {
     return steps.reduce<RecipeField>(
       ({ value, written, path }, step) =>
         new RecipeField(
@@ -74,8 +75,8 @@ export class RecipeField {
   }
 
   /** For a part of the recipe that has rules of its own on what has no effect. They get the path within it. */
-  idleWhere(reasonFor: (within: Path) => string | undefined): RecipeField {
-    const idle = { reasonFor: (path: Path): string | undefined => reasonFor(path.slice(this.path.length)) };
+  idleWhere(reasonFor: (within: RecipePath) => string | undefined): RecipeField {
+    const idle = { reasonFor: (path: RecipePath): string | undefined => reasonFor(path.slice(this.path.length)) };
     return new RecipeField(this.value, this.written, this.sink, this.path, this.defaults, this.parent, idle);
   }
 
@@ -91,7 +92,7 @@ export class RecipeField {
 }
 
 /** Sets a key of the recipe as one step of undo, together with all that names what it renames or removes. */
-function change(path: Path, value: unknown, label: string, merge: boolean): void {
+function change(path: RecipePath, value: unknown, label: string, merge: boolean): void {
   const now = recipe.peek();
   const { written, notes } = withReferences(now, path, value, shown.peek()?.sites);
   const isAlone = isSame(written, withValue(now.written, path, value));
@@ -131,7 +132,7 @@ export const recipeDefaults: Defaults = (path, parent) => defaultAt(values.value
 const idleKeys = computed(() => new IneffectiveKeys(values.value.checked));
 
 /** A place in the recipe. A component that calls this renders again when the recipe changes. */
-export function recipeField(...path: Path): RecipeField {
+export function recipeField(...path: RecipePath): RecipeField {
   const { checked, written } = values.value;
   return new RecipeField(
     checked,

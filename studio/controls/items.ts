@@ -1,6 +1,7 @@
 // A recipe's lists give their items no names, so an item is known by what it holds.
 import { useRef } from 'preact/hooks';
-import { isMapping, type Path } from 'verdure/internal';
+import type { RecipePath } from 'verdure';
+import { isMapping } from 'verdure/internal';
 import { isSame, valueAtPath } from '../state/values.js';
 
 /** Beyond this many pairs of changed items, all of them count as new. */
@@ -37,7 +38,7 @@ export function matchItems(before: readonly unknown[], after: readonly unknown[]
 }
 
 /** Where a place in `before` is in `after`, now that its lists may have changed; undefined if its item has gone. */
-export function followPath(before: unknown, after: unknown, [step, ...rest]: Path): Path | undefined {
+export function followPath(before: unknown, after: unknown, [step, ...rest]: RecipePath): RecipePath | undefined {
   if (step === undefined) return [];
   if (Array.isArray(after) && !Array.isArray(before)) return undefined;
   let next = step;

@@ -1,5 +1,6 @@
 // What the schemas leave unsaid: friendlier names, which keys are seldom needed, and the usual choices for open values.
-import { type Path, resolveBiomes } from 'verdure/internal';
+import type { RecipePath } from 'verdure';
+import { resolveBiomes } from 'verdure/internal';
 import { recipe } from '../state/recipe.js';
 import { titled } from '../ui/format.js';
 
@@ -44,13 +45,13 @@ export function isRare(key: string): boolean {
 }
 
 /** Whether a pair of numbers runs from low to high. */
-export function isRange(path: Path): boolean {
+export function isRange(path: RecipePath): boolean {
   const key = String(path.at(-1));
   return RANGES.includes(key) || (path[0] === 'scatter' && path.length === 4 && path[1] !== 'masks');
 }
 
 /** What an empty box means: that nothing is in use, or that no one value is. */
-export function blankWord(path: Path): string {
+export function blankWord(path: RecipePath): string {
   return OPTIONAL.includes(String(path.at(-1))) ? 'None' : 'Auto';
 }
 
@@ -58,7 +59,7 @@ export function biomeNames(): string[] {
   return resolveBiomes(recipe.value.checked.biomes).types.map(({ name }) => name);
 }
 
-export function suggestionsFor(path: Path): readonly (string | number)[] | undefined {
+export function suggestionsFor(path: RecipePath): readonly (string | number)[] | undefined {
   const key = path.at(-1);
   if (key === 'resolution') return [129, 257, 513, 1025, 2049, 4097, 8193, 16385];
   if (key === 'simulation') return [129, 257, 513, 1025, 2049];

@@ -1,16 +1,9 @@
 // What the Culture view shows, and its undo.
 import { batch, type Signal, signal } from '@preact/signals';
 import { proxy, type Remote, wrap } from 'comlink';
-import { InputError } from 'verdure';
+import { InputError, type RecipePath } from 'verdure';
 import type { Action } from 'verdure/culture';
-import {
-  type Colouring,
-  type CultureOptions,
-  type FrameSource,
-  type HouseNews,
-  type Path,
-  Turns,
-} from 'verdure/internal';
+import { type Colouring, type CultureOptions, type FrameSource, type HouseNews, Turns } from 'verdure/internal';
 import type { Undoing } from '../app/views.js';
 import { UndoSteps } from '../state/editing/undo-steps.js';
 import { attempt, notify } from '../state/notices.js';
@@ -180,7 +173,7 @@ export async function connectGrowHouse(address: string): Promise<void> {
   });
 }
 
-export function setOption(path: Path, value: unknown): Promise<void> {
+export function setOption(path: RecipePath, value: unknown): Promise<void> {
   return inTurn('Reading the pictures…', async () => {
     const before = source.peek().options;
     const options = ownOptions((withValue(before, path, value) ?? {}) as CultureOptions);

@@ -1,4 +1,5 @@
 // The only part of the studio that may reach another host. It is given no recipe and no file.
+import '../thrown-errors.js';
 import '../no-eval.js';
 import { expose } from 'comlink';
 import { type Action, GrowHouse, type HouseFacts, type LoggedAction } from 'verdure/culture';

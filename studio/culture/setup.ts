@@ -1,12 +1,11 @@
 // What the Culture view shows, as plain values, and how a recipe holds the same.
-import { InputError } from 'verdure';
+import { InputError, type RecipePath } from 'verdure';
 import {
   type CheckedRecipe,
   type CultureOptions,
   type CultureSourceOptions,
   cultureSchema,
   isMapping,
-  type Path,
 } from 'verdure/internal';
 import { type FileSet, NO_FILES } from '../engine/file-set.js';
 import { isSame } from '../state/values.js';
@@ -32,7 +31,7 @@ export interface Setup {
 /** A world's culture, and where its recipe has it. */
 export interface HeldSetup extends Setup {
   readonly pictures: Pictures;
-  readonly at: Path;
+  readonly at: RecipePath;
 }
 
 export const NOTHING: Setup = { pictures: undefined, address: undefined, options: {}, plot: undefined, share: 1 };
@@ -47,7 +46,7 @@ export function ownOptions(source: CultureOptions): CultureOptions {
   return Object.fromEntries(own.map((key) => [key, source[key]]));
 }
 
-function culturesIn(value: unknown, at: Path): [Path, CultureSourceOptions & { path: string }][] {
+function culturesIn(value: unknown, at: RecipePath): [RecipePath, CultureSourceOptions & { path: string }][] {
   if (Array.isArray(value)) return value.flatMap((item, index) => culturesIn(item, [...at, index]));
   if (!isMapping(value)) return [];
   if (value.type === 'culture' && typeof value.path === 'string') return [[at, value as never]];

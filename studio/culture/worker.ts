@@ -1,4 +1,5 @@
 // Reads pictures off the page's thread.
+import '../thrown-errors.js';
 import '../no-eval.js';
 import { expose } from 'comlink';
 import { InputError } from 'verdure';

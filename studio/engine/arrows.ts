@@ -1,4 +1,5 @@
-import { bilinear, clamp, type Size, type WindField, type Window } from 'verdure/internal';
+import type { Size } from 'verdure';
+import { bilinear, clamp, type WindField, type Window } from 'verdure/internal';
 import { tint } from './ramps.js';
 
 const MOST_ACROSS = 18;

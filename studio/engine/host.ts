@@ -32,7 +32,7 @@ async function asset(name: string): Promise<Uint8Array> {
 
 async function openOnServer(project: string, path: string): Promise<ByteSource> {
   const status = await ask<FileStatus>(apiUrl('status', { project, path }));
-  if (!('length' in status)) throw new InputError(`${path}: it is a folder`);
+  if (!('length' in status)) throw new InputError(`${path}: it is a folder`, { file: path });
   const read = async (start: number, length: number): Promise<Uint8Array> => {
     const parts: Uint8Array[] = [];
     for (let offset = start, end = Math.min(start + length, status.length); offset < end; offset += BYTES_A_REQUEST)
@@ -58,6 +58,7 @@ function filesOf({ blobs, fromServer }: FileSet): Files {
       if (fromServer) return openOnServer(fromServer, path);
       throw new MissingFileError(
         `${path}: the studio does not have this file. Drop it on the studio, together with any recipe that names it`,
+        { file: path },
       );
     },
     list: async (path) =>

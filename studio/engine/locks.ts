@@ -27,7 +27,7 @@ export function settingsFor(choice: LockChoice): LockSettings {
   const open = (path: string): Promise<ByteSource> =>
     Object.hasOwn(blobs, path)
       ? tableFiles(blobs).open(path)
-      : Promise.reject(new MissingFileError(`${path}: there is no such file`));
+      : Promise.reject(new MissingFileError(`${path}: there is no such file`, { file: path }));
   return { earlier: { name, isNamed: true, files: { open } } };
 }
 

@@ -1,14 +1,7 @@
 // The defaults that only a finished world can tell, for the controls to show.
-import {
-  distance,
-  entryName,
-  type LearnedSource,
-  type Mask,
-  type Path,
-  rangeOf,
-  type Source,
-  type Window,
-} from 'verdure/internal';
+
+import type { RecipePath, Source } from 'verdure';
+import { distance, entryName, type LearnedSource, type Mask, rangeOf, type Window } from 'verdure/internal';
 import type { HeldWorld } from './generated.js';
 
 export interface Measures {
@@ -20,10 +13,10 @@ export interface Measures {
   readonly summit: number;
 }
 
-type Found = readonly [Path, unknown];
+type Found = readonly [RecipePath, unknown];
 
 /** A lone base and the first of a list have the same key. */
-export function keyOf(path: Path): string {
+export function keyOf(path: RecipePath): string {
   return (path[0] === 'base' && path[1] === 0 ? path.toSpliced(1, 1) : path).join('/');
 }
 
@@ -37,7 +30,7 @@ function rangeOver(source: Source, window: Window): readonly number[] | undefine
 }
 
 function ofSources({ plan: { layers, shield, scatter, examples, recipe, window } }: HeldWorld): Found[] {
-  const masks: (readonly [Path, Mask | null | undefined])[] = [
+  const masks: (readonly [RecipePath, Mask | null | undefined])[] = [
     ...layers.map(({ mask }, index) => [['base', index, 'mask'], mask] as const),
     [['erosion', 'shield'], shield],
     ...Object.keys(recipe.scatter.masks).map((name, i) => [['scatter', 'masks', name], scatter.masks[i]] as const),

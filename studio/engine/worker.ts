@@ -1,3 +1,4 @@
+import '../thrown-errors.js';
 import '../no-eval.js';
 import { expose } from 'comlink';
 import { Engine } from './engine.js';

@@ -2,15 +2,14 @@
 
 import { batch, computed, effect, type Signal, signal, untracked } from '@preact/signals';
 import { proxy } from 'comlink';
-import type { Progress } from 'verdure';
-import type { CheckedRecipe } from 'verdure/internal';
-import { DEFAULT_SIZE, messageOf, slowKeys } from 'verdure/internal';
+import { InputError, type Progress } from 'verdure';
+import { type CheckedRecipe, DEFAULT_SIZE, messageOf, slowKeys } from 'verdure/internal';
 import { draftEngine, type EngineClient, finalEngine, WorkerLost } from '../engine/client.js';
 import type { WorldSummary } from '../engine/engine.js';
 import type { StepName } from '../engine/generated.js';
 import { namedFiles } from '../plugins.js';
 import { blame } from './editing/blame.js';
-import type { Edit } from './editing/history.js';
+import type { Edit, Failure } from './editing/history.js';
 import { replaceTyped } from './editing/typing.js';
 import { fileSync } from './files/file-sync.js';
 import { files } from './files/files.js';
@@ -40,7 +39,7 @@ export const drawn: Signal<{ id: number; step: StepName; isDraft: boolean; time:
 /** Null unless the true world is being made. */
 export const progress: Signal<Progress | null> = signal(null);
 /** Why the world on show is not the recipe's. */
-export const failure: Signal<string | null> = signal(null);
+export const failure: Signal<Failure | null> = signal(null);
 
 let lastId = 0;
 let draftGrid = 1;
@@ -104,12 +103,13 @@ function markGood(text: string, revision: number): void {
   if (worldDocument.peek().good !== text) changeDocument({ good: text });
 }
 
-function tellOfTakingBack(edits: readonly Edit[], fault: string, faulty: string): void {
+function tellOfTakingBack(edits: readonly Edit[], cause: Failure, faulty: string): void {
+  const { fault } = cause;
   const labels = new Intl.ListFormat('en-GB').format(new Set(edits.map(({ label }) => label)));
   const [id, { text: base }] = [openWorld.peek().id, recipe.peek()];
   const run = (): void => {
     if (openWorld.peek().id !== id) return;
-    replaceTyped({ text: faulty, base, fault }, 'putting the edit in the text');
+    replaceTyped({ text: faulty, base, ...cause }, 'putting the edit in the text');
     notify('done', 'It is in the Recipe tab. Mend it there, and apply it.');
   };
   if (edits.every(({ author }) => author === 'editor'))
@@ -122,23 +122,23 @@ function tellOfTakingBack(edits: readonly Edit[], fault: string, faulty: string)
 }
 
 /** Takes back the edits that are at fault. Where there are none to take back, the last good world stays on show. */
-async function fail(fault: string, isWanted: () => boolean): Promise<void> {
+async function fail(cause: Failure, isWanted: () => boolean): Promise<void> {
   const [now, set] = [worldDocument.peek(), files.peek()];
   const isProven = good?.text === now.good && good?.revision === set.revision;
   const works = (checked: CheckedRecipe): Promise<boolean> =>
     isWanted() ? finalEngine.call((engine) => engine.works(checked, set)) : Promise.resolve(false);
   asked = { whole: '', early: '' };
-  const verdict = now.good === undefined ? undefined : await blame(now, { good: now.good, isProven, fault }, works);
+  const verdict = now.good === undefined ? undefined : await blame(now, { good: now.good, isProven, ...cause }, works);
   if (!isWanted()) return;
   const { stamp, typed } = worldDocument.peek();
-  if (stamp !== now.stamp || typed !== now.typed) return fail(fault, isWanted);
+  if (stamp !== now.stamp || typed !== now.typed) return fail(cause, isWanted);
   if (verdict?.takenBack.length)
     return batch(() => {
       changeDocument(verdict.history);
-      tellOfTakingBack(verdict.takenBack, fault, now.text);
+      tellOfTakingBack(verdict.takenBack, cause, now.text);
     });
-  notify('error', fault);
-  failure.value = fault;
+  notify('error', cause.fault);
+  failure.value = cause;
   if (now.good !== undefined && now.good !== now.text && shown.peek()?.isDraft !== false)
     await showInstead(now.good, isWanted);
 }
@@ -172,8 +172,9 @@ async function finish(text: string | undefined, checked: CheckedRecipe): Promise
     progress.value = null;
   } catch (error) {
     if (!isWanted() || isStale(error) || error instanceof WorkerLost) return;
-    if (isOutage(error)) failure.value = `${messageOf(error)} Your edits will show then.`;
-    else if (text !== undefined) await attempt(() => fail(messageOf(error), isWanted));
+    const faultPath = error instanceof InputError ? error.recipePath : undefined;
+    if (isOutage(error)) failure.value = { fault: `${messageOf(error)} Your edits will show then.` };
+    else if (text !== undefined) await attempt(() => fail({ fault: messageOf(error), faultPath }, isWanted));
     if (isWanted()) progress.value = null;
   }
 }
@@ -212,8 +213,9 @@ function recover(): void {
   cancelFinal();
   asked = { whole: '', early: '' };
   if (++crashes >= MOST_CRASHES) {
-    failure.value =
-      'Making this world keeps stopping its worker, perhaps for want of memory. Lower the simulation grid.';
+    failure.value = {
+      fault: 'Making this world keeps stopping its worker, perhaps for want of memory. Lower the simulation grid.',
+    };
     return;
   }
   notify('warning', 'A worker stopped, and was started again. Your edits are intact.');

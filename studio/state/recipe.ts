@@ -1,10 +1,9 @@
 // The open world's recipe. Its text is the only document: undo, storage and the file all hold text, so they keep comments.
 import { batch, computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
-import type { Path } from 'verdure/internal';
+import type { RecipePath } from 'verdure';
 import { presetText } from 'verdure/internal';
 import { parseRecipe } from '../plugins.js';
-import type { Author, History } from './editing/history.js';
-import { moved, newHistory, withoutSteps, withStep } from './editing/history.js';
+import { type Author, type History, moved, newHistory, withoutSteps, withStep } from './editing/history.js';
 import { rewrite } from './editing/rewrite.js';
 import { attempt, report } from './notices.js';
 import { cancelLatestWork, underway } from './underway.js';
@@ -75,7 +74,7 @@ export function rewritten(written: unknown): Version {
 }
 
 /** Sets one key, or with undefined resets it. A bad value shows a message and changes nothing. */
-export function edit(path: Path, value: unknown, label: string, { merge = false } = {}): boolean {
+export function edit(path: RecipePath, value: unknown, label: string, { merge = false } = {}): boolean {
   try {
     commit(rewritten(withValue(version.peek().written, path, value)), label, { mergeKey: merge ? path.join('.') : '' });
     return true;
@@ -87,7 +86,7 @@ export function edit(path: Path, value: unknown, label: string, { merge = false 
 }
 
 /** Tries a value out, for a draft. One that the recipe refuses is reported only if the slider is let go there. */
-export function tryOut(path: Path, value: unknown): void {
+export function tryOut(path: RecipePath, value: unknown): void {
   const written = withValue(version.peek().written, path, value);
   try {
     trial.value = { written, checked: parseRecipe(written as object) };

@@ -1,5 +1,7 @@
 // Plain values as a recipe holds them. Nothing here changes its input.
-import { fold, isMapping, type Path } from 'verdure/internal';
+
+import type { RecipePath } from 'verdure';
+import { fold, isMapping } from 'verdure/internal';
 
 /** Keys whose entries mean something even when empty. */
 const NAMED_SETS = ['types', 'assets'];
@@ -10,7 +12,7 @@ function spelling(mapping: Record<string, unknown>, key: string | number): strin
   return Object.keys(mapping).find((name) => fold(name) === fold(key)) ?? String(key);
 }
 
-export function valueAtPath(root: unknown, path: Path): unknown {
+export function valueAtPath(root: unknown, path: RecipePath): unknown {
   return path.reduce((value: unknown, step) => {
     if (Array.isArray(value)) return value[Number(step)];
     const key = isMapping(value) ? spelling(value, step) : '';
@@ -19,7 +21,7 @@ export function valueAtPath(root: unknown, path: Path): unknown {
 }
 
 /** `root` with a value put in. Undefined takes the key or item out, along with any mappings that this empties. */
-export function withValue(root: unknown, path: Path, value: unknown, within: string | number = ''): unknown {
+export function withValue(root: unknown, path: RecipePath, value: unknown, within: string | number = ''): unknown {
   const [step, ...rest] = path;
   if (step === undefined) return value;
   if (Array.isArray(root)) {

@@ -81,7 +81,7 @@ export function Readout(): VNode | null {
 export function Status(): VNode {
   const now = progress.value;
   const world = shown.value;
-  const problems = failure.value ? [failure.value] : world && !world.isDraft ? world.warnings : [];
+  const problems = failure.value ? [failure.value.fault] : world && !world.isDraft ? world.warnings : [];
   return (
     <div class="status">
       {opening.value && (

@@ -1,4 +1,5 @@
 import { portableCodecs } from '../../src/core/portable-codecs.js';
+import { messagesOf } from '../../src/core/warnings.js';
 import { memorySource } from '../../src/formats/bytes.js';
 import { loadGround } from '../../src/formats/ground.js';
 
@@ -14,5 +15,10 @@ globalThis.readGround = async (path: string) => {
     { files: { open, list: async () => undefined }, codecs: portableCodecs },
   );
   const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', grid.data));
-  return { digest: [...digest].map((byte) => byte.toString(16).padStart(2, '0')).join(''), size, place, warnings };
+  return {
+    digest: [...digest].map((byte) => byte.toString(16).padStart(2, '0')).join(''),
+    size,
+    place,
+    warnings: messagesOf(warnings),
+  };
 };

@@ -143,7 +143,10 @@ describe('fetch', () => {
   ])('a lower zoom stands in for %s tiles', async (_, answer) => {
     mischief = (response, tile) => tile[1] === 12 && (tile[2] + tile[3]) % 2 === 0 && answer(response, tile);
     const { result, error } = await fetched();
-    expect(result).toMatchObject({ zoom: 12, warnings: [expect.stringContaining('missing or black')] });
+    expect(result).toMatchObject({
+      zoom: 12,
+      warnings: [{ code: 'file-repaired', message: expect.stringContaining('missing or black') }],
+    });
     expect(error).toBeLessThan(3);
   });
 
@@ -151,7 +154,10 @@ describe('fetch', () => {
     mischief = (response, tile) =>
       response.end(tileOf(...tile, (height, at) => (at === 30_000 ? 32767 : at === 20_100 ? height + 2000 : height)));
     const { result, error } = await fetched();
-    expect(result.warnings).toEqual([expect.stringContaining('no data'), expect.stringContaining('spikes')]);
+    expect(result.warnings).toEqual([
+      { code: 'voids-filled', message: expect.stringContaining('no data') },
+      { code: 'file-repaired', message: expect.stringContaining('spikes') },
+    ]);
     expect(error).toBeLessThan(0.2);
   });
 
@@ -226,7 +232,7 @@ describe('fetch --examples', () => {
     expect(text).toMatch(/^# My world\r\nseed: 7 # lucky\r\n.*# cold/s);
     const { types } = parse(text).biomes;
     expect(examples.length).toBe(10);
-    expect(warnings).toEqual([expect.stringContaining('desert keeps')]);
+    expect(warnings).toEqual([{ code: 'file-kept', message: expect.stringContaining('desert keeps') }]);
     expect(types.desert.relief).toEqual({ type: 'noise' });
     for (const { biome } of examples)
       expect((await loadGround({ path: join(folder, types[biome].relief.path) }, diskHost)).surveyed).toBe(true);

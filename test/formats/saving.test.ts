@@ -44,7 +44,9 @@ test("another file's .prj stays", async () => {
   writeFileSync(at('shared.shp'), '');
   writeFileSync(at('shared.prj'), wktOf(WGS84));
   const { warnings } = await convertGround(placed, at('shared.asc'));
-  expect(warnings).toEqual([expect.stringContaining('shared.prj serves another file too')]);
+  expect(warnings).toEqual([
+    { code: 'file-kept', message: expect.stringContaining('shared.prj serves another file too') },
+  ]);
   expect((await loadGround({ path: at('shared.asc') }, diskHost)).place.crs).toBe('EPSG:32632');
   await convertGround(unplaced, at('shared.asc'));
   expect(readFileSync(at('shared.prj'), 'utf8')).toBe(wktOf(WGS84));

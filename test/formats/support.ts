@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { InputError } from '../../src/core/errors.js';
 import { createGrid, type Grid } from '../../src/core/grid.js';
 import { random } from '../../src/core/hash.js';
+import { messagesOf } from '../../src/core/warnings.js';
 import { memorySource, utf8 } from '../../src/formats/bytes.js';
 import { type GroundOptions, loadGround } from '../../src/formats/ground.js';
 import { inspectGround } from '../../src/formats/inspect.js';
@@ -34,8 +35,9 @@ export function memoryHost(folder: Folder, codecs = nodeCodecs) {
 }
 
 /** The first file of `folder` as ground, unless the options name another path. */
-export function load(folder: Folder, options: Partial<GroundOptions> = {}) {
-  return loadGround({ path: Object.keys(folder)[0], ...options }, memoryHost(folder));
+export async function load(folder: Folder, options: Partial<GroundOptions> = {}) {
+  const ground = await loadGround({ path: Object.keys(folder)[0], ...options }, memoryHost(folder));
+  return { ...ground, warnings: messagesOf(ground.warnings) };
 }
 
 export function inspect(folder: Folder, options: Partial<GroundOptions> = {}) {

@@ -67,8 +67,10 @@ describe.skipIf(!redisServer)('a farm', () => {
     const { url, client } = await startFarm(folder);
     await client.zadd(KEYS.workers, Date.now(), JSON.stringify({ id: 'abcdef01', release: RELEASE, threads: 1 }));
     const faulty = new Worker(QUEUE, (job) => work(job, client), { connection: client, prefix: PREFIX });
-    await expect(make(out, { redis: url })).rejects.toThrow(message);
+    const made = make(out, { redis: url });
+    await expect(made).rejects.toThrow(message);
     await faulty.close();
+    return made.catch((error) => error);
   }
   /** A build whose one worker reaches Redis through a relay. Gives the job of each note of a finished tile. */
   async function makeThroughRelay(out: string, meddle) {
@@ -194,6 +196,12 @@ describe.skipIf(!redisServer)('a farm', () => {
         () => Promise.reject(new Error('out of luck')),
         /tile x\d_y0: it failed 3 times on the farm \(out of luck\)/,
       ));
+
+    test('keeps the code of a tile that fails for bad input', async () => {
+      const details = { code: 'bad-recipe', recipePath: ['steps', 1] };
+      const refuse = (job) => job.updateProgress(details).then(() => Promise.reject(new Error('no good')));
+      expect(await failsWith('refused', refuse, /no good/)).toMatchObject({ name: 'InputError', ...details });
+    });
 
     test.each([
       ['stray', [{ name: '../escape', digest: 'a'.repeat(64), length: 0 }], [], /a file that does not belong/],

@@ -1,3 +1,4 @@
+import type { Warn } from '../../core/warnings.js';
 import type { Size } from '../../core/window.js';
 import type { Plan } from '../../world/plan/plan.js';
 import type { Session } from '../../world/session.js';
@@ -19,7 +20,7 @@ export interface TargetContext {
   readonly tiles: readonly TilePlace[];
   /** Writes a file into the target's folder. Its name may have folders, with forward slashes. */
   writeFile(name: string, content: string | Uint8Array): Promise<void>;
-  warn(message: string): void;
+  readonly warn: Warn;
   /** Takes the share of the target that is written. It throws if the build is cancelled. */
   progress(share: number): void;
 }
@@ -51,6 +52,7 @@ export function noteResize(exportContext: ExportContext, samples: number, rule: 
   if (samples !== asked)
     exportContext.session.warn(
       `${exportContext.target}: the resolution is ${samples} in place of ${asked}, as ${rule}.`,
+      'target-limit',
     );
 }
 
@@ -60,5 +62,6 @@ export function noteStep({ target, terrain, session }: ExportContext, spacing: n
   if (step <= Math.min(COARSE_STEP, COARSE_SLOPE * spacing)) return;
   session.warn(
     `${target}: ${bits} bits hold a height range of ${range} m in steps of ${step.toPrecision(2)} m, so gentle ground may show terraces. A narrower heightRange makes them finer.`,
+    'target-limit',
   );
 }

@@ -58,6 +58,7 @@ async function writeWhole(
   if (isThinned) {
     session.warn(
       `gltf: world.glb holds ${placed} of the ${z.length} instances, so that editors can open it. Raise targets.gltf.plants, or set targets.gltf.instancing for all.`,
+      'target-limit',
     );
   }
   await writeOutput(output, 'world.glb', glb);

@@ -88,11 +88,13 @@ async function writeGodot(options: { error?: number }, exportContext: ExportCont
   if (spacing < SPACINGS[0] || spacing > SPACINGS[1]) {
     session.warn(
       `godot: samples are ${spacing.toPrecision(3)} m apart, but Terrain3D takes ${SPACINGS.join(' to ')} m, so only the mesh can be used. Change targets.godot.resolution.`,
+      'target-limit',
     );
   }
   if (samples > MOST_REGIONS * regionSize)
     session.warn(
       `godot: Terrain3D will take only ${MOST_REGIONS} of the ${samples / regionSize} tiles along a side. Raise --tile, up to 2048.`,
+      'target-limit',
     );
 
   const error = options.error ?? defaultError(spacing);

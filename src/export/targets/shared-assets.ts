@@ -1,4 +1,4 @@
-import { InputError } from '../../core/errors.js';
+import { labelledError } from '../../core/errors.js';
 import type { Job } from '../../core/pool.js';
 import { type LayerTexture, layerTexture } from '../../materials/layer-textures.js';
 import { PAINT_LAYERS, type PaintLayer } from '../../materials/paint-layers.js';
@@ -70,7 +70,7 @@ export class SharedAssets {
     const seasons = plant.model ? this.seasons.slice(0, 1) : this.seasons;
     const files = await Promise.all(seasons.map((season) => plantFileOf(plant, season, this.session))).catch(
       (error) => {
-        throw error instanceof InputError ? new InputError(`scatter.assets.${plant.name}: ${error.message}`) : error;
+        throw labelledError(['scatter', 'assets', plant.name], error);
       },
     );
     this.progress(++this.plantsDone / this.flora.plants.length);

@@ -86,7 +86,7 @@ export async function writeTargets(
       tiles: [],
       output: folder,
       writeFile: (name, content) => writeOutput(folder, name, content),
-      warn: (message) => session.warn(`${id}: ${message}`),
+      warn: (message, code) => session.warn(`${id}: ${message}`, code),
       progress: (share) => report(id, 'targets', index + share),
     };
     const tiles = target.tile ? await writeWindowTiles(target, parameters, exportContext, context, output) : [];

@@ -24,7 +24,8 @@ export interface Tiled {
 }
 
 export function noteTileSize({ target, session }: ExportContext, { cells }: Tiler, used: number, rule: string): void {
-  if (used !== cells) session.warn(`${target}: its tiles are ${used} a side in place of ${cells}, as ${rule}.`);
+  if (used !== cells)
+    session.warn(`${target}: its tiles are ${used} a side in place of ${cells}, as ${rule}.`, 'target-limit');
 }
 
 /** An engine's rule may halve the tile that was asked for, which must not end a build whose own tiles are made. */

@@ -74,6 +74,7 @@ async function writeTiles(options: z.output<typeof parameters>, exportContext: E
   if (coding.step > spacing / 20)
     exportContext.session.warn(
       `tiles: ${encoding} has steps of ${coding.step.toPrecision(2)} m, which show as terraces on pixels this small. Terrarium's are 0.004 m.`,
+      'target-limit',
     );
   const { water, folders } = await (tiler
     ? writeTiledPyramids(exportContext, tiler, placing, coding)

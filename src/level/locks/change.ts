@@ -1,4 +1,4 @@
-import { InputError } from '../../core/errors.js';
+import { dotted, InputError, type RecipePath } from '../../core/errors.js';
 
 /** Why a lock's ground would change. */
 export interface LockChange {
@@ -15,17 +15,18 @@ export class LockChangeError extends InputError {
   readonly change: LockChange;
 
   constructor(
-    label: string,
+    recipePath: RecipePath,
     cause: string,
     { remedy, stamp }: { readonly remedy?: string; readonly stamp?: string } = {},
   ) {
-    const reason = `${label}: its ground would change, since ${cause}.`;
+    const reason = `${dotted(recipePath)}: its ground would change, since ${cause}.`;
     super(
       [
         reason,
         `To keep the old ground, ${remedy ?? FROM_A_BUILD}.`,
         `To accept the new ground, build once with --accept-locks (acceptLocks in the library)${stamp ? `, or set stamp: "${stamp}"` : ''}.`,
       ].join('\n'),
+      { code: 'lock-change', recipePath },
     );
     this.change = { reason, remedy };
   }

@@ -1,4 +1,5 @@
 import { boxOf, distance, evenly, footOn, type Point, placeText, shared } from '../../core/geometry.js';
+import type { Warn } from '../../core/warnings.js';
 import { placeOf, windowOn } from '../../core/window.js';
 import { type RiverPoint, type RiverReach, reachesOf, riversOf } from '../../water/reaches.js';
 import { POINT, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
@@ -73,12 +74,7 @@ function wayOut(
 }
 
 /** A bank may fill the water that a river ran into, or a diversion lead it ashore, so it runs on. `land` has no rivers. */
-export function reopenMouths(
-  rivers: Rivers,
-  infrastructure: Infrastructure,
-  land: LevelGround,
-  warn: (message: string) => void,
-): Rivers {
+export function reopenMouths(rivers: Rivers, infrastructure: Infrastructure, land: LevelGround, warn: Warn): Rivers {
   const widest = rivers.points.reduce((most, value, i) => (i % POINT === 3 ? Math.max(most, value) : most), 0);
   const mounds = moundsOf(infrastructure, widest, land.spacing);
   let dry: Point | undefined;
@@ -92,6 +88,7 @@ export function reopenMouths(
   if (dry)
     warn(
       `A site or a road fills the water that a river ran into near ${placeText(dry)}. Move it, or give the site less blend.`,
+      'river-blocked',
     );
   const count = reaches.reduce((sum, { points }) => sum + points.length, 0);
   return count > rivers.starts[reaches.length] ? riversOf(reaches) : rivers;

@@ -1,3 +1,4 @@
+import type { RecipePath } from '../../core/errors.js';
 import { boxOf, distance, type Point } from '../../core/geometry.js';
 import { clamp, hypot } from '../../core/maths.js';
 import { forSamplesNear, sampleAt, valueAt, windowOn } from '../../core/window.js';
@@ -11,6 +12,7 @@ export interface RoadStandard {
   readonly name: string;
   /** Its place in the recipe, for messages. */
   readonly label: string;
+  readonly recipePath?: RecipePath;
   readonly isRamp: boolean;
   readonly width: number;
   readonly grade: number;

@@ -1,4 +1,4 @@
-import { InputError } from '../../core/errors.js';
+import { keyError } from '../../core/errors.js';
 import { distance, type Point, placeText } from '../../core/geometry.js';
 import { sampleAt, type Window, windowOver } from '../../core/window.js';
 import { BRIDGE, placesOf } from '../infrastructure.js';
@@ -73,7 +73,15 @@ export async function connectSites(
   const width = Math.max(1.75 * mobility.width, mobility.width + 3 * window.spacing);
   const stops = pads.map((pad): Stop => ({ ...stopAt(pad), at: entranceOf(pad, land.size, width) }));
   const standard: RoadStandard = {
-    ...{ name: 'ramp', label: 'connect', isRamp: true, crossing: 'ford', width, span: mobility.span },
+    ...{
+      name: 'ramp',
+      label: 'connect',
+      recipePath: ['connect'],
+      isRamp: true,
+      crossing: 'ford',
+      width,
+      span: mobility.span,
+    },
     grade: RAMP_GRADE * mobility.slope,
     cut: Math.max(20, 3 * width),
     wade: Math.min(0.3, 0.7 * mobility.wade),
@@ -104,8 +112,10 @@ export async function connectSites(
     const pairs = pairsApart();
     if (round === ROUNDS && pairs.length > 0) {
       const where = lastFault ? `; the last one fails near ${placeText(lastFault)}` : '';
-      throw new InputError(
-        `connect: ${pairs[0][0].name} and ${pairs[0][1].name} cannot be joined by a way ${mobility.width} m wide within the slope, even with ramps${where}. Allow a steeper or narrower way, or move one.`,
+      throw keyError(
+        ['connect'],
+        `${pairs[0][0].name} and ${pairs[0][1].name} cannot be joined by a way ${mobility.width} m wide within the slope, even with ramps${where}. Allow a steeper or narrower way, or move one.`,
+        'cannot-place',
       );
     }
     const toll = (at: Point): number => {

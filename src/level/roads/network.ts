@@ -73,9 +73,10 @@ export class RoadNetwork {
     const bridged = this.add(make(false));
     if (bridged.ok) return;
     const { clash } = bridged;
-    const { label, grade, cut } = clash.alignment.standard;
+    const { label, recipePath, grade, cut } = clash.alignment.standard;
     throw new InputError(
       `${label}: a grade of ${percent(grade)} cannot be met near ${placeText(clash.at)}: with cuttings and embankments of ${Math.round(cut)} m, it is ${clash.shortfall.toFixed(1)} m short. Raise grade or cut, or list its points under "between" to have it routed.`,
+      { code: 'cannot-place', recipePath },
     );
   }
 
@@ -120,6 +121,7 @@ export class RoadNetwork {
         const remedy = standard.isRamp && standard.wade === 0 ? 'connect.wade' : 'span';
         throw new InputError(
           `${standard.label}: ${from.name} and ${to.name} cannot be joined: ${water} between them. Raise ${remedy}, or move one.`,
+          { code: 'cannot-place', recipePath: standard.recipePath },
         );
       }
       if (!cells) continue;
@@ -141,6 +143,7 @@ export class RoadNetwork {
     const where = clash ? `; the best route fails near ${placeText(clash.at)}` : '';
     throw new InputError(
       `${standard.label}: ${from.name} and ${to.name} cannot be joined within ${limit} and cuttings of ${Math.round(standard.cut)} m${where}. Allow a steeper way${standard.isRamp ? '' : ' or a deeper cut'}, or move one.`,
+      { code: 'cannot-place', recipePath: standard.recipePath },
     );
   }
 

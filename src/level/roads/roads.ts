@@ -1,4 +1,4 @@
-import { didYouMean, InputError } from '../../core/errors.js';
+import { didYouMean, InputError, type RecipePath } from '../../core/errors.js';
 import { distance, type Point, placeText } from '../../core/geometry.js';
 import { clamp } from '../../core/maths.js';
 import { type RoadRecipe, SURFACES } from '../schema.js';
@@ -12,6 +12,7 @@ import { type Stop, spanningPairs, stopAt } from './stops.js';
 export interface PlannedRoad extends Omit<RoadRecipe, 'path' | 'points'> {
   readonly name: string;
   readonly label: string;
+  readonly recipePath: RecipePath;
   readonly points?: readonly Point[];
 }
 
@@ -25,20 +26,25 @@ export function measuresOf(road: Partial<Measures>, size: readonly number[]): Me
 }
 
 function standardOf(road: PlannedRoad, size: readonly number[]): RoadStandard {
-  const { name, label, crossing } = road;
+  const { name, label, recipePath, crossing } = road;
   return {
-    ...{ name, label, crossing, isRamp: false, wade: FORD_DEPTH },
+    ...{ name, label, recipePath, crossing, isRamp: false, wade: FORD_DEPTH },
     ...measuresOf(road, size),
     grade: road.grade / 100,
     layer: SURFACES.indexOf(road.layer),
   };
 }
 
-function stopsFor(given: string | Point, { pads, land: { size } }: RoadNetwork, label: string): Stop[] {
+function stopsFor(
+  given: string | Point,
+  { pads, land: { size } }: RoadNetwork,
+  { label, recipePath }: PlannedRoad,
+): Stop[] {
   if (typeof given !== 'string') {
     if (given.some((value, axis) => value < 0 || value > size[axis]))
       throw new InputError(
         `${label}: ${placeText(given)} lies outside the map, which runs from [0, 0] to ${placeText(size)}.`,
+        { recipePath },
       );
     return [{ name: placeText(given), at: given }];
   }
@@ -49,6 +55,7 @@ function stopsFor(given: string | Point, { pads, land: { size } }: RoadNetwork, 
       given,
       pads.flatMap(({ entry, name }) => [entry, name]),
     )}`,
+    { recipePath },
   );
 }
 
@@ -68,10 +75,12 @@ export async function buildRoads(
   if (drawn.length > 0) network.addDrawn(drawn);
   for (const road of roads) {
     if (!road.between) continue;
-    const groups = road.between.map((given) => stopsFor(given, network, road.label));
+    const groups = road.between.map((given) => stopsFor(given, network, road));
     const stops = groups.flat();
     if (stops.length < 2)
-      throw new InputError(`${road.label}: "between" needs two sites or places, but names only one.`);
+      throw new InputError(`${road.label}: "between" needs two sites or places, but names only one.`, {
+        recipePath: road.recipePath,
+      });
     const isNetwork = stops.length > groups.length;
     const pairs = isNetwork ? spanningPairs(land, stops) : stops.slice(1).map((to, i) => [stops[i], to]);
     const built: Point[][] = [];

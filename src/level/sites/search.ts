@@ -124,5 +124,8 @@ export function findPlots(
     if (found === count) return plots;
   }
   const crowded = `the other places that meet its rules lie too near a site${recipe.spacing ? `, with a spacing of ${recipe.spacing} m` : ''}`;
-  throw new InputError(`${labelOf(recipe, index)}: only ${found} of ${count} could be placed: ${obstacle || crowded}.`);
+  throw new InputError(
+    `${labelOf(recipe, index)}: only ${found} of ${count} could be placed: ${obstacle || crowded}.`,
+    { code: 'cannot-place', recipePath: ['sites', index] },
+  );
 }

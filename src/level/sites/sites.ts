@@ -1,4 +1,4 @@
-import { InputError } from '../../core/errors.js';
+import { InputError, keyError } from '../../core/errors.js';
 import { boxOf, distance, type Point, placeText, shared } from '../../core/geometry.js';
 import { forSamplesNear, windowOn } from '../../core/window.js';
 import type { Pad } from '../infrastructure.js';
@@ -12,8 +12,7 @@ const FREEBOARD = 0.5;
 const SAME_PLACE = 0.5;
 
 function checkCount(total: number): void {
-  if (total > MAX_SITES)
-    throw new InputError(`sites: a world has at most ${MAX_SITES} sites, but these make ${total}.`);
+  if (total > MAX_SITES) throw keyError(['sites'], `a world has at most ${MAX_SITES} sites, but these make ${total}.`);
 }
 
 /** Refuses what can be seen to be wrong before any ground is made. */
@@ -24,6 +23,7 @@ export function checkSites(sites: readonly SiteRecipe[], size: readonly number[]
     if (site.at?.some((value, axis) => value < 0 || value > size[axis]))
       throw new InputError(
         `${labelOf(site, index)}: it lies at [${site.at.join(', ')}], outside the map, which runs from [0, 0] to ${placeText(size as Point)}.`,
+        { recipePath: ['sites', index] },
       );
   }
 }
@@ -67,10 +67,12 @@ function settle(land: LevelGround, plots: readonly PlannedSite[]): Omit<Pad, 'na
     if (given.some((height) => height !== given[0]))
       throw new InputError(
         `${labelOf(recipe, index)}: it overlaps another site, so the two cannot have different heights.`,
+        { code: 'cannot-place', recipePath: ['sites', index] },
       );
     if (z <= flood)
       throw new InputError(
         `${labelOf(recipe, index)}: its height of ${given[0]} m is not above the water there, at ${flood.toFixed(1)} m.`,
+        { code: 'cannot-place', recipePath: ['sites', index] },
       );
     const step = measures[own].rim.reduce((most, height) => Math.max(most, Math.abs(height - z)), 0);
     const blend = recipe.blend ?? Math.max(0.7 * recipe.radius, Math.min(5 * step, 2 * recipe.radius + 1.5 * step));
@@ -100,6 +102,7 @@ function withLockedHeight(land: LevelGround, plot: PlannedSite): PlannedSite {
   if (old) return { ...plot, recipe: { ...recipe, height: old.z } };
   throw new InputError(
     `${labelOf(recipe, index)}: it reaches into a locked area, where no ground can be levelled. Move it, or unlock the area.`,
+    { code: 'cannot-place', recipePath: ['sites', index] },
   );
 }
 

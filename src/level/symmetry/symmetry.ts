@@ -1,4 +1,4 @@
-import { InputError } from '../../core/errors.js';
+import { keyError } from '../../core/errors.js';
 import { type Box, boxOf, type Point } from '../../core/geometry.js';
 import type { Size } from '../../core/window.js';
 import type { SymmetryRecipe } from '../schema.js';
@@ -41,8 +41,9 @@ export function symmetryOf(recipe: SymmetryRecipe | undefined, size: Size): Symm
     };
   }
   if (isTurned && size[0] !== size[1])
-    throw new InputError(
-      `symmetry: a map turned for four players must be square, but this one is ${size.map(Math.round).join(' x ')} m. Make it square, or mirrored.`,
+    throw keyError(
+      ['symmetry'],
+      `a map turned for four players must be square, but this one is ${size.map(Math.round).join(' x ')} m. Make it square, or mirrored.`,
     );
   const others = isTurned ? [QUARTER, inverseOf(QUARTER)] : [WEST_EAST, SOUTH_NORTH];
   return { turns: [SAME, OPPOSITE, ...others], cuts: [true, true], size };

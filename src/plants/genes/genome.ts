@@ -54,7 +54,16 @@ export function genomeOf(kind: PlantKind): Genome {
   return kind === 'flower' || kind === 'rock' ? GENOMES[kind] : GENOMES.branching;
 }
 
-/** Every gene of a kind of plant, with its unit, ranges, default and description: enough to build sliders. */
+/**
+ * Every gene of a kind of plant, with its unit, ranges, default and description: enough to build sliders.
+ *
+ * @example
+ * ```ts
+ * import { genesOf } from 'verdure/plants';
+ *
+ * for (const { part, name, limits } of genesOf('flower')) console.log(part, name, limits);
+ * ```
+ */
 export function genesOf(kind: PlantKind): readonly Locus[] {
   return genomeOf(checkKind(kind)).loci;
 }

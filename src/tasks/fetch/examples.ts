@@ -3,8 +3,9 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { type Document, isMap, isScalar, parse, parseDocument, YAMLMap } from 'yaml';
 import { didYouMean, InputError } from '../../core/errors.js';
 import { texts } from '../../core/generated/places-presets.js';
-import { type Point } from '../../core/geometry.js';
+import type { Point } from '../../core/geometry.js';
 import { decodeText, fold } from '../../core/text.js';
+import type { Warning } from '../../core/warnings.js';
 import { type NewFile, OutputFiles } from '../../disk/output-files.js';
 import { pathError, systemCodeOf } from '../../node/files.js';
 import { BUILT_IN } from '../../world/recipe/built-in.js';
@@ -26,7 +27,7 @@ export interface FetchedExamples {
   readonly recipe: string;
   readonly examples: { biome: string; place: string; path: string }[];
   readonly credits: string[];
-  readonly warnings: string[];
+  readonly warnings: Warning[];
 }
 
 const PLACES: Record<string, { place: string; centre: Point; size: number }> = parse(texts.examples);
@@ -125,7 +126,10 @@ export async function fetchExamples(recipe: string, options: ExampleOptions = {}
     const key = keyIn(settings, 'relief');
     const ours = settings.getIn([key, 'path']) === relief.path;
     if (settings.get(key) && !ours && !options.force) {
-      result.warnings.push(`${biome} keeps the relief that the recipe gives it; --force replaces it`);
+      result.warnings.push({
+        code: 'file-kept',
+        message: `${biome} keeps the relief that the recipe gives it; --force replaces it`,
+      });
       continue;
     }
     if (!ours) settings.set(key, document.createNode(relief, { flow: true }));
@@ -145,7 +149,7 @@ export async function fetchExamples(recipe: string, options: ExampleOptions = {}
     const { credits, warnings } = download.fetched;
     files.push(...download.files);
     result.credits.push(...credits.filter((credit) => !result.credits.includes(credit)));
-    result.warnings.push(...warnings.map((warning) => `${biome}: ${warning}`));
+    result.warnings.push(...warnings.map(({ code, message }) => ({ code, message: `${biome}: ${message}` })));
   }
   await output.write(files);
   return result;

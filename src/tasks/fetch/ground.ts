@@ -1,8 +1,9 @@
 import { parse } from 'yaml';
 import { InputError } from '../../core/errors.js';
 import { texts } from '../../core/generated/places-presets.js';
-import { type Point } from '../../core/geometry.js';
+import type { Point } from '../../core/geometry.js';
 import { rangeOf } from '../../core/grid.js';
+import type { Warning } from '../../core/warnings.js';
 import { type NewFile, OutputFiles, writtenPaths } from '../../disk/output-files.js';
 import { type EarthPlace, survey } from '../../formats/geodesy.js';
 import { type Detail, type EarthArea, planArea } from '../../formats/web-area.js';
@@ -32,7 +33,7 @@ export interface Fetched {
   readonly zoom: number;
   readonly tiles: number;
   readonly credits: string[];
-  readonly warnings: string[];
+  readonly warnings: Warning[];
 }
 
 const PUBLIC_SET: { url: string; credits: string[] } = parse(texts['terrain-tiles']);

@@ -105,7 +105,7 @@ export function tileClient(
     const tile =
       bytes &&
       (await decodeWebTile(bytes, encoding, nodeCodecs).catch((error) => {
-        throw /truncated|damaged/.test(messageOf(error)) ? new Setback(messageOf(error)) : error;
+        throw error instanceof InputError && error.code === 'damaged-file' ? new Setback(messageOf(error)) : error;
       }));
     if (bytes && tile) await cache?.set(key, [bytes]);
     return tile;
@@ -119,7 +119,8 @@ export function tileClient(
       } catch (error) {
         // The query is left out, as it may hold a token.
         const message = `${url.split('?')[0]}: ${messageOf(error)}`;
-        if (!(error instanceof Setback)) failure.abort(error instanceof InputError ? new InputError(message) : error);
+        if (!(error instanceof Setback))
+          failure.abort(error instanceof InputError ? new InputError(message, error) : error);
         else if (tries === ATTEMPTS) failure.abort(new Error(`${message} (tried ${ATTEMPTS} times)`));
         else
           await sleep(Math.min(LONGEST_WAIT, Math.max(error.wait, retryDelay << (tries - 1))), undefined, {

@@ -44,7 +44,7 @@ export async function loadSurveys(
       ground.size ?? (inputCell ? ([inputCell * (grid.columns - 1), inputCell * (grid.rows - 1)] as const) : undefined);
     if (!size)
       throw new InputError(`${path}: it does not say how far apart its samples are. Give --input-cell METRES.`);
-    for (const warning of ground.warnings) warn(warning);
+    for (const { message } of ground.warnings) warn(message);
     for (const credit of ground.credits) credits.add(credit);
     surveys.push({ name: basename(path), landform: landform.normalize(), grid, size, voids });
   }

@@ -37,7 +37,9 @@ export function checkMeetings(locks: readonly Lock[], planned: readonly PlannedL
       const both = `${planned[b].label} and ${planned[a].label}`;
       const overlap = stepBetween(one, other, shared(one.box, other.box), spacing);
       if (overlap.step > 0)
-        throw new InputError(`${both} overlap, but ${differing(overlap)}. Leave a gap between them.`);
+        throw new InputError(`${both} overlap, but ${differing(overlap)}. Leave a gap between them.`, {
+          recipePath: planned[a].recipePath,
+        });
       // A recipe that had the other lock already agrees with it within that lock.
       const [near] = [
         stepBetween(one, other, shared(widened(one.box, spacing), other.box), spacing),

@@ -50,8 +50,8 @@ export async function openLocks(
     warn: (): void => {},
     report: (): void => session.report({ step: 'locks', fraction: 0 }),
   };
-  const generate = ({ label, readRecipe }: PlannedLock): Promise<SourceWorld> =>
-    labelled(label, async () => {
+  const generate = ({ recipePath, readRecipe }: PlannedLock): Promise<SourceWorld> =>
+    labelled(recipePath, async () => {
       if (depth === DEEPEST_LOCKS)
         throw new InputError(`locks may keep to recipes with locks only ${DEEPEST_LOCKS} deep.`);
       const recipe = await readRecipe();

@@ -77,7 +77,8 @@ export class LockResolver {
 
   async areaFor(lock: PlannedLock): Promise<KeptArea> {
     const path = fileOf(lock.given);
-    const store = this.stores.get(path) ?? (await labelled(lock.label, () => LockStore.open(path, this.session.host)));
+    const store =
+      this.stores.get(path) ?? (await labelled(lock.recipePath, () => LockStore.open(path, this.session.host)));
     this.stores.set(path, store);
     if (this.isStored(lock.given)) this.toStore.add(store);
     const wanted = { lock, store, box: shared(lock.box, this.map) as Box, blend: lock.blend };
@@ -95,6 +96,7 @@ export class LockResolver {
           : 'it was not stored at this resolution, and no recipe gives it now';
       this.session.warn(
         `${lock.label}: its ground is interpolated, since ${cause}. Its finest samples lie ${spacings} m apart.`,
+        'lock',
       );
     }
     return area;
@@ -140,6 +142,7 @@ export class LockResolver {
       if (blend > area.blend)
         this.session.warn(
           `${lock.label}: its blend stays ${+area.blend.toPrecision(4)} m, since no more of the ground round it was stored.`,
+          'lock',
         );
       return area;
     }
@@ -174,6 +177,7 @@ export class LockResolver {
     if (sourceOf(given) === null)
       throw new InputError(
         `${label}: ${absence}, and the lock has no recipe, path or seed to make its ground from${why}.`,
+        { recipePath: lock.recipePath },
       );
     if (old instanceof InputError) throw old;
 
@@ -183,12 +187,14 @@ export class LockResolver {
     if (given.stamp !== undefined && !isVouched(given.stamp) && !this.settings.accepts) {
       const [release] = given.stamp.split('/');
       const cause = `${absence}, and its recipe no longer gives the ground that Verdure ${release} stamped. That release can still build it`;
-      throw new LockChangeError(label, cause + why, { stamp: now });
+      throw new LockChangeError(lock.recipePath, cause + why, { stamp: now });
     }
-    if (built && given.stamp === undefined && !this.settings.accepts) throw new LockChangeError(label, absence + why);
+    if (built && given.stamp === undefined && !this.settings.accepts)
+      throw new LockChangeError(lock.recipePath, absence + why);
     if (given.stamp === undefined && !this.isStored(given))
       this.session.warn(
         `${label} has no stamp and is not stored, so a change in its ground would go unnoticed. Build from a recipe file to store it, or add stamp: "${now}" to it.`,
+        'lock',
       );
     return this.add(this.fromRecipe(old, wanted), wanted);
   }
@@ -209,13 +215,13 @@ export class LockResolver {
     const place = `at: [${west}, ${south}], size: [${+(east - west).toPrecision(12)}, ${+(north - south).toPrecision(12)}]`;
     if (isOwn)
       throw new LockChangeError(
-        lock.label,
+        lock.recipePath,
         `it reaches beyond the area in ${store.path}, and its recipe no longer gives what is stored there`,
         { remedy: `keep the lock within ${place}` },
       );
     const isShared = earlier.source === sourceOf(lock.given);
     throw new LockChangeError(
-      lock.label,
+      lock.recipePath,
       `${store.path} holds this area as ${isShared ? earlier.owner : 'another recipe'} made it, and this lock's recipe makes it otherwise`,
       { remedy: isShared ? `add file: ${store.path} to the lock` : 'take recipe, path and seed out of the lock' },
     );
@@ -249,6 +255,7 @@ export class LockResolver {
     }
     this.session.warn(
       `${label} had no file, and its recipe does not give the ground that was built, so that is kept from ${this.settings.earlier?.name}.`,
+      'lock',
     );
     return built;
   }

@@ -1,5 +1,5 @@
 import type { ZodType } from 'zod';
-import { didYouMean, InputError, labelled } from '../../core/errors.js';
+import { didYouMean, dotted, InputError, keyError, labelled, type RecipePath } from '../../core/errors.js';
 import { withFile } from '../../core/files.js';
 import { type Box, lengthOf, shared } from '../../core/geometry.js';
 import { fold } from '../../core/text.js';
@@ -28,6 +28,7 @@ import type { Session } from '../session.js';
 
 export interface PlannedLock {
   readonly label: string;
+  readonly recipePath: RecipePath;
   readonly box: Box;
   readonly blend: number;
   /** The lock as the recipe gives it. Under symmetry, `box` may be an image of its area. */
@@ -63,15 +64,16 @@ export function usualLockBlend(size: Size): number {
 /** The lines of one entry, within the map. */
 async function linesOf(
   entry: RiverRecipe,
-  place: string,
+  recipePath: RecipePath,
   size: Size,
   ground: Ground | undefined,
   { host }: Session,
 ): Promise<Line[]> {
   const { name, path, points } = entry;
+  const place = dotted(recipePath);
   const labelOf = (own: string | undefined): string => (own ? `${place} (${own})` : place);
   const given: GeoLine[] = path
-    ? await labelled(labelOf(name), () => readLines(path, host.files, size, ground))
+    ? await labelled(recipePath, () => readLines(path, host.files, size, ground), labelOf(name))
     : [{ points: points ?? [] }];
   const lines = given.flatMap((line) =>
     clipped(line.points, [0, 0, ...size]).map((part) => ({
@@ -85,6 +87,7 @@ async function linesOf(
   const extent = `the map, which runs from [0, 0] to [${size.map(Math.round).join(', ')}]`;
   throw new InputError(
     `${labelOf(name)}: ${path ? `no line of ${path} runs` : 'its points make no line'} within ${extent}.`,
+    { recipePath },
   );
 }
 
@@ -105,7 +108,7 @@ function withKnownBiomes(site: SiteRecipe, index: number, names: readonly string
   const biomes = site.biomes?.map((given) => {
     const name = names.find((known) => fold(known) === fold(given));
     if (name) return name;
-    throw new InputError(`sites[${index}].biomes: the table has no biome "${given}".${didYouMean(given, names)}`);
+    throw keyError(['sites', index, 'biomes'], `the table has no biome "${given}".${didYouMean(given, names)}`);
   });
   return { ...site, biomes };
 }
@@ -128,7 +131,7 @@ export async function planLevel(
   checkSites(recipe.sites, recipe.size, symmetry?.turns.length ?? 1);
   const mobility = mobilityOf(recipe, recipe.output.walkableSlope, size);
   if (mobility.connects && recipe.sites.length === 0)
-    session.warn('connect has nothing to join, since the recipe has no sites.');
+    session.warn('connect has nothing to join, since the recipe has no sites.', 'no-effect');
 
   const unusable = new Set<string>();
   const own = (line: Line, key: 'width' | 'grade', schema: ZodType): number | undefined => {
@@ -138,23 +141,28 @@ export async function planLevel(
       : `of ${line[key]} is out of range`;
     // Once for each file, which may have thousands of them.
     if (!unusable.has(line.place + key))
-      session.warn(`${line.label}: its ${key} ${what}, so this line and any like it take the recipe's ${key}.`);
+      session.warn(
+        `${line.label}: its ${key} ${what}, so this line and any like it take the recipe's ${key}.`,
+        'file-assumed',
+      );
     unusable.add(line.place + key);
     return undefined;
   };
   const roads: PlannedRoad[] = [];
   for (const [index, { path, points, ...road }] of recipe.roads.entries()) {
-    const [place, name] = [`roads[${index}]`, road.name ?? `road-${index + 1}`];
-    if (road.between) roads.push({ ...road, name, label: road.name ? `${place} (${name})` : place });
+    const recipePath = ['roads', index];
+    const [place, name] = [dotted(recipePath), road.name ?? `road-${index + 1}`];
+    if (road.between) roads.push({ ...road, name, recipePath, label: road.name ? `${place} (${name})` : place });
     for (const line of road.between
       ? []
-      : await linesOf({ name: road.name, path, points }, place, size, ground, session)) {
+      : await linesOf({ name: road.name, path, points }, recipePath, size, ground, session)) {
       const [width, grade] = (['width', 'grade'] as const).map(
         (key) => own(line, key, roadSchema.shape[key]) ?? road[key],
       );
       roads.push({
         ...road,
         name: line.name ?? name,
+        recipePath,
         label: line.label,
         points: line.points,
         width,
@@ -164,7 +172,7 @@ export async function planLevel(
   }
   const rivers: (DrawnRiver & { meanders: number })[] = [];
   for (const [index, river] of recipe.rivers.entries()) {
-    for (const line of await linesOf(river, `rivers[${index}]`, size, ground, session)) {
+    for (const line of await linesOf(river, ['rivers', index], size, ground, session)) {
       const { label, points } = line;
       const usual = usualRiver(river, size);
       const width = own(line, 'width', riverSchema.shape.width) ?? river.width ?? usual.width;
@@ -174,18 +182,22 @@ export async function planLevel(
   for (const [key, lines] of Object.entries({ roads, rivers })) {
     const length = lines.reduce((sum, { points = [] }) => sum + lengthOf(points), 0);
     if (lines.length > 4 * MAX_LINES || length > MAX_LENGTH * Math.max(...size))
-      throw new InputError(
-        `${key}: at most ${4 * MAX_LINES} lines can be drawn, together ${MAX_LENGTH} times as long as the map, but there are ${lines.length}, ${Math.round(length / 1000)} km long.`,
+      throw keyError(
+        [key],
+        `at most ${4 * MAX_LINES} lines can be drawn, together ${MAX_LENGTH} times as long as the map, but there are ${lines.length}, ${Math.round(length / 1000)} km long.`,
       );
   }
 
   const locks: PlannedLock[] = [];
   for (const [index, lock] of recipe.locks.entries()) {
-    const [label, box] = [`locks[${index}]`, boxOfLock(lock)];
-    if (!shared(box, [0, 0, ...size])) throw new InputError(`${label}: the area lies outside the map.`);
+    const recipePath = ['locks', index];
+    const [label, box] = [dotted(recipePath), boxOfLock(lock)];
+    if (!shared(box, [0, 0, ...size])) throw keyError(recipePath, 'the area lies outside the map.');
     const blend = lock.blend ?? usualLockBlend(size);
     const readRecipe = (): Promise<CheckedRecipe> => recipeOfLock(lock, recipe, session);
-    locks.push(...boxImages(symmetry, box).map((image) => ({ label, box: image, blend, given: lock, readRecipe })));
+    locks.push(
+      ...boxImages(symmetry, box).map((image) => ({ label, recipePath, box: image, blend, given: lock, readRecipe })),
+    );
   }
   return {
     symmetry,

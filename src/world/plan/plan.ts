@@ -1,5 +1,5 @@
 import { REAL_LAPSE } from '../../climate/climate.js';
-import { InputError } from '../../core/errors.js';
+import { keyError, located, type RecipePath } from '../../core/errors.js';
 import { seedFor } from '../../core/hash.js';
 import { clamp } from '../../core/maths.js';
 import type { Source, SourceContext } from '../../core/source.js';
@@ -57,12 +57,16 @@ function sizeFor(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
   const cell = DEFAULT_SIZE / (Math.max(ground.grid.columns, ground.grid.rows) - 1);
   const size = squared(ground.size ?? [cell * (ground.grid.columns - 1), cell * (ground.grid.rows - 1)], ground);
   if (!ground.size)
-    warn(`The base gives no ground size, so its longer side is taken as ${DEFAULT_SIZE} m; set size to change that.`);
+    warn(
+      `The base gives no ground size, so its longer side is taken as ${DEFAULT_SIZE} m; set size to change that.`,
+      'file-assumed',
+    );
   const [shorter, longer] = [Math.min(...size), Math.max(...size)];
   if (shorter < SIDE_LIMITS[0] || longer > SIDE_LIMITS[1] || longer > MAX_ASPECT * shorter) {
     const limits = `sides run from ${SIDE_LIMITS.join(' to ')} m, the longer at most ${MAX_ASPECT} times the shorter`;
-    throw new InputError(
-      `base: the file covers ${size.map((side) => +side.toPrecision(7)).join(' x ')} m, but a world's ${limits}. Crop it, or set size.`,
+    throw keyError(
+      ['base'],
+      `the file covers ${size.map((side) => +side.toPrecision(7)).join(' x ')} m, but a world's ${limits}. Crop it, or set size.`,
     );
   }
   return size;
@@ -97,7 +101,7 @@ function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
 function refuseLongStrokes(strokes: CheckedRecipe['strokes'], size: Size): void {
   for (const [index, stroke] of strokes.entries()) {
     const fault = stroke.brush === 'path' && lengthFault(stroke.points, resolveStroke(stroke, size).radius);
-    if (fault) throw new InputError(`strokes[${index}]: ${fault}.`);
+    if (fault) throw keyError(['strokes', index], `${fault}.`);
   }
 }
 
@@ -105,14 +109,19 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
   const { host, warn, signal, memory, draft, registry } = session;
   const sources = new Sources(host, registry, memory);
   const stack = Array.isArray(checked.base) ? checked.base : [checked.base];
-  const ground = stack[0].type === 'file' ? await sources.ground(stack[0]) : undefined;
+  const layerPath = (index: number): RecipePath => (Array.isArray(checked.base) ? ['base', index] : ['base']);
+  const [first] = stack;
+  const ground =
+    first.type === 'file'
+      ? await sources.ground(first).catch((error) => Promise.reject(located(layerPath(0), error)))
+      : undefined;
   const recipe = resolve(checked, ground, warn);
   const window = windowOver(recipe.size, recipe.simulation);
   refuseLongStrokes(recipe.strokes, sizeOf(window));
-  const open = (source: SourceRecipe, place: string, role: SourceContext['role']): Promise<Source> => {
+  const open = (source: SourceRecipe, path: RecipePath, role: SourceContext['role']): Promise<Source> => {
     signal?.throwIfAborted();
-    return sources.open(source, place, {
-      seed: seedFor(recipe.seed, place),
+    return sources.open(source, path, {
+      seed: seedFor(recipe.seed, keyOfSource(path)),
       size: recipe.size,
       seaLevel: recipe.seaLevel,
       role,
@@ -124,20 +133,22 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
 
   const layers: BaseLayer[] = [];
   for (const [index, { mask, ...layer }] of stack.entries()) {
-    const place = keyOfSource(['base', index]);
-    const source = await open(layer, place, index === 0 ? 'base' : 'layer');
-    layers.push({ ...layer, source, mask: mask && { ...mask, source: await open(mask, `${place}.mask`, 'mask') } });
+    const path = layerPath(index);
+    const source = await open(layer, path, index === 0 ? 'base' : 'layer');
+    layers.push({ ...layer, source, mask: mask && { ...mask, source: await open(mask, [...path, 'mask'], 'mask') } });
   }
   const shieldRecipe = recipe.erosion.enabled ? recipe.erosion.shield : undefined;
-  const shield = shieldRecipe ? { ...shieldRecipe, source: await open(shieldRecipe, 'erosion.shield', 'mask') } : null;
-  const steps = await planSteps(recipe, session.registry, (source, place) => open(source, place, 'mask'));
+  const shield = shieldRecipe
+    ? { ...shieldRecipe, source: await open(shieldRecipe, ['erosion', 'shield'], 'mask') }
+    : null;
+  const steps = await planSteps(recipe, session.registry, (source, path) => open(source, path, 'mask'));
   const { table, types } = resolveBiomes(recipe.biomes);
   const examples = new Map<string, Example>();
   for (const { name, relief, landform } of recipe.refine.enabled ? types : []) {
     if (relief)
       examples.set(name, {
         ...relief,
-        source: await open(relief, `biomes.types.${name}.relief`, 'example'),
+        source: await open(relief, ['biomes', 'types', name, 'relief'], 'example'),
         strength: landform.relief,
       });
   }
@@ -148,9 +159,9 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     types.map(({ name }) => name),
     session,
   );
-  const scatter = await planScatter(recipe, host, (source, place) => open(source, place, 'mask'));
+  const scatter = await planScatter(recipe, host, (source, path) => open(source, path, 'mask'));
   const idle = new IneffectiveKeys(checked).all.filter(({ isSet }) => isSet);
-  for (const message of ineffectiveWarnings([...idle, ...scatter.ineffective])) warn(message);
+  for (const message of ineffectiveWarnings([...idle, ...scatter.ineffective])) warn(message, 'no-effect');
   return {
     recipe,
     registry,

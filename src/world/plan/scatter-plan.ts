@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { InputError, labelled } from '../../core/errors.js';
+import { InputError, labelled, type RecipePath } from '../../core/errors.js';
 import { withFile } from '../../core/files.js';
 import type { Host } from '../../core/host.js';
 import type { Source } from '../../core/source.js';
@@ -81,22 +81,22 @@ async function loadDna(species: string | object, host: Host): Promise<Dna> {
 export async function planScatter(
   recipe: CheckedRecipe,
   host: Host,
-  openMask: (source: SourceRecipe, place: string) => Promise<Source>,
+  openMask: (source: SourceRecipe, path: RecipePath) => Promise<Source>,
 ): Promise<ScatterPlan> {
   const off = { defaults: false, groups: {}, assets: {}, clear: [], masks: {} };
   const scatter = recipe.scatter.enabled ? recipe.scatter : { ...recipe.scatter, ...off };
   const files = new Map<string, { plant?: Dna; model?: Uint8Array }>();
   for (const [name, { species, model }] of Object.entries(scatter.assets)) {
     if (model !== undefined)
-      files.set(name, { model: await labelled(`scatter.assets.${name}.model`, () => loadModel(model, host)) });
+      files.set(name, { model: await labelled(['scatter', 'assets', name, 'model'], () => loadModel(model, host)) });
     else if (typeof species === 'object' || (species !== undefined && isDnaPath(species)))
-      files.set(name, { plant: await labelled(`scatter.assets.${name}.species`, () => loadDna(species, host)) });
+      files.set(name, { plant: await labelled(['scatter', 'assets', name, 'species'], () => loadDna(species, host)) });
   }
   const filesOf = (name: string): { plant?: Dna; model?: Uint8Array } | undefined =>
     files.get(name) ?? [...files].find(([given]) => findName(given, [name]) && !(name in scatter.assets))?.[1];
   const masks: Mask[] = [];
   for (const [name, mask] of Object.entries(scatter.masks))
-    masks.push({ ...mask, source: await openMask(mask, `scatter.masks.${name}`) });
+    masks.push({ ...mask, source: await openMask(mask, ['scatter', 'masks', name]) });
   try {
     const { catalogue, rules } = compileScatter(
       { ...recipe, scatter },
@@ -115,6 +115,8 @@ export async function planScatter(
       ineffective: ineffectiveScatterKeys(recipe, catalogue),
     };
   } catch (error) {
-    throw error instanceof ScatterFault ? new InputError(`scatter.${error.path.join('.')}: ${error.message}`) : error;
+    throw error instanceof ScatterFault
+      ? new InputError(`scatter.${error.path.join('.')}: ${error.message}`, { recipePath: ['scatter', ...error.path] })
+      : error;
   }
 }

@@ -1,8 +1,9 @@
-import { labelledError } from '../../core/errors.js';
+import { labelledError, type RecipePath } from '../../core/errors.js';
 import { withFile } from '../../core/files.js';
 import { fingerprintOfBytes } from '../../core/fingerprint.js';
 import type { Host } from '../../core/host.js';
 import type { Source, SourceContext } from '../../core/source.js';
+import { type Warning, warningInto } from '../../core/warnings.js';
 import type { Ground, GroundOptions } from '../../formats/ground.js';
 import { type OpenContext, operatorNamed, type Registry } from '../../graph/registry.js';
 import { gridSource, groundOf } from '../../terrain/file-source.js';
@@ -10,9 +11,9 @@ import type { SourceRecipe } from '../recipe/source-schema.js';
 import { SourceMemory } from './source-memory.js';
 
 /** What a source's default seed comes from, and what messages call it. */
-export function keyOfSource(path: readonly (string | number)[]): string {
+export function keyOfSource(path: RecipePath): string {
   return path.reduce<string>((place, step) => {
-    if (typeof step === 'number') return step === 0 ? place : `${place}[${step}]`;
+    if (typeof step === 'number') return step === 0 && place === 'base' ? place : `${place}[${step}]`;
     return place ? `${place}.${step}` : step;
   }, '');
 }
@@ -34,20 +35,20 @@ export class Sources {
     return groundOf(options, { host: this.host, recall: this.recall });
   }
 
-  /** `place` is the source's key in the recipe, for messages. */
-  async open(recipe: SourceRecipe, place: string, context: SourceContext): Promise<Source> {
+  /** `path` is the source's key in the recipe, for errors. */
+  async open(recipe: SourceRecipe, path: RecipePath, context: SourceContext): Promise<Source> {
     const { seed, size, seaLevel, role, draft } = context;
     try {
       const { source, warnings } = await this.memory.recall({ recipe, seed, size, seaLevel, role, draft }, async () => {
-        const said: string[] = [];
-        const warn = (message: string): void => void said.push(message);
+        const said: Warning[] = [];
+        const warn = warningInto(said);
         return { source: await this.openKind(recipe, { ...context, seed: recipe.seed ?? seed, warn }), warnings: said };
       });
-      for (const warning of warnings) context.warn(warning);
+      for (const { message, code } of warnings) context.warn(message, code);
       for (const credit of source.credits ?? []) this.credits.add(credit);
       return source;
     } catch (error) {
-      throw labelledError(place, error);
+      throw labelledError(path, error, keyOfSource(path));
     }
   }
 

@@ -1,4 +1,4 @@
-import { didYouMean } from '../../core/errors.js';
+import { didYouMean, type RecipePath } from '../../core/errors.js';
 import { fold } from '../../core/text.js';
 import { PLUGIN_HINT, type Registry } from '../../graph/registry.js';
 import { ScatterFault } from '../../scatter/schema.js';
@@ -7,12 +7,10 @@ import { BUILT_IN } from './built-in.js';
 import { type CheckedRecipe, type JsonSchema, RECIPE_VERSION, recipeJsonSchema, recipeSchema } from './recipe.js';
 import { compileScatter, knownKind } from './scatter-schema.js';
 
-export type Path = readonly (string | number)[];
-
 /** A fault at one place in a recipe. The loader, which knows the file and line, turns it into an InputError. */
 export class RecipeFault extends Error {
   constructor(
-    readonly path: Path,
+    readonly path: RecipePath,
     message: string,
   ) {
     super(message);
@@ -66,11 +64,11 @@ export function allowedBy(schema: JsonSchema): string {
   return `a ${schema.type === 'integer' ? 'whole ' : ''}number${range}${schema.unit ? ` ${schema.unit}` : ''}`;
 }
 
-function mismatch(value: unknown, schema: JsonSchema, path: Path, hint: string = ''): RecipeFault {
+function mismatch(value: unknown, schema: JsonSchema, path: RecipePath, hint: string = ''): RecipeFault {
   return new RecipeFault(path, `expected ${allowedBy(schema)}, but got ${show(value)}.${hint}`);
 }
 
-function checkChoice(value: unknown, choices: readonly unknown[], path: Path, isExtensible?: unknown): unknown {
+function checkChoice(value: unknown, choices: readonly unknown[], path: RecipePath, isExtensible?: unknown): unknown {
   const names = choices.map(String);
   const wanted = fold(String(value));
   const index = typeof value === 'object' ? -1 : names.map(fold).indexOf(wanted === 'fall' ? 'autumn' : wanted);
@@ -79,7 +77,7 @@ function checkChoice(value: unknown, choices: readonly unknown[], path: Path, is
   return choices[index];
 }
 
-function checkNumber(value: unknown, schema: JsonSchema, path: Path): number {
+function checkNumber(value: unknown, schema: JsonSchema, path: RecipePath): number {
   let number = value;
   if (typeof value === 'string' && /^[-+]?\d+,\d+$/.test(value)) {
     const [whole, fraction] = [value.replace(',', ''), value.replace(',', '.')];
@@ -100,7 +98,7 @@ function checkNumber(value: unknown, schema: JsonSchema, path: Path): number {
   return number;
 }
 
-function checkList(value: unknown, schema: JsonSchema, path: Path): unknown[] {
+function checkList(value: unknown, schema: JsonSchema, path: RecipePath): unknown[] {
   const [least, most] = [
     schema.prefixItems?.length ?? schema.minItems ?? 0,
     schema.prefixItems?.length ?? schema.maxItems ?? Infinity,
@@ -111,7 +109,7 @@ function checkList(value: unknown, schema: JsonSchema, path: Path): unknown[] {
   );
 }
 
-function unknownKey(given: string, names: readonly string[], path: Path, isExtensible: unknown): RecipeFault {
+function unknownKey(given: string, names: readonly string[], path: RecipePath, isExtensible: unknown): RecipeFault {
   const comma = /^\d+$/.test(given) ? ' Inside { }, write decimals with a point, not a comma.' : '';
   if (path.length === 0 && /^plug-?ins?$/i.test(given))
     return new RecipeFault([given], 'a recipe never loads code. Use --plugin FILE, or the plugins option.');
@@ -121,7 +119,7 @@ function unknownKey(given: string, names: readonly string[], path: Path, isExten
   );
 }
 
-function checkMapping(value: unknown, schema: JsonSchema, path: Path): Record<string, unknown> {
+function checkMapping(value: unknown, schema: JsonSchema, path: RecipePath): Record<string, unknown> {
   if (!isMapping(value))
     throw mismatch(
       value,
@@ -149,7 +147,7 @@ function checkMapping(value: unknown, schema: JsonSchema, path: Path): Record<st
 }
 
 /** A source, which `type` names, or a step, which `op` does. */
-function checkOperator(value: Record<string, unknown>, branches: readonly JsonSchema[], path: Path): unknown {
+function checkOperator(value: Record<string, unknown>, branches: readonly JsonSchema[], path: RecipePath): unknown {
   const keyOf = (name: string): string | undefined => Object.keys(value).find((key) => fold(key) === name);
   const tag = branches[0].properties?.op ? 'op' : 'type';
   const tagKey = keyOf(tag) ?? tag;
@@ -160,7 +158,7 @@ function checkOperator(value: Record<string, unknown>, branches: readonly JsonSc
   return checkMapping({ ...value, [tagKey]: id }, branches[ids.indexOf(id as string)], path);
 }
 
-function checkEither(value: unknown, schema: JsonSchema, branches: readonly JsonSchema[], path: Path): unknown {
+function checkEither(value: unknown, schema: JsonSchema, branches: readonly JsonSchema[], path: RecipePath): unknown {
   const isStructure = (branch: JsonSchema): boolean => branch.type === 'object' || branch.type === 'array';
   const fitting = branches.filter((branch) =>
     isMapping(value) ? branch.type === 'object' : Array.isArray(value) ? branch.type === 'array' : !isStructure(branch),
@@ -189,7 +187,7 @@ function checkEither(value: unknown, schema: JsonSchema, branches: readonly Json
   return check(value, fitting[fitting.length - 1], path);
 }
 
-function check(value: unknown, schema: JsonSchema, path: Path): unknown {
+function check(value: unknown, schema: JsonSchema, path: RecipePath): unknown {
   const branches = branchesOf(schema);
   if (branches) return checkEither(value, schema, branches, path);
   if (schema.enum || schema.const !== undefined)
@@ -235,5 +233,5 @@ export function checkRecipe(value: unknown, registry: Registry = BUILT_IN): Chec
   const result = recipeSchema(registry).safeParse(check(value ?? {}, recipeJsonSchema(registry), []));
   if (result.success) return withScatterChecked(result.data);
   const [issue] = result.error.issues;
-  throw new RecipeFault(issue.path as Path, `${issue.message}.`);
+  throw new RecipeFault(issue.path as RecipePath, `${issue.message}.`);
 }

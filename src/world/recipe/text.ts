@@ -1,9 +1,20 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
-import { didYouMean, InputError, messageOf } from '../../core/errors.js';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+  type YAMLError,
+} from 'yaml';
+import { didYouMean, dotted, InputError, messageOf, type RecipePath } from '../../core/errors.js';
 import { texts } from '../../core/generated/worlds-presets.js';
 import { decodeText, fold, tidyYaml } from '../../core/text.js';
 import type { Registry } from '../../graph/registry.js';
-import { checkRecipe, isMapping, type Path, RecipeFault } from './check.js';
+import { checkRecipe, isMapping, RecipeFault } from './check.js';
 import type { CheckedRecipe } from './recipe.js';
 
 export const MAX_RECIPE_BYTES: number = 500_000;
@@ -27,8 +38,9 @@ export class RecipeTextError extends InputError {
     /** From 1. */
     readonly line: number,
     readonly problem: string,
+    recipePath?: RecipePath,
   ) {
-    super(`${name}:${line}: ${problem}`);
+    super(`${name}:${line}: ${problem}`, { code: 'bad-recipe', recipePath });
   }
 }
 
@@ -39,10 +51,6 @@ export interface ParseOptions {
   readonly set?: readonly string[];
   /** Default: the built-in operators. */
   readonly registry?: Registry;
-}
-
-export function dotted(path: Path): string {
-  return path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
 }
 
 /** Runs before the parser, whose time and stack grow with depth. */
@@ -59,8 +67,8 @@ function refuseDeepNesting(text: string, name: string): void {
 }
 
 /** The parser names only the symptoms of the commonest slips. */
-function syntaxHint(message: string, text: string): string {
-  if (/escape/i.test(message)) return ' Write paths with forward slashes, or in single quotes.';
+function syntaxHint({ code }: YAMLError, text: string): string {
+  if (code === 'BAD_DQ_ESCAPE') return ' Write paths with forward slashes, or in single quotes.';
   if (/^[ \t]*```/m.test(text)) return ' Remove the lines that begin with ```.';
   return /(^|\s)\/[/*]/.test(text) ? ' A comment begins with #, not with // or /*.' : '';
 }
@@ -84,7 +92,7 @@ class RecipeDocument {
     });
     const [error] = this.document.errors;
     if (error) {
-      const hint = syntaxHint(error.message, text);
+      const hint = syntaxHint(error, text);
       throw new RecipeTextError(
         name,
         this.lineAt(error.pos[0]),
@@ -112,7 +120,7 @@ class RecipeDocument {
   }
 
   /** The line of the deepest part of `path` that the text has. */
-  lineOf(path: Path): number {
+  lineOf(path: RecipePath): number {
     let node: unknown = this.document.contents;
     let offset = isNode(node) ? node.range?.[0] : 0;
     for (const step of path) {
@@ -133,7 +141,7 @@ class RecipeDocument {
 }
 
 /** The line, from 1, of the deepest part of `path` that a recipe's text has. */
-export function lineOfPath(text: string, path: Path): number {
+export function lineOfPath(text: string, path: RecipePath): number {
   return new RecipeDocument(tidyYaml(text), 'recipe').lineOf(path);
 }
 
@@ -197,7 +205,9 @@ export function parseRecipe(
       change.path.every((step, i) => i >= path.length || fold(step) === fold(path[i])),
     );
     const problem = path.length > 0 ? `${dotted(path)}: ${message}` : message;
-    if (cause && path.length > 0) throw new InputError(`--set ${cause.text}: ${problem}`);
-    throw document ? new RecipeTextError(name, document.lineOf(path), problem) : new InputError(`${name}: ${problem}`);
+    if (cause && path.length > 0) throw new InputError(`--set ${cause.text}: ${problem}`, { recipePath: path });
+    throw document
+      ? new RecipeTextError(name, document.lineOf(path), problem, path)
+      : new InputError(`${name}: ${problem}`, { recipePath: path });
   }
 }

@@ -1,3 +1,4 @@
+import type { RecipePath } from 'verdure';
 import {
   type AssetRecipe,
   type BiomeTable,
@@ -8,7 +9,6 @@ import {
   defaultPlacement,
   findName,
   isMapping,
-  type Path,
   RULE_LEVELS,
   resolveBiomes,
   standInsOf,
@@ -18,7 +18,7 @@ import { valueAtPath } from '../../state/values.js';
 import type { Draft } from './draft.js';
 
 /** The places in `scatter` that list biomes, or give an amount for each. */
-function placesByBiome(draft: Draft): Path[] {
+function placesByBiome(draft: Draft): RecipePath[] {
   return RULE_LEVELS.flatMap((level) =>
     draft.names('scatter', level).flatMap((name) => BY_BIOME.map((key) => ['scatter', level, name, key])),
   );

@@ -1,5 +1,5 @@
-import type { Site } from 'verdure';
-import { type CheckedRecipe, isMapping, type Path } from 'verdure/internal';
+import type { RecipePath, Site } from 'verdure';
+import { type CheckedRecipe, isMapping } from 'verdure/internal';
 import { valueAtPath, withValue } from '../../state/values.js';
 
 /** An edit on its way to the recipe. It may name things that are no longer there, so it cannot be checked yet. */
@@ -14,31 +14,31 @@ export class Draft {
     readonly sites: readonly Site[],
   ) {}
 
-  at(...path: Path): unknown {
+  at(...path: RecipePath): unknown {
     return valueAtPath(this.written, path);
   }
 
-  list<Item>(...path: Path): Item[] {
+  list<Item>(...path: RecipePath): Item[] {
     const value = this.at(...path);
     return Array.isArray(value) ? value : [];
   }
 
-  names(...path: Path): string[] {
+  names(...path: RecipePath): string[] {
     const value = this.at(...path);
     return isMapping(value) ? Object.keys(value) : [];
   }
 
-  set(path: Path, value: unknown): void {
+  set(path: RecipePath, value: unknown): void {
     this.written = withValue(this.written, path, value);
   }
 
   /** An emptied list goes altogether. */
-  setList(path: Path, items: readonly unknown[]): void {
+  setList(path: RecipePath, items: readonly unknown[]): void {
     this.set(path, items.length > 0 ? items : undefined);
   }
 
   /** Takes out the items of a list that fail a test. Says whether there were any. */
-  keep<Item>(path: Path, test: (item: Item, index: number) => boolean): boolean {
+  keep<Item>(path: RecipePath, test: (item: Item, index: number) => boolean): boolean {
     const items = this.list<Item>(...path);
     const kept = items.filter(test);
     if (kept.length < items.length) this.setList(path, kept);

@@ -1,6 +1,5 @@
 // Parts of a recipe name each other. When a control renames or removes one, whatever names it follows in the same step.
-import type { Site } from 'verdure';
-import type { Path } from 'verdure/internal';
+import type { RecipePath, Site } from 'verdure';
 import type { RecipeValues } from '../../state/recipe.js';
 import { valueAtPath, withValue } from '../../state/values.js';
 import { followBiomes } from './biomes.js';
@@ -11,7 +10,7 @@ import { followSites } from './sites.js';
 /** The recipe with a value put in, and notes on what else that changed. `sites` are those of the world on show. */
 export function withReferences(
   { written, checked }: RecipeValues,
-  path: Path,
+  path: RecipePath,
   value: unknown,
   sites: readonly Site[] = [],
 ): { readonly written: unknown; readonly notes: ReadonlySet<string> } {

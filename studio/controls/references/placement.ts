@@ -1,9 +1,9 @@
+import type { RecipePath } from 'verdure';
 import {
   type AssetRecipe,
   defaultPlacement,
   findName,
   isOn,
-  type Path,
   RULE_LEVELS,
   type RuleLevel,
   writtenAt,
@@ -11,7 +11,7 @@ import {
 import { valueAtPath } from '../../state/values.js';
 import type { Draft } from './draft.js';
 
-function nodePaths(draft: Draft): Path[] {
+function nodePaths(draft: Draft): RecipePath[] {
   return RULE_LEVELS.flatMap((level) => draft.names('scatter', level).map((name) => ['scatter', level, name]));
 }
 
@@ -37,7 +37,7 @@ function standAlone(draft: Draft): void {
   }
 }
 
-function leaveParents(draft: Draft, path: Path): void {
+function leaveParents(draft: Draft, path: RecipePath): void {
   const group = draft.at(...path, 'group');
   if (group !== undefined && !isKnown(draft, group, ['groups'])) {
     const place = ['groups', String(group)];
@@ -53,7 +53,7 @@ function leaveParents(draft: Draft, path: Path): void {
   }
 }
 
-function dropRules(draft: Draft, path: Path): void {
+function dropRules(draft: Draft, path: RecipePath): void {
   const hasTarget = (rule: unknown): boolean =>
     isKnown(draft, valueAtPath(rule, ['repel']) ?? valueAtPath(rule, ['attract']));
   if (draft.keep([...path, 'rules'], hasTarget)) draft.notes.add('Rules towards what has gone were removed.');

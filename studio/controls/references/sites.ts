@@ -1,5 +1,5 @@
-import { InputError } from 'verdure';
-import { entryName, namePads, type Path, type SiteRecipe, type SymmetryRecipe, symmetrySchema } from 'verdure/internal';
+import { InputError, type RecipePath } from 'verdure';
+import { entryName, namePads, type SiteRecipe, type SymmetryRecipe, symmetrySchema } from 'verdure/internal';
 import { valueAtPath } from '../../state/values.js';
 import { matchItems } from '../items.js';
 import type { Draft } from './draft.js';
@@ -40,7 +40,7 @@ function named(pads: readonly Pad[], given: string): Pad[] {
 }
 
 /** Roads name sites. A road follows a new name, and runs on to the place of a site that has gone. */
-export function followSites(draft: Draft, path: Path): void {
+export function followSites(draft: Draft, path: RecipePath): void {
   const [olds, news] = [draft.before.sites.map(entryOf), draft.list('sites').map(entryOf)];
   const isRemoval = path.length === 2 && news.length < olds.length;
   const places = isRemoval ? [...olds.keys()].toSpliced(Number(path[1]), 1) : matchItems(olds, news);

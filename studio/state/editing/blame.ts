@@ -1,7 +1,7 @@
 // When no world can be made from the recipe, the edits at fault are taken back, and the others stay.
 import type { CheckedRecipe } from 'verdure/internal';
 import { versionOf } from '../version.js';
-import { type Edit, editsSince, type History, type Typed, withoutSteps, withStep } from './history.js';
+import { type Edit, editsSince, type Failure, type History, type Typed, withoutSteps, withStep } from './history.js';
 import { reapply } from './merge.js';
 
 /** Each may cost a generation to try. */
@@ -13,12 +13,12 @@ export interface Verdict {
 }
 
 /** Text that was applied goes back into the editor, so that it can be mended there. */
-function typedAgain({ text, typed }: History, edits: readonly Edit[], fault: string): Typed | null {
+function typedAgain({ text, typed }: History, edits: readonly Edit[], failure: Failure): Typed | null {
   if (edits.length === 0) return typed;
   // What has been typed since has those edits in it already.
   if (typed)
     return { ...typed, base: edits.reduceRight((base, { before, after }) => reapply(after, before, base), typed.base) };
-  return { text: edits.reduce((all, { before, after }) => reapply(before, after, all), text), base: text, fault };
+  return { text: edits.reduce((all, { before, after }) => reapply(before, after, all), text), base: text, ...failure };
 }
 
 /**
@@ -27,7 +27,7 @@ function typedAgain({ text, typed }: History, edits: readonly Edit[], fault: str
  */
 export async function blame(
   history: History,
-  { good, isProven, fault }: { readonly good: string; readonly isProven: boolean; readonly fault: string },
+  { good, isProven, ...failure }: { readonly good: string; readonly isProven: boolean } & Failure,
   works: (recipe: CheckedRecipe) => Promise<boolean>,
 ): Promise<Verdict | undefined> {
   const edits = history.redo.length === 0 ? editsSince(history, good, MOST_SUSPECTS) : undefined;
@@ -49,5 +49,5 @@ export async function blame(
     }
   }
   const ofEditor = takenBack.filter(({ author }) => author === 'editor');
-  return { history: { ...kept, typed: typedAgain(kept, ofEditor, fault) }, takenBack };
+  return { history: { ...kept, typed: typedAgain(kept, ofEditor, failure) }, takenBack };
 }

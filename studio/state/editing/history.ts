@@ -1,12 +1,17 @@
 // A recipe's text with its undo, as plain data that storage can hold. Nothing here changes its input.
+import type { RecipePath } from 'verdure';
+
+/** Why no world could be made from a recipe, and the key at fault where one is. */
+export interface Failure {
+  readonly fault: string;
+  readonly faultPath?: RecipePath;
+}
 
 /** Text in the editor that is not the recipe yet. */
-export interface Typed {
+export interface Typed extends Partial<Failure> {
   readonly text: string;
   /** The recipe's text when the typing began, so that later edits can be merged with it. */
   readonly base: string;
-  /** Why no world could be made from it, if it was applied and taken back. */
-  readonly fault?: string;
   /** The revision of the faulty recipe file that it began as. */
   readonly mends?: string;
 }

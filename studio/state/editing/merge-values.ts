@@ -1,11 +1,12 @@
 // Three-way merging of a recipe's values: mappings by key, and lists of strokes, sites and the like by item.
 import { diffIndices } from 'node-diff3';
-import { fold, isMapping, type Path } from 'verdure/internal';
+import type { RecipePath } from 'verdure';
+import { fold, isMapping } from 'verdure/internal';
 import { isSame, valueAtPath } from '../values.js';
 
 /** A place that both sides changed, to different values. Undefined stands for a value that was removed. */
 export interface MergeConflict {
-  readonly path: Path;
+  readonly path: RecipePath;
   readonly ours: unknown;
   readonly theirs: unknown;
 }
@@ -67,7 +68,7 @@ function fatesOf(base: readonly Mapping[], now: readonly Mapping[]): Fates {
   return fates;
 }
 
-function mergeLists(base: Mapping[], ours: Mapping[], theirs: Mapping[], settle: Settle, path: Path): unknown {
+function mergeLists(base: Mapping[], ours: Mapping[], theirs: Mapping[], settle: Settle, path: RecipePath): unknown {
   // Copies, since an alias puts one object in two places.
   const [own, other] = [ours, theirs].map((side) =>
     fatesOf(
@@ -103,7 +104,7 @@ function mergeLists(base: Mapping[], ours: Mapping[], theirs: Mapping[], settle:
   return items.length > 0 ? items : undefined;
 }
 
-function mergeMappings(base: Mapping, ours: Mapping, theirs: Mapping, settle: Settle, path: Path): Mapping {
+function mergeMappings(base: Mapping, ours: Mapping, theirs: Mapping, settle: Settle, path: RecipePath): Mapping {
   const keys = new Map([...Object.keys(theirs), ...Object.keys(ours)].map((key) => [fold(key), key]));
   const entries = [...keys.values()].map((key) => {
     // A key with nothing after it may name a thing, such as an asset with its defaults.
@@ -123,7 +124,13 @@ function isOneKind(ours: Mapping, theirs: Mapping): boolean {
 }
 
 /** `base` with the changes of both sides. */
-export function mergeValues(base: unknown, ours: unknown, theirs: unknown, settle: Settle, path: Path = []): unknown {
+export function mergeValues(
+  base: unknown,
+  ours: unknown,
+  theirs: unknown,
+  settle: Settle,
+  path: RecipePath = [],
+): unknown {
   if (isSame(ours, theirs) || isSame(base, theirs)) return ours;
   if (isSame(base, ours)) return theirs;
   // To remove an item of a list, or a named thing, is not the same as to reset its keys.

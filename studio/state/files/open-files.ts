@@ -1,6 +1,7 @@
 // Edits that bring files. Each file is read in full first, so a bad one changes nothing.
 import { type Signal, signal } from '@preact/signals';
-import { hasGroundName, type Path } from 'verdure/internal';
+import type { RecipePath } from 'verdure';
+import { hasGroundName } from 'verdure/internal';
 import type { FileSet } from '../../engine/file-set.js';
 import { reapply } from '../editing/merge.js';
 import { rewrite } from '../editing/rewrite.js';
@@ -65,7 +66,7 @@ export function sourcePaths(list: readonly File[]): string | string[] {
 }
 
 /** Puts in a value that names the given files. Other keys go on naming the older files of those names. */
-export function editWithFiles(path: Path, value: unknown, list: readonly File[], label: string): Promise<void> {
+export function editWithFiles(path: RecipePath, value: unknown, list: readonly File[], label: string): Promise<void> {
   const { text, written } = recipe.peek();
   const naming = (keptAs: (path: string) => string): Version =>
     versionOf(

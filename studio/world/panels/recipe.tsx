@@ -21,8 +21,8 @@ function textOnShow(): string {
 
 function faultOnShow(): Fault | undefined {
   const typed = unapplied.peek();
-  if (typed) return faultIn(typed.text, typed.fault, typed.base);
-  return faultIn(recipe.peek().text, failure.peek() ?? undefined, worldDocument.peek().good ?? '');
+  if (typed) return faultIn(typed.text, typed, typed.base);
+  return faultIn(recipe.peek().text, failure.peek() ?? {}, worldDocument.peek().good ?? '');
 }
 
 async function replaceFile(name: string): Promise<void> {

@@ -1,6 +1,7 @@
 // A source's defaults depend on its place in the base, so a layer that changes places takes along what its place gave it.
 
-import type { CheckedRecipe, Path } from 'verdure/internal';
+import type { RecipePath } from 'verdure';
+import type { CheckedRecipe } from 'verdure/internal';
 import { defaultAt } from '../../controls/defaults.js';
 import type { Measures } from '../../engine/measures.js';
 import type { RecipeValues } from '../../state/recipe.js';
@@ -14,7 +15,7 @@ const BY_PLACE: Readonly<Record<string, readonly string[]>> = {
 /** Either way round, these give the same ground. */
 const SYMMETRIC = ['add', 'multiply', 'max', 'min'];
 /** A file in the first place sets these for the whole world. */
-const BY_FIRST_FILE: readonly Path[] = [
+const BY_FIRST_FILE: readonly RecipePath[] = [
   ['size'],
   ['resolution'],
   ['refine', 'enabled'],
@@ -24,9 +25,15 @@ const BY_FIRST_FILE: readonly Path[] = [
 ];
 
 /** `written` is the source that stood at `from`. A key that says what its new place would is left out. */
-function carried(recipe: CheckedRecipe, measures: Measures, written: unknown, from: Path, to: Path): unknown {
+function carried(
+  recipe: CheckedRecipe,
+  measures: Measures,
+  written: unknown,
+  from: RecipePath,
+  to: RecipePath,
+): unknown {
   const source = valueAtPath(recipe, from);
-  const at = (place: Path, key: string): unknown => defaultAt(recipe, measures, [...place, key], source);
+  const at = (place: RecipePath, key: string): unknown => defaultAt(recipe, measures, [...place, key], source);
   const isShaped = (valueAtPath(source, ['shape']) ?? at(from, 'shape') ?? 'none') !== 'none';
   return (BY_PLACE[String(valueAtPath(source, ['type']))] ?? []).reduce((all, key) => {
     // An island or a coast stands on the sea, whatever its floor.

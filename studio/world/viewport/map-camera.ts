@@ -1,4 +1,5 @@
-import { clamp, type Size } from 'verdure/internal';
+import type { Size } from 'verdure';
+import { clamp } from 'verdure/internal';
 import type { MapPoint } from './viewport.js';
 
 const MOST_PIXELS_A_METRE = 16;

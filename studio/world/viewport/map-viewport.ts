@@ -1,5 +1,5 @@
-import type { Area } from 'verdure';
-import { clamp, type Size, type Window } from 'verdure/internal';
+import type { Area, Size } from 'verdure';
+import { clamp, type Window } from 'verdure/internal';
 import type { Subject } from '../../engine/generated.js';
 import type { StepPicture } from '../../engine/pictures.js';
 import type { Shown } from '../../state/generation.js';

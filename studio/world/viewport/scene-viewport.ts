@@ -1,6 +1,5 @@
 import { effect } from '@preact/signals';
-import type { Area } from 'verdure';
-import type { Size } from 'verdure/internal';
+import type { Area, Size } from 'verdure';
 import { type Pose, type ViewStats, type WorldProvider, WorldView } from 'verdure/three';
 import { spareEngine, WorkerLost } from '../../engine/client.js';
 import type { StepName, Subject } from '../../engine/generated.js';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { Path } from '../check.js';
+import type { RecipePath } from '../../../core/errors.js';
 
 /** A key that changes nothing in its recipe, whatever its value. All that lies under it is as idle. */
 export interface IneffectiveKey {
-  readonly path: Path;
+  readonly path: RecipePath;
   /** Why, and what to change, as in "erosion is off; set erosion.enabled to true". */
   readonly reason: string;
   /** Whether the recipe gives it a value other than its default. */
@@ -19,7 +19,7 @@ function isDefault(value: unknown, schema: z.core.$ZodType): boolean {
 
 /** The rules of the mapping at `path`, whose keys have the schemas in `shape`. */
 export function rulesOf<Shape extends z.ZodRawShape>(
-  path: Path,
+  path: RecipePath,
   mapping: object | undefined,
   shape: Shape,
 ): Rule<keyof Shape & string> {
@@ -33,6 +33,6 @@ export function keysBut<Shape extends z.ZodRawShape>(shape: Shape, ...kept: (key
 }
 
 /** For something that is there only because the recipe gives it, such as an item of a list. */
-export function wholeEntry(path: Path, reason: string | false | undefined): IneffectiveKey[] {
+export function wholeEntry(path: RecipePath, reason: string | false | undefined): IneffectiveKey[] {
   return reason ? [{ path, reason, isSet: true }] : [];
 }

@@ -1,9 +1,8 @@
 // The keys that have no effect in a recipe, and why. Builds warn of those that are set, and the studio greys out their
 // controls. Each subject's rules are in ineffective/; those of `scatter`, which need its species, in ineffective-scatter.ts.
 
-import type { Path } from '../check.js';
+import { dotted, type RecipePath } from '../../../core/errors.js';
 import type { CheckedRecipe } from '../recipe.js';
-import { dotted } from '../text.js';
 import { inLevel, inMarks, inOutputs } from './edits.js';
 import type { IneffectiveKey } from './finding.js';
 import { inBase, inSource } from './sources.js';
@@ -50,7 +49,7 @@ export class IneffectiveKeys {
     return [...this.byPath.values()];
   }
 
-  reasonFor(path: Path): string | undefined {
+  reasonFor(path: RecipePath): string | undefined {
     return path.map((_, end) => this.byPath.get(path.slice(0, end + 1).join('/'))).find(Boolean)?.reason;
   }
 }

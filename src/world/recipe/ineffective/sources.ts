@@ -1,4 +1,6 @@
 // Keys of sources and of the base's layers.
+
+import type { RecipePath } from '../../../core/errors.js';
 import type { SourceContext } from '../../../core/source.js';
 import { cultureSourceOptions } from '../../../culture/source.js';
 import { groundOptions } from '../../../formats/ground.js';
@@ -7,7 +9,6 @@ import { layerOptions } from '../../../terrain/base.js';
 import { noiseOptions } from '../../../terrain/noise-options.js';
 import { flatSource, patchSource } from '../../../terrain/shape-sources.js';
 import { BUILT_IN } from '../built-in.js';
-import type { Path } from '../check.js';
 import type { CheckedRecipe } from '../recipe.js';
 import { type SourceRecipe, seedSchema } from '../source-schema.js';
 import { type IneffectiveKey, keysBut, rulesOf, wholeEntry } from './finding.js';
@@ -18,7 +19,7 @@ type Layer = Exclude<CheckedRecipe['base'], unknown[]>;
 
 /** How a source is used. The two reasons are given where its use ignores a shift, or a factor, of all its heights. */
 interface Use {
-  readonly path: Path;
+  readonly path: RecipePath;
   readonly role: Role;
   readonly shift?: string;
   readonly factor?: string;
@@ -115,7 +116,7 @@ function isRandom(source: SourceRecipe, role: Role): boolean {
   return source.type === 'file' ? role === 'example' : source.type !== 'flat' && source.type !== 'patch';
 }
 
-export function inSource(source: Placed | undefined, path: Path, role: Role): IneffectiveKey[] {
+export function inSource(source: Placed | undefined, path: RecipePath, role: Role): IneffectiveKey[] {
   if (!source) return [];
   const factor = role === 'mask' && !source.between ? MASK_IS_STRETCHED : undefined;
   const idle = rulesOf(path, source, { seed: seedSchema });
