@@ -1,4 +1,4 @@
-import type { Box, Point } from '../core/geometry.js';
+import { type Box, boxOf, type Point, widened } from '../core/geometry.js';
 
 /** A level, dry pad. */
 export interface Site {
@@ -102,4 +102,20 @@ export function roadsOf({ ways }: Infrastructure): Road[] {
     }
     return roads;
   });
+}
+
+/** A pad's paint fades out at this many times its radius. */
+export const PAINT_SPREAD: number = 1.3;
+/** In metres: round a pad, a river's valley is opened at most this far from its banks. */
+export const VALLEY_REACH: number = 40;
+
+/** All the ground that a pad shapes or paints, on samples up to `spacing` apart. */
+export function padReach({ x, y, radius, blend }: Pad, spacing: number): Box {
+  return boxOf([[x, y]], Math.max(radius + spacing + blend, PAINT_SPREAD * radius));
+}
+
+/** The same for a way. */
+export function wayReach({ box, width, reach }: Way, spacing: number): Box {
+  const { half, verge } = bedOf(width, spacing);
+  return widened(box, half + verge + reach);
 }

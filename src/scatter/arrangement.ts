@@ -14,7 +14,8 @@ export interface Arrangement {
   readonly locked: readonly Box[];
   /** For each asset, how far it keeps from a seam, beyond which stands what it cannot see. */
   readonly insets: readonly number[];
-  readonly sites: readonly Site[];
+  /** Empty unless a rule seeks the nearest, however far it lies. Every tile then depends on them all. */
+  readonly sites: readonly Pick<Site, 'x' | 'y'>[];
   readonly roads: readonly Piece[];
 }
 
@@ -39,8 +40,11 @@ export function arrangementOf(
   const insets = own.map((inset, a) =>
     own.reduce((most, other, b) => (b > a ? Math.max(most, gaps[a * assets.length + b] - other) : most), inset),
   );
-  const roads = infrastructure ? piecesOf(infrastructure).filter(({ isRamp }) => !isRamp) : [];
-  return { symmetry, locked, insets, sites: infrastructure?.sites ?? [], roads };
+  const measures = assets.flatMap(({ limits }) => limits.map(({ measure }) => MEASURES[measure]));
+  const seeksRoads = measures.includes('road') || assets.some(({ facesRoad }) => facesRoad);
+  const roads = infrastructure && seeksRoads ? piecesOf(infrastructure).filter(({ isRamp }) => !isRamp) : [];
+  const sites = infrastructure && measures.includes('site') ? infrastructure.sites.map(({ x, y }) => ({ x, y })) : [];
+  return { symmetry, locked, insets, sites, roads };
 }
 
 /** Keeps everything off the ways, and off the pads all but what is placed by its distance from a site. */

@@ -25,12 +25,12 @@ function cover(window: Window, spacing: number): Window {
   return { spacing, west, north, columns: east - west + 1, rows: north - south + 1 };
 }
 
-/** Samples of the level before that `cover` adds to a side, with its rounding. */
-const COVER_SAMPLES = 3;
+/** Cubic interpolation weighs no sample further away than this. `cover` may hold one more, unread. */
+const CUBIC_SAMPLES = 2;
 
-/** Each level reads GULLY_MARGIN of its own samples and COVER_SAMPLES of the level before. Spacings halve, so the sums are bounded. */
+/** Each level reads GULLY_MARGIN of its own samples and CUBIC_SAMPLES of the level before. Spacings halve, so the sums are bounded. */
 export function detailReach({ spacing }: Relief): Distance {
-  return { metres: (GULLY_MARGIN + 2 * COVER_SAMPLES + 1) * spacing, samples: 0 };
+  return { metres: (GULLY_MARGIN + 2 * CUBIC_SAMPLES) * spacing, samples: 0 };
 }
 
 function emptyBlock(window: Window): Block {

@@ -5,7 +5,7 @@ import type { TileOrder } from '../export/tile-jobs.js';
 import type { TileContext, Tiler } from '../export/tiling.js';
 import { isDiskFull } from '../node/files.js';
 import type { TileFolder } from './tile-folder.js';
-import { derivedKey, tileKeys } from './tile-inputs.js';
+import { derivedKey, tileKeys } from './tile-keys.js';
 import { type SealedTile, seal, sealedTileJob } from './tile-seal.js';
 
 /** Where tiles are made: on this machine's threads, or on a farm. */

@@ -1,12 +1,17 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { random } from '../../src/core/hash.js';
+import { boxOfWindow } from '../../src/core/window.js';
 import { build } from '../../src/entries/node.js';
+import { nodeHost } from '../../src/node/host.js';
 import { RECORD } from '../../src/scatter/record.js';
+import { tileKeys } from '../../src/tiling/tile-keys.js';
+import { sealedTileJob } from '../../src/tiling/tile-seal.js';
 import { placerOf } from '../../src/world/window/placement.js';
 import { gap, plain, terrainOf } from '../scatter/support.js';
 import { scratchFolder } from '../support/programs.js';
-import { digestsOf } from './support.js';
+import { digestsOf, MARKERS, tileContextOf } from './support.js';
 
 const folder = scratchFolder();
 const make = (recipe, out: string, options = {}) => build(recipe, { out: join(folder, out), threads: 1, ...options });
@@ -56,4 +61,164 @@ test('a tile is made again when a chain of darts reaches it from more than twent
   expect(holdsFirst()).toBe(chain.length % 2 === 0);
   await make(edited, 'chain-fresh', { tile: 16 });
   expect(digestsOf(join(folder, 'chain'))).toEqual(digestsOf(join(folder, 'chain-fresh')));
+});
+
+const HILLS = {
+  size: [4000, 400],
+  simulation: 321,
+  resolution: 641,
+  heightRange: [0, 400],
+  base: { type: 'noise', shape: 'none', floor: 100, height: 90 },
+  refine: { enabled: false },
+  erosion: { enabled: false },
+  detail: { gullies: 1 },
+  scatter: { ...MARKERS, budget: 'none' },
+  output: { masks: ['wetness', 'soil-type'] },
+  sites: [{ name: 'camp', at: [600, 200], radius: 30 }],
+  rivers: [
+    {
+      points: [
+        [400, 200],
+        [440, 5],
+      ],
+    },
+  ],
+};
+const patch = (at) => ({ type: 'patch', points: [at], radius: 40, falloff: 60 });
+const added = (list = [], item) => [...list, item];
+
+/** A plug-in whose step mixes in a share of the ground that lies some metres to the east. */
+function echoPlugin(share: number) {
+  const path = join(folder, `echo-${share}.mjs`);
+  writeFileSync(
+    path,
+    `export default ({ z }) => ({ steps: [{
+      id: 'echo',
+      description: 'Repeats the ground.',
+      parameters: z.strictObject({ metres: z.number() }),
+      reach: ({ metres }) => ({ metres }),
+      run({ metres }, { height: { data } }, { window }) {
+        const shift = Math.floor(metres / window.spacing);
+        return { height: { data: data.map((own, i) => own + ${share} * ((data[i + shift] ?? own) - own)) } };
+      },
+    }] });`,
+  );
+  return path;
+}
+
+/** Each gives the keys that change, for a place and a size in metres. */
+const EDITS = {
+  stroke: ({ strokes }, [x, y], radius) => ({
+    strokes: added(strokes, {
+      brush: 'path',
+      points: [
+        [x, y],
+        [x + 60, y + 30],
+      ],
+      radius,
+      strength: 8,
+    }),
+  }),
+  clearing: ({ scatter }, at, radius) => ({
+    scatter: { ...scatter, clear: added(scatter.clear, { points: [at], radius }) },
+  }),
+  site: (_, at, radius) => ({ sites: [{ name: 'camp', at, radius }] }),
+  river: (_, [x, y], size) => ({
+    rivers: [
+      {
+        points: [
+          [x, y],
+          [x + 40, 5],
+        ],
+        width: size / 4,
+      },
+    ],
+  }),
+  'mask of a step': ({ steps: [step, echo] }, at) => ({ steps: [{ ...step, mask: patch(at) }, echo] }),
+  step: ({ steps: [step, echo] }, _, size) => ({ steps: [{ ...step, step: size / 4 }, echo] }),
+  code: () => ({}),
+};
+
+test.each([
+  ['a world', 1, {}],
+  ['a symmetric world', 2, { symmetry: { players: 2 } }],
+])('after random edits, the rebuilt tiles of %s equal fresh ones', async (name, seed, keys) => {
+  let recipe = {
+    ...HILLS,
+    ...keys,
+    seed,
+    steps: [
+      { op: 'terrace', step: 8, mask: patch([300, 200]) },
+      { op: 'echo', metres: 30 },
+    ],
+  };
+  const options = { tile: 64, cache: join(folder, 'cache'), plugins: [echoPlugin(0.2)] };
+  await make(recipe, name, options);
+  const kinds = Object.entries(EDITS).map(([kind, edit], i) => ({ kind, edit, turn: random(seed, i) }));
+  const local = [];
+  for (const [i, { kind, edit }] of kinds.sort((a, b) => a.turn - b.turn).entries()) {
+    const [x, y, size] = [1, 2, 3].map((draw) => random(seed, i, draw));
+    recipe = { ...recipe, ...edit(recipe, [100 + 800 * x, 120 + 160 * y], 15 + 40 * size) };
+    if (kind === 'code') options.plugins = [echoPlugin(0.3)];
+    // Every other rebuild is stopped after a tile, and resumed.
+    const stop = new AbortController();
+    let kept: number;
+    const onProgress = ({ tiles }) => {
+      kept ??= tiles?.[0];
+      if (i % 2 === 0 && tiles?.[0] > kept) stop.abort(new Error('stopped'));
+    };
+    const rebuilding = make(recipe, name, { ...options, signal: stop.signal, onProgress });
+    if (i % 2 === 0)
+      await expect(rebuilding)
+        .rejects.toThrow('stopped')
+        .then(() => make(recipe, name, options));
+    else await rebuilding;
+    await make(recipe, `${name} ${i}`, options);
+    expect(digestsOf(join(folder, name)), kind).toEqual(digestsOf(join(folder, `${name} ${i}`)));
+    if (kept > 0) local.push(kind);
+  }
+  expect(local.sort()).toEqual(['clearing', 'mask of a step', 'river', 'site', 'stroke']);
+});
+
+test('a tile reads no sample of any field that its key leaves out', async () => {
+  const steps = [
+    { op: 'terrace', step: 8, mask: { type: 'noise' } },
+    { op: 'echo', metres: 400 },
+  ];
+  const context = await tileContextOf({ ...HILLS, steps }, join(folder, 'fields'), { plugins: [echoPlugin(0.5)] });
+  const window = { spacing: 1.25, west: 1600, north: 200, columns: 65, rows: 65 };
+  const task = { bounds: boxOfWindow(window), spacing: window.spacing, params: { name: 'x0_y0', window } };
+  // With no stamp, no placer remembers the ground.
+  context.terrain = { ...context.terrain, stamp: undefined };
+  const run = () => sealedTileJob.run({ job: 'rasters', params: task.params, context }, nodeHost().codecs);
+  const tile = await run();
+  const keyOf = tileKeys(context);
+  const key = keyOf(task, 'rasters', tile.placed);
+  const fields = new Set();
+  JSON.stringify(context, (_, part) => (part?.columns && part.data ? void fields.add(part) : part));
+  let changed = 0;
+  for (const { columns, data } of fields) {
+    const spoil = (column: number, change: (value: number) => number) => {
+      for (let at = column; at < data.length; at += columns) data[at] = change(data[at]);
+    };
+    // From each side, as many columns as the key leaves out.
+    for (const [first, step] of [
+      [0, 1],
+      [columns - 1, -1],
+    ]) {
+      const kept = data.slice();
+      const isLeftOut = (count: number) => {
+        data.set(kept);
+        for (let i = 0; i < count; i++) spoil(first + step * i, (value) => 0.5 * value + 0.3);
+        return keyOf(task, 'rasters', tile.placed) === key;
+      };
+      let count = 0;
+      for (let stride = 256; stride >= 1; stride /= 2)
+        if (count + stride <= columns && isLeftOut(count + stride)) count += stride;
+      isLeftOut(count);
+      changed += count / columns;
+    }
+  }
+  expect(changed / fields.size).toBeGreaterThan(0.5);
+  expect(await run()).toEqual(tile);
 });

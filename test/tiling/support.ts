@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
+import { buildWith } from '../../src/build/build.js';
 
 /** Plants that need no meshes. */
 export const MARKERS = {
@@ -21,4 +23,17 @@ export function digestsOf(folder: string) {
   return Object.fromEntries(
     names.filter((name) => statSync(join(folder, name)).isFile()).map((name) => [name, digest(name)]),
   );
+}
+
+/** What a build hands to those who make its tiles. */
+export async function tileContextOf(recipe, out: string, options = {}) {
+  let context = null;
+  const use = (given) => {
+    context = given;
+    throw new Error('enough');
+  };
+  const openFarm = async () => ({ use, close: async () => {} });
+  const building = buildWith(recipe, { out, threads: 1, tile: 128, cache: false, ...options }, { openFarm });
+  await expect(building).rejects.toThrow('enough');
+  return context;
 }

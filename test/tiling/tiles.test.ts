@@ -15,13 +15,12 @@ import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { fromArrayBuffer } from 'geotiff';
 import { expect, test, vi } from 'vitest';
-import { buildWith } from '../../src/build/build.js';
 import { progressText } from '../../src/cli/build-time.js';
 import { build } from '../../src/entries/node.js';
-import { tileKeys } from '../../src/tiling/tile-inputs.js';
+import { tileKeys } from '../../src/tiling/tile-keys.js';
 import { findProgram, scratchFolder } from '../support/programs.js';
 import { sameBytes } from '../support/worlds.js';
-import { digestsOf, MARKERS } from './support.js';
+import { digestsOf, MARKERS, tileContextOf } from './support.js';
 
 const folder = scratchFolder();
 const gdal = findProgram('gdal_translate');
@@ -191,16 +190,7 @@ test('after an edit only the tiles near it are made again, and none is stale', a
 });
 
 test("a coarse tile's key covers the wider ground that its samples read", async () => {
-  let context = null;
-  const use = (given) => {
-    context = given;
-    throw new Error('enough');
-  };
-  const openFarm = async () => ({ use, close: async () => {} });
-  const recipe = { ...RECIPE, scatter: { enabled: false } };
-  await expect(
-    buildWith(recipe, { out: at('keys'), threads: 1, tile: 128, cache: false }, { openFarm }),
-  ).rejects.toThrow('enough');
+  const context = await tileContextOf({ ...RECIPE, scatter: { enabled: false } }, at('keys'));
   const keys = () =>
     [5, 300].map((spacing) => tileKeys(context)({ bounds: [0, 1000, 300, 1300], spacing }, 'job', null));
   const before = keys();

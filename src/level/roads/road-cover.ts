@@ -1,7 +1,15 @@
 import { smoothstep } from '../../core/maths.js';
 import type { Window } from '../../core/window.js';
 import { forSamplesNear } from '../../core/window.js';
-import { BRIDGE, footingAfter, type Infrastructure, RIVER_WIDTH, STATION, type Way } from '../infrastructure.js';
+import {
+  BRIDGE,
+  footingAfter,
+  type Infrastructure,
+  PAINT_SPREAD,
+  RIVER_WIDTH,
+  STATION,
+  type Way,
+} from '../infrastructure.js';
 import { forStretches, isBrook } from './earthworks.js';
 
 /** Calls `visit` with how much of each sample a way's bed, or the decks of its bridges, cover, from 0 to 1. */
@@ -48,8 +56,8 @@ export function paintInfrastructure(
   for (const index of layers.keys()) {
     paint(index, (cover) => {
       for (const { x, y, radius } of sites.filter(({ layer }) => layer === index))
-        forSamplesNear(window, [x, y], [x, y], 1.3 * radius, (sample, away) =>
-          cover(sample, smoothstep(1.3 * radius, 0.9 * radius, away)),
+        forSamplesNear(window, [x, y], [x, y], PAINT_SPREAD * radius, (sample, away) =>
+          cover(sample, smoothstep(PAINT_SPREAD * radius, 0.9 * radius, away)),
         );
     });
   }

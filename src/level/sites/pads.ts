@@ -4,7 +4,7 @@ import type { Window } from '../../core/window.js';
 import { boxOfWindow, forSamplesNear, partIn, rowStart } from '../../core/window.js';
 import { forSamplesNearRivers } from '../../water/carve.js';
 import { POINT, type Rivers } from '../../water/rivers.js';
-import { type Pad, PLINTH } from '../infrastructure.js';
+import { type Pad, PLINTH, VALLEY_REACH } from '../infrastructure.js';
 
 /** Of cuttings and embankments, where they leave the level. */
 export const BANK_SLOPE: number = 0.7;
@@ -47,7 +47,7 @@ function openBanks(
   rivers: Rivers,
 ): void {
   const { points } = rivers;
-  const reach = Math.min(blend / 2, 40);
+  const reach = Math.min(blend / 2, VALLEY_REACH);
   const [rim, ceilings] = [radius + spacing, new Float32Array(part.columns * part.rows).fill(Infinity)];
   forSamplesNearRivers(
     rivers,
