@@ -6,13 +6,13 @@ import { build } from 'esbuild';
 import { filesUnder, GENERATED, textOf, writeText } from './files.mjs';
 
 export const DECLARATIONS = `${GENERATED}/declarations.ts`;
-const JOB = /^export const (\w+): (?:Derived)?Job</gm;
+const JOB = /^export const (\w+): (?:Job|DerivedJob|RowLoop)</gm;
 /** Only Node's workers run the jobs of the folders that use Node, and a culture's have workers of their own. */
 const APART = /^src\/(node|disk|tiling|build|tasks|culture)\//;
 const OF_BUILDS = /^src\/(export|plugins)\//;
 
 /**
- * Worker threads can run every constant that is exported with the type `Job`.
+ * Worker threads can run every constant that is exported with the type `Job` or `RowLoop`.
  * @returns {void}
  */
 export function listJobs() {

@@ -10,6 +10,11 @@ export function addProduct(sum: usize, a: usize, b: usize, scale: f32, count: i3
   for (let i = 0; i < count; i += 4) set4(sum, i, add(get4(sum, i), mul(mul(get4(a, i), get4(b, i)), all(scale))));
 }
 
+/** Quicker than a typed array's own copy, which in shared memory may go byte by byte. */
+export function copy(out: usize, from: usize, bytes: usize): void {
+  memory.copy(out, from, bytes);
+}
+
 /** Copies a grid into one a sample larger all round, repeating its edges. */
 export function pad(out: usize, grid: usize, columns: i32, rows: i32): void {
   for (let row = -1; row <= rows; row++) {

@@ -56,8 +56,16 @@ function edgeReceiver(
 }
 
 /** The inner cells' receivers by plain steepest descent, which needs no hash and no gradient. */
-function findSteepest(receivers: usize, reach: usize, heights: usize, columns: i32, rows: i32, appeal: f32): void {
-  for (let i = columns + 1; i < (rows - 1) * columns - 1; i += 4) {
+function findSteepest(
+  receivers: usize,
+  reach: usize,
+  heights: usize,
+  columns: i32,
+  first: i32,
+  end: i32,
+  appeal: f32,
+): void {
+  for (let i = first; i < end; i += 4) {
     const here = get4(heights, i);
     let best = all(0);
     let offset = ints(0);
@@ -80,7 +88,8 @@ function findSteepest(receivers: usize, reach: usize, heights: usize, columns: i
 }
 
 /**
- * Gives each cell the neighbour that it drains to (itself for a pit or outlet) and the run to it, in cells.
+ * Gives each cell from `first` up to `end`, which lie inside the edge rows, the neighbour that it drains to
+ * (itself for a pit) and the run to it, in cells.
  * With `jitter`, slopes are weighed at random and the run is the drop over the true gradient,
  * so that neither paths nor slopes favour the grid's eight directions.
  */
@@ -88,17 +97,17 @@ export function findReceivers(
   receivers: usize,
   reach: usize,
   heights: usize,
-  outlets: usize,
   columns: i32,
-  rows: i32,
+  first: i32,
+  end: i32,
   seed: i32,
   jitter: f32,
   diagonalAppeal: f32,
 ): void {
   const step = all(jitter / 15);
   const diagonal = all(DIAGONAL);
-  if (jitter === 0) findSteepest(receivers, reach, heights, columns, rows, diagonalAppeal);
-  for (let i = columns + 1; jitter > 0 && i < (rows - 1) * columns - 1; i += 4) {
+  if (jitter === 0) findSteepest(receivers, reach, heights, columns, first, end, diagonalAppeal);
+  for (let i = first; jitter > 0 && i < end; i += 4) {
     const cell = i32x4.add(ints(i), i32x4(0, 1, 2, 3));
     let hash = i32x4.mul(i32x4.add(cell, ints(seed)), ints(0x7feb352d));
     hash = i32x4.mul(v128.xor(hash, i32x4.shr_u(hash, 15)), ints(0x846ca68b));
@@ -139,6 +148,17 @@ export function findReceivers(
     set4(receivers, i, i32x4.add(cell, offset));
     set4(reach, i, least(most(div(add(chosen, tiny), add(gradient, tiny)), all(0.2)), all(1 / DIAGONAL)));
   }
+}
+
+/** After `findReceivers`: puts right the cells of the edge, and makes each outlet its own receiver. */
+export function closeReceivers(
+  receivers: usize,
+  reach: usize,
+  heights: usize,
+  outlets: usize,
+  columns: i32,
+  rows: i32,
+): void {
   for (let row = 0; row < rows; row++) {
     const stride = row === 0 || row === rows - 1 ? 1 : columns - 1;
     for (let column = 0; column < columns; column += stride)

@@ -123,10 +123,12 @@ export function interpolateDown(
   }
 }
 
-/** Weighs `taps` rows from `firsts[row]` into each output row, and writes the result transposed. */
+/** Weighs `taps` rows from `firsts[row]` into each output row from `top` up to `bottom`, and writes the result transposed. */
 export function filterAndTranspose(
   out: usize,
   outRows: i32,
+  top: i32,
+  bottom: i32,
   source: usize,
   columns: i32,
   rows: i32,
@@ -135,7 +137,7 @@ export function filterAndTranspose(
   taps: i32,
   line: usize,
 ): void {
-  for (let row = 0; row < outRows; row++) {
+  for (let row = top; row < bottom; row++) {
     const first = getInt(firsts, row);
     const centre = clampInt(first + (taps >> 1), 0, rows - 1) * columns;
     memory.fill(line, 0, (columns + 4) << 2);

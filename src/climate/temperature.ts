@@ -1,6 +1,6 @@
-import { createGrid, type Grid, mapGrid } from '../core/grid.js';
+import { createGrid, type Grid, type GridShape, mapGrid } from '../core/grid.js';
 import { sin } from '../core/maths.js';
-import { type GridShape, resize } from '../core/resample.js';
+import { resize } from '../core/resample.js';
 import type { Normals } from './latitude.js';
 import { type ClimateParameters, CORNERS } from './schema.js';
 

@@ -1,3 +1,5 @@
+import { newArray } from './fields.js';
+
 /** Samples row by row; row 0 is north and column 0 is west. */
 export interface Grid {
   readonly columns: number;
@@ -5,9 +7,10 @@ export interface Grid {
   readonly data: Float32Array;
 }
 
+export type GridShape = Omit<Grid, 'data'>;
+
 export function createGrid(columns: number, rows: number, value: number = 0): Grid {
-  const data = new Float32Array(columns * rows);
-  return { columns, rows, data: value === 0 ? data : data.fill(value) };
+  return { columns, rows, data: newArray(Float32Array, columns * rows, value) };
 }
 
 /** The least and greatest value, NaN aside. */
@@ -37,7 +40,7 @@ export function bilinear({ columns, rows, data }: Grid, column: number, row: num
 }
 
 export function mapGrid(grid: Grid, change: (value: number, index: number) => number): Grid {
-  const data = new Float32Array(grid.data.length);
+  const data = newArray(Float32Array, grid.data.length);
   for (let i = 0; i < data.length; i++) data[i] = change(grid.data[i], i);
   return { columns: grid.columns, rows: grid.rows, data };
 }

@@ -1,3 +1,4 @@
+import { type Band, defineLoop, inBands, type RowLoop, writeRows } from './bands.js';
 import type { Grid } from './grid.js';
 import { hash, random } from './hash.js';
 import { cos, pow, RADIANS_PER_DEGREE, sin } from './maths.js';
@@ -23,15 +24,20 @@ export interface Noise {
   readonly direction?: number;
 }
 
+interface NoiseRows {
+  readonly out: number;
+  readonly window: Window;
+  readonly noise: Noise;
+}
+
 // Lattice cells from one crest of simplex noise to the next.
 const CELLS_PER_WAVE = 1.4;
 const WARP_OCTAVES = 3;
 const SAMPLES_PER_WAVE = 5;
 
-/** Writes noise of about -1 to 1 at a new address in the kernels' memory. */
-export function noiseAt(kernels: TerrainKernels, window: Window, noise: Noise): number {
+function fillNoise({ out, window, noise }: NoiseRows, band: Band, kernels: TerrainKernels): void {
   const { seed, octaves, lacunarity = 2, gain = 0.5, warp = 0, stretch = 1 } = noise;
-  const { columns, rows, west, north } = window;
+  const { columns, west, north } = window;
   const bearing = (noise.direction ?? 360 * random(seed, 1)) * RADIANS_PER_DEGREE;
   const step = (window.spacing * CELLS_PER_WAVE) / noise.wavelength;
   const [east, up] = [sin(bearing) * step, cos(bearing) * step];
@@ -41,16 +47,15 @@ export function noiseAt(kernels: TerrainKernels, window: Window, noise: Noise): 
   const style = NOISE_STYLES.indexOf(noise.style ?? 'fbm');
   const isPerlin = noise.basis === 'perlin';
 
-  const out = kernels.floats(columns * rows);
-  kernels.scope(() => {
-    const { fractalNoise, linearRun, addScaled } = kernels.call;
-    const [xs, ys, pushX, pushY] = [0, 1, 2, 3].map(() => kernels.floats(columns));
-    const scratch = kernels.floats(2 * columns + 8);
-    const place = (row: number): void => {
-      linearRun(xs, columns, west, east / stretch, ((north - row) * up) / stretch + shiftX);
-      linearRun(ys, columns, west, -up, (north - row) * east + shiftY);
-    };
-    for (let row = 0; row < rows; row++) {
+  const { fractalNoise, linearRun, addScaled } = kernels.call;
+  const [xs, ys, pushX, pushY] = [0, 1, 2, 3].map(() => kernels.floats(columns));
+  const scratch = kernels.floats(2 * columns + 8);
+  const place = (row: number): void => {
+    linearRun(xs, columns, west, east / stretch, ((north - row) * up) / stretch + shiftX);
+    linearRun(ys, columns, west, -up, (north - row) * east + shiftY);
+  };
+  writeRows(out, band, (address, top, count) => {
+    for (let row = top; row < top + count; row++) {
       if (warp) {
         for (const [salt, push] of [pushX, pushY].entries()) {
           place(row);
@@ -62,7 +67,7 @@ export function noiseAt(kernels: TerrainKernels, window: Window, noise: Noise): 
         addScaled(xs, xs, pushX, warp * CELLS_PER_WAVE, columns);
         addScaled(ys, ys, pushY, warp * CELLS_PER_WAVE, columns);
       }
-      const line = out + row * columns * 4;
+      const line = address + (row - top) * columns * 4;
       fractalNoise(
         line,
         xs,
@@ -79,6 +84,18 @@ export function noiseAt(kernels: TerrainKernels, window: Window, noise: Noise): 
       );
     }
   });
+}
+
+export const noiseLoop: RowLoop<NoiseRows> = defineLoop({
+  name: 'noise rows',
+  outputs: {},
+  fill: (inputs, _, band) => withKernels((kernels) => fillNoise(inputs, band, kernels)),
+});
+
+/** Writes noise of about -1 to 1 at a new address in the kernels' memory. */
+export function noiseAt(kernels: TerrainKernels, window: Window, noise: Noise): number {
+  const out = kernels.floats(window.columns * window.rows);
+  inBands(noiseLoop, { out, window, noise }, window);
   return out;
 }
 

@@ -1,5 +1,7 @@
 // Plain data as JSON, with the two things that JSON lacks: typed arrays, and numbers that are not finite.
 
+import type { Numbers } from './kernel.js';
+
 const ARRAY_TYPES = {
   Int8Array,
   Uint8Array,
@@ -10,6 +12,23 @@ const ARRAY_TYPES = {
   Float32Array,
   Float64Array,
 };
+
+/** The same plain data with each typed array replaced by what `change` gives. What it holds twice is changed once. */
+export function mapArrays<Data>(
+  data: Data,
+  change: (values: Numbers) => Numbers,
+  done: Map<unknown, unknown> = new Map(),
+): Data {
+  if (typeof data !== 'object' || data === null) return data;
+  const within = (item: unknown): unknown => mapArrays(item, change, done);
+  if (!done.has(data)) {
+    if (ArrayBuffer.isView(data)) done.set(data, change(data as unknown as Numbers));
+    else if (Array.isArray(data)) done.set(data, data.map(within));
+    else if (data instanceof Map) done.set(data, new Map([...data].map(([key, item]) => [key, within(item)])));
+    else done.set(data, Object.fromEntries(Object.entries(data).map(([key, item]) => [key, within(item)])));
+  }
+  return done.get(data) as Data;
+}
 
 /** `put` stores an array's bytes elsewhere, and gives the keys by which to find them. */
 export function toJson(data: unknown, put: (bytes: Uint8Array, array: ArrayBufferView) => object): string {

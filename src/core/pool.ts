@@ -1,5 +1,7 @@
 import { type ErrorData, errorFromData } from './errors.js';
 import type { Codecs, Host, WorkerPort } from './host.js';
+import type { Numbers } from './kernel.js';
+import { mapArrays } from './plain-data.js';
 
 /** Work that can run on any thread: a pure function of plain data. Large inputs should lie in shared memory. */
 export interface Job<Input, Output> {
@@ -22,6 +24,13 @@ interface Task extends Request {
 /** Lets timers, signals and progress bars run during long work. */
 export function breathe(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, 0));
+}
+
+function sharedCopy(values: Numbers): Numbers {
+  if (values.buffer instanceof SharedArrayBuffer) return values;
+  const buffer = new SharedArrayBuffer(values.byteLength);
+  new Uint8Array(buffer).set(new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
+  return new (values.constructor as new (buffer: SharedArrayBuffer) => Numbers)(buffer);
 }
 
 /** Runs jobs on `threads` workers, or on the calling thread if that is one or the host has no workers. */
@@ -57,20 +66,15 @@ export class Pool {
   }
 
   /** Plain data with its arrays moved to shared memory, if workers will read it. */
-  share<Data>(data: Data, done: Map<unknown, unknown> = new Map()): Data {
-    if (this.ports.length === 0 || typeof data !== 'object' || data === null) return data;
-    if (!done.has(data)) done.set(data, this.shareParts(data, done));
-    return done.get(data) as Data;
+  share<Data>(data: Data): Data {
+    return this.ports.length === 0 ? data : mapArrays(data, sharedCopy);
   }
 
-  private shareParts<Data extends object>(data: Data, done: Map<unknown, unknown>): Data {
-    if (Array.isArray(data)) return data.map((item) => this.share(item, done)) as Data;
-    if (!ArrayBuffer.isView(data))
-      return Object.fromEntries(Object.entries(data).map(([key, item]) => [key, this.share(item, done)])) as Data;
-    if (data.buffer instanceof SharedArrayBuffer) return data;
-    const buffer = new SharedArrayBuffer(data.byteLength);
-    new Uint8Array(buffer).set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
-    return new (data.constructor as new (buffer: SharedArrayBuffer) => Data)(buffer);
+  /** Gives a job to the first `count` workers at once, and waits for none: the caller does whatever they do not. */
+  offer(name: string, input: unknown, count: number): void {
+    const ignore = (): void => undefined;
+    if (this.failure) return;
+    for (const port of this.ports.slice(0, count)) this.give(port, { name, input, resolve: ignore, reject: ignore });
   }
 
   /**
@@ -125,8 +129,8 @@ export class Pool {
   }
 
   private give(port: WorkerPort, task: Task): void {
-    this.running.get(port)?.push(task);
     port.post({ name: task.name, input: task.input });
+    this.running.get(port)?.push(task);
   }
 
   /** Of the workers that take background jobs. */

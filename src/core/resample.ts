@@ -1,9 +1,9 @@
-import type { Grid } from './grid.js';
+import { defineLoop, inBands, type RowLoop } from './bands.js';
+import type { Grid, GridShape } from './grid.js';
 import { clamp, exp } from './maths.js';
 import { padded, type TerrainKernels, takeGrid, withKernels } from './terrain-kernels.js';
 import type { Size, Window } from './window.js';
 
-export type GridShape = Omit<Grid, 'data'>;
 export type Interpolation = 'cubic' | 'linear';
 
 /** Output column or row i lies at (start + i) * step + offset, counted in source samples. */
@@ -52,12 +52,13 @@ export function interpolateAt(
     const y = tapsFor(kernels, down, source.rows, isLinear);
     const [widened, line] = [kernels.floats(across.count * y.count), kernels.floats(x.count)];
     const view = kernels.f32(line, x.count);
+    const isHere = kernels.holds(source.data);
     for (let row = 0, from = y.first * source.columns + x.first; row < y.count; row++, from += source.columns) {
-      view.set(source.data.subarray(from, from + x.count));
+      if (!isHere) view.set(source.data.subarray(from, from + x.count));
       kernels.call.interpolateAcross(
         widened + row * across.count * 4,
         across.count,
-        line,
+        isHere ? source.data.byteOffset + 4 * from : line,
         x.indices,
         x.weights,
         x.pitch,
@@ -105,6 +106,25 @@ export function windowOf(grid: Grid, size: Size, window: Window, interpolation: 
   return withKernels((kernels) => takeGrid(kernels, windowAt(kernels, grid, size, window, interpolation), window));
 }
 
+interface Filter extends GridShape {
+  readonly out: number;
+  readonly source: number;
+  readonly firsts: number;
+  readonly weights: number;
+  readonly taps: number;
+}
+
+export const filterLoop: RowLoop<Filter> = defineLoop({
+  name: 'filter',
+  outputs: {},
+  fill({ out, source, columns, rows, firsts, weights, taps }, _, { rows: outRows, top, bottom }) {
+    withKernels((kernels) => {
+      const line = kernels.floats(columns + 4);
+      kernels.call.filterAndTranspose(out, outRows, top, bottom, source, columns, rows, firsts, weights, taps, line);
+    });
+  },
+});
+
 function gaussianPass(
   kernels: TerrainKernels,
   source: number,
@@ -129,23 +149,15 @@ function gaussianPass(
     for (let tap = 0; tap < taps; tap++) weights[row * taps + tap] /= sum;
   }
   const out = kernels.floats(columns * outRows);
-  kernels.call.filterAndTranspose(
-    out,
-    outRows,
-    source,
-    columns,
-    rows,
-    kernels.put(firsts),
-    kernels.put(weights),
-    taps,
-    kernels.floats(columns + 4),
-  );
+  const filter = { out, source, columns, rows, taps, firsts: kernels.put(firsts), weights: kernels.put(weights) };
+  // A row's work is its samples times its taps, and four taps cost about what other loops spend on a sample.
+  inBands(filterLoop, filter, { columns: columns * Math.ceil(taps / 4), rows: outRows });
   return out;
 }
 
 function gaussian(grid: Grid, shape: GridShape, sigma: number): Grid {
   return withKernels((kernels) => {
-    const turned = gaussianPass(kernels, kernels.put(grid.data), grid.columns, grid.rows, shape.rows, sigma);
+    const turned = gaussianPass(kernels, kernels.read(grid.data), grid.columns, grid.rows, shape.rows, sigma);
     return takeGrid(kernels, gaussianPass(kernels, turned, shape.rows, grid.columns, shape.columns, sigma), shape);
   });
 }
@@ -171,32 +183,61 @@ export function blur(grid: Grid, sigma: number): Grid {
 /** Cubic samples of a grid at the given columns and rows. */
 export function samplePoints(grid: Grid, columns: Float32Array, rows: Float32Array): Float32Array {
   return withKernels((kernels) => {
-    const source = padded(kernels, kernels.put(grid.data), grid);
-    const [xs, ys] = [kernels.put(columns), kernels.put(rows)];
+    const source = padded(kernels, kernels.read(grid.data), grid);
+    const [xs, ys] = [kernels.put(columns), kernels.read(rows)];
     kernels.call.sampleAt(xs, source, grid.columns, grid.rows, xs, ys, columns.length);
     return kernels.f32(xs, columns.length).slice();
   });
 }
 
+interface Displacement {
+  readonly out: number;
+  /** The address of the padded grid. */
+  readonly source: number;
+  readonly shape: GridShape;
+  readonly east: number;
+  readonly south: number;
+  readonly reach: number;
+}
+
+export const displaceLoop: RowLoop<Displacement> = defineLoop({
+  name: 'displace',
+  outputs: {},
+  fill({ out, source, shape, east, south, reach }, _, { columns, rows, top, bottom }) {
+    const [scaleX, scaleY] = [(shape.columns - 1) / (columns - 1), (shape.rows - 1) / (rows - 1)];
+    withKernels((kernels) => {
+      const [x, y] = [kernels.floats(columns), kernels.floats(columns)];
+      const [xs, ys] = [kernels.f32(x, columns), kernels.f32(y, columns)];
+      const [across, down] = [kernels.f32(east, columns * rows), kernels.f32(south, columns * rows)];
+      for (let row = top, i = top * columns; row < bottom; row++) {
+        for (let column = 0; column < columns; column++, i++) {
+          xs[column] = (column + across[i] * reach) * scaleX;
+          ys[column] = (row + down[i] * reach) * scaleY;
+        }
+        kernels.call.sampleAt(out + 4 * row * columns, source, shape.columns, shape.rows, x, y, columns);
+      }
+    });
+  },
+});
+
 /** The grid, resized to the shape of `east`, with each sample taken from `east` and `south` times `reach` samples away. */
 export function displace(grid: Grid, east: Grid, south: Grid, reach: number): Grid {
-  const { columns, rows } = east;
-  const [scaleX, scaleY] = [(grid.columns - 1) / (columns - 1), (grid.rows - 1) / (rows - 1)];
-  const [xs, ys] = [new Float32Array(columns * rows), new Float32Array(columns * rows)];
-  for (let row = 0, i = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++, i++) {
-      xs[i] = (column + east.data[i] * reach) * scaleX;
-      ys[i] = (row + south.data[i] * reach) * scaleY;
-    }
-  }
-  return { columns, rows, data: samplePoints(grid, xs, ys) };
+  return withKernels((kernels) => {
+    const out = kernels.floats(east.data.length);
+    const source = padded(kernels, kernels.read(grid.data), grid);
+    const shape = { columns: grid.columns, rows: grid.rows };
+    const pushes = { east: kernels.read(east.data), south: kernels.read(south.data) };
+    inBands(displaceLoop, { out, source, shape, ...pushes, reach }, east);
+    return takeGrid(kernels, out, east);
+  });
 }
 
 /** Rise over run at each sample. */
 export function slopeOf(grid: Grid, spacing: number): Grid {
   return withKernels((kernels) => {
-    const address = kernels.put(grid.data);
-    kernels.call.slopes(address, padded(kernels, address, grid), grid.columns, grid.rows, 1 / spacing);
-    return takeGrid(kernels, address, grid);
+    const out = kernels.floats(grid.data.length);
+    const heights = padded(kernels, kernels.read(grid.data), grid);
+    kernels.call.slopes(out, heights, grid.columns, grid.rows, 1 / spacing);
+    return takeGrid(kernels, out, grid);
   });
 }

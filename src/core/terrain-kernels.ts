@@ -1,3 +1,4 @@
+import { shared } from './fields.js';
 import { type Kernels, wasm } from './generated/terrain-kernels.js';
 import type { Grid } from './grid.js';
 import { type KernelModule, lazyKernels } from './kernel.js';
@@ -5,16 +6,27 @@ import { type KernelModule, lazyKernels } from './kernel.js';
 export type TerrainKernels = KernelModule<Kernels>;
 
 const terrainKernels: () => TerrainKernels = lazyKernels<Kernels>(wasm);
+/** While a worker fills a band, its instance on the caller's memory. */
+let borrowed: TerrainKernels | undefined;
+
+export function usingKernels(kernels: TerrainKernels, work: () => void): void {
+  borrowed = kernels;
+  try {
+    work();
+  } finally {
+    borrowed = undefined;
+  }
+}
 
 /** Runs `work` with this thread's terrain kernels, then frees what it allocated. */
 export function withKernels<Result>(work: (kernels: TerrainKernels) => Result): Result {
-  const kernels = terrainKernels();
+  const kernels = borrowed ?? shared.memory ?? terrainKernels();
   return kernels.scope(() => work(kernels));
 }
 
-/** Copies a grid out of the kernels' memory. */
+/** The grid at an address that no kernel writes again. Outside `withFields` it is copied out. */
 export function takeGrid(kernels: TerrainKernels, address: number, { columns, rows }: Omit<Grid, 'data'>): Grid {
-  return { columns, rows, data: kernels.f32(address, columns * rows).slice() };
+  return { columns, rows, data: kernels.take(kernels.f32(address, columns * rows)) };
 }
 
 /** The address of a copy, a sample larger all round, of the grid at `address`. */

@@ -1,7 +1,7 @@
 // The bare medium under the light that falls on it, found from the samples where nothing grows.
-import { quantile } from '../core/grid.js';
+import { type GridShape, quantile } from '../core/grid.js';
 import { clamp, exp, log, pow } from '../core/maths.js';
-import { blur, type GridShape, resize } from '../core/resample.js';
+import { blur, resize } from '../core/resample.js';
 import { LeastSquares, weighted } from './least-squares.js';
 import { brightnessOf, type Planes } from './sampling.js';
 

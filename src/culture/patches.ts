@@ -1,4 +1,4 @@
-import type { GridShape } from '../core/resample.js';
+import type { GridShape } from '../core/grid.js';
 
 export interface Component {
   readonly area: number;

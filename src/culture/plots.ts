@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
+import type { GridShape } from '../core/grid.js';
 import { clamp, hypot } from '../core/maths.js';
-import type { GridShape } from '../core/resample.js';
 import type { Dish } from './dishes.js';
 import { type DishWindow, viewOver } from './sampling.js';
 

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { inBands } from '../core/bands.js';
 import type { Grid } from '../core/grid.js';
 import type { Pool } from '../core/pool.js';
 import type { Warn } from '../core/warnings.js';
@@ -36,6 +37,8 @@ export interface Frame {
 /** What the world pass gives an operator. */
 export interface Context extends Frame {
   readonly pool: Pool;
+  /** Runs a loop over a grid by bands of rows, on all the threads that know it. */
+  readonly inBands: typeof inBands;
   /** Whether likeness matters less than speed. */
   readonly draft?: boolean;
   /** Changes whenever the inputs do, for an operator that remembers work between runs. Absent without a cache. */

@@ -1,3 +1,4 @@
+import { inBands, withBands } from '../core/bands.js';
 import type { Box } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
@@ -55,6 +56,7 @@ export function jobOf<Parameters, Inputs, Outputs>(
       const context = {
         ...frame,
         pool,
+        inBands,
         warn: warningInto(warnings),
         progress: async () => {},
       };
@@ -72,7 +74,15 @@ function placed(value: unknown, { kind, unit }: Port<unknown>, box: Box): unknow
 }
 
 /** Runs each node as soon as its inputs are there, unless the cache has its outputs. Gives the last node's. */
-export async function runGraph<Result>(
+export function runGraph<Result>(
+  nodes: Program<Result>,
+  frame: Frame,
+  runtime: Runtime,
+): Promise<{ result: Result; stages: StageRecord[] }> {
+  return withBands(runtime.pool, frame.window, () => runNodes(nodes, frame, runtime));
+}
+
+async function runNodes<Result>(
   nodes: Program<Result>,
   frame: Frame,
   { host, pool, cache, signal, draft, report, warn }: Runtime,
@@ -107,7 +117,7 @@ export async function runGraph<Result>(
       stop.throwIfAborted();
     };
     const inputsKey = cache ? node.inputsKey : undefined;
-    const context = { ...own, pool, inputsKey, progress, warn: warningInto(warnings) };
+    const context = { ...own, pool, inBands, inputsKey, progress, warn: warningInto(warnings) };
     busy++;
     try {
       // The pause also lets the nodes that became ready with this one leave for their threads.

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { defineLoop, type Floats, inBands, type RowLoop } from '../core/bands.js';
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { atan2, cos, hypot, lerp, sin, smoothstep, TAU } from '../core/maths.js';
@@ -91,6 +92,32 @@ function downwind(wind: DuneWind, desert: Grid): [number, number] {
   return speed > CALM ? [east / speed, north / speed] : [1, 0];
 }
 
+export const dunesLoop: RowLoop<
+  Floats<'height' | 'sand' | 'buried' | 'sway' | 'otherSway' | 'takeover' | 'size'> &
+    Record<'scale' | 'amount' | 'wavelength' | 'spacing' | 'towardsX' | 'towardsY', number>,
+  Floats<'raised'>
+> = defineLoop({
+  name: 'dunes',
+  outputs: { raised: Float32Array },
+  fill(inputs, { raised }, band) {
+    const { height, sand, buried, sway, otherSway, takeover, size } = inputs;
+    const { scale, amount, wavelength, spacing, towardsX, towardsY } = inputs;
+    for (let i = band.first; i < band.end; i++) {
+      raised[i] = height[i];
+      const share = sand[i] * smoothstep(0, SHORE_FADE * scale, height[i]);
+      if (share === 0) continue;
+      const along = (((i % band.columns) * towardsX - Math.floor(i / band.columns) * towardsY) * spacing) / wavelength;
+      // The sum of two trains of waves has one phase, whose crests fork and end wherever the trains cancel.
+      const [first, second] = [TAU * (along + SWAY * sway[i]), TAU * (SECOND_TRAIN * along + SWAY * otherSway[i])];
+      const lead = smoothstep(-TAKEOVER, TAKEOVER, takeover[i]);
+      const [x, y] = [lerp(cos(first), cos(second), lead), lerp(sin(first), sin(second), lead)];
+      const dune =
+        profile(atan2(y, x) / TAU) * smoothstep(0, FULL_AMPLITUDE, hypot(x, y)) * (MEAN_SIZE + SIZE_SPREAD * size[i]);
+      raised[i] += share * (BURIAL * (buried[i] - height[i]) + amount * DUNE_HEIGHT * wavelength * dune);
+    }
+  },
+});
+
 /** Buries level desert under sand, with crests across the desert's mean wind. */
 export const dunes: Process<typeof schema, Inputs, Outputs> = defineProcess({
   id: 'dunes',
@@ -122,19 +149,8 @@ export const dunes: Process<typeof schema, Inputs, Outputs> = defineProcess({
     const buried = blur(heights, (BURIAL_BLUR * wavelength) / window.spacing).data;
     const [sway, otherSway] = [noise(NOISES.sway), noise(NOISES.otherSway)];
     const [takeover, size] = [noise(NOISES.takeover), noise(NOISES.size)];
-    const raised = mapGrid(heights, (height, i) => {
-      const share = sand.data[i] * smoothstep(0, SHORE_FADE * scale, height);
-      if (share === 0) return height;
-      const along =
-        (((i % window.columns) * towardsX - Math.floor(i / window.columns) * towardsY) * window.spacing) / wavelength;
-      // The sum of two trains of waves has one phase, whose crests fork and end wherever the trains cancel.
-      const [first, second] = [TAU * (along + SWAY * sway[i]), TAU * (SECOND_TRAIN * along + SWAY * otherSway[i])];
-      const lead = smoothstep(-TAKEOVER, TAKEOVER, takeover[i]);
-      const [x, y] = [lerp(cos(first), cos(second), lead), lerp(sin(first), sin(second), lead)];
-      const dune =
-        profile(atan2(y, x) / TAU) * smoothstep(0, FULL_AMPLITUDE, hypot(x, y)) * (MEAN_SIZE + SIZE_SPREAD * size[i]);
-      return height + share * (BURIAL * (buried[i] - height) + amount * DUNE_HEIGHT * wavelength * dune);
-    });
-    return { height: raised, sand };
+    const fields = { height: heights.data, sand: sand.data, buried, sway, otherSway, takeover, size };
+    const setting = { scale, amount, wavelength, spacing: window.spacing, towardsX, towardsY };
+    return { height: { ...heights, data: inBands(dunesLoop, { ...fields, ...setting }, window).raised }, sand };
   },
 });

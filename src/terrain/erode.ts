@@ -1,3 +1,4 @@
+import { withFields } from '../core/fields.js';
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { blur } from '../core/resample.js';
 import type { Operator } from '../graph/operator.js';
@@ -93,16 +94,25 @@ export const erode: Operator<ErodeParameters, Reads, Eroded> = {
     const { frame } = level;
     await context.progress(PROGRESS.cut);
 
-    const fallen = weather(cut, level, layers, parameters);
-    const wear = wearBetween(start, fallen.height, (ENVELOPE_BLUR * scale) / frame.window.spacing);
-    const settled = sediment.run({ scale, amount: parameters.sediment }, { ...level, ...fallen, wear }, frame);
+    const { settled, ...moved } = withFields(() => {
+      const fallen = withFields(() => weather(cut, level, layers, parameters));
+      const wear = withFields(() => wearBetween(start, fallen.height, (ENVELOPE_BLUR * scale) / frame.window.spacing));
+      const { height, deposits } = sediment.run(
+        { scale, amount: parameters.sediment },
+        { ...level, ...fallen, wear },
+        frame,
+      );
+      const settled = mapGrid(height, (value, i) => Math.max(value + basins.data[i], LEAST_LAKE_BED * value));
+      return { settled, wear, deposits, scree: fallen.scree };
+    });
     await context.progress(PROGRESS.settled);
 
-    const hollowed = mapGrid(settled.height, (height, i) => Math.max(height + basins.data[i], LEAST_LAKE_BED * height));
-    const desert = traitOver(layers, 'dunes');
-    const blown = dunes.run({ scale, amount: parameters.dunes }, { height: hollowed, desert, wind }, frame);
-    const shore = { height: blown.height, uneroded: start, uplift: layers.steepness };
-    const eroded = coast.run({ scale, drowning: 1 }, shore, frame).height;
+    const { eroded, duneSand } = withFields(() => {
+      const desert = traitOver(layers, 'dunes');
+      const { height, sand } = dunes.run({ scale, amount: parameters.dunes }, { height: settled, desert, wind }, frame);
+      const shore = { height, uneroded: start, uplift: layers.steepness };
+      return { eroded: coast.run({ scale, drowning: 1 }, shore, frame).height, duneSand: sand };
+    });
 
     const peak = (parameters.peak ?? rangeOf(layers.base.data)[1]) - datum;
     const toPeak = peak / Math.max(LEAST_PEAK, rangeOf(eroded.data)[1]);
@@ -111,6 +121,6 @@ export const erode: Operator<ErodeParameters, Reads, Eroded> = {
       eroded.data[i] =
         refined.data[i] + (wanted - refined.data[i]) * parameters.strength * (shield ? 1 - shield.data[i] : 1);
     }
-    return { eroded, wear, deposits: settled.deposits, scree: fallen.scree, duneSand: blown.sand };
+    return { eroded, ...moved, duneSand };
   },
 };

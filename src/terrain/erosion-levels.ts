@@ -1,3 +1,4 @@
+import { withFields } from '../core/fields.js';
 import { type Grid, mapGrid } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { noiseGrid, smoothNoiseGrid } from '../core/noise.js';
@@ -74,14 +75,13 @@ function resolutionsUpTo(window: Window): Window[] {
 
 /** Resamples the heights onto the frame's window as it warps them. */
 function warped(heights: Grid, { salt, wavelength, reach }: Warp, { window, seed }: Frame): Grid {
-  const [east, south] = [salt, salt + 1].map((axis) =>
+  const push = (axis: number): Grid =>
     smoothNoiseGrid(window, {
       ...WARP_NOISE,
       seed: hash(seed, window.columns, axis),
       wavelength: wavelength * window.spacing,
-    }),
-  );
-  return displace(heights, east, south, reach);
+    });
+  return withFields(() => displace(heights, push(salt), push(salt + 1), reach));
 }
 
 /** Breaks the crests into peaks, saddles and crags, which streams alone leave too even. */
@@ -96,6 +96,10 @@ function breakCrests(
     const crest = Math.max(0, height - broad[i] + CREST_DEPTH * scale * Math.min(1, uplift[i]));
     return height + CRAG_SHARE * crest * crags[i] * Math.min(1, CRAG_ONSET * uplift[i]);
   });
+}
+
+function keepCoast({ data: ground }: Grid, { data: uneroded }: Grid): void {
+  for (let i = 0; i < ground.length; i++) ground[i] = uneroded[i] > 0 ? Math.max(ground[i], JUST_DRY) : 0;
 }
 
 /** Streams have planed most of the examples' relief off the lowlands, where it is what tells the biomes apart. */
@@ -131,26 +135,29 @@ export async function cutLevels(
   });
 
   const [first, ...finer] = resolutionsUpTo(window);
-  const given = resize(start, first);
-  let level = levelOn(first, given);
-  let height = mapGrid(given, (value) => Math.max(0, value));
-  ({ height } = incision.run({ ...shared, ...FIRST_CUT }, { ...level, height }, level.frame));
+  let { level, height } = withFields(() => {
+    const given = resize(start, first);
+    const level = levelOn(first, given);
+    const height = mapGrid(given, (value) => Math.max(0, value));
+    return { level, ...incision.run({ ...shared, ...FIRST_CUT }, { ...level, height }, level.frame) };
+  });
   await progress(PROGRESS.firstCut);
   const snowfields = traitOver(layers, 'glacial', parameters.glaciers);
-  const ice = { ...shared, basins: parameters.basins };
-  const { height: widened, basins } = glaciers.run(ice, { ...level, height, snowfields }, level.frame);
-  ({ height } = gullying.run(shared, { ...level, height: breakCrests(widened, level, scale) }, level.frame));
+  const iced = glaciers.run({ ...shared, basins: parameters.basins }, { ...level, height, snowfields }, level.frame);
+  const gullied = (height: Grid): Grid => gullying.run(shared, { ...level, height }, level.frame).height;
+  height = withFields(() => gullied(breakCrests(iced.height, level, scale)));
 
   for (const [index, next] of finer.entries()) {
     await progress(PROGRESS.firstLevel + (PROGRESS.laterLevels * index) / finer.length);
     const uneroded = resize(start, next);
     level = levelOn(next, uneroded);
-    height = warped(height, ENLARGING_WARP, level.frame);
-    for (let i = 0; i < height.data.length; i++)
-      height.data[i] = uneroded.data[i] > 0 ? Math.max(height.data[i], JUST_DRY) : 0;
-    ({ height } = incision.run({ ...shared, ...LATER_CUT }, { ...level, height }, level.frame));
+    height = withFields(() => {
+      const enlarged = warped(height, ENLARGING_WARP, level.frame);
+      keepCoast(enlarged, uneroded);
+      return incision.run({ ...shared, ...LATER_CUT }, { ...level, height: enlarged }, level.frame).height;
+    });
   }
   restoreRelief(height, layers, level.uplift);
-  ({ height } = gullying.run(shared, { ...level, height }, level.frame));
-  return { level, height: warped(fillSlots(height), LAST_WARP, level.frame), basins: resize(basins, window) };
+  height = withFields(() => warped(fillSlots(gullied(height)), LAST_WARP, level.frame));
+  return { level, height, basins: resize(iced.basins, window) };
 }

@@ -1,3 +1,5 @@
+import { defineLoop, type Floats, inBands, type RowLoop } from '../core/bands.js';
+import { withFields } from '../core/fields.js';
 import { type Grid, mapGrid } from '../core/grid.js';
 import { random, seedFor } from '../core/hash.js';
 import { smoothNoiseGrid } from '../core/noise.js';
@@ -11,13 +13,28 @@ export interface Bedrock {
   readonly contrast: number;
 }
 
+/** Half of the hardness's logarithm, about, for each unit of noise at a contrast of 1. */
+const HARDNESS_SPREAD = 0.21;
+
+export const hardnessLoop: RowLoop<Floats<'belts'> & { contrast: number }, Floats<'hardness'>> = defineLoop({
+  name: 'hardness',
+  outputs: { hardness: Float32Array },
+  fill({ belts, contrast }, { hardness }, { first, end }) {
+    for (let i = first; i < end; i++) {
+      const half = HARDNESS_SPREAD * contrast * belts[i];
+      const root = half + Math.sqrt(1 + half * half);
+      hardness[i] = root * root;
+    }
+  },
+});
+
 /** About 1, from 0.5 to 2: folded belts of hard and soft rock, with all the detail that the window can hold. */
 export function hardnessOver(window: Window, { seed, scale, contrast }: Bedrock): Grid {
   const wavelength = 7 * scale;
   let octaves = 1;
   for (let length = wavelength; length > 20 * window.spacing && octaves < 9; length /= 2) octaves++;
   const direction = 180 * random(seed, 7);
-  const belts = smoothNoiseGrid(window, {
+  const belts = {
     seed: seedFor(seed, 'belts'),
     wavelength,
     octaves,
@@ -25,12 +42,11 @@ export function hardnessOver(window: Window, { seed, scale, contrast }: Bedrock)
     warp: 0.2,
     stretch: 2,
     direction,
-  });
-  return mapGrid(belts, (value) => {
-    const half = 0.21 * contrast * value;
-    const root = half + Math.sqrt(1 + half * half);
-    return root * root;
-  });
+  };
+  const { hardness } = withFields(() =>
+    inBands(hardnessLoop, { belts: smoothNoiseGrid(window, belts).data, contrast }, window),
+  );
+  return { columns: window.columns, rows: window.rows, data: hardness };
 }
 
 /** How far the beds lie above or below level, in metres: they dip gently, and are cut by the valleys. */

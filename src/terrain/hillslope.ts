@@ -1,18 +1,41 @@
-import type { Grid } from '../core/grid.js';
+import { defineLoop, inBands, type RowLoop, writeRows } from '../core/bands.js';
+import { createGrid, type Grid, type GridShape } from '../core/grid.js';
 import { padded, takeGrid, withKernels } from '../core/terrain-kernels.js';
 
 /** D dt / dx²: one step at this rate takes two fifths off the depth of a slot one cell wide. */
 const SLOT_CREEP = 0.2;
 
-function relax(process: 'creep' | 'slide', heights: Grid, field: Float32Array, steps: number): Grid {
+/** One step that moves ground between neighbours. All are addresses, and `heights` and `field` are padded. */
+interface Relaxation {
+  readonly process: 'creep' | 'slide';
+  readonly out: number;
+  readonly heights: number;
+  readonly field: number;
+}
+
+export const relaxLoop: RowLoop<Relaxation> = defineLoop({
+  name: 'relax',
+  outputs: {},
+  fill({ process, out, heights, field }, _, band) {
+    writeRows(out, band, (address, top, count) => {
+      const offset = 4 * top * (band.columns + 2);
+      withKernels(({ call }) => call[process](address, heights + offset, field + offset, band.columns, count));
+    });
+  },
+});
+
+/** One step, in place, on the grid at `ground`. `field` is the address of the padded rates or rests. */
+export function relaxAt(process: Relaxation['process'], ground: number, field: number, shape: GridShape): void {
+  withKernels((kernels) =>
+    inBands(relaxLoop, { process, out: ground, heights: padded(kernels, ground, shape), field }, shape),
+  );
+}
+
+function relax(process: Relaxation['process'], heights: Grid, field: Float32Array, steps: number): Grid {
   return withKernels((kernels) => {
     const ground = kernels.put(heights.data);
-    const paddedField = padded(kernels, kernels.put(field), heights);
-    for (let step = 0; step < steps; step++) {
-      kernels.scope(() =>
-        kernels.call[process](ground, padded(kernels, ground, heights), paddedField, heights.columns, heights.rows),
-      );
-    }
+    const paddedField = padded(kernels, kernels.read(field), heights);
+    for (let step = 0; step < steps; step++) relaxAt(process, ground, paddedField, heights);
     return takeGrid(kernels, ground, heights);
   });
 }
@@ -29,7 +52,7 @@ export function slide(heights: Grid, rests: Float32Array, steps: number): Grid {
 
 /** Rounds the bottoms of channels one cell wide, which would enlarge into strings of beads. Crests stay sharp. */
 export function fillSlots(heights: Grid): Grid {
-  const smooth = creep(heights, new Float32Array(heights.data.length).fill(SLOT_CREEP), 1);
+  const smooth = creep(heights, createGrid(heights.columns, heights.rows, SLOT_CREEP).data, 1);
   for (let i = 0; i < smooth.data.length; i++) smooth.data[i] = Math.max(smooth.data[i], heights.data[i]);
   return smooth;
 }

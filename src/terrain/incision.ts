@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { defineLoop, type Floats, inBands, type RowLoop } from '../core/bands.js';
+import { withFields } from '../core/fields.js';
 import { createGrid, type Grid } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { RADIANS_PER_DEGREE, tan } from '../core/maths.js';
@@ -7,6 +9,7 @@ import { field } from '../graph/ports.js';
 import { DRAINED_PORTS, type Drained, outletsOf, weightedAreas } from './catchment.js';
 import { erodeSchema, valleyScale } from './erosion-schema.js';
 import {
+  allValuesOn,
   defineProcess,
   evenField,
   HARDNESS_PORT,
@@ -15,7 +18,6 @@ import {
   type Process,
   SCALE,
   UPLIFT_PORT,
-  valuesOn,
 } from './process.js';
 import { ALLUVIAL, GULLYING, hillsideSlope, incise } from './stream-power.js';
 
@@ -57,6 +59,39 @@ export function creepRate(creep: number, scale: number, spacing: number): number
   return (CREEP_LENGTH * creep * scale) / spacing;
 }
 
+/** The terms of the stream-power law at each place. */
+export const incisionLoop: RowLoop<
+  Floats<'height' | 'hardness' | 'uplift' | 'dissection' | 'creepRates'> & {
+    parameters: z.output<typeof schema>;
+    spacing: number;
+  },
+  Floats<'land' | 'uplift' | 'steepness' | 'hillside' | 'gullying' | 'creep'>
+> = defineLoop({
+  name: 'incision',
+  outputs: {
+    land: Float32Array,
+    uplift: Float32Array,
+    steepness: Float32Array,
+    hillside: Float32Array,
+    gullying: Float32Array,
+    creep: Float32Array,
+  },
+  fill({ height, hardness, uplift, dissection, creepRates, parameters, spacing }, law, { first, end }) {
+    const limit = tan(parameters.steepness * RADIANS_PER_DEGREE);
+    const perDissection = GULLYING_PER_DISSECTION * parameters.dissection;
+    for (let i = first; i < end; i++) {
+      const slope = hillsideSlope(uplift[i], limit);
+      const soil = MOUNTAIN_CREEP + DEEP_SOIL_UPLIFT / (uplift[i] + PLAINS_UPLIFT);
+      law.hillside[i] = slope * hardness[i];
+      law.uplift[i] = RISE_PER_STEP * spacing * slope;
+      law.gullying[i] = (GULLYING * (LEAST_GULLYING + perDissection * dissection[i])) / hardness[i];
+      law.steepness[i] = uplift[i] * parameters.gradient * hardness[i];
+      law.creep[i] = Math.min(FASTEST_CREEP, creepRates[i] * soil);
+      law.land[i] = Math.max(0, height[i]);
+    }
+  },
+});
+
 /** Streams cut the land towards the slopes at which they keep pace with its uplift. The sea floor stays as it is. */
 export const incision: Process<typeof schema, Inputs, HeightLayer> = defineProcess({
   id: 'incision',
@@ -72,34 +107,20 @@ export const incision: Process<typeof schema, Inputs, HeightLayer> = defineProce
   reach: () => 'world',
   run(parameters, inputs: Inputs, { window, size, seed }): HeightLayer {
     const { spacing } = window;
-    const { gradient, dissection } = parameters;
     const scale = valleyScale(parameters, size);
     const heights = inputs.height.data;
-    const limit = tan(parameters.steepness * RADIANS_PER_DEGREE);
-    const [hardness, uplift] = [inputs.hardness, inputs.uplift].map((grid) => valuesOn(grid, window));
-    const creepRates = inputs.creepRates ?? createGrid(2, 2, creepRate(parameters.creep, scale, spacing));
-    // These two are changed in place.
-    const [gullying, creep] = [inputs.dissection, creepRates].map((grid) => {
-      const values = valuesOn(grid, window);
-      return values === grid.data ? values.slice() : values;
+    const { land, ...rates } = withFields(() => {
+      const { height, hardness, uplift, dissection } = inputs;
+      const creepRates = inputs.creepRates ?? createGrid(2, 2, creepRate(parameters.creep, scale, spacing));
+      const fields = allValuesOn({ height, hardness, uplift, dissection, creepRates }, window);
+      return inBands(incisionLoop, { ...fields, parameters, spacing }, window);
     });
-
-    const [rise, steepness, hillside, land] = [0, 1, 2, 3].map(() => new Float32Array(heights.length));
-    for (let i = 0; i < heights.length; i++) {
-      const slope = hillsideSlope(uplift[i], limit);
-      hillside[i] = slope * hardness[i];
-      rise[i] = RISE_PER_STEP * spacing * slope;
-      gullying[i] = (GULLYING * (LEAST_GULLYING + GULLYING_PER_DISSECTION * dissection * gullying[i])) / hardness[i];
-      steepness[i] = uplift[i] * gradient * hardness[i];
-      creep[i] = Math.min(FASTEST_CREEP, creep[i] * (MOUNTAIN_CREEP + DEEP_SOIL_UPLIFT / (uplift[i] + PLAINS_UPLIFT)));
-      land[i] = Math.max(0, heights[i]);
-    }
     const height = incise(
       { ...inputs.height, data: land },
       {
-        ...{ spacing, steepness, hillside, gullying, creep },
+        ...rates,
+        spacing,
         steps: parameters.steps,
-        uplift: rise,
         alluvial: ALLUVIAL,
         rain: weightedAreas(inputs.precipitation, window, scale),
         outlets: inputs.outlets ?? outletsOf(inputs.height, spacing, scale),

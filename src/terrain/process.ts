@@ -1,4 +1,6 @@
 import type * as z from 'zod';
+import type { Floats } from '../core/bands.js';
+import { withFields } from '../core/fields.js';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { resize } from '../core/resample.js';
 import type { Window } from '../core/window.js';
@@ -41,6 +43,12 @@ export function valuesOn(grid: Grid, window: Window): Float32Array {
   return resize(grid, window, 'linear').data;
 }
 
+/** Each of these fields' values on the window. */
+export function allValuesOn<Name extends string>(grids: Record<Name, Grid>, window: Window): Floats<Name> {
+  const entries = Object.entries<Grid>(grids).map(([name, grid]) => [name, valuesOn(grid, window)]);
+  return Object.fromEntries(entries);
+}
+
 export function raisedBy(grid: Grid, metres: number): Grid {
   return metres === 0 ? grid : mapGrid(grid, (height) => height + metres);
 }
@@ -51,9 +59,10 @@ export function defineProcess<Schema extends z.ZodObject, Inputs extends HeightL
 ): Process<Schema, Inputs, Outputs> {
   return {
     ...process,
-    run(parameters, inputs, frame): Outputs {
-      const outputs = process.run(parameters, { ...inputs, height: raisedBy(inputs.height, -frame.seaLevel) }, frame);
-      return { ...outputs, height: raisedBy(outputs.height, frame.seaLevel) };
-    },
+    run: (parameters, inputs, frame) =>
+      withFields(() => {
+        const outputs = process.run(parameters, { ...inputs, height: raisedBy(inputs.height, -frame.seaLevel) }, frame);
+        return { ...outputs, height: raisedBy(outputs.height, frame.seaLevel) };
+      }),
   };
 }

@@ -1,10 +1,11 @@
 import * as z from 'zod';
+import { defineLoop, type Floats, inBands, type RowLoop } from '../core/bands.js';
 import { type Grid, mapGrid } from '../core/grid.js';
 import { RADIANS_PER_DEGREE, tan } from '../core/maths.js';
 import { wholeNumber } from '../core/parameter.js';
 import { erodeSchema } from './erosion-schema.js';
 import { slide } from './hillslope.js';
-import { evenField, HEIGHT_PORT, type HeightLayer, type Process, valuesOn } from './process.js';
+import { allValuesOn, evenField, HEIGHT_PORT, type HeightLayer, type Process } from './process.js';
 
 interface Inputs extends HeightLayer {
   readonly hardness: Grid;
@@ -28,6 +29,16 @@ const schema = z.strictObject({
 /** Factors on the slope of rest: for solid rock of hardness 1, and what a whole ledge adds. */
 const [ROCK_STRENGTH, LEDGE_STRENGTH] = [1.25, 5];
 
+/** Each cell's greatest stable rise to the next, where `rest` is that of loose scree. */
+export const restsLoop: RowLoop<Floats<'hardness' | 'ledges'> & { rest: number }, Floats<'rests'>> = defineLoop({
+  name: 'rests',
+  outputs: { rests: Float32Array },
+  fill({ hardness, ledges, rest }, { rests }, { first, end }) {
+    for (let i = first; i < end; i++)
+      rests[i] = rest * Math.max(1, ROCK_STRENGTH * hardness[i] * hardness[i] + LEDGE_STRENGTH * ledges[i]);
+  },
+});
+
 /** All but the hardest rock slides to its angle of rest, above the sea or under it. The ground keeps its mass. */
 export const scree: Process<typeof schema, Inputs, Outputs> = {
   id: 'scree',
@@ -37,13 +48,9 @@ export const scree: Process<typeof schema, Inputs, Outputs> = {
   outputs: { height: HEIGHT_PORT, scree: HEIGHT_PORT },
   reach: ({ steps }) => ({ metres: 0, samples: steps }),
   run({ restAngle, steps }, inputs, { window }): Outputs {
-    const [hardness, ledges] = [inputs.hardness, inputs.ledges].map((grid) => valuesOn(grid, window));
+    const fields = allValuesOn({ hardness: inputs.hardness, ledges: inputs.ledges }, window);
     const rest = tan(restAngle * RADIANS_PER_DEGREE) * window.spacing;
-    const rests = mapGrid(
-      inputs.height,
-      (_, i) => rest * Math.max(1, ROCK_STRENGTH * hardness[i] * hardness[i] + LEDGE_STRENGTH * ledges[i]),
-    );
-    const height = slide(inputs.height, rests.data, steps);
+    const height = slide(inputs.height, inBands(restsLoop, { ...fields, rest }, window).rests, steps);
     return { height, scree: mapGrid(height, (fallen, i) => Math.max(0, fallen - inputs.height.data[i])) };
   },
 };

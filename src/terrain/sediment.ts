@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { withFields } from '../core/fields.js';
 import { type Grid, mapGrid } from '../core/grid.js';
 import { clamp, smoothstep } from '../core/maths.js';
 import { scalar } from '../graph/ports.js';
@@ -99,7 +100,7 @@ function gradedSurface(catchment: Catchment, amount: number): Float32Array {
 function layDown(catchment: Catchment, load: Float32Array, amount: number): Outputs {
   const { heights } = catchment;
   const { receivers, order, flow } = catchment.drainage;
-  const surface = gradedSurface(catchment, amount);
+  const surface = withFields(() => gradedSurface(catchment, amount));
   const room = surface.map((height, i) => height - heights.data[i]);
   // A stream fills the room on the ground beside it as well as in its bed.
   const served = room.slice();
@@ -136,6 +137,10 @@ export const sediment: Process<typeof schema, Inputs, Outputs> = defineProcess({
   run(parameters, inputs: Inputs, frame): Outputs {
     const wear = valuesOn(inputs.wear, frame.window);
     const load = mapGrid(inputs.height, (height, i) => wear[i] + HIDDEN_WEAR * Math.max(0, height));
-    return layDown(catchmentOf(inputs, valleyScale(parameters, frame.size), frame), load.data, parameters.amount);
+    return layDown(
+      withFields(() => catchmentOf(inputs, valleyScale(parameters, frame.size), frame)),
+      load.data,
+      parameters.amount,
+    );
   },
 });

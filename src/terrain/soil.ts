@@ -1,17 +1,20 @@
 import * as z from 'zod';
+import { defineLoop, type Floats, inBands, type RowLoop } from '../core/bands.js';
+import { withFields } from '../core/fields.js';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
 import { clamp, log, smoothstep } from '../core/maths.js';
 import { smoothNoiseGrid } from '../core/noise.js';
 import { quantity } from '../core/parameter.js';
 import { blur, resize, slopeOf } from '../core/resample.js';
 import { coarser, type Window } from '../core/window.js';
-import type { Operator } from '../graph/operator.js';
+import type { Frame, Operator } from '../graph/operator.js';
 import { field, type Port, plain, scalar, type Unit } from '../graph/ports.js';
 import { forSamplesNearRivers } from '../water/carve.js';
 import { type Water, water } from '../water/water.js';
 import { CHARACTER_PORTS, type CharacterLayers, traitOver } from './character.js';
 import type { Eroded } from './erode.js';
 import { type Bedrock, dipOver, hardnessOver } from './geology.js';
+import { allValuesOn } from './process.js';
 
 export const SOIL_TYPES = ['rock', 'gravel', 'sand', 'loam', 'clay', 'peat'] as const;
 
@@ -89,6 +92,172 @@ function nearRivers({ rivers }: Water, window: Window): Grid {
   return near;
 }
 
+/** The topographic wetness index, of flow per metre of contour over slope, scaled to about 0..1. */
+export const wetnessLoop: RowLoop<
+  Floats<'flow' | 'slopes'> & { wet: Uint8Array; spacing: number; scale: number },
+  Floats<'index'>
+> = defineLoop({
+  name: 'wetness',
+  outputs: { index: Float32Array },
+  fill({ flow, slopes, wet, spacing, scale }, { index }, { first, end }) {
+    for (let i = first; i < end; i++) {
+      const ratio = (flow[i] * WETNESS.area) / (spacing * scale * (slopes[i] + WETNESS.leastSlope));
+      index[i] = wet[i] ? WETNESS.underWater : clamp(log(ratio + 1e-9) / WETNESS.span + WETNESS.middle, 0, 1);
+    }
+  },
+});
+
+/** What both of the loops below read. */
+type Surface = Floats<'slopes' | 'deposits' | 'made'> & { readonly scale: number };
+type Shore = Floats<'eroded' | 'nearSea' | 'beachTop'> & { readonly wet: Uint8Array; readonly seaLevel: number };
+type Moisture = Floats<'damp' | 'banks' | 'nearStill' | 'celsius'>;
+type Loose = Floats<'sand' | 'gravel'>;
+
+/** 0 to 1: how wholly new sediment covers the ground. */
+function freshness(deposit: number, scale: number): number {
+  return Math.min(1, deposit / (FRESH_DEPTH * scale));
+}
+
+export const looseLoop: RowLoop<Surface & Shore & Floats<'scree' | 'dunes'> & { spacing: number }, Loose> = defineLoop({
+  name: 'sand and gravel',
+  outputs: { sand: Float32Array, gravel: Float32Array },
+  fill(inputs, { sand, gravel }, { first, end }) {
+    const { slopes, deposits, made, scale, eroded, nearSea, beachTop, wet, seaLevel, scree, dunes, spacing } = inputs;
+    for (let i = first; i < end; i++) {
+      const slope = slopes[i];
+      const fresh = freshness(deposits[i], scale);
+      const beach =
+        smoothstep(BEACH.sea[0], BEACH.sea[1], nearSea[i]) *
+        smoothstep(BEACH.height[0] * beachTop[i], BEACH.height[1] * beachTop[i], eroded[i] - seaLevel) *
+        smoothstep(BEACH.slope[0], BEACH.slope[1], slope);
+      sand[i] = wet[i] === 1 ? 1 : Math.max(dunes[i], beachTop[i] > 0 ? beach : 0);
+      const barren = Math.max(0, 1 - SCREE.covering * made[i]);
+      gravel[i] = Math.min(
+        1,
+        (scree[i] / (SCREE.depth * spacing)) * (SCREE.least + barren) +
+          barren * fresh * smoothstep(SCREE.slope[0], SCREE.slope[1], slope),
+      );
+    }
+  },
+});
+
+export const soilLoop: RowLoop<
+  Surface &
+    Loose &
+    Moisture &
+    Floats<'dissection' | 'hardness' | 'fertility'> & { shield?: Float32Array; depth: number },
+  Floats<'soilDepth' | 'wetness' | 'vigour'> & { soilTypes: Uint8Array }
+> = defineLoop({
+  name: 'soil',
+  outputs: { soilDepth: Float32Array, wetness: Float32Array, vigour: Float32Array, soilTypes: Uint8Array },
+  fill(inputs, { soilDepth, wetness, vigour, soilTypes }, { first, end }) {
+    const { slopes, deposits, made, scale, sand, gravel, damp, banks, nearStill, celsius } = inputs;
+    const { dissection, hardness, fertility, shield, depth } = inputs;
+    for (let i = first; i < end; i++) {
+      const slope = slopes[i];
+      const fresh = freshness(deposits[i], scale);
+      soilDepth[i] =
+        depth *
+        Math.max(
+          0,
+          (made[i] * (DEPTH.weathered + DEPTH.wet * damp[i] + DEPTH.fertile * fertility[i])) /
+            (Math.sqrt(hardness[i]) * (1 + DEPTH.steep * slope * slope)) +
+            DEPTH.fresh * fresh +
+            DEPTH.sand * sand[i],
+        );
+      wetness[i] = Math.max(damp[i], BANK.wetness * banks[i]);
+      const calm = Math.max(
+        banks[i],
+        Math.min(1, CALM.water * nearStill[i]),
+        CALM.fresh * fresh,
+        sand[i],
+        shield?.[i] ?? 0,
+      );
+      vigour[i] =
+        (1 - calm) *
+        (VIGOUR.least + VIGOUR.dissected * dissection[i]) *
+        clamp(
+          VIGOUR.usual - VIGOUR.fertile * fertility[i] + VIGOUR.hard * (hardness[i] - 1),
+          VIGOUR.limits[0],
+          VIGOUR.limits[1],
+        );
+      const sodden = wetness[i] > SODDEN.wetness && slope < SODDEN.slope;
+      const fine = sodden && celsius[i] < SODDEN.celsius ? PEAT : sodden || fresh > 0.5 ? CLAY : LOAM;
+      soilTypes[i] = sand[i] > 0.5 ? SAND : gravel[i] > 0.5 ? GRAVEL : soilDepth[i] < THINNEST_SOIL ? ROCK : fine;
+    }
+  },
+});
+
+/** 0 to 1: the share of the cells within about `cells` whose kind of water is counted. */
+function nearWater(wet: Uint8Array, isCounted: (kind: number) => boolean, window: Window, cells: number): Float32Array {
+  return withFields(() => {
+    const marks = createGrid(window.columns, window.rows);
+    for (let i = 0; i < wet.length; i++) if (isCounted(wet[i])) marks.data[i] = 1;
+    return blur(marks, cells).data;
+  });
+}
+
+function makeSoil(parameters: z.output<typeof soilSchema>, layers: Reads, { window, seaLevel, seed }: Frame): Soil {
+  const { eroded, bedrock, temperature, precipitation, shores } = layers;
+  const { spacing } = window;
+  const coarse = coarser(window, COARSE_RESOLUTION);
+  const coarseHardness = hardnessOver(coarse, bedrock);
+  const weathering = mapGrid(
+    precipitation,
+    (rain, i) =>
+      smoothstep(WEATHERING.celsius[0], WEATHERING.celsius[1], temperature.data[i]) *
+      (WEATHERING.dry + Math.sqrt(Math.min(rain, WEATHERING.mostRain) / WEATHERING.usualRain)),
+  );
+  const shoreline = mapGrid(
+    smoothNoiseGrid(coarse, { seed, wavelength: BEACH_TOP.wavelength * bedrock.scale, octaves: 2 }),
+    (value) =>
+      parameters.beaches *
+      (BEACH_TOP.scales * bedrock.scale + BEACH_TOP.metres) *
+      (BEACH_TOP.least + BEACH_TOP.swing * value),
+  );
+  const { scale } = bedrock;
+  const { wet } = shores;
+  const slopes = slopeOf(eroded, spacing).data;
+  const surface = { slopes, scale, ...allValuesOn({ made: weathering, deposits: layers.deposits }, window) };
+  const loose = withFields(() => {
+    const fields = allValuesOn({ eroded, beachTop: shoreline, scree: layers.scree, dunes: layers.duneSand }, window);
+    const nearSea = nearWater(wet, (kind) => kind === 1, window, (BEACH.blur * scale) / spacing);
+    return inBands(looseLoop, { ...surface, ...fields, nearSea, wet, seaLevel, spacing }, window);
+  });
+  const onWindow = (data: Float32Array): Grid => ({ columns: window.columns, rows: window.rows, data });
+  const damp = withFields(() => {
+    const { index } = inBands(wetnessLoop, { flow: layers.discharge.data, slopes, wet, spacing, scale }, window);
+    return blur(onWindow(index), 1).data;
+  });
+  const nearStill = nearWater(wet, (kind) => kind > 0, window, CALM.blur);
+  const patchSize = FERTILITY.wavelength * scale;
+  const fertility = smoothNoiseGrid(window, { ...FERTILITY, seed: seed + 1, wavelength: patchSize });
+  const [banks, dissection] = [nearRivers(layers, window), traitOver(layers, 'dissection')];
+  const fields = allValuesOn({ hardness: coarseHardness, celsius: temperature, dissection, banks, fertility }, window);
+  const { soilDepth, wetness, vigour, soilTypes } = inBands(
+    soilLoop,
+    { ...surface, ...loose, ...fields, damp, nearStill, shield: layers.shield?.data, depth: parameters.depth },
+    window,
+  );
+  const ledges = mapGrid(
+    resize(traitOver(layers, 'strata'), coarse),
+    (amount, i) => clamp(LEDGES.least + amount, 0, 1) * smoothstep(...LEDGES.hardness, coarseHardness.data[i]),
+  );
+
+  return {
+    fertility,
+    patchSize,
+    soilTypes,
+    soilDepth: onWindow(soilDepth),
+    sand: onWindow(loose.sand),
+    gravel: onWindow(loose.gravel),
+    wetness: onWindow(wetness),
+    vigour: onWindow(vigour),
+    ledges,
+    dips: dipOver(coarse, bedrock),
+  };
+}
+
 /** A field that paint reads, and that locks therefore keep. */
 function kept(hint: string, unit: Unit = ''): Port<Grid> {
   return field(unit, { symmetry: { seam: 0.01 }, locks: { hint, widening: 1 } });
@@ -123,121 +292,5 @@ export const soil: Operator<z.output<typeof soilSchema>, Reads, Soil> = {
     patchSize: scalar('m'),
   },
   reach: () => 'world',
-  async run(parameters, layers, { window, seaLevel, seed }): Promise<Soil> {
-    const { eroded, bedrock, temperature, precipitation, shores } = layers;
-    const { spacing } = window;
-    const coarse = coarser(window, COARSE_RESOLUTION);
-    const spread = (grid: Grid): Float32Array => resize(grid, window, 'linear').data;
-    const coarseHardness = hardnessOver(coarse, bedrock);
-    const weathering = mapGrid(
-      precipitation,
-      (rain, i) =>
-        smoothstep(WEATHERING.celsius[0], WEATHERING.celsius[1], temperature.data[i]) *
-        (WEATHERING.dry + Math.sqrt(Math.min(rain, WEATHERING.mostRain) / WEATHERING.usualRain)),
-    );
-    const shoreline = mapGrid(
-      smoothNoiseGrid(coarse, { seed, wavelength: BEACH_TOP.wavelength * bedrock.scale, octaves: 2 }),
-      (value) =>
-        parameters.beaches *
-        (BEACH_TOP.scales * bedrock.scale + BEACH_TOP.metres) *
-        (BEACH_TOP.least + BEACH_TOP.swing * value),
-    );
-    const [hardness, made, beachTop, celsius] = [coarseHardness, weathering, shoreline, temperature].map(spread);
-    const [deposits, scree, dunes, dissection] = [
-      layers.deposits,
-      layers.scree,
-      layers.duneSand,
-      traitOver(layers, 'dissection'),
-    ].map(spread);
-    const slopes = slopeOf(eroded, spacing).data;
-    const banks = nearRivers(layers, window).data;
-    const wet = { ...eroded, data: Float32Array.from(shores.wet) };
-    const nearStill = blur(
-      mapGrid(wet, (kind) => Math.min(kind, 1)),
-      CALM.blur,
-    ).data;
-    const nearSea = blur(
-      mapGrid(wet, (kind) => Number(kind === 1)),
-      (BEACH.blur * bedrock.scale) / spacing,
-    ).data;
-    // The topographic wetness index, of flow per metre of contour over slope, scaled to about 0..1.
-    const index = mapGrid(layers.discharge, (flow, i) =>
-      shores.wet[i]
-        ? WETNESS.underWater
-        : clamp(
-            log((flow * WETNESS.area) / (spacing * bedrock.scale * (slopes[i] + WETNESS.leastSlope)) + 1e-9) /
-              WETNESS.span +
-              WETNESS.middle,
-            0,
-            1,
-          ),
-    );
-    const wetness = blur(index, 1);
-    const patchSize = FERTILITY.wavelength * bedrock.scale;
-    const fertility = smoothNoiseGrid(window, { ...FERTILITY, seed: seed + 1, wavelength: patchSize });
-
-    const [soilDepth, sand, gravel, vigour] = [0, 1, 2, 3].map(() => createGrid(window.columns, window.rows));
-    const soilTypes = new Uint8Array(slopes.length);
-    for (let i = 0; i < slopes.length; i++) {
-      const slope = slopes[i];
-      const fresh = Math.min(1, deposits[i] / (FRESH_DEPTH * bedrock.scale));
-      const beach =
-        smoothstep(BEACH.sea[0], BEACH.sea[1], nearSea[i]) *
-        smoothstep(BEACH.height[0] * beachTop[i], BEACH.height[1] * beachTop[i], eroded.data[i] - seaLevel) *
-        smoothstep(BEACH.slope[0], BEACH.slope[1], slope);
-      sand.data[i] = shores.wet[i] === 1 ? 1 : Math.max(dunes[i], beachTop[i] > 0 ? beach : 0);
-      const barren = Math.max(0, 1 - SCREE.covering * made[i]);
-      gravel.data[i] = Math.min(
-        1,
-        (scree[i] / (SCREE.depth * spacing)) * (SCREE.least + barren) +
-          barren * fresh * smoothstep(SCREE.slope[0], SCREE.slope[1], slope),
-      );
-      soilDepth.data[i] =
-        parameters.depth *
-        Math.max(
-          0,
-          (made[i] * (DEPTH.weathered + DEPTH.wet * wetness.data[i] + DEPTH.fertile * fertility.data[i])) /
-            (Math.sqrt(hardness[i]) * (1 + DEPTH.steep * slope * slope)) +
-            DEPTH.fresh * fresh +
-            DEPTH.sand * sand.data[i],
-        );
-      wetness.data[i] = Math.max(wetness.data[i], BANK.wetness * banks[i]);
-      const calm = Math.max(
-        banks[i],
-        Math.min(1, CALM.water * nearStill[i]),
-        CALM.fresh * fresh,
-        sand.data[i],
-        layers.shield?.data[i] ?? 0,
-      );
-      vigour.data[i] =
-        (1 - calm) *
-        (VIGOUR.least + VIGOUR.dissected * dissection[i]) *
-        clamp(
-          VIGOUR.usual - VIGOUR.fertile * fertility.data[i] + VIGOUR.hard * (hardness[i] - 1),
-          VIGOUR.limits[0],
-          VIGOUR.limits[1],
-        );
-      const sodden = wetness.data[i] > SODDEN.wetness && slope < SODDEN.slope;
-      const fine = sodden && celsius[i] < SODDEN.celsius ? PEAT : sodden || fresh > 0.5 ? CLAY : LOAM;
-      soilTypes[i] =
-        sand.data[i] > 0.5 ? SAND : gravel.data[i] > 0.5 ? GRAVEL : soilDepth.data[i] < THINNEST_SOIL ? ROCK : fine;
-    }
-    const ledges = mapGrid(
-      resize(traitOver(layers, 'strata'), coarse),
-      (amount, i) => clamp(LEDGES.least + amount, 0, 1) * smoothstep(...LEDGES.hardness, coarseHardness.data[i]),
-    );
-
-    return {
-      fertility,
-      patchSize,
-      soilDepth,
-      soilTypes,
-      sand,
-      gravel,
-      wetness,
-      vigour,
-      ledges,
-      dips: dipOver(coarse, bedrock),
-    };
-  },
+  run: (parameters, layers, frame) => withFields(() => makeSoil(parameters, layers, frame)),
 };

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { createGrid, type Grid, mapGrid } from '../core/grid.js';
+import { defineLoop, type Floats, inBands, type RowLoop } from '../core/bands.js';
+import type { Grid } from '../core/grid.js';
 import { random } from '../core/hash.js';
 import { smoothstep } from '../core/maths.js';
 import { resize } from '../core/resample.js';
@@ -8,6 +9,7 @@ import { field, plain } from '../graph/ports.js';
 import { erodeSchema } from './erosion-schema.js';
 import { type Bedrock, dipOver } from './geology.js';
 import {
+  allValuesOn,
   defineProcess,
   evenField,
   HARDNESS_PORT,
@@ -15,7 +17,6 @@ import {
   type HeightLayer,
   type Process,
   UPLIFT_PORT,
-  valuesOn,
 } from './process.js';
 
 interface Inputs extends HeightLayer {
@@ -53,12 +54,39 @@ const [TALUS_RUN, TALUS_SPREAD, CLIFF_RUN] = [0.2, 0.3, 0.08];
 const [TALUS_EVEN, TALUS_GROWING, CLIFF_FOOT, CLIFF_RISE, CLIFF_TOP, BENCH_RISE] = [0.25, 0.3, 0.55, 0.37, 0.92, 0.08];
 
 /** From 0 to 1 through one bed: a concave talus up to `foot`, the cliff, and the nearly level top. */
-function stepped(t: number, foot: number): number {
+function bedProfile(t: number, foot: number): number {
   const brink = foot + CLIFF_RUN;
   if (t < foot) return ((TALUS_EVEN + (TALUS_GROWING * t) / foot) * t) / foot;
   if (t < brink) return CLIFF_FOOT + (CLIFF_RISE * (t - foot)) / (brink - foot);
   return CLIFF_TOP + (BENCH_RISE * (t - brink)) / (1 - brink);
 }
+
+export const strataLoop: RowLoop<
+  Floats<'height' | 'dips' | 'bedding' | 'hardness' | 'uplift'> & { amount: number; bedrock: Bedrock },
+  Floats<'stepped' | 'ledges'>
+> = defineLoop({
+  name: 'strata',
+  outputs: { stepped: Float32Array, ledges: Float32Array },
+  fill(
+    { height, dips, bedding, hardness, uplift, amount, bedrock: { seed, scale } },
+    { stepped, ledges },
+    { first, end },
+  ) {
+    const thickness = BED_THICKNESS * scale;
+    for (let i = first; i < end; i++) {
+      const lasting = 1 - LOSS_IN_RANGES * smoothstep(HILLS, RANGES, uplift[i]);
+      ledges[i] = amount * bedding[i] * smoothstep(SOFT_ROCK, HARD_ROCK, hardness[i]) * lasting;
+      stepped[i] = height[i];
+      const share = Math.min(ledges[i], MOST_STEPPED) * smoothstep(0, SHORE_FADE * thickness, height[i]);
+      if (share < LEAST_STEPPED) continue;
+      const level = (height[i] + dips[i]) / thickness;
+      const bed = Math.floor(level);
+      const resistance = smoothstep(SOFT_DRAW, HARD_DRAW, random(seed, bed, 2));
+      const foot = TALUS_RUN + TALUS_SPREAD * random(seed, bed, 1);
+      stepped[i] += share * resistance * thickness * (bedProfile(level - bed, foot) - level + bed);
+    }
+  },
+});
 
 /** Slopes settle in proportion to hardness, so each hard bed becomes a cliff with a bench or a mesa's top above it. */
 export const strata: Process<typeof schema, Inputs, Outputs> = defineProcess({
@@ -73,27 +101,13 @@ export const strata: Process<typeof schema, Inputs, Outputs> = defineProcess({
   },
   outputs: { height: HEIGHT_PORT, ledges: field<Grid>('') },
   reach: () => 'world',
-  run({ amount }, inputs: Inputs, { window }): Outputs {
-    const { seed, scale } = inputs.bedrock;
-    const [bedding, hardness, uplift] = [inputs.bedding, inputs.hardness, inputs.uplift].map((grid) =>
-      valuesOn(grid, window),
-    );
-    const ledges = createGrid(window.columns, window.rows);
-    for (let i = 0; i < bedding.length; i++) {
-      const lasting = 1 - LOSS_IN_RANGES * smoothstep(HILLS, RANGES, uplift[i]);
-      ledges.data[i] = amount * bedding[i] * smoothstep(SOFT_ROCK, HARD_ROCK, hardness[i]) * lasting;
-    }
-    const thickness = BED_THICKNESS * scale;
-    const dips = resize(dipOver(coarser(window, DIP_RESOLUTION), inputs.bedrock), window).data;
-    const height = mapGrid(inputs.height, (height, i) => {
-      const share = Math.min(ledges.data[i], MOST_STEPPED) * smoothstep(0, SHORE_FADE * thickness, height);
-      if (share < LEAST_STEPPED) return height;
-      const level = (height + dips[i]) / thickness;
-      const bed = Math.floor(level);
-      const resistance = smoothstep(SOFT_DRAW, HARD_DRAW, random(seed, bed, 2));
-      const foot = TALUS_RUN + TALUS_SPREAD * random(seed, bed, 1);
-      return height + share * resistance * thickness * (stepped(level - bed, foot) - level + bed);
-    });
-    return { height, ledges };
+  run({ amount }, { height, bedrock, bedding, hardness, uplift }: Inputs, { window }): Outputs {
+    const dips = resize(dipOver(coarser(window, DIP_RESOLUTION), bedrock), window);
+    const fields = allValuesOn({ height, dips, bedding, hardness, uplift }, window);
+    const { stepped, ledges } = inBands(strataLoop, { ...fields, amount, bedrock }, window);
+    return {
+      height: { ...height, data: stepped },
+      ledges: { columns: height.columns, rows: height.rows, data: ledges },
+    };
   },
 });

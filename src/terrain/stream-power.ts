@@ -1,6 +1,7 @@
 import type { Grid } from '../core/grid.js';
 import { padded, takeGrid, withKernels } from '../core/terrain-kernels.js';
 import { edgeCells, type Jitter, Router } from '../water/drainage.js';
+import { relaxAt } from './hillslope.js';
 
 /**
  * The ground tends to the slope S at which erosion matches uplift:
@@ -43,7 +44,8 @@ export function incise(heights: Grid, law: Incision): Grid {
   const count = heights.data.length;
   return withKernels((kernels) => {
     const router = new Router(kernels, heights, law.outlets);
-    const [ground, uplift, gullying] = [heights.data, law.uplift, law.gullying].map((values) => kernels.put(values));
+    const ground = kernels.put(heights.data);
+    const [uplift, gullying] = [kernels.read(law.uplift), kernels.read(law.gullying)];
     const [area, erodibility, wear] = [0, 1, 2].map(() => kernels.floats(count));
     const [riverRates, hillRates, creepRates] = [erodibility, wear, area].map((address) => kernels.f32(address, count));
     for (let i = 0; i < count; i++) {
@@ -69,9 +71,7 @@ export function incise(heights: Grid, law: Incision): Grid {
         law.alluvial,
         count,
       );
-      kernels.scope(() =>
-        kernels.call.creep(ground, padded(kernels, ground, heights), creep, heights.columns, heights.rows),
-      );
+      relaxAt('creep', ground, creep, heights);
     }
     return takeGrid(kernels, ground, heights);
   });

@@ -1,5 +1,5 @@
-import type { Grid } from '../core/grid.js';
-import type { GridShape } from '../core/resample.js';
+import { defineLoop, inBands, type RowLoop } from '../core/bands.js';
+import type { Grid, GridShape } from '../core/grid.js';
 import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 
 /** Random weights on a cell's eight slopes, from 1 - `amount` to 1, which keep streams off the grid's directions. */
@@ -11,6 +11,24 @@ export interface Jitter {
 }
 
 export const NO_JITTER: Jitter = { seed: 0, amount: 0 };
+
+/** A band's last vector runs on into the next band, but writes there just what that band does. */
+export const receiversLoop: RowLoop<{ receivers: number; reach: number; heights: number; jitter: Jitter }> = defineLoop(
+  {
+    name: 'receivers',
+    outputs: {},
+    fill(
+      { receivers, reach, heights, jitter: { seed, amount, diagonal = Math.SQRT1_2 } },
+      _,
+      { columns, rows, ...band },
+    ) {
+      const [first, end] = [Math.max(band.first, columns + 1), Math.min(band.end, (rows - 1) * columns - 1)];
+      withKernels(({ call }) =>
+        call.findReceivers(receivers, reach, heights, columns, first, end, seed, amount, diagonal),
+      );
+    },
+  },
+);
 
 /** Routes water over a grid in the kernels' memory, through pits by their lowest pass. Fields are addresses. */
 export class Router {
@@ -36,17 +54,8 @@ export class Router {
   route(heights: number, flow: number, jitter: Jitter, filled?: number): void {
     const { kernels, receivers, labels, outlets, count } = this;
     const { columns, rows } = this.shape;
-    kernels.call.findReceivers(
-      receivers,
-      this.reach,
-      heights,
-      outlets,
-      columns,
-      rows,
-      jitter.seed,
-      jitter.amount,
-      jitter.diagonal ?? Math.SQRT1_2,
-    );
+    inBands(receiversLoop, { receivers, reach: this.reach, heights, jitter }, this.shape);
+    kernels.call.closeReceivers(receivers, this.reach, heights, outlets, columns, rows);
     const basins = kernels.call.labelBasins(labels, receivers, outlets, this.order, count);
     let capacity = 64;
     while (capacity < 4 * basins) capacity *= 2;
@@ -105,10 +114,10 @@ export function drain(
     const flow = typeof rain === 'number' ? kernels.floats(count, rain) : kernels.put(rain);
     router.route(surface, flow, jitter, surface);
     return {
-      receivers: kernels.i32(router.receivers, count).slice(),
-      order: kernels.i32(router.order, count).slice(),
-      flow: kernels.f32(flow, count).slice(),
-      filled: kernels.f32(surface, count).slice(),
+      receivers: kernels.take(kernels.i32(router.receivers, count)),
+      order: kernels.take(kernels.i32(router.order, count)),
+      flow: kernels.take(kernels.f32(flow, count)),
+      filled: kernels.take(kernels.f32(surface, count)),
     };
   });
 }

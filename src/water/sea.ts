@@ -1,5 +1,5 @@
-import type { Grid } from '../core/grid.js';
-import { blur, type GridShape } from '../core/resample.js';
+import type { Grid, GridShape } from '../core/grid.js';
+import { blur } from '../core/resample.js';
 import { edgeCells } from './drainage.js';
 
 /** Sets `marks` on all cells joined to `start`, corners included, that `belongs` accepts. Lists them in `queue`. */

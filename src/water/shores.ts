@@ -1,5 +1,4 @@
-import type { Grid } from '../core/grid.js';
-import type { GridShape } from '../core/resample.js';
+import type { Grid, GridShape } from '../core/grid.js';
 import type { Lake } from './lakes.js';
 
 /**

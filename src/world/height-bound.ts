@@ -1,6 +1,6 @@
 import { boxOf, shared } from '../core/geometry.js';
-import { type Grid, rangeOf } from '../core/grid.js';
-import { type GridShape, interpolateAt, resize } from '../core/resample.js';
+import { type Grid, type GridShape, rangeOf } from '../core/grid.js';
+import { interpolateAt, resize } from '../core/resample.js';
 import { takeGrid, withKernels } from '../core/terrain-kernels.js';
 import { boxOfWindow, placeOf, type Window, windowOn } from '../core/window.js';
 import { type Infrastructure, STATION, Z } from '../level/infrastructure.js';
