@@ -40,7 +40,7 @@ const COSTS = {
   instance: [6, 49],
   /** Where tiles cannot share one placement, each pass makes its own. */
   placedAgain: [4, 0],
-  meshes: [3.5e6, 42e6],
+  meshes: [5.5e6, 66e6],
   sharedMeshes: [5e6, 0],
   kit: [1e6, 4e6],
   kitMeshes: [0, 42e6],
