@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const PAGES = [
@@ -7,6 +8,19 @@ const PAGES = [
   // The grow house's viewer, which its server hosts.
   ['src/growhouse/viewer/page.ts', 'dist/growhouse/viewer.js'],
 ];
+
+/**
+ * A browser has a JPEG decoder of its own.
+ * @type {import('esbuild').Plugin}
+ */
+const browserJpeg = {
+  name: 'browser JPEG',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/formats\/jpeg\.js$/ }, () => ({
+      path: resolve('src/growhouse/viewer/browser-jpeg.ts'),
+    }));
+  },
+};
 
 /**
  * A change to the source empties dist, so a bundle that is there is current.
@@ -22,6 +36,7 @@ export async function bundlePages() {
       minify: true,
       format: 'esm',
       target: 'es2022',
+      plugins: [browserJpeg],
       logLevel: 'error',
     });
   }
