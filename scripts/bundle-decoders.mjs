@@ -18,11 +18,15 @@ const DECODERS = {
       const module = await (compiled ??= WebAssembly.compile(wasmBinary));
       return start({ instantiateWasm: (imports, use) => WebAssembly.instantiate(module, imports).then(use) });
     }`,
-  tiff: `export { BaseDecoder, GeoTIFF, globals } from 'geotiff';`,
+  'jpeg-rare': `export { default as decode } from 'jpeg-js/lib/decoder.js';`,
+  png: `export { applyUnfilter } from './node_modules/fast-png/lib/helpers/apply_unfilter.js';`,
+  tiff: `export { GeoTIFF, globals } from 'geotiff';`,
+  zip: `export { ZipReader } from '@zip.js/zip.js/lib/zip-core-reader.js';`,
   lerc: `import { load } from 'lerc';
     import wasm from 'lerc/lerc-wasm.wasm';
     export { decode, getBlobInfo } from 'lerc';
-    export const startLerc = () => load({ locateFile: () => wasm });`,
+    export const startLerc = () =>
+      load({ instantiateWasm: (imports, use) => WebAssembly.instantiate(wasm, imports).then((made) => use(made.instance)) });`,
   exr: `import start from '${EXR}.js';
     import wasm from '${EXR}_bg.wasm';
     export { readExr } from '${EXR}.js';
@@ -48,19 +52,39 @@ const withoutUnused = {
 };
 
 /**
- * The EXR loader of three.js loops for ever where damaged data overruns a block, or a name has no end.
- * @type {import('esbuild').Plugin}
+ * Changes to the libraries' sources: in which file, what is found, and what replaces it.
+ * @type {[RegExp, [string | RegExp, (found: string) => string][]][]}
  */
-const stopOnOverrun = {
-  name: 'stop on overrun',
+const MENDS = [
+  // The EXR loader of three.js loops for ever where damaged data overruns a block, or a name has no end.
+  [
+    /EXRLoader\.js$/,
+    [
+      [
+        /function getCode\(.*?getCodeReturn\.c = c/s,
+        (source) => source.replaceAll('return false', "throw new Error('a block holds too much')"),
+      ],
+      ['endOffset ] != 0', () => 'endOffset ] > 0'],
+    ],
+  ],
+  // geotiff takes all text for UTF-8, and so loses the accents of Latin-1. It gives the bytes instead.
+  [/imagefiledirectory\.js$/, [["new TextDecoder('utf-8').decode", () => '']]],
+  // lerc can only fetch its WebAssembly, and Node takes longer to load `fetch` than to read a small file.
+  [/LercDecode\.es\.js$/, [['Module({locateFile:t})', () => 'Module(e)']]],
+];
+
+/** @type {import('esbuild').Plugin} */
+const mended = {
+  name: 'mended',
   setup(bundler) {
-    bundler.onLoad({ filter: /EXRLoader\.js$/ }, ({ path }) => ({
-      contents: textOf(path)
-        .replace(/function getCode\(.*?getCodeReturn\.c = c/s, (source) =>
-          source.replaceAll('return false', "throw new Error('a block holds too much')"),
-        )
-        .replace('endOffset ] != 0', 'endOffset ] > 0'),
-    }));
+    for (const [filter, changes] of MENDS)
+      bundler.onLoad({ filter }, ({ path }) => ({
+        contents: changes.reduce((source, [found, change]) => {
+          const changed = source.replace(found, change);
+          if (changed === source) throw new Error(`${path} no longer holds ${found}`);
+          return changed;
+        }, textOf(path)),
+      }));
   },
 };
 
@@ -77,9 +101,9 @@ function bundle(name, contents, notice) {
     target: 'es2022',
     // The bundles of three.js cannot be pruned, whereas its sources can.
     alias: { three: 'three/src/Three.Core.js', 'three/addons': 'three/addons' },
-    plugins: [withoutUnused, stopOnOverrun],
+    plugins: [withoutUnused, mended],
     define: { process: 'undefined', 'globalThis.process': 'undefined', 'import.meta.url': '"file:///"' },
-    loader: { '.wasm': name === 'lerc' ? 'dataurl' : 'binary' },
+    loader: { '.wasm': 'binary' },
     banner: { js: '// @ts-nocheck' },
     footer: { js: `/*!\n${notice}\n*/` },
     logLevel: 'error',

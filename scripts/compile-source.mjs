@@ -20,6 +20,7 @@ export async function compileSource({ declarations }) {
 
   if (textOf('dist/.engine') !== version + engine || !textOf(DECLARATIONS)) {
     rmSync('dist', { recursive: true, force: true });
+    await bundleDecoders();
     await writeDeclarations();
     await build({
       entryPoints: [...sources, RELEASE, DECLARATIONS],
@@ -28,7 +29,7 @@ export async function compileSource({ declarations }) {
       target: 'es2022',
       format: 'esm',
     });
-    await Promise.all([bundleCommand(), bundleDecoders()]);
+    await bundleCommand();
     const { editorSchema } = await import(new URL('../dist/world/recipe/recipe.js', import.meta.url).href);
     writeText('dist/recipe.schema.json', editorSchema());
     writeText('dist/.engine', version + engine);

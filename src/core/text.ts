@@ -7,6 +7,9 @@ export function decodeText(bytes: Uint8Array): string {
   return legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
 }
 
+/** What to tell the owner of a text file that reads as none, as UTF-16 with no byte-order mark does. */
+export const SAVE_AS_TEXT: string = 'if it is text, save it as UTF-8';
+
 /** YAML without what editors and web pages add and the parser refuses: a mark, bare returns and no-break spaces. */
 export function tidyYaml(text: string): string {
   return text
@@ -19,6 +22,7 @@ export function tidyYaml(text: string): string {
 export function parseJson(text: string, source?: string): unknown {
   const label = source ? `${source}: ` : '';
   if (text.trim() === '') throw new InputError(`${label}the file is empty`);
+  if (text.includes('\0')) throw new InputError(`${label}this is not JSON; ${SAVE_AS_TEXT}`);
   try {
     return JSON.parse(text.replace(/^\uFEFF/, ''));
   } catch (error) {

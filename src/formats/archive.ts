@@ -2,14 +2,13 @@ import { Gunzip, Inflate } from 'fflate';
 import { damagedFile, InputError, messageOf } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
 import { decodeText } from '../core/text.js';
-import { GREATEST_DEFLATE_RATIO, lettersOf, readExactly, readWhole, viewOf } from './bytes.js';
+import { decoding, GREATEST_DEFLATE_RATIO, readExactly, readWhole, viewOf } from './bytes.js';
 
 /** The most that one archive may unpack to. */
 const UNPACK_LIMIT = 512 << 20;
 /** How much of a file is looked at to tell its format. */
 export const HEAD_BYTES = 4096;
 const PEEK_STEP = 1024;
-const ZIP_END_BYTES = 22;
 const STORED = 0;
 const DEFLATED = 8;
 
@@ -85,61 +84,26 @@ export async function openGzip(source: ByteSource, codecs: Codecs): Promise<Byte
   );
 }
 
-async function zipDirectory(source: ByteSource): Promise<Uint8Array> {
-  const tail = await source.read(Math.max(0, source.length - 65557), 65557);
-  const view = viewOf(tail);
-  let end = tail.length - ZIP_END_BYTES;
-  while (end >= 0 && view.getUint32(end, true) !== 0x06054b50) end--;
-  if (end < 0) throw damaged('its list of files is missing');
-  if (view.getUint32(end + 16, true) === 0xffffffff) throw pastLimit();
-  return readExactly(source, view.getUint32(end + 16, true), view.getUint32(end + 12, true), 'its list of files');
-}
-
-/** A Zip64 entry gives the fields that are all ones again, in order, as 64-bit numbers. */
-function widened(fields: number[], extra: Uint8Array): number[] {
-  const view = viewOf(extra);
-  let at = 0;
-  while (at + 4 <= extra.length && view.getUint16(at, true) !== 1) at += 4 + view.getUint16(at + 2, true);
-  at -= 4;
-  return fields.map((value) => {
-    if (value !== 0xffffffff || at + 16 > extra.length) return value;
-    at += 8;
-    return Number(view.getBigUint64(at, true));
-  });
-}
-
 /** The files in a zip archive, each named by the archive's path and its own. */
 export async function openZip(source: ByteSource, codecs: Codecs): Promise<ByteSource[]> {
-  const directory = await zipDirectory(source);
-  const view = viewOf(directory);
-  const members: ByteSource[] = [];
-  let total = 0;
-  for (let at = 0; at < directory.length; ) {
-    if (at + 46 > directory.length || lettersOf(directory, at, 4) !== 'PK\x01\x02')
-      throw damaged('its list of files is unreadable');
-    const [flags, method, nameBytes, extraBytes, commentBytes] = [8, 10, 28, 30, 32].map((field) =>
-      view.getUint16(at + field, true),
-    );
-    const [checksum, ...sizes] = [16, 24, 20, 42].map((field) => view.getUint32(at + field, true));
-    const name = decodeText(directory.subarray(at + 46, at + 46 + nameBytes));
-    const [length, packedLength, offset] = widened(
-      sizes,
-      directory.subarray(at + 46 + nameBytes, at + 46 + nameBytes + extraBytes),
-    );
-    at += 46 + nameBytes + extraBytes + commentBytes;
-    total += length;
-    if (total > UNPACK_LIMIT) throw pastLimit();
-    if (name.endsWith('/') || name.startsWith('__MACOSX/')) continue;
-
+  const { ZipReader } = await import('#decoders/zip');
+  const reader = { size: source.length, readUint8Array: (at: number, count: number) => source.read(at, count) };
+  // Nothing is unpacked to disk, so no name is unsafe.
+  const options = { decodeText, strictness: 'tolerant', filenameValidation: 'tolerant' } as const;
+  const entries = await decoding('the archive', () => new ZipReader(reader as never).getEntries(options));
+  if (entries.reduce((total, entry) => total + entry.uncompressedSize, 0) > UNPACK_LIMIT) throw pastLimit();
+  const files = entries.filter(({ filename }) => !filename.endsWith('/') && !filename.startsWith('__MACOSX/'));
+  // The library cannot give only the head of a file, and inflates more slowly than the host.
+  return files.map(({ filename, offset, encrypted, compressionMethod: method, ...entry }) => {
     const packed = async (most: number): Promise<Uint8Array> => {
-      if (flags & 1) throw new InputError('it is encrypted; unpack it first');
+      if (encrypted) throw new InputError('it is encrypted; unpack it first');
       if (method !== STORED && method !== DEFLATED)
         throw new InputError(`its zip compression (method ${method}) is not supported; unpack it first`);
       const local = viewOf(await readExactly(source, offset, 30, 'its entry'));
       return readExactly(
         source,
         offset + 30 + local.getUint16(26, true) + local.getUint16(28, true),
-        Math.min(most, packedLength),
+        Math.min(most, entry.compressedSize),
         'its content',
       );
     };
@@ -147,11 +111,12 @@ export async function openZip(source: ByteSource, codecs: Codecs): Promise<ByteS
       method === STORED ? packed(HEAD_BYTES) : peek(await packed(1 << 16), 'raw');
     const whole = async (): Promise<Uint8Array> => {
       const content =
-        method === STORED ? await packed(Infinity) : inflate(await packed(Infinity), 'raw', length, codecs);
-      if (codecs.crc32(content) !== checksum) throw damaged('a checksum is wrong');
+        method === STORED
+          ? await packed(Infinity)
+          : inflate(await packed(Infinity), 'raw', entry.uncompressedSize, codecs);
+      if (codecs.crc32(content) !== entry.crc32) throw damaged('a checksum is wrong');
       return content;
     };
-    members.push(lazySource(`${source.name}/${name}`, length, head, whole));
-  }
-  return members;
+    return lazySource(`${source.name}/${filename}`, entry.uncompressedSize, head, whole);
+  });
 }

@@ -1,17 +1,8 @@
 import { toProj4 } from 'geotiff-geokeys-to-proj4';
+import { globals } from '#decoders/tiff';
 import type { GeoKeys } from './tiff-tags.js';
 
-// The keys that the library reads, in runs of consecutive numbers.
-const NAMES: Readonly<Record<number, string>> = {
-  1024: 'GTModelType',
-  2048: 'GeographicType GeogCitation GeogGeodeticDatum GeogPrimeMeridian GeogLinearUnits GeogLinearUnitSize GeogAngularUnits GeogAngularUnitSize',
-  2056: 'GeogEllipsoid GeogSemiMajorAxis GeogSemiMinorAxis GeogInvFlattening GeogAzimuthUnits GeogPrimeMeridianLong',
-  3072: 'ProjectedCSType PCSCitation Projection ProjCoordTrans ProjLinearUnits ProjLinearUnitSize ProjStdParallel1 ProjStdParallel2',
-  3080: 'ProjNatOriginLong ProjNatOriginLat ProjFalseEasting ProjFalseNorthing ProjFalseOriginLong ProjFalseOriginLat',
-  3086: 'ProjFalseOriginEasting ProjFalseOriginNorthing ProjCenterLong ProjCenterLat ProjCenterEasting ProjCenterNorthing',
-  3092: 'ProjScaleAtNatOrigin ProjScaleAtCenter ProjAzimuthAngle ProjStraightVertPoleLong',
-};
-
+const DATUM_SHIFT = 2062;
 const METHOD = 3075;
 const STANDARD_PARALLEL = 3078;
 const POLAR_STEREOGRAPHIC = 15;
@@ -32,12 +23,10 @@ function corrected(definition: string, keys: GeoKeys): string {
 
 /** The PROJ string for a GeoTIFF's keys, from the EPSG tables; it takes coordinates in the file's own unit. */
 export function projStringOf(keys: GeoKeys): string | undefined {
-  const named = Object.entries(NAMES).flatMap(([first, names]) =>
-    names.split(' ').flatMap((name, index) => {
-      const value = keys[Number(first) + index];
-      return value === undefined ? [] : [[`${name}GeoKey`, typeof value === 'object' ? value[0] : value]];
-    }),
-  );
+  // Keys for heights and datum shifts do not bear on the plan.
+  const named = Object.entries(globals.geoKeyNames)
+    .filter(([key]) => key in keys && Number(key) <= POLE_LONGITUDE && Number(key) !== DATUM_SHIFT)
+    .map(([key, name]) => [name, [keys[Number(key)]].flat()[0]]);
   try {
     const { proj4, errors, conversionParameters, isGCS } = toProj4(Object.fromEntries(named));
     const failed = Object.keys(errors).some((error) => error !== 'bothGCSAndPCSAreSet');

@@ -12,8 +12,20 @@ declare module '#decoders/jpeg' {
   export function startJpeg(): Promise<{ JPEGDecoder: typeof JPEGDecoder }>;
 }
 
+declare module '#decoders/jpeg-rare' {
+  export { decode } from 'jpeg-js';
+}
+
+declare module '#decoders/png' {
+  export function applyUnfilter(filter: number, ...rest: [Uint8Array, Uint8Array, Uint8Array, number, number]): void;
+}
+
 declare module '#decoders/tiff' {
-  export { BaseDecoder, GeoTIFF, globals } from 'geotiff';
+  export { GeoTIFF, globals } from 'geotiff';
+}
+
+declare module '#decoders/zip' {
+  export { ZipReader } from '@zip.js/zip.js';
 }
 
 declare module '#decoders/lerc' {

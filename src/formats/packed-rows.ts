@@ -1,6 +1,6 @@
 import type { ByteSource } from '../core/host.js';
 import { readExactly } from './bytes.js';
-import type { Region } from './raster.js';
+import { copyBlock, type Region } from './raster.js';
 import { bytesPerSample, numbersOf, type SampleType } from './samples.js';
 
 /** Uncompressed samples, row after row. */
@@ -20,15 +20,11 @@ export async function readPackedRows(
 ): Promise<Float32Array> {
   const rowBytes = columns * bytesPerSample(sampleType);
   const bandRows = Math.ceil(BAND_BYTES / rowBytes);
-  const target = new Float32Array(region.columns * region.rows);
-  for (let first = 0; first < region.rows; first += bandRows) {
-    const rows = Math.min(bandRows, region.rows - first);
-    const bytes = await readExactly(source, offset + (region.row + first) * rowBytes, rows * rowBytes, 'its samples');
-    const values = numbersOf(bytes, sampleType, bigEndian);
-    for (let row = 0; row < rows; row++) {
-      const from = row * columns + region.column;
-      target.set(values.subarray(from, from + region.columns), (first + row) * region.columns);
-    }
+  const target = { ...region, bands: 1, values: new Float32Array(region.columns * region.rows) };
+  for (let row = region.row, end = row + region.rows; row < end; row += bandRows) {
+    const rows = Math.min(bandRows, end - row);
+    const bytes = await readExactly(source, offset + row * rowBytes, rows * rowBytes, 'its samples');
+    copyBlock({ column: 0, row, columns, rows, bands: 1, values: numbersOf(bytes, sampleType, bigEndian) }, target);
   }
-  return target;
+  return target.values;
 }

@@ -21,12 +21,12 @@ export interface PngStrip {
   readonly length: number;
 }
 
-export const PNG_SIGNATURE: Uint8Array = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
+const PNG_SIGNATURE: Uint8Array = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const COLOUR_TYPES = { 1: 0, 3: 2, 4: 6 };
 const ADLER_MODULUS = 65521;
 const STRIP_BYTES = 1 << 20;
 
-export function pngChunk(type: string, content: Uint8Array, codecs: Codecs = portableCodecs): Uint8Array {
+function pngChunk(type: string, content: Uint8Array, codecs: Codecs = portableCodecs): Uint8Array {
   const bytes = new Uint8Array(content.length + 12);
   const view = viewOf(bytes);
   view.setUint32(0, content.length);

@@ -1,12 +1,21 @@
-import { decode } from 'fast-png';
-import { damagedFile, InputError, messageOf } from '../core/errors.js';
+// The library's own way through a PNG unpacks without limit, holds five copies of it, garbles interlaced pixels of
+// under 8 bits, and refuses a file for a fault in a note. So it is given one row at a time.
+import { applyUnfilter } from '#decoders/png';
+import { damagedFile, InputError } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
 import { joinBytes } from '../core/portable-codecs.js';
-import { cutShort, GREATEST_DEFLATE_RATIO, inflateBlock, lettersOf, readWhole, viewOf } from './bytes.js';
+import {
+  cutShort,
+  GREATEST_DEFLATE_RATIO,
+  inflateBlock,
+  lettersOf,
+  readWhole,
+  viewOf,
+  WHOLE_FILE_LIMIT,
+} from './bytes.js';
 import { type DecodedPicture, rasterOfPixels } from './picture.js';
-import { PNG_SIGNATURE, pngChunk } from './png-writer.js';
 import { checkDimensions, type Raster, type ReadContext } from './raster.js';
-import { unpackBits } from './samples.js';
+import { numbersOf, unpackBits } from './samples.js';
 import { markVoids } from './values.js';
 
 /** A palette is expanded. */
@@ -34,9 +43,8 @@ const ADAM7 = [
   [0, 1, 1, 2],
 ];
 const SPARE_BYTES = 1 << 18;
-const BYTE_LIMIT = 0x7fffffff;
+const LAST_FILTER = 4;
 
-/** The library refuses a file for a fault in a note or a colour profile, so it is given only the pixels. */
 function chunksOf(bytes: Uint8Array, codecs: Codecs): Map<string, Uint8Array[]> {
   const view = viewOf(bytes);
   const chunks = new Map<string, Uint8Array[]>();
@@ -54,16 +62,6 @@ function chunksOf(bytes: Uint8Array, codecs: Codecs): Map<string, Uint8Array[]> 
     at = end + 4;
   }
   return chunks;
-}
-
-function decodeByLibrary(header: Uint8Array, packed: Uint8Array, codecs: Codecs): DecodedPicture['samples'] {
-  const chunks = Object.entries({ IHDR: header, IDAT: packed, IEND: new Uint8Array() });
-  try {
-    const file = joinBytes([PNG_SIGNATURE, ...chunks.map(([type, content]) => pngChunk(type, content, codecs))]);
-    return decode(file).data as DecodedPicture['samples'];
-  } catch (error) {
-    throw damagedFile(`the PNG is damaged (${messageOf(error)})`);
-  }
 }
 
 function decodeSamples(
@@ -91,21 +89,31 @@ function decodeSamples(
     );
   }
   checkDimensions(columns, rows);
-  if (length > BYTE_LIMIT) throw new InputError('a PNG may unpack to at most 2 GB; save it as grey, or as GeoTIFF');
-  // The library would unpack without limit, and take missing pixels as black.
-  let filtered = inflateBlock(packed, length, length + SPARE_BYTES, codecs);
-  if (depth >= 8) return decodeByLibrary(header, packed, codecs);
-  // It garbles interlaced pixels of under 8 bits, so each pass is decoded as a picture of its own.
-  const samples = new Uint8Array(columns * rows);
+  if (length > WHOLE_FILE_LIMIT)
+    throw new InputError('a PNG may unpack to at most 2 GB; save it as grey, or as GeoTIFF');
+  const filtered = inflateBlock(packed, length, length + SPARE_BYTES, codecs);
+  // Rows of whole bytes, in order, can take the place of those that they are made from.
+  const [size, count] = [Math.ceil(depth / 8), columns * rows * channels];
+  const room = depth >= 8 && passes.length === 1 ? filtered : new Uint8Array(count * size);
+  const samples = numbersOf(
+    room.subarray(0, count * size),
+    size === 2 ? 'uint16' : 'uint8',
+  ) as DecodedPicture['samples'];
+  let at = 0;
   for (const { x, y, stepX, stepY, width, height } of passes) {
-    const [own, end] = [Uint8Array.of(...header.subarray(0, 12), 0), height * (rowBytesOf(width) + 1)];
-    viewOf(own).setUint32(0, width);
-    viewOf(own).setUint32(4, height);
-    const pass = codecs.deflate(filtered.subarray(0, end), { effort: 'runs', framing: 'zlib' });
-    const values = unpackBits(decodeByLibrary(own, pass, codecs) as Uint8Array, depth, width, height);
-    for (let i = 0; i < values.length; i++)
-      samples[(y + Math.floor(i / width) * stepY) * columns + x + (i % width) * stepX] = values[i];
-    filtered = filtered.subarray(end);
+    const rowBytes = rowBytesOf(width);
+    let [line, above] = [new Uint8Array(rowBytes), new Uint8Array(rowBytes)];
+    for (let row = 0; row < height; row++, at += rowBytes + 1, [line, above] = [above, line]) {
+      if (filtered[at] > LAST_FILTER) throw damagedFile(`the PNG is damaged: a row has filter ${filtered[at]}`);
+      applyUnfilter(filtered[at], filtered.subarray(at + 1), line, above, rowBytes, rowBytesOf(1));
+      const values =
+        depth < 8 ? unpackBits(line, depth, width, 1) : size === 2 ? numbersOf(line, 'uint16', true) : line;
+      const first = ((y + row * stepY) * columns + x) * channels;
+      if (stepX === 1) samples.set(values, first);
+      else
+        for (let i = 0; i < values.length; i++)
+          samples[first + (i - (i % channels)) * stepX + (i % channels)] = values[i];
+    }
   }
   return samples;
 }

@@ -134,10 +134,8 @@ export function cutOut<Values extends Float32Array | Uint16Array | Uint8Array>(
   const first = (region.row * columns + region.column) * stride;
   if (region.columns === columns) return values.subarray(first, first + region.rows * rowLength) as Values;
   const part = new (values.constructor as new (length: number) => Values)(region.rows * rowLength);
-  for (let row = 0; row < region.rows; row++) {
-    const from = first + row * columns * stride;
-    part.set(values.subarray(from, from + rowLength), row * rowLength);
-  }
+  const whole = { ...wholeOf({ columns, rows: Infinity }), values, bands: stride };
+  copyBlock(whole, { ...region, values: part, bands: stride });
   return part;
 }
 

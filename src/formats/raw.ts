@@ -174,6 +174,9 @@ export async function readRaw(source: ByteSource, context: ReadContext): Promise
   const layout = layouts.length > 1 ? await smoothest(source, layouts, given) : layouts[0];
   const { columns, rows, sampleType, channels } = layout;
   const notes = [
+    ...(!given.type && (await context.sidecar('+.hdr', '.hdr'))
+      ? ['the .hdr file beside it gives no layout, so that is guessed']
+      : []),
     ...(layout.bigEndian && !given.byteOrder
       ? ['it is far smoother with its bytes swapped, so it is read as big-endian']
       : []),

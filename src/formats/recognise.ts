@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
+import { SAVE_AS_TEXT } from '../core/text.js';
 import { lettersOf, NeedsGdal } from './bytes.js';
 import { hgtShapeOf, readHgt } from './hgt.js';
 import { extensionOf } from './paths.js';
@@ -159,8 +160,9 @@ export async function recognise(
   if (options.raw) return { read: await RAW.load() };
   if (extension === '.dem' && isText(head) && !(await sidecar('.hdr'))) throw new NeedsGdal('a USGS DEM');
   if (isText(head)) return { read: await TEXT.load() };
-  if (named) throw new InputError(`it is named ${extension}, but it does not hold text`);
+  if (named)
+    throw new InputError(`it is named ${extension}, but it does not hold text that can be read; ${SAVE_AS_TEXT}`);
   if (await sidecar('+.hdr', '.hdr')) return { read: await RAW.load() };
   if (hgtShapeOf(source.length)) return { read: readHgt };
-  throw new InputError(`its format is not known. Those read are ${READABLE}`);
+  throw new InputError(`its format is not known; ${SAVE_AS_TEXT}. Those read are ${READABLE}`);
 }

@@ -14,9 +14,13 @@ const ARRAYS = {
   float64: Float64Array,
 };
 
+type Unsigned = Readonly<Record<number, Uint8ArrayConstructor>>;
 export type SampleType = keyof typeof ARRAYS;
 export type Numbers =
   Uint8Array | Int8Array | Uint16Array | Int16Array | Uint32Array | Int32Array | Float32Array | Float64Array;
+
+/** Arrays of whole numbers, by the bytes in each. Those of eight hold bigints, which add up alike. */
+export const UNSIGNED = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array, 8: BigUint64Array } as unknown as Unsigned;
 
 export function isSampleType(name: string): name is SampleType {
   return Object.hasOwn(ARRAYS, name);
@@ -44,8 +48,7 @@ function halfFloats(): Float32Array {
 export function swapped(bytes: Uint8Array, sampleBytes: number): Uint8Array {
   const result = new Uint8Array(bytes);
   // Reversing all the bytes, and then the order of the samples, leaves the work to the runtime.
-  const Samples = sampleBytes === 2 ? Uint16Array : sampleBytes === 4 ? Uint32Array : BigUint64Array;
-  if (sampleBytes > 1) new Samples(result.reverse().buffer).reverse();
+  if (sampleBytes > 1) new UNSIGNED[sampleBytes](result.reverse().buffer).reverse();
   return result;
 }
 

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { blaming } from '../core/files.js';
-import { decodeText } from '../core/text.js';
+import { decodeText, SAVE_AS_TEXT } from '../core/text.js';
 import { type Affine, placed } from './affine.js';
 import { type Crs, heightUnitOf, parseCrs, WEB_MERCATOR, WGS84 } from './crs.js';
 import { heightRuleOf, itemOf } from './gdal-metadata.js';
@@ -19,7 +19,11 @@ const GREATEST_DEGREE_STEP = 0.09;
 
 export async function sidecarText({ sidecar }: ReadContext, ...endings: string[]): Promise<string | undefined> {
   const bytes = await sidecar(...endings);
-  return bytes && decodeText(bytes);
+  const text = bytes && decodeText(bytes);
+  // To pass it over would lose the place or scale in silence.
+  if (text && /^.?\0[^\0]\0[^\0]\0/s.test(text))
+    throw new InputError(`the ${endings[0].replace('+', '')} file beside it cannot be read; ${SAVE_AS_TEXT}`);
+  return text;
 }
 
 function sixNumbers(words: string[], holder: string): Affine {
@@ -98,7 +102,7 @@ export async function withSidecars(opened: Raster, name: string, context: ReadCo
   if (!frame) return raster;
 
   const [stated, holder] = await statedSystem(frame, auxiliary, context);
-  if (!stated) return withSystem(raster, frame, frame.crs);
+  if (!stated) return withSystem(noting(raster, stated === '' ? `${holder} is empty` : undefined), frame, frame.crs);
   const unit = raster.white || raster.encoding ? undefined : heightUnitOf(stated);
   const heightRule = opened.heightRule ?? heightRuleOf(auxiliary, unit);
   return withSystem({ ...raster, heightRule }, frame, await blaming(holder, () => parseCrs(stated)));

@@ -1,5 +1,6 @@
 import { damagedFile } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
+import { decodeText } from '../core/text.js';
 import { decoding } from './bytes.js';
 import { TAG } from './tiff-tags.js';
 
@@ -30,16 +31,15 @@ export async function readDirectories(source: ByteSource): Promise<Directory[]> 
     const directories = new Map<number, Directory>();
     for (let at = tiff.firstIFDOffset; at !== 0 && !directories.has(at) && directories.size < MOST_DIRECTORIES; ) {
       const tags = await tiff.parser.parseFileDirectoryAt(at);
-      const load = (tag: number): Promise<unknown> => decoding(`the TIFF's tag ${tag}`, () => tags.loadValue(tag));
-      const numbers: Directory['numbers'] = (tag) =>
-        load(tag).then((value) =>
-          typeof value === 'number' ? [value] : typeof value === 'object' ? [...(value as number[])] : undefined,
-        );
+      const numbers: Directory['numbers'] = async (tag) => {
+        const value: unknown = await decoding(`the TIFF's tag ${tag}`, () => tags.loadValue(tag));
+        return typeof value === 'number' ? [value] : value ? [...(value as number[])] : undefined;
+      };
       directories.set(at, {
         bigEndian: !tiff.littleEndian,
         numbers,
         number: async (tag, fallback) => (await numbers(tag))?.[0] ?? fallback,
-        text: (tag) => load(tag).then((value) => (typeof value === 'string' ? value.split('\0')[0] : undefined)),
+        text: (tag) => numbers(tag).then((bytes) => bytes && decodeText(Uint8Array.from(bytes)).split('\0')[0]),
       });
       at = tags.nextIFDByteOffset;
     }

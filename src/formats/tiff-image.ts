@@ -4,7 +4,7 @@ import { damagedFile, InputError } from '../core/errors.js';
 import type { ByteSource, Codecs } from '../core/host.js';
 import { cutShort, decoding, NeedsGdal, tooLittleData } from './bytes.js';
 import { checkDimensions, copyBlock, type Region } from './raster.js';
-import { isSampleType, type Numbers, numbersOf, type SampleType, swapped, unpackBits } from './samples.js';
+import { isSampleType, type Numbers, numbersOf, type SampleType, swapped, UNSIGNED, unpackBits } from './samples.js';
 import { compressionOf } from './tiff-compression.js';
 import type { Directory } from './tiff-directory.js';
 import { TAG } from './tiff-tags.js';
@@ -33,25 +33,19 @@ function sampleTypeOf(format: number, bits: number): SampleType {
   throw new InputError(`its samples (${bits} bits, format ${format}) are not supported; save it as float32`);
 }
 
-/** Takes and gives little-endian samples, in rows of `columns` pixels. */
-async function undoPrediction(
-  bytes: Uint8Array,
-  predictor: number,
-  columns: number,
-  stride: number,
-  bits: number,
-): Promise<Uint8Array> {
-  const { buffer } = new Uint8Array(bytes);
-  if (predictor === 2 && bits === 64) {
-    // The library stops at 32 bits.
-    const sums = new BigUint64Array(buffer);
-    for (let i = 0; i < sums.length; i++) if (i % (columns * stride) >= stride) sums[i] += sums[i - stride];
-    return new Uint8Array(buffer);
-  }
-  const layout = { tileWidth: columns, tileHeight: Infinity, bitsPerSample: Array(stride).fill(bits) };
-  const decoder = new (await import('#decoders/tiff')).BaseDecoder({ ...layout, predictor, planarConfiguration: 1 });
-  decoder.decodeBlock = (unpacked) => unpacked;
-  return new Uint8Array(await decoder.decode(buffer));
+/** Predictor 2 keeps each whole number as its step from the same band of the pixel before. */
+function addUpNumbers(steps: Uint8Array, row: Uint8Array, stride: number, size: number): void {
+  row.set(steps);
+  const sums = new UNSIGNED[size](row.buffer as ArrayBuffer, row.byteOffset, row.length / size);
+  for (let i = stride; i < sums.length; i++) sums[i] += sums[i - stride];
+}
+
+/** Predictor 3 splits floats into planes of bytes, the highest first, and keeps the steps of those. */
+function addUpPlanes(steps: Uint8Array, row: Uint8Array, stride: number, size: number): void {
+  for (let band = 0; band < stride; band++)
+    for (let byte = size - 1, from = band, sum = 0; byte >= 0; byte--)
+      for (let to = band * size + byte; to < row.length; to += stride * size, from += stride)
+        row[to] = sum = (sum + steps[from]) & 255;
 }
 
 /** Checks that the file holds every block that the directory promises, and reads none of them. */
@@ -109,10 +103,11 @@ export async function openImage(source: ByteSource, directory: Directory, codecs
     if (compression.gives) return numbersOf(bytes, compression.gives);
     if (!wholeBytes) return unpackBits(bytes, bits, blockColumns * stride, count);
     const ordered = directory.bigEndian && predictor !== 3 ? swapped(bytes, bits / 8) : bytes;
-    return numbersOf(
-      predictor === 1 ? ordered : await undoPrediction(ordered, predictor, blockColumns, stride, bits),
-      sampleType,
-    );
+    if (predictor === 1) return numbersOf(ordered, sampleType);
+    const [addUp, sums] = [predictor === 2 ? addUpNumbers : addUpPlanes, new Uint8Array(ordered.length)];
+    for (let at = 0; at < sums.length; at += rowBytes)
+      addUp(ordered.subarray(at, at + rowBytes), sums.subarray(at, at + rowBytes), stride, bits / 8);
+    return numbersOf(sums, sampleType);
   };
 
   const read = async (region: Region, bandsWanted: number, absent: number): Promise<Float32Array> => {

@@ -12,7 +12,10 @@ export interface Totals {
 const BAND = 1 << 14;
 
 function addBand(values: Float32Array, totals: Totals): Totals {
-  let { min, max, sum, count } = totals;
+  let min = Infinity;
+  let max = -Infinity;
+  let sum = 0;
+  let count = totals.count;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if (Number.isNaN(value)) continue;
@@ -21,7 +24,7 @@ function addBand(values: Float32Array, totals: Totals): Totals {
     sum += value;
     count++;
   }
-  return { min, max, sum, count };
+  return { min: Math.min(min, totals.min), max: Math.max(max, totals.max), sum: sum + totals.sum, count };
 }
 
 export function totalsOf(

@@ -134,7 +134,7 @@ const writeTiff: Writer = ({ grid, frame, credits, assumedHeights }, _, codecs) 
     north: frame?.north ?? 0,
     cellSize: [frame?.stepX ?? 1, frame?.stepY ?? 1],
     unplaced: !frame,
-    nodata: totalsOf(grid.data).count < grid.data.length ? Number.NaN : undefined,
+    nodata: grid.data.includes(Number.NaN) ? Number.NaN : undefined,
     geoKeys: geoKeysOf(frame?.crs),
     credit: credits.join('\n'),
     software: SOFTWARE,

@@ -14,7 +14,7 @@ function deflate(bytes: Uint8Array, { effort, framing }: DeflateOptions): Uint8A
 
 function inflate(bytes: Uint8Array, framing: keyof typeof INFLATERS, limit: number): Uint8Array {
   // One chunk that holds the whole result saves joining them; deflate expands at most 1,032 times.
-  const whole = Math.min(Math.max(64, limit + 1), 1 << 26, 64 + bytes.length * 1032);
+  const whole = Math.min(Math.max(64, limit + 1), 1 << 30, 64 + bytes.length * 1032);
   return INFLATERS[framing](bytes, { maxOutputLength: Math.max(1, limit), chunkSize: whole });
 }
 

@@ -21,8 +21,8 @@ export interface RecipeState {
 function encodedLike(text: string, former: Uint8Array): Uint8Array {
   const lines = decodeText(former).includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
   const [first, second] = former;
-  if (first === 0xff || (first > 0 && second === 0)) return Buffer.from(`\uFEFF${lines}`, 'utf16le');
-  if (first === 0xfe || (first === 0 && second > 0)) return Buffer.from(`\uFEFF${lines}`, 'utf16le').swap16();
+  if (first === 0xff) return Buffer.from(`\uFEFF${lines}`, 'utf16le');
+  if (first === 0xfe) return Buffer.from(`\uFEFF${lines}`, 'utf16le').swap16();
   return Buffer.from(first === 0xef && second === 0xbb ? `\uFEFF${lines}` : lines);
 }
 

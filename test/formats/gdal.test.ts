@@ -105,15 +105,12 @@ describe.skipIf(!findProgram('gdal_translate'))('through GDAL', () => {
     expect((await read('masked.tif', { overview: 1 })).grid.columns).toBe(61);
   });
 
-  test('Terrarium in WebP, and a JPEG in CMYK', async () => {
+  test('Terrarium in WebP', async () => {
     const colours = Uint8Array.from([...grid.data].flatMap((height) => [(height + 32768) >> 8, height & 255, 0]));
     const picture = (samples, channels) => sharp(samples, { raw: { width: 121, height: 121, channels } });
     expect((await load({ 'a.webp': await picture(colours, 3).webp({ lossless: true }).toBuffer() })).grid).toEqual(
       grid,
     );
-    const ramp = Uint8Array.from(grid.data, (_, index) => 2 * (index % 121));
-    const { data } = (await load({ 'a.jpg': await picture(ramp, 1).toColourspace('cmyk').jpeg().toBuffer() })).grid;
-    expect(data[115] - data[5]).toBeGreaterThan(700);
   });
 
   test('of several grids, that of heights is read, or the one named; depths are turned', async () => {

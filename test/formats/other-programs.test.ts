@@ -7,6 +7,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { loadRecipe } from '../../src/build/load-recipe.js';
 import { joinBytes, portableCodecs } from '../../src/core/portable-codecs.js';
+import { decodeText, parseJson } from '../../src/core/text.js';
 import { bytesOf, utf8, viewOf } from '../../src/formats/bytes.js';
 import { parseExrHeader } from '../../src/formats/exr-header.js';
 import { encodeExr } from '../../src/formats/exr-writer.js';
@@ -167,3 +168,30 @@ test.each([
   ['// my world\n{\n  "seed": 7\n}\n', 'A comment begins with #'],
   ['```yaml\nseed: 7\n```\n', 'Remove the lines that begin with ```'],
 ])('a recipe pasted as %j is told what to change', (text, hint) => expect(() => parseRecipe(text)).toThrow(hint));
+
+test('a copyright in Latin-1 keeps its accents', async () => {
+  const tiff = Buffer.from(tiffOf(hills(), { credit: '? Institut g?ographique' }));
+  tiff.write('© Institut géographique', tiff.indexOf('? Institut'), 'latin1');
+  expect((await load({ 'a.tif': tiff })).credits).toEqual(['© Institut géographique']);
+});
+
+test('UTF-16 with no byte-order mark is refused, with how to save it', async () => {
+  const asc = 'ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n';
+  for (const wide of [(text) => Buffer.from(text, 'utf16le'), (text) => Buffer.from(text, 'utf16le').swap16()]) {
+    for (const files of [
+      { 'a.asc': wide(asc) },
+      { grid: wide(asc) },
+      { 'a.asc': asc, 'a.prj': wide('EPSG:32632') },
+      { 'a.asc': asc, 'a.asc.aux.xml': wide('<Scale>2</Scale>') },
+    ])
+      await expect(load(files)).rejects.toThrow('save it as UTF-8');
+    expect(() => parseJson(decodeText(wide('{}')))).toThrow('save it as UTF-8');
+  }
+});
+
+test.each([
+  [{ 'a.bil': new Uint8Array(32), 'a.hdr': '' }, '.hdr file beside it gives no layout'],
+  [{ 'a.tif': tiffOf(hills(), { geoKeys: {} }), 'a.prj': '\r\n' }, '.prj file beside it is empty'],
+])('an empty file beside the ground gives a warning (%#)', async (files, warning) => {
+  expect((await inspect(files)).warnings).toContainEqual(expect.stringContaining(warning));
+});

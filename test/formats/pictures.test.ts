@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
+import { portableCodecs } from '../../src/core/portable-codecs.js';
 import { bytesOf } from '../../src/formats/bytes.js';
 import { encodePng } from '../../src/formats/png-writer.js';
 import { swapped } from '../../src/formats/samples.js';
@@ -83,6 +84,32 @@ describe('JPEG', () => {
       const { data } = await stored('a.jpg', memoryHost({ 'a.jpg': jpeg }), { channel });
       expect(greatestGap(data, await sharp(jpeg).extractChannel(channel).raw().toBuffer())).toBeLessThanOrEqual(3);
     }
+  });
+
+  const inserted = (jpeg, at, stray) => Buffer.concat([jpeg.subarray(0, at), Buffer.from(stray), jpeg.subarray(at)]);
+
+  test.each([false, true])('stray bytes before any marker change nothing (progressive: %s)', async (progressive) => {
+    const jpeg = await image(greys).jpeg({ progressive }).toBuffer();
+    const clean = await read('a.jpg', jpeg);
+    const markers = [...jpeg.keys()].filter((at) => at > 2 && jpeg[at] === 0xff && jpeg[at + 1] >= 0xc0);
+    expect(markers.length).toBeGreaterThan(5);
+    for (const at of markers)
+      for (const stray of [[0, 0], Array(40).fill(0), [...Buffer.from('left by a scanner')]])
+        expect(greatestGap(await read('a.jpg', inserted(jpeg, at, stray)), clean), `${at}`).toBeLessThanOrEqual(2);
+  });
+
+  test('stray bytes after the pixels give a warning, since damage looks the same', async () => {
+    const jpeg = await image(greys).jpeg().toBuffer();
+    const { warnings } = await inspect({ 'a.jpg': inserted(jpeg, jpeg.length - 2, Array(40).fill(0)) });
+    expect(warnings).toEqual([expect.stringContaining('irregular JPEG')]);
+  });
+
+  test('CMYK is read with no GDAL', async () => {
+    const ramp = greys.map((_, at) => 3 * (at % grid.columns));
+    const jpeg = await image(ramp).toColourspace('cmyk').jpeg().toBuffer();
+    const { data, format } = await stored('a.jpg', memoryHost({ 'a.jpg': jpeg }, portableCodecs));
+    expect(format).toBe('JPEG');
+    expect(data[80] - data[2]).toBeGreaterThan(180);
   });
 });
 

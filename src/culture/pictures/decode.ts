@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import type { ByteSource, Codecs, Host, RgbImage } from '../../core/host.js';
 import { readWhole } from '../../formats/bytes.js';
-import { jpegDecoder } from '../../formats/jpeg.js';
+import { decodeJpeg } from '../../formats/jpeg.js';
 import type { DecodedPicture } from '../../formats/picture.js';
 import { decodePng } from '../../formats/png.js';
 import { readDirectories } from '../../formats/tiff-directory.js';
@@ -59,7 +59,7 @@ function uprightRgb({ columns, rows, channels, white, samples }: DecodedPicture,
 async function decodeStored(source: ByteSource, kind: PictureHeader['kind'], codecs: Codecs): Promise<DecodedPicture> {
   if (kind === 'tiff') return decodeTiff(source, codecs);
   const bytes = await readWhole(source);
-  return kind === 'png' ? decodePng(bytes, codecs) : (await jpegDecoder())(bytes);
+  return kind === 'png' ? decodePng(bytes, codecs) : decodeJpeg(bytes);
 }
 
 /** A TIFF that is upright already. */
