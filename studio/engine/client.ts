@@ -5,7 +5,8 @@ import type { Engine } from './engine.js';
 /** A call's worker died under it. Whoever listens for crashes does the work again. */
 export class WorkerLost extends Error {
   override readonly name: string = 'WorkerLost';
-  override readonly message: string = 'A worker stopped unexpectedly. Try again.';
+  override readonly message: string =
+    'A worker stopped, or could not be loaded. Check that the studio’s server runs, and try again.';
 }
 
 interface Running {

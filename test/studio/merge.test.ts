@@ -71,6 +71,18 @@ describe('merging', () => {
     );
   });
 
+  it('does not give one layer’s edit to its like, and asks about two new sites of one name', () => {
+    const layers = (...items: string[]) => `base:\n${items.map((item) => `  - { ${item} }\n`).join('')}`;
+    const [low, high] = ['height: 10, octaves: 2', 'height: 90, octaves: 5'];
+    const [base, ours] = [layers(low, high), layers(`${high}, seed: 4`)];
+    expect(readValue(merge(base, ours, layers(low, `${high}, floor: 1`)))).toEqual(
+      readValue(layers(`${high}, seed: 4, floor: 1`)),
+    );
+    expect(clashesOf(base, ours, layers(`${low}, floor: 1`, high))).toEqual(['base.0']);
+    const camp = (x: number) => `sites: [{ name: camp, at: [${x}, 5] }]\n`;
+    expect(clashesOf('', camp(1), camp(2))).toEqual(['sites.camp']);
+  });
+
   it('does not take a new stroke for an edit of a removed one', () => {
     const [base, theirs] = [strokes(stroke(1)), strokes(stroke(1, ', radius: 9'))];
     expect(clashesOf(base, strokes(stroke(2)), theirs)).toEqual(['strokes.0']);

@@ -35,12 +35,22 @@ function canonical(value: unknown): string {
   );
 }
 
-/** Whether `item` is `old` after an edit, and not another thing in its place. */
-function isEditOf(old: Mapping, item: Mapping): boolean {
-  const marks = IDENTITY.filter((key) => key in old);
-  const differing = Object.keys({ ...old, ...item }).filter((key) => !isSame(old[key], item[key]));
-  if (marks.length === 0) return old.type === item.type;
+function differingKeys(old: Mapping, item: Mapping): string[] {
+  return Object.keys({ ...old, ...item }).filter((key) => !isSame(old[key], item[key]));
+}
+
+/** Whether `item` may be `old` after an edit, and not another thing in its place. */
+function mayBeEditOf(old: Mapping, item: Mapping): boolean {
+  const [marks, differing] = [IDENTITY.filter((key) => key in old), differingKeys(old, item)];
+  if (marks.length === 0) return isOneKind(old, item);
   return marks.some((key) => !differing.includes(key)) || differing.length === 1;
+}
+
+/** Where several old items could have become `item`, it is the nearest one's edit; and if none is nearest, a new thing. */
+function isEditOf(old: Mapping, item: Mapping, rivals: readonly Mapping[]): boolean {
+  const isFurther = (rival: Mapping): boolean =>
+    !mayBeEditOf(rival, item) || differingKeys(rival, item).length > differingKeys(old, item).length;
+  return mayBeEditOf(old, item) && rivals.every(isFurther);
 }
 
 function fatesOf(base: readonly Mapping[], now: readonly Mapping[]): Fates {
@@ -56,8 +66,12 @@ function fatesOf(base: readonly Mapping[], now: readonly Mapping[]): Fates {
   }
   for (const { buffer1, buffer2 } of changes) {
     let fresh = span(buffer2).map((index) => now[index]);
-    for (const place of span(buffer1).filter((one) => left.has(one))) {
-      const found = fresh.findIndex((item) => !fates.moved.has(item) && isEditOf(base[place], item));
+    const places = span(buffer1).filter((one) => left.has(one));
+    // With as many items as before, each is taken for the one in its place.
+    const isOneForOne = places.length === fresh.length;
+    for (const place of places) {
+      const rivals = isOneForOne ? [] : places.filter((one) => one !== place).map((one) => base[one]);
+      const found = fresh.findIndex((item) => !fates.moved.has(item) && isEditOf(base[place], item, rivals));
       fates.items[place] = fresh[found];
       if (found < 0) continue;
       fates.added[place].push(...fresh.slice(0, found));
@@ -76,24 +90,23 @@ function mergeLists(base: Mapping[], ours: Mapping[], theirs: Mapping[], settle:
       side.map((item) => ({ ...item })),
     ),
   );
-  const addedByThem = new Set(
-    other.added
-      .flat()
-      .filter((item) => !other.moved.has(item))
-      .map(canonical),
+  const [addedByUs, addedByThem] = [own, other].map(({ added, moved }) =>
+    added.flat().filter((item) => !moved.has(item)),
   );
+  const isOneThing = (a: Mapping, b: Mapping): boolean => (a.name === undefined ? isSame(a, b) : a.name === b.name);
   const [movedByUs, movedByThem] = [own, other].map(({ moved }) => new Set(moved.values()));
   const mergedAt = (place: number): unknown =>
     mergeValues(base[place], own.items[place], other.items[place], settle, [...path, place]);
   const theirAddition = (item: Mapping): unknown => {
     const from = other.moved.get(item);
-    if (from === undefined) return item;
-    return movedByUs.has(from) ? undefined : mergedAt(from);
+    if (from !== undefined) return movedByUs.has(from) ? undefined : mergedAt(from);
+    const twin = addedByUs.find((one) => isOneThing(one, item)) ?? item;
+    return isSame(twin, item) ? item : settle({ path: [...path, String(item.name)], ours: twin, theirs: item });
   };
   const ourAddition = (item: Mapping): unknown => {
     const from = own.moved.get(item);
     if (from !== undefined) return mergedAt(from);
-    return addedByThem.has(canonical(item)) ? undefined : item;
+    return addedByThem.some((one) => isOneThing(one, item)) ? undefined : item;
   };
   const merged = own.added.flatMap((added, place) => [
     ...other.added[place].map(theirAddition),
@@ -120,7 +133,7 @@ function mergeMappings(base: Mapping, ours: Mapping, theirs: Mapping, settle: Se
 function isOneKind(ours: Mapping, theirs: Mapping): boolean {
   const kindOf = (source: Mapping): string =>
     fold(String(source.op ?? source.type ?? ('path' in source ? 'file' : 'noise')));
-  return ours.type === theirs.type || kindOf(ours) === kindOf(theirs);
+  return (ours.op === theirs.op && ours.type === theirs.type) || kindOf(ours) === kindOf(theirs);
 }
 
 /** `base` with the changes of both sides. */
