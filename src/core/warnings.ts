@@ -28,6 +28,7 @@ export interface Warning {
   readonly message: string;
 }
 
+/** Tells the user of something that does not stop the work. The code defaults to `other`. */
 export type Warn = (message: string, code?: WarningCode) => void;
 
 /** A `warn` that adds to a list. */

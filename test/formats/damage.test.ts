@@ -108,7 +108,7 @@ describe.each(Object.keys(FILES))('%s', (name) => {
 
   test('reads the same with the browser’s codecs', async () => {
     const portable = await loadGround({ path: name }, memoryHost({ [name]: bytes }, portableCodecs));
-    expect(portable).toEqual(await load({ [name]: bytes }));
+    expect(portable).toEqual(await loadGround({ path: name }, memoryHost({ [name]: bytes })));
     if (/\.(bt|ter)$/.test(name)) expect(greatestGap(portable.grid.data, grid.data)).toBeLessThan(0.1);
   });
 
