@@ -22,7 +22,10 @@ export function listJobs() {
   for (const [file, listed] of Object.entries(lists)) {
     const imports = listed.map(({ name, path }) => `import { ${name} } from '../../${path.slice(4, -3)}.js';\n`);
     const names = listed.map(({ name }) => name).join(', ');
-    writeText(`src/entries/generated/${file}.ts`, `${imports.join('')}export const JOBS = [${names}];\n`);
+    writeText(
+      `src/entries/generated/${file}.ts`,
+      `import type { Job } from '../../core/pool.js';\n${imports.join('')}export const JOBS: Job<never, unknown>[] = [${names}];\n`,
+    );
   }
 }
 

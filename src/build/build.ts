@@ -67,7 +67,7 @@ export interface BuildResult {
   readonly tiles?: { readonly made: number; readonly kept: number };
 }
 
-/** What the layers above add to a build. */
+/** What the layers above add to a build. @internal */
 export interface BuildHooks {
   /** Hears of each file that the recipe names. */
   readonly onUse?: (path: string) => void;
@@ -75,6 +75,7 @@ export interface BuildHooks {
   readonly openFarm?: (session: Session) => Promise<TileMaker>;
 }
 
+/** @internal */
 export async function buildWith(
   recipe: Recipe | string,
   options: BuildOptions,

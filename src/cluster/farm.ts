@@ -257,7 +257,7 @@ export class Farm implements TileMaker {
     const own = workers.filter(({ release }) => release === RELEASE);
     const threads = own.reduce((sum, worker) => sum + (lackOf(worker, plugins).length > 0 ? 0 : worker.threads), 0);
     const lacks = own.flatMap((worker) => lackOf(worker, plugins)).sort();
-    for (const lack of lacks) this.options.warn(`${lack} It is left idle.`);
+    for (const lack of lacks) this.options.warn(`${lack} It is left idle.`, 'farm');
     const others = [...new Set(workers.map(({ release }) => release))].filter((release) => release !== RELEASE);
     const mismatch =
       others.length > 0 ? ` Workers of release ${others.join(' and ')} are there, but this build is of ${RELEASE}` : '';

@@ -70,6 +70,7 @@ export interface ErrorData extends ErrorDetails {
   readonly message: string;
 }
 
+/** @internal */
 export function errorData({ message, code, recipePath, file }: InputError): ErrorData {
   return { code, message, recipePath, file };
 }

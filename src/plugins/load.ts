@@ -60,6 +60,7 @@ async function define(id: PluginId, make: unknown): Promise<Plugin> {
   if (typeof make !== 'function')
     throw new InputError(
       `plug-in ${id.name}: its default export must be a function, as in: export default ({ z }) => ({ sources: [] }).`,
+      { code: 'plugin-failed' },
     );
   const given = await (async (): Promise<unknown> => make(KIT))().catch((error) =>
     Promise.reject(pluginError(id, 'its function', error)),
@@ -67,7 +68,9 @@ async function define(id: PluginId, make: unknown): Promise<Plugin> {
   const { data, error } = operatorsSchema.safeParse(given);
   if (error) {
     const [{ path, message }] = error.issues;
-    throw new InputError(`plug-in ${id.name}: ${z.core.toDotPath(path) || 'what its function returns'}: ${message}.`);
+    throw new InputError(`plug-in ${id.name}: ${z.core.toDotPath(path) || 'what its function returns'}: ${message}.`, {
+      code: 'plugin-failed',
+    });
   }
   const entries = Object.entries(GUARDS).map(([kind, guard]) => [
     kind,
@@ -84,7 +87,7 @@ export async function importPlugin(id: PluginId): Promise<Plugin> {
     // A runtime gives no line for a module's syntax, and a TypeError for an import that it cannot resolve.
     const hint = error instanceof SyntaxError ? ` "node --check ${id.name}" shows the line.` : '';
     const advice = error instanceof TypeError ? ' A plug-in is one file, which imports no other.' : hint;
-    throw new InputError(`${message.replace(/\.?$/, '.')}${advice}`, { cause: error });
+    throw new InputError(`${message.replace(/\.?$/, '.')}${advice}`, { code: 'plugin-failed', cause: error });
   });
   return define(id, module.default);
 }

@@ -43,6 +43,7 @@ export function registryOf(given: readonly Plugin[] = []): Registry {
         if (owner)
           throw new InputError(
             `plug-in ${name}: the ${kind.slice(0, -1)} "${id}" has a name that ${owner} uses. Rename it.`,
+            { code: 'plugin-failed' },
           );
         owners.set(fold(id), `the plug-in ${name}`);
       }

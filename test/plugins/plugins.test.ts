@@ -130,6 +130,23 @@ describe('a call', () => {
     }
   });
 
+  it('gives a step the layers that it names', async () => {
+    const plugin = ({ field }) => ({
+      steps: [
+        {
+          id: 'rain',
+          description: 'A metre for each 100 mm of rain.',
+          inputs: { height: field('m'), precipitation: field('mm/year') },
+          reach: () => 'point',
+          run: (_, { precipitation }) => ({ height: { data: precipitation.data.map((rain) => rain / 100) } }),
+        },
+      ],
+    });
+    const recipe = { ...BARE, base: { type: 'flat', height: 9 }, steps: [{ op: 'rain' }] };
+    const { height, precipitation } = (await generate(recipe, { plugins: [plugin] })).at(320, 320);
+    expect(height).toBeCloseTo(precipitation / 100, 1);
+  });
+
   it('gives each instance to one tile, and keeps a mask from changing what others read', async () => {
     const plugin = () => ({
       masks: [
@@ -240,6 +257,7 @@ describe('a faulty plug-in is named, and the last build stays', () => {
     expect(good).toContain(part);
     const error = await run(good.replace(part, faulty), threads).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(InputError);
+    expect(error.code).toBe('plugin-failed');
     expect(error.message).toMatch(message);
     expect(error.message).toContain('plug-in bad.mjs');
     expect(error.message.length).toBeLessThan(300);

@@ -1,29 +1,12 @@
-import type { Warn } from '../../core/warnings.js';
+import type * as z from 'zod';
 import type { Size } from '../../core/window.js';
 import type { Plan } from '../../world/plan/plan.js';
 import type { Session } from '../../world/session.js';
 import type { Terrain } from '../../world/terrain.js';
-import type { HeightWindow, World } from '../../world/world.js';
 import type { Output } from '../output.js';
 import type { Tiler } from '../tiling.js';
 import type { SharedAssets } from './shared-assets.js';
-
-/** A tile's name, which is also its folder, and where its samples lie. */
-export type TilePlace = Omit<HeightWindow, 'heights'> & { readonly name: string };
-
-/** What any target is written from. */
-export interface TargetContext {
-  readonly world: Omit<World, 'sculpt' | 'undoStroke'>;
-  /** Samples on the longer side: the target's parameter `resolution`, or else the recipe's. */
-  readonly resolution: number;
-  /** Those that the target's `tile` has written. */
-  readonly tiles: readonly TilePlace[];
-  /** Writes a file into the target's folder. Its name may have folders, with forward slashes. */
-  writeFile(name: string, content: string | Uint8Array): Promise<void>;
-  readonly warn: Warn;
-  /** Takes the share of the target that is written. It throws if the build is cancelled. */
-  progress(share: number): void;
-}
+import type { TargetContext, TargetOperator } from './target.js';
 
 /** With what the targets for engines share. */
 export interface ExportContext extends TargetContext {
@@ -64,4 +47,13 @@ export function noteStep({ target, terrain, session }: ExportContext, spacing: n
     `${target}: ${bits} bits hold a height range of ${range} m in steps of ${step.toPrecision(2)} m, so gentle ground may show terraces. A narrower heightRange makes them finer.`,
     'target-limit',
   );
+}
+
+export type AnyTarget = TargetOperator<z.ZodObject, string, ExportContext>;
+
+/** Gives a target's functions the types of its parameters. The result's type leaves the context out, as `Recipe` is made from it. */
+export function defineTarget<Parameters extends z.ZodObject, const Id extends string>(
+  target: TargetOperator<Parameters, Id, ExportContext>,
+): TargetOperator<Parameters, Id, never> {
+  return target;
 }

@@ -1,11 +1,11 @@
 import type * as z from 'zod';
 import { quantity, wholeNumber } from '../../core/parameter.js';
+import type { Warn } from '../../core/warnings.js';
 import type { TargetDeclaration } from '../../graph/registry.js';
 import type { Instances } from '../../scatter/instances.js';
 import type { Plan } from '../../world/plan/plan.js';
-import type { WorldWindow } from '../../world/world.js';
+import type { HeightWindow, World, WorldWindow } from '../../world/world.js';
 import type { TileJob } from '../tiling.js';
-import type { ExportContext, TargetContext } from './export-context.js';
 
 /** One tile of the finished world. Neighbours share their edge samples, but no instance. */
 export interface TileWindow extends WorldWindow {
@@ -14,6 +14,23 @@ export interface TileWindow extends WorldWindow {
   /** The names of the assets, by their numbers in `instances`. */
   readonly assets: readonly string[];
   instances(): Instances;
+}
+
+/** A tile's name, which is also its folder, and where its samples lie. */
+export type TilePlace = Omit<HeightWindow, 'heights'> & { readonly name: string };
+
+/** What any target is written from. */
+export interface TargetContext {
+  readonly world: Omit<World, 'sculpt' | 'undoStroke'>;
+  /** Samples on the longer side: the target's parameter `resolution`, or else the recipe's. */
+  readonly resolution: number;
+  /** Those that the target's `tile` has written. */
+  readonly tiles: readonly TilePlace[];
+  /** Writes a file into the target's folder. Its name may have folders, with forward slashes. */
+  writeFile(name: string, content: string | Uint8Array): Promise<void>;
+  readonly warn: Warn;
+  /** Takes the share of the target that is written. It throws if the build is cancelled. */
+  progress(share: number): void;
 }
 
 /** A folder that a build can be asked for. It needs `tile`, `write` or both. */
@@ -34,14 +51,6 @@ export interface TargetOperator<
 
 /** Text or bytes by file name. A name may have folders, with forward slashes. */
 export type TargetFiles = Readonly<Record<string, string | Uint8Array>>;
-export type AnyTarget = TargetOperator<z.ZodObject, string, ExportContext>;
-
-/** Gives a target's functions the types of its parameters. */
-export function defineTarget<Parameters extends z.ZodObject, const Id extends string>(
-  target: TargetOperator<Parameters, Id, ExportContext>,
-): TargetOperator<Parameters, Id, ExportContext> {
-  return target;
-}
 
 /** The parameter by which a target has samples of its own. */
 export const targetResolution = wholeNumber(

@@ -12,8 +12,8 @@ import { type Output, writeOutput } from '../output.js';
 import { gridTileSchema } from '../raster-tiles.js';
 import { threadPlacer } from '../thread-placer.js';
 import { type TileContext, type TileJob, type TileResult, tilesOf } from '../tiling.js';
-import type { ExportContext, TilePlace } from './export-context.js';
-import type { AnyTarget } from './target.js';
+import type { AnyTarget, ExportContext } from './export-context.js';
+import type { TilePlace } from './target.js';
 import { loadTarget } from './target-code.js';
 import { checkTileCount } from './tiled.js';
 

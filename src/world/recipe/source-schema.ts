@@ -19,14 +19,13 @@ type SourceSchema<Extra extends z.ZodRawShape, Each = BuiltIn> = Each extends Bu
       z.core.$strict
     >
   : never;
-type AnySource<Extra extends z.ZodRawShape = Record<never, never>> = z.ZodType<
-  z.output<SourceSchema<Extra>>,
-  z.input<SourceSchema<Extra>>
->;
-export type SourceRecipe = z.output<AnySource>;
+/** An interface keeps its name in declarations, where each use would otherwise be written out in full. */
+export interface AnySourceSchema<Extra extends z.ZodRawShape = Record<never, never>>
+  extends z.ZodType<z.output<SourceSchema<Extra>>, z.input<SourceSchema<Extra>>> {}
+export type SourceRecipe = z.output<AnySourceSchema>;
 
 /** Any source, with further keys beside its own. */
-function sourceWith<Extra extends z.ZodRawShape>({ sources }: Registry, extra: Extra): AnySource<Extra> {
+function sourceWith<Extra extends z.ZodRawShape>({ sources }: Registry, extra: Extra): AnySourceSchema<Extra> {
   const options = sources.map(({ id, description, parameters }) =>
     z
       .strictObject({ type: z.literal(id).describe(description), seed: seedSchema, ...parameters.shape, ...extra })
