@@ -12,6 +12,7 @@ export interface StepUse {
   /** For messages, such as `steps[0] (terrace)`. */
   readonly label: string;
   readonly recipePath: RecipePath;
+  readonly isFromPlugin?: boolean;
   readonly parameters: object;
   readonly seed: number;
   readonly opacity: number;
@@ -21,11 +22,11 @@ export interface StepUse {
 /** In metres, above and below zero. */
 const HEIGHT_LIMIT = 100_000;
 
-type Named = Pick<StepUse, 'label' | 'recipePath'>;
+type Named = Pick<StepUse, 'label' | 'recipePath' | 'isFromPlugin'>;
 
-function failure({ label, recipePath }: Named, error: unknown): InputError {
+function failure({ label, recipePath, isFromPlugin }: Named, error: unknown): InputError {
   return new InputError(`${label} failed: ${messageOf(error)}`, {
-    code: error instanceof InputError ? error.code : undefined,
+    code: error instanceof InputError ? error.code : isFromPlugin ? 'plugin-failed' : undefined,
     recipePath,
   });
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type RecipePath } from '../core/errors.js';
+import type { RecipePath } from '../core/errors.js';
 import { type Grid, mapGrid } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
 import { windowOf } from '../core/resample.js';
@@ -38,13 +38,13 @@ export async function planSteps(
     const label = `steps[${index}] (${op}${step.plugin ? `, from the plug-in ${step.plugin.name}` : ''})`;
     // A step of another kind can then come or go without changing this one.
     const earlier = steps.slice(0, index).filter((other) => other.op === op).length;
+    const named = { label, recipePath, isFromPlugin: step.plugin !== undefined };
     const use = {
-      label,
-      recipePath,
+      ...named,
       parameters,
       opacity,
       seed: own ?? seedFor(seed, `${op} ${earlier}`),
-      reach: declaredReach(step, parameters, { label, recipePath }),
+      reach: declaredReach(step, parameters, named),
     };
     planned.push({
       step,
