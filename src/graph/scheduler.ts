@@ -94,6 +94,9 @@ async function runNodes<Result>(
   let busy = 0;
   const failure = new AbortController();
   const stop = signal ? AbortSignal.any([signal, failure.signal]) : failure.signal;
+  const computed = new Set<Node>();
+  /** The nodes that have yet to take their inputs. */
+  const waiting = new Set(nodes);
 
   const advance = (node: Node, share: number): void => {
     stop.throwIfAborted();
@@ -127,18 +130,29 @@ async function runNodes<Result>(
       busy--;
     }
   };
-  const run = async (node: Node): Promise<CacheEntry> => {
-    const { operator, wires, outputsKey } = node;
-    const isStage = operator.isCached !== false;
-    const kept = cache && isStage ? await recall(outputsKey, host) : undefined;
-    const ports = Object.entries(operator.inputs);
-    const sources = await Promise.all(ports.map(([name]) => runs.get(wires[name]?.node)));
+  /** Lets go of each layer that no other node waits for, since one field of a large grid takes 64 MB. */
+  const takeInputs = async (node: Node): Promise<Values> => {
+    const wires = Object.entries(node.wires);
+    const sources = await Promise.all(wires.map(([, wire]) => runs.get(wire.node) as Promise<CacheEntry>));
     const inputs = Object.fromEntries(
-      ports.map(([name, { fallback }], index) => [
-        name,
-        sources[index] ? sources[index].layers[wires[name].output] : fallback,
-      ]),
+      Object.entries(node.operator.inputs).map(([name, port]) => [name, port.fallback]),
     );
+    for (const [index, [name, { output }]] of wires.entries()) inputs[name] = sources[index].layers[output];
+    waiting.delete(node);
+    const wanted = [...waiting].flatMap((other) => Object.values(other.wires));
+    for (const [index, [, { node: source, output }]] of wires.entries())
+      if (!wanted.some((wire) => wire.node === source && wire.output === output))
+        sources[index].layers[output] = undefined;
+    return inputs;
+  };
+  const run = async (node: Node): Promise<CacheEntry> => {
+    const { operator, wires, outputsKey, job } = node;
+    const isStage = operator.isCached !== false;
+    const inputs = await takeInputs(node);
+    // With a new input a job is hardly in the cache, and by the time that it knew, this thread would be too busy to send it.
+    const isNew = job && Object.values(wires).some((wire) => computed.has(wire.node));
+    const kept = cache && isStage && !isNew ? await recall(outputsKey, host) : undefined;
+    if (isStage && !kept) computed.add(node);
     const started = performance.now();
     if (kept) advance(node, 0);
     const entry = kept ?? (await compute(node, inputs));
@@ -169,8 +183,9 @@ async function runNodes<Result>(
       for (const { message, code } of last.warnings) warn(message, code);
     }
   } catch (error) {
-    // An operator may have wrapped the reason for a cancellation in an error of its own.
-    throw signal?.aborted ? signal.reason : error;
+    // The first cause counts: another operator may have wrapped it in an error of its own.
+    failure.abort(error);
+    throw stop.reason;
   } finally {
     await Promise.allSettled(runs.values());
     await Promise.all(writes);
