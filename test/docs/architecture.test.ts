@@ -20,7 +20,7 @@ function applyDiff(diff: string) {
   }
 }
 
-test("the architecture page's source, stage, species and target work as they are written", async () => {
+test("the architecture page's source, step, stage, species and target work as they are written", async () => {
   for (const name of ['src', 'presets']) cpSync(join(ROOT, name), join(copy, name), { recursive: true });
   for (const name of ['node_modules', 'assets']) symlinkSync(join(ROOT, name), join(copy, name), 'junction');
   cpSync(join(ROOT, 'engines'), join(copy, 'engines'), { recursive: true });
@@ -36,8 +36,7 @@ test("the architecture page's source, stage, species and target work as they are
   process.chdir(ROOT);
 
   const use = `
-    import { build } from '../../src/entries/node.js';
-import { generate } from '../../src/entries/node.js';
+    import { build, generate } from './src/entries/node.js';
     const options = { threads: 1, cache: false };
     const set = ['simulation=129', 'resolution=129', 'scatter.enabled=false', 'targets.textureSize=64'];
     await build('added.yaml', { ...options, set, out: 'out', targets: ['points'] });
@@ -59,8 +58,8 @@ import { generate } from '../../src/entries/node.js';
     .split('\n')
     .map((line) => line.split(' ').map(Number));
   expect([points.length, ...points[0].slice(0, 2)]).toEqual([129 * 129, 0, 1000]);
-  // A swell of 40 m about 100 m has its crest at 140 m and its trough at 60 m, and each falls to the terrace below.
+  // A swell of 40 m about 100 m has its crest at 140 m and its trough at 60 m, and both sink by 10 m. The mesa cuts the crest.
   const heightAt = (east: number) => points.find(([x, y]) => x === east && y === 500)[2];
-  expect(Math.abs(heightAt(250) - 125)).toBeLessThan(2);
+  expect(Math.abs(heightAt(250) - 120)).toBeLessThan(2);
   expect(Math.abs(heightAt(750) - 50)).toBeLessThan(2);
 });

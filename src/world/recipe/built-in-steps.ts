@@ -1,2 +1,2 @@
-// One line for each step that a recipe can name.
+// Each line registers a step.
 export { terrace } from '../../terrain/terrace.js';
