@@ -13,7 +13,7 @@ export interface Claim {
   readonly digests?: readonly string[];
 }
 
-/** What a path holds. An empty file is `free`, since it has nothing to lose. */
+/** What a path holds. Another's empty file is `free`, since it has nothing to lose. */
 export type Standing = 'free' | 'own' | 'changed' | 'input' | 'folder' | 'special';
 
 const MOST_LISTED = 5;
@@ -76,7 +76,7 @@ export class ReplaceRule {
     // Verdure makes no links. Force replaces the link itself, and not the file that it leads to.
     if (entry.isSymbolicLink()) return 'changed';
     if (!entry.isFile()) return 'special';
-    if (entry.size === 0) return 'free';
+    if (entry.size === 0) return digests.includes(digestOfParts([])) ? 'own' : 'free';
     if (digests.length === 0) return 'changed';
     const digest = await this.digestOf(path).catch((error) => Promise.reject(pathError(error, path)));
     return digests.includes(digest) ? 'own' : 'changed';
