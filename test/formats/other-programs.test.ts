@@ -193,5 +193,7 @@ test.each([
   [{ 'a.bil': new Uint8Array(32), 'a.hdr': '' }, '.hdr file beside it gives no layout'],
   [{ 'a.tif': tiffOf(hills(), { geoKeys: {} }), 'a.prj': '\r\n' }, '.prj file beside it is empty'],
 ])('an empty file beside the ground gives a warning (%#)', async (files, warning) => {
-  expect((await inspect(files)).warnings).toContainEqual(expect.stringContaining(warning));
+  expect((await inspect(files)).warnings.map(({ message }) => message)).toContainEqual(
+    expect.stringContaining(warning),
+  );
 });

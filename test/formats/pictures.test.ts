@@ -101,7 +101,7 @@ describe('JPEG', () => {
   test('stray bytes after the pixels give a warning, since damage looks the same', async () => {
     const jpeg = await image(greys).jpeg().toBuffer();
     const { warnings } = await inspect({ 'a.jpg': inserted(jpeg, jpeg.length - 2, Array(40).fill(0)) });
-    expect(warnings).toEqual([expect.stringContaining('irregular JPEG')]);
+    expect(warnings).toMatchObject([{ message: expect.stringContaining('irregular JPEG') }]);
   });
 
   test('CMYK is read with no GDAL', async () => {
