@@ -1,5 +1,5 @@
 import { FieldMemory } from './field-memory.js';
-import { type ArrayType, newArray, shared, withFields } from './fields.js';
+import { type ArrayType, newArray, sharedFields, withFields } from './fields.js';
 import { type Kernels, sharedWasm } from './generated/terrain-kernels.js';
 import type { GridShape } from './grid.js';
 import { compile, KernelModule, type Numbers } from './kernel.js';
@@ -125,7 +125,7 @@ export function inBands<Inputs, Outputs extends Arrays>(
   return withFields(() => {
     const made = Object.entries<ArrayType>(loop.outputs).map(([name, Type]) => [name, newArray(Type, columns * rows)]);
     const outputs: Outputs = Object.fromEntries(made);
-    const [{ memory }, pool] = [shared, pools.at(-1)];
+    const [{ memory }, pool] = [sharedFields, pools.at(-1)];
     const isWorthIt = columns * rows >= LEAST_SPLIT && columns >= LEAST_COLUMNS && !isInBand;
     if (!memory || !pool || !isWorthIt || !Object.values(outputs).every((values) => memory.holds(values))) {
       loop.fill(inputs, outputs, bandOf({ columns, rows }, 0, rows));
@@ -187,13 +187,13 @@ function openMemory(): FieldMemory | undefined {
 /** Lets the pool's workers take bands while `work` runs, if it has several and grids of this shape are worth splitting. */
 export async function withBands<Result>(pool: Pool, shape: GridShape, work: () => Promise<Result>): Promise<Result> {
   if (pool.threads === 1 || shape.columns * shape.rows < LEAST_SPLIT) return work();
-  shared.memory ??= lastMemory?.deref() ?? openMemory();
-  lastMemory = shared.memory && new WeakRef(shared.memory);
+  sharedFields.memory ??= lastMemory?.deref() ?? openMemory();
+  lastMemory = sharedFields.memory && new WeakRef(sharedFields.memory);
   pools.push(pool);
   try {
     return await work();
   } finally {
     pools.splice(pools.indexOf(pool), 1);
-    if (pools.length === 0) shared.memory = undefined;
+    if (pools.length === 0) sharedFields.memory = undefined;
   }
 }

@@ -8,7 +8,7 @@ export interface ArrayType<Values extends Numbers = Numbers> {
 }
 
 /** `memory` is set while worker threads help this one with a world pass. */
-export const shared: { memory?: FieldMemory } = {};
+export const sharedFields: { memory?: FieldMemory } = {};
 
 /**
  * Runs `work` with its large grids in shared memory, where kernels and threads read them without a copy.
@@ -16,12 +16,12 @@ export const shared: { memory?: FieldMemory } = {};
  * So `work` must be synchronous, and must store no grid anywhere else.
  */
 export function withFields<Result>(work: () => Result): Result {
-  return shared.memory ? shared.memory.withFields(work) : work();
+  return sharedFields.memory ? sharedFields.memory.withFields(work) : work();
 }
 
 /** With no `value`, all of it must be written before it is read. Within `withFields` it lies in shared memory. */
 export function newArray<Values extends Numbers>(Type: ArrayType<Values>, length: number, value?: number): Values {
-  const { memory } = shared;
+  const { memory } = sharedFields;
   if (!memory?.takesFieldsOf(length))
     return value === undefined || value === 0 ? new Type(length) : (new Type(length).fill(value) as Values);
   const address = memory.allocate(length * Type.BYTES_PER_ELEMENT);

@@ -1,4 +1,4 @@
-import { shared } from './fields.js';
+import { sharedFields } from './fields.js';
 import { type Kernels, wasm } from './generated/terrain-kernels.js';
 import type { Grid } from './grid.js';
 import { type KernelModule, lazyKernels } from './kernel.js';
@@ -20,7 +20,7 @@ export function usingKernels(kernels: TerrainKernels, work: () => void): void {
 
 /** Runs `work` with this thread's terrain kernels, then frees what it allocated. */
 export function withKernels<Result>(work: (kernels: TerrainKernels) => Result): Result {
-  const kernels = borrowed ?? shared.memory ?? terrainKernels();
+  const kernels = borrowed ?? sharedFields.memory ?? terrainKernels();
   return kernels.scope(() => work(kernels));
 }
 

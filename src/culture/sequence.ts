@@ -6,7 +6,7 @@ import { listFrames, type OnSkip, type PictureFrame, sizeText, unlessFaulty } fr
 import { type Plot, plotsOf } from './plots.js';
 import { fittedScales, type HeightScale } from './scale.js';
 import { liftFor, type Scan, scanOf } from './scan.js';
-import { type DishReference, type Reading, readFrame, referenceOf, type Trace, tracesOf } from './tracking.js';
+import { type DishReference, type Reading, readFrame, referenceOf, type TrackingState, tracesOf } from './tracking.js';
 
 /** A finished time-lapse, or one picture. */
 export interface Sequence {
@@ -76,7 +76,7 @@ export async function sequenceOf(
   const fitted = { references, scales, settings, seed };
   const calibration = { ...fitted, lift: last && liftFor(last, [...keys.values()][keys.size - 1], fitted) };
   const dishes = references.map(({ dish }) => dish);
-  let latest = { index: 0, traces: [] as Trace[] };
+  let latest = { index: 0, traces: [] as TrackingState[] };
 
   const scan = async (index: number): Promise<Scan | undefined> => {
     if (index !== frames.length - 1) last = undefined;

@@ -35,12 +35,12 @@ export interface DishReference {
 }
 
 /** What one frame passes on to the next. */
-export interface Trace {
+export interface TrackingState {
   readonly pose: DishPose;
   readonly pattern: Grid;
 }
 
-export interface Reading extends Trace {
+export interface Reading extends TrackingState {
   readonly backdrop: Backdrop;
   /** Contrast on the survey's floor, of each sign. */
   readonly paler: Float32Array;
@@ -52,7 +52,7 @@ const SURVEY_SAMPLES = [256, 176];
 /** Contrast beyond this in the first frame is a culture, not a blemish. */
 const STRONGEST_BLEMISH = 0.07;
 
-export function tracesOf(readings: readonly Reading[]): Trace[] {
+export function tracesOf(readings: readonly Reading[]): TrackingState[] {
   return readings.map(({ pose, pattern }) => ({ pose, pattern }));
 }
 
@@ -172,7 +172,7 @@ function isWhole({ x, y, radius, floor }: Dish, { columns, rows }: RgbImage): bo
 export function readFrame(
   picture: RgbImage,
   references: readonly DishReference[],
-  earlier?: readonly Trace[],
+  earlier?: readonly TrackingState[],
 ): Reading[] {
   let overview: Overview | undefined;
   let dishes: Dish[] | undefined;

@@ -17,7 +17,7 @@ import { type Plot, plotsOf } from '../culture/plots.js';
 import type { DishPose } from '../culture/sampling.js';
 import { likelyPolarity, liveScale, polarityShown } from '../culture/scale.js';
 import { type Scan, scanOf } from '../culture/scan.js';
-import { type DishReference, readFrame, referenceOf, type Trace, tracesOf } from '../culture/tracking.js';
+import { type DishReference, readFrame, referenceOf, type TrackingState, tracesOf } from '../culture/tracking.js';
 import { nodeCodecs } from '../node/codecs.js';
 import { plotPool } from '../tasks/culture/plot-pool.js';
 import { type Pack, readPack, readSpan, writePack } from './packs.js';
@@ -46,7 +46,7 @@ interface Founding {
 
 /** What each frame passes on. A polarity is kept from when it first shows. */
 interface Carry {
-  readonly traces: Trace[];
+  readonly traces: TrackingState[];
   readonly polarities: (Polarity | null)[];
 }
 

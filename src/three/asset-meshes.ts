@@ -19,7 +19,7 @@ const STAND_INS = new Map(Object.entries({ trees: 'oak', shrubs: 'hazel', flower
 const LIGHT_MESH = 1500;
 
 /** One model of an asset, which is grown when it is first wanted and again in each new season. */
-interface Stock {
+interface MeshSlot {
   /** Twice the asset, plus 1 for a tree of a closed wood. */
   readonly form: number;
   readonly variant: number;
@@ -61,8 +61,8 @@ export class AssetMeshes extends Group {
   readonly lightness: number[];
   /** Rises with each model that is grown. */
   growths = 0;
-  private readonly stocks = new Map<number, Stock>();
-  private readonly wanted = new Set<Stock>();
+  private readonly meshSlots = new Map<number, MeshSlot>();
+  private readonly wanted = new Set<MeshSlot>();
   private readonly textures = new SharedTextures();
   private disposed = false;
 
@@ -82,18 +82,18 @@ export class AssetMeshes extends Group {
   want(form: number, variant: number, level: Lod): PlantBatch | undefined {
     const lod = this.assets[form >> 1].model && level < 3 ? 0 : level;
     const key = 4 * (256 * form + variant) + lod;
-    let stock = this.stocks.get(key);
-    if (!stock) {
-      stock = { form, variant, lod };
-      this.stocks.set(key, stock);
+    let meshSlot = this.meshSlots.get(key);
+    if (!meshSlot) {
+      meshSlot = { form, variant, lod };
+      this.meshSlots.set(key, meshSlot);
     }
-    this.wanted.add(stock);
-    return stock.batch;
+    this.wanted.add(meshSlot);
+    return meshSlot.batch;
   }
 
   /** Shows the copies that were pushed, and forgets the wishes of the round before. */
-  commit(origin: Vector3): Stock[] {
-    for (const { batch } of this.stocks.values())
+  commit(origin: Vector3): MeshSlot[] {
+    for (const { batch } of this.meshSlots.values())
       for (const copies of batch ? [...batch.seen, ...batch.casters] : []) copies.commit(origin);
     this.uniforms.assetMap.value.needsUpdate = true;
     const wanted = [...this.wanted];
@@ -101,47 +101,51 @@ export class AssetMeshes extends Group {
     return wanted;
   }
 
-  jobs(wanted: readonly Stock[], season: Season, provider: WorldProvider): LoadTask[] {
+  jobs(wanted: readonly MeshSlot[], season: Season, provider: WorldProvider): LoadTask[] {
     return wanted
-      .filter((stock) => stock.season !== season)
-      .map((stock) => ({ subject: stock, urgency: 5 + stock.lod, run: () => this.grow(stock, season, provider) }));
+      .filter((meshSlot) => meshSlot.season !== season)
+      .map((meshSlot) => ({
+        subject: meshSlot,
+        urgency: 5 + meshSlot.lod,
+        run: () => this.grow(meshSlot, season, provider),
+      }));
   }
 
   override dispose(): void {
     this.disposed = true;
-    for (const { batch } of this.stocks.values()) batch?.dispose();
+    for (const { batch } of this.meshSlots.values()) batch?.dispose();
     this.uniforms.assetMap.value.dispose();
     for (const atlas of Object.values(this.atlases)) atlas.dispose();
   }
 
-  private async grow(stock: Stock, season: Season, provider: WorldProvider): Promise<void> {
-    const model = await this.modelOf(stock, season, provider);
+  private async grow(meshSlot: MeshSlot, season: Season, provider: WorldProvider): Promise<void> {
+    const model = await this.modelOf(meshSlot, season, provider);
     if (this.disposed) return;
-    if (stock.lod === 3) {
+    if (meshSlot.lod === 3) {
       const impostor = model.impostor as Impostor;
-      stock.layer = this.atlasOf(stock).put(impostor, stock.layer);
-      this.table.set([stock.layer, impostor.height, impostor.radius], 4 * stock.form);
+      meshSlot.layer = this.atlasOf(meshSlot).put(impostor, meshSlot.layer);
+      this.table.set([meshSlot.layer, impostor.height, impostor.radius], 4 * meshSlot.form);
     } else {
-      const asset = this.assets[stock.form >> 1];
+      const asset = this.assets[meshSlot.form >> 1];
       // Individuals of one species, in either form, are painted alike.
-      const painting = JSON.stringify([asset.variants[stock.variant]?.plant ?? stock.form, stock.lod, season]);
-      stock.batch?.dispose();
+      const painting = JSON.stringify([asset.variants[meshSlot.variant]?.plant ?? meshSlot.form, meshSlot.lod, season]);
+      meshSlot.batch?.dispose();
       const textures = this.textures.borrow(painting, model.materials);
-      stock.batch = new PlantBatch(model, textures, stock.lod, this.shared);
-      this.add(stock.batch);
+      meshSlot.batch = new PlantBatch(model, textures, meshSlot.lod, this.shared);
+      this.add(meshSlot.batch);
     }
-    stock.season = season;
+    meshSlot.season = season;
     this.growths++;
   }
 
-  private atlasOf({ form }: Stock): ImpostorAtlas {
+  private atlasOf({ form }: MeshSlot): ImpostorAtlas {
     return this.atlases[tierOf(this.assets[form >> 1].class, this.assets)];
   }
 
-  private async modelOf(stock: Stock, season: Season, provider: WorldProvider): Promise<PlantModel> {
-    const { form, variant, lod } = stock;
+  private async modelOf(meshSlot: MeshSlot, season: Season, provider: WorldProvider): Promise<PlantModel> {
+    const { form, variant, lod } = meshSlot;
     const asset = this.assets[form >> 1];
-    const impostor = lod === 3 ? this.atlasOf(stock).side : undefined;
+    const impostor = lod === 3 ? this.atlasOf(meshSlot).side : undefined;
     const pictured = (model: PlantModel): PlantModel =>
       impostor ? { ...model, impostor: impostorOf(model, impostor) } : model;
     if (asset.model) {

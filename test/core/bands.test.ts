@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { defineLoop, inBands, withBands } from '../../src/core/bands.js';
-import { shared, withFields } from '../../src/core/fields.js';
+import { sharedFields, withFields } from '../../src/core/fields.js';
 import { createGrid, mapGrid } from '../../src/core/grid.js';
 import { KernelModule } from '../../src/core/kernel.js';
 import { noiseGrid } from '../../src/core/noise.js';
@@ -125,14 +125,14 @@ test('a hundred passes, failed ones among them, use the memory of one, and spare
     const work = async () =>
       withFields(() => {
         const grid = withFields(() => createGrid(window.columns, window.rows, pass));
-        memories.add(shared.memory);
+        memories.add(sharedFields.memory);
         addresses.add(grid.data.byteOffset);
         if (pass % 10 === 9) throw new Error('failed');
         return grid.data.subarray(5, 7);
       });
     results.push(await withBands(lazyPool, window, work).then(String, () => 'failed'));
   }
-  expect([memories.size, addresses.size, shared.memory]).toEqual([1, 1, undefined]);
+  expect([memories.size, addresses.size, sharedFields.memory]).toEqual([1, 1, undefined]);
   expect(results).toEqual(results.map((_, pass) => (pass % 10 === 9 ? 'failed' : `${pass},${pass}`)));
 });
 

@@ -4,7 +4,7 @@ import { Draws } from '../../src/learn/draws.js';
 import { batchNorm } from '../../src/learn/graph/batch-norm.js';
 import { convolve, convolveTransposed } from '../../src/learn/graph/convolution.js';
 import { gradients } from '../../src/learn/graph/gradients.js';
-import { compile } from '../../src/learn/graph/onnx.js';
+import { compileOnnx } from '../../src/learn/graph/onnx.js';
 import * as op from '../../src/learn/graph/operations.js';
 import { constant, countOf, input } from '../../src/learn/graph/tensor.js';
 import { seamlessGraph } from '../../src/learn/seamless/networks.js';
@@ -15,11 +15,11 @@ const PADDED = { size: 4, stride: 2, padding: 1 };
 
 /** Each variable's gradient, along itself and a random direction, against central differences. */
 async function check(loss, named, given, step, tolerance) {
-  const program = compile({ loss, ...named });
+  const program = compileOnnx({ loss, ...named });
   const draws = new Draws(1, 'inputs');
   const random = Object.entries(program.inputs).map(([name, shape]) => [name, draws.normals(countOf(shape), 0.5)]);
   const inputs = { ...Object.fromEntries(random), ...given };
-  const [full, forward] = [await runtime(program), await runtime(compile({ loss }))];
+  const [full, forward] = [await runtime(program), await runtime(compileOnnx({ loss }))];
   const results = await full.run(inputs);
   for (const output of Object.keys(named)) {
     const [name, gradient] = [output.replace('gradient:', ''), results[output]];

@@ -1,6 +1,6 @@
 import { createGrid } from '../../src/core/grid.js';
 import { perlinMap } from '../../src/learn/evaluation/perlin.js';
-import { compile } from '../../src/learn/graph/onnx.js';
+import { compileOnnx } from '../../src/learn/graph/onnx.js';
 import { nodeCodecs } from '../../src/node/codecs.js';
 import { nodeFiles } from '../../src/node/files.js';
 import { openRuntime } from '../../src/node/onnx-runtime.js';
@@ -9,7 +9,7 @@ export const runtime = await openRuntime('cpu', 1);
 export const host = { files: nodeFiles(), codecs: nodeCodecs, cores: 1 };
 
 export async function runOnce(outputs, inputs) {
-  const session = await runtime(compile(outputs));
+  const session = await runtime(compileOnnx(outputs));
   const results = await session.run(inputs);
   await session.release();
   return results;

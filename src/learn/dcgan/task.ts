@@ -2,7 +2,7 @@ import type { Grid } from '../../core/grid.js';
 import { clamp } from '../../core/maths.js';
 import { Draws } from '../draws.js';
 import { EPSILON } from '../graph/batch-norm.js';
-import { type Arrays, compile, type Program } from '../graph/onnx.js';
+import { type Arrays, compileOnnx, type Program } from '../graph/onnx.js';
 import type { DcganModel } from '../model.js';
 import type { TrainingSettings } from '../training/settings.js';
 import type { Run, TrainingTask } from '../training/task.js';
@@ -31,8 +31,8 @@ export class DcganTask implements TrainingTask {
     const { generator, discriminator, statistics, realLoss, generatorLoss, discriminatorLoss } = this.graph;
     const gradients = { ...generator.gradientsOf(generatorLoss), ...discriminator.gradientsOf(discriminatorLoss) };
     this.programs = {
-      training: compile({ generatorLoss, discriminatorLoss, ...statistics, ...gradients }),
-      validation: compile({ realLoss }),
+      training: compileOnnx({ generatorLoss, discriminatorLoss, ...statistics, ...gradients }),
+      validation: compileOnnx({ realLoss }),
     };
   }
 

@@ -52,7 +52,7 @@ function attribute([name, value]: [string, Attributes[string]]): Field[] {
 }
 
 /** The ONNX model that computes `outputs`, and nothing that they do not need. */
-export function compile(outputs: Readonly<Record<string, Tensor>>): Program {
+export function compileOnnx(outputs: Readonly<Record<string, Tensor>>): Program {
   const order = topologicalOrder(Object.values(outputs), (tensor) => tensor.inputs);
   const names = new Map(order.map((tensor, index) => [tensor, tensor.name ?? `t${index}`]));
   const nameOf = (tensor: Tensor): string => names.get(tensor) as string;

@@ -3,7 +3,7 @@ import { seedFor } from '../../core/hash.js';
 import { Draws } from '../draws.js';
 import { meanOf } from '../evaluation/statistics.js';
 import { cut, series } from '../filters.js';
-import { type Arrays, compile, type Program } from '../graph/onnx.js';
+import { type Arrays, compileOnnx, type Program } from '../graph/onnx.js';
 import { add } from '../graph/operations.js';
 import type { Model } from '../model.js';
 import { cropAt, placeCrop, type TrainingGround } from '../training/real-ground.js';
@@ -80,9 +80,9 @@ export class SeamlessTask implements TrainingTask {
     const { generator, discriminator, fakes, error, generatorLoss, discriminatorLoss, penalty } = this.graph;
     const common = { fakes, generatorLoss, discriminatorLoss, ...generator.gradientsOf(generatorLoss) };
     this.programs = {
-      plain: compile({ ...common, ...discriminator.gradientsOf(discriminatorLoss) }),
-      penalised: compile({ ...common, ...discriminator.gradientsOf(add(discriminatorLoss, penalty)) }),
-      validation: compile({ error }),
+      plain: compileOnnx({ ...common, ...discriminator.gradientsOf(discriminatorLoss) }),
+      penalised: compileOnnx({ ...common, ...discriminator.gradientsOf(add(discriminatorLoss, penalty)) }),
+      validation: compileOnnx({ error }),
     };
   }
 

@@ -20,11 +20,6 @@ export function writeStored(key: string, text: string): boolean {
   }
 }
 
-/** Listens for another tab's writes. */
-export function onStoredElsewhere(key: string, listener: () => void): void {
-  addEventListener('storage', (event) => event.key === PREFIX + key && listener());
-}
-
 export function removeStored(key: string): void {
   if (readStored(key) !== null) localStorage.removeItem(PREFIX + key);
 }
