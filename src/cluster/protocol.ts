@@ -3,7 +3,7 @@
 // all else is a release's own.
 
 import * as z from 'zod';
-import { type ErrorCode } from '../core/errors.js';
+import type { ErrorCode } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import { ENGINE, VERSION } from '../core/generated/release.js';
 import { boxSchema } from '../tiling/tile-journal.js';

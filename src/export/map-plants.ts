@@ -1,4 +1,4 @@
-import { type Box } from '../core/geometry.js';
+import type { Box } from '../core/geometry.js';
 import { clamp } from '../core/maths.js';
 import type { Window } from '../core/window.js';
 import { colourOf, mixColours } from '../plants/colour.js';

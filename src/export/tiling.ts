@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { type Box } from '../core/geometry.js';
+import type { Box } from '../core/geometry.js';
 import type { Codecs } from '../core/host.js';
 import type { Job } from '../core/pool.js';
 import type { Size, Window } from '../core/window.js';

@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.js';
-import { type Box } from '../core/geometry.js';
+import type { Box } from '../core/geometry.js';
 import type { Darts } from './darts.js';
 import { estimate, sampleOf } from './sample.js';
 import { cellsUnder } from './walk.js';

@@ -1,6 +1,6 @@
 // Box on what a patch of ground offers, so that darts that cannot land there are skipped without reading it.
 
-import { type Box } from '../core/geometry.js';
+import type { Box } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import type { Size } from '../core/window.js';

@@ -1,4 +1,4 @@
-import { type Box } from '../core/geometry.js';
+import type { Box } from '../core/geometry.js';
 import type { Size } from '../core/window.js';
 import { ceilingWithin } from './ceiling.js';
 import { type Cells, Lattice } from './lattice.js';

@@ -1,4 +1,4 @@
-import { type Box } from '../core/geometry.js';
+import type { Box } from '../core/geometry.js';
 import { type Grid, rangeOf } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import { keepRecent } from '../core/recent.js';

@@ -1,4 +1,4 @@
-import { type Box } from '../core/geometry.js';
+import type { Box } from '../core/geometry.js';
 import type { Window } from '../core/window.js';
 import type { AssetRules } from './asset-rules.js';
 import { high, low, redraw, smoothField } from './patterns.js';

@@ -1,4 +1,4 @@
-import { type Box } from '../core/geometry.js';
+import type { Box } from '../core/geometry.js';
 import { crowdedFault, MAX_AREA_INSTANCES, refuseCrowded } from './area-limit.js';
 import { faceRoads, instancesOf, type Placed, placedIn, repeated, repeatedAreas } from './arrangement.js';
 import { Darts } from './darts.js';

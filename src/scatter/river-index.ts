@@ -1,4 +1,4 @@
-import { type Box } from '../core/geometry.js';
+import type { Box } from '../core/geometry.js';
 import { clamp } from '../core/maths.js';
 import { POINT, type Rivers } from '../water/rivers.js';
 import { overlaps } from './clearings.js';

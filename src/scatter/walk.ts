@@ -1,6 +1,6 @@
 // The order in which an area's cells are visited, and which of them can be skipped.
 
-import { type Box } from '../core/geometry.js';
+import type { Box } from '../core/geometry.js';
 import { type Darts, MEMORY_SIDE } from './darts.js';
 import type { Cells } from './lattice.js';
 import { hashInRow, rowHash } from './patterns.js';

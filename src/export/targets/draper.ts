@@ -1,4 +1,4 @@
-import { type Region } from '../../formats/raster.js';
+import type { Region } from '../../formats/raster.js';
 import type { Rivers } from '../../water/rivers.js';
 import type { Grouped } from './grouping.js';
 import type { Seated } from './instance-files.js';

@@ -10,7 +10,7 @@ import {
   pngHead,
   pngTail,
 } from '../../formats/png-writer.js';
-import { type Region } from '../../formats/raster.js';
+import type { Region } from '../../formats/raster.js';
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { Output } from '../output.js';

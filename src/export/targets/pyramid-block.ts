@@ -1,7 +1,7 @@
 // One tile of the `tiles` target in a tiled build: all of the pyramids under one address, and the instances there.
 import * as z from 'zod';
 import type { Codecs } from '../../core/host.js';
-import { type Region } from '../../formats/raster.js';
+import type { Region } from '../../formats/raster.js';
 import { MemoryOutput } from '../memory-output.js';
 import type { TileFile, TileJob, TileResult } from '../tiling.js';
 import { type EngineAxes, metricAxes } from './engine-axes.js';

@@ -1,6 +1,6 @@
 // The order in which a pyramid, or the part of it under one tile, is made.
 import { powerOfTwo } from '../../core/maths.js';
-import { type Region } from '../../formats/raster.js';
+import type { Region } from '../../formats/raster.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { Coding } from './surface.js';
 import type { TargetGrid } from './target-grid.js';

@@ -1,4 +1,4 @@
-import { type Region } from '../../formats/raster.js';
+import type { Region } from '../../formats/raster.js';
 import { withoutMargin } from '../../water/shaped-window.js';
 import type { Terrain } from '../../world/terrain.js';
 import { paintWindow } from '../../world/window/paint.js';

@@ -1,6 +1,6 @@
 import { bilinear } from '../../core/grid.js';
 import { clamp } from '../../core/maths.js';
-import { type Region } from '../../formats/raster.js';
+import type { Region } from '../../formats/raster.js';
 import type { TargetGrid } from './target-grid.js';
 
 /** In cells: rounding may put a place on a part's edge just outside it. */

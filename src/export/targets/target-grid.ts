@@ -2,7 +2,7 @@
 import { clamp } from '../../core/maths.js';
 import { samplePoints } from '../../core/resample.js';
 import type { Size, Window } from '../../core/window.js';
-import { type Region } from '../../formats/raster.js';
+import type { Region } from '../../formats/raster.js';
 
 /** Samples from the world's south-west corner on. Row 0 is north, and cells may be oblong. */
 export interface TargetGrid {

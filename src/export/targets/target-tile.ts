@@ -1,10 +1,10 @@
 // One tile of a target in a tiled build: its ground, paint and instances, by that engine's rule for edges.
 import * as z from 'zod';
-import { type Box } from '../../core/geometry.js';
+import type { Box } from '../../core/geometry.js';
 import type { Codecs } from '../../core/host.js';
 import type { Size } from '../../core/window.js';
 import { COLOUR, encodePng, encodePngStrip, GREY } from '../../formats/png-writer.js';
-import { type Region } from '../../formats/raster.js';
+import type { Region } from '../../formats/raster.js';
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { MAX_ASSETS } from '../../scatter/catalogue.js';
 import { MemoryOutput } from '../memory-output.js';

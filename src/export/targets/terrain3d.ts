@@ -1,6 +1,6 @@
 // The files that Godot's Terrain3D plugin is filled from.
 import { bytesOf } from '../../formats/bytes.js';
-import { type Region } from '../../formats/raster.js';
+import type { Region } from '../../formats/raster.js';
 import { type Output, writeOutput } from '../output.js';
 import { type EngineAxes, metricAxes } from './engine-axes.js';
 import { instanceBytes, type Seated } from './instance-files.js';

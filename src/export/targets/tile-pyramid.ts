@@ -2,7 +2,7 @@
 import type { Codecs } from '../../core/host.js';
 import type { Job } from '../../core/pool.js';
 import { encodePng } from '../../formats/png-writer.js';
-import { type Region } from '../../formats/raster.js';
+import type { Region } from '../../formats/raster.js';
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { DerivedJob, TileFile } from '../tiling.js';

@@ -1,6 +1,6 @@
 // The `tiles` target in a tiled build. Its deepest zooms are made in blocks, and each zoom above from the files below it.
 import { clamp, log } from '../../core/maths.js';
-import { type Region } from '../../formats/raster.js';
+import type { Region } from '../../formats/raster.js';
 import type { Tiler } from '../tiling.js';
 import type { ExportContext } from './export-context.js';
 import { MOST_BLOCK_DEPTH, type PyramidBlock, pyramidBlockJob } from './pyramid-block.js';

@@ -6,7 +6,7 @@ import { didYouMean } from '../../core/errors.js';
 import { texts } from '../../core/generated/biomes-presets.js';
 import { flag, quantity, share } from '../../core/parameter.js';
 import { perRegistry } from '../../graph/registry.js';
-import { type BiomeLook } from '../../materials/cover.js';
+import type { BiomeLook } from '../../materials/cover.js';
 import { PAINT_LAYERS, type PaintLayer } from '../../materials/paint-layers.js';
 import { type Character, characterSchema, PLAIN_CHARACTER } from '../../terrain/character.js';
 import { BUILT_IN } from './built-in.js';

@@ -1,4 +1,4 @@
-import { type Box } from '../../core/geometry.js';
+import type { Box } from '../../core/geometry.js';
 import type { Window } from '../../core/window.js';
 import { SNOW_LINES } from '../../materials/cover.js';
 import { type GroundReader, type HabitatLayers, HabitatTiles } from '../../scatter/habitat.js';
