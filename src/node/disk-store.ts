@@ -53,8 +53,17 @@ export function folderCache(
   };
 }
 
-/** The stages of builds, trimmed after each is added. */
+/** The stages of builds, trimmed after each is added. A trim reads the whole folder, so all that wait for one share it. */
 export function diskStore(folder: string = join(cacheFolder(), 'stages'), limit?: number): Store {
   const cache = folderCache(folder, 'stage', limit);
-  return { get: cache.get, set: (key, parts) => cache.set(key, parts).then(cache.trim) };
+  let running: Promise<void> = Promise.resolve();
+  let next: Promise<void> | undefined;
+  const trimSoon = (): Promise<void> => {
+    next ??= running.then(() => {
+      [running, next] = [cache.trim(), undefined];
+      return running;
+    });
+    return next;
+  };
+  return { get: cache.get, set: (key, parts) => cache.set(key, parts).then(trimSoon) };
 }
