@@ -23,7 +23,8 @@ function applyDiff(diff: string) {
 test("the architecture page's source, step, stage, species and target work as they are written", async () => {
   for (const name of ['src', 'presets']) cpSync(join(ROOT, name), join(copy, name), { recursive: true });
   for (const name of ['node_modules', 'assets']) symlinkSync(join(ROOT, name), join(copy, name), 'junction');
-  cpSync(join(ROOT, 'engines'), join(copy, 'engines'), { recursive: true });
+  for (const name of ['engines', 'package.json', 'dist/decoders'])
+    cpSync(join(ROOT, name), join(copy, name), { recursive: true });
   for (const { language, file, code } of blocksIn(sectionOf('docs/architecture.md', 'Adding to it'))) {
     if (language === 'diff') applyDiff(code);
     else writeFileSync(join(copy, file), code);
