@@ -17,13 +17,13 @@ export function stamped(terrain: Terrain): StampedTerrain {
   return { ...terrain, stamp: ++stamps };
 }
 
-/** This thread's placer, with the ground that earlier jobs of the same build read. */
+/** This thread's placer, with the ground that earlier jobs of the same build read. It is good until the next call. */
 export function threadPlacer(terrain: StampedTerrain): Placer {
   const { stamp, trace } = terrain;
   if (stamp === undefined) return placerOf(terrain, undefined, trace);
   if (held?.stamp !== stamp) held = { stamp, placer: placerOf(terrain) };
   // A fate remembered from another tile would be missing from this one's trace.
-  return trace ? placerOf(terrain, undefined, trace, held.placer.spot.habitat) : held.placer;
+  return trace ? placerOf(terrain, undefined, trace, held.placer) : held.placer;
 }
 
 export function releasePlacer(): void {

@@ -31,7 +31,6 @@ export type Admits = (x: number, y: number, asset: number, scale: number, bits: 
 export class Darts {
   readonly lattice: Lattice;
   readonly thrower: Thrower;
-  readonly records: Int32Array = new Int32Array(1 << (2 * MEMORY_BITS + RECORD_BITS));
   /** For each asset, the widest gap that it keeps within this layer, in centimetres. */
   private readonly reaches: Float64Array;
   /** A stack of the earlier darts that those under way meet: column, row and rank. */
@@ -47,6 +46,7 @@ export class Darts {
     private readonly spot: Spot,
     readonly admits: Admits,
     readonly trace: Trace,
+    readonly records: Int32Array = new Int32Array(1 << (2 * MEMORY_BITS + RECORD_BITS)),
   ) {
     const count = rules.assets.length;
     this.lattice = new Lattice(layer.seed, layer.cell, size);

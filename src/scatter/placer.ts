@@ -30,14 +30,16 @@ export class Placer {
     habitat: HabitatTiles,
     private readonly trace: Trace,
     readonly kept?: Kept,
+    /** One of the same world, whose memory this one clears and takes over. */
+    earlier?: Placer,
   ) {
     const spot = new Spot(habitat);
     this.land = habitat.land;
     const placed: Neighbours[] = [];
-    for (const layer of rules.layers)
-      placed.push(
-        new Neighbours(new Darts(layer, rules, this.land.size, spot, admission(layer, placed, rules), trace)),
-      );
+    for (const [index, layer] of rules.layers.entries()) {
+      const [admits, records] = [admission(layer, placed, rules), earlier?.layers[index].records.fill(0)];
+      placed.push(new Neighbours(new Darts(layer, rules, this.land.size, spot, admits, trace, records)));
+    }
     this.spot = spot;
     this.layers = placed.map(({ darts }) => darts);
   }

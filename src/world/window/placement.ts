@@ -32,7 +32,7 @@ export function placerOf(
   terrain: Terrain,
   pyramid: Pyramid = new Pyramid(terrain.relief),
   trace: Trace = new Trace(),
-  habitat?: HabitatTiles,
+  earlier?: Placer,
 ): Placer {
   const { rules, land } = terrain.scatter;
   const locks = terrain.locks.map((lock) => ({ ...lock, palette: null }));
@@ -53,7 +53,7 @@ export function placerOf(
   const unlocked = { ...land, arrangement: land.arrangement && { ...land.arrangement, locked: [] } };
   const openSower = (): Placer => new Placer(rules, habitatOn(unlocked), trace);
   const kept = locks.length > 0 ? keptInstances(locks, rules, openSower) : undefined;
-  return new Placer(rules, habitat ?? habitatOn(land), trace, kept);
+  return new Placer(rules, earlier?.spot.habitat ?? habitatOn(land), trace, kept, earlier);
 }
 
 /** The ground whose instances belong to a strip of a raster: the cells south of its rows, within the raster's `limits`. */
