@@ -1,9 +1,8 @@
 import { createHash, type Hash } from 'node:crypto';
 import { ENGINE } from '../core/generated/release.js';
 import { type Box, joined, shared, widened } from '../core/geometry.js';
-import type { Grid } from '../core/grid.js';
+import type { Grid, GridShape } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
-import type { GridShape } from '../core/resample.js';
 import type { Size } from '../core/window.js';
 import { playRasters } from '../export/play-files.js';
 import type { TileContext, TileTask } from '../export/tiling.js';
