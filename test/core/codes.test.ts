@@ -29,9 +29,9 @@ writeFileSync(cut, Buffer.from('89504e470d0a1a0a0000000d4948', 'hex'));
 
 test.each([
   ['bad-recipe', ['size'], { size: -1 }],
-  ['missing-file', ['base', 1], { base: [TINY.base, { type: 'file', path: join(folder, 'none.tif') }] }],
-  ['missing-file', ['base'], { base: { type: 'file', path: join(folder, 'none.tif') } }],
-  ['damaged-file', ['base', 'mask'], { base: { ...TINY.base, mask: { type: 'file', path: cut } } }],
+  ['missing-file', ['base', 1, 'path'], { base: [TINY.base, { type: 'file', path: join(folder, 'none.tif') }] }],
+  ['missing-file', ['base', 'path'], { base: { type: 'file', path: join(folder, 'none.tif') } }],
+  ['damaged-file', ['base', 'mask', 'path'], { base: { ...TINY.base, mask: { type: 'file', path: cut } } }],
   ['bad-recipe', ['sites', 0], { sites: [{ name: 'a.b (c): d', at: [5000, 5000], radius: 20 }] }],
   ['cannot-place', ['sites', 0], { sites: [{ name: 'town', count: 30, radius: 200 }] }],
   ['bad-recipe', ['roads', 0], { roads: [{ name: 'lane', between: ['here', 'there'] }] }],

@@ -46,7 +46,15 @@ export function expectDone({ status, stderr }: Outcome) {
 export function expectRefusal({ status, stdout, stderr }: Outcome, cause: RegExp) {
   expect(stderr).toMatch(cause);
   expect(stderr).not.toMatch(/\n\s+at /);
-  expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
+  expect(status).toBe(2);
+  // With --json the refusal is the one value printed.
+  if (stdout !== '')
+    expect(JSON.parse(stdout)).toEqual({
+      error: expect.objectContaining({
+        code: expect.any(String),
+        message: stderr.slice(stderr.lastIndexOf('error: ') + 7).trimEnd(),
+      }),
+    });
 }
 
 /** Starts one of the command's servers on loopback until the test ends, and gives what it printed. */

@@ -17,7 +17,7 @@ import type { Session } from '../session.js';
 import { type PlannedStep, planSteps } from '../steps.js';
 import { type LevelPlan, planLevel } from './level-plan.js';
 import { planScatter, type ScatterPlan } from './scatter-plan.js';
-import { keyOfSource, Sources } from './sources.js';
+import { keyAtFault, keyOfSource, Sources } from './sources.js';
 
 export const DEFAULT_SIZE: number = 8000;
 const MOST_FROM_A_FILE = 32_769;
@@ -113,7 +113,9 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
   const [first] = stack;
   const ground =
     first.type === 'file'
-      ? await sources.ground(first).catch((error) => Promise.reject(located(layerPath(0), error)))
+      ? await sources
+          .ground(first)
+          .catch((error) => Promise.reject(located(keyAtFault(first, layerPath(0), error), error)))
       : undefined;
   const recipe = resolve(checked, ground, warn);
   const window = windowOver(recipe.size, recipe.simulation);

@@ -1,4 +1,4 @@
-import { labelledError, type RecipePath } from '../../core/errors.js';
+import { InputError, labelledError, type RecipePath } from '../../core/errors.js';
 import { withFile } from '../../core/files.js';
 import { fingerprintOfBytes } from '../../core/fingerprint.js';
 import type { Host } from '../../core/host.js';
@@ -16,6 +16,12 @@ export function keyOfSource(path: RecipePath): string {
     if (typeof step === 'number') return step === 0 && place === 'base' ? place : `${place}[${step}]`;
     return place ? `${place}.${step}` : step;
   }, '');
+}
+
+/** The source's `path` where its file is at fault, and else the source itself. */
+export function keyAtFault(recipe: SourceRecipe, path: RecipePath, error: unknown): RecipePath {
+  const isOfFile = error instanceof InputError && (error.file !== undefined || error.code === 'missing-file');
+  return isOfFile && 'path' in recipe ? [...path, 'path'] : path;
 }
 
 /** Opens a recipe's sources, reading each file once. */
@@ -48,7 +54,7 @@ export class Sources {
       for (const credit of source.credits ?? []) this.credits.add(credit);
       return source;
     } catch (error) {
-      throw labelledError(path, error, keyOfSource(path));
+      throw labelledError(keyAtFault(recipe, path, error), error, keyOfSource(path));
     }
   }
 
