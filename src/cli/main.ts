@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { InputError, messageOf } from '../core/errors.js';
+import { type ErrorCode, InputError, messageOf, type RecipePath } from '../core/errors.js';
 import { VERSION } from '../core/generated/release.js';
 import { printJson, withoutPasswords } from './terminal.js';
 
@@ -16,14 +16,10 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   culture: async () => (await import('./culture.js')).addCultureCommand,
 };
 
-let isJson = false;
 const program = new Command('verdure')
   .description('Makes a whole game world from a short recipe.')
   .version(VERSION)
   .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
-  .hook('preAction', (_, command) => {
-    isJson = command.opts().json === true;
-  })
   .exitOverride();
 
 async function run(): Promise<void> {
@@ -33,14 +29,20 @@ async function run(): Promise<void> {
   await program.parseAsync();
 }
 
+/** The flag is looked for by hand, since the fault may be that the command line cannot be parsed. */
+function printFailure(code: ErrorCode | 'failed', message: string, recipePath?: RecipePath): void {
+  if (process.argv.includes('--json')) printJson({ error: { code, message: withoutPasswords(message), recipePath } });
+}
+
 run().catch((error: unknown) => {
   if (error instanceof CommanderError) {
+    if (error.exitCode !== 0) printFailure('bad-input', error.message.replace(/^error: /, ''));
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
     const expected = error instanceof InputError || !process.env.VERDURE_DEBUG;
     console.error(expected ? `error: ${withoutPasswords(messageOf(error))}` : error);
-    const { code, recipePath } = error instanceof InputError ? error : { code: 'failed', recipePath: undefined };
-    if (isJson) printJson({ error: { code, message: withoutPasswords(messageOf(error)), recipePath } });
+    if (error instanceof InputError) printFailure(error.code, error.message, error.recipePath);
+    else printFailure('failed', messageOf(error));
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
 });

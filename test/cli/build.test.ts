@@ -129,7 +129,8 @@ test.each([
   [['.'], /it is a folder/],
 ])('bad input %j exits with 2, no stack and no folder', (args, message) => {
   const { status, stdout, stderr } = run('build', ...args, '--out', 'never', '--json');
-  expect([status, stdout, existsSync(join(folder, 'never'))]).toEqual([2, '', false]);
+  expect([status, existsSync(join(folder, 'never'))]).toEqual([2, false]);
+  expect(JSON.parse(stdout).error).toMatchObject({ code: expect.any(String), message: expect.stringMatching(message) });
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/^\s+at /m);
 });
