@@ -63,10 +63,10 @@ describe('stored plants and species', () => {
       ['garden', 'species', 'plant.a', 'species.a'].map((key) => [`verdure.${key}`, text]),
     );
     const storage = { ...before };
-    const { sow, shelve, water, hears, storedFaults } = await tab(storage);
+    const { sow, shelve, waterPlants, hears, storedFaults } = await tab(storage);
     sow(flower({}));
     shelve(flower({}));
-    water();
+    waterPlants();
     hears('visibilitychange');
     expect(storage).toMatchObject(before);
     expect(storedFaults().length).toBeGreaterThan(1);
@@ -97,7 +97,7 @@ describe('stored plants and species', () => {
   test('do not live twice through the time that a tab was out of sight', async () => {
     const storage = {};
     const [hidden, busy] = [await tab(storage), await tab(storage)];
-    busy.water();
+    busy.waterPlants();
     hidden.hears('storage');
     hidden.live(1e7);
     expect(hidden.chosen.value.plant.state.water).toBeGreaterThan(0.5);
@@ -135,7 +135,7 @@ test('watering in a tab that has not yet heard of a gene edit keeps both', async
   const storage = { 'verdure.planted': 'true' };
   const [editor, waterer] = [await tab(storage), await tab(storage)];
   const { id } = editor.sow(flower({ count: 3 }));
-  waterer.water();
+  waterer.waterPlants();
   const late = { ...storage };
   editor.regrow(id, 'the change', () => ({ dna: flower({ count: 9 }) }));
   editor.plantOf(id).plant.state.water = 0;
