@@ -59,7 +59,7 @@ const KINDS = [
   ['stopped', { scatter: PLANTED }, () => stopAt('rasters')],
   ['stopped', {}, () => ({ ...stopAt('tiles'), tile: 16 })],
   ['short.asc', { base: { type: 'file', path: 'short.asc' } }, () => ({})],
-  ['did not write', {}, () => ({ onProgress: takeName })],
+  ['no record of writing', {}, () => ({ onProgress: takeName })],
   ['the caller failed', { scatter: PLANTED }, () => ({ onProgress: failLate })],
 ];
 /** Every fortieth build has the slower stages too. */

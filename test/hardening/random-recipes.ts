@@ -196,6 +196,7 @@ function keysFor(schema, path, given = {}, share = 0.3) {
 function valueFor(schema, path): fc.Arbitrary<unknown> {
   const special = SPECIAL.find(([pattern]) => pattern.test(path));
   if (special) return special[1](schema, path);
+  if (schema.oneOf?.[0].properties.op) return fc.oneof(...schema.oneOf.map((step) => keysFor(step, path)));
   if (schema.oneOf)
     return weighted(
       ...schema.oneOf.map((branch) => [SOURCE_WEIGHTS[branch.properties.type.const] ?? 4, sourceFor(branch, path)]),
