@@ -143,6 +143,11 @@ test('a default relief has idle keys too', () => {
   expect(new IneffectiveKeys(checked({})).reasonFor(['biomes', 'types', 'taiga', 'relief', 'land'])).toContain('shape');
 });
 
+test('a grow stroke that is held past its full radius says so', () => {
+  const held = (steps) => warningsOf(checked({ strokes: [{ brush: 'grow', points: [LINE[0]], steps }] }));
+  expect([held(48), held(49)]).toEqual([[], [expect.stringMatching(/^strokes\[0\].steps .*raise radius/)]]);
+});
+
 test('many strokes with one slip give one line', () => {
   const strokes = Array(1000).fill({ brush: 'path', points: LINE, level: 3 });
   expect(warningsOf(checked({ strokes }))).toEqual([

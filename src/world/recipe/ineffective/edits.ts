@@ -3,6 +3,7 @@
 import { operatorNamed } from '../../../graph/registry.js';
 import { connectSchema, playSchema, roadSchema, symmetrySchema } from '../../../level/schema.js';
 import { sketchSchema } from '../../../sculpt/sketch.js';
+import { USUAL_STEPS } from '../../../sculpt/steering.js';
 import { type CheckedStroke, strokeSchema } from '../../../sculpt/stroke.js';
 import { BUILT_IN } from '../built-in.js';
 import { outputSchema, parametersIn, targetsSchema } from '../output-schema.js';
@@ -17,6 +18,12 @@ function inStroke(stroke: CheckedStroke, index: number): IneffectiveKey[] {
   return [
     ...idle(['route'], !isPath && `${brush} follows no route; set brush to path`),
     ...idle(['steps'], isPath && 'a path ends at its last point; set brush to grow or wander'),
+    ...wholeEntry(
+      ['strokes', index, 'steps'],
+      brush === 'grow' &&
+        (stroke.steps ?? 0) > USUAL_STEPS &&
+        `grow has its full radius after the default ${USUAL_STEPS} steps; raise radius for a wider patch`,
+    ),
     ...idle(['level'], action !== 'flatten' && `the action is ${action}; set action to flatten`),
     ...idle(['climb'], !isGeodesic && 'nothing is measured over the ground; set falloff or route to geodesic'),
     ...wholeEntry(
