@@ -1,4 +1,5 @@
 import { InputError, MissingFileError } from '../core/errors.js';
+import { plainPath } from '../core/files.js';
 import type { ByteSource, Files, Host, WorkerPort } from '../core/host.js';
 import { portableCodecs } from '../core/portable-codecs.js';
 
@@ -13,11 +14,7 @@ const ASSETS: Readonly<Record<string, () => URL>> = {
 /** Reads only the files that it is given, so a recipe from elsewhere can reach nothing else. */
 export function tableFiles(table: FileTable): Files {
   // Recipes from Windows have backslashes, and files from macOS may spell "é" as two characters.
-  const plain = (path: string): string =>
-    path
-      .normalize()
-      .replaceAll('\\', '/')
-      .replace(/^(\.\/)+/, '');
+  const plain = (path: string): string => plainPath(path.normalize());
   return {
     async open(path: string): Promise<ByteSource> {
       const key = Object.hasOwn(table, path) ? path : Object.keys(table).find((name) => plain(name) === plain(path));

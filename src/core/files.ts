@@ -24,3 +24,8 @@ export async function blaming<Result>(name: string, work: () => Promise<Result>)
     throw isNamed ? error : prefixed(name, error, { file: name });
   }
 }
+
+/** A path as a recipe may spell it, with forward slashes and no leading `./`. */
+export function plainPath(path: string): string {
+  return path.replaceAll('\\', '/').replace(/^(\.\/)+/, '');
+}

@@ -20,7 +20,7 @@ export {
   messageOf,
   refuseNewer,
 } from '../core/errors.js';
-export { withFile } from '../core/files.js';
+export { plainPath, withFile } from '../core/files.js';
 export { fingerprintOf } from '../core/fingerprint.js';
 export { type Box, distance, lengthOf } from '../core/geometry.js';
 export { bilinear, mapGrid, quantile, rangeOf } from '../core/grid.js';

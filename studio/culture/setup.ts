@@ -1,4 +1,5 @@
 // What the Culture view shows, as plain values, and how a recipe holds the same.
+
 import { InputError, type RecipePath } from 'verdure';
 import {
   type CheckedRecipe,
@@ -6,6 +7,7 @@ import {
   type CultureSourceOptions,
   cultureSchema,
   isMapping,
+  plainPath,
 } from 'verdure/internal';
 import { type FileSet, NO_FILES } from '../engine/file-set.js';
 import { isSame } from '../state/values.js';
@@ -59,7 +61,7 @@ export function setupIn(recipe: CheckedRecipe, set: FileSet): HeldSetup | undefi
   const [found] = culturesIn({ base, ...rest }, []);
   if (!found) return undefined;
   const [at, source] = found;
-  const start = `${source.path.replaceAll('\\', '/').replace(/^(\.\/)+|\/+$/g, '')}/`.normalize();
+  const start = `${plainPath(source.path).replace(/\/+$/, '')}/`.normalize();
   const own = Object.entries(set.blobs).filter(([path]) => `${path}/`.normalize().startsWith(start));
   // A blob never changes, so only files on the server need the revision.
   const files = own.length > 0 ? { ...NO_FILES, blobs: Object.fromEntries(own) } : { ...set, blobs: {} };

@@ -15,8 +15,6 @@ import {
 import { apiUrl, ask, request } from '../state/storing/server.js';
 import type { FileSet } from './file-set.js';
 
-export type { FileSet };
-
 const BYTES_A_REQUEST = LARGEST_READ / 2;
 const assets = new Map<string, Uint8Array>();
 

@@ -1,7 +1,8 @@
 // What dropped and picked files mean: a recipe with its files, a newer copy of a named file, or new ground.
+
 import { unzipSync } from 'fflate';
 import { InputError } from 'verdure';
-import { decodeText, hasGroundName, MAX_RECIPE_BYTES, messageOf } from 'verdure/internal';
+import { decodeText, hasGroundName, MAX_RECIPE_BYTES, messageOf, plainPath } from 'verdure/internal';
 import { LARGEST_ZIP } from '../../engine/zip-output.js';
 import { namedFiles } from '../../plugins.js';
 import { openWithFiles, useAsBase } from '../new-worlds.js';
@@ -17,8 +18,7 @@ import { type Blobs, isAmong, lastStepOf, stemOf } from './paths.js';
 /** The dropped file or folder that a path stands for. It may have lost the folders above it, and a kept file may have a number. */
 function droppedAs(path: string, blobs: Blobs): string | undefined {
   const name = lastStepOf(path);
-  const whole = path.replaceAll('\\', '/').replace(/^(\.\/)+/, '');
-  return [whole, name, name.replace(/^([^.]*)-\d+\./, '$1.')].find((candidate) => isAmong(blobs, candidate));
+  return [plainPath(path), name, name.replace(/^([^.]*)-\d+\./, '$1.')].find((candidate) => isAmong(blobs, candidate));
 }
 
 function naming(version: Version, blobs: Blobs): Version {

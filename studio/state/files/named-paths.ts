@@ -1,5 +1,5 @@
 // Changes the paths that a recipe names, for files that are kept in another place than the one written.
-import { isMapping } from 'verdure/internal';
+import { isMapping, plainPath } from 'verdure/internal';
 import { lockedRecipe, namedFiles } from '../../plugins.js';
 import { rewrite } from '../editing/rewrite.js';
 import { isSame } from '../values.js';
@@ -28,20 +28,16 @@ export function renamed(version: Version, change: Change): Version {
   return isSame(written, version.written) ? version : versionOf(rewrite(version.text, written));
 }
 
-function plain(path: string): string {
-  return path.replaceAll('\\', '/').replace(/^(\.\/)+/, '');
-}
-
 function folderOf(path: string): string {
-  return plain(path).replace(/\/?[^/]*$/, '');
+  return plainPath(path).replace(/\/?[^/]*$/, '');
 }
 
 /** A recipe and its files as the content of one folder. Files that lay outside the recipe's folder move into it. */
 export function asFolder(version: Version, blobs: Blobs): Blobs {
   const isInside = (path: string): boolean =>
-    !/^(\/|\w:)|(^|\/)\.\.(\/|$)/.test(plain(path)) && plain(path) !== RECIPE_NAME;
+    !/^(\/|\w:)|(^|\/)\.\.(\/|$)/.test(plainPath(path)) && plainPath(path) !== RECIPE_NAME;
   const homes = new Map<string, string>();
-  const taken = Object.fromEntries(Object.entries(blobs).map(([path, blob]) => [plain(path), blob]));
+  const taken = Object.fromEntries(Object.entries(blobs).map(([path, blob]) => [plainPath(path), blob]));
   let copy = 0;
   for (const folder of new Set(
     Object.keys(blobs)
@@ -54,8 +50,8 @@ export function asFolder(version: Version, blobs: Blobs): Blobs {
   const moved = (path: string): string => `${homes.get(folderOf(path))}/${lastStepOf(path)}`;
   const named = (path: string): string => {
     if (isInside(path)) return path;
-    return homes.get(plain(path).replace(/\/$/, '')) ?? (homes.has(folderOf(path)) ? moved(path) : path);
+    return homes.get(plainPath(path).replace(/\/$/, '')) ?? (homes.has(folderOf(path)) ? moved(path) : path);
   };
-  const entries = Object.entries(blobs).map(([path, blob]) => [isInside(path) ? plain(path) : moved(path), blob]);
+  const entries = Object.entries(blobs).map(([path, blob]) => [isInside(path) ? plainPath(path) : moved(path), blob]);
   return { ...Object.fromEntries(entries), [RECIPE_NAME]: new Blob([renamed(version, named).text]) };
 }
