@@ -66,14 +66,11 @@ export interface Base {
   /** How much of the first layer's detail the later ones leave; null for all. */
   firstLayerShare: Grid | null;
   firstLayer: Grid;
-  /** 1 where erosion must not act. */
-  shield: Grid | null;
 }
 
-/** The opened sources of a recipe's `base` and `erosion.shield`. */
+/** The opened sources of a recipe's `base`. */
 interface Stack {
   readonly layers: readonly BaseLayer[];
-  readonly shield: Mask | null;
 }
 
 export const base: Operator<Stack, object, Base> = {
@@ -86,10 +83,9 @@ export const base: Operator<Stack, object, Base> = {
     summit: scalar('m'),
     firstLayer: field('m'),
     firstLayerShare: field(''),
-    shield: field(''),
   },
   reach: () => 'world',
-  async run({ layers, shield }, _, { window, pool, progress, warn }): Promise<Base> {
+  async run({ layers }, _, { window, pool, progress, warn }): Promise<Base> {
     let heights = createGrid(window.columns, window.rows);
     let firstLayer: Grid | null = null;
     let firstLayerShare: Grid | null = null;
@@ -122,7 +118,6 @@ export const base: Operator<Stack, object, Base> = {
       summit: range[1],
       firstLayer: firstLayer ?? heights,
       firstLayerShare,
-      shield: shield && (await sampleMask(shield, window, pool)),
     };
   },
 };

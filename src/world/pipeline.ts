@@ -19,6 +19,7 @@ import { erode } from '../terrain/erode.js';
 import { landformsSchema } from '../terrain/erosion-schema.js';
 import { landforms } from '../terrain/landforms.js';
 import { refine } from '../terrain/refine.js';
+import { shield } from '../terrain/shield.js';
 import { soil } from '../terrain/soil.js';
 import { water } from '../water/water.js';
 import { buildInfrastructure } from './infrastructure-stage.js';
@@ -52,9 +53,9 @@ function forAll({ level }: Plan, marks: readonly CheckedSketch[]): CheckedSketch
   );
 }
 
-function stack({ layers, shield, recipe }: Plan): Call {
+function stack({ layers, recipe }: Plan): Call {
   // The sources were opened for this size, which the grid rounds.
-  return call(base, { layers, shield }, { key: [layers, shield, recipe.size] });
+  return call(base, { layers }, { key: [layers, recipe.size] });
 }
 
 function borders({ table, recipe }: Plan): Call {
@@ -143,7 +144,8 @@ function infrastructure(plan: Plan, { locks }: Locked): Call | false {
 /** The world pass. Symmetry and locks are not in it, since they follow from the operators' ports. */
 const PIPELINE: readonly Stage[] = [
   stage(0, ['seed', 'size', 'simulation', 'seaLevel', 'symmetry', 'locks'], givens),
-  stage(0.06, ['base', 'erosion'], stack),
+  stage(0.06, ['base'], stack),
+  stage(0, ['erosion'], (plan) => call(shield, plan.shield, { key: [plan.shield, plan.recipe.size] })),
   stage(0, ['sketch'], sketched),
   stage(0.08, ['erosion'], ({ recipe }) => call(landforms, z.object(landformsSchema.shape).parse(recipe.erosion))),
   stage(0.05, ['climate'], ({ recipe }) => call(climate, recipe.climate)),

@@ -13,7 +13,7 @@ interface BaseFile extends Pick<Original, 'grid' | 'size'> {
   readonly strength: number;
 }
 
-type Stacked = Pick<Base, 'firstLayer' | 'firstLayerShare' | 'shield'> & { eroded: Grid };
+type Stacked = Pick<Base, 'firstLayer' | 'firstLayerShare'> & { shield: Grid | null; eroded: Grid };
 
 /** Splits the ground into the part that is still the base file and the rest, so that the file keeps all its samples. */
 export const splitOriginal: Operator<BaseFile | null, Stacked, { original: Original | null }> = {
