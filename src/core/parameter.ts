@@ -20,3 +20,10 @@ export function flag(description: string): z.ZodBoolean {
 const coordinate = quantity('m', -1e7, 1e7, 'From the south-west corner.');
 
 export const pointSchema = z.tuple([coordinate, coordinate]);
+
+export function colour(description: string): z.ZodString {
+  return z
+    .string()
+    .regex(/^#[0-9a-fA-F]{6}$/, "expected a colour such as '#5d8541', in quotes")
+    .meta({ control: 'colour', description });
+}

@@ -83,7 +83,7 @@ export {
 export { entryName } from '../level/sites/search.js';
 export { namePads } from '../level/sites/sites.js';
 export { layerTexture } from '../materials/layer-textures.js';
-export { PAINT_LAYERS } from '../materials/paint-layers.js';
+export { MAX_MATERIALS, PAINT_LAYERS } from '../materials/paint-layers.js';
 export { billboardOf } from '../plants/billboard.js';
 export { writeDnaJson } from '../plants/dna.js';
 export { LONGEST_NAME } from '../plants/dna-schema.js';
@@ -152,6 +152,13 @@ export {
 export { allowedBy, isMapping, isOn } from '../world/recipe/check.js';
 export { IneffectiveKeys } from '../world/recipe/ineffective/keys.js';
 export { surroundingsOf } from '../world/recipe/ineffective/scatter.js';
+export {
+  defaultMaterials,
+  type MaterialEdit,
+  materialNames,
+  materialOf,
+  usualMaterials,
+} from '../world/recipe/material-schema.js';
 export { lockedRecipe, namedFiles, neededFiles } from '../world/recipe/named-files.js';
 export { type CheckedRecipe, type JsonSchema, recipeJsonSchema } from '../world/recipe/recipe.js';
 export { compileScatter, knownKind } from '../world/recipe/scatter-schema.js';

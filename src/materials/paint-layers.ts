@@ -1,5 +1,8 @@
-/** In the order that the paint kernel writes them. */
+/** The materials of a recipe that names none, in their order. */
 export const PAINT_LAYERS = ['sand', 'dirt', 'grass', 'scrub', 'forest', 'gravel', 'rock', 'snow'] as const;
 
-/** A material of the ground. */
+/** The name of a default material. */
 export type PaintLayer = (typeof PAINT_LAYERS)[number];
+
+/** With the defaults that are switched on. */
+export const MAX_MATERIALS: number = 32;

@@ -6,6 +6,7 @@ import type { StageRecord } from '../graph/scheduler.js';
 import type { Infrastructure } from '../level/infrastructure.js';
 import type { Mobility } from '../level/passable.js';
 import { COVER_PORTS, type Cover, type CoverLayers, coverOf } from '../materials/cover.js';
+import type { Material } from '../materials/material.js';
 import type { HabitatLayers } from '../scatter/habitat.js';
 import type { Rules } from '../scatter/rules.js';
 import type { Patch } from '../sculpt/patch.js';
@@ -26,6 +27,8 @@ export interface Terrain extends Edits {
   patches: readonly (Patch | null)[];
   readonly waters: Waters;
   readonly cover: Cover;
+  /** Without their maps, which no window needs. */
+  readonly materials: readonly Material[];
   readonly scatter: { readonly rules: Rules; readonly land: HabitatLayers; readonly budget: number | 'none' };
   readonly infrastructure: Infrastructure | null;
   /** Beds and pads widen to keep their form on samples up to this far apart. */
@@ -100,6 +103,7 @@ export function unbuiltTerrain(plan: Plan, layers: TerrainLayers): ShapedTerrain
     heightRange: ANY_HEIGHT,
     waters: { rivers, shores, spacing: window.spacing },
     cover: coverOf(plan, recipe.season, layers),
+    materials: plan.materials.map(({ maps: _, ...material }) => material),
     infrastructure: null,
     widestBeds: Math.max(window.spacing, windowOver(recipe.size, recipe.resolution).spacing),
     mobility: level.mobility,

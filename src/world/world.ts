@@ -6,6 +6,7 @@ import { grow, sizeOf, windowOver } from '../core/window.js';
 import { type Road, roadsOf, type Site } from '../level/infrastructure.js';
 import { passableIn } from '../level/passable.js';
 import type { PlayReport } from '../level/report.js';
+import type { Material } from '../materials/material.js';
 import { PAINT_LAYERS, type PaintLayer } from '../materials/paint-layers.js';
 import type { Season } from '../plants/options.js';
 import type { Instances } from '../scatter/instances.js';
@@ -68,6 +69,8 @@ export interface World {
   /** No height lies outside it. */
   readonly heightRange: readonly [number, number];
   readonly biomes: readonly { readonly id: number; readonly name: string }[];
+  /** The paint layers that are switched on, in the order of the files. */
+  readonly materials: readonly Material[];
   readonly season: Season;
   /** All that the recipe may place. */
   readonly assets: readonly Asset[];
@@ -138,6 +141,7 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
   let assets: Asset[] | undefined;
   return {
     season: plan.recipe.season,
+    materials: plan.materials,
     get assets(): Asset[] {
       assets ??= plan.scatter.assets.map((_, index) => assetOf(plan, index));
       return assets;

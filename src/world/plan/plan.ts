@@ -6,6 +6,7 @@ import type { Source, SourceContext } from '../../core/source.js';
 import { type Size, sizeOf, type Window, windowOver } from '../../core/window.js';
 import type { Ground } from '../../formats/ground.js';
 import type { Registry } from '../../graph/registry.js';
+import type { Material } from '../../materials/material.js';
 import { lengthFault, resolveStroke } from '../../sculpt/stroke.js';
 import type { BaseLayer, Mask } from '../../terrain/base.js';
 import type { Example } from '../../terrain/refine.js';
@@ -16,6 +17,7 @@ import type { SourceRecipe } from '../recipe/source-schema.js';
 import type { Session } from '../session.js';
 import { type PlannedStep, planSteps } from '../steps.js';
 import { type LevelPlan, planLevel } from './level-plan.js';
+import { planMaterials } from './material-plan.js';
 import { planScatter, type ScatterPlan } from './scatter-plan.js';
 import { keyAtFault, keyOfSource, Sources } from './sources.js';
 
@@ -37,6 +39,7 @@ export interface Plan {
   readonly shield: Mask | null;
   readonly examples: ReadonlyMap<string, Example>;
   readonly steps: readonly PlannedStep[];
+  readonly materials: readonly Material[];
   readonly scatter: ScatterPlan;
   readonly level: LevelPlan;
   readonly credits: readonly string[];
@@ -169,6 +172,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     registry,
     window,
     ground,
+    materials: await planMaterials(recipe, session),
     scatter,
     level,
     table,

@@ -1,6 +1,7 @@
 import { didYouMean, type RecipePath } from '../../core/errors.js';
 import { fold } from '../../core/text.js';
 import { PLUGIN_HINT, type Registry } from '../../graph/registry.js';
+import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { ScatterFault } from '../../scatter/schema.js';
 import { defaultBiomeNames } from './biome-types.js';
 import { BUILT_IN } from './built-in.js';
@@ -128,14 +129,21 @@ function checkMapping(value: unknown, schema: JsonSchema, path: RecipePath): Rec
       typeof value === 'boolean' && schema.properties?.enabled ? ` Write { enabled: ${value} }.` : '',
     );
   const open = isMapping(schema.additionalProperties) ? (schema.additionalProperties as JsonSchema) : undefined;
-  const isByBiome = isMapping(schema.propertyNames) && schema.propertyNames.title === 'biome';
-  const names = isByBiome ? defaultBiomeNames() : Object.keys(schema.properties ?? {});
+  const keyedBy = isMapping(schema.propertyNames) ? schema.propertyNames.title : undefined;
+  const names =
+    keyedBy === 'biome'
+      ? defaultBiomeNames()
+      : keyedBy === 'material'
+        ? PAINT_LAYERS
+        : Object.keys(schema.properties ?? {});
   const entries = new Map<string, unknown>();
   for (const [given, item] of Object.entries(value)) {
     const name =
       names.find((known) => fold(known) === fold(given)) ?? (open && given !== '__proto__' ? given : undefined);
     if (name === undefined) throw unknownKey(given, names, path, schema.extensible);
     if (entries.has(name)) throw new RecipeFault([...path, given], 'this key is given twice.');
+    if (item === null && (schema.properties?.[name] as JsonSchema | undefined)?.control === 'colour')
+      throw new RecipeFault([...path, given], "put a colour in quotes, as in '#5d8541', since # begins a comment.");
     // A key with nothing after it keeps its default.
     if (item !== null && item !== undefined)
       entries.set(name, check(item, open ?? (schema.properties?.[name] as JsonSchema), [...path, given]));

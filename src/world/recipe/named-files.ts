@@ -3,6 +3,7 @@ import type { Registry } from '../../graph/registry.js';
 import { SHIPPED_MODELS } from '../../learn/model.js';
 import { fileOf, sourceOf } from '../../level/locks/names.js';
 import type { LockRecipe } from '../../level/schema.js';
+import { MAP_KINDS } from '../../materials/material.js';
 import { isDnaPath } from '../../scatter/catalogue.js';
 import type { CheckedRecipe } from './recipe.js';
 import { parseRecipe } from './text.js';
@@ -37,7 +38,8 @@ function pathsIn(recipe: CheckedRecipe, registry: Registry, isListed: (lock: Loc
     const kept = lock.recipe === undefined ? undefined : lockedRecipe(lock.recipe, registry);
     return [...(kept ? pathsIn(kept, registry, isListed) : []), ...(isListed(lock) ? [fileOf(lock)] : [])];
   });
-  return [...new Set([...walk(recipe, '', {}), ...ofLocks])];
+  const maps = Object.values(recipe.materials).flatMap((edit) => MAP_KINDS.flatMap((kind) => edit.maps?.[kind] ?? []));
+  return [...new Set([...walk(recipe, '', {}), ...maps, ...ofLocks])];
 }
 
 /** The files and folders that a recipe names, as it spells them, and its locks' files, which may not exist yet. */

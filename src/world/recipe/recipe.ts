@@ -13,6 +13,7 @@ import { soilSchema } from '../../terrain/soil.js';
 import { waterSchema } from '../../water/water.js';
 import { biomeEditsSchema } from './biome-types.js';
 import { BUILT_IN } from './built-in.js';
+import { materialsSchema } from './material-schema.js';
 import { outputSchema, targetsSchema } from './output-schema.js';
 import { scatterSchema } from './scatter-schema.js';
 import { sourceSchemas } from './source-schema.js';
@@ -93,6 +94,7 @@ export const recipeSchema = perRegistry((registry) =>
       .enum(SEASONS)
       .describe('Picks the meshes of plants, the snow line and the colours of the ground.')
       .default('summer'),
+    materials: materialsSchema(registry).default({}),
     scatter: scatterSchema(registry).prefault({}),
     ...levelShape,
     output: outputSchema(registry).prefault({}),
