@@ -4,7 +4,7 @@ const rows = [
   ['graph', 'formats'],
   ['water'],
   ['climate', 'terrain', 'plants', 'learn', 'culture'],
-  ['sculpt', 'materials'],
+  ['steps', 'sculpt', 'materials'],
   ['level'],
   ['scatter'],
   ['world'],

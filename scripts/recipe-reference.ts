@@ -3,7 +3,7 @@ import { type JsonSchema, recipeJsonSchema } from '../src/world/recipe/recipe.js
 
 const HEAD = '| key | allowed | default | meaning |\n| --- | --- | --- | --- |';
 
-const STEP_KEYS = ['op', 'mask', 'opacity', 'seed'];
+const STEP_KEYS = ['op', 'mask', 'opacity', 'seed', 'enabled', 'name'];
 
 function isSource(schema: JsonSchema): boolean {
   return Boolean(schema.oneOf?.[0].properties?.type) || Boolean(schema.anyOf?.some(isSource));

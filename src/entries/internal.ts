@@ -172,6 +172,7 @@ export {
   RecipeTextError,
 } from '../world/recipe/text.js';
 export { type Session, type SessionOptions, withSession } from '../world/session.js';
+export type { StepPreview } from '../world/steps/calls.js';
 export type { WorldPass } from '../world/terrain.js';
 export { paintWindow } from '../world/window/paint.js';
 export { placerOf } from '../world/window/placement.js';

@@ -1,6 +1,5 @@
 import type * as z from 'zod';
 import type { inBands } from '../core/bands.js';
-import type { Grid } from '../core/grid.js';
 import type { Pool } from '../core/pool.js';
 import type { Warn } from '../core/warnings.js';
 import type { Size, Window } from '../core/window.js';
@@ -59,16 +58,6 @@ export interface Operator<Parameters, Inputs, Outputs, Given extends Frame = Con
   readonly isCached?: boolean;
   reach(parameters: Parameters): Reach;
   run(parameters: Parameters, inputs: Inputs, context: Given): Outputs | Promise<Outputs>;
-}
-
-/** Only a step that reaches the whole world is given more than its frame, and only such a one may be asynchronous. */
-export type StepContext = Frame & Partial<Context>;
-
-/** An operator of a recipe's `steps`. All of its fields, in and out, lie on `context.window`. */
-export interface Step<Parameters = Record<string, unknown>, Inputs = { height: Field }>
-  extends Operator<Parameters, Inputs, { height: Pick<Grid, 'data'> }, StepContext> {
-  /** Its keys in a recipe, beside `op`, `mask` and `opacity`. */
-  readonly parameters: z.ZodType<Parameters> & Pick<z.ZodObject, 'shape' | 'def'>;
 }
 
 /** The ports of a step that reads and writes the ground alone. */

@@ -2,8 +2,8 @@ import type * as z from 'zod';
 import type { Grid } from '../core/grid.js';
 import type { Source, SourceContext } from '../core/source.js';
 import type { Size } from '../core/window.js';
-import type { Step } from './operator.js';
 import type { Field } from './ports.js';
+import type { Step } from './step.js';
 
 /** Names a plug-in and its exact code. */
 export interface PluginId {
@@ -101,9 +101,12 @@ export function defineSource<Parameters extends z.ZodObject, const Id extends st
 }
 
 /** Gives `reach` and `run` the types of the parameters. */
-export function defineStep<Parameters extends z.ZodObject, const Id extends string, Inputs extends { height: Field }>(
-  step: Declaration<Parameters, Id> & Omit<Step<z.output<Parameters>, Inputs>, 'parameters'>,
-): typeof step {
+export function defineStep<
+  Parameters extends z.ZodObject,
+  const Id extends string,
+  Inputs extends { height: Field },
+  Surveyed = null,
+>(step: Declaration<Parameters, Id> & Omit<Step<z.output<Parameters>, Inputs, Surveyed>, 'parameters'>): typeof step {
   return step;
 }
 

@@ -9,6 +9,7 @@ import { flag, pointSchema, quantity, share, wholeNumber } from '../core/paramet
 import type { Window } from '../core/window.js';
 import type { MaskOperator } from '../export/masks/mask.js';
 import { type TargetOperator, targetResolution } from '../export/targets/target.js';
+import { formulaParameter, maskParameter, sourceParameter, stepParameter } from '../graph/operands.js';
 import type { Frame, Reach } from '../graph/operator.js';
 import { field } from '../graph/ports.js';
 import type { Declaration, SourceOperator } from '../graph/registry.js';
@@ -47,6 +48,10 @@ export const KIT = {
   point: pointSchema,
   resolution: targetResolution,
   field,
+  maskParameter,
+  formulaParameter,
+  sourceParameter,
+  stepParameter,
   /** A value for each sample of a window, from its place in metres. */
   samples,
   /** Fractal noise of about -1 to 1 for each sample of a window. */

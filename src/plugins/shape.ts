@@ -37,11 +37,15 @@ const SOURCE_KEYS = ['type', 'seed', 'mask', 'source', 'strength', ...Object.key
 
 const source = z.strictObject({ ...declaration(SOURCE_KEYS), open: code });
 const step = z.strictObject({
-  ...declaration(['op', 'mask', 'opacity', 'seed']),
+  ...declaration(['op', 'mask', 'opacity', 'seed', 'enabled', 'name']),
   inputs: ports.optional(),
   outputs: ports.optional(),
   isCached: z.boolean().optional(),
+  isSelfMasked: z.boolean().optional(),
   reach: code,
+  margin: code.optional(),
+  survey: code.optional(),
+  bounds: code.optional(),
   run: code,
 });
 const mask = z.strictObject({

@@ -29,7 +29,7 @@ import type { Plan } from './plan/plan.js';
 import type { CheckedRecipe } from './recipe/recipe.js';
 import { gatherRelief, splitOriginal } from './relief.js';
 import { replay, waterAfterStrokes } from './replay.js';
-import { stepCalls, windowStepsCall } from './steps.js';
+import { stepCalls, windowStepsCalls } from './steps/calls.js';
 import { EDIT_PORTS } from './window/ground.js';
 
 type Key = keyof CheckedRecipe;
@@ -160,7 +160,7 @@ const PIPELINE: readonly Stage[] = [
   stage(0, ['base'], original),
   stage(0.12, ['water', 'rivers'], (plan) => [call(water, plan.recipe.water), ...courses(plan)]),
   stage(0.08, ['soil'], ({ recipe }) => call(soil, recipe.soil)),
-  stage(0, ['steps'], ({ steps, window }) => windowStepsCall(steps, window)),
+  stage(0, ['steps'], ({ steps, window }) => windowStepsCalls(steps, window)),
   stage(0, ['detail'], relief),
   stage(0, ['strokes'], strokes),
   stage(0, ['sites', 'roads', 'connect'], infrastructure),

@@ -15,6 +15,7 @@ import { type Soil, soil } from '../terrain/soil.js';
 import type { Waters } from '../water/carve.js';
 import { type Water, water } from '../water/water.js';
 import type { Plan } from './plan/plan.js';
+import type { StepPreview } from './steps/calls.js';
 import { EDIT_PORTS, type Edits } from './window/ground.js';
 
 /** All that the window pass needs, as plain data that threads can share. */
@@ -76,6 +77,7 @@ export interface Layers extends Climate, Pick<Soil, 'soilTypes'>, Pick<Landforms
   readonly scale: number;
   /** The base's highest ground before any sketch. */
   readonly summit: number;
+  readonly stepPreviews: readonly StepPreview[];
 }
 
 /** A field as a lock's file keeps it. */

@@ -18,11 +18,13 @@ import { graphOf } from './pipeline.js';
 import type { Plan } from './plan/plan.js';
 import { replay } from './replay.js';
 import type { Session } from './session.js';
+import { PREVIEW_PORTS } from './steps/calls.js';
 import { type Layers, TERRAIN_PORTS, type Terrain, unbuiltTerrain, type WorldPass } from './terrain.js';
 import { placementSpacing } from './window/placement.js';
 
 const LAYER_PORTS: Ports<Omit<Layers, 'window' | 'scale'> & Pick<Landforms, 'bedrock'>> = {
   ...climate.outputs,
+  ...PREVIEW_PORTS,
   ...{ base: field('m'), raised: field('m'), refined: field('m'), unsculpted: field('m'), eroded: field('m') },
   ...{ steepness: field(''), wear: field('m'), deposits: field('m'), discharge: field('m³/s') },
   summit: scalar('m'),

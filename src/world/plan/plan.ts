@@ -15,7 +15,7 @@ import { IneffectiveKeys, ineffectiveWarnings } from '../recipe/ineffective/keys
 import { type CheckedRecipe, MAX_ASPECT, type ResolvedRecipe, SIDE_LIMITS } from '../recipe/recipe.js';
 import type { SourceRecipe } from '../recipe/source-schema.js';
 import type { Session } from '../session.js';
-import { type PlannedStep, planSteps } from '../steps.js';
+import { type PlannedStep, planSteps } from '../steps/plan.js';
 import { type LevelPlan, planLevel } from './level-plan.js';
 import { planMaterials } from './material-plan.js';
 import { planScatter, type ScatterPlan } from './scatter-plan.js';
@@ -146,7 +146,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
   const shield = shieldRecipe
     ? { ...shieldRecipe, source: await open(shieldRecipe, ['erosion', 'shield'], 'mask') }
     : null;
-  const steps = await planSteps(recipe, session.registry, (source, path) => open(source, path, 'mask'));
+  const steps = await planSteps(recipe, { registry, cell: window.spacing, warn, open });
   const { table, types } = resolveBiomes(recipe.biomes);
   const examples = new Map<string, Example>();
   for (const { name, relief, landform } of recipe.refine.enabled ? types : []) {

@@ -1,2 +1,2 @@
 // Each line registers a step.
-export { terrace } from '../../terrain/terrace.js';
+export { terrace } from '../../steps/terrace.js';

@@ -1,15 +1,19 @@
 import * as z from 'zod';
-import { share } from '../../core/parameter.js';
-import type { Registry } from '../../graph/registry.js';
+import { flag, share } from '../../core/parameter.js';
+import { bare, type OperandKind, operandsOf } from '../../graph/operands.js';
+import type { Registry, StepOperator } from '../../graph/registry.js';
 import type * as builtIn from './built-in-steps.js';
 import { seedSchema, sourceSchemas } from './source-schema.js';
 
 export const MAX_STEP_COUNT: number = 256;
+const LONGEST_NAME = 100;
 
 type SharedKeys = {
   mask: z.ZodOptional<ReturnType<typeof sourceSchemas>['mask']>;
   opacity: z.ZodDefault<z.ZodNumber>;
   seed: typeof seedSchema;
+  enabled: z.ZodDefault<z.ZodBoolean>;
+  name: z.ZodOptional<z.ZodString>;
 };
 
 function sharedKeys(registry: Registry): SharedKeys {
@@ -20,6 +24,8 @@ function sharedKeys(registry: Registry): SharedKeys {
       .unwrap()
       .describe("Default: from the recipe's seed, and how many steps of its kind come before it.")
       .optional(),
+    enabled: flag('Whether the step runs.').default(true),
+    name: z.string().max(LONGEST_NAME).describe('Your own name for it, which the studio shows.').optional(),
   };
 }
 
@@ -30,13 +36,33 @@ type StepSchema<Each = BuiltIn> = Each extends BuiltIn
   : never;
 export type StepRecipe = z.output<StepSchema>;
 
-/** Any step, with the keys that all of them take. */
+/** `real`, with the description, and any default, of the stand-in that a step declared. */
+function inPlaceOf(declared: z.core.$ZodType, real: z.ZodType): z.ZodType {
+  const described = real.describe(bare(declared).description ?? '');
+  const { type, defaultValue } = declared._zod.def as { type: string; defaultValue?: unknown };
+  return type === 'optional'
+    ? described.optional()
+    : defaultValue === undefined
+      ? described
+      : described.prefault(defaultValue);
+}
+
+function unionOf(steps: readonly StepOperator[], shared: z.ZodRawShape, real: Record<string, z.ZodType>): z.ZodType {
+  const options = steps.map(({ id, description, parameters: { shape, def } }) => {
+    const operands = operandsOf(shape).map(([name, kind]) => [name, inPlaceOf(shape[name], real[kind])]);
+    return z
+      .strictObject({ op: z.literal(id).describe(description), ...shape, ...Object.fromEntries(operands), ...shared })
+      .check(...((def.checks ?? []) as never[]));
+  });
+  return z.discriminatedUnion('op', options as never);
+}
+
+/** Any step, with the keys that all of them take. One that lies within another takes only its own. */
 export function stepSchema(registry: Registry): z.ZodType<StepRecipe, z.input<StepSchema>> {
-  const shared = sharedKeys(registry);
-  const options = registry.steps.map(({ id, description, parameters }) =>
-    z
-      .strictObject({ op: z.literal(id).describe(description), ...parameters.shape, ...shared })
-      .check(...((parameters.def.checks ?? []) as never[])),
+  const { mask, source } = sourceSchemas(registry);
+  const real: Record<Exclude<OperandKind, 'step'>, z.ZodType> = { mask, formula: mask, source };
+  const simple = registry.steps.filter(({ parameters }) =>
+    operandsOf(parameters.shape).every(([, kind]) => kind in real),
   );
-  return z.discriminatedUnion('op', options as never) as never;
+  return unionOf(registry.steps, sharedKeys(registry), { ...real, step: unionOf(simple, {}, real) }) as never;
 }

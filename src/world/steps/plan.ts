@@ -1,0 +1,78 @@
+import { dotted, keyError, type RecipePath } from '../../core/errors.js';
+import { seedFor } from '../../core/hash.js';
+import type { Source, SourceContext } from '../../core/source.js';
+import type { Warn } from '../../core/warnings.js';
+import type { Values } from '../../graph/graph.js';
+import { operandsOf } from '../../graph/operands.js';
+import type { Reach } from '../../graph/operator.js';
+import { operatorNamed, type Registry, refTo, type StepOperator } from '../../graph/registry.js';
+import type { Mask } from '../../terrain/base.js';
+import type { CheckedRecipe } from '../recipe/recipe.js';
+import type { SourceRecipe } from '../recipe/source-schema.js';
+import type { StepRecipe } from '../recipe/step-schema.js';
+import { blaming, type StepUse } from './use.js';
+
+/** A step with its sources open, and its masks still to be prepared. */
+export interface PlannedStep {
+  readonly step: StepOperator;
+  readonly use: Omit<StepUse, 'masks' | 'sources' | 'steps' | 'layers'>;
+  readonly masks: Readonly<Record<string, Mask>>;
+  readonly sources: Readonly<Record<string, Source>>;
+  readonly steps: Readonly<Record<string, PlannedStep>>;
+}
+
+export interface StepPlanning {
+  readonly registry: Registry;
+  /** The spacing of the simulation grid. */
+  readonly cell: number;
+  readonly warn: Warn;
+  open(source: SourceRecipe, path: RecipePath, role: SourceContext['role']): Promise<Source>;
+}
+
+function checkedReach(reach: Reach): Reach {
+  if (reach === 'point' || reach === 'world') return reach;
+  const { metres, samples = 0 } = reach ?? {};
+  if (Number.isFinite(metres) && metres >= 0 && Number.isInteger(samples) && samples >= 0) return { metres, samples };
+  throw new Error(`its reach must be 'point', 'world' or { metres }, but is ${JSON.stringify(reach)}.`);
+}
+
+async function planStep(
+  recipe: StepRecipe,
+  recipePath: RecipePath,
+  usualSeed: number,
+  planning: StepPlanning,
+): Promise<PlannedStep> {
+  const { op, mask: _mask, name: _name, enabled: _enabled, opacity = 1, seed = usualSeed, ...parameters } = recipe;
+  const step = operatorNamed(planning.registry.steps, op);
+  const label = `${dotted(recipePath)} (${op}${step.plugin ? `, from the plug-in ${step.plugin.name}` : ''})`;
+  const name = { label, recipePath, ref: refTo(step) };
+  const opened = {
+    masks: {} as Record<string, Mask>,
+    sources: {} as Record<string, Source>,
+    steps: {} as Record<string, PlannedStep>,
+  };
+  for (const [key, kind] of [['mask', 'mask'], ...operandsOf(step.parameters.shape)]) {
+    const [given, path] = [(recipe as Values)[key] as never, [...recipePath, key]];
+    if (given === undefined) continue;
+    if (kind === 'source') opened.sources[key] = await planning.open(given, path, 'layer');
+    else if (kind === 'step') opened.steps[key] = await planStep(given, path, seed, planning);
+    else opened.masks[key] = { ...(given as Mask), source: await planning.open(given, path, 'mask') };
+    if (opened.steps[key]?.use.reach === 'world')
+      throw keyError(path, 'this step works on the whole map at once. Make it a step of its own, with a mask.');
+  }
+  const reach = blaming(name, () => checkedReach(step.reach(parameters, planning.cell)));
+  return { step, use: { ...name, parameters, opacity, seed, reach }, ...opened };
+}
+
+/** Plans the steps that are switched on. */
+export async function planSteps({ steps, seed }: CheckedRecipe, planning: StepPlanning): Promise<PlannedStep[]> {
+  const planned: PlannedStep[] = [];
+  for (const [index, step] of steps.entries()) {
+    if (!step.enabled) continue;
+    // A step of another kind can then come or go without changing this one.
+    const earlier = steps.slice(0, index).filter(({ op }) => op === step.op).length;
+    if (step.opacity === 0) planning.warn(`steps[${index}] has no effect: its opacity is 0.`, 'no-effect');
+    else planned.push(await planStep(step, ['steps', index], seedFor(seed, `${step.op} ${earlier}`), planning));
+  }
+  return planned;
+}

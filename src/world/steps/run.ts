@@ -1,0 +1,281 @@
+import { type Box, placeText } from '../../core/geometry.js';
+import type { Grid } from '../../core/grid.js';
+import { windowOf } from '../../core/resample.js';
+import type { Warn } from '../../core/warnings.js';
+import { boxOfWindow, copyPart, cropped, grow, partIn, placeOf, type Size, type Window } from '../../core/window.js';
+import type { Values } from '../../graph/graph.js';
+import type { GroundReader, InnerStep, StepSource } from '../../graph/operands.js';
+import { type Context, marginOf } from '../../graph/operator.js';
+import { codeOf, type StepOperator } from '../../graph/registry.js';
+import type { StepContext, StepFrame, SurveyContext } from '../../graph/step.js';
+import { BUILT_IN } from '../recipe/built-in.js';
+import { HeldGround, holdsWindow } from './held-ground.js';
+import { blaming, failure, type StepUse } from './use.js';
+
+/** The world that a step runs in. */
+export interface StepSetting {
+  readonly seaLevel: number;
+  readonly size: Size;
+  /** The spacing of the simulation grid. */
+  readonly cell: number;
+  readonly isSimulation: boolean;
+}
+
+/** The new heights of a window. On the simulation grid, also the other layers that the step gave for `part` of it. */
+export interface Stepped {
+  readonly heights: Float32Array;
+  readonly others?: { readonly part: Window; readonly weights: Float32Array | null; readonly layers: Values };
+}
+
+/** In metres, above and below zero. */
+const HEIGHT_LIMIT = 100_000;
+/** In samples. A step that would need a wider margin runs on a coarser lattice, and its change is interpolated. */
+export const MOST_MARGIN: number = 64;
+
+/** `values`, with a further key for each of `makers`, whose value is made when it is first read. */
+function lazily<Result>(values: object, makers: readonly (readonly [string, () => unknown])[]): Result {
+  const result = { ...values };
+  for (const [key, make] of makers) {
+    const get = (): unknown => Object.getOwnPropertyDescriptor(settle(make()), key)?.value;
+    const settle = (value: unknown): object => Object.defineProperty(result, key, { value, writable: true });
+    Object.defineProperty(result, key, { enumerable: true, configurable: true, get, set: settle });
+  }
+  return result as Result;
+}
+
+/** The part `part` of a field that a step gave for `window`. The rest is its margin, where it may be wrong. */
+function checkedPart(output: unknown, name: string, window: Window, part: Window, isOwn: boolean): Float32Array {
+  const { data } = (output ?? {}) as Partial<Grid>;
+  if (!(data instanceof Float32Array))
+    throw new Error(`it must return { ${name}: { data } }, with a Float32Array as data.`);
+  if (data.length !== window.columns * window.rows)
+    throw new Error(
+      `it returned ${data.length} samples of ${name} for a window of ${window.columns} x ${window.rows}.`,
+    );
+  const own = isOwn && holdsWindow(part, window) ? data : cropped(data, window, part);
+  const limit = name === 'height' ? HEIGHT_LIMIT : Number.MAX_VALUE;
+  for (let i = 0; i < own.length; i++) {
+    if (Math.abs(own[i]) <= limit) continue;
+    const at = placeText(placeOf(part, i));
+    throw new Error(
+      `it returned ${own[i]} as the ${name} at ${at}${Number.isFinite(own[i]) ? `, beyond ${limit} m` : ''}.`,
+    );
+  }
+  return own;
+}
+
+/** The least part of a window that holds all of its weights above zero. */
+function weighedPart(weights: Float32Array, window: Window): Window | null {
+  const { columns, rows } = window;
+  let [left, right, top, bottom] = [columns, -1, rows, -1];
+  for (let row = 0, start = 0; row < rows; row++, start += columns) {
+    let [first, last] = [0, columns - 1];
+    while (first < columns && weights[start + first] === 0) first++;
+    if (first === columns) continue;
+    while (last > right && weights[start + last] === 0) last--;
+    [left, right, top, bottom] = [Math.min(left, first), Math.max(right, last), Math.min(top, row), row];
+  }
+  if (right < 0) return null;
+  const [west, north] = [window.west + left, window.north - top];
+  return { spacing: window.spacing, west, north, columns: right - left + 1, rows: bottom - top + 1 };
+}
+
+/** Changes `values`, which lie on `window`, towards `given` on `part` of it. A weight of 1 gives exactly those. */
+export function mixPart(
+  values: Float32Array,
+  window: Window,
+  given: Float32Array,
+  part: Window,
+  weights: Float32Array | null,
+): void {
+  if (weights) {
+    const before = holdsWindow(part, window) ? values : cropped(values, window, part);
+    for (let i = 0; i < given.length; i++) given[i] = before[i] * (1 - weights[i]) + given[i] * weights[i];
+  }
+  copyPart(given, part, values, window, part);
+}
+
+/** Runs one use of a step on any window, in either pass. */
+export class StepRunner {
+  readonly step: StepOperator;
+
+  constructor(
+    private readonly use: StepUse,
+    private readonly setting: StepSetting,
+  ) {
+    this.step = codeOf('steps', use.ref, BUILT_IN.steps);
+  }
+
+  /** The samples that it needs round a window of this spacing. */
+  margin(spacing: number): number {
+    const { reach, parameters } = this.use;
+    return reach === 'world'
+      ? 0
+      : (this.step.margin?.(parameters, spacing, this.setting.cell) ?? marginOf(reach, spacing));
+  }
+
+  bounds(surveyed: unknown): Box | null {
+    const { size, cell } = this.setting;
+    return blaming(this.use, () => this.step.bounds?.(this.use.parameters, { size, cell, surveyed }) ?? null);
+  }
+
+  survey(window: Window, ground: GroundReader, warn: Warn): unknown {
+    return this.surveyor(window, ground, warn)(this.use);
+  }
+
+  /** For a step of bounded reach, which sees only its frame, so that it acts the same in both passes. */
+  now(window: Window, source: GroundReader, surveyed: unknown): Stepped {
+    return blaming(this.use, () => {
+      const margin = Math.min(this.margin(window.spacing), MOST_MARGIN);
+      const bounds = this.bounds(surveyed);
+      const near = bounds ? partIn(window, bounds) : window;
+      if (!near) return { heights: source(window) };
+      const ground = new HeldGround(source, grow(window, margin));
+      const all = this.weightsOn(near, ground.read);
+      const part = all && this.use.masks.mask ? weighedPart(all, near) : near;
+      if (!part) return { heights: ground.take(window) };
+      const weights = all && (holdsWindow(part, near) ? all : cropped(all, near, part));
+      const wider = grow(part, margin);
+      const outputs = this.start(wider, ground.read, surveyed, margin === 0 ? weights : undefined);
+      if (!(outputs instanceof Promise)) return this.finish(outputs, wider, part, weights, window, ground);
+      outputs.catch(() => undefined);
+      throw new Error("it returned a promise, which only a step whose reach is 'world' may do.");
+    });
+  }
+
+  /** For a step that reaches the whole world. */
+  async later(context: Context, source: GroundReader, surveyed: unknown): Promise<Stepped> {
+    const { window } = context;
+    try {
+      const weights = this.weightsOn(window, source);
+      const outputs = await this.start(window, source, surveyed, weights, context);
+      return this.finish(outputs, window, window, weights, window, new HeldGround(source, window));
+    } catch (error) {
+      throw failure(this.use, error);
+    }
+  }
+
+  private maskOn(name: string, window: Window, _ground: GroundReader): Float32Array {
+    return windowOf(this.use.masks[name], this.setting.size, window, 'linear').data;
+  }
+
+  private weightsOn(window: Window, ground: GroundReader): Float32Array | null {
+    const { masks, opacity } = this.use;
+    if (!masks.mask) return opacity === 1 ? null : new Float32Array(window.columns * window.rows).fill(opacity);
+    const weights = this.maskOn('mask', window, ground);
+    if (opacity !== 1) for (let i = 0; i < weights.length; i++) weights[i] *= opacity;
+    return weights;
+  }
+
+  private sourceOf(grid: Grid): StepSource {
+    return { sample: (window) => windowOf(grid, this.setting.size, window).data };
+  }
+
+  private inner(use: StepUse, window: Window, ground: GroundReader, warn?: Warn): InnerStep {
+    const setting = { ...this.setting, isSimulation: false };
+    const runner = new StepRunner(use, setting);
+    const survey = warn && runner.surveyor(window, ground, warn);
+    return {
+      shape: runner.step.parameters.shape,
+      parameters: use.parameters,
+      isPointwise: use.reach === 'point',
+      placed(changes, seed): ReturnType<InnerStep['placed']> {
+        const changed = { ...use, seed, parameters: { ...use.parameters, ...changes } };
+        const placed = new StepRunner(changed, setting);
+        return {
+          survey: () => survey?.(changed),
+          bounds: (surveyed) => placed.bounds(surveyed),
+          run: (part, source, surveyed) => placed.now(part, source, surveyed).heights,
+        };
+      },
+    };
+  }
+
+  /** The parameters that the planner opened. */
+  private operandsOn(window: Window, ground: GroundReader, warn?: Warn): Values {
+    const { masks, sources, steps } = this.use;
+    const masked = Object.keys(masks).filter((name) => name !== 'mask');
+    return lazily({}, [
+      ...masked.map((name) => [name, () => this.maskOn(name, window, ground)] as const),
+      ...Object.entries(sources).map(([name, source]) => [name, () => this.sourceOf(source)] as const),
+      ...Object.entries(steps).map(([name, use]) => [name, () => this.inner(use, window, ground, warn)] as const),
+    ]);
+  }
+
+  private inputsOn(window: Window, ground: GroundReader): never {
+    const { layers } = this.use;
+    const { columns, rows } = window;
+    const makers = Object.entries(this.step.inputs).map(([name, { kind, unit }]) => {
+      const make = (): unknown => {
+        if (kind !== 'field' || !(name === 'height' || layers[name])) return layers[name];
+        const data =
+          name === 'height' ? ground(window) : windowOf(layers[name] as Grid, this.setting.size, window, 'linear').data;
+        return { columns, rows, data, box: boxOfWindow(window), unit };
+      };
+      return [name, make] as const;
+    });
+    return lazily({}, makers) as never;
+  }
+
+  private frameOn(window: Window, seed: number): Omit<StepFrame, 'weights'> {
+    const { seaLevel, size, cell } = this.setting;
+    return { seaLevel, size, cell, seed, window };
+  }
+
+  /** Surveys uses that differ in their plain parameters alone, and so share their inputs. */
+  private surveyor(window: Window, ground: GroundReader, warn: Warn): (use: StepUse) => unknown {
+    const [operands, inputs] = [this.operandsOn(window, ground, warn), this.inputsOn(window, ground)];
+    const shared = lazily<Pick<StepFrame, 'weights'>>({}, [['weights', () => this.weightsOn(window, ground)]]);
+    return (use): unknown => {
+      const context = lazily<SurveyContext>({ ...this.frameOn(window, use.seed), label: use.label, warn }, [
+        ['weights', () => shared.weights],
+      ]);
+      return blaming(use, () => this.step.survey?.(opened(use, operands), inputs, context) ?? null);
+    };
+  }
+
+  /** `weights` are left out if those of `window` are not known yet. */
+  private start(
+    window: Window,
+    ground: GroundReader,
+    surveyed: unknown,
+    weights: Float32Array | null | undefined,
+    world?: Context,
+  ): unknown {
+    const { use, setting } = this;
+    const given = { ...world, ...this.frameOn(window, use.seed), isSimulation: setting.isSimulation, surveyed, ground };
+    const context = lazily<StepContext>(given, [
+      ['weights', () => (weights === undefined ? this.weightsOn(window, ground) : (weights?.slice() ?? null))],
+    ]);
+    return this.step.run(opened(use, this.operandsOn(window, ground)), this.inputsOn(window, ground), context);
+  }
+
+  /** The step ran on `wider`, for `part` of `window`. */
+  private finish(
+    given: unknown,
+    wider: Window,
+    part: Window,
+    own: Float32Array | null,
+    window: Window,
+    ground: HeldGround,
+  ): Stepped {
+    const { step, use, setting } = this;
+    const outputs = { ...(given as Values) };
+    // A plug-in may use its arrays again.
+    const partOf = (name: string): Float32Array => checkedPart(outputs[name], name, wider, part, !use.ref.plugin);
+    const [changed, weights] = [partOf('height'), step.isSelfMasked ? null : own];
+    const heights = !weights && holdsWindow(part, window) ? changed : ground.take(window);
+    if (heights !== changed) mixPart(heights, window, changed, part, weights);
+    if (!setting.isSimulation) return { heights };
+    const others = Object.entries(step.outputs).filter(([name]) => name !== 'height' && outputs[name] !== undefined);
+    const layers = others.map(([name, { kind }]) => [name, kind === 'field' ? partOf(name) : outputs[name]]);
+    return { heights, others: { part, weights: own, layers: Object.fromEntries(layers) } };
+  }
+}
+
+function opened({ parameters }: StepUse, operands: Values): Values {
+  return lazily(
+    parameters,
+    Object.keys(operands).map((name) => [name, () => operands[name]]),
+  );
+}
