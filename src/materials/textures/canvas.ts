@@ -1,5 +1,6 @@
-import { random } from '../core/hash.js';
-import { clamp, cos, sin, TAU } from '../core/maths.js';
+import { random } from '../../core/hash.js';
+import { clamp, cos, sin, TAU } from '../../core/maths.js';
+import { blurred, type Field, fractal } from './fields.js';
 
 /** The height (0 to 1) and brightness of a mark at a point of its own frame, which spans -1 to 1; false outside it. */
 export type MarkShape = (along: number, across: number, variety: number, out: [number, number]) => boolean;
@@ -14,12 +15,17 @@ export interface Mark {
   readonly colour: number;
 }
 
+/** Occlusion is gathered over these shares of the tile. */
+const OCCLUSION_REACHES = [1 / 256, 1 / 80, 1 / 24];
+
 const sampled: [number, number] = [0, 0];
 
 /** A square of coloured relief whose edges wrap round. Colours are sRGB, packed as 0xRRGGBB. */
 export class TextureCanvas {
   readonly heights: Float32Array;
   readonly colours: Float32Array;
+  /** Factors on the material's roughness. */
+  readonly roughness: Float32Array;
   private draws = 0;
 
   constructor(
@@ -28,11 +34,21 @@ export class TextureCanvas {
   ) {
     this.heights = new Float32Array(size * size);
     this.colours = new Float32Array(3 * size * size);
+    this.roughness = new Float32Array(size * size).fill(1);
+  }
+
+  /** A new field of noise, with a mean of 0 and a deviation of 1. A higher `gain` is rougher. */
+  noise(across: number, along: number, gain: number): Field {
+    return fractal(this.size, across, along, gain, Math.floor(this.draw(0, 100)));
   }
 
   /** The next of a fixed run of numbers from `low` up to `high`. */
   draw(low: number = 0, high: number = 1): number {
     return low + (high - low) * random(41, this.draws++);
+  }
+
+  pixelAt(u: number, v: number): number {
+    return Math.floor(v * this.size) * this.size + Math.floor(u * this.size);
   }
 
   put(at: number, height: number, colour: number, brightness: number): void {
@@ -97,6 +113,26 @@ export class TextureCanvas {
         bytes[at + 1] = 128 + y * scale;
         bytes[at + 2] = 128 + scale;
       }
+    }
+    return bytes;
+  }
+
+  /** RGBA: the share of the sky that each pixel sees, then its roughness about a mean of `roughness`. */
+  surfaceBytes(relief: number, roughness: number): Uint8Array {
+    const { size, heights } = this;
+    const hidden = new Float32Array(heights.length);
+    for (const reach of OCCLUSION_REACHES) {
+      const radius = Math.ceil(reach * size);
+      const around = blurred(heights, radius);
+      const gain = (1.5 * relief * size) / (radius * this.metres);
+      for (let at = 0; at < hidden.length; at++) hidden[at] += gain * Math.max(0, around[at] - heights[at]);
+    }
+    const scale = (255 * roughness * hidden.length) / this.roughness.reduce((sum, factor) => sum + factor);
+    const bytes = new Uint8Array(4 * hidden.length).fill(255);
+    for (let at = 0; at < hidden.length; at++) {
+      bytes[4 * at] = 255 / (1 + hidden[at]);
+      bytes[4 * at + 1] = Math.min(255, 0.5 + scale * this.roughness[at]);
+      bytes[4 * at + 2] = 0;
     }
     return bytes;
   }
