@@ -1,9 +1,10 @@
 import { InputError } from '../core/errors.js';
+import type { Material } from './material.js';
 import { KIND_DEFAULTS, type TextureKind } from './texture-kinds.js';
 import { chalk, ice, lava, rock, sandstone } from './textures/bedrock.js';
 import { TextureCanvas } from './textures/canvas.js';
 import { clay, cobbles, dirt, gravel, mud, plain, sand, snow } from './textures/loose-ground.js';
-import { type MaterialMaps, OWN_RELIEF, packOwnMaps } from './textures/own-maps.js';
+import { OWN_RELIEF, packOwnMaps } from './textures/own-maps.js';
 import { crops, forest, grass, moss, scrub } from './textures/plant-cover.js';
 import { recolour } from './textures/recolour.js';
 
@@ -24,15 +25,7 @@ export interface LayerTexture {
 }
 
 /** What decides a material's maps. All that is left out is its kind's own; a user's maps keep their colour. */
-export interface MaterialLook {
-  readonly texture?: TextureKind;
-  readonly maps?: MaterialMaps;
-  /** `#rrggbb`: the mean of the colour map. */
-  readonly colour?: string;
-  readonly roughness?: number;
-  /** In metres. */
-  readonly tileSize?: number;
-}
+export type MaterialLook = Partial<Pick<Material, 'texture' | 'maps' | 'colour' | 'roughness' | 'tileSize'>>;
 
 /** Each kind's painter, and the metres between its lowest and highest points at its own tile size. */
 const PAINTERS: Record<TextureKind, readonly [(plate: TextureCanvas) => void, number]> = {

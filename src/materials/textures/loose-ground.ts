@@ -78,7 +78,8 @@ export function clay(plate: TextureCanvas): void {
     const hairline = smoothstep(0.07, 0, cellularNoise(x, y, 30, 30).edge) * smoothstep(-0.5, 1, dust[at]);
     const whole = smoothstep(0.015, 0.1 + 0.02 * dust[at], edge);
     // Each plate curls up at its rim as it dries.
-    const height = whole * (0.7 + 0.1 * value + 0.18 * smoothstep(0.45, 0.1, edge)) - 0.12 * hairline + 0.015 * dust[at];
+    const height =
+      whole * (0.7 + 0.1 * value + 0.18 * smoothstep(0.45, 0.1, edge)) - 0.12 * hairline + 0.015 * dust[at];
     const colour = mixColours(0xaa9274, 0xc4b094, 0.3 + 0.3 * value + 0.14 * dust[at]);
     plate.put(at, height, colour, grain(at, 0.07) * (0.5 + 0.5 * whole - 0.16 * hairline));
   });

@@ -1,21 +1,6 @@
 // A user's own PBR maps, brought to one size and packed as generated ones are.
+import type { MapPicture, MaterialMaps } from '../material.js';
 import { TextureCanvas } from './canvas.js';
-
-/** RGBA bytes, row by row from the top. */
-export interface MapPicture {
-  readonly width: number;
-  readonly height: number;
-  readonly pixels: Uint8Array;
-}
-
-/** A user's own maps. Each covers one tile. The normal map's green points to the top, and the grey ones are read from red. */
-export interface MaterialMaps {
-  readonly albedo: MapPicture;
-  readonly normal?: MapPicture;
-  readonly roughness?: MapPicture;
-  readonly occlusion?: MapPicture;
-  readonly height?: MapPicture;
-}
 
 /** The depth of a height map, as a share of the tile, where normals or occlusion must be found from it. */
 export const OWN_RELIEF = 0.02;

@@ -36,7 +36,13 @@ export function scrub(plate: TextureCanvas): void {
     plate.put(at, 0.15 + 0.04 * clods[at], colour, grain(at, 0.22));
   });
   strewStones(plate, chip, { count: 3500, least: 0.015, most: 0.13, foot: 0.1, tones: [0x686256, 0xa8a08c] });
-  plate.strew(7000, blade, () => ({ length: plate.draw(0.05, 0.14), width: 0.007, foot: 0.2, top: 0.3, colour: 0xa0946a }));
+  plate.strew(7000, blade, () => ({
+    length: plate.draw(0.05, 0.14),
+    width: 0.007,
+    foot: 0.2,
+    top: 0.3,
+    colour: 0xa0946a,
+  }));
   for (let count = 0; count < 1000; count++) {
     const [u, v, reach] = [plate.draw(), plate.draw(), plate.draw(0.05, 0.18)];
     const tone = mixColours(0x55643a, 0x989058, plate.draw());
@@ -76,7 +82,13 @@ export function moss(plate: TextureCanvas): void {
     const colour = mixColours(green, 0x6c6238, 0.6 * smoothstep(0.3, 1.8, age[at]));
     plate.put(at, 0.15 + 0.42 * rise + 0.04 * shoots[at], colour, grain(at, 0.25));
   });
-  plate.strew(400, blade, () => ({ length: plate.draw(0.03, 0.07), width: 0.004, foot: 0.5, top: 0.7, colour: 0x7a6644 }));
+  plate.strew(400, blade, () => ({
+    length: plate.draw(0.03, 0.07),
+    width: 0.004,
+    foot: 0.5,
+    top: 0.7,
+    colour: 0x7a6644,
+  }));
 }
 
 const ROWS = 8;

@@ -1,4 +1,5 @@
-import { colourOf, colourText, LINEAR, srgbByte } from '../../plants/colour.js';
+import { colourOf, LINEAR, srgbByte } from '../../plants/colour.js';
+import { meanColour } from '../mean-colour.js';
 
 /** Light above this is squeezed towards white, so that a pale colour keeps some of its pattern. */
 const KNEE = 0.7;
@@ -13,21 +14,9 @@ function histogram(pixels: ArrayLike<number>, channel: number): Float64Array {
   return shares;
 }
 
-/** The mean light of RGBA pixels in sRGB: linear red, green and blue. */
-export function meanLight(pixels: ArrayLike<number>): number[] {
-  return [0, 1, 2].map((channel) =>
-    histogram(pixels, channel).reduce((sum, share, byte) => sum + share * LINEAR[byte], 0),
-  );
-}
-
-/** The colour of a picture from afar, as `#rrggbb`. */
-export function meanColour({ pixels }: { readonly pixels: ArrayLike<number> }): string {
-  return colourText(meanLight(pixels).reduce((packed, light) => (packed << 8) | srgbByte(light), 0));
-}
-
 /** Tints RGBA pixels in place, so that their mean is `colour`. */
 export function recolour(pixels: Uint8Array, colour: string): void {
-  if (colourOf(meanColour({ pixels })) === colourOf(colour)) return;
+  if (meanColour(pixels, 4) === colour) return;
   for (let channel = 0; channel < 3; channel++) {
     const shares = histogram(pixels, channel);
     const wanted = LINEAR[(colourOf(colour) >> (16 - 8 * channel)) & 255];
