@@ -2,7 +2,7 @@ import { type Band, defineLoop, inBands, type RowLoop, writeRows } from './bands
 import type { Grid } from './grid.js';
 import { hash, random } from './hash.js';
 import { cos, pow, RADIANS_PER_DEGREE, sin } from './maths.js';
-import { axesIn, interpolateAt } from './resample.js';
+import { axesIn, interpolate } from './resample.js';
 import { type TerrainKernels, takeGrid, withKernels } from './terrain-kernels.js';
 import type { Window } from './window.js';
 
@@ -44,6 +44,7 @@ function fillNoise({ out, window, noise }: NoiseRows, band: Band, kernels: Terra
   const [shiftX, shiftY] = [random(seed, 2), random(seed, 3)];
   let power = 0;
   for (let octave = 0, amplitude = 1; octave < octaves; octave++, amplitude *= gain) power += amplitude * amplitude;
+  const scale = 1 / Math.sqrt(power);
   const style = NOISE_STYLES.indexOf(noise.style ?? 'fbm');
   const isPerlin = noise.basis === 'perlin';
 
@@ -68,20 +69,7 @@ function fillNoise({ out, window, noise }: NoiseRows, band: Band, kernels: Terra
         addScaled(ys, ys, pushY, warp * CELLS_PER_WAVE, columns);
       }
       const line = address + (row - top) * columns * 4;
-      fractalNoise(
-        line,
-        xs,
-        ys,
-        scratch,
-        columns,
-        hash(seed, 0),
-        isPerlin,
-        style,
-        octaves,
-        lacunarity,
-        gain,
-        1 / Math.sqrt(power),
-      );
+      fractalNoise(line, xs, ys, scratch, columns, hash(seed, 0), isPerlin, style, octaves, lacunarity, gain, scale);
     }
   });
 }
@@ -108,17 +96,8 @@ export function smoothNoiseGrid(window: Window, noise: Noise): Grid {
   const finest = noise.wavelength / pow(noise.lacunarity ?? 2, noise.octaves - 1);
   const step = Math.floor(finest / (SAMPLES_PER_WAVE * window.spacing));
   if (step < 2) return noiseGrid(window, noise);
-  const { spacing, west, north } = window;
   const [columns, rows] = [window.columns, window.rows].map((count) => Math.ceil(count / step) + 5);
-  const coarse = {
-    spacing: spacing * step,
-    west: Math.floor(west / step) - 1,
-    north: Math.ceil(north / step) + 1,
-    columns,
-    rows,
-  };
-  const values = noiseGrid(coarse, noise);
-  return withKernels((kernels) =>
-    takeGrid(kernels, interpolateAt(kernels, values, ...axesIn(coarse, window), 'cubic'), window),
-  );
+  const [west, north] = [Math.floor(window.west / step) - 1, Math.ceil(window.north / step) + 1];
+  const coarse = { spacing: window.spacing * step, west, north, columns, rows };
+  return interpolate(noiseGrid(coarse, noise), ...axesIn(coarse, window), 'cubic');
 }

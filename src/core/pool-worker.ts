@@ -1,3 +1,4 @@
+import { limitFunction } from 'p-limit';
 import { errorData, InputError } from './errors.js';
 import type { Codecs, WorkerPort } from './host.js';
 import type { Job, Request } from './pool.js';
@@ -10,13 +11,8 @@ function movableBuffers(value: unknown): ArrayBuffer[] {
   return buffer instanceof ArrayBuffer && value.byteLength === buffer.byteLength ? [buffer] : [];
 }
 
-let answered: Promise<void> = Promise.resolve();
-
 /** The worker's side: answers a pool's request, after those that came before it. */
-export function answer(...call: Parameters<typeof answerNow>): Promise<void> {
-  answered = answered.then(() => answerNow(...call));
-  return answered;
-}
+export const answer: typeof answerNow = limitFunction(answerNow, { concurrency: 1 });
 
 async function answerNow(
   request: unknown,

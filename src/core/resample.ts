@@ -55,19 +55,24 @@ export function interpolateAt(
     const isHere = kernels.holds(source.data);
     for (let row = 0, from = y.first * source.columns + x.first; row < y.count; row++, from += source.columns) {
       if (!isHere) view.set(source.data.subarray(from, from + x.count));
-      kernels.call.interpolateAcross(
-        widened + row * across.count * 4,
-        across.count,
-        isHere ? source.data.byteOffset + 4 * from : line,
-        x.indices,
-        x.weights,
-        x.pitch,
-        isLinear,
-      );
+      const [to, own] = [widened + row * across.count * 4, isHere ? source.data.byteOffset + 4 * from : line];
+      kernels.call.interpolateAcross(to, across.count, own, x.indices, x.weights, x.pitch, isLinear);
     }
     kernels.call.interpolateDown(out, across.count, down.count, widened, y.indices, y.weights, y.pitch, isLinear);
   });
   return out;
+}
+
+export function interpolate(source: Grid, across: Axis, down: Axis, interpolation: Interpolation): Grid {
+  const shape = { columns: across.count, rows: down.count };
+  return withKernels((kernels) =>
+    takeGrid(kernels, interpolateAt(kernels, source, across, down, interpolation), shape),
+  );
+}
+
+/** The values of one window at the samples of another. */
+export function resampled(data: Float32Array, from: Window, to: Window, by: Interpolation = 'cubic'): Float32Array {
+  return interpolate({ ...from, data }, ...axesIn(from, to), by).data;
 }
 
 /** Where a window's samples lie among those of another window. */
@@ -87,18 +92,9 @@ export function windowAt(
   window: Window,
   interpolation: Interpolation,
 ): number {
-  const across = {
-    count: window.columns,
-    start: window.west,
-    step: (window.spacing * (grid.columns - 1)) / size[0],
-    offset: 0,
-  };
-  const down = {
-    count: window.rows,
-    start: -window.north,
-    step: (window.spacing * (grid.rows - 1)) / size[1],
-    offset: grid.rows - 1,
-  };
+  const stepOf = (samples: number, side: number): number => (window.spacing * (samples - 1)) / side;
+  const across = { count: window.columns, start: window.west, step: stepOf(grid.columns, size[0]), offset: 0 };
+  const down = { count: window.rows, start: -window.north, step: stepOf(grid.rows, size[1]), offset: grid.rows - 1 };
   return interpolateAt(kernels, grid, across, down, interpolation);
 }
 
@@ -169,7 +165,7 @@ export function resize(grid: Grid, shape: GridShape, interpolation: Interpolatio
   if (Math.min(scaleX, scaleY) > 1.3) return gaussian(grid, shape, 0.35 * Math.min(scaleX, scaleY));
   const across = { count: shape.columns, start: 0, step: scaleX, offset: 0 };
   const down = { count: shape.rows, start: 0, step: scaleY, offset: 0 };
-  return withKernels((kernels) => takeGrid(kernels, interpolateAt(kernels, grid, across, down, interpolation), shape));
+  return interpolate(grid, across, down, interpolation);
 }
 
 /** A Gaussian blur of `sigma` samples. Wide ones go by way of a smaller grid. */

@@ -32,7 +32,6 @@ export { joinBytes, portableCodecs } from '../core/portable-codecs.js';
 export { keepRecent } from '../core/recent.js';
 export { resize, windowOf } from '../core/resample.js';
 export { decodeText, fold, jsonFields, parseJson, tidyYaml } from '../core/text.js';
-export { Turns } from '../core/turns.js';
 export { coarser, forSamplesNear, grow, sizeOf, type Window, windowOver } from '../core/window.js';
 export { type Colouring, type PlotFrame, WATER_LEVEL } from '../culture/colouring.js';
 export { type CultureOptions, cultureSchema } from '../culture/options.js';

@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { didYouMean, InputError } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import type { Job } from '../core/pool.js';
@@ -68,12 +67,8 @@ export function call<Parameters, Inputs, Outputs>(
 
 /** Writes a value that the recipe gives. `key` stands for a large one. */
 export function given<Value>(layer: string, port: Port<Value>, value: NoInfer<Value>, key: unknown = value): Call {
-  const ports = { inputs: {}, outputs: { [layer]: port }, isCached: false };
-  return call(
-    { id: layer, parameters: z.null(), ...ports, reach: () => 'point', run: () => ({ [layer]: value }) },
-    null,
-    { key },
-  );
+  const run = (): Values => ({ [layer]: value });
+  return call({ id: layer, inputs: {}, outputs: { [layer]: port }, isCached: false, run }, null, { key });
 }
 
 /** A call that carries out one rule of a port. `id` and `parameters` must say all that `change` depends on. */
@@ -84,10 +79,10 @@ export function rule<Value>(
   change: (value: Value, frame: Frame) => Value,
 ): Call {
   const ports: Ports<{ value: Value }> = { value: { kind, unit } };
-  const run = (_: unknown, { value }: { value: Value }, frame: Frame): { value: Value } => ({
-    value: change(value, frame),
-  });
-  return call({ id, parameters: z.unknown(), inputs: ports, outputs: ports, reach: () => 'world', run }, parameters);
+  return call(
+    { id, inputs: ports, outputs: ports, run: (_, { value }, frame) => ({ value: change(value, frame) }) },
+    parameters,
+  );
 }
 
 /** The name of a layer that holds what one port of the latest call of this name read, or wrote. */
@@ -125,8 +120,9 @@ export class Graph {
 
   /** The nodes that these layers need. */
   nodesFor<Wanted>(wanted: Ports<Wanted>): Program<Wanted> {
-    const ports = { inputs: wanted, outputs: {} as Ports<Wanted>, isCached: false };
-    this.add(call({ id: 'result', parameters: z.null(), ...ports, reach: () => 'point', run: (_, all) => all }, null));
+    this.add(
+      call({ id: 'result', inputs: wanted, outputs: {} as Ports<Wanted>, isCached: false, run: (_, all) => all }, null),
+    );
     const needed = new Set(this.nodes.slice(-1));
     for (const node of needed) for (const wire of Object.values(node.wires)) needed.add(wire.node);
     return this.nodes.filter((node) => needed.has(node));

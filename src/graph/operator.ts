@@ -51,12 +51,14 @@ export interface Context extends Frame {
 export interface Operator<Parameters, Inputs, Outputs, Given extends Frame = Context> {
   /** Its name in recipes and messages. Its seed follows from it. */
   readonly id: string;
-  readonly parameters: z.ZodType<Parameters>;
+  /** Needed only where a recipe gives them as they are. */
+  readonly parameters?: z.ZodType<Parameters>;
   readonly inputs: Ports<Inputs>;
   readonly outputs: Ports<Outputs>;
   /** False for one that only gathers its inputs, or that is quicker to run than to read from a cache. */
   readonly isCached?: boolean;
-  reach(parameters: Parameters): Reach;
+  /** Default: the whole world. */
+  reach?(parameters: Parameters): Reach;
   run(parameters: Parameters, inputs: Inputs, context: Given): Outputs | Promise<Outputs>;
 }
 

@@ -1,8 +1,8 @@
 import { truncate } from 'node:fs/promises';
+import pLimit, { type LimitFunction } from 'p-limit';
 import type * as z from 'zod';
 import { InputError, refuseNewer } from '../core/errors.js';
 import { hypot } from '../core/maths.js';
-import { Turns } from '../core/turns.js';
 import { plotNamed } from '../culture/plots.js';
 import { placementOf, UNMOVED } from '../culture/sampling.js';
 import type { actionSchema } from '../culture/simulation/agar.js';
@@ -15,7 +15,7 @@ const VERSION = 1;
 /** What players have asked for, one line of JSON each, so that a device can also follow the file. */
 export class ActionLog {
   /** No action is written during another's turn. */
-  readonly turns: Turns = new Turns();
+  readonly turns: LimitFunction = pLimit(1);
 
   private constructor(
     private readonly path: string,
@@ -57,7 +57,7 @@ export class ActionLog {
     if (floor && hypot(x - floor.x, y - floor.y) > floor.radius) throw new InputError('the spot lies outside the dish');
     const [east, south] = placementOf({ ...view, x, y }, house.poseOf(dish) ?? UNMOVED);
     const pixel = [east, south, asked.radius * view.columns * view.step].map((value) => +value.toFixed(1));
-    return this.turns.take(async () => {
+    return this.turns(async () => {
       const when = {
         index: this.actions.length,
         time: new Date().toISOString(),

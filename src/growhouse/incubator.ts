@@ -113,7 +113,7 @@ export class Incubator {
       return name;
     };
     // An action gets its hour between two frames, never during one, so that a replay meets it at the same point.
-    return this.log ? this.log.turns.take(work) : work();
+    return this.log ? this.log.turns(work) : work();
   }
 
   private async grow(): Promise<void> {

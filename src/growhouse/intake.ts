@@ -5,9 +5,9 @@ import { createWriteStream } from 'node:fs';
 import { lstat, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Host } from '../core/host.js';
-import { Turns } from '../core/turns.js';
 import {
   type FrameChoice,
   isFrameName,
@@ -58,7 +58,7 @@ export class Intake {
   private readonly done: Map<string, Status> = new Map();
   private seen: Map<string, Status> = new Map();
   private readonly host: Host;
-  private readonly turns: Turns = new Turns();
+  private readonly turns: LimitFunction = pLimit(1);
   private place: number;
   private stopped: boolean = false;
 
@@ -75,7 +75,7 @@ export class Intake {
 
   /** Takes in what has arrived. `ready` names a file that is known to be whole. */
   sweep(ready?: string): Promise<void> {
-    return this.turns.take(() => this.takeNew(ready));
+    return this.turns(() => this.takeNew(ready));
   }
 
   /** Stores an upload in the folder and takes it in. Sent again under the same name, it gives the same frame. */
@@ -87,7 +87,7 @@ export class Intake {
       const frame = await openFrame(part, this.host);
       if (frame.kind === 'gif') throw new InputError('a frame is a JPEG, PNG or TIFF picture');
       const [extension, digest] = [EXTENSIONS[frame.kind], await digestOf(path)];
-      return await this.turns.take(async () => {
+      return await this.turns(async () => {
         await this.takeNew();
         const name = given ?? `upload-${timestampOf(Date.now())}_${this.house.frames.length}.${extension}`;
         const earlier = this.house.frames.findLast((known) => known.name === name);
@@ -117,7 +117,7 @@ export class Intake {
   /** Ends after the frame in hand. */
   async stop(): Promise<void> {
     this.stopped = true;
-    await this.turns.idle();
+    await this.turns(() => undefined);
   }
 
   private accepted(frame: StoredFrame): void {

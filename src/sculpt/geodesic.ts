@@ -1,8 +1,7 @@
+import FlatQueue from 'flatqueue';
 import { boxOf, distance, joined, type Point, relaxed, shared } from '../core/geometry.js';
-import { Heap } from '../core/heap.js';
 import { hypot } from '../core/maths.js';
-import type { Size, Window } from '../core/window.js';
-import { placeOf, sampleAt, windowOn } from '../core/window.js';
+import { placeOf, type Size, sampleAt, type Window, windowOn } from '../core/window.js';
 
 /** The heights of any window. */
 export type HeightSampler = (window: Window) => Float32Array;
@@ -33,9 +32,9 @@ export function geodesic(
   const [start, goal] = [sampleAt(window, from), sampleAt(window, to)];
   const lengths = new Float64Array(heights.length).fill(Infinity);
   const [before, settled] = [new Int32Array(heights.length), new Uint8Array(heights.length)];
-  const heap = new Heap();
+  const heap = new FlatQueue();
   lengths[start] = 0;
-  for (let cell = start; cell !== goal; cell = heap.pop()) {
+  for (let cell = start; cell !== goal; cell = heap.pop() as number) {
     if (settled[cell]) continue;
     settled[cell] = 1;
     for (const [across, down] of MOVES) {

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { access, chmod, constants, realpath, stat } from 'node:fs/promises';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { withFile } from '../core/files.js';
 import { decodeText } from '../core/text.js';
-import { Turns } from '../core/turns.js';
 import { nodeFiles, pathError } from '../node/files.js';
 import { writeWhole } from '../node/write-whole.js';
 import { MAX_RECIPE_BYTES } from '../world/recipe/text.js';
@@ -28,7 +28,7 @@ function encodedLike(text: string, former: Uint8Array): Uint8Array {
 
 /** The recipe file that the studio was started on. */
 export class RecipeFile {
-  private readonly writing: Turns = new Turns();
+  private readonly writing: LimitFunction = pLimit(1);
 
   constructor(readonly path: string) {}
 
@@ -42,7 +42,7 @@ export class RecipeFile {
 
   /** Gives the new revision, or undefined if the file is no longer at `expected`. */
   write(text: string, expected: string): Promise<string | undefined> {
-    const done = this.writing.take(() => this.replace(text, expected));
+    const done = this.writing(() => this.replace(text, expected));
     return done.catch((error) => Promise.reject(pathError(error, this.path)));
   }
 

@@ -1,7 +1,6 @@
 import { boxOf, shared } from '../core/geometry.js';
 import { type Grid, type GridShape, rangeOf } from '../core/grid.js';
-import { interpolateAt, resize } from '../core/resample.js';
-import { takeGrid, withKernels } from '../core/terrain-kernels.js';
+import { interpolate, resize } from '../core/resample.js';
 import { boxOfWindow, placeOf, type Window, windowOn } from '../core/window.js';
 import { type Infrastructure, STATION, Z } from '../level/infrastructure.js';
 import { originalSpacing, type Relief } from '../terrain/detail.js';
@@ -39,9 +38,7 @@ function resizedRows(layer: Grid, shape: GridShape, first: number, count: number
     return resize(layer, shape, 'linear').data.subarray(first * columns, (first + count) * columns);
   const across = { count: columns, start: 0, step: (layer.columns - 1) / (columns - 1), offset: 0 };
   const down = { count, start: first, step: (layer.rows - 1) / (rows - 1), offset: 0 };
-  return withKernels((kernels) =>
-    takeGrid(kernels, interpolateAt(kernels, layer, across, down, 'linear'), { columns, rows: count }),
-  ).data;
+  return interpolate(layer, across, down, 'linear').data;
 }
 
 /** A close bound on every window's heights, in whole metres. Windows are held within it. */

@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import type { Operator } from '../graph/operator.js';
 import { plain } from '../graph/ports.js';
 import type { Infrastructure } from '../level/infrastructure.js';
@@ -12,8 +11,7 @@ import type { LevelGround } from '../level/survey.js';
 import { riversOf } from '../water/reaches.js';
 import type { Rivers } from '../water/rivers.js';
 import type { Plan } from './plan/plan.js';
-import type { ShapedTerrain, TerrainLayers } from './terrain.js';
-import { TERRAIN_PORTS, unbuiltTerrain } from './terrain.js';
+import { type ShapedTerrain, TERRAIN_PORTS, type TerrainLayers, unbuiltTerrain } from './terrain.js';
 import { paintWindow } from './window/paint.js';
 import { shapeWindow, surveyOf } from './window/window-pass.js';
 
@@ -44,10 +42,8 @@ export function landOf({ terrain: given, biomes }: Unbuilt, rivers: Rivers, seed
 /** Places the sites, leads rivers round them, builds the roads, and cuts ramps to whatever is still out of reach. */
 export const buildInfrastructure: Operator<Plan, TerrainLayers, Built> = {
   id: 'sites and roads',
-  parameters: z.custom<Plan>(),
   inputs: TERRAIN_PORTS,
   outputs: { built: plain<Built['built']>('works', { fallback: null }) },
-  reach: () => 'world',
   async run(plan, layers, { seed, size, window, progress, warn }): Promise<Built> {
     const { sites, roads, mobility } = plan.level;
     const unbuilt = {

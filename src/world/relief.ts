@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import type { Operator } from '../graph/operator.js';
 import { field, type Ports, plain } from '../graph/ports.js';
@@ -18,7 +17,6 @@ type Stacked = Pick<Base, 'firstLayer' | 'firstLayerShare'> & { shield: Grid | n
 /** Splits the ground into the part that is still the base file and the rest, so that the file keeps all its samples. */
 export const splitOriginal: Operator<BaseFile | null, Stacked, { original: Original | null }> = {
   id: 'original',
-  parameters: z.custom<BaseFile | null>(),
   inputs: { firstLayer: field('m'), firstLayerShare: field(''), shield: field(''), eroded: field('m') },
   outputs: { original: water.inputs.original },
   isCached: false,
@@ -56,7 +54,6 @@ export const RELIEF_PORTS: Ports<{ relief: Relief; unsculpted: Grid }> = {
 /** Gathers what detail is built on. It keeps to the water as it was before the strokes, so a stroke finds the same ground live and in a replay. */
 export const gatherRelief: Operator<Detail, Inputs, { relief: Relief; unsculpted: Grid }> = {
   id: 'relief',
-  parameters: z.custom<Detail>(),
   inputs: {
     eroded: field('m'),
     unstepped: STEP_PORTS.unstepped,

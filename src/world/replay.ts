@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import type * as z from 'zod';
 import { labelledError } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import { boxOf, holds, type Point, shared } from '../core/geometry.js';
@@ -10,7 +10,7 @@ import { field } from '../graph/ports.js';
 import { applyForAll } from '../level/symmetry/folding.js';
 import { imagesOf } from '../level/symmetry/symmetry.js';
 import { applyPatch, forMeanChanges, type Patch, patchedAt } from '../sculpt/patch.js';
-import { type CheckedStroke, resolveStroke, strokeSchema } from '../sculpt/stroke.js';
+import { type CheckedStroke, resolveStroke } from '../sculpt/stroke.js';
 import { StrokeRun } from '../sculpt/stroke-run.js';
 import { Pyramid } from '../terrain/pyramid.js';
 import type { DrainageNetwork } from '../water/rivers.js';
@@ -41,7 +41,6 @@ export function liesOutside(stroke: CheckedStroke, size: Size): boolean {
 
 export const replay: Operator<readonly CheckedStroke[], Reads, Replayed> = {
   id: 'strokes',
-  parameters: z.array(strokeSchema),
   inputs: {
     relief: EDIT_PORTS.relief,
     steps: EDIT_PORTS.steps,
@@ -54,7 +53,6 @@ export const replay: Operator<readonly CheckedStroke[], Reads, Replayed> = {
     // Windows mix locked ground in once more, with its strokes, and the water must run on the same.
     eroded: field('m', { locks: { hint: 'sculpted', widening: 1, isGround: true } }),
   },
-  reach: () => 'world',
   async run(strokes, { eroded, ...unsculpted }, { window, size, inputsKey, progress, warn }): Promise<Replayed> {
     const { symmetry } = unsculpted;
     const pyramid = new Pyramid(unsculpted.relief);

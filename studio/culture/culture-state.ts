@@ -1,9 +1,10 @@
 // What the Culture view shows, and its undo.
 import { batch, type Signal, signal } from '@preact/signals';
 import { proxy, type Remote, wrap } from 'comlink';
+import pLimit from 'p-limit';
 import { InputError, type RecipePath } from 'verdure';
 import type { Action } from 'verdure/culture';
-import { type Colouring, type CultureOptions, type FrameSource, type HouseNews, Turns } from 'verdure/internal';
+import type { Colouring, CultureOptions, FrameSource, HouseNews } from 'verdure/internal';
 import type { Undoing } from '../app/views.js';
 import { UndoSteps } from '../state/editing/undo-steps.js';
 import { attempt, notify } from '../state/notices.js';
@@ -34,7 +35,7 @@ export const cultureTool: Signal<Action['action']> = signal('seed');
 
 const steps = new UndoSteps();
 /** Each change starts from what the one before it left, however quickly they are asked for. */
-const turns = new Turns();
+const turns = pLimit(1);
 let reader: Remote<CultureReader> | undefined;
 let link: Remote<HouseLink> | undefined;
 
@@ -59,7 +60,7 @@ export function shownSetup(): Setup {
 
 /** Runs once all that was asked for before it is done, and shows `what` meanwhile. */
 export function inTurn<Result>(what: string, work: () => Promise<Result>): Promise<Result> {
-  return turns.take(async () => {
+  return turns(async () => {
     task.value = what;
     return work().finally(() => {
       task.value = '';

@@ -1,8 +1,8 @@
-import { Turns } from 'verdure/internal';
+import pLimit, { type LimitFunction } from 'p-limit';
 
 /** Work that brings something up to date. One run goes at a time, and all who ask meanwhile share the next. */
 export class CoalescedTask {
-  private readonly turns: Turns = new Turns();
+  private readonly turns: LimitFunction = pLimit(1);
   private next?: Promise<void>;
   private runs: number = 0;
 
@@ -15,7 +15,7 @@ export class CoalescedTask {
   run(): Promise<void> {
     if (this.next) return this.next;
     this.runs++;
-    this.next = this.turns.take(async () => {
+    this.next = this.turns(async () => {
       this.next = undefined;
       await this.work().finally(() => this.runs--);
     });
@@ -24,6 +24,6 @@ export class CoalescedTask {
 
   /** Resolves when the runs asked for so far have ended. */
   idle(): Promise<void> {
-    return this.turns.idle();
+    return this.turns(() => undefined);
   }
 }

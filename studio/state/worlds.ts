@@ -1,7 +1,8 @@
 // The library of worlds as the user sees it: open, new, rename, duplicate, delete and restore.
 import { batch, type Signal, signal } from '@preact/signals';
+import pLimit from 'p-limit';
 import { InputError } from 'verdure';
-import { fingerprintOf, messageOf, presetText, Turns } from 'verdure/internal';
+import { fingerprintOf, messageOf, presetText } from 'verdure/internal';
 import { confirm } from '../ui/confirm.js';
 import { CoalescedTask } from './coalesced-task.js';
 import { moved, newHistory, randomId, withStep } from './editing/history.js';
@@ -11,8 +12,7 @@ import { changeFiles, filesOfWorld, unstoredFiles } from './files/files.js';
 import type { Blobs } from './files/paths.js';
 import { attempt, notify } from './notices.js';
 import { isServed, openWorld, served, worldName } from './project.js';
-import type { WorldDocument } from './recipe.js';
-import { setDocument } from './recipe.js';
+import { setDocument, type WorldDocument } from './recipe.js';
 import { sourceFilesOf } from './sources.js';
 import { autosaveFault, beginAutosave, rescueUnsaved } from './storing/autosave.js';
 import {
@@ -40,7 +40,7 @@ export const LONGEST_WORLD_NAME = 80;
 export const FIRST_PRESET = 'island';
 
 /** New worlds come one at a time, so that no two take the same name. */
-const adding = new Turns();
+const adding = pLimit(1);
 
 /** The one edited last comes first. Deleted ones are among them. */
 export const worlds: Signal<readonly WorldEntry[]> = signal([]);
@@ -140,7 +140,7 @@ function freshEntry(wanted: string): WorldEntry {
 }
 
 export function addWorld(name: string, text: string, blobs?: Blobs, more?: Partial<WorldEntry>): Promise<boolean> {
-  return adding.take(() => switchTo({ entry: { ...freshEntry(name), ...more }, document: newHistory(text), blobs }));
+  return adding(() => switchTo({ entry: { ...freshEntry(name), ...more }, document: newHistory(text), blobs }));
 }
 
 /** A preset or a link. One that was opened before and left as it was is opened again, so that browsing leaves no pile. */

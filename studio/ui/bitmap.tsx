@@ -1,6 +1,7 @@
+import pLimit from 'p-limit';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { keepRecent, messageOf, Turns } from 'verdure/internal';
+import { keepRecent, messageOf } from 'verdure/internal';
 
 export interface BitmapData {
   readonly window: { readonly columns: number; readonly rows: number };
@@ -29,7 +30,7 @@ const MOST_REMEMBERED = 200;
 const remembered = new Map<string, BitmapData>();
 /** The pictures in sight that are still to be made, by their holders. */
 const waiting = new Map<Element, () => Promise<void>>();
-const turns = new Turns();
+const turns = pLimit(1);
 
 /** In reading order, since they come into sight in none. */
 async function makeFirst(): Promise<void> {
@@ -63,7 +64,7 @@ export function LazyBitmap({ name, make }: LazyProps): VNode {
       observer.disconnect();
       waiting.set(element, () => load().catch((error) => setMade({ name, fault: messageOf(error) })));
       // Those that come into sight together are all waiting by then.
-      setTimeout(() => turns.take(makeFirst));
+      setTimeout(() => turns(makeFirst));
     });
     if (!remembered.has(name)) observer.observe(element);
     return () => {

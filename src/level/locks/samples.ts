@@ -1,7 +1,6 @@
 // Reads a locked area's samples at any spacing: as they are stored where it has that spacing, and interpolated elsewhere.
 import { clamp } from '../../core/maths.js';
-import { axesIn, type Interpolation, interpolateAt } from '../../core/resample.js';
-import { takeGrid, withKernels } from '../../core/terrain-kernels.js';
+import { axesIn, type Interpolation, resampled } from '../../core/resample.js';
 import type { Window } from '../../core/window.js';
 import { forSamplesNearRivers } from '../../water/carve.js';
 import type { Rivers } from '../../water/rivers.js';
@@ -72,14 +71,8 @@ export function forCorners(
 }
 
 export function fieldIn({ window, values }: StoredField, part: Window, interpolation: Interpolation): Float32Array {
-  if (hasSpacing({ window }, part.spacing)) return nearestIn(values, window, part);
-  return withKernels((kernels) =>
-    takeGrid(
-      kernels,
-      interpolateAt(kernels, { ...window, data: values }, ...axesIn(window, part), interpolation),
-      part,
-    ),
-  ).data;
+  const isSame = hasSpacing({ window }, part.spacing);
+  return isSame ? nearestIn(values, window, part) : resampled(values, window, part, interpolation);
 }
 
 /** The old ground in and round a lock, before rivers and roads cut into it. */

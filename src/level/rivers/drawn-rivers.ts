@@ -1,11 +1,8 @@
-import * as z from 'zod';
 import { distance, evenly, type Point, relaxed } from '../../core/geometry.js';
 import type { Grid } from '../../core/grid.js';
 import { lerp, smoothstep } from '../../core/maths.js';
-import type { Window } from '../../core/window.js';
-import { forSamplesNear, placeOf, sampleAt, valueAt } from '../../core/window.js';
-import type { Operator } from '../../graph/operator.js';
-import { HEIGHT } from '../../graph/operator.js';
+import { forSamplesNear, placeOf, sampleAt, valueAt, type Window } from '../../core/window.js';
+import { HEIGHT, type Operator } from '../../graph/operator.js';
 import { type Drainage, drain, openOutlets } from '../../water/drainage.js';
 import { depthOf, dischargeOf, type Spring } from '../../water/rivers.js';
 import { findSea } from '../../water/sea.js';
@@ -107,10 +104,8 @@ export const drawnValleys: Operator<
   { height: Grid; springs: readonly Spring[] }
 > = {
   id: 'drawn rivers',
-  parameters: z.custom<readonly DrawnRiver[]>(),
   inputs: HEIGHT,
   outputs: { ...HEIGHT, springs: water.inputs.springs },
-  reach: () => 'world',
   run(rivers, { height }, { window, seaLevel }): { height: Grid; springs: Spring[] } {
     const { eroded, springs } = cutValleys(height, window, rivers, seaLevel);
     return { height: eroded, springs };

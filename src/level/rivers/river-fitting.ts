@@ -1,8 +1,6 @@
-import * as z from 'zod';
 import { distance, evenly, footOn, type Point } from '../../core/geometry.js';
 import { lerp, smoothstep } from '../../core/maths.js';
-import type { Window } from '../../core/window.js';
-import { boxOfWindow, forSamplesNear } from '../../core/window.js';
+import { boxOfWindow, forSamplesNear, type Window } from '../../core/window.js';
 import type { Operator } from '../../graph/operator.js';
 import { type RiverPoint, reachesOf, riversOf } from '../../water/reaches.js';
 import { depthOf, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
@@ -83,9 +81,7 @@ export function followCurves(traced: Rivers, drawn: readonly DrawnRiver[], windo
 
 export const drawnCourses: Operator<readonly DrawnRiver[], { rivers: Rivers }, { rivers: Rivers }> = {
   id: 'drawn courses',
-  parameters: z.custom<readonly DrawnRiver[]>(),
   inputs: { rivers: { ...water.outputs.rivers, isRaw: true } },
   outputs: { rivers: water.outputs.rivers },
-  reach: () => 'world',
   run: (drawn, { rivers }, { window }) => ({ rivers: followCurves(rivers, drawn, window) }),
 };

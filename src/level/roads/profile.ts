@@ -1,5 +1,5 @@
+import FlatQueue from 'flatqueue';
 import { boxOf, distance, type Point } from '../../core/geometry.js';
-import { Heap } from '../../core/heap.js';
 import { clamp } from '../../core/maths.js';
 import { relax } from '../../water/river-curves.js';
 import { BRIDGE, type Way } from '../infrastructure.js';
@@ -72,10 +72,10 @@ function linksOf(
 function envelope(values: readonly number[], links: readonly number[][]): { heights: number[]; causes: number[] } {
   const [heights, causes] = [[...values], [...values.keys()]];
   const settled = new Uint8Array(values.length);
-  const heap = new Heap();
+  const heap = new FlatQueue();
   for (const [station, value] of values.entries()) if (value < Infinity) heap.push(station, value);
-  while (heap.size > 0) {
-    const station = heap.pop();
+  while (heap.length > 0) {
+    const station = heap.pop() as number;
     if (settled[station]) continue;
     settled[station] = 1;
     for (let i = 0, own = links[station]; i < own.length; i += 2) {

@@ -1,4 +1,4 @@
-import { Heap } from '../../core/heap.js';
+import FlatQueue from 'flatqueue';
 import { atan2, clamp, hypot, TAU } from '../../core/maths.js';
 import type { Window } from '../../core/window.js';
 import { type RouteClearance, Trail } from './trail.js';
@@ -108,7 +108,7 @@ function search(
       ? heights.map((own, cell) => own + (fixed[cell] || wet[cell] ? 0 : clamp(goalHeight - own, -lead, lead)))
       : heights;
   const isLevel = fords ? fixed.map((own, cell) => own | wet[cell]) : fixed;
-  const heap = new Heap();
+  const heap = new FlatQueue();
   const reach = (
     from: number,
     cell: number,
@@ -130,8 +130,8 @@ function search(
     heap.push(state, cost + Math.max(Math.sqrt(east * east + south * south), Math.abs(goalHeight - bed) / climb));
   };
   reach(-1, start, 0, heights[start], COUNT);
-  while (heap.size > 0) {
-    const state = heap.pop();
+  while (heap.length > 0) {
+    const state = heap.pop() as number;
     if (settled[state]) continue;
     settled[state] = 1;
     const cell = (state / sectors) | 0;

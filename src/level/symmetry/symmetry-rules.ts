@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import type { Grid } from '../../core/grid.js';
 import type { Job } from '../../core/pool.js';
 import type { CacheEntry } from '../../graph/cache.js';
@@ -16,10 +15,8 @@ type Folding = { readonly symmetry: Symmetry; readonly seam: number };
 
 const fold: Operator<Folding, { value: Grid }, { value: Grid }> = {
   id: 'symmetry',
-  parameters: z.custom<Folding>(),
   inputs: { value: field('') },
   outputs: { value: field('') },
-  reach: () => 'world',
   run: ({ symmetry, seam }, { value }) => ({ value: foldedGrid(symmetry, seam, value) }),
 };
 

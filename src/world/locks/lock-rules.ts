@@ -1,11 +1,8 @@
-import * as z from 'zod';
 import type { Grid } from '../../core/grid.js';
 import { sampleAt } from '../../core/window.js';
-import type { Call } from '../../graph/graph.js';
-import { call, rule } from '../../graph/graph.js';
+import { type Call, call, rule } from '../../graph/graph.js';
 import type { Operator } from '../../graph/operator.js';
-import type { LockRule, Port } from '../../graph/ports.js';
-import { field } from '../../graph/ports.js';
+import { field, type LockRule, type Port } from '../../graph/ports.js';
 import type { KeptArea } from '../../level/locks/area.js';
 import { mixIn } from '../../level/locks/blend.js';
 import { drainedForLocks, inletsOf } from '../../level/locks/drainage.js';
@@ -13,10 +10,8 @@ import { exitsOf, splicedRivers } from '../../level/locks/rivers.js';
 import { fieldIn } from '../../level/locks/samples.js';
 import type { Symmetry } from '../../level/symmetry/symmetry.js';
 import type { Rivers } from '../../water/rivers.js';
-import type { WaterInputs } from '../../water/water.js';
-import { water } from '../../water/water.js';
-import type { Locked } from './locked.js';
-import { keptRivers, oldWorldsOf } from './locked.js';
+import { type WaterInputs, water } from '../../water/water.js';
+import { keptRivers, type Locked, oldWorldsOf } from './locked.js';
 import { latticeOf } from './take.js';
 
 /** What an area keeps of a field. Without a hint, ground has the finished land, and any other field nothing. */
@@ -31,10 +26,8 @@ type Drained = { value: Grid } & Pick<WaterInputs, 'inlets' | 'exits'>;
 /** Opens the new ground to the water of locked areas. */
 const drain: Operator<Draining, { value: Grid }, Drained> = {
   id: 'lock drainage',
-  parameters: z.custom<Draining>(),
   inputs: { value: field('m') },
   outputs: { value: field('m'), inlets: water.inputs.inlets, exits: water.inputs.exits },
-  reach: () => 'world',
   run({ locked, kept, symmetry }, { value }, { window, seaLevel }): Drained {
     const olds = oldWorldsOf(locked, (area) => keptOf(area, kept) as KeptArea['hints'][string], kept.widening, window);
     const exits = locked.locks.flatMap(({ box }, index) => exitsOf(keptRivers(locked.areas[index]), box));

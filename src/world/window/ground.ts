@@ -1,6 +1,5 @@
 import { clamp, powerOfTwo } from '../../core/maths.js';
-import { axesIn, interpolateAt } from '../../core/resample.js';
-import { takeGrid, withKernels } from '../../core/terrain-kernels.js';
+import { resampled } from '../../core/resample.js';
 import { coverAt, type Size, type Window } from '../../core/window.js';
 import type { Distance } from '../../graph/operator.js';
 import { type Ports, plain } from '../../graph/ports.js';
@@ -82,10 +81,7 @@ function symmetricGround(
     steppedGround(steps, relief, part, pyramid),
   );
   for (const patch of patches) if (patch) applyForAll(symmetry, patch, data, lattice);
-  if (lattice === window) return data;
-  return withKernels((kernels) =>
-    takeGrid(kernels, interpolateAt(kernels, { ...lattice, data }, ...axesIn(lattice, window), 'cubic'), window),
-  ).data;
+  return lattice === window ? data : resampled(data, lattice, window);
 }
 
 /** Detail, steps and strokes: the heights before water and roads cut in. Strokes read these, so neither ever alters one. */
