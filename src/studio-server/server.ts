@@ -18,6 +18,8 @@ export const STUDIO_FOLDER: string = fileURLToPath(packageUrl('dist/studio'));
 const LOOPBACK = '127.0.0.1';
 /** Browsers keep their storage by port, so the studio keeps to one where it can. */
 const USUAL_PORT = 4747;
+/** The bundler puts a hash of their content in these files' names, so the page and its workers can share one copy. */
+const NAMED_BY_CONTENT = /^\/[\w-]+-[A-Z0-9]{8}\.(js|woff2)$/;
 
 /** A worker takes its policy from its own script's headers, not from the page. Only one may reach a grow house. */
 function policyOf(name: string): string {
@@ -40,7 +42,10 @@ function ownPagesOnly(port: () => number): MiddlewareHandler {
     if ((origin !== undefined && origin !== `http://${host}`) || !(isVisit || ['none', 'same-origin'].includes(site)))
       return c.text('The studio answers only its own pages.', 403);
     await next();
-    c.header('Cache-Control', 'no-store');
+    c.header(
+      'Cache-Control',
+      c.res.ok && NAMED_BY_CONTENT.test(c.req.path) ? 'max-age=31536000, immutable' : 'no-store',
+    );
   };
 }
 

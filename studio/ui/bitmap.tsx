@@ -18,6 +18,11 @@ export function paintCanvas(
   return canvas;
 }
 
+/** How many samples a side a picture needs, to be sharp at so many CSS pixels. */
+export function thumbnailSamples(width: number): number {
+  return Math.max(17, Math.round(width * Math.min(devicePixelRatio, 2)));
+}
+
 export function Bitmap({ picture }: { readonly picture: BitmapData | undefined }): VNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {

@@ -3,13 +3,14 @@ import type { VNode } from 'preact';
 import { STEP_NAMES, type StepName } from '../engine/generated.js';
 import type { StepPicture } from '../engine/pictures.js';
 import { drawn, shown } from '../state/generation.js';
-import { Bitmap } from '../ui/bitmap.js';
+import { Bitmap, thumbnailSamples } from '../ui/bitmap.js';
 import { titled } from '../ui/format.js';
 import { useShortcuts } from '../ui/use-event.js';
 import { STEPS } from './steps.js';
 import { panel, step } from './view-state.js';
 
-const THUMBNAIL_PIXELS = 97;
+/** In CSS pixels. */
+const THUMBNAIL_WIDTH = 97;
 
 function goTo(name: StepName): void {
   [step.value, panel.value] = [name, 'step'];
@@ -22,7 +23,7 @@ export function StepRow(): VNode {
     // The view itself comes first.
     if (!world || world.isDraft || drawn.value?.id !== world.id || pictures.peek().id === world.id) return;
     world.engine
-      .call((engine) => engine.thumbnails(world.id, THUMBNAIL_PIXELS))
+      .call((engine) => engine.thumbnails(world.id, thumbnailSamples(THUMBNAIL_WIDTH)))
       .then(
         (list) => {
           pictures.value = { id: world.id, list };

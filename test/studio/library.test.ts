@@ -7,14 +7,14 @@ import { describe, expect, it } from 'vitest';
 import { serveStudio } from '../../src/studio-server/server.js';
 import { parseRecipe } from '../../src/world/recipe/text.js';
 import { scratchFolder, verdure } from '../support/programs.js';
-import { CHROMIUM, fileHost, hillFile, PATIENCE, type Studio, staticHost, studioBrowser, TINY } from './support.js';
+import { CHROMIUM, fileHost, hillFile, PATIENCE, PLAIN, type Studio, staticHost, studioBrowser } from './support.js';
 
 const folder = scratchFolder();
 const visit = studioBrowser();
 const linkTo = (text: string) => `#world=1.${deflateSync(text).toString('base64url')}`;
 const checked = async (studio: Studio) => parseRecipe(await studio.recipe());
 const named = (studio: Studio) => expect.poll(() => studio.worldName(), PATIENCE);
-const own = async (options = {}) => visit(await staticHost(), { stored: { recipe: TINY }, ...options });
+const own = async (options = {}) => visit(await staticHost(), { stored: { recipe: PLAIN }, ...options });
 
 async function listed(studio: Studio) {
   await studio.click('Worlds');
@@ -43,11 +43,11 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
     const studio = await own();
     await studio.stroke();
     const first = await studio.recipe();
-    await studio.drop({ 'other.yaml': `${TINY}seaLevel: 2\n` });
+    await studio.drop({ 'other.yaml': `${PLAIN}seaLevel: 2\n` });
     await named(studio).toBe('other');
     await studio.drop({ 'hill.asc': hillFile(80) });
     await named(studio).toBe('hill.asc');
-    await studio.page.goto(studio.page.url() + linkTo(`${TINY}seaLevel: 3\n`));
+    await studio.page.goto(studio.page.url() + linkTo(`${PLAIN}seaLevel: 3\n`));
     await named(studio).toBe('Shared world');
     await studio.click('Setup');
     await studio.change(() => studio.type('Seed', '11'));
@@ -65,7 +65,7 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
     expect(await again.recipe()).toBe(first);
     await again.change(() => again.click('Undo'));
     await again.reload();
-    expect(await again.recipe()).toBe(TINY);
+    expect(await again.recipe()).toBe(PLAIN);
     await again.change(() => again.click('Redo'));
     expect(await again.recipe()).toBe(first);
     await again.open('hill.asc');
@@ -99,7 +99,7 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
 
   it('gives two worlds that are made at once two names', async () => {
     const studio = await own();
-    await Promise.all([1, 2].map((level) => studio.drop({ 'twin.yaml': `${TINY}seaLevel: ${level}\n` })));
+    await Promise.all([1, 2].map((level) => studio.drop({ 'twin.yaml': `${PLAIN}seaLevel: ${level}\n` })));
     await named(studio).toBe('twin 2');
   });
 
@@ -128,7 +128,7 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
     await both().toMatchObject(Array(2).fill({ seed: 10, strokes: { length: 2 } }));
     await Promise.all([one.saved(), other.saved()]);
 
-    await other.change(() => other.drop({ 'second.yaml': TINY }));
+    await other.change(() => other.drop({ 'second.yaml': PLAIN }));
     expect(await one.worldName()).toBe('My world');
     await other.onWorld('My world', 'Delete');
     await named(one).toBe('second');
@@ -151,7 +151,7 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
 
   it('lets a world be deleted for good while storage is too full to mark it as deleted', async () => {
     const studio = await own({ script: troubledStorage });
-    await studio.change(() => studio.drop({ 'other.yaml': `${TINY}seaLevel: 2\n` }));
+    await studio.change(() => studio.drop({ 'other.yaml': `${PLAIN}seaLevel: 2\n` }));
     await studio.saved();
     await studio.page.evaluate("globalThis.trouble = 'full'");
     await studio.onWorld('My world', 'Delete');
@@ -177,7 +177,7 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
     const path = join(folder, 'knoll.asc');
     writeFileSync(path, hillFile(60));
     const host = await serveStudio(path, 0);
-    const studio = await visit(host, { stored: { recipe: TINY } });
+    const studio = await visit(host, { stored: { recipe: PLAIN } });
     await studio.write('simulation: 65\nscatter: { enabled: false }\nbase: { type: file, path: knoll.asc }\n');
     await studio.change(() => studio.click('Apply'));
     await studio.stroke(0.3, 0.3);
@@ -197,11 +197,11 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
 
   it('goes on with the work on the preset that it was started on', async () => {
     const host = await serveStudio('island', 0);
-    const studio = await visit({ url: host.url + linkTo(TINY), close: host.close });
+    const studio = await visit({ url: host.url + linkTo(PLAIN), close: host.close });
     await studio.click('Worlds');
     await studio.click('Open island');
     await named(studio).toBe('Island');
-    await studio.write(TINY);
+    await studio.write(PLAIN);
     await studio.change(() => studio.click('Apply'));
     await studio.stroke();
     await studio.reload();
@@ -212,7 +212,7 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
   it('keeps a link that was opened beside a recipe file, and leaves the file alone', async () => {
     const path = join(folder, 'beside.yaml');
     const host = await fileHost(path);
-    const studio = await visit({ url: host.url + linkTo(`${TINY}seaLevel: 3\n`), close: host.close });
+    const studio = await visit({ url: host.url + linkTo(`${PLAIN}seaLevel: 3\n`), close: host.close });
     await studio.change(() => studio.type('Seed', '12'));
     await studio.reload();
     expect(await checked(studio)).toMatchObject({ seed: 12, seaLevel: 3 });
@@ -220,7 +220,7 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
     const other = await studio.tab();
     await expect.poll(() => other.status(), PATIENCE).toBe('Saved to beside.yaml');
     await other.open('Shared world');
-    expect([(await checked(other)).seed, readFileSync(path, 'utf8')]).toEqual([12, TINY]);
+    expect([(await checked(other)).seed, readFileSync(path, 'utf8')]).toEqual([12, PLAIN]);
   });
 
   it('downloads the files that a recipe file names, so that the zip builds and opens', async () => {

@@ -5,14 +5,14 @@ import { serveStudio } from '../../src/studio-server/server.js';
 import { parseRecipe } from '../../src/world/recipe/text.js';
 import { scratchFolder } from '../support/programs.js';
 import { readDatabases, writeDatabases } from './indexed-db.js';
-import { CHROMIUM, fileHost, PATIENCE, type Studio, staticHost, studioBrowser, TINY } from './support.js';
+import { CHROMIUM, fileHost, PATIENCE, PLAIN, type Studio, staticHost, studioBrowser } from './support.js';
 
 const folder = scratchFolder();
 const visit = studioBrowser();
 const SITES =
   'sites:\n  - { name: camp, at: [900, 1000], radius: 30 }\n  - { name: port, at: [1100, 1000], radius: 30 }\n';
 
-async function onFile(name: string, text = TINY) {
+async function onFile(name: string, text = PLAIN) {
   const path = join(folder, name);
   const host = await fileHost(path, text);
   const read = () => readFileSync(path, 'utf8');
@@ -33,14 +33,14 @@ describe.skipIf(!CHROMIUM)('the studio and its recipe file', () => {
   it('keep a misspelt file’s text and the last good world, also in a browser that never saw it', async () => {
     const { studio, host, path, read, onDisk } = await onFile('misspelt.yaml');
     const heights = await studio.heights();
-    const broken = `${TINY}sealevl: 3 # higher\n`;
+    const broken = `${PLAIN}sealevl: 3 # higher\n`;
     writeFileSync(path, broken);
     await studio.reload();
     const stranger = await visit(host);
     for (const one of [studio, stranger]) {
-      expect([await one.recipe(), await one.heights(), await one.typed()]).toEqual([TINY, heights, broken]);
-      await status(one).toMatch(/^Not saved: misspelt.yaml:7: sealevl/);
-      await fault(one).toEqual([expect.stringMatching(/^Line 7: sealevl: unknown key. Did you mean "seaLevel"/)]);
+      expect([await one.recipe(), await one.heights(), await one.typed()]).toEqual([PLAIN, heights, broken]);
+      await status(one).toMatch(/^Not saved: misspelt.yaml:8: sealevl/);
+      await fault(one).toEqual([expect.stringMatching(/^Line 8: sealevl: unknown key. Did you mean "seaLevel"/)]);
     }
     await stranger.page.close();
     expect(read()).toBe(broken);
@@ -54,12 +54,12 @@ describe.skipIf(!CHROMIUM)('the studio and its recipe file', () => {
 
   it('merge a stroke that was drawn while the file was broken, over a reload', async () => {
     const { studio, path, read, onDisk } = await onFile('broken.yaml');
-    writeFileSync(path, `${TINY}climate: {\n`);
+    writeFileSync(path, `${PLAIN}climate: {\n`);
     await status(studio).toMatch(/^Not saved/);
     await studio.stroke();
     await status(studio).toMatch(/your edits are kept in this browser/);
     await studio.reload();
-    writeFileSync(path, `${TINY}# Windy.\nclimate: { wind: { from: 90 } }\n`);
+    writeFileSync(path, `${PLAIN}# Windy.\nclimate: { wind: { from: 90 } }\n`);
     await onDisk().toMatchObject({ climate: { wind: { from: 90 } }, strokes: { length: 1 } });
     await studio.saved();
     expect([await studio.recipe(), read().includes('# Windy.\nclimate')]).toEqual([read(), true]);
@@ -71,7 +71,7 @@ describe.skipIf(!CHROMIUM)('the studio and its recipe file', () => {
     await status(studio).toMatch(/^Not saved/);
     await studio.change(() => studio.type('Seed', '5'));
     await studio.change(() => studio.type('Sea level', '2'));
-    const outside = `${TINY.replace('seed: 3', 'seed: 6')}season: winter\n`;
+    const outside = `${PLAIN.replace('seed: 3', 'seed: 6')}season: winter\n`;
     writeFileSync(path, outside);
     expect(await studio.page.locator('.clash').innerText()).toMatch(/^seed\s+The studio\s+5\s+clash.yaml\s+6$/);
     await studio.click('Later');
@@ -101,7 +101,7 @@ describe.skipIf(!CHROMIUM)('the studio and its recipe file', () => {
   });
 
   it('keep an edit to a world with a lock while the server is stopped, and show it afterwards', async () => {
-    const text = `${TINY}locks:\n  - { at: [800, 800], size: [300, 300], seed: 3 }\n`;
+    const text = `${PLAIN}locks:\n  - { at: [800, 800], size: [300, 300], seed: 3 }\n`;
     const { studio, host, path, onDisk } = await onFile('outage.yaml', text);
     const heights = await studio.heights();
     visit.allow(/ERR_(CONNECTION|INCOMPLETE)/);
@@ -121,12 +121,12 @@ describe.skipIf(!CHROMIUM)('the studio and its recipe file', () => {
     studio.page.context().on('request', (request) => request.url().endsWith('/events') && streams.push(request.url()));
     const other = await studio.tab();
     await studio.change(() =>
-      studio.drop({ 'own.yaml': `${TINY}seaLevel: 1\n` }).then(() => studio.click('New world')),
+      studio.drop({ 'own.yaml': `${PLAIN}seaLevel: 1\n` }).then(() => studio.click('New world')),
     );
-    await other.change(async () => writeFileSync(path, `${TINY}seaLevel: 2\n`));
+    await other.change(async () => writeFileSync(path, `${PLAIN}seaLevel: 2\n`));
     expect(streams).toEqual([]);
     await studio.page.close();
-    await other.change(async () => writeFileSync(path, `${TINY}seaLevel: 3\n`));
+    await other.change(async () => writeFileSync(path, `${PLAIN}seaLevel: 3\n`));
   });
 
   it('leave the file alone when the browser holds a text of it that can no longer be read', async () => {
@@ -139,7 +139,7 @@ describe.skipIf(!CHROMIUM)('the studio and its recipe file', () => {
     await writeDatabases(later.page, JSON.parse(stored));
     await later.page.goto(host.url);
     await later.saved();
-    expect([read(), await later.recipe(), await later.status()]).toEqual([TINY, TINY, 'Saved to outdated.yaml']);
+    expect([read(), await later.recipe(), await later.status()]).toEqual([PLAIN, PLAIN, 'Saved to outdated.yaml']);
   });
 
   it('keep a JSON file as JSON when a YAML recipe replaces it', async () => {
@@ -147,7 +147,7 @@ describe.skipIf(!CHROMIUM)('the studio and its recipe file', () => {
       'world.json',
       JSON.stringify({ simulation: 65, scatter: { enabled: false } }),
     );
-    await studio.drop({ 'other.yaml': TINY });
+    await studio.drop({ 'other.yaml': PLAIN });
     await studio.change(() => studio.click('Replace'));
     await studio.saved();
     expect(JSON.parse(read())).toMatchObject({ seed: 3, resolution: 65 });
@@ -156,7 +156,7 @@ describe.skipIf(!CHROMIUM)('the studio and its recipe file', () => {
   it('never write one project over another when the server is started again', async () => {
     const { studio, host, path, read, onDisk } = await onFile('first.yaml');
     const [second, port] = [join(folder, 'second.yaml'), Number(new URL(host.url).port)];
-    const text = TINY.replace('seed: 3', 'seed: 99');
+    const text = PLAIN.replace('seed: 3', 'seed: 99');
     writeFileSync(second, text);
     for (const seed of ['4', '5', '6']) await studio.change(() => studio.type('Seed', seed));
     await studio.saved();
@@ -181,17 +181,17 @@ describe.skipIf(!CHROMIUM)('the studio and its recipe file', () => {
 describe.skipIf(!CHROMIUM)('typed text', () => {
   it('merges with what was done while it had a fault, and outlives a reload', async () => {
     const { studio, read, onDisk } = await onFile('typed.yaml');
-    await studio.write(`${TINY}season: autum # golden\n`);
+    await studio.write(`${PLAIN}season: autum # golden\n`);
     await studio.click('Apply');
-    await fault(studio).toEqual([expect.stringMatching(/^Line 7: season: .*Did you mean "autumn"/)]);
+    await fault(studio).toEqual([expect.stringMatching(/^Line 8: season: .*Did you mean "autumn"/)]);
     await studio.page.locator('.cm-lint-marker-error').waitFor();
     await studio.stroke();
     await studio.click('Setup');
     await studio.change(() => studio.type('Seed', '9'));
     await status(studio).toBe('Saved to typed.yaml, and the typed text in this browser');
     await studio.reload();
-    expect(await studio.typed()).toBe(`${TINY}season: autum # golden\n`);
-    await studio.write(`${TINY}season: autumn # golden\n`);
+    expect(await studio.typed()).toBe(`${PLAIN}season: autum # golden\n`);
+    await studio.write(`${PLAIN}season: autumn # golden\n`);
     await studio.change(() => studio.page.keyboard.press('Control+Enter'));
     await onDisk().toMatchObject({ season: 'autumn', seed: 9, strokes: { length: 1 } });
     expect([await studio.typed(), read().includes('autumn # golden')]).toEqual([read(), true]);
@@ -201,40 +201,40 @@ describe.skipIf(!CHROMIUM)('typed text', () => {
     const { studio, read } = await onFile('names.yaml');
     const heights = await studio.heights();
     const slips = [
-      [`${SITES}roads:\n  - { between: [camp, prot] }\n`, 11, 'prot'],
-      ['seaLevel: 1\nsketch:\n  - { paint: biome, biome: desret, points: [[900, 900]] }\n', 9, 'desret'],
-      ['seaLevel: 1\nbase:\n  type: file\n  path: nothing.tif\n', 10, 'nothing.tif'],
+      [`${SITES}roads:\n  - { between: [camp, prot] }\n`, 12, 'prot'],
+      ['seaLevel: 1\nsketch:\n  - { paint: biome, biome: desret, points: [[900, 900]] }\n', 10, 'desret'],
+      ['seaLevel: 1\nbase:\n  type: file\n  path: nothing.tif\n', 11, 'nothing.tif'],
     ] as const;
     for (const [lines, line, name] of slips) {
-      await studio.write(TINY + lines);
+      await studio.write(PLAIN + lines);
       await studio.click('Apply');
       await fault(studio).toEqual([expect.stringMatching(`^Line ${line}: .*${name}`)]);
       await studio.ready();
       await studio.saved();
-      expect([await studio.typed(), read(), await studio.heights()]).toEqual([TINY + lines, TINY, heights]);
+      expect([await studio.typed(), read(), await studio.heights()]).toEqual([PLAIN + lines, PLAIN, heights]);
     }
     await studio.click('Discard');
-    expect(await studio.typed()).toBe(TINY);
+    expect(await studio.typed()).toBe(PLAIN);
     await studio.click('Undo');
-    expect(await studio.typed()).toBe(TINY + slips[2][0]);
+    expect(await studio.typed()).toBe(PLAIN + slips[2][0]);
   });
 
   it('shows the last good world for a file that is valid but makes none, and leaves the file', async () => {
     const { studio, path, read } = await onFile('hopeless.yaml');
     const heights = await studio.heights();
     await studio.saved();
-    const text = `${TINY}base: { type: file, path: nothing.tif }\n`;
+    const text = `${PLAIN}base: { type: file, path: nothing.tif }\n`;
     writeFileSync(path, text);
     await studio.page.getByText('This recipe makes no world').waitFor();
     await studio.reload();
     expect([await studio.heights(), await studio.typed(), read()]).toEqual([heights, text, text]);
-    await fault(studio).toEqual([expect.stringMatching(/^Line 7: /)]);
+    await fault(studio).toEqual([expect.stringMatching(/^Line 8: /)]);
   });
 
   it('has line numbers and completes from the schema, takes no shortcut’s keys, and asks about a clash', async () => {
-    const studio = await visit(await staticHost(), { stored: { recipe: TINY } });
+    const studio = await visit(await staticHost(), { stored: { recipe: PLAIN } });
     const { keyboard } = studio.page;
-    await studio.write(`${TINY}`.replace('seed: 3', 'seed: 4'));
+    await studio.write(`${PLAIN}`.replace('seed: 3', 'seed: 4'));
     for (const [letters, option] of [
       ['seas', 'season'],
       ['win', 'winter'],
@@ -243,7 +243,7 @@ describe.skipIf(!CHROMIUM)('typed text', () => {
       await studio.page.getByRole('option', { name: new RegExp(`^${option}`) }).click();
     }
     expect(await studio.typed()).toMatch(/\nseason: winter$/);
-    expect(await studio.page.locator('.cm-lineNumbers').innerText()).toMatch(/1\s+2\s+3\s+4\s+5\s+6\s+7$/);
+    expect(await studio.page.locator('.cm-lineNumbers').innerText()).toMatch(/1\s+2\s+3\s+4\s+5\s+6\s+7\s+8$/);
     await studio.editor.focus();
     for (const line of ['', 'climate:']) await keyboard.insertText(line).then(() => keyboard.press('Enter'));
     expect(await studio.typed()).toMatch(/\nclimate:\n {2}$/);

@@ -23,8 +23,12 @@ simulation: 65
 resolution: 65
 scatter: { enabled: false }
 `;
+/** For tests that need some world but no particular one. It takes half as long to make. */
+export const PLAIN = `${TINY}erosion: { enabled: false }\n`;
 export const PATIENCE = { timeout: Number(process.env.VERDURE_TEST_PATIENCE ?? 120_000), interval: 30 };
 
+/** No page lives long enough to earn back the time of the best compiler. */
+const LIGHT_COMPILER = '--js-flags=--no-turbofan';
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 
 export type Point = readonly [number, number];
@@ -43,7 +47,8 @@ export async function staticHost() {
     const name = url.replace(/^\/tools\/verdure\//, '') || 'index.html';
     try {
       const content = readFileSync(join(STUDIO_FOLDER, name));
-      response.writeHead(200, { 'Content-Type': TYPES[extname(name)] ?? 'application/octet-stream' }).end(content);
+      const type = TYPES[extname(name)] ?? 'application/octet-stream';
+      response.writeHead(200, { 'Content-Type': type, 'Cache-Control': 'max-age=600' }).end(content);
     } catch {
       response.writeHead(url === '/favicon.ico' ? 204 : 404).end();
     }
@@ -255,7 +260,7 @@ export function studioBrowser() {
     host: { url: string; close(): Promise<void> },
     { stored, script, isStudio = true, ...options }: Visit = {},
   ) => {
-    browser ??= chromium.launch({ executablePath: CHROMIUM, args: FLAGS });
+    browser ??= chromium.launch({ executablePath: CHROMIUM, args: [...FLAGS, LIGHT_COMPILER] });
     hosts.push(host);
     const { origin } = new URL(host.url);
     const localStorage = Object.entries({ projection: 'map', ...stored }).map(([key, value]) => ({

@@ -2,7 +2,17 @@ import { createServer } from 'node:http';
 import { build } from 'esbuild';
 import { chromium, type Page } from 'playwright-core';
 
+/** Only the last `--disable-features` counts, so this repeats those of Playwright's that the tests rely on. */
+const DISABLED_FEATURES = [
+  ...['HttpsUpgrades', 'MediaRouter', 'NetworkTimeServiceQuerying', 'OptimizationHints', 'PreconnectToSearch'],
+  ...['AimEnabled', 'AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose', 'LensOverlay'],
+  ...['PaintHolding', 'ThirdPartyStoragePartitioning', 'AvoidCorsURLLoaderRestartOnRedirect'],
+  // Each window would load its address bar's menus in a process of their own, which costs as much as a small page.
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'SpareRendererForSitePerProcess'],
+];
+
 export const FLAGS = [
+  `--disable-features=${DISABLED_FEATURES.join()}`,
   '--disable-quic',
   '--disable-background-networking',
   '--disable-component-update',
