@@ -42,7 +42,7 @@ async function draftTimes(page: Page, step: string, slider: string, pause: numbe
   const press = (group: string, name: string): Promise<void> =>
     page.getByLabel(group, { exact: true }).getByRole('button', { name, exact: true }).click();
   // The panel is the step's, but the view is of the finished world, which is the slowest to draw.
-  await press('Steps', step);
+  await press('Stages', step);
   await press('What the view shows', 'See the result');
   await page.locator('.stage[aria-busy=false]').waitFor();
   await page.evaluate('studio.settled()');

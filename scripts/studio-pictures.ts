@@ -35,13 +35,13 @@ const FIND_WOOD = `async (x, y) => {
 
 const PICTURES: Record<string, (page: Page) => Promise<void>> = {
   async above(page) {
-    await press(page, 'Base', 'Steps');
+    await press(page, 'Base', 'Stages');
     await press(page, 'See the result');
     await page.mouse.move(560, 400);
     await settle(page);
   },
   async forest(page) {
-    await press(page, 'Assets', 'Steps');
+    await press(page, 'Assets', 'Stages');
     await page.getByRole('button', { name: /^Trees/ }).click();
     const [x, y]: number[] = await page.evaluate(`(${FIND_WOOD})(330, 300)`);
     await page.mouse.dblclick(x, y);
@@ -50,7 +50,7 @@ const PICTURES: Record<string, (page: Page) => Promise<void>> = {
     await settle(page);
   },
   async biomes(page) {
-    await press(page, 'Biomes', 'Steps');
+    await press(page, 'Biomes', 'Stages');
     await page.mouse.move(560, 400);
     await settle(page);
   },

@@ -17,6 +17,11 @@ export function flag(description: string): z.ZodBoolean {
   return z.boolean().meta({ description });
 }
 
+/** The path of a file beside the recipe, which the studio then keeps, renames and downloads with the world. */
+export function filePath(description: string): z.ZodString {
+  return z.string().min(1).meta({ control: 'file', description });
+}
+
 const coordinate = quantity('m', -1e7, 1e7, 'From the south-west corner.');
 
 export const pointSchema = z.tuple([coordinate, coordinate]);

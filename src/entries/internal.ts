@@ -158,7 +158,8 @@ export {
   materialOf,
   usualMaterials,
 } from '../world/recipe/material-schema.js';
-export { lockedRecipe, namedFiles, neededFiles } from '../world/recipe/named-files.js';
+export { filePlaces, lockedRecipe, namedFiles, neededFiles } from '../world/recipe/named-files.js';
+export { placesIn, type RecipePlace, schemaFitting } from '../world/recipe/places.js';
 export { type CheckedRecipe, type JsonSchema, recipeJsonSchema } from '../world/recipe/recipe.js';
 export { compileScatter, knownKind } from '../world/recipe/scatter-schema.js';
 export type { SourceRecipe } from '../world/recipe/source-schema.js';

@@ -13,7 +13,7 @@ import { coverMapSchema, openCoverMap } from './cover-maps.js';
 import { generateMaps, latentOf } from './dcgan/generator.js';
 import { SIDE } from './dcgan/shape.js';
 import { applyTaps, cubic, series, type Taps, tapsAt } from './filters.js';
-import { type DcganModel, decodeModel, readModelBytes, type SeamlessModel } from './model.js';
+import { type DcganModel, decodeModel, readModelBytes, type SeamlessModel, SHIPPED_MODELS } from './model.js';
 import { landformIndex } from './sampling.js';
 import { EndlessGround, type LandformRegion } from './seamless/endless-ground.js';
 import { sampleOnThreads } from './seamless/on-threads.js';
@@ -32,7 +32,11 @@ export const learnedOptions = {
   model: z
     .string()
     .min(1)
-    .meta({ description: 'A shipped model (landforms, alps-dcgan), or a file from `verdure learn train`' })
+    .meta({
+      description: 'A shipped model (landforms, alps-dcgan), or a file from `verdure learn train`',
+      control: 'file',
+      pathPattern: `^(?!(${SHIPPED_MODELS.join('|')})$)`,
+    })
     .default('landforms'),
   regions: z
     .array(

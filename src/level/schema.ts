@@ -161,6 +161,7 @@ export const lockSchema = z
       .describe(
         'The file that stores its ground. Default: one beside the recipe, named after its recipe, path or seed.',
       )
+      .meta({ control: 'file' })
       .optional(),
     stamp: z
       .string()

@@ -5,7 +5,7 @@ import type { Grid } from '../core/grid.js';
 import { random } from '../core/hash.js';
 import { atan2, clamp, cos, exp, hypot, lerp, log, pow, sin, smoothstep, tan } from '../core/maths.js';
 import { type Noise, noiseGrid } from '../core/noise.js';
-import { flag, pointSchema, quantity, share, wholeNumber } from '../core/parameter.js';
+import { filePath, flag, pointSchema, quantity, share, wholeNumber } from '../core/parameter.js';
 import type { Window } from '../core/window.js';
 import type { MaskOperator } from '../export/masks/mask.js';
 import { type TargetOperator, targetResolution } from '../export/targets/target.js';
@@ -45,6 +45,7 @@ export const KIT = {
   wholeNumber,
   share,
   flag,
+  filePath,
   point: pointSchema,
   resolution: targetResolution,
   field,

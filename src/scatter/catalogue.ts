@@ -6,6 +6,7 @@ import type { PlantKind } from '../plants/genes/genome.js';
 import { listSpecies, speciesName } from '../plants/species.js';
 import {
   type AssetRecipe,
+  DNA_PATH,
   type PlacementRecipe,
   type PlacementRule,
   placementSchema,
@@ -117,7 +118,7 @@ function lookUp(given: string, names: readonly string[], what: string, place: Ru
 
 /** Whether `species` names a DNA file rather than a species that ships. */
 export function isDnaPath(species: string): boolean {
-  return /[./\\]/.test(species);
+  return DNA_PATH.test(species);
 }
 
 /** The species of an asset, as a name, a path or DNA; undefined for a model or a mere name. */

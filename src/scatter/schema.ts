@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import { biomeName } from '../climate/whittaker.js';
-import { flag, quantity, share, wholeNumber } from '../core/parameter.js';
+import { filePath, flag, quantity, share, wholeNumber } from '../core/parameter.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
+
+/** No species' name has a dot or a slash. */
+export const DNA_PATH: RegExp = /[./\\]/;
 
 /** The paint layers in their order, then the rim of woods and the foot of cliffs. */
 export const COVERS = ['sand', 'dirt', 'grass', 'scrub', 'forest', 'gravel', 'rock', 'snow', 'edge', 'foot'] as const;
@@ -127,12 +130,12 @@ const assetSchema = traitsSchema.extend({
   class: className,
   group: nameSchema.describe('Its group.').optional(),
   species: z
-    .union([z.string(), z.record(z.string(), z.unknown())])
+    .union([z.string().meta({ control: 'file', pathPattern: DNA_PATH.source }), z.record(z.string(), z.unknown())])
     .describe(
       "A species' name, a DNA file, DNA, or { cross: [rose, lily], seed: 4 }. Default: the species of the asset's name.",
     )
     .optional(),
-  model: z.string().describe('A GLB file, in metres with y up.').optional(),
+  model: filePath('A GLB file, in metres with y up.').optional(),
   external: flag('It is only a name, which the engine resolves. Default: false.').optional(),
   colour: z
     .string()

@@ -233,7 +233,8 @@ export function SchemaControl(given: ControlProps): VNode {
   const schema = withStatedDefault({ ...branchFor(branches, given.field.value), ...shared });
   const props = { ...given, schema };
   const options = (schema.enum as string[] | undefined) ?? suggestionsFor(given.field.path);
-  if (given.field.path.at(-1) === 'path') return <controls.PathControl {...props} />;
+  if (given.field.path.at(-1) === 'path' || (schema.control === 'file' && !schema.pathPattern))
+    return <controls.PathControl {...props} />;
   if (schema.type === 'array') return <ArrayControl {...props} />;
   if (options) return <controls.ChoiceControl {...props} options={options} />;
   if (isNumeric(schema)) return <controls.NumberControl {...props} />;

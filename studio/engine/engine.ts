@@ -38,11 +38,11 @@ import type { Blobs } from '../state/files/paths.js';
 import type { BitmapData } from '../ui/bitmap.js';
 import { advance, type BrushFrame, type BrushInput } from './brushing.js';
 import type { FileSet } from './file-set.js';
-import { type HeldWorld, STEP_NAMES, type StepName, type Subject } from './generated.js';
+import { type HeldWorld, STAGE_NAMES, type StageName, type Subject } from './generated.js';
 import { studioHost } from './host.js';
 import { inStudioWords, type LockChoice, type LockFacts, openWithLocks, settingsFor, withLockFiles } from './locks.js';
 import { type Measures, measure } from './measures.js';
-import { Painter, type StepPicture } from './pictures.js';
+import { Painter, type StagePicture } from './pictures.js';
 import { landClimates, type Probe, probe } from './probe.js';
 import { drawRoads } from './roads.js';
 import { learnedPicture, portrait } from './samples.js';
@@ -179,11 +179,11 @@ export class Engine {
     );
   }
 
-  /** The ground as it stands after `step`. */
-  window(id: number, area: Area, step: StepName = 'assets'): WorldWindow {
+  /** The ground as it stands after `stage`. */
+  window(id: number, area: Area, stage: StageName = 'assets'): WorldWindow {
     const { world, pass } = this.held(id);
     const window = world.window(area);
-    if (step !== 'base' && step !== 'refined') return window;
+    if (stage !== 'base' && stage !== 'refined') return window;
     const { x, y, spacing, columns, rows } = window;
     const lattice = {
       spacing,
@@ -192,7 +192,7 @@ export class Engine {
       west: Math.round(x / spacing),
       north: Math.round(y / spacing) + rows - 1,
     };
-    const heights = windowOf(pass.layers[step], pass.terrain.size, lattice).data;
+    const heights = windowOf(pass.layers[stage], pass.terrain.size, lattice).data;
     return { ...window, heights, water: heights.map(() => Number.NaN) };
   }
 
@@ -200,23 +200,23 @@ export class Engine {
     return this.held(id).world.instances(area, options);
   }
 
-  /** A step's view of a window, or of the whole world at so many samples a side. */
-  picture(id: number, step: Subject, extent: Window | number, isLit: boolean): StepPicture {
+  /** A stage's view of a window, or of the whole world at so many samples a side. */
+  picture(id: number, stage: Subject, extent: Window | number, isLit: boolean): StagePicture {
     const held = this.held(id);
     const window = typeof extent === 'number' ? windowOver(held.world.size, extent) : extent;
-    const picture = new Painter(held, window).draw(step, isLit);
-    if (step === 'assets') drawRoads(picture.pixels, window, held.pass.terrain.infrastructure?.ways ?? []);
+    const picture = new Painter(held, window).draw(stage, isLit);
+    if (stage === 'assets') drawRoads(picture.pixels, window, held.pass.terrain.infrastructure?.ways ?? []);
     return transfer(picture, [picture.pixels.buffer]);
   }
 
-  thumbnails(id: number, resolution: number): StepPicture[] {
+  thumbnails(id: number, resolution: number): StagePicture[] {
     const held = this.held(id);
     const painter = new Painter(held, windowOver(held.world.size, resolution));
-    return STEP_NAMES.map((step) => painter.draw(step, true));
+    return STAGE_NAMES.map((stage) => painter.draw(stage, true));
   }
 
   /** The map of a recipe that is not kept. */
-  async glimpse(recipe: CheckedRecipe, files: FileSet, resolution: number): Promise<StepPicture> {
+  async glimpse(recipe: CheckedRecipe, files: FileSet, resolution: number): Promise<StagePicture> {
     const made = await generated(recipe, files, { cache: false }, { draft: true });
     return new Painter(made, windowOver(made.world.size, resolution)).draw('assets', true);
   }

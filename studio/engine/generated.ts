@@ -11,7 +11,7 @@ export interface HeldWorld {
   scene?: Scene;
 }
 
-export const STEP_NAMES = [
+export const STAGE_NAMES = [
   'base',
   'temperature',
   'wind',
@@ -23,7 +23,7 @@ export const STEP_NAMES = [
   'water',
   'assets',
 ] as const;
-export type StepName = (typeof STEP_NAMES)[number];
+export type StageName = (typeof STAGE_NAMES)[number];
 
-/** A step, where units can walk, or the density of some assets by name. */
-export type Subject = StepName | 'passable' | readonly string[];
+/** A stage, where units can walk, or the density of some assets by name. */
+export type Subject = StageName | 'passable' | readonly string[];

@@ -1,4 +1,4 @@
-// Each step's direct view, for any part of the world.
+// Each stage's direct view, for any part of the world.
 
 import type { Grid } from 'verdure/culture';
 import {
@@ -25,7 +25,7 @@ import { passability } from './passability.js';
 import { densityOf, mapWithPlants } from './plant-pictures.js';
 import * as ramps from './ramps.js';
 
-export interface StepPicture {
+export interface StagePicture {
   readonly window: Window;
   /** RGBA, north first. */
   readonly pixels: Uint8Array;
@@ -41,7 +41,7 @@ const WATER_COLOURS = WATERS.map(({ colour }) => channelsOf(colour));
 /** Legends take their ranges from this many samples a side. */
 const SURVEY = 65;
 
-/** Draws any step for one window, shaping its ground at most once. */
+/** Draws any stage for one window, shaping its ground at most once. */
 export class Painter {
   private cached?: Shaped;
 
@@ -51,16 +51,16 @@ export class Painter {
   ) {}
 
   /** `isLit` adds the shading of the relief, which a 3D view makes for itself. */
-  draw(step: Subject, isLit: boolean): StepPicture {
+  draw(stage: Subject, isLit: boolean): StagePicture {
     const { layers, terrain } = this.generated.pass;
     const { pixels, legend } =
-      typeof step === 'string' ? this[step]() : this.overCoast(...densityOf(this.generated, step, this.window));
-    if (isLit && step !== 'assets') {
-      const early = step === 'base' || step === 'refined';
-      const ground = early ? windowOf(layers[step], terrain.size, grow(this.window, MARGIN)).data : this.surface();
+      typeof stage === 'string' ? this[stage]() : this.overCoast(...densityOf(this.generated, stage, this.window));
+    if (isLit && stage !== 'assets') {
+      const early = stage === 'base' || stage === 'refined';
+      const ground = early ? windowOf(layers[stage], terrain.size, grow(this.window, MARGIN)).data : this.surface();
       this.light(pixels, ground);
     }
-    if (step === 'wind') drawArrows(pixels, this.window, layers.wind, terrain.size, rangeOf(this.windSpeed().data)[1]);
+    if (stage === 'wind') drawArrows(pixels, this.window, layers.wind, terrain.size, rangeOf(this.windSpeed().data)[1]);
     return { window: this.window, pixels, legend };
   }
 
@@ -97,19 +97,19 @@ export class Painter {
     }
   }
 
-  private ramped(values: Float32Array, ramp: ramps.Ramp): Omit<StepPicture, 'window'> {
+  private ramped(values: Float32Array, ramp: ramps.Ramp): Omit<StagePicture, 'window'> {
     return { pixels: ramps.colourise(values, ramp), legend: { ramp } };
   }
 
   /** Climate runs on over the sea, which is dimmed so that the coast shows. */
-  private overCoast(values: Float32Array, ramp: ramps.Ramp): Omit<StepPicture, 'window'> {
+  private overCoast(values: Float32Array, ramp: ramps.Ramp): Omit<StagePicture, 'window'> {
     const picture = this.ramped(values, ramp);
     const kinds = this.inner(this.shaped.kinds);
     for (let i = 0; i < kinds.length; i++) if (kinds[i] === 1) ramps.tint(picture.pixels, i, [16, 28, 44], 0.38);
     return picture;
   }
 
-  private heights(grid: Grid): Omit<StepPicture, 'window'> {
+  private heights(grid: Grid): Omit<StagePicture, 'window'> {
     return this.ramped(this.field(grid), ramps.heightRamp(rangeOf(grid.data), this.generated.world.seaLevel));
   }
 
@@ -118,15 +118,15 @@ export class Painter {
     return mapGrid(east, (speed, i) => Math.sqrt(speed * speed + north.data[i] * north.data[i]));
   }
 
-  private base(): Omit<StepPicture, 'window'> {
+  private base(): Omit<StagePicture, 'window'> {
     return this.heights(this.generated.pass.layers.base);
   }
 
-  private refined(): Omit<StepPicture, 'window'> {
+  private refined(): Omit<StagePicture, 'window'> {
     return this.heights(this.generated.pass.layers.refined);
   }
 
-  private temperature(): Omit<StepPicture, 'window'> {
+  private temperature(): Omit<StagePicture, 'window'> {
     const { layers, terrain } = this.generated.pass;
     const heights = this.inner(this.shaped.heights);
     const cooled = (celsius: number, i: number): number =>
@@ -137,21 +137,21 @@ export class Painter {
     );
   }
 
-  private wind(): Omit<StepPicture, 'window'> {
+  private wind(): Omit<StagePicture, 'window'> {
     const speed = this.windSpeed();
     return this.overCoast(this.field(speed), ramps.windRamp(rangeOf(speed.data)[1]));
   }
 
-  private moisture(): Omit<StepPicture, 'window'> {
+  private moisture(): Omit<StagePicture, 'window'> {
     const percent = this.field(this.generated.pass.layers.moisture).map((share) => 100 * share);
     return this.overCoast(percent, ramps.MOISTURE);
   }
 
-  private rain(): Omit<StepPicture, 'window'> {
+  private rain(): Omit<StagePicture, 'window'> {
     return this.overCoast(this.field(this.generated.pass.layers.precipitation), ramps.RAIN);
   }
 
-  private biomes(): Omit<StepPicture, 'window'> {
+  private biomes(): Omit<StagePicture, 'window'> {
     const { types } = this.generated.plan;
     const { biomes } = paintWindow(this.generated.pass.terrain, this.shaped);
     const colours = [WATER_COLOURS[0]];
@@ -171,7 +171,7 @@ export class Painter {
     return { pixels, legend: { swatches } };
   }
 
-  private eroded(): Omit<StepPicture, 'window'> {
+  private eroded(): Omit<StagePicture, 'window'> {
     const { wear, deposits, window } = this.generated.pass.layers;
     const [deepest, thickest] = [wear, deposits].map((grid) =>
       Math.max(0.1, quantile(resize(grid, coarser(window, SURVEY), 'linear').data, 0.99)),
@@ -181,7 +181,7 @@ export class Painter {
     return this.overCoast(change, ramps.erosionRamp(deepest, thickest));
   }
 
-  private water(): Omit<StepPicture, 'window'> {
+  private water(): Omit<StagePicture, 'window'> {
     const { cover, waters } = this.generated.pass.terrain;
     const stops = ramps.evenStops(['#d8cfbd', '#c2cbb0', '#7fae9b'], 0, 100);
     const percent = this.field(cover.wetness).map((share) => 100 * share);
@@ -201,11 +201,11 @@ export class Painter {
     return { pixels, legend: { ...legend, swatches: WATERS } };
   }
 
-  private passable(): Omit<StepPicture, 'window'> {
+  private passable(): Omit<StagePicture, 'window'> {
     return passability(this.generated, this.shaped);
   }
 
-  private assets(): Omit<StepPicture, 'window'> {
+  private assets(): Omit<StagePicture, 'window'> {
     const rgb = mapWithPlants(this.generated, this.shaped);
     const pixels = new Uint8Array((4 * rgb.length) / 3).fill(255);
     for (let from = 0, to = 0; from < rgb.length; from++, to += from % 3 === 0 ? 2 : 1) pixels[to] = rgb[from];

@@ -5,7 +5,7 @@ import type { HeldWorld } from './generated.js';
 
 const SURVEY = 41;
 
-/** Every step's values at one place. */
+/** Every stage's values at one place. */
 export interface Probe extends WorldPoint {
   readonly x: number;
   readonly y: number;

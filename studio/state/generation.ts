@@ -6,7 +6,7 @@ import { InputError, type Progress } from 'verdure';
 import { type CheckedRecipe, DEFAULT_SIZE, messageOf, slowKeys } from 'verdure/internal';
 import { draftEngine, type EngineClient, finalEngine, WorkerLost } from '../engine/client.js';
 import type { WorldSummary } from '../engine/engine.js';
-import type { StepName } from '../engine/generated.js';
+import type { StageName } from '../engine/generated.js';
 import { namedFiles } from '../plugins.js';
 import { blame } from './editing/blame.js';
 import type { Edit, Failure } from './editing/history.js';
@@ -35,7 +35,7 @@ const MOST_CRASHES = 3;
 
 export const shown: Signal<Shown | null> = signal(null);
 /** What the view last put on the screen, and when. */
-export const drawn: Signal<{ id: number; step: StepName; isDraft: boolean; time: number } | null> = signal(null);
+export const drawn: Signal<{ id: number; stage: StageName; isDraft: boolean; time: number } | null> = signal(null);
 /** Null unless the true world is being made. */
 export const progress: Signal<Progress | null> = signal(null);
 /** Why the world on show is not the recipe's. */

@@ -4,14 +4,14 @@ import { titled } from '../ui/format.js';
 import { HelpLine } from '../ui/help-line.js';
 import { RecipePanel } from './panels/recipe.js';
 import { WorldPanel } from './panels/world.js';
-import { STEPS } from './steps.js';
+import { STAGES } from './stages.js';
 import { toolInHand } from './tools/tools.js';
-import { isPinned, panel, step } from './view-state.js';
+import { isPinned, panel, stage } from './view-state.js';
 
 function Viewing(): VNode {
   const options = [
-    { value: false, label: 'See this step', hint: 'Shows what this step makes.' },
-    { value: true, label: 'See the result', hint: 'Keeps the finished world in view while you change any step.' },
+    { value: false, label: 'See this stage', hint: 'Shows what this stage makes.' },
+    { value: true, label: 'See the result', hint: 'Keeps the finished world in view while you change any stage.' },
   ];
   return (
     <Segments
@@ -29,12 +29,12 @@ export function Inspector(): VNode {
   const tool = toolInHand.value;
   const tabs = [
     { value: 'tool', label: tool.name, Panel: tool.Panel, about: tool.hint },
-    { value: 'step', label: titled(step.value), ...STEPS[step.value] },
+    { value: 'stage', label: titled(stage.value), ...STAGES[stage.value] },
     {
       value: 'world',
       label: 'Setup',
       Panel: WorldPanel,
-      about: 'Pick a step below the view to change how it is made, or a brush at the left to shape the ground.',
+      about: 'Pick a stage below the view to change how it is made, or a brush at the left to shape the ground.',
     },
     {
       value: 'recipe',
@@ -56,7 +56,7 @@ export function Inspector(): VNode {
         }}
       />
       <div class="panel" key={label}>
-        {panel.value === 'step' && step.value !== 'assets' && <Viewing />}
+        {panel.value === 'stage' && stage.value !== 'assets' && <Viewing />}
         {Panel && <Panel />}
       </div>
       <HelpLine otherwise={about} />

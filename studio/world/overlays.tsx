@@ -7,7 +7,7 @@ import { failure, progress, shown } from '../state/generation.js';
 import { brief, distance, titled } from '../ui/format.js';
 import { Swatch } from '../ui/section.js';
 import { LockChoiceCard } from './level/locks.js';
-import { STEPS } from './steps.js';
+import { STAGES } from './stages.js';
 import { legend, probed, viewed } from './view-state.js';
 
 const STAGE_WORDS: ReadonlyMap<string, string> = new Map([
@@ -66,7 +66,7 @@ export function Readout(): VNode | null {
   if (!probe) return null;
   return (
     <dl class="float readout" aria-label="Under the pointer">
-      {[...STEPS[viewed.value].readout(probe), ['East', distance(probe.x)], ['North', distance(probe.y)]].map(
+      {[...STAGES[viewed.value].readout(probe), ['East', distance(probe.x)], ['North', distance(probe.y)]].map(
         ([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>

@@ -9,7 +9,7 @@ import { toolInHand } from './tools/tools.js';
 import { markers, showsPassability, spotlight, viewed, viewport } from './view-state.js';
 import type { Viewport } from './viewport/viewport.js';
 
-/** Shows the latest world and step. One is drawn at a time, and those that pass meanwhile are skipped. */
+/** Shows the latest world and stage. One is drawn at a time, and those that pass meanwhile are skipped. */
 function keepShowing(target: Viewport): () => void {
   let [isShowing, isBehind] = [false, false];
   const catchUp = async (): Promise<void> => {
@@ -24,7 +24,7 @@ function keepShowing(target: Viewport): () => void {
         const overlay = showsPassability.peek() ? 'passable' : !world.isDraft && spotlight.peek();
         await target.show(world, (name === 'assets' && overlay) || name);
         if (viewport.peek() === target)
-          drawn.value = { id: world.id, step: name, isDraft: world.isDraft, time: performance.now() };
+          drawn.value = { id: world.id, stage: name, isDraft: world.isDraft, time: performance.now() };
       } catch (error) {
         if (!(error instanceof WorkerLost)) report(error);
       }

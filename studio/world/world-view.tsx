@@ -4,7 +4,7 @@ import { notify } from '../state/notices.js';
 import { Inspector } from './inspector.js';
 import { LegendCard, Readout, Status } from './overlays.js';
 import { Screen } from './screen.js';
-import { StepRow } from './step-row.js';
+import { StageRow } from './stage-row.js';
 import { ToolRail } from './tool-rail.js';
 import { toolInHand } from './tools/tools.js';
 import { CAMERA_MODES, isInPerspective, ViewBar } from './view-bar.js';
@@ -29,7 +29,7 @@ function openScene(canvas: HTMLCanvasElement): Viewport | undefined {
 }
 
 function Stage({ children }: { readonly children: ComponentChildren }): VNode {
-  const isReady = isCurrent() && drawn.value?.id === shown.value?.id && drawn.value?.step === viewed.value;
+  const isReady = isCurrent() && drawn.value?.id === shown.value?.id && drawn.value?.stage === viewed.value;
   return (
     <div class="stage" aria-busy={!isReady}>
       {children}
@@ -61,7 +61,7 @@ export function View(): VNode {
         <Readout />
         <LegendCard />
       </Stage>
-      <StepRow />
+      <StageRow />
       <Inspector />
     </main>
   );

@@ -83,9 +83,9 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
 
     const studio = await visit(host);
     const { page } = studio;
-    await studio.step('Base');
+    await studio.stage('Base');
     await studio.change(() => studio.type('Depth', '25'));
-    await studio.step('Eroded');
+    await studio.stage('Eroded');
     await studio.button('Steps', page.getByRole('complementary')).click();
     await studio.change(() => studio.click('Add'));
     await studio.change(() => page.getByRole('combobox', { name: 'Operation' }).selectOption('mound'));
@@ -133,7 +133,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     };
     await studio.write(ATOLL);
     await studio.change(() => studio.click('Apply'));
-    await studio.step('Base');
+    await studio.stage('Base');
     await studio.change(() => studio.type('Depth', '25'));
     await studio.change(() =>
       studio.page.evaluate(() => document.activeElement.blur()).then(() => studio.page.keyboard.press('Control+z')),

@@ -44,7 +44,7 @@ describe.skipIf(!CHROMIUM)("the World view's controls", () => {
   it('scales a class, and offers no density that nothing inherits', async () => {
     await load(PLANTED);
     const before = await count('shrubs');
-    await studio.step('Assets');
+    await studio.stage('Assets');
     await studio.click('Rules for all shrubs');
     await shows('Abundance').toBe('1');
     expect(await box('Density').count()).toBe(0);
@@ -63,7 +63,7 @@ describe.skipIf(!CHROMIUM)("the World view's controls", () => {
   it("keeps the user's own biome planted, and gives a table of densities back", async () => {
     await load(PLANTED + MOOR);
     const before = await count('trees');
-    await studio.step('Assets');
+    await studio.stage('Assets');
     await studio.page.getByRole('button', { name: /^Trees/ }).click();
     for (const name of ['Woods', 'Density in each biome']) await studio.click(name);
     await shows('Moor').toBe('420');
@@ -79,7 +79,7 @@ describe.skipIf(!CHROMIUM)("the World view's controls", () => {
   it('keeps what names a biome, and its settings, when it loses its cells', async () => {
     await load(`${TINY}${MOOR}sketch: [{ paint: biome, biome: moor, points: [[1000, 1000]] }]\n`);
     const { moor } = (await written()).biomes.types;
-    await studio.step('Biomes');
+    await studio.stage('Biomes');
     await press('Back to the default table');
     expect(await written()).toMatchObject({ biomes: { types: { moor } }, sketch: [{ biome: 'taiga' }] });
     await studio.click('Moor');
@@ -120,7 +120,7 @@ describe.skipIf(!CHROMIUM)("the World view's controls", () => {
 
   it('draws a road that stands out from the ground all along it', async () => {
     await load(`${LOWLAND}roads: [{ points: [[200, 1000], [1800, 1000]], width: 2, grade: 100 }]\n`);
-    await studio.step('Assets');
+    await studio.stage('Assets');
     const contrasts = () =>
       studio.page.locator('canvas.screen').evaluate((canvas: HTMLCanvasElement) =>
         [-0.3, -0.15, 0, 0.15, 0.3].map((along) => {
@@ -137,15 +137,15 @@ describe.skipIf(!CHROMIUM)("the World view's controls", () => {
 
   it('shows the climate of a latitude, and nudges each slider from the value in use', async () => {
     await load(`${TINY}climate: { latitude: 10 }\n`);
-    await studio.step('Wind');
+    await studio.stage('Wind');
     await shows('From').toBe('60');
-    await studio.step('Temperature');
+    await studio.stage('Temperature');
     await shows('North').toBe('26.84');
     await shows('Fall with height').toBe('18');
     expect(await slider('Fall with height').inputValue()).toBe('180');
     await studio.change(() => slider('Fall with height').press('ArrowRight'));
     expect((await written()).climate.temperature).toEqual({ lapse: 19 });
-    await studio.step('Eroded');
+    await studio.stage('Eroded');
     const travel = Number(await slider('Peak').inputValue());
     await studio.change(() => slider('Peak').press('ArrowLeft'));
     expect(Number(await slider('Peak').inputValue()) - travel).toBeCloseTo(-10, -1.2);
@@ -214,7 +214,7 @@ describe.skipIf(!CHROMIUM)("the World view's controls", () => {
     await load(
       `${TINY}erosion: { enabled: false }\nbase: [{ type: noise }, { type: noise, scale: 0.2, mask: { type: patch } }]\n`,
     );
-    await studio.step('Base');
+    await studio.stage('Base');
     const metres = async () => new Float32Array(Uint32Array.from(await studio.heights()).buffer);
     const [recipe, heights] = [await written(), await metres()];
     await press('Move 2. Noise up');
@@ -229,7 +229,7 @@ describe.skipIf(!CHROMIUM)("the World view's controls", () => {
   it('takes the low end of a range first', async () => {
     await load(`${PLANTED}base: { type: noise, mask: { type: patch, height: 50 } }\n`);
     await studio.click('Setup');
-    await studio.step('Base');
+    await studio.stage('Base');
     await shows('Between 2').toBe('50');
     await type('Between 1', '10');
     expect((await written()).base.mask.between).toEqual([10, 50]);
@@ -237,7 +237,7 @@ describe.skipIf(!CHROMIUM)("the World view's controls", () => {
     const high = Number(await box('Height range 2').inputValue());
     await type('Height range 1', '-90');
     expect((await written()).heightRange).toEqual([-90, high]);
-    await studio.step('Assets');
+    await studio.stage('Assets');
     await studio.click('Rules for all rocks');
     await type('Slope 1', '60');
     await type('Slope 2', '70');

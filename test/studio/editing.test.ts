@@ -36,7 +36,7 @@ describe.skipIf(!CHROMIUM)('the studio on a recipe file', () => {
     const pictures = new Set<string>();
     const [x, y] = await studio.at(0, 0);
     for (const [name, [legend, reading]] of Object.entries(steps)) {
-      await studio.step(name);
+      await studio.stage(name);
       await page.mouse.move(x, y);
       await page.getByLabel('Under the pointer').getByText(reading).waitFor();
       if (legend) expect(await page.getByLabel('Legend').innerText()).toContain(legend);
@@ -62,7 +62,7 @@ describe.skipIf(!CHROMIUM)('the studio on a recipe file', () => {
   it('shows drafts while a slider is held, and saves one step of undo on release', async () => {
     const { page } = studio;
     const before = await studio.heights();
-    await studio.step('Base');
+    await studio.stage('Base');
     const { x, y, width, height } = await page.getByRole('slider', { name: 'Land' }).boundingBox();
     await page.mouse.move(x + 0.6 * width, y + height / 2);
     await page.mouse.down();
@@ -94,7 +94,7 @@ describe.skipIf(!CHROMIUM)('the studio on a recipe file', () => {
   });
 
   it('edits the table of biomes', async () => {
-    await studio.step('Biomes');
+    await studio.stage('Biomes');
     await studio.type('New biome', 'Moor');
     await studio.change(() => studio.click('Row 4, column 4: Temperate forest'));
     expect(await studio.page.getByLabel('Legend').innerText()).toContain('Moor');
@@ -110,7 +110,7 @@ describe.skipIf(!CHROMIUM)('the studio on a recipe file', () => {
   });
 
   it('edits the rules of placement over what they inherit', async () => {
-    await studio.step('Assets');
+    await studio.stage('Assets');
     await studio.change(() => studio.page.getByRole('switch', { name: 'Enabled' }).click());
     await studio.page.getByRole('button', { name: /^Trees/ }).click();
     for (const name of ['Oak', 'Where']) await studio.click(name);

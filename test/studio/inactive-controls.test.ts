@@ -17,7 +17,7 @@ describe.skipIf(!CHROMIUM)('a control that would have no effect', () => {
     const isDisabled = (name: string) =>
       expect.poll(() => studio.page.getByRole('textbox', { name, exact: true }).isDisabled(), PATIENCE);
     const notes = () => studio.page.locator('.note.idle').allInnerTexts();
-    await studio.step('Eroded');
+    await studio.stage('Eroded');
     await isDisabled('Glaciers').toBe(true);
     await isDisabled('Hardness').toBe(false);
     expect(await notes()).toContain('Greyed out, since erosion is off under a file base; set erosion.enabled to true.');

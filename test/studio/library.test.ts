@@ -211,7 +211,7 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
 
   it('keeps a link that was opened beside a recipe file, and leaves the file alone', async () => {
     const path = join(folder, 'beside.yaml');
-    const host = await fileHost(path);
+    const host = await fileHost(path, PLAIN);
     const studio = await visit({ url: host.url + linkTo(`${PLAIN}seaLevel: 3\n`), close: host.close });
     await studio.change(() => studio.type('Seed', '12'));
     await studio.reload();

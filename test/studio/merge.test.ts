@@ -6,7 +6,7 @@ import { blame } from '../../studio/state/editing/blame.js';
 import { moved, newHistory, withStep } from '../../studio/state/editing/history.js';
 import { mergeRecipes } from '../../studio/state/editing/merge.js';
 import { readValue, rewrite } from '../../studio/state/editing/rewrite.js';
-import { asFolder } from '../../studio/state/files/named-paths.js';
+import { asFolder, renamed } from '../../studio/state/files/named-paths.js';
 import { withValue } from '../../studio/state/values.js';
 import { versionOf } from '../../studio/state/version.js';
 
@@ -221,4 +221,15 @@ it('moves files from outside a recipe’s folder into its download, and no two o
   });
   const named = JSON.parse(await recipe.text()).base.map(({ path }) => path);
   expect(named).toEqual(['files-2/hill.asc', 'files-3/hill.asc', 'files-4', './files/hill.asc']);
+});
+
+it('renames the paths that the schema marks, and no other text that reads the same', () => {
+  const text = `materials: { moss: { maps: { Albedo: a.png, height: a.png } } } # mine
+steps: [{ op: terrace, mask: { path: a.png } }]
+base: { type: file, path: [a.png, b.png], member: a.png }
+sites: [{ name: a.png, at: [5, 5], radius: 9 }]
+`;
+  const numbered = (path: string) => path.replace('a.', 'a-2.');
+  expect(renamed(versionOf(text), numbered).text).toBe(text.replace(/(?<!member: |name: )a\.png/g, 'a-2.png'));
+  expect(renamed(versionOf(text), numbered, ['steps']).text).toBe(text.replace('path: a.png', 'path: a-2.png'));
 });

@@ -31,6 +31,8 @@ describe('share links', () => {
     'scatter: { assets: { hut: { model: hut.glb } } }',
     'scatter: { assets: { hut: { model: landforms } } }',
     'scatter: { assets: { mine: { species: mine.json } } }',
+    'materials: { moss: { maps: { albedo: moss.png } } }',
+    'steps: [{ op: terrace, mask: { path: a.png } }]',
   ])('neither make nor open one for %s', (text) => {
     expect(() => fragmentFor(versionOf(text))).toThrow(/a link cannot name files/);
     expect(() => recipeInFragment(fragmentOf(text))).toThrow(/a link cannot name files/);

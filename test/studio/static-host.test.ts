@@ -60,7 +60,7 @@ describe.skipIf(!CHROMIUM)('the studio on a static host', () => {
     await follow(
       `${TINY}biomes:\n  table: { temperature: [], precipitation: [], cells: [["${name}"]] }\n  types: { "${name}": {} }\n`,
     );
-    await studio.step('Biomes');
+    await studio.stage('Biomes');
     expect(await studio.page.getByLabel('Legend').innerText()).toContain(name);
     expect(await studio.page.locator('main img').count()).toBe(0);
     await studio.open('hill.asc');
@@ -92,7 +92,7 @@ describe.skipIf(!CHROMIUM)('the studio on a static host', () => {
   it('edits a list of tiles as a list, and scales learned ground to the size that follows them', async () => {
     const east = hillFile(44).replace('xllcenter 5000', 'xllcenter 5320');
     await studio.change(() => studio.drop({ 'b.asc': hillFile(44), 'c.asc': east }));
-    await studio.step('Base');
+    await studio.stage('Base');
     await studio.change(() => studio.type('File', 'c.asc, b.asc'));
     expect(parseRecipe(await studio.recipe()).base.path).toEqual(['c.asc', 'b.asc']);
     await studio.click('Learned');

@@ -76,8 +76,8 @@ export class Studio {
     return this.button(name).click();
   }
 
-  async step(name: string) {
-    await this.button(name, this.page.getByRole('navigation', { name: 'Steps' })).click();
+  async stage(name: string) {
+    await this.button(name, this.page.getByRole('navigation', { name: 'Stages' })).click();
     await this.ready();
   }
 

@@ -3,7 +3,7 @@ import { parse } from 'yaml';
 import * as z from 'zod';
 import { didYouMean, type RecipePath } from '../../core/errors.js';
 import { texts } from '../../core/generated/materials-presets.js';
-import { colour, flag, quantity, share } from '../../core/parameter.js';
+import { colour, filePath, flag, quantity, share } from '../../core/parameter.js';
 import { fold } from '../../core/text.js';
 import { perRegistry } from '../../graph/registry.js';
 import type { Material } from '../../materials/material.js';
@@ -21,18 +21,16 @@ const RESERVED = /^(?:none|con|prn|aux|nul|com\d|lpt\d)$/i;
 
 export const materialName = z.string().min(1).max(200).meta({ title: 'material' });
 
-const path = (description: string): z.ZodString => z.string().min(1).meta({ control: 'file', description });
-
 const mapsSchema = z.strictObject({
-  albedo: path('A picture of its colour, which tiles.'),
-  normal: path('Its normal map.').optional(),
+  albedo: filePath('A picture of its colour, which tiles.'),
+  normal: filePath('Its normal map.').optional(),
   green: z
     .enum(['up', 'down'])
     .describe("Where the normal map's green points: up for OpenGL's, down for DirectX's.")
     .default('up'),
-  roughness: path('Its roughness map.').optional(),
-  occlusion: path('Its ambient occlusion map.').optional(),
-  height: path('Its height map, by which it blends with its neighbours.').optional(),
+  roughness: filePath('Its roughness map.').optional(),
+  occlusion: filePath('Its ambient occlusion map.').optional(),
+  height: filePath('Its height map, by which it blends with its neighbours.').optional(),
 });
 
 const editSchema = perRegistry((registry) => {

@@ -1,14 +1,10 @@
 import { InputError } from '../../core/errors.js';
 import type { Registry } from '../../graph/registry.js';
-import { SHIPPED_MODELS } from '../../learn/model.js';
 import { fileOf, sourceOf } from '../../level/locks/names.js';
 import type { LockRecipe } from '../../level/schema.js';
-import { MAP_KINDS } from '../../materials/material.js';
-import { isDnaPath } from '../../scatter/catalogue.js';
-import type { CheckedRecipe } from './recipe.js';
+import { placesIn, type RecipePlace } from './places.js';
+import { type CheckedRecipe, recipeJsonSchema } from './recipe.js';
 import { parseRecipe } from './text.js';
-
-type Mapping = Readonly<Record<string, unknown>>;
 
 /** A lock's own recipe. One that is faulty is refused before any file of it is read. */
 export function lockedRecipe(text: string, registry: Registry): CheckedRecipe | undefined {
@@ -20,26 +16,25 @@ export function lockedRecipe(text: string, registry: Registry): CheckedRecipe | 
   }
 }
 
-/** The keys that hold paths. Two of them may instead name something that ships with Verdure. */
-function isPath(text: string, key: string, { type }: Mapping): boolean {
-  if (key === 'model') return type !== 'learned' || !SHIPPED_MODELS.some((shipped) => shipped === text);
-  return key === 'path' || (key === 'species' && isDnaPath(text));
+/** A parameter called `path` needs no mark. One that may also name something built in gives the form of a path. */
+function isPath({ path, value, schema: { control, pathPattern = '' } }: RecipePlace): boolean {
+  const isMarked = control === 'file' || path.findLast((key) => typeof key === 'string') === 'path';
+  return typeof value === 'string' && isMarked && new RegExp(pathPattern as string).test(value);
+}
+
+/** Where a recipe names files and folders, by its schema. The recipes that its locks hold as text are not entered. */
+export function filePlaces(recipe: CheckedRecipe, registry: Registry): RecipePlace[] {
+  return placesIn(recipe, recipeJsonSchema(registry)).filter(isPath);
 }
 
 /** `isListed` says whether a lock's own file counts. */
 function pathsIn(recipe: CheckedRecipe, registry: Registry, isListed: (lock: LockRecipe) => boolean): string[] {
-  const walk = (value: unknown, key: string, owner: Mapping): string[] => {
-    if (typeof value === 'string') return isPath(value, key, owner) ? [value] : [];
-    if (Array.isArray(value)) return value.flatMap((item) => walk(item, key, owner));
-    if (typeof value !== 'object' || value === null) return [];
-    return Object.entries(value).flatMap(([name, item]) => walk(item, name, value as Mapping));
-  };
+  const own = filePlaces(recipe, registry).filter(({ path }) => !(path[0] === 'locks' && path[2] === 'file'));
   const ofLocks = recipe.locks.flatMap((lock) => {
     const kept = lock.recipe === undefined ? undefined : lockedRecipe(lock.recipe, registry);
     return [...(kept ? pathsIn(kept, registry, isListed) : []), ...(isListed(lock) ? [fileOf(lock)] : [])];
   });
-  const maps = Object.values(recipe.materials).flatMap((edit) => MAP_KINDS.flatMap((kind) => edit.maps?.[kind] ?? []));
-  return [...new Set([...walk(recipe, '', {}), ...maps, ...ofLocks])];
+  return [...new Set([...own.map(({ value }) => value as string), ...ofLocks])];
 }
 
 /** The files and folders that a recipe names, as it spells them, and its locks' files, which may not exist yet. */

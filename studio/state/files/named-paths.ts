@@ -1,8 +1,9 @@
 // Changes the paths that a recipe names, for files that are kept in another place than the one written.
-import { isMapping, plainPath } from 'verdure/internal';
-import { lockedRecipe, namedFiles } from '../../plugins.js';
+import type { RecipePath } from 'verdure';
+import { filePlaces, plainPath } from 'verdure/internal';
+import { lockedRecipe, registry } from '../../plugins.js';
 import { rewrite } from '../editing/rewrite.js';
-import { isSame } from '../values.js';
+import { valueAtPath, withValue } from '../values.js';
 import type { Version } from '../version.js';
 import { versionOf } from '../version.js';
 import type { Blobs } from './paths.js';
@@ -13,19 +14,23 @@ type Change = (path: string) => string;
 /** The name of a world's recipe among its files. */
 export const RECIPE_NAME = 'recipe.yaml';
 
-export function withPaths(value: unknown, change: Change, key: string = ''): unknown {
-  if (typeof value === 'string' && key === 'recipe' && lockedRecipe(value))
-    return renamed(versionOf(value), change).text;
-  if (typeof value === 'string') return /^(path|model|species|file)$/i.test(key) ? change(value) : value;
-  if (Array.isArray(value)) return value.map((item) => withPaths(item, change, key));
-  if (!isMapping(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, withPaths(item, change, name)]));
-}
-
-export function renamed(version: Version, change: Change): Version {
-  const named = namedFiles(version.checked);
-  const written = withPaths(version.written, (text) => (named.includes(text) ? change(text) : text));
-  return isSame(written, version.written) ? version : versionOf(rewrite(version.text, written));
+/** The recipe with each of its paths changed, or only those under the key `within`. */
+export function renamed(version: Version, change: Change, within: RecipePath = []): Version {
+  const ofFiles = filePlaces(version.checked, registry).map(({ path, value }) => ({
+    path,
+    text: change(value as string),
+  }));
+  const ofLocks = version.checked.locks.flatMap(({ recipe: kept }, index) => {
+    const locked = kept !== undefined && lockedRecipe(kept) && versionOf(kept);
+    const next = locked && renamed(locked, change);
+    return next && next !== locked ? [{ path: ['locks', index, 'recipe'], text: next.text }] : [];
+  });
+  const written = [...ofFiles, ...ofLocks]
+    .filter(({ path }) => within.every((key, depth) => key === path[depth]))
+    // A path that a schema gives as its default is written out only if it changes.
+    .filter(({ path, text }) => text !== valueAtPath(version.checked, path))
+    .reduce((all, { path, text }) => withValue(all, path, text), version.written);
+  return written === version.written ? version : versionOf(rewrite(version.text, written));
 }
 
 function folderOf(path: string): string {

@@ -11,7 +11,7 @@ import { whileUnderway } from '../underway.js';
 import { withValue } from '../values.js';
 import { type Version, versionOf } from '../version.js';
 import { files, keepFiles } from './files.js';
-import { renamed, withPaths } from './named-paths.js';
+import { renamed } from './named-paths.js';
 import { type Blobs, blobsWhere, foldersOf } from './paths.js';
 
 /** What is being done with files before the recipe can change, as in "opening alps.tif". */
@@ -65,15 +65,15 @@ export function sourcePaths(list: readonly File[]): string | string[] {
   return grounds.length > 1 ? grounds : (grounds[0] ?? names[0]);
 }
 
-/** Puts in a value that names the given files. Other keys go on naming the older files of those names. */
-export function editWithFiles(path: RecipePath, value: unknown, list: readonly File[], label: string): Promise<void> {
+/** Puts in a value that names the given files at or under `within`. Other keys go on naming the older files of those names. */
+export async function editWithFiles(
+  path: RecipePath,
+  value: unknown,
+  list: readonly File[],
+  label: string,
+  within: RecipePath = path,
+): Promise<void> {
   const { text, written } = recipe.peek();
-  const naming = (keptAs: (path: string) => string): Version =>
-    versionOf(
-      rewrite(
-        text,
-        withValue(written, path, withPaths(value, keptAs, String(path.findLast((step) => typeof step === 'string')))),
-      ),
-    );
-  return commitNaming(naming, blobsOf(list), label);
+  const next = versionOf(rewrite(text, withValue(written, path, value)));
+  return commitNaming((keptAs) => renamed(next, keptAs, within), blobsOf(list), label);
 }

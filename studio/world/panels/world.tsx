@@ -11,7 +11,7 @@ import { dialog } from '../../ui/dialog.js';
 import { Section } from '../../ui/section.js';
 
 const GRIDS = ['resolution', 'simulation', 'heightRange'];
-/** Keys that have their controls in a step, a tool or a dialog. Any other key of the recipe appears here. */
+/** Keys that have their controls in a stage, a tool or a dialog. Any other key of the recipe appears here. */
 const ELSEWHERE = [
   ...['$schema', 'version', 'seed', 'size', 'seaLevel', ...GRIDS, 'base', 'climate', 'biomes', 'refine', 'erosion'],
   ...['water', 'soil', 'detail', 'steps', 'output', 'targets', 'strokes', 'sketch', 'scatter', 'season'],

@@ -3,7 +3,7 @@ import type { Dna } from 'verdure/plants';
 import { editWithFiles } from '../../state/files/open-files.js';
 import { edit } from '../../state/recipe.js';
 import { isSame } from '../../state/values.js';
-import { panel, step } from '../view-state.js';
+import { panel, stage } from '../view-state.js';
 import { freeName, nodes, opened } from './tree.js';
 
 /** Instances a hectare and ground at which a newcomer is easily found, without crowding out the rest. */
@@ -15,7 +15,7 @@ const NEWCOMERS: Partial<Record<Dna['kind'], object>> = {
 };
 
 function show(name: string): void {
-  [opened.value, step.value, panel.value] = [{ level: 'assets', name }, 'assets', 'step'];
+  [opened.value, stage.value, panel.value] = [{ level: 'assets', name }, 'assets', 'stage'];
 }
 
 /** What tells this DNA, as a recipe holds it, from any other. */

@@ -8,7 +8,7 @@ import { SchemaFields } from '../../controls/schema-controls.js';
 import { type Option, Segments } from '../../ui/button.js';
 import { randomSeed } from '../../ui/format.js';
 import { Section } from '../../ui/section.js';
-import { markers, step, viewed } from '../view-state.js';
+import { markers, stage, viewed } from '../view-state.js';
 import type { MapPoint } from '../viewport/viewport.js';
 import { dotsAlong, pointAt } from './line.js';
 import { LiveBrush } from './live-brush.js';
@@ -55,8 +55,8 @@ function isGeodesic(brush: Brush): boolean {
 function strokeAt(brush: Brush, at: MapPoint): Stroke & { radius: number } {
   const { strength = usualStrength(), level, steps, climb, ...rest } = settings.values;
   const [ownLevel, ownSteps] = [action() === 'flatten' ? level : undefined, brush === 'wander' ? steps : undefined];
-  // These two steps show the ground before any stroke.
-  if (viewed.peek() === 'base' || viewed.peek() === 'refined') step.value = 'assets';
+  // These two stages show the ground before any stroke.
+  if (viewed.peek() === 'base' || viewed.peek() === 'refined') stage.value = 'assets';
   return {
     brush,
     points: [pointAt(at, rest.radius)],

@@ -22,5 +22,5 @@ export const toolInHand: ReadonlySignal<Tool> = computed(() => TOOLS.find(({ nam
 export function takeTool({ name, Panel }: Tool): void {
   tool.value = name;
   if (Panel) panel.value = 'tool';
-  else if (panel.peek() === 'tool') panel.value = 'step';
+  else if (panel.peek() === 'tool') panel.value = 'stage';
 }

@@ -1,7 +1,7 @@
 import type { Area, Size } from 'verdure';
 import { clamp, type Window } from 'verdure/internal';
 import type { Subject } from '../../engine/generated.js';
-import type { StepPicture } from '../../engine/pictures.js';
+import type { StagePicture } from '../../engine/pictures.js';
 import type { Shown } from '../../state/generation.js';
 import { paintCanvas } from '../../ui/bitmap.js';
 import { distance } from '../../ui/format.js';
@@ -18,7 +18,7 @@ const DRAFT_PIXELS = 193;
 const MOST_DETAIL_PIXELS = 1600;
 const SETTLE_MS = 140;
 
-function sheetOf(picture: StepPicture): Sheet {
+function sheetOf(picture: StagePicture): Sheet {
   return { window: picture.window, canvas: paintCanvas(document.createElement('canvas'), picture) };
 }
 
@@ -40,7 +40,7 @@ export class MapViewport implements Viewport {
   private readonly camera: MapCamera;
   private readonly life: AbortController = new AbortController();
   private readonly observer: ResizeObserver = new ResizeObserver(() => this.moved());
-  private source?: { readonly world: Shown; readonly step: Subject };
+  private source?: { readonly world: Shown; readonly stage: Subject };
   /** The whole world, and then the part in sight. */
   private sheets: Sheet[] = [];
   private ring: Ring | null = null;
@@ -53,8 +53,8 @@ export class MapViewport implements Viewport {
     this.observer.observe(canvas);
   }
 
-  async show(world: Shown, step: Subject): Promise<void> {
-    const source = { world, step };
+  async show(world: Shown, stage: Subject): Promise<void> {
+    const source = { world, stage };
     const isSameSize = world.size.every((side, axis) => Math.abs(side / this.camera.size[axis] - 1) < 0.03);
     const whole = await this.picture(source, world.isDraft ? DRAFT_PIXELS : this.fittedPixels(world.size));
     const detail = isSameSize && !world.isDraft ? await this.detail(source, whole.window) : [];
@@ -71,7 +71,7 @@ export class MapViewport implements Viewport {
     for (const { window, canvas } of this.sheets) {
       const part = cropped(window, area);
       // Arrows are laid out over a whole picture, and do not follow a brush.
-      if (!source || !part || source.step === 'wind') continue;
+      if (!source || !part || source.stage === 'wind') continue;
       this.picture(source, part).then(
         (picture) => {
           canvas
@@ -119,8 +119,8 @@ export class MapViewport implements Viewport {
     cancelAnimationFrame(this.frame);
   }
 
-  private picture({ world, step }: { world: Shown; step: Subject }, extent: Window | number): Promise<StepPicture> {
-    return world.engine.call((engine) => engine.picture(world.id, step, extent, true));
+  private picture({ world, stage }: { world: Shown; stage: Subject }, extent: Window | number): Promise<StagePicture> {
+    return world.engine.call((engine) => engine.picture(world.id, stage, extent, true));
   }
 
   /** About the screen's pixels across the whole world, before any zoom. */
@@ -132,7 +132,7 @@ export class MapViewport implements Viewport {
   }
 
   /** A sheet of what is in sight, if the whole world's would look soft. */
-  private async detail(source: { world: Shown; step: Subject }, whole: Window): Promise<Sheet[]> {
+  private async detail(source: { world: Shown; stage: Subject }, whole: Window): Promise<Sheet[]> {
     const { centre, scale, size } = this.camera;
     const [width, height] = [this.canvas.clientWidth / scale, this.canvas.clientHeight / scale];
     const spacing = Math.max(1 / (scale * devicePixelRatio), Math.max(width, height) / MOST_DETAIL_PIXELS);

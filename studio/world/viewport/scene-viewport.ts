@@ -2,7 +2,7 @@ import { effect } from '@preact/signals';
 import type { Area, Size } from 'verdure';
 import { type Pose, type ViewStats, type WorldProvider, WorldView } from 'verdure/three';
 import { spareEngine, WorkerLost } from '../../engine/client.js';
-import type { StepName, Subject } from '../../engine/generated.js';
+import type { StageName, Subject } from '../../engine/generated.js';
 import { quality } from '../../state/choices.js';
 import type { Shown } from '../../state/generation.js';
 import { notify, report } from '../../state/notices.js';
@@ -15,12 +15,12 @@ const OVERLAY_PIXELS = { draft: 257, low: 513, medium: 1025, high: 1537 };
 /** The camera outlives a visit to the map or the garden. */
 let left: { readonly size: Size; readonly pose: Pose } | undefined;
 
-/** Steps that show the same ground share its chunks. */
-function groundOf(step: Subject): StepName {
-  return step === 'base' || step === 'refined' ? step : 'assets';
+/** Stages that show the same ground share its chunks. */
+function groundOf(stage: Subject): StageName {
+  return stage === 'base' || stage === 'refined' ? stage : 'assets';
 }
 
-function providerOf(world: Shown, ground: StepName): WorldProvider {
+function providerOf(world: Shown, ground: StageName): WorldProvider {
   const { engine, id, size, seaLevel, ranges } = world;
   const window = (area: Area): ReturnType<WorldProvider['window']> =>
     engine.call((remote) => remote.window(id, area, ground));
@@ -42,7 +42,7 @@ export class SceneViewport implements Viewport {
   private readonly view: WorldView;
   private readonly life: AbortController = new AbortController();
   private readonly stops: (() => void)[];
-  private source?: { readonly world: Shown; readonly ground: StepName };
+  private source?: { readonly world: Shown; readonly ground: StageName };
   private hasRing: boolean = false;
 
   constructor(canvas: HTMLCanvasElement) {
@@ -71,12 +71,12 @@ export class SceneViewport implements Viewport {
     );
   }
 
-  async show(world: Shown, step: Subject): Promise<void> {
+  async show(world: Shown, stage: Subject): Promise<void> {
     const { view, source: before } = this;
-    const ground = groundOf(step);
+    const ground = groundOf(stage);
     const pixels = OVERLAY_PIXELS[world.isDraft ? 'draft' : quality.peek()];
     const picture =
-      step === 'assets' ? null : await world.engine.call((remote) => remote.picture(world.id, step, pixels, false));
+      stage === 'assets' ? null : await world.engine.call((remote) => remote.picture(world.id, stage, pixels, false));
     if (this.life.signal.aborted) return;
     this.source = { world, ground };
     if (before?.world !== world || before.ground !== ground) {

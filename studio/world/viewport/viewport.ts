@@ -16,7 +16,7 @@ export interface Ring extends MapPoint {
 /** A way to look at the world: the map, or the 3D view. Places are in the world's metres. */
 export interface Viewport {
   /** Resolves when the world is on the screen. The one before stays until then. */
-  show(world: Shown, step: Subject): Promise<void>;
+  show(world: Shown, stage: Subject): Promise<void>;
   /** Draws again where a brush has changed the ground. */
   refresh(area: Area): void;
   pick(clientX: number, clientY: number): MapPoint | null;

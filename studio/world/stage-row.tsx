@@ -1,23 +1,23 @@
 import { useSignal, useSignalEffect } from '@preact/signals';
 import type { VNode } from 'preact';
-import { STEP_NAMES, type StepName } from '../engine/generated.js';
-import type { StepPicture } from '../engine/pictures.js';
+import { STAGE_NAMES, type StageName } from '../engine/generated.js';
+import type { StagePicture } from '../engine/pictures.js';
 import { drawn, shown } from '../state/generation.js';
 import { Bitmap, thumbnailSamples } from '../ui/bitmap.js';
 import { titled } from '../ui/format.js';
 import { useShortcuts } from '../ui/use-event.js';
-import { STEPS } from './steps.js';
-import { panel, step } from './view-state.js';
+import { STAGES } from './stages.js';
+import { panel, stage } from './view-state.js';
 
 /** In CSS pixels. */
 const THUMBNAIL_WIDTH = 97;
 
-function goTo(name: StepName): void {
-  [step.value, panel.value] = [name, 'step'];
+function goTo(name: StageName): void {
+  [stage.value, panel.value] = [name, 'stage'];
 }
 
-export function StepRow(): VNode {
-  const pictures = useSignal<{ id: number; list: readonly StepPicture[] }>({ id: 0, list: [] });
+export function StageRow(): VNode {
+  const pictures = useSignal<{ id: number; list: readonly StagePicture[] }>({ id: 0, list: [] });
   useSignalEffect(() => {
     const world = shown.value;
     // The view itself comes first.
@@ -31,16 +31,16 @@ export function StepRow(): VNode {
         () => undefined,
       );
   });
-  useShortcuts(Object.fromEntries(STEP_NAMES.map((name, index) => [(index + 1) % 10, (): void => goTo(name)])));
+  useShortcuts(Object.fromEntries(STAGE_NAMES.map((name, index) => [(index + 1) % 10, (): void => goTo(name)])));
   return (
-    <nav class="step-row" aria-label="Steps">
-      {STEP_NAMES.map((name, index) => (
+    <nav class="stage-row" aria-label="Stages">
+      {STAGE_NAMES.map((name, index) => (
         <button
           key={name}
           type="button"
-          aria-pressed={name === step.value}
+          aria-pressed={name === stage.value}
           aria-keyshortcuts={String((index + 1) % 10)}
-          data-hint={STEPS[name].about}
+          data-hint={STAGES[name].about}
           onClick={() => goTo(name)}
         >
           <Bitmap picture={pictures.value.list[index]} />

@@ -2,7 +2,7 @@ import type { FunctionComponent, VNode } from 'preact';
 import { recipeField } from '../controls/field.js';
 import { schemaAt } from '../controls/schema.js';
 import { SchemaFields } from '../controls/schema-controls.js';
-import type { StepName } from '../engine/generated.js';
+import type { StageName } from '../engine/generated.js';
 import type { Probe } from '../engine/probe.js';
 import { brief, titled } from '../ui/format.js';
 import { Section } from '../ui/section.js';
@@ -12,7 +12,7 @@ import { BiomesPanel } from './panels/biomes.js';
 
 type Reading = readonly [name: string, value: string];
 
-export interface StepView {
+export interface StageView {
   /** What it does, for someone who has not read the docs. */
   readonly about: string;
   readonly Panel: FunctionComponent;
@@ -32,7 +32,7 @@ const warmth = ({ temperature }: Probe): Reading => ['Temperature', `${brief(tem
 const rain = ({ precipitation }: Probe): Reading => ['Rain', `${brief(precipitation)} mm a year`];
 const biome = (probe: Probe): Reading => ['Biome', titled(probe.biome)];
 
-export const STEPS: Readonly<Record<StepName, StepView>> = {
+export const STAGES: Readonly<Record<StageName, StageView>> = {
   base: {
     about: 'The first shape of the land. Erosion reads it as uplift, so rough forms are enough.',
     Panel: BasePanel,
