@@ -5,6 +5,7 @@ import { fingerprintOf, parseJson } from 'verdure/internal';
 import { type Dna, Garden, type Planting, type PlantingOptions, type Wind } from 'verdure/plants';
 import { readStored, writeStored } from '../state/storing/storage.js';
 import { isSame } from '../state/values.js';
+import { ChangeLog, type Heard } from './change-log.js';
 import type { Heredity } from './heredity.js';
 import { Records, timeOfId } from './records.js';
 
@@ -15,13 +16,12 @@ export interface BedPlant extends Planting {
   readonly garden: Garden;
   /** Fingerprints of the DNA that it has given to worlds. */
   given: readonly string[];
-  /** How many times its DNA or seed has been changed. */
-  readonly edits: number;
+  heard: Heard;
   /** When it came from the storage, on the page's clock. It has lived up to then. */
   loadedAt: number;
 }
 
-type Stored = Pick<BedPlant, 'garden' | 'given' | 'edits'>;
+type Stored = Pick<BedPlant, 'garden' | 'given' | 'heard'>;
 
 /** Release 0.1.0 kept the whole bed under one key. */
 const WHOLE_KEY = 'garden';
@@ -65,7 +65,7 @@ function bedPlant(id: string, stored: Stored): BedPlant {
 export function newPlant(id: string, dna: Dna, [x, z]: readonly [number, number], options: PlantingOptions): BedPlant {
   const garden = new Garden();
   garden.plant(dna, x, z, { ...options, season: season.peek() });
-  return bedPlant(id, { garden, given: [], edits: 0 });
+  return bedPlant(id, { garden, given: [], heard: {} });
 }
 
 function hold(id: string, plant: BedPlant | undefined): void {
@@ -77,32 +77,36 @@ function hold(id: string, plant: BedPlant | undefined): void {
 }
 
 function read(text: string): Stored {
-  const { given = [], edits = 0, ...rest } = (parseJson(text, 'garden') ?? {}) as Record<string, unknown>;
+  // The first records counted their `edits`.
+  const { given = [], heard = {}, edits: _, ...rest } = (parseJson(text, 'garden') ?? {}) as Record<string, unknown>;
   const garden = Garden.load(JSON.stringify(rest));
-  if (garden.plantings.length !== 1 || !Array.isArray(given) || typeof edits !== 'number')
+  if (garden.plantings.length !== 1 || !Array.isArray(given) || typeof heard !== 'object')
     throw new InputError('garden: it is not one plant');
-  return { garden, given, edits };
+  return { garden, given, heard: { ...heard } };
 }
 
-function adopt(id: string, stored: Stored | undefined): void {
-  const [old, next] = [byId.peek().get(id), stored && bedPlant(id, stored)];
-  tended.delete(id);
-  if (next) season.value = next.plant.season;
-  const isAlike = old && next && old.x === next.x && old.z === next.z && isSame(heredityOf(old), heredityOf(next));
-  // A tab that waters or grows the bed writes every plant, perhaps just before it hears of an edit to one.
-  const isStale = old && next && next.edits < old.edits;
-  if (!isAlike && !isStale) {
-    hold(id, next);
-    return;
-  }
-  // The same plant at another moment of its life keeps its mesh and its textures.
+/** The same plant at another moment of its life keeps its mesh and its textures. */
+function reusing(old: BedPlant | undefined, next: BedPlant): BedPlant {
+  if (!old || old.x !== next.x || old.z !== next.z || !isSame(heredityOf(old), heredityOf(next))) return next;
   const { grown, water, wilt } = next.plant.state;
-  Object.assign(old, { given: next.given, loadedAt: next.loadedAt, edits: Math.max(old.edits, next.edits) });
+  Object.assign(old, { given: next.given, loadedAt: next.loadedAt, heard: next.heard });
   Object.assign(old.plant.state, { grown, water, wilt });
   old.plant.season = next.plant.season;
   old.plant.update(0);
-  if (isStale) keepPlant(old);
-  else hold(id, old);
+  return old;
+}
+
+function adopt(id: string, stored: Stored | undefined): void {
+  if (!stored) changes.forget(id);
+  const missed = changes.missedBy(id, stored?.heard ?? {});
+  const merged = missed.reduce((plant, redo) => redo(plant), stored && bedPlant(id, stored));
+  const next = merged && reusing(byId.peek().get(id), merged);
+  if (next) season.value = next.plant.season;
+  tended.delete(id);
+  hold(id, next);
+  if (missed.length === 0) return;
+  if (next) keepPlant(next);
+  else bedRecords.put(id, null);
 }
 
 /** Ids come from the content, so that tabs which split the same garden make the same records. */
@@ -117,6 +121,7 @@ function split(text: string): Map<string, string> {
 }
 
 export const bedRecords: Records<Stored> = new Records({ name: 'plant', read, adopt });
+const changes = new ChangeLog<BedPlant | undefined>(bedRecords.isSaved);
 
 function open(): void {
   bedRecords.sync();
@@ -130,17 +135,30 @@ function open(): void {
   bedRecords.addMissing(split(first.save()), () => writeStored(PLANTED_KEY, 'true'));
 }
 
-/** Puts it in the bed, in the place of any with its id, and stores it as it is now. */
-export function keepPlant(plant: BedPlant): void {
+/**
+ * Puts it in the bed, in the place of any with its id, and stores it as it is now.
+ * `redo` makes the same change in the plant as another tab wrote it meanwhile, which this one may have dug up.
+ */
+export function keepPlant(plant: BedPlant, redo?: (other: BedPlant | undefined) => BedPlant | undefined): void {
+  if (redo) changes.add(plant.id, redo);
+  plant.heard = changes.withOwn(plant.heard);
   hold(plant.id, plant);
   tended.add(plant.id);
-  bedRecords.put(
-    plant.id,
-    JSON.stringify({ ...JSON.parse(plant.garden.save()), given: plant.given, edits: plant.edits }),
-  );
+  const { garden, given, heard } = plant;
+  bedRecords.put(plant.id, JSON.stringify({ ...JSON.parse(garden.save()), given, heard }));
+}
+
+/** Changes a plant in place, and stores it. */
+export function tendPlant(plant: BedPlant, tend: (plant: BedPlant) => void): void {
+  tend(plant);
+  keepPlant(plant, (other) => {
+    if (other) tend(other);
+    return other;
+  });
 }
 
 export function removePlant(id: string): void {
+  changes.add(id, () => undefined);
   hold(id, undefined);
   tended.delete(id);
   bedRecords.put(id, null);

@@ -18,6 +18,7 @@ import {
   plantOf,
   removePlant,
   season,
+  tendPlant,
 } from './bed.js';
 import { carriedOver, type Heredity } from './heredity.js';
 import { newId } from './records.js';
@@ -99,15 +100,22 @@ function changedElsewhere({ plant }: Planting): InputError {
 /** It keeps its id, its age and its water. */
 function regrown(old: BedPlant, { dna, seed }: Heredity, place: readonly [number, number] = [old.x, old.z]): BedPlant {
   const { age, state } = old.plant;
-  const next = Object.assign(newPlant(old.id, dna, place, { seed, age }), { given: old.given, edits: old.edits + 1 });
+  const next = Object.assign(newPlant(old.id, dna, place, { seed, age }), { given: old.given, heard: old.heard });
   Object.assign(next.plant.state, { water: state.water, wilt: state.wilt });
+  next.plant.season = old.plant.season;
   next.plant.update(0);
   return next;
 }
 
 function keepAndChoose(plant: BedPlant): void {
-  keepPlant(plant);
+  keepPlant(plant, (other) => other ?? plant);
   choosePlant(plant.id);
+}
+
+/** Stores `next` in the place of `old`. If another tab changed the same gene meanwhile, this counts as the later change. */
+function keepRegrown(old: BedPlant, next: BedPlant): void {
+  const [from, to] = [heredityOf(old), heredityOf(next)];
+  keepPlant(next, (other) => other && regrown(other, carriedOver(heredityOf(other), from, to, true) ?? to));
 }
 
 /** Taking a plant out of the bed and putting it back, each of which undoes the other. */
@@ -162,7 +170,8 @@ function carryOver(id: string, from: Heredity, to: Heredity): void {
   const plant = latest(id);
   const next = carriedOver(heredityOf(plant), from, to);
   if (!next) throw changedElsewhere(plant);
-  keepAndChoose(regrown(plant, next));
+  keepRegrown(plant, regrown(plant, next));
+  choosePlant(id);
 }
 
 /** Gives a plant other DNA or another seed. One drag, or one run of key presses, is one step of undo. */
@@ -191,15 +200,12 @@ export function regrow(
     steps.add(step);
     openEdit = { id, step, change, until };
   }
-  if (!isSame(before, after)) keepPlant(plant);
+  if (!isSame(before, after)) keepRegrown(old, plant);
 }
 
 function tendAll(tend: (plant: Planting['plant']) => void): void {
   bedRecords.sync();
-  for (const planting of plantings.peek()) {
-    tend(planting.plant);
-    keepPlant(planting);
-  }
+  for (const planting of plantings.peek()) tendPlant(planting, ({ plant }) => tend(plant));
 }
 
 export function waterPlants(): void {
@@ -220,8 +226,9 @@ export function scrub(age: number): void {
   bedRecords.sync();
   const planting = chosen.peek();
   if (!planting) return;
-  planting.plant.age = age;
-  keepPlant(planting);
+  tendPlant(planting, ({ plant }) => {
+    plant.age = age;
+  });
 }
 
 export function live(seconds: number): void {

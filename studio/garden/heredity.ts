@@ -31,10 +31,16 @@ export function namedApart(dna: Dna, others: readonly Dna[]): Dna {
 
 /**
  * Makes the change that leads from `from` to `to` in `now`, and keeps all else that `now` has.
- * Undefined if something that it changes has been changed since.
+ * Undefined if something that it changes has been changed since, unless it `overrides` that.
  */
-export function carriedOver(now: Heredity, from: Heredity, to: Heredity): Heredity | undefined {
-  if (new Set([now, from, to].map(({ dna }) => genomeOf(dna.kind))).size > 1) return isSame(now, from) ? to : undefined;
+export function carriedOver(
+  now: Heredity,
+  from: Heredity,
+  to: Heredity,
+  overrides: boolean = false,
+): Heredity | undefined {
+  if (new Set([now, from, to].map(({ dna }) => genomeOf(dna.kind))).size > 1)
+    return overrides || isSame(now, from) ? to : undefined;
   let clashes = false;
   const pick = <Value>(of: (heredity: Heredity) => Value): Value => {
     if (isSame(of(from), of(to))) return of(now);
@@ -53,5 +59,5 @@ export function carriedOver(now: Heredity, from: Heredity, to: Heredity): Heredi
     genes: Object.fromEntries(genes),
   };
   const seed = pick(({ seed }) => seed);
-  return clashes ? undefined : { dna, seed };
+  return clashes && !overrides ? undefined : { dna, seed };
 }

@@ -10,7 +10,7 @@ import { Actions, Button, Segments } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import { download } from '../ui/transfer.js';
 import { addSpecies, fingerprintOfDna } from '../world/placement/add-asset.js';
-import { type BedPlant, keepPlant } from './bed.js';
+import { type BedPlant, tendPlant } from './bed.js';
 import { Breeding } from './breeding.js';
 import { digUp, regrow, steps } from './garden-state.js';
 import { Genes } from './genes.js';
@@ -38,8 +38,9 @@ function saveSpecies(dna: Dna): void {
 async function putInWorld(planting: BedPlant): Promise<void> {
   const { dna } = planting.plant.seed;
   if (!addSpecies(dna, false, planting.given)) return;
-  planting.given = [...new Set([fingerprintOfDna(dna), ...planting.given])].slice(0, MOST_GIVEN);
-  keepPlant(planting);
+  tendPlant(planting, (own) => {
+    own.given = [...new Set([fingerprintOfDna(dna), ...own.given])].slice(0, MOST_GIVEN);
+  });
   await showWorld();
 }
 

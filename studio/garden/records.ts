@@ -9,7 +9,7 @@ export interface RecordKind<Value> {
   readonly name: string;
   /** Throws if the text is damaged, or from a newer release. */
   read(text: string): Value;
-  /** Hears of each record that this tab did not write; with undefined, that it has gone. */
+  /** Hears of each record that this tab did not write; with undefined, that it has gone. It may `put` a merged one. */
   adopt(id: string, value: Value | undefined): void;
 }
 
@@ -108,8 +108,8 @@ export class Records<Value> {
     try {
       value = text === undefined ? undefined : this.kind.read(text);
       this.noteFault(this.keyOf(id), undefined);
-      // A change that waits for room outlives another tab's to the same record.
-      if (this.atRisk.has(id)) return;
+      // A change that waits for room outlives another tab's removal of the record.
+      if (text === undefined && this.atRisk.has(id)) return;
     } catch (error) {
       this.noteFault(this.keyOf(id), messageOf(error));
     }

@@ -145,6 +145,54 @@ test('watering in a tab that has not yet heard of a gene edit keeps both', async
   expect([seed.dna.genes.petals.count, state.water > 0.9]).toEqual([9, true]);
 });
 
+describe.each(['at once', 'while the storage is full'])('two tabs that change one plant %s', (when) => {
+  const withGene = (gene: object) => (dna) => ({
+    dna: { ...dna, genes: { ...dna.genes, petals: { ...dna.genes.petals, ...gene } } },
+  });
+  /** Neither hears of the other until both have acted. Gives what a third tab then finds. */
+  async function race(first, second) {
+    const [storage, room] = [{ 'verdure.planted': 'true' }, { isFull: false }];
+    const [one, two] = [await tab(storage, room), await tab(storage, room)];
+    const { id } = one.sow(flower({ count: 3, colour: '#111111' }), { age: 0.1 });
+    two.hears('storage');
+    const before = { ...storage };
+    room.isFull = when !== 'at once';
+    first(one, id);
+    Object.assign(storage, before);
+    second(two, id);
+    room.isFull = false;
+    for (const each of [one, two, one, two]) each.hears('storage');
+    const [found, ...held] = [await tab(storage), one, two].map(({ plantOf, heredityOf }) => {
+      const own = plantOf(id);
+      return own && { ...heredityOf(own).dna.genes.petals, age: own.plant.age.toFixed(1), season: own.plant.season };
+    });
+    expect([held, one.saving().state, two.saving().state]).toEqual([[found, found], 'saved', 'saved']);
+    return found;
+  }
+  const count = (value: number) => (own, id) => own.regrow(id, 'it', withGene({ count: value }));
+  const drag = (own, id) => {
+    for (const colour of ['#222222', '#333333']) own.regrow(id, 'it', withGene({ colour }), 'drag');
+  };
+
+  test('keep both genes', async () => {
+    expect(await race(count(9), drag)).toMatchObject({ count: 9, colour: ['#333333', '#333333'] });
+  });
+
+  test('keep a season and an age beside a gene', async () => {
+    const tend = (own) => [own.setSeason('winter'), own.scrub(0.5)];
+    expect(await race(tend, count(9))).toMatchObject({ count: 9, season: 'winter', age: '0.5' });
+  });
+
+  test('agree on a gene that both set', async () => {
+    expect([7, 9]).toContain((await race(count(7), count(9))).count);
+  });
+
+  test('do not bring back one that was dug up by watering it', async () => {
+    const dig = (own, id) => own.digUp(id);
+    expect(await race(dig, (own) => own.waterPlants())).toBeUndefined();
+  });
+});
+
 test('a change is carried over to a plant that has changed otherwise, and not to one that clashes', () => {
   const of = (petals, seed = 1) => ({ dna: flower(petals), seed });
   const [from, to] = [of({ count: 8 }), of({ count: 5 })];
