@@ -43,6 +43,13 @@ function addressOf(url: string): string {
   );
 }
 
+/** Whether Redis refused a command that logs in, or answered another with its protocol's code for not being logged in. */
+function isUnauthorised(error: unknown): boolean {
+  const { command } = error as { command?: { name: string } };
+  const [code] = messageOf(error).split(' ');
+  return command !== undefined && (['auth', 'hello'].includes(command.name) || code === 'NOAUTH');
+}
+
 /** Connects, or says why it cannot. A connection that is lost later is made again. */
 export async function connectRedis(url: string): Promise<Link> {
   const address = addressOf(url);
@@ -78,8 +85,7 @@ export async function connectRedis(url: string): Promise<Link> {
     return { bull, address, redis, another, close };
   } catch (error) {
     close();
-    const text = messageOf(error);
-    const cause = /WRONGPASS|NOAUTH|AUTH/.test(text) ? 'its password is missing or wrong' : systemCodeOf(error) || text;
+    const cause = isUnauthorised(error) ? 'its password is missing or wrong' : systemCodeOf(error) || messageOf(error);
     throw new InputError(`cannot use the Redis at ${address} (${cause}). Start one there, or correct --redis.`);
   }
 }

@@ -22,15 +22,11 @@ async function loadLibrary(device: Device): Promise<Library> {
   }
 }
 
-/** The two usual failures come with C++ signatures and no remedy. */
-function whyUnusable(device: Device, error: unknown): string {
-  const [message] = messageOf(error).split('\n');
-  if (message.includes('Failed to get a WebGPU adapter'))
-    return 'it found no GPU. On Linux it needs the Vulkan loader and a driver';
-  if (device === 'cuda' && /Failed to load (shared )?library/.test(message))
-    return 'its CUDA provider did not load. That needs CUDA, cuDNN, and onnxruntime-node installed without --ignore-scripts';
-  return message;
-}
+/** The library's own errors give no remedy. */
+const NEEDS: Partial<Record<Device, string>> = {
+  webgpu: ' It needs a GPU, and on Linux the Vulkan loader and a driver.',
+  cuda: ' It needs CUDA, cuDNN, and onnxruntime-node installed without --ignore-scripts.',
+};
 
 export async function openRuntime(device: Device, threads: number): Promise<OnnxRuntime> {
   const { InferenceSession, Tensor, env } = await loadLibrary(device);
@@ -45,8 +41,10 @@ export async function openRuntime(device: Device, threads: number): Promise<Onnx
   return async ({ onnx, inputs }: Program): Promise<OnnxSession> => {
     const session = await InferenceSession.create(onnx, options).catch((error) => {
       if (device === 'cpu') throw error;
-      const cause = whyUnusable(device, error);
-      throw new InputError(`ONNX Runtime cannot use the device "${device}" here (${cause}). Try --device cpu.`);
+      const [cause] = messageOf(error).split('\n');
+      throw new InputError(
+        `ONNX Runtime cannot use the device "${device}" here (${cause}).${NEEDS[device] ?? ''} Try --device cpu.`,
+      );
     });
     return {
       async run(arrays: Arrays): Promise<Arrays> {
