@@ -7,6 +7,8 @@ import type { Shores } from './shores.js';
 /** The samples round a window whose water `carve` cannot settle. */
 export const CARVE_MARGIN: number = 1;
 const BANK_SLOPE = 0.55;
+/** A sample this near to half-way between two cells is there but for rounding. */
+const TIE_CELLS = 1e-6;
 
 export interface Waters {
   readonly rivers: Rivers;
@@ -32,15 +34,17 @@ type Addresses = Record<'heights' | keyof Flooded, number>;
 
 function floodStillWater(kernels: TerrainKernels, block: Addresses, window: Window, { shores, spacing }: Waters): void {
   const ratio = window.spacing / spacing;
-  const nearestColumn = (column: number): number =>
-    clamp(Math.round((window.west + column) * ratio), 0, shores.columns - 1);
+  const nearestCell = (sample: number, cells: number): number => {
+    const inwards = shores.isSymmetric ? TIE_CELLS * Math.sign((cells - 1) / 2 - sample * ratio) : 0;
+    return clamp(Math.round(sample * ratio + inwards), 0, cells - 1);
+  };
+  const nearestColumn = (column: number): number => nearestCell(window.west + column, shores.columns);
   const first = nearestColumn(0);
   const count = nearestColumn(window.columns - 1) - first + 1;
   const nearest = kernels.put(new Int32Array(window.columns).map((_, column) => nearestColumn(column) - first));
   const [levels, beds, bodies] = [kernels.put(shores.levels), kernels.put(shores.beds), kernels.allocate(2 * count)];
   for (let row = 0, i = 0; row < window.rows; row++, i += window.columns) {
-    const from =
-      clamp(shores.rows - 1 - Math.round((window.north - row) * ratio), 0, shores.rows - 1) * shores.columns + first;
+    const from = (shores.rows - 1 - nearestCell(window.north - row, shores.rows)) * shores.columns + first;
     kernels.u16(bodies, count).set(shores.bodies.subarray(from, from + count));
     kernels.call.floodRow(
       block.surface + 4 * i,

@@ -11,6 +11,8 @@ export interface Shores extends GridShape {
   readonly beds: Float32Array;
   /** 1 on the cells that are themselves under the sea, 2 under a lake. */
   readonly wet: Uint8Array;
+  /** If so, a sample half-way between two cells takes the one nearer the map's centre, as its images do. */
+  readonly isSymmetric?: boolean;
 }
 
 // The kernel knows the sea by this number.

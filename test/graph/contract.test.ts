@@ -69,10 +69,7 @@ describe('sources and steps', () => {
     const heights = heightsOf(world);
     plain ??= heightsOf(await make({}));
     expect(sameBytes(heights, plain)).toBe(false);
-    // Where water meets the land, a few samples may differ from their images.
-    expect(mirrored(heights, 129).filter((height, i) => height !== heights[i]).length / heights.length).toBeLessThan(
-      0.005,
-    );
+    expect(sameBytes(heights, mirrored(heights, 129))).toBe(true);
     expect(sameBytes(heightsOf(world, [0, 0], [SIDE, 630]), heights.subarray(65 * 129))).toBe(true);
   });
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { generate } from '../../src/entries/node.js';
 import { sampleOf, steepestShare } from '../support/play-rules.js';
 import { mean, sameBytes } from '../support/worlds.js';
 import { HILLS, inspected, make, rowsOf, TREES, wholeOf } from './support.js';
@@ -37,10 +38,8 @@ describe.each([
       return sampleOf(ground, x, y);
     });
     const strays = (differs) => across.filter((other, i) => differs(i, other)).length / heights.length;
-    expect(strays((a, b) => Math.abs(heights[a] - heights[b]) > 0.01)).toBeLessThan(1e-4);
-    expect(strays((a, b) => Number.isNaN(water[a]) !== Number.isNaN(water[b]) || biomes[a] !== biomes[b])).toBeLessThan(
-      1e-4,
-    );
+    expect(strays((a, b) => Math.abs(heights[a] - heights[b]) > 0.001)).toBe(0);
+    expect(strays((a, b) => Number.isNaN(water[a]) !== Number.isNaN(water[b]) || biomes[a] !== biomes[b])).toBe(0);
     expect(rivers.features.length).toBeGreaterThan(3);
     expect(faults()).toEqual({});
     expect(steepestShare(ground, world.roads)).toBeLessThanOrEqual(1);
@@ -78,4 +77,12 @@ test('a live stroke under symmetry replays to the same bits, and an oblong canno
     true,
   );
   await expect(make({ ...recipe, size: [2000, 1000] })).rejects.toThrow(/must be square/);
+});
+
+test("a lake's shore is the same for each player on samples half-way between two cells", async () => {
+  const recipe = { seed: 2, size: 3000, simulation: 65, symmetry: { kind: 'turned' }, scatter: { enabled: false } };
+  const world = await generate(recipe, { threads: 1, cache: false });
+  const { heights, water } = world.window({ x: 0, y: 0, width: 3000, height: 3000, spacing: 3000 / 128 });
+  expect(water.some((level) => level > 1)).toBe(true);
+  for (const values of [heights, water]) expect(sameBytes(values, values.toReversed())).toBe(true);
 });

@@ -1,5 +1,4 @@
-import type { Window } from '../../core/window.js';
-import { forSamplesNear, sampleAt } from '../../core/window.js';
+import { forSamplesNear, sampleAt, type Window } from '../../core/window.js';
 import { type RiverPoint, type RiverReach, reachesOf, riversOf } from '../../water/reaches.js';
 import { RIVER_ENDS, type Rivers } from '../../water/rivers.js';
 import type { Shores } from '../../water/shores.js';
@@ -19,7 +18,7 @@ export function symmetricShores({ turns }: Symmetry, shores: Shores): Shores {
       if (theirs[i] > wet[i]) wet[i] = theirs[i];
     }
   }
-  return { ...shores, bodies, wet };
+  return { ...shores, bodies, wet, isSymmetric: true };
 }
 
 const CLAIMED_CELLS = 2.5;
