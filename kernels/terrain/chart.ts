@@ -1,4 +1,4 @@
-import { add, all, least, most, mul, root, sub, toInts } from '../common/simd';
+import { add, all, get4, least, most, mul, root, set4, sub, toInts } from '../common/simd';
 
 // A climate chart has eight values for each step of temperature and of the root of precipitation.
 const COLDEST: f32 = -24;
@@ -15,7 +15,7 @@ function chartAt(entry: usize, across: f32, down: f32): v128 {
 }
 
 /** Writes four lanes of each of the eight values to `weights`. */
-export function lookUpChart(weights: usize, table: usize, temperature: v128, rain: v128): void {
+export function lookUpWeights(weights: usize, table: usize, temperature: v128, rain: v128): void {
   // With zero first, a NaN in a lane past the end of a block becomes zero, not a wild address.
   const row = least(
     most(all(0), mul(sub(temperature, all(COLDEST)), all(STEPS_PER_DEGREE))),
@@ -57,5 +57,13 @@ export function lookUpChart(weights: usize, table: usize, temperature: v128, rai
     v128.store(weights + half * 64, f32x4.shuffle(lowAB, lowCD, 2, 3, 6, 7), 16);
     v128.store(weights + half * 64, f32x4.shuffle(highAB, highCD, 0, 1, 4, 5), 32);
     v128.store(weights + half * 64, f32x4.shuffle(highAB, highCD, 2, 3, 6, 7), 48);
+  }
+}
+
+export function lookUpChart(out: usize, pitch: i32, table: usize, temperature: usize, rain: usize, count: i32): void {
+  const scratch = out + 4 * pitch;
+  for (let i = 0; i < count; i += 4) {
+    lookUpWeights(scratch, table, get4(temperature, i), get4(rain, i));
+    for (let channel = 0; channel < 4; channel++) set4(out + channel * pitch, i, v128.load(scratch + 16 * channel));
   }
 }

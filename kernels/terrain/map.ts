@@ -18,7 +18,6 @@ import {
   sub,
   toInts,
 } from '../common/simd';
-import { lookUpChart } from './chart';
 
 /** Addresses. The first three have rows `stride` apart and start a row early; the rest are the size of the picture. */
 @unmanaged
@@ -29,20 +28,16 @@ class Inputs {
   shadow: usize;
   sky: usize;
   offshore: usize;
-  warmth: usize;
-  rain: usize;
   dips: usize;
   rivers: usize;
-  sand: usize;
-  dirt: usize;
-  grass: usize;
-  scrub: usize;
+  /** The weights of those layers whose colour the map varies. */
   forest: usize;
   gravel: usize;
   rock: usize;
-  snow: usize;
+  dryness: usize;
+  /** Three planes of the ground's colour, and the bytes from one to the next. */
   colours: usize;
-  scratch: usize;
+  pitch: usize;
   /** Written: a byte a pixel, 128 for level ground in the sun. */
   brightness: usize;
 }
@@ -52,19 +47,13 @@ class Settings {
   spacing: f32;
   scale: f32;
   softness: f32;
-  seaLevel: f32;
-  lapse: f32;
   sunRise: f32;
+  /** The colour of the bed that shows through shallow water. */
+  bedRed: f32;
+  bedGreen: f32;
+  bedBlue: f32;
 }
 
-const SAND = memory.data<f32>([220, 192, 140]);
-const DIRT = memory.data<f32>([172, 136, 96]);
-const GRAVEL = memory.data<f32>([164, 156, 138]);
-const GREY_ROCK = memory.data<f32>([118, 113, 105]);
-const RED_ROCK = memory.data<f32>([168, 118, 84]);
-const SNOW = memory.data<f32>([240, 243, 248]);
-const STRAW = memory.data<f32>([186, 168, 108]);
-const MEADOW = memory.data<f32>([146, 168, 88]);
 const SHALLOWS = memory.data<f32>([92, 178, 182]);
 const SHELF = memory.data<f32>([40, 120, 158]);
 const DEEP = memory.data<f32>([19, 56, 104]);
@@ -94,7 +83,7 @@ function toByte(value: v128, index: i32): v128 {
 }
 
 /** `depth` is in units of the valley scale; `relief` is how much brighter than level the bed is lit. */
-function waterColour(depth: v128, isSea: v128, relief: v128, unshadowed: v128): v128 {
+function waterColour(depth: v128, isSea: v128, relief: v128, unshadowed: v128, bed: usize): v128 {
   const deepening = choose(
     isSea,
     div(depth, add(depth, all(0.012))),
@@ -106,7 +95,7 @@ function waterColour(depth: v128, isSea: v128, relief: v128, unshadowed: v128): 
   let packed = ints(0);
   for (let i = 0; i < 3; i++) {
     const near = mix(band(SHALLOWS, i), band(SHELF, i), deepening);
-    packed = v128.or(packed, toByte(mul(mix(mix(near, band(DEEP, i), deep), band(SAND, i), clear), light), i));
+    packed = v128.or(packed, toByte(mul(mix(mix(near, band(DEEP, i), deep), band(bed, i), clear), light), i));
   }
   return packed;
 }
@@ -120,21 +109,10 @@ function landColour(
   ambient: v128,
   grain: v128,
 ): v128 {
-  const celsius = sub(get4(inputs.warmth, at), mul(positive(sub(top, all(settings.seaLevel))), all(settings.lapse)));
-  const rain = get4(inputs.rain, at);
-  lookUpChart(inputs.scratch, inputs.colours, celsius, rain);
-  const arid = mul(ramp(rain, 650, 250), ramp(celsius, 2, 12));
   const bed = toInts(mul(add(top, get4(inputs.dips, at)), all(1 / (0.028 * settings.scale))));
-  const bedShade = add(all(1), mul(scatter(bed), add(all(0.08), mul(arid, all(0.2)))));
-  const forest = weight(inputs.forest, at);
-  const grass = weight(inputs.grass, at);
-  const scrub = weight(inputs.scrub, at);
-  const gravel = weight(inputs.gravel, at);
-  const tinted = add(
-    add(mul(forest, add(all(0.74), mul(grain, all(0.2)))), mul(grass, all(0.68))),
-    mul(scrub, all(0.6)),
-  );
-  const stony = mul(add(weight(inputs.rock, at), mul(gravel, all(0.4))), bedShade);
+  const beds = mul(scatter(bed), add(all(0.08), mul(get4(inputs.dryness, at), all(0.2))));
+  const stony = add(weight(inputs.rock, at), mul(weight(inputs.gravel, at), all(0.4)));
+  const shade = add(all(1), add(mul(stony, beds), mul(weight(inputs.forest, at), mul(grain, all(0.27)))));
   const bright = toByte(mul(root(add(sun, mul(ambient, band(SKYLIGHT, 1)))), all(128)), 0);
   v128.store32_lane(
     inputs.brightness + at,
@@ -143,13 +121,7 @@ function landColour(
   );
   let packed = ints(0);
   for (let i = 0; i < 3; i++) {
-    let colour = add(
-      mul(v128.load(inputs.scratch + (i << 4)), tinted),
-      mul(mix(band(GREY_ROCK, i), band(RED_ROCK, i), arid), stony),
-    );
-    colour = add(colour, add(mul(band(MEADOW, i), mul(grass, all(0.32))), mul(band(STRAW, i), mul(scrub, all(0.4)))));
-    colour = add(colour, add(mul(band(SAND, i), weight(inputs.sand, at)), mul(band(DIRT, i), weight(inputs.dirt, at))));
-    colour = add(colour, add(mul(band(GRAVEL, i), mul(gravel, all(0.6))), mul(band(SNOW, i), weight(inputs.snow, at))));
+    const colour = mul(get4(inputs.colours + i * inputs.pitch, at), shade);
     // Light adds up linearly, and a square root is close enough to the screen's curve.
     const light = root(add(mul(sun, band(SUNLIGHT, i)), mul(ambient, band(SKYLIGHT, i))));
     const river = mul(band(RIVER, i), mix(all(1), light, all(0.5)));
@@ -171,6 +143,7 @@ export function drawMap(
   const inputs = changetype<Inputs>(inputsAddress);
   const settings = changetype<Settings>(settingsAddress);
   const heights = inputs.heights;
+  const bed = settingsAddress + offsetof<Settings>('bedRed');
   const level: f32 = 1 / sqrt<f32>(1 + settings.sunRise * settings.sunRise);
   const sunUp = all(settings.sunRise * level);
   for (let row = 0; row < rows; row++) {
@@ -230,7 +203,7 @@ export function drawMap(
           guessed,
           mul(recorded, all(1 / settings.scale)),
         );
-        packed = choose(isStill, waterColour(depth, isSea, sub(facing, sunUp), unshadowed), packed);
+        packed = choose(isStill, waterColour(depth, isSea, sub(facing, sunUp), unshadowed, bed), packed);
       }
       v128.store(out + 3 * at, i8x16.shuffle(packed, packed, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 3, 3, 3, 3));
     }

@@ -15,7 +15,7 @@ import {
   sub,
   toInts,
 } from '../common/simd';
-import { lookUpChart } from './chart';
+import { lookUpWeights } from './chart';
 
 /** The addresses of a run of samples' inputs. */
 @unmanaged
@@ -119,7 +119,7 @@ export function paint(
     const soil = get4(ground.soil, i);
     const temperature = add(get4(ground.temperature, i), sub(mul(add(patch, speck), all(0.55)), mul(shaded, all(1.1))));
 
-    lookUpChart(
+    lookUpWeights(
       weights,
       table,
       temperature,

@@ -4,9 +4,10 @@ import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { windowOver } from '../core/window.js';
 import type { BuildFolder } from '../disk/build-folder.js';
+import { paintFiles } from '../export/paint-files.js';
 import { tilesOf } from '../export/tiling.js';
-import { PAINT_LAYERS } from '../materials/paint-layers.js';
 import type { Plan } from '../world/plan/plan.js';
+import { splatsOf } from '../world/recipe/material-names.js';
 
 const IN_EVERY_BUILD = ['world.json', 'map.png', 'map.pgw', 'temperature.tif', 'precipitation.tif', 'rivers.geojson'];
 
@@ -29,13 +30,13 @@ async function takenTiles(folder: string, files: readonly string[], tiles: Reado
 }
 
 export async function foreseenNames(
-  { recipe }: Plan,
+  { recipe, materials }: Plan,
   { tile, targets, hasView }: BuildLayout,
   { folder, earlier }: Pick<BuildFolder, 'folder' | 'earlier'>,
 ): Promise<string[]> {
   const pictures = [
     'biome',
-    ...PAINT_LAYERS.map((layer) => `layers/${layer}`),
+    ...paintFiles({ materials, splats: splatsOf(recipe) }).map(({ name }) => name),
     ...recipe.output.masks.map((mask) => `masks/${mask}`),
   ];
   const fullSize = [

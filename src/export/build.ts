@@ -13,6 +13,7 @@ import { markersFor } from './map-plants.js';
 import { prepareMasks } from './masks/drawing.js';
 import { MeshCache } from './meshes.js';
 import { type Output, writeOutput } from './output.js';
+import { paintFiles } from './paint-files.js';
 import { playRasters, writePlayFiles } from './play-files.js';
 import { writeRasterTiles } from './raster-tiles.js';
 import { stripsFor, writeRasters } from './rasters.js';
@@ -82,7 +83,12 @@ export async function buildWorld(
     ? await writeRasterTiles(
         output,
         window,
-        { masks: masks.orders, extras: playRasters(terrain), assets: plan.scatter.assets.length },
+        {
+          masks: masks.orders,
+          paint: paintFiles(terrain),
+          extras: playRasters(terrain),
+          assets: plan.scatter.assets.length,
+        },
         tiler,
         step('tiles', 2),
       )

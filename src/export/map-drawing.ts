@@ -1,12 +1,14 @@
+import { channelsOf } from '../core/colour.js';
 import type { Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import { windowAt } from '../core/resample.js';
 import { withKernels } from '../core/terrain-kernels.js';
 import { grow, stripsOf, type Window } from '../core/window.js';
+import { BIOME_PLANES, GroundColours } from '../materials/colours.js';
 import type { Painted } from '../materials/paint.js';
 import type { Instances } from '../scatter/instances.js';
 import { forSamplesNearRivers } from '../water/carve.js';
-import { MARGIN, type Shaped } from '../water/shaped-window.js';
+import { MARGIN, type Shaped, withoutMargin } from '../water/shaped-window.js';
 import type { Terrain } from '../world/terrain.js';
 import { drawPlants, type MapSymbol } from './map-plants.js';
 
@@ -23,6 +25,8 @@ export interface Scene {
 /** The sun stands in the north-west, this many metres up for each metre away. */
 export const SUN_RISE: number = 0.75;
 export const MAP_FORMAT = { channels: 3, depth: 8 } as const;
+/** These get a grain of treetops and beds of rock, unless the recipe gives them a colour. */
+const VARIED_LAYERS = ['forest', 'gravel', 'rock'];
 const ROWS_AT_A_TIME = 32;
 
 /** How much of each pixel rivers cover. One too narrow for the pixels is drawn as a faint line. */
@@ -51,17 +55,19 @@ export function drawMap(
   terrain: Terrain,
   scene: Scene,
   shaped: Shaped,
-  { layers }: Painted,
+  painted: Painted,
   instances?: Instances,
 ): Uint8Array {
-  const { cover, seaLevel, size, relief } = terrain;
+  const { materials, size, relief } = terrain;
   const whole = grow(shaped.window, -MARGIN);
   const pixels = new Uint8Array(3 * whole.columns * whole.rows);
   const light = new Uint8Array(whole.columns * whole.rows);
   const rivers = riverCoverage(terrain, whole);
   const softness = 1.2 * Math.max(whole.spacing, relief.spacing);
+  const heights = withoutMargin(shaped.heights, shaped.window);
+  const varied = VARIED_LAYERS.map((name) => materials.findIndex((own) => own.name === name && own.isNatural));
+  const bed = channelsOf((materials.find(({ name }) => name === 'sand') ?? materials[0]).colour);
   withKernels((kernels) => {
-    const colours = kernels.put(cover.colours);
     for (const window of stripsOf(whole, ROWS_AT_A_TIME)) {
       kernels.scope(() => {
         const { columns, rows, spacing } = window;
@@ -70,23 +76,27 @@ export function drawMap(
         const wide = [shaped.heights, shaped.water, shaped.kinds].map((values) =>
           kernels.put(values.subarray((row + 1) * stride + MARGIN, (row + rows + 3) * stride + MARGIN)),
         );
-        const fields = [scene.shadow, scene.sky, scene.offshore, cover.warmth, cover.rain, relief.dips].map((grid) =>
+        const fields = [scene.shadow, scene.sky, scene.offshore, relief.dips].map((grid) =>
           windowAt(kernels, grid, size, window, 'linear'),
         );
-        const paint = layers.map((layer) => kernels.put(layer.subarray(row * columns, (row + rows) * columns)));
+        const level = kernels.put(heights.subarray(row * columns, (row + rows) * columns));
+        const colours = new GroundColours(kernels, terrain, window, level, painted, row * columns);
         const brightness = kernels.put(new Uint8Array(columns * rows).fill(128));
         const inputs = kernels.put(
           Uint32Array.from([
             ...wide,
             ...fields,
             kernels.put(rivers.subarray(row * columns, (row + rows) * columns)),
-            ...paint,
-            colours,
-            kernels.allocate(128),
+            ...varied.map((index) =>
+              index < 0 ? kernels.floats(columns * rows, 0) : colours.rowsOf(painted.layers[index]),
+            ),
+            colours.biome + BIOME_PLANES.dryness * colours.pitch,
+            colours.mixed(),
+            colours.pitch,
             brightness,
           ]),
         );
-        const settings = kernels.put(Float32Array.of(spacing, scene.scale, softness, seaLevel, cover.lapse, SUN_RISE));
+        const settings = kernels.put(Float32Array.of(spacing, scene.scale, softness, SUN_RISE, ...bed));
         const out = kernels.allocate(3 * columns * rows);
         kernels.call.drawMap(out, inputs, settings, columns, rows, stride, window.west, window.north);
         pixels.set(kernels.u8(out, 3 * columns * rows), 3 * row * columns);

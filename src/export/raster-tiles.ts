@@ -2,12 +2,12 @@ import * as z from 'zod';
 import type { Codecs } from '../core/host.js';
 import type { Job } from '../core/pool.js';
 import { boxOfWindow, type Window } from '../core/window.js';
-import { PAINT_LAYERS } from '../materials/paint-layers.js';
 import { MAX_ASSETS } from '../scatter/catalogue.js';
 import { MAX_RESOLUTION } from '../world/recipe/recipe.js';
 import type { MaskOrder } from './masks/drawing.js';
 import { MemoryOutput } from './memory-output.js';
 import { type Output, writeOutput } from './output.js';
+import type { PaintFile } from './paint-files.js';
 import { stripsFor, writeRasters } from './rasters.js';
 import { type GridTile, TILE_LIMITS, TILE_NAME, type TileJob, type TileResult, type Tiler, tilesOf } from './tiling.js';
 import { type VrtLayer, vrtText } from './vrt.js';
@@ -52,7 +52,11 @@ export const rasterTileJob: TileJob<GridTile, [number, number][]> = {
 };
 
 /** By the name of the VRT file. */
-function layersOf(masks: readonly MaskOrder[], extras: readonly string[]): [string, VrtLayer][] {
+function layersOf(
+  masks: readonly MaskOrder[],
+  extras: readonly string[],
+  paint: readonly PaintFile[],
+): [string, VrtLayer][] {
   const png = (path: string, bands: number = 1, depth: number = 8): [string, VrtLayer] => [
     path,
     { folder: path.replace(/.*\//, ''), extension: 'png', type: depth === 16 ? 'UInt16' : 'Byte', bands },
@@ -62,7 +66,7 @@ function layersOf(masks: readonly MaskOrder[], extras: readonly string[]): [stri
     ['height16', png('height', 1, 16)[1]],
     ['water', { folder: 'water', extension: 'tif', type: 'Float32', bands: 1, nodata: 'nan' }],
     ...['biome', ...extras].map((name) => png(name)),
-    ...PAINT_LAYERS.map((layer) => png(`layers/${layer}`)),
+    ...paint.map(({ name, channels }) => png(name, channels)),
     ...masks.map(({ id, channels, depth }) => png(`masks/${id}`, channels, depth)),
   ];
 }
@@ -71,7 +75,12 @@ function layersOf(masks: readonly MaskOrder[], extras: readonly string[]): [stri
 export async function writeRasterTiles(
   output: Output,
   whole: Window,
-  { masks, extras, assets }: { masks: readonly MaskOrder[]; extras: readonly string[]; assets: number },
+  {
+    masks,
+    extras,
+    paint,
+    assets,
+  }: { paint: readonly PaintFile[]; masks: readonly MaskOrder[]; extras: readonly string[]; assets: number },
   tiler: Tiler,
   progress: (share: number) => void,
 ): Promise<number[]> {
@@ -85,7 +94,7 @@ export async function writeRasterTiles(
   const counts = Array.from({ length: assets }, () => 0);
   for (const facts of await tiler.make(rasterTileJob, tasks, progress))
     for (const [asset, count] of facts) counts[asset] += count;
-  for (const [name, layer] of layersOf(masks, extras))
+  for (const [name, layer] of layersOf(masks, extras, paint))
     await writeOutput(output, `${name}.vrt`, vrtText(whole, tiles, layer));
   return counts;
 }

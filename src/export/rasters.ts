@@ -6,7 +6,6 @@ import { boxOfWindow, stripsOf, type Window } from '../core/window.js';
 import { utf8 } from '../formats/bytes.js';
 import { encodePngStrip, type PngStrip } from '../formats/png-writer.js';
 import { encodeTiffStrip, type TiffLayout } from '../formats/tiff-writer.js';
-import { PAINT_LAYERS } from '../materials/paint-layers.js';
 import { type Instances, instancesWithin, seatInstances } from '../scatter/instances.js';
 import type { Cuts } from '../scatter/placer.js';
 import { withoutMargin } from '../water/shaped-window.js';
@@ -19,6 +18,7 @@ import { drawMap, MAP_FORMAT, type Scene } from './map-drawing.js';
 import { groundInView } from './map-plants.js';
 import { type MaskInputs, maskDrawer } from './masks/drawing.js';
 import type { Output } from './output.js';
+import { paintFiles } from './paint-files.js';
 import { drawPlayRaster, playRasters } from './play-files.js';
 import { startPng, startTiff, tiffOriginOf } from './raster-files.js';
 import { threadPlacer } from './thread-placer.js';
@@ -86,7 +86,7 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
   name: 'rasters',
   run({ terrain, masks, map, cuts, keepsInstances, limits, strip, tiffs }: StripRequest, codecs: Codecs): EncodedStrip {
     const shaped = shapeWindow(terrain, strip);
-    const { biomes, layers } = paintWindow(terrain, shaped);
+    const painted = paintWindow(terrain, shaped);
     const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
     const { rules } = terrain.scatter;
     const own = boxOfStrip(strip, limits);
@@ -99,8 +99,8 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
     const drawMask = maskDrawer(terrain, masks, shaped);
     const drawPart = ({ scene, window }: MapPart): PngStrip => {
       const ground = window.spacing === strip.spacing ? shaped : shapeWindow(terrain, window);
-      const painted = ground === shaped ? { biomes, layers } : paintWindow(terrain, ground);
-      return encodePngStrip(drawMap(terrain, scene, ground, painted, shown), { ...window, ...MAP_FORMAT }, codecs);
+      const paint = ground === shaped ? painted : paintWindow(terrain, ground);
+      return encodePngStrip(drawMap(terrain, scene, ground, paint, shown), { ...window, ...MAP_FORMAT }, codecs);
     };
     return {
       map: map ? drawPart(map) : undefined,
@@ -110,7 +110,10 @@ export const rasterJob: Job<StripRequest, EncodedStrip> = {
       tiffs: [heights, water].map((values, index) => encodeTiffStrip(values, tiffs[index], codecs)),
       pngs: [
         encodePngStrip(toSixteenBits(heights, terrain.heightRange), { ...strip, channels: 1, depth: 16 }, codecs),
-        ...[biomes, ...layers].map((bytes) => encodePngStrip(bytes, { ...strip, channels: 1, depth: 8 }, codecs)),
+        encodePngStrip(painted.biomes, { ...strip, channels: 1, depth: 8 }, codecs),
+        ...paintFiles(terrain).map((file) =>
+          encodePngStrip(file.draw(terrain, shaped, painted), { ...strip, ...file }, codecs),
+        ),
         ...playRasters(terrain).map((name) =>
           encodePngStrip(drawPlayRaster(name, terrain, shaped), { ...strip, channels: 1, depth: 8 }, codecs),
         ),
@@ -141,8 +144,8 @@ export async function writeRasters(
   ];
   const tiffFiles = [await startTiff(output, 'height', tiffs[0]), await startTiff(output, 'water', tiffs[1])];
   const pngFiles = [await startPng(output, 'height', window, { channels: 1, depth: 16 })];
-  for (const name of ['biome', ...PAINT_LAYERS.map((layer) => `layers/${layer}`)])
-    pngFiles.push(await startPng(output, name, window, { channels: 1, depth: 8 }));
+  pngFiles.push(await startPng(output, 'biome', window, { channels: 1, depth: 8 }));
+  for (const file of paintFiles(inputs.terrain)) pngFiles.push(await startPng(output, file.name, window, file));
   for (const name of playRasters(inputs.terrain))
     pngFiles.push(await startPng(output, name, window, { channels: 1, depth: 8 }));
   for (const mask of inputs.masks.orders) pngFiles.push(await startPng(output, `masks/${mask.id}`, window, mask));

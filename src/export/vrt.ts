@@ -2,7 +2,7 @@ import type { Window } from '../core/window.js';
 import type { GridTile } from './tiling.js';
 
 export interface VrtLayer {
-  /** The folder of its tiles, from the folder of the VRT, and their extension. Neither is ever a user's text. */
+  /** The folder of its tiles, from the folder of the VRT, and their extension. Neither holds a sign that XML would read. */
   readonly folder: string;
   readonly extension: 'tif' | 'png';
   readonly type: 'Float32' | 'UInt16' | 'Byte';

@@ -1,9 +1,10 @@
 import { VERSION } from '../core/generated/release.js';
 import { sizeOf, type Window } from '../core/window.js';
 import type { Registry } from '../graph/registry.js';
-import { PAINT_LAYERS } from '../materials/paint-layers.js';
+import { namesOf } from '../materials/paint-layers.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
 import type { Plan } from '../world/plan/plan.js';
+import { isMapping } from '../world/recipe/check.js';
 import { lockedRecipe } from '../world/recipe/named-files.js';
 import type { WorldPass } from '../world/terrain.js';
 import { biomeList } from '../world/world.js';
@@ -14,6 +15,10 @@ const WORLD_JSON_VERSION = 1;
 function withoutFolders(registry: Registry, key: string, value: unknown): unknown {
   if (key === 'recipe' && typeof value === 'string')
     return JSON.stringify(lockedRecipe(value, registry), withoutFolders.bind(null, registry));
+  if (key === 'maps' && isMapping(value) && typeof value.albedo === 'string')
+    return Object.fromEntries(
+      Object.entries(value).map(([kind, path]) => [kind, withoutFolders(registry, 'path', path)]),
+    );
   if (key !== 'path' && key !== 'file' && key !== 'model' && key !== 'species') return value;
   const shorten = (path: unknown): unknown =>
     typeof path === 'string' && /^([A-Za-z]:)?[\\/]/.test(path) ? path.split(/[\\/]/).findLast(Boolean) : path;
@@ -39,7 +44,14 @@ export function describeWorld(
     seaLevel: terrain.seaLevel,
     heightRange: terrain.heightRange,
     biomes: biomeList(plan),
-    layers: PAINT_LAYERS,
+    layers: namesOf(terrain.materials),
+    materials: terrain.materials.map(({ name, colour, roughness, tileSize }) => ({
+      name,
+      colour,
+      roughness,
+      tileSize,
+    })),
+    splats: terrain.splats.length > 0 ? terrain.splats : undefined,
     soilTypes: plan.recipe.output.masks.includes('soil-type') ? SOIL_TYPES : undefined,
     scatter,
     place: plan.ground?.place,

@@ -13,8 +13,8 @@ export interface Pad extends Site {
   /** The name of the recipe's entry that it came from. */
   readonly entry: string;
   readonly blend: number;
-  /** An index into the paint layers; beyond them for none. */
-  readonly layer: number;
+  /** The material that it takes, if the world has one of this name. */
+  readonly layer: string;
 }
 
 // Values per station of a way.
@@ -38,7 +38,7 @@ export interface Way {
   readonly width: number;
   /** Rise over run. */
   readonly grade: number;
-  readonly layer: number;
+  readonly layer: string;
   /** How far beyond the bed its cuttings and embankments reach. */
   readonly reach: number;
   /** The deepest water on its fords. */

@@ -2,12 +2,11 @@ import * as z from 'zod';
 import { biomeName } from '../climate/whittaker.js';
 import type { Box, Point } from '../core/geometry.js';
 import { flag, pointSchema, quantity, wholeNumber } from '../core/parameter.js';
-import { PAINT_LAYERS } from '../materials/paint-layers.js';
+import { materialName, NO_MATERIAL } from '../materials/paint-layers.js';
 
 export const MAX_SITES: number = 256;
 export const MAX_LINES: number = 2000;
 export const MAX_LINE_POINTS: number = 20_000;
-export const SURFACES = [...PAINT_LAYERS, 'none'] as const;
 
 const name = z.string().regex(/^[^\p{Cc}]{1,80}$/u, 'a name has 1 to 80 characters, with no line break or tab');
 const height = (description: string): z.ZodNumber => quantity('m', -100_000, 100_000, description);
@@ -35,7 +34,7 @@ export const siteSchema = z
       10_000,
       'Width over which it joins the ground. Default: enough for a gentle bank.',
     ).optional(),
-    layer: z.enum(SURFACES).describe('The paint layer that it takes.').default('none'),
+    layer: materialName.describe('The material that it takes, or none.').default(NO_MATERIAL),
     count: wholeNumber(1, MAX_SITES, 'How many to find; with symmetry, for each player. Default: 1.').optional(),
     spacing: quantity(
       'm',
@@ -92,7 +91,7 @@ export const roadSchema = z
       .describe('How it crosses water; auto fords calm, shallow rivers.')
       .default('auto'),
     span: quantity('m', 0, 20_000, 'Widest water that a routed road crosses. Default: 25 widths.').optional(),
-    layer: z.enum(SURFACES).describe('The paint layer that it takes.').default('dirt'),
+    layer: materialName.describe('The material that it takes, or none.').default('dirt'),
   })
   .refine(
     (road) => countGiven(road.between, road.points, road.path) === 1,

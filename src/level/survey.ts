@@ -18,8 +18,7 @@ export interface FinishedGround {
 export interface LockedInfrastructure {
   readonly box: Box;
   readonly sites: readonly Pick<Pad, 'entry' | 'x' | 'y' | 'z' | 'radius'>[];
-  /** Each with the name of its paint layer. */
-  readonly roads: readonly (Omit<Way, 'layer' | 'reach' | 'box'> & { readonly layer: string })[];
+  readonly roads: readonly Omit<Way, 'reach' | 'box'>[];
 }
 
 /** What sites and roads are planned on. */

@@ -1,14 +1,13 @@
 import type { Biomes } from '../climate/biomes.js';
 import { type BiomeTable, biomeAt } from '../climate/whittaker.js';
 import { createGrid, type Grid } from '../core/grid.js';
-import { clamp, lerp } from '../core/maths.js';
 import { blur } from '../core/resample.js';
 import type { Ports } from '../graph/ports.js';
 import { field, scalar } from '../graph/ports.js';
 import { colourOf, mixColours } from '../plants/colour.js';
 import type { Season } from '../plants/options.js';
 import type { Soil } from '../terrain/soil.js';
-import { PAINT_LAYERS, type PaintLayer } from './paint-layers.js';
+import { PAINT_LAYERS } from './paint-layers.js';
 
 /** How a biome is painted. */
 export interface BiomeLook {
@@ -17,7 +16,9 @@ export interface BiomeLook {
   readonly name: string;
   readonly colour: string;
   readonly seasonal: number;
-  readonly cover: Partial<Record<PaintLayer, number>>;
+  readonly cover: Readonly<Record<string, number | undefined>>;
+  /** Whether its colour is that of its ground, since it has no plants to take it. */
+  readonly isBare: boolean;
 }
 
 /** What decides each sample's biome and paint; plain data. */
@@ -32,7 +33,7 @@ export interface Cover extends Pick<Soil, 'soilDepth' | 'sand' | 'gravel' | 'wet
   readonly rainEdges: Float32Array;
   /** The biome's id for each cell of the Whittaker table. */
   readonly ids: Uint8Array;
-  /** Climate charts of the eight paint weights, and of the plants' red, green and blue. */
+  /** Climate charts of the eight paint weights, and of the biome's red, green, blue and bareness. */
   readonly weights: Float32Array;
   readonly colours: Float32Array;
 }
@@ -73,28 +74,16 @@ function chart(table: BiomeTable, types: readonly BiomeLook[], valuesOf: (type: 
   return interleaved;
 }
 
-/** Fills `out` with the first of a chart's values for one climate. */
-export function chartAt(values: Float32Array, celsius: number, rain: number, out: Float32Array): void {
-  const row = clamp((celsius - COLDEST) * STEPS_PER_DEGREE, 0, CHART_ROWS - 1.001);
-  const column = Math.min(Math.sqrt(Math.max(0, rain)) * STEPS_PER_ROOT, CHART_COLUMNS - 1.001);
-  const [across, down] = [column - Math.floor(column), row - Math.floor(row)];
-  for (let i = 0, at = CHANNELS * (Math.floor(row) * CHART_COLUMNS + Math.floor(column)); i < out.length; i++, at++) {
-    const below = at + CHANNELS * CHART_COLUMNS;
-    const upper = lerp(values[at], values[at + CHANNELS], across);
-    out[i] = lerp(upper, lerp(values[below], values[below + CHANNELS], across), down);
-  }
-}
-
 function paintWeights({ cover }: BiomeLook): number[] {
   const weights = PAINT_LAYERS.map((layer) => cover[layer] ?? 0);
   const total = weights.reduce((sum, weight) => sum + weight);
   return weights.map((weight) => weight / total);
 }
 
-function plantColour({ colour: own, seasonal }: BiomeLook, season: Season): number[] {
+function plantColour({ colour: own, seasonal, isBare }: BiomeLook, season: Season): number[] {
   const [towards, share] = SEASON_COLOURS[season];
   const colour = mixColours(colourOf(own), towards, share * seasonal);
-  return [16, 8, 0].map((shift) => (colour >> shift) & 255);
+  return [...[16, 8, 0].map((shift) => (colour >> shift) & 255), Number(isBare)];
 }
 
 export type CoverLayers = Pick<Cover, 'soilDepth' | 'sand' | 'gravel' | 'wetness' | 'patchSize' | 'lapse'> &

@@ -6,16 +6,20 @@ import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 import { grow, type Size, stripsOf, type Window } from '../core/window.js';
 import { copyInner, MARGIN, type Shaped } from '../water/shaped-window.js';
 import type { Cover } from './cover.js';
-import { PAINT_LAYERS } from './paint-layers.js';
+import type { Material } from './material.js';
+import { findMaterial, PAINT_LAYERS } from './paint-layers.js';
 
 export interface Painted {
   readonly biomes: Uint8Array;
-  /** In the order of PAINT_LAYERS; they sum to 255. */
+  /** In the order of the materials; they sum to 255. */
   readonly layers: readonly Uint8Array[];
+  /** For each material that has a ramp, the samples' positions on it. */
+  readonly ramps: readonly (Float32Array | undefined)[];
 }
 
 export interface PaintInputs {
   readonly cover: Cover;
+  readonly materials: readonly Material[];
   readonly size: Size;
   readonly seed: number;
   readonly seaLevel: number;
@@ -105,5 +109,8 @@ export function paintGround(terrain: PaintInputs, shaped: Shaped): Painted {
       });
     }
   });
-  return { biomes, layers };
+  const own = terrain.materials.map(
+    ({ name }) => layers[findMaterial(PAINT_LAYERS, name)] ?? new Uint8Array(biomes.length),
+  );
+  return { biomes, layers: own, ramps: [] };
 }

@@ -4,6 +4,7 @@ import type { Box } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import type { Size } from '../core/window.js';
+import { MAX_MATERIALS } from '../materials/paint-layers.js';
 import { type AssetRules, MEASURES } from './asset-rules.js';
 import { type HabitatLayers, type HabitatTile, type HabitatTiles, TILE_SHAPE } from './habitat.js';
 import { CHANCE_STEPS, type ScatterLayer } from './layers.js';
@@ -38,7 +39,12 @@ function extremesWithin(habitat: HabitatTiles, bounds: Box): Extremes | null {
   const { size, spacing } = habitat.land;
   const cellOf = (side: number): number => (clamp(bounds[side], 0, size[side & 1] - 0.01) * (1 / spacing)) | 0;
   const [left, bottom, right, top] = [cellOf(0), cellOf(1), cellOf(2), cellOf(3)];
-  const found = { bounds, biomes: new Set<number>(), covers: new Uint8Array(COVERS.length), isByRiver: false };
+  const found = {
+    bounds,
+    biomes: new Set<number>(),
+    covers: new Uint8Array(COVERS.length + MAX_MATERIALS),
+    isByRiver: false,
+  };
   for (let tileRow = (bottom / TILE) | 0; tileRow * TILE <= top; tileRow++) {
     for (let tileColumn = (left / TILE) | 0; tileColumn * TILE <= right; tileColumn++) {
       const tile = habitat.tile(0, tileColumn, tileRow);

@@ -28,7 +28,7 @@ export interface HabitatLayers extends Readonly<WaterDistance> {
   readonly arrangement?: Arrangement;
 }
 
-/** The final heights, the biomes and the summer paint layers of a window. */
+/** The final heights, the biomes and the summer paint layers of a window: all the defaults, then the recipe's own. */
 export type GroundReader = (window: Window) => {
   readonly heights: Float32Array;
   readonly biomes: Uint8Array;
@@ -47,7 +47,7 @@ const ROUNDED_FOOTPRINTS = 2;
 export const HABITAT_REACH = { metres: EXACT_REACH + ROUNDED_FOOTPRINTS, samples: BORDER + 1 } as const satisfies Reach;
 const CACHED_TILES = 400;
 const FOOT_REACH = 14;
-const [FOREST, ROCK] = [COVERS.indexOf('forest'), COVERS.indexOf('rock')];
+const [FOREST, ROCK, EDGE] = [COVERS.indexOf('forest'), COVERS.indexOf('rock'), COVERS.indexOf('edge')];
 
 /** Arrays are STRIDE samples a side, from the north. */
 export interface HabitatTile {
@@ -136,7 +136,7 @@ export class HabitatTiles {
       isHighAndDry: lowest > rangeOf(levels)[1] + 0.1 + 0.15 * (highest - lowest),
       biomes,
       finer,
-      covers: [...layers, edges, feetOfCliffs(heights, layers[ROCK], spacing)],
+      covers: layers.toSpliced(EDGE, 0, edges, feetOfCliffs(heights, layers[ROCK], spacing)),
       rivers: new RiverIndex(waters.rivers, bounds, this.land.spacing),
       clearings: this.clearings.filter((clearing) => overlaps(clearing.bounds, bounds)),
     };

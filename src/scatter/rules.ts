@@ -1,6 +1,7 @@
 import { didYouMean } from '../core/errors.js';
 import { seedFor } from '../core/hash.js';
 import { cos, RADIANS_PER_DEGREE, sin } from '../core/maths.js';
+import { findMaterial } from '../materials/paint-layers.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
 import { type AssetRules, type Limit, MEASURES, type RulesContext } from './asset-rules.js';
 import { type AssetClass, type AssetEntry, BY_BIOME, type Catalogue, findName, type RulePath } from './catalogue.js';
@@ -58,6 +59,14 @@ function maskOf({ mask, givers }: AssetEntry, masks: readonly string[]): number 
   );
 }
 
+function coverWeights(cover: Readonly<Record<string, number | undefined>>, ownMaterials: readonly string[]): number[] {
+  const [names, weights] = [Object.keys(cover), Object.values(cover)];
+  return [...COVERS, ...ownMaterials].flatMap((name, layer) => {
+    const weight = weights[findMaterial(names, name)];
+    return weight ? [layer, weight] : [];
+  });
+}
+
 export function compileRules(recipe: PlacementRecipe, catalogue: Catalogue, context: RulesContext): Rules {
   const { classes, entries, named } = catalogue;
   const relations = relate(catalogue);
@@ -78,7 +87,7 @@ export function compileRules(recipe: PlacementRecipe, catalogue: Catalogue, cont
         (bits, type, bit) => (entry.soil?.includes(type) === false ? bits : bits | (1 << bit)),
         0,
       ),
-      cover: cover ? COVERS.flatMap((name, layer) => (cover[name] ? [layer, cover[name]] : [])) : null,
+      cover: cover ? coverWeights(cover, context.ownMaterials) : null,
       mask: maskOf(entry, context.masks),
       patches: {
         seed: seedOf('patches', givers.patchiness),

@@ -6,7 +6,7 @@ import { SOIL_TYPES } from '../terrain/soil.js';
 /** No species' name has a dot or a slash. */
 export const DNA_PATH: RegExp = /[./\\]/;
 
-/** The paint layers in their order, then the rim of woods and the foot of cliffs. */
+/** The default materials in their order, then the rim of woods and the foot of cliffs. A recipe's own materials follow. */
 export const COVERS = ['sand', 'dirt', 'grass', 'scrub', 'forest', 'gravel', 'rock', 'snow', 'edge', 'foot'] as const;
 export const MAX_INSTANCES: number = 50_000_000;
 export const DEFAULT_BUDGET: number = 750_000;
@@ -91,7 +91,8 @@ const traitsSchema = z
     levels: flag('Whether the ground under its footprint is levelled. Default: false.'),
     facesRoad: flag("Whether its front, a model's +z, turns to the nearest road. Default: false."),
     cover: z
-      .strictObject(coverShape)
+      .object(coverShape)
+      .catchall(coverWeight)
       .describe('Scales the density by the summer paint layers, the edge of woods and the foot of cliffs.'),
     mask: nameSchema.describe('One of scatter.masks, which scales the density.'),
     patchiness: share('How far the density falls between patches.'),

@@ -15,7 +15,14 @@ import { type Soil, soil } from '../terrain/soil.js';
 import type { Waters } from '../water/carve.js';
 import { type Water, water } from '../water/water.js';
 import type { Plan } from './plan/plan.js';
+
+
 import type { StepPreview } from './steps/calls.js';
+
+
+import { splatsOf } from './recipe/material-names.js';
+
+
 import { EDIT_PORTS, type Edits } from './window/ground.js';
 
 /** All that the window pass needs, as plain data that threads can share. */
@@ -30,6 +37,8 @@ export interface Terrain extends Edits {
   readonly cover: Cover;
   /** Without their maps, which no window needs. */
   readonly materials: readonly Material[];
+  /** For each splat picture and each of its channels, the materials that it holds. */
+  readonly splats: readonly (readonly (readonly string[])[])[];
   readonly scatter: { readonly rules: Rules; readonly land: HabitatLayers; readonly budget: number | 'none' };
   readonly infrastructure: Infrastructure | null;
   /** Beds and pads widen to keep their form on samples up to this far apart. */
@@ -106,6 +115,7 @@ export function unbuiltTerrain(plan: Plan, layers: TerrainLayers): ShapedTerrain
     waters: { rivers, shores, spacing: window.spacing },
     cover: coverOf(plan, recipe.season, layers),
     materials: plan.materials.map(({ maps: _, ...material }) => material),
+    splats: splatsOf(recipe),
     infrastructure: null,
     widestBeds: Math.max(window.spacing, windowOver(recipe.size, recipe.resolution).spacing),
     mobility: level.mobility,

@@ -7,7 +7,7 @@ import { type Road, roadsOf, type Site } from '../level/infrastructure.js';
 import { passableIn } from '../level/passable.js';
 import type { PlayReport } from '../level/report.js';
 import type { Material } from '../materials/material.js';
-import { PAINT_LAYERS, type PaintLayer } from '../materials/paint-layers.js';
+import type { PaintLayer } from '../materials/paint-layers.js';
 import type { Season } from '../plants/options.js';
 import type { Instances } from '../scatter/instances.js';
 import type { Stroke } from '../sculpt/stroke.js';
@@ -44,8 +44,8 @@ export interface WorldWindow extends HeightWindow {
   readonly water: Float32Array;
   /** The ids of the world's `biomes`. */
   readonly biomes: Uint8Array;
-  /** Paint weights that sum to 255. */
-  readonly layers: Readonly<Record<PaintLayer, Uint8Array>>;
+  /** Paint weights that sum to 255, for each of the world's `materials`. */
+  readonly layers: Readonly<Record<PaintLayer, Uint8Array> & Record<string, Uint8Array>>;
   /** @internal */
   readonly looks?: SurfaceMaps;
 }
@@ -56,6 +56,8 @@ export interface WorldPoint {
   /** The height of the water's surface; null on dry land. */
   readonly water: number | null;
   readonly biome: string;
+  /** The name of the paint layer that covers most of it. */
+  readonly material: string;
   /** Yearly means, in °C and mm. */
   readonly temperature: number;
   readonly precipitation: number;
@@ -99,13 +101,15 @@ export function biomeList({ types }: Plan): World['biomes'] {
   return [{ id: 0, name: 'sea' }, ...types.map(({ id, name }) => ({ id, name }))];
 }
 
-export function worldWindowOf(terrain: WorldPass['terrain'], shaped: Shaped): WorldWindow {
-  const { spacing, columns, rows, west, north } = grow(shaped.window, -MARGIN);
+export function worldWindowOf(terrain: WorldPass['terrain'], shaped: Shaped, hasLooks: boolean = false): WorldWindow {
+  const window = grow(shaped.window, -MARGIN);
+  const { spacing, columns, rows, west, north } = window;
   const painted = paintWindow(terrain, shaped);
   const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
-  const layers = Object.fromEntries(PAINT_LAYERS.map((name, index) => [name, painted.layers[index]]));
+  const layers = Object.fromEntries(terrain.materials.map(({ name }, index) => [name, painted.layers[index]]));
   const place = { x: west * spacing, y: (north - rows + 1) * spacing, spacing, columns, rows };
-  return { ...place, heights, water, biomes: painted.biomes, layers: layers as WorldWindow['layers'] };
+  const looks = hasLooks && { looks: surfaceMapsOf(terrain, window, heights, painted) };
+  return { ...place, heights, water, biomes: painted.biomes, layers: layers as WorldWindow['layers'], ...looks };
 }
 
 export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
@@ -115,8 +119,7 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
   const biomes = biomeList(plan);
   const window = (area: Area): WorldWindow => {
     const lattice = windowFor(area, area.spacing ?? whole.spacing, size);
-    const samples = worldWindowOf(terrain, shapeWindow(terrain, lattice, pyramid));
-    return area.looks ? { ...samples, looks: surfaceMapsOf(terrain, lattice, samples.heights) } : samples;
+    return worldWindowOf(terrain, shapeWindow(terrain, lattice, pyramid), area.looks);
   };
   const at = (x: number, y: number): WorldPoint => {
     const around = window({ x, y, width: 0, height: 0 });
@@ -132,6 +135,9 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
       height,
       water,
       biome,
+      material: Object.keys(around.layers).reduce((most, name) =>
+        around.layers[name][nearest] > around.layers[most][nearest] ? name : most,
+      ),
       temperature: warmth - layers.lapse * Math.max(0, height - terrain.seaLevel),
       precipitation,
     };

@@ -2,7 +2,6 @@
 import { texts } from '../../core/generated/engine-files.js';
 import { VERSION } from '../../core/generated/release.js';
 import { encodePng } from '../../formats/png-writer.js';
-import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { findName } from '../../scatter/catalogue.js';
 import { featuresOf } from '../features.js';
 import { writeOutput } from '../output.js';
@@ -34,10 +33,13 @@ function withAlpha(pixels: Uint8Array, share: number): Uint8Array {
 }
 
 /** A normal map's alpha is its roughness. A colour's is its height, unless the engine reads that as smoothness. */
-async function writeTextures({ output, sharedAssets, session }: ExportContext, style: LayerStyle): Promise<object[]> {
+async function writeTextures(
+  { output, sharedAssets, session, plan }: ExportContext,
+  style: LayerStyle,
+): Promise<object[]> {
   const layers = [];
   for (const [index, { size, metres, roughness, colour, normal }] of (await sharedAssets.assets()).textures.entries()) {
-    const name = PAINT_LAYERS[index];
+    const { name } = plan.materials[index];
     const files = { colour: `textures/${name}_colour.png`, normal: `textures/${name}_normal.png` };
     const png = (pixels: Uint8Array): Uint8Array =>
       encodePng(pixels, { columns: size, rows: size, channels: 4, depth: 8 }, session.host.codecs);

@@ -11,7 +11,6 @@ import {
   pngTail,
 } from '../../formats/png-writer.js';
 import type { Region } from '../../formats/raster.js';
-import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { Output } from '../output.js';
 import type { ExportContext } from './export-context.js';
@@ -107,7 +106,7 @@ export async function writeGridRasters(
   [from, to]: readonly [number, number] = [0, 1],
 ): Promise<Rasters> {
   const files = [];
-  for (const name of PAINT_LAYERS)
+  for (const { name } of terrain.materials)
     files.push(await openPng(output, `${folder}layers/${name}.png`, { ...part, ...GREY }));
   if (wanted.heightPng) files.push(await openPng(output, `${folder}height.png`, { ...part, ...HEIGHT }));
   const step = BLOCK_ROWS * Math.max(2, Math.floor(Math.min(STRIP_SAMPLES / part.columns, part.rows / 4) / BLOCK_ROWS));

@@ -57,7 +57,12 @@ export const pyramidBlockJob: TileJob<PyramidBlock, null> = {
     const files: TileFile[] = [];
     for await (const { address, pngs, ground } of tiles) {
       if (ground) drape(seated, placing.targetGrid, ground.part, decodedSurface(ground.part, ground.codes, coding));
-      files.push(...filesOf(address).map((file, index) => ({ name: `tiles/${file}`, bytes: pngs[index] })));
+      files.push(
+        ...filesOf(address, context.terrain.materials.length).map((file, index) => ({
+          name: `tiles/${file}`,
+          bytes: pngs[index],
+        })),
+      );
     }
     const output = new MemoryOutput();
     await writeInstances(output, seated, FRAME);

@@ -102,7 +102,7 @@ export async function* walkPyramid(
     unfinished[zoom] = undefined;
     yield { address, pngs: tile.pngs, ground, share: (index + 1) / addresses.length };
     if (zoom === Math.max(placing.minZoom, root[0])) continue;
-    const parent = unfinished[zoom - 1] ?? emptyPixels(floorOf(terrain, coding));
+    const parent = unfinished[zoom - 1] ?? emptyPixels(floorOf(terrain, coding), terrain.materials.length);
     pasteChild(parent, tile.halved, address);
     unfinished[zoom - 1] = parent;
   }

@@ -16,7 +16,7 @@ import {
 
 export interface PartSamples {
   readonly heights: Float32Array;
-  /** In the order of PAINT_LAYERS; they sum to 255. */
+  /** In the order of the materials; they sum to 255. */
   readonly layers: readonly Uint8Array[];
   /** The sea and lakes as rectangles: west, south, east, north and level. */
   readonly pools: Float32Array;
@@ -30,10 +30,10 @@ export interface PartSamples {
 export function samplePart(terrain: Terrain, targetGrid: TargetGrid, part: Region): PartSamples {
   const footing = resamplingOf(targetGrid, part);
   const shaped = shapeWindow(terrain, footing.window);
-  const painted = paintWindow(terrain, shaped).layers;
+  const painted = paintWindow(terrain, shaped);
   const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
   const kinds = withoutMargin(shaped.kinds, shaped.window);
-  const layers = painted.map((layer) => resampledBytes(layer, footing));
+  const layers = painted.layers.map((layer) => resampledBytes(layer, footing));
   if (footing.places) restoreSums(layers);
   return {
     heights: resampledHeights(heights, footing, terrain.heightRange),

@@ -1,7 +1,7 @@
 import { labelledError } from '../../core/errors.js';
 import type { Job } from '../../core/pool.js';
 import { type LayerTexture, layerTexture } from '../../materials/layer-textures.js';
-import { PAINT_LAYERS, type PaintLayer } from '../../materials/paint-layers.js';
+import type { PaintLayer } from '../../materials/paint-layers.js';
 import type { Season } from '../../plants/options.js';
 import type { Plan } from '../../world/plan/plan.js';
 import type { Session } from '../../world/session.js';
@@ -15,7 +15,7 @@ export const textureJob: Job<{ layer: PaintLayer; size: number }, LayerTexture> 
 };
 
 export interface Assets {
-  /** In the order of PAINT_LAYERS. */
+  /** In the order of the materials. */
   readonly textures: readonly LayerTexture[];
   /** By plant and then by season; empty for a mere name. */
   readonly plantFiles: readonly (readonly PlantFile[])[];
@@ -54,7 +54,7 @@ export class SharedAssets {
   private async make(): Promise<Assets> {
     const size = this.plan.recipe.targets.textureSize;
     const [textures, plantFiles] = await Promise.all([
-      Promise.all(PAINT_LAYERS.map((layer) => this.session.pool.run(textureJob, { layer, size }))),
+      Promise.all(this.plan.materials.map(({ texture: layer }) => this.session.pool.run(textureJob, { layer, size }))),
       Promise.all(this.flora.plants.map((plant) => this.filesOf(plant))),
     ]);
     return { textures, plantFiles };

@@ -5,7 +5,7 @@ import type { Codecs } from '../../core/host.js';
 import type { Size } from '../../core/window.js';
 import { COLOUR, encodePng, encodePngStrip, GREY } from '../../formats/png-writer.js';
 import type { Region } from '../../formats/raster.js';
-import { PAINT_LAYERS } from '../../materials/paint-layers.js';
+import { namesOf } from '../../materials/paint-layers.js';
 import { MAX_ASSETS } from '../../scatter/catalogue.js';
 import { MemoryOutput } from '../memory-output.js';
 import { type Output, writeOutput } from '../output.js';
@@ -74,6 +74,8 @@ export interface SampledTile extends TargetTile {
   /** The extent that is written. */
   readonly size: Size;
   readonly samples: ReturnType<typeof samplePart>;
+  /** The names of its layers. */
+  readonly materials: readonly string[];
   /** The heights in 16 bits, and the instances seated on those. */
   readonly codes: Uint16Array;
   readonly seated: Seated;
@@ -83,8 +85,8 @@ export interface SampledTile extends TargetTile {
   readonly codecs: Codecs;
 }
 
-export async function writeTileLayers({ output, samples, part, codecs }: SampledTile): Promise<void> {
-  for (const [i, layer] of PAINT_LAYERS.entries())
+export async function writeTileLayers({ output, samples, materials, part, codecs }: SampledTile): Promise<void> {
+  for (const [i, layer] of materials.entries())
     await writeOutput(output, `layers/${layer}.png`, encodePng(samples.layers[i], { ...part, ...GREY }, codecs));
 }
 
@@ -121,7 +123,17 @@ export function targetTileJob(
       const codes = encodeHeights(samples.heights, coding);
       const seated = instancesOn(context, targetGrid, part, roster);
       drape(seated, targetGrid, part, decodedSurface(part, codes, coding));
-      const facts = await write({ ...params, size, samples, codes, seated, root, output, codecs });
+      const facts = await write({
+        ...params,
+        size,
+        samples,
+        materials: namesOf(terrain.materials),
+        codes,
+        seated,
+        root,
+        output,
+        codecs,
+      });
       return { files: [...root.files].map(([file, bytes]) => ({ name: `${target}/${file}`, bytes })), facts };
     },
   };

@@ -3,7 +3,6 @@ import type { Codecs } from '../../core/host.js';
 import type { Job } from '../../core/pool.js';
 import { encodePng } from '../../formats/png-writer.js';
 import type { Region } from '../../formats/raster.js';
-import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { DerivedJob, TileFile } from '../tiling.js';
 import { interleave, samplePart } from './sample-part.js';
@@ -12,33 +11,43 @@ import { restoreSums, type TargetGrid } from './target-grid.js';
 import { DEEP_WATER } from './water-look.js';
 
 export const TILE_PIXELS: number = 512;
-/** The pyramids, and what the red, green and blue of all but the first hold. */
-export const PYRAMIDS = ['height', 'colour', 'layers0', 'layers1', 'layers2'] as const;
-export const BANDS: readonly string[] = ['red', 'green', 'blue', ...PAINT_LAYERS, 'water'];
 const FIRST_LAYER = 3;
+
+/** What the red, green and blue of all pyramids but the first hold. The last picture's spare channels are black. */
+export function bandNames(materials: readonly string[]): string[] {
+  return ['red', 'green', 'blue', ...materials, 'water'];
+}
+
+export function pyramidNames(layerCount: number): string[] {
+  return [
+    'height',
+    'colour',
+    ...Array.from({ length: Math.ceil((layerCount + 1) / 3) }, (_, index) => `layers${index}`),
+  ];
+}
 
 export type Address = readonly [zoom: number, x: number, y: number];
 
 /** Just what a tile's pictures hold, so that a parent is the same whether it is made from these or from those. */
 export interface TilePixels {
   readonly codes: Uint32Array;
-  /** In the order of BANDS. */
+  /** In the order of `bandNames`. */
   readonly bands: readonly Uint8Array[];
 }
 
 export interface EncodedTile {
-  /** In the order of PYRAMIDS. */
+  /** In the order of `pyramidNames`. */
   readonly pngs: readonly Uint8Array[];
   readonly halved: TilePixels;
 }
 
-export function filesOf(address: Address): string[] {
-  return PYRAMIDS.map((name) => `${name}/${address.join('/')}.png`);
+export function filesOf(address: Address, layerCount: number): string[] {
+  return pyramidNames(layerCount).map((name) => `${name}/${address.join('/')}.png`);
 }
 
-/** What lies outside the world: deep water over sand, at the code of its lowest height. */
-export function emptyPixels(floor: number): TilePixels {
-  const fills = [...DEEP_WATER, ...PAINT_LAYERS.map((_, layer) => (layer === 0 ? 255 : 0)), 255];
+/** What lies outside the world: deep water over the first layer, at the code of its lowest height. */
+export function emptyPixels(floor: number, layerCount: number): TilePixels {
+  const fills = [...DEEP_WATER, ...Array.from({ length: layerCount }, (_, layer) => (layer === 0 ? 255 : 0)), 255];
   return {
     codes: new Uint32Array(TILE_PIXELS * TILE_PIXELS).fill(floor),
     bands: fills.map((fill) => new Uint8Array(TILE_PIXELS * TILE_PIXELS).fill(fill)),
@@ -76,7 +85,7 @@ function halve<Values extends Uint32Array | Uint8Array>(values: Values, half: Va
 function halved({ codes, bands }: TilePixels): TilePixels {
   const count = (TILE_PIXELS * TILE_PIXELS) / 4;
   const halves = bands.map((band) => halve(band, new Uint8Array(count)));
-  restoreSums(halves.slice(FIRST_LAYER, FIRST_LAYER + PAINT_LAYERS.length));
+  restoreSums(halves.slice(FIRST_LAYER, -1));
   return { codes: halve(codes, new Uint32Array(count)), bands: halves };
 }
 
@@ -93,19 +102,21 @@ function encodePixels({ codes, bands }: TilePixels, codecs: Codecs): Uint8Array[
     packed[3 * i + 1] = codes[i] >> 8;
     packed[3 * i + 2] = codes[i];
   }
-  const pictures = [packed, ...PYRAMIDS.slice(1).map((_, index) => interleave(bands.slice(3 * index, 3 * index + 3)))];
+  const padded = [...bands, ...[0, 1].map(() => new Uint8Array(codes.length))];
+  const pictures: Uint8Array[] = [packed];
+  for (let first = 0; first < bands.length; first += 3) pictures.push(interleave(padded.slice(first, first + 3)));
   return pictures.map((pixels) =>
     encodePng(pixels, { columns: TILE_PIXELS, rows: TILE_PIXELS, channels: 3, depth: 8 }, codecs),
   );
 }
 
-async function decodePixels(pngs: readonly Uint8Array[], codecs: Codecs): Promise<TilePixels> {
+async function decodePixels(pngs: readonly Uint8Array[], layerCount: number, codecs: Codecs): Promise<TilePixels> {
   const { decodePng } = await import('../../formats/png.js');
   const [packed, ...pictures] = pngs.map((png) => decodePng(png, codecs).samples);
   const codes = new Uint32Array(TILE_PIXELS * TILE_PIXELS);
   for (let i = 0; i < codes.length; i++)
     codes[i] = (packed[3 * i] << 16) | (packed[3 * i + 1] << 8) | packed[3 * i + 2];
-  const bands = BANDS.map((_, index) => {
+  const bands = Array.from({ length: FIRST_LAYER + layerCount + 1 }, (_, index) => {
     const [band, picture] = [new Uint8Array(TILE_PIXELS * TILE_PIXELS), pictures[Math.floor(index / 3)]];
     for (let i = 0, from = index % 3; i < band.length; i++, from += 3) band[i] = picture[from];
     return band;
@@ -140,7 +151,7 @@ export function deepestTile(
   codecs: Codecs,
 ): DeepestTile {
   const { heights, layers, pools, colours, wetness } = samplePart(terrain, targetGrid, part);
-  const [tile, codes] = [emptyPixels(floorOf(terrain, coding)), codesOf(heights, coding)];
+  const [tile, codes] = [emptyPixels(floorOf(terrain, coding), layers.length), codesOf(heights, coding)];
   paste(tile, { codes, bands: [...colours(), ...layers, wetness()] }, part.columns, left, top);
   return { ...encodeTile(tile, codecs), codes, pools };
 }
@@ -150,15 +161,20 @@ export const tileJob: Job<TileRequest, DeepestTile> = { name: 'tile', run: deepe
 export const parentTileJob: Job<TilePixels, EncodedTile> = { name: 'parent tile', run: encodeTile };
 
 /** A parent from its children's files. */
-export const joinedTileJob: DerivedJob<{ address: Address; children: readonly Address[]; floor: number }> = {
+export const joinedTileJob: DerivedJob<{
+  address: Address;
+  children: readonly Address[];
+  floor: number;
+  layerCount: number;
+}> = {
   name: 'joined tile',
-  async run({ params: { address, children, floor }, sources }, codecs: Codecs): Promise<TileFile[]> {
-    const pixels = emptyPixels(floor);
+  async run({ params: { address, children, floor, layerCount }, sources }, codecs: Codecs): Promise<TileFile[]> {
+    const pixels = emptyPixels(floor, layerCount);
+    const names = filesOf(address, layerCount);
     for (const [index, child] of children.entries()) {
-      const pngs = sources.slice(index * PYRAMIDS.length, (index + 1) * PYRAMIDS.length);
-      pasteChild(pixels, halved(await decodePixels(pngs, codecs)), child);
+      const pngs = sources.slice(index * names.length, (index + 1) * names.length);
+      pasteChild(pixels, halved(await decodePixels(pngs, layerCount, codecs)), child);
     }
-    const names = filesOf(address);
     return encodePixels(pixels, codecs).map((bytes, index) => ({ name: `tiles/${names[index]}`, bytes }));
   },
 };

@@ -41,14 +41,15 @@ export async function writeTiledPyramids(
     return { id: `tiles/${name}`, bounds, spacing, params };
   });
   await tiler.make(pyramidBlockJob, blocks, stage(blockWork));
+  const layerCount = exportContext.terrain.materials.length;
   const floor = floorOf(exportContext.terrain, coding);
   for (let zoom = blockZoom - 1; zoom >= minZoom; zoom--) {
     const tasks = addresses
       .filter((address) => address[0] === zoom)
       .map((address) => {
         const children = childrenOf(placing, address);
-        const sources = children.flatMap(filesOf).map((file) => `tiles/${file}`);
-        return { id: `tiles/${address.join('/')}`, sources, params: { address, children, floor } };
+        const sources = children.flatMap((child) => filesOf(child, layerCount)).map((file) => `tiles/${file}`);
+        return { id: `tiles/${address.join('/')}`, sources, params: { address, children, floor, layerCount } };
       });
     await tiler.derive(joinedTileJob, tasks, stage(tasks.length));
   }

@@ -4,6 +4,7 @@ import { powerOfTwo } from '../../core/maths.js';
 import { quantity } from '../../core/parameter.js';
 import { mercator } from '../../formats/geodesy.js';
 import { MERCATOR_SIDE } from '../../formats/web-tiles.js';
+import { namesOf } from '../../materials/paint-layers.js';
 import { writeOutput } from '../output.js';
 import { writeCommonFiles } from './common-files.js';
 import { Draper } from './draper.js';
@@ -14,7 +15,7 @@ import { FRAME, pyramidBlockJob } from './pyramid-block.js';
 import { addressesUnder, type Placing, walkPyramid } from './pyramid-walk.js';
 import { type Coding, decodedSurface } from './surface.js';
 import { targetResolution } from './target.js';
-import { BANDS, filesOf, PYRAMIDS, parentTileJob, TILE_PIXELS, tileJob } from './tile-pyramid.js';
+import { bandNames, filesOf, parentTileJob, pyramidNames, TILE_PIXELS, tileJob } from './tile-pyramid.js';
 import { writeTiledPyramids } from './tiled-pyramids.js';
 import type { TargetWater } from './water-mesh.js';
 
@@ -45,7 +46,9 @@ async function writeWhole(
   });
   for await (const { address, pngs, ground, share } of tiles) {
     if (ground) draper.add(ground.part, decodedSurface(ground.part, ground.codes, coding), [ground.pools]);
-    await Promise.all(filesOf(address).map((name, index) => writeOutput(output, name, pngs[index])));
+    await Promise.all(
+      filesOf(address, terrain.materials.length).map((name, index) => writeOutput(output, name, pngs[index])),
+    );
     exportContext.progress(share);
   }
   await writeInstances(output, draper.instances, FRAME);
@@ -88,7 +91,8 @@ async function writeTiles(options: z.output<typeof parameters>, exportContext: E
   };
   const bounds = [...degreesAt(0, targetGrid.rows - 1), ...degreesAt(targetGrid.columns - 1, 0)];
   const center = [...degreesAt((targetGrid.columns - 1) / 2, (targetGrid.rows - 1) / 2), Math.max(minZoom, zoom - 2)];
-  for (const [index, name] of PYRAMIDS.entries()) {
+  const bands = bandNames(namesOf(terrain.materials));
+  for (const [index, name] of pyramidNames(terrain.materials.length).entries()) {
     const tileJson = {
       tilejson: '3.0.0',
       name: `${plan.recipe.targets.name} ${name}`,
@@ -101,7 +105,7 @@ async function writeTiles(options: z.output<typeof parameters>, exportContext: E
       tileSize: TILE_PIXELS,
       // Map libraries put this into the page as HTML.
       attribution: plan.credits.join('; ').replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`),
-      ...(index === 0 ? { encoding: libraryName } : { bands: BANDS.slice(3 * index - 3, 3 * index) }),
+      ...(index === 0 ? { encoding: libraryName } : { bands: bands.slice(3 * index - 3, 3 * index) }),
     };
     await writeOutput(output, index === 0 ? 'tiles.json' : `${name}.json`, `${JSON.stringify(tileJson, null, 1)}\n`);
   }

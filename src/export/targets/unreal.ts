@@ -4,7 +4,6 @@ import type { Size } from '../../core/window.js';
 import { bytesOf } from '../../formats/bytes.js';
 import { encodePng } from '../../formats/png-writer.js';
 import { wholeOf } from '../../formats/raster.js';
-import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { writeOutput } from '../output.js';
 import { writeCommonFiles } from './common-files.js';
 import { Draper } from './draper.js';
@@ -101,11 +100,11 @@ function frameOf([, north]: Size): EngineAxes {
 // Its importer finds a map's tiles by their names, and lays them side by side with no shared edge.
 const tileJob = targetTileJob(
   'unreal',
-  async ({ name, part, step, size, samples, codes, seated, root, output, codecs }) => {
+  async ({ name, part, step, size, samples, materials, codes, seated, root, output, codecs }) => {
     const png = (values: Uint8Array | Uint16Array, depth: 8 | 16): Uint8Array =>
       encodePng(fitted(values, part, step), { columns: step[0], rows: step[1], channels: 1, depth }, codecs);
     await writeOutput(root, `height/height_${name}.png`, png(codes, 16));
-    for (const [i, layer] of PAINT_LAYERS.entries())
+    for (const [i, layer] of materials.entries())
       await writeOutput(root, `layers/${layer}/${layer}_${name}.png`, png(samples.layers[i], 8));
     await writeInstanceTable(output, seated, frameOf(size));
     return 0;

@@ -2,7 +2,6 @@ import { widened } from '../../core/geometry.js';
 import { lerp } from '../../core/maths.js';
 import { partIn, rowStart, type Window } from '../../core/window.js';
 import type { Painted } from '../../materials/paint.js';
-import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import type { Lock, StoredLevel } from './area.js';
 import { mixIn } from './blend.js';
 import { forCorners, levelFor, nearestIn } from './samples.js';
@@ -23,13 +22,19 @@ function keepBiomes(ids: Uint8Array, window: Window, part: Window, level: Stored
   }
 }
 
-function keepLayers(layers: Painted['layers'], window: Window, lock: Lock, level: StoredLevel): void {
+function keepLayers(
+  layers: Painted['layers'],
+  names: readonly string[],
+  window: Window,
+  lock: Lock,
+  level: StoredLevel,
+): void {
   const feather = FEATHER * level.window.spacing;
   const part = partIn(window, widened(lock.box, feather));
   if (!part) return;
   const shares = new Float32Array(part.columns * part.rows);
   mixIn(shares, part, { box: lock.box, blend: feather }, 1, () => new Float32Array(shares.length).fill(1));
-  const stored = PAINT_LAYERS.map((name) => level.layers[name]);
+  const stored = names.map((name) => (Object.hasOwn(level.layers, name) ? level.layers[name] : undefined));
   const kept = new Float32Array(stored.length * shares.length);
   forCorners(level.window, part, (sample, corner, weight) => {
     for (let layer = 0; layer < stored.length; layer++)
@@ -37,9 +42,12 @@ function keepLayers(layers: Painted['layers'], window: Window, lock: Lock, level
   });
   for (let row = 0, i = 0; row < part.rows; row++) {
     for (let column = 0, at = rowStart(window, part, row); column < part.columns; column++, at++, i++) {
-      let [left, most] = [FULL, 0];
+      let [left, most, lost] = [FULL, 0, FULL];
+      for (let layer = 0; layer < layers.length; layer++) lost -= kept[layers.length * i + layer];
       for (let layer = 0; layer < layers.length; layer++) {
-        layers[layer][at] = Math.round(lerp(layers[layer][at], kept[layers.length * i + layer], shares[i]));
+        // A material that the recipe has lost gives way to the world's own paint.
+        const old = kept[layers.length * i + layer] + (lost < 0.5 ? 0 : (layers[layer][at] * lost) / FULL);
+        layers[layer][at] = Math.round(lerp(layers[layer][at], old, shares[i]));
         left -= layers[layer][at];
         if (layers[layer][at] > layers[most][at]) most = layer;
       }
@@ -49,10 +57,10 @@ function keepLayers(layers: Painted['layers'], window: Window, lock: Lock, level
 }
 
 /** Puts a lock's biomes and paint into a window's. In another season the paint is the world's own, so that snow falls on it. */
-export function keepPaint({ biomes, layers }: Painted, window: Window, lock: Lock): void {
+export function keepPaint({ biomes, layers }: Painted, names: readonly string[], window: Window, lock: Lock): void {
   if (!lock.palette) return;
   const [level, part] = [levelFor(lock.levels, window.spacing), partIn(window, lock.box)];
   if (part) keepBiomes(biomes, window, part, level, lock.palette.biomeNames);
   if (level.season === lock.palette.season && Object.keys(level.layers).length > 0)
-    keepLayers(layers, window, lock, level);
+    keepLayers(layers, names, window, lock, level);
 }

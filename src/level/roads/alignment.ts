@@ -20,7 +20,7 @@ export interface RoadStandard {
   readonly span: number;
   readonly crossing: 'auto' | 'ford' | 'bridge';
   readonly wade: number;
-  readonly layer: number;
+  readonly layer: string;
 }
 
 /** One station of a line whose heights are still to be settled. */

@@ -1,10 +1,10 @@
 import { keyError } from '../../core/errors.js';
 import { distance, type Point, placeText } from '../../core/geometry.js';
 import { sampleAt, type Window, windowOver } from '../../core/window.js';
+import { NO_MATERIAL } from '../../materials/paint-layers.js';
 import { BRIDGE, placesOf } from '../infrastructure.js';
 import { entranceOf, gentleIn, type Mobility, withRoomFor } from '../passable.js';
 import { regionsOf } from '../regions.js';
-import { SURFACES } from '../schema.js';
 import { type FinishedGround, type LevelGround, withRivers } from '../survey.js';
 import { imagesOf } from '../symmetry/symmetry.js';
 import type { Alignment, RoadStandard } from './alignment.js';
@@ -85,7 +85,7 @@ export async function connectSites(
     grade: RAMP_GRADE * mobility.slope,
     cut: Math.max(20, 3 * width),
     wade: Math.min(0.3, 0.7 * mobility.wade),
-    layer: SURFACES.indexOf('none'),
+    layer: NO_MATERIAL,
   };
   // A ford cannot lie under a bridge.
   const shunned = network.ways.flatMap((way) => placesOf(way).filter((_, i) => way.footings[i] === BRIDGE && i % 2));

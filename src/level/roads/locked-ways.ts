@@ -1,6 +1,5 @@
 import { distance, holds, type Point, placeText } from '../../core/geometry.js';
 import { STATION } from '../infrastructure.js';
-import { SURFACES } from '../schema.js';
 import type { LevelGround, LockedInfrastructure } from '../survey.js';
 import type { Alignment, Station } from './alignment.js';
 import { runsOf } from './curve.js';
@@ -26,7 +25,7 @@ function lockedParts(
     isRamp,
     width,
     grade,
-    layer: (SURFACES as readonly string[]).indexOf(layer),
+    layer,
     wade,
     cut: LEEWAY,
     span: 0,

@@ -1,6 +1,7 @@
 import { smoothstep } from '../../core/maths.js';
 import type { Window } from '../../core/window.js';
 import { forSamplesNear } from '../../core/window.js';
+import { findMaterial } from '../../materials/paint-layers.js';
 import {
   BRIDGE,
   footingAfter,
@@ -36,8 +37,11 @@ export function forRoadCover(
 export function paintInfrastructure(
   { sites, ways }: Infrastructure,
   layers: readonly Uint8Array[],
+  names: readonly string[],
   window: Window,
 ): void {
+  const given = new Set([...sites, ...ways].map(({ layer }) => layer));
+  const indices = new Map([...given].map((name) => [name, findMaterial(names, name)]));
   const paint = (index: number, draw: (cover: (sample: number, share: number) => void) => void): void => {
     const covers = new Map<number, number>();
     draw((sample, share) => {
@@ -55,7 +59,7 @@ export function paintInfrastructure(
   };
   for (const index of layers.keys()) {
     paint(index, (cover) => {
-      for (const { x, y, radius } of sites.filter(({ layer }) => layer === index))
+      for (const { x, y, radius } of sites.filter(({ layer }) => indices.get(layer) === index))
         forSamplesNear(window, [x, y], [x, y], PAINT_SPREAD * radius, (sample, away) =>
           cover(sample, smoothstep(PAINT_SPREAD * radius, 0.9 * radius, away)),
         );
@@ -63,7 +67,7 @@ export function paintInfrastructure(
   }
   for (const index of layers.keys()) {
     paint(index, (cover) => {
-      for (const way of ways) if (way.layer === index) forRoadCover(way, window, 'bed', cover);
+      for (const way of ways) if (indices.get(way.layer) === index) forRoadCover(way, window, 'bed', cover);
     });
   }
 }

@@ -1,7 +1,7 @@
 import { didYouMean, InputError, type RecipePath } from '../../core/errors.js';
 import { distance, type Point, placeText } from '../../core/geometry.js';
 import { clamp } from '../../core/maths.js';
-import { type RoadRecipe, SURFACES } from '../schema.js';
+import type { RoadRecipe } from '../schema.js';
 import { imagesOf } from '../symmetry/symmetry.js';
 import { type RoadStandard, stationSpacing } from './alignment.js';
 import { curveThrough } from './curve.js';
@@ -31,7 +31,7 @@ function standardOf(road: PlannedRoad, size: readonly number[]): RoadStandard {
     ...{ name, label, recipePath, crossing, isRamp: false, wade: FORD_DEPTH },
     ...measuresOf(road, size),
     grade: road.grade / 100,
-    layer: SURFACES.indexOf(road.layer),
+    layer: road.layer,
   };
 }
 

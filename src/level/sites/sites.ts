@@ -2,7 +2,7 @@ import { InputError, keyError } from '../../core/errors.js';
 import { boxOf, distance, type Point, placeText, shared } from '../../core/geometry.js';
 import { forSamplesNear, windowOn } from '../../core/window.js';
 import type { Pad } from '../infrastructure.js';
-import { MAX_SITES, type SiteRecipe, SURFACES } from '../schema.js';
+import { MAX_SITES, type SiteRecipe } from '../schema.js';
 import { type LevelGround, type LockedInfrastructure, withRivers } from '../survey.js';
 import { imagesOf } from '../symmetry/symmetry.js';
 import { entryName, findPlots, labelOf, type PlannedSite } from './search.js';
@@ -76,7 +76,7 @@ function settle(land: LevelGround, plots: readonly PlannedSite[]): Omit<Pad, 'na
       );
     const step = measures[own].rim.reduce((most, height) => Math.max(most, Math.abs(height - z)), 0);
     const blend = recipe.blend ?? Math.max(0.7 * recipe.radius, Math.min(5 * step, 2 * recipe.radius + 1.5 * step));
-    return { entry: entryName(recipe), x, y, z, radius: recipe.radius, blend, layer: SURFACES.indexOf(recipe.layer) };
+    return { entry: entryName(recipe), x, y, z, radius: recipe.radius, blend, layer: recipe.layer };
   });
 }
 

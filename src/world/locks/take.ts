@@ -7,8 +7,6 @@ import { grow, type Size, stripsOf, type Window, windowOn, windowOver } from '..
 import type { StoredLevel, Taken } from '../../level/locks/area.js';
 import { FEATHER } from '../../level/locks/paint.js';
 import { hasSpacing, nearestIn } from '../../level/locks/samples.js';
-import { SURFACES } from '../../level/schema.js';
-import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { spendBudget } from '../../scatter/budget.js';
 import { Pyramid } from '../../terrain/pyramid.js';
 import { type RiverReach, reachesOf } from '../../water/reaches.js';
@@ -96,7 +94,7 @@ export class AreaSampler {
       sites: sites
         .filter(({ x, y, radius }) => shared(box, boxOf([[x, y]], radius)))
         .map(({ entry, x, y, z, radius }) => ({ entry, x, y, z, radius })),
-      roads: ways.filter((way) => shared(box, way.box)).map((way) => ({ ...way, layer: SURFACES[way.layer] })),
+      roads: ways.filter((way) => shared(box, way.box)),
       land: {
         window: this.grid,
         heights: windowOf(layers.unsculpted, terrain.size, this.grid, 'linear').data,
@@ -119,7 +117,7 @@ export class AreaSampler {
     const [window, wide] = [0, blend].map((margin) => windowRound(box, margin, spacing, this.map));
     const [heights, water] = [0, 1].map(() => new Float32Array(samplesIn(window)));
     const [kinds, biomes, ...layers] = Array.from(
-      { length: 2 + PAINT_LAYERS.length },
+      { length: 2 + plan.materials.length },
       () => new Uint8Array(samplesIn(window)),
     );
     forStrips(window, (strip, first) => {
@@ -135,7 +133,7 @@ export class AreaSampler {
     forStrips(wide, (strip, first) => uncut.values.set(groundIn(pass.terrain, strip, this.pyramid), first));
     return {
       ...{ isExtra, window, heights, water, kinds, biomes, biomeNames: biomeNamesOf(plan) },
-      layers: Object.fromEntries(PAINT_LAYERS.map((name, index) => [name, layers[index]])),
+      layers: Object.fromEntries(plan.materials.map(({ name }, index) => [name, layers[index]])),
       season: plan.recipe.season,
       uncut,
     };

@@ -4,7 +4,7 @@ import { biomesSchema } from '../../climate/biomes.js';
 import { type BiomeTable, biomeAt, biomeName } from '../../climate/whittaker.js';
 import { didYouMean } from '../../core/errors.js';
 import { texts } from '../../core/generated/biomes-presets.js';
-import { flag, quantity, share } from '../../core/parameter.js';
+import { colour, flag, quantity, share } from '../../core/parameter.js';
 import { perRegistry } from '../../graph/registry.js';
 import type { BiomeLook } from '../../materials/cover.js';
 import { PAINT_LAYERS, type PaintLayer } from '../../materials/paint-layers.js';
@@ -21,13 +21,13 @@ const coverShape = Object.fromEntries(PAINT_LAYERS.map((layer) => [layer, weight
 
 const typeSchema = perRegistry((registry) =>
   z.strictObject({
-    colour: z
-      .string()
-      .regex(/^#[0-9a-fA-F]{6}$/, "expected a colour such as '#5d8541', in quotes")
-      .describe('Colour of its plants on the map.')
-      .optional(),
+    colour: colour('Colour of its plants, or of its ground if its cover has no grass, scrub or forest.').optional(),
     seasonal: share('How far that colour changes with the seasons; 0 is evergreen.').optional(),
-    cover: z.strictObject(coverShape).describe('The paint layers of its gentle ground.').optional(),
+    cover: z
+      .object(coverShape)
+      .catchall(weight)
+      .describe('The materials of its gentle ground, with your own among them.')
+      .optional(),
     relief: sourceSchemas(registry).source.describe('Its example relief: any source.').optional(),
     landform: characterSchema.partial().describe('How its ground wears.').optional(),
     spare: flag('Keeps a biome of your own while the table has no cell for it. Default: false.').optional(),
@@ -68,7 +68,10 @@ export function resolveBiomes(edits: Pick<Edits, 'table' | 'types'>): { table: B
   const types = names.map((name, index): BiomeType => {
     const [base, edit] = [standard.get(name), own.get(name)];
     const landform = { ...PLAIN_CHARACTER, ...base?.landform, ...edit?.landform };
-    return { colour: '#7d8c52', seasonal: 0.5, cover: { grass: 1 }, ...base, ...edit, landform, id: index + 1, name };
+    const cover = edit?.cover ?? base?.cover ?? { grass: 1 };
+    const isBare = edit?.colour !== undefined && !cover.grass && !cover.scrub && !cover.forest;
+    const look = { colour: '#7d8c52', seasonal: isBare ? 0 : 0.5, ...base, ...edit, cover, isBare };
+    return { ...look, landform, id: index + 1, name };
   });
   return { table, types: types.filter(({ name }) => table.cells.some((row) => row.includes(name))) };
 }
@@ -130,7 +133,7 @@ function checkEdits(edits: Edits, context: z.RefinementCtx): void {
         `the table has no biome "${name}".${didYouMean(name, defaultBiomeNames())} A new biome needs a place in biomes.table, or spare: true`,
       );
     const cover = edits.types[name].cover;
-    if (cover && !Object.values(cover).some((value) => value > 0))
+    if (cover && !Object.values(cover).some((value = 0) => value > 0))
       refuse(['types', name, 'cover'], 'at least one layer needs a weight above 0');
   }
 }

@@ -5,6 +5,7 @@ import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { ScatterFault } from '../../scatter/schema.js';
 import { defaultBiomeNames } from './biome-types.js';
 import { BUILT_IN } from './built-in.js';
+import { materialNameFault } from './material-names.js';
 import { type CheckedRecipe, type JsonSchema, RECIPE_VERSION, recipeJsonSchema, recipeSchema } from './recipe.js';
 import { compileScatter, knownKind } from './scatter-schema.js';
 
@@ -147,7 +148,7 @@ function checkMapping(value: unknown, schema: JsonSchema, path: RecipePath): Rec
     // A key with nothing after it keeps its default.
     if (item !== null && item !== undefined)
       entries.set(name, check(item, open ?? (schema.properties?.[name] as JsonSchema), [...path, given]));
-    else if (open) entries.set(name, {});
+    else if (open && !schema.properties) entries.set(name, {});
   }
   const missing = schema.required?.find((name) => !entries.has(name));
   if (missing) throw new RecipeFault(path, `the key "${missing}" is missing.`);
@@ -239,6 +240,8 @@ export function checkRecipe(value: unknown, registry: Registry = BUILT_IN): Chec
     );
   }
   const result = recipeSchema(registry).safeParse(check(value ?? {}, recipeJsonSchema(registry), []));
+  const fault = result.success && materialNameFault(result.data);
+  if (fault) throw new RecipeFault(...fault);
   if (result.success) return withScatterChecked(result.data);
   const [issue] = result.error.issues;
   throw new RecipeFault(issue.path as RecipePath, `${issue.message}.`);

@@ -8,7 +8,7 @@ import { fold } from '../../core/text.js';
 import { perRegistry } from '../../graph/registry.js';
 import type { Material } from '../../materials/material.js';
 import { meanColour } from '../../materials/mean-colour.js';
-import { MAX_MATERIALS, PAINT_LAYERS } from '../../materials/paint-layers.js';
+import { findMaterial, MAX_MATERIALS, materialName, PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { rampFault, rampOf, rampShape } from '../../materials/ramp.js';
 import { KIND_DEFAULTS, TEXTURE_KINDS } from '../../materials/texture-kinds.js';
 import { BUILT_IN } from './built-in.js';
@@ -16,10 +16,8 @@ import { sourceSchemas } from './source-schema.js';
 
 /** It also names files, so it holds nothing that a file system treats specially. */
 const NAME = /^\p{L}(?:[\p{L}\p{N}_ -]{0,38}[\p{L}\p{N}])?$/u;
-/** What roads take for no paint, and Windows' devices. */
-const RESERVED = /^(?:none|con|prn|aux|nul|com\d|lpt\d)$/i;
-
-export const materialName = z.string().min(1).max(200).meta({ title: 'material' });
+/** Words that stand beside materials in roads, scatter rules and map tiles, and Windows' devices. */
+const RESERVED = /^(?:none|edge|foot|water|con|prn|aux|nul|com\d|lpt\d)$/i;
 
 const mapsSchema = z.strictObject({
   albedo: filePath('A picture of its colour, which tiles.'),
@@ -73,11 +71,6 @@ export function materialNames(edits: Edits): string[] {
   return [...new Set([...PAINT_LAYERS, ...Object.keys(edits)])].filter((name) => edits[name]?.enabled !== false);
 }
 
-/** The place of a name in a list of materials, whatever its case; -1 if it has none. */
-export function findMaterial(names: readonly string[], name: string): number {
-  return names.findIndex((known) => fold(known) === fold(name));
-}
-
 /** In metres: what most scanned ground covers. */
 const MAP_TILE_SIZE = 2;
 
@@ -111,8 +104,8 @@ export function usualMaterials(): Material[] {
 type Fault = [RecipePath, string];
 
 /** The complaint about a name that is no material of the recipe, even a switched-off one. */
-export function unknownMaterial(edits: Edits, name: string): string | undefined {
-  const known = [...new Set([...PAINT_LAYERS, ...Object.keys(edits)])];
+export function unknownMaterial(edits: Edits, name: string, others: readonly string[] = []): string | undefined {
+  const known = [...new Set([...PAINT_LAYERS, ...Object.keys(edits), ...others])];
   if (findMaterial(known, name) >= 0) return undefined;
   return `there is no material "${name}".${didYouMean(name, known)} There are: ${known.join(', ')}`;
 }
@@ -126,7 +119,7 @@ function* faultsOf(edits: Edits): Generator<Fault> {
   for (const [name, { under, ramp, colour: stated }] of Object.entries(edits)) {
     if (!NAME.test(name))
       yield [[name], 'a name starts with a letter, and has up to 40 letters, digits, spaces, hyphens and underscores'];
-    if (RESERVED.test(name)) yield [[name], `"${name}" cannot name a material, since it names its files too`];
+    if (RESERVED.test(name)) yield [[name], `"${name}" has a meaning of its own; choose another name`];
     const first = names[findMaterial(names, name)];
     if (first !== name) yield [[name], `this is the same name as "${first}"`];
     const unknown = under && unknownMaterial(edits, under);

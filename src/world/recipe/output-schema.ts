@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { didYouMean, InputError } from '../../core/errors.js';
 import { quantity } from '../../core/parameter.js';
 import { type Declaration, PLUGIN_HINT, perRegistry, type Registry } from '../../graph/registry.js';
+import { MAX_MATERIALS, materialName } from '../../materials/paint-layers.js';
 import { SEASONS } from '../../plants/options.js';
 import { nameSchema } from '../../scatter/schema.js';
 
@@ -17,6 +18,12 @@ export function parametersIn(section: object, id: string): { readonly resolution
   return Object.hasOwn(section, id) ? section[id as never] : {};
 }
 
+/** A channel with a list of materials holds their sum. */
+const splatSchema = z
+  .array(z.union([materialName, z.array(materialName).min(1).max(MAX_MATERIALS)]))
+  .min(1)
+  .max(4);
+
 export const outputSchema = perRegistry(({ masks }) =>
   z
     .strictObject({
@@ -25,6 +32,10 @@ export const outputSchema = perRegistry(({ masks }) =>
         .max(masks.length)
         .describe('Masks to write into masks/.')
         .default([]),
+      splats: z
+        .union([z.boolean(), z.array(splatSchema).max(MAX_MATERIALS)])
+        .describe('RGBA pictures in splat/, each as a list of up to four materials. True packs all, in their order.')
+        .default(false),
       walkableSlope: quantity('°', 1, 89, 'Steepest ground in the walkable mask.').default(35),
       ...sectionsOf(masks),
     })

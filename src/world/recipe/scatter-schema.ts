@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { perRegistry } from '../../graph/registry.js';
+import { ownMaterials } from '../../materials/paint-layers.js';
 import type { PlantKind } from '../../plants/genes/genome.js';
 import { KINDS } from '../../plants/genes/genome.js';
 import { writtenSpecies } from '../../plants/species.js';
@@ -7,6 +8,7 @@ import { buildCatalogue, type Catalogue, isDnaPath } from '../../scatter/catalog
 import { compileRules, type Rules } from '../../scatter/rules.js';
 import { type AssetRecipe, nameSchema, placementSchema } from '../../scatter/schema.js';
 import { defaultBiomeNames, resolveBiomes, standInsOf } from './biome-types.js';
+import { type MaterialEdit, materialNames } from './material-schema.js';
 import { sourceSchemas } from './source-schema.js';
 
 const MAX_MASKS = 16;
@@ -22,6 +24,7 @@ export const scatterSchema = perRegistry((registry) =>
 );
 
 interface Parts {
+  readonly materials: Readonly<Record<string, MaterialEdit>>;
   readonly seed: number;
   readonly biomes: Parameters<typeof resolveBiomes>[0];
   readonly scatter: z.output<ReturnType<typeof scatterSchema>>;
@@ -35,7 +38,7 @@ export function knownKind(species: NonNullable<AssetRecipe['species']>): PlantKi
 
 /** Resolves a recipe's placement. A fault in it is a ScatterFault. */
 export function compileScatter(
-  { seed, biomes, scatter }: Parts,
+  { seed, biomes, scatter, materials }: Parts,
   kindOf: Parameters<typeof buildCatalogue>[2],
 ): { catalogue: Catalogue; rules: Rules } {
   const { table, types } = resolveBiomes(biomes);
@@ -43,6 +46,12 @@ export function compileScatter(
   const biomeNames = [...defaultBiomeNames(), ...Object.keys(biomes.types)];
   return {
     catalogue,
-    rules: compileRules(scatter, catalogue, { seed, biomes: types, biomeNames, masks: Object.keys(scatter.masks) }),
+    rules: compileRules(scatter, catalogue, {
+      seed,
+      biomes: types,
+      biomeNames,
+      ownMaterials: ownMaterials(materialNames(materials)),
+      masks: Object.keys(scatter.masks),
+    }),
   };
 }

@@ -2,13 +2,15 @@ import { grow } from '../../core/window.js';
 import { keepPaint } from '../../level/locks/paint.js';
 import { paintInfrastructure } from '../../level/roads/road-cover.js';
 import { type Painted, paintGround } from '../../materials/paint.js';
+import { namesOf } from '../../materials/paint-layers.js';
 import { MARGIN, type Shaped } from '../../water/shaped-window.js';
 import type { ShapedTerrain } from '../terrain.js';
 
 /** The biomes and paint layers of a shaped window, without its margin: the ground's own, then roads, sites and locks. */
 export function paintWindow(terrain: ShapedTerrain, shaped: Shaped): Painted {
   const [painted, inner] = [paintGround(terrain, shaped), grow(shaped.window, -MARGIN)];
-  if (terrain.infrastructure) paintInfrastructure(terrain.infrastructure, painted.layers, inner);
-  for (const lock of terrain.locks) keepPaint(painted, inner, lock);
+  const names = namesOf(terrain.materials);
+  if (terrain.infrastructure) paintInfrastructure(terrain.infrastructure, painted.layers, names, inner);
+  for (const lock of terrain.locks) keepPaint(painted, names, inner, lock);
   return painted;
 }

@@ -1,6 +1,7 @@
 import type { Box } from '../../core/geometry.js';
 import type { Window } from '../../core/window.js';
 import { SNOW_LINES } from '../../materials/cover.js';
+import { namesOf, ownMaterials, PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { type GroundReader, type HabitatLayers, HabitatTiles } from '../../scatter/habitat.js';
 import { type Instances, seatInstances } from '../../scatter/instances.js';
 import { Placer } from '../../scatter/placer.js';
@@ -41,11 +42,15 @@ export function placerOf(
     ...terrain,
     infrastructure: terrain.infrastructure && { ...terrain.infrastructure, plinths: undefined },
   };
+  const names = namesOf(terrain.materials);
+  const order = [...PAINT_LAYERS, ...ownMaterials(names)].map((name) => names.indexOf(name));
   const read: GroundReader = (window) => {
     const shaped = shapeWindow(terrain.infrastructure?.plinths ? unbuilt : terrain, window, pyramid);
+    const { biomes, layers } = paintWindow(summer, shaped);
     return {
       heights: withoutMargin(shaped.heights, shaped.window),
-      ...paintWindow(summer, shaped),
+      biomes,
+      layers: order.map((index) => layers[index] ?? new Uint8Array(biomes.length)),
       finer: finerUnderStrokes(terrain.patches, window),
     };
   };

@@ -1,7 +1,8 @@
-import { clamp, smoothstep } from '../../core/maths.js';
-import { windowOf } from '../../core/resample.js';
+import { clamp } from '../../core/maths.js';
+import { withKernels } from '../../core/terrain-kernels.js';
 import type { Window } from '../../core/window.js';
-import { chartAt } from '../../materials/cover.js';
+import { BIOME_PLANES, colourVaries, GroundColours } from '../../materials/colours.js';
+import type { Painted } from '../../materials/paint.js';
 import { forSamplesNearRivers } from '../../water/carve.js';
 import type { Terrain } from '../terrain.js';
 
@@ -9,6 +10,10 @@ import type { Terrain } from '../terrain.js';
 export interface SurfaceMaps {
   /** Three sRGB bytes: the colour of the plants, blended between biomes. */
   readonly tint: Uint8Array;
+  /** Three sRGB bytes for each material whose colour varies, by its name. Any other has its plain colour. */
+  readonly colours: Readonly<Record<string, Uint8Array>>;
+  /** The positions on each ramp, from which its colours can be found between the samples too. */
+  readonly ramps: Readonly<Record<string, Float32Array>>;
   /** The year's mean in °C. */
   readonly temperature: Int8Array;
   /** From 0 to 255, a hot desert. */
@@ -17,7 +22,7 @@ export interface SurfaceMaps {
   readonly streams: Uint8Array;
 }
 
-function drawStreams({ waters: { rivers } }: Terrain, window: Window): Uint8Array {
+export function drawStreams({ waters: { rivers } }: Terrain, window: Window): Uint8Array {
   const { spacing } = window;
   const streams = new Uint8Array(window.columns * window.rows);
   // Rivers a little wider than `water` needs are drawn too, so that the two overlap.
@@ -30,18 +35,25 @@ function drawStreams({ waters: { rivers } }: Terrain, window: Window): Uint8Arra
   return streams;
 }
 
-export function surfaceMapsOf(terrain: Terrain, window: Window, heights: Float32Array): SurfaceMaps {
-  const { cover, size, seaLevel } = terrain;
-  const [warmth, rain] = [cover.warmth, cover.rain].map((grid) => windowOf(grid, size, window, 'linear').data);
+export function surfaceMapsOf(terrain: Terrain, window: Window, heights: Float32Array, painted: Painted): SurfaceMaps {
   const count = heights.length;
-  const [tint, temperature, dryness] = [new Uint8Array(3 * count), new Int8Array(count), new Uint8Array(count)];
-  const colour = new Float32Array(3);
-  for (let i = 0; i < count; i++) {
-    const celsius = warmth[i] - cover.lapse * Math.max(0, heights[i] - seaLevel);
-    chartAt(cover.colours, celsius, rain[i], colour);
-    for (let channel = 0; channel < 3; channel++) tint[3 * i + channel] = colour[channel];
-    temperature[i] = Math.round(clamp(celsius, -100, 100));
-    dryness[i] = 255 * smoothstep(650, 250, rain[i]) * smoothstep(2, 12, celsius);
-  }
-  return { tint, temperature, dryness, streams: drawStreams(terrain, window) };
+  const byName = <Values>(valuesOf: (index: number) => Values | false | undefined): Record<string, Values> =>
+    Object.fromEntries(terrain.materials.map(({ name }, index) => [name, valuesOf(index)]).filter(([, own]) => own));
+  return withKernels((kernels) => {
+    const ground = new GroundColours(kernels, terrain, window, kernels.put(heights), painted);
+    const [temperature, dryness] = [new Int8Array(count), new Uint8Array(count)];
+    const celsius = kernels.f32(ground.celsius, count);
+    const dry = kernels.f32(ground.biome + BIOME_PLANES.dryness * ground.pitch, count);
+    for (let i = 0; i < count; i++) {
+      temperature[i] = Math.round(clamp(celsius[i], -100, 100));
+      dryness[i] = 255 * dry[i];
+    }
+    const coloursOf = (index: number): Uint8Array => kernels.scope(() => ground.bytes(ground.ofLayer(index)));
+    return {
+      ...{ temperature, dryness, tint: ground.bytes(ground.biome) },
+      colours: byName((index) => colourVaries(terrain.materials[index]) && coloursOf(index)),
+      ramps: byName((index) => painted.ramps[index]),
+      streams: drawStreams(terrain, window),
+    };
+  });
 }
