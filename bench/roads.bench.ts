@@ -27,7 +27,7 @@ const ROAD = {
   span: 150,
   crossing: 'auto',
   wade: 0.3,
-  layer: 1,
+  layer: 'dirt',
 } as const;
 
 export const run: Benchmark = async (report): Promise<void> => {

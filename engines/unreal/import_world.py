@@ -158,24 +158,28 @@ class Graph:
         self.link(place, "", sample, "UVs")
         return sample
 
-    def blend_layers(self, world, key, result, settings, sampler):
+    def tiling(self, world, layer, key, settings, sampler):
+        return self.sample(
+            layer[key],
+            [side / 100 / layer["metres"] for side in world["scale"][:2]],
+            settings,
+            sampler_type=sampler,
+            # Shared samplers keep the material under the limit of 16.
+            sampler_source=unreal.SamplerSourceMode.SSM_WRAP_WORLD_GROUP_SETTINGS,
+        )
+
+    def blend_layers(self, world, result, value_of):
+        """value_of gives a layer's node and the output of it that counts."""
         total = None
         for layer in world["layers"]:
-            sample = self.sample(
-                layer[key],
-                [side / 100 / layer["metres"] for side in world["scale"][:2]],
-                settings,
-                sampler_type=sampler,
-                # Shared samplers keep the material under the limit of 16.
-                sampler_source=unreal.SamplerSourceMode.SSM_WRAP_WORLD_GROUP_SETTINGS,
-            )
+            source, output = value_of(layer)
             weighted = self.node(
                 unreal.MaterialExpressionLandscapeLayerWeight,
                 -500,
                 parameter_name=layer["name"],
                 preview_weight=1 / len(world["layers"]),
             )
-            self.link(sample, "RGB", weighted, "Layer")
+            self.link(source, output, weighted, "Layer")
             if total is not None:
                 self.link(total, "", weighted, "Base")
             total = weighted
@@ -219,10 +223,22 @@ def make_material(root, world, meshes):
     samplers = unreal.MaterialSamplerType
     # The normal maps have green pointing up, and Unreal's have it pointing down.
     normal = dict(srgb=False, flip_green_channel=True, compression_settings=unreal.TextureCompressionSettings.TC_NORMALMAP)
-    graph.blend_layers(world, "colour", unreal.MaterialProperty.MP_BASE_COLOR, {}, samplers.SAMPLERTYPE_COLOR)
-    graph.blend_layers(world, "normal", unreal.MaterialProperty.MP_NORMAL, normal, samplers.SAMPLERTYPE_NORMAL)
-    roughness = graph.node(unreal.MaterialExpressionConstant, -300, r=0.9)
-    editing.connect_material_property(roughness, "", unreal.MaterialProperty.MP_ROUGHNESS)
+
+    def colour_of(layer):
+        return graph.tiling(world, layer, "colour", {}, samplers.SAMPLERTYPE_COLOR), "RGB"
+
+    def normal_of(layer):
+        return graph.tiling(world, layer, "normal", normal, samplers.SAMPLERTYPE_NORMAL), "RGB"
+
+    def roughness_of(layer):
+        if "surface" in layer:
+            return graph.tiling(world, layer, "surface", dict(srgb=False), samplers.SAMPLERTYPE_LINEAR_COLOR), "G"
+        graph.y += 150
+        return graph.node(unreal.MaterialExpressionConstant, -850, r=layer["roughness"]), ""
+
+    graph.blend_layers(world, unreal.MaterialProperty.MP_BASE_COLOR, colour_of)
+    graph.blend_layers(world, unreal.MaterialProperty.MP_NORMAL, normal_of)
+    graph.blend_layers(world, unreal.MaterialProperty.MP_ROUGHNESS, roughness_of)
     covers = []
     for plant in world["plants"]:
         visible = [mesh for mesh in meshes[plant["id"]] if mesh is not None]

@@ -37,7 +37,7 @@ class Inputs {
   dryness: usize;
   /** Three planes of the ground's colour, and the bytes from one to the next. */
   colours: usize;
-  pitch: usize;
+  pitch: i32;
   /** Written: a byte a pixel, 128 for level ground in the sun. */
   brightness: usize;
 }

@@ -56,6 +56,8 @@ export interface AssetRules {
 }
 
 export interface RulesContext {
+  /** The recipe's materials beyond the defaults. */
+  readonly ownMaterials?: readonly string[];
   readonly seed: number;
   /** The biomes that the world may have. */
   readonly biomes: readonly { readonly id: number; readonly name: string }[];

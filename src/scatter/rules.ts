@@ -59,7 +59,10 @@ function maskOf({ mask, givers }: AssetEntry, masks: readonly string[]): number 
   );
 }
 
-function coverWeights(cover: Readonly<Record<string, number | undefined>>, ownMaterials: readonly string[]): number[] {
+function coverWeights(
+  cover: Readonly<Record<string, number | undefined>>,
+  ownMaterials: readonly string[] = [],
+): number[] {
   const [names, weights] = [Object.keys(cover), Object.values(cover)];
   return [...COVERS, ...ownMaterials].flatMap((name, layer) => {
     const weight = weights[findMaterial(names, name)];

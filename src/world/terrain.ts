@@ -15,13 +15,8 @@ import { type Soil, soil } from '../terrain/soil.js';
 import type { Waters } from '../water/carve.js';
 import { type Water, water } from '../water/water.js';
 import type { Plan } from './plan/plan.js';
-
-
-import type { StepPreview } from './steps/calls.js';
-
-
 import { splatsOf } from './recipe/material-names.js';
-
+import type { StepPreview } from './steps/calls.js';
 
 import { EDIT_PORTS, type Edits } from './window/ground.js';
 

@@ -22,8 +22,12 @@ func _ready() -> void:
 	common.set_shader_parameter("colours", _stack(files, "", "colour", Image.FORMAT_RGBA8))
 	common.set_shader_parameter("normals", _stack(files, "", "normal", Image.FORMAT_RGBA8))
 	var metres := PackedFloat32Array()
+	var ramped := PackedFloat32Array()
 	for layer in files.world["layers"]:
 		metres.append(layer["metres"])
+		ramped.append(1.0 if layer.has("hasRamp") else 0.0)
+	common.set_shader_parameter("layer_count", metres.size())
+	common.set_shader_parameter("ramped", ramped)
 	common.set_shader_parameter("metres", metres)
 	for folder in files.world["folders"]:
 		_dress(files, folder, common.duplicate() as ShaderMaterial)

@@ -44,6 +44,7 @@ namespace Verdure
         public string colour;
         public string normal;
         public float metres;
+        public int mergedInto;
     }
 
     [Serializable]

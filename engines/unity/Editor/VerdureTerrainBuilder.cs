@@ -20,6 +20,8 @@ namespace Verdure
         readonly Manifest world;
         readonly GameObject[][] prefabs;
         readonly TerrainLayer[] layers;
+        // For each of the world's layers, its place among the terrain's.
+        readonly int[] places;
 
         public TerrainBuilder(string folder, string output, Manifest world, GameObject[][] prefabs)
         {
@@ -27,7 +29,15 @@ namespace Verdure
             this.output = output;
             this.world = world;
             this.prefabs = prefabs;
-            layers = world.layers.Select(MakeLayer).ToArray();
+            // HDRP draws only eight layers.
+            var pipeline = GraphicsSettings.currentRenderPipeline;
+            var isLimited = pipeline != null && pipeline.GetType().Name.StartsWith("HDRenderPipeline");
+            var into = world.layers.Select((layer, index) => isLimited ? layer.mergedInto : index).ToArray();
+            var kept = into.Distinct().OrderBy(index => index).ToList();
+            places = into.Select(index => kept.IndexOf(index)).ToArray();
+            layers = kept.Select(index => MakeLayer(world.layers[index])).ToArray();
+            foreach (var index in Enumerable.Range(0, into.Length).Except(kept))
+                Debug.LogWarning("Verdure: for HDRP, " + world.layers[index].name + " is merged into " + world.layers[into[index]].name + ".");
         }
 
         public GameObject Build(TerrainEntry entry)
@@ -85,13 +95,14 @@ namespace Verdure
             data.terrainLayers = layers;
             data.alphamapResolution = side;
             var maps = world.layers.Select(layer => new GreyMap(folder + "/" + entry.folder + layer.weights)).ToArray();
-            var weights = new float[RowsAtATime, side, maps.Length];
+            var weights = new float[RowsAtATime, side, layers.Length];
             for (var first = 0; first < side; first += RowsAtATime)
             {
+                Array.Clear(weights, 0, weights.Length);
                 for (var z = 0; z < RowsAtATime; z++)
                     for (var x = 0; x < side; x++)
                         for (var layer = 0; layer < maps.Length; layer++)
-                            weights[z, x, layer] = maps[layer].At(x / (side - 1f), (first + z) / (side - 1f));
+                            weights[z, x, places[layer]] += maps[layer].At(x / (side - 1f), (first + z) / (side - 1f));
                 data.SetAlphamaps(0, first, weights);
             }
         }

@@ -1,7 +1,6 @@
 // The files that every target holds beside its ground, and the parts of import.json that list them.
 import { texts } from '../../core/generated/engine-files.js';
 import { VERSION } from '../../core/generated/release.js';
-import { encodePng } from '../../formats/png-writer.js';
 import { findName } from '../../scatter/catalogue.js';
 import { featuresOf } from '../features.js';
 import { writeOutput } from '../output.js';
@@ -9,45 +8,15 @@ import type { EngineAxes } from './engine-axes.js';
 import type { ExportContext } from './export-context.js';
 import { createDocument, encodeGlb } from './glb.js';
 import { safeNames } from './grouping.js';
+import { type LayerStyle, writeLayerFiles } from './layer-files.js';
 import { addHorizon, addWater, type TargetWater } from './water-mesh.js';
 
 const IMPORT_VERSION = 1;
 /** The height in metres that a mere name is taken to have, for the distances at which it is drawn. */
 const UNKNOWN_HEIGHT = 10;
 
-/** How a target's paint layers differ from the usual. */
-interface LayerStyle {
-  readonly hasSmoothness?: boolean;
-  /** Whether it has no picture of each layer's weights. */
-  readonly lacksWeights?: boolean;
-}
-
 export function toThousandths(value: number): number {
   return Math.round(1000 * value) / 1000;
-}
-
-function withAlpha(pixels: Uint8Array, share: number): Uint8Array {
-  const changed = pixels.slice();
-  for (let i = 3; i < changed.length; i += 4) changed[i] = Math.round(255 * share);
-  return changed;
-}
-
-/** A normal map's alpha is its roughness. A colour's is its height, unless the engine reads that as smoothness. */
-async function writeTextures(
-  { output, sharedAssets, session, plan }: ExportContext,
-  style: LayerStyle,
-): Promise<object[]> {
-  const layers = [];
-  for (const [index, { size, metres, roughness, colour, normal }] of (await sharedAssets.assets()).textures.entries()) {
-    const { name } = plan.materials[index];
-    const files = { colour: `textures/${name}_colour.png`, normal: `textures/${name}_normal.png` };
-    const png = (pixels: Uint8Array): Uint8Array =>
-      encodePng(pixels, { columns: size, rows: size, channels: 4, depth: 8 }, session.host.codecs);
-    await writeOutput(output, files.colour, png(style.hasSmoothness ? withAlpha(colour, 1 - roughness) : colour));
-    await writeOutput(output, files.normal, png(withAlpha(normal, roughness)));
-    layers.push({ name, ...(!style.lacksWeights && { weights: `layers/${name}.png` }), ...files, metres, roughness });
-  }
-  return layers;
 }
 
 async function writePlants({ output, sharedAssets, plan, target }: ExportContext): Promise<object[]> {
@@ -140,7 +109,7 @@ export async function writeCommonFiles(
     // Those that hold the ground and the instances: one for each tile of a tiled build.
     folders: [''],
     ...own,
-    layers: await writeTextures(exportContext, style),
+    layers: await writeLayerFiles(exportContext, style),
     water: { file: nodes.length > 0 ? 'water.glb' : '', position: frame.place(0, 0, 0) },
     plants: await writePlants(exportContext),
     credits: plan.credits,

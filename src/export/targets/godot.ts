@@ -111,6 +111,7 @@ async function writeGodot(options: { error?: number }, exportContext: ExportCont
     water,
     { folders, samples: [columns, rows], spacing, error, triangles, terrain3d: { regionSize, maps } },
     { error, triangles, spacing, regionSize, samples: maps[0].samples.join(' × ') },
+    { lacksRamps: 'Terrain3D, though not of world.tscn,' },
   );
 }
 

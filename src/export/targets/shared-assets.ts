@@ -1,7 +1,7 @@
 import { labelledError } from '../../core/errors.js';
 import type { Job } from '../../core/pool.js';
-import { type LayerTexture, layerTexture } from '../../materials/layer-textures.js';
-import type { PaintLayer } from '../../materials/paint-layers.js';
+import { type LayerTexture, type MaterialLook, materialTexture } from '../../materials/layer-textures.js';
+import type { Material } from '../../materials/material.js';
 import type { Season } from '../../plants/options.js';
 import type { Plan } from '../../world/plan/plan.js';
 import type { Session } from '../../world/session.js';
@@ -9,10 +9,15 @@ import { type PlantFile, plantFileOf } from './plant-meshes.js';
 import type { Plant, TargetPlants } from './target-plants.js';
 import type { WaterLook } from './water-look.js';
 
-export const textureJob: Job<{ layer: PaintLayer; size: number }, LayerTexture> = {
+export const textureJob: Job<{ look: MaterialLook; size: number }, LayerTexture> = {
   name: 'texture',
-  run: ({ layer, size }) => layerTexture(layer, size),
+  run: ({ look, size }) => materialTexture(look, size),
 };
+
+/** A default's colour is that of its ground from above, treetops and all, so its texture keeps the colour that it has underfoot. */
+function lookOf({ name, isNatural, texture, maps, colour, roughness, tileSize }: Material): MaterialLook {
+  return { texture, maps, roughness, tileSize, ...(!(isNatural && texture === name) && { colour }) };
+}
 
 export interface Assets {
   /** In the order of the materials. */
@@ -54,7 +59,7 @@ export class SharedAssets {
   private async make(): Promise<Assets> {
     const size = this.plan.recipe.targets.textureSize;
     const [textures, plantFiles] = await Promise.all([
-      Promise.all(this.plan.materials.map(({ texture: layer }) => this.session.pool.run(textureJob, { layer, size }))),
+      Promise.all(this.plan.materials.map((own) => this.session.pool.run(textureJob, { look: lookOf(own), size }))),
       Promise.all(this.flora.plants.map((plant) => this.filesOf(plant))),
     ]);
     return { textures, plantFiles };

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Size } from '../../core/window.js';
 import { bytesOf } from '../../formats/bytes.js';
+import { namesOf } from '../../materials/paint-layers.js';
 import { writeOutput } from '../output.js';
 import { toThousandths, writeCommonFiles } from './common-files.js';
 import { Draper } from './draper.js';
@@ -9,6 +10,7 @@ import { defineTarget, type ExportContext, nearest, noteResize, noteStep } from 
 import { writeGridRasters } from './grid-files.js';
 import { safeNames } from './grouping.js';
 import { writeInstances } from './instance-files.js';
+import { mergedLayers } from './merged-layers.js';
 import { decodedSurface, sixteenBits, southFirst } from './surface.js';
 import { targetResolution } from './target.js';
 import { passSpacing, type TargetGrid, targetGridOver } from './target-grid.js';
@@ -19,6 +21,8 @@ import type { TargetWater } from './water-mesh.js';
 const RESOLUTIONS = [33, 65, 129, 257, 513, 1025, 2049, 4097];
 /** A terrain drops the lowest bit of the file's 16. */
 const HEIGHT_BITS = 15;
+/** The most that the terrain shader of the High Definition Render Pipeline draws. */
+const HDRP_LAYERS = 8;
 const FRAME = metricAxes('X east, Y up, Z north; the origin is the south-west corner', -1, (x, y, z) => [x, z, y]);
 
 const tileJob = targetTileJob('unity', async (tile) => {
@@ -65,6 +69,18 @@ async function writeWhole(
   }
   await writeInstances(output, draper.instances, FRAME);
   return { water: draper, folders: [''] };
+}
+
+/** The importer merges layers only in a project that needs it, and the build says which. */
+function hdrpLayers({ terrain, session }: ExportContext): number[] {
+  const [into, names] = [mergedLayers(terrain, HDRP_LAYERS), namesOf(terrain.materials)];
+  const merges = into.flatMap((to, from) => (to === from ? [] : [`"${names[from]}" into "${names[to]}"`]));
+  if (merges.length > 0)
+    session.warn(
+      `unity: HDRP draws ${HDRP_LAYERS} of the ${names.length} layers, so there the import merges ${merges.join(', ')}. The other pipelines get them all.`,
+      'target-limit',
+    );
+  return into;
 }
 
 async function writeUnity(exportContext: ExportContext): Promise<void> {
@@ -121,7 +137,7 @@ async function writeUnity(exportContext: ExportContext): Promise<void> {
       length: toThousandths(sides[2]),
       step: (200 * coding.step).toPrecision(2),
     },
-    { hasSmoothness: true },
+    { hasSmoothness: true, lacksRamps: 'a terrain', mergedInto: hdrpLayers(exportContext) },
   );
 }
 

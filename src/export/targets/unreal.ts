@@ -97,6 +97,11 @@ function frameOf([, north]: Size): EngineAxes {
   };
 }
 
+/** The importer takes x, y, u or v before a digit for a tile's number, wherever it stands in a name. */
+function untiled(name: string): string {
+  return name.replace(/([xyuv])(\d)/gi, '$1_$2');
+}
+
 // Its importer finds a map's tiles by their names, and lays them side by side with no shared edge.
 const tileJob = targetTileJob(
   'unreal',
@@ -105,7 +110,7 @@ const tileJob = targetTileJob(
       encodePng(fitted(values, part, step), { columns: step[0], rows: step[1], channels: 1, depth }, codecs);
     await writeOutput(root, `height/height_${name}.png`, png(codes, 16));
     for (const [i, layer] of materials.entries())
-      await writeOutput(root, `layers/${layer}/${layer}_${name}.png`, png(samples.layers[i], 8));
+      await writeOutput(root, `layers/${layer}/${untiled(layer)}_${name}.png`, png(samples.layers[i], 8));
     await writeInstanceTable(output, seated, frameOf(size));
     return 0;
   },
@@ -167,6 +172,7 @@ async function writeUnreal(exportContext: ExportContext): Promise<void> {
       components: components.join(' × '),
       step: (100 * coding.step).toPrecision(2),
     },
+    { lacksRamps: 'a landscape' },
   );
 }
 

@@ -61,7 +61,7 @@ editable("MaterialInstanceConstant", "parent", base=unreal.MaterialInterface)
 names_of = lambda *names: SimpleNamespace(**{name: name for name in names})
 SamplerSourceMode = names_of("SSM_WRAP_WORLD_GROUP_SETTINGS", "SSM_CLAMP_WORLD_GROUP_SETTINGS")
 TextureCompressionSettings = names_of("TC_GRAYSCALE", "TC_NORMALMAP")
-MaterialSamplerType = names_of("SAMPLERTYPE_COLOR", "SAMPLERTYPE_NORMAL", "SAMPLERTYPE_LINEAR_GRAYSCALE")
+MaterialSamplerType = names_of("SAMPLERTYPE_COLOR", "SAMPLERTYPE_NORMAL", "SAMPLERTYPE_LINEAR_GRAYSCALE", "SAMPLERTYPE_LINEAR_COLOR")
 MaterialProperty = names_of("MP_BASE_COLOR", "MP_NORMAL", "MP_ROUGHNESS")
 Vector = lambda x, y, z: [x, y, z]
 log = log_warning = messages.append
