@@ -1,9 +1,10 @@
 // A folder imports only from the rows above its own.
 const rows = [
   ['core'],
-  ['graph', 'formats'],
+  ['graph', 'formats', 'formula'],
   ['water'],
   ['climate', 'terrain', 'plants', 'learn', 'culture'],
+  ['masks'],
   ['steps', 'sculpt', 'materials'],
   ['level'],
   ['scatter'],
@@ -20,7 +21,7 @@ const rows = [
   ['cli'],
 ];
 const folders = (names) => `^src/(${names.join('|')})/`;
-const portable = folders(rows.slice(0, 10).flat());
+const portable = folders(rows.slice(0, 11).flat());
 
 module.exports = {
   forbidden: [

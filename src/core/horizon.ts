@@ -1,5 +1,7 @@
 import { createGrid, type Grid, mapGrid } from './grid.js';
+import { resize } from './resample.js';
 
+const REACHES = [1, 2, 4, 7, 12, 20, 34];
 const DIRECTIONS = [
   [1, 0],
   [1, 1],
@@ -31,4 +33,13 @@ export function openSky({ columns, rows, data }: Grid, spacing: number, reaches:
     for (let i = 0; i < data.length; i++) open.data[i] += 1 - horizon[i] / Math.sqrt(1 + horizon[i] * horizon[i]);
   }
   return mapGrid(open, (sum) => sum / DIRECTIONS.length);
+}
+
+/** The same for a whole map, on a small grid that spans it. */
+export function skyOcclusion(heights: Grid, spacing: number): Grid {
+  const shrink = Math.max(1, (Math.max(heights.columns, heights.rows) - 1) / 384);
+  const [columns, rows] = [heights.columns, heights.rows].map((count) =>
+    Math.max(2, Math.round((count - 1) / shrink) + 1),
+  );
+  return openSky(resize(heights, { columns, rows }), shrink * spacing, REACHES);
 }

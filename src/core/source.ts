@@ -4,6 +4,12 @@ import type { Pool } from './pool.js';
 import type { Warn } from './warnings.js';
 import type { Size, Window } from './window.js';
 
+/** A source as plain data, which keeps all of its samples on any thread. @internal */
+export interface Portable {
+  readonly kind: 'grid' | 'noise' | 'flat' | 'patch' | 'drawing';
+  readonly data: object;
+}
+
 /** Heights for any window: noise, a file, a trained model. */
 export interface Source {
   /** Changes whenever the heights do for a reason that the parameters do not show, such as a file's content. */
@@ -12,6 +18,10 @@ export interface Source {
   readonly credits?: readonly string[];
   /** Heights in metres, row by row. A place has the same bits in every window of one spacing. */
   sample(window: Window): Float32Array;
+  /** The values that give 0 and 1 in a mask. Default: its least and greatest on the map. */
+  readonly fullRange?: readonly [number, number];
+  /** @internal */
+  portable?(): Portable;
   /** The same bits, from worker threads. @internal */
   sampleOn?(pool: Pool, window: Window): Promise<Float32Array>;
 }

@@ -54,6 +54,7 @@ export { readWhole, utf8 } from '../formats/bytes.js';
 export { baseNameOf } from '../formats/paths.js';
 export { encodePng } from '../formats/png-writer.js';
 export { hasGroundName } from '../formats/recognise.js';
+export { parseFormula } from '../formula/parse.js';
 export type { PluginId, Registry } from '../graph/registry.js';
 export { type FrameSource, plotFrameOf, plotLabel } from '../growhouse/viewer/frame-source.js';
 export { type HouseNews, standingOf, watchHouse } from '../growhouse/viewer/house-news.js';
@@ -81,6 +82,10 @@ export {
 } from '../level/schema.js';
 export { entryName } from '../level/sites/search.js';
 export { namePads } from '../level/sites/sites.js';
+export { maskIn } from '../masks/evaluate.js';
+export type { Mask } from '../masks/mask.js';
+export { maskMargin } from '../masks/mask.js';
+export { FORMULA_NAMES, type FormulaName } from '../masks/names.js';
 export { layerTexture } from '../materials/layer-textures.js';
 export { MAX_MATERIALS, PAINT_LAYERS } from '../materials/paint-layers.js';
 export { billboardOf } from '../plants/billboard.js';
@@ -123,7 +128,6 @@ export {
 } from '../sculpt/stroke.js';
 export { LARGEST_READ, LARGEST_UPLOAD } from '../studio-server/limits.js';
 export type { FileStatus, ProjectName, ProjectState } from '../studio-server/project.js';
-export type { Mask } from '../terrain/base.js';
 export { valleyScale } from '../terrain/erosion-schema.js';
 export { resolveNoise } from '../terrain/noise-source.js';
 export { usualWavelength } from '../terrain/refine.js';
@@ -151,6 +155,7 @@ export {
 export { allowedBy, isMapping, isOn } from '../world/recipe/check.js';
 export { IneffectiveKeys } from '../world/recipe/ineffective/keys.js';
 export { surroundingsOf } from '../world/recipe/ineffective/scatter.js';
+export { faultOf, scopeOf } from '../world/recipe/mask-check.js';
 export {
   defaultMaterials,
   type MaterialEdit,

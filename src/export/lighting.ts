@@ -1,8 +1,5 @@
 import { createGrid, type Grid } from '../core/grid.js';
-import { openSky } from '../core/horizon.js';
-import { blur, resize } from '../core/resample.js';
-
-const REACHES = [1, 2, 4, 7, 12, 20, 34];
+import { blur } from '../core/resample.js';
 
 /** The height below which each place is hidden from a sun in the north-west that rises `rise` metres a metre. */
 export function shadowHeights({ columns, rows, data }: Grid, spacing: number, rise: number): Grid {
@@ -15,13 +12,4 @@ export function shadowHeights({ columns, rows, data }: Grid, spacing: number, ri
     }
   }
   return blur(shadow, 0.7);
-}
-
-/** The share of the sky's light that reaches each place, from its horizon in eight directions. */
-export function skyOcclusion(heights: Grid, spacing: number): Grid {
-  const shrink = Math.max(1, (Math.max(heights.columns, heights.rows) - 1) / 384);
-  const [columns, rows] = [heights.columns, heights.rows].map((count) =>
-    Math.max(2, Math.round((count - 1) / shrink) + 1),
-  );
-  return openSky(resize(heights, { columns, rows }), shrink * spacing, REACHES);
 }

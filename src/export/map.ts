@@ -1,4 +1,5 @@
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
+import { skyOcclusion } from '../core/horizon.js';
 import type { Codecs } from '../core/host.js';
 import type { Job, Pool } from '../core/pool.js';
 import type { Window } from '../core/window.js';
@@ -8,7 +9,7 @@ import { nearSea } from '../water/sea.js';
 import type { Terrain, WorldPass } from '../world/terrain.js';
 import { paintWindow } from '../world/window/paint.js';
 import { shapeWindow } from '../world/window/window-pass.js';
-import { shadowHeights, skyOcclusion } from './lighting.js';
+import { shadowHeights } from './lighting.js';
 import { drawMap, MAP_FORMAT, type Scene, SUN_RISE } from './map-drawing.js';
 import { groundInView } from './map-plants.js';
 import type { Output } from './output.js';

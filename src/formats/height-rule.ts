@@ -50,7 +50,7 @@ export function checkHeights(raster: Raster, high: number, options: HeightOption
 }
 
 /** The stored value that means "highest", where values are shares of a range and not heights. */
-function fullScaleOf(
+export function fullScaleOf(
   { white, encoding, sampleType, frame, heightRule }: Raster,
   [least, greatest]: readonly number[],
 ): number | undefined {

@@ -47,7 +47,7 @@ function cellSizeGiven(
   return [x * factor, y * factor];
 }
 
-function checkRegion({ columns, rows }: Region, raster: Raster): void {
+export function checkRegion({ columns, rows }: Region, raster: Raster): void {
   if (columns < 2 || rows < 2)
     throw new InputError(`ground needs at least 2 x 2 samples, but there are ${columns} x ${rows}`);
   if (columns * rows <= SAMPLE_LIMIT) return;

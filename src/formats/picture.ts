@@ -143,8 +143,16 @@ export async function rasterOfPicture(format: string, picture: PictureReader, op
   const colours = channels > 1 ? surveyColours(await picture.read(middle), picture) : undefined;
   const weighting =
     weightingAskedFor(picture, options) ??
-    (colours ? likelyWeighting(colours, picture, !options.encoding) : onlyChannel(0));
-  const maskByAlpha = channels % 2 === 0 && weighting.weights.length < channels && colours?.anyOpaque === true;
+    (colours ? likelyWeighting(colours, picture, !options.encoding && !options.isMask) : onlyChannel(0));
+  const hasSpareAlpha = channels % 2 === 0 && weighting.weights.length < channels;
+  const maskByAlpha = hasSpareAlpha && !options.isMask && colours?.anyOpaque === true;
+  const read = async (region: Region): Promise<Float32Array> => {
+    const values = await picture.read(region);
+    const levels = decode(values, channels, weighting, maskByAlpha);
+    if (hasSpareAlpha && options.isMask && !options.channel)
+      for (let i = 0; i < levels.length; i++) levels[i] *= values[(i + 1) * channels - 1] / white;
+    return levels;
+  };
   return {
     format,
     columns,
@@ -153,7 +161,7 @@ export async function rasterOfPicture(format: string, picture: PictureReader, op
     white: weighting.encoding ? undefined : white,
     encoding: weighting.encoding,
     notes: weighting.note ? [weighting.note] : [],
-    read: async (region) => decode(await picture.read(region), channels, weighting, maskByAlpha),
+    read,
   };
 }
 

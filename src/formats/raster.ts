@@ -58,7 +58,10 @@ export interface Raster {
 export type ReadOptions = Pick<
   GroundOptions,
   'encoding' | 'channel' | 'decimal' | 'raw' | 'crs' | 'southFirst' | 'overview' | 'member' | 'variable'
->;
+> & {
+  /** Whether a picture's colours are never codes, and fade to black with its alpha. */
+  readonly isMask?: boolean;
+};
 
 export interface ReadContext {
   readonly options: ReadOptions;

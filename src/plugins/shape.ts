@@ -1,7 +1,8 @@
 // What a plug-in's function must return, checked so that a slip is named before any work starts.
 import * as z from 'zod';
 import { fold } from '../core/text.js';
-import { layerOptions, maskOptions } from '../terrain/base.js';
+import { layerOptions } from '../terrain/base.js';
+import { maskOptions } from '../world/recipe/source-schema.js';
 
 const code = z.custom<(...parts: never) => unknown>((value) => typeof value === 'function', 'expected a function');
 const ports = z.record(z.string(), z.looseObject({ kind: z.string(), unit: z.string() }));

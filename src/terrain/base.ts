@@ -1,11 +1,9 @@
 import * as z from 'zod';
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { clamp, lerp } from '../core/maths.js';
-import { flag, quantity, share } from '../core/parameter.js';
-import type { Pool } from '../core/pool.js';
+import { share } from '../core/parameter.js';
 import { type Source, sampleSource } from '../core/source.js';
-import type { Window } from '../core/window.js';
-import type { Operator } from '../graph/operator.js';
+import type { Context, Operator } from '../graph/operator.js';
 import { field, scalar, WIDEST_BLEND } from '../graph/ports.js';
 
 /** Each takes the ground so far and the layer, and gives the result and how much of the ground's own detail is left in it. */
@@ -31,32 +29,10 @@ export const layerOptions = {
   opacity: share('How much of the layer is used.').default(1),
 };
 
-export const maskOptions = {
-  between: z
-    .tuple([quantity('m', -1e6, 1e6, 'Gives 0.'), quantity('m', -1e6, 1e6, 'Gives 1.')])
-    .optional()
-    .describe("The values that give 0 and 1. Default: the source's least and greatest."),
-  invert: flag('Swaps 0 and 1.').default(false),
-};
-
-export interface Mask extends z.output<z.ZodObject<typeof maskOptions>> {
-  readonly source: Source;
-}
-
 export interface BaseLayer extends z.output<z.ZodObject<typeof layerOptions>> {
   readonly source: Source;
-  readonly mask?: Mask;
-}
-
-export async function sampleMask({ source, between, invert }: Mask, window: Window, pool: Pool): Promise<Grid> {
-  const values = await sampleSource(source, window, pool);
-  const [low, high] = between ?? rangeOf(values.data);
-  return mapGrid(values, (value) => {
-    // A level source has no range: it masks all or nothing.
-    const weight =
-      low === high ? Number(between ? value >= low : value > 0) : clamp((value - low) / (high - low), 0, 1);
-    return invert ? 1 - weight : weight;
-  });
+  /** `key` changes whenever the mask does. */
+  readonly mask?: { readonly key: unknown; over(ground: Grid, context: Context): Promise<Grid> };
 }
 
 export interface Base {
@@ -85,14 +61,15 @@ export const base: Operator<Stack, object, Base> = {
     firstLayerShare: field(''),
   },
   reach: () => 'world',
-  async run({ layers }, _, { window, pool, progress, warn }): Promise<Base> {
+  async run({ layers }, _, context): Promise<Base> {
+    const { window, pool, progress, warn } = context;
     let heights = createGrid(window.columns, window.rows);
     let firstLayer: Grid | null = null;
     let firstLayerShare: Grid | null = null;
     for (const [index, layer] of layers.entries()) {
       await progress(index / layers.length);
       const over = await sampleSource(layer.source, window, pool);
-      const mask = layer.mask && (await sampleMask(layer.mask, window, pool));
+      const mask = layer.mask && (await layer.mask.over(heights, context));
       const weight = (i: number): number => layer.opacity * (mask ? mask.data[i] : 1);
       const under = heights.data;
       if (index === 0 && !mask && layer.opacity === 1) {

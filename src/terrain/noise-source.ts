@@ -116,6 +116,12 @@ function fillHeights({ noise, window, out, taken }: NoiseWork): void {
     out.set(shapedHeights(noise, strips[next]), (window.north - strips[next].north) * window.columns);
 }
 
+export function sampleNoise(noise: ShapedNoise, window: Window): Float32Array {
+  const out = new Float32Array(window.columns * window.rows);
+  fillHeights({ noise, window, out, taken: new Int32Array(1) });
+  return out;
+}
+
 export const noiseJob: Job<NoiseWork, void> = { name: 'noise', run: fillHeights };
 
 /** Sets the coast, the plains and the scale from a coarse look at the map, so that shares and heights come out as asked. */
@@ -207,11 +213,8 @@ export function openNoise(given: NoiseOptions, context: SourceContext): Source {
   fit(noise, options.land, options.plains, options.height, SURVEY_RESOLUTION[draft ? 'draft' : 'full']);
   return {
     fingerprint: '',
-    sample(window: Window): Float32Array {
-      const out = new Float32Array(window.columns * window.rows);
-      fillHeights({ noise, window, out, taken: new Int32Array(1) });
-      return out;
-    },
+    sample: (window) => sampleNoise(noise, window),
+    portable: () => ({ kind: 'noise', data: noise }),
     async sampleOn(pool: Pool, window: Window): Promise<Float32Array> {
       const out = new Float32Array(new SharedArrayBuffer(4 * window.columns * window.rows));
       const work = { noise, window, out, taken: new Int32Array(new SharedArrayBuffer(4)) };

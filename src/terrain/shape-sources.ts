@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { clamp, hypot, smoothstep } from '../core/maths.js';
+import { smoothstep } from '../core/maths.js';
 import { pointSchema, quantity } from '../core/parameter.js';
 import type { Source, SourceContext } from '../core/source.js';
-import type { Size, Window } from '../core/window.js';
+import { forSamplesNear, type Size, type Window } from '../core/window.js';
 import { defineSource } from '../graph/registry.js';
 
 const height = quantity('m', -20000, 20000, 'Height of the shape.');
@@ -24,40 +24,41 @@ const patchOptions = {
   height: height.default(1),
 };
 
+export function sampleFlat({ height }: { readonly height: number }, { columns, rows }: Window): Float32Array {
+  return new Float32Array(columns * rows).fill(height);
+}
+
 export const flatSource = defineSource({
   id: 'flat',
   description: 'One height everywhere.',
   parameters: z.strictObject({ height: height.default(0) }),
-  open: (options) => ({ sample: ({ columns, rows }) => new Float32Array(columns * rows).fill(options.height) }),
+  open: ({ height }) => ({
+    sample: (window) => sampleFlat({ height }, window),
+    portable: () => ({ kind: 'flat', data: { height } }),
+  }),
 });
 
 export function usualPatch(size: Size): { points: [number, number][]; falloff: number } {
   return { points: [[size[0] / 2, size[1] / 2]], falloff: Math.min(...size) / 5 };
 }
 
+type PatchOptions = z.output<z.ZodObject<typeof patchOptions>>;
+
+export function samplePatch({ points, radius, falloff, height }: Required<PatchOptions>, window: Window): Float32Array {
+  const reach = radius + falloff;
+  const distances = new Float32Array(window.columns * window.rows).fill(Infinity);
+  for (let index = Math.min(1, points.length - 1); index < points.length; index++)
+    forSamplesNear(window, points[Math.max(0, index - 1)], points[index], reach + window.spacing, (sample, away) => {
+      distances[sample] = Math.min(distances[sample], away);
+    });
+  return distances.map((distance) => height * (1 - smoothstep(radius, reach, distance)));
+}
+
 /** A hill, plateau or ridge; or, as a mask, a place. */
-function openPatch(options: z.output<z.ZodObject<typeof patchOptions>>, { size }: SourceContext): Source {
+function openPatch({ radius, height, ...options }: PatchOptions, { size }: SourceContext): Source {
   const usual = usualPatch(size);
-  const points = options.points ?? usual.points;
-  const reach = options.radius + (options.falloff ?? usual.falloff);
-  return {
-    sample({ columns, rows, spacing, west, north }: Window): Float32Array {
-      const distances = new Float32Array(columns * rows).fill(Infinity);
-      for (let index = Math.min(1, points.length - 1); index < points.length; index++) {
-        const [[ax, ay], [bx, by]] = [points[Math.max(0, index - 1)], points[index]];
-        const squared = (bx - ax) * (bx - ax) + (by - ay) * (by - ay) || 1;
-        for (let row = 0, i = 0; row < rows; row++) {
-          const y = (north - row) * spacing - ay;
-          for (let column = 0; column < columns; column++, i++) {
-            const x = (west + column) * spacing - ax;
-            const along = clamp((x * (bx - ax) + y * (by - ay)) / squared, 0, 1);
-            distances[i] = Math.min(distances[i], hypot(x - along * (bx - ax), y - along * (by - ay)));
-          }
-        }
-      }
-      return distances.map((distance) => options.height * (1 - smoothstep(options.radius, reach, distance)));
-    },
-  };
+  const data = { radius, height, points: options.points ?? usual.points, falloff: options.falloff ?? usual.falloff };
+  return { sample: (window) => samplePatch(data, window), portable: () => ({ kind: 'patch', data }) };
 }
 
 export const patchSource = defineSource({

@@ -2,10 +2,11 @@ import * as z from 'zod';
 import { biomes } from '../climate/biomes.js';
 import { climate } from '../climate/climate.js';
 import { ENGINE } from '../core/generated/release.js';
+import type { Grid } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
 import { type Call, call, Graph, given } from '../graph/graph.js';
 import type { Operator } from '../graph/operator.js';
-import { scalar } from '../graph/ports.js';
+import { field, scalar } from '../graph/ports.js';
 import { drawnValleys } from '../level/rivers/drawn-rivers.js';
 import { drawnCourses } from '../level/rivers/river-fitting.js';
 import { imagesOf } from '../level/symmetry/symmetry.js';
@@ -19,12 +20,12 @@ import { erode } from '../terrain/erode.js';
 import { landformsSchema } from '../terrain/erosion-schema.js';
 import { landforms } from '../terrain/landforms.js';
 import { refine } from '../terrain/refine.js';
-import { shield } from '../terrain/shield.js';
 import { soil } from '../terrain/soil.js';
 import { water } from '../water/water.js';
 import { buildInfrastructure } from './infrastructure-stage.js';
 import { keptByLocks } from './locks/lock-rules.js';
 import type { Locked } from './locks/locked.js';
+import { gridCalls } from './masks/prepare.js';
 import type { Plan } from './plan/plan.js';
 import type { CheckedRecipe } from './recipe/recipe.js';
 import { gatherRelief, splitOriginal } from './relief.js';
@@ -56,6 +57,12 @@ function forAll({ level }: Plan, marks: readonly CheckedSketch[]): CheckedSketch
 function stack({ layers, recipe }: Plan): Call {
   // The sources were opened for this size, which the grid rounds.
   return call(base, { layers }, { key: [layers, recipe.size] });
+}
+
+function shielded({ shield, recipe }: Plan): Call[] {
+  return shield
+    ? gridCalls(shield, recipe, { output: 'shield', height: 'base' })
+    : [given('shield', field<Grid | null>(''), null)];
 }
 
 function borders({ table, recipe }: Plan): Call {
@@ -145,7 +152,7 @@ function infrastructure(plan: Plan, { locks }: Locked): Call | false {
 const PIPELINE: readonly Stage[] = [
   stage(0, ['seed', 'size', 'simulation', 'seaLevel', 'symmetry', 'locks'], givens),
   stage(0.06, ['base'], stack),
-  stage(0, ['erosion'], (plan) => call(shield, plan.shield, { key: [plan.shield, plan.recipe.size] })),
+  stage(0, ['erosion', 'masks'], shielded),
   stage(0, ['sketch'], sketched),
   stage(0.08, ['erosion'], ({ recipe }) => call(landforms, z.object(landformsSchema.shape).parse(recipe.erosion))),
   stage(0.05, ['climate'], ({ recipe }) => call(climate, recipe.climate)),
@@ -154,7 +161,7 @@ const PIPELINE: readonly Stage[] = [
   stage(0.08, ['refine'], ({ recipe, examples }) => call(refine, { ...recipe.refine, examples })),
   stage(0, ['rivers'], (plan) => Boolean(plan.recipe.erosion.enabled) && valleys(plan, 'refined')),
   stage(0.5, ['erosion'], erosion),
-  stage(0, ['steps'], ({ steps, window }) => stepCalls(steps, window)),
+  stage(0, ['steps'], ({ steps, window, recipe }) => stepCalls(steps, window, recipe)),
   stage(0, ['rivers'], (plan) => valleys(plan, 'eroded')),
   stage(0, ['sketch'], painted(pinBiomes)),
   stage(0, ['base'], original),

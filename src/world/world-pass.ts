@@ -6,7 +6,6 @@ import { field, type LockRule, type Port, type Ports, plain, scalar } from '../g
 import { runGraph } from '../graph/scheduler.js';
 import { NO_WATER } from '../scatter/water-distance.js';
 import { boundPatches } from '../sculpt/patch.js';
-import { sampleMask } from '../terrain/base.js';
 import type { Landforms } from '../terrain/landforms.js';
 import { soil } from '../terrain/soil.js';
 import { arranged, lostAssets, plinthsOf } from './arranging.js';
@@ -14,6 +13,7 @@ import { boundHeights, boundInfrastructure, boundSteps } from './height-bound.js
 import { buildInfrastructure } from './infrastructure-stage.js';
 import { checkMeetings, wallWarnings } from './locks/checks.js';
 import { type Nesting, openLocks } from './locks/locked.js';
+import { maskOverBase } from './masks/prepare.js';
 import { graphOf } from './pipeline.js';
 import type { Plan } from './plan/plan.js';
 import { replay } from './replay.js';
@@ -99,7 +99,8 @@ export async function runWorldPass(plan: Plan, session: Session, nesting?: Nesti
     heightRange: recipe.heightRange ?? needed,
   };
   const masks: Grid[] = [];
-  for (const mask of plan.scatter.masks) masks.push(await sampleMask(mask, window, session.pool));
+  for (const mask of plan.scatter.masks)
+    masks.push(await maskOverBase(mask, result.eroded, { window, size, pool: session.pool }));
   const land = {
     ...{ freshDistance, coastDistance, warmth, lapse, wetness, soilDepth, soilTypes, size, seaLevel, waters, masks },
     spacing: placementSpacing(relief, recipe.scatter.detail),

@@ -1,7 +1,7 @@
 // The defaults that only a finished world can tell, for the controls to show.
 
 import type { RecipePath, Source } from 'verdure';
-import { distance, entryName, type LearnedSource, type Mask, rangeOf, type Window } from 'verdure/internal';
+import { distance, entryName, type LearnedSource, rangeOf, type Window } from 'verdure/internal';
 import type { HeldWorld } from './generated.js';
 
 export interface Measures {
@@ -29,21 +29,15 @@ function rangeOver(source: Source, window: Window): readonly number[] | undefine
   return ranges.get(source)?.range;
 }
 
-function ofSources({ plan: { layers, shield, scatter, examples, recipe, window } }: HeldWorld): Found[] {
-  const masks: (readonly [RecipePath, Mask | null | undefined])[] = [
-    ...layers.map(({ mask }, index) => [['base', index, 'mask'], mask] as const),
-    [['erosion', 'shield'], shield],
-    ...Object.keys(recipe.scatter.masks).map((name, i) => [['scatter', 'masks', name], scatter.masks[i]] as const),
-  ];
+function ofSources({ plan: { layers, masks, examples, window } }: HeldWorld): Found[] {
+  const opened = [...masks.opened.values()];
   const sources = [
     ...layers.map((layer, index) => [['base', index], layer] as const),
     ...[...examples].map(([name, example]) => [['biomes', 'types', name, 'relief'], example] as const),
-    ...masks,
+    ...opened.map((mask) => [mask.path, mask] as const),
   ];
   return [
-    ...masks.flatMap(([path, mask]): Found[] =>
-      mask && !mask.between ? [[[...path, 'between'], rangeOver(mask.source, window)]] : [],
-    ),
+    ...opened.map(({ path, source }): Found => [[...path, 'between'], source.fullRange ?? rangeOver(source, window)]),
     ...sources.flatMap(([path, user]): Found[] => {
       const learned: Partial<LearnedSource> = user?.source ?? {};
       return [

@@ -1,17 +1,11 @@
 // Masks of what erosion, water and soil left on the simulation grid.
-import { type Grid, mapGrid, rangeOf } from '../../core/grid.js';
-import { log } from '../../core/maths.js';
+import { mapGrid } from '../../core/grid.js';
+import { flowShares, rootShares } from '../../masks/shares.js';
 import { defineMask, type MaskWindow } from './mask.js';
 
 /** In metres. */
 const DEEPEST_SOIL = 4;
-const FLOW_DECADES = 5;
 const WHITE_BYTE = 255;
-
-function byRootOfGreatest(grid: Grid): Grid {
-  const greatest = rangeOf(grid.data)[1] || 1;
-  return mapGrid(grid, (value) => Math.sqrt(value / greatest));
-}
 
 function draw(_: unknown, { field }: MaskWindow): Float32Array {
   return field;
@@ -20,24 +14,21 @@ function draw(_: unknown, { field }: MaskWindow): Float32Array {
 export const flow = defineMask({
   id: 'flow',
   description: 'The water that passes, on a logarithmic scale.',
-  prepare(_, { discharge }): Grid {
-    const greatest = rangeOf(discharge.data)[1] || 1;
-    return mapGrid(discharge, (value) => Math.max(0, 1 + log(value / greatest) / (FLOW_DECADES * Math.LN10)));
-  },
+  prepare: (_, { discharge }) => flowShares(discharge),
   draw,
 });
 
 export const wear = defineMask({
   id: 'wear',
   description: 'What erosion took away.',
-  prepare: (_, layers) => byRootOfGreatest(layers.wear),
+  prepare: (_, layers) => rootShares(layers.wear),
   draw,
 });
 
 export const deposits = defineMask({
   id: 'deposits',
   description: 'What erosion laid down.',
-  prepare: (_, layers) => byRootOfGreatest(layers.deposits),
+  prepare: (_, layers) => rootShares(layers.deposits),
   draw,
 });
 

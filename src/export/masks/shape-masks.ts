@@ -1,6 +1,7 @@
 // Masks of the finished ground's shape.
+
+import { skyOcclusion } from '../../core/horizon.js';
 import { atan, hypot, RADIANS_PER_DEGREE, tan } from '../../core/maths.js';
-import { skyOcclusion } from '../lighting.js';
 import { defineMask } from './mask.js';
 
 export const slope = defineMask({

@@ -8,8 +8,10 @@ import type { Ground } from '../../formats/ground.js';
 import type { Registry } from '../../graph/registry.js';
 import type { Material } from '../../materials/material.js';
 import { lengthFault, resolveStroke } from '../../sculpt/stroke.js';
-import type { BaseLayer, Mask } from '../../terrain/base.js';
+import type { BaseLayer } from '../../terrain/base.js';
 import type { Example } from '../../terrain/refine.js';
+import { MaskPlanner, type PlannedMask } from '../masks/planner.js';
+import { maskOverBase } from '../masks/prepare.js';
 import { type BiomeType, resolveBiomes } from '../recipe/biome-types.js';
 import { IneffectiveKeys, ineffectiveWarnings } from '../recipe/ineffective/keys.js';
 import { type CheckedRecipe, MAX_ASPECT, type ResolvedRecipe, SIDE_LIMITS } from '../recipe/recipe.js';
@@ -36,8 +38,9 @@ export interface Plan {
   readonly types: readonly BiomeType[];
   /** These three hold their recipes and their sources' fingerprints, so their JSON changes whenever they do. */
   readonly layers: readonly BaseLayer[];
-  readonly shield: Mask | null;
+  readonly shield: PlannedMask | null;
   readonly examples: ReadonlyMap<string, Example>;
+  readonly masks: MaskPlanner;
   readonly steps: readonly PlannedStep[];
   readonly materials: readonly Material[];
   readonly scatter: ScatterPlan;
@@ -136,17 +139,21 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     });
   };
 
+  const masks = new MaskPlanner(recipe, (source, path) => open(source, path, 'mask'));
   const layers: BaseLayer[] = [];
   for (const [index, { mask, ...layer }] of stack.entries()) {
     const path = layerPath(index);
     const source = await open(layer, path, index === 0 ? 'base' : 'layer');
-    layers.push({ ...layer, source, mask: mask && { ...mask, source: await open(mask, [...path, 'mask'], 'mask') } });
+    const key = mask === undefined ? undefined : await masks.plan(mask, [...path, 'mask']);
+    layers.push({
+      ...layer,
+      source,
+      mask: key && { key, over: (under, context) => maskOverBase(key, under, context) },
+    });
   }
   const shieldRecipe = recipe.erosion.enabled ? recipe.erosion.shield : undefined;
-  const shield = shieldRecipe
-    ? { ...shieldRecipe, source: await open(shieldRecipe, ['erosion', 'shield'], 'mask') }
-    : null;
-  const steps = await planSteps(recipe, { registry, cell: window.spacing, warn, open });
+  const shield = shieldRecipe === undefined ? null : await masks.plan(shieldRecipe, ['erosion', 'shield']);
+  const steps = await planSteps(recipe, { registry, cell: window.spacing, warn, open, masks });
   const { table, types } = resolveBiomes(recipe.biomes);
   const examples = new Map<string, Example>();
   for (const { name, relief, landform } of recipe.refine.enabled ? types : []) {
@@ -164,7 +171,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     types.map(({ name }) => name),
     session,
   );
-  const scatter = await planScatter(recipe, host, (source, path) => open(source, path, 'mask'));
+  const scatter = await planScatter(recipe, host, masks);
   const idle = new IneffectiveKeys(checked).all.filter(({ isSet }) => isSet);
   for (const message of ineffectiveWarnings([...idle, ...scatter.ineffective])) warn(message, 'no-effect');
   return {
@@ -179,6 +186,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     types,
     layers,
     shield,
+    masks,
     examples,
     steps,
     credits: [...sources.credits],

@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import { InputError, labelled, type RecipePath } from '../../core/errors.js';
+import { InputError, labelled } from '../../core/errors.js';
 import { withFile } from '../../core/files.js';
 import type { Host } from '../../core/host.js';
-import type { Source } from '../../core/source.js';
 import { lettersOf, readWhole, viewOf } from '../../formats/bytes.js';
 import { parseDna } from '../../plants/dna.js';
 import { dnaFromBytes, MAX_DNA_BYTES } from '../../plants/dna-binary.js';
@@ -11,11 +10,10 @@ import { makeSeed } from '../../plants/seed.js';
 import { type AssetEntry, findName, isDnaPath } from '../../scatter/catalogue.js';
 import type { Rules } from '../../scatter/rules.js';
 import { ScatterFault } from '../../scatter/schema.js';
-import type { Mask } from '../../terrain/base.js';
+import type { MaskPlanner, PlannedMask } from '../masks/planner.js';
 import { ineffectiveScatterKeys } from '../recipe/ineffective/scatter.js';
 import type { CheckedRecipe } from '../recipe/recipe.js';
 import { compileScatter, knownKind } from '../recipe/scatter-schema.js';
-import type { SourceRecipe } from '../recipe/source-schema.js';
 
 const MAX_MODEL_BYTES = 256 << 20;
 
@@ -29,7 +27,7 @@ export interface LoadedAsset {
 export interface ScatterPlan {
   readonly rules: Rules;
   readonly assets: readonly LoadedAsset[];
-  readonly masks: readonly Mask[];
+  readonly masks: readonly PlannedMask[];
   /** With those that have no assets. */
   readonly classNames: readonly string[];
   readonly ineffective: ReturnType<typeof ineffectiveScatterKeys>;
@@ -78,11 +76,7 @@ async function loadDna(species: string | object, host: Host): Promise<Dna> {
   return makeSeed(dna).dna;
 }
 
-export async function planScatter(
-  recipe: CheckedRecipe,
-  host: Host,
-  openMask: (source: SourceRecipe, path: RecipePath) => Promise<Source>,
-): Promise<ScatterPlan> {
+export async function planScatter(recipe: CheckedRecipe, host: Host, planner: MaskPlanner): Promise<ScatterPlan> {
   const off = { defaults: false, groups: {}, assets: {}, clear: [], masks: {} };
   const scatter = recipe.scatter.enabled ? recipe.scatter : { ...recipe.scatter, ...off };
   const files = new Map<string, { plant?: Dna; model?: Uint8Array }>();
@@ -94,9 +88,9 @@ export async function planScatter(
   }
   const filesOf = (name: string): { plant?: Dna; model?: Uint8Array } | undefined =>
     files.get(name) ?? [...files].find(([given]) => findName(given, [name]) && !(name in scatter.assets))?.[1];
-  const masks: Mask[] = [];
+  const masks: PlannedMask[] = [];
   for (const [name, mask] of Object.entries(scatter.masks))
-    masks.push({ ...mask, source: await openMask(mask, ['scatter', 'masks', name]) });
+    masks.push(await planner.plan(mask, ['scatter', 'masks', name], { stage: 'base' }));
   try {
     const { catalogue, rules } = compileScatter(
       { ...recipe, scatter },

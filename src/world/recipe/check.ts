@@ -1,11 +1,14 @@
+import { placesIn } from './places.js';
 import { didYouMean, type RecipePath } from '../../core/errors.js';
 import { fold } from '../../core/text.js';
 import { PLUGIN_HINT, type Registry } from '../../graph/registry.js';
+import type { MaskFault } from '../../masks/compile.js';
 import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { ScatterFault } from '../../scatter/schema.js';
 import { defaultBiomeNames } from './biome-types.js';
 import { BUILT_IN } from './built-in.js';
 import { materialNameFault } from './material-names.js';
+import { faultOf, scopeOf } from './mask-check.js';
 import { type CheckedRecipe, type JsonSchema, RECIPE_VERSION, recipeJsonSchema, recipeSchema } from './recipe.js';
 import { compileScatter, knownKind } from './scatter-schema.js';
 
@@ -14,6 +17,8 @@ export class RecipeFault extends Error {
   constructor(
     readonly path: RecipePath,
     message: string,
+    /** Of a fault within a formula. */
+    readonly within?: MaskFault,
   ) {
     super(message);
   }
@@ -48,6 +53,10 @@ function branchesOf(schema: JsonSchema): JsonSchema[] | undefined {
   return (schema.anyOf ?? schema.oneOf)?.flatMap((branch) => branchesOf(branch) ?? [branch]);
 }
 
+function isFormula({ control }: JsonSchema): boolean {
+  return control === 'mask' || control === 'formula';
+}
+
 /** What a schema allows, in words. */
 export function allowedBy(schema: JsonSchema): string {
   const branches = branchesOf(schema);
@@ -56,7 +65,8 @@ export function allowedBy(schema: JsonSchema): string {
   if (schema.enum) return `one of ${schema.enum.join(', ')}`;
   if (schema.type === 'object') return 'a set of keys';
   if (schema.type === 'boolean') return 'true or false';
-  if (schema.type === 'string') return 'text';
+  if (schema.type === 'string')
+    return isFormula(schema) ? 'a name or a formula' : 'text';
   if (schema.type === 'array') {
     const most = schema.maxItems === undefined ? '' : ` of ${schema.minItems ?? 0} to ${schema.maxItems}`;
     return schema.prefixItems ? `a list of ${schema.prefixItems.length}` : `a list${most}`;
@@ -230,6 +240,16 @@ function withScatterChecked(recipe: CheckedRecipe): CheckedRecipe {
   return recipe;
 }
 
+function withFormulasChecked(recipe: CheckedRecipe, schema: JsonSchema): CheckedRecipe {
+  const places = placesIn(recipe, schema).filter(({ value, schema: own }) => typeof value === 'string' && isFormula(own));
+  const scope = places.length > 0 && scopeOf(recipe);
+  for (const { value, path } of places) {
+    const fault = scope && faultOf({ recipe: value as string, path }, scope);
+    if (fault) throw new RecipeFault(fault.path, fault.message, fault);
+  }
+  return recipe;
+}
+
 /** Reads a recipe as people write it, against the schema. Throws a RecipeFault at the first fault. */
 export function checkRecipe(value: unknown, registry: Registry = BUILT_IN): CheckedRecipe {
   const version = isMapping(value) ? Number(Object.entries(value).find(([key]) => fold(key) === 'version')?.[1]) : 0;
@@ -242,7 +262,7 @@ export function checkRecipe(value: unknown, registry: Registry = BUILT_IN): Chec
   const result = recipeSchema(registry).safeParse(check(value ?? {}, recipeJsonSchema(registry), []));
   const fault = result.success && materialNameFault(result.data);
   if (fault) throw new RecipeFault(...fault);
-  if (result.success) return withScatterChecked(result.data);
+  if (result.success) return withFormulasChecked(withScatterChecked(result.data), recipeJsonSchema(registry));
   const [issue] = result.error.issues;
   throw new RecipeFault(issue.path as RecipePath, `${issue.message}.`);
 }

@@ -32,7 +32,7 @@ const mapsSchema = z.strictObject({
 });
 
 const editSchema = perRegistry((registry) => {
-  const { mask } = sourceSchemas(registry);
+  const { mask, formula } = sourceSchemas(registry);
   return z.strictObject({
     enabled: flag('Switched off, it is in no file, and what lies under it shows. Default: true.').optional(),
     where: mask.describe("Where it is painted. It replaces a default's own rule.").optional(),
@@ -40,7 +40,7 @@ const editSchema = perRegistry((registry) => {
     under: materialName.describe('A material that is painted over it. Default: only those written later.').optional(),
     colour: colour('Its colour on the map, in the albedo, in the view and in every target.').optional(),
     ramp: z
-      .strictObject({ over: mask.describe('What picks the colour: a formula, a mask or a source.'), ...rampShape })
+      .strictObject({ over: formula.describe('What picks the colour: a formula, a mask or a source.'), ...rampShape })
       .describe('Colours that change along a value, in place of one colour.')
       .optional(),
     dryColour: colour('Its colour in a hot desert. Default: its colour.').optional(),

@@ -3,7 +3,9 @@ import { climateSchema } from '../../climate/schema.js';
 import { quantity, wholeNumber } from '../../core/parameter.js';
 import { perRegistry, type Registry } from '../../graph/registry.js';
 import { levelShape } from '../../level/schema.js';
+import { MAX_MASKS } from '../../masks/compile.js';
 import { SEASONS } from '../../plants/options.js';
+import { nameSchema } from '../../scatter/schema.js';
 import { MAX_SKETCHES, sketchSchema } from '../../sculpt/sketch.js';
 import { MAX_STROKES, strokeSchema } from '../../sculpt/stroke.js';
 import { detailSchema } from '../../terrain/detail.js';
@@ -64,6 +66,11 @@ export const recipeSchema = perRegistry((registry) =>
       .union([sourceSchemas(registry).layer, z.array(sourceSchemas(registry).layer).min(1).max(32)])
       .describe('A source, or a list of them blended in order.')
       .prefault({ type: 'noise' }),
+    masks: z
+      .record(nameSchema, sourceSchemas(registry).mask)
+      .refine((masks) => Object.keys(masks).length <= MAX_MASKS, `at most ${MAX_MASKS} masks are allowed`)
+      .describe('Formulas and sources by name, each from 0 to 1, for any key that takes a mask.')
+      .default({}),
     sketch: z
       .array(sketchSchema)
       .max(MAX_SKETCHES)

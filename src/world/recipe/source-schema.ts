@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { flag, quantity } from '../../core/parameter.js';
 import { perRegistry, type Registry } from '../../graph/registry.js';
-import { layerOptions, maskOptions } from '../../terrain/base.js';
+import { layerOptions } from '../../terrain/base.js';
 import type * as builtIn from './built-in-sources.js';
 
 export const seedSchema = z
@@ -10,6 +11,16 @@ export const seedSchema = z
   .max(0xffffffff)
   .describe("Default: from the recipe's seed and this source's place in it.")
   .optional();
+
+export const maskOptions = {
+  between: z
+    .tuple([quantity('m', -1e6, 1e6, 'Gives 0.'), quantity('m', -1e6, 1e6, 'Gives 1.')])
+    .optional()
+    .describe(
+      "The values that give 0 and 1. Default: a picture's black and white, or else the source's least and greatest.",
+    ),
+  invert: flag('Swaps 0 and 1.').default(false),
+};
 
 /** Types know only the built-in sources. */
 type BuiltIn = (typeof builtIn)[keyof typeof builtIn];
@@ -24,6 +35,14 @@ export interface AnySourceSchema<Extra extends z.ZodRawShape = Record<never, nev
   extends z.ZodType<z.output<SourceSchema<Extra>>, z.input<SourceSchema<Extra>>> {}
 export type SourceRecipe = z.output<AnySourceSchema>;
 
+export type MaskSourceRecipe = z.output<AnySourceSchema<typeof maskOptions>>;
+/** A name, a formula, a number or a source. */
+export interface MaskSchema
+  extends z.ZodType<
+    string | number | MaskSourceRecipe,
+    string | number | z.input<AnySourceSchema<typeof maskOptions>>
+  > {}
+
 /** Any source, with further keys beside its own. */
 function sourceWith<Extra extends z.ZodRawShape>({ sources }: Registry, extra: Extra): AnySourceSchema<Extra> {
   const options = sources.map(({ id, description, parameters }) =>
@@ -35,7 +54,11 @@ function sourceWith<Extra extends z.ZodRawShape>({ sources }: Registry, extra: E
 }
 
 export const sourceSchemas = perRegistry((registry) => {
-  const mask = sourceWith(registry, maskOptions);
+  const source = sourceWith(registry, maskOptions);
+  /** A `formula` is not held between 0 and 1. */
+  const [mask, formula] = (['mask', 'formula'] as const).map(
+    (control): MaskSchema => z.union([z.string().min(1).meta({ control }), z.number(), source]).meta({ control }),
+  );
   const layer = sourceWith(registry, { ...layerOptions, mask: mask.describe('Where the layer applies.').optional() });
-  return { source: sourceWith(registry, {}), mask, layer };
+  return { source: sourceWith(registry, {}), mask, formula, layer };
 });

@@ -59,8 +59,8 @@ function unionOf(steps: readonly StepOperator[], shared: z.ZodRawShape, real: Re
 
 /** Any step, with the keys that all of them take. One that lies within another takes only its own. */
 export function stepSchema(registry: Registry): z.ZodType<StepRecipe, z.input<StepSchema>> {
-  const { mask, source } = sourceSchemas(registry);
-  const real: Record<Exclude<OperandKind, 'step'>, z.ZodType> = { mask, formula: mask, source };
+  const { mask, formula, source } = sourceSchemas(registry);
+  const real: Record<Exclude<OperandKind, 'step'>, z.ZodType> = { mask, formula, source };
   const simple = registry.steps.filter(({ parameters }) =>
     operandsOf(parameters.shape).every(([, kind]) => kind in real),
   );

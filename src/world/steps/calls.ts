@@ -9,7 +9,8 @@ import { type Call, call, tap, type Values } from '../../graph/graph.js';
 import type { GroundReader } from '../../graph/operands.js';
 import { type Context, HEIGHT, marginOf, type Operator } from '../../graph/operator.js';
 import { field, type Port, type Ports, plain } from '../../graph/ports.js';
-import { type Mask, sampleMask } from '../../terrain/base.js';
+import { gridCalls } from '../masks/prepare.js';
+import type { CheckedRecipe } from '../recipe/recipe.js';
 import { STEP_PORTS, type WindowStep, type WindowSteps } from '../window/window-steps.js';
 import { holdsWindow } from './held-ground.js';
 import type { PlannedStep } from './plan.js';
@@ -37,19 +38,10 @@ interface StepRecord {
   readonly preview: Grid;
 }
 
-const sampledMask: Operator<Mask, object, { mask: Grid }> = {
-  id: 'mask',
-  parameters: z.custom<Mask>(),
+const sampledSource: Operator<{ source: Source }, object, { mask: Grid }> = {
+  id: 'source',
   inputs: {},
   outputs: { mask: MASK },
-  // It is stretched between its least and greatest values.
-  reach: () => 'world',
-  run: async (mask, _, { window, pool }) => ({ mask: await sampleMask(mask, window, pool) }),
-};
-
-const sampledSource: Operator<{ source: Source }, object, { mask: Grid }> = {
-  ...sampledMask,
-  id: 'source',
   parameters: z.custom<{ source: Source }>(),
   reach: () => 'world',
   run: async ({ source }, _, { window, pool }) => ({ mask: await sampleSource(source, window, pool) }),
@@ -165,17 +157,19 @@ function firstLocal(steps: readonly PlannedStep[], { spacing }: Window): number 
   return 1 + steps.findLastIndex(isFar);
 }
 
-function operandCalls(planned: PlannedStep): Call[] {
+function operandCalls(planned: PlannedStep, recipe: CheckedRecipe): Call[] {
   const writing = (name: string): object => ({ bind: { mask: operandLayer(planned, name) } });
   return [
-    ...Object.entries(planned.masks).map(([name, mask]) => call(sampledMask, mask, writing(name))),
+    ...Object.entries(planned.masks).flatMap(([name, mask]) =>
+      gridCalls(mask, recipe, { output: operandLayer(planned, name), height: 'eroded' }),
+    ),
     ...Object.entries(planned.sources).map(([name, source]) =>
       call(sampledSource, { source }, { ...writing(name), key: [planned.use, name, source.fingerprint] }),
     ),
   ];
 }
 
-export function stepCalls(steps: readonly PlannedStep[], window: Window): Call[] {
+export function stepCalls(steps: readonly PlannedStep[], window: Window, recipe: CheckedRecipe): Call[] {
   return steps.flatMap((planned, index) => {
     const olds = Object.keys(otherOutputs(planned)).map((name) => [`old ${name}`, name]);
     const name = planned.use.label;
@@ -183,7 +177,10 @@ export function stepCalls(steps: readonly PlannedStep[], window: Window): Call[]
     // The window pass folds once, after its last step.
     const isFolded = index < firstLocal(steps, window) || index === steps.length - 1;
     const key = withInner(planned).map(({ use }) => use);
-    return [...withInner(planned).flatMap(operandCalls), call(onGrid(planned, isFolded), key, { name, bind })];
+    return [
+      ...withInner(planned).flatMap((each) => operandCalls(each, recipe)),
+      call(onGrid(planned, isFolded), key, { name, bind }),
+    ];
   });
 }
 

@@ -6,7 +6,7 @@ import type { Values } from '../../graph/graph.js';
 import { operandsOf } from '../../graph/operands.js';
 import type { Reach } from '../../graph/operator.js';
 import { operatorNamed, type Registry, refTo, type StepOperator } from '../../graph/registry.js';
-import type { Mask } from '../../terrain/base.js';
+import type { MaskPlanner, PlannedMask } from '../masks/planner.js';
 import type { CheckedRecipe } from '../recipe/recipe.js';
 import type { SourceRecipe } from '../recipe/source-schema.js';
 import type { StepRecipe } from '../recipe/step-schema.js';
@@ -16,7 +16,7 @@ import { blaming, type StepUse } from './use.js';
 export interface PlannedStep {
   readonly step: StepOperator;
   readonly use: Omit<StepUse, 'masks' | 'sources' | 'steps' | 'layers'>;
-  readonly masks: Readonly<Record<string, Mask>>;
+  readonly masks: Readonly<Record<string, PlannedMask>>;
   readonly sources: Readonly<Record<string, Source>>;
   readonly steps: Readonly<Record<string, PlannedStep>>;
 }
@@ -26,6 +26,7 @@ export interface StepPlanning {
   /** The spacing of the simulation grid. */
   readonly cell: number;
   readonly warn: Warn;
+  readonly masks: MaskPlanner;
   open(source: SourceRecipe, path: RecipePath, role: SourceContext['role']): Promise<Source>;
 }
 
@@ -47,7 +48,7 @@ async function planStep(
   const label = `${dotted(recipePath)} (${op}${step.plugin ? `, from the plug-in ${step.plugin.name}` : ''})`;
   const name = { label, recipePath, ref: refTo(step) };
   const opened = {
-    masks: {} as Record<string, Mask>,
+    masks: {} as Record<string, PlannedMask>,
     sources: {} as Record<string, Source>,
     steps: {} as Record<string, PlannedStep>,
   };
@@ -56,7 +57,7 @@ async function planStep(
     if (given === undefined) continue;
     if (kind === 'source') opened.sources[key] = await planning.open(given, path, 'layer');
     else if (kind === 'step') opened.steps[key] = await planStep(given, path, seed, planning);
-    else opened.masks[key] = { ...(given as Mask), source: await planning.open(given, path, 'mask') };
+    else opened.masks[key] = await planning.masks.plan(given, path, { isClamped: kind === 'mask' });
     if (opened.steps[key]?.use.reach === 'world')
       throw keyError(path, 'this step works on the whole map at once. Make it a step of its own, with a mask.');
   }

@@ -116,8 +116,8 @@ function isRandom(source: SourceRecipe, role: Role): boolean {
   return source.type === 'file' ? role === 'example' : source.type !== 'flat' && source.type !== 'patch';
 }
 
-export function inSource(source: Placed | undefined, path: RecipePath, role: Role): IneffectiveKey[] {
-  if (!source) return [];
+export function inSource(source: Placed | string | number | undefined, path: RecipePath, role: Role): IneffectiveKey[] {
+  if (typeof source !== 'object') return [];
   const factor = role === 'mask' && !source.between ? MASK_IS_STRETCHED : undefined;
   const idle = rulesOf(path, source, { seed: seedSchema });
   return [
@@ -132,7 +132,9 @@ export function baseLayersOf({ base }: CheckedRecipe): Layer[] {
 
 export function inBase(recipe: CheckedRecipe): IneffectiveKey[] {
   const layers = baseLayersOf(recipe);
-  const cover = layers.findLastIndex(({ blend, opacity, mask }) => blend === 'replace' && opacity === 1 && !mask);
+  const cover = layers.findLastIndex(
+    ({ blend, opacity, mask }) => blend === 'replace' && opacity === 1 && mask === undefined,
+  );
   return layers.flatMap((layer, index) => {
     const path = Array.isArray(recipe.base) ? ['base', index] : ['base'];
     const own = BUILT_IN.sources.find(({ id }) => id === layer.type)?.parameters.shape ?? {};
@@ -144,7 +146,7 @@ export function inBase(recipe: CheckedRecipe): IneffectiveKey[] {
     return [
       ...wholeEntry(path, index < cover && !isGround && `base[${cover}] replaces all of it; give that layer a mask`),
       ...idle(keysBut(shape), isClear),
-      ...wholeEntry([...path, 'mask'], layer.mask && isClear),
+      ...wholeEntry([...path, 'mask'], layer.mask !== undefined && isClear),
       ...idle(['blend'], index === 0 && 'the first layer has nothing to blend with; put another before it'),
       ...inSource(layer, path, index === 0 ? 'base' : 'layer'),
       ...inSource(layer.mask, [...path, 'mask'], 'mask'),
