@@ -1,4 +1,3 @@
-import { placesIn } from './places.js';
 import { didYouMean, type RecipePath } from '../../core/errors.js';
 import { fold } from '../../core/text.js';
 import { PLUGIN_HINT, type Registry } from '../../graph/registry.js';
@@ -7,8 +6,9 @@ import { PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { ScatterFault } from '../../scatter/schema.js';
 import { defaultBiomeNames } from './biome-types.js';
 import { BUILT_IN } from './built-in.js';
-import { materialNameFault } from './material-names.js';
 import { faultOf, scopeOf } from './mask-check.js';
+import { materialNameFault } from './material-names.js';
+import { placesIn } from './places.js';
 import { type CheckedRecipe, type JsonSchema, RECIPE_VERSION, recipeJsonSchema, recipeSchema } from './recipe.js';
 import { compileScatter, knownKind } from './scatter-schema.js';
 
@@ -65,8 +65,7 @@ export function allowedBy(schema: JsonSchema): string {
   if (schema.enum) return `one of ${schema.enum.join(', ')}`;
   if (schema.type === 'object') return 'a set of keys';
   if (schema.type === 'boolean') return 'true or false';
-  if (schema.type === 'string')
-    return isFormula(schema) ? 'a name or a formula' : 'text';
+  if (schema.type === 'string') return isFormula(schema) ? 'a name or a formula' : 'text';
   if (schema.type === 'array') {
     const most = schema.maxItems === undefined ? '' : ` of ${schema.minItems ?? 0} to ${schema.maxItems}`;
     return schema.prefixItems ? `a list of ${schema.prefixItems.length}` : `a list${most}`;
@@ -241,7 +240,9 @@ function withScatterChecked(recipe: CheckedRecipe): CheckedRecipe {
 }
 
 function withFormulasChecked(recipe: CheckedRecipe, schema: JsonSchema): CheckedRecipe {
-  const places = placesIn(recipe, schema).filter(({ value, schema: own }) => typeof value === 'string' && isFormula(own));
+  const places = placesIn(recipe, schema).filter(
+    ({ value, schema: own }) => typeof value === 'string' && isFormula(own),
+  );
   const scope = places.length > 0 && scopeOf(recipe);
   for (const { value, path } of places) {
     const fault = scope && faultOf({ recipe: value as string, path }, scope);
