@@ -13,6 +13,10 @@ const ARRAY_TYPES = {
   Float64Array,
 };
 
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
 /** The same plain data with each typed array replaced by what `change` gives. What it holds twice is changed once. */
 export function mapArrays<Data>(
   data: Data,

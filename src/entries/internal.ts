@@ -27,6 +27,7 @@ export { bilinear, mapGrid, quantile, rangeOf } from '../core/grid.js';
 export { seedFor } from '../core/hash.js';
 export type { ByteSource, Files, Host, WorkerPort } from '../core/host.js';
 export { clamp, lerp, RADIANS_PER_DEGREE } from '../core/maths.js';
+export { isMapping } from '../core/plain-data.js';
 export { answer } from '../core/pool-worker.js';
 export { joinBytes, portableCodecs } from '../core/portable-codecs.js';
 export { keepRecent } from '../core/recent.js';
@@ -152,7 +153,7 @@ export {
   resolveBiomes,
   standInsOf,
 } from '../world/recipe/biome-types.js';
-export { allowedBy, isMapping, isOn } from '../world/recipe/check.js';
+export { allowedBy, isOn } from '../world/recipe/check.js';
 export { IneffectiveKeys } from '../world/recipe/ineffective/keys.js';
 export { surroundingsOf } from '../world/recipe/ineffective/scatter.js';
 export { faultOf, scopeOf } from '../world/recipe/mask-check.js';

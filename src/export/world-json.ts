@@ -1,10 +1,10 @@
 import { VERSION } from '../core/generated/release.js';
+import { isMapping } from '../core/plain-data.js';
 import { sizeOf, type Window } from '../core/window.js';
 import type { Registry } from '../graph/registry.js';
 import { namesOf } from '../materials/paint-layers.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
 import type { Plan } from '../world/plan/plan.js';
-import { isMapping } from '../world/recipe/check.js';
 import { lockedRecipe } from '../world/recipe/named-files.js';
 import type { WorldPass } from '../world/terrain.js';
 import { biomeList } from '../world/world.js';

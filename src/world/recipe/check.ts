@@ -1,4 +1,5 @@
 import { didYouMean, type RecipePath } from '../../core/errors.js';
+import { isMapping } from '../../core/plain-data.js';
 import { fold } from '../../core/text.js';
 import { PLUGIN_HINT, type Registry } from '../../graph/registry.js';
 import type { MaskFault } from '../../masks/compile.js';
@@ -36,10 +37,6 @@ const SWITCHES = new Map([
 /** Whether a switch is on, in any of the ways that a recipe may write that. */
 export function isOn(value: unknown): boolean {
   return SWITCHES.get(String(value).toLowerCase()) === true;
-}
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function show(value: unknown): string {

@@ -1,6 +1,6 @@
 // Finds values in a checked recipe by what their schemas say of them, so that no list of keys needs keeping.
 import type { RecipePath } from '../../core/errors.js';
-import { isMapping } from './check.js';
+import { isMapping } from '../../core/plain-data.js';
 import type { JsonSchema } from './recipe.js';
 
 /** One value of a recipe, with the schema that it fits. */

@@ -12,9 +12,10 @@ import {
 } from 'yaml';
 import { didYouMean, dotted, InputError, messageOf, type RecipePath } from '../../core/errors.js';
 import { texts } from '../../core/generated/worlds-presets.js';
+import { isMapping } from '../../core/plain-data.js';
 import { decodeText, fold, tidyYaml } from '../../core/text.js';
 import type { Registry } from '../../graph/registry.js';
-import { checkRecipe, isMapping, RecipeFault } from './check.js';
+import { checkRecipe, RecipeFault } from './check.js';
 import type { CheckedRecipe } from './recipe.js';
 
 export const MAX_RECIPE_BYTES: number = 500_000;
