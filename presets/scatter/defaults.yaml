@@ -27,6 +27,8 @@ groups:
     temperature: [-0.8, 100]
     stands: 0.75
     patchSize: 110
+    crowding: 1
+    ages: { sapling: 0.17, veteran: 0.025, snag: 0.025, log: 0.07, stump: 0.04 }
   parkland:
     class: trees
     density: { savanna: 8, shrubland: 6 }
@@ -44,6 +46,8 @@ groups:
     class: rocks
     density: 110
     cover: { foot: 1.5, gravel: 0.12, rock: 0.05 }
+    # Loose stone rests on no steeper ground.
+    slope: [0, 38]
     patchiness: 0.7
     patchSize: 25
   erratics:
@@ -62,6 +66,7 @@ groups:
         tropical-forest: 4,
         rainforest: 5,
       }
+    slope: [0, 28]
     cluster: { radius: 22, spacing: 90 }
     cover: { dirt: 1, grass: 1, scrub: 1, forest: 1, gravel: 1 }
 
@@ -192,8 +197,19 @@ assets:
       footprint: 1.4,
       scale: [0.6, 1.1],
     }
-  olive: { group: woods, weight: { shrubland: 1 }, crown: 3, scale: [0.8, 1.5] }
-  acacia: { group: woods, weight: { savanna: 1, tropical-forest: 1 }, spacing: 6, crown: 5.5, scale: [0.7, 1.3] }
+  olive: { group: woods, weight: { shrubland: 1 }, crown: 3, scale: [0.8, 1.5], crowding: 0, ages: {} }
+  acacia:
+    {
+      group: woods,
+      weight: { savanna: 1, tropical-forest: 1 },
+      spacing: 6,
+      crown: 5.5,
+      scale: [0.7, 1.3],
+      crowding: 0,
+      ages: { snag: 0.03, log: 0.03, stump: 0.02 },
+    }
+  live-oak:
+    { group: woods, species: olive, weight: { shrubland: 1 }, crown: 3, scale: [0.9, 1.7], crowding: 0, ages: {} }
   umbrella-thorn:
     { group: parkland, species: acacia, weight: { savanna: 1 }, spacing: 8, crown: 5.5, scale: [0.7, 1.3] }
   baobab:
@@ -208,6 +224,8 @@ assets:
       crown: 3.4,
       scale: [0.75, 1.3],
       variants: 1,
+      crowding: 0,
+      ages: {},
     }
   willow:
     {
@@ -219,6 +237,7 @@ assets:
     }
   date-palm:
     { group: riverside, biomes: [desert, savanna], temperature: [12, 100], crown: 3.2, scale: [0.7, 1.25], variants: 1 }
+  mesquite: { group: riverside, species: acacia, biomes: [desert, savanna], spacing: 5, crown: 5.5, scale: [0.4, 0.8] }
   coconut-palm:
     {
       class: trees,
@@ -238,7 +257,20 @@ assets:
         [ice, tundra, taiga, steppe, temperate-forest, temperate-rainforest, shrubland, tropical-forest, rainforest],
     }
   sandstone: { group: talus, biomes: [desert, savanna], footprint: 1, spacing: 4.5, scale: [0.3, 1.4] }
-  erratic: { group: erratics, species: boulder, biomes: [ice, tundra, steppe, shrubland, desert, savanna] }
+  river-boulder:
+    {
+      class: rocks,
+      density: 160,
+      freshWater: [0, 2.5],
+      footprint: 0.25,
+      spacing: 1,
+      scale: [0.5, 1.4],
+      slope: [0, 35],
+      patchiness: 0.9,
+      patchSize: 30,
+    }
+  erratic: { group: erratics, species: boulder, biomes: [ice, tundra, steppe, shrubland] }
+  desert-rock: { group: erratics, species: sandstone, biomes: [desert, savanna], footprint: 1, scale: [0.25, 1] }
   mossy-rock:
     {
       group: erratics,
@@ -255,7 +287,7 @@ assets:
     }
   rhododendron: { group: hedge, weight: { temperate-rainforest: 1.5 }, spacing: 2.6 }
   juniper: { group: hedge, weight: { taiga: 1 } }
-  tree-fern: { group: hedge, weight: { temperate-rainforest: 0.7, rainforest: 2 }, temperature: [9, 100], spacing: 2.8 }
+  tree-fern: { group: hedge, weight: { rainforest: 2 }, temperature: [9, 100], spacing: 2.8 }
   banana: { group: hedge, weight: { tropical-forest: 1, rainforest: 1.5 }, spacing: 2.8 }
   dwarf-birch: { group: brush, weight: { tundra: 1 }, spacing: 1.2, scale: [0.8, 1.7] }
   heather: { group: brush, weight: { tundra: 1, shrubland: 1 }, spacing: 1, scale: [0.9, 1.9] }
@@ -297,6 +329,7 @@ assets:
     {
       class: grass,
       density: 7000,
+      cover: { sand: 1, dirt: 1, grass: 1, scrub: 1, gravel: 1, edge: 1, forest: 0.04 },
       freshWater: [0, 5],
       slope: [0, 16],
       temperature: [1, 100],

@@ -20,3 +20,4 @@ erosion:
   hardness: 0.6
   steepness: 24
   strata: 1.3
+scatter: { flora: americas }

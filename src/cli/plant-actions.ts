@@ -58,9 +58,9 @@ export function list({ json }: Pick<Options, 'json'>): void {
 
 export async function growAction(name: string, options: Options & GrowOptions): Promise<void> {
   checkExtension(options.out, '.glb');
-  const { seed, age, season, lod, crowding } = options;
+  const { seed, age, season, lod, crowding, form } = options;
   const output = new OutputFiles(options.force);
-  const model = growPlant(await readPlant(name, output), { seed, age, season, lod, crowding });
+  const model = growPlant(await readPlant(name, output), { seed, age, season, lod, crowding, form });
   const { plantsToGlb } = await import('../export/plant-gltf.js');
   await output.write([{ path: options.out, content: plantsToGlb([model], nodeCodecs) }]);
   const { height, radius } = model;

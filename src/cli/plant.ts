@@ -34,6 +34,7 @@ export function addPlantCommand(program: Command): void {
     .option('--age <0..1>', 'from a sprout to full growth', share, 1)
     .option('--season <season>', 'spring, summer, autumn or winter', 'summer')
     .option('--crowding <0..1>', 'from a tree that grew in the open to one from a closed wood', share, 0)
+    .option('--form <form>', 'for a tree: mature, sapling, veteran, snag, log or stump', 'mature')
     .option('--lod <0..3>', 'level of detail: 0 is the finest mesh, 3 a billboard', whole(0, 3), 0)
     .addOption(forceOption())
     .action(async (name, options) => (await actions()).growAction(name, options));

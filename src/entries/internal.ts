@@ -107,6 +107,7 @@ export {
   closedUp,
   defaultPlacement,
   findName,
+  isForeign,
   RULE_LEVELS,
   type RuleLevel,
   withStandIns,

@@ -4,6 +4,7 @@ import { type RulePath, writtenAt } from '../scatter/catalogue.js';
 import { DEFAULT_BUDGET, type PlacementRecipe } from '../scatter/schema.js';
 import { type Trial, tryDensities } from '../scatter/trial.js';
 import type { Plan } from '../world/plan/plan.js';
+import { assetOf } from '../world/population.js';
 import type { Terrain } from '../world/terrain.js';
 import { densityFiles } from './density-maps.js';
 import { threadPlacer } from './thread-placer.js';
@@ -114,8 +115,19 @@ export function describePlacement(
       densityMap: `${densities[kind].file}.png`,
       peakDensity: densities[kind].peak,
     })),
-    assets: assets.flatMap(({ entry }, index) =>
-      held[index] ? [{ name: entry.name, class: entry.class, instances: counts[index], meshes: meshes[index] }] : [],
-    ),
+    assets: assets.flatMap(({ entry }, index) => {
+      if (!held[index]) return [];
+      const { variants, individuals } = rules.assets[index];
+      const forms = assetOf(plan, index).variants.map(
+        ({ form, crowding }) => form ?? (crowding ? 'crowded' : 'mature'),
+      );
+      return {
+        name: entry.name,
+        class: entry.class,
+        instances: counts[index],
+        meshes: meshes[index],
+        ...(variants > individuals && { forms }),
+      };
+    }),
   };
 }

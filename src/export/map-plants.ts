@@ -3,6 +3,7 @@ import { clamp } from '../core/maths.js';
 import type { Window } from '../core/window.js';
 import { colourOf, mixColours } from '../plants/colour.js';
 import { lookFromAbove } from '../plants/look.js';
+import type { TreeForm } from '../plants/options.js';
 import type { Instances } from '../scatter/instances.js';
 import type { Rules } from '../scatter/rules.js';
 import type { Plan } from '../world/plan/plan.js';
@@ -16,6 +17,8 @@ export interface MapSymbol {
   readonly radius: number;
   /** One that the recipe gives a colour is meant to be seen, so no crown hides it. */
   readonly isOnTop?: boolean;
+  /** For each variant, the share of that radius that its crown has. Default: 1. */
+  readonly spreads?: readonly number[];
 }
 
 /** A drawn window, sample by sample. */
@@ -35,10 +38,11 @@ const LEAST_RADIUS = 0.07;
 /** Shadows fall this many radii to the south-east. */
 const SHADOW_REACH = 0.62;
 const SHADOW_DEPTH = 0.42;
+const SPREADS: Record<TreeForm, number> = { mature: 1, veteran: 1, sapling: 0.4, snag: 0, log: 0, stump: 0 };
 
 export function markersFor({ scatter, recipe }: Plan, spacing: number): MapSymbol[] {
   return scatter.assets.map(({ entry, plant }, index) => {
-    const { crown, footprint, class: kind } = scatter.rules.assets[index];
+    const { crown, footprint, class: kind, variants, ages } = scatter.rules.assets[index];
     const radius = crown || 1.5 * footprint || (entry.spacing ?? 0) / 2;
     if (scatter.rules.classes[kind].groundCover || radius < LEAST_RADIUS * spacing)
       return { colour: 0, opacity: 0, radius: 0 };
@@ -48,6 +52,10 @@ export function markersFor({ scatter, recipe }: Plan, spacing: number): MapSymbo
       colour: entry.colour ? colourOf(entry.colour) : mixColours(look.colour, HAZE, 0.16),
       radius,
       isOnTop: entry.colour !== undefined,
+      spreads: Array.from(
+        { length: variants },
+        (_, variant) => SPREADS[ages[variant - variants + ages.length]?.form ?? 'mature'],
+      ),
     };
   });
 }
@@ -79,12 +87,13 @@ export function drawPlants(
   markers: readonly MapSymbol[],
 ): void {
   const { spacing, west, north, columns, rows } = window;
-  const { count, asset, x, y, scale, yaw } = instances;
+  const { count, asset, variant, x, y, scale, yaw } = instances;
   const shadows = new Uint8Array(columns * rows);
   for (const pass of markers.some(({ isOnTop }) => isOnTop) ? ['shadows', 'crowns', 'top'] : ['shadows', 'crowns']) {
     const isCrown = pass !== 'shadows';
     for (let i = 0; i < count; i++) {
-      const { colour, opacity, radius: metres, isOnTop = false } = markers[asset[i]];
+      const { colour, opacity, radius: widest, isOnTop = false, spreads } = markers[asset[i]];
+      const metres = widest * (spreads?.[variant[i]] ?? 1);
       if (metres === 0 || (isCrown && isOnTop !== (pass === 'top'))) continue;
       const radius = (metres * scale[i]) / spacing;
       const offset = isCrown ? 0 : SHADOW_REACH * radius;

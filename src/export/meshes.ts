@@ -49,8 +49,12 @@ export const meshJob: Job<Order, Grown> = {
       textures[path] = png;
       return path;
     };
-    const glbs = variants.map(({ plant, seed }) =>
-      plantsToGlb([growWith(plant, { seed, season }, areAlike ? painted : [])], codecs, areAlike ? store : undefined),
+    const glbs = variants.map(({ plant, ...individual }) =>
+      plantsToGlb(
+        [growWith(plant, { ...individual, season }, areAlike ? painted : [])],
+        codecs,
+        areAlike ? store : undefined,
+      ),
     );
     return { glbs, textures };
   },

@@ -1,8 +1,5 @@
 import { lerp } from '../core/maths.js';
-import type { Dna } from './dna-schema.js';
-import { genomeOf } from './genes/genome.js';
-import { type Body, type BranchingParts, bodyOf, type PlantPart } from './parts.js';
-import { strandOf } from './strand.js';
+import { type Body, type BranchingParts, changed } from './parts.js';
 
 /** A tree with a trunk shorter than this, in metres, lives under the canopy and does not race for it. */
 const LEAST_TRUNK = 5;
@@ -20,19 +17,9 @@ const SLENDER = 0.72;
 /** The angle from the trunk, in degrees, to which the lowest boughs of a spreading crown rise. */
 const REACHING_UP = 50;
 
-function changed<Genes extends object>({ end, moving }: PlantPart<Genes>, changes: Partial<Genes>): PlantPart<Genes> {
-  return { end: { ...end, ...changes }, moving, latest: { progress: -1 } };
-}
-
 /** Whether neighbours change its form: it is a tree with one stem and a crown of boughs. */
-function isCanopyTree({ trunk, boughs, foliage }: BranchingParts): boolean {
+export function isCanopyTree({ trunk, boughs, foliage }: BranchingParts): boolean {
   return trunk.end.count === 1 && trunk.end.length >= LEAST_TRUNK && boughs.end.count > 0 && foliage.end.count > 0;
-}
-
-/** Whether `crowding` changes a plant. */
-export function feelsCrowding(dna: Dna): boolean {
-  const { genome, parts } = bodyOf(genomeOf(dna.kind), strandOf(dna));
-  return genome === 'branching' && isCanopyTree(parts);
 }
 
 /** The same tree grown among others: taller and more slender, with its low boughs shaded out and its crown drawn up. */

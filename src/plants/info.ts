@@ -1,6 +1,7 @@
 import { type Keys, refuseUnknown } from '../core/options.js';
 import { checkLod, checkNumber, checkSeason, type MeshDetail, type Season } from './options.js';
 import { branchingAnatomy } from './organs/branching.js';
+import { deadAnatomy } from './organs/deadwood.js';
 import { flowerAnatomy } from './organs/flower.js';
 import type { Anatomy } from './organs/organ.js';
 import { rockAnatomy } from './organs/rock.js';
@@ -50,7 +51,9 @@ export function currentInfo(seed: Seed, options: InfoOptions = {}): PlantInfo {
     body.genome === 'flower'
       ? flowerAnatomy(body.parts, ...moment)
       : body.genome === 'branching'
-        ? branchingAnatomy(body.parts, ...moment, body.shaded)
+        ? body.dead
+          ? deadAnatomy(body.parts, seed.number, body.dead, moment[3])
+          : branchingAnatomy(body.parts, ...moment, body.shaded)
         : rockAnatomy(body.parts, ...moment);
   return { organs, sprays, rock, seed, age, season, lod };
 }

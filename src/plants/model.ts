@@ -1,4 +1,5 @@
 import { type Keys, refuseUnknown } from '../core/options.js';
+import { aged } from './ages.js';
 import { billboardOf } from './billboard.js';
 import { crowded } from './crowding.js';
 import { describePlant } from './description.js';
@@ -7,7 +8,7 @@ import { buildStillGeometry } from './geometry.js';
 import { type Impostor, impostorOf } from './impostor.js';
 import { currentInfo } from './info.js';
 import type { PlantGeometry } from './mesh/buffers.js';
-import { checkLod, checkNumber, type Lod, type Season } from './options.js';
+import { checkForm, checkLod, checkNumber, type Lod, type Season, type TreeForm } from './options.js';
 import { makeSeed } from './seed.js';
 import { materialOf, type PlantMaterial, paintingOf } from './textures.js';
 
@@ -23,6 +24,8 @@ export interface GrowOptions {
   readonly lod?: Lod;
   /** From 0, a tree that grew in the open (the default), to 1, one from a closed wood. Other plants do not change. */
   readonly crowding?: number;
+  /** `mature` by default. A tree may also be a `sapling`, a `veteran`, a `snag`, a `log` or a `stump`; other plants do not change. */
+  readonly form?: TreeForm;
   /** Adds an `impostor` of the mesh, whose pictures are this many pixels a side: 32, 64, 128 or 256. */
   readonly impostor?: number;
 }
@@ -33,6 +36,7 @@ export const GROW_KEYS: Keys<GrowOptions> = {
   season: true,
   lod: true,
   crowding: true,
+  form: true,
   impostor: true,
 };
 
@@ -76,11 +80,12 @@ export function growPlant(plant: string | Dna, options: GrowOptions = {}): Plant
 /** The same, with the materials painted so far for this DNA, age, season and level. It adds those that it paints. */
 export function growWith(
   plant: string | Dna,
-  { seed = 1, age = 1, season = 'summer', lod = 0, crowding = 0, impostor }: GrowOptions,
+  { seed = 1, age = 1, season = 'summer', lod = 0, crowding = 0, form = 'mature', impostor }: GrowOptions,
   painted: PlantMaterial[],
 ): PlantModel {
   const sown = makeSeed(plant, seed);
-  const individual = { ...sown, body: crowded(sown.body, checkNumber('crowding', crowding, 0, 1)) };
+  const body = aged(crowded(sown.body, checkNumber('crowding', crowding, 0, 1)), checkForm(form));
+  const individual = { ...sown, body };
   const { dna } = individual;
   const detail = checkLod(lod, 3) === 3 ? 0 : (lod as 0 | 1 | 2);
   const geometry = buildStillGeometry(describePlant(currentInfo(individual, { age, season, lod: detail })));

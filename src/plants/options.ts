@@ -5,6 +5,19 @@ export const SEASONS = ['spring', 'summer', 'autumn', 'winter'] as const;
 /** A time of year. */
 export type Season = (typeof SEASONS)[number];
 
+/** The ages of a wood's trees besides their prime. The last three are dead. */
+export const AGES = ['sapling', 'veteran', 'snag', 'log', 'stump'] as const;
+export const FORMS = ['mature', ...AGES] as const;
+/** What time has made of a tree. */
+export type TreeForm = (typeof FORMS)[number];
+export type DeadForm = Extract<TreeForm, 'snag' | 'log' | 'stump'>;
+/** The most that a log reaches along X from its origin, in metres. */
+export const LOG_REACH = 3.2;
+
+export function isDead(form: TreeForm | undefined): form is DeadForm {
+  return form === 'snag' || form === 'log' || form === 'stump';
+}
+
 /** 0 is the finest mesh, 2 the coarsest. */
 export type MeshDetail = 0 | 1 | 2;
 /** A level of detail: a mesh, or 3 for a billboard. */
@@ -24,6 +37,13 @@ export function checkSeason(season: string): Season {
   if (SEASONS.includes(season as Season)) return season as Season;
   const hint = season === 'fall' ? ' Did you mean "autumn"?' : didYouMean(String(season), SEASONS);
   throw new InputError(`season must be one of ${SEASONS.join(', ')}, not ${valueText(season)}.${hint}`);
+}
+
+export function checkForm(form: string): TreeForm {
+  if (FORMS.includes(form as TreeForm)) return form as TreeForm;
+  throw new InputError(
+    `form must be one of ${FORMS.join(', ')}, not ${valueText(form)}.${didYouMean(String(form), FORMS)}`,
+  );
 }
 
 export function checkLod<Level extends Lod>(lod: Level, coarsest: Lod): Level {

@@ -5,6 +5,7 @@ import type { FLOWER } from './genes/flower.js';
 import type { GeneValues } from './genes/gene.js';
 import type { Genome, Locus } from './genes/genome.js';
 import type { ROCK } from './genes/rock.js';
+import type { DeadForm } from './options.js';
 import type { Strand } from './strand.js';
 
 /** One part's genes at both ends of its growth. */
@@ -29,6 +30,7 @@ export type Body =
       readonly parts: BranchingParts;
       /** The share of the boughs, from the lowest, that neighbours' shade has left as stubs. */
       readonly shaded?: number;
+      readonly dead?: DeadForm;
     }
   | { readonly genome: 'rock'; readonly parts: RockParts };
 
@@ -52,6 +54,14 @@ export function bodyOf(genome: Genome, strand: Strand): Body {
     if (gene.grows && strand.start[index] !== strand.end[index]) moving.push({ gene, start: strand.start[index] });
   }
   return { genome: genome.name, parts } as unknown as Body;
+}
+
+/** A part whose full-grown genes differ. */
+export function changed<Genes extends object>(
+  { end, moving }: PlantPart<Genes>,
+  changes: Partial<Genes>,
+): PlantPart<Genes> {
+  return { end: { ...end, ...changes }, moving, latest: { progress: -1 } };
 }
 
 /** How far a part has come at an age, from 0 to 1. It takes at least a tenth of life, so that nothing pops. */

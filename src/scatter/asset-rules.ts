@@ -1,3 +1,4 @@
+import type { TreeForm } from '../plants/options.js';
 import type { Attraction } from './relations.js';
 
 /** What a spot can be asked for. `slope` is rise over run. */
@@ -49,7 +50,11 @@ export interface AssetRules {
   readonly scale: readonly [number, number];
   readonly shade: readonly [number, number] | null;
   readonly attractions: readonly Attraction[];
+  /** Its meshes: the `individuals` of the open, as many again of a closed wood if it has `crowding`, then its `ages`. */
   readonly variants: number;
+  readonly individuals: number;
+  readonly crowding: number;
+  readonly ages: readonly { readonly form: TreeForm; readonly share: number }[];
   readonly drifts: boolean;
   readonly levels: boolean;
   readonly facesRoad: boolean;

@@ -68,12 +68,22 @@ const CLASS_OF_KIND: Record<PlantKind, string> = {
   fern: 'grass',
 };
 
+const TREES: readonly PlantKind[] = ['broadleaf', 'conifer'];
+
 let parsedDefaults: PlacementRecipe | undefined;
 
 /** The classes, groups and assets that a recipe's own are laid over. */
 export function defaultPlacement(): PlacementRecipe {
   parsedDefaults ??= placementSchema.parse(parse(texts.defaults));
   return parsedDefaults;
+}
+
+let parsedFloras: Record<string, string[]> | undefined;
+
+/** Whether a default asset grows only in another flora. */
+export function isForeign(asset: string, flora: PlacementRecipe['flora']): boolean {
+  parsedFloras ??= parse(texts.floras) as Record<string, string[]>;
+  return flora !== 'mixed' && Object.entries(parsedFloras).some(([name, own]) => name !== flora && own.includes(asset));
 }
 
 export function findName(given: string, names: readonly string[]): string | undefined {
@@ -219,8 +229,13 @@ export function buildCatalogue(
     const entry = line.reduce(inherit, { name, class: className, abundance: 1, rules: [], givers: {} });
     const { spacing, abundance, givers } = entry;
     const isGiven = givers.spacing && writtenAt(recipe, givers.spacing)?.spacing !== undefined;
+    const hasAges =
+      (entry.ages ?? entry.crowding) !== undefined && species !== undefined && TREES.includes(kindOf(name, species));
     return {
       ...entry,
+      ...(!hasAges && { ages: undefined, crowding: undefined }),
+      // It stays in the catalogue, since a locked area may hold some.
+      ...(!own && isForeign(name, recipe.flora) && { weight: 0 }),
       spacing: spacing === undefined || isGiven ? spacing : closedUp(spacing, abundance),
       species,
       group,

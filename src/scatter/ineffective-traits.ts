@@ -80,6 +80,8 @@ function whyUnread(surroundings: Surroundings, entry: AssetEntry, key: string): 
   const isEarlier = (other: AssetEntry): boolean =>
     other !== entry && classNames.indexOf(other.class) <= classNames.indexOf(entry.class);
   if ((key === 'variants' || key === 'drift') && entry.species === undefined) return 'only a species has variants';
+  if ((key === 'ages' || key === 'crowding') && entry.givers[key] && entry[key] === undefined)
+    return 'only a species of tree has it';
   if (key === 'drift' && entry.variants === 1) return 'there is only one variant';
   if (key === 'colour' && isGroundCover(surroundings, entry)) return 'the map does not draw ground cover';
   if (key === 'crown' && isGroundCover(surroundings, entry) && !entries.some(shadeRange))

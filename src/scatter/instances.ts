@@ -1,7 +1,6 @@
 import type { Box } from '../core/geometry.js';
 import type { Window } from '../core/window.js';
 import type { AssetRules } from './asset-rules.js';
-import { high, low, redraw, smoothField } from './patterns.js';
 import { RECORD } from './record.js';
 
 const { ASSET, BITS, HUNDREDTHS, SCALE, X, Y } = RECORD;
@@ -22,21 +21,15 @@ export interface Instances {
 }
 
 const FIELDS = BITS - X + 1;
-/** Genes drift over this many patches. */
-const DRIFT_SPAN = 4;
-
-function variantOf({ variants, drifts, seed, patches }: AssetRules, x: number, y: number, draw: number): number {
-  if (!drifts) return (draw * variants) | 0;
-  const place = 0.5 + 2 * (smoothField(seed, DRIFT_SPAN * patches.size, x, y) - 0.5) + (draw - 0.5) / variants;
-  return Math.max(0, Math.min(variants - 1, Math.floor(place * variants)));
-}
+/** The last field holds the variant in its low byte, and the yaw above that. */
+const LOOK = BITS;
 
 /** Gathers standing darts in any order. */
 export class InstanceList {
   count: number = 0;
   private fields: Int32Array = new Int32Array(256 * FIELDS);
 
-  add(records: Int32Array, at: number): void {
+  add(records: Int32Array, at: number, variant: number, yaw: number): void {
     const end = this.count++ * FIELDS;
     if (end === this.fields.length) {
       const larger = new Int32Array(2 * end);
@@ -44,10 +37,11 @@ export class InstanceList {
       this.fields = larger;
     }
     for (let field = 0; field < FIELDS; field++) this.fields[end + field] = records[at + X + field];
+    this.fields[end + LOOK - X] = variant | (yaw << 8);
   }
 
   /** The instances in their fixed order, with z still 0. */
-  finish(assets: readonly AssetRules[]): Instances {
+  finish(): Instances {
     const { count, fields } = this;
     const order = this.sorted();
     const [x, y] = [new Float64Array(count), new Float64Array(count)];
@@ -55,13 +49,12 @@ export class InstanceList {
     const [asset, variant] = [new Uint16Array(count), new Uint8Array(count)];
     for (let i = 0; i < count; i++) {
       const at = order[i] * FIELDS - X;
-      const looks = redraw(fields[at + BITS] + 3);
       x[i] = fields[at + X] / HUNDREDTHS;
       y[i] = fields[at + Y] / HUNDREDTHS;
       asset[i] = fields[at + ASSET];
       scale[i] = fields[at + SCALE] / HUNDREDTHS;
-      yaw[i] = (high(looks) * 360) | 0;
-      variant[i] = variantOf(assets[asset[i]], x[i], y[i], low(looks));
+      yaw[i] = fields[at + LOOK] >> 8;
+      variant[i] = fields[at + LOOK] & 255;
     }
     return { count, asset, variant, x, y, z, yaw, scale };
   }

@@ -4,6 +4,7 @@ import { faceRoads, instancesOf, type Placed, placedIn, repeated, repeatedAreas 
 import { Darts } from './darts.js';
 import type { HabitatLayers, HabitatTiles } from './habitat.js';
 import { InstanceList, type Instances } from './instances.js';
+import { Looks } from './looks.js';
 import { admission, Neighbours } from './neighbours.js';
 import { RECORD } from './record.js';
 import type { Rules } from './rules.js';
@@ -11,7 +12,7 @@ import { Spot } from './spot.js';
 import type { Trace } from './trace.js';
 import { forEachDart } from './walk.js';
 
-const { HUNDREDTHS, X, Y } = RECORD;
+const { ASSET, BITS, HUNDREDTHS, SCALE, X, Y } = RECORD;
 
 /** For each class, the share of its darts that are kept, the earliest first: 1 for full density. */
 export type Cuts = readonly number[];
@@ -63,6 +64,7 @@ export class Placer {
 
   private throwIn(bounds: Box, cuts: Cuts): Instances {
     const list = new InstanceList();
+    const looks = new Looks(this.rules.assets, this.spot, this.trace);
     for (const corner of [0, 2]) this.trace.add(bounds[corner] * HUNDREDTHS, bounds[corner + 1] * HUNDREDTHS, 0);
     for (const darts of this.layers) {
       const { records, layer } = darts;
@@ -72,10 +74,12 @@ export class Placer {
         const x = records[at + X] / HUNDREDTHS;
         const y = records[at + Y] / HUNDREDTHS;
         const isInside = x >= bounds[0] && y >= bounds[1] && x < bounds[2] && y < bounds[3];
-        if (isInside && darts.standing(column, row) >= 0) list.add(records, at);
+        if (!isInside || darts.standing(column, row) < 0) return;
+        looks.choose(records[at + ASSET], x, y, records[at + SCALE] / HUNDREDTHS, records[at + BITS]);
+        list.add(records, at, looks.variant, looks.yaw);
         if (list.count > MAX_AREA_INSTANCES) throw crowdedFault();
       });
     }
-    return list.finish(this.rules.assets);
+    return list.finish();
   }
 }

@@ -2,6 +2,7 @@ import { didYouMean } from '../core/errors.js';
 import { seedFor } from '../core/hash.js';
 import { cos, RADIANS_PER_DEGREE, sin } from '../core/maths.js';
 import { findMaterial } from '../materials/paint-layers.js';
+import { AGES } from '../plants/options.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
 import { type AssetRules, type Limit, MEASURES, type RulesContext } from './asset-rules.js';
 import { type AssetClass, type AssetEntry, BY_BIOME, type Catalogue, findName, type RulePath } from './catalogue.js';
@@ -25,6 +26,16 @@ export interface Rules {
 /** The variants of a species unless the recipe says. A drift needs several to show. */
 export function variantCount(drift: number | undefined): number {
   return drift ? 4 : 1;
+}
+
+function meshesOf(entry: AssetEntry): Pick<AssetRules, 'variants' | 'individuals' | 'crowding' | 'ages'> {
+  const { crowding = 0, ages: shares = {} } = entry;
+  const individuals = entry.species === undefined ? 1 : (entry.variants ?? variantCount(entry.drift));
+  const ages = AGES.filter((form) => shares[form] || (form === 'stump' && shares.log)).map((form) => ({
+    form,
+    share: shares[form] ?? 0,
+  }));
+  return { variants: individuals * (crowding > 0 ? 2 : 1) + ages.length, individuals, crowding, ages };
 }
 
 function limitsOf(entry: AssetEntry): Limit[] {
@@ -109,7 +120,7 @@ export function compileRules(recipe: PlacementRecipe, catalogue: Catalogue, cont
       scale: entry.scale ?? [1, 1],
       shade: shadeRange(entry),
       attractions: relations.attractions[index],
-      variants: entry.species === undefined ? 1 : (entry.variants ?? variantCount(entry.drift)),
+      ...meshesOf(entry),
       drifts,
       levels: entry.levels ?? false,
       facesRoad: entry.facesRoad ?? false,

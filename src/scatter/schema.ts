@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { biomeName } from '../climate/whittaker.js';
 import { filePath, flag, quantity, share, wholeNumber } from '../core/parameter.js';
+import { AGES } from '../plants/options.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
 
 /** No species' name has a dot or a slash. */
@@ -39,6 +40,14 @@ const coverShape = Object.fromEntries(COVERS.map((name) => [name, coverWeight]))
   (typeof COVERS)[number],
   typeof coverWeight
 >;
+
+const ageShape = {
+  sapling: share('Thickets of young trees.').optional(),
+  veteran: share('Old giants.').optional(),
+  snag: share('Dead trees that still stand.').optional(),
+  log: share('Fallen trunks. One that has no room to lie is a stump.').optional(),
+  stump: share('The feet of broken trees.').optional(),
+};
 
 const ruleSchema = z
   .strictObject({
@@ -110,6 +119,16 @@ const traitsSchema = z
       .describe('Whether it stands under the crowns of what is placed before it, or under how many.'),
     rules: z.array(ruleSchema).max(32).describe('Rules towards others. They add to the inherited ones.'),
     variants: wholeNumber(1, 16, 'Individuals of a species, each with its own mesh.'),
+    crowding: share(
+      'How far its trees are drawn up where the wood is closed. Those get meshes of their own. Default: 0.',
+    ),
+    ages: z
+      .strictObject(ageShape)
+      .refine(
+        (ages) => AGES.reduce((sum, age) => sum + (ages[age] ?? 0), 0) <= 1 + 1e-9,
+        'the shares must not add up to more than 1',
+      )
+      .describe('The shares of its trees that are not in their prime. Each age has a mesh of its own.'),
     drift: share("How far a species' genes differ between its variants, which then change from place to place."),
   })
   .partial();
@@ -164,6 +183,10 @@ export const placementSchema = z.strictObject({
     .describe('The most instances in the whole world; small plants are thinned first.')
     .default(DEFAULT_BUDGET),
   defaults: flag("Whether Verdure's own groups and assets are used.").default(true),
+  flora: z
+    .enum(['old-world', 'americas', 'mixed'])
+    .describe('Where the default plants come from. One that the recipe names under assets is placed in any flora.')
+    .default('old-world'),
   detail: wholeNumber(
     0,
     3,

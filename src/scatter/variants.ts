@@ -1,15 +1,19 @@
 import { random, seedFor } from '../core/hash.js';
 import { clamp, cos, sin } from '../core/maths.js';
-import { mixColours } from '../plants/colour.js';
+import { colourOf, colourText, mixColours } from '../plants/colour.js';
 import type { Dna } from '../plants/dna-schema.js';
 import { genomeOf } from '../plants/genes/genome.js';
+import type { TreeForm } from '../plants/options.js';
 import { writtenSpecies } from '../plants/species.js';
 import { genesFrom, strandOf } from '../plants/strand.js';
+import type { AssetRules } from './asset-rules.js';
 
-/** One mesh of an asset: what `growPlant(plant, { seed })` takes. */
+/** One mesh of an asset: what `growPlant(plant, { seed, crowding, form })` takes. */
 export interface Variant {
   readonly plant: string | Dna;
   readonly seed: number;
+  readonly crowding?: number;
+  readonly form?: TreeForm;
 }
 
 const BLOOM_PARTS = ['petals', 'corona', 'blossom'];
@@ -38,8 +42,20 @@ function drifted(dna: Dna, seed: number, amount: number): Dna {
   return { ...dna, genes: genesFrom(dna.kind, strand) };
 }
 
+/** How much darker a stone's stains are than the rest of it. */
+const STAIN = 0.16;
+
+/** A species of stone in the colour of the bedrock, or of the desert's if it is found there. Any other is left alone. */
+export function ofLocalRock(species: string, rock: Record<'colour' | 'dryColour', string>): string | Dna {
+  const dna = writtenSpecies(species);
+  if (dna.kind !== 'rock') return species;
+  const colour = dna.habitats.includes('desert') ? rock.dryColour : rock.colour;
+  const stainColour = colourText(mixColours(colourOf(colour), 0, STAIN));
+  return { ...dna, genes: { ...dna.genes, surface: { ...dna.genes.surface, colour, stainColour } } };
+}
+
 /** With drift, they lie in order from one end of the species' range to the other. */
-export function variantsOf(plant: string | Dna, count: number, drift: number, worldSeed: number): Variant[] {
+function individualsOf(plant: string | Dna, count: number, drift: number, worldSeed: number): Variant[] {
   return Array.from({ length: count }, (_, index) => {
     if (drift === 0 || count === 1) return { plant, seed: index + 1 };
     const dna = typeof plant === 'string' ? writtenSpecies(plant) : plant;
@@ -48,4 +64,21 @@ export function variantsOf(plant: string | Dna, count: number, drift: number, wo
       seed: index + 1,
     };
   });
+}
+
+/** The share of a wood's crowding that each age shows. Veterans are older than the wood round them. */
+const CROWDED: Partial<Record<TreeForm, number>> = { veteran: 0.45, snag: 1, log: 1, stump: 0.3 };
+
+export function variantsOf(
+  plant: string | Dna,
+  { individuals, crowding, ages }: AssetRules,
+  drift: number,
+  worldSeed: number,
+): Variant[] {
+  const open = individualsOf(plant, individuals, drift, worldSeed);
+  return [
+    ...open,
+    ...(crowding > 0 ? open.map((own) => ({ ...own, crowding })) : []),
+    ...ages.map(({ form }) => ({ plant, seed: individuals + 1, crowding: crowding * (CROWDED[form] ?? 0), form })),
+  ];
 }

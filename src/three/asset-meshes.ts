@@ -1,11 +1,10 @@
 import { DataTexture, FloatType, Group, RGBAFormat, type Texture, Vector3 } from 'three';
 import { InputError, messageOf } from '../core/errors.js';
 import { clamp } from '../core/maths.js';
-import { feelsCrowding } from '../plants/crowding.js';
 import { type Impostor, impostorOf } from '../plants/impostor.js';
 import { growPlant, type PlantModel } from '../plants/model.js';
 import type { Lod, Season } from '../plants/options.js';
-import { speciesName, writtenSpecies } from '../plants/species.js';
+import { AssetForms } from './asset-forms.js';
 import { ImpostorAtlas } from './impostor-atlas.js';
 import type { LoadTask } from './loader.js';
 import { PlantBatch } from './plant-batch.js';
@@ -20,30 +19,13 @@ const LIGHT_MESH = 1500;
 
 /** One model of an asset, which is grown when it is first wanted and again in each new season. */
 interface MeshSlot {
-  /** Twice the asset, plus 1 for a tree of a closed wood. */
   readonly form: number;
+  /** Among those of its form. */
   readonly variant: number;
   readonly lod: Lod;
   season?: Season;
   batch?: PlantBatch;
   layer?: number;
-}
-
-/** How an asset meets the ground and its neighbours. */
-export interface Habit {
-  /** Whether it has another form in a closed wood. */
-  readonly crowds: boolean;
-  readonly isStone: boolean;
-  /** The radius of a base that cannot follow the slope, in metres; 0 for what is grown. */
-  readonly rigidBase: number;
-}
-
-function habitOf({ variants: [first], model, footprint = 0 }: ProvidedAsset): Habit {
-  if (model || !first) return { crowds: false, isStone: false, rigidBase: footprint };
-  // A name that is no species is reported when it is grown.
-  const name = typeof first.plant === 'string' && speciesName(first.plant);
-  const dna = typeof first.plant === 'string' ? name && writtenSpecies(name) : first.plant;
-  return { crowds: Boolean(dna && feelsCrowding(dna)), isStone: Boolean(dna && dna.kind === 'rock'), rigidBase: 0 };
 }
 
 /** The meshes and impostors of a world's assets. */
@@ -56,8 +38,8 @@ export class AssetMeshes extends Group {
     middling: new ImpostorAtlas(64),
     low: new ImpostorAtlas(64),
   };
-  readonly habits: readonly Habit[];
-  /** For each asset, a factor on how far its mesh is drawn: a user's model has one level, however heavy. */
+  readonly forms: AssetForms;
+  /** For each form, a factor on how far its mesh is drawn: a user's model has one level, however heavy. */
   readonly lightness: number[];
   /** Rises with each model that is grown. */
   growths = 0;
@@ -71,16 +53,17 @@ export class AssetMeshes extends Group {
     private readonly shared: SharedUniforms,
   ) {
     super();
-    this.lightness = assets.map(() => 1);
-    this.habits = assets.map(habitOf);
-    this.table = new Float32Array(8 * assets.length);
-    const assetMap = new DataTexture(this.table, 2 * assets.length, 1, RGBAFormat, FloatType);
+    this.forms = new AssetForms(assets);
+    const { length } = this.forms.all;
+    this.lightness = this.forms.all.map(({ reach }) => reach);
+    this.table = new Float32Array(4 * length);
+    const assetMap = new DataTexture(this.table, length, 1, RGBAFormat, FloatType);
     this.uniforms = { assetMap: { value: assetMap }, meshEye: { value: new Vector3() } };
   }
 
   /** Notes that a model is needed, and returns its meshes if they are there. Level 3 is the impostor. */
   want(form: number, variant: number, level: Lod): PlantBatch | undefined {
-    const lod = this.assets[form >> 1].model && level < 3 ? 0 : level;
+    const lod = this.forms.all[form].asset.model && level < 3 ? 0 : level;
     const key = 4 * (256 * form + variant) + lod;
     let meshSlot = this.meshSlots.get(key);
     if (!meshSlot) {
@@ -126,9 +109,9 @@ export class AssetMeshes extends Group {
       meshSlot.layer = this.atlasOf(meshSlot).put(impostor, meshSlot.layer);
       this.table.set([meshSlot.layer, impostor.height, impostor.radius], 4 * meshSlot.form);
     } else {
-      const asset = this.assets[meshSlot.form >> 1];
-      // Individuals of one species, in either form, are painted alike.
-      const painting = JSON.stringify([asset.variants[meshSlot.variant]?.plant ?? meshSlot.form, meshSlot.lod, season]);
+      const { variants } = this.forms.all[meshSlot.form];
+      // Individuals of one species, in any form, are painted alike.
+      const painting = JSON.stringify([variants[meshSlot.variant]?.plant ?? meshSlot.form, meshSlot.lod, season]);
       meshSlot.batch?.dispose();
       const textures = this.textures.borrow(painting, model.materials);
       meshSlot.batch = new PlantBatch(model, textures, meshSlot.lod, this.shared);
@@ -139,12 +122,12 @@ export class AssetMeshes extends Group {
   }
 
   private atlasOf({ form }: MeshSlot): ImpostorAtlas {
-    return this.atlases[tierOf(this.assets[form >> 1].class, this.assets)];
+    return this.atlases[tierOf(this.forms.all[form].asset.class, this.assets)];
   }
 
   private async modelOf(meshSlot: MeshSlot, season: Season, provider: WorldProvider): Promise<PlantModel> {
     const { form, variant, lod } = meshSlot;
-    const asset = this.assets[form >> 1];
+    const { asset, variants } = this.forms.all[form];
     const impostor = lod === 3 ? this.atlasOf(meshSlot).side : undefined;
     const pictured = (model: PlantModel): PlantModel =>
       impostor ? { ...model, impostor: impostorOf(model, impostor) } : model;
@@ -153,13 +136,13 @@ export class AssetMeshes extends Group {
       const model = await modelOfGlb(asset.name, asset.model).catch((error) => {
         throw new InputError(`the model of ${asset.name} cannot be shown: ${messageOf(error)}`);
       });
-      this.lightness[form >> 1] = clamp(Math.sqrt((3 * LIGHT_MESH) / model.geometry.indices.length), 0.15, 1);
+      this.lightness[form] = clamp(Math.sqrt((3 * LIGHT_MESH) / model.geometry.indices.length), 0.15, 1);
       return pictured(model);
     }
-    const own = asset.variants[variant];
-    const { plant, seed } = own ?? { plant: STAND_INS.get(asset.class) ?? 'boulder', seed: 1 };
+    const own = variants[variant];
+    const { plant, ...individual } = own ?? { plant: STAND_INS.get(asset.class) ?? 'boulder', seed: 1 };
     // An impostor's pictures are too small to need the finest mesh.
-    const options = { seed, season, lod: impostor ? 1 : lod, crowding: form & 1, impostor } as const;
+    const options = { ...individual, season, lod: impostor ? 1 : lod, impostor } as const;
     const grown = await (provider.grow ? provider.grow(plant, options) : growPlant(plant, options));
     return own || STAND_INS.has(asset.class) ? grown : pictured(widened(grown, asset.footprint || 1));
   }

@@ -29,7 +29,7 @@ const IN_WOODS = 0.68;
 const LONGEST_SHADOW = 60;
 
 const bounds = new Sphere();
-/** The ground's rise along X and Z under a plant, and the range of the dither in which one of its levels is drawn. */
+/** The ground's rise along X and Z under a plant, and the range of the patches that one of its levels draws. */
 const setting = new Float32Array(4);
 const NONE: readonly Copies[] = [];
 
@@ -134,8 +134,8 @@ export class Flora extends Group {
     const { eye } = outlook;
     const units = Array.from({ length: table.length / 4 }, (_, form) => {
       // A form's size is known once its impostor is grown. A flat stone keeps its detail by its width.
-      const size = Math.max(table[4 * form + 1], nursery.habits[form >> 1].isStone ? 2 * table[4 * form + 2] : 0);
-      return size && Math.max(0.4, size) ** BY_HEIGHT * budget.plantReach * nursery.lightness[form >> 1];
+      const size = Math.max(table[4 * form + 1], nursery.forms.all[form].lies ? 2 * table[4 * form + 2] : 0);
+      return size && Math.max(0.4, size) ** BY_HEIGHT * budget.plantReach * nursery.lightness[form];
     });
     this.origin.set(eye.x, 0, eye.z).divideScalar(ORIGIN_GRID).round().multiplyScalar(ORIGIN_GRID);
     this.obstacles = [];
@@ -170,25 +170,24 @@ export class Flora extends Group {
       for (const copies of meshes) copies.push(records, at, x - origin.x, -y - origin.z, setting);
     };
     for (let at = 0; at < records.length; at += INSTANCE_FLOATS) {
-      const form = 2 * records[at + 5];
+      const form = records[at + 5];
       const dx = records[at] + x - eye.x;
       const dy = records[at + 1] - eye.y;
       const dz = records[at + 2] - y - eye.z;
       const range = Math.sqrt(dx * dx + dy * dy + dz * dz) / units[form];
       if (!(range < REACHES[2])) continue;
-      const { variants, footprint = 0 } = nursery.assets[form >> 1];
-      const { crowds, rigidBase } = nursery.habits[form >> 1];
+      const { variants, footprint, isCrowded, isRare, rigidBase } = nursery.forms.all[form];
       const height = nursery.table[4 * form + 1];
       const tall = height * records[at + 3];
       if (footprint > 0 && height > 1 && Math.abs(dx) + Math.abs(dz) < OBSTACLE_REACH)
         this.obstacles.push([eye.x + dx, -eye.z - dz, footprint * records[at + 3]]);
       // The leaves of a tree in a closed wood are far overhead, so its finest mesh need not reach as far.
-      const finest = REACHES[0] * (form & 1 ? IN_WOODS : 1);
+      const finest = REACHES[0] * (isCrowded ? IN_WOODS : 1);
       const lod = range < finest ? 0 : range < REACHES[1] ? 1 : 2;
       // The share of the pixels that this level draws. The next draws the rest.
       const share = Math.min(1, (1 - range / (lod === 0 ? finest : REACHES[lod])) / BLEND);
       // Trees in the open are few, and have one individual, which spares draw calls at a wood's edge.
-      const kinds = crowds && !(form & 1) ? 1 : budget.variants;
+      const kinds = isRare ? 1 : budget.variants;
       const variant = Math.floor((Math.floor(records[at + 6]) * kinds) / Math.max(kinds, variants.length));
       const wide = nursery.table[4 * form + 2] * records[at + 3];
       const foot = probe.set(eye.x + dx, eye.y + dy, eye.z + dz);

@@ -18,11 +18,11 @@ import { plantMaterials } from './shaders/plants.js';
 import type { SharedUniforms } from './uniforms.js';
 
 /**
- * An instance: X, Y and Z in the scene's axes, scale, yaw in radians, asset, variant, and how wooded its ground is.
- * A tree of a closed wood adds a half to its asset. A stone adds 0.25 to its variant, and up to 0.5 more in dry country.
+ * An instance: X, Y and Z in the scene's axes, scale, yaw in radians, form, variant, and how wooded its ground is.
+ * What lies on the slope, as a stone or a log does, adds a half to its variant.
  */
 export const INSTANCE_FLOATS = 8;
-/** A copy of a mesh adds its setting: the ground's rise along X and Z, and the range of the dither in which it is drawn. */
+/** A copy of a mesh adds its setting: the ground's rise along X and Z, and the range of the patches that it draws. */
 const COPY = INSTANCE_FLOATS + 4;
 
 function attachRecords(geometry: InstancedBufferGeometry, records: Float32Array): InstancedInterleavedBuffer {
@@ -145,6 +145,8 @@ export class PlantBatch extends Group {
         leafMap: { value: leaf?.map },
         leafNormalMap: { value: leaf?.normalMap },
         leafSurfaceMap: { value: leaf?.surfaceMap },
+        // Levels differ a little in height, and must agree on this.
+        patchSize: { value: model.materials.length > 1 && model.height > 2 ? 0.2 : 0.04 },
         plant: { value: new Vector4(model.height, model.radius, Number(trueNormals), clearance) },
       };
       const MAPPED = lod < 2 && maps.every(({ normalMap }) => normalMap);

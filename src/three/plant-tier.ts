@@ -53,7 +53,7 @@ export class PlantTier extends Group {
       if (tile.freshness.stale)
         jobs.push({ subject: tile, urgency: 9 + 1 / (1 + range / side), run: () => this.load(tile, ground) });
       if (tile.unseated) {
-        tile.seat(ground, this.nursery, tier.room);
+        tile.seat(ground, this.nursery.forms, tier.room);
         this.changes++;
       }
       tile.show(1.05 * (full / tile.box.distanceToPoint(eye)) ** 2, frustum.intersectsBox(tile.box));
@@ -117,7 +117,7 @@ export class PlantTier extends Group {
       // The view seats them itself, so the provider may do that coarsely.
       const area = { x, y, width, height: width, spacing: width / 8 };
       const instances = await provider.instances?.(area, { classes: this.classes, full: true });
-      if (instances) tile.fill(instances, this.nursery.assets.length);
+      if (instances) tile.fill(instances, this.nursery.forms);
     });
   }
 }

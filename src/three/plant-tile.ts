@@ -12,7 +12,7 @@ import {
   Vector3,
 } from 'three';
 import { clamp, RADIANS_PER_DEGREE } from '../core/maths.js';
-import type { AssetMeshes } from './asset-meshes.js';
+import type { AssetForms } from './asset-forms.js';
 import { CHANNEL } from './chunk-data.js';
 import type { GroundChunks } from './ground.js';
 import { Freshness } from './loader.js';
@@ -23,8 +23,6 @@ import { RECORDS_A_ROW } from './shaders/impostors.js';
 /** A prime above any tile's count. Stepping by it shuffles the instances, so that any first few are spread evenly. */
 const SHUFFLE = 32_452_843;
 const CORNERS = [0, 1, 3, 0, 3, 2];
-/** The weight of the forest's paint above which a tree grew among others. */
-const CLOSED_WOOD = 0.65;
 /** The ground's slope is taken this many metres to each side of a plant, and followed up to this rise. */
 const [SLOPE_STEP, STEEPEST] = [0.7, 1.2];
 
@@ -36,7 +34,7 @@ export class PlantTile implements Rectangle {
   /** In the scene's frame. */
   readonly box = new Box3();
   records = new Float32Array(0);
-  /** The forms that stand on it: twice the asset, plus 1 for a tree of a closed wood. */
+  /** The forms that stand on it. */
   forms: number[] = [];
   readonly freshness = new Freshness();
   /** Whether the ground under it has changed. */
@@ -61,7 +59,8 @@ export class PlantTile implements Rectangle {
     });
   }
 
-  fill({ count, asset, variant, x, y, yaw, scale }: ProvidedInstances, known: number): void {
+  fill({ count, asset, variant, x, y, yaw, scale }: ProvidedInstances, forms: AssetForms): void {
+    const known = forms.assetCount;
     const rows = Math.max(1, Math.ceil(count / RECORDS_A_ROW));
     const texels = new Float32Array(rows * RECORDS_A_ROW * INSTANCE_FLOATS);
     const records = texels.subarray(0, count * INSTANCE_FLOATS);
@@ -71,8 +70,9 @@ export class PlantTile implements Rectangle {
       records[at + 2] = this.y - y[i];
       records[at + 3] = scale[i];
       records[at + 4] = yaw[i] * RADIANS_PER_DEGREE;
-      records[at + 5] = asset[i];
-      records[at + 6] = variant[i];
+      const { form, rank } = forms.placeOf(asset[i], variant[i]);
+      records[at + 5] = form;
+      records[at + 6] = rank + (forms.all[form].lies ? 0.5 : 0);
     }
     this.pictures.geometry.dispose();
     this.pictures.geometry.setIndex(
@@ -88,7 +88,7 @@ export class PlantTile implements Rectangle {
   }
 
   /** Stands each instance on the ground as it is drawn now. */
-  seat(ground: GroundChunks, { habits }: AssetMeshes, room: number): void {
+  seat(ground: GroundChunks, { all }: AssetForms, room: number): void {
     const { records } = this;
     const forms = new Set<number>();
     let [lowest, highest] = [Infinity, -Infinity];
@@ -96,18 +96,15 @@ export class PlantTile implements Rectangle {
       const x = this.x + records[at];
       const y = this.y - records[at + 2];
       const height = ground.heightAt(x, y) || 0;
-      const asset = Math.floor(records[at + 5]);
-      const { crowds, isStone, rigidBase } = habits[asset];
+      const { rigidBase } = all[records[at + 5]];
       // Plants and stones follow the slope. A user's model does not, so it sinks until its low side touches.
       const base = rigidBase * records[at + 3];
       const sink =
         base > 0.6 ? Math.hypot(ground.heightAt(x + base, y) - height, ground.heightAt(x, y + base) - height) : 0;
       const woods = ground.paintAt(x, y, CHANNEL.forest) / 255;
       records[at + 1] = height - (sink || 0);
-      records[at + 5] = asset + (crowds && woods > CLOSED_WOOD ? 0.5 : 0);
-      if (isStone) records[at + 6] = Math.floor(records[at + 6]) + 0.25 + ground.paintAt(x, y, CHANNEL.dryness) / 510;
       records[at + 7] = woods;
-      forms.add(2 * records[at + 5]);
+      forms.add(records[at + 5]);
       lowest = Math.min(lowest, records[at + 1]);
       highest = Math.max(highest, records[at + 1]);
     }

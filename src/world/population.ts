@@ -4,7 +4,7 @@ import type { Size } from '../core/window.js';
 import { type Budget, spendBudget } from '../scatter/budget.js';
 import type { Instances } from '../scatter/instances.js';
 import type { Placer } from '../scatter/placer.js';
-import { type Variant, variantsOf } from '../scatter/variants.js';
+import { ofLocalRock, type Variant, variantsOf } from '../scatter/variants.js';
 import type { Pyramid } from '../terrain/pyramid.js';
 import type { Area } from './area.js';
 import type { Plan } from './plan/plan.js';
@@ -38,9 +38,12 @@ export interface InstanceOptions {
 
 const INSTANCE_KEYS: Keys<InstanceOptions> = { classes: true, full: true };
 
-export function assetOf({ scatter, recipe }: Plan, index: number): Asset {
-  const { entry, plant, model } = scatter.assets[index];
-  const { footprint, crown, variants, class: kind } = scatter.rules.assets[index];
+export function assetOf({ scatter, recipe, materials }: Plan, index: number): Asset {
+  const { entry, plant: given, model } = scatter.assets[index];
+  const rock = materials.find(({ name }) => name === 'rock');
+  const plant = rock && typeof given === 'string' ? ofLocalRock(given, rock) : given;
+  const rules = scatter.rules.assets[index];
+  const { footprint, crown, class: kind } = rules;
   return {
     name: entry.name,
     class: entry.class,
@@ -48,7 +51,7 @@ export function assetOf({ scatter, recipe }: Plan, index: number): Asset {
     kind: plant ? 'species' : model ? 'model' : 'external',
     footprint,
     crown,
-    variants: plant ? variantsOf(plant, variants, entry.drift ?? 0, recipe.seed) : [],
+    variants: plant ? variantsOf(plant, rules, entry.drift ?? 0, recipe.seed) : [],
     ...(model && { model }),
   };
 }

@@ -13,30 +13,35 @@ const dot = (a, b) => a.reduce((sum, part, axis) => sum + part * b[axis], 0);
 
 describe.each([3, 40, 500])('an oak of seed %i', (seed) => {
   it.each([0.5, 1])(
-    'has limbs that start on the surface of what bears them, and share its normals, at age %f',
+    'has limbs that start inside what bears them, and leave it at a glancing angle, at age %f',
     (age) => {
       const description = describePlant(currentInfo(makeSeed('oak', seed), { age }));
-      const { positions, normals } = buildStillGeometry(description);
-      const { organs, firstVertices } = layOut(description, true).layout;
-      const collared = organs.filter((index) => description.info.organs[index].collar);
-      expect(collared.length).toBeGreaterThan(80);
-      const depths = collared.flatMap((index) => {
-        const { parent, at, collar, skin } = description.info.organs[index];
+      const { positions } = buildStillGeometry(description);
+      const { organs } = description.info;
+      const { organs: drawn, firstVertices } = layOut(description, true).layout;
+      const boughs = drawn.filter((index) => organs[index].parent === 0 && organs[index].breaks === 0);
+      expect(boughs.length).toBe(15);
+      for (const index of boughs) {
+        const { at, parentGirth, skin } = organs[index];
         seat[7] = at;
-        findSeat(description, parent);
-        const radius = description.info.organs[parent].width * collar.girth;
-        return Array.from({ length: skin.sides }, (_, side) => {
-          const vertex = firstVertices[organs.indexOf(index)] + side;
-          return (
-            dot(
-              pointAt(positions, vertex).map((part, axis) => part - seat[axis]),
-              pointAt(normals, vertex),
-            ) / radius
+        findSeat(description, 0);
+        const [x, y, z, w] = seat.subarray(3);
+        const axis = [2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x)];
+        const ring = (row) =>
+          Array.from({ length: skin.sides }, (_, side) =>
+            pointAt(positions, firstVertices[drawn.indexOf(index)] + row * (skin.sides + 1) + side).map(
+              (part, i) => part - seat[i],
+            ),
           );
-        });
-      });
-      expect(Math.max(...depths)).toBeLessThan(1.05);
-      expect(depths.filter((depth) => depth > 0.8).length / depths.length).toBeGreaterThan(0.98);
+        const apart = (point) => Math.sqrt(dot(point, point) - dot(point, axis) ** 2) / (organs[0].width * parentGirth);
+        expect(Math.max(...ring(0).map(apart))).toBeLessThan(1);
+        expect(Math.max(...ring(3).map(apart))).toBeGreaterThan(1.2);
+        const [from, to] = [0, 1].map((row) =>
+          [0, 1, 2].map((i) => ring(row).reduce((sum, point) => sum + point[i], 0)),
+        );
+        const step = to.map((part, i) => part - from[i]);
+        expect(dot(step, axis) / Math.hypot(...step)).toBeGreaterThan(Math.cos(Math.PI / 6));
+      }
     },
   );
 

@@ -20,7 +20,7 @@ it.each(Object.entries(callers))('%s refuses an unknown option, and a value in p
 
 it('names the nearest option', () => {
   expect(() => callers.growPlant({ seasons: 'winter' })).toThrow(
-    'growPlant has no option "seasons". Did you mean "season"? It has: seed, age, season, lod, crowding, impostor.',
+    'growPlant has no option "seasons". Did you mean "season"? It has: seed, age, season, lod, crowding, form, impostor.',
   );
 });
 

@@ -21,7 +21,7 @@ test('any window, asked in any order, has exactly the instances of the whole map
     { seed: 5, numRuns: 25 },
   );
   const wood = named(large, 'beech')[200];
-  const [wide, narrow] = [60, 25].map((width) => ({ x: wood.x - 10, y: wood.y - 10, width, height: width }));
+  const [wide, narrow] = [120, 25].map((width) => ({ x: wood.x - 10, y: wood.y - 10, width, height: width }));
   const covered = listed(world, wide);
   expect(covered.filter(({ kind }) => kind === 'grass').length).toBeGreaterThan(200);
   expect(listed(other, narrow)).toEqual(covered.filter(inside(narrow)));

@@ -12,7 +12,7 @@ function copiesIn(landscape) {
       found.push({
         y: -position.z - seat.getZ(i),
         slope: [setting.getX(i), setting.getY(i)],
-        dither: [setting.getZ(i), setting.getW(i)],
+        patches: [setting.getZ(i), setting.getW(i)],
         triangles: geometry.index.count / 3,
         uniforms: material.uniforms,
       });
@@ -32,9 +32,11 @@ it('levels of detail share out the pixels, and change by small steps as the eye 
     navigator.pose = { ...EYE, y: 300 - away };
     await settle();
     const copies = copiesIn(landscape);
-    expect(copies.map(({ dither }) => dither[0])).toEqual([0, ...copies.map(({ dither }) => dither[1])].slice(0, -1));
+    expect(copies.map(({ patches }) => patches[0])).toEqual(
+      [0, ...copies.map(({ patches }) => patches[1])].slice(0, -1),
+    );
     const finer = copies.map(
-      ({ triangles, dither }) => (triangles > 5000 ? 3 : triangles > 250 ? 2 : 1) * (dither[1] - dither[0]),
+      ({ triangles, patches }) => (triangles > 5000 ? 3 : triangles > 250 ? 2 : 1) * (patches[1] - patches[0]),
     );
     levels.push(finer.reduce((level, share) => level - share, 3));
   }
@@ -63,14 +65,13 @@ it('a tree in a wood is taller and narrower than its twin in the open, and they 
       'oak',
     ),
   );
-  const window = (area) => {
-    const bare = land.window(area);
-    const layer = (weight) =>
-      new Uint8Array(bare.heights.map((_, i) => weight(bare.x + (i % bare.columns) * bare.spacing)));
-    const others = ['sand', 'dirt', 'grass', 'scrub', 'gravel', 'rock', 'snow'].map((name) => [name, layer(() => 0)]);
-    return { ...bare, layers: { ...Object.fromEntries(others), forest: layer((x) => (x > 500 ? 255 : 0)) } };
+  const [oak] = land.assets;
+  const assets = [{ ...oak, variants: [...oak.variants, { ...oak.variants[0], crowding: 1 }] }];
+  const instances = (area) => {
+    const found = land.instances(area);
+    return { ...found, variant: found.x.map((x) => Number(x > 500)) };
   };
-  await show({ ...land, window }, EYE);
+  await show({ ...land, assets, instances }, EYE);
   const [open, wooded] = copiesIn(landscape)
     .sort((a, b) => a.y - b.y)
     .map(({ uniforms }) => uniforms);

@@ -33,14 +33,15 @@ export function growVariants(
   lods: readonly Lod[],
 ): PlantModel[][] {
   const painted = new Map<string, PlantMaterial[]>();
-  return variants.map(({ plant, seed }, index) => {
+  return variants.map(({ plant, ...individual }, index) => {
     const models = new Map<Lod, PlantModel>();
     return lods.map((lod) => {
       // A billboard is too small a picture to need the finest mesh.
       const detail = lod === 3 ? 1 : lod;
       const key = JSON.stringify([plant, detail]);
       if (!painted.has(key)) painted.set(key, []);
-      const model = models.get(detail) ?? growWith(plant, { seed, season, lod: detail }, painted.get(key) ?? []);
+      const model =
+        models.get(detail) ?? growWith(plant, { ...individual, season, lod: detail }, painted.get(key) ?? []);
       models.set(detail, model);
       const name = `${id}_v${index}_d${lod}`;
       return { ...model, name, ...(lod === 3 && billboardOf(model, model.height, model.radius)) };

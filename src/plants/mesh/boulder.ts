@@ -1,5 +1,5 @@
 import { random } from '../../core/hash.js';
-import { clamp, cos, hypot, lerp, sin, smoothstep, TAU } from '../../core/maths.js';
+import { atan2, clamp, cos, hypot, lerp, sin, smoothstep, TAU } from '../../core/maths.js';
 import { LINEAR, mixColours } from '../colour.js';
 import type { PlantDescription } from '../description.js';
 import { cloud, noise } from '../noise.js';
@@ -21,6 +21,20 @@ function facetsOf(seed: number, count: number): number[][] {
     const turn = TAU * (0.382 * index + 0.3 * random(seed, index, 1));
     const flat = Math.sqrt(1 - y * y);
     return [flat * cos(turn), y, flat * sin(turn), 0.6 + 0.28 * random(seed, index, 2)];
+  });
+}
+
+/** The slabs that have split off a freshly broken stone. */
+const CHIPS = 9;
+
+/** For each: the way to its middle and the cosine of its reach, then the normal of the joint that it left as a step, and its depth. */
+function chipsOf(seed: number, count: number): number[] {
+  return facetsOf(seed + 1, count).flatMap(([x, y, z], index) => {
+    // Joints run in two sets: along the bedding, and square to it.
+    const joint = index & 1 ? [-x * y, 1 - y * y, -z * y] : [z, 0, -x];
+    const unit = (random(seed, index, 3) < 0.3 ? -1 : 1) / (hypot(joint[0], joint[1], joint[2]) + 1e-9);
+    const [reach, depth] = [0.55 + 0.25 * random(seed, index, 4), 0.06 + 0.1 * random(seed, index, 5)];
+    return [x, y, z, reach, ...joint.map((part) => part * unit), depth];
   });
 }
 
@@ -70,12 +84,13 @@ function snapToEdges(points: Float64Array, facets: Float64Array, reach: number):
 }
 
 /** Under ground a stone goes on this much deeper and wider, so that no slope shows its underside. */
-const [ROOT_DEPTH, ROOT_SPREAD] = [0.7, 0.3];
+const [ROOT_DEPTH, ROOT_SPREAD] = [0.7, 0.45];
 
 /** Replaces each direction with the point of the stone's surface that lies that way, in its own frame, about its middle. */
 function projectOnStone(points: Float64Array, organ: Organ, { stone }: Stone): void {
   const facets = Float64Array.from(facetsOf(organ.seed, stone.facets).flat());
   const { seed, width, length } = organ;
+  const chips = chipsOf(seed, facets.length > 0 ? Math.round(CHIPS * smoothstep(0.5, 0.9, stone.sharpness)) : 0);
   const { roughness, strata, depth } = stone;
   const sharpness = Math.min(0.97, stone.sharpness);
   const rounding = 0.3 * (1 - sharpness);
@@ -93,8 +108,15 @@ function projectOnStone(points: Float64Array, organ: Organ, { stone }: Stone): v
       const overlap = Math.max(0, rounding - Math.abs(cut - radius)) / rounding;
       radius = Math.min(radius, cut) - (overlap * overlap * rounding) / 4;
     }
+    let chipped = 0;
+    for (let i = 0; i < chips.length; i += 8) {
+      const toward = chips[i] * x + chips[i + 1] * y + chips[i + 2] * z;
+      const beyond = chips[i + 4] * x + chips[i + 5] * y + chips[i + 6] * z;
+      chipped = Math.max(chipped, chips[i + 7] * Math.min(1, 9 * beyond, 4 * (toward - chips[i + 3])));
+    }
+    radius *= 1 - chipped;
     radius *= (facets.length > 0 ? 1.22 : 1) * Math.max(0.2, 1 + 1.1 * roughness * lumps(x, y, z, seed));
-    const buried = smoothstep(0, -0.8, y);
+    const buried = smoothstep(0.2, -0.6, y);
     const ledge = (1 + 0.16 * strata * (bedAt(y * radius, seed) - 0.5)) * (1 + ROOT_SPREAD * buried);
     points[at] = x * radius * ledge * width;
     points[at + 1] = (y * radius * length * (1 + ROOT_DEPTH * buried)) / 2;
@@ -191,10 +213,14 @@ export function sweepBoulder(
     const normal = turned(joints, joint, uy * vz - uz * vy, uz * vx - ux * vz + 1e-20, ux * vy - uy * vx);
     const size = hypot(normal[0], normal[1], normal[2]);
     const point = turned(joints, joint, x, y + organ.length / 2, z);
-    // Each face of the cube takes the texture flat, so that a broken corner does not smear it.
+    // Each face of the cube takes the texture by its angles from the middle, which no facet lies edge on to.
     const face = Math.floor((6 * at) / points.length);
-    uvs[2 * vertex] = (face === 1 || face === 3 ? z : x) * perMetre + 0.37 * face;
-    uvs[2 * vertex + 1] = (face < 4 ? y : z) * perMetre + 0.37 * face;
+    const [sideways, outward] = face === 1 || face === 3 ? [2, 0] : [0, face < 4 ? 2 : 1];
+    const upward = face < 4 ? 1 : 2;
+    const away = Math.abs(points[at + outward]);
+    const span = organ.width * perMetre;
+    uvs[2 * vertex] = span * atan2(points[at + sideways], away) + 0.37 * face;
+    uvs[2 * vertex + 1] = span * atan2(points[at + upward], away) + 0.37 * face;
     const colour = colourAt(
       rock,
       organ.seed,

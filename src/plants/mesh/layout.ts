@@ -44,16 +44,14 @@ function mapOrgan(organ: Organ, uvs: Float32Array, first: number): void {
 }
 
 function mapTimber(
-  { stations = [], collar, skin: { sides }, wrapsAround, wrapsAlong }: Organ,
+  { stations = [], skin: { sides }, wrapsAround, wrapsAlong }: Organ,
   uvs: Float32Array,
   first: number,
 ): void {
-  const collared = collar?.along.length ?? 0;
   for (let ring = 0, vertex = 0; ring < stations.length; ring++) {
     for (let side = 0; side <= sides; side++, vertex++) {
       uvs[2 * (first + vertex)] = (side / sides) * wrapsAround;
-      uvs[2 * (first + vertex) + 1] =
-        (collar && vertex < collared ? collar.along[vertex] : stations[ring]) * wrapsAlong;
+      uvs[2 * (first + vertex) + 1] = stations[ring] * wrapsAlong;
     }
   }
 }

@@ -1,14 +1,21 @@
+import { lerp, smoothstep } from '../../core/maths.js';
 import type { PlantDescription } from '../description.js';
-import { speck } from '../noise.js';
-import { COLLAR_RING_COUNT, collarPoints, collarSizes, shapeCollar } from '../organs/joins.js';
-import type { Collar, Foot, Organ } from '../organs/organ.js';
+import { cloud, speck } from '../noise.js';
+import { BREAK_RINGS, COLLAR_RING_COUNT } from '../organs/joins.js';
+import type { Foot, Organ } from '../organs/organ.js';
 import { findSeat, seat } from '../seat.js';
 import type { PlantGeometry } from './buffers.js';
 import { circleOf } from './circle.js';
+import { blendCollar, writeCollar } from './collar.js';
 import { loadedRing, loadRing, loadTints } from './sweep.js';
 
 /** How far a stem's surface strays from a circle, as a share of its radius. */
-const LUMPS = 0.13;
+const LUMPS = 0.2;
+/** How far crooked wood strays from its skeleton between joints, in radii. */
+const GNARL = 0.36;
+/** What is left of red, green and blue on the rotten wood of a break, and under moss. */
+const ROT = [1, 0.74, 0.45];
+const MOSS = [0.42, 0.62, 0.2];
 /** What the damp and the moss at a trunk's foot take from red, green and blue, and the height of that in radii. */
 const DAMP = [0.42, 0.3, 0.55];
 const DAMP_HEIGHT = 2.2;
@@ -24,71 +31,20 @@ function loadStation(description: PlantDescription, index: number, station: numb
   const organ = description.info.organs[index];
   const stations = organ.stations as number[];
   const { along, bole = organ.profile.width } = organ.profile;
-  const at = Math.max(0, stations[station]);
+  const at = organ.parentGirth > 0 && station === 0 ? 0 : Math.min(1, Math.max(0, stations[station]));
   seat[7] = at;
   findSeat(description, index);
   for (let i = 0; i < 7; i++) pose[i] = seat[i];
   loadRing(description, organ, stations, station, pose, 0);
   const { emerged } = description.state;
   // Roots go on below the first joint.
-  const below = (stations[station] - at) * organ.length * emerged;
+  const below = organ.foot ? Math.min(0, stations[station]) * organ.length * emerged : 0;
   for (let axis = 0; axis < 3; axis++) ring[12 + axis] += ring[3 + axis] * below;
   let joint = along.length - 2;
   while (joint > 0 && along[joint] > at) joint--;
   const share = (at - along[joint]) / (along[joint + 1] - along[joint]);
   girth[0] = (bole[joint] + (bole[joint + 1] - bole[joint]) * share) * organ.width * emerged;
-  if (station === stations.length - 1) girth[0] *= 0.3;
-}
-
-function writeCollar(description: PlantDescription, index: number, geometry: PlantGeometry, first: number): void {
-  const { organs } = description.info;
-  const { positions, colours } = geometry;
-  const organ = organs[index];
-  const { emerged } = description.state;
-  loadStation(description, index, 0);
-  collarSizes[0] = girth[0];
-  collarSizes[1] = organ.length * emerged;
-  collarSizes[2] = organs[organ.parent].width * (organ.collar as Collar).girth * emerged;
-  shapeCollar(organ, collarPoints);
-  const count = 3 * (organ.skin.sides + 1);
-  for (let at = 0, out = 3 * first; at < COLLAR_RING_COUNT * count; at += 3) {
-    for (let axis = 0; axis < 3; axis++, out++) {
-      positions[out] =
-        ring[12 + axis] +
-        ring[axis] * collarPoints[at] +
-        ring[3 + axis] * collarPoints[at + 1] +
-        ring[6 + axis] * collarPoints[at + 2];
-      colours[out] = ring[9 + axis] * (at >= count && at < 2 * count ? 0.82 : 1);
-    }
-  }
-}
-
-/** The first ring of a collar takes its parent's normals, so that light runs from one to the other with no crease. */
-function weldCollar(
-  description: PlantDescription,
-  organ: Organ,
-  { positions, normals }: PlantGeometry,
-  first: number,
-): void {
-  seat[7] = organ.at;
-  findSeat(description, organ.parent);
-  const ax = 2 * (seat[3] * seat[4] - seat[6] * seat[5]),
-    ay = 1 - 2 * (seat[3] * seat[3] + seat[5] * seat[5]),
-    az = 2 * (seat[4] * seat[5] + seat[6] * seat[3]);
-  for (let out = 3 * first; out <= 3 * (first + organ.skin.sides); out += 3) {
-    const x = positions[out] - seat[0],
-      y = positions[out + 1] - seat[1],
-      z = positions[out + 2] - seat[2];
-    const up = x * ax + y * ay + z * az;
-    const nx = x - up * ax,
-      ny = y - up * ay,
-      nz = z - up * az;
-    const size = Math.sqrt(nx * nx + ny * ny + nz * nz);
-    if (size < 1e-6) continue;
-    normals[out] = nx / size;
-    normals[out + 1] = ny / size;
-    normals[out + 2] = nz / size;
-  }
+  if (station === stations.length - 1 && organ.breaks === 0) girth[0] *= 0.3;
 }
 
 function writeStation(organ: Organ, station: number, { positions, colours }: PlantGeometry, first: number): void {
@@ -98,16 +54,19 @@ function writeStation(organ: Organ, station: number, { positions, colours }: Pla
   const swell = foot ? foot.swell[station] : 0,
     reach = foot ? foot.reach[station] + 0.05 : 0;
   // Swellings run round the stem in one, two and three waves, and drift along it.
-  const drift = (organ.stations as number[])[station] * 9 + 8;
+  const drift = Math.min(1, (organ.stations as number[])[station]) * 13 + 16;
   const [row, part] = [drift | 0, drift - (drift | 0)];
   const oval = LUMPS * (speck(seed, row) * (1 - part) + speck(seed, row + 1) * part - 0.5);
   const skew = LUMPS * (speck(seed + 1, row) * (1 - part) + speck(seed + 1, row + 1) * part - 0.5);
+  const gnarl = foot ? 0 : GNARL * Math.min(1, organ.wander) * girth[0];
+  const [right, forward] = [gnarl * (speck(seed + 2, row) - 0.5), gnarl * (speck(seed + 3, row) - 0.5)];
+  for (let axis = 0; axis < 3; axis++) ring[12 + axis] += ring[axis] * right + ring[6 + axis] * forward;
   for (let side = 0, out = 3 * first; side <= sides; side++, out += 3) {
     const s = circle[2 * side],
       c = circle[2 * side + 1];
     const chance = speck(seed + (side < sides ? side : 0), station) - 0.5;
     const root = foot ? foot.roots[side] : 0;
-    const lump = 2 * oval * (c * c - 0.5) + 1.5 * skew * s * (3 - 4 * s * s) + 0.03 * chance;
+    const lump = 2 * oval * (c * c - 0.5) + 1.5 * skew * s * (3 - 4 * s * s) + 0.05 * chance;
     const radius = girth[0] * (1 + swell + reach * root + lump);
     positions[out] = ring[12] + (ring[0] * s + ring[6] * c) * radius;
     positions[out + 1] = ring[13] + (ring[1] * s + ring[7] * c) * radius;
@@ -116,6 +75,42 @@ function writeStation(organ: Organ, station: number, { positions, colours }: Pla
     colours[out] = ring[9] * light;
     colours[out + 1] = ring[10] * light;
     colours[out + 2] = ring[11] * light;
+  }
+}
+
+/**
+ * Tears the ring that was last written into splinters. `depth` counts rings in from the rim of the break, and `way`
+ * is 1 at the tip and -1 at the base.
+ */
+function splinter(
+  { skin: { sides }, seed }: Organ,
+  depth: number,
+  way: number,
+  { positions, colours }: PlantGeometry,
+  first: number,
+): void {
+  const circle = circleOf(sides);
+  const kept = depth === 0 ? 1 : depth < BREAK_RINGS ? 0.72 : 0;
+  for (let side = 0, out = 3 * first; side <= sides; side++) {
+    // Coarser levels have some of the same splinters.
+    const chance = speck(seed + Math.round((32 * (side % sides)) / sides), 40 + 3 * way + depth);
+    // Wood tears on a slant, and leaves its longest splinters on the high side.
+    const slant = 0.5 + 0.5 * circle[2 * side];
+    const rise = way * girth[0] * (kept * (slant * (0.5 + 1.3 * chance * chance) + 0.35 * chance) - 0.12 * depth);
+    for (let axis = 0; axis < 3; axis++, out++) {
+      positions[out] = ring[12 + axis] + (positions[out] - ring[12 + axis]) * kept + ring[3 + axis] * rise;
+      if (depth > 0) colours[out] = ROT[axis] * (depth < BREAK_RINGS ? 1 : 0.55);
+    }
+  }
+}
+
+/** Moss grows on what faces the sky, and the underside is damp. */
+function weatherLog({ seed }: Organ, { positions, normals, colours }: PlantGeometry, first: number, end: number): void {
+  for (let out = 3 * first; out < 3 * end; out += 3) {
+    const patch = cloud(positions[out] / 8, positions[out + 2] / 4 + (seed & 63) / 64, 7, 7);
+    const moss = smoothstep(0.75, 1.05, 0.5 * normals[out + 1] + 1.2 * patch);
+    const light = 0.4 + 0.35 * smoothstep(-0.7, 0.3, normals[out + 1]);
+    for (let channel = 0; channel < 3; channel++) colours[out + channel] *= light * lerp(1, MOSS[channel], moss);
   }
 }
 
@@ -173,12 +168,21 @@ export function sweepTimber(
   const { sides } = organ.skin;
   const rings = (organ.stations as number[]).length;
   loadTints(description, organ);
-  if (organ.collar) writeCollar(description, index, geometry, first);
-  for (let station = organ.collar ? COLLAR_RING_COUNT : 0; station < rings; station++) {
+  const hasCollar = organ.parentGirth > 0;
+  if (hasCollar) {
+    loadStation(description, index, 0);
+    writeCollar(description, index, geometry, first);
+  }
+  for (let station = hasCollar ? COLLAR_RING_COUNT : 0; station < rings; station++) {
+    const start = first + station * (sides + 1);
+    const [pastTip, pastBase] = [station - (rings - 1 - BREAK_RINGS), BREAK_RINGS - station];
     loadStation(description, index, station);
-    writeStation(organ, station, geometry, first + station * (sides + 1));
+    writeStation(organ, station, geometry, start);
+    if (organ.breaks > 0 && pastTip >= 0) splinter(organ, pastTip, 1, geometry, start);
+    else if (organ.breaks > 1 && pastBase >= 0) splinter(organ, pastBase, -1, geometry, start);
   }
   shadeRings(geometry, first, sides, rings);
-  if (organ.collar) weldCollar(description, organ, geometry, first);
+  if (hasCollar) blendCollar(organ, geometry, first);
   if (organ.foot) weatherFoot(organ.foot, organ.seed, geometry, first);
+  if (organ.breaks > 1) weatherLog(organ, geometry, first, first + rings * (sides + 1));
 }

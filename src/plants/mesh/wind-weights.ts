@@ -21,7 +21,8 @@ export function writeWindWeights(
   { positions, wind }: PlantGeometry,
 ): void {
   const { organs, sprays, rock } = info;
-  if (rock) return;
+  const { body } = info.seed;
+  if (rock || (body.genome === 'branching' && body.dead)) return;
   // For each organ: the distance out along its limb at its base, what it adds, and its limb's phase.
   const starts = new Float32Array(organs.length);
   const spans = new Float32Array(organs.length);

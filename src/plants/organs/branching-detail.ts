@@ -38,7 +38,7 @@ const WOOD_BUDGETS = [
 ];
 
 /** By order: the triangles that limbs with collars may take, at the finest level. */
-const COLLARED_BUDGETS = [0, 4800, 3600];
+const COLLARED_BUDGETS = [0, 6000, 3600];
 /** Stems thinner than this radius, in metres, or more than this many, have neither roots nor collars. */
 const [LEAST_TIMBER, MOST_TRUNKS] = [0.04, 4];
 
@@ -54,9 +54,9 @@ function timberDetail(parts: BranchingParts, order: number, lod: MeshDetail): Pa
     };
   if (lod > 0 || order > 2) return {};
   const quads = COLLARED_BUDGETS[order] / 2 / Math.max(1, count);
-  const sides = Math.min(12, Math.floor(Math.sqrt(quads)));
-  const spans = Math.min(16, Math.floor(quads / sides) - COLLAR_RING_COUNT + 1);
-  return sides >= 5 ? { sides, spans: Math.max(4, spans) } : {};
+  const sides = Math.min(12, Math.floor(Math.sqrt(0.8 * quads)));
+  const spans = Math.min(18, Math.floor(quads / sides) - COLLAR_RING_COUNT + 1);
+  return sides >= 5 ? { sides, spans: Math.max(3, spans) } : {};
 }
 
 function woodDetail(parts: BranchingParts, order: number, lod: MeshDetail): WoodDetail {
@@ -99,7 +99,7 @@ export function branchingDetail(parts: BranchingParts, lod: MeshDetail): Branchi
   const spare = Math.max(6, 198 - wood.reduce((sum, order) => sum + woodTriangles(order), 0)) / sharers;
   const sprays = Math.min(
     wanted,
-    [Infinity, Math.max(40, Math.min(450, Math.round(wanted / 3.3))), Math.floor(spare / 2)][lod],
+    [Infinity, Math.max(40, Math.min(760, Math.round(wanted / 3.3))), Math.floor(spare / 2)][lod],
   );
   const blades = (blade: typeof fronds | typeof tuft): BladeDetail => {
     const budget = [1600, 360, Math.min(spare, fronds.count > 0 ? 160 : 96)][lod];
@@ -123,10 +123,13 @@ export function branchingDetail(parts: BranchingParts, lod: MeshDetail): Branchi
   };
 }
 
+/** The stubs that a tree keeps of the boughs of its youth. Only the finest level draws them. */
+export const STUBS = { count: 9, detail: { segments: 2, drawn: 9, sides: 6, stride: 1, spans: 3 } } as const;
+
 export function branchingTriangles(parts: BranchingParts): number {
   const { wood, sprays, fronds, tuft } = branchingDetail(parts, 0);
   return wood.reduce(
     (sum, order) => sum + woodTriangles(order),
-    4 * sprays + bladeTriangles(fronds) + bladeTriangles(tuft),
+    woodTriangles(STUBS.detail) + 4 * sprays + bladeTriangles(fronds) + bladeTriangles(tuft),
   );
 }

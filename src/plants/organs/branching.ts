@@ -1,10 +1,12 @@
 import { seedFor } from '../../core/hash.js';
 import { lerp } from '../../core/maths.js';
+import { isCanopyTree } from '../crowding.js';
 import type { MeshDetail, Season } from '../options.js';
 import { greenTiles } from '../paint/atlas.js';
 import { type BranchingParts, progressOf } from '../parts.js';
 import { addBlades, addGroundBlades, bladeSet, portion } from './blades.js';
 import { branchingDetail } from './branching-detail.js';
+import { addStubs } from './deadwood.js';
 import type { Anatomy, Organ } from './organ.js';
 import { spraysOn } from './sprays.js';
 import { addLimbs, addTrunks } from './wood.js';
@@ -35,6 +37,7 @@ export function branchingAnatomy(
     );
     if (limbs.length > 0) orders.push(limbs);
   }
+  if (isCanopyTree(parts)) addStubs(organs, parts, trunks, age, lod);
   if (tiles.fronds) {
     const set = bladeSet(parts.fronds, detail.fronds, tiles.fronds, 'frond', withered);
     const { from, to } = parts.fronds.end;

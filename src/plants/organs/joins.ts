@@ -1,7 +1,6 @@
-// Where wood joins the ground and other wood: the roots at a trunk's foot, and the collar at a limb's base.
+// Where wood joins the ground and other wood, and where it ends: a trunk's roots, a limb's collar, and a break.
 import { random } from '../../core/hash.js';
 import { clamp, lerp, smoothstep } from '../../core/maths.js';
-import { circleOf } from '../mesh/circle.js';
 import type { Organ } from './organ.js';
 
 /** The heights of a foot's rings, in radii, at the two finest levels. The first lie under ground, and show on a slope. */
@@ -29,11 +28,14 @@ function rootsOf(seed: number, sides: number): Float64Array {
 }
 
 /** The places of `spans` + 1 rings from `first` to the tip. */
-function evenFrom(first: number, spans: number): number[] {
+export function evenFrom(first: number, spans: number): number[] {
   const stations: number[] = [];
   for (let ring = 0; ring <= spans; ring++) stations.push(lerp(first, 1, ring / spans));
   return stations;
 }
+
+/** The most of a whole trunk, and of a broken one, that the foot's rings may take. */
+const FOOT_SHARES = [0.28, 0.7];
 
 /** Gives a trunk its rings and roots. `slenderness` is its full radius over its full length. */
 export function addFoot(
@@ -44,10 +46,15 @@ export function addFoot(
   spans: number,
 ): void {
   const stature = (1 + flare) / 1.5;
-  const radius = clamp(slenderness, 1e-4, 0.12 / stature);
+  const radius = clamp(
+    slenderness,
+    1e-4,
+    FOOT_SHARES[trunk.breaks] / (stature * Math.max(1, footRings[footRings.length - 1])),
+  );
   const ground = Math.min(0.9 * radius, 0.1);
   const low = footRings.map((height) => ground + radius * height * (height > 0 ? stature : 1));
   trunk.stations = [...low, ...evenFrom(low[low.length - 1], spans).slice(1)];
+  addBreaks(trunk, slenderness);
   const heights = trunk.stations.map((along) => (along - ground) / radius);
   const fading = (rate: number): number[] =>
     heights.map((height) => {
@@ -63,44 +70,44 @@ export function addFoot(
   };
 }
 
-/** For each ring of a collar: its radius across and along the parent, and its distance from the parent, in radii of the limb. */
-const COLLAR_RINGS = [1.4, 1.85, 0, 1.14, 1.3, 0.3, 1.02, 1.06, 1.1];
-export const COLLAR_RING_COUNT = 3;
-/** A collar starts a little inside its parent, whose flat faces lie within its circle. */
-const EMBEDDED = 0.88;
+/** The rings that close a broken end: one of splinters within its rim, and its middle. */
+export const BREAK_RINGS = 2;
+
+/** Adds the rings of its broken ends. They lie past 0 and 1 by the distance that the bark's picture runs on. */
+export function addBreaks({ stations = [], breaks }: Organ, slenderness: number): void {
+  if (breaks > 0) stations.push(1 + 0.4 * slenderness, 1 + slenderness);
+  if (breaks > 1) stations.unshift(-slenderness, -0.4 * slenderness);
+}
+
+/** For each ring of a collar: its place on the curve that leads out of the parent, and its radius in radii of the limb. */
+export const COLLAR_RINGS: readonly number[] = [0, 1.3, 0.42, 1.24, 0.72, 1.12, 1, 1.03];
+export const COLLAR_RING_COUNT = 4;
 /** The most of a limb that its collar may take. */
 const LONGEST_COLLAR = 0.4;
 
-/** What `shapeCollar` reads: the limb's radius and length, and its parent's radius. */
-export const collarSizes: Float64Array = new Float64Array(3);
+/** What `shapeCollar` reads, which is the limb's radius and length and its parent's radius; then what it writes. */
+export const collarSizes: Float64Array = new Float64Array(9);
+/** The parent's axis as the limb sees it; and the curve's run along that, its bend's place on the limb, and its end's. */
+export const COLLAR = { axis: 3, lead: 6, bend: 7, end: 8 } as const;
 
-/** Writes x, y and z of each vertex of a limb's collar, in the limb's frame. Its first ring lies on the parent's surface. */
-export function shapeCollar({ qx, qy, qz, qw, skin: { sides } }: Organ, points: Float64Array): void {
-  const circle = circleOf(sides);
+/**
+ * A limb's wood runs up inside its parent and turns out through the bark, so that the two meet at a glancing angle and
+ * their furrows flow together. This finds that curve, in the limb's frame.
+ */
+export function shapeCollar({ qx, qy, qz, qw }: Organ): void {
   const radius = collarSizes[0],
-    parent = EMBEDDED * collarSizes[2];
-  // The parent's axis, as the limb sees it.
-  const ax = 2 * (qx * qy + qw * qz),
-    ay = 1 - 2 * (qx * qx + qz * qz),
-    az = 2 * (qy * qz - qw * qx);
-  const slant = Math.max(0.06, 1 - ay * ay);
-  for (let ring = 0, out = 0; ring < COLLAR_RINGS.length; ring += 3) {
-    const across = Math.max(radius, Math.min(COLLAR_RINGS[ring] * radius, 0.97 * parent));
-    for (let side = 0; side <= sides; side++, out += 3) {
-      const toward = circle[2 * side] * ax + circle[2 * side + 1] * az;
-      const reach = across + ((COLLAR_RINGS[ring + 1] * radius - across) * toward * toward) / slant;
-      const lead = ay * reach * toward;
-      const square = lead * lead - slant * (reach * reach * (1 - toward * toward) - parent * parent);
-      const exit = (lead + Math.sqrt(Math.max(0, square))) / slant;
-      points[out] = circle[2 * side] * reach;
-      points[out + 1] = Math.min(exit + COLLAR_RINGS[ring + 2] * radius, LONGEST_COLLAR * collarSizes[1]);
-      points[out + 2] = circle[2 * side + 1] * reach;
-    }
-  }
+    parent = collarSizes[2];
+  const cosine = 1 - 2 * (qx * qx + qz * qz);
+  const sine = Math.sqrt(Math.max(0.06, 1 - cosine * cosine));
+  const end = Math.min((parent + 1.9 * radius) / sine, LONGEST_COLLAR * collarSizes[1]);
+  collarSizes[3] = 2 * (qx * qy + qw * qz);
+  collarSizes[4] = cosine;
+  collarSizes[5] = 2 * (qy * qz - qw * qx);
+  // A limb that stands square to its parent has no such curve, and only swells.
+  collarSizes[6] = radius * Math.max(0.3, Math.min(2.8, 1.4 + 5 * cosine));
+  collarSizes[7] = Math.min(0.6 * end, Math.max(0, 0.88 * parent - 1.3 * radius) / sine);
+  collarSizes[8] = end;
 }
-
-/** Room for the widest collar. */
-export const collarPoints: Float64Array = new Float64Array(3 * COLLAR_RING_COUNT * 33);
 
 /** Gives a limb its rings and collar, from its full-grown sizes and its parent's. */
 export function addCollar(
@@ -114,15 +121,19 @@ export function addCollar(
   collarSizes[0] = radius;
   collarSizes[1] = length;
   collarSizes[2] = parentRadius * girth;
-  shapeCollar(limb, collarPoints);
-  const along = new Float64Array(COLLAR_RING_COUNT * (limb.skin.sides + 1));
-  let furthest = 0;
-  for (let vertex = 0; vertex < along.length; vertex++) {
-    along[vertex] = collarPoints[3 * vertex + 1] / (length + 1e-9);
-    furthest = Math.max(furthest, along[vertex]);
+  shapeCollar(limb);
+  const [lead, bend, end] = [collarSizes[COLLAR.lead], collarSizes[COLLAR.bend], collarSizes[COLLAR.end]];
+  const perMetre = 1 / (length + 1e-9);
+  const stations: number[] = [];
+  for (let ring = 0; ring < COLLAR_RING_COUNT - 1; ring++) {
+    const t = COLLAR_RINGS[2 * ring];
+    stations.push((bend + t * t * (end - bend) - (1 - t) * (1 - t) * lead) * perMetre);
   }
-  limb.collar = { girth, along };
-  limb.stations = evenFrom(furthest, spans);
-  // The collar sways and is shaded as the limb's base is.
-  limb.stations.splice(0, 1, 0, 0, 0);
+  const count = limb.breaks > 0 ? Math.max(1, Math.min(3, spans - BREAK_RINGS)) : spans;
+  // Rings stand closest where the limb is thickest.
+  for (let ring = 0; ring <= count; ring++)
+    stations.push(lerp(end * perMetre, 1, (ring / count) * (0.6 + (0.4 * ring) / count)));
+  limb.parentGirth = girth;
+  limb.stations = stations;
+  addBreaks(limb, radius * perMetre);
 }

@@ -54,14 +54,6 @@ export interface Foot {
   readonly stain: number;
 }
 
-/** A limb's collar. */
-export interface Collar {
-  /** The parent's radius there, as a share of its own `width`. */
-  readonly girth: number;
-  /** Where each vertex of its rings lies along the full-grown limb, which the bark follows. */
-  readonly along: Float64Array;
-}
-
 export function skinOf(
   shape: Skin['shape'],
   material: Skin['material'],
@@ -139,7 +131,10 @@ export class Organ {
   /** For wood with a foot or a collar: where along it each ring stands. */
   stations: number[] | undefined = undefined;
   foot: Foot | undefined = undefined;
-  collar: Collar | undefined = undefined;
+  /** For a limb with a collar: the parent's radius there, as a share of its own `width`. Otherwise 0. */
+  parentGirth = 0;
+  /** How many of its ends are broken off: the tip, and then the base too. */
+  breaks = 0;
 
   constructor(
     readonly profile: Profile,

@@ -1,6 +1,7 @@
 import { hash } from '../../core/hash.js';
 import { lerp, RADIANS_PER_DEGREE as RADIANS, sinAndCos, smoothstep } from '../../core/maths.js';
 import type { Season } from '../options.js';
+import { hasNeedles } from '../paint/needles.js';
 import { type BranchingParts, emergence, genesAtAge, progressOf } from '../parts.js';
 import type { BranchingDetail } from './branching-detail.js';
 import { type AtlasRegion, GOLDEN_ANGLE, SPRAY, type Sprays } from './organ.js';
@@ -37,7 +38,9 @@ export function spraysOn(
   const shoots = ([] as Shoot[]).concat(...orders);
   const isForked = new Uint8Array((shoots.at(-1)?.index ?? 0) + 1);
   for (const { organ } of shoots) if (organ.parent >= 0) isForked[organ.parent] = 1;
-  const finest = shoots.filter(({ index }) => !isForked[index]);
+  // Needles stay for years, so they clothe the limbs that have forked as well.
+  const isClothed = hasNeedles(parts);
+  const finest = shoots.filter(({ index, organ }) => !isForked[index] || (isClothed && organ.parent >= 0));
   const total = finest.length > 0 ? detail.sprays : 0;
   const rows = new Float32Array(total * ROW);
   const { enlarge } = detail;
@@ -81,7 +84,13 @@ export function spraysOn(
       Math.min(enlarge, 1 + (0.3 * highest) / (genes.length || 1)) *
       lerp(0.6, 0.95, Math.sqrt(Math.min(2, shoot.fullLength / usual)));
     for (let index = 0; index < count; index++) {
-      add(shoot, index, lerp(1, first, (index + (enlarge > 1 ? 0.35 : 0)) / count), index === 0 ? 0.35 : 1, size);
+      add(
+        shoot,
+        index,
+        lerp(1, isForked[shoot.index] ? Math.max(0.3, first) : first, (index + (enlarge > 1 ? 0.35 : 0)) / count),
+        index === 0 ? 0.35 : 1,
+        size,
+      );
     }
   }
   for (const shoot of finest) shoot.organ.leafy = true;

@@ -35,7 +35,10 @@ const DEAD_GIRTH = 0.5;
 
 const HIDDEN = skinOf('none', SOLID, WHOLE_TEXTURE, 0);
 
-function woodProfile(parts: BranchingParts, order: number, segments: number): Profile {
+/** What is left of it tapers this much. */
+const DEAD_TAPER = 0.45;
+
+function woodProfile(parts: BranchingParts, order: number, segments: number, most: number = 0.99): Profile {
   const { taper, bulge } = parts[ORDERS[order]].end;
   const { blunt, ribs, ribDepth } = parts.bark.end;
   const { flare, buttress } = order === 0 ? parts.trunk.end : { flare: 0, buttress: 0 };
@@ -58,7 +61,7 @@ function woodProfile(parts: BranchingParts, order: number, segments: number): Pr
     const tip = blunt > 0 ? Math.max(0, 1 - (1 - t) / (0.3 * Math.min(3, blunt))) : 0;
     const swell =
       lerp(1, 0.12 + 1.8 * Math.sqrt(t * (1 - t)) * (0.75 + 0.5 * t), Math.min(1, bulge)) * Math.max(1, bulge);
-    return (1 - Math.min(0.99, taper) * t) * swell * Math.sqrt(1 - tip * tip);
+    return (1 - Math.min(most, taper) * t) * swell * Math.sqrt(1 - tip * tip);
   });
   return {
     along,
@@ -90,7 +93,7 @@ function dress(organ: Organ, genes: Wood, parts: BranchingParts, fullLength: num
   organ.tipTint = genes.tint;
   const girth = TAU * fullRadius * 0.8;
   const tile = Math.max(0.01, scale);
-  organ.wrapsAround = ribs > 1 ? ribs / 4 : Math.max(1, Math.round(girth / tile));
+  organ.wrapsAround = ribs > 1 ? ribs / 4 : Math.max(1, Math.round(girth / tile + 0.3));
   organ.wrapsAlong = fullLength / (2 * (ribs > 1 ? tile : clamp(girth, tile / 3, tile)));
 }
 
@@ -100,6 +103,7 @@ export function addTrunks(
   detail: WoodDetail,
   age: number,
   seed: number,
+  breaks: number = 0,
 ): Shoot[] {
   const full = parts.trunk.end;
   const genes = genesAtAge(parts.trunk, age);
@@ -122,6 +126,7 @@ export function addTrunks(
     organ.spring = STEM_SPRINGS + (number % SPRINGS_PER_BANK);
     organ.flex = 1 / (1 + 30 * full.radius);
     organ.limp = organ.flex * organ.flex;
+    organ.breaks = breaks;
     if (detail.spans && detail.footRings) {
       // Palms, which have no boughs, stand on a mat of thin roots instead of a few great ones.
       const buttress = parts.boughs.end.count > 0 ? full.buttress : 0;
@@ -182,6 +187,7 @@ export function addLimbs(
   const progress = progressOf(full, age);
   const genes = genesAt(part, progress);
   const profile = woodProfile(parts, order, detail.segments);
+  const stub = shaded > 0 ? woodProfile(parts, order, detail.segments, DEAD_TAPER) : profile;
   const parentTaper = Math.min(0.95, parts[ORDERS[order - 1]].end.taper);
   const perNode = Math.max(1, full.whorl);
   const shoots: Shoot[] = [];
@@ -209,7 +215,8 @@ export function addLimbs(
       const slim =
         (isDead ? DEAD_GIRTH : 1) * genes.thickness * (1 - parentTaper * at) * lerp(1, Math.min(1, share), parentTaper);
 
-      const organ = new Organ(profile, HIDDEN, hash(seed, index, order) >> 1);
+      const organ = new Organ(isDead ? stub : profile, HIDDEN, hash(seed, index, order) >> 1);
+      organ.breaks = Number(isDead);
       const pitch = (lerp(genes.angle, genes.lastAngle, rank) + 22 * noise(2)) * RADIANS;
       organ.attach(
         parent.index,
@@ -229,6 +236,9 @@ export function addLimbs(
         left,
       };
       dress(organ, genes, parts, shoot.fullLength * left, shoot.fullRadius);
+      // A stub has only the first of its limb's bends.
+      organ.curlTip *= left * left;
+      organ.wander *= Math.sqrt(left);
       organ.level = genes.level;
       organ.sag = 0.25;
       organ.spring = STEM_SPRINGS + ((organ.seed >>> 3) % SPRINGS_PER_BANK);

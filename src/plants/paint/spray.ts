@@ -17,6 +17,7 @@ import { type AtlasRegion, WHOLE_TEXTURE } from '../organs/organ.js';
 import type { BranchingParts } from '../parts.js';
 import { paintBlade } from './blade.js';
 import { Canvas } from './canvas.js';
+import { hasNeedles, paintNeedles } from './needles.js';
 import { zigzag } from './patterns.js';
 import { surfaceWord } from './relief.js';
 import { bleed, type Sheet, type Sprite, type Stamp, spriteOf, stamp } from './stamp.js';
@@ -176,7 +177,8 @@ export function paintSpray(
   bark.alpha.fill(255);
   bark.light.fill(128);
   const wood = spriteOf(bark, WOOD);
-  for (const twig of foliage.twigWidth > 0 ? twigs : []) {
+  const isBrush = needles && hasNeedles(parts);
+  for (const twig of foliage.twigWidth > 0 && !isBrush ? twigs : []) {
     // On a far card the finest twigs would be drawn too thick.
     if (twig.depth > (pixels < 200 ? 1 : pixels < 400 ? 2 : 3)) continue;
     const width =
@@ -252,28 +254,35 @@ export function paintSpray(
     autumn: 1 - 0.15 * year.shed,
     winter: 1 - year.shed,
   }[season];
-  const side = Math.round(clamp(1.5 * leafLength * pixels, 12, 192));
-  const blade = new Canvas(Math.max(8, Math.round(side * Math.min(0.99, leaf.width))), side + 1);
-  paintBlade(blade, WHOLE_TEXTURE, 0, leaf);
   const roughness = leafRoughness(parts.life.end.gloss);
-  // A shoot of needles is round and dense; a leaf is a thin sheet, folded at its midrib.
-  const sprite = spriteOf(
-    blade,
-    needles
-      ? { arch: 0.9, fold: 0, roughness: roughness + 0.12, translucency: 0.35 }
-      : { arch: 0.5, fold: 0.35, roughness, translucency: 1 },
-  );
-  const length = leafLength * (1 - 0.2 * young);
-  // A large card stands for many small ones that lie one behind another, so it is fuller.
-  const density = Math.min(Math.max(foliage.density, FULL_CARD), foliage.density * enlarge) * Math.max(0, kept);
-  // Needles clothe the twigs themselves, as well as their side shoots.
-  for (const twig of needles && density > 0 ? seats : []) {
-    if (twig.along < leaf.tuft) continue;
-    const shoot = { length: Math.max(1.25 * twig.length, 0.6 * length), width: length * leaf.width };
-    if (inside(twig.x + shoot.length * sin(twig.angle), twig.y + shoot.length * cos(twig.angle), 0))
-      lay(sprite, { ...twig, ...FLAT, ...shoot, ink: 0, light: 0.8, open: 0.7 });
-  }
-  scatter(sprite, density, length, length * leaf.width, 0);
+  const paintLeaves = (): void => {
+    const side = Math.round(clamp(1.5 * leafLength * pixels, 12, 192));
+    const blade = new Canvas(Math.max(8, Math.round(side * Math.min(0.99, leaf.width))), side + 1);
+    paintBlade(blade, WHOLE_TEXTURE, 0, leaf);
+    // A shoot of scales is round and dense; a leaf is a thin sheet, folded at its midrib.
+    const sprite = spriteOf(
+      blade,
+      needles
+        ? { arch: 0.9, fold: 0, roughness: roughness + 0.12, translucency: 0.35 }
+        : { arch: 0.5, fold: 0.35, roughness, translucency: 1 },
+    );
+    const length = leafLength * (1 - 0.2 * young);
+    // A large card stands for many small ones that lie one behind another, so it is fuller.
+    const density = Math.min(Math.max(foliage.density, FULL_CARD), foliage.density * enlarge) * Math.max(0, kept);
+    // Scales clothe the twigs themselves, as well as their side shoots.
+    for (const twig of needles && density > 0 ? seats : []) {
+      if (twig.along < leaf.tuft) continue;
+      const shoot = { length: Math.max(1.25 * twig.length, 0.6 * length), width: length * leaf.width };
+      if (inside(twig.x + shoot.length * sin(twig.angle), twig.y + shoot.length * cos(twig.angle), 0))
+        lay(sprite, { ...twig, ...FLAT, ...shoot, ink: 0, light: 0.8, open: 0.7 });
+    }
+    scatter(sprite, density, length, length * leaf.width, 0);
+  };
+  if (isBrush) {
+    const card = { ...sheet, top: tile.v * canvas.height, pixels, metres, inside, roughness: roughness + 0.12 };
+    const inks = { leaves: LEAF_INKS, twig: INK.twig };
+    paintNeedles({ ...card, inks, fullness: Math.min(1.35, Math.sqrt(enlarge)) }, parts, kept);
+  } else paintLeaves();
   const [bloom, fruit] = [sized(blossom.size, 5), sized(blossom.fruitSize, 3)];
   scatter(roundSprite(blossom.petals), 0.5 * flowering, bloom, bloom, INK.blossom);
   scatter(roundSprite(0), season === 'autumn' ? 0.06 * blossom.fruit : 0, fruit, fruit, INK.fruit);

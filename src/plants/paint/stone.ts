@@ -6,7 +6,7 @@ import { cellsOver, grain, kept, type SurfaceTexture, saturate, sumOver, type Te
 import { ReliefMaps, raise, surfaceWord } from './relief.js';
 
 /** Grey, which the vertices colour, and the crusts of lichen on it. */
-export const STONE_INK: Ink = [0xd0d0d0, 0xf4f8e4];
+export const STONE_INK: Ink = [0xcccccc, 0xfcffe8];
 
 const EAST = grain(-0.5, [addCloud, 0.8, 6, 6, 2], [addNoise, 0.07, 70, 70, 3]);
 const SOUTH = grain(-0.5, [addCloud, 0.8, 5, 5, 0], [addNoise, 0.07, 60, 60, 6]);

@@ -3,13 +3,14 @@ import { VIEW_RINGS, VIEWS_A_ROW } from '../../plants/impostor.js';
 import { ALPHA_CUTOFF } from '../../plants/textures.js';
 import type { SharedUniforms } from '../uniforms.js';
 import { PLACE_VERTEX, TONE_MAPPING } from './air.js';
-import { BLEND, CUT_OUT, DITHER, GREYNESS, PLANT_FRAGMENT_HEAD, PLANT_VERTEX_HEAD } from './plant-light.js';
+import { BLEND, CUT_OUT, PATCHES, PLANT_FRAGMENT_HEAD, PLANT_VERTEX_HEAD } from './plant-light.js';
 
 export const RECORDS_A_ROW = 256;
 
 const VARYINGS = /* glsl */ `
 // Where this point lies in each of the four nearest pictures, from -1 to 1: two in the ring below the eye, two above.
 varying vec4 vLow, vHigh;
+varying vec2 vPatch;
 flat varying vec4 vViews;
 // The shares of the second picture in each ring, that of the upper ring, and the atlas's layer.
 flat varying vec4 vShares;
@@ -29,7 +30,6 @@ uniform vec2 reach;
 uniform float count;
 // The sun and the line of sight in the plant's frame, with the share that its mesh draws and how far it is a tuft.
 flat varying vec4 vOwnSun, vOwnRay;
-flat varying vec3 vStone;
 
 const float VIEW_COUNTS[3] = float[](${VIEW_RINGS.map(({ count }) => `${count}.0`).join(', ')});
 const float RING_STEP = ${VIEW_RINGS[1].elevation};
@@ -53,7 +53,7 @@ void main() {
   vec2 corner = vec2(2 * (gl_VertexID & 1) - 1, (gl_VertexID & 2) - 1);
   ivec2 at = ivec2(2 * (index % ${RECORDS_A_ROW}), index / ${RECORDS_A_ROW});
   vec4 seat = texelFetch(recordMap, at, 0), traits = texelFetch(recordMap, at + ivec2(1, 0), 0);
-  vec4 asset = texelFetch(assetMap, ivec2(2.0 * traits.y, 0), 0);
+  vec4 asset = texelFetch(assetMap, ivec2(traits.y, 0), 0);
   vec3 foot = seat.xyz + modelMatrix[3].xyz;
   float range = distance(foot, meshEye);
   float kept = min(1.0, reach.x * reach.x / (range * range));
@@ -93,6 +93,7 @@ void main() {
   float azimuth = atan(ownEye.x, ownEye.z), rise = min(1.999, asin(min(1.0, toEye.y)) / RING_STEP);
   vLow = pairIn(int(rise), point * turn, azimuth, vec2(height, radius), low);
   vHigh = pairIn(int(rise) + 1, point * turn, azimuth, vec2(height, radius), high);
+  vPatch = 200.0 + 32.0 * corner * vec2(radius, tall) / max(radius, tall);
   vViews = vec4(low.xy, high.xy);
   vShares = vec4(low.z, high.z, fade(0.42, 0.58, fract(rise)), asset.x);
   ${PLACE_VERTEX}
@@ -107,7 +108,6 @@ void main() {
     vSun *= farSunlight(crown, 0.7 * radius + 0.1 * height, 0.9 - 0.6 * under);
     vOwnSun = vec4(sunDirection * turn, meshed);
     vOwnRay = vec4(-ownEye, sunk);
-    vStone = stoneTint(traits);
   #endif
 }
 `;
@@ -116,11 +116,11 @@ const PICTURE = /* glsl */ `
 ${VARYINGS}
 uniform highp sampler2DArray impostorMap;
 
-// Each pixel shows one of the four nearest pictures, by its share. The last number is the blur, in halvings.
+// Each patch shows one of the four nearest pictures, by its share. The last number is the blur, in halvings.
 vec4 pictureSpot() {
   float side = float(textureSize(impostorMap, 0).x) / ${VIEWS_A_ROW}.0;
   float blur = log2(clamp(0.5 * side * sqrt(length(dFdx(vLow.xy)) * length(dFdy(vLow.xy))), 1.0, side / 4.0));
-  bool high = dither(1.0) < vShares.z, second = dither(2.0) < (high ? vShares.y : vShares.x);
+  bool high = patchAt(vec3(vPatch, 8.0)) < vShares.z, second = patchAt(vec3(vPatch, 15.0)) < (high ? vShares.y : vShares.x);
   vec4 places = high ? vHigh : vLow;
   vec2 views = high ? vViews.zw : vViews.xy, place = second ? places.zw : places.xy;
   if (max(abs(place.x), abs(place.y)) > 1.0) discard;
@@ -132,11 +132,9 @@ vec4 pictureSpot() {
 
 const FRAGMENT = /* glsl */ `
 ${PLANT_FRAGMENT_HEAD}
-${GREYNESS}
 ${PICTURE}
 uniform highp sampler2DArray impostorNormalMap;
 flat varying vec4 vOwnSun, vOwnRay;
-flat varying vec3 vStone;
 
 void main() {
   vec4 spot = pictureSpot(), texel = textureLod(impostorMap, spot.xyz, spot.w);
@@ -147,18 +145,18 @@ void main() {
     // Smaller copies of a picture blur its outline away, so their alpha is raised.
     float cover = saturate(0.5 + 3.0 * (texel.a * (1.1 + 0.06 * spot.w) - ${ALPHA_CUTOFF}));
   #endif
-  if (cover < 0.15 || dither(0.0) < vOwnSun.w) discard;
+  if (cover < 0.15 || patchAt(vec3(vPatch, 1.0)) < vOwnSun.w) discard;
   vec4 shape = textureLod(impostorNormalMap, spot.xyz, max(0.0, spot.w - 1.0));
   vec3 normal = normalize(2.0 * shape.xyz - 1.0);
   vec3 direct = mix(1.0, unshaded(normal, vOwnSun.xyz), shape.a) * massLight(normal, vOwnRay.xyz, vOwnSun.xyz, shape.a);
   vec3 light = vShade * (0.8 + 0.45 * normal.y) + vSun * direct;
-  gl_FragColor = vec4(texel.rgb * mix(vec3(1.0), vStone, greyness(1.5 * texel.rgb)) * light + vAir, cover);
+  gl_FragColor = vec4(texel.rgb * light + vAir, cover);
   ${TONE_MAPPING}
 }
 `;
 
 const SHADOW_FRAGMENT = /* glsl */ `
-${DITHER}
+${PATCHES}
 ${PICTURE}
 
 void main() {

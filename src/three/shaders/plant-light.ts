@@ -1,7 +1,6 @@
 import { CustomBlending, DoubleSide, OneFactor, type ShaderMaterialParameters, ZeroFactor } from 'three';
 import { ALPHA_CUTOFF } from '../../plants/textures.js';
 import { AIR, FAR_SHADOW, VERTEX_HEAD } from './air.js';
-import { BEDROCK } from './soil.js';
 
 /** Soft edges where the canvas has several samples a pixel. The canvas itself stays opaque. */
 export const CUT_OUT: ShaderMaterialParameters = {
@@ -39,7 +38,6 @@ export const PLANT_VERTEX_HEAD: string = /* glsl */ `
 ${VERTEX_HEAD}
 ${AIR}
 ${FAR_SHADOW}
-${BEDROCK}
 ${MASS_LIGHT}
 // What reaches the eye of the light in shade, of the sun's on a surface that faces it, and of the air's own.
 varying vec3 vShade, vSun, vAir;
@@ -48,12 +46,6 @@ varying vec3 vShade, vSun, vAir;
 vec3 ownTint(vec4 seat, vec4 traits) {
   vec2 chance = fract(traits.x * vec2(17.31, 43.77) + seat.w * 91.3) - 0.5;
   return (1.0 + 0.3 * chance.x) * vec3(1.0 + 0.24 * chance.y, 1.0, 1.0 - 0.2 * chance.y);
-}
-
-// The factor that turns grey stone into the rock that it lies on; 1 for all else.
-vec3 stoneTint(vec4 traits) {
-  float mark = fract(traits.z);
-  return mark > 0.0 ? mix(vec3(1.0), bedrock(0.5, 2.0 * mark - 0.5) / 0.2, 0.85) : vec3(1.0);
 }
 
 // under is how much canopy is overhead.
@@ -82,29 +74,24 @@ float canopyOver(vec4 traits, float height) {
 }
 `;
 
-/** An even spread of thresholds from 0 to 1 over the screen (Jimenez's interleaved gradient noise). */
-export const DITHER: string = /* glsl */ `
-float dither(float turn) {
-  return fract(52.9829189 * fract(dot(gl_FragCoord.xy + turn * vec2(47.0, 17.0), vec2(0.06711056, 0.00583715))));
+/** One level of detail gives way to the next in patches that keep their place on the plant, so no screen pattern shows. */
+export const PATCHES: string = /* glsl */ `
+// From 0 up to 1, and the same throughout each unit cube.
+float patchAt(vec3 place) {
+  vec3 mixed = fract(floor(place) * vec3(0.1031, 0.103, 0.0973));
+  mixed += dot(mixed, mixed.yzx + 33.33);
+  return fract((mixed.x + mixed.y) * mixed.z);
 }
 `;
 
 export const PLANT_FRAGMENT_HEAD: string = /* glsl */ `
 #include <common>
-${DITHER}
+${PATCHES}
 ${MASS_LIGHT}
 uniform vec3 sunDirection;
 varying vec3 vShade, vSun, vAir;
 
 float coverOf(float alpha) {
   return saturate((alpha - ${ALPHA_CUTOFF}) / max(fwidth(alpha), 1e-3) + 0.5);
-}
-`;
-
-/** How far a colour is that of bare grey stone, and not of moss, snow or a stone with a colour of its own. */
-export const GREYNESS: string = /* glsl */ `
-float greyness(vec3 colour) {
-  float most = max(colour.r, max(colour.g, colour.b)), least = min(colour.r, min(colour.g, colour.b));
-  return saturate(5.0 * least / (most + 1e-4) - 2.0) * saturate(4.5 - 5.0 * most);
 }
 `;

@@ -4,25 +4,26 @@ import { SWAY } from '../plant-material.js';
 import type { SharedUniforms } from '../uniforms.js';
 import { NEAR_LIGHT, PLACE_VERTEX, TONE_MAPPING } from './air.js';
 import { litMaterial } from './lit-material.js';
-import { CUT_OUT, DITHER, GREYNESS, PLANT_FRAGMENT_HEAD, PLANT_VERTEX_HEAD } from './plant-light.js';
+import { CUT_OUT, PATCHES, PLANT_FRAGMENT_HEAD, PLANT_VERTEX_HEAD } from './plant-light.js';
 
 const VERTEX = /* glsl */ `
 ${PLANT_VERTEX_HEAD}
-${GREYNESS}
 ${SWAY}
-// Place and scale; then yaw, asset, variant, and how wooded the ground is.
+// Place and scale; then yaw, form, variant, and how wooded the ground is.
 attribute vec4 seat, traits;
-// The ground's rise along X and Z, and the range of the dither in which this level is drawn.
+// The ground's rise along X and Z, and the range of the patches that this level draws.
 attribute vec4 setting;
 attribute vec4 wind;
 attribute vec3 colour;
 attribute float leafy;
 // Its height and radius, 1 if its leaves have true normals, and how far sunward its leaves look for shadows.
 uniform vec4 plant;
+uniform float patchSize;
 varying vec3 vUv, vNormal;
 // The far map's sunlight, and the share that the near map decides.
 varying vec2 vLit;
 flat varying vec2 vBlend;
+varying vec3 vPatch;
 
 void main() {
   float c = cos(traits.x), s = sin(traits.x);
@@ -31,7 +32,7 @@ void main() {
   vec3 transformed = turn * bent * seat.w;
   vNormal = turn * normal;
   if (fract(traits.z) > 0.0) {
-    // A stone lies on the slope.
+    // A stone or a log lies on the slope.
     vec3 up = normalize(vec3(-setting.x, 1.0, -setting.y)), east = normalize(vec3(1.0, setting.x, 0.0));
     mat3 lean = mat3(east, up, cross(east, up));
     transformed = lean * transformed;
@@ -43,6 +44,7 @@ void main() {
   transformed += seat.xyz;
   vUv = vec3(uv, leafy);
   vBlend = setting.zw;
+  vPatch = position / patchSize;
   vec3 shadowSide = sunDirection * (0.05 + leafy * plant.w) + vNormal * (1.0 - leafy) * 0.07;
   ${PLACE_VERTEX}
   #ifndef NEAR
@@ -52,14 +54,14 @@ void main() {
   #else
     if (plant.z > 0.0 && dot(vNormal, vOffset) > 0.0) vNormal = -vNormal;
     float under = canopyOver(traits, bent.y * seat.w);
-    vec3 tint = mix(vec3(1.0), ownTint(seat, traits), 0.3 + 0.7 * leafy) * mix(vec3(1.0), stoneTint(traits), greyness(colour));
+    vec3 tint = mix(vec3(1.0), ownTint(seat, traits), 0.3 + 0.7 * leafy);
     lightPlant(colour * tint * swardShade(traits, plant.x, position.y / plant.x), vNormal, leafy, under);
     vLit = vec2(farSunlight(vOffset, 0.7 * plant.y * seat.w, 1.0 - 0.65 * under), nearShare(vOffset));
   #endif
 }
 `;
 
-const OUT_OF_BLEND = 'dither(0.0) < vBlend.x || dither(0.0) >= vBlend.y';
+const OUT_OF_BLEND = 'patchAt(vPatch) < vBlend.x || patchAt(vPatch) >= vBlend.y';
 
 const FRAGMENT = /* glsl */ `
 ${PLANT_FRAGMENT_HEAD}
@@ -68,6 +70,7 @@ uniform sampler2D barkMap, leafMap, barkNormalMap, leafNormalMap, barkSurfaceMap
 varying vec3 vUv, vNormal, vOffset;
 varying vec2 vLit;
 flat varying vec2 vBlend;
+varying vec3 vPatch;
 
 // Leans a normal by a texel of a normal map. The tangents come from how place and texture change across the screen.
 vec3 leaned(vec3 normal, vec3 texel, vec3 across, vec3 down, vec4 uvSteps) {
@@ -89,7 +92,8 @@ void main() {
   bool leaf = vUv.z > 0.5;
   vec3 across = dFdx(vOffset), down = dFdy(vOffset), ray = normalize(vOffset), mass = normalize(vNormal);
   vec4 steps = vec4(dFdx(vUv.xy), dFdy(vUv.xy)), texel;
-  if (leaf) texel = texture(leafMap, vUv.xy);
+  // A sharper copy than usual keeps needles and the edges of leaves.
+  if (leaf) texel = texture(leafMap, vUv.xy, -0.6);
   else texel = vec4(texture(barkMap, vUv.xy).rgb, 1.0);
   float cover = coverOf(texel.a);
   if (cover < 0.1 || ${OUT_OF_BLEND}) discard;
@@ -118,7 +122,8 @@ void main() {
       vec3 through = surface.a * THROUGH_LEAF * saturate(0.15 - facing) * (0.9 + 0.7 * against * against);
       // Single leaves count near the eye, where the shadows are sharp enough for them.
       direct = mix(direct, open * (1.15 * max(facing, 0.0) + through), 0.3 + 0.55 * vLit.y);
-      ambient = surface.r * (1.2 + 0.35 * normal.y + 0.5 * surface.a * THROUGH_LEAF * saturate(-normal.y));
+      // From below, a leaf glows with the sky that is over it.
+      ambient = surface.r * (1.25 + 0.35 * normal.y + 1.15 * surface.a * THROUGH_LEAF * saturate(0.15 - normal.y));
       sheen = 0.55 * open * gloss * sun * vSun + vShade * surface.r * (0.012 + 0.1 * pow4(1.0 - abs(dot(normal, ray)))) * saturate(0.4 + normal.y);
     } else {
       // The walls of a furrow shade it from a low sun.
@@ -133,11 +138,12 @@ void main() {
 `;
 
 const SHADOW_FRAGMENT = /* glsl */ `
-${DITHER}
+${PATCHES}
 uniform sampler2D leafMap, noiseMap;
 // The place across the sun's rays, and how far gaps in the canopy apply.
 varying vec3 vUv, vNormal;
 flat varying vec2 vBlend;
+varying vec3 vPatch;
 
 void main() {
   if ((texture(leafMap, vUv.xy).a < ${ALPHA_CUTOFF} && vUv.z > 0.5) || ${OUT_OF_BLEND}) discard;

@@ -29,7 +29,7 @@ function Switch({ node }: { readonly node: RuleNode }): VNode {
       label={`Place ${titled(node.name)}`}
       value={isPlaced(node)}
       disabled={node.parent && !isPlaced(node.parent)}
-      onChange={(isOn) => field.set(isOn ? undefined : false)}
+      onChange={(isOn) => field.set(isOn ? node.isForeign || undefined : false)}
     />
   );
 }
@@ -103,7 +103,7 @@ export function AssetsPanel(): VNode {
   return (
     <>
       <Segments label="Season" options={seasons} value={season.value} onChange={(next) => season.set(next)} />
-      <SchemaFields {...scatter} only={['enabled', 'budget']} />
+      <SchemaFields {...scatter} only={['enabled', 'budget', 'flora']} />
       <Adding />
       {childNodes(undefined)
         .filter((kind) => assetsUnder(kind).length > 0)

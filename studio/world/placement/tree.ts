@@ -7,6 +7,7 @@ import {
   compileScatter,
   defaultPlacement,
   findName,
+  isForeign,
   knownKind,
   RULE_LEVELS,
   type RuleLevel,
@@ -28,6 +29,8 @@ export interface RuleNode {
   readonly standard?: AssetRecipe;
   /** What the recipe gives it. */
   readonly own?: AssetRecipe & { readonly abundance?: number };
+  /** Whether it belongs to another flora, and so is placed only if the recipe names it. */
+  readonly isForeign: boolean;
   /** The two together. */
   readonly traits: AssetRecipe;
 }
@@ -44,7 +47,7 @@ export const surroundings: ReadonlySignal<Surroundings | undefined> = computed((
     level,
     Object.fromEntries(Object.entries(checked.scatter[level]).map(([name, own]) => [name, { ...own, enabled: true }])),
   ];
-  const scatter = { ...checked.scatter, ...Object.fromEntries(RULE_LEVELS.map(switchedOn)) };
+  const scatter = { ...checked.scatter, flora: 'mixed' as const, ...Object.fromEntries(RULE_LEVELS.map(switchedOn)) };
   const catalogue = catalogueOf({ ...checked, scatter }) ?? catalogueOf(checked);
   return catalogue && surroundingsOf(checked, catalogue);
 });
@@ -71,7 +74,16 @@ export const nodes: ReadonlySignal<readonly RuleNode[]> = computed(() => {
       const traits = { ...standard, ...owns[name] };
       const placed = (level === 'assets' && entries.find((entry) => entry.name === name)) || traits;
       const parent = find('groups', placed.group) ?? find('classes', placed.class ?? 'landmarks');
-      all.push({ level, name, standard, own: owns[name], traits, parent: level === 'classes' ? undefined : parent });
+      const foreign = level === 'assets' && standard !== undefined && isForeign(name, scatter.flora);
+      all.push({
+        level,
+        name,
+        standard,
+        own: owns[name],
+        isForeign: foreign,
+        traits,
+        parent: level === 'classes' ? undefined : parent,
+      });
     }
   }
   return all;
@@ -99,7 +111,9 @@ function lineOf(node: RuleNode): RuleNode[] {
 }
 
 export function isPlaced(node: RuleNode): boolean {
-  return lineOf(node).every(({ traits }) => traits.enabled !== false);
+  return lineOf(node).every(
+    ({ traits, own, isForeign }) => traits.enabled !== false && (!isForeign || own !== undefined),
+  );
 }
 
 /** What a node has in use before the recipe's own keys for it. Rules and abundance are not handed down, but combine. */
