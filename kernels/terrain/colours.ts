@@ -112,15 +112,6 @@ export function packColours(out: usize, planes: usize, pitch: i32, count: i32): 
   }
 }
 
-/** Moves each of `values` towards `target`, by its byte of `shares`. */
-export function mixTowards(values: usize, target: f32, shares: usize, count: i32): void {
-  for (let i = 0; i < count; i += 4) {
-    if (load<u32>(shares + i) === 0) continue;
-    const share = f32x4.div(f32x4.convert_i32x4_s(getBytes(shares, i)), all(255));
-    set4(values, i, add(mul(get4(values, i), sub(all(1), share)), mul(all(target), share)));
-  }
-}
-
 /** How far each sample is a hot desert, from 0 to 1. */
 export function findDryness(out: usize, temperature: usize, rain: usize, count: i32): void {
   for (let i = 0; i < count; i += 4)

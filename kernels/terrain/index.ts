@@ -2,7 +2,7 @@ export * from './arrays';
 export * from './basins';
 export * from './biomes';
 export * from './bowls';
-export { lookUpChart } from './chart';
+export * from './chart';
 export * from './colours';
 export * from './gullies';
 export * from './hillslope';

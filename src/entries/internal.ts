@@ -158,11 +158,13 @@ export { allowedBy, isOn } from '../world/recipe/check.js';
 export { IneffectiveKeys } from '../world/recipe/ineffective/keys.js';
 export { surroundingsOf } from '../world/recipe/ineffective/scatter.js';
 export { faultOf, scopeOf } from '../world/recipe/mask-check.js';
+export { usesOfMaterials } from '../world/recipe/material-names.js';
 export {
   defaultMaterials,
   type MaterialEdit,
   materialNames,
   materialOf,
+  paintOrder,
   usualMaterials,
 } from '../world/recipe/material-schema.js';
 export { filePlaces, lockedRecipe, namedFiles, neededFiles } from '../world/recipe/named-files.js';

@@ -55,9 +55,16 @@ export class GroundColours {
     const count = window.columns * window.rows;
     const [celsius, rain] = [cover.warmth, cover.rain].map((grid) => windowAt(kernels, grid, size, window, 'linear'));
     [this.count, this.pitch, this.celsius] = [count, 4 * (count + 4), celsius];
-    this.biome = kernels.allocate(BIOME_PLANES.count * this.pitch + 128);
+    this.biome = kernels.allocate(BIOME_PLANES.count * this.pitch);
     call.coolWithHeight(celsius, heights, count, seaLevel, cover.lapse);
-    call.lookUpChart(this.biome, this.pitch, kernels.put(cover.colours), celsius, rain, count);
+    call.lookUpChart(this.biome, this.pitch, kernels.put(cover.colours), 1, celsius, rain, count);
+    for (const [index, biome] of cover.placed.entries()) {
+      const shares = this.rowsOf(painted.placed[index]);
+      call.pullWithin(celsius, ...biome.celsius, shares, count);
+      call.pullWithin(rain, ...biome.rain, shares, count);
+      for (const [plane, value] of biome.colour.entries())
+        call.pullWithin(this.biome + plane * this.pitch, value, value, shares, count);
+    }
     call.findDryness(this.biome + BIOME_PLANES.dryness * this.pitch, celsius, rain, count);
   }
 

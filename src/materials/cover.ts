@@ -7,7 +7,8 @@ import { field, scalar } from '../graph/ports.js';
 import { colourOf, mixColours } from '../plants/colour.js';
 import type { Season } from '../plants/options.js';
 import type { Soil } from '../terrain/soil.js';
-import { PAINT_LAYERS } from './paint-layers.js';
+import { findMaterial } from './paint-layers.js';
+import type { PaintRules } from './rules.js';
 
 /** How a biome is painted. */
 export interface BiomeLook {
@@ -19,6 +20,25 @@ export interface BiomeLook {
   readonly cover: Readonly<Record<string, number | undefined>>;
   /** Whether its colour is that of its ground, since it has no plants to take it. */
   readonly isBare: boolean;
+  /** For one that a mask places: the climate that it has there, however the weather is. */
+  readonly climate?: ClimateSpans;
+  /** Its place among those that the recipe writes; -1 if it is not there. */
+  readonly written: number;
+}
+
+/** Those that masks place, from the bottom up. */
+export function placedBiomes<Look extends BiomeLook>(types: readonly Look[]): Look[] {
+  return types.filter(({ climate }) => climate).sort((a, b) => a.written - b.written);
+}
+
+/** The least and the greatest, in °C and in mm a year. */
+export type ClimateSpans = Readonly<Record<'celsius' | 'rain', readonly [number, number]>>;
+
+/** A biome that a mask places, with its values of the two charts. */
+export interface PlacedBiome extends ClimateSpans {
+  readonly id: number;
+  readonly weights: readonly number[];
+  readonly colour: readonly number[];
 }
 
 /** What decides each sample's biome and paint; plain data. */
@@ -33,9 +53,11 @@ export interface Cover extends Pick<Soil, 'soilDepth' | 'sand' | 'gravel' | 'wet
   readonly rainEdges: Float32Array;
   /** The biome's id for each cell of the Whittaker table. */
   readonly ids: Uint8Array;
-  /** Climate charts of the eight paint weights, and of the biome's red, green, blue and bareness. */
+  /** Climate charts of the cover's weights, and of the biome's red, green, blue and bareness. */
   readonly weights: Float32Array;
   readonly colours: Float32Array;
+  /** Later ones lie over earlier ones. */
+  readonly placed: readonly PlacedBiome[];
 }
 
 export const SNOW_LINES: Record<Season, number> = { spring: 1.5, summer: -3, autumn: -1.5, winter: 11 };
@@ -53,7 +75,11 @@ const STEPS_PER_DEGREE = 2;
 const STEPS_PER_ROOT = 0.8;
 const CHART_COLUMNS = 64;
 const CHART_ROWS = 128;
-const CHANNELS = 8;
+
+/** A chart's values come in groups of four. */
+export function groupsOf(values: number): number {
+  return Math.ceil(values / 4);
+}
 
 /** Interleaved values of each biome over the chart, blurred so that neighbours in the table blend. */
 function chart(table: BiomeTable, types: readonly BiomeLook[], valuesOf: (type: BiomeLook) => number[]): Float32Array {
@@ -66,17 +92,18 @@ function chart(table: BiomeTable, types: readonly BiomeLook[], valuesOf: (type: 
     ) as number[];
     for (let channel = 0; channel < values.length; channel++) channels[channel].data[i] = values[channel];
   }
-  const interleaved = new Float32Array(CHANNELS * CHART_COLUMNS * CHART_ROWS);
+  const stride = 4 * groupsOf(channels.length);
+  const interleaved = new Float32Array(stride * CHART_COLUMNS * CHART_ROWS);
   for (const [index, channel] of channels.entries()) {
     const { data } = blur(channel, 1.4);
-    for (let i = 0; i < data.length; i++) interleaved[CHANNELS * i + index] = Math.max(0, data[i]);
+    for (let i = 0; i < data.length; i++) interleaved[stride * i + index] = Math.max(0, data[i]);
   }
   return interleaved;
 }
 
-function paintWeights({ cover }: BiomeLook): number[] {
-  const weights = PAINT_LAYERS.map((layer) => cover[layer] ?? 0);
-  const total = weights.reduce((sum, weight) => sum + weight);
+function paintWeights({ cover }: BiomeLook, charted: readonly string[]): number[] {
+  const weights = charted.map((name) => Object.values(cover)[findMaterial(Object.keys(cover), name)] ?? 0);
+  const total = weights.reduce((sum, weight) => sum + weight) || 1;
   return weights.map((weight) => weight / total);
 }
 
@@ -103,11 +130,12 @@ export const COVER_PORTS: Ports<CoverLayers> = {
 };
 
 export function coverOf(
-  { table, types }: { table: BiomeTable; types: readonly BiomeLook[] },
+  { table, types, paint: { rules } }: { table: BiomeTable; types: readonly BiomeLook[]; paint: { rules: PaintRules } },
   season: Season,
   layers: CoverLayers,
 ): Cover {
   const { soilDepth, sand, gravel, wetness, fertility: patches, patchSize, lapse } = layers;
+  const weightsOf = (type: BiomeLook): number[] => paintWeights(type, rules.charted);
   return {
     soilDepth,
     sand,
@@ -122,7 +150,12 @@ export function coverOf(
     temperatureEdges: Float32Array.from(table.temperature),
     rainEdges: Float32Array.from(table.precipitation),
     ids: Uint8Array.from(table.cells.flat(), (name) => types.find((type) => type.name === name)?.id ?? 0),
-    weights: chart(table, types, paintWeights),
+    weights: chart(table, types, weightsOf),
     colours: chart(table, types, (type) => plantColour(type, season)),
+    placed: placedBiomes(types).flatMap((type) =>
+      type.climate
+        ? [{ ...type.climate, id: type.id, weights: weightsOf(type), colour: plantColour(type, season) }]
+        : [],
+    ),
   };
 }

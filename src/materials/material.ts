@@ -4,6 +4,8 @@ import type { TextureKind } from './texture-kinds.js';
 export interface ColourRamp {
   /** sRGB red, green and blue for evenly spaced positions. The first is at 0 and the last at 1. */
   readonly palette: Uint8Array;
+  /** The values of its formula at those two positions. */
+  readonly between: readonly [number, number];
   /** Whether only a position's fraction counts. Otherwise it stops at 0 and 1. */
   readonly isRepeated: boolean;
 }

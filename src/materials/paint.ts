@@ -3,11 +3,16 @@ import { seedFor } from '../core/hash.js';
 import { noiseAt } from '../core/noise.js';
 import { windowAt } from '../core/resample.js';
 import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
-import { grow, type Size, stripsOf, type Window } from '../core/window.js';
-import { copyInner, MARGIN, type Shaped } from '../water/shaped-window.js';
-import type { Cover } from './cover.js';
+import { grow, rowStart, stripsOf, type Window } from '../core/window.js';
+import type { Plane } from '../formula/run.js';
+import { groundAt, masksAt } from '../masks/evaluate.js';
+import type { Mask } from '../masks/mask.js';
+import { MARGIN, type Shaped } from '../water/shaped-window.js';
+import { type BiomeInputs, type BiomesAt, biomesAt, type Canvas } from './biome-ids.js';
+import { groupsOf } from './cover.js';
+import { runnerOf } from './formulas.js';
 import type { Material } from './material.js';
-import { findMaterial, PAINT_LAYERS } from './paint-layers.js';
+import { chartName, maskName, type PaintRules } from './rules.js';
 
 export interface Painted {
   readonly biomes: Uint8Array;
@@ -15,102 +20,162 @@ export interface Painted {
   readonly layers: readonly Uint8Array[];
   /** For each material that has a ramp, the samples' positions on it. */
   readonly ramps: readonly (Float32Array | undefined)[];
+  /** From 0 to 255, for each biome that a mask places. */
+  readonly placed: readonly Uint8Array[];
 }
 
-export interface PaintInputs {
-  readonly cover: Cover;
+export interface PaintInputs extends BiomeInputs {
   readonly materials: readonly Material[];
-  readonly size: Size;
+  readonly paint: PaintRules;
+  /** An output for each of the rules' masks, and then for each ramp; null if there are none. */
+  readonly paintMask: Mask | null;
   readonly seed: number;
-  readonly seaLevel: number;
 }
 
-/** Painting this many samples at a time keeps its inputs in the processor's cache. */
-const PAINT_SAMPLES = 70_000;
+/** The samples whose inputs are found at once, and those that pass through the rules at once. */
+const [STRIP_SAMPLES, RUN] = [70_000, 256];
+const SPECKLE = { octaves: 2, lacunarity: 2.7, gain: 0.7 };
+/** In a shaped window's `kinds`. */
+const UNDER_SEA = 1;
+const FULL = 255;
 
-/** Addresses of the biome ids and the planar layers of a block. */
-function paintBlock(
+/** The bytes from one layer's weights to the next's. A run's last four may pass the end. */
+function pitchOf({ columns, rows }: Window): number {
+  return columns * rows + 4;
+}
+
+/** What the rules read of a strip, but for the biomes' cover and the recipe's masks. */
+function groundPlanes(
   kernels: TerrainKernels,
-  { cover, size, seed, seaLevel }: PaintInputs,
+  { cover, size, seed }: PaintInputs,
+  shaped: Shaped,
   window: Window,
-  heights: number,
-  kinds: number,
-  table: number,
-): { biomes: number; layers: number; pitch: number } {
-  const { call } = kernels;
-  const count = window.columns * window.rows;
-  const field = (grid: Grid): number => windowAt(kernels, grid, size, window, 'linear');
-  const [temperature, rain] = [field(cover.warmth), field(cover.rain)];
-  call.coolWithHeight(temperature, heights, count, seaLevel, cover.lapse);
-  const [cells, biomes] = [kernels.floats(count, 0), kernels.allocate(count)];
-  call.addBands(
-    cells,
-    temperature,
-    count,
-    kernels.put(cover.temperatureEdges),
-    cover.temperatureEdges.length,
-    cover.rainEdges.length + 1,
-  );
-  call.addBands(cells, rain, count, kernels.put(cover.rainEdges), cover.rainEdges.length, 1);
-  call.lookUpBiomes(biomes, cells, kinds, kernels.put(cover.ids), count);
+): Record<string, Plane> {
+  const packed = (address: number): Plane => ({ address, pitch: window.columns });
+  const field = (grid: Grid): Plane => packed(windowAt(kernels, grid, size, window, 'linear'));
+  const constant = (value: number): Plane => ({ address: kernels.floats(RUN, value), pitch: 0 });
+  const [pitch, from] = [shaped.window.columns, rowStart(shaped.window, window, 0)];
+  const heights = kernels.put(shaped.heights.subarray(from - pitch, from + (window.rows + 1) * pitch)) + 4 * pitch;
+  const beside = (samples: number): Plane => ({ address: heights + 4 * samples, pitch });
+  const speckle = { seed: seedFor(seed, 'speckle'), wavelength: cover.patchSize / 12, ...SPECKLE };
+  return {
+    ...{ here: beside(0), east: beside(1), west: beside(-1), north: beside(-pitch), south: beside(pitch) },
+    ...{ soil: field(cover.soilDepth), sandy: field(cover.sand), stony: field(cover.gravel) },
+    ...{
+      moisture: field(cover.wetness),
+      patch: field(cover.patches),
+      speck: packed(noiseAt(kernels, window, speckle)),
+    },
+    ...{ perMetre: constant(1 / window.spacing), snowLine: constant(cover.snowLine) },
+  };
+}
 
-  const speckle = noiseAt(kernels, window, {
-    seed: seedFor(seed, 'speckle'),
-    wavelength: cover.patchSize / 12,
-    octaves: 2,
-    lacunarity: 2.7,
-    gain: 0.7,
-  });
-  const inputs = [
-    heights,
-    temperature,
-    rain,
-    ...[cover.soilDepth, cover.sand, cover.gravel, cover.wetness, cover.patches].map(field),
-    speckle,
-    kinds,
-  ];
-  const pitch = count + 16;
-  const layers = kernels.allocate(PAINT_LAYERS.length * pitch);
-  call.paint(
-    layers,
-    pitch,
-    kernels.put(Uint32Array.from(inputs)),
-    table,
-    kernels.allocate(128),
-    window.columns,
-    count,
-    window.spacing,
-    cover.snowLine,
-  );
-  return { biomes, layers, pitch };
+/** Gives the address of a strip's layers. `masks` are those of the paint mask's outputs, and `chart` that of the cover's. */
+function layersAt(
+  kernels: TerrainKernels,
+  inputs: PaintInputs,
+  shaped: Shaped,
+  window: Window,
+  { kinds, warmth, rain, shares }: BiomesAt,
+  masks: readonly number[],
+  chart: number,
+): number {
+  const { call } = kernels;
+  const { cover, paint, materials } = inputs;
+  const { columns, rows } = window;
+  const runs = (count: number): Plane[] => {
+    const first = kernels.floats(count * RUN);
+    return Array.from({ length: count }, (_, index) => ({ address: first + 4 * RUN * index, pitch: 0 }));
+  };
+  const groups = groupsOf(paint.charted.length);
+  const [[water, ...climate], covers, weights] = [3, 4 * groups, materials.length].map(runs);
+  for (const [index, { celsius }] of cover.placed.entries())
+    call.pullWithin(warmth, ...celsius, shares[index], columns * rows);
+  const given: Record<string, Plane> = { ...groundPlanes(kernels, inputs, shaped, window), water };
+  for (const [name, address] of Object.entries({ warmth, rain })) given[name] = { address, pitch: columns };
+  for (const [index, plane] of covers.entries()) given[chartName(index)] = plane;
+  for (const [index, address] of masks.entries()) given[maskName(index)] = { address, pitch: columns };
+  const findClimate = runnerOf(kernels, paint.climate, given, climate);
+  const findWeights = runnerOf(kernels, paint.weights, given, weights);
+  const pitch = pitchOf(window);
+  const layers = kernels.allocate(materials.length * pitch);
+  const bytes = kernels.u8(layers, materials.length * pitch).fill(0);
+
+  const paintRun = (row: number, column: number, count: number): void => {
+    const at = row * columns + column;
+    call.floatsOfBytes(water.address, kinds + at, count);
+    findClimate(row, column, count);
+    call.lookUpChart(covers[0].address, 4 * RUN, chart, groups, climate[0].address, climate[1].address, count);
+    for (let biome = 0; biome < shares.length; biome++)
+      for (const [index, weight] of cover.placed[biome].weights.entries())
+        call.pullWithin(covers[index].address, weight, weight, shares[biome] + at, count);
+    findWeights(row, column, count);
+    call.storeWeights(layers + at, pitch, weights[0].address, 4 * RUN, materials.length, count);
+  };
+  const bed = paint.seabed * pitch;
+  for (let row = 0, first = 0; row < rows; row++, first += columns) {
+    for (let column = 0; column < columns; ) {
+      const land = bed < 0 ? column : call.findRun(kinds + first, column, columns, UNDER_SEA, false);
+      // The row before may have run over into this one.
+      for (let layer = 0; column === 0 && land > 0 && layer < materials.length; layer++)
+        bytes.fill(0, layer * pitch + first, layer * pitch + first + Math.min(land, 4));
+      if (land > column) bytes.fill(FULL, bed + first + column, bed + first + land);
+      const limit = Math.min(land + RUN, columns);
+      column = bed < 0 ? limit : call.findRun(kinds + first, land, limit, UNDER_SEA, true);
+      if (column > land) paintRun(row, land, column - land);
+    }
+  }
+  return layers;
+}
+
+function paintStrips(window: Window): Window[] {
+  return stripsOf(window, Math.max(16, Math.floor(STRIP_SAMPLES / window.columns)));
 }
 
 /** The biomes and paint layers of a shaped window, without its margin. */
-export function paintGround(terrain: PaintInputs, shaped: Shaped): Painted {
-  const inner = grow(shaped.window, -MARGIN);
-  const [biomes, ...layers] = Array.from(
-    { length: 1 + PAINT_LAYERS.length },
-    () => new Uint8Array(inner.columns * inner.rows),
-  );
+export function paintGround(inputs: PaintInputs, canvas: Canvas): Painted {
+  const { cover, materials, paint, paintMask } = inputs;
+  const inner = grow(canvas.shaped.window, -MARGIN);
+  const blank = (): Uint8Array => new Uint8Array(inner.columns * inner.rows);
+  const [biomes, layers, placed] = [blank(), materials.map(blank), cover.placed.map(blank)];
+  const ramps = materials.map(({ ramp }) => ramp && new Float32Array(biomes.length));
   withKernels((kernels) => {
-    const table = kernels.put(terrain.cover.weights);
-    for (const strip of stripsOf(inner, Math.max(28, Math.floor(PAINT_SAMPLES / inner.columns)))) {
+    const chart = kernels.put(cover.weights);
+    for (const strip of paintStrips(inner)) {
       kernels.scope(() => {
-        const window = grow(strip, MARGIN);
-        const [first, count] = [(inner.north - strip.north) * window.columns, window.columns * window.rows];
-        const [heights, kinds] = [shaped.heights, shaped.kinds].map((values) =>
-          kernels.put(values.subarray(first, first + count)),
-        );
-        const block = paintBlock(kernels, terrain, window, heights, kinds, table);
-        const to = (inner.north - strip.north) * inner.columns;
-        copyInner(kernels.u8(block.biomes, count), window.columns, MARGIN, biomes, to);
-        for (const [index, layer] of layers.entries())
-          copyInner(kernels.u8(block.layers + index * block.pitch, count), window.columns, MARGIN, layer, to);
+        const [first, count] = [rowStart(inner, strip, 0), strip.columns * strip.rows];
+        const found = biomesAt(kernels, inputs, canvas, strip);
+        const masks = paintMask
+          ? masksAt(kernels, paintMask, strip, groundAt(kernels, paintMask, strip, canvas.ground))
+          : [];
+        const weights = layersAt(kernels, inputs, canvas.shaped, strip, found, masks, chart);
+        biomes.set(kernels.u8(found.ids, count), first);
+        for (const [index, shares] of placed.entries()) shares.set(kernels.u8(found.shares[index], count), first);
+        let output = paint.masks.length;
+        for (const [index, { ramp }] of materials.entries()) {
+          layers[index].set(kernels.u8(weights + index * pitchOf(strip), count), first);
+          if (!ramp) continue;
+          const [values, positions, [from, to]] = [
+            kernels.f32(masks[output++], count),
+            ramps[index] ?? [],
+            ramp.between,
+          ];
+          for (let i = 0, scale = 1 / (to - from); i < count; i++) positions[first + i] = (values[i] - from) * scale;
+        }
       });
     }
   });
-  const own = terrain.materials.map(
-    ({ name }) => layers[findMaterial(PAINT_LAYERS, name)] ?? new Uint8Array(biomes.length),
-  );
-  return { biomes, layers: own, ramps: [] };
+  return { biomes, layers, ramps, placed };
+}
+
+/** Just the biomes, which need no material's mask. */
+export function groundBiomes(inputs: BiomeInputs, canvas: Canvas): Uint8Array {
+  const inner = grow(canvas.shaped.window, -MARGIN);
+  const biomes = new Uint8Array(inner.columns * inner.rows);
+  for (const strip of paintStrips(inner))
+    withKernels((kernels) => {
+      const { ids } = biomesAt(kernels, inputs, canvas, strip);
+      biomes.set(kernels.u8(ids, strip.columns * strip.rows), rowStart(inner, strip, 0));
+    });
+  return biomes;
 }

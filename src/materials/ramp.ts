@@ -65,5 +65,5 @@ export function rampOf(ramp: RampRecipe): ColourRamp {
     for (let channel = 0; channel < 3; channel++)
       palette[3 * step + channel] = Math.round(lerp(colours[knot][channel], colours[knot + 1][channel], turned));
   }
-  return { palette, isRepeated: ramp.repeat };
+  return { palette, between: [from, to], isRepeated: ramp.repeat };
 }

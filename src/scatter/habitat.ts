@@ -20,6 +20,8 @@ export interface HabitatLayers extends Readonly<WaterDistance> {
   readonly waters: Waters;
   readonly warmth: Grid;
   readonly lapse: number;
+  /** By the id of a biome that a mask places: the least and the greatest °C that its plants meet. */
+  readonly placedWarmth?: Readonly<Record<number, readonly [number, number]>>;
   readonly rain: Grid;
   readonly wetness: Grid;
   readonly soilDepth: Grid;

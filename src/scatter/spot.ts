@@ -71,8 +71,11 @@ export class Spot {
   }
 
   temperature(): number {
-    const { warmth, lapse, seaLevel } = this.land;
-    if (Number.isNaN(this.celsius)) this.celsius = this.read(warmth) - lapse * Math.max(0, this.height() - seaLevel);
+    const { warmth, lapse, seaLevel, placedWarmth } = this.land;
+    if (!Number.isNaN(this.celsius)) return this.celsius;
+    this.celsius = this.read(warmth) - lapse * Math.max(0, this.height() - seaLevel);
+    const span = placedWarmth?.[this.biome(0.5, 0.5)];
+    if (span) this.celsius = Math.min(Math.max(this.celsius, span[0]), span[1]);
     return this.celsius;
   }
 

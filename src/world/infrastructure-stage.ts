@@ -12,7 +12,7 @@ import { riversOf } from '../water/reaches.js';
 import type { Rivers } from '../water/rivers.js';
 import type { Plan } from './plan/plan.js';
 import { type ShapedTerrain, TERRAIN_PORTS, type TerrainLayers, unbuiltTerrain } from './terrain.js';
-import { paintWindow } from './window/paint.js';
+import { windowBiomes } from './window/paint.js';
 import { shapeWindow, surveyOf } from './window/window-pass.js';
 
 /** The terrain with nothing built on it, and each biome's name by its id. */
@@ -33,7 +33,7 @@ export function landOf({ terrain: given, biomes }: Unbuilt, rivers: Rivers, seed
     locks,
     survey: (window, infrastructure) => surveyOf({ ...terrain, infrastructure }, window),
     biomes(window): (sample: number) => string | undefined {
-      const ids = paintWindow(terrain, shapeWindow(terrain, window)).biomes;
+      const ids = windowBiomes(terrain, shapeWindow(terrain, window));
       return (sample) => biomes.get(ids[sample]);
     },
   };

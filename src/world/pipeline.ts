@@ -25,12 +25,13 @@ import { water } from '../water/water.js';
 import { buildInfrastructure } from './infrastructure-stage.js';
 import { keptByLocks } from './locks/lock-rules.js';
 import type { Locked } from './locks/locked.js';
-import { gridCalls } from './masks/prepare.js';
+import { gridCalls, prepareCalls } from './masks/prepare.js';
 import type { Plan } from './plan/plan.js';
 import type { CheckedRecipe } from './recipe/recipe.js';
 import { gatherRelief, splitOriginal } from './relief.js';
 import { replay, waterAfterStrokes } from './replay.js';
 import { stepCalls, windowStepsCalls } from './steps/calls.js';
+import type { PaintMasks } from './terrain.js';
 import { EDIT_PORTS } from './window/ground.js';
 
 type Key = keyof CheckedRecipe;
@@ -148,6 +149,10 @@ function infrastructure(plan: Plan, { locks }: Locked): Call | false {
   );
 }
 
+function paintMask({ paint, recipe }: Plan, output: keyof PaintMasks): Call[] {
+  return paint[output] ? prepareCalls(paint[output], recipe, { output, height: 'eroded' }) : [];
+}
+
 /** The world pass. Symmetry and locks are not in it, since they follow from the operators' ports. */
 const PIPELINE: readonly Stage[] = [
   stage(0, ['seed', 'size', 'simulation', 'seaLevel', 'symmetry', 'locks'], givens),
@@ -170,7 +175,15 @@ const PIPELINE: readonly Stage[] = [
   stage(0, ['steps'], ({ steps, window }) => windowStepsCalls(steps, window)),
   stage(0, ['detail'], relief),
   stage(0, ['strokes'], strokes),
+  // Sites may ask for a biome, and a biome's mask for the distance to sites.
+  stage(
+    0,
+    ['biomes', 'masks'],
+    (plan) => plan.recipe.sites.some((site) => site.biomes) && paintMask(plan, 'biomeMask'),
+  ),
   stage(0, ['sites', 'roads', 'connect'], infrastructure),
+  stage(0, ['biomes', 'masks'], (plan) => paintMask(plan, 'biomeMask')),
+  stage(0, ['materials', 'masks'], (plan) => paintMask(plan, 'paintMask')),
   stage(0, ['scatter'], banks),
 ];
 

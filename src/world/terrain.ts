@@ -5,8 +5,10 @@ import { type LockRule, type Ports, plain } from '../graph/ports.js';
 import type { StageRecord } from '../graph/scheduler.js';
 import type { Infrastructure } from '../level/infrastructure.js';
 import type { Mobility } from '../level/passable.js';
+import { type Mask, OPTIONAL_MASK_PORT } from '../masks/mask.js';
 import { COVER_PORTS, type Cover, type CoverLayers, coverOf } from '../materials/cover.js';
 import type { Material } from '../materials/material.js';
+import type { PaintRules } from '../materials/rules.js';
 import type { HabitatLayers } from '../scatter/habitat.js';
 import type { Rules } from '../scatter/rules.js';
 import type { Patch } from '../sculpt/patch.js';
@@ -17,11 +19,15 @@ import { type Water, water } from '../water/water.js';
 import type { Plan } from './plan/plan.js';
 import { splatsOf } from './recipe/material-names.js';
 import type { StepPreview } from './steps/calls.js';
-
 import { EDIT_PORTS, type Edits } from './window/ground.js';
 
+/** The recipe's masks that place biomes, and those of its materials; null where it has none. */
+export type PaintMasks = Readonly<Record<'biomeMask' | 'paintMask', Mask | null>>;
+
+export const PAINT_PORTS: Ports<PaintMasks> = { biomeMask: OPTIONAL_MASK_PORT, paintMask: OPTIONAL_MASK_PORT };
+
 /** All that the window pass needs, as plain data that threads can share. */
-export interface Terrain extends Edits {
+export interface Terrain extends Edits, PaintMasks {
   readonly seed: number;
   readonly seaLevel: number;
   readonly size: Size;
@@ -32,6 +38,7 @@ export interface Terrain extends Edits {
   readonly cover: Cover;
   /** Without their maps, which no window needs. */
   readonly materials: readonly Material[];
+  readonly paint: PaintRules;
   /** For each splat picture and each of its channels, the materials that it holds. */
   readonly splats: readonly (readonly (readonly string[])[])[];
   readonly scatter: { readonly rules: Rules; readonly land: HabitatLayers; readonly budget: number | 'none' };
@@ -44,11 +51,12 @@ export interface Terrain extends Edits {
 /** All that shaping and painting a window needs. */
 export type ShapedTerrain = Omit<Terrain, 'scatter'>;
 
-export type TerrainLayers = Edits & CoverLayers & Pick<Water, 'rivers' | 'shores'>;
+export type TerrainLayers = Edits & PaintMasks & CoverLayers & Pick<Water, 'rivers' | 'shores'>;
 
 export const TERRAIN_PORTS: Ports<TerrainLayers> = {
   ...EDIT_PORTS,
   ...COVER_PORTS,
+  ...PAINT_PORTS,
   rivers: water.outputs.rivers,
   shores: water.outputs.shores,
 };
@@ -100,9 +108,9 @@ export interface WorldPass {
 /** The terrain with nothing built on it, and no bound on its heights. */
 export function unbuiltTerrain(plan: Plan, layers: TerrainLayers): ShapedTerrain {
   const { recipe, window, level } = plan;
-  const { relief, steps, symmetry, patches, locks, rivers, shores } = layers;
+  const { relief, steps, symmetry, patches, locks, rivers, shores, biomeMask, paintMask } = layers;
   return {
-    ...{ relief, steps, symmetry, patches, locks },
+    ...{ relief, steps, symmetry, patches, locks, biomeMask, paintMask },
     seed: recipe.seed,
     seaLevel: recipe.seaLevel,
     size: sizeOf(window),
@@ -110,6 +118,7 @@ export function unbuiltTerrain(plan: Plan, layers: TerrainLayers): ShapedTerrain
     waters: { rivers, shores, spacing: window.spacing },
     cover: coverOf(plan, recipe.season, layers),
     materials: plan.materials.map(({ maps: _, ...material }) => material),
+    paint: plan.paint.rules,
     splats: splatsOf(recipe),
     infrastructure: null,
     widestBeds: Math.max(window.spacing, windowOver(recipe.size, recipe.resolution).spacing),

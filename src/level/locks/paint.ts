@@ -11,8 +11,10 @@ export const FEATHER: number = 3;
 const FULL = 255;
 const SEA = 0;
 
-function keepBiomes(ids: Uint8Array, window: Window, part: Window, level: StoredLevel, names: readonly string[]): void {
-  const own = level.biomeNames.map((name) => names.indexOf(name));
+export function keepBiomes(ids: Uint8Array, window: Window, { palette, levels, box }: Lock): void {
+  const [level, part] = [levelFor(levels, window.spacing), partIn(window, box)];
+  if (!palette || !part) return;
+  const own = level.biomeNames.map((name) => palette.biomeNames.indexOf(name));
   const kept = nearestIn(level.biomes, level.window, part);
   for (let row = 0, i = 0; row < part.rows; row++) {
     for (let column = 0, at = rowStart(window, part, row); column < part.columns; column++, at++, i++) {
@@ -59,8 +61,8 @@ function keepLayers(
 /** Puts a lock's biomes and paint into a window's. In another season the paint is the world's own, so that snow falls on it. */
 export function keepPaint({ biomes, layers }: Painted, names: readonly string[], window: Window, lock: Lock): void {
   if (!lock.palette) return;
-  const [level, part] = [levelFor(lock.levels, window.spacing), partIn(window, lock.box)];
-  if (part) keepBiomes(biomes, window, part, level, lock.palette.biomeNames);
+  const level = levelFor(lock.levels, window.spacing);
+  keepBiomes(biomes, window, lock);
   if (level.season === lock.palette.season && Object.keys(level.layers).length > 0)
     keepLayers(layers, names, window, lock, level);
 }

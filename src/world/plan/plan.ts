@@ -20,6 +20,7 @@ import type { Session } from '../session.js';
 import { type PlannedStep, planSteps } from '../steps/plan.js';
 import { type LevelPlan, planLevel } from './level-plan.js';
 import { planMaterials } from './material-plan.js';
+import { type PaintPlan, planPaint } from './paint-plan.js';
 import { planScatter, type ScatterPlan } from './scatter-plan.js';
 import { keyAtFault, keyOfSource, Sources } from './sources.js';
 
@@ -43,6 +44,7 @@ export interface Plan {
   readonly masks: MaskPlanner;
   readonly steps: readonly PlannedStep[];
   readonly materials: readonly Material[];
+  readonly paint: PaintPlan;
   readonly scatter: ScatterPlan;
   readonly level: LevelPlan;
   readonly credits: readonly string[];
@@ -180,6 +182,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     window,
     ground,
     materials: await planMaterials(recipe, session),
+    paint: await planPaint(recipe, types, masks),
     scatter,
     level,
     table,

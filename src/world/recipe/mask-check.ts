@@ -17,7 +17,7 @@ export function scopeOf({
   biomes,
 }: Pick<CheckedRecipe, 'masks' | 'seed' | 'seaLevel' | 'biomes'>): Omit<MaskScope, 'stage'> {
   const { table, types } = resolveBiomes(biomes);
-  return { masks, seed, seaLevel, table, biomes: types };
+  return { masks, seed, seaLevel, table, biomes: types.toSorted((a, b) => a.written - b.written) };
 }
 
 /** The first fault of a formula at some key of a recipe, or of a mask that it names. */

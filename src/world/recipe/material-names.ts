@@ -22,7 +22,7 @@ export function splatsOf({ materials, output: { splats } }: CheckedRecipe): stri
 }
 
 /** Each name with its place, and the other words that may stand there. */
-function* usesOf(recipe: CheckedRecipe): Generator<[RecipePath, string, readonly string[]]> {
+export function* usesOfMaterials(recipe: CheckedRecipe): Generator<[RecipePath, string, readonly string[]]> {
   const { biomes, scatter, output } = recipe;
   for (const key of ['roads', 'sites'] as const)
     for (const [index, { layer }] of recipe[key].entries()) yield [[key, index, 'layer'], layer, [NO_MATERIAL]];
@@ -38,7 +38,7 @@ function* usesOf(recipe: CheckedRecipe): Generator<[RecipePath, string, readonly
 
 /** The first name that is no material of the recipe, with the complaint about it. */
 export function materialNameFault(recipe: CheckedRecipe): [RecipePath, string] | undefined {
-  for (const [path, name, others] of usesOf(recipe)) {
+  for (const [path, name, others] of usesOfMaterials(recipe)) {
     const fault = unknownMaterial(recipe.materials, name, others);
     if (fault) return [path, `${fault}.`];
   }

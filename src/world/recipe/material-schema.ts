@@ -8,8 +8,10 @@ import { fold } from '../../core/text.js';
 import { perRegistry } from '../../graph/registry.js';
 import type { Material } from '../../materials/material.js';
 import { meanColour } from '../../materials/mean-colour.js';
+import { coatsOf } from '../../materials/order.js';
 import { findMaterial, MAX_MATERIALS, materialName, PAINT_LAYERS } from '../../materials/paint-layers.js';
 import { rampFault, rampOf, rampShape } from '../../materials/ramp.js';
+import { defaultRules } from '../../materials/rules.js';
 import { KIND_DEFAULTS, TEXTURE_KINDS } from '../../materials/texture-kinds.js';
 import { BUILT_IN } from './built-in.js';
 import { sourceSchemas } from './source-schema.js';
@@ -36,6 +38,8 @@ const editSchema = perRegistry((registry) => {
   return z.strictObject({
     enabled: flag('Switched off, it is in no file, and what lies under it shows. Default: true.').optional(),
     where: mask.describe("Where it is painted. It replaces a default's own rule.").optional(),
+    also: mask.describe('Where it is painted besides, so that a default keeps its own rule.').optional(),
+    except: mask.describe("Where it is left out, even from a default's own rule and from biomes' cover.").optional(),
     opacity: share('How far it hides what lies under it. Default: 1.').optional(),
     under: materialName.describe('A material that is painted over it. Default: only those written later.').optional(),
     colour: colour('Its colour on the map, in the albedo, in the view and in every target.').optional(),
@@ -69,6 +73,27 @@ export function defaultMaterials(): ReadonlyMap<string, MaterialEdit> {
 /** The materials that are switched on: the defaults in their order, then the recipe's own as it writes them. */
 export function materialNames(edits: Edits): string[] {
   return [...new Set([...PAINT_LAYERS, ...Object.keys(edits)])].filter((name) => edits[name]?.enabled !== false);
+}
+
+/** The edits of those that are switched on, as the recipe writes them. */
+export function paintEdits(edits: Edits): Map<string, MaterialEdit> {
+  return new Map(Object.entries(edits).filter(([, { enabled }]) => enabled !== false));
+}
+
+function allCoats(edits: Edits): ReturnType<typeof coatsOf> {
+  return coatsOf(Object.keys(defaultRules().rules), new Map(Object.entries(edits)));
+}
+
+/** All materials, on or off, from the bottom up. Those that only biomes and roads lay come first. */
+export function paintOrder(edits: Edits): string[] {
+  const coated = [
+    ...new Set(
+      allCoats(edits)
+        .coats.map(({ name }) => name)
+        .reverse(),
+    ),
+  ].reverse();
+  return [...new Set([...PAINT_LAYERS, ...Object.keys(edits)])].filter((name) => !coated.includes(name)).concat(coated);
 }
 
 /** In metres: what most scanned ground covers. */
@@ -128,6 +153,15 @@ function* faultsOf(edits: Edits): Generator<Fault> {
     const fault = ramp && rampFault(ramp);
     if (fault) yield [[name, 'ramp', fault[0]], fault[1]];
   }
+  const { coats, stuck } = allCoats(edits);
+  if (stuck.length > 0) yield [[stuck[0], 'under'], `these lie under each other in a circle: ${stuck.join(', ')}`];
+  const coated = coats.map(({ name }) => name);
+  for (const [name, { under }] of Object.entries(edits))
+    if (under !== undefined && findMaterial(coated, under) < 0)
+      yield [
+        [name, 'under'],
+        `"${under}" is only the cover of biomes, which lies under all else. Give it a where, or name one of ${[...new Set(coated)].join(', ')}`,
+      ];
 }
 
 export const materialsSchema = perRegistry((registry) =>

@@ -41,8 +41,8 @@ export function compileScatter(
   { seed, biomes, scatter, materials }: Parts,
   kindOf: Parameters<typeof buildCatalogue>[2],
 ): { catalogue: Catalogue; rules: Rules } {
-  const { table, types } = resolveBiomes(biomes);
-  const catalogue = buildCatalogue(scatter, standInsOf(table), kindOf);
+  const { types } = resolveBiomes(biomes);
+  const catalogue = buildCatalogue(scatter, standInsOf(biomes), kindOf);
   const biomeNames = [...defaultBiomeNames(), ...Object.keys(biomes.types)];
   return {
     catalogue,

@@ -54,7 +54,11 @@ export function placerOf(
       finer: finerUnderStrokes(terrain.patches, window),
     };
   };
-  const habitatOn = (own: HabitatLayers): HabitatTiles => new HabitatTiles(own, rules.clearings, read);
+  const { placed } = terrain.cover;
+  const placedWarmth =
+    placed.length > 0 ? Object.fromEntries(placed.map(({ id, celsius }) => [id, celsius])) : undefined;
+  const habitatOn = (own: HabitatLayers): HabitatTiles =>
+    new HabitatTiles({ ...own, placedWarmth }, rules.clearings, read);
   const unlocked = { ...land, arrangement: land.arrangement && { ...land.arrangement, locked: [] } };
   const openSower = (): Placer => new Placer(rules, habitatOn(unlocked), trace);
   const kept = locks.length > 0 ? keptInstances(locks, rules, openSower) : undefined;

@@ -68,14 +68,15 @@ export function followBiomes(draft: Draft): void {
   const { biomes } = draft.before;
   const described = draft.names('biomes', 'types');
   const before = resolveBiomes(biomes).table;
-  const { table: after } = resolveBiomes({
+  const edits = {
     table: draft.at('biomes', 'table') as BiomeTable | undefined,
     types: Object.fromEntries(described.map((name) => [name, {}])),
-  });
+  };
+  const after = resolveBiomes(edits).table;
   const [had, has] = [before, after].map(({ cells }) => [...new Set(cells.flat())]);
   for (const gone of had.filter((name) => !findName(name, has)))
     handOver(draft, gone, biomeAt(after, ...climateOf(before, gone)));
-  for (const [name, like] of standInsOf(after)) if (!had.includes(name)) plant(draft, name, like);
+  for (const [name, like] of standInsOf(edits)) if (!had.includes(name)) plant(draft, name, like);
   const isOwn = (name: string): boolean => !findName(name, defaultBiomeNames());
   for (const name of described.filter(isOwn))
     draft.set(['biomes', 'types', name, 'spare'], has.includes(name) ? undefined : true);

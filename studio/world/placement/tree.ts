@@ -11,7 +11,6 @@ import {
   knownKind,
   RULE_LEVELS,
   type RuleLevel,
-  resolveBiomes,
   type Surroundings,
   standInsOf,
   surroundingsOf,
@@ -55,7 +54,7 @@ export const surroundings: ReadonlySignal<Surroundings | undefined> = computed((
 /** Every class, group and asset, with those that are switched off. */
 export const nodes: ReadonlySignal<readonly RuleNode[]> = computed(() => {
   const { scatter, biomes } = recipe.value.checked;
-  const standIns = standInsOf(resolveBiomes(biomes).table);
+  const standIns = standInsOf(biomes);
   const all: RuleNode[] = [];
   const find = (level: RuleLevel, name: string | undefined): RuleNode | undefined =>
     all.find((node) => node.level === level && name !== undefined && findName(name, [node.name]));

@@ -5,6 +5,7 @@ import { dotted, type RecipePath } from '../../../core/errors.js';
 import type { CheckedRecipe } from '../recipe.js';
 import { inLevel, inMarks, inOutputs } from './edits.js';
 import type { IneffectiveKey } from './finding.js';
+import { inMaterials } from './materials.js';
 import { inBase, inSource } from './sources.js';
 import { inBiomes, inClimate, inErosion, inRefine, inWater } from './stages.js';
 
@@ -32,6 +33,7 @@ const SUBJECTS = [
   inWater,
   inScatterMasks,
   inLevel,
+  inMaterials,
   inOutputs,
 ];
 

@@ -53,7 +53,7 @@ function inNode(surroundings: Surroundings, node: NodeName, written: AssetRecipe
 
 function inNodes(recipe: CheckedRecipe, catalogue: Catalogue): Finding[] {
   const surroundings = surroundingsOf(recipe, catalogue);
-  const standIns = standInsOf(resolveBiomes(recipe.biomes).table);
+  const standIns = standInsOf(recipe.biomes);
   return RULE_LEVELS.flatMap((level) => {
     const hasStandards = recipe.scatter.defaults || level === 'classes';
     const standards: Record<string, AssetRecipe> = hasStandards

@@ -5,7 +5,7 @@ import { type Character, characterSchema } from '../../../terrain/character.js';
 import { erodeSchema } from '../../../terrain/erosion-schema.js';
 import { refineSchema } from '../../../terrain/refine.js';
 import { waterSchema } from '../../../water/water.js';
-import { resolveBiomes } from '../biome-types.js';
+import { defaultBiomeNames, resolveBiomes } from '../biome-types.js';
 import type { CheckedRecipe } from '../recipe.js';
 import { type IneffectiveKey, keysBut, rulesOf, wholeEntry } from './finding.js';
 import { baseLayersOf, inSource } from './sources.js';
@@ -64,7 +64,7 @@ export function inRefine(recipe: CheckedRecipe): IneffectiveKey[] {
 }
 
 export function inBiomes(recipe: CheckedRecipe): IneffectiveKey[] {
-  const { types } = resolveBiomes(recipe.biomes);
+  const { table, types } = resolveBiomes(recipe.biomes);
   const noExamples = whyNoExamples(recipe);
   const whyUnscaled = (key: keyof typeof SCALED_TRAITS): string | false =>
     (key === 'strata' ? whyOff(recipe, 'erosion') : whyNoErosion(recipe)) ||
@@ -74,14 +74,24 @@ export function inBiomes(recipe: CheckedRecipe): IneffectiveKey[] {
       ['biomes', 'types', name],
       !spare &&
         !types.some((type) => type.name === name) &&
-        'the table has no cell for it; give it one in biomes.table',
+        'the table has no cell for it; give it one in biomes.table, or a where',
     ),
   );
   const used = types.flatMap(({ name, landform, relief }) => {
     const [path, own] = [['biomes', 'types', name], recipe.biomes.types[name]];
     const idle = rulesOf([...path, 'landform'], own?.landform, characterSchema.shape);
     const noRelief = noExamples || (landform.relief === 0 && 'its landform.relief is 0; raise it');
+    const unshaped = 'a mask places a biome after the ground is made; give it a cell in biomes.table, or use a step';
+    const isShaped = table.cells.some((row) => row.includes(name));
     return [
+      ...(['relief', 'landform'] as const).flatMap((key) =>
+        wholeEntry([...path, key], !isShaped && own?.[key] && unshaped),
+      ),
+      ...wholeEntry(
+        [...path, 'like'],
+        own?.like && defaultBiomeNames().includes(name) && 'a default biome has its own plants',
+      ),
+      ...inSource(own?.where, [...path, 'where'], 'mask'),
       ...(noRelief ? [{ path: [...path, 'relief'], reason: noRelief, isSet: own?.relief !== undefined }] : []),
       ...idle(['relief'], noExamples),
       ...Object.entries(SCALED_TRAITS).flatMap(([key, trait]) =>
