@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { random } from '../../src/core/hash.js';
 import { boxOfWindow } from '../../src/core/window.js';
-import { build } from '../../src/entries/node.js';
+import { build, loadPlugins } from '../../src/entries/node.js';
 import { nodeHost } from '../../src/node/host.js';
 import { RECORD } from '../../src/scatter/record.js';
 import { tileKeys } from '../../src/tiling/tile-keys.js';
@@ -14,6 +14,8 @@ import { scratchFolder } from '../support/programs.js';
 import { digestsOf, MARKERS, tileContextOf } from './support.js';
 
 const folder = scratchFolder();
+// Each write to a cache lists all of it, and that of the other suites holds thousands of files.
+process.env.VERDURE_CACHE = join(folder, 'cache');
 const make = (recipe, out: string, options = {}) => build(recipe, { out: join(folder, out), threads: 1, ...options });
 const GAP = 20;
 
@@ -64,7 +66,7 @@ test('a tile is made again when a chain of darts reaches it from more than twent
 });
 
 const HILLS = {
-  size: [4000, 400],
+  size: [4000, 200],
   simulation: 321,
   resolution: 641,
   heightRange: [0, 400],
@@ -74,11 +76,11 @@ const HILLS = {
   detail: { gullies: 1 },
   scatter: { ...MARKERS, budget: 'none' },
   output: { masks: ['wetness', 'soil-type'] },
-  sites: [{ name: 'camp', at: [600, 200], radius: 30 }],
+  sites: [{ name: 'camp', at: [600, 100], radius: 30 }],
   rivers: [
     {
       points: [
-        [400, 200],
+        [400, 100],
         [440, 5],
       ],
     },
@@ -103,7 +105,7 @@ function echoPlugin(share: number) {
       },
     }] });`,
   );
-  return path;
+  return loadPlugins([path]);
 }
 
 /** Each gives the keys that change, for a place and a size in metres. */
@@ -148,18 +150,18 @@ test.each([
     ...keys,
     seed,
     steps: [
-      { op: 'terrace', step: 8, mask: patch([300, 200]) },
+      { op: 'terrace', step: 8, mask: patch([300, 100]) },
       { op: 'echo', metres: 30 },
     ],
   };
-  const options = { tile: 64, cache: join(folder, 'cache'), plugins: [echoPlugin(0.2)] };
+  const options = { tile: 64, plugins: await echoPlugin(0.2) };
   await make(recipe, name, options);
   const kinds = Object.entries(EDITS).map(([kind, edit], i) => ({ kind, edit, turn: random(seed, i) }));
   const local = [];
   for (const [i, { kind, edit }] of kinds.sort((a, b) => a.turn - b.turn).entries()) {
     const [x, y, size] = [1, 2, 3].map((draw) => random(seed, i, draw));
-    recipe = { ...recipe, ...edit(recipe, [100 + 800 * x, 120 + 160 * y], 15 + 40 * size) };
-    if (kind === 'code') options.plugins = [echoPlugin(0.3)];
+    recipe = { ...recipe, ...edit(recipe, [100 + 800 * x, 70 + 60 * y], 15 + 40 * size) };
+    if (kind === 'code') options.plugins = await echoPlugin(0.3);
     // Every other rebuild is stopped after a tile, and resumed.
     const stop = new AbortController();
     let kept: number;
@@ -185,8 +187,8 @@ test('a tile reads no sample of any field that its key leaves out', async () => 
     { op: 'terrace', step: 8, mask: { type: 'noise' } },
     { op: 'echo', metres: 400 },
   ];
-  const context = await tileContextOf({ ...HILLS, steps }, join(folder, 'fields'), { plugins: [echoPlugin(0.5)] });
-  const window = { spacing: 1.25, west: 1600, north: 200, columns: 65, rows: 65 };
+  const context = await tileContextOf({ ...HILLS, steps }, join(folder, 'fields'), { plugins: await echoPlugin(0.5) });
+  const window = { spacing: 1.25, west: 1600, north: 112, columns: 65, rows: 65 };
   const task = { bounds: boxOfWindow(window), spacing: window.spacing, params: { name: 'x0_y0', window } };
   // With no stamp, no placer remembers the ground.
   context.terrain = { ...context.terrain, stamp: undefined };
