@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import { projStringOf } from './epsg.js';
 import { GEO_KEY, type GeoKeys, USER_DEFINED } from './tiff-tags.js';
 
 /** A coordinate system, as far as it is needed to measure ground and to find it on Earth. */
@@ -111,8 +112,7 @@ function crsOfWkt(wkt: string): Crs {
 }
 
 async function lookUp(keys: GeoKeys): Promise<Crs | undefined> {
-  const { projStringOf } = await import('./epsg.js');
-  const definition = projStringOf(keys);
+  const definition = await projStringOf(keys);
   return definition ? crsOfProjString(definition) : undefined;
 }
 

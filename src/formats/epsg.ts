@@ -1,5 +1,3 @@
-import { toProj4 } from 'geotiff-geokeys-to-proj4';
-import { globals } from '#decoders/tiff';
 import type { GeoKeys } from './tiff-tags.js';
 
 const DATUM_SHIFT = 2062;
@@ -22,7 +20,8 @@ function corrected(definition: string, keys: GeoKeys): string {
 }
 
 /** The PROJ string for a GeoTIFF's keys, from the EPSG tables; it takes coordinates in the file's own unit. */
-export function projStringOf(keys: GeoKeys): string | undefined {
+export async function projStringOf(keys: GeoKeys): Promise<string | undefined> {
+  const [{ toProj4 }, { globals }] = await Promise.all([import('geotiff-geokeys-to-proj4'), import('#decoders/tiff')]);
   // Keys for heights and datum shifts do not bear on the plan.
   const named = Object.entries(globals.geoKeyNames)
     .filter(([key]) => key in keys && Number(key) <= POLE_LONGITUDE && Number(key) !== DATUM_SHIFT)

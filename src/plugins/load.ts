@@ -1,5 +1,4 @@
-import * as z from 'zod';
-import { InputError } from '../core/errors.js';
+import { dotted, InputError, type RecipePath } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import type { Job, Pool } from '../core/pool.js';
 import { type Kind, type PluginId, pluginCode, type Registry } from '../graph/registry.js';
@@ -68,9 +67,12 @@ async function define(id: PluginId, make: unknown): Promise<Plugin> {
   const { data, error } = operatorsSchema.safeParse(given);
   if (error) {
     const [{ path, message }] = error.issues;
-    throw new InputError(`plug-in ${id.name}: ${z.core.toDotPath(path) || 'what its function returns'}: ${message}.`, {
-      code: 'plugin-failed',
-    });
+    throw new InputError(
+      `plug-in ${id.name}: ${dotted(path as RecipePath) || 'what its function returns'}: ${message}.`,
+      {
+        code: 'plugin-failed',
+      },
+    );
   }
   const entries = Object.entries(GUARDS).map(([kind, guard]) => [
     kind,

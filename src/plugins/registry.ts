@@ -26,12 +26,18 @@ function reservedFor(kind: Kind): string[] {
   return kind === 'targets' ? [...Object.keys(targetsSchema(BUILT_IN).shape), ...BUILD_FOLDERS, 'blender'] : [];
 }
 
+/** The last registry that began with each plug-in. Its schemas take a good part of a second to derive. */
+const latest = new WeakMap<Plugin, { readonly plugins: readonly Plugin[]; readonly registry: Registry }>();
+
 /** The built-in operators and those of `given`. A name that is taken is refused. */
 export function registryOf(given: readonly Plugin[] = []): Registry {
   if (!Array.isArray(given) || !given.every((plugin) => plugin instanceof Plugin))
     throw new InputError('plugins must be what loadPlugins gave.');
   if (given.length === 0) return BUILT_IN;
   const plugins = [...new Map(given.map((plugin) => [plugin.id.digest, plugin])).values()];
+  const known = latest.get(plugins[0]);
+  if (known?.plugins.length === plugins.length && known.plugins.every((plugin, i) => plugin === plugins[i]))
+    return known.registry;
   const gather = (kind: Kind): never => {
     // A recipe may spell a name in any case, and with or without hyphens.
     const owners = new Map(
@@ -52,11 +58,13 @@ export function registryOf(given: readonly Plugin[] = []): Registry {
       (part): readonly object[] => part[kind],
     ) as never;
   };
-  return {
+  const registry = {
     sources: gather('sources'),
     steps: gather('steps'),
     masks: gather('masks'),
     targets: gather('targets'),
     plugins: plugins.map(({ id }) => id),
   };
+  latest.set(plugins[0], { plugins, registry });
+  return registry;
 }
