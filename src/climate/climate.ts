@@ -10,7 +10,7 @@ import { type ClimateParameters, climateSchema } from './schema.js';
 import { seaLevelTemperature } from './temperature.js';
 import { blowWind, type WindField } from './wind.js';
 
-const CLIMATE_RESOLUTION: number = 257;
+export const CLIMATE_RESOLUTION: number = 257;
 const SEAM = { symmetry: { seam: 0.1 } };
 
 /** In °C a km: the real atmosphere's, and the most that a small world is given. */

@@ -12,6 +12,7 @@ export type WarningCode =
   | 'placement'
   | 'road'
   | 'river-blocked'
+  | 'lake'
   | 'sites-apart'
   | 'lock'
   // The build and its machine.

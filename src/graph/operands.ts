@@ -18,11 +18,11 @@ export interface StepSource {
 
 /** One use of an inner step, with some of its parameters changed. */
 export interface PlacedStep {
-  /** Only while the outer step surveys. */
-  survey(): unknown;
+  /** Only while the outer step surveys. It finds these heights on the simulation grid. */
+  survey(height: Grid): unknown;
   /** Null if it does not say. */
   bounds(surveyed: unknown): Box | null;
-  /** The new heights of a window. */
+  /** The new heights of a window. Any other layer that it writes is passed on for it. */
   run(window: Window, ground: GroundReader, surveyed: unknown): Float32Array;
 }
 

@@ -18,6 +18,8 @@ export interface StepFrame extends Frame {
 export interface SurveyContext extends StepFrame {
   /** For messages, such as `steps[0] (lake)`. */
   readonly label: string;
+  /** Whether `weights` come from a mask, and not from its opacity alone. */
+  readonly hasMask: boolean;
   readonly warn: Warn;
 }
 
@@ -30,7 +32,7 @@ export interface StepContext<Surveyed = unknown> extends StepFrame, Partial<Omit
   readonly ground: GroundReader;
 }
 
-/** A field that is left out keeps its values, and one that is given is mixed in by the mask. A list is added to. */
+/** Any other field is mixed into its layer by the mask, and leaves it alone where it is NaN or left out. A list is added to. */
 export type StepResult = { height: Pick<Grid, 'data'> } & Record<string, unknown>;
 
 /** An operator of a recipe's `steps`. All of its fields and masks, in and out, lie on `context.window`, and are its own to change. */

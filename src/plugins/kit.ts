@@ -13,17 +13,7 @@ import { formulaParameter, maskParameter, sourceParameter, stepParameter } from 
 import type { Frame, Reach } from '../graph/operator.js';
 import { field } from '../graph/ports.js';
 import type { Declaration, SourceOperator } from '../graph/registry.js';
-
-function samples(
-  { columns, rows, west, north, spacing }: Window,
-  valueAt: (x: number, y: number, index: number) => number,
-): Float32Array {
-  const values = new Float32Array(columns * rows);
-  for (let row = 0, i = 0; row < rows; row++)
-    for (let column = 0; column < columns; column++, i++)
-      values[i] = valueAt((west + column) * spacing, (north - row) * spacing, i);
-  return values;
-}
+import { samplesOf } from '../steps/common/samples.js';
 
 export const KIT = {
   /** The parts of zod that describe what a recipe can hold. */
@@ -54,7 +44,7 @@ export const KIT = {
   sourceParameter,
   stepParameter,
   /** A value for each sample of a window, from its place in metres. */
-  samples,
+  samples: samplesOf,
   /** Fractal noise of about -1 to 1 for each sample of a window. */
   noise: (window: Window, noise: Noise): Float32Array => noiseGrid(window, noise).data,
   random,

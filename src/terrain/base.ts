@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { clamp, lerp } from '../core/maths.js';
-import { share } from '../core/parameter.js';
+import { flag, share } from '../core/parameter.js';
 import { type Source, sampleSource } from '../core/source.js';
 import type { Context, Operator } from '../graph/operator.js';
 import { field, scalar, WIDEST_BLEND } from '../graph/ports.js';
@@ -19,15 +19,24 @@ const BLENDS = {
   replace: { mix: (_: number, over: number): number => over, kept: (): number => 0 },
 };
 
+/** kernels/steps/blend.ts knows them by their places here. */
+export const BLEND_NAMES = ['add', 'subtract', 'multiply', 'max', 'min', 'replace'] as const;
+
 const HEIGHT_LIMIT: number = 100_000;
 
 export const layerOptions = {
-  blend: z
-    .enum(['add', 'subtract', 'multiply', 'max', 'min', 'replace'])
-    .default('add')
-    .describe('How the layer joins those before it.'),
+  blend: z.enum(BLEND_NAMES).default('add').describe('How the layer joins those before it.'),
   opacity: share('How much of the layer is used.').default(1),
+  eroded: flag(
+    'If false, this layer and those after it are laid on the eroded ground, with all their samples. Default: false for a file that is not first and does not multiply, unless erosion.enabled is set to true.',
+  ).optional(),
 };
+
+/** How many of a base's layers come before erosion. */
+export function erodedLayerCount(layers: readonly { readonly eroded?: boolean }[]): number {
+  const kept = layers.findIndex(({ eroded }, index) => index > 0 && eroded === false);
+  return kept < 0 ? layers.length : kept;
+}
 
 export interface BaseLayer extends z.output<z.ZodObject<typeof layerOptions>> {
   readonly source: Source;

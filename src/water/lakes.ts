@@ -80,6 +80,33 @@ export function fillLakes(basins: Basins): Lake[] {
   return lakes;
 }
 
+function withSinks(outlets: Uint8Array, lakes: readonly Lake[]): Uint8Array {
+  const sinks = outlets.slice();
+  for (const lake of lakes) if (lake.outlet < 0) for (const cell of lake.cells) sinks[cell] = 1;
+  return sinks;
+}
+
+/** Routes afresh over other `heights`, for lakes that are settled. Each open one finds its outlet again, and loses what evaporates. */
+export function drainPastLakes(
+  { heights, evaporation }: Pick<Basins, 'heights' | 'evaporation'>,
+  lakes: readonly Lake[],
+  outlets: Uint8Array,
+  rain: Float32Array,
+  jitter: Jitter,
+): { drainage: Drainage; lakes: Lake[] } {
+  const drainage = drain(heights, withSinks(outlets, lakes), rain, jitter);
+  const drained = lakes
+    .toSorted((a, b) => b.level - a.level)
+    .map((lake) => {
+      if (lake.outlet < 0) return lake;
+      const outlet = exitOf(lake.cells, drainage.flow);
+      const loss = lake.isFlat ? 0 : lake.cells.reduce((sum, cell) => sum + evaporation[cell], 0);
+      takeDownstream(drainage, outlet, Math.min(loss, drainage.flow[outlet]));
+      return { ...lake, outlet };
+    });
+  return { drainage, lakes: drained };
+}
+
 /** Routes again with closed lakes as outlets, so that all of each one's basin runs into it instead of over its rim. */
 export function drainToClosedLakes(
   basins: Basins,
@@ -88,9 +115,7 @@ export function drainToClosedLakes(
   rain: Float32Array,
   jitter: Jitter,
 ): Drainage {
-  const sinks = outlets.slice();
-  for (const lake of closed) for (const cell of lake.cells) sinks[cell] = 1;
-  const drainage = drain(basins.heights, sinks, rain, jitter);
+  const drainage = drain(basins.heights, withSinks(outlets, closed), rain, jitter);
   // Outside those basins nothing has moved, and the first routing's flow already allows for evaporation.
   const { filled, flow } = basins.drainage;
   for (let i = 0; i < flow.length; i++)

@@ -44,12 +44,14 @@ export interface DrainageNetwork {
   readonly leastDischarge: number;
   readonly widthFactor: number;
   readonly meanders: number;
+  /** In cells: the widest river that there is room for at a column and row. */
+  readonly widestAt?: (column: number, row: number) => number;
 }
 
 const SHORTEST_SPRING = 5;
 
 /** Hydraulic geometry (Leopold and Maddock 1953), at the brim rather than at mean flow. */
-function widthOf(discharge: number): number {
+export function widthOf(discharge: number): number {
   return 13 * Math.sqrt(discharge);
 }
 
@@ -128,7 +130,7 @@ function intoWater(cells: readonly number[], { heights: { columns, data }, still
 }
 
 function shapeReach(cells: readonly number[], isSpring: boolean, network: DrainageNetwork): Curve {
-  const { heights, spacing, drainage, still } = network;
+  const { heights, spacing, drainage, still, widestAt } = network;
   const last = cells[cells.length - 1];
   const path = Number.isNaN(still[last]) ? cells : intoWater(cells, network);
   // The last cell's flow belongs to what the reach joins.
@@ -154,7 +156,9 @@ function shapeReach(cells: readonly number[], isSpring: boolean, network: Draina
   return {
     xs: curve.xs.map((x) => clamp(x, 0, heights.columns - 1)),
     ys: curve.ys.map((y) => clamp(y, 0, heights.rows - 1)),
-    widths: curve.widths,
+    widths: widestAt
+      ? curve.widths.map((width, i) => Math.min(width, widestAt(curve.xs[i], curve.ys[i])))
+      : curve.widths,
   };
 }
 

@@ -30,12 +30,17 @@ export function flood(
   return queue.subarray(0, count);
 }
 
-/** 1 where the sea reaches from the map's edge, or from the cells of `inlets`. Other low ground is left out. */
-export function findSea(heights: Grid, seaLevel: number, inlets: Iterable<number> = []): Uint8Array {
+/** 1 where the sea reaches from the map's edge, or from the cells of `inlets`. Other low ground is left out, as are `barred` cells. */
+export function findSea(
+  heights: Grid,
+  seaLevel: number,
+  inlets: Iterable<number> = [],
+  barred?: Uint8Array,
+): Uint8Array {
   const { data } = heights;
   const sea = new Uint8Array(data.length);
   const queue = new Int32Array(data.length);
-  const isLow = (cell: number): boolean => data[cell] <= seaLevel;
+  const isLow = (cell: number): boolean => data[cell] <= seaLevel && !barred?.[cell];
   for (const cell of [...edgeCells(heights), ...inlets])
     if (!sea[cell] && isLow(cell)) flood(heights, sea, queue, cell, isLow);
   return sea;

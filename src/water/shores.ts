@@ -23,7 +23,12 @@ export const MAX_LAKES: number = 65_000;
 /** A level surface in an elevation model counts as water a little above its recorded height. */
 const FLAT_SLACK = 0.05;
 
-function forCellsNear({ columns, rows }: GridShape, cell: number, reach: number, visit: (other: number) => void): void {
+export function forCellsNear(
+  { columns, rows }: GridShape,
+  cell: number,
+  reach: number,
+  visit: (other: number) => void,
+): void {
   const [column, row] = [cell % columns, Math.floor(cell / columns)];
   for (let y = Math.max(0, row - reach); y <= Math.min(rows - 1, row + reach); y++) {
     for (let x = Math.max(0, column - reach); x <= Math.min(columns - 1, column + reach); x++) visit(y * columns + x);

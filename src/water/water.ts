@@ -9,12 +9,15 @@ import { type Size, sizeOf, type Window } from '../core/window.js';
 import type { Context, Operator } from '../graph/operator.js';
 import { field, plain } from '../graph/ports.js';
 import { drain, openOutlets } from './drainage.js';
+import { DryGround } from './dry-ground.js';
+import { DRY, STATED_LAKES, type StatedLake } from './edits.js';
 import { findFlatLakes } from './flat-lakes.js';
-import { drainToClosedLakes, fillLakes, type Lake } from './lakes.js';
-import { type DrainageNetwork, type Rivers, type Spring, traceRivers } from './rivers.js';
+import { drainPastLakes, drainToClosedLakes, fillLakes, type Lake } from './lakes.js';
+import { type DrainageNetwork, type Rivers, type Spring, traceRivers, widthOf } from './rivers.js';
 import { lakeLoss, runoffOf } from './runoff.js';
 import { findSea } from './sea.js';
 import { MAX_LAKES, mapShores, type Shores } from './shores.js';
+import { withStatedLakes } from './stated-lakes.js';
 
 export const waterSchema = z.strictObject({
   sea: flag('Whether the sea floods the low ground that it can reach from the edge.').default(true),
@@ -52,6 +55,8 @@ export interface WaterInputs {
   exits: readonly Spring[];
   /** Cells that are the sea if they lie low enough, even where it cannot reach them. */
   inlets: Int32Array;
+  dry: Grid | null;
+  statedLakes: readonly StatedLake[];
 }
 
 export interface Water {
@@ -119,7 +124,7 @@ export function usualLeastLake(cellArea: number): number {
 export async function findWater(
   parameters: z.output<typeof waterSchema>,
   layers: WaterInputs,
-  { window, seaLevel, seed, progress }: Context,
+  { window, seaLevel, seed, progress, warn }: Context,
   groundAt: DrainageNetwork['groundAt'] = groundReader(layers.eroded, window, layers.original),
 ): Promise<Water> {
   const {
@@ -142,10 +147,12 @@ export async function findWater(
       ).data,
   );
 
+  const dry = DryGround.of(layers.dry, heights, window);
+  for (let cell = 0; dry && cell < rain.length; cell++) if (dry.has(cell)) rain[cell] = 0;
   const springs = [...layers.springs, ...layers.exits];
   for (const { cell, discharge } of springs) rain[cell] += discharge;
 
-  const sea = findSea(heights, parameters.sea ? seaLevel : -Infinity, layers.inlets);
+  const sea = findSea(heights, parameters.sea ? seaLevel : -Infinity, layers.inlets, dry?.below(seaLevel));
   if (surveyed && isInlandBasin(heights, sea, seaLevel)) sea.fill(0);
   const mode = parameters.lakes === 'auto' ? (surveyed ? 'flats' : 'basins') : parameters.lakes;
   // A breath of noise, and on measured ground a hint of the wider slope, lead water over level stretches.
@@ -183,28 +190,35 @@ export async function findWater(
     leastRiver: leastDischarge,
   };
   const flatCells = Math.ceil((parameters.leastLake ?? usualLeastLake(cellArea)) / cellArea);
-  const lakes: Lake[] =
+  const natural: Lake[] =
     mode === 'basins'
       ? fillLakes(basins)
       : mode === 'flats'
         ? findFlatLakes(heights, sea, flatCells, drainage.flow)
         : [];
+  const kept = dry ? natural.flatMap((lake) => dry.lowered(lake, leastCells) ?? []) : natural;
+  const isBarred = (cell: number): boolean => Boolean(sea[cell] || dry?.has(cell));
+  let lakes = withStatedLakes(kept, layers.statedLakes, heights, basins, isBarred, warn);
   if (lakes.length > MAX_LAKES)
     throw keyError(
       ['water'],
       `a world holds at most ${MAX_LAKES} lakes, but this one has ${lakes.length}. Raise leastLake.`,
     );
+  // Small worlds are scale models, so their streams stand for larger ones.
+  const widthFactor = parameters.width * Math.max(1, pow(LIFE_SIZE_SCALE / scale, WIDTH_EXPONENT));
+  const walled = dry?.walled(routed, drainage.flow, (flow) => (widthFactor * widthOf(flow)) / window.spacing);
   const closed = lakes.filter((lake) => lake.outlet < 0);
-  if (closed.length > 0) drainage = drainToClosedLakes(basins, closed, outlets, rain, jitter);
+  if (walled || layers.statedLakes.length > 0)
+    ({ drainage, lakes } = drainPastLakes({ heights: walled ?? routed, evaporation }, lakes, outlets, rain, jitter));
+  else if (closed.length > 0) drainage = drainToClosedLakes(basins, closed, outlets, rain, jitter);
   const still = createGrid(window.columns, window.rows, Number.NaN).data;
   for (let i = 0; i < sea.length; i++) if (sea[i]) still[i] = seaLevel;
   for (const lake of lakes) for (const cell of lake.cells) still[cell] = lake.level;
   await progress(0.6);
 
-  // Small worlds are scale models, so their streams stand for larger ones.
-  const widthFactor = parameters.width * Math.max(1, pow(LIFE_SIZE_SCALE / scale, WIDTH_EXPONENT));
   const network = {
-    heights,
+    heights: walled ?? heights,
+    widestAt: dry?.widestAt,
     groundAt,
     drainage,
     still,
@@ -239,6 +253,8 @@ export const water: Operator<z.output<typeof waterSchema>, WaterInputs, Water> =
     springs: SPRINGS,
     exits: SPRINGS,
     inlets: plain<Int32Array>('cells', { fallback: new Int32Array(0) }),
+    dry: DRY,
+    statedLakes: STATED_LAKES,
   },
   outputs: { rivers: plain<Rivers>('rivers'), shores: plain<Shores>('shores'), discharge: field('m³/s') },
   reach: () => 'world',

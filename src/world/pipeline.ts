@@ -30,7 +30,9 @@ import type { Plan } from './plan/plan.js';
 import type { CheckedRecipe } from './recipe/recipe.js';
 import { gatherRelief, splitOriginal } from './relief.js';
 import { replay, waterAfterStrokes } from './replay.js';
-import { stepCalls, windowStepsCalls } from './steps/calls.js';
+import { previewsCall, stepCalls, unsteppedLayer } from './steps/calls.js';
+import { windowStepsCall } from './steps/gathering.js';
+import { steppedLand } from './steps/stepped-land.js';
 import type { PaintMasks } from './terrain.js';
 import { EDIT_PORTS } from './window/ground.js';
 
@@ -92,6 +94,16 @@ function painted<Inputs, Outputs>(operator: Operator<Painting, Inputs, Outputs>)
     const marks = forAll(plan, biomeMarks(plan.recipe.sketch, plan.table));
     return marks.length > 0 && call(operator, { marks, table: plan.table });
   };
+}
+
+/** The climate and the biomes once more, on the ground that the steps leave. */
+function steppedClimate(plan: Plan, locked: Locked): Call[] {
+  if (plan.steps.length === 0) return [];
+  const again = [call(climate, plan.recipe.climate), painted(paintClimate)(plan, locked) || [], borders(plan)].flat();
+  return [
+    call(steppedLand, null, { bind: { before: unsteppedLayer(plan.steps), land: 'stepped land' } }),
+    ...again.map((each) => ({ ...each, bind: { ...each.bind, raised: 'stepped land' } })),
+  ];
 }
 
 function valleys({ level: { rivers } }: Plan, layer: string): Call | false {
@@ -167,12 +179,14 @@ const PIPELINE: readonly Stage[] = [
   stage(0, ['rivers'], (plan) => Boolean(plan.recipe.erosion.enabled) && valleys(plan, 'refined')),
   stage(0.5, ['erosion'], erosion),
   stage(0, ['steps'], ({ steps, window, recipe }) => stepCalls(steps, window, recipe)),
+  stage(0, ['steps'], steppedClimate),
   stage(0, ['rivers'], (plan) => valleys(plan, 'eroded')),
   stage(0, ['sketch'], painted(pinBiomes)),
   stage(0, ['base'], original),
   stage(0.12, ['water', 'rivers'], (plan) => [call(water, plan.recipe.water), ...courses(plan)]),
   stage(0.08, ['soil'], ({ recipe }) => call(soil, recipe.soil)),
-  stage(0, ['steps'], ({ steps, window }) => windowStepsCalls(steps, window)),
+  stage(0, ['steps'], ({ steps, window }) => windowStepsCall(steps, window)),
+  stage(0, ['steps'], ({ steps }) => steps.length > 0 && previewsCall(steps)),
   stage(0, ['detail'], relief),
   stage(0, ['strokes'], strokes),
   // Sites may ask for a biome, and a biome's mask for the distance to sites.

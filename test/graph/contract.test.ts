@@ -37,6 +37,7 @@ const PARAMETERS = {
   flat: { height: 10 },
   atoll: { radius: 400, width: 200 },
 };
+const STEP_PARAMETERS = { formula: { height: 'height + 3 * noise(200) + slope / 10' }, stamps: { sizes: [60, 200] } };
 const SIDE = 1280;
 const LOCK = { at: [300, 500], size: [160, 160] };
 const LEVEL = {
@@ -47,7 +48,7 @@ const LEVEL = {
   scatter: { enabled: false },
 };
 const layerOf = ({ id }) => ({ type: id, opacity: 0.3, ...PARAMETERS[id] });
-const stepOf = ({ id }) => ({ op: id, ...PARAMETERS[id] });
+const stepOf = ({ id }) => ({ op: id, ...STEP_PARAMETERS[id] });
 
 const ALL = { base: [{ type: 'noise' }, ...sources.map(layerOf)], steps: steps.map(stepOf) };
 

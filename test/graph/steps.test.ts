@@ -82,10 +82,10 @@ test('steps run in order, each by its opacity and mask', async () => {
     expect(rowOf(masked, spacing)).toEqual(ramp(spacing, (height, x) => height * (1 + (0.5 * x) / SIDE)));
 });
 
-test('a step is sharp in any window, unless one that reaches the whole world follows it', async () => {
+test('a step is sharp in any window, even if one that reaches the whole world follows it', async () => {
   expect(rowOf(await make(ops('lift', 'ripple')), 1)).toEqual(ramp(1, (height, x) => height + 7 + Number(x % 4 < 2)));
-  // Every cell of the simulation grid lies on a crest.
-  expect(rowOf(await make(ops('ripple', 'lift')), 1)).toEqual(ramp(1, (height) => height + 8));
+  const twice = await make(ops('ripple', 'lift', 'double', 'lift'));
+  expect(rowOf(twice, 1)).toEqual(ramp(1, (height, x) => 2 * (height + 7 + Number(x % 4 < 2)) + 7));
 });
 
 test('a step gets the margin that it reaches, however fine the window', async () => {
@@ -185,6 +185,6 @@ describe('terrace', () => {
     };
     await ran(5);
     // The cache outlasts a run of the tests.
-    expect(await ran(6 + Math.random())).toEqual(['steps[1] (terrace)', 'water', 'soil']);
+    expect(await ran(6 + Math.random())).toEqual(['steps[1] (terrace)', 'climate', 'biomes', 'water', 'soil']);
   });
 });

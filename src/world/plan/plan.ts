@@ -8,7 +8,7 @@ import type { Ground } from '../../formats/ground.js';
 import type { Registry } from '../../graph/registry.js';
 import type { Material } from '../../materials/material.js';
 import { lengthFault, resolveStroke } from '../../sculpt/stroke.js';
-import type { BaseLayer } from '../../terrain/base.js';
+import { type BaseLayer, erodedLayerCount } from '../../terrain/base.js';
 import type { Example } from '../../terrain/refine.js';
 import { MaskPlanner, type PlannedMask } from '../masks/planner.js';
 import { maskOverBase } from '../masks/prepare.js';
@@ -86,12 +86,28 @@ function resolutionFor({ grid }: Ground, size: Size): number {
   return clamp(Math.round(Math.max(...size) / spacing) + 1, 17, MOST_FROM_A_FILE);
 }
 
+/** A later file keeps its own samples, unless the recipe asks for erosion, or the file would hide a sketch. */
+function withFilesKept({ base, erosion, sketch }: CheckedRecipe): CheckedRecipe['base'] {
+  if (!Array.isArray(base) || erosion.enabled) return base;
+  const isSketched = sketch.some(({ paint }) => paint !== 'biome');
+  return base.map((layer, index) => {
+    const isShaping = layer.blend === 'multiply' || (isSketched && layer.blend === 'replace' && !layer.mask);
+    return index > 0 && layer.type === 'file' ? { ...layer, eroded: layer.eroded ?? isShaping } : layer;
+  });
+}
+
 function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Session['warn']): ResolvedRecipe {
   const size = sizeFor(recipe, ground, warn);
   const { $schema: _, climate, refine, erosion, detail, ...rest } = recipe;
   const lapse = climate.temperature.lapse ?? (ground ? REAL_LAPSE : undefined);
+  const base = withFilesKept(recipe);
+  const stack = [base].flat();
+  const under = stack.slice(0, erodedLayerCount(stack));
+  // Level ground under a file is only there to hold it.
+  const isGrown = !ground && !(under.length < stack.length && under.every(({ type }) => type === 'flat'));
   return {
     ...rest,
+    base,
     size: [size[0], size[1]],
     resolution: recipe.resolution ?? (ground ? resolutionFor(ground, size) : DEFAULT_RESOLUTION),
     climate: {
@@ -99,8 +115,8 @@ function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
       latitude: climate.latitude ?? ground?.place?.latitude,
       temperature: { ...climate.temperature, lapse },
     },
-    refine: { ...refine, enabled: refine.enabled ?? !ground },
-    erosion: { ...erosion, enabled: erosion.enabled ?? !ground },
+    refine: { ...refine, enabled: refine.enabled ?? isGrown },
+    erosion: { ...erosion, enabled: erosion.enabled ?? isGrown },
     detail: { ...detail, gullies: detail.gullies ?? Number(erosion.enabled !== false) },
   };
 }
@@ -143,7 +159,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
 
   const masks = new MaskPlanner(recipe, (source, path) => open(source, path, 'mask'));
   const layers: BaseLayer[] = [];
-  for (const [index, { mask, ...layer }] of stack.entries()) {
+  for (const [index, { mask, ...layer }] of stack.slice(0, erodedLayerCount([recipe.base].flat())).entries()) {
     const path = layerPath(index);
     const source = await open(layer, path, index === 0 ? 'base' : 'layer');
     const key = mask === undefined ? undefined : await masks.plan(mask, [...path, 'mask']);

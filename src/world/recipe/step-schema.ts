@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { flag, share } from '../../core/parameter.js';
-import { bare, type OperandKind, operandsOf } from '../../graph/operands.js';
+import { bare, type InnerStep, type OperandKind, operandsOf, type StepSource } from '../../graph/operands.js';
 import type { Registry, StepOperator } from '../../graph/registry.js';
 import type * as builtIn from './built-in-steps.js';
 import { seedSchema, sourceSchemas } from './source-schema.js';
@@ -31,8 +31,16 @@ function sharedKeys(registry: Registry): SharedKeys {
 
 /** Types know only the built-in steps. */
 type BuiltIn = (typeof builtIn)[keyof typeof builtIn];
+/** A recipe holds what describes an operand, and not what a step is given for it. */
+type AsWritten<Shape> = {
+  [Key in keyof Shape]: Shape[Key] extends z.ZodType<infer Opened, infer Given>
+    ? NonNullable<Opened> extends Float32Array | StepSource | InnerStep
+      ? z.ZodOptional<z.ZodType<Given, Given>>
+      : Shape[Key]
+    : never;
+};
 type StepSchema<Each = BuiltIn> = Each extends BuiltIn
-  ? z.ZodObject<{ op: z.ZodLiteral<Each['id']> } & Each['parameters']['shape'] & SharedKeys, z.core.$strict>
+  ? z.ZodObject<{ op: z.ZodLiteral<Each['id']> } & AsWritten<Each['parameters']['shape']> & SharedKeys, z.core.$strict>
   : never;
 export type StepRecipe = z.output<StepSchema>;
 

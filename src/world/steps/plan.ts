@@ -6,6 +6,8 @@ import type { Values } from '../../graph/graph.js';
 import { operandsOf } from '../../graph/operands.js';
 import type { Reach } from '../../graph/operator.js';
 import { operatorNamed, type Registry, refTo, type StepOperator } from '../../graph/registry.js';
+import { layer } from '../../steps/layer.js';
+import { erodedLayerCount } from '../../terrain/base.js';
 import type { MaskPlanner, PlannedMask } from '../masks/planner.js';
 import type { CheckedRecipe } from '../recipe/recipe.js';
 import type { SourceRecipe } from '../recipe/source-schema.js';
@@ -17,7 +19,7 @@ export interface PlannedStep {
   readonly step: StepOperator;
   readonly use: Omit<StepUse, 'masks' | 'sources' | 'steps' | 'layers'>;
   readonly masks: Readonly<Record<string, PlannedMask>>;
-  readonly sources: Readonly<Record<string, Source>>;
+  readonly sources: Readonly<Record<string, { readonly source: Source; readonly key: unknown }>>;
   readonly steps: Readonly<Record<string, PlannedStep>>;
 }
 
@@ -46,18 +48,23 @@ async function planStep(
   const { op, mask: _mask, name: _name, enabled: _enabled, opacity = 1, seed = usualSeed, ...parameters } = recipe;
   const step = operatorNamed(planning.registry.steps, op);
   const label = `${dotted(recipePath)} (${op}${step.plugin ? `, from the plug-in ${step.plugin.name}` : ''})`;
+  const isOfBase = recipePath[0] === 'base';
   const name = { label, recipePath, ref: refTo(step) };
   const opened = {
     masks: {} as Record<string, PlannedMask>,
-    sources: {} as Record<string, Source>,
+    sources: {} as Record<string, PlannedStep['sources'][string]>,
     steps: {} as Record<string, PlannedStep>,
   };
   for (const [key, kind] of [['mask', 'mask'], ...operandsOf(step.parameters.shape)]) {
     const [given, path] = [(recipe as Values)[key] as never, [...recipePath, key]];
     if (given === undefined) continue;
-    if (kind === 'source') opened.sources[key] = await planning.open(given, path, 'layer');
-    else if (kind === 'step') opened.steps[key] = await planStep(given, path, seed, planning);
-    else opened.masks[key] = await planning.masks.plan(given, path, { isClamped: kind === 'mask' });
+    if (kind === 'source') {
+      // Its noise must not change when the step moves in the list.
+      const own = isOfBase ? given : { seed: seedFor(seed, key), ...(given as object) };
+      const source = await planning.open(own as SourceRecipe, isOfBase ? recipePath : path, 'layer');
+      opened.sources[key] = { source, key: [own, recipePath, source.fingerprint] };
+    } else if (kind === 'step') opened.steps[key] = await planStep(given, path, seed, planning);
+    else opened.masks[key] = await planning.masks.plan(given, path, { isClamped: kind === 'mask', stage: 'steps' });
     if (opened.steps[key]?.use.reach === 'world')
       throw keyError(path, 'this step works on the whole map at once. Make it a step of its own, with a mask.');
   }
@@ -65,9 +72,16 @@ async function planStep(
   return { step, use: { ...name, parameters, opacity, seed, reach }, ...opened };
 }
 
-/** Plans the steps that are switched on. */
-export async function planSteps({ steps, seed }: CheckedRecipe, planning: StepPlanning): Promise<PlannedStep[]> {
+/** Plans the layers of the base that are laid after erosion, and then the steps that are switched on. */
+export async function planSteps(recipe: CheckedRecipe, planning: StepPlanning): Promise<PlannedStep[]> {
+  const { steps, seed } = recipe;
   const planned: PlannedStep[] = [];
+  const stack = [recipe.base].flat();
+  for (let index = erodedLayerCount(stack); index < stack.length; index++) {
+    const { blend, opacity, mask, ...source } = stack[index];
+    const step = { ...layer.parameters.parse({}), op: layer.id, source, blend, opacity, mask };
+    if (opacity > 0) planned.push(await planStep(step as never, ['base', index], seed, planning));
+  }
   for (const [index, step] of steps.entries()) {
     if (!step.enabled) continue;
     // A step of another kind can then come or go without changing this one.

@@ -1,13 +1,28 @@
 import { type Box, placeText } from '../../core/geometry.js';
 import type { Grid } from '../../core/grid.js';
-import { windowOf } from '../../core/resample.js';
+import { resampled, windowOf } from '../../core/resample.js';
+import type { Portable } from '../../core/source.js';
 import type { Warn } from '../../core/warnings.js';
-import { boxOfWindow, copyPart, cropped, grow, partIn, placeOf, type Size, type Window } from '../../core/window.js';
+import {
+  boxOfWindow,
+  copyPart,
+  coverAt,
+  cropped,
+  grow,
+  partIn,
+  placeOf,
+  type Size,
+  type Window,
+} from '../../core/window.js';
 import type { Values } from '../../graph/graph.js';
-import type { GroundReader, InnerStep, StepSource } from '../../graph/operands.js';
+import type { GroundReader, InnerStep, PlacedStep, StepSource } from '../../graph/operands.js';
 import { type Context, marginOf } from '../../graph/operator.js';
 import { codeOf, type StepOperator } from '../../graph/registry.js';
 import type { StepContext, StepFrame, SurveyContext } from '../../graph/step.js';
+import { maskIn } from '../../masks/evaluate.js';
+import { maskMargin, readsGround } from '../../masks/mask.js';
+import { samplePortable } from '../../masks/portable.js';
+import type { StretchedGrid } from '../../terrain/file-source.js';
 import { BUILT_IN } from '../recipe/built-in.js';
 import { HeldGround, holdsWindow } from './held-ground.js';
 import { blaming, failure, type StepUse } from './use.js';
@@ -21,15 +36,16 @@ export interface StepSetting {
   readonly isSimulation: boolean;
 }
 
-/** The new heights of a window. On the simulation grid, also the other layers that the step gave for `part` of it. */
-export interface Stepped {
-  readonly heights: Float32Array;
-  readonly others?: { readonly part: Window; readonly weights: Float32Array | null; readonly layers: Values };
+/** The layers besides the ground that a step gave for a part of the simulation grid. */
+export interface Written {
+  readonly part: Window;
+  readonly weights: Float32Array | null;
+  readonly layers: Values;
 }
 
 /** In metres, above and below zero. */
 const HEIGHT_LIMIT = 100_000;
-/** In samples. A step that would need a wider margin runs on a coarser lattice, and its change is interpolated. */
+/** In samples round a window. */
 export const MOST_MARGIN: number = 64;
 
 /** `values`, with a further key for each of `makers`, whose value is made when it is first read. */
@@ -55,7 +71,7 @@ function checkedPart(output: unknown, name: string, window: Window, part: Window
   const own = isOwn && holdsWindow(part, window) ? data : cropped(data, window, part);
   const limit = name === 'height' ? HEIGHT_LIMIT : Number.MAX_VALUE;
   for (let i = 0; i < own.length; i++) {
-    if (Math.abs(own[i]) <= limit) continue;
+    if (Math.abs(own[i]) <= limit || (name !== 'height' && Number.isNaN(own[i]))) continue;
     const at = placeText(placeOf(part, i));
     throw new Error(
       `it returned ${own[i]} as the ${name} at ${at}${Number.isFinite(own[i]) ? `, beyond ${limit} m` : ''}.`,
@@ -95,6 +111,13 @@ export function mixPart(
   copyPart(given, part, values, window, part);
 }
 
+function sourceOf(portable: Portable): StepSource {
+  const sample: GroundReader = (window) => samplePortable(portable, window);
+  if (portable.kind !== 'grid') return { sample };
+  const { columns, rows, samples, ownSize } = portable.data as StretchedGrid;
+  return { sample, own: { grid: { columns, rows, data: samples }, size: ownSize } };
+}
+
 /** Runs one use of a step on any window, in either pass. */
 export class StepRunner {
   readonly step: StepOperator;
@@ -102,6 +125,8 @@ export class StepRunner {
   constructor(
     private readonly use: StepUse,
     private readonly setting: StepSetting,
+    /** Filled as it runs on the simulation grid. */
+    readonly written: Written[] = [],
   ) {
     this.step = codeOf('steps', use.ref, BUILT_IN.steps);
   }
@@ -124,16 +149,20 @@ export class StepRunner {
   }
 
   /** For a step of bounded reach, which sees only its frame, so that it acts the same in both passes. */
-  now(window: Window, source: GroundReader, surveyed: unknown): Stepped {
+  now(window: Window, source: GroundReader, surveyed: unknown): Float32Array {
     return blaming(this.use, () => {
-      const margin = Math.min(this.margin(window.spacing), MOST_MARGIN);
+      const [{ spacing }, masks] = [window, Object.values(this.use.masks)];
+      const margin = Math.min(this.margin(spacing), MOST_MARGIN);
       const bounds = this.bounds(surveyed);
       const near = bounds ? partIn(window, bounds) : window;
-      if (!near) return { heights: source(window) };
-      const ground = new HeldGround(source, grow(window, margin));
+      if (!near) return source(window);
+      const ground = new HeldGround(
+        source,
+        grow(window, margin + Math.max(0, ...masks.map((mask) => maskMargin(mask, spacing)))),
+      );
       const all = this.weightsOn(near, ground.read);
       const part = all && this.use.masks.mask ? weighedPart(all, near) : near;
-      if (!part) return { heights: ground.take(window) };
+      if (!part) return ground.take(window);
       const weights = all && (holdsWindow(part, near) ? all : cropped(all, near, part));
       const wider = grow(part, margin);
       const outputs = this.start(wider, ground.read, surveyed, margin === 0 ? weights : undefined);
@@ -143,8 +172,28 @@ export class StepRunner {
     });
   }
 
+  /** As `now`, but where its margin would be too wide it runs on a coarser lattice, and its change is interpolated. */
+  heights(window: Window, source: GroundReader, surveyed: unknown): Float32Array {
+    let { spacing } = window;
+    while (this.margin(spacing) > MOST_MARGIN && !this.setting.isSimulation) spacing *= 2;
+    if (spacing === window.spacing) return this.now(window, source, surveyed);
+    const coarse = coverAt(window, spacing);
+    const before = new HeldGround(source, grow(coarse, this.margin(spacing)));
+    const { mask: _, ...masks } = this.use.masks;
+    // Its mask stays as sharp as the window.
+    const runner = this.step.isSelfMasked ? this : new StepRunner({ ...this.use, masks, opacity: 1 }, this.setting);
+    const after = runner.now(coarse, before.read, surveyed);
+    const change = resampled(
+      before.read(coarse).map((height, i) => after[i] - height),
+      coarse,
+      window,
+    );
+    const weights = runner === this ? null : this.weightsOn(window, source);
+    return source(window).map((height, i) => height + change[i] * (weights ? weights[i] : 1));
+  }
+
   /** For a step that reaches the whole world. */
-  async later(context: Context, source: GroundReader, surveyed: unknown): Promise<Stepped> {
+  async later(context: Context, source: GroundReader, surveyed: unknown): Promise<Float32Array> {
     const { window } = context;
     try {
       const weights = this.weightsOn(window, source);
@@ -155,8 +204,10 @@ export class StepRunner {
     }
   }
 
-  private maskOn(name: string, window: Window, _ground: GroundReader): Float32Array {
-    return windowOf(this.use.masks[name], this.setting.size, window, 'linear').data;
+  private maskOn(name: string, window: Window, ground: GroundReader): Float32Array {
+    const mask = this.use.masks[name];
+    const wider = grow(window, maskMargin(mask, window.spacing));
+    return maskIn(mask, window, { window: wider, heights: readsGround(mask) ? ground(wider) : new Float32Array() });
   }
 
   private weightsOn(window: Window, ground: GroundReader): Float32Array | null {
@@ -167,38 +218,35 @@ export class StepRunner {
     return weights;
   }
 
-  private sourceOf(grid: Grid): StepSource {
-    return { sample: (window) => windowOf(grid, this.setting.size, window).data };
-  }
-
-  private inner(use: StepUse, window: Window, ground: GroundReader, warn?: Warn): InnerStep {
-    const setting = { ...this.setting, isSimulation: false };
+  private inner(use: StepUse, window: Window, ground: GroundReader, isSurvey: boolean): InnerStep {
+    const setting = { ...this.setting, isSimulation: this.setting.isSimulation && !isSurvey };
     const runner = new StepRunner(use, setting);
-    const survey = warn && runner.surveyor(window, ground, warn);
+    // The outer step speaks for its many uses of this one.
+    const survey = isSurvey ? runner.surveyor(window, ground, () => undefined) : undefined;
     return {
       shape: runner.step.parameters.shape,
       parameters: use.parameters,
-      isPointwise: use.reach === 'point',
-      placed(changes, seed): ReturnType<InnerStep['placed']> {
+      isPointwise: use.reach === 'point' && !Object.values(use.masks).some(readsGround),
+      placed: (changes, seed): PlacedStep => {
         const changed = { ...use, seed, parameters: { ...use.parameters, ...changes } };
-        const placed = new StepRunner(changed, setting);
+        const placed = new StepRunner(changed, setting, this.written);
         return {
-          survey: () => survey?.(changed),
+          survey: (height) => survey?.(changed, height),
           bounds: (surveyed) => placed.bounds(surveyed),
-          run: (part, source, surveyed) => placed.now(part, source, surveyed).heights,
+          run: (part, source, surveyed) => placed.heights(part, source, surveyed),
         };
       },
     };
   }
 
   /** The parameters that the planner opened. */
-  private operandsOn(window: Window, ground: GroundReader, warn?: Warn): Values {
+  private operandsOn(window: Window, ground: GroundReader, isSurvey: boolean = false): Values {
     const { masks, sources, steps } = this.use;
     const masked = Object.keys(masks).filter((name) => name !== 'mask');
     return lazily({}, [
       ...masked.map((name) => [name, () => this.maskOn(name, window, ground)] as const),
-      ...Object.entries(sources).map(([name, source]) => [name, () => this.sourceOf(source)] as const),
-      ...Object.entries(steps).map(([name, use]) => [name, () => this.inner(use, window, ground, warn)] as const),
+      ...Object.entries(sources).map(([name, source]) => [name, () => sourceOf(source)] as const),
+      ...Object.entries(steps).map(([name, use]) => [name, () => this.inner(use, window, ground, isSurvey)] as const),
     ]);
   }
 
@@ -222,14 +270,15 @@ export class StepRunner {
     return { seaLevel, size, cell, seed, window };
   }
 
-  /** Surveys uses that differ in their plain parameters alone, and so share their inputs. */
-  private surveyor(window: Window, ground: GroundReader, warn: Warn): (use: StepUse) => unknown {
-    const [operands, inputs] = [this.operandsOn(window, ground, warn), this.inputsOn(window, ground)];
+  /** Surveys uses that differ in their plain parameters and their ground alone, and so share their other inputs. */
+  private surveyor(window: Window, ground: GroundReader, warn: Warn): (use: StepUse, height?: Grid) => unknown {
+    const [operands, inputs] = [this.operandsOn(window, ground, true), this.inputsOn(window, ground)];
     const shared = lazily<Pick<StepFrame, 'weights'>>({}, [['weights', () => this.weightsOn(window, ground)]]);
-    return (use): unknown => {
-      const context = lazily<SurveyContext>({ ...this.frameOn(window, use.seed), label: use.label, warn }, [
-        ['weights', () => shared.weights],
-      ]);
+    return (use, height): unknown => {
+      if (!this.step.survey) return null;
+      const given = { ...this.frameOn(window, use.seed), label: use.label, hasMask: 'mask' in use.masks, warn };
+      const context = lazily<SurveyContext>(given, [['weights', () => shared.weights]]);
+      if (height) (inputs as Values).height = height;
       return blaming(use, () => this.step.survey?.(opened(use, operands), inputs, context) ?? null);
     };
   }
@@ -258,7 +307,7 @@ export class StepRunner {
     own: Float32Array | null,
     window: Window,
     ground: HeldGround,
-  ): Stepped {
+  ): Float32Array {
     const { step, use, setting } = this;
     const outputs = { ...(given as Values) };
     // A plug-in may use its arrays again.
@@ -266,10 +315,12 @@ export class StepRunner {
     const [changed, weights] = [partOf('height'), step.isSelfMasked ? null : own];
     const heights = !weights && holdsWindow(part, window) ? changed : ground.take(window);
     if (heights !== changed) mixPart(heights, window, changed, part, weights);
-    if (!setting.isSimulation) return { heights };
+    if (!setting.isSimulation) return heights;
     const others = Object.entries(step.outputs).filter(([name]) => name !== 'height' && outputs[name] !== undefined);
     const layers = others.map(([name, { kind }]) => [name, kind === 'field' ? partOf(name) : outputs[name]]);
-    return { heights, others: { part, weights: own, layers: Object.fromEntries(layers) } };
+    if (layers.length > 0)
+      this.written.push({ part, weights: step.isSelfMasked ? null : own, layers: Object.fromEntries(layers) });
+    return heights;
   }
 }
 

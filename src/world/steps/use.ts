@@ -1,8 +1,9 @@
 import { InputError, messageOf, type RecipePath } from '../../core/errors.js';
-import type { Grid } from '../../core/grid.js';
+import type { Portable } from '../../core/source.js';
 import type { Values } from '../../graph/graph.js';
 import type { Reach } from '../../graph/operator.js';
 import type { OperatorRef } from '../../graph/registry.js';
+import type { Mask } from '../../masks/mask.js';
 
 /** What messages call a step. */
 export interface StepName {
@@ -19,8 +20,8 @@ export interface StepUse extends StepName {
   readonly opacity: number;
   readonly reach: Reach;
   /** These three are by parameter. The step's own mask is called `mask`. */
-  readonly masks: Readonly<Record<string, Grid>>;
-  readonly sources: Readonly<Record<string, Grid>>;
+  readonly masks: Readonly<Record<string, Mask>>;
+  readonly sources: Readonly<Record<string, Portable>>;
   readonly steps: Readonly<Record<string, StepUse>>;
   /** What it reads besides the ground. Fields span the map. */
   readonly layers: Values;

@@ -1,0 +1,47 @@
+// What steps that reach the whole world did to the work of the sharp steps before them.
+import { type Grid, mapGrid } from '../../core/grid.js';
+import { smoothstep } from '../../core/maths.js';
+import { blur } from '../../core/resample.js';
+
+/** Both run from 0 to 1. */
+export interface Reworking {
+  /** Where they gave the ground a new surface, on which detail then lies. */
+  readonly renewed: Grid;
+  /** Where they took the fine relief away, so that sharp edges must not come back. Null for nowhere. */
+  readonly erased: Grid | null;
+}
+
+/** In cells: fine relief is what a blur this wide removes, and it is judged over a blur this wide. */
+const [FINE_SIGMA, JUDGED_SIGMA] = [1, 2];
+/** In cells of height: the new fine relief at which a surface starts to count as new, and at which it wholly does. */
+const RENEWED = [0.001, 0.01] as const;
+/** The same for how closely the fine change is the opposite of the old fine relief. */
+const ERASED = [0.75, 0.95] as const;
+
+function fineOf(grid: Grid): Grid {
+  const blurred = blur(grid, FINE_SIGMA).data;
+  return mapGrid(grid, (value, i) => value - blurred[i]);
+}
+
+/** `change` led to `after`. `cell` is the grid's spacing. */
+export function reworkingOf(change: Grid, after: Grid, cell: number): Reworking {
+  const [added, old] = [fineOf(change), fineOf(mapGrid(after, (height, i) => height - change.data[i]))];
+  const [addedPower, oldPower, both] = [
+    [added, added],
+    [old, old],
+    [added, old],
+  ].map(
+    ([a, b]) =>
+      blur(
+        mapGrid(a, (value, i) => value * b.data[i]),
+        JUDGED_SIGMA,
+      ).data,
+  );
+  const renewed = mapGrid(change, (own, i) =>
+    own === 0 ? 0 : smoothstep(...RENEWED, Math.sqrt(Math.max(0, addedPower[i])) / cell),
+  );
+  const erased = mapGrid(renewed, (share, i) =>
+    share === 0 ? 0 : share * smoothstep(...ERASED, (-2 * both[i]) / (addedPower[i] + oldPower[i])),
+  );
+  return { renewed, erased: erased.data.some(Boolean) ? erased : null };
+}
