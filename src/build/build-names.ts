@@ -30,14 +30,14 @@ async function takenTiles(folder: string, files: readonly string[], tiles: Reado
 }
 
 export async function foreseenNames(
-  { recipe, materials }: Plan,
+  { recipe, materials, outputMasks }: Plan,
   { tile, targets, hasView }: BuildLayout,
   { folder, earlier }: Pick<BuildFolder, 'folder' | 'earlier'>,
 ): Promise<string[]> {
   const pictures = [
     'biome',
     ...paintFiles({ materials, splats: splatsOf(recipe) }).map(({ name }) => name),
-    ...recipe.output.masks.map((mask) => `masks/${mask}`),
+    ...outputMasks.map(({ file }) => `masks/${file}`),
   ];
   const fullSize = [
     'height.tif',

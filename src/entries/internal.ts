@@ -141,6 +141,7 @@ export { MARGIN, type Shaped, withoutMargin } from '../water/shaped-window.js';
 export { usualLeastLake } from '../water/water.js';
 export { learnedGroundOn } from '../world/learned-ground.js';
 export { stampOf } from '../world/locks/stamp.js';
+export { finalMask } from '../world/masks/prepare.js';
 export { slowKeys } from '../world/pipeline.js';
 export { usualLockBlend, usualRiver } from '../world/plan/level-plan.js';
 export { DEFAULT_RESOLUTION, DEFAULT_SIZE, type Plan, planWorld } from '../world/plan/plan.js';
@@ -183,6 +184,7 @@ export {
 export { type Session, type SessionOptions, withSession } from '../world/session.js';
 export type { StepPreview } from '../world/steps/calls.js';
 export type { WorldPass } from '../world/terrain.js';
+export { finalGround } from '../world/window/masks.js';
 export { paintWindow } from '../world/window/paint.js';
 export { placerOf } from '../world/window/placement.js';
 export { shapeWindow } from '../world/window/window-pass.js';

@@ -71,7 +71,7 @@ export async function buildWorld(
   surveying.catch(() => undefined);
   // Without a budget it may refuse the build, which must come before any file.
   if (budget === 'none') await surveying;
-  const masks = pool.share(prepareMasks(plan, pass));
+  const masks = pool.share(await prepareMasks(plan, pass));
   const scene = pool.share(lightScene(pass, markersFor(plan, mapWindow.spacing)));
   await writeDensityMaps(output, densityWindow, terrain, pool, step('density', 1));
   const survey = await surveying;

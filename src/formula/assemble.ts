@@ -3,6 +3,7 @@ import { OPERATIONS, type Operation, operandsOf, type Program } from './program.
 
 /**
  * Works out one row. `table` has an address and the bytes between rows for each output, and then for each input.
+ * Its first sample lies at x = west * spacing + east.
  * It goes four samples at a time, so it runs past the row's end. Gives 1 if it may have written NaN or infinity.
  */
 export type RowKernel = (
@@ -10,6 +11,7 @@ export type RowKernel = (
   row: number,
   columns: number,
   west: number,
+  east: number,
   y: number,
   spacing: number,
 ) => number;
@@ -20,7 +22,7 @@ const [GET, SET, TEE, LOAD_I32, CONSTANT_I32] = [0x20, 0x21, 0x22, 0x28, 0x41];
 const [LESS_I32, ADD_I32, MULTIPLY_I32] = [0x48, 0x6a, 0x6c];
 const VECTOR = { load: 0, store: 11, constant: 12, splatInteger: 17, splat: 19, anyTrue: 83, addIntegers: 174 };
 /** The kernel's parameters, and its first locals. */
-const [TABLE, ROW, COLUMNS, WEST, Y, SPACING, OFFSET, END_OFFSET, FIRST_POINTER] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const [TABLE, ROW, COLUMNS, WEST, EAST, Y, SPACING, OFFSET, END_OFFSET, FIRST_POINTER] = Array(10).keys();
 const MOST_PAGES = 65536;
 
 /** Signed LEB128, which also serves for unsigned numbers. */
@@ -36,6 +38,7 @@ const lanes = (...values: number[]): number[] => [
   ...vector(VECTOR.constant),
   ...new Uint8Array(Int32Array.from(values).buffer),
 ];
+const splat = (local: number): number[] => [...get(local), ...vector(VECTOR.splat)];
 const sized = (bytes: number[]): number[] => number(bytes.length).concat(bytes);
 const name = (text: string): number[] => sized([...new TextEncoder().encode(text)]);
 
@@ -57,22 +60,24 @@ function bodyOf({ instructions, outputs }: Program): number[] {
     const [kind, first, east, south] = instruction;
     const operands = operandsOf(instruction);
     if (kind === 'load' || kind === 'x' || operands.some((operand) => varying.has(operand))) varying.add(value);
-    const code =
-      kind === 'constant'
-        ? [lanes(first, first, first, first)]
-        : kind === 'load'
-          ? [addressIn(outputs.length + first, east, south), vector(VECTOR.load), [2, 0]]
-          : kind === 'x'
-            ? [
-                get(indices),
-                vector(OPERATIONS.fromInteger),
-                get(SPACING),
-                vector(VECTOR.splat),
-                vector(OPERATIONS.multiply),
-              ]
-            : kind === 'y' || kind === 'spacing'
-              ? [get(kind === 'y' ? Y : SPACING), vector(VECTOR.splat)]
-              : [...operands.map((operand) => get(localOf(operand))), vector(OPERATIONS[kind as Operation])];
+    const codes: Partial<Record<typeof kind, () => number[][]>> = {
+      constant: () => [lanes(first, first, first, first)],
+      load: () => [addressIn(outputs.length + first, east, south), vector(VECTOR.load), [2, 0]],
+      x: () => [
+        get(indices),
+        vector(OPERATIONS.fromInteger),
+        splat(SPACING),
+        vector(OPERATIONS.multiply),
+        splat(EAST),
+        vector(OPERATIONS.add),
+      ],
+      y: () => [splat(Y)],
+      spacing: () => [splat(SPACING)],
+    };
+    const code = codes[kind]?.() ?? [
+      ...operands.map((operand) => get(localOf(operand))),
+      vector(OPERATIONS[kind as Operation]),
+    ];
     (varying.has(value) ? loop : before).push(...code, set(localOf(value)));
   }
   for (const [entry, output] of outputs.entries()) {
@@ -100,7 +105,7 @@ export function assemble(program: Program, isShared: boolean): Uint8Array<ArrayB
   const limits = isShared ? [3, 0, ...number(MOST_PAGES)] : [0, 0];
   /** Each holds one entry. */
   const sections = {
-    1: [0x60, ...sized([I32, I32, I32, I32, F32, F32]), ...sized([I32])],
+    1: [0x60, ...sized([I32, I32, I32, I32, F32, F32, F32]), ...sized([I32])],
     2: [...name('env'), ...name('memory'), 2, ...limits],
     3: [0],
     7: [...name('row'), 0, 0],

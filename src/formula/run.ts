@@ -24,7 +24,7 @@ export function kernelOf(program: Program, memory: WebAssembly.Memory): RowKerne
 }
 
 /** The address of the table that a RowKernel takes. */
-export function tableOf(kernels: KernelModule<unknown>, planes: readonly Plane[]): number {
+function tableOf(kernels: KernelModule<unknown>, planes: readonly Plane[]): number {
   return kernels.put(Uint32Array.from(planes.flatMap(({ address, pitch }) => [address, 4 * pitch])));
 }
 
@@ -42,7 +42,7 @@ export function runProgram(
     let faults = 0;
     // A call for each row lets the runtime swap in its optimised code part-way.
     for (let row = 0; row < rows; row++)
-      faults |= kernel(table, row, columns, west, (north - row) * Math.fround(spacing), spacing);
+      faults |= kernel(table, row, columns, west, 0, (north - row) * Math.fround(spacing), spacing);
     return faults !== 0;
   });
 }

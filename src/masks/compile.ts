@@ -34,6 +34,8 @@ export interface MaskUse {
 /** What the names in a formula can stand for. A recipe's masks come first, so that a new built-in name never changes one. */
 export interface MaskScope {
   readonly masks: Readonly<Record<string, MaskRecipe>>;
+  /** Those of `scatter.masks`, which only the keys of `scatter` know. */
+  readonly scatterMasks?: Readonly<Record<string, MaskRecipe>>;
   /** Further named formulas, which are not clamped. */
   readonly terms?: Readonly<Record<string, string | number>>;
   /** Names whose values the caller supplies. */
@@ -132,12 +134,15 @@ class Compiler implements WorldReader {
 
   use(use: MaskUse): Value {
     const { recipe, path, isClamped = true } = use;
+    const local = path[0] === 'scatter' ? Object.keys(this.job.scope.scatterMasks ?? {}) : [];
     if (typeof recipe === 'object') return this.load({ kind: 'source', recipe, path });
     const [text, outer] = [String(recipe), this.at];
     this.at = { use };
     try {
       // A whole name needs no parsing, so it may hold spaces or any sign.
-      const whole = Object.keys(this.job.scope.masks).find((name) => name === text.trim());
+      const whole =
+        [...local, ...Object.keys(this.job.scope.masks)].find((name) => name === text.trim()) ??
+        local.find((name) => fold(name) === fold(text));
       const span = { start: 0, end: text.length };
       const value = this.value(
         whole ? { ...span, kind: 'name', name: whole } : parseFormula(text, this.job.hyphenated),
@@ -194,7 +199,12 @@ class Compiler implements WorldReader {
 
   private name(expression: Span & { name: string }): Value {
     const [{ name }, { masks, terms, given = [] }] = [expression, this.job.scope];
-    const mask = this.at.use.isBuiltIn ? undefined : own(masks, name);
+    const { path, isBuiltIn } = this.at.use;
+    const local = path[0] === 'scatter' && path[1] !== 'masks' ? this.job.scope.scatterMasks : undefined;
+    const scattered = own(local, name);
+    if (scattered !== undefined)
+      return this.once(`scatter.masks.${name}`, expression, { recipe: scattered, path: ['scatter', 'masks', name] });
+    const mask = isBuiltIn ? undefined : own(masks, name);
     const [term, builtIn] = [own(terms, name), own(NAMES, name)];
     // So that `slope: slope / 45` can be written.
     const isHiding = this.job.open.at(-1) === name && builtIn;
@@ -212,7 +222,7 @@ class Compiler implements WorldReader {
     if (signature)
       throw new FormulaFault(expression, `"${name}" is a function: write ${name}(${signature.parameters.join(', ')}).`);
     const biome = this.job.scope.biomes.find((type) => fold(type.name) === fold(name));
-    const known = [...Object.keys({ ...masks, ...NAMES, ...terms }), ...given];
+    const known = [...Object.keys({ ...local, ...masks, ...NAMES, ...terms }), ...given];
     const hint = biome ? ` Did you mean biome('${biome.name}')?` : didYouMean(name, known);
     throw new FormulaFault(expression, `there is no mask or name "${name}".${hint}`);
   }
@@ -297,7 +307,7 @@ class Compiler implements WorldReader {
 /** One program with an output for each use. Throws a MaskFault. */
 export function compileMasks(uses: readonly MaskUse[], scope: MaskScope): CompiledMask {
   const names = [
-    ...Object.keys({ ...scope.masks, ...scope.terms }),
+    ...Object.keys({ ...scope.masks, ...scope.scatterMasks, ...scope.terms }),
     ...(scope.given ?? []),
     ...scope.biomes.map(({ name }) => name),
   ];

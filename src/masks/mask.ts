@@ -43,6 +43,8 @@ export interface Mask {
   readonly inputs: readonly MaskInput[];
   /** The key of the recipe that each output comes from. */
   readonly paths: readonly RecipePath[];
+  /** Whether its one output is its one input, a source. */
+  readonly isSource?: boolean;
   /** Of the map, which its grids span. */
   readonly size: Size;
 }

@@ -68,5 +68,4 @@ export interface RulesContext {
   readonly biomes: readonly { readonly id: number; readonly name: string }[];
   /** Every name of a biome that a recipe may use. */
   readonly biomeNames: readonly string[];
-  readonly masks: readonly string[];
 }

@@ -23,6 +23,7 @@ interface Extremes {
   readonly covers: Uint8Array;
   /** Whether any distance to a river is measured from its curve, and so may be less than the grid's. */
   isByRiver: boolean;
+  readonly tiles: HabitatTile[];
 }
 
 function addSamples(found: Extremes, { biomes, covers }: HabitatTile, first: number, last: number): void {
@@ -44,11 +45,13 @@ function extremesWithin(habitat: HabitatTiles, bounds: Box): Extremes | null {
     biomes: new Set<number>(),
     covers: new Uint8Array(COVERS.length + MAX_MATERIALS),
     isByRiver: false,
+    tiles: [] as HabitatTile[],
   };
   for (let tileRow = (bottom / TILE) | 0; tileRow * TILE <= top; tileRow++) {
     for (let tileColumn = (left / TILE) | 0; tileColumn * TILE <= right; tileColumn++) {
       const tile = habitat.tile(0, tileColumn, tileRow);
       if (tile.finer) return null;
+      found.tiles.push(tile);
       found.isByRiver ||= tile.rivers.mayReach(bounds);
       const first = Math.max(0, left - tileColumn * TILE);
       const last = Math.min(TILE, right + 1 - tileColumn * TILE);
@@ -94,8 +97,7 @@ function greatestShare(asset: AssetRules, land: HabitatLayers, extremes: Extreme
   let share = cover === null ? 1 : 0;
   for (let i = 0; cover !== null && i < cover.length; i += 2) share += (extremes.covers[cover[i]] / 255) * cover[i + 1];
   if (share === 0 || isTooFarFromWater(asset, land, extremes)) return 0;
-  const masked = mask < 0 ? 1 : rangeWithin(land.masks[mask], land.size, extremes.bounds)[1];
-  return Math.min(1, share) * Math.min(1, masked);
+  return mask >= 0 && extremes.tiles.every(({ masks }) => masks[mask].isEmpty) ? 0 : Math.min(1, share);
 }
 
 /** No dart of a layer lands within `bounds` unless its luck is below this. */

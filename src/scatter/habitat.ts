@@ -4,6 +4,8 @@ import { clamp } from '../core/maths.js';
 import { keepRecent } from '../core/recent.js';
 import type { Size, Window } from '../core/window.js';
 import type { Reach } from '../graph/operator.js';
+import { MaskAtPoints } from '../masks/at-points.js';
+import type { Mask, MaskGround } from '../masks/mask.js';
 import type { Waters } from '../water/carve.js';
 import type { Arrangement } from './arrangement.js';
 import { type Clearing, overlaps } from './clearings.js';
@@ -26,7 +28,7 @@ export interface HabitatLayers extends Readonly<WaterDistance> {
   readonly wetness: Grid;
   readonly soilDepth: Grid;
   readonly soilTypes: Uint8Array;
-  readonly masks: readonly Grid[];
+  readonly masks: readonly Mask[];
   readonly arrangement?: Arrangement;
 }
 
@@ -36,6 +38,8 @@ export type GroundReader = (window: Window) => {
   readonly biomes: Uint8Array;
   readonly layers: readonly Uint8Array[];
   readonly finer?: HabitatTile['finer'];
+  /** Needed only where there are masks. */
+  groundFor?(mask: Mask): MaskGround;
 };
 
 /** Cells along a tile's side, and the samples round it that finding a cliff's foot reads. */
@@ -61,6 +65,7 @@ export interface HabitatTile {
   readonly biomes: Uint8Array;
   /** In the order of COVERS. */
   readonly covers: readonly Uint8Array[];
+  readonly masks: readonly MaskAtPoints[];
   readonly rivers: RiverIndex;
   readonly clearings: readonly Clearing[];
   /** Where the ground has edits too small for the lattice: how many times to double it at a point. */
@@ -126,7 +131,7 @@ export class HabitatTiles {
       columns: STRIDE,
       rows: STRIDE,
     };
-    const { heights, biomes, layers, finer = null } = this.read(window);
+    const { heights, biomes, layers, finer = null, groundFor } = this.read(window);
     const side = TILE * spacing;
     const bounds: Box = [column * side, row * side, (column + 1) * side, (row + 1) * side];
     const levels = levelsOver(waters, window);
@@ -139,6 +144,7 @@ export class HabitatTiles {
       biomes,
       finer,
       covers: layers.toSpliced(EDGE, 0, edges, feetOfCliffs(heights, layers[ROCK], spacing)),
+      masks: this.land.masks.map((mask) => new MaskAtPoints(mask, window, groundFor?.(mask) as MaskGround)),
       rivers: new RiverIndex(waters.rivers, bounds, this.land.spacing),
       clearings: this.clearings.filter((clearing) => overlaps(clearing.bounds, bounds)),
     };

@@ -1,6 +1,7 @@
 import { didYouMean } from '../core/errors.js';
 import { seedFor } from '../core/hash.js';
 import { cos, RADIANS_PER_DEGREE, sin } from '../core/maths.js';
+import type { MaskRecipe, MaskUse } from '../masks/compile.js';
 import { findMaterial } from '../materials/paint-layers.js';
 import { AGES } from '../plants/options.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
@@ -60,14 +61,16 @@ function checkBiomes(entry: AssetEntry, known: readonly string[]): void {
   }
 }
 
-function maskOf({ mask, givers }: AssetEntry, masks: readonly string[]): number {
-  if (mask === undefined) return -1;
-  const name = findName(mask, masks);
-  if (name !== undefined) return masks.indexOf(name);
-  throw new ScatterFault(
-    [...(givers.mask as RulePath), 'mask'],
-    `scatter.masks has no "${mask}".${didYouMean(mask, masks)}`,
+/** The different masks that assets have, each with the first key that gives it. An asset's `mask` counts among these. */
+export function masksOf({ entries }: Catalogue): MaskUse[] {
+  const uses = entries.flatMap(({ mask, givers }) =>
+    mask === undefined ? [] : { recipe: mask, path: ['scatter', ...(givers.mask as RulePath), 'mask'] },
   );
+  return uses.filter((use, index) => indexOfMask(uses, use.recipe) === index);
+}
+
+function indexOfMask(uses: readonly MaskUse[], mask: MaskRecipe | undefined): number {
+  return uses.findIndex(({ recipe }) => JSON.stringify(recipe) === JSON.stringify(mask));
 }
 
 function coverWeights(
@@ -83,7 +86,7 @@ function coverWeights(
 
 export function compileRules(recipe: PlacementRecipe, catalogue: Catalogue, context: RulesContext): Rules {
   const { classes, entries, named } = catalogue;
-  const relations = relate(catalogue);
+  const [relations, masks] = [relate(catalogue), masksOf(catalogue)];
   // Those that inherit a pattern from one giver share it.
   const seedOf = (purpose: string, giver: RulePath = []): number =>
     seedFor(context.seed, [purpose, ...giver].join('/'));
@@ -102,7 +105,7 @@ export function compileRules(recipe: PlacementRecipe, catalogue: Catalogue, cont
         0,
       ),
       cover: cover ? coverWeights(cover, context.ownMaterials) : null,
-      mask: maskOf(entry, context.masks),
+      mask: indexOfMask(masks, entry.mask),
       patches: {
         seed: seedOf('patches', givers.patchiness),
         size: entry.patchSize ?? 60,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { biomeName } from '../climate/whittaker.js';
 import { filePath, flag, quantity, share, wholeNumber } from '../core/parameter.js';
+import type { MaskRecipe } from '../masks/compile.js';
 import { AGES } from '../plants/options.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
 
@@ -103,7 +104,7 @@ const traitsSchema = z
       .object(coverShape)
       .catchall(coverWeight)
       .describe('Scales the density by the summer paint layers, the edge of woods and the foot of cliffs.'),
-    mask: nameSchema.describe('One of scatter.masks, which scales the density.'),
+    mask: z.custom<MaskRecipe>(),
     patchiness: share('How far the density falls between patches.'),
     patchSize: quantity('m', 1, 100_000, 'Width of patches, and of stands of one asset. Default: 60.'),
     stands: share('How strongly assets that share a density keep to stands of their own.'),
@@ -197,6 +198,23 @@ export const placementSchema = z.strictObject({
   assets: z.record(nameSchema, assetSchema).describe('Assets by name, laid over the default ones.').default({}),
   clear: z.array(clearingSchema).max(1000).describe('Areas kept clear.').default([]),
 });
+
+/** The same, with the recipe's own schema of a mask, which knows every source. */
+export function placementWith(given: z.ZodType<MaskRecipe>): typeof placementSchema {
+  const mask = given.describe('Scales the density: none stands where it is 0.').optional();
+  const level = (name: 'classes' | 'groups' | 'assets'): z.ZodType => {
+    const nodes = placementSchema.shape[name].unwrap();
+    return z
+      .record(nameSchema, (nodes.valueType as typeof traitsSchema).extend({ mask }))
+      .describe(nodes.description as string)
+      .default({});
+  };
+  return placementSchema.extend({
+    classes: level('classes'),
+    groups: level('groups'),
+    assets: level('assets'),
+  }) as never;
+}
 
 export type Traits = z.output<typeof traitsSchema>;
 export type PlacementRule = z.output<typeof ruleSchema>;

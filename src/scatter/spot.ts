@@ -92,7 +92,7 @@ export class Spot {
   }
 
   mask(index: number): number {
-    return this.read(this.land.masks[index]);
+    return this.tile.masks[index].at(this.x, this.y);
   }
 
   /** One of MEASURES. */

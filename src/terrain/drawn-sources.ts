@@ -5,7 +5,7 @@ import { clamp, hypot, lerp, smoothstep } from '../core/maths.js';
 import { type Noise, noiseGrid } from '../core/noise.js';
 import { flag, pointSchema, quantity, share } from '../core/parameter.js';
 import type { Source, SourceContext } from '../core/source.js';
-import { boxOfWindow, type Window } from '../core/window.js';
+import { boxOfWindow, type Size, type Window } from '../core/window.js';
 import { defineSource } from '../graph/registry.js';
 
 const MAX_POINTS = 1000;
@@ -17,6 +17,19 @@ const BLOCK = 24;
 const RAGGED = { wavelength: 5, octaves: 5, gain: 0.58 };
 /** As a share of the map's shorter side. */
 const USUAL_FALLOFF = 0.02;
+/** As shares of the map's sides. */
+const USUAL_LINE = [
+  [0.3, 0.45],
+  [0.45, 0.55],
+  [0.55, 0.45],
+  [0.7, 0.55],
+];
+const USUAL_RING = [
+  [0.38, 0.4],
+  [0.62, 0.38],
+  [0.6, 0.6],
+  [0.4, 0.62],
+];
 
 /** Each takes the share of the falloff that is left, from 0 at its foot to 1. */
 const PROFILES = {
@@ -27,11 +40,16 @@ const PROFILES = {
 };
 
 function sharedOptions(least: number): {
-  points: z.ZodArray<typeof pointSchema>;
+  points: z.ZodOptional<z.ZodArray<typeof pointSchema>>;
   smooth: z.ZodDefault<z.ZodBoolean>;
 } {
   return {
-    points: z.array(pointSchema).min(least).max(MAX_POINTS).describe('The [x, y] that it passes through.'),
+    points: z
+      .array(pointSchema)
+      .min(least)
+      .max(MAX_POINTS)
+      .optional()
+      .describe('The [x, y] that it passes through. Default: some in the middle of the map.'),
     smooth: flag('Whether it bends smoothly through its points; if not, it has corners.').default(true),
   };
 }
@@ -164,6 +182,11 @@ export function sampleDrawing(drawing: Drawing, window: Window): Float32Array {
   return values;
 }
 
+export function usualPoints([width, height]: Size, isClosed: boolean): [number, number][] {
+  const shares = isClosed ? USUAL_RING : USUAL_LINE;
+  return shares.map(([east, north]) => [Math.round(east * width), Math.round(north * height)]);
+}
+
 type Options = z.output<z.ZodObject<ReturnType<typeof sharedOptions> & typeof edgeOptions>>;
 
 function openDrawing(
@@ -172,7 +195,8 @@ function openDrawing(
   halfWidth: number,
   kind: 'open' | 'closed' | 'filled',
 ): Source {
-  const { points, profile, ragged, height, falloff = USUAL_FALLOFF * Math.min(...size) } = options;
+  const points = options.points ?? usualPoints(size, kind !== 'open');
+  const { profile, ragged, height, falloff = USUAL_FALLOFF * Math.min(...size) } = options;
   const corners = options.smooth
     ? splineThrough(points, kind !== 'open')
     : [...points, ...(kind === 'open' ? [] : [points[0]])];

@@ -7,8 +7,10 @@ import type { Size } from '../core/window.js';
 import { playRasters } from '../export/play-files.js';
 import type { TileContext, TileTask } from '../export/tiling.js';
 import { bytesOf } from '../formats/bytes.js';
+import type { Distance } from '../graph/operator.js';
 import { type Infrastructure, padReach, VALLEY_REACH, wayReach } from '../level/infrastructure.js';
 import { boxImages } from '../level/symmetry/symmetry.js';
+import { type Mask, maskReach } from '../masks/mask.js';
 import { type Clearing, overlaps } from '../scatter/clearings.js';
 import { HABITAT_REACH } from '../scatter/habitat.js';
 import { type Patch, patchReach } from '../sculpt/patch.js';
@@ -127,8 +129,8 @@ const SLICINGS: Record<string, (value: never, terrain: Terrain) => Slicing> = {
   ],
 };
 
-/** A digest of all that counts whole, and a slicer for each other part. */
-function divide(context: TileContext): [string, Set<Slicer>] {
+/** A digest of all that counts whole, a slicer for each other part, and the reach of each mask. */
+function divide(context: TileContext): [string, Set<Slicer>, Distance[]] {
   const { terrain } = context;
   const values: Record<string, unknown> = {
     ...terrain.scatter.rules,
@@ -142,7 +144,9 @@ function divide(context: TileContext): [string, Set<Slicer>] {
     ),
   );
   const slicers = new Set(known.values());
+  const reaches: Distance[] = [];
   const isSliced = (part: object): boolean => {
+    if ('program' in part && 'inputs' in part) reaches.push(maskReach(part as Mask));
     if (known.has(part)) return true;
     const isGrid = 'columns' in part && 'data' in part && part.data instanceof Float32Array;
     if (isGrid) slicers.add(fieldSlicer(part as Grid, terrain.size));
@@ -150,15 +154,21 @@ function divide(context: TileContext): [string, Set<Slicer>] {
   };
   // A terrain's stamp differs from build to build.
   const unstamped = { ...context, terrain: { ...terrain, stamp: undefined } };
-  return [digestOf([ENGINE, unstamped, playRasters(terrain)], isSliced), slicers];
+  return [digestOf([ENGINE, unstamped, playRasters(terrain)], isSliced), slicers, reaches];
 }
 
 /** Gives the key of all that a tile is made from, given the area that its placement read. docs/tiles.md says why it is enough. */
 export function tileKeys(context: TileContext): (task: TileTask, job: string, placed: Box | null) => string {
   const { terrain } = context;
-  const [common, slicers] = divide(context);
+  const [common, slicers, reaches] = divide(context);
   const around = (box: Box, spacing: number, samples: number, metres: number = 0): Box =>
-    widened(box, metres + samples * spacing + windowReach(terrain, spacing));
+    widened(
+      box,
+      metres +
+        samples * spacing +
+        windowReach(terrain, spacing) +
+        Math.max(0, ...reaches.map((own) => own.metres + own.samples * spacing)),
+    );
   return ({ bounds, spacing, params }, job, placed): string => {
     const sampled = around(bounds, spacing, RESAMPLING);
     const habitat = placed

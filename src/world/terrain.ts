@@ -16,6 +16,7 @@ import type { Landforms } from '../terrain/landforms.js';
 import { type Soil, soil } from '../terrain/soil.js';
 import type { Waters } from '../water/carve.js';
 import { type Water, water } from '../water/water.js';
+import type { FinalLayers } from './masks/measures.js';
 import type { Plan } from './plan/plan.js';
 import { splatsOf } from './recipe/material-names.js';
 import type { StepPreview } from './steps/calls.js';
@@ -100,7 +101,7 @@ export interface Hint {
 
 export interface WorldPass {
   readonly terrain: Terrain;
-  readonly layers: Layers;
+  readonly layers: Layers & FinalLayers;
   readonly hints: readonly Hint[];
   readonly stages: readonly StageRecord[];
 }

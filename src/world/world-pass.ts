@@ -4,6 +4,7 @@ import { sizeOf, windowOver } from '../core/window.js';
 import type { Graph } from '../graph/graph.js';
 import { field, type LockRule, type Port, type Ports, plain, scalar } from '../graph/ports.js';
 import { runGraph } from '../graph/scheduler.js';
+import type { Mask } from '../masks/mask.js';
 import { NO_WATER } from '../scatter/water-distance.js';
 import { boundPatches } from '../sculpt/patch.js';
 import type { Landforms } from '../terrain/landforms.js';
@@ -13,7 +14,7 @@ import { boundHeights, boundInfrastructure, boundSteps } from './height-bound.js
 import { buildInfrastructure } from './infrastructure-stage.js';
 import { checkMeetings, wallWarnings } from './locks/checks.js';
 import { type Nesting, openLocks } from './locks/locked.js';
-import { maskOverBase } from './masks/prepare.js';
+import { finalMask } from './masks/prepare.js';
 import { graphOf } from './pipeline.js';
 import type { Plan } from './plan/plan.js';
 import { replay } from './replay.js';
@@ -98,9 +99,10 @@ export async function runWorldPass(plan: Plan, session: Session, nesting?: Nesti
     infrastructure: built?.infrastructure ?? null,
     heightRange: recipe.heightRange ?? needed,
   };
-  const masks: Grid[] = [];
+  const layers = { ...result, window, scale: result.bedrock.scale };
+  const masks: Mask[] = [];
   for (const mask of plan.scatter.masks)
-    masks.push(await maskOverBase(mask, result.eroded, { window, size, pool: session.pool }));
+    masks.push(await finalMask(mask, layers, { window, size, pool: session.pool }));
   const land = {
     ...{ freshDistance, coastDistance, warmth, lapse, wetness, soilDepth, soilTypes, size, seaLevel, waters, masks },
     spacing: placementSpacing(relief, recipe.scatter.detail),
@@ -116,5 +118,5 @@ export async function runWorldPass(plan: Plan, session: Session, nesting?: Nesti
     rule: locks as LockRule,
     grid: result[name as keyof typeof result] as Grid,
   }));
-  return { terrain, layers: { ...result, window, scale: result.bedrock.scale }, hints, stages };
+  return { terrain, layers, hints, stages };
 }

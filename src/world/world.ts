@@ -2,10 +2,13 @@ import { InputError } from '../core/errors.js';
 import { bilinear } from '../core/grid.js';
 import type { Host } from '../core/host.js';
 import { refuseUnknown } from '../core/options.js';
+import { keepRecent } from '../core/recent.js';
 import { grow, sizeOf, windowOver } from '../core/window.js';
 import { type Road, roadsOf, type Site } from '../level/infrastructure.js';
 import { passableIn } from '../level/passable.js';
 import type { PlayReport } from '../level/report.js';
+import { maskIn } from '../masks/evaluate.js';
+import type { Mask } from '../masks/mask.js';
 import type { Material } from '../materials/material.js';
 import type { PaintLayer } from '../materials/paint-layers.js';
 import type { Season } from '../plants/options.js';
@@ -14,6 +17,7 @@ import type { Stroke } from '../sculpt/stroke.js';
 import { Pyramid } from '../terrain/pyramid.js';
 import { MARGIN, type Shaped, withoutMargin } from '../water/shaped-window.js';
 import { type Area, checkArea, windowFor } from './area.js';
+import { finalMask } from './masks/prepare.js';
 import { type Plan, planWorld } from './plan/plan.js';
 import { playOn } from './play.js';
 import { type Asset, assetOf, type InstanceOptions, Population } from './population.js';
@@ -22,6 +26,7 @@ import { parseRecipe, presetText } from './recipe/text.js';
 import { type LiveStroke, Sculptor } from './sculptor.js';
 import { type SessionOptions, withSession } from './session.js';
 import type { WorldPass } from './terrain.js';
+import { finalGround } from './window/masks.js';
 import { paintWindow } from './window/paint.js';
 import { type SurfaceMaps, surfaceMapsOf } from './window/surface-maps.js';
 import { shapeWindow } from './window/window-pass.js';
@@ -91,11 +96,15 @@ export interface World {
   readonly sites: readonly Site[];
   /** Roads, and the ramps that `connect` cut, in stretches that end at each ford and bridge. */
   readonly roads: readonly Road[];
+  /** One of the recipe's masks by name, or any formula: its values from 0 to 1 for the samples of `window(area)`. */
+  mask(formula: string, area: Area): Promise<Float32Array>;
   /** 1 where a unit can walk, for the samples of `window(area)`. */
   passable(area: Area): Uint8Array;
   /** The report on play, measured on at most `resolution` samples a side. Default: 2049. */
   playReport(options?: { readonly resolution?: number }): PlayReport;
 }
+
+const KEPT_MASKS = 32;
 
 export function biomeList({ types }: Plan): World['biomes'] {
   return [{ id: 0, name: 'sea' }, ...types.map(({ id, name }) => ({ id, name }))];
@@ -144,6 +153,7 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
   };
   const population = new Population(plan, terrain, pyramid);
   const sculptor = new Sculptor(plan, terrain, pyramid, () => population.forget());
+  const masks = new Map<string, Mask>();
   let assets: Asset[] | undefined;
   return {
     season: plan.recipe.season,
@@ -171,6 +181,15 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
     },
     sites: terrain.infrastructure?.sites.map(({ name, x, y, z, radius }) => ({ name, x, y, z, radius })) ?? [],
     roads: terrain.infrastructure ? roadsOf(terrain.infrastructure) : [],
+    async mask(formula, area): Promise<Float32Array> {
+      const lattice = windowFor(area, area.spacing ?? whole.spacing, size);
+      if (typeof formula !== 'string')
+        throw new InputError(`mask takes a name or a formula, but got ${typeof formula}`);
+      const prepare = async (): Promise<Mask> =>
+        finalMask(await plan.masks.plan(formula, ['mask']), layers, { window: layers.window, size: terrain.size });
+      const mask = keepRecent(masks, formula, masks.get(formula) ?? (await prepare()), KEPT_MASKS);
+      return maskIn(mask, lattice, finalGround(terrain, mask, shapeWindow(terrain, lattice, pyramid)));
+    },
     passable(area): Uint8Array {
       const shaped = shapeWindow(terrain, windowFor(area, area.spacing ?? whole.spacing, size), pyramid);
       return withoutMargin(passableIn(shaped, terrain.infrastructure, terrain.mobility), shaped.window);

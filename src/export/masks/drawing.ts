@@ -4,15 +4,21 @@ import { windowOf } from '../../core/resample.js';
 import { grow, type Window } from '../../core/window.js';
 import type { PngLayout } from '../../formats/png-writer.js';
 import { codeOf, type OperatorRef, operatorNamed, refTo } from '../../graph/registry.js';
+import { maskIn } from '../../masks/evaluate.js';
+import type { Mask } from '../../masks/mask.js';
 import { MARGIN, type Shaped, withoutMargin } from '../../water/shaped-window.js';
+import { finalMask } from '../../world/masks/prepare.js';
 import type { Plan } from '../../world/plan/plan.js';
 import { parametersIn } from '../../world/recipe/output-schema.js';
 import type { Terrain, WorldPass } from '../../world/terrain.js';
+import { finalGround } from '../../world/window/masks.js';
 import * as builtIn from './built-in.js';
 import type { MaskOperator, MaskWindow, WorldLayers } from './mask.js';
 
+/** A file in masks/, which is named by `id`. It is drawn by the registered mask of that name, unless the recipe has its `own`. */
 export interface MaskOrder extends OperatorRef, Pick<PngLayout, 'channels' | 'depth'> {
   readonly parameters: Record<string, unknown>;
+  readonly own?: Mask;
 }
 
 /** The masks asked for, and the grids that they prepared. Plain data. */
@@ -24,18 +30,33 @@ export interface MaskInputs {
 
 export const BUILT_IN_MASKS: readonly MaskOperator[] = Object.values(builtIn).sort((a, b) => (a.id < b.id ? -1 : 1));
 
-export function prepareMasks({ recipe: { output }, registry }: Plan, { terrain, layers }: WorldPass): MaskInputs {
+export async function prepareMasks(
+  { recipe, registry, outputMasks }: Plan,
+  { terrain, layers }: WorldPass,
+): Promise<MaskInputs> {
+  const { output } = recipe;
   const { window, eroded, wear, deposits, soilTypes, discharge, temperature, precipitation } = layers;
   const { wetness, soilDepth } = terrain.cover;
   const found = { wear, deposits, soilTypes, discharge, temperature, precipitation, wetness, soilDepth };
   const given: WorldLayers = { ...found, window, height: eroded };
   const fields: Record<string, Grid | undefined> = {};
-  const orders = [...new Set(output.masks)].map((id): MaskOrder => {
+  const orders: MaskOrder[] = [];
+  for (const { file: id, planned } of outputMasks) {
+    if (planned) {
+      orders.push({
+        id,
+        parameters: {},
+        channels: 1,
+        depth: 16,
+        own: await finalMask(planned, layers, { window, size: terrain.size }),
+      });
+      continue;
+    }
     const ref = refTo(operatorNamed(registry.masks, id));
     const [mask, parameters] = [codeOf('masks', ref, BUILT_IN_MASKS), parametersIn(output, id)];
     fields[id] = mask.prepare?.(parameters, given);
-    return { ...ref, parameters, channels: mask.channels ?? 1, depth: mask.depth ?? 16 };
-  });
+    orders.push({ ...ref, parameters, channels: mask.channels ?? 1, depth: mask.depth ?? 16 });
+  }
   return { orders, fields, walkableSlope: output.walkableSlope };
 }
 
@@ -73,7 +94,7 @@ export function maskDrawer(
 ): (order: MaskOrder) => Uint8Array | Uint16Array {
   const window = grow(shaped.window, -MARGIN);
   let ground: Omit<MaskWindow, 'field'> | undefined;
-  return (order) => {
+  const drawRegistered = (order: MaskOrder): ArrayLike<number> => {
     ground ??= {
       window,
       walkableSlope,
@@ -85,7 +106,12 @@ export function maskDrawer(
     const [mask, grid] = [codeOf('masks', order, BUILT_IN_MASKS), fields[order.id]];
     const field =
       grid && (mask.isCategorical ? nearestIn(grid, terrain, window) : windowOf(grid, terrain.size, window).data);
-    const values = mask.draw(order.parameters, { ...ground, field: field ?? new Float32Array() });
+    return mask.draw(order.parameters, { ...ground, field: field ?? new Float32Array() });
+  };
+  return (order) => {
+    const values = order.own
+      ? maskIn(order.own, window, finalGround(terrain, order.own, shaped))
+      : drawRegistered(order);
     const [codes, white] =
       order.depth === 8 ? [new Uint8Array(values.length), 255] : [new Uint16Array(values.length), 65535];
     for (let i = 0; i < codes.length; i++) codes[i] = Math.round(clamp(values[i], 0, 1) * white);

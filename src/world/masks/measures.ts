@@ -25,6 +25,8 @@ type Grids =
 type Read = Water &
   Record<Grids, Grid> & { lapse: number; built: { infrastructure: Infrastructure; rivers: Rivers } | null };
 
+export type FinalLayers = Omit<Read, 'height'> & { readonly eroded: Grid };
+
 const PORTS: Record<keyof Read, Port<unknown>> = {
   ...water.outputs,
   ...{ height: field('m'), wear: field('m'), deposits: field('m'), soilDepth: field('m'), wetness: field('') },

@@ -16,10 +16,10 @@ import type { Measure } from '../../masks/names.js';
 import { portableOf } from '../../masks/portable.js';
 import type { CheckedRecipe } from '../recipe/recipe.js';
 import type { MaskSourceRecipe } from '../recipe/source-schema.js';
-import { MEASURES_PORT, type Measures, measuresCall, measuresOf, portAt } from './measures.js';
+import { type FinalLayers, MEASURES_PORT, type Measures, measuresCall, measuresOf, portAt } from './measures.js';
 import { allInputs, type PlannedMask } from './planner.js';
 
-type Surroundings = Pick<Context, 'window' | 'size' | 'pool'>;
+type Surroundings = Pick<Context, 'window' | 'size'> & Partial<Pick<Context, 'pool'>>;
 
 /** In cells of the simulation grid. A wider blur is smooth enough to be worked out there, once. */
 const WIDEST_IN_WINDOW = 6;
@@ -32,7 +32,10 @@ async function sourceInput(
   { window, pool }: Surroundings,
 ): Promise<SourceInput> {
   const [source, { between, invert }] = [sources[dotted(path)], recipe as MaskSourceRecipe];
-  const range = between ?? source.fullRange ?? rangeOf((await sampleSource(source, window, pool)).data);
+  const range =
+    between ??
+    source.fullRange ??
+    rangeOf(pool ? (await sampleSource(source, window, pool)).data : source.sample(window));
   // A level source has no range: it masks all or nothing.
   const isLevel = !between && range[0] === range[1];
   return {
@@ -65,7 +68,12 @@ async function prepareMask(
   const maskOf = async ({ program, paths, inputs: own }: CompiledMask): Promise<Mask> => {
     const inputs: MaskInput[] = [];
     for (const input of own) inputs.push(await inputOf(input));
-    return { program, paths, size, inputs };
+    const isSource =
+      inputs[0]?.kind === 'source' &&
+      program.instructions.length === 1 &&
+      program.instructions[0][0] === 'load' &&
+      inputs.length === 1;
+    return { program, paths, size, inputs, isSource };
   };
   return maskOf(planned.compiled);
 }
@@ -74,10 +82,29 @@ function measuresIn({ compiled }: PlannedMask): Measure[] {
   return [...new Set(allInputs(compiled).flatMap((input) => (input.kind === 'measure' ? input.name : [])))].sort();
 }
 
+/** Whether to try it on the simulation grid, so that a fault is found now, and not when a game first asks for that place. */
+function isTried({ compiled: { program, inputs } }: PlannedMask): boolean {
+  return program.mayFail && !inputs.some(({ kind }) => kind === 'given');
+}
+
 /** A mask of the base, which reads nothing but the layers beneath it. */
 export async function maskOverBase(planned: PlannedMask, ground: Grid, surroundings: Surroundings): Promise<Grid> {
   const measures = measuresOf(measuresIn(planned), { height: ground }, surroundings.window);
   return maskOnGrid(await prepareMask(planned, ground, measures, surroundings), surroundings.window, ground);
+}
+
+/** Found once for all the masks of a world. */
+const finalMeasures = new WeakMap<object, Measures>();
+
+/** A mask of the final ground, from the layers that the world pass left. */
+export async function finalMask(planned: PlannedMask, layers: FinalLayers, surroundings: Surroundings): Promise<Mask> {
+  const known = finalMeasures.get(layers) ?? {};
+  const missing = measuresIn(planned).filter((name) => !known[name]);
+  const measures = { ...known, ...measuresOf(missing, { ...layers, height: layers.eroded }, surroundings.window) };
+  finalMeasures.set(layers, measures);
+  const mask = await prepareMask(planned, layers.eroded, measures, surroundings);
+  if (isTried(planned)) maskOnGrid(mask, surroundings.window, layers.eroded);
+  return mask;
 }
 
 /** The layer that a mask is written to, and the one whose heights it reads. */
@@ -97,9 +124,7 @@ function callsOf(
   const { compiled, stage } = planned;
   const [inputs, names] = [allInputs(compiled), measuresIn(planned)];
   const isSurveyed = inputs.some((input) => 'of' in input);
-  // A fault is found here, and not when a game or a file first asks for that place.
-  const isTried = compiled.program.mayFail && !inputs.some(({ kind }) => kind === 'given');
-  const readsHeight = inputs.some(({ kind }) => kind === 'height') && (gridPort || isSurveyed || isTried);
+  const readsHeight = inputs.some(({ kind }) => kind === 'height') && (gridPort || isSurveyed || isTried(planned));
   const bind = { height, mask: output, measures: `${output} measures` };
   const operator: Operator<PlannedMask, Values, { mask: unknown }> = {
     id: gridPort ? 'mask on the grid' : 'mask',
@@ -109,12 +134,12 @@ function callsOf(
       ...(names.length > 0 && { measures: MEASURES_PORT }),
     },
     outputs: { mask: gridPort ?? MASK_PORT },
-    isCached: Boolean(gridPort) || isSurveyed || isTried,
+    isCached: Boolean(gridPort) || isSurveyed || isTried(planned),
     reach: () => 'world',
     async run(_, layers, context): Promise<{ mask: unknown }> {
       const ground = (layers.height ?? null) as Grid | null;
       const mask = await prepareMask(planned, ground, layers.measures as Measures, context);
-      const grid = gridPort || isTried ? maskOnGrid(mask, context.window, ground) : null;
+      const grid = gridPort || isTried(planned) ? maskOnGrid(mask, context.window, ground) : null;
       return { mask: gridPort ? grid : mask };
     },
   };

@@ -14,6 +14,7 @@ import { MaskPlanner, type PlannedMask } from '../masks/planner.js';
 import { maskOverBase } from '../masks/prepare.js';
 import { type BiomeType, resolveBiomes } from '../recipe/biome-types.js';
 import { IneffectiveKeys, ineffectiveWarnings } from '../recipe/ineffective/keys.js';
+import { outputMasksOf } from '../recipe/output-masks.js';
 import { type CheckedRecipe, MAX_ASPECT, type ResolvedRecipe, SIDE_LIMITS } from '../recipe/recipe.js';
 import type { SourceRecipe } from '../recipe/source-schema.js';
 import type { Session } from '../session.js';
@@ -42,6 +43,8 @@ export interface Plan {
   readonly shield: PlannedMask | null;
   readonly examples: ReadonlyMap<string, Example>;
   readonly masks: MaskPlanner;
+  /** Those with no plan are registered masks. */
+  readonly outputMasks: readonly { readonly file: string; readonly planned?: PlannedMask }[];
   readonly steps: readonly PlannedStep[];
   readonly materials: readonly Material[];
   readonly paint: PaintPlan;
@@ -190,6 +193,9 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     session,
   );
   const scatter = await planScatter(recipe, host, masks);
+  const outputMasks: Plan['outputMasks'][number][] = [];
+  for (const { file, use } of outputMasksOf(recipe, registry))
+    outputMasks.push({ file, planned: use && (await masks.planAll([use])) });
   const idle = new IneffectiveKeys(checked).all.filter(({ isSet }) => isSet);
   for (const message of ineffectiveWarnings([...idle, ...scatter.ineffective])) warn(message, 'no-effect');
   return {
@@ -206,6 +212,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     layers,
     shield,
     masks,
+    outputMasks,
     examples,
     steps,
     credits: [...sources.credits],

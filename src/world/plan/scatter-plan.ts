@@ -8,7 +8,7 @@ import { dnaFromBytes, MAX_DNA_BYTES } from '../../plants/dna-binary.js';
 import type { Dna } from '../../plants/dna-schema.js';
 import { makeSeed } from '../../plants/seed.js';
 import { type AssetEntry, findName, isDnaPath } from '../../scatter/catalogue.js';
-import type { Rules } from '../../scatter/rules.js';
+import { masksOf, type Rules } from '../../scatter/rules.js';
 import { ScatterFault } from '../../scatter/schema.js';
 import type { MaskPlanner, PlannedMask } from '../masks/planner.js';
 import { ineffectiveScatterKeys } from '../recipe/ineffective/scatter.js';
@@ -88,14 +88,13 @@ export async function planScatter(recipe: CheckedRecipe, host: Host, planner: Ma
   }
   const filesOf = (name: string): { plant?: Dna; model?: Uint8Array } | undefined =>
     files.get(name) ?? [...files].find(([given]) => findName(given, [name]) && !(name in scatter.assets))?.[1];
-  const masks: PlannedMask[] = [];
-  for (const [name, mask] of Object.entries(scatter.masks))
-    masks.push(await planner.plan(mask, ['scatter', 'masks', name], { stage: 'base' }));
   try {
     const { catalogue, rules } = compileScatter(
       { ...recipe, scatter },
       (name, species) => filesOf(name)?.plant?.kind ?? knownKind(species) ?? 'flower',
     );
+    const masks: PlannedMask[] = [];
+    for (const use of masksOf(catalogue)) masks.push(await planner.planAll([use]));
     const assets = catalogue.entries.map((entry) => ({
       entry,
       plant: entry.species as string | undefined,

@@ -236,14 +236,21 @@ function withScatterChecked(recipe: CheckedRecipe): CheckedRecipe {
   return recipe;
 }
 
-function withFormulasChecked(recipe: CheckedRecipe, schema: JsonSchema): CheckedRecipe {
-  const places = placesIn(recipe, schema).filter(
-    ({ value, schema: own }) => typeof value === 'string' && isFormula(own),
+function withFormulasChecked(recipe: CheckedRecipe, registry: Registry): CheckedRecipe {
+  const pictures = registry.masks.map(({ id }) => id);
+  const uses = placesIn(recipe, recipeJsonSchema(registry)).flatMap(({ value, path, schema }) =>
+    typeof value === 'string' && isFormula(schema) && !(path[0] === 'output' && pictures.includes(value))
+      ? { recipe: value, path }
+      : [],
   );
-  const scope = places.length > 0 && scopeOf(recipe);
-  for (const { value, path } of places) {
-    const fault = scope && faultOf({ recipe: value as string, path }, scope);
-    if (fault) throw new RecipeFault(fault.path, fault.message, fault);
+  const scope = uses.length > 0 && scopeOf(recipe);
+  for (const use of uses) {
+    const fault = scope && faultOf(use, scope);
+    if (!fault) continue;
+    // A lone name here may have been meant for one of the registered masks.
+    const known = [...pictures, ...Object.keys(recipe.masks)];
+    if (fault.path[0] === 'output' && /^[\w-]+$/.test(fault.text)) checkChoice(fault.text, known, fault.path, true);
+    throw new RecipeFault(fault.path, fault.message, fault);
   }
   return recipe;
 }
@@ -260,7 +267,7 @@ export function checkRecipe(value: unknown, registry: Registry = BUILT_IN): Chec
   const result = recipeSchema(registry).safeParse(check(value ?? {}, recipeJsonSchema(registry), []));
   const fault = result.success && materialNameFault(result.data);
   if (fault) throw new RecipeFault(...fault);
-  if (result.success) return withFormulasChecked(withScatterChecked(result.data), recipeJsonSchema(registry));
+  if (result.success) return withFormulasChecked(withScatterChecked(result.data), registry);
   const [issue] = result.error.issues;
   throw new RecipeFault(issue.path as RecipePath, `${issue.message}.`);
 }

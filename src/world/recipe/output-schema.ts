@@ -1,11 +1,14 @@
 // The keys `output` and `targets`, which only a build reads.
+
 import * as z from 'zod';
 import { didYouMean, InputError } from '../../core/errors.js';
 import { quantity } from '../../core/parameter.js';
 import { type Declaration, PLUGIN_HINT, perRegistry, type Registry } from '../../graph/registry.js';
+import { MAX_MASKS } from '../../masks/compile.js';
 import { MAX_MATERIALS, materialName } from '../../materials/paint-layers.js';
 import { SEASONS } from '../../plants/options.js';
 import { nameSchema } from '../../scatter/schema.js';
+import { sourceSchemas } from './source-schema.js';
 
 /** Each operator's parameters under its id. Types do not know these keys: an operator is handed its own. */
 function sectionsOf(operators: readonly Declaration[]): Record<never, never> {
@@ -24,20 +27,27 @@ const splatSchema = z
   .min(1)
   .max(4);
 
-export const outputSchema = perRegistry(({ masks }) =>
+export const outputSchema = perRegistry((registry) =>
   z
     .strictObject({
       masks: z
-        .array(z.enum(masks.map(({ id }) => id)).meta({ extensible: true }))
-        .max(masks.length)
-        .describe('Masks to write into masks/.')
+        .array(
+          z
+            .union([
+              z.enum(registry.masks.map(({ id }) => id)).meta({ extensible: true }),
+              sourceSchemas(registry).mask,
+            ])
+            .meta({ control: 'mask' }),
+        )
+        .max(MAX_MASKS)
+        .describe("Masks to write into masks/: Verdure's own, those that the recipe names, or formulas.")
         .default([]),
       splats: z
         .union([z.boolean(), z.array(splatSchema).max(MAX_MATERIALS)])
         .describe('RGBA pictures in splat/, each as a list of up to four materials. True packs all, in their order.')
         .default(false),
       walkableSlope: quantity('°', 1, 89, 'Steepest ground in the walkable mask.').default(35),
-      ...sectionsOf(masks),
+      ...sectionsOf(registry.masks),
     })
     .meta({ extensible: true }),
 );

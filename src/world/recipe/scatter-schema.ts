@@ -6,7 +6,7 @@ import { KINDS } from '../../plants/genes/genome.js';
 import { writtenSpecies } from '../../plants/species.js';
 import { buildCatalogue, type Catalogue, isDnaPath } from '../../scatter/catalogue.js';
 import { compileRules, type Rules } from '../../scatter/rules.js';
-import { type AssetRecipe, nameSchema, placementSchema } from '../../scatter/schema.js';
+import { type AssetRecipe, nameSchema, placementWith } from '../../scatter/schema.js';
 import { defaultBiomeNames, resolveBiomes, standInsOf } from './biome-types.js';
 import { type MaterialEdit, materialNames } from './material-schema.js';
 import { sourceSchemas } from './source-schema.js';
@@ -14,11 +14,11 @@ import { sourceSchemas } from './source-schema.js';
 const MAX_MASKS = 16;
 
 export const scatterSchema = perRegistry((registry) =>
-  placementSchema.extend({
+  placementWith(sourceSchemas(registry).mask).extend({
     masks: z
       .record(nameSchema, sourceSchemas(registry).mask)
       .refine((masks) => Object.keys(masks).length <= MAX_MASKS, `at most ${MAX_MASKS} masks are allowed`)
-      .describe('Sources by name, for the key `mask`.')
+      .describe('Masks by name that only `scatter` knows. Those of the key `masks` serve here too.')
       .default({}),
   }),
 );
@@ -51,7 +51,6 @@ export function compileScatter(
       biomes: types,
       biomeNames,
       ownMaterials: ownMaterials(materialNames(materials)),
-      masks: Object.keys(scatter.masks),
     }),
   };
 }

@@ -6,7 +6,9 @@ import {
   isScalar,
   isSeq,
   LineCounter,
+  type Pair,
   parseDocument,
+  type Scalar,
   visit,
   type YAMLError,
 } from 'yaml';
@@ -15,6 +17,7 @@ import { texts } from '../../core/generated/worlds-presets.js';
 import { isMapping } from '../../core/plain-data.js';
 import { decodeText, fold, tidyYaml } from '../../core/text.js';
 import type { Registry } from '../../graph/registry.js';
+import type { MaskFault } from '../../masks/compile.js';
 import { checkRecipe, RecipeFault } from './check.js';
 import type { CheckedRecipe } from './recipe.js';
 
@@ -74,12 +77,18 @@ function syntaxHint({ code }: YAMLError, text: string): string {
   return /(^|\s)\/[/*]/.test(text) ? ' A comment begins with #, not with // or /*.' : '';
 }
 
+/** YAML ends a value at a comma, and takes the rest of the formula for keys without values. */
+function isCutFormula(value: unknown, next: Pair | undefined): boolean {
+  const text = isScalar(value) && value.type === 'PLAIN' ? String(value.value) : '';
+  return next?.value === null && text.split('(').length > text.split(')').length;
+}
+
 class RecipeDocument {
   private readonly lines: LineCounter = new LineCounter();
   private readonly document: Document;
 
   constructor(
-    text: string,
+    private readonly text: string,
     private readonly name: string,
   ) {
     refuseDeepNesting(text, name);
@@ -101,7 +110,12 @@ class RecipeDocument {
       );
     }
     visit(this.document, {
-      Map: (_, { items }): void => {
+      Map: (_, { items, flow }): void => {
+        const cut = flow && items.find(({ value }, index) => isCutFormula(value, items[index + 1]));
+        if (cut) {
+          const problem = `${cut.key}: inside { }, a formula with commas goes in quotes, as in { mask: 'min(a, b)' }.`;
+          throw new RecipeTextError(name, this.lineAt((cut.value as Scalar).range?.[0]), problem);
+        }
         const seen = new Set<unknown>();
         for (const key of items.map((item) => item.key).filter(isScalar)) {
           if (seen.has(key.value))
@@ -120,8 +134,8 @@ class RecipeDocument {
     }
   }
 
-  /** The line of the deepest part of `path` that the text has. */
-  lineOf(path: RecipePath): number {
+  /** The line of the deepest part of `path` that the text has, or of a fault `within` the formula there. */
+  lineOf(path: RecipePath, within?: MaskFault): number {
     let node: unknown = this.document.contents;
     let offset = isNode(node) ? node.range?.[0] : 0;
     for (const step of path) {
@@ -133,7 +147,13 @@ class RecipeDocument {
       const marker = pair ? pair.key : node;
       if (isNode(marker)) offset = marker.range?.[0];
     }
-    return this.lineAt(offset);
+    if (!within || !isScalar(node) || !node.range) return this.lineAt(offset);
+    // YAML folds and indents a long formula, but leaves its other characters as they are.
+    const after = within.text.slice(within.span.start).replace(/\s/g, '').length;
+    const marks = [...this.text.slice(...(node.range as number[])).matchAll(/\S/g)];
+    return this.lineAt(
+      node.range[0] + (marks.at(-Math.max(1, after) - Number(node.type?.startsWith('QUOTE')))?.index ?? 0),
+    );
   }
 
   private lineAt(offset: number = 0): number {
@@ -208,7 +228,7 @@ export function parseRecipe(
     const problem = path.length > 0 ? `${dotted(path)}: ${message}` : message;
     if (cause && path.length > 0) throw new InputError(`--set ${cause.text}: ${problem}`, { recipePath: path });
     throw document
-      ? new RecipeTextError(name, document.lineOf(path), problem, path)
+      ? new RecipeTextError(name, document.lineOf(path, error.within), problem, path)
       : new InputError(`${name}: ${problem}`, { recipePath: path });
   }
 }

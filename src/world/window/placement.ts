@@ -12,6 +12,7 @@ import { withoutMargin } from '../../water/shaped-window.js';
 import { keptInstances } from '../locks/instances.js';
 import type { Terrain } from '../terrain.js';
 import { finerUnderStrokes } from './finer-ground.js';
+import { finalGround } from './masks.js';
 import { paintWindow } from './paint.js';
 import { shapeWindow } from './window-pass.js';
 
@@ -45,12 +46,14 @@ export function placerOf(
   const names = namesOf(terrain.materials);
   const order = [...PAINT_LAYERS, ...ownMaterials(names)].map((name) => names.indexOf(name));
   const read: GroundReader = (window) => {
-    const shaped = shapeWindow(terrain.infrastructure?.plinths ? unbuilt : terrain, window, pyramid);
+    const ground = terrain.infrastructure?.plinths ? unbuilt : terrain;
+    const shaped = shapeWindow(ground, window, pyramid);
     const { biomes, layers } = paintWindow(summer, shaped);
     return {
       heights: withoutMargin(shaped.heights, shaped.window),
       biomes,
       layers: order.map((index) => layers[index] ?? new Uint8Array(biomes.length)),
+      groundFor: (mask) => finalGround(ground, mask, shaped),
       finer: finerUnderStrokes(terrain.patches, window),
     };
   };

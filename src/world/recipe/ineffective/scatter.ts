@@ -72,7 +72,12 @@ function inNodes(recipe: CheckedRecipe, catalogue: Catalogue): Finding[] {
 function inMasks({ scatter }: CheckedRecipe, { entries }: Catalogue): Finding[] {
   const names = Object.keys(scatter.masks);
   return names
-    .filter((name) => !entries.some(({ mask }) => mask !== undefined && findName(mask, names) === name))
+    .filter(
+      (name) =>
+        !entries.some(
+          ({ mask }) => typeof mask === 'string' && (mask.includes(name) || findName(mask, names) === name),
+        ),
+    )
     .map((name) => ({ path: ['masks', name], reason: 'no asset that is switched on has it as its mask' }));
 }
 
