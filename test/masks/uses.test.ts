@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { decode, encode } from 'fast-png';
 import { fromArrayBuffer } from 'geotiff';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { build, generate, parseRecipe } from '../../src/entries/node.js';
+import { build, generate, parseRecipe, type World } from '../../src/entries/node.js';
 import { scratchFolder } from '../support/programs.js';
+import { sameBytes } from '../support/worlds.js';
 
 const folder = scratchFolder();
 const QUICK = { threads: 1, cache: false };
@@ -158,7 +159,7 @@ describe('plants', () => {
   async function postsOf(mask, keys = {}) {
     const scatter = {
       defaults: false,
-      assets: { post: { external: true, density: 400, spacing: 2, mask } },
+      assets: { post: { external: true, density: 400, spacing: 2, slope: [0, 90], mask } },
       ...keys.scatter,
     };
     const { x, y } = (await generate({ ...FLAT, ...keys, scatter }, QUICK)).instances(WHOLE, { full: true });
@@ -220,7 +221,7 @@ describe('a whole world', () => {
       { name: 'a', radius: 30 },
       { name: 'b', radius: 30 },
     ],
-    roads: [{ from: 'a', to: 'b', width: 6 }],
+    roads: [{ between: ['a', 'b'], width: 6 }],
     masks: {
       steep: 'smoothstep(10, 35, slope)',
       mossyRock: 'steep * smoothstep(0.2, 0.8, wetness) * blur(curvature > 0, 40) + 0.1 * noise(90)',
@@ -232,7 +233,7 @@ describe('a whole world', () => {
   const AREA = { x: 0, y: 0, width: 2000, height: 2000 };
   const FILES = ['steep', 'mossyRock', 'flow', 'con_', 'wear', '5'];
   const read = (...path) => decode(readFileSync(join(folder, ...path)));
-  let world;
+  let world: World;
   beforeAll(async () => {
     await build(RECIPE, { ...QUICK, out: join(folder, 'whole') });
     world = await generate(RECIPE, QUICK);
@@ -268,9 +269,8 @@ describe('a whole world', () => {
     );
     for (const name of FILES) {
       const [whole, tile] = [read('whole/masks', `${name}.png`), read('tiled/masks', name, 'x1_y1.png')];
-      const corner = (top) =>
-        whole.data.filter((_, i) => i % 257 >= 128 && Math.floor(i / 257) >= top && Math.floor(i / 257) <= top + 128);
-      expect(tile.data, name).toEqual(corner(0));
+      const corner = whole.data.filter((_, i) => i % 257 >= 128 && i >= 128 * 257);
+      expect(sameBytes(tile.data, corner), name).toBe(true);
     }
   });
 

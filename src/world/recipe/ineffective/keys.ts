@@ -18,6 +18,10 @@ function inScatterMasks({ scatter }: CheckedRecipe): IneffectiveKey[] {
   return masks.flatMap(([name, mask]) => inSource(mask, ['scatter', 'masks', name], 'mask'));
 }
 
+function inNamedMasks({ masks }: CheckedRecipe): IneffectiveKey[] {
+  return Object.entries(masks).flatMap(([name, mask]) => inSource(mask, ['masks', name], 'mask'));
+}
+
 function inStepMasks({ steps }: CheckedRecipe): IneffectiveKey[] {
   return steps.flatMap(({ mask }, index) => (mask ? inSource(mask, ['steps', index, 'mask'], 'mask') : []));
 }
@@ -29,6 +33,7 @@ const SUBJECTS = [
   inBiomes,
   inRefine,
   inErosion,
+  inNamedMasks,
   inStepMasks,
   inWater,
   inScatterMasks,
