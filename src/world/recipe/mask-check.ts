@@ -12,7 +12,14 @@ export function stageOf([key]: RecipePath): MaskStage {
 
 export function scopeOf({ masks, scatter, seed, seaLevel, biomes }: CheckedRecipe): Omit<MaskScope, 'stage'> {
   const { table, types } = resolveBiomes(biomes);
-  return { masks, scatterMasks: scatter.masks, seed, seaLevel, table, biomes: types.toSorted((a, b) => a.written - b.written) };
+  return {
+    masks,
+    scatterMasks: scatter.masks,
+    seed,
+    seaLevel,
+    table,
+    biomes: types.toSorted((a, b) => a.written - b.written),
+  };
 }
 
 /** The first fault of a formula at some key of a recipe, or of a mask that it names. */

@@ -27,6 +27,7 @@ interface Use {
 
 const MASK_IS_STRETCHED = 'a mask runs from its least value to its greatest; give it "between" to make them count';
 const EXAMPLE_IS_LEVELLED = "only an example's bumps are used, and not its level; remove it";
+const PICTURE_NAME = /\.(png|jpe?g)$/i;
 const BINARY_NAME = /\.(tiff?|png|jpe?g|exr|hgt|r16|r32)$/i;
 const HEADED_NAME = /\.(tiff?|png|jpe?g|exr|asc)$/i;
 const ONE_BAND_NAME = /\.(asc|xyz|hgt)$/i;
@@ -58,6 +59,10 @@ function inFile(file: Extract<Placed, { type: 'file' }>, { path, role, shift }: 
     ...idle(['cropUnits'], !file.crop && 'there is no crop; give one'),
     ...idle(['size', 'cellSize'], isStretched && `a ${role} is stretched over the whole world; use crop or window`),
     ...idle(['heightOffset'], shift),
+    ...idle(
+      ['fillVoids', 'removeCollar', 'removeSpikes', 'smoothTerraces'],
+      role === 'mask' && isAll(PICTURE_NAME) && 'a picture that is a mask is never repaired; remove it',
+    ),
   ];
 }
 
@@ -113,6 +118,7 @@ function inKind(source: Placed, use: Use): IneffectiveKey[] {
 /** An example from a file or a culture is quilted at random. */
 function isRandom(source: SourceRecipe, role: Role): boolean {
   if (source.type === 'culture') return role === 'example' || source.simulate !== undefined || source.noise > 0;
+  if (source.type === 'curve' || source.type === 'polygon') return source.ragged > 0;
   return source.type === 'file' ? role === 'example' : source.type !== 'flat' && source.type !== 'patch';
 }
 
