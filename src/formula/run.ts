@@ -24,7 +24,7 @@ export function kernelOf(program: Program, memory: WebAssembly.Memory): RowKerne
 }
 
 /** The address of the table that a RowKernel takes. */
-function tableOf(kernels: KernelModule<unknown>, planes: readonly Plane[]): number {
+export function tableOf(kernels: KernelModule<unknown>, planes: readonly Plane[]): number {
   return kernels.put(Uint32Array.from(planes.flatMap(({ address, pitch }) => [address, 4 * pitch])));
 }
 

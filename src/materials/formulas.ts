@@ -41,6 +41,6 @@ export function runnerOf(
     // Memory that has grown since leaves the view empty.
     if (words.length === 0) words = kernels.i32(table, 2 * planes.length);
     for (let i = 0; i < moving.length; i += 2) words[moving[i]] = moving[i + 1] + 4 * column;
-    kernel(table, row, count, 0, 0, 1);
+    kernel(table, row, count, 0, 0, 0, 1);
   };
 }

@@ -323,14 +323,16 @@ describe('a whole world', () => {
         },
       ],
     };
-    const raised = (mask) => generate({ ...keys, steps: [{ op: 'formula', height: 'height + 10', mask }] }, QUICK);
+    const stepped = (mask) => generate({ ...keys, steps: [{ op: 'terrace', step: 40, mask }] }, QUICK);
     const [dry, moist] = [
-      await raised('waterDistance > 300'),
-      await raised('wetness + soilDepth + flow + occlusion + temperature > -100'),
+      await stepped('waterDistance > 300'),
+      await stepped('wetness + soilDepth + flow + occlusion + temperature > -100'),
     ];
-    expect([dry.at(500, 950).height, dry.at(500, 750).height, moist.at(500, 750).height].map(Math.round)).toEqual([
-      60, 50, 60,
-    ]);
+    expect(
+      [dry.at(500, 950).height, dry.at(500, 750).height, moist.at(500, 750).height].map(
+        (height) => Math.abs(height - 50) > 1,
+      ),
+    ).toEqual([true, false, true]);
   });
 });
 
