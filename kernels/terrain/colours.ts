@@ -102,12 +102,9 @@ function toByte(plane: usize, i: i32): v128 {
 }
 
 /** Rounds three planes to interleaved bytes. */
-export function packColours(out: usize, planes: usize, pitch: i32, count: i32): void {
+export function packColours(out: usize, red: usize, green: usize, blue: usize, count: i32): void {
   for (let i = 0; i < count; i += 4) {
-    const packed = v128.or(
-      toByte(planes, i),
-      v128.or(i32x4.shl(toByte(planes + pitch, i), 8), i32x4.shl(toByte(planes + 2 * pitch, i), 16)),
-    );
+    const packed = v128.or(toByte(red, i), v128.or(i32x4.shl(toByte(green, i), 8), i32x4.shl(toByte(blue, i), 16)));
     v128.store(out + 3 * i, i8x16.shuffle(packed, packed, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 3, 3, 3, 3));
   }
 }

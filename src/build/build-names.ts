@@ -30,13 +30,13 @@ async function takenTiles(folder: string, files: readonly string[], tiles: Reado
 }
 
 export async function foreseenNames(
-  { recipe, materials, outputMasks }: Plan,
+  { recipe, materials, paint, outputMasks }: Plan,
   { tile, targets, hasView }: BuildLayout,
   { folder, earlier }: Pick<BuildFolder, 'folder' | 'earlier'>,
 ): Promise<string[]> {
   const pictures = [
     'biome',
-    ...paintFiles({ materials, splats: splatsOf(recipe) }).map(({ name }) => name),
+    ...paintFiles({ materials, splats: splatsOf(recipe), albedoMask: paint.albedoMask }).map(({ name }) => name),
     ...outputMasks.map(({ file }) => `masks/${file}`),
   ];
   const fullSize = [

@@ -87,9 +87,7 @@ export function drawMap(
             ...wide,
             ...fields,
             kernels.put(rivers.subarray(row * columns, (row + rows) * columns)),
-            ...varied.map((index) =>
-              index < 0 ? kernels.floats(columns * rows, 0) : colours.rowsOf(painted.layers[index]),
-            ),
+            ...varied.map((index) => (index < 0 ? kernels.floats(columns * rows, 0) : colours.weightsOf(index))),
             colours.biome + BIOME_PLANES.dryness * colours.pitch,
             colours.mixed(),
             colours.pitch,

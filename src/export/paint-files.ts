@@ -1,5 +1,6 @@
 // A build's pictures of its paint: one for each layer, and those that `output` asks for.
 import type { PngLayout } from '../formats/png-writer.js';
+import { albedoOf } from '../materials/albedo.js';
 import type { Painted } from '../materials/paint.js';
 import { findMaterial } from '../materials/paint-layers.js';
 import type { Shaped } from '../water/shaped-window.js';
@@ -20,7 +21,11 @@ function packed({ layers }: Painted, channels: readonly (readonly number[])[]): 
   return pixels;
 }
 
-export function paintFiles({ materials, splats }: Pick<Terrain, 'materials' | 'splats'>): PaintFile[] {
+export function paintFiles({
+  materials,
+  splats,
+  albedoMask,
+}: Pick<Terrain, 'materials' | 'splats'> & { readonly albedoMask: object | null }): PaintFile[] {
   const names = materials.map(({ name }) => name);
   return [
     ...names.map(
@@ -39,5 +44,6 @@ export function paintFiles({ materials, splats }: Pick<Terrain, 'materials' | 's
           ),
       }),
     ),
+    ...(albedoMask ? [{ name: 'albedo', channels: 3, depth: 8, draw: albedoOf } as const] : []),
   ];
 }

@@ -1,5 +1,5 @@
 // The one place where a paint layer gets its colour, for the map, the albedo, the view and the targets.
-import { channelsOf } from '../core/colour.js';
+import { type Channels, channelsOf } from '../core/colour.js';
 import { windowAt } from '../core/resample.js';
 import type { TerrainKernels } from '../core/terrain-kernels.js';
 import type { Size, Window } from '../core/window.js';
@@ -19,6 +19,13 @@ export interface ColourInputs {
 const USUAL_BIOME = Float32Array.of(0x5d, 0x85, 0x41);
 /** The 32-bit words of a layer in kernels/terrain/colours.ts. */
 const LAYER_WORDS = 12;
+
+/** Those words: the layer whose weights count, if it does not cover all; its ramp's, if it has one; and the rest. */
+interface Shade {
+  readonly index?: number;
+  readonly ramp: readonly number[];
+  readonly floats: readonly number[];
+}
 
 /** The biome's red, green and blue, the share of it that is bare, and dryness. */
 export const BIOME_PLANES = { bare: 3, dryness: 4, count: 5 } as const;
@@ -40,6 +47,7 @@ export class GroundColours {
   readonly biome: number;
   readonly celsius: number;
   private readonly count: number;
+  private readonly weights: number[] = [];
 
   /** `window` is those rows, which start at the sample `first` of `painted`. `heights` is the address of theirs. */
   constructor(
@@ -70,42 +78,59 @@ export class GroundColours {
 
   /** The address of the red, green and blue of all layers, mixed by their weights. */
   mixed(): number {
-    return this.mix([...this.inputs.materials.keys()], (index) => this.rowsOf(this.painted.layers[index]));
+    return this.mix(this.inputs.materials.map((material, index) => ({ ...this.shadeOf(material, index), index })));
   }
 
   /** The same of one layer, wherever it lies. */
   ofLayer(index: number): number {
-    return this.mix([index], () => 0);
+    return this.mix([this.shadeOf(this.inputs.materials[index], index)]);
+  }
+
+  /** The same of any three numbers that each material has. */
+  shares(valuesOf: (material: Material) => Channels): number {
+    const values = this.inputs.materials.map(valuesOf);
+    return this.mix(values.map((own, index) => ({ index, ramp: [], floats: [0, 0, ...own, ...own] })));
+  }
+
+  /** The addresses of three planes, from that of the first. */
+  planes(first: number): number[] {
+    return [first, first + this.pitch, first + 2 * this.pitch];
   }
 
   /** Three planes as interleaved bytes. */
-  bytes(planes: number): Uint8Array {
+  bytes([red, green, blue]: readonly number[]): Uint8Array {
     const out = this.kernels.allocate(3 * this.count);
-    this.kernels.call.packColours(out, planes, this.pitch, this.count);
+    this.kernels.call.packColours(out, red, green, blue, this.count);
     return this.kernels.u8(out, 3 * this.count).slice();
   }
 
-  /** The address of a copy of these rows of one of the painted arrays. */
-  rowsOf(values: Uint8Array | Float32Array): number {
+  /** The address of a layer's bytes. */
+  weightsOf(index: number): number {
+    this.weights[index] ??= this.rowsOf(this.painted.layers[index]);
+    return this.weights[index];
+  }
+
+  private rowsOf(values: Uint8Array | Float32Array): number {
     return this.kernels.put(values.subarray(this.first, this.first + this.count));
   }
 
-  private mix(indices: readonly number[], weightsOf: (index: number) => number): number {
+  private shadeOf(material: Material, index: number): Shade {
+    const [{ ramp, tint, colour, dryColour }, positions] = [material, this.painted.ramps[index]];
+    return {
+      ramp: ramp && positions ? [this.kernels.put(ramp.palette), this.rowsOf(positions), Number(ramp.isRepeated)] : [],
+      floats: [tint, Number(takesStain(material)), ...channelsOf(colour), ...channelsOf(dryColour)],
+    };
+  }
+
+  private mix(shades: readonly Shade[]): number {
     const { kernels, pitch } = this;
-    const out = kernels.allocate(3 * pitch);
-    kernels.scope(() => {
-      const words = new Uint32Array(LAYER_WORDS * indices.length);
-      for (const [place, index] of indices.entries()) {
-        const material = this.inputs.materials[index];
-        const [{ ramp, tint, colour, dryColour }, positions] = [material, this.painted.ramps[index]];
-        const ramped = ramp && positions ? [kernels.put(ramp.palette), this.rowsOf(positions), +ramp.isRepeated] : [];
-        words.set([weightsOf(index), ...ramped], LAYER_WORDS * place);
-        const floats = [tint, Number(takesStain(material)), ...channelsOf(colour), ...channelsOf(dryColour)];
-        new Float32Array(words.buffer).set(floats, LAYER_WORDS * (place + 1) - floats.length);
-      }
-      const [layers, usual] = [kernels.put(words), kernels.put(USUAL_BIOME)];
-      kernels.call.mixLayerColours(out, pitch, layers, indices.length, this.biome, usual, RAMP_STEPS, this.count);
-    });
+    const words = new Uint32Array(LAYER_WORDS * shades.length);
+    for (const [place, { index, ramp, floats }] of shades.entries()) {
+      words.set([index === undefined ? 0 : this.weightsOf(index), ...ramp], LAYER_WORDS * place);
+      new Float32Array(words.buffer).set(floats, LAYER_WORDS * (place + 1) - floats.length);
+    }
+    const [out, layers, usual] = [kernels.allocate(3 * pitch), kernels.put(words), kernels.put(USUAL_BIOME)];
+    kernels.call.mixLayerColours(out, pitch, layers, shades.length, this.biome, usual, RAMP_STEPS, this.count);
     return out;
   }
 }

@@ -2,7 +2,7 @@
 import type { TerrainKernels } from '../core/terrain-kernels.js';
 import type { Program } from '../formula/program.js';
 import { kernelOf, type Plane, tableOf } from '../formula/run.js';
-import { compileMasks } from '../masks/compile.js';
+import { type CompiledMask, compileMasks, type MaskScope, type MaskUse } from '../masks/compile.js';
 
 /** Plain data. */
 export interface GivenFormulas {
@@ -11,15 +11,22 @@ export interface GivenFormulas {
   readonly reads: readonly string[];
 }
 
+/** With no recipe's masks or biomes. */
+export function compileBuiltIn(
+  uses: readonly MaskUse[],
+  scope: Pick<MaskScope, 'terms' | 'given' | 'seed' | 'seaLevel'>,
+): CompiledMask {
+  const table = { temperature: [], precipitation: [], cells: [] };
+  return compileMasks(uses, { ...scope, masks: {}, stage: 'final', table, biomes: [] });
+}
+
 export function compileGiven(
   outputs: readonly string[],
   terms: Readonly<Record<string, string>>,
   given: readonly string[],
 ): GivenFormulas {
   const uses = outputs.map((recipe) => ({ recipe, path: ['materials'], isClamped: false, isBuiltIn: true }));
-  const table = { temperature: [], precipitation: [], cells: [] };
-  const scope = { masks: {}, terms, given, stage: 'final', seed: 0, seaLevel: 0, table, biomes: [] } as const;
-  const { program, inputs } = compileMasks(uses, scope);
+  const { program, inputs } = compileBuiltIn(uses, { terms, given, seed: 0, seaLevel: 0 });
   return { program, reads: inputs.map((input) => (input as { name: string }).name) };
 }
 

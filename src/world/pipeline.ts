@@ -198,6 +198,7 @@ const PIPELINE: readonly Stage[] = [
   stage(0, ['sites', 'roads', 'connect'], infrastructure),
   stage(0, ['biomes', 'masks'], (plan) => paintMask(plan, 'biomeMask')),
   stage(0, ['materials', 'masks'], (plan) => paintMask(plan, 'paintMask')),
+  stage(0, ['output'], (plan) => paintMask(plan, 'albedoMask')),
   stage(0, ['scatter'], banks),
 ];
 

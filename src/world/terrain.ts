@@ -22,10 +22,14 @@ import { splatsOf } from './recipe/material-names.js';
 import type { StepPreview } from './steps/calls.js';
 import { EDIT_PORTS, type Edits } from './window/ground.js';
 
-/** The recipe's masks that place biomes, and those of its materials; null where it has none. */
-export type PaintMasks = Readonly<Record<'biomeMask' | 'paintMask', Mask | null>>;
+/** The recipe's masks that place biomes, those of its materials, and the albedo's; null where it has none. */
+export type PaintMasks = Readonly<Record<'biomeMask' | 'paintMask' | 'albedoMask', Mask | null>>;
 
-export const PAINT_PORTS: Ports<PaintMasks> = { biomeMask: OPTIONAL_MASK_PORT, paintMask: OPTIONAL_MASK_PORT };
+export const PAINT_PORTS: Ports<PaintMasks> = {
+  biomeMask: OPTIONAL_MASK_PORT,
+  paintMask: OPTIONAL_MASK_PORT,
+  albedoMask: OPTIONAL_MASK_PORT,
+};
 
 /** All that the window pass needs, as plain data that threads can share. */
 export interface Terrain extends Edits, PaintMasks {
@@ -109,9 +113,9 @@ export interface WorldPass {
 /** The terrain with nothing built on it, and no bound on its heights. */
 export function unbuiltTerrain(plan: Plan, layers: TerrainLayers): ShapedTerrain {
   const { recipe, window, level } = plan;
-  const { relief, steps, symmetry, patches, locks, rivers, shores, biomeMask, paintMask } = layers;
+  const { relief, steps, symmetry, patches, locks, rivers, shores, biomeMask, paintMask, albedoMask } = layers;
   return {
-    ...{ relief, steps, symmetry, patches, locks, biomeMask, paintMask },
+    ...{ relief, steps, symmetry, patches, locks, biomeMask, paintMask, albedoMask },
     seed: recipe.seed,
     seaLevel: recipe.seaLevel,
     size: sizeOf(window),

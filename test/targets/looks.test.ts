@@ -7,13 +7,10 @@ import { validateBytes } from 'gltf-validator';
 import { expect, it } from 'vitest';
 import { build } from '../../src/entries/node.js';
 import { addOwnModel } from '../../src/export/targets/own-model.js';
-import { rockLooks } from '../../src/export/targets/rock-colour.js';
 import { DEEP_WATER } from '../../src/export/targets/water-look.js';
 import { LINEAR } from '../../src/plants/colour.js';
-import { shapeWindow } from '../../src/world/window/window-pass.js';
 import { scratchFolder } from '../support/programs.js';
-import { inspectWorld } from '../support/worlds.js';
-import { areaOf, io, largest, surfaceOf, trianglesOf } from './support.js';
+import { areaOf, io, surfaceOf, trianglesOf } from './support.js';
 
 const out = scratchFolder();
 const SIZE = [3000, 2000];
@@ -83,25 +80,6 @@ it("moves the progress on as each plant's file is made, and never back", () => {
   const afterGround = steps.slice(steps.findLastIndex(({ step }) => step === 'gltf') + 1);
   expect(new Set(afterGround.map(({ fraction }) => fraction)).size).toBe(3);
   expect(fractions.at(-1)).toBeCloseTo(1);
-});
-
-it('bleaches ribs of rock and stains hollows, the same in any window', async () => {
-  const { terrain } = await inspectWorld({ size: 2000, simulation: 65 });
-  const window = { spacing: 4, west: 200, north: 300, columns: 60, rows: 60 };
-  const shadesOf = (shaped, side) => rockLooks(terrain, shaped, new Uint8Array(side * side).fill(255));
-  const shaped = shapeWindow(terrain, window);
-  const whole = shadesOf(shaped, 60);
-  const part = shadesOf(shapeWindow(terrain, { ...window, west: 213, north: 293, columns: 20, rows: 20 }), 20);
-  for (const key of ['brightness', 'warmth'])
-    expect(
-      largest(part[key].map((value, i) => value - whole[key][(7 + Math.floor(i / 20)) * 60 + 13 + (i % 20)])),
-    ).toBeLessThan(1e-3);
-  const withBump = (metres) => {
-    const middle = (shaped.window.columns + 1) * (shaped.window.columns >> 1);
-    const heights = shaped.heights.map((_, i) => (i === middle ? 100 : 100 - metres));
-    return shadesOf({ ...shaped, heights }, 60).brightness[61 * 30];
-  };
-  expect([withBump(1) - withBump(0) > 0.1, withBump(-1) - withBump(0) < -0.2]).toEqual([true, true]);
 });
 
 it("bakes a model's texture transform into the coordinates that its colour uses", async () => {

@@ -1,4 +1,5 @@
 import type { MaskUse } from '../../masks/compile.js';
+import { albedoFormulas } from '../../materials/albedo.js';
 import { placedBiomes } from '../../materials/cover.js';
 import { compileRules, type PaintRules } from '../../materials/rules.js';
 import type { MaskPlanner, PlannedMask } from '../masks/planner.js';
@@ -11,10 +12,12 @@ export interface PaintPlan {
   /** Each becomes the terrain's mask of that name. */
   readonly biomeMask: PlannedMask | null;
   readonly paintMask: PlannedMask | null;
+  readonly albedoMask: PlannedMask | null;
 }
 
 export async function planPaint(
-  { materials }: CheckedRecipe,
+  { materials, output }: CheckedRecipe,
+  cell: number,
   types: readonly BiomeType[],
   masks: MaskPlanner,
 ): Promise<PaintPlan> {
@@ -27,8 +30,10 @@ export async function planPaint(
     const ramp = edits.get(name)?.ramp;
     return ramp ? [{ recipe: ramp.over, path: ['materials', name, 'ramp', 'over'], isClamped: false }] : [];
   });
+  const albedo = output.albedo ? albedoFormulas(cell, true) : null;
   return {
     rules,
+    albedoMask: albedo && (await masks.planAll(albedo.uses, albedo)),
     biomeMask: await plan(
       placedBiomes(types).map(({ name, where = 0 }) => ({ recipe: where, path: ['biomes', 'types', name, 'where'] })),
     ),

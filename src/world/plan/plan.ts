@@ -204,7 +204,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     window,
     ground,
     materials: await planMaterials(recipe, session),
-    paint: await planPaint(recipe, types, masks),
+    paint: await planPaint(recipe, window.spacing, types, masks),
     scatter,
     level,
     table,

@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { didYouMean, InputError } from '../../core/errors.js';
-import { quantity } from '../../core/parameter.js';
+import { flag, quantity } from '../../core/parameter.js';
 import { type Declaration, PLUGIN_HINT, perRegistry, type Registry } from '../../graph/registry.js';
 import { MAX_MASKS } from '../../masks/compile.js';
 import { MAX_MATERIALS, materialName } from '../../materials/paint-layers.js';
@@ -46,6 +46,9 @@ export const outputSchema = perRegistry((registry) =>
         .union([z.boolean(), z.array(splatSchema).max(MAX_MATERIALS)])
         .describe('RGBA pictures in splat/, each as a list of up to four materials. True packs all, in their order.')
         .default(false),
+      albedo: flag("Writes albedo.png: the ground's colour at full size, unlit, without water or plants.").default(
+        false,
+      ),
       walkableSlope: quantity('°', 1, 89, 'Steepest ground in the walkable mask.').default(35),
       ...sectionsOf(registry.masks),
     })

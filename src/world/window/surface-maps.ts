@@ -48,9 +48,10 @@ export function surfaceMapsOf(terrain: Terrain, window: Window, heights: Float32
       temperature[i] = Math.round(clamp(celsius[i], -100, 100));
       dryness[i] = 255 * dry[i];
     }
-    const coloursOf = (index: number): Uint8Array => kernels.scope(() => ground.bytes(ground.ofLayer(index)));
+    const coloursOf = (index: number): Uint8Array =>
+      kernels.scope(() => ground.bytes(ground.planes(ground.ofLayer(index))));
     return {
-      ...{ temperature, dryness, tint: ground.bytes(ground.biome) },
+      ...{ temperature, dryness, tint: ground.bytes(ground.planes(ground.biome)) },
       colours: byName((index) => colourVaries(terrain.materials[index]) && coloursOf(index)),
       ramps: byName((index) => painted.ramps[index]),
       streams: drawStreams(terrain, window),
