@@ -8,8 +8,13 @@ import { shapeWindow } from './window-pass.js';
 /** The samples of a shaped window's margin that carving has finished. */
 const FINISHED = MARGIN - CARVE_MARGIN;
 
-/** The final ground that a mask reads for a shaped window without its margin. Only a blur of the ground needs it shaped anew. */
-export function finalGround(terrain: ShapedTerrain, mask: Mask, shaped: Shaped): MaskGround {
-  const missing = maskMargin(mask, shaped.window.spacing) - FINISHED;
+/** The final ground that masks read for a shaped window without its margin. Only a blur of the ground needs it shaped anew. */
+export function finalGround(
+  terrain: ShapedTerrain,
+  masks: Mask | readonly (Mask | null)[],
+  shaped: Shaped,
+): MaskGround {
+  const margins = [masks].flat().map((mask) => (mask ? maskMargin(mask, shaped.window.spacing) : 0));
+  const missing = Math.max(...margins) - FINISHED;
   return missing > 0 ? shapeWindow(terrain, grow(shaped.window, missing - MARGIN)) : shaped;
 }
