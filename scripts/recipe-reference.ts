@@ -1,3 +1,4 @@
+import { FORMULA_NAMES } from '../src/masks/names.js';
 import { allowedBy } from '../src/world/recipe/check.js';
 import { type JsonSchema, recipeJsonSchema } from '../src/world/recipe/recipe.js';
 
@@ -9,21 +10,37 @@ function isSource(schema: JsonSchema): boolean {
   return Boolean(schema.oneOf?.[0].properties?.type) || Boolean(schema.anyOf?.some(isSource));
 }
 
+function isMask({ control }: JsonSchema): boolean {
+  return control === 'mask' || control === 'formula';
+}
+
+function formulaNames(): string {
+  const rows = FORMULA_NAMES.map(
+    ({ name, parameters, description }) =>
+      `| \`${name}${parameters ? `(${parameters.join(', ')})` : ''}\` | ${description} |`,
+  );
+  const lead = 'The names and functions of [formulas](masks.md#formulas). A value marked `?` may be left out.';
+  return `## Formulas\n\n${lead}\n\n| name | meaning |\n| --- | --- |\n${rows.join('\n')}\n`;
+}
+
 function rowsOf(schema: JsonSchema, prefix: string, skipped: readonly string[] = []): string[] {
   return (Object.entries(schema.properties ?? {}) as [string, JsonSchema][]).flatMap(([name, inner]) => {
     if (skipped.includes(name)) return [];
     const key = prefix + name;
     if (inner.properties) return rowsOf(inner, `${key}.`);
-    if (typeof inner.additionalProperties === 'object') return rowsOf(inner.additionalProperties, `${key}.NAME.`);
+    const named = typeof inner.additionalProperties === 'object' ? inner.additionalProperties : undefined;
+    if (named && !isMask(named)) return rowsOf(named, `${key}.NAME.`);
     const [meaning, stated] = (inner.description ?? '').split(/ ?Default: /);
     const fixed =
       inner.default === undefined || isSource(inner) ? '' : `\`${JSON.stringify(inner.default).replaceAll('"', '')}\``;
     const items = inner.items as JsonSchema | undefined;
-    const allowed = isSource(inner)
-      ? '[a source](#sources)'
-      : items?.enum
-        ? `any of ${items.enum.join(', ')}`
-        : allowedBy(inner);
+    const links = [
+      isMask(inner) && (inner.control === 'mask' ? '[a mask](masks.md)' : '[a formula](masks.md#formulas) or a source'),
+      isMask(named ?? items ?? {}) && `${named ? 'names for' : 'a list of'} [masks](masks.md)`,
+      isSource(inner) && '[a source](#sources)',
+      items?.enum && `any of ${items.enum.join(', ')}`,
+    ];
+    const allowed = links.find(Boolean) || allowedBy(inner);
     return [
       `| \`${key}\` | ${allowed.replace(/^a number from /, '')} | ${stated?.replace(/\.$/, '') ?? fixed} | ${meaning} |`,
     ];
@@ -36,7 +53,7 @@ export function recipeReference(): string {
   const properties = schema.properties as Record<string, JsonSchema>;
   const sections = Object.keys(properties).filter((name) => properties[name].properties);
   const layers = properties.base.anyOf?.[0].oneOf as JsonSchema[];
-  const masks = (layers[0].properties as Record<string, JsonSchema>).mask.oneOf as JsonSchema[];
+  const masks = (layers[0].properties as Record<string, JsonSchema>).mask.anyOf?.at(-1)?.oneOf as JsonSchema[];
   const steps = (properties.steps.items as JsonSchema).oneOf as JsonSchema[];
   const shared = ['type', 'seed', 'blend', 'opacity', 'mask'];
   const only = (from: JsonSchema, names: string[]): string[] =>
@@ -73,5 +90,6 @@ export function recipeReference(): string {
       const type = (layer.properties as Record<string, JsonSchema>).type;
       return table(`### type: ${type.const}`, rowsOf(layer, '', shared), type.description);
     }),
+    formulaNames(),
   ].join('\n');
 }
