@@ -1,7 +1,8 @@
 import { withFields } from '../core/fields.js';
 import { createGrid, type Grid, mapGrid, rangeOf } from '../core/grid.js';
+import { lerp } from '../core/maths.js';
 import { blur } from '../core/resample.js';
-import type { Operator } from '../graph/operator.js';
+import type { Frame, Operator } from '../graph/operator.js';
 import { field, plain, scalar } from '../graph/ports.js';
 import { CHARACTER_PORTS, traitOver } from './character.js';
 import { coast } from './coast.js';
@@ -10,9 +11,11 @@ import { cutLevels, type ErosionLevel, type LevelLayers } from './erosion-levels
 import { type ErodeParameters, erodeSchema } from './erosion-schema.js';
 import type { Bedrock } from './geology.js';
 import type { Landforms } from './landforms.js';
+import type { Moved } from './moved.js';
 import { raisedBy } from './process.js';
 import { SCREE_STEPS, scree } from './scree.js';
 import { sediment } from './sediment.js';
+import { shielded } from './shield.js';
 import { strata } from './strata.js';
 
 interface Reads extends LevelLayers, Pick<Landforms, 'datum'> {
@@ -21,12 +24,8 @@ interface Reads extends LevelLayers, Pick<Landforms, 'datum'> {
   wind: DuneWind;
 }
 
-export interface Eroded {
+export interface Eroded extends Moved {
   eroded: Grid;
-  /** Metres taken away, laid down by water, and fallen as scree. */
-  wear: Grid;
-  deposits: Grid;
-  scree: Grid;
   duneSand: Grid;
 }
 
@@ -37,11 +36,13 @@ const ENVELOPE_BLUR = 0.15;
 const LEAST_LAKE_BED = 0.2;
 /** In metres: bounds the stretch of land that is all but level. */
 const LEAST_PEAK = 1e-3;
+/** The share of its own shape that wholly hard rock keeps. */
+const HARD_ROCK_KEEPS = 0.6;
 /** Shares of the time. */
 const PROGRESS = { cut: 0.7, settled: 0.9 };
 
 /** Bares the hard beds, then lets the rest slide. */
-function weather(
+function crumbled(
   height: Grid,
   level: ErosionLevel,
   layers: Reads,
@@ -57,6 +58,21 @@ function wearBetween(start: Grid, worn: Grid, blurCells: number): Grid {
   return mapGrid(start, (height, i) => (height > 0 ? Math.max(0, Math.max(envelope[i], height) - worn.data[i]) : 0));
 }
 
+/** Gives a function that brings a ground back towards the base, with its biomes' relief, where the masks ask for that. */
+function holding(
+  { base, raised, refined, shield, hardRock, bedrock }: Reads,
+  { window, seaLevel }: Frame,
+): (ground: Grid) => Grid {
+  if (!shield && !hardRock) return (ground) => ground;
+  const kept = mapGrid(base, (height, i) => height + (refined.data[i] - raised.data[i]));
+  return (ground) => {
+    const firm = hardRock
+      ? mapGrid(ground, (height, i) => lerp(height, kept.data[i], HARD_ROCK_KEEPS * hardRock.data[i]))
+      : ground;
+    return shield ? shielded(firm, kept, shield, { spacing: window.spacing, scale: bedrock.scale, seaLevel }) : firm;
+  };
+}
+
 /** The default erosion: each process in turn, on heights that count from the base level. */
 export const erode: Operator<ErodeParameters, Reads, Eroded> = {
   id: 'erode',
@@ -67,6 +83,7 @@ export const erode: Operator<ErodeParameters, Reads, Eroded> = {
     raised: field('m'),
     refined: field('m'),
     shield: field(''),
+    hardRock: field(''),
     steepness: field(''),
     bedrock: plain<Bedrock>('bedrock'),
     datum: scalar('m'),
@@ -85,17 +102,20 @@ export const erode: Operator<ErodeParameters, Reads, Eroded> = {
   },
   reach: () => 'world',
   async run(parameters, layers, context): Promise<Eroded> {
-    const { refined, datum, shield, wind } = layers;
+    const { datum, shield, wind } = layers;
     const { scale } = layers.bedrock;
     const none = createGrid(2, 2);
-    if (datum === null) return { eroded: refined, wear: none, deposits: none, scree: none, duneSand: none };
+    if (datum === null) return { eroded: layers.refined, wear: none, deposits: none, scree: none, duneSand: none };
+    // The streams must find the shielded ground at its own height, or they would leave it no way to drain.
+    const held = holding(layers, context);
+    const refined = held(layers.refined);
     const start = raisedBy(refined, -datum);
     const { level, basins, height: cut } = await cutLevels(start, layers, parameters, context);
     const { frame } = level;
     await context.progress(PROGRESS.cut);
 
     const { settled, ...moved } = withFields(() => {
-      const fallen = withFields(() => weather(cut, level, layers, parameters));
+      const fallen = withFields(() => crumbled(cut, level, layers, parameters));
       const wear = withFields(() => wearBetween(start, fallen.height, (ENVELOPE_BLUR * scale) / frame.window.spacing));
       const { height, deposits } = sediment.run(
         { scale, amount: parameters.sediment },
@@ -118,9 +138,10 @@ export const erode: Operator<ErodeParameters, Reads, Eroded> = {
     const toPeak = peak / Math.max(LEAST_PEAK, rangeOf(eroded.data)[1]);
     for (let i = 0; i < eroded.data.length; i++) {
       const wanted = datum + eroded.data[i] * (eroded.data[i] > 0 ? toPeak : 1);
-      eroded.data[i] =
-        refined.data[i] + (wanted - refined.data[i]) * parameters.strength * (shield ? 1 - shield.data[i] : 1);
+      eroded.data[i] = refined.data[i] + (wanted - refined.data[i]) * parameters.strength;
     }
-    return { eroded, ...moved, duneSand };
+    const spared = (grid: Grid): Grid => (shield ? mapGrid(grid, (metres, i) => metres * (1 - shield.data[i])) : grid);
+    const [wear, deposits, fallen] = [moved.wear, moved.deposits, moved.scree].map(spared);
+    return { eroded: held(eroded), wear, deposits, scree: fallen, duneSand };
   },
 };

@@ -18,6 +18,8 @@ import type { Landforms } from './landforms.js';
 export interface LevelLayers extends CharacterLayers, Pick<Landforms, 'steepness' | 'bedrock' | 'raised'> {
   precipitation: Grid;
   refined: Grid;
+  /** 0 to 1: where the recipe says that the rock is hard. */
+  hardRock: Grid | null;
 }
 
 /** What the processes read on one grid, beside the height. */
@@ -73,6 +75,13 @@ function resolutionsUpTo(window: Window): Window[] {
   return levels.length > 1 ? levels : [coarser(window, (Math.max(window.columns, window.rows) + 1) >> 1), window];
 }
 
+/** Rock that is wholly hard has twice the hardness that it would have had. */
+function hardnessOn(window: Window, { bedrock, hardRock }: LevelLayers): Grid {
+  const own = hardnessOver(window, bedrock);
+  const hard = hardRock && resize(hardRock, window, 'linear').data;
+  return hard ? mapGrid(own, (hardness, i) => hardness * (1 + hard[i])) : own;
+}
+
 /** Resamples the heights onto the frame's window as it warps them. */
 function warped(heights: Grid, { salt, wavelength, reach }: Warp, { window, seed }: Frame): Grid {
   const push = (axis: number): Grid =>
@@ -126,7 +135,7 @@ export async function cutLevels(
   const dissection = traitOver(layers, 'dissection', parameters.dissection);
   const levelOn = (window: Window, given: Grid): ErosionLevel => ({
     frame: { window, size, seed, seaLevel: 0 },
-    hardness: hardnessOver(window, layers.bedrock),
+    hardness: hardnessOn(window, layers),
     uplift: resize(layers.steepness, window, 'linear'),
     precipitation: layers.precipitation,
     dissection,

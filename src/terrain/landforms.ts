@@ -218,14 +218,10 @@ function uplandOf(heights: Grid, spacing: number, scale: number): Grid {
 const SEAM = { finalSeam: 0.06 };
 const KEPT = { widening: WIDEST_BLEND, blends: 'if eroded' } as const;
 
-export const landforms: Operator<
-  LandformsParameters,
-  { base: Grid; shield: Grid | null; rockSeed: number },
-  Landforms
-> = {
+export const landforms: Operator<LandformsParameters, { base: Grid; rockSeed: number }, Landforms> = {
   id: 'landforms',
   parameters: landformsSchema,
-  inputs: { base: field('m'), shield: field(''), rockSeed: scalar('') },
+  inputs: { base: field('m'), rockSeed: scalar('') },
   outputs: {
     // Erosion works towards these two, so it would otherwise undo what is blended later.
     raised: field('m', { symmetry: SEAM, locks: { ...KEPT, hint: 'raised', isGround: true } }),
@@ -235,7 +231,7 @@ export const landforms: Operator<
     datum: scalar('m'),
   },
   reach: () => 'world',
-  async run(parameters, { base, shield, rockSeed }, context): Promise<Landforms> {
+  async run(parameters, { base, rockSeed }, context): Promise<Landforms> {
     const { window, size, seaLevel } = context;
     const bedrock = { seed: rockSeed, scale: valleyScale(parameters, size), contrast: parameters.hardness };
     const coarse = coarser(window, LANDFORM_RESOLUTION);
@@ -277,7 +273,7 @@ export const landforms: Operator<
         Math.min(1, COAST.firmness * shore[i]),
       );
       const wanted = own > datum ? datum + land : own;
-      raised.data[i] = own + (wanted - own) * parameters.strength * (1 - (shield?.data[i] ?? 0));
+      raised.data[i] = own + (wanted - own) * parameters.strength;
     }
     const steepness = mapGrid(orogen.crop(orogen.steepness, coarse), (value) =>
       Math.max(LEAST_STEEPNESS, value * toPeak),

@@ -1,12 +1,10 @@
-import * as z from 'zod';
 import { biomes } from '../climate/biomes.js';
 import { climate } from '../climate/climate.js';
 import { ENGINE } from '../core/generated/release.js';
-import type { Grid } from '../core/grid.js';
 import { seedFor } from '../core/hash.js';
 import { type Call, call, Graph, given } from '../graph/graph.js';
 import type { Operator } from '../graph/operator.js';
-import { field, scalar } from '../graph/ports.js';
+import { scalar } from '../graph/ports.js';
 import { drawnValleys } from '../level/rivers/drawn-rivers.js';
 import { drawnCourses } from '../level/rivers/river-fitting.js';
 import { imagesOf } from '../level/symmetry/symmetry.js';
@@ -16,16 +14,14 @@ import { biomeMarks, type Painting, paintClimate, pinBiomes } from '../sculpt/pa
 import { type CheckedSketch, sketch } from '../sculpt/sketch.js';
 import { base } from '../terrain/base.js';
 import { CHARACTER_PORTS } from '../terrain/character.js';
-import { erode } from '../terrain/erode.js';
-import { landformsSchema } from '../terrain/erosion-schema.js';
-import { landforms } from '../terrain/landforms.js';
 import { refine } from '../terrain/refine.js';
 import { soil } from '../terrain/soil.js';
 import { water } from '../water/water.js';
+import { dryingCall, erosionCall, erosionMaskCalls, landformsCall } from './erosion.js';
 import { buildInfrastructure } from './infrastructure-stage.js';
 import { keptByLocks } from './locks/lock-rules.js';
 import type { Locked } from './locks/locked.js';
-import { gridCalls, prepareCalls } from './masks/prepare.js';
+import { prepareCalls } from './masks/prepare.js';
 import type { Plan } from './plan/plan.js';
 import type { CheckedRecipe } from './recipe/recipe.js';
 import { gatherRelief, splitOriginal } from './relief.js';
@@ -62,19 +58,8 @@ function stack({ layers, recipe }: Plan): Call {
   return call(base, { layers }, { key: [layers, recipe.size] });
 }
 
-function shielded({ shield, recipe }: Plan): Call[] {
-  return shield
-    ? gridCalls(shield, recipe, { output: 'shield', height: 'base' })
-    : [given('shield', field<Grid | null>(''), null)];
-}
-
 function borders({ table, recipe }: Plan): Call {
   return call(biomes, { table, distortion: recipe.biomes.distortion, blend: recipe.biomes.blend });
-}
-
-function erosion({ recipe }: Plan): Call {
-  const { shield: _, ...parameters } = recipe.erosion;
-  return call(erode, parameters);
 }
 
 function banks({ scatter: { rules } }: Plan): Call | false {
@@ -169,15 +154,16 @@ function paintMask({ paint, recipe }: Plan, output: keyof PaintMasks): Call[] {
 const PIPELINE: readonly Stage[] = [
   stage(0, ['seed', 'size', 'simulation', 'seaLevel', 'symmetry', 'locks'], givens),
   stage(0.06, ['base'], stack),
-  stage(0, ['erosion', 'masks'], shielded),
   stage(0, ['sketch'], sketched),
-  stage(0.08, ['erosion'], ({ recipe }) => call(landforms, z.object(landformsSchema.shape).parse(recipe.erosion))),
+  stage(0.08, ['erosion'], landformsCall),
   stage(0.05, ['climate'], ({ recipe }) => call(climate, recipe.climate)),
   stage(0, ['sketch'], painted(paintClimate)),
   stage(0.03, ['biomes'], borders),
   stage(0.08, ['refine'], ({ recipe, examples }) => call(refine, { ...recipe.refine, examples })),
   stage(0, ['rivers'], (plan) => Boolean(plan.recipe.erosion.enabled) && valleys(plan, 'refined')),
-  stage(0.5, ['erosion'], erosion),
+  stage(0, ['erosion', 'masks'], erosionMaskCalls),
+  stage(0.5, ['erosion'], erosionCall),
+  stage(0, ['erosion'], dryingCall),
   stage(0, ['steps'], ({ steps, window, recipe }) => stepCalls(steps, window, recipe)),
   stage(0, ['steps'], steppedClimate),
   stage(0, ['rivers'], (plan) => valleys(plan, 'eroded')),

@@ -41,6 +41,7 @@ export interface Plan {
   /** These three hold their recipes and their sources' fingerprints, so their JSON changes whenever they do. */
   readonly layers: readonly BaseLayer[];
   readonly shield: PlannedMask | null;
+  readonly hardRock: PlannedMask | null;
   readonly examples: ReadonlyMap<string, Example>;
   readonly masks: MaskPlanner;
   /** Those with no plan are registered masks. */
@@ -99,6 +100,10 @@ function withFilesKept({ base, erosion, sketch }: CheckedRecipe): CheckedRecipe[
   });
 }
 
+function isWeathered({ steps }: CheckedRecipe): boolean {
+  return steps.some(({ op, enabled }) => op === 'weather' && enabled);
+}
+
 function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Session['warn']): ResolvedRecipe {
   const size = sizeFor(recipe, ground, warn);
   const { $schema: _, climate, refine, erosion, detail, ...rest } = recipe;
@@ -120,7 +125,7 @@ function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
     },
     refine: { ...refine, enabled: refine.enabled ?? isGrown },
     erosion: { ...erosion, enabled: erosion.enabled ?? isGrown },
-    detail: { ...detail, gullies: detail.gullies ?? Number(erosion.enabled !== false) },
+    detail: { ...detail, gullies: detail.gullies ?? Number(erosion.enabled !== false || isWeathered(recipe)) },
   };
 }
 
@@ -174,6 +179,8 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
   }
   const shieldRecipe = recipe.erosion.enabled ? recipe.erosion.shield : undefined;
   const shield = shieldRecipe === undefined ? null : await masks.plan(shieldRecipe, ['erosion', 'shield']);
+  const { enabled, hardness } = recipe.erosion;
+  const hardRock = enabled && typeof hardness !== 'number' ? await masks.plan(hardness, ['erosion', 'hardness']) : null;
   const steps = await planSteps(recipe, { registry, cell: window.spacing, warn, open, masks });
   const { table, types } = resolveBiomes(recipe.biomes);
   const examples = new Map<string, Example>();
@@ -211,6 +218,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     types,
     layers,
     shield,
+    hardRock,
     masks,
     outputMasks,
     examples,

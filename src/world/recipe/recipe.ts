@@ -81,7 +81,17 @@ export const recipeSchema = perRegistry((registry) =>
     refine: refineSchema.prefault({}),
     erosion: erodeSchema
       .extend({
-        shield: sourceSchemas(registry).mask.describe('A mask of ground that erosion leaves alone.').optional(),
+        hardness: sourceSchemas(registry)
+          .mask.refine((given) => typeof given !== 'number' || erodeSchema.shape.hardness.safeParse(given).success, {
+            error: 'expected a number from 0 to 2, or a mask',
+          })
+          .describe(
+            'A number from 0 to 2 is how much the hardness of the rock varies. A mask is where the rock is hard.',
+          )
+          .default(1),
+        shield: sourceSchemas(registry)
+          .mask.describe('A mask of ground that erosion leaves alone. Level land under it stays dry.')
+          .optional(),
       })
       .prefault({}),
     steps: z

@@ -41,6 +41,9 @@ export function inErosion(recipe: CheckedRecipe): IneffectiveKey[] {
     ...idle(keysBut(erodeSchema.shape, 'enabled', 'scale', 'hardness', 'strata'), off),
     ...idle(['strata'], whyOff(recipe, 'erosion')),
     ...(off ? [{ path: ['erosion', 'shield'], reason: off, isSet: erosion.shield !== undefined }] : []),
+    ...(off && typeof erosion.hardness !== 'number'
+      ? [{ path: ['erosion', 'hardness'], reason: off, isSet: true }]
+      : []),
     // Every biome has some ledges for the strata to scale.
     ...(['creep', 'glaciers', 'dunes'] as const).flatMap((key) =>
       idle(
@@ -51,6 +54,7 @@ export function inErosion(recipe: CheckedRecipe): IneffectiveKey[] {
           `every biome of the table has a landform.${SCALED_TRAITS[key]} of 0; raise one under biomes.types`,
       ),
     ),
+    ...inSource(erosion.hardness, ['erosion', 'hardness'], 'mask'),
     ...inSource(erosion.shield, ['erosion', 'shield'], 'mask'),
   ];
 }
