@@ -34,11 +34,16 @@ const MOUNTAIN_UPLIFT = 0.5;
 /** Low islands would sink altogether, so no coast sinks by more than this share of the highest land. */
 const MOST_SINKING = 0.03;
 /** How far inland the sinking fades, in valley scales, and the uneroded slope, in cells. */
-const [COAST_WIDTH, SHORE_WIDTH] = [0.9, 1.5];
+export const [COAST_WIDTH, SHORE_WIDTH]: number[] = [0.9, 1.5];
 /** Factors on the nearness of the sea, which is a half at the waterline, so that both effects are whole there. */
 const [COAST_GAIN, SHORE_GAIN] = [3, 2.2];
 /** The share of its uneroded height that land keeps at the least, so that it stays dry. */
 const LEAST_HEIGHT = 0.02;
+
+/** The share of the sinking at a place that has this share of sea round it. */
+export function coastal(sea: number): number {
+  return clamp(COAST_GAIN * sea, 0, 1);
+}
 
 /**
  * Joins eroded land to the sea floor. At the shore the uneroded slope takes over, so the coast keeps its line.
@@ -66,7 +71,7 @@ export const coast: Process<typeof schema, Inputs, HeightLayer> = defineProcess(
       const height = sea[i]
         ? own
         : lerp(Math.max(land.data[i], LEAST_HEIGHT * own), own, Math.min(1, SHORE_GAIN * onShore[i]));
-      joined.data[i] = height - Math.min(sinking[i], deepest) * clamp(COAST_GAIN * onCoast[i], 0, 1);
+      joined.data[i] = height - Math.min(sinking[i], deepest) * coastal(onCoast[i]);
     }
     return { height: joined };
   },

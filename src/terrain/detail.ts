@@ -15,7 +15,7 @@ export const detailSchema = z.strictObject({
     '',
     0,
     3,
-    'Gullies and spurs finer than the simulation grid. Default: 1, or 0 where erosion is switched off.',
+    'Gullies and spurs finer than the simulation grid. Default: 1, or 0 if erosion is switched off and no step is `weather`.',
   ).optional(),
 });
 

@@ -39,9 +39,9 @@ const WESTERLY: DuneWind = { east: createGrid(2, 2, 1), north: createGrid(2, 2) 
 /** A summed wind below this has no direction. */
 const CALM = 1e-6;
 /** From crest to crest: in valley scales, and the fewest cells that can show a dune's profile. */
-const [WAVELENGTH, LEAST_CELLS] = [0.55, 10];
+export const [WAVELENGTH, LEAST_CELLS]: number[] = [0.55, 10];
 /** In wavelengths: a dune's height, and the blur of the ground that the sand buries. */
-const [DUNE_HEIGHT, BURIAL_BLUR] = [0.12, 0.3];
+export const [DUNE_HEIGHT, BURIAL_BLUR]: number[] = [0.12, 0.3];
 /** The share of the ground's own relief that the sand hides. */
 const BURIAL = 0.8;
 /** The share of a dune's length that faces the wind. */

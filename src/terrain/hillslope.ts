@@ -5,9 +5,9 @@ import { padded, takeGrid, withKernels } from '../core/terrain-kernels.js';
 /** D dt / dx²: one step at this rate takes two fifths off the depth of a slot one cell wide. */
 const SLOT_CREEP = 0.2;
 
-/** One step that moves ground between neighbours. All are addresses, and `heights` and `field` are padded. */
+/** One step that changes each cell by its neighbours. All are addresses, and `heights` and `field` are padded. */
 interface Relaxation {
-  readonly process: 'creep' | 'slide';
+  readonly process: 'creep' | 'slide' | 'cutWalls';
   readonly out: number;
   readonly heights: number;
   readonly field: number;
@@ -48,6 +48,21 @@ export function creep(heights: Grid, rates: Float32Array, steps: number): Grid {
 /** Moves what stands steeper than `rests`, each cell's greatest stable rise per cell, downhill as scree. Keeps mass. */
 export function slide(heights: Grid, rests: Float32Array, steps: number): Grid {
   return relax('slide', heights, rests, steps);
+}
+
+/** The least value within `cells` cells each way. */
+export function leastNear(values: Grid, cells: number): Grid {
+  return relax('cutWalls', values, createGrid(values.columns, values.rows).data, cells);
+}
+
+/** Rise over run down from each sample, which on a crest is that of its flanks. */
+export function downSlopeOf(heights: Grid, spacing: number): Grid {
+  return withKernels((kernels) => {
+    const out = kernels.floats(heights.data.length);
+    const wider = padded(kernels, kernels.read(heights.data), heights);
+    kernels.call.downSlopes(out, wider, heights.columns, heights.rows, 1 / spacing);
+    return takeGrid(kernels, out, heights);
+  });
 }
 
 /** Rounds the bottoms of channels one cell wide, which would enlarge into strings of beads. Crests stay sharp. */

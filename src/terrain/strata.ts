@@ -35,11 +35,12 @@ interface Outputs extends HeightLayer {
 const schema = z.strictObject({ amount: erodeSchema.shape.strata });
 
 /** In valley scales. */
-const BED_THICKNESS = 0.2;
+export const BED_THICKNESS: number = 0.2;
 /** Samples across the map that hold the beds' gentle dip. */
 const DIP_RESOLUTION = 257;
 /** Ledges start in rock of the first hardness, and are whole from the second. */
-const [SOFT_ROCK, HARD_ROCK] = [0.6, 1.05];
+const SOFT_ROCK = 0.6;
+export const HARD_ROCK: number = 1.05;
 /** Between these uplifts ledges lose this share, since steep ranges crumble too fast to keep them. */
 const [HILLS, RANGES, LOSS_IN_RANGES] = [0.25, 0.6, 0.85];
 /** Shares of the full step. Above the first, benches would not drain; below the second, nothing shows. */

@@ -1,5 +1,4 @@
 // Each line registers a step.
-
 export { crater } from '../../steps/crater.js';
 export { curve } from '../../steps/curve.js';
 export { flatten } from '../../steps/flatten.js';
@@ -11,3 +10,11 @@ export { smooth } from '../../steps/smooth.js';
 export { stamps } from '../../steps/stamps.js';
 export { terrace } from '../../steps/terrace.js';
 export { warp } from '../../steps/warp.js';
+export { coastStep } from '../../terrain/steps/coast.js';
+export { dunesStep } from '../../terrain/steps/dunes.js';
+export { glaciersStep } from '../../terrain/steps/glaciers.js';
+export { incisionStep } from '../../terrain/steps/incision.js';
+export { screeStep } from '../../terrain/steps/scree.js';
+export { sedimentStep } from '../../terrain/steps/sediment.js';
+export { strataStep } from '../../terrain/steps/strata.js';
+export { weather } from '../../terrain/weather/weather.js';

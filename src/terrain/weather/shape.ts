@@ -1,0 +1,101 @@
+// Weathering may change the small forms at will, but neither the large ones nor the volume.
+import { defineLoop, type Floats, inBands, type RowLoop } from '../../core/bands.js';
+import { type Grid, mapGrid } from '../../core/grid.js';
+import { clamp, smoothstep } from '../../core/maths.js';
+import { blur, resize, slopeOf } from '../../core/resample.js';
+import { coarser, type Window } from '../../core/window.js';
+import { downSlopeOf, leastNear } from '../hillslope.js';
+import { allValuesOn } from '../process.js';
+import { type Ground, gridOn, type Level } from './level.js';
+
+// Lengths are shares of the map's longer side.
+
+/** The blur that leaves the large forms. */
+const LARGE_FORMS = 1 / 50;
+/** Samples across the map that hold them. */
+const RESOLUTION = 129;
+/** Only slopes are lifted: from these, and this far from level ground, so that no plain tilts and no mesa gets a lip. */
+const LIFTED = { slope: [0.02, 0.2], inset: 1 / 64, blur: 1 / 130 } as const;
+/** In spacings of the largest gullies: the lift is too broad to fill them. */
+const LIFT_BLUR = 0.42;
+/** Where the large forms stray, the change is held back this far round, and eased over this blur. */
+const HELD = { reach: 1 / 32, blur: 1 / 60 };
+/** Rock of less than this softness is held to its given height, and wholly so at none. */
+const FIRM = 0.25;
+
+function cellsIn({ columns, rows }: Omit<Grid, 'data'>, share: number): number {
+  return share * (Math.max(columns, rows) - 1);
+}
+
+function sumOf(values: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum;
+}
+
+/** From 0 to 1 on a small grid: where the ground may be lifted. */
+export function liftable(given: Grid, window: Window): Grid {
+  const small = coarser(window, RESOLUTION);
+  const heights = resize(given, small);
+  const down = downSlopeOf(heights, small.spacing).data;
+  const sloping = mapGrid(slopeOf(heights, small.spacing), (slope, i) =>
+    smoothstep(...LIFTED.slope, Math.max(slope, down[i])),
+  );
+  return blur(leastNear(sloping, Math.ceil(cellsIn(small, LIFTED.inset))), cellsIn(small, LIFTED.blur));
+}
+
+export const shapingLoop: RowLoop<
+  Floats<'rock' | 'surface' | 'wear' | 'given' | 'lift' | 'kept' | 'softness'>,
+  Floats<'solid' | 'top' | 'worn'>
+> = defineLoop({
+  name: 'keeping the shape',
+  outputs: { solid: Float32Array, top: Float32Array, worn: Float32Array },
+  fill({ rock, surface, wear, given, lift, kept, softness }, { solid, top, worn }, { first, end }) {
+    for (let i = first; i < end; i++) {
+      const share = kept[i] * Math.min(1, softness[i] / FIRM);
+      solid[i] = given[i] + share * (rock[i] + lift[i] - given[i]);
+      top[i] = solid[i] + kept[i] * (surface[i] - rock[i]);
+      worn[i] = share * wear[i];
+    }
+  },
+});
+
+/**
+ * Gives the slopes back, as an even lift, what they lost beyond what now lies below them.
+ * Where the large forms would still stray by more than `limit` metres, it holds the whole change back.
+ */
+export function keptInShape(ground: Ground, level: Level, slopes: Grid, limit: number): Ground {
+  const { window, given, softness, scale } = level;
+  const side = cellsIn(window, window.spacing);
+  const large = (grid: Grid): Grid => blur(grid, cellsIn(slopes, LARGE_FORMS));
+  const gained = gridOn(window, ground.surface.data.slice());
+  for (let i = 0; i < gained.data.length; i++) gained.data[i] -= given.data[i];
+  const change = resize(gained, slopes);
+  const lift = mapGrid(
+    blur(change, cellsIn(slopes, (LIFT_BLUR * scale) / side)),
+    (metres, i) => -metres * slopes.data[i],
+  );
+  const rest = (sumOf(change.data) + sumOf(lift.data)) / Math.max(1, sumOf(slopes.data));
+  for (let i = 0; i < lift.data.length; i++) lift.data[i] -= clamp(rest, -limit / 2, limit / 2) * slopes.data[i];
+  const strayed = large(mapGrid(change, (metres, i) => metres + lift.data[i]));
+  const allowed = mapGrid(strayed, (metres) => Math.min(1, limit / Math.abs(metres)));
+  const kept = blur(leastNear(allowed, Math.ceil(cellsIn(slopes, HELD.reach))), cellsIn(slopes, HELD.blur));
+  const fields = { ...allValuesOn({ ...ground, given, kept }, window), lift: resize(lift, window).data, softness };
+  const { solid, top, worn } = inBands(shapingLoop, fields, window);
+  return { rock: gridOn(window, solid), surface: gridOn(window, top), wear: gridOn(window, worn) };
+}
+
+/** Trims the cuts or the fills, whichever are greater, until the volume is that of `start`. Ground that had not changed stays. */
+export function withSameVolume(heights: Grid, { data: start }: Grid): Grid {
+  let [cut, filled] = [0, 0];
+  for (let i = 0; i < start.length; i++) {
+    cut += Math.max(0, start[i] - heights.data[i]);
+    filled += Math.max(0, heights.data[i] - start[i]);
+  }
+  const gained = filled - cut;
+  const trimmed = Math.abs(gained) / Math.max(filled, cut);
+  return mapGrid(heights, (height, i) => {
+    const change = height - start[i];
+    return change * gained > 0 ? height - trimmed * change : height;
+  });
+}
