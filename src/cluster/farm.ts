@@ -8,8 +8,8 @@ import type { StampedTerrain } from '../export/thread-placer.js';
 import type { TileOrder } from '../export/tile-jobs.js';
 import type { TileContext } from '../export/tiling.js';
 import type { PluginId } from '../graph/registry.js';
+import type { TileMaker } from '../tiling/tile-maker.js';
 import type { SealedTile } from '../tiling/tile-seal.js';
-import type { TileMaker } from '../tiling/tiler.js';
 import { packChunks } from './chunks.js';
 import { discardTile, receiveTile } from './payloads.js';
 import {
@@ -29,8 +29,7 @@ import {
   type WorkerCard,
   workerSchema,
 } from './protocol.js';
-import type { Link } from './redis.js';
-import { announce, announced, connectRedis } from './redis.js';
+import { announce, announced, connectRedis, type Link } from './redis.js';
 
 export interface FarmOptions {
   /** Seconds to wait for a worker, or for a Redis that has gone away. */

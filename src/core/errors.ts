@@ -89,6 +89,15 @@ export function keyError(recipePath: RecipePath, problem: string, code?: ErrorCo
   return new InputError(`${dotted(recipePath)}: ${problem}`, { code, recipePath });
 }
 
+/** A fault of an entry of the recipe. Its message begins with the entry's label, such as `roads[2] (pass)`. */
+export function entryError(
+  entry: { label: string; recipePath?: RecipePath },
+  problem: string,
+  code?: ErrorCode,
+): InputError {
+  return new InputError(`${entry.label}: ${problem}`, { code, recipePath: entry.recipePath });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -2,16 +2,7 @@
 
 import type { Numbers } from './kernel.js';
 
-const ARRAY_TYPES = {
-  Int8Array,
-  Uint8Array,
-  Int16Array,
-  Uint16Array,
-  Int32Array,
-  Uint32Array,
-  Float32Array,
-  Float64Array,
-};
+const ARRAY_TYPE = /^((Int|Uint)(8|16|32)|Float(32|64))Array$/;
 
 export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -51,8 +42,8 @@ export function fromJson<Data, Keys>(json: string, find: (keys: Keys) => Uint8Ar
   const made = new Map<Uint8Array, ArrayBufferView>();
   return JSON.parse(json, (_, value) => {
     if (typeof value?.$number === 'string') return Number(value.$number);
-    if (typeof value?.$array !== 'string' || !Object.hasOwn(ARRAY_TYPES, value.$array)) return value;
-    const [Type, bytes] = [ARRAY_TYPES[value.$array as keyof typeof ARRAY_TYPES], find(value)];
+    if (typeof value?.$array !== 'string' || !ARRAY_TYPE.test(value.$array)) return value;
+    const [Type, bytes] = [globalThis[value.$array as 'Uint8Array'], find(value)];
     if (!made.has(bytes))
       made.set(bytes, new Type(bytes.buffer as ArrayBuffer, bytes.byteOffset, bytes.length / Type.BYTES_PER_ELEMENT));
     return made.get(bytes);

@@ -21,6 +21,14 @@ interface Task extends Request {
   reject(error: unknown): void;
 }
 
+/** With the tasks that it has been given, in the order in which it answers. */
+type Worker = { readonly port: WorkerPort; readonly tasks: Task[] };
+
+function give({ port, tasks }: Worker, task: Task): void {
+  port.post({ name: task.name, input: task.input });
+  tasks.push(task);
+}
+
 /** Lets timers, signals and progress bars run during long work. */
 export function breathe(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, 0));
@@ -36,9 +44,7 @@ function sharedCopy(values: Numbers): Numbers {
 /** Runs jobs on `threads` workers, or on the calling thread if that is one or the host has no workers. */
 export class Pool {
   readonly threads: number;
-  private readonly ports: WorkerPort[] = [];
-  /** What each worker has been given, in the order in which it answers. */
-  private readonly running: Map<WorkerPort, Task[]> = new Map();
+  private readonly workers: Worker[] = [];
   private readonly waiting: Task[] = [];
   private failure?: Error;
 
@@ -50,13 +56,9 @@ export class Pool {
   ) {
     this.threads = host.startWorker ? threads : 1;
     for (let i = 0; (this.threads > 1 || isAside) && host.startWorker && i < threads; i++) {
-      const port = host.startWorker();
-      port.listen(
-        (reply) => this.finish(port, reply as Reply),
-        (error) => this.fail(error),
-      );
-      this.ports.push(port);
-      this.running.set(port, []);
+      const worker: Worker = { port: host.startWorker(), tasks: [] };
+      worker.port.listen((reply) => this.finish(worker, reply as Reply), this.fail.bind(this));
+      this.workers.push(worker);
     }
   }
 
@@ -67,14 +69,13 @@ export class Pool {
 
   /** Plain data with its arrays moved to shared memory, if workers will read it. */
   share<Data>(data: Data): Data {
-    return this.ports.length === 0 ? data : mapArrays(data, sharedCopy);
+    return this.workers.length === 0 ? data : mapArrays(data, sharedCopy);
   }
 
   /** Gives a job to the first `count` workers at once, and waits for none: the caller does whatever they do not. */
   offer(name: string, input: unknown, count: number): void {
-    const ignore = (): void => undefined;
     if (this.failure) return;
-    for (const port of this.ports.slice(0, count)) this.give(port, { name, input, resolve: ignore, reject: ignore });
+    for (const worker of this.workers.slice(0, count)) give(worker, { name, input, resolve() {}, reject() {} });
   }
 
   /**
@@ -82,12 +83,13 @@ export class Pool {
    * and keeps to half of the workers, so that the rest stay free and need not compile its code.
    */
   async run<Input, Output>(job: Job<Input, Output>, input: Input, isBackground: boolean = false): Promise<Output> {
-    if (this.ports.length === 0) await breathe();
+    if (this.workers.length === 0) await breathe();
     if (this.failure) throw this.failure;
-    if (this.ports.length === 0) return job.run(input, this.host.codecs);
+    if (this.workers.length === 0) return job.run(input, this.host.codecs);
     return new Promise((resolve, reject) => {
       const task = { name: job.name, input, resolve, reject };
-      if (isBackground) return this.give(this.leastBusy(), task);
+      const half = this.workers.slice(this.workers.length >> 1);
+      if (isBackground) return give(half.sort((a, b) => a.tasks.length - b.tasks.length)[0], task);
       this.waiting.push(task);
       this.dispatch();
     });
@@ -96,9 +98,9 @@ export class Pool {
   /** Runs a job once on each worker, ahead of all that is asked for later. */
   async broadcast<Input>(job: Job<Input, unknown>, input: Input): Promise<void> {
     if (this.failure) throw this.failure;
-    const ask = (port: WorkerPort): Promise<unknown> =>
-      new Promise((resolve, reject) => this.give(port, { name: job.name, input, resolve, reject }));
-    await Promise.all(this.ports.map(ask));
+    const ask = (worker: Worker): Promise<unknown> =>
+      new Promise((resolve, reject) => give(worker, { name: job.name, input, resolve, reject }));
+    await Promise.all(this.workers.map(ask));
   }
 
   /** The job's results in the order of `inputs`. Only a few are held at once, however many there are. */
@@ -118,29 +120,16 @@ export class Pool {
 
   async close(): Promise<void> {
     this.fail(new Error('The workers were stopped.'));
-    await Promise.all(this.ports.map((port) => port.close()));
+    await Promise.all(this.workers.map(({ port }) => port.close()));
   }
 
   private dispatch(): void {
-    for (const [port, tasks] of this.running) {
-      const task = tasks.length === 0 ? this.waiting.shift() : undefined;
-      if (task) this.give(port, task);
-    }
+    for (const worker of this.workers)
+      if (worker.tasks.length === 0 && this.waiting.length > 0) give(worker, this.waiting.shift() as Task);
   }
 
-  private give(port: WorkerPort, task: Task): void {
-    port.post({ name: task.name, input: task.input });
-    this.running.get(port)?.push(task);
-  }
-
-  /** Of the workers that take background jobs. */
-  private leastBusy(): WorkerPort {
-    const load = (port: WorkerPort): number => this.running.get(port)?.length ?? 0;
-    return this.ports.slice(this.ports.length >> 1).reduce((best, port) => (load(port) < load(best) ? port : best));
-  }
-
-  private finish(port: WorkerPort, reply: Reply): void {
-    const task = this.running.get(port)?.shift();
+  private finish({ tasks }: Worker, reply: Reply): void {
+    const task = tasks.shift();
     this.dispatch();
     if ('error' in reply) task?.reject(reply.error);
     else if ('badInput' in reply) task?.reject(errorFromData(reply.badInput));
@@ -149,6 +138,7 @@ export class Pool {
 
   private fail(error: Error): void {
     this.failure ??= error;
-    for (const task of [...this.running.values(), this.waiting].flatMap((tasks) => tasks.splice(0))) task.reject(error);
+    for (const task of [...this.workers.flatMap(({ tasks }) => tasks.splice(0)), ...this.waiting.splice(0)])
+      task.reject(error);
   }
 }

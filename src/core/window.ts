@@ -29,15 +29,8 @@ export function sizeOf({ spacing, columns, rows }: Window): Size {
   return [(columns - 1) * spacing, (rows - 1) * spacing];
 }
 
-export function grow(window: Window, margin: number): Window {
-  const { spacing, west, north, columns, rows } = window;
-  return {
-    spacing,
-    west: west - margin,
-    north: north + margin,
-    columns: columns + 2 * margin,
-    rows: rows + 2 * margin,
-  };
+export function grow({ spacing, west, north, columns, rows }: Window, by: number): Window {
+  return { spacing, west: west - by, north: north + by, columns: columns + 2 * by, rows: rows + 2 * by };
 }
 
 /** The window as strips of at most `rows` rows, from north to south. */
@@ -64,13 +57,8 @@ export function coarser(finest: Window, resolution: number): Window {
 /** The least window of a lattice that covers a box in metres. */
 export function windowOn([left, bottom, right, top]: Box, spacing: number): Window {
   const [west, north] = [Math.floor(left / spacing), Math.ceil(top / spacing)];
-  return {
-    spacing,
-    west,
-    north,
-    columns: Math.ceil(right / spacing) - west + 1,
-    rows: north - Math.floor(bottom / spacing) + 1,
-  };
+  const [east, south] = [Math.ceil(right / spacing), Math.floor(bottom / spacing)];
+  return { spacing, west, north, columns: east - west + 1, rows: north - south + 1 };
 }
 
 /** The samples of `window` that lie in a box in metres, if any do. */
@@ -94,8 +82,7 @@ export function rowStart(window: Window, part: Window, row: number): number {
 
 /** The window at `spacing` that cubic interpolation of `window` reads. */
 export function coverAt(window: Window, spacing: number): Window {
-  const { west, north, columns, rows } = windowOn(boxOfWindow(window), spacing);
-  return { spacing, west: west - 2, north: north + 2, columns: columns + 4, rows: rows + 4 };
+  return grow(windowOn(boxOfWindow(window), spacing), 2);
 }
 
 /** Calls `visit` for each sample within `reach` of the stretch from `a` to `b`, with its distance and its share along. */
@@ -123,10 +110,8 @@ export function forSamplesNear(
 }
 
 export function sampleAt({ spacing, west, north, columns, rows }: Window, [x, y]: Point): number {
-  return (
-    clamp(north - Math.round(y / spacing), 0, rows - 1) * columns +
-    clamp(Math.round(x / spacing) - west, 0, columns - 1)
-  );
+  const row = clamp(north - Math.round(y / spacing), 0, rows - 1);
+  return row * columns + clamp(Math.round(x / spacing) - west, 0, columns - 1);
 }
 
 export function placeOf({ spacing, west, north, columns }: Window, sample: number): Point {

@@ -18,10 +18,8 @@ function aligned(length: number): number {
 /** A count, a length and a checksum for each part, then the parts. Keys hold the engine's digest, so it needs no version. */
 function pack(parts: readonly Uint8Array[], { codecs }: Host): Uint8Array[] {
   const head = Uint32Array.from([parts.length, 0, ...parts.flatMap((part) => [part.length, codecs.crc32(part)])]);
-  return [
-    new Uint8Array(head.buffer),
-    ...parts.flatMap((part) => [part, new Uint8Array(aligned(part.length) - part.length)]),
-  ];
+  const padded = parts.flatMap((part) => [part, new Uint8Array(aligned(part.length) - part.length)]);
+  return [new Uint8Array(head.buffer), ...padded];
 }
 
 function unpack(stored: Uint8Array, { codecs }: Host): CacheEntry | undefined {
@@ -30,9 +28,9 @@ function unpack(stored: Uint8Array, { codecs }: Host): CacheEntry | undefined {
   const parts: Uint8Array[] = [];
   if (!(words[0] > 0 && 8 + 8 * words[0] <= bytes.length)) return undefined;
   for (let index = 0, at = 8 + 8 * words[0]; index < words[0]; at += aligned(parts[index++].length)) {
-    parts.push(bytes.subarray(at, at + words[2 + 2 * index]));
-    if (parts[index].length === 0 && index === 0) return undefined;
-    if (parts[index].length !== words[2 + 2 * index] || codecs.crc32(parts[index]) !== words[3 + 2 * index])
+    const [length, checksum] = words.subarray(2 + 2 * index);
+    parts.push(bytes.subarray(at, at + length));
+    if (parts[0].length === 0 || parts[index].length !== length || codecs.crc32(parts[index]) !== checksum)
       return undefined;
   }
   return fromJson<CacheEntry, { part: number }>(new TextDecoder().decode(parts[0]), ({ part }) => parts[part]);
@@ -69,10 +67,7 @@ export async function keep(key: string, entry: CacheEntry, host: Host): Promise<
     if (!parts.has(array)) parts.set(array, arrays.push(bytes));
     return { part: parts.get(array) };
   });
-  remember(
-    key,
-    entry,
-    arrays.reduce((sum, array) => sum + array.length, json.length),
-  );
+  const bytes = arrays.reduce((sum, array) => sum + array.length, json.length);
+  remember(key, entry, bytes);
   await host.store?.set(key, pack([new TextEncoder().encode(json), ...arrays], host));
 }

@@ -1,6 +1,7 @@
 import { didYouMean, InputError } from '../core/errors.js';
 import { fingerprintOf } from '../core/fingerprint.js';
 import type { Job } from '../core/pool.js';
+import type { CacheEntry } from './cache.js';
 import type { Frame, Operator } from './operator.js';
 import type { Port, Ports } from './ports.js';
 
@@ -16,7 +17,7 @@ export interface CallOptions {
   /** Stands for the parameters in the cache key, if they are large. It must change whenever they do. */
   readonly key?: unknown;
   /** Its operator's `jobOf`, if it takes long enough for a worker thread to pay. */
-  readonly job?: Job<never, unknown>;
+  readonly job?: Job<never, CacheEntry>;
 }
 
 /** One use of an operator. */

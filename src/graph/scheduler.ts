@@ -38,6 +38,8 @@ export interface StageRecord {
   readonly milliseconds: number;
 }
 
+type Outcome<Result> = { result: Result; stages: StageRecord[] };
+
 export interface OperatorRequest<Parameters, Inputs> {
   readonly parameters: Parameters;
   readonly inputs: Inputs;
@@ -52,14 +54,8 @@ export function jobOf<Parameters, Inputs, Outputs>(
     name: `operator ${operator.id}`,
     async run({ parameters, inputs, frame }, codecs): Promise<CacheEntry> {
       const warnings: Warning[] = [];
-      const pool = new Pool({ codecs } as Host, 1);
-      const context = {
-        ...frame,
-        pool,
-        inBands,
-        warn: warningInto(warnings),
-        progress: async () => {},
-      };
+      const own = { pool: new Pool({ codecs } as Host, 1), inBands, warn: warningInto(warnings) };
+      const context = { ...frame, ...own, progress: async () => {} };
       return { layers: (await operator.run(parameters, inputs, context)) as Values, warnings };
     },
   };
@@ -74,19 +70,12 @@ function placed(value: unknown, { kind, unit }: Port<unknown>, box: Box): unknow
 }
 
 /** Runs each node as soon as its inputs are there, unless the cache has its outputs. Gives the last node's. */
-export function runGraph<Result>(
-  nodes: Program<Result>,
-  frame: Frame,
-  runtime: Runtime,
-): Promise<{ result: Result; stages: StageRecord[] }> {
+export function runGraph<Result>(nodes: Program<Result>, frame: Frame, runtime: Runtime): Promise<Outcome<Result>> {
   return withBands(runtime.pool, frame.window, () => runNodes(nodes, frame, runtime));
 }
 
-async function runNodes<Result>(
-  nodes: Program<Result>,
-  frame: Frame,
-  { host, pool, cache, signal, draft, report, warn }: Runtime,
-): Promise<{ result: Result; stages: StageRecord[] }> {
+async function runNodes<Result>(nodes: Program<Result>, frame: Frame, runtime: Runtime): Promise<Outcome<Result>> {
+  const { host, pool, cache, signal, draft, report, warn } = runtime;
   const runs = new Map<Node, Promise<CacheEntry>>();
   const [records, shares] = [new Map<Node, StageRecord>(), new Map<Node, number>()];
   const writes: Promise<void>[] = [];
@@ -108,11 +97,7 @@ async function runNodes<Result>(
     const own = { ...frame, seed: seedFor(frame.seed, operator.id), draft };
     // A worker costs a copy and a cold start, so it pays only while this thread has other work.
     if (job && pool.threads > 1 && busy > 0)
-      return pool.run(job as Job<OperatorRequest<unknown, Values>, CacheEntry>, {
-        parameters,
-        inputs: pool.share(inputs),
-        frame: own,
-      });
+      return pool.run(job, { parameters, inputs: pool.share(inputs), frame: own } as never);
     const warnings: Warning[] = [];
     const progress = async (share: number): Promise<void> => {
       advance(node, share);
@@ -134,9 +119,8 @@ async function runNodes<Result>(
   const takeInputs = async (node: Node): Promise<Values> => {
     const wires = Object.entries(node.wires);
     const sources = await Promise.all(wires.map(([, wire]) => runs.get(wire.node) as Promise<CacheEntry>));
-    const inputs = Object.fromEntries(
-      Object.entries(node.operator.inputs).map(([name, port]) => [name, port.fallback]),
-    );
+    const inputs: Values = {};
+    for (const [name, { fallback }] of Object.entries(node.operator.inputs)) inputs[name] = fallback;
     for (const [index, [name, { output }]] of wires.entries()) inputs[name] = sources[index].layers[output];
     waiting.delete(node);
     const wanted = [...waiting].flatMap((other) => Object.values(other.wires));
@@ -157,12 +141,8 @@ async function runNodes<Result>(
     if (kept) advance(node, 0);
     const entry = kept ?? (await compute(node, inputs));
     if (cache && isStage && !kept) writes.push(keep(outputsKey, entry, host));
-    if (isStage)
-      records.set(node, {
-        name: node.name,
-        cached: Boolean(kept),
-        milliseconds: Math.round(performance.now() - started),
-      });
+    const milliseconds = Math.round(performance.now() - started);
+    if (isStage) records.set(node, { name: node.name, cached: Boolean(kept), milliseconds });
     shares.set(node, node.weight ?? 0);
     const layers = { ...entry.layers };
     for (const [name, port] of Object.entries(operator.outputs))

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import { withFile } from '../core/files.js';
 import { type Box, boxOf, type Point, shared } from '../core/geometry.js';
 import type { Files } from '../core/host.js';
 import { decodeText, parseJson } from '../core/text.js';
@@ -46,12 +47,12 @@ function linesIn(value: unknown, properties: Node, depth: number): GeoLine[] {
   if (Array.isArray(inner)) return inner.flatMap((item) => linesIn(item, properties, depth + 1));
   if (node.geometry) return linesIn(node.geometry, (node.properties ?? {}) as Node, depth + 1);
   const own = (key: string): unknown => Object.entries(properties).find(([given]) => given.toLowerCase() === key)?.[1];
-  const name = ['string', 'number'].includes(typeof own('name'))
-    ? String(own('name'))
-        .replace(/\p{Cc}/gu, ' ')
-        .trim()
-        .slice(0, 80) || undefined
-    : undefined;
+  const written = ['string', 'number'].includes(typeof own('name')) ? String(own('name')) : '';
+  const name =
+    written
+      .replace(/\p{Cc}/gu, ' ')
+      .trim()
+      .slice(0, 80) || undefined;
   const type = String(node.type).toLowerCase();
   const lines = type === 'linestring' ? [node.coordinates] : type === 'multilinestring' ? node.coordinates : [];
   return (Array.isArray(lines) ? lines : [lines])
@@ -66,12 +67,9 @@ async function placing(box: Box, size: Size, ground: Ground | undefined): Promis
   const bounds = ground?.frame && boxOfRaster(ground.frame, ground.grid.columns, ground.grid.rows);
   if (bounds) {
     // Whole millimetres hide the last bits of the projection library, which differ between runtimes.
-    const toWorld = (point: Point): Point => {
-      const [x, y] = [0, 1].map(
-        (axis) => (size[axis] * (point[axis] - bounds[axis])) / (bounds[axis + 2] - bounds[axis]),
-      );
-      return [Math.round(1000 * x) / 1000, Math.round(1000 * y) / 1000];
-    };
+    const metres = (value: number, axis: number): number =>
+      Math.round(1000 * ((size[axis] * (value - bounds[axis])) / (bounds[axis + 2] - bounds[axis]))) / 1000;
+    const toWorld = ([x, y]: Point): Point => [metres(x, 0), metres(y, 1)];
     const projection = mayBeDegrees ? await projectionOf(ground.frame?.crs) : undefined;
     if (projection) return (point) => toWorld(projection.fromDegrees(point));
     if (shared(box, bounds)) return toWorld;
@@ -84,26 +82,19 @@ async function placing(box: Box, size: Size, ground: Ground | undefined): Promis
 }
 
 /** The lines of a GeoJSON file, in the world's metres. */
-export async function readLines(
-  path: string,
-  files: Files,
-  size: Size,
-  ground: Ground | undefined,
-): Promise<GeoLine[]> {
-  const file = await files.open(path);
-  try {
-    if (file.length > MAX_BYTES) throw new InputError(`a file of lines may hold at most ${MAX_BYTES} bytes`);
-    const text = decodeText(await file.read(0, file.length));
-    const lines = linesIn(parseJson(text), {}, 0);
-    if (lines.length === 0) throw new InputError('it holds no LineString or MultiLineString of two points or more');
-    const place = await placing(boxOf(lines.flatMap(({ points }) => points)), size, ground);
-    return lines.map((line) => ({
-      ...line,
-      points: line.points.map(place).filter((point) => point.every(Number.isFinite)),
-    }));
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${path}: ${error.message}.`, error) : error;
-  } finally {
-    await file.close();
-  }
+export function readLines(path: string, files: Files, size: Size, ground: Ground | undefined): Promise<GeoLine[]> {
+  return withFile(files, path, async (file) => {
+    try {
+      if (file.length > MAX_BYTES) throw new InputError(`a file of lines may hold at most ${MAX_BYTES} bytes`);
+      const lines = linesIn(parseJson(decodeText(await file.read(0, file.length))), {}, 0);
+      if (lines.length === 0) throw new InputError('it holds no LineString or MultiLineString of two points or more');
+      const place = await placing(boxOf(lines.flatMap(({ points }) => points)), size, ground);
+      return lines.map((line) => ({
+        ...line,
+        points: line.points.map(place).filter((at) => at.every(Number.isFinite)),
+      }));
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(`${path}: ${error.message}.`, error) : error;
+    }
+  });
 }

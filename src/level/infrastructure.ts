@@ -1,4 +1,4 @@
-import { type Box, boxOf, type Point, widened } from '../core/geometry.js';
+import { type Box, boxOf, type Point, shared, widened } from '../core/geometry.js';
 
 /** A level, dry pad. */
 export interface Site {
@@ -59,6 +59,11 @@ export interface Infrastructure {
   readonly ways: readonly Way[];
   /** These come after placement, which never reads them. */
   readonly plinths?: Float64Array;
+}
+
+/** Those that reach into a box. */
+export function sitesIn<Own extends Pick<Site, 'x' | 'y' | 'radius'>>(sites: readonly Own[], box: Box): Own[] {
+  return sites.filter(({ x, y, radius }) => shared(box, boxOf([[x, y]], radius)));
 }
 
 export function placesOf({ stations, footings }: Way): Point[] {

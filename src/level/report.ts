@@ -74,10 +74,8 @@ export function reportOn(
   const { window } = survey;
   const { spacing, columns } = window;
   const pads = infrastructure?.sites ?? [];
-  const [passable, buildable] = [
-    passableIn(survey, infrastructure, mobility),
-    gentleIn(survey, mobility.buildSlope, 0),
-  ];
+  const passable = passableIn(survey, infrastructure, mobility);
+  const buildable = gentleIn(survey, mobility.buildSlope, 0);
   const shareOf = (mask: Uint8Array): number => mask.reduce((sum, value) => sum + value, 0) / mask.length;
   const centres = pads.map(({ x, y }) => sampleAt(window, [x, y]));
   const regions = regionsOf(window, passable, centres);

@@ -51,13 +51,10 @@ function fallAt({ points, starts }: Rivers, at: number): number {
     if (POINT * starts[middle] <= at) reach = middle;
     else beyond = middle;
   }
-  const [from, to] = [
-    Math.max(POINT * starts[reach], at - 4 * POINT),
-    Math.min(POINT * (starts[beyond] - 1), at + 5 * POINT),
-  ];
-  return (
-    (points[from + 2] - points[to + 2]) / (hypot(points[to] - points[from], points[to + 1] - points[from + 1]) || 1)
-  );
+  const from = Math.max(POINT * starts[reach], at - 4 * POINT);
+  const to = Math.min(POINT * (starts[beyond] - 1), at + 5 * POINT);
+  const run = hypot(points[to] - points[from], points[to + 1] - points[from + 1]);
+  return (points[from + 2] - points[to + 2]) / (run || 1);
 }
 
 /** Adds every river to a survey's water, however narrow it is, and `margin` wider on each side. */

@@ -19,11 +19,6 @@ function exists(path: string): boolean {
   }
 }
 
-function writeParts(path: string, [first, ...rest]: readonly Uint8Array[]): void {
-  writeFileSync(path, first ?? '');
-  for (const part of rest) appendFileSync(path, part);
-}
-
 /**
  * The tiles in a build's folder. Each appears as soon as it is finished, and stays if the build stops. One that replaces
  * another waits beside the build until all are done, so the last good build stays whole until then.
@@ -65,13 +60,8 @@ export class TileFolder {
   async add(id: string, key: string, { files, facts, placed }: SealedTile): Promise<void> {
     if (!files.every(({ name }) => SAFE_NAME.test(name)))
       throw new Error('it came with a file that does not belong in a build');
-    const entry: TileEntry = {
-      id,
-      key,
-      placed,
-      files: Object.fromEntries(files.map((file) => [file.name, file.digest])),
-      facts,
-    };
+    const digests = Object.fromEntries(files.map((file) => [file.name, file.digest]));
+    const entry: TileEntry = { id, key, placed, files: digests, facts };
     const isTaken = files.map(({ name }) => exists(join(this.build.folder, name)));
     // A file that already has these bytes keeps its date, so an engine does not import it again.
     const isSame = await Promise.all(
@@ -84,8 +74,11 @@ export class TileFolder {
     for (const [index, { name, parts }] of files.entries()) {
       if (isSame[index]) continue;
       const temporary = join(this.build.staging, `tile-${this.writes++}`);
-      writeParts(temporary, parts);
-      await this.move(temporary, isTaken[index] ? `${PENDING}/${name}` : name);
+      writeFileSync(temporary, parts[0] ?? '');
+      for (const part of parts.slice(1)) appendFileSync(temporary, part);
+      const path = isTaken[index] ? `${PENDING}/${name}` : name;
+      await this.prepare(path.split('/').slice(0, -1));
+      renamePatientlySync(temporary, join(this.build.folder, path));
     }
     this.hold(entry, waiting);
   }
@@ -132,11 +125,6 @@ export class TileFolder {
 
   private digestAt(...names: string[]): Promise<string | undefined> {
     return this.build.rule.digestOf(join(this.build.folder, ...names)).catch(() => undefined);
-  }
-
-  private async move(from: string, name: string): Promise<void> {
-    await this.prepare(name.split('/').slice(0, -1));
-    renamePatientlySync(from, join(this.build.folder, name));
   }
 
   /** Makes a folder once. A link in its path would lead the writes elsewhere, so it is refused. */

@@ -2,6 +2,7 @@ import { appendFile, type FileHandle, open, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { refuseNewer } from '../core/errors.js';
+import { jsonFields } from '../core/text.js';
 import { pathError, SAFE_NAME, systemCodeOf } from '../node/files.js';
 import { writeWhole } from '../node/write-whole.js';
 
@@ -23,22 +24,13 @@ const entrySchema = z.object({
 });
 export type TileEntry = z.output<typeof entrySchema>;
 
-function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
-
-function lines(values: readonly unknown[]): string[] {
-  return values.map((value) => `${JSON.stringify(value)}\n`);
+function lineOf(value: unknown): Buffer {
+  return Buffer.from(`${JSON.stringify(value)}\n`);
 }
 
 /** A line for each tile that was made. It only grows during a build, so a kill can tear at most its last line. */
 export class TileJournal {
-  private isStarted: boolean = false;
-  private writing: Promise<void> = Promise.resolve();
+  private writing?: Promise<void>;
 
   private constructor(
     private readonly path: string,
@@ -54,8 +46,8 @@ export class TileJournal {
       file = await open(path);
       // A vast build's journal is longer than a string can be.
       for await (const line of file.readLines()) {
-        const value = parseLine(line);
-        refuseNewer((value as { version?: unknown } | null)?.version, JOURNAL_VERSION, path);
+        const value = jsonFields(line);
+        refuseNewer(value.version, JOURNAL_VERSION, path);
         const entry = entrySchema.safeParse(value).data;
         if (entry) entries.push(entry);
       }
@@ -76,17 +68,12 @@ export class TileJournal {
   }
 
   add(entry: TileEntry): Promise<void> {
-    const before = this.isStarted ? this.writing : this.replace(this.entries);
-    this.isStarted = true;
-    this.writing = before.then(() => appendFile(this.path, lines([entry])[0]));
+    this.writing = (this.writing ?? this.replace(this.entries)).then(() => appendFile(this.path, lineOf(entry)));
     return this.writing;
   }
 
   replace(entries: readonly TileEntry[]): Promise<void> {
-    return writeWhole(
-      this.path,
-      lines([{ version: JOURNAL_VERSION }, ...entries]).map((line) => Buffer.from(line)),
-    );
+    return writeWhole(this.path, [{ version: JOURNAL_VERSION }, ...entries].map(lineOf));
   }
 
   /** With the tiles that still wait. */

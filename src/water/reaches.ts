@@ -11,12 +11,21 @@ export interface RiverReach {
   readonly end: number;
 }
 
+/** Names for the places of its head and its foot, which are equal where two reaches meet. */
+export function endsOf({ points }: RiverReach): string[] {
+  return [points[0], points[points.length - 1]].map(([x, y]) => `${x} ${y}`);
+}
+
+export function pointsOf(values: Float32Array): RiverPoint[] {
+  return Array.from(
+    { length: values.length / POINT },
+    (_, i) => [...values.subarray(POINT * i, POINT * (i + 1))] as RiverPoint,
+  );
+}
+
 export function reachesOf({ points, starts, discharges, ends }: Rivers): RiverReach[] {
   return Array.from(discharges, (discharge, reach) => ({
-    points: Array.from({ length: starts[reach + 1] - starts[reach] }, (_, i) => {
-      const at = POINT * (starts[reach] + i);
-      return [...points.subarray(at, at + POINT)] as RiverPoint;
-    }),
+    points: pointsOf(points.subarray(POINT * starts[reach], POINT * starts[reach + 1])),
     discharge,
     end: ends[reach],
   }));

@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.js';
-import type { Size, Window } from '../core/window.js';
+import { boxOfWindow, type Size, type Window } from '../core/window.js';
 
 const MAX_WINDOW_SAMPLES = 4097 * 4097;
 const MAX_WINDOW_SIDE = 16_385;
@@ -42,4 +42,10 @@ export function windowFor(area: Area, spacing: number, size: Size): Window {
     );
   }
   return { spacing, west, north, columns, rows };
+}
+
+/** A window as users know it, by its south-west sample in metres. */
+export function placeOfWindow(window: Window): Record<'x' | 'y' | 'spacing' | 'columns' | 'rows', number> {
+  const [[x, y], { spacing, columns, rows }] = [boxOfWindow(window), window];
+  return { x, y, spacing, columns, rows };
 }

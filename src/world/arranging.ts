@@ -4,7 +4,6 @@ import { forSamplesNear, windowOn } from '../core/window.js';
 import { PLINTH } from '../level/infrastructure.js';
 import { arrangementOf, clearingsOf, placedIn } from '../scatter/arrangement.js';
 import { spendBudget } from '../scatter/budget.js';
-import { Pyramid } from '../terrain/pyramid.js';
 import type { ShapedTerrain, Terrain } from './terrain.js';
 import { placerOf } from './window/placement.js';
 import { surveyOf } from './window/window-pass.js';
@@ -12,10 +11,8 @@ import { surveyOf } from './window/window-pass.js';
 export const MAX_PLINTHS: number = 20_000;
 
 export function tooManyPlinths(count: string): InputError {
-  return keyError(
-    ['scatter'],
-    `at most ${MAX_PLINTHS} instances may level the ground, but ${count} do. Lower their density.`,
-  );
+  const problem = `at most ${MAX_PLINTHS} instances may level the ground, but ${count} do. Lower their density.`;
+  return keyError(['scatter'], problem);
 }
 
 /** The rules and land of placement, with the terrain's sites, roads, symmetry and locks in them. */
@@ -25,12 +22,8 @@ export function arranged(
 ): Terrain['scatter'] {
   const { rules, land } = scatter;
   if (!infrastructure && !symmetry && locks.length === 0) return scatter;
-  const arrangement = arrangementOf(
-    rules,
-    infrastructure,
-    symmetry,
-    locks.map(({ box }) => box),
-  );
+  const locked = locks.map(({ box }) => box);
+  const arrangement = arrangementOf(rules, infrastructure, symmetry, locked);
   const clearings = [...rules.clearings, ...(infrastructure ? clearingsOf(rules, infrastructure) : [])];
   return { ...scatter, rules: { ...rules, clearings }, land: { ...land, arrangement } };
 }
@@ -40,11 +33,10 @@ export function plinthsOf(terrain: Terrain): Float64Array | null {
   const { rules, budget } = terrain.scatter;
   const levels = rules.classes.map((_, kind) => rules.assets.some((asset) => asset.class === kind && asset.levels));
   if (!levels.includes(true)) return null;
-  const placer = placerOf(terrain, new Pyramid(terrain.relief));
+  const placer = placerOf(terrain);
   const cuts = spendBudget(placer, budget).cuts.map((cut, kind) => (levels[kind] ? cut : 0));
-  const standing = placedIn(placer.place([0, 0, ...terrain.size], cuts)).filter(
-    ({ asset }) => rules.assets[asset].levels,
-  );
+  const placed = placedIn(placer.place([0, 0, ...terrain.size], cuts));
+  const standing = placed.filter(({ asset }) => rules.assets[asset].levels);
   if (standing.length > MAX_PLINTHS) throw tooManyPlinths(`${standing.length}`);
   const plinths = new Float64Array(PLINTH * standing.length);
   for (const [index, { x, y, asset, scale }] of standing.entries()) {

@@ -1,11 +1,11 @@
 // Only a finished world can count its instances. A coarse draft of it can tell much sooner that there are far too many.
 import { InputError } from '../core/errors.js';
 import { windowOver } from '../core/window.js';
+import type { AssetRules } from '../scatter/asset-rules.js';
 import { spendBudget, tooManyInstances } from '../scatter/budget.js';
 import { peakDensities } from '../scatter/density.js';
 import { HECTARE } from '../scatter/layers.js';
 import type { Placer } from '../scatter/placer.js';
-import type { Rules } from '../scatter/rules.js';
 import { MAX_INSTANCES } from '../scatter/schema.js';
 import { MAX_PLINTHS, tooManyPlinths } from './arranging.js';
 import { planLevel } from './plan/level-plan.js';
@@ -20,10 +20,7 @@ const MARGIN = 3;
 const SAMPLE = 2000;
 
 /** The instances of some assets if the whole world were their best ground. */
-function mostOf(
-  { recipe: { size }, scatter: { rules } }: Plan,
-  picks: (asset: Rules['assets'][number]) => boolean,
-): number {
+function mostOf({ recipe: { size }, scatter: { rules } }: Plan, picks: (asset: AssetRules) => boolean): number {
   const mapOf = rules.assets.map((asset) => (picks(asset) ? 0 : -1));
   return (peakDensities(rules, mapOf, 1)[0] * size[0] * size[1]) / HECTARE;
 }
@@ -52,17 +49,11 @@ function likelyPlinths(placer: Placer, cuts: readonly number[], full: readonly n
 
 /** Refuses, before the world pass, a build that is far past the limit on instances or on those that level the ground. */
 export async function refuseOvercrowding(plan: Plan, session: Session): Promise<void> {
-  const {
-    simulation,
-    locks,
-    scatter: { budget },
-  } = plan.recipe;
+  const { simulation, locks } = plan.recipe;
+  const { budget } = plan.recipe.scatter;
   const mayOverflow = budget === 'none' && mostOf(plan, () => true) > MARGIN * MAX_INSTANCES;
-  const mostPlinths = Math.min(
-    budget === 'none' ? Infinity : budget,
-    mostOf(plan, ({ levels }) => levels),
-  );
-  const mayOverlevel = mostPlinths > MARGIN * MAX_PLINTHS;
+  const levelling = mostOf(plan, ({ levels }) => levels);
+  const mayOverlevel = Math.min(budget === 'none' ? Infinity : budget, levelling) > MARGIN * MAX_PLINTHS;
   // A draft has no locks, and a world as coarse as it answers as soon.
   if (!(mayOverflow || mayOverlevel) || locks.length > 0 || simulation <= DRAFT_GRID) return;
   // The true world reports any fault, which may be the coarse grid's alone.

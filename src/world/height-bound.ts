@@ -64,18 +64,10 @@ export function boundHeights(eroded: Grid, relief: Relief, { rivers }: Waters, r
 }
 
 /** Widens a range to whole metres that hold all pads and beds. */
-export function boundInfrastructure(
-  [low, high]: readonly [number, number],
-  { sites, ways }: Infrastructure,
-): [number, number] {
-  const heights = [
-    ...sites.map(({ z }) => z),
-    ...ways.flatMap(({ stations }) => [...stations.filter((_, i) => i % STATION === Z)]),
-  ];
-  return heights.reduce<[number, number]>(
-    ([least, most], z) => [Math.min(least, Math.floor(z - 0.5)), Math.max(most, Math.ceil(z + 0.5))],
-    [low, high],
-  );
+export function boundInfrastructure(range: [number, number], { sites, ways }: Infrastructure): [number, number] {
+  const beds = ways.flatMap(({ stations }) => [...stations.filter((_, i) => i % STATION === Z)]);
+  const [least, most] = rangeOf([...sites.map(({ z }) => z), ...beds]);
+  return [Math.min(range[0], Math.floor(least - 0.5)), Math.max(range[1], Math.ceil(most + 0.5))];
 }
 
 /** Steps are probed within this many cells of the simulation grid's extremes, on samples this many times as fine. */

@@ -46,10 +46,8 @@ export const buildInfrastructure: Operator<Plan, TerrainLayers, Built> = {
   outputs: { built: plain<Built['built']>('works', { fallback: null }) },
   async run(plan, layers, { seed, size, window, progress, warn }): Promise<Built> {
     const { sites, roads, mobility } = plan.level;
-    const unbuilt = {
-      terrain: unbuiltTerrain(plan, layers),
-      biomes: new Map(plan.types.map(({ id, name }) => [id, name])),
-    };
+    const biomes = new Map(plan.types.map(({ id, name }) => [id, name]));
+    const unbuilt = { terrain: unbuiltTerrain(plan, layers), biomes };
     const natural = unbuilt.terrain.waters.rivers;
     const pads = planSites(landOf(unbuilt, natural, seed), sites);
     const diverted = divertRivers(natural, pads, window.spacing, size);
@@ -62,11 +60,7 @@ export const buildInfrastructure: Operator<Plan, TerrainLayers, Built> = {
     if (mobility.connects && pads.length > 1) await connectSites(network, mobility, pause);
     for (const message of network.warnings()) warn(message, 'road');
     const { infrastructure } = network;
-    return {
-      built: {
-        infrastructure,
-        rivers: infrastructure.ways.length > 0 ? reopenMouths(rivers, infrastructure, riverless, warn) : rivers,
-      },
-    };
+    const reopened = network.ways.length > 0 ? reopenMouths(rivers, infrastructure, riverless, warn) : rivers;
+    return { built: { infrastructure, rivers: reopened } };
   },
 };

@@ -3,7 +3,7 @@ import { checked } from '../core/checked.js';
 import { InputError } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import { learnedOptions, openLearned } from '../learn/source.js';
-import { type Area, windowFor } from './area.js';
+import { type Area, placeOfWindow, windowFor } from './area.js';
 import type { HeightWindow } from './world.js';
 
 const schema = z.strictObject({ ...learnedOptions, seed: z.int().min(0).max(0xffffffff).default(1) });
@@ -41,15 +41,7 @@ export async function learnedGroundOn(
     credits: source.credits ?? [],
     window(area: Area): HeightWindow {
       const window = windowFor(area, area.spacing ?? source.cell, [REACH, REACH]);
-      const { spacing, west, north, columns, rows } = window;
-      return {
-        x: west * spacing,
-        y: (north - rows + 1) * spacing,
-        spacing,
-        columns,
-        rows,
-        heights: source.sample(window),
-      };
+      return { ...placeOfWindow(window), heights: source.sample(window) };
     },
   };
 }

@@ -15,12 +15,8 @@ export function playOn({ recipe }: Plan, terrain: Terrain, finest: number = FINE
   let resolution = Math.min(recipe.resolution, finest);
   while (resolution * resolution * (terrain.infrastructure?.sites.length ?? 0) > WALKED_SAMPLES)
     resolution = (resolution + 1) >> 1;
-  return reportOn(
-    surveyOf(terrain, windowOver(recipe.size, resolution)),
-    terrain.infrastructure,
-    terrain.mobility,
-    recipe.play.reach,
-  );
+  const survey = surveyOf(terrain, windowOver(recipe.size, resolution));
+  return reportOn(survey, terrain.infrastructure, terrain.mobility, recipe.play.reach);
 }
 
 /** Names each road that is steeper than its grade on the samples of an output. */

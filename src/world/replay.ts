@@ -34,6 +34,8 @@ const FREEBOARD = 0.2;
 const GROUNDS_KEPT = 3;
 const PROGRESS_MILLISECONDS = 100;
 
+const { patches: _, ...UNSCULPTED_PORTS } = EDIT_PORTS;
+
 export function liesOutside(stroke: CheckedStroke, size: Size): boolean {
   const points = stroke.brush === 'path' ? stroke.points : [stroke.points[0]];
   return !shared(boxOf(points, resolveStroke(stroke, size).radius), [0, 0, ...size]);
@@ -41,13 +43,7 @@ export function liesOutside(stroke: CheckedStroke, size: Size): boolean {
 
 export const replay: Operator<readonly CheckedStroke[], Reads, Replayed> = {
   id: 'strokes',
-  inputs: {
-    relief: EDIT_PORTS.relief,
-    steps: EDIT_PORTS.steps,
-    symmetry: EDIT_PORTS.symmetry,
-    locks: EDIT_PORTS.locks,
-    eroded: field('m'),
-  },
+  inputs: { ...UNSCULPTED_PORTS, eroded: field('m') },
   outputs: {
     patches: EDIT_PORTS.patches,
     // Windows mix locked ground in once more, with its strokes, and the water must run on the same.
@@ -113,11 +109,9 @@ function editedGround(
     });
 }
 
-export const waterAfterStrokes: Operator<
-  z.output<typeof waterSchema>,
-  WaterInputs & Edits & { unsculpted: Grid },
-  Water
-> = {
+type Sculpted = WaterInputs & Edits & { unsculpted: Grid };
+
+export const waterAfterStrokes: Operator<z.output<typeof waterSchema>, Sculpted, Water> = {
   ...water,
   inputs: { ...water.inputs, ...EDIT_PORTS, unsculpted: field('m') },
   run(parameters, inputs, context): Promise<Water> {

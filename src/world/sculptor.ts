@@ -33,9 +33,8 @@ export interface LiveStroke {
 /** The area that holds a box for every player. Their ground is sampled from a lattice, which carries a change further. */
 function areaOf(box: Box | undefined, { symmetry, relief }: Terrain): Area | null {
   if (!box || box[0] > box[2]) return null;
-  const [west, south, east, north] = boxImages(symmetry, widened(box, symmetry ? 2 * relief.spacing : 0)).reduce(
-    joined,
-  );
+  const images = boxImages(symmetry, widened(box, symmetry ? 2 * relief.spacing : 0));
+  const [west, south, east, north] = images.reduce(joined);
   return { x: west, y: south, width: east - west, height: north - south };
 }
 

@@ -44,14 +44,7 @@ export async function withSession<Result>(
   options: SessionOptions,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
-  const {
-    threads = Math.min(host.cores, 8),
-    cache = true,
-    registry = BUILT_IN,
-    signal,
-    onProgress,
-    onWarning,
-  } = options;
+  const { threads = Math.min(host.cores, 8), cache = true, registry = BUILT_IN, signal, onWarning } = options;
   if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS)
     throw new InputError(`threads must be a whole number from 1 to ${MAX_THREADS}, but is ${threads}`);
   signal?.throwIfAborted();
@@ -64,16 +57,7 @@ export async function withSession<Result>(
   };
   const locks = { store: options.onLockFile, accepts: options.acceptLocks, ...options.locks };
   try {
-    return await work({
-      host,
-      pool,
-      registry,
-      cache,
-      signal,
-      locks,
-      warn,
-      report: (progress) => onProgress?.(progress),
-    });
+    return await work({ host, pool, registry, cache, signal, locks, warn, report: options.onProgress ?? (() => {}) });
   } catch (error) {
     // A plug-in may have passed the signal's reason on as a failure of its own.
     signal?.throwIfAborted();

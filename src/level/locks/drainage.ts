@@ -81,11 +81,8 @@ interface Ways {
 }
 
 /** Down the old valley as far as its ground is kept, and on by the lowest pass until the water can run freely. */
-function valleyFrom(
-  start: number,
-  { before, now, around, isKept, locked }: Ways,
-  { window, seaLevel }: Setting,
-): Valley {
+function valleyFrom(start: number, all: Ways, { window, seaLevel }: Setting): Valley {
+  const { before, now, around, isKept, locked } = all;
   const [course, floors] = [[placeOf(window, start)], [before.filled[start]]];
   let ways = before;
   for (let cell = start, floor = floors[0]; ; ) {
@@ -117,10 +114,8 @@ export function drainedForLocks(given: Grid, old: OldWorld, setting: Setting): G
     const now = drainageOf(blended, sea);
     const dammed = dammedCells(old, before, now);
     if (dammed.length === 0) break;
-    const around = drainageOf(
-      mapGrid(blended, (height, cell) => (isKept(cell) ? height + WALL : height)),
-      sea,
-    );
+    const walled = mapGrid(blended, (height, cell) => (isKept(cell) ? height + WALL : height));
+    const around = drainageOf(walled, sea);
     const ceilings = ground.data.slice();
     for (const cell of dammed) {
       const valley = valleyFrom(cell, { before, now, around, isKept, locked: old.kept }, setting);

@@ -14,13 +14,8 @@ function digestOf(text: string): string {
 /** A short name for the world that a lock keeps to; null if it has only a file. */
 export function sourceOf({ seed, path, recipe }: Pick<LockRecipe, 'seed' | 'path' | 'recipe'>): string | null {
   if (seed !== undefined) return `seed-${seed}`;
-  if (path !== undefined)
-    return `path-${digestOf(
-      path
-        .normalize()
-        .replaceAll('\\', '/')
-        .replace(/^(\.\/)+/, ''),
-    )}`;
+  const plain = path?.normalize().replaceAll('\\', '/');
+  if (plain !== undefined) return `path-${digestOf(plain.replace(/^(\.\/)+/, ''))}`;
   return recipe === undefined ? null : `recipe-${digestOf(recipe.trim())}`;
 }
 

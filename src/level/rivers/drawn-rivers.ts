@@ -1,8 +1,8 @@
 import { distance, evenly, type Point, relaxed } from '../../core/geometry.js';
-import type { Grid } from '../../core/grid.js';
+import { type Grid, mapGrid } from '../../core/grid.js';
 import { lerp, smoothstep } from '../../core/maths.js';
 import { forSamplesNear, placeOf, sampleAt, valueAt, type Window } from '../../core/window.js';
-import { HEIGHT, type Operator } from '../../graph/operator.js';
+import { type Frame, HEIGHT, type Operator } from '../../graph/operator.js';
 import { type Drainage, drain, openOutlets } from '../../water/drainage.js';
 import { depthOf, dischargeOf, type Spring } from '../../water/rivers.js';
 import { findSea } from '../../water/sea.js';
@@ -15,6 +15,8 @@ export interface DrawnRiver {
   readonly points: readonly Point[];
   readonly width: number;
 }
+
+type Valleys = { height: Grid; springs: readonly Spring[] };
 
 export function courseOf({ points }: DrawnRiver, { spacing }: Window): Point[] {
   return curveThrough(points, spacing / 2);
@@ -35,10 +37,8 @@ function floorsOf(ground: readonly number[], step: number, sink: number, seaLeve
 /** The way that water takes from a place, until it finds ground below `floor`. */
 function outflowFrom(at: Point, floor: number, { data }: Grid, { receivers }: Drainage, window: Window): Point[] {
   const way = [at];
-  for (
-    let cell = sampleAt(window, at);
-    receivers[cell] !== cell && data[cell] > floor - 2 * LEAST_FALL * window.spacing * way.length;
-  ) {
+  let cell = sampleAt(window, at);
+  while (receivers[cell] !== cell && data[cell] > floor - 2 * LEAST_FALL * window.spacing * way.length) {
     cell = receivers[cell];
     way.push(placeOf(window, cell));
   }
@@ -49,14 +49,8 @@ function outflowFrom(at: Point, floor: number, { data }: Grid, { receivers }: Dr
  * Cuts a valley along each river, from its higher end, with banks where it skirts a hillside, and gives the springs.
  * The water stage then finds the river as it does any other, so tributaries join it and it runs on to the sea.
  */
-export function cutValleys(
-  ground: Grid,
-  window: Window,
-  rivers: readonly DrawnRiver[],
-  seaLevel: number,
-): { eroded: Grid; springs: Spring[] } {
+function cutValleys(ground: Grid, rivers: readonly DrawnRiver[], { window, seaLevel }: Frame): Valleys {
   const { spacing } = window;
-  const eroded = { ...ground, data: ground.data.slice() };
   const springs: Spring[] = [];
   const drainage = drain(ground, openOutlets(ground, findSea(ground, seaLevel)), 1);
   const heightAt = (at: Point): number => valueAt(window, ground.data, at);
@@ -69,10 +63,8 @@ export function cutValleys(
       floorsOf(line.map(heightAt), distance(line[0], line[1]), sink, seaLevel);
     if (heightAt(drawn[0]) < heightAt(drawn[drawn.length - 1])) drawn.reverse();
     // A valley that ended below the ground round it would only hold a lake.
-    const course = [
-      ...drawn,
-      ...outflowFrom(drawn[drawn.length - 1], floorsAlong(drawn)[drawn.length - 1], ground, drainage, window),
-    ];
+    const last = drawn.length - 1;
+    const course = [...drawn, ...outflowFrom(drawn[last], floorsAlong(drawn)[last], ground, drainage, window)];
     const [floors, half] = [floorsAlong(course), Math.max(0.9 * river.width, 0.8 * spacing)];
     cutValley(ceilings, ground.data, window, { course, floors, half });
     const [crest, foot] = banksOf(half, window);
@@ -91,23 +83,13 @@ export function cutValleys(
     const cell = sampleAt(window, drawn[Math.min(drawn.length >> 1, Math.ceil((2 * half) / spacing) + 2)]);
     springs.push({ cell, discharge: 0.05 * dischargeOf(river.width) });
   }
-  for (let i = 0; i < ceilings.length; i++) {
-    eroded.data[i] = Math.min(Math.max(ground.data[i], banks[i]), ceilings[i]);
-  }
-  return { eroded, springs };
+  return { height: mapGrid(ground, (own, i) => Math.min(Math.max(own, banks[i]), ceilings[i])), springs };
 }
 
 /** Runs before erosion, which then dissects the valleys' sides, and again after, so that nothing dams them. */
-export const drawnValleys: Operator<
-  readonly DrawnRiver[],
-  { height: Grid },
-  { height: Grid; springs: readonly Spring[] }
-> = {
+export const drawnValleys: Operator<readonly DrawnRiver[], { height: Grid }, Valleys> = {
   id: 'drawn rivers',
   inputs: HEIGHT,
   outputs: { ...HEIGHT, springs: water.inputs.springs },
-  run(rivers, { height }, { window, seaLevel }): { height: Grid; springs: Spring[] } {
-    const { eroded, springs } = cutValleys(height, window, rivers, seaLevel);
-    return { height: eroded, springs };
-  },
+  run: (rivers, { height }, frame) => cutValleys(height, rivers, frame),
 };

@@ -3,7 +3,7 @@ import { random } from '../../core/hash.js';
 import { clamp, sin, smoothstep, TAU } from '../../core/maths.js';
 import { sizeOf, type Window } from '../../core/window.js';
 import { curveThrough } from '../roads/curve.js';
-import { StationIndex } from '../roads/station-index.js';
+import { PlaceIndex } from '../roads/place-index.js';
 
 /** A bend to each side is this many widths long, and at least this many cells of the simulation grid. */
 const WAVELENGTH = 16;
@@ -21,12 +21,12 @@ export function meandering(points: readonly Point[], width: number, amount: numb
   const size = sizeOf(window);
   const wavelength = WAVELENGTH * Math.max(width, window.spacing);
   const curve = curveThrough(points, wavelength / STEPS);
-  const given = new StationIndex<Point>(wavelength);
-  for (const point of points) given.add(point, point);
+  const given = new PlaceIndex(points, wavelength);
   const phases = WAVES.map((_, wave) => random(Math.round(points[0][0] + points[0][1]), wave));
   return curve.map((at, i): Point => {
     const [before, after] = [curve[i - 1] ?? at, curve[i + 1] ?? at];
-    const free = given.near(at).reduce((least, point) => Math.min(least, distance(at, point)), wavelength);
+    const nearest = given.nearest(at);
+    const free = nearest ? distance(at, nearest) : wavelength;
     const swing = WAVES.reduce(
       (sum, [length, height], wave) => sum + height * sin(TAU * (i / STEPS / length + phases[wave])),
       0,

@@ -3,7 +3,7 @@ import type { Warn } from '../../core/warnings.js';
 import { placeOf, windowOn } from '../../core/window.js';
 import { type RiverPoint, type RiverReach, reachesOf, riversOf } from '../../water/reaches.js';
 import { POINT, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
-import { type Infrastructure, LAND, placesOf } from '../infrastructure.js';
+import { type Infrastructure, LAND, placesOf, type Way } from '../infrastructure.js';
 import type { LevelGround } from '../survey.js';
 import { diversionReach } from './diversions.js';
 
@@ -20,23 +20,16 @@ interface Mound {
 }
 
 function moundsOf({ sites, ways }: Infrastructure, widestRiver: number, spacing: number): Mound[] {
-  return [
-    ...sites.map(
-      ({ x, y, radius, blend }): Mound => ({
-        at: [x, y],
-        radius,
-        reach: Math.max(radius + blend, diversionReach(radius, widestRiver, spacing)),
-      }),
-    ),
-    // A crossing lets water through, but may have a bed and banks too.
-    ...ways.flatMap((way) =>
-      placesOf(way).map((at, station) => ({
-        at,
-        radius: way.footings[station] === LAND ? way.width / 2 : -Infinity,
-        reach: way.width + way.reach,
-      })),
-    ),
-  ];
+  const pads: Mound[] = sites.map(({ x, y, radius, blend }) => ({
+    at: [x, y],
+    radius,
+    reach: Math.max(radius + blend, diversionReach(radius, widestRiver, spacing)),
+  }));
+  // A crossing lets water through, but may have a bed and banks too.
+  const radiusOf = ({ footings, width }: Way, i: number): number => (footings[i] === LAND ? width / 2 : -Infinity);
+  const stationsOf = (way: Way): Mound[] =>
+    placesOf(way).map((at, i) => ({ at, radius: radiusOf(way, i), reach: way.width + way.reach }));
+  return [...pads, ...ways.flatMap(stationsOf)];
 }
 
 /** The way from a mouth to the nearest water of its level; empty if it is there already, and null if none is left. */
@@ -57,10 +50,8 @@ function wayOut(
       if (Math.abs(water[sample] - level) < LEVEL_SLACK) places.push(placeOf(window, sample));
     return places;
   };
-  const over = mounds.reduce(
-    (most, { at, reach }) => (distance(mouth, at) < reach + 2 * spacing ? Math.max(most, reach + 2 * spacing) : most),
-    0,
-  );
+  const reaches = mounds.filter(({ at, reach }) => distance(mouth, at) < reach + 2 * spacing);
+  const over = reaches.reduce((most, { reach }) => Math.max(most, reach + 2 * spacing), 0);
   if (over === 0 || waterWithin(2 * spacing).some((place) => distance(mouth, place) <= NEAR_CELLS * spacing)) return [];
   const around = 2 * over + SEARCH_CELLS * spacing;
   const near = mounds.filter(({ at, radius }) => distance(mouth, at) < 2 * around + radius);

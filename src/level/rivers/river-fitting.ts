@@ -2,10 +2,14 @@ import { distance, evenly, footOn, type Point } from '../../core/geometry.js';
 import { lerp, smoothstep } from '../../core/maths.js';
 import { boxOfWindow, forSamplesNear, type Window } from '../../core/window.js';
 import type { Operator } from '../../graph/operator.js';
-import { type RiverPoint, reachesOf, riversOf } from '../../water/reaches.js';
+import { endsOf, type RiverPoint, reachesOf, riversOf } from '../../water/reaches.js';
 import { depthOf, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
 import { water } from '../../water/water.js';
 import { courseOf, type DrawnRiver } from './drawn-rivers.js';
+
+function nearestTo(at: Point, places: readonly Point[]): Point {
+  return places.reduce((best, place) => (distance(place, at) < distance(best, at) ? place : best));
+}
 
 /** A curve that runs near the map's edge draws a mouth there inland, so the river runs on to the edge again. */
 function wayBackToEdge([x, y, ...rest]: RiverPoint, window: Window): RiverPoint[] {
@@ -16,7 +20,7 @@ function wayBackToEdge([x, y, ...rest]: RiverPoint, window: Window): RiverPoint[
     [x, south],
     [x, north],
   ];
-  const edge = feet.reduce((best, foot) => (distance(foot, [x, y]) < distance(best, [x, y]) ? foot : best));
+  const edge = nearestTo([x, y], feet);
   if (distance(edge, [x, y]) <= window.spacing) return [];
   return evenly([[x, y], edge], window.spacing / 4)
     .slice(1)
@@ -44,24 +48,22 @@ export function followCurves(traced: Rivers, drawn: readonly DrawnRiver[], windo
     if (!(owner >= 0)) return { moved: point };
     const { river } = stretches[owner];
     const feet = stretches.slice(Math.max(0, owner - 4), owner + 5).map(({ from, to }) => footOn(from, to, [x, y]));
-    const foot = feet.reduce((best, own) => (distance(own, [x, y]) < distance(best, [x, y]) ? own : best));
+    const foot = nearestTo([x, y], feet);
     const pull = smoothstep(2 * holdOf(river), holdOf(river), distance(foot, [x, y]));
-    return {
-      moved: [lerp(x, foot[0], pull), lerp(y, foot[1], pull), z, width, depth],
-      river: pull === 1 ? river : undefined,
-    };
+    const moved: RiverPoint = [lerp(x, foot[0], pull), lerp(y, foot[1], pull), z, width, depth];
+    return { moved, river: pull === 1 ? river : undefined };
   };
   // Reaches come upstream first, so a width is handed on to all that the drawn river feeds.
   const handedOn = new Map<string, number>();
   const traces = reachesOf(traced);
-  const feet = new Set(traces.map(({ points }) => points[points.length - 1].slice(0, 2).join()));
+  const feet = new Set(traces.map((reach) => endsOf(reach)[1]));
   const ends = drawn.flatMap(({ points }) => [points[0], points[points.length - 1]]);
   const reaches = traces.map((reach) => {
     const followed = reach.points.map(follow);
-    let least = handedOn.get(reach.points[0].slice(0, 2).join()) ?? 0;
+    const [head, foot] = endsOf(reach);
+    let least = handedOn.get(head) ?? 0;
     const held = followed.slice(0, 24).map(({ river }) => river?.width ?? 0);
     if (held.length === 24 || RIVER_ENDS[reach.end] !== 'river') least = Math.max(least, Math.min(...held));
-    const foot = reach.points[reach.points.length - 1].slice(0, 2).join();
     handedOn.set(foot, Math.max(least, handedOn.get(foot) ?? 0));
     const points = followed.map(
       ({ moved: [x, y, z, width, depth] }): RiverPoint =>
@@ -70,10 +72,8 @@ export function followCurves(traced: Rivers, drawn: readonly DrawnRiver[], windo
     if (RIVER_ENDS[reach.end] === 'edge') points.push(...wayBackToEdge(points[points.length - 1], window));
     // A spring lies a little way along from where the curve begins.
     const [x, y, ...rest] = points[0];
-    const source =
-      least === 0 || feet.has(reach.points[0].slice(0, 2).join())
-        ? undefined
-        : ends.find((end) => distance(end, [x, y]) < 4 * window.spacing + 1.2 * least);
+    const isSpring = least > 0 && !feet.has(head);
+    const source = isSpring && ends.find((end) => distance(end, [x, y]) < 4 * window.spacing + 1.2 * least);
     return { ...reach, points: source ? [[...source, ...rest] as RiverPoint, ...points] : points };
   });
   return riversOf(reaches);

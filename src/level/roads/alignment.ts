@@ -80,12 +80,7 @@ interface Reading {
   riverFall: number;
 }
 
-function readGround(
-  land: LevelGround,
-  infrastructure: Infrastructure,
-  points: readonly Point[],
-  width: number,
-): Reading[] {
+function readGround(land: LevelGround, built: Infrastructure, points: readonly Point[], width: number): Reading[] {
   const spacing = stationSpacing(land, width);
   const { half, verge } = bedOf(width, planningSpacing(land, width));
   const reach = half + verge + spacing;
@@ -93,11 +88,8 @@ function readGround(
   for (let first = 0; first < points.length; first += CHUNK) {
     const chunk = points.slice(first, first + CHUNK);
     const window = windowOn(boxOf(chunk, reach), spacing);
-    const { heights, water, riverWidths, riverFalls } = withRivers(
-      land.survey(window, infrastructure),
-      land.rivers,
-      1.7 * spacing,
-    );
+    const survey = land.survey(window, built);
+    const { heights, water, riverWidths, riverFalls } = withRivers(survey, land.rivers, 1.7 * spacing);
     for (const at of chunk) {
       const own = sampleAt(window, at);
       let flood = -Infinity;
@@ -118,13 +110,7 @@ function readGround(
 }
 
 /** Makes a ford or a bridge of the stations from `first` to `last`, which are wet. */
-function cross(
-  stations: readonly Station[],
-  readings: readonly Reading[],
-  first: number,
-  last: number,
-  standard: RoadStandard,
-): void {
+function cross(stations: Station[], readings: Reading[], [first, last]: number[], standard: RoadStandard): void {
   const wet = readings.slice(first, last + 1);
   const highest = wet.reduce((most, { level }) => Math.max(most, level), -Infinity);
   const isCalm = wet.every(
@@ -132,14 +118,10 @@ function cross(
       depthOf(riverWidth) < DEEPEST_FORD && riverFall < STEEPEST_FORD && highest - level < 0.16,
   );
   if (standard.crossing === 'bridge' || (standard.crossing === 'auto' && !isCalm)) {
-    for (let i = first; i <= last; i++)
-      Object.assign(stations[i], {
-        footing: BRIDGE,
-        riverWidth: readings[i].riverWidth,
-        ground: readings[i].level + CLEARANCE,
-        low: readings[i].level + FREEBOARD,
-        high: Infinity,
-      });
+    for (const [i, { level, riverWidth }] of wet.entries()) {
+      const deck = { ground: level + CLEARANCE, low: level + FREEBOARD, high: Infinity };
+      Object.assign(stations[first + i], { footing: BRIDGE, riverWidth, ...deck });
+    }
     return;
   }
   const depth = 0.6 * standard.wade;
@@ -183,7 +165,7 @@ export function align(
   const padAt = (at: Point, margin: number): Pad | undefined =>
     infrastructure.sites.find(({ x, y, radius }) => distance(at, [x, y]) < radius + margin);
   const isWet = readings.map(({ level }, i) => !Number.isNaN(level) && !padAt(points[i], 0));
-  for (const [first, last] of runsOf(isWet)) cross(stations, readings, first, last, standard);
+  for (const run of runsOf(isWet)) cross(stations, readings, run, standard);
   for (const station of stations) {
     const pad = padAt(station.at, station.footing === LAND ? half + verge : 0);
     if (pad) Object.assign(station, { low: pad.z, high: pad.z, footing: LAND });

@@ -36,12 +36,8 @@ function withBarringRivers(survey: FinishedGround, { rivers }: LevelGround): Fin
 }
 
 /** Numbers the regions in which a unit `width` across can go anywhere; 0 where it cannot stand. */
-function regionsFor(
-  { land, infrastructure }: RoadNetwork,
-  window: Window,
-  mobility: Mobility,
-  width: number,
-): (at: Point) => number {
+function regionsFor(network: RoadNetwork, window: Window, mobility: Mobility, width: number): (at: Point) => number {
+  const { land, infrastructure } = network;
   const survey = land.survey(window, infrastructure);
   const barred = mobility.wade > 0 ? survey : withBarringRivers(survey, land);
   const open = withRoomFor(window, gentleIn(barred, TRUSTED * mobility.slope, TRUSTED * mobility.wade), width);
@@ -73,15 +69,8 @@ export async function connectSites(
   const width = Math.max(1.75 * mobility.width, mobility.width + 3 * window.spacing);
   const stops = pads.map((pad): Stop => ({ ...stopAt(pad), at: entranceOf(pad, land.size, width) }));
   const standard: RoadStandard = {
-    ...{
-      name: 'ramp',
-      label: 'connect',
-      recipePath: ['connect'],
-      isRamp: true,
-      crossing: 'ford',
-      width,
-      span: mobility.span,
-    },
+    ...{ name: 'ramp', label: 'connect', recipePath: ['connect'], isRamp: true, crossing: 'ford', width },
+    span: mobility.span,
     grade: RAMP_GRADE * mobility.slope,
     cut: Math.max(20, 3 * width),
     wade: Math.min(0.3, 0.7 * mobility.wade),
@@ -94,12 +83,8 @@ export async function connectSites(
   for (let round = 0; ; round++) {
     await pause();
     let regionAt = regionsFor(network, window, mobility, body);
-    const pairsApart = (): [Stop, Stop][] =>
-      spanningPairs(
-        land,
-        stops,
-        stops.map(({ at }, index) => regionAt(at) || -1 - index),
-      );
+    const groupOf = ({ at }: Stop, index: number): number => regionAt(at) || -1 - index;
+    const pairsApart = (): [Stop, Stop][] => spanningPairs(land, stops, stops.map(groupOf));
     if (pairsApart().length === 0) return;
     const failed = untried.filter((ramp) => breakIn(ramp, regionAt) !== null);
     if (failed.length > 0) {

@@ -1,5 +1,5 @@
 import { type Box, distance, evenly, type Point, relaxed } from '../../core/geometry.js';
-import { StationIndex } from './station-index.js';
+import { PlaceIndex } from './place-index.js';
 
 /** A smooth curve through the points, at steps of about `step`. Uneven gaps between them make it no wilder. */
 export function curveThrough(given: readonly Point[], step: number): Point[] {
@@ -35,8 +35,7 @@ const OPENING_ROUNDS = 8;
 
 /** Pushes apart stretches that double back within `gap` of each other. */
 function opened(line: readonly Point[], step: number, gap: number): Point[] | null {
-  const index = new StationIndex<number>(gap);
-  for (const [i, at] of line.entries()) index.add(at, i);
+  const index = new PlaceIndex(line, gap);
   let isTight = false;
   const moved = line.map((at, i): Point => {
     let [push, east, north] = [0, 0, 0];
@@ -59,21 +58,13 @@ export function roundBends(line: readonly Point[], step: number, radius: number,
   const soft = relaxed(line, 2 * passes);
   // Smoothing pulls bends in, so what a second smoothing would take away is given back.
   const softer = relaxed(soft, 2 * passes);
-  let result = evenly(
-    soft.map(([x, y], i): Point => [1.8 * x - 0.8 * softer[i][0], 1.8 * y - 0.8 * softer[i][1]]),
-    step,
-  );
+  const restored = soft.map(([x, y], i): Point => [1.8 * x - 0.8 * softer[i][0], 1.8 * y - 0.8 * softer[i][1]]);
+  let result = evenly(restored, step);
   for (let round = 0; round < OPENING_ROUNDS; round++) {
-    const wider = opened(result, step, gap);
-    if (!wider) break;
-    const shifts = relaxed(
-      wider.map(([x, y], i): Point => [x - result[i][0], y - result[i][1]]),
-      3,
-    );
-    result = evenly(
-      result.map(([x, y], i): Point => [x + shifts[i][0], y + shifts[i][1]]),
-      step,
-    );
+    const pushes = opened(result, step, gap)?.map(([x, y], i): Point => [x - result[i][0], y - result[i][1]]);
+    if (!pushes) break;
+    const moved = relaxed(pushes, 3).map(([east, north], i): Point => [result[i][0] + east, result[i][1] + north]);
+    result = evenly(moved, step);
   }
   return result;
 }

@@ -1,7 +1,6 @@
 import { type Point, shared, widened } from '../../core/geometry.js';
 import { clamp, hypot, lerp, smoothstep } from '../../core/maths.js';
-import type { Window } from '../../core/window.js';
-import { boxOfWindow, forSamplesNear } from '../../core/window.js';
+import { boxOfWindow, forSamplesNear, type Window } from '../../core/window.js';
 import type { Carved } from '../../water/carve.js';
 import {
   BRIDGE,
@@ -77,12 +76,8 @@ class Demands {
     const { stations, reach } = way;
     const { half, verge } = bedOf(way.width, this.spacing);
     const [at, next, footing] = [STATION * station, STATION * (station + 1), footingAfter(way, station)];
-    const [dx, dy, z, rise] = [
-      to[0] - from[0],
-      to[1] - from[1],
-      stations[at + Z],
-      stations[next + Z] - stations[at + Z],
-    ];
+    const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+    const [z, rise] = [stations[at + Z], stations[next + Z] - stations[at + Z]];
     const length = hypot(dx, dy);
     const wet = way.footings[station] === footing ? at : next;
     const isAloft = footing === BRIDGE && !isBrook(way, stations[wet + RIVER_WIDTH]);

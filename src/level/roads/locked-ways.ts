@@ -1,9 +1,9 @@
-import { distance, holds, type Point, placeText } from '../../core/geometry.js';
+import { holds, type Point, placeText } from '../../core/geometry.js';
 import { STATION } from '../infrastructure.js';
 import type { LevelGround, LockedInfrastructure } from '../survey.js';
 import type { Alignment, Station } from './alignment.js';
 import { runsOf } from './curve.js';
-import { StationIndex } from './station-index.js';
+import { PlaceIndex } from './place-index.js';
 
 /** Nothing is cut in a locked area, so within it a height only has to be near enough for junctions to be levelled. */
 const LEEWAY = 3;
@@ -15,22 +15,8 @@ function isLocked({ locks }: LevelGround, at: Point): boolean {
   return locks.some(({ box }) => holds(box, at));
 }
 
-function lockedParts(
-  land: LevelGround,
-  { name, isRamp, width, grade, layer, wade, stations, footings }: Road,
-): Alignment[] {
-  const standard = {
-    name,
-    label: name,
-    isRamp,
-    width,
-    grade,
-    layer,
-    wade,
-    cut: LEEWAY,
-    span: 0,
-    crossing: 'auto',
-  } as const;
+function lockedParts(land: LevelGround, { stations, footings, ...road }: Road): Alignment[] {
+  const standard = { ...road, label: road.name, cut: LEEWAY, span: 0, crossing: 'auto' } as const;
   const all = Array.from(footings, (footing, i): Station => {
     const [x, y, z, fade, level, riverWidth] = stations.subarray(STATION * i);
     return { at: [x, y], ground: z, low: z - LEEWAY, high: z + LEEWAY, footing, level, riverWidth, fade, ease: 1 };
@@ -59,16 +45,13 @@ export function lockedAlignments(land: LevelGround): Alignment[] {
 }
 
 export function trespassesOf(land: LevelGround, kept: readonly Alignment[], built: readonly Alignment[]): string[] {
+  const keptPlaces = kept.flatMap(({ stations }) => stations.map(({ at }) => at));
   return built.flatMap(({ standard: { label, width }, stations }) => {
     const inside = stations.filter(({ at }) => isLocked(land, at));
     if (inside.length === 0) return [];
-    const index = new StationIndex<Point>(2 * width);
-    for (const { at } of kept.flatMap((alignment) => alignment.stations)) index.add(at, at);
-    const stray = inside.find(({ at }) => !index.near(at).some((other) => distance(at, other) < 2 * width));
-    return stray
-      ? [
-          `${label} runs into a locked area near ${placeText(stray.at)}. Its bed is not cut there, so it may be too steep.`,
-        ]
-      : [];
+    const index = new PlaceIndex(keptPlaces, 2 * width);
+    const stray = inside.find(({ at }) => !index.nearest(at));
+    if (!stray) return [];
+    return `${label} runs into a locked area near ${placeText(stray.at)}. Its bed is not cut there, so it may be too steep.`;
   });
 }

@@ -1,8 +1,7 @@
-import { InputError } from '../../core/errors.js';
+import { entryError } from '../../core/errors.js';
 import { distance, evenly, type Point, placeText, relaxed } from '../../core/geometry.js';
 import { clamp } from '../../core/maths.js';
-import type { Window } from '../../core/window.js';
-import { placeOf, sampleAt } from '../../core/window.js';
+import { placeOf, sampleAt, type Window } from '../../core/window.js';
 import { FORD, type Infrastructure, type Pad, placesOf, type Way } from '../infrastructure.js';
 import type { LevelGround } from '../survey.js';
 import { imagesOf, isReflection, turned } from '../symmetry/symmetry.js';
@@ -11,10 +10,10 @@ import { ATTEMPTS, LEG_GAP, limitsOf } from './attempts.js';
 import { roundBends, runsOf } from './curve.js';
 import { steepPlaces } from './grades.js';
 import { lockedAlignments, trespassesOf } from './locked-ways.js';
+import { PlaceIndex } from './place-index.js';
 import { type GradeConflict, type Settled, settleWays } from './profile.js';
 import { routeGridBetween } from './route-grid.js';
 import { route } from './router.js';
-import { StationIndex } from './station-index.js';
 import type { Stop } from './stops.js';
 
 /** The ways in which a routed line might be built, best first. */
@@ -73,78 +72,55 @@ export class RoadNetwork {
     const bridged = this.add(make(false));
     if (bridged.ok) return;
     const { clash } = bridged;
-    const { label, recipePath, grade, cut } = clash.alignment.standard;
-    throw new InputError(
-      `${label}: a grade of ${percent(grade)} cannot be met near ${placeText(clash.at)}: with cuttings and embankments of ${Math.round(cut)} m, it is ${clash.shortfall.toFixed(1)} m short. Raise grade or cut, or list its points under "between" to have it routed.`,
-      { code: 'cannot-place', recipePath },
-    );
+    const { standard } = clash.alignment;
+    const problem = `a grade of ${percent(standard.grade)} cannot be met near ${placeText(clash.at)}: with cuttings and embankments of ${Math.round(standard.cut)} m, it is ${clash.shortfall.toFixed(1)} m short. Raise grade or cut, or list its points under "between" to have it routed.`;
+    throw entryError(standard, problem, 'cannot-place');
   }
 
   /** Routes a way, and gives what it added. `build` defaults to all of it that no earlier road serves. */
   join(from: Stop, to: Stop, standard: RoadStandard, toll?: (at: Point) => number, build?: Builder): Alignment[] {
-    const [served, gap] = [this.serving(standard), clearance(this.land, standard.width)];
+    const { land } = this;
+    const [served, gap] = [this.serving(standard), clearance(land, standard.width)];
+    const refusal = (why: string): Error =>
+      entryError(standard, `${from.name} and ${to.name} cannot be joined${why}, or move one.`, 'cannot-place');
     // A ramp is cut from the ground as it stands, and a road from the ground with no other road on it.
     const built = standard.isRamp ? this.infrastructure : this.unpaved;
     // Each later attempt keeps away from where no heights fitted, and leaves more of the grade to spare.
     const clashes: Point[] = [];
+    const tollAt = (at: Point): number =>
+      clashes.reduce((sum, other) => (distance(at, other) < 1.5 * gap ? sum * CLASH_TOLL : sum), toll?.(at) ?? 1);
     let clash: GradeConflict | null = null;
     let caution = 1;
     for (const attempt of ATTEMPTS) {
-      const tollAt = (at: Point): number =>
-        clashes.reduce((sum, other) => (distance(at, other) < 1.5 * gap ? sum * CLASH_TOLL : sum), toll?.(at) ?? 1);
-      const routeGrid = routeGridBetween(
-        this.land,
-        built,
-        served,
-        [from.at, to.at],
-        standard,
-        attempt,
-        toll || clash ? tollAt : undefined,
-      );
-      const limits = limitsOf(
-        { ...attempt, grade: caution * attempt.grade },
-        this.land,
-        standard,
-        routeGrid.window.spacing,
-      );
-      const [start, goal] = [from, to].map(({ at }) => sampleAt(routeGrid.window, at));
-      const cells =
-        attempt.downhill === routeGrid.heights[goal] > routeGrid.heights[start]
-          ? route(routeGrid, goal, start, limits)?.reverse()
-          : route(routeGrid, start, goal, limits);
-      if (
-        !cells &&
-        attempt.around === Infinity &&
-        !route(routeGrid, start, goal, { ...limits, headings: 1, grade: 1e3, cut: Infinity })
-      ) {
+      const tolls = toll || clash ? tollAt : undefined;
+      const grid = routeGridBetween(land, built, served, [from.at, to.at], standard, attempt, tolls);
+      const { window, heights } = grid;
+      const limits = limitsOf({ ...attempt, grade: caution * attempt.grade }, land, standard, window.spacing);
+      const [start, goal] = [from, to].map(({ at }) => sampleAt(window, at));
+      const isBackwards = attempt.downhill === heights[goal] > heights[start];
+      const cells = isBackwards ? route(grid, goal, start, limits)?.reverse() : route(grid, start, goal, limits);
+      const anyGrade = { ...limits, headings: 1, grade: 1e3, cut: Infinity };
+      if (!cells && attempt.around === Infinity && !route(grid, start, goal, anyGrade)) {
         const water = standard.span > 0 ? `more than ${Math.round(standard.span)} m of water lies` : 'water lies';
         const remedy = standard.isRamp && standard.wade === 0 ? 'connect.wade' : 'span';
-        throw new InputError(
-          `${standard.label}: ${from.name} and ${to.name} cannot be joined: ${water} between them. Raise ${remedy}, or move one.`,
-          { code: 'cannot-place', recipePath: standard.recipePath },
-        );
+        throw refusal(`: ${water} between them. Raise ${remedy}`);
       }
       if (!cells) continue;
-      const line = this.lineOf(
-        [from.at, ...cells.slice(1, -1).map((cell) => placeOf(routeGrid.window, cell)), to.at],
-        routeGrid.window,
-        standard,
-      );
+      const corners = [from.at, ...cells.slice(1, -1).map((cell) => placeOf(window, cell)), to.at];
+      const line = this.lineOf(corners, window, standard);
       for (const made of build?.(line) ?? this.roadsAlong(line, standard)) {
-        const spare = settleWays(this.land, made, attempt.reserve);
+        const spare = settleWays(land, made, attempt.reserve);
         const added = spare.ok ? this.add(made) : spare;
         if (added.ok) return made;
         clash = added.clash;
       }
-      if (clash) clashes.push(...imagesOf(this.land.symmetry, [clash.at]).flat());
+      if (clash) clashes.push(...imagesOf(land.symmetry, [clash.at]).flat());
       caution *= 0.88;
     }
     const limit = standard.isRamp ? 'its slope' : `a grade of ${percent(standard.grade)}`;
     const where = clash ? `; the best route fails near ${placeText(clash.at)}` : '';
-    throw new InputError(
-      `${standard.label}: ${from.name} and ${to.name} cannot be joined within ${limit} and cuttings of ${Math.round(standard.cut)} m${where}. Allow a steeper way${standard.isRamp ? '' : ' or a deeper cut'}, or move one.`,
-      { code: 'cannot-place', recipePath: standard.recipePath },
-    );
+    const remedy = `Allow a steeper way${standard.isRamp ? '' : ' or a deeper cut'}`;
+    throw refusal(` within ${limit} and cuttings of ${Math.round(standard.cut)} m${where}. ${remedy}`);
   }
 
   /** Takes out ramps that `join` added, with their images. */
@@ -155,29 +131,21 @@ export class RoadNetwork {
 
   /** Measures the roads as they are cut, and builds them gentler wherever bends and junctions add to the grade. */
   ease(): void {
-    const players = this.land.symmetry;
+    const { land } = this;
+    const mayEase = (own: number): boolean => own >= this.kept && !this.alignments[own].standard.isRamp;
     for (let round = 0; ; round++) {
-      this.steep = this.ways.flatMap((way, own) =>
-        way.isRamp || own < this.kept
-          ? []
-          : steepPlaces(this.land, this.infrastructure, way).map((place) => ({
-              ...place,
-              standard: this.alignments[own].standard,
-            })),
+      this.steep = this.alignments.flatMap(({ standard }, own) =>
+        mayEase(own) ? steepPlaces(land, this.infrastructure, this.ways[own]).map((at) => ({ ...at, standard })) : [],
       );
       if (this.steep.length === 0 || round === EASING_ROUNDS) return;
       const steep = this.steep.map(({ at }) => at);
       const reach = this.ways.reduce((most, { width }) => Math.max(most, 1.5 * clearance(this.land, width)), 0);
-      const index = new StationIndex<Point>(reach);
-      for (const at of imagesOf(players, steep).flat()) index.add(at, at);
-      const isSteep = (place: Point): boolean => index.near(place).some((at) => distance(at, place) < reach);
+      const index = new PlaceIndex(imagesOf(land.symmetry, steep).flat(), reach);
       const easedBy = (factor: number): Alignment[] =>
         this.alignments.map(({ standard, stations }, own) => ({
           standard,
           stations: stations.map((station) =>
-            own >= this.kept && !standard.isRamp && isSteep(station.at)
-              ? { ...station, ease: factor * station.ease }
-              : station,
+            mayEase(own) && index.nearest(station.at) ? { ...station, ease: factor * station.ease } : station,
           ),
         }));
       const isEased = this.adopt(easedBy(0.7)).ok || this.adopt(easedBy(0.9)).ok;
@@ -196,10 +164,8 @@ export class RoadNetwork {
   private add(made: readonly Alignment[]): Settled {
     const all = [...this.alignments];
     for (const { standard, stations: given } of made) {
-      const images = imagesOf(
-        this.land.symmetry,
-        given.map(({ at }) => at),
-      );
+      const places = given.map(({ at }) => at);
+      const images = imagesOf(this.land.symmetry, places);
       // A line that is its own image, backwards, must cross water in the same way in both its halves.
       const isTwofold = images.some((image) => image.toReversed().every((at, i) => distance(at, given[i].at) < 0.05));
       const stations = given.map((station, i) => (isTwofold ? given[Math.min(i, given.length - 1 - i)] : station));
@@ -228,13 +194,8 @@ export class RoadNetwork {
     let line = evenly(corners, step);
     if (mirror) {
       const axis = mirror[0] < 0 ? 0 : 1;
-      const half = line.slice(
-        0,
-        Math.max(
-          1,
-          line.findIndex((at) => at[axis] < size[axis] / 2 !== first[axis] < size[axis] / 2),
-        ),
-      );
+      const crossing = line.findIndex((at) => at[axis] < size[axis] / 2 !== first[axis] < size[axis] / 2);
+      const half = line.slice(0, Math.max(1, crossing));
       line = evenly([...half, ...half.map((at) => turned(mirror, size, at)).reverse()], step);
     }
     const smooth = roundBends(line, step, 0.6 * spacing, LEG_GAP * clearance(this.land, standard.width));
@@ -253,16 +214,8 @@ export class RoadNetwork {
   private unserved(line: readonly Point[], standard: RoadStandard): Alignment[] {
     const step = stationSpacing(this.land, standard.width);
     const reach = Math.max(5 * step, Math.max(...this.land.size) / 400);
-    const index = new StationIndex<Point>(reach);
-    for (const way of this.serving(standard)) for (const at of placesOf(way)) index.add(at, at);
-    const nearest = line.map((at) =>
-      index
-        .near(at)
-        .reduce<Point | null>(
-          (best, other) => (distance(at, other) < (best ? distance(at, best) : reach) ? other : best),
-          null,
-        ),
-    );
+    const index = new PlaceIndex(this.serving(standard).flatMap(placesOf), reach);
+    const nearest = line.map((at) => index.nearest(at));
     // A mere crossing is no reason to break a road.
     const least = Math.ceil((4 * reach) / step);
     for (const [first, last] of runsOf(nearest.map(Boolean)))
@@ -270,12 +223,8 @@ export class RoadNetwork {
     return runsOf(nearest.map((at) => !at)).map(([first, last]) => {
       const [lead, trail] = [first - 3, last + 3].map((i) => nearest[clamp(i, 0, line.length - 1)]);
       const part = [lead, ...line.slice(first, last + 1), trail].filter((at) => at !== null);
-      return align(
-        this.land,
-        this.unpaved,
-        lead || trail ? evenly(relaxed(evenly(part, step), 4), step) : part,
-        standard,
-      );
+      const points = lead || trail ? evenly(relaxed(evenly(part, step), 4), step) : part;
+      return align(this.land, this.unpaved, points, standard);
     });
   }
 }

@@ -5,7 +5,7 @@ import { relax } from '../../water/river-curves.js';
 import { BRIDGE, type Way } from '../infrastructure.js';
 import type { LevelGround } from '../survey.js';
 import { type Alignment, clearance, type Station, stationSpacing } from './alignment.js';
-import { StationIndex } from './station-index.js';
+import { PlaceIndex } from './place-index.js';
 
 /** Sampling a bed adds a little to its grade, so it is built this much gentler. */
 export const GRADE_SHARE: number = 0.9;
@@ -23,12 +23,7 @@ export type Settled =
   { readonly ok: true; readonly ways: Way[] } | { readonly ok: false; readonly clash: GradeConflict };
 
 /** For each station: the others that it is joined to, each followed by the most that their heights may differ. */
-function linksOf(
-  land: LevelGround,
-  stations: readonly Station[],
-  owners: readonly Alignment[],
-  share: number,
-): number[][] {
+function linksOf(land: LevelGround, stations: Station[], owners: Alignment[], share: number): number[][] {
   const links = stations.map((): number[] => []);
   const link = (a: number, b: number, rise: number): void => {
     links[a].push(b, rise);
@@ -36,10 +31,10 @@ function linksOf(
   };
   // A ramp must be even from side to side, so beds further off bear on it than on a road.
   const edges = owners.map(({ standard }) => (standard.isRamp ? 1.25 : 1) * clearance(land, standard.width));
-  const index = new StationIndex<number>(edges.reduce((most, edge) => Math.max(most, edge), 1));
+  const [places, widest] = [stations.map(({ at }) => at), edges.reduce((most, edge) => Math.max(most, edge), 1)];
+  const index = new PlaceIndex(places, widest);
   const along = [0];
   for (const [i, { at, ease }] of stations.entries()) {
-    index.add(at, i);
     if (i === 0) continue;
     const run = distance(stations[i - 1].at, at);
     along.push(along[i - 1] + run);
@@ -90,10 +85,8 @@ function envelope(values: readonly number[], links: readonly number[][]): { heig
 
 function wayOf({ standard, stations }: Alignment, heights: readonly number[], widestRamp: number): Way {
   const { name, isRamp, width, grade, layer, wade } = standard;
-  const deepest = stations.reduce(
-    (most, { ground, footing }, i) => (footing === BRIDGE ? most : Math.max(most, Math.abs(ground - heights[i]))),
-    0,
-  );
+  const depths = stations.map(({ ground, footing }, i) => (footing === BRIDGE ? 0 : Math.abs(ground - heights[i])));
+  const deepest = depths.reduce((most, depth) => Math.max(most, depth), 0);
   return {
     ...{ name, isRamp, width, grade, layer, wade },
     // In whole metres, so that each player's copy has the same.
@@ -116,15 +109,11 @@ export function settleWays(land: LevelGround, alignments: readonly Alignment[], 
   const links = linksOf(land, stations, owners, share * GRADE_SHARE);
   const under = (values: number[]): number[] => envelope(values, links).heights;
   const over = (values: number[]): number[] => under(values.map((value) => -value)).map((value) => -value);
-  const { heights: highest, causes } = envelope(
-    stations.map(({ high }) => high),
-    links,
-  );
-  const worst = stations.reduce(
-    (most, { low }, i) => (low - highest[i] > stations[most].low - highest[most] ? i : most),
-    0,
-  );
-  const shortfall = stations.length > 0 ? stations[worst].low - highest[worst] : 0;
+  const highs = stations.map(({ high }) => high);
+  const { heights: highest, causes } = envelope(highs, links);
+  const shortfalls = stations.map(({ low }, i) => low - highest[i]);
+  const worst = shortfalls.reduce((most, own, i) => (own > shortfalls[most] ? i : most), 0);
+  const shortfall = shortfalls[worst] ?? 0;
   if (shortfall > 1e-4) {
     const blamed = Math.max(worst, causes[worst]);
     return { ok: false, clash: { alignment: owners[blamed], at: stations[blamed].at, shortfall } };
@@ -138,8 +127,5 @@ export function settleWays(land: LevelGround, alignments: readonly Alignment[], 
   const [cut, filled] = [under(wanted), over(wanted)];
   const heights = stations.map((_, i) => clamp((cut[i] + filled[i]) / 2, lowest[i], highest[i]));
   const widestRamp = alignments.reduce((most, { standard }) => Math.max(most, standard.isRamp ? standard.width : 0), 0);
-  const ways = alignments.map((alignment) =>
-    wayOf(alignment, heights.splice(0, alignment.stations.length), widestRamp),
-  );
-  return { ok: true, ways };
+  return { ok: true, ways: alignments.map((own) => wayOf(own, heights.splice(0, own.stations.length), widestRamp)) };
 }

@@ -25,11 +25,7 @@ function gapsIn(regions: readonly number[]): boolean[] {
 }
 
 /** Whether each stretch is needed: not if the images of earlier ones join its two ends already. */
-function neededOf(
-  stretches: readonly (readonly Point[])[],
-  symmetry: Symmetry | null,
-  regionAt: (at: Point) => number,
-): boolean[] {
+function neededOf(stretches: Point[][], symmetry: Symmetry | null, regionAt: (at: Point) => number): boolean[] {
   const merged = new Map<number, number>();
   const groupOf = (region: number): number => (merged.has(region) ? groupOf(merged.get(region) as number) : region);
   return stretches.map((stretch) => {
@@ -71,11 +67,8 @@ export function* rampsAlong(
     const runs = runsOf(away.map((widths) => widths <= firm + FADE + TAIL)).filter(([first, last]) =>
       isGap.slice(first, last + 1).includes(true),
     );
-    const isNeeded = neededOf(
-      runs.map(([first, last]) => line.slice(first, last + 1)),
-      land.symmetry,
-      regionAt,
-    );
+    const stretches = runs.map(([first, last]) => line.slice(first, last + 1));
+    const isNeeded = neededOf(stretches, land.symmetry, regionAt);
     yield runs
       .filter((_, run) => isNeeded[run])
       .map(([first, last]) => ({

@@ -1,5 +1,5 @@
-import { didYouMean, InputError, type RecipePath } from '../../core/errors.js';
-import { distance, type Point, placeText } from '../../core/geometry.js';
+import { didYouMean, entryError, type RecipePath } from '../../core/errors.js';
+import { distance, holds, type Point, placeText } from '../../core/geometry.js';
 import { clamp } from '../../core/maths.js';
 import type { RoadRecipe } from '../schema.js';
 import { imagesOf } from '../symmetry/symmetry.js';
@@ -35,28 +35,15 @@ function standardOf(road: PlannedRoad, size: readonly number[]): RoadStandard {
   };
 }
 
-function stopsFor(
-  given: string | Point,
-  { pads, land: { size } }: RoadNetwork,
-  { label, recipePath }: PlannedRoad,
-): Stop[] {
+function stopsFor(given: string | Point, { pads, land: { size } }: RoadNetwork, road: PlannedRoad): Stop[] {
   if (typeof given !== 'string') {
-    if (given.some((value, axis) => value < 0 || value > size[axis]))
-      throw new InputError(
-        `${label}: ${placeText(given)} lies outside the map, which runs from [0, 0] to ${placeText(size)}.`,
-        { recipePath },
-      );
-    return [{ name: placeText(given), at: given }];
+    if (holds([0, 0, ...size], given)) return [{ name: placeText(given), at: given }];
+    throw entryError(road, `${placeText(given)} lies outside the map, which runs from [0, 0] to ${placeText(size)}.`);
   }
   const named = pads.filter(({ name, entry }) => name === given || entry === given);
   if (named.length > 0) return named.map(stopAt);
-  throw new InputError(
-    `${label}: there is no site "${given}".${didYouMean(
-      given,
-      pads.flatMap(({ entry, name }) => [entry, name]),
-    )}`,
-    { recipePath },
-  );
+  const names = pads.flatMap(({ entry, name }) => [entry, name]);
+  throw entryError(road, `there is no site "${given}".${didYouMean(given, names)}`);
 }
 
 /** Builds the drawn roads, and then routes the others, which join them where that saves building. */
@@ -77,10 +64,7 @@ export async function buildRoads(
     if (!road.between) continue;
     const groups = road.between.map((given) => stopsFor(given, network, road));
     const stops = groups.flat();
-    if (stops.length < 2)
-      throw new InputError(`${road.label}: "between" needs two sites or places, but names only one.`, {
-        recipePath: road.recipePath,
-      });
+    if (stops.length < 2) throw entryError(road, '"between" needs two sites or places, but names only one.');
     const isNetwork = stops.length > groups.length;
     const pairs = isNetwork ? spanningPairs(land, stops) : stops.slice(1).map((to, i) => [stops[i], to]);
     const built: Point[][] = [];

@@ -1,7 +1,6 @@
 import { type Box, boxOf, distance, holds, type Point, shared, widened } from '../../core/geometry.js';
 import { slopeOf } from '../../core/resample.js';
-import type { Window } from '../../core/window.js';
-import { forSamplesNear, partIn, placeOf, rowStart, sampleAt } from '../../core/window.js';
+import { forSamplesNear, partIn, placeOf, rowStart, sampleAt, type Window } from '../../core/window.js';
 import { bedOf, type Infrastructure, placesOf, STATION, type Way, Z } from '../infrastructure.js';
 import { type LevelGround, withRivers } from '../survey.js';
 import { clearance, planningSpacing, type RoadStandard } from './alignment.js';
@@ -32,10 +31,8 @@ export function routeGridBetween(
   const finest = (standard.isRamp ? 0.35 : outlook.cell) * clearance(land, standard.width);
   const around = Math.max(outlook.around * distance(from, to), 40 * clearance(land, standard.width));
   const box = shared(boxOf([from, to], around), [0, 0, ...land.size]) as Box;
-  const spacing = Math.min(
-    Math.max(finest, Math.max(box[2] - box[0], box[3] - box[1]) / outlook.cells),
-    Math.min(...land.size) / 8,
-  );
+  const longer = Math.max(box[2] - box[0], box[3] - box[1]);
+  const spacing = Math.min(Math.max(finest, longer / outlook.cells), Math.min(...land.size) / 8);
   const window = partIn({ spacing, west: 0, north: 1e9, columns: 1e9, rows: 1e9 + 1 }, box) as Window;
   const { heights, water } = withRivers(land.survey(window, built), land.rivers, 0.8 * spacing + standard.width / 2);
   const [wet, fixed] = [0, 1].map(() => new Uint8Array(heights.length));
@@ -65,12 +62,9 @@ export function routeGridBetween(
       const last = cells[i - 1] ?? -1;
       if (cell < 0 || cell === last) continue;
       heights[cell] = way.stations[STATION * i + Z];
-      if (last >= 0)
-        for (const [a, b] of [
-          [cell, last],
-          [last, cell],
-        ])
-          roads.set(a, [...(roads.get(a) ?? []), b]);
+      if (last < 0) continue;
+      roads.set(cell, [...(roads.get(cell) ?? []), last]);
+      roads.set(last, [...(roads.get(last) ?? []), cell]);
     }
   }
   // A bed is level with a pad wherever the two touch.

@@ -58,10 +58,8 @@ const ROAD_TOLL = 0.6;
 
 /** For each heading, and then for none, the moves that may follow and what each turn costs. */
 const TURNS = [...MOVES, null].map((from) => {
-  const turns = MOVES.map(({ angle }, move) => {
-    const turn = from ? Math.abs(((angle - from.angle + 1.5 * TAU) % TAU) - TAU / 2) : 0;
-    return { move, turn };
-  }).filter(({ turn }) => turn < SHARPEST);
+  const turnTo = (angle: number): number => (from ? Math.abs(((angle - from.angle + 1.5 * TAU) % TAU) - TAU / 2) : 0);
+  const turns = MOVES.map(({ angle }, move) => ({ move, turn: turnTo(angle) })).filter(({ turn }) => turn < SHARPEST);
   return {
     moves: Uint8Array.from(turns, ({ move }) => move),
     turns: Float64Array.from(turns, ({ turn }) => turn),
@@ -182,10 +180,8 @@ function search(
       const fromLand = wet[next] ? afloat[state] + run * spacing : 0;
       if (fromLand > span || (wetness > 0 && span === 0)) continue;
       const lowHalfway = Math.max(low - most / 2, middle - cut);
-      const highHalfway = Math.min(
-        high + most / 2,
-        middle + (run >= 2 && isLevel[first] | isLevel[second] ? climb : cut),
-      );
+      const headroom = run >= 2 && isLevel[first] | isLevel[second] ? climb : cut;
+      const highHalfway = Math.min(high + most / 2, middle + headroom);
       // A bed can neither pass under water nor miss a pad.
       const lowest = Math.max(lowHalfway - most / 2, ground - (fixed[next] || wetness > 0 ? leeway : cut));
       const highest = Math.min(highHalfway + most / 2, ground + (isLevel[next] ? leeway : cut));

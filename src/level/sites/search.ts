@@ -1,4 +1,4 @@
-import { InputError } from '../../core/errors.js';
+import { type ErrorCode, InputError } from '../../core/errors.js';
 import { boxOf, distance, type Point, shared } from '../../core/geometry.js';
 import { random } from '../../core/hash.js';
 import { RADIANS_PER_DEGREE, tan } from '../../core/maths.js';
@@ -26,21 +26,17 @@ export function entryName({ name }: Pick<SiteRecipe, 'name'>): string {
   return name ?? 'site';
 }
 
-export function labelOf(recipe: SiteRecipe, index: number): string {
-  return `sites[${index}] (${entryName(recipe)})`;
+export function siteError(site: SiteRecipe, index: number, problem: string, code: ErrorCode = 'cannot-place'): Error {
+  return new InputError(`sites[${index}] (${entryName(site)}): ${problem}`, { code, recipePath: ['sites', index] });
 }
 
-/** Candidates that pass every rule, best first; or what stands in the way. */
-function candidatesFor(
-  land: LevelGround,
-  recipe: SiteRecipe,
-  seed: number,
-): { places: Point[]; obstacle: string; area: number } {
+/** The places that pass every rule, best first, and the area of the main land; or what stands in the way. */
+type Candidates = { places?: Point[]; area?: number; obstacle?: string };
+
+function candidatesFor(land: LevelGround, recipe: SiteRecipe, seed: number): Candidates {
   const { radius, biomes, altitude, nearWater } = recipe;
-  const window = windowOver(
-    land.size,
-    Math.min(SEARCH_RESOLUTION, Math.round(Math.max(...land.size) / land.spacing) + 1),
-  );
+  const resolution = Math.round(Math.max(...land.size) / land.spacing) + 1;
+  const window = windowOver(land.size, Math.min(SEARCH_RESOLUTION, resolution));
   const { heights, water, riverWidths } = withRivers(land.survey(window, null), land.rivers, 0.75 * window.spacing);
   const toWater = distancesTo(window, (i) => !Number.isNaN(water[i]));
   const slopes = blur(slopeOf({ ...window, data: heights }, window.spacing), (0.6 * radius) / window.spacing).data;
@@ -54,41 +50,27 @@ function candidatesFor(
   const isInside = (place: Point): boolean =>
     place.every((value, axis) => Math.min(value, land.size[axis] - value) >= 1.5 * radius) &&
     !land.locks.some(({ box }) => shared(box, boxOf([place], 2 * radius)));
+  const [low, high] = altitude ?? [-Infinity, Infinity];
+  const furthest = radius + Math.max((nearWater ?? Infinity) - window.spacing, 0.2 * radius + window.spacing);
   const rules: [string, (sample: number) => boolean][] = [
     [`dry over a radius of ${radius} m`, (i) => toWater[i] > 1.2 * radius && isInside(placeOf(window, i))],
     [`in ${biomes?.join(' or ')}`, (i) => !biomeAt || biomes.includes(biomeAt(i) as string)],
-    [
-      `from ${altitude?.join(' to ')} m high`,
-      (i) => !altitude || (heights[i] >= altitude[0] && heights[i] <= altitude[1]),
-    ],
-    [
-      `within ${nearWater} m of water`,
-      (i) =>
-        nearWater === undefined ||
-        toWater[i] <= radius + Math.max(nearWater - window.spacing, 0.2 * radius + window.spacing),
-    ],
+    [`from ${low} to ${high} m high`, (i) => heights[i] >= low && heights[i] <= high],
+    [`within ${nearWater} m of water`, (i) => toWater[i] <= furthest],
     [`under ${recipe.slope ?? USUAL_SLOPE}° of slope`, (i) => slopes[i] <= steepest],
   ];
   let samples = [...heights.keys()];
   for (const [index, [wanted, holds]] of rules.entries()) {
     samples = samples.filter(holds);
     if (samples.length === 0)
-      return {
-        places: [],
-        obstacle: `no place ${index > 0 ? 'that meets its other rules ' : ''}is ${wanted}`,
-        area: 0,
-      };
+      return { obstacle: `no place ${index > 0 ? 'that meets its other rules ' : ''}is ${wanted}` };
   }
   // Gentle ground comes first, and the main land before islets that no road could reach.
   const costs = slopes.map(
     (slope, i) => slope / (steepest || 1) + 0.6 * random(seed, i) + 3 * (1 - areas[islands[i]] / largest),
   );
   samples.sort((a, b) => costs[a] - costs[b] || a - b);
-  return {
-    places: samples.map((i) => placeOf(window, i)),
-    obstacle: '',
-    area: largest * window.spacing * window.spacing,
-  };
+  return { places: samples.map((i) => placeOf(window, i)), area: largest * window.spacing * window.spacing };
 }
 
 export function findPlots(
@@ -98,7 +80,7 @@ export function findPlots(
   others: readonly PlannedSite[],
   total: number,
 ): PlannedSite[] {
-  const { places, obstacle, area } = candidatesFor(land, recipe, land.seed + index);
+  const { places = [], obstacle, area = 0 } = candidatesFor(land, recipe, land.seed + index);
   const count = recipe.count ?? 1;
   const pick = (spacing: number): PlannedSite[] => {
     const plots: PlannedSite[] = [];
@@ -113,19 +95,13 @@ export function findPlots(
     }
     return plots;
   };
-  const spacings =
-    recipe.spacing === undefined
-      ? [0.75, 0.55, 0.35, 0.15, 0].map((share) => share * Math.sqrt(area / total))
-      : [recipe.spacing];
+  const usual = [0.75, 0.55, 0.35, 0.15, 0].map((share) => share * Math.sqrt(area / total));
   let found = 0;
-  for (const spacing of spacings) {
+  for (const spacing of recipe.spacing === undefined ? usual : [recipe.spacing]) {
     const plots = pick(spacing);
     found = new Set(plots.map(({ source }) => source)).size;
     if (found === count) return plots;
   }
   const crowded = `the other places that meet its rules lie too near a site${recipe.spacing ? `, with a spacing of ${recipe.spacing} m` : ''}`;
-  throw new InputError(
-    `${labelOf(recipe, index)}: only ${found} of ${count} could be placed: ${obstacle || crowded}.`,
-    { code: 'cannot-place', recipePath: ['sites', index] },
-  );
+  throw siteError(recipe, index, `only ${found} of ${count} could be placed: ${obstacle ?? crowded}.`);
 }

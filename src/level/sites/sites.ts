@@ -1,11 +1,11 @@
-import { InputError, keyError } from '../../core/errors.js';
+import { keyError } from '../../core/errors.js';
 import { boxOf, distance, type Point, placeText, shared } from '../../core/geometry.js';
 import { forSamplesNear, windowOn } from '../../core/window.js';
-import type { Pad } from '../infrastructure.js';
+import { type Pad, sitesIn } from '../infrastructure.js';
 import { MAX_SITES, type SiteRecipe } from '../schema.js';
 import { type LevelGround, type LockedInfrastructure, withRivers } from '../survey.js';
 import { imagesOf } from '../symmetry/symmetry.js';
-import { entryName, findPlots, labelOf, type PlannedSite } from './search.js';
+import { entryName, findPlots, type PlannedSite, siteError } from './search.js';
 
 const FREEBOARD = 0.5;
 /** A site this near the image of another is that image. */
@@ -20,19 +20,15 @@ export function checkSites(sites: readonly SiteRecipe[], size: readonly number[]
   // The images of a placed site may be listed, or be the site itself, so they are counted once they are known.
   checkCount(sites.reduce((sum, { at, count = 1 }) => sum + (at ? 1 : players * count), 0));
   for (const [index, site] of sites.entries()) {
-    if (site.at?.some((value, axis) => value < 0 || value > size[axis]))
-      throw new InputError(
-        `${labelOf(site, index)}: it lies at [${site.at.join(', ')}], outside the map, which runs from [0, 0] to ${placeText(size as Point)}.`,
-        { recipePath: ['sites', index] },
-      );
+    if (!site.at?.some((value, axis) => value < 0 || value > size[axis])) continue;
+    const map = `the map, which runs from [0, 0] to ${placeText(size as Point)}`;
+    throw siteError(site, index, `it lies at [${site.at.join(', ')}], outside ${map}.`, 'bad-recipe');
   }
 }
 
 /** The mean of the ground under a plot, the highest water by it, and how far its rim strays from any height. */
-function measure(
-  land: LevelGround,
-  { source, recipe: { radius } }: PlannedSite,
-): { mean: number; flood: number; rim: number[] } {
+function measure(land: LevelGround, plot: PlannedSite): { mean: number; flood: number; rim: number[] } {
+  const [{ source }, { radius }] = [plot, plot.recipe];
   const window = windowOn(boxOf([source], 1.5 * radius), radius / 12);
   const { heights, water } = withRivers(land.survey(window, null), land.rivers, window.spacing);
   const rim: number[] = [];
@@ -65,14 +61,12 @@ function settle(land: LevelGround, plots: readonly PlannedSite[]): Omit<Pad, 'na
     const mean = members.reduce((sum, member) => sum + measures[member].mean, 0) / members.length;
     const z = Math.fround(given[0] ?? Math.max(mean, flood + FREEBOARD));
     if (given.some((height) => height !== given[0]))
-      throw new InputError(
-        `${labelOf(recipe, index)}: it overlaps another site, so the two cannot have different heights.`,
-        { code: 'cannot-place', recipePath: ['sites', index] },
-      );
+      throw siteError(recipe, index, 'it overlaps another site, so the two cannot have different heights.');
     if (z <= flood)
-      throw new InputError(
-        `${labelOf(recipe, index)}: its height of ${given[0]} m is not above the water there, at ${flood.toFixed(1)} m.`,
-        { code: 'cannot-place', recipePath: ['sites', index] },
+      throw siteError(
+        recipe,
+        index,
+        `its height of ${given[0]} m is not above the water there, at ${flood.toFixed(1)} m.`,
       );
     const step = measures[own].rim.reduce((most, height) => Math.max(most, Math.abs(height - z)), 0);
     const blend = recipe.blend ?? Math.max(0.7 * recipe.radius, Math.min(5 * step, 2 * recipe.radius + 1.5 * step));
@@ -81,9 +75,7 @@ function settle(land: LevelGround, plots: readonly PlannedSite[]): Omit<Pad, 'na
 }
 
 function lockedPads({ locks }: LevelGround): LockedInfrastructure['sites'] {
-  const pads = locks.flatMap(({ box, sites }) =>
-    sites.filter(({ x, y, radius }) => shared(box, boxOf([[x, y]], radius))),
-  );
+  const pads = locks.flatMap(({ box, sites }) => sitesIn(sites, box));
   // Two locks may hold the same pad.
   return [...new Map(pads.map((pad) => [`${pad.x} ${pad.y}`, pad])).values()];
 }
@@ -100,10 +92,8 @@ function withLockedHeight(land: LevelGround, plot: PlannedSite): PlannedSite {
   if (!land.locks.some(({ box }) => shared(box, boxOf([at], recipe.radius)))) return plot;
   const old = lockedPads(land).find(({ x, y, radius }) => distance(at, [x, y]) + recipe.radius <= radius + SAME_PLACE);
   if (old) return { ...plot, recipe: { ...recipe, height: old.z } };
-  throw new InputError(
-    `${labelOf(recipe, index)}: it reaches into a locked area, where no ground can be levelled. Move it, or unlock the area.`,
-    { code: 'cannot-place', recipePath: ['sites', index] },
-  );
+  const problem = 'it reaches into a locked area, where no ground can be levelled. Move it, or unlock the area.';
+  throw siteError(recipe, index, problem);
 }
 
 /** Places, levels and names the sites: first those with a place of their own, then those found by rules. */
@@ -120,10 +110,9 @@ export function planSites(land: LevelGround, recipes: readonly SiteRecipe[]): Pa
       continue;
     }
     const images = imagesOf(land.symmetry, [at]).map(([image], turn) => (turn === 0 ? at : image));
-    const distinct = images.filter((image, i) =>
-      images.slice(0, i).every((other) => distance(image, other) >= SAME_PLACE),
-    );
-    plots.push(...distinct.map((image) => ({ recipe, index, at: image, source: at })));
+    for (const [i, image] of images.entries())
+      if (images.slice(0, i).every((other) => distance(image, other) >= SAME_PLACE))
+        plots.push({ recipe, index, at: image, source: at });
   }
   const players = land.symmetry?.turns.length ?? 1;
   const total = recipes.reduce((sum, { at, count = 1 }) => sum + (at ? 0 : players * count), plots.length);

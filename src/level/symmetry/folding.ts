@@ -3,15 +3,13 @@
 import { shared } from '../../core/geometry.js';
 import type { Grid } from '../../core/grid.js';
 import { smoothstep } from '../../core/maths.js';
-import type { Size, Window } from '../../core/window.js';
-import { boxOfWindow, cropped, partIn, rowStart } from '../../core/window.js';
+import { boxOfWindow, cropped, partIn, rowStart, type Size, type Window } from '../../core/window.js';
 import { applyChange, type Change, forChanges, type Patch, patchReach } from '../../sculpt/patch.js';
 import { boxImages, firstPart, inverseOf, type Symmetry, type Turn, turnedBox } from './symmetry.js';
 
 function turnedWindow(turn: Turn, size: Size, window: Window): Window {
-  const [west, south, east, north] = turnedBox(turn, size, boxOfWindow(window)).map((at) =>
-    Math.round(at / window.spacing),
-  );
+  const box = turnedBox(turn, size, boxOfWindow(window));
+  const [west, south, east, north] = box.map((at) => Math.round(at / window.spacing));
   return { spacing: window.spacing, west, north, columns: east - west + 1, rows: north - south + 1 };
 }
 

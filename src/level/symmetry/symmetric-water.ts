@@ -1,5 +1,5 @@
 import { forSamplesNear, sampleAt, type Window } from '../../core/window.js';
-import { type RiverPoint, type RiverReach, reachesOf, riversOf } from '../../water/reaches.js';
+import { endsOf, type RiverPoint, type RiverReach, reachesOf, riversOf } from '../../water/reaches.js';
 import { RIVER_ENDS, type Rivers } from '../../water/rivers.js';
 import type { Shores } from '../../water/shores.js';
 import { turnedValues } from './folding.js';
@@ -33,11 +33,10 @@ const SHORTEST_STUB = 30;
 export function symmetricRivers({ turns, size }: Symmetry, rivers: Rivers, window: Window): Rivers {
   const claimed = new Uint8Array(window.columns * window.rows);
   const isClaimed = ([x, y]: RiverPoint): boolean => claimed[sampleAt(window, [x, y])] === 1;
-  const placeOf = ([x, y]: RiverPoint): string => `${x} ${y}`;
   const feeders = new Map<string, RiverReach[]>();
   const waiting: RiverReach[] = [];
   for (const reach of reachesOf(rivers)) {
-    const foot = placeOf(reach.points[reach.points.length - 1]);
+    const [, foot] = endsOf(reach);
     if (RIVER_ENDS[reach.end] !== 'river') waiting.push(reach);
     else feeders.set(foot, [...(feeders.get(foot) ?? []), reach]);
   }
@@ -47,7 +46,7 @@ export function symmetricRivers({ turns, size }: Symmetry, rivers: Rivers, windo
     const [reach] = waiting.splice(largest, 1);
     const free = reach.points.findLastIndex((point) => !isClaimed(point));
     const beside = reach.points.length - 1 - free;
-    const tributaries = feeders.get(placeOf(reach.points[0])) ?? [];
+    const tributaries = feeders.get(endsOf(reach)[0]) ?? [];
     // A short link between two junctions may lie wholly beside the image of the reach below it.
     const isLink = free < 0 && beside < SHORTEST_STUB && RIVER_ENDS[reach.end] === 'river' && tributaries.length > 0;
     if (!isLink && (free < 0 || beside > MOUTH_POINTS)) continue;

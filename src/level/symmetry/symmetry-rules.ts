@@ -2,7 +2,7 @@ import type { Grid } from '../../core/grid.js';
 import type { Job } from '../../core/pool.js';
 import type { CacheEntry } from '../../graph/cache.js';
 import { type Call, call, rule } from '../../graph/graph.js';
-import type { Operator } from '../../graph/operator.js';
+import type { Frame, Operator } from '../../graph/operator.js';
 import { field, type Port } from '../../graph/ports.js';
 import { jobOf, type OperatorRequest } from '../../graph/scheduler.js';
 import type { Rivers } from '../../water/rivers.js';
@@ -35,10 +35,8 @@ export function foldedOver(symmetry: Symmetry | null, port: Port<unknown>, seam:
 /** What makes an output symmetric as soon as it is written. */
 export function madeSymmetric(symmetry: Symmetry | null, port: Port<unknown>): Call[] {
   if (!symmetry) return [];
-  if (port.kind === 'rivers')
-    return [
-      rule<Rivers>('symmetry', port, symmetry, (rivers, { window }) => symmetricRivers(symmetry, rivers, window)),
-    ];
+  const rivers = (traced: Rivers, { window }: Frame): Rivers => symmetricRivers(symmetry, traced, window);
+  if (port.kind === 'rivers') return [rule('symmetry', port, symmetry, rivers)];
   if (port.kind === 'shores')
     return [rule<Shores>('symmetry', port, symmetry, (shores) => symmetricShores(symmetry, shores))];
   const calls = foldedOver(symmetry, port, port.symmetry?.seam);

@@ -32,14 +32,9 @@ export function isReflection([a, b, c, d]: Turn): boolean {
 export function symmetryOf(recipe: SymmetryRecipe | undefined, size: Size): Symmetry | null {
   if (!recipe) return null;
   const isTurned = recipe.kind === 'turned';
-  if (recipe.players === 2) {
-    const isAcross = recipe.halves === 'west-east';
-    return {
-      turns: [SAME, isTurned ? OPPOSITE : isAcross ? WEST_EAST : SOUTH_NORTH],
-      cuts: [isAcross, !isAcross],
-      size,
-    };
-  }
+  const isAcross = recipe.halves === 'west-east';
+  const other = isTurned ? OPPOSITE : isAcross ? WEST_EAST : SOUTH_NORTH;
+  if (recipe.players === 2) return { turns: [SAME, other], cuts: [isAcross, !isAcross], size };
   if (isTurned && size[0] !== size[1])
     throw keyError(
       ['symmetry'],

@@ -8,7 +8,7 @@ import { blaming, withFile } from '../../core/files.js';
 import { type Box, shared } from '../../core/geometry.js';
 import type { ByteSource, Codecs, Files } from '../../core/host.js';
 import { jsonFields } from '../../core/text.js';
-import { boxOfWindow, stripsOf, type Window } from '../../core/window.js';
+import { boxOfWindow, partIn, rowStart, stripsOf, type Window } from '../../core/window.js';
 import { readWhole } from '../../formats/bytes.js';
 import { cutOut, type Region } from '../../formats/raster.js';
 import type { KeptInstances } from '../../level/locks/area.js';
@@ -44,6 +44,7 @@ const digestsSchema = z.record(z.string(), z.union([z.string(), z.array(z.string
 
 export type BuiltLock = z.output<typeof lockSchema>;
 type Folder = Pick<Files, 'open'>;
+type Reader = (region: Region) => Promise<ArrayLike<number>>;
 
 async function textOf(folder: Folder, name: string): Promise<string | undefined> {
   try {
@@ -95,22 +96,19 @@ export class BuildFiles {
     const stride = Math.round(window.spacing / this.window.spacing);
     const values = new Float32Array(window.columns * window.rows);
     for (const [path, tile] of this.tilesOf(name, extension, boxOfWindow(window))) {
-      const west = Math.max(window.west, Math.ceil(tile.west / stride));
-      const north = Math.min(window.north, Math.floor(tile.north / stride));
-      const columns =
-        Math.min(window.west + window.columns - 1, Math.floor((tile.west + tile.columns - 1) / stride)) - west + 1;
-      const rows =
-        north - Math.max(window.north - window.rows + 1, Math.ceil((tile.north - tile.rows + 1) / stride)) + 1;
-      if (columns < 1 || rows < 1) continue;
+      // Counted in the build's samples, so that no rounding moves an edge.
+      const part = partIn({ ...window, spacing: stride }, boxOfWindow({ ...tile, spacing: 1 }));
+      if (!part) continue;
+      const { west, columns } = part;
       const span = (count: number): number => (count - 1) * stride + 1;
       await this.use(path, async (file) => {
         const read = await this.readerOf(file, extension, tile);
         const bandRows = Math.ceil(BAND_SAMPLES / (span(columns) * stride));
-        for (const band of stripsOf({ ...window, west, north, columns, rows }, bandRows)) {
+        for (const band of stripsOf(part, bandRows)) {
           const corner = { column: west * stride - tile.west, row: tile.north - band.north * stride };
           const found = await read({ ...corner, columns: span(columns), rows: span(band.rows) });
           for (let row = 0; row < band.rows; row++) {
-            const to = (window.north - band.north + row) * window.columns + west - window.west;
+            const to = rowStart(window, band, row);
             for (let column = 0; column < columns; column++)
               values[to + column] = found[stride * (row * span(columns) + column)];
           }
@@ -172,28 +170,18 @@ export class BuildFiles {
       const [x, y] = [index % count[0], Math.floor(index / count[0])];
       const columns = Math.min(cells + 1, window.columns - x * cells);
       const rows = Math.min(cells + 1, window.rows - y * cells);
-      return [
-        `${name}/x${x}_y${y}.${extension}`,
-        { ...window, west: x * cells, north: window.north - y * cells, columns, rows },
-      ];
+      const tile = { ...window, west: x * cells, north: window.north - y * cells, columns, rows };
+      return [`${name}/x${x}_y${y}.${extension}`, tile];
     });
     return tiles.filter(([, tile]) => shared(box, boxOfWindow(tile)));
   }
 
-  private async readerOf(
-    file: ByteSource,
-    extension: 'tif' | 'png',
-    { columns, rows }: Window,
-  ): Promise<(region: Region) => Promise<ArrayLike<number>>> {
-    const { codecs } = this;
+  private async readerOf(file: ByteSource, extension: 'tif' | 'png', { columns, rows }: Window): Promise<Reader> {
+    const context = { codecs: this.codecs, options: {}, sidecar: async () => undefined };
     const picture =
       extension === 'png'
-        ? (await import('../../formats/png.js')).decodePng(await readWhole(file), codecs)
-        : await (await import('../../formats/tiff.js')).readTiff(file, {
-            codecs,
-            options: {},
-            sidecar: async () => undefined,
-          });
+        ? (await import('../../formats/png.js')).decodePng(await readWhole(file), this.codecs)
+        : await (await import('../../formats/tiff.js')).readTiff(file, context);
     if (picture.columns !== columns || picture.rows !== rows)
       throw new InputError('it has not the size that world.json gives');
     return async (region) => ('read' in picture ? picture.read(region) : cutOut(picture.samples, columns, region));

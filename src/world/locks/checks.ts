@@ -1,8 +1,7 @@
 // What locks ask for and cannot have.
 import { InputError } from '../../core/errors.js';
 import { type Box, placeText, shared, widened } from '../../core/geometry.js';
-import type { Window } from '../../core/window.js';
-import { partIn, placeOf, rowStart, windowOn, windowOver } from '../../core/window.js';
+import { partIn, placeOf, rowStart, type Window, windowOn, windowOver } from '../../core/window.js';
 import type { Lock } from '../../level/locks/area.js';
 import { hasSpacing, keptIn } from '../../level/locks/samples.js';
 import type { PlannedLock } from '../plan/level-plan.js';
@@ -34,12 +33,10 @@ export function checkMeetings(locks: readonly Lock[], planned: readonly PlannedL
     locks.slice(0, a).flatMap((other, b) => {
       const differing = ({ step, at }: ReturnType<typeof stepBetween>): string =>
         `their worlds differ by ${+step.toPrecision(3)} m near ${at}`;
-      const both = `${planned[b].label} and ${planned[a].label}`;
+      const [both, { recipePath }] = [`${planned[b].label} and ${planned[a].label}`, planned[a]];
       const overlap = stepBetween(one, other, shared(one.box, other.box), spacing);
       if (overlap.step > 0)
-        throw new InputError(`${both} overlap, but ${differing(overlap)}. Leave a gap between them.`, {
-          recipePath: planned[a].recipePath,
-        });
+        throw new InputError(`${both} overlap, but ${differing(overlap)}. Leave a gap between them.`, { recipePath });
       // A recipe that had the other lock already agrees with it within that lock.
       const [near] = [
         stepBetween(one, other, shared(widened(one.box, spacing), other.box), spacing),

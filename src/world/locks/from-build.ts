@@ -6,11 +6,11 @@ import { type Box, boxOf, holds, shared, widened } from '../../core/geometry.js'
 import { partIn, type Window } from '../../core/window.js';
 import { baseNameOf } from '../../formats/paths.js';
 import type { Registry } from '../../graph/registry.js';
-import { BRIDGE, FORD, LAND } from '../../level/infrastructure.js';
+import { BRIDGE, FORD, LAND, sitesIn } from '../../level/infrastructure.js';
 import type { StoredLevel, Taken } from '../../level/locks/area.js';
 import type { LockRecipe } from '../../level/schema.js';
 import { forSamplesNearRivers } from '../../water/carve.js';
-import { type RiverPoint, type RiverReach, riversOf } from '../../water/reaches.js';
+import { endsOf, type RiverPoint, type RiverReach, riversOf } from '../../water/reaches.js';
 import { depthOf, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
 import { lockedRecipe } from '../recipe/named-files.js';
 import type { BuildFiles, BuiltLock } from './build-files.js';
@@ -22,6 +22,8 @@ const [LINE_ROUNDING, WIDTH_ROUNDING] = [0.01, 0.1];
 const [DRY, SEA, LAKE, RIVER] = [0, 1, 2, 3];
 const SEA_BIOME = 0;
 const FOOTINGS = { road: LAND, ramp: LAND, ford: FORD, bridge: BRIDGE };
+
+type Built = Pick<Taken, 'sites' | 'roads'>;
 
 const point = z.tuple([z.number(), z.number(), z.number()]);
 const line = z.object({ coordinates: z.array(point).min(1) });
@@ -58,13 +60,10 @@ export function hasLock({ description }: BuildFiles, lock: LockRecipe, registry:
 function rejoined(reaches: RiverReach[], box: Box): RiverReach[] {
   const isOnEdge = ([x, y]: RiverPoint): boolean =>
     holds(widened(box, LINE_ROUNDING), [x, y]) && !holds(widened(box, -LINE_ROUNDING), [x, y]);
-  const placeOf = ([x, y]: RiverPoint): string => `${x} ${y}`;
-  const heads = new Map(
-    reaches.filter(({ points }) => isOnEdge(points[0])).map((own) => [placeOf(own.points[0]), own]),
-  );
+  const heads = new Map(reaches.filter(({ points }) => isOnEdge(points[0])).map((own) => [endsOf(own)[0], own]));
   const taken = new Set<RiverReach>();
   const extended = (reach: RiverReach): RiverReach => {
-    const foot = placeOf(reach.points[reach.points.length - 1]);
+    const [, foot] = endsOf(reach);
     const next = heads.get(foot);
     if (!next || next === reach) return reach;
     heads.delete(foot);
@@ -151,31 +150,20 @@ async function landOf(build: BuildFiles, grid: Window, rivers: Rivers): Promise<
   return { window, heights: await build.raster('height', 'tif', window), wet };
 }
 
-async function infrastructureOf(
-  build: BuildFiles,
-  box: Box,
-  entries: readonly string[],
-): Promise<Pick<Taken, 'sites' | 'roads'>> {
-  const sites = (await build.features('sites.geojson', siteSchema)).map(
-    ({ geometry, properties: { name, radius } }) => {
-      const [x, y, z] = geometry.coordinates;
-      return { entry: entries.includes(name) ? name : name.replace(/-\d+$/, ''), x, y, z, radius };
-    },
-  );
+async function infrastructureOf(build: BuildFiles, box: Box, entries: readonly string[]): Promise<Built> {
+  const sites = (await build.features('sites.geojson', siteSchema)).map(({ geometry, properties }) => {
+    const [[x, y, z], { name, radius }] = [geometry.coordinates, properties];
+    return { entry: entries.includes(name) ? name : name.replace(/-\d+$/, ''), x, y, z, radius };
+  });
   const stretches = (await build.features('roads.geojson', roadSchema)).filter(({ geometry }) =>
     shared(box, boxOf(geometry.coordinates.map(([x, y]) => [x, y]))),
   );
   return {
-    sites: sites.filter(({ x, y, radius }) => shared(box, boxOf([[x, y]], radius))),
+    sites: sitesIn(sites, box),
     roads: stretches.map(({ geometry: { coordinates }, properties: { name, kind, width, grade } }) => ({
-      ...{
-        name,
-        isRamp: kind === 'ramp',
-        width,
-        grade: grade / 100,
-        wade: 0,
-        layer: kind === 'ramp' ? 'none' : 'dirt',
-      },
+      ...{ name, width, grade: grade / 100, wade: 0 },
+      isRamp: kind === 'ramp',
+      layer: kind === 'ramp' ? 'none' : 'dirt',
       stations: Float64Array.from(coordinates.flatMap(([x, y, z]) => [x, y, z, 0, z, 0])),
       footings: new Uint8Array(coordinates.length).fill(FOOTINGS[kind]),
     })),

@@ -24,12 +24,7 @@ export function areAmong(some: KeptInstances, all: KeptInstances): boolean {
 }
 
 /** Those with west <= x < east and south <= y < north, of the assets that `indices` has a place for. */
-function within(
-  kept: KeptInstances,
-  [west, south, east, north]: Box,
-  indices: readonly number[],
-  rules: Rules,
-): Placed[] {
+function within(kept: KeptInstances, [west, south, east, north]: Box, indices: number[], rules: Rules): Placed[] {
   const { asset, variant, x, y, yaw, scale } = kept;
   let [first, beyond] = [0, y.length];
   while (first < beyond) {
@@ -63,10 +58,9 @@ export function keptInstances(locks: readonly Lock[], rules: Rules, openSower: (
       };
       if (!isFull) return within(instances, part, instances.names.map(wanted), rules);
       const whole = instances.names.map((name) => (unthinned.names.includes(name) ? -1 : wanted(name)));
+      const stored = rules.assets.filter(({ name }) => instances.names.includes(name)).map((asset) => asset.class);
       const sown = rules.classes.map(({ groundCover }, kind) =>
-        groundCover && !rules.assets.some((asset) => asset.class === kind && instances.names.includes(asset.name))
-          ? cuts[kind]
-          : 0,
+        groundCover && !stored.includes(kind) ? cuts[kind] : 0,
       );
       if (sown.some((cut) => cut > 0)) sower ??= openSower();
       return within(instances, part, whole, rules).concat(

@@ -1,7 +1,7 @@
 import type { Grid } from '../../core/grid.js';
 import { sampleAt } from '../../core/window.js';
 import { type Call, call, rule } from '../../graph/graph.js';
-import type { Operator } from '../../graph/operator.js';
+import type { Frame, Operator } from '../../graph/operator.js';
 import { field, type LockRule, type Port } from '../../graph/ports.js';
 import type { KeptArea } from '../../level/locks/area.js';
 import { mixIn } from '../../level/locks/blend.js';
@@ -45,15 +45,9 @@ export function keptByLocks(locked: Locked, port: Port<unknown>, symmetry: Symme
   const { locks, areas, key } = locked;
   const kept = port.locks;
   if (locks.length === 0) return [];
-  if (port.kind === 'rivers')
-    return [
-      rule<Rivers>('locks', port, key, (traced, { window }) =>
-        locks.reduce(
-          (rivers, { box }, index) => splicedRivers(rivers, keptRivers(areas[index]), box, window.spacing),
-          traced,
-        ),
-      ),
-    ];
+  const spliced = (traced: Rivers, { window }: Frame): Rivers =>
+    locks.reduce((rivers, { box }, i) => splicedRivers(rivers, keptRivers(areas[i]), box, window.spacing), traced);
+  if (port.kind === 'rivers') return [rule('locks', port, key, spliced)];
   if (!kept) return [];
   const holds = (when: LockRule['blends']): boolean => when === 'always' || (when === 'if eroded' && isEroded);
   const blend = rule<Grid>('locks', port, [key, kept], (grid, { size }) => {

@@ -6,8 +6,8 @@ import { mixIn } from '../../level/locks/blend.js';
 import type { OldWorld } from '../../level/locks/drainage.js';
 import { contentKey, haveSameBits } from '../../level/locks/file.js';
 import { fieldIn, nearestIn } from '../../level/locks/samples.js';
-import { type RiverPoint, riversOf } from '../../water/reaches.js';
-import { POINT, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
+import { pointsOf, riversOf } from '../../water/reaches.js';
+import { RIVER_ENDS, type Rivers } from '../../water/rivers.js';
 import type { PlannedLock } from '../plan/level-plan.js';
 import { type Plan, planWorld } from '../plan/plan.js';
 import type { Session } from '../session.js';
@@ -76,14 +76,7 @@ export async function openLocks(
 
 export function keptRivers({ rivers }: KeptArea): Rivers {
   return riversOf(
-    rivers.map(({ points, discharge, end }) => ({
-      points: Array.from(
-        { length: points.length / POINT },
-        (_, i) => [...points.subarray(POINT * i, POINT * (i + 1))] as RiverPoint,
-      ),
-      discharge,
-      end: RIVER_ENDS.indexOf(end),
-    })),
+    rivers.map((reach) => ({ ...reach, points: pointsOf(reach.points), end: RIVER_ENDS.indexOf(reach.end) })),
   );
 }
 

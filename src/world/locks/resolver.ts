@@ -1,5 +1,6 @@
 // Finds each lock's ground: in its file, or else in an earlier build or its recipe, and never other ground unasked.
-import { InputError, labelled } from '../../core/errors.js';
+
+import { entryError, InputError, labelled } from '../../core/errors.js';
 import { type Box, shared, widened } from '../../core/geometry.js';
 import { boxOfWindow, partIn } from '../../core/window.js';
 import { areaSchema, type KeptArea, type StoredLevel, type Taken } from '../../level/locks/area.js';
@@ -150,11 +151,8 @@ export class LockResolver {
     const { instances, unthinned, levels } = area;
     const wider = blend > area.blend ? { ...sampler.area({ box: area.box, blend }), instances, unthinned } : area;
     const spacings = [...levels.map(({ window }) => window.spacing), this.spacing];
-    return this.add(
-      spacings.reduce<Taken>((whole, own) => sampler.withSpacing(whole, own), wider),
-      wanted,
-      area,
-    );
+    const whole = spacings.reduce<Taken>((sum, own) => sampler.withSpacing(sum, own), wider);
+    return this.add(whole, wanted, area);
   }
 
   private fromRecipe(old: SourceWorld, { box, blend }: LockArea): Taken {
@@ -175,10 +173,7 @@ export class LockResolver {
     const why = built ? `. The folder ${this.settings.earlier?.name} will not do: ${built.message}` : '';
     const absence = store.exists ? `${store.path} does not hold this area` : `there is no file ${store.path}`;
     if (sourceOf(given) === null)
-      throw new InputError(
-        `${label}: ${absence}, and the lock has no recipe, path or seed to make its ground from${why}.`,
-        { recipePath: lock.recipePath },
-      );
+      throw entryError(lock, `${absence}, and the lock has no recipe, path or seed to make its ground from${why}.`);
     if (old instanceof InputError) throw old;
 
     const now = stampOf(old.pass.terrain, boxOfLock(given));

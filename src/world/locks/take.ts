@@ -4,6 +4,7 @@ import type { Grid } from '../../core/grid.js';
 import { powerOfTwo } from '../../core/maths.js';
 import { windowOf } from '../../core/resample.js';
 import { grow, type Size, stripsOf, type Window, windowOn, windowOver } from '../../core/window.js';
+import { sitesIn } from '../../level/infrastructure.js';
 import type { StoredLevel, Taken } from '../../level/locks/area.js';
 import { FEATHER } from '../../level/locks/paint.js';
 import { hasSpacing, nearestIn } from '../../level/locks/samples.js';
@@ -80,10 +81,12 @@ export class AreaSampler {
     const { box, blend } = extent;
     const { terrain, layers } = this.old.pass;
     const { sites = [], ways = [] } = terrain.infrastructure ?? {};
-    const spacings = Array.from(
+    const all = Array.from(
       { length: HALVINGS + 1 + DOUBLINGS },
-      (_, index) => (this.grid.spacing * powerOfTwo(index)) / powerOfTwo(HALVINGS),
-    ).filter((spacing) => spacing >= this.grid.spacing || this.samplesAt(extent, spacing) <= MOST_UNASKED_SAMPLES);
+      (_, i) => this.grid.spacing * powerOfTwo(i - HALVINGS),
+    );
+    const isSmall = (own: number): boolean => samplesIn(windowRound(box, blend, own, this.map)) <= MOST_UNASKED_SAMPLES;
+    const spacings = all.filter((spacing) => spacing >= this.grid.spacing || isSmall(spacing));
     return {
       box,
       blend,
@@ -91,9 +94,7 @@ export class AreaSampler {
       levels: spacings.map((spacing) => this.level(extent, spacing, false)),
       ...this.instances(box),
       rivers: reachesIn(reachesOf(terrain.waters.rivers), box),
-      sites: sites
-        .filter(({ x, y, radius }) => shared(box, boxOf([[x, y]], radius)))
-        .map(({ entry, x, y, z, radius }) => ({ entry, x, y, z, radius })),
+      sites: sitesIn(sites, box).map(({ entry, x, y, z, radius }) => ({ entry, x, y, z, radius })),
       roads: ways.filter((way) => shared(box, way.box)),
       land: {
         window: this.grid,
@@ -116,10 +117,7 @@ export class AreaSampler {
     const { plan, pass } = this.old;
     const [window, wide] = [0, blend].map((margin) => windowRound(box, margin, spacing, this.map));
     const [heights, water] = [0, 1].map(() => new Float32Array(samplesIn(window)));
-    const [kinds, biomes, ...layers] = Array.from(
-      { length: 2 + plan.materials.length },
-      () => new Uint8Array(samplesIn(window)),
-    );
+    const [kinds, biomes, ...layers] = [0, 1, ...plan.materials].map(() => new Uint8Array(samplesIn(window)));
     forStrips(window, (strip, first) => {
       const shaped = shapeWindow(pass.terrain, strip, this.pyramid);
       const painted = paintWindow(pass.terrain, shaped);
@@ -170,10 +168,6 @@ export class AreaSampler {
     });
     return Object.fromEntries(entries);
   }
-
-  private samplesAt({ box, blend }: LockArea, spacing: number): number {
-    return samplesIn(windowRound(box, blend, spacing, this.map));
-  }
 }
 
 /** The lattice of a layer that spans a map. */
@@ -182,15 +176,10 @@ export function latticeOf({ columns, rows }: Grid, size: Size): Window {
 }
 
 /** `wanted`, doubled until the area has a level of it, or room for one. */
-export function spacingWithRoom(
-  { box, blend, levels }: Pick<Taken, 'box' | 'blend' | 'levels'>,
-  wanted: number,
-  map: Box,
-): number {
-  const room = Math.max(
-    MOST_UNASKED_SAMPLES,
-    levels.reduce((left, { uncut }) => left - uncut.values.length, MOST_SAMPLES),
-  );
+export function spacingWithRoom(area: LockArea & Pick<Taken, 'levels'>, wanted: number, map: Box): number {
+  const { box, blend, levels } = area;
+  const stored = levels.reduce((sum, { uncut }) => sum + uncut.values.length, 0);
+  const room = Math.max(MOST_UNASKED_SAMPLES, MOST_SAMPLES - stored);
   let spacing = wanted;
   while (!levels.some((level) => hasSpacing(level, spacing)) && samplesIn(windowRound(box, blend, spacing, map)) > room)
     spacing *= 2;

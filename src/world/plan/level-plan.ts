@@ -1,7 +1,7 @@
 import type { ZodType } from 'zod';
-import { didYouMean, dotted, InputError, keyError, labelled, type RecipePath } from '../../core/errors.js';
+import { didYouMean, dotted, entryError, InputError, keyError, labelled, type RecipePath } from '../../core/errors.js';
 import { withFile } from '../../core/files.js';
-import { type Box, lengthOf, shared } from '../../core/geometry.js';
+import { type Box, lengthOf, placeText, shared } from '../../core/geometry.js';
 import { fold } from '../../core/text.js';
 import { type Size, sizeOf, type Window } from '../../core/window.js';
 import type { Ground } from '../../formats/ground.js';
@@ -52,6 +52,11 @@ export interface LevelPlan {
 const MAX_LENGTH = 200;
 
 type Line = GeoLine & { readonly place: string; readonly label: string };
+type LineReader = (path: string) => Promise<GeoLine[]>;
+
+function labelOf(recipePath: RecipePath, name: string | undefined): string {
+  return name ? `${dotted(recipePath)} (${name})` : dotted(recipePath);
+}
 
 export function usualRiver({ path }: RiverRecipe, size: Size): { width: number; meanders: number } {
   return { width: Math.max(...size) / 400, meanders: path ? 0 : 1 };
@@ -62,33 +67,17 @@ export function usualLockBlend(size: Size): number {
 }
 
 /** The lines of one entry, within the map. */
-async function linesOf(
-  entry: RiverRecipe,
-  recipePath: RecipePath,
-  size: Size,
-  ground: Ground | undefined,
-  { host }: Session,
-): Promise<Line[]> {
-  const { name, path, points } = entry;
-  const place = dotted(recipePath);
-  const labelOf = (own: string | undefined): string => (own ? `${place} (${own})` : place);
-  const given: GeoLine[] = path
-    ? await labelled(recipePath, () => readLines(path, host.files, size, ground), labelOf(name))
-    : [{ points: points ?? [] }];
-  const lines = given.flatMap((line) =>
-    clipped(line.points, [0, 0, ...size]).map((part) => ({
-      ...line,
-      points: part,
-      place,
-      label: labelOf(line.name ?? name),
-    })),
-  );
+async function linesOf(entry: RiverRecipe, recipePath: RecipePath, size: Size, read: LineReader): Promise<Line[]> {
+  const { name, path, points = [] } = entry;
+  const label = labelOf(recipePath, name);
+  const given: GeoLine[] = path ? await labelled(recipePath, () => read(path), label) : [{ points }];
+  const lines = given.flatMap((line) => {
+    const own = { ...line, place: dotted(recipePath), label: labelOf(recipePath, line.name ?? name) };
+    return clipped(line.points, [0, 0, ...size]).map((part) => ({ ...own, points: part }));
+  });
   if (lines.length > 0) return lines;
-  const extent = `the map, which runs from [0, 0] to [${size.map(Math.round).join(', ')}]`;
-  throw new InputError(
-    `${labelOf(name)}: ${path ? `no line of ${path} runs` : 'its points make no line'} within ${extent}.`,
-    { recipePath },
-  );
+  const problem = path ? `no line of ${path} runs` : 'its points make no line';
+  throw entryError({ label, recipePath }, `${problem} within the map, which runs from [0, 0] to ${placeText(size)}.`);
 }
 
 async function recipeOfLock(
@@ -136,43 +125,29 @@ export async function planLevel(
   const unusable = new Set<string>();
   const own = (line: Line, key: 'width' | 'grade', schema: ZodType): number | undefined => {
     if (line[key] === undefined || schema.safeParse(line[key]).success) return line[key];
-    const what = Number.isNaN(line[key])
-      ? `is not a number of ${key === 'width' ? 'metres' : 'per cent'}`
-      : `of ${line[key]} is out of range`;
+    const unit = key === 'width' ? 'metres' : 'per cent';
+    const what = Number.isNaN(line[key]) ? `is not a number of ${unit}` : `of ${line[key]} is out of range`;
+    const message = `${line.label}: its ${key} ${what}, so this line and any like it take the recipe's ${key}.`;
     // Once for each file, which may have thousands of them.
-    if (!unusable.has(line.place + key))
-      session.warn(
-        `${line.label}: its ${key} ${what}, so this line and any like it take the recipe's ${key}.`,
-        'file-assumed',
-      );
+    if (!unusable.has(line.place + key)) session.warn(message, 'file-assumed');
     unusable.add(line.place + key);
     return undefined;
   };
+  const read: LineReader = (path) => readLines(path, session.host.files, size, ground);
   const roads: PlannedRoad[] = [];
   for (const [index, { path, points, ...road }] of recipe.roads.entries()) {
     const recipePath = ['roads', index];
-    const [place, name] = [dotted(recipePath), road.name ?? `road-${index + 1}`];
-    if (road.between) roads.push({ ...road, name, recipePath, label: road.name ? `${place} (${name})` : place });
-    for (const line of road.between
-      ? []
-      : await linesOf({ name: road.name, path, points }, recipePath, size, ground, session)) {
-      const [width, grade] = (['width', 'grade'] as const).map(
-        (key) => own(line, key, roadSchema.shape[key]) ?? road[key],
-      );
-      roads.push({
-        ...road,
-        name: line.name ?? name,
-        recipePath,
-        label: line.label,
-        points: line.points,
-        width,
-        grade: grade as number,
-      });
+    const named = { ...road, name: road.name ?? `road-${index + 1}`, recipePath };
+    if (road.between) roads.push({ ...named, label: labelOf(recipePath, road.name) });
+    for (const line of road.between ? [] : await linesOf({ name: road.name, path, points }, recipePath, size, read)) {
+      const width = own(line, 'width', roadSchema.shape.width) ?? road.width;
+      const grade = own(line, 'grade', roadSchema.shape.grade) ?? road.grade;
+      roads.push({ ...named, name: line.name ?? named.name, label: line.label, points: line.points, width, grade });
     }
   }
   const rivers: (DrawnRiver & { meanders: number })[] = [];
   for (const [index, river] of recipe.rivers.entries()) {
-    for (const line of await linesOf(river, ['rivers', index], size, ground, session)) {
+    for (const line of await linesOf(river, ['rivers', index], size, read)) {
       const { label, points } = line;
       const usual = usualRiver(river, size);
       const width = own(line, 'width', riverSchema.shape.width) ?? river.width ?? usual.width;
@@ -195,9 +170,8 @@ export async function planLevel(
     if (!shared(box, [0, 0, ...size])) throw keyError(recipePath, 'the area lies outside the map.');
     const blend = lock.blend ?? usualLockBlend(size);
     const readRecipe = (): Promise<CheckedRecipe> => recipeOfLock(lock, recipe, session);
-    locks.push(
-      ...boxImages(symmetry, box).map((image) => ({ label, recipePath, box: image, blend, given: lock, readRecipe })),
-    );
+    for (const image of boxImages(symmetry, box))
+      locks.push({ label, recipePath, box: image, blend, given: lock, readRecipe });
   }
   return {
     symmetry,

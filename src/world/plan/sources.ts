@@ -1,4 +1,4 @@
-import { InputError, labelledError, type RecipePath } from '../../core/errors.js';
+import { dotted, InputError, labelledError, type RecipePath } from '../../core/errors.js';
 import { withFile } from '../../core/files.js';
 import { fingerprintOfBytes } from '../../core/fingerprint.js';
 import type { Host } from '../../core/host.js';
@@ -12,10 +12,7 @@ import { SourceMemory } from './source-memory.js';
 
 /** What a source's default seed comes from, and what messages call it. */
 export function keyOfSource(path: RecipePath): string {
-  return path.reduce<string>((place, step) => {
-    if (typeof step === 'number') return step === 0 && place === 'base' ? place : `${place}[${step}]`;
-    return place ? `${place}.${step}` : step;
-  }, '');
+  return dotted(path[0] === 'base' && path[1] === 0 ? path.toSpliced(1, 1) : path);
 }
 
 /** The source's `path` where its file is at fault, and else the source itself. */

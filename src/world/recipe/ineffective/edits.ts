@@ -2,7 +2,7 @@
 
 import { operatorNamed } from '../../../graph/registry.js';
 import { connectSchema, playSchema, roadSchema, symmetrySchema } from '../../../level/schema.js';
-import { sketchSchema } from '../../../sculpt/sketch.js';
+import { type CheckedSketch, sketchSchema } from '../../../sculpt/sketch.js';
 import { USUAL_STEPS } from '../../../sculpt/steering.js';
 import { type CheckedStroke, strokeSchema } from '../../../sculpt/stroke.js';
 import { BUILT_IN } from '../built-in.js';
@@ -33,41 +33,29 @@ function inStroke(stroke: CheckedStroke, index: number): IneffectiveKey[] {
   ];
 }
 
+function inSketch(mark: CheckedSketch, index: number): IneffectiveKey[] {
+  const idle = rulesOf(['sketch', index], mark, sketchSchema.shape);
+  return idle(['height'], mark.paint === 'biome' && 'painting a biome moves no ground; paint land there too');
+}
+
 export function inMarks({ strokes, sketch }: CheckedRecipe): IneffectiveKey[] {
-  return [
-    ...strokes.flatMap(inStroke),
-    ...sketch.flatMap((mark, index) =>
-      rulesOf(
-        ['sketch', index],
-        mark,
-        sketchSchema.shape,
-      )(['height'], mark.paint === 'biome' && 'painting a biome moves no ground; paint land there too'),
-    ),
-  ];
+  return [...strokes.flatMap(inStroke), ...sketch.flatMap(inSketch)];
 }
 
 export function inLevel({ symmetry, connect, play, sites, roads, locks }: CheckedRecipe): IneffectiveKey[] {
   const mobility = typeof connect === 'object' ? connect : undefined;
   const idleMobility = rulesOf(['connect'], mobility, connectSchema.shape);
+  const idleSymmetry = rulesOf(['symmetry'], symmetry, symmetrySchema.shape);
+  const drawn = 'a drawn road crosses whatever water it meets; route it with "between"';
   // A lock may keep sites of its own.
   const noSites = sites.length + locks.length === 0 && 'the recipe has no sites; add some';
   return [
-    ...rulesOf(
-      ['symmetry'],
-      symmetry,
-      symmetrySchema.shape,
-    )(['halves'], symmetry?.players === 4 && 'four players have a quarter each; set players to 2'),
+    ...idleSymmetry(['halves'], symmetry?.players === 4 && 'four players have a quarter each; set players to 2'),
     ...idleMobility(['span', 'width'], noSites),
     ...idleMobility(['span'], !(mobility?.enabled ?? connect) && 'no fords are cut; set connect.enabled to true'),
     ...idleMobility(['span'], mobility?.wade === 0 && 'connect.wade is 0, so there are no fords; raise it'),
     ...rulesOf(['play'], play, playSchema.shape)(['reach'], noSites),
-    ...roads.flatMap((road, index) =>
-      rulesOf(
-        ['roads', index],
-        road,
-        roadSchema.shape,
-      )(['span'], !road.between && 'a drawn road crosses whatever water it meets; route it with "between"'),
-    ),
+    ...roads.flatMap((road, i) => rulesOf(['roads', i], road, roadSchema.shape)(['span'], !road.between && drawn)),
   ];
 }
 
@@ -76,16 +64,10 @@ export function inOutputs({ output, targets, connect, scatter }: CheckedRecipe):
   const gltf: Record<string, unknown> = parametersIn(targets, 'gltf');
   const idleGltf = rulesOf(['targets', 'gltf'], gltf, operatorNamed(BUILT_IN.targets, 'gltf').parameters.shape);
   const noPlants = !scatter.enabled && 'nothing is placed; set scatter.enabled to true';
-  const hasOwnSlope = typeof connect === 'object' && connect.slope !== undefined;
+  const idleOutput = rulesOf(['output'], output, outputSchema(BUILT_IN).shape);
+  const isUnread = typeof connect === 'object' && connect.slope !== undefined && !output.masks.includes('walkable');
   return [
-    ...rulesOf(
-      ['output'],
-      output,
-      outputSchema(BUILT_IN).shape,
-    )(
-      ['walkableSlope'],
-      hasOwnSlope && !output.masks.includes('walkable') && 'connect has its own slope; add walkable to output.masks',
-    ),
+    ...idleOutput(['walkableSlope'], isUnread && 'connect has its own slope; add walkable to output.masks'),
     ...rulesOf(['targets'], targets, targetsSchema(BUILT_IN).shape)(['seasons'], noPlants),
     ...idleGltf(['plants', 'detail', 'instancing'], noPlants),
     ...idleGltf(['plants'], gltf.instancing === true && 'instancing holds every instance; set instancing to false'),
