@@ -1,6 +1,7 @@
 import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import type { Store } from '../core/host.js';
 import { writeWhole } from './write-whole.js';
 
@@ -14,7 +15,7 @@ export function cacheFolder(): string {
   return VERDURE_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || usual, 'verdure');
 }
 
-async function trim(folder: string, limit: number): Promise<void> {
+async function trim(folder: string, limit: number): Promise<number> {
   const paths = (await readdir(folder)).filter((name) => OWN_FILE.test(name)).map((name) => join(folder, name));
   const files = await Promise.all(paths.map(async (path) => ({ path, status: await stat(path) })));
   let total = 0;
@@ -22,6 +23,7 @@ async function trim(folder: string, limit: number): Promise<void> {
     total += status.size;
     if (total > limit) await rm(path, { force: true });
   }
+  return limit - total;
 }
 
 function limitFromEnvironment(): number {
@@ -31,8 +33,8 @@ function limitFromEnvironment(): number {
 
 /** Entries on disk. No work ever fails for a cache's sake. */
 export interface FolderCache extends Store {
-  /** Keeps only the entries used most recently, up to the limit. */
-  trim(): Promise<void>;
+  /** Keeps only the entries used most recently, up to the limit. Gives the bytes that are known to be free. */
+  trim(): Promise<number>;
 }
 
 /** Keys are 32 hexadecimal digits, and `limit` is in bytes. */
@@ -49,21 +51,27 @@ export function folderCache(
       return readFile(path).catch(() => undefined);
     },
     set: (key, parts) => writeWhole(join(folder, `${key}.${kind}`), parts).catch(() => undefined),
-    trim: () => trim(folder, limit).catch(() => undefined),
+    trim: () => trim(folder, limit).catch(() => 0),
   };
 }
 
-/** The stages of builds, trimmed after each is added. A trim reads the whole folder, so all that wait for one share it. */
+/** The stages of builds. A trim reads the whole folder, so it waits until the room that the last one found is used up. */
 export function diskStore(folder: string = join(cacheFolder(), 'stages'), limit?: number): Store {
   const cache = folderCache(folder, 'stage', limit);
-  let running: Promise<void> = Promise.resolve();
-  let next: Promise<void> | undefined;
-  const trimSoon = (): Promise<void> => {
-    next ??= running.then(() => {
-      [running, next] = [cache.trim(), undefined];
-      return running;
-    });
-    return next;
+  const inTurn = pLimit(1);
+  let room = 0;
+  return {
+    get: cache.get,
+    async set(key, parts): Promise<void> {
+      await cache.set(key, parts);
+      room -= parts.reduce((sum, part) => sum + part.length, 0);
+      await inTurn(async () => {
+        if (room >= 0) return;
+        // What is written meanwhile may be missed, so it still counts.
+        room = 0;
+        const free = await cache.trim();
+        room += Math.max(0, free);
+      });
+    },
   };
-  return { get: cache.get, set: (key, parts) => cache.set(key, parts).then(trimSoon) };
 }
