@@ -91,7 +91,7 @@ export async function buildWith(
   const host = nodeHost(loaded.folder, use);
   const lockFiles: string[] = [];
   const locks = storingLocks(lockSettings(recipe, loaded, options, out), loaded.folder, options, lockFiles);
-  return withSession(host, { ...options, locks, registry }, async (session) => {
+  return withSession(host, { ...options, locks, registry, locate: loaded.locate }, async (session) => {
     await sharePlugins(session.pool, registry);
     const plan = await planWorld(loaded.recipe, session);
     const view = options.view && { point: options.view, ...(await import('./view/view-file.js')) };

@@ -1,14 +1,15 @@
 import { stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { didYouMean, InputError } from '../core/errors.js';
+import { didYouMean, InputError, type RecipePath } from '../core/errors.js';
 import { withFile } from '../core/files.js';
 import type { ByteSource } from '../core/host.js';
+import { decodeText } from '../core/text.js';
 import { baseNameOf } from '../formats/paths.js';
 import { hasGroundName, isText } from '../formats/recognise.js';
 import type { Registry } from '../graph/registry.js';
 import { locateFile, nodeFiles } from '../node/files.js';
 import type { CheckedRecipe, Recipe } from '../world/recipe/recipe.js';
-import { MAX_RECIPE_BYTES, PRESETS, parseRecipe, presetText } from '../world/recipe/text.js';
+import { lineOfPath, MAX_RECIPE_BYTES, PRESETS, parseRecipe, presetText } from '../world/recipe/text.js';
 
 const RECIPE_NAME = /\.(ya?ml|json)$/i;
 const HEAD_BYTES = 512;
@@ -18,6 +19,8 @@ export interface LoadedRecipe {
   /** What the recipe's paths are relative to. */
   readonly folder: string;
   readonly kind: 'recipe' | 'preset' | 'ground';
+  /** The file and line of a key. */
+  readonly locate?: (path: RecipePath) => string;
 }
 
 /** By its name, or because it is not text. A .txt file is a recipe, since Notepad names them so. */
@@ -60,7 +63,8 @@ export async function loadRecipe(
         folder,
         kind: 'ground',
       };
-    const recipe = parseRecipe(await file.read(0, MAX_RECIPE_BYTES + 1), { name: given, set, registry });
-    return { recipe, folder, kind: 'recipe' };
+    const bytes = await file.read(0, MAX_RECIPE_BYTES + 1);
+    const locate = (path: RecipePath): string => `${given}:${lineOfPath(decodeText(bytes), path)}`;
+    return { recipe: parseRecipe(bytes, { name: given, set, registry }), folder, kind: 'recipe', locate };
   });
 }

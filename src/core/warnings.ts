@@ -1,3 +1,5 @@
+import type { RecipePath } from './errors.js';
+
 /** The kind of a warning. Messages may be reworded in any release; codes stay, and more may be added. */
 export type WarningCode =
   // A key, mark or stroke changes nothing.
@@ -27,14 +29,17 @@ export type WarningCode =
 export interface Warning {
   readonly code: WarningCode;
   readonly message: string;
+  /** @internal */
+  readonly recipePath?: RecipePath;
 }
 
-/** Tells the user of something that does not stop the work. The code defaults to `other`. */
-export type Warn = (message: string, code?: WarningCode) => void;
+/** Tells the user of something that does not stop the work. The code defaults to `other`. A key of the recipe gives the message its line. */
+export type Warn = (message: string, code?: WarningCode, recipePath?: RecipePath) => void;
 
 /** A `warn` that adds to a list. */
 export function warningInto(warnings: Warning[]): Warn {
-  return (message, code = 'other') => void warnings.push({ code, message });
+  return (message, code = 'other', recipePath) =>
+    void warnings.push({ code, message, ...(recipePath && { recipePath }) });
 }
 
 export function messagesOf(warnings: readonly Warning[]): string[] {

@@ -40,6 +40,7 @@ export async function generate(recipe: Recipe | string = {}, options: NodeOption
     ...options,
     registry,
     locks: lockSettings(recipe, loaded, options),
+    locate: loaded.locate,
   });
 }
 

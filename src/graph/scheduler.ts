@@ -160,7 +160,7 @@ async function runNodes<Result>(nodes: Program<Result>, frame: Frame, runtime: R
   try {
     for (const running of runs.values()) {
       last = await running;
-      for (const { message, code } of last.warnings) warn(message, code);
+      for (const { message, code, recipePath } of last.warnings) warn(message, code, recipePath);
     }
   } catch (error) {
     // The first cause counts: another operator may have wrapped it in an error of its own.

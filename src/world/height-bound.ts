@@ -1,13 +1,9 @@
-import { boxOf, shared } from '../core/geometry.js';
 import { type Grid, type GridShape, rangeOf } from '../core/grid.js';
 import { interpolate, resize } from '../core/resample.js';
-import { boxOfWindow, placeOf, type Window, windowOn } from '../core/window.js';
 import { type Infrastructure, STATION, Z } from '../level/infrastructure.js';
 import { originalSpacing, type Relief } from '../terrain/detail.js';
 import type { Waters } from '../water/carve.js';
 import { POINT } from '../water/rivers.js';
-import { type Edits, pyramidOf } from './window/ground.js';
-import { steppedGround } from './window/window-steps.js';
 
 /** Detail lifts a summit by up to about a third of its drop to the next cell, which is much on a coarse grid. */
 const SUMMIT_RISE = 0.4;
@@ -68,18 +64,4 @@ export function boundInfrastructure(range: [number, number], { sites, ways }: In
   const beds = ways.flatMap(({ stations }) => [...stations.filter((_, i) => i % STATION === Z)]);
   const [least, most] = rangeOf([...sites.map(({ z }) => z), ...beds]);
   return [Math.min(range[0], Math.floor(least - 0.5)), Math.max(range[1], Math.ceil(most + 0.5))];
-}
-
-/** Steps are probed within this many cells of the simulation grid's extremes, on samples this many times as fine. */
-const [PROBED_CELLS, PROBE_FINENESS] = [4, 8];
-
-/** Widens a range by what steps add between the samples of the simulation grid, round its lowest and its highest. */
-export function boundSteps(range: [number, number], edits: Edits, eroded: Grid, window: Window): [number, number] {
-  if (!edits.steps) return range;
-  const probed = rangeOf(eroded.data).flatMap((extreme) => {
-    const box = boxOf([placeOf(window, eroded.data.indexOf(extreme))], PROBED_CELLS * window.spacing);
-    const part = windowOn(shared(box, boxOfWindow(window)) ?? box, window.spacing / PROBE_FINENESS);
-    return rangeOf(steppedGround(edits.steps, edits.relief, part, pyramidOf(edits)));
-  });
-  return [Math.min(range[0], Math.floor(Math.min(...probed))), Math.max(range[1], Math.floor(Math.max(...probed)) + 1)];
 }

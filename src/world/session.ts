@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { InputError, type RecipePath } from '../core/errors.js';
 import type { Host } from '../core/host.js';
 import { Pool } from '../core/pool.js';
 import type { Warn, WarningCode } from '../core/warnings.js';
@@ -34,7 +34,12 @@ export interface Session extends Runtime {
 }
 
 /** With what the hosts add. */
-export type SessionOptions = GenerateOptions & { readonly locks?: LockSettings; readonly registry?: Registry };
+export type SessionOptions = GenerateOptions & {
+  readonly locks?: LockSettings;
+  readonly registry?: Registry;
+  /** The file and line of a key of the recipe. */
+  readonly locate?: (path: RecipePath) => string;
+};
 
 const MAX_THREADS = 256;
 
@@ -51,7 +56,8 @@ export async function withSession<Result>(
   // A plug-in that was given as a function cannot reach another thread.
   const pool = new Pool(host, registry.plugins.every(({ url }) => url) ? threads : 1);
   const warned = new Set<string>();
-  const warn: Warn = (message, code = 'other') => {
+  const warn: Warn = (given, code = 'other', recipePath) => {
+    const message = recipePath && options.locate ? `${options.locate(recipePath)}: ${given}` : given;
     if (!warned.has(message)) onWarning?.(message, code);
     warned.add(message);
   };

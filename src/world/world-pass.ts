@@ -10,7 +10,7 @@ import { boundPatches } from '../sculpt/patch.js';
 import type { Landforms } from '../terrain/landforms.js';
 import { soil } from '../terrain/soil.js';
 import { arranged, lostAssets, plinthsOf } from './arranging.js';
-import { boundHeights, boundInfrastructure, boundSteps } from './height-bound.js';
+import { boundHeights, boundInfrastructure } from './height-bound.js';
 import { buildInfrastructure } from './infrastructure-stage.js';
 import { checkMeetings, wallWarnings } from './locks/checks.js';
 import { type Nesting, openLocks } from './locks/locked.js';
@@ -20,6 +20,7 @@ import type { Plan } from './plan/plan.js';
 import { replay } from './replay.js';
 import type { Session } from './session.js';
 import { PREVIEW_PORTS } from './steps/calls.js';
+import { boundSteps } from './steps/step-bound.js';
 import { type Layers, TERRAIN_PORTS, type Terrain, unbuiltTerrain, type WorldPass } from './terrain.js';
 import { placementSpacing } from './window/placement.js';
 

@@ -3,6 +3,7 @@ import { shared } from '../../core/geometry.js';
 import { createGrid, type Grid } from '../../core/grid.js';
 import { resize, windowOf } from '../../core/resample.js';
 import type { Portable } from '../../core/source.js';
+import type { Warn } from '../../core/warnings.js';
 import { coarser, cropped, type Window } from '../../core/window.js';
 import { type Call, call, tap, type Values } from '../../graph/graph.js';
 import type { GroundReader } from '../../graph/operands.js';
@@ -137,8 +138,10 @@ function onGrid(planned: PlannedStep, isFolded: boolean): Operator<unknown, Valu
     inputs: { ...readBy(planned), ...Object.fromEntries(olds), ...HEIGHT },
     outputs: { ...others, height: field('m', isFolded ? SEAM : {}), record: RECORD },
     reach: () => planned.use.reach,
-    async run(_, layers, context): Promise<Values> {
-      const { window, size, seaLevel, warn } = context;
+    async run(_, layers, given): Promise<Values> {
+      const warn: Warn = (message, code) => given.warn(message, code, planned.use.recipePath);
+      const context = { ...given, warn };
+      const { window, size, seaLevel } = context;
       const before = layers.height as Grid;
       const ground: GroundReader = (part) =>
         holdsWindow(window, part) ? cropped(before.data, window, part) : windowOf(before, size, part).data;

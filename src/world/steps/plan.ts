@@ -86,7 +86,8 @@ export async function planSteps(recipe: CheckedRecipe, planning: StepPlanning): 
     if (!step.enabled) continue;
     // A step of another kind can then come or go without changing this one.
     const earlier = steps.slice(0, index).filter(({ op }) => op === step.op).length;
-    if (step.opacity === 0) planning.warn(`steps[${index}] has no effect: its opacity is 0.`, 'no-effect');
+    if (step.opacity === 0)
+      planning.warn(`steps[${index}] has no effect: its opacity is 0.`, 'no-effect', ['steps', index]);
     else planned.push(await planStep(step, ['steps', index], seedFor(seed, `${step.op} ${earlier}`), planning));
   }
   return planned;

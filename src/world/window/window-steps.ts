@@ -53,10 +53,13 @@ function reachOf({ reach, steps, masks }: StepUse, cell: number): Distance {
   return totalOf([...parts, { metres: metres + 2 * cell * (samples + COARSE_SAMPLES), samples: samples + 1 }]);
 }
 
+export function allSteps({ earlier, list }: WindowSteps): WindowStep[] {
+  return [...(earlier?.runs.flatMap((run) => run.list) ?? []), ...list];
+}
+
 export function stepsReach(steps: WindowSteps | null, { spacing }: Relief): Distance {
   if (!steps) return NO_DISTANCE;
-  const all = [...(steps.earlier?.runs.flatMap(({ list }) => list) ?? []), ...steps.list];
-  return totalOf(all.map(({ use }) => reachOf(use, spacing)));
+  return totalOf(allSteps(steps).map(({ use }) => reachOf(use, spacing)));
 }
 
 function afterSteps(before: GroundReader, list: readonly WindowStep[], setting: StepSetting): GroundReader {

@@ -8,6 +8,7 @@ import type { IneffectiveKey } from './finding.js';
 import { inMaterials } from './materials.js';
 import { inBase, inSource } from './sources.js';
 import { inBiomes, inClimate, inErosion, inRefine, inWater } from './stages.js';
+import { inSteps } from './steps.js';
 
 export type { IneffectiveKey };
 
@@ -22,10 +23,6 @@ function inNamedMasks({ masks }: CheckedRecipe): IneffectiveKey[] {
   return Object.entries(masks).flatMap(([name, mask]) => inSource(mask, ['masks', name], 'mask'));
 }
 
-function inStepMasks({ steps }: CheckedRecipe): IneffectiveKey[] {
-  return steps.flatMap(({ mask }, index) => (mask ? inSource(mask, ['steps', index, 'mask'], 'mask') : []));
-}
-
 const SUBJECTS = [
   inBase,
   inMarks,
@@ -34,7 +31,7 @@ const SUBJECTS = [
   inRefine,
   inErosion,
   inNamedMasks,
-  inStepMasks,
+  inSteps,
   inWater,
   inScatterMasks,
   inLevel,
