@@ -20,12 +20,12 @@ const MOST_SWAY = 0.45;
 /** In cells: a smaller crater is only added to the ground, whose level the grid does not know well enough. */
 const LEVELLED_RADIUS = [1.5, 4] as const;
 /** Half the height over which the crest is rounded. */
-const CREST = 0.035;
-const PEAK = { radius: 0.32, roughness: 0.3 };
+const CREST = 0.012;
+const PEAK = { radius: 0.32, roughness: 0.22, ribs: -0.25 };
 /** Noises: `cells` to a radius, and their effect at the most ragged. */
 const OUTLINE = { cells: 0.62, octaves: 6, gain: 0.55, swing: 0.075 };
-const RIBS = { cells: 3.6, stretch: 0.22, octaves: 4, gain: 0.6, wall: 0.035, ejecta: 0.2, bend: 0.035 };
-const HUMMOCKS = { cells: 3, octaves: 6, gain: 0.5, wall: 0.045, floor: 0.006, ejecta: 0.14 };
+const RIBS = { cells: 3, stretch: 0.45, octaves: 5, gain: 0.5, wall: 0.07, ejecta: 0.22, bend: 0.04 };
+const HUMMOCKS = { cells: 3, octaves: 7, gain: 0.47, wall: 0.045, floor: 0.006, ejecta: 0.14 };
 /** The outline lies within this many swings of a circle. */
 const WIDEST_SWING = 1.6;
 const RIM_POINTS = Array.from({ length: 32 }, (_, i): Point => [cos((TAU * i) / 32), sin((TAU * i) / 32)]);
@@ -134,7 +134,7 @@ function dig(heights: Float32Array, reached: Reached, crater: Crater, setting: S
     const u = away[n];
     if (u >= edge) continue;
     const ground = heights[samples[n]];
-    const rib = ragged * (Math.sqrt(ribs[n] * ribs[n] + 0.004) - 0.4);
+    const rib = ragged * (Math.sqrt(ribs[n] * ribs[n] + 0.0005) - 0.4);
     const hummock = ragged * hummocks[n];
     const level = lerp(ground, datum, levelled);
     const sway = limited(ground - level, MOST_SWAY * depth);
@@ -149,7 +149,7 @@ function dig(heights: Float32Array, reached: Reached, crater: Crater, setting: S
     const t = Math.max(0, (u - floor) / (1 - floor));
     const wall = t < 1 ? t * t * (1.5 - 0.5 * t) : 1.5 * t - 0.5;
     const slope = t < 1 ? 4 * wall * (1 - wall) : 0;
-    const cone = Math.max(0, 1 - (u * (1 - PEAK.roughness * hummock)) / PEAK.radius);
+    const cone = Math.max(0, 1 - (u * (1 - PEAK.roughness * hummock) + PEAK.ribs * rib * u) / PEAK.radius);
     const relief =
       slope * (HUMMOCKS.wall * hummock + RIBS.wall * rib * 2 * t) +
       HUMMOCKS.floor * hummock +

@@ -20,7 +20,7 @@ import { samplesOf } from './common/samples.js';
 /** The shore rises by `slope` to a bank `height` metres above the water, which is `cells` wide so that the grid shows it. */
 const SHORE = { slope: 0.1, height: 1, cells: 2.5 };
 /** The usual slope to the old ground is this many times as wide as it is high, within these shares of the lake's half width. */
-const BANK = { run: 3, least: 0.5, most: 5 };
+const BANK = { run: 2, least: 0.4, most: 2.5 };
 /** In half widths: the usual depth, the width of the slope down to it, and bays at their most ragged. */
 const [USUAL_DEPTH, SHELF] = [0.06, 0.6];
 const BAYS = { wavelength: 2.2, octaves: 5, gain: 0.5, swing: 0.5 };

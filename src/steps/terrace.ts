@@ -17,7 +17,7 @@ const UNEVEN = { level: 0.42, riser: 0.6 };
 /** The share of a sharp riser's height that is the slope at its foot. The rest is cliff. */
 const TALUS = 0.4;
 /** Bays and spurs along a riser; the wavelength is in steps. */
-const BAYS = { wavelength: 7, octaves: 4, gain: 0.55, swing: 1.6 };
+const BAYS = { wavelength: 9, octaves: 5, gain: 0.42, swing: 1.5 };
 /** Tilted terraces start and are whole where the slope, blurred over `cells`, is this many times their dip. */
 const STEEP = { cells: 2, dips: [1, 2.5] } as const;
 

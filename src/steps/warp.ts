@@ -11,8 +11,8 @@ import { withStepKernels } from './common/kernels.js';
 import { length } from './common/keys.js';
 
 /** In amounts. At a much shorter wavelength the ground folds over itself. */
-const USUAL_WAVELENGTH = 12;
-const GAIN = 0.4;
+const USUAL_WAVELENGTH = 20;
+const GAIN = 0.35;
 /** Cubic interpolation reads this many samples further. */
 const TAPS = 2;
 /** A part is halved while the ground that it comes from is this many times as large, down to this many samples. */

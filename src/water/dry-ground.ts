@@ -3,7 +3,8 @@ import { bilinear, type Grid, mapGrid, rangeOf } from '../core/grid.js';
 import { clamp } from '../core/maths.js';
 import { resize } from '../core/resample.js';
 import type { Window } from '../core/window.js';
-import type { Lake } from './lakes.js';
+import { cutBypasses } from './bypasses.js';
+import type { Basins, Lake } from './lakes.js';
 import { bankReach } from './rivers.js';
 import { forCellsNear } from './shores.js';
 
@@ -44,13 +45,14 @@ export class DryGround {
   private constructor(
     dry: Grid,
     private readonly heights: Grid,
+    private readonly window: Window,
   ) {
     this.clearance = clearanceOf(dry);
   }
 
   /** Null if nothing is dry. */
   static of(dry: Grid | null, heights: Grid, window: Window): DryGround | null {
-    return dry && rangeOf(dry.data)[1] >= 0.5 ? new DryGround(resize(dry, window, 'linear'), heights) : null;
+    return dry && rangeOf(dry.data)[1] >= 0.5 ? new DryGround(resize(dry, window, 'linear'), heights, window) : null;
   }
 
   has(cell: number): boolean {
@@ -88,17 +90,19 @@ export class DryGround {
     return { level, cells, outlet: -1, isFlat: false };
   }
 
-  /** The ground with a hill on each dry area, wide enough for the largest river that came by. `widthOf` gives cells. */
-  walled(routed: Grid, flow: Float32Array, widthOf: (discharge: number) => number): Grid {
-    const away = this.clearance.data;
+  /** The ground with a hill on each dry area, wide enough for the largest river that came by, and a way round for each. `widthOf` gives metres. */
+  walled({ heights: routed, drainage, leastRiver }: Basins, widthOf: (discharge: number) => number): Grid {
+    const [away, { flow }, { spacing }] = [this.clearance.data, drainage, this.window];
     let largest = 0;
     for (let cell = 0; cell < away.length; cell++) if (away[cell] < BERTH[0]) largest = Math.max(largest, flow[cell]);
-    const berth = clamp(CHAMFER_EXCESS * (bankReach(widthOf(largest)) + EDGE_CELLS) + 1, ...BERTH);
+    const berth = clamp(CHAMFER_EXCESS * (bankReach(widthOf(largest) / spacing) + EDGE_CELLS) + 1, ...BERTH);
     const [low, high] = rangeOf(routed.data);
-    return mapGrid(routed, (height, cell) => {
+    const walled = mapGrid(routed, (height, cell) => {
       const near = Math.max(0, 1 - away[cell] / berth);
       return height + (high - low + 1) * near * near * near;
     });
+    cutBypasses(walled, drainage, (cell) => away[cell] < berth, leastRiver, spacing);
+    return walled;
   }
 
   /** In cells: the widest river whose banks stay off dry ground, at a column and row. */

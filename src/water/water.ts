@@ -206,7 +206,7 @@ export async function findWater(
     );
   // Small worlds are scale models, so their streams stand for larger ones.
   const widthFactor = parameters.width * Math.max(1, pow(LIFE_SIZE_SCALE / scale, WIDTH_EXPONENT));
-  const walled = dry?.walled(routed, drainage.flow, (flow) => (widthFactor * widthOf(flow)) / window.spacing);
+  const walled = dry?.walled(basins, (flow) => widthFactor * widthOf(flow));
   const closed = lakes.filter((lake) => lake.outlet < 0);
   if (walled || layers.statedLakes.length > 0)
     ({ drainage, lakes } = drainPastLakes({ heights: walled ?? routed, evaporation }, lakes, outlets, rain, jitter));

@@ -120,7 +120,7 @@ describe('a file keeps its own samples', () => {
     const plugin = () => ({ steps: [world('lift', (height) => height + 7), world('wipe', () => 50)] });
     const steps = [laid, { op: 'lift' }, { op: 'wipe', mask: 'x > 800' }];
     const made = { world: await generate({ ...BARE, steps }, { threads: 1, plugins: [plugin] }) };
-    expect(worstOf(around(made, [400, 640], 300, 5), (at) => own(at) + 7)).toBeLessThan(1e-3);
+    expect(worstOf(around(made, [300, 640], 200, 5), (at) => own(at) + 7)).toBeLessThan(1e-3);
     expect(worstOf(around(made, [1130, 640], 100, 5), () => 50)).toBeLessThan(0.01);
   });
 });

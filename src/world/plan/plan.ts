@@ -112,7 +112,8 @@ function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
   const stack = [base].flat();
   const under = stack.slice(0, erodedLayerCount(stack));
   // Level ground under a file is only there to hold it.
-  const isGrown = !ground && !(under.length < stack.length && under.every(({ type }) => type === 'flat'));
+  const isHolder = under.length < stack.length && under.every(({ type }) => type === 'flat');
+  const isGrown = !ground && !isHolder;
   return {
     ...rest,
     base,
@@ -125,7 +126,10 @@ function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
     },
     refine: { ...refine, enabled: refine.enabled ?? isGrown },
     erosion: { ...erosion, enabled: erosion.enabled ?? isGrown },
-    detail: { ...detail, gullies: detail.gullies ?? Number(erosion.enabled !== false || isWeathered(recipe)) },
+    detail:
+      isHolder && !isWeathered(recipe)
+        ? { roughness: 0, gullies: 0 }
+        : { ...detail, gullies: detail.gullies ?? Number(erosion.enabled !== false || isWeathered(recipe)) },
   };
 }
 
