@@ -21,10 +21,10 @@ const MOST_SWAY = 0.45;
 const LEVELLED_RADIUS = [1.5, 4] as const;
 /** Half the height over which the crest is rounded. */
 const CREST = 0.012;
-const PEAK = { radius: 0.32, roughness: 0.22, ribs: -0.25 };
+const PEAK = { radius: 0.32, roughness: 0.2, ridges: 0.7 };
 /** Noises: `cells` to a radius, and their effect at the most ragged. */
 const OUTLINE = { cells: 0.62, octaves: 6, gain: 0.55, swing: 0.075 };
-const RIBS = { cells: 3, stretch: 0.45, octaves: 5, gain: 0.5, wall: 0.07, ejecta: 0.22, bend: 0.04 };
+const RIBS = { cells: 3, stretch: 0.45, octaves: 5, gain: 0.5, wall: 0.07, ejecta: 0.22, bend: 0.02 };
 const HUMMOCKS = { cells: 3, octaves: 7, gain: 0.47, wall: 0.045, floor: 0.006, ejecta: 0.14 };
 /** The outline lies within this many swings of a circle. */
 const WIDEST_SWING = 1.6;
@@ -149,11 +149,11 @@ function dig(heights: Float32Array, reached: Reached, crater: Crater, setting: S
     const t = Math.max(0, (u - floor) / (1 - floor));
     const wall = t < 1 ? t * t * (1.5 - 0.5 * t) : 1.5 * t - 0.5;
     const slope = t < 1 ? 4 * wall * (1 - wall) : 0;
-    const cone = Math.max(0, 1 - (u * (1 - PEAK.roughness * hummock) + PEAK.ribs * rib * u) / PEAK.radius);
+    const cone = Math.max(0, 1 - (u * (1 - PEAK.roughness * hummock)) / PEAK.radius);
     const relief =
       slope * (HUMMOCKS.wall * hummock + RIBS.wall * rib * 2 * t) +
       HUMMOCKS.floor * hummock +
-      peak * cone * cone * (2 - cone);
+      peak * cone * cone * (2 - cone) * (1 - PEAK.ridges * (1 - cone) * limited(Math.abs(hummock), 1));
     const bottom = rim - depth;
     const inside = level + lerp(bottom, top, wall) + sway * Math.min(1, wall) + depth * relief;
 

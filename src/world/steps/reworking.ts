@@ -15,8 +15,8 @@ export interface Reworking {
 const [FINE_SIGMA, JUDGED_SIGMA] = [1, 2];
 /** In cells of height: the new fine relief at which a surface starts to count as new, and at which it wholly does. */
 const RENEWED = [0.001, 0.01] as const;
-/** The same for how closely the fine change is the opposite of the old fine relief. */
-const ERASED = [0.75, 0.95] as const;
+/** The same for the share of the old fine relief that was taken away. This share of the new counts against it, since chance alone matches a faint one. */
+const [ERASED, DOUBT] = [[0.25, 0.6] as const, 0.15];
 
 function fineOf(grid: Grid): Grid {
   const blurred = blur(grid, FINE_SIGMA).data;
@@ -41,7 +41,7 @@ export function reworkingOf(change: Grid, after: Grid, cell: number): Reworking 
     own === 0 ? 0 : smoothstep(...RENEWED, Math.sqrt(Math.max(0, addedPower[i])) / cell),
   );
   const erased = mapGrid(renewed, (share, i) =>
-    share === 0 ? 0 : share * smoothstep(...ERASED, (-2 * both[i]) / (addedPower[i] + oldPower[i])),
+    share === 0 ? 0 : share * smoothstep(...ERASED, -both[i] / (oldPower[i] + DOUBT * addedPower[i])),
   );
   return { renewed, erased: erased.data.some(Boolean) ? erased : null };
 }
