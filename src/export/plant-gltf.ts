@@ -8,6 +8,7 @@ import { ALPHA_CUTOFF, type PlantMaterial, TRANSLUCENCY } from '../plants/textur
 import { COMPONENTS, type PlantPrimitive, pngsOf, primitivesOf, specularOf, TRANSMITTED } from './plant-primitives.js';
 
 const GL = {
+  UNSIGNED_BYTE: 5121,
   UNSIGNED_SHORT: 5123,
   UNSIGNED_INT: 5125,
   FLOAT: 5126,
@@ -100,10 +101,11 @@ class PlantsFile {
       semantic,
       accessor({
         bufferView: this.view(values, GL.ARRAY_BUFFER),
-        componentType: GL.FLOAT,
+        componentType: values instanceof Float32Array ? GL.FLOAT : values instanceof Uint16Array ? GL.UNSIGNED_SHORT : GL.UNSIGNED_BYTE,
+        normalized: !(values instanceof Float32Array) || undefined,
         type,
         count: values.length / COMPONENTS[type],
-        ...(semantic === 'POSITION' && boxOf(values)),
+        ...(semantic === 'POSITION' && boxOf(values as Float32Array)),
       }),
     ]);
     return {

@@ -10,11 +10,14 @@ export const COMPONENTS = { VEC2: 2, VEC3: 3, VEC4: 4 } as const;
 /** The colour that a leaf gives to the light that passes through it, over its own. */
 export const TRANSMITTED: [number, number, number] = [1, 1, 0.45];
 
+/** Whole numbers stand for shares from 0 to 1. */
+export type VertexValues = Float32Array<ArrayBuffer> | Uint16Array<ArrayBuffer> | Uint8Array<ArrayBuffer>;
+
 /** The triangles of one material, as glTF names their arrays. */
 export interface PlantPrimitive {
   readonly material: PlantMaterial;
   readonly indices: Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
-  readonly attributes: [string, keyof typeof COMPONENTS, Float32Array<ArrayBuffer>][];
+  readonly attributes: [string, keyof typeof COMPONENTS, VertexValues][];
 }
 
 /** The strength of a material's highlights, where that is not glTF's own. */
@@ -61,10 +64,24 @@ export function pngsOf(material: PlantMaterial, codecs: Codecs): PlantPngs {
   return pngs;
 }
 
-function pairsOf(fours: Float32Array, offset: number): Float32Array<ArrayBuffer> {
-  const pairs = new Float32Array(fours.length / 2);
-  for (let at = 0; at < pairs.length; at++) pairs[at] = fours[4 * (at >> 1) + offset + (at & 1)];
+function pairsOf(fours: Float32Array, offset: number): VertexValues {
+  const pairs = new Uint16Array(fours.length / 2);
+  for (let at = 0, from = offset; at < pairs.length; at += 2, from += 4) {
+    pairs[at] = 0xffff * fours[from] + 0.5;
+    pairs[at + 1] = 0xffff * fours[from + 1] + 0.5;
+  }
   return pairs;
+}
+
+/** glTF wants four bytes a vertex, so they get an alpha. */
+function colourBytes(colours: Float32Array): VertexValues {
+  const bytes = new Uint8ClampedArray((4 * colours.length) / 3).fill(255);
+  for (let at = 0, from = 0; at < bytes.length; at += 4, from += 3) {
+    bytes[at] = 255 * colours[from];
+    bytes[at + 1] = 255 * colours[from + 1];
+    bytes[at + 2] = 255 * colours[from + 2];
+  }
+  return new Uint8Array(bytes.buffer);
 }
 
 /** The run of vertices that some triangles use, and their indices counted from its start. */
@@ -91,7 +108,7 @@ function attributesOf(geometry: PlantGeometry, first: number, end: number): Plan
   return [
     ['POSITION', 'VEC3', slice(geometry.positions, 3)],
     ['NORMAL', 'VEC3', slice(geometry.normals, 3)],
-    ['COLOR_0', 'VEC3', slice(geometry.colours, 3)],
+    ['COLOR_0', 'VEC4', colourBytes(slice(geometry.colours, 3))],
     ['TEXCOORD_0', 'VEC2', slice(geometry.uvs, 2)],
     ['TEXCOORD_1', 'VEC2', pairsOf(wind, 0)],
     ['TEXCOORD_2', 'VEC2', pairsOf(wind, 2)],

@@ -50,7 +50,7 @@ export interface AssetRules {
   readonly scale: readonly [number, number];
   readonly shade: readonly [number, number] | null;
   readonly attractions: readonly Attraction[];
-  /** Its meshes: the `individuals` of the open, as many again of a closed wood if it has `crowding`, then its `ages`. */
+  /** Its meshes: one from the open if it has `crowding`, then its `individuals`, then its `ages`. */
   readonly variants: number;
   readonly individuals: number;
   readonly crowding: number;

@@ -54,7 +54,7 @@ export class Looks {
     }
     if (crowding === 0) return;
     this.spot.moveTo(x, y);
-    if (this.spot.cover(FOREST) > CLOSED_WOOD) this.variant += individuals;
+    this.variant = this.spot.cover(FOREST) > CLOSED_WOOD ? this.variant + 1 : 0;
   }
 
   /** Engines keep instances upright, so a log is turned until it lies level, across the slope. False if it cannot. */

@@ -36,7 +36,7 @@ function meshesOf(entry: AssetEntry): Pick<AssetRules, 'variants' | 'individuals
     form,
     share: shares[form] ?? 0,
   }));
-  return { variants: individuals * (crowding > 0 ? 2 : 1) + ages.length, individuals, crowding, ages };
+  return { variants: Number(crowding > 0) + individuals + ages.length, individuals, crowding, ages };
 }
 
 function limitsOf(entry: AssetEntry): Limit[] {

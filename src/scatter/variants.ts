@@ -75,10 +75,10 @@ export function variantsOf(
   drift: number,
   worldSeed: number,
 ): Variant[] {
-  const open = individualsOf(plant, individuals, drift, worldSeed);
+  const own = individualsOf(plant, individuals, drift, worldSeed);
   return [
-    ...open,
-    ...(crowding > 0 ? open.map((own) => ({ ...own, crowding })) : []),
+    // Few trees of a wood stand in the open, so one mesh serves them all.
+    ...(crowding > 0 ? [{ plant, seed: 1 }, ...own.map((variant) => ({ ...variant, crowding }))] : own),
     ...ages.map(({ form }) => ({ plant, seed: individuals + 1, crowding: crowding * (CROWDED[form] ?? 0), form })),
   ];
 }

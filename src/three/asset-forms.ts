@@ -7,9 +7,8 @@ import type { ProvidedAsset } from './provider.js';
 export interface AssetForm {
   readonly asset: ProvidedAsset;
   readonly variants: Variant[];
-  /** Whether it is a tree of a closed wood, or else the open-grown form of one. */
+  /** Whether it is a living tree of a closed wood. */
   readonly isCrowded: boolean;
-  readonly isRare: boolean;
   /** Whether it lies on the slope instead of standing upright. */
   readonly lies: boolean;
   /** A factor on how far its meshes are drawn. Dead wood has few triangles, and saplings stand at eye level. */
@@ -29,14 +28,13 @@ function isStone({ plant }: Variant): boolean {
 }
 
 function formOf(asset: ProvidedAsset, first?: Variant): AssetForm {
-  const { model, footprint = 0, variants } = asset;
+  const { model, footprint = 0 } = asset;
   const { form, crowding = 0 } = first ?? {};
   const isGrown = !model && first !== undefined;
   return {
     asset,
     variants: [],
     isCrowded: crowding > 0.5 && !isDead(form),
-    isRare: crowding === 0 && variants.some((other) => other.crowding),
     lies: isGrown && (form === 'log' || isStone(first)),
     reach: REACHES[form ?? 'mature'],
     footprint: form === 'sapling' || form === 'log' ? 0 : footprint,

@@ -176,7 +176,7 @@ export class Flora extends Group {
       const dz = records[at + 2] - y - eye.z;
       const range = Math.sqrt(dx * dx + dy * dy + dz * dz) / units[form];
       if (!(range < REACHES[2])) continue;
-      const { variants, footprint, isCrowded, isRare, rigidBase } = nursery.forms.all[form];
+      const { variants, footprint, isCrowded, rigidBase } = nursery.forms.all[form];
       const height = nursery.table[4 * form + 1];
       const tall = height * records[at + 3];
       if (footprint > 0 && height > 1 && Math.abs(dx) + Math.abs(dz) < OBSTACLE_REACH)
@@ -186,8 +186,7 @@ export class Flora extends Group {
       const lod = range < finest ? 0 : range < REACHES[1] ? 1 : 2;
       // The share of the pixels that this level draws. The next draws the rest.
       const share = Math.min(1, (1 - range / (lod === 0 ? finest : REACHES[lod])) / BLEND);
-      // Trees in the open are few, and have one individual, which spares draw calls at a wood's edge.
-      const kinds = isRare ? 1 : budget.variants;
+      const kinds = budget.variants;
       const variant = Math.floor((Math.floor(records[at + 6]) * kinds) / Math.max(kinds, variants.length));
       const wide = nursery.table[4 * form + 2] * records[at + 3];
       const foot = probe.set(eye.x + dx, eye.y + dy, eye.z + dz);

@@ -125,9 +125,9 @@ it('a GLB holds wind weights that are still at the foot and greatest at the top'
     .readBinary(plantsToGlb([growPlant('birch', { lod: 1 })]));
   const [bark, foliage] = document.getRoot().listMeshes()[0].listPrimitives();
   expect(bark.getAttribute('TEXCOORD_1')?.getElement(0, [])).toEqual([0, 0]);
-  expect(bark.getAttribute('TEXCOORD_2')?.getMax([])[0]).toBe(0);
-  expect(foliage.getAttribute('TEXCOORD_1')?.getMax([])[0]).toBe(1);
-  expect(foliage.getAttribute('TEXCOORD_2')?.getMax([])[0]).toBe(1);
+  expect(bark.getAttribute('TEXCOORD_2')?.getMaxNormalized([])[0]).toBe(0);
+  expect(foliage.getAttribute('TEXCOORD_1')?.getMaxNormalized([])[0]).toBe(1);
+  expect(foliage.getAttribute('TEXCOORD_2')?.getMaxNormalized([])[0]).toBe(1);
   expect(foliage.getMaterial()?.getAlphaMode()).toBe('MASK');
 });
 

@@ -24,6 +24,7 @@ namespace Verdure
         [Serializable] public class TextureEntry { public int source; }
         [Serializable] public class ImageEntry { public int bufferView; public string mimeType; }
 
+        const int UnsignedByte = 5121;
         const int UnsignedShort = 5123;
 
         readonly byte[] bytes;
@@ -111,7 +112,11 @@ namespace Verdure
             var factor = EntryOf(part).pbrMetallicRoughness.baseColorFactor;
             var colours = part.attributes.COLOR_0;
             if (factor == null || factor.Length != 4) factor = new float[] { 1, 1, 1, 1 };
-            Func<int, float> band = i => factor[i] * (colours < 0 ? 1 : Offsets(colours, 12).Average(at => Float(at + 4 * i)));
+            // Plants have four bytes a colour, and other meshes three floats.
+            Func<int, float> mean = i => root.accessors[colours].componentType == UnsignedByte
+                ? Offsets(colours, 4).Average(at => bytes[at + i] / 255f)
+                : Offsets(colours, 12).Average(at => Float(at + 4 * i));
+            Func<int, float> band = i => factor[i] * (colours < 0 ? 1 : mean(i));
             return new Color(band(0), band(1), band(2), factor[3]).gamma;
         }
 
