@@ -28,7 +28,7 @@ groups:
     stands: 0.75
     patchSize: 110
     crowding: 1
-    ages: { sapling: 0.17, veteran: 0.025, snag: 0.025, log: 0.07, stump: 0.04 }
+    ages: { sapling: 0.14, veteran: 0.03, snag: 0.02, log: 0.06, stump: 0.025 }
   parkland:
     class: trees
     density: { savanna: 8, shrubland: 6 }

@@ -44,7 +44,7 @@ function thicketOf(parts: BranchingParts): BranchingParts {
       length: Math.min(0.72, foliage.length),
       from: 0.15,
       droop: Math.min(0.3, foliage.droop),
-      shade: 0.4 * foliage.shade,
+      shade: 0.85 * foliage.shade,
     }),
   };
 }

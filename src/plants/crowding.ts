@@ -7,7 +7,7 @@ const LEAST_TRUNK = 5;
 const CLOSED = {
   /** Factors on the trunk's length and on the crown's width. */
   length: [1.04, 1.47],
-  width: [0.95, 0.72],
+  width: [1, 0.86],
   /** Where along the trunk the lowest bough stands, and the share of the boughs that the shade has killed. */
   from: [0.1, 0.44],
   shaded: [0.36, 0.18],

@@ -22,7 +22,7 @@ export interface PlantDescription {
 }
 
 // Engines do not fold imported constants.
-const { parent: PARENT, at: AT, direction: DIRECTION, jitter: JITTER, stride: ROW } = SPRAY;
+const { parent: PARENT, at: AT, direction: DIRECTION, jitter: JITTER, slack: SLACK, stride: ROW } = SPRAY;
 const [JOINT, seat] = [JOINT_SIZE, sharedSeat];
 
 const AT_REST = new PlantState();
@@ -149,7 +149,7 @@ function placeCards(description: PlantDescription, sprays: Sprays, crown: CrownL
       ty = 2 * (qz * lx - qx * lz),
       tz = 2 * (qx * ly - qy * lx);
     let dx = lx + qw * tx + qy * tz - qz * ty;
-    let dy = ly + qw * ty + qz * tx - qx * tz - droop + 1e-6;
+    let dy = ly + qw * ty + qz * tx - qx * tz - droop * rows[row + SLACK] + 1e-6;
     let dz = lz + qw * tz + qx * ty - qy * tx;
     let unit = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz);
     // Leaves turn to the light: up, and out of the crown.

@@ -1,4 +1,5 @@
 import { random } from '../core/hash.js';
+import { withPlantKernels } from './kernels.js';
 
 const SIDE = 128;
 const LATTICE = new Float32Array(SIDE * SIDE).map((_, index) => random(5, index));
@@ -45,41 +46,33 @@ export function cloud(u: number, v: number, across: number, along: number, layer
 
 /** Adds `weight` times `noise` at each pixel's middle to a picture. It works each row of cells out once, so it is far quicker. */
 export function addNoise(
-  values: Float32Array,
+  picture: Float32Array,
   width: number,
   weight: number,
   across: number,
   along: number,
   layer: number,
 ): void {
-  const height = values.length / width;
-  const lines = new Float32Array(along * width);
-  for (let x = 0; x < width; x++) {
-    const place = ((x + 0.5) / width) * across;
-    const column = Math.floor(place);
-    const s = (place - column) * (place - column) * (3 - 2 * (place - column));
-    const west = column + 37 * layer,
-      east = ((column + 1) % across) + 37 * layer;
-    for (let row = 0; row < along; row++) {
-      const first = speck(west, row + 91 * layer);
-      lines[row * width + x] = weight * (first + (speck(east, row + 91 * layer) - first) * s);
+  const height = picture.length / width;
+  withPlantKernels((kernels) => {
+    const [values, lattice, lines] = [kernels.put(picture), kernels.put(LATTICE), kernels.floats(along * width)];
+    const lineAt = (row: number): number => lines + 4 * width * (row % along);
+    for (let row = 0; row < along; row++)
+      kernels.call.noiseLine(lineAt(row), width, lattice, across, row, layer, weight);
+    for (let y = 0; y < height; y++) {
+      const place = ((y + 0.5) / height) * along;
+      const row = Math.floor(place);
+      kernels.call.addNoiseRow(values + 4 * width * y, width, lineAt(row), lineAt(row + 1), place - row);
     }
-  }
-  for (let y = 0, at = 0; y < height; y++) {
-    const place = ((y + 0.5) / height) * along;
-    const row = Math.floor(place);
-    const t = (place - row) * (place - row) * (3 - 2 * (place - row));
-    const low = row * width,
-      high = ((row + 1) % along) * width;
-    for (let x = 0; x < width; x++) values[at++] += lines[low + x] + (lines[high + x] - lines[low + x]) * t;
-  }
+    picture.set(kernels.f32(values, picture.length));
+  });
 }
 
 /** The same for `cloud`. */
-export function addCloud(...[values, width, weight, across, along, layer]: Parameters<typeof addNoise>): void {
+export function addCloud(...[picture, width, weight, across, along, layer]: Parameters<typeof addNoise>): void {
   for (const [octave, share] of OCTAVE_WEIGHTS.entries()) {
     const scale = 1 + octave * octave;
-    addNoise(values, width, weight * share, scale * across, scale * along, layer + octave);
+    addNoise(picture, width, weight * share, scale * across, scale * along, layer + octave);
   }
 }
 

@@ -12,6 +12,7 @@ import { paintBlade } from './paint/blade.js';
 import { Canvas, type Ink, type PlantTexture } from './paint/canvas.js';
 import { flowerInks, flowerMasks } from './paint/flower.js';
 import type { SurfaceTexture } from './paint/grain.js';
+import { hasNeedles } from './paint/needles.js';
 import { embossBlades, type PlantMaps, ReliefMaps, surfaceWord } from './paint/relief.js';
 import { bladeInk, leafInk } from './paint/seasons.js';
 import { INK, LEAF_INKS, leafRoughness, paintSpray } from './paint/spray.js';
@@ -31,6 +32,8 @@ export interface PlantMaterial {
   readonly crownNormals: boolean;
   /** Whether it is all sprays: cards with many leaves each, which are best faded as they turn edge on. */
   readonly sprays?: boolean;
+  /** Whether those bear needles, which are finer than a pixel and best given a soft edge. */
+  readonly needles?: boolean;
   /** Where there are `maps`, this is about their mean. */
   readonly roughness: number;
   /** Bark, stone and the leaves of all but flowers have them. */
@@ -74,6 +77,8 @@ function greenSize(parts: BranchingParts, lod: MeshDetail): [number, number] {
   const tiles = greenTiles(parts);
   const size = SIZES[lod];
   const shared = Object.keys(tiles).length > 1;
+  // The coarsest cards are metres wide, and their leaves must still be small.
+  if (!shared && tiles.foliage && lod === 2 && parts.foliage.end.count > 1000) return [SIZES[1], SIZES[1]];
   if (shared || !tiles.foliage || lod > 0) return [shared ? 2 * size : size, tiles.fronds ? 2 * size : size];
   const { length, width } = parts.foliage.end;
   return [Math.max(256, sideFor(length * width, 512, lod)), Math.max(size, sideFor(length, 1024, lod))];
@@ -98,7 +103,7 @@ function paintGreens(parts: BranchingParts, needles: boolean, season: Season, lo
 
 /** One texture goes round a thin stem, and so needs fewer texels than one that covers `bark.scale` of a trunk. */
 function barkSide({ bark, trunk }: BranchingParts, lod: MeshDetail): number {
-  return sideFor(clamp(TAU * trunk.end.radius, 0, bark.end.scale), 512, lod) >> Math.min(1, lod);
+  return sideFor(clamp(TAU * trunk.end.radius, 0, bark.end.scale), 512, lod) >> (lod >> 1);
 }
 
 function greenInks(parts: BranchingParts, age: number, season: Season): Ink[] {
@@ -155,6 +160,7 @@ export function paintingOf(dna: Dna, material: number, season: Season, lod: Mesh
       ...leafy,
       crownNormals: true,
       sprays: Object.keys(greenTiles(parts)).join() === 'foliage',
+      needles: dna.kind === 'conifer' && hasNeedles(parts),
       roughness: leafRoughness(parts.life.end.gloss),
       ...paintGreens(parts, dna.kind === 'conifer', season, lod),
       inks: (age) => greenInks(parts, age, season),

@@ -153,6 +153,7 @@ export class PlantBatch extends Group {
       const [material, shadow] = plantMaterials(shared, uniforms, {
         MAPPED,
         CARDS: MAPPED && part.materials[leaves]?.sprays === true,
+        NEEDLES: lod === 0 && part.materials[leaves]?.needles === true,
       });
       const [seen, casters] = [new Copies(part, material), new Copies(part, material)];
       this.seen.push(seen);

@@ -22,7 +22,7 @@ const SPACING = TURF_SIDE / (TURF_SAMPLES - 1);
 const STEP = 8 * SPACING;
 const HIGHEST_EYE = 25;
 
-/** Blades of grass round the eye, wherever the paint layers say that it grows. They are made in the vertex shader. */
+/** Blades of grass, herbs and fallen leaves round the eye, where the paint layers have them. They are made in the vertex shader. */
 export class Turf extends Mesh<BufferGeometry, ShaderMaterial> {
   readonly boundingSphere = new Sphere();
   private readonly texels = new Float32Array(4 * TURF_SAMPLES * TURF_SAMPLES);

@@ -24,7 +24,7 @@ describe('a default wood', async () => {
   test('has every age, in the shares that the defaults give', () => {
     expect(trees.length).toBeGreaterThan(3000);
     expect([share('sapling'), share('veteran'), share('snag'), share('log', 'stump')]).toEqual(
-      [0.17, 0.025, 0.025, 0.11].map((wanted) => expect.closeTo(wanted, 1.5)),
+      [0.14, 0.03, 0.02, 0.085].map((wanted) => expect.closeTo(wanted, 1.5)),
     );
     expect(Math.min(share('veteran'), share('snag'), share('log'), share('stump'))).toBeGreaterThan(0.012);
   });

@@ -47,7 +47,7 @@ export function writeCollar(
       cz = -az * back;
     // The curve's heading, which leans towards the limb's own so that a square limb does not fold over.
     let tx = ax * (1 - t) * lead,
-      ty = ay * (1 - t) * lead + (t + 0.15) * run + 1e-12,
+      ty = ay * (1 - t) * lead + (t + 0.08) * run + 1e-12,
       tz = az * (1 - t) * lead;
     const unit = 1 / Math.sqrt(tx * tx + ty * ty + tz * tz);
     tx *= unit;
@@ -77,7 +77,8 @@ export function writeCollar(
       x += nx * swell;
       y += ny * swell;
       z += nz * swell;
-      const light = 0.94 * (1 - CROTCH_SHADE * near * crease * crease);
+      const light =
+        0.94 * (1 - CROTCH_SHADE * near * crease * crease) * (1 - (place < 6 ? 0.9 : 0.6 * near) * organ.scar);
       for (let axis = 0; axis < 3; axis++, out++) {
         positions[out] = ring[12 + axis] + ring[axis] * x + ring[3 + axis] * y + ring[6 + axis] * z;
         blends[blend + axis] = (ring[axis] * rx + ring[3 + axis] * ry + ring[6 + axis] * rz) / apart;

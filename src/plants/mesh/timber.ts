@@ -1,6 +1,6 @@
 import { lerp, smoothstep } from '../../core/maths.js';
 import type { PlantDescription } from '../description.js';
-import { cloud, speck } from '../noise.js';
+import { cloud, noise, speck } from '../noise.js';
 import { BREAK_RINGS, COLLAR_RING_COUNT } from '../organs/joins.js';
 import type { Foot, Organ } from '../organs/organ.js';
 import { findSeat, seat } from '../seat.js';
@@ -13,8 +13,9 @@ import { loadedRing, loadRing, loadTints } from './sweep.js';
 const LUMPS = 0.2;
 /** How far crooked wood strays from its skeleton between joints, in radii. */
 const GNARL = 0.36;
+const BURRS = 0.14;
 /** What is left of red, green and blue on the rotten wood of a break, and under moss. */
-const ROT = [1, 0.74, 0.45];
+const ROT = [1, 0.82, 0.55];
 const MOSS = [0.42, 0.62, 0.2];
 /** What the damp and the moss at a trunk's foot take from red, green and blue, and the height of that in radii. */
 const DAMP = [0.42, 0.3, 0.55];
@@ -58,6 +59,7 @@ function writeStation(organ: Organ, station: number, { positions, colours }: Pla
   const [row, part] = [drift | 0, drift - (drift | 0)];
   const oval = LUMPS * (speck(seed, row) * (1 - part) + speck(seed, row + 1) * part - 0.5);
   const skew = LUMPS * (speck(seed + 1, row) * (1 - part) + speck(seed + 1, row + 1) * part - 0.5);
+  const metres = (organ.stations as number[])[station] * organ.length;
   const gnarl = foot ? 0 : GNARL * Math.min(1, organ.wander) * girth[0];
   const [right, forward] = [gnarl * (speck(seed + 2, row) - 0.5), gnarl * (speck(seed + 3, row) - 0.5)];
   for (let axis = 0; axis < 3; axis++) ring[12 + axis] += ring[axis] * right + ring[6 + axis] * forward;
@@ -67,14 +69,16 @@ function writeStation(organ: Organ, station: number, { positions, colours }: Pla
     const chance = speck(seed + (side < sides ? side : 0), station) - 0.5;
     const root = foot ? foot.roots[side] : 0;
     const lump = 2 * oval * (c * c - 0.5) + 1.5 * skew * s * (3 - 4 * s * s) + 0.05 * chance;
-    const radius = girth[0] * (1 + swell + reach * root + lump);
+    // A trunk has burrs and flutes too, and streaks of algae.
+    const burr = foot ? noise(side / sides, metres / 16, 7, 29, seed & 15) - 0.5 : 0;
+    const radius = girth[0] * (1 + swell + reach * root + lump + BURRS * burr * (1 + 2 * Math.abs(burr)));
     positions[out] = ring[12] + (ring[0] * s + ring[6] * c) * radius;
     positions[out + 1] = ring[13] + (ring[1] * s + ring[7] * c) * radius;
     positions[out + 2] = ring[14] + (ring[2] * s + ring[8] * c) * radius;
     const light = Math.min(1, 0.92 + 1.1 * lump);
-    colours[out] = ring[9] * light;
-    colours[out + 1] = ring[10] * light;
-    colours[out + 2] = ring[11] * light;
+    const streak = foot ? Math.max(0, 1.8 * noise(side / sides, metres / 16, 5, 13, 3) - 0.8 - burr) : 0;
+    for (let channel = 0; channel < 3; channel++)
+      colours[out + channel] = ring[9 + channel] * light * (1 - Math.min(1, streak) * DAMP[channel]);
   }
 }
 
@@ -96,7 +100,7 @@ function splinter(
     const chance = speck(seed + Math.round((32 * (side % sides)) / sides), 40 + 3 * way + depth);
     // Wood tears on a slant, and leaves its longest splinters on the high side.
     const slant = 0.5 + 0.5 * circle[2 * side];
-    const rise = way * girth[0] * (kept * (slant * (0.5 + 1.3 * chance * chance) + 0.35 * chance) - 0.12 * depth);
+    const rise = way * girth[0] * (kept * (slant * (0.5 + 1.3 * chance * chance) + 0.35 * chance) - 0.3 * depth);
     for (let axis = 0; axis < 3; axis++, out++) {
       positions[out] = ring[12 + axis] + (positions[out] - ring[12 + axis]) * kept + ring[3 + axis] * rise;
       if (depth > 0) colours[out] = ROT[axis] * (depth < BREAK_RINGS ? 1 : 0.55);
@@ -109,7 +113,7 @@ function weatherLog({ seed }: Organ, { positions, normals, colours }: PlantGeome
   for (let out = 3 * first; out < 3 * end; out += 3) {
     const patch = cloud(positions[out] / 8, positions[out + 2] / 4 + (seed & 63) / 64, 7, 7);
     const moss = smoothstep(0.75, 1.05, 0.5 * normals[out + 1] + 1.2 * patch);
-    const light = 0.4 + 0.35 * smoothstep(-0.7, 0.3, normals[out + 1]);
+    const light = 0.55 + 0.45 * smoothstep(-0.7, 0.3, normals[out + 1]);
     for (let channel = 0; channel < 3; channel++) colours[out + channel] *= light * lerp(1, MOSS[channel], moss);
   }
 }

@@ -88,6 +88,8 @@ export interface Bearer {
   radius(rank: number): number;
 }
 
+const [WITHERED, WITHERED_SHARE] = [0xffb890, 0.14];
+
 /** Sets `count` blades on their bearer by the rules of phyllotaxis. */
 export function addBlades(organs: Organ[], set: BladeSet, count: number, bearer: Bearer): void {
   const { part, role, withered } = set;
@@ -139,6 +141,9 @@ export function addBlades(organs: Organ[], set: BladeSet, count: number, bearer:
     organ.spring = (role === 'petal' ? PETAL_SPRINGS : LEAF_SPRINGS) + (hash(bearer.seed, index) % SPRINGS_PER_BANK);
     organ.flex = role === 'petal' ? 0.3 : 0.6;
     organ.tint = mixColours(0xffffff, role === 'petal' ? 0xe8e8e8 : 0xbfcfc8, Math.abs(noise(8)) * (0.3 + jitter));
+    // The outermost leaves of a tuft are last year's.
+    if (role === 'frond' && bearer.parent < 0 && rank < WITHERED_SHARE)
+      organ.tint = mixColours(organ.tint, WITHERED, 0.7 + 0.3 * noise(9));
     organ.tipTint = organ.tint;
     organs.push(organ);
   }

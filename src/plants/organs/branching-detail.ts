@@ -38,7 +38,7 @@ const WOOD_BUDGETS = [
 ];
 
 /** By order: the triangles that limbs with collars may take, at the finest level. */
-const COLLARED_BUDGETS = [0, 6000, 3600];
+const COLLARED_BUDGETS = [0, 7200, 3600];
 /** Stems thinner than this radius, in metres, or more than this many, have neither roots nor collars. */
 const [LEAST_TIMBER, MOST_TRUNKS] = [0.04, 4];
 
@@ -49,14 +49,14 @@ function timberDetail(parts: BranchingParts, order: number, lod: MeshDetail): Pa
   if (order === 0 && lod < 2 && (lod === 0 || trunk.count === 1))
     return {
       sides: [2, 1][lod] * ROOT_PLACES,
-      spans: Math.ceil([20, 5][lod] / Math.sqrt(count || 1)),
+      spans: Math.ceil([30, 7][lod] / Math.sqrt(count || 1)),
       footRings: FOOT_RINGS[lod],
     };
   if (lod > 0 || order > 2) return {};
   const quads = COLLARED_BUDGETS[order] / 2 / Math.max(1, count);
-  const sides = Math.min(12, Math.floor(Math.sqrt(0.8 * quads)));
+  const sides = Math.min(14, Math.floor(Math.sqrt(0.9 * quads)));
   const spans = Math.min(18, Math.floor(quads / sides) - COLLAR_RING_COUNT + 1);
-  return sides >= 5 ? { sides, spans: Math.max(3, spans) } : {};
+  return sides >= (order === 1 ? 4 : 5) ? { sides, spans: Math.max(order === 1 ? 4 : 3, spans) } : {};
 }
 
 function woodDetail(parts: BranchingParts, order: number, lod: MeshDetail): WoodDetail {
@@ -123,7 +123,7 @@ export function branchingDetail(parts: BranchingParts, lod: MeshDetail): Branchi
   };
 }
 
-/** The stubs that a tree keeps of the boughs of its youth. Only the finest level draws them. */
+/** The stubs that a tree keeps of the boughs of its youth. */
 export const STUBS = { count: 9, detail: { segments: 2, drawn: 9, sides: 6, stride: 1, spans: 3 } } as const;
 
 export function branchingTriangles(parts: BranchingParts): number {

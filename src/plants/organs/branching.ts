@@ -3,6 +3,7 @@ import { lerp } from '../../core/maths.js';
 import { isCanopyTree } from '../crowding.js';
 import type { MeshDetail, Season } from '../options.js';
 import { greenTiles } from '../paint/atlas.js';
+import { hasNeedles } from '../paint/needles.js';
 import { type BranchingParts, progressOf } from '../parts.js';
 import { addBlades, addGroundBlades, bladeSet, portion } from './blades.js';
 import { branchingDetail } from './branching-detail.js';
@@ -10,6 +11,9 @@ import { addStubs } from './deadwood.js';
 import type { Anatomy, Organ } from './organ.js';
 import { spraysOn } from './sprays.js';
 import { addLimbs, addTrunks } from './wood.js';
+
+/** The share of a conifer's branches, from the trunk outwards, that its own shade has killed. */
+const INNER_DEAD = 0.18;
 
 export function branchingAnatomy(
   parts: BranchingParts,
@@ -33,7 +37,7 @@ export function branchingAnatomy(
       detail.wood[order],
       orders[orders.length - 1],
       age,
-      order === 1 ? shaded : 0,
+      order === 1 ? shaded : hasNeedles(parts) ? INNER_DEAD : 0,
     );
     if (limbs.length > 0) orders.push(limbs);
   }

@@ -1,9 +1,10 @@
 import { random } from '../../core/hash.js';
 import { clamp, lerp } from '../../core/maths.js';
+import { mixColours } from '../colour.js';
 import { type DeadForm, LOG_REACH, type MeshDetail } from '../options.js';
 import { type BranchingParts, changed } from '../parts.js';
 import { STUBS, type WoodDetail } from './branching-detail.js';
-import { addBreaks, evenFrom, FOOT_RINGS, ROOT_PLACES } from './joins.js';
+import { addBreaks, FOOT_RINGS, ROOT_PLACES, ringsFrom } from './joins.js';
 import type { Anatomy, Organ } from './organ.js';
 import { addLimbs, addTrunks, type Shoot } from './wood.js';
 
@@ -13,6 +14,8 @@ const ALL_DEAD = 2;
 const LOG_BED = 0.62;
 /** A log's radius is at most this many metres, since its splinters reach past its ends. */
 const THICKEST_LOG = 0.42;
+/** How far dead bark has darkened. */
+const WEATHERING = 0.16;
 /** By level: the dead limbs that are drawn. */
 const LIMBS = [14, 9, 4];
 
@@ -23,7 +26,7 @@ export function addStubs(organs: Organ[], parts: BranchingParts, trunks: Shoot[]
     count: STUBS.count,
     from: 0.4 * from,
     to: Math.min(0.9, from + 0.2),
-    length: 3.5 / parts.trunk.end.length,
+    length: 6 / parts.trunk.end.length,
     thickness: 0.7 * thickness,
     angle: 68,
     lastAngle: 52,
@@ -36,7 +39,7 @@ export function addStubs(organs: Organ[], parts: BranchingParts, trunks: Shoot[]
     organs,
     { ...parts, boughs },
     1,
-    { ...STUBS.detail, drawn: lod === 0 ? STUBS.count : 0 },
+    lod === 0 ? STUBS.detail : { segments: 2, drawn: lod === 1 ? STUBS.count : 0, sides: 3, stride: 2 },
     trunks,
     age,
     ALL_DEAD,
@@ -66,7 +69,7 @@ function trunkDetail(form: DeadForm, lod: MeshDetail): WoodDetail {
 function fell(log: Organ, spans: number): void {
   log.attach(-1, 0, -Math.PI / 2, Math.PI / 2);
   Object.assign(log, { x: -log.length / 2, y: LOG_BED * log.width, rise: 0, curl: 0, curlTip: 0, wander: 0.06 });
-  log.stations = evenFrom(0, spans);
+  log.stations = ringsFrom(0, spans);
   addBreaks(log, log.width / log.length);
 }
 
@@ -75,6 +78,7 @@ export function deadAnatomy(whole: BranchingParts, seed: number, form: DeadForm,
   const [trunk, boughs] = [whole.trunk.end, whole.boughs.end];
   const length = lengthOf(form, trunk, seed);
   const share = Math.min(1, length / trunk.length);
+  const tint = mixColours(trunk.tint, 0, WEATHERING);
   const parts = {
     ...whole,
     trunk: changed(whole.trunk, {
@@ -83,9 +87,10 @@ export function deadAnatomy(whole: BranchingParts, seed: number, form: DeadForm,
       radius: form === 'log' ? Math.min(THICKEST_LOG, trunk.radius) : trunk.radius,
       taper: trunk.taper * share,
       wander: trunk.wander * Math.sqrt(share),
+      tint,
       lean: form === 'snag' ? trunk.lean + 3 : 2,
     }),
-    bark: changed(whole.bark, { topTint: trunk.tint }),
+    bark: changed(whole.bark, { topTint: tint }),
     boughs: changed(whole.boughs, {
       count: { snag: LIMBS[0], log: 7, stump: 0 }[form],
       from: form === 'snag' ? 0.3 : 0.2,
@@ -97,7 +102,7 @@ export function deadAnatomy(whole: BranchingParts, seed: number, form: DeadForm,
       whorl: 1,
       divergence: 137.5,
       jitter: 0.8,
-      tint: trunk.tint,
+      tint,
     }),
   };
   const organs: Organ[] = [];

@@ -27,10 +27,10 @@ function rootsOf(seed: number, sides: number): Float64Array {
   return roots;
 }
 
-/** The places of `spans` + 1 rings from `first` to the tip. */
-export function evenFrom(first: number, spans: number): number[] {
+/** The places of `spans` + 1 rings from `first` to the tip. With a `bias` they stand closest where the wood is thickest. */
+export function ringsFrom(first: number, spans: number, bias: number = 0): number[] {
   const stations: number[] = [];
-  for (let ring = 0; ring <= spans; ring++) stations.push(lerp(first, 1, ring / spans));
+  for (let ring = 0; ring <= spans; ring++) stations.push(lerp(first, 1, (ring / spans) * lerp(1, ring / spans, bias)));
   return stations;
 }
 
@@ -53,7 +53,7 @@ export function addFoot(
   );
   const ground = Math.min(0.9 * radius, 0.1);
   const low = footRings.map((height) => ground + radius * height * (height > 0 ? stature : 1));
-  trunk.stations = [...low, ...evenFrom(low[low.length - 1], spans).slice(1)];
+  trunk.stations = [...low, ...ringsFrom(low[low.length - 1], spans, 0.6).slice(1)];
   addBreaks(trunk, slenderness);
   const heights = trunk.stations.map((along) => (along - ground) / radius);
   const fading = (rate: number): number[] =>
@@ -80,8 +80,8 @@ export function addBreaks({ stations = [], breaks }: Organ, slenderness: number)
 }
 
 /** For each ring of a collar: its place on the curve that leads out of the parent, and its radius in radii of the limb. */
-export const COLLAR_RINGS: readonly number[] = [0, 1.3, 0.42, 1.24, 0.72, 1.12, 1, 1.03];
-export const COLLAR_RING_COUNT = 4;
+export const COLLAR_RINGS: readonly number[] = [0, 1.3, 0.3, 1.27, 0.55, 1.2, 0.78, 1.1, 1, 1.02];
+export const COLLAR_RING_COUNT = 5;
 /** The most of a limb that its collar may take. */
 const LONGEST_COLLAR = 0.4;
 
@@ -99,12 +99,12 @@ export function shapeCollar({ qx, qy, qz, qw }: Organ): void {
     parent = collarSizes[2];
   const cosine = 1 - 2 * (qx * qx + qz * qz);
   const sine = Math.sqrt(Math.max(0.06, 1 - cosine * cosine));
-  const end = Math.min((parent + 1.9 * radius) / sine, LONGEST_COLLAR * collarSizes[1]);
+  const end = Math.min((parent + 2.2 * radius) / sine, LONGEST_COLLAR * collarSizes[1]);
   collarSizes[3] = 2 * (qx * qy + qw * qz);
   collarSizes[4] = cosine;
   collarSizes[5] = 2 * (qy * qz - qw * qx);
   // A limb that stands square to its parent has no such curve, and only swells.
-  collarSizes[6] = radius * Math.max(0.3, Math.min(2.8, 1.4 + 5 * cosine));
+  collarSizes[6] = radius * Math.max(0.3, Math.min(3.6, 1.6 + 6 * cosine));
   collarSizes[7] = Math.min(0.6 * end, Math.max(0, 0.88 * parent - 1.3 * radius) / sine);
   collarSizes[8] = end;
 }
@@ -130,9 +130,7 @@ export function addCollar(
     stations.push((bend + t * t * (end - bend) - (1 - t) * (1 - t) * lead) * perMetre);
   }
   const count = limb.breaks > 0 ? Math.max(1, Math.min(3, spans - BREAK_RINGS)) : spans;
-  // Rings stand closest where the limb is thickest.
-  for (let ring = 0; ring <= count; ring++)
-    stations.push(lerp(end * perMetre, 1, (ring / count) * (0.6 + (0.4 * ring) / count)));
+  stations.push(...ringsFrom(end * perMetre, count, 0.4));
   limb.parentGirth = girth;
   limb.stations = stations;
   addBreaks(limb, radius * perMetre);

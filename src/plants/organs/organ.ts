@@ -133,6 +133,8 @@ export class Organ {
   foot: Foot | undefined = undefined;
   /** For a limb with a collar: the parent's radius there, as a share of its own `width`. Otherwise 0. */
   parentGirth = 0;
+  /** How far its collar is blackened, from 0 to 1. */
+  scar = 0;
   /** How many of its ends are broken off: the tip, and then the base too. */
   breaks = 0;
 
@@ -171,7 +173,9 @@ export const SPRAY = {
   tone: 9,
   warmth: 10,
   mirror: 11,
-  stride: 12,
+  /** The share of the droop that it has. */
+  slack: 12,
+  stride: 13,
 } as const;
 
 export interface Sprays {

@@ -9,7 +9,7 @@ import { inPlane, type Shoot, shareOut } from './wood.js';
 
 // Engines do not fold imported constants.
 const { parent: PARENT, at: AT, direction: DIRECTION, jitter: JITTER, length: LENGTH } = SPRAY;
-const { tone: TONE, warmth: WARMTH, mirror: MIRROR, stride: ROW } = SPRAY;
+const { tone: TONE, warmth: WARMTH, mirror: MIRROR, slack: SLACK, stride: ROW } = SPRAY;
 
 /** The sine and cosine of a card's pitch, then of its azimuth. */
 const turns = new Float64Array(4);
@@ -70,6 +70,8 @@ export function spraysOn(
     rows[row + TONE] = 1 - 0.2 * Math.min(2, genes.mottle) * (1 + 0.5 * noiseOf(first, 3) + 0.5 * noiseOf(seed, 1));
     rows[row + WARMTH] = 0.2 * turned * Math.min(1, genes.mottle) * (0.6 * noiseOf(second, 3) + 1.2 * noiseOf(seed, 2));
     rows[row + MIRROR] = second & 1;
+    // Those on a stout limb stand out from it, and hide it.
+    rows[row + SLACK] = isForked[shoot.index] && index >= 0 ? -0.15 : 1;
     row += ROW;
   };
 
@@ -87,7 +89,7 @@ export function spraysOn(
       add(
         shoot,
         index,
-        lerp(1, isForked[shoot.index] ? Math.max(0.3, first) : first, (index + (enlarge > 1 ? 0.35 : 0)) / count),
+        lerp(1, isForked[shoot.index] ? Math.max(0.22, first) : first, (index + (enlarge > 1 ? 0.35 : 0)) / count),
         index === 0 ? 0.35 : 1,
         size,
       );

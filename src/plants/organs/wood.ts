@@ -67,7 +67,7 @@ function woodProfile(parts: BranchingParts, order: number, segments: number, mos
     along,
     width: along.map((t, joint) => bole[joint] * (1 + 1.2 * flare * foot(t))),
     bole,
-    curved: order < 2 && segments > 4 && blunt === 0 && ribs === 0,
+    curved: order < 2 && segments > 2 && blunt === 0 && ribs === 0,
     ribs: along.map((t) => Math.min(0.9, (ribs > 1 ? ribDepth : 0) + 0.7 * buttress * foot(t))),
   };
 }
@@ -239,6 +239,9 @@ export function addLimbs(
       // A stub has only the first of its limb's bends.
       organ.curlTip *= left * left;
       organ.wander *= Math.sqrt(left);
+      // A bough's bark turns from the trunk's to its own, and smooth bark cracks where the two meet.
+      if (order === 1 && !isDead) organ.tint = mixColours(genes.tint, parts.trunk.end.tint, 0.7);
+      organ.scar = Math.min(1, 1.2 * parts.bark.end.dashes);
       organ.level = genes.level;
       organ.sag = 0.25;
       organ.spring = STEM_SPRINGS + ((organ.seed >>> 3) % SPRINGS_PER_BANK);

@@ -1,4 +1,5 @@
 import { mixColours } from '../colour.js';
+import { withPlantKernels } from '../kernels.js';
 import type { AtlasRegion } from '../organs/organ.js';
 
 /** 8-bit sRGB with alpha, top row first. */
@@ -18,18 +19,6 @@ export interface Texel {
   /** Multiplies the colour; up to 2. */
   light: number;
   alpha: number;
-}
-
-/** `blends` has a colour for each ink and mask. A pixel is written as one little-endian word. */
-function lightPixels({ ink, mask, light, alpha }: Canvas, blends: Int32Array, pixels: Uint32Array): void {
-  for (let at = 0; at < pixels.length; at++) {
-    const blend = blends[(ink[at] << 8) | mask[at]];
-    const lit = light[at];
-    const red = Math.min(255, ((blend >> 16) * lit) >> 7);
-    const green = Math.min(255, (((blend >> 8) & 255) * lit) >> 7);
-    const blue = Math.min(255, ((blend & 255) * lit) >> 7);
-    pixels[at] = red | (green << 8) | (blue << 16) | (alpha[at] << 24);
-  }
 }
 
 /** A picture as masks. Colouring it is quick, so a plant's colours can change as it grows. */
@@ -73,10 +62,19 @@ export class Canvas {
 
   /** Clear pixels are coloured too, so that filtering draws no dark fringe. */
   colour(inks: readonly Ink[], into: Uint8Array = new Uint8Array(4 * this.ink.length)): PlantTexture {
-    const blends = new Int32Array(256 * inks.length);
-    for (const [index, [first, second]] of inks.entries())
-      for (let share = 0; share < 256; share++) blends[256 * index + share] = mixColours(first, second, share / 255);
-    lightPixels(this, blends, new Uint32Array(into.buffer, into.byteOffset, this.ink.length));
+    const { length } = this.ink;
+    withPlantKernels((kernels) => {
+      const [blends, pixels] = [kernels.floats(256 * inks.length), kernels.floats(length)];
+      const [ink, mask, light, alpha] = [this.ink, this.mask, this.light, this.alpha].map(({ buffer }) =>
+        kernels.put(new Uint8Array(buffer)),
+      );
+      const table = kernels.i32(blends, 256 * inks.length);
+      for (const [index, [first, second]] of inks.entries())
+        for (let share = 0; share < 256; share++) table[256 * index + share] = mixColours(first, second, share / 255);
+      for (let first = 0; first < length; first += this.width)
+        kernels.call.lightRow(pixels, ink, mask, light, alpha, blends, first, this.width);
+      into.set(kernels.u8(pixels, 4 * length));
+    });
     return { width: this.width, height: this.height, pixels: into };
   }
 }

@@ -45,14 +45,14 @@ const MOST_PIECES = 4000;
 /** Side shoots stand in pairs, and each is as many years younger, and so shorter, as it is nearer the tip. */
 function growShoots({ pixels, fullness, inside }: NeedleCard, { foliage }: Genes, needle: number): Piece[] {
   const { density, forks, forkAngle } = foliage.end;
-  const gap = Math.min((4.6 * needle) / (0.75 + 0.6 * density), (1.1 * pixels) / Math.max(1, forks)) / fullness;
+  const gap = Math.min((4 * needle) / (0.75 + 0.6 * density), (1.1 * pixels) / Math.max(1, forks)) / fullness;
   const pieces: Piece[] = [];
   const grow = (start: Pick<Piece, 'x' | 'y' | 'angle' | 'depth'>, whole: number, seed: number): void => {
     let { x, y, angle } = start;
     const { depth } = start;
     const chance = random(seed, -1);
     for (let node = 0, left = whole; left > 1 && pieces.length < MOST_PIECES; node++) {
-      const length = Math.min(left, gap * (depth === 0 ? 1 : 0.68) * (0.75 + 0.5 * random(seed, node)));
+      const length = Math.min(left, gap * (depth === 0 ? 1.1 : 0.95) * (0.75 + 0.5 * random(seed, node)));
       angle += 0.2 * (random(seed, node, 1) - 0.5) - (depth === 0 ? 0.3 * angle + x / pixels : 0.05 * angle);
       const [nextX, nextY] = [x + length * sin(angle), y + length * cos(angle)];
       if (depth > 0 && node > 0 && !inside((0.8 * nextX) / pixels, nextY / pixels, needle / pixels)) return;
@@ -60,8 +60,8 @@ function growShoots({ pixels, fullness, inside }: NeedleCard, { foliage }: Genes
       [x, y, left] = [nextX, nextY, left - length];
       for (const side of depth < 2 && left > 1.5 * needle ? [-1, 1] : []) {
         const draw = (which: number): number => random(seed, node, 4 + side + 3 * which);
-        if (draw(0) < (depth === 0 ? 0.08 : 0.22)) continue;
-        const reach = Math.min(needle + 0.6 * left, depth === 0 ? 0.5 * pixels : 1.25 * gap) * (0.6 + 0.55 * draw(1));
+        if (draw(0) < (depth === 0 ? 0.08 : 0.3)) continue;
+        const reach = Math.min(needle + 0.6 * left, depth === 0 ? 0.5 * pixels : 1.7 * gap) * (0.6 + 0.55 * draw(1));
         const turn = side * forkAngle * RADIANS * (0.8 + 0.4 * draw(2));
         grow({ x, y, angle: angle + turn, depth: depth + 1 }, reach, (seed * 31 + 2 * node + side + 2) | 0);
       }
@@ -110,7 +110,7 @@ function paintBrush(
 ): void {
   const [dx, dy] = [sin(piece.angle), cos(piece.angle)];
   const [out, forward] = [needle * sin(NEEDLE_ANGLE), needle * cos(NEEDLE_ANGLE)];
-  const count = Math.ceil((piece.length * (isFront ? 0.55 : 0.85)) / pen.width);
+  const count = Math.ceil((piece.length * (isFront ? 0.45 : 0.66) * clamp(needle / 20, 1, 2)) / pen.width);
   const roll = 1.1 * (piece.chance - 0.5);
   pen.ink = Math.floor(piece.chance * card.inks.leaves);
   for (let number = 0; number < count; number++) {
@@ -123,10 +123,10 @@ function paintBrush(
     const round = isFront ? 1.7 * draw(1) - 0.85 : (number & 1 ? 1 : -1) * (0.75 + 0.3 * draw(1));
     const aside = out * round * Math.min(1, 0.45 + left / needle);
     const ahead = forward * (0.7 + 0.7 * draw(2));
-    const lean = 0.7 * round + roll + 0.5 * (draw(3) - 0.5);
+    const lean = 0.7 * round + roll + 1.1 * (draw(3) - 0.5);
     pen.mask = 255 * young;
-    pen.light = 128 * ((isFront ? 0.82 : 0.66) + 0.3 * draw(3) + 0.14 * young);
-    pen.brighten = 34;
+    pen.light = 128 * ((isFront ? 0.66 : 0.55) + 0.55 * draw(2) * draw(3) + 0.12 * young);
+    pen.brighten = 56;
     pen.normal = normalWord(lean * dy, -lean * dx);
     pen.surface = surfaceWord(0.68 + 0.14 * Number(isFront) + 0.18 * young, card.roughness, 0.1 + 0.2 * young);
     stroke(card, piece.x + along * dx, piece.y + along * dy, ahead * dx + aside * dy, ahead * dy - aside * dx);
@@ -137,7 +137,7 @@ function paintBrush(
 export function paintNeedles(card: NeedleCard, genes: Genes, kept: number): void {
   const [leaf, foliage] = [genes.leaf.end, genes.foliage.end];
   const perMetre = card.pixels / card.metres;
-  const needle = clamp(0.7 * leaf.length * leaf.width * perMetre, LEAST_NEEDLE, 0.12 * card.pixels);
+  const needle = clamp(0.85 * leaf.length * leaf.width * perMetre, LEAST_NEEDLE, 0.12 * card.pixels);
   const pieces = growShoots(card, genes, needle);
   for (const [index, piece] of pieces.entries()) {
     const isGreen = piece.chance < kept;
@@ -148,6 +148,7 @@ export function paintNeedles(card: NeedleCard, genes: Genes, kept: number): void
     brush(false);
     const width = Math.max(
       1,
+      Math.min(2, needle / 7),
       (foliage.twigWidth * perMetre * (0.4 + (0.6 * piece.left) / piece.whole)) / (1 + piece.depth),
     );
     Object.assign(pen, { ink: card.inks.twig, mask: 0, light: 128, brighten: 0, width });

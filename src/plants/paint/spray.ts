@@ -151,7 +151,7 @@ export function paintSpray(
   const sheet = { canvas, relief, squeeze, ...columns };
   // Things too small to paint are drawn larger and fewer.
   const sized = (size: number, leastPixels: number): number => clamp(size / metres, leastPixels / pixels, 0.7);
-  const leafLength = sized(leaf.length, 8);
+  const leafLength = sized(leaf.length, enlarge > 3 ? 4.5 : 7);
   const inside = outlineOf(aspect, foliage.point);
   const twigs = growTwigs(
     { ...foliage, forkAngle: foliage.forkAngle * widen },
@@ -205,16 +205,19 @@ export function paintSpray(
   const scatter = (sprite: Sprite, density: number, length: number, width: number, ink: number): void => {
     const count = Math.min(6000, Math.round((0.85 * density * aspect) / (length * width + 1e-5)));
     const isLeaf = ink === 0;
+    // The leaves of a large card stand on twigs too fine to paint.
+    const stray = 0.12 * (1 - 1 / enlarge);
     for (let index = 0; index < count; index++) {
       let best: Stamp | undefined;
       let least = Infinity;
-      for (let attempt = 0; attempt < 5 && least > 0; attempt++) {
+      for (let attempt = 0; attempt < (count > 1000 ? 2 : 5) && least > 0; attempt++) {
         const draw = (which: number): number => random(ink + 16 * attempt, index, which);
         const twig = seats[Math.floor(draw(0) * seats.length)];
         const along = twig.length * lerp(draw(3), 1, Math.min(1, leaf.tuft));
         const spread = twig.along === 1 ? draw(4) : 1 + leaf.jitter * (2 * draw(4) - 1);
         const size = 0.72 + 0.4 * draw(5);
-        const [x, y] = [twig.x + along * sin(twig.angle), twig.y + along * cos(twig.angle)];
+        const x = twig.x + along * sin(twig.angle) + stray * (draw(11) - draw(12));
+        const y = twig.y + along * cos(twig.angle) + stray * (draw(13) - draw(14));
         const angle = twig.angle + (index & 1 ? 1 : -1) * leaf.angle * RADIANS * spread;
         const [dx, dy] = [length * size * sin(angle), length * size * cos(angle)];
         const cost =
@@ -235,7 +238,7 @@ export function paintSpray(
           ink: isLeaf
             ? clamp(Math.floor((0.8 * draw(7) + cloud(x, y, 3, 3) - 0.4) * LEAF_INKS), 0, LEAF_INKS - 1)
             : ink,
-          light: isLeaf ? lerp(0.88, 1.08, index / count) + 0.26 * (draw(8) - 0.5) : 0.92 + 0.12 * draw(8),
+          light: isLeaf ? lerp(0.88, 1.08, index / count) + 0.34 * (draw(8) - 0.5) : 0.92 + 0.12 * draw(8),
           roll: needles ? 0.4 * roll : roll,
           pitch,
           bend: isLeaf ? (needles ? 1.2 : 0.4) * (draw(10) - 0.5) : 0,
@@ -279,7 +282,7 @@ export function paintSpray(
     scatter(sprite, density, length, length * leaf.width, 0);
   };
   if (isBrush) {
-    const card = { ...sheet, top: tile.v * canvas.height, pixels, metres, inside, roughness: roughness + 0.12 };
+    const card = { ...sheet, top: tile.v * canvas.height, pixels, metres, inside, roughness: roughness + 0.3 };
     const inks = { leaves: LEAF_INKS, twig: INK.twig };
     paintNeedles({ ...card, inks, fullness: Math.min(1.35, Math.sqrt(enlarge)) }, parts, kept);
   } else paintLeaves();

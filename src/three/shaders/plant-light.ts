@@ -19,7 +19,7 @@ export const BLEND = 0.1;
 /** The sun's light on a mass of leaves, or on wood, that faces along `normal` and is seen along `ray`. */
 const MASS_LIGHT = /* glsl */ `
 // What a leaf adds to the colour of the light that passes through it.
-const vec3 THROUGH_LEAF = vec3(1.5, 1.45, 0.45);
+const vec3 THROUGH_LEAF = vec3(1.25, 1.35, 0.55);
 
 vec3 massLight(vec3 normal, vec3 ray, vec3 sun, float leafy) {
   float facing = dot(normal, sun), against = 0.5 + 0.5 * dot(ray, sun);
@@ -29,7 +29,7 @@ vec3 massLight(vec3 normal, vec3 ray, vec3 sun, float leafy) {
 
 // The share of the sun that a crown's other leaves let by, where no shadow map is fine enough to tell.
 float unshaded(vec3 normal, vec3 sun) {
-  return 0.12 + 0.68 * saturate(0.35 + 0.8 * dot(normal, sun));
+  return 0.07 + 0.68 * saturate(0.3 + 0.85 * dot(normal, sun));
 }
 `;
 
@@ -45,7 +45,7 @@ varying vec3 vShade, vSun, vAir;
 // No two plants have quite the same green.
 vec3 ownTint(vec4 seat, vec4 traits) {
   vec2 chance = fract(traits.x * vec2(17.31, 43.77) + seat.w * 91.3) - 0.5;
-  return (1.0 + 0.3 * chance.x) * vec3(1.0 + 0.24 * chance.y, 1.0, 1.0 - 0.2 * chance.y);
+  return (1.0 + 0.3 * chance.x) * vec3(0.97 + 0.16 * chance.y, 0.97, 1.05 - 0.2 * chance.y);
 }
 
 // under is how much canopy is overhead.
@@ -53,7 +53,7 @@ void lightPlant(vec3 colour, vec3 normal, float leafy, float under) {
   vec4 survey = surveyAt(cameraPosition.xz + vOffset.xz);
   vec3 clear = clearness(vOffset);
   // Light that has passed through other leaves keeps a crown's shade from going black.
-  vec3 scattered = leafy * survey.r * vec3(0.11, 0.105, 0.04) * (1.0 + 1.2 * woodland) * (1.0 - 0.7 * under) * sunColour;
+  vec3 scattered = leafy * survey.r * vec3(0.09, 0.095, 0.05) * (1.0 + 0.4 * woodland) * (1.0 - 0.7 * under) * sunColour;
   // Wood stands over sunlit ground and among lit leaves, and gets the light that they scatter.
   vec3 ambient = ambientOn(normal) * (1.0 + (1.0 - leafy) * woodland * 0.5 * dot(normal, sunDirection));
   ambient += (1.0 - leafy) * survey.r * (0.06 - 0.04 * normal.y) * sunColour;

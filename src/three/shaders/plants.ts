@@ -92,10 +92,15 @@ void main() {
   bool leaf = vUv.z > 0.5;
   vec3 across = dFdx(vOffset), down = dFdy(vOffset), ray = normalize(vOffset), mass = normalize(vNormal);
   vec4 steps = vec4(dFdx(vUv.xy), dFdy(vUv.xy)), texel;
-  // A sharper copy than usual keeps needles and the edges of leaves.
-  if (leaf) texel = texture(leafMap, vUv.xy, -0.6);
-  else texel = vec4(texture(barkMap, vUv.xy).rgb, 1.0);
-  float cover = coverOf(texel.a);
+  #ifdef NEEDLES
+    // A sharper copy than usual and a soft edge keep shoots bristly, where a cut would clot them.
+    texel = texture(leafMap, vUv.xy, -1.0);
+    float cover = leaf ? saturate(1.45 * texel.a - 0.2) : 1.0;
+  #else
+    texel = texture(leafMap, vUv.xy, -0.3);
+    float cut = coverOf(texel.a), cover = leaf ? cut : 1.0;
+  #endif
+  if (!leaf) texel = textureGrad(barkMap, vUv.xy, steps.xy, steps.zw);
   if (cover < 0.1 || ${OUT_OF_BLEND}) discard;
   vec3 direct = massLight(mass, ray, sunDirection, vUv.z), ambient = vec3(1.0), sheen = vec3(0.0), normal = mass;
   float sun = mix(vLit.x * (leaf ? unshaded(mass, sunDirection) : 1.0), nearSunlight(0.0), vLit.y);
@@ -116,10 +121,16 @@ void main() {
     if (leaf) {
       #ifdef CARDS
         // A card that is seen edge on would be a streak, so its leaves drop out one by one, the hindmost first.
-        if (abs(dot(face, ray)) < 0.5 - 0.42 * surface.r) discard;
+        if (abs(dot(face, ray)) < 0.72 - 0.55 * surface.r) discard;
       #endif
       float against = saturate(dot(ray, sunDirection)), open = 0.4 + 0.6 * saturate(0.5 + dot(mass, sunDirection));
       vec3 through = surface.a * THROUGH_LEAF * saturate(0.15 - facing) * (0.9 + 0.7 * against * against);
+      #ifdef NEEDLES
+        // Needles stand all round their twig, so a spray has no face of its own.
+        normal = normalize(normal - 0.75 * face + mass);
+        facing = 0.25 + 0.5 * dot(normal, sunDirection);
+        gloss = 0.0;
+      #endif
       // Single leaves count near the eye, where the shadows are sharp enough for them.
       direct = mix(direct, open * (1.15 * max(facing, 0.0) + through), 0.3 + 0.55 * vLit.y);
       // From below, a leaf glows with the sky that is over it.
@@ -153,10 +164,11 @@ void main() {
 }
 `;
 
-/** What a mesh's shader needs: normal and surface maps, and leaves that are painted many to a card. */
+/** What a mesh's shader needs: normal and surface maps, leaves that are painted many to a card, and needles. */
 export interface PlantParts {
   readonly MAPPED: boolean;
   readonly CARDS: boolean;
+  readonly NEEDLES: boolean;
 }
 
 /** A plant's material, and that of its shadow. */

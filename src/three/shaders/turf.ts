@@ -19,6 +19,8 @@ uniform vec3 turfTint;
 uniform vec4 turf;
 varying vec3 vNormal;
 varying vec2 vLit;
+// For a broad leaf: the place across and along its triangle, and 1.
+varying vec3 vLeaf;
 
 vec4 chancesOf(uint blade) {
   uvec4 bits = (blade + 1u) * uvec4(0x9e3779b1u, 0x85ebca6bu, 0xc2b2ae35u, 0x27d4eb2fu);
@@ -43,29 +45,54 @@ void main() {
   vec4 broad = textureLod(noiseMap, mat2(2.0, 1.0, -1.0, 2.0) * place / 4096.0, 0.0);
   vec4 middling = textureLod(noiseMap, place / 256.0, 0.0), fine = textureLod(noiseMap, mat2(1.0, 1.0, -1.0, 1.0) * place / 32.0, 0.0);
 
-  float cover = fade(0.15, 0.7, ground.g + 0.55 * ground.b) + 0.8 * ground.a * fade(0.46, 0.62, 0.5 * (fine.r + middling.g));
-  float size = fade(0.0, 0.15, cover - tuft.z) * fade(0.5, 0.36, max(abs(aside.x), abs(aside.y)));
-  float height = size * (0.1 + 0.22 * tuft.w + 0.3 * fade(0.4, 0.7, fine.g) * (1.0 - ground.a)) * (0.5 + 0.7 * own.z);
-  float tip = float(corner == 2), turn = 6.283 * own.w;
-  vec2 across = vec2(cos(turn), sin(turn)) * turf.w * sqrt(period) * min(1.0, 3.0 * size);
+  // A tuft is grass, or else a herb with broad leaves, or else leaves and twigs that have fallen.
+  float glade = fade(0.46, 0.62, 0.5 * (fine.r + middling.g)), open = fade(0.15, 0.7, ground.g + 0.55 * ground.b);
+  float grassy = 1.1 * open + 0.55 * ground.a * glade, chance = fract(7.0 * tuft.z);
+  float herbs = 0.5 * fade(0.3, 0.9, ground.a) * fade(0.42, 0.6, 0.6 * fine.g + 0.4 * middling.r) + 0.1 * ground.g * fade(0.45, 0.7, fine.r);
+  bool isHerb = chance < herbs * (1.0 - season.y) * min(1.0, period / 24.0), isFallen = !isHerb && tuft.z > grassy;
+  float size = fade(0.5, 0.36, max(abs(aside.x), abs(aside.y)));
+  size *= isHerb ? 1.0 : isFallen ? step(own.z, fade(0.3, 0.9, ground.a)) : fade(0.0, 0.1, grassy - tuft.z);
+  float tip = float(corner == 2), turn = 6.283 * own.w, side = (1.0 - tip) * float(2 * corner - 1);
+  vec2 heading = vec2(cos(turn), sin(turn));
   float gust = 0.5 + 0.5 * sin(2.2 * time - 0.3 * dot(place, normalize(windVelocity + 1e-4)) + 9.0 * middling.r + own.z);
-  vec2 bend = 1.5 * lean + gust * windVelocity / (6.0 + length(windVelocity));
-  vec3 transformed = vec3(foot.x, ground.r - 0.02, foot.y);
-  transformed += tip > 0.0 ? height * vec3(bend.x, 1.0, bend.y) : float(2 * corner - 1) * vec3(across.x, 0.0, across.y);
+  vec2 push = gust * windVelocity / (6.0 + length(windVelocity));
+  vec2 rise = vec2(textureLod(turfMap, at + vec2(STEP, 0.0), 0.0).r, textureLod(turfMap, at + vec2(0.0, STEP), 0.0).r) - ground.r;
+  rise *= ${(TURF_SAMPLES - 1) / TURF_SIDE};
+  vec3 tint = fromSrgb(turfTint), transformed = vec3(foot.x, ground.r, foot.y), shading;
+  vec3 colour = mix(grassColour(tint, broad, middling, 0.0), scrubColour(tint), step(own.z, 0.04 + 0.8 * ground.b));
+  vLeaf = vec3(side, tip, float(isHerb || isFallen));
+  if (isHerb || isFallen) {
+    bool isTwig = isFallen && fract(31.0 * own.x) < 0.025;
+    float reach = size * (isTwig ? 0.5 : isHerb ? 0.1 : 0.075) * (0.6 + 0.8 * own.y) * pow(period / 8.0, 0.35);
+    vec3 along = vec3(heading.x, isHerb ? 0.9 * own.z - 0.4 : 0.5 * own.x * float(!isTwig), heading.y);
+    vec3 across = vec3(heading.y, 0.9 * fract(13.0 * own.z) - 0.45, -heading.x) * (isTwig ? 0.03 : 0.52);
+    // A herb's leaves spread from its stem, and fallen ones lie strewn.
+    vec2 strewn = isHerb ? 0.05 * heading - lean * 0.008 * period + 0.03 * tip * push : 0.05 * period * lean.yx;
+    vec3 offset = reach * (tip * along + side * across) + vec3(strewn.x, 0.0, strewn.y);
+    offset.y += dot(rise, offset.xz) + size * (isHerb ? (0.08 + 0.2 * tuft.w + 0.14 * open) * (0.5 + own.x) : 0.012 + 0.02 * own.y);
+    transformed += offset;
+    vNormal = normalize(cross(along, across));
+    vec3 fallen = mix(vec3(0.07, 0.048, 0.028), mix(vec3(0.2, 0.14, 0.075), vec3(0.3, 0.15, 0.03), season.x), pow2(fract(17.0 * own.y)));
+    colour = isHerb ? colour * mix(vec3(0.5, 0.85, 0.6), vec3(0.85, 1.15, 0.65), tuft.w) : isTwig ? vec3(0.075, 0.062, 0.05) : fallen;
+    shading = vec3(0.75 + 0.4 * own.x);
+  } else {
+    float height = size * (0.1 + 0.22 * tuft.w + 0.3 * fade(0.4, 0.7, fine.g) * (1.0 - ground.a)) * (0.5 + 0.7 * own.z);
+    vec2 across = heading * turf.w * sqrt(period) * min(1.0, 3.0 * size), bend = 1.5 * lean + push;
+    transformed += tip * height * vec3(bend.x, 1.0, bend.y) + vec3(side * across.x, -0.02, side * across.y);
+    vNormal = normalize(vec3(0.7 * heading.y, 1.0, -0.7 * heading.x));
+    colour *= mix(vec3(1.0), vec3(1.5, 1.2, 1.0), fade(0.86, 0.96, own.w));
+    shading = mix(vec3(0.3, 0.34, 0.3), vec3(1.5, 1.6, 1.3), tip) * (0.7 + 0.6 * tuft.w);
+  }
   vec3 shadowSide = 0.1 * sunDirection;
   ${PLACE_VERTEX}
 
-  vec3 tint = fromSrgb(turfTint);
-  vec3 colour = mix(grassColour(tint, broad, middling, 0.0), scrubColour(tint), step(own.z, 0.04 + 0.8 * ground.b));
-  vNormal = normalize(vec3(0.7 * across.y, length(across), -0.7 * across.x) + 1e-6);
   // Towards the edge of their reach, blades take the colour and the light of the ground, so that they end unseen.
   float far = fade(0.6 * turf.z, 4.0 * turf.z, length(vOffset));
-  colour *= mix(vec3(1.0), vec3(1.5, 1.2, 1.0), fade(0.86, 0.96, own.w)) * (1.0 + 0.5 * (fine.r - 0.5) + 0.45 * (middling.r - 0.5));
-  vec3 shading = mix(vec3(0.3, 0.34, 0.3), vec3(1.5, 1.6, 1.3), tip) * (0.7 + 0.6 * tuft.w);
-  lightPlant(colour * mix(shading, vec3(0.8 + 0.4 * tip), far), mix(vNormal, vec3(0.0, 1.0, 0.0), far), 0.7 * (1.0 - far), ground.a);
-  vec2 rise = vec2(textureLod(turfMap, at + vec2(STEP, 0.0), 0.0).r, textureLod(turfMap, at + vec2(0.0, STEP), 0.0).r) - ground.r;
-  float onGround = saturate(dot(normalize(vec3(-rise.x, ${TURF_SIDE / (TURF_SAMPLES - 1)}, -rise.y)), sunDirection));
-  vSun *= mix(massLight(vNormal, normalize(vOffset), sunDirection, 0.75) * (0.55 + 0.8 * onGround), vec3(onGround), far);
+  colour *= 1.0 + 0.5 * (fine.r - 0.5) + 0.45 * (middling.r - 0.5);
+  float leafy = isFallen ? 0.0 : 0.75;
+  lightPlant(colour * mix(shading, vec3(0.8 + 0.4 * tip), far), mix(vNormal, vec3(0.0, 1.0, 0.0), far), leafy * (1.0 - far), ground.a);
+  float onGround = saturate(dot(normalize(vec3(-rise.x, 1.0, -rise.y)), sunDirection));
+  vSun *= mix(massLight(vNormal, normalize(vOffset), sunDirection, leafy) * (0.55 + 0.8 * onGround), vec3(onGround), far);
   vLit = vec2(farSunlight(vOffset, 0.5, 1.0), nearShare(vOffset));
 }
 `;
@@ -73,11 +100,15 @@ void main() {
 const FRAGMENT = /* glsl */ `
 #include <common>
 ${NEAR_LIGHT}
-varying vec3 vShade, vSun, vAir, vNormal, vOffset;
+varying vec3 vShade, vSun, vAir, vNormal, vOffset, vLeaf;
 varying vec2 vLit;
 
 void main() {
-  gl_FragColor = vec4(vShade + vSun * mix(vLit.x, nearSunlight(0.0), vLit.y) + 0.1 * lamplight(vOffset, vNormal) + vAir, 1.0);
+  float left = 0.95 - vLeaf.y;
+  if (vLeaf.z > 0.5 && vLeaf.x * vLeaf.x > 4.4 * vLeaf.y * left * left * left) discard;
+  // A leaf is folded at its midrib.
+  float fold = 1.0 + vLeaf.z * (clamp(4.0 * vLeaf.x, -0.16, 0.16) + 0.3 * abs(vLeaf.x));
+  gl_FragColor = vec4(fold * (vShade + vSun * mix(vLit.x, nearSunlight(0.0), vLit.y)) + 0.1 * lamplight(vOffset, vNormal) + vAir, 1.0);
   ${TONE_MAPPING}
 }
 `;
