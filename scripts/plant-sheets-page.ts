@@ -65,8 +65,8 @@ function litScene(centre: Vector3, reach: number, shadowSize: number): Scene {
   return new Scene().add(sun, sun.target, new HemisphereLight(0xdfeaff, 0xa8a484, 1.7));
 }
 
-function grown({ plant, seed, age, season, lod, crowding }: Cell | Stand): PlantModel {
-  return growPlant(plant, { seed, age, season, lod, crowding });
+function grown({ plant, seed, age, season, lod, crowding, form }: Cell | Stand): PlantModel {
+  return growPlant(plant, { seed, age, season, lod, crowding, form });
 }
 
 function modelOf(cell: Cell): PlantModel {

@@ -1,7 +1,7 @@
 // Renders the pictures of docs/plants.md in Chromium: `npx tsx scripts/plant-sheets.ts [NAME...]`, after a build.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { blendDna, crossDna, randomDna } from '../src/plants/breeding.js';
-import { SEASONS } from '../src/plants/options.js';
+import { AGES, SEASONS } from '../src/plants/options.js';
 import { listSpecies } from '../src/plants/species.js';
 import { inBrowser } from '../test/support/browser.js';
 import { findProgram, ROOT } from '../test/support/programs.js';
@@ -64,6 +64,14 @@ const SHEETS: Record<string, Sheet> = {
     height: 330,
     cells: ['oak', 'birch', 'spruce'].flatMap((plant) =>
       [0, 1].map((crowding) => ({ plant, seed: 6, crowding, label: `${plant}, crowding ${crowding}: {height}` })),
+    ),
+  },
+  forms: {
+    columns: 5,
+    width: 280,
+    height: 260,
+    cells: ['oak', 'spruce'].flatMap((plant) =>
+      AGES.map((form) => ({ plant, form, label: `${plant} ${form}: {height}` })),
     ),
   },
   hybrids: {

@@ -43,7 +43,7 @@ function drifted(dna: Dna, seed: number, amount: number): Dna {
 }
 
 /** How much darker a stone's stains are than the rest of it. */
-const STAIN = 0.16;
+const STAIN = 0.3;
 
 /** A species of stone in the colour of the bedrock, or of the desert's if it is found there. Any other is left alone. */
 export function ofLocalRock(species: string, rock: Record<'colour' | 'dryColour', string>): string | Dna {

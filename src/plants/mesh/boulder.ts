@@ -84,7 +84,7 @@ function snapToEdges(points: Float64Array, facets: Float64Array, reach: number):
 }
 
 /** Under ground a stone goes on this much deeper and wider, so that no slope shows its underside. */
-const [ROOT_DEPTH, ROOT_SPREAD] = [0.7, 0.45];
+const [ROOT_DEPTH, ROOT_SPREAD] = [0.7, 0.34];
 
 /** Replaces each direction with the point of the stone's surface that lies that way, in its own frame, about its middle. */
 function projectOnStone(points: Float64Array, organ: Organ, { stone }: Stone): void {
@@ -112,11 +112,11 @@ function projectOnStone(points: Float64Array, organ: Organ, { stone }: Stone): v
     for (let i = 0; i < chips.length; i += 8) {
       const toward = chips[i] * x + chips[i + 1] * y + chips[i + 2] * z;
       const beyond = chips[i + 4] * x + chips[i + 5] * y + chips[i + 6] * z;
-      chipped = Math.max(chipped, chips[i + 7] * Math.min(1, 9 * beyond, 4 * (toward - chips[i + 3])));
+      chipped = Math.max(chipped, chips[i + 7] * Math.min(1, 14 * beyond, 4 * (toward - chips[i + 3])));
     }
     radius *= 1 - chipped;
     radius *= (facets.length > 0 ? 1.22 : 1) * Math.max(0.2, 1 + 1.1 * roughness * lumps(x, y, z, seed));
-    const buried = smoothstep(0.2, -0.6, y);
+    const buried = smoothstep(0.08, -0.6, y);
     const ledge = (1 + 0.16 * strata * (bedAt(y * radius, seed) - 0.5)) * (1 + ROOT_SPREAD * buried);
     points[at] = x * radius * ledge * width;
     points[at + 1] = (y * radius * length * (1 + ROOT_DEPTH * buried)) / 2;
@@ -153,7 +153,7 @@ const cubes: Float64Array[] = [];
 /** Tangents come from the direction alone, so faces that share an edge agree on its normals. */
 function probesOf(sides: number): Float64Array {
   const probes = new Float64Array(PROBES * 6 * (sides + 1) * (sides + 1));
-  const step = 0.5 / sides;
+  const step = 0.35 / sides;
   for (let vertex = 0; PROBES * vertex < probes.length; vertex++) {
     const row = Math.floor(vertex / (sides + 1));
     const [a, b] = [(2 * (vertex % (sides + 1))) / sides - 1, (2 * (row % (sides + 1))) / sides - 1];
@@ -200,6 +200,10 @@ export function sweepBoulder(
   projectOnStone(points, organ, rock);
   const joint = firstJoints[index];
   const perMetre = 1 / Math.max(0.01, rock.surface.scale);
+  // An arc of the stone is longer than the flat axis that it spans.
+  const spans = [organ.width, 0.3 * organ.width + 0.4 * organ.length, organ.width * rock.stone.depth].map(
+    (metres) => metres * perMetre,
+  );
   for (let at = 0, vertex = first; at < points.length; at += PROBES, vertex++) {
     const x = points[at],
       y = points[at + 1],
@@ -217,10 +221,9 @@ export function sweepBoulder(
     const face = Math.floor((6 * at) / points.length);
     const [sideways, outward] = face === 1 || face === 3 ? [2, 0] : [0, face < 4 ? 2 : 1];
     const upward = face < 4 ? 1 : 2;
-    const away = Math.abs(points[at + outward]);
-    const span = organ.width * perMetre;
-    uvs[2 * vertex] = span * atan2(points[at + sideways], away) + 0.37 * face;
-    uvs[2 * vertex + 1] = span * atan2(points[at + upward], away) + 0.37 * face;
+    const away = Math.abs(directions[at + outward]);
+    uvs[2 * vertex] = spans[sideways] * atan2(directions[at + sideways], away) + 0.37 * face;
+    uvs[2 * vertex + 1] = spans[upward] * atan2(directions[at + upward], away) + 0.37 * face;
     const colour = colourAt(
       rock,
       organ.seed,

@@ -17,7 +17,10 @@ const CROTCH_SHADE = 0.3;
 /** For each vertex of the last collar: the way out of its parent, and how far it is part of the parent's surface. */
 const blends = new Float64Array(4 * COLLAR_RING_COUNT * 33);
 
-/** Writes the rings that lead a limb out of its parent. The ring at its base must be loaded. */
+/** Where the limb's axis is at the collar's last ring. */
+export const collarEnd: Float64Array = new Float64Array(3);
+
+/** Writes the rings that lead a limb out of its parent, to `collarEnd`. The ring at its base must be loaded. */
 export function writeCollar(
   { info: { organs }, state: { emerged } }: PlantDescription,
   index: number,
@@ -80,7 +83,8 @@ export function writeCollar(
       const light =
         0.94 * (1 - CROTCH_SHADE * near * crease * crease) * (1 - (place < 6 ? 0.9 : 0.6 * near) * organ.scar);
       for (let axis = 0; axis < 3; axis++, out++) {
-        positions[out] = ring[12 + axis] + ring[axis] * x + ring[3 + axis] * y + ring[6 + axis] * z;
+        const bent = t * t * (collarEnd[axis] - ring[12 + axis] - ring[3 + axis] * sizes[END]);
+        positions[out] = bent + ring[12 + axis] + ring[axis] * x + ring[3 + axis] * y + ring[6 + axis] * z;
         blends[blend + axis] = (ring[axis] * rx + ring[3 + axis] * ry + ring[6 + axis] * rz) / apart;
         colours[out] = ring[9 + axis] * light;
       }

@@ -6,7 +6,7 @@ import type { Foot, Organ } from '../organs/organ.js';
 import { findSeat, seat } from '../seat.js';
 import type { PlantGeometry } from './buffers.js';
 import { circleOf } from './circle.js';
-import { blendCollar, writeCollar } from './collar.js';
+import { blendCollar, collarEnd, writeCollar } from './collar.js';
 import { loadedRing, loadRing, loadTints } from './sweep.js';
 
 /** How far a stem's surface strays from a circle, as a share of its radius. */
@@ -60,7 +60,7 @@ function writeStation(organ: Organ, station: number, { positions, colours }: Pla
   const oval = LUMPS * (speck(seed, row) * (1 - part) + speck(seed, row + 1) * part - 0.5);
   const skew = LUMPS * (speck(seed + 1, row) * (1 - part) + speck(seed + 1, row + 1) * part - 0.5);
   const metres = (organ.stations as number[])[station] * organ.length;
-  const gnarl = foot ? 0 : GNARL * Math.min(1, organ.wander) * girth[0];
+  const gnarl = foot || station < COLLAR_RING_COUNT ? 0 : GNARL * Math.min(1, organ.wander) * girth[0];
   const [right, forward] = [gnarl * (speck(seed + 2, row) - 0.5), gnarl * (speck(seed + 3, row) - 0.5)];
   for (let axis = 0; axis < 3; axis++) ring[12 + axis] += ring[axis] * right + ring[6 + axis] * forward;
   for (let side = 0, out = 3 * first; side <= sides; side++, out += 3) {
@@ -174,10 +174,12 @@ export function sweepTimber(
   loadTints(description, organ);
   const hasCollar = organ.parentGirth > 0;
   if (hasCollar) {
+    loadStation(description, index, COLLAR_RING_COUNT - 1);
+    for (let axis = 0; axis < 3; axis++) collarEnd[axis] = ring[12 + axis];
     loadStation(description, index, 0);
     writeCollar(description, index, geometry, first);
   }
-  for (let station = hasCollar ? COLLAR_RING_COUNT : 0; station < rings; station++) {
+  for (let station = hasCollar ? COLLAR_RING_COUNT - 1 : 0; station < rings; station++) {
     const start = first + station * (sides + 1);
     const [pastTip, pastBase] = [station - (rings - 1 - BREAK_RINGS), BREAK_RINGS - station];
     loadStation(description, index, station);

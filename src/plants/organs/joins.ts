@@ -27,7 +27,7 @@ function rootsOf(seed: number, sides: number): Float64Array {
   return roots;
 }
 
-/** The places of `spans` + 1 rings from `first` to the tip. With a `bias` they stand closest where the wood is thickest. */
+/** The places of `spans` + 1 rings from `first` to the tip. With a `bias` they stand closest at the base, and with a negative one at the tip. */
 export function ringsFrom(first: number, spans: number, bias: number = 0): number[] {
   const stations: number[] = [];
   for (let ring = 0; ring <= spans; ring++) stations.push(lerp(first, 1, (ring / spans) * lerp(1, ring / spans, bias)));
@@ -99,7 +99,7 @@ export function shapeCollar({ qx, qy, qz, qw }: Organ): void {
     parent = collarSizes[2];
   const cosine = 1 - 2 * (qx * qx + qz * qz);
   const sine = Math.sqrt(Math.max(0.06, 1 - cosine * cosine));
-  const end = Math.min((parent + 2.2 * radius) / sine, LONGEST_COLLAR * collarSizes[1]);
+  const end = Math.min((parent + 1.9 * radius) / sine, LONGEST_COLLAR * collarSizes[1]);
   collarSizes[3] = 2 * (qx * qy + qw * qz);
   collarSizes[4] = cosine;
   collarSizes[5] = 2 * (qy * qz - qw * qx);
@@ -130,7 +130,7 @@ export function addCollar(
     stations.push((bend + t * t * (end - bend) - (1 - t) * (1 - t) * lead) * perMetre);
   }
   const count = limb.breaks > 0 ? Math.max(1, Math.min(3, spans - BREAK_RINGS)) : spans;
-  stations.push(...ringsFrom(end * perMetre, count, 0.4));
+  stations.push(...ringsFrom(end * perMetre, count, count > 6 ? 0.3 : -0.35));
   limb.parentGirth = girth;
   limb.stations = stations;
   addBreaks(limb, radius * perMetre);

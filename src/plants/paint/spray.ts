@@ -259,7 +259,7 @@ export function paintSpray(
   }[season];
   const roughness = leafRoughness(parts.life.end.gloss);
   const paintLeaves = (): void => {
-    const side = Math.round(clamp(1.5 * leafLength * pixels, 12, 192));
+    const side = Math.round(clamp(1.15 * leafLength * pixels, 12, 160));
     const blade = new Canvas(Math.max(8, Math.round(side * Math.min(0.99, leaf.width))), side + 1);
     paintBlade(blade, WHOLE_TEXTURE, 0, leaf);
     // A shoot of scales is round and dense; a leaf is a thin sheet, folded at its midrib.
@@ -287,8 +287,8 @@ export function paintSpray(
     paintNeedles({ ...card, inks, fullness: Math.min(1.35, Math.sqrt(enlarge)) }, parts, kept);
   } else paintLeaves();
   const [bloom, fruit] = [sized(blossom.size, 5), sized(blossom.fruitSize, 3)];
-  scatter(roundSprite(blossom.petals), 0.5 * flowering, bloom, bloom, INK.blossom);
-  scatter(roundSprite(0), season === 'autumn' ? 0.06 * blossom.fruit : 0, fruit, fruit, INK.fruit);
+  if (flowering > 0) scatter(roundSprite(blossom.petals), 0.5 * flowering, bloom, bloom, INK.blossom);
+  if (season === 'autumn' && blossom.fruit > 0) scatter(roundSprite(0), 0.06 * blossom.fruit, fruit, fruit, INK.fruit);
   if (season === 'winter' && year.snow > 0) laySnow(sheet, year.snow, Math.round(3 + enlarge));
   bleed(sheet);
 }

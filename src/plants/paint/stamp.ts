@@ -17,13 +17,14 @@ export function spriteOf(
 ): Sprite {
   const { width, height, light } = canvas;
   const slopes = new Float32Array(2 * light.length);
-  for (let at = 0; at < light.length; at++) {
-    const across = (2 * (at % width) + 1) / width - 1;
-    const along = (2 * Math.floor(at / width) + 1) / height - 1;
-    const rise = (step: number): number =>
-      VEIN_SLOPE * ((light[at + step] ?? light[at]) - (light[at - step] ?? light[at]));
-    slopes[2 * at] = arch * across - fold * Math.sign(across) + rise(1);
-    slopes[2 * at + 1] = 0.5 * arch * along + rise(width);
+  const rise = (at: number, step: number): number =>
+    at >= step && at + step < light.length ? VEIN_SLOPE * (light[at + step] - light[at - step]) : 0;
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at++) {
+      const across = (2 * x + 1) / width - 1;
+      slopes[2 * at] = arch * across - fold * Math.sign(across) + rise(at, 1);
+      slopes[2 * at + 1] = 0.5 * arch * ((2 * y + 1) / height - 1) + rise(at, width);
+    }
   }
   return { canvas, slopes, ...surface };
 }

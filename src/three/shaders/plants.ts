@@ -95,7 +95,7 @@ void main() {
   #ifdef NEEDLES
     // A sharper copy than usual and a soft edge keep shoots bristly, where a cut would clot them.
     texel = texture(leafMap, vUv.xy, -1.0);
-    float cover = leaf ? saturate(1.45 * texel.a - 0.2) : 1.0;
+    float cover = leaf ? saturate(2.1 * texel.a - 0.3) : 1.0;
   #else
     texel = texture(leafMap, vUv.xy, -0.3);
     float cut = coverOf(texel.a), cover = leaf ? cut : 1.0;

@@ -63,17 +63,17 @@ void main() {
   vLeaf = vec3(side, tip, float(isHerb || isFallen));
   if (isHerb || isFallen) {
     bool isTwig = isFallen && fract(31.0 * own.x) < 0.025;
-    float reach = size * (isTwig ? 0.5 : isHerb ? 0.1 : 0.075) * (0.6 + 0.8 * own.y) * pow(period / 8.0, 0.35);
+    float reach = size * (isTwig ? 0.5 : isHerb ? 0.085 : 0.075) * (0.6 + 0.8 * own.y) * pow(period / 8.0, 0.35);
     vec3 along = vec3(heading.x, isHerb ? 0.9 * own.z - 0.4 : 0.5 * own.x * float(!isTwig), heading.y);
     vec3 across = vec3(heading.y, 0.9 * fract(13.0 * own.z) - 0.45, -heading.x) * (isTwig ? 0.03 : 0.52);
     // A herb's leaves spread from its stem, and fallen ones lie strewn.
     vec2 strewn = isHerb ? 0.05 * heading - lean * 0.008 * period + 0.03 * tip * push : 0.05 * period * lean.yx;
     vec3 offset = reach * (tip * along + side * across) + vec3(strewn.x, 0.0, strewn.y);
-    offset.y += dot(rise, offset.xz) + size * (isHerb ? (0.08 + 0.2 * tuft.w + 0.14 * open) * (0.5 + own.x) : 0.012 + 0.02 * own.y);
+    offset.y += dot(rise, offset.xz) + size * (isHerb ? (0.06 + 0.14 * tuft.w + 0.05 * open) * (0.5 + own.x) : 0.012 + 0.02 * own.y);
     transformed += offset;
     vNormal = normalize(cross(along, across));
     vec3 fallen = mix(vec3(0.07, 0.048, 0.028), mix(vec3(0.2, 0.14, 0.075), vec3(0.3, 0.15, 0.03), season.x), pow2(fract(17.0 * own.y)));
-    colour = isHerb ? colour * mix(vec3(0.5, 0.85, 0.6), vec3(0.85, 1.15, 0.65), tuft.w) : isTwig ? vec3(0.075, 0.062, 0.05) : fallen;
+    colour = isHerb ? colour * mix(vec3(0.42, 0.58, 0.5), vec3(0.66, 0.8, 0.55), tuft.w) : isTwig ? vec3(0.075, 0.062, 0.05) : fallen;
     shading = vec3(0.75 + 0.4 * own.x);
   } else {
     float height = size * (0.1 + 0.22 * tuft.w + 0.3 * fade(0.4, 0.7, fine.g) * (1.0 - ground.a)) * (0.5 + 0.7 * own.z);
