@@ -4,6 +4,7 @@ import { buildStillGeometry } from '../../src/plants/geometry.js';
 import { currentInfo } from '../../src/plants/info.js';
 import { layOut } from '../../src/plants/mesh/layout.js';
 import { growPlant } from '../../src/plants/model.js';
+import { COLLAR_RING_COUNT } from '../../src/plants/organs/joins.js';
 import { findSeat, seat } from '../../src/plants/seat.js';
 import { makeSeed } from '../../src/plants/seed.js';
 import { geometryOf, namesOf } from './support.js';
@@ -35,7 +36,7 @@ describe.each([3, 40, 500])('an oak of seed %i', (seed) => {
           );
         const apart = (point) => Math.sqrt(dot(point, point) - dot(point, axis) ** 2) / (organs[0].width * parentGirth);
         expect(Math.max(...ring(0).map(apart))).toBeLessThan(1);
-        expect(Math.max(...ring(3).map(apart))).toBeGreaterThan(1.2);
+        expect(Math.max(...ring(COLLAR_RING_COUNT - 1).map(apart))).toBeGreaterThan(1.2);
         const [from, to] = [0, 1].map((row) =>
           [0, 1, 2].map((i) => ring(row).reduce((sum, point) => sum + point[i], 0)),
         );

@@ -32,8 +32,12 @@ it('a normal map leans away from a rise, with green towards the top of the pictu
 });
 
 it('a tangent points to the right of the texture, and its sign follows a mirror', () => {
-  const square = { positions: [0, 0, 0, 1, 0, 0, 0, 1, 0], normals: [0, 0, 1, 0, 0, 1, 0, 0, 1] };
-  const first = (uvs) => [...tangentsOf({ ...square, uvs }, [0, 1, 2], 0, 3).subarray(0, 4)].map((part) => part + 0);
+  const square = {
+    positions: Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0),
+    normals: Float32Array.of(0, 0, 1, 0, 0, 1, 0, 0, 1),
+  };
+  const first = (uvs) =>
+    [...tangentsOf({ ...square, uvs: Float32Array.from(uvs) }, [0, 1, 2], 0, 3).subarray(0, 4)].map((part) => part + 0);
   expect(first([0, 1, 1, 1, 0, 0])).toEqual([1, 0, 0, 1]);
   expect(first([1, 1, 0, 1, 1, 0])).toEqual([-1, 0, 0, -1]);
 });

@@ -69,8 +69,14 @@ function platesOver(kernels: PlantKernels, half: TextureSize, bark: Bark): numbe
   return fields;
 }
 
-/** Lays the fine grain over the plates, and gives the address of the heights, from about 0 to 1. */
-function paintGrain(kernels: PlantKernels, canvas: Canvas, relief: ReliefMaps, fields: number, bark: Bark): number {
+/** Lays the fine grain over the plates, and gives the heights, from about 0 to 1. */
+function paintGrain(
+  kernels: PlantKernels,
+  canvas: Canvas,
+  relief: ReliefMaps,
+  fields: number,
+  bark: Bark,
+): Float32Array {
   const { width, height } = canvas;
   const count = width * height;
   const [ragged, fibres, lenticels] = [FINE.ragged, FINE.fibres, FINE.lenticels].map((fine) =>
@@ -102,7 +108,7 @@ function paintGrain(kernels: PlantKernels, canvas: Canvas, relief: ReliefMaps, f
   canvas.mask.set(kernels.u8(mask, count));
   canvas.light.set(kernels.u8(light, count));
   relief.surfaces.set(kernels.i32(surfaces, count / 4));
-  return heights;
+  return kernels.f32(heights, count).slice();
 }
 
 /** Four ribs cross the texture, with tufts along their crests; without ribs the tufts alternate. */
@@ -125,10 +131,10 @@ const FURROW_DEPTH = 0.03;
 /** Bark that tiles both ways, twice as tall as it is wide. */
 export function paintBark(bark: Bark, width: number): SurfaceTexture {
   const [canvas, relief] = [new Canvas(width, 2 * width), new ReliefMaps(width, 2 * width)];
-  withPlantKernels((kernels) => {
-    const fields = platesOver(kernels, { width: width >> 1, height: width }, bark);
-    raise(kernels, relief, paintGrain(kernels, canvas, relief, fields, bark), FURROW_DEPTH * width);
-  });
+  const heights = withPlantKernels((kernels) =>
+    paintGrain(kernels, canvas, relief, platesOver(kernels, { width: width >> 1, height: width }, bark), bark),
+  );
+  raise(relief, heights, FURROW_DEPTH * width);
   if (bark.spines > 0) paintSpines(canvas, bark);
   canvas.alpha.fill(255);
   return { canvas, relief };

@@ -1,4 +1,4 @@
-import type { PlantKernels } from '../kernels.js';
+import { withPlantKernels } from '../kernels.js';
 import type { Canvas, PlantTexture } from './canvas.js';
 
 /** A material's linear maps, laid out as glTF has them. */
@@ -47,16 +47,13 @@ export class ReliefMaps {
   }
 }
 
-/** Takes the normals from the heights at an address, which tile both ways. `steepness` is the texels that a height of 1 stands for. */
-export function raise(
-  kernels: PlantKernels,
-  { width, height, normals }: ReliefMaps,
-  heights: number,
-  steepness: number,
-): void {
-  const [words, scratch] = [kernels.floats(normals.length), kernels.floats(width + 2)];
-  for (let y = 0; y < height; y++) kernels.call.raiseRow(words, heights, width, height, y, steepness, scratch);
-  normals.set(kernels.i32(words, normals.length));
+/** Takes the normals from heights that tile both ways. `steepness` is the texels that a height of 1 stands for. */
+export function raise({ width, height, normals }: ReliefMaps, heights: Float32Array, steepness: number): void {
+  withPlantKernels((kernels) => {
+    const [levels, words, scratch] = [kernels.put(heights), kernels.floats(normals.length), kernels.floats(width + 2)];
+    for (let y = 0; y < height; y++) kernels.call.raiseRow(words, levels, width, height, y, steepness, scratch);
+    normals.set(kernels.i32(words, normals.length));
+  });
 }
 
 /** The slope of a blade for each step of its paint's light across two texels. */

@@ -1,5 +1,4 @@
 import { smoothstep } from '../../core/maths.js';
-import { withPlantKernels } from '../kernels.js';
 import { addCloud, addNoise } from '../noise.js';
 import type { RockParts } from '../parts.js';
 import { Canvas, type Ink } from './canvas.js';
@@ -70,7 +69,7 @@ export function paintStone(
     const open = saturate(0.92 + 0.5 * broken * pits[at]) * (1 - 0.7 * crack);
     relief.surfaces[(y >> 1) * (size >> 1) + (x >> 1)] = surfaceWord(open, 0.62 + 0.28 * broken + 0.15 * pits[at], 0);
   }
-  withPlantKernels((kernels) => raise(kernels, relief, kernels.put(heights), RELIEF * size));
+  raise(relief, heights, RELIEF * size);
   canvas.alpha.fill(255);
   return { canvas, relief };
 }
