@@ -18,19 +18,16 @@ export const MOVED_PORTS: { inputs: Ports<Moved & { height: Field }>; outputs: P
   outputs: { ...HEIGHT, wear: MIXED, deposits: MIXED, scree: MIXED },
 };
 
-/** A step's result, with what had been moved before added in. New wear takes the old loose ground first. */
-export function addedTo(before: Moved, { height, ...own }: Moved & { height: Grid }): Moved & { height: Grid } {
-  const laid = (name: keyof Moved): Grid => {
-    const [old, wear] = [before[name].data, own.wear.data];
-    return mapGrid(own[name], (metres, i) => metres + Math.max(0, old[i] - wear[i]));
-  };
-  const { data: worn } = before.wear;
-  return {
-    height,
-    wear: mapGrid(own.wear, (metres, i) => metres + worn[i]),
-    deposits: laid('deposits'),
-    scree: laid('scree'),
-  };
+/** A step's result, with what it moved added to its own copies of the old record. New wear takes the old loose ground first. */
+export function addedTo({ wear, deposits, scree }: Moved, own: Moved & { height: Grid }): Moved & { height: Grid } {
+  const cut = own.wear.data;
+  for (let i = 0; i < cut.length; i++) wear.data[i] += cut[i];
+  for (const [{ data: old }, { data: laid }] of [
+    [deposits, own.deposits],
+    [scree, own.scree],
+  ])
+    for (let i = 0; i < cut.length; i++) old[i] = laid[i] + Math.max(0, old[i] - cut[i]);
+  return { height: own.height, wear, deposits, scree };
 }
 
 /** The result of a step that leaves `height`: what it lowered is wear, and what it raised is deposits. */

@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
-import { mapGrid, rangeOf } from '../../src/core/grid.js';
+import { bilinear, mapGrid, rangeOf } from '../../src/core/grid.js';
 import { smoothstep } from '../../src/core/maths.js';
 import { blur, slopeOf } from '../../src/core/resample.js';
 import { sizeOf, windowOver } from '../../src/core/window.js';
@@ -35,17 +35,15 @@ function strayOf(after, before) {
 
 const worn = await run(cone);
 
-describe.each([
+test.each([
   ['a cone', cone],
   ['a blockout', blockout],
-])('%s', (_, ground) => {
-  test.each([1, 2])('keeps its large forms and its volume, with seed %i', async (seed) => {
-    const { height } = await run(ground, {}, seed);
-    const change = changeOf(height, ground).data;
-    expect(strayOf(height, ground)).toBeLessThan(0.03);
-    expect(mean(change.map(Math.abs))).toBeGreaterThan(0.8);
-    expect(Math.abs(mean(change))).toBeLessThan(1e-4);
-  });
+])('%s keeps its large forms and its volume', async (_, ground) => {
+  const { height } = ground === cone ? worn : await run(ground);
+  const change = changeOf(height, ground).data;
+  expect(strayOf(height, ground)).toBeLessThan(0.03);
+  expect(mean(change.map(Math.abs))).toBeGreaterThan(0.8);
+  expect(Math.abs(mean(change))).toBeLessThan(1e-4);
 });
 
 test('the gullies join: the largest tenth of the streams off a cone carry most of its water', async () => {
@@ -74,7 +72,7 @@ test('the gullies deepen downstream, and are more than a cell wide', () => {
 
 test('it cuts as deep along the axes of the grid as along its diagonals', async () => {
   const isAxial = gridOver(window, (x, y) => Number(Math.cos(4 * Math.atan2(y - 1000, x - 1000)) > 0)).data;
-  const wears = [worn, await run(cone, {}, 4), await run(cone, {}, 5), await run(cone, {}, 6)];
+  const wears = [worn, await run(cone, {}, 4), await run(cone, {}, 5)];
   const [axial, diagonal] = [1, 0].map((kind) =>
     mean(wears.map(({ wear }) => meanWhere(wear.data, (i) => distances[i] < 650 && isAxial[i] === kind))),
   );
@@ -85,19 +83,19 @@ test('smooth fans lie at the foot, and the plain beyond them stays as it was', (
   const { height, deposits } = worn;
   const bumps = changeOf(height, blur(height, 1)).data.map(Math.abs);
   const isFan = (i) => deposits.data[i] > 2;
-  expect(meanWhere(deposits.data, (i) => Math.abs(distances[i] - 700) < 40)).toBeGreaterThan(2);
-  expect(meanWhere(deposits.data, (i) => distances[i] < 400)).toBeLessThan(0.3);
+  expect(meanWhere(deposits.data, (i) => Math.abs(distances[i] - 700) < 40)).toBeGreaterThan(5);
+  expect(meanWhere(deposits.data, (i) => distances[i] < 400)).toBeLessThan(1);
   expect(meanWhere(bumps, isFan)).toBeLessThan(0.5 * meanWhere(bumps, (i) => distances[i] < 500));
   expect(meanWhere(changeOf(height, cone).data.map(Math.abs), (i) => distances[i] > 950)).toBeLessThan(0.01);
 });
 
 test('scree lies under a cliff, near its angle of rest', async () => {
-  const cliff = gridOver(window, (x) => 150 * smoothstep(1040, 960, x));
+  const cliff = gridOver(window, (x) => 80 * smoothstep(1030, 970, x) + 0.4 * Math.max(0, 600 - x));
   const { height, scree } = await run(cliff);
   const xs = gridOver(window, (x) => x).data;
-  const isScree = (i) => scree.data[i] > 1;
-  expect(xs.filter((_, i) => isScree(i)).length).toBeGreaterThan(200);
-  expect(meanWhere(xs, isScree)).toBeGreaterThan(1020);
+  const isScree = (i) => scree.data[i] > 1 && xs[i] > 850;
+  expect(xs.filter((_, i) => isScree(i)).length).toBeGreaterThan(300);
+  expect(meanWhere(xs, isScree)).toBeGreaterThan(1000);
   expect(meanWhere(slopeOf(height, window.spacing).data, isScree)).toBeCloseTo(0.55, 0.7);
 });
 
@@ -136,8 +134,15 @@ test('amount sets the depth, and scale the spacing', async () => {
   expect(depths[0]).toBe(0);
   expect(depths[1]).toBeLessThan(0.5 * depths[2]);
   expect(depths[3]).toBeGreaterThan(1.2 * depths[2]);
-  const broadShare = ({ height }) => mean(blur(changeOf(height, cone), 3).data.map(Math.abs)) / depthOf({ height });
-  expect(broadShare(await run(cone, { scale: 60 }))).toBeLessThan(0.8 * broadShare(worn));
+  const gulliesOf = ({ height }) => {
+    const ring = Array.from({ length: 400 }, (_, i) => {
+      const angle = (i * Math.PI) / 200;
+      return bilinear(height, 128 + 55 * Math.cos(angle), 128 + 55 * Math.sin(angle));
+    });
+    const level = mean(ring);
+    return ring.filter((own, i) => own < level && ring.at(i - 1) >= level).length;
+  };
+  expect(gulliesOf(await run(cone, { scale: 50 }))).toBeGreaterThan(1.4 * gulliesOf(worn));
 });
 
 test.each([

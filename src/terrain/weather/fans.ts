@@ -8,15 +8,15 @@ import { type Ground, gridOn, type Level, noiseOn } from './level.js';
 // Lengths are in a level's cells unless they say otherwise, and a pair is the two ends of a ramp of slope.
 
 /** The share of the wear that stays as fans, from which slopes, and the noise by which some gullies bring more than others. */
-const SUPPLY = { share: 0.1, slope: [0.03, 0.15], wavelength: 30, spread: 1.8, least: 0.1 } as const;
+const SUPPLY = { share: 0.06, slope: [0.03, 0.15], wavelength: 30, spread: 2.2, least: 0.1 } as const;
 /** A fan's slope: the least, a share of the ground's, blurred over so many spacings of the gullies, and what noise adds. */
-const FAN = { slope: 0.13, share: 0.22, blur: 0.33, wavelength: 16, spread: 0.08 };
+const FAN = { slope: 0.085, share: 0.2, blur: 0.4, wavelength: 16, spread: 0.04 };
 /** Enough for the loose ground to leave the gullies and come to rest. */
 const FAN_STEPS = 600;
 /** Rock sheds this depth of scree from these slopes, in patches. It rests at `rest`, and is still falling between `falling`. */
-const SCREE = { depth: 0.8, slope: [0.85, 1.6], wavelength: 20, rest: 0.6, falling: [0.68, 0.8] } as const;
-/** Scree falls for this many steps on the level of the fans, and for half as many on each finer one. */
-const SCREE_STEPS = 100;
+const SCREE = { depth: 1.1, slope: [0.85, 1.4], wavelength: 20, rest: 0.6, falling: [0.68, 0.8] } as const;
+/** Scree falls for so many steps on the level of the fans and on the next ones. */
+const SCREE_STEPS = [100, 40, 14];
 
 /** From 0 to 1: how surely nothing loose rests on this slope. */
 export function falling(slope: number): number {
@@ -42,7 +42,7 @@ export function withFans(ground: Ground, level: Level): Ground {
   const yields = noiseOn(level, 5, SUPPLY.wavelength).data;
   const heaped = mapGrid(ground.surface, (height, i) => {
     const share = SUPPLY.share * Math.max(SUPPLY.least, 1 + SUPPLY.spread * yields[i]);
-    return height + ground.wear.data[i] * share * smoothstep(...SUPPLY.slope, slopes[i]);
+    return height + Math.max(0, ground.wear.data[i]) * share * smoothstep(...SUPPLY.slope, slopes[i]);
   });
   const lobes = noiseOn(level, 6, FAN.wavelength).data;
   const rests = mapGrid(
@@ -85,13 +85,14 @@ export const restingLoop: RowLoop<
 
 /** Steep rock sheds scree, which gathers in cones below it. `fineness` counts the levels since that of the fans. */
 export function withScree(ground: Ground, level: Level, fineness: number): Ground {
+  if (fineness >= SCREE_STEPS.length) return ground;
   const { window, softness, strength } = level;
   const { spacing } = window;
   const [rock, surface, wear] = [ground.rock.data, ground.surface.data, ground.wear.data];
   const fields = { slopes: slopeOf(ground.surface, spacing).data, patches: noiseOn(level, 7, SCREE.wavelength).data };
   const sizes = { depth: SCREE.depth * strength * spacing, rest: SCREE.rest * spacing };
   const { sound, rests } = inBands(sheddingLoop, { ...fields, ...sizes, surface, softness }, window);
-  const fallen = spread(gridOn(window, sound), ground.surface, rests, SCREE_STEPS >> fineness);
+  const fallen = spread(gridOn(window, sound), ground.surface, rests, SCREE_STEPS[fineness]);
   const slopes = slopeOf(fallen, spacing).data;
   const { solid, worn } = inBands(restingLoop, { rock, sound, fallen: fallen.data, slopes, surface, wear }, window);
   return { rock: gridOn(window, solid), surface: fallen, wear: gridOn(window, worn) };

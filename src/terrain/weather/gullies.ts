@@ -8,6 +8,7 @@ import { blur, slopeOf } from '../../core/resample.js';
 import { padded, takeGrid, withKernels } from '../../core/terrain-kernels.js';
 import { openOutlets, Router } from '../../water/drainage.js';
 import { downSlopeOf, relaxAt } from '../hillslope.js';
+import { valuesOn } from '../process.js';
 import { type Ground, gridOn, type Level, noiseOn } from './level.js';
 
 // Lengths and areas are in a level's cells, and a pair is the two ends of a ramp.
@@ -27,28 +28,31 @@ interface Cut {
   readonly sharpening: number;
   /** The share of the cut that ground under soil is spared. */
   readonly soil: number;
+  /** The share of the cut that cliffs are spared. They cannot be lifted again, so broad cuts would move them. */
+  readonly cliffs: number;
   /** How many times the streams are found and cut. */
   readonly rounds: number;
 }
 
 /** By level. Finer gullies are shallower and sparser, and have steeper walls, or they would not show on the walls of the larger. */
+// biome-ignore format: one row a level reads as a table
 const CUTS: readonly Cut[] = [
-  { retreat: 4.6, headArea: 1, wall: 0.45, wander: 1.6, bumps: 0.4, sharpening: 0, soil: 0, rounds: 4 },
-  { retreat: 4.2, headArea: 3, wall: 0.6, wander: 1, bumps: 0.35, sharpening: 0.4, soil: 0, rounds: 4 },
-  { retreat: 3.4, headArea: 5, wall: 0.72, wander: 0.7, bumps: 0.15, sharpening: 0.4, soil: 0.3, rounds: 4 },
-  { retreat: 2.9, headArea: 10, wall: 0.82, wander: 0.5, bumps: 0.12, sharpening: 0.4, soil: 0.7, rounds: 3 },
-  { retreat: 2.4, headArea: 14, wall: 0.9, wander: 0.4, bumps: 0.12, sharpening: 0.4, soil: 0.7, rounds: 2 },
-  { retreat: 1.6, headArea: 20, wall: 0.95, wander: 0.4, bumps: 0.12, sharpening: 0.4, soil: 0.7, rounds: 1 },
+  { retreat: 4, headArea: 1, wall: 0.36, wander: 1.5, bumps: 0.5, sharpening: 0.2, soil: 0, cliffs: 0.85, rounds: 5 },
+  { retreat: 3.8, headArea: 2, wall: 0.54, wander: 0.9, bumps: 0.25, sharpening: 0.3, soil: 0, cliffs: 0.6, rounds: 5 },
+  { retreat: 5.5, headArea: 4, wall: 0.74, wander: 0.5, bumps: 0.08, sharpening: 0.35, soil: 0.15, cliffs: 0.2, rounds: 6 },
+  { retreat: 4.6, headArea: 8, wall: 0.92, wander: 0.35, bumps: 0.08, sharpening: 0.35, soil: 0.5, cliffs: 0, rounds: 4 },
+  { retreat: 3, headArea: 14, wall: 1.02, wander: 0.3, bumps: 0.12, sharpening: 0.35, soil: 0.6, cliffs: 0, rounds: 2 },
+  { retreat: 1.6, headArea: 24, wall: 1.08, wander: 0.3, bumps: 0.12, sharpening: 0.3, soil: 0.7, cliffs: 0, rounds: 1 },
 ];
 /** A stream that drains this area cuts at 0.7 of the full rate. */
 const FULL_AREA = 400;
 /** Walls fall back this far in a round. */
 const WALL_STEPS = 6;
-const JITTER = { amount: 0.6, diagonal: 0.74 };
+const JITTER = { amount: 0.55, diagonal: 0.7 };
 /** The wavelengths of the rock's bumps, of deeper and shallower gullies, and of the streams' wandering. */
 const [BUMP_LENGTH, PATCH_LENGTH, WANDER_LENGTH] = [12, 26, 16];
 /** Where rock is bare: by its slope plus `swing` times a noise, whose wavelength is in spacings of the largest gullies. */
-const BARE = { slope: [0.1, 0.9], swing: 0.5, wavelength: 2, octaves: 3, gain: 0.6 } as const;
+const BARE = { slope: [0.35, 0.75], swing: 0.45, wavelength: 2, octaves: 3, gain: 0.6 } as const;
 /** Slopes: where gullies start, where slopes retreat, and where a cliff keeps its own steepness. */
 const SLOPES = { gullied: [0.01, 0.08], retreating: [0.2, 0.7], cliff: [0.9, 1.3] } as const;
 /** The most that steepness adds to the bumps, and the slopes that level ground counts as for walls and for wandering. */
@@ -57,10 +61,10 @@ const [MOST_BUMPY, LEVEL_WALL, LEVEL_WANDER] = [2.5, 0.05, 0.01];
 const COVER = { depth: 0.05, cut: 0.8, wander: 0.7 };
 /** A wall is steeper than the given ground by this factor, so that only gullies make it fall. */
 const STANDING = 1.05;
-/** Gentler walls would spread a notch in a cliff far over the level ground above it. */
-const LEAST_WALL = 0.3;
+/** The slope of walls beside a cliff, where a notch must be an alcove and not slump the ground above it. */
+const CLIFF_WALL = 1.3;
 /** The shares by which noise varies the depth of gullies and the slope of walls, and the least share of that depth. */
-const [DEPTH_SPREAD, WALL_SPREAD, LEAST_DEPTH] = [1, 0.5, 0.1];
+const [DEPTH_SPREAD, WALL_SPREAD, LEAST_DEPTH] = [1, 0.25, 0.1];
 /** The blur of the slopes of the worn ground, in cells, and of the given ground, in spacings of the largest gullies. */
 const [SLOPE_BLUR, GIVEN_BLUR] = [1.2, 0.1];
 /** A bed that leaves the map falls at this share of the slope round it. */
@@ -73,7 +77,9 @@ type Noises = Floats<'bumps' | 'patches' | 'wander' | 'bareness'>;
 type Law = Floats<'start' | 'rates' | 'rises' | 'drops' | 'detours' | 'rain'>;
 
 export const gullyLawLoop: RowLoop<
-  Slopes & Noises & Floats<'rock' | 'surface' | 'softness'> & { cut: Cut; strength: number; spacing: number },
+  Slopes &
+    Noises &
+    Floats<'rock' | 'surface' | 'softness' | 'cliffs'> & { cut: Cut; strength: number; spacing: number },
   Law & Floats<'rough'>
 > = defineLoop({
   name: 'gully law',
@@ -88,13 +94,14 @@ export const gullyLawLoop: RowLoop<
   },
   fill(inputs, { rough, start, rates, rises, drops, detours, rain }, { first, end }) {
     const { steep, slopes, down, givenSlopes, givenDown, bumps, patches, wander, bareness } = inputs;
-    const { rock, surface, softness, cut, strength, spacing } = inputs;
+    const { rock, surface, softness, cliffs, cut, strength, spacing } = inputs;
     const [retreat, relief] = [(cut.retreat * strength) / cut.rounds, spacing * Math.min(1, strength)];
     for (let i = first; i < end; i++) {
       const slope = slopes[i];
       const bare = smoothstep(BARE.slope[0], BARE.slope[1], givenSlopes[i] + BARE.swing * bareness[i]);
-      const exposed = softness[i] * (1 - cut.soil * (1 - bare));
-      const bump = cut.bumps * bumps[i] * Math.min(steep[i] * Math.sqrt(steep[i]), MOST_BUMPY);
+      const exposed = softness[i] * (1 - cut.soil * (1 - bare)) * (1 - cut.cliffs * cliffs[i]);
+      const steepest = Math.max(steep[i], down[i]);
+      const bump = cut.bumps * bumps[i] * Math.min(steepest * Math.sqrt(steepest), MOST_BUMPY);
       const fall = cut.sharpening * down[i] * smoothstep(SLOPES.retreating[0], SLOPES.retreating[1], slope);
       rough[i] = rock[i] + relief * exposed * (bump - fall);
       const cover = Math.min(1, (surface[i] - rock[i]) / (COVER.depth * spacing));
@@ -110,7 +117,7 @@ export const gullyLawLoop: RowLoop<
         Math.max(
           Math.sqrt(along * along + wall * wall * (Math.min(along, 1) + LEVEL_WALL)),
           STANDING * givenDown[i],
-          LEAST_WALL * (1 + WALL_SPREAD * bumps[i]),
+          CLIFF_WALL * cliffs[i],
           down[i] * smoothstep(SLOPES.cliff[0], SLOPES.cliff[1], down[i]),
         );
       drops[i] = BED_SHARE * slope * spacing;
@@ -135,7 +142,7 @@ function lawOf({ rock, surface }: Ground, level: Level, cut: Cut): Law & Floats<
     wander: noiseOn(level, 4, WANDER_LENGTH).data,
     bareness: smoothNoiseGrid(window, { ...BARE, seed: level.seed, wavelength: BARE.wavelength * scale }).data,
   };
-  const ground = { rock: rock.data, surface: surface.data, softness };
+  const ground = { rock: rock.data, surface: surface.data, softness, cliffs: valuesOn(level.cliffs, window) };
   return inBands(gullyLawLoop, { ...fields, ...ground, cut, strength, spacing }, window);
 }
 
@@ -161,14 +168,16 @@ function incised(law: Law, { window, seed, index }: Level, { rounds, headArea }:
   });
 }
 
-export function gullied(ground: Ground, level: Level): Ground {
-  const cut = CUTS[Math.min(level.index, CUTS.length - 1)];
+/** A later `pass` on one level only deepens what the first has found. */
+export function gullied(ground: Ground, level: Level, pass: number): Ground {
+  const first = CUTS[Math.min(level.index, CUTS.length - 1)];
+  const cut = pass === 0 ? first : { ...first, bumps: 0, wander: 0 };
   const law = withFields(() => lawOf(ground, level, cut));
   const surface = incised(law, level, cut);
   const [rock, wear] = [law.rough, law.start];
   for (let i = 0; i < rock.length; i++) {
-    rock[i] = Math.min(rock[i], surface.data[i]);
-    wear[i] += ground.wear.data[i] - surface.data[i];
+    rock[i] = ground.surface.data[i] > ground.rock.data[i] ? Math.min(rock[i], surface.data[i]) : surface.data[i];
+    wear[i] = ground.wear.data[i] + Math.max(0, wear[i] - surface.data[i]);
   }
   return { rock: gridOn(level.window, rock), surface, wear: gridOn(level.window, wear) };
 }

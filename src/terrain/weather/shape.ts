@@ -3,7 +3,7 @@ import { defineLoop, type Floats, inBands, type RowLoop } from '../../core/bands
 import { type Grid, mapGrid } from '../../core/grid.js';
 import { clamp, smoothstep } from '../../core/maths.js';
 import { blur, resize, slopeOf } from '../../core/resample.js';
-import { coarser, type Window } from '../../core/window.js';
+import type { Window } from '../../core/window.js';
 import { downSlopeOf, leastNear } from '../hillslope.js';
 import { allValuesOn } from '../process.js';
 import { type Ground, gridOn, type Level } from './level.js';
@@ -13,11 +13,12 @@ import { type Ground, gridOn, type Level } from './level.js';
 /** The blur that leaves the large forms. */
 const LARGE_FORMS = 1 / 50;
 /** Samples across the map that hold them. */
-const RESOLUTION = 129;
+export const SHAPE_RESOLUTION: number = 129;
 /** Only slopes are lifted: from these, and this far from level ground, so that no plain tilts and no mesa gets a lip. */
 const LIFTED = { slope: [0.02, 0.2], inset: 1 / 64, blur: 1 / 130 } as const;
 /** In spacings of the largest gullies: the lift is too broad to fill them. */
 const LIFT_BLUR = 0.42;
+const CLIFF = { slope: [0.65, 1], reach: 1 / 32, blur: 1 / 100 } as const;
 /** Where the large forms stray, the change is held back this far round, and eased over this blur. */
 const HELD = { reach: 1 / 32, blur: 1 / 60 };
 /** Rock of less than this softness is held to its given height, and wholly so at none. */
@@ -34,14 +35,23 @@ function sumOf(values: Float32Array): number {
 }
 
 /** From 0 to 1 on a small grid: where the ground may be lifted. */
-export function liftable(given: Grid, window: Window): Grid {
-  const small = coarser(window, RESOLUTION);
+export function liftableOn(given: Grid, small: Window): Grid {
   const heights = resize(given, small);
   const down = downSlopeOf(heights, small.spacing).data;
   const sloping = mapGrid(slopeOf(heights, small.spacing), (slope, i) =>
     smoothstep(...LIFTED.slope, Math.max(slope, down[i])),
   );
   return blur(leastNear(sloping, Math.ceil(cellsIn(small, LIFTED.inset))), cellsIn(small, LIFTED.blur));
+}
+
+/** From 0 to 1 on a small grid: where a cliff between stretches of level ground is near. */
+export function cliffsOn(given: Grid, small: Window, liftable: Grid): Grid {
+  const gentle = mapGrid(
+    downSlopeOf(resize(given, small), small.spacing),
+    (slope) => 1 - smoothstep(...CLIFF.slope, slope),
+  );
+  const far = blur(leastNear(gentle, Math.ceil(cellsIn(small, CLIFF.reach))), cellsIn(small, CLIFF.blur));
+  return mapGrid(far, (share, i) => (1 - share) * (1 - liftable.data[i] * liftable.data[i]));
 }
 
 export const shapingLoop: RowLoop<
@@ -62,10 +72,10 @@ export const shapingLoop: RowLoop<
 
 /**
  * Gives the slopes back, as an even lift, what they lost beyond what now lies below them.
- * Where the large forms would still stray by more than `limit` metres, it holds the whole change back.
+ * Where the large forms would still stray by more than the level's limit, it holds the whole change back.
  */
-export function keptInShape(ground: Ground, level: Level, slopes: Grid, limit: number): Ground {
-  const { window, given, softness, scale } = level;
+export function keptInShape(ground: Ground, level: Level): Ground {
+  const { window, given, softness, scale, limit, liftable: slopes } = level;
   const side = cellsIn(window, window.spacing);
   const large = (grid: Grid): Grid => blur(grid, cellsIn(slopes, LARGE_FORMS));
   const gained = gridOn(window, ground.surface.data.slice());
@@ -94,8 +104,10 @@ export function withSameVolume(heights: Grid, { data: start }: Grid): Grid {
   }
   const gained = filled - cut;
   const trimmed = Math.abs(gained) / Math.max(filled, cut);
-  return mapGrid(heights, (height, i) => {
-    const change = height - start[i];
-    return change * gained > 0 ? height - trimmed * change : height;
-  });
+  const data = heights.data.slice();
+  for (let i = 0; i < data.length; i++) {
+    const change = data[i] - start[i];
+    if (change * gained > 0) data[i] -= trimmed * change;
+  }
+  return { ...heights, data };
 }
