@@ -1,2 +1,3 @@
 export * from './blend';
+export * from './profiles';
 export * from './sampling';

@@ -5,13 +5,12 @@ import { exp, lerp } from '../core/maths.js';
 import { quantity } from '../core/parameter.js';
 import { HEIGHT } from '../graph/operator.js';
 import { defineStep } from '../graph/registry.js';
+import { withStepKernels } from './common/kernels.js';
 import { elevation } from './common/keys.js';
 
 const MOST_PAIRS = 64;
 /** A bend is drawn through this many pairs. At its greatest, the slope at one end is e to this power times the other's. */
 const BEND = { pairs: 9, exponent: 4 };
-/** Values per piece: where it starts, and the four terms of its cubic. */
-const PIECE = 5;
 
 function bent(bend: number, low: number, high: number): Point[] {
   const power = BEND.exponent * bend;
@@ -21,7 +20,7 @@ function bent(bend: number, low: number, high: number): Point[] {
   });
 }
 
-/** Cubics that never overshoot the pairs (Fritsch and Butland 1984). Beyond the ends, the ground moves with the end. */
+/** Cubics, as `curveRun` takes them, that never overshoot the pairs (Fritsch and Butland 1984). Beyond the ends, the ground moves with the end. */
 function piecesThrough(pairs: readonly Point[]): number[] {
   const widths = pairs.slice(1).map(([from], i) => from - pairs[i][0]);
   const slopes = widths.map((width, i) => (pairs[i + 1][1] - pairs[i][1]) / width);
@@ -70,14 +69,11 @@ export const curve = defineStep({
     return piecesThrough(high > low ? bent(bend, low, high) : [[0, 0]]);
   },
   run(_, { height }, { surveyed }) {
-    const [{ data }, pieces] = [height, Float64Array.from(surveyed)];
-    for (let i = 0, at = 0; i < data.length; i++) {
-      const own = data[i];
-      while (at > 0 && own < pieces[at]) at -= PIECE;
-      while (at + PIECE < pieces.length && own >= pieces[at + PIECE]) at += PIECE;
-      const t = own - pieces[at];
-      data[i] = pieces[at + 1] + t * (pieces[at + 2] + t * (pieces[at + 3] + t * pieces[at + 4]));
-    }
+    withStepKernels((kernels) => {
+      const [pieces, heights] = [kernels.put(Float32Array.from(surveyed)), kernels.put(height.data)];
+      kernels.call.curveRun(heights, height.data.length, pieces, surveyed.length);
+      height.data.set(kernels.f32(heights, height.data.length));
+    });
     return { height };
   },
 });

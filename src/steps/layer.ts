@@ -4,8 +4,9 @@ import { type Size, valueAt } from '../core/window.js';
 import { sourceParameter } from '../graph/operands.js';
 import { HEIGHT } from '../graph/operator.js';
 import { defineStep } from '../graph/registry.js';
+import { blendKeys } from './common/blending.js';
 import { atKey, length, middleOf, rotationKey, sizeKey } from './common/keys.js';
-import { blendKeys, lay, OUTLINES, type Placement, sizeFor } from './common/laying.js';
+import { lay, OUTLINES, type Placement, sizeFor } from './common/laying.js';
 import { Turned } from './common/turned.js';
 
 /** As shares of the map's side, and of the layer's shorter side. */

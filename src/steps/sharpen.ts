@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { quantity } from '../core/parameter.js';
 import { HEIGHT } from '../graph/operator.js';
 import { defineStep } from '../graph/registry.js';
+import { blend, REPLACING } from './common/blending.js';
 import { BLURRING, blurredGround } from './common/blurring.js';
 import { length } from './common/keys.js';
 
@@ -16,8 +17,9 @@ export const sharpen = defineStep({
   outputs: HEIGHT,
   ...BLURRING,
   run({ radius, amount }, { height }, context) {
-    const [{ data }, blurred] = [height, blurredGround(radius, context)];
-    for (let i = 0; i < data.length; i++) data[i] += amount * (data[i] - blurred[i]);
+    const sunk = blurredGround(radius, context);
+    blend(sunk, height.data, null, { ...REPLACING, blend: 'subtract' });
+    blend(height.data, sunk, null, { ...REPLACING, blend: 'subtract', scale: amount });
     return { height };
   },
 });

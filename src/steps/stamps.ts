@@ -13,7 +13,8 @@ import {
 } from '../graph/operands.js';
 import { HEIGHT } from '../graph/operator.js';
 import { defineStep } from '../graph/registry.js';
-import { blendKeys, edgeWeights, lay, type Placement, sizeFor } from './common/laying.js';
+import { blendKeys } from './common/blending.js';
+import { edgeWeights, lay, type Placement, sizeFor } from './common/laying.js';
 import { type Stamp, scattered, scatterKeys } from './common/scattering.js';
 import { Turned } from './common/turned.js';
 

@@ -1,50 +1,20 @@
 import * as z from 'zod';
 import { type Grid, mapGrid } from '../core/grid.js';
-import { hash, random } from '../core/hash.js';
-import { clamp, lerp, RADIANS_PER_DEGREE, smoothstep, tan } from '../core/maths.js';
+import { hash } from '../core/hash.js';
+import { RADIANS_PER_DEGREE, smoothstep, tan } from '../core/maths.js';
 import { smoothNoiseGrid } from '../core/noise.js';
 import { quantity, share } from '../core/parameter.js';
 import { blur, slopeOf, windowOf } from '../core/resample.js';
 import { HEIGHT } from '../graph/operator.js';
 import { defineStep } from '../graph/registry.js';
+import { withStepKernels } from './common/kernels.js';
 import { middleOf } from './common/keys.js';
 import { Turned } from './common/turned.js';
 
-/** The share of its own slope that a tread keeps, so that water runs off it and no coast moves. */
-const TREAD_SLOPE = 0.04;
-/** At the most uneven, a tread moves by this share of a step, and a riser's width changes by this share. */
-const UNEVEN = { level: 0.42, riser: 0.6 };
-/** The share of a sharp riser's height that is the slope at its foot. The rest is cliff. */
-const TALUS = 0.4;
 /** Bays and spurs along a riser; the wavelength is in steps. */
 const BAYS = { wavelength: 9, octaves: 5, gain: 0.42, swing: 1.5 };
 /** Tilted terraces start and are whole where the slope, blurred over `cells`, is this many times their dip. */
 const STEEP = { cells: 2, dips: [1, 2.5] } as const;
-
-/** One terrace, from the middle of a tread to the middle of the next. Heights count in steps. */
-interface Bed {
-  readonly low: number;
-  readonly high: number;
-  readonly riser: number;
-  /** The weights of two noises, so that no two risers wander alike. */
-  readonly first: number;
-  readonly second: number;
-}
-
-function bedAt(level: number, riser: number, uneven: number, seed: number): Bed {
-  const spread = (index: number, purpose: number): number => 2 * random(seed, index, purpose) - 1;
-  const tread = (index: number): number => (index === 0 ? 0 : index + uneven * UNEVEN.level * spread(index, 0));
-  const near = Math.floor(level);
-  const index = level < tread(near) ? near - 1 : level >= tread(near + 1) ? near + 1 : near;
-  const first = spread(index, 2);
-  return {
-    low: tread(index),
-    high: tread(index + 1),
-    riser: Math.min(1, riser * (1 + uneven * UNEVEN.riser * spread(index, 1))),
-    first,
-    second: Math.sqrt(1 - first * first) * (index & 1 ? 1 : -1),
-  };
-}
 
 export const terrace = defineStep({
   id: 'terrace',
@@ -81,22 +51,30 @@ export const terrace = defineStep({
         : null;
     const [firsts, seconds] = [bays(1), bays(2)];
     const steep = surveyed && windowOf(surveyed, size, window, 'linear').data;
-    const perStep = 1 / step;
-    let bed = bedAt(0, riser, uneven, seed);
-    for (let row = 0, i = 0; row < rows; row++) {
-      for (let column = 0; column < columns; column++, i++) {
-        const datum = dip ? seaLevel - dip * axes.along((west + column) * spacing, (north - row) * spacing) : seaLevel;
-        const level = (data[i] - datum) * perStep;
-        if (level < bed.low || level >= bed.high) bed = bedAt(level, riser, uneven, seed);
-        const swing = firsts && seconds ? BAYS.swing * ragged * (bed.first * firsts[i] + bed.second * seconds[i]) : 0;
-        const foot = (1 - bed.riser) * (0.5 + (0.5 * swing) / Math.sqrt(1 + swing * swing));
-        const t = clamp(((level - bed.low) / (bed.high - bed.low) - foot) / bed.riser, 0, 1);
-        const squared = t * t;
-        const cliff = TALUS * squared * (2 - t) + (1 - TALUS) * squared * squared * squared * squared;
-        const stepped = lerp(bed.low, bed.high, lerp(squared * (3 - 2 * t), cliff, sharpness));
-        data[i] = lerp(data[i], datum + step * stepped, (1 - TREAD_SLOPE) * (steep ? steep[i] : 1));
+    withStepKernels((kernels) => {
+      const line = kernels.floats(columns);
+      const others = [firsts, seconds, steep].map((values) => (values ? kernels.put(values) : 0));
+      const [view, dipEast] = [kernels.f32(line, columns), -dip * axes.sine * spacing];
+      for (let row = 0; row < rows; row++) {
+        const [first, second, weights] = others.map((address) => address && address + 4 * row * columns);
+        const datum = seaLevel - dip * axes.along(0, (north - row) * spacing);
+        const shape = [step, riser, sharpness, uneven, seed] as const;
+        view.set(data.subarray(row * columns, (row + 1) * columns));
+        kernels.call.terraceRun(
+          line,
+          columns,
+          west,
+          datum,
+          dipEast,
+          ...shape,
+          first,
+          second,
+          BAYS.swing * ragged,
+          weights,
+        );
+        data.set(view, row * columns);
       }
-    }
+    });
     return { height };
   },
 });

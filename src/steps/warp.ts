@@ -1,37 +1,42 @@
 import * as z from 'zod';
-import { rangeOf } from '../core/grid.js';
 import { hash } from '../core/hash.js';
-import { smoothNoiseGrid } from '../core/noise.js';
+import { hypot, powerOfTwo } from '../core/maths.js';
+import { type Noise, noiseGrid } from '../core/noise.js';
 import { quantity, wholeNumber } from '../core/parameter.js';
-import { rowStart, type Window } from '../core/window.js';
+import { resampled } from '../core/resample.js';
+import { coverAt, rowStart, type Window } from '../core/window.js';
 import type { GroundReader } from '../graph/operands.js';
 import { HEIGHT } from '../graph/operator.js';
 import { defineStep } from '../graph/registry.js';
-import { withStepKernels } from './common/kernels.js';
+import { type StepKernels, withStepKernels } from './common/kernels.js';
 import { length } from './common/keys.js';
 
 /** In amounts. At a much shorter wavelength the ground folds over itself. */
 const USUAL_WAVELENGTH = 20;
-const GAIN = 0.35;
+const [GAIN, SWING, SAMPLES_PER_WAVE] = [0.35, 1.5, 8];
 /** Cubic interpolation reads this many samples further. */
 const TAPS = 2;
 /** A part is halved while the ground that it comes from is this many times as large, down to this many samples. */
 const [MOST_SPREAD, LEAST_PART] = [3, 4096];
 
-/** How many samples east and south each sample of `window` comes from. */
+/** The addresses of how many samples east and south each sample of `window` comes from. */
 interface Push {
+  readonly kernels: StepKernels;
   readonly window: Window;
-  readonly easts: Float32Array;
-  readonly souths: Float32Array;
+  readonly easts: number;
+  readonly souths: number;
 }
 
-function originOf(part: Window, { window, easts, souths }: Push): Window {
+function originOf(part: Window, { kernels, window, easts, souths }: Push): Window {
   let [left, right, top, bottom] = [Infinity, -Infinity, Infinity, -Infinity];
+  const address = kernels.floats(4);
+  const ranges = kernels.f32(address, 4);
   for (let row = 0; row < part.rows; row++) {
-    const first = rowStart(window, part, row);
-    const [across, down] = [easts, souths].map((values) => rangeOf(values.subarray(first, first + part.columns)));
-    [left, right] = [Math.min(left, across[0]), Math.max(right, across[1])];
-    [top, bottom] = [Math.min(top, row + Math.floor(down[0])), Math.max(bottom, row + Math.ceil(down[1]))];
+    const first = 4 * rowStart(window, part, row);
+    kernels.call.rangeOfRun(address, easts + first, part.columns);
+    kernels.call.rangeOfRun(address + 8, souths + first, part.columns);
+    [left, right] = [Math.min(left, ranges[0]), Math.max(right, ranges[1])];
+    [top, bottom] = [Math.min(top, row + Math.floor(ranges[2])), Math.max(bottom, row + Math.ceil(ranges[3]))];
   }
   return {
     spacing: part.spacing,
@@ -62,19 +67,33 @@ function fillPart(out: Float32Array, part: Window, push: Push, ground: GroundRea
     for (const half of halves(part)) fillPart(out, half, push, ground);
     return;
   }
-  const heights = ground(origin);
-  withStepKernels((kernels) => {
-    const { columns } = part;
-    const [source, line, easts, souths] = [kernels.put(heights), ...[0, 1, 2].map(() => kernels.floats(columns))];
+  const [{ kernels, easts, souths }, heights, { columns }] = [push, ground(origin), part];
+  kernels.scope(() => {
+    const [source, line] = [kernels.put(heights), kernels.floats(columns)];
     for (let row = 0; row < part.rows; row++) {
       const first = rowStart(push.window, part, row);
-      kernels.f32(easts, columns).set(push.easts.subarray(first, first + columns));
-      kernels.f32(souths, columns).set(push.souths.subarray(first, first + columns));
       const [left, top] = [part.west - origin.west, origin.north - part.north + row];
-      kernels.call.sampleDisplaced(line, columns, source, origin.columns, left, top, easts, souths);
+      kernels.call.sampleDisplaced(
+        line,
+        columns,
+        source,
+        origin.columns,
+        left,
+        top,
+        easts + 4 * first,
+        souths + 4 * first,
+      );
       out.set(kernels.f32(line, columns), first);
     }
   });
+}
+
+/** Up to `furthest` either way. The noise is worked out no more finely than its last octave needs, and the same for all finer windows. */
+function swingsOn(window: Window, noise: Noise, furthest: number): Float32Array {
+  const spacing = noise.wavelength / powerOfTwo(noise.octaves - 1) / SAMPLES_PER_WAVE;
+  const lattice = spacing > window.spacing ? coverAt(window, spacing) : window;
+  const swings = noiseGrid(lattice, noise).data.map((value) => (furthest * SWING * value) / hypot(1, SWING * value));
+  return lattice === window ? swings : resampled(swings, lattice, window);
 }
 
 export const warp = defineStep({
@@ -94,16 +113,15 @@ export const warp = defineStep({
   run({ amount, wavelength = USUAL_WAVELENGTH * amount, octaves }, _, { window, seed, weights, ground }) {
     if (amount === 0) return { height: { data: ground(window) } };
     const furthest = amount / window.spacing;
-    const [easts, souths] = [0, 1].map((axis) => {
-      const { data } = smoothNoiseGrid(window, { seed: hash(seed, axis), wavelength, octaves, gain: GAIN });
-      for (let i = 0; i < data.length; i++) {
-        const swing = 1.5 * data[i];
-        data[i] = (furthest * (weights ? weights[i] : 1) * swing) / Math.sqrt(1 + swing * swing);
-      }
-      return data;
+    const data = new Float32Array(window.columns * window.rows);
+    withStepKernels((kernels) => {
+      const [easts, souths] = [0, 1].map((axis) => {
+        const swings = swingsOn(window, { seed: hash(seed, axis), wavelength, octaves, gain: GAIN }, furthest);
+        if (weights) for (let i = 0; i < swings.length; i++) swings[i] *= weights[i];
+        return kernels.put(swings);
+      });
+      fillPart(data, window, { kernels, window, easts, souths }, ground);
     });
-    const data = new Float32Array(easts.length);
-    fillPart(data, window, { window, easts, souths }, ground);
     return { height: { data } };
   },
 });

@@ -1,26 +1,14 @@
 // Lays a source on the ground, placed, turned and scaled.
-import * as z from 'zod';
 import type { Box } from '../../core/geometry.js';
 import type { Grid } from '../../core/grid.js';
 import { clamp, hypot, smoothstep } from '../../core/maths.js';
-import { quantity } from '../../core/parameter.js';
 import { resize } from '../../core/resample.js';
 import { rowStart, type Size, type Window } from '../../core/window.js';
 import type { StepSource } from '../../graph/operands.js';
-import { BLEND_NAMES } from '../../terrain/base.js';
+import { type Blending, blend } from './blending.js';
 import { withStepKernels } from './kernels.js';
-import { HIGHEST } from './keys.js';
 import { samplesOf } from './samples.js';
 import type { Turned } from './turned.js';
-
-export const blendKeys = {
-  blend: z.enum(BLEND_NAMES).default('add').describe('How it joins the ground.'),
-  scale: quantity('', -1e5, 1e5, "Factor on the source's heights.").default(1),
-  offset: quantity('m', -HIGHEST, HIGHEST, 'Added to its heights.').default(0),
-  fillet: quantity('m', 0, HIGHEST, 'With max or min: the height over which the crease is rounded off.').default(0),
-};
-
-export type Blending = z.output<z.ZodObject<typeof blendKeys>>;
 
 export const OUTLINES = ['square', 'round'] as const;
 
@@ -158,16 +146,11 @@ export function lay(
   window: Window,
   source: StepSource,
   placement: Placement | null,
-  { blend, scale, offset, fillet }: Blending,
+  blending: Blending,
   map: Size,
 ): void {
   const values = placement ? placedSamples(source, placement, window, map) : source.sample(window);
-  const weights = placement && edgeWeights(placement, window);
-  withStepKernels((kernels) => {
-    const [ground, layer, shares] = [kernels.put(heights), kernels.put(values), weights ? kernels.put(weights) : 0];
-    kernels.call.blendLayer(ground, layer, shares, heights.length, BLEND_NAMES.indexOf(blend), scale, offset, fillet);
-    heights.set(kernels.f32(ground, heights.length));
-  });
+  blend(heights, values, placement && edgeWeights(placement, window), blending);
 }
 
 /** The width and height of a source whose longer side is `size`, or that has both stated. */

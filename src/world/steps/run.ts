@@ -22,6 +22,7 @@ import type { StepContext, StepFrame, SurveyContext } from '../../graph/step.js'
 import { maskIn } from '../../masks/evaluate.js';
 import { maskMargin, readsGround } from '../../masks/mask.js';
 import { samplePortable } from '../../masks/portable.js';
+import { blend, REPLACING } from '../../steps/common/blending.js';
 import type { StretchedGrid } from '../../terrain/file-source.js';
 import { BUILT_IN } from '../recipe/built-in.js';
 import { HeldGround, holdsWindow } from './held-ground.js';
@@ -60,7 +61,7 @@ function lazily<Result>(values: object, makers: readonly (readonly [string, () =
 }
 
 /** The part `part` of a field that a step gave for `window`. The rest is its margin, where it may be wrong. */
-function checkedPart(output: unknown, name: string, window: Window, part: Window, isOwn: boolean): Float32Array {
+function checkedPart(output: unknown, name: string, window: Window, part: Window): Float32Array {
   const { data } = (output ?? {}) as Partial<Grid>;
   if (!(data instanceof Float32Array))
     throw new Error(`it must return { ${name}: { data } }, with a Float32Array as data.`);
@@ -68,7 +69,7 @@ function checkedPart(output: unknown, name: string, window: Window, part: Window
     throw new Error(
       `it returned ${data.length} samples of ${name} for a window of ${window.columns} x ${window.rows}.`,
     );
-  const own = isOwn && holdsWindow(part, window) ? data : cropped(data, window, part);
+  const own = cropped(data, window, part);
   const limit = name === 'height' ? HEIGHT_LIMIT : Number.MAX_VALUE;
   for (let i = 0; i < own.length; i++) {
     if (Math.abs(own[i]) <= limit || (name !== 'height' && Number.isNaN(own[i]))) continue;
@@ -106,7 +107,9 @@ export function mixPart(
 ): void {
   if (weights) {
     const before = holdsWindow(part, window) ? values : cropped(values, window, part);
-    for (let i = 0; i < given.length; i++) given[i] = before[i] * (1 - weights[i]) + given[i] * weights[i];
+    blend(before, given, weights, REPLACING);
+    if (before !== values) copyPart(before, part, values, window, part);
+    return;
   }
   copyPart(given, part, values, window, part);
 }
@@ -310,8 +313,11 @@ export class StepRunner {
   ): Float32Array {
     const { step, use, setting } = this;
     const outputs = { ...(given as Values) };
-    // A plug-in may use its arrays again.
-    const partOf = (name: string): Float32Array => checkedPart(outputs[name], name, wider, part, !use.ref.plugin);
+    const partOf = (name: string): Float32Array => {
+      // One that is built in has shown any fault on the simulation grid, and never uses its arrays again.
+      const isTrusted = !use.ref.plugin && !setting.isSimulation && holdsWindow(part, wider);
+      return isTrusted ? (outputs[name] as Grid).data : checkedPart(outputs[name], name, wider, part);
+    };
     const [changed, weights] = [partOf('height'), step.isSelfMasked ? null : own];
     const heights = !weights && holdsWindow(part, window) ? changed : ground.take(window);
     if (heights !== changed) mixPart(heights, window, changed, part, weights);
