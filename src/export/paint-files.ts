@@ -2,7 +2,7 @@
 import type { PngLayout } from '../formats/png-writer.js';
 import { albedoOf } from '../materials/albedo.js';
 import type { Painted } from '../materials/paint.js';
-import { findMaterial } from '../materials/paint-layers.js';
+import { findMaterial, layerFiles, namesOf } from '../materials/paint-layers.js';
 import type { Shaped } from '../water/shaped-window.js';
 import type { Terrain } from '../world/terrain.js';
 
@@ -26,9 +26,9 @@ export function paintFiles({
   splats,
   albedoMask,
 }: Pick<Terrain, 'materials' | 'splats'> & { readonly albedoMask: object | null }): PaintFile[] {
-  const names = materials.map(({ name }) => name);
+  const names = namesOf(materials);
   return [
-    ...names.map(
+    ...layerFiles(materials).map(
       (name, index): PaintFile => ({
         ...{ name: `layers/${name}`, channels: 1, depth: 8 },
         draw: (_, __, { layers }) => layers[index],

@@ -2,7 +2,7 @@ import { VERSION } from '../core/generated/release.js';
 import { isMapping } from '../core/plain-data.js';
 import { sizeOf, type Window } from '../core/window.js';
 import type { Registry } from '../graph/registry.js';
-import { namesOf } from '../materials/paint-layers.js';
+import { layerFiles, namesOf } from '../materials/paint-layers.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
 import type { Plan } from '../world/plan/plan.js';
 import { lockedRecipe } from '../world/recipe/named-files.js';
@@ -45,7 +45,8 @@ export function describeWorld(
     heightRange: terrain.heightRange,
     biomes: biomeList(plan),
     layers: namesOf(terrain.materials),
-    materials: terrain.materials.map(({ name, colour, roughness, tileSize }) => ({
+    materials: terrain.materials.map(({ name, colour, roughness, tileSize }, index) => ({
+      file: layerFiles(terrain.materials)[index],
       name,
       colour,
       roughness,

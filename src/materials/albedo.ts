@@ -8,7 +8,7 @@ import { noiseAt } from '../core/noise.js';
 import { keepRecent } from '../core/recent.js';
 import { windowAt } from '../core/resample.js';
 import { withKernels } from '../core/terrain-kernels.js';
-import { copyPart, cropped, grow, rowStart, stripsOf } from '../core/window.js';
+import { cropped, grow, rowStart, stripsOf } from '../core/window.js';
 import type { Plane } from '../formula/run.js';
 import type { MaskUse } from '../masks/compile.js';
 import { groundAt, masksAt } from '../masks/evaluate.js';
@@ -32,7 +32,7 @@ const STRIP_SAMPLES = 1 << 15;
 const GRAIN = 2.6;
 const GIVEN = [
   ...['red', 'green', 'blue', 'stone', 'living', 'frozen', 'varied', 'wooded', 'natural'],
-  ...['dryness', 'moisture', 'dip', 'grain', 'pixel', 'water'],
+  ...['dryness', 'moisture', 'dip', 'grain', 'pixel', 'surface', 'sandy'],
 ];
 /** Any other kind is loose ground. */
 const KINDS: readonly (readonly TextureKind[])[] = [
@@ -88,9 +88,6 @@ export function albedoOf(inputs: AlbedoInputs, shaped: Shaped, painted: Painted)
       const heights = kernels.put(cropped(shaped.heights, shaped.window, window));
       const ground = new GroundColours(kernels, inputs, window, heights, painted, first);
       const count = window.columns * window.rows;
-      const [kinds, water] = [kernels.allocate(count), kernels.floats(count)];
-      copyPart(shaped.kinds, shaped.window, kernels.u8(kinds, count), window, window);
-      kernels.call.floatsOfBytes(water, kinds, count);
       const triples = [ground.mixed(), ground.shares(kindShares), ground.shares(traitShares)];
       const addresses = [
         ...triples.flatMap((address) => ground.planes(address)),
@@ -98,7 +95,8 @@ export function albedoOf(inputs: AlbedoInputs, shaped: Shaped, painted: Painted)
         ...[cover.wetness, relief.dips].map((grid) => windowAt(kernels, grid, size, window, 'linear')),
         noiseAt(kernels, window, grain),
         kernels.floats(count, window.spacing),
-        water,
+        kernels.put(cropped(shaped.water, shaped.window, window)),
+        windowAt(kernels, cover.sand, size, window, 'linear'),
       ];
       const given = Object.fromEntries(
         GIVEN.map((name, index): [string, Plane] => [name, { address: addresses[index], pitch: window.columns }]),

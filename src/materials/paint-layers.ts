@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { fileNames } from '../core/file-names.js';
 import { fold } from '../core/text.js';
 
 /** The materials of a recipe that names none, in their order. */
@@ -28,4 +29,13 @@ export function namesOf(materials: readonly { readonly name: string }[]): string
 /** Those that are no defaults. */
 export function ownMaterials(names: readonly string[]): string[] {
   return names.filter((name) => findMaterial(PAINT_LAYERS, name) < 0);
+}
+
+/** The materials' files, without an extension. A name of ASCII letters, digits, `-` and `_` is its own. */
+export function layerFiles(materials: readonly { readonly name: string }[]): string[] {
+  const names = namesOf(materials);
+  const plain = names.filter((name) => /^[\w-]+$/.test(name));
+  const order = [...new Set([...plain, ...names])];
+  const safe = fileNames(order);
+  return names.map((name) => (plain.includes(name) ? name : safe[order.indexOf(name)]));
 }

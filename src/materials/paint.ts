@@ -10,6 +10,7 @@ import type { Mask } from '../masks/mask.js';
 import { MARGIN, type Shaped } from '../water/shaped-window.js';
 import { type BiomeInputs, type BiomesAt, biomesAt, type Canvas } from './biome-ids.js';
 import { groupsOf } from './cover.js';
+import { layFloor } from './forest-floor.js';
 import { runnerOf } from './formulas.js';
 import type { Material } from './material.js';
 import { chartName, maskName, type PaintRules } from './rules.js';
@@ -27,7 +28,7 @@ export interface Painted {
 export interface PaintInputs extends BiomeInputs {
   readonly materials: readonly Material[];
   readonly paint: PaintRules;
-  /** An output for each of the rules' masks, and then for each ramp; null if there are none. */
+  /** An output for each of the rules' masks, then for each ramp, and then two for each wood; null if there are none. */
   readonly paintMask: Mask | null;
   readonly seed: number;
 }
@@ -162,6 +163,11 @@ export function paintGround(inputs: PaintInputs, canvas: Canvas): Painted {
           ];
           for (let i = 0, scale = 1 / (to - from); i < count; i++) positions[first + i] = (values[i] - from) * scale;
         }
+        if (!paint.floor) return;
+        const values = masks.map((address) => kernels.f32(address, count));
+        const spared = values[paint.masks.findIndex(({ name, key }) => name === 'forest' && key === 'except')];
+        const own = layers.map((layer) => layer.subarray(first));
+        layFloor(paint.floor, own, kernels.u8(found.kinds, count), values.slice(output), spared);
       });
     }
   });

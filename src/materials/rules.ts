@@ -23,6 +23,13 @@ export interface PaintEdit extends Placing {
 /** The keys of a material that hold masks. */
 export const MASK_KEYS = ['where', 'also', 'except'] as const;
 
+/** The layers that woods change, by their places among the materials. */
+export interface ForestFloor {
+  readonly forest: number;
+  readonly open: readonly number[];
+  readonly opacity: number;
+}
+
 /** How a world is painted; plain data. */
 export interface PaintRules {
   /** Gives the climate at which the cover is looked up. */
@@ -31,10 +38,12 @@ export interface PaintRules {
   readonly weights: GivenFormulas;
   /** The materials that biomes' covers may name, in the order of the chart's values. */
   readonly charted: readonly string[];
-  /** The recipe's masks that the weights read, in the order of the paint mask's outputs. Those of ramps follow. */
+  /** The recipe's masks that the weights read, in the order of the paint mask's outputs. Those of ramps and of woods follow. */
   readonly masks: readonly { readonly name: string; readonly key: (typeof MASK_KEYS)[number] }[];
   /** The layer that alone covers the sea's bed, or -1 if the recipe may have changed that. */
   readonly seabed: number;
+  /** Null unless masks place woods. */
+  readonly floor: ForestFloor | null;
 }
 
 const GROUND = [
@@ -43,6 +52,7 @@ const GROUND = [
 ];
 /** Ground whose cover is all switched off takes the first of these that is on, or else the first material. */
 const FALLBACKS = ['dirt', 'gravel'];
+const OPEN_GROUND = ['dirt', 'grass', 'scrub'];
 
 /** The name by which formulas read a value of the chart. */
 export function chartName(index: number): string {
@@ -59,6 +69,7 @@ export function compileRules(
   names: readonly string[],
   edits: ReadonlyMap<string, PaintEdit>,
   covered: readonly string[],
+  hasWoods: boolean,
 ): PaintRules {
   const { terms: usual, climate, cover, rules } = defaultRules();
   const charted = [...new Set([...PAINT_LAYERS, ...names.filter((name) => findMaterial(covered, name) >= 0)])];
@@ -100,7 +111,12 @@ export function compileRules(
   const sand = coats.findIndex(({ name, from }) => name === 'sand' && from === 'rule');
   const isSandWhole = limited('sand', '') === '()' && edits.get('sand')?.under === undefined;
   const isBedPlain = sand >= 0 && isSandWhole && coats.slice(0, sand).every(({ from }) => from === 'rule');
+  // What the recipe paints by a mask of its own stays as it is.
+  const isOpen = (name: string): boolean => !masks.some((mask) => mask.name === name && mask.key !== 'except');
+  const open = names.flatMap((name, layer) => (OPEN_GROUND.includes(name) && isOpen(name) ? [layer] : []));
+  const floor = { forest: names.indexOf('forest'), open, opacity: edits.get('forest')?.opacity ?? 1 };
   return {
+    floor: hasWoods && floor.forest >= 0 ? floor : null,
     ...{ charted, masks, seabed: isBedPlain ? names.indexOf('sand') : -1 },
     climate: compileGiven([climate.temperature, climate.precipitation], terms, given),
     weights: compileGiven(weights, terms, given),

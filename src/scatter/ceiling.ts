@@ -43,7 +43,7 @@ function extremesWithin(habitat: HabitatTiles, bounds: Box): Extremes | null {
   const found = {
     bounds,
     biomes: new Set<number>(),
-    covers: new Uint8Array(COVERS.length + MAX_MATERIALS),
+    covers: new Uint8Array(2 * COVERS.length + MAX_MATERIALS),
     isByRiver: false,
     tiles: [] as HabitatTile[],
   };

@@ -37,6 +37,8 @@ export type GroundReader = (window: Window) => {
   readonly heights: Float32Array;
   readonly biomes: Uint8Array;
   readonly layers: readonly Uint8Array[];
+  /** The same with the floor of woods that masks place, if there are any. */
+  readonly underTrees?: readonly Uint8Array[];
   readonly finer?: HabitatTile['finer'];
   /** Needed only where there are masks. */
   groundFor?(mask: Mask): MaskGround;
@@ -63,7 +65,7 @@ export interface HabitatTile {
   /** Whether all of it lies well above those levels. */
   readonly isHighAndDry: boolean;
   readonly biomes: Uint8Array;
-  /** In the order of COVERS. */
+  /** In the order of COVERS, then the recipe's own materials, then any default ones as ground cover meets them under woods. */
   readonly covers: readonly Uint8Array[];
   readonly masks: readonly MaskAtPoints[];
   readonly rivers: RiverIndex;
@@ -131,7 +133,7 @@ export class HabitatTiles {
       columns: STRIDE,
       rows: STRIDE,
     };
-    const { heights, biomes, layers, finer = null, groundFor } = this.read(window);
+    const { heights, biomes, layers, underTrees = [], finer = null, groundFor } = this.read(window);
     const side = TILE * spacing;
     const bounds: Box = [column * side, row * side, (column + 1) * side, (row + 1) * side];
     const levels = levelsOver(waters, window);
@@ -143,7 +145,9 @@ export class HabitatTiles {
       isHighAndDry: lowest > rangeOf(levels)[1] + 0.1 + 0.15 * (highest - lowest),
       biomes,
       finer,
-      covers: layers.toSpliced(EDGE, 0, edges, feetOfCliffs(heights, layers[ROCK], spacing)),
+      covers: layers
+        .toSpliced(EDGE, 0, edges, feetOfCliffs(heights, layers[ROCK], spacing))
+        .concat(underTrees.slice(0, EDGE)),
       masks: this.land.masks.map((mask) => new MaskAtPoints(mask, window, groundFor?.(mask) as MaskGround)),
       rivers: new RiverIndex(waters.rivers, bounds, this.land.spacing),
       clearings: this.clearings.filter((clearing) => overlaps(clearing.bounds, bounds)),

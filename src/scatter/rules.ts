@@ -2,12 +2,13 @@ import { didYouMean } from '../core/errors.js';
 import { seedFor } from '../core/hash.js';
 import { cos, RADIANS_PER_DEGREE, sin } from '../core/maths.js';
 import type { MaskRecipe, MaskUse } from '../masks/compile.js';
-import { findMaterial } from '../materials/paint-layers.js';
+import { findMaterial, PAINT_LAYERS } from '../materials/paint-layers.js';
 import { AGES } from '../plants/options.js';
 import { SOIL_TYPES } from '../terrain/soil.js';
 import { type AssetRules, type Limit, MEASURES, type RulesContext } from './asset-rules.js';
 import { type AssetClass, type AssetEntry, BY_BIOME, type Catalogue, findName, type RulePath } from './catalogue.js';
 import { type Clearing, clearingOf } from './clearings.js';
+import { floorMakers } from './forest-floor.js';
 import { layersOf, type ScatterLayer } from './layers.js';
 import { clusterCoverage } from './patterns.js';
 import { relate, shadeRange } from './relations.js';
@@ -15,6 +16,8 @@ import { COVERS, type PlacementRecipe, ScatterFault } from './schema.js';
 
 /** All of a recipe's placement, as plain data that threads can share. */
 export interface Rules {
+  /** Whether masks place woods, whose floor the ground cover then answers to. */
+  readonly hasFloor?: boolean;
   readonly classes: readonly AssetClass[];
   readonly assets: readonly AssetRules[];
   /** In the order of their placing. */
@@ -75,18 +78,25 @@ function indexOfMask(uses: readonly MaskUse[], mask: MaskRecipe | undefined): nu
 
 function coverWeights(
   cover: Readonly<Record<string, number | undefined>>,
+  isUnderTrees: boolean,
   ownMaterials: readonly string[] = [],
 ): number[] {
   const [names, weights] = [Object.keys(cover), Object.values(cover)];
-  return [...COVERS, ...ownMaterials].flatMap((name, layer) => {
+  const all = [...COVERS, ...ownMaterials];
+  return all.flatMap((name, layer) => {
     const weight = weights[findMaterial(names, name)];
-    return weight ? [layer, weight] : [];
+    return weight ? [isUnderTrees && layer < PAINT_LAYERS.length ? all.length + layer : layer, weight] : [];
   });
 }
 
 export function compileRules(recipe: PlacementRecipe, catalogue: Catalogue, context: RulesContext): Rules {
   const { classes, entries, named } = catalogue;
   const [relations, masks] = [relate(catalogue), masksOf(catalogue)];
+  const hasFloor =
+    floorMakers(
+      catalogue,
+      context.biomes.map(({ name }) => name),
+    ).length > 0;
   // Those that inherit a pattern from one giver share it.
   const seedOf = (purpose: string, giver: RulePath = []): number =>
     seedFor(context.seed, [purpose, ...giver].join('/'));
@@ -104,7 +114,13 @@ export function compileRules(recipe: PlacementRecipe, catalogue: Catalogue, cont
         (bits, type, bit) => (entry.soil?.includes(type) === false ? bits : bits | (1 << bit)),
         0,
       ),
-      cover: cover ? coverWeights(cover, context.ownMaterials) : null,
+      cover: cover
+        ? coverWeights(
+            cover,
+            hasFloor && classes.some(({ name, groundCover }) => groundCover && name === entry.class),
+            context.ownMaterials,
+          )
+        : null,
       mask: indexOfMask(masks, entry.mask),
       patches: {
         seed: seedOf('patches', givers.patchiness),
@@ -135,5 +151,12 @@ export function compileRules(recipe: PlacementRecipe, catalogue: Catalogue, cont
       clearing.only?.flatMap((name, at) => named(name, ['clear', index, 'only', at])),
     ),
   );
-  return { classes, assets, layers: layersOf(catalogue, relations, context), gaps: relations.gaps, clearings };
+  return {
+    classes,
+    assets,
+    layers: layersOf(catalogue, relations, context),
+    gaps: relations.gaps,
+    clearings,
+    hasFloor,
+  };
 }

@@ -46,11 +46,11 @@ async function writeWhole(
   const { plan, terrain, sharedAssets, session, output } = exportContext;
   const { flora, waterLook } = sharedAssets;
   const { season } = plan.recipe;
-  const { metres, colour, pools } = await writeGridRasters(exportContext, targetGrid, wholeOf(targetGrid), {
+  const { metres, colour, roughness, pools } = await writeGridRasters(exportContext, targetGrid, wholeOf(targetGrid), {
     metres: true,
     colour: true,
   });
-  const ground = { targetGrid, metres, colour, error, pools, rivers: terrain.waters.rivers, waterLook };
+  const ground = { targetGrid, metres, colour, roughness, error, pools, rivers: terrain.waters.rivers, waterLook };
   const [{ glb, triangles, placed, isThinned, water, z }] = await Promise.all([
     session.pool.run(worldGlbJob, { ...ground, flora, season, options, credits: plan.credits }),
     sharedAssets.assets(),

@@ -48,12 +48,18 @@ async function writeWhole(
   const { terrain, output, plan, sharedAssets, session } = exportContext;
   const [whole, frame] = [wholeOf(targetGrid), godotFrame(targetGrid)];
   const wanted = { codes: true, metres: true, colour: true, control: true };
-  const { codes, control, metres, colour, pools } = await writeGridRasters(exportContext, targetGrid, whole, wanted);
+  const { codes, control, metres, colour, roughness, pools } = await writeGridRasters(
+    exportContext,
+    targetGrid,
+    whole,
+    wanted,
+  );
   const file = { position: frame.place(0, 0, 0), hasCollision: true, credits: plan.credits };
   const order = {
     targetGrid,
     metres,
     colour,
+    roughness,
     error,
     pools,
     rivers: terrain.waters.rivers,

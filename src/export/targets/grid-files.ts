@@ -11,6 +11,7 @@ import {
   pngTail,
 } from '../../formats/png-writer.js';
 import type { Region } from '../../formats/raster.js';
+import { layerFiles } from '../../materials/paint-layers.js';
 import type { Terrain } from '../../world/terrain.js';
 import type { Output } from '../output.js';
 import type { ExportContext } from './export-context.js';
@@ -44,6 +45,7 @@ interface Strip {
   readonly codes?: Uint16Array;
   readonly metres?: Float32Array;
   readonly colour?: PngStrip;
+  readonly roughness?: PngStrip;
   readonly control?: Uint32Array;
 }
 
@@ -53,6 +55,8 @@ export interface Rasters {
   readonly codes: Uint16Array;
   readonly metres: Float32Array;
   readonly colour: PngStrip[];
+  /** It comes with the colour, if the materials need it. */
+  readonly roughness: PngStrip[];
   readonly control: Uint32Array;
 }
 
@@ -63,12 +67,14 @@ const BLOCK_ROWS = 64;
 export const targetGridJob: Job<StripRequest, Strip> = {
   name: 'sheet',
   run({ terrain, targetGrid, strip, rows, wanted }: StripRequest, codecs: Codecs): Strip {
-    const { heights, layers, pools, colours } = samplePart(terrain, targetGrid, strip);
+    const { heights, layers, pools, colours, roughness } = samplePart(terrain, targetGrid, strip);
     const count = strip.columns * rows;
     const png = (values: Uint8Array | Uint16Array, format: Omit<PngLayout, 'columns' | 'rows'>): PngStrip =>
       encodePngStrip(values.subarray(0, format.channels * count), { ...strip, ...format }, codecs);
     const codes = wanted.codes ? encodeHeights(heights, sixteenBits(terrain.heightRange)) : undefined;
+    const rough = wanted.colour ? roughness() : undefined;
     return {
+      roughness: rough && png(rough, GREY),
       pngs: [...layers.map((layer) => png(layer, GREY)), ...(codes && wanted.heightPng ? [png(codes, HEIGHT)] : [])],
       pools,
       codes,
@@ -106,7 +112,7 @@ export async function writeGridRasters(
   [from, to]: readonly [number, number] = [0, 1],
 ): Promise<Rasters> {
   const files = [];
-  for (const { name } of terrain.materials)
+  for (const name of layerFiles(terrain.materials))
     files.push(await openPng(output, `${folder}layers/${name}.png`, { ...part, ...GREY }));
   if (wanted.heightPng) files.push(await openPng(output, `${folder}height.png`, { ...part, ...HEIGHT }));
   const step = BLOCK_ROWS * Math.max(2, Math.floor(Math.min(STRIP_SAMPLES / part.columns, part.rows / 4) / BLOCK_ROWS));
@@ -119,6 +125,7 @@ export async function writeGridRasters(
   const rasters: Rasters = {
     pools: [],
     colour: [],
+    roughness: [],
     codes: new Uint16Array(length(wanted.codes)),
     metres: new Float32Array(length(wanted.metres)),
     control: new Uint32Array(length(wanted.control)),
@@ -127,7 +134,7 @@ export async function writeGridRasters(
     await Promise.all(files.map((file, index) => file.add(strip.pngs[index])));
     for (const name of ['codes', 'metres', 'control'] as const)
       if (strip[name]) rasters[name].set(strip[name], rasters.pools.length * step * part.columns);
-    if (strip.colour) rasters.colour.push(strip.colour);
+    for (const name of ['colour', 'roughness'] as const) if (strip[name]) rasters[name].push(strip[name]);
     progress(from + ((to - from) * rasters.pools.push(strip.pools)) / requests.length);
   }
   for (const file of files) await file.finish();

@@ -4,7 +4,7 @@ import type { Grid } from '../../core/grid.js';
 import type { Codecs } from '../../core/host.js';
 import { hypot } from '../../core/maths.js';
 import { joinBytes } from '../../core/portable-codecs.js';
-import { COLOUR, encodePng, pngHead, pngTail } from '../../formats/png-writer.js';
+import { COLOUR, encodePng, GREY, pngHead, pngTail } from '../../formats/png-writer.js';
 import { AdaptiveMesh, type MeshChunk } from './adaptive-mesh.js';
 import { addPrimitive, smoothAndClamp } from './glb.js';
 import type { Rasters } from './grid-files.js';
@@ -16,7 +16,7 @@ import type { TargetGrid } from './target-grid.js';
 export const MAX_MESH_SAMPLES: number = 4097;
 const CHUNK_CELLS = 256;
 
-export interface MeshOrder extends Pick<Rasters, 'metres' | 'colour'> {
+export interface MeshOrder extends Pick<Rasters, 'metres' | 'colour' | 'roughness'> {
   readonly targetGrid: TargetGrid;
   /** The most that the mesh may miss a sample by, in metres. */
   readonly error: number;
@@ -30,9 +30,14 @@ export interface GroundMesh {
   readonly triangles: number;
 }
 
-function addMaterial(document: Document, colour: Uint8Array, normal: Uint8Array): Material {
-  const [base, bumps] = Object.entries({ colour, normal }).map(([name, png]) =>
-    document.createTexture(`ground_${name}`).setMimeType('image/png').setImage(png),
+function addMaterial(
+  document: Document,
+  colour: Uint8Array,
+  normal: Uint8Array,
+  roughness: Uint8Array | null,
+): Material {
+  const [base, bumps, rough] = Object.entries({ colour, normal, roughness }).map(
+    ([name, png]) => png && document.createTexture(`ground_${name}`).setMimeType('image/png').setImage(png),
   );
   // Seen at a low angle, a whole landscape would otherwise have a grey sheen.
   const matt = document.createExtension(KHRMaterialsSpecular).createSpecular().setSpecularFactor(0.1);
@@ -41,10 +46,12 @@ function addMaterial(document: Document, colour: Uint8Array, normal: Uint8Array)
     .setBaseColorTexture(base)
     .setNormalTexture(bumps)
     .setMetallicFactor(0)
-    .setRoughnessFactor(0.95)
+    .setMetallicRoughnessTexture(rough)
+    .setRoughnessFactor(rough ? 1 : 0.95)
     .setExtension(KHRMaterialsSpecular.EXTENSION_NAME, matt);
   smoothAndClamp(material.getBaseColorTextureInfo());
   smoothAndClamp(material.getNormalTextureInfo());
+  if (rough) smoothAndClamp(material.getMetallicRoughnessTextureInfo());
   return material;
 }
 
@@ -79,7 +86,7 @@ function attributesOf(
 /** A node for each chunk of a grid with square cells, all under one colour texture and one normal texture. */
 export function addGround(
   document: Document,
-  { targetGrid, metres, colour, error, isTile }: MeshOrder,
+  { targetGrid, metres, colour, roughness, error, isTile }: MeshOrder,
   codecs: Codecs,
 ): GroundMesh {
   const { columns, rows } = targetGrid;
@@ -89,10 +96,13 @@ export function addGround(
   const chunks = mesh.chunks();
   const slopes = vertexSlopes(grid, spacing, chunks);
   const layout = { columns, rows, ...COLOUR };
+  const joined = (strips: typeof colour, format: typeof COLOUR | typeof GREY): Uint8Array =>
+    joinBytes([pngHead({ columns, rows, ...format }), ...strips.map(({ bytes }) => bytes), pngTail(strips)]);
   const material = addMaterial(
     document,
-    joinBytes([pngHead(layout), ...colour.map(({ bytes }) => bytes), pngTail(colour)]),
+    joined(colour, COLOUR),
     encodePng(bakeNormals(grid, spacing, chunks, slopes), layout, codecs),
+    roughness.length > 0 ? joined(roughness, GREY) : null,
   );
   const nodes = chunks.map((chunk) => {
     const name = `ground_x${chunk.column}_y${chunk.row}`;

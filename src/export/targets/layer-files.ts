@@ -1,6 +1,6 @@
 // The tiling textures of a target's paint layers, and their part of import.json.
 import { encodePng } from '../../formats/png-writer.js';
-import { namesOf } from '../../materials/paint-layers.js';
+import { layerFiles, namesOf } from '../../materials/paint-layers.js';
 import { writeOutput } from '../output.js';
 import type { ExportContext } from './export-context.js';
 import { safeNames } from './grouping.js';
@@ -53,7 +53,7 @@ export async function writeLayerFiles(exportContext: ExportContext, style: Layer
       const layout = { columns: size, rows: size, channels: 4, depth: 8 } as const;
       await writeOutput(output, files[kind], encodePng(pixels, layout, session.host.codecs));
     }
-    const weights = style.lacksWeights ? undefined : `layers/${name}.png`;
+    const weights = style.lacksWeights ? undefined : `layers/${layerFiles(plan.materials)[index]}.png`;
     const mergedInto = style.mergedInto?.[index];
     layers.push({ name, weights, ...files, metres, roughness, hasRamp: ramp && true, mergedInto });
   }

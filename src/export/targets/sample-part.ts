@@ -1,4 +1,7 @@
 import type { Region } from '../../formats/raster.js';
+import type { Material } from '../../materials/material.js';
+import { PAINT_LAYERS } from '../../materials/paint-layers.js';
+import { KIND_DEFAULTS } from '../../materials/texture-kinds.js';
 import { withoutMargin } from '../../water/shaped-window.js';
 import type { Terrain } from '../../world/terrain.js';
 import { paintWindow } from '../../world/window/paint.js';
@@ -24,6 +27,20 @@ export interface PartSamples {
   wetness(): Uint8Array;
   /** Red, green and blue, unlit. */
   colours(): Uint8Array[];
+  /** From 0 to 255; nothing unless the recipe adds a material or changes one's roughness. */
+  roughness(): Uint8Array | undefined;
+}
+
+function roughnessOf(materials: readonly Material[], layers: readonly Uint8Array[]): Uint8Array | undefined {
+  const isUsual = ({ name, roughness }: Material): boolean =>
+    PAINT_LAYERS.some((usual) => usual === name && KIND_DEFAULTS[usual].roughness === roughness);
+  if (materials.every(isUsual)) return undefined;
+  const sums = new Float32Array(layers[0].length).fill(0.5);
+  for (const [index, weights] of layers.entries()) {
+    const { roughness } = materials[index];
+    for (let i = 0; i < sums.length; i++) sums[i] += roughness * weights[i];
+  }
+  return new Uint8Array(sums);
 }
 
 /** The window pass on a part of a target's grid. */
@@ -39,6 +56,7 @@ export function samplePart(terrain: Terrain, targetGrid: TargetGrid, part: Regio
     heights: resampledHeights(heights, footing, terrain.heightRange),
     layers,
     pools: stillWaterOf({ window: footing.window, heights, water, kinds }, footing.cells, sizeOfGrid(targetGrid)),
+    roughness: () => roughnessOf(terrain.materials, layers),
     wetness: () =>
       resampledBytes(
         kinds.map((kind) => (kind ? 255 : 0)),

@@ -5,7 +5,7 @@ import type { Codecs } from '../../core/host.js';
 import type { Size } from '../../core/window.js';
 import { COLOUR, encodePng, encodePngStrip, GREY } from '../../formats/png-writer.js';
 import type { Region } from '../../formats/raster.js';
-import { namesOf } from '../../materials/paint-layers.js';
+import { layerFiles } from '../../materials/paint-layers.js';
 import { MAX_ASSETS } from '../../scatter/catalogue.js';
 import { MemoryOutput } from '../memory-output.js';
 import { type Output, writeOutput } from '../output.js';
@@ -74,7 +74,7 @@ export interface SampledTile extends TargetTile {
   /** The extent that is written. */
   readonly size: Size;
   readonly samples: ReturnType<typeof samplePart>;
-  /** The names of its layers. */
+  /** The names of its layers' files. */
   readonly materials: readonly string[];
   /** The heights in 16 bits, and the instances seated on those. */
   readonly codes: Uint16Array;
@@ -96,7 +96,16 @@ export async function writeTileMesh(tile: SampledTile, frame: EngineAxes, hasCol
   const { groundGlb } = await import('./ground-glb.js');
   const [west, south] = boxOfPart(targetGrid, part, size);
   const colour = [encodePngStrip(interleave(samples.colours()), { ...part, ...COLOUR }, codecs)];
-  const mesh = { targetGrid: { ...targetGrid, ...part }, metres: samples.heights, colour, error, isTile: true };
+  const rough = samples.roughness();
+  const roughness = rough ? [encodePngStrip(rough, { ...part, ...GREY }, codecs)] : [];
+  const mesh = {
+    targetGrid: { ...targetGrid, ...part },
+    metres: samples.heights,
+    colour,
+    roughness,
+    error,
+    isTile: true,
+  };
   const ground = await groundGlb({ ...mesh, position: frame.place(west, south, 0), hasCollision }, codecs);
   await writeOutput(output, 'ground.glb', ground.glb);
   drape(seated, targetGrid, part, ground.surface);
@@ -127,7 +136,7 @@ export function targetTileJob(
         ...params,
         size,
         samples,
-        materials: namesOf(terrain.materials),
+        materials: layerFiles(terrain.materials),
         codes,
         seated,
         root,

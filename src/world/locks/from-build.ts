@@ -9,6 +9,7 @@ import type { Registry } from '../../graph/registry.js';
 import { BRIDGE, FORD, LAND, sitesIn } from '../../level/infrastructure.js';
 import type { StoredLevel, Taken } from '../../level/locks/area.js';
 import type { LockRecipe } from '../../level/schema.js';
+import { layerFiles } from '../../materials/paint-layers.js';
 import { forSamplesNearRivers } from '../../water/carve.js';
 import { endsOf, type RiverPoint, type RiverReach, riversOf } from '../../water/reaches.js';
 import { depthOf, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
@@ -122,7 +123,8 @@ async function levelOf(build: BuildFiles, extent: LockArea, rivers: Rivers, map:
   const [water, biomes] = [await build.raster('water', 'tif', window), await picture('biome')];
   let layers: StoredLevel['layers'] = {};
   try {
-    for (const name of description.layers) layers[name] = await picture(`layers/${name}`);
+    const files = layerFiles(description.layers.map((name) => ({ name })));
+    for (const [index, name] of description.layers.entries()) layers[name] = await picture(`layers/${files[index]}`);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     // A layer that was painted over, or left out of a copy, should not cost the ground.

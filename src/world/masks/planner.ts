@@ -18,6 +18,8 @@ import type { SourceRecipe } from '../recipe/source-schema.js';
 export interface PlannedMask {
   readonly compiled: CompiledMask;
   readonly stage: MaskStage;
+  /** Whether even its narrow blurs are worked out once, on the simulation grid. */
+  readonly blursOnGrid?: boolean;
   /** What its sources were opened for. */
   readonly world: readonly unknown[];
   /** By their keys in the recipe. */

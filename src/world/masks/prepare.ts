@@ -62,7 +62,7 @@ async function prepareMask(
     if (input.kind === 'distance')
       return { kind: 'field', grid: distanceToContour(maskOnGrid(mask, window, ground), 0.5, window) };
     const cells = input.metres / window.spacing;
-    if (cells <= WIDEST_IN_WINDOW) return { kind: 'blur', metres: input.metres, mask };
+    if (cells <= WIDEST_IN_WINDOW && !planned.blursOnGrid) return { kind: 'blur', metres: input.metres, mask };
     return { kind: 'field', grid: blur(maskOnGrid(mask, window, ground), SIGMA_PER_RADIUS * cells) };
   };
   const maskOf = async ({ program, paths, inputs: own }: CompiledMask): Promise<Mask> => {

@@ -19,11 +19,12 @@ export async function planPaint(
   { materials, output }: CheckedRecipe,
   cell: number,
   types: readonly BiomeType[],
+  woods: readonly MaskUse[],
   masks: MaskPlanner,
 ): Promise<PaintPlan> {
   const [names, edits] = [materialNames(materials), paintEdits(materials)];
   const covered = types.flatMap(({ cover }) => Object.keys(cover));
-  const rules = compileRules(names, edits, covered);
+  const rules = compileRules(names, edits, covered, woods.length > 0);
   const plan = (uses: readonly MaskUse[]): Promise<PlannedMask> | null =>
     uses.length > 0 ? masks.planAll(uses) : null;
   const ramps = names.flatMap((name) => {
@@ -33,13 +34,14 @@ export async function planPaint(
   const albedo = output.albedo ? albedoFormulas(cell, true) : null;
   return {
     rules,
-    albedoMask: albedo && (await masks.planAll(albedo.uses, albedo)),
+    albedoMask: albedo && { ...(await masks.planAll(albedo.uses, albedo)), blursOnGrid: true },
     biomeMask: await plan(
       placedBiomes(types).map(({ name, where = 0 }) => ({ recipe: where, path: ['biomes', 'types', name, 'where'] })),
     ),
     paintMask: await plan([
       ...rules.masks.map(({ name, key }) => ({ recipe: materials[name][key] ?? 0, path: ['materials', name, key] })),
       ...ramps,
+      ...(rules.floor ? woods : []),
     ]),
   };
 }

@@ -215,7 +215,7 @@ export async function planWorld(checked: CheckedRecipe, session: Session): Promi
     window,
     ground,
     materials: await planMaterials(recipe, session),
-    paint: await planPaint(recipe, window.spacing, types, masks),
+    paint: await planPaint(recipe, window.spacing, types, scatter.woods, masks),
     scatter,
     level,
     table,

@@ -3,14 +3,17 @@ import { InputError, labelled } from '../../core/errors.js';
 import { withFile } from '../../core/files.js';
 import type { Host } from '../../core/host.js';
 import { lettersOf, readWhole, viewOf } from '../../formats/bytes.js';
+import type { MaskUse } from '../../masks/compile.js';
 import { parseDna } from '../../plants/dna.js';
 import { dnaFromBytes, MAX_DNA_BYTES } from '../../plants/dna-binary.js';
 import type { Dna } from '../../plants/dna-schema.js';
 import { makeSeed } from '../../plants/seed.js';
 import { type AssetEntry, findName, isDnaPath } from '../../scatter/catalogue.js';
+import { floorMasks } from '../../scatter/forest-floor.js';
 import { masksOf, type Rules } from '../../scatter/rules.js';
 import { ScatterFault } from '../../scatter/schema.js';
 import type { MaskPlanner, PlannedMask } from '../masks/planner.js';
+import { resolveBiomes } from '../recipe/biome-types.js';
 import { ineffectiveScatterKeys } from '../recipe/ineffective/scatter.js';
 import type { CheckedRecipe } from '../recipe/recipe.js';
 import { compileScatter, knownKind } from '../recipe/scatter-schema.js';
@@ -28,6 +31,8 @@ export interface ScatterPlan {
   readonly rules: Rules;
   readonly assets: readonly LoadedAsset[];
   readonly masks: readonly PlannedMask[];
+  /** Pairs of a mask and a density, for the woods that make a forest's floor. */
+  readonly woods: readonly MaskUse[];
   /** With those that have no assets. */
   readonly classNames: readonly string[];
   readonly ineffective: ReturnType<typeof ineffectiveScatterKeys>;
@@ -104,6 +109,10 @@ export async function planScatter(recipe: CheckedRecipe, host: Host, planner: Ma
       rules,
       assets,
       masks,
+      woods: floorMasks(
+        catalogue,
+        resolveBiomes(recipe.biomes).types.map(({ name }) => name),
+      ),
       classNames: catalogue.classNames,
       ineffective: ineffectiveScatterKeys(recipe, catalogue),
     };

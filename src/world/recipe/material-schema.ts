@@ -16,7 +16,7 @@ import { KIND_DEFAULTS, TEXTURE_KINDS } from '../../materials/texture-kinds.js';
 import { BUILT_IN } from './built-in.js';
 import { sourceSchemas } from './source-schema.js';
 
-/** It also names files, so it holds nothing that a file system treats specially. */
+/** Engines show it, so it holds no sign that one of them might read. */
 const NAME = /^\p{L}(?:[\p{L}\p{N}_ -]{0,38}[\p{L}\p{N}])?$/u;
 /** Words that stand beside materials in roads, scatter rules and map tiles, and Windows' devices. */
 const RESERVED = /^(?:none|edge|foot|water|con|prn|aux|nul|com\d|lpt\d)$/i;

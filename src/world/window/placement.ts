@@ -39,6 +39,8 @@ export function placerOf(
   const { rules, land } = terrain.scatter;
   const locks = terrain.locks.map((lock) => ({ ...lock, palette: null }));
   const summer = { ...terrain, locks, cover: { ...terrain.cover, snowLine: SNOW_LINES.summer } };
+  // Trees do not answer to the floor that they make themselves.
+  const unwooded = { ...summer, paint: { ...terrain.paint, floor: null } };
   const unbuilt = {
     ...terrain,
     infrastructure: terrain.infrastructure && { ...terrain.infrastructure, plinths: undefined },
@@ -48,11 +50,14 @@ export function placerOf(
   const read: GroundReader = (window) => {
     const ground = terrain.infrastructure?.plinths ? unbuilt : terrain;
     const shaped = shapeWindow(ground, window, pyramid);
-    const { biomes, layers } = paintWindow(summer, shaped);
+    const { biomes, layers } = paintWindow(unwooded, shaped);
+    const inOrder = (own: readonly Uint8Array[]): Uint8Array[] =>
+      order.map((index) => own[index] ?? new Uint8Array(biomes.length));
     return {
       heights: withoutMargin(shaped.heights, shaped.window),
       biomes,
-      layers: order.map((index) => layers[index] ?? new Uint8Array(biomes.length)),
+      layers: inOrder(layers),
+      underTrees: rules.hasFloor ? inOrder(paintWindow(summer, shaped).layers) : undefined,
       groundFor: (mask) => finalGround(ground, mask, shaped),
       finer: finerUnderStrokes(terrain.patches, window),
     };

@@ -16,6 +16,7 @@ namespace UnityEngine.Rendering
     public enum BlendMode { One = 1, OneMinusSrcAlpha = 10 }
     public enum ShadowCastingMode { Off, On }
     public class RenderPipelineAsset { public Shader defaultShader { get; internal set; } public Material defaultTerrainMaterial => null; }
+    public class HDRenderPipelineAsset : RenderPipelineAsset { }
     public static class GraphicsSettings { public static RenderPipelineAsset currentRenderPipeline { get; internal set; } }
 }
 
@@ -210,6 +211,8 @@ namespace UnityEditor
 
         static void Main(string[] arguments)
         {
+            if (Environment.GetEnvironmentVariable("PIPELINE") == "HDRP")
+                UnityEngine.Rendering.GraphicsSettings.currentRenderPipeline = new UnityEngine.Rendering.HDRenderPipelineAsset { defaultShader = Shader.Find("HDRP") };
             AssetDatabase.CreateAsset(new GameObject("Bush"), "Assets/Own/Bush.prefab");
             Verdure.Importer.ImportWorld();
             if (arguments.Length == 0) Verdure.Importer.ImportSummer();
@@ -235,6 +238,7 @@ namespace UnityEditor
                     Say("tree:" + data.treePrototypes[tree.prototypeIndex].prefab.name, at.x + tree.position.x * data.size.x, at.z + tree.position.z * data.size.z, at.y + tree.position.y * data.size.y, tree.rotation);
                 foreach (var prefab in data.treePrototypes.Select(own => own.prefab).Concat(data.detailPrototypes.Select(own => own.prototype)))
                     Say("prefab:" + Path.GetFileName(AssetDatabase.Assets.First(own => own.Value == prefab).Key));
+                if (data.details == null) continue;
                 var amounts = data.details.Cast<int>().ToArray();
                 Say("details", amounts.Take(amounts.Length / 2).Sum(), amounts.Skip(amounts.Length / 2).Sum());
             }
