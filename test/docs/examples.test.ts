@@ -61,7 +61,7 @@ beforeAll(() => {
   process.chdir(folder);
   cpSync(join(ROOT, 'examples/plugin'), 'examples/plugin', { recursive: true });
   for (const method of ['log', 'error'] as const) vi.spyOn(console, method).mockImplementation(() => {});
-  for (const name of ['alps.tif', 'mont-blanc.tif', 'mountains.png']) writeMountains(name, 48);
+  for (const name of ['alps.tif', 'mont-blanc.tif', 'mountains.png', 'paving.png', 'paving-normal.png']) writeMountains(name, 48);
   writeMountains('alps/one.tif', 130, 1, 0.004);
 });
 afterAll(() => process.chdir(ROOT));

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { encode } from 'fast-png';
+import { PAINT_LAYERS } from '../../src/materials/paint-layers.js';
 import { defaultBiomeNames } from '../../src/world/recipe/biome-types.js';
 import { recipeJsonSchema } from '../../src/world/recipe/recipe.js';
 import { parseRecipe } from '../../src/world/recipe/text.js';
@@ -82,6 +83,33 @@ function oneOfKeys(schema, path, ...choices) {
   return fc.oneof(...choices.map((given) => keysFor(rest, path, given)));
 }
 
+const OWN_MATERIALS = ['moss', 'wet sand'];
+const material = fc.constantFrom(...PAINT_LAYERS, ...OWN_MATERIALS);
+const colour = fc.constantFrom('#000000', '#5d8541', '#ffffff');
+const paintMask = fc.constantFrom(
+  'slope > 20',
+  'smoothstep(0.2, 0.6, flow)',
+  'blur(height > 50, 40)',
+  "biome('taiga')",
+);
+
+/** The recipe's own are always there, so that other keys may name them. */
+function materialsFor({ additionalProperties: schema }, path) {
+  const masks = ['where', 'also', 'except'].map((key) => [
+    key,
+    sometimes(0.4, weighted([4, paintMask], [1, valueFor(schema.properties[key], `${path}.${key}`)])),
+  ]);
+  const ramp = record({ over: fc.constantFrom('height / 90', 'x'), colours: list(colour, 2, 4), repeat: fc.boolean() });
+  const given = { ...Object.fromEntries(masks), under: sometimes(0.1, fc.constant('snow')) };
+  const edit = fc.oneof(
+    ...[{ colour: sometimes(0.5, colour) }, { ramp }].map((look) =>
+      keysFor(without(schema, 'maps', 'colour', 'ramp'), path, { ...given, ...look }),
+    ),
+  );
+  const own = OWN_MATERIALS.map((name) => [name, edit]);
+  return record(Object.fromEntries([...PAINT_LAYERS.map((name) => [name, sometimes(0.15, edit)]), ...own]));
+}
+
 const TRAITS = { mask: sometimes(0.2, fc.constant('where')), enabled: fc.constant(undefined) };
 
 /** Keys whose schema leaves out a rule, or allows more work than a tiny world should take. */
@@ -89,7 +117,9 @@ const SPECIAL: [RegExp, (schema, path) => fc.Arbitrary<unknown>][] = [
   [/\.points$/, (schema) => list(place, schema.minItems, 4)],
   [/\.at$/, () => inside],
   [/.\.biomes$/, () => list(biome, 2, 8)],
-  [/\.colour$/, () => fc.constantFrom('#000000', '#5d8541', '#ffffff')],
+  [/[cC]olour$/, () => colour],
+  [/^\.materials$/, materialsFor],
+  [/^\.biomes\.types\.\*\.where$/, () => paintMask],
   [/^\.strokes\.\*\.(steps|swarm)$/, () => fc.integer({ min: 1, max: 80 })],
   [
     /^\.sketch\.\*$/,
@@ -203,6 +233,7 @@ function valueFor(schema, path): fc.Arbitrary<unknown> {
     );
   if (schema.anyOf) return fc.oneof(...schema.anyOf.map((branch) => valueFor(branch, path)));
   if (schema.enum || schema.const !== undefined) return fc.constantFrom(...(schema.enum ?? [schema.const]));
+  if (schema.control === 'material') return material;
   // Text is a name, a path or a digest, none of which can be made up.
   if (schema.type === 'string') return fc.constant(undefined);
   if (schema.type === 'boolean') return fc.boolean();
@@ -255,6 +286,7 @@ export function randomRecipes() {
     climate: usual('climate', 0.6),
     erosion: usual('erosion', 0.6),
     water: usual('water', 0.6),
+    materials: valueFor(schema.properties.materials, '.materials'),
     scatter: valueFor(schema.properties.scatter, '.scatter'),
     ...Object.fromEntries(['heightRange', 'locks'].map((key) => [key, usual(key, 0.08)])),
     ...Object.fromEntries(['seaLevel', 'symmetry', 'connect', 'roads'].map((key) => [key, usual(key, 0.2)])),

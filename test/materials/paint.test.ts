@@ -105,7 +105,10 @@ describe('a material', () => {
             layer: 'paving',
           },
         ],
-        scatter: { defaults: false, assets: { post: { external: true, density: 5, cover: { moss: 1 } } } },
+        scatter: {
+          defaults: false,
+          assets: { post: { external: true, class: 'rocks', density: 5, cover: { moss: 1 } } },
+        },
       },
       PLAIN,
     );
