@@ -50,7 +50,7 @@ terms:
   medium: sin(149 * level + 110 * sin(59 * level))
   thin: sin(467 * level + 120 * sin(181 * level))
   step: tan(min(slope, 80)) * pixel / cell
-  beds: (0.5 * thick + 0.5 * medium * smoothstep(0.9, 0.3, step) + 0.4 * thin * smoothstep(0.3, 0.1, step)) * clamp(0.8 + sway, 0.15, 1.3)
+  beds: (0.5 * thick + 0.5 * medium * smoothstep(0.9, 0.3, step) + 0.4 * thin * smoothstep(0.3, 0.1, step)) * clamp(0.8 + sway, 0.15, 1.3) * smoothstep(2, 16, slope)
 
   # Ribs of rock are bleached and fresh scars pale, and scree runs down the gullies.
   stoneLight: (0.14 + 0.08 * dryness) * beds + (0.16 - 0.12 * dryness) * rib + 0.05 * crest + 0.1 * worn + 0.12 * channel + 0.12 * middling + 0.16 * drift + 0.06 * grain
@@ -64,9 +64,9 @@ terms:
   # Wind scours the ribs, and dust gathers in the gullies.
   frozenLight: -0.05 * max(rib, 0) - 0.04 * rill + 0.025 * (drift + middling) + 0.015 * grain - 0.02 * sunny
 
-  # A colour that the recipe states only varies about itself. The defaults' are a map's, so they are toned down besides:
+  # A colour that the recipe states only varies about itself, and less near white, where it would clip. The defaults' are a map's, so they are toned down besides:
   # walls are stained, old and level desert is varnished, thin snow is dirty, and silt dulls the beds of seas and lakes.
-  strength: 0.65 + 0.35 * natural
+  strength: mix(0.65 - 0.3 * smoothstep(170, 240, max(red, green)), 1, natural)
   varnish: dryness * (1 - sandy) * smoothstep(-0.1, 0.5, drift + 0.3 * middling + 0.6 * upland) * (1 - laid) * (1 - channel)
   silt: natural * sunk * (0.35 + 0.5 * (surface != seaLevel) + 0.6 * smoothstep(0, 1.6, depth * (1 + 0.2 * middling)) - 0.35 * rib - 0.3 * crest)
   shade: stone * (0.32 * smoothstep(32, 58, slope) + 0.1 * dryness - 0.01) + loose * (0.06 + 0.04 * sandy + (0.1 + 0.14 * dryness) * steep + 0.2 * varnish) + living * (0.04 + 0.13 * smoothstep(110, 190, green) - 0.06 * wooded) + frozen * (0.04 + 0.06 * steep) + 0.5 * frozen * (1 - frozen)

@@ -3,6 +3,7 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Command } from 'commander';
+import { encode } from 'fast-png';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { addBuildCommand } from '../../src/cli/build.js';
 import { addConvertCommand } from '../../src/cli/convert.js';
@@ -61,7 +62,9 @@ beforeAll(() => {
   process.chdir(folder);
   cpSync(join(ROOT, 'examples/plugin'), 'examples/plugin', { recursive: true });
   for (const method of ['log', 'error'] as const) vi.spyOn(console, method).mockImplementation(() => {});
-  for (const name of ['alps.tif', 'mont-blanc.tif', 'mountains.png', 'paving.png', 'paving-normal.png']) writeMountains(name, 48);
+  for (const name of ['alps.tif', 'mont-blanc.tif', 'mountains.png']) writeMountains(name, 48);
+  for (const name of ['paving.png', 'paving-normal.png'])
+    writeFileSync(name, encode({ width: 32, height: 32, data: new Uint8Array(4 * 32 * 32).fill(128) }));
   writeMountains('alps/one.tif', 130, 1, 0.004);
 });
 afterAll(() => process.chdir(ROOT));
