@@ -52,24 +52,25 @@ terms:
   step: tan(min(slope, 80)) * pixel / cell
   beds: (0.5 * thick + 0.5 * medium * smoothstep(0.9, 0.3, step) + 0.4 * thin * smoothstep(0.3, 0.1, step)) * clamp(0.8 + sway, 0.15, 1.3) * smoothstep(2, 16, slope)
 
+  # The constant in each light leaves its mean near 0 on the presets' ground.
   # Ribs of rock are bleached and fresh scars pale, and scree runs down the gullies.
-  stoneLight: (0.14 + 0.08 * dryness) * beds + (0.16 - 0.12 * dryness) * rib + 0.05 * crest + 0.1 * worn + 0.12 * channel + 0.12 * middling + 0.16 * drift + 0.06 * grain
+  stoneLight: (0.14 + 0.08 * dryness) * beds + (0.16 - 0.12 * dryness) * rib + 0.05 * crest + 0.1 * worn + 0.12 * channel + 0.12 * middling + 0.16 * drift + 0.06 * grain - 0.035
   stoneWarmth: 0.05 * broad + 0.025 * drift + 0.025 * thick + 0.02 * worn
   # Water sorts loose ground, and leaves the palest in its beds and on its fans.
-  looseLight: 0.07 * laid + 0.15 * channel + 0.07 * rill + 0.05 * rib + 0.07 * crest * sandy - 0.06 * worn + 0.13 * beds * smoothstep(6, 24, slope) + 0.05 * drift + 0.04 * middling + 0.06 * grain - 0.02
+  looseLight: 0.07 * laid + 0.15 * channel + 0.07 * rill + 0.05 * rib + 0.07 * crest * sandy - 0.06 * worn + 0.13 * beds * smoothstep(6, 24, slope) + 0.05 * drift + 0.04 * middling + 0.06 * grain - 0.09
   looseWarmth: 0.03 * broad * (1 - 0.7 * sandy) + 0.012 * crest + 0.015 * upland - 0.02 * channel + 0.03 * smoothstep(6, 24, slope) * (thick + dryness)
   # Plants parch on crests and in the sun, and stay lush where water gathers.
-  livingLight: 0.06 * crest + 0.07 * rib + 0.06 * sunny + 0.06 * upland - 0.11 * channel - 0.05 * rill + 0.02 + 0.12 * meadow + 0.08 * laid + (0.05 + 0.04 * wooded) * (drift + middling) + (0.035 + 0.1 * wooded) * grain
+  livingLight: 0.06 * crest + 0.07 * rib + 0.06 * sunny + 0.06 * upland - 0.11 * channel - 0.05 * rill + 0.048 + 0.12 * meadow + 0.08 * laid + (0.05 + 0.04 * wooded) * (drift + middling) + (0.035 + 0.1 * wooded) * grain
   livingWarmth: 0.03 * crest + 0.04 * upland + 0.04 * sunny + 0.05 * broad + 0.03 * middling + 0.05 * worn + 0.06 * meadow - 0.02 * channel - 0.04 * (moisture - 0.3) * (1 - wooded)
   # Wind scours the ribs, and dust gathers in the gullies.
   frozenLight: -0.05 * max(rib, 0) - 0.04 * rill + 0.025 * (drift + middling) + 0.015 * grain - 0.02 * sunny
 
   # A colour that the recipe states only varies about itself, and less near white, where it would clip. The defaults' are a map's, so they are toned down besides:
   # walls are stained, old and level desert is varnished, thin snow is dirty, and silt dulls the beds of seas and lakes.
-  strength: mix(0.65 - 0.3 * smoothstep(170, 240, max(red, green)), 1, natural)
+  strength: mix(0.6 - 0.3 * smoothstep(170, 240, max(red, green)), 1, natural)
   varnish: dryness * (1 - sandy) * smoothstep(-0.1, 0.5, drift + 0.3 * middling + 0.6 * upland) * (1 - laid) * (1 - channel)
   silt: natural * sunk * (0.35 + 0.5 * (surface != seaLevel) + 0.6 * smoothstep(0, 1.6, depth * (1 + 0.2 * middling)) - 0.35 * rib - 0.3 * crest)
-  shade: stone * (0.32 * smoothstep(32, 58, slope) + 0.1 * dryness - 0.01) + loose * (0.06 + 0.04 * sandy + (0.1 + 0.14 * dryness) * steep + 0.2 * varnish) + living * (0.04 + 0.13 * smoothstep(110, 190, green) - 0.06 * wooded) + frozen * (0.04 + 0.06 * steep) + 0.5 * frozen * (1 - frozen)
+  shade: stone * (0.32 * smoothstep(32, 58, slope) + 0.1 * dryness - 0.045) + loose * (0.04 * sandy - 0.01 + (0.1 + 0.14 * dryness) * steep + 0.2 * varnish) + living * (0.068 + 0.13 * smoothstep(110, 190, green) - 0.06 * wooded) + frozen * (0.04 + 0.06 * steep) + 0.5 * frozen * (1 - frozen)
   light: (1 + strength * (stone * stoneLight + loose * looseLight + living * livingLight + frozen * frozenLight)) * (1 - natural * shade) * (1 - 0.34 * silt)
   warmth: strength * (stone * stoneWarmth + loose * looseWarmth + living * livingWarmth) + natural * (living * (0.03 + 0.1 * wooded) + 0.15 * frozen * (1 - frozen))
   grey: 0.3 * red + 0.55 * green + 0.15 * blue
