@@ -5,7 +5,7 @@ import type { GridShape } from './grid.js';
 import { compile, KernelModule, type Numbers } from './kernel.js';
 import { mapArrays } from './plain-data.js';
 import type { Job, Pool } from './pool.js';
-import { type TerrainKernels, usingKernels, withKernels } from './terrain-kernels.js';
+import { borrowed, type TerrainKernels, usingKernels, withKernels } from './terrain-kernels.js';
 
 type Arrays = Record<string, Numbers>;
 /** Arrays of floats, by name. */
@@ -62,7 +62,6 @@ const pools: Pool[] = [];
 /** A pass reuses the last one's memory unless that has been collected, so a thread never has two. */
 let lastMemory: WeakRef<FieldMemory> | undefined;
 let module: WebAssembly.Module | undefined;
-let isInBand = false;
 
 function bandOf({ columns, rows }: GridShape, top: number, count: number): Band {
   const bottom = Math.min(rows, top + count);
@@ -78,13 +77,11 @@ function takeBands<Inputs, Outputs extends Arrays>(
   const { state, bandRows } = work;
   for (let band = Atomics.add(state, TAKEN, 1); FILLED + band < state.length; band = Atomics.add(state, TAKEN, 1)) {
     try {
-      isInBand = true;
       usingKernels(kernels, () => fill(work.inputs, work.outputs, bandOf(work, band * bandRows, bandRows)));
       Atomics.store(state, FILLED + band, 1);
     } catch {
       // The caller fills this band again once all have ended, and so meets the error itself.
     }
-    isInBand = false;
     Atomics.add(state, ENDED, 1);
     Atomics.notify(state, ENDED);
   }
@@ -126,7 +123,7 @@ export function inBands<Inputs, Outputs extends Arrays>(
     const made = Object.entries<ArrayType>(loop.outputs).map(([name, Type]) => [name, newArray(Type, columns * rows)]);
     const outputs: Outputs = Object.fromEntries(made);
     const [{ memory }, pool] = [sharedFields, pools.at(-1)];
-    const isWorthIt = columns * rows >= LEAST_SPLIT && columns >= LEAST_COLUMNS && !isInBand;
+    const isWorthIt = columns * rows >= LEAST_SPLIT && columns >= LEAST_COLUMNS && !borrowed;
     if (!memory || !pool || !isWorthIt || !Object.values(outputs).every((values) => memory.holds(values))) {
       loop.fill(inputs, outputs, bandOf({ columns, rows }, 0, rows));
       return outputs;

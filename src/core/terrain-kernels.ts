@@ -6,8 +6,8 @@ import { type KernelModule, lazyKernels } from './kernel.js';
 export type TerrainKernels = KernelModule<Kernels>;
 
 const terrainKernels: () => TerrainKernels = lazyKernels<Kernels>(wasm);
-/** While a worker fills a band, its instance on the caller's memory. */
-let borrowed: TerrainKernels | undefined;
+/** While this thread fills a band: its instance on the shared memory. */
+export let borrowed: TerrainKernels | undefined;
 
 export function usingKernels(kernels: TerrainKernels, work: () => void): void {
   borrowed = kernels;

@@ -17,8 +17,9 @@ import { type Patch, patchReach } from '../sculpt/patch.js';
 import type { Relief } from '../terrain/detail.js';
 import { bankReach, POINT, type Rivers } from '../water/rivers.js';
 import type { Shores } from '../water/shores.js';
-import { type Terrain, WINDOW_PORTS } from '../world/terrain.js';
+import type { Terrain } from '../world/terrain.js';
 import { windowReach } from '../world/window/reach.js';
+import { WINDOW_PORTS } from '../world/world-pass.js';
 
 /** Adds to a hash the part of a value that bears on an area. */
 type Slicer = (hash: Hash, area: Box) => unknown;
@@ -45,11 +46,8 @@ function digestOf(data: unknown, isSliced?: (part: object) => boolean): string {
 }
 
 /** Of a grid that spans `size`: the samples that cubic interpolation reads. `row` gives what stands for a run of them. */
-function gridSlicer(
-  { columns, rows }: GridShape,
-  size: Size,
-  row: (from: number, to: number) => ArrayBufferView,
-): Slicer {
+function gridSlicer(shape: GridShape, size: Size, row: (from: number, to: number) => ArrayBufferView): Slicer {
+  const { columns, rows } = shape;
   const index = (share: number, count: number, offset: number): number =>
     clamp(Math.floor(share * (count - 1)) + offset, 0, count - 1);
   return (hash, [west, south, east, north]): void => {
@@ -67,9 +65,8 @@ function fieldSlicer(grid: Grid, size: Size): Slicer {
 /** Of a list: in their order, the items whose boxes touch the area. */
 function listSlicing<Item>(items: readonly (Item | null)[], boxOf: (item: Item) => Box): Slicing {
   const known = items.flatMap((item) => (item ? [{ box: boxOf(item), digest: digestOf(item) }] : []));
-  return [
-    [items, (hash, area) => hash.update(known.map(({ box, digest }) => (overlaps(box, area) ? digest : '')).join(''))],
-  ];
+  const digestIn = (area: Box): string => known.map(({ box, digest }) => (overlaps(box, area) ? digest : '')).join('');
+  return [[items, (hash, area) => hash.update(digestIn(area))]];
 }
 
 /** A lake's number changes when another comes or goes, so its level and bed stand for it. A clipped sea may flood all. */
@@ -132,12 +129,8 @@ const SLICINGS: Record<string, (value: never, terrain: Terrain) => Slicing> = {
 /** A digest of all that counts whole, a slicer for each other part, and the reach of each mask. */
 function divide(context: TileContext): [string, Set<Slicer>, Distance[]] {
   const { terrain } = context;
-  const values: Record<string, unknown> = {
-    ...terrain.scatter.rules,
-    ...terrain.scatter.land,
-    ...terrain.waters,
-    ...terrain,
-  };
+  const { scatter, waters } = terrain;
+  const values: Record<string, unknown> = { ...scatter.rules, ...scatter.land, ...waters, ...terrain };
   const known = new Map(
     Object.entries(WINDOW_PORTS).flatMap(([name, { kind }]) =>
       values[name] ? (SLICINGS[kind] ?? whole)(values[name] as never, terrain) : [],

@@ -1,9 +1,14 @@
 import { type InputError, keyError } from '../core/errors.js';
 import { boxOf } from '../core/geometry.js';
 import { forSamplesNear, windowOn } from '../core/window.js';
+import type { Operator } from '../graph/operator.js';
+import { plain } from '../graph/ports.js';
 import { PLINTH } from '../level/infrastructure.js';
 import { arrangementOf, clearingsOf, placedIn } from '../scatter/arrangement.js';
 import { spendBudget } from '../scatter/budget.js';
+import type { HabitatLayers } from '../scatter/habitat.js';
+import type { Rules } from '../scatter/rules.js';
+import { type Built, buildInfrastructure } from './infrastructure-stage.js';
 import type { ShapedTerrain, Terrain } from './terrain.js';
 import { placerOf } from './window/placement.js';
 import { surveyOf } from './window/window-pass.js';
@@ -15,17 +20,31 @@ export function tooManyPlinths(count: string): InputError {
   return keyError(['scatter'], problem);
 }
 
-/** The rules and land of placement, with the terrain's sites, roads, symmetry and locks in them. */
+type Clearances = Pick<Terrain, 'infrastructure'> & Pick<Rules, 'clearings'>;
+
+/** What was built, and where placement keeps clear: there, and where the recipe says. */
+export const clearances: Operator<Rules, Built, Clearances> = {
+  id: 'clearances',
+  inputs: buildInfrastructure.outputs,
+  outputs: {
+    infrastructure: plain<Clearances['infrastructure']>('infrastructure'),
+    clearings: plain<Clearances['clearings']>('clearings'),
+  },
+  isCached: false,
+  run: (rules, { built }) => ({
+    infrastructure: built?.infrastructure ?? null,
+    clearings: [...rules.clearings, ...(built ? clearingsOf(rules, built.infrastructure) : [])],
+  }),
+};
+
+/** How the terrain's sites, roads, symmetry and locks bear on placement, if it has any. */
 export function arranged(
-  scatter: Terrain['scatter'],
+  rules: Rules,
   { infrastructure, symmetry, locks }: ShapedTerrain,
-): Terrain['scatter'] {
-  const { rules, land } = scatter;
-  if (!infrastructure && !symmetry && locks.length === 0) return scatter;
+): HabitatLayers['arrangement'] {
   const locked = locks.map(({ box }) => box);
-  const arrangement = arrangementOf(rules, infrastructure, symmetry, locked);
-  const clearings = [...rules.clearings, ...(infrastructure ? clearingsOf(rules, infrastructure) : [])];
-  return { ...scatter, rules: { ...rules, clearings }, land: { ...land, arrangement } };
+  const isPlain = !infrastructure && !symmetry && locks.length === 0;
+  return isPlain ? undefined : arrangementOf(rules, infrastructure, symmetry, locked);
 }
 
 /** The level ground under each instance of the assets that ask for it. */

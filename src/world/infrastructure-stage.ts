@@ -22,7 +22,7 @@ interface Unbuilt {
 }
 
 /** The rivers are led round the sites and roads, and are past the reach of symmetry and locks. */
-type Built = { built: { infrastructure: Infrastructure; rivers: Rivers } | null };
+export type Built = { built: { infrastructure: Infrastructure; rivers: Rivers } | null };
 
 export function landOf({ terrain: given, biomes }: Unbuilt, rivers: Rivers, seed: number): LevelGround {
   // A plan must not depend on the resolution of the output.

@@ -1,7 +1,7 @@
 import type { Climate } from '../climate/climate.js';
 import type { Grid } from '../core/grid.js';
 import { type Size, sizeOf, type Window, windowOver } from '../core/window.js';
-import { type LockRule, type Ports, plain } from '../graph/ports.js';
+import type { LockRule, Ports } from '../graph/ports.js';
 import type { StageRecord } from '../graph/scheduler.js';
 import type { Infrastructure } from '../level/infrastructure.js';
 import type { Mobility } from '../level/passable.js';
@@ -13,7 +13,7 @@ import type { HabitatLayers } from '../scatter/habitat.js';
 import type { Rules } from '../scatter/rules.js';
 import type { Patch } from '../sculpt/patch.js';
 import type { Landforms } from '../terrain/landforms.js';
-import { type Soil, soil } from '../terrain/soil.js';
+import type { Soil } from '../terrain/soil.js';
 import type { Waters } from '../water/carve.js';
 import { type Water, water } from '../water/water.js';
 import type { FinalLayers } from './masks/measures.js';
@@ -64,16 +64,6 @@ export const TERRAIN_PORTS: Ports<TerrainLayers> = {
   ...PAINT_PORTS,
   rivers: water.outputs.rivers,
   shores: water.outputs.shores,
-};
-
-/** All that reaches the window pass and placement by a port. Its kind says how a tile's key slices it by area. */
-export const WINDOW_PORTS: Ports<
-  TerrainLayers & Pick<Soil, 'soilTypes'> & Pick<Terrain, 'infrastructure'> & Pick<Rules, 'clearings'>
-> = {
-  ...TERRAIN_PORTS,
-  soilTypes: soil.outputs.soilTypes,
-  infrastructure: plain<Terrain['infrastructure']>('infrastructure'),
-  clearings: plain<Rules['clearings']>('clearings'),
 };
 
 /** In metres: a range that clips no ground. */

@@ -16,7 +16,7 @@ import type { Instances } from '../scatter/instances.js';
 import type { Stroke } from '../sculpt/stroke.js';
 import { Pyramid } from '../terrain/pyramid.js';
 import { MARGIN, type Shaped, withoutMargin } from '../water/shaped-window.js';
-import { type Area, checkArea, windowFor } from './area.js';
+import { type Area, checkArea, placeOfWindow, windowFor } from './area.js';
 import { finalMask } from './masks/prepare.js';
 import { type Plan, planWorld } from './plan/plan.js';
 import { playOn } from './play.js';
@@ -112,13 +112,12 @@ export function biomeList({ types }: Plan): World['biomes'] {
 
 export function worldWindowOf(terrain: WorldPass['terrain'], shaped: Shaped, hasLooks: boolean = false): WorldWindow {
   const window = grow(shaped.window, -MARGIN);
-  const { spacing, columns, rows, west, north } = window;
   const painted = paintWindow(terrain, shaped);
   const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
   const layers = Object.fromEntries(terrain.materials.map(({ name }, index) => [name, painted.layers[index]]));
-  const place = { x: west * spacing, y: (north - rows + 1) * spacing, spacing, columns, rows };
   const looks = hasLooks && { looks: surfaceMapsOf(terrain, window, heights, painted) };
-  return { ...place, heights, water, biomes: painted.biomes, layers: layers as WorldWindow['layers'], ...looks };
+  const painting = { biomes: painted.biomes, layers: layers as WorldWindow['layers'] };
+  return { ...placeOfWindow(window), heights, water, ...painting, ...looks };
 }
 
 export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
@@ -209,11 +208,8 @@ export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
 }
 
 export async function generateOn(host: Host, recipe: Recipe | string, options: SessionOptions): Promise<World> {
-  const { registry } = options;
-  const checked =
-    typeof recipe === 'string'
-      ? parseRecipe(presetText(recipe), { name: recipe, registry })
-      : parseRecipe(recipe, { registry });
+  const [given, name] = typeof recipe === 'string' ? [presetText(recipe), recipe] : [recipe];
+  const checked = parseRecipe(given, { name, registry: options.registry });
   return withSession(host, options, async (session) => {
     const plan = await planWorld(checked, session);
     const world = createWorld(plan, await runWorldPass(plan, session));

@@ -93,24 +93,17 @@ function checkNumber(value: unknown, schema: JsonSchema, path: RecipePath): numb
       throw mismatch(value, schema, path, ` That could be ${whole} or ${fraction}; write one of those.`);
     number = Number(fraction);
   }
-  const hint =
-    typeof number === 'string' && /^\s*[-+−]?\d/.test(number)
-      ? ' Write a plain number, with no quotes, separators or unit.'
-      : '';
-  if (
-    typeof number !== 'number' ||
-    !(number >= (schema.minimum ?? -Number.MAX_VALUE) && number <= (schema.maximum ?? Number.MAX_VALUE))
-  )
-    throw mismatch(value, schema, path, hint);
+  const isDressed = typeof number === 'string' && /^\s*[-+−]?\d/.test(number);
+  const { minimum = -Number.MAX_VALUE, maximum = Number.MAX_VALUE } = schema;
+  if (typeof number !== 'number' || !(number >= minimum && number <= maximum))
+    throw mismatch(value, schema, path, isDressed ? ' Write a plain number, with no quotes, separators or unit.' : '');
   if (schema.type === 'integer' && !Number.isInteger(number)) throw mismatch(value, schema, path);
   return number;
 }
 
 function checkList(value: unknown, schema: JsonSchema, path: RecipePath): unknown[] {
-  const [least, most] = [
-    schema.prefixItems?.length ?? schema.minItems ?? 0,
-    schema.prefixItems?.length ?? schema.maxItems ?? Infinity,
-  ];
+  const fixed = schema.prefixItems?.length;
+  const [least, most] = [fixed ?? schema.minItems ?? 0, fixed ?? schema.maxItems ?? Infinity];
   if (!Array.isArray(value) || value.length < least || value.length > most) throw mismatch(value, schema, path);
   return value.map((item, index) =>
     check(item, (schema.prefixItems?.[index] ?? schema.items) as JsonSchema, [...path, index]),
@@ -128,13 +121,8 @@ function unknownKey(given: string, names: readonly string[], path: RecipePath, i
 }
 
 function checkMapping(value: unknown, schema: JsonSchema, path: RecipePath): Record<string, unknown> {
-  if (!isMapping(value))
-    throw mismatch(
-      value,
-      schema,
-      path,
-      typeof value === 'boolean' && schema.properties?.enabled ? ` Write { enabled: ${value} }.` : '',
-    );
+  const isSwitch = typeof value === 'boolean' && schema.properties?.enabled;
+  if (!isMapping(value)) throw mismatch(value, schema, path, isSwitch ? ` Write { enabled: ${value} }.` : '');
   const open = isMapping(schema.additionalProperties) ? (schema.additionalProperties as JsonSchema) : undefined;
   const keyedBy = isMapping(schema.propertyNames) ? schema.propertyNames.title : undefined;
   const names =

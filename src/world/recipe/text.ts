@@ -102,12 +102,8 @@ class RecipeDocument {
     });
     const [error] = this.document.errors;
     if (error) {
-      const hint = syntaxHint(error, text);
-      throw new RecipeTextError(
-        name,
-        this.lineAt(error.pos[0]),
-        `this is not valid YAML or JSON: ${error.message}.${hint}`,
-      );
+      const problem = `this is not valid YAML or JSON: ${error.message}.${syntaxHint(error, text)}`;
+      throw new RecipeTextError(name, this.lineAt(error.pos[0]), problem);
     }
     visit(this.document, {
       Map: (_, { items, flow }): void => {
@@ -215,10 +211,8 @@ export function parseRecipe(
   try {
     const given = document ? document.value() : input;
     if (given !== null && !isMapping(given)) checkRecipe(given);
-    return checkRecipe(
-      typesFirst.reduce((value, change) => withChange(value, change.path, change), given),
-      registry,
-    );
+    const changed = typesFirst.reduce((value, change) => withChange(value, change.path, change), given);
+    return checkRecipe(changed, registry);
   } catch (error) {
     if (!(error instanceof RecipeFault)) throw error;
     const { path, message } = error;

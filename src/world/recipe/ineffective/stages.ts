@@ -115,6 +115,7 @@ export function inBiomes(recipe: CheckedRecipe): IneffectiveKey[] {
 export function inClimate({ climate }: CheckedRecipe): IneffectiveKey[] {
   const { temperature, wind, precipitation } = climate;
   const { shape } = climateSchema;
+  const idle = rulesOf(['climate'], climate, shape);
   const idleWarmth = rulesOf(['climate', 'temperature'], temperature, shape.temperature.unwrap().shape);
   const windShape = shape.wind.unwrap().shape;
   const idleWind = rulesOf(['climate', 'wind'], wind, windShape);
@@ -132,11 +133,7 @@ export function inClimate({ climate }: CheckedRecipe): IneffectiveKey[] {
     (byCorners('from') || wind.from !== undefined) &&
     precipitation.amount !== undefined;
   return [
-    ...rulesOf(
-      ['climate'],
-      climate,
-      shape,
-    )(
+    ...idle(
       ['latitude'],
       isAllGiven && 'the temperatures, wind and rain that it would set are all given; remove one of those',
     ),
