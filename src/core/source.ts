@@ -1,3 +1,4 @@
+import type { Box } from './geometry.js';
 import type { Grid } from './grid.js';
 import type { Host } from './host.js';
 import type { Pool } from './pool.js';
@@ -8,6 +9,8 @@ import type { Size, Window } from './window.js';
 export interface Portable {
   readonly kind: 'grid' | 'noise' | 'flat' | 'patch' | 'drawing';
   readonly data: object;
+  /** It is 0 beyond this. */
+  readonly box?: Box;
 }
 
 /** Heights for any window: noise, a file, a trained model. */

@@ -210,7 +210,7 @@ function openDrawing(
   return {
     fullRange: [0, height || 1],
     sample: (window) => sampleDrawing(drawing, window),
-    portable: () => ({ kind: 'drawing', data: drawing }),
+    portable: () => ({ kind: 'drawing', data: drawing, box: drawing.box }),
   };
 }
 

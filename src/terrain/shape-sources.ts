@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { boxOf } from '../core/geometry.js';
 import { smoothstep } from '../core/maths.js';
 import { pointSchema, quantity } from '../core/parameter.js';
 import type { Source, SourceContext } from '../core/source.js';
@@ -58,7 +59,8 @@ export function samplePatch({ points, radius, falloff, height }: Required<PatchO
 function openPatch({ radius, height, ...options }: PatchOptions, { size }: SourceContext): Source {
   const usual = usualPatch(size);
   const data = { radius, height, points: options.points ?? usual.points, falloff: options.falloff ?? usual.falloff };
-  return { sample: (window) => samplePatch(data, window), portable: () => ({ kind: 'patch', data }) };
+  const box = boxOf(data.points, radius + data.falloff);
+  return { sample: (window) => samplePatch(data, window), portable: () => ({ kind: 'patch', data, box }) };
 }
 
 export const patchSource = defineSource({

@@ -10,7 +10,7 @@ import { bytesOf } from '../formats/bytes.js';
 import type { Distance } from '../graph/operator.js';
 import { type Infrastructure, padReach, VALLEY_REACH, wayReach } from '../level/infrastructure.js';
 import { boxImages } from '../level/symmetry/symmetry.js';
-import { type Mask, maskReach } from '../masks/mask.js';
+import { type Mask, maskReach, type SourceInput } from '../masks/mask.js';
 import { type Clearing, overlaps } from '../scatter/clearings.js';
 import { HABITAT_REACH } from '../scatter/habitat.js';
 import { type Patch, patchReach } from '../sculpt/patch.js';
@@ -141,6 +141,13 @@ function divide(context: TileContext): [string, Set<Slicer>, Distance[]] {
   const isSliced = (part: object): boolean => {
     if ('program' in part && 'inputs' in part) reaches.push(maskReach(part as Mask));
     if (known.has(part)) return true;
+    // A shape in a mask bears only on the tiles round it.
+    const shape = 'between' in part && 'source' in part ? (part as SourceInput).source : undefined;
+    if (shape?.box) {
+      const [[, slicer]] = listSlicing([shape], () => shape.box as Box);
+      known.set(shape, slicer);
+      slicers.add(slicer);
+    }
     const isGrid = 'columns' in part && 'data' in part && part.data instanceof Float32Array;
     if (isGrid) slicers.add(fieldSlicer(part as Grid, terrain.size));
     return isGrid;
@@ -154,14 +161,10 @@ function divide(context: TileContext): [string, Set<Slicer>, Distance[]] {
 export function tileKeys(context: TileContext): (task: TileTask, job: string, placed: Box | null) => string {
   const { terrain } = context;
   const [common, slicers, reaches] = divide(context);
-  const around = (box: Box, spacing: number, samples: number, metres: number = 0): Box =>
-    widened(
-      box,
-      metres +
-        samples * spacing +
-        windowReach(terrain, spacing) +
-        Math.max(0, ...reaches.map((own) => own.metres + own.samples * spacing)),
-    );
+  const around = (box: Box, spacing: number, samples: number, metres: number = 0): Box => {
+    const ofMasks = Math.max(0, ...reaches.map((own) => own.metres + own.samples * spacing));
+    return widened(box, metres + samples * spacing + windowReach(terrain, spacing) + ofMasks);
+  };
   return ({ bounds, spacing, params }, job, placed): string => {
     const sampled = around(bounds, spacing, RESAMPLING);
     const habitat = placed

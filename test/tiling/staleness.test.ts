@@ -218,9 +218,9 @@ test('a tile reads no sample of any field that its key leaves out', async () => 
       for (let stride = 256; stride >= 1; stride /= 2)
         if (count + stride <= columns && isLeftOut(count + stride)) count += stride;
       isLeftOut(count);
-      changed += count / columns;
+      changed += (count / columns) * data.length;
     }
   }
-  expect(changed / fields.size).toBeGreaterThan(0.5);
+  expect(changed / [...fields].reduce((sum, { data }) => sum + data.length, 0)).toBeGreaterThan(0.5);
   expect(await run()).toEqual(tile);
 });
