@@ -137,7 +137,7 @@ const EDITS = {
     ],
   }),
   'mask of a step': ({ steps: [step, echo] }, at) => ({ steps: [{ ...step, mask: patch(at) }, echo] }),
-  step: ({ steps: [step, echo] }, _, size) => ({ steps: [{ ...step, step: size / 4 }, echo] }),
+  step: ({ steps: [step, echo] }, _, size) => ({ steps: [{ ...step, step: 0.5 + size / 200 }, echo] }),
   code: () => ({}),
 };
 
@@ -150,18 +150,19 @@ test.each([
     ...keys,
     seed,
     steps: [
-      { op: 'terrace', step: 8, mask: patch([300, 100]) },
+      // Both change the ground too little for the climate to feel, which would redo every tile.
+      { op: 'terrace', step: 0.5, mask: patch([300, 100]) },
       { op: 'echo', metres: 30 },
     ],
   };
-  const options = { tile: 64, plugins: await echoPlugin(0.2) };
+  const options = { tile: 64, plugins: await echoPlugin(0.005) };
   await make(recipe, name, options);
   const kinds = Object.entries(EDITS).map(([kind, edit], i) => ({ kind, edit, turn: random(seed, i) }));
   const local = [];
   for (const [i, { kind, edit }] of kinds.sort((a, b) => a.turn - b.turn).entries()) {
     const [x, y, size] = [1, 2, 3].map((draw) => random(seed, i, draw));
     recipe = { ...recipe, ...edit(recipe, [100 + 800 * x, 70 + 60 * y], 15 + 40 * size) };
-    if (kind === 'code') options.plugins = await echoPlugin(0.3);
+    if (kind === 'code') options.plugins = await echoPlugin(0.01);
     // Every other rebuild is stopped after a tile, and resumed.
     const stop = new AbortController();
     let kept: number;
