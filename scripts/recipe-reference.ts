@@ -53,7 +53,10 @@ export function recipeReference(): string {
   const properties = schema.properties as Record<string, JsonSchema>;
   const sections = Object.keys(properties).filter((name) => properties[name].properties);
   const layers = properties.base.anyOf?.[0].oneOf as JsonSchema[];
-  const masks = (layers[0].properties as Record<string, JsonSchema>).mask.anyOf?.at(-1)?.oneOf as JsonSchema[];
+  const [sources, painted] = ((layers[0].properties as Record<string, JsonSchema>).mask.anyOf as JsonSchema[]).slice(
+    -2,
+  );
+  const [masks, ofPainted] = [sources.oneOf as JsonSchema[], painted.properties as Record<string, JsonSchema>];
   const steps = (properties.steps.items as JsonSchema).oneOf as JsonSchema[];
   const shared = ['type', 'seed', 'blend', 'opacity', 'mask'];
   const only = (from: JsonSchema, names: string[]): string[] =>
@@ -90,6 +93,11 @@ export function recipeReference(): string {
       const type = (layer.properties as Record<string, JsonSchema>).type;
       return table(`### type: ${type.const}`, rowsOf(layer, '', shared), type.description);
     }),
+    table(
+      '### type: painted',
+      [...rowsOf(painted, '', shared), ...rowsOf(ofPainted.strokes.items as JsonSchema, 'strokes[].')],
+      `${ofPainted.type.description} It is only a mask.`,
+    ),
     formulaNames(),
   ].join('\n');
 }

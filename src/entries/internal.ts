@@ -22,7 +22,7 @@ export {
 } from '../core/errors.js';
 export { plainPath, withFile } from '../core/files.js';
 export { fingerprintOf } from '../core/fingerprint.js';
-export { type Box, distance, lengthOf } from '../core/geometry.js';
+export { type Box, distance, footOn, lengthOf, type Point } from '../core/geometry.js';
 export { bilinear, mapGrid, quantile, rangeOf } from '../core/grid.js';
 export { seedFor } from '../core/hash.js';
 export type { ByteSource, Files, Host, WorkerPort } from '../core/host.js';
@@ -55,6 +55,7 @@ export { readWhole, utf8 } from '../formats/bytes.js';
 export { baseNameOf } from '../formats/paths.js';
 export { encodePng } from '../formats/png-writer.js';
 export { hasGroundName } from '../formats/recognise.js';
+export type { Expression } from '../formula/parse.js';
 export { parseFormula } from '../formula/parse.js';
 export type { PluginId, Registry } from '../graph/registry.js';
 export { type FrameSource, plotFrameOf, plotLabel } from '../growhouse/viewer/frame-source.js';
@@ -83,12 +84,17 @@ export {
 } from '../level/schema.js';
 export { entryName } from '../level/sites/search.js';
 export { namePads } from '../level/sites/sites.js';
+export type { MaskRecipe, MaskUse } from '../masks/compile.js';
 export { maskIn } from '../masks/evaluate.js';
 export type { Mask } from '../masks/mask.js';
 export { maskMargin } from '../masks/mask.js';
 export { FORMULA_NAMES, type FormulaName } from '../masks/names.js';
-export { layerTexture } from '../materials/layer-textures.js';
-export { MAX_MATERIALS, PAINT_LAYERS } from '../materials/paint-layers.js';
+export { type BrushStroke, isPainted, MAX_BRUSH_POINTS, type PaintedMask, paintStrokes } from '../masks/painted.js';
+export { layerTexture, materialTexture } from '../materials/layer-textures.js';
+export { findMaterial, MAX_MATERIALS, PAINT_LAYERS } from '../materials/paint-layers.js';
+export { knotsOf, type RampRecipe, rampOf, rampSpan } from '../materials/ramp.js';
+export { defaultRules } from '../materials/rules.js';
+export { TEXTURE_KINDS } from '../materials/texture-kinds.js';
 export { billboardOf } from '../plants/billboard.js';
 export { writeDnaJson } from '../plants/dna.js';
 export { LONGEST_NAME } from '../plants/dna-schema.js';
@@ -128,8 +134,10 @@ export {
   resolveStroke,
   strokeSchema,
 } from '../sculpt/stroke.js';
+export { bent, heightCurve } from '../steps/curve.js';
 export { LARGEST_READ, LARGEST_UPLOAD } from '../studio-server/limits.js';
 export type { FileStatus, ProjectName, ProjectState } from '../studio-server/project.js';
+export { splineThrough, usualFalloff, usualPoints } from '../terrain/drawn-sources.js';
 export { valleyScale } from '../terrain/erosion-schema.js';
 export { resolveNoise } from '../terrain/noise-source.js';
 export { usualWavelength } from '../terrain/refine.js';
@@ -141,6 +149,7 @@ export { MARGIN, type Shaped, withoutMargin } from '../water/shaped-window.js';
 export { usualLeastLake } from '../water/water.js';
 export { learnedGroundOn } from '../world/learned-ground.js';
 export { stampOf } from '../world/locks/stamp.js';
+export { inspectMask } from '../world/masks/inspect.js';
 export { finalMask } from '../world/masks/prepare.js';
 export { slowKeys } from '../world/pipeline.js';
 export { usualLockBlend, usualRiver } from '../world/plan/level-plan.js';
@@ -158,6 +167,7 @@ export {
 export { allowedBy, isOn } from '../world/recipe/check.js';
 export { IneffectiveKeys } from '../world/recipe/ineffective/keys.js';
 export { surroundingsOf } from '../world/recipe/ineffective/scatter.js';
+export { isRandom } from '../world/recipe/ineffective/sources.js';
 export { faultOf, scopeOf } from '../world/recipe/mask-check.js';
 export { usesOfMaterials } from '../world/recipe/material-names.js';
 export {
@@ -183,6 +193,7 @@ export {
 } from '../world/recipe/text.js';
 export { type Session, type SessionOptions, withSession } from '../world/session.js';
 export type { StepPreview } from '../world/steps/calls.js';
+export { usualStepSeed } from '../world/steps/plan.js';
 export type { WorldPass } from '../world/terrain.js';
 export { finalGround } from '../world/window/masks.js';
 export { paintWindow } from '../world/window/paint.js';

@@ -2,6 +2,7 @@
 import type { BiomeTable } from '../climate/whittaker.js';
 import { didYouMean, type RecipePath } from '../core/errors.js';
 import { seedFor } from '../core/hash.js';
+import { clamp } from '../core/maths.js';
 import { fold } from '../core/text.js';
 import { Arithmetic } from '../formula/arithmetic.js';
 import { FUNCTIONS, OPERATORS, type Signature } from '../formula/functions.js';
@@ -18,6 +19,7 @@ import {
   WORLD_FUNCTIONS,
   type WorldReader,
 } from './names.js';
+import { isPainted, type PaintedMask } from './painted.js';
 
 /** A mask as a recipe gives it: a name, a formula, a number or a source. */
 export type MaskRecipe = string | number | { readonly type: string };
@@ -135,6 +137,7 @@ class Compiler implements WorldReader {
   use(use: MaskUse): Value {
     const { recipe, path, isClamped = true } = use;
     const local = path[0] === 'scatter' ? Object.keys(this.job.scope.scatterMasks ?? {}) : [];
+    if (isPainted(recipe)) return this.painted(recipe, use);
     if (typeof recipe === 'object') return this.load({ kind: 'source', recipe, path });
     const [text, outer] = [String(recipe), this.at];
     this.at = { use };
@@ -165,6 +168,13 @@ class Compiler implements WorldReader {
     if (MASK_STAGES.indexOf(MEASURES[name]) > MASK_STAGES.indexOf(stage))
       throw new FormulaFault(asker, `"${asker.name}" is not known ${NOT_YET[stage]}.`);
     return this.load({ kind: 'measure', name });
+  }
+
+  /** A stroke moves each value part of the way to 0 or 1, so the strokes' work on those two tells it for any value. */
+  private painted({ over = 0, strokes }: PaintedMask, { path, isBuiltIn }: MaskUse): Value {
+    const on = (under: number): Value => this.load({ kind: 'strokes', strokes, under });
+    if (typeof over === 'number') return on(clamp(over, 0, 1));
+    return this.math.mix(on(0), on(1), this.use({ recipe: over, path: [...path, 'over'], isBuiltIn }));
   }
 
   private load(input: CompiledInput, east: number = 0, south: number = 0): Value {

@@ -10,6 +10,7 @@ import { type Plane, runProgram } from '../formula/run.js';
 import { blurMargin, blurredAt } from './blur.js';
 import { distancesAt } from './distance.js';
 import { type Mask, type MaskGround, type MaskInput, maskMargin, readsGround, type SourceInput } from './mask.js';
+import { paintStrokes } from './painted.js';
 import { samplePortable } from './portable.js';
 
 /** The ground in the kernels' memory. Its window must reach `maskMargin` samples past the one asked for. */
@@ -51,6 +52,12 @@ export function inputAt(
       return { address: kernels.floats(window.columns + 4, input.value), pitch: 0 };
     case 'noise':
       return packed(noiseAt(kernels, window, input.noise));
+    case 'strokes':
+      return packed(
+        kernels.put(
+          paintStrokes(new Float32Array(window.columns * window.rows).fill(input.under), window, input.strokes),
+        ),
+      );
     case 'field':
       return packed(windowAt(kernels, input.grid, size, window, 'linear'));
     case 'distance':

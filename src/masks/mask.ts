@@ -7,12 +7,14 @@ import type { Program } from '../formula/program.js';
 import { type Distance, NO_DISTANCE } from '../graph/operator.js';
 import { type Port, plain } from '../graph/ports.js';
 import { blurMargin } from './blur.js';
+import type { BrushStroke } from './painted.js';
 
 /** The inputs that need nothing from the world pass. The caller supplies those that are `given`. */
 export type SimpleInput =
   | { readonly kind: 'height' }
   | { readonly kind: 'given'; readonly name: string }
-  | { readonly kind: 'noise'; readonly noise: Noise };
+  | { readonly kind: 'noise'; readonly noise: Noise }
+  | { readonly kind: 'strokes'; readonly strokes: readonly BrushStroke[]; readonly under: number };
 
 export interface SourceInput {
   readonly kind: 'source';

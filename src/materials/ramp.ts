@@ -40,7 +40,7 @@ export function rampFault({ colours, between, stops }: RampRecipe): [key: string
 }
 
 /** The value of each colour. A ramp that repeats ends on its first colour again. */
-function knotsOf({ colours, between: [from, to] = [0, 1], stops, repeat }: RampRecipe): number[] {
+export function knotsOf({ colours, between: [from, to] = [0, 1], stops, repeat }: RampRecipe): number[] {
   const gaps = colours.length - (repeat ? 0 : 1);
   if (!stops) return Array.from({ length: gaps + 1 }, (_, index) => lerp(from, to, index / gaps));
   return repeat ? [...stops, lerp(stops[0], stops[gaps - 1], gaps / (gaps - 1))] : stops;

@@ -12,7 +12,13 @@ const MOST_PAIRS = 64;
 /** A bend is drawn through this many pairs. At its greatest, the slope at one end is e to this power times the other's. */
 const BEND = { pairs: 9, exponent: 4 };
 
-function bent(bend: number, low: number, high: number): Point[] {
+/** The lowest and the highest land, or ground of any kind if none is land. */
+export function landRange(heights: Float32Array, seaLevel: number): [number, number] {
+  const [least, high] = rangeOf(heights);
+  return [high > seaLevel ? Math.max(least, seaLevel) : least, high];
+}
+
+export function bent(bend: number, low: number, high: number): Point[] {
   const power = BEND.exponent * bend;
   return Array.from({ length: BEND.pairs }, (_, index): Point => {
     const share = index / (BEND.pairs - 1);
@@ -36,6 +42,20 @@ function piecesThrough(pairs: readonly Point[]): number[] {
     (tangents[i] + tangents[i + 1] - 2 * slopes[i]) / (width * width),
   ]);
   return [...pairs[0], 1, 0, 0, ...cubics, ...pairs[pairs.length - 1], 1, 0, 0];
+}
+
+function moveAlong(curve: readonly number[], data: Float32Array): Float32Array {
+  withStepKernels((kernels) => {
+    const [pieces, heights] = [kernels.put(Float32Array.from(curve)), kernels.put(data)];
+    kernels.call.curveRun(heights, data.length, pieces, curve.length);
+    data.set(kernels.f32(heights, data.length));
+  });
+  return data;
+}
+
+/** What some heights become, for an editor's graph. The pairs must rise. */
+export function heightCurve(pairs: readonly Point[], heights: Float32Array): Float32Array {
+  return moveAlong(piecesThrough(pairs), heights.slice());
 }
 
 export const curve = defineStep({
@@ -64,16 +84,11 @@ export const curve = defineStep({
   reach: () => 'point',
   survey({ heights, bend }, inputs, { seaLevel }): number[] {
     if (heights) return piecesThrough(heights.toSorted(([a], [b]) => a - b));
-    const [least, high] = rangeOf(inputs.height.data);
-    const low = high > seaLevel ? Math.max(least, seaLevel) : least;
+    const [low, high] = landRange(inputs.height.data, seaLevel);
     return piecesThrough(high > low ? bent(bend, low, high) : [[0, 0]]);
   },
   run(_, { height }, { surveyed }) {
-    withStepKernels((kernels) => {
-      const [pieces, heights] = [kernels.put(Float32Array.from(surveyed)), kernels.put(height.data)];
-      kernels.call.curveRun(heights, height.data.length, pieces, surveyed.length);
-      height.data.set(kernels.f32(heights, height.data.length));
-    });
+    moveAlong(surveyed, height.data);
     return { height };
   },
 });

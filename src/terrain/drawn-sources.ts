@@ -187,6 +187,10 @@ export function usualPoints([width, height]: Size, isClosed: boolean): [number, 
   return shares.map(([east, north]) => [Math.round(east * width), Math.round(north * height)]);
 }
 
+export function usualFalloff(size: Size): number {
+  return USUAL_FALLOFF * Math.min(...size);
+}
+
 type Options = z.output<z.ZodObject<ReturnType<typeof sharedOptions> & typeof edgeOptions>>;
 
 function openDrawing(
@@ -196,7 +200,7 @@ function openDrawing(
   kind: 'open' | 'closed' | 'filled',
 ): Source {
   const points = options.points ?? usualPoints(size, kind !== 'open');
-  const { profile, ragged, height, falloff = USUAL_FALLOFF * Math.min(...size) } = options;
+  const { profile, ragged, height, falloff = usualFalloff(size) } = options;
   const corners = options.smooth
     ? splineThrough(points, kind !== 'open')
     : [...points, ...(kind === 'open' ? [] : [points[0]])];

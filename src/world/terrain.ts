@@ -16,6 +16,7 @@ import type { Landforms } from '../terrain/landforms.js';
 import type { Soil } from '../terrain/soil.js';
 import type { Waters } from '../water/carve.js';
 import { type Water, water } from '../water/water.js';
+import type { Locked } from './locks/locked.js';
 import type { FinalLayers } from './masks/measures.js';
 import type { Plan } from './plan/plan.js';
 import { splatsOf } from './recipe/material-names.js';
@@ -98,6 +99,8 @@ export interface WorldPass {
   readonly layers: Layers & FinalLayers;
   readonly hints: readonly Hint[];
   readonly stages: readonly StageRecord[];
+  /** With the plan, it gives the pass's graph again. */
+  readonly locked: Locked;
 }
 
 /** The terrain with nothing built on it, and no bound on its heights. */

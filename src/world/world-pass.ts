@@ -107,5 +107,5 @@ export async function runWorldPass(plan: Plan, session: Session, nesting?: Nesti
     rule: locks as LockRule,
     grid: result[name as keyof typeof result] as Grid,
   }));
-  return { terrain, layers, hints, stages };
+  return { terrain, layers, hints, stages, locked };
 }

@@ -58,7 +58,7 @@ export function DropZone(): VNode | null {
   return (
     <div class="drop-zone">
       <FileUp size={40} />
-      <p>{view.value?.module.dropHint ?? 'Drop a heightmap, an elevation file or a recipe'}</p>
+      <p>{view.value?.module.dropHint?.() ?? 'Drop a heightmap, an elevation file or a recipe'}</p>
     </div>
   );
 }

@@ -10,7 +10,7 @@ export interface ViewModule {
   /** Takes files that are dropped while the view is open. Without it they open as a recipe or a heightmap. */
   readonly openDropped?: (files: readonly File[]) => Promise<void>;
   /** What the view invites the user to drop. */
-  readonly dropHint?: string;
+  readonly dropHint?: () => string | undefined;
   /** Without it, the undo buttons act on the recipe. */
   readonly undoing?: Undoing;
   /** Whether what the view shows is stored. Without an answer, the top bar speaks of the open world. */

@@ -2,6 +2,7 @@
 
 import type { RecipePath, Size, Sketch, SourceContext } from 'verdure';
 import {
+  bent,
   type CheckedRecipe,
   type CheckedStroke,
   type ClimateParameters,
@@ -13,6 +14,7 @@ import {
   defaultError,
   isMapping,
   keyOfSource,
+  materialOf,
   measuresOf,
   mobilityOf,
   normalsAt,
@@ -31,12 +33,15 @@ import {
   usualBorders,
   usualCultureFloor,
   usualCultureHeight,
+  usualFalloff,
   usualHeight,
   usualLapse,
   usualLeastLake,
   usualLockBlend,
   usualPatch,
+  usualPoints,
   usualRiver,
+  usualStepSeed,
   usualWavelength,
   valleyScale,
   type Window,
@@ -65,9 +70,10 @@ function each(keys: readonly string[], value: unknown): Keys {
   return Object.fromEntries(keys.map((key) => [key, value]));
 }
 
-function roleAt(path: RecipePath): SourceContext['role'] {
-  if (path[0] === 'biomes') return 'example';
-  if (path[0] !== 'base' || path.at(-1) === 'mask') return 'mask';
+export function roleAt(path: RecipePath): SourceContext['role'] {
+  if (path[0] === 'biomes' && path.at(-1) === 'relief') return 'example';
+  if (path[0] === 'steps' && path.at(-1) === 'source') return 'layer';
+  if (path[0] !== 'base' || path.includes('mask')) return 'mask';
   return path[1] ? 'layer' : 'base';
 }
 
@@ -77,6 +83,12 @@ function ofSource({ recipe, own, path, asked }: Setting): object {
   const context = { seed, size: asked, seaLevel: recipe.seaLevel, role: roleAt(path) };
   if (source.type === 'noise') return { ...resolveNoise({ ...source, scale: source.scale ?? 1 }, context), seed };
   if (source.type === 'patch') return { ...usualPatch(asked), seed };
+  if (source.type === 'curve' || source.type === 'polygon')
+    return {
+      falloff: usualFalloff(asked),
+      points: usualPoints(asked, source.type === 'polygon' || source.closed),
+      seed,
+    };
   if (source.type !== 'culture') return { seed };
   const height = source.height ?? usualCultureHeight(context.role, asked);
   return { seed, height, floor: usualCultureFloor(source, height, context) };
@@ -139,6 +151,24 @@ function ofScatter(setting: Setting): object {
   return { ...zeros, scale: [1, 1], biomes: biomesOf(setting) };
 }
 
+/** Every second pair draws nearly the same curve, and leaves room to drag them. */
+function fewPairs(pairs: readonly (readonly number[])[]): number[][] {
+  return pairs.filter((_, index) => index % 2 === 0).map((pair) => pair.map((height) => Number(height.toFixed(1))));
+}
+
+function ofStep({ recipe, measures, own, path }: Setting): object {
+  if (path.length !== 2 || !recipe.steps[Number(path[1])]) return {};
+  const seed = usualStepSeed(recipe, Number(path[1]));
+  const ground = measures.values[keyOf([...path, 'land'])] as [number, number] | undefined;
+  return { seed, heights: own.op === 'curve' && ground ? fewPairs(bent(own.bend as number, ...ground)) : undefined };
+}
+
+function ofMaterial({ recipe, path: [, name, inner] }: Setting): object {
+  if (name === undefined || inner !== undefined) return {};
+  const { ramp: _, ...look } = materialOf(String(name), recipe.materials[name]);
+  return { ...look, opacity: 1 };
+}
+
 /** By the recipe's top key. */
 const DEFAULTS: Readonly<Record<string, (setting: Setting) => object>> = {
   '': () => ({ size: [DEFAULT_SIZE, DEFAULT_SIZE], resolution: DEFAULT_RESOLUTION }),
@@ -148,6 +178,8 @@ const DEFAULTS: Readonly<Record<string, (setting: Setting) => object>> = {
   erosion: ({ measures, size }) => ({ enabled: !measures.hasGround, scale: valleyScale({}, size) }),
   water: ({ window }) => ({ leastLake: usualLeastLake(window.spacing ** 2) }),
   detail: ({ recipe }) => ({ gullies: Number(recipe.erosion.enabled !== false) }),
+  steps: ofStep,
+  materials: ofMaterial,
   strokes: ofStroke,
   sketch: ofSketch,
   scatter: ofScatter,

@@ -42,7 +42,12 @@ export class RecipeField {
 
   /** The value, or else the default that this world gives it. */
   get inUse(): unknown {
-    return this.value ?? this.defaults?.(this.path, this.parent);
+    return this.value ?? this.usual;
+  }
+
+  /** What this world would give it if it had no value. */
+  get usual(): unknown {
+    return this.defaults?.(this.path, this.parent);
   }
 
   at(...steps: RecipePath): RecipeField {

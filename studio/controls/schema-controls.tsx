@@ -7,9 +7,14 @@ import { Actions, Button } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import { Section } from '../ui/section.js';
 import { pickFiles } from '../ui/transfer.js';
+import { CurveControl } from './curve-control.js';
 import type { RecipeField } from './field.js';
 import { Row, Select, TextInput } from './inputs.js';
 import { useItemKeys } from './items.js';
+import { type Inner, MaskControl } from './mask-control.js';
+import { hasHandles, isPoint, OnGround } from './placed.js';
+import { inSight } from './placing.js';
+import { PointsControl } from './points-control.js';
 import {
   blankOf,
   branchesOf,
@@ -21,8 +26,9 @@ import {
   tagOf,
   withStatedDefault,
 } from './schema.js';
+import { travelFor } from './travel.js';
 import * as controls from './value-controls.js';
-import { isRare, labelFor, sortKeys, suggestionsFor } from './wording.js';
+import { isRare, labelFor, maskNames, materialChoices, sortKeys, suggestionsFor } from './wording.js';
 
 type ControlProps = controls.ControlProps;
 
@@ -43,7 +49,7 @@ export function SchemaFields({ schema, field, only, except = [], unlessSet = [] 
   const isShown = (key: string): boolean =>
     key in properties && !except.includes(key) && (!unlessSet.includes(key) || field.at(key).written !== undefined);
   const keys = (only ?? sortKeys(Object.keys(properties))).filter(isShown);
-  const rare = only ? [] : keys.filter(isRare);
+  const rare = only ? [] : keys.filter((key) => isRare(key, field.value, field.path));
   const control = (key: string, index: number, all: readonly string[]): VNode => {
     const why = field.at(key).whyIneffective;
     const isNew = why && !all.slice(0, index).some((earlier) => field.at(earlier).whyIneffective === why);
@@ -74,6 +80,37 @@ export function SchemaFields({ schema, field, only, except = [], unlessSet = [] 
 /** Keys that say how a source is used, rather than what it is, survive a change of its type. */
 const KEPT_ACROSS_TYPES = ['blend', 'opacity', 'mask', 'between', 'invert'];
 
+/** Makes a field a new source, or step, of the kind that `schema` describes. One that needs a file asks for it. */
+export async function chooseKind(schema: JsonSchema, field: RecipeField): Promise<void> {
+  const kept = Object.entries(isMapping(field.written) ? field.written : {}).filter(
+    ([key]) => KEPT_ACROSS_TYPES.includes(key) && key in propertiesOf(schema),
+  );
+  // A step within another is placed by that one.
+  const value = {
+    ...('op' in propertiesOf(schema) ? (blankOf(schema) as object) : inSight(schema)),
+    ...Object.fromEntries(kept),
+  };
+  if (!('path' in propertiesOf(schema))) return field.set(value);
+  const list = await pickFiles();
+  if (list.length > 0) field.set({ ...value, path: sourcePaths(list) }, 'done', list);
+}
+
+function SourceFields({ schema, field, unlessSet }: FieldsProps): VNode {
+  const isStep = 'op' in propertiesOf(schema);
+  return (
+    <>
+      {!isStep && <OnGround schema={schema} field={field} />}
+      <SchemaFields schema={schema} field={field} except={['op', 'type']} unlessSet={isStep ? ['at'] : unlessSet} />
+    </>
+  );
+}
+
+const WITHIN_MASKS: Inner = {
+  source: (schema, field) => <SourceFields key={field.at('type').value} schema={schema} field={field} />,
+  control: (props) => <SchemaControl {...props} />,
+  choose: chooseKind,
+};
+
 /** One of several kinds of object, such as a source. */
 export function TaggedFields({ schema, field, unlessSet, isOptional }: FieldsProps & { isOptional?: boolean }): VNode {
   const branches = branchesOf(schema).filter(({ type }) => type === 'object');
@@ -83,14 +120,7 @@ export function TaggedFields({ schema, field, unlessSet, isOptional }: FieldsPro
   const branch = branches[names.indexOf(name ?? '')];
   const choose = async (chosen: string | undefined): Promise<void> => {
     const next = branches[names.indexOf(chosen ?? '')];
-    if (!next) return field.set(undefined);
-    const kept = Object.entries(isMapping(field.written) ? field.written : {}).filter(
-      ([key]) => KEPT_ACROSS_TYPES.includes(key) && key in propertiesOf(next),
-    );
-    const value = { ...(blankOf(next) as object), ...Object.fromEntries(kept) };
-    if (!('path' in propertiesOf(next))) return field.set(value);
-    const list = await pickFiles();
-    if (list.length > 0) field.set({ ...value, path: sourcePaths(list) }, 'done', list);
+    return next ? chooseKind(next, field) : field.set(undefined);
   };
   return (
     <>
@@ -104,11 +134,10 @@ export function TaggedFields({ schema, field, unlessSet, isOptional }: FieldsPro
         />
       </Row>
       {branch && (
-        <SchemaFields
+        <SourceFields
           key={name}
           schema={branch}
           field={isOptional ? field.keeping({ [tag]: name }) : field}
-          except={[tag]}
           unlessSet={unlessSet}
         />
       )}
@@ -182,7 +211,11 @@ function NamedSetControl({ label, schema, field }: ControlProps): VNode {
             <Button kind="icon" icon={Trash2} label={`Remove ${name}`} onClick={() => field.at(name).set(undefined)} />
           }
         >
-          <ObjectFields schema={item} field={field.at(name)} />
+          {holdsObjects(item) ? (
+            <ObjectFields schema={item} field={field.at(name)} />
+          ) : (
+            <SchemaControl label="Mask" schema={item} field={field.at(name)} isRequired />
+          )}
         </Section>
       ))}
       <Row label="Add" hint={hintOf(schema)}>
@@ -190,7 +223,9 @@ function NamedSetControl({ label, schema, field }: ControlProps): VNode {
           label={`Add to ${label}`}
           value=""
           placeholder="Its name"
-          onChange={(name) => name && field.at(name).value === undefined && field.at(name).set(blankOf(item))}
+          onChange={(name) =>
+            name && field.at(name).value === undefined && field.at(name).set(holdsObjects(item) ? blankOf(item) : 1)
+          }
         />
       </Row>
     </Section>
@@ -208,7 +243,11 @@ function GroupControl({ label, schema, field, isRequired }: ControlProps): VNode
   return (
     <Section title={label} hint={hintOf(schema)} startsOpen={isSet || schema.default !== undefined} actions={reset}>
       {isUnion ? (
-        <TaggedFields schema={schema} field={field} isOptional={!isRequired} />
+        <TaggedFields
+          schema={schema}
+          field={field.inheriting(schema.default)}
+          isOptional={!isRequired && !schema.default}
+        />
       ) : (
         <SchemaFields schema={schema} field={group} />
       )}
@@ -219,8 +258,12 @@ function GroupControl({ label, schema, field, isRequired }: ControlProps): VNode
 function ArrayControl(props: ControlProps): VNode {
   const { schema, field } = props;
   const item = (schema.items || {}) as JsonSchema;
-  const options = (item.enum as string[] | undefined) ?? suggestionsFor(field.path)?.map(String);
+  const choices = branchesOf(item).flatMap((branch) => branch.enum ?? (branch.control === 'mask' ? maskNames() : []));
+  const options = choices.length > 0 ? [...new Set(choices.map(String))] : suggestionsFor(field.path)?.map(String);
   if (schema.prefixItems?.every((part) => isNumeric(part as JsonSchema))) return <controls.TupleControl {...props} />;
+  if (isPoint(item) && item.prefixItems?.every((part) => (part as JsonSchema).isElevation))
+    return <CurveControl {...props} />;
+  if (isPoint(item) && hasHandles(field)) return <PointsControl {...props} />;
   if (options) return <controls.ChipsControl {...props} options={options} />;
   return holdsObjects(item) ? <ListControl {...props} /> : <controls.YamlControl {...props} />;
 }
@@ -228,19 +271,23 @@ function ArrayControl(props: ControlProps): VNode {
 /** The control that suits one schema. */
 export function SchemaControl(given: ControlProps): VNode {
   const branches = branchesOf(given.schema);
+  if (['mask', 'formula'].includes(given.schema.control as string))
+    return <MaskControl {...given} inner={WITHIN_MASKS} />;
   if (tagOf(branches)) return <GroupControl {...given} />;
   const { anyOf: _, oneOf: __, ...shared } = given.schema;
   const schema = withStatedDefault({ ...branchFor(branches, given.field.value), ...shared });
   const props = { ...given, schema };
-  const options = (schema.enum as string[] | undefined) ?? suggestionsFor(given.field.path);
+  const options =
+    (schema.enum as string[] | undefined) ??
+    (schema.control === 'material' ? materialChoices(given.field.path) : suggestionsFor(given.field.path));
   if (given.field.path.at(-1) === 'path' || (schema.control === 'file' && !schema.pathPattern))
     return <controls.PathControl {...props} />;
   if (schema.type === 'array') return <ArrayControl {...props} />;
   if (options) return <controls.ChoiceControl {...props} options={options} />;
-  if (isNumeric(schema)) return <controls.NumberControl {...props} />;
+  if (isNumeric(schema)) return <controls.NumberControl {...props} travel={travelFor(schema, given.field.path)} />;
   if (schema.type === 'boolean') return <controls.FlagControl {...props} />;
   if (schema.type === 'string') return <controls.TextControl {...props} />;
-  if (isMapping(schema.additionalProperties) && holdsObjects(schema.additionalProperties))
-    return <NamedSetControl {...props} />;
+  const named = schema.additionalProperties;
+  if (isMapping(named) && (holdsObjects(named) || named.control === 'mask')) return <NamedSetControl {...props} />;
   return schema.properties ? <GroupControl {...props} /> : <controls.YamlControl {...props} />;
 }

@@ -165,7 +165,7 @@ export function FlagControl(props: ControlProps): VNode {
 
 export function TextControl(props: ControlProps): VNode {
   const { label, schema, field } = props;
-  const value = String(field.value ?? schema.default ?? '');
+  const value = String(field.inUse ?? schema.default ?? '');
   return (
     <ControlFrame {...props}>
       {schema.pattern?.startsWith('^#') ? (

@@ -30,7 +30,7 @@ import { followWorld } from './culture-world.js';
 export { openPictures as openDropped, undoing } from './culture-state.js';
 export { saving } from './culture-world.js';
 
-export const dropHint: string = 'Drop scans or photos of a Petri dish, a folder of them, or an animated GIF';
+export const dropHint = (): string => 'Drop scans or photos of a Petri dish, a folder of them, or an animated GIF';
 
 const isAway = computed(() => news.value?.isAway ?? false);
 
@@ -149,7 +149,7 @@ export function View(): VNode {
         ) : (
           <div class="culture-welcome">
             <h2>Terrain that grows in a Petri dish</h2>
-            <p>{dropHint}. With no scanner, try a virtual dish.</p>
+            <p>{dropHint()}. With no scanner, try a virtual dish.</p>
             <Button
               kind="primary"
               icon={FlaskConical}

@@ -1,22 +1,15 @@
 // The keys and values that the recipe's schema allows at a place in its text.
 
 import type { JsonSchema } from 'verdure/internal';
-import { allowedBy, fold, isMapping, recipeJsonSchema } from 'verdure/internal';
+import { allowedBy, defaultBiomeNames, fold, isMapping, recipeJsonSchema } from 'verdure/internal';
 import { isMap, isPair, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { branchesOf, hintOf, isNumeric, propertiesOf } from '../controls/schema.js';
 import { registry } from '../plugins.js';
-
-export interface Suggestion {
-  readonly label: string;
-  /** What is put in. */
-  readonly apply: string;
-  readonly type: 'property' | 'enum';
-  readonly detail?: string;
-  readonly info?: string;
-}
+import { formulaSuggestions, type RecipeNames, type Suggestion, type Suggestions } from './formula-completion.js';
 
 /** Stands in for the word at the cursor, so that the parser can say where that is. */
 const MARK = '__cursor__';
+const LENIENT = { uniqueKeys: false, logLevel: 'silent' } as const;
 
 /** A mapping's keys and the operator that it names, or with `keys` undefined a list, and the step taken into it. */
 interface Level {
@@ -36,8 +29,8 @@ function levelOf(node: unknown, child: unknown): Level[] {
 /** The collections round the mark, outermost first. */
 function levelsRound(text: string): Level[] | undefined {
   let levels: Level[] | undefined;
-  visit(parseDocument(text, { uniqueKeys: false, logLevel: 'silent' }), (_, node, ancestors) => {
-    if (!isScalar(node) || node.value !== MARK) return undefined;
+  visit(parseDocument(text, LENIENT), (_, node, ancestors) => {
+    if (!isScalar(node) || !String(node.value).includes(MARK)) return undefined;
     levels = ancestors.flatMap((ancestor, index) => levelOf(ancestor, ancestors[index + 1] ?? node));
     return visit.BREAK;
   });
@@ -87,6 +80,28 @@ function suggestionsIn(text: string, ending: string): Suggestion[] {
   if (!levels || !last) return [];
   const outer = levels.slice(0, -1).reduce(inside, [recipeJsonSchema(registry)]);
   return last.step === MARK ? keysOf(outer, last, ending) : valuesOf(inside(outer, last));
+}
+
+/** The names of a text's masks and biomes, even while it has faults. */
+function namesIn(text: string): RecipeNames {
+  const document = parseDocument(text, LENIENT);
+  const keysAt = (...path: string[]): string[] => {
+    const node = document.getIn(path);
+    return isMap(node) ? node.items.map(({ key }) => String(key)) : [];
+  };
+  return { masks: keysAt('masks'), biomes: [...new Set([...defaultBiomeNames(), ...keysAt('biomes', 'types')])] };
+}
+
+/** Undefined unless the cursor is in a value that takes a formula. */
+export function formulaSuggestionsAt(text: string, cursor: number): Suggestions | undefined {
+  const before = text.slice(0, cursor);
+  const levels = levelsRound(before + MARK + text.slice(cursor)) ?? [];
+  const schemas = levels.at(-1)?.step.includes(MARK) ? [] : levels.reduce(inside, [recipeJsonSchema(registry)]);
+  const isFormula = schemas.flatMap(branchesOf).some(({ control }) => control === 'mask' || control === 'formula');
+  // A word alone on a line under the key is more likely the first key of a source.
+  if (!isFormula || /:\s*\n\s*[\w-]*$/.test(before.slice(-200))) return undefined;
+  const { length, options } = formulaSuggestions(before, namesIn(text));
+  return { length, options: [...new Map([...valuesOf(schemas), ...options].map((own) => [own.label, own])).values()] };
 }
 
 /** What may stand in place of the word from `start` to `end`. */

@@ -1,15 +1,18 @@
 // Where in a recipe's text its fault is.
 
 import type { RecipePath } from 'verdure';
-import { lineOfPath, messageOf, RecipeTextError } from 'verdure/internal';
+import { lineOfPath, messageOf, RecipeTextError, tidyYaml } from 'verdure/internal';
 import type { Failure } from '../state/editing/history.js';
 import { valueAtPath } from '../state/values.js';
 import { versionOf } from '../state/version.js';
+import type { Mark } from './text-editor.js';
 
 export interface Fault {
   /** From 1. */
   readonly line: number;
   readonly message: string;
+  /** Its very characters, where it lies within a formula. */
+  readonly span?: readonly [number, number];
 }
 
 /** The line of the key at fault. Where the text has no such key, it gives the first line that `base` lacks. */
@@ -32,7 +35,15 @@ export function faultIn(text: string, { fault, faultPath = [] }: Partial<Failure
     return fault === undefined ? undefined : { line: lineOf(faultPath, text, written, base), message: fault };
   } catch (error) {
     return error instanceof RecipeTextError
-      ? { line: error.line, message: error.problem }
+      ? { line: error.line, message: error.problem, span: tidyYaml(text) === text ? error.span : undefined }
       : { line: 1, message: messageOf(error) };
   }
+}
+
+/** The stretch of a text that has a fault: its own characters, or else its line. */
+export function markOf(text: string, { line, message, span }: Fault): Mark {
+  const lines = text.split('\n').slice(0, line);
+  const end = lines.join('\n').length;
+  const [from, to] = span ?? [end - lines[lines.length - 1].length, end];
+  return { from, to, message };
 }

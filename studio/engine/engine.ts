@@ -8,6 +8,7 @@ import type {
   LearnedRecipe,
   LiveStroke,
   LockFile,
+  Material,
   PlayReport,
   Progress,
   Stroke,
@@ -15,7 +16,7 @@ import type {
   WorldWindow,
 } from 'verdure';
 import { InputError } from 'verdure';
-import type { Box, CheckedRecipe, Session, SessionOptions, Window } from 'verdure/internal';
+import type { Box, CheckedRecipe, MaskUse, Session, SessionOptions, Window } from 'verdure/internal';
 import {
   createWorld,
   fileOf,
@@ -37,16 +38,18 @@ import { registry } from '../plugins.js';
 import type { Blobs } from '../state/files/paths.js';
 import type { BitmapData } from '../ui/bitmap.js';
 import { advance, type BrushFrame, type BrushInput } from './brushing.js';
-import type { FileSet } from './file-set.js';
+import { type FileSet, NO_FILES } from './file-set.js';
 import { type HeldWorld, STAGE_NAMES, type StageName, type Subject } from './generated.js';
 import { studioHost } from './host.js';
 import { inStudioWords, type LockChoice, type LockFacts, openWithLocks, settingsFor, withLockFiles } from './locks.js';
+import { maskValues } from './masks.js';
 import { type Measures, measure } from './measures.js';
 import { Painter, type StagePicture } from './pictures.js';
 import { landClimates, type Probe, probe } from './probe.js';
 import { drawRoads } from './roads.js';
 import { learnedPicture, portrait } from './samples.js';
 import { SourceFiles } from './source-files.js';
+import { maskPicture, materialPictures, type StackPictures, stepPictures, texturePicture } from './stack-pictures.js';
 import { clearStance, type Stance } from './standing.js';
 import { buildZip, type Order, type Zipped } from './zip-build.js';
 
@@ -98,7 +101,7 @@ async function generated(
       const session = { ...plain, ...manner };
       const plan = await planWorld(recipe, session);
       const pass = await runWorldPass(plan, session);
-      return { plan, pass, world: createWorld(plan, pass), isDraft: manner.draft ?? false };
+      return { plan, pass, world: createWorld(plan, pass), isDraft: manner.draft ?? false, session };
     },
   );
 }
@@ -213,6 +216,49 @@ export class Engine {
     const held = this.held(id);
     const painter = new Painter(held, windowOver(held.world.size, resolution));
     return STAGE_NAMES.map((stage) => painter.draw(stage, true));
+  }
+
+  stepPictures(id: number): StackPictures {
+    return stepPictures(this.held(id));
+  }
+
+  /** The picture of the first step of a recipe that is not kept. */
+  async stepSample(recipe: CheckedRecipe): Promise<BitmapData> {
+    return stepPictures(await generated(recipe, NO_FILES, {}, { draft: true }))[0];
+  }
+
+  materialPictures(id: number, resolution: number): Record<'textures' | 'places', StackPictures> {
+    return materialPictures(this.held(id), resolution);
+  }
+
+  /** A mask that is faulty, and that the world does not use, has no picture. */
+  async maskPictures(id: number, resolution: number): Promise<StackPictures> {
+    const { plan, world } = this.held(id);
+    const [window, pictures] = [windowOver(world.size, 2 * resolution), new Map<string, BitmapData>()];
+    for (const [name, recipe] of Object.entries(plan.recipe.masks)) {
+      const [values] = await this.maskValues(id, { recipe, path: ['masks', name] }, plan.recipe.masks, [window]).catch(
+        () => [],
+      );
+      if (values) pictures.set(name, maskPicture(values, window));
+    }
+    return Object.fromEntries(pictures);
+  }
+
+  async maskValues(
+    id: number,
+    use: MaskUse,
+    masks: CheckedRecipe['masks'],
+    windows: readonly Window[],
+  ): Promise<Float32Array[]> {
+    const all = await maskValues(this.held(id), use, masks, windows);
+    return transfer(
+      all,
+      all.map(({ buffer }) => buffer),
+    );
+  }
+
+  texturePicture(material: Material, size: number): BitmapData {
+    return texturePicture(material, size);
   }
 
   /** The map of a recipe that is not kept. */

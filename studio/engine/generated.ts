@@ -1,5 +1,5 @@
 import type { World } from 'verdure';
-import type { Plan, Scene, WorldPass } from 'verdure/internal';
+import type { Plan, Scene, Session, WorldPass } from 'verdure/internal';
 
 /** A world with the layers behind it, as a worker holds it. */
 export interface HeldWorld {
@@ -7,6 +7,8 @@ export interface HeldWorld {
   readonly pass: WorldPass;
   readonly world: World;
   readonly isDraft: boolean;
+  /** What it was made with. Its one thread and its files are still of use. */
+  readonly session: Session;
   /** The map's light, once a picture has needed it. */
   scene?: Scene;
 }

@@ -62,6 +62,15 @@ function ofSites({ plan, pass }: HeldWorld): Found[] {
   });
 }
 
+/** What each step found for the keys that it was not given, and the heights of the land that it was given. */
+function ofSteps({ pass }: HeldWorld): Found[] {
+  return pass.layers.stepPreviews.flatMap(({ index, found, land }): Found[] => [
+    [['steps', index, 'land'], land],
+    // A step that levels the ground calls its `height` a level.
+    ...Object.entries({ height: found.level, ...found }).map(([key, value]): Found => [['steps', index, key], value]),
+  ]);
+}
+
 export function measure(generated: HeldWorld): Measures {
   const { plan, pass, world } = generated;
   const { recipe, ground } = plan;
@@ -84,6 +93,7 @@ export function measure(generated: HeldWorld): Measures {
     ),
     ...ofSources(generated),
     ...ofSites(generated),
+    ...ofSteps(generated),
   ];
   const known = found.filter(([, value]) => value !== undefined);
   return {

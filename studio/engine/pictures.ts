@@ -41,6 +41,20 @@ const WATER_COLOURS = WATERS.map(({ colour }) => channelsOf(colour));
 /** Legends take their ranges from this many samples a side. */
 const SURVEY = 65;
 
+/** Shades a window's pixels by its `ground`, which has a margin. */
+export function lightRelief(pixels: Uint8Array, ground: Float32Array, { columns, rows, spacing }: Window): void {
+  const stride = columns + 2 * MARGIN;
+  for (let row = 0, i = 0; row < rows; row++) {
+    for (let column = 0, at = (row + MARGIN) * stride + MARGIN; column < columns; column++, at++, i++) {
+      const east = (ground[at + 1] - ground[at - 1]) / spacing;
+      const north = (ground[at - stride] - ground[at + stride]) / spacing;
+      const sun = (1 + 0.55 * (east - north)) / Math.sqrt(1 + 0.5 * (east * east + north * north));
+      const gain = 0.42 + 0.55 * Math.max(0, sun);
+      for (let channel = 4 * i; channel < 4 * i + 3; channel++) pixels[channel] = Math.min(255, pixels[channel] * gain);
+    }
+  }
+}
+
 /** Draws any stage for one window, shaping its ground at most once. */
 export class Painter {
   private cached?: Shaped;
@@ -58,7 +72,7 @@ export class Painter {
     if (isLit && stage !== 'assets') {
       const early = stage === 'base' || stage === 'refined';
       const ground = early ? windowOf(layers[stage], terrain.size, grow(this.window, MARGIN)).data : this.surface();
-      this.light(pixels, ground);
+      lightRelief(pixels, ground, this.window);
     }
     if (stage === 'wind') drawArrows(pixels, this.window, layers.wind, terrain.size, rangeOf(this.windSpeed().data)[1]);
     return { window: this.window, pixels, legend };
@@ -80,21 +94,6 @@ export class Painter {
   private surface(): Float32Array {
     const { heights, water, kinds } = this.shaped;
     return heights.map((height, i) => (kinds[i] ? water[i] : height));
-  }
-
-  private light(pixels: Uint8Array, ground: Float32Array): void {
-    const { columns, rows, spacing } = this.window;
-    const stride = columns + 2 * MARGIN;
-    for (let row = 0, i = 0; row < rows; row++) {
-      for (let column = 0, at = (row + MARGIN) * stride + MARGIN; column < columns; column++, at++, i++) {
-        const east = (ground[at + 1] - ground[at - 1]) / spacing;
-        const north = (ground[at - stride] - ground[at + stride]) / spacing;
-        const sun = (1 + 0.55 * (east - north)) / Math.sqrt(1 + 0.5 * (east * east + north * north));
-        const gain = 0.42 + 0.55 * Math.max(0, sun);
-        for (let channel = 4 * i; channel < 4 * i + 3; channel++)
-          pixels[channel] = Math.min(255, pixels[channel] * gain);
-      }
-    }
   }
 
   private ramped(values: Float32Array, ramp: ramps.Ramp): Omit<StagePicture, 'window'> {

@@ -25,7 +25,7 @@ export const undoing: Undoing = {
   redo: () => void attempt(() => steps.redo()),
 };
 
-export const dropHint: string = 'Drop a plant’s DNA to plant it';
+export const dropHint = (): string => 'Drop a plant’s DNA to plant it';
 
 export async function openDropped(files: readonly File[]): Promise<void> {
   for (const file of files) {

@@ -4,6 +4,7 @@ import { batch, computed, effect, type Signal, signal, untracked } from '@preact
 import { proxy } from 'comlink';
 import { InputError, type Progress } from 'verdure';
 import { type CheckedRecipe, DEFAULT_SIZE, messageOf, slowKeys } from 'verdure/internal';
+import { masksReadBy } from '../controls/references/masks.js';
 import { draftEngine, type EngineClient, finalEngine, WorkerLost } from '../engine/client.js';
 import type { WorldSummary } from '../engine/engine.js';
 import type { StageName } from '../engine/generated.js';
@@ -190,7 +191,8 @@ function update(): void {
   const { text } = recipe.peek();
   const trial = preview.peek();
   const { checked } = trial ?? recipe.peek();
-  const early = Object.entries(checked).filter(([key]) => DRAFTED_KEYS.includes(key));
+  const isEarly = (key: string): boolean => DRAFTED_KEYS.includes(key);
+  const early = Object.entries({ ...checked, masks: masksReadBy(checked, isEarly) }).filter(([key]) => isEarly(key));
   failure.value = null;
   if (trial || isHeld.peek()) cancelFinal();
   if (isHeld.peek()) return;

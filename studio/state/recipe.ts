@@ -95,6 +95,11 @@ export function tryOut(path: RecipePath, value: unknown): void {
   }
 }
 
+/** Ends a trial with no edit. */
+export function abandonTrial(): void {
+  trial.value = null;
+}
+
 /** What undo and redo would do; undefined where there is nothing. */
 export function undoLabels(): readonly [undo: string | undefined, redo: string | undefined] {
   const [work, { undo, redo }] = [underway.value.at(-1), state.value];

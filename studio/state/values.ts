@@ -4,7 +4,7 @@ import type { RecipePath } from 'verdure';
 import { fold, isMapping } from 'verdure/internal';
 
 /** Keys whose entries mean something even when empty. */
-const NAMED_SETS = ['types', 'assets'];
+export const NAMED_SETS: readonly string[] = ['types', 'assets', 'materials'];
 
 /** The key as the user spelled it. */
 function spelling(mapping: Record<string, unknown>, key: string | number): string {

@@ -5,7 +5,7 @@ import { HelpLine } from '../ui/help-line.js';
 import { RecipePanel } from './panels/recipe.js';
 import { WorldPanel } from './panels/world.js';
 import { STAGES } from './stages.js';
-import { toolInHand } from './tools/tools.js';
+import { chosenTool } from './tools/tools.js';
 import { isPinned, panel, stage } from './view-state.js';
 
 function Viewing(): VNode {
@@ -26,7 +26,7 @@ function Viewing(): VNode {
 }
 
 export function Inspector(): VNode {
-  const tool = toolInHand.value;
+  const tool = chosenTool.value;
   const tabs = [
     { value: 'tool', label: tool.name, Panel: tool.Panel, about: tool.hint },
     { value: 'stage', label: titled(stage.value), ...STAGES[stage.value] },

@@ -92,7 +92,7 @@ export function Status(): VNode {
       {(now || world?.isDraft) && (
         <div class="float pill" role="status">
           {world?.isDraft && <b class="badge">Draft</b>}
-          {now ? (STAGE_WORDS.get(now.step) ?? titled(now.step)) : 'Let go for the full world'}
+          {now ? (STAGE_WORDS.get(now.step) ?? titled(now.step)) : 'The full world follows when you finish'}
           {now && <progress aria-label="Generating" value={now.fraction} />}
         </div>
       )}

@@ -4,6 +4,7 @@ import { WorkerLost } from '../engine/client.js';
 import { drawn, shown } from '../state/generation.js';
 import { report } from '../state/notices.js';
 import { useCanvas } from '../ui/use-canvas.js';
+import { keepTinting } from './painting/tint.js';
 import { followPointer } from './pointer.js';
 import { toolInHand } from './tools/tools.js';
 import { markers, showsPassability, spotlight, viewed, viewport } from './view-state.js';
@@ -57,7 +58,7 @@ export function Screen({ open }: ScreenProps): VNode {
     const opened = open(canvas);
     if (!opened) return undefined;
     viewport.value = opened;
-    const stops = [keepShowing(opened), followPointer(canvas, opened), keepMarking(opened)];
+    const stops = [keepShowing(opened), followPointer(canvas, opened), keepMarking(opened), keepTinting(opened)];
     return () => {
       for (const stop of stops) stop();
       if (viewport.peek() === opened) [viewport.value, drawn.value] = [null, null];

@@ -82,7 +82,6 @@ export const STAGES: Readonly<Record<StageName, StageView>> = {
     Panel: () => (
       <>
         {fields('erosion')}
-        {fields('', { only: ['steps'] })}
         <Section title="Fine detail">{fields('detail')}</Section>
       </>
     ),

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useShortcuts } from '../ui/use-event.js';
-import { TOOLS, takeTool, toolInHand } from './tools/tools.js';
+import { chosenTool, TOOLS, takeTool, toolInHand } from './tools/tools.js';
 
 export function ToolRail(): VNode {
   useShortcuts({
@@ -16,7 +16,7 @@ export function ToolRail(): VNode {
             <button
               key={tool.name}
               type="button"
-              aria-pressed={tool === toolInHand.value}
+              aria-pressed={tool === chosenTool.value}
               aria-keyshortcuts={tool.key}
               data-hint={`${tool.hint}${tool.key ? ` Key: ${tool.key.toUpperCase()}.` : ''}`}
               onClick={() => takeTool(tool)}

@@ -1,5 +1,6 @@
 // How the world is looked at. None of it is part of the recipe.
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
+import type { Window } from 'verdure/internal';
 import type { StageName } from '../engine/generated.js';
 import type { Probe } from '../engine/probe.js';
 import type { Legend } from '../engine/ramps.js';
@@ -13,6 +14,10 @@ export const viewed: ReadonlySignal<StageName> = computed(() => (isPinned.value 
 export const tool: Signal<string> = signal('Look');
 export const panel: Signal<'tool' | 'stage' | 'world' | 'recipe'> = signal('world');
 export const viewport: Signal<Viewport | null> = signal(null);
+/** Rises whenever the view is drawn anew, so that what floats over it can follow. */
+export const frames: Signal<number> = signal(0);
+/** What the view needs a tint for: the whole world, and then any part in sight that it draws finer. */
+export const tintWindows: Signal<readonly Window[]> = signal([]);
 export const legend: Signal<Legend> = signal({});
 /** The values under the pointer. */
 export const probed: Signal<Probe | null> = signal(null);

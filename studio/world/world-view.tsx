@@ -1,14 +1,18 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { openFiles } from '../state/files/dropped-files.js';
 import { drawn, isCurrent, shown } from '../state/generation.js';
 import { notify } from '../state/notices.js';
+import { HandleLayer } from './handles/handle-layer.js';
 import { Inspector } from './inspector.js';
 import { LegendCard, Readout, Status } from './overlays.js';
+import { MaskCard } from './painting/mask-card.js';
 import { Screen } from './screen.js';
 import { StageRow } from './stage-row.js';
 import { ToolRail } from './tool-rail.js';
-import { toolInHand } from './tools/tools.js';
+import type { Tool } from './tools/tool.js';
+import { chosenTool, toolInHand } from './tools/tools.js';
 import { CAMERA_MODES, isInPerspective, ViewBar } from './view-bar.js';
-import { probed, viewed } from './view-state.js';
+import { panel, probed, viewed } from './view-state.js';
 import { MapViewport } from './viewport/map-viewport.js';
 import { SceneViewport } from './viewport/scene-viewport.js';
 import { cameraMode, projection } from './viewport/scenery.js';
@@ -49,12 +53,31 @@ function Directions(): VNode | null {
   );
 }
 
+function dropping(): Tool['dropping'] {
+  return panel.value === 'tool' ? chosenTool.value.dropping : undefined;
+}
+
+export function dropHint(): string | undefined {
+  return dropping()?.hint();
+}
+
+export function openDropped(files: readonly File[]): Promise<void> {
+  const own = dropping();
+  return own?.takes(files) ? own.open(files) : openFiles(files);
+}
+
 export function View(): VNode {
+  const { Dock } = chosenTool.value;
   return (
     <main class="workspace world">
-      <ToolRail />
+      <div class="sidebar">
+        <ToolRail />
+        {Dock && <Dock />}
+      </div>
       <Stage>
         {isInPerspective() ? <Screen key="3d" open={openScene} /> : <Screen key="map" open={openMap} />}
+        <HandleLayer />
+        <MaskCard />
         <ViewBar />
         <Status />
         <Directions />

@@ -85,12 +85,11 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     const { page } = studio;
     await studio.stage('Base');
     await studio.change(() => studio.type('Depth', '25'));
-    await studio.stage('Eroded');
-    await studio.button('Steps', page.getByRole('complementary')).click();
-    await studio.change(() => studio.click('Add'));
-    await studio.change(() => page.getByRole('combobox', { name: 'Operation' }).selectOption('mound'));
+    for (const name of ['Steps', 'Add a step']) await studio.click(name);
+    await studio.change(() => studio.click('Mound'));
+    await studio.change(() => studio.button('Mound: place').press('ArrowUp'));
     await studio.change(() => studio.type('Radius', '250'));
-    expect(await studio.recipe()).toMatch(/depth: 25[\s\S]*op: mound[\s\S]*radius: 250/);
+    expect(await studio.recipe()).toMatch(/depth: 25[\s\S]*op: mound, at: [\s\S]*radius: 250/);
     expect(await studio.heights()).toEqual(await bitsOf(await studio.recipe()));
     await expect.poll(() => readFileSync(path, 'utf8'), PATIENCE).toContain('op: mound');
 

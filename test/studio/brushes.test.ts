@@ -164,6 +164,21 @@ describe.skipIf(!CHROMIUM)('the 3D view', () => {
     studio = await visit(await fileHost(join(folder, 'scene.yaml')), options);
   });
 
+  it('lays a new step in the middle of the view, and drags it to where the pointer meets the ground', async () => {
+    const placeOfStep = async () => parseRecipe(await studio.recipe()).steps[0].at;
+    const expectNear = ([x, y], place) => expect(Math.hypot(x - place.x, y - place.y)).toBeLessThan(SIZE / 25);
+    const [middle, aside] = [await studio.at(0, 0), await studio.at(0.1, 0.05)];
+    const [seen, wanted] = [await placeAt(studio, middle), await placeAt(studio, aside)];
+    for (const name of ['Steps', 'Add a step']) await studio.click(name);
+    await studio.change(() => studio.click('Flatten'));
+    const [before, { x, y, width }] = [await studio.at(0, 0), await studio.button('Flatten: place').boundingBox()];
+    expectNear(await placeOfStep(), seen);
+    const [right, down] = [before[0] - middle[0] + aside[0] - x - width / 2, aside[1] - y - width / 2];
+    await studio.change(() => studio.drag('Flatten: place', right, down));
+    expectNear(await placeOfStep(), wanted);
+    await studio.click('Look');
+  });
+
   it.each(['mouse', 'touch'] as const)('draws a path by %s where the pointer meets the ground', async (kind) => {
     const [from, to] = [await studio.at(-0.1, 0.1), await studio.at(0.1, 0.1)];
     const [before, { x, y }] = [await studio.heights(), await placeAt(studio, from)];

@@ -231,5 +231,5 @@ sites: [{ name: a.png, at: [5, 5], radius: 9 }]
 `;
   const numbered = (path: string) => path.replace('a.', 'a-2.');
   expect(renamed(versionOf(text), numbered).text).toBe(text.replace(/(?<!member: |name: )a\.png/g, 'a-2.png'));
-  expect(renamed(versionOf(text), numbered, ['steps']).text).toBe(text.replace('path: a.png', 'path: a-2.png'));
+  expect(renamed(versionOf(text), numbered, [['steps']]).text).toBe(text.replace('path: a.png', 'path: a-2.png'));
 });

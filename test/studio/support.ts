@@ -139,6 +139,17 @@ export class Studio {
     };
   }
 
+  /** Takes a button at its middle, and drags it by so many pixels. `meanwhile` runs before it is let go. */
+  async drag(name: string | Locator, right: number, down: number, meanwhile?: () => Promise<unknown>) {
+    const { x, y, width, height } = await (typeof name === 'string' ? this.button(name) : name).boundingBox();
+    const { mouse } = this.page;
+    await mouse.move(x + width / 2, y + height / 2);
+    await mouse.down();
+    await mouse.move(x + width / 2 + right, y + height / 2 + down);
+    await meanwhile?.();
+    await mouse.up();
+  }
+
   async drop(files: Record<string, string | Uint8Array>) {
     const listed = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]] as const);
     await this.page.evaluate((all) => {

@@ -46,6 +46,11 @@ export class MaskPlanner {
     this.scope = scopeOf(recipe);
   }
 
+  /** For an editor, which tries other named masks on a world that is already made. */
+  withMasks(masks: CheckedRecipe['masks']): MaskPlanner {
+    return new MaskPlanner({ ...this.recipe, masks }, this.open);
+  }
+
   plan(
     recipe: MaskRecipe,
     path: RecipePath,

@@ -12,10 +12,10 @@ export interface RecipePlace {
 }
 
 /** Lower for a branch that fits worse, and below zero for one that does not fit. */
-function fitOf({ type, properties = {} }: JsonSchema, value: unknown): number {
+function fitOf({ type, properties = {}, enum: choices }: JsonSchema, value: unknown): number {
   const own = Array.isArray(value) ? 'array' : typeof value;
   if (type !== undefined && (type === 'integer' ? 'number' : type) !== own) return -1;
-  if (!isMapping(value)) return 0;
+  if (!isMapping(value)) return choices && !choices.includes(value as never) ? -1 : 0;
   const tags = Object.entries(properties as Record<string, JsonSchema>).filter(([, part]) => part.const !== undefined);
   return tags.every(([key, part]) => value[key] === part.const) ? tags.length : -1;
 }

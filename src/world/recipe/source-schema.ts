@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { flag, quantity } from '../../core/parameter.js';
 import { perRegistry, type Registry } from '../../graph/registry.js';
+import { paintedShape } from '../../masks/painted.js';
 import { layerOptions } from '../../terrain/base.js';
 import type * as builtIn from './built-in-sources.js';
 
@@ -36,11 +37,16 @@ export interface AnySourceSchema<Extra extends z.ZodRawShape = Record<never, nev
 export type SourceRecipe = z.output<AnySourceSchema>;
 
 export type MaskSourceRecipe = z.output<AnySourceSchema<typeof maskOptions>>;
-/** A name, a formula, a number or a source. */
+type PaintedSchema = z.ZodObject<
+  typeof paintedShape & {
+    over: z.ZodOptional<z.ZodUnion<[z.ZodString, z.ZodNumber, AnySourceSchema<typeof maskOptions>]>>;
+  }
+>;
+/** A name, a formula, a number, a source or a painting. */
 export interface MaskSchema
   extends z.ZodType<
-    string | number | MaskSourceRecipe,
-    string | number | z.input<AnySourceSchema<typeof maskOptions>>
+    string | number | MaskSourceRecipe | z.output<PaintedSchema>,
+    string | number | z.input<AnySourceSchema<typeof maskOptions>> | z.input<PaintedSchema>
   > {}
 
 /** Any source, with further keys beside its own. */
@@ -55,10 +61,16 @@ function sourceWith<Extra extends z.ZodRawShape>({ sources }: Registry, extra: E
 
 export const sourceSchemas = perRegistry((registry) => {
   const source = sourceWith(registry, maskOptions);
-  /** A `formula` is not held between 0 and 1. */
-  const [mask, formula] = (['mask', 'formula'] as const).map(
-    (control): MaskSchema => z.union([z.string().min(1).meta({ control }), z.number(), source]).meta({ control }),
-  );
+  const kinds = (control: string): [z.ZodString, z.ZodNumber, typeof source] => [
+    z.string().min(1).meta({ control }),
+    z.number(),
+    source,
+  ];
+  const over = z.union(kinds('mask')).meta({ control: 'mask', description: 'The mask under the strokes. Default: 0.' });
+  const painted = z.strictObject({ ...paintedShape, over: over.optional() });
+  const mask = z.union([...kinds('mask'), painted]).meta({ control: 'mask' }) as MaskSchema;
+  /** It is not held between 0 and 1. */
+  const formula = z.union(kinds('formula')).meta({ control: 'formula' }) as MaskSchema;
   const layer = sourceWith(registry, { ...layerOptions, mask: mask.describe('Where the layer applies.').optional() });
   return { source: sourceWith(registry, {}), mask, formula, layer };
 });

@@ -43,6 +43,8 @@ export class RecipeTextError extends InputError {
     readonly line: number,
     readonly problem: string,
     recipePath?: RecipePath,
+    /** For a fault within a formula: where it starts and ends in the text, once that is tidied. */
+    readonly span?: readonly [number, number],
   ) {
     super(`${name}:${line}: ${problem}`, { code: 'bad-recipe', recipePath });
   }
@@ -130,8 +132,8 @@ class RecipeDocument {
     }
   }
 
-  /** The line of the deepest part of `path` that the text has, or of a fault `within` the formula there. */
-  lineOf(path: RecipePath, within?: MaskFault): number {
+  /** Where the deepest part of `path` that the text has is, or a fault `within` the formula there. */
+  placeOf(path: RecipePath, within?: MaskFault): { line: number; span?: [number, number] } {
     let node: unknown = this.document.contents;
     let offset = isNode(node) ? node.range?.[0] : 0;
     for (const step of path) {
@@ -143,13 +145,14 @@ class RecipeDocument {
       const marker = pair ? pair.key : node;
       if (isNode(marker)) offset = marker.range?.[0];
     }
-    if (!within || !isScalar(node) || !node.range) return this.lineAt(offset);
+    if (!within || !isScalar(node) || !node.range) return { line: this.lineAt(offset) };
     // YAML folds and indents a long formula, but leaves its other characters as they are.
-    const after = within.text.slice(within.span.start).replace(/\s/g, '').length;
-    const marks = [...this.text.slice(...(node.range as number[])).matchAll(/\S/g)];
-    return this.lineAt(
-      node.range[0] + (marks.at(-Math.max(1, after) - Number(node.type?.startsWith('QUOTE')))?.index ?? 0),
-    );
+    const [start, marks] = [node.range[0], [...this.text.slice(...(node.range as number[])).matchAll(/\S/g)]];
+    const closing = Number(node.type?.startsWith('QUOTE'));
+    const offsetOf = (at: number): number =>
+      start + (marks.at(-Math.max(1, within.text.slice(at).replace(/\s/g, '').length) - closing)?.index ?? 0);
+    const from = offsetOf(within.span.start);
+    return { line: this.lineAt(from), span: [from, Math.max(from, offsetOf(within.span.end - 1)) + 1] };
   }
 
   private lineAt(offset: number = 0): number {
@@ -159,7 +162,7 @@ class RecipeDocument {
 
 /** The line, from 1, of the deepest part of `path` that a recipe's text has. */
 export function lineOfPath(text: string, path: RecipePath): number {
-  return new RecipeDocument(tidyYaml(text), 'recipe').lineOf(path);
+  return new RecipeDocument(tidyYaml(text), 'recipe').placeOf(path).line;
 }
 
 interface Change {
@@ -221,8 +224,9 @@ export function parseRecipe(
     );
     const problem = path.length > 0 ? `${dotted(path)}: ${message}` : message;
     if (cause && path.length > 0) throw new InputError(`--set ${cause.text}: ${problem}`, { recipePath: path });
-    throw document
-      ? new RecipeTextError(name, document.lineOf(path, error.within), problem, path)
+    const place = document?.placeOf(path, error.within);
+    throw place
+      ? new RecipeTextError(name, place.line, problem, path, place.span)
       : new InputError(`${name}: ${problem}`, { recipePath: path });
   }
 }

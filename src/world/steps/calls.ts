@@ -1,10 +1,10 @@
 // The steps in the world pass.
 import { shared } from '../../core/geometry.js';
 import { createGrid, type Grid } from '../../core/grid.js';
-import { resize, windowOf } from '../../core/resample.js';
+import { windowOf } from '../../core/resample.js';
 import type { Portable } from '../../core/source.js';
 import type { Warn } from '../../core/warnings.js';
-import { coarser, cropped, type Window } from '../../core/window.js';
+import { cropped, type Window } from '../../core/window.js';
 import { type Call, call, tap, type Values } from '../../graph/graph.js';
 import type { GroundReader } from '../../graph/operands.js';
 import { type Context, type Frame, HEIGHT, marginOf, type Operator } from '../../graph/operator.js';
@@ -15,6 +15,7 @@ import { prepareCalls } from '../masks/prepare.js';
 import type { CheckedRecipe } from '../recipe/recipe.js';
 import { holdsWindow } from './held-ground.js';
 import type { PlannedStep } from './plan.js';
+import { type Preview, previewOf } from './preview.js';
 import { MOST_MARGIN, mixPart, StepRunner, type Written } from './run.js';
 import type { StepUse } from './use.js';
 
@@ -23,20 +24,17 @@ const SEAM = { symmetry: { seam: 0.02 } };
 const SOURCE: Port<Portable> = { kind: 'source', unit: '' };
 /** What a step's node gives besides the step's own outputs. */
 export const RECORD: Port<unknown> = { kind: 'step record', unit: '' };
-const PREVIEW_RESOLUTION = 129;
 /** In cells: a narrower step may fall between the samples of the grid. */
 const LEAST_SEEN = 3;
 
-/** The ground as one step left it, on a small grid that spans the map. */
-export interface StepPreview {
-  /** In the recipe's `steps`. The ground before all of them has -1. */
+export interface StepPreview extends Preview {
+  /** In the recipe's `steps`. */
   readonly index: number;
-  readonly heights: Grid;
 }
 
 export interface StepRecord {
   readonly surveyed: unknown;
-  readonly preview: Grid;
+  readonly preview: Preview;
 }
 
 /** One that has no form as plain data is sampled on the grid, which is slow enough to keep. */
@@ -156,15 +154,10 @@ function onGrid(planned: PlannedStep, isFolded: boolean): Operator<unknown, Valu
       return {
         ...mapValues(others, (port, name) => merged(name, port, layers[`old ${name}`], runner.written, context)),
         height,
-        record: { surveyed, preview: previewOf(height, window) },
+        record: { surveyed, preview: previewOf(before, height, surveyed, context) },
       };
     },
   };
-}
-
-function previewOf(heights: Grid, window: Window): Grid {
-  const { columns, rows, data } = resize(heights, coarser(window, PREVIEW_RESOLUTION));
-  return { columns, rows, data };
 }
 
 /** Whether windows cannot repeat it, since it reads too far. */
@@ -210,20 +203,16 @@ export function recordLayer({ use }: PlannedStep): string {
 }
 
 export function previewsCall(steps: readonly PlannedStep[]): Call {
-  const before = unsteppedLayer(steps);
   const gather: Operator<unknown, Values, { stepPreviews: readonly StepPreview[] }> = {
     id: 'step previews',
-    inputs: { ...Object.fromEntries(steps.map((planned) => [recordLayer(planned), RECORD])), [before]: HEIGHT.height },
+    inputs: Object.fromEntries(steps.map((planned) => [recordLayer(planned), RECORD])),
     outputs: PREVIEW_PORTS,
     isCached: false,
-    run: (_, layers, { window }) => ({
-      stepPreviews: [
-        { index: -1, heights: previewOf(layers[before] as Grid, window) },
-        ...steps.flatMap((planned) => {
-          const [key, index] = planned.use.recipePath as [string, number];
-          return key === 'steps' ? { index, heights: (layers[recordLayer(planned)] as StepRecord).preview } : [];
-        }),
-      ],
+    run: (_, layers) => ({
+      stepPreviews: steps.flatMap((planned) => {
+        const [key, index] = planned.use.recipePath as [string, number];
+        return key === 'steps' ? { index, ...(layers[recordLayer(planned)] as StepRecord).preview } : [];
+      }),
     }),
   };
   return call(gather, null);

@@ -84,11 +84,15 @@ export async function planSteps(recipe: CheckedRecipe, planning: StepPlanning): 
   }
   for (const [index, step] of steps.entries()) {
     if (!step.enabled) continue;
-    // A step of another kind can then come or go without changing this one.
-    const earlier = steps.slice(0, index).filter(({ op }) => op === step.op).length;
     if (step.opacity === 0)
       planning.warn(`steps[${index}] has no effect: its opacity is 0.`, 'no-effect', ['steps', index]);
-    else planned.push(await planStep(step, ['steps', index], seedFor(seed, `${step.op} ${earlier}`), planning));
+    else planned.push(await planStep(step, ['steps', index], usualStepSeed({ steps, seed }, index), planning));
   }
   return planned;
+}
+
+/** It counts only steps of the same kind, so that one of another kind can come or go without changing this one. */
+export function usualStepSeed({ steps, seed }: Pick<CheckedRecipe, 'steps' | 'seed'>, index: number): number {
+  const { op } = steps[index];
+  return seedFor(seed, `${op} ${steps.slice(0, index).filter((step) => step.op === op).length}`);
 }

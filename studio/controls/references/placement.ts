@@ -58,7 +58,9 @@ function dropRules(draft: Draft, path: RecipePath): void {
     isKnown(draft, valueAtPath(rule, ['repel']) ?? valueAtPath(rule, ['attract']));
   if (draft.keep([...path, 'rules'], hasTarget)) draft.notes.add('Rules towards what has gone were removed.');
   const mask = draft.at(...path, 'mask');
-  if (mask === undefined || findName(String(mask), draft.names('scatter', 'masks'))) return;
+  const isAmong = (names: readonly string[]): boolean =>
+    typeof mask === 'string' && findName(mask, names) !== undefined;
+  if (!isAmong(Object.keys(draft.before.scatter.masks)) || isAmong(draft.names('scatter', 'masks'))) return;
   draft.set([...path, 'mask'], undefined);
   draft.notes.add(`Nothing is limited by the mask ${mask} any more.`);
 }

@@ -1,8 +1,8 @@
 // Three-way merging of a recipe's values: mappings by key, and lists of strokes, sites and the like by item.
 import { diffIndices } from 'node-diff3';
 import type { RecipePath } from 'verdure';
-import { fold, isMapping } from 'verdure/internal';
-import { isSame, valueAtPath } from '../values.js';
+import { fold, isMapping, isPainted } from 'verdure/internal';
+import { isSame, NAMED_SETS, valueAtPath } from '../values.js';
 
 /** A place that both sides changed, to different values. Undefined stands for a value that was removed. */
 export interface MergeConflict {
@@ -147,9 +147,11 @@ export function mergeValues(
   if (isSame(ours, theirs) || isSame(base, theirs)) return ours;
   if (isSame(base, ours)) return theirs;
   // To remove an item of a list, or a named thing, is not the same as to reset its keys.
-  const isThing = typeof path.at(-1) === 'number' || ['types', 'assets'].includes(String(path.at(-2)));
+  const isThing = typeof path.at(-1) === 'number' || [...NAMED_SETS, 'masks'].includes(String(path.at(-2)));
   if (isThing && (ours === undefined || theirs === undefined)) return settle({ path, ours, theirs });
-  const [before, own, other] = [base, ours, theirs].map((side) => side ?? {});
+  // Both sides began to paint on a mask, which each has put under its strokes.
+  const start = isPainted(ours) && isPainted(theirs) && !isPainted(base) ? { over: base } : base;
+  const [before, own, other] = [start, ours, theirs].map((side) => side ?? {});
   if (isMapping(before) && isMapping(own) && isMapping(other) && isOneKind(own, other))
     return mergeMappings(before, own, other, settle, path);
   const lists = [base, ours, theirs].map((side) => side ?? []);

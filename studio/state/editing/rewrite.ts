@@ -14,22 +14,31 @@ import {
   type YAMLSeq,
 } from 'yaml';
 import { isSame } from '../values.js';
-import { afterKey, blockPair, flowPair, flowText } from './yaml-text.js';
+import { afterDash, afterKey, blockPair, flowPair, flowText, holdsPainting } from './yaml-text.js';
 
 type Collection = YAMLMap | YAMLSeq;
 /** Replaces the text from `start` to `end`. */
-type Splice = readonly [start: number, end: number, text: string];
+export type Splice = readonly [start: number, end: number, text: string];
 
-const OPTIONS = { merge: true, uniqueKeys: false, logLevel: 'error' } as const;
+export const READING = { merge: true, uniqueKeys: false, logLevel: 'error' } as const;
 /** Changing an anchored value changes its aliases too, which a further round puts back. */
 const ROUNDS = 4;
 
 export function readValue(text: string): unknown {
-  return parseDocument(text, OPTIONS).toJS({ maxAliasCount: 200 }) ?? {};
+  return parseDocument(text, READING).toJS({ maxAliasCount: 200 }) ?? {};
 }
 
-function startOf(item: unknown): number {
+export function startOf(item: unknown): number {
   return isPair(item) ? startOf(item.key) : ((item as Node).range?.[0] ?? 0);
+}
+
+/** The end of the last value, without the comments and blank lines after it. */
+export function endOf(text: string, item: unknown): number {
+  if (isPair(item)) return endOf(text, item.value ?? item.key);
+  if (isCollection(item) && !item.flow) return endOf(text, item.items.at(-1));
+  let end = isNode(item) ? (item.range?.[1] ?? 0) : 0;
+  while (end > 0 && /\s/.test(text[end - 1])) end--;
+  return end;
 }
 
 export function commentsIn(text: string): string[] {
@@ -52,7 +61,9 @@ class Editor {
     const isInherited = (key: string): boolean => !keys.includes(key) && !Object.hasOwn(wanted, key);
     // Only the simplest removals are made in place: the first key may share its line with a dash.
     const isAwkward = node.flow ? gone.length > 0 : gone[0] === 0 && this.before(startOf(node)).trim() !== '';
-    if (isAwkward || gone.length === keys.length || Object.keys(given).some(isInherited)) return undefined;
+    const isOutgrown = node.flow && holdsPainting(wanted) && !holdsPainting(given);
+    if (isAwkward || isOutgrown || gone.length === keys.length || Object.keys(given).some(isInherited))
+      return undefined;
     const indent = this.indentAt(startOf(node.items[0]));
     const splices = gone.map((index) => this.removal(node.items[index]));
     for (const [key, value] of Object.entries(wanted)) {
@@ -61,9 +72,9 @@ class Editor {
       const added = (): string => (node.flow ? flowPair(key, value) : blockPair(key, value, indent));
       if (!pair) splices.push(this.addition(node, added()));
       else {
-        const colon = this.text.indexOf(':', this.endOf(pair.key)) + 1;
+        const colon = this.text.indexOf(':', endOf(this.text, pair.key)) + 1;
         const text = node.flow ? ` ${flowText(value)}` : afterKey(value, indent);
-        const end = Math.max(colon, this.endOf(pair));
+        const end = Math.max(colon, endOf(this.text, pair));
         splices.push(...(this.within(pair.value, given[key], value) ?? this.replacement(colon, end, text)));
       }
     }
@@ -78,26 +89,16 @@ class Editor {
       if (!isSame(given.toSpliced(first, count), wanted)) return undefined;
       return node.items.slice(first, first + count).map((item) => this.removal(item));
     }
+    const indent = this.indentAt(startOf(node));
+    const textOf = (value: unknown): string => (node.flow ? flowText(value) : afterDash(value, indent));
     return wanted.flatMap((value, index) => {
       const item = node.items[index];
-      if (!item)
-        return [
-          this.addition(node, node.flow ? flowText(value) : `${this.indentAt(startOf(node))}- ${flowText(value)}`),
-        ];
+      if (!item) return [this.addition(node, node.flow ? textOf(value) : `${indent}- ${textOf(value)}`)];
       if (isSame(given[index], value)) return [];
       return (
-        this.within(item, given[index], value) ?? this.replacement(startOf(item), this.endOf(item), flowText(value))
+        this.within(item, given[index], value) ?? this.replacement(startOf(item), endOf(this.text, item), textOf(value))
       );
     });
-  }
-
-  /** The end of the last value, without the comments and blank lines after it. */
-  private endOf(item: unknown): number {
-    if (isPair(item)) return this.endOf(item.value ?? item.key);
-    if (isCollection(item) && !item.flow) return this.endOf(item.items.at(-1));
-    let end = isNode(item) ? (item.range?.[1] ?? 0) : 0;
-    while (end > 0 && /\s/.test(this.text[end - 1])) end--;
-    return end;
   }
 
   private before(offset: number): string {
@@ -130,12 +131,12 @@ class Editor {
   }
 
   private removal(item: unknown): Splice {
-    const [start, end] = [startOf(item) - this.before(startOf(item)).length, this.lineEnd(this.endOf(item))];
+    const [start, end] = [startOf(item) - this.before(startOf(item)).length, this.lineEnd(endOf(this.text, item))];
     return [start, Math.min(end + 1, this.text.length), this.rescued(start, end)];
   }
 
   private addition(node: Collection, entry: string): Splice {
-    const last = this.endOf(node.items.at(-1));
+    const last = endOf(this.text, node.items.at(-1));
     if (node.flow) return [last, last, `, ${entry}`];
     // Indented comments that follow belong to the last entry.
     const deeper = new RegExp(`(${this.indentAt(startOf(node))} +#.*\\n)*`, 'y');
@@ -145,7 +146,7 @@ class Editor {
   }
 }
 
-function spliced(text: string, splices: readonly Splice[]): string {
+export function spliced(text: string, splices: readonly Splice[]): string {
   let [result, done] = ['', 0];
   for (const [start, end, part] of splices.toSorted((a, b) => a[0] - b[0] || a[1] - b[1])) {
     result += text.slice(done, Math.max(done, start)) + part;
@@ -171,7 +172,7 @@ export function rewrite(text: string, value: unknown): string {
   if (json) return json;
   let result = text.endsWith('\n') ? text : `${text}\n`;
   for (let round = 0; round < ROUNDS; round++) {
-    const document = parseDocument(result, OPTIONS);
+    const document = parseDocument(result, READING);
     if (document.errors.length > 0) break;
     let given: unknown;
     try {

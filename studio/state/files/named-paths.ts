@@ -14,8 +14,8 @@ type Change = (path: string) => string;
 /** The name of a world's recipe among its files. */
 export const RECIPE_NAME = 'recipe.yaml';
 
-/** The recipe with each of its paths changed, or only those under the key `within`. */
-export function renamed(version: Version, change: Change, within: RecipePath = []): Version {
+/** The recipe with each of its paths changed, or only those under the keys `within`. */
+export function renamed(version: Version, change: Change, within: readonly RecipePath[] = [[]]): Version {
   const ofFiles = filePlaces(version.checked, registry).map(({ path, value }) => ({
     path,
     text: change(value as string),
@@ -26,7 +26,7 @@ export function renamed(version: Version, change: Change, within: RecipePath = [
     return next && next !== locked ? [{ path: ['locks', index, 'recipe'], text: next.text }] : [];
   });
   const written = [...ofFiles, ...ofLocks]
-    .filter(({ path }) => within.every((key, depth) => key === path[depth]))
+    .filter(({ path }) => within.some((own) => own.every((key, depth) => key === path[depth])))
     // A path that a schema gives as its default is written out only if it changes.
     .filter(({ path, text }) => text !== valueAtPath(version.checked, path))
     .reduce((all, { path, text }) => withValue(all, path, text), version.written);

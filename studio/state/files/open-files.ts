@@ -71,7 +71,7 @@ export async function editWithFiles(
   value: unknown,
   list: readonly File[],
   label: string,
-  within: RecipePath = path,
+  within: readonly RecipePath[] = [path],
 ): Promise<void> {
   const { text, written } = recipe.peek();
   const next = versionOf(rewrite(text, withValue(written, path, value)));

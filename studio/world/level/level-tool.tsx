@@ -59,7 +59,7 @@ async function importLines(list: 'roads' | 'rivers'): Promise<void> {
       [...before, { path: file.name, ...drafts.peek()[list] }],
       [file],
       `opening ${file.name}`,
-      [list, before.length],
+      [[list, before.length]],
     );
 }
 

@@ -1,9 +1,9 @@
-import { useSignal, useSignalEffect } from '@preact/signals';
+import { untracked, useSignal, useSignalEffect } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { RecipeTextError } from 'verdure/internal';
-import { type Fault, faultIn } from '../../editor/faults.js';
-import type { RecipeEditor } from '../../editor/recipe-editor.js';
+import { type Fault, faultIn, markOf } from '../../editor/faults.js';
+import type { TextEditor } from '../../editor/text-editor.js';
 import { applyTyped, discardTyped, replaceFaultyFile, type, unapplied } from '../../state/editing/typing.js';
 import { failure } from '../../state/generation.js';
 import { attempt, report } from '../../state/notices.js';
@@ -40,19 +40,19 @@ function noteOnText(): string | undefined {
 
 export function RecipePanel(): VNode {
   const element = useRef<HTMLDivElement>(null);
-  const editor = useSignal<RecipeEditor>();
+  const editor = useSignal<TextEditor>();
   const fault = useSignal<Fault>();
+  const goToFault = (): void => fault.value && editor.peek()?.goTo(markOf(textOnShow(), fault.value).to);
   const apply = (): Promise<void> =>
     applyTyped().catch((error) => {
       if (!(error instanceof RecipeTextError)) return report(error);
       fault.value = faultOnShow();
-      editor.peek()?.goTo(error.line);
+      goToFault();
     });
   useEffect(() => {
     void attempt(async () => {
-      const { RecipeEditor } = await import('../../editor/recipe-editor.js');
-      if (element.current)
-        editor.value = new RecipeEditor(element.current, textOnShow(), { onType: type, onApply: apply });
+      const { recipeEditor } = await import('../../editor/recipe-editor.js');
+      if (element.current) editor.value = recipeEditor(element.current, textOnShow(), { onType: type, onApply: apply });
     });
     return () => editor.peek()?.dispose();
   }, []);
@@ -64,14 +64,14 @@ export function RecipePanel(): VNode {
     }, PAUSE_MS);
     return () => clearTimeout(timer);
   });
-  useSignalEffect(() => editor.value?.setFault(fault.value));
+  useSignalEffect(() => editor.value?.setFault(fault.value && markOf(untracked(textOnShow), fault.value)));
   const [note, file, { line, message } = {} as Partial<Fault>] = [noteOnText(), recipeFile.value, fault.value];
   const isFile = file && unapplied.value && !worldDocument.value.typed;
   return (
     <div class="recipe-panel">
       <div ref={element} class="recipe-editor" />
       {line && (
-        <button type="button" class="fault" onClick={() => editor.peek()?.goTo(line)}>
+        <button type="button" class="fault" onClick={goToFault}>
           <span role="alert">{`Line ${line}: ${message}`}</span>
         </button>
       )}

@@ -15,7 +15,7 @@ const GRIDS = ['resolution', 'simulation', 'heightRange'];
 const ELSEWHERE = [
   ...['$schema', 'version', 'seed', 'size', 'seaLevel', ...GRIDS, 'base', 'climate', 'biomes', 'refine', 'erosion'],
   ...['water', 'soil', 'detail', 'steps', 'output', 'targets', 'strokes', 'sketch', 'scatter', 'season'],
-  ...['sites', 'roads', 'rivers', 'symmetry', 'connect', 'play', 'locks'],
+  ...['sites', 'roads', 'rivers', 'symmetry', 'connect', 'play', 'locks', 'masks', 'materials'],
 ];
 
 function Size(): VNode {

@@ -33,7 +33,7 @@ function startOf(key: string, schema: JsonSchema): unknown {
     cluster: { radius: 20, spacing: 80 },
     cover: { grass: 1, scrub: 1, forest: 1, dirt: 1 },
     shade: 'any',
-    mask: Object.keys(recipe.peek().checked.scatter.masks)[0],
+    mask: Object.keys({ ...recipe.peek().checked.scatter.masks, ...recipe.peek().checked.masks })[0] ?? 1,
     soil: (schema.items as JsonSchema | undefined)?.enum,
   };
   const [low, high] = (schema.prefixItems ?? []) as JsonSchema[];
@@ -86,7 +86,6 @@ export function NodeEditor({ node }: { readonly node: RuleNode }): VNode {
   const properties = propertiesOf(schemaAt('scatter', node.level, '*'));
   const fallback: Record<string, unknown> = inherited(node);
   const { scatter, roads, sites } = recipe.value.checked;
-  const masks = Object.keys(scatter.masks);
   const isOfUse = (key: string): boolean =>
     key in properties && (field.at(key).written !== undefined || !field.at(key).whyIneffective);
   const entry = around?.catalogue.entries.find(({ name }) => node.level === 'assets' && name === node.name);
@@ -94,7 +93,7 @@ export function NodeEditor({ node }: { readonly node: RuleNode }): VNode {
     around && entry && node.traits.density === undefined && sharersOf(around.catalogue, entry).length > 1;
   const namesAt = (level: RuleNode['level']): string[] =>
     nodes.value.filter((other) => other.level === level).map(({ name }) => name);
-  const choices: Record<string, string[]> = { class: namesAt('classes'), group: namesAt('groups'), mask: masks };
+  const choices: Record<string, string[]> = { class: namesAt('classes'), group: namesAt('groups') };
   const control = (key: string): VNode => {
     const props = { label: labelFor(key), schema: properties[key], field: field.at(key).inheriting(fallback[key]) };
     if (key === 'rules') return <RulesControl {...props} />;
@@ -117,7 +116,7 @@ export function NodeEditor({ node }: { readonly node: RuleNode }): VNode {
     );
   };
   const holds = (key: string): boolean => (field.at(key).value ?? fallback[key]) !== undefined;
-  const choicesOf: Record<string, readonly unknown[]> = { mask: masks, road: roads, site: sites };
+  const choicesOf: Record<string, readonly unknown[]> = { road: roads, site: sites };
   const unused = CONDITIONS.filter((key) => !holds(key) && isOfUse(key) && choicesOf[key]?.length !== 0);
   const others = Object.keys(properties).filter(
     (key) => ![...AMOUNTS, ...CONDITIONS, ...PATTERN, ...HIDDEN].includes(key),

@@ -22,7 +22,7 @@ export class ToolSettings<Values extends Lengths> {
   private readonly own: Signal<Values>;
 
   constructor(
-    private readonly list: 'strokes' | 'sketch',
+    private readonly list: 'strokes' | 'sketch' | 'masks',
     first: Values,
     /** The radius until one is set, as a share of the world. */
     private readonly usualShare: number,

@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-preact';
 import type { FunctionComponent } from 'preact';
+import type { Point } from 'verdure/internal';
 import type { MapPoint } from '../viewport/viewport.js';
 
 /** One press of a tool, from the pointer going down. */
@@ -8,6 +9,13 @@ export interface Press {
   release(): void;
   /** For Escape, and for a second finger, which turns the press into navigation. */
   cancel(): void;
+}
+
+export interface Pin {
+  readonly key: number;
+  readonly title: string;
+  readonly at: Point;
+  select(): void;
 }
 
 /** A button of the tool rail. Mouse, pen and touch all reach it as places on the ground, in metres. */
@@ -20,6 +28,16 @@ export interface Tool {
   /** How to use it, in a line. */
   readonly hint: string;
   readonly Panel?: FunctionComponent;
+  /** A list that stands beside the rail while it is chosen. */
+  readonly Dock?: FunctionComponent;
+  /** Takes some of the files that are dropped while its panel is open. */
+  readonly dropping?: {
+    hint(): string;
+    takes(files: readonly File[]): boolean;
+    open(files: readonly File[]): Promise<void>;
+  };
+  /** Dots that choose among its things. */
+  pins?(): readonly Pin[];
   /** The ring under the pointer. */
   ring?(): { readonly radius: number; readonly colour: string };
   /** Dots, as x and y, on what it can act on. They show for as long as it is in hand. */

@@ -5,9 +5,9 @@ import type { StagePicture } from '../../engine/pictures.js';
 import type { Shown } from '../../state/generation.js';
 import { paintCanvas } from '../../ui/bitmap.js';
 import { distance } from '../../ui/format.js';
-import { legend } from '../view-state.js';
+import { frames, legend, tintWindows } from '../view-state.js';
 import { MapCamera } from './map-camera.js';
-import type { MapPoint, Ring, Viewport } from './viewport.js';
+import type { MapPoint, Ring, Tint, Viewport } from './viewport.js';
 
 interface Sheet {
   readonly window: Window;
@@ -18,7 +18,7 @@ const DRAFT_PIXELS = 193;
 const MOST_DETAIL_PIXELS = 1600;
 const SETTLE_MS = 140;
 
-function sheetOf(picture: StagePicture): Sheet {
+function sheetOf(picture: Tint): Sheet {
   return { window: picture.window, canvas: paintCanvas(document.createElement('canvas'), picture) };
 }
 
@@ -43,6 +43,7 @@ export class MapViewport implements Viewport {
   private source?: { readonly world: Shown; readonly stage: Subject };
   /** The whole world, and then the part in sight. */
   private sheets: Sheet[] = [];
+  private tints: Sheet[] = [];
   private ring: Ring | null = null;
   private markers: Float32Array | null = null;
   private frame: number = 0;
@@ -60,7 +61,7 @@ export class MapViewport implements Viewport {
     const detail = isSameSize && !world.isDraft ? await this.detail(source, whole.window) : [];
     if (this.life.signal.aborted) return;
     this.source = source;
-    this.sheets = [sheetOf(whole), ...detail];
+    this.setSheets([sheetOf(whole), ...detail]);
     legend.value = whole.legend;
     if (!isSameSize) this.camera.fit(world.size);
     this.draw();
@@ -90,6 +91,26 @@ export class MapViewport implements Viewport {
     return this.source && x >= 0 && y >= 0 && x <= width && y <= height ? { x, y } : null;
   }
 
+  reach(clientX: number, clientY: number): MapPoint {
+    return this.camera.placeAt(clientX, clientY);
+  }
+
+  project({ x, y }: MapPoint): MapPoint {
+    const { centre, scale } = this.camera;
+    const { clientWidth, clientHeight } = this.canvas;
+    return { x: clientWidth / 2 + (x - centre.x) * scale, y: clientHeight / 2 - (y - centre.y) * scale };
+  }
+
+  focus(): MapPoint & { span: number } {
+    const { centre, scale } = this.camera;
+    return { ...centre, span: Math.min(this.canvas.clientWidth, this.canvas.clientHeight) / scale };
+  }
+
+  setTints(pictures: readonly Tint[]): void {
+    this.tints = pictures.map(sheetOf);
+    this.redraw();
+  }
+
   setRing(ring: Ring | null): void {
     this.ring = ring;
     this.redraw();
@@ -117,6 +138,11 @@ export class MapViewport implements Viewport {
     this.observer.disconnect();
     clearTimeout(this.settling);
     cancelAnimationFrame(this.frame);
+  }
+
+  private setSheets(sheets: Sheet[]): void {
+    this.sheets = sheets;
+    tintWindows.value = sheets.map(({ window }) => window);
   }
 
   private picture({ world, stage }: { world: Shown; stage: Subject }, extent: Window | number): Promise<StagePicture> {
@@ -151,7 +177,7 @@ export class MapViewport implements Viewport {
       const detail =
         source && !source.world.isDraft && (await this.detail(source, this.sheets[0].window).catch(() => undefined));
       if (!detail || source !== this.source) return;
-      this.sheets = [this.sheets[0], ...detail];
+      this.setSheets([this.sheets[0], ...detail]);
       this.redraw();
     }, SETTLE_MS);
   }
@@ -177,11 +203,22 @@ export class MapViewport implements Viewport {
       width / 2 + (x - centre.x) * scale,
       height / 2 - (y - centre.y) * scale,
     ];
-    for (const { window, canvas: image } of this.sheets) {
-      const { spacing, west, north, columns, rows } = window;
-      const corner = onScreen((west - 0.5) * spacing, (north + 0.5) * spacing);
-      pen.drawImage(image, ...corner, columns * spacing * scale, rows * spacing * scale);
+    const frameOf = ({ spacing, west, north, columns, rows }: Window): [number, number, number, number] => [
+      ...onScreen((west - 0.5) * spacing, (north + 0.5) * spacing),
+      columns * spacing * scale,
+      rows * spacing * scale,
+    ];
+    for (const { window, canvas: image } of this.sheets) pen.drawImage(image, ...frameOf(window));
+    pen.save();
+    // The finest comes first, and keeps the coarser ones out of its part.
+    for (const { window, canvas: image } of this.tints.toReversed()) {
+      pen.drawImage(image, ...frameOf(window));
+      pen.beginPath();
+      pen.rect(0, 0, width, height);
+      pen.rect(...frameOf(window));
+      pen.clip('evenodd');
     }
+    pen.restore();
     Object.assign(pen, { fillStyle: '#ffe27a', strokeStyle: '#0009', lineWidth: 1 });
     for (let i = 0; markers && i < markers.length; i += 2) {
       pen.beginPath();
@@ -196,6 +233,7 @@ export class MapViewport implements Viewport {
       Object.assign(pen, { strokeStyle: ring.colour, lineWidth: 1.5 }).stroke();
     }
     this.drawScaleBar(pen, height);
+    frames.value = frames.peek() + 1;
   }
 
   private drawScaleBar(pen: CanvasRenderingContext2D, height: number): void {

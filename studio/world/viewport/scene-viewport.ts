@@ -1,16 +1,21 @@
 import { effect } from '@preact/signals';
+import { Plane, Raycaster, Vector2, Vector3 } from 'three';
 import type { Area, Size } from 'verdure';
+import { clamp, RADIANS_PER_DEGREE, windowOver } from 'verdure/internal';
 import { type Pose, type ViewStats, type WorldProvider, WorldView } from 'verdure/three';
 import { spareEngine, WorkerLost } from '../../engine/client.js';
 import type { StageName, Subject } from '../../engine/generated.js';
 import { quality } from '../../state/choices.js';
 import type { Shown } from '../../state/generation.js';
 import { notify, report } from '../../state/notices.js';
-import { legend } from '../view-state.js';
+import { frames, legend, tintWindows } from '../view-state.js';
 import { cameraMode, scenery } from './scenery.js';
-import type { MapPoint, Ring, Viewport } from './viewport.js';
+import type { MapPoint, Ring, Tint, Viewport } from './viewport.js';
 
 const OVERLAY_PIXELS = { draft: 257, low: 513, medium: 1025, high: 1537 };
+
+/** Shares of the view's height, from its top. */
+const FOCUS_HEIGHTS = [0.5, 0.65, 0.8, 0.95];
 
 /** The camera outlives a visit to the map or the garden. */
 let left: { readonly size: Size; readonly pose: Pose } | undefined;
@@ -44,10 +49,15 @@ export class SceneViewport implements Viewport {
   private readonly stops: (() => void)[];
   private source?: { readonly world: Shown; readonly ground: StageName };
   private hasRing: boolean = false;
+  /** The view has one overlay, and a tint goes before a stage's picture. */
+  private overlays: { tint?: Tint; stage?: Tint } = {};
 
-  constructor(canvas: HTMLCanvasElement) {
+  constructor(private readonly canvas: HTMLCanvasElement) {
     const onError = (error: unknown): void => void (error instanceof WorkerLost || report(error));
-    const view = new WorldView(canvas, { quality: quality.peek(), onError });
+    const onFrame = (): void => {
+      frames.value = frames.peek() + 1;
+    };
+    const view = new WorldView(canvas, { quality: quality.peek(), onError, onFrame });
     const options = { signal: this.life.signal };
     this.view = view;
     this.stops = [
@@ -89,7 +99,8 @@ export class SceneViewport implements Viewport {
       await entered;
     }
     if (this.life.signal.aborted) return;
-    view.setOverlay(picture && { pixels: picture.pixels, width: picture.window.columns, height: picture.window.rows });
+    this.setOverlays({ stage: picture ?? undefined });
+    tintWindows.value = [windowOver(world.size, pixels)];
     view.set({
       wind: { from: world.resolved.climate.wind.from ?? 270, speed: (world.resolved.climate.wind.speed ?? 8) / 2.5 },
     });
@@ -102,6 +113,42 @@ export class SceneViewport implements Viewport {
 
   pick(clientX: number, clientY: number): MapPoint | null {
     return this.view.pick(clientX, clientY);
+  }
+
+  reach(clientX: number, clientY: number): MapPoint | null {
+    const picked = this.pick(clientX, clientY);
+    if (picked || !this.source) return picked;
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    const caster = new Raycaster();
+    caster.setFromCamera(
+      new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height),
+      this.view.camera,
+    );
+    const hit = caster.ray.intersectPlane(new Plane(new Vector3(0, 1, 0), -this.floor()), new Vector3());
+    return hit && { x: hit.x, y: -hit.z };
+  }
+
+  project(place: MapPoint): MapPoint | null {
+    const { camera } = this.view;
+    const seen = this.onGround(place).applyMatrix4(camera.matrixWorldInverse);
+    if (seen.z >= 0) return null;
+    const { x, y } = seen.applyMatrix4(camera.projectionMatrix);
+    return { x: ((x + 1) / 2) * this.canvas.clientWidth, y: ((1 - y) / 2) * this.canvas.clientHeight };
+  }
+
+  focus(): MapPoint & { span: number } {
+    const { camera } = this.view;
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    const [east, north] = this.source?.world.size ?? [0, 0];
+    // An eye that looks at the sky still has ground at the foot of its view.
+    const picked = FOCUS_HEIGHTS.map((down) => this.pick(left + width / 2, top + down * height)).find(Boolean);
+    const place = picked ?? { x: clamp(camera.position.x, 0, east), y: clamp(-camera.position.z, 0, north) };
+    const away = this.onGround(place).distanceTo(camera.position);
+    return { x: place.x, y: place.y, span: 2 * away * Math.tan((camera.fov / 2) * RADIANS_PER_DEGREE) };
+  }
+
+  setTints([tint]: readonly Tint[]): void {
+    if (tint || this.overlays.tint) this.setOverlays({ tint });
   }
 
   setRing(ring: Ring | null): void {
@@ -137,6 +184,26 @@ export class SceneViewport implements Viewport {
     this.life.abort();
     for (const stop of this.stops) stop();
     this.view.dispose();
+  }
+
+  /** The height of what lies round the map. */
+  private floor(): number {
+    const { seaLevel = 0, heightRange = [0, 0] } = this.source?.world ?? {};
+    return Math.max(seaLevel, heightRange[0]);
+  }
+
+  private onGround({ x, y }: MapPoint): Vector3 {
+    const [east, north] = this.source?.world.size ?? [0, 0];
+    const height = x >= 0 && y >= 0 && x <= east && y <= north ? this.view.heightAt(x, y) : Number.NaN;
+    return new Vector3(x, height > this.floor() ? height : this.floor(), -y);
+  }
+
+  private setOverlays(change: SceneViewport['overlays']): void {
+    this.overlays = { ...this.overlays, ...change };
+    const picture = this.overlays.tint ?? this.overlays.stage;
+    this.view.setOverlay(
+      picture ? { pixels: picture.pixels, width: picture.window.columns, height: picture.window.rows } : null,
+    );
   }
 
   private async stepAside(): Promise<void> {

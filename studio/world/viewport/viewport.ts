@@ -1,4 +1,5 @@
 import type { Area } from 'verdure';
+import type { Window } from 'verdure/internal';
 import type { ViewStats } from 'verdure/three';
 import type { Subject } from '../../engine/generated.js';
 import type { Shown } from '../../state/generation.js';
@@ -6,6 +7,12 @@ import type { Shown } from '../../state/generation.js';
 export interface MapPoint {
   readonly x: number;
   readonly y: number;
+}
+
+export interface Tint {
+  readonly window: Window;
+  /** RGBA, north first. */
+  readonly pixels: Uint8Array;
 }
 
 export interface Ring extends MapPoint {
@@ -20,6 +27,14 @@ export interface Viewport {
   /** Draws again where a brush has changed the ground. */
   refresh(area: Area): void;
   pick(clientX: number, clientY: number): MapPoint | null;
+  /** As `pick`, but also beyond the map's edge, where a handle may be dragged to. */
+  reach(clientX: number, clientY: number): MapPoint | null;
+  /** Where a place is on the canvas, in CSS pixels; null if it lies behind the eye. */
+  project(place: MapPoint): MapPoint | null;
+  /** The ground in the middle of the view, and about how many metres of it are in sight. */
+  focus(): MapPoint & { readonly span: number };
+  /** Lays colour over the ground: pictures of `tintWindows`, whose alpha is their strength. */
+  setTints(pictures: readonly Tint[]): void;
   setRing(ring: Ring | null): void;
   setMarkers(xy: Float32Array | null): void;
   /** Leaves the left button and one finger to a tool. */

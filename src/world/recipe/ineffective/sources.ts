@@ -5,6 +5,7 @@ import type { SourceContext } from '../../../core/source.js';
 import { cultureSourceOptions } from '../../../culture/source.js';
 import { groundOptions } from '../../../formats/ground.js';
 import { learnedOptions } from '../../../learn/source.js';
+import { isPainted, type PaintedMask } from '../../../masks/painted.js';
 import { layerOptions } from '../../../terrain/base.js';
 import { noiseOptions } from '../../../terrain/noise-options.js';
 import { flatSource, patchSource } from '../../../terrain/shape-sources.js';
@@ -116,14 +117,19 @@ function inKind(source: Placed, use: Use): IneffectiveKey[] {
 }
 
 /** An example from a file or a culture is quilted at random. */
-function isRandom(source: SourceRecipe, role: Role): boolean {
+export function isRandom(source: SourceRecipe, role: Role): boolean {
   if (source.type === 'culture') return role === 'example' || source.simulate !== undefined || source.noise > 0;
   if (source.type === 'curve' || source.type === 'polygon') return source.ragged > 0;
   return source.type === 'file' ? role === 'example' : source.type !== 'flat' && source.type !== 'patch';
 }
 
-export function inSource(source: Placed | string | number | undefined, path: RecipePath, role: Role): IneffectiveKey[] {
+export function inSource(
+  source: Placed | PaintedMask | string | number | undefined,
+  path: RecipePath,
+  role: Role,
+): IneffectiveKey[] {
   if (typeof source !== 'object') return [];
+  if (isPainted(source)) return inSource(source.over as Placed, [...path, 'over'], role);
   const factor = role === 'mask' && !source.between ? MASK_IS_STRETCHED : undefined;
   const idle = rulesOf(path, source, { seed: seedSchema });
   return [
