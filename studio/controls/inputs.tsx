@@ -204,13 +204,29 @@ export function Toggle({ label, value, disabled, onChange }: ValueProps<boolean>
   );
 }
 
+/** A picker stays open while its colour is judged, so a colour that has rested for this many milliseconds is applied. */
+const RESTING_MS = 300;
+
 export function ColourInput({ label, value, onChange }: ValueProps<string>): VNode {
+  const resting = useRef<{ timer: ReturnType<typeof setTimeout>; apply(): void }>(undefined);
+  const apply = (): void => {
+    const last = resting.current;
+    resting.current = undefined;
+    clearTimeout(last?.timer);
+    last?.apply();
+  };
+  useEffect(() => apply, []);
   return (
     <input
       type="color"
       aria-label={label}
       value={value}
-      onInput={({ currentTarget }) => onChange(currentTarget.value, 'key')}
+      onInput={({ currentTarget: { value: colour } }) => {
+        clearTimeout(resting.current?.timer);
+        resting.current = { timer: setTimeout(apply, RESTING_MS), apply: () => onChange(colour, 'key') };
+        onChange(colour, 'drag');
+      }}
+      onChange={apply}
     />
   );
 }

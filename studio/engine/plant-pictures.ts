@@ -9,8 +9,10 @@ import {
   paintWindow,
   peakDensities,
   placerOf,
+  type Scene,
   type Shaped,
   type Window,
+  type WorldPass,
 } from 'verdure/internal';
 import type { HeldWorld } from './generated.js';
 import { evenStops, type Ramp } from './ramps.js';
@@ -18,11 +20,20 @@ import { evenStops, type Ramp } from './ramps.js';
 /** Further out, single crowns are under a pixel, and the forest's paint stands for them. */
 const CROWN_SPACING = 3;
 
+/** The cache gives the same arrays for the same ground and water, so a change of paint or plants lights nothing anew. */
+let lit: { readonly ground: Float32Array; readonly wet: Uint8Array; readonly scene: Scene } | undefined;
+
+function sceneOf(pass: WorldPass): Scene {
+  const [ground, { wet }] = [pass.layers.eroded.data, pass.terrain.waters.shores];
+  if (lit?.ground !== ground || lit.wet !== wet) lit = { ground, wet, scene: lightScene(pass) };
+  return lit.scene;
+}
+
 /** The map's red, green and blue, with each tree and rock once they are large enough to see. */
 export function mapWithPlants(generated: HeldWorld, shaped: Shaped): Uint8Array {
   const { pass, plan, world } = generated;
   const window = grow(shaped.window, -MARGIN);
-  generated.scene ??= lightScene(pass);
+  generated.scene ??= sceneOf(pass);
   const painted = paintWindow(pass.terrain, shaped);
   if (window.spacing > CROWN_SPACING || generated.isDraft)
     return drawMap(pass.terrain, generated.scene, shaped, painted);

@@ -29,6 +29,7 @@ const DRAFT_GRIDS = [65, 97, 129];
 const DRAFT_MS = 110;
 /** A stroke takes as long on a draft as on the true ground, so a draft with more than these shows none. */
 const MOST_DRAFT_STROKES = 20;
+const MOST_LATE_DRAFTS = 3;
 const LONGEST_DRAWING_MS = 300;
 /** For any other key the true result comes so soon that a draft would only flicker. */
 const DRAFTED_KEYS: readonly string[] = slowKeys();
@@ -44,21 +45,24 @@ export const failure: Signal<Failure | null> = signal(null);
 
 let lastId = 0;
 let draftGrid = 1;
-let nextDraft: { id: number; checked: CheckedRecipe } | undefined;
+/** Drafts on the true ground in a row that came late. */
+let lateDrafts = 0;
+let nextDraft: { id: number; checked: CheckedRecipe; isOnTrueGround: boolean } | undefined;
 let isDrafting = false;
 let finalId = 0;
 let crashes = 0;
 /** What the true world was last asked for, and what it was last made from. */
 let asked = { whole: '', early: '' };
 let good: { text: string; revision: number } | undefined;
+/** The early keys of the last true world, whose stages are in its worker's cache. */
+let groundAtHand = '';
 /** Worlds with lower numbers were made for another world of the library. */
 let firstId = 0;
 const isHeld = signal(false);
 const restarts = signal(0);
 
-function show(facts: WorldSummary, engine: EngineClient): void {
-  if (facts.id > (shown.peek()?.id ?? firstId) && !isHeld.peek())
-    shown.value = { ...facts, engine, isDraft: engine === draftEngine };
+function show(facts: WorldSummary, engine: EngineClient, isDraft: boolean = false): void {
+  if (facts.id > (shown.peek()?.id ?? firstId) && !isHeld.peek()) shown.value = { ...facts, engine, isDraft };
 }
 
 /** The view draws a draft from the same worker, which the next draft would keep busy. */
@@ -70,30 +74,39 @@ function untilDrawn(id: number): Promise<void> {
   }).then(() => stop?.());
 }
 
-/** One draft runs at a time, and of those asked for meanwhile only the last follows it. */
-async function draft(checked: CheckedRecipe): Promise<void> {
-  nextDraft = { id: ++lastId, checked };
+/** Makes the next draft coarser or finer, by how long this one took. */
+function pace(milliseconds: number, isOnTrueGround: boolean, isFresh: boolean): void {
+  if (isOnTrueGround) lateDrafts = milliseconds > DRAFT_MS ? lateDrafts + 1 : 0;
+  else if (milliseconds > DRAFT_MS) draftGrid = Math.max(0, draftGrid - 1);
+  else if (milliseconds < DRAFT_MS / 2 && isFresh) draftGrid = Math.min(DRAFT_GRIDS.length - 1, draftGrid + 1);
+}
+
+/**
+ * One draft runs at a time, and of those asked for meanwhile only the last follows it. A change that leaves the ground
+ * alone is drafted on the true ground, which the cache holds, unless that has proved too slow.
+ */
+async function draft(checked: CheckedRecipe, keepsGround: boolean = false): Promise<void> {
+  nextDraft = { id: ++lastId, checked, isOnTrueGround: keepsGround && lateDrafts < MOST_LATE_DRAFTS };
   if (isDrafting) return;
   isDrafting = true;
   while (nextDraft) {
-    const { id, checked: wanted } = nextDraft;
+    const { id, checked: wanted, isOnTrueGround } = nextDraft;
     nextDraft = undefined;
-    // A draft shows no plants.
-    const small = {
-      ...wanted,
-      scatter: { ...wanted.scatter, enabled: false },
+    // It would cancel the true world, which shares its worker.
+    if (isOnTrueGround && id < finalId) continue;
+    const coarse = {
       strokes: wanted.strokes.length > MOST_DRAFT_STROKES ? [] : wanted.strokes,
       simulation: Math.min(wanted.simulation, DRAFT_GRIDS[draftGrid]),
     };
-    const started = performance.now();
+    // A draft shows no plants.
+    const small = { ...wanted, scatter: { ...wanted.scatter, enabled: false }, ...(!isOnTrueGround && coarse) };
+    const [client, started] = [isOnTrueGround ? finalEngine : draftEngine, performance.now()];
     // The true result reports any fault.
-    const facts = await draftEngine
-      .call((engine) => engine.generate(id, small, files.peek(), true))
+    const facts = await client
+      .call((engine) => engine.generate(id, small, files.peek(), !isOnTrueGround))
       .catch(() => undefined);
-    const taken = performance.now() - started;
-    if (taken > DRAFT_MS) draftGrid = Math.max(0, draftGrid - 1);
-    else if (taken < DRAFT_MS / 2 && facts?.isFresh) draftGrid = Math.min(DRAFT_GRIDS.length - 1, draftGrid + 1);
-    if (facts && !failure.peek()) show(facts, draftEngine);
+    pace(performance.now() - started, isOnTrueGround, facts?.isFresh ?? false);
+    if (facts && !failure.peek()) show(facts, client, true);
     if (shown.peek()?.id === id) await untilDrawn(id);
   }
   isDrafting = false;
@@ -167,7 +180,7 @@ async function finish(text: string | undefined, checked: CheckedRecipe): Promise
     const { revision } = files.peek();
     const facts = await finalEngine.call((engine) => engine.generate(id, checked, files.peek(), false, onProgress));
     if (!isWanted()) return;
-    crashes = 0;
+    [crashes, groundAtHand] = [0, earlyOf(checked)];
     if (text !== undefined) markGood(text, revision);
     show(facts, finalEngine);
     progress.value = null;
@@ -187,21 +200,39 @@ function cancelFinal(): void {
   progress.value = null;
 }
 
+/** What some keys of a recipe say, with the masks that they read. */
+function partOf(checked: CheckedRecipe, isWanted: (key: string) => boolean): string {
+  const own = Object.entries(checked).filter(([key]) => key !== 'masks' && isWanted(key));
+  return JSON.stringify([files.peek().revision, own, masksReadBy(checked, isWanted)]);
+}
+
+function followTrial(checked: CheckedRecipe, early: string): void {
+  const differs = (isWanted: (key: string) => boolean): boolean =>
+    partOf(checked, isWanted) !== partOf(recipe.peek().checked, isWanted);
+  if (early !== groundAtHand) void draft(checked);
+  // Rules of placement change no ground, so the true world follows their sliders from its cache.
+  else if (differs((key) => key === 'scatter')) void finish(undefined, checked);
+  // A mask that nothing uses changes only its own tint.
+  else if (differs(() => true) || shown.peek()?.isDraft) void draft(checked, true);
+}
+
+function earlyOf(checked: CheckedRecipe): string {
+  return partOf(checked, (key) => DRAFTED_KEYS.includes(key));
+}
+
 function update(): void {
   const { text } = recipe.peek();
   const trial = preview.peek();
   const { checked } = trial ?? recipe.peek();
-  const isEarly = (key: string): boolean => DRAFTED_KEYS.includes(key);
-  const early = Object.entries({ ...checked, masks: masksReadBy(checked, isEarly) }).filter(([key]) => isEarly(key));
   failure.value = null;
   if (trial || isHeld.peek()) cancelFinal();
   if (isHeld.peek()) return;
   const { revision } = files.peek();
-  const wanted = { whole: JSON.stringify([revision, checked]), early: JSON.stringify([revision, early]) };
-  if (trial && (wanted.early !== asked.early || shown.peek()?.isDraft)) void draft(checked);
-  // Rules of placement change no ground, so the true world follows their sliders from its cache.
-  else if (trial) void finish(undefined, checked);
-  if (trial) return;
+  const wanted = { whole: JSON.stringify([revision, checked]), early: earlyOf(checked) };
+  if (trial) {
+    followTrial(checked, wanted.early);
+    return;
+  }
   if (wanted.whole === asked.whole) {
     if (!progress.peek()) markGood(text, revision);
     return;
@@ -213,7 +244,7 @@ function update(): void {
 
 function recover(): void {
   cancelFinal();
-  asked = { whole: '', early: '' };
+  [asked, groundAtHand] = [{ whole: '', early: '' }, ''];
   if (++crashes >= MOST_CRASHES) {
     failure.value = {
       fault: 'Making this world keeps stopping its worker, perhaps for want of memory. Lower the simulation grid.',
@@ -242,6 +273,7 @@ export function isCurrent(): boolean {
 function forgetWorld(): void {
   cancelFinal();
   [firstId, asked, good, crashes] = [lastId, { whole: '', early: '' }, undefined, 0];
+  lateDrafts = 0;
   shown.value = null;
 }
 

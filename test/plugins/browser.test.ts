@@ -104,7 +104,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     expect(zip['masks/tideline.png']).toBeDefined();
     await page.keyboard.press('Escape');
 
-    await studio.change(() => studio.click('Remove 1. Mound'));
+    await studio.change(() => studio.click('Remove Mound'));
     expect(await studio.recipe()).not.toContain('mound');
 
     for (const [typed, offered] of [

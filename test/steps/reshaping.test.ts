@@ -17,7 +17,7 @@ test('a mask is as sharp as the window, and reads the ground as its step finds i
     { ...formula(7), enabled: false, name: 'off' },
   ]);
   expect(worstOf(around(world, MIDDLE, 5, 0.25), ({ x }) => x / 4 + 50 * Number(x > 640.4))).toBeLessThan(1e-3);
-  expect(world.layers.stepPreviews.map(({ index }) => index)).toEqual([-1, 0, 1]);
+  expect(world.layers.stepPreviews.map(({ index }) => index)).toEqual([0, 1]);
 });
 
 test('curve passes through its pairs, never overshoots, and moves what lies beyond with its ends', async () => {
