@@ -6,6 +6,8 @@ import { add, all, get4, getBytes, mix, mul, ramp, saturate, set4, sub, toInts }
 class Layer {
   /** The address of a byte for each sample, or 0 if it covers all. */
   weights: usize;
+  /** Whether it has just its own colour. */
+  isPlain: u32;
   /** The addresses of its ramp's colours and of each sample's position on it, or 0 for one colour. */
   palette: usize;
   positions: usize;
@@ -63,6 +65,12 @@ export function mixLayerColours(
       let red = all(layer.red);
       let green = all(layer.green);
       let blue = all(layer.blue);
+      if (layer.isPlain) {
+        sumRed = add(sumRed, mul(red, weight));
+        sumGreen = add(sumGreen, mul(green, weight));
+        sumBlue = add(sumBlue, mul(blue, weight));
+        continue;
+      }
       if (layer.palette !== 0) {
         const position = get4(layer.positions, i);
         const along = layer.isRepeated ? sub(position, f32x4.floor(position)) : position;

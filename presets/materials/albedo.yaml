@@ -25,21 +25,18 @@ terms:
   bend: 5 * curvature
   rib: bend / (1 + abs(bend))
   # Broad patches would move a stated colour over a whole hillside, so it has little of them.
-  swell: noise(150 * cell, 4, 901)
-  sway: noise(45 * cell, 3, 903)
+  swell: noise(150 * cell, 2, 901)
+  sway: noise(45 * cell, 2, 903)
   broad: swell * (0.25 + 0.75 * natural)
   drift: sway * (0.25 + 0.75 * natural)
-  middling: noise(9 * cell, 4, 902)
+  middling: noise(9 * cell, 3, 902)
   depth: "surface > height ? (surface - height) / cell : 0"
   sunk: depth > 0
   # Water leaves no marks on dunes or under still water. Elsewhere they keep to the true hollows, and have ragged edges.
-  marked: (1 - sunk) * smoothstep(0.6, 0.25, sandy) * max(0.3 + 0.7 * smoothstep(0.5, 5, slope), smoothstep(0.35, 0.55, stream))
+  marked: (1 - sunk) * smoothstep(0.6, 0.25, sandy) * (0.35 + 0.65 * smoothstep(0.5, 5, slope))
   wash: stream + 0.035 * middling + 0.02 * grain - 0.1 * rib
   channel: marked * smoothstep(0.12, 0.42, wash)
   rill: marked * smoothstep(-0.08, 0.08, wash - 0.07) * smoothstep(0, 0.01, stream)
-  # Large streams leave bare silt, and pale, damp meadows beside it.
-  bar: natural * living * marked * smoothstep(0.5, 0.72, wash)
-  meadow: smoothstep(9, 2, slope) * smoothstep(0.1, -0.4, upland) * smoothstep(-0.3, 0.4, sway + 0.6 * middling + laid)
   # The side that faces the noon sun, and the band of a shore that the waves keep bare.
   sunny: -cos(aspect) * smoothstep(3, 25, slope)
   strand: natural * living * band(-1, 0.02, (height - seaLevel) / cell + 0.03 * middling + 0.01 * grain, 0.07) * (height > seaLevel)
@@ -60,8 +57,8 @@ terms:
   looseLight: 0.07 * laid + 0.15 * channel + 0.07 * rill + 0.05 * rib + 0.07 * crest * sandy - 0.06 * worn + 0.13 * beds * smoothstep(6, 24, slope) + 0.05 * drift + 0.04 * middling + 0.06 * grain - 0.09
   looseWarmth: 0.03 * broad * (1 - 0.7 * sandy) + 0.012 * crest + 0.015 * upland - 0.02 * channel + 0.03 * smoothstep(6, 24, slope) * (thick + dryness)
   # Plants parch on crests and in the sun, and stay lush where water gathers.
-  livingLight: 0.06 * crest + 0.07 * rib + 0.06 * sunny + 0.06 * upland - 0.11 * channel - 0.05 * rill + 0.048 + 0.12 * meadow + 0.08 * laid + (0.05 + 0.04 * wooded) * (drift + middling) + (0.035 + 0.1 * wooded) * grain
-  livingWarmth: 0.03 * crest + 0.04 * upland + 0.04 * sunny + 0.05 * broad + 0.03 * middling + 0.05 * worn + 0.06 * meadow - 0.02 * channel - 0.04 * (moisture - 0.3) * (1 - wooded)
+  livingLight: 0.075 * crest + 0.08 * rib + 0.06 * sunny + 0.06 * upland - 0.15 * channel - 0.06 * rill + 0.064 + 0.08 * laid + (0.05 + 0.04 * wooded) * (drift + middling) + (0.035 + 0.1 * wooded) * grain
+  livingWarmth: 0.03 * crest + 0.04 * upland + 0.04 * sunny + 0.05 * broad + 0.03 * middling + 0.05 * worn - 0.02 * channel - 0.04 * (moisture - 0.3) * (1 - wooded)
   # Wind scours the ribs, and dust gathers in the gullies.
   frozenLight: -0.05 * max(rib, 0) - 0.04 * rill + 0.025 * (drift + middling) + 0.015 * grain - 0.02 * sunny
 
@@ -72,10 +69,10 @@ terms:
   silt: natural * sunk * (0.35 + 0.5 * (surface != seaLevel) + 0.6 * smoothstep(0, 1.6, depth * (1 + 0.2 * middling)) - 0.35 * rib - 0.3 * crest)
   shade: stone * (0.32 * smoothstep(32, 58, slope) + 0.1 * dryness - 0.045) + loose * (0.04 * sandy - 0.01 + (0.1 + 0.14 * dryness) * steep + 0.2 * varnish) + living * (0.068 + 0.13 * smoothstep(110, 190, green) - 0.06 * wooded) + frozen * (0.04 + 0.06 * steep) + 0.5 * frozen * (1 - frozen)
   light: (1 + strength * (stone * stoneLight + loose * looseLight + living * livingLight + frozen * frozenLight)) * (1 - natural * shade) * (1 - 0.34 * silt)
-  warmth: strength * (stone * stoneWarmth + loose * looseWarmth + living * livingWarmth) + natural * (living * (0.03 + 0.1 * wooded) + 0.15 * frozen * (1 - frozen))
+  warmth: strength * (stone * stoneWarmth + loose * looseWarmth + living * livingWarmth) + natural * (living * (0.03 + 0.1 * wooded) + 0.015 * stone * (1 - dryness) + 0.15 * frozen * (1 - frozen))
   grey: 0.3 * red + 0.55 * green + 0.15 * blue
-  dulled: natural * (0.1 + living * (0.12 + 0.22 * smoothstep(0.25, 0.55, 1 - (red + blue) / (2 * green + 1))) + 0.2 * stone * dryness) + 0.2 * silt
-  bared: 0.55 * max(strand, bar)
+  dulled: natural * (0.1 + living * (0.12 + 0.14 * smoothstep(0.25, 0.55, 1 - (red + blue) / (2 * green + 1))) + 0.2 * stone * dryness) + 0.2 * silt
+  bared: 0.5 * strand
   olive: natural * (1 - dryness) * (0.03 * stone + 0.02 * loose) + 0.035 * silt
 
 colour:

@@ -18,11 +18,12 @@ export interface ColourInputs {
 /** Where the biome has this colour, a temperate wood's in summer, a tinted layer has just its own. */
 const USUAL_BIOME = Float32Array.of(0x5d, 0x85, 0x41);
 /** The 32-bit words of a layer in kernels/terrain/colours.ts. */
-const LAYER_WORDS = 12;
+const LAYER_WORDS = 13;
 
 /** Those words: the layer whose weights count, if it does not cover all; its ramp's, if it has one; and the rest. */
 interface Shade {
   readonly index?: number;
+  readonly isPlain: boolean;
   readonly ramp: readonly number[];
   readonly floats: readonly number[];
 }
@@ -89,7 +90,7 @@ export class GroundColours {
   /** The same of any three numbers that each material has. */
   shares(valuesOf: (material: Material) => Channels): number {
     const values = this.inputs.materials.map(valuesOf);
-    return this.mix(values.map((own, index) => ({ index, ramp: [], floats: [0, 0, ...own, ...own] })));
+    return this.mix(values.map((own, index) => ({ index, isPlain: true, ramp: [], floats: [0, 0, ...own, ...own] })));
   }
 
   /** The addresses of three planes, from that of the first. */
@@ -117,6 +118,7 @@ export class GroundColours {
   private shadeOf(material: Material, index: number): Shade {
     const [{ ramp, tint, colour, dryColour }, positions] = [material, this.painted.ramps[index]];
     return {
+      isPlain: !colourVaries(material),
       ramp: ramp && positions ? [this.kernels.put(ramp.palette), this.rowsOf(positions), Number(ramp.isRepeated)] : [],
       floats: [tint, Number(takesStain(material)), ...channelsOf(colour), ...channelsOf(dryColour)],
     };
@@ -125,8 +127,8 @@ export class GroundColours {
   private mix(shades: readonly Shade[]): number {
     const { kernels, pitch } = this;
     const words = new Uint32Array(LAYER_WORDS * shades.length);
-    for (const [place, { index, ramp, floats }] of shades.entries()) {
-      words.set([index === undefined ? 0 : this.weightsOf(index), ...ramp], LAYER_WORDS * place);
+    for (const [place, { index, isPlain, ramp, floats }] of shades.entries()) {
+      words.set([index === undefined ? 0 : this.weightsOf(index), Number(isPlain), ...ramp], LAYER_WORDS * place);
       new Float32Array(words.buffer).set(floats, LAYER_WORDS * (place + 1) - floats.length);
     }
     const [out, layers, usual] = [kernels.allocate(3 * pitch), kernels.put(words), kernels.put(USUAL_BIOME)];

@@ -35,6 +35,7 @@ const CHANGES = {
   detail: { roughness: 2 },
   strokes: [{ brush: 'path', points: LINE }],
   season: 'winter',
+  materials: { moss: { where: 'slope > 30' } },
   scatter: { budget: 100 },
   symmetry: {},
   rivers: [{ points: LINE }],
