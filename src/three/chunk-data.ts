@@ -1,7 +1,10 @@
 import { InputError } from '../core/errors.js';
-import { clamp, smoothstep } from '../core/maths.js';
-import { PAINT_LAYERS } from '../materials/paint-layers.js';
+import { clamp } from '../core/maths.js';
+import type { Material } from '../materials/material.js';
+import { CHANNEL, type ChunkPaint, packPaint } from './chunk-paint.js';
 import type { ProvidedWindow } from './provider.js';
+
+export { CHANNEL };
 
 /** Cells a side of a chunk's maps. Its mesh has half as many. */
 export const CHUNK_CELLS = 128;
@@ -10,29 +13,30 @@ export const MESH_CELLS: number = CHUNK_CELLS / 2;
 export const CHUNK_SIDE: number = CHUNK_CELLS + 1;
 const WINDOW_SIDE: number = CHUNK_SIDE + 2;
 export const MESH_SIDE: number = MESH_CELLS + 1;
-/** The layers of `paint`: two of weights, then tint and streams, then temperature and dryness. */
-export const PAINT_PLANES = 4;
-
-/** Channels of `paint`, four to a plane. Scrub lies between grass and forest. */
-export const CHANNEL = { grass: 2, forest: 4, tint: 8, dryness: 13 } as const;
-
-const [GRASS, GRAVEL, ROCK] = (['grass', 'gravel', 'rock'] as const).map((name) => PAINT_LAYERS.indexOf(name));
-const PLAIN_TINT = [0x6a, 0x88, 0x48];
+/** Open water is noted at every so many samples. */
+export const POOL_STEP = 4;
+/** Water that drops by this much for each metre throws spray. */
+const FALL_GRADIENT = 0.5;
 const PLANE = 4 * CHUNK_SIDE * CHUNK_SIDE;
 
 /** A window as a chunk draws it. Rows run from the north. */
-export interface ChunkData {
+export interface ChunkData extends Omit<ChunkPaint, 'strata'> {
   /** For each vertex: the ground, and the surface, which is the water's where there is any. */
   readonly ground: Float32Array;
   readonly surface: Float32Array;
   /** For each sample: the rise eastwards and northwards, the water's depth (negative on the shore), and convexity. */
   readonly shape: Float32Array;
-  readonly paint: Uint8Array;
+  /** The index of the material whose ramp is drawn sharp, or -1; and each vertex's position on that ramp. */
+  readonly ramped: number;
+  readonly rampPositions: Float32Array;
+  /** Samples of open water: metres east, up and south of the north-west corner's foot. */
+  readonly pools: Float32Array;
+  /** The same for vertices of waterfalls. */
+  readonly falls: Float32Array;
   readonly lowest: number;
   readonly highest: number;
-  /** Whether it has any water or streams, and any rock. */
+  /** Whether it has any water or streams. */
   readonly wet: boolean;
-  readonly rocky: boolean;
   /** Whether it is all one sheet of still water. */
   readonly flat: boolean;
   /** The depth of its shallowest place; 0 if any is dry. */
@@ -56,25 +60,21 @@ function depthAt({ heights, water, spacing }: ProvidedWindow, at: number): numbe
   return clamp(level - heights[at], -spacing, -0.01);
 }
 
-function paintBySlope(paint: Uint8Array, out: number, slope: number): void {
-  const rock = smoothstep(0.7, 1, slope);
-  const gravel = smoothstep(0.5, 0.8, slope) * (1 - rock);
-  const put = (layer: number, weight: number): void => {
-    paint[out + (layer >> 2) * PLANE + (layer & 3)] = 255 * weight;
-  };
-  put(ROCK, rock);
-  put(GRAVEL, gravel);
-  put(GRASS, 1 - rock - gravel);
+function isFall({ water, spacing }: ProvidedWindow, at: number): boolean {
+  return (
+    water !== undefined &&
+    [1, -1, WINDOW_SIDE, -WINDOW_SIDE].some((step) => water[at + step] - water[at] > FALL_GRADIENT * spacing)
+  );
 }
 
-export function packChunk(window: ProvidedWindow): ChunkData {
+export function packChunk(window: ProvidedWindow, materials: readonly Material[]): ChunkData {
   checkWindow(window, WINDOW_SIDE, WINDOW_SIDE);
-  const { heights, water, spacing, layers, looks } = window;
-  const weights = layers && PAINT_LAYERS.map((name) => layers[name]);
-  const [ground, surface] = [0, 1].map(() => new Float32Array(MESH_SIDE * MESH_SIDE));
-  const [shape, paint] = [new Float32Array(PLANE), new Uint8Array(PAINT_PLANES * PLANE)];
-  let [lowest, highest, shallowest] = [Infinity, -Infinity, Infinity];
-  let [wet, rocky] = [false, false];
+  const { heights, water, spacing, looks } = window;
+  const { strata, ...painted } = packPaint(window, materials);
+  const [ground, surface, rampPositions] = [0, 1, 2].map(() => new Float32Array(MESH_SIDE * MESH_SIDE));
+  const shape = new Float32Array(PLANE);
+  const [pools, falls]: number[][] = [[], []];
+  let [lowest, highest, shallowest, wet] = [Infinity, -Infinity, Infinity, false];
   for (let row = 0, out = 0, vertex = 0; row < CHUNK_SIDE; row++) {
     for (let column = 0, at = (row + 1) * WINDOW_SIDE + 1; column < CHUNK_SIDE; column++, at++, out += 4) {
       const west = heights[at - 1];
@@ -86,24 +86,22 @@ export function packChunk(window: ProvidedWindow): ChunkData {
       shape[out + 1] = (north - south) / (2 * spacing);
       shape[out + 2] = depth;
       shape[out + 3] = (4 * heights[at] - west - east - north - south) / spacing;
-      if (weights) for (let i = 0; i < 8; i++) paint[out + (i >> 2) * PLANE + (i & 3)] = weights[i][at];
-      else paintBySlope(paint, out, Math.hypot(shape[out], shape[out + 1]));
-      for (let i = 0; i < 3; i++) paint[2 * PLANE + out + i] = looks ? looks.tint[3 * at + i] : PLAIN_TINT[i];
-      paint[2 * PLANE + out + 3] = looks ? looks.streams[at] : 0;
-      paint[3 * PLANE + out] = 128 + (looks ? looks.temperature[at] : 10);
-      paint[3 * PLANE + out + 1] = looks ? looks.dryness[at] : 0;
-      wet ||= depth > -0.3 || paint[2 * PLANE + out + 3] > 0;
-      rocky ||= paint[out + (ROCK >> 2) * PLANE + (ROCK & 3)] > 40;
+      wet ||= depth > -0.3 || (looks !== undefined && looks.streams[at] > 0);
       shallowest = Math.min(shallowest, Math.max(0, depth));
       if ((row | column) & 1) continue;
       ground[vertex] = heights[at];
       surface[vertex] = depth > 0 && water ? water[at] : heights[at];
+      if (strata) rampPositions[vertex] = strata.positions[at];
+      if (depth > 0 && isFall(window, at)) falls.push(column * spacing, surface[vertex], row * spacing);
+      else if (depth > 0 && row % POOL_STEP === 2 && column % POOL_STEP === 2)
+        pools.push(column * spacing, surface[vertex], row * spacing);
       lowest = Math.min(lowest, ground[vertex]);
       highest = Math.max(highest, surface[vertex++]);
     }
   }
   const flat = shallowest > 0 && surface.every((level) => highest - level < 0.001);
-  return { ground, surface, shape, paint, lowest, highest, wet, rocky, flat, shallowest };
+  const waters = { pools: Float32Array.from(pools), falls: Float32Array.from(falls), wet, flat, shallowest };
+  return { ...painted, ...waters, ground, surface, shape, ramped: strata?.material ?? -1, rampPositions, lowest, highest };
 }
 
 /** The height of the mesh's own triangles. `east` and `south` run from 0 to 1 across the chunk. */

@@ -8,18 +8,17 @@ import {
   LinearFilter,
   Mesh,
   RGBAFormat,
-  RGFormat,
   type ShaderMaterial,
   Sphere,
   type Texture,
   Vector3,
-  Vector4,
 } from 'three';
 import { clamp } from '../core/maths.js';
-import { CHUNK_CELLS, CHUNK_SIDE, type ChunkData, MESH_CELLS, MESH_SIDE, PAINT_PLANES } from './chunk-data.js';
+import { CHUNK_CELLS, CHUNK_SIDE, type ChunkData, MESH_CELLS, MESH_SIDE } from './chunk-data.js';
+import { PAINT_PLANES } from './chunk-paint.js';
 import { Freshness } from './loader.js';
 import type { Rectangle } from './provider.js';
-import { type GroundParts, groundMaterial } from './shaders/ground.js';
+import { ChunkUniforms, type GroundParts, groundMaterial } from './shaders/ground.js';
 import { PERIOD, type SharedUniforms } from './uniforms.js';
 
 /**
@@ -60,7 +59,10 @@ export class Chunk implements Rectangle {
   readonly freshness = new Freshness();
   /** The last selection that reached it. */
   used = 0;
+  readonly own = new ChunkUniforms();
+  isFreed = false;
   private drawn: Mesh<BufferGeometry, ShaderMaterial> | undefined;
+  private mirrored: Mesh<BufferGeometry, ShaderMaterial> | undefined;
   private textures: Texture[] = [];
   private uploaded: ChunkData | undefined;
 
@@ -93,8 +95,8 @@ export class Chunk implements Rectangle {
     const { x, y, size, spacing } = this;
     const data = this.data as ChunkData;
     if (!this.drawn) {
-      const frame = new Vector4(x % PERIOD, -(y + size) % PERIOD, spacing, 0);
-      this.drawn = new Mesh(geometry, groundMaterial(shared, frame));
+      this.own.chunkFrame.value.set(x % PERIOD, -(y + size) % PERIOD, spacing, 0);
+      this.drawn = new Mesh(geometry, groundMaterial(shared, this.own));
       this.drawn.position.set(x, 0, -y - size);
       this.drawn.receiveShadow = true;
     }
@@ -108,12 +110,13 @@ export class Chunk implements Rectangle {
       const shape = new DataTexture(data.shape, CHUNK_SIDE, CHUNK_SIDE, RGBAFormat, FloatType);
       // Every device can filter half floats.
       shape.internalFormat = 'RGBA16F';
-      const pairs = new Float32Array(2 * data.ground.length).map(
-        (_, i) => (i & 1 ? data.surface : data.ground)[i >> 1],
-      );
-      const heights = new DataTexture(pairs, MESH_SIDE, MESH_SIDE, RGFormat, FloatType);
+      const vertices = new Float32Array(4 * data.ground.length);
+      for (const [channel, values] of [data.ground, data.surface, data.rampPositions].entries())
+        for (let i = 0; i < values.length; i++) vertices[4 * i + channel] = values[i];
+      const heights = new DataTexture(vertices, MESH_SIDE, MESH_SIDE, RGBAFormat, FloatType);
       const paint = new DataArrayTexture(data.paint, CHUNK_SIDE, CHUNK_SIDE, PAINT_PLANES);
-      const { heightMap, shapeMap, paintMap, chunkFrame } = this.drawn.material.uniforms;
+      const { heightMap, shapeMap, paintMap, chunkFrame, slots, ramped } = this.own;
+      [slots.value, ramped.value] = [data.slots, data.ramped];
       this.textures = [ready(heights, false), ready(shape, true), ready(paint, true)];
       [heightMap.value, shapeMap.value, paintMap.value] = this.textures;
       chunkFrame.value.w = 4 * spacing + 0.25 * (data.highest - data.lowest);
@@ -123,11 +126,20 @@ export class Chunk implements Rectangle {
     return this.drawn;
   }
 
+  /** A plainer copy of its mesh, for the water to mirror. */
+  reflection(shared: SharedUniforms, geometry: BufferGeometry): Mesh {
+    this.mirrored ??= new Mesh(geometry, groundMaterial(shared, this.own, { LAND: true, MIRRORED: true }));
+    this.mirrored.geometry = geometry;
+    this.mirrored.position.set(this.x, 0, -this.y - this.size);
+    return Object.assign(this.mirrored, { frustumCulled: false });
+  }
+
   /** Frees it and all below it. */
   dispose(): void {
+    this.isFreed = true;
     for (const child of this.children ?? []) child.dispose();
     for (const texture of this.textures) texture.dispose();
-    this.drawn?.removeFromParent().material.dispose();
-    this.children = this.drawn = this.uploaded = undefined;
+    for (const mesh of [this.drawn, this.mirrored]) mesh?.removeFromParent().material.dispose();
+    this.children = this.drawn = this.mirrored = this.uploaded = undefined;
   }
 }

@@ -5,6 +5,7 @@ import {
   Group,
   HemisphereLight,
   LinearFilter,
+  type Mesh,
   RGBAFormat,
   Vector3,
 } from 'three';
@@ -51,6 +52,11 @@ export class Daylight extends Group {
     this.add(this.sun, this.sun.target, this.ambient, ...this.sky);
   }
 
+  /** The sky above the horizon. */
+  get heavens(): Mesh {
+    return this.sky[0];
+  }
+
   configure({ sun, season, wind, shadows, quality }: LandscapeSettings): void {
     const { shared } = this;
     const [azimuth, elevation] = [sun.azimuth, Math.min(89.5, sun.elevation)].map(
@@ -59,6 +65,7 @@ export class Daylight extends Group {
     shared.sunDirection.value.setFromSphericalCoords(1, Math.PI / 2 - elevation, Math.PI - azimuth);
     if (elevation !== this.elevation) this.relight(elevation);
     shared.season.value.set(Number(season === 'autumn'), Number(season === 'winter'));
+    shared.cloudSteps.value = BUDGETS[quality].cloudSteps;
     const from = wind.from * RADIANS_PER_DEGREE;
     shared.windVelocity.value.set(-Math.sin(from), Math.cos(from)).multiplyScalar(wind.speed);
 

@@ -14,7 +14,7 @@ import {
 import { snapAcross } from './daylight.js';
 import type { SharedUniforms } from './uniforms.js';
 
-const CLIP_TO_MAP = new Matrix4().makeTranslation(0.5, 0.5, 0.5).scale(new Vector3(0.5, 0.5, 0.5));
+export const CLIP_TO_MAP: Matrix4 = new Matrix4().makeTranslation(0.5, 0.5, 0.5).scale(new Vector3(0.5, 0.5, 0.5));
 
 /** A second shadow map for distant trees. It is drawn again only when they, the sun or its place have changed. */
 export class FarShadows {

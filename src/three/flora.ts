@@ -1,4 +1,4 @@
-import { type Frustum, Group, type Object3D, Sphere, Vector3 } from 'three';
+import { type Frustum, Group, type Mesh, type Object3D, Sphere, Vector3 } from 'three';
 import { AssetMeshes } from './asset-meshes.js';
 import type { CameraView, GroundChunks } from './ground.js';
 import type { LoadTask } from './loader.js';
@@ -88,6 +88,12 @@ export class Flora extends Group {
   farCasters(): Object3D[] {
     const tiles = this.tiers.flatMap((tier) => (tier.size === 'low' ? [] : [...tier.tiles.values()]));
     return tiles.map(({ shadows }) => shadows).filter(({ visible }) => visible);
+  }
+
+  /** The impostors that water mirrors, which then stand in for the meshes too. */
+  reflections(frustum: Frustum): Mesh[] {
+    const tiles = this.tiers.flatMap((tier) => (tier.size === 'low' ? [] : [...tier.tiles.values()]));
+    return tiles.filter(({ pictures, box }) => pictures.visible && frustum.intersectsBox(box)).map(({ pictures }) => pictures);
   }
 
   mark(state: 'stale' | 'unseated', area?: Rectangle): void {

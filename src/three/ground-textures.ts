@@ -1,92 +1,154 @@
-import {
-  DataArrayTexture,
-  DataTexture,
-  LinearFilter,
-  LinearMipmapLinearFilter,
-  RepeatWrapping,
-  SRGBColorSpace,
-  type Texture,
-} from 'three';
-import { random } from '../core/hash.js';
-import { type LayerTexture, layerTexture } from '../materials/layer-textures.js';
-import { PAINT_LAYERS } from '../materials/paint-layers.js';
+import { DataArrayTexture, DataTexture, LinearFilter, SRGBColorSpace } from 'three';
+import { materialTexture } from '../materials/layer-textures.js';
+import type { Material, MaterialMaps } from '../materials/material.js';
+import { KIND_DEFAULTS } from '../materials/texture-kinds.js';
 import { LINEAR } from '../plants/colour.js';
+import { habitOf } from './ground-materials.js';
 import type { LoadTask } from './loader.js';
-import type { SharedUniforms } from './uniforms.js';
+import { billowTexture, noiseTexture, tiling, waveTexture } from './patterns.js';
+import { MANNER } from './shaders/grain.js';
+import { LAYER_ROWS, PERIOD, type SharedUniforms } from './uniforms.js';
 
-const NOISE_SIDE = 256;
-const WAVES = 110;
-
-function tiling<Kind extends Texture>(texture: Kind, anisotropy: number): Kind {
-  const filters = { minFilter: LinearMipmapLinearFilter, magFilter: LinearFilter, generateMipmaps: true, anisotropy };
-  return Object.assign(texture, filters, { wrapS: RepeatWrapping, wrapT: RepeatWrapping, needsUpdate: true });
+/** Colour and height; then the normal's X and Y, occlusion and roughness. The shader divides the colour by its mean. */
+interface Painted {
+  readonly colour: Uint8Array;
+  readonly surface: Uint8Array;
+  readonly mean: readonly number[];
+  readonly relief: number;
+  readonly roughness: number;
 }
 
-/** A sum of waves that all fit the tile, so it shows no lattice: two clouds, then the slope of a rougher surface. */
-function noiseTexture(): DataTexture {
-  const mask = NOISE_SIDE - 1;
-  const sine = Float32Array.from({ length: NOISE_SIDE }, (_, i) => Math.sin((2 * Math.PI * i) / NOISE_SIDE));
-  const sums = new Float32Array(4 * NOISE_SIDE * NOISE_SIDE);
-  for (let wave = 0; wave < WAVES; wave++) {
-    const [frequency, angle] = [2.5 * 18 ** (wave / WAVES), 2.39996 * wave + random(1, wave)];
-    const [u, v] = [Math.round(frequency * Math.cos(angle)), Math.round(frequency * Math.sin(angle))];
-    const [first, second] = [2, 3].map((seed) => Math.floor(random(seed, wave) * NOISE_SIDE));
-    const height = 0.062 / frequency ** 0.6;
-    const [alongU, alongV] = [u, v].map((part) => (0.0135 * part) / frequency ** 0.8);
-    for (let y = 0, at = 0; y < NOISE_SIDE; y++) {
-      for (let x = 0, phase = v * y; x < NOISE_SIDE; x++, at += 4, phase += u) {
-        sums[at] += height * sine[(phase + first) & mask];
-        sums[at + 1] += height * sine[(phase + second) & mask];
-        const slope = sine[(phase + first + NOISE_SIDE / 4) & mask];
-        sums[at + 2] += alongU * slope;
-        sums[at + 3] += alongV * slope;
-      }
+/** A texture serves every material of its kind, whatever their colours, so a new colour paints nothing. */
+function paint({ texture, maps }: Material, size: number): Painted {
+  const { colour, normal, surface, relief, roughness } = materialTexture({ texture, maps }, size);
+  const mean = [0, 0, 0];
+  for (let at = 0; at < colour.length; at += 4) {
+    for (let band = 0; band < 3; band++) mean[band] += LINEAR[colour[at + band]] / (size * size);
+    normal[at + 2] = surface[at];
+    normal[at + 3] = surface[at + 1];
+  }
+  return { colour, surface: normal, mean, relief, roughness };
+}
+
+const digests = new WeakMap<MaterialMaps, string>();
+
+/** Each world from a worker brings new copies of the same maps. */
+function keyOf({ texture, maps }: Material): string {
+  if (!maps) return texture;
+  const digest =
+    digests.get(maps) ??
+    Object.entries(maps)
+      .map(([kind, map]) => [kind, map?.width, (map?.pixels as Uint8Array)?.reduce((sum, byte) => (31 * sum + byte) | 0, 0)])
+      .join();
+  digests.set(maps, digest);
+  return digest;
+}
+
+const isUsualRock = ({ isNatural, texture, maps }: Material): boolean => isNatural && texture === 'rock' && !maps;
+
+/** The materials by their rows in the uniforms. The last is what the default rock turns to in a desert. */
+function rowsOf(materials: readonly Material[]): [number, Material][] {
+  const rock = materials.find(isUsualRock);
+  const rows = [...materials.entries()];
+  return rock ? [...rows, [LAYER_ROWS - 1, { ...rock, texture: 'sandstone' }]] : rows;
+}
+
+function mannerOf(material: Material): number {
+  const { isBedrock, isRegular, broad = 0 } = habitOf(material);
+  if (isBedrock) return isUsualRock(material) ? MANNER.usualRock : MANNER.bedrock;
+  return isRegular ? MANNER.regular : broad;
+}
+
+const RAMP_STEPS = 1024;
+
+function rampTexture(materials: readonly Material[]): DataTexture {
+  const bytes = new Uint8Array(4 * RAMP_STEPS * LAYER_ROWS);
+  for (const [row, { ramp }] of materials.entries()) {
+    for (let step = 0; ramp && step < RAMP_STEPS; step++) {
+      const at = 3 * Math.round((step / (RAMP_STEPS - 1)) * (ramp.palette.length / 3 - 1));
+      bytes.set([...ramp.palette.subarray(at, at + 3), ramp.isRepeated ? 255 : 0], 4 * (row * RAMP_STEPS + step));
     }
   }
-  const bytes = new Uint8ClampedArray(sums.map((sum) => 127.5 + 255 * sum));
-  return tiling(new DataTexture(new Uint8Array(bytes.buffer), NOISE_SIDE, NOISE_SIDE), 4);
+  const settings = { minFilter: LinearFilter, magFilter: LinearFilter, colorSpace: SRGBColorSpace, needsUpdate: true };
+  return Object.assign(new DataTexture(bytes, RAMP_STEPS, LAYER_ROWS), settings);
 }
 
-function stacked(layers: readonly LayerTexture[], map: 'colour' | 'normal'): DataArrayTexture {
-  const { size } = layers[0];
-  const bytes = new Uint8Array(4 * size * size * layers.length);
-  for (const [index, layer] of layers.entries()) bytes.set(layer[map], 4 * size * size * index);
-  return tiling(new DataArrayTexture(bytes, size, size, layers.length), size > 256 ? 8 : 2);
-}
-
-/** The ground's materials. They are painted one to a job; until all are, the ground has plain colours. */
+/** The ground's materials. Textures are painted one to a job; a material has a plain colour until all have come. */
 export class GroundTextures {
-  private painted: LayerTexture[] = [];
-  private shownSize = 0;
+  private readonly painted = new Map<string, Painted>();
+  private paintedSize = 0;
+  /** The keys of the textures in the arrays, in order, with what they hold. */
+  private stacked = new Map<string, Painted>();
+  private shown: readonly Material[] = [];
 
   constructor(private readonly shared: SharedUniforms) {
     shared.noiseMap.value = noiseTexture();
   }
 
+  /** Tells the shaders about a world's materials. */
+  present(materials: readonly Material[]): void {
+    if (materials === this.shown) return;
+    this.shown = materials;
+    this.shared.rampMap.value?.dispose();
+    this.shared.rampMap.value = rampTexture(materials);
+    this.describe();
+  }
+
+  /** Makes the patterns that only drawing needs. */
+  prepare(): void {
+    this.shared.waveMap.value ??= waveTexture();
+    this.shared.billowMap.value ??= billowTexture();
+  }
+
   jobs(size: number): LoadTask[] {
-    return size === this.shownSize ? [] : [{ subject: this, urgency: 5, run: () => this.paintNext(size) }];
+    const isDone = size === this.paintedSize && this.wanted.every((material) => this.stacked.has(keyOf(material)));
+    return isDone ? [] : [{ subject: this, urgency: 5, run: () => this.paintNext(size) }];
   }
 
   dispose(): void {
-    for (const map of ['noiseMap', 'layerColourMap', 'layerNormalMap'] as const) this.shared[map].value?.dispose();
+    for (const map of ['noiseMap', 'waveMap', 'billowMap', 'rampMap', 'layerColourMap', 'layerNormalMap'] as const)
+      this.shared[map].value?.dispose();
+  }
+
+  private get wanted(): Material[] {
+    return rowsOf(this.shown).map(([, material]) => material);
   }
 
   private paintNext(size: number): void {
-    if (size === this.shownSize) return;
-    if (this.painted[0]?.size !== size) this.painted = [];
-    this.painted.push(layerTexture(PAINT_LAYERS[this.painted.length], size));
-    if (this.painted.length < PAINT_LAYERS.length) return;
-    const { layerColourMap, layerNormalMap, layerMeans } = this.shared;
-    layerColourMap.value?.dispose();
-    layerNormalMap.value?.dispose();
-    layerColourMap.value = Object.assign(stacked(this.painted, 'colour'), { colorSpace: SRGBColorSpace });
-    layerNormalMap.value = stacked(this.painted, 'normal');
-    for (const [index, { colour, metres }] of this.painted.entries()) {
-      const mean = [0, 0, 0, 0];
-      for (let at = 0; at < colour.length; at++) mean[at & 3] += LINEAR[colour[at]] / (size * size);
-      layerMeans.value[index].set(mean[0], mean[1], mean[2], metres);
+    const { painted, wanted, shared } = this;
+    if (size !== this.paintedSize) {
+      painted.clear();
+      this.stacked = new Map();
+      this.paintedSize = size;
     }
-    this.painted = [];
-    this.shownSize = size;
+    const next = wanted.find((material) => !painted.has(keyOf(material)));
+    if (next) return void painted.set(keyOf(next), paint(next, size));
+    this.stacked = new Map(wanted.map((material) => [keyOf(material), painted.get(keyOf(material)) as Painted]));
+    for (const key of painted.keys()) if (!this.stacked.has(key) && !(key in KIND_DEFAULTS)) painted.delete(key);
+    const stack = (map: 'colour' | 'surface'): DataArrayTexture => {
+      const bytes = new Uint8Array(4 * size * size * this.stacked.size);
+      for (const [index, own] of [...this.stacked.values()].entries()) bytes.set(own[map], 4 * size * size * index);
+      return tiling(new DataArrayTexture(bytes, size, size, this.stacked.size), size > 256 ? 8 : 2);
+    };
+    shared.layerColourMap.value?.dispose();
+    shared.layerNormalMap.value?.dispose();
+    shared.layerColourMap.value = Object.assign(stack('colour'), { colorSpace: SRGBColorSpace });
+    shared.layerNormalMap.value = stack('surface');
+    this.describe();
+  }
+
+  private describe(): void {
+    const [means, traits] = [this.shared.layerMeans.value.fill(0), this.shared.layerTraits.value.fill(0)];
+    const keys = [...this.stacked.keys()];
+    for (const [row, material] of rowsOf(this.shown)) {
+      const own = this.stacked.get(keyOf(material));
+      traits[4 * row + 3] = mannerOf(material);
+      if (!own) continue;
+      // A whole number of tiles must fit the patterns' period.
+      const tile = PERIOD / Math.max(1, Math.round(PERIOD / material.tileSize));
+      const rougher = material.maps?.roughness ? 1 : material.roughness / own.roughness;
+      means.set([...own.mean.map((light) => Math.max(1e-3, light)), tile], 4 * row);
+      traits.set([keys.indexOf(keyOf(material)), own.relief, rougher], 4 * row);
+    }
   }
 }

@@ -1,5 +1,7 @@
-import { type Frustum, Group, type Vector3 } from 'three';
+import { type Frustum, Group, type Mesh, type Vector3 } from 'three';
 import { clamp } from '../core/maths.js';
+import type { Material } from '../materials/material.js';
+import { LINEAR } from '../plants/colour.js';
 import { Chunk, chunkGeometry } from './chunk.js';
 import {
   CHANNEL,
@@ -11,6 +13,8 @@ import {
   packChunk,
   paintByte,
 } from './chunk-data.js';
+import { PLAIN_MATERIALS } from './ground-materials.js';
+import { LevelFade } from './level-fade.js';
 import type { LoadTask } from './loader.js';
 import { type Rectangle, rectanglesOverlap, type WorldProvider } from './provider.js';
 import type { RenderBudget } from './settings.js';
@@ -22,12 +26,14 @@ export interface CameraView {
   readonly frustum: Frustum;
 }
 
-type GroundBudget = Pick<RenderBudget, 'chunks' | 'chunkAngle' | 'grainReach'>;
+type GroundBudget = Pick<RenderBudget, 'chunks' | 'chunkAngle' | 'grainReach' | 'fineGround'>;
 
 /** Endless ground is drawn this far, in squares of this size. */
 export const ENDLESS_REACH = 8192;
 /** Selections that an unused chunk outlives. */
 const KEPT = 200;
+/** A chunk that spans less than this many radians is mirrored by a coarse mesh. */
+const MIRRORED_ANGLE = 0.5;
 
 /** A world's terrain as a quadtree of chunks, finer where they look larger. */
 export class GroundChunks extends Group {
@@ -37,10 +43,12 @@ export class GroundChunks extends Group {
   onReshape: (area: Rectangle) => void = () => {};
   /** The foot of the world's cut sides. */
   readonly floor: number;
+  readonly materials: readonly Material[];
+  readonly fade = new LevelFade();
   private readonly roots = new Map<string, Chunk>();
   private readonly rootSize: number;
   private readonly finest: number;
-  private readonly geometries = [chunkGeometry(1), chunkGeometry(2), chunkGeometry(16)];
+  private readonly geometries = [chunkGeometry(1), chunkGeometry(2), chunkGeometry(16), chunkGeometry(4)];
   private selections = 0;
   private lastFound: Chunk | undefined;
 
@@ -49,6 +57,7 @@ export class GroundChunks extends Group {
     private readonly shared: SharedUniforms,
   ) {
     super();
+    this.materials = provider.materials ?? PLAIN_MATERIALS;
     const longer = provider.size ? Math.max(...provider.size) : ENDLESS_REACH;
     this.floor = provider.heightRange[0] - 0.02 * longer;
     // Spacings are powers of two, so that samples lie exactly on every finer lattice.
@@ -113,16 +122,36 @@ export class GroundChunks extends Group {
     return chunk?.data ? paintByte(chunk.data, (x - chunk.x) / chunk.size, 1 - (y - chunk.y) / chunk.size, channel) : 0;
   }
 
-  /** The forest's share of the ground within a few trees of the eye. It changes smoothly as the eye moves. */
-  woodsAround({ x, z }: Vector3): number {
-    let sum = 0;
-    for (let i = 0; i < 64; i++)
-      sum += this.paintAt(
-        x + 3 * Math.sqrt(i) * Math.cos(2.4 * i),
-        3 * Math.sqrt(i) * Math.sin(2.4 * i) - z,
-        CHANNEL.forest,
-      );
-    return sum / 64 / 255;
+  /** The albedo of the soil or whatever else lies loose there, as linear red, green and blue. */
+  colourAt(x: number, y: number): number[] {
+    return [0, 1, 2].map((band) => LINEAR[this.paintAt(x, y, CHANNEL.loose + band)]);
+  }
+
+  /** The same for the bedrock there or near by. */
+  rockColourAt(x: number, y: number): number[] {
+    return [0, 1, 2].map((band) => LINEAR[this.paintAt(x, y, CHANNEL.bedrock + band)]);
+  }
+
+  /** Plain copies of the chunks that rise above a water level within a frustum. */
+  reflections(level: number, frustum: Frustum, eye: Vector3): Mesh[] {
+    return this.leaves
+      .filter(({ box, data }) => box.max.y > level && !data?.flat && frustum.intersectsBox(box))
+      .map((chunk) => {
+        const isLarge = chunk.size > MIRRORED_ANGLE * chunk.box.distanceToPoint(eye);
+        return chunk.reflection(this.shared, this.geometries[isLarge ? 1 : 3]);
+      });
+  }
+
+  /** The forest's share of the ground within a few trees of the eye. */
+  woodsAround(eye: Vector3): number {
+    return this.meanAround(eye, 3, (x, y) => this.paintAt(x, y, CHANNEL.forest) / 255);
+  }
+
+  /** The mean albedo of the ground that an eye at this altitude has round it. */
+  colourAround(eye: Vector3, altitude: number): number[] {
+    return [0, 1, 2].map((band) =>
+      this.meanAround(eye, 8 + altitude / 4, (x, y) => LINEAR[this.paintAt(x, y, CHANNEL.loose + band)]),
+    );
   }
 
   /** False for a square that is all under deep water. */
@@ -147,6 +176,14 @@ export class GroundChunks extends Group {
     for (const root of this.roots.values()) root.dispose();
     for (const geometry of this.geometries) geometry.dispose();
     this.removeFromParent();
+  }
+
+  /** A mean over a spiral of places `apart` metres apart. It changes smoothly as the eye moves. */
+  private meanAround({ x, z }: Vector3, apart: number, valueAt: (x: number, y: number) => number): number {
+    let sum = 0;
+    for (let i = 0; i < 64; i++)
+      sum += valueAt(x + apart * Math.sqrt(i) * Math.cos(2.4 * i), apart * Math.sqrt(i) * Math.sin(2.4 * i) - z);
+    return sum / 64;
   }
 
   private rootAt(x: number, y: number): Chunk | undefined {
@@ -210,22 +247,24 @@ export class GroundChunks extends Group {
       const { x, y, size, spacing } = chunk;
       const side = size + 2 * spacing;
       const area = { x: x - spacing, y: y - spacing, width: side, height: side, spacing, looks: true };
-      await chunk.freshness.renew(async () => chunk.fill(packChunk(await this.provider.window(area))));
+      await chunk.freshness.renew(async () => chunk.fill(packChunk(await this.provider.window(area), this.materials)));
       if (this.leaves.includes(chunk) || size === this.rootSize) this.onReshape(chunk);
     };
     return { subject: chunk, urgency, run };
   }
 
-  private show(leaves: Chunk[], { eye }: CameraView, { chunkAngle, grainReach }: GroundBudget, water: boolean): void {
+  private show(leaves: Chunk[], { eye }: CameraView, budget: GroundBudget, water: boolean): void {
+    const { chunkAngle, grainReach, fineGround: FINE } = budget;
     this.leaves = leaves;
     this.lastFound = undefined;
-    const meshes = leaves.map((chunk) => {
+    const meshes = this.fade.shown(leaves).map((chunk) => {
       const { size, box } = chunk;
       const data = chunk.data as ChunkData;
       const range = box.distanceToPoint(eye);
       const LAND = !water || data.shallowest < 14;
       const NEAR = range < grainReach;
-      const parts = { LAND, NEAR, WATER: water && data.wet, ROCKY: LAND && data.rocky && range < 40 * grainReach };
+      const ROCKY = LAND && data.rocky && range < 40 * grainReach;
+      const parts = { LAND, NEAR, FINE, ROCKY, WATER: water && data.wet };
       const flat = water && data.flat;
       const small = size < 0.6 * chunkAngle * range;
       const atEdge = !this.contains(chunk.x - 1, chunk.y - 1) || !this.contains(chunk.x + size + 1, chunk.y + size + 1);

@@ -5,7 +5,6 @@ import type { ProvidedWindow } from './provider.js';
 import type { LandscapeSettings } from './settings.js';
 import type { SharedUniforms } from './uniforms.js';
 
-const CANOPY_HEIGHT = 16;
 const SKY_REACHES = [1, 3, 8, 22];
 
 type Lattice = Pick<ProvidedWindow, 'columns' | 'rows' | 'spacing'>;
@@ -56,14 +55,11 @@ export class HorizonMap {
     readonly window: ProvidedWindow,
     private readonly seaLevel: number,
   ) {
-    const { columns, rows, heights, water, layers } = window;
+    const { columns, rows, heights, water } = window;
     this.top = heights.map((height, i) => (water && water[i] > height ? water[i] : height));
     this.texels = new Float32Array(4 * columns * rows);
     const open = openSky({ columns, rows, data: this.top }, window.spacing, SKY_REACHES).data;
-    for (let i = 0; i < open.length; i++) {
-      this.texels[4 * i + 1] = open[i];
-      this.texels[4 * i + 2] = this.top[i] - seaLevel + (layers ? (CANOPY_HEIGHT * layers.forest[i]) / 255 : 0);
-    }
+    for (let i = 0; i < open.length; i++) this.texels[4 * i + 1] = open[i];
     this.texture = new DataTexture(this.texels, columns, rows, RGBAFormat, FloatType);
     this.texture.internalFormat = 'RGBA16F';
     this.texture.minFilter = this.texture.magFilter = LinearFilter;

@@ -1,4 +1,4 @@
-import { type Camera, Frustum, Group, Matrix4, PerspectiveCamera, type Ray, Vector3, type WebGLRenderer } from 'three';
+import { type Camera, Frustum, Group, Matrix4, type Mesh, PerspectiveCamera, type Ray, Vector3, type WebGLRenderer } from 'three';
 import { clamp, smoothstep } from '../core/maths.js';
 import { refuseUnknown } from '../core/options.js';
 import type { Area } from '../world/area.js';
@@ -8,9 +8,11 @@ import { Flora } from './flora.js';
 import { GroundTextures } from './ground-textures.js';
 import { Loader, type LoadTask } from './loader.js';
 import { type BrushRing, Markers, type Overlay, showBrush, showOverlay } from './marks.js';
+import { Mirror, waterInView } from './mirror.js';
 import { pickGround } from './pick.js';
 import type { Place, WorldProvider } from './provider.js';
 import { BUDGETS, changedSettings, DEFAULT_SETTINGS, type LandscapeSettings } from './settings.js';
+import { Spray } from './spray.js';
 import { TerrainView } from './terrain-view.js';
 import { Turf } from './turf.js';
 import { SharedUniforms } from './uniforms.js';
@@ -48,6 +50,8 @@ export class Landscape extends Group {
   private readonly textures = new GroundTextures(this.shared);
   private readonly farShadows = new FarShadows(this.shared);
   private readonly turf = new Turf(this.shared);
+  private readonly mirror = new Mirror(this.shared);
+  private readonly spray = new Spray(this.shared);
   private readonly markers = new Markers();
   private readonly loader: Loader;
   private readonly outlook = { eye: new Vector3(), frustum: new Frustum() };
@@ -73,7 +77,7 @@ export class Landscape extends Group {
     };
     this.loader = new Loader(arrived, onError);
     this.daylight.visible = false;
-    this.add(this.daylight, this.turf, this.markers);
+    this.add(this.daylight, this.turf, this.spray, this.markers);
     this.set(settings);
   }
 
@@ -165,6 +169,9 @@ export class Landscape extends Group {
     const { shown, flora, current } = this;
     if (shown) {
       shown.present(current);
+      this.textures.present(shown.ground.materials);
+      this.spray.follow(current.water ? shown.ground.leaves : []);
+      this.shared.groundColour.value.fromArray(shown.ground.colourAround(outlook.eye, this.altitude));
       this.daylight.follow(outlook.eye, this.forward, this.altitude, shown.provider, current);
       const planted = current.plants && !shown.draft && this.shared.overlay.value.z === 0;
       if (flora) flora.visible = planted;
@@ -183,7 +190,9 @@ export class Landscape extends Group {
 
   /** Call it before each frame. `seconds` is the clock of the wind and the waves. */
   update(renderer: WebGLRenderer, camera: Camera, seconds: number = 0): void {
+    this.shown?.ground.fade.tick(seconds);
     this.stream(camera);
+    this.textures.prepare();
     this.shared.time.value = seconds;
     const { flora, current, outlook, altitude } = this;
     const { shadowMap, plantReach } = BUDGETS[current.quality];
@@ -199,6 +208,7 @@ export class Landscape extends Group {
       .add(outlook.eye);
     middle.y = this.heightAt(middle.x, -middle.z) || 0;
     this.farShadows.draw(renderer, () => casting?.farCasters() ?? [], middle, radius, shadowMap);
+    this.reflect(renderer, camera);
   }
 
   override dispose(): void {
@@ -207,12 +217,24 @@ export class Landscape extends Group {
     this.setOverlay(null);
     for (const part of [this.shown, this.flora, this.daylight, this.textures, this.farShadows, this.turf, this.markers])
       part?.dispose();
+    for (const part of [this.mirror, this.spray]) part.dispose();
     this.removeFromParent();
   }
 
   private get altitude(): number {
     const { eye } = this.outlook;
     return Math.max(0, eye.y - (this.heightAt(eye.x, -eye.z, 'surface') || 0));
+  }
+
+  private reflect(renderer: WebGLRenderer, camera: Camera): void {
+    const { shown, flora, current, outlook } = this;
+    const water = waterInView(shown && current.water && !shown.draft ? shown.ground.leaves : [], outlook);
+    const meshes = (frustum: Frustum): Mesh[] => [
+      this.daylight.heavens,
+      ...(shown?.ground.reflections(water.level, frustum, outlook.eye) ?? []),
+      ...(flora?.visible ? flora.reflections(frustum) : []),
+    ];
+    this.mirror.draw(renderer, camera, water, meshes, BUDGETS[current.quality].mirror);
   }
 
   private abandon(): void {

@@ -1,4 +1,5 @@
 import { Vector3 } from 'three';
+import type { Material } from '../materials/material.js';
 import type { Dna } from '../plants/dna-schema.js';
 import type { GrowOptions, PlantModel } from '../plants/model.js';
 import type { Season } from '../plants/options.js';
@@ -43,6 +44,8 @@ export interface WorldProvider {
   readonly season?: Season;
   readonly heightRange: readonly [number, number];
   window(area: Area & { readonly spacing: number }): ProvidedWindow | Promise<ProvidedWindow>;
+  /** What the windows' `layers` look like. Default: the eight usual ones. */
+  readonly materials?: readonly Material[];
   readonly assets?: readonly ProvidedAsset[];
   instances?(area: Area, options: { classes: string[]; full: boolean }): ProvidedInstances | Promise<ProvidedInstances>;
   /** `growPlant` on another thread. Without it, plants are grown on this one, one at a time. */

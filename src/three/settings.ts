@@ -55,6 +55,12 @@ export interface RenderBudget {
   readonly chunkAngle: number;
   /** Metres within which the ground's materials show. */
   readonly grainReach: number;
+  /** Whether textures are shuffled, shade themselves and show from afar. */
+  readonly fineGround: boolean;
+  /** The side of the water's mirror image, as a share of the picture's. */
+  readonly mirror: number;
+  /** Of each ray through the clouds. */
+  readonly cloudSteps: number;
   /** Samples a side of the map of hills' shadows. */
   readonly survey: number;
   /** Pixels a side. */
@@ -78,6 +84,9 @@ export const BUDGETS: Readonly<Record<Quality, RenderBudget>> = {
     chunks: 40,
     chunkAngle: 0.36,
     grainReach: 60,
+    fineGround: false,
+    mirror: 0.3,
+    cloudSteps: 6,
     survey: 256,
     textures: 256,
     shadowMap: 1024,
@@ -92,6 +101,9 @@ export const BUDGETS: Readonly<Record<Quality, RenderBudget>> = {
     chunks: 110,
     chunkAngle: 0.2,
     grainReach: 200,
+    fineGround: true,
+    mirror: 0.5,
+    cloudSteps: 28,
     survey: 512,
     textures: 512,
     shadowMap: 2048,
@@ -106,6 +118,9 @@ export const BUDGETS: Readonly<Record<Quality, RenderBudget>> = {
     chunks: 170,
     chunkAngle: 0.13,
     grainReach: 400,
+    fineGround: true,
+    mirror: 0.75,
+    cloudSteps: 40,
     survey: 1024,
     textures: 512,
     shadowMap: 4096,

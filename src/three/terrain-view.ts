@@ -8,7 +8,7 @@ import type { WorldProvider } from './provider.js';
 import { BUDGETS, type LandscapeSettings } from './settings.js';
 import type { SharedUniforms } from './uniforms.js';
 
-const DRAFT = { chunks: 16, chunkAngle: 0.5, grainReach: 0, survey: 128 };
+const DRAFT = { chunks: 16, chunkAngle: 0.5, grainReach: 0, fineGround: false, survey: 128 };
 /** The sea goes on to the horizon if it covers this much of the world's edge. */
 const OPEN_SEA = 0.25;
 

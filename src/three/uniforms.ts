@@ -3,6 +3,9 @@ import { Color, Matrix4, type Texture, Vector2, Vector3, Vector4 } from 'three';
 /** Every pattern on the ground repeats after this many metres, so shaders can work with small coordinates. */
 export const PERIOD = 4096;
 
+/** A world's most materials, and one more for the default rock in a desert. */
+export const LAYER_ROWS = 33;
+
 interface Uniform<Value> {
   value: Value;
 }
@@ -32,7 +35,7 @@ export class SharedUniforms {
   /** The distance within which chunks are drawn with their finest patterns. */
   readonly grainReach: Uniform<number> = { value: 1 };
   readonly noiseMap: Uniform<Texture | null> = { value: null };
-  /** Sunlight, skylight and height. The frame turns X and Z into its coordinates, by offset and factor. */
+  /** Sunlight and skylight. The frame turns X and Z into its coordinates, by offset and factor. */
   readonly surveyMap: Uniform<Texture | null> = { value: null };
   readonly surveyFrame: Uniform<Vector4> = { value: new Vector4() };
   /** The distance within which the sun's own shadow map holds. */
@@ -43,8 +46,24 @@ export class SharedUniforms {
   readonly farShadows: Uniform<number> = { value: 0 };
   readonly layerColourMap: Uniform<Texture | null> = { value: null };
   readonly layerNormalMap: Uniform<Texture | null> = { value: null };
-  /** Each layer's mean colour, and its tile's side; 0 until it is painted. */
-  readonly layerMeans: Uniform<Vector4[]> = { value: Array.from({ length: 8 }, () => new Vector4(1, 1, 1, 0)) };
+  /** For each material: its texture's mean colour, and its tile's side, which is 0 until it is painted. */
+  readonly layerMeans: Uniform<Float32Array> = { value: new Float32Array(4 * LAYER_ROWS) };
+  /** For each: its texture's place in the arrays, its relief, the factor on its roughness, and its manner. */
+  readonly layerTraits: Uniform<Float32Array> = { value: new Float32Array(4 * LAYER_ROWS) };
+  /** A row for each: its ramp's colours, with 1 in the alpha if it repeats. */
+  readonly rampMap: Uniform<Texture | null> = { value: null };
+  readonly waveMap: Uniform<Texture | null> = { value: null };
+  /** What the water mirrors, and the matrix from an offset to a place in it. */
+  readonly mirrorMap: Uniform<Texture | null> = { value: null };
+  readonly mirrorMatrix: Uniform<Matrix4> = { value: new Matrix4() };
+  /** The level of the mirror, how much of it shows, and its rows. */
+  readonly mirror: Uniform<Vector3> = { value: new Vector3() };
+  /** 1 while the mirror's image is drawn. */
+  readonly mirroring: Uniform<number> = { value: 0 };
+  readonly billowMap: Uniform<Texture | null> = { value: null };
+  readonly cloudSteps: Uniform<number> = { value: 1 };
+  /** The albedo of the ground round the eye, which lights all else from below. */
+  readonly groundColour: Uniform<Color> = { value: new Color(0.085, 0.095, 0.05) };
   readonly overlayMap: Uniform<Texture | null> = { value: null };
   /** Its width, height and opacity. */
   readonly overlay: Uniform<Vector3> = { value: new Vector3(1, 1, 0) };

@@ -28,7 +28,7 @@ export interface Screenshot {
 }
 
 export interface ScreenshotRequest {
-  readonly facts: Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'assets' | 'season'>;
+  readonly facts: Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'materials' | 'assets' | 'season'>;
   readonly shots: readonly Shot[];
 }
 
@@ -41,7 +41,7 @@ const PAGE =
 export async function drawPictures(world: World, shots: readonly Shot[], signal?: AbortSignal): Promise<Screenshot[]> {
   const program = findChromium();
   const script = await readFile(packageUrl('dist/view-page.js'), 'utf8');
-  const { size, seaLevel, heightRange, assets, season } = world;
+  const { size, seaLevel, heightRange, materials, assets, season } = world;
   const pictures: Screenshot[] = [];
   const base = `/${randomUUID()}/`;
   const app = new Hono().basePath(base);
@@ -49,7 +49,7 @@ export async function drawPictures(world: World, shots: readonly Shot[], signal?
   const done = new Promise<Screenshot[]>((resolve, reject) => {
     const fail = (cause: string): void => reject(new Error(`the view could not be drawn: ${cause}`));
     const calls = {
-      commission: () => ({ facts: { size, seaLevel, heightRange, assets, season }, shots }),
+      commission: () => ({ facts: { size, seaLevel, heightRange, materials, assets, season }, shots }),
       window: world.window,
       instances: world.instances,
       failed: fail,

@@ -2,9 +2,9 @@ import { SKY_COLUMNS, SKY_ROWS } from '../atmosphere.js';
 
 /** The sky, the haze and the light that all surfaces share. An `offset` runs from the eye, in the scene's axes. */
 export const AIR: string = /* glsl */ `
-uniform float time, woodland;
+uniform float time, woodland, mirroring;
 uniform vec2 windVelocity, season;
-uniform vec3 sunDirection, sunColour, skyLight, sea;
+uniform vec3 sunDirection, sunColour, skyLight, groundColour, sea;
 uniform vec4 haze, edge, surveyFrame;
 uniform sampler2D noiseMap, surveyMap, skyMap;
 
@@ -51,13 +51,23 @@ vec3 hazed(vec3 colour, vec3 offset) {
   return mix(airColour(normalize(offset)), colour, clearness(offset));
 }
 
-// Sunlight, skylight, the height of the land and its woods above the sea, and how much the land faces the sun.
+// Positive under a cloud, and more under a tall one. The place is in kilometres.
+float cloudCover(vec2 place) {
+  place -= 0.002 * time * windVelocity;
+  return 0.62 * textureLod(noiseMap, place / 41.0 + vec2(0.31, 0.12), 0.0).r + 0.38 * textureLod(noiseMap, place / 17.0, 0.0).g - 0.545;
+}
+
+// Sunlight, skylight, nothing, and how much the land faces the sun.
 vec4 surveyAt(vec2 place) {
-  return textureLod(surveyMap, (place + surveyFrame.xy) * surveyFrame.zw, 0.0);
+  vec4 survey = textureLod(surveyMap, (place + surveyFrame.xy) * surveyFrame.zw, 0.0);
+  // Clouds shade only the distance, and only for an eye near the ground: they must not hide what is being looked at.
+  float clouded = min(1.0, 20.0 * haze.w) * fade(700.0, 1800.0, distance(place, cameraPosition.xz));
+  survey.r *= 1.0 - 0.8 * clouded * fade(0.0, 0.05, cloudCover(0.001 * place + 1.4 * sunDirection.xz / max(0.2, sunDirection.y)));
+  return survey;
 }
 
 vec3 ambientOn(vec3 normal) {
-  vec3 bounced = vec3(0.085, 0.095, 0.05) * (sunColour * sunDirection.y + skyLight);
+  vec3 bounced = groundColour * (sunColour * sunDirection.y + skyLight);
   return mix(bounced, skyLight, 0.5 + 0.5 * normal.y) * (1.0 + 1.15 * woodland);
 }
 

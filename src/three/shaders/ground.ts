@@ -1,8 +1,10 @@
-import type { ShaderMaterial, Vector4 } from 'three';
+import { type IUniform, type ShaderMaterial, type Texture, Vector2, Vector4 } from 'three';
 import { CHUNK_SIDE } from '../chunk-data.js';
+import { CHANNEL, SLOTS } from '../chunk-paint.js';
 import type { SharedUniforms } from '../uniforms.js';
 import { AIR, FAR_SHADOW, NEAR_LIGHT, PLACE_VERTEX, VERTEX_HEAD } from './air.js';
 import { litMaterial } from './lit-material.js';
+import { DITHER } from './plant-light.js';
 import { SOIL } from './soil.js';
 import { WATER } from './water.js';
 
@@ -14,7 +16,7 @@ uniform highp sampler2D heightMap;
 uniform vec4 chunkFrame;
 varying vec2 vMap;
 varying vec3 vPlace, vClear, vAir;
-varying float vCut;
+varying float vCut, vRamp;
 
 float heightAt(vec2 cell) {
   vec2 heights = texelFetch(heightMap, ivec2(min(cell, 64.0)), 0).rg;
@@ -34,7 +36,13 @@ void main() {
   vec2 whole = floor(cell), part = cell - whole;
   float height = heightAt(whole);
   if (part != vec2(0.0)) height += part.x * (heightAt(whole + vec2(1.0, 0.0)) - height) + part.y * (heightAt(whole + vec2(0.0, 1.0)) - height);
-  float foot = onEdge ? edge.z : height - chunkFrame.w;
+  #ifdef MIRRORED
+    // The mirror looks up from under the ground, where a long skirt would show.
+    float foot = height - metres;
+  #else
+    float foot = onEdge ? edge.z : height - chunkFrame.w;
+  #endif
+  vRamp = texelFetch(heightMap, ivec2(min(whole, 64.0)), 0).b;
   // Under the open sea a skirt would show from outside.
   if (edge.w * sea.y > 0.0 && height >= sea.x) foot = max(foot, sea.x);
   vec3 transformed = vec3(cell.x * metres, mix(height, foot, position.y), cell.y * metres);
@@ -53,20 +61,17 @@ const FRAGMENT = /* glsl */ `
 ${AIR}
 ${FAR_SHADOW}
 ${NEAR_LIGHT}
-${SOIL}
+${DITHER}
 ${WATER}
+${SOIL}
 uniform highp sampler2D shapeMap;
-uniform highp sampler2DArray paintMap;
 uniform sampler2D overlayMap;
 uniform vec4 chunkFrame;
+uniform vec2 dissolve;
 uniform vec3 overlay, brush, brushColour;
 varying vec2 vMap;
 varying vec3 vOffset, vPlace, vClear, vAir;
-varying float vCut;
-
-vec4 paintAt(vec2 at, float plane) {
-  return textureLod(paintMap, vec3(at, plane), 0.0);
-}
+varying float vCut, vRamp;
 
 // The world's side, as if sawn through: water, soil, then beds of rock.
 vec3 cutSide(Spot spot, vec2 world, float depth) {
@@ -93,25 +98,36 @@ vec3 marked(vec3 colour, vec2 world, vec3 normal, float sun, float pixel) {
   return mix(colour, brushColour, max(fade(1.7, 0.7, pixels), 0.1 * step(beyond, 0.0)));
 }
 
-vec3 landColour(Spot spot, vec4 shape, vec4 tint, vec3 survey, out float sun) {
-  vec4 high = paintAt(vMap, 1.0), climate = paintAt(vMap, 3.0);
-  float canopy = fade(90.0, 520.0, length(vOffset));
+// damp is how wet the ground is, and drowned how far it lies under water, where it does not shine.
+vec3 landColour(Spot spot, vec4 shape, vec3 survey, float damp, float drowned, out float sun) {
+  vec4 cover = paintAt(vMap, ${CHANNEL.grass});
+  float canopy = fade(90.0, 520.0, spot.range);
   // Past the shadow maps, woods shade their floor and the ground beside them.
   vec2 sunward = sunDirection.xz * 12.0 / max(sunDirection.y, 0.3) / (chunkFrame.z * ${CHUNK_SIDE}.0);
-  float rim = paintAt(vMap + sunward, 1.0).x - high.x;
-  sun = farSunlight(vOffset, 0.5, (1.0 - 0.7 * high.x * (1.0 - canopy)) * (1.0 - 0.8 * rim * (rim > 0.0 ? 1.0 : 0.5 * canopy)));
+  float rim = paintAt(vMap + sunward, ${CHANNEL.forest}).b - cover.b;
+  sun = farSunlight(vOffset, 0.5, (1.0 - 0.7 * cover.b * (1.0 - canopy)) * (1.0 - 0.8 * rim * (rim > 0.0 ? 1.0 : 0.5 * canopy)));
   vec3 light = vec3(0.0);
   #ifdef NEAR
     sun = mix(sun, 0.5 * (nearSunlight(1.0) + nearSunlight(-1.0)), nearShare(vOffset));
     light = lamplight(vOffset, spot.normal);
   #endif
   sun *= survey.r;
-  Soil soil = soilAt(spot, paintAt(vMap, 0.0), high, fromSrgb(tint.rgb), 255.0 * climate.r - 128.0, climate.g, shape.w, canopy);
-  vec3 normal = normalize(spot.normal + soil.bump);
-  float open = survey.g * clamp(1.0 + 0.55 * shape.w, 0.55, 1.15);
-  float damp = sea.y * fade(-0.3, 0.0, shape.z) * fade(4.0, 1.0, chunkFrame.z);
-  light += sunColour * sun * saturate(dot(normal, sunDirection)) + ambientOn(normal) * open * underCanopy(high.x * (1.0 - canopy));
-  return soil.colour * (1.0 - 0.45 * damp) * light;
+  Soil soil = soilAt(spot, vMap, cover, vRamp, shape.w, canopy);
+  Grain grain = soil.grain;
+  damp = fade(0.0, 0.5, damp * (1.45 - grain.height)) * (1.0 - cover.a);
+  vec3 normal = normalize(spot.normal + (grain.bump - spot.normal * dot(grain.bump, spot.normal)) * (1.0 - 0.4 * damp)), ray = vOffset / spot.range;
+  float open = survey.g * clamp(1.0 + 0.55 * shape.w, 0.55, 1.1), rough = clamp(mix(grain.rough, 0.3, damp), 0.08, 1.0);
+  // No bump can catch a sun that lies well behind the slope.
+  float direct = sun * grain.lit * saturate(1.0 + 5.0 * dot(spot.normal, sunDirection)) * (0.72 + 0.38 * grain.open);
+  // What hides the sky is other ground, which sends back some light of its own colour.
+  float sky = open * grain.open * (0.5 + 0.5 * normal.y);
+  vec3 bounced = mix(soil.mean, groundColour, 0.5) * (sunColour * sunDirection.y * (0.6 + 0.4 * survey.r) + skyLight);
+  vec3 ambient = (skyLight * sky + bounced * (1.08 - sky) * grain.open) * (1.0 + 1.15 * woodland) * underCanopy(cover.b * (1.0 - canopy));
+  light += sunColour * direct * saturate(dot(normal, sunDirection)) + ambient;
+  float gloss = (1.0 - rough) * (1.0 - rough), grazing = 1.0 - saturate(dot(normal, -ray));
+  vec3 shine = sunColour * direct * glint(normal, ray, rough) * min(1.0, 8.0 * gloss);
+  shine += gloss * open * (1.0 - 0.8 * cover.b) * (0.03 + 0.7 * grazing * pow4(grazing)) * skyColour(reflect(ray, normal));
+  return grain.tone * (1.0 - 0.48 * damp) * light + shine * (1.0 - drowned);
 }
 
 void main() {
@@ -123,49 +139,74 @@ void main() {
   spot.across = dFdx(vPlace);
   spot.down = dFdy(vPlace);
   spot.pixel = sqrt(length(spot.across) * length(spot.down));
+  spot.range = length(vOffset);
   spot.normal = normalize(vec3(-shape.x, 1.0, shape.y));
-  float depth = shape.z, sun = survey.r, stream = 0.0, wet = 0.0;
+  float depth = shape.z, sun = survey.r, stream = 0.0, wet = 0.0, damp = 0.0;
   #ifdef LAND
     spot.broad = texture(noiseMap, mat2(2.0, 1.0, -1.0, 2.0) * vPlace.xz / 4096.0);
-    spot.middling = texture(noiseMap, vPlace.xz / 256.0);
-    spot.fine = texture(noiseMap, mat2(1.0, 1.0, -1.0, 1.0) * vPlace.xz / 32.0);
-    vec4 tint = paintAt(vMap, 2.0);
-    stream = tint.a;
-    colour = landColour(spot, shape, tint, survey, sun);
+    // These two lean with height, so that they do not run down cliffs in streaks.
+    spot.middling = texture(noiseMap, (vPlace.xz + vec2(0.6, -0.5) * vPlace.y) / 256.0);
+    spot.fine = texture(noiseMap, mat2(1.0, 1.0, -1.0, 1.0) * (vPlace.xz + vec2(-0.4, 0.6) * vPlace.y) / 32.0);
   #endif
   #ifdef WATER
+    vec4 current = paintAt(vMap, ${CHANNEL.flow});
+    Water water;
+    water.place = vPlace;
+    water.offset = vOffset;
+    water.flow = (25.5 * current.xy - 12.8) * vec2(1.0, -1.0);
+    water.white = current.z;
+    float atSea = fade(1.0, 0.3, abs(vPlace.y - sea.x) / (1.0 + 0.3 * chunkFrame.z)) * step(-0.02, vPlace.y - sea.x);
     wet = fade(-0.5, 0.5, depth / max(fwidth(depth), 0.02));
-    float marine = wet * fade(1.0, 0.3, abs(vPlace.y - sea.x) / (1.0 + 0.3 * chunkFrame.z)) * step(-0.02, vPlace.y - sea.x);
+    water.marine = wet * atSea;
     float inland = min(min(world.x, edge.x - world.x), min(-world.y, edge.y + world.y)) / min(edge.x, edge.y);
-    float open = edge.w * marine * fade(0.07, 0.0, inland) * fade(0.0, 12.0, depth);
+    float open = edge.w * water.marine * fade(0.07, 0.0, inland) * fade(0.0, 12.0, depth);
     float tilt = length(normalize(cross(spot.across, spot.down)).xz);
     // A skirt, which is upright, is no waterfall.
-    tilt *= step(tilt, 0.999);
-    float fall = (1.0 - marine) * fade(3.0, 1.0, chunkFrame.z) * fade(0.15, 0.5, depth) * min(0.4, tilt);
-    float deep = mix(1.5, max(depth, 0.0) + open * open * openDepth, wet);
-    if (wet + stream > 0.0) colour = mix(colour, waterOver(colour, deep, vPlace.xz, vOffset, sun, marine, fall), max(wet, stream));
+    water.fall = fade(0.3, 0.6, tilt) * step(tilt, 0.9995) * fade(0.1, 0.4, current.z);
+    water.depth = mix(1.5, max(depth, 0.0) + open * open * openDepth, wet);
+    water.shore = mix(1e3, max(depth, 0.0) / max(length(shape.xy), 0.035), wet);
+    water.shade = 0.0;
+    Waves waves = wavesOn(water);
+    #ifdef LAND
+      stream = paintAt(vMap, ${CHANNEL.streams}).a;
+      water.shade = paintAt(vMap, ${CHANNEL.forest}).b;
+      damp = max(fade(-0.3, 0.0, depth) * fade(4.0, 1.0, chunkFrame.z), 0.8 * water.white);
+      damp = max(damp, atSea * fade(0.1 + 0.5 * spot.middling.r, 0.0, vPlace.y - sea.x));
+      spot.place += wet * towardsBed(water, waves);
+    #endif
+  #endif
+  #ifdef LAND
+    colour = landColour(spot, shape, survey, damp, wet, sun);
+  #endif
+  #ifdef WATER
+    if (wet + stream > 0.0) colour = mix(colour, waterOver(colour, water, waves, sun), max(wet, stream));
   #endif
   if (vCut > 0.0) colour = cutSide(spot, world, sea.y * max(depth, 0.0));
   gl_FragColor = vec4(colour * vClear + vAir, 1.0);
-  #include <tonemapping_fragment>
-  if (vCut <= 0.0) gl_FragColor.rgb = marked(gl_FragColor.rgb, world, wet > 0.5 ? vec3(0.0, 1.0, 0.0) : spot.normal, survey.r, spot.pixel);
-  #include <colorspace_fragment>
+  #ifndef MIRRORED
+    #include <tonemapping_fragment>
+    if (vCut <= 0.0) gl_FragColor.rgb = marked(gl_FragColor.rgb, world, wet > 0.5 ? vec3(0.0, 1.0, 0.0) : spot.normal, survey.r, spot.pixel);
+    #include <colorspace_fragment>
+    if (dither(0.0) < dissolve.x || dither(0.0) >= dissolve.y) discard;
+  #endif
 }
 `;
 
 /** The parts of the shader that a chunk needs. Some renderers run every branch, so the rest are left out. */
-export interface GroundParts {
-  readonly LAND: boolean;
-  readonly WATER: boolean;
-  readonly ROCKY: boolean;
-  readonly NEAR: boolean;
+export type GroundParts = Partial<Record<'LAND' | 'WATER' | 'ROCKY' | 'NEAR' | 'FINE' | 'MIRRORED', boolean>>;
+
+/** What a chunk tells its shader. */
+export class ChunkUniforms {
+  readonly heightMap: IUniform<Texture | null> = { value: null };
+  readonly shapeMap: IUniform<Texture | null> = { value: null };
+  readonly paintMap: IUniform<Texture | null> = { value: null };
+  readonly chunkFrame: IUniform<Vector4> = { value: new Vector4() };
+  readonly slots: IUniform<Float32Array> = { value: new Float32Array(4 * SLOTS) };
+  readonly ramped: IUniform<number> = { value: -1 };
+  /** The range of the dither in which it is drawn. */
+  readonly dissolve: IUniform<Vector2> = { value: new Vector2(0, 1) };
 }
 
-export function groundMaterial(shared: SharedUniforms, frame: Vector4): ShaderMaterial {
-  const maps = { heightMap: { value: null }, shapeMap: { value: null }, paintMap: { value: null } };
-  return litMaterial(
-    shared,
-    { ...maps, chunkFrame: { value: frame } },
-    { vertexShader: VERTEX, fragmentShader: FRAGMENT },
-  );
+export function groundMaterial(shared: SharedUniforms, own: ChunkUniforms, defines: GroundParts = {}): ShaderMaterial {
+  return litMaterial(shared, { ...own }, { defines, vertexShader: VERTEX, fragmentShader: FRAGMENT });
 }

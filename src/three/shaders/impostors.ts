@@ -68,7 +68,7 @@ void main() {
   #endif
   float meshed = 0.0;
   #ifndef SHADOW
-    meshed = saturate((asset.w - range) / (${BLEND} * asset.w + 1e-6));
+    meshed = saturate((asset.w - range) / (${BLEND} * asset.w + 1e-6)) * (1.0 - mirroring);
   #endif
   if (asset.y == 0.0 || size <= 0.0 || meshed == 1.0 || sunk == 1.0) {
     gl_Position = vec4(2.0, 2.0, 2.0, 1.0);

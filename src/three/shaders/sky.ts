@@ -1,6 +1,7 @@
 import { BufferGeometry, DoubleSide, Float32BufferAttribute, Mesh, ShaderMaterial } from 'three';
 import type { SharedUniforms } from '../uniforms.js';
 import { AIR, TONE_MAPPING } from './air.js';
+import { DITHER } from './plant-light.js';
 import { WATER } from './water.js';
 
 const VERTEX = /* glsl */ `
@@ -17,19 +18,55 @@ void main() {
 
 const HEAVENS = /* glsl */ `
 uniform vec3 cloudLight;
+uniform float cloudSteps;
+uniform highp sampler3D billowMap;
+// In kilometres: the clouds' base above the eye and their greatest depth, and the radius of the Earth that they curve round.
+const float BASE = 1.2, DEPTH = 0.95, EARTH = 3000.0;
+// For each kilometre of thick cloud.
+const float EXTINCTION = 22.0;
 
-float cloudAt(vec2 place) {
-  return 0.72 * texture(noiseMap, 0.075 * place + 0.31).r + 0.28 * texture(noiseMap, 0.33 * place).g;
+// Heaps with flat bases. The point's Y is its height above the base.
+float cloudAt(vec3 point, bool detailed) {
+  float level = point.y / DEPTH, room = min(6.0 * cloudCover(point.xz) + 0.12, 1.2) - 0.35 * level - 0.75 * level * level;
+  if (room <= 0.0) return 0.0;
+  point.xz -= 0.002 * time * windVelocity;
+  room -= (0.35 + 0.75 * sqrt(level)) * textureLod(billowMap, point / 2.3, 0.0).r;
+  if (detailed) room -= 0.2 * textureLod(billowMap, point / 0.53, 0.0).r;
+  return saturate(6.0 * room) * saturate(18.0 * level);
+}
+
+float distanceTo(float height, float rise) {
+  return 2.0 * height / (rise + sqrt(rise * rise + 2.0 * height / EARTH));
+}
+
+// Thin streaks far above the heaps.
+vec3 withCirrus(vec3 sky, vec3 ray) {
+  vec2 place = mat2(0.8, 0.6, -0.6, 0.8) * ray.xz * distanceTo(8.0, ray.y);
+  vec2 sheet = texture(noiseMap, place / 420.0).rg;
+  float strands = 0.6 * texture(noiseMap, place / vec2(190.0, 45.0) + 0.3 * sheet).r + 0.4 * texture(noiseMap, place / vec2(40.0, 14.0) + 0.8 * sheet).g;
+  return mix(sky, 0.3 * cloudLight + 0.6 * skyLight, 0.5 * fade(0.4, 0.8, sheet.x) * fade(0.35, 0.75, strands) * fade(0.02, 0.2, ray.y));
 }
 
 vec3 colourAlong(vec3 ray) {
-  vec3 colour = skyColour(ray) + sunColour * 12.0 * fade(0.99985, 0.99995, dot(ray, sunDirection));
-  vec2 place = ray.xz / (ray.y + 0.16) - 0.0012 * time * windVelocity;
-  float density = cloudAt(place);
-  float lit = saturate(0.62 + 5.0 * (density - cloudAt(place + 0.07 * sunDirection.xz)));
-  density += 0.11 * (texture(noiseMap, 1.3 * place).r - 0.5);
-  vec3 cloud = 0.45 * (skyLight + airColour(ray)) + cloudLight * max(0.0, 0.5 * lit - 0.2 * fade(0.58, 0.74, density));
-  return mix(colour, cloud, 0.92 * fade(0.55, 0.68, density) * fade(0.0, 0.14, ray.y));
+  float toward = dot(ray, sunDirection);
+  vec3 clear = skyColour(ray), sky = withCirrus(clear, ray) + sunColour * 12.0 * fade(0.99985, 0.99995, toward) * (1.0 - mirroring);
+  float near = distanceTo(BASE, ray.y), count = cloudSteps * (1.0 - 0.6 * mirroring), span = distanceTo(BASE + DEPTH, ray.y) - near;
+  float stride = span / count, through = 1.0, jitter = 0.5 + (dither(0.0) - 0.5) * min(1.0, pow2(cloudSteps / 24.0));
+  // Droplets throw most light onwards, which gives a cloud before the sun its bright rim.
+  float onward = 0.75 + 1.6 * pow4(pow4(0.5 + 0.5 * toward));
+  vec3 light = vec3(0.0);
+  for (float taken = 0.0; taken < count && through > 0.02 && near < 60.0; taken++) {
+    float along = (taken + jitter) / count;
+    vec3 point = vec3(0.001 * cameraPosition.xz + ray.xz * (near + span * along), DEPTH * along).xzy;
+    float density = cloudAt(point, true);
+    if (density <= 0.0) continue;
+    float shadow = 1.3 * cloudAt(point + 0.07 * sunDirection, false) + 3.2 * cloudAt(point + 0.28 * sunDirection, false);
+    vec3 own = cloudLight * (0.52 * onward * exp(-shadow) + 0.11 * exp(-0.2 * shadow)) + (0.42 + 0.5 * along) * skyLight;
+    float stopped = through * (1.0 - exp(-EXTINCTION * density * min(stride, 0.15)));
+    light += stopped * own;
+    through -= stopped;
+  }
+  return mix(sky, light + sky * through, exp(-near / 26.0) * fade(60.0, 35.0, near));
 }
 `;
 
@@ -38,7 +75,8 @@ ${WATER}
 
 vec3 colourAlong(vec3 ray) {
   vec3 offset = ray * max(0.1, cameraPosition.y - sea.x) / max(-ray.y, 1e-5);
-  return hazed(waterOver(vec3(0.0), OPEN_DEPTH, cameraPosition.xz + offset.xz, offset, 1.0, 1.0, 0.0), offset);
+  Water water = Water(cameraPosition + offset, offset, vec2(0.0), OPEN_DEPTH, 1e3, 1.0, 0.0, 0.0, 0.0);
+  return hazed(waterOver(vec3(0.0), water, wavesOn(water), 1.0), offset);
 }
 `;
 
@@ -58,6 +96,7 @@ export function createSkyPart(shared: SharedUniforms, name: keyof typeof PARTS):
   const fragmentShader = /* glsl */ `
     #include <common>
     ${AIR}
+    ${DITHER}
     ${PARTS[name]}
     varying vec3 vRay;
 

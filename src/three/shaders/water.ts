@@ -3,75 +3,133 @@
  * What `LAND` and `NEAR` add must have faded out before a chunk without them can begin, or its edge would show.
  */
 export const WATER: string = /* glsl */ `
-const float OPEN_DEPTH = 400.0;
+const float OPEN_DEPTH = 400.0, REFRACTION = 0.75;
 uniform float openDepth, grainReach;
+uniform sampler2D waveMap, mirrorMap;
+uniform mat4 mirrorMatrix;
+uniform vec3 mirror;
 
-vec2 ripples(vec2 place, float metres, vec2 drift) {
-  return texture(noiseMap, (place - drift * time) / metres).ba - 0.5;
+// flow is in metres a second, and shore the metres to dry land. The rest run from 0 to 1: marine is 1 for the sea, and 0 for
+// lakes and rivers, which are calmer and darker; white is for rapids, fall for steep water, and shade for a canopy overhead.
+struct Water { vec3 place, offset; vec2 flow; float depth, shore, marine, white, fall, shade; };
+// rough is the spread of the slopes that are too small to see.
+struct Waves { vec2 slope; float crest, lace, streaks, rough; };
+
+// The sun's highlight on a wet or smooth surface, by GGX.
+float glint(vec3 normal, vec3 ray, float roughness) {
+  vec3 between = normalize(sunDirection - ray);
+  float spread = pow4(roughness), aligned = dot(normal, between), cosine = dot(sunDirection, between);
+  float fresnel = 0.025 + 0.6 * pow4(1.0 - cosine);
+  return min(6.0, saturate(dot(normal, sunDirection)) * fresnel * spread / (4.0 * pow2(aligned * aligned * (spread - 1.0) + 1.0) * max(0.15, cosine * cosine)));
 }
 
-// Whether a ray from the water meets land or woods before the sky. The sea beyond the world has none.
-float banksAlong(vec3 from, vec3 ray, float marine) {
-  #ifdef WATER
-    vec2 way = normalize(ray.xz);
-    float eye = from.y + 1.0 - sea.x;
-    float skyline = max((surveyAt(from.xz + 24.0 * way).b - eye) / 24.0, (surveyAt(from.xz + 110.0 * way).b - eye) / 110.0);
-    skyline = max(skyline, (surveyAt(from.xz + 500.0 * way).b - eye) / 500.0);
-    // Only calm water mirrors far hills.
-    skyline = max(skyline, (1.0 - marine) * (surveyAt(from.xz + 2200.0 * way).b - eye) / 2200.0);
-    return fade(0.03, -0.03, ray.y / length(ray.xz) - skyline) * fade(0.0, 0.02, skyline);
-  #else
-    return 0.0;
-  #endif
+// One train of waves: its slope, height and lace, all about 0. The turn must keep the patterns' period.
+vec4 train(vec2 place, mat2 turn, float metres) {
+  // Long waves run faster.
+  vec4 wave = texture(waveMap, turn * place / metres - vec2(0.28 * time / sqrt(metres), 0.0)) - 0.5;
+  return vec4(wave.xy * turn / length(turn[0]), wave.zw);
 }
 
-// marine is 1 for the sea, and 0 for lakes and rivers, which are calmer and darker.
-vec3 waterOver(vec3 bed, float depth, vec2 place, vec3 offset, float sun, float marine, float fall) {
-  vec3 ray = normalize(offset);
-  vec2 gusts = texture(noiseMap, place / 4096.0).rg;
-  vec2 slope = 0.3 * ripples(place.yx, 32.0, vec2(-0.25, 0.4)).yx + marine * 0.36 * fade(14000.0, 1500.0, length(offset)) * ripples(mat2(2.0, 1.0, -1.0, 1.0) * place + 150.0 * gusts, 512.0, vec2(2.6, 0.4));
+vec4 ripplesAt(vec2 place) {
+  vec4 ripples = train(place, mat2(1.0, 1.0, -1.0, 1.0), 16.0);
   #ifdef NEAR
-    float near = fade(grainReach, 0.6 * grainReach, length(offset));
-    slope += 0.3 * near * ripples(place, 8.0, vec2(0.16, 0.1));
+    ripples.xyz += 0.7 * train(place, mat2(2.0, -1.0, 1.0, 2.0), 8.0).xyz;
   #endif
-  slope *= (0.3 + 0.7 * marine + 4.0 * fall) * (0.4 + 1.2 * gusts.x);
-  vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
-  vec3 light = sunColour * sunDirection.y * (0.35 + 0.65 * sun) + skyLight;
+  return ripples;
+}
 
-  float shoal = 1.0 - saturate(depth / mix(9.0, openDepth, marine));
+Waves wavesOn(Water water) {
+  vec2 place = water.place.xz, gusts = texture(noiseMap, place / 1024.0).rg;
+  float range = length(water.offset), speed = length(water.flow);
+  // Two copies drift with the current. Each starts afresh while the other shows.
+  float phase = fract(0.6 * time + 4.0 * gusts.y), second = abs(2.0 * phase - 1.0) * fade(0.0, 0.2, speed);
+  vec4 ripples = ripplesAt(place - water.flow * (phase - 0.5) / 0.6);
+  #ifdef LAND
+    ripples = mix(ripples, ripplesAt(place - water.flow * (fract(phase + 0.5) - 0.5) / 0.6 + 3.7), second);
+    ripples *= inversesqrt(1.0 - 2.0 * second * (1.0 - second));
+  #endif
+  float breeze = (0.35 + 1.3 * fade(0.3, 0.7, gusts.x)) * (0.5 + min(1.5, length(windVelocity) / 6.0));
+  float chop = breeze * mix(0.045, 0.2, water.marine * fade(-0.6, 2.5, water.depth)) + 0.05 * min(speed, 2.0) + 0.5 * water.white;
+  vec4 swell = train(place + 20.0 * gusts, mat2(1.0), 64.0) + 0.7 * train(place + 60.0 * gusts.yx, mat2(2.0, 1.0, -1.0, 2.0), 1024.0);
+  swell *= water.marine * fade(0.0, 4.0, water.depth);
+  Waves waves = Waves(chop * ripples.xy + 0.26 * swell.xy, swell.z + 0.5 * ripples.z, ripples.w + 0.5, 0.5, 0.0);
+  waves.rough = 0.004 + 0.25 * chop * fade(5.0, 150.0, range) + 0.07 * water.marine * fade(30.0, 900.0, range);
+  #ifdef LAND
+    // Falling water is drawn from the side, in strands that stretch as they drop.
+    vec2 sheet = vec2(abs(water.flow.x) > abs(water.flow.y) ? place.y : place.x, water.place.y + 7.0 * time);
+    waves.streaks = 0.55 * texture(noiseMap, sheet / vec2(32.0, 256.0)).r + 0.45 * texture(waveMap, sheet / vec2(8.0, 48.0)).a;
+  #endif
+  return waves;
+}
+
+// From a place on the surface to the part of the bed that is seen through it.
+vec3 towardsBed(Water water, Waves waves) {
+  vec3 ray = refract(normalize(water.offset), normalize(vec3(-3.0 * waves.slope.x, 1.0, -3.0 * waves.slope.y)), REFRACTION);
+  return ray * vec3(1.0, 0.0, 1.0) * min(water.depth, 2.5) / max(0.5, -ray.y) * (1.0 - water.fall);
+}
+
+// What a ray from the water meets: the mirror's image where that holds, else the sky.
+vec3 mirroredAlong(vec3 ray, Water water, float rough) {
+  vec3 sky = skyColour(ray) * mix(vec3(1.0), vec3(0.12, 0.16, 0.08), water.shade);
+  float range = length(water.offset);
+  // The ray is taken to end about as far off as it has come. For still water at the mirror's level, any length is exact.
+  vec3 end = water.offset + ray * (4.0 + 1.5 * range);
+  vec4 clip = mirrorMatrix * vec4(end, 1.0);
+  vec2 at = clip.xy / clip.w;
+  float holds = mirror.y * fade(0.5, 0.46, max(abs(at.x - 0.5), abs(at.y - 0.5))) * step(0.0, clip.w);
+  holds *= fade(0.12, 0.04, abs(cameraPosition.y + water.offset.y - mirror.x) / (range + 10.0));
+  // Ripples that are too small to see draw an image out up and down.
+  vec3 image = vec3(0.0);
+  for (float tap = -1.0; tap < 1.5; tap++)
+    image += textureLod(mirrorMap, at + vec2(0.0, 0.3 * tap * rough), log2(max(1.0, 0.2 * rough * mirror.z))).rgb / 3.0;
+  return holds > 0.0 ? mix(sky, image, holds) : sky;
+}
+
+// The share of the surface that foam covers.
+float foamOn(Water water, Waves waves) {
+  vec2 patches = texture(noiseMap, water.place.xz / 128.0).rg;
+  // Each wave breaks at its front as it runs in, and leaves lace behind it.
+  float age = fract(water.shore / 7.0 + 0.11 * time + 1.6 * patches.x);
+  float surf = fade(0.0, 0.04, age) * pow4(1.0 - age) * fade(16.0, 3.0, water.shore) * fade(0.3, 0.6, patches.y);
+  surf = water.marine * fade(3.0, 0.8, water.depth) * max(0.75 * surf, fade(0.4 + 1.6 * patches.y, 0.0, water.shore) * 0.62);
+  float amount = max(surf, water.white * (0.35 + 0.8 * patches.x) + 0.25 * water.white * waves.crest);
+  float far = fade(40.0, 400.0, length(water.offset));
+  float foam = fade(0.0, 0.3 + 0.5 * far, waves.lace + amount - 0.88 + 0.2 * far) * fade(0.0, 0.15, amount);
+  return mix(foam, fade(0.2, 0.6, waves.streaks + 0.45 * (water.white - 0.9)), water.fall);
+}
+
+vec3 waterOver(vec3 bed, Water water, Waves waves, float sun) {
+  vec3 ray = normalize(water.offset);
+  // At a low angle, the faces of waves that lean towards the eye hide those that lean away.
+  vec2 slope = waves.slope + 1.3 * waves.rough * ray.xz * fade(0.35, 0.0, -ray.y);
+  vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
+  vec3 light = sunColour * sunDirection.y * (0.25 + 0.75 * sun) + skyLight;
+
+  float shoal = 1.0 - saturate(water.depth / mix(9.0, openDepth, water.marine));
   float deep = 1.0 - shoal * shoal * (0.4 + 0.6 * shoal);
-  vec3 shelf = mix(vec3(0.014, 0.036, 0.028), vec3(0.008, 0.1, 0.11), marine);
-  vec3 abyss = mix(vec3(0.007, 0.03, 0.052), vec3(0.002, 0.019, 0.045), marine);
-  vec3 clear = exp(-depth * mix(vec3(2.4, 2.0, 2.8), vec3(0.8, 0.33, 0.3), marine));
-  vec3 colour = mix(mix(shelf, abyss, deep) * light * (1.0 - 0.9 * dot(slope, sunDirection.xz)), bed, clear);
+  vec3 shelf = mix(vec3(0.016, 0.026, 0.016), vec3(0.008, 0.062, 0.064), water.marine);
+  vec3 abyss = mix(vec3(0.006, 0.018, 0.026), vec3(0.003, 0.017, 0.034), water.marine);
+  vec3 body = mix(shelf, abyss, deep) * (1.0 + 0.7 * waves.crest) + water.white * vec3(0.04, 0.08, 0.075);
+  // Light goes down to the bed and back, and each crest gathers it into a bright line there.
+  float path = water.depth * (1.0 + inversesqrt(1.0 - pow2(REFRACTION) * (1.0 - ray.y * ray.y)));
+  vec3 clear = exp(-path * mix(vec3(0.8, 0.66, 0.95), vec3(0.42, 0.17, 0.17), water.marine)) * fade(13.0, 6.0, water.depth);
+  #if defined(NEAR) && defined(FINE)
+    vec2 lit = (water.place + towardsBed(water, waves)).xz;
+    float caustic = min(train(lit, mat2(1.0), 4.0).w, train(lit, mat2(-1.0, 1.0, -1.0, -1.0), 8.0).w + 0.1);
+    bed *= 1.0 + 1.3 * (caustic + 0.08) * sun * fade(0.0, 0.35, water.depth);
+  #endif
+  vec3 colour = mix(body * light, bed, clear);
 
   vec3 mirrored = reflect(ray, normal);
-  mirrored.y = abs(mirrored.y) + 0.05 * marine;
-  vec3 seen = skyColour(mirrored);
-  float banks = banksAlong(cameraPosition + offset, mirrored, marine);
-  vec3 shore = vec3(0.035, 0.055, 0.025) * (1.0 + season.y) * (sunColour * sunDirection.y + skyLight);
-  #ifdef NEAR
-    // In woods the water mirrors trunks, lit leaves and gaps of sky, which a pattern by direction stands for.
-    vec2 trees = textureLod(noiseMap, vec2(0.45 * atan(mirrored.x, mirrored.z), 0.22 * mirrored.y), 0.0).rg;
-    vec3 crowns = mix(vec3(0.01, 0.016, 0.006), vec3(0.13, 0.19, 0.04) * sunColour, fade(0.4, 0.75, trees.r));
-    shore = mix(shore, mix(crowns, 2.0 * skyLight, fade(0.56, 0.66, trees.g) * fade(0.04, 0.3, mirrored.y)), near * woodland);
-    banks = max(banks, near * woodland);
-  #endif
-  seen = mix(seen, shore, 0.94 * banks);
+  mirrored.y = abs(mirrored.y);
   float grazing = 1.0 - saturate(dot(normal, -ray));
-  colour = mix(colour, seen, mix(0.09, 0.04, marine) + mix(0.8, 0.55, marine) * grazing * grazing * grazing * grazing);
-  // Waves too small to see spread the sun's glint.
-  float gloss = mix(900.0, 60.0, fade(20.0, 4000.0, length(offset)));
-  float glint = pow(saturate(dot(normal, normalize(sunDirection - ray))), gloss);
-  colour += sunColour * sun * (1.0 - banks) * glint * (0.03 + 0.0016 * gloss) * (1.0 + 3.0 * grazing * grazing);
-
-  #ifndef LAND
-    return colour;
-  #else
-  vec2 froth = texture(noiseMap, (place + 0.3 * time) / 16.0).rg;
-  float surge = 0.5 + 0.5 * sin(7.0 * depth + 1.1 * time + 30.0 * gusts.y);
-  float surf = marine * fade(0.9, 0.0, depth) * (0.35 + 0.45 * surge) + fade(0.1, 0.35, fall) * 0.6;
-  return mix(colour, 0.62 * light, 0.8 * fade(0.85, 1.2, surf + froth.x) * fade(0.0, 0.1, surf));
+  float fresnel = (0.025 + 0.9 * grazing * pow4(grazing) / (1.0 + 4.0 * waves.rough)) * fade(0.0, 0.03, water.depth) * (1.0 - 0.8 * water.fall);
+  colour = mix(colour, mirroredAlong(mirrored, water, waves.rough), fresnel);
+  colour += sunColour * sun * glint(normal, ray, sqrt(0.012 + 1.5 * waves.rough));
+  #ifdef LAND
+    vec3 froth = (sunColour * sun * mix(sunDirection.y, 0.6, water.fall) + 1.25 * skyLight) * mix(0.45 + 0.35 * waves.lace, 1.15 * waves.streaks, water.fall);
+    colour = mix(colour, froth, 0.92 * foamOn(water, waves));
   #endif
+  return colour;
 }
 `;

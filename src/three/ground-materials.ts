@@ -1,0 +1,50 @@
+// What the view needs to know of a material beyond its maps.
+import type { Material } from '../materials/material.js';
+import { PAINT_LAYERS } from '../materials/paint-layers.js';
+import { KIND_DEFAULTS, type TextureKind } from '../materials/texture-kinds.js';
+
+/** A colour times this is an albedo that the default sun and exposure show as that colour. */
+export const ALBEDO = 0.52;
+
+/** For a provider that names no materials. */
+export const PLAIN_MATERIALS: readonly Material[] = PAINT_LAYERS.map((name) => {
+  const own = KIND_DEFAULTS[name];
+  return { ...own, name, texture: name, dryColour: own.colour, isNatural: true, tint: 0 };
+});
+
+export interface Habit {
+  /** Bedrock is drawn at many scales at once, from a hand's breadth to a mountainside. */
+  readonly isBedrock?: boolean;
+  /** A pattern in rows must not be shuffled to hide its tiling. */
+  readonly isRegular?: boolean;
+  /** How strongly enlarged copies of its texture show from afar. */
+  readonly broad?: number;
+  /** The factor on a default's colour, which is chosen for a map, that gives its look from near by. */
+  readonly grade?: readonly [number, number, number];
+}
+
+const HABITS: Readonly<Record<TextureKind, Habit>> = {
+  sand: { broad: 0.3, grade: [1.02, 1.08, 1.25] },
+  dirt: { broad: 0.9, grade: [0.95, 1, 1.15] },
+  grass: { broad: 0.7, grade: [1, 0.76, 0.95] },
+  scrub: { broad: 1, grade: [1.05, 0.88, 1.05] },
+  forest: { broad: 0.6 },
+  gravel: { broad: 0.9, grade: [1.15, 1.15, 1.15] },
+  rock: { isBedrock: true, grade: [1.75, 1.75, 1.75] },
+  snow: { broad: 0.8, grade: [1.6, 1.6, 1.6] },
+  moss: { broad: 0.6 },
+  mud: { broad: 0.5 },
+  lava: { isBedrock: true },
+  chalk: { isBedrock: true },
+  sandstone: { isBedrock: true },
+  clay: { broad: 0.15 },
+  cobbles: { isRegular: true },
+  crops: { isRegular: true },
+  ice: { broad: 0.7 },
+  plain: {},
+};
+
+/** A user's own maps are shown as they are, at their own size. */
+export function habitOf({ texture, maps }: Material): Habit {
+  return maps ? { isRegular: true } : HABITS[texture];
+}
