@@ -7,10 +7,10 @@ let world: World;
 let stroke: LiveStroke | undefined;
 
 const api = {
-  async open(recipe: Recipe): Promise<Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'assets'>> {
+  async open(recipe: Recipe): Promise<Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'materials' | 'assets'>> {
     world = await generate(recipe);
-    const { size, seaLevel, heightRange, assets } = world;
-    return { size, seaLevel, heightRange, assets };
+    const { size, seaLevel, heightRange, materials, assets } = world;
+    return { size, seaLevel, heightRange, materials, assets };
   },
   window: ((area) => world.window(area)) as World['window'],
   instances: ((area, options) => world.instances(area, options)) as World['instances'],

@@ -101,7 +101,17 @@ export function packChunk(window: ProvidedWindow, materials: readonly Material[]
   }
   const flat = shallowest > 0 && surface.every((level) => highest - level < 0.001);
   const waters = { pools: Float32Array.from(pools), falls: Float32Array.from(falls), wet, flat, shallowest };
-  return { ...painted, ...waters, ground, surface, shape, ramped: strata?.material ?? -1, rampPositions, lowest, highest };
+  return {
+    ...painted,
+    ...waters,
+    ground,
+    surface,
+    shape,
+    ramped: strata?.material ?? -1,
+    rampPositions,
+    lowest,
+    highest,
+  };
 }
 
 /** The height of the mesh's own triangles. `east` and `south` run from 0 to 1 across the chunk. */

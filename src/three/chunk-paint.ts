@@ -43,7 +43,7 @@ const COVERS: Partial<Record<TextureKind, number>> = {
   snow: CHANNEL.snow,
 };
 /** The albedo of leaf litter. On a map, woods have the colour of their crowns. */
-const LITTER = [0.088, 0.068, 0.043];
+const LITTER = [0.08, 0.07, 0.05];
 const PLAIN_TINT = [0x6a, 0x88, 0x48];
 /** Factors from a biome's colour to the albedo of its grass and of its woods, where no layer says. */
 const [SWARD_OF_TINT, CANOPY_OF_TINT] = [0.42, 0.22];
@@ -59,7 +59,9 @@ export interface ChunkPaint {
   readonly rocky: boolean;
 }
 
-function layersBySlope({ heights, columns, spacing }: ProvidedWindow): Record<string, Uint8Array> {
+type Layers = Readonly<Record<string, Uint8Array | undefined>>;
+
+function layersBySlope({ heights, columns, spacing }: ProvidedWindow): Layers {
   const [rock, gravel, grass] = [0, 1, 2].map(() => new Uint8Array(heights.length));
   for (let at = columns; at < heights.length - columns; at++) {
     const rise = Math.hypot(heights[at + 1] - heights[at - 1], heights[at + columns] - heights[at - columns]);
@@ -70,10 +72,35 @@ function layersBySlope({ heights, columns, spacing }: ProvidedWindow): Record<st
   return { rock, gravel, grass };
 }
 
+/** The curvatures, in 1/m, between which the wind strips a crest of its litter. */
+const [SHELTERED, EXPOSED] = [0.03, 0.14];
+
+/** On crests, the default forest floor gives way to scrub and stones. */
+function windswept(
+  layers: Layers,
+  { heights, columns, spacing }: ProvidedWindow,
+  materials: readonly Material[],
+): Layers {
+  const [forest, scrub, gravel] = ['forest', 'scrub', 'gravel'].map((name) =>
+    materials.some((material) => material.name === name && material.isNatural) ? layers[name]?.slice() : undefined,
+  );
+  if (!(forest && scrub && gravel)) return layers;
+  for (let at = columns; at < heights.length - columns; at++) {
+    const around = heights[at + 1] + heights[at - 1] + heights[at + columns] + heights[at - columns];
+    const third = Math.floor(
+      (forest[at] / 3) * smoothstep(SHELTERED, EXPOSED, (4 * heights[at] - around) / spacing ** 2),
+    );
+    forest[at] -= 3 * third;
+    scrub[at] += 2 * third;
+    gravel[at] += third;
+  }
+  return { ...layers, forest, scrub, gravel };
+}
+
 /** The window has one sample more all round than the planes. */
 export function packPaint(window: ProvidedWindow, materials: readonly Material[]): ChunkPaint {
   const { looks, flow, columns } = window;
-  const layers: Readonly<Record<string, Uint8Array | undefined>> = window.layers ?? layersBySlope(window);
+  const layers = windswept(window.layers ?? layersBySlope(window), window, materials);
   const side = columns - 2;
   const count = side * side;
   const paint = new Uint8Array(4 * PAINT_PLANES * count);

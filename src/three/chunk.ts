@@ -131,7 +131,7 @@ export class Chunk implements Rectangle {
     this.mirrored ??= new Mesh(geometry, groundMaterial(shared, this.own, { LAND: true, MIRRORED: true }));
     this.mirrored.geometry = geometry;
     this.mirrored.position.set(this.x, 0, -this.y - this.size);
-    return Object.assign(this.mirrored, { frustumCulled: false });
+    return Object.assign(this.mirrored, { renderOrder: this.drawn?.renderOrder ?? 0 });
   }
 
   /** Frees it and all below it. */

@@ -93,7 +93,9 @@ export class Flora extends Group {
   /** The impostors that water mirrors, which then stand in for the meshes too. */
   reflections(frustum: Frustum): Mesh[] {
     const tiles = this.tiers.flatMap((tier) => (tier.size === 'low' ? [] : [...tier.tiles.values()]));
-    return tiles.filter(({ pictures, box }) => pictures.visible && frustum.intersectsBox(box)).map(({ pictures }) => pictures);
+    return tiles
+      .filter(({ pictures, box }) => pictures.visible && frustum.intersectsBox(box))
+      .map(({ pictures }) => pictures);
   }
 
   mark(state: 'stale' | 'unseated', area?: Rectangle): void {

@@ -19,24 +19,26 @@ export interface Habit {
   readonly isRegular?: boolean;
   /** How strongly enlarged copies of its texture show from afar. */
   readonly broad?: number;
+  /** From 0 to 1: how thickly loose stones lie on it. */
+  readonly stones?: number;
   /** The factor on a default's colour, which is chosen for a map, that gives its look from near by. */
   readonly grade?: readonly [number, number, number];
 }
 
 const HABITS: Readonly<Record<TextureKind, Habit>> = {
-  sand: { broad: 0.3, grade: [1.02, 1.08, 1.25] },
-  dirt: { broad: 0.9, grade: [0.95, 1, 1.15] },
-  grass: { broad: 0.7, grade: [1, 0.76, 0.95] },
-  scrub: { broad: 1, grade: [1.05, 0.88, 1.05] },
-  forest: { broad: 0.6 },
-  gravel: { broad: 0.9, grade: [1.15, 1.15, 1.15] },
-  rock: { isBedrock: true, grade: [1.75, 1.75, 1.75] },
+  sand: { broad: 0.3, stones: 0.05, grade: [0.86, 0.9, 1.05] },
+  dirt: { broad: 0.9, stones: 0.6, grade: [0.95, 1, 1.15] },
+  grass: { broad: 0.45, grade: [1, 0.76, 0.95] },
+  scrub: { broad: 0.9, stones: 0.35, grade: [1.05, 0.88, 1.05] },
+  forest: { broad: 0.5, stones: 0.04 },
+  gravel: { broad: 0.9, stones: 1, grade: [1.15, 1.15, 1.15] },
+  rock: { isBedrock: true, stones: 0.6, grade: [1.35, 1.35, 1.35] },
   snow: { broad: 0.8, grade: [1.6, 1.6, 1.6] },
   moss: { broad: 0.6 },
   mud: { broad: 0.5 },
-  lava: { isBedrock: true },
-  chalk: { isBedrock: true },
-  sandstone: { isBedrock: true },
+  lava: { isBedrock: true, stones: 0.6 },
+  chalk: { isBedrock: true, stones: 0.3 },
+  sandstone: { isBedrock: true, stones: 0.4 },
   clay: { broad: 0.15 },
   cobbles: { isRegular: true },
   crops: { isRegular: true },

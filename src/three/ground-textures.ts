@@ -38,7 +38,11 @@ function keyOf({ texture, maps }: Material): string {
   const digest =
     digests.get(maps) ??
     Object.entries(maps)
-      .map(([kind, map]) => [kind, map?.width, (map?.pixels as Uint8Array)?.reduce((sum, byte) => (31 * sum + byte) | 0, 0)])
+      .map(([kind, map]) => [
+        kind,
+        map?.width,
+        (map?.pixels as Uint8Array)?.reduce((sum, byte) => (31 * sum + byte) | 0, 0),
+      ])
       .join();
   digests.set(maps, digest);
   return digest;
@@ -128,7 +132,10 @@ export class GroundTextures {
     const stack = (map: 'colour' | 'surface'): DataArrayTexture => {
       const bytes = new Uint8Array(4 * size * size * this.stacked.size);
       for (const [index, own] of [...this.stacked.values()].entries()) bytes.set(own[map], 4 * size * size * index);
-      return tiling(new DataArrayTexture(bytes, size, size, this.stacked.size), size > 256 ? 8 : 2);
+      return tiling(
+        new DataArrayTexture(bytes, size, size, this.stacked.size),
+        size <= 256 ? 2 : map === 'colour' ? 8 : 4,
+      );
     };
     shared.layerColourMap.value?.dispose();
     shared.layerNormalMap.value?.dispose();

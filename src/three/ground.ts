@@ -13,7 +13,8 @@ import {
   packChunk,
   paintByte,
 } from './chunk-data.js';
-import { PLAIN_MATERIALS } from './ground-materials.js';
+import { SLOTS } from './chunk-paint.js';
+import { habitOf, PLAIN_MATERIALS } from './ground-materials.js';
 import { LevelFade } from './level-fade.js';
 import type { LoadTask } from './loader.js';
 import { type Rectangle, rectanglesOverlap, type WorldProvider } from './provider.js';
@@ -130,6 +131,15 @@ export class GroundChunks extends Group {
   /** The same for the bedrock there or near by. */
   rockColourAt(x: number, y: number): number[] {
     return [0, 1, 2].map((band) => LINEAR[this.paintAt(x, y, CHANNEL.bedrock + band)]);
+  }
+
+  /** From 0 to 1: how thickly loose stones lie. */
+  stoninessAt(x: number, y: number): number {
+    const slots = this.leafAt(x, y)?.data?.slots;
+    let sum = 0;
+    for (let slot = 0; slots && slot < SLOTS; slot++)
+      sum += this.paintAt(x, y, CHANNEL.slots + slot) * (habitOf(this.materials[slots[4 * slot + 3]]).stones ?? 0);
+    return sum / 255;
   }
 
   /** Plain copies of the chunks that rise above a water level within a frustum. */
@@ -264,11 +274,14 @@ export class GroundChunks extends Group {
       const LAND = !water || data.shallowest < 14;
       const NEAR = range < grainReach;
       const ROCKY = LAND && data.rocky && range < 40 * grainReach;
-      const parts = { LAND, NEAR, FINE, ROCKY, WATER: water && data.wet };
+      const parts = { LAND, NEAR, FINE, ROCKY, WATER: water && data.wet, DISSOLVES: this.fade.isRunning };
       const flat = water && data.flat;
       const small = size < 0.6 * chunkAngle * range;
       const atEdge = !this.contains(chunk.x - 1, chunk.y - 1) || !this.contains(chunk.x + size + 1, chunk.y + size + 1);
-      return chunk.mesh(this.shared, this.geometries[flat ? 2 : small ? 1 : 0], parts, atEdge ? this.floor : Infinity);
+      const geometry = this.geometries[flat ? 2 : small ? 1 : 0];
+      // Ground is dear to shade, so it is drawn after what stands on it, and from near to far.
+      const renderOrder = 1 - 1 / (2 + range);
+      return Object.assign(chunk.mesh(this.shared, geometry, parts, atEdge ? this.floor : Infinity), { renderOrder });
     });
     for (const mesh of this.children.filter((child) => !meshes.includes(child as never))) this.remove(mesh);
     for (const mesh of meshes) if (!mesh.parent) this.add(mesh);

@@ -1,4 +1,14 @@
-import { type Camera, Frustum, Group, Matrix4, type Mesh, PerspectiveCamera, type Ray, Vector3, type WebGLRenderer } from 'three';
+import {
+  type Camera,
+  Frustum,
+  Group,
+  Matrix4,
+  type Mesh,
+  PerspectiveCamera,
+  type Ray,
+  Vector3,
+  type WebGLRenderer,
+} from 'three';
 import { clamp, smoothstep } from '../core/maths.js';
 import { refuseUnknown } from '../core/options.js';
 import type { Area } from '../world/area.js';
@@ -9,6 +19,7 @@ import { GroundTextures } from './ground-textures.js';
 import { Loader, type LoadTask } from './loader.js';
 import { type BrushRing, Markers, type Overlay, showBrush, showOverlay } from './marks.js';
 import { Mirror, waterInView } from './mirror.js';
+import { Pebbles } from './pebbles.js';
 import { pickGround } from './pick.js';
 import type { Place, WorldProvider } from './provider.js';
 import { BUDGETS, changedSettings, DEFAULT_SETTINGS, type LandscapeSettings } from './settings.js';
@@ -51,6 +62,7 @@ export class Landscape extends Group {
   private readonly farShadows = new FarShadows(this.shared);
   private readonly turf = new Turf(this.shared);
   private readonly mirror = new Mirror(this.shared);
+  private readonly pebbles = new Pebbles(this.shared);
   private readonly spray = new Spray(this.shared);
   private readonly markers = new Markers();
   private readonly loader: Loader;
@@ -77,7 +89,7 @@ export class Landscape extends Group {
     };
     this.loader = new Loader(arrived, onError);
     this.daylight.visible = false;
-    this.add(this.daylight, this.turf, this.spray, this.markers);
+    this.add(this.daylight, this.turf, this.pebbles, this.spray, this.markers);
     this.set(settings);
   }
 
@@ -195,7 +207,9 @@ export class Landscape extends Group {
     this.textures.prepare();
     this.shared.time.value = seconds;
     const { flora, current, outlook, altitude } = this;
-    const { shadowMap, plantReach } = BUDGETS[current.quality];
+    const { shadowMap, plantReach, fineGround } = BUDGETS[current.quality];
+    const isStrewn = fineGround && !this.shown?.draft && this.shared.overlay.value.z === 0;
+    this.pebbles.follow(isStrewn ? this.shown?.ground : undefined, outlook.eye, altitude);
     const casting = flora?.visible && current.shadows && altitude < 4000 ? flora : undefined;
     const state = JSON.stringify([casting?.id, casting?.changes, current]);
     if (state !== this.shadowsOf) this.farShadows.stale = true;
@@ -217,7 +231,7 @@ export class Landscape extends Group {
     this.setOverlay(null);
     for (const part of [this.shown, this.flora, this.daylight, this.textures, this.farShadows, this.turf, this.markers])
       part?.dispose();
-    for (const part of [this.mirror, this.spray]) part.dispose();
+    for (const part of [this.mirror, this.pebbles, this.spray]) part.dispose();
     this.removeFromParent();
   }
 
@@ -259,6 +273,7 @@ export class Landscape extends Group {
     terrain.ground.onReshape = (area): void => {
       this.flora?.mark('unseated', area);
       this.turf.mark(area);
+      this.pebbles.mark(area);
     };
     done();
     this.onChange();

@@ -9,7 +9,8 @@ export class LevelFade {
   private to: readonly Chunk[] = [];
   private progress = 1;
   private clock = Number.NaN;
-  private isRunning = false;
+  /** Whether the clock moved in the last frame. */
+  isRunning = false;
 
   /** Call it once a frame. While the clock stands still no more frames can be counted on, so changes show at once. */
   tick(seconds: number): void {
@@ -33,7 +34,8 @@ export class LevelFade {
     }
     const [from, to] = [new Set(this.from), new Set(this.to)];
     const all = [...new Set([...to, ...from])];
-    for (const chunk of all) chunk.own.dissolve.value.set(to.has(chunk) ? 0 : this.progress, from.has(chunk) ? 1 : this.progress);
+    for (const chunk of all)
+      chunk.own.dissolve.value.set(to.has(chunk) ? 0 : this.progress, from.has(chunk) ? 1 : this.progress);
     return all;
   }
 }

@@ -1,5 +1,13 @@
 // The small tiling patterns that shaders share.
-import { Data3DTexture, DataTexture, LinearFilter, LinearMipmapLinearFilter, RedFormat, RepeatWrapping, type Texture } from 'three';
+import {
+  Data3DTexture,
+  DataTexture,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  RedFormat,
+  RepeatWrapping,
+  type Texture,
+} from 'three';
 import { random } from '../core/hash.js';
 import { smoothstep } from '../core/maths.js';
 import { fractal } from '../materials/textures/fields.js';
@@ -38,7 +46,6 @@ export function noiseTexture(): DataTexture {
   return tiling(new DataTexture(new Uint8Array(bytes.buffer), NOISE_SIDE, NOISE_SIDE), 4);
 }
 
-
 const RIPPLES = 72;
 
 /** Ripples that run mostly along U: their slope along U and V, and their height. The alpha is the lace of foam. */
@@ -69,11 +76,12 @@ export function waveTexture(): DataTexture {
   const [right, down, froth] = [1, 11, 21].map((seed) => fractal(NOISE_SIDE, 6, 6, seed > 20 ? 0.8 : 0.5, seed));
   for (let at = 0; at < count; at++) {
     const [u, v] = [(at & mask) / NOISE_SIDE + 0.018 * right[at], at / count + 0.018 * down[at]];
-    const lace = smoothstep(0.5, 0, cellularNoise(u, v, 9, 9).edge) + smoothstep(0.6, 0, cellularNoise(u, v, 26, 26).edge);
+    const lace =
+      smoothstep(0.5, 0, cellularNoise(u, v, 9, 9).edge) + smoothstep(0.6, 0, cellularNoise(u, v, 26, 26).edge);
     sums[4 * at + 3] = 0.24 * lace + 0.13 * froth[at] - 0.3;
   }
   const bytes = new Uint8ClampedArray(sums.map((sum) => 127.5 + 255 * sum));
-  return tiling(new DataTexture(new Uint8Array(bytes.buffer), NOISE_SIDE, NOISE_SIDE), 8);
+  return tiling(new DataTexture(new Uint8Array(bytes.buffer), NOISE_SIDE, NOISE_SIDE), 4);
 }
 
 const BILLOW_SIDE = 64;
@@ -82,7 +90,11 @@ const BILLOW_SIDE = 64;
 export function billowTexture(): Data3DTexture {
   const mask = BILLOW_SIDE - 1;
   const sums = new Float32Array(BILLOW_SIDE ** 3);
-  for (const [radius, weight] of [[13, 0.55], [6, 0.3], [3, 0.15]]) {
+  for (const [radius, weight] of [
+    [13, 0.55],
+    [6, 0.3],
+    [3, 0.15],
+  ]) {
     const nearest = new Float32Array(sums.length).fill(1);
     for (let ball = 0; ball < 0.8 * (BILLOW_SIDE / radius) ** 3; ball++) {
       const [x, y, z] = [0, 1, 2].map((axis) => Math.floor(BILLOW_SIDE * random(radius, ball, axis)));

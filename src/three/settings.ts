@@ -59,7 +59,7 @@ export interface RenderBudget {
   readonly fineGround: boolean;
   /** The side of the water's mirror image, as a share of the picture's. */
   readonly mirror: number;
-  /** Of each ray through the clouds. */
+  /** The most steps of a ray through the clouds. */
   readonly cloudSteps: number;
   /** Samples a side of the map of hills' shadows. */
   readonly survey: number;
@@ -86,7 +86,7 @@ export const BUDGETS: Readonly<Record<Quality, RenderBudget>> = {
     grainReach: 60,
     fineGround: false,
     mirror: 0.3,
-    cloudSteps: 6,
+    cloudSteps: 14,
     survey: 256,
     textures: 256,
     shadowMap: 1024,
@@ -103,7 +103,7 @@ export const BUDGETS: Readonly<Record<Quality, RenderBudget>> = {
     grainReach: 200,
     fineGround: true,
     mirror: 0.5,
-    cloudSteps: 28,
+    cloudSteps: 64,
     survey: 512,
     textures: 512,
     shadowMap: 2048,
@@ -120,7 +120,7 @@ export const BUDGETS: Readonly<Record<Quality, RenderBudget>> = {
     grainReach: 400,
     fineGround: true,
     mirror: 0.75,
-    cloudSteps: 40,
+    cloudSteps: 96,
     survey: 1024,
     textures: 512,
     shadowMap: 4096,

@@ -26,9 +26,9 @@ import { parseRecipe, presetText } from './recipe/text.js';
 import { type LiveStroke, Sculptor } from './sculptor.js';
 import { type SessionOptions, withSession } from './session.js';
 import type { WorldPass } from './terrain.js';
+import { type FlowMap, flowMapOf } from './window/flow-map.js';
 import { finalGround } from './window/masks.js';
 import { paintWindow } from './window/paint.js';
-import { type FlowMap, flowMapOf } from './window/flow-map.js';
 import { type SurfaceMaps, surfaceMapsOf } from './window/surface-maps.js';
 import { shapeWindow } from './window/window-pass.js';
 import { runWorldPass } from './world-pass.js';
@@ -118,6 +118,16 @@ export function worldWindowOf(terrain: WorldPass['terrain'], shaped: Shaped, has
   const painted = paintWindow(terrain, shaped);
   const [heights, water] = [shaped.heights, shaped.water].map((values) => withoutMargin(values, shaped.window));
   const layers = Object.fromEntries(terrain.materials.map(({ name }, index) => [name, painted.layers[index]]));
+  const looks = hasLooks && {
+    looks: surfaceMapsOf(terrain, window, heights, painted),
+    flow: flowMapOf(terrain.waters.rivers, window),
+  };
+  const painting = { biomes: painted.biomes, layers: layers as WorldWindow['layers'] };
+  return { ...placeOfWindow(window), heights, water, ...painting, ...looks };
+  const looks = hasLooks && {
+    looks: surfaceMapsOf(terrain, window, heights, painted),
+    flow: flowMapOf(terrain.waters.rivers, window),
+  };
   const looks = hasLooks && {
     looks: surfaceMapsOf(terrain, window, heights, painted),
     flow: flowMapOf(terrain.waters.rivers, window),

@@ -55,7 +55,7 @@ import { buildZip, type Order, type Zipped } from './zip-build.js';
 
 /** What the page knows of a world. */
 export interface WorldSummary
-  extends Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'assets' | 'sites' | 'roads'>,
+  extends Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'materials' | 'assets' | 'sites' | 'roads'>,
     LockFacts {
   readonly id: number;
   /** With the defaults that depend on the base. */
@@ -140,6 +140,7 @@ export class Engine {
       size,
       seaLevel,
       heightRange,
+      materials: made.world.materials,
       assets,
       sites: made.world.sites,
       roads: made.world.roads,

@@ -79,6 +79,29 @@ it.skipIf(!chromium)('in Chromium, the view draws, marks, moves and recovers', a
       (await drawn(`await view.setWorld(fjord(${depth})); view.controls.walkAt(520, 300, 60)`)).slice(4 * 200 * 62);
     expect(differing(await afloat(13), await afloat(15)), 'deep water looks the same in every chunk').toBe(0);
 
+    const mirrored = await drawn('await view.setWorld(redFjord()); view.controls.walkAt(520, 300, 90)');
+    expect(strongest(mirrored, [100, 68]), 'deep water mirrors a red hill').toBe('red');
+
+    const colours = Array.from(
+      { length: 32 },
+      (_, i) => ['#1b1918', '#e8e6e0', '#4a6b2f', '#b05030', '#4060a0'][i % 5],
+    );
+    await run(
+      `view.set({ haze: 0 }); await view.setWorld(striped(${JSON.stringify(colours)})); view.controls.mode = 'fly'`,
+    );
+    const stripes = await drawn('view.controls.pose = { x: 400, y: 280, z: 560, heading: 0, pitch: -85 }');
+    for (const [index, colour] of colours.entries()) {
+      const [column, row] = (await place(25 * index + 12, 300)).map(Math.floor);
+      for (const band of [0, 1, 2]) {
+        const stated = Number.parseInt(colour.slice(1 + 2 * band, 3 + 2 * band), 16);
+        const seen = [-9, -6, -3, 0, 3, 6, 9].reduce(
+          (sum, down) => sum + stripes[4 * (200 * (row + down) + column) + band] / 7,
+          0,
+        );
+        expect.soft(Math.abs(seen - stated), `stripe ${index}, ${colour}, band ${band}: ${seen}`).toBeLessThan(32);
+      }
+    }
+
     const red = '{ pixels: new Uint8Array([255, 0, 0, 255]), width: 1, height: 1 }';
     await run(`view.setOverlay(${red}); await view.setWorld(stepped()); view.controls.mode = 'fly'`);
     const steps = await drawn('view.controls.pose = { x: 300, y: 60, z: 110, heading: 15, pitch: -42 }');

@@ -60,4 +60,39 @@ async function loseContext() {
   await event('webglcontextrestored');
 }
 
-Object.assign(window, { view, stepped, lake, fjord, furnished, pixels, onScreen, loseContext });
+/** Level ground in stripes 25 m wide from west to east, each of its own material. */
+function striped(colours: string[]) {
+  const land = providerOf(() => 0);
+  const materials = colours.map((colour, index) => {
+    const texture = ['sand', 'rock'][index % 2];
+    return {
+      name: `m${index}`,
+      colour,
+      dryColour: colour,
+      isNatural: false,
+      tint: 0,
+      roughness: 0.9,
+      tileSize: 4,
+      texture,
+    };
+  });
+  const window = (area) => {
+    const bare = land.window(area);
+    const stripeAt = (i: number) => Math.floor((bare.x + (i % bare.columns) * bare.spacing) / 25);
+    const weights = (index: number) => Uint8Array.from(bare.heights, (_, i) => 255 * +(stripeAt(i) === index));
+    return { ...bare, layers: Object.fromEntries(materials.map(({ name }, index) => [name, weights(index)])) };
+  };
+  return { ...land, materials, window };
+}
+
+/** The lake between two hills, which are red. */
+function redFjord() {
+  const plain = fjord(30);
+  const window = (area) => {
+    const bare = plain.window(area);
+    return { ...bare, layers: { m0: new Uint8Array(bare.heights.length).fill(255) } };
+  };
+  return { ...plain, materials: striped(['#ff2000']).materials, window };
+}
+
+Object.assign(window, { view, striped, redFjord, stepped, lake, fjord, furnished, pixels, onScreen, loseContext });

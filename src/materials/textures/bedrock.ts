@@ -45,7 +45,7 @@ export function rock(plate: TextureCanvas): void {
   const lichen = plate.noise(22, 22, 0.75);
   plate.each((at) => {
     const grey = mixColours(0x666462, 0xa09b92, 0.5 + 0.3 * tones[at] + 0.14 * mottle[at]);
-    const stained = mixColours(grey, 0x94795c, 0.4 * smoothstep(0.1, 1.8, rust[at] + tones[at]));
+    const stained = mixColours(grey, 0x8c7860, 0.3 * smoothstep(0.1, 1.8, rust[at] + tones[at]));
     const crust = smoothstep(1.25, 1.6, lichen[at] - 0.5 * rust[at] + 2 * heights[at] - 0.3);
     const colour = mixColours(stained, 0xb0b0a0, 0.55 * crust);
     plate.put(at, 0.48 + heights[at] + 0.022 * rough[at], colour, grain(at, 0.13) * wornEdge(edges[at]));

@@ -54,7 +54,7 @@ vec3 hazed(vec3 colour, vec3 offset) {
 // Positive under a cloud, and more under a tall one. The place is in kilometres.
 float cloudCover(vec2 place) {
   place -= 0.002 * time * windVelocity;
-  return 0.62 * textureLod(noiseMap, place / 41.0 + vec2(0.31, 0.12), 0.0).r + 0.38 * textureLod(noiseMap, place / 17.0, 0.0).g - 0.545;
+  return 0.62 * textureLod(noiseMap, place / 30.0 + vec2(0.31, 0.12), 0.0).r + 0.38 * textureLod(noiseMap, place / 11.0, 0.0).g - 0.55;
 }
 
 // Sunlight, skylight, nothing, and how much the land faces the sun.

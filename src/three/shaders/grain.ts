@@ -3,7 +3,10 @@ import { LAYER_ROWS } from '../uniforms.js';
 /** How a material is drawn. From 0 to 1 it is loose ground, and the number is the strength of its enlarged copies. */
 export const MANNER = { regular: -1, bedrock: 2, usualRock: 3 } as const;
 
-/** A material's texture at a place: loose ground near and far, and bedrock at many scales. */
+/**
+ * A material's texture at a place: loose ground near and far, and bedrock at many scales.
+ * Loops test at their end, and stand in for branches: a software renderer runs every branch, and a `for` once too often.
+ */
 export const GRAIN: string = /* glsl */ `
 uniform highp sampler2DArray layerColourMap, layerNormalMap;
 uniform vec4 layerMeans[${LAYER_ROWS}], layerTraits[${LAYER_ROWS}];
@@ -37,7 +40,7 @@ mat2x3 planeFacing(int axis) {
   return mat2x3(axis == 0 ? vec3(0.0, 0.0, 1.0) : vec3(1.0, 0.0, 0.0), axis == 1 ? vec3(0.0, 0.0, 1.0) : vec3(0.0, -1.0, 0.0));
 }
 
-Grain tileAt(Spot spot, int layer, mat2x3 plane, float metres, vec2 shift, bool shaded) {
+Grain tileAt(Spot spot, int layer, mat2x3 plane, float metres, vec2 shift) {
   vec4 traits = layerTraits[layer];
   vec3 at = vec3(spot.place * plane / metres + shift, traits.x);
   vec2 across = spot.across * plane / metres, down = spot.down * plane / metres;
@@ -45,14 +48,18 @@ Grain tileAt(Spot spot, int layer, mat2x3 plane, float metres, vec2 shift, bool 
   vec2 tilt = (2.0 * surface.xy - 1.0) * vec2(1.0, -1.0);
   tilt *= inversesqrt(max(0.2, 1.0 - dot(tilt, tilt)));
   Grain grain = Grain(colour.rgb / layerMeans[layer].rgb, plane * tilt, colour.a, surface.z, 1.0, surface.w * traits.z);
+  return grain;
+}
+
+Grain shadedTileAt(Spot spot, int layer, mat2x3 plane, float metres, vec2 shift) {
+  Grain grain = tileAt(spot, layer, plane, metres, shift);
   #ifdef FINE
     // Whatever stands higher on the sun's side casts a shadow.
     float rise = max(0.1, dot(sunDirection, spot.normal)), blur = log2(max(1.0, 512.0 * spot.pixel / metres));
-    vec2 sunward = (sunDirection - rise * spot.normal) * plane * traits.y / rise;
-    for (float climb = 0.07; shaded && climb < 0.3 && blur < 4.0; climb *= 3.0) {
-      float over = textureLod(layerColourMap, vec3(at.xy + climb * sunward, at.z), blur).a - colour.a - climb;
-      grain.lit = min(grain.lit, 1.0 - fade(-0.02, 0.05, over) * fade(4.0, 3.0, blur));
-    }
+    vec2 at = spot.place * plane / metres + shift, sunward = (sunDirection - rise * spot.normal) * plane * layerTraits[layer].y / rise;
+    float near = textureLod(layerColourMap, vec3(at + 0.07 * sunward, layerTraits[layer].x), blur).a - 0.07;
+    float far = textureLod(layerColourMap, vec3(at + 0.21 * sunward, layerTraits[layer].x), blur).a - 0.21;
+    grain.lit = 1.0 - fade(-0.02, 0.05, max(near, far) - grain.height) * fade(4.0, 3.0, blur);
   #endif
   return grain;
 }
@@ -66,24 +73,26 @@ Grain looseGrain(Spot spot, int layer) {
   #ifdef NEAR
     // Each band between two contours of a noise has its own shift, which hides the tiling.
     float band = manner < 0.0 ? 0.0 : 7.0 * spot.fine.g + 5.0 * spot.middling.r;
-    grain = tileAt(spot, layer, plane, metres, floor(band) * vec2(0.382, 0.724), true);
     #ifdef FINE
-      float next = fade(0.55, 1.0, fract(band));
-      if (next > 0.0) {
-        Grain other = tileAt(spot, layer, plane, metres, ceil(band) * vec2(0.382, 0.724), true);
-        grain = mixed(grain, other, byHeight(next, grain.height, other.height, 0.12));
-      }
+      float next = fade(0.7, 1.0, fract(band)), turn = 0.0;
+      do {
+        Grain one = shadedTileAt(spot, layer, plane, metres, floor(band + turn) * vec2(0.382, 0.724));
+        grain = mixed(grain, one, turn == 0.0 ? 1.0 : byHeight(next, grain.height, one.height, 0.12));
+      } while (++turn < 2.0 && next > 0.0);
+    #else
+      grain = tileAt(spot, layer, plane, metres, floor(band) * vec2(0.382, 0.724));
     #endif
     grain = mixed(PLAIN, grain, fade(grainReach, 0.5 * grainReach, spot.range));
   #endif
   #ifdef FINE
     // From afar a pebble of an enlarged copy is a stone, and a tuft a bush. Two sizes show at a time.
-    float level = clamp(0.5 * log2(spot.range / (1.6 * metres)), 0.0, 3.5);
-    for (float size = max(1.0, floor(level)); manner > 0.0 && size < level + 1.0; size++) {
+    float level = clamp(0.5 * log2(spot.range / (2.4 * metres)), 0.0, 3.5);
+    float size = max(1.0, floor(level));
+    do {
       vec2 bend = size < 2.0 ? 0.5 * spot.middling.rg : 0.8 * spot.broad.rg;
-      Grain large = tileAt(spot, layer, plane, metres * exp2(2.0 * size), bend + 0.37 * size, false);
-      layOver(grain, large, manner * sqrt(1.0 - abs(level - size)) * (size < 3.0 ? 0.85 : 0.5));
-    }
+      Grain large = tileAt(spot, layer, plane, metres * exp2(2.0 * size), bend + 0.37 * size);
+      layOver(grain, large, max(0.0, manner) * sqrt(saturate(1.0 - abs(level - size))) * (size < 3.0 ? 0.85 : 0.5));
+    } while (++size < level + 1.0 && manner > 0.0);
   #endif
   return grain;
 }
@@ -99,14 +108,15 @@ Grain rockFace(Spot spot, int layer, int axis) {
   float metres = layerMeans[layer].a;
   float level = clamp(0.5 * log2(spot.range * 0.6 / (ROCK_SCALES - 1.0) / metres), -1.6, 1.6), first = floor(level);
   Grain grain = PLAIN;
-  for (float scale = 0.0; scale < ROCK_SCALES; scale++) {
+  float scale = 0.0;
+  do {
     float size = metres * exp2(2.0 * (first + scale));
     // Slow bends keep the tiles from lining up.
     vec2 bend = (size < 10.0 ? 0.9 * spot.middling.rg : vec2(0.0)) + (spot.broad.rg - 0.5) * vec2(1.0, 0.45) * min(3.0, 110.0 / size);
-    Grain one = tileAt(spot, layer, planeFacing(axis), size, bend + 0.29 * (first + scale), true);
+    Grain one = shadedTileAt(spot, layer, planeFacing(axis), size, bend + 0.29 * (first + scale));
     layOver(grain, one, scale == 0.0 ? 0.9 * fade(1.0, 0.4, level - first) : scale == ROCK_SCALES - 1.0 ? 0.9 * fade(0.0, 0.4, level - first) : 0.9);
     grain.rough = one.rough;
-  }
+  } while (++scale < ROCK_SCALES);
   return grain;
 }
 
@@ -115,15 +125,17 @@ Grain rockGrain(Spot spot, int layer) {
   if (layerMeans[layer].a == 0.0) return PLAIN;
   vec3 facing = abs(spot.normal) * vec3(1.0, 0.72, 1.0);
   int most = facing.x > max(facing.y, facing.z) ? 0 : facing.y > facing.z ? 1 : 2;
-  Grain grain = rockFace(spot, layer, most);
   #ifdef FINE
-    int second = facing[(most + 1) % 3] > facing[(most + 2) % 3] ? (most + 1) % 3 : (most + 2) % 3;
-    float share = 0.5 * fade(0.14, 0.0, facing[most] - facing[second]);
-    if (share > 0.0) {
-      Grain other = rockFace(spot, layer, second);
-      grain = mixed(grain, other, byHeight(share, grain.height, other.height, 0.15));
-    }
+    int second = facing[(most + 1) % 3] > facing[(most + 2) % 3] ? (most + 1) % 3 : (most + 2) % 3, turn = 0;
+    float share = 0.5 * fade(0.1, 0.0, facing[most] - facing[second]);
+    Grain grain = PLAIN;
+    do {
+      Grain one = rockFace(spot, layer, turn == 0 ? most : second);
+      grain = mixed(grain, one, turn == 0 ? 1.0 : byHeight(share, grain.height, one.height, 0.15));
+    } while (++turn < 2 && share > 0.0);
+    return grain;
+  #else
+    return rockFace(spot, layer, most);
   #endif
-  return grain;
 }
 `;

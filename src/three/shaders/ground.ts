@@ -4,7 +4,6 @@ import { CHANNEL, SLOTS } from '../chunk-paint.js';
 import type { SharedUniforms } from '../uniforms.js';
 import { AIR, FAR_SHADOW, NEAR_LIGHT, PLACE_VERTEX, VERTEX_HEAD } from './air.js';
 import { litMaterial } from './lit-material.js';
-import { DITHER } from './plant-light.js';
 import { SOIL } from './soil.js';
 import { WATER } from './water.js';
 
@@ -61,7 +60,6 @@ const FRAGMENT = /* glsl */ `
 ${AIR}
 ${FAR_SHADOW}
 ${NEAR_LIGHT}
-${DITHER}
 ${WATER}
 ${SOIL}
 uniform highp sampler2D shapeMap;
@@ -187,13 +185,19 @@ void main() {
     #include <tonemapping_fragment>
     if (vCut <= 0.0) gl_FragColor.rgb = marked(gl_FragColor.rgb, world, wet > 0.5 ? vec3(0.0, 1.0, 0.0) : spot.normal, survey.r, spot.pixel);
     #include <colorspace_fragment>
-    if (dither(0.0) < dissolve.x || dither(0.0) >= dissolve.y) discard;
+  #endif
+  #ifdef DISSOLVES
+    // Jimenez's interleaved gradient noise.
+    float dither = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+    if (dither < dissolve.x || dither >= dissolve.y) discard;
   #endif
 }
 `;
 
 /** The parts of the shader that a chunk needs. Some renderers run every branch, so the rest are left out. */
-export type GroundParts = Partial<Record<'LAND' | 'WATER' | 'ROCKY' | 'NEAR' | 'FINE' | 'MIRRORED', boolean>>;
+export type GroundParts = Partial<
+  Record<'LAND' | 'WATER' | 'ROCKY' | 'NEAR' | 'FINE' | 'MIRRORED' | 'DISSOLVES', boolean>
+>;
 
 /** What a chunk tells its shader. */
 export class ChunkUniforms {

@@ -1,7 +1,6 @@
 import { BufferGeometry, DoubleSide, Float32BufferAttribute, Mesh, ShaderMaterial } from 'three';
 import type { SharedUniforms } from '../uniforms.js';
 import { AIR, TONE_MAPPING } from './air.js';
-import { DITHER } from './plant-light.js';
 import { WATER } from './water.js';
 
 const VERTEX = /* glsl */ `
@@ -12,7 +11,7 @@ void main() {
   gl_Position = projectionMatrix * vec4(mat3(viewMatrix) * position, 0.0);
   // Facing due north puts two corners at w = 0, where a software rasteriser stops interpolating.
   if (abs(gl_Position.w) < 1e-4) gl_Position.w = 1e-4;
-  gl_Position.z = 0.5 * gl_Position.w - 0.05;
+  gl_Position.z = 0.9999998 * gl_Position.w;
 }
 `;
 
@@ -23,16 +22,15 @@ uniform highp sampler3D billowMap;
 // In kilometres: the clouds' base above the eye and their greatest depth, and the radius of the Earth that they curve round.
 const float BASE = 1.2, DEPTH = 0.95, EARTH = 3000.0;
 // For each kilometre of thick cloud.
-const float EXTINCTION = 22.0;
+const float EXTINCTION = 24.0;
 
-// Heaps with flat bases. The point's Y is its height above the base.
-float cloudAt(vec3 point, bool detailed) {
-  float level = point.y / DEPTH, room = min(6.0 * cloudCover(point.xz) + 0.12, 1.2) - 0.35 * level - 0.75 * level * level;
-  if (room <= 0.0) return 0.0;
+// Positive inside a heap; outside, about the kilometres to one. The point's Y is its height above the base.
+float cloudAt(vec3 point, float cover) {
+  float level = point.y / DEPTH, room = min(6.5 * cover + 0.1, 1.1) - 0.3 * level - 0.7 * level * level;
   point.xz -= 0.002 * time * windVelocity;
-  room -= (0.35 + 0.75 * sqrt(level)) * textureLod(billowMap, point / 2.3, 0.0).r;
-  if (detailed) room -= 0.2 * textureLod(billowMap, point / 0.53, 0.0).r;
-  return saturate(6.0 * room) * saturate(18.0 * level);
+  float lumps = textureLod(billowMap, point / 2.1, 0.0).r;
+  room = min(room - (0.55 + 0.45 * level) * lumps, 2.6 * level - 0.45 * lumps + 0.16);
+  return room;
 }
 
 float distanceTo(float height, float rise) {
@@ -50,23 +48,24 @@ vec3 withCirrus(vec3 sky, vec3 ray) {
 vec3 colourAlong(vec3 ray) {
   float toward = dot(ray, sunDirection);
   vec3 clear = skyColour(ray), sky = withCirrus(clear, ray) + sunColour * 12.0 * fade(0.99985, 0.99995, toward) * (1.0 - mirroring);
-  float near = distanceTo(BASE, ray.y), count = cloudSteps * (1.0 - 0.6 * mirroring), span = distanceTo(BASE + DEPTH, ray.y) - near;
-  float stride = span / count, through = 1.0, jitter = 0.5 + (dither(0.0) - 0.5) * min(1.0, pow2(cloudSteps / 24.0));
+  float near = distanceTo(BASE, ray.y), far = distanceTo(BASE + DEPTH, ray.y), count = cloudSteps * (1.0 - 0.5 * mirroring);
+  float stride = (1.3 + 0.09 * near) / count, through = 1.0, range = near;
   // Droplets throw most light onwards, which gives a cloud before the sun its bright rim.
   float onward = 0.75 + 1.6 * pow4(pow4(0.5 + 0.5 * toward));
   vec3 light = vec3(0.0);
-  for (float taken = 0.0; taken < count && through > 0.02 && near < 60.0; taken++) {
-    float along = (taken + jitter) / count;
-    vec3 point = vec3(0.001 * cameraPosition.xz + ray.xz * (near + span * along), DEPTH * along).xzy;
-    float density = cloudAt(point, true);
-    if (density <= 0.0) continue;
-    float shadow = 1.3 * cloudAt(point + 0.07 * sunDirection, false) + 3.2 * cloudAt(point + 0.28 * sunDirection, false);
-    vec3 own = cloudLight * (0.52 * onward * exp(-shadow) + 0.11 * exp(-0.2 * shadow)) + (0.42 + 0.5 * along) * skyLight;
-    float stopped = through * (1.0 - exp(-EXTINCTION * density * min(stride, 0.15)));
+  for (float taken = 0.0; taken < count && through > 0.03 && range < far && near < 60.0; taken++) {
+    vec3 point = vec3(0.001 * cameraPosition.xz + ray.xz * range, DEPTH * (range - near) / (far - near)).xzy;
+    float cover = cloudCover(point.xz), wisps = 0.26 * textureLod(billowMap, point / 0.47, 0.0).r - 0.05, room = cloudAt(point, cover) - wisps;
+    // Long steps cross clear air.
+    range += max(stride, -0.55 * room);
+    if (room <= 0.0) continue;
+    float shadow = 5.0 * max(0.0, cloudAt(point + 0.07 * sunDirection, cover) - 0.5 * wisps) + 7.0 * max(0.0, cloudAt(point + 0.25 * sunDirection, cover));
+    vec3 own = cloudLight * (0.5 * onward * exp(-shadow) + 0.15 * exp(-0.3 * shadow)) + (0.55 + 0.4 * point.y) * skyLight;
+    float stopped = through * (1.0 - exp(-EXTINCTION * saturate(7.0 * room) * stride));
     light += stopped * own;
     through -= stopped;
   }
-  return mix(sky, light + sky * through, exp(-near / 26.0) * fade(60.0, 35.0, near));
+  return mix(sky, (light + sky * max(0.0, through - 0.03)) / (1.0 - min(0.03, through)), exp(-near / 26.0) * fade(60.0, 35.0, near));
 }
 `;
 
@@ -96,7 +95,6 @@ export function createSkyPart(shared: SharedUniforms, name: keyof typeof PARTS):
   const fragmentShader = /* glsl */ `
     #include <common>
     ${AIR}
-    ${DITHER}
     ${PARTS[name]}
     varying vec3 vRay;
 
@@ -110,13 +108,13 @@ export function createSkyPart(shared: SharedUniforms, name: keyof typeof PARTS):
     vertexShader: VERTEX,
     fragmentShader,
     side: DoubleSide,
-    depthTest: false,
     depthWrite: false,
   });
   return Object.assign(new Mesh(pyramid, material), {
     name,
     frustumCulled: false,
-    renderOrder: -1000,
+    // Last, so that only what shows of it is shaded.
+    renderOrder: 1000,
     raycast: (): void => {},
   });
 }

@@ -3,13 +3,6 @@ import { ALBEDO } from '../ground-materials.js';
 import { LAYER_ROWS } from '../uniforms.js';
 import { GRAIN, MANNER } from './grain.js';
 
-/** The colour of bare rock, which boulders share. `warmth` runs from grey to buff. */
-export const BEDROCK: string = /* glsl */ `
-vec3 bedrock(float warmth, float dryness) {
-  return mix(mix(vec3(0.085, 0.085, 0.083), vec3(0.145, 0.122, 0.09), warmth), vec3(0.24, 0.105, 0.05), dryness);
-}
-`;
-
 /** The colours that the ground and its blades of grass share. `tint` is the sward's albedo. */
 export const GREENS: string = /* glsl */ `
 vec3 parching(vec4 broad, vec4 middling, float convexity) {
@@ -53,31 +46,28 @@ vec3 canopyColour(Spot spot, vec3 own, float celsius) {
 }
 
 // The slots of the two heaviest loose layers and of the heaviest bedrock; the second's share; and the loose layers' mean colour.
-struct Choice { int first, second, rock; float share; vec3 mean; };
+struct Choice { int first, second, rock; float share; vec4 mean; };
+
+// best holds the weights of the three heaviest loose layers so far, and of the heaviest bedrock.
+void offer(inout Choice choice, inout vec4 best, int slot, float weight, float shake) {
+  float isRock = step(${MANNER.bedrock}.0, layerTraits[int(slots[slot].a)].w), rock = isRock * weight * shake, loose = weight * shake - rock;
+  choice.mean += (1.0 - isRock) * weight * vec4(slots[slot].rgb, 1.0);
+  choice.rock += int(rock > best.w) * (slot - choice.rock);
+  choice.second += int(loose > best.y) * (slot - choice.second) + int(loose > best.x) * (choice.first - slot);
+  choice.first += int(loose > best.x) * (slot - choice.first);
+  best = max(best, vec4(loose, min(best.xy, loose), rock));
+}
 
 Choice choiceAt(Spot spot, vec2 at) {
   mat2x4 weights = mat2x4(paintAt(at, ${CHANNEL.slots}), paintAt(at, ${CHANNEL.slots + 4}));
   // Shaking the weights gives layers ragged borders, and turns an even mix into patches.
   vec4 shake = exp2(vec4(1.0, -1.0, 1.0, -1.0) * (3.0 * (spot.fine.rrgg - 0.5) + 2.0 * (spot.middling.ggrr - 0.5)));
-  Choice choice = Choice(-1, -1, -1, 0.0, vec3(0.0));
-  vec3 best = vec3(0.0);
-  float rock = 0.0, total = 1e-6;
-  for (int slot = 0; slot < ${SLOTS}; slot++) {
-    float weight = weights[slot / 4][slot % 4], shaken = weight * shake[(slot + slot / 4) % 4];
-    if (layerTraits[int(slots[slot].a)].w >= ${MANNER.bedrock}.0) {
-      if (shaken > rock) choice.rock = slot;
-      rock = max(rock, shaken);
-      continue;
-    }
-    choice.mean += weight * slots[slot].rgb;
-    total += weight;
-    choice.second = shaken > best.x ? choice.first : shaken > best.y ? slot : choice.second;
-    choice.first = shaken > best.x ? slot : choice.first;
-    best = shaken > best.x ? vec3(shaken, best.xy) : shaken > best.y ? vec3(best.x, shaken, best.y) : vec3(best.xy, max(best.z, shaken));
-  }
+  Choice choice = Choice(-1, -1, -1, 0.0, vec4(0.0));
+  vec4 best = vec4(0.0);
+  ${Array.from({ length: SLOTS }, (_, slot) => `offer(choice, best, ${slot}, weights[${slot >> 2}][${slot & 3}], shake[${(slot + (slot >> 2)) & 3}]);`).join('\n')}
   // A layer has faded out by the time that a third takes its place.
   choice.share = (best.y - best.z) / (best.x + best.y - 2.0 * best.z + 1e-6);
-  choice.mean /= total;
+  choice.mean /= choice.mean.a + 1e-6;
   return choice;
 }
 
@@ -87,8 +77,9 @@ void sharpenRamp(inout vec3 loose, inout vec3 rock, vec2 at, float position) {
   if (ramped < 0.0) return;
   bool repeats = textureLod(rampMap, vec2(0.5, row), 0.0).a > 0.5;
   vec3 colour = vec3(0.0);
-  for (float tap = -0.375; tap < 0.5; tap += 0.25)
-    colour += ${ALBEDO / 4} * textureLod(rampMap, vec2(repeats ? fract(position + tap * blur) : position + tap * blur, row), 0.0).rgb;
+  float tap = -0.375;
+  do colour += ${ALBEDO / 4} * textureLod(rampMap, vec2(repeats ? fract(position + tap * blur) : position + tap * blur, row), 0.0).rgb;
+  while ((tap += 0.25) < 0.5);
   float share = paintAt(at, ${CHANNEL.strata}).a;
   if (layerTraits[int(ramped)].w >= ${MANNER.bedrock}.0) rock = mix(rock, colour, share * share);
   else loose = mix(loose, colour, share * share);
@@ -98,15 +89,15 @@ Grain looseAt(Spot spot, Choice choice, vec3 colour) {
   Grain grain = PLAIN;
   grain.tone = colour;
   float distinct = fade(6.0, 1.5, spot.pixel);
-  for (int turn = 0; turn < 2; turn++) {
-    int slot = turn == 0 ? choice.first : choice.second;
-    if (slot < 0 || (turn == 1 && choice.share < 0.04)) break;
+  int turn = 0;
+  do {
+    int slot = max(0, turn == 0 ? choice.first : choice.second);
     Grain own = looseGrain(spot, int(slots[slot].a));
     // A slot has one colour for the chunk. The mixed colour tells how this place differs from that.
-    own.tone *= colour * mix(vec3(1.0), min(vec3(12.0), (slots[slot].rgb + 1e-4) / (choice.mean + 1e-4)), distinct);
+    own.tone *= colour * mix(vec3(1.0), min(vec3(12.0), (slots[slot].rgb + 1e-4) / (choice.mean.rgb + 1e-4)), distinct);
     if (turn == 0) grain = own;
-    else grain = mixed(grain, own, byHeight(choice.share, grain.height, own.height, 0.06 + 0.4 * fade(0.02, 0.6, spot.pixel)));
-  }
+    else grain = mixed(grain, own, byHeight(choice.share, grain.height, own.height, 0.15 + 0.35 * fade(0.02, 0.6, spot.pixel)));
+  } while (++turn < 2 && choice.share > 0.04);
   return grain;
 }
 
@@ -137,12 +128,13 @@ Soil soilAt(Spot spot, vec2 at, vec4 cover, float rampPosition, float convexity,
   loose *= 1.0 + (0.4 * (spot.middling.r - 0.5) + 0.35 * (spot.fine.r - 0.5)) * (1.0 - 0.9 * cover.a);
   loose *= mix(vec3(1.0), vec3(1.7, 1.15, 0.65), cover.b * season.x);
   Grain grain = PLAIN;
+  grain.tone = loose;
   float bare = rock.a;
   #ifdef MIRRORED
     grain.tone = mix(loose, 0.7 * stone * (0.5 + spot.middling.r), bare);
   #else
     Choice choice = choiceAt(spot, at);
-    if (bare < 1.0 || cover.a > 0.0) grain = looseAt(spot, choice, loose);
+    if (choice.first >= 0 && bare < 1.0) grain = looseAt(spot, choice, loose);
     grain.bump.xz -= (0.3 * (spot.fine.ba - 0.5) + 0.2 * (spot.middling.ba - 0.5)) * (1.0 - 0.4 * cover.a);
     if (bare > 0.0) {
       Grain face = bedrockAt(spot, choice.rock, stone, woods.a, convexity);

@@ -33,7 +33,8 @@ vec4 train(vec2 place, mat2 turn, float metres) {
 vec4 ripplesAt(vec2 place) {
   vec4 ripples = train(place, mat2(1.0, 1.0, -1.0, 1.0), 16.0);
   #ifdef NEAR
-    ripples.xyz += 0.7 * train(place, mat2(2.0, -1.0, 1.0, 2.0), 8.0).xyz;
+    vec4 finer = train(place, mat2(2.0, -1.0, 1.0, 2.0), 4.0);
+    ripples += finer * vec4(0.7, 0.7, 0.5, 0.8);
   #endif
   return ripples;
 }
@@ -91,10 +92,10 @@ float foamOn(Water water, Waves waves) {
   // Each wave breaks at its front as it runs in, and leaves lace behind it.
   float age = fract(water.shore / 7.0 + 0.11 * time + 1.6 * patches.x);
   float surf = fade(0.0, 0.04, age) * pow4(1.0 - age) * fade(16.0, 3.0, water.shore) * fade(0.3, 0.6, patches.y);
-  surf = water.marine * fade(3.0, 0.8, water.depth) * max(0.75 * surf, fade(0.4 + 1.6 * patches.y, 0.0, water.shore) * 0.62);
+  surf = water.marine * fade(3.0, 0.8, water.depth) * max(0.6 * surf, fade(0.4 + 1.6 * patches.y, 0.0, water.shore) * 0.52);
   float amount = max(surf, water.white * (0.35 + 0.8 * patches.x) + 0.25 * water.white * waves.crest);
   float far = fade(40.0, 400.0, length(water.offset));
-  float foam = fade(0.0, 0.3 + 0.5 * far, waves.lace + amount - 0.88 + 0.2 * far) * fade(0.0, 0.15, amount);
+  float foam = fade(0.0, 0.45 + 0.35 * far, waves.lace + amount - 0.82 + 0.15 * far) * fade(0.0, 0.15, amount);
   return mix(foam, fade(0.2, 0.6, waves.streaks + 0.45 * (water.white - 0.9)), water.fall);
 }
 

@@ -36,6 +36,7 @@ function providerOf(world: Shown, ground: StageName): WorldProvider {
     heightRange: world.heightRange,
     window,
     season: world.resolved.season,
+    materials: world.materials,
     assets: world.assets,
     instances: (area, options) => engine.call((remote) => remote.instances(id, area, options)),
     grow: (plant, options) => spareEngine.call((remote) => remote.grow(plant, options)),
