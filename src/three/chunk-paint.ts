@@ -113,11 +113,12 @@ export function packPaint(window: ProvidedWindow, materials: readonly Material[]
   const present = materials.flatMap((material, index) => {
     const weights = layers[material.name];
     if (!weights) return [];
-    const { isBedrock, grade } = habitOf(material);
+    const { isBedrock, grade, dryGrade } = habitOf(material);
     const kind = material.maps ? 'plain' : material.texture;
     const [red, green, blue] = [0, 1, 2].map((band) => ALBEDO * ((material.isNatural && grade?.[band]) || 1));
     const plain = [16, 8, 0].map((shift) => (colourOf(material.colour) >> shift) & 255);
     const colours = looks?.colours?.[material.name] ?? Uint8Array.from(plain);
+    const drier = material.isNatural && looks ? dryGrade : undefined;
     const stride = colours.length > 3 ? 3 : 0;
     const isLitter = kind === 'forest' && material.isNatural;
     const cover = kind in COVERS ? offsetOf(COVERS[kind] as number) : -1;
@@ -129,7 +130,8 @@ export function packPaint(window: ProvidedWindow, materials: readonly Material[]
       if (weight === 0) continue;
       const at = stride * inWindow[i];
       for (let band = 0; band < 3; band++) {
-        const own = weight * LINEAR[colours[at + band]] * (band === 0 ? red : band === 1 ? green : blue);
+        const dry = drier && looks ? 1 + ((drier[band] - 1) * looks.dryness[inWindow[i]]) / 255 : 1;
+        const own = dry * weight * LINEAR[colours[at + band]] * (band === 0 ? red : band === 1 ? green : blue);
         const floor = isLitter ? weight * LITTER[band] : own;
         if (plants) plants[out + band] += own;
         group[out + band] += floor;

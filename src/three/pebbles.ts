@@ -89,8 +89,8 @@ export class Pebbles extends InstancedMesh<IcosahedronGeometry, ShaderMaterial> 
           stone.rotation.set(0.7 * draw(7), 7 * draw(8), 0.5 * draw(9), 'YXZ');
           stone.scale.set(1 + 0.5 * draw(10), 0.5 + 0.35 * draw(11), 0.9).multiplyScalar(radius);
           stone.updateMatrix();
-          colour.fromArray(ground.rockColourAt(east, north)).lerp(soil.fromArray(ground.colourAt(east, north)), 0.5);
-          this.setColorAt(this.count, colour.multiplyScalar(0.65 + 0.75 * draw(12)));
+          colour.fromArray(ground.rockColourAt(east, north)).lerp(soil.fromArray(ground.colourAt(east, north)), 0.7);
+          this.setColorAt(this.count, colour.multiplyScalar(0.8 + 0.7 * draw(12)));
           this.setMatrixAt(this.count++, stone.matrix);
         }
       }

@@ -34,8 +34,8 @@ void main() {
   vec3 normal = normalize(normalize(cross(dFdx(vOffset), dFdy(vOffset))) + 0.7 * vRound + 1.8 * rough.bra);
   float sun = vLit.x * mix(vLit.y, nearSunlight(0.0), vLit.z) * saturate(dot(normal, sunDirection));
   // The ground shades its foot.
-  float open = 0.4 + 0.6 * fade(-0.3, 0.5, vRound.y);
-  vec3 light = (sunColour * sun + ambientOn(normal)) * open + lamplight(vOffset, normal);
+  float open = 0.55 + 0.45 * fade(-0.3, 0.4, vRound.y);
+  vec3 light = sunColour * sun + 1.3 * ambientOn(normal) * open + lamplight(vOffset, normal);
   gl_FragColor = vec4(vColour * (1.0 + 1.1 * rough.g) * light * vClear + vAir, 1.0);
   ${TONE_MAPPING}
 }

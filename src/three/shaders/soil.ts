@@ -88,7 +88,7 @@ void sharpenRamp(inout vec3 loose, inout vec3 rock, vec2 at, float position) {
 Grain looseAt(Spot spot, Choice choice, vec3 colour) {
   Grain grain = PLAIN;
   grain.tone = colour;
-  float distinct = fade(6.0, 1.5, spot.pixel);
+  float distinct = 0.85 * fade(6.0, 1.5, spot.pixel);
   int turn = 0;
   do {
     int slot = max(0, turn == 0 ? choice.first : choice.second);
@@ -96,7 +96,7 @@ Grain looseAt(Spot spot, Choice choice, vec3 colour) {
     // A slot has one colour for the chunk. The mixed colour tells how this place differs from that.
     own.tone *= colour * mix(vec3(1.0), min(vec3(12.0), (slots[slot].rgb + 1e-4) / (choice.mean.rgb + 1e-4)), distinct);
     if (turn == 0) grain = own;
-    else grain = mixed(grain, own, byHeight(choice.share, grain.height, own.height, 0.15 + 0.35 * fade(0.02, 0.6, spot.pixel)));
+    else grain = mixed(grain, own, byHeight(choice.share, grain.height, own.height, 0.25 + 0.6 * fade(0.01, 0.3, spot.pixel)));
   } while (++turn < 2 && choice.share > 0.04);
   return grain;
 }
