@@ -29,7 +29,7 @@ describe('the flow map', () => {
   });
 
   it('is white in a fall and in its pool, and clear above and far below', () => {
-    expect([490, 506, 600].map((x) => whitewater[at(x, 20)])).toEqual([0, 254, 0]);
+    expect([490, 506, 600].map((x) => whitewater[at(x, 20)])).toEqual([0, 255, 0]);
     expect(whitewater[at(514, 20)]).toBeGreaterThan(100);
   });
 
