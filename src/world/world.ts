@@ -124,16 +124,6 @@ export function worldWindowOf(terrain: WorldPass['terrain'], shaped: Shaped, has
   };
   const painting = { biomes: painted.biomes, layers: layers as WorldWindow['layers'] };
   return { ...placeOfWindow(window), heights, water, ...painting, ...looks };
-  const looks = hasLooks && {
-    looks: surfaceMapsOf(terrain, window, heights, painted),
-    flow: flowMapOf(terrain.waters.rivers, window),
-  };
-  const looks = hasLooks && {
-    looks: surfaceMapsOf(terrain, window, heights, painted),
-    flow: flowMapOf(terrain.waters.rivers, window),
-  };
-  const painting = { biomes: painted.biomes, layers: layers as WorldWindow['layers'] };
-  return { ...placeOfWindow(window), heights, water, ...painting, ...looks };
 }
 
 export function createWorld(plan: Plan, { terrain, layers }: WorldPass): World {
