@@ -20,6 +20,8 @@ export interface AssetForm {
 
 const REACHES: Record<TreeForm, number> = { mature: 1, veteran: 1, sapling: 1.6, snag: 0.8, log: 1.3, stump: 2 };
 
+const STONE_REACH = 1.5;
+
 function isStone({ plant }: Variant): boolean {
   // A name that is no species is reported when it is grown.
   const name = typeof plant === 'string' && speciesName(plant);
@@ -36,7 +38,7 @@ function formOf(asset: ProvidedAsset, first?: Variant): AssetForm {
     variants: [],
     isCrowded: crowding > 0.5 && !isDead(form),
     lies: isGrown && (form === 'log' || isStone(first)),
-    reach: REACHES[form ?? 'mature'],
+    reach: isGrown && isStone(first) ? STONE_REACH : REACHES[form ?? 'mature'],
     footprint: form === 'sapling' || form === 'log' ? 0 : footprint,
     rigidBase: isGrown ? 0 : footprint,
   };

@@ -12,7 +12,7 @@ import { tierOf } from './tiers.js';
 import type { SharedUniforms } from './uniforms.js';
 
 /** Where each mesh gives way to the next, and the last to an impostor: metres, for a plant 1 m tall at `plantReach` 1. */
-const REACHES = [3.6, 11.5, 18];
+const REACHES = [3.6, 13.5, 18];
 /** A plant twice as tall keeps its detail this power of two further. */
 const BY_HEIGHT = 0.6;
 /** Meshes are placed from a corner on this grid, so their coordinates stay small. */

@@ -7,7 +7,7 @@ import { growPlant } from '../../src/plants/model.js';
 import { COLLAR_RING_COUNT } from '../../src/plants/organs/joins.js';
 import { findSeat, seat } from '../../src/plants/seat.js';
 import { makeSeed } from '../../src/plants/seed.js';
-import { geometryOf, namesOf } from './support.js';
+import { edited, geometryOf, namesOf } from './support.js';
 
 const pointAt = (values, vertex) => [...values.subarray(3 * vertex, 3 * vertex + 3)];
 const dot = (a, b) => a.reduce((sum, part, axis) => sum + part * b[axis], 0);
@@ -77,18 +77,45 @@ describe('crowding', () => {
 });
 
 describe('stones', () => {
-  /** The sharpest turn, in degrees, between neighbours in the top face of the largest stone. */
-  function sharpestTurn(name, seed, sides) {
-    const { normals } = geometryOf(name, { seed });
-    const first = 4 * (sides + 1) ** 2;
-    const turns = Array.from({ length: sides * (sides + 1) }, (_, at) =>
-      dot(pointAt(normals, first + at), pointAt(normals, first + at + sides + 1)),
+  const trianglesOf = (positions, indices) =>
+    Array.from({ length: indices.length / 3 }, (_, at) =>
+      [0, 1, 2].map((corner) => pointAt(positions, indices[3 * at + corner])),
     );
-    return (Math.acos(Math.min(...turns)) * 180) / Math.PI;
+  /** As long as twice the triangle's area. */
+  const normalOf = ([a, b, c]) =>
+    [
+      [1, 2],
+      [2, 0],
+      [0, 1],
+    ].map(([i, j]) => (b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i]));
+
+  /** The share of the surface that faces its commonest way, to six degrees. */
+  function flatness(name, seed) {
+    const { positions, indices } = geometryOf(edited(name, { stone: { count: 1 } }), { seed });
+    const faces = trianglesOf(positions, indices)
+      .map(normalOf)
+      .filter((normal) => Math.hypot(...normal) > 1e-9);
+    const area = (some) => some.reduce((sum, normal) => sum + Math.hypot(...normal), 0);
+    const isAlike = (a, b) => dot(a, b) > 0.995 * Math.hypot(...a) * Math.hypot(...b);
+    const sample = faces.filter((_, index) => index % 40 === 0);
+    return Math.max(...sample.map((one) => area(faces.filter((other) => isAlike(one, other))))) / area(faces);
   }
 
-  it.each([2, 30, 400])('that fell have edges, and those of a river have none: seed %i', (seed) => {
-    expect(sharpestTurn('scree', seed, 14)).toBeGreaterThan(1.5 * sharpestTurn('river-boulder', seed, 14));
+  it.each([2, 30, 400])('that fell have flat faces, and those of a river have none: seed %i', (seed) => {
+    expect(flatness('scree', seed)).toBeGreaterThan(1.5 * flatness('river-boulder', seed));
+  });
+
+  it.each([2, 30, 400])('are closed, and their texture is not smeared: seed %i', (seed) => {
+    const { positions, uvs, indices } = geometryOf('boulder', { seed });
+    const normals = trianglesOf(positions, indices).map(normalOf);
+    for (const axis of [0, 1, 2]) expect(normals.reduce((sum, normal) => sum + normal[axis], 0)).toBeCloseTo(0, 2);
+    const stretches = normals.flatMap((normal, index) => {
+      const [a, b, c] = [0, 1, 2].map((corner) => uvs.subarray(2 * indices[3 * index + corner]));
+      const tiles = Math.abs((b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1]));
+      const isSeen = positions[3 * indices[3 * index] + 1] > 0 && Math.hypot(...normal) > 0.01;
+      return isSeen ? [Math.hypot(...normal) / tiles / 1.1 ** 2] : [];
+    });
+    expect(Math.max(...stretches)).toBeLessThan(1.3);
   });
 
   it.each(namesOf('rock'))('reach at least two thirds as far under the ground as over it: %s', (name) => {

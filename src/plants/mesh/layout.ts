@@ -14,8 +14,8 @@ export interface MeshLayout {
 
 const TOO_SMALL = 1e-6;
 
-function sheetsOf({ skin }: Organ): number {
-  return skin.shape === 'boulder' ? 6 : 1;
+function sheetsOf({ skin, wedges }: Organ): number {
+  return skin.shape === 'boulder' ? (wedges?.length ?? 6) : 1;
 }
 
 function rowsOf(organ: Organ): number {

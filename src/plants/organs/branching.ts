@@ -13,7 +13,7 @@ import { spraysOn } from './sprays.js';
 import { addLimbs, addTrunks } from './wood.js';
 
 /** The share of a conifer's branches, from the trunk outwards, that its own shade has killed. */
-const INNER_DEAD = 0.18;
+const INNER_DEAD = 0.22;
 
 export function branchingAnatomy(
   parts: BranchingParts,

@@ -1,6 +1,7 @@
 import { cos, sin, sinAndCos } from '../../core/maths.js';
 import type { GeneValues } from '../genes/gene.js';
 import type { ROCK } from '../genes/rock.js';
+import type { Plane, Wedge } from './facets.js';
 
 /** An organ's joints: how far along it each lies and how wide it is there, as shares of its length and width. */
 export interface Profile {
@@ -35,7 +36,7 @@ export interface Skin {
   readonly shape: 'tube' | 'blade' | 'boulder' | 'none';
   readonly material: typeof SOLID | typeof CUTOUT;
   readonly tile: AtlasRegion;
-  /** Faces around a tube, across a blade, or along the edge of a boulder's cube. */
+  /** Faces around a tube, across a blade, or along the edge of a boulder's sheet. */
   readonly sides: number;
   /** Every how many joints a ring of vertices stands. */
   readonly stride: number;
@@ -137,6 +138,9 @@ export class Organ {
   scar = 0;
   /** How many of its ends are broken off: the tip, and then the base too. */
   breaks = 0;
+  /** For a stone: the planes that break it, and the wedges of its faces if it is drawn face by face. */
+  planes: readonly Plane[] | undefined = undefined;
+  wedges: readonly Wedge[] | undefined = undefined;
 
   constructor(
     readonly profile: Profile,

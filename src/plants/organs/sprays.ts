@@ -89,7 +89,7 @@ export function spraysOn(
       add(
         shoot,
         index,
-        lerp(1, isForked[shoot.index] ? Math.max(0.22, first) : first, (index + (enlarge > 1 ? 0.35 : 0)) / count),
+        lerp(1, isForked[shoot.index] ? Math.max(0.14, first) : first, (index + (enlarge > 1 ? 0.35 : 0)) / count),
         index === 0 ? 0.35 : 1,
         size,
       );

@@ -210,7 +210,11 @@ export function addLimbs(
         parent.left < 1
           ? 0
           : isDead
-            ? lerp(0.04, 0.12 + (0.45 * rank) / shaded, random(seed, index, 7) * random(seed, index, 8))
+            ? lerp(
+                order === 1 ? 0.04 : 0.6,
+                0.12 + (0.45 * rank) / shaded,
+                random(seed, index, 7) * random(seed, index, 8),
+              )
             : 1;
       const slim =
         (isDead ? DEAD_GIRTH : 1) * genes.thickness * (1 - parentTaper * at) * lerp(1, Math.min(1, share), parentTaper);
@@ -238,9 +242,9 @@ export function addLimbs(
       dress(organ, genes, parts, shoot.fullLength * left, shoot.fullRadius);
       // A stub has only the first of its limb's bends.
       organ.curlTip *= left * left;
-      organ.wander *= Math.sqrt(left);
+      organ.wander *= isDead ? 0.4 + Math.sqrt(left) : 1;
       // A bough's bark turns from the trunk's to its own, and smooth bark cracks where the two meet.
-      if (order === 1 && !isDead) organ.tint = mixColours(genes.tint, parts.trunk.end.tint, 0.7);
+      if (order === 1) organ.tint = mixColours(genes.tint, parts.trunk.end.tint, 0.7);
       organ.scar = Math.min(1, 1.2 * parts.bark.end.dashes);
       organ.level = genes.level;
       organ.sag = 0.25;

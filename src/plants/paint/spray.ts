@@ -10,7 +10,7 @@ import {
   smoothstep,
   TAU,
 } from '../../core/maths.js';
-import { cloud } from '../noise.js';
+import { cloud, noise } from '../noise.js';
 import type { Season } from '../options.js';
 import type { BranchingDetail } from '../organs/branching-detail.js';
 import { type AtlasRegion, WHOLE_TEXTURE } from '../organs/organ.js';
@@ -96,7 +96,7 @@ const WOOD = { arch: 1.3, fold: 0, roughness: 0.85, translucency: 0 };
 const SNOW = surfaceWord(1, 0.9, 0.1);
 const FLAT = { roll: 0, pitch: 0, bend: 0, open: 0.8 };
 /** The density at which a card has few gaps left. */
-const FULL_CARD = 1.6;
+const FULL_CARD = 1.3;
 /** The steepest that a leaf leans out of its card. */
 const LEAF_TILT = 0.95;
 
@@ -238,7 +238,12 @@ export function paintSpray(
           ink: isLeaf
             ? clamp(Math.floor((0.8 * draw(7) + cloud(x, y, 3, 3) - 0.4) * LEAF_INKS), 0, LEAF_INKS - 1)
             : ink,
-          light: isLeaf ? lerp(0.88, 1.08, index / count) + 0.34 * (draw(8) - 0.5) : 0.92 + 0.12 * draw(8),
+          // The hindmost leaves of a large card lie deep in the crown, and so do whole clumps of them.
+          light: isLeaf
+            ? lerp(0.88 - 3 * stray, 1.08, index / count) +
+              9 * stray * (noise(x, y, 9, 9, 2) - 0.5) +
+              0.34 * (draw(8) - 0.5)
+            : 0.92 + 0.12 * draw(8),
           roll: needles ? 0.4 * roll : roll,
           pitch,
           bend: isLeaf ? (needles ? 1.2 : 0.4) * (draw(10) - 0.5) : 0,

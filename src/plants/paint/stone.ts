@@ -60,8 +60,8 @@ export function paintStone(
   for (let at = 0; at < heights.length; at++) {
     const crack = saturate(1.6 * cracks * fissures[at]);
     const speckle = coarseness * speckles[at];
-    heights[at] = broken * (steps[at] + 0.13 * pits[at]) + 0.035 * speckle - 0.08 * crack;
-    canvas.light[at] = 128 * (0.94 + 0.5 * steps[at] + 0.35 * pits[at] + 0.9 * speckle) * (1 - 0.7 * crack);
+    heights[at] = broken * (steps[at] + 0.17 * pits[at]) + 0.05 * speckle - 0.08 * crack;
+    canvas.light[at] = 128 * (0.92 + 0.6 * steps[at] + 0.6 * pits[at] + 1.1 * speckle) * (1 - 0.4 * crack);
     canvas.mask[at] = 255 * broken * saturate(16 * (lichens[at] + 0.12 * speckles[at] - 0.63));
     const x = at % size;
     const y = (at - x) / size;

@@ -128,14 +128,14 @@ void main() {
       #ifdef NEEDLES
         // Needles stand all round their twig, so a spray has no face of its own.
         normal = normalize(normal - 0.75 * face + mass);
-        facing = 0.25 + 0.5 * dot(normal, sunDirection);
+        facing = 0.3 + 0.35 * dot(normal, sunDirection);
         gloss = 0.0;
       #endif
       // Single leaves count near the eye, where the shadows are sharp enough for them.
       direct = mix(direct, open * (1.15 * max(facing, 0.0) + through), 0.3 + 0.55 * vLit.y);
       // From below, a leaf glows with the sky that is over it.
       ambient = surface.r * (1.25 + 0.35 * normal.y + 1.15 * surface.a * THROUGH_LEAF * saturate(0.15 - normal.y));
-      sheen = 0.55 * open * gloss * sun * vSun + vShade * surface.r * (0.012 + 0.1 * pow4(1.0 - abs(dot(normal, ray)))) * saturate(0.4 + normal.y);
+      sheen = 0.55 * open * gloss * sun * vSun + vShade * surface.r * (0.018 + 0.13 * pow4(1.0 - abs(dot(normal, ray)))) * saturate(0.4 + normal.y);
     } else {
       // The walls of a furrow shade it from a low sun.
       direct = vec3(max(facing, 0.0) * saturate(0.6 + 4.0 * dot(mass, sunDirection)) * (0.45 + 0.6 * surface.r));

@@ -48,7 +48,7 @@ void main() {
   // A tuft is grass, or else a herb with broad leaves, or else leaves and twigs that have fallen.
   float glade = fade(0.46, 0.62, 0.5 * (fine.r + middling.g)), open = fade(0.15, 0.7, ground.g + 0.55 * ground.b);
   float grassy = 1.1 * open + 0.55 * ground.a * glade, chance = fract(7.0 * tuft.z);
-  float herbs = 0.5 * fade(0.3, 0.9, ground.a) * fade(0.42, 0.6, 0.6 * fine.g + 0.4 * middling.r) + 0.1 * ground.g * fade(0.45, 0.7, fine.r);
+  float herbs = 0.5 * fade(0.3, 0.9, ground.a) * fade(0.42, 0.6, 0.6 * fine.g + 0.4 * middling.r) + 0.06 * ground.g * fade(0.45, 0.7, fine.r);
   bool isHerb = chance < herbs * (1.0 - season.y) * min(1.0, period / 24.0), isFallen = !isHerb && tuft.z > grassy;
   float size = fade(0.5, 0.36, max(abs(aside.x), abs(aside.y)));
   size *= isHerb ? 1.0 : isFallen ? step(own.z, fade(0.3, 0.9, ground.a)) : fade(0.0, 0.1, grassy - tuft.z);
@@ -76,12 +76,14 @@ void main() {
     colour = isHerb ? colour * mix(vec3(0.42, 0.58, 0.5), vec3(0.66, 0.8, 0.55), tuft.w) : isTwig ? vec3(0.075, 0.062, 0.05) : fallen;
     shading = vec3(0.75 + 0.4 * own.x);
   } else {
-    float height = size * (0.1 + 0.22 * tuft.w + 0.3 * fade(0.4, 0.7, fine.g) * (1.0 - ground.a)) * (0.5 + 0.7 * own.z);
+    float height = size * (0.12 + 0.3 * tuft.w * tuft.w + 0.3 * fade(0.4, 0.7, fine.g) * (1.0 - ground.a)) * (0.5 + 0.7 * own.z);
     vec2 across = heading * turf.w * sqrt(period) * min(1.0, 3.0 * size), bend = 1.5 * lean + push;
     transformed += tip * height * vec3(bend.x, 1.0, bend.y) + vec3(side * across.x, -0.02, side * across.y);
     vNormal = normalize(vec3(0.7 * heading.y, 1.0, -0.7 * heading.x));
     colour *= mix(vec3(1.0), vec3(1.5, 1.2, 1.0), fade(0.86, 0.96, own.w));
-    shading = mix(vec3(0.3, 0.34, 0.3), vec3(1.5, 1.6, 1.3), tip) * (0.7 + 0.6 * tuft.w);
+    // Tall patches are lush and dark at the root, and short ones are drier.
+    colour *= mix(vec3(1.12, 1.0, 0.95), vec3(0.68, 0.86, 0.85), fade(0.35, 0.7, fine.g + 0.4 * (tuft.w - 0.5)));
+    shading = mix(vec3(0.16, 0.18, 0.15), vec3(1.6, 1.7, 1.4), tip) * (0.6 + 0.8 * fract(11.0 * own.z));
   }
   vec3 shadowSide = 0.1 * sunDirection;
   ${PLACE_VERTEX}
@@ -106,8 +108,9 @@ varying vec2 vLit;
 void main() {
   float left = 0.95 - vLeaf.y;
   if (vLeaf.z > 0.5 && vLeaf.x * vLeaf.x > 4.4 * vLeaf.y * left * left * left) discard;
-  // A leaf is folded at its midrib.
-  float fold = 1.0 + vLeaf.z * (clamp(4.0 * vLeaf.x, -0.16, 0.16) + 0.3 * abs(vLeaf.x));
+  // A leaf is folded at its midrib, puckered between its veins, and shaded at its stalk.
+  float veins = abs(fract(7.0 * vLeaf.y - 4.0 * abs(vLeaf.x)) - 0.5);
+  float fold = 1.0 + vLeaf.z * (clamp(4.0 * vLeaf.x, -0.14, 0.14) + 0.4 * veins + 0.7 * vLeaf.y - 0.35);
   gl_FragColor = vec4(fold * (vShade + vSun * mix(vLit.x, nearSunlight(0.0), vLit.y)) + 0.1 * lamplight(vOffset, vNormal) + vAir, 1.0);
   ${TONE_MAPPING}
 }
