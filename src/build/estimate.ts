@@ -40,10 +40,10 @@ const COSTS = {
   instance: [6, 49],
   /** Where tiles cannot share one placement, each pass makes its own. */
   placedAgain: [4, 0],
-  meshes: [5.5e6, 66e6],
-  sharedMeshes: [5e6, 0],
+  meshes: [6e6, 75e6],
+  sharedMeshes: [8e6, 0],
   kit: [1e6, 4e6],
-  kitMeshes: [0, 42e6],
+  kitMeshes: [0, 100e6],
   targetInstance: [1, 25],
 } as const satisfies Record<string, Cost>;
 /** For a target that states none. */

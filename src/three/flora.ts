@@ -25,7 +25,10 @@ const FINE_CASTER = 3;
 const FINE_SHADOWS = 1.5;
 /** The factor on the reach of the finest mesh of a tree in a closed wood. */
 const IN_WOODS = 0.68;
+/** How far low plants cast shadows, in the same units. */
+const COVER_SHADOWS = 10;
 /** In metres. */
+const LOW_COVER = 1.5;
 const LONGEST_SHADOW = 60;
 
 const bounds = new Sphere();
@@ -184,16 +187,18 @@ export class Flora extends Group {
       const dz = records[at + 2] - y - eye.z;
       const range = Math.sqrt(dx * dx + dy * dy + dz * dz) / units[form];
       if (!(range < REACHES[2])) continue;
-      const { variants, footprint, isCrowded, rigidBase } = nursery.forms.all[form];
+      const { asset, variants, footprint, isCrowded, rigidBase } = nursery.forms.all[form];
       const height = nursery.table[4 * form + 1];
       const tall = height * records[at + 3];
       if (footprint > 0 && height > 1 && Math.abs(dx) + Math.abs(dz) < OBSTACLE_REACH)
         this.obstacles.push([eye.x + dx, -eye.z - dz, footprint * records[at + 3]]);
       // The leaves of a tree in a closed wood are far overhead, so its finest mesh need not reach as far.
       const finest = REACHES[0] * (isCrowded ? IN_WOODS : 1);
-      const lod = range < finest ? 0 : range < REACHES[1] ? 1 : 2;
+      // The coarsest mesh of a tuft has blades too broad for how near it would be seen.
+      const last = asset.groundCover && height < LOW_COVER ? 1 : 2;
+      const lod = range < finest ? 0 : range < REACHES[1] ? 1 : last;
       // The share of the pixels that this level draws. The next draws the rest.
-      const share = Math.min(1, (1 - range / (lod === 0 ? finest : REACHES[lod])) / BLEND);
+      const share = Math.min(1, (1 - range / (lod === 0 ? finest : REACHES[lod === last ? 2 : 1])) / BLEND);
       const kinds = budget.variants;
       const variant = Math.floor((Math.floor(records[at + 6]) * kinds) / Math.max(kinds, variants.length));
       const wide = nursery.table[4 * form + 2] * records[at + 3];
@@ -203,18 +208,19 @@ export class Flora extends Group {
       const length = Math.min(LONGEST_SHADOW, tall / Math.max(0.2, sun.y));
       const casts =
         shadowReach > 0 &&
-        (lod < 2 || height >= 2) &&
+        (range < COVER_SHADOWS || height >= 2) &&
         ((isSeen && foot.distanceTo(eye) < shadowReach) ||
           showsAlong(frustum, foot.setY(foot.y + 0.7 * tall), away, 0.9 * length, wide, eye, shadowReach));
       if (!isSeen && !casts) continue;
       if (rigidBase > 0 || variants.length === 0) setting.fill(0);
       else tile.slopeAt(ground, at, setting);
       if (isSeen) {
-        const batch = nursery.want(form, lod < 2 ? variant : 0, lod) ?? nursery.want(form, 0, 2);
-        const next = share < 1 && lod < 2 ? nursery.want(form, lod === 0 ? variant : 0, lod === 0 ? 1 : 2) : undefined;
+        const batch = nursery.want(form, lod < 2 ? variant : 0, lod) ?? nursery.want(form, 0, last);
+        const next =
+          share < 1 && lod < last ? nursery.want(form, lod === 0 ? variant : 0, lod === 0 ? 1 : 2) : undefined;
         // Until a form has a mesh, its impostors come right up to the eye.
         if (!batch) nursery.table[4 * form + 3] = 0;
-        place(batch?.seen ?? NONE, at, 0, next || lod === 2 ? share : 1);
+        place(batch?.seen ?? NONE, at, 0, next || lod === last ? share : 1);
         if (batch && next) place(next.seen, at, share, 1);
       }
       if (!casts) continue;

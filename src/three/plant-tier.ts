@@ -16,6 +16,9 @@ const TIERS: Readonly<Record<TierName, { side: number; full: number; reach: numb
   low: { side: 32, full: 36, reach: 75, room: 4 },
 };
 
+/** In a wood, near trees hide the far ones and need the triangles, so thinning starts this much nearer. */
+const HIDDEN_BY_WOODS = 0.7;
+
 /** The tiles round the eye for classes of about one size. */
 export class PlantTier extends Group {
   readonly tiles = new Map<string, PlantTile>();
@@ -39,7 +42,8 @@ export class PlantTier extends Group {
     const near = this.squaresNear(ground, eye, side, tier.reach * budget.plantReach);
     const most = this.size === 'tall' ? Math.round((budget.forestArea * 1e6) / side ** 2) : Infinity;
     const reach = near[most]?.range ?? tier.reach * budget.plantReach;
-    const full = tier.full * budget.plantReach;
+    const hidden = this.size === 'tall' ? HIDDEN_BY_WOODS * this.shared.woodland.value : 0;
+    const full = tier.full * budget.plantReach * (1 - hidden);
     this.reach.value.set(full, reach);
 
     const jobs: LoadTask[] = [];

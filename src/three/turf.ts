@@ -21,6 +21,8 @@ const SPACING = TURF_SIDE / (TURF_SAMPLES - 1);
 /** The map moves in steps of this many metres. */
 const STEP = 8 * SPACING;
 const HIGHEST_EYE = 25;
+/** Nothing grows where a paint layer has less weight than this. */
+const LEAST_WEIGHT = 0.1;
 
 /** Blades of grass, herbs and fallen leaves round the eye, where the paint layers have them. They are made in the vertex shader. */
 export class Turf extends Mesh<BufferGeometry, ShaderMaterial> {
@@ -28,6 +30,7 @@ export class Turf extends Mesh<BufferGeometry, ShaderMaterial> {
   private readonly texels = new Float32Array(4 * TURF_SAMPLES * TURF_SAMPLES);
   private readonly map = new DataTexture(this.texels, TURF_SAMPLES, TURF_SAMPLES, RGBAFormat, FloatType);
   private mapped: GroundChunks | undefined;
+  private isBare = false;
 
   constructor(shared: SharedUniforms) {
     const uniforms = { turfMap: { value: null }, turfTint: { value: [0, 0, 0] }, turf: { value: new Vector4() } };
@@ -48,7 +51,7 @@ export class Turf extends Mesh<BufferGeometry, ShaderMaterial> {
     if (!this.visible) return;
     const [x, y] = [eye.x, -eye.z].map((metres) => STEP * Math.round(metres / STEP));
     if (ground !== this.mapped || x !== this.position.x || y !== -this.position.z) this.remap(ground, x, y);
-    this.geometry.setDrawRange(0, 3 * blades);
+    this.geometry.setDrawRange(0, this.isBare ? 0 : 3 * blades);
     this.material.uniforms.turf.value.set(x % PERIOD, -y % PERIOD, blades < 100_000 ? 4 : 8, 0.9 / Math.sqrt(blades));
   }
 
@@ -72,5 +75,6 @@ export class Turf extends Mesh<BufferGeometry, ShaderMaterial> {
     }
     this.material.uniforms.turfTint.value = [0, 1, 2].map((i) => ground.paintAt(x, y, CHANNEL.tint + i) / 255);
     this.map.needsUpdate = true;
+    this.isBare = texels.every((weight, at) => at % 4 === 0 || weight < LEAST_WEIGHT);
   }
 }

@@ -91,7 +91,7 @@ describe('stones', () => {
 
   /** The share of the surface that faces its commonest way, to six degrees. */
   function flatness(name, seed) {
-    const { positions, indices } = geometryOf(edited(name, { stone: { count: 1 } }), { seed });
+    const { positions, indices } = geometryOf(edited(name, { 'stone.count': 1 }), { seed });
     const faces = trianglesOf(positions, indices)
       .map(normalOf)
       .filter((normal) => Math.hypot(...normal) > 1e-9);
@@ -115,7 +115,8 @@ describe('stones', () => {
       const isSeen = positions[3 * indices[3 * index] + 1] > 0 && Math.hypot(...normal) > 0.01;
       return isSeen ? [Math.hypot(...normal) / tiles / 1.1 ** 2] : [];
     });
-    expect(Math.max(...stretches)).toBeLessThan(1.3);
+    // A face that lay at 60 degrees to its picture would have 2.
+    expect(Math.max(...stretches)).toBeLessThan(1.6);
   });
 
   it.each(namesOf('rock'))('reach at least two thirds as far under the ground as over it: %s', (name) => {

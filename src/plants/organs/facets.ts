@@ -73,7 +73,7 @@ export function withChips(planes: readonly Plane[], seed: number, count: number)
   const corners = planes.flatMap((plane) => outlineOf(plane, planes));
   const chips = planesOf(seed + 1, count).map(([x, y, z], index): Plane => {
     const furthest = corners.reduce((most, corner) => Math.max(most, depthOf(corner, [x, y, z, 0])), 0);
-    return [x, y, z, Math.min(0.98, furthest * (0.8 + 0.14 * random(seed, index, 3)))];
+    return [x, y, z, Math.min(1.08, furthest * (0.85 + 0.12 * random(seed, index, 3)))];
   });
   return [...planes, ...chips];
 }

@@ -34,7 +34,7 @@ export function spraysOn(
   const year = parts.season.end;
   // Leaves turn clump by clump, and snow throws light back into the crown.
   const turned = season === 'autumn' ? 1 + 1.6 * Math.min(1, year.turn) : 1;
-  const dimmed = season === 'winter' ? 1 - 0.8 * Math.min(1, year.snow) : 1;
+  const dimmed = season === 'winter' ? 1 - 0.3 * Math.min(1, year.snow) : 1;
   const shoots = ([] as Shoot[]).concat(...orders);
   const isForked = new Uint8Array((shoots.at(-1)?.index ?? 0) + 1);
   for (const { organ } of shoots) if (organ.parent >= 0) isForked[organ.parent] = 1;

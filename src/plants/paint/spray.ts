@@ -123,7 +123,7 @@ function laySnow({ canvas, relief, left, right }: Sheet, snow: number, scale: nu
       const at = row * canvas.width + column;
       if (canvas.alpha[at] === 0) continue;
       const [u, v] = [(column - left) / (right - left), row / canvas.height];
-      const depth = 0.7 * cloud(u, v, scale, scale) - 0.6 * Math.abs(u - 0.5) - 0.15 * v - 0.42 + 0.5 * snow;
+      const depth = 0.7 * noise(u, v, scale, scale) - 0.6 * Math.abs(u - 0.5) - 0.15 * v - 0.42 + 0.5 * snow;
       if (depth < 0) continue;
       relief.surfaces[(row >> 1) * (canvas.width >> 1) + (column >> 1)] = SNOW;
       canvas.ink[at] = INK.snow;
@@ -294,6 +294,6 @@ export function paintSpray(
   const [bloom, fruit] = [sized(blossom.size, 5), sized(blossom.fruitSize, 3)];
   if (flowering > 0) scatter(roundSprite(blossom.petals), 0.5 * flowering, bloom, bloom, INK.blossom);
   if (season === 'autumn' && blossom.fruit > 0) scatter(roundSprite(0), 0.06 * blossom.fruit, fruit, fruit, INK.fruit);
-  if (season === 'winter' && year.snow > 0) laySnow(sheet, year.snow, Math.round(3 + enlarge));
+  if (season === 'winter' && year.snow > 0) laySnow(sheet, year.snow, Math.round(1 + enlarge));
   bleed(sheet);
 }
