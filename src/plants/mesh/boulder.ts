@@ -66,8 +66,9 @@ function projectOnStone(points: Float64Array, organ: Organ, { stone }: Stone): v
   const { roughness, strata, depth } = stone;
   const sharpness = Math.min(0.97, stone.sharpness);
   const rounding = 0.3 * (1 - sharpness);
-  // What the facets leave of the ball is round, so a sharp stone is cut from a larger one.
-  const ball = facets.length > 0 ? 1 + 0.16 * smoothstep(0.6, 0.95, sharpness) : 1;
+  // What the facets leave of the ball is round, so a sharp stone is cut from a larger one. Chips leave none of it.
+  const ball =
+    facets.length > 4 * stone.facets ? 2 : facets.length > 0 ? 1 + 0.16 * smoothstep(0.6, 0.95, sharpness) : 1;
   if (!organ.wedges) snapToEdges(points, facets, (SNAP * smoothstep(0.4, 0.8, sharpness)) / organ.skin.sides);
   for (let at = 0; at < points.length; at += 3) {
     const size = hypot(points[at], points[at + 1], points[at + 2]);
@@ -132,7 +133,7 @@ export function sweepBoulder(
   const deep = width * rock.stone.depth;
   // An arc of the stone is longer than the flat axis that it spans.
   const spans = [width, 0.3 * width + 0.4 * length, deep].map((metres) => metres * perMetre);
-  if (wedges) mapWedges(wedges, points, [width, length / 2, deep], perMetre, uvs.subarray(2 * first));
+  if (wedges) mapWedges(wedges, points, sides, perMetre, uvs.subarray(2 * first));
   else mapCube(directions, spans, uvs.subarray(2 * first));
   for (let at = 0, vertex = first; at < points.length; at += PROBES, vertex++) {
     const x = points[at],

@@ -1,6 +1,6 @@
 // Where a stone's vertices lie, as directions from its middle: on a cube if it is worn, and face by face if it is broken.
 import { atan2, hypot } from '../../core/maths.js';
-import { axesOf, between, type Point, type Wedge } from '../organs/facets.js';
+import { axesOf, between, type Plane, type Point, type Wedge } from '../organs/facets.js';
 
 /** A vertex's direction, then three more in a triangle round it, which give its normal: x, y and z each. */
 export const PROBES = 12;
@@ -75,21 +75,32 @@ export function wedgeProbes(wedges: readonly Wedge[], sides: number): Float64Arr
   return probes;
 }
 
-/** Each face takes the texture flat. `points` are the stone's own, and `scales` its stretch along each axis. */
+/** Each face takes the texture flat, as it lies once the stone has its own shape in `points`. */
 export function mapWedges(
   wedges: readonly Wedge[],
   points: Float64Array,
-  scales: Point,
+  sides: number,
   perMetre: number,
   uvs: Float32Array,
 ): void {
   const each = points.length / wedges.length;
+  const normals = new Map<Plane, number[]>();
   for (const [index, { plane }] of wedges.entries()) {
-    const [x, y, z] = scales.map((scale, axis) => plane[axis] / (scale + 1e-9));
+    const [from, to, middle] = [index * each, index * each + sides * PROBES, (index + 1) * each - PROBES];
+    const side = (end: number, axis: number): number => points[end + (axis % 3)] - points[middle + (axis % 3)];
+    const sum = normals.get(plane) ?? [0, 1e-20, 0];
+    normals.set(
+      plane,
+      sum.map(
+        (part, axis) => part + side(from, axis + 1) * side(to, axis + 2) - side(from, axis + 2) * side(to, axis + 1),
+      ),
+    );
+  }
+  for (const [index, { plane }] of wedges.entries()) {
+    const [x, y, z] = normals.get(plane) as number[];
     const size = hypot(x, y, z);
-    const axes = axesOf([x / size, y / size, z / size]);
-    for (let at = index * each; at < (index + 1) * each; at += PROBES)
-      for (const [which, [a, b, c]] of axes.entries())
+    for (const [which, [a, b, c]] of axesOf([x / size, y / size, z / size]).entries())
+      for (let at = index * each; at < (index + 1) * each; at += PROBES)
         uvs[(2 * at) / PROBES + which] =
           (a * points[at] + b * points[at + 1] + c * points[at + 2]) * perMetre + 3 * plane[which];
   }

@@ -111,7 +111,9 @@ function paintBrush(
   const [dx, dy] = [sin(piece.angle), cos(piece.angle)];
   const [out, forward] = [needle * sin(NEEDLE_ANGLE), needle * cos(NEEDLE_ANGLE)];
   const count = Math.ceil((piece.length * (isFront ? 0.45 : 0.66) * clamp(needle / 20, 1, 2)) / pen.width);
-  const roll = 1.1 * (piece.chance - 0.5);
+  const roll = 1.6 * (piece.chance - 0.5);
+  // Shoots lie over and under one another, and each is pale at its tip and dark at its base.
+  const own = 0.72 + 0.5 * ((13 * piece.chance) % 1);
   pen.ink = Math.floor(piece.chance * card.inks.leaves);
   for (let number = 0; number < count; number++) {
     const draw = (which: number): number => speck(number + 29 * which + (isFront ? 64 : 0), index + 11 * which);
@@ -120,13 +122,14 @@ function paintBrush(
     if (left > Math.max(3 * needle, piece.whole * (1 - bare))) continue;
     // This year's growth, at the tips, is paler.
     const young = smoothstep(5 * needle, 1.5 * needle, left);
+    const tone = own * (0.72 + 0.4 * smoothstep(12 * needle, needle, left));
     const round = isFront ? 1.7 * draw(1) - 0.85 : (number & 1 ? 1 : -1) * (0.75 + 0.3 * draw(1));
     const aside = out * round * Math.min(1, 0.45 + left / needle);
     const ahead = forward * (0.7 + 0.7 * draw(2));
     const lean = 0.7 * round + roll + 1.1 * (draw(3) - 0.5);
     pen.mask = 255 * young;
-    pen.light = 128 * ((isFront ? 0.66 : 0.55) + 0.55 * draw(2) * draw(3) + 0.12 * young);
-    pen.brighten = 56;
+    pen.light = 128 * ((isFront ? 0.66 : 0.55) + 0.55 * draw(2) * draw(3) + 0.12 * young) * tone;
+    pen.brighten = 56 * tone;
     pen.normal = normalWord(lean * dy, -lean * dx);
     pen.surface = surfaceWord(0.68 + 0.14 * Number(isFront) + 0.18 * young, card.roughness, 0.1 + 0.2 * young);
     stroke(card, piece.x + along * dx, piece.y + along * dy, ahead * dx + aside * dy, ahead * dy - aside * dx);

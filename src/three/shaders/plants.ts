@@ -136,6 +136,9 @@ void main() {
       // From below, a leaf glows with the sky that is over it.
       ambient = surface.r * (1.25 + 0.35 * normal.y + 1.15 * surface.a * THROUGH_LEAF * saturate(0.15 - normal.y));
       sheen = 0.55 * open * gloss * sun * vSun + vShade * surface.r * (0.018 + 0.13 * pow4(1.0 - abs(dot(normal, ray)))) * saturate(0.4 + normal.y);
+      #ifdef NEEDLES
+        sheen *= 0.25;
+      #endif
     } else {
       // The walls of a furrow shade it from a low sun.
       direct = vec3(max(facing, 0.0) * saturate(0.6 + 4.0 * dot(mass, sunDirection)) * (0.45 + 0.6 * surface.r));
