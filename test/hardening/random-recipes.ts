@@ -119,6 +119,7 @@ const SPECIAL: [RegExp, (schema, path) => fc.Arbitrary<unknown>][] = [
   [/.\.biomes$/, () => list(biome, 2, 8)],
   [/[cC]olour$/, () => colour],
   [/^\.materials$/, materialsFor],
+  [/^\.masks$/, () => record({ steep: paintMask })],
   [/^\.biomes\.types\.\*\.where$/, () => paintMask],
   [/^\.strokes\.\*\.(steps|swarm)$/, () => fc.integer({ min: 1, max: 80 })],
   [

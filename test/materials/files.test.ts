@@ -88,8 +88,12 @@ test('white rock, black sand and a scanned ground have their colours in the albe
   expect(decode(material.getMetallicRoughnessTexture().getImage()).data[0]).toBe(Math.round(0.3 * 255));
 });
 
-test('the albedo varies within one material', () => {
-  expect(new Set(channel(whole.png('albedo.png'), 0).subarray(70 * SIDE, 70 * SIDE + 60)).size).toBeGreaterThan(15);
+test('the albedo bleaches the ribs of a stated rock, and stains its hollows', () => {
+  const [heights, greens] = [whole.png('height.png').data, channel(whole.png('albedo.png'), 1)];
+  const bend = (i) => 4 * heights[i] - heights[i - 1] - heights[i + 1] - heights[i - SIDE] - heights[i + SIDE];
+  const inner = [...heights.keys()].filter((i) => i > SIDE && i < 30 * SIDE && i % SIDE > 0 && i % SIDE < 118);
+  const sorted = inner.sort((a, b) => bend(a) - bend(b)).map((i) => greens[i]);
+  expect(mean(sorted.slice(-200)) - mean(sorted.slice(0, 200))).toBeGreaterThan(5);
 });
 
 test('tiles on two threads have the same splats and albedo', async () => {

@@ -20,7 +20,8 @@ export const MIXED_RECIPE = {
     { op: 'flatten', at: [3500, 3000], size: [600, 200], rotation: 20 },
     { op: 'lake', at: [5500, 3600] },
   ],
-  biomes: { types: { taiga: { relief: { type: 'file', path: 'hill.asc' } } } },
+  biomes: { types: { taiga: { relief: { type: 'file', path: 'hill.asc' } }, steppe: { where: 'noise(2000, 2)' } } },
+  materials: { moss: { where: 'smoothstep(10, 30, slope) * wetness', under: 'snow' } },
 };
 
 const rows = Array.from({ length: 20 }, (_, y) => Array.from({ length: 20 }, (_, x) => (x * y * 7) % 31).join(' '));
