@@ -24,7 +24,7 @@ const FINE_CASTER = 3;
 /** How far that holds, in the units of `REACHES`. */
 const FINE_SHADOWS = 1.5;
 /** The factor on the reach of the finest mesh of a tree in a closed wood. */
-const IN_WOODS = 0.68;
+const IN_WOODS = 0.78;
 /** How far low plants cast shadows, in the same units. */
 const COVER_SHADOWS = 10;
 /** In metres. */

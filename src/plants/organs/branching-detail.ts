@@ -33,7 +33,7 @@ export interface BranchingDetail {
 // By level of detail, then by order: the triangles that the wood may take.
 const WOOD_BUDGETS = [
   [700, 3600, 2200, 1500],
-  [170, 300, 120, 0],
+  [170, 480, 120, 0],
   [24, 24, 0, 0],
 ];
 

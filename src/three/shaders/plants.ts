@@ -100,7 +100,7 @@ void main() {
     texel = texture(leafMap, vUv.xy, -0.3);
     float cut = coverOf(texel.a), cover = leaf ? cut : 1.0;
   #endif
-  if (!leaf) texel = textureGrad(barkMap, vUv.xy, steps.xy, steps.zw);
+  if (!leaf) texel = textureGrad(barkMap, vUv.xy, 0.6 * steps.xy, 0.6 * steps.zw);
   if (cover < 0.1 || ${OUT_OF_BLEND}) discard;
   vec3 direct = massLight(mass, ray, sunDirection, vUv.z), ambient = vec3(1.0), sheen = vec3(0.0), normal = mass;
   float sun = mix(vLit.x * (leaf ? unshaded(mass, sunDirection) : 1.0), nearSunlight(0.0), vLit.y);
@@ -113,7 +113,7 @@ void main() {
       surface = textureGrad(leafSurfaceMap, vUv.xy, steps.xy, steps.zw);
       if (!gl_FrontFacing) bump.xy = 1.0 - bump.xy;
     } else {
-      bump = textureGrad(barkNormalMap, vUv.xy, steps.xy, steps.zw).rgb;
+      bump = textureGrad(barkNormalMap, vUv.xy, 0.6 * steps.xy, 0.6 * steps.zw).rgb;
       surface = textureGrad(barkSurfaceMap, vUv.xy, steps.xy, steps.zw);
     }
     normal = leaned(leaf ? face : mass, bump, across, down, steps);
@@ -136,6 +136,8 @@ void main() {
       // From below, a leaf glows with the sky that is over it.
       ambient = surface.r * (1.25 + 0.35 * normal.y + 1.15 * surface.a * THROUGH_LEAF * saturate(0.15 - normal.y));
       sheen = 0.55 * open * gloss * sun * vSun + vShade * surface.r * (0.018 + 0.13 * pow4(1.0 - abs(dot(normal, ray)))) * saturate(0.4 + normal.y);
+      // Far off, a card's leaves blur to one normal, and would shine as one sheet.
+      sheen *= 0.2 + 0.8 * saturate(1.5 - length(vOffset) / 12.0);
       #ifdef NEEDLES
         sheen *= 0.25;
       #endif
