@@ -38,6 +38,7 @@ function rowsOf(schema: JsonSchema, prefix: string, skipped: readonly string[] =
       isMask(inner) && (inner.control === 'mask' ? '[a mask](masks.md)' : '[a formula](masks.md#formulas) or a source'),
       isMask(named ?? items ?? {}) && `${named ? 'names for' : 'a list of'} [masks](masks.md)`,
       isSource(inner) && '[a source](#sources)',
+      inner.oneOf?.[0].properties?.op && '[a step](#steps) of bounded reach, with its own keys only',
       items?.enum && `any of ${items.enum.join(', ')}`,
     ];
     const allowed = links.find(Boolean) || allowedBy(inner);

@@ -1,6 +1,7 @@
 // What a plug-in is handed, so that it imports nothing, and what it gives back.
 
 import * as z from 'zod';
+import type { Box } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { random } from '../core/hash.js';
 import { atan2, clamp, cos, exp, hypot, lerp, log, pow, sin, smoothstep, tan } from '../core/maths.js';
@@ -66,11 +67,15 @@ export interface PluginStep<Parameters extends z.ZodObject = z.ZodObject> extend
   /** Layers by name, each a `field` of its unit. Default: `height` alone. */
   readonly inputs?: Readonly<Record<string, { readonly kind: string; readonly unit: string }>>;
   reach(parameters: z.output<Parameters>): Reach;
+  /** Looks at the whole simulation grid once, and gives plain data for every `run`. */
+  survey?(parameters: z.output<Parameters>, inputs: Readonly<Record<string, Grid>>, context: Frame): unknown;
+  /** West, south, east and north of all that it can change. */
+  bounds?(parameters: z.output<Parameters>, context: Pick<Frame, 'size'> & { readonly surveyed: unknown }): Box | null;
   /** Only a step that reaches the whole world may be asynchronous. */
   run(
     parameters: z.output<Parameters>,
     inputs: Readonly<Record<string, Grid>>,
-    context: Frame,
+    context: Frame & { readonly surveyed: unknown },
   ): { height: Pick<Grid, 'data'> } | Promise<{ height: Pick<Grid, 'data'> }>;
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Grid, mapGrid } from '../core/grid.js';
+import type { Grid } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { RADIANS_PER_DEGREE, smoothstep, tan } from '../core/maths.js';
 import { smoothNoiseGrid } from '../core/noise.js';
@@ -11,8 +11,8 @@ import { withStepKernels } from './common/kernels.js';
 import { middleOf } from './common/keys.js';
 import { Turned } from './common/turned.js';
 
-/** Bays and spurs along a riser; the wavelength is in steps. */
-const BAYS = { wavelength: 9, octaves: 5, gain: 0.42, swing: 1.5 };
+/** Bays and spurs along a riser; the wavelength is in steps, and they are whole from `slope` up. */
+const BAYS = { wavelength: 9, octaves: 5, gain: 0.42, swing: 1.5, slope: 0.45 };
 /** Tilted terraces start and are whole where the slope, blurred over `cells`, is this many times their dip. */
 const STEEP = { cells: 2, dips: [1, 2.5] } as const;
 
@@ -31,12 +31,9 @@ export const terrace = defineStep({
   inputs: HEIGHT,
   outputs: HEIGHT,
   reach: () => 'point',
-  // Dipping treads would dam ground that is less steep than they are, so they fade out there.
-  survey({ tilt }, inputs, { cell }): Grid | null {
-    if (tilt === 0) return null;
-    const dip = tan(tilt * RADIANS_PER_DEGREE);
-    return mapGrid(blur(slopeOf(inputs.height, cell), STEEP.cells), (slope) => smoothstep(...STEEP.dips, slope / dip));
-  },
+  // Dipping treads and wandering risers would both dam gentle ground, so they fade out by its slope.
+  survey: ({ tilt, ragged }, inputs, { cell }): Grid | null =>
+    tilt > 0 || ragged > 0 ? blur(slopeOf(inputs.height, cell), STEEP.cells) : null,
   run(
     { step, riser, sharpness, uneven, ragged, tilt, direction },
     { height },
@@ -45,12 +42,14 @@ export const terrace = defineStep({
     const { data } = height;
     const { columns, rows, west, north, spacing } = window;
     const [axes, dip] = [new Turned(middleOf(undefined, size), direction), tan(tilt * RADIANS_PER_DEGREE)];
-    const bays = (salt: number): Float32Array | null =>
-      ragged > 0
-        ? smoothNoiseGrid(window, { ...BAYS, seed: hash(seed, salt), wavelength: BAYS.wavelength * step }).data
-        : null;
-    const [firsts, seconds] = [bays(1), bays(2)];
-    const steep = surveyed && windowOf(surveyed, size, window, 'linear').data;
+    const slopes = surveyed && windowOf(surveyed, size, window, 'linear').data;
+    const [firsts, seconds] = [1, 2].map((salt) => {
+      if (!slopes || ragged === 0) return null;
+      const noise = smoothNoiseGrid(window, { ...BAYS, seed: hash(seed, salt), wavelength: BAYS.wavelength * step }).data;
+      for (let i = 0; i < noise.length; i++) noise[i] *= Math.min(1, slopes[i] / BAYS.slope);
+      return noise;
+    });
+    const steep = dip > 0 && slopes?.map((slope) => smoothstep(STEEP.dips[0], STEEP.dips[1], slope / dip));
     withStepKernels((kernels) => {
       const line = kernels.floats(columns);
       const others = [firsts, seconds, steep].map((values) => (values ? kernels.put(values) : 0));

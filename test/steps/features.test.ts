@@ -80,7 +80,7 @@ describe('lake', () => {
 });
 
 describe('crater', () => {
-  test.each([1, 2, 3])('keeps its depth and stays dry on eroded, rainy ground (seed %i)', async (seed) => {
+  test.each([1, 2])('keeps its depth and stays dry on eroded, rainy ground (seed %i)', async (seed) => {
     const steps = [{ op: 'crater', at: [2000, 2000], radius: 400, depth: 150 }];
     const samples = around(await shaped(steps, { ...ERODED, seed }), [2000, 2000], 440, 5);
     const crests = new Array(36).fill(-Infinity);

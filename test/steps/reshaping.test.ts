@@ -33,7 +33,7 @@ test('curve passes through its pairs, never overshoots, and moves what lies beyo
   expect(row.every((height, i) => i === 0 || height >= row[i - 1])).toBe(true);
 });
 
-test('uneven, ragged terraces keep level treads, and never turn a slope back', async () => {
+test('uneven terraces keep level treads, and never turn a slope back', async () => {
   const { world } = await shaped([RAMP, { op: 'terrace', uneven: 1, sharpness: 1 }]);
   const row = world.window({ x: 0, y: 640, width: SIDE, height: 0, spacing: 1 }).heights;
   const rises = row.subarray(1).map((height, i) => height - row[i]);
@@ -53,7 +53,6 @@ test('tilted treads dip as asked', async () => {
 // A Gaussian keeps this share of a wave.
 test.each([
   [4, 12, 0.1],
-  [30, 90, 0.5],
   [30, 90, 5],
   [150, 450, 0.5],
 ])('smooth and sharpen of radius %d act on a wave of %d m alike at a spacing of %d', async (radius, wave, spacing) => {

@@ -13,10 +13,11 @@ import { MASK_PORT, type Mask } from '../../masks/mask.js';
 import { portableOf } from '../../masks/portable.js';
 import { prepareCalls } from '../masks/prepare.js';
 import type { CheckedRecipe } from '../recipe/recipe.js';
-import { holdsWindow } from './held-ground.js';
+import { holdsWindow, unshared } from './held-ground.js';
+import { mixPart } from './parts.js';
 import type { PlannedStep } from './plan.js';
 import { type Preview, previewOf } from './preview.js';
-import { MOST_MARGIN, mixPart, StepRunner, type Written } from './run.js';
+import { MOST_MARGIN, StepRunner, type Written } from './run.js';
 import type { StepUse } from './use.js';
 
 /** Steps may differ to either side of a seam as much as erosion does, so they are mixed as widely. */
@@ -148,7 +149,7 @@ function onGrid(planned: PlannedStep, isFolded: boolean): Operator<unknown, Valu
       const surveyed = runner.survey(window, ground, warn);
       const data =
         use.reach === 'world' ? await runner.later(context, ground, surveyed) : runner.now(window, ground, surveyed);
-      const height = { columns: window.columns, rows: window.rows, data };
+      const height = { columns: window.columns, rows: window.rows, data: unshared(data) };
       const isChanged = runner.written.length > 0 || data.some((own, i) => own !== before.data[i]);
       warnIfIdle(runner, surveyed, isChanged, use, context);
       return {

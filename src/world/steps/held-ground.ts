@@ -1,5 +1,6 @@
-import { cropped, type Window } from '../../core/window.js';
+import { cropped, rowStart, type Window } from '../../core/window.js';
 import type { GroundReader } from '../../graph/operands.js';
+import type { MaskGround } from '../../masks/mask.js';
 
 export function holdsWindow(outer: Window, inner: Window): boolean {
   return (
@@ -21,17 +22,31 @@ export class HeldGround {
   ) {}
 
   readonly read: GroundReader = (part) => {
-    if (!holdsWindow(this.window, part)) return this.source(part);
-    this.heights ??= this.source(this.window);
-    return cropped(this.heights, this.window, part);
+    const { window, heights } = this.view(part);
+    return window === this.window ? cropped(heights, window, part) : heights;
   };
 
-  /** As `read`, for the last reader, which saves a copy. */
-  take(part: Window): Float32Array {
-    const { heights } = this;
-    if (!heights) return this.source(part);
-    if (!holdsWindow(part, this.window) || !holdsWindow(this.window, part)) return this.read(part);
-    this.heights = undefined;
-    return heights;
+  /** Heights that hold `part`, without a copy. They must not be changed. */
+  view(part: Window): MaskGround {
+    if (!holdsWindow(this.window, part)) return { window: part, heights: this.source(part) };
+    this.heights ??= this.source(this.window);
+    return { window: this.window, heights: this.heights };
   }
+
+  /** As `read`, for the last reader. It crops in place, since every new array brings a garbage collection nearer. */
+  take(part: Window): Float32Array {
+    const { heights, window } = this;
+    if (!heights || !holdsWindow(window, part)) return this.source(part);
+    this.heights = undefined;
+    for (let row = 0; row < part.rows && !holdsWindow(part, window); row++) {
+      const first = rowStart(window, part, row);
+      heights.copyWithin(row * part.columns, first, first + part.columns);
+    }
+    return heights.subarray(0, part.columns * part.rows);
+  }
+}
+
+/** The same values in a buffer of their own, which can be given to another thread. */
+export function unshared(values: Float32Array): Float32Array {
+  return values.byteLength === values.buffer.byteLength ? values : values.slice();
 }

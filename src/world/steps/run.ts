@@ -1,19 +1,9 @@
-import { type Box, placeText } from '../../core/geometry.js';
+import type { Box } from '../../core/geometry.js';
 import type { Grid } from '../../core/grid.js';
 import { resampled, windowOf } from '../../core/resample.js';
 import type { Portable } from '../../core/source.js';
 import type { Warn } from '../../core/warnings.js';
-import {
-  boxOfWindow,
-  copyPart,
-  coverAt,
-  cropped,
-  grow,
-  partIn,
-  placeOf,
-  type Size,
-  type Window,
-} from '../../core/window.js';
+import { boxOfWindow, coverAt, cropped, grow, partIn, type Size, type Window } from '../../core/window.js';
 import type { Values } from '../../graph/graph.js';
 import type { GroundReader, InnerStep, PlacedStep, StepSource } from '../../graph/operands.js';
 import { type Context, marginOf } from '../../graph/operator.js';
@@ -22,10 +12,11 @@ import type { StepContext, StepFrame, SurveyContext } from '../../graph/step.js'
 import { maskIn } from '../../masks/evaluate.js';
 import { maskMargin, readsGround } from '../../masks/mask.js';
 import { samplePortable } from '../../masks/portable.js';
-import { blend, REPLACING } from '../../steps/common/blending.js';
 import type { StretchedGrid } from '../../terrain/file-source.js';
 import { BUILT_IN } from '../recipe/built-in.js';
 import { HeldGround, holdsWindow } from './held-ground.js';
+import { lazily } from './lazily.js';
+import { checkedPart, mixPart, weighedPart } from './parts.js';
 import { blaming, failure, type StepUse } from './use.js';
 
 /** The world that a step runs in. */
@@ -44,75 +35,8 @@ export interface Written {
   readonly layers: Values;
 }
 
-/** In metres, above and below zero. */
-const HEIGHT_LIMIT = 100_000;
 /** In samples round a window. */
 export const MOST_MARGIN: number = 64;
-
-/** `values`, with a further key for each of `makers`, whose value is made when it is first read. */
-function lazily<Result>(values: object, makers: readonly (readonly [string, () => unknown])[]): Result {
-  const result = { ...values };
-  for (const [key, make] of makers) {
-    const get = (): unknown => Object.getOwnPropertyDescriptor(settle(make()), key)?.value;
-    const settle = (value: unknown): object => Object.defineProperty(result, key, { value, writable: true });
-    Object.defineProperty(result, key, { enumerable: true, configurable: true, get, set: settle });
-  }
-  return result as Result;
-}
-
-/** The part `part` of a field that a step gave for `window`. The rest is its margin, where it may be wrong. */
-function checkedPart(output: unknown, name: string, window: Window, part: Window): Float32Array {
-  const { data } = (output ?? {}) as Partial<Grid>;
-  if (!(data instanceof Float32Array))
-    throw new Error(`it must return { ${name}: { data } }, with a Float32Array as data.`);
-  if (data.length !== window.columns * window.rows)
-    throw new Error(
-      `it returned ${data.length} samples of ${name} for a window of ${window.columns} x ${window.rows}.`,
-    );
-  const own = cropped(data, window, part);
-  const limit = name === 'height' ? HEIGHT_LIMIT : Number.MAX_VALUE;
-  for (let i = 0; i < own.length; i++) {
-    if (Math.abs(own[i]) <= limit || (name !== 'height' && Number.isNaN(own[i]))) continue;
-    const at = placeText(placeOf(part, i));
-    throw new Error(
-      `it returned ${own[i]} as the ${name} at ${at}${Number.isFinite(own[i]) ? `, beyond ${limit} m` : ''}.`,
-    );
-  }
-  return own;
-}
-
-/** The least part of a window that holds all of its weights above zero. */
-function weighedPart(weights: Float32Array, window: Window): Window | null {
-  const { columns, rows } = window;
-  let [left, right, top, bottom] = [columns, -1, rows, -1];
-  for (let row = 0, start = 0; row < rows; row++, start += columns) {
-    let [first, last] = [0, columns - 1];
-    while (first < columns && weights[start + first] === 0) first++;
-    if (first === columns) continue;
-    while (last > right && weights[start + last] === 0) last--;
-    [left, right, top, bottom] = [Math.min(left, first), Math.max(right, last), Math.min(top, row), row];
-  }
-  if (right < 0) return null;
-  const [west, north] = [window.west + left, window.north - top];
-  return { spacing: window.spacing, west, north, columns: right - left + 1, rows: bottom - top + 1 };
-}
-
-/** Changes `values`, which lie on `window`, towards `given` on `part` of it. A weight of 1 gives exactly those. */
-export function mixPart(
-  values: Float32Array,
-  window: Window,
-  given: Float32Array,
-  part: Window,
-  weights: Float32Array | null,
-): void {
-  if (weights) {
-    const before = holdsWindow(part, window) ? values : cropped(values, window, part);
-    blend(before, given, weights, REPLACING);
-    if (before !== values) copyPart(before, part, values, window, part);
-    return;
-  }
-  copyPart(given, part, values, window, part);
-}
 
 function sourceOf(portable: Portable): StepSource {
   const sample: GroundReader = (window) => samplePortable(portable, window);
@@ -148,7 +72,7 @@ export class StepRunner {
   }
 
   survey(window: Window, ground: GroundReader, warn: Warn): unknown {
-    return this.surveyor(window, ground, warn)(this.use);
+    return this.surveyor(window, new HeldGround(ground, window), warn)(this.use);
   }
 
   /** For a step of bounded reach, which sees only its frame, so that it acts the same in both passes. */
@@ -163,12 +87,24 @@ export class StepRunner {
         source,
         grow(window, margin + Math.max(0, ...masks.map((mask) => maskMargin(mask, spacing)))),
       );
-      const all = this.weightsOn(near, ground.read);
+      const all = this.weightsOn(near, ground);
       const part = all && this.use.masks.mask ? weighedPart(all, near) : near;
       if (!part) return ground.take(window);
       const weights = all && (holdsWindow(part, near) ? all : cropped(all, near, part));
       const wider = grow(part, margin);
-      const outputs = this.start(wider, ground.read, surveyed, margin === 0 ? weights : undefined);
+      // A step that replaces all of the window, from its heights alone, may have the only copy of them.
+      const isLast =
+        this.use.reach === 'point' &&
+        !weights &&
+        holdsWindow(part, window) &&
+        Object.keys({ ...this.use.masks, ...this.use.steps }).length === 0;
+      const outputs = this.start(
+        wider,
+        ground,
+        surveyed,
+        margin === 0 ? weights : undefined,
+        isLast ? (own) => ground.take(own) : ground.read,
+      );
       if (!(outputs instanceof Promise)) return this.finish(outputs, wider, part, weights, window, ground);
       outputs.catch(() => undefined);
       throw new Error("it returned a promise, which only a step whose reach is 'world' may do.");
@@ -191,29 +127,35 @@ export class StepRunner {
       coarse,
       window,
     );
-    const weights = runner === this ? null : this.weightsOn(window, source);
-    return source(window).map((height, i) => height + change[i] * (weights ? weights[i] : 1));
+    const ground = new HeldGround(source, window);
+    const weights = runner === this ? null : this.weightsOn(window, ground);
+    return ground.take(window).map((height, i) => height + change[i] * (weights ? weights[i] : 1));
   }
 
   /** For a step that reaches the whole world. */
   async later(context: Context, source: GroundReader, surveyed: unknown): Promise<Float32Array> {
     const { window } = context;
     try {
-      const weights = this.weightsOn(window, source);
-      const outputs = await this.start(window, source, surveyed, weights, context);
-      return this.finish(outputs, window, window, weights, window, new HeldGround(source, window));
+      const ground = new HeldGround(source, window);
+      const weights = this.weightsOn(window, ground);
+      const outputs = await this.start(window, ground, surveyed, weights, source, context);
+      return this.finish(outputs, window, window, weights, window, ground);
     } catch (error) {
       throw failure(this.use, error);
     }
   }
 
-  private maskOn(name: string, window: Window, ground: GroundReader): Float32Array {
+  private maskOn(name: string, window: Window, ground: HeldGround): Float32Array {
     const mask = this.use.masks[name];
     const wider = grow(window, maskMargin(mask, window.spacing));
-    return maskIn(mask, window, { window: wider, heights: readsGround(mask) ? ground(wider) : new Float32Array() });
+    return maskIn(
+      mask,
+      window,
+      readsGround(mask) ? ground.view(wider) : { window: wider, heights: new Float32Array() },
+    );
   }
 
-  private weightsOn(window: Window, ground: GroundReader): Float32Array | null {
+  private weightsOn(window: Window, ground: HeldGround): Float32Array | null {
     const { masks, opacity } = this.use;
     if (!masks.mask) return opacity === 1 ? null : new Float32Array(window.columns * window.rows).fill(opacity);
     const weights = this.maskOn('mask', window, ground);
@@ -221,7 +163,7 @@ export class StepRunner {
     return weights;
   }
 
-  private inner(use: StepUse, window: Window, ground: GroundReader, isSurvey: boolean): InnerStep {
+  private inner(use: StepUse, window: Window, ground: HeldGround, isSurvey: boolean): InnerStep {
     const setting = { ...this.setting, isSimulation: this.setting.isSimulation && !isSurvey };
     const runner = new StepRunner(use, setting);
     // The outer step speaks for its many uses of this one.
@@ -243,7 +185,7 @@ export class StepRunner {
   }
 
   /** The parameters that the planner opened. */
-  private operandsOn(window: Window, ground: GroundReader, isSurvey: boolean = false): Values {
+  private operandsOn(window: Window, ground: HeldGround, isSurvey: boolean = false): Values {
     const { masks, sources, steps } = this.use;
     const masked = Object.keys(masks).filter((name) => name !== 'mask');
     return lazily({}, [
@@ -274,8 +216,8 @@ export class StepRunner {
   }
 
   /** Surveys uses that differ in their plain parameters and their ground alone, and so share their other inputs. */
-  private surveyor(window: Window, ground: GroundReader, warn: Warn): (use: StepUse, height?: Grid) => unknown {
-    const [operands, inputs] = [this.operandsOn(window, ground, true), this.inputsOn(window, ground)];
+  private surveyor(window: Window, ground: HeldGround, warn: Warn): (use: StepUse, height?: Grid) => unknown {
+    const [operands, inputs] = [this.operandsOn(window, ground, true), this.inputsOn(window, ground.read)];
     const shared = lazily<Pick<StepFrame, 'weights'>>({}, [['weights', () => this.weightsOn(window, ground)]]);
     return (use, height): unknown => {
       if (!this.step.survey) return null;
@@ -286,20 +228,27 @@ export class StepRunner {
     };
   }
 
-  /** `weights` are left out if those of `window` are not known yet. */
+  /** `weights` are left out if those of `window` are not known yet. `heights` gives its input. */
   private start(
     window: Window,
-    ground: GroundReader,
+    ground: HeldGround,
     surveyed: unknown,
     weights: Float32Array | null | undefined,
+    heights: GroundReader,
     world?: Context,
   ): unknown {
     const { use, setting } = this;
-    const given = { ...world, ...this.frameOn(window, use.seed), isSimulation: setting.isSimulation, surveyed, ground };
+    const given = {
+      ...world,
+      ...this.frameOn(window, use.seed),
+      isSimulation: setting.isSimulation,
+      surveyed,
+      ground: ground.read,
+    };
     const context = lazily<StepContext>(given, [
       ['weights', () => (weights === undefined ? this.weightsOn(window, ground) : (weights?.slice() ?? null))],
     ]);
-    return this.step.run(opened(use, this.operandsOn(window, ground)), this.inputsOn(window, ground), context);
+    return this.step.run(opened(use, this.operandsOn(window, ground)), this.inputsOn(window, heights), context);
   }
 
   /** The step ran on `wider`, for `part` of `window`. */

@@ -8,7 +8,7 @@ import { field, type Port } from '../../graph/ports.js';
 import { maskReach } from '../../masks/mask.js';
 import { addOriginal, type Relief } from '../../terrain/detail.js';
 import type { Pyramid } from '../../terrain/pyramid.js';
-import { HeldGround } from '../steps/held-ground.js';
+import { HeldGround, unshared } from '../steps/held-ground.js';
 import type { Reworking } from '../steps/reworking.js';
 import { StepRunner, type StepSetting } from '../steps/run.js';
 import type { StepUse } from '../steps/use.js';
@@ -130,5 +130,5 @@ export function steppedGround(
   const setting = { seaLevel, size: relief.size, cell: relief.spacing, isSimulation: false };
   const detailed: GroundReader = (part) => pyramid.heights(part);
   const stepped = afterSteps(earlier ? afterEarlier(detailed, earlier, relief, setting) : detailed, list, setting);
-  return (laterChange ? changedBy(stepped, laterChange, relief.size) : stepped)(window);
+  return unshared((laterChange ? changedBy(stepped, laterChange, relief.size) : stepped)(window));
 }
