@@ -45,7 +45,11 @@ export const terrace = defineStep({
     const slopes = surveyed && windowOf(surveyed, size, window, 'linear').data;
     const [firsts, seconds] = [1, 2].map((salt) => {
       if (!slopes || ragged === 0) return null;
-      const noise = smoothNoiseGrid(window, { ...BAYS, seed: hash(seed, salt), wavelength: BAYS.wavelength * step }).data;
+      const noise = smoothNoiseGrid(window, {
+        ...BAYS,
+        seed: hash(seed, salt),
+        wavelength: BAYS.wavelength * step,
+      }).data;
       for (let i = 0; i < noise.length; i++) noise[i] *= Math.min(1, slopes[i] / BAYS.slope);
       return noise;
     });

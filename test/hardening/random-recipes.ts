@@ -115,7 +115,14 @@ const TRAITS = { mask: sometimes(0.2, fc.constant('where')), enabled: fc.constan
 /** Keys whose schema leaves out a rule, or allows more work than a tiny world should take. */
 const SPECIAL: [RegExp, (schema, path) => fc.Arbitrary<unknown>][] = [
   [/\.points$/, (schema) => list(place, schema.minItems, 4)],
+  [/^\.steps\..*\.at$/, () => place],
   [/\.at$/, () => inside],
+  [/^\.steps\.\*\.count$/, () => fc.integer({ min: 1, max: 200 })],
+  [
+    /^\.steps\.\*\.density$/,
+    () => logBetween(1, 200).map((count) => new Sized(([x, y]) => Math.min(1e6, tidy((count * 1e6) / (x * y))))),
+  ],
+  [/^\.steps\.\*\.(mask|where)$/, (schema, path) => weighted([3, paintMask], [1, valueFor(schema, `${path}.*`)])],
   [/.\.biomes$/, () => list(biome, 2, 8)],
   [/[cC]olour$/, () => colour],
   [/^\.materials$/, materialsFor],
@@ -284,6 +291,7 @@ export function randomRecipes() {
     simulation: fc.integer({ min: 65, max: 140 }),
     resolution: fc.integer({ min: 17, max: 260 }),
     base: usual('base', 0.8),
+    steps: usual('steps', 0.7),
     climate: usual('climate', 0.6),
     erosion: usual('erosion', 0.6),
     water: usual('water', 0.6),
