@@ -17,7 +17,7 @@ const FREEBOARD = 1;
 
 interface Surveyed {
   /** Null where it covers no ground. */
-  readonly level: number | null;
+  readonly height: number | null;
   /** Null where its mask alone gives its shape. */
   readonly falloff: number | null;
 }
@@ -47,18 +47,18 @@ export const flatten = defineStep({
       : underMask(data, context.weights as Float32Array);
     if (heights.length === 0 && own.height === undefined) {
       warn(`${label} has no effect: its mask is empty.`, 'no-effect');
-      return { level: null, falloff: null };
+      return { height: null, falloff: null };
     }
     const [low, high] = rangeOf(heights);
     const mean = heights.reduce((sum, each) => sum + each, 0) / heights.length;
     const level = own.height ?? (low <= seaLevel && high > seaLevel ? Math.max(mean, seaLevel + FREEBOARD) : mean);
-    if (!area) return { level, falloff: null };
+    if (!area) return { height: level, falloff: null };
     const [needed, half] = [BANK.run * Math.max(high - level, level - low), Math.min(...area.halves)];
-    return { level, falloff: own.falloff ?? clamp(needed, BANK.least * half, BANK.most * half) };
+    return { height: level, falloff: own.falloff ?? clamp(needed, BANK.least * half, BANK.most * half) };
   },
-  bounds: (own, { size, cell, surveyed: { level, falloff } }) =>
+  bounds: (own, { size, cell, surveyed: { height: level, falloff } }) =>
     level === null ? NOWHERE : falloff === null ? null : new Area(own, size).bounds(falloff + cell),
-  run(own, inputs, { window, size, cell, surveyed: { level, falloff }, isSimulation }) {
+  run(own, inputs, { window, size, cell, surveyed: { height: level, falloff }, isSimulation }) {
     const filled = (value: number): { data: Float32Array } => ({
       data: new Float32Array(window.columns * window.rows).fill(value),
     });

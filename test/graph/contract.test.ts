@@ -35,6 +35,22 @@ const PARAMETERS = {
   culture: { path: at('dish.png') },
   learned: { scale: 0.1, meanHeight: 0 },
   flat: { height: 10 },
+  curve: {
+    points: [
+      [200, 300],
+      [500, 800],
+      [300, 1100],
+    ],
+    height: 40,
+  },
+  polygon: {
+    points: [
+      [200, 300],
+      [600, 500],
+      [300, 1000],
+    ],
+    height: 40,
+  },
   atoll: { radius: 400, width: 200 },
 };
 const STEP_PARAMETERS = { formula: { height: 'height + 3 * noise(200) + slope / 10' }, stamps: { sizes: [60, 200] } };
