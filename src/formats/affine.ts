@@ -6,8 +6,13 @@ import { mirrored, noting, type Raster, upsideDown } from './raster.js';
 /** GDAL's geotransform: x = a + b * column + c * row and y = d + e * column + f * row, from the outer corner. */
 export type Affine = readonly [a: number, b: number, c: number, d: number, e: number, f: number];
 
+/** Of a raster whose cells fill a box. */
+export function affineOver([west, south, east, north]: readonly number[], columns: number, rows: number): Affine {
+  return [west, (east - west) / columns, 0, north, 0, (south - north) / rows];
+}
+
 /** Gives a raster its frame, turning it so that row 0 is north and column 0 is west. */
-export function placed(raster: Raster, [a, b, c, d, e, f]: Affine, crs: Crs | undefined): Raster {
+export function placed(raster: Raster, [a, b, c, d, e, f]: Affine, crs?: Crs): Raster {
   const { columns, rows } = raster;
   const rotated = Math.abs(c) + Math.abs(e) > 1e-9 * (Math.abs(b) + Math.abs(f));
   const [stepX, stepY] = rotated ? [hypot(b, e), hypot(c, f)] : [Math.abs(b), Math.abs(f)];

@@ -100,20 +100,14 @@ export async function openZip(source: ByteSource, codecs: Codecs): Promise<ByteS
       if (method !== STORED && method !== DEFLATED)
         throw new InputError(`its zip compression (method ${method}) is not supported; unpack it first`);
       const local = viewOf(await readExactly(source, offset, 30, 'its entry'));
-      return readExactly(
-        source,
-        offset + 30 + local.getUint16(26, true) + local.getUint16(28, true),
-        Math.min(most, entry.compressedSize),
-        'its content',
-      );
+      const start = offset + 30 + local.getUint16(26, true) + local.getUint16(28, true);
+      return readExactly(source, start, Math.min(most, entry.compressedSize), 'its content');
     };
     const head = async (): Promise<Uint8Array> =>
       method === STORED ? packed(HEAD_BYTES) : peek(await packed(1 << 16), 'raw');
     const whole = async (): Promise<Uint8Array> => {
-      const content =
-        method === STORED
-          ? await packed(Infinity)
-          : inflate(await packed(Infinity), 'raw', entry.uncompressedSize, codecs);
+      const stored = await packed(Infinity);
+      const content = method === STORED ? stored : inflate(stored, 'raw', entry.uncompressedSize, codecs);
       if (codecs.crc32(content) !== entry.crc32) throw damaged('a checksum is wrong');
       return content;
     };

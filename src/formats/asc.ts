@@ -1,7 +1,7 @@
 import { damagedFile, InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
-import { type Affine, placed } from './affine.js';
-import { checkDimensions, cutOut, type Raster, type ReadOptions } from './raster.js';
+import { type Affine, affineOver, placed } from './affine.js';
+import { checkDimensions, type Raster, type ReadOptions, rasterOfGrid } from './raster.js';
 import {
   type Dialect,
   dialectOf,
@@ -45,16 +45,8 @@ function pairsOf({ text }: HeadLine): [string, string][] {
   return parts.flatMap((part, index): [string, string][] => {
     if (index % 2 === 1) return [];
     const key = part.toLowerCase().replace(/[ _]/g, '');
-    return [
-      [
-        ALIASES[key] ?? key,
-        parts[index + 1]
-          .replace(/^[\s,;:="|]+/, '')
-          .split(/#|[;"|\t]|,[\s,]/)[0]
-          .trim()
-          .replace(/,$/, ''),
-      ],
-    ];
+    const [value] = parts[index + 1].replace(/^[\s,;:="|]+/, '').split(/#|[;"|\t]|,[\s,]/);
+    return [[ALIASES[key] ?? key, value.trim().replace(/,$/, '')]];
   });
 }
 
@@ -97,8 +89,8 @@ function required(header: Header, ...keys: string[]): number {
 
 function affineOf(header: Header, columns: number, rows: number): Affine {
   if (header.has('north') && !header.has('cellsize')) {
-    const [west, south, east, north] = ['west', 'south', 'east', 'north'].map((key) => required(header, key));
-    return [west, (east - west) / columns, 0, north, 0, (south - north) / rows];
+    const box = ['west', 'south', 'east', 'north'].map((key) => required(header, key));
+    return affineOver(box, columns, rows);
   }
   const [stepX, stepY] = [required(header, 'dx', 'cellsize'), required(header, 'dy', 'cellsize')];
   if (stepX <= 0 || stepY <= 0)
@@ -116,12 +108,8 @@ function tooFewValues(columns: number, rows: number, held: string): InputError {
   return damagedFile(`the file is truncated or its header is wrong: ${promiseOf(columns, rows)}, but it holds ${held}`);
 }
 
-function readValues(
-  scanner: TextScanner,
-  dialect: Dialect,
-  columns: number,
-  rows: number,
-): { data: Float32Array; notes: string[] } {
+function readValues(bytes: Uint8Array, { start, dialect, columns, rows }: Layout): [Float32Array, string[]] {
+  const scanner = new TextScanner(bytes, start, dialect);
   const data = new Float32Array(columns * rows);
   const lengths = new Set<number>();
   let filled = 0;
@@ -154,12 +142,8 @@ function readValues(
   }
   if (filled < data.length) throw tooFewValues(columns, rows, String(filled));
   const swapped = columns !== rows && lengths.size === 1 && lengths.has(rows) && columns % rows !== 0;
-  return {
-    data,
-    notes: swapped
-      ? [`each line holds ${rows} values, but ncols is ${columns}; if the ground looks sheared, swap ncols and nrows`]
-      : [],
-  };
+  const note = `each line holds ${rows} values, but ncols is ${columns}; if the ground looks sheared, swap ncols and nrows`;
+  return [data, swapped ? [note] : []];
 }
 
 interface Layout {
@@ -173,12 +157,8 @@ interface Layout {
 function layoutOf(bytes: Uint8Array, head: readonly HeadLine[], options: ReadOptions): Layout {
   const { entries, start } = splitHeader(head);
   if (!start) throw damagedFile('the file is truncated: it ends with its header');
-  const dialect = dialectOf(
-    bytes,
-    start.offset,
-    options,
-    entries.map(({ text }) => text),
-  );
+  const words = entries.map(({ text }) => text);
+  const dialect = dialectOf(bytes, start.offset, options, words);
   const header = parseHeader(entries, dialect);
   const [columns, rows] = [required(header, 'ncols'), required(header, 'nrows')];
   checkDimensions(columns, rows, Infinity);
@@ -215,19 +195,16 @@ export async function refuseCutShort(
 }
 
 export function readAsciiGrid(bytes: Uint8Array, head: readonly HeadLine[], options: ReadOptions): Raster {
-  const { start, dialect, header, columns, rows } = layoutOf(bytes, head, options);
+  const layout = layoutOf(bytes, head, options);
+  const { start, dialect, header, columns, rows } = layout;
   // Counting is many times faster than parsing, so a large file that was cut short is refused at once.
   const most = mostFields(bytes, start.offset, dialect);
   if (most < columns * rows) throw tooFewValues(columns, rows, `${most} at most`);
   checkDimensions(columns, rows);
   const affine = affineOf(header, columns, rows);
 
-  const { data, notes } = readValues(new TextScanner(bytes, start, dialect), dialect, columns, rows);
+  const [data, notes] = readValues(bytes, layout);
   markVoids(data, header.get('nodata') ?? DEFAULT_NODATA);
   const format = header.has('north') ? 'GRASS ASCII' : 'Esri ASCII';
-  return placed(
-    { format, columns, rows, sampleType: 'float32', notes, read: async (region) => cutOut(data, columns, region) },
-    affine,
-    undefined,
-  );
+  return placed({ ...rasterOfGrid(format, { columns, rows, data }), notes }, affine);
 }

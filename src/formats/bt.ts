@@ -1,6 +1,6 @@
 import { damagedFile, InputError } from '../core/errors.js';
 import type { ByteSource } from '../core/host.js';
-import { placed } from './affine.js';
+import { affineOver, placed } from './affine.js';
 import { cutShort, lettersOf, readExactly, viewOf } from './bytes.js';
 import { type Crs, crsOfEpsg, LOCAL, METRES_PER_UNIT, WGS84 } from './crs.js';
 import { readPackedRows } from './packed-rows.js';
@@ -52,32 +52,14 @@ export async function readBt(source: ByteSource, context: ReadContext): Promise<
   const [west, east, south, north] = [28, 36, 44, 52].map((at) => header.getFloat64(at, true));
   const scale = (version === '1.3' && header.getFloat32(62, true)) || 1;
   const read = async (region: Region): Promise<Float32Array> => {
-    const turned = {
-      column: rows - region.row - region.rows,
-      row: region.column,
-      columns: region.rows,
-      rows: region.columns,
-    };
-    const stored = await readPackedRows(
-      source,
-      { offset: HEADER_BYTES, columns: rows, sampleType, bigEndian: false },
-      turned,
-    );
+    const { row, column } = region;
+    const turned = { column: rows - row - region.rows, row: column, columns: region.rows, rows: region.columns };
+    const stored = await readPackedRows(source, { offset: HEADER_BYTES, columns: rows, sampleType }, turned);
     return markVoids(turn(stored, region), VOID);
   };
-  const raster = {
-    format: 'Binary Terrain',
-    columns,
-    rows,
-    sampleType,
-    blockRows: Math.min(rows, 8200),
-    // Its heights are metres even where its coordinates are feet.
-    heightRule: scale === 1 && header.getInt16(22, true) < 2 ? undefined : { scale, offset: 0 },
-    read,
-  };
-  return placed(
-    raster,
-    [west, (east - west) / columns, 0, north, 0, (south - north) / rows],
-    await crsOf(header, context),
-  );
+  // Its heights are metres even where its coordinates are feet.
+  const heightRule = scale === 1 && header.getInt16(22, true) < 2 ? undefined : { scale, offset: 0 };
+  const blockRows = Math.min(rows, 8200);
+  const raster = { format: 'Binary Terrain', columns, rows, sampleType, blockRows, heightRule, read };
+  return placed(raster, affineOver([west, south, east, north], columns, rows), await crsOf(header, context));
 }

@@ -33,13 +33,8 @@ function sidesOf({ columns, rows, data }: Grid, metresPerUnit: number): Line[][]
       while (zeros < length && data[start + zeros * step] === 0) zeros++;
       const [near, top, next] = [1, 2, 3].map((inland) => data[start + (zeros + inland) * step] * metresPerUnit);
       const height = zeros > 0 && zeros + 3 < length ? Math.abs(near) : Number.NaN;
-      return {
-        start,
-        step,
-        zeros,
-        height,
-        sheer: height >= LEAST_RIM && Math.abs(top) > SHEER_STEPS * Math.abs(next - top),
-      };
+      const sheer = height >= LEAST_RIM && Math.abs(top) > SHEER_STEPS * Math.abs(next - top);
+      return { start, step, zeros, height, sheer };
     });
   return [
     side(rows, columns, 0, columns, 1),

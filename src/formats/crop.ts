@@ -1,10 +1,9 @@
 import { InputError } from '../core/errors.js';
 import type { Box, Point } from '../core/geometry.js';
 import { lerp } from '../core/maths.js';
-import { boxOfRaster, projectionOf } from './geodesy.js';
+import { boxOfRaster, projectionOf, turnOf } from './geodesy.js';
 import type { GroundOptions } from './ground-options.js';
 import { type GeoTransform, overlapOf, type Raster, type Region, wholeOf } from './raster.js';
-import { MERCATOR_SIDE } from './web-tiles.js';
 
 export type CropOptions = Pick<GroundOptions, 'crop' | 'cropUnits' | 'window'>;
 
@@ -16,12 +15,8 @@ const EDGE_POINTS = 16;
 function regionIn({ west, north, stepX, stepY }: GeoTransform, box: Box): Region {
   const column = Math.ceil((box[0] - west) / stepX - ON_LIMIT);
   const row = Math.ceil((north - box[3]) / stepY - ON_LIMIT);
-  return {
-    column,
-    row,
-    columns: Math.floor((box[2] - west) / stepX + ON_LIMIT) - column + 1,
-    rows: Math.floor((north - box[1]) / stepY + ON_LIMIT) - row + 1,
-  };
+  const [right, bottom] = [(box[2] - west) / stepX, (north - box[1]) / stepY].map((at) => Math.floor(at + ON_LIMIT));
+  return { column, row, columns: right - column + 1, rows: bottom - row + 1 };
 }
 
 /** The least box of the file's coordinates that holds a box of degrees. */
@@ -38,7 +33,7 @@ async function boxFromDegrees([west, south, east, north]: Box, frame: GeoTransfo
     outline.push([x, south], [x, north], [west, y], [farEast, y]);
   }
   const [xs, ys] = [0, 1].map((axis) => outline.map((point) => projection.fromDegrees(point)[axis]));
-  const turn = frame.crs?.kind === 'geographic' ? 360 : frame.crs?.kind === 'web-mercator' ? MERCATOR_SIDE : 0;
+  const turn = turnOf(frame.crs) ?? 0;
   const shift = turn && turn * Math.round((frame.west + (columns * frame.stepX) / 2 - (xs[0] + xs[3]) / 2) / turn);
   return [Math.min(...xs) + shift, Math.min(...ys), Math.max(...xs) + shift, Math.max(...ys)];
 }
@@ -49,11 +44,8 @@ async function regionOfCrop(raster: Raster, box: Box, units: CropOptions['cropUn
   const couldBeDegrees = Math.max(Math.abs(box[0]), Math.abs(box[2])) <= 360 && box[1] >= -90 && box[3] <= 90;
   const direct = regionIn(frame, box);
   const fitsMap = (overlapOf(direct, wholeOf(raster))?.columns ?? 0) > 1;
-  const inDegrees =
-    frame.crs?.kind === 'geographic' ||
-    (units
-      ? units === 'degrees'
-      : couldBeDegrees && !fitsMap && frame.crs?.kind !== 'local' && frame.crs !== undefined);
+  const seemsDegrees = couldBeDegrees && !fitsMap && frame.crs !== undefined && frame.crs.kind !== 'local';
+  const inDegrees = frame.crs?.kind === 'geographic' || (units ? units === 'degrees' : seemsDegrees);
   if (box[1] >= box[3] || (!inDegrees && box[0] >= box[2]))
     throw new InputError(`the crop ${box.join(', ')} is empty; its order is west, south, east, north`);
   return inDegrees ? regionIn(frame, await boxFromDegrees(box, frame, raster.columns)) : direct;

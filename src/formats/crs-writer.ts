@@ -21,24 +21,16 @@ export function wktOf({ kind, definition, epsg, metresPerUnit, radius }: Crs): s
   if (kind === 'geographic')
     return radius ? `GEOGCS["unknown",DATUM["unknown",SPHEROID["unknown",${radius},0]],${DEGREES}]` : WGS84_WKT;
   if (kind === 'web-mercator') {
-    const parameters = {
-      False_Easting: 0,
-      False_Northing: 0,
-      Central_Meridian: 0,
-      Standard_Parallel_1: 0,
-      Auxiliary_Sphere_Type: 0,
-    };
+    const origin = { False_Easting: 0, False_Northing: 0, Central_Meridian: 0 };
+    const parameters = { ...origin, Standard_Parallel_1: 0, Auxiliary_Sphere_Type: 0 };
     return projectedWkt('WGS_1984_Web_Mercator_Auxiliary_Sphere', 'Mercator_Auxiliary_Sphere', parameters);
   }
   const zone = utmZoneOf(epsg ?? 0);
   if (zone) {
     const origin = { latitude_of_origin: 0, central_meridian: Math.abs(zone) * 6 - 183, scale_factor: 0.9996 };
     const parameters = { ...origin, false_easting: 500_000, false_northing: zone < 0 ? 10_000_000 : 0 };
-    return projectedWkt(
-      `WGS 84 / UTM zone ${Math.abs(zone)}${zone < 0 ? 'S' : 'N'}`,
-      'Transverse_Mercator',
-      parameters,
-    );
+    const name = `WGS 84 / UTM zone ${Math.abs(zone)}${zone < 0 ? 'S' : 'N'}`;
+    return projectedWkt(name, 'Transverse_Mercator', parameters);
   }
   const unit = `UNIT["${metresPerUnit === 1 ? 'metre' : 'unit'}",${metresPerUnit}]`;
   if (!definition) return `LOCAL_CS["local",${unit}]`;

@@ -101,12 +101,8 @@ function crsOfWkt(wkt: string): Crs {
   const radius = foreignRadius(Number(/(?:SPHEROID|ELLIPSOID)\s*\[\s*"[^"]*"\s*,\s*([\d.]+)/i.exec(definition)?.[1]));
   const zone = /^WGS[ _]?(?:19)?84\W*_?UTM[ _]zone[ _](\d+)([NS])$/i.exec(start[2]);
   const code = /(?:AUTHORITY|ID)\s*\[\s*"EPSG"\s*,\s*"?(\d+)"?\s*\]\s*\]$/i.exec(definition)?.[1];
-  const named = zone
-    ? (zone[2].toUpperCase() === 'N' ? 32600 : 32700) + Number(zone[1])
-    : /^(GCS_)?WGS[ _]?(19)?84$/.test(start[2])
-      ? 4326
-      : undefined;
-  const epsg = code ? Number(code) : named;
+  const utm = zone && (zone[2].toUpperCase() === 'N' ? 32600 : 32700) + Number(zone[1]);
+  const epsg = code ? Number(code) : (utm ?? (/^(GCS_)?WGS[ _]?(19)?84$/.test(start[2]) ? 4326 : undefined));
   const metresPerUnit = kind === 'geographic' ? 1 : unitsIn(definition).at(-1) || 1;
   return { name: epsg ? `EPSG:${epsg}` : start[2], kind, metresPerUnit, radius, epsg, definition };
 }
@@ -156,12 +152,8 @@ function measureOf(keys: GeoKeys, key: number): number {
 
 export async function crsOfGeoKeys(geoKeys: GeoKeys): Promise<Crs | undefined> {
   const model = geoKeys[GEO_KEY.modelType];
-  const geographic =
-    model === 2 ||
-    (model !== 1 &&
-      GEO_KEY.geographicCrs in geoKeys &&
-      !(GEO_KEY.linearUnit in geoKeys) &&
-      !(GEO_KEY.projectedCrs in geoKeys));
+  const isPlanar = model === 1 || GEO_KEY.linearUnit in geoKeys || GEO_KEY.projectedCrs in geoKeys;
+  const geographic = model === 2 || (!isPlanar && GEO_KEY.geographicCrs in geoKeys);
   const code = geoKeys[geographic ? GEO_KEY.geographicCrs : GEO_KEY.projectedCrs];
   const epsg = typeof code === 'number' && code > 0 && code !== USER_DEFINED ? code : undefined;
   const citation = [GEO_KEY.projectedCitation, GEO_KEY.citation].map((key) => String(geoKeys[key] ?? ''));

@@ -95,16 +95,7 @@ export function parseExrHeader(bytes: Uint8Array): ExrHeader {
   const tiles = tiled ? viewOf(attribute('tiles', 8)) : undefined;
   const tile = tiles && ([tiles.getUint32(0, true), tiles.getUint32(4, true)] as const);
   if (tile?.includes(0)) throw damaged('its tiles have no size');
-  return {
-    columns,
-    rows,
-    firstRow: top,
-    channels: parseChannels(attribute('channels', 1)),
-    channelList: attribute('channels', 1),
-    compression: attribute('compression', 1)[0],
-    tile,
-    multipart,
-    otherBlocks,
-    end: at,
-  };
+  const [channelList, [compression]] = [attribute('channels', 1), attribute('compression', 1)];
+  const channels = parseChannels(channelList);
+  return { columns, rows, firstRow: top, channels, channelList, compression, tile, multipart, otherBlocks, end: at };
 }

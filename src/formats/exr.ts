@@ -93,11 +93,8 @@ async function decoderFor(
     throw new NeedsGdal('an EXR with DWA compression and layers');
   const { decodeDwa } = await import('#decoders/exr-dwa');
   const place = Math.max(0, 'RGBA'.indexOf(name));
-  return (file, columns) =>
-    reverseRows(
-      decodeDwa(file.buffer).filter((_, at) => at % 4 === place),
-      columns,
-    );
+  const isWanted = (_: number, at: number): boolean => at % 4 === place;
+  return (file, columns) => reverseRows(decodeDwa(file.buffer).filter(isWanted), columns);
 }
 
 /** OpenEXR in rows or tiles, of any sample type. Of several parts, the first is read. */

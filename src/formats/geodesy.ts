@@ -1,5 +1,5 @@
 import type { Box, Point } from '../core/geometry.js';
-import { atan, cos, exp, hypot, log, RADIANS_PER_DEGREE, sin, tan } from '../core/maths.js';
+import { atan, cos, exp, hypot, log, RADIANS_PER_DEGREE, sin, TAU, tan } from '../core/maths.js';
 import type { Crs } from './crs.js';
 import type { GeoTransform, Region } from './raster.js';
 
@@ -25,6 +25,9 @@ const ECCENTRICITY_SQUARED = 0.00669437999014;
 const TOLERATED_DISTORTION = 0.008;
 const POLAR_LATITUDE = 89.9;
 
+/** The side of Web Mercator's square world. */
+export const MERCATOR_SIDE: number = TAU * EQUATORIAL_RADIUS;
+
 export const mercator: Projection = {
   toDegrees: ([x, y]) => [
     x / EQUATORIAL_RADIUS / RADIANS_PER_DEGREE,
@@ -43,6 +46,18 @@ export function metresPerDegree(latitude: number, radius?: number): Point {
   const squash = 1 - ECCENTRICITY_SQUARED * sin(angle) * sin(angle);
   const across = (EQUATORIAL_RADIUS * RADIANS_PER_DEGREE) / Math.sqrt(squash);
   return [across * cos(angle), (across * (1 - ECCENTRICITY_SQUARED)) / squash];
+}
+
+/** Once round the globe, in a system whose x does that. */
+export function turnOf(crs: Crs | undefined): number | undefined {
+  return crs?.kind === 'geographic' ? 360 : crs?.kind === 'web-mercator' ? MERCATOR_SIDE : undefined;
+}
+
+/** The frame of tile x, y (from the north-west) in Web Mercator metres. */
+export function frameOfWebTile(zoom: number, x: number, y: number, pixels: number): GeoTransform {
+  const step = MERCATOR_SIDE / (1 << zoom) / pixels;
+  const [west, north] = [(x * pixels + 0.5) * step - MERCATOR_SIDE / 2, MERCATOR_SIDE / 2 - (y * pixels + 0.5) * step];
+  return { west, north, stepX: step, stepY: step };
 }
 
 export function wrapLongitude(longitude: number): number {

@@ -15,11 +15,9 @@ function oneOrTwo(least: number, greatest: number, description: string): z.ZodTy
 export const groundOptions = {
   path: z
     .union([file, z.array(file).min(1)])
-    .meta({ description: 'An elevation file or heightmap, a folder or zip of tiles, or a list of them' }),
-  member: file.meta({ description: 'The file to read within a zip or folder; by default those of heights' }).optional(),
-  variable: file
-    .meta({ description: 'The grid to read within a NetCDF or HDF5 file; by default that of heights' })
-    .optional(),
+    .describe('An elevation file or heightmap, a folder or zip of tiles, or a list of them'),
+  member: file.describe('The file to read within a zip or folder; by default those of heights').optional(),
+  variable: file.describe('The grid to read within a NetCDF or HDF5 file; by default that of heights').optional(),
   crop: z
     .strictObject({
       west: coordinate('western'),
@@ -27,11 +25,11 @@ export const groundOptions = {
       east: coordinate('eastern'),
       north: coordinate('northern'),
     })
-    .meta({ description: "The part to use, in degrees or in the file's own coordinates" })
+    .describe("The part to use, in degrees or in the file's own coordinates")
     .optional(),
   cropUnits: z
     .enum(CROP_UNITS)
-    .meta({ description: "What `crop` is in; by default the file's coordinates where they fit, or else degrees" })
+    .describe("What `crop` is in; by default the file's coordinates where they fit, or else degrees")
     .optional(),
   window: z
     .tuple([
@@ -40,7 +38,7 @@ export const groundOptions = {
       wholeNumber(2, 1e9, 'Columns'),
       wholeNumber(2, 1e9, 'Rows'),
     ])
-    .meta({ description: 'The part to use, in samples from the top left: column, row, columns, rows' })
+    .describe('The part to use, in samples from the top left: column, row, columns, rows')
     .optional(),
   overview: wholeNumber(0, 30, "Which of a GeoTIFF's reduced copies to read; 0 is the full picture").optional(),
   size: oneOrTwo(
@@ -53,9 +51,7 @@ export const groundOptions = {
     .string()
     .min(1)
     .max(20_000)
-    .meta({
-      description: 'The coordinate system, if the file has none or a wrong one: EPSG:n, a PROJ string, WKT or "local"',
-    })
+    .describe('The coordinate system, if the file has none or a wrong one: EPSG:n, a PROJ string, WKT or "local"')
     .optional(),
   heightRange: z
     .tuple([height, height])
@@ -66,36 +62,22 @@ export const groundOptions = {
     .optional(),
   heightScale: quantity('m', -100_000, 100_000, 'Metres for each unit of the stored value').optional(),
   heightOffset: quantity('m', -100_000, 100_000, 'Added to every height, after any scaling').optional(),
-  heightUnit: z
-    .enum(HEIGHT_UNITS)
-    .meta({ description: 'The unit of the stored values, if the file does not say' })
-    .optional(),
-  encoding: z
-    .enum(ENCODINGS)
-    .meta({ description: "How a picture's colours hold height; by default it is recognised" })
-    .optional(),
-  channel: z.enum(CHANNELS).meta({ description: 'The channel of a picture that holds height' }).optional(),
-  decimal: z
-    .enum(DECIMAL_MARKS)
-    .meta({ description: 'The decimal mark of a text grid; by default it is recognised' })
-    .optional(),
-  nodata: z.number().meta({ description: "A stored value that marks a void, beside the file's own" }).optional(),
+  heightUnit: z.enum(HEIGHT_UNITS).describe('The unit of the stored values, if the file does not say').optional(),
+  encoding: z.enum(ENCODINGS).describe("How a picture's colours hold height; by default it is recognised").optional(),
+  channel: z.enum(CHANNELS).describe('The channel of a picture that holds height').optional(),
+  decimal: z.enum(DECIMAL_MARKS).describe('The decimal mark of a text grid; by default it is recognised').optional(),
+  nodata: z.number().describe("A stored value that marks a void, beside the file's own").optional(),
   southFirst: flag("The file's first row is the southern one, as in Unity's RAW files").optional(),
   raw: z
     .strictObject({
       columns: wholeNumber(1, 1_000_000, 'Samples in a row').optional(),
       rows: wholeNumber(1, 1_000_000, 'Rows').optional(),
-      type: z.enum(RAW_TYPES).meta({ description: 'The type of a sample' }).optional(),
+      type: z.enum(RAW_TYPES).describe('The type of a sample').optional(),
       channels: wholeNumber(1, 4, 'Interleaved samples to a pixel: grey or RGB, and perhaps alpha').optional(),
-      byteOrder: z
-        .enum(['little', 'big'])
-        .meta({ description: 'By default, whichever is far smoother, or else little' })
-        .optional(),
+      byteOrder: z.enum(['little', 'big']).describe('By default, whichever is far smoother, or else little').optional(),
       headerBytes: wholeNumber(0, 1e9, 'Bytes to skip at the start').optional(),
     })
-    .meta({
-      description: 'The layout of a headerless file; by default a square, with the type from its name and length',
-    })
+    .describe('The layout of a headerless file; by default a square, with the type from its name and length')
     .optional(),
   fillVoids: flag('Fill voids smoothly from their edges (the default); if off, they take the lowest height').optional(),
   removeCollar: flag(

@@ -13,6 +13,8 @@ const SHAPES = [
   [1801, 3601],
   [7201, 7201],
 ];
+const UNNAMED =
+  'its name does not give its corner (as N45E006.hgt does), so its true width is unknown; cells are taken as square';
 const VOID = -32768;
 
 /** The columns and rows of an SRTM tile of this many bytes. */
@@ -40,21 +42,14 @@ export async function readHgt(source: ByteSource): Promise<Raster> {
   const [columns, rows] = shape;
   const frame = frameOfName(source.name, 1 / (columns - 1), 1 / (rows - 1));
   const cell = metresPerDegree(45)[1] / (rows - 1);
+  const layout = { offset: 0, columns, sampleType: 'int16', bigEndian: true } as const;
   return {
     format: 'SRTM',
     columns,
     rows,
     sampleType: 'int16',
     frame: frame ?? { west: 0, north: cell * (rows - 1), stepX: cell, stepY: cell, crs: LOCAL },
-    notes: frame
-      ? []
-      : [
-          'its name does not give its corner (as N45E006.hgt does), so its true width is unknown; cells are taken as square',
-        ],
-    read: async (region) =>
-      markVoids(
-        await readPackedRows(source, { offset: 0, columns, sampleType: 'int16', bigEndian: true }, region),
-        VOID,
-      ),
+    notes: frame ? [] : [UNNAMED],
+    read: async (region) => markVoids(await readPackedRows(source, layout, region), VOID),
   };
 }

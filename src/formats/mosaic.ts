@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { bilinear } from '../core/grid.js';
-import { boxOfRaster } from './geodesy.js';
+import { boxOfRaster, turnOf } from './geodesy.js';
 import { baseNameOf } from './paths.js';
 import {
   checkDimensions,
@@ -11,7 +11,6 @@ import {
   type Region,
   wholeOf,
 } from './raster.js';
-import { MERCATOR_SIDE } from './web-tiles.js';
 
 /** A tile with its first sample, and its steps, in samples of the whole. */
 interface Piece {
@@ -35,8 +34,7 @@ function checkAlike(tiles: readonly NamedRaster[], trait: string, describe: (til
 
 /** Moves tiles on by one turn of the globe where that closes the widest gap, as across the antimeridian. */
 function unwrapped(frames: GeoTransform[]): GeoTransform[] {
-  const kind = frames[0].crs?.kind;
-  const turn = kind === 'geographic' ? 360 : kind === 'web-mercator' ? MERCATOR_SIDE : Infinity;
+  const turn = turnOf(frames[0].crs) ?? Infinity;
   const wests = frames.map(({ west }) => west).sort((a, b) => a - b);
   const jump = wests.findIndex((west, index) => west - wests[index - 1] > turn * 0.51);
   return jump < 0
@@ -49,10 +47,7 @@ function placeByCoordinates(tiles: readonly NamedRaster[]): { pieces: Piece[]; f
     frame?.crs?.kind === 'geographic' ? 'degrees' : (frame?.crs?.name ?? 'local'),
   );
   const frames = unwrapped(tiles.map(({ frame }) => frame as GeoTransform));
-  const [stepX, stepY] = [
-    Math.min(...frames.map((frame) => frame.stepX)),
-    Math.min(...frames.map((frame) => frame.stepY)),
-  ];
+  const [stepX, stepY] = (['stepX', 'stepY'] as const).map((key) => Math.min(...frames.map((frame) => frame[key])));
   const finest = frames.find((frame) => frame.stepX === stepX) as GeoTransform;
   const boxes = frames.map((frame, index) => boxOfRaster(frame, tiles[index].columns, tiles[index].rows));
   const outlines = boxes.map(String);
@@ -90,20 +85,17 @@ async function placeByNames(tiles: readonly NamedRaster[]): Promise<Piece[]> {
     );
   checkAlike(tiles, 'size', ({ columns, rows }) => `${columns} x ${rows}`);
   const [xs, ys] = [0, 1].map((axis) => places.map((place) => (place as number[])[axis]));
-  const twin = xs.findIndex((x, index) =>
-    xs.some((other, earlier) => earlier < index && other === x && ys[earlier] === ys[index]),
-  );
+  const names = places.map(String);
+  const twin = names.findIndex((name, index) => names.indexOf(name) < index);
   if (twin >= 0) throw new InputError(`more than one file is tile x${xs[twin]} y${ys[twin]}; list only the heightmaps`);
   const { columns, rows } = tiles[0];
   const seam = async (dx: number, dy: number, from: Partial<Region>, to: Partial<Region>): Promise<number> => {
     let gap = Number.NaN;
     for (const [index, tile] of tiles.entries()) {
-      const next = tiles.find((_, other) => xs[other] === xs[index] + dx && ys[other] === ys[index] + dy);
+      const next = tiles[names.indexOf(`${xs[index] + dx},${ys[index] + dy}`)];
       if (!next) continue;
-      const [ours, theirs] = [
-        await tile.read({ ...wholeOf(tile), ...from }),
-        await next.read({ ...wholeOf(tile), ...to }),
-      ];
+      const ours = await tile.read({ ...wholeOf(tile), ...from });
+      const theirs = await next.read({ ...wholeOf(tile), ...to });
       gap = ours.reduce((sum, value, at) => sum + (Math.abs(value - theirs[at]) || 0), gap || 0);
     }
     return gap;
@@ -111,12 +103,8 @@ async function placeByNames(tiles: readonly NamedRaster[]): Promise<Piece[]> {
   const [top, bottom] = [{ rows: 1 }, { row: rows - 1, rows: 1 }];
   const [southwards, northwards] = [await seam(0, 1, bottom, top), await seam(0, 1, top, bottom)];
   const fromSouth = northwards * 2 < southwards;
-  const shared = [
-    await seam(1, 0, { column: columns - 1, columns: 1 }, { columns: 1 }),
-    Math.min(southwards, northwards),
-  ].every((gap) => !gap)
-    ? 1
-    : 0;
+  const eastwards = await seam(1, 0, { column: columns - 1, columns: 1 }, { columns: 1 });
+  const shared = eastwards || Math.min(southwards, northwards) ? 0 : 1;
   const [firstX, firstY] = [Math.min(...xs), fromSouth ? Math.max(...ys) : Math.min(...ys)];
   return tiles.map((tile, index) => ({
     tile,
@@ -128,24 +116,16 @@ async function placeByNames(tiles: readonly NamedRaster[]): Promise<Piece[]> {
 }
 
 function isOnLattice({ tile, column, row, stepX, stepY }: Piece): boolean {
-  const errors = [
-    column - Math.round(column),
-    row - Math.round(row),
-    (stepX - 1) * tile.columns,
-    (stepY - 1) * tile.rows,
-  ];
-  return errors.every((error) => Math.abs(error) < ON_LATTICE);
+  const offsets = [column, row].map((place) => place - Math.round(place));
+  const drifts = [(stepX - 1) * tile.columns, (stepY - 1) * tile.rows];
+  return [...offsets, ...drifts].every((error) => Math.abs(error) < ON_LATTICE);
 }
 
 /** The samples of the whole whose centres lie in a piece's cells. */
 function coverOf({ tile, column, row, stepX, stepY }: Piece): Region {
   const [left, top] = [Math.ceil(column - stepX / 2), Math.ceil(row - stepY / 2)];
-  return {
-    column: left,
-    row: top,
-    columns: Math.ceil(column + (tile.columns - 0.5) * stepX) - left,
-    rows: Math.ceil(row + (tile.rows - 0.5) * stepY) - top,
-  };
+  const [right, bottom] = [column + (tile.columns - 0.5) * stepX, row + (tile.rows - 0.5) * stepY].map(Math.ceil);
+  return { column: left, row: top, columns: right - left, rows: bottom - top };
 }
 
 async function readPiece(piece: Piece, part: Region): Promise<Float32Array> {
@@ -153,12 +133,8 @@ async function readPiece(piece: Piece, part: Region): Promise<Float32Array> {
   if (isOnLattice(piece))
     return tile.read({ ...part, column: part.column - Math.round(column), row: part.row - Math.round(row) });
   const [left, top] = [(part.column - column) / stepX, (part.row - row) / stepY];
-  const around = {
-    column: Math.floor(left),
-    row: Math.floor(top),
-    columns: Math.ceil(part.columns / stepX) + 2,
-    rows: Math.ceil(part.rows / stepY) + 2,
-  };
+  const [columns, rows] = [part.columns / stepX, part.rows / stepY].map((count) => Math.ceil(count) + 2);
+  const around = { column: Math.floor(left), row: Math.floor(top), columns, rows };
   const needed = overlapOf(around, wholeOf(tile)) as Region;
   const grid = { ...needed, data: await tile.read(needed) };
   const values = new Float32Array(part.columns * part.rows);
@@ -171,13 +147,10 @@ async function readPiece(piece: Piece, part: Region): Promise<Float32Array> {
 
 /** Tiles as one raster on the lattice of the finest. Where they overlap, the finer and then the later one counts. */
 export async function joinTiles(tiles: readonly NamedRaster[]): Promise<Raster> {
-  checkAlike(tiles, 'the scale of their heights', ({ white, heightRule: rule }) =>
-    rule && (rule.scale !== 1 || rule.offset !== 0 || rule.depths)
-      ? `${rule.depths ? -rule.scale : rule.scale} m a unit from ${rule.offset} m`
-      : white
-        ? `levels up to ${white}`
-        : 'metres',
-  );
+  checkAlike(tiles, 'the scale of their heights', ({ white, heightRule: { scale = 1, offset = 0, depths } = {} }) => {
+    if (scale !== 1 || offset !== 0 || depths) return `${depths ? -scale : scale} m a unit from ${offset} m`;
+    return white ? `levels up to ${white}` : 'metres';
+  });
   const { pieces, frame } = tiles.every((tile) => tile.frame)
     ? placeByCoordinates(tiles)
     : { pieces: await placeByNames(tiles), frame: undefined };

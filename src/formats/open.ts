@@ -71,12 +71,11 @@ async function rastersIn(
     };
     if (paths.includes(`${name}/xl/workbook.xml`)) throw new InputError('it is an Excel workbook; save it as CSV');
     const rasters: NamedRaster[] = [];
-    for (const path of paths.length === 1 && !context.options.member
-      ? paths
-      : tilesAmong(paths, context.options.member))
-      rasters.push(
-        ...(await blaming(path, async () => rastersIn(await inside.open(path), { ...context, files: inside }, 1))),
-      );
+    const { member } = context.options;
+    const open = async (path: string): Promise<NamedRaster[]> =>
+      rastersIn(await inside.open(path), { ...context, files: inside }, 1);
+    for (const path of paths.length === 1 && !member ? paths : tilesAmong(paths, member))
+      rasters.push(...(await blaming(path, () => open(path))));
     return withoutOtherLayers(rasters);
   }
   const full = { ...context, sidecar: sidecarsOf(name, context.files) };

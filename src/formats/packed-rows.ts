@@ -8,16 +8,13 @@ export interface PackedRows {
   readonly offset: number;
   readonly columns: number;
   readonly sampleType: SampleType;
-  readonly bigEndian: boolean;
+  readonly bigEndian?: boolean;
 }
 
 const BAND_BYTES = 1 << 21;
 
-export async function readPackedRows(
-  source: ByteSource,
-  { offset, columns, sampleType, bigEndian }: PackedRows,
-  region: Region,
-): Promise<Float32Array> {
+export async function readPackedRows(source: ByteSource, layout: PackedRows, region: Region): Promise<Float32Array> {
+  const { offset, columns, sampleType, bigEndian } = layout;
   const rowBytes = columns * bytesPerSample(sampleType);
   const bandRows = Math.ceil(BAND_BYTES / rowBytes);
   const target = { ...region, bands: 1, values: new Float32Array(region.columns * region.rows) };

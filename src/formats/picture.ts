@@ -167,9 +167,6 @@ export async function rasterOfPicture(format: string, picture: PictureReader, op
 
 export function rasterOfPixels(format: string, pixels: DecodedPicture, options: ReadOptions): Promise<Raster> {
   const { samples, columns, channels } = pixels;
-  return rasterOfPicture(
-    format,
-    { ...pixels, read: async (part) => cutOut(samples, columns, part, channels) },
-    options,
-  );
+  const read: PictureReader['read'] = async (part) => cutOut(samples, columns, part, channels);
+  return rasterOfPicture(format, { ...pixels, read }, options);
 }

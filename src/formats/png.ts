@@ -24,6 +24,9 @@ export interface DecodedPng extends DecodedPicture {
   readonly transparent?: number;
 }
 
+type Samples = DecodedPicture['samples'];
+type Expanded = Pick<DecodedPng, 'samples' | 'channels'>;
+
 const PALETTE = 3;
 const COLOUR_TYPES: Readonly<Record<number, { channels: number; depths: number[] }>> = {
   0: { channels: 1, depths: [1, 2, 4, 8, 16] },
@@ -64,12 +67,7 @@ function chunksOf(bytes: Uint8Array, codecs: Codecs): Map<string, Uint8Array[]> 
   return chunks;
 }
 
-function decodeSamples(
-  packed: Uint8Array,
-  header: Uint8Array,
-  channels: number,
-  codecs: Codecs,
-): Uint8Array | Uint16Array {
+function decodeSamples(packed: Uint8Array, header: Uint8Array, channels: number, codecs: Codecs): Samples {
   const [columns, rows, depth] = [viewOf(header).getUint32(0), viewOf(header).getUint32(4), header[8]];
   const passes = (header[12] === 1 ? ADAM7 : [[0, 0, 1, 1]])
     .map(([x, y, stepX, stepY]) => ({
@@ -95,10 +93,7 @@ function decodeSamples(
   // Rows of whole bytes, in order, can take the place of those that they are made from.
   const [size, count] = [Math.ceil(depth / 8), columns * rows * channels];
   const room = depth >= 8 && passes.length === 1 ? filtered : new Uint8Array(count * size);
-  const samples = numbersOf(
-    room.subarray(0, count * size),
-    size === 2 ? 'uint16' : 'uint8',
-  ) as DecodedPicture['samples'];
+  const samples = numbersOf(room.subarray(0, count * size), size === 2 ? 'uint16' : 'uint8') as Samples;
   let at = 0;
   for (const { x, y, stepX, stepY, width, height } of passes) {
     const rowBytes = rowBytesOf(width);
@@ -118,11 +113,7 @@ function decodeSamples(
   return samples;
 }
 
-function expandPalette(
-  indices: Uint8Array | Uint16Array,
-  palette?: Uint8Array,
-  alphas?: Uint8Array,
-): Pick<DecodedPng, 'samples' | 'channels'> {
+function expandPalette(indices: Samples, palette?: Uint8Array, alphas?: Uint8Array): Expanded {
   if (!palette) throw damagedFile('the PNG is damaged: its palette is missing');
   const grey = !alphas && palette.every((value, at) => value === palette[at - (at % 3)]);
   const channels = grey ? 1 : alphas ? 4 : 3;
@@ -137,7 +128,7 @@ function expandPalette(
 }
 
 /** RGB as RGBA, clear where it has the colour that a tRNS chunk gives. */
-function withClearColour(rgb: Uint8Array | Uint16Array, clear: Uint8Array, white: number): Uint8Array | Uint16Array {
+function withClearColour(rgb: Samples, clear: Uint8Array, white: number): Samples {
   const [red, green, blue] = [0, 2, 4].map((at) => viewOf(clear).getUint16(at));
   const rgba = new (white > 255 ? Uint16Array : Uint8Array)((rgb.length / 3) * 4);
   for (let from = 0, to = 0; from < rgb.length; from += 3, to += 4) {

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import type { Grid } from '../core/grid.js';
 import type { ByteSource, Codecs } from '../core/host.js';
 import type { Warning } from '../core/warnings.js';
 import type { Crs } from './crs.js';
@@ -142,6 +143,10 @@ export function cutOut<Values extends Float32Array | Uint16Array | Uint8Array>(
   return part;
 }
 
+export function rasterOfGrid(format: string, { columns, rows, data }: Grid): Raster {
+  return { format, columns, rows, sampleType: 'float32', read: async (region) => cutOut(data, columns, region) };
+}
+
 export function reverseRows(values: Float32Array, columns: number): Float32Array {
   const reversed = new Float32Array(values.length);
   for (let at = 0; at < values.length; at += columns)
@@ -161,9 +166,8 @@ export function mirrored(raster: Raster): Raster {
   return {
     ...raster,
     async read(region): Promise<Float32Array> {
-      const values = (
-        await raster.read({ ...region, column: raster.columns - region.column - region.columns })
-      ).slice();
+      const column = raster.columns - region.column - region.columns;
+      const values = (await raster.read({ ...region, column })).slice();
       for (let at = 0; at < values.length; at += region.columns) values.subarray(at, at + region.columns).reverse();
       return values;
     },

@@ -35,12 +35,8 @@ function checkOneBand(bands: string | undefined): void {
 }
 
 function enviHeader(text: string): RawHeader {
-  const fields = new Map(
-    [...text.matchAll(/^([\w ]{1,40})=[ \t]*(?:\{([^{}]*)\}|(.*))/gm)].map((match) => [
-      match[1].trim().toLowerCase(),
-      (match[2] ?? match[3]).trim(),
-    ]),
-  );
+  const lines = [...text.matchAll(/^([\w ]{1,40})=[ \t]*(?:\{([^{}]*)\}|(.*))/gm)];
+  const fields = new Map(lines.map(([, key, braced, bare]) => [key.trim().toLowerCase(), (braced ?? bare).trim()]));
   checkOneBand(fields.get('bands'));
   const type = ENVI_TYPES[Number(fields.get('data type'))];
   if (!type) throw new InputError('the .hdr file beside it gives no supported data type');
@@ -81,16 +77,8 @@ function esriHeader(text: string, floats: boolean): RawHeader | undefined {
     affine = [west, stepX, 0, south + rows * stepY, 0, -stepY];
   }
   const byteOrder = fields.get('byteorder')?.startsWith('m') ? 'big' : 'little';
-  return {
-    columns,
-    rows,
-    type,
-    byteOrder,
-    headerBytes: number('skipbytes'),
-    nodata: number('nodata', 'nodata_value'),
-    affine,
-    mapped: affine !== undefined,
-  };
+  const [headerBytes, nodata] = [number('skipbytes'), number('nodata', 'nodata_value')];
+  return { columns, rows, type, byteOrder, headerBytes, nodata, affine, mapped: affine !== undefined };
 }
 
 function unrealHeader(text: string): RawHeader | undefined {

@@ -50,13 +50,9 @@ function shapeOf(count: number, name: string, { columns, rows }: RawHeader): num
 /** Pairs of rows from all over the file. */
 function someRows(source: ByteSource, layout: Layout): Promise<Float32Array[]> {
   const rows = Math.min(2, layout.rows);
-  const band = (index: number): Region => ({
-    column: 0,
-    row: Math.floor(((index + 0.5) / 16) * (layout.rows - rows + 1)),
-    columns: layout.columns,
-    rows,
-  });
-  return Promise.all(Array.from({ length: 16 }, (_, index) => readPackedRows(source, layout, band(index))));
+  const rowOf = (index: number): number => Math.floor(((index + 0.5) / 16) * (layout.rows - rows + 1));
+  const bands = Array.from({ length: 16 }, (_, i) => ({ column: 0, row: rowOf(i), columns: layout.columns, rows }));
+  return Promise.all(bands.map((band) => readPackedRows(source, layout, band)));
 }
 
 /** Whether pixels are one grey, once or three times, and perhaps an alpha that is opaque or clear. */
@@ -111,14 +107,8 @@ function layoutsOf(source: ByteSource, given: RawHeader, channels: number): Layo
     const [columns, rows] = shapeOf(count, source.name, given) ?? [];
     if (!columns || !(columns * rows === count || (types.length === 1 && channels === (given.channels ?? 1))))
       return [];
-    return orders.map((order) => ({
-      offset,
-      columns: columns * channels,
-      rows,
-      channels,
-      sampleType,
-      bigEndian: order === 'big',
-    }));
+    const layout = { offset, columns: columns * channels, rows, channels, sampleType };
+    return orders.map((order) => ({ ...layout, bigEndian: order === 'big' }));
   });
 }
 
@@ -173,20 +163,15 @@ export async function readRaw(source: ByteSource, context: ReadContext): Promise
   const layouts = await likelyLayouts(source, given);
   const layout = layouts.length > 1 ? await smoothest(source, layouts, given) : layouts[0];
   const { columns, rows, sampleType, channels } = layout;
-  const notes = [
-    ...(!given.type && (await context.sidecar('+.hdr', '.hdr'))
-      ? ['the .hdr file beside it gives no layout, so that is guessed']
-      : []),
-    ...(layout.bigEndian && !given.byteOrder
-      ? ['it is far smoother with its bytes swapped, so it is read as big-endian']
-      : []),
-    ...(sampleType === 'int16' && !given.type
-      ? ['it is far smoother as signed samples, so they are read as metres']
-      : []),
-    ...(layout.offset + columns * rows * bytesPerSample(sampleType) < source.length
-      ? [`it holds more than ${columns} x ${rows} samples; the rest is ignored`]
-      : []),
-  ];
+  const notes: string[] = [];
+  if (!given.type && (await context.sidecar('+.hdr', '.hdr')))
+    notes.push('the .hdr file beside it gives no layout, so that is guessed');
+  if (layout.bigEndian && !given.byteOrder)
+    notes.push('it is far smoother with its bytes swapped, so it is read as big-endian');
+  if (sampleType === 'int16' && !given.type)
+    notes.push('it is far smoother as signed samples, so they are read as metres');
+  if (layout.offset + columns * rows * bytesPerSample(sampleType) < source.length)
+    notes.push(`it holds more than ${columns} x ${rows} samples; the rest is ignored`);
   if (channels > 1) {
     const read = (part: Region): Promise<Float32Array> =>
       readPackedRows(source, layout, { ...part, column: part.column * channels, columns: part.columns * channels });
@@ -195,14 +180,8 @@ export async function readRaw(source: ByteSource, context: ReadContext): Promise
     if (!given.channels) notes.push(`it is read as a picture of ${channels} channels; set raw.channels to change that`);
     return { ...raster, notes: [...notes, ...(raster.notes ?? [])] };
   }
-  const raster: Raster = {
-    format: 'RAW',
-    columns,
-    rows,
-    sampleType,
-    white: given.mapped ? undefined : WHITE[sampleType],
-    notes,
-    read: async (region) => markVoids(await readPackedRows(source, layout, region), given.nodata),
-  };
+  const read: Raster['read'] = async (region) => markVoids(await readPackedRows(source, layout, region), given.nodata);
+  const white = given.mapped ? undefined : WHITE[sampleType];
+  const raster: Raster = { format: 'RAW', columns, rows, sampleType, white, notes, read };
   return given.affine ? placed(raster, given.affine, given.crs ? await parseCrs(given.crs) : undefined) : raster;
 }

@@ -10,59 +10,28 @@ interface Format {
   readonly name: string;
   readonly extensions: readonly string[];
   /** What its files begin with. */
-  readonly signatures?: readonly string[];
+  readonly signatures: readonly string[];
   /** Readers are loaded on first use, so that a command starts quickly. */
   load(): Promise<RasterReader>;
 }
 
-const HGT: Format = { name: 'SRTM tile', extensions: ['.hgt'], load: async () => readHgt };
-const RAW: Format = {
-  name: 'RAW heightmap',
-  extensions: ['.raw', '.r8', '.r16', '.r32', '.f32', '.bin', '.bil', '.bsq', '.bip', '.flt'],
-  load: async () => (await import('./raw.js')).readRaw,
-};
-const TEXT: Format = {
-  name: 'text grid',
-  extensions: ['.asc', '.xyz', '.csv', '.tsv', '.txt', '.grd'],
-  load: async () => (await import('./text-grid.js')).readTextGrid,
-};
+function format(name: string, extensions: string, load: Format['load'], ...signatures: string[]): Format {
+  return { name, extensions: extensions.split(' '), signatures, load };
+}
+
+const HGT = format('SRTM tile', '.hgt', async () => readHgt);
+const RAW_EXTENSIONS = '.raw .r8 .r16 .r32 .f32 .bin .bil .bsq .bip .flt';
+const RAW = format('RAW heightmap', RAW_EXTENSIONS, async () => (await import('./raw.js')).readRaw);
+const TEXT_EXTENSIONS = '.asc .xyz .csv .tsv .txt .grd';
+const TEXT = format('text grid', TEXT_EXTENSIONS, async () => (await import('./text-grid.js')).readTextGrid);
+const TIFF_SIGNATURES = ['II*\0', 'MM\0*', 'II+\0\x08\0', 'MM\0+\0\x08'];
 const FORMATS: readonly Format[] = [
-  {
-    name: 'TIFF',
-    extensions: ['.tif', '.tiff', '.gtiff'],
-    signatures: ['II*\0', 'MM\0*', 'II+\0\x08\0', 'MM\0+\0\x08'],
-    load: async () => (await import('./tiff.js')).readTiff,
-  },
-  {
-    name: 'PNG',
-    extensions: ['.png', '.pngraw'],
-    signatures: ['\x89PNG'],
-    load: async () => (await import('./png.js')).readPng,
-  },
-  {
-    name: 'JPEG',
-    extensions: ['.jpg', '.jpeg'],
-    signatures: ['\xff\xd8\xff'],
-    load: async () => (await import('./jpeg.js')).readJpeg,
-  },
-  {
-    name: 'OpenEXR',
-    extensions: ['.exr'],
-    signatures: ['v/1\x01'],
-    load: async () => (await import('./exr.js')).readExr,
-  },
-  {
-    name: 'Terragen terrain',
-    extensions: ['.ter'],
-    signatures: ['TERRAGENTERRAIN '],
-    load: async () => (await import('./terragen.js')).readTerragen,
-  },
-  {
-    name: 'Binary Terrain',
-    extensions: ['.bt'],
-    signatures: ['binterr'],
-    load: async () => (await import('./bt.js')).readBt,
-  },
+  format('TIFF', '.tif .tiff .gtiff', async () => (await import('./tiff.js')).readTiff, ...TIFF_SIGNATURES),
+  format('PNG', '.png .pngraw', async () => (await import('./png.js')).readPng, '\x89PNG'),
+  format('JPEG', '.jpg .jpeg', async () => (await import('./jpeg.js')).readJpeg, '\xff\xd8\xff'),
+  format('OpenEXR', '.exr', async () => (await import('./exr.js')).readExr, 'v/1\x01'),
+  format('Terragen terrain', '.ter', async () => (await import('./terragen.js')).readTerragen, 'TERRAGENTERRAIN '),
+  format('Binary Terrain', '.bt', async () => (await import('./bt.js')).readBt, 'binterr'),
   HGT,
   RAW,
   TEXT,
@@ -99,10 +68,7 @@ const READABLE =
 /** Whether a file in a folder or archive is one to read, rather than a companion or a note. */
 export function hasGroundName(path: string): boolean {
   const extension = extensionOf(path.replace(/\.gz$/i, ''));
-  return (
-    ['.zip', '.vrt', ...GDAL_EXTENSIONS].includes(extension) ||
-    FORMATS.some(({ extensions }) => extensions.includes(extension))
-  );
+  return ['.zip', '.vrt', ...GDAL_EXTENSIONS, ...FORMATS.flatMap(({ extensions }) => extensions)].includes(extension);
 }
 
 export function isText(head: Uint8Array): boolean {
@@ -115,11 +81,8 @@ export function isText(head: Uint8Array): boolean {
 
 // Smooth samples can be all printable by chance, but they do not look like lines of words or numbers.
 function isPlainlyText(head: Uint8Array): boolean {
-  return (
-    head.every((byte) => (byte >= 32 && byte < 127) || byte === 9 || byte === 10 || byte === 13) &&
-    /[ ,;\t]/.test(lettersOf(head)) &&
-    /\n|[a-z]{3} [a-z]{2}/i.test(lettersOf(head))
-  );
+  const text = lettersOf(head);
+  return /^[ -~\t\n\r]*$/.test(text) && /[ ,;\t]/.test(text) && /\n|[a-z]{3} [a-z]{2}/i.test(text);
 }
 
 /** The reader for a file: by its content where that tells, and else by its name. */
@@ -132,22 +95,19 @@ export async function recognise(
   const start = lettersOf(head, 0, 512);
   const extension = extensionOf(source.name);
   const named = FORMATS.find(({ extensions }) => extensions.includes(extension));
-  const signed = FORMATS.find(({ signatures }) => signatures?.some((signature) => start.startsWith(signature)));
+  const signed = FORMATS.find(({ signatures }) => signatures.some((signature) => start.startsWith(signature)));
   // Three bytes of JPEG's signature are also a likely pair of samples.
   const chance = signed?.name === 'JPEG' && (named === RAW || named === HGT) && !/JFIF|Exif|Adobe/.test(start);
   if (signed && !chance) {
-    const note =
-      named && named !== signed
-        ? `it is named ${extension}, but it is a ${signed.name} file and is read as one`
-        : undefined;
-    return { read: await signed.load(), note };
+    const note = `it is named ${extension}, but it is a ${signed.name} file and is read as one`;
+    return { read: await signed.load(), note: named && named !== signed ? note : undefined };
   }
   const foreign = GDAL_KINDS.find(([pattern]) => pattern.test(start));
   if (foreign) throw new NeedsGdal(foreign[1]);
   const other = OTHER_THINGS.find(([pattern]) => pattern.test(start));
   if (other) throw new InputError(`it is no elevation file that can be read, but ${other[1]}`);
   if (/^\W{0,8}n(cols|rows)\b/i.test(start)) return { read: await TEXT.load() };
-  if (named?.signatures)
+  if (named?.signatures.length)
     throw new InputError(
       `it is named ${extension}, but it is not a ${named.name} file${isText(head) ? ': it holds text' : ''}`,
     );

@@ -4,10 +4,9 @@ import { decodeText, SAVE_AS_TEXT } from '../core/text.js';
 import { type Affine, placed } from './affine.js';
 import { type Crs, heightUnitOf, parseCrs, WEB_MERCATOR, WGS84 } from './crs.js';
 import { heightRuleOf, itemOf } from './gdal-metadata.js';
-import { boxOfRaster } from './geodesy.js';
+import { boxOfRaster, frameOfWebTile } from './geodesy.js';
 import { type GeoTransform, noting, type Raster, type ReadContext } from './raster.js';
 import { markVoids } from './values.js';
-import { frameOfWebTile } from './web-tiles.js';
 
 const WORLD_FILES: Readonly<Record<string, string[]>> = {
   PNG: ['.pgw', '.pngw'],

@@ -6,15 +6,8 @@ import { readPackedRows } from './packed-rows.js';
 import { checkDimensions, type Raster, type Region, upsideDown } from './raster.js';
 import { rescale } from './values.js';
 
-const CHUNK_BYTES: Readonly<Record<string, number>> = {
-  SIZE: 4,
-  XPTS: 4,
-  YPTS: 4,
-  SCAL: 12,
-  CRAD: 4,
-  CRVM: 4,
-  ALTW: 4,
-};
+/** The bytes after each chunk's name. */
+const CHUNKS: Readonly<Record<string, number>> = { SIZE: 4, XPTS: 4, YPTS: 4, SCAL: 12, CRAD: 4, CRVM: 4, ALTW: 4 };
 const DEFAULT_SCALE = 30;
 
 /** A Terragen terrain (.ter): a few chunks, then 16-bit heights with the southern row first. */
@@ -23,10 +16,10 @@ export async function readTerragen(source: ByteSource): Promise<Raster> {
   let offset = 16;
   while (!chunks.has('ALTW')) {
     const name = lettersOf(await readExactly(source, offset, 4, 'its header'));
-    if (!Object.hasOwn(CHUNK_BYTES, name) || chunks.has(name))
+    if (!Object.hasOwn(CHUNKS, name) || chunks.has(name))
       throw damagedFile(`the Terragen header is damaged at byte ${offset}`);
-    chunks.set(name, viewOf(await readExactly(source, offset + 4, CHUNK_BYTES[name], 'its header')));
-    offset += 4 + CHUNK_BYTES[name];
+    chunks.set(name, viewOf(await readExactly(source, offset + 4, CHUNKS[name], 'its header')));
+    offset += 4 + CHUNKS[name];
   }
   const side = (chunks.get('SIZE')?.getUint16(0, true) ?? -1) + 1;
   const [columns, rows] = ['XPTS', 'YPTS'].map((name) => chunks.get(name)?.getUint16(0, true) ?? side);
@@ -44,7 +37,7 @@ export async function readTerragen(source: ByteSource): Promise<Raster> {
     sampleType: 'int16',
     frame: { west: 0, north: (rows - 1) * stepY, stepX, stepY, crs: LOCAL },
     async read(region: Region): Promise<Float32Array> {
-      const values = await readPackedRows(source, { offset, columns, sampleType: 'int16', bigEndian: false }, region);
+      const values = await readPackedRows(source, { offset, columns, sampleType: 'int16' }, region);
       return rescale(values, (heightScale / 65536) * metres, base * metres);
     },
   });

@@ -2,6 +2,7 @@ import { decodeText } from '../core/text.js';
 import { lettersOf } from './bytes.js';
 import { formatKernels } from './kernels.js';
 import { type Dialect, parseNumber } from './text-dialect.js';
+import { enlarged } from './values.js';
 
 const [TAB, LINE_FEED, RETURN, END_OF_FILE, SPACE, QUOTE, HASH, MINUS, ZERO, BACKTICK] = [
   9, 10, 13, 26, 32, 34, 35, 45, 48, 96,
@@ -95,11 +96,7 @@ export class TextScanner {
         while (byte !== LINE_FEED && byte !== RETURN) byte = bytes[++at];
       const ended = byte === LINE_FEED || byte === RETURN;
       if (ended && (separator < 0 || count === 0)) break;
-      if (count === fields.length) {
-        this.fields = new Float64Array(2 * count);
-        this.fields.set(fields);
-        fields = this.fields;
-      }
+      if (count === fields.length) this.fields = fields = enlarged(fields);
       if (ended || byte === separator) {
         fields[count++] = EMPTY;
         if (ended) break;

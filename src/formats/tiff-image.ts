@@ -78,13 +78,10 @@ export async function openImage(source: ByteSource, directory: Directory, codecs
   const offsets = (await directory.numbers(TAG.tileOffsets)) ?? (await directory.numbers(TAG.stripOffsets)) ?? [];
   const lengths = (await directory.numbers(TAG.tileByteCounts)) ?? (await directory.numbers(TAG.stripByteCounts)) ?? [];
   const promise = `the header promises ${columns} x ${rows} samples`;
-  if (Math.min(offsets.length, lengths.length) < across * down * planes) {
-    throw new InputError(
-      `${promise} in ${across * down * planes} blocks, but lists only ${Math.min(offsets.length, lengths.length)}`,
-    );
-  }
+  const [blocks, listed] = [across * down * planes, Math.min(offsets.length, lengths.length)];
+  if (listed < blocks) throw new InputError(`${promise} in ${blocks} blocks, but lists only ${listed}`);
   const rowsIn = (blockRow: number): number => Math.min(blockRows, rows - blockRow * blockRows);
-  for (let index = 0; index < across * down * planes; index++) {
+  for (let index = 0; index < blocks; index++) {
     if (lengths[index] === 0) continue;
     if (offsets[index] + lengths[index] > source.length)
       throw cutShort('its samples', offsets[index] + lengths[index], source.length);
@@ -122,10 +119,8 @@ export async function openImage(source: ByteSource, directory: Directory, codecs
         // Of an uncompressed block, a few of the rows wanted are read at a time.
         const y = Math.floor(row / blockRows);
         const top = plain ? row : y * blockRows;
-        const end = Math.min(
-          y * blockRows + rowsIn(y),
-          plain ? Math.min(bottom, row + Math.ceil(PIECE_BYTES / rowBytes)) : rows,
-        );
+        const last = plain ? Math.min(bottom, row + Math.ceil(PIECE_BYTES / rowBytes)) : rows;
+        const end = Math.min(y * blockRows + rowsIn(y), last);
         for (let x = Math.floor(region.column / blockColumns); x * blockColumns < region.column + region.columns; x++) {
           const index = (plane * down + y) * across + x;
           if (lengths[index] === 0) continue;

@@ -175,13 +175,8 @@ export function encodeTiffStrip(samples: Float32Array, layout: TiffLayout, codec
   return kernels.scope(() => {
     const predicted = kernels.floats(samples.length);
     const planes = kernels.floats(layout.columns + 1);
-    kernels.call.predictFloats(
-      kernels.put(samples),
-      predicted,
-      planes,
-      layout.columns,
-      samples.length / layout.columns,
-    );
+    const rows = samples.length / layout.columns;
+    kernels.call.predictFloats(kernels.put(samples), predicted, planes, layout.columns, rows);
     return new Uint8Array(deflateRuns(predicted, samples.byteLength, 'zlib', codecs));
   });
 }

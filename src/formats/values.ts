@@ -51,3 +51,10 @@ export function rescale(values: Float32Array, scale: number, offset: number): Fl
   if (scale !== 1 || offset !== 0) for (let i = 0; i < values.length; i++) values[i] = values[i] * scale + offset;
   return values;
 }
+
+/** A copy with room for as many values again. */
+export function enlarged(values: Float64Array): Float64Array<ArrayBuffer> {
+  const larger = new Float64Array(2 * values.length);
+  larger.set(values);
+  return larger;
+}

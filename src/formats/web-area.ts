@@ -2,9 +2,8 @@ import { InputError } from '../core/errors.js';
 import type { Box, Point } from '../core/geometry.js';
 import { MOST_FETCH_RESOLUTION } from './choices.js';
 import { WGS84 } from './crs.js';
-import { mercator, metresPerDegree, wrapLongitude } from './geodesy.js';
+import { MERCATOR_SIDE, mercator, metresPerDegree, wrapLongitude } from './geodesy.js';
 import type { GeoTransform } from './raster.js';
-import { MERCATOR_SIDE } from './web-tiles.js';
 
 /** A piece of the Earth: a centre ([latitude, longitude]) with a size in metres, or a box of degrees. */
 export type EarthArea = { readonly centre: Point; readonly size: Point } | { readonly box: Box };
@@ -60,13 +59,9 @@ export function planArea(area: EarthArea, detail: Detail): AreaPlan {
   const [width, height] = [(east - west) * perLongitude, (north - south) * perLatitude];
   const longer = Math.max(width, height);
   const pixelsAt = (zoom: number): number => longer / ((360 * perLongitude) / USUAL_TILE / (1 << zoom));
+  const wanted = detail.zoom === undefined ? (detail.resolution ?? DEFAULT_RESOLUTION) - 1 : 0;
   let zoom = detail.zoom ?? 0;
-  while (
-    detail.zoom === undefined &&
-    zoom < DEEPEST_ZOOM &&
-    pixelsAt(zoom) < (detail.resolution ?? DEFAULT_RESOLUTION) - 1
-  )
-    zoom++;
+  while (zoom < DEEPEST_ZOOM && pixelsAt(zoom) < wanted) zoom++;
   const native = Math.max(2, Math.round(pixelsAt(zoom)) + 1);
   if (native > (detail.resolution ? 2 : 1) * MOST_FETCH_RESOLUTION) {
     throw new InputError(

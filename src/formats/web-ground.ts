@@ -6,6 +6,7 @@ import { fillVoids } from './fill-voids.js';
 import { boxOfRaster, metresPerDegree } from './geodesy.js';
 import { SAMPLE_LIMIT } from './raster.js';
 import { findSpikes, leastSpikeOn } from './spikes.js';
+import { totalsOf } from './values.js';
 import { type AreaPlan, tilePosition } from './web-area.js';
 
 /** A tile's heights with NaN for voids, or undefined if the set has none there. */
@@ -39,8 +40,7 @@ function withFallback(load: TileLoader, deepest: number, counts: { missing: numb
   const known = new Map<string, Promise<Grid | undefined>>();
   const complete: TileLoader = async (zoom, x, y) => {
     const tile = await load(zoom, x, y);
-    const voids = tile?.data.reduce((sum, value) => sum + (Number.isNaN(value) ? 1 : 0), 0) ?? Infinity;
-    if (tile && voids < tile.columns) return tile;
+    if (tile && tile.data.length - totalsOf(tile.data).count < tile.columns) return tile;
     if (zoom === deepest) counts.missing++;
     const parent = zoom > Math.max(0, deepest - FALLBACK_ZOOMS) ? await once(zoom - 1, x >> 1, y >> 1) : undefined;
     return parent ? patched(tile, parent, x, y) : tile;
@@ -86,11 +86,8 @@ export async function groundOfTiles(
   const loadWhole = withFallback(load, zoom, counts);
   const tiles = await Promise.all(
     Array.from({ length: total }, async (_, index) => {
-      const tile = await loadWhole(
-        zoom,
-        (left + (index % across) + 2 * count) % count,
-        firstY + Math.floor(index / across),
-      );
+      const [x, y] = [(left + (index % across) + 2 * count) % count, firstY + Math.floor(index / across)];
+      const tile = await loadWhole(zoom, x, y);
       onProgress?.(++counts.done, total);
       return tile;
     }),
@@ -102,7 +99,7 @@ export async function groundOfTiles(
     );
 
   const whole = joined(tiles, across, side);
-  const voids = whole.data.reduce((sum, value) => sum + (Number.isNaN(value) ? 1 : 0), 0);
+  const voids = whole.data.length - totalsOf(whole.data).count;
   const spikes = findSpikes(whole, leastSpikeOn((360 * metresPerDegree((north + south) / 2)[0]) / count / side));
   for (const at of spikes) whole.data[at] = Number.NaN;
   fillVoids(whole);

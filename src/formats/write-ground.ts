@@ -1,8 +1,7 @@
 import { InputError } from '../core/errors.js';
-import type { Grid } from '../core/grid.js';
 import type { Codecs } from '../core/host.js';
 import { clamp } from '../core/maths.js';
-import type { Warning } from '../core/warnings.js';
+import { type Warn, type Warning, warningInto } from '../core/warnings.js';
 import { encodeAsciiGrid } from './asc-writer.js';
 import { bytesOf, utf8 } from './bytes.js';
 import { LOCAL } from './crs.js';
@@ -33,15 +32,16 @@ export interface Written {
   readonly warnings: Warning[];
 }
 
-/** What a format makes of ground: its content, and companions by their endings. */
-interface Encoded {
-  readonly parts: readonly Uint8Array[];
-  readonly beside?: Readonly<Record<string, string | undefined>>;
-  readonly range?: readonly [number, number];
-  readonly warning?: Warning;
+/** How one format is written. Each has NAME.aux.xml beside it too, but for TIFF, which holds all that itself. */
+interface Writer {
+  /** Whether it holds 16-bit levels, which `encode` is then given as its `samples`. */
+  readonly hasLevels?: boolean;
+  /** The ending of a further file beside it, and that file's text if there is anything to say. */
+  readonly companion?: readonly [string, (ground: WritableGround) => string | undefined];
+  encode(ground: WritableGround, samples: Samples, codecs: Codecs, options: WriteOptions): Uint8Array[];
 }
 
-type Writer = (ground: WritableGround, options: WriteOptions, codecs: Codecs) => Encoded;
+type Samples = Uint16Array | Float32Array;
 
 /** Each file names its writer, in a tag or in its .aux.xml. */
 export const SOFTWARE: string = 'Verdure';
@@ -50,19 +50,14 @@ const SOFTWARE_ITEM = `<MDI key="SOFTWARE">${SOFTWARE}</MDI>`;
 const WHITE = 65535;
 const STRIP_SAMPLES = 1 << 16;
 
+function placeElements({ west, north, stepX, stepY, crs = LOCAL }: GeoTransform): string[] {
+  const affine = [west - stepX / 2, stepX, 0, north + stepY / 2, 0, -stepY];
+  return [element('SRS', crs.epsg ? `EPSG:${crs.epsg}` : wktOf(crs)), element('GeoTransform', affine.join(', '))];
+}
+
 /** NAME.aux.xml, from which GDAL and this reader learn what the format itself cannot say. */
 function auxiliaryText({ frame, credits, assumedHeights }: WritableGround, range?: readonly [number, number]): string {
-  const crs = frame && (frame.crs ?? LOCAL);
-  const place =
-    frame && crs
-      ? [
-          element('SRS', crs.epsg ? `EPSG:${crs.epsg}` : wktOf(crs)),
-          element(
-            'GeoTransform',
-            [frame.west - frame.stepX / 2, frame.stepX, 0, frame.north + frame.stepY / 2, 0, -frame.stepY].join(', '),
-          ),
-        ]
-      : [];
+  const place = frame ? placeElements(frame) : [];
   const scale = range ? [element('Offset', range[0]), element('Scale', (range[1] - range[0]) / WHITE)] : [];
   const band = [
     ...(credits.length > 0 ? [element('Description', `Credit: ${credits.join('\n')}`)] : []),
@@ -79,30 +74,16 @@ function auxiliaryText({ frame, credits, assumedHeights }: WritableGround, range
 }
 
 /** ENVI's header, by which GDAL opens a headerless file. */
-function enviText({ columns, rows }: Grid, frame: GeoTransform | undefined, dataType: number): string {
-  const fields = {
-    samples: columns,
-    lines: rows,
-    bands: 1,
-    'header offset': 0,
-    'file type': 'ENVI Standard',
-    'data type': dataType,
-    interleave: 'bsq',
-    'byte order': 0,
-  };
-  const place = frame && {
-    'map info': `{Arbitrary, 1.5, 1.5, ${frame.west}, ${frame.north}, ${frame.stepX}, ${frame.stepY}}`,
-    'coordinate system string': `{${wktOf(frame.crs ?? LOCAL)}}`,
-  };
-  return `ENVI\n${Object.entries({ ...fields, ...place })
-    .map(([key, value]) => `${key} = ${value}\n`)
-    .join('')}`;
+function enviText({ grid: { columns, rows }, frame }: WritableGround, dataType: number): string {
+  const layout = `samples = ${columns}\nlines = ${rows}\nbands = 1\nheader offset = 0\nfile type = ENVI Standard\n`;
+  const text = `ENVI\n${layout}data type = ${dataType}\ninterleave = bsq\nbyte order = 0\n`;
+  if (!frame) return text;
+  const map = `{Arbitrary, 1.5, 1.5, ${frame.west}, ${frame.north}, ${frame.stepX}, ${frame.stepY}}`;
+  return `${text}map info = ${map}\ncoordinate system string = {${wktOf(frame.crs ?? LOCAL)}}\n`;
 }
 
-function levelsOf(
-  { grid: { data }, levelRange }: WritableGround,
-  options: WriteOptions,
-): { levels: Uint16Array; range: readonly [number, number]; warning?: Warning } {
+function levelsOf(ground: WritableGround, options: WriteOptions, warn: Warn): [Uint16Array, [number, number]] {
+  const [{ data }, { levelRange }] = [ground.grid, ground];
   const { min, max } = totalsOf(data);
   const [low, top] = options.range ?? levelRange ?? [min, max];
   const high = top === low ? low + 1 : top;
@@ -113,17 +94,11 @@ function levelsOf(
     if (level < 0 || level > WHITE) clipped++;
     levels[i] = clamp(level, 0, WHITE);
   }
-  return {
-    levels,
-    range: [low, high],
-    warning:
-      clipped > 0
-        ? { code: 'heights-clipped', message: `${clipped} samples lie outside ${low} to ${high} m and were clipped` }
-        : undefined,
-  };
+  if (clipped > 0) warn(`${clipped} samples lie outside ${low} to ${high} m and were clipped`, 'heights-clipped');
+  return [levels, [low, high]];
 }
 
-const writeTiff: Writer = ({ grid, frame, credits, assumedHeights }, _, codecs) => {
+function encodeGeoTiff({ grid, frame, credits, assumedHeights }: WritableGround, codecs: Codecs): Uint8Array[] {
   const { columns, rows } = grid;
   const layout = {
     columns,
@@ -140,97 +115,63 @@ const writeTiff: Writer = ({ grid, frame, credits, assumedHeights }, _, codecs) 
     software: SOFTWARE,
     inMetres: !assumedHeights,
   } as const;
-  return { parts: encodeTiffParts(grid, layout, codecs) };
+  return encodeTiffParts(grid, layout, codecs);
+}
+
+const TIFF: Writer = { encode: (ground, _, codecs) => encodeGeoTiff(ground, codecs) };
+const PNG: Writer = {
+  hasLevels: true,
+  companion: ['.pgw', ({ frame }) => frame && worldFileText({ ...frame, cellSize: [frame.stepX, frame.stepY] })],
+  encode: ({ grid }, levels, codecs) => [encodePng(levels as Uint16Array, { ...grid, channels: 1, depth: 16 }, codecs)],
 };
-
-const writePng: Writer = (ground, options, codecs) => {
-  const { grid, frame } = ground;
-  const { levels, range, warning } = levelsOf(ground, options);
-  const parts = [encodePng(levels, { columns: grid.columns, rows: grid.rows, channels: 1, depth: 16 }, codecs)];
-  const world = frame && worldFileText({ ...frame, cellSize: [frame.stepX, frame.stepY] });
-  return { parts, range, warning, beside: { '+.aux.xml': auxiliaryText(ground, range), '.pgw': world } };
-};
-
-const writeRaw16: Writer = (ground, options) => {
-  const { levels, range, warning } = levelsOf(ground, options);
-  return {
-    parts: [bytesOf(levels)],
-    range,
-    warning,
-    beside: { '+.aux.xml': auxiliaryText(ground, range), '+.hdr': enviText(ground.grid, ground.frame, 12) },
-  };
-};
-
-const writeRaw32: Writer = (ground) => ({
-  parts: [bytesOf(ground.grid.data)],
-  beside: { '+.aux.xml': auxiliaryText(ground), '+.hdr': enviText(ground.grid, ground.frame, 4) },
-});
-
-const writeExr: Writer = (ground, { rgb }, codecs) => ({
-  parts: [encodeExr(ground.grid, rgb ? 'RGB' : 'Y', codecs)],
-  beside: { '+.aux.xml': auxiliaryText(ground) },
-});
-
-const writeAsciiGrid: Writer = (ground) => {
-  const { grid, frame = { west: 0, north: grid.rows - 1, stepX: 1, stepY: 1 } } = ground;
-  return {
-    parts: encodeAsciiGrid(grid, frame),
-    beside: {
-      '+.aux.xml': auxiliaryText({ ...ground, frame }),
-      '.prj': frame.crs && frame.crs !== LOCAL ? wktOf(frame.crs) : undefined,
-    },
-    warning: ground.frame
-      ? undefined
-      : {
-          code: 'file-assumed',
-          message: 'the format needs a cell size and the source gives none, so it is 1 m; set --size or --cell-size',
-        },
-  };
+const RAW_32: Writer = { companion: ['+.hdr', (ground) => enviText(ground, 4)], encode: (_, all) => [bytesOf(all)] };
+const RAW_16: Writer = { ...RAW_32, hasLevels: true, companion: ['+.hdr', (ground) => enviText(ground, 12)] };
+const EXR: Writer = { encode: ({ grid }, _, codecs, { rgb }) => [encodeExr(grid, rgb ? 'RGB' : 'Y', codecs)] };
+const ASCII: Writer = {
+  companion: ['.prj', ({ frame }) => (frame?.crs && frame.crs !== LOCAL ? wktOf(frame.crs) : undefined)],
+  encode: ({ grid, frame }) => encodeAsciiGrid(grid, frame as GeoTransform),
 };
 
 const WRITERS: Readonly<Record<string, Writer>> = {
-  '.tif': writeTiff,
-  '.tiff': writeTiff,
-  '.png': writePng,
-  '.r16': writeRaw16,
-  '.raw': writeRaw16,
-  '.bin': writeRaw16,
-  '.r32': writeRaw32,
-  '.exr': writeExr,
-  '.asc': writeAsciiGrid,
+  '.tif': TIFF,
+  '.tiff': TIFF,
+  '.png': PNG,
+  '.r16': RAW_16,
+  '.raw': RAW_16,
+  '.bin': RAW_16,
+  '.r32': RAW_32,
+  '.exr': EXR,
+  '.asc': ASCII,
 };
 
 /** Refuses a name whose extension is not written, and says whether its format holds 16-bit levels. */
 export function holdsLevels(path: string): boolean {
   const writer = WRITERS[extensionOf(path)];
   if (!writer) throw new InputError(`${path}: the name must end in one of ${Object.keys(WRITERS).join(', ')}`);
-  return writer === writePng || writer === writeRaw16;
+  return writer.hasLevels === true;
 }
-
-/** The endings of a format's companions, besides NAME.aux.xml, which any may have. */
-const COMPANIONS: ReadonlyMap<Writer, string> = new Map([
-  [writePng, '.pgw'],
-  [writeRaw16, '+.hdr'],
-  [writeRaw32, '+.hdr'],
-  [writeAsciiGrid, '.prj'],
-]);
 
 /** The companions that readers would take for this file's, whether or not it is written with them. */
 export function companionsOf(path: string): string[] {
-  const own = COMPANIONS.get(WRITERS[extensionOf(path)]);
-  return ['+.aux.xml', ...(own ? [own] : [])].map((ending) => besidePath(path, ending));
+  const own = WRITERS[extensionOf(path)]?.companion;
+  return ['+.aux.xml', ...(own ? [own[0]] : [])].map((ending) => besidePath(path, ending));
 }
 
 /** Ground in the format that `path` names, with the companion files that keep its place, scale and credit. */
-export function encodeGround(ground: WritableGround, path: string, options: WriteOptions, codecs: Codecs): Written {
-  holdsLevels(path);
-  const { parts, beside = {}, range, warning } = WRITERS[extensionOf(path)](ground, options, codecs);
-  const companions = Object.entries(beside).flatMap(([ending, text]) =>
-    text ? [{ path: besidePath(path, ending), parts: [utf8(text)] }] : [],
-  );
-  return {
-    files: [{ path, parts }, ...companions],
-    range,
-    warnings: warning ? [{ ...warning, message: `${path}: ${warning.message}` }] : [],
-  };
+export function encodeGround(given: WritableGround, path: string, options: WriteOptions, codecs: Codecs): Written {
+  const warnings: Warning[] = [];
+  const warn: Warn = (message, code) => warningInto(warnings)(`${path}: ${message}`, code);
+  const [samples, range] = holdsLevels(path) ? levelsOf(given, options, warn) : [given.grid.data];
+  const writer = WRITERS[extensionOf(path)];
+  let ground = given;
+  if (writer === ASCII && !given.frame) {
+    warn(
+      'the format needs a cell size and the source gives none, so it is 1 m; set --size or --cell-size',
+      'file-assumed',
+    );
+    ground = { ...given, frame: { west: 0, north: given.grid.rows - 1, stepX: 1, stepY: 1 } };
+  }
+  const texts = [writer !== TIFF && auxiliaryText(ground, range), writer.companion?.[1](ground)];
+  const companions = companionsOf(path).flatMap((own, i) => (texts[i] ? { path: own, parts: [utf8(texts[i])] } : []));
+  return { files: [{ path, parts: writer.encode(ground, samples, codecs, options) }, ...companions], range, warnings };
 }

@@ -33,13 +33,10 @@ function axisOf(points: Float64Array, first: number, name: string): Axis {
   const usual = gaps.slice().sort()[(gaps.length - 1) >> 1];
   const steps = gaps.reduce((sum, gap) => sum + Math.round(gap / usual), 0);
   const step = span / steps;
-  const stray = values.find(
-    (value) => !(Math.abs((value - values[0]) / step - Math.round((value - values[0]) / step)) <= TOLERANCE),
-  );
+  const stepsTo = (value: number): number => (value - values[0]) / step;
+  const stray = values.find((value) => !(Math.abs(stepsTo(value) - Math.round(stepsTo(value))) <= TOLERANCE));
   if (stray !== undefined)
-    throw scattered(
-      `${name} = ${stray} is no whole number of steps of ${Number(usual.toPrecision(6))} from ${values[0]}`,
-    );
+    throw scattered(`${name} = ${stray} is no whole number of steps of ${+usual.toPrecision(6)} from ${values[0]}`);
   return { least: values[0], step, count: steps + 1 };
 }
 

@@ -1,8 +1,9 @@
 import { InputError } from '../core/errors.js';
 import { METRES_PER_UNIT, WGS84 } from './crs.js';
-import { cutOut, type Raster, type ReadOptions } from './raster.js';
+import { type Raster, type ReadOptions, rasterOfGrid } from './raster.js';
 import { type Dialect, dialectOf, type HeadLine, parseLoosely, splitLine } from './text-dialect.js';
 import { EMPTY, TextScanner, WORD } from './text-scanner.js';
+import { enlarged } from './values.js';
 import { gridOfPoints } from './xyz-lattice.js';
 
 /** Which fields hold x, y and z. */
@@ -92,12 +93,8 @@ function readPoints(
   const usual = scanner.count;
   do {
     const { fields, count } = scanner;
-    if (
-      count < needed ||
-      !Number.isFinite(fields[x] + fields[y]) ||
-      fields[z] === WORD ||
-      (count > usual && fields[usual] !== EMPTY)
-    ) {
+    const isLong = count > usual && fields[usual] !== EMPTY;
+    if (count < needed || isLong || !Number.isFinite(fields[x] + fields[y]) || fields[z] === WORD) {
       if (titles.has(scanner.text)) continue;
       const cause =
         count < needed
@@ -107,11 +104,7 @@ function readPoints(
             : 'does not hold numbers for x, y and z';
       throw new InputError(`line ${scanner.line} ${cause}: "${scanner.text.slice(0, 60)}"`);
     }
-    if (filled === points.length) {
-      const larger = new Float64Array(2 * filled);
-      larger.set(points);
-      points = larger;
-    }
+    if (filled === points.length) points = enlarged(points);
     points[filled++] = fields[x];
     points[filled++] = fields[y];
     points[filled++] = fields[z] === EMPTY ? Number.NaN : fields[z];
@@ -129,36 +122,22 @@ export function readXyz(bytes: Uint8Array, head: readonly HeadLine[], options: R
   if (!scanner.next()) throw new InputError('it holds no points');
   const titles = head.slice(0, first).reverse();
   const [before] = titles;
-  if (
-    before &&
-    !/^\s*#\s/.test(before.text) &&
-    tally(before).numbers >= 2 &&
-    splitLine(before.text, dialect.separator).length === scanner.count
-  ) {
+  const isNumeric = before && !/^\s*#\s/.test(before.text) && tally(before).numbers >= 2;
+  if (isNumeric && splitLine(before.text, dialect.separator).length === scanner.count)
     throw new InputError(`line ${before.line} does not hold numbers for x, y and z: "${before.text.slice(0, 60)}"`);
-  }
   const named = titles.map((line) => columnsNamedIn(line, dialect, scanner.count)).find(Boolean);
   const { indices, degrees, feet, note } = named ?? columnsUnnamed(scanner.fields.subarray(0, scanner.count), dialect);
   const points = readPoints(scanner, indices, new Set(titles.map(({ text }) => text.trim())), bytes.length);
   const { grid, frame } = gridOfPoints(points);
-  const latitudeFirst =
-    !named &&
-    Math.abs(frame.west) <= 90 &&
-    Math.abs(frame.north) > 90 &&
-    Math.abs(frame.north) <= 180 &&
-    frame.stepY < 0.01;
-  if (latitudeFirst)
+  const [x, y] = [Math.abs(frame.west), Math.abs(frame.north)];
+  if (!named && x <= 90 && y > 90 && y <= 180 && frame.stepY < 0.01)
     throw new InputError(
       'its lines seem to give latitude before longitude; add a header row that names them, such as "lat lon z"',
     );
   return {
-    format: 'XYZ',
-    columns: grid.columns,
-    rows: grid.rows,
-    sampleType: 'float32',
+    ...rasterOfGrid('XYZ', grid),
     frame: degrees ? { ...frame, crs: WGS84 } : frame,
     heightRule: feet ? { scale: METRES_PER_UNIT.feet, offset: 0 } : undefined,
     notes: note ? [note] : [],
-    read: async (region) => cutOut(grid.data, grid.columns, region),
   };
 }

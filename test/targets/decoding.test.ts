@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { bilinear } from '../../src/core/grid.js';
-import { MERCATOR_SIDE } from '../../src/formats/web-tiles.js';
+import { MERCATOR_SIDE } from '../../src/formats/geodesy.js';
 import { TARGETS } from '../support/operators.js';
 import { scratchFolder } from '../support/programs.js';
 import { sameBytes } from '../support/worlds.js';

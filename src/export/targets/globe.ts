@@ -1,8 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import { clamp, cos, log, powerOfTwo, RADIANS_PER_DEGREE } from '../../core/maths.js';
 import { sizeOf, windowOver } from '../../core/window.js';
-import { mercator } from '../../formats/geodesy.js';
-import { MERCATOR_SIDE } from '../../formats/web-tiles.js';
+import { MERCATOR_SIDE, mercator } from '../../formats/geodesy.js';
 import type { Plan } from '../../world/plan/plan.js';
 import type { Placing } from './pyramid-walk.js';
 import { TILE_PIXELS } from './tile-pyramid.js';
