@@ -1,6 +1,5 @@
 import { smoothstep } from '../../core/maths.js';
-import type { Window } from '../../core/window.js';
-import { forSamplesNear } from '../../core/window.js';
+import { forSamplesNear, type Window } from '../../core/window.js';
 import { findMaterial } from '../../materials/paint-layers.js';
 import {
   BRIDGE,

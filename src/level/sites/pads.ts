@@ -1,7 +1,6 @@
 import { type Box, boxOf, joined, NOWHERE } from '../../core/geometry.js';
 import { lerp, smoothstep } from '../../core/maths.js';
-import type { Window } from '../../core/window.js';
-import { boxOfWindow, forSamplesNear, partIn, rowStart } from '../../core/window.js';
+import { boxOfWindow, forSamplesNear, partIn, rowStart, type Window } from '../../core/window.js';
 import { forSamplesNearRivers } from '../../water/carve.js';
 import { POINT, type Rivers } from '../../water/rivers.js';
 import { type Pad, PLINTH, VALLEY_REACH } from '../infrastructure.js';

@@ -1,5 +1,3 @@
-// What formulas read of the world pass's layers.
-import * as z from 'zod';
 import { createGrid, type Grid, mapGrid } from '../../core/grid.js';
 import { skyOcclusion } from '../../core/horizon.js';
 import type { Window } from '../../core/window.js';
@@ -161,7 +159,6 @@ export function measuresCall(
   const needsSoil = later.some((name) => name in soil.outputs);
   const operator = {
     id: 'measures',
-    parameters: z.unknown(),
     inputs: Object.fromEntries(Object.entries(ports).map(([name, port]) => [name, portAt(stage, port)])),
     outputs: { measures: MEASURES_PORT },
     isCached: later.length > 0 || names.some((name) => RECIPES[name].find),

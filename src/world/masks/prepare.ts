@@ -1,5 +1,3 @@
-// Masks in the world pass.
-import * as z from 'zod';
 import { dotted } from '../../core/errors.js';
 import { type Grid, rangeOf } from '../../core/grid.js';
 import { blur } from '../../core/resample.js';
@@ -128,14 +126,12 @@ function callsOf(
   const bind = { height, mask: output, measures: `${output} measures` };
   const operator: Operator<PlannedMask, Values, { mask: unknown }> = {
     id: gridPort ? 'mask on the grid' : 'mask',
-    parameters: z.custom<PlannedMask>(),
     inputs: {
       ...(readsHeight && { height: portAt(stage, field('m')) }),
       ...(names.length > 0 && { measures: MEASURES_PORT }),
     },
     outputs: { mask: gridPort ?? MASK_PORT },
     isCached: Boolean(gridPort) || isSurveyed || isTried(planned),
-    reach: () => 'world',
     async run(_, layers, context): Promise<{ mask: unknown }> {
       const ground = (layers.height ?? null) as Grid | null;
       const mask = await prepareMask(planned, ground, layers.measures as Measures, context);

@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { perRegistry } from '../../graph/registry.js';
 import { ownMaterials } from '../../materials/paint-layers.js';
-import type { PlantKind } from '../../plants/genes/genome.js';
-import { KINDS } from '../../plants/genes/genome.js';
+import { KINDS, type PlantKind } from '../../plants/genes/genome.js';
 import { writtenSpecies } from '../../plants/species.js';
 import { buildCatalogue, type Catalogue, isDnaPath } from '../../scatter/catalogue.js';
 import { compileRules, type Rules } from '../../scatter/rules.js';
