@@ -71,6 +71,25 @@ const PICTURES: Record<string, (page: Page) => Promise<void>> = {
       [before, now] = [now, JSON.stringify(await page.evaluate('studio.markers()'))];
     await page.evaluate('studio.settled()');
   },
+  async steps(page) {
+    for (const name of ['Steps', 'Crater']) await press(page, name);
+    await page.mouse.move(680, 340);
+    await page.mouse.wheel(0, -300);
+    await settle(page);
+  },
+  async painting(page) {
+    for (const name of ['Masks', 'fields', 'Paint']) await press(page, name);
+    await page.mouse.move(560, 440);
+    await page.mouse.down();
+    for (const [x, y] of [
+      [590, 480],
+      [640, 500],
+      [690, 495],
+    ])
+      await page.mouse.move(x, y);
+    await page.mouse.up();
+    await settle(page);
+  },
   async garden(page) {
     await press(page, 'Garden');
     await page.getByLabel('Plant Dahlia').locator('canvas:not(.waiting)').waitFor();
@@ -81,6 +100,25 @@ const PICTURES: Record<string, (page: Page) => Promise<void>> = {
 /** The others show no single plants, and draw much faster without. */
 const DETAILED = ['above', 'forest'];
 
+const STACKED = `seed: 8
+size: 4000
+simulation: 257
+scatter: { enabled: false }
+masks:
+  steep: smoothstep(24, 38, slope)
+  fields: { type: polygon, points: [[1100, 1500], [1300, 2300], [1900, 2200], [1900, 1500], [1500, 1200]], ragged: 40 }
+steps:
+  - { op: terrace, step: 14, mask: fields }
+  - { op: weather, amount: 0.4 }
+  - { op: crater, at: [2500, 2300], radius: 380 }
+  - { op: flatten, name: Airfield, at: [2450, 1350], size: [620, 200], rotation: 20 }
+materials:
+  sandstone:
+    where: steep
+    ramp: { over: height, colours: ['#8a4a2f', '#c98a55', '#e8d2a8', '#a8603c'], between: [0, 60], repeat: true, sharpness: 0.5 }
+`;
+const RECIPES: Readonly<Record<string, string>> = { steps: STACKED, painting: STACKED };
+
 const studio = await serveStudio(undefined, 0);
 const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
 try {
@@ -88,7 +126,10 @@ try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
     const stored = DETAILED.includes(name)
       ? { quality: 'medium' }
-      : { recipe: 'simulation: 513\nscatter: { enabled: false }\n', projection: name === 'garden' ? 'map' : '3d' };
+      : {
+          recipe: RECIPES[name] ?? 'simulation: 513\nscatter: { enabled: false }\n',
+          projection: ['garden', 'painting'].includes(name) ? 'map' : '3d',
+        };
     page.setDefaultTimeout(900_000);
     for (const [key, value] of Object.entries(stored))
       await page.addInitScript(`localStorage.setItem('verdure.${key}', ${JSON.stringify(value)})`);

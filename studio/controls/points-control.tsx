@@ -12,7 +12,7 @@ export function PointsControl(props: ControlProps): VNode {
   const lay = (): void => field.set(inSight({ type: 'object', properties: { points: schema } } as JsonSchema).points);
   return (
     <ControlFrame {...props}>
-      <small class="wide">{count > 0 ? `${count}, dragged on the ground` : 'None'}</small>
+      <small class="wide">{count > 0 ? 'Drag them in the view' : 'None'}</small>
       <Button
         kind="icon"
         icon={Locate}

@@ -69,7 +69,11 @@ export function SchemaFields({ schema, field, only, except = [], unlessSet = [] 
     <>
       {keys.filter((key) => !rare.includes(key)).map(control)}
       {rare.length > 0 && (
-        <Section title="More" look="more" startsOpen={rare.some((key) => field.at(key).written !== undefined)}>
+        <Section
+          title="More"
+          look="more"
+          startsOpen={rare.some((key) => key !== 'seed' && field.at(key).written !== undefined)}
+        >
           {rare.map(control)}
         </Section>
       )}

@@ -58,6 +58,8 @@ export interface WorldSummary
   extends Pick<World, 'size' | 'seaLevel' | 'heightRange' | 'materials' | 'assets' | 'sites' | 'roads'>,
     LockFacts {
   readonly id: number;
+  /** Of the files that it was made from. */
+  readonly revision: number;
   /** With the defaults that depend on the base. */
   readonly resolved: HeldWorld['plan']['recipe'];
   readonly measures: Measures;
@@ -140,7 +142,9 @@ export class Engine {
       size,
       seaLevel,
       heightRange,
-      materials: made.world.materials,
+      // Their maps may take 100 MB, so the view asks for those that it lacks.
+      materials: made.world.materials.map(({ maps: _, ...rest }) => rest),
+      revision: files.revision,
       assets,
       sites: made.world.sites,
       roads: made.world.roads,
@@ -217,6 +221,10 @@ export class Engine {
     const held = this.held(id);
     const painter = new Painter(held, windowOver(held.world.size, resolution));
     return STAGE_NAMES.map((stage) => painter.draw(stage, true));
+  }
+
+  materialMaps(id: number, name: string): Material['maps'] {
+    return this.held(id).world.materials.find((material) => material.name === name)?.maps;
   }
 
   stepPictures(id: number): StackPictures {

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { openFiles } from '../state/files/dropped-files.js';
+import { isNamed, openFiles } from '../state/files/dropped-files.js';
 import { drawn, isCurrent, shown } from '../state/generation.js';
 import { notify } from '../state/notices.js';
 import { HandleLayer } from './handles/handle-layer.js';
@@ -63,7 +63,13 @@ export function dropHint(): string | undefined {
 
 export function openDropped(files: readonly File[]): Promise<void> {
   const own = dropping();
-  return own?.takes(files) ? own.open(files) : openFiles(files);
+  // A recipe opens with its files, and a newer copy of a file that the recipe names replaces it, whatever is in hand.
+  const isTaken =
+    own &&
+    files.some(({ name }) => own.takes(name)) &&
+    !files.some(({ name }) => /\.(ya?ml|zip)$/i.test(name)) &&
+    !files.every(isNamed);
+  return isTaken ? own.open(files) : openFiles(files);
 }
 
 export function View(): VNode {

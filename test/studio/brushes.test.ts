@@ -171,9 +171,9 @@ describe.skipIf(!CHROMIUM)('the 3D view', () => {
     const [seen, wanted] = [await placeAt(studio, middle), await placeAt(studio, aside)];
     for (const name of ['Steps', 'Add a step']) await studio.click(name);
     await studio.change(() => studio.click('Flatten'));
-    const [before, { x, y, width }] = [await studio.at(0, 0), await studio.button('Flatten: place').boundingBox()];
+    const { x, y, width } = await studio.button('Flatten: place').boundingBox();
     expectNear(await placeOfStep(), seen);
-    const [right, down] = [before[0] - middle[0] + aside[0] - x - width / 2, aside[1] - y - width / 2];
+    const [right, down] = [aside[0] - x - width / 2, aside[1] - y - width / 2];
     await studio.change(() => studio.drag('Flatten: place', right, down));
     expectNear(await placeOfStep(), wanted);
     await studio.click('Look');

@@ -14,7 +14,7 @@ import { reordered, withKeyRenamed } from '../../studio/state/editing/rearrange.
 import { readValue, rewrite } from '../../studio/state/editing/rewrite.js';
 import { withValue } from '../../studio/state/values.js';
 import { versionOf } from '../../studio/state/version.js';
-import { figureOf } from '../../studio/world/handles/figure.js';
+import { figureOf, frameOf } from '../../studio/world/handles/figure.js';
 import { withStroke } from '../../studio/world/painting/painted-value.js';
 import { mapsAmong } from '../../studio/world/stacks/map-files.js';
 import { isCoat, withMaterialMoved } from '../../studio/world/stacks/material-order.js';
@@ -211,6 +211,12 @@ describe('handles', () => {
       [10, 90],
     ]);
     expect(handles['Point 1'].without).toBeUndefined();
+  });
+
+  it('lie where a layer has put its source', () => {
+    const layer = { at: [200, 200], size: 100, rotation: 90 };
+    const { toWorld, fromWorld } = frameOf((key) => layer[key], [1000, 1000]);
+    expect([toWorld([500, 1000]), fromWorld([250, 200])].flat().map(Math.round)).toEqual([250, 200, 500, 1000]);
   });
 
   it('are not given to a radius that has no place', () => {

@@ -6,7 +6,7 @@ import { fromArrayBuffer } from 'geotiff';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { scratchFolder, verdure } from '../support/programs.js';
-import { CHROMIUM, fileHost, PATIENCE, PLAIN, SIZE, type Studio, studioBrowser } from './support.js';
+import { CHROMIUM, fileHost, hillFile, PATIENCE, PLAIN, SIZE, type Studio, studioBrowser } from './support.js';
 
 const folder = scratchFolder();
 const path = join(folder, 'world.yaml');
@@ -157,6 +157,18 @@ describe.skipIf(!CHROMIUM)('the stacks', () => {
     await isTinted(-0.1, 0).toBe(true);
   });
 
+  it('lay a dropped heightmap as a step, and make a mask of a dropped picture', async () => {
+    await studio.click('Steps');
+    await studio.change(() => studio.drop({ 'hill.asc': hillFile(80) }));
+    await studio.button('Layer: corner 1').waitFor();
+    await studio.click('Masks');
+    await studio.change(() => studio.drop({ 'my arena.png': picture(255, 255, 255) }));
+    expect(await written()).toMatchObject({
+      steps: [{ op: 'crater' }, { op: 'layer', at: [1000, 1000], source: { path: 'hill.asc' } }],
+      masks: { myarena: { path: 'my arena.png' } },
+    });
+  });
+
   it('leave a recipe that the command line builds to the same bits, and a download with the maps', async () => {
     await studio.saved();
     expect(verdure(['build', 'world.yaml', '--out', 'built'], folder).status).toBe(0);
@@ -167,6 +179,8 @@ describe.skipIf(!CHROMIUM)('the stacks', () => {
     expect([...new Uint32Array(heights.buffer)]).toEqual(await studio.heights());
     await studio.click('Download');
     const members = Object.keys(unzipSync((await studio.download('Build the zip')).bytes));
-    expect(members).toEqual(expect.arrayContaining(['source/x_color-2.png', 'source/x_normal-2.png']));
+    expect(members).toEqual(
+      expect.arrayContaining(['source/my arena.png', 'source/x_color-2.png', 'source/x_normal-2.png']),
+    );
   });
 });

@@ -88,6 +88,11 @@ async function replaceFiles(blobs: Blobs): Promise<void> {
   if (recipe.peek() === before) changeFiles();
 }
 
+/** Whether a file is a copy of one that the recipe names. */
+export function isNamed(file: File): boolean {
+  return namedFiles(recipe.peek().checked).some((path) => droppedAs(path, blobsOf([file])));
+}
+
 /** Opens a recipe with any files that it names, a zip that the studio made, or else elevation files as a base. */
 export async function openFiles(given: readonly File[]): Promise<void> {
   const zipped = given.length === 1 ? await sourcesInZip(given[0]) : [];
@@ -98,8 +103,6 @@ export async function openFiles(given: readonly File[]): Promise<void> {
     ? yamls.filter(({ name }) => name === RECIPE_NAME)
     : yamls;
   const grounds = list.filter(({ name }) => hasGroundName(name)).map(({ name }) => stemOf(name));
-  const isNamed = (file: File): boolean =>
-    namedFiles(recipe.peek().checked).some((path) => droppedAs(path, blobsOf([file])));
   // JSON named like a raw heightmap describes it, and JSON that the recipe names holds DNA or lines.
   const isRecipe = (file: File): boolean =>
     /\.json$/i.test(file.name) && !grounds.includes(stemOf(file.name)) && !isNamed(file);

@@ -229,3 +229,38 @@ export function figureOf(schema: JsonSchema, values: Values, size: Size): Figure
   }
   return figure;
 }
+
+/** From a source's own map to the world's, and back. */
+export interface Frame {
+  toWorld(point: Point): Point;
+  fromWorld(point: Point): Point;
+}
+
+/** A step that lays a source shrinks the source's whole map to its own place, size and rotation. */
+export function frameOf(values: Values, map: Size): Frame {
+  const middle: Point = [map[0] / 2, map[1] / 2];
+  const [at = middle, size = map, rotation = 0] = ['at', 'size', 'rotation'].map(values) as [
+    Point?,
+    (number | Size)?,
+    number?,
+  ];
+  const scales = map.map((side, axis) => (typeof size === 'number' ? size / Math.max(...map) : size[axis] / side));
+  return {
+    toWorld: ([x, y]) => turned(at, rotation, [(x - middle[0]) * scales[0], (y - middle[1]) * scales[1]]),
+    fromWorld([x, y]: Point): Point {
+      const [east, north] = turned([0, 0], -rotation, [x - at[0], y - at[1]]);
+      return [middle[0] + east / scales[0], middle[1] + north / scales[1]];
+    },
+  };
+}
+
+export function inFrame({ outlines, handles }: Figure, { toWorld, fromWorld }: Frame): Figure {
+  return {
+    outlines: outlines.map((outline) => ({ ...outline, points: outline.points.map(toWorld) })),
+    handles: handles.map((own) => ({
+      ...own,
+      at: toWorld(own.at),
+      valueAt: (to, grain) => own.valueAt(fromWorld(to), grain),
+    })),
+  };
+}

@@ -7,11 +7,13 @@ import { type Placed, placed } from '../../controls/placed.js';
 import { propertiesOf } from '../../controls/schema.js';
 import { ARROWS, dragValue, REMOVING_KEYS } from '../../controls/value-drag.js';
 import { shown } from '../../state/generation.js';
+import { values } from '../../state/recipe.js';
+import { valueAtPath } from '../../state/values.js';
 import { titled } from '../../ui/format.js';
 import { toolInHand } from '../tools/tools.js';
 import { frames, viewport } from '../view-state.js';
 import type { MapPoint, Viewport } from '../viewport/viewport.js';
-import { figureOf, type Handle, type Outline } from './figure.js';
+import { figureOf, frameOf, type Handle, inFrame, type Outline } from './figure.js';
 
 const HINTS: Readonly<Record<Handle['kind'], string>> = {
   move: 'Drag to move it, or use the arrow keys.',
@@ -26,7 +28,7 @@ const KEY_PIXELS = 4;
 /** A straight outline is cut into pieces of this share of the view, so that it follows the ground. */
 const DRAPE = { share: 1 / 50, mostPieces: 40 };
 /** In CSS pixels. Handles nearer than this to a later one are pushed aside, so that each can be reached. */
-const CLEARANCE = 13;
+const CLEARANCE = 16;
 
 function pathOf({ points }: Outline, view: Viewport, span: number): string {
   const draped = points.flatMap((to, index) => {
@@ -51,11 +53,10 @@ interface DotProps {
 
 function Dot({ handle: { label, kind, at, valueAt, without }, field, name, seen, view, grain }: DotProps): VNode {
   const press = (down: PointerEvent): void => {
-    // The pointer keeps its offset, so that the handle does not jump when it is taken.
-    const held = view.reach(down.clientX, down.clientY) ?? { x: at[0], y: at[1] };
-    const valueFor = ({ clientX, clientY }: PointerEvent): unknown => {
-      const now = view.reach(clientX, clientY);
-      return now ? valueAt([at[0] + now.x - held.x, at[1] + now.y - held.y], grain) : undefined;
+    const carry = view.grip({ x: at[0], y: at[1] }, down);
+    const valueFor = (event: PointerEvent): unknown => {
+      const to = carry(event);
+      return to ? valueAt([to.x, to.y], grain) : undefined;
     };
     dragValue(down, field, valueFor, () => kind === 'insert' && field.set(valueAt(at, grain)));
   };
@@ -86,28 +87,38 @@ function Dot({ handle: { label, kind, at, valueAt, without }, field, name, seen,
   );
 }
 
-/** Where each handle is drawn. Those that add a point give way, and those of a size of nothing step aside. */
-function spread(handles: readonly Handle[], view: Viewport): (MapPoint | null)[] {
-  const seen = handles.map(({ at: [x, y] }) => view.project({ x, y }));
-  for (let i = seen.length - 1; i >= 0; i--) {
-    const isCovered = (own: MapPoint): boolean =>
-      seen.slice(i + 1).some((other) => other && Math.hypot(other.x - own.x, other.y - own.y) < CLEARANCE);
-    for (let own = seen[i]; own && handles[i].kind !== 'point' && isCovered(own); own = seen[i])
-      seen[i] = handles[i].kind === 'insert' ? null : { x: own.x + CLEARANCE, y: own.y };
-  }
+/** Where a handle is drawn, among those `taken`. One that adds a point gives way, and one that is covered steps aside. */
+function placeOf({ kind, at: [x, y] }: Handle, view: Viewport, taken: MapPoint[]): MapPoint | null {
+  let seen = view.project({ x, y });
+  const isCovered = (own: MapPoint): boolean =>
+    taken.some((other) => Math.hypot(other.x - own.x, other.y - own.y) < CLEARANCE);
+  while (seen && kind !== 'point' && isCovered(seen))
+    seen = kind === 'insert' ? null : { x: seen.x + CLEARANCE, y: seen.y };
+  if (seen) taken.push(seen);
   return seen;
 }
 
 function ItemHandles({ schema, field, view }: Placed & { readonly view: Viewport }): VNode {
   void frames.value;
   const inUse = (key: string): unknown => field.at(key).inUse ?? propertiesOf(schema)[key]?.default;
-  const { outlines, handles } = figureOf(schema, inUse, shown.value?.size ?? [0, 0]);
+  const size = shown.value?.size ?? [1, 1];
+  const own = figureOf(schema, inUse, size);
+  const ofStep = (key: string): unknown => valueAtPath(values.value.checked, field.path.with(-1, key));
+  const isLaid = field.path.at(-1) === 'source' && ofStep('at') !== undefined;
+  // The step's own handle moves a laid source as a whole.
+  const isLone = (inUse('points') as unknown[] | undefined)?.length === 1;
+  const laid = { ...own, handles: own.handles.filter(({ kind }) => kind !== (isLone ? 'point' : 'move')) };
+  const { outlines, handles } = isLaid ? inFrame(laid, frameOf(ofStep, size)) : own;
   const { span } = view.focus();
   const name = titled(String(inUse('op') ?? inUse('type')));
   const paths = outlines.map((outline) => pathOf(outline, view, span));
   const pathWhere = (isFaint: boolean): string =>
     paths.filter((_, i) => Boolean(outlines[i].isFaint) === isFaint).join('');
-  const places = spread(handles, view);
+  const taken: MapPoint[] = [];
+  const places = handles
+    .toReversed()
+    .map((handle) => placeOf(handle, view, taken))
+    .reverse();
   return (
     <div class={'op' in propertiesOf(schema) ? 'figure' : 'figure source'}>
       <svg aria-hidden="true">

@@ -14,7 +14,7 @@ import { asPainted } from './painted-value.js';
 
 export const TINT_COLOUR: string = '#ff2f7d';
 /** Of 255, where the mask is 1. The relief still shows through. */
-const TINT_ALPHA = 170;
+const TINT_ALPHA = 140;
 
 interface Sheet {
   readonly window: Window;

@@ -9,6 +9,8 @@ import { canInline, followMaskName, maskNameFault, usersOf, withoutMask } from '
 import { branchesOf, hintOf, propertiesOf, schemaAt } from '../../controls/schema.js';
 import { chooseKind, SchemaControl } from '../../controls/schema-controls.js';
 import { listOfPlaces } from '../../controls/wording.js';
+import { editWithFiles } from '../../state/files/open-files.js';
+import { stemOf } from '../../state/files/paths.js';
 import { followedPlace } from '../../state/followed-place.js';
 import { notify } from '../../state/notices.js';
 import { edit, recipe } from '../../state/recipe.js';
@@ -20,6 +22,7 @@ import type { Tool } from '../tools/tool.js';
 import { useOfWorld } from '../use-of-world.js';
 import { panel } from '../view-state.js';
 import { rearrange } from './editing.js';
+import { isPicture } from './map-files.js';
 import { type Choice, freshName, ItemHead, orderAfterMove, PICTURE_SIDE, StackDock } from './parts.js';
 import { withOwnSeeds } from './seeds.js';
 import type { StackItem } from './stack-list.js';
@@ -177,6 +180,14 @@ function Panel(): VNode {
   );
 }
 
+async function addPictures(files: readonly File[]): Promise<void> {
+  for (const file of files.filter(({ name }) => isPicture(name))) {
+    const name = fresh(stemOf(file.name));
+    await editWithFiles(['masks', name], { type: 'file', path: file.name }, [file], `adding ${name}`);
+    select(name, false);
+  }
+}
+
 export const MASKS: Tool = {
   name: 'Masks',
   icon: Contrast,
@@ -185,4 +196,5 @@ export const MASKS: Tool = {
   hint: 'Names places by a formula, an outline, a picture or a brush, for steps, materials and plants to use.',
   Dock,
   Panel,
+  dropping: { hint: () => 'Drop pictures to make masks of them', takes: isPicture, open: addPictures },
 };

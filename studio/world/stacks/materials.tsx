@@ -200,7 +200,7 @@ export const MATERIALS: Tool = {
   Panel,
   dropping: {
     hint: () => `Drop the PBR maps of ${selectedName()}`,
-    takes: (files) => files.some(({ name }) => isPicture(name)) && !files.some(({ name }) => /\.ya?ml$/i.test(name)),
+    takes: isPicture,
     open: (files) => giveMaps(selectedName(), files),
   },
 };

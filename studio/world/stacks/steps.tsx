@@ -2,7 +2,7 @@ import type { Signal } from '@preact/signals';
 import { Layers } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { RecipePath } from 'verdure';
-import type { JsonSchema } from 'verdure/internal';
+import { hasGroundName, type JsonSchema } from 'verdure/internal';
 import { recipeField } from '../../controls/field.js';
 import { useItemKeys } from '../../controls/items.js';
 import { OnGround } from '../../controls/placed.js';
@@ -12,6 +12,7 @@ import { SchemaFields } from '../../controls/schema-controls.js';
 import { titleOfStep } from '../../controls/wording.js';
 import { spareEngine } from '../../engine/client.js';
 import { parseRecipe } from '../../plugins.js';
+import { editWithFiles, sourcePaths } from '../../state/files/open-files.js';
 import { followedPlace } from '../../state/followed-place.js';
 import { shown } from '../../state/generation.js';
 import { edit, recipe } from '../../state/recipe.js';
@@ -30,6 +31,8 @@ import type { StackItem } from './stack-list.js';
 
 const SHARED_KEYS = ['mask', 'opacity'];
 
+/** The menu begins with these. */
+const COMMONEST = ['weather', 'layer', 'crater', 'lake', 'flatten', 'terrace', 'stamps', 'curve', 'formula'];
 const SAMPLE = {
   seed: 5,
   size: 900,
@@ -113,12 +116,15 @@ async function sampleOf(schema: JsonSchema): Promise<BitmapData> {
 }
 
 function choices(): Choice[] {
-  return [...stepSchemas()].map(([op, schema]) => ({
-    title: titled(op),
-    description: hintOf(propertiesOf(schema).op),
-    picture: <LazyBitmap name={`step ${op}`} make={() => sampleOf(schema)} />,
-    add: () => insert(inSight(schema), selectedIndex(), `adding ${titled(op)}`),
-  }));
+  const rank = (op: string): number => [...COMMONEST, op].indexOf(op);
+  return [...stepSchemas()]
+    .sort(([a], [b]) => rank(a) - rank(b))
+    .map(([op, schema]) => ({
+      title: titled(op),
+      description: hintOf(propertiesOf(schema).op),
+      picture: <LazyBitmap name={`step ${op}`} make={() => sampleOf(schema)} />,
+      add: () => insert(inSight(schema), selectedIndex(), `adding ${titled(op)}`),
+    }));
 }
 
 function Dock(): VNode {
@@ -170,6 +176,16 @@ function pins(): Pin[] {
   });
 }
 
+async function layFiles(files: readonly File[]): Promise<void> {
+  const { size: _, ...placed } = inSight(stepSchemas().get('layer') as JsonSchema);
+  const source = { type: 'file', path: sourcePaths(files) };
+  const steps = writtenSteps(recipe.peek().written);
+  await editWithFiles(['steps'], [...steps, { ...placed, source }], files, `laying ${files[0].name}`, [
+    ['steps', steps.length],
+  ]);
+  select(recipe.peek().checked.steps.length - 1);
+}
+
 export const STEPS: Tool = {
   name: 'Steps',
   icon: Layers,
@@ -179,4 +195,5 @@ export const STEPS: Tool = {
   Dock,
   Panel,
   pins,
+  dropping: { hint: () => 'Drop a heightmap to lay it on the ground', takes: hasGroundName, open: layFiles },
 };

@@ -33,7 +33,7 @@ export interface Tool {
   /** Takes some of the files that are dropped while its panel is open. */
   readonly dropping?: {
     hint(): string;
-    takes(files: readonly File[]): boolean;
+    takes(name: string): boolean;
     open(files: readonly File[]): Promise<void>;
   };
   /** Dots that choose among its things. */

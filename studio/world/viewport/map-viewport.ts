@@ -7,7 +7,7 @@ import { paintCanvas } from '../../ui/bitmap.js';
 import { distance } from '../../ui/format.js';
 import { frames, legend, tintWindows } from '../view-state.js';
 import { MapCamera } from './map-camera.js';
-import type { MapPoint, Ring, Tint, Viewport } from './viewport.js';
+import type { MapPoint, Pointer, Ring, Tint, Viewport } from './viewport.js';
 
 interface Sheet {
   readonly window: Window;
@@ -91,8 +91,12 @@ export class MapViewport implements Viewport {
     return this.source && x >= 0 && y >= 0 && x <= width && y <= height ? { x, y } : null;
   }
 
-  reach(clientX: number, clientY: number): MapPoint {
-    return this.camera.placeAt(clientX, clientY);
+  grip(place: MapPoint, down: Pointer): (now: Pointer) => MapPoint {
+    const held = this.camera.placeAt(down.clientX, down.clientY);
+    return ({ clientX, clientY }) => {
+      const { x, y } = this.camera.placeAt(clientX, clientY);
+      return { x: place.x + x - held.x, y: place.y + y - held.y };
+    };
   }
 
   project({ x, y }: MapPoint): MapPoint {

@@ -1,6 +1,6 @@
 import { effect } from '@preact/signals';
 import { Plane, Raycaster, Vector2, Vector3 } from 'three';
-import type { Area, Size } from 'verdure';
+import type { Area, Material, Size } from 'verdure';
 import { clamp, RADIANS_PER_DEGREE, windowOver } from 'verdure/internal';
 import { type Pose, type ViewStats, type WorldProvider, WorldView } from 'verdure/three';
 import { spareEngine, WorkerLost } from '../../engine/client.js';
@@ -9,13 +9,17 @@ import { quality } from '../../state/choices.js';
 import type { Shown } from '../../state/generation.js';
 import { notify, report } from '../../state/notices.js';
 import { frames, legend, tintWindows } from '../view-state.js';
+import { materialsOf } from './material-maps.js';
 import { cameraMode, scenery } from './scenery.js';
-import type { MapPoint, Ring, Tint, Viewport } from './viewport.js';
+import type { MapPoint, Pointer, Ring, Tint, Viewport } from './viewport.js';
 
 const OVERLAY_PIXELS = { draft: 257, low: 513, medium: 1025, high: 1537 };
 
 /** Shares of the view's height, from its top. */
 const FOCUS_HEIGHTS = [0.5, 0.65, 0.8, 0.95];
+
+/** A place is in sight if the ground under its pixel is within this share of its distance from the eye. */
+const IN_SIGHT = 0.02;
 
 /** The camera outlives a visit to the map or the garden. */
 let left: { readonly size: Size; readonly pose: Pose } | undefined;
@@ -25,7 +29,7 @@ function groundOf(stage: Subject): StageName {
   return stage === 'base' || stage === 'refined' ? stage : 'assets';
 }
 
-function providerOf(world: Shown, ground: StageName): WorldProvider {
+function providerOf(world: Shown, ground: StageName, materials: readonly Material[]): WorldProvider {
   const { engine, id, size, seaLevel, ranges } = world;
   const window = (area: Area): ReturnType<WorldProvider['window']> =>
     engine.call((remote) => remote.window(id, area, ground));
@@ -36,7 +40,7 @@ function providerOf(world: Shown, ground: StageName): WorldProvider {
     heightRange: world.heightRange,
     window,
     season: world.resolved.season,
-    materials: world.materials,
+    materials,
     assets: world.assets,
     instances: (area, options) => engine.call((remote) => remote.instances(id, area, options)),
     grow: (plant, options) => spareEngine.call((remote) => remote.grow(plant, options)),
@@ -88,10 +92,11 @@ export class SceneViewport implements Viewport {
     const pixels = OVERLAY_PIXELS[world.isDraft ? 'draft' : quality.peek()];
     const picture =
       stage === 'assets' ? null : await world.engine.call((remote) => remote.picture(world.id, stage, pixels, false));
+    const materials = await materialsOf(world);
     if (this.life.signal.aborted) return;
     this.source = { world, ground };
     if (before?.world !== world || before.ground !== ground) {
-      const entered = view.setWorld(providerOf(world, ground), { draft: world.isDraft });
+      const entered = view.setWorld(providerOf(world, ground, materials), { draft: world.isDraft });
       if (!before && left?.size.join() === world.size.join()) {
         view.controls.mode = cameraMode.peek();
         view.controls.pose = left.pose;
@@ -116,17 +121,23 @@ export class SceneViewport implements Viewport {
     return this.view.pick(clientX, clientY);
   }
 
-  reach(clientX: number, clientY: number): MapPoint | null {
-    const picked = this.pick(clientX, clientY);
-    if (picked || !this.source) return picked;
+  grip(place: MapPoint, down: Pointer): (now: Pointer) => MapPoint | null {
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
-    const caster = new Raycaster();
-    caster.setFromCamera(
-      new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height),
-      this.view.camera,
-    );
-    const hit = caster.ray.intersectPlane(new Plane(new Vector3(0, 1, 0), -this.floor()), new Vector3());
-    return hit && { x: hit.x, y: -hit.z };
+    const [seen, start] = [this.project(place) ?? { x: 0, y: 0 }, this.onGround(place)];
+    const under = this.pick(left + seen.x, top + seen.y);
+    // A place behind a ridge would leap onto that ridge, so it slides at its own height instead.
+    const isInSight =
+      under &&
+      Math.hypot(under.x - place.x, under.y - place.y) < IN_SIGHT * start.distanceTo(this.view.camera.position);
+    const [caster, level] = [new Raycaster(), new Plane(new Vector3(0, 1, 0), -(isInSight ? this.floor() : start.y))];
+    return ({ clientX, clientY }) => {
+      const [x, y] = [seen.x + clientX - down.clientX, seen.y + clientY - down.clientY];
+      const picked = isInSight && this.pick(left + x, top + y);
+      if (picked) return picked;
+      caster.setFromCamera(new Vector2((2 * x) / width - 1, 1 - (2 * y) / height), this.view.camera);
+      const hit = caster.ray.intersectPlane(level, new Vector3());
+      return hit && { x: hit.x, y: -hit.z };
+    };
   }
 
   project(place: MapPoint): MapPoint | null {

@@ -9,6 +9,8 @@ export interface MapPoint {
   readonly y: number;
 }
 
+export type Pointer = Pick<PointerEvent, 'clientX' | 'clientY'>;
+
 export interface Tint {
   readonly window: Window;
   /** RGBA, north first. */
@@ -27,8 +29,8 @@ export interface Viewport {
   /** Draws again where a brush has changed the ground. */
   refresh(area: Area): void;
   pick(clientX: number, clientY: number): MapPoint | null;
-  /** As `pick`, but also beyond the map's edge, where a handle may be dragged to. */
-  reach(clientX: number, clientY: number): MapPoint | null;
+  /** Takes a place with the pointer, and gives where the pointer then carries it, even beyond the map's edge. */
+  grip(place: MapPoint, down: Pointer): (now: Pointer) => MapPoint | null;
   /** Where a place is on the canvas, in CSS pixels; null if it lies behind the eye. */
   project(place: MapPoint): MapPoint | null;
   /** The ground in the middle of the view, and about how many metres of it are in sight. */
