@@ -22,7 +22,7 @@ export type { PlayReport } from '../level/report.js';
 export type { ColourRamp, MapPicture, Material, MaterialMaps } from '../materials/material.js';
 export type { PaintLayer } from '../materials/paint-layers.js';
 export type { TextureKind } from '../materials/texture-kinds.js';
-export type { Season } from '../plants/options.js';
+export type { Season, TreeForm } from '../plants/options.js';
 export type { PluginFunction, PluginKit, PluginOperator, PluginOperators, PluginStep } from '../plugins/kit.js';
 export type { Plugin, PluginInput, PluginOptions } from '../plugins/load.js';
 export type { Instances } from '../scatter/instances.js';

@@ -19,7 +19,7 @@ export { currentInfo, type InfoOptions, type PlantInfo } from '../plants/info.js
 export { LivingPlant, type PlantingOptions } from '../plants/living-plant.js';
 export type { GeometryGroup, PlantGeometry } from '../plants/mesh/buffers.js';
 export { type GrowOptions, growPlant, type PlantModel } from '../plants/model.js';
-export type { Lod, MeshDetail, Season } from '../plants/options.js';
+export type { Lod, MeshDetail, Season, TreeForm } from '../plants/options.js';
 export type { PlantTexture } from '../plants/paint/canvas.js';
 export type { PlantMaps } from '../plants/paint/relief.js';
 export { makeSeed, type Seed } from '../plants/seed.js';

@@ -18,7 +18,7 @@ const SLENDER = 0.72;
 const REACHING_UP = 50;
 
 /** Whether neighbours change its form: it is a tree with one stem and a crown of boughs. */
-export function isCanopyTree({ trunk, boughs, foliage }: BranchingParts): boolean {
+function isCanopyTree({ trunk, boughs, foliage }: BranchingParts): boolean {
   return trunk.end.count === 1 && trunk.end.length >= LEAST_TRUNK && boughs.end.count > 0 && foliage.end.count > 0;
 }
 

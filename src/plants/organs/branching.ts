@@ -1,6 +1,5 @@
 import { seedFor } from '../../core/hash.js';
 import { lerp } from '../../core/maths.js';
-import { isCanopyTree } from '../crowding.js';
 import type { MeshDetail, Season } from '../options.js';
 import { greenTiles } from '../paint/atlas.js';
 import { hasNeedles } from '../paint/needles.js';
@@ -41,7 +40,7 @@ export function branchingAnatomy(
     );
     if (limbs.length > 0) orders.push(limbs);
   }
-  if (isCanopyTree(parts)) addStubs(organs, parts, trunks, age, lod);
+  if (shaded > 0) addStubs(organs, parts, trunks, age, lod);
   if (tiles.fronds) {
     const set = bladeSet(parts.fronds, detail.fronds, tiles.fronds, 'frond', withered);
     const { from, to } = parts.fronds.end;

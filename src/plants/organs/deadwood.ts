@@ -19,15 +19,15 @@ const WEATHERING = 0.16;
 /** By level: the dead limbs that are drawn. */
 const LIMBS = [14, 9, 4];
 
-/** Adds the stubs of the boughs that a tree lost as it grew. Every level has them, so that all share one skeleton. */
+/** Adds the stubs of the boughs that a crowded tree lost as it grew. Every level has them, so that all share one skeleton. */
 export function addStubs(organs: Organ[], parts: BranchingParts, trunks: Shoot[], age: number, lod: MeshDetail): void {
   const { from, thickness } = parts.boughs.end;
   const boughs = changed(parts.boughs, {
     count: STUBS.count,
     from: 0.4 * from,
     to: Math.min(0.9, from + 0.2),
-    length: 3.6 / parts.trunk.end.length,
-    thickness: Math.min(0.6, 1.25 * thickness),
+    length: (5 + 14 * parts.trunk.end.radius) / parts.trunk.end.length,
+    thickness: Math.min(0.45, thickness),
     angle: 68,
     lastAngle: 52,
     lastLength: 1,

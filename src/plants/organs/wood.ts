@@ -36,7 +36,7 @@ const DEAD_GIRTH = 0.5;
 const HIDDEN = skinOf('none', SOLID, WHOLE_TEXTURE, 0);
 
 /** What is left of it tapers this much. */
-const DEAD_TAPER = 0.45;
+const DEAD_TAPER = 0.68;
 
 function woodProfile(parts: BranchingParts, order: number, segments: number, most: number = 0.99): Profile {
   const { taper, bulge } = parts[ORDERS[order]].end;
@@ -244,7 +244,7 @@ export function addLimbs(
       organ.curlTip *= left * left;
       organ.wander *= isDead ? 0.4 + Math.sqrt(left) : 1;
       // A bough's bark turns from the trunk's to its own, and smooth bark cracks where the two meet.
-      if (order === 1) organ.tint = mixColours(genes.tint, parts.trunk.end.tint, 0.7);
+      if (order === 1) organ.tint = mixColours(genes.tint, parts.trunk.end.tint, 0.85);
       organ.scar = Math.min(1, 1.2 * parts.bark.end.dashes);
       organ.level = genes.level;
       organ.sag = 0.25;
