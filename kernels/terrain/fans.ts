@@ -5,10 +5,12 @@ import { add, all, div, get4, getFloat, least, length, most, mul, set4, setFloat
 const MOBILITY: f32 = 0.24;
 /** The share of that mobility which is left below the slope of rest, and smooths the surface. */
 const SETTLING: f32 = 0.003;
+/** The share of the slope of rest that the thinnest cover has. */
+const THINNEST_REST: f32 = 0.25;
 /** In metres: a thinner film stays where it is. */
 const FILM: f32 = 1e-5;
 
-function flux(surface: usize, rock: usize, rests: usize, at: i32, ahead: i32, aside: i32): v128 {
+function flux(surface: usize, rock: usize, rests: usize, perDepth: f32, at: i32, ahead: i32, aside: i32): v128 {
   const here = get4(surface, at);
   const there = get4(surface, at + ahead);
   const own = sub(here, get4(rock, at));
@@ -20,7 +22,8 @@ function flux(surface: usize, rock: usize, rests: usize, at: i32, ahead: i32, as
   const right = add(get4(surface, at + aside), get4(surface, at + ahead + aside));
   // The whole gradient is held to the slope of rest, not its part along the axis, so that cones are round.
   const gradient = add(length(drop, mul(sub(left, right), all(0.25))), all(FILM));
-  const rest = mul(add(get4(rests, at), get4(rests, at + ahead)), all(0.5));
+  const firmness = least(add(mul(add(own, other), all(perDepth / 2)), all(THINNEST_REST)), all(1));
+  const rest = mul(mul(add(get4(rests, at), get4(rests, at + ahead)), all(0.5)), firmness);
   const wanted = mul(mul(drop, all(MOBILITY)), most(sub(all(1), div(rest, gradient)), all(SETTLING)));
   return v128.and(least(most(wanted, mul(other, all(-0.25))), mul(own, all(0.25))), isLoose);
 }
@@ -32,18 +35,20 @@ function coverEdge(surface: usize, rock: usize, cell: i32, inner: i32): void {
   setFloat(surface, cell, max(bare, min(bare + (within - getFloat(rock, inner)), within)));
 }
 
-/** One step, in place, on a grid of at least three cells each way. `east` and `south` are scratch. */
+/** One step, in place, on a grid of at least three cells each way. Each metre of cover adds `perDepth` to its share of the slope of rest. `east` and `south` are scratch. */
 export function spreadLoose(
   surface: usize,
   rock: usize,
   rests: usize,
+  perDepth: f32,
   east: usize,
   south: usize,
   columns: i32,
   count: i32,
 ): void {
-  for (let i = columns; i < count - columns - 1; i += 4) set4(east, i, flux(surface, rock, rests, i, 1, columns));
-  for (let i = 1; i < count - columns - 1; i += 4) set4(south, i, flux(surface, rock, rests, i, columns, 1));
+  for (let i = columns; i < count - columns - 1; i += 4)
+    set4(east, i, flux(surface, rock, rests, perDepth, i, 1, columns));
+  for (let i = 1; i < count - columns - 1; i += 4) set4(south, i, flux(surface, rock, rests, perDepth, i, columns, 1));
   for (let i = columns + 1; i < count - columns - 1; i += 4) {
     const gained = add(sub(get4(east, i - 1), get4(east, i)), sub(get4(south, i - columns), get4(south, i)));
     set4(surface, i, most(add(get4(surface, i), gained), get4(rock, i)));

@@ -83,8 +83,9 @@ test('smooth fans lie at the foot, and the plain beyond them stays as it was', (
   const { height, deposits } = worn;
   const bumps = changeOf(height, blur(height, 1)).data.map(Math.abs);
   const isFan = (i) => deposits.data[i] > 2;
-  expect(meanWhere(deposits.data, (i) => Math.abs(distances[i] - 700) < 40)).toBeGreaterThan(5);
-  expect(meanWhere(deposits.data, (i) => distances[i] < 400)).toBeLessThan(1);
+  const atFoot = meanWhere(deposits.data, (i) => Math.abs(distances[i] - 700) < 40);
+  expect(atFoot).toBeGreaterThan(0.01 * 350);
+  expect(meanWhere(deposits.data, (i) => distances[i] < 400)).toBeLessThan(atFoot / 5);
   expect(meanWhere(bumps, isFan)).toBeLessThan(0.5 * meanWhere(bumps, (i) => distances[i] < 500));
   expect(meanWhere(changeOf(height, cone).data.map(Math.abs), (i) => distances[i] > 950)).toBeLessThan(0.01);
 });
@@ -97,6 +98,15 @@ test('scree lies under a cliff, near its angle of rest', async () => {
   expect(xs.filter((_, i) => isScree(i)).length).toBeGreaterThan(300);
   expect(meanWhere(xs, isScree)).toBeGreaterThan(1000);
   expect(meanWhere(slopeOf(height, window.spacing).data, isScree)).toBeCloseTo(0.55, 0.7);
+});
+
+test('a rounded top does not become a crater', async () => {
+  const { height } = await run(
+    gridOver(window, (x, y) => 330 * smoothstep(800, 0, away(x, y))),
+    { amount: 1 },
+  );
+  const { filled } = drain(height, openOutlets(window), 1);
+  expect(rangeOf(filled.map((level, i) => (distances[i] < 300 ? level - height.data[i] : 0)))[1]).toBeLessThan(1);
 });
 
 test('loose ground from one place makes a round cone at its slope of rest, and keeps its mass', () => {

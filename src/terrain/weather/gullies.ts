@@ -95,7 +95,11 @@ export const gullyLawLoop: RowLoop<
   fill(inputs, { rough, start, rates, rises, drops, detours, rain }, { first, end }) {
     const { steep, slopes, down, givenSlopes, givenDown, bumps, patches, wander, bareness } = inputs;
     const { rock, surface, softness, cliffs, cut, strength, spacing } = inputs;
-    const [retreat, relief] = [(cut.retreat * strength) / cut.rounds, spacing * Math.min(1, strength)];
+    const [retreat, relief] = [
+      (cut.retreat * Math.min(strength, Math.sqrt(strength))) / cut.rounds,
+      spacing * Math.min(1, strength),
+    ];
+    const steepening = Math.sqrt(Math.sqrt(Math.max(1, strength)));
     for (let i = first; i < end; i++) {
       const slope = slopes[i];
       const bare = smoothstep(BARE.slope[0], BARE.slope[1], givenSlopes[i] + BARE.swing * bareness[i]);
@@ -108,9 +112,7 @@ export const gullyLawLoop: RowLoop<
       start[i] = rough[i] + cover * Math.max(0, surface[i] - rough[i]);
       const depth = Math.max(LEAST_DEPTH, 1 + DEPTH_SPREAD * patches[i]) * (1 - COVER.cut * cover);
       rates[i] = retreat * exposed * depth * smoothstep(SLOPES.gullied[0], SLOPES.gullied[1], slope);
-      const wall =
-        (cut.wall * Math.sqrt(Math.max(1, strength)) * (1 + WALL_SPREAD * bumps[i])) /
-        Math.max(softness[i], LEAST_SOFTNESS);
+      const wall = (cut.wall * steepening * (1 + WALL_SPREAD * bumps[i])) / Math.max(softness[i], LEAST_SOFTNESS);
       const along = givenSlopes[i];
       rises[i] =
         spacing *

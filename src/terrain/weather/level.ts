@@ -24,6 +24,8 @@ export interface Level {
   readonly liftable: Grid;
   /** The same: where a cliff is near. */
   readonly cliffs: Grid;
+  /** The same: where the ground is a top. */
+  readonly tops: Grid;
   /** In metres: how far the large forms may stray. */
   readonly limit: number;
   /** The twist that its grids lie in, if any. */

@@ -1,6 +1,6 @@
 // Weathering may change the small forms at will, but neither the large ones nor the volume.
 import { defineLoop, type Floats, inBands, type RowLoop } from '../../core/bands.js';
-import { type Grid, mapGrid } from '../../core/grid.js';
+import { type Grid, mapGrid, rangeOf } from '../../core/grid.js';
 import { clamp, smoothstep } from '../../core/maths.js';
 import { blur, resize, slopeOf } from '../../core/resample.js';
 import type { Window } from '../../core/window.js';
@@ -19,6 +19,8 @@ const LIFTED = { slope: [0.02, 0.2], inset: 1 / 64, blur: 1 / 130 } as const;
 /** In spacings of the largest gullies: the lift is too broad to fill them. */
 const LIFT_BLUR = 0.42;
 const CLIFF = { slope: [0.65, 1], reach: 1 / 32, blur: 1 / 100 } as const;
+/** A top lies within this share of the relief of the highest ground in reach, and has this share of slopes round it. It rises with its flanks, or it would become a crater. */
+const TOP = { reach: 1 / 20, blur: 1 / 100, depth: 0.06, flanks: [0.4, 0.6] } as const;
 /** Where the large forms stray, the change is held back this far round, and eased over this blur. */
 const HELD = { reach: 1 / 32, blur: 1 / 60 };
 /** Rock of less than this softness is held to its given height, and wholly so at none. */
@@ -54,6 +56,23 @@ export function cliffsOn(given: Grid, small: Window, liftable: Grid): Grid {
   return mapGrid(far, (share, i) => (1 - share) * (1 - liftable.data[i] * liftable.data[i]));
 }
 
+function greatestNear(grid: Grid): Grid {
+  const negated = (values: Grid): Grid => mapGrid(values, (value) => -value);
+  return negated(blur(leastNear(negated(grid), Math.ceil(cellsIn(grid, TOP.reach))), cellsIn(grid, TOP.blur)));
+}
+
+/** From 0 to 1 on a small grid: where the ground is about the highest near by. */
+export function topsOn(given: Grid, small: Window, liftable: Grid): Grid {
+  const heights = resize(given, small);
+  const [lowest, highest] = rangeOf(heights.data);
+  const depth = Math.max(TOP.depth * (highest - lowest), Number.MIN_VALUE);
+  const flanks = blur(liftable, cellsIn(small, TOP.reach)).data;
+  return mapGrid(
+    greatestNear(heights),
+    (near, i) => smoothstep(depth, 0, near - heights.data[i]) * smoothstep(...TOP.flanks, flanks[i]),
+  );
+}
+
 export const shapingLoop: RowLoop<
   Floats<'rock' | 'surface' | 'wear' | 'given' | 'lift' | 'kept' | 'softness'>,
   Floats<'solid' | 'top' | 'worn'>
@@ -85,12 +104,19 @@ export function keptInShape(ground: Ground, level: Level): Ground {
     blur(change, cellsIn(slopes, (LIFT_BLUR * scale) / side)),
     (metres, i) => -metres * slopes.data[i],
   );
+  const flanks = greatestNear(lift).data;
+  for (let i = 0; i < flanks.length; i++)
+    lift.data[i] += level.tops.data[i] * (1 - slopes.data[i]) * Math.max(0, flanks[i] - Math.max(0, lift.data[i]));
   const rest = (sumOf(change.data) + sumOf(lift.data)) / Math.max(1, sumOf(slopes.data));
   for (let i = 0; i < lift.data.length; i++) lift.data[i] -= clamp(rest, -limit / 2, limit / 2) * slopes.data[i];
   const strayed = large(mapGrid(change, (metres, i) => metres + lift.data[i]));
   const allowed = mapGrid(strayed, (metres) => Math.min(1, limit / Math.abs(metres)));
   const kept = blur(leastNear(allowed, Math.ceil(cellsIn(slopes, HELD.reach))), cellsIn(slopes, HELD.blur));
-  const fields = { ...allValuesOn({ ...ground, given, kept }, window), lift: resize(lift, window).data, softness };
+  const fields = {
+    ...allValuesOn({ ...ground, given, kept }, window),
+    lift: resize(lift, window).data,
+    softness,
+  };
   const { solid, top, worn } = inBands(shapingLoop, fields, window);
   return { rock: gridOn(window, solid), surface: gridOn(window, top), wear: gridOn(window, worn) };
 }

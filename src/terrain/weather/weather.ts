@@ -5,7 +5,7 @@ import { createGrid, type Grid, mapGrid, rangeOf } from '../../core/grid.js';
 import { clamp, smoothstep } from '../../core/maths.js';
 import { quantity, share } from '../../core/parameter.js';
 import { resize, slopeOf } from '../../core/resample.js';
-import { coarser, type Window } from '../../core/window.js';
+import { coarser, type Size, type Window } from '../../core/window.js';
 import { maskParameter } from '../../graph/operands.js';
 import type { Context, Frame } from '../../graph/operator.js';
 import { defineStep } from '../../graph/registry.js';
@@ -13,7 +13,7 @@ import { addedTo, MOVED_PORTS, type Moved } from '../moved.js';
 import { falling, withFans, withScree } from './fans.js';
 import { gullied } from './gullies.js';
 import { enlarged, type Ground, gridOn, type Level, levelWindows, unweathered } from './level.js';
-import { cliffsOn, keptInShape, liftableOn, SHAPE_RESOLUTION, withSameVolume } from './shape.js';
+import { cliffsOn, keptInShape, liftableOn, SHAPE_RESOLUTION, topsOn, withSameVolume } from './shape.js';
 import { twisted, twistOn } from './twist.js';
 import { withWashes } from './washes.js';
 
@@ -35,12 +35,22 @@ const LEAST_SIDE = 3;
 
 const schema = z.object({
   amount: share('How deeply it cuts, and how much it lays down.').default(USUAL_AMOUNT),
-  scale: quantity('m', 1, 100_000, 'Spacing of the largest gullies. Default: a thirteenth of the map.').optional(),
+  scale: quantity(
+    'm',
+    1,
+    100_000,
+    'Spacing of the largest gullies. Default: a thirteenth of the map, and up to a ninth at greater amounts.',
+  ).optional(),
   hardness: maskParameter('Where the rock resists. At 1 it is not worn at all.').optional(),
 });
 
 type Parameters = z.output<typeof schema>;
 type Setting = Omit<Frame, 'seaLevel'>;
+
+/** Beyond the usual amount the gullies meet, so deeper ones must lie further apart. */
+function usualScale(amount: number, size: Size): number {
+  return USUAL_SCALE * Math.max(...size) * Math.sqrt(Math.max(1, amount / USUAL_AMOUNT));
+}
 
 /** Gives a function that makes the level on one of the windows. */
 function levelMaker(
@@ -55,6 +65,7 @@ function levelMaker(
   const small = coarser(window, SHAPE_RESOLUTION);
   const liftable = liftableOn(height, small);
   const cliffs = cliffsOn(height, small, liftable);
+  const tops = topsOn(height, small, liftable);
   const twisting = twistOn(windows[0], scale, seed);
   return (index, isTwisted) => {
     const own = windows[index];
@@ -67,6 +78,7 @@ function levelMaker(
       softness: softness.data,
       liftable: on(liftable, small),
       cliffs: on(cliffs, small),
+      tops: on(tops, small),
     };
     return { ...shared, ...grids, window: own, index, twist: isTwisted ? twisting : null };
   };
@@ -115,7 +127,7 @@ export async function weathered(
     const none = createGrid(window.columns, window.rows);
     return { height, wear: none, deposits: none, scree: none };
   }
-  const { scale = USUAL_SCALE * Math.max(...size), amount, hardness } = parameters;
+  const { scale = usualScale(parameters.amount, size), amount, hardness } = parameters;
   const windows = levelWindows(window, scale);
   const last = windows.length - 1;
   const levelAt = levelMaker(height, { amount, scale, hardness }, setting, windows);
@@ -124,7 +136,7 @@ export async function weathered(
   for (let index = 1; index <= last; index++) {
     await progress?.(window.spacing / windows[index].spacing / 2);
     const before = level;
-    level = levelAt(index, index < Math.min(FAN_LEVEL, last));
+    level = levelAt(index, index < Math.min(FAN_LEVEL + 1, last));
     ground = withFields(() =>
       weatheredOn(
         withFields(() => enlarged(ground, before, level)),
