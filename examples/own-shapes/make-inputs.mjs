@@ -167,6 +167,7 @@ function painted(background, strokes) {
 
 /** @type {(resolution: number) => Promise<Uint8Array>} Stands in for a heightmap of 16 bits from another tool. */
 async function finished(resolution) {
+  /** @type {import('verdure/node').Recipe} */
   const recipe = {
     seed: 12,
     size: SIDE,
