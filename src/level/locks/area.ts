@@ -112,3 +112,13 @@ export interface Lock
   /** The world's own biomes, by id, and its season; null where no kept paint is wanted. */
   readonly palette: { readonly biomeNames: readonly string[]; readonly season: string } | null;
 }
+
+/** A world's locks, and for each the area that it keeps. */
+export interface Locked {
+  readonly locks: readonly Lock[];
+  readonly areas: readonly KeptArea[];
+  /** Changes whenever a lock or its area does. */
+  readonly key: string;
+  /** Stores the areas that are new. It waits until the world has proved sound. */
+  store(): Promise<void>;
+}

@@ -3,7 +3,7 @@ import { sampleAt } from '../../core/window.js';
 import { type Call, call, rule } from '../../graph/graph.js';
 import type { Frame, Operator } from '../../graph/operator.js';
 import { field, type LockRule, type Port } from '../../graph/ports.js';
-import type { KeptArea } from '../../level/locks/area.js';
+import type { KeptArea, Locked } from '../../level/locks/area.js';
 import { mixIn } from '../../level/locks/blend.js';
 import { drainedForLocks, inletsOf } from '../../level/locks/drainage.js';
 import { exitsOf, splicedRivers } from '../../level/locks/rivers.js';
@@ -11,7 +11,7 @@ import { fieldIn } from '../../level/locks/samples.js';
 import type { Symmetry } from '../../level/symmetry/symmetry.js';
 import type { Rivers } from '../../water/rivers.js';
 import { type WaterInputs, water } from '../../water/water.js';
-import { keptRivers, type Locked, oldWorldsOf } from './locked.js';
+import { keptRivers, oldWorldsOf } from './locked.js';
 import { latticeOf } from './take.js';
 
 /** What an area keeps of a field. Without a hint, ground has the finished land, and any other field nothing. */

@@ -1,7 +1,7 @@
 import { InputError, labelled } from '../../core/errors.js';
 import { fingerprintOf } from '../../core/fingerprint.js';
 import type { Window } from '../../core/window.js';
-import type { KeptArea, Lock, StoredField } from '../../level/locks/area.js';
+import type { KeptArea, Lock, Locked, StoredField } from '../../level/locks/area.js';
 import { mixIn } from '../../level/locks/blend.js';
 import type { OldWorld } from '../../level/locks/drainage.js';
 import { contentKey, haveSameBits } from '../../level/locks/file.js';
@@ -16,16 +16,6 @@ import { LockResolver } from './resolver.js';
 import { biomeNamesOf, type SourceWorld } from './take.js';
 
 const DEEPEST_LOCKS = 8;
-
-/** A world's locks, and for each the area that it keeps. */
-export interface Locked {
-  readonly locks: readonly Lock[];
-  readonly areas: readonly KeptArea[];
-  /** Changes whenever a lock or its area does. */
-  readonly key: string;
-  /** Stores the areas that are new. It waits until the world has proved sound. */
-  store(): Promise<void>;
-}
 
 /** What the worlds that locks keep to share with the one on show. */
 export interface Nesting {
