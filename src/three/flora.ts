@@ -19,6 +19,8 @@ const BY_HEIGHT = 0.6;
 const ORIGIN_GRID = 256;
 
 const OBSTACLE_REACH = 16;
+/** So many trees, within so many metres, hide what is beyond them. Snow hides the forest's paint, so that cannot tell. */
+const [ENCLOSING_TREES, ENCLOSING_REACH] = [16, 35];
 /** The height in metres above which a plant's finest mesh is worth drawing into the shadow map. */
 const FINE_CASTER = 3;
 /** How far that holds, in the units of `REACHES`. */
@@ -66,6 +68,8 @@ export class Flora extends Group {
   private readonly origin = new Vector3();
   private wanted: ReturnType<AssetMeshes['commit']> = [];
   private chosenFor = '';
+  /** The trees of a closed wood round the eye, each counted by its nearness; 1 or more is deep in the wood. */
+  private enclosure = 0;
   /** The bases of what stands round the eye: x, y and radius. */
   private obstacles: [number, number, number][] = [];
 
@@ -120,7 +124,7 @@ export class Flora extends Group {
 
   update(ground: GroundChunks, outlook: CameraView, settings: LandscapeSettings): LoadTask[] {
     const budget = BUDGETS[settings.quality];
-    const jobs = this.tiers.flatMap((tier) => tier.update(ground, outlook, budget));
+    const jobs = this.tiers.flatMap((tier) => tier.update(ground, outlook, budget, Math.min(1, this.enclosure)));
     const planes = outlook.frustum.planes.map(({ normal }) => normal);
     const state = JSON.stringify([
       outlook.eye,
@@ -150,6 +154,7 @@ export class Flora extends Group {
     });
     this.origin.set(eye.x, 0, eye.z).divideScalar(ORIGIN_GRID).round().multiplyScalar(ORIGIN_GRID);
     this.obstacles = [];
+    this.enclosure = 0;
     nursery.uniforms.meshEye.value.copy(eye);
     for (const [form, unit] of units.entries()) table[4 * form + 3] = REACHES[2] * unit;
     for (const { tiles } of this.tiers) {
@@ -189,6 +194,7 @@ export class Flora extends Group {
       if (!(range < REACHES[2])) continue;
       const { asset, variants, footprint, isCrowded, rigidBase } = nursery.forms.all[form];
       const height = nursery.table[4 * form + 1];
+      if (isCrowded) this.enclosure += Math.max(0, 1 - (range * units[form]) / ENCLOSING_REACH) / ENCLOSING_TREES;
       const tall = height * records[at + 3];
       if (footprint > 0 && height > 1 && Math.abs(dx) + Math.abs(dz) < OBSTACLE_REACH)
         this.obstacles.push([eye.x + dx, -eye.z - dz, footprint * records[at + 3]]);

@@ -17,7 +17,7 @@ const TIERS: Readonly<Record<TierName, { side: number; full: number; reach: numb
 };
 
 /** In a wood, near trees hide the far ones and need the triangles, so thinning starts this much nearer. */
-const HIDDEN_BY_WOODS = 0.7;
+const HIDDEN_BY_WOODS = 0.82;
 
 /** The tiles round the eye for classes of about one size. */
 export class PlantTier extends Group {
@@ -35,14 +35,15 @@ export class PlantTier extends Group {
     super();
   }
 
-  update(ground: GroundChunks, { eye, frustum }: CameraView, budget: RenderBudget): LoadTask[] {
+  /** `enclosure` is how far trees close round the eye, from 0 to 1. */
+  update(ground: GroundChunks, { eye, frustum }: CameraView, budget: RenderBudget, enclosure: number): LoadTask[] {
     const { size } = ground.provider;
     const tier = TIERS[this.size];
     const side = this.size === 'tall' && size && Math.max(...size) <= 4096 ? tier.side / 2 : tier.side;
     const near = this.squaresNear(ground, eye, side, tier.reach * budget.plantReach);
     const most = this.size === 'tall' ? Math.round((budget.forestArea * 1e6) / side ** 2) : Infinity;
     const reach = near[most]?.range ?? tier.reach * budget.plantReach;
-    const hidden = this.size === 'tall' ? HIDDEN_BY_WOODS * this.shared.woodland.value : 0;
+    const hidden = this.size === 'tall' ? HIDDEN_BY_WOODS * enclosure : 0;
     const full = tier.full * budget.plantReach * (1 - hidden);
     this.reach.value.set(full, reach);
 

@@ -23,6 +23,8 @@ import { RECORDS_A_ROW } from './shaders/impostors.js';
 /** A prime above any tile's count. Stepping by it shuffles the instances, so that any first few are spread evenly. */
 const SHUFFLE = 32_452_843;
 const CORNERS = [0, 1, 3, 0, 3, 2];
+/** How wooded the ground of a crowded tree is at least, as where snow hides the forest's paint. */
+const UNDER_SNOW = 0.65;
 /** The ground's slope is taken this many metres to each side of a plant, and followed up to this rise. */
 const [SLOPE_STEP, STEEPEST] = [0.7, 1.2];
 
@@ -96,14 +98,14 @@ export class PlantTile implements Rectangle {
       const x = this.x + records[at];
       const y = this.y - records[at + 2];
       const height = ground.heightAt(x, y) || 0;
-      const { rigidBase } = all[records[at + 5]];
+      const { rigidBase, isCrowded } = all[records[at + 5]];
       // Plants and stones follow the slope. A user's model does not, so it sinks until its low side touches.
       const base = rigidBase * records[at + 3];
       const sink =
         base > 0.6 ? Math.hypot(ground.heightAt(x + base, y) - height, ground.heightAt(x, y + base) - height) : 0;
       const woods = ground.paintAt(x, y, CHANNEL.forest) / 255;
       records[at + 1] = height - (sink || 0);
-      records[at + 7] = woods;
+      records[at + 7] = isCrowded ? Math.max(woods, UNDER_SNOW) : woods;
       forms.add(records[at + 5]);
       lowest = Math.min(lowest, records[at + 1]);
       highest = Math.max(highest, records[at + 1]);

@@ -130,6 +130,8 @@ void main() {
         normal = normalize(normal - 0.75 * face + mass);
         facing = 0.3 + 0.35 * dot(normal, sunDirection);
         gloss = 0.0;
+        // Snow, which alone has much blue, lies on top of a spray and does not show from below.
+        texel.rgb = mix(texel.rgb, vec3(0.04, 0.065, 0.04), saturate(8.0 * texel.b - 0.5) * saturate(0.6 - 3.0 * face.y));
       #endif
       // Single leaves count near the eye, where the shadows are sharp enough for them.
       direct = mix(direct, open * (1.15 * max(facing, 0.0) + through), 0.3 + 0.55 * vLit.y);
