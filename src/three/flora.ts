@@ -19,8 +19,10 @@ const BY_HEIGHT = 0.6;
 const ORIGIN_GRID = 256;
 
 const OBSTACLE_REACH = 16;
+/** How far off water mirrors trees for an eye that is deep in a wood, in metres. */
+const MIRRORED_IN_WOODS = 120;
 /** So many trees, within so many metres, hide what is beyond them. Snow hides the forest's paint, so that cannot tell. */
-const [ENCLOSING_TREES, ENCLOSING_REACH] = [16, 35];
+const [ENCLOSING_TREES, ENCLOSING_REACH] = [22, 35];
 /** The height in metres above which a plant's finest mesh is worth drawing into the shadow map. */
 const FINE_CASTER = 3;
 /** How far that holds, in the units of `REACHES`. */
@@ -99,9 +101,11 @@ export class Flora extends Group {
 
   /** The impostors that water mirrors, which then stand in for the meshes too. */
   reflections(frustum: Frustum): Mesh[] {
+    const eye = this.nursery.uniforms.meshEye.value;
+    const reach = this.enclosure < 1 ? Infinity : MIRRORED_IN_WOODS;
     const tiles = this.tiers.flatMap((tier) => (tier.size === 'low' ? [] : [...tier.tiles.values()]));
     return tiles
-      .filter(({ pictures, box }) => pictures.visible && frustum.intersectsBox(box))
+      .filter(({ pictures, box }) => pictures.visible && box.distanceToPoint(eye) < reach && frustum.intersectsBox(box))
       .map(({ pictures }) => pictures);
   }
 

@@ -17,7 +17,7 @@ const TIERS: Readonly<Record<TierName, { side: number; full: number; reach: numb
 };
 
 /** In a wood, near trees hide the far ones and need the triangles, so thinning starts this much nearer. */
-const HIDDEN_BY_WOODS = 0.82;
+const HIDDEN_BY_WOODS = 0.9;
 
 /** The tiles round the eye for classes of about one size. */
 export class PlantTier extends Group {
@@ -43,7 +43,7 @@ export class PlantTier extends Group {
     const near = this.squaresNear(ground, eye, side, tier.reach * budget.plantReach);
     const most = this.size === 'tall' ? Math.round((budget.forestArea * 1e6) / side ** 2) : Infinity;
     const reach = near[most]?.range ?? tier.reach * budget.plantReach;
-    const hidden = this.size === 'tall' ? HIDDEN_BY_WOODS * enclosure : 0;
+    const hidden = this.size === 'tall' ? HIDDEN_BY_WOODS * enclosure * enclosure : 0;
     const full = tier.full * budget.plantReach * (1 - hidden);
     this.reach.value.set(full, reach);
 
