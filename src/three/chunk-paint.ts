@@ -44,9 +44,15 @@ const COVERS: Partial<Record<TextureKind, number>> = {
 };
 /** The albedo of leaf litter. On a map, woods have the colour of their crowns. */
 const LITTER = [0.08, 0.07, 0.05];
-const PLAIN_TINT = [0x6a, 0x88, 0x48];
-/** Factors from a biome's colour to the albedo of its grass and of its woods, where no layer says. */
-const [SWARD_OF_TINT, CANOPY_OF_TINT] = [0.42, 0.22];
+const WHITE = Uint8Array.of(255, 255, 255);
+/** The albedos of what a chunk has none of. */
+const ABSENT = {
+  loose: [0.14, 0.12, 0.09],
+  bedrock: [0.15, 0.135, 0.115],
+  tint: [0.075, 0.1, 0.035],
+  canopy: [0.03, 0.055, 0.015],
+};
+const PLAIN_CELSIUS = 10;
 const STEPS = 4095;
 const SRGB = Uint8Array.from({ length: STEPS + 1 }, (_, step) => srgbByte(step / STEPS));
 
@@ -97,92 +103,140 @@ function windswept(
   return { ...layers, forest, scrub, gravel };
 }
 
-/** The window has one sample more all round than the planes. */
-export function packPaint(window: ProvidedWindow, materials: readonly Material[]): ChunkPaint {
-  const { looks, flow, columns } = window;
-  const layers = windswept(window.layers ?? layersBySlope(window), window, materials);
-  const side = columns - 2;
-  const count = side * side;
-  const paint = new Uint8Array(4 * PAINT_PLANES * count);
-  const offsetOf = (channel: number): number => 4 * count * (channel >> 2) + (channel & 3);
-  const inWindow = new Int32Array(count);
-  for (let i = 0; i < count; i++) inWindow[i] = i + columns + 1 + 2 * Math.floor(i / side);
+/** For each sample of a window: weighted linear red, green and blue, then the weight. */
+type Sums = Float32Array;
+const GROUPS = ['loose', 'bedrock', 'tint', 'canopy'] as const;
+/** Kept between chunks, since a draft packs many in a hurry. */
+let scratch = new Float32Array(0);
 
-  // Each holds weighted red, green and blue, then the weight.
-  const [loose, bedrock, sward, canopy] = [0, 1, 2, 3].map(() => new Float32Array(4 * count));
+/** Adds a layer's colours, times `factors`, to `sums`. Returns their totals, in the same order. `colours` may be one for all. */
+function addLayer(sums: Sums, weights: Uint8Array, colours: Uint8Array, factors: readonly number[]): number[] {
+  const [stride, [byRed, byGreen, byBlue]] = [colours.length > 3 ? 3 : 0, factors];
+  let [reds, greens, blues, total] = [0, 0, 0, 0];
+  for (let at = 0; at < weights.length; at++) {
+    const weight = weights[at];
+    if (weight === 0) continue;
+    const red = weight * byRed * LINEAR[colours[stride * at]];
+    const green = weight * byGreen * LINEAR[colours[stride * at + 1]];
+    const blue = weight * byBlue * LINEAR[colours[stride * at + 2]];
+    sums[4 * at] += red;
+    sums[4 * at + 1] += green;
+    sums[4 * at + 2] += blue;
+    sums[4 * at + 3] += weight;
+    reds += red;
+    greens += green;
+    blues += blue;
+    total += weight;
+  }
+  return [reds, greens, blues, total];
+}
+
+/** The planes of a chunk, which leave out the outer ring of its window's samples. */
+class Planes {
+  readonly bytes: Uint8Array;
+
+  constructor(private readonly side: number) {
+    this.bytes = new Uint8Array(4 * PAINT_PLANES * side * side);
+  }
+
+  /** Adds every `stride`th of `values`, and `bias`, to a channel. */
+  add(channel: number, values: Uint8Array | Int8Array, bias: number = 0, stride: number = 1): void {
+    const { bytes, side } = this;
+    for (let row = 0, out = this.offsetOf(channel); row < side; row++)
+      for (let at = (row + 1) * (side + 2) + 1, end = at + side; at < end; at++, out += 4)
+        bytes[out] += bias + values[stride * at];
+  }
+
+  fill(channel: number, byte: number): void {
+    for (let i = 0, out = this.offsetOf(channel); i < this.side * this.side; i++, out += 4) this.bytes[out] = byte;
+  }
+
+  /** Where there is no weight it writes the albedo `otherwise`, which should not show when it is interpolated. */
+  putColour(channel: number, sums: Sums, otherwise: readonly number[]): void {
+    const { bytes, side } = this;
+    const [red, green, blue] = otherwise.map(srgbByte);
+    for (let row = 0, out = this.offsetOf(channel); row < side; row++) {
+      for (let at = 4 * ((row + 1) * (side + 2) + 1), end = at + 4 * side; at < end; at += 4, out += 4) {
+        const scale = sums[at + 3] > 0 ? STEPS / sums[at + 3] : 0;
+        bytes[out] = scale ? SRGB[(0.5 + scale * sums[at]) | 0] : red;
+        bytes[out + 1] = scale ? SRGB[(0.5 + scale * sums[at + 1]) | 0] : green;
+        bytes[out + 2] = scale ? SRGB[(0.5 + scale * sums[at + 2]) | 0] : blue;
+      }
+    }
+  }
+
+  private offsetOf(channel: number): number {
+    return 4 * this.side * this.side * (channel >> 2) + (channel & 3);
+  }
+}
+
+/** A layer's colour at each sample, or one for all, in sRGB. */
+function coloursOf(material: Material, { looks }: ProvidedWindow): Uint8Array {
+  const own =
+    looks?.colours?.[material.name] ?? Uint8Array.from([16, 8, 0], (shift) => colourOf(material.colour) >> shift);
+  const { desertTint } = habitOf(material);
+  if (!(desertTint && material.isNatural && looks?.dryness.some(Boolean))) return own;
+  const warmed = new Uint8Array(3 * looks.dryness.length);
+  for (let at = 0; at < warmed.length; at++)
+    warmed[at] = own[at % own.length] * (1 + ((desertTint[at % 3] - 1) * looks.dryness[Math.floor(at / 3)]) / 255);
+  return warmed;
+}
+
+export function packPaint(window: ProvidedWindow, materials: readonly Material[]): ChunkPaint {
+  const { looks, flow, columns, heights } = window;
+  const layers = windswept(window.layers ?? layersBySlope(window), window, materials);
+  const planes = new Planes(columns - 2);
+  const length = 4 * heights.length;
+  scratch = scratch.length === GROUPS.length * length ? scratch.fill(0) : new Float32Array(GROUPS.length * length);
+  const groups = GROUPS.map((_, index) => scratch.subarray(index * length, (index + 1) * length));
+  const [loose, bedrock, sward, canopy] = groups;
+  const means = new Map<Sums, number[]>();
+
   const present = materials.flatMap((material, index) => {
     const weights = layers[material.name];
     if (!weights) return [];
-    const { isBedrock, grade, dryGrade } = habitOf(material);
-    const kind = material.maps ? 'plain' : material.texture;
-    const [red, green, blue] = [0, 1, 2].map((band) => ALBEDO * ((material.isNatural && grade?.[band]) || 1));
-    const plain = [16, 8, 0].map((shift) => (colourOf(material.colour) >> shift) & 255);
-    const colours = looks?.colours?.[material.name] ?? Uint8Array.from(plain);
-    const drier = material.isNatural && looks ? dryGrade : undefined;
-    const stride = colours.length > 3 ? 3 : 0;
-    const isLitter = kind === 'forest' && material.isNatural;
-    const cover = kind in COVERS ? offsetOf(COVERS[kind] as number) : -1;
-    const group = isBedrock ? bedrock : loose;
-    const plants = kind === 'forest' ? canopy : kind === 'grass' || kind === 'scrub' ? sward : undefined;
-    const sums = new Float64Array(4);
-    for (let i = 0, out = 0; i < count; i++, out += 4) {
-      const weight = weights[inWindow[i]];
-      if (weight === 0) continue;
-      const at = stride * inWindow[i];
-      for (let band = 0; band < 3; band++) {
-        const dry = drier && looks ? 1 + ((drier[band] - 1) * looks.dryness[inWindow[i]]) / 255 : 1;
-        const own = dry * weight * LINEAR[colours[at + band]] * (band === 0 ? red : band === 1 ? green : blue);
-        const floor = isLitter ? weight * LITTER[band] : own;
-        if (plants) plants[out + band] += own;
-        group[out + band] += floor;
-        sums[band] += floor;
-      }
-      if (plants) plants[out + 3] += weight;
-      if (cover >= 0) paint[cover + out] += weight;
-      group[out + 3] += weight;
-      sums[3] += weight;
-    }
-    return sums[3] > 0 ? [{ index, weights, sums, group, positions: looks?.ramps?.[material.name] }] : [];
+    const { isBedrock, grade } = habitOf(material);
+    const cover = material.maps ? undefined : COVERS[material.texture];
+    const factors = [0, 1, 2].map((band) => ALBEDO * ((material.isNatural && grade?.[band]) || 1));
+    const [group, colours] = [isBedrock ? bedrock : loose, coloursOf(material, window)];
+    const add = (sums: Sums, isLitter: boolean): number[] => {
+      const totals = isLitter ? addLayer(sums, weights, WHITE, LITTER) : addLayer(sums, weights, colours, factors);
+      if (totals[3] > (means.get(sums)?.[3] ?? 0)) means.set(sums, totals);
+      return totals;
+    };
+    const totals = add(group, cover === CHANNEL.forest && material.isNatural);
+    if (totals[3] === 0) return [];
+    if (isBedrock) planes.add(CHANNEL.rock, weights);
+    if (cover !== undefined) planes.add(cover, weights);
+    if (cover !== undefined && cover !== CHANNEL.snow) add(cover === CHANNEL.forest ? canopy : sward, false);
+    return [{ index, weights, totals, group, positions: looks?.ramps?.[material.name] }];
   });
-  present.sort((a, b) => b.sums[3] - a.sums[3]);
+  present.sort((a, b) => b.totals[3] - a.totals[3]);
 
-  /** Where a group has no weight it takes a colour that will not show when it is interpolated. */
-  const putColour = (channel: number, group: Float32Array, otherwise: (i: number, band: number) => number): void => {
-    for (let i = 0, at = 0, out = offsetOf(channel); i < count; i++, at += 4, out += 4) {
-      for (let band = 0; band < 3; band++) {
-        const light = group[at + 3] > 0 ? group[at + band] / group[at + 3] : otherwise(i, band);
-        paint[out + band] = SRGB[Math.min(STEPS, Math.round(STEPS * light))];
-      }
-    }
-  };
-  const tintAt = (i: number, band: number): number =>
-    LINEAR[looks ? looks.tint[3 * inWindow[i] + band] : PLAIN_TINT[band]];
-  const meanOf = (group: Float32Array): number[] => {
-    const sums = present.find((layer) => layer.group === group)?.sums ?? [0.17, 0.155, 0.135, 1];
-    return [0, 1, 2].map((band) => sums[band] / sums[3]);
-  };
-  const [meanLoose, meanBedrock] = [meanOf(loose), meanOf(bedrock)];
-  putColour(CHANNEL.loose, loose, (_, band) => meanLoose[band]);
-  putColour(CHANNEL.bedrock, bedrock, (_, band) => meanBedrock[band]);
-  putColour(CHANNEL.tint, sward, (i, band) => SWARD_OF_TINT * tintAt(i, band));
-  putColour(CHANNEL.canopy, canopy, (i, band) => CANOPY_OF_TINT * tintAt(i, band));
-
-  const put = (channel: number, byteAt: (at: number, i: number) => number): void => {
-    for (let i = 0, out = offsetOf(channel); i < count; i++, out += 4) paint[out] = byteAt(inWindow[i], i);
-  };
-  put(CHANNEL.rock, (_, i) => bedrock[4 * i + 3]);
-  put(CHANNEL.temperature, (at) => 128 + (looks ? looks.temperature[at] : 10));
-  if (looks) put(CHANNEL.streams, (at) => looks.streams[at]);
-  if (looks) put(CHANNEL.dryness, (at) => looks.dryness[at]);
-  for (const axis of [0, 1]) put(CHANNEL.flow + axis, (at) => 128 + (flow ? flow.velocity[2 * at + axis] : 0));
-  if (flow) put(CHANNEL.whitewater, (at) => flow.whitewater[at]);
+  const meanOf = (totals: readonly number[]): number[] => totals.slice(0, 3).map((sum) => sum / totals[3]);
+  for (const [index, name] of GROUPS.entries())
+    planes.putColour(CHANNEL[name], groups[index], meanOf(means.get(groups[index]) ?? [...ABSENT[name], 1]));
+  if (looks) {
+    planes.add(CHANNEL.temperature, looks.temperature, 128);
+    planes.add(CHANNEL.streams, looks.streams);
+    planes.add(CHANNEL.dryness, looks.dryness);
+  } else planes.fill(CHANNEL.temperature, 128 + PLAIN_CELSIUS);
+  for (const axis of [0, 1]) {
+    if (flow) planes.add(CHANNEL.flow + axis, flow.velocity.subarray(axis), 128, 2);
+    else planes.fill(CHANNEL.flow + axis, 128);
+  }
+  if (flow) planes.add(CHANNEL.whitewater, flow.whitewater);
   const slots = new Float32Array(4 * SLOTS);
-  for (const [slot, { index, weights, sums }] of present.slice(0, SLOTS).entries()) {
-    put(CHANNEL.slots + slot, (at) => weights[at]);
-    slots.set([sums[0] / sums[3], sums[1] / sums[3], sums[2] / sums[3], index], 4 * slot);
+  for (const [slot, { index, weights, totals }] of present.slice(0, SLOTS).entries()) {
+    planes.add(CHANNEL.slots + slot, weights);
+    slots.set([...meanOf(totals), index], 4 * slot);
   }
   const ramped = present.find(({ positions }) => positions);
-  if (ramped) put(CHANNEL.strata, (at, i) => (255 * ramped.weights[at]) / (ramped.group[4 * i + 3] || 1));
+  if (ramped)
+    planes.add(
+      CHANNEL.strata,
+      ramped.weights.map((weight, at) => (255 * weight) / (ramped.group[4 * at + 3] || 1)),
+    );
   const strata = ramped?.positions && { material: ramped.index, positions: ramped.positions };
-  return { paint, slots, strata, rocky: present.some(({ group }) => group === bedrock) };
+  return { paint: planes.bytes, slots, strata, rocky: means.has(bedrock) };
 }

@@ -23,12 +23,12 @@ export interface Habit {
   readonly stones?: number;
   /** The factor on a default's colour, which is chosen for a map, that gives its look from near by. */
   readonly grade?: readonly [number, number, number];
-  /** A further factor in a desert. */
-  readonly dryGrade?: readonly [number, number, number];
+  /** A factor on its sRGB bytes in a desert. */
+  readonly desertTint?: readonly [number, number, number];
 }
 
 const HABITS: Readonly<Record<TextureKind, Habit>> = {
-  sand: { broad: 0.3, stones: 0.05, grade: [0.84, 0.84, 1], dryGrade: [0.92, 0.72, 0.58] },
+  sand: { broad: 0.3, stones: 0.05, grade: [0.84, 0.84, 1], desertTint: [0.96, 0.86, 0.78] },
   dirt: { broad: 0.9, stones: 0.6, grade: [0.95, 1, 1.15] },
   grass: { broad: 0.45, grade: [1, 0.76, 0.95] },
   scrub: { broad: 0.9, stones: 0.35, grade: [1.05, 0.88, 1.05] },
