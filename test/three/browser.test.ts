@@ -102,6 +102,11 @@ it.skipIf(!chromium)('in Chromium, the view draws, marks, moves and recovers', a
       }
     }
 
+    const fine = await drawn("view.set({ quality: 'medium' }); view.controls.walkAt(112, 300, 0)");
+    const black = fine.filter((_, i) => i % 4 === 0 && fine[i] + fine[i + 1] + fine[i + 2] === 0);
+    expect(black, 'the finer ground has no pixel without a colour').toEqual([]);
+    await run("view.set({ quality: 'low' })");
+
     const red = '{ pixels: new Uint8Array([255, 0, 0, 255]), width: 1, height: 1 }';
     await run(`view.setOverlay(${red}); await view.setWorld(stepped()); view.controls.mode = 'fly'`);
     const steps = await drawn('view.controls.pose = { x: 300, y: 60, z: 110, heading: 15, pitch: -42 }');

@@ -5,7 +5,8 @@ export const MANNER = { regular: -1, bedrock: 2, usualRock: 3 } as const;
 
 /**
  * A material's texture at a place: loose ground near and far, and bedrock at many scales.
- * Loops test at their end, and stand in for branches: a software renderer runs every branch, and a `for` once too often.
+ * Loops test at their end, since SwiftShader runs a `for` once too often. Such a loop must turn as often for every pixel,
+ * or it loses the results of those that left early.
  */
 export const GRAIN: string = /* glsl */ `
 uniform highp sampler2DArray layerColourMap, layerNormalMap;
@@ -74,11 +75,12 @@ Grain looseGrain(Spot spot, int layer) {
     // Each band between two contours of a noise has its own shift, which hides the tiling.
     float band = manner < 0.0 ? 0.0 : 7.0 * spot.fine.g + 5.0 * spot.middling.r;
     #ifdef FINE
-      float next = fade(0.7, 1.0, fract(band)), turn = 0.0;
-      do {
-        Grain one = shadedTileAt(spot, layer, plane, metres, floor(band + turn) * vec2(0.382, 0.724));
-        grain = mixed(grain, one, turn == 0.0 ? 1.0 : byHeight(next, grain.height, one.height, 0.12));
-      } while (++turn < 2.0 && next > 0.0);
+      float next = fade(0.7, 1.0, fract(band));
+      grain = shadedTileAt(spot, layer, plane, metres, floor(band) * vec2(0.382, 0.724));
+      if (next > 0.0) {
+        Grain other = shadedTileAt(spot, layer, plane, metres, ceil(band) * vec2(0.382, 0.724));
+        grain = mixed(grain, other, byHeight(next, grain.height, other.height, 0.12));
+      }
     #else
       grain = tileAt(spot, layer, plane, metres, floor(band) * vec2(0.382, 0.724));
     #endif
@@ -87,12 +89,13 @@ Grain looseGrain(Spot spot, int layer) {
   #ifdef FINE
     // From afar a pebble of an enlarged copy is a stone, and a tuft a bush. Two sizes show at a time.
     float level = clamp(0.5 * log2(spot.range / (2.4 * metres)), 0.0, 3.5);
-    float size = max(1.0, floor(level));
+    int turn = 0;
     do {
+      float size = max(1.0, floor(level)) + float(turn);
       vec2 bend = size < 2.0 ? 0.5 * spot.middling.rg : 0.8 * spot.broad.rg;
       Grain large = tileAt(spot, layer, plane, metres * exp2(2.0 * size), bend + 0.37 * size);
       layOver(grain, large, max(0.0, manner) * sqrt(saturate(1.0 - abs(level - size))) * (size < 3.0 ? 0.85 : 0.5));
-    } while (++size < level + 1.0 && manner > 0.0);
+    } while (++turn < 2);
   #endif
   return grain;
 }
@@ -125,17 +128,15 @@ Grain rockGrain(Spot spot, int layer) {
   if (layerMeans[layer].a == 0.0) return PLAIN;
   vec3 facing = abs(spot.normal) * vec3(1.0, 0.72, 1.0);
   int most = facing.x > max(facing.y, facing.z) ? 0 : facing.y > facing.z ? 1 : 2;
+  Grain grain = rockFace(spot, layer, most);
   #ifdef FINE
-    int second = facing[(most + 1) % 3] > facing[(most + 2) % 3] ? (most + 1) % 3 : (most + 2) % 3, turn = 0;
-    float share = 0.5 * fade(0.1, 0.0, facing[most] - facing[second]);
-    Grain grain = PLAIN;
-    do {
-      Grain one = rockFace(spot, layer, turn == 0 ? most : second);
-      grain = mixed(grain, one, turn == 0 ? 1.0 : byHeight(share, grain.height, one.height, 0.15));
-    } while (++turn < 2 && share > 0.0);
-    return grain;
-  #else
-    return rockFace(spot, layer, most);
+    int second = facing[(most + 1) % 3] > facing[(most + 2) % 3] ? (most + 1) % 3 : (most + 2) % 3;
+    float share = 0.5 * fade(0.12, 0.0, facing[most] - facing[second]);
+    if (share > 0.0) {
+      Grain other = rockFace(spot, layer, second);
+      grain = mixed(grain, other, byHeight(share, grain.height, other.height, 0.15));
+    }
   #endif
+  return grain;
 }
 `;

@@ -85,19 +85,19 @@ void sharpenRamp(inout vec3 loose, inout vec3 rock, vec2 at, float position) {
   else loose = mix(loose, colour, share * share);
 }
 
+Grain slotAt(Spot spot, int slot, vec3 colour, vec3 mean) {
+  Grain grain = looseGrain(spot, int(slots[slot].a));
+  // A slot has one colour for the chunk. The mixed colour tells how this place differs from that.
+  grain.tone *= colour * mix(vec3(1.0), min(vec3(12.0), (slots[slot].rgb + 1e-4) / (mean + 1e-4)), 0.85 * fade(6.0, 1.5, spot.pixel));
+  return grain;
+}
+
 Grain looseAt(Spot spot, Choice choice, vec3 colour) {
-  Grain grain = PLAIN;
-  grain.tone = colour;
-  float distinct = 0.85 * fade(6.0, 1.5, spot.pixel);
-  int turn = 0;
-  do {
-    int slot = max(0, turn == 0 ? choice.first : choice.second);
-    Grain own = looseGrain(spot, int(slots[slot].a));
-    // A slot has one colour for the chunk. The mixed colour tells how this place differs from that.
-    own.tone *= colour * mix(vec3(1.0), min(vec3(12.0), (slots[slot].rgb + 1e-4) / (choice.mean.rgb + 1e-4)), distinct);
-    if (turn == 0) grain = own;
-    else grain = mixed(grain, own, byHeight(choice.share, grain.height, own.height, 0.25 + 0.6 * fade(0.01, 0.3, spot.pixel)));
-  } while (++turn < 2 && choice.share > 0.04);
+  Grain grain = slotAt(spot, max(0, choice.first), colour, choice.mean.rgb);
+  if (choice.share > 0.04) {
+    Grain other = slotAt(spot, max(0, choice.second), colour, choice.mean.rgb);
+    grain = mixed(grain, other, byHeight(choice.share, grain.height, other.height, 0.25 + 0.6 * fade(0.01, 0.3, spot.pixel)));
+  }
   return grain;
 }
 
