@@ -3,22 +3,19 @@ import { type Grid, mapGrid } from '../../core/grid.js';
 import { lerp, smoothstep } from '../../core/maths.js';
 import { blur, slopeOf } from '../../core/resample.js';
 import { takeGrid, withKernels } from '../../core/terrain-kernels.js';
-import { drain, openOutlets } from '../../water/drainage.js';
 import { valuesOn } from '../process.js';
 import { type Ground, gridOn, type Level, noiseOn } from './level.js';
 
 // Lengths are in a level's cells unless they say otherwise, and a pair is the two ends of a ramp of slope.
 
 /** The share of the wear that stays as fans, from which slopes, and the noise by which some gullies bring more than others. */
-const SUPPLY = { share: 0.045, slope: [0.03, 0.15], wavelength: 30, spread: 1.2, least: 0.1 } as const;
-/** The supply of a neighbourhood, `blur` spacings of the gullies wide, lies in its steep beds by the area that each drains, so large gullies build large fans. */
-const BEDS = { area: 1500, slope: [0.08, 0.25], blur: 0.6 } as const;
+const SUPPLY = { share: 0.055, slope: [0.03, 0.15], wavelength: 30, spread: 2.2, least: 0.1 } as const;
 /** A fan's slope: the least, a share of the ground's, blurred over so many spacings of the gullies, and what noise adds. Its toe is so deep. */
-const FAN = { toe: 0.3, slope: 0.11, share: 0.1, blur: 0.4, wavelength: 16, spread: 0.04 };
+const FAN = { toe: 0.2, slope: 0.1, share: 0.16, blur: 0.4, wavelength: 16, spread: 0.04 };
 /** In metres. */
 const NO_TOE = 1e-6;
 /** Enough for the loose ground to leave the gullies and come to rest. */
-const FAN_STEPS = 1000;
+const FAN_STEPS = 600;
 /** Rock sheds scree from these slopes, blurred by `blur`, in patches, and twice as much from a cliff. It rests at `rest`, and is still falling between `falling`. */
 const SCREE = { slope: [0.85, 1.4], wavelength: 20, blur: 1.5, rest: 0.6, falling: [0.72, 0.85] } as const;
 /** Loose ground of this depth and these slopes is made even. */
@@ -55,21 +52,12 @@ export function withFans(ground: Ground, level: Level): Ground {
   const { spacing } = level.window;
   const slopes = slopeOf(ground.rock, spacing).data;
   const yields = noiseOn(level, 5, SUPPLY.wavelength).data;
-  const worn = mapGrid(ground.wear, (metres, i) => {
-    const share = SUPPLY.share * Math.max(SUPPLY.least, 1 + SUPPLY.spread * yields[i]);
-    // Deeper gullies would otherwise drown in their own debris.
-    return (
-      (Math.max(0, metres) / Math.sqrt(Math.max(1, level.strength))) * share * smoothstep(...SUPPLY.slope, slopes[i])
-    );
+  // Deeper gullies would otherwise drown in their own debris.
+  const usual = SUPPLY.share / Math.sqrt(Math.max(1, level.strength));
+  const heaped = mapGrid(ground.surface, (height, i) => {
+    const share = usual * Math.max(SUPPLY.least, 1 + SUPPLY.spread * yields[i]);
+    return height + Math.max(0, ground.wear.data[i]) * share * smoothstep(...SUPPLY.slope, slopes[i]);
   });
-  const { flow } = drain(ground.rock, openOutlets(level.window), 1);
-  const beds = mapGrid(worn, (_, i) => Math.min(flow[i], BEDS.area) * smoothstep(...BEDS.slope, slopes[i]));
-  const [nearWorn, nearBeds] = [worn, beds].map((grid) => blur(grid, (BEDS.blur * level.scale) / spacing).data);
-  const heaps = blur(
-    mapGrid(beds, (bed, i) => (bed > 0 ? (bed * Math.max(0, nearWorn[i])) / Math.max(nearBeds[i], 1) : 0)),
-    1,
-  ).data;
-  const heaped = mapGrid(ground.surface, (height, i) => height + heaps[i]);
   const lobes = noiseOn(level, 6, FAN.wavelength).data;
   const rests = mapGrid(
     blur(slopeOf(level.given, spacing), (FAN.blur * level.scale) / spacing),

@@ -136,7 +136,7 @@ export async function weathered(
   for (let index = 1; index <= last; index++) {
     await progress?.(window.spacing / windows[index].spacing / 2);
     const before = level;
-    level = levelAt(index, index < Math.min(FAN_LEVEL + 1, last));
+    level = levelAt(index, index < Math.min(FAN_LEVEL, last));
     ground = withFields(() =>
       weatheredOn(
         withFields(() => enlarged(ground, before, level)),
