@@ -21,8 +21,8 @@ const ORIGIN_GRID = 256;
 const OBSTACLE_REACH = 16;
 /** How far off water mirrors trees for an eye that is deep in a wood, in metres. */
 const MIRRORED_IN_WOODS = 120;
-/** So many trees, within so many metres, hide what is beyond them. Snow hides the forest's paint, so that cannot tell. */
-const [ENCLOSING_TREES, ENCLOSING_REACH] = [22, 35];
+/** So many trees, so many metres tall and within so many, hide what is beyond them. Snow hides the forest's paint, so that cannot tell. */
+const [ENCLOSING_TREES, ENCLOSING_HEIGHT, ENCLOSING_REACH] = [26, 10, 50];
 /** The height in metres above which a plant's finest mesh is worth drawing into the shadow map. */
 const FINE_CASTER = 3;
 /** How far that holds, in the units of `REACHES`. */
@@ -70,7 +70,7 @@ export class Flora extends Group {
   private readonly origin = new Vector3();
   private wanted: ReturnType<AssetMeshes['commit']> = [];
   private chosenFor = '';
-  /** The trees of a closed wood round the eye, each counted by its nearness; 1 or more is deep in the wood. */
+  /** The tall trees round the eye, each counted by its nearness; 1 or more is deep in the wood. */
   private enclosure = 0;
   /** The bases of what stands round the eye: x, y and radius. */
   private obstacles: [number, number, number][] = [];
@@ -198,7 +198,8 @@ export class Flora extends Group {
       if (!(range < REACHES[2])) continue;
       const { asset, variants, footprint, isCrowded, rigidBase } = nursery.forms.all[form];
       const height = nursery.table[4 * form + 1];
-      if (isCrowded) this.enclosure += Math.max(0, 1 - (range * units[form]) / ENCLOSING_REACH) / ENCLOSING_TREES;
+      if (height > ENCLOSING_HEIGHT)
+        this.enclosure += Math.max(0, 1 - (range * units[form]) / ENCLOSING_REACH) / ENCLOSING_TREES;
       const tall = height * records[at + 3];
       if (footprint > 0 && height > 1 && Math.abs(dx) + Math.abs(dz) < OBSTACLE_REACH)
         this.obstacles.push([eye.x + dx, -eye.z - dz, footprint * records[at + 3]]);
