@@ -1,5 +1,6 @@
 import { type Frustum, Group, type Mesh, type Object3D, Sphere, Vector3 } from 'three';
 import { AssetMeshes } from './asset-meshes.js';
+import { Enclosure } from './enclosure.js';
 import type { CameraView, GroundChunks } from './ground.js';
 import type { LoadTask } from './loader.js';
 import { type Copies, INSTANCE_FLOATS } from './plant-batch.js';
@@ -21,8 +22,6 @@ const ORIGIN_GRID = 256;
 const OBSTACLE_REACH = 16;
 /** How far off water mirrors trees for an eye that is deep in a wood, in metres. */
 const MIRRORED_IN_WOODS = 120;
-/** So many trees, so many metres tall and within so many, hide what is beyond them. Snow hides the forest's paint, so that cannot tell. */
-const [ENCLOSING_TREES, ENCLOSING_HEIGHT, ENCLOSING_REACH] = [26, 10, 50];
 /** The height in metres above which a plant's finest mesh is worth drawing into the shadow map. */
 const FINE_CASTER = 3;
 /** How far that holds, in the units of `REACHES`. */
@@ -70,8 +69,7 @@ export class Flora extends Group {
   private readonly origin = new Vector3();
   private wanted: ReturnType<AssetMeshes['commit']> = [];
   private chosenFor = '';
-  /** The tall trees round the eye, each counted by its nearness; 1 or more is deep in the wood. */
-  private enclosure = 0;
+  private readonly enclosure = new Enclosure();
   /** The bases of what stands round the eye: x, y and radius. */
   private obstacles: [number, number, number][] = [];
 
@@ -102,7 +100,7 @@ export class Flora extends Group {
   /** The impostors that water mirrors, which then stand in for the meshes too. */
   reflections(frustum: Frustum): Mesh[] {
     const eye = this.nursery.uniforms.meshEye.value;
-    const reach = this.enclosure < 1 ? Infinity : MIRRORED_IN_WOODS;
+    const reach = this.enclosure.share < 1 ? Infinity : MIRRORED_IN_WOODS;
     const tiles = this.tiers.flatMap((tier) => (tier.size === 'low' ? [] : [...tier.tiles.values()]));
     return tiles
       .filter(({ pictures, box }) => pictures.visible && box.distanceToPoint(eye) < reach && frustum.intersectsBox(box))
@@ -128,7 +126,7 @@ export class Flora extends Group {
 
   update(ground: GroundChunks, outlook: CameraView, settings: LandscapeSettings): LoadTask[] {
     const budget = BUDGETS[settings.quality];
-    const jobs = this.tiers.flatMap((tier) => tier.update(ground, outlook, budget, Math.min(1, this.enclosure)));
+    const jobs = this.tiers.flatMap((tier) => tier.update(ground, outlook, budget, this.enclosure.share));
     const planes = outlook.frustum.planes.map(({ normal }) => normal);
     const state = JSON.stringify([
       outlook.eye,
@@ -158,7 +156,7 @@ export class Flora extends Group {
     });
     this.origin.set(eye.x, 0, eye.z).divideScalar(ORIGIN_GRID).round().multiplyScalar(ORIGIN_GRID);
     this.obstacles = [];
-    this.enclosure = 0;
+    this.enclosure.clear();
     nursery.uniforms.meshEye.value.copy(eye);
     for (const [form, unit] of units.entries()) table[4 * form + 3] = REACHES[2] * unit;
     for (const { tiles } of this.tiers) {
@@ -198,8 +196,7 @@ export class Flora extends Group {
       if (!(range < REACHES[2])) continue;
       const { asset, variants, footprint, isCrowded, rigidBase } = nursery.forms.all[form];
       const height = nursery.table[4 * form + 1];
-      if (height > ENCLOSING_HEIGHT)
-        this.enclosure += Math.max(0, 1 - (range * units[form]) / ENCLOSING_REACH) / ENCLOSING_TREES;
+      this.enclosure.add(dx, dy, dz, height);
       const tall = height * records[at + 3];
       if (footprint > 0 && height > 1 && Math.abs(dx) + Math.abs(dz) < OBSTACLE_REACH)
         this.obstacles.push([eye.x + dx, -eye.z - dz, footprint * records[at + 3]]);

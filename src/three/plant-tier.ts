@@ -43,7 +43,7 @@ export class PlantTier extends Group {
     const near = this.squaresNear(ground, eye, side, tier.reach * budget.plantReach);
     const most = this.size === 'tall' ? Math.round((budget.forestArea * 1e6) / side ** 2) : Infinity;
     const reach = near[most]?.range ?? tier.reach * budget.plantReach;
-    const hidden = this.size === 'tall' ? HIDDEN_BY_WOODS * enclosure * enclosure : 0;
+    const hidden = this.size === 'tall' ? HIDDEN_BY_WOODS * enclosure : 0;
     const full = tier.full * budget.plantReach * (1 - hidden);
     this.reach.value.set(full, reach);
 
