@@ -79,8 +79,10 @@ function whyUnread(surroundings: Surroundings, entry: AssetEntry, key: string): 
   const { entries, classNames } = surroundings.catalogue;
   const isEarlier = (other: AssetEntry): boolean =>
     other !== entry && classNames.indexOf(other.class) <= classNames.indexOf(entry.class);
+  // The catalogue drops these keys from all but trees. Where none is given, the class tells.
+  const isTree = entry.class === 'trees' && entry.species !== undefined;
   if ((key === 'variants' || key === 'drift') && entry.species === undefined) return 'only a species has variants';
-  if ((key === 'ages' || key === 'crowding') && entry.givers[key] && entry[key] === undefined)
+  if ((key === 'ages' || key === 'crowding') && entry[key] === undefined && (entry.givers[key] || !isTree))
     return 'only a species of tree has it';
   if (key === 'drift' && entry.variants === 1) return 'there is only one variant';
   if (key === 'colour' && isGroundCover(surroundings, entry)) return 'the map does not draw ground cover';

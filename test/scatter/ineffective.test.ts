@@ -87,3 +87,8 @@ test('of the keys of any default class or group, just those that no asset takes 
 test('no preset has one', () => {
   expect(PRESETS.flatMap((name) => ineffective(presetText(name)))).toEqual([]);
 });
+
+test('ages and crowding have an effect only on trees', () => {
+  const assets = { willow: { ages: { snag: 0.1 } }, hazel: { ages: { snag: 0.1 } }, fern: { crowding: 1 } };
+  expect(ineffective({ scatter: { assets } })).toEqual(['assets.hazel.ages', 'assets.fern.crowding']);
+});
