@@ -28,7 +28,7 @@ export const layerOptions = {
   blend: z.enum(BLEND_NAMES).default('add').describe('How the layer joins those before it.'),
   opacity: share('How much of the layer is used.').default(1),
   eroded: flag(
-    'If false, this layer and those after it are laid on the eroded ground, with all their samples. Default: false for a file that is not first and does not multiply, unless erosion.enabled is set to true.',
+    'If false, this layer and those after it are laid on the eroded ground, with all their samples. Default: false for a file that is not first and does not multiply, unless erosion.enabled switches on erosion that would be off.',
   ).optional(),
 };
 

@@ -87,6 +87,10 @@ describe('a file keeps its own samples', () => {
   test.each([
     ['in a step', { ...eroding, steps: [laid] }],
     ['in a later layer of the base', { ...eroding, base: [eroding.base, { ...whole, blend: 'replace' }] }],
+    [
+      'with the default erosion written out',
+      { ...eroding, base: [eroding.base, { ...whole, blend: 'replace' }], erosion: { enabled: true } },
+    ],
     ['on level ground', { ...eroding, base: [{ type: 'flat', height: 0 }, whole] }],
     ['on another file', { ...eroding, base: [roughFile(40, 40), { ...whole, blend: 'replace', mask: 'x > 0' }] }],
   ])('%s', async (_, keys) => {
@@ -96,9 +100,11 @@ describe('a file keeps its own samples', () => {
     expect(parseRecipe(world.plan.recipe).base).toEqual(world.plan.recipe.base);
   });
 
-  test('unless erosion is asked for', async () => {
-    const keys = { ...eroding, base: [eroding.base, { ...whole, blend: 'replace' }], erosion: { enabled: true } };
-    expect(worstOf(around(await shaped([], keys), MIDDLE, 100, 5), own)).toBeGreaterThan(10);
+  test.each([
+    ['of the layer', { base: [eroding.base, { ...whole, blend: 'replace', eroded: true }] }],
+    ['where it would be off', { base: [{ type: 'flat', height: 0 }, whole], erosion: { enabled: true } }],
+  ])('unless erosion is asked for %s', async (_, keys) => {
+    expect(worstOf(around(await shaped([], { ...eroding, ...keys }), MIDDLE, 100, 5), own)).toBeGreaterThan(10);
   });
 
   test('placed and turned, at its own size', async () => {

@@ -90,14 +90,23 @@ function resolutionFor({ grid }: Ground, size: Size): number {
   return clamp(Math.round(Math.max(...size) / spacing) + 1, 17, MOST_FROM_A_FILE);
 }
 
-/** A later file keeps its own samples, unless the recipe asks for erosion, or the file would hide a sketch. */
+/** Whether level ground lies under the layers that are kept, and so is only there to hold them. */
+function isHeld(base: CheckedRecipe['base']): boolean {
+  const stack = [base].flat();
+  const under = stack.slice(0, erodedLayerCount(stack));
+  return under.length < stack.length && under.every(({ type }) => type === 'flat');
+}
+
+/** A later file keeps its own samples, unless it would hide a sketch, or the recipe asks to erode ground made of files. */
 function withFilesKept({ base, erosion, sketch }: CheckedRecipe): CheckedRecipe['base'] {
-  if (!Array.isArray(base) || erosion.enabled) return base;
+  if (!Array.isArray(base)) return base;
   const isSketched = sketch.some(({ paint }) => paint !== 'biome');
-  return base.map((layer, index) => {
+  const kept = base.map((layer, index) => {
     const isShaping = layer.blend === 'multiply' || (isSketched && layer.blend === 'replace' && !layer.mask);
     return index > 0 && layer.type === 'file' ? { ...layer, eroded: layer.eroded ?? isShaping } : layer;
   });
+  // Where erosion is on by default, saying so must change nothing: stored recipes have their defaults written out.
+  return erosion.enabled && (base[0].type === 'file' || isHeld(kept)) ? base : kept;
 }
 
 function isWeathered({ steps }: CheckedRecipe): boolean {
@@ -109,10 +118,7 @@ function resolve(recipe: CheckedRecipe, ground: Ground | undefined, warn: Sessio
   const { $schema: _, climate, refine, erosion, detail, ...rest } = recipe;
   const lapse = climate.temperature.lapse ?? (ground ? REAL_LAPSE : undefined);
   const base = withFilesKept(recipe);
-  const stack = [base].flat();
-  const under = stack.slice(0, erodedLayerCount(stack));
-  // Level ground under a file is only there to hold it.
-  const isHolder = under.length < stack.length && under.every(({ type }) => type === 'flat');
+  const isHolder = isHeld(base);
   const isGrown = !ground && !isHolder;
   return {
     ...rest,
