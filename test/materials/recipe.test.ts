@@ -7,7 +7,8 @@ const many = (count) => Array.from({ length: count }, (_, i) => `m${i}: { where:
 const ramp = (keys) => `materials: { rock: { ramp: { over: height, colours: ['#000000', '#ffffff'], ${keys} } } }`;
 
 test.each([
-  ['materials:\n  rock:\n    colour: #ffffff', 'recipe:3: materials.rock.colour: put a colour in quotes'],
+  ['materials:\n  rock:\n    colour: #fff', 'recipe:3: materials.rock.colour: expected a colour'],
+  ['materials:\n  rock: { colour: #ffffff }', 'put a colour in quotes'],
   ['materials: { rock: { colour: white } }', "expected a colour such as '#5d8541'"],
   ['materials: { rock: { color: "#ffffff" } }', 'Did you mean "colour"?'],
   ['materials: { rock: { texture: chalc } }', 'Did you mean "chalk"?'],
@@ -31,6 +32,14 @@ test.each([
   ['biomes: { types: { bog: { where: 1, like: tunda } } }', 'Did you mean "tundra"?'],
 ])('fault %# is named', (text, message) => {
   expect(() => parseRecipe(text)).toThrow(message);
+});
+
+test('a colour without quotes is read, and a biome with none keeps its own', () => {
+  const biome = (colour) => parseRecipe(`biomes:\n  types:\n    steppe:\n      colour:${colour}\n`).biomes.types.steppe;
+  expect(biome(' #7a6a55 # dun').colour).toBe('#7a6a55');
+  for (const nothing of ['', ' # later', ' #fff', ' #decade-old']) expect(biome(nothing).colour).toBeUndefined();
+  const { materials } = parseRecipe('materials:\n  rock:\n    colour: #ffffff\n    dryColour: #AA0000');
+  expect(materials.rock).toEqual({ colour: '#ffffff', dryColour: '#AA0000' });
 });
 
 test('switching a default off makes room for another', () => {

@@ -137,8 +137,9 @@ function checkMapping(value: unknown, schema: JsonSchema, path: RecipePath): Rec
       names.find((known) => fold(known) === fold(given)) ?? (open && given !== '__proto__' ? given : undefined);
     if (name === undefined) throw unknownKey(given, names, path, schema.extensible);
     if (entries.has(name)) throw new RecipeFault([...path, given], 'this key is given twice.');
-    if (item === null && (schema.properties?.[name] as JsonSchema | undefined)?.control === 'colour')
-      throw new RecipeFault([...path, given], "put a colour in quotes, as in '#5d8541', since # begins a comment.");
+    // What is left of a short colour without quotes, such as #fff. Stored recipes may have one for a biome.
+    if (item === null && fold(path[0] ?? '') === 'materials' && /colour$/i.test(name))
+      throw new RecipeFault([...path, given], "expected a colour such as '#5d8541', in quotes.");
     // A key with nothing after it keeps its default.
     if (item !== null && item !== undefined)
       entries.set(name, check(item, open ?? (schema.properties?.[name] as JsonSchema), [...path, given]));

@@ -76,6 +76,8 @@ function refuseDeepNesting(text: string, name: string): void {
 function syntaxHint({ code }: YAMLError, text: string): string {
   if (code === 'BAD_DQ_ESCAPE') return ' Write paths with forward slashes, or in single quotes.';
   if (/^[ \t]*```/m.test(text)) return ' Remove the lines that begin with ```.';
+  if (/[{[,].*\s#[\da-f]{6}\s*[,}\]]|\[#[\da-f]{6}/i.test(text))
+    return " Inside { } or [ ], put a colour in quotes: '#5d8541'.";
   return /(^|\s)\/[/*]/.test(text) ? ' A comment begins with #, not with // or /*.' : '';
 }
 
@@ -83,6 +85,12 @@ function syntaxHint({ code }: YAMLError, text: string): string {
 function isCutFormula(value: unknown, next: Pair | undefined): boolean {
   const text = isScalar(value) && value.type === 'PLAIN' ? String(value.value) : '';
   return next?.value === null && text.split('(').length > text.split(')').length;
+}
+
+/** YAML takes a colour without quotes for a comment, and leaves its key with no value. */
+function restoreColour({ key, value }: Pair, text: string): void {
+  if (!isScalar(key) || !/colour$/i.test(String(key.value)) || !isScalar(value) || value.value !== null) return;
+  value.value = /^ *:[ \t]+(#[\da-f]{6})(?!\S)/i.exec(text.slice(key.range?.[1]))?.[1] ?? null;
 }
 
 class RecipeDocument {
@@ -108,6 +116,7 @@ class RecipeDocument {
       throw new RecipeTextError(name, this.lineAt(error.pos[0]), problem);
     }
     visit(this.document, {
+      Pair: (_, pair): void => restoreColour(pair, text),
       Map: (_, { items, flow }): void => {
         const cut = flow && items.find(({ value }, index) => isCutFormula(value, items[index + 1]));
         if (cut) {
