@@ -73,7 +73,7 @@ export function CurveControl(props: ControlProps): VNode {
   return (
     <>
       <ControlFrame {...props}>
-        <small>{`From ${brief(along[0])} to ${brief(along[1])} m`}</small>
+        <small>Old along, new up</small>
       </ControlFrame>
       <div ref={graph} class="curve-editor" data-hint={HINT} onPointerDown={add}>
         <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
@@ -81,6 +81,10 @@ export function CurveControl(props: ControlProps): VNode {
           <path class="area" d={`${pathOf(curve)}V100H0Z`} />
           <path d={pathOf(curve)} />
         </svg>
+        <small class="top">{`${brief(up[1])} m`}</small>
+        <small class="foot">{`${brief(up[0])} m`}</small>
+        <small class="start">{`${brief(along[0])} m`}</small>
+        <small class="end">{`${brief(along[1])} m`}</small>
         {pairs.map((pair, index) => (
           <button
             key={`point ${index + 1}`}

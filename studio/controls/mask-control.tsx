@@ -9,6 +9,7 @@ import { Button } from '../ui/button.js';
 import { titled } from '../ui/format.js';
 import type { RecipeField } from './field.js';
 import { FormulaInput } from './formula-input.js';
+import { FormulaSliders } from './formula-sliders.js';
 import { Row } from './inputs.js';
 import { branchesOf, hintOf, propertiesOf } from './schema.js';
 import { ControlFrame, type ControlProps } from './value-controls.js';
@@ -105,12 +106,15 @@ export function MaskControl(props: ControlProps & { readonly inner: Inner }): VN
   const source = sources.get(kind);
   const body: ComponentChildren =
     kind === 'formula' ? (
-      <FormulaInput
-        label={`${label} formula`}
-        field={field}
-        isOptional={!isRequired}
-        onSettled={() => setTyping(false)}
-      />
+      <>
+        <FormulaInput
+          label={`${label} formula`}
+          field={field}
+          isOptional={!isRequired}
+          onSettled={() => setTyping(false)}
+        />
+        <FormulaSliders field={field} />
+      </>
     ) : kind === 'painted' && source ? (
       <PaintedFields schema={source} field={field} inner={inner} />
     ) : (

@@ -104,7 +104,7 @@ export function RampControl({ field }: { readonly field: RecipeField }): VNode {
           />
         ))}
       </div>
-      <Row label="Colour, and at" hint="The chosen colour, and the value that gives it.">
+      <Row label="Chosen stop" hint="The chosen colour, and the value that gives it.">
         <ColourInput label="Chosen colour" value={ramp.colours[chosen]} onChange={recolour} />
         <NumberInput
           label="Value of the chosen colour"

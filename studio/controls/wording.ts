@@ -98,7 +98,7 @@ export function titleOfPlace(checked: CheckedRecipe, path: RecipePath): string {
   const [key, entry, ...rest] = path;
   if (key === 'masks') return String(entry);
   if (key !== 'steps' && key !== 'materials') return dotted(path);
-  const owner = key === 'steps' ? titleOfStep(checked, Number(entry)) : titled(String(entry));
+  const owner = key === 'steps' ? titleOfStep(checked, Number(entry)) : String(entry);
   return rest.length > 0 ? `${owner}: ${labelFor(String(rest[0])).toLowerCase()}` : owner;
 }
 

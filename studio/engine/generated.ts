@@ -27,5 +27,5 @@ export const STAGE_NAMES = [
 ] as const;
 export type StageName = (typeof STAGE_NAMES)[number];
 
-/** A stage, where units can walk, or the density of some assets by name. */
-export type Subject = StageName | 'passable' | readonly string[];
+/** A stage, where units can walk, the bare relief, or the density of some assets by name. */
+export type Subject = StageName | 'passable' | 'clay' | readonly string[];

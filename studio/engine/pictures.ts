@@ -38,6 +38,7 @@ const WATERS = [
   { label: 'River', colour: '#1f6fe0' },
 ];
 const WATER_COLOURS = WATERS.map(({ colour }) => channelsOf(colour));
+const CLAY = { land: channelsOf('#b9b2a6'), water: channelsOf('#56697a') };
 /** Legends take their ranges from this many samples a side. */
 const SURVEY = 65;
 
@@ -198,6 +199,13 @@ export class Painter {
     );
     for (let i = 0; i < kinds.length; i++) if (kinds[i]) pixels.set(WATER_COLOURS[kinds[i] - 1], 4 * i);
     return { pixels, legend: { ...legend, swatches: WATERS } };
+  }
+
+  private clay(): Omit<StagePicture, 'window'> {
+    const kinds = this.inner(this.shaped.kinds);
+    const pixels = new Uint8Array(4 * kinds.length).fill(255);
+    for (let i = 0; i < kinds.length; i++) pixels.set(kinds[i] ? CLAY.water : CLAY.land, 4 * i);
+    return { pixels, legend: {} };
   }
 
   private passable(): Omit<StagePicture, 'window'> {

@@ -7,7 +7,7 @@ import { useCanvas } from '../ui/use-canvas.js';
 import { keepTinting } from './painting/tint.js';
 import { followPointer } from './pointer.js';
 import { toolInHand } from './tools/tools.js';
-import { markers, showsPassability, spotlight, viewed, viewport } from './view-state.js';
+import { markers, showsClay, showsPassability, spotlight, viewed, viewport } from './view-state.js';
 import type { Viewport } from './viewport/viewport.js';
 
 /** Shows the latest world and stage. One is drawn at a time, and those that pass meanwhile are skipped. */
@@ -22,7 +22,9 @@ function keepShowing(target: Viewport): () => void {
       isBehind = false;
       if (!world) break;
       try {
-        const overlay = showsPassability.peek() ? 'passable' : !world.isDraft && spotlight.peek();
+        const overlay = showsPassability.peek()
+          ? 'passable'
+          : (!world.isDraft && spotlight.peek()) || (showsClay.peek() && 'clay');
         await target.show(world, (name === 'assets' && overlay) || name);
         if (viewport.peek() === target)
           drawn.value = { id: world.id, stage: name, isDraft: world.isDraft, time: performance.now() };
@@ -33,7 +35,7 @@ function keepShowing(target: Viewport): () => void {
     isShowing = false;
   };
   return effect(() => {
-    void [shown.value, viewed.value, spotlight.value, showsPassability.value];
+    void [shown.value, viewed.value, spotlight.value, showsPassability.value, showsClay.value];
     untracked(catchUp);
   });
 }

@@ -12,7 +12,7 @@ import { worldName } from '../state/project.js';
 import { Button, type Option, Segments } from '../ui/button.js';
 import { download } from '../ui/transfer.js';
 import { useShortcuts } from '../ui/use-event.js';
-import { viewport } from './view-state.js';
+import { showResult, showsClay, viewport } from './view-state.js';
 import { cameraMode, projection, scenery } from './viewport/scenery.js';
 
 const PROJECTIONS = [
@@ -79,6 +79,11 @@ async function savePicture(): Promise<void> {
   if (picture) download(`${worldName()}.png`, picture);
 }
 
+function toggleClay(): void {
+  showsClay.value = !showsClay.peek();
+  if (showsClay.peek()) showResult();
+}
+
 export function ViewBar(): VNode {
   const [isLighting, setLighting] = useState(false);
   const overview = (): void => viewport.peek()?.overview();
@@ -104,6 +109,13 @@ export function ViewBar(): VNode {
             />
           </>
         )}
+        <Button
+          kind="quiet"
+          label="Clay"
+          hint="Shows the ground in one colour, to judge its shape."
+          pressed={showsClay.value}
+          onClick={toggleClay}
+        />
         <Button kind="icon" icon={Camera} label="Save a picture" onClick={() => attempt(savePicture)} />
         <Button
           kind="icon"

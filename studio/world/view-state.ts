@@ -25,6 +25,8 @@ export const probed: Signal<Probe | null> = signal(null);
 export const markers: Signal<Float32Array | null> = signal(null);
 /** The assets whose density the last stage shows, in place of the world. */
 export const spotlight: Signal<readonly string[] | null> = signal(null);
+/** Whether the finished world is shown in one colour, so that its shape can be judged. */
+export const showsClay: Signal<boolean> = signal(false);
 /** The Level tool's switch, which it remembers while it is put down. */
 export const wantsPassability: Signal<boolean> = signal(false);
 /** Whether the last stage shows where units can walk, in place of the world. */

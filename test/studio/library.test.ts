@@ -177,7 +177,8 @@ describe.skipIf(!CHROMIUM)('the library of worlds', () => {
     const path = join(folder, 'knoll.asc');
     writeFileSync(path, hillFile(60));
     const host = await serveStudio(path, 0);
-    const studio = await visit(host, { stored: { recipe: PLAIN } });
+    // Its first world has a full grid, and is not waited for.
+    const studio = await visit(host, { stored: { recipe: PLAIN }, isStudio: false });
     await studio.write('simulation: 65\nscatter: { enabled: false }\nbase: { type: file, path: knoll.asc }\n');
     await studio.change(() => studio.click('Apply'));
     await studio.stroke(0.3, 0.3);

@@ -102,6 +102,9 @@ describe.skipIf(!CHROMIUM)('the stacks', () => {
     expect((await written()).masks).toEqual({ steep: 'x > 1000 and height' });
     await isTinted(0.3, 0.3).toBe(true);
     await isTinted(-0.3, 0.3).toBe(false);
+    await studio.change(() => studio.type('X above', '100'));
+    await isTinted(-0.3, 0.3).toBe(true);
+    await press('Undo');
   });
 
   it('paint over a formula stroke by stroke, through a reload and a second tab', async () => {

@@ -242,7 +242,7 @@ interface Visit extends BrowserContextOptions {
   stored?: Record<string, string>;
   /** Runs in the page before the studio does. */
   script?: () => void;
-  /** False for another page of the same host. */
+  /** False for another page of the same host, or where the first world is of no interest. */
   isStudio?: boolean;
 }
 

@@ -1,4 +1,4 @@
-import { Brush, Eraser, X } from 'lucide-preact';
+import { Brush, Contrast, Eraser, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { JsonSchema } from 'verdure/internal';
 import { branchesOf, propertiesOf, schemaAt } from '../../controls/schema.js';
@@ -13,7 +13,7 @@ import { Swatch } from '../../ui/section.js';
 import { useShortcuts } from '../../ui/use-event.js';
 import { toTwoDigits } from '../tools/settings.js';
 import { brushSettings } from './brush.js';
-import { coverage, TINT_COLOUR } from './tint.js';
+import { coverage, showsGrey, TINT_COLOUR } from './tint.js';
 
 const MODES = [
   { value: false, label: 'Paint', icon: Brush, hint: 'Adds to the mask. Key: X.' },
@@ -42,6 +42,10 @@ function BrushControls(): VNode {
   );
 }
 
+function toggleGrey(): void {
+  showsGrey.value = !showsGrey.peek();
+}
+
 /** Names the mask that is shown on the ground, and holds the brush's settings. */
 export function MaskCard(): VNode | null {
   const [path, share] = [shownMask.value, coverage.value];
@@ -55,12 +59,19 @@ export function MaskCard(): VNode | null {
           {titleOfPlace(recipe.value.checked, path)}
           <small>{percent === false ? '…' : `${percent}% of the map`}</small>
         </h3>
+        <Button kind="icon" icon={Contrast} label="Black and white" pressed={showsGrey.value} onClick={toggleGrey} />
         {isPainting.value ? (
           <Button kind="primary" label="Done" hint="Puts the brush down." onClick={putBrushDown} />
         ) : (
           isPaintable(path) && <Button icon={Brush} label="Paint" onClick={() => showMask(path, true)} />
         )}
-        <Button kind="icon" icon={X} label="Hide the mask" onClick={() => showMask(null)} />
+        <Button
+          kind="icon"
+          icon={X}
+          label="Hide the mask"
+          hint="What you have painted stays."
+          onClick={() => showMask(null)}
+        />
       </header>
       {isPainting.value && <BrushControls />}
     </aside>

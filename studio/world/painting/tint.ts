@@ -1,5 +1,5 @@
 // Shows a mask on the ground. A worker gives its values, and the page adds the newest strokes without waiting for it.
-import { computed, effect, type ReadonlySignal, signal, untracked } from '@preact/signals';
+import { computed, effect, type ReadonlySignal, type Signal, signal, untracked } from '@preact/signals';
 import type { RecipePath } from 'verdure';
 import { type Channels, channelsOf, type PaintedMask, paintStrokes, type Window } from 'verdure/internal';
 import { CoalescedTask } from '../../state/coalesced-task.js';
@@ -15,6 +15,10 @@ import { asPainted } from './painted-value.js';
 export const TINT_COLOUR: string = '#ff2f7d';
 /** Of 255, where the mask is 1. The relief still shows through. */
 const TINT_ALPHA = 140;
+const OPAQUE = 0xff << 24;
+
+/** Whether a mask is shown alone, from black to white. */
+export const showsGrey: Signal<boolean> = signal(false);
 
 interface Sheet {
   readonly window: Window;
@@ -41,7 +45,8 @@ function maskAt(path: RecipePath): PaintedMask {
 function tintOf({ window, values: own }: Sheet, [red, green, blue]: Channels): Tint {
   const words = new Uint32Array(own.length);
   const colour = red | (green << 8) | (blue << 16);
-  for (let i = 0; i < own.length; i++) words[i] = colour | ((TINT_ALPHA * own[i] + 0.5) << 24);
+  if (showsGrey.value) for (let i = 0; i < own.length; i++) words[i] = OPAQUE | (0x010101 * Math.round(255 * own[i]));
+  else for (let i = 0; i < own.length; i++) words[i] = colour | ((TINT_ALPHA * own[i] + 0.5) << 24);
   return { window, pixels: new Uint8Array(words.buffer) };
 }
 

@@ -113,7 +113,7 @@ function itemOf(name: string): StackItem {
     detail:
       typeof where === 'object'
         ? where.type
-        : String(where ?? (isCoat(name, recipe.value.checked.materials) ? 'own rule' : 'in biomes')),
+        : String(where ?? (isCoat(name, recipe.value.checked.materials) ? 'automatic' : 'in biomes')),
     isSelected: name === selectedName(),
     isOn: enabled,
     select: () => select(name),

@@ -1,6 +1,6 @@
 // What the stacks of steps, materials and masks share.
 import { Copy, type LucideIcon, Plus, Trash2 } from 'lucide-preact';
-import type { ComponentChildren, VNode } from 'preact';
+import { type ComponentChildren, Fragment, type VNode } from 'preact';
 import { TextInput } from '../../controls/inputs.js';
 import { Button } from '../../ui/button.js';
 import { closeDialog, Dialog, dialog } from '../../ui/dialog.js';
@@ -13,6 +13,8 @@ export const PICTURE_SIDE: number = 56;
 export interface Choice {
   readonly title: string;
   readonly description?: string;
+  /** A heading, which stands over the first of its choices. */
+  readonly group?: string;
   readonly icon?: LucideIcon;
   readonly picture?: VNode;
   add(): unknown;
@@ -26,14 +28,17 @@ function Choices({ title, choices }: { readonly title: string; readonly choices:
   return (
     <Dialog title={title} isWide>
       <div class="choices">
-        {choices.map((choice) => (
-          <button key={choice.title} type="button" aria-label={choice.title} onClick={() => choose(choice)}>
-            {choice.picture ?? <i>{choice.icon && <choice.icon size={22} />}</i>}
-            <span>
-              <b>{choice.title}</b>
-              <small>{choice.description}</small>
-            </span>
-          </button>
+        {choices.map((choice, index) => (
+          <Fragment key={choice.title}>
+            {choice.group !== choices[index - 1]?.group && <h3>{choice.group}</h3>}
+            <button type="button" aria-label={choice.title} onClick={() => choose(choice)}>
+              {choice.picture ?? <i>{choice.icon && <choice.icon size={22} />}</i>}
+              <span>
+                <b>{choice.title}</b>
+                <small>{choice.description}</small>
+              </span>
+            </button>
+          </Fragment>
         ))}
       </div>
     </Dialog>
@@ -46,11 +51,13 @@ interface DockProps {
   readonly noun: string;
   readonly items: readonly StackItem[];
   readonly choices: () => readonly Choice[];
+  /** Over the list. */
+  readonly before?: string;
   /** Under the list. */
   readonly children: ComponentChildren;
 }
 
-export function StackDock({ title, noun, items, choices, children }: DockProps): VNode {
+export function StackDock({ title, noun, items, choices, before, children }: DockProps): VNode {
   const open = (): void => {
     dialog.value = <Choices title={`Add ${noun}`} choices={choices()} />;
   };
@@ -60,6 +67,7 @@ export function StackDock({ title, noun, items, choices, children }: DockProps):
         <h2>{title}</h2>
         <Button icon={Plus} label={`Add ${noun}`} onClick={open} />
       </header>
+      {before && <p class="note">{before}</p>}
       <StackList label={title} items={items} />
       <p class="note">{children}</p>
     </section>

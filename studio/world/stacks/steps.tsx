@@ -16,6 +16,7 @@ import { editWithFiles, sourcePaths } from '../../state/files/open-files.js';
 import { followedPlace } from '../../state/followed-place.js';
 import { shown } from '../../state/generation.js';
 import { edit, recipe } from '../../state/recipe.js';
+import { showMask, shownMask } from '../../state/shown-mask.js';
 import { valueAtPath, withValue } from '../../state/values.js';
 import { type BitmapData, LazyBitmap } from '../../ui/bitmap.js';
 import { distance, titled } from '../../ui/format.js';
@@ -31,8 +32,13 @@ import type { StackItem } from './stack-list.js';
 
 const SHARED_KEYS = ['mask', 'opacity'];
 
-/** The menu begins with these. */
-const COMMONEST = ['weather', 'layer', 'crater', 'lake', 'flatten', 'terrace', 'stamps', 'curve', 'formula'];
+/** The menu's headings. Any other step comes under the last. */
+const GROUPS: readonly (readonly [string, readonly string[]])[] = [
+  ['Place something', ['layer', 'crater', 'lake', 'flatten', 'stamps']],
+  ['Erode', ['weather', 'incision', 'scree', 'sediment', 'strata', 'glaciers', 'dunes', 'coast']],
+  ['Reshape', ['terrace', 'curve', 'smooth', 'sharpen', 'warp', 'formula']],
+  ['More', []],
+];
 const SAMPLE = {
   seed: 5,
   size: 900,
@@ -49,6 +55,8 @@ function selectedIndex(): number {
 
 function select(index: number): void {
   [selected.value, panel.value] = [index < 0 ? null : ['steps', index], 'tool'];
+  // The brush must not go on painting the mask of a step that is no longer in view.
+  if (shownMask.peek()?.[0] === 'steps' && shownMask.peek()?.[1] !== index) showMask(null);
 }
 
 function stepSchemas(): Map<string, JsonSchema> {
@@ -116,12 +124,13 @@ async function sampleOf(schema: JsonSchema): Promise<BitmapData> {
 }
 
 function choices(): Choice[] {
-  const rank = (op: string): number => [...COMMONEST, op].indexOf(op);
+  const rank = (op: string): number => [...GROUPS.flatMap(([, ops]) => ops), op].indexOf(op);
   return [...stepSchemas()]
     .sort(([a], [b]) => rank(a) - rank(b))
     .map(([op, schema]) => ({
       title: titled(op),
       description: hintOf(propertiesOf(schema).op),
+      group: GROUPS.find(([, ops]) => ops.length === 0 || ops.includes(op))?.[0],
       picture: <LazyBitmap name={`step ${op}`} make={() => sampleOf(schema)} />,
       add: () => insert(inSight(schema), selectedIndex(), `adding ${titled(op)}`),
     }));
@@ -137,9 +146,15 @@ function Dock(): VNode {
     picture: made?.pictures[made.keys.indexOf(keys[index])],
   }));
   return (
-    <StackDock title="Steps" noun="a step" items={items} choices={choices}>
+    <StackDock
+      title="Steps"
+      noun="a step"
+      items={items}
+      choices={choices}
+      before={steps.length > 0 ? 'After the Eroded stage, in this order:' : undefined}
+    >
       {steps.length > 0
-        ? 'They run from top to bottom, after erosion.'
+        ? 'Then come brush strokes, water, materials and plants.'
         : 'Steps shape the ground after erosion: a crater, terraces, a lake, a level arena or your own heightmap.'}
     </StackDock>
   );
