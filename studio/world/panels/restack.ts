@@ -64,6 +64,9 @@ export function restacked({ written, checked }: RecipeValues, measures: Measures
       layers[second] = withValue(layers[second], ['blend'], valueAtPath(layers[0], ['blend']));
     layers[0] = withValue(layers[0], ['blend'], undefined);
   }
+  // A file that is not first would be laid only after erosion, and the first layer never is.
+  if (second > 0 && stack[0].type === 'file') layers[second] = withValue(layers[second], ['eroded'], true);
+  if (order[0] !== 0) layers[0] = withValue(layers[0], ['eroded'], undefined);
   const next = withValue(written, ['base'], layers.length === 1 ? layers[0] : layers);
   if (second <= 0 || (first.type !== 'file' && stack[0].type !== 'file')) return next;
   return BY_FIRST_FILE.reduce(
