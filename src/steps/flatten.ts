@@ -10,8 +10,9 @@ import { Area, areaKeys, statesArea } from './common/area.js';
 import { elevation, length } from './common/keys.js';
 import { samplesOf } from './common/samples.js';
 
-/** The usual bank is this many times as wide as it is high, within these shares of the area's half width. */
-const BANK = { run: 2.5, least: 0.4, most: 6 };
+/** The usual bank is this many times as wide as it is high, within these shares of the area's half width. It is
+ * `steepness` times as steep as its mean, is `rounded` over a share of its width, and from the share `eased` on gives way. */
+const BANK = { run: 2.5, least: 0.4, most: 6, steepness: 2.1, rounded: 0.08, eased: 0.4 };
 /** In metres: an area that the coast runs through is levelled at least this far above the sea. */
 const FREEBOARD = 1;
 
@@ -20,6 +21,8 @@ interface Surveyed {
   readonly height: number | null;
   /** Null where its mask alone gives its shape. */
   readonly falloff: number | null;
+  /** In metres: the most that the old ground differs from the level. */
+  readonly relief?: number;
 }
 
 /** The heights where the mask is at least half of its greatest. */
@@ -53,12 +56,16 @@ export const flatten = defineStep({
     const mean = heights.reduce((sum, each) => sum + each, 0) / heights.length;
     const level = own.height ?? (low <= seaLevel && high > seaLevel ? Math.max(mean, seaLevel + FREEBOARD) : mean);
     if (!area) return { height: level, falloff: null };
-    const [needed, half] = [BANK.run * Math.max(high - level, level - low), Math.min(...area.halves)];
-    return { height: level, falloff: own.falloff ?? clamp(needed, BANK.least * half, BANK.most * half) };
+    const [relief, half] = [Math.max(high - level, level - low), Math.min(...area.halves)];
+    return {
+      height: level,
+      relief,
+      falloff: own.falloff ?? clamp(BANK.run * relief, BANK.least * half, BANK.most * half),
+    };
   },
   bounds: (own, { size, cell, surveyed: { height: level, falloff } }) =>
     level === null ? NOWHERE : falloff === null ? null : new Area(own, size).bounds(falloff + cell),
-  run(own, inputs, { window, size, cell, surveyed: { height: level, falloff }, isSimulation }) {
+  run(own, inputs, { window, size, cell, surveyed: { height: level, falloff, relief = 0 }, isSimulation }) {
     const filled = (value: number): { data: Float32Array } => ({
       data: new Float32Array(window.columns * window.rows).fill(value),
     });
@@ -66,8 +73,13 @@ export const flatten = defineStep({
     const [area, { data }] = [new Area(own, size), inputs.height];
     const heights = samplesOf(window, (x, y, i) => {
       const beyond = area.beyond(x, y);
-      const kept = beyond > 0 ? smoothstep(0, falloff, beyond) : 0;
-      return (level as number) * (1 - kept) + data[i] * kept;
+      if (beyond <= 0) return level as number;
+      if (beyond >= falloff) return data[i];
+      // Cut and fill: ground within the bank's own slope of the level keeps all of its detail.
+      const most = (BANK.steepness * relief * beyond * beyond) / (falloff * (beyond + BANK.rounded * falloff));
+      const banked = clamp(data[i], (level as number) - most, (level as number) + most);
+      const kept = smoothstep(BANK.eased * falloff, falloff, beyond);
+      return banked * (1 - kept) + data[i] * kept;
     });
     // Even an area that falls between the samples of the grid marks the nearest.
     const dry =

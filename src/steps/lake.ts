@@ -23,7 +23,7 @@ const SHORE = { slope: 0.1, height: 1, cells: 2.5 };
 const BANK = { run: 2, least: 0.4, most: 2.5 };
 /** In half widths: the usual depth, the width of the slope down to it, and bays at their most ragged. */
 const [USUAL_DEPTH, SHELF] = [0.06, 0.6];
-const BAYS = { wavelength: 2.2, octaves: 5, gain: 0.5, swing: 0.5 };
+const BAYS = { wavelength: 2, octaves: 5, gain: 0.45, swing: 0.85 };
 /** The usual level is that of the shore's ground at this share of the way from its lowest to its highest. */
 const USUAL_LEVEL = 0.15;
 
