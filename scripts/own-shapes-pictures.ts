@@ -78,7 +78,6 @@ const PICTURES: Record<string, () => Promise<void>> = {
     const out = await built('heightmap');
     const splat = await sharp(`${out}/splat/0.png`).removeAlpha().png().toBuffer();
     await writeSheet('own-heightmap', [`${out}/albedo.png`, splat, `${out}/map.png`], 3, SIDE);
-    await writeView('heightmap', { x: 2700, y: 100, z: 900, heading: 345, pitch: -22 });
   },
 };
 

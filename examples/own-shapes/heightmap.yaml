@@ -28,5 +28,6 @@ scatter:
   assets:
     heather: { density: 400, cover: { heather: 1 } }
 output:
-  splats: [[rock, scree, [heather, scrub], [grass, moss, forest]]]
+  # Between them the two hold every material, so their weights sum to 255.
+  splats: [[rock, scree, [heather, scrub], [grass, moss]], [forest, sand, [dirt, gravel], snow]]
   albedo: true

@@ -19,7 +19,7 @@ describe.skipIf(!CHROMIUM)('a control that would have no effect', () => {
     const notes = () => studio.page.locator('.note.idle').allInnerTexts();
     await studio.stage('Eroded');
     await isDisabled('Glaciers').toBe(true);
-    await isDisabled('Hardness').toBe(false);
+    await isDisabled('Scale').toBe(false);
     expect(await notes()).toContain('Greyed out, since erosion is off under a file base; set erosion.enabled to true.');
 
     await studio.change(() => studio.click('Reset Glaciers'));
