@@ -45,6 +45,7 @@ const SPELLINGS: ReadonlyMap<string, string> = new Map([
 ]);
 /** Quoted text, a number, or a word with any that hyphens join to it. */
 const TOKENS = /'[^']*'|"[^"]*"|[\d.][\d._]*(?:e[-+]?\d+)?|([\p{L}_][\p{L}\p{N}_]*(?:-[\p{L}\p{N}_]+)*)/giu;
+const PICTURE_FILE = /^[\p{L}\p{N}_]+\.(?:png|jpe?g|tiff?|exr)$/iu;
 const OPTIONS = { ecmaVersion: 2022, sourceType: 'module', preserveParens: true } as const;
 const SPACE_AND_COMMENTS = /^(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/;
 
@@ -55,7 +56,10 @@ function disguised(text: string, names: ReadonlySet<string>): string {
     const parts = words.split('-');
     const last = parts.findLastIndex((_, index) => index === 0 || names.has(parts.slice(0, index + 1).join('-')));
     const name = parts.slice(0, last + 1).join('-');
-    return (SPELLINGS.get(name) ?? '_'.repeat(name.length)) + disguised(words.slice(name.length), names);
+    return (
+      (SPELLINGS.get(names.has(name) ? name : name.toLowerCase()) ?? '_'.repeat(name.length)) +
+      disguised(words.slice(name.length), names)
+    );
   });
 }
 
@@ -82,6 +86,13 @@ function unexpected(text: string, at: number): FormulaFault {
 
 function tooDeep(span: Span): FormulaFault {
   return new FormulaFault(span, `it is over ${MAX_NESTING} operations deep. Make its parts masks of their own.`);
+}
+
+/** The expression without the `not` that it begins with; null if it begins with none. */
+function withoutNot(node: AnyNode): AnyNode | null {
+  if (node.type === 'UnaryExpression') return node.operator === '!' ? node.argument : null;
+  const left = node.type === 'BinaryExpression' && withoutNot(node.left);
+  return left ? ({ ...node, left } as AnyNode) : null;
 }
 
 function expressionOf(node: AnyNode, text: string, depth: number): Expression {
@@ -111,6 +122,9 @@ function expressionOf(node: AnyNode, text: string, depth: number): Expression {
     );
   if (node.type === 'BinaryExpression' || node.type === 'LogicalExpression' || node.type === 'AssignmentExpression') {
     const { left, right, operator } = node;
+    // `not slope > 30` is about the comparison, where JavaScript would compare the opposite of the slope.
+    const denied = (COMPARISONS.has(operator) || operator === '==' || operator === '!=') && withoutNot(node);
+    if (denied) return call('!', [denied]);
     // 10 < slope < 30 means what it does in mathematics.
     if (COMPARISONS.has(operator) && left.type === 'BinaryExpression' && COMPARISONS.has(left.operator))
       return {
@@ -124,10 +138,10 @@ function expressionOf(node: AnyNode, text: string, depth: number): Expression {
     const hint = MEANT_SIGNS[operator] ? ` Write ${MEANT_SIGNS[operator]}.` : '';
     throw new FormulaFault({ start, end: start + operator.length }, `formulas have no "${operator}".${hint}`);
   }
-  throw new FormulaFault(
-    span,
-    `"${own.slice(0, 40)}" is not arithmetic. A formula has only numbers, names, operators and its own functions.`,
-  );
+  const hint = PICTURE_FILE.test(own)
+    ? `A picture is written { type: file, path: ${own} }.`
+    : 'A formula has only numbers, names, operators and its own functions.';
+  throw new FormulaFault(span, `"${own.slice(0, 40)}" is not arithmetic. ${hint}`);
 }
 
 /** `names` are those in which a hyphen is no minus sign. */
