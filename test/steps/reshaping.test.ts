@@ -169,3 +169,13 @@ test('a step that does nothing says so by its line', async () => {
     expect.stringMatching(/^:5: steps\[3\] \(stamps\) has no effect: its masks leave no place/),
   ]);
 });
+
+test('a step that symmetry covers over is warned of', async () => {
+  const craters = [300, 640, 1000].map((x) => ({ op: 'crater', at: [x, 640], radius: 80 }));
+  const warnings: string[] = [];
+  const recipe = { ...BARE, symmetry: { kind: 'mirrored', players: 2 }, steps: craters };
+  await generate(recipe, { threads: 1, onWarning: (message) => warnings.push(message) });
+  expect(warnings.filter((message) => message.includes('steps['))).toEqual([
+    expect.stringContaining('steps[2] (crater) has no effect: symmetry repeats the west half over it'),
+  ]);
+});

@@ -4,11 +4,12 @@ import { createGrid, type Grid } from '../../core/grid.js';
 import { windowOf } from '../../core/resample.js';
 import type { Portable } from '../../core/source.js';
 import type { Warn } from '../../core/warnings.js';
-import { cropped, type Window } from '../../core/window.js';
+import { cropped, partIn, sizeOf, type Window } from '../../core/window.js';
 import { type Call, call, tap, type Values } from '../../graph/graph.js';
 import type { GroundReader } from '../../graph/operands.js';
 import { type Context, type Frame, HEIGHT, marginOf, type Operator } from '../../graph/operator.js';
 import { field, type Port, type Ports, plain } from '../../graph/ports.js';
+import { firstPart, type Symmetry, symmetryOf } from '../../level/symmetry/symmetry.js';
 import { MASK_PORT, type Mask } from '../../masks/mask.js';
 import { portableOf } from '../../masks/portable.js';
 import { prepareCalls } from '../masks/prepare.js';
@@ -125,8 +126,23 @@ function warnIfIdle(
     warn(`${label} has no effect: it leaves the ground as it is, or its mask is empty there.`, 'no-effect');
 }
 
+/** The other players' parts become images of the first, so a step that changes only those is lost. */
+function warnIfOverwritten(
+  before: Grid,
+  after: Grid,
+  symmetry: Symmetry,
+  label: string,
+  { window, warn }: Context,
+): void {
+  const part = partIn(window, firstPart(symmetry, SEAM.symmetry.seam * Math.min(...symmetry.size))) as Window;
+  const old = cropped(before.data, window, part);
+  if (cropped(after.data, window, part).some((height, i) => height !== old[i])) return;
+  const where = symmetry.cuts[0] ? (symmetry.cuts[1] ? 'south-west quarter' : 'west half') : 'south half';
+  warn(`${label} has no effect: symmetry repeats the ${where} over it. Move it there.`, 'no-effect');
+}
+
 /** A step on the simulation grid. Beyond the map it finds the edge repeated. */
-function onGrid(planned: PlannedStep, isFolded: boolean): Operator<unknown, Values, Values> {
+function onGrid(planned: PlannedStep, isFolded: boolean, symmetry: Symmetry | null): Operator<unknown, Values, Values> {
   const others = otherOutputs(planned);
   const olds = Object.entries(others).map(([name, port]) => [
     `old ${name}`,
@@ -150,8 +166,9 @@ function onGrid(planned: PlannedStep, isFolded: boolean): Operator<unknown, Valu
       const data =
         use.reach === 'world' ? await runner.later(context, ground, surveyed) : runner.now(window, ground, surveyed);
       const height = { columns: window.columns, rows: window.rows, data: unshared(data) };
-      const isChanged = runner.written.length > 0 || data.some((own, i) => own !== before.data[i]);
-      warnIfIdle(runner, surveyed, isChanged, use, context);
+      const isMoved = data.some((own, i) => own !== before.data[i]);
+      warnIfIdle(runner, surveyed, isMoved || runner.written.length > 0, use, context);
+      if (symmetry && isMoved) warnIfOverwritten(before, height, symmetry, use.label, context);
       return {
         ...mapValues(others, (port, name) => merged(name, port, layers[`old ${name}`], runner.written, context)),
         height,
@@ -176,16 +193,17 @@ function operandCalls(planned: PlannedStep, recipe: CheckedRecipe): Call[] {
 }
 
 export function stepCalls(steps: readonly PlannedStep[], window: Window, recipe: CheckedRecipe): Call[] {
+  const symmetry = symmetryOf(recipe.symmetry, sizeOf(window));
   return steps.flatMap((planned, index) => {
     const olds = Object.keys(otherOutputs(planned)).map((name) => [`old ${name}`, name]);
     const name = planned.use.label;
     const bind = { ...Object.fromEntries(olds), height: 'eroded', record: `${name} record` };
     // The window pass cannot fold between two steps that it repeats.
     const isFolded = index === steps.length - 1 || isFar(planned, window) || isFar(steps[index + 1], window);
-    const key = [isFolded, ...withInner(planned).map(({ use }) => use)];
+    const key = [isFolded, symmetry, ...withInner(planned).map(({ use }) => use)];
     return [
       ...withInner(planned).flatMap((each) => operandCalls(each, recipe)),
-      call(onGrid(planned, isFolded), key, { name, bind }),
+      call(onGrid(planned, isFolded, symmetry), key, { name, bind }),
     ];
   });
 }
