@@ -356,8 +356,12 @@ describe('a faulty recipe', () => {
     ['base: [{ type: noise }, { type: flat, mask: wetness }]', '"wetness" is not known while the base is made'],
     ['scatter: { masks: { woods: 1 }, assets: { oak: { mask: wood } } }', 'Did you mean "woods"?'],
     ['masks: { moss: 1 }\noutput: { masks: [mos] }', 'Did you mean "moss"?'],
+    ['masks:\n  a: x\n  b: ! a', ':3: YAML reads a leading ! as a tag'],
+    ['masks:\n  a: x\n  b: !a && y', ':3: YAML reads a leading ! as a tag'],
+    ['masks:\n  a: !(x > 3)', 'YAML reads a leading ! as a tag'],
+    ['masks:\n  a: x > 3 ? 1 : 0', 'Put quotes round a formula'],
     ['masks:\n  a: [1, 2]', 'expected a name or a formula'],
-    ['masks:\n  a:', 'masks.a'],
+    ['masks:\n  a:', /masks.a: expected a name or a formula.*but got nothing/],
     [`masks:\n${Array.from({ length: 257 }, (_, i) => `  m${i}: 1\n`).join('')}`, 'at most 256 masks'],
   ])('%#', (text, message) => expect(() => parseRecipe(text)).toThrow(message));
 

@@ -40,6 +40,8 @@ test('a colour without quotes is read, and a biome with none keeps its own', () 
   for (const nothing of ['', ' # later', ' #fff', ' #decade-old']) expect(biome(nothing).colour).toBeUndefined();
   const { materials } = parseRecipe('materials:\n  rock:\n    colour: #ffffff\n    dryColour: #AA0000');
   expect(materials.rock).toEqual({ colour: '#ffffff', dryColour: '#AA0000' });
+  const listed = 'materials:\n  rock:\n    ramp:\n      over: x\n      colours:\n        - #000000\n        - #ffffff';
+  expect(parseRecipe(listed).materials.rock.ramp.colours).toEqual(['#000000', '#ffffff']);
 });
 
 test('switching a default off makes room for another', () => {

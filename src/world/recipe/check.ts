@@ -140,8 +140,8 @@ function checkMapping(value: unknown, schema: JsonSchema, path: RecipePath): Rec
     // What is left of a short colour without quotes, such as #fff. Stored recipes may have one for a biome.
     if (item === null && fold(path[0] ?? '') === 'materials' && /colour$/i.test(name))
       throw new RecipeFault([...path, given], "expected a colour such as '#5d8541', in quotes.");
-    // A key with nothing after it keeps its default.
-    if (item !== null && item !== undefined)
+    // A key with nothing after it keeps its default, but a named mask has none.
+    if ((item !== null && item !== undefined) || open?.control === 'mask')
       entries.set(name, check(item, open ?? (schema.properties?.[name] as JsonSchema), [...path, given]));
     else if (open && !schema.properties) entries.set(name, {});
   }
@@ -170,7 +170,7 @@ function checkEither(value: unknown, schema: JsonSchema, branches: readonly Json
   const isOperator = ({ properties }: JsonSchema): unknown =>
     properties?.op ?? (fitting.length > 1 && properties?.type);
   if (isMapping(value) && fitting.length > 0 && fitting.every(isOperator)) return checkOperator(value, fitting, path);
-  if (fitting.length === 0)
+  if (fitting.length === 0 || (schema.control === 'mask' && (value === null || typeof value === 'boolean')))
     throw mismatch(
       value,
       schema,

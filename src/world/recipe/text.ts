@@ -23,6 +23,7 @@ import type { CheckedRecipe } from './recipe.js';
 
 export const MAX_RECIPE_BYTES: number = 500_000;
 const MAX_NESTING = 40;
+const LEADING_NOT = 'YAML reads a leading ! as a tag. In a formula write "not", or put it in quotes.';
 
 export const PRESETS: readonly string[] = Object.keys(texts);
 
@@ -73,7 +74,10 @@ function refuseDeepNesting(text: string, name: string): void {
 }
 
 /** The parser names only the symptoms of the commonest slips. */
-function syntaxHint({ code }: YAMLError, text: string): string {
+function syntaxHint({ code, pos }: YAMLError, text: string): string {
+  const [line] = text.slice(text.lastIndexOf('\n', pos[0] - 1) + 1).split('\n', 1);
+  if (/:\s+!/.test(line)) return ` ${LEADING_NOT}`;
+  if (/\?.*:\s/.test(line)) return ' Put quotes round a formula that has " : " in it.';
   if (code === 'BAD_DQ_ESCAPE') return ' Write paths with forward slashes, or in single quotes.';
   if (/^[ \t]*```/m.test(text)) return ' Remove the lines that begin with ```.';
   if (/[{[,].*\s#[\da-f]{6}\s*[,}\]]|\[#[\da-f]{6}/i.test(text))
@@ -87,10 +91,13 @@ function isCutFormula(value: unknown, next: Pair | undefined): boolean {
   return next?.value === null && text.split('(').length > text.split(')').length;
 }
 
-/** YAML takes a colour without quotes for a comment, and leaves its key with no value. */
-function restoreColour({ key, value }: Pair, text: string): void {
-  if (!isScalar(key) || !/colour$/i.test(String(key.value)) || !isScalar(value) || value.value !== null) return;
-  value.value = /^ *:[ \t]+(#[\da-f]{6})(?!\S)/i.exec(text.slice(key.range?.[1]))?.[1] ?? null;
+/** YAML takes a colour without quotes for a comment, and leaves no value in its place. */
+function restoreColours({ key, value }: Pair, text: string): void {
+  if (!isScalar(key) || !/colours?$/i.test(String(key.value))) return;
+  for (const item of isSeq(value) ? value.items : [value]) {
+    if (isScalar(item) && item.value === null)
+      item.value = /^[ \t]*(#[\da-f]{6})(?!\S)/i.exec(text.slice(item.range?.[0]))?.[1] ?? null;
+  }
 }
 
 class RecipeDocument {
@@ -116,7 +123,11 @@ class RecipeDocument {
       throw new RecipeTextError(name, this.lineAt(error.pos[0]), problem);
     }
     visit(this.document, {
-      Pair: (_, pair): void => restoreColour(pair, text),
+      Pair: (_, pair): void => restoreColours(pair, text),
+      Scalar: (_, { tag, range }): void => {
+        // The parser would drop it, and so turn `! steep` into its opposite.
+        if (tag?.startsWith('!')) throw new RecipeTextError(name, this.lineAt(range?.[0]), LEADING_NOT);
+      },
       Map: (_, { items, flow }): void => {
         const cut = flow && items.find(({ value }, index) => isCutFormula(value, items[index + 1]));
         if (cut) {
