@@ -1,7 +1,6 @@
 // What a plug-in is handed, so that it imports nothing, and what it gives back.
 
 import * as z from 'zod';
-import type { Box } from '../core/geometry.js';
 import type { Grid } from '../core/grid.js';
 import { random } from '../core/hash.js';
 import { atan2, clamp, cos, exp, hypot, lerp, log, pow, sin, smoothstep, tan } from '../core/maths.js';
@@ -70,7 +69,10 @@ export interface PluginStep<Parameters extends z.ZodObject = z.ZodObject> extend
   /** Looks at the whole simulation grid once, and gives plain data for every `run`. */
   survey?(parameters: z.output<Parameters>, inputs: Readonly<Record<string, Grid>>, context: Frame): unknown;
   /** West, south, east and north of all that it can change. */
-  bounds?(parameters: z.output<Parameters>, context: Pick<Frame, 'size'> & { readonly surveyed: unknown }): Box | null;
+  bounds?(
+    parameters: z.output<Parameters>,
+    context: Pick<Frame, 'size'> & { readonly surveyed: unknown },
+  ): readonly [number, number, number, number] | null;
   /** Only a step that reaches the whole world may be asynchronous. */
   run(
     parameters: z.output<Parameters>,
