@@ -118,9 +118,9 @@ vec3 landColour(Spot spot, vec4 shape, vec3 survey, float damp, float drowned, o
   // No bump can catch a sun that lies well behind the slope.
   float direct = sun * grain.lit * saturate(1.0 + 5.0 * dot(spot.normal, sunDirection)) * (0.72 + 0.38 * grain.open);
   // What hides the sky is other ground, which sends back some light of its own colour.
-  float sky = open * grain.open * (0.5 + 0.5 * normal.y);
+  float hollow = sqrt(grain.open), sky = open * hollow * (0.62 + 0.45 * normal.y);
   vec3 bounced = mix(soil.mean, groundColour, 0.5) * (sunColour * sunDirection.y * (0.6 + 0.4 * survey.r) + skyLight);
-  vec3 ambient = (skyLight * sky + bounced * (1.08 - sky) * grain.open) * (1.0 + 1.15 * woodland) * underCanopy(cover.b * (1.0 - canopy));
+  vec3 ambient = (skyLight * sky + bounced * (1.3 - sky) * hollow) * (1.0 + 1.15 * woodland) * underCanopy(cover.b * (1.0 - canopy));
   light += sunColour * direct * saturate(dot(normal, sunDirection)) + ambient;
   float gloss = (1.0 - rough) * (1.0 - rough), grazing = 1.0 - saturate(dot(normal, -ray));
   vec3 shine = sunColour * direct * glint(normal, ray, rough) * min(1.0, 8.0 * gloss);

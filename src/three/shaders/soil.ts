@@ -132,6 +132,7 @@ Soil soilAt(Spot spot, vec2 at, vec4 cover, float rampPosition, float convexity,
   float bare = rock.a;
   #ifdef MIRRORED
     grain.tone = mix(loose, 0.7 * stone * (0.5 + spot.middling.r), bare);
+    grain.tone = mix(grain.tone, vec3(0.8), fade(0.6, 0.9, paintAt(at, ${CHANNEL.whitewater}).z));
   #else
     Choice choice = choiceAt(spot, at);
     if (choice.first >= 0 && bare < 1.0) grain = looseAt(spot, choice, loose);

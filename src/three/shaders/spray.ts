@@ -20,8 +20,8 @@ void main() {
   // It stands a little before its place, so that the cliff does not cut it off.
   vec3 seen = mat3(viewMatrix) * offset * max(0.2, 1.0 - 1.5 * radius / range);
   gl_Position = projectionMatrix * vec4(seen + vec3(corner * radius, 0.0), 1.0);
-  vPuff = vec4(corner, chance.y, 0.3 * sin(PI * age) * fade(radius, 4.0 * radius, range));
-  vColour = hazed(0.75 * (skyLight + 0.55 * sunColour * surveyAt(puff.xz).r), offset);
+  vPuff = vec4(corner, chance.y, 0.5 * sin(PI * age) * fade(radius, 4.0 * radius, range));
+  vColour = hazed((skyLight + 0.45 * sunColour * surveyAt(puff.xz).r), offset);
 }
 `;
 
