@@ -1,4 +1,4 @@
-// Draws the pictures of docs/view.md: `npx tsx scripts/view-pictures.ts [NAME...]`, after a build.
+// Draws the first picture of docs/view.md: `npx tsx scripts/view-pictures.ts [NAME...]`, after a build.
 import sharp from 'sharp';
 import { drawPictures, type Shot } from '../src/build/view/pictures.js';
 import { generate } from '../src/entries/node.js';
@@ -10,7 +10,6 @@ const SHOTS: Record<string, Shot> = {
     pose: { x: 3600, y: -1000, z: 2250, heading: 7, pitch: -22.5 },
     settings: { quality: 'high', sun: { azimuth: 255, elevation: 24 } },
   },
-  forest: { width: 1280, height: 640, walk: true, pose: { x: 2742, y: 4886, z: 0, heading: 215, pitch: 5 } },
 };
 
 const world = await generate('island');
