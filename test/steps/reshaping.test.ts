@@ -179,3 +179,16 @@ test('a step that symmetry covers over is warned of', async () => {
     expect.stringContaining('steps[2] (crater) has no effect: symmetry repeats the west half over it'),
   ]);
 });
+
+test("a file's cliff leaves no ripples once it is smoothed and weathered", async () => {
+  const path = join(folder, 'cliff.asc');
+  const row = Array.from({ length: 64 }, (_, column) => (column < 32 ? 450 : 50)).join(' ');
+  writeFileSync(path, `ncols 64\nnrows 64\nxllcorner 0\nyllcorner 0\ncellsize 20\n${`${row}\n`.repeat(64)}`);
+  const steps = [{ op: 'smooth', radius: 200 }, { op: 'weather' }];
+  const base = { type: 'file', path };
+  const plain = await shaped(steps, { base, detail: { roughness: 0, gullies: 0 } });
+  const detailed = await shaped(steps, { base, detail: {} });
+  const expected = around(plain, MIDDLE, 100, 5);
+  const errors = around(detailed, MIDDLE, 100, 5).map(({ height }, i) => Math.abs(height - expected[i].height));
+  expect(Math.max(...errors)).toBeLessThan(8);
+});

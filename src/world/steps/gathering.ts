@@ -56,6 +56,7 @@ export function windowStepsCall(steps: readonly PlannedStep[], window: Window): 
         runs: own.map((change, index) => ({ list: lists[index], change })),
         rise: difference(unstepped, groundOf(starts[0])),
         ...reworkingOf(
+          groundOf(starts[0]),
           own.reduce((sum, change) => mapGrid(sum, (value, i) => value + change.data[i])),
           unstepped,
           window.spacing,

@@ -17,19 +17,25 @@ const [FINE_SIGMA, JUDGED_SIGMA] = [1, 2];
 const RENEWED = [0.001, 0.01] as const;
 /** The same for the share of the old fine relief that was taken away. This share of the new counts against it, since chance alone matches a faint one. */
 const [ERASED, DOUBT] = [[0.25, 0.6] as const, 0.15];
+/** In cells of height: the fine relief at which the first ground starts to count as a cliff, and at which it wholly does. */
+const CLIFF = [0.15, 0.4] as const;
 
 function fineOf(grid: Grid): Grid {
   const blurred = blur(grid, FINE_SIGMA).data;
   return mapGrid(grid, (value, i) => value - blurred[i]);
 }
 
-/** `change` led to `after`. `cell` is the grid's spacing. */
-export function reworkingOf(change: Grid, after: Grid, cell: number): Reworking {
+/** Sharp steps changed `first`, and then `change` led to `after`. `cell` is the grid's spacing. */
+export function reworkingOf(first: Grid, change: Grid, after: Grid, cell: number): Reworking {
   const [added, old] = [fineOf(change), fineOf(mapGrid(after, (height, i) => height - change.data[i]))];
-  const [addedPower, oldPower, both] = [
+  const given = fineOf(first);
+  const moved = mapGrid(old, (value, i) => value - given.data[i]);
+  const [addedPower, oldPower, both, givenPower, movedPower] = [
     [added, added],
     [old, old],
     [added, old],
+    [given, given],
+    [moved, moved],
   ].map(
     ([a, b]) =>
       blur(
@@ -37,8 +43,11 @@ export function reworkingOf(change: Grid, after: Grid, cell: number): Reworking 
         JUDGED_SIGMA,
       ).data,
   );
+  const inCells = (power: number): number => Math.sqrt(Math.max(0, power)) / cell;
+  // Detail follows a file's cliffs even where a step has moved them, so on top it would leave ripples in their place.
+  const goneAt = (i: number): number => smoothstep(...CLIFF, inCells(Math.min(givenPower[i], movedPower[i])));
   const renewed = mapGrid(change, (own, i) =>
-    own === 0 ? 0 : smoothstep(...RENEWED, Math.sqrt(Math.max(0, addedPower[i])) / cell),
+    own === 0 ? 0 : smoothstep(...RENEWED, inCells(addedPower[i])) * (1 - goneAt(i)),
   );
   const erased = mapGrid(renewed, (share, i) =>
     share === 0 ? 0 : share * smoothstep(...ERASED, -both[i] / (oldPower[i] + DOUBT * addedPower[i])),
