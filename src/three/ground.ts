@@ -35,6 +35,8 @@ export const ENDLESS_REACH = 8192;
 const KEPT = 200;
 /** A chunk that spans less than this many radians is mirrored by a coarse mesh. */
 const MIRRORED_ANGLE = 0.5;
+/** To bound its draw calls, the mirror shows only so many chunks: those that rise highest in it. */
+const MIRRORED_CHUNKS = 32;
 
 /** A world's terrain as a quadtree of chunks, finer where they look larger. */
 export class GroundChunks extends Group {
@@ -144,8 +146,11 @@ export class GroundChunks extends Group {
 
   /** Plain copies of the chunks that rise above a water level within a frustum. */
   reflections(level: number, frustum: Frustum, eye: Vector3): Mesh[] {
+    const rise = ({ box }: Chunk): number => (box.max.y - level) / (box.distanceToPoint(eye) + 1);
     return this.leaves
       .filter(({ box, data }) => box.max.y > level && !data?.flat && frustum.intersectsBox(box))
+      .sort((a, b) => rise(b) - rise(a))
+      .slice(0, MIRRORED_CHUNKS)
       .map((chunk) => {
         const isLarge = chunk.size > MIRRORED_ANGLE * chunk.box.distanceToPoint(eye);
         return chunk.reflection(this.shared, this.geometries[isLarge ? 1 : 3]);

@@ -24,6 +24,8 @@ import type { SharedUniforms } from './uniforms.js';
 const ORIGIN = new Sphere();
 /** The mirror fades in as the water in view grows between these solid angles. */
 const [LEAST_WATER, AMPLE_WATER] = [1e-4, 5e-4];
+/** From this many metres up, water mirrors little but sky, and the view needs its draw calls for the land. */
+const HIGHEST_EYE = 600;
 /** Ripples mirror what lies a little outside the picture, so the mirror's view is this much wider. */
 const OVERSCAN = 1.12;
 /** The most samples of a chunk's water that are looked at in a frame. */
@@ -80,7 +82,9 @@ export class Mirror {
     const { shared, camera, target, scene } = this;
     const viewport = renderer.getCurrentViewport(new Vector4());
     const [columns, rows] = [viewport.z, viewport.w].map((side) => Math.ceil(share * side));
-    shared.mirror.value.set(level, smoothstep(LEAST_WATER, AMPLE_WATER, angle), rows);
+    const above = from.getWorldPosition(new Vector3()).y - level;
+    const strength = smoothstep(LEAST_WATER, AMPLE_WATER, angle) * smoothstep(HIGHEST_EYE, HIGHEST_EYE / 2, above);
+    shared.mirror.value.set(level, strength, rows);
     if (shared.mirror.value.y === 0) return;
     target.setSize(columns, rows);
     const frustum = this.aim(from, level);
