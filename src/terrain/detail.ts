@@ -8,6 +8,7 @@ import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 import { copyPart, grow, type Size, type Window } from '../core/window.js';
 import type { Original } from '../water/water.js';
 import { cutGullies, GULLY_MARGIN } from './gullies.js';
+import { fineSurfaces } from './slopes/fine-surfaces.js';
 
 export const detailSchema = z.strictObject({
   roughness: quantity('', 0, 3, 'Bumps finer than the simulation grid.').default(1),
@@ -32,6 +33,8 @@ export interface Relief {
   readonly vigour: Grid;
   readonly ledges: Grid;
   readonly dips: Grid;
+  /** Null where erosion has not told rock from soil. `strike` is a compass bearing. */
+  readonly outcrop: { readonly bareRock: Grid; readonly beds: Grid; readonly strike: number } | null;
   readonly roughness: number;
   readonly gullies: number;
   readonly strata: number;
@@ -84,14 +87,27 @@ function erodeBlock(
     roughness: relief.roughness,
     depth: relief.gullies * (0.4 + 0.7 / level),
   };
-  cutGullies(kernels, window, { heights, flow, vigour: field(relief.vigour) }, gullying, (ground) => {
+  const { outcrop } = relief;
+  const count = window.columns * window.rows;
+  const given = field(relief.vigour);
+  const fine =
+    outcrop &&
+    !kernels.call.isAllZero(given, count) &&
+    fineSurfaces(
+      kernels,
+      window,
+      { heights, vigour: given, bareRock: field(outcrop.bareRock), beds: field(outcrop.beds) },
+      { ...gullying, strike: outcrop.strike },
+    );
+  cutGullies(kernels, window, { heights, flow, vigour: fine ? fine.vigour : given }, gullying, (ground) => {
+    if (fine) kernels.call.addScaled(ground, ground, fine.change, 1, count);
     if (relief.strata === 0) return;
     const thickness = (4.2 * relief.spacing) / powerOfTwo(level);
     kernels.call.terrace(
       ground,
       field(relief.dips),
       field(relief.ledges),
-      window.columns * window.rows,
+      count,
       thickness,
       Math.min(0.8, 0.55 * relief.strata),
     );

@@ -1,4 +1,5 @@
 // The calls of the default erosion, with the masks that hold it back.
+
 import * as z from 'zod';
 import type { Grid } from '../core/grid.js';
 import { type Call, call, given } from '../graph/graph.js';
@@ -7,6 +8,7 @@ import { erode } from '../terrain/erode.js';
 import { type ErodeParameters, erodeSchema, landformsSchema } from '../terrain/erosion-schema.js';
 import { landforms } from '../terrain/landforms.js';
 import { dryUnderShield } from '../terrain/shield.js';
+import { slopes } from '../terrain/slopes/slopes.js';
 import { gridCalls } from './masks/prepare.js';
 import type { Plan } from './plan/plan.js';
 
@@ -29,6 +31,10 @@ export function erosionMaskCalls({ shield, hardRock, recipe }: Plan): Call[] {
 
 export function erosionCall(plan: Plan): Call {
   return call(erode, parametersOf(plan));
+}
+
+export function slopesCall(plan: Plan): Call | false {
+  return Boolean(plan.recipe.erosion.enabled) && call(slopes, parametersOf(plan));
 }
 
 export function dryingCall({ shield }: Plan): Call | false {

@@ -18,7 +18,7 @@ import { CHARACTER_PORTS } from '../terrain/character.js';
 import { refine } from '../terrain/refine.js';
 import { soil } from '../terrain/soil.js';
 import { water } from '../water/water.js';
-import { dryingCall, erosionCall, erosionMaskCalls, landformsCall } from './erosion.js';
+import { dryingCall, erosionCall, erosionMaskCalls, landformsCall, slopesCall } from './erosion.js';
 import { buildInfrastructure } from './infrastructure-stage.js';
 import { keptByLocks } from './locks/lock-rules.js';
 import { prepareCalls } from './masks/prepare.js';
@@ -162,7 +162,8 @@ const PIPELINE: readonly Stage[] = [
   stage(0.08, ['refine'], ({ recipe, examples }) => call(refine, { ...recipe.refine, examples })),
   stage(0, ['rivers'], (plan) => Boolean(plan.recipe.erosion.enabled) && valleys(plan, 'refined')),
   stage(0, ['erosion', 'masks'], erosionMaskCalls),
-  stage(0.5, ['erosion'], erosionCall),
+  stage(0.4, ['erosion'], erosionCall),
+  stage(0.1, ['erosion'], slopesCall),
   stage(0, ['erosion'], dryingCall),
   stage(0, ['steps'], ({ steps, window, recipe }) => stepCalls(steps, window, recipe)),
   stage(0, ['steps'], steppedClimate),

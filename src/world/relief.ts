@@ -3,6 +3,9 @@ import type { Operator } from '../graph/operator.js';
 import { field, type Ports, plain } from '../graph/ports.js';
 import type { Base } from '../terrain/base.js';
 import type { Relief } from '../terrain/detail.js';
+import type { Bedrock } from '../terrain/geology.js';
+import { strikeOf } from '../terrain/slopes/setting.js';
+import { OUTCROP_PORTS, type Outcrop } from '../terrain/slopes/slopes.js';
 import type { Soil } from '../terrain/soil.js';
 import { type Original, water } from '../water/water.js';
 import { STEP_PORTS } from './window/window-steps.js';
@@ -40,11 +43,13 @@ export const splitOriginal: Operator<BaseFile | null, Stacked, { original: Origi
 const WETTEST_FLOW_CELLS = 30;
 
 type Detail = Pick<Relief, 'seed' | 'roughness' | 'gullies' | 'strata'>;
-type Inputs = Pick<Soil, 'wetness' | 'vigour' | 'ledges' | 'dips'> & {
-  eroded: Grid;
-  unstepped: Grid | null;
-  original: Original | null;
-};
+type Inputs = Pick<Soil, 'wetness' | 'vigour' | 'ledges' | 'dips'> &
+  Outcrop & {
+    bedrock: Bedrock;
+    eroded: Grid;
+    unstepped: Grid | null;
+    original: Original | null;
+  };
 
 export const RELIEF_PORTS: Ports<{ relief: Relief; unsculpted: Grid }> = {
   relief: plain<Relief>('relief'),
@@ -62,11 +67,17 @@ export const gatherRelief: Operator<Detail, Inputs, { relief: Relief; unsculpted
     vigour: field(''),
     ledges: field(''),
     dips: field('m'),
+    ...OUTCROP_PORTS,
+    bedrock: plain<Bedrock>('bedrock'),
   },
   outputs: RELIEF_PORTS,
   isCached: false,
   reach: () => 'point',
-  run: (detail, { eroded, unstepped, original, wetness, vigour, ledges, dips }, { size, window }) => ({
+  run: (
+    detail,
+    { eroded, unstepped, original, wetness, vigour, ledges, dips, bareRock, beds, bedrock },
+    { size, window },
+  ) => ({
     unsculpted: eroded,
     relief: {
       ...detail,
@@ -81,6 +92,7 @@ export const gatherRelief: Operator<Detail, Inputs, { relief: Relief; unsculpted
       vigour,
       ledges,
       dips,
+      outcrop: bareRock && beds && { bareRock, beds, strike: strikeOf(bedrock) },
     },
   }),
 };
