@@ -4,6 +4,7 @@
 #   water                            0 on land, 1 under the sea, and more under a lake or a river
 #   warmth, rain                     the year's climate as the biomes meet it; snowLine is the season's, in °C
 #   soil, sandy, stony, moisture     the soil's depth in metres, and how sandy, gravelly and wet it is
+#   outcrop                          how bare of soil and talus the rock is
 #   patch, speck                     broad and fine noise, from about -1 to 1
 #   ofSand, ofDirt and so on         the shares of the biome's `cover`
 terms:
@@ -26,6 +27,10 @@ terms:
 
   # Deep soil clings to steeper ground, and ribs of rock show before the hollows between them.
   exposure: rise + 0.1 * speck - 0.7 * hollow - 0.75 * min(soil, 0.9)
+  # Turf takes the ledges of a crag, but not a platform that waves wash.
+  crag: smoothstep(0.4, 0.6, outcrop + 0.15 * speck) * max(smoothstep(0.35, 0.7, rise + 0.2 * speck), smoothstep(4, 2, here - seaLevel))
+  # Where a shore has neither sand nor shingle, it is mud.
+  mud: smoothstep(0.9, 0.4, here - seaLevel + 0.4 * speck) * smoothstep(-0.5, 0, here - seaLevel) * smoothstep(0.3, 0.55, moisture)
   chill: snowLine - localWarmth - 1.5 * rise + 4 * hollow
 
 # The climate at which the biomes' cover is looked up, so that it changes early on shaded slopes and wet ground.
@@ -43,8 +48,8 @@ cover:
 
 # Each is painted over those before it.
 rules:
-  dirt: water > 0
+  dirt: max(water > 0, mud)
   gravel: max(smoothstep(0.4, 0.9, stony + 0.25 * speck), 0.7 * smoothstep(0.45, 0.75, exposure), 0.7 * (water > 1))
   sand: max(smoothstep(0.3, 0.62, sandy + 0.12 * speck), sea)
-  rock: smoothstep(0.62, 0.9, exposure) * (1 - sea)
+  rock: max(smoothstep(0.62, 0.9, exposure), crag) * (1 - sea)
   snow: (water == 0) * smoothstep(-0.9, 0.5, chill) * smoothstep(1.4, 1, exposure)

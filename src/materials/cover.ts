@@ -42,7 +42,7 @@ export interface PlacedBiome extends ClimateSpans {
 }
 
 /** What decides each sample's biome and paint; plain data. */
-export interface Cover extends Pick<Soil, 'soilDepth' | 'sand' | 'gravel' | 'wetness' | 'patchSize'> {
+export interface Cover extends Pick<Soil, 'soilDepth' | 'sand' | 'gravel' | 'outcrop' | 'wetness' | 'patchSize'> {
   readonly patches: Soil['fertility'];
   readonly warmth: Grid;
   readonly rain: Grid;
@@ -113,7 +113,7 @@ function plantColour({ colour: own, seasonal, isBare }: BiomeLook, season: Seaso
   return [...[16, 8, 0].map((shift) => (colour >> shift) & 255), Number(isBare)];
 }
 
-export type CoverLayers = Pick<Cover, 'soilDepth' | 'sand' | 'gravel' | 'wetness' | 'patchSize' | 'lapse'> &
+export type CoverLayers = Pick<Cover, 'soilDepth' | 'sand' | 'gravel' | 'outcrop' | 'wetness' | 'patchSize' | 'lapse'> &
   Pick<Biomes, 'borderWarmth' | 'borderRain'> &
   Pick<Soil, 'fertility'>;
 
@@ -121,6 +121,7 @@ export const COVER_PORTS: Ports<CoverLayers> = {
   soilDepth: field('m'),
   sand: field(''),
   gravel: field(''),
+  outcrop: field(''),
   wetness: field(''),
   fertility: field(''),
   patchSize: scalar('m'),
@@ -134,12 +135,13 @@ export function coverOf(
   season: Season,
   layers: CoverLayers,
 ): Cover {
-  const { soilDepth, sand, gravel, wetness, fertility: patches, patchSize, lapse } = layers;
+  const { soilDepth, sand, gravel, outcrop, wetness, fertility: patches, patchSize, lapse } = layers;
   const weightsOf = (type: BiomeLook): number[] => paintWeights(type, rules.charted);
   return {
     soilDepth,
     sand,
     gravel,
+    outcrop,
     wetness,
     lapse,
     snowLine: SNOW_LINES[season],

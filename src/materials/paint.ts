@@ -61,7 +61,12 @@ function groundPlanes(
   const speckle = { seed: seedFor(seed, 'speckle'), wavelength: cover.patchSize / 12, ...SPECKLE };
   return {
     ...{ here: beside(0), east: beside(1), west: beside(-1), north: beside(-pitch), south: beside(pitch) },
-    ...{ soil: field(cover.soilDepth), sandy: field(cover.sand), stony: field(cover.gravel) },
+    ...{
+      soil: field(cover.soilDepth),
+      sandy: field(cover.sand),
+      stony: field(cover.gravel),
+      outcrop: field(cover.outcrop),
+    },
     ...{
       moisture: field(cover.wetness),
       patch: field(cover.patches),

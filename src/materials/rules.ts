@@ -48,7 +48,7 @@ export interface PaintRules {
 
 const GROUND = [
   ...['here', 'east', 'west', 'north', 'south', 'perMetre', 'water', 'warmth', 'rain', 'snowLine'],
-  ...['soil', 'sandy', 'stony', 'moisture', 'patch', 'speck'],
+  ...['soil', 'sandy', 'stony', 'outcrop', 'moisture', 'patch', 'speck'],
 ];
 /** Ground whose cover is all switched off takes the first of these that is on, or else the first material. */
 const FALLBACKS = ['dirt', 'gravel'];

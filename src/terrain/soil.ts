@@ -15,6 +15,7 @@ import { CHARACTER_PORTS, type CharacterLayers, traitOver } from './character.js
 import type { Eroded } from './erode.js';
 import { type Bedrock, dipOver, hardnessOver } from './geology.js';
 import { allValuesOn } from './process.js';
+import { OUTCROP_PORTS, type Outcrop } from './slopes/outcrop.js';
 
 export const SOIL_TYPES = ['rock', 'gravel', 'sand', 'loam', 'clay', 'peat'] as const;
 
@@ -23,7 +24,7 @@ export const soilSchema = z.strictObject({
   beaches: quantity('', 0, 5, 'How far up low coasts sand reaches.').default(1),
 });
 
-interface Reads extends CharacterLayers, Water, Omit<Eroded, 'wear'> {
+interface Reads extends CharacterLayers, Water, Omit<Eroded, 'wear'>, Omit<Outcrop, 'beds'> {
   bedrock: Bedrock;
   shield: Grid | null;
   temperature: Grid;
@@ -38,6 +39,8 @@ export interface Soil {
   /** The rest run from 0 to 1. */
   sand: Grid;
   gravel: Grid;
+  /** Bare rock. */
+  outcrop: Grid;
   wetness: Grid;
   /** How actively finer gullies form: not at all at shores, on fresh sediment and in sand. It may pass 1. */
   vigour: Grid;
@@ -61,6 +64,12 @@ const WEATHERING = { celsius: [-7, 9], dry: 0.15, usualRain: 1000, mostRain: 250
 const BEACH_TOP = { scales: 0.0035, metres: 0.6, least: 0.3, swing: 1.3, wavelength: 5 };
 /** Sand lies by the share of sea within a blur in scales, by height as a share of the beach's top, and by slope. */
 const BEACH = { blur: 0.09, sea: [0.01, 0.12], height: [1.3, 0.5], slope: [0.45, 0.15] } as const;
+/** Between these shares of surf, a beach turns from sand to shingle. */
+const SHINGLE_SURF = [0.35, 0.7] as const;
+/** A factor on the share of sea nearby, from which level rock stays bare. Elsewhere it takes these slopes. */
+const [SHORE_ROCK, OUTCROP_SLOPE] = [40, [0.15, 0.4] as const];
+/** Mud lies within a blur of so many scales of a river's banks, and wholly from this share of bank. */
+const MOUTH = { blur: 0.16, banks: [0.04, 0.14] } as const;
 /** Flow in m³/s times `area` stands for a catchment in m². The index's logarithm spans `span` round `middle`. */
 const WETNESS = { area: 1.5e6, leastSlope: 0.01, span: 7, middle: 0.75, underWater: 0.7 };
 /** The wavelength is in scales. */
@@ -69,8 +78,8 @@ const FERTILITY = { wavelength: 1.7, octaves: 4, gain: 0.62 };
 const FRESH_DEPTH = 0.002;
 /** Scree `depth` cells deep is all gravel where barren, and `least` of it elsewhere. Weathering of 1 / `covering` ends barrenness. */
 const SCREE = { depth: 0.06, least: 0.35, covering: 1.6, slope: [0.03, 0.12] } as const;
-/** In metres of soil, for a unit of each; `steep` thins it with the square of the slope. */
-const DEPTH = { weathered: 0.55, wet: 2.6, fertile: 0.5, fresh: 1.5, sand: 2, steep: 2 };
+/** In metres of soil, for a unit of each; `steep` thins it with the square of the slope. Erosion leaves a `mantle` where it bares no rock. */
+const DEPTH = { weathered: 0.55, wet: 2.6, fertile: 0.5, fresh: 1.5, sand: 2, steep: 2, mantle: 0.1 };
 /** Gullies are stilled near still water, blurred over `blur` cells, and on fresh deposits. */
 const CALM = { blur: 1.2, water: 3, fresh: 0.85 };
 /** Factors on how actively gullies form. */
@@ -111,18 +120,22 @@ export const wetnessLoop: RowLoop<
 type Surface = Floats<'slopes' | 'deposits' | 'made'> & { readonly scale: number };
 type Shore = Floats<'eroded' | 'nearSea' | 'beachTop'> & { readonly wet: Uint8Array; readonly seaLevel: number };
 type Moisture = Floats<'damp' | 'banks' | 'nearStill' | 'celsius'>;
-type Loose = Floats<'sand' | 'gravel'>;
+type Loose = Floats<'sand' | 'gravel' | 'outcrop'>;
 
 /** 0 to 1: how wholly new sediment covers the ground. */
 function freshness(deposit: number, scale: number): number {
   return Math.min(1, deposit / (FRESH_DEPTH * scale));
 }
 
-export const looseLoop: RowLoop<Surface & Shore & Floats<'scree' | 'dunes'> & { spacing: number }, Loose> = defineLoop({
+export const looseLoop: RowLoop<
+  Surface & Shore & Floats<'scree' | 'dunes' | 'bareRock' | 'surf' | 'mouths'> & { spacing: number },
+  Loose
+> = defineLoop({
   name: 'sand and gravel',
-  outputs: { sand: Float32Array, gravel: Float32Array },
-  fill(inputs, { sand, gravel }, { first, end }) {
+  outputs: { sand: Float32Array, gravel: Float32Array, outcrop: Float32Array },
+  fill(inputs, { sand, gravel, outcrop }, { first, end }) {
     const { slopes, deposits, made, scale, eroded, nearSea, beachTop, wet, seaLevel, scree, dunes, spacing } = inputs;
+    const { bareRock, surf, mouths } = inputs;
     for (let i = first; i < end; i++) {
       const slope = slopes[i];
       const fresh = freshness(deposits[i], scale);
@@ -130,11 +143,16 @@ export const looseLoop: RowLoop<Surface & Shore & Floats<'scree' | 'dunes'> & { 
         smoothstep(BEACH.sea[0], BEACH.sea[1], nearSea[i]) *
         smoothstep(BEACH.height[0] * beachTop[i], BEACH.height[1] * beachTop[i], eroded[i] - seaLevel) *
         smoothstep(BEACH.slope[0], BEACH.slope[1], slope);
-      sand[i] = wet[i] === 1 ? 1 : Math.max(dunes[i], beachTop[i] > 0 ? beach : 0);
+      // A step may have levelled the rock since. Only at a shore does it stay bare then.
+      outcrop[i] = bareRock[i] * Math.max(smoothstep(...OUTCROP_SLOPE, slope), Math.min(1, SHORE_ROCK * nearSea[i]));
+      const shore = beachTop[i] > 0 ? beach * (1 - outcrop[i]) : 0;
+      const shingle = smoothstep(...SHINGLE_SURF, surf[i]);
+      sand[i] = wet[i] === 1 ? 1 : Math.max(dunes[i], shore * (1 - shingle) * (1 - mouths[i]));
       const barren = Math.max(0, 1 - SCREE.covering * made[i]);
       gravel[i] = Math.min(
         1,
         (scree[i] / (SCREE.depth * spacing)) * (SCREE.least + barren) +
+          shore * shingle +
           barren * fresh * smoothstep(SCREE.slope[0], SCREE.slope[1], slope),
       );
     }
@@ -145,30 +163,32 @@ export const soilLoop: RowLoop<
   Surface &
     Loose &
     Moisture &
-    Floats<'dissection' | 'hardness' | 'fertility'> & { shield?: Float32Array; depth: number },
+    Floats<'dissection' | 'hardness' | 'fertility'> & { shield?: Float32Array; depth: number; mantle: number },
   Floats<'soilDepth' | 'wetness' | 'vigour'> & { soilTypes: Uint8Array }
 > = defineLoop({
   name: 'soil',
   outputs: { soilDepth: Float32Array, wetness: Float32Array, vigour: Float32Array, soilTypes: Uint8Array },
   fill(inputs, { soilDepth, wetness, vigour, soilTypes }, { first, end }) {
-    const { slopes, deposits, made, scale, sand, gravel, damp, banks, nearStill, celsius } = inputs;
-    const { dissection, hardness, fertility, shield, depth } = inputs;
+    const { slopes, deposits, made, scale, sand, gravel, outcrop, damp, banks, nearStill, celsius } = inputs;
+    const { dissection, hardness, fertility, shield, depth, mantle } = inputs;
     for (let i = first; i < end; i++) {
       const slope = slopes[i];
       const fresh = freshness(deposits[i], scale);
       soilDepth[i] =
         depth *
+        (1 - outcrop[i]) *
         Math.max(
           0,
           (made[i] * (DEPTH.weathered + DEPTH.wet * damp[i] + DEPTH.fertile * fertility[i])) /
             (Math.sqrt(hardness[i]) * (1 + DEPTH.steep * slope * slope)) +
+            mantle +
             DEPTH.fresh * fresh +
             DEPTH.sand * sand[i],
         );
       wetness[i] = Math.max(damp[i], BANK.wetness * banks[i]);
       const calm = Math.max(
         banks[i],
-        Math.min(1, CALM.water * nearStill[i]),
+        Math.min(1, CALM.water * nearStill[i]) * (1 - outcrop[i]),
         CALM.fresh * fresh,
         sand[i],
         shield?.[i] ?? 0,
@@ -219,10 +239,18 @@ function makeSoil(parameters: z.output<typeof soilSchema>, layers: Reads, { wind
   const { wet } = shores;
   const slopes = slopeOf(eroded, spacing).data;
   const surface = { slopes, scale, ...allValuesOn({ made: weathering, deposits: layers.deposits }, window) };
+  const [banks, none] = [nearRivers(layers, window), createGrid(2, 2)];
+  const mouths = mapGrid(blur(resize(banks, coarse), (MOUTH.blur * scale) / coarse.spacing), (share) =>
+    smoothstep(...MOUTH.banks, share),
+  );
   const loose = withFields(() => {
+    const rock = allValuesOn(
+      { bareRock: layers.bareRock ?? none, surf: layers.surf ?? none, mouths: layers.surf ? mouths : none },
+      window,
+    );
     const fields = allValuesOn({ eroded, beachTop: shoreline, scree: layers.scree, dunes: layers.duneSand }, window);
     const nearSea = nearWater(wet, (kind) => kind === 1, window, (BEACH.blur * scale) / spacing);
-    return inBands(looseLoop, { ...surface, ...fields, nearSea, wet, seaLevel, spacing }, window);
+    return inBands(looseLoop, { ...surface, ...fields, ...rock, nearSea, wet, seaLevel, spacing }, window);
   });
   const onWindow = (data: Float32Array): Grid => ({ columns: window.columns, rows: window.rows, data });
   const damp = withFields(() => {
@@ -232,11 +260,20 @@ function makeSoil(parameters: z.output<typeof soilSchema>, layers: Reads, { wind
   const nearStill = nearWater(wet, (kind) => kind > 0, window, CALM.blur);
   const patchSize = FERTILITY.wavelength * scale;
   const fertility = smoothNoiseGrid(window, { ...FERTILITY, seed: seed + 1, wavelength: patchSize });
-  const [banks, dissection] = [nearRivers(layers, window), traitOver(layers, 'dissection')];
+  const dissection = traitOver(layers, 'dissection');
   const fields = allValuesOn({ hardness: coarseHardness, celsius: temperature, dissection, banks, fertility }, window);
   const { soilDepth, wetness, vigour, soilTypes } = inBands(
     soilLoop,
-    { ...surface, ...loose, ...fields, damp, nearStill, shield: layers.shield?.data, depth: parameters.depth },
+    {
+      ...surface,
+      ...loose,
+      ...fields,
+      damp,
+      nearStill,
+      shield: layers.shield?.data,
+      depth: parameters.depth,
+      mantle: layers.bareRock ? DEPTH.mantle : 0,
+    },
     window,
   );
   const ledges = mapGrid(
@@ -251,6 +288,7 @@ function makeSoil(parameters: z.output<typeof soilSchema>, layers: Reads, { wind
     soilDepth: onWindow(soilDepth),
     sand: onWindow(loose.sand),
     gravel: onWindow(loose.gravel),
+    outcrop: onWindow(loose.outcrop),
     wetness: onWindow(wetness),
     vigour: onWindow(vigour),
     ledges,
@@ -276,6 +314,8 @@ export const soil: Operator<z.output<typeof soilSchema>, Reads, Soil> = {
     duneSand: field(''),
     bedrock: plain<Bedrock>('bedrock'),
     shield: field(''),
+    bareRock: OUTCROP_PORTS.bareRock,
+    surf: OUTCROP_PORTS.surf,
     temperature: field('°C'),
     precipitation: field('mm/year'),
   },
@@ -284,6 +324,7 @@ export const soil: Operator<z.output<typeof soilSchema>, Reads, Soil> = {
     soilTypes: plain<Uint8Array>('soil types'),
     sand: kept('sand'),
     gravel: kept('gravel'),
+    outcrop: field('', { symmetry: { seam: 0.01 } }),
     wetness: kept('wetness'),
     vigour: field(''),
     ledges: field(''),

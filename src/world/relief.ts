@@ -4,8 +4,8 @@ import { field, type Ports, plain } from '../graph/ports.js';
 import type { Base } from '../terrain/base.js';
 import type { Relief } from '../terrain/detail.js';
 import type { Bedrock } from '../terrain/geology.js';
+import { OUTCROP_PORTS, type Outcrop } from '../terrain/slopes/outcrop.js';
 import { strikeOf } from '../terrain/slopes/setting.js';
-import { OUTCROP_PORTS, type Outcrop } from '../terrain/slopes/slopes.js';
 import type { Soil } from '../terrain/soil.js';
 import { type Original, water } from '../water/water.js';
 import { STEP_PORTS } from './window/window-steps.js';
@@ -44,7 +44,7 @@ const WETTEST_FLOW_CELLS = 30;
 
 type Detail = Pick<Relief, 'seed' | 'roughness' | 'gullies' | 'strata'>;
 type Inputs = Pick<Soil, 'wetness' | 'vigour' | 'ledges' | 'dips'> &
-  Outcrop & {
+  Omit<Outcrop, 'surf'> & {
     bedrock: Bedrock;
     eroded: Grid;
     unstepped: Grid | null;
@@ -67,7 +67,8 @@ export const gatherRelief: Operator<Detail, Inputs, { relief: Relief; unsculpted
     vigour: field(''),
     ledges: field(''),
     dips: field('m'),
-    ...OUTCROP_PORTS,
+    bareRock: OUTCROP_PORTS.bareRock,
+    beds: OUTCROP_PORTS.beds,
     bedrock: plain<Bedrock>('bedrock'),
   },
   outputs: RELIEF_PORTS,

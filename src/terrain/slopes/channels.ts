@@ -6,7 +6,8 @@ import { clamp, hypot, lerp, log } from '../../core/maths.js';
 import { noiseGrid } from '../../core/noise.js';
 import { blur } from '../../core/resample.js';
 import { Pointwise } from '../../formula/pointwise.js';
-import { drain, openOutlets } from '../../water/drainage.js';
+import { drain } from '../../water/drainage.js';
+import { outletsBelow } from './hollows.js';
 import { noiseOf, type Setting } from './setting.js';
 
 /** A node for each cell that a channel passes, upstream ones first. */
@@ -46,9 +47,7 @@ export function traceChannels(grounds: Record<'height' | 'rounded' | 'exposure',
     swells: noiseOf(bedrock, 4, 30 * unit, 1),
     cellsInUnit: (unit * unit) / (window.spacing * window.spacing),
   });
-  const sea = new Uint8Array(routed.data.length);
-  for (let cell = 0; cell < sea.length; cell++) if (grounds.height.data[cell] <= datum) sea[cell] = 1;
-  const { receivers, order, flow } = drain(routed, openOutlets(window, sea), 1, {
+  const { receivers, order, flow } = drain(routed, outletsBelow(grounds.height, datum), 1, {
     seed: hash(bedrock.seed, 105),
     ...JITTER,
   });

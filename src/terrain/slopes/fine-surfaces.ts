@@ -29,7 +29,7 @@ const FINE = new Pointwise(
   within = fract(phase)
   ledge = (smoothstep(0.3, 0.62, within) - within) * 9 * clamp(3 * fract(0.618 * floor(phase)) - 1.2) * clamp(0.6 + 1.5 * crossJoints)
   block = 1.2 * min(abs(joints), 0.5) + 0.9 * min(abs(crossJoints), 0.5) - 0.6 + 0.5 * clamp(4 * (joints - 0.6 * crossJoints - 0.3))
-  change = crisp + bare * roughness * spacing * (0.6 * block + 0.22 * ledge + 0.2 * grain) * min(1.3, rise + 0.3) + roughness * spacing * grain * (0.01 + 0.05 * min(rise, 0.7))
+  change = crisp + bare * roughness * spacing * (0.6 * block + 0.22 * ledge + 0.13 * grain) * min(1.3, rise + 0.3) + roughness * spacing * grain * (0.01 + 0.05 * min(rise, 0.7))
   `,
 );
 

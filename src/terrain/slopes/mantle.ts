@@ -12,8 +12,8 @@ const MANTLE = new Pointwise(
   `
   // Rock is bare above 0: where it is steep, hard, cold or dry, and on spurs before hollows.
   spur = clamp(0.16 * (height - spurless) / unit, -0.45, 0.3)
-  barren = 0.2 * smoothstep(6, -2, celsius) + 0.15 * smoothstep(500, 150, rain)
-  exposure = slope / 0.68 - 1 + 0.25 * (hardness - 1) + 0.16 * regions + 0.16 * patches + spur + barren
+  barren = 0.3 * max(smoothstep(6, -2, celsius), smoothstep(600, 150, rain)) - 0.21
+  exposure = slope / 0.68 - 1 + 0.25 * (hardness - 1) + 0.17 * regions + 0.19 * patches + spur + barren
 
   // Creep takes the sharpness off every crest, and much more in some regions. It hardly fills the hollows.
   round = smoothstep(-0.6, 0.6, -regions - 0.6 * exposure - 0.3)

@@ -22,18 +22,20 @@ const STEEPEST_WALL = 0.7;
 const CHUTE = 0.5;
 /** In metres: with a larger unit, grooves on plains are shallower in proportion. */
 const PLAINS_UNIT = 8;
+/** Between these sizes a channel becomes a river, which needs a level floor to wind over, and loses this share of its grooves there. */
+const RIVERS = { sizes: [5, 7], share: 0.9 } as const;
 /** Going upstream a ravine deepens by at most this share of the ground's rise, so that its bed never climbs. */
 const DEEPENING = 0.7;
 /** The greatest share of the height above the sea that is cut. */
 const DEEPEST = 0.5;
 
-/** `amounts` is a factor of about 1, and `filled` the share of each node's channel that is full of talus. */
-type Causes = Record<'rounded' | 'exposure' | 'amounts', Grid> & { readonly filled: Float32Array };
+/** `amounts` is a factor of about 1, `strength` is 0 on spared ground, and `filled` the share of each node's channel that is full of talus. */
+type Causes = Record<'rounded' | 'exposure' | 'amounts' | 'strength', Grid> & { readonly filled: Float32Array };
 
 /** The metres that each place is cut by. */
 export function ravinesOf(
   channels: Channels,
-  { rounded: ground, exposure, amounts, filled }: Causes,
+  { rounded: ground, exposure, amounts, strength, filled }: Causes,
   setting: Setting,
 ): Grid {
   const { window, unit, datum, slope } = setting;
@@ -47,15 +49,16 @@ export function ravinesOf(
     const patchy = clamp(1 + 0.7 * dissection[cell], 0.3, 1.8) * factors[cell] * unit * (1 - 0.65 * filled[node]);
     const wall =
       Math.min(1.1 * slope.data[cell], STEEPEST_WALL) * (1 + CHUTE * smoothstep(-0.1, 0.15, exposure.data[cell]));
+    const onPlains = lowland * (1 - RIVERS.share * smoothstep(...RIVERS.sizes, sizes[node]));
     const rise = ground.data[cell] - ground.data[cells[next[node]]];
-    const most = Math.max(0, DEEPEST * (ground.data[cell] - datum));
+    const most = Math.max(0, DEEPEST * (ground.data[cell] - datum)) * smoothstep(0.5, 1, strength.data[cell]);
     let room = clamp(totals[next[node]] + DEEPENING * rise, 0, most);
     for (let index = 0; index < GROOVES.length; index++) {
       const groove = GROOVES[index];
       const wanted =
         patchy *
         smoothstep(groove.sizes[0], groove.sizes[1], sizes[node]) *
-        (groove.onSlopes * wall + groove.onPlains * lowland);
+        (groove.onSlopes * wall + groove.onPlains * onPlains);
       // The narrowest runs on over level ground.
       const depth = Math.min(wanted, Math.max(room, index === 0 ? Math.min(0.6 * wanted, most) : 0));
       depths[index][node] = depth;

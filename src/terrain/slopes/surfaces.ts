@@ -30,7 +30,7 @@ const SURFACES = new Pointwise(
   // Joints part the rock into buttresses with flat faces, and clefts between them.
   bare = smoothstep(-0.12, 0.08, exposure + 0.7 * hard * within * (1 - within) - 0.05) * (1 - loose)
   buttress = 1.5 * min(abs(joints), 0.55) + 1.1 * min(abs(crossJoints), 0.5) - 0.75 + 0.55 * clamp(3.5 * (joints - 0.5 * crossJoints - 0.35))
-  rock = unit * (buttress * clamp(0.9 + 0.5 * patches, 0.4, 1.3) + 0.13 * grain) + 0.34 * ledge
+  rock = unit * (buttress * clamp(0.9 + 0.5 * patches, 0.4, 1.3) + 0.09 * grain) + 0.34 * ledge
 
   // Soil is smooth, but for the ghosts of beds, and hummocks where it has slumped.
   slumped = smoothstep(0.42, 0.55, patches - 0.25 * regions + 0.2 * hummocks) * smoothstep(0.08, 0.25, slope)
@@ -41,7 +41,7 @@ const SURFACES = new Pointwise(
   floor = smoothstep(0.46, 0.54, upper * (1 + 0.8 * scallops) + 0.25 * lower)
   inner = smoothstep(0.4, 0.55, lower * (1 + 0.7 * hummocks - 0.6 * scallops)) * smoothstep(-0.4, 0.3, patches)
   oldChannel = floor * smoothstep(0.14, 0, abs(scallops + 0.4 * joints)) * smoothstep(-0.2, 0.4, patches)
-  terraces = riser * smoothstep(0.22, 0.08, slope) * (floor * clamp(0.8 + 0.5 * dissection, 0.2, 1.4) + 0.5 * inner + 0.3 * oldChannel)
+  terraces = riser * smoothstep(0.22, 0.08, slope) * (floor * clamp(0.9 + 0.3 * dissection, 0.5, 1.3) + 0.5 * inner + 0.3 * oldChannel)
 
   // A fault is a long scarp that dies out to either side and along its length.
   throw = faults / (abs(faults) + 0.006) * smoothstep(0.16, 0, abs(faults)) * smoothstep(0.1, 0.6, -bedding)
