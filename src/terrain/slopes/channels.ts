@@ -25,17 +25,17 @@ export interface Channels {
 const JITTER = { amount: 0.7, diagonal: 0.6 };
 const SMOOTHING_PASSES = 3;
 /** In units: bends that hide the grid's straight runs. */
-const BENDS = { wavelength: 9, reach: 0.75 };
+const BENDS = { wavelength: 9, reach: 0.55 };
 const HEAD_SIZE = 0.9;
 
 const ROUTING = new Pointwise(
   ['routed', 'least'],
   `
   // Ripples make channels on an even slope wander and join.
-  routed = mix(height, rounded, 0.6) + unit * (ripples * (0.014 + 0.1 * slope) + 0.02 * swells)
+  routed = mix(height, rounded, 0.6) + unit * (ripples * (0.014 + 0.075 * slope) + 0.02 * swells)
   // The catchment at which a channel starts, in cells: chutes lie close in rock, and streams far apart on plains.
   soil = smoothstep(0.1, -0.15, exposure)
-  least = (5 + (13 + 30 * clamp(-regions)) * soil + 70 * smoothstep(0.2, 0.02, slope)) * exp(-0.9 * dissection) * cellsInUnit
+  least = (6 + (15 + 16 * clamp(-regions)) * soil + 60 * smoothstep(0.2, 0.02, slope)) * exp(-0.6 * dissection) * cellsInUnit
   `,
 );
 

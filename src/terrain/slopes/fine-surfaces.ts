@@ -28,8 +28,8 @@ const FINE = new Pointwise(
   phase = level + 0.3 * abs(2 * fract(0.381 * level) - 1)
   within = fract(phase)
   ledge = (smoothstep(0.3, 0.62, within) - within) * 9 * clamp(3 * fract(0.618 * floor(phase)) - 1.2) * clamp(0.6 + 1.5 * crossJoints)
-  block = 1.2 * min(abs(joints), 0.5) + 0.9 * min(abs(crossJoints), 0.5) - 0.6 + 0.5 * clamp(4 * (joints - 0.6 * crossJoints - 0.3))
-  change = crisp + bare * roughness * spacing * (0.6 * block + 0.22 * ledge + 0.13 * grain) * min(1.3, rise + 0.3) + roughness * spacing * grain * (0.01 + 0.05 * min(rise, 0.7))
+  block = 0.6 - 0.9 * min(abs(joints), 0.6) - 0.7 * min(abs(crossJoints), 0.6) + 0.45 * clamp(4 * (joints - 0.6 * crossJoints - 0.3))
+  change = crisp + bare * roughness * spacing * (0.6 * block + 0.13 * ledge * smoothstep(0.6, 1, rise) + 0.13 * grain) * min(1.3, rise + 0.3) + roughness * spacing * grain * (0.01 + 0.05 * min(rise, 0.7))
   `,
 );
 
@@ -52,7 +52,7 @@ export function fineSurfaces(
       noiseAt(
         kernels,
         window,
-        noiseOf({ seed }, salt, (20 + 4 * salt) * spacing, 1, { stretch: 2, direction: strike + turn }),
+        noiseOf({ seed }, salt, (16 + 4 * salt) * spacing, 1, { stretch: 1.6, direction: strike + turn }),
       ),
     );
   return FINE.at(kernels, window, {

@@ -17,11 +17,11 @@ const MANTLE = new Pointwise(
 
   // Creep takes the sharpness off every crest, and much more in some regions. It hardly fills the hollows.
   round = smoothstep(-0.6, 0.6, -regions - 0.6 * exposure - 0.3)
-  smooth = mix(narrow, wide, min(1, creep * (0.12 + 0.8 * round * round)))
+  smooth = mix(narrow, wide, min(1, creep * (0.2 + 0.65 * round * round)))
   over = height - smooth
   kept = 0.14 * unit * slope * (1.2 - round) + 0.000001
   soil = over > 0 ? smooth + kept * over / (kept + over) + 0.14 * over : height - 0.12 * over
-  rock = min(height, mix(height, narrow, 0.5))
+  rock = min(height, mix(height, narrow, 0.65))
   rounded = mix(mix(height, soil, min(1, 2 * creep)), rock, smoothstep(-0.25, 0.15, exposure))
   `,
 );

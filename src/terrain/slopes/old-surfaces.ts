@@ -14,9 +14,9 @@ const REMNANTS = new Pointwise(
   `
   // In some regions the spurs are cut off by an old surface. It passes above the highest ground, and above all elsewhere.
   standing = (broad - datum) / relief
-  lift = 0.035 + 0.012 * swells + 0.5 * smoothstep(0.55, 0.05, kept) + 0.5 * smoothstep(0.4, 0.62, standing)
+  lift = 0.035 + 0.012 * swells + 0.5 * smoothstep(0.75, 0.3, kept) + 0.5 * smoothstep(0.4, 0.62, standing)
   over = max(0, start - broad - lift * scale)
-  height = start - 0.86 * over * over / (over + 0.004 * scale)
+  height = start - 0.72 * over * over / (over + 0.004 * scale)
   `,
 );
 

@@ -11,13 +11,14 @@ import type { Setting } from './setting.js';
  */
 const GROOVES = [
   { sigma: 0.55, sizes: [-0.1, 1.6], onSlopes: 0.55, onPlains: 0.085 },
-  { sigma: 1.25, sizes: [0.7, 3], onSlopes: 0.78, onPlains: 0.11 },
-  { sigma: 2.8, sizes: [2, 5], onSlopes: 1.25, onPlains: 0.14 },
+  { sigma: 1.25, sizes: [0.5, 2.6], onSlopes: 0.85, onPlains: 0.11 },
+  { sigma: 2.8, sizes: [1.8, 4.6], onSlopes: 1.45, onPlains: 0.14 },
   { sigma: 6.5, sizes: [3.5, 7], onSlopes: 1.6, onPlains: 0.1 },
 ] as const;
 /** In cells: however fine they are, one groove is this narrow. */
 const SHARPEST = 0.55;
-const STEEPEST_WALL = 0.7;
+/** As rise over run: a wall grows with the root of the ground's slope, up to the first, once that passes the second. */
+const [STEEPEST_WALL, GENTLE] = [0.7, 0.22];
 /** What bare rock adds to a groove's depth. */
 const CHUTE = 0.5;
 /** In metres: with a larger unit, grooves on plains are shallower in proportion. */
@@ -46,9 +47,10 @@ export function ravinesOf(
   const lowland = Math.sqrt(Math.min(1, PLAINS_UNIT / unit));
   for (let node = cells.length - 1; node >= 0; node--) {
     const cell = cells[node];
-    const patchy = clamp(1 + 0.7 * dissection[cell], 0.3, 1.8) * factors[cell] * unit * (1 - 0.65 * filled[node]);
+    const patchy = clamp(1.05 + 0.5 * dissection[cell], 0.6, 1.6) * factors[cell] * unit * (1 - 0.5 * filled[node]);
     const wall =
-      Math.min(1.1 * slope.data[cell], STEEPEST_WALL) * (1 + CHUTE * smoothstep(-0.1, 0.15, exposure.data[cell]));
+      Math.min(0.95 * Math.sqrt(slope.data[cell]) * smoothstep(0, GENTLE, slope.data[cell]), STEEPEST_WALL) *
+      (1 + CHUTE * smoothstep(-0.1, 0.15, exposure.data[cell]));
     const onPlains = lowland * (1 - RIVERS.share * smoothstep(...RIVERS.sizes, sizes[node]));
     const rise = ground.data[cell] - ground.data[cells[next[node]]];
     const most = Math.max(0, DEEPEST * (ground.data[cell] - datum)) * smoothstep(0.5, 1, strength.data[cell]);

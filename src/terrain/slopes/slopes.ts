@@ -35,7 +35,7 @@ const UNIT = { scales: 1 / 45, mostCells: 3 };
 /** In valley scales: on a grid between these spacings, the forms grow too small to draw. */
 const TOO_COARSE = [1 / 16, 1 / 8] as const;
 /** The share of a cone that is fresh scree. The rest is old enough for plants. */
-const FRESH_TALUS = 0.3;
+const FRESH_TALUS = 0.14;
 const SLOPE_BLUR = 1.7;
 /** In metres: bounds the stretch of land that is all but level. */
 const LEAST_RELIEF = 1e-3;

@@ -10,6 +10,8 @@ const TERRACES = { lower: 3, upper: 7.5, sizes: [2, 6.5] } as const;
 /** The beds' rise over run across their strike, apart from folds. */
 const DIP = 0.38;
 
+/** In metres: with a larger unit, ledges and scarps grow no higher, since real beds are not that thick. */
+const THICKEST_UNIT = 10;
 /** How far the beds of rock are raised at each place, in metres, is `tilt` along x and y plus this many valley scales of folds. */
 const FOLDS = 0.5;
 
@@ -24,18 +26,18 @@ const SURFACES = new Pointwise(
   level = (heaped + beds + unit * (0.7 * (joints + crossJoints) + 1.5 * patches)) / (7 * unit)
   phase = level + 0.35 * sin(97 * level)
   within = fract(phase)
-  hard = smoothstep(-0.5, 0.5, sin(137.5 * floor(phase))) * smoothstep(-0.6, 0.4, bedding)
-  ledge = (smoothstep(0.3, 0.62, within) - within) * 7 * unit * hard
+  hard = smoothstep(-0.5, 0.5, sin(137.5 * floor(phase))) * smoothstep(-0.2, 0.6, bedding)
+  ledge = (smoothstep(0.3, 0.62, within) - within) * 7 * unit * hard * smoothstep(0.45, 0.75, slope) * bedded
 
-  // Joints part the rock into buttresses with flat faces, and clefts between them.
-  bare = smoothstep(-0.12, 0.08, exposure + 0.7 * hard * within * (1 - within) - 0.05) * (1 - loose)
-  buttress = 1.5 * min(abs(joints), 0.55) + 1.1 * min(abs(crossJoints), 0.5) - 0.75 + 0.55 * clamp(3.5 * (joints - 0.5 * crossJoints - 0.35))
-  rock = unit * (buttress * clamp(0.9 + 0.5 * patches, 0.4, 1.3) + 0.09 * grain) + 0.34 * ledge
+  // Joints break the rock into ribs with flat faces, and its crests into peaks and notches.
+  bare = smoothstep(-0.12, 0.08, exposure + 0.5 * hard * within * (1 - within) - 0.03) * (1 - loose)
+  ribs = 0.5 - 0.55 * min(abs(joints), 0.7) - 0.55 * min(abs(crossJoints), 0.7)
+  rock = unit * (ribs * clamp(0.9 + 0.5 * patches, 0.4, 1.3) + 0.085 * grain) + 0.3 * ledge
 
   // Soil is smooth, but for the ghosts of beds, and hummocks where it has slumped.
   slumped = smoothstep(0.42, 0.55, patches - 0.25 * regions + 0.2 * hummocks) * smoothstep(0.08, 0.25, slope)
   rough = (0.008 + 0.075 * slope) * max(0.3, 1 + 0.7 * patches + 0.7 * regions)
-  soil = 0.13 * ledge * smoothstep(0.15, 0.5, slope) + rough * (1.2 * cell * grain + 0.7 * unit * hummocks) + slumped * unit * min(slope, 0.4) * (0.3 * hummocks + 0.12 * grain - 0.4)
+  soil = 0.1 * ledge + rough * (1.1 * cell * grain + 0.45 * unit * hummocks) + slumped * unit * min(slope, 0.4) * (0.3 * hummocks + 0.12 * grain - 0.4)
 
   // Streams have cut terraces with scalloped edges into gentle ground, and left old channels on the floor between them.
   floor = smoothstep(0.46, 0.54, upper * (1 + 0.8 * scallops) + 0.25 * lower)
@@ -44,8 +46,8 @@ const SURFACES = new Pointwise(
   terraces = riser * smoothstep(0.22, 0.08, slope) * (floor * clamp(0.9 + 0.3 * dissection, 0.5, 1.3) + 0.5 * inner + 0.3 * oldChannel)
 
   // A fault is a long scarp that dies out to either side and along its length.
-  throw = faults / (abs(faults) + 0.006) * smoothstep(0.16, 0, abs(faults)) * smoothstep(0.1, 0.6, -bedding)
-  scarp = unit * throw * min(0.05 + 1.1 * slope, 0.6) * (1 - floor)
+  throw = faults / (abs(faults) + 0.012) * smoothstep(0.16, 0, abs(faults)) * smoothstep(0.1, 0.6, -bedding)
+  scarp = unit * throw * bedded * min(0.03 + 0.45 * slope, 0.25) * (1 - floor)
 
   change = heaped + mix(soil, rock, bare) * (1 - 0.85 * loose) + scarp - terraces - start
   // The coast keeps its line.
@@ -72,13 +74,14 @@ export function surfaced(
     tiltEast: DIP * cos(strike * RADIANS_PER_DEGREE),
     tiltNorth: -DIP * sin(strike * RADIANS_PER_DEGREE),
     foldHeight: FOLDS * bedrock.scale,
+    bedded: Math.min(1, THICKEST_UNIT / unit),
     riser: Math.min(0.14 * unit, 0.42 * Math.sqrt(unit)),
     folds: broadNoise(setting, 9, 9, 3, { gain: 0.35 }),
     bedding: broadNoise(setting, 11, 6, 2),
     faults: broadNoise(setting, 16, 7, 4, { stretch: 5, direction: strike + 25, gain: 0.3 }),
     patches: noiseOf(bedrock, 17, 34 * unit, 2),
-    joints: noiseOf(bedrock, 7, 30 * unit, 3, { stretch: 3, direction: strike, gain: 0.36 }),
-    crossJoints: noiseOf(bedrock, 8, 34 * unit, 3, { stretch: 2.2, direction: strike + 70, gain: 0.36 }),
+    joints: noiseOf(bedrock, 7, 20 * unit, 2, { stretch: 1.8, direction: strike, gain: 0.45 }),
+    crossJoints: noiseOf(bedrock, 8, 24 * unit, 2, { stretch: 1.5, direction: strike + 70, gain: 0.45 }),
     scallops: noiseOf(bedrock, 13, 26 * unit, 2, { gain: 0.45 }),
     hummocks: noiseOf(bedrock, 15, 11 * unit, 2, { style: 'billow', stretch: 1.6, direction: strike }),
     grain: noiseOf(bedrock, 10, 5 * window.spacing, 2, { gain: 0.6 }),
