@@ -144,7 +144,7 @@ export { usualWavelength } from '../terrain/refine.js';
 export { usualPatch } from '../terrain/shape-sources.js';
 export { graphics } from '../three/graphics.js';
 export { DEFAULT_SETTINGS, QUALITIES } from '../three/settings.js';
-export { forSamplesNearRivers } from '../water/carve.js';
+export { forSamplesNearRivers } from '../water/near-rivers.js';
 export { MARGIN, type Shaped, withoutMargin } from '../water/shaped-window.js';
 export { usualLeastLake } from '../water/water.js';
 export { learnedGroundOn } from '../world/learned-ground.js';

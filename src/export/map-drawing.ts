@@ -7,7 +7,7 @@ import { grow, stripsOf, type Window } from '../core/window.js';
 import { BIOME_PLANES, GroundColours } from '../materials/colours.js';
 import type { Painted } from '../materials/paint.js';
 import type { Instances } from '../scatter/instances.js';
-import { forSamplesNearRivers } from '../water/carve.js';
+import { forSamplesNearRivers } from '../water/near-rivers.js';
 import { MARGIN, type Shaped, withoutMargin } from '../water/shaped-window.js';
 import type { Terrain } from '../world/terrain.js';
 import { drawPlants, type MapSymbol } from './map-plants.js';

@@ -1,4 +1,5 @@
 import type { Size } from '../core/window.js';
+import { whiteWaterOf } from '../water/river-profile.js';
 import { POINT, RIVER_ENDS, type Rivers } from '../water/rivers.js';
 import { geoJsonText, toMillimetres } from './geojson-text.js';
 
@@ -21,6 +22,7 @@ export function riversGeoJson({ points, starts, discharges, ends }: Rivers, size
       width: toMillimetres(points[last + 3]),
       depth: toMillimetres(points[last + 4]),
       widths,
+      ...whiteWaterOf(coordinates),
     };
     return { properties, geometry: { type: 'LineString', coordinates } };
   });

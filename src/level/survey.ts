@@ -1,7 +1,7 @@
 import type { Box } from '../core/geometry.js';
 import { hypot, lerp } from '../core/maths.js';
 import type { Size, Window } from '../core/window.js';
-import { forSamplesNearRivers } from '../water/carve.js';
+import { forSamplesNearRivers } from '../water/near-rivers.js';
 import { POINT, type Rivers } from '../water/rivers.js';
 import type { Infrastructure, Pad, Way } from './infrastructure.js';
 import type { Symmetry } from './symmetry/symmetry.js';

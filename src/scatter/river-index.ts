@@ -1,5 +1,6 @@
 import type { Box } from '../core/geometry.js';
 import { clamp } from '../core/maths.js';
+import { coarsestWet, wetReach } from '../water/river-beds.js';
 import { POINT, type Rivers } from '../water/rivers.js';
 import { overlaps } from './clearings.js';
 
@@ -7,12 +8,10 @@ import { overlaps } from './clearings.js';
 export const EXACT_REACH: number = 10;
 const BUCKETS = 64;
 
-/**
- * From the middle of a river to the top of its bank. A raster shows a river only if it is two samples wide,
- * so the sample nearest to a point beyond this is dry at `spacing` or any finer one.
- */
+/** From the middle of a river to the top of its bank. The sample nearest to a point beyond this is dry at `spacing` or any finer one. */
 export function bankOf(width: number, spacing: number): number {
-  return width / 2 + Math.min(0.36 * width, 0.71 * spacing);
+  const coarsest = Math.min(spacing, coarsestWet(width));
+  return wetReach(width, coarsest) + Math.SQRT1_2 * coarsest;
 }
 
 /** The stretches of river near a square, sorted into buckets. */

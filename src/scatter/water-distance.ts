@@ -5,7 +5,7 @@ import type { CacheEntry } from '../graph/cache.js';
 import type { Operator } from '../graph/operator.js';
 import { field } from '../graph/ports.js';
 import { jobOf, type OperatorRequest } from '../graph/scheduler.js';
-import { forSamplesNearRivers } from '../water/carve.js';
+import { forSamplesNearRivers } from '../water/near-rivers.js';
 import { type Water, water } from '../water/water.js';
 import { MEASURES } from './asset-rules.js';
 import { bankOf, EXACT_REACH } from './river-index.js';

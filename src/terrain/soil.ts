@@ -9,7 +9,7 @@ import { blur, resize, slopeOf } from '../core/resample.js';
 import { coarser, type Window } from '../core/window.js';
 import type { Frame, Operator } from '../graph/operator.js';
 import { field, type Port, plain, scalar, type Unit } from '../graph/ports.js';
-import { forSamplesNearRivers } from '../water/carve.js';
+import { forSamplesNearRivers } from '../water/near-rivers.js';
 import { type Water, water } from '../water/water.js';
 import { CHARACTER_PORTS, type CharacterLayers, traitOver } from './character.js';
 import type { Eroded } from './erode.js';
@@ -80,8 +80,8 @@ const FRESH_DEPTH = 0.002;
 const SCREE = { depth: 0.06, least: 0.35, covering: 1.6, slope: [0.03, 0.12] } as const;
 /** In metres of soil, for a unit of each; `steep` thins it with the square of the slope. Erosion leaves a `mantle` where it bares no rock. */
 const DEPTH = { weathered: 0.55, wet: 2.6, fertile: 0.5, fresh: 1.5, sand: 2, steep: 2, mantle: 0.1 };
-/** Gullies are stilled near still water, blurred over `blur` cells, and on fresh deposits. */
-const CALM = { blur: 1.2, water: 3, fresh: 0.85 };
+/** Gullies are stilled near still water, blurred over `blur` cells, on fresh deposits, and on banks. */
+const CALM = { blur: 1.2, water: 3, fresh: 0.8, banks: 0.7 };
 /** Factors on how actively gullies form. */
 const VIGOUR = { least: 0.45, dissected: 0.55, usual: 0.75, fertile: 0.7, hard: 0.6, limits: [0.2, 1.6] } as const;
 /** Sodden ground is this wet and this level, and is peat below this many °C. */
@@ -187,7 +187,7 @@ export const soilLoop: RowLoop<
         );
       wetness[i] = Math.max(damp[i], BANK.wetness * banks[i]);
       const calm = Math.max(
-        banks[i],
+        CALM.banks * banks[i],
         Math.min(1, CALM.water * nearStill[i]) * (1 - outcrop[i]),
         CALM.fresh * fresh,
         sand[i],

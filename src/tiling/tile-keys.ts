@@ -15,6 +15,7 @@ import { type Clearing, overlaps } from '../scatter/clearings.js';
 import { HABITAT_REACH } from '../scatter/habitat.js';
 import { type Patch, patchReach } from '../sculpt/patch.js';
 import type { Relief } from '../terrain/detail.js';
+import { BEND_POINTS } from '../water/river-beds.js';
 import { bankReach, POINT, type Rivers } from '../water/rivers.js';
 import type { Shores } from '../water/shores.js';
 import type { Terrain } from '../world/terrain.js';
@@ -96,7 +97,14 @@ function riverSlicer({ points, starts, bounds }: Rivers, { infrastructure, wides
         const [x, y, toX, toY] = [points[at], points[at + 1], points[at + POINT], points[at + POINT + 1]];
         const box = [Math.min(x, toX), Math.min(y, toY), Math.max(x, toX), Math.max(y, toY)] as const;
         if (overlaps(area, widened(box, bankReach(Math.max(points[at + 3], points[at + POINT + 3])))))
-          hash.update(bytesOf(points.subarray(at, at + 2 * POINT)));
+          hash.update(
+            bytesOf(
+              points.subarray(
+                Math.max(at - BEND_POINTS * POINT, POINT * starts[reach]),
+                Math.min(at + (2 + BEND_POINTS) * POINT, POINT * starts[reach + 1]),
+              ),
+            ),
+          );
       }
     }
   };

@@ -4,6 +4,7 @@ import { clamp, pow } from '../core/maths.js';
 import type { Drainage } from './drainage.js';
 import type { Lake } from './lakes.js';
 import { type Curve, meander, relax, roundCorners } from './river-curves.js';
+import { cutSteps, distancesAlong, swollen } from './river-profile.js';
 
 export const RIVER_ENDS = ['river', 'sea', 'lake', 'edge', 'lock'] as const;
 /** Values per point: x, y, the surface's height, width and depth, all in metres. */
@@ -44,11 +45,15 @@ export interface DrainageNetwork {
   readonly leastDischarge: number;
   readonly widthFactor: number;
   readonly meanders: number;
+  /** Whether the ground is a file's, into which no pools are dug. */
+  readonly isGiven?: boolean;
   /** In cells: the widest river that there is room for at a column and row. */
   readonly widestAt?: (column: number, row: number) => number;
 }
 
 const SHORTEST_SPRING = 5;
+/** A lake's outflow keeps its level for this many points. */
+const OUTLET_POINTS = 4;
 
 /** Hydraulic geometry (Leopold and Maddock 1953), at the brim rather than at mean flow. */
 export function widthOf(discharge: number): number {
@@ -200,16 +205,27 @@ export function traceRivers(network: DrainageNetwork): Rivers {
     let lowest = Number.isNaN(still[cells[0]]) ? (junctions.get(cells[0]) ?? Infinity) : still[cells[0]];
     const surface = xs.map((_, i) => {
       const lakeward = i === 0 && lowest < Infinity;
-      const inLake = !Number.isNaN(still[cells[0]]) && i < 4;
+      const inLake = !Number.isNaN(still[cells[0]]) && i < OUTLET_POINTS;
       if (!lakeward && !inLake) lowest = Math.min(lowest, ground[start + i] - 0.25 * depthOf(widths[i] * spacing));
       return Math.max(lowest, floors[index]);
     });
     if (!Number.isNaN(still[last])) surface[surface.length - 1] = still[last];
+    const profile = {
+      distances: distancesAlong(xs, ys).map((cells) => cells * spacing),
+      widths: widths.map((cells) => cells * spacing),
+    };
+    const seed = hash(network.seed, cells[0]);
+    if (!network.isGiven) cutSteps(surface, profile, Number.isNaN(still[cells[0]]) ? 0 : OUTLET_POINTS, seed);
+    const swells = swollen(profile, seed);
     junctions.set(last, Math.min(junctions.get(last) ?? Infinity, surface[surface.length - 1]));
     const box = [Infinity, Infinity, -Infinity, -Infinity];
     for (const [i, column] of xs.entries()) {
-      const [x, y, width] = [column * spacing, (heights.rows - 1 - ys[i]) * spacing, widths[i] * spacing];
-      rivers.points.set([x, y, surface[i], width, depthOf(width)], POINT * (start + i));
+      const [x, y, width] = [
+        column * spacing,
+        (heights.rows - 1 - ys[i]) * spacing,
+        Math.min(swells[i], spacing * (network.widestAt?.(column, ys[i]) ?? Infinity)),
+      ];
+      rivers.points.set([x, y, surface[i], width, depthOf(profile.widths[i])], POINT * (start + i));
       const reach = bankReach(width);
       box.splice(
         0,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { keyError } from '../core/errors.js';
 import { createGrid, type Grid, mapGrid } from '../core/grid.js';
-import { pow } from '../core/maths.js';
+import { clamp, pow } from '../core/maths.js';
 import { smoothNoiseGrid } from '../core/noise.js';
 import { flag, quantity } from '../core/parameter.js';
 import { blur, resize, samplePoints } from '../core/resample.js';
@@ -81,8 +81,8 @@ const RIPPLES = { wavelength: 24, height: 1e-4, octaves: 3 };
 /** On measured ground, this share of the slope blurred over this many cells does so too. */
 const WIDER_SLOPE = { share: 0.03, cells: 6 };
 const JITTER = { amount: 0.6, diagonal: 0.58 };
-/** Where valleys lie closer than this many metres, rivers are widened by this power of the ratio. */
-const [LIFE_SIZE_SCALE, WIDTH_EXPONENT] = [1000, 0.55];
+/** Where valleys lie closer than this many metres, rivers are widened by this power of the ratio, and at most so many times. */
+const [LIFE_SIZE_SCALE, WIDTH_EXPONENT, MOST_WIDENED] = [1000, 1.2, 3.3];
 
 export function groundReader(heights: Grid, window: Window, original: Original | null): DrainageNetwork['groundAt'] {
   return (columns, rows): Float32Array => {
@@ -205,7 +205,7 @@ export async function findWater(
       `a world holds at most ${MAX_LAKES} lakes, but this one has ${lakes.length}. Raise leastLake.`,
     );
   // Small worlds are scale models, so their streams stand for larger ones.
-  const widthFactor = parameters.width * Math.max(1, pow(LIFE_SIZE_SCALE / scale, WIDTH_EXPONENT));
+  const widthFactor = parameters.width * clamp(pow(LIFE_SIZE_SCALE / scale, WIDTH_EXPONENT), 1, MOST_WIDENED);
   const walled = dry?.walled(basins, (flow) => widthFactor * widthOf(flow));
   const closed = lakes.filter((lake) => lake.outlet < 0);
   if (walled || layers.statedLakes.length > 0)
@@ -229,6 +229,7 @@ export async function findWater(
     seed,
     leastDischarge,
     widthFactor,
+    isGiven: layers.original !== null,
     meanders: parameters.meanders,
   };
   return {

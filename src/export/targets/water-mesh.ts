@@ -2,6 +2,7 @@ import type { Document, Material, Node } from '@gltf-transform/core';
 import { clamp, hypot } from '../../core/maths.js';
 import { sizeOf, type Window } from '../../core/window.js';
 import { LINEAR } from '../../plants/colour.js';
+import { isWetAt } from '../../water/river-beds.js';
 import { POINT, type Rivers } from '../../water/rivers.js';
 import { addPrimitive, smoothAndClamp } from './glb.js';
 import { POOL } from './still-water.js';
@@ -10,10 +11,10 @@ import { DEEP_WATER, type WaterLook } from './water-look.js';
 
 /** Metres of river to a unit of texture coordinates. */
 const TILE = 10;
-/** A river with a bed reaches this share of its width under the banks. On one without, that would flood the trees. */
+/** A river reaches this share of its width under its banks. On one too narrow for the samples, that would flood the trees. */
 const OVERLAP = 0.15;
-/** A stream too narrow to have a bed lies this far above the ground, in metres. */
-const LIFT = 0.1;
+/** A stream too narrow for the samples sinks into its notch, by at most this many of them, until it is this many metres deep. */
+const [NOTCHED, LIFT] = [0.1, 0.3];
 /** The open sea reaches this many of the world's longer sides beyond it, and at most this many metres. */
 export const HORIZON_REACH: number = 12;
 const FARTHEST_HORIZON = 400_000;
@@ -56,14 +57,17 @@ function riverTriangles({ points, starts }: Rivers, { x, y, z }: Spots, spacing:
   const mesh: Triangles = { positions: [], uvs: [], indices: [] };
   for (let reach = 0; reach < starts.length - 1; reach++) {
     const [first, last] = [starts[reach], starts[reach + 1] - 1];
-    for (let point = first, travelled = 0; point <= last && last > first; point++) {
+    for (let point = first, travelled = 0, surface = Infinity; point <= last && last > first; point++) {
       const [before, after] = [point - 1, point + 1].map((other) => clamp(other, first, last));
       travelled += hypot(x[point] - x[before], y[point] - y[before]);
       const [level, width] = [points[POINT * point + 2], points[POINT * point + 3]];
       const [east, north] = [x[after] - x[before], y[after] - y[before]];
-      const hasBed = width >= 2 * spacing;
-      const reachOut = ((0.5 + (hasBed ? OVERLAP : 0)) * width) / (hypot(east, north) || 1);
-      const surface = hasBed ? level : Math.max(level, z[point] + LIFT);
+      const isWet = isWetAt(points[POINT * point + 4], spacing);
+      const reachOut = ((0.5 + (isWet ? OVERLAP : 0)) * width) / (hypot(east, north) || 1);
+      surface = Math.min(
+        surface,
+        isWet ? level : Math.max(level - NOTCHED * spacing, Math.min(level, z[point] + LIFT)),
+      );
       const vertex = mesh.uvs.length / 2;
       for (const side of [-1, 1]) {
         mesh.positions.push(x[point] + side * reachOut * north, surface, -(y[point] - side * reachOut * east));

@@ -1,7 +1,8 @@
 import { type Point, shared, widened } from '../../core/geometry.js';
 import { clamp, hypot, lerp, smoothstep } from '../../core/maths.js';
 import { boxOfWindow, forSamplesNear, type Window } from '../../core/window.js';
-import type { Carved } from '../../water/carve.js';
+import type { Carved } from '../../water/flooded.js';
+import { coarsestWet } from '../../water/river-beds.js';
 import {
   BRIDGE,
   bedOf,
@@ -81,7 +82,7 @@ class Demands {
     const length = hypot(dx, dy);
     const wet = way.footings[station] === footing ? at : next;
     const isAloft = footing === BRIDGE && !isBrook(way, stations[wet + RIVER_WIDTH]);
-    const shows = footing === FORD && stations[wet + RIVER_WIDTH] >= 2 * window.spacing;
+    const shows = footing === FORD && coarsestWet(stations[wet + RIVER_WIDTH]) >= window.spacing;
     const [edge, steepening] = [half + verge, 2 / reach];
     forSamplesNear(window, from, to, edge + reach, (sample, away, along) => {
       const own = heights[sample];

@@ -10,7 +10,7 @@ import { BRIDGE, FORD, LAND, sitesIn } from '../../level/infrastructure.js';
 import type { StoredLevel, Taken } from '../../level/locks/area.js';
 import type { LockRecipe } from '../../level/schema.js';
 import { layerFiles } from '../../materials/paint-layers.js';
-import { forSamplesNearRivers } from '../../water/carve.js';
+import { forSamplesNearRivers } from '../../water/near-rivers.js';
 import { endsOf, type RiverPoint, type RiverReach, riversOf } from '../../water/reaches.js';
 import { depthOf, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
 import { lockedRecipe } from '../recipe/named-files.js';

@@ -1,6 +1,6 @@
 import { clamp, exp, hypot, pow, smoothstep } from '../../core/maths.js';
 import type { Window } from '../../core/window.js';
-import { forSamplesNearRivers } from '../../water/carve.js';
+import { forSamplesNearRivers } from '../../water/near-rivers.js';
 import { POINT, type Rivers } from '../../water/rivers.js';
 
 /** How the rivers move, sample by sample. It runs on a little past their banks, so that it can be interpolated. */

@@ -3,7 +3,7 @@ import { withKernels } from '../../core/terrain-kernels.js';
 import type { Window } from '../../core/window.js';
 import { BIOME_PLANES, colourVaries, GroundColours } from '../../materials/colours.js';
 import type { Painted } from '../../materials/paint.js';
-import { forSamplesNearRivers } from '../../water/carve.js';
+import { forSamplesNearRivers } from '../../water/near-rivers.js';
 import type { Terrain } from '../terrain.js';
 
 /** What a renderer needs beside the paint layers, sample by sample. */
