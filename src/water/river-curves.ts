@@ -34,7 +34,7 @@ export function roundCorners({ xs, ys, widths }: Curve): Curve {
 
 /** Real meanders repeat every 10 to 14 widths (Leopold and Wolman 1960). */
 const WIDTHS_PER_BEND = 12;
-const LEAST_WAVELENGTH = 5;
+const LEAST_WAVELENGTH = 6;
 const SWING = 0.21;
 
 /** Swings the curve from side to side wherever the ground on both sides lies within `rise` metres a cell of its own. */
@@ -69,7 +69,7 @@ export function meander(
   const wander = (salt: number): number =>
     lerp(random(seed, Math.floor(phase), salt), random(seed, Math.floor(phase) + 1, salt), smoothstep(0, 1, phase % 1));
   for (let i = 1; i < last; i++) {
-    phase += (along[i] - along[i - 1]) / wavelengths[i] / (0.4 + 1.5 * wander(1) * wander(3));
+    phase += (along[i] - along[i - 1]) / wavelengths[i] / (0.55 + 2 * wander(1) * wander(3));
     const fromEnds = smoothstep(0, 0.6 * wavelengths[i], Math.min(along[i], along[last] - along[i]));
     const reach = SWING * amount * wavelengths[i] * room[i] * fromEnds * (0.3 + 0.9 * wander(2));
     // A slower swing carries the bends from one side of the floor to the other.

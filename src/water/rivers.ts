@@ -1,3 +1,4 @@
+import type { Point } from '../core/geometry.js';
 import { bilinear, type Grid } from '../core/grid.js';
 import { hash } from '../core/hash.js';
 import { clamp, pow } from '../core/maths.js';
@@ -27,6 +28,9 @@ export interface Rivers {
 export interface Spring {
   readonly cell: number;
   readonly discharge: number;
+  readonly isDrawn?: boolean;
+  /** If it feeds an arm of another river: its way from the fork, and the cells that keep that river from being traced into it. */
+  readonly arm?: { readonly way: readonly Point[]; readonly width: number; readonly dam: readonly number[] };
 }
 
 export interface DrainageNetwork {
@@ -134,7 +138,7 @@ function intoWater(cells: readonly number[], { heights: { columns, data }, still
   return path;
 }
 
-function shapeReach(cells: readonly number[], isSpring: boolean, network: DrainageNetwork): Curve {
+function shapeReach(cells: readonly number[], isSpring: boolean, meanders: number, network: DrainageNetwork): Curve {
   const { heights, spacing, drainage, still, widestAt } = network;
   const last = cells[cells.length - 1];
   const path = Number.isNaN(still[last]) ? cells : intoWater(cells, network);
@@ -156,7 +160,7 @@ function shapeReach(cells: readonly number[], isSpring: boolean, network: Draina
   const passes = clamp(Math.round(2 * widths[widths.length - 1] * widths[widths.length - 1]), 3, 60);
   for (const values of [curve.xs, curve.ys, curve.widths]) relax(values, passes);
   curve = roundCorners(curve);
-  meander(curve, (x, y) => bilinear(heights, x, y), 0.06 * spacing, network.meanders, hash(network.seed, cells[0]));
+  meander(curve, (x, y) => bilinear(heights, x, y), 0.06 * spacing, meanders, hash(network.seed, cells[0]));
   curve = roundCorners(curve);
   return {
     xs: curve.xs.map((x) => clamp(x, 0, heights.columns - 1)),
@@ -183,9 +187,18 @@ export function traceRivers(network: DrainageNetwork): Rivers {
   const { heights, spacing, still, sea } = network;
   const reaches = network.leastDischarge < Infinity || network.springs.length > 0 ? traceReaches(network) : [];
   const [heads, feet] = [0, -1].map((end) => new Set(reaches.map((cells) => cells.at(end))));
-  const curves = reaches.map((cells) =>
-    shapeReach(cells, !feet.has(cells[0]) && Number.isNaN(still[cells[0]]), network),
-  );
+  // A drawn river has bends of its own.
+  const drawn = new Set(network.springs.flatMap(({ cell, isDrawn }) => (isDrawn ? cell : [])));
+  const curves = reaches.map((cells) => {
+    const isDrawn = cells.slice(0, -1).some((cell) => drawn.has(cell));
+    if (isDrawn) drawn.add(cells[cells.length - 1]);
+    return shapeReach(
+      cells,
+      !feet.has(cells[0]) && Number.isNaN(still[cells[0]]),
+      isDrawn ? 0 : network.meanders,
+      network,
+    );
+  });
   const ground = network.groundAt(
     Float32Array.from(curves.flatMap((curve) => curve.xs)),
     Float32Array.from(curves.flatMap((curve) => curve.ys)),

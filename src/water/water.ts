@@ -13,7 +13,7 @@ import { DryGround } from './dry-ground.js';
 import { DRY, STATED_LAKES, type StatedLake } from './edits.js';
 import { findFlatLakes } from './flat-lakes.js';
 import { drainPastLakes, drainToClosedLakes, fillLakes, type Lake } from './lakes.js';
-import { type DrainageNetwork, type Rivers, type Spring, traceRivers, widthOf } from './rivers.js';
+import { type DrainageNetwork, depthOf, type Rivers, type Spring, traceRivers, widthOf } from './rivers.js';
 import { lakeLoss, runoffOf } from './runoff.js';
 import { findSea } from './sea.js';
 import { MAX_LAKES, mapShores, type Shores } from './shores.js';
@@ -80,6 +80,8 @@ const LEAST_RIVER = { area: 2.2, cells: 150, runoff: 0.45 };
 const RIPPLES = { wavelength: 24, height: 1e-4, octaves: 3 };
 /** On measured ground, this share of the slope blurred over this many cells does so too. */
 const WIDER_SLOPE = { share: 0.03, cells: 6 };
+/** The dam across an arm of a drawn river is this many times as high as the arm is deep. */
+const DAM_DEPTHS = 3;
 const JITTER = { amount: 0.6, diagonal: 0.58 };
 /** Where valleys lie closer than this many metres, rivers are widened by this power of the ratio, and at most so many times. */
 const [LIFE_SIZE_SCALE, WIDTH_EXPONENT, MOST_WIDENED] = [1000, 1.2, 3.3];
@@ -166,6 +168,8 @@ export async function findWater(
     heights,
     (height, i) => height + WIDER_SLOPE.share * (broad[i] - height) + RIPPLES.height * window.spacing * ripples[i],
   );
+  for (const { arm } of springs)
+    for (const cell of arm?.dam ?? []) routed.data[cell] += DAM_DEPTHS * depthOf(arm?.width ?? 0);
   const outlets = openOutlets(heights, sea);
   const jitter = { seed, ...JITTER };
   let drainage = drain(routed, outlets, rain, jitter);

@@ -11,6 +11,7 @@ import { finalMask } from '../../world/masks/prepare.js';
 import type { Plan } from '../../world/plan/plan.js';
 import { parametersIn } from '../../world/recipe/output-schema.js';
 import type { Terrain, WorldPass } from '../../world/terrain.js';
+import { flowMapOf } from '../../world/window/flow-map.js';
 import { finalGround } from '../../world/window/masks.js';
 import * as builtIn from './built-in.js';
 import type { MaskOperator, MaskWindow, WorldLayers } from './mask.js';
@@ -102,6 +103,7 @@ export function maskDrawer(
       heights: withoutMargin(shaped.heights, shaped.window),
       wet: withoutMargin(shaped.kinds, shaped.window),
       ...gradientsOf(shaped),
+      currents: () => flowMapOf(terrain.waters.rivers, window),
     };
     const [mask, grid] = [codeOf('masks', order, BUILT_IN_MASKS), fields[order.id]];
     const field =

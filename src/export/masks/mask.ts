@@ -36,6 +36,8 @@ export interface MaskWindow {
   readonly northward: Float64Array;
   /** How much that rise falls across a sample: above 0 on ridges, and below 0 in hollows. */
   readonly convexity: Float64Array;
+  /** How the rivers move: two values a sample, east and north in tenths of a metre a second; and foam from 0 to 255. */
+  currents(): { readonly velocity: Int8Array; readonly whitewater: Uint8Array };
   /** The grid that `prepare` gave, at these samples. */
   readonly field: Float32Array;
 }

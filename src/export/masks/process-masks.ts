@@ -54,3 +54,23 @@ export const soilType = defineMask({
   prepare: (_, { height, soilTypes }) => mapGrid(height, (_height, i) => soilTypes[i] / WHITE_BYTE),
   draw,
 });
+
+/** In tenths of a metre a second: the velocity that a channel's white stands for. Still water is 128. */
+const [FASTEST, STILL] = [63.5, 128];
+
+export const flowMap = defineMask({
+  id: 'flow-map',
+  description: "For water shaders: the rivers' velocity east and north, and their foam.",
+  channels: 3,
+  depth: 8,
+  draw(_, { currents }): Float32Array {
+    const { velocity, whitewater } = currents();
+    const colours = new Float32Array(3 * whitewater.length);
+    for (let i = 0; i < whitewater.length; i++) {
+      for (let axis = 0; axis < 2; axis++)
+        colours[3 * i + axis] = (STILL + ((STILL - 1) * velocity[2 * i + axis]) / FASTEST) / WHITE_BYTE;
+      colours[3 * i + 2] = whitewater[i] / WHITE_BYTE;
+    }
+    return colours;
+  },
+});

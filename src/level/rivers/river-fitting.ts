@@ -3,9 +3,10 @@ import { lerp, smoothstep } from '../../core/maths.js';
 import { boxOfWindow, forSamplesNear, type Window } from '../../core/window.js';
 import type { Operator } from '../../graph/operator.js';
 import { endsOf, type RiverPoint, reachesOf, riversOf } from '../../water/reaches.js';
-import { depthOf, RIVER_ENDS, type Rivers } from '../../water/rivers.js';
+import { depthOf, RIVER_ENDS, type Rivers, type Spring } from '../../water/rivers.js';
 import { water } from '../../water/water.js';
 import { courseOf, type DrawnRiver } from './drawn-rivers.js';
+import { withArmsJoined } from './forks.js';
 
 function nearestTo(at: Point, places: readonly Point[]): Point {
   return places.reduce((best, place) => (distance(place, at) < distance(best, at) ? place : best));
@@ -28,7 +29,12 @@ function wayBackToEdge([x, y, ...rest]: RiverPoint, window: Window): RiverPoint[
 }
 
 /** Brings what was traced on the grid onto the drawn curves, and gives it their widths. */
-export function followCurves(traced: Rivers, drawn: readonly DrawnRiver[], window: Window): Rivers {
+export function followCurves(
+  traced: Rivers,
+  drawn: readonly DrawnRiver[],
+  springs: readonly Spring[],
+  window: Window,
+): Rivers {
   const count = window.columns * window.rows;
   const [gaps, owners] = [new Float32Array(count).fill(Infinity), new Int32Array(count).fill(-1)];
   const stretches = drawn.flatMap((river) =>
@@ -76,12 +82,16 @@ export function followCurves(traced: Rivers, drawn: readonly DrawnRiver[], windo
     const source = isSpring && ends.find((end) => distance(end, [x, y]) < 4 * window.spacing + 1.2 * least);
     return { ...reach, points: source ? [[...source, ...rest] as RiverPoint, ...points] : points };
   });
-  return riversOf(reaches);
+  return riversOf(withArmsJoined(reaches, springs, window.spacing));
 }
 
-export const drawnCourses: Operator<readonly DrawnRiver[], { rivers: Rivers }, { rivers: Rivers }> = {
+export const drawnCourses: Operator<
+  readonly DrawnRiver[],
+  { rivers: Rivers; springs: readonly Spring[] },
+  { rivers: Rivers }
+> = {
   id: 'drawn courses',
-  inputs: { rivers: { ...water.outputs.rivers, isRaw: true } },
+  inputs: { rivers: { ...water.outputs.rivers, isRaw: true }, springs: water.inputs.springs },
   outputs: { rivers: water.outputs.rivers },
-  run: (drawn, { rivers }, { window }) => ({ rivers: followCurves(rivers, drawn, window) }),
+  run: (drawn, { rivers, springs }, { window }) => ({ rivers: followCurves(rivers, drawn, springs, window) }),
 };

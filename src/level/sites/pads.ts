@@ -1,7 +1,7 @@
 import { type Box, boxOf, joined, NOWHERE } from '../../core/geometry.js';
 import { lerp, smoothstep } from '../../core/maths.js';
 import { boxOfWindow, forSamplesNear, partIn, rowStart, type Window } from '../../core/window.js';
-import { forSamplesNearRivers } from '../../water/carve.js';
+import { forSamplesNearRivers } from '../../water/near-rivers.js';
 import { POINT, type Rivers } from '../../water/rivers.js';
 import { type Pad, PLINTH, VALLEY_REACH } from '../infrastructure.js';
 

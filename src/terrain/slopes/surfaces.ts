@@ -35,9 +35,9 @@ const SURFACES = new Pointwise(
   rock = unit * (ribs * clamp(0.9 + 0.5 * patches, 0.4, 1.3) + 0.085 * grain) + 0.3 * ledge
 
   // Soil is smooth, but for the ghosts of beds, and hummocks where it has slumped.
-  slumped = smoothstep(0.42, 0.55, patches - 0.25 * regions + 0.2 * hummocks) * smoothstep(0.08, 0.25, slope)
+  slumped = smoothstep(0.35, 0.8, patches - 0.25 * regions + 0.35 * hummocks) * smoothstep(0.08, 0.25, slope)
   rough = (0.008 + 0.075 * slope) * max(0.3, 1 + 0.7 * patches + 0.7 * regions)
-  soil = 0.1 * ledge + rough * (1.1 * cell * grain + 0.45 * unit * hummocks) + slumped * unit * min(slope, 0.4) * (0.3 * hummocks + 0.12 * grain - 0.4)
+  soil = 0.1 * ledge + rough * (1.1 * cell * grain + 0.45 * unit * hummocks) + slumped * unit * min(slope, 0.4) * (0.3 * hummocks + 0.06 * grain - 0.2)
 
   // Streams have cut terraces with scalloped edges into gentle ground, and left old channels on the floor between them.
   floor = smoothstep(0.46, 0.54, upper * (1 + 0.8 * scallops) + 0.25 * lower)
