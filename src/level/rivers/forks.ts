@@ -5,6 +5,8 @@ import { lerp } from '../../core/maths.js';
 import type { RiverPoint, RiverReach } from '../../water/reaches.js';
 import { depthOf, RIVER_ENDS, type Spring } from '../../water/rivers.js';
 
+const STUB_POINTS = 4;
+
 function nearestIn(reaches: readonly RiverReach[], at: Point): { reach: number; point: number; away: number } {
   let nearest = { reach: -1, point: -1, away: Infinity };
   for (const [reach, { points }] of reaches.entries()) {
@@ -30,7 +32,8 @@ export function withArmsJoined(
     // One of the two may lie in a lake or the sea.
     if (Math.max(from.away, to.away) > 2 * (width + spacing)) continue;
     const own = reaches[to.reach];
-    const at = Math.min(to.point, own.points.length - 2);
+    // A reach is split only where more than a stub would lie above the join.
+    const at = to.point < STUB_POINTS ? 0 : Math.min(to.point, own.points.length - 2);
     const [start, end] = [reaches[from.reach].points[from.point], own.points[at]];
     const top = Math.max(start[2], end[2]);
     const between = way
