@@ -43,6 +43,7 @@ function flood(height, rain, surveyed = false, parameters = {}) {
     surveyed,
     exits: [],
     springs: [],
+    statedLakes: [],
   };
   return water.run(water.parameters.parse(parameters), layers, context);
 }

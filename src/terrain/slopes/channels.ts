@@ -22,7 +22,7 @@ export interface Channels {
   readonly sizes: Float32Array;
 }
 
-const JITTER = { amount: 0.7, diagonal: 0.6 };
+const JITTER = { amount: 0.7, diagonal: 0.45 };
 const SMOOTHING_PASSES = 3;
 /** In units: bends that hide the grid's straight runs. */
 const BENDS = { wavelength: 9, reach: 0.55 };

@@ -32,7 +32,7 @@ const SURF = new Pointwise(
   ['surf', 'cliff'],
   `
   // A straight shore has half sea round it, a headland more and a bay less.
-  surf = smoothstep(0.4, 0.56, sea + 0.13 * varies + 0.12 * (hardness - 1) + 0.5 * min(slope, 0.3) - 0.05)
+  surf = smoothstep(0.47, 0.6, sea + 0.07 * varies + 0.06 * (hardness - 1) + 0.2 * min(slope, 0.3))
   cliff = surf * min(0.06 * scale, 0.17 * scale * slope + 0.002 * scale)
   `,
 );
