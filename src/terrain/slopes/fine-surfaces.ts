@@ -12,7 +12,9 @@ const FINE = new Pointwise(
   rise = hypot(east - west, south - north) * 0.5 / spacing
   // Each level frays the rock's edge a little more, and soil stays on its ledges.
   bare = smoothstep(0.38, 0.62, bareRock + 0.22 * (joints - crossJoints) * min(1, 4 * bareRock)) * smoothstep(0.2, 0.55, rise)
-  vigour = given * mix(0.62, 0.95, bare)
+  // Creep heals what is finer than a metre or two.
+  lasting = 0.5 + 0.5 * smoothstep(0, 2, spacing)
+  vigour = given * mix(0.62 * lasting, 0.95, bare)
 
   // Interpolation has rounded the bed of each channel, and the edges of rock. These are the two principal curvatures.
   // They are taken over two samples, since between neighbours they would show the coarser level's lattice.
@@ -29,7 +31,7 @@ const FINE = new Pointwise(
   within = fract(phase)
   ledge = (smoothstep(0.3, 0.62, within) - within) * 9 * clamp(3 * fract(0.618 * floor(phase)) - 1.2) * clamp(0.6 + 1.5 * crossJoints)
   block = 0.6 - 0.9 * min(abs(joints), 0.6) - 0.7 * min(abs(crossJoints), 0.6) + 0.45 * clamp(4 * (joints - 0.6 * crossJoints - 0.3))
-  change = crisp + bare * roughness * spacing * (0.6 * block + 0.13 * ledge * smoothstep(0.6, 1, rise) + 0.13 * grain) * min(1.3, rise + 0.3) + roughness * spacing * grain * (0.01 + 0.05 * min(rise, 0.7))
+  change = crisp + bare * roughness * spacing * (0.6 * block + 0.13 * ledge * smoothstep(0.6, 1, rise) + 0.13 * grain) * min(1.3, rise + 0.3) + roughness * spacing * grain * lasting * (0.01 + 0.05 * min(rise, 0.7))
   `,
 );
 
