@@ -14,7 +14,7 @@ const CORNER_REACH = 1.6;
 /** The points to each side of a stretch from which its bend and its fall are found. */
 export const BEND_POINTS: number = 3;
 /** The side slope of a bed that is too narrow for the samples: on level ground, for each unit of fall, and at most. */
-const NOTCH = { level: 0.03, perFall: 2.5, steepest: 0.45, steepening: 2 };
+const NOTCH = { level: 0.03, perFall: 2.5, steepest: 0.45, steepening: 0.3 };
 /** Rise over run on a straight; and in a full bend, what a cut bank gains and the share that a point bar loses. */
 const BANK = { slope: 0.55, cut: 1.5, bar: 0.85 };
 /** As shares of the mean depth: in a riffle, and what a full bend and a plunge add. */
@@ -103,9 +103,11 @@ export function cutRivers(
       // A notch whose sides are as far below the water at its middle as they are above it a sample away averages to the water.
       const level = at(point, along, 2);
       const outer = Math.max(0, distance - spacing);
-      const ceiling = level + notch * (distance - spacing / 2) + (NOTCH.steepening * outer * outer) / spacing;
+      // This grows without bound towards the end of the reach, so that nothing jumps there.
+      const wall = (NOTCH.steepening * outer * outer) / (corner - distance);
+      const ceiling = level + notch * (distance - spacing / 2) + wall;
       found[slot + CEILING] = Math.min(found[slot + CEILING], Math.max(ceiling, Math.min(level, seaLevel)));
-      found[slot + LOWEST] = Math.min(found[slot + LOWEST], level);
+      found[slot + LOWEST] = Math.min(found[slot + LOWEST], level + wall);
     },
   );
   for (const [index, sample] of samples.entries()) {

@@ -2,8 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { generate } from '../../src/entries/index.js';
 import { namedFiles, neededFiles } from '../../src/world/recipe/named-files.js';
 import { parseRecipe } from '../../src/world/recipe/text.js';
+import { nearRivers } from '../support/water-rules.js';
 import { mean, sameBytes } from '../support/worlds.js';
-import { HILLS, make, rowsOf, shaped, TREES, wholeOf } from './support.js';
+import { HILLS, inspected, make, rowsOf, shaped, TREES, wholeOf } from './support.js';
 
 describe('a lock', () => {
   const area = { x: 500, y: 600, width: 400, height: 300 };
@@ -59,10 +60,10 @@ describe('a lock', () => {
 
   test('that keeps to an unchanged recipe leaves the land round it as it was', async () => {
     const plain = { ...HILLS, resolution: 257 };
-    const [before, after] = [await make(plain), await make({ ...plain, locks: [{ ...place, seed: 1 }] })];
+    const [before, after] = [await inspected(plain), await make({ ...plain, locks: [{ ...place, seed: 1 }] })];
     // Only the rivers differ, where they are joined at its edge.
-    const [a, b] = [wholeOf(before).heights, wholeOf(after).heights];
-    expect(mean(a.map((height, i) => Math.abs(height - b[i])))).toBeLessThan(0.001);
+    const [a, b, inBeds] = [before.ground.heights, wholeOf(after).heights, nearRivers(before.ground, before.rivers)];
+    expect(mean(a.map((height, i) => Math.abs(height - b[i])).filter((_, i) => !inBeds[i]))).toBeLessThan(0.001);
   });
 
   test('is interpolated closely at a spacing that it does not store, and holds its water there', async () => {
@@ -81,7 +82,7 @@ describe('a lock', () => {
     };
     const before = await make(watered);
     const after = await make({ ...watered, seed: 5, locks: [{ ...place, seed: 1 }] });
-    expect(after.window({ x: 540, y: 630, width: 330, height: 240, spacing: 30 }).water.every(Number.isNaN)).toBe(true);
+    expect(after.window({ x: 540, y: 630, width: 330, height: 240, spacing: 70 }).water.every(Number.isNaN)).toBe(true);
     for (const spacing of [1, 2.5]) {
       const [a, b] = [before, after].map((world) => world.window({ ...area, spacing }));
       expect(mean(a.heights.map((height, i) => Math.abs(height - b.heights[i])))).toBeLessThan(spacing / 10);

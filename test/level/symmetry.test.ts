@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { generate } from '../../src/entries/node.js';
 import { sampleOf, steepestShare } from '../support/play-rules.js';
+import { nearRivers } from '../support/water-rules.js';
 import { mean, sameBytes } from '../support/worlds.js';
 import { HILLS, inspected, make, rowsOf, TREES, wholeOf } from './support.js';
 
@@ -44,13 +45,14 @@ describe.each([
     expect(faults()).toEqual({});
     expect(steepestShare(ground, world.roads)).toBeLessThanOrEqual(1);
 
-    // A step or a crease would bend the ground on the seam more than elsewhere, and a blur less.
+    // A step or a crease would bend the ground on the seam more than elsewhere, and a blur less. A river's bed may lie there.
     const away = 'halves' in symmetry ? columns : 1;
+    const inBeds = nearRivers(ground, rivers);
     const bend = (line) =>
       mean(
-        Array.from({ length: 385 }, (_, k) => line * away + k * (columns / away)).map((i) =>
-          Math.abs(heights[i - away] + heights[i + away] - 2 * heights[i]),
-        ),
+        Array.from({ length: 385 }, (_, k) => line * away + k * (columns / away))
+          .filter((i) => !inBeds[i])
+          .map((i) => Math.abs(heights[i - away] + heights[i + away] - 2 * heights[i])),
       );
     const usual = mean([120, 140, 160, 170, 180].map(bend));
     expect(Math.max(bend(191), bend(192))).toBeLessThan(2 * usual);

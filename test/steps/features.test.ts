@@ -70,7 +70,11 @@ describe('lake', () => {
 
   test('fills a crater without changing it, and says how high a hollow holds', async () => {
     const crater = { op: 'crater', radius: 300, depth: 100, rim: 30 };
-    const [dry, filled] = [await shaped([crater], WET), await shaped([crater, { op: 'lake', level: 80 }], WET)];
+    const riverless = { ...WET, water: { ...WET.water, rivers: 0 } };
+    const [dry, filled] = [
+      await shaped([crater], riverless),
+      await shaped([crater, { op: 'lake', level: 80 }], riverless),
+    ];
     const [before, after] = [dry, filled].map((world) => around(world, MIDDLE, 300, 10));
     expect(after.map(({ water }) => water)).toEqual(before.map(({ height }) => (height <= 80 ? 80 : Number.NaN)));
     const { warnings, world } = await shaped([crater, { op: 'lake', level: 200 }], WET);

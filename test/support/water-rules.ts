@@ -43,3 +43,26 @@ export function waterFaults({ columns, rows, spacing, heights, water }, rivers, 
   }
   return faults;
 }
+
+/** 1 on the samples of a whole map that the beds and banks of the rivers' GeoJSON may reach. */
+export function nearRivers({ columns, rows, spacing }, rivers) {
+  const near = new Uint8Array(columns * rows);
+  for (const { geometry, properties } of rivers.features) {
+    for (const [index, [x, y]] of geometry.coordinates.entries()) {
+      const reach = (1.6 * properties.widths[index]) / spacing + 2;
+      for (
+        let row = Math.max(0, Math.ceil(y / spacing - reach));
+        row <= Math.min(rows - 1, y / spacing + reach);
+        row++
+      ) {
+        const first = (rows - 1 - row) * columns;
+        near.fill(
+          1,
+          first + Math.max(0, Math.ceil(x / spacing - reach)),
+          first + Math.min(columns, x / spacing + reach + 1),
+        );
+      }
+    }
+  }
+  return near;
+}

@@ -4,7 +4,7 @@ import { clamp } from '../../core/maths.js';
 import { axesIn, type Interpolation, resampled } from '../../core/resample.js';
 import type { Window } from '../../core/window.js';
 import { forSamplesNearRivers } from '../../water/near-rivers.js';
-import { coarsestWet } from '../../water/river-beds.js';
+import { isWetAt } from '../../water/river-beds.js';
 import type { Rivers } from '../../water/rivers.js';
 import type { Shaped } from '../../water/shaped-window.js';
 import type { Lock, StoredField, StoredLevel } from './area.js';
@@ -103,8 +103,11 @@ export function keptIn(
   });
   // Such a river would come out as a row of dots.
   const shows = new Uint8Array(heights.length).fill(Number(!rivers || part.spacing < level.window.spacing));
-  const reach = (width: number): number => (coarsestWet(width) >= part.spacing ? width + part.spacing : 0);
-  if (rivers) forSamplesNearRivers(rivers, part, reach, (sample) => shows.fill(1, sample, sample + 1));
+  const reach = (width: number): number => width + part.spacing;
+  if (rivers)
+    forSamplesNearRivers(rivers, part, reach, (sample, _, point) => {
+      if (isWetAt(rivers.points[point + 4], part.spacing)) shows[sample] = 1;
+    });
   const water = new Float32Array(heights.length).fill(Number.NaN);
   for (let i = 0; i < water.length; i++) {
     const surface = Math.fround(sums[i] / weights[i]);

@@ -1,3 +1,4 @@
+import { log, powerOfTwo } from '../../core/maths.js';
 import { forSamplesNear, sampleAt, type Window } from '../../core/window.js';
 import { endsOf, type RiverPoint, type RiverReach, reachesOf, riversOf } from '../../water/reaches.js';
 import { RIVER_ENDS, type Rivers } from '../../water/rivers.js';
@@ -21,6 +22,7 @@ export function symmetricShores({ turns }: Symmetry, shores: Shores): Shores {
   return { ...shores, bodies, wet, isSymmetric: true };
 }
 
+const FLOAT_BITS = 23;
 const CLAIMED_CELLS = 2.5;
 /** A tributary may keep this many points beside the river that it joins. There are about four to a cell. */
 const MOUTH_POINTS = 40;
@@ -33,6 +35,9 @@ const SHORTEST_STUB = 30;
 export function symmetricRivers({ turns, size }: Symmetry, rivers: Rivers, window: Window): Rivers {
   const claimed = new Uint8Array(window.columns * window.rows);
   const isClaimed = ([x, y]: RiverPoint): boolean => claimed[sampleAt(window, [x, y])] === 1;
+  // A place and its image must round alike in 32 bits, or their beds would differ.
+  const step = powerOfTwo(Math.ceil(log(Math.max(...size)) / Math.LN2) - FLOAT_BITS);
+  const exact = (metres: number): number => Math.round(metres / step) * step;
   const feeders = new Map<string, RiverReach[]>();
   const waiting: RiverReach[] = [];
   for (const reach of reachesOf(rivers)) {
@@ -56,7 +61,7 @@ export function symmetricRivers({ turns, size }: Symmetry, rivers: Rivers, windo
     for (const [index, turn] of turns.entries()) {
       const points = reach.points
         .slice(first)
-        .map(([x, y, ...rest]): RiverPoint => [...turned(turn, size, [x, y]), ...rest]);
+        .map(([x, y, ...rest]): RiverPoint => [...turned(turn, size, [exact(x), exact(y)]), ...rest]);
       kept.push({ ...reach, points });
       for (let i = 1; index > 0 && i < points.length; i++) {
         const [[ax, ay], [bx, by, , width]] = [points[i - 1], points[i]];

@@ -11,10 +11,9 @@ export interface Outcrop {
   surf: Grid | null;
 }
 
-const SEAM = { symmetry: { seam: 0.02 }, fallback: null };
-
+/** Symmetry needs no rule for these, since all that is made from them is made symmetric. */
 export const OUTCROP_PORTS: Ports<Outcrop> = {
-  bareRock: field<Grid | null>('', SEAM),
+  bareRock: field<Grid | null>('', { fallback: null }),
   beds: field<Grid | null>('m', { fallback: null }),
-  surf: field<Grid | null>('', SEAM),
+  surf: field<Grid | null>('', { fallback: null }),
 };
