@@ -23,7 +23,7 @@ const POOL = { riffle: 0.8, bend: 0.8, plunge: 1.1 };
 const FULL_BEND = 4;
 
 // Values per sample.
-const [BEYOND, STRETCH, ALONG, REACH, CEILING, LOWEST, VALUES] = [0, 1, 2, 3, 4, 5, 6];
+const [BEYOND, STRETCH, ALONG, REACH, CEILING, LOWEST, IS_SHARED, VALUES] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /** Whether a river holds water in a raster of this spacing. Its depth follows its discharge, so the answer does not flicker. */
 export function isWetAt(depth: number, spacing: number): boolean {
@@ -83,12 +83,14 @@ export function cutRivers(
     (sample, distance, point, along, reach) => {
       if (slots[sample] === 0) {
         samples.push(sample);
-        slots[sample] = found.push(Infinity, 0, 0, 0, Infinity, Infinity);
+        slots[sample] = found.push(Infinity, 0, 0, 0, Infinity, Infinity, 0);
       }
       const slot = slots[sample] - VALUES;
       // Each sample is shaped by the bank that it is nearest to.
       const beyond = distance - at(point, along, 3) / 2;
+      if (beyond === found[slot + BEYOND] && reach !== found[slot + REACH]) found[slot + IS_SHARED] = 1;
       if (beyond < found[slot + BEYOND]) {
+        found[slot + IS_SHARED] = 0;
         found[slot + BEYOND] = beyond;
         found[slot + STRETCH] = point;
         found[slot + ALONG] = along;
@@ -122,7 +124,9 @@ export function cutRivers(
     const level = lerp(exact, Math.min(exact, found[slot + LOWEST]), smoothstep(4 * spacing, 2 * spacing, width));
     const [distance, half] = [found[slot + BEYOND] + width / 2, wetReach(width, spacing)];
     const [from, to] = [courseAt(rivers, reach, point), courseAt(rivers, reach, point + POINT)];
-    const [bend, plunge] = [lerp(from[0], to[0], along), lerp(from[2], to[2], along)];
+    // On a mirror line a river shares its bed with its image, which bends the other way.
+    const bend = found[slot + IS_SHARED] ? 0 : lerp(from[0], to[0], along);
+    const plunge = lerp(from[2], to[2], along);
     const [x, y] = placeOf(window, sample);
     const side =
       (points[point + POINT] - points[point]) * (y - points[point + 1]) -

@@ -24,6 +24,7 @@ const CHANGES = {
   seaLevel: 5,
   heightRange: [0, 900],
   base: { type: 'noise', height: 300 },
+  masks: { steep: 'slope > 30' },
   sketch: [{ paint: 'land', points: LINE }],
   climate: { latitude: 10 },
   biomes: { blend: 50 },
@@ -59,9 +60,12 @@ function nodesOf(recipe) {
 test('the keys that the studio drafts are those that rerun a slow stage', async () => {
   const slow = async (recipe) =>
     (await nodesOf(recipe)).flatMap(({ weight, outputsKey }) => (weight ? outputsKey : [])).join();
-  const unchanged = await slow({});
+  // A named mask counts only where a slow stage reads it.
+  const using = { masks: { steep: 1 }, erosion: { shield: 'steep' } };
+  const unchanged = await slow(using);
   const found = [];
-  for (const [key, value] of Object.entries(CHANGES)) if ((await slow({ [key]: value })) !== unchanged) found.push(key);
+  for (const [key, value] of Object.entries(CHANGES))
+    if ((await slow({ ...using, [key]: value })) !== unchanged) found.push(key);
   expect(Object.keys(parseRecipe({})).filter((key) => !(key in CHANGES))).toEqual([]);
   expect(found.sort()).toEqual(slowKeys().sort());
 });

@@ -159,7 +159,7 @@ test.each([
     'groups: { woods: { density: { tiaga: 5 } } }',
     /scatter.groups.woods.density: unknown biome "tiaga". Did you mean "taiga"/,
   ],
-  ['assets: { oak: { mask: north } }', /scatter.masks has no "north"/],
+  ['assets: { oak: { mask: north } }', /there is no mask or name "north"/],
   ['assets: { oak: { slope: [30, 10] } }', /the first number must not be above the second/],
   ['assets: { oak: { model: a.glb, external: true } }', /only one of species, model and external/],
   ['assets: { oak: { spacing: 2000, weight: 0.00001 } }', /Give it a density of its own/],
