@@ -167,9 +167,11 @@ describe.skipIf(!CHROMIUM)('the 3D view', () => {
   it('lays a new step in the middle of the view, and drags it to where the pointer meets the ground', async () => {
     const placeOfStep = async () => parseRecipe(await studio.recipe()).steps[0].at;
     const expectNear = ([x, y], place) => expect(Math.hypot(x - place.x, y - place.y)).toBeLessThan(SIZE / 25);
+    await studio.click('Steps');
+    await studio.page.evaluate('studio.settled()');
     const [middle, aside] = [await studio.at(0, 0), await studio.at(0.1, 0.05)];
     const [seen, wanted] = [await placeAt(studio, middle), await placeAt(studio, aside)];
-    for (const name of ['Steps', 'Add a step']) await studio.click(name);
+    await studio.click('Add a step');
     await studio.change(() => studio.click('Flatten'));
     const { x, y, width } = await studio.button('Flatten: place').boundingBox();
     expectNear(await placeOfStep(), seen);
@@ -177,6 +179,7 @@ describe.skipIf(!CHROMIUM)('the 3D view', () => {
     await studio.change(() => studio.drag('Flatten: place', right, down));
     expectNear(await placeOfStep(), wanted);
     await studio.click('Look');
+    await studio.page.evaluate('studio.settled()');
   });
 
   it.each(['mouse', 'touch'] as const)('draws a path by %s where the pointer meets the ground', async (kind) => {

@@ -238,10 +238,10 @@ describe.skipIf(!CHROMIUM)("the World view's controls", () => {
     await type('Height range 1', '-90');
     expect((await written()).heightRange).toEqual([-90, high]);
     await studio.stage('Assets');
-    await studio.click('Rules for all rocks');
+    await studio.click('Rules for all shrubs');
     await type('Slope 1', '60');
     await type('Slope 2', '70');
-    expect((await written()).scatter.classes.rocks).toEqual({ slope: [60, 70] });
+    expect((await written()).scatter.classes.shrubs).toEqual({ slope: [60, 70] });
     await studio.click('Back to all assets');
   });
 
