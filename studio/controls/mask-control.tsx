@@ -12,7 +12,7 @@ import { FormulaInput } from './formula-input.js';
 import { FormulaSliders } from './formula-sliders.js';
 import { Row } from './inputs.js';
 import { branchesOf, hintOf, propertiesOf } from './schema.js';
-import { ControlFrame, type ControlProps } from './value-controls.js';
+import { ControlFrame, type ControlProps, NumberControl } from './value-controls.js';
 
 /** The controls that lie within a mask's, which are given from outside since they hold masks in turn. */
 export interface Inner {
@@ -90,7 +90,17 @@ export function MaskControl(props: ControlProps & { readonly inner: Inner }): VN
   );
   const isName = !isTyping && names.includes(value as string);
   const isBlank = value === undefined && !isTyping;
-  const kind = isBlank ? '' : isName ? NAMED + value : isMapping(value) && !isTyping ? String(value.type) : 'formula';
+  // A key that may also be one number within limits keeps its slider.
+  const takesAmount = schema.maximum !== undefined;
+  const isAmount = takesAmount && !isTyping && (isBlank || typeof value === 'number');
+  const otherKind = isBlank
+    ? ''
+    : isName
+      ? NAMED + value
+      : isMapping(value) && !isTyping
+        ? String(value.type)
+        : 'formula';
+  const kind = isAmount ? '' : otherKind;
   const choose = (chosen: string): void => {
     setTyping(chosen === 'formula');
     const source = sources.get(chosen);
@@ -133,7 +143,7 @@ export function MaskControl(props: ControlProps & { readonly inner: Inner }): VN
             choose(chosen);
           }}
         >
-          {!isRequired && option('', 'None')}
+          {!isRequired && option('', takesAmount ? 'One value' : 'None')}
           {option('formula', 'Formula')}
           {names.length > 0 && (
             <optgroup label="Your masks">{names.map((name) => option(NAMED + name, name))}</optgroup>
@@ -144,6 +154,11 @@ export function MaskControl(props: ControlProps & { readonly inner: Inner }): VN
         </select>
         {sources.has('painted') && <MaskButtons {...props} />}
       </ControlFrame>
+      {isAmount && (
+        <div class="nested">
+          <NumberControl {...props} schema={{ ...schema, type: 'number' }} isRequired />
+        </div>
+      )}
       {body && <div class="nested">{body}</div>}
     </section>
   );

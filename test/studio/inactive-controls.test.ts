@@ -19,6 +19,7 @@ describe.skipIf(!CHROMIUM)('a control that would have no effect', () => {
     const notes = () => studio.page.locator('.note.idle').allInnerTexts();
     await studio.stage('Eroded');
     await isDisabled('Glaciers').toBe(true);
+    expect(await studio.page.getByRole('slider', { name: 'Hardness' }).inputValue()).toBe('500');
     await isDisabled('Scale').toBe(false);
     expect(await notes()).toContain('Greyed out, since erosion is off under a file base; set erosion.enabled to true.');
 

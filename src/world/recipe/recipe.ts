@@ -88,6 +88,7 @@ export const recipeSchema = perRegistry((registry) =>
           .describe(
             'A number from 0 to 2 is how much the hardness of the rock varies. A mask is where the rock is hard.',
           )
+          .meta({ minimum: 0, maximum: 2 })
           .default(1),
         shield: sourceSchemas(registry)
           .mask.describe('A mask of ground that erosion leaves alone. Level land under it stays dry.')
