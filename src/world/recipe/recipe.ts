@@ -127,12 +127,23 @@ export type CheckedRecipe = z.output<ReturnType<typeof recipeSchema>>;
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
-const described = perRegistry((registry) => z.toJSONSchema(recipeSchema(registry), { io: 'input' }));
+/** Zod shares a part between its uses until its last step, which copies all through text. So the keys are taken out before that. */
+const described = perRegistry((registry): JsonSchema => {
+  const root = recipeSchema(registry);
+  let properties: JsonSchema['properties'];
+  const rest = z.toJSONSchema(root, {
+    io: 'input',
+    override({ zodSchema, jsonSchema }): void {
+      if (zodSchema === (root as z.core.$ZodType)) [properties, jsonSchema.properties] = [jsonSchema.properties, {}];
+    },
+  });
+  return { ...rest, properties };
+});
 
 /** A checked recipe with the defaults that depend on its base filled in. */
 export type ResolvedRecipe = CheckedRecipe & { size: [number, number]; resolution: number };
 
-/** The JSON Schema of a recipe, with each part written out in place. */
+/** The JSON Schema of a recipe, with each part in place. Uses of a part share one object, so it must not be changed. */
 export function recipeJsonSchema(registry: Registry = BUILT_IN): JsonSchema {
   return described(registry);
 }
