@@ -44,7 +44,8 @@ function treadOf(bed: v128, seed: i32, uneven: f32): v128 {
 
 /**
  * Terraces a run of heights, whose datum at number n, from `first` on, is `datum + n * dip`. Each riser wanders by
- * its own mix of two noises, at `firsts` and `seconds`. Those, and `weights`, may be 0 for none.
+ * its own mix of two noises, at `firsts` and `seconds`. It may skip heights where `wanted` is 0.
+ * Any of these addresses, and `weights`, may be 0 for none.
  */
 export function terraceRun(
   heights: usize,
@@ -61,9 +62,11 @@ export function terraceRun(
   seconds: usize,
   swing: f32,
   weights: usize,
+  wanted: usize,
 ): void {
   const one = all(1);
   for (let i = 0; i < count; i += 4) {
+    if (wanted && !v128.any_true(get4(wanted, i))) continue;
     const own = get4(heights, i);
     const zero = add(all(datum), mul(f32x4.convert_i32x4_s(i32x4.add(ints(first + i), i32x4(0, 1, 2, 3))), all(dip)));
     const level = div(sub(own, zero), all(step));

@@ -8,45 +8,65 @@ const UNSKEW: f32 = 0.2113248654;
 const SIMPLEX_SCALE: f32 = 82 / 2147483648.0;
 const PERLIN_SCALE: f32 = 1.75 / 2147483648.0;
 
+// V8 builds a vector constant from three instructions at every turn of a loop, so the busiest ones are read from memory.
+const HALF = memory.data<f32>([0.5]);
+const ONE = memory.data<f32>([1]);
+const SKEWED = memory.data<f32>([SKEW]);
+const UNSKEWED = memory.data<f32>([UNSKEW]);
+const MIDDLE = memory.data<f32>([UNSKEW - 1]);
+const FAR = memory.data<f32>([2 * UNSKEW - 1]);
+const ROUNDER = memory.data<f32>([12582912]);
+const MIXER = memory.data<i32>([0x27d4eb2d]);
+const EAST = memory.data<i32>([PRIME_X]);
+const NORTH = memory.data<i32>([PRIME_Y]);
+const EITHER = memory.data<i32>([PRIME_X ^ PRIME_Y]);
+const BOTH = memory.data<i32>([PRIME_X + PRIME_Y]);
+
+function fixed(address: usize): v128 {
+  return v128.load32_splat(address);
+}
+
+/** As `toInts`. */
+function wholeOf(whole: v128): v128 {
+  const rounder = fixed(ROUNDER);
+  return i32x4.sub(add(whole, rounder), rounder);
+}
+
 /** The offset (x, y) along the gradient that a lattice point's key hashes to. */
 function alongGradient(key: v128, x: v128, y: v128): v128 {
-  const hash = i32x4.mul(v128.xor(key, i32x4.shr_u(key, 15)), ints(0x27d4eb2d));
+  const hash = i32x4.mul(v128.xor(key, i32x4.shr_u(key, 15)), fixed(MIXER));
   return add(mul(f32x4.convert_i32x4_s(hash), x), mul(f32x4.convert_i32x4_s(i32x4.shl(hash, 12)), y));
 }
 
 function corner(key: v128, x: v128, y: v128): v128 {
-  return mul(square(square(positive(sub(sub(all(0.5), square(x)), square(y))))), alongGradient(key, x, y));
+  return mul(square(square(positive(sub(sub(fixed(HALF), square(x)), square(y))))), alongGradient(key, x, y));
 }
 
 function simplex(out: usize, xs: usize, ys: usize, count: i32, seed: i32, amplitude: f32): void {
   const scale = all(amplitude * SIMPLEX_SCALE);
-  const one = all(1);
   for (let i = 0; i < count; i += 4) {
     const x = get4(xs, i);
     const y = get4(ys, i);
-    const skew = mul(add(x, y), all(SKEW));
+    const skew = mul(add(x, y), fixed(SKEWED));
     const u = add(x, skew);
     const v = add(y, skew);
     const cellU = f32x4.floor(u);
     const cellV = f32x4.floor(v);
     const du = sub(u, cellU);
     const dv = sub(v, cellV);
-    const unskew = mul(add(du, dv), all(UNSKEW));
+    const unskew = mul(add(du, dv), fixed(UNSKEWED));
     const x0 = sub(du, unskew);
     const y0 = sub(dv, unskew);
     const key = i32x4.add(
-      i32x4.add(i32x4.mul(toInts(cellU), ints(PRIME_X)), i32x4.mul(toInts(cellV), ints(PRIME_Y))),
+      i32x4.add(i32x4.mul(wholeOf(cellU), fixed(EAST)), i32x4.mul(wholeOf(cellV), fixed(NORTH))),
       ints(seed),
     );
     const east = f32x4.gt(du, dv);
-    const middleKey = i32x4.add(key, v128.xor(v128.and(east, ints(PRIME_X ^ PRIME_Y)), ints(PRIME_Y)));
-    const stepX = v128.and(east, one);
+    const middleKey = i32x4.add(key, v128.xor(v128.and(east, fixed(EITHER)), fixed(NORTH)));
+    const stepX = v128.and(east, fixed(ONE));
     let sum = corner(key, x0, y0);
-    sum = add(sum, corner(middleKey, add(sub(x0, stepX), all(UNSKEW)), add(add(y0, stepX), all(UNSKEW - 1))));
-    sum = add(
-      sum,
-      corner(i32x4.add(key, ints(PRIME_X + PRIME_Y)), add(x0, all(2 * UNSKEW - 1)), add(y0, all(2 * UNSKEW - 1))),
-    );
+    sum = add(sum, corner(middleKey, add(sub(x0, stepX), fixed(UNSKEWED)), add(add(y0, stepX), fixed(MIDDLE))));
+    sum = add(sum, corner(i32x4.add(key, fixed(BOTH)), add(x0, fixed(FAR)), add(y0, fixed(FAR))));
     set4(out, i, add(get4(out, i), mul(sum, scale)));
   }
 }
@@ -146,4 +166,22 @@ export function linearRun(out: usize, count: i32, first: i32, step: f32, offset:
     const index = f32x4.convert_i32x4_s(i32x4.add(ints(first + i), i32x4(0, 1, 2, 3)));
     set4(out, i, add(mul(index, all(step)), all(offset)));
   }
+}
+
+/** The start of the first block of 16 floats, from `from` on, that is all zeros or, if not `isZero`, that is not. Else `to`. */
+export function findBlock(values: usize, from: i32, to: i32, isZero: bool): i32 {
+  let i = from;
+  for (; i < to; i += 16) {
+    const bits = v128.or(
+      v128.or(get4(values, i), get4(values, i + 4)),
+      v128.or(get4(values, i + 8), get4(values, i + 12)),
+    );
+    if (v128.any_true(bits) !== isZero) break;
+  }
+  return min(i, to);
+}
+
+/** Sets values to 0 where `wanted` has no bits set. */
+export function keepWanted(values: usize, wanted: usize, count: i32): void {
+  for (let i = 0; i < count; i += 4) set4(values, i, v128.and(get4(values, i), i32x4.ne(get4(wanted, i), ints(0))));
 }

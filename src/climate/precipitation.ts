@@ -59,15 +59,17 @@ function carryMoisture(weather: Weather, capacity: Grid, parameters: Parameters)
   });
   const keptInland = exp(-step * parameters.shadow);
   let moisture = mapGrid(capacity, (most) => most * parameters.border);
+  const offsets = Int32Array.from(NEIGHBOURS, ([x, y]) => y * columns + x);
   const settle = (column: number, row: number): void => {
     const i = row * columns + column;
     const { data } = moisture;
     const onEdge = column === 0 || row === 0 || column === columns - 1 || row === rows - 1;
     let arriving = 0;
-    for (let n = 0; n < 8; n++) {
+    if (!onEdge) for (let n = 0; n < 8; n++) arriving += shares[i * 8 + n] * data[i + offsets[n]];
+    for (let n = 0; onEdge && n < 8; n++) {
       const x = column + NEIGHBOURS[n][0];
       const y = row + NEIGHBOURS[n][1];
-      const outside = onEdge && (x < 0 || y < 0 || x >= columns || y >= rows);
+      const outside = x < 0 || y < 0 || x >= columns || y >= rows;
       // Air that only skirts the edge is taken to be like the air on it, or a shadow would fade from its sides.
       const beyond = shares[i * 8 + n] > 0.3 ? capacity.data[i] * parameters.border : data[i];
       arriving += shares[i * 8 + n] * (outside ? beyond : data[y * columns + x]);

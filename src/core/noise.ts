@@ -28,6 +28,7 @@ interface NoiseRows {
   readonly out: number;
   readonly window: Window;
   readonly noise: Noise;
+  readonly wanted?: number;
 }
 
 // Lattice cells from one crest of simplex noise to the next.
@@ -35,7 +36,7 @@ const CELLS_PER_WAVE = 1.4;
 const WARP_OCTAVES = 3;
 const SAMPLES_PER_WAVE = 5;
 
-function fillNoise({ out, window, noise }: NoiseRows, band: Band, kernels: TerrainKernels): void {
+function fillNoise({ out, window, noise, wanted }: NoiseRows, band: Band, kernels: TerrainKernels): void {
   const { seed, octaves, lacunarity = 2, gain = 0.5, warp = 0, stretch = 1 } = noise;
   const { columns, west, north } = window;
   const bearing = (noise.direction ?? 360 * random(seed, 1)) * RADIANS_PER_DEGREE;
@@ -48,28 +49,41 @@ function fillNoise({ out, window, noise }: NoiseRows, band: Band, kernels: Terra
   const style = NOISE_STYLES.indexOf(noise.style ?? 'fbm');
   const isPerlin = noise.basis === 'perlin';
 
-  const { fractalNoise, linearRun, addScaled } = kernels.call;
+  const { fractalNoise, linearRun, addScaled, findBlock, keepWanted } = kernels.call;
   const [xs, ys, pushX, pushY] = [0, 1, 2, 3].map(() => kernels.floats(columns));
   const scratch = kernels.floats(2 * columns + 8);
-  const place = (row: number): void => {
-    linearRun(xs, columns, west, east / stretch, ((north - row) * up) / stretch + shiftX);
-    linearRun(ys, columns, west, -up, (north - row) * east + shiftY);
+  const fillRun = (line: number, row: number, column: number, count: number): void => {
+    const place = (): void => {
+      linearRun(xs, count, west + column, east / stretch, ((north - row) * up) / stretch + shiftX);
+      linearRun(ys, count, west + column, -up, (north - row) * east + shiftY);
+    };
+    if (warp) {
+      for (const [salt, push] of [pushX, pushY].entries()) {
+        place();
+        fractalNoise(push, xs, ys, scratch, count, hash(seed, 4 + salt), false, 0, WARP_OCTAVES, 2, 0.45, 1);
+      }
+    }
+    place();
+    if (warp) {
+      addScaled(xs, xs, pushX, warp * CELLS_PER_WAVE, count);
+      addScaled(ys, ys, pushY, warp * CELLS_PER_WAVE, count);
+    }
+    const to = line + 4 * column;
+    fractalNoise(to, xs, ys, scratch, count, hash(seed, 0), isPerlin, style, octaves, lacunarity, gain, scale);
+  };
+  const fillWanted = (line: number, row: number, own: number): void => {
+    for (let column = findBlock(own, 0, columns, false); column < columns; ) {
+      const end = findBlock(own, column, columns, true);
+      fillRun(line, row, column, end - column);
+      column = findBlock(own, end, columns, false);
+    }
+    keepWanted(line, own, columns);
   };
   writeRows(out, band, (address, top, count) => {
     for (let row = top; row < top + count; row++) {
-      if (warp) {
-        for (const [salt, push] of [pushX, pushY].entries()) {
-          place(row);
-          fractalNoise(push, xs, ys, scratch, columns, hash(seed, 4 + salt), false, 0, WARP_OCTAVES, 2, 0.45, 1);
-        }
-      }
-      place(row);
-      if (warp) {
-        addScaled(xs, xs, pushX, warp * CELLS_PER_WAVE, columns);
-        addScaled(ys, ys, pushY, warp * CELLS_PER_WAVE, columns);
-      }
       const line = address + (row - top) * columns * 4;
-      fractalNoise(line, xs, ys, scratch, columns, hash(seed, 0), isPerlin, style, octaves, lacunarity, gain, scale);
+      if (wanted) fillWanted(line, row, wanted + row * columns * 4);
+      else fillRun(line, row, 0, columns);
     }
   });
 }
@@ -80,10 +94,10 @@ export const noiseLoop: RowLoop<NoiseRows> = defineLoop({
   fill: (inputs, _, band) => withKernels((kernels) => fillNoise(inputs, band, kernels)),
 });
 
-/** Writes noise of about -1 to 1 at a new address in the kernels' memory. */
-export function noiseAt(kernels: TerrainKernels, window: Window, noise: Noise): number {
+/** Writes noise of about -1 to 1 at a new address in the kernels' memory. It is 0 where any floats at `wanted` are. */
+export function noiseAt(kernels: TerrainKernels, window: Window, noise: Noise, wanted?: number): number {
   const out = kernels.floats(window.columns * window.rows);
-  inBands(noiseLoop, { out, window, noise }, window);
+  inBands(noiseLoop, { out, window, noise, wanted }, window);
   return out;
 }
 

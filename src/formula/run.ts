@@ -28,21 +28,24 @@ export function tableOf(kernels: KernelModule<unknown>, planes: readonly Plane[]
   return kernels.put(Uint32Array.from(planes.flatMap(({ address, pitch }) => [address, 4 * pitch])));
 }
 
-/** Fills `outputs` for a window. A row's last three samples may be written over the next row's first. Tells if all may not be finite. */
+/**
+ * Fills `outputs` for a window. A row's last three samples may be written over the next row's first.
+ * Gives the rows that may hold NaN or infinity.
+ */
 export function runProgram(
   kernels: KernelModule<unknown>,
   program: Program,
   { columns, rows, west, north, spacing }: Window,
   inputs: readonly Plane[],
   outputs: readonly Plane[],
-): boolean {
+): number[] {
   const kernel = kernelOf(program, kernels.memory);
   return kernels.scope(() => {
     const table = tableOf(kernels, [...outputs, ...inputs]);
-    let faults = 0;
+    const suspects: number[] = [];
     // A call for each row lets the runtime swap in its optimised code part-way.
     for (let row = 0; row < rows; row++)
-      faults |= kernel(table, row, columns, west, 0, (north - row) * Math.fround(spacing), spacing);
-    return faults !== 0;
+      if (kernel(table, row, columns, west, 0, (north - row) * Math.fround(spacing), spacing)) suspects.push(row);
+    return suspects;
   });
 }

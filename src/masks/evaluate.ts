@@ -6,6 +6,8 @@ import { noiseAt } from '../core/noise.js';
 import { windowAt, windowOf } from '../core/resample.js';
 import { type TerrainKernels, withKernels } from '../core/terrain-kernels.js';
 import { cropped, grow, placeOf, rowStart, type Size, stripsOf, type Window } from '../core/window.js';
+import { gateOf } from '../formula/gate.js';
+import type { Program } from '../formula/program.js';
 import { type Plane, runProgram } from '../formula/run.js';
 import { blurMargin, blurredAt } from './blur.js';
 import { distancesAt } from './distance.js';
@@ -71,6 +73,40 @@ export function inputAt(
   }
 }
 
+const knownGates = new WeakMap<Program, (Program | null)[]>();
+
+/** For each input that is noise, any program that tells where it matters. */
+function gatesOf({ program, inputs }: Mask): (Program | null)[] {
+  const noises = inputs.flatMap(({ kind }, index) => (kind === 'noise' ? [index] : []));
+  const gates =
+    knownGates.get(program) ??
+    inputs.map(({ kind }, index) => (kind === 'noise' ? gateOf(program, index, noises) : null));
+  knownGates.set(program, gates);
+  return gates;
+}
+
+/** Noise costs more than the rest of most formulas, so it is left at 0 where it has no effect. */
+function inputsAt(
+  kernels: TerrainKernels,
+  mask: Mask,
+  window: Window,
+  ground: GroundAt,
+  given?: Readonly<Record<string, Plane>>,
+): Plane[] {
+  const gates = gatesOf(mask);
+  const planes = mask.inputs.map((input, index) =>
+    gates[index]
+      ? { address: kernels.floats(window.columns * window.rows), pitch: window.columns }
+      : inputAt(kernels, input, mask.size, window, ground, given),
+  );
+  return mask.inputs.map((input, index) => {
+    const [gate, plane] = [gates[index], planes[index]];
+    if (!gate || input.kind !== 'noise') return plane;
+    runProgram(kernels, gate, window, planes, [plane]);
+    return { ...plane, address: noiseAt(kernels, window, input.noise, plane.address) };
+  });
+}
+
 /** The error for an output that is not finite at a place. */
 export function notFinite({ paths }: Mask, output: number, place: readonly [number, number]): Error {
   const causes = 'a division by 0, the root or logarithm of a number too low for it, or a value too large';
@@ -81,8 +117,8 @@ export function notFinite({ paths }: Mask, output: number, place: readonly [numb
 }
 
 /** Beyond the map, where a margin may lie, such a value only becomes 0. */
-function refuseNotFinite(mask: Mask, output: number, values: Float32Array, window: Window): void {
-  for (let i = 0; i < values.length; i++) {
+function refuseNotFinite(mask: Mask, output: number, values: Float32Array, window: Window, row: number): void {
+  for (let i = row * window.columns, end = i + window.columns; i < end; i++) {
     if (Number.isFinite(values[i])) continue;
     if (holds([0, 0, ...mask.size], placeOf(window, i))) throw notFinite(mask, output, placeOf(window, i));
     values[i] = 0;
@@ -100,13 +136,11 @@ export function masksAt(
   const count = window.columns * window.rows;
   const addresses = mask.program.outputs.map(() => kernels.floats(count));
   const outputs = addresses.map((address) => ({ address, pitch: window.columns }));
-  const isSuspect = kernels.scope(() => {
-    const inputs = mask.inputs.map((input) => inputAt(kernels, input, mask.size, window, ground, given));
-    return runProgram(kernels, mask.program, window, inputs, outputs);
-  });
-  if (isSuspect)
-    for (const [index, address] of addresses.entries())
-      refuseNotFinite(mask, index, kernels.f32(address, count), window);
+  const suspects = kernels.scope(() =>
+    runProgram(kernels, mask.program, window, inputsAt(kernels, mask, window, ground, given), outputs),
+  );
+  for (const [index, address] of addresses.entries())
+    for (const row of suspects) refuseNotFinite(mask, index, kernels.f32(address, count), window, row);
   return addresses;
 }
 

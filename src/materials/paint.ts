@@ -11,7 +11,7 @@ import { MARGIN, type Shaped } from '../water/shaped-window.js';
 import { type BiomeInputs, type BiomesAt, biomesAt, type Canvas } from './biome-ids.js';
 import { groupsOf } from './cover.js';
 import { layFloor } from './forest-floor.js';
-import { runnerOf } from './formulas.js';
+import { type RunOfSamples, runnerOf } from './formulas.js';
 import type { Material } from './material.js';
 import { chartName, maskName, type PaintRules } from './rules.js';
 
@@ -31,6 +31,13 @@ export interface PaintInputs extends BiomeInputs {
   /** An output for each of the rules' masks, then for each ramp, and then two for each wood; null if there are none. */
   readonly paintMask: Mask | null;
   readonly seed: number;
+}
+
+/** A `Weighing` on one strip. It finds the weights of the first `length` layers. */
+interface Weigher {
+  readonly find: RunOfSamples;
+  readonly length: number;
+  readonly seabed: number;
 }
 
 /** The samples whose inputs are found at once, and those that pass through the rules at once. */
@@ -102,12 +109,20 @@ function layersAt(
   for (const [index, plane] of covers.entries()) given[chartName(index)] = plane;
   for (const [index, address] of masks.entries()) given[maskName(index)] = { address, pitch: columns };
   const findClimate = runnerOf(kernels, paint.climate, given, climate);
-  const findWeights = runnerOf(kernels, paint.weights, given, weights);
+  const [masked, unmasked] = [paint.masked, paint.unmasked].map(({ weights: formulas, seabed }): Weigher => {
+    const { length } = formulas.program.outputs;
+    return { find: runnerOf(kernels, formulas, given, weights.slice(0, length)), length, seabed };
+  });
+  const weigherOf = (from: number, to: number): Weigher => {
+    for (let mask = 0; mask < paint.masks.length; mask++)
+      if (call.findBlock(masks[mask], from, to, false) < to) return masked;
+    return unmasked;
+  };
   const pitch = pitchOf(window);
   const layers = kernels.allocate(materials.length * pitch);
   const bytes = kernels.u8(layers, materials.length * pitch).fill(0);
 
-  const paintRun = (row: number, column: number, count: number): void => {
+  const paintRun = ({ find, length }: Weigher, row: number, column: number, count: number): void => {
     const at = row * columns + column;
     call.floatsOfBytes(water.address, kinds + at, count);
     findClimate(row, column, count);
@@ -115,23 +130,30 @@ function layersAt(
     for (let biome = 0; biome < shares.length; biome++)
       for (const [index, weight] of cover.placed[biome].weights.entries())
         call.pullWithin(covers[index].address, weight, weight, shares[biome] + at, count);
-    findWeights(row, column, count);
-    call.storeWeights(layers + at, pitch, weights[0].address, 4 * RUN, materials.length, count);
+    find(row, column, count);
+    call.storeWeights(layers + at, pitch, weights[0].address, 4 * RUN, length, count);
   };
-  const bed = paint.seabed * pitch;
   for (let row = 0, first = 0; row < rows; row++, first += columns) {
+    // The row before may have run over into this one.
+    for (let at = first; at < materials.length * pitch; at += pitch) bytes[at] = bytes[at + 1] = bytes[at + 2] = 0;
     for (let column = 0; column < columns; ) {
-      const land = bed < 0 ? column : call.findRun(kinds + first, column, columns, UNDER_SEA, false);
-      // The row before may have run over into this one.
-      for (let layer = 0; column === 0 && land > 0 && layer < materials.length; layer++)
-        bytes.fill(0, layer * pitch + first, layer * pitch + first + Math.min(land, 4));
-      if (land > column) bytes.fill(FULL, bed + first + column, bed + first + land);
-      const limit = Math.min(land + RUN, columns);
-      column = bed < 0 ? limit : call.findRun(kinds + first, land, limit, UNDER_SEA, true);
-      if (column > land) paintRun(row, land, column - land);
+      const limit = Math.min(column + RUN, columns);
+      const weigher = weigherOf(first + column, first + limit);
+      const bed = weigher.seabed * pitch;
+      while (column < limit) {
+        const land = bed < 0 ? column : call.findRun(kinds + first, column, limit, UNDER_SEA, false);
+        if (land > column) bytes.fill(FULL, bed + first + column, bed + first + land);
+        column = bed < 0 ? limit : call.findRun(kinds + first, land, limit, UNDER_SEA, true);
+        if (column > land) paintRun(weigher, row, land, column - land);
+      }
     }
   }
   return layers;
+}
+
+function placeOnRamp(positions: Float32Array, values: Float32Array, [from, to]: readonly [number, number]): void {
+  const scale = 1 / (to - from);
+  for (let i = 0; i < values.length; i++) positions[i] = (values[i] - from) * scale;
 }
 
 function paintStrips(window: Window): Window[] {
@@ -160,13 +182,8 @@ export function paintGround(inputs: PaintInputs, canvas: Canvas): Painted {
         let output = paint.masks.length;
         for (const [index, { ramp }] of materials.entries()) {
           layers[index].set(kernels.u8(weights + index * pitchOf(strip), count), first);
-          if (!ramp) continue;
-          const [values, positions, [from, to]] = [
-            kernels.f32(masks[output++], count),
-            ramps[index] ?? [],
-            ramp.between,
-          ];
-          for (let i = 0, scale = 1 / (to - from); i < count; i++) positions[first + i] = (values[i] - from) * scale;
+          const positions = ramps[index]?.subarray(first);
+          if (ramp && positions) placeOnRamp(positions, kernels.f32(masks[output++], count), ramp.between);
         }
         if (!paint.floor) return;
         const values = masks.map((address) => kernels.f32(address, count));

@@ -37,7 +37,7 @@ export const terrace = defineStep({
   run(
     { step, riser, sharpness, uneven, ragged, tilt, direction },
     { height },
-    { window, size, seaLevel, seed, surveyed },
+    { window, size, seaLevel, seed, surveyed, weights: mask },
   ) {
     const { data } = height;
     const { columns, rows, west, north, spacing } = window;
@@ -55,7 +55,7 @@ export const terrace = defineStep({
     });
     const steep = dip > 0 && slopes?.map((slope) => smoothstep(STEEP.dips[0], STEEP.dips[1], slope / dip));
     withStepKernels((kernels) => {
-      const line = kernels.floats(columns);
+      const [line, wanted] = [kernels.floats(columns), mask ? kernels.floats(columns) : 0];
       const others = [firsts, seconds, steep].map((values) => (values ? kernels.put(values) : 0));
       const [view, dipEast] = [kernels.f32(line, columns), -dip * axes.sine * spacing];
       for (let row = 0; row < rows; row++) {
@@ -63,6 +63,7 @@ export const terrace = defineStep({
         const datum = seaLevel - dip * axes.along(0, (north - row) * spacing);
         const shape = [step, riser, sharpness, uneven, seed] as const;
         view.set(data.subarray(row * columns, (row + 1) * columns));
+        if (mask) kernels.f32(wanted, columns).set(mask.subarray(row * columns, (row + 1) * columns));
         kernels.call.terraceRun(
           line,
           columns,
@@ -74,6 +75,7 @@ export const terrace = defineStep({
           second,
           BAYS.swing * ragged,
           weights,
+          wanted,
         );
         data.set(view, row * columns);
       }

@@ -267,3 +267,21 @@ describe('faults', () => {
     fc.assert(fc.property(fc.array(words, { maxLength: 10 }), tried), { seed: 5, numRuns: 2000 });
   });
 });
+
+describe('noise that is multiplied by 0 in places', () => {
+  const window = { spacing: 1, west: -7, north: 5, columns: 203, rows: 6 };
+  const on = (text: string) => maskIn(compiled(text), window, { window, heights: each(window, heightAt) });
+  const noise = on('noise(30)');
+
+  test.each([
+    ['noise(30) * (x > 90 + y)', (own, x, y) => own * Number(x > 90 + y)],
+    ['(1 + noise(30)) * -(x < 20)', (own, x) => (1 + own) * -Number(x < 20)],
+    ['noise(30) * (x < 20) + (x > 150) * abs(noise(30))', (own, x) => (x < 20 ? own : x > 150 ? Math.abs(own) : 0)],
+    ['noise(30) * (x < 20) + noise(30)', (own, x) => own * Number(x < 20) + own],
+    ['noise(30) * noise(30)', (own) => own * own],
+  ])('is whole wherever it counts in %s', (text, expected) => {
+    const [xs, ys] = [each(window, (x) => x), each(window, (_, y) => y)];
+    const wanted = noise.map((own, i) => expected(own, xs[i], ys[i]) + 0);
+    expect(on(text).map((value) => value + 0)).toEqual(wanted);
+  });
+});

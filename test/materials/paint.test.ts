@@ -41,6 +41,11 @@ describe('a material', () => {
     expect([world.at(300, 640).material, world.at(1270, 10).material]).toEqual(['moss', 'sand']);
   });
 
+  test("covers the sea's bed once its rule lies over the sand's, near another's mask and far from it", async () => {
+    const { weights } = await painted({ materials: { dirt: { under: 'snow' }, moss: { where: 'y > 1200' } } });
+    expect(weights('dirt', (x, y) => x < 20 && y <= 1200)).toEqual([255]);
+  });
+
   test('lies over those written before it, by its opacity, unless it is under one', async () => {
     const { weights } = await painted({
       materials: {

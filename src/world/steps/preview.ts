@@ -28,16 +28,24 @@ export interface Preview {
 function framing(before: Float32Array, after: Float32Array, { window, size }: Frame): Window {
   const { columns, rows, spacing: cell } = window;
   let greatest = 0;
-  for (let i = 0; i < after.length; i++) greatest = Math.max(greatest, Math.abs(after[i] - before[i]));
+  for (let i = 0; i < after.length; i++) {
+    const change = Math.abs(after[i] - before[i]);
+    if (change > greatest) greatest = change;
+  }
+  const least = NOTABLE * greatest;
   let [left, right, top, bottom] = [columns - 1, 0, rows - 1, 0];
-  for (let row = 0, i = 0; row < rows; row++)
-    for (let column = 0; column < columns; column++, i++) {
-      if (Math.abs(after[i] - before[i]) < NOTABLE * greatest) continue;
-      left = Math.min(left, column);
-      right = Math.max(right, column);
-      top = Math.min(top, row);
-      bottom = row;
-    }
+  for (let row = 0, start = 0; row < rows; row++, start += columns) {
+    let [first, last] = [start, start + columns - 1];
+    while (first <= last && Math.abs(after[first] - before[first]) < least) first++;
+    if (first > last) continue;
+    while (Math.abs(after[last] - before[last]) < least) last--;
+    [left, right, top, bottom] = [
+      Math.min(left, first - start),
+      Math.max(right, last - start),
+      Math.min(top, row),
+      row,
+    ];
+  }
   const side = Math.min(cell * Math.max(FRAMING.cells, FRAMING.factor * Math.max(right - left, bottom - top)), ...size);
   const middle = placeOf(window, ((top + bottom) >> 1) * columns + ((left + right) >> 1));
   const spacing = side / (SAMPLES - 1);
