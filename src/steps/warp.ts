@@ -3,7 +3,8 @@ import { hash } from '../core/hash.js';
 import { hypot, powerOfTwo } from '../core/maths.js';
 import { type Noise, noiseGrid } from '../core/noise.js';
 import { quantity, wholeNumber } from '../core/parameter.js';
-import { resampled } from '../core/resample.js';
+import { axesIn, interpolateAt } from '../core/resample.js';
+import { withKernels } from '../core/terrain-kernels.js';
 import { coverAt, rowStart, type Window } from '../core/window.js';
 import type { GroundReader } from '../graph/operands.js';
 import { HEIGHT } from '../graph/operator.js';
@@ -89,11 +90,17 @@ function fillPart(out: Float32Array, part: Window, push: Push, ground: GroundRea
 }
 
 /** Up to `furthest` either way. The noise is worked out no more finely than its last octave needs, and the same for all finer windows. */
-function swingsOn(window: Window, noise: Noise, furthest: number): Float32Array {
+function swingsAt(kernels: StepKernels, window: Window, noise: Noise, furthest: number): number {
   const spacing = noise.wavelength / powerOfTwo(noise.octaves - 1) / SAMPLES_PER_WAVE;
   const lattice = spacing > window.spacing ? coverAt(window, spacing) : window;
-  const swings = noiseGrid(lattice, noise).data.map((value) => (furthest * SWING * value) / hypot(1, SWING * value));
-  return lattice === window ? swings : resampled(swings, lattice, window);
+  const { data } = noiseGrid(lattice, noise);
+  for (let i = 0; i < data.length; i++) data[i] = (furthest * SWING * data[i]) / hypot(1, SWING * data[i]);
+  if (lattice === window) return kernels.put(data);
+  // Straight from one memory to the other, since an array between them costs more than the interpolation.
+  return withKernels((terrain) => {
+    const address = interpolateAt(terrain, { ...lattice, data }, ...axesIn(lattice, window), 'cubic');
+    return kernels.put(terrain.f32(address, window.columns * window.rows));
+  });
 }
 
 export const warp = defineStep({
@@ -116,9 +123,15 @@ export const warp = defineStep({
     const data = new Float32Array(window.columns * window.rows);
     withStepKernels((kernels) => {
       const [easts, souths] = [0, 1].map((axis) => {
-        const swings = swingsOn(window, { seed: hash(seed, axis), wavelength, octaves, gain: GAIN }, furthest);
+        const address = swingsAt(
+          kernels,
+          window,
+          { seed: hash(seed, axis), wavelength, octaves, gain: GAIN },
+          furthest,
+        );
+        const swings = kernels.f32(address, data.length);
         if (weights) for (let i = 0; i < swings.length; i++) swings[i] *= weights[i];
-        return kernels.put(swings);
+        return address;
       });
       fillPart(data, window, { kernels, window, easts, souths }, ground);
     });

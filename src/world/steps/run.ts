@@ -245,8 +245,10 @@ export class StepRunner {
       surveyed,
       ground: ground.read,
     };
+    // They are used again after the step, and only those built in are known to leave them alone.
+    const lent = (): Float32Array | null => (use.ref.plugin ? weights?.slice() : weights) ?? null;
     const context = lazily<StepContext>(given, [
-      ['weights', () => (weights === undefined ? this.weightsOn(window, ground) : (weights?.slice() ?? null))],
+      ['weights', () => (weights === undefined ? this.weightsOn(window, ground) : lent())],
     ]);
     return this.step.run(opened(use, this.operandsOn(window, ground)), this.inputsOn(window, heights), context);
   }
