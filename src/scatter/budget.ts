@@ -19,6 +19,8 @@ const RESERVE = 0.04;
 const LEAST_COVER = 0.5;
 /** Standard errors by which an estimate is raised before it is held against the budget. */
 const CAUTION = 3.5;
+/** As a share of the allowance. */
+const MOST_DOUBT = 0.15;
 const MOST_RESAMPLINGS = 5;
 const [PILOT_DARTS, MOST_DARTS, MOST_STANDING] = [2048, 262_144, 12_000];
 
@@ -48,7 +50,9 @@ function findCut(
     const cut = highestStep(ceiling, (tried) => estimate(samples, tried, CAUTION) <= allowance);
     const found = samples.reduce((sum, { ranks }) => sum + ranks.length, 0);
     const isExact = samples.every(({ stride }) => stride === 1);
-    if (cut === 1 || isExact || !canImprove || round === MOST_RESAMPLINGS || found >= wanted)
+    // What caution adds to a class that fits whole is lost to the smaller ones.
+    const isSure = cut === 1 && estimate(samples, 1, CAUTION) - estimate(samples, 1, 0) <= MOST_DOUBT * allowance;
+    if (isSure || isExact || !canImprove || round === MOST_RESAMPLINGS || found >= wanted)
       return [cut, cut > 0 ? estimate(samples, cut, CAUTION) : 0];
     const surely = highestStep(ceiling, (tried) => estimate(samples, tried, -2) <= allowance);
     // Powers of two keep the sample the same after a small edit.

@@ -1,4 +1,5 @@
 // What the table in writing.test.ts cannot show: timing, faults, and the commands with ways of their own.
+
 import fs, {
   appendFileSync,
   existsSync,
@@ -17,10 +18,10 @@ import { lockFolder } from '../../src/disk/folder-lock.js';
 import { OutputFiles } from '../../src/disk/output-files.js';
 import { build } from '../../src/entries/node.js';
 import { fetchExamples } from '../../src/tasks/fetch/examples.js';
-import { parseRecipe } from '../../src/world/recipe/text.js';
 import { contentsOf, expectDone, expectRefusal, runCommands, TINY_WORLD, tileServer } from '../hardening/support.js';
 import { gridText } from '../support/grid-text.js';
 import { ROOT, scratchFolder } from '../support/programs.js';
+import { inspectWorld } from '../support/worlds.js';
 import { command, until } from '../tiling/farm-support.js';
 
 const folder = scratchFolder();
@@ -135,7 +136,7 @@ describe('a build', () => {
 
   test.each([undefined, 16])('foresees only names that it writes, and with tiles of %s misses none', async (tile) => {
     const { files } = await make(`foreseen-${tile}`, { tile }, masks);
-    const plan = { recipe: parseRecipe({ ...TINY_WORLD, ...masks }) };
+    const { plan } = await inspectWorld({ ...TINY_WORLD, ...masks });
     const names = await foreseenNames(
       plan,
       { tile, targets: [], hasView: true },

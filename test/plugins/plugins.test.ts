@@ -143,7 +143,8 @@ describe('a call', () => {
       ],
     });
     const recipe = { ...BARE, base: { type: 'flat', height: 9 }, steps: [{ op: 'rain' }] };
-    const { height, precipitation } = (await generate(recipe, { plugins: [plugin] })).at(320, 320);
+    const { height } = (await generate(recipe, { plugins: [plugin] })).at(320, 320);
+    const { precipitation } = (await generate({ ...recipe, steps: [] })).at(320, 320);
     expect(height).toBeCloseTo(precipitation / 100, 1);
   });
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { flag, quantity } from '../../core/parameter.js';
+import { flag, quantity, share } from '../../core/parameter.js';
 import { perRegistry, type Registry } from '../../graph/registry.js';
 import { paintedShape } from '../../masks/painted.js';
 import { layerOptions } from '../../terrain/base.js';
@@ -63,7 +63,7 @@ export const sourceSchemas = perRegistry((registry) => {
   const source = sourceWith(registry, maskOptions);
   const kinds = (control: string): [z.ZodString, z.ZodNumber, typeof source] => [
     z.string().min(1).meta({ control }),
-    z.number(),
+    control === 'mask' ? share('The same everywhere.') : quantity('', -1e6, 1e6, 'The same everywhere.'),
     source,
   ];
   const over = z.union(kinds('mask')).meta({ control: 'mask', description: 'The mask under the strokes. Default: 0.' });
