@@ -2,9 +2,12 @@ import * as z from 'zod';
 import { quantity } from '../core/parameter.js';
 import { HEIGHT } from '../graph/operator.js';
 import { defineStep } from '../graph/registry.js';
-import { blend, REPLACING } from './common/blending.js';
 import { BLURRING, blurredGround } from './common/blurring.js';
 import { length } from './common/keys.js';
+
+function addRelief(heights: Float32Array, blurred: Float32Array, share: number): void {
+  for (let i = 0; i < heights.length; i++) heights[i] -= Math.fround(Math.fround(blurred[i] - heights[i]) * share);
+}
 
 export const sharpen = defineStep({
   id: 'sharpen',
@@ -17,9 +20,7 @@ export const sharpen = defineStep({
   outputs: HEIGHT,
   ...BLURRING,
   run({ radius, amount }, { height }, context) {
-    const sunk = blurredGround(radius, context);
-    blend(sunk, height.data, null, { ...REPLACING, blend: 'subtract' });
-    blend(height.data, sunk, null, { ...REPLACING, blend: 'subtract', scale: amount });
+    addRelief(height.data, blurredGround(radius, context), Math.fround(amount));
     return { height };
   },
 });

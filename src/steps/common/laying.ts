@@ -134,10 +134,19 @@ export function edgeWeights({ axes, size, edge }: Placement, window: Window): Fl
     return samplesOf(window, (x, y) =>
       eased(least * (1 - hypot(axes.across(x, y) / across, axes.along(x, y) / along))),
     );
-  return samplesOf(
-    window,
-    (x, y) => eased(across - Math.abs(axes.across(x, y))) * eased(along - Math.abs(axes.along(x, y))),
-  );
+  const { columns, rows, west, north, spacing } = window;
+  const weights = new Float32Array(columns * rows);
+  for (let row = 0, i = 0; row < rows; row++) {
+    for (let column = 0, y = (north - row) * spacing; column < columns; column++, i++) {
+      const x = (west + column) * spacing;
+      const first = across - Math.abs(axes.across(x, y));
+      const second = along - Math.abs(axes.along(x, y));
+      // Most samples are wholly in or wholly out.
+      if (first > falloff && second > falloff) weights[i] = 1;
+      else if (first > -hair && second > -hair) weights[i] = eased(first) * eased(second);
+    }
+  }
+  return weights;
 }
 
 /** Changes `heights`. With no placement, the source covers the map as a base does. */

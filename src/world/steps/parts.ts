@@ -41,9 +41,9 @@ export function weighedPart(weights: Float32Array, window: Window): Window | nul
     if (first === columns) continue;
     while (last > right && weights[start + last] === 0) last--;
     [left, right, top, bottom] = [Math.min(left, first), Math.max(right, last), Math.min(top, row), row];
+    if ((right - left + 1) * (bottom - top + 1) > LARGEST_PART * weights.length) return window;
   }
   if (right < 0) return null;
-  if ((right - left + 1) * (bottom - top + 1) > LARGEST_PART * weights.length) return window;
   const [west, north] = [window.west + left, window.north - top];
   return { spacing: window.spacing, west, north, columns: right - left + 1, rows: bottom - top + 1 };
 }
