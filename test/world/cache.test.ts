@@ -36,7 +36,7 @@ function rerun(recipe, ...flags) {
 }
 
 test('a second build reruns only what follows the change, and gives the same files', () => {
-  expect(rerun('island')).toHaveLength(8);
+  expect(rerun('island')).toHaveLength(9);
   const written = () => readFileSync(join(folder, 'out/.verdure-files.json'));
   const first = written();
   expect(rerun('island')).toEqual([]);
@@ -47,11 +47,12 @@ test('a second build reruns only what follows the change, and gives the same fil
     'biomes',
     'refine',
     'erode',
+    'slopes',
     'water',
     'soil',
   ]);
   expect(rerun('island', '--set', 'biomes.types.taiga.colour=#112233')).toEqual([]);
-  expect(rerun('island', '--no-cache')).toHaveLength(8);
+  expect(rerun('island', '--no-cache')).toHaveLength(9);
 
   const stages = join(folder, '.cache/stages');
   for (const name of readdirSync(stages)) {
@@ -59,7 +60,7 @@ test('a second build reruns only what follows the change, and gives the same fil
     bytes[bytes.length >> 1] ^= 1;
     writeFileSync(join(stages, name), name < '8' ? bytes : bytes.subarray(0, 100));
   }
-  expect(rerun('island')).toHaveLength(8);
+  expect(rerun('island')).toHaveLength(9);
   expect(sameBytes(first, written())).toBe(true);
 });
 

@@ -5,21 +5,27 @@ import { rangeOf } from '../../src/core/grid.js';
 import { riversGeoJson } from '../../src/export/rivers-geojson.js';
 import { defaultBiomeNames } from '../../src/world/recipe/biome-types.js';
 import { sharedPath } from '../support/programs.js';
-import { waterFaults } from '../support/water-rules.js';
+import { nearRivers, waterFaults } from '../support/water-rules.js';
 import { inspectWorld, mean } from '../support/worlds.js';
 
 const models = sharedPath('data/dem');
 const samplesOf = async (name) => (await (await (await fromFile(join(models, name))).getImage()).readRasters())[0];
 
 describe.skipIf(!models)('real elevation models', () => {
-  test('a projected one keeps its size and its own heights', async () => {
+  test('a projected one keeps its size and its own heights, but for the beds of rivers', async () => {
     const { world, whole, terrain, plan } = await inspectWorld(join(models, 'alps/tyrol_west.tif'));
     const [window, file] = [whole(), await samplesOf('alps/tyrol_west.tif')];
     expect([window.columns, window.rows]).toEqual([1920, 2400]);
     expect(window.spacing).toBeCloseTo(30, 1);
-    expect(mean(window.heights.map((height, i) => Number(Math.abs(height - file[i]) < 0.01)))).toBeGreaterThan(0.99);
+    const rivers = JSON.parse(riversGeoJson(terrain.waters.rivers, world.size));
+    const [kept, inBeds] = [
+      window.heights.map((height, i) => Number(Math.abs(height - file[i]) < 0.01)),
+      nearRivers(window, rivers),
+    ];
+    expect(mean(kept.filter((_, i) => !inBeds[i]))).toBeGreaterThan(0.999);
+    expect(mean(inBeds)).toBeLessThan(0.1);
     expect(plan.recipe.climate.latitude).toBeCloseTo(47.3, 0);
-    expect(waterFaults(window, JSON.parse(riversGeoJson(terrain.waters.rivers, world.size)))).toEqual({});
+    expect(waterFaults(window, rivers)).toEqual({});
   });
 
   test('one in degrees gets its true size, its voids filled, and its own lakes', async () => {

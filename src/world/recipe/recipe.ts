@@ -82,9 +82,7 @@ export const recipeSchema = perRegistry((registry) =>
     erosion: erodeSchema
       .extend({
         hardness: sourceSchemas(registry)
-          .mask.refine((given) => typeof given !== 'number' || erodeSchema.shape.hardness.safeParse(given).success, {
-            error: 'expected a number from 0 to 2, or a mask',
-          })
+          .maskOr(erodeSchema.shape.hardness.unwrap())
           .describe(
             'A number from 0 to 2 is how much the hardness of the rock varies. A mask is where the rock is hard.',
           )

@@ -61,16 +61,24 @@ function sourceWith<Extra extends z.ZodRawShape>({ sources }: Registry, extra: E
 
 export const sourceSchemas = perRegistry((registry) => {
   const source = sourceWith(registry, maskOptions);
-  const kinds = (control: string): [z.ZodString, z.ZodNumber, typeof source] => [
+  const kinds = (control: string, number: z.ZodNumber): [z.ZodString, z.ZodNumber, typeof source] => [
     z.string().min(1).meta({ control }),
-    control === 'mask' ? share('The same everywhere.') : quantity('', -1e6, 1e6, 'The same everywhere.'),
+    number,
     source,
   ];
-  const over = z.union(kinds('mask')).meta({ control: 'mask', description: 'The mask under the strokes. Default: 0.' });
+  const level = share('The same everywhere.');
+  const over = z
+    .union(kinds('mask', level))
+    .meta({ control: 'mask', description: 'The mask under the strokes. Default: 0.' });
   const painted = z.strictObject({ ...paintedShape, over: over.optional() });
-  const mask = z.union([...kinds('mask'), painted]).meta({ control: 'mask' }) as MaskSchema;
+  /** For a key at which a number means something else. */
+  const maskOr = (number: z.ZodNumber): MaskSchema =>
+    z.union([...kinds('mask', number), painted]).meta({ control: 'mask' }) as MaskSchema;
+  const mask = maskOr(level);
   /** It is not held between 0 and 1. */
-  const formula = z.union(kinds('formula')).meta({ control: 'formula' }) as MaskSchema;
+  const formula = z
+    .union(kinds('formula', quantity('', -1e6, 1e6, 'The same everywhere.')))
+    .meta({ control: 'formula' }) as MaskSchema;
   const layer = sourceWith(registry, { ...layerOptions, mask: mask.describe('Where the layer applies.').optional() });
-  return { source: sourceWith(registry, {}), mask, formula, layer };
+  return { source: sourceWith(registry, {}), mask, maskOr, formula, layer };
 });
