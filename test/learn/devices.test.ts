@@ -12,6 +12,6 @@ const lacksCuda = process.platform === 'linux' && process.arch === 'x64' && !ins
 it.skipIf(!lacksCuda)("says how to get CUDA's provider when it is missing", async () => {
   const runtime = await openRuntime('cuda', 1);
   await expect(runtime(compileOnnx({ y: input('x', [1]) }))).rejects.toThrow(
-    /without --ignore-scripts\)\. Try --device cpu/,
+    /without --ignore-scripts\. Try --device cpu/,
   );
 });
