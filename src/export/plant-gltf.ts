@@ -101,7 +101,12 @@ class PlantsFile {
       semantic,
       accessor({
         bufferView: this.view(values, GL.ARRAY_BUFFER),
-        componentType: values instanceof Float32Array ? GL.FLOAT : values instanceof Uint16Array ? GL.UNSIGNED_SHORT : GL.UNSIGNED_BYTE,
+        componentType:
+          values instanceof Float32Array
+            ? GL.FLOAT
+            : values instanceof Uint16Array
+              ? GL.UNSIGNED_SHORT
+              : GL.UNSIGNED_BYTE,
         normalized: !(values instanceof Float32Array) || undefined,
         type,
         count: values.length / COMPONENTS[type],

@@ -85,7 +85,13 @@ export function addPlantMesh(
       .setIndices(accessor().setArray(indices))
       .setMaterial(materials.get(source) as Material);
     for (const [semantic, type, values] of attributes) {
-      primitive.setAttribute(semantic, accessor().setType(type).setArray(values).setNormalized(!(values instanceof Float32Array)));
+      primitive.setAttribute(
+        semantic,
+        accessor()
+          .setType(type)
+          .setArray(values)
+          .setNormalized(!(values instanceof Float32Array)),
+      );
     }
     mesh.addPrimitive(primitive);
   }
