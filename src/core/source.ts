@@ -5,7 +5,7 @@ import type { Pool } from './pool.js';
 import type { Warn } from './warnings.js';
 import type { Size, Window } from './window.js';
 
-/** A source as plain data, which keeps all of its samples on any thread. @internal */
+/** A source as plain data, which keeps all of its samples on any thread. */
 export interface Portable {
   readonly kind: 'grid' | 'noise' | 'flat' | 'patch' | 'drawing';
   readonly data: object;
